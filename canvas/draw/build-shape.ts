@@ -1,0 +1,171 @@
+import {
+  AssetRecordType,
+  type TLAsset,
+  type TLGeoShape,
+  type TLShape,
+  type TLTextShape,
+  toRichText,
+} from 'tldraw'
+import { fingerprint } from '../../protocol/fingerprint.ts'
+import type { GeoType } from '../../protocol/vocabulary.ts'
+import { labelStyleOf } from '../editor/label-style.ts'
+import { textStyleOf } from '../editor/measure-text.ts'
+import { grown, overlaps, type Size } from '../geometry.ts'
+import { DEFAULT_STYLES, fillFor, type Kind } from '../outline/default-styles.ts'
+import { isSolid } from '../outline/entry.ts'
+import { FRAME_TITLE } from '../outline/measure-entry.ts'
+import { setText } from '../text/set-text.ts'
+import { fitText } from './fit-text.ts'
+import type { Images, Job } from './job.ts'
+import type { ShapePlan } from './plan-shapes.ts'
+import {
+  kindOf,
+  lineProps,
+  penProps,
+  type Props,
+  recordTypeOf,
+  styleProps,
+  textProps,
+} from './shape-props.ts'
+
+const NOTE_SIZE = 200
+const LONG_TEXT = { characters: 80, w: 640 }
+const LARGEST_IMAGE = 640
+
+export interface BuiltShape {
+  type: TLShape['type']
+  props: Props
+  asset?: TLAsset
+}
+
+/** The props that a planned shape is to have: all of them if it is new, or else those that change. */
+export function buildShape(job: Job, plan: ShapePlan, color: string | undefined, images: Images): BuiltShape {
+  const { canvas } = job
+  const { input, existing } = plan
+  const kind = kindOf(plan.type)
+  const current = existing && canvas.shape(existing.id)
+  if (!kind) return { type: current!.type, props: definedOf({ w: input.w, h: input.h }) }
+
+  const type = recordTypeOf(kind)
+  const isFresh = current?.type !== type
+  const text = input.text ?? (isFresh ? existing?.text : undefined)
+  const hasNewText = text !== undefined && (isFresh || text !== existing?.text)
+  const props: Props = {
+    ...(isFresh && canvas.editor.getShapeUtil(type).getDefaultProps()),
+    ...styleProps(kind, stylesOf(plan, kind, isFresh, color)),
+    ...(hasNewText && ['geo', 'text', 'note', 'frame', 'image'].includes(kind) && textProps(kind, text)),
+  }
+  const built: BuiltShape = { type, props }
+  const merged = { ...current, type, props: { ...(!isFresh && current?.props), ...props } }
+
+  switch (kind) {
+    case 'geo':
+      Object.assign(props, { geo: plan.type }, sizeGeo(job, plan, merged as TLGeoShape, isFresh, hasNewText))
+      break
+    case 'text': {
+      const isLong =
+        hasNewText && isFresh && text.split('\n').some((line) => line.length > LONG_TEXT.characters)
+      const w = input.w ?? (isLong ? LONG_TEXT.w : undefined)
+      if (w) Object.assign(props, { w: w / (merged as TLTextShape).props.scale, autoSize: false })
+      break
+    }
+    case 'note':
+      if (input.w) props.scale = input.w / NOTE_SIZE
+      break
+    case 'frame':
+      Object.assign(props, isFresh && leastFrame(text ?? ''), definedOf({ w: input.w, h: input.h }))
+      break
+    case 'line':
+    case 'pen':
+      if (input.points) Object.assign(props, (kind === 'line' ? lineProps : penProps)(input.points))
+      break
+    case 'image': {
+      const image = input.src === undefined ? undefined : images[input.src]!
+      if (image) built.asset = imageAsset(image)
+      Object.assign(
+        props,
+        image && { assetId: built.asset!.id, crop: null },
+        sizeImage(image ?? existing!, input),
+      )
+      break
+    }
+  }
+  return built
+}
+
+const definedOf = (fields: Props): Props =>
+  Object.fromEntries(Object.entries(fields).filter(([, v]) => v !== undefined))
+
+function stylesOf(
+  { input, existing }: ShapePlan,
+  kind: Kind,
+  isFresh: boolean,
+  inherited: string | undefined,
+): Props {
+  const color = input.color ?? inherited
+  if (isFresh) {
+    const fill = kind === 'geo' ? fillFor(color ?? 'black') : undefined
+    return { ...DEFAULT_STYLES[kind], ...definedOf({ color, fill }), ...input }
+  }
+  // A fill that only followed the old colour follows the new one.
+  const follows =
+    kind === 'geo' && input.color && existing!.style.fill === fillFor(String(existing!.style.color))
+  return { ...(follows && { fill: fillFor(input.color!) }), ...input }
+}
+
+function sizeGeo(job: Job, plan: ShapePlan, shape: TLGeoShape, isFresh: boolean, hasNewText: boolean): Props {
+  const { input, existing } = plan
+  const { scale } = shape.props
+  const style = labelStyleOf(job.canvas.editor, shape)
+  const text = input.text ?? existing?.text ?? ''
+  const fit = (w?: number, h?: number): Size & Props => {
+    const fitted = fitText(text, style, plan.type as GeoType, { w: w && w / scale, h: h && h / scale })
+    // A person's bold and lists stay, unless the call gives other words.
+    const keepsText = !isFresh && !hasNewText
+    return {
+      w: fitted.w * scale,
+      h: fitted.h * scale,
+      growY: 0,
+      ...(!keepsText && { richText: fitted.richText }),
+    }
+  }
+  if (isFresh) return fit(input.w, input.h)
+
+  const now = { w: shape.props.w, h: shape.props.h + shape.props.growY }
+  const isRestyled = (['size', 'font'] as const).some(
+    (name) => input[name] && input[name] !== existing!.style[name],
+  )
+  if (input.w !== undefined || input.h !== undefined) return fit(input.w ?? now.w, input.h ?? now.h)
+  if (!hasNewText && !isRestyled && plan.type === existing!.type) return {}
+
+  // It grows to fit new text, and never shrinks: sideways if there is room, or else downwards.
+  const natural = fit()
+  const wider = { ...existing!, w: Math.max(now.w, natural.w), h: Math.max(now.h, natural.h) }
+  const isBlocked = job
+    .near(existing!.page, grown(wider, 16))
+    .some((other) => other.id !== plan.id && isSolid(other) && !overlaps(other, existing!))
+  return isBlocked && wider.w > now.w ? fit(now.w, now.h) : { ...natural, w: wider.w, h: wider.h }
+}
+
+/** Wide enough for its title. */
+function leastFrame(title: string): Size {
+  const style = textStyleOf({ fontFamily: 'sans', fontSize: FRAME_TITLE.fontSize, lineHeight: 1 })
+  const w = setText(toRichText(title), style).naturalWidth + 4 * FRAME_TITLE.padding
+  return { w: Math.ceil(Math.min(Math.max(w, 200), 800)), h: 150 }
+}
+
+function imageAsset({ src, w, h, mimeType }: Images[string]): TLAsset {
+  const id = AssetRecordType.createId(fingerprint(src) + fingerprint(`${src.length}${src}`))
+  return AssetRecordType.create({
+    id,
+    type: 'image',
+    props: { src, w, h, mimeType, name: 'image', isAnimated: false },
+  })
+}
+
+/** One side given keeps the picture's proportions. */
+function sizeImage(picture: Size, { w, h, src }: ShapePlan['input']): Size {
+  const natural = src === undefined ? 1 : Math.min(1, LARGEST_IMAGE / Math.max(picture.w, picture.h))
+  const scale = w ? w / picture.w : h ? h / picture.h : natural
+  return { w: w ?? Math.max(1, picture.w * scale), h: h ?? Math.max(1, picture.h * scale) }
+}

@@ -1,0 +1,120 @@
+import type { TLShapeId } from 'tldraw'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { DrawInput } from '../../protocol/operations/draw.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { Canvas } from '../editor/canvas.ts'
+import type { Source } from '../editor/source.ts'
+import { WorkingSet } from '../editor/working-set.ts'
+import type { LayoutEngine } from '../layout/layered.ts'
+import type { Outline } from '../outline/outline.ts'
+import type { Changes } from '../schema.ts'
+import { type FontLoader, withFonts } from '../text/fonts.ts'
+import { arrange } from './arrange.ts'
+import { type BoardEdge, edgeOf, edgesAt } from './edges.ts'
+import { type Images, Job } from './job.ts'
+import { joinFrames, sinkBackdrops } from './membership.ts'
+import { pageFor } from './pages.ts'
+import { placeShapes } from './place-shapes.ts'
+import { type ArrowPlan, defaultArrowId, planArrows } from './plan-arrows.ts'
+import { planShapes } from './plan-shapes.ts'
+import { removeShapes } from './remove-shapes.ts'
+import { type DrawReport, reportOf } from './report.ts'
+import { seatArrows } from './seat-arrows.ts'
+import { writeArrows } from './write-arrows.ts'
+import { writeShapes } from './write-shapes.ts'
+
+export interface DrawRequest {
+  input: DrawInput
+  images: Images
+}
+
+export interface Drawn {
+  changes: Changes
+  /** The shapes that the call named, changed or not. */
+  named: TLShapeId[]
+  report: DrawReport
+}
+
+/**
+ * Works out what a `draw` does to a board. The source is only read. The outline is changed, and the
+ * caller settles or reverts it once it knows whether the changes are committed.
+ */
+export function draw(
+  { input, images }: DrawRequest,
+  board: { source: Source; outline: Outline },
+  tools: { fonts: FontLoader; engine: LayoutEngine },
+): Promise<Drawn> {
+  const size = (input.shapes?.length ?? 0) + (input.arrows?.length ?? 0)
+  if (size > LIMITS.batchShapes) {
+    throw new Problem(
+      'too_large',
+      `${size} shapes and arrows; the limit is ${LIMITS.batchShapes} a call. Send several.`,
+    )
+  }
+  return withFonts(tools.fonts, () => {
+    board.outline.revert()
+    return WorkingSet.over(board.source, async (records) => {
+      // Every shape that a call makes has a chosen name, and the outline has the names of the rest.
+      const canvas = new Canvas(records, board.outline, (id) => id)
+      const job = new Job(canvas, pageFor(canvas, input), tools.engine, input.direction)
+      const plans = await run(job, input, images)
+      const changes = records.changes()
+      return { changes, named: [...job.named], report: reportOf(job, plans, changes) }
+    })
+  })
+}
+
+async function run(job: Job, input: DrawInput, images: Images): Promise<ReturnType<typeof planShapes>> {
+  const { shapes = [], arrows = [], remove = [] } = input
+  // An id that is both removed and drawn is replaced. The rest go later, once their contents could be moved out.
+  const drawn = new Set([
+    ...shapes.map(({ id }) => id),
+    ...arrows.map(({ id, from = '', to = '' }) => id ?? defaultArrowId(from, to)),
+  ])
+  removeShapes(
+    job,
+    remove.filter((name) => drawn.has(name)),
+  )
+  const plans = planShapes(job, shapes)
+  writeShapes(job, plans, images)
+  removeShapes(
+    job,
+    remove.filter((name) => !drawn.has(name)),
+  )
+  for (const {
+    id,
+    beside,
+    input: { place },
+    field,
+  } of plans) {
+    if (!job.canvas.outline.get(id)) {
+      throw new Problem(
+        'bad_input',
+        'it is in a frame or group that this call removes. Give it another "in".',
+        field,
+      )
+    }
+    if (beside) job.canvas.outline.require(place!.of, `${field}.place.of`)
+  }
+
+  const arrowPlans = planArrows(job, arrows)
+  const edges = edgesOf(job, arrowPlans)
+  joinFrames(job, plans)
+  const planned = new Set(edges.map(({ id }) => id))
+  const standing = edgesAt(
+    job.canvas,
+    plans
+      .filter(({ existing, beside, parent }) => existing && (beside ?? parent !== existing.parent))
+      .map(({ id }) => id),
+  )
+  await placeShapes(job, plans, [...edges, ...standing.filter(({ id }) => !planned.has(id))])
+  sinkBackdrops(job, plans)
+  for (const [i, arrangement] of (input.arrange ?? []).entries())
+    await arrange(job, arrangement, `arrange[${i}]`, edges)
+  writeArrows(job, arrowPlans)
+  seatArrows(job)
+  return plans
+}
+
+const edgesOf = ({ canvas }: Job, plans: ArrowPlan[]): BoardEdge[] =>
+  plans.flatMap(({ shape, from, to }) => (from && to ? [edgeOf(canvas, shape, from, to)] : []))

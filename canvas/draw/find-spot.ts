@@ -1,0 +1,244 @@
+import type { TLShapeId } from 'tldraw'
+import type { Direction } from '../../protocol/vocabulary.ts'
+import {
+  area,
+  bottom,
+  center,
+  contains,
+  gaps,
+  grown,
+  overlaps,
+  pathHits,
+  type Point,
+  type Rect,
+  right,
+  shifted,
+  type Size,
+  union,
+} from '../geometry.ts'
+import { FormSearch } from '../layout/choose-form.ts'
+import { type Block, BLOCK_GAP, FRAME_PADDING, GAP } from '../layout/graph.ts'
+import { roomForLabel } from '../layout/layered.ts'
+import { type End, SIDE_TOWARDS } from '../layout/link.ts'
+import { ASPECT } from '../layout/pack.ts'
+import { type Entry, isArrow } from '../outline/entry.ts'
+import { type BoardEdge, endOf, fieldOver } from './edges.ts'
+import { footprint, frameOf, neighboursOf, takesRoom } from './frames.ts'
+import type { Job } from './job.ts'
+
+/** Finds free space for a block, in the frame or on the page that `member`, one of its shapes, belongs to. */
+
+/** How many of the likeliest spots have their arrows routed on trial, and how many arrows that is done for. */
+const TRIALS = 14
+const TRIAL_ARROWS = 6
+/** How many of a container's latest shapes a new one may be set beside. */
+const RECENT = 24
+const COST = { pushing: 900, coveringArrow: 500, askew: 60, againstFlow: 150 }
+
+/** The room that an arrow needs between its two shapes. */
+export const lengthFor = (edge: BoardEdge | undefined, isAcross: boolean): number =>
+  Math.max(80, !edge ? 0 : isAcross ? roomForLabel(edge, true).w + 84 : roomForLabel(edge, false).h + 72)
+
+export const isFree = (job: Job, member: Entry, rect: Rect, margin: number): boolean =>
+  neighboursOf(job, member, grown(rect, margin - 1)).length === 0
+
+/** The four spots that have one side against `anchor`, each lined up with it in three ways. */
+function spotsBeside(anchor: Rect, size: Size, gap: Point): Point[] {
+  const xs = [anchor.x, center(anchor).x - size.w / 2, right(anchor) - size.w]
+  const ys = [anchor.y, center(anchor).y - size.h / 2, bottom(anchor) - size.h]
+  return [
+    ...[right(anchor) + gap.x, anchor.x - gap.x - size.w].flatMap((x) => ys.map((y) => ({ x, y }))),
+    ...[bottom(anchor) + gap.y, anchor.y - gap.y - size.h].flatMap((y) => xs.map((x) => ({ x, y }))),
+  ]
+}
+
+/** The placed shapes that the block will be among, the latest last, and their bounds. */
+function company(job: Job, member: Entry): { recent: Entry[]; bounds?: Rect } {
+  const frame = frameOf(job, member)
+  const shapes = job.canvas.outline
+    .childrenOf(frame?.id ?? member.page)
+    .filter((entry) => job.isPlaced(entry) && !(isArrow(entry) && entry.arrow.from))
+  return {
+    recent: shapes.slice(-RECENT).filter(takesRoom),
+    bounds: shapes.length > 0 ? union(shapes.map(footprint)) : undefined,
+  }
+}
+
+/** What it costs to stretch the frame round a spot. */
+function costOfGrowth(job: Job, frame: Entry | undefined, rect: Rect): number {
+  const needed = grown(rect, FRAME_PADDING)
+  if (!frame || contains(grown(frame, FRAME_PADDING / 2), needed)) return 0
+  const stretched = union([frame, needed])
+  const pushed = neighboursOf(job, frame, grown(footprint({ ...frame, ...stretched }), GAP / 2)).length
+  const movesCorner = stretched.x < frame.x || stretched.y < frame.y
+  return (
+    Math.sqrt(area(stretched) - area(frame)) / 2 +
+    pushed * COST.pushing +
+    (movesCorner ? (job.pinned.has(frame.id) ? 2000 : 60) : 0)
+  )
+}
+
+const arrowsUnder = (job: Job, member: Entry, rect: Rect): number =>
+  job
+    .near(member.page, grown(rect, 12))
+    .filter(
+      ({ arrow }) =>
+        arrow &&
+        (pathHits(arrow.path, grown(rect, 12)) || (arrow.label && overlaps(arrow.label, grown(rect, 12)))),
+    ).length
+
+/** For a block that no arrow ties to anything: where it keeps its surroundings most compact. */
+export function spotApart(job: Job, member: Entry, block: Block): Point {
+  const frame = frameOf(job, member)
+  const { recent, bounds } = company(job, member)
+  if (!bounds) return frame ? { x: frame.x + FRAME_PADDING, y: frame.y + FRAME_PADDING } : { x: 0, y: 0 }
+
+  const isDiagram =
+    block.rects.size > 1 ||
+    recent.some(({ id, type }) => type === 'frame' || job.canvas.outline.arrowsOf(id).length > 0)
+  const gap = isDiagram && !frame ? BLOCK_GAP : GAP
+  const outside = [{ x: right(bounds) + gap, y: bounds.y }, { x: bounds.x, y: bottom(bounds) + gap }] // prettier-ignore
+  const inside =
+    block.rects.size > 1 && !frame
+      ? []
+      : recent.flatMap((other) => [
+          { x: right(other) + gap, y: footprint(other).y },
+          { x: other.x, y: bottom(other) + gap },
+        ])
+  const costOf = (point: Point): number => {
+    const all = union([bounds, { ...point, w: block.w, h: block.h }])
+    const readingOrder = (point.y - bounds.y) / 100 + (point.x - bounds.x) / 1000
+    return (
+      Math.max(all.w / ASPECT, all.h, 520) +
+      readingOrder +
+      costOfGrowth(job, frame, { ...point, w: block.w, h: block.h })
+    )
+  }
+  const isClear = (point: Point): boolean => {
+    const rect = { ...point, w: block.w, h: block.h }
+    return outside.includes(point) || (isFree(job, member, rect, gap) && arrowsUnder(job, member, rect) === 0)
+  }
+  return [...inside, ...outside]
+    .map((point) => ({ point, cost: costOf(point) }))
+    .toSorted((a, b) => a.cost - b.cost)
+    .find(({ point }) => isClear(point))!.point
+}
+
+/** For a block with arrows to placed shapes: where those arrows come out best. */
+export function spotNear(job: Job, member: Entry, block: Block, ties: BoardEdge[], flow: Direction): Point {
+  const { canvas } = job
+  const frame = frameOf(job, member)
+  const pairs = ties.map((edge) => {
+    const isOutgoing = block.rects.has(edge.from)
+    const own = isOutgoing ? edge.from : edge.to
+    return {
+      edge,
+      isOutgoing,
+      own,
+      inBlock: block.rects.get(own)!,
+      anchor: canvas.entry(isOutgoing ? edge.to : edge.from),
+    }
+  })
+  const reach = {
+    x: Math.max(...ties.map((edge) => lengthFor(edge, true))),
+    y: Math.max(...ties.map((edge) => lengthFor(edge, false))),
+  }
+  const { recent, bounds } = company(job, member)
+
+  const spots = pairs.slice(0, TRIAL_ARROWS).flatMap(({ anchor, inBlock }) => {
+    const aligned = { x: center(anchor).x - center(inBlock).x, y: center(anchor).y - center(inBlock).y }
+    // Outside a frame that the anchor is in, or the whole company, but still in line with the anchor.
+    const hosts = [anchor, ...canvas.outline.ancestorsOf(anchor), ...(bounds ? [bounds] : [])].map((host) =>
+      'id' in host ? footprint(host as Entry) : host,
+    )
+    return hosts.flatMap((host) =>
+      [0, 1, -1, 2, -2, 0.5, -0.5].flatMap((step) => [
+        ...[right(host) + reach.x, host.x - reach.x - block.w].map((x) => ({
+          x,
+          y: aligned.y + step * (block.h + GAP + 16),
+        })),
+        ...[bottom(host) + reach.y, host.y - reach.y - block.h].map((y) => ({
+          y,
+          x: aligned.x + step * (block.w + GAP + 16),
+        })),
+      ]),
+    )
+  })
+  const nearby = pairs.slice(0, 2).flatMap(({ anchor }) => neighboursOf(job, member, grown(anchor, 500)))
+  for (const other of new Set([...nearby.slice(0, RECENT), ...(frame ? recent : [])])) {
+    spots.push(
+      ...spotsBeside(footprint(other), block, { x: GAP + 16, y: GAP + 8 }),
+      ...spotsBeside(footprint(other), block, reach),
+    )
+  }
+  spots.push(spotApart(job, member, block))
+
+  const costOfLie = (point: Point): number =>
+    pairs.reduce((cost, { anchor, inBlock, isOutgoing }) => {
+      const own = shifted(inBlock, point)
+      const gap = gaps(own, anchor)
+      const [from, to] = isOutgoing ? [own, anchor] : [anchor, own]
+      const follows = {
+        down: to.y > bottom(from),
+        up: bottom(to) < from.y,
+        right: to.x > right(from),
+        left: right(to) < from.x,
+      }[flow]
+      const offLine = Math.min(
+        Math.abs(center(own).x - center(anchor).x),
+        Math.abs(center(own).y - center(anchor).y),
+      )
+      const isCramped = gap.x < reach.x - 1 && gap.y < reach.y - 1
+      return (
+        cost +
+        (gap.x + gap.y) / 2 +
+        (offLine > 1 ? COST.askew : 0) +
+        (follows ? 0 : COST.againstFlow) +
+        (isCramped ? 400 : 0)
+      )
+    }, 0)
+  const likeliest = [
+    ...new Map(
+      spots.map(({ x, y }) => [
+        `${Math.round(x)},${Math.round(y)}`,
+        { x: Math.round(x), y: Math.round(y), w: block.w, h: block.h },
+      ]),
+    ).values(),
+  ]
+    .filter((rect) => isFree(job, member, rect, GAP - 8))
+    .map((rect) => ({
+      rect,
+      cost:
+        costOfLie(rect) +
+        costOfGrowth(job, frame, rect) +
+        arrowsUnder(job, member, rect) * COST.coveringArrow,
+    }))
+    .toSorted((a, b) => a.cost - b.cost)
+    .slice(0, TRIALS)
+  if (likeliest.length === 0) return spots.at(-1)!
+
+  const region = grown(
+    union([...likeliest.map(({ rect }) => rect), ...pairs.map(({ anchor }) => anchor)]),
+    100,
+  )
+  const field = fieldOver(
+    job,
+    member.page,
+    [region],
+    ({ id }) => id === frame?.id || ties.some((edge) => edge.id === id),
+  )
+  const costOfArrows = (point: Point): number => {
+    const tried = pairs.slice(0, TRIAL_ARROWS).map(({ edge, isOutgoing, own, inBlock, anchor }) => {
+      const end: End = { ...shifted(inBlock, point), id: own }
+      const link = { ...edge, from: isOutgoing ? end : endOf(anchor), to: isOutgoing ? endOf(anchor) : end }
+      const route = new FormSearch(field, link, SIDE_TOWARDS[flow], new Map()).run(6)
+      field.addArrow(edge.id, route.path, route.label?.box)
+      return route.cost
+    })
+    for (const { id } of ties as { id: TLShapeId }[]) field.removeArrow(id)
+    return tried.reduce((sum, cost) => sum + cost, 0)
+  }
+  return likeliest
+    .map(({ rect, cost }) => ({ rect, cost: cost + costOfArrows(rect) / 2 }))
+    .toSorted((a, b) => a.cost - b.cost)[0]!.rect
+}

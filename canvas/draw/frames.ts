@@ -1,0 +1,127 @@
+import { type TLFrameShape, type TLShapeId, type TLShapePartial } from 'tldraw'
+import { bottom, contains, grown, overlaps, type Rect, right, union } from '../geometry.ts'
+import { FRAME_PADDING, GAP } from '../layout/graph.ts'
+import { type Entry, isContainer, isSolid } from '../outline/entry.ts'
+import type { Job } from './job.ts'
+
+/** Keeps frames round their contents, and makes room when that takes more of the page. */
+
+/** A push may set off others. Past this many the rest is left to the lints. */
+const MOST_PUSHES = 400
+
+/** A shape's bounds, with its title if it is a frame. */
+export const footprint = (entry: Entry): Rect => (entry.title ? union([entry, entry.title]) : entry)
+
+export const takesRoom = (entry: Entry): boolean => isSolid(entry) || isContainer(entry)
+
+/** The frame that a shape is in, looking through groups. */
+export const frameOf = ({ canvas }: Job, entry: Entry): Entry | undefined =>
+  canvas.outline.ancestorsOf(entry).find(({ type }) => type === 'frame')
+
+/** The placed shapes in an area that share a frame, or the bare page, with `entry`. */
+export function neighboursOf(job: Job, entry: Entry, within: Rect): Entry[] {
+  const { outline } = job.canvas
+  const frame = frameOf(job, entry)?.id
+  // A frame's title lies above its bounds.
+  return job
+    .near(entry.page, { ...within, h: within.h + FRAME_PADDING })
+    .filter((other) => takesRoom(other) && other.type !== 'group' && overlaps(footprint(other), within))
+    .filter(
+      (other) =>
+        other.id !== entry.id && frameOf(job, other)?.id === frame && !outline.isWithin(other, entry.id),
+    )
+}
+
+/** Gives a frame new bounds. Its contents stay where they are on the page. */
+export function setFrameBounds({ canvas }: Job, id: TLShapeId, bounds: Rect): void {
+  const frame = canvas.shape<TLFrameShape>(id)
+  const now = canvas.entry(id)
+  const dx = bounds.x - now.x
+  const dy = bounds.y - now.y
+  const children = dx || dy ? canvas.outline.childrenOf(id).map((child) => canvas.shape(child.id)) : []
+  canvas.update([
+    { id, type: 'frame', x: frame.x + dx, y: frame.y + dy, props: { w: bounds.w, h: bounds.h } },
+    ...children.map((child): TLShapePartial => ({
+      id: child.id,
+      type: child.type,
+      x: child.x - dx,
+      y: child.y - dy,
+    })),
+  ])
+}
+
+/** Grows the frames that these shapes are in until they hold them. A floating frame takes its place round them. */
+export function enclose(job: Job, ids: Iterable<TLShapeId>): void {
+  const { canvas, floating } = job
+  const entries = [...ids].map((id) => canvas.entry(id))
+  for (const entry of entries) {
+    for (const { id, type } of canvas.outline.ancestorsOf(entry)) {
+      if (type !== 'group') break
+      floating.delete(id)
+    }
+  }
+  for (const [id, contents] of Map.groupBy(entries, (entry) => frameOf(job, entry)?.id)) {
+    const frame = canvas.outline.get(id)
+    if (!frame || frame.style.rotation || frame.style.locked) continue
+    const needed = union(contents.map(footprint))
+    if (floating.delete(frame.id)) {
+      const padded = grown(needed, FRAME_PADDING)
+      setFrameBounds(job, frame.id, {
+        ...padded,
+        w: Math.max(padded.w, frame.w),
+        h: Math.max(padded.h, frame.h),
+      })
+      enclose(job, [frame.id])
+      continue
+    }
+    // Whoever gave a shape its position chose its margin too.
+    const cramped = contents.filter(
+      (entry) => !contains(frame, grown(footprint(entry), marginOf(job, entry))),
+    )
+    if (cramped.length === 0) continue
+    setFrameBounds(
+      job,
+      frame.id,
+      union([frame, ...cramped.map((entry) => grown(footprint(entry), FRAME_PADDING))]),
+    )
+    enclose(job, [frame.id, ...makeRoom(job, frame)])
+  }
+}
+
+const marginOf = (job: Job, { id }: Entry): number => (job.pinned.has(id) ? -0.5 : FRAME_PADDING / 2)
+
+/** Pushes away the neighbours that a shape has come up against, and theirs in turn. Gives those that moved. */
+export function makeRoom(job: Job, before: Entry): TLShapeId[] {
+  const { canvas } = job
+  const moved = new Set<TLShapeId>()
+  const queue = [before]
+  for (const was of queue) {
+    const now = footprint(canvas.entry(was.id))
+    for (const other of neighboursOf(job, canvas.entry(was.id), grown(now, GAP / 2))) {
+      const mover = canvas.outline.ancestorsOf(other).findLast((a) => a.parent === was.parent) ?? other
+      const isFixed = job.pinned.has(mover.id) || mover.style.locked || mover.id === before.id
+      const push =
+        isFixed || queue.length > MOST_PUSHES ? undefined : pushFor(footprint(was), now, footprint(other))
+      if (!push) continue
+      const current = canvas.entry(mover.id)
+      canvas.moveTo([[mover.id, { x: current.x + push.x, y: current.y + push.y }]])
+      moved.add(mover.id)
+      job.pushed.add(mover.id)
+      queue.push(current)
+    }
+  }
+  return [...moved]
+}
+
+/** The least move that gives `other` back its distance, on the side where it already was. */
+function pushFor(was: Rect, now: Rect, other: Rect): { x: number; y: number } | undefined {
+  const keep = (gap: number): number => Math.min(gap, 2 * GAP)
+  const pushes = [
+    other.x >= right(was) && { x: right(now) + keep(other.x - right(was)) - other.x, y: 0, sign: 1 },
+    other.y >= bottom(was) && { x: 0, y: bottom(now) + keep(other.y - bottom(was)) - other.y, sign: 1 },
+    right(other) <= was.x && { x: now.x - keep(was.x - right(other)) - right(other), y: 0, sign: -1 },
+    bottom(other) <= was.y && { x: 0, y: now.y - keep(was.y - bottom(other)) - bottom(other), sign: -1 },
+  ].filter((push) => push !== false)
+  const least = pushes.toSorted((a, b) => (a.x + a.y) * a.sign - (b.x + b.y) * b.sign)[0]
+  return least && (least.x + least.y) * least.sign > 0 ? least : undefined
+}

@@ -1,0 +1,46 @@
+import type { TLPageId, TLShapeId } from 'tldraw'
+import type { Direction } from '../../protocol/vocabulary.ts'
+import type { Canvas } from '../editor/canvas.ts'
+import type { Rect } from '../geometry.ts'
+import type { LayoutEngine } from '../layout/layered.ts'
+import type { Entry } from '../outline/entry.ts'
+
+/** An image that the worker has stored or checked, by the `src` that the call gave. */
+export type Images = Record<string, { src: string; w: number; h: number; mimeType: string | null }>
+
+/** What the steps of one `draw` share. */
+export class Job {
+  /** Shapes that exist but have no place yet. Nothing has to avoid them. */
+  readonly floating = new Set<TLShapeId>()
+  /** Shapes that the call gave a position. They are never moved to make room. */
+  readonly pinned = new Set<TLShapeId>()
+  /** Shapes and arrows that the call named. */
+  readonly named = new Set<TLShapeId>()
+  /** Shapes moved to make room. */
+  readonly pushed = new Set<TLShapeId>()
+  /** Arrows that need a route, whatever else happens. */
+  readonly unrouted = new Set<TLShapeId>()
+  readonly repairs: string[] = []
+  readonly notes: string[] = []
+
+  constructor(
+    readonly canvas: Canvas,
+    readonly page: TLPageId,
+    readonly engine: LayoutEngine,
+    readonly direction: Direction | undefined,
+  ) {}
+
+  isNew(id: TLShapeId): boolean {
+    const { earlier } = this.canvas.outline
+    return earlier.has(id) && !earlier.get(id)
+  }
+
+  isPlaced(entry: Entry): boolean {
+    return !this.floating.has(entry.id)
+  }
+
+  /** The placed entries that meet an area. */
+  near(page: TLPageId, area: Rect): Entry[] {
+    return this.canvas.outline.near(page, area).filter((entry) => this.isPlaced(entry))
+  }
+}

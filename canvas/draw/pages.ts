@@ -1,0 +1,27 @@
+import { getIndexAbove } from '@tldraw/utils'
+import { PageRecordType, type TLPageId } from 'tldraw'
+import { fingerprint } from '../../protocol/fingerprint.ts'
+import type { DrawInput } from '../../protocol/operations/draw.ts'
+import type { Canvas } from '../editor/canvas.ts'
+import { findPage } from '../outline/find-page.ts'
+
+/** The page that a call draws on: the one it names, made if missing; or that of the shapes it refers to; or the first. */
+export function pageFor(canvas: Canvas, input: DrawInput): TLPageId {
+  const pages = canvas.records.source.pages()
+  if (input.page === undefined) {
+    const references = [
+      ...(input.shapes ?? []).flatMap((shape) => [shape.in, shape.place?.of, shape.id]),
+      ...(input.arrows ?? []).flatMap((arrow) => [arrow.from, arrow.to]),
+    ]
+    const known = references.find((name) => name && canvas.outline.named(name))
+    return known ? canvas.outline.named(known)!.page : pages[0]!.id
+  }
+  const found = findPage(pages, input.page)
+  if (found) return found.id
+
+  let id = PageRecordType.createId(fingerprint(input.page))
+  // A page that has since been renamed may have this id.
+  while (canvas.records.source.get(id)) id = PageRecordType.createId(fingerprint(id))
+  canvas.put([PageRecordType.create({ id, name: input.page, index: getIndexAbove(pages.at(-1)!.index) })])
+  return id
+}

@@ -1,0 +1,247 @@
+import type { TLParentId, TLShapeId } from 'tldraw'
+import { Problem } from '../../protocol/problem.ts'
+import { quote } from '../../protocol/wording.ts'
+import { bottom, center, contains, grown, type Point, right, shifted, surrounds, union } from '../geometry.ts'
+import { type Block, componentsOf, flatten, GAP, type Node } from '../layout/graph.ts'
+import { type Entry, isContainer } from '../outline/entry.ts'
+import { blockFor, nodeOf, setDown } from './blocks.ts'
+import { type BoardEdge, flowAround } from './edges.ts'
+import { lengthFor, spotApart, spotNear } from './find-spot.ts'
+import { enclose, footprint, frameOf, neighboursOf } from './frames.ts'
+import type { Job } from './job.ts'
+import type { ShapePlan } from './plan-shapes.ts'
+
+/** Up to this many new shapes that join a diagram are fitted in one by one. More are laid out as a block beside it. */
+export const ONE_BY_ONE = 4
+
+/** Gives a place to every floating shape, and grows frames round what they now hold. */
+export async function placeShapes(job: Job, plans: ShapePlan[], edges: BoardEdge[]): Promise<void> {
+  await new Placement(
+    job,
+    plans.filter(({ id }) => job.canvas.outline.get(id)),
+    edges,
+  ).run()
+}
+
+class Placement {
+  private readonly byId: Map<TLShapeId, ShapePlan>
+  private readonly byParent: Map<TLParentId, ShapePlan[]>
+  private readonly edgesAt: Map<string, BoardEdge[]>
+  /** Shapes with a `place` that have not had it yet. */
+  private readonly waiting: Set<ShapePlan>
+  /** New containers that take their place from what is in them. */
+  private readonly wrappers = new Set<TLShapeId>()
+
+  constructor(
+    private readonly job: Job,
+    private readonly plans: ShapePlan[],
+    private readonly edges: BoardEdge[],
+  ) {
+    this.byId = new Map(plans.map((plan) => [plan.id, plan]))
+    this.byParent = Map.groupBy(plans, ({ id }) => job.canvas.entry(id).parent)
+    this.waiting = new Set(plans.filter(({ beside }) => beside))
+    const ends = edges.flatMap((edge) => [...new Set([edge.from, edge.to])].map((end) => ({ end, edge })))
+    this.edgesAt = new Map(
+      [...Map.groupBy(ends, ({ end }) => end)].map(([end, all]) => [end, all.map(({ edge }) => edge)]),
+    )
+  }
+
+  async run(): Promise<void> {
+    const { job, plans } = this
+    const { canvas, floating } = job
+    for (const plan of plans) if (this.isAstray(plan)) floating.add(plan.id)
+    for (const { id, beside } of plans) {
+      if (floating.has(id) && !beside) continue
+      for (const container of canvas.outline.ancestorsOf(canvas.entry(id))) {
+        if (!floating.has(container.id) || this.byId.get(container.id)?.beside) break
+        if (beside && canvas.outline.isWithin(canvas.entry(beside), container.id)) break
+        this.wrappers.add(container.id)
+      }
+    }
+    enclose(
+      job,
+      plans
+        .filter((plan) => !floating.has(plan.id) && !plan.beside && this.hasChanged(plan))
+        .map(({ id }) => id),
+    )
+
+    for (let left = Infinity; floating.size + this.waiting.size < left;) {
+      left = floating.size + this.waiting.size
+      for (const plan of this.waiting) if (this.canPlace(plan)) await this.placeBeside(plan)
+      const roots = plans
+        .filter((plan) => this.isLaidOut(plan.id) && this.hasRoom(plan.id))
+        .map(({ id }) => canvas.entry(id))
+      for (const siblings of Map.groupBy(roots, ({ parent }) => parent).values())
+        await this.layOutSiblings(siblings)
+    }
+    const [stuck] = this.waiting
+    if (stuck) {
+      const detail = `${quote(stuck.input.place!.of)} has no place yet, for it depends on ${quote(stuck.input.id)}. Leave one "place" out.`
+      throw new Problem('bad_input', detail, `${stuck.field}.place.of`)
+    }
+    this.applyLoneCoordinates()
+  }
+
+  /** A shape put into a frame that it is not within has to move there. */
+  private isAstray({ id, existing }: ShapePlan): boolean {
+    const entry = this.job.canvas.entry(id)
+    if (!existing || existing.parent === entry.parent || this.job.pinned.has(id)) return false
+    const frame = frameOf(this.job, entry)
+    return !!frame && this.job.isPlaced(frame) && !contains(frame, entry)
+  }
+
+  private hasChanged({ id, existing }: ShapePlan): boolean {
+    const now = this.job.canvas.entry(id)
+    return !existing || (['parent', 'x', 'y', 'w', 'h'] as const).some((key) => existing[key] !== now[key])
+  }
+
+  private isLaidOut(id: TLShapeId): boolean {
+    return this.job.floating.has(id) && !this.byId.get(id)?.beside && !this.wrappers.has(id)
+  }
+
+  /** Whether what the shape is in has its place. */
+  private hasRoom(id: TLShapeId): boolean {
+    return !this.job.floating.has(this.job.canvas.entry(id).parent as TLShapeId)
+  }
+
+  private canPlace({ id, beside }: ShapePlan): boolean {
+    const { canvas, floating } = this.job
+    const isSettled = (other: TLShapeId): boolean =>
+      !floating.has(other) && !this.waiting.has(this.byId.get(other)!)
+    return isSettled(beside!) && (this.hasRoom(id) || this.wrappers.has(canvas.entry(id).parent as TLShapeId))
+  }
+
+  private nodeOf(entry: Entry): Node {
+    return nodeOf(entry, (container) =>
+      (this.byParent.get(container.id) ?? [])
+        .filter(({ id }) => this.job.isNew(container.id) && this.isLaidOut(id))
+        .map(({ id }) => this.job.canvas.entry(id)),
+    )
+  }
+
+  /** The arrows from nodes to shapes that have their place. */
+  private tiesOf(nodes: Node[]): BoardEdge[] {
+    const { floating } = this.job
+    const touching = flatten(nodes).flatMap(({ id }) => this.edgesAt.get(id) ?? [])
+    return touching.filter(({ from, to }) => floating.has(from) !== floating.has(to))
+  }
+
+  private async layOutSiblings(siblings: Entry[]): Promise<void> {
+    const { job } = this
+    const components = componentsOf(
+      siblings.map((entry) => this.nodeOf(entry)),
+      this.edges,
+    )
+    const isEmptyFrame =
+      job.canvas.outline.get(siblings[0]!.parent) &&
+      !job.canvas.outline.childrenOf(siblings[0]!.parent).some((child) => job.isPlaced(child))
+    const apart: Node[] = []
+    for (const component of components) {
+      if (isEmptyFrame || this.tiesOf(component).length === 0) apart.push(...component)
+      else if (flatten(component).length > ONE_BY_ONE) await this.settle(component)
+      else {
+        for (let left = component; left.length > 0;) {
+          const next = left.toSorted((a, b) => this.tiesOf([b]).length - this.tiesOf([a]).length)[0]!
+          await this.settle([next])
+          left = left.filter((node) => node !== next)
+        }
+      }
+    }
+    if (apart.length > 0) await this.settle(apart, false)
+  }
+
+  private async settle(nodes: Node[], isTied = true): Promise<void> {
+    const { job } = this
+    const member = job.canvas.entry(nodes[0]!.id as TLShapeId)
+    const ties = this.tiesOf(nodes)
+    const anchors = ties.map(({ from, to }) => job.canvas.entry(job.floating.has(from) ? to : from))
+    const flow =
+      ties.length > 0
+        ? (job.direction ?? flowAround(job, member.page, grown(union(anchors), 600)))
+        : undefined
+    const block = await blockFor(job, nodes, this.edges, flow)
+    setDown(
+      job,
+      block,
+      isTied && ties.length > 0
+        ? spotNear(job, member, block, ties, flow ?? 'right')
+        : spotApart(job, member, block),
+    )
+    enclose(
+      job,
+      nodes.map(({ id }) => id as TLShapeId),
+    )
+  }
+
+  private async placeBeside(plan: ShapePlan): Promise<void> {
+    const { job } = this
+    const entry = job.canvas.entry(plan.id)
+    if (plan.beside === plan.id || job.canvas.outline.isWithin(job.canvas.entry(plan.beside!), plan.id))
+      return
+    const node = isContainer(entry) && job.isNew(plan.id) ? this.nodeOf(entry) : nodeOf(entry, () => [])
+    const block = await blockFor(job, [node], this.edges)
+    setDown(job, block, this.spotBeside(plan, entry, block))
+    this.waiting.delete(plan)
+    enclose(job, [plan.id])
+  }
+
+  /** Centred on the side asked for, or else the nearest free spot on that side. */
+  private spotBeside({ input, beside, id }: ShapePlan, entry: Entry, block: Block): Point {
+    const { job } = this
+    const { side, gap: wanted } = input.place!
+    const anchor = job.canvas.entry(beside!)
+    // A shape that is not in the anchor's frame goes beside that frame.
+    const outer = job.canvas.outline
+      .ancestorsOf(anchor)
+      .findLast((a) => a.type === 'frame' && !job.canvas.outline.isWithin(entry, a.id))
+    const host = footprint(outer ?? anchor)
+    const isAcross = side === 'left' || side === 'right'
+    const arrow = this.edgesAt.get(id)?.find(({ from, to }) => from === beside || to === beside)
+    const gap = wanted ?? (arrow ? lengthFor(arrow, isAcross) : GAP)
+    const own = block.rects.get(id)!
+    const start = {
+      x:
+        side === 'right'
+          ? right(host) + gap
+          : side === 'left'
+            ? host.x - gap - block.w
+            : center(anchor).x - center(own).x,
+      y:
+        side === 'below'
+          ? bottom(host) + gap
+          : side === 'above'
+            ? host.y - gap - block.h
+            : center(anchor).y - center(own).y,
+      w: block.w,
+      h: block.h,
+    }
+    const outward = side === 'left' || side === 'above' ? -1 : 1
+    for (let ring = 0; ; ring++) {
+      for (const step of [0, 1, -1]) {
+        const along = step * ((isAcross ? block.h : block.w) + GAP)
+        const away = outward * ring * GAP
+        const spot = shifted(start, isAcross ? { x: away, y: along } : { x: along, y: away })
+        const blockers = neighboursOf(job, entry, grown(spot, Math.min(gap, GAP / 2) - 1))
+        if (blockers.every((other) => other.id === beside || surrounds(other, anchor))) return spot
+      }
+    }
+  }
+
+  /** A new shape given only x, or only y, is laid out and then moved along that one axis. */
+  private applyLoneCoordinates(): void {
+    const { canvas } = this.job
+    const lone = this.plans.filter(
+      ({ input, existing }) => !existing && (input.x === undefined) !== (input.y === undefined),
+    )
+    canvas.moveTo(
+      lone.map(({ id, input }) => [
+        id,
+        { x: input.x ?? canvas.entry(id).x, y: input.y ?? canvas.entry(id).y },
+      ]),
+    )
+    enclose(
+      this.job,
+      lone.map(({ id }) => id),
+    )
+  }
+}

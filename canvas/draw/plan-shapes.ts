@@ -1,0 +1,139 @@
+import type { TLParentId, TLShapeId } from 'tldraw'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { ShapeInput } from '../../protocol/operations/draw.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { quote } from '../../protocol/wording.ts'
+import { type Entry, isContainer } from '../outline/entry.ts'
+import { isHandle, recordIdOf } from '../outline/names.ts'
+import type { Job } from './job.ts'
+import { cleanText, kindOf, uselessFields } from './shape-props.ts'
+
+/** One shape of the call, with its references resolved. */
+export interface ShapePlan {
+  /** Where it is in the input, for errors. */
+  field: string
+  input: ShapeInput
+  id: TLShapeId
+  type: string
+  existing?: Entry
+  parent: TLParentId
+  /** The shape that `place` refers to. */
+  beside?: TLShapeId
+}
+
+/** Checks every shape of a call against the board and the others. Parents come before their children. */
+export function planShapes(job: Job, inputs: ShapeInput[]): ShapePlan[] {
+  const { outline } = job.canvas
+  const plans = new Map<TLShapeId, ShapePlan>()
+  for (const [i, input] of inputs.entries()) {
+    const id = outline.named(input.id)?.id ?? recordIdOf(input.id)
+    const twin = plans.get(id)
+    if (twin)
+      job.repairs.push(`shapes[${i}]: ${input.id} is also ${twin.field} → merged, the later fields winning`)
+    plans.set(id, planShape(job, { ...twin?.input, ...input }, id, `shapes[${i}]`))
+  }
+
+  const find = (name: string, field: string): { id: TLShapeId; type: string; parent: TLParentId } =>
+    plans.get(outline.named(name)?.id ?? recordIdOf(name)) ??
+    outline.require(
+      name,
+      field,
+      inputs.map(({ id }) => id),
+    )
+  for (const plan of plans.values()) {
+    const { in: container, place } = plan.input
+    if (container === '') plan.parent = plan.existing?.page ?? job.page
+    if (container) {
+      const parent = find(container, `${plan.field}.in`)
+      if (!isContainer(parent)) {
+        const detail = `${quote(container)} is a ${parent.type}; only a frame or a group holds shapes.`
+        throw new Problem('bad_input', detail, `${plan.field}.in`)
+      }
+      plan.parent = parent.id
+    }
+    if (place) plan.beside = find(place.of, `${plan.field}.place.of`).id
+  }
+
+  const parentOf = (id: TLParentId): TLParentId | undefined =>
+    (plans.get(id as TLShapeId) ?? outline.get(id))?.parent
+  const typeOf = (id: TLParentId): string | undefined => (plans.get(id as TLShapeId) ?? outline.get(id))?.type
+  // A shape set beside another shares its frame, unless it is told where it belongs.
+  for (const plan of plans.values()) {
+    if (!plan.beside || plan.input.in !== undefined) continue
+    let leader = plans.get(plan.beside)
+    for (let hops = 0; leader?.beside && leader.input.in === undefined && hops < plans.size; hops++) {
+      if (!plans.has(leader.beside)) break
+      leader = plans.get(leader.beside)
+    }
+    const anchor =
+      leader?.beside && leader.input.in === undefined ? leader.beside : (leader?.id ?? plan.beside)
+    let parent = parentOf(anchor)!
+    for (let up = 0; typeOf(parent) === 'group' && up < LIMITS.nesting; up++) parent = parentOf(parent)!
+    if (!plan.existing || typeOf(plan.parent) !== 'group') plan.parent = parent
+  }
+
+  const depths = new Map([...plans.values()].map((plan) => [plan, depthOf(plan, parentOf)]))
+  const members = Map.groupBy(plans.values(), ({ parent }) => parent)
+  for (const { type, existing, id, field, input } of plans.values()) {
+    if (type === 'group' && !existing && (members.get(id)?.length ?? 0) < 2) {
+      throw new Problem('bad_input', `a group needs two or more shapes with "in": ${quote(input.id)}.`, field)
+    }
+  }
+  return [...plans.values()].toSorted((a, b) => depths.get(a)! - depths.get(b)!)
+}
+
+function depthOf(plan: ShapePlan, parentOf: (id: TLParentId) => TLParentId | undefined): number {
+  let depth = 0
+  for (let at = parentOf(plan.parent) && plan.parent; at; at = parentOf(parentOf(at)!) && parentOf(at)) {
+    if (at === plan.id)
+      throw new Problem('bad_input', `${quote(plan.input.id)} would be inside itself.`, `${plan.field}.in`)
+    if (++depth > LIMITS.nesting) {
+      throw new Problem(
+        'too_large',
+        `frames and groups nest ${LIMITS.nesting} deep at most.`,
+        `${plan.field}.in`,
+      )
+    }
+  }
+  return depth
+}
+
+function planShape(job: Job, given: ShapeInput, id: TLShapeId, field: string): ShapePlan {
+  const existing = job.canvas.outline.get(id)
+  const type = given.type ?? existing?.type ?? (given.points ? 'line' : given.src ? 'image' : 'rectangle')
+  if (!existing) checkNewId(given.id, `${field}.id`, LIMITS.idLength)
+  if (existing?.type === 'arrow') {
+    throw new Problem('bad_input', `${quote(given.id)} is an arrow; change it in "arrows".`, `${field}.id`)
+  }
+  if (existing && existing.type !== type && (isContainer(existing) || isContainer({ type }))) {
+    const detail = `a ${existing.type} cannot become a ${type}. To replace it, also list ${quote(given.id)} in "remove".`
+    throw new Problem('bad_input', detail, `${field}.type`)
+  }
+
+  const input = { ...given, ...(given.text !== undefined && { text: cleanText(given.text) }) }
+  for (const useless of uselessFields(input, type)) {
+    job.repairs.push(`${field}.${useless}: a ${type} has none → left out`)
+    delete input[useless as keyof ShapeInput]
+  }
+  if (input.place && (input.x !== undefined || input.y !== undefined)) {
+    job.repairs.push(`${field}.place: x and y are given too → left out`)
+    delete input.place
+  }
+  if (!existing || kindOf(existing.type) !== kindOf(type)) {
+    if (type === 'line' && !input.points && (input.w ?? input.h)) {
+      input.points = [{ x: 0, y: 0 }, { x: input.w ?? 0, y: input.h ?? 0 }] // prettier-ignore
+    }
+    const needed = type === 'image' ? 'src' : type === 'line' || type === 'pen' ? 'points' : undefined
+    if (needed && !input[needed])
+      throw new Problem('bad_input', `missing. A new ${type} needs it.`, `${field}.${needed}`)
+  }
+  return { field, input, id, type, existing, parent: existing?.parent ?? job.page }
+}
+
+export function checkNewId(name: string, field: string, maxLength: number): void {
+  if (isHandle(name)) {
+    const detail = `no shape has the id ${quote(name)}, and ids like it are kept for people's shapes. Choose a word.`
+    throw new Problem('unknown_shape', detail, field)
+  }
+  if (name.length > maxLength) throw new Problem('too_large', `the limit is ${maxLength} characters.`, field)
+}

@@ -1,0 +1,70 @@
+import type { TLShapeId } from 'tldraw'
+import type { Point } from '../geometry.ts'
+import { lintsOf } from '../lints/lints.ts'
+import type { Entry } from '../outline/entry.ts'
+import type { Changes } from '../schema.ts'
+import type { Job } from './job.ts'
+import type { ShapePlan } from './plan-shapes.ts'
+
+/** What a `draw` did, by the ids that agents use. */
+export interface DrawReport {
+  created: string[]
+  updated: string[]
+  removed: string[]
+  moved: string[]
+  repairs: string[]
+  notes: string[]
+  lints: string[]
+  /** Where the agent's cursor goes. */
+  focus?: Point & { page: Entry['page'] }
+}
+
+export function reportOf(job: Job, plans: ShapePlan[], changes: Changes): DrawReport {
+  const { outline } = job.canvas
+  const changed = new Set<TLShapeId>()
+  for (const { before, after } of changes.values()) {
+    const record = (after ?? before)!
+    if (record.typeName === 'shape') changed.add(record.id)
+    if (record.typeName === 'binding') changed.add(record.fromId)
+  }
+  const created: Entry[] = []
+  const updated: Entry[] = []
+  const removed: Entry[] = []
+  // In the order of the call, and then what followed from it.
+  for (const id of new Set([...job.named, ...changed])) {
+    const now = outline.get(id)
+    const before = outline.earlier.get(id)
+    if (!changed.has(id)) continue
+    if (!now) removed.push(before!)
+    else if (!before) created.push(now)
+    else if (job.named.has(id) || differs(before, now)) updated.push(now)
+  }
+
+  const names = (entries: Entry[]): string[] => entries.map(({ name }) => name)
+  const present = [...new Set([...job.named, ...changed])].flatMap((id) => outline.get(id) ?? [])
+  const last =
+    [...updated, ...created].findLast(({ arrow }) => !arrow) ?? created[0] ?? updated[0] ?? removed[0]
+  return {
+    created: names(created),
+    updated: names(updated),
+    removed: names(removed),
+    moved: names([...job.pushed].filter((id) => !job.isNew(id)).map((id) => job.canvas.entry(id))),
+    repairs: [...job.repairs, ...plans.flatMap((plan) => growthOf(plan, job.canvas.entry(plan.id)))],
+    notes: job.notes,
+    lints: lintsOf(outline, present),
+    focus: last && { x: last.x + last.w, y: last.y + last.h, page: last.page },
+  }
+}
+
+/** A shape whose record changed only to keep it where it was, as its frame grew, has not changed for the agent. */
+const differs = (before: Entry, now: Entry): boolean =>
+  JSON.stringify({ ...before, z: 0 }) !== JSON.stringify({ ...now, z: 0 })
+
+/** Says when a shape came out larger than the call asked, or than it was. */
+function growthOf({ input, existing, type }: ShapePlan, now: Entry): string[] {
+  if (now.style.rotation || type === 'pen' || type === 'line' || type === 'group') return []
+  const asked = { w: input.w ?? existing?.w ?? now.w, h: input.h ?? existing?.h ?? now.h }
+  if (now.w < asked.w + 1 && now.h < asked.h + 1) return []
+  const reason = type === 'frame' ? 'hold its shapes' : 'fit its text'
+  return [`${now.name} grew to ${Math.round(now.w)}x${Math.round(now.h)} to ${reason}`]
+}

@@ -1,0 +1,88 @@
+import { getIndices } from '@tldraw/utils'
+import { b64Vecs, type TLDrawShape, type TLLineShape, type TLShape, toRichText } from 'tldraw'
+import type { ShapeInput } from '../../protocol/operations/draw.ts'
+import { isGeoType } from '../../protocol/vocabulary.ts'
+import { between, distance, type Point, segmentsOf, union } from '../geometry.ts'
+import { DEFAULT_STYLES, type Kind } from '../outline/default-styles.ts'
+
+/** Turns the fields of a `draw` input into tldraw's props. */
+
+export type Props = Record<string, unknown>
+
+export const kindOf = (type: string): Kind | undefined =>
+  isGeoType(type) ? 'geo' : Object.hasOwn(DEFAULT_STYLES, type) ? (type as Kind) : undefined
+
+export const recordTypeOf = (kind: Kind): TLShape['type'] => (kind === 'pen' ? 'draw' : kind)
+
+/** The fields that each kind takes beyond its styles and its place. */
+const OTHER_FIELDS: Record<string, string[]> = {
+  geo: ['text', 'w', 'h'],
+  text: ['text', 'w'],
+  note: ['text', 'w'],
+  frame: ['text', 'w', 'h'],
+  line: ['points', 'w', 'h'],
+  pen: ['points', 'w', 'h'],
+  image: ['text', 'src', 'w', 'h'],
+  embed: ['w', 'h'],
+  video: ['w', 'h'],
+}
+const ANY_KIND = ['id', 'type', 'in', 'place', 'x', 'y', 'rotation']
+
+/** The fields given that a shape of this type has no use for. */
+export function uselessFields(input: ShapeInput, type: string): string[] {
+  const kind = kindOf(type)
+  const useful = [
+    ...ANY_KIND,
+    ...(OTHER_FIELDS[kind ?? type] ?? []),
+    ...Object.keys(kind ? DEFAULT_STYLES[kind] : {}),
+  ]
+  return Object.keys(input).filter((field) => !useful.includes(field))
+}
+
+const PROP_NAMES: Record<string, string> = { head: 'arrowheadEnd', tail: 'arrowheadStart' }
+
+/** The style props of a kind, from the styles that are given. */
+export function styleProps(kind: Kind, styles: Record<string, unknown>): Props {
+  const given = Object.keys(DEFAULT_STYLES[kind]).filter((name) => styles[name] !== undefined)
+  const propOf = (name: string): string =>
+    kind === 'text' && name === 'align' ? 'textAlign' : (PROP_NAMES[name] ?? name)
+  return Object.fromEntries(given.map((name) => [propOf(name), styles[name]]))
+}
+
+/** One kind of line ending, and no half characters. */
+export const cleanText = (text: string): string => text.toWellFormed().replace(/\r\n?/g, '\n')
+
+export function textProps(kind: Kind, text: string): Props {
+  if (kind === 'frame') return { name: text.replaceAll('\n', ' ') }
+  return kind === 'image' ? { altText: text } : { richText: toRichText(text) }
+}
+
+const fromCorner = (points: Point[]): Point[] => {
+  const corner = union(points)
+  return points.map(({ x, y }) => ({ x: x - corner.x, y: y - corner.y }))
+}
+
+export function lineProps(points: Point[]): Partial<TLLineShape['props']> {
+  const indexes = getIndices(points.length)
+  const entries = fromCorner(points).map(
+    (point, i) => [`p${i}`, { id: `p${i}`, index: indexes[i]!, ...point }] as const,
+  )
+  return { points: Object.fromEntries(entries) }
+}
+
+/** tldraw smooths a stroke as if a hand made it. Points as close as a hand's keep it on the corners given. */
+const PEN_STEP = 6
+const MOST_PEN_POINTS = 8000
+
+export function penProps(points: Point[]): Partial<TLDrawShape['props']> {
+  const segments = segmentsOf(fromCorner(points))
+  const length = segments.reduce((sum, [a, b]) => sum + distance(a, b), 0)
+  const step = Math.max(PEN_STEP, length / MOST_PEN_POINTS)
+  const dense = segments.flatMap(([a, b]) => {
+    const steps = Math.max(1, Math.round(distance(a, b) / step))
+    return Array.from({ length: steps }, (_, i) => between(a, b, (i + 1) / steps))
+  })
+  const path = b64Vecs.encodePoints([segments[0]![0], ...dense].map((point) => ({ ...point, z: 0.5 })))
+  const isClosed = points.length > 3 && distance(points[0]!, points.at(-1)!) < PEN_STEP
+  return { segments: [{ type: 'free', path }], isComplete: true, isClosed, scaleX: 1, scaleY: 1 }
+}

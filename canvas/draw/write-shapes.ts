@@ -1,0 +1,142 @@
+import { isShapeId, type TLParentId, type TLShape, type TLShapeId, type TLShapePartial } from 'tldraw'
+import { type Point, union } from '../geometry.ts'
+import { FRAME_COLORS } from '../outline/default-styles.ts'
+import { buildShape, type BuiltShape } from './build-shape.ts'
+import type { Images, Job } from './job.ts'
+import type { ShapePlan } from './plan-shapes.ts'
+import { kindOf } from './shape-props.ts'
+
+/** Shapes within this much of each other's width are given the same. */
+const EVEN_WIDTH = 112
+
+/** Makes and updates the planned shapes. Those with no position are left floating. */
+export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void {
+  const { canvas } = job
+  const colors = inheritedColors(job, plans)
+  const built = new Map(plans.map((plan) => [plan, buildShape(job, plan, colors.get(plan.id), images)]))
+  evenWidths(job, built)
+  canvas.put([...built.values()].flatMap(({ asset }) => asset ?? []))
+
+  const fresh = plans.filter(({ existing }) => !existing)
+  const known = plans.filter(({ existing }) => existing)
+  createShapes(job, fresh, built)
+  canvas.records.open(known.map(({ id }) => id))
+  // The props are whole and sized, so they go in as they are. That also lets a shape change its type.
+  canvas.put(known.map((plan) => updated(job, plan, built.get(plan)!)))
+  const rehomed = known.filter(({ existing, parent }) => parent !== existing!.parent)
+  for (const [parent, members] of Map.groupBy(rehomed, (plan) => plan.parent)) {
+    canvas.reparent(
+      members.map(({ id }) => id),
+      parent,
+    )
+  }
+
+  for (const plan of plans) {
+    job.named.add(plan.id)
+    if (canvas.outline.get(plan.id)) transform(job, plan)
+  }
+  const positions = plans.flatMap((plan): [TLShapeId, Point][] => {
+    const position = canvas.outline.get(plan.id) && positionOf(job, plan)
+    if (!position && !plan.existing) job.floating.add(plan.id)
+    return position ? [[plan.id, position]] : []
+  })
+  for (const [id] of positions) job.pinned.add(id)
+  canvas.moveTo(positions)
+}
+
+/** Where the call puts a shape. Points are page coordinates, unless the shape is positioned too. */
+function positionOf(job: Job, { input, existing, id }: ShapePlan): Point | undefined {
+  const drawn = input.points && !input.place ? union(input.points) : undefined
+  if (!drawn && input.x === undefined && input.y === undefined) return undefined
+  const now = drawn ?? (existing && job.canvas.entry(id))
+  const x = input.x ?? now?.x
+  const y = input.y ?? now?.y
+  return x === undefined || y === undefined ? undefined : { x, y }
+}
+
+function createShapes(job: Job, plans: ShapePlan[], built: Map<ShapePlan, BuiltShape>): void {
+  if (plans.length === 0) return
+  const { canvas } = job
+  const siblings = Map.groupBy(plans, ({ parent }) => parent)
+  const partials = [...siblings].flatMap(([parentId, children]) => {
+    const indexes = canvas.indexesOnTop(parentId, children.length)
+    return children.map((plan, i) => {
+      const { type, props } = built.get(plan)!
+      // On the page, a positioned shape is made in its place; any other is moved there afterwards.
+      const { x = 0, y = 0 } = isShapeId(parentId) ? {} : plan.input
+      return { id: plan.id, type, props, parentId, index: indexes[i], x, y } as TLShapePartial
+    })
+  })
+  canvas.records.load(siblings.keys())
+  canvas.edit([], (editor) => editor.createShapes(partials))
+}
+
+function updated({ canvas }: Job, { id }: ShapePlan, { type, props }: BuiltShape): TLShape {
+  const shape = canvas.shape(id)
+  const next = {
+    ...shape,
+    type,
+    props: type === shape.type ? { ...shape.props, ...props } : props,
+  } as TLShape
+  // A note and a text size themselves.
+  const util = canvas.editor.getShapeUtil(next)
+  if (type === 'geo') return next
+  return (type === shape.type ? util.onBeforeUpdate?.(shape, next) : util.onBeforeCreate?.(next)) ?? next
+}
+
+/** Turns a shape, and stretches a stroke that is given a size but no points. */
+function transform({ canvas }: Job, { id, input, type }: ShapePlan): void {
+  if (input.rotation !== undefined) {
+    const turn = (input.rotation * Math.PI) / 180 - canvas.editor.getShapePageTransform(id).rotation()
+    if (Math.abs(Math.sin(turn / 2)) > 1e-6) canvas.edit([id], (editor) => editor.rotateShapesBy([id], turn))
+  }
+  if ((type === 'line' || type === 'pen') && (input.w ?? input.h)) {
+    const { x, y, w, h } = canvas.entry(id)
+    const factor = (wanted = 0, now: number): number =>
+      wanted && now && Math.abs(wanted - now) >= 1 ? wanted / now : 1
+    const scale = { x: factor(input.w, w), y: factor(input.h, h) }
+    if (scale.x !== 1 || scale.y !== 1)
+      canvas.edit([id], (editor) => editor.resizeShape(id, scale, { scaleOrigin: { x, y } }))
+  }
+}
+
+/** The colours of new frames and of the new boxes in frames. */
+function inheritedColors(job: Job, plans: ShapePlan[]): Map<TLParentId, string> {
+  const { outline } = job.canvas
+  const colors = new Map<TLParentId, string>()
+  let turn: number | undefined
+  for (const { id, type, parent, existing, input } of plans) {
+    const around = colors.get(parent) ?? (outline.get(parent)?.style.color as string | undefined)
+    let color: string | undefined = input.color
+    if (!existing && type === 'frame') {
+      turn ??= outline.all().filter((entry) => entry.type === 'frame' && entry.page === job.page).length
+      color ??= FRAME_COLORS[turn++ % FRAME_COLORS.length]
+    }
+    if (!existing && (type === 'group' || kindOf(type) === 'geo')) color ??= around
+    if (color) colors.set(id, color)
+  }
+  return colors
+}
+
+/** Rectangles that are laid out together look tidier at one width, as does one that joins them later. */
+function evenWidths(job: Job, built: Map<ShapePlan, BuiltShape>): void {
+  const isFree = ({ existing, type, input }: ShapePlan): boolean =>
+    !existing && type === 'rectangle' && !!input.text && input.w === undefined && input.x === undefined
+  const free = [...built]
+    .filter(([plan]) => isFree(plan))
+    .map(([plan, { props }]) => ({ plan, props: props as { w: number } }))
+
+  let even = Infinity
+  for (const { props } of free.toSorted((a, b) => b.props.w - a.props.w)) {
+    if (even - props.w > EVEN_WIDTH) even = props.w
+    props.w = even
+  }
+  if (free.length > 8) return
+  for (const { plan, props } of free) {
+    const fits = job.canvas.outline
+      .childrenOf(plan.parent)
+      .filter(({ type, w }) => type === 'rectangle' && w >= props.w && w - props.w <= EVEN_WIDTH)
+    const commonest = [...Map.groupBy(fits, ({ w }) => w)].toSorted(([, a], [, b]) => b.length - a.length)[0]
+    if (commonest && commonest[1].length > 1) props.w = commonest[0]
+  }
+}

@@ -1,0 +1,115 @@
+import { getIndicesAbove, type IndexKey } from '@tldraw/utils'
+import type { Editor, TLParentId, TLRecord, TLShape, TLShapeId, TLShapePartial } from 'tldraw'
+import type { Point } from '../geometry.ts'
+import type { Entry } from '../outline/entry.ts'
+import { measureEntry } from '../outline/measure-entry.ts'
+import { chosenNameOf } from '../outline/names.ts'
+import type { Outline } from '../outline/outline.ts'
+import type { WorkingSet } from './working-set.ts'
+
+/** Gives the handle of a shape that has no chosen name. */
+export type Handles = (id: TLShapeId) => string
+
+/** Edits a board through the editor, and keeps its outline true after every step. */
+export class Canvas {
+  readonly editor: Editor
+
+  constructor(
+    readonly records: WorkingSet,
+    readonly outline: Outline,
+    private readonly handles: Handles,
+  ) {
+    this.editor = records.editor
+  }
+
+  /** The entry of a shape that is known to exist. */
+  entry(id: TLShapeId): Entry {
+    return this.outline.get(id)!
+  }
+
+  shape<Shape extends TLShape = TLShape>(id: TLShapeId): Shape {
+    this.records.load([id])
+    return this.editor.getShape<Shape>(id)!
+  }
+
+  /** Runs editor calls that change the shapes `ids`, or make new ones. */
+  edit(ids: TLShapeId[], calls: (editor: Editor) => void): void {
+    this.records.open(ids)
+    this.remeasure(this.records.edit(calls).flatMap(shapeOf))
+  }
+
+  update(partials: TLShapePartial[]): void {
+    if (partials.length === 0) return
+    this.edit(
+      partials.map(({ id }) => id),
+      (editor) => editor.updateShapes(partials),
+    )
+  }
+
+  /** Writes records as they are, with none of the editor's side effects. */
+  put(records: TLRecord[]): void {
+    if (records.length > 0) this.edit([], () => this.records.writeRaw(records, []))
+  }
+
+  /** Moves shapes so that their bounds start at the given page points. Descendants go along unless they are named. */
+  moveTo(targets: Iterable<[TLShapeId, Point]>): void {
+    const byDepth = Map.groupBy(targets, ([id]) => this.outline.ancestorsOf(this.entry(id)).length)
+    for (const [, level] of [...byDepth].toSorted(([a], [b]) => a - b)) {
+      this.update(
+        level.flatMap(([id, target]) => {
+          const { x, y } = this.entry(id)
+          if (Math.abs(target.x - x) < 0.01 && Math.abs(target.y - y) < 0.01) return []
+          const shape = this.shape(id)
+          const origin = this.editor
+            .getShapePageTransform(shape)
+            .point()
+            .addXY(target.x - x, target.y - y)
+          const local = this.editor.getPointInParentSpace(shape, origin)
+          return [{ id, type: shape.type, x: local.x, y: local.y }]
+        }),
+      )
+    }
+  }
+
+  /** Gives shapes a new parent, in front of its other children. They stay where they are on the page. */
+  reparent(ids: TLShapeId[], parent: TLParentId): void {
+    this.records.load([parent])
+    this.edit(ids, (editor) => editor.reparentShapes(ids, parent, this.outline.topOf(parent)))
+  }
+
+  indexesOnTop(parent: TLParentId, count: number): IndexKey[] {
+    return getIndicesAbove(this.outline.topOf(parent), count)
+  }
+
+  /** Measures shapes again, with all whose geometry follows theirs. */
+  remeasure(ids: Iterable<TLShapeId>): void {
+    const { outline, editor } = this
+    const changed = [...new Set(ids)]
+    this.records.load(changed)
+    const affected = new Set(changed)
+    for (const id of changed) {
+      const before = outline.get(id)
+      const shape = editor.getShape(id)
+      for (const child of before ? outline.descendantsOf(id) : []) affected.add(child.id)
+      const ancestors = [
+        ...(before ? outline.ancestorsOf(before) : []),
+        ...(shape ? editor.getShapeAncestors(shape) : []),
+      ]
+      for (const ancestor of ancestors) if (ancestor.type === 'group') affected.add(ancestor.id)
+    }
+    for (const id of affected) for (const arrow of outline.arrowsOf(id)) affected.add(arrow.id)
+
+    this.records.load(affected)
+    for (const id of affected) {
+      const shape = editor.getShape(id)
+      if (shape)
+        outline.put(
+          measureEntry(editor, shape, outline.get(id)?.name ?? chosenNameOf(id) ?? this.handles(id)),
+        )
+      else outline.delete(id)
+    }
+  }
+}
+
+const shapeOf = (record: TLRecord): TLShapeId[] =>
+  record.typeName === 'shape' ? [record.id] : record.typeName === 'binding' ? [record.fromId] : []

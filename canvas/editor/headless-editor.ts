@@ -1,0 +1,59 @@
+import { parseHTML } from 'linkedom/worker'
+import {
+  atom,
+  createTLStore,
+  defaultAddFontsFromNode,
+  defaultBindingUtils,
+  defaultShapeUtils,
+  Editor,
+  FrameShapeUtil,
+  PageRecordType,
+  tipTapDefaultExtensions,
+  ZERO_INDEX_KEY,
+} from 'tldraw'
+import { schema } from '../schema.ts'
+import { measureWithoutBrowser } from './measure-text.ts'
+
+/** The editor's current page. It stays empty, so nothing that tldraw does per shape of a page costs anything. */
+export const IDLE_PAGE = PageRecordType.createId('drawroom-idle')
+
+const shapeUtils = defaultShapeUtils.map((util) =>
+  util === FrameShapeUtil ? FrameShapeUtil.configure({ showColors: true }) : util,
+)
+
+const never = (): number => 0
+
+/** tldraw schedules frames and timers through these globals. Real ones would keep a board from hibernating. */
+function stopTheClocks(): void {
+  const frames = { requestAnimationFrame: never, cancelAnimationFrame: never }
+  const timers = { setTimeout: never, clearTimeout: never, setInterval: never, clearInterval: never }
+  Object.assign(globalThis, frames, { window: { ...frames, ...timers, devicePixelRatio: 1 } })
+}
+
+/** The real tldraw `Editor`, with no browser under it and no shapes in it. */
+export function createHeadlessEditor(): Editor {
+  stopTheClocks()
+  const { document } = parseHTML('<html><body><div></div></body></html>')
+  const container = document.querySelector('div') as unknown as HTMLElement
+  // Without a null user, the editor would write a `user` record of its own.
+  const store = createTLStore({ schema, users: { currentUser: atom('user', null) } })
+  store.put([PageRecordType.create({ id: IDLE_PAGE, name: 'Idle', index: ZERO_INDEX_KEY })])
+  const editor = new Editor({
+    store,
+    shapeUtils,
+    bindingUtils: defaultBindingUtils,
+    tools: [],
+    getContainer: () => container,
+    options: {
+      // Past this tldraw drops a batch in silence. The commit path holds the real limit, and says so.
+      maxShapesPerPage: 1_000_000,
+      text: {
+        tipTapConfig: { extensions: tipTapDefaultExtensions },
+        addFontsFromNode: defaultAddFontsFromNode,
+      },
+    },
+  })
+  measureWithoutBrowser(editor)
+  editor.fonts.trackFontsForShape = () => {}
+  return editor
+}

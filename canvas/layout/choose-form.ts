@@ -1,0 +1,217 @@
+import {
+  bottom,
+  center,
+  contains,
+  distance,
+  gaps,
+  grown,
+  lengthOf,
+  type Point,
+  right,
+  union,
+} from '../geometry.ts'
+import { COST } from './costs.ts'
+import { elbowPath, portPoint } from './elbow-path.ts'
+import type { Field } from './field.ts'
+import { pathOf } from './form-path.ts'
+import {
+  type ElbowForm,
+  type End,
+  type Form,
+  isUpright,
+  type Link,
+  OPPOSITE,
+  type Route,
+  type Side,
+  SIDES,
+} from './link.ts'
+import { placeLabel } from './place-label.ts'
+import { portsAlong, preferenceOf, type Preferences, reachOf, type Terminal } from './ports.ts'
+
+/** Arcs to try, as a share of the distance between the shapes. */
+const BENDS = [0.12, 0.2, 0.3, 0.42, 0.55].flatMap((bend) => [bend, -bend])
+/** A route that the page makes cost less than this is not worth varying. */
+const GOOD_ENOUGH = 45
+const MOST_CHANNELS = 14
+
+/** Finds the cheapest form for one arrow, given all else on the page. */
+export class FormSearch {
+  private best: Route | undefined
+
+  constructor(
+    private readonly field: Field,
+    private readonly link: Link,
+    private readonly flow: Side,
+    private readonly preferences: Preferences,
+  ) {}
+
+  /** `sidePairs` bounds the effort: only that many of the most promising pairs of sides are tried. */
+  run(sidePairs = 16): Route {
+    const { from, to, kind } = this.link
+    const isLoop = from === to
+    if (isLoop) for (const side of SIDES) this.tryLoops(side)
+    else if (!contains(from, to) && !contains(to, from)) {
+      if (!kind || kind === 'elbow') this.tryElbows(sidePairs)
+      if (!kind || kind === 'straight') this.weigh({ kind: 'arc', bend: 0 })
+      const span = distance(center(from), center(to))
+      // A straight arrow may bend only to get out of the way of something.
+      if (kind !== 'elbow')
+        for (const bend of BENDS) this.weigh({ kind: 'arc', bend: Math.round(bend * span) })
+    }
+    return this.best ?? { form: { kind: 'arc', bend: 0 }, path: [center(from), center(to)], cost: 0 }
+  }
+
+  private get limit(): number {
+    return this.best?.cost ?? Infinity
+  }
+
+  private tryLoops(side: Side): void {
+    const reach = reachOf(this.link.from, side)
+    for (const [from, to] of [
+      [-0.4, 0.4],
+      [-1, 1],
+      [0.3, 1],
+      [-1, -0.3],
+    ] as const) {
+      // prettier-ignore
+      this.weigh({ kind: 'elbow', from: { side, at: 0.5 + from * reach }, to: { side, at: 0.5 + to * reach }, mid: 0.5 })
+    }
+  }
+
+  private tryElbows(most: number): void {
+    const starts = SIDES.flatMap((from) => SIDES.map((to) => this.preferredForm(from, to)))
+      .map((form) => ({ form, least: this.leastCostOf(form) }))
+      .toSorted((a, b) => a.least - b.least)
+    for (const { form, least } of starts.slice(0, most)) if (least < this.limit) this.improve(form)
+  }
+
+  private preferredForm(from: Side, to: Side): ElbowForm {
+    const at = (end: Terminal, side: Side): number => preferenceOf(this.preferences, this.link, end, side)
+    return {
+      kind: 'elbow',
+      from: { side: from, at: at('from', from) },
+      to: { side: to, at: at('to', to) },
+      mid: 0.5,
+    }
+  }
+
+  /** About the least that any form between these two sides can cost. */
+  private leastCostOf(form: ElbowForm): number {
+    const { from, to, leg } = this.link
+    const path = elbowPath(from, to, form, leg)
+    if (!path) return COST.onLine + distance(portPoint(from, form.from), portPoint(to, form.to))
+    const turns = form.from.side === OPPOSITE[form.to.side] && path.length === 4 ? 0 : path.length - 2
+    return lengthOf(path) + turns * COST.turn - (from.w + to.w) / 4
+  }
+
+  /** Varies one thing at a time, from the preferred form between two sides. */
+  private improve(start: ElbowForm): void {
+    let local = { form: start, cost: Infinity, hindrance: Infinity }
+    const tryAll = (forms: ElbowForm[]): void => {
+      for (const form of forms) {
+        const { cost, hindrance } = this.weigh(form, local.cost)
+        if (cost < local.cost) local = { form, cost, hindrance }
+      }
+    }
+    const varyPort = (end: Terminal): void => {
+      const { form } = local
+      tryAll(
+        portsAlong(this.link[end], form[end].side).map((at) => ({ ...form, [end]: { ...form[end], at } })),
+      )
+    }
+    tryAll([start, ...this.straightForms(start)])
+    for (let round = 0; round < 2 && local.hindrance > GOOD_ENOUGH; round++) {
+      const before = local.cost
+      // A straight line has no middle to move, so the search for a way round starts from the Z.
+      const bent = round === 0 ? start : local.form
+      tryAll(this.channelsOf(bent).map((mid) => ({ ...bent, mid })))
+      varyPort('from')
+      varyPort('to')
+      if (local.cost === before || local.cost > this.limit + COST.throughShape) break
+    }
+  }
+
+  /** The forms that join two facing sides with no turn. */
+  private straightForms(form: ElbowForm): ElbowForm[] {
+    const { side } = form.from
+    if (side !== OPPOSITE[form.to.side]) return []
+    const { from, to } = this.link
+    const [axis, extent] = isUpright(side) ? (['y', 'h'] as const) : (['x', 'w'] as const)
+    const lineAt = (end: End, at: number): number => end[axis] + end[extent] * at
+    const atOf = (end: End, line: number): number => (line - end[axis]) / end[extent]
+    const reaches = (end: End, line: number): boolean =>
+      Math.abs(atOf(end, line) - 0.5) <= reachOf(end, side) + 1e-6
+    const wanted = [lineAt(from, form.from.at), lineAt(to, form.to.at)] as const
+    const narrower = from[extent] < to[extent] ? from : to
+    return [
+      (wanted[0] + wanted[1]) / 2,
+      ...wanted,
+      ...portsAlong(narrower, side).map((at) => lineAt(narrower, at)),
+    ]
+      .filter((line) => reaches(from, line) && reaches(to, line))
+      .map((line) => ({
+        ...form,
+        from: { side, at: atOf(from, line) },
+        to: { ...form.to, at: atOf(to, line) },
+      }))
+  }
+
+  /** Values of `mid` that put the crossing leg just clear of the things between the two shapes. */
+  private channelsOf(form: ElbowForm): number[] {
+    const { from, to, leg } = this.link
+    const [first, last] = [0, 1].map((mid) => elbowPath(from, to, { ...form, mid }, leg))
+    const moved = first?.findIndex((point, i) => last?.[i] && distance(point, last[i]) > 1) ?? -1
+    if (moved < 0) return []
+    const axis = first![moved]!.x === last![moved]!.x ? 'y' : 'x'
+    const low = first![moved]![axis]
+    const span = last![moved]![axis] - low
+    const edges = this.field
+      .near(grown(union([...first!, ...last!]), 4))
+      .flatMap((r) => (axis === 'x' ? [r.x - 18, right(r) + 18] : [r.y - 18, bottom(r) + 18]))
+    const mids = [...new Set(edges.map((edge) => Math.round(edge / 4) * 4))]
+      .map((edge) => (edge - low) / span)
+      .filter((mid) => mid > 0 && mid < 1)
+      .toSorted((a, b) => a - b)
+    const step = Math.max(1, mids.length / MOST_CHANNELS)
+    return [0.25, 0.75, 0, 1, ...mids.filter((_, i) => i % step < 1)]
+  }
+
+  /** A form's whole cost, and the part of it that the page causes. Past `limit` both are only lower bounds. */
+  private weigh(form: Form, limit = this.limit): { cost: number; hindrance: number } {
+    const path = pathOf(this.link, form)
+    if (!path) return { cost: Infinity, hindrance: Infinity }
+    const own =
+      lengthOf(path) + (form.kind === 'elbow' ? this.costOfElbow(form, path) : this.costOfArc(form.bend))
+    let cost = own + (own < limit ? this.field.costOfPath(this.link, path, limit - own) : 0)
+    if (cost < limit) {
+      const { label, cost: costOfLabel } = placeLabel(this.field, this.link, path)
+      cost += costOfLabel
+      if (cost < this.limit) this.best = { form, path, label, cost }
+    }
+    return { cost, hindrance: cost - own }
+  }
+
+  private costOfElbow(form: ElbowForm, path: Point[]): number {
+    let cost = (path.length - 2) * COST.turn + Math.abs(form.mid - 0.5) * 8
+    for (let i = 2; i < path.length - 1; i++) if (distance(path[i - 1]!, path[i]!) < 18) cost += COST.jog
+    for (const end of ['from', 'to'] as const) {
+      const shape = this.link[end]
+      const { side, at } = form[end]
+      const length = isUpright(side) ? shape.h : shape.w
+      // Sliding a port towards the other shape also shortens the line, which must not pay for the slide.
+      const weight = (path.length > 2 ? 1 : 0) + COST.portOffset * (shape.hull ? 4 : 1)
+      cost += Math.abs(at - preferenceOf(this.preferences, this.link, end, side)) * length * weight
+      if (side !== (end === 'from' ? this.flow : OPPOSITE[this.flow])) cost += COST.againstFlow
+    }
+    return cost
+  }
+
+  private costOfArc(bend: number): number {
+    const { kind, from, to } = this.link
+    if (kind === 'curved') return 0
+    const gap = gaps(from, to)
+    // Shapes that all but touch leave an elbow no room.
+    const diagonal = kind === 'straight' || Math.max(gap.x, gap.y) < this.link.leg ? 0 : COST.diagonal
+    return bend === 0 ? diagonal : COST.curve
+  }
+}

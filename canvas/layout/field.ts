@@ -1,0 +1,141 @@
+import {
+  bottom,
+  contains,
+  grown,
+  holdsPoint,
+  overlaps,
+  type Point,
+  type Rect,
+  rectOf,
+  right,
+  segmentHits,
+  segmentsCross,
+  segmentsOf,
+  union,
+} from '../geometry.ts'
+import { RectTree } from '../rect-tree.ts'
+import { COST } from './costs.ts'
+import type { Link } from './link.ts'
+
+interface Mark extends Rect {
+  id: string
+  kind: 'shape' | 'frame' | 'title' | 'label' | 'line'
+  line?: [Point, Point]
+}
+
+/** Within this, two things look as if they touch. */
+const TOUCH = 7
+/** Within this, they look crowded. */
+const CLEARANCE = 15
+
+/** What is on the page, as an arrow has to reckon with it. */
+export class Field {
+  private readonly marks = new RectTree<Mark>()
+  private readonly byArrow = new Map<string, Mark[]>()
+
+  addShape(id: string, rect: Rect): void {
+    this.marks.insert({ ...rectOf(rect), id, kind: 'shape' })
+  }
+
+  addFrame(id: string, rect: Rect, title?: Rect): void {
+    this.marks.insert({ ...rectOf(rect), id, kind: 'frame' })
+    if (title) this.marks.insert({ ...title, id, kind: 'title' })
+  }
+
+  addArrow(id: string, path: Point[], label?: Rect): void {
+    const marks = segmentsOf(path).map((line): Mark => ({ ...union(line), id, kind: 'line', line }))
+    if (label) marks.push({ ...label, id, kind: 'label' })
+    for (const mark of marks) this.marks.insert(mark)
+    this.byArrow.set(id, marks)
+  }
+
+  removeArrow(id: string): void {
+    for (const mark of this.byArrow.get(id) ?? []) this.marks.remove(mark)
+    this.byArrow.delete(id)
+  }
+
+  /** The rectangles in an area, whose edges suggest where a leg could pass. */
+  near(area: Rect): Rect[] {
+    return this.marks.near(area)
+  }
+
+  /** What it costs to run a line here. Counting stops once it is past `limit`. */
+  costOfPath(link: Link, path: Point[], limit = Infinity): number {
+    let cost = 0
+    for (let i = 1; i < path.length && cost < limit; i++) {
+      const a = path[i - 1]!
+      const b = path[i]!
+      const reach = {
+        x: Math.min(a.x, b.x) - CLEARANCE,
+        y: Math.min(a.y, b.y) - CLEARANCE,
+        w: Math.abs(a.x - b.x) + 2 * CLEARANCE,
+        h: Math.abs(a.y - b.y) + 2 * CLEARANCE,
+      }
+      for (const mark of this.marks.near(reach)) cost += costOfSegment(link, a, b, mark)
+    }
+    return cost
+  }
+
+  costOfLabel(link: Link, box: Rect): number {
+    let cost = 0
+    for (const mark of this.marks.near(grown(box, TOUCH))) {
+      if (mark.line) {
+        if (segmentHits(...mark.line, grown(box, 1))) cost += COST.labelOnLine
+        else if (segmentHits(...mark.line, grown(box, TOUCH))) cost += COST.labelCrowded
+      } else if (isRegion(link, mark)) {
+        if (overlaps(mark, box) && !contains(mark, box)) cost += COST.labelOnFrameBorder
+      } else if (!overlaps(mark, box)) cost += COST.labelCrowded
+      else if (mark.kind === 'title') cost += COST.labelOnTitle
+      else cost += mark.kind === 'label' ? COST.labelOnLabel : COST.labelOnShape
+    }
+    return cost
+  }
+}
+
+/** A shape drawn round one of the arrow's ends serves as a frame. */
+function isRegion({ from, to }: Link, mark: Mark): boolean {
+  if (mark.kind !== 'shape') return mark.kind === 'frame'
+  return (mark.id !== from.id && contains(mark, from)) || (mark.id !== to.id && contains(mark, to))
+}
+
+function costOfSegment(link: Link, a: Point, b: Point, mark: Mark): number {
+  if (mark.line) {
+    const [c, d] = mark.line
+    if (segmentsCross(a, b, c, d)) return COST.crossing
+    const apart = sideBySide(a, b, c, d)
+    return apart < TOUCH ? COST.onLine : apart < CLEARANCE ? COST.closeToLine : 0
+  }
+  if (mark.kind === 'label') return segmentHits(a, b, grown(mark, 1)) ? COST.throughLabel : 0
+  if (mark.kind === 'title') return segmentHits(a, b, grown(mark, 2)) ? COST.throughTitle : 0
+  if (mark.id === link.from.id || mark.id === link.to.id) return 0
+  if (isRegion(link, mark)) return costOfFrame(link, a, b, mark)
+  if (segmentHits(a, b, grown(mark, 3))) return COST.throughShape
+  return segmentHits(a, b, grown(mark, CLEARANCE)) ? COST.closeToShape : 0
+}
+
+function costOfFrame({ from, to }: Link, a: Point, b: Point, frame: Rect): number {
+  if (holdsPoint(grown(frame, -CLEARANCE), a) && holdsPoint(grown(frame, -CLEARANCE), b)) return 0
+  const corners = [frame, { x: right(frame), y: frame.y }, { x: right(frame), y: bottom(frame) }, { x: frame.x, y: bottom(frame) }, frame] // prettier-ignore
+  const endsInside = Number(contains(frame, from)) + Number(contains(frame, to))
+  const perCrossing = [COST.throughForeignFrame, COST.frameBorder, COST.outOfOwnFrame][endsInside]!
+  let cost = 0
+  for (const [c, d] of segmentsOf(corners)) {
+    if (segmentsCross(a, b, c, d)) cost += perCrossing
+    else if (sideBySide(a, b, c, d) < 10) cost += COST.alongFrameBorder
+  }
+  return cost
+}
+
+/** How far apart two segments are that run side by side, or end to end. Infinity if they do not. */
+function sideBySide(a: Point, b: Point, c: Point, d: Point): number {
+  const length = Math.hypot(b.x - a.x, b.y - a.y)
+  const ux = (b.x - a.x) / length
+  const uy = (b.y - a.y) / length
+  const offC = (c.y - a.y) * ux - (c.x - a.x) * uy
+  const offD = (d.y - a.y) * ux - (d.x - a.x) * uy
+  const alongC = (c.x - a.x) * ux + (c.y - a.y) * uy
+  const alongD = (d.x - a.x) * ux + (d.y - a.y) * uy
+  const isParallel = Math.abs(offC - offD) <= 0.1 * Math.abs(alongC - alongD)
+  const shared = Math.min(length, Math.max(alongC, alongD)) - Math.max(0, Math.min(alongC, alongD))
+  return isParallel && shared > -TOUCH ? Math.abs(offC + offD) / 2 : Infinity
+}

@@ -1,0 +1,89 @@
+import { between, center, distance, holdsPoint, type Point, segmentsOf } from '../geometry.ts'
+import { elbowPath } from './elbow-path.ts'
+import { type End, type Form, isUpright, type Link, type Port } from './link.ts'
+
+const ARC_STEPS = 12
+
+/** The line that tldraw draws for a form, from outline to outline. */
+export function pathOf({ from, to, leg, standoff }: Link, form: Form): Point[] | undefined {
+  let path: Point[] | undefined
+  if (form.kind === 'elbow') {
+    path = elbowPath(from, to, form, leg)
+    if (path && from.hull) path[0] = meet(path[1]!, anchorPoint(from, form.from), from) ?? path[0]!
+    if (path && to.hull)
+      path[path.length - 1] = meet(path.at(-2)!, anchorPoint(to, form.to), to) ?? path.at(-1)!
+  } else {
+    path = leaving(
+      leaving(arcThrough(center(from), center(to), form.bend), from).toReversed(),
+      to,
+    ).toReversed()
+  }
+  if (!path || path.length < 2) return undefined
+  path[0] = towards(path[0]!, path[1]!, standoff[0])
+  path[path.length - 1] = towards(path.at(-1)!, path.at(-2)!, standoff[1])
+  return path
+}
+
+/**
+ * A port as a binding's `normalizedAnchor`. tldraw takes the side from it, and ends the arrow where the
+ * way to it meets the outline. So in a shape that does not fill its bounds it has to be well inside.
+ */
+export function anchorOf({ hull }: End, { side, at }: Port): Point {
+  const reach = hull ? Math.abs(at - 0.5) + 0.01 : 0.5
+  const depth = side === 'left' || side === 'top' ? 0.5 - reach : 0.5 + reach
+  return isUpright(side) ? { x: depth, y: at } : { x: at, y: depth }
+}
+
+function anchorPoint(end: End, port: Port): Point {
+  const { x, y } = anchorOf(end, port)
+  return { x: end.x + end.w * x, y: end.y + end.h * y }
+}
+
+const towards = (a: Point, b: Point, by: number): Point =>
+  between(a, b, Math.min(0.5, by / (distance(a, b) || 1)))
+
+function outlineOf({ x, y, w, h, hull }: End): Point[] {
+  const corners = hull ?? [{ x, y }, { x: x + w, y }, { x: x + w, y: y + h }, { x, y: y + h }] // prettier-ignore
+  return [...corners, corners[0]!]
+}
+
+/** Where the way from `outside` to `inside` first meets a shape's outline. */
+function meet(outside: Point, inside: Point, end: End): Point | undefined {
+  const dx = inside.x - outside.x
+  const dy = inside.y - outside.y
+  let first = Infinity
+  for (const [c, d] of segmentsOf(outlineOf(end))) {
+    const across = dx * (d.y - c.y) - dy * (d.x - c.x)
+    const t = ((c.x - outside.x) * (d.y - c.y) - (c.y - outside.y) * (d.x - c.x)) / across
+    const u = ((c.x - outside.x) * dy - (c.y - outside.y) * dx) / across
+    if (t >= 0 && t <= 1 && u >= -1e-9 && u <= 1 + 1e-9) first = Math.min(first, t)
+  }
+  return first <= 1 ? between(outside, inside, first) : undefined
+}
+
+/** The part of a path, which starts inside a shape, that comes after it has left. */
+function leaving(path: Point[], end: End): Point[] {
+  const out = path.findIndex((point) => !holdsPoint(end, point))
+  if (out === 0) return path
+  for (let i = out; i > 0; i--) {
+    const exit = meet(path[i]!, path[i - 1]!, end)
+    if (exit) return [exit, ...path.slice(i)]
+  }
+  return []
+}
+
+/** tldraw's arc: the circle through both ends and the point `bend` to the side of their middle. */
+function arcThrough(a: Point, b: Point, bend: number): Point[] {
+  const half = distance(a, b) / 2
+  if (bend === 0 || half === 0) return [a, b]
+  const along = { x: (b.x - a.x) / (2 * half), y: (b.y - a.y) / (2 * half) }
+  const mid = between(a, b, 0.5)
+  const radius = (half * half + bend * bend) / (2 * bend)
+  const sweep = 2 * Math.atan(bend / half)
+  return Array.from({ length: ARC_STEPS + 1 }, (_, i) => {
+    const angle = sweep * ((2 * i) / ARC_STEPS - 1)
+    const forward = radius * Math.sin(angle)
+    const aside = bend - radius * (1 - Math.cos(angle))
+    return { x: mid.x + along.x * forward - along.y * aside, y: mid.y + along.y * forward + along.x * aside }
+  })
+}

@@ -1,0 +1,51 @@
+import type { Point, Rect, Size } from '../geometry.ts'
+import type { Edge } from './link.ts'
+
+/** The space inside a frame. It is more than an elbow's leg, so that an arrow round a shape stays inside. */
+export const FRAME_PADDING = 44
+/** The space between shapes that no arrow joins, and between separate diagrams. */
+export const GAP = 40
+export const BLOCK_GAP = 120
+
+/** A shape to lay out. With `children`, its size is only the least that it may have. */
+export interface Node extends Size {
+  id: string
+  children?: Node[]
+  /** Set on a frame; a group has neither padding nor title. */
+  title?: Size
+  /** From its top-left corner. */
+  hull?: Point[]
+}
+
+/** Nodes that have been set relative to each other, from 0,0. */
+export interface Block extends Size {
+  rects: Map<string, Rect>
+}
+
+export const flatten = (nodes: Node[]): Node[] =>
+  nodes.flatMap((node) => [node, ...flatten(node.children ?? [])])
+
+export const paddingOf = (node: Node): number => (node.title ? FRAME_PADDING : 0)
+
+/** Splits nodes into the sets that arrows join, at any depth, keeping their order. */
+export function componentsOf(nodes: Node[], edges: Edge[]): Node[][] {
+  const rootOf = new Map(nodes.flatMap((root) => flatten([root]).map(({ id }) => [id, root] as const)))
+  const leaders = new Map<Node, Node>()
+  const leaderOf = (node: Node): Node => {
+    let leader = node
+    while (leaders.has(leader)) leader = leaders.get(leader)!
+    if (leader !== node) leaders.set(node, leader)
+    return leader
+  }
+  for (const edge of edges) {
+    const [from, to] = [rootOf.get(edge.from), rootOf.get(edge.to)]
+    if (from && to && leaderOf(from) !== leaderOf(to)) leaders.set(leaderOf(to), leaderOf(from))
+  }
+  return [...Map.groupBy(nodes, leaderOf).values()]
+}
+
+/** The edges that have both ends among `nodes`, at any depth. */
+export function edgesWithin(nodes: Node[], edges: Edge[]): Edge[] {
+  const ids = new Set(flatten(nodes).map(({ id }) => id))
+  return edges.filter(({ from, to }) => ids.has(from) && ids.has(to))
+}

@@ -1,0 +1,105 @@
+import { LIMITS } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
+import type { Direction } from '../../protocol/vocabulary.ts'
+import { type Point, type Rect, shifted } from '../geometry.ts'
+import { bestLayered } from './best-layered.ts'
+import {
+  type Block,
+  BLOCK_GAP,
+  componentsOf,
+  edgesWithin,
+  flatten,
+  GAP,
+  type Node,
+  paddingOf,
+} from './graph.ts'
+import type { LayoutEngine } from './layered.ts'
+import type { Edge } from './link.ts'
+import { ASPECT, pack } from './pack.ts'
+
+export interface LayoutOptions {
+  /** Called for only if arrows join two of the nodes. */
+  engine: LayoutEngine
+  /** By default, whichever gives the better picture. */
+  direction?: Direction
+}
+
+/** Sets nodes relative to each other: in layers where arrows join them, and in rows where none do. */
+export async function layOut(nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<Block> {
+  const blocks: Block[] = []
+  const touching = edgeIndex(edges)
+  for (const component of componentsOf(nodes, edges)) {
+    const candidates = flatten(component).flatMap(({ id }) => touching.get(id) ?? [])
+    blocks.push(await layOutComponent(component, edgesWithin(component, candidates), options))
+  }
+  const hasDiagrams = blocks.some(({ rects }) => rects.size > 1)
+  return packed(blocks, hasDiagrams ? BLOCK_GAP / 2 : GAP, options.direction)
+}
+
+const edgeIndex = (edges: Edge[]): Map<string, Edge[]> => Map.groupBy(edges, ({ from }) => from)
+
+async function layOutComponent(nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<Block> {
+  if (nodes.length === 1) {
+    const node = nodes[0]!
+    return framed(node, node.children?.length ? await layOut(node.children, edges, options) : undefined)
+  }
+
+  // ELK would string out the contents of a frame that no arrow touches. Those are packed, and go in as one node.
+  const joined = new Set(edges.flatMap(({ from, to }) => [from, to]))
+  const isJoined = (node: Node): boolean => flatten([node]).some(({ id }) => joined.has(id))
+  const sealed = new Map<string, Block>()
+  const seal = async (node: Node): Promise<Node> => {
+    if (!node.children?.length) return { ...node, children: undefined }
+    const children: Node[] = []
+    for (const child of node.children.filter(isJoined)) children.push(await seal(child))
+    const idle = node.children.filter((child) => !isJoined(child))
+    if (idle.length > 0) {
+      const block = await layOut(idle, [], options)
+      sealed.set(`${node.id} idle`, block)
+      children.push({ id: `${node.id} idle`, w: block.w, h: block.h })
+    }
+    return { ...node, children }
+  }
+  const graph: Node[] = []
+  for (const node of nodes) graph.push(await seal(node))
+
+  const size = flatten(graph).length
+  if (size > LIMITS.layoutShapes) {
+    const fix = 'Give them x and y, or draw them in several calls.'
+    throw new Problem(
+      'too_large',
+      `${size} connected shapes need a layout; the limit is ${LIMITS.layoutShapes}. ${fix}`,
+    )
+  }
+  const block = await bestLayered(options.engine, graph, edges, options.direction)
+  for (const [id, contents] of sealed) {
+    include(block.rects, contents, block.rects.get(id)!)
+    block.rects.delete(id)
+  }
+  return block
+}
+
+/** A node by itself, round its contents if it has any. */
+function framed(node: Node, contents?: Block): Block {
+  const pad = paddingOf(node)
+  const title = node.title?.h ?? 0
+  const w = Math.max(node.w, contents ? contents.w + 2 * pad : 0)
+  const h = Math.max(node.h, contents ? contents.h + 2 * pad : 0)
+  const rects = new Map<string, Rect>([[node.id, { x: 0, y: title, w, h }]])
+  if (contents) include(rects, contents, { x: pad, y: title + pad })
+  return { w, h: h + title, rects }
+}
+
+function packed(blocks: Block[], gap: number, direction: Direction | undefined): Block {
+  // A direction given to a short list of separate shapes makes it a row or a column.
+  const isList = direction && blocks.length <= 12 && blocks.every(({ rects }) => rects.size === 1)
+  const aspect = !isList ? ASPECT : direction === 'down' || direction === 'up' ? 0 : Infinity
+  const { w, h, points } = pack(blocks, gap, aspect)
+  const rects = new Map<string, Rect>()
+  for (const [i, block] of blocks.entries()) include(rects, block, points[i]!)
+  return { w, h, rects }
+}
+
+function include(rects: Map<string, Rect>, block: Block, at: Point): void {
+  for (const [id, rect] of block.rects) rects.set(id, shifted(rect, at))
+}

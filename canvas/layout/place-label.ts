@@ -1,0 +1,83 @@
+import {
+  around,
+  between,
+  distance,
+  grown,
+  holdsPoint,
+  lengthOf,
+  type Point,
+  type Size,
+  union,
+} from '../geometry.ts'
+import { COST } from './costs.ts'
+import type { Field } from './field.ts'
+import type { LabelText, Link, Route } from './link.ts'
+
+/** tldraw's numbers: the padding round a label, how near an end it may be, and the length that it leaves bare. */
+const PADDING = 4.25
+const END_CLEARANCE = 21
+export const BARE_LENGTH = 66
+export const MOST_EMS = 16
+
+/** tldraw narrows a label to its arrow where the arrow is wider than it is tall. */
+function widthOn(path: Point[], { w, fontSize }: LabelText): number {
+  const bounds = union(path)
+  if (bounds.w < bounds.h - 1) return Math.min(w, MOST_EMS * fontSize)
+  return Math.max(Math.min(w, BARE_LENGTH - 2), Math.min(bounds.w - BARE_LENGTH, w))
+}
+
+/** The best place along a path for its label, and what that costs. */
+export function placeLabel(field: Field, link: Link, path: Point[]): Pick<Route, 'label' | 'cost'> {
+  const text = link.label
+  if (!text) return { cost: 0 }
+  const width = widthOn(path, text)
+  const height = width < text.w ? text.heightAt(width) : text.h
+  const size = { w: width + 2 * PADDING, h: height + 2 * PADDING }
+  const isCramped = width < Math.min(text.w, 150)
+  const costOfSize = width < text.longestWord ? COST.wordSplit : isCramped ? COST.labelWrapped : 0
+
+  let best: Pick<Route, 'label' | 'cost'> = { cost: Infinity }
+  for (const { point, position, cost: costOfSpot } of spotsAlong(path, size)) {
+    if (costOfSize + costOfSpot >= best.cost) break
+    const box = around(point, size)
+    const cost = costOfSize + costOfSpot + field.costOfLabel(link, box)
+    if (cost < best.cost) best = { label: { box, position }, cost }
+  }
+  return best
+}
+
+interface Spot {
+  point: Point
+  position: number
+  cost: number
+}
+
+/** The places that tldraw lets a label take, the most natural first. */
+function spotsAlong(path: Point[], size: Size): Spot[] {
+  const total = lengthOf(path)
+  const ends = [path[0]!, path.at(-1)!].map((end) => grown(around(end, size), END_CLEARANCE))
+  const corners = path.length > 6 ? [] : path.slice(1, -1)
+  const spots: Spot[] = []
+  let middle: Spot | undefined
+  let before = 0
+  for (let i = 1; i < path.length; i++) {
+    const length = distance(path[i - 1]!, path[i]!)
+    const spotAt = (t: number): Spot => {
+      const point = between(path[i - 1]!, path[i]!, t)
+      const position = (before + length * t) / total
+      const hidesCorner = corners.some((corner) => holdsPoint(grown(around(point, size), 8), corner))
+      const offCenter = Math.abs(position - 0.5) + Math.abs(t - 0.5) / 2
+      return {
+        point,
+        position,
+        cost: offCenter * COST.labelOffCenter + (hidesCorner ? COST.labelOnCorner : 0),
+      }
+    }
+    const steps = 2 * Math.min(6, Math.ceil(length / 36))
+    for (let step = 1; step < steps; step++) spots.push(spotAt(step / steps))
+    if (!middle && before + length >= total / 2) middle = spotAt(length ? (total / 2 - before) / length : 0)
+    before += length
+  }
+  const allowed = spots.filter(({ point }) => !ends.some((end) => holdsPoint(end, point)))
+  return allowed.length > 0 ? allowed.toSorted((a, b) => a.cost - b.cost) : [middle!]
+}

@@ -1,0 +1,69 @@
+import { center, gaps, type Rect } from '../geometry.ts'
+import { type End, isUpright, type Link, OPPOSITE, type Port, type Route, type Side } from './link.ts'
+
+/** Where each end of an arrow would best meet each side, as `${arrow} ${end} ${side}`. The default is the middle. */
+export type Preferences = Map<string, number>
+
+export type Terminal = 'from' | 'to'
+
+/** How near a corner an arrow may meet a rectangle, in pixels. */
+const CORNER = 12
+const PITCH = 16
+
+export const preferenceOf = (preferences: Preferences, link: Link, end: Terminal, side: Side): number =>
+  preferences.get(`${link.id} ${end} ${side}`) ?? 0.5
+
+/** How far from the middle of a side a port may be. Further out, an arrow would glance off a round or pointed shape. */
+export const reachOf = (end: End, side: Side): number =>
+  end.hull ? 0.22 : Math.max(0, 0.5 - CORNER / (isUpright(side) ? end.h : end.w))
+
+/** Evenly spaced ports over a side. */
+export function portsAlong(end: End, side: Side): number[] {
+  const reach = reachOf(end, side)
+  const each = Math.min(5, Math.floor((reach * (isUpright(side) ? end.h : end.w)) / PITCH))
+  return each === 0
+    ? [0.5 - reach, 0.5, 0.5 + reach]
+    : Array.from({ length: 2 * each + 1 }, (_, i) => 0.5 + ((i - each) / each) * reach)
+}
+
+/** The side of `from` that faces `to`. Where two do, the one along the flow. */
+export function facingSide(from: Rect, to: Rect, flow: Side): Side {
+  const gap = gaps(from, to)
+  const isAcross = gap.x > 0 && gap.y > 0 ? isUpright(flow) : gap.x > gap.y
+  if (isAcross) return center(to).x > center(from).x ? 'right' : 'left'
+  return center(to).y > center(from).y ? 'bottom' : 'top'
+}
+
+/**
+ * Spreads the arrows that share a side evenly over it, in the order that keeps them from crossing there.
+ * The sides are those of `routes`, or for an arrow with no route yet, those that face each other.
+ */
+export function spreadPorts(links: Link[], routes: Map<string, Route>, flow: Side): Preferences {
+  const ends = links.flatMap((link) => {
+    const route = routes.get(link.id)
+    if (route?.form.kind === 'arc' || link.from === link.to) return []
+    const facing = facingSide(link.from, link.to, flow)
+    return (['from', 'to'] as const).map((end) => {
+      const port: Port | undefined = route?.form.kind === 'elbow' ? route.form[end] : undefined
+      const side = port?.side ?? (end === 'from' ? facing : OPPOSITE[facing])
+      const other = center(link[end === 'from' ? 'to' : 'from'])
+      const own = center(link[end])
+      const [aside, ahead] = isUpright(side) ? (['y', 'x'] as const) : (['x', 'y'] as const)
+      const outward = side === 'right' || side === 'bottom' ? 1 : -1
+      const angle = Math.atan2(other[aside] - own[aside], (other[ahead] - own[ahead]) * outward)
+      return { key: `${link.id} ${end} ${side}`, shape: link[end], side, angle }
+    })
+  })
+  const preferences: Preferences = new Map()
+  for (const shared of Map.groupBy(ends, ({ shape, side }) => `${shape.id} ${side}`).values()) {
+    const { shape, side } = shared[0]!
+    const inOrder = shared.toSorted((a, b) => a.angle - b.angle)
+    const pitch = Math.min(
+      1 / (shared.length + 1),
+      (2 * reachOf(shape, side)) / Math.max(1, shared.length - 1),
+    )
+    for (const [i, { key }] of inOrder.entries())
+      preferences.set(key, 0.5 + (i - (shared.length - 1) / 2) * pitch)
+  }
+  return preferences
+}

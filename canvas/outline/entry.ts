@@ -1,0 +1,51 @@
+import type { TLPageId, TLParentId, TLShapeId } from '@tldraw/tlschema'
+import type { IndexKey } from '@tldraw/utils'
+import { isGeoType } from '../../protocol/vocabulary.ts'
+import type { Point, Rect } from '../geometry.ts'
+
+/** Raise this when entries change in form or meaning: boards then measure their shapes again. */
+export const OUTLINE_VERSION = 1
+
+/** What is known of a shape without an editor. Its rectangle is its bounds; all geometry is in page space. */
+export interface Entry extends Rect {
+  id: TLShapeId
+  /** The id that agents use. */
+  name: string
+  /** As `draw` names it: a geo name, `note`, `pen`, `arrow`, and so on. */
+  type: string
+  page: TLPageId
+  parent: TLParentId
+  z: IndexKey
+  text: string
+  /** Its styles as `draw` names them, and `rotation`, `url` and `locked` where it has them. */
+  style: Record<string, string | number | boolean>
+  /** The outline of a shape that does not fill its bounds. */
+  hull?: Point[]
+  /** A frame's title, which is above the frame. */
+  title?: Rect
+  /** How its text fails to fit, if it does. */
+  spill?: 'word' | 'height'
+  arrow?: ArrowEntry
+}
+
+export interface ArrowEntry {
+  from?: TLShapeId
+  to?: TLShapeId
+  path: Point[]
+  label?: Rect
+  /** Set on an arrow whose form the server chooses: `auto`, or the one kind that was asked for. */
+  routing?: string
+}
+
+export type Arrow = Entry & { arrow: ArrowEntry }
+
+export const isArrow = (entry: Entry): entry is Arrow => entry.arrow !== undefined
+export const isContainer = ({ type }: { type: string }): boolean => type === 'frame' || type === 'group'
+
+const SOLID_TYPES = new Set(['note', 'text', 'image', 'video', 'bookmark', 'embed'])
+
+/** Whether it is a thing that others should not lie on: not a container, an arrow or a stroke. */
+export const isSolid = ({ type }: Entry): boolean => SOLID_TYPES.has(type) || isGeoType(type)
+
+export const endsOf = ({ arrow }: Entry): TLShapeId[] =>
+  [arrow?.from, arrow?.to].filter((end) => end !== undefined)

@@ -1,0 +1,127 @@
+import { Fragment, type ReactNode } from 'react'
+import { renderToStaticMarkup } from 'react-dom/server.edge'
+import {
+  ContainerProvider,
+  type Editor,
+  EditorProvider,
+  type SvgExportContext,
+  type SvgExportDef,
+} from 'tldraw'
+import { sourceOf } from '../editor/source.ts'
+import { WorkingSet } from '../editor/working-set.ts'
+import { contains, type Rect, union } from '../geometry.ts'
+import type { Entry } from '../outline/entry.ts'
+import type { FaceStyle } from '../text/faces.ts'
+import { type FontLoader, withFonts } from '../text/fonts.ts'
+import { type Easel, pictureOf, placeholder } from './shape-picture.tsx'
+import { boundsOfPicture, type Subject } from './subject.ts'
+
+/** The size on the page at which frames' titles start to be drawn larger, and the most that they are. */
+const TITLES = { from: 1400, most: 1.3 }
+
+export interface PictureRequest extends Subject {
+  theme: 'light' | 'dark'
+  images: Record<string, string>
+}
+
+export interface Drawing {
+  bounds: Rect
+  faces: FaceStyle[]
+  /** The SVG document, with `head` as its first children. */
+  svg(head?: string): string
+}
+
+export function renderSvg(request: PictureRequest, fonts: FontLoader): Promise<Drawing> {
+  return withFonts(fonts, () =>
+    WorkingSet.over(sourceOf(request.records), (records) => {
+      records.load(request.entries.map(({ id }) => id))
+      return render(records.editor, request)
+    }),
+  )
+}
+
+async function render(editor: Editor, { entries, theme, images }: PictureRequest): Promise<Drawing> {
+  const bounds = boundsOfPicture(entries)
+  const definitions = new Map<string, SvgExportDef>()
+  const context: SvgExportContext = {
+    isDarkMode: theme === 'dark',
+    colorMode: theme,
+    scale: 1,
+    pixelRatio: null,
+    addExportDef: (definition) => void definitions.set(definition.key, definition),
+    waitUntil: () => {},
+    resolveAssetUrl: async () => null,
+  }
+  const titleScale = Math.min(TITLES.most, Math.max(1, Math.max(bounds.w, bounds.h) / TITLES.from))
+  const easel: Easel = { editor, context, images, faces: new Map(), titleScale }
+  let part = 0
+  const markupOf = (node: ReactNode): string =>
+    renderToStaticMarkup(
+      <EditorProvider editor={editor}>
+        <ContainerProvider container={editor.getContainer()}>
+          <svg>{node}</svg>
+        </ContainerProvider>
+      </EditorProvider>,
+      { identifierPrefix: `p${part++}` },
+    ).slice('<svg>'.length, -'</svg>'.length)
+
+  const shapes: string[] = []
+  for (const [i, entry] of entries.entries()) {
+    const shape = editor.getShape(entry.id)!
+    try {
+      shapes.push(markupOf(placed(editor, entry, i, await pictureOf(easel, shape, entry))))
+    } catch {
+      // A shape that tldraw itself cannot draw must not cost the picture of the rest.
+      shapes.push(markupOf(placed(editor, entry, i, placeholder(easel, shape, entry))))
+    }
+  }
+  const elements = await Promise.all(
+    [...definitions.values()].map(async (definition) => definition.getElement()),
+  )
+  const defs = markupOf(
+    <defs>
+      {elements.map((element, key) => (
+        <Fragment key={key}>{element}</Fragment>
+      ))}
+    </defs>,
+  )
+
+  const { x, y, w, h } = bounds
+  const { background } = editor.getCurrentTheme().colors[theme]
+  const open = `<svg xmlns="http://www.w3.org/2000/svg" width="${w}" height="${h}" viewBox="${x} ${y} ${w} ${h}" stroke-linecap="round" stroke-linejoin="round">`
+  const paper = `<rect x="${x}" y="${y}" width="${w}" height="${h}" fill="${background}"/>`
+  return {
+    bounds,
+    faces: [...easel.faces.values()],
+    svg: (head = '') => `${open}${head}${defs}${paper}${shapes.join('\n')}</svg>`,
+  }
+}
+
+/** Puts a shape's picture in its place on the page, clipped if it sticks out of its frame. */
+function placed(editor: Editor, entry: Entry, key: number, picture: ReactNode): ReactNode {
+  const shape = editor.getShape(entry.id)!
+  const scale = 'scale' in shape.props && shape.props.scale !== 1 ? ` scale(${shape.props.scale})` : ''
+  const opacity = [shape, ...editor.getShapeAncestors(shape)].reduce(
+    (product, each) => product * each.opacity,
+    1,
+  )
+  const body = (
+    <g
+      transform={editor.getShapePageTransform(shape).toCssString() + scale}
+      opacity={opacity < 1 ? opacity : undefined}
+    >
+      {picture}
+    </g>
+  )
+  const mask = editor.getShapeMask(shape)
+  const isUpright = mask?.every(({ x, y }, i) => x === mask.at(i - 1)!.x || y === mask.at(i - 1)!.y)
+  if (!mask || (isUpright && contains(union(mask), entry))) return body
+  return (
+    <g clipPath={`url(#mask${key})`}>
+      <clipPath id={`mask${key}`}>
+        <polygon points={mask.map(({ x, y }) => `${x},${y}`).join(' ')} />
+      </clipPath>
+      {body}
+    </g>
+  )
+}

@@ -1,0 +1,211 @@
+import { cloneElement, isValidElement, type ReactElement, type ReactNode } from 'react'
+import {
+  type Editor,
+  getColorValue,
+  getDisplayValues,
+  type NoteShapeUtil,
+  RichTextSVG,
+  type RichTextSVGProps,
+  type SvgExportContext,
+  type TLFrameShape,
+  type TLImageShape,
+  type TLNoteShape,
+  type TLShape,
+  toRichText,
+} from 'tldraw'
+import { clip } from '../../protocol/wording.ts'
+import type { Rect } from '../geometry.ts'
+import type { Entry } from '../outline/entry.ts'
+import { FRAME_TITLE } from '../outline/measure-entry.ts'
+import { setText } from '../text/set-text.ts'
+import { type FacesUsed, Label } from './label.tsx'
+
+/** What drawing a shape needs. */
+export interface Easel {
+  editor: Editor
+  context: SvgExportContext
+  faces: FacesUsed
+  /** Data URLs by asset id. An image that is not here is drawn as a placeholder. */
+  images: Record<string, string>
+  /** How much larger than usual frames' titles are, so that they read when a picture is zoomed out. */
+  titleScale: number
+}
+
+/**
+ * A shape in its own space. Most draw themselves, by their util's `toSvg`. Those whose `toSvg` needs
+ * a browser, or is too slow to rasterise, are drawn here.
+ */
+export async function pictureOf(easel: Easel, shape: TLShape, entry: Entry): Promise<ReactNode> {
+  switch (shape.type) {
+    case 'group':
+      return null
+    case 'frame':
+      return frame(easel, shape)
+    case 'note':
+      return note(easel, shape)
+    case 'image':
+      return image(easel, shape) ?? placeholder(easel, shape, entry)
+    case 'video':
+    case 'embed':
+    case 'bookmark':
+      return placeholder(easel, shape, entry)
+    default: {
+      const util = easel.editor.getShapeUtil(shape)
+      const parts = [
+        await util.toBackgroundSvg?.(shape, easel.context),
+        await util.toSvg?.(shape, easel.context),
+      ]
+      return parts.map((part, key) => part && <g key={key}>{withOurLabels(part, easel.faces)}</g>)
+    }
+  }
+}
+
+function withOurLabels(node: ReactNode, faces: FacesUsed): ReactNode {
+  if (!isValidElement<{ children?: ReactNode }>(node)) return node
+  if (node.type === RichTextSVG) return <Label {...(node.props as RichTextSVGProps)} faces={faces} />
+  if (node.props.children === undefined) return node
+  return cloneElement(
+    node,
+    undefined,
+    ...[node.props.children].flat().map((child: ReactNode) => withOurLabels(child, faces)),
+  )
+}
+
+const colorsOf = ({ editor, context }: Easel): ReturnType<Editor['getCurrentTheme']>['colors']['light'] =>
+  editor.getCurrentTheme().colors[context.colorMode]
+
+/** Plain text, cut to the lines that its box holds. */
+function caption(
+  easel: Easel,
+  text: string,
+  box: Rect,
+  fontSize: number,
+  color: string,
+  align: 'start' | 'center',
+): ReactElement {
+  const style = { family: 'sans', fontSize, lineHeight: 1.35 } as const
+  let shown = clip(text, 400)
+  while (
+    shown.length > 2 &&
+    setText(toRichText(shown), style, box.w).height > Math.max(box.h, 1.4 * fontSize)
+  ) {
+    shown = clip(shown, Math.floor(shown.length * 0.9))
+  }
+  const label = {
+    fontFamily: 'sans',
+    fontSize,
+    lineHeight: style.lineHeight,
+    labelColor: color,
+    padding: 0,
+    faces: easel.faces,
+  }
+  return (
+    <Label {...label} richText={toRichText(shown)} bounds={box} textAlign={align} verticalAlign="middle" />
+  )
+}
+
+function frame(easel: Easel, { props: { w, h, name, color } }: TLFrameShape): ReactElement {
+  const colors = colorsOf(easel)
+  const fontSize = FRAME_TITLE.fontSize * easel.titleScale
+  const height = FRAME_TITLE.height * easel.titleScale
+  const titleColor = getColorValue(colors, color, color === 'black' ? 'frameText' : 'solid')
+  return (
+    <>
+      <rect
+        width={w}
+        height={h}
+        fill={getColorValue(colors, color, 'frameFill')}
+        stroke={getColorValue(colors, color, 'frameStroke')}
+      />
+      {caption(easel, name, { x: 0, y: -height, w, h: height }, fontSize, titleColor, 'start')}
+    </>
+  )
+}
+
+/** tldraw's note has a blurred shadow, which takes a rasteriser half a second each. */
+function note(easel: Easel, shape: TLNoteShape): ReactElement {
+  const look = getDisplayValues(
+    easel.editor.getShapeUtil<NoteShapeUtil>('note'),
+    shape,
+    easel.context.colorMode,
+  )
+  const box = { x: 0, y: 0, w: look.noteWidth, h: look.noteHeight + shape.props.growY }
+  return (
+    <>
+      {[6, 4, 2].map((drop) => (
+        <rect
+          key={drop}
+          x={drop / 2}
+          y={drop}
+          width={box.w - drop}
+          height={box.h}
+          rx={drop}
+          fillOpacity={0.06}
+        />
+      ))}
+      <rect width={box.w} height={box.h} rx={1} fill={look.noteBackgroundColor} />
+      <Label
+        bounds={box}
+        richText={shape.props.richText}
+        fontFamily={look.labelFontFamily}
+        fontSize={(shape.props.fontSizeAdjustment ?? 1) * look.labelFontSize}
+        lineHeight={look.labelLineHeight}
+        textAlign={look.labelHorizontalAlign}
+        verticalAlign={look.labelVerticalAlign}
+        labelColor={look.labelColor}
+        padding={look.labelPadding}
+        faces={easel.faces}
+      />
+    </>
+  )
+}
+
+function image(
+  { images }: Easel,
+  { id, props: { assetId, w, h, crop, flipX, flipY } }: TLImageShape,
+): ReactElement | undefined {
+  const href = assetId && images[assetId]
+  if (!href) return undefined
+  const { topLeft, bottomRight } = crop ?? { topLeft: { x: 0, y: 0 }, bottomRight: { x: 1, y: 1 } }
+  const whole = { w: w / (bottomRight.x - topLeft.x), h: h / (bottomRight.y - topLeft.y) }
+  const corner = { x: -topLeft.x * whole.w, y: -topLeft.y * whole.h }
+  const flip = `translate(${corner.x + (flipX ? whole.w : 0)} ${corner.y + (flipY ? whole.h : 0)}) scale(${flipX ? -1 : 1} ${flipY ? -1 : 1})`
+  const clipId = `crop-${id.replace(/\W/g, (mark) => `_${mark.charCodeAt(0)}`)}`
+  return (
+    <g clipPath={crop ? `url(#${clipId})` : undefined}>
+      {crop && (
+        <clipPath id={clipId}>
+          <rect width={w} height={h} rx={crop.isCircle ? w / 2 : 0} ry={crop.isCircle ? h / 2 : 0} />
+        </clipPath>
+      )}
+      <image href={href} width={whole.w} height={whole.h} preserveAspectRatio="none" transform={flip} />
+    </g>
+  )
+}
+
+/** A labelled box, for what a picture cannot show. */
+export function placeholder(easel: Easel, shape: TLShape, { type, text, style }: Entry): ReactElement {
+  const colors = colorsOf(easel)
+  const { w = 120, h = 60 } =
+    shape.type === 'bookmark' ? easel.editor.getShapeGeometry(shape).bounds : (shape.props as Partial<Rect>)
+  const words = [
+    type === 'image' ? 'Image not shown' : type[0]!.toUpperCase() + type.slice(1),
+    text,
+    style.url,
+  ].filter(Boolean)
+  const grey = getColorValue(colors, 'grey', 'solid')
+  const inset = Math.min(12, w / 4)
+  return (
+    <>
+      <rect
+        width={w}
+        height={h}
+        rx={8}
+        fill={getColorValue(colors, 'grey', 'semi')}
+        stroke={grey}
+        strokeDasharray="6 6"
+      />
+      {caption(easel, words.join('\n'), { x: inset, y: 0, w: w - 2 * inset, h }, 16, colors.text, 'center')}
+    </>
+  )
+}

@@ -1,0 +1,56 @@
+import type { TLShape, TLShapeId } from '@tldraw/tlschema'
+import { isEqual } from '@tldraw/utils'
+import { quote, some } from '../../protocol/wording.ts'
+import { typeOf } from '../outline/measure-entry.ts'
+import { richTextOf } from '../schema.ts'
+import { plainTextOf } from '../text/rich-text.ts'
+import { idOf } from './lines.ts'
+
+/** What happened to one shape since some clock. */
+export interface ShapeHistory {
+  id: TLShapeId
+  name: string
+  /** Everyone who changed it, in order. */
+  by: string[]
+  before?: TLShape
+  now?: TLShape
+  /** Whether an end of this arrow was attached or let go. */
+  isRebound: boolean
+}
+
+const textOf = (shape: TLShape): string => {
+  const richText = richTextOf(shape)
+  return richText ? plainTextOf(richText) : shape.type === 'frame' ? shape.props.name : ''
+}
+
+const ASPECTS: [word: string, props: string[]][] = [
+  ['resized', ['w', 'h', 'scale']],
+  ['restyled', ['color', 'fill', 'dash', 'size', 'font', 'geo', 'align', 'arrowheadStart', 'arrowheadEnd']],
+  ['redrawn', ['segments', 'points']],
+]
+
+/** `line` is the shape as it is now, unless it is gone. */
+export function describeChange(
+  { name, by, before, now, isRebound }: ShapeHistory,
+  line: string | undefined,
+): string {
+  const who = some(
+    by.map((author) => quote(author)),
+    4,
+  )
+  if (!now)
+    return `${who} removed ${[idOf({ name }), typeOf(before!), textOf(before!) && quote(textOf(before!), 100)].filter(Boolean).join(' ')}`
+  if (!before) return `${who} added ${line}`
+
+  const [old, current] = [before.props, now.props] as [Record<string, unknown>, Record<string, unknown>]
+  const what = [
+    textOf(before) !== textOf(now) && `text was ${quote(textOf(before), 100)}`,
+    now.type !== 'arrow' &&
+      (before.x !== now.x || before.y !== now.y || before.parentId !== now.parentId) &&
+      'moved',
+    before.rotation !== now.rotation && 'turned',
+    isRebound && 'rerouted',
+    ...ASPECTS.map(([word, props]) => props.some((prop) => !isEqual(old[prop], current[prop])) && word),
+  ].filter(Boolean)
+  return `${who} changed${what.length > 0 ? ` (${what.join(', ')})` : ''} ${line}`
+}

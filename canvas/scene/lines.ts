@@ -1,0 +1,123 @@
+import type { TLShapeId } from '@tldraw/tlschema'
+import { isGeoType } from '../../protocol/vocabulary.ts'
+import { quote } from '../../protocol/wording.ts'
+import type { Point, Size } from '../geometry.ts'
+import { DEFAULT_STYLES, fillFor, type Kind } from '../outline/default-styles.ts'
+import { type Arrow, type Entry, isArrow } from '../outline/entry.ts'
+import { likelyEnds } from '../outline/likely-ends.ts'
+import type { Outline } from '../outline/outline.ts'
+
+/** One line of text for a shape, with the arrows that leave it. */
+
+export type Detail = 'brief' | 'full' | 'all'
+
+const BRIEF_TEXT = 100
+
+export const idOf = ({ name }: { name: string }): string =>
+  /^[\p{L}\p{N}_.:/>#-]+$/u.test(name) ? name : quote(name)
+export const pointOf = ({ x, y }: Point): string => `${Math.round(x)},${Math.round(y)}`
+export const sizeOf = ({ w, h }: Size): string => `${Math.round(w)}x${Math.round(h)}`
+
+/** An arrow that is attached at both ends is read on the line of the shape that it leaves. */
+export const isInline = (entry: Entry): boolean => !!(entry.arrow?.from && entry.arrow.to)
+
+export class Lines {
+  /** The size that a line leaves out, being the commonest. */
+  readonly usualSize: string | undefined
+
+  constructor(
+    private readonly outline: Outline,
+    private readonly detail: Detail,
+    entries: Entry[],
+    private readonly authorOf: (id: TLShapeId) => string,
+  ) {
+    const sizes = Map.groupBy(
+      entries.filter((entry) => !entry.arrow),
+      sizeOf,
+    )
+    const [size, sharing] = [...sizes].toSorted(([, a], [, b]) => b.length - a.length)[0] ?? []
+    this.usualSize = detail !== 'all' && sharing && sharing.length > 2 ? size : undefined
+  }
+
+  get legend(): string {
+    const size = this.usualSize ? ` ${this.usualSize}` : ''
+    return `Lines: id type "text" x,y size >arrow to; default rectangle${size}; indented = inside.`
+  }
+
+  /** `isIndented` says that the line is under its parent's, and so need not name it. */
+  lineOf(entry: Entry, isIndented: boolean): string {
+    const parent = this.outline.get(entry.parent)
+    const size = sizeOf(entry)
+    const arrows = this.outline
+      .arrowsOf(entry.id)
+      .filter(isInline)
+      .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+    return [
+      idOf(entry),
+      entry.type !== 'rectangle' && entry.type,
+      this.textOf(entry),
+      ...(isArrow(entry) ? [this.endsOf(entry)] : [pointOf(entry), size !== this.usualSize && size]),
+      parent && !isIndented && `in ${idOf(parent)}`,
+      ...this.stylesOf(entry),
+      this.detail === 'all' && `by ${quote(this.authorOf(entry.id))}`,
+      ...arrows.filter(({ arrow }) => arrow.from === entry.id).map((arrow) => this.inline(arrow, 'to')),
+      ...(this.detail === 'all'
+        ? arrows.filter(({ arrow }) => arrow.from !== entry.id).map((arrow) => this.inline(arrow, 'from'))
+        : []),
+    ]
+      .filter(Boolean)
+      .join(' ')
+  }
+
+  private textOf({ text }: Entry): string {
+    return text && quote(text, this.detail === 'brief' ? BRIEF_TEXT : Infinity)
+  }
+
+  /** `>db "SQL"`, with the arrow's id in brackets unless it is the default one. */
+  private inline(entry: Arrow, end: 'from' | 'to'): string {
+    const [from, to] = [this.outline.get(entry.arrow.from)!, this.outline.get(entry.arrow.to)!]
+    const id = entry.name === `${from.name}>${to.name}` ? '' : `(id ${idOf(entry)})`
+    return [end === 'to' ? `>${idOf(to)}` : `<${idOf(from)}`, this.textOf(entry), id, ...this.stylesOf(entry)]
+      .filter(Boolean)
+      .join(' ')
+  }
+
+  private endsOf(entry: Arrow): string {
+    const { from, to, path } = entry.arrow
+    const likely = likelyEnds(this.outline, entry)
+    if (from && to) return `${idOf(likely.from!)}>${idOf(likely.to!)}`
+    const [start, end] = [
+      from ? idOf(likely.from!) : pointOf(path[0]!),
+      to ? idOf(likely.to!) : pointOf(path.at(-1)!),
+    ]
+    const guess =
+      likely.from && likely.to
+        ? `likely ${idOf(likely.from)}>${idOf(likely.to)}`
+        : likely.to && !to
+          ? `points at ${idOf(likely.to)}`
+          : ''
+    return `from ${start} to ${end}${guess && ` (not attached; ${guess})`}`
+  }
+
+  /** What differs from what `draw` would have given it. A brief line has only what carries meaning. */
+  private stylesOf(entry: Entry): string[] {
+    const { type, style } = entry
+    const isGeo = isGeoType(type)
+    const frame = this.outline.ancestorsOf(entry).find((ancestor) => ancestor.type === 'frame')
+    const usual: Entry['style'] = {
+      ...DEFAULT_STYLES[(isGeo ? 'geo' : type) as Kind],
+      ...(isGeo && { color: frame?.style.color ?? 'black', fill: fillFor(String(style.color)) }),
+    }
+    return Object.entries(style).flatMap(([name, value]) => {
+      const isTelling =
+        !['fill', 'size', 'font', 'align'].includes(name) &&
+        !(name === 'dash' && (value === 'draw' || value === 'solid'))
+      if (value === usual[name] && !(this.detail === 'all' && name === 'color')) return []
+      if (this.detail === 'brief' && !isTelling) return []
+      if (name === 'color' || value === 'dashed' || value === 'dotted') return String(value)
+      return value === true
+        ? name
+        : `${name}=${name === 'url' ? quote(String(value), this.detail === 'brief' ? BRIEF_TEXT : 2000) : value}`
+    })
+  }
+}

@@ -1,0 +1,67 @@
+import type { TLPage, TLParentId } from '@tldraw/tlschema'
+import type { Input } from '../../protocol/operations.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { quote } from '../../protocol/wording.ts'
+import type { Rect } from '../geometry.ts'
+import type { Entry } from '../outline/entry.ts'
+import { requirePage } from '../outline/find-page.ts'
+import type { Outline } from '../outline/outline.ts'
+import { isInline } from './lines.ts'
+
+/** Which shapes a reading lists, in order, and which it only counts. */
+export interface Selection {
+  listed: Entry[]
+  beyond: Entry[]
+  view?: Rect
+}
+
+/** Each container before its contents, and siblings from top to bottom and left to right. */
+export const inReadingOrder = (outline: Outline, parent: TLParentId): Entry[] =>
+  outline
+    .childrenOf(parent)
+    .toSorted((a, b) => a.y - b.y || a.x - b.x || (a.name < b.name ? -1 : 1))
+    .flatMap((child) => [child, ...inReadingOrder(outline, child.id)])
+
+const folded = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/\p{Diacritic}/gu, '')
+    .toLowerCase()
+
+export function select(outline: Outline, pages: TLPage[], input: Input<'scene'>): Selection {
+  const view = input.view ? parseView(input.view) : undefined
+  const chosen =
+    input.page === undefined ? (view ? pages.slice(0, 1) : pages) : [requirePage(pages, input.page)]
+  const named = input.ids?.map((name, i) => outline.require(name, `ids[${i}]`))
+  let listed = named?.length
+    ? [...new Set(named.flatMap((entry) => [entry, ...inReadingOrder(outline, entry.id)]))]
+    : chosen.flatMap(({ id }) => inReadingOrder(outline, id))
+
+  if (input.query === undefined) listed = listed.filter((entry) => !isInline(entry) || named?.includes(entry))
+  else {
+    const wanted = folded(input.query)
+    listed = listed.filter(({ name, text }) => folded(text).includes(wanted) || folded(name) === wanted)
+  }
+  if (!view) return { listed, beyond: [] }
+  const seen = new Set(outline.near(chosen[0]!.id, view))
+  return {
+    listed: listed.filter((entry) => seen.has(entry)),
+    beyond: listed.filter((entry) => !seen.has(entry)),
+    view,
+  }
+}
+
+function parseView(text: string): Rect {
+  const parts = text
+    .replace(/[[\]]/g, '')
+    .trim()
+    .split(/[\s,x]+/)
+    .map(Number)
+  const [x = NaN, y = NaN, w = NaN, h = NaN] = parts
+  if (parts.length === 4 && Number.isFinite(x + y + w + h) && w > 0 && h > 0) return { x, y, w, h }
+  throw new Problem(
+    'bad_input',
+    `${quote(text, 40)} is not an area. Give "x,y,w,h", such as "0,0,1600,900".`,
+    'view',
+  )
+}

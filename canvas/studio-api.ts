@@ -1,0 +1,12 @@
+import type { Outcome } from '../protocol/problem.ts'
+import type { DrawRequest } from './draw/draw.ts'
+import type { BoardCopy, DrawnOnCopy } from './draw/on-copy.ts'
+import type { PictureRequest } from './render/render-svg.tsx'
+
+/** What the studio does for the worker. It keeps nothing between calls. */
+export interface StudioApi {
+  draw(request: DrawRequest, copy: BoardCopy): Promise<Outcome<DrawnOnCopy>>
+  svg(request: PictureRequest): Promise<string>
+  /** `scale` is pixels per page pixel. */
+  png(request: PictureRequest, scale: number): Promise<Uint8Array<ArrayBuffer>>
+}

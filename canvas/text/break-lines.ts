@@ -1,0 +1,60 @@
+import { LineBreaker } from 'linebreak'
+
+/** A line as offsets into its paragraph. `end` leaves out the spaces that hang past it. */
+export interface Span {
+  start: number
+  end: number
+}
+
+export interface Broken {
+  lines: Span[]
+  /** The width of the widest piece that cannot wrap. */
+  longestWord: number
+}
+
+/** Chromium lays out in 1/64 px, so a line may exceed its box by that much and still fit. */
+const TOLERANCE = 1 / 64
+
+const graphemes = new Intl.Segmenter()
+
+/**
+ * Breaks a paragraph as CSS `white-space: pre-wrap` does. `offsets[i]` is the width of its first `i` units.
+ * With `splitWords`, a word that is wider than the line is split, as by `overflow-wrap: break-word`.
+ */
+export function breakLines(text: string, offsets: Float64Array, width: number, splitWords: boolean): Broken {
+  const lines: Span[] = []
+  const fits = (start: number, end: number): boolean => offsets[end]! - offsets[start]! <= width + TOLERANCE
+  let line: Span = { start: 0, end: 0 }
+  let longestWord = 0
+  let wordStart = 0
+  for (const { position } of new LineBreaker(text)) {
+    if (position < text.length && !browserBreaksAt(text, position)) continue
+    const wordEnd = wordStart + text.slice(wordStart, position).replace(/[ \t\n\u3000]+$/, '').length
+    longestWord = Math.max(longestWord, offsets[wordEnd]! - offsets[wordStart]!)
+    if (wordStart > line.start && wordEnd > wordStart && !fits(line.start, wordEnd)) {
+      lines.push(line)
+      line = { start: wordStart, end: wordStart }
+    }
+    if (splitWords && !fits(line.start, wordEnd)) {
+      for (const { index, segment } of graphemes.segment(text.slice(wordStart, wordEnd))) {
+        const start = wordStart + index
+        if (start === line.start || fits(line.start, start + segment.length)) continue
+        lines.push({ start: line.start, end: start })
+        line = { start, end: start }
+      }
+    }
+    if (wordEnd > wordStart) line.end = wordEnd
+    if (text[position - 1] === '\n') {
+      lines.push(line)
+      line = { start: position, end: position }
+    }
+    wordStart = position
+  }
+  if (line.start < text.length || lines.length === 0) lines.push(line)
+  return { lines, longestWord }
+}
+
+/** Between two ASCII characters Chromium goes by its own table, which allows fewer breaks than Unicode does. */
+function browserBreaksAt(text: string, position: number): boolean {
+  return !/^[!-~]{2}$/.test(text.slice(position - 1, position + 1)) || '-?'.includes(text[position - 1]!)
+}

@@ -1,0 +1,82 @@
+import type { TLRichText } from '@tldraw/tlschema'
+
+/** Reads tldraw's rich text, which is a ProseMirror document, without ProseMirror. */
+
+export interface RichNode {
+  type: string
+  text?: string
+  attrs?: { level?: number; start?: number; soft?: boolean }
+  marks?: { type: string }[]
+  content?: RichNode[]
+}
+
+export interface Run {
+  text: string
+  marks: string[]
+}
+
+/** A paragraph or a heading. A hard break is a `\n` in its runs. */
+export interface Block {
+  runs: Run[]
+  heading?: number
+  /** The indent of a list item, in `ch`. */
+  indent: number
+  marker?: string
+}
+
+const BULLETS = ['•', '◦', '▪']
+
+export function blocksOf(richText: TLRichText): Block[] {
+  const blocks: Block[] = []
+  let marker: string | undefined
+  const visit = (node: RichNode, indent: number, depth: number): void => {
+    const children = node.content ?? []
+    if (node.type === 'paragraph' || node.type === 'heading') {
+      const heading = node.type === 'heading' ? (node.attrs?.level ?? 1) : undefined
+      blocks.push({ runs: children.map(runOf), heading, indent, marker })
+      marker = undefined
+    } else if (node.type === 'bulletList' || node.type === 'orderedList') {
+      const isOrdered = node.type === 'orderedList'
+      const padding = 0.625 + (isOrdered ? Math.min(3, String(children.length).length) : 1)
+      for (const [i, item] of children.entries()) {
+        marker = isOrdered ? `${(node.attrs?.start ?? 1) + i}.` : BULLETS[Math.min(depth, 2)]
+        visit(item, indent + padding, depth + 1)
+      }
+    } else {
+      for (const child of children) visit(child, indent, depth)
+    }
+  }
+  visit(richText as RichNode, 0, 0)
+  return blocks
+}
+
+const runOf = (node: RichNode): Run => ({
+  text: node.type === 'hardBreak' ? '\n' : (node.text ?? ''),
+  marks: node.marks?.map((mark) => mark.type) ?? [],
+})
+
+/**
+ * The text as an agent reads and writes it. A break that follows a space within a paragraph only
+ * wraps the text to fit its shape (see `wrapped`), so it reads as that space.
+ */
+export const plainTextOf = (richText: TLRichText): string =>
+  blocksOf(richText)
+    .map(({ runs, marker }) => {
+      const text = runs.map((run, i) =>
+        run.text === '\n' && runs[i - 1]?.text.endsWith(' ') ? '' : run.text,
+      )
+      return (marker ? `${marker} ` : '') + text.join('')
+    })
+    .join('\n')
+
+/** Rich text from paragraphs that are already broken into lines, each but the last ending in a space. */
+export const wrapped = (paragraphs: string[][]): TLRichText => ({
+  type: 'doc',
+  content: paragraphs.map((lines) => {
+    const content = lines.flatMap((text, i) => [
+      ...(i > 0 ? [{ type: 'hardBreak' }] : []),
+      ...(text ? [{ type: 'text', text }] : []),
+    ])
+    return content.length > 0 ? { type: 'paragraph', content } : { type: 'paragraph' }
+  }),
+})

@@ -1,0 +1,116 @@
+import type { TLRichText } from '@tldraw/tlschema'
+import { breakLines } from './break-lines.ts'
+import type { FaceStyle, Family } from './faces.ts'
+import { type Block, blocksOf } from './rich-text.ts'
+import { advancesOf } from './shape-run.ts'
+
+/** Sets rich text into lines as a browser does under tldraw's stylesheet. */
+
+export interface TextStyle {
+  family: Family
+  fontSize: number
+  lineHeight: number
+}
+
+export interface Piece {
+  text: string
+  /** From the start of the line. */
+  x: number
+  width: number
+  face: FaceStyle
+  marks: string[]
+}
+
+export interface Line {
+  pieces: Piece[]
+  top: number
+  height: number
+  width: number
+  fontSize: number
+  indent: number
+  marker?: string
+}
+
+export interface SetText {
+  lines: Line[]
+  height: number
+  /** The widest line as set. */
+  width: number
+  /** The widest line if nothing wrapped. */
+  naturalWidth: number
+  /** The least width at which no word is split. */
+  longestWord: number
+}
+
+/** A browser's default sizes for h1 to h6, and tldraw's margins around them. */
+const HEADING_SIZES = [2, 1.5, 1.17, 1, 0.83, 0.67]
+const HEADING_MARGIN = { top: 5, bottom: 10 }
+
+export function setText(
+  richText: TLRichText,
+  style: TextStyle,
+  maxWidth = Infinity,
+  splitWords = true,
+): SetText {
+  const set: SetText = { lines: [], height: 0, width: 0, naturalWidth: 0, longestWord: 0 }
+  let margin = 0
+  for (const block of blocksOf(richText)) {
+    set.height += Math.max(margin, block.heading ? HEADING_MARGIN.top : 0)
+    setBlock(block, style, maxWidth, splitWords, set)
+    margin = block.heading ? HEADING_MARGIN.bottom : 0
+  }
+  set.height += margin
+  return set
+}
+
+function setBlock(
+  block: Block,
+  style: TextStyle,
+  maxWidth: number,
+  splitWords: boolean,
+  into: SetText,
+): void {
+  const fontSize = style.fontSize * (block.heading ? (HEADING_SIZES[block.heading - 1] ?? 2) : 1)
+  const height = block.heading ? fontSize * style.lineHeight : Math.round(fontSize * style.lineHeight)
+  const plain = { family: style.family, bold: false, italic: false }
+  const indent = block.indent && block.indent * advancesOf('0', plain)[0]! * style.fontSize
+
+  const text = block.runs.map((run) => run.text).join('')
+  const offsets = new Float64Array(text.length + 1)
+  let at = 0
+  const runs = block.runs.map(({ text: runText, marks }) => {
+    const face: FaceStyle = {
+      family: marks.includes('code') ? 'mono' : style.family,
+      bold: marks.includes('bold') || block.heading !== undefined,
+      italic: marks.includes('italic'),
+    }
+    const start = at
+    for (const advance of advancesOf(runText, face)) offsets[at + 1] = offsets[at++]! + advance * fontSize
+    return { start, end: at, face, marks }
+  })
+
+  let lineStart = 0
+  for (const unwrapped of text.split('\n')) {
+    const width = offsets[lineStart + unwrapped.length]! - offsets[lineStart]!
+    into.naturalWidth = Math.max(into.naturalWidth, indent + width)
+    lineStart += unwrapped.length + 1
+  }
+
+  const { lines, longestWord } = breakLines(text, offsets, maxWidth - indent, splitWords)
+  into.longestWord = Math.max(into.longestWord, indent + longestWord)
+  for (const [i, line] of lines.entries()) {
+    const pieces = runs
+      .filter((run) => run.start < line.end && run.end > line.start)
+      .map(({ face, marks, ...run }): Piece => {
+        const start = Math.max(run.start, line.start)
+        const end = Math.min(run.end, line.end)
+        const x = offsets[start]! - offsets[line.start]!
+        return { text: text.slice(start, end), x, width: offsets[end]! - offsets[start]!, face, marks }
+      })
+    const width = offsets[line.end]! - offsets[line.start]!
+    const marker = i === 0 ? block.marker : undefined
+    into.lines.push({ pieces, top: into.height, height, width, fontSize, indent, marker })
+    into.width = Math.max(into.width, indent + width)
+    into.height += height
+  }
+}

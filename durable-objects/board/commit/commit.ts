@@ -1,0 +1,74 @@
+import type { Changes } from '../../../canvas/schema.ts'
+import type { Actor } from '../../../protocol/actor.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import type { About } from '../about.ts'
+import { type Journal, SYNC } from '../journal.ts'
+import type { Records } from '../records.ts'
+import type { ShapeTable } from '../shape-table.ts'
+import { checkRecord } from './check-record.ts'
+import { checkStructure } from './check-structure.ts'
+import { judge } from './policy.ts'
+import { Proposal } from './proposal.ts'
+import { repairStructure } from './repair-structure.ts'
+
+export interface Committed {
+  clock: number
+  /** Whether `changes` had to be altered, which is done in place. */
+  isRepaired: boolean
+}
+
+/** `transaction` names the write to the room, which does not broadcast its own a second time. */
+export type Commit = (actor: Actor, operation: string, changes: Changes, transaction?: string) => Committed
+
+/** Records that a tab writes by merely opening the board. */
+const INCIDENTAL = new Set(['user', 'document'])
+
+/**
+ * The one way that records are written: validate → policy → commit + journal, in one transaction.
+ * It throws a `Problem` and changes nothing, or stores everything.
+ */
+export function createCommit(parts: {
+  records: Records
+  shapes: ShapeTable
+  journal: Journal
+  about: About
+}): Commit {
+  const { records, shapes, journal, about } = parts
+  return (actor, operation, changes, transaction) => {
+    // The room has already held a tab's records to the schema.
+    for (const change of changes.values()) checkRecord(change, operation !== SYNC)
+    const proposal = new Proposal(records, changes)
+    const isRepaired = repairStructure(proposal, (id) => journal.lastSeen(id))
+    // A tab may have been offline. An operation that needs repair was worked out on a board that has since changed.
+    if (isRepaired && operation !== SYNC)
+      throw new Problem('stale', 'A shape that this call relies on has just been removed. Try again.')
+    const pages = checkStructure(proposal)
+    judge(actor, proposal, (id) => shapes.nameOf(id))
+    if (changes.size === 0) return { clock: records.clock, isRepaired }
+
+    const { documentClock } = records.storage.transaction(
+      (txn) => {
+        for (const [id, { after }] of changes) {
+          if (after) txn.set(id, after)
+          else txn.delete(id)
+        }
+        shapes.apply(changes, actor, txn.getClock(), pages)
+        for (const page of new Set(pages.values())) refuseFullPage(shapes.count(page))
+        journal.append(actor, operation, changes, txn.getClock())
+        if ([...changes.values()].some(({ before, after }) => !INCIDENTAL.has((after ?? before)!.typeName)))
+          about.noteEdit(actor)
+      },
+      { id: transaction },
+    )
+    return { clock: documentClock, isRepaired }
+  }
+}
+
+export function refuseFullPage(shapes: number): void {
+  if (shapes <= LIMITS.pageShapes) return
+  throw new Problem(
+    'too_large',
+    `The page would hold ${shapes} shapes and arrows; the limit is ${LIMITS.pageShapes}. Use another page.`,
+  )
+}

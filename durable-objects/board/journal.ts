@@ -1,0 +1,127 @@
+import type { TLRecord } from '@tldraw/tlschema'
+import type { Changes } from '../../canvas/schema.ts'
+import type { Actor } from '../../protocol/actor.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { fromBlob, toBlob } from '../blob.ts'
+
+/** The operation that a tab's push is journalled as. */
+export const SYNC = 'sync'
+
+/** A pause that ends a gesture. */
+const GESTURE_GAP = 1500
+const PRUNE_EVERY = 100
+const DAY = 86_400_000
+
+export interface RecordHistory {
+  /** As it was before the first of these changes, and as it last was. */
+  before?: TLRecord
+  last: TLRecord
+  by: string[]
+}
+
+/** Who changed which records and when, with each record before and after. Replayed in order, it gives the board. */
+export class Journal {
+  /** The entry of each actor's gesture in progress. It need not outlast hibernation, which takes longer than a gesture's gap. */
+  private readonly gestures = new Map<string, { entry: number; at: number }>()
+
+  constructor(private readonly sql: SqlStorage) {}
+
+  append(actor: Actor, operation: string, changes: Changes, clock: number): void {
+    const { sql } = this
+    const now = Date.now()
+    let entry = operation === SYNC ? this.gestureOf(actor, changes, now) : undefined
+    if (entry) sql.exec('UPDATE journal SET at = ?, clock = ? WHERE id = ?', now, clock, entry)
+    else {
+      entry = sql
+        .exec<{ id: number }>(
+          'INSERT INTO journal (actor_id, actor_kind, actor_name, operation, at, clock) VALUES (?, ?, ?, ?, ?, ?) RETURNING id',
+          ...[actor.id, actor.kind, actor.name, operation, now, clock],
+        )
+        .one().id
+      if (entry % PRUNE_EVERY === 0) this.prune(entry, now)
+    }
+    for (const [record, { before, after }] of changes) {
+      sql.exec(
+        `INSERT INTO journal_records VALUES (?, ?, ?, ?, ?)
+         ON CONFLICT (entry, record) DO UPDATE SET clock = excluded.clock, after = excluded.after`,
+        ...[entry, record, clock, before ? toBlob(before) : null, after ? toBlob(after) : null],
+      )
+    }
+    if (operation === SYNC) this.gestures.set(actor.id, { entry, at: now })
+  }
+
+  /**
+   * A drag is thirty pushes a second and one entry. A push joins the actor's last entry if it goes on
+   * with one of its records, and nobody has written any of them since: so each record's history stays in order.
+   */
+  private gestureOf(actor: Actor, changes: Changes, now: number): number | undefined {
+    const gesture = this.gestures.get(actor.id)
+    if (!gesture || now - gesture.at > GESTURE_GAP) return undefined
+    const latest = [...changes.keys()].map(
+      (record) =>
+        this.sql
+          .exec<{ entry: number | null }>(
+            'SELECT max(entry) AS entry FROM journal_records WHERE record = ?',
+            record,
+          )
+          .one().entry ?? 0,
+    )
+    return latest.includes(gesture.entry) && latest.every((entry) => entry <= gesture.entry)
+      ? gesture.entry
+      : undefined
+  }
+
+  private prune(newest: number, now: number): void {
+    const { sql } = this
+    const { id, clock } = sql
+      .exec<{ id: number | null; clock: number }>(
+        'SELECT max(id) AS id, max(clock) AS clock FROM journal WHERE id <= ? OR at < ?',
+        newest - LIMITS.journalEntries,
+        now - LIMITS.journalDays * DAY,
+      )
+      .one()
+    if (id === null) return
+    sql.exec('DELETE FROM journal_records WHERE entry <= ?', id)
+    sql.exec('DELETE FROM journal WHERE id <= ?', id)
+    sql.exec('UPDATE about SET journal_from = max(journal_from, ?)', clock)
+  }
+
+  /** A record as it last was, even if it has been removed. */
+  lastSeen(record: string): TLRecord | undefined {
+    const [row] = this.sql.exec<{ state: ArrayBuffer | null }>(
+      'SELECT coalesce(after, before) AS state FROM journal_records WHERE record = ? ORDER BY entry DESC LIMIT 1',
+      record,
+    )
+    return row?.state ? fromBlob<TLRecord>(row.state) : undefined
+  }
+
+  /** The records changed after a clock, or nothing if the journal no longer reaches it. */
+  since(clock: number): RecordHistory[] | undefined {
+    if (clock < this.sql.exec<{ start: number }>('SELECT journal_from AS start FROM about').one().start)
+      return undefined
+    const rows = this.sql.exec<{
+      record: string
+      name: string
+      before: ArrayBuffer | null
+      after: ArrayBuffer | null
+    }>(
+      `SELECT record, actor_name AS name, before, after FROM journal JOIN journal_records ON entry = id
+       WHERE journal.clock > ?1 AND journal_records.clock > ?1 AND coalesce(before, after) IS NOT NULL ORDER BY entry, journal_records.rowid`,
+      clock,
+    )
+    const histories = new Map<string, RecordHistory>()
+    for (const { record, name, before, after } of rows) {
+      const last = fromBlob<TLRecord>((after ?? before)!)
+      const earlier = histories.get(record) ?? {
+        before: before ? fromBlob<TLRecord>(before) : undefined,
+        by: [] as string[],
+      }
+      histories.set(record, {
+        ...earlier,
+        last,
+        by: earlier.by.includes(name) ? earlier.by : [...earlier.by, name],
+      })
+    }
+    return [...histories.values()]
+  }
+}

@@ -1,0 +1,38 @@
+import type { BoardSummary } from '../../../protocol/operations/boards.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import { quote, some } from '../../../protocol/wording.ts'
+import type { Caller } from '../../replies.ts'
+import type { Parts } from '../parts.ts'
+
+export const summary = ({ about, records }: Parts): BoardSummary & { clock: number } => ({
+  ...about.summary(),
+  clock: records.clock,
+})
+
+export function rename(
+  { about, replies, sockets }: Parts,
+  { title }: { title: string },
+  caller: Caller,
+): BoardSummary {
+  const renamed = replies.keep(caller, () => {
+    if (title !== about.summary().title) about.rename(caller.actor, title)
+    return about.summary()
+  })
+  sockets.tell({ type: 'renamed' })
+  return renamed
+}
+
+export async function destroy({ about, erase }: Parts, _input: object, { actor }: Caller): Promise<void> {
+  const others = actor.kind === 'agent' ? about.otherEditors(actor) : []
+  if (others.length > 0) {
+    const names = some(
+      others.map((name) => quote(name)),
+      3,
+    )
+    throw new Problem(
+      'forbidden',
+      `An agent may delete only a board that nobody else has edited, and ${names} edited this one. Ask a person to delete it.`,
+    )
+  }
+  await erase()
+}

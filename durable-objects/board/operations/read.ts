@@ -1,0 +1,145 @@
+import { TLDOCUMENT_ID, type TLRecord, type TLShape, type TLShapeId } from '@tldraw/tlschema'
+import { withDependencies } from '../../../canvas/editor/source.ts'
+import { lintsOf } from '../../../canvas/lints/lints.ts'
+import { type Entry, isArrow } from '../../../canvas/outline/entry.ts'
+import { requirePage } from '../../../canvas/outline/find-page.ts'
+import { entriesToShow, type Subject, subjectOf } from '../../../canvas/render/subject.ts'
+import type { ShapeHistory } from '../../../canvas/scene/changes.ts'
+import { readScene } from '../../../canvas/scene/scene.ts'
+import type { Input, Output } from '../../../protocol/operations.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import type { Parts } from '../parts.ts'
+
+export async function scene(parts: Parts, input: Input<'scene'>): Promise<Output<'scene'>> {
+  const outline = await parts.outlines.current()
+  const { clock } = parts.records
+  if (input.since !== undefined) refuseFutureClock(input.since, clock, 'since')
+  const authorOf = (id: TLShapeId): string => parts.shapes.row(id)!.changer
+  return readScene(
+    {
+      outline,
+      clock,
+      pages: parts.records.pages(),
+      authorOf,
+      historySince: (since) => historySince(parts, since),
+    },
+    input,
+  )
+}
+
+export function refuseFutureClock(given: number, clock: number, field: string): void {
+  if (given > clock)
+    throw new Problem(
+      'bad_input',
+      `the board's clock is only ${clock}. Use a clock from one of its replies.`,
+      field,
+    )
+}
+
+function historySince({ journal, shapes: table, records }: Parts, clock: number): ShapeHistory[] | undefined {
+  const histories = journal.since(clock)
+  if (!histories) return undefined
+  const byShape = Map.groupBy(histories, ({ last }) => (last.typeName === 'binding' ? last.fromId : last.id))
+  return [...byShape].flatMap(([key, parts]): ShapeHistory[] => {
+    const id = key as TLShapeId
+    const row = table.row(id)
+    if (!row) return []
+    const own = parts.find(({ last }) => last.id === id)
+    const now = records.get(id) as TLShape | undefined
+    // An entry may hold a whole gesture, begun before the clock: the shape was then already there.
+    const before = (own ? (own.before ?? (row.madeClock <= clock ? own.last : undefined)) : now) as
+      TLShape | undefined
+    if (!before && !now) return []
+    const by = [...new Set(parts.flatMap((part) => part.by))]
+    return [{ id, name: table.nameOf(id), by, before, now, isRebound: parts.some((part) => part !== own) }]
+  })
+}
+
+export async function shapes(
+  { outlines, records, shapes: table }: Parts,
+  input: Input<'shapes'>,
+): Promise<Output<'shapes'>> {
+  const outline = await outlines.current()
+  const pages = records.pages()
+  const page = input.page === undefined ? undefined : requirePage(pages, input.page).id
+  const nameOf = (id: Entry['parent'] | undefined): string | undefined => outline.get(id)?.name
+  const result: Output<'shapes'> = {
+    clock: records.clock,
+    pages: pages.map(({ id, name }) => ({ id, name })),
+    shapes: [],
+    arrows: [],
+  }
+  for (const row of table.rows()) {
+    const entry = outline.get(row.id)!
+    if (page && entry.page !== page) continue
+    const { name: id, type, text } = entry
+    const authorship = { page: entry.page, by: row.changer, madeBy: row.maker }
+    if (isArrow(entry))
+      result.arrows.push({
+        id,
+        from: nameOf(entry.arrow.from),
+        to: nameOf(entry.arrow.to),
+        text,
+        ...authorship,
+      })
+    else {
+      const [x, y, w, h] = [entry.x, entry.y, entry.w, entry.h].map((n) => Math.round(n) + 0) as [
+        number,
+        number,
+        number,
+        number,
+      ]
+      result.shapes.push({
+        id,
+        type,
+        text,
+        x,
+        y,
+        w,
+        h,
+        in: nameOf(entry.parent),
+        color: entry.style.color as string | undefined,
+        ...authorship,
+      })
+    }
+  }
+  return result
+}
+
+interface Choice {
+  ids?: string[]
+  page?: string
+}
+
+/** A copy of what a picture is to show, for the studio to draw. */
+export async function picture(
+  { outlines, records, about }: Parts,
+  input: Choice,
+): Promise<Subject & { title: string; clock: number; lints: string[] }> {
+  const outline = await outlines.current()
+  const entries = entriesToShow(outline, records.pages(), input)
+  return {
+    ...subjectOf(records, entries),
+    title: about.summary().title,
+    clock: records.clock,
+    lints: lintsOf(outline, entries),
+  }
+}
+
+/** The records of a `.tldr` file: the whole board, or some shapes with the frames that they are in. */
+export async function file(
+  { outlines, records, about }: Parts,
+  input: Choice,
+): Promise<{ title: string; records: TLRecord[] }> {
+  const { title } = about.summary()
+  const isWhole = !input.ids?.length && input.page === undefined
+  const outline = isWhole ? undefined : await outlines.current()
+  const pages = records.pages()
+  const chosen = outline
+    ? [
+        ...entriesToShow(outline, pages, input),
+        ...(input.ids?.length ? [] : [requirePage(pages, input.page!)]),
+      ]
+    : records.all().filter(({ typeName }) => typeName !== 'asset')
+  return { title, records: withDependencies(records, [TLDOCUMENT_ID, ...chosen.map(({ id }) => id)]) }
+}

@@ -1,0 +1,69 @@
+import { type FontLoader, fontLoaderOf } from '../../canvas/text/fonts.ts'
+import first from '../../migrations/board/0001_board.sql'
+import { type ObjectsEnv, workspaceOf } from '../env.ts'
+import { migrate } from '../migrate.ts'
+import { Replies } from '../replies.ts'
+import { About } from './about.ts'
+import { type Commit, createCommit } from './commit/commit.ts'
+import { Journal } from './journal.ts'
+import { OutlineCache } from './outline-cache.ts'
+import { Records } from './records.ts'
+import { Scheduler } from './scheduler.ts'
+import { ShapeTable } from './shape-table.ts'
+import { AgentCursors } from './sync/agent-cursors.ts'
+import { Sockets } from './sync/sockets.ts'
+
+/** A board's features. Each owns its tables, and is handed only the others that it needs. */
+export interface Parts {
+  about: About
+  records: Records
+  shapes: ShapeTable
+  journal: Journal
+  outlines: OutlineCache
+  commit: Commit
+  replies: Replies
+  sockets: Sockets
+  cursors: AgentCursors
+  scheduler: Scheduler
+  fonts: FontLoader
+  /** Deletes all that the board stores. */
+  erase(): Promise<void>
+}
+
+/** How long edits gather before the workspace hears of them. */
+const REPORT_DELAY = 2000
+
+export function assemble(ctx: DurableObjectState, env: ObjectsEnv, onErased: () => void): Parts {
+  const { storage } = ctx
+  const { sql } = storage
+  migrate(storage, [first])
+
+  const fonts = fontLoaderOf(env.ASSETS, '/fonts')
+  const shapes = new ShapeTable(sql)
+  const records = new Records(storage, shapes)
+  const journal = new Journal(sql)
+  const scheduler = new Scheduler(storage, { report: () => workspaceOf(env).report(about.summary()) })
+  const about: About = new About(sql, shapes, () => scheduler.schedule('report', REPORT_DELAY))
+  const commit = createCommit({ records, shapes, journal, about })
+  const sockets = new Sockets(ctx, records, commit)
+  return {
+    about,
+    records,
+    shapes,
+    journal,
+    commit,
+    sockets,
+    scheduler,
+    fonts,
+    outlines: new OutlineCache(storage, records, shapes, fonts),
+    replies: new Replies(storage),
+    cursors: new AgentCursors(sockets),
+    async erase() {
+      onErased()
+      sockets.closeAll()
+      records.close()
+      await storage.deleteAlarm()
+      await storage.deleteAll()
+    },
+  }
+}

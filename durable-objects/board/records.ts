@@ -1,0 +1,60 @@
+import { DurableObjectSqliteSyncWrapper, SQLiteSyncStorage } from '@tldraw/sync-core'
+import type { TLBinding, TLPage, TLRecord, TLShapeId } from '@tldraw/tlschema'
+import { sortByIndex } from '@tldraw/utils'
+import type { Source } from '../../canvas/editor/source.ts'
+import { fromBlob } from '../blob.ts'
+import type { ShapeTable } from './shape-table.ts'
+
+/** A board's tldraw records. Only the commit writes them. */
+export class Records implements Source {
+  readonly storage: SQLiteSyncStorage<TLRecord>
+  private readonly sql: SqlStorage
+
+  constructor(
+    storage: DurableObjectStorage,
+    private readonly shapes: ShapeTable,
+  ) {
+    this.sql = storage.sql
+    this.storage = new SQLiteSyncStorage({ sql: new DurableObjectSqliteSyncWrapper(storage) })
+  }
+
+  get clock(): number {
+    return this.storage.getClock()
+  }
+
+  get(id: string): TLRecord | undefined {
+    return this.select('WHERE id = ?', id)[0]
+  }
+
+  childIds(parent: string): TLShapeId[] {
+    return this.shapes.childIds(parent)
+  }
+
+  bindingsOf(id: TLShapeId): TLBinding[] {
+    return this.select(
+      'WHERE id IN (SELECT id FROM bindings WHERE from_id = ?1 UNION SELECT id FROM bindings WHERE to_id = ?1)',
+      id,
+    )
+  }
+
+  pages(): TLPage[] {
+    return this.select<TLPage>("WHERE id > 'page:' AND id < 'page;'").toSorted(sortByIndex)
+  }
+
+  all(): TLRecord[] {
+    return this.select('')
+  }
+
+  /** Stops the timer that tldraw's storage starts after a deletion. */
+  close(): void {
+    ;(this.storage as unknown as { pruneTombstones: { cancel(): void } }).pruneTombstones.cancel()
+  }
+
+  /** Reads tldraw's table directly: through its storage, every read is a transaction and four more queries. */
+  private select<Found extends TLRecord>(where: string, ...bindings: string[]): Found[] {
+    return Array.from(
+      this.sql.exec<{ state: ArrayBuffer }>(`SELECT state FROM documents ${where}`, ...bindings),
+      ({ state }) => fromBlob<Found>(state),
+    )
+  }
+}

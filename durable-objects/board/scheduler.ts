@@ -1,0 +1,43 @@
+/** How long after a job starts it is tried again, should it fail or be cut off. */
+const RETRY_DELAY = 30_000
+
+/** Owns the board's one alarm. A job runs at least once after it is scheduled, and is retried until it succeeds. */
+export class Scheduler<Name extends string = 'report'> {
+  constructor(
+    private readonly storage: DurableObjectStorage,
+    private readonly jobs: Record<Name, () => Promise<void>>,
+  ) {}
+
+  /** A job that is already due sooner stays as it is. */
+  schedule(name: Name, delay: number): void {
+    const { rowsWritten } = this.storage.sql.exec(
+      'INSERT INTO jobs VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET due = excluded.due WHERE excluded.due < due',
+      name,
+      Date.now() + delay,
+    )
+    if (rowsWritten > 0) this.arm()
+  }
+
+  async runDue(): Promise<void> {
+    const { sql } = this.storage
+    const retry = Date.now() + RETRY_DELAY
+    const due = sql
+      .exec<{ name: Name }>('UPDATE jobs SET due = ? WHERE due <= ? RETURNING name', retry, Date.now())
+      .toArray()
+    for (const { name } of due) {
+      try {
+        await this.jobs[name]()
+        // If it was scheduled again meanwhile, it has another time and stays.
+        sql.exec('DELETE FROM jobs WHERE name = ? AND due = ?', name, retry)
+      } catch (error) {
+        console.error(`The job "${name}" failed and will be tried again`, error)
+      }
+    }
+    this.arm()
+  }
+
+  private arm(): void {
+    const { due } = this.storage.sql.exec<{ due: number | null }>('SELECT min(due) AS due FROM jobs').one()
+    if (due !== null) void this.storage.setAlarm(due)
+  }
+}

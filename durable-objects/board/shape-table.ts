@@ -1,0 +1,131 @@
+import type { TLShapeId } from '@tldraw/tlschema'
+import { chosenNameOf, handleOf } from '../../canvas/outline/names.ts'
+import type { Changes } from '../../canvas/schema.ts'
+import type { Actor } from '../../protocol/actor.ts'
+
+export type ShapeRow = {
+  n: number
+  id: TLShapeId
+  makerId: string
+  maker: string
+  changer: string
+  madeClock: number
+  changedClock: number
+}
+
+const COLUMNS =
+  'n, id, maker_id AS makerId, maker, changer, made_clock AS madeClock, changed_clock AS changedClock'
+
+/** Where each shape sits, whose it is, and which bindings it has. It is kept by every commit, with no editor. */
+export class ShapeTable {
+  constructor(private readonly sql: SqlStorage) {}
+
+  /** `pages` gives the page of each shape that is new or has a new parent. */
+  apply(changes: Changes, actor: Actor, clock: number, pages: Map<TLShapeId, string>): void {
+    const { sql } = this
+    const touch = (id: TLShapeId): void =>
+      void sql.exec(
+        'UPDATE shapes SET changer = ?, changed_clock = ?, stale = 1 WHERE id = ?',
+        actor.name,
+        clock,
+        id,
+      )
+    const changingPage: [TLShapeId, string][] = []
+    for (const { before, after } of changes.values()) {
+      const record = (after ?? before)!
+      if (record.typeName === 'binding') {
+        if (after)
+          sql.exec('INSERT OR REPLACE INTO bindings VALUES (?, ?, ?)', record.id, record.fromId, record.toId)
+        else sql.exec('DELETE FROM bindings WHERE id = ?', record.id)
+        for (const binding of [before, after]) {
+          if (binding?.typeName === 'binding' && !changes.has(binding.fromId)) touch(binding.fromId)
+        }
+      }
+      if (record.typeName !== 'shape') continue
+      const page = pages.get(record.id)
+      if (before) touch(record.id)
+      if (!after) sql.exec('UPDATE shapes SET parent = NULL, page = NULL WHERE id = ?', record.id)
+      else if (before && page) {
+        sql.exec('UPDATE shapes SET parent = ? WHERE id = ?', record.parentId, record.id)
+        changingPage.push([record.id, page])
+      } else if (!before) {
+        sql.exec(
+          `INSERT INTO shapes (id, parent, page, maker_id, maker, changer, made_clock, changed_clock, stale)
+           VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?6, 1)
+           ON CONFLICT (id) DO UPDATE SET parent = ?2, page = ?3, changer = ?5, made_clock = ?6, changed_clock = ?6, stale = 1,
+             maker_id = iif(?7, ?4, maker_id), maker = iif(?7, ?5, maker)`,
+          // A person's undo brings a shape back. An agent that draws an old id makes a new shape.
+          ...[record.id, record.parentId, page!, actor.id, actor.name, clock, Number(actor.kind === 'agent')],
+        )
+      }
+    }
+    for (const [id, page] of changingPage) {
+      sql.exec(
+        `WITH RECURSIVE moved (id) AS (SELECT ?1 UNION SELECT shapes.id FROM shapes JOIN moved ON parent = moved.id)
+         UPDATE shapes SET page = ?2 WHERE id IN moved AND page != ?2`,
+        id,
+        page,
+      )
+    }
+  }
+
+  /** Keeps a copy's handles as they are in the original. */
+  reserve(rows: ShapeRow[]): void {
+    for (const { n, id, makerId, maker, changer } of rows) {
+      this.sql.exec(
+        'INSERT INTO shapes VALUES (?, ?, NULL, NULL, ?, ?, ?, 0, 0, 0)',
+        n,
+        id,
+        makerId,
+        maker,
+        changer,
+      )
+    }
+  }
+
+  row(id: TLShapeId): ShapeRow | undefined {
+    return this.sql.exec<ShapeRow>(`SELECT ${COLUMNS} FROM shapes WHERE id = ?`, id).toArray()[0]
+  }
+
+  /** Those that are on the board. */
+  rows(): ShapeRow[] {
+    return this.sql
+      .exec<ShapeRow>(`SELECT ${COLUMNS} FROM shapes WHERE page IS NOT NULL ORDER BY n`)
+      .toArray()
+  }
+
+  nameOf(id: TLShapeId): string {
+    return chosenNameOf(id) ?? handleOf(this.row(id)!.n)
+  }
+
+  childIds(parent: string): TLShapeId[] {
+    return this.ids('parent = ?', parent)
+  }
+
+  count(page?: string): number {
+    const where = page ? 'page = ?' : 'page IS NOT NULL'
+    return this.sql
+      .exec<{ n: number }>(`SELECT count(*) AS n FROM shapes WHERE ${where}`, ...(page ? [page] : []))
+      .one().n
+  }
+
+  staleIds(): TLShapeId[] {
+    return this.ids('stale = 1')
+  }
+
+  markAllStale(): void {
+    this.sql.exec('UPDATE shapes SET stale = 1 WHERE page IS NOT NULL')
+  }
+
+  /** For the shapes last changed between two clocks, both included. */
+  markMeasured(from: number, to: number): void {
+    this.sql.exec('UPDATE shapes SET stale = 0 WHERE stale = 1 AND changed_clock BETWEEN ? AND ?', from, to)
+  }
+
+  private ids(where: string, ...bindings: string[]): TLShapeId[] {
+    return Array.from(
+      this.sql.exec<{ id: TLShapeId }>(`SELECT id FROM shapes WHERE ${where}`, ...bindings),
+      ({ id }) => id,
+    )
+  }
+}

@@ -1,0 +1,64 @@
+import { createUserId, InstancePresenceRecordType, type TLPageId } from '@tldraw/tlschema'
+import type { Point } from '../../../canvas/geometry.ts'
+import { schema } from '../../../canvas/schema.ts'
+import type { Actor } from '../../../protocol/actor.ts'
+import { fingerprint } from '../../../protocol/fingerprint.ts'
+import type { Sockets } from './sockets.ts'
+
+/** Dark enough for white names. */
+const COLORS = ['#7048e8', '#0b7285', '#c2255c', '#2b8a3e', '#d9480f', '#1864ab']
+/** When tldraw stops showing a cursor that has not moved. */
+const IDLE = 60_000
+
+const NOWHERE = { readyState: 1, send(): void {}, close(): void {} }
+
+/**
+ * Shows where an agent last drew, as an ordinary collaborator's cursor. Each agent has a session on a
+ * socket that goes nowhere, and a fixed presence id, so that after hibernation it replaces its old cursor.
+ */
+export class AgentCursors {
+  private readonly lastSeen = new Map<string, number>()
+
+  constructor(private readonly sockets: Sockets) {}
+
+  show(actor: Actor, { x, y, page }: Point & { page: TLPageId }): void {
+    const { room, isEmpty } = this.sockets
+    const now = Date.now()
+    for (const [sessionId, at] of this.lastSeen) {
+      if (now - at < IDLE && !isEmpty) continue
+      room.closeSession(sessionId)
+      this.lastSeen.delete(sessionId)
+    }
+    if (isEmpty) return
+
+    const sessionId = `agent-${fingerprint(`${actor.id} ${actor.name}`)}`
+    const presence = InstancePresenceRecordType.create({
+      id: InstancePresenceRecordType.createId(sessionId),
+      userId: createUserId(sessionId),
+      userName: actor.name,
+      color: COLORS[parseInt(fingerprint(actor.name), 36) % COLORS.length]!,
+      currentPageId: page,
+      cursor: { x, y, type: 'default', rotation: 0 },
+      lastActivityTimestamp: now,
+      meta: { agent: true },
+    })
+    if (!room.getSessionSnapshot(sessionId)) {
+      const session = {
+        isReadonly: true,
+        presenceRecord: null,
+        requiresLegacyRejection: false,
+        supportsStringAppend: true,
+      }
+      room.handleSocketResume({
+        sessionId,
+        socket: NOWHERE,
+        snapshot: { ...session, serializedSchema: schema.serialize(), presenceId: presence.id },
+      })
+    }
+    this.lastSeen.set(sessionId, now)
+    room.handleSocketMessage(
+      sessionId,
+      JSON.stringify({ type: 'push', clientClock: 0, presence: ['put', presence] }),
+    )
+  }
+}

@@ -1,0 +1,159 @@
+import {
+  type SessionStateSnapshot,
+  TLSocketRoom,
+  TLSyncErrorCloseEventReason,
+  type WebSocketMinimal,
+} from '@tldraw/sync-core'
+import type { TLRecord } from '@tldraw/tlschema'
+import { type Changes, schema } from '../../../canvas/schema.ts'
+import { hasRole } from '../../../protocol/actor.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import { MESSAGE_TOO_LARGE, type Notice } from '../../../protocol/notices.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import { toBlob } from '../../blob.ts'
+import type { Commit } from '../commit/commit.ts'
+import { SYNC } from '../journal.ts'
+import type { Records } from '../records.ts'
+import { GuardedStorage } from './guarded-storage.ts'
+import type { Joiner } from './joiner.ts'
+
+/** What a socket carries through hibernation. */
+interface Attachment extends Joiner {
+  /**
+   * Its session in the room. This is the socket's own, not the client's `sessionId`: a tab reconnects
+   * under the same id, and its old socket's close must not end the new session.
+   */
+  key: string
+  snapshot?: SessionStateSnapshot
+}
+
+interface Session {
+  socket: WebSocket
+  attachment: Attachment
+  /** The length so far of a message that is arriving in chunks. */
+  received: number
+}
+
+/** Under Cloudflare's 16 KiB for an attachment. */
+const ATTACHMENT_BYTES = 12_000
+
+/** The tabs and scripts that are on the board by tldraw's sync protocol, over sockets that hibernate. */
+export class Sockets {
+  readonly room: TLSocketRoom<TLRecord>
+  private readonly sessions = new Map<string, Session>()
+  private readonly bySocket = new WeakMap<WebSocket, Session>()
+  /** Whose message the room is handling. It does so synchronously. */
+  private sender: Session | undefined
+
+  constructor(
+    private readonly ctx: DurableObjectState,
+    records: Records,
+    private readonly commit: Commit,
+  ) {
+    this.room = new TLSocketRoom<TLRecord>({
+      schema,
+      storage: new GuardedStorage(records, (changes, transaction) => this.push(changes, transaction)),
+      // The runtime answers pings and reports closed sockets, so the room needs no timer to watch them.
+      clientTimeout: Infinity,
+      onSessionSnapshot: (key) => this.remember(key),
+      onSessionRemoved: (_room, { sessionId }) => void this.sessions.delete(sessionId),
+    })
+    ctx.setWebSocketAutoResponse(new WebSocketRequestResponsePair('{"type":"ping"}', '{"type":"pong"}'))
+    for (const socket of ctx.getWebSockets()) this.join(socket, socket.deserializeAttachment() as Attachment)
+  }
+
+  get isEmpty(): boolean {
+    return this.sessions.size === 0
+  }
+
+  accept(joiner: Joiner): Response {
+    for (const { attachment } of this.sessions.values()) {
+      if (attachment.sessionId === joiner.sessionId && attachment.actor.id === joiner.actor.id)
+        this.room.closeSession(attachment.key)
+    }
+    const { 0: client, 1: socket } = new WebSocketPair()
+    const attachment = { ...joiner, key: crypto.randomUUID() }
+    this.ctx.acceptWebSocket(socket)
+    socket.serializeAttachment(attachment)
+    this.join(socket, attachment)
+    return new Response(null, { status: 101, webSocket: client })
+  }
+
+  receive(socket: WebSocket, message: string | ArrayBuffer): void {
+    const session = this.bySocket.get(socket)
+    if (!session || !this.sessions.has(session.attachment.key)) return
+    const { key, snapshot } = session.attachment
+    const text = typeof message === 'string' ? message : new TextDecoder().decode(message)
+    session.received += text.length
+    if (session.received > LIMITS.syncMessageBytes) return this.room.closeSession(key, MESSAGE_TOO_LARGE)
+    // A whole message is an object. A chunk starts with the number of chunks still to come.
+    if (/^(\{|0+_)/.test(text)) session.received = 0
+
+    this.sender = session
+    try {
+      this.room.handleSocketMessage(key, text)
+    } finally {
+      this.sender = undefined
+    }
+    // The room offers a snapshot only after five quiet seconds, and an eviction need not wait that long.
+    if (!snapshot || (!snapshot.presenceRecord && text.includes('"presence"'))) this.remember(key)
+  }
+
+  drop(socket: WebSocket): void {
+    const key = this.bySocket.get(socket)?.attachment.key
+    if (key && this.sessions.has(key)) this.room.closeSession(key)
+  }
+
+  tell(notice: Notice): void {
+    for (const key of this.sessions.keys()) this.room.sendCustomMessage(key, notice)
+  }
+
+  closeAll(): void {
+    for (const key of this.sessions.keys()) this.room.closeSession(key, TLSyncErrorCloseEventReason.NOT_FOUND)
+    this.room.close()
+  }
+
+  private join(socket: WebSocket, attachment: Attachment): void {
+    const { key: sessionId, snapshot, actor } = attachment
+    const session = { socket, attachment, received: 0 }
+    this.sessions.set(sessionId, session)
+    this.bySocket.set(socket, session)
+    // Without addEventListener: a hibernating socket's events come to the object's methods.
+    const plain: WebSocketMinimal = {
+      send: (data) => socket.send(data),
+      close: (code = 1000, reason) => socket.close(code, reason),
+      get readyState() {
+        return socket.readyState
+      },
+    }
+    if (snapshot) this.room.handleSocketResume({ sessionId, socket: plain, snapshot })
+    else this.room.handleSocketConnect({ sessionId, socket: plain, isReadonly: !hasRole(actor, 'editor') })
+  }
+
+  private remember(key: string): void {
+    const session = this.sessions.get(key)
+    const snapshot = this.room.getSessionSnapshot(key)
+    if (!session || !snapshot) return
+    session.attachment.snapshot = snapshot
+    // A presence too large to keep costs that cursor after hibernation, but not the session.
+    const kept = [snapshot, { ...snapshot, presenceRecord: null }].find(
+      (each) => toBlob(each).length < ATTACHMENT_BYTES,
+    )
+    if (kept) session.socket.serializeAttachment({ ...session.attachment, snapshot: kept })
+    else this.room.closeSession(key, MESSAGE_TOO_LARGE)
+  }
+
+  private push(changes: Changes, transaction: string | undefined): boolean {
+    const { actor, key } = this.sender!.attachment
+    try {
+      return !this.commit(actor, SYNC, changes, transaction).isRepaired
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error
+      // After the room's answer to the push, which is what a sync client waits for.
+      queueMicrotask(() =>
+        this.room.sendCustomMessage(key, { type: 'refused', detail: error.message } satisfies Notice),
+      )
+      return false
+    }
+  }
+}

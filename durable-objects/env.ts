@@ -1,0 +1,23 @@
+import type { Board } from './board/board.ts'
+import type { Workspace } from './workspace/workspace.ts'
+
+export interface ObjectsEnv {
+  ASSETS: Fetcher
+  BOARDS: DurableObjectNamespace
+  WORKSPACE: DurableObjectNamespace
+}
+
+/** An object's methods as a caller sees them. Cloudflare's own stub type cannot follow tldraw's records. */
+type Remote<T> = {
+  [Name in keyof T]: T[Name] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => Promise<Awaited<Result>>
+    : never
+}
+
+export type BoardStub = Pick<Board, 'invoke' | 'create' | 'fetch'>
+export type WorkspaceStub = Remote<Pick<Workspace, 'list' | 'find' | 'create' | 'report' | 'remove'>>
+
+export const boardOf = (env: ObjectsEnv, id: string): BoardStub =>
+  env.BOARDS.getByName(id) as unknown as BoardStub
+export const workspaceOf = (env: ObjectsEnv): WorkspaceStub =>
+  env.WORKSPACE.getByName('workspace') as unknown as WorkspaceStub

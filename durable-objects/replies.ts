@@ -1,0 +1,55 @@
+import type { Actor } from '../protocol/actor.ts'
+import { LIMITS } from '../protocol/limits.ts'
+import { Problem } from '../protocol/problem.ts'
+import { fromBlob, toBlob } from './blob.ts'
+
+/** Who calls, and under which idempotency key, with a digest of the request that the key stands for. */
+export interface Caller {
+  actor: Actor
+  key?: { value: string; request: string }
+}
+
+const HOUR = 3_600_000
+
+/** The replies to writes that carried a key, so that a repeat is answered and not done again. */
+export class Replies {
+  constructor(private readonly storage: DurableObjectStorage) {}
+
+  recall<T>({ actor, key }: Caller): T | undefined {
+    if (!key) return undefined
+    const [row] = this.storage.sql.exec<{ request: string; reply: ArrayBuffer }>(
+      'SELECT request, reply FROM replies WHERE actor = ? AND key = ? AND at > ?',
+      actor.id,
+      key.value,
+      Date.now() - LIMITS.keyHours * HOUR,
+    )
+    if (row && row.request !== key.request) {
+      throw new Problem(
+        'key_reused',
+        'it was used for another request. Give each request a key of its own.',
+        'key',
+      )
+    }
+    return row && fromBlob<T>(row.reply)
+  }
+
+  /** Does a write and keeps its reply, both or neither. */
+  keep<T>({ actor, key }: Caller, write: () => T): T {
+    const { sql } = this.storage
+    return this.storage.transactionSync(() => {
+      const reply = write()
+      if (key) {
+        sql.exec('DELETE FROM replies WHERE at <= ?', Date.now() - LIMITS.keyHours * HOUR)
+        sql.exec(
+          'INSERT INTO replies VALUES (?, ?, ?, ?, ?)',
+          actor.id,
+          key.value,
+          key.request,
+          toBlob(reply),
+          Date.now(),
+        )
+      }
+      return reply
+    })
+  }
+}

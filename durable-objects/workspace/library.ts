@@ -1,0 +1,95 @@
+import { noSuchBoard } from '../../protocol/board-id.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { BoardSummary } from '../../protocol/operations/boards.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { clip, didYouMean, quote, some } from '../../protocol/wording.ts'
+
+const COLUMNS = 'id, title, shapes, created_at AS createdAt, updated_at AS updatedAt'
+
+/** The table of boards. */
+export class Library {
+  constructor(private readonly sql: SqlStorage) {}
+
+  /** Lists a board or brings it up to date. A report older than what is listed changes nothing. */
+  put(board: BoardSummary): BoardSummary {
+    this.sql.exec(
+      `INSERT INTO boards (id, title, shapes, created_at, updated_at) VALUES (?, ?, ?, ?, ?)
+       ON CONFLICT (id) DO UPDATE SET title = excluded.title, shapes = excluded.shapes, updated_at = excluded.updated_at
+       WHERE NOT deleted AND excluded.updated_at >= updated_at`,
+      ...[board.id, board.title, board.shapes, board.createdAt, board.updatedAt],
+    )
+    return board
+  }
+
+  remove(id: string): void {
+    this.sql.exec("UPDATE boards SET deleted = 1, title = '' WHERE id = ?", id)
+  }
+
+  /** By age rather than by last change, so that edits between two pages skip no board. */
+  page(limit: number, cursor?: string): { boards: BoardSummary[]; cursor?: string } {
+    if (cursor && !/^\d{1,15}$/.test(cursor))
+      throw new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')
+    const rows = this.sql
+      .exec<BoardSummary & { n: number }>(
+        `SELECT n, ${COLUMNS} FROM boards WHERE NOT deleted AND n <= ? ORDER BY n DESC LIMIT ?`,
+        cursor ? Number(cursor) : Number.MAX_SAFE_INTEGER,
+        limit + 1,
+      )
+      .toArray()
+    return {
+      boards: rows.slice(0, limit).map(({ n: _n, ...board }) => board),
+      cursor: rows[limit]?.n.toString(),
+    }
+  }
+
+  withId(id: string): BoardSummary | undefined {
+    return this.sql
+      .exec<BoardSummary>(`SELECT ${COLUMNS} FROM boards WHERE id = ? AND NOT deleted`, id)
+      .toArray()[0]
+  }
+
+  /** The one board with this title, if any. */
+  titled(title: string): BoardSummary | undefined {
+    const boards = this.allTitled(title)
+    if (boards.length > 1) {
+      const ids = some(
+        boards.map(({ id }) => id),
+        10,
+      )
+      throw new Problem(
+        'ambiguous',
+        `several boards have the title ${quote(title)}. Use an id: ${ids}.`,
+        'board',
+      )
+    }
+    if (!boards[0] && this.sql.exec('SELECT 1 FROM boards WHERE id = ?', title).toArray().length > 0) {
+      throw noSuchBoard(title, ' That board was deleted.')
+    }
+    return boards[0]
+  }
+
+  require(title: string): BoardSummary {
+    const board = this.titled(title)
+    if (board) return board
+    const titles = this.page(500).boards.map((other) => other.title)
+    throw noSuchBoard(
+      title,
+      `${didYouMean(title, titles)} List the boards, or draw with "create": true to make it.`,
+    )
+  }
+
+  /** One that no board has, so that the original can still be found by its own. */
+  titleForCopy(title: string): string {
+    for (let n = 1; ; n++) {
+      const suffix = n > 1 ? ` (copy ${n})` : ' (copy)'
+      const copy = clip(title, LIMITS.titleLength - suffix.length) + suffix
+      if (this.allTitled(copy).length === 0) return copy
+    }
+  }
+
+  private allTitled(title: string): BoardSummary[] {
+    return this.sql
+      .exec<BoardSummary>(`SELECT ${COLUMNS} FROM boards WHERE title = ? AND NOT deleted LIMIT 100`, title)
+      .toArray()
+  }
+}

@@ -1,0 +1,83 @@
+import { DurableObject } from 'cloudflare:workers'
+import first from '../../migrations/workspace/0001_workspace.sql'
+import { newBoardId } from '../../protocol/board-id.ts'
+import type { BoardSummary } from '../../protocol/operations/boards.ts'
+import { type Outcome, settle, unwrap } from '../../protocol/problem.ts'
+import { boardOf, type ObjectsEnv } from '../env.ts'
+import { migrate } from '../migrate.ts'
+import { type Caller, Replies } from '../replies.ts'
+import { Turns } from '../turns.ts'
+import { Library } from './library.ts'
+
+export interface Creation {
+  title?: string
+  /** The id of a board to copy. */
+  from?: string
+  /** Gives the board that has this title, if there is one, rather than a second. */
+  reuse?: boolean
+}
+
+/** The library of boards. A board is the truth about itself; this is the list that finds it. */
+export class Workspace extends DurableObject<ObjectsEnv> {
+  readonly #library = new Library(this.ctx.storage.sql)
+  readonly #replies = new Replies(this.ctx.storage)
+  readonly #turns = new Turns()
+
+  constructor(ctx: DurableObjectState, env: ObjectsEnv) {
+    super(ctx, env)
+    migrate(ctx.storage, [first])
+  }
+
+  list(limit: number, cursor?: string): Promise<Outcome<{ boards: BoardSummary[]; cursor?: string }>> {
+    return settle(() => this.#library.page(limit, cursor))
+  }
+
+  /** The id of the one board that has this title. */
+  find(title: string): Promise<Outcome<string>> {
+    return settle(() => this.#library.require(title).id)
+  }
+
+  /** One at a time, so that two calls for the same title or key make one board. */
+  create(
+    caller: Caller,
+    { title, from, reuse }: Creation,
+  ): Promise<Outcome<BoardSummary & { isNew: boolean }>> {
+    return this.#turns.take(() =>
+      settle(async () => {
+        const known =
+          this.#replies.recall<BoardSummary>(caller) ?? (reuse ? this.#library.titled(title!) : undefined)
+        if (known) return { ...known, isNew: false }
+        const original =
+          from === undefined
+            ? undefined
+            : unwrap(await boardOf(this.env, from).invoke({ actor: caller.actor }, 'original', {}))
+        const id = newBoardId()
+        const name = title ?? (original ? this.#library.titleForCopy(original.title) : 'Untitled')
+        const board = unwrap(await boardOf(this.env, id).create(caller.actor, id, name, original))
+        return { ...this.#replies.keep(caller, () => this.#library.put(board)), isNew: true }
+      }),
+    )
+  }
+
+  report(board: BoardSummary): void {
+    this.#library.put(board)
+  }
+
+  /** Deletes a board, if the board agrees, and takes it off the list. */
+  remove(caller: Caller, reference: string): Promise<Outcome<{ deleted: string }>> {
+    return this.#turns.take(() =>
+      settle(async () => {
+        const known = this.#replies.recall<{ deleted: string }>(caller)
+        if (known) return known
+        const { id } = this.#library.withId(reference) ?? this.#library.require(reference)
+        const outcome = await boardOf(this.env, id).invoke({ actor: caller.actor }, 'destroy', {})
+        // A board that is gone but still listed was being deleted when the server stopped.
+        if ('problem' in outcome && outcome.problem.code !== 'not_found') unwrap(outcome)
+        return this.#replies.keep(caller, () => {
+          this.#library.remove(id)
+          return { deleted: id }
+        })
+      }),
+    )
+  }
+}

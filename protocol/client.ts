@@ -1,0 +1,53 @@
+import type { z } from 'zod'
+import { hasBody } from './contract.ts'
+import { OPERATIONS, type OperationName, type Output } from './operations.ts'
+import type { ExportedFile } from './operations/export.ts'
+import { Problem, type ProblemDocument } from './problem.ts'
+
+type Arguments<Name extends OperationName> =
+  z.input<(typeof OPERATIONS)[Name]['input']> extends infer Input
+    ? (string extends keyof Input ? unknown : Input) & { board?: string }
+    : never
+type Reply<Name extends OperationName> = Output<Name> extends ExportedFile ? Blob : Output<Name>
+
+export type Client = <Name extends OperationName>(name: Name, input: Arguments<Name>) => Promise<Reply<Name>>
+
+/** The path and query of an operation. An operation with a body takes only `board` from `input`. */
+export function pathOf(name: OperationName, { board = '', ...fields }: Record<string, unknown>): string {
+  const contract = OPERATIONS[name]
+  const query = new URLSearchParams()
+  for (const [field, value] of hasBody(contract) ? [] : Object.entries(fields)) {
+    for (const item of [value ?? []].flat()) query.append(field, String(item))
+  }
+  return contract.path.replace('{board}', encodeURIComponent(String(board))) + (query.size ? `?${query}` : '')
+}
+
+/** Gives back a successful response, and throws any other as a `Problem`. */
+export async function checked(response: Response): Promise<Response> {
+  if (response.ok) return response
+  if (response.headers.get('content-type')?.startsWith('application/problem+json')) {
+    throw Problem.from((await response.json()) as ProblemDocument)
+  }
+  throw new Problem('unavailable', `The server answered ${response.status}.`)
+}
+
+/**
+ * A typed client for every operation.
+ *
+ * @example
+ * const call = createClient('http://localhost:8787', { 'X-Agent-Name': 'script' })
+ * const { id } = await call('createBoard', { title: 'Checkout' })
+ * await call('draw', { board: id, shapes: [{ id: 'cart', text: 'Cart' }] })
+ */
+export function createClient(origin: string, headers: Record<string, string> = {}): Client {
+  return async <Name extends OperationName>(name: Name, input: Arguments<Name>) => {
+    const contract = OPERATIONS[name]
+    const fields = input as Record<string, unknown>
+    const response = await fetch(origin + pathOf(name, fields), {
+      method: contract.method,
+      headers: { 'content-type': 'application/json', ...headers },
+      body: hasBody(contract) ? JSON.stringify({ ...fields, board: undefined }) : null,
+    }).then(checked)
+    return (contract.produces ? response.blob() : response.json()) as Promise<Reply<Name>>
+  }
+}

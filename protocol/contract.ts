@@ -1,0 +1,32 @@
+import type { z } from 'zod'
+import type { Role } from './actor.ts'
+
+/** Notes one repair: the field, and what was done to it. */
+export type Report = (field: string, repair: string) => void
+
+/**
+ * The one definition of an operation. REST, OpenAPI, the MCP tools and the typed client derive from it.
+ * An operation whose path holds `{board}` also takes `board`; that is not part of `input`.
+ */
+export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
+  description: string
+  method: 'GET' | 'POST' | 'PATCH' | 'DELETE'
+  path: string
+  /** The least role that may call it. */
+  role: Role
+  personOnly?: true
+  input: Input
+  output: Output
+  /** The media types of an operation whose output is a file. */
+  produces?: string[]
+  /** Mends mistakes that the schema alone cannot tell, before the general repairs run. */
+  mend?: (input: Record<string, unknown>, report: Report) => Record<string, unknown>
+}
+
+export const contract = <Input extends z.ZodObject, Output extends z.ZodType>(
+  definition: Contract<Input, Output>,
+): Contract<Input, Output> => definition
+
+export const takesBoard = ({ path }: Contract): boolean => path.includes('{board}')
+export const hasBody = ({ method }: Contract): boolean => method === 'POST' || method === 'PATCH'
+export const isWrite = ({ method }: Contract): boolean => method !== 'GET'

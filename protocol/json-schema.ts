@@ -1,0 +1,23 @@
+import { z } from 'zod'
+
+/** The part of JSON Schema that the contracts use. */
+export interface JsonSchema {
+  type?: string
+  description?: string
+  enum?: string[]
+  properties?: Record<string, JsonSchema>
+  required?: string[]
+  items?: JsonSchema
+  minLength?: number
+  maxItems?: number
+}
+
+const schemas = new WeakMap<z.ZodType, JsonSchema>()
+
+export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
+  if (!schemas.has(schema)) schemas.set(schema, z.toJSONSchema(schema, { io: 'input' }) as JsonSchema)
+  return schemas.get(schema)!
+}
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)

@@ -1,0 +1,38 @@
+const KB = 1024
+const MB = 1024 * KB
+
+/** Every stated limit. docs/limits.md lists them, and a test holds the two together. */
+export const LIMITS = {
+  requestBytes: 8 * MB,
+  uploadBytes: 10 * MB,
+  syncMessageBytes: 8 * MB,
+  /** A journal row holds a record twice, and SQLite on Cloudflare takes 2 MB a row. */
+  recordBytes: 512 * KB,
+  /** All the images that one picture or `.tldr` file embeds. */
+  embeddedBytes: 24 * MB,
+  batchShapes: 4000,
+  pageShapes: 4000,
+  /** Connected shapes that one automatic layout takes. */
+  layoutShapes: 1000,
+  pages: 40,
+  nesting: 24,
+  textLength: 20_000,
+  idLength: 64,
+  titleLength: 120,
+  nameLength: 40,
+  keyLength: 200,
+  points: 5000,
+  coordinate: 10_000_000,
+  size: 100_000,
+  sceneTokens: 4000,
+  replyTokens: 9000,
+  picturePixels: 1568,
+  exportMegapixels: 8,
+  /** The largest image that a PNG shows; a larger one is a placeholder there. */
+  imageMegapixels: 16,
+  journalDays: 30,
+  journalEntries: 10_000,
+  keyHours: 24,
+} as const
+
+export const megabytes = (bytes: number): string => `${bytes / MB} MB`

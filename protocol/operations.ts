@@ -1,0 +1,30 @@
+import type { z } from 'zod'
+import * as boards from './operations/boards.ts'
+import { draw } from './operations/draw.ts'
+import { exportBoard, look } from './operations/export.ts'
+import { help } from './operations/help.ts'
+import { scene, shapes } from './operations/read.ts'
+
+/** Every operation, by the name that `call`, OpenAPI and the typed client know it by. */
+export const OPERATIONS = {
+  listBoards: boards.listBoards,
+  createBoard: boards.createBoard,
+  getBoard: boards.getBoard,
+  renameBoard: boards.renameBoard,
+  duplicateBoard: boards.duplicateBoard,
+  deleteBoard: boards.deleteBoard,
+  draw,
+  scene,
+  shapes,
+  look,
+  export: exportBoard,
+  help,
+}
+
+export type OperationName = keyof typeof OPERATIONS
+export type Input<Name extends OperationName> = z.output<(typeof OPERATIONS)[Name]['input']>
+export type Output<Name extends OperationName> = z.output<(typeof OPERATIONS)[Name]['output']>
+
+export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[]
+
+export const isOperationName = (name: string): name is OperationName => Object.hasOwn(OPERATIONS, name)

@@ -1,0 +1,74 @@
+import { z } from 'zod'
+import { line } from '../actor.ts'
+import { contract } from '../contract.ts'
+import { LIMITS } from '../limits.ts'
+
+export const boardTitle = line(LIMITS.titleLength)
+
+const board = z.object({
+  id: z.string(),
+  title: z.string(),
+  url: z.string().describe("The board's page"),
+  shapes: z.number().describe('Arrows included'),
+  createdAt: z.iso.datetime(),
+  updatedAt: z.iso.datetime(),
+})
+
+export type Board = z.infer<typeof board>
+
+/** A board as storage knows it: only the worker knows the address that it is served at. */
+export type BoardSummary = Omit<Board, 'url'>
+
+export const listBoards = contract({
+  description: 'List boards, newest first.',
+  method: 'GET',
+  path: '/api/boards',
+  role: 'viewer',
+  input: z.strictObject({ cursor: z.string().optional(), limit: z.int().min(1).max(500).optional() }),
+  output: z.object({ boards: z.array(board), cursor: z.string().optional() }),
+})
+
+export const createBoard = contract({
+  description: 'Create an empty board.',
+  method: 'POST',
+  path: '/api/boards',
+  role: 'editor',
+  input: z.strictObject({ title: boardTitle.optional() }),
+  output: board,
+})
+
+export const getBoard = contract({
+  description: "Read a board's title, size and clock.",
+  method: 'GET',
+  path: '/api/boards/{board}',
+  role: 'viewer',
+  input: z.strictObject({}),
+  output: board.extend({ clock: z.number() }),
+})
+
+export const renameBoard = contract({
+  description: 'Give a board a new title.',
+  method: 'PATCH',
+  path: '/api/boards/{board}',
+  role: 'editor',
+  input: z.strictObject({ title: boardTitle }),
+  output: board,
+})
+
+export const duplicateBoard = contract({
+  description: 'Copy a board, with its images and its ids.',
+  method: 'POST',
+  path: '/api/boards/{board}/duplicate',
+  role: 'editor',
+  input: z.strictObject({ title: boardTitle.optional() }),
+  output: board,
+})
+
+export const deleteBoard = contract({
+  description: 'Delete a board for good. An agent may delete only a board that nobody else has edited.',
+  method: 'DELETE',
+  path: '/api/boards/{board}',
+  role: 'editor',
+  input: z.strictObject({}),
+  output: z.object({ deleted: z.string() }),
+})

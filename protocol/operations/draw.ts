@@ -1,0 +1,119 @@
+import { z } from 'zod'
+import { line } from '../actor.ts'
+import { contract } from '../contract.ts'
+import { LIMITS } from '../limits.ts'
+import { mendDraw } from '../repair/draw.ts'
+import * as words from '../vocabulary.ts'
+
+/** Long enough to name an arrow by its default id, `from>to#2`. */
+export const shapeRef = line(2 * LIMITS.idLength + 8)
+
+const text = z.string().max(LIMITS.textLength)
+const coordinate = z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate)
+const extent = z.number().min(1).max(LIMITS.size)
+const gap = z.number().min(0).max(LIMITS.size)
+const batch = <Item extends z.ZodType>(item: Item): z.ZodOptional<z.ZodArray<Item>> =>
+  z.array(item).max(LIMITS.batchShapes).optional()
+
+const style = {
+  color: z.enum(words.COLORS).optional(),
+  dash: z.enum(words.DASHES).optional(),
+  size: z.enum(words.SIZES).optional(),
+  font: z.enum(words.FONTS).optional(),
+}
+
+const shape = z.strictObject({
+  id: shapeRef.describe('Your own short word'),
+  type: z.enum(words.SHAPE_TYPES).optional(),
+  text: text.optional(),
+  in: z.string().trim().max(LIMITS.idLength).optional().describe('A frame or group id; "" for none'),
+  place: z.strictObject({ side: z.enum(words.PLACE_SIDES), of: shapeRef, gap: gap.optional() }).optional(),
+  x: coordinate.optional(),
+  y: coordinate.optional(),
+  w: extent.optional(),
+  h: extent.optional(),
+  rotation: z.number().min(-360).max(360).optional().describe('Degrees'),
+  ...style,
+  fill: z.enum(words.FILLS).optional(),
+  align: z.enum(words.ALIGNS).optional(),
+  points: z
+    .array(z.strictObject({ x: coordinate, y: coordinate }))
+    .min(2)
+    .max(LIMITS.points)
+    .optional()
+    .describe('line, pen'),
+  src: z.string().min(1).optional().describe('image: a URL or data URL'),
+})
+
+const arrow = z.strictObject({
+  id: shapeRef.optional().describe('Default from>to'),
+  from: shapeRef.optional(),
+  to: shapeRef.optional(),
+  text: text.optional(),
+  ...style,
+  kind: z.enum(words.ARROW_KINDS).optional(),
+  head: z.enum(words.HEADS).optional(),
+  tail: z.enum(words.HEADS).optional(),
+})
+
+/** What `to` may be for each `op` of `arrange`. */
+export const ARRANGE_TARGETS = {
+  align: ['left', 'center', 'right', 'top', 'middle', 'bottom'],
+  distribute: ['horizontal', 'vertical'],
+  stack: ['horizontal', 'vertical'],
+  pack: [],
+  order: ['front', 'back'],
+  tidy: [],
+} as const
+
+const arrangement = z.strictObject({
+  op: z.enum(Object.keys(ARRANGE_TARGETS) as [keyof typeof ARRANGE_TARGETS]),
+  ids: batch(shapeRef).describe('tidy: default the whole page'),
+  to: z.enum([...new Set(Object.values(ARRANGE_TARGETS).flat())]).optional(),
+  gap: gap.optional(),
+})
+
+const input = z.strictObject({
+  shapes: batch(shape),
+  arrows: batch(arrow),
+  remove: batch(shapeRef),
+  arrange: z.array(arrangement).max(100).optional(),
+  direction: z.enum(words.DIRECTIONS).optional().describe("The layout's flow"),
+  page: line(LIMITS.titleLength).optional().describe('A name or id; made if missing'),
+  expect: z.int().min(0).optional().describe('A clock: fail if a touched shape changed since'),
+  create: z.boolean().optional().describe('Make the board if missing'),
+})
+
+const ids = z.array(z.string())
+
+const output = z.object({
+  board: z.string(),
+  url: z.string(),
+  clock: z.number(),
+  created: ids,
+  updated: ids,
+  removed: ids,
+  moved: ids.describe('Shapes that the call did not name, moved to make room'),
+  repairs: z.array(z.string()).describe('Where the result differs from what was asked'),
+  notes: z.array(z.string()).describe("Side effects, such as a change to someone else's shape"),
+  lints: z.array(z.string()).describe('What a person would want tidied'),
+})
+
+export type DrawInput = z.infer<typeof input>
+export type ShapeInput = z.infer<typeof shape>
+export type ArrowInput = z.infer<typeof arrow>
+export type Arrangement = z.infer<typeof arrangement>
+
+export const draw = contract({
+  description:
+    'Create, update and remove shapes and arrows in one atomic batch. A known id is updated in the fields ' +
+    'given; an unknown one is created. Omit x, y, w, h: sizes follow the text, shapes are laid out by their ' +
+    'arrows, frames fit their contents and arrows go round shapes. Coordinates are page pixels of the ' +
+    'top-left corner, y down.',
+  method: 'POST',
+  path: '/api/boards/{board}/draw',
+  role: 'editor',
+  input,
+  output,
+  mend: mendDraw,
+})

@@ -1,0 +1,48 @@
+import { z } from 'zod'
+import { contract } from '../contract.ts'
+import { pageRef, shapeRefs } from './read.ts'
+
+export const MEDIA_TYPES = {
+  png: 'image/png',
+  svg: 'image/svg+xml',
+  tldr: 'application/vnd.tldraw+json',
+} as const
+
+export interface ExportedFile {
+  name: string
+  type: string
+  bytes: Uint8Array<ArrayBuffer>
+  /** What a picture shows, and its lints, for a caller who cannot see it. */
+  caption: string
+}
+
+const subject = {
+  ids: shapeRefs.describe('Only these; default the whole page'),
+  page: pageRef,
+  theme: z.enum(['light', 'dark']).optional(),
+}
+
+export const look = contract({
+  description: 'See a page, or some of its shapes, as a PNG, with its lints.',
+  method: 'GET',
+  path: '/api/boards/{board}/look',
+  role: 'viewer',
+  input: z.strictObject(subject),
+  output: z.custom<ExportedFile>(),
+  produces: [MEDIA_TYPES.png],
+})
+
+export const exportBoard = contract({
+  description:
+    'Export a picture of a page or of some shapes, or a .tldr file, which by default holds every page.',
+  method: 'GET',
+  path: '/api/boards/{board}/export',
+  role: 'viewer',
+  input: z.strictObject({
+    format: z.enum(Object.keys(MEDIA_TYPES) as [keyof typeof MEDIA_TYPES]).default('png'),
+    ...subject,
+    scale: z.number().min(0.1).max(4).optional().describe('PNG pixels per page pixel'),
+  }),
+  output: z.custom<ExportedFile>(),
+  produces: Object.values(MEDIA_TYPES),
+})

@@ -1,0 +1,71 @@
+import { z } from 'zod'
+import { line } from '../actor.ts'
+import { contract } from '../contract.ts'
+import { LIMITS } from '../limits.ts'
+import { mendView } from '../repair/view.ts'
+import { shapeRef } from './draw.ts'
+
+export const pageRef = line(LIMITS.titleLength).optional()
+export const shapeRefs = z.array(shapeRef).max(LIMITS.pageShapes).optional()
+
+export const scene = contract({
+  description:
+    'Read a board as compact text with the ids, frames, positions and arrows to edit by. ' +
+    'It keeps to a token budget and says how to get what it left out.',
+  method: 'GET',
+  path: '/api/boards/{board}/scene',
+  role: 'viewer',
+  input: z.strictObject({
+    ids: shapeRefs.describe('Only these, in full'),
+    view: z.string().max(200).optional().describe('An area, "x,y,w,h"'),
+    query: z.string().min(1).max(200).optional().describe('Only shapes with this text'),
+    since: z.int().min(0).optional().describe('A clock: what changed, and who changed it'),
+    detail: z.enum(['brief', 'full']).optional().describe('full: whole texts and styles'),
+    budget: z.int().min(1).optional().describe(`Tokens; default ${LIMITS.sceneTokens}`),
+    page: pageRef,
+    cursor: z.string().max(200).optional(),
+  }),
+  output: z.object({ text: z.string(), clock: z.number(), cursor: z.string().optional() }),
+  mend: mendView,
+})
+
+const authorship = {
+  page: z.string().describe("The page's id"),
+  by: z.string().describe('Who changed it last'),
+  madeBy: z.string(),
+}
+
+export const shapes = contract({
+  description: 'List every shape and arrow as JSON, in one reply.',
+  method: 'GET',
+  path: '/api/boards/{board}/shapes',
+  role: 'viewer',
+  input: z.strictObject({ page: pageRef }),
+  output: z.object({
+    clock: z.number(),
+    pages: z.array(z.object({ id: z.string(), name: z.string() })),
+    shapes: z.array(
+      z.object({
+        id: z.string(),
+        type: z.string(),
+        text: z.string(),
+        x: z.number(),
+        y: z.number(),
+        w: z.number(),
+        h: z.number(),
+        in: z.string().optional(),
+        color: z.string().optional(),
+        ...authorship,
+      }),
+    ),
+    arrows: z.array(
+      z.object({
+        id: z.string(),
+        from: z.string().optional(),
+        to: z.string().optional(),
+        text: z.string(),
+        ...authorship,
+      }),
+    ),
+  }),
+})

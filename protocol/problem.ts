@@ -1,0 +1,76 @@
+import { z } from 'zod'
+
+/** The stable `code` of each error, with its HTTP status and title. */
+export const PROBLEMS = {
+  bad_input: [400, 'Bad input'],
+  bad_json: [400, 'Not valid JSON'],
+  unknown_shape: [400, 'Unknown shape'],
+  invalid_change: [400, 'The change would damage the board'],
+  forbidden: [403, 'Not allowed'],
+  bad_origin: [403, 'Not a local request'],
+  not_found: [404, 'Not found'],
+  stale: [409, 'Changed since you read it'],
+  locked: [409, 'Locked'],
+  ambiguous: [409, 'More than one match'],
+  key_reused: [409, 'The key belongs to another request'],
+  too_large: [413, 'Past a limit'],
+  internal: [500, 'Server error'],
+  not_configured: [503, 'Not configured'],
+  unavailable: [503, 'A part of the server is not answering'],
+} as const
+
+export type ProblemCode = keyof typeof PROBLEMS
+
+/** An RFC 9457 problem document. */
+export const problemSchema = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.number(),
+  code: z.enum(Object.keys(PROBLEMS) as [ProblemCode]),
+  detail: z.string().describe('What is wrong, and the fix'),
+  field: z.string().optional().describe('The input at fault, such as `arrows[2].to`'),
+})
+
+export type ProblemDocument = z.infer<typeof problemSchema>
+
+/** A refusal that the caller can act on. Any other error is a bug, and becomes a 500. */
+export class Problem extends Error {
+  readonly code: ProblemCode
+  readonly field: string | undefined
+
+  constructor(code: ProblemCode, detail: string, field?: string) {
+    super(field ? `${field}: ${detail}` : detail)
+    this.code = code
+    this.field = field
+  }
+
+  static from({ code, detail, field }: ProblemDocument): Problem {
+    return Object.assign(new Problem(code, detail), { field })
+  }
+
+  toJSON(): ProblemDocument {
+    const [status, title] = PROBLEMS[this.code]
+    const { code, field, message } = this
+    return { type: `urn:drawroom:${code}`, title, status, code, detail: message, field }
+  }
+}
+
+/** How a result crosses RPC, where a thrown error would lose its class and count as a crash. */
+export type Outcome<T> = { value: T } | { problem: ProblemDocument }
+
+export async function settle<T>(work: () => T | Promise<T>): Promise<Outcome<T>> {
+  try {
+    return { value: await work() }
+  } catch (error) {
+    if (error instanceof Problem) return { problem: error.toJSON() }
+    throw error
+  }
+}
+
+export function unwrap<T>(outcome: Outcome<T>): T {
+  if ('problem' in outcome) throw Problem.from(outcome.problem)
+  return outcome.value
+}
+
+export const isProblem = (error: unknown, code: ProblemCode): error is Problem =>
+  error instanceof Problem && error.code === code

@@ -1,0 +1,70 @@
+/** The words that `draw` takes. A test holds them to tldraw's own lists. */
+
+export const GEO_TYPES = [
+  'rectangle',
+  'ellipse',
+  'oval',
+  'diamond',
+  'hexagon',
+  'cloud',
+  'triangle',
+  'pentagon',
+  'octagon',
+  'star',
+  'rhombus',
+  'rhombus-2',
+  'trapezoid',
+  'arrow-right',
+  'arrow-left',
+  'arrow-up',
+  'arrow-down',
+  'x-box',
+  'check-box',
+  'heart',
+] as const
+
+export const SHAPE_TYPES = [...GEO_TYPES, 'text', 'note', 'frame', 'group', 'line', 'pen', 'image'] as const
+
+export const COLORS = [
+  'black',
+  'grey',
+  'blue',
+  'light-blue',
+  'violet',
+  'light-violet',
+  'green',
+  'light-green',
+  'yellow',
+  'orange',
+  'red',
+  'light-red',
+  'white',
+] as const
+
+export const FILLS = ['none', 'semi', 'solid', 'pattern', 'fill', 'lined-fill'] as const
+export const DASHES = ['solid', 'dashed', 'dotted', 'draw', 'none'] as const
+export const SIZES = ['s', 'm', 'l', 'xl'] as const
+export const FONTS = ['sans', 'draw', 'serif', 'mono'] as const
+export const ALIGNS = ['start', 'middle', 'end'] as const
+export const HEADS = [
+  'arrow',
+  'none',
+  'triangle',
+  'dot',
+  'diamond',
+  'square',
+  'inverted',
+  'bar',
+  'pipe',
+] as const
+export const ARROW_KINDS = ['elbow', 'straight', 'curved'] as const
+export const DIRECTIONS = ['down', 'right', 'up', 'left'] as const
+export const PLACE_SIDES = ['above', 'below', 'left', 'right'] as const
+
+export type GeoType = (typeof GEO_TYPES)[number]
+export type ShapeType = (typeof SHAPE_TYPES)[number]
+export type Color = (typeof COLORS)[number]
+export type ArrowKind = (typeof ARROW_KINDS)[number]
+export type Direction = (typeof DIRECTIONS)[number]
+
+export const isGeoType = (type: string): type is GeoType => GEO_TYPES.includes(type as GeoType)

@@ -1,0 +1,53 @@
+import { copyFile } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import { build, type Plugin } from 'esbuild'
+import { fromRoot } from './paths.ts'
+
+/** workerd takes wasm only as a module of its own, so each goes beside the bundle. */
+const wasmBeside = (folder: string): Plugin => ({
+  name: 'wasm-beside',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.wasm$/ }, async ({ path }) => {
+      await copyFile(fromRoot('node_modules', path), join(folder, basename(path)))
+      return { path: `./${basename(path)}`, external: true }
+    })
+  },
+})
+
+/** See canvas/editor/tiptap.ts. */
+const labelsAsJson: Plugin = {
+  name: 'labels-as-json',
+  setup(bundler) {
+    let isApplied = false
+    bundler.onResolve({ filter: /^@tiptap\/core$/ }, ({ importer }) => {
+      if (!/tldraw.dist-esm.lib.utils.text.richText\.mjs$/.test(importer)) return undefined
+      isApplied = true
+      return { path: fromRoot('canvas/editor/tiptap.ts') }
+    })
+    bundler.onEnd(({ errors }) =>
+      isApplied || errors.length > 0 ? {} : { errors: [{ text: "tldraw's rich-text module has moved" }] },
+    )
+  },
+}
+
+/** Bundles one Worker ahead of time, so that wrangler has nothing to build when it starts. */
+export async function bundleWorker(name: 'worker' | 'studio', folder: string): Promise<void> {
+  await build({
+    entryPoints: [fromRoot(name, 'index.ts')],
+    outfile: join(folder, 'index.js'),
+    bundle: true,
+    format: 'esm',
+    target: 'es2024',
+    conditions: ['workerd', 'worker', 'browser'],
+    external: ['cloudflare:*', 'node:*'],
+    loader: { '.sql': 'text', '.txt': 'text' },
+    define: { 'process.env.NODE_ENV': '"production"' },
+    // Names are kept, so that a logged error says where it came from.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 500,
+    legalComments: 'eof',
+    logLevel: 'error',
+    plugins: [wasmBeside(folder), labelsAsJson],
+  })
+}

@@ -1,0 +1,29 @@
+import { initWasm, Resvg } from '@resvg/resvg-wasm'
+import wasm from '@resvg/resvg-wasm/index_bg.wasm'
+import type { Drawing } from '../canvas/render/render-svg.tsx'
+import { faceFile } from '../canvas/text/faces.ts'
+import { loadedFace } from '../canvas/text/fonts.ts'
+
+await initWasm(wasm)
+
+/** A drawing as a PNG, at `scale` pixels per page pixel. */
+export function rasterise({ svg, faces, bounds }: Drawing, scale: number): Uint8Array<ArrayBuffer> {
+  const resvg = new Resvg(svg(), {
+    fitTo: {
+      mode: bounds.w >= bounds.h ? 'width' : 'height',
+      value: Math.round(Math.max(bounds.w, bounds.h) * scale),
+    },
+    font: { fontBuffers: faces.map((face) => loadedFace(faceFile(face))!.bytes) },
+  })
+  // Wasm memory is not collected, and never shrinks.
+  try {
+    const image = resvg.render()
+    try {
+      return image.asPng() as Uint8Array<ArrayBuffer>
+    } finally {
+      image.free()
+    }
+  } finally {
+    resvg.free()
+  }
+}

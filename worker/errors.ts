@@ -1,0 +1,16 @@
+import { Problem } from '../protocol/problem.ts'
+
+/** What a caller is told of an error. A bug's details go to the log, not to the caller. */
+export function problemOf(error: unknown): Problem {
+  if (error instanceof Problem) return error
+  console.error(error)
+  return new Problem('internal', "The server failed on this call. The cause is in the server's log.")
+}
+
+export function problemResponse(problem: Problem): Response {
+  const document = problem.toJSON()
+  return Response.json(document, {
+    status: document.status,
+    headers: { 'content-type': 'application/problem+json' },
+  })
+}

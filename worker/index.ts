@@ -1,0 +1,55 @@
+import { Hono } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
+import { schema } from '../canvas/schema.ts'
+import { LIMITS, megabytes } from '../protocol/limits.ts'
+import { Problem } from '../protocol/problem.ts'
+import { VERSION } from '../protocol/version.ts'
+import type { App } from './env.ts'
+import { problemOf, problemResponse } from './errors.ts'
+import { identify, sessionRoutes } from './identity.ts'
+import { localOnly } from './local-only.ts'
+import { serveMcp } from './mcp/serve.ts'
+import { openApiDocument } from './openapi.ts'
+import { pageRoutes } from './pages.ts'
+import { restRoutes } from './rest.ts'
+import { syncRoutes } from './sync.ts'
+import { uploadRoutes } from './uploads/routes.ts'
+
+export { Board } from '../durable-objects/board/board.ts'
+export { Workspace } from '../durable-objects/workspace/workspace.ts'
+
+const app = new Hono<App>()
+
+app.onError((error) => problemResponse(problemOf(error)))
+app.notFound(({ req }) =>
+  problemResponse(
+    new Problem('not_found', `There is no ${req.method} route here. /api/openapi.json lists them.`),
+  ),
+)
+
+app.use(localOnly, identify)
+app.get('/health', (c) => c.json({ ok: true, name: 'drawroom', version: VERSION }))
+app.get('/api/openapi.json', (c) => c.json(openApiDocument()))
+app.get('/api/schema', (c) => c.json(schema.serialize()))
+app.get('/api/config', (c) => c.json({ licenseKey: c.env.TLDRAW_LICENSE_KEY }))
+// Uploads have a larger limit of their own.
+app.route('/', uploadRoutes)
+app.use(
+  bodyLimit({
+    maxSize: LIMITS.requestBytes,
+    onError: () =>
+      problemResponse(
+        new Problem(
+          'too_large',
+          `A request is ${megabytes(LIMITS.requestBytes)} at most. Send several smaller ones.`,
+        ),
+      ),
+  }),
+)
+app.route('/', sessionRoutes)
+app.route('/', syncRoutes)
+app.route('/', restRoutes)
+app.all('/mcp', serveMcp)
+app.route('/', pageRoutes)
+
+export default app

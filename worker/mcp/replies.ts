@@ -1,0 +1,103 @@
+import type { CallToolResult } from '@modelcontextprotocol/server'
+import { clipToTokens } from '../../canvas/scene/tokens.ts'
+import { pathOf } from '../../protocol/client.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { OperationName, Output } from '../../protocol/operations.ts'
+import type { Board } from '../../protocol/operations/boards.ts'
+import type { ExportedFile } from '../../protocol/operations/export.ts'
+import { count, quote, some } from '../../protocol/wording.ts'
+import type { Site } from '../run-operation.ts'
+
+/**
+ * An operation's result as a model reads it. All that matters is in the text, and there is no
+ * `structuredContent`: some clients drop the text beside it, and some drop images.
+ */
+
+const CUT = '\n… Cut to fit one reply. Ask for less, or use the REST route that help names.'
+/** A longer list of ids only repeats the call. */
+const FEW_IDS = 8
+
+export function textReply(text: string): CallToolResult {
+  const kept = clipToTokens(text, LIMITS.replyTokens)
+  return {
+    content: [
+      {
+        type: 'text',
+        text: kept.length < text.length ? clipToTokens(text, LIMITS.replyTokens - 40) + CUT : text,
+      },
+    ],
+  }
+}
+
+const boardLine = ({ id, title, shapes, url }: Board): string =>
+  `${id} ${quote(title)} ${count(shapes, 'shape')} ${url}`
+const labelled = (label: string, lines: string[]): string[] =>
+  lines.length > 0
+    ? [
+        some(
+          lines.map((line) => `${label} ${line}`),
+          20,
+          '\n',
+        ),
+      ]
+    : []
+
+function drawText({
+  url,
+  clock,
+  created,
+  updated,
+  removed,
+  moved,
+  repairs,
+  notes,
+  lints,
+}: Output<'draw'>): string {
+  const done = Object.entries({ created, updated, removed, 'moved to make room': moved })
+    .filter(([, ids]) => ids.length > 0)
+    .map(
+      ([verb, ids]) =>
+        `${verb} ${verb === 'created' && ids.length > FEW_IDS ? ids.length : some(ids, 2 * FEW_IDS)}`,
+    )
+  const head = `${done.join('; ') || 'nothing to change'}. clock ${clock} ${url}`
+  return [
+    head,
+    ...labelled('repaired', repairs),
+    ...labelled('note:', notes),
+    ...labelled('lint', lints),
+  ].join('\n')
+}
+
+const TEXTS: { [Name in OperationName]: (output: Output<Name>) => string } = {
+  listBoards: ({ boards, cursor }) =>
+    [...boards.map(boardLine), ...(cursor ? [`More with cursor "${cursor}".`] : [])].join('\n') ||
+    'No boards yet. draw with create:true makes one.',
+  createBoard: (board) => `created ${boardLine(board)}`,
+  getBoard: (board) => `${boardLine(board)} clock ${board.clock}`,
+  renameBoard: (board) => `renamed ${boardLine(board)}`,
+  duplicateBoard: (board) => `copied to ${boardLine(board)}`,
+  deleteBoard: ({ deleted }) => `deleted ${deleted}`,
+  draw: drawText,
+  scene: ({ text }) => text,
+  shapes: (output) => JSON.stringify(output),
+  look: ({ caption }) => caption,
+  export: ({ name, bytes }) => `${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
+  help: ({ text }) => text,
+}
+
+export function replyTo<Name extends OperationName>(
+  { origin }: Site,
+  name: Name,
+  args: Record<string, unknown>,
+  { output, repairs }: { output: Output<Name>; repairs: string[] },
+): CallToolResult {
+  // A file would fill the model's context, so it gets the address, which has the same inputs.
+  const address = name === 'export' ? ` ${origin}${pathOf(name, args)}` : ''
+  // A draw's reply already holds the repairs.
+  const reply = textReply(
+    [TEXTS[name](output) + address, ...labelled('repaired', name === 'draw' ? [] : repairs)].join('\n'),
+  )
+  if (name !== 'look') return reply
+  const { bytes, type } = output as ExportedFile
+  return { content: [...reply.content, { type: 'image', data: bytes.toBase64(), mimeType: type }] }
+}

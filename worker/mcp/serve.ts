@@ -1,0 +1,41 @@
+import { ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server'
+import { createMcpHandler } from 'agents/mcp/server'
+import type { Context } from 'hono'
+import { VERSION } from '../../protocol/version.ts'
+import { quote } from '../../protocol/wording.ts'
+import type { App } from '../env.ts'
+import { problemOf } from '../errors.ts'
+import type { Site } from '../run-operation.ts'
+import { textReply } from './replies.ts'
+import { TOOL_DEFINITIONS, TOOLS } from './tools.ts'
+
+const INSTRUCTIONS =
+  'Drawroom is a live tldraw whiteboard that you share with people; no browser is needed. ' +
+  'draw with create:true makes a board and gives its link. scene reads it, look shows it, help has tips.'
+
+/** The low-level server, because the high-level one would refuse an input before we could repair it. */
+function serverFor(site: Site): Server {
+  const server = new Server(
+    { name: 'drawroom', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  )
+  server.setRequestHandler('tools/list', () => ({ tools: TOOL_DEFINITIONS }))
+  server.setRequestHandler('tools/call', async ({ params }) => {
+    const tool = TOOLS.get(params.name)
+    if (!tool)
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `No tool is called ${quote(params.name, 60)}.`)
+    try {
+      return await tool.run(site, params.arguments ?? {})
+    } catch (error) {
+      const { code, message } = problemOf(error)
+      return { ...textReply(`Error (${code}): ${message}`), isError: true }
+    }
+  })
+  return server
+}
+
+/** Stateless: each request gets a server of its own, and nothing hangs on a session. */
+export function serveMcp(c: Context<App>): Promise<Response> {
+  const site = { env: c.env, actor: c.var.actor, origin: new URL(c.req.url).origin }
+  return createMcpHandler(() => serverFor(site), { corsOptions: false }).fetch(c.req.raw)
+}

@@ -1,0 +1,134 @@
+import type { CallToolResult, Tool } from '@modelcontextprotocol/server'
+import { z } from 'zod'
+import { type Contract, isWrite, takesBoard } from '../../protocol/contract.ts'
+import { type JsonSchema, jsonSchemaOf } from '../../protocol/json-schema.ts'
+import {
+  isOperationName,
+  OPERATION_NAMES,
+  OPERATIONS,
+  type OperationName,
+} from '../../protocol/operations.ts'
+import { parseInput } from '../../protocol/parse.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { didYouMean, quote } from '../../protocol/wording.ts'
+import { runOperation, type Site } from '../run-operation.ts'
+import { replyTo } from './replies.ts'
+
+type Arguments = Record<string, unknown>
+
+interface OurTool {
+  description: string
+  schema: JsonSchema
+  isReadOnly: boolean
+  run(site: Site, args: Arguments): Promise<CallToolResult>
+}
+
+const BOARD: JsonSchema = { type: 'string', description: 'Id or exact title' }
+const KEY: JsonSchema = { type: 'string', description: 'Idempotency key' }
+
+const run = async (site: Site, name: OperationName, args: Arguments): Promise<CallToolResult> =>
+  replyTo(site, name, args, await runOperation(site, name, args))
+
+/** A tool that is one operation. */
+function toolOf(name: OperationName): OurTool {
+  const contract: Contract = OPERATIONS[name]
+  const { properties, required = [] } = jsonSchemaOf(contract.input)
+  const board: JsonSchema['properties'] = takesBoard(contract) ? { board: BOARD } : {}
+  return {
+    description: contract.description,
+    schema: {
+      type: 'object',
+      properties: { ...board, ...properties, ...(isWrite(contract) && { key: KEY }) },
+      required: [...Object.keys(board), ...required],
+    },
+    isReadOnly: !isWrite(contract),
+    run: (site, args) => run(site, name, args),
+  }
+}
+
+const ACTIONS = {
+  list: 'listBoards',
+  create: 'createBoard',
+  rename: 'renameBoard',
+  duplicate: 'duplicateBoard',
+  delete: 'deleteBoard',
+} as const
+const boardsInput = z.looseObject({
+  action: z.enum(Object.keys(ACTIONS) as [keyof typeof ACTIONS]).optional(),
+})
+
+const boards: OurTool = {
+  description:
+    'List, create, rename, duplicate or delete boards. By default it lists, or creates if given only a title.',
+  schema: {
+    type: 'object',
+    properties: {
+      ...jsonSchemaOf(boardsInput).properties,
+      board: BOARD,
+      title: { type: 'string' },
+      cursor: { type: 'string' },
+      key: KEY,
+    },
+  },
+  isReadOnly: false,
+  run(site, args) {
+    const { action, ...rest } = parseInput({ input: boardsInput }, args).input
+    if (!action && rest.board && rest.title)
+      throw new Problem('bad_input', 'missing. Say rename or duplicate.', 'action')
+    // To create, an agent may well put the title where the other tools take it.
+    if (action === 'create' && !rest.title) rest.title = rest.board
+    const given = Object.fromEntries(
+      Object.entries(rest).filter(([, value]) => value !== '' && value !== null && value !== undefined),
+    )
+    return run(
+      site,
+      action ? ACTIONS[action] : given.board ? 'getBoard' : given.title ? 'createBoard' : 'listBoards',
+      given,
+    )
+  },
+}
+
+const callInput = z.looseObject({ operation: z.string(), input: z.looseObject({}).optional() })
+
+const call: OurTool = {
+  description: 'Run any operation by name, such as export. help lists them and gives their inputs.',
+  schema: {
+    type: 'object',
+    properties: { operation: { type: 'string' }, board: BOARD, input: { type: 'object' } },
+    required: ['operation'],
+  },
+  isReadOnly: false,
+  run(site, args) {
+    const { operation, input, ...rest } = parseInput({ input: callInput }, args).input
+    if (isOperationName(operation)) return run(site, operation, { ...rest, ...input })
+    const choices = `${didYouMean(operation, OPERATION_NAMES)} The operations are: ${OPERATION_NAMES.join(', ')}.`
+    throw new Problem('bad_input', `${quote(operation, 60)} is not an operation.${choices}`, 'operation')
+  },
+}
+
+export const TOOLS = new Map<string, OurTool>([
+  ['boards', boards],
+  ...(['scene', 'draw', 'look', 'help'] as const).map((name) => [name, toolOf(name)] as const),
+  ['call', call],
+])
+
+/** Only what guides a model. Bounds are left to `help` and the errors, as every definition is paid for in each conversation. */
+function lean({ type, description, enum: choices, properties, required, items }: JsonSchema): JsonSchema {
+  return {
+    type,
+    description,
+    enum: choices,
+    properties:
+      properties &&
+      Object.fromEntries(Object.entries(properties).map(([name, schema]) => [name, lean(schema)])),
+    required: required?.length ? required : undefined,
+    items: items && lean(items),
+  }
+}
+
+export const TOOL_DEFINITIONS: Tool[] = [...TOOLS].map(([name, { description, schema, isReadOnly }]) => ({
+  name,
+  description,
+  inputSchema: JSON.parse(JSON.stringify(lean(schema))) as Tool['inputSchema'],
+  ...(isReadOnly && { annotations: { readOnlyHint: true } }),
+}))

@@ -1,0 +1,102 @@
+import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi'
+import { z } from 'zod'
+import { type Contract, hasBody, isWrite } from '../protocol/contract.ts'
+import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
+import { problemSchema } from '../protocol/problem.ts'
+import { sessionInput, sessionOutput } from '../protocol/session.ts'
+import { uploadSchema } from '../protocol/uploads.ts'
+import { VERSION } from '../protocol/version.ts'
+import { syncQuery } from './sync.ts'
+
+type Content = NonNullable<NonNullable<RouteConfig['request']>['body']>['content']
+
+const json = (schema: z.ZodType): Content => ({ 'application/json': { schema } })
+const files = (types: string[]): Content =>
+  Object.fromEntries(types.map((type) => [type, { schema: { type: 'string', format: 'binary' } }]))
+const ok = (content: Content): RouteConfig['responses'] => ({ 200: { description: 'Done', content } })
+
+const agentHeader = z.object({ 'X-Agent-Name': z.string().optional().describe('Names the calling agent') })
+const writeHeaders = agentHeader.extend({
+  'Idempotency-Key': z.string().optional().describe('A repeat with the same key gets the first reply'),
+})
+const paramsOf = (path: string): z.ZodObject =>
+  z.object(Object.fromEntries([...path.matchAll(/{(\w+)}/g)].map(([, name]) => [name, z.string()])))
+
+const routeOf = (operationId: string, contract: Contract): RouteConfig => ({
+  operationId,
+  description: contract.description,
+  method: contract.method.toLowerCase() as RouteConfig['method'],
+  path: contract.path,
+  request: {
+    headers: isWrite(contract) ? writeHeaders : agentHeader,
+    ...(hasBody(contract) ? { body: { content: json(contract.input) } } : { query: contract.input }),
+  },
+  responses: ok(contract.produces ? files(contract.produces) : json(contract.output)),
+})
+
+/** The routes that carry a cookie, bytes or a socket, and so are not operations. */
+const OTHER_ROUTES: RouteConfig[] = [
+  {
+    operationId: 'signIn',
+    description: 'Sign in as a person, by setting a cookie.',
+    method: 'post',
+    path: '/api/session',
+    request: { body: { content: json(sessionInput) } },
+    responses: ok(json(sessionOutput)),
+  },
+  {
+    operationId: 'upload',
+    description: 'Store an image. Its `src` can then be drawn.',
+    method: 'post',
+    path: '/api/boards/{board}/uploads',
+    request: { body: { content: files(['image/*']) } },
+    responses: ok(json(uploadSchema)),
+  },
+  {
+    operationId: 'download',
+    description: 'Fetch a stored image.',
+    method: 'get',
+    path: '/api/boards/{board}/uploads/{id}',
+    responses: ok(files(['image/*'])),
+  },
+  {
+    operationId: 'sync',
+    description: "Join a board by tldraw's sync protocol.",
+    method: 'get',
+    path: '/api/boards/{board}/sync',
+    request: { query: syncQuery },
+    responses: { 101: { description: 'A WebSocket' } },
+  },
+  {
+    operationId: 'schema',
+    description: "tldraw's serialised schema, which a sync client sends when it connects.",
+    method: 'get',
+    path: '/api/schema',
+    responses: ok(json(z.looseObject({ schemaVersion: z.number() }))),
+  },
+  {
+    operationId: 'health',
+    description: 'Whether the server is up.',
+    method: 'get',
+    path: '/health',
+    responses: ok(json(z.object({ ok: z.boolean(), name: z.string(), version: z.string() }))),
+  },
+]
+
+export function openApiDocument(): object {
+  const api = new OpenAPIHono()
+  for (const route of [...OPERATION_NAMES.map((name) => routeOf(name, OPERATIONS[name])), ...OTHER_ROUTES]) {
+    api.openAPIRegistry.registerPath({
+      ...route,
+      request: { ...route.request, params: paramsOf(route.path) },
+      responses: {
+        ...route.responses,
+        default: {
+          description: 'Refused',
+          content: { 'application/problem+json': { schema: problemSchema } },
+        },
+      },
+    })
+  }
+  return api.getOpenAPI31Document({ openapi: '3.1.0', info: { title: 'Drawroom', version: VERSION } })
+}

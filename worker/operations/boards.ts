@@ -1,0 +1,61 @@
+import { workspaceOf } from '../../durable-objects/env.ts'
+import type { Input, Output } from '../../protocol/operations.ts'
+import type { Board, BoardSummary } from '../../protocol/operations/boards.ts'
+import { unwrap } from '../../protocol/problem.ts'
+import { Uploads } from '../uploads/uploads.ts'
+import { ask, type Call, onBoard, urlOf } from './call.ts'
+
+const PAGE_SIZE = 100
+
+const located = (call: Call, { id, title, shapes, createdAt, updatedAt }: BoardSummary): Board => ({
+  id,
+  title,
+  url: urlOf(call, id),
+  shapes,
+  createdAt,
+  updatedAt,
+})
+
+export async function listBoards(
+  call: Call,
+  { limit = PAGE_SIZE, cursor }: Input<'listBoards'>,
+): Promise<Output<'listBoards'>> {
+  const page = unwrap(await workspaceOf(call.env).list(limit, cursor))
+  return { boards: page.boards.map((board) => located(call, board)), cursor: page.cursor }
+}
+
+export async function createBoard(call: Call, { title }: Input<'createBoard'>): Promise<Board> {
+  return located(call, unwrap(await workspaceOf(call.env).create(call.caller, { title })))
+}
+
+export async function getBoard(call: Call): Promise<Output<'getBoard'>> {
+  const board = await ask(call, 'summary', {})
+  return { ...located(call, board), clock: board.clock }
+}
+
+export async function renameBoard(call: Call, input: Input<'renameBoard'>): Promise<Board> {
+  const board = await ask(call, 'rename', input)
+  // The board would report it shortly, but the caller's next call may use the new title.
+  await workspaceOf(call.env).report(board)
+  return located(call, board)
+}
+
+export function duplicateBoard(call: Call, { title }: Input<'duplicateBoard'>): Promise<Board> {
+  return onBoard(call, async (from) => {
+    const copy = unwrap(await workspaceOf(call.env).create(aboutBoard(call), { title, from }))
+    await new Uploads(call.env.UPLOADS, from).copyTo(copy.id)
+    return located(call, copy)
+  })
+}
+
+export async function deleteBoard(call: Call): Promise<Output<'deleteBoard'>> {
+  const reply = unwrap(await workspaceOf(call.env).remove(aboutBoard(call), call.board))
+  await new Uploads(call.env.UPLOADS, reply.deleted).removeAll()
+  return reply
+}
+
+/** The workspace keeps keys for all boards, so there the board is a part of the request that a key stands for. */
+const aboutBoard = ({ caller: { actor, key }, board }: Call): Call['caller'] => ({
+  actor,
+  key: key && { ...key, request: `${key.request} ${board}` },
+})

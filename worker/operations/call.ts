@@ -1,0 +1,47 @@
+import type { BoardInput, BoardOperation, BoardOutput } from '../../durable-objects/board/operations.ts'
+import { boardOf, workspaceOf } from '../../durable-objects/env.ts'
+import type { Caller } from '../../durable-objects/replies.ts'
+import { isBoardId, isNoSuchBoard } from '../../protocol/board-id.ts'
+import { unwrap } from '../../protocol/problem.ts'
+import type { Env } from '../env.ts'
+
+/** What a handler is given beside its input. */
+export interface Call {
+  env: Env
+  caller: Caller
+  origin: string
+  /** The board's id or its exact title, as the caller gave it. */
+  board: string
+  /** What was repaired in the input. */
+  repairs: string[]
+}
+
+export const urlOf = ({ origin }: Pick<Call, 'origin'>, id: string): string => `${origin}/b/${id}`
+
+/** Runs `work` on the board that the call refers to. By its id, a board is reached without the workspace. */
+export async function onBoard<T>(
+  { env, board }: Pick<Call, 'env' | 'board'>,
+  work: (id: string) => Promise<T>,
+): Promise<T> {
+  try {
+    if (isBoardId(board)) return await work(board)
+  } catch (error) {
+    // It may be a title that looks like an id.
+    if (!isNoSuchBoard(error)) throw error
+  }
+  return work(unwrap(await workspaceOf(env).find(board)))
+}
+
+export const invoke = async <Name extends BoardOperation>(
+  { env, caller }: Pick<Call, 'env' | 'caller'>,
+  id: string,
+  operation: Name,
+  input: BoardInput<Name>,
+): Promise<BoardOutput<Name>> => unwrap(await boardOf(env, id).invoke(caller, operation, input))
+
+/** For an operation that is all the board's. */
+export const ask = <Name extends BoardOperation>(
+  call: Call,
+  operation: Name,
+  input: BoardInput<Name>,
+): Promise<BoardOutput<Name>> => onBoard(call, (id) => invoke(call, id, operation, input))

@@ -1,0 +1,58 @@
+import { toTldr } from '../../canvas/formats/tldr.ts'
+import type { Size } from '../../canvas/geometry.ts'
+import { boundsOfPicture } from '../../canvas/render/subject.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { Input } from '../../protocol/operations.ts'
+import { type ExportedFile, MEDIA_TYPES } from '../../protocol/operations/export.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { embedImages } from '../uploads/embed-images.ts'
+import { Uploads } from '../uploads/uploads.ts'
+import { type Call, invoke, onBoard } from './call.ts'
+
+const encoder = new TextEncoder()
+/** Below this, text of the usual size cannot be read. */
+const LEGIBLE = 0.35
+
+export function exportBoard(
+  call: Call,
+  { format, ids, page, theme = 'light', scale: asked }: Input<'export'>,
+): Promise<ExportedFile> {
+  return onBoard(call, async (id) => {
+    const uploads = new Uploads(call.env.UPLOADS, id)
+    const fileOf = (title: string, bytes: Uint8Array, caption = ''): ExportedFile => ({
+      name: `${title}.${format}`,
+      type: MEDIA_TYPES[format],
+      bytes: bytes as Uint8Array<ArrayBuffer>,
+      caption,
+    })
+    if (format === 'tldr') {
+      const { title, records } = await invoke(call, id, 'file', { ids, page })
+      return fileOf(title, encoder.encode(toTldr(records, await embedImages(uploads, records, format))))
+    }
+
+    const { title, clock, lints, ...subject } = await invoke(call, id, 'picture', { ids, page })
+    const request = { ...subject, theme, images: await embedImages(uploads, subject.records, format) }
+    if (format === 'svg') return fileOf(title, encoder.encode(await call.env.STUDIO.svg(request)))
+
+    const bounds = boundsOfPicture(subject.entries)
+    const scale = scaleFor(bounds, asked)
+    const view = [bounds.x, bounds.y, bounds.w, bounds.h].join()
+    const caption = [
+      subject.entries.length > 0
+        ? `The area ${view} at ${Number(scale.toPrecision(2))}x, clock ${clock}.`
+        : 'The page is empty.',
+      ...(scale < LEGIBLE ? ['Text is too small to read at this size; look at some ids.'] : []),
+      ...(lints.length > 0 ? lints.map((lint) => `lint ${lint}`) : ['No lints.']),
+    ]
+    return fileOf(title, await call.env.STUDIO.png(request, scale), caption.join('\n'))
+  })
+}
+
+/** By default as large as a model's vision takes, but no more than twice life size. */
+function scaleFor({ w, h }: Size, asked: number | undefined): number {
+  if (asked === undefined) return Math.min(2, LIMITS.picturePixels / Math.max(w, h))
+  const most = Math.min(Math.sqrt((LIMITS.exportMegapixels * 1e6) / (w * h)), 16_000 / Math.max(w, h))
+  if (asked <= most) return asked
+  const fix = `The most for this picture is ${Math.floor(most * 100) / 100}; an SVG has no limit.`
+  throw new Problem('too_large', `a PNG is ${LIMITS.exportMegapixels} megapixels at most. ${fix}`, 'scale')
+}

@@ -1,0 +1,27 @@
+import { type Context, Hono } from 'hono'
+import { secureHeaders } from 'hono/secure-headers'
+import type { App } from './env.ts'
+
+/** Images, videos and embeds come from wherever people paste them from. Code comes only from us. */
+const pageHeaders = secureHeaders({
+  contentSecurityPolicy: {
+    scriptSrc: ["'self'"],
+    objectSrc: ["'none'"],
+    baseUri: ["'none'"],
+    frameAncestors: ["'none'"],
+  },
+  // Embedded players refuse a frame that does not say where it is.
+  referrerPolicy: 'strict-origin',
+  strictTransportSecurity: false,
+})
+
+async function asset(c: Context<App>, path: string): Promise<Response> {
+  const response = await c.env.ASSETS.fetch(new URL(path, c.req.url), { headers: c.req.raw.headers })
+  return response.status === 404 ? c.notFound() : new Response(response.body, response)
+}
+
+/** The client: one page for every address that it routes, and its files. */
+export const pageRoutes = new Hono<App>()
+  .use(pageHeaders)
+  .on('GET', ['/', '/b/:board'], (c) => asset(c, '/index.html'))
+  .get('*', (c) => asset(c, `/${c.req.path.replace(/^\/+/, '')}`))

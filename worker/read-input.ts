@@ -1,0 +1,37 @@
+import type { Context } from 'hono'
+import type { Contract } from '../protocol/contract.ts'
+import { isRecord, jsonSchemaOf } from '../protocol/json-schema.ts'
+import { Problem } from '../protocol/problem.ts'
+
+/** Whatever the Content-Type says, since curl's default says a form. No body is an empty object. */
+export async function jsonBodyOf({ req }: Context): Promise<Record<string, unknown>> {
+  const bytes = await req.arrayBuffer()
+  let body: unknown
+  try {
+    body = JSON.parse(
+      new TextDecoder('utf-8', { fatal: true, ignoreBOM: false }).decode(bytes).trim() || '{}',
+    )
+  } catch (error) {
+    const cause =
+      error instanceof SyntaxError
+        ? `${error.message}. Was it cut short?`
+        : 'it is not UTF-8 text. Save it as UTF-8.'
+    throw new Problem('bad_json', `The body is not valid JSON: ${cause} Nothing was changed.`)
+  }
+  if (!isRecord(body)) throw new Problem('bad_input', 'The body must be a JSON object.')
+  return body
+}
+
+/** A list may be given by repeating its name, or with commas. `agent` names the caller, and is not an input. */
+export function queryOf({ req }: Context, contract: Contract): Record<string, unknown> {
+  const { properties = {} } = jsonSchemaOf(contract.input)
+  const valueOf = (name: string, values: string[] = []): unknown => {
+    if (properties[name]?.type !== 'array') return values.at(-1)
+    return values.length > 1 ? values : values.join().split(',').filter(Boolean)
+  }
+  return Object.fromEntries(
+    Object.entries(req.queries()).flatMap(([name, values]) =>
+      name === 'agent' ? [] : [[name, valueOf(name, values)]],
+    ),
+  )
+}

@@ -1,0 +1,33 @@
+import { Hono } from 'hono'
+import { type Contract, hasBody } from '../protocol/contract.ts'
+import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
+import type { ExportedFile } from '../protocol/operations/export.ts'
+import type { App } from './env.ts'
+import { INERT } from './inert.ts'
+import { jsonBodyOf, queryOf } from './read-input.ts'
+import { runOperation } from './run-operation.ts'
+
+/** A route for each contract. */
+export const restRoutes = new Hono<App>()
+
+for (const name of OPERATION_NAMES) {
+  const contract: Contract = OPERATIONS[name]
+  restRoutes.on(contract.method, contract.path.replace('{board}', ':board'), async (c) => {
+    const input = hasBody(contract) ? await jsonBodyOf(c) : queryOf(c, contract)
+    const key = c.req.header('idempotency-key')
+    const site = { env: c.env, actor: c.var.actor, origin: new URL(c.req.url).origin }
+    const { output } = await runOperation(site, name, { ...input, ...c.req.param(), ...(key && { key }) })
+    return contract.produces ? fileResponse(output as ExportedFile) : c.json(output as object)
+  })
+}
+
+function fileResponse({ name, type, bytes }: ExportedFile): Response {
+  // RFC 8187's encoding leaves nothing of a board's title that could end the header.
+  const encoded = encodeURIComponent(name.replace(/[\\/:]/g, '-')).replace(
+    /['()*]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+  )
+  return new Response(bytes, {
+    headers: { ...INERT, 'content-type': type, 'content-disposition': `inline; filename*=UTF-8''${encoded}` },
+  })
+}
