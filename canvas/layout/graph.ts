@@ -1,3 +1,4 @@
+import type { Direction } from '../../protocol/vocabulary.ts'
 import type { Point, Rect, Size } from '../geometry.ts'
 import type { Edge } from './link.ts'
 
@@ -13,6 +14,8 @@ export interface Node extends Size {
   children?: Node[]
   /** Set on a frame; a group has neither padding nor title. */
   title?: Size
+  /** The flow of those of its contents that no arrow ties to the outside. */
+  direction?: Direction
   /** From its top-left corner. */
   hull?: Point[]
 }

@@ -2,7 +2,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import type { Direction } from '../../protocol/vocabulary.ts'
 import { type Point, type Rect, shifted } from '../geometry.ts'
-import { bestLayered } from './best-layered.ts'
+import { bestLayout } from './best-layout.ts'
 import {
   type Block,
   BLOCK_GAP,
@@ -39,24 +39,42 @@ export async function layOut(nodes: Node[], edges: Edge[], options: LayoutOption
 const edgeIndex = (edges: Edge[]): Map<string, Edge[]> => Map.groupBy(edges, ({ from }) => from)
 
 async function layOutComponent(nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<Block> {
+  const inside = (node: Node, contents: Node[]): Promise<Block> =>
+    layOut(contents, edges, { ...options, direction: node.direction ?? options.direction })
   if (nodes.length === 1) {
     const node = nodes[0]!
-    return framed(node, node.children?.length ? await layOut(node.children, edges, options) : undefined)
+    return framed(node, node.children?.length ? await inside(node, node.children) : undefined)
   }
 
-  // ELK would string out the contents of a frame that no arrow touches. Those are packed, and go in as one node.
-  const joined = new Set(edges.flatMap(({ from, to }) => [from, to]))
-  const isJoined = (node: Node): boolean => flatten([node]).some(({ id }) => joined.has(id))
+  // What no arrow ties to the outside of its frame is laid out by itself, and goes in as one node.
   const sealed = new Map<string, Block>()
   const seal = async (node: Node): Promise<Node> => {
     if (!node.children?.length) return { ...node, children: undefined }
+    const within = new Set(flatten([node]).map(({ id }) => id))
+    const gates = new Set(
+      edges.flatMap(({ from, to }) => (within.has(from) === within.has(to) ? [] : [from, to])),
+    )
+    const [open, closed] = [true, false].map((isOpen) =>
+      componentsOf(node.children!, edges)
+        .filter((part) => flatten(part).some(({ id }) => gates.has(id)) === isOpen)
+        .flat(),
+    ) as [Node[], Node[]]
+    const block = closed.length > 0 ? await inside(node, closed) : undefined
+    if (open.length === 0) {
+      const whole = framed(node, block)
+      const { w, h, y } = whole.rects.get(node.id)!
+      whole.rects.delete(node.id)
+      sealed.set(node.id, {
+        ...whole,
+        rects: new Map([...whole.rects].map(([id, rect]) => [id, shifted(rect, { x: 0, y: -y })])),
+      })
+      return { ...node, w, h, children: undefined }
+    }
     const children: Node[] = []
-    for (const child of node.children.filter(isJoined)) children.push(await seal(child))
-    const idle = node.children.filter((child) => !isJoined(child))
-    if (idle.length > 0) {
-      const block = await layOut(idle, [], options)
-      sealed.set(`${node.id} idle`, block)
-      children.push({ id: `${node.id} idle`, w: block.w, h: block.h })
+    for (const child of open) children.push(await seal(child))
+    if (block) {
+      sealed.set(`${node.id} rest`, block)
+      children.push({ id: `${node.id} rest`, w: block.w, h: block.h })
     }
     return { ...node, children }
   }
@@ -71,10 +89,10 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: LayoutOpti
       `${size} connected shapes need a layout; the limit is ${LIMITS.layoutShapes}. ${fix}`,
     )
   }
-  const block = await bestLayered(options.engine, graph, edges, options.direction)
+  const block = await bestLayout(options.engine, graph, edgesWithin(graph, edges), options.direction)
   for (const [id, contents] of sealed) {
     include(block.rects, contents, block.rects.get(id)!)
-    block.rects.delete(id)
+    if (id.endsWith(' rest')) block.rects.delete(id)
   }
   return block
 }

@@ -35,6 +35,8 @@ export interface Edge {
   from: string
   to: string
   label?: LabelText
+  /** It shapes the layout but is not drawn. */
+  isHidden?: boolean
   /** The one kind of form allowed; by default any, and elbows first. */
   kind?: ArrowKind
   /** How far tldraw keeps an elbow from the shape that it goes round. */

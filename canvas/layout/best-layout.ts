@@ -1,0 +1,116 @@
+import type { Direction } from '../../protocol/vocabulary.ts'
+import { overlaps } from '../geometry.ts'
+import { FAULT } from './costs.ts'
+import { Field } from './field.ts'
+import { type Block, flatten, type Node } from './graph.ts'
+import { anneal } from './grid/anneal.ts'
+import { gridOf } from './grid/grid.ts'
+import { realise } from './grid/realise.ts'
+import { Scorer } from './grid/score.ts'
+import { layered, type LayoutEngine, type Variant } from './layered.ts'
+import { type Edge, type End, SIDE_TOWARDS } from './link.ts'
+import { ASPECT } from './pack.ts'
+import { isFaulty, routeLinks } from './route-links.ts'
+
+/** Up to this many nodes, layouts on a grid are tried too. Up to the second, a faulty layout is made again. */
+const FEW = 40
+const SOME = 120
+const STEPS_PER_SHAPE = 450
+const SEEDS = [1, 2, 3]
+/** Shapes in line look better than their arrows' costs alone say. */
+const GRID_DISCOUNT = 0.85
+/** The height of a picture that still reads at a glance. */
+const GLANCE = 700
+
+interface Trial {
+  block: Block
+  cost: number
+  isFaulty: boolean
+  /** The same layout with its gaps scaled. */
+  withRoom(room: number): Promise<Trial>
+}
+
+/**
+ * Neither ELK nor the grid knows all that a tldraw arrow can do, so their layouts are judged by routing
+ * the arrows. While the best has a fault, the best two are made again with more room.
+ */
+export async function bestLayout(
+  engine: LayoutEngine,
+  nodes: Node[],
+  edges: Edge[],
+  direction: Direction | undefined,
+): Promise<Block> {
+  const size = flatten(nodes).length
+  const first: Variant = { direction: direction ?? 'down', placement: 'BRANDES_KOEPF', room: 1, seed: 1 }
+  if (size > SOME) return layered(engine, nodes, edges, first)
+
+  const trialOf = async (
+    make: (room: number) => Block | Promise<Block>,
+    flow: Direction,
+    discount: number,
+    room = 1,
+  ): Promise<Trial> => {
+    const block = await make(room)
+    const { cost, isFaulty: hasFault } = judge(block, nodes, edges, flow)
+    return {
+      block,
+      cost: cost * discount,
+      isFaulty: hasFault,
+      withRoom: (more) => trialOf(make, flow, discount, more),
+    }
+  }
+  const inLayers = (change: Partial<Variant>): Promise<Trial> =>
+    trialOf((room) => layered(engine, nodes, edges, { ...first, ...change, room }), first.direction, 1)
+
+  const trials = [await inLayers({})]
+  const flows: Direction[] = size > FEW ? [] : direction ? [direction] : ['down', 'right']
+  for (const flow of flows) {
+    const [grid, start] = gridOf(nodes, edges, trials[0]!.block, first.direction, flow)
+    const scorer = new Scorer(grid, direction !== undefined)
+    for (const seed of grid.leaves > 3 ? SEEDS : [1]) {
+      const found = anneal(grid, scorer, start, STEPS_PER_SHAPE * grid.leaves, seed)
+      if (found)
+        trials.push(await trialOf((room) => realise(grid, scorer, found.cells, room), flow, GRID_DISCOUNT))
+    }
+  }
+
+  const ranked = (): Trial[] => trials.toSorted((a, b) => a.cost - b.cost)
+  for (const room of size > FEW ? [1.5] : [1.35, 1.9]) {
+    if (!ranked()[0]!.isFaulty) break
+    for (const trial of ranked().slice(0, 2)) trials.push(await trial.withRoom(room))
+    if (size <= FEW)
+      trials.push(
+        await (await inLayers({ placement: 'NETWORK_SIMPLEX', seed: trials.length })).withRoom(room),
+      )
+  }
+  return ranked()[0]!.block
+}
+
+function judge(
+  block: Block,
+  nodes: Node[],
+  edges: Edge[],
+  direction: Direction,
+): Pick<Trial, 'cost' | 'isFaulty'> {
+  const field = new Field()
+  const ends = new Map<string, End>()
+  const all = flatten(nodes)
+  for (const { id, title, children, hull } of all) {
+    const rect = block.rects.get(id)!
+    ends.set(id, { ...rect, id, hull: hull?.map(({ x, y }) => ({ x: x + rect.x, y: y + rect.y })) })
+    if (title) field.addFrame(id, rect, { x: rect.x, y: rect.y - title.h, ...title })
+    else if (!children) field.addShape(id, rect)
+  }
+  const collide = (siblings: Node[] = []): boolean =>
+    siblings.some((a, i) => siblings.slice(i + 1).some((b) => overlaps(ends.get(a.id)!, ends.get(b.id)!)))
+  if (collide(nodes) || all.some(({ children }) => collide(children)))
+    return { cost: 100 * FAULT, isFaulty: true }
+
+  const links = edges
+    .filter(({ isHidden }) => !isHidden)
+    .map((edge) => ({ ...edge, from: ends.get(edge.from)!, to: ends.get(edge.to)! }))
+  const routes = [...routeLinks(field, links, SIDE_TOWARDS[direction]).values()]
+  // The further a picture must be zoomed out to fit a screen, the worse it reads.
+  const zoom = Math.max(block.w / ASPECT, block.h, GLANCE)
+  return { cost: routes.reduce((sum, { cost }) => sum + cost, 0) + 2 * zoom, isFaulty: routes.some(isFaulty) }
+}

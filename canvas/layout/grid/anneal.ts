@@ -1,0 +1,139 @@
+import { type Cells, copyOf, type Grid } from './grid.ts'
+import type { Scorer } from './score.ts'
+
+const HOT = 320
+const COLD = 8
+
+/** A seeded generator (mulberry32), so that the same input gives the same picture. */
+function randomFrom(seed: number): () => number {
+  let state = seed
+  return () => {
+    state = (state + 0x6d2b79f5) | 0
+    let t = Math.imul(state ^ (state >>> 15), 1 | state)
+    t = (t + Math.imul(t ^ (t >>> 7), 61 | t)) ^ t
+    return ((t ^ (t >>> 14)) >>> 0) / 2 ** 32
+  }
+}
+
+/** Improves a grid's cells by simulated annealing. It gives nothing if it never found cells free of overlaps. */
+export function anneal(
+  grid: Grid,
+  scorer: Scorer,
+  start: Cells,
+  steps: number,
+  seed: number,
+): { cells: Cells; cost: number } | undefined {
+  const random = randomFrom(seed)
+  const move = moverOf(grid, (n) => Math.floor(random() * n))
+  let current = copyOf(start)
+  let next = copyOf(start)
+  let cost = scorer.score(current)
+  let best = scorer.overlaps === 0 && cost < Infinity ? { cells: copyOf(current), cost } : undefined
+  for (let step = 0; step < steps; step++) {
+    next.columns.set(current.columns)
+    next.rows.set(current.rows)
+    move(next)
+    const limit = cost - HOT * (COLD / HOT) ** (step / steps) * Math.log(random())
+    const tried = scorer.score(next, limit)
+    if (tried >= limit) continue
+    ;[current, next, cost] = [next, current, tried]
+    if (scorer.overlaps === 0 && cost < (best?.cost ?? Infinity)) best = { cells: copyOf(current), cost }
+  }
+  return best
+}
+
+/** Makes one random change: of a shape, or of several that would each be worse off going alone. */
+function moverOf(
+  { leaves, nodes, members, links }: Grid,
+  pick: (n: number) => number,
+): (cells: Cells) => void {
+  const neighbours = members
+    .slice(0, leaves)
+    .map((_, shape) =>
+      links.flatMap(({ from, to }) =>
+        members[from]!.includes(shape) ? members[to]! : members[to]!.includes(shape) ? members[from]! : [],
+      ),
+    )
+  const sign = (): number => pick(2) * 2 - 1
+
+  return ({ columns, rows }) => {
+    const shift = (shapes: Iterable<number>, across: number, along: number): void => {
+      for (const each of shapes) {
+        columns[each]! += across
+        rows[each]! += along
+      }
+    }
+    const where = (test: (each: number) => boolean): number[] => {
+      const found = []
+      for (let each = 0; each < leaves; each++) if (test(each)) found.push(each)
+      return found
+    }
+    const shape = pick(leaves)
+    const [column, row] = [columns[shape]!, rows[shape]!]
+    const kind = pick(100)
+    if (kind < 62) {
+      const near = kind < 40 ? (neighbours[shape]![pick(neighbours[shape]!.length)] ?? shape) : shape
+      const across = [0, 0, 0, 2, -2, 2, -2, 1, -1, 4, -4][pick(11)]!
+      const along = across === 0 || pick(3) > 0 ? 2 * sign() * (pick(5) ? 1 : 2) : 0
+      const [toColumn, toRow] = [columns[near]! + across, rows[near]! + along]
+      // Whatever is there changes places with it, or makes way.
+      const isSwap = pick(3) > 0
+      const way = sign()
+      for (const other of where(
+        (each) => each !== shape && rows[each] === toRow && Math.abs(columns[each]! - toColumn) < 2,
+      )) {
+        if (isSwap) [columns[other], rows[other]] = [column, row]
+        else
+          shift(
+            where((each) => rows[each] === toRow && (columns[each]! - columns[other]!) * way >= 0),
+            2 * way,
+            0,
+          )
+      }
+      ;[columns[shape], rows[shape]] = [toColumn, toRow]
+    } else if (kind < 78) {
+      // A run of shapes that are joined in one column, or all that hangs below a shape.
+      const isRun = kind < 72
+      const run = new Set([shape])
+      for (const each of run) {
+        for (const other of neighbours[each]!)
+          if (isRun ? columns[other] === column : rows[other]! > rows[each]!) run.add(other)
+      }
+      if (pick(3) === 0) shift(run, 0, 2 * sign())
+      else {
+        const across = sign() * (1 + pick(2))
+        const displaced = pick(2) ? where((each) => !run.has(each) && columns[each] === column + across) : []
+        shift(run, across, 0)
+        shift(displaced, -across, 0)
+      }
+    } else if (kind < 90 || nodes.length === leaves) {
+      if (pick(2))
+        shift(
+          where((each) => rows[each]! >= row),
+          0,
+          pick(3) ? -2 : 2,
+        )
+      else if (pick(2))
+        shift(
+          where((each) => columns[each]! >= column),
+          sign() * (1 + pick(2)),
+          0,
+        )
+      else
+        shift(
+          where((each) => rows[each]! >= row),
+          sign() * (1 + pick(2)),
+          0,
+        )
+    } else {
+      const inside = members[leaves + pick(nodes.length - leaves)]!
+      if (kind < 97) shift(inside, [0, 1, -1, 2, -2, 4, -4][pick(7)]!, [0, 0, 2, -2][pick(4)]!)
+      else {
+        const sum =
+          Math.min(...inside.map((each) => columns[each]!)) +
+          Math.max(...inside.map((each) => columns[each]!))
+        for (const each of inside) columns[each] = sum - columns[each]!
+      }
+    }
+  }
+}

@@ -1,0 +1,262 @@
+import { bottom, grown, overlaps, type Rect, right, type Size, union } from '../../geometry.ts'
+import { type Block, GAP, paddingOf } from '../graph.ts'
+import { blockOf, roomForLabel } from '../layered.ts'
+import { type Cells, type Grid } from './grid.ts'
+import { type Scorer, SIDE } from './score.ts'
+
+/** Turns cells into pixels: each line of the grid goes as near the last as its shapes, labels and frames allow. */
+
+/** Index 0 is across the flow, and 1 along it. */
+type Axis = 0 | 1
+
+/** The space that a container takes before and after its contents on each axis. */
+type Insets = [[number, number], [number, number]]
+
+const BETWEEN = { shapes: 52, frames: 48, arrow: 76, lane: 26 }
+
+export function realise(grid: Grid, scorer: Scorer, cells: Cells, room: number): Block {
+  scorer.score(cells)
+  const { nodes, leaves, isAcross, direction } = grid
+  const sizes = nodes.map(({ w, h, title, children }) => {
+    const height = h + (title && !children ? title.h : 0)
+    return isAcross ? [height, w] : [w, height]
+  })
+  const insets = nodes.map((_, i) => insetsOf(grid, scorer, i))
+  const [across, along] = ([0, 1] as const).map((axis) =>
+    linesOf(grid, scorer, axis, sizes, insets, room),
+  ) as [number[], number[]]
+
+  const sign = direction === 'up' || direction === 'left' ? -1 : 1
+  const rects: Rect[] = []
+  const footprint = (i: number): Rect => {
+    const title = nodes[i]!.title?.h ?? 0
+    return { ...rects[i]!, y: rects[i]!.y - title, h: rects[i]!.h + title }
+  }
+  for (const [i, node] of nodes.entries()) {
+    if (i < leaves) {
+      const middle = [across[scorer.left[i]!]!, sign * along[scorer.top[i]!]!]
+      const [x, y] = (isAcross ? middle.toReversed() : middle) as [number, number]
+      rects.push({
+        x: Math.round(x - node.w / 2),
+        y: Math.round(y - node.h / 2 + (node.title?.h ?? 0) / 2),
+        w: node.w,
+        h: node.h,
+      })
+    } else {
+      const contents = grown(union(childrenOf(grid, i).map(footprint)), paddingOf(node))
+      const extra = extrasOf(grid, scorer, i)
+      rects.push({
+        ...contents,
+        x: contents.x - extra.before,
+        w: Math.max(contents.w + extra.before, node.w),
+        h: Math.max(contents.h, node.h),
+      })
+    }
+  }
+  evenFrames(grid, rects, footprint)
+  return blockOf(
+    childrenOf(grid, -1).map((i) => nodes[i]!),
+    new Map(nodes.map(({ id }, i) => [id, rects[i]!])),
+  )
+}
+
+const childrenOf = ({ parents }: Grid, parent: number): number[] =>
+  [...parents.keys()].filter((i) => parents[i] === parent)
+
+/** A frame's title is above its left corner. An arrow that comes down into the first column has to pass it. */
+function extrasOf(
+  { nodes, links, members, isAcross, direction }: Grid,
+  scorer: Scorer,
+  frame: number,
+): { before: number; after: Size } {
+  const node = nodes[frame]!
+  const inside = members[frame]!
+  const entered = links.flatMap(({ from, to }) =>
+    (
+      [
+        [from, to],
+        [to, from],
+      ] as const
+    ).filter(([own, other]) => {
+      // prettier-ignore
+      const isAbove = (scorer.top[other]! - scorer.top[frame]!) * (direction === 'up' ? -1 : 1) < 0
+      return (
+        !isAcross &&
+        inside.includes(own) &&
+        !inside.includes(other) &&
+        isAbove &&
+        scorer.left[own] === scorer.left[frame]
+      )
+    }),
+  )
+  const needs = entered.map(([own]) => (node.title?.w ?? 0) + 12 - paddingOf(node) - nodes[own]!.w / 2)
+  const before = Math.ceil(Math.max(0, ...needs))
+  const least = (side: 'w' | 'h'): number =>
+    Math.max(...inside.map((shape) => nodes[shape]![side])) + 2 * paddingOf(node)
+  const spansColumns = scorer.right[frame]! > scorer.left[frame]!
+  const spansRows = scorer.bottom[frame]! > scorer.top[frame]!
+  const [wide, tall] = isAcross ? [spansRows, spansColumns] : [spansColumns, spansRows]
+  return {
+    before,
+    after: {
+      w: Math.max(0, node.w - least('w') * (wide ? 1.4 : 1) - before),
+      h: Math.max(0, node.h - least('h') * (tall ? 1.4 : 1)),
+    },
+  }
+}
+
+function insetsOf(grid: Grid, scorer: Scorer, i: number): Insets {
+  const node = grid.nodes[i]!
+  if (i < grid.leaves) return [[0, 0], [0, 0]] // prettier-ignore
+  const pad = paddingOf(node)
+  const { before, after } = extrasOf(grid, scorer, i)
+  const x: [number, number] = [pad + before, pad + after.w]
+  const y: [number, number] = [pad + (node.title?.h ?? 0), pad + after.h]
+  const [across, along] = grid.isAcross ? [y, x] : [x, y]
+  return [across, grid.direction === 'up' || grid.direction === 'left' ? [along[1], along[0]] : along]
+}
+
+/** The position of each of the grid's lines on one axis. */
+function linesOf(
+  grid: Grid,
+  scorer: Scorer,
+  axis: Axis,
+  sizes: number[][],
+  insets: Insets[],
+  room: number,
+): number[] {
+  const { leaves, parents, links, members } = grid
+  const [low, high] = axis === 0 ? [scorer.left, scorer.right] : [scorer.top, scorer.bottom]
+  const [otherLow, otherHigh] = axis === 0 ? [scorer.top, scorer.bottom] : [scorer.left, scorer.right]
+  const isHorizontal = (axis === 1) === grid.isAcross
+  const needs = Array.from({ length: SIDE }, (): [from: number, distance: number][] => [])
+  const need = (from: number, to: number, distance: number): void => void needs[to]!.push([from, distance])
+  const chain = (i: number): number[] => (i < 0 ? [] : [i, ...chain(parents[i]!)])
+
+  for (let a = 0; a < leaves; a++) {
+    for (let b = 0; b < leaves; b++) {
+      if (low[b]! - low[a]! < 2) continue
+      const [ofA, ofB] = [chain(a), chain(b)]
+      const [onlyA, onlyB] = [ofA.filter((i) => !ofB.includes(i)), ofB.filter((i) => !ofA.includes(i))]
+      const [outerA, outerB] = [onlyA.at(-1)!, onlyB.at(-1)!]
+      const isAbreast =
+        otherLow[outerB]! - otherHigh[outerA]! < 2 && otherLow[outerA]! - otherHigh[outerB]! < 2
+      // Rows are kept apart whole. Columns need be only where their shapes are abreast.
+      if (low[outerB]! - high[outerA]! < 2 || (axis === 0 && !isAbreast)) {
+        need(low[a]!, low[b]!, (sizes[a]![axis]! + sizes[b]![axis]!) / (axis === 0 ? 2.4 : 2) + 24)
+        continue
+      }
+      const frames =
+        onlyA.reduce((sum, i) => sum + insets[i]![axis][1], 0) +
+        onlyB.reduce((sum, i) => sum + insets[i]![axis][0], 0)
+      const joining = links.filter(({ from, to }) => [[from, to], [to, from]].some(([p, q]) => members[p!]!.includes(a) && members[q!]!.includes(b))) // prettier-ignore
+      const forArrows = joining.map(({ edge, from, to }) => {
+        if (edge.isHidden || (axis === 0 && !isAbreast)) return 0
+        const label = roomForLabel(edge, isHorizontal)
+        const length = !edge.label
+          ? BETWEEN.arrow
+          : isHorizontal
+            ? label.w + 64 + edge.standoff[0] + edge.standoff[1]
+            : label.h + 60 + edge.standoff[0]
+        // A label should lie between two frames rather than on a border.
+        const clear = frames > 0 && edge.label ? (isHorizontal ? label.w + 24 : label.h + 8) : 0
+        return from >= leaves || to >= leaves ? length + frames : Math.max(length, frames + clear)
+      })
+      const gap = Math.max(frames > 0 ? frames + BETWEEN.frames : BETWEEN.shapes, ...forArrows)
+      const lanes = axis === 1 && low[b]! - low[a]! === 2 ? lanesOn(grid, scorer, low[a]! + 1) : 0
+      need(low[a]!, low[b]!, (sizes[a]![axis]! + sizes[b]![axis]!) / 2 + (gap + lanes) * room)
+    }
+  }
+  if (axis === 0)
+    for (const [from, to, distance] of clearancesOf(grid, scorer, sizes)) need(from, to, distance * room)
+
+  const used = new Set([...low.slice(0, leaves)])
+  const lines: number[] = []
+  for (let line = 0; line < SIDE; line++) {
+    lines.push(
+      Math.max(lines.at(-1) ?? 0, ...needs[line]!.map(([from, distance]) => lines[from]! + distance)),
+    )
+  }
+  // A shape on a line between two others is meant to be centred on them.
+  for (const line of used) {
+    const [before, after] = [lines[line - 1]!, lines[line + 1]!]
+    const most = Math.min(
+      ...needs.flatMap((all, to) =>
+        all.filter(([from]) => from === line).map(([, distance]) => lines[to]! - distance),
+      ),
+    )
+    if (used.has(line - 1) && used.has(line + 1))
+      lines[line] = Math.max(lines[line]!, Math.min(most, (before + after) / 2))
+  }
+  return lines
+}
+
+/** The extra room for the arrows that run side by side between two rows. */
+function lanesOn({ links, isAcross }: Grid, { courses }: Scorer, line: number): number {
+  const depths = new Map<number, number>()
+  for (const [i, { edge }] of links.entries()) {
+    const [x1, y1, x2, y2] = courses.subarray(i * 8 + 2, i * 8 + 6) as unknown as [
+      number,
+      number,
+      number,
+      number,
+    ]
+    if (y1 !== line || y2 !== line || edge.isHidden) continue
+    const depth = edge.label && !isAcross ? edge.label.h + 8 : BETWEEN.lane
+    for (let x = Math.min(x1, x2); x < Math.max(x1, x2); x++) depths.set(x, (depths.get(x) ?? 0) + depth)
+  }
+  return Math.max(0, Math.max(0, ...depths.values()) - BETWEEN.lane)
+}
+
+/** An arrow that runs along a column, with its label, has to clear the shapes beside it. */
+function clearancesOf(
+  { links, leaves, isAcross }: Grid,
+  scorer: Scorer,
+  sizes: number[][],
+): [number, number, number][] {
+  const needs: [number, number, number][] = []
+  for (const [i, { edge }] of links.entries()) {
+    const label = roomForLabel(edge, isAcross)
+    for (let at = i * 8; at < i * 8 + 6 && !edge.isHidden; at += 2) {
+      const [x, y0, x1, y1] = scorer.courses.subarray(at, at + 4) as unknown as [
+        number,
+        number,
+        number,
+        number,
+      ]
+      if (x !== x1 || y0 === y1) continue
+      for (let shape = 0; shape < leaves; shape++) {
+        const [column, row] = [scorer.left[shape]!, scorer.top[shape]!]
+        if (column === x || row < Math.min(y0, y1) || row > Math.max(y0, y1)) continue
+        const isEnd = row === y0 || row === y1
+        const margin = isEnd
+          ? 44
+          : Math.abs(column - x) === 1
+            ? 28
+            : Math.max(32, (isAcross ? label.h : label.w) / 2 + 8)
+        needs.push([Math.min(x, column), Math.max(x, column), sizes[shape]![0]! / 2 + margin])
+      }
+    }
+  }
+  return needs
+}
+
+/** Frames that nearly line up are stretched until they do, where nothing is in the way. */
+function evenFrames(grid: Grid, rects: Rect[], footprint: (i: number) => Rect): void {
+  const frames = [...rects.keys()].filter((i) => i >= grid.leaves && grid.nodes[i]!.title)
+  for (const frame of frames) {
+    const siblings = childrenOf(grid, grid.parents[frame]!).filter((i) => i !== frame)
+    for (const other of siblings.filter((i) => frames.includes(i))) {
+      const [own, target] = [rects[frame]!, rects[other]!]
+      const isStacked = own.x < right(target) && target.x < right(own)
+      if (!isStacked && !(own.y < bottom(target) && target.y < bottom(own))) continue
+      const stretched = union([
+        own,
+        isStacked ? { ...target, y: own.y, h: own.h } : { ...target, x: own.x, w: own.w },
+      ])
+      if (stretched.w * stretched.h > 1.75 * own.w * own.h) continue
+      rects[frame] = stretched
+      if (siblings.some((i) => overlaps(grown(footprint(frame), GAP - 1), footprint(i)))) rects[frame] = own
+    }
+  }
+}
