@@ -24,4 +24,10 @@ async function asset(c: Context<App>, path: string): Promise<Response> {
 export const pageRoutes = new Hono<App>()
   .use(pageHeaders)
   .on('GET', ['/', '/b/:board'], (c) => asset(c, '/index.html'))
+  // The build names each of these after its content.
+  .get('/app/*', async (c) => {
+    const response = await asset(c, c.req.path)
+    if (response.ok) response.headers.set('cache-control', 'public, max-age=31536000, immutable')
+    return response
+  })
   .get('*', (c) => asset(c, `/${c.req.path.replace(/^\/+/, '')}`))

@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react'
+import { useEditor, useValue } from 'tldraw'
+import { useBoard } from '../board/board-context.ts'
+import { ConnectAgent } from './connect-agent.tsx'
+
+/** Teaches on a board with no shapes. The pointer goes through it, and with a drawing tool through its buttons too. */
+export function EmptyBoard(): ReactNode {
+  const editor = useEditor()
+  const { board } = useBoard()
+  const isEmpty = useValue('is empty', () => editor.store.query.ids('shape').get().size === 0, [editor])
+  const isDrawing = useValue('is drawing', () => !editor.isInAny('select', 'hand'), [editor])
+  if (!isEmpty) return null
+  return (
+    <section className="empty-board" aria-labelledby="empty-board" inert={isDrawing}>
+      <h2 id="empty-board">Draw, or bring an agent</h2>
+      <p>It works on this board beside you, and you see each edit live.</p>
+      <ConnectAgent request={`Draw this project's architecture on Drawroom board ${board.id}.`} />
+    </section>
+  )
+}

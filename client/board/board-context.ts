@@ -1,0 +1,13 @@
+import { createContext, use } from 'react'
+import type { Board } from '../../protocol/operations/boards.ts'
+import type { Receipts } from '../sync/receipts.ts'
+
+interface OpenBoard {
+  board: Board
+  receipts: Receipts
+}
+
+/** For the components in tldraw's slots, which take no props. */
+export const BoardContext = createContext<OpenBoard | undefined>(undefined)
+
+export const useBoard = (): OpenBoard => use(BoardContext)!

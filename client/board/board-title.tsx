@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react'
+import { TldrawUiButton, TldrawUiButtonLabel } from 'tldraw'
+import { useRename } from '../ui/use-rename.tsx'
+import { useBoard } from './board-context.ts'
+
+export function BoardTitle(): ReactNode {
+  const { title, start, input, opener } = useRename(useBoard().board)
+  return (
+    <div className="board-title">
+      {input || (
+        <TldrawUiButton
+          ref={opener}
+          type="normal"
+          tooltip="Rename"
+          aria-label={`Rename ${title}`}
+          onClick={start}
+        >
+          <TldrawUiButtonLabel>{title}</TldrawUiButtonLabel>
+        </TldrawUiButton>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,103 @@
+import { TLRemoteSyncError, TLSyncErrorCloseEventReason, useSync } from '@tldraw/sync'
+import { type ReactNode, type RefObject, useEffect, useMemo, useState } from 'react'
+import { type Editor, FrameShapeUtil, Tldraw, type TldrawOptions, useToasts } from 'tldraw'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { Notice } from '../../protocol/notices.ts'
+import type { Board } from '../../protocol/operations/boards.ts'
+import { queries } from '../api.ts'
+import { ContentHandlers } from '../content/content-handlers.tsx'
+import { ACCEPTED_FILES, imageStore } from '../content/images.ts'
+import { useNameChange } from '../person/use-name-change.ts'
+import { Connection } from '../sync/connection.ts'
+import { assetUrls } from '../ui/asset-urls.ts'
+import { BoardContext } from './board-context.ts'
+import { SLOTS } from './slots.tsx'
+import { Loading } from './states.tsx'
+import { openView, type View, viewOf } from './view.ts'
+
+declare global {
+  interface Window {
+    /** For tests and the console. */
+    editor?: Editor
+  }
+}
+
+const SHAPE_UTILS = [FrameShapeUtil.configure({ showColors: true })]
+const OPTIONS: Partial<TldrawOptions> = { maxPages: LIMITS.pages, maxShapesPerPage: LIMITS.pageShapes }
+
+const refetchBoard = (): void => void queries.invalidateQueries({ queryKey: ['boards'] })
+
+interface Props {
+  board: Board
+  licenseKey: string | undefined
+  /** Where the person was looking, kept from one canvas to the next when the tab has to rejoin. */
+  view: RefObject<View | undefined>
+  onClosed(reason: string): void
+}
+
+export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode {
+  const toasts = useToasts()
+  const [assets] = useState(() => imageStore(board.id, toasts))
+  const [{ connect, receipts, rejoinIfRenamed }] = useState(
+    () => new Connection(board.id, () => onClosed(TLSyncErrorCloseEventReason.NOT_FOUND)),
+  )
+  const sync = useSync({
+    connect,
+    assets,
+    onCustomMessageReceived(notice: Notice) {
+      if (notice.type === 'renamed') refetchBoard()
+      if (notice.type === 'refused')
+        toasts.addToast({
+          id: 'refused',
+          severity: 'warning',
+          title: 'Your change was undone',
+          description: notice.detail,
+        })
+    },
+  })
+  const context = useMemo(() => ({ board, receipts }), [board, receipts])
+  useNameChange(rejoinIfRenamed)
+
+  const { error } = sync
+  useEffect(() => {
+    if (error) onClosed(error instanceof TLRemoteSyncError ? error.reason : error.message)
+  }, [error, onClosed])
+
+  // A notice that was sent while the socket was down is lost.
+  const isOnline = sync.status === 'synced-remote' && sync.connectionStatus === 'online'
+  useEffect(() => {
+    if (isOnline) refetchBoard()
+  }, [isOnline])
+
+  function onMount(editor: Editor): () => void {
+    window.editor = editor
+    openView(editor, view.current)
+    const stop = editor.store.listen(() => receipts.noteEdit(), { source: 'user', scope: 'document' })
+    return () => {
+      stop()
+      view.current = viewOf(editor)
+      delete window.editor
+    }
+  }
+
+  if (sync.status !== 'synced-remote') return <Loading />
+  return (
+    <BoardContext value={context}>
+      <main>
+        <h1 className="board-heading">{board.title}</h1>
+        <Tldraw
+          store={sync.store}
+          licenseKey={licenseKey}
+          assetUrls={assetUrls}
+          shapeUtils={SHAPE_UTILS}
+          options={OPTIONS}
+          components={SLOTS}
+          onMount={onMount}
+          {...ACCEPTED_FILES}
+        >
+          <ContentHandlers />
+        </Tldraw>
+      </main>
+    </BoardContext>
+  )
+}

@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react'
+import {
+  TldrawUiButton,
+  TldrawUiButtonLabel,
+  TldrawUiPopover,
+  TldrawUiPopoverContent,
+  TldrawUiPopoverTrigger,
+  useEditor,
+  useValue,
+} from 'tldraw'
+import { pathOf } from '../../protocol/client.ts'
+import { SavedLink } from '../sync/saved-link.tsx'
+import { Icon } from '../ui/icon.tsx'
+import { useCopy } from '../ui/use-copy.ts'
+import { useBoard } from './board-context.ts'
+
+export function ShareMenu(): ReactNode {
+  const editor = useEditor()
+  const { id: board, url } = useBoard().board
+  const { copy, isCopied } = useCopy(url)
+  const page = useValue('page', () => editor.getCurrentPageId(), [editor])
+  const theme = useValue('theme', () => editor.getColorMode(), [editor])
+  const exports = {
+    'Page as PNG': { format: 'png', page, theme },
+    'Page as SVG': { format: 'svg', page, theme },
+    'Board as .tldr': { format: 'tldr' },
+  }
+  return (
+    <TldrawUiPopover id="share">
+      <TldrawUiPopoverTrigger>
+        <button className="button primary" aria-label="Share">
+          <Icon name="share-1" />
+          <span className="board-share-label">Share</span>
+        </button>
+      </TldrawUiPopoverTrigger>
+      <TldrawUiPopoverContent side="bottom" align="end" sideOffset={6}>
+        <div className="board-share-menu">
+          <div className="tlui-menu__group">
+            <TldrawUiButton type="menu" onClick={copy}>
+              <Icon name={isCopied ? 'check' : 'link'} />
+              <TldrawUiButtonLabel>{isCopied ? 'Link copied' : 'Copy link'}</TldrawUiButtonLabel>
+            </TldrawUiButton>
+          </div>
+          <div className="tlui-menu__group">
+            {Object.entries(exports).map(([label, input]) => (
+              <SavedLink
+                key={label}
+                className="tlui-button tlui-button__menu"
+                href={pathOf('export', { board, ...input })}
+                download
+              >
+                <Icon name="download" />
+                <TldrawUiButtonLabel>{label}</TldrawUiButtonLabel>
+              </SavedLink>
+            ))}
+          </div>
+        </div>
+      </TldrawUiPopoverContent>
+    </TldrawUiPopover>
+  )
+}

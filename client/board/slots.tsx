@@ -1,0 +1,65 @@
+import { forwardRef, Fragment } from 'react'
+import {
+  DefaultHelperButtons,
+  DefaultHelperButtonsContent,
+  DefaultMainMenu,
+  DefaultShapeWrapper,
+  type TLComponents,
+  type TLShapeWrapperProps,
+} from 'tldraw'
+import { EmptyBoard } from '../agents/empty-board.tsx'
+import { GoToDrawing } from '../agents/go-to-drawing.tsx'
+import { PeopleMenu } from '../person/people-menu.tsx'
+import { OfflineNotice } from '../sync/offline-notice.tsx'
+import { SavedLink } from '../sync/saved-link.tsx'
+import { Icon } from '../ui/icon.tsx'
+import { BoardTitle } from './board-title.tsx'
+import { ShareMenu } from './share-menu.tsx'
+import { Failed } from './states.tsx'
+
+/** An agent can change a shape's type in place, and React would then run one type's hooks on another's state. */
+const ShapeWrapper = forwardRef<HTMLDivElement, TLShapeWrapperProps>(({ children, ...props }, ref) => (
+  <DefaultShapeWrapper ref={ref} {...props}>
+    <Fragment key={props.shape.type}>{children}</Fragment>
+  </DefaultShapeWrapper>
+))
+
+/** Our parts, in tldraw's slots. */
+export const SLOTS: TLComponents = {
+  MainMenu: () => (
+    <>
+      <SavedLink
+        className="tlui-button tlui-button__icon"
+        href="/"
+        aria-label="All boards"
+        title="All boards"
+      >
+        <Icon name="arrow-left" />
+      </SavedLink>
+      <DefaultMainMenu />
+      <BoardTitle />
+    </>
+  ),
+  SharePanel: () => (
+    <div className="tlui-share-zone board-share">
+      <PeopleMenu />
+      <ShareMenu />
+    </div>
+  ),
+  HelperButtons: () => (
+    <DefaultHelperButtons>
+      <OfflineNotice />
+      <GoToDrawing />
+      <DefaultHelperButtonsContent />
+    </DefaultHelperButtons>
+  ),
+  InFrontOfTheCanvas: EmptyBoard,
+  ShapeWrapper,
+  // tldraw's own offers to erase the browser's data, and the board is not there.
+  ErrorFallback: () => (
+    <Failed
+      title="The canvas stopped working"
+      detail="The board is on the server, and opening it again brings it back."
+    />
+  ),
+}

@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react'
+import { DefaultSpinner } from 'tldraw'
+import { Message } from '../ui/message.tsx'
+import { Screen } from '../ui/screen.tsx'
+
+const Centred = ({ children }: { children: ReactNode }): ReactNode => (
+  <Screen>
+    <main className="centred">{children}</main>
+  </Screen>
+)
+
+export const Loading = (): ReactNode => (
+  <Centred>
+    <p className="board-loading after-a-moment" role="status">
+      <DefaultSpinner /> Opening the board…
+    </p>
+  </Centred>
+)
+
+export const NotFound = ({ wasOpen }: { wasOpen: boolean }): ReactNode => (
+  <Centred>
+    <Message
+      heading="h1"
+      icon={wasOpen ? 'trash' : 'question-mark'}
+      title={wasOpen ? 'This board was deleted' : 'Board not found'}
+      detail={
+        wasOpen
+          ? 'Someone deleted it while you had it open.'
+          : 'It may have been deleted, or the link may be cut short.'
+      }
+    >
+      <a className="button primary" href="/">
+        All boards
+      </a>
+    </Message>
+  </Centred>
+)
+
+export const Failed = ({ title, detail }: { title: string; detail: string }): ReactNode => (
+  <Centred>
+    <Message heading="h1" icon="warning-triangle" title={title} detail={detail}>
+      <a className="button outlined" href="/">
+        All boards
+      </a>
+      <button className="button primary" onClick={() => location.reload()}>
+        Try again
+      </button>
+    </Message>
+  </Centred>
+)

@@ -1,0 +1,61 @@
+import {
+  createShapesForAssets,
+  type Editor,
+  notifyIfFileNotAllowed,
+  type TLAsset,
+  type TLAssetStore,
+  type TLDefaultExternalContentHandlerOpts,
+  type TLExternalContentProps,
+  type TLUiToastsContextType,
+} from 'tldraw'
+import { checked } from '../../protocol/client.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { type Upload, uploadsPath } from '../../protocol/uploads.ts'
+import { reasonOf } from '../api.ts'
+
+export const ACCEPTED_FILES = {
+  maxAssetSize: LIMITS.uploadBytes,
+  acceptedVideoMimeTypes: [],
+} satisfies TLExternalContentProps
+
+/** A failure that the person has already been told of. */
+class Reported extends Error {}
+
+function report({ addToast }: TLUiToastsContextType, { name }: File, description: string): void {
+  addToast({ severity: 'error', title: `${name || 'The image'} was not added`, description })
+}
+
+export const imageStore = (board: string, toasts: TLUiToastsContextType): TLAssetStore => ({
+  async upload(_asset, file, signal) {
+    try {
+      const response = await fetch(uploadsPath(board), { method: 'POST', body: file, signal }).then(checked)
+      return { src: ((await response.json()) as Upload).src }
+    } catch (cause) {
+      report(toasts, file, reasonOf(cause))
+      throw new Reported('The upload failed', { cause })
+    }
+  },
+})
+
+/** tldraw makes the shape first and uploads after, so a refused image would stay behind as a broken shape. */
+export function uploadBeforePlacing(editor: Editor, ui: TLDefaultExternalContentHandlerOpts): void {
+  async function assetOf(file: File): Promise<TLAsset | undefined> {
+    if (!notifyIfFileNotAllowed(editor, file, { ...ACCEPTED_FILES, ...ui })) return undefined
+    try {
+      return await editor.getAssetForExternalContent({ type: 'file', file })
+    } catch (error) {
+      if (!(error instanceof Reported)) report(ui.toasts, file, 'The browser cannot read it as an image.')
+      return undefined
+    }
+  }
+
+  editor.registerExternalContentHandler('files', async ({ files, point }) => {
+    if (files.length > editor.options.maxFilesAtOnce) {
+      ui.toasts.addToast({ severity: 'error', title: ui.msg('assets.files.amount-too-many') })
+      return
+    }
+    const position = point ?? editor.getViewportPageBounds().center
+    const assets = (await Promise.all(files.map(assetOf))).filter((asset) => asset !== undefined)
+    if (!editor.isDisposed) await createShapesForAssets(editor, assets, position)
+  })
+}

@@ -1,0 +1,51 @@
+import { ClientWebSocketAdapter, type UseSyncConnectFn } from '@tldraw/sync'
+import { isNoSuchBoard } from '../../protocol/board-id.ts'
+import { call, signIn } from '../api.ts'
+import { personName } from '../person/preferences.ts'
+import { Receipts } from './receipts.ts'
+
+const RETRY = 1000
+
+/** A tab's socket to a board. It opens only as a person, under the name that they have now. */
+export class Connection {
+  readonly receipts = new Receipts()
+  private socket: ClientWebSocketAdapter | undefined
+  private joinedAs: string | undefined
+  private admission: Promise<void> | undefined
+
+  constructor(
+    private readonly board: string,
+    private readonly onGone: () => void,
+  ) {}
+
+  readonly connect: UseSyncConnectFn = ({ sessionId }) => {
+    const socket = new ClientWebSocketAdapter(async () => {
+      await (this.admission ??= this.admit().finally(() => (this.admission = undefined)))
+      return `${location.origin}/api/boards/${this.board}/sync?${new URLSearchParams({ sessionId })}`
+    })
+    this.receipts.watch(socket)
+    return (this.socket = socket)
+  }
+
+  /** The server fixes who is editing when a socket opens. tldraw sends unsent edits again on the new one. */
+  readonly rejoinIfRenamed = (): void => {
+    if (this.joinedAs === undefined || this.joinedAs === personName() || this.socket?.isDisposed) return
+    this.joinedAs = undefined
+    this.socket?.restart()
+  }
+
+  /** Never rejects, since tldraw would then stop reconnecting. */
+  private async admit(): Promise<void> {
+    do {
+      try {
+        // A socket that fails to open does not say why, so a deleted board would look like a bad network.
+        const [name] = await Promise.all([signIn(), call('getBoard', { board: this.board })])
+        this.joinedAs = name
+        if (name === personName()) return
+      } catch (error) {
+        if (isNoSuchBoard(error)) this.onGone()
+        await new Promise((resolve) => setTimeout(resolve, RETRY))
+      }
+    } while (!this.socket?.isDisposed)
+  }
+}

@@ -1,0 +1,47 @@
+import { TLSyncErrorCloseEventReason as Reason } from '@tldraw/sync'
+import { useCallback, useRef, useState } from 'react'
+import { useToasts } from 'tldraw'
+import { LIMITS, megabytes } from '../../protocol/limits.ts'
+import { MESSAGE_TOO_LARGE } from '../../protocol/notices.ts'
+
+/** The reasons for which a socket is closed over one change, which a fresh copy of the board no longer has. */
+const DROPPED: Record<string, string> = {
+  [MESSAGE_TOO_LARGE]: `It was larger than ${megabytes(LIMITS.syncMessageBytes)}. Add it in smaller parts.`,
+  [Reason.INVALID_RECORD]: 'It held something that tldraw cannot store.',
+}
+
+const MOST_REJOINS = 3
+const WITHIN = 60_000
+
+interface Rejoin {
+  /** Changes each time that the board is to be opened afresh. */
+  attempt: number
+  /** The reason for a close that rejoining would not mend. */
+  failure: string | undefined
+  onClosed(reason: string): void
+}
+
+/** Decides what follows when the server closes the socket for good: a fresh start, but never a loop of them. */
+export function useRejoin(): Rejoin {
+  const { addToast } = useToasts()
+  const [attempt, setAttempt] = useState(0)
+  const [failure, setFailure] = useState<string>()
+  const rejoins = useRef<number[]>([])
+  const onClosed = useCallback(
+    (reason: string) => {
+      const description = DROPPED[reason]
+      rejoins.current = [...rejoins.current.filter((at) => Date.now() - at < WITHIN), Date.now()]
+      if (!description || rejoins.current.length > MOST_REJOINS) return setFailure(reason)
+      addToast({
+        id: 'dropped',
+        severity: 'warning',
+        title: 'Your last change was not saved',
+        description,
+        keepOpen: true,
+      })
+      setAttempt((last) => last + 1)
+    },
+    [addToast],
+  )
+  return { attempt, failure, onClosed }
+}

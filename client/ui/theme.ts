@@ -1,0 +1,12 @@
+import { atom, computed, getUserPreferences } from 'tldraw'
+
+const prefersDark = matchMedia('(prefers-color-scheme: dark)')
+const isSystemDark = atom('system is dark', prefersDark.matches)
+prefersDark.addEventListener('change', ({ matches }) => isSystemDark.set(matches))
+
+/** The theme that an editor would show, for the screens that have none. */
+export const theme = computed('theme', (): 'light' | 'dark' => {
+  const { colorScheme = 'system' } = getUserPreferences()
+  if (colorScheme !== 'system') return colorScheme
+  return isSystemDark.get() ? 'dark' : 'light'
+})

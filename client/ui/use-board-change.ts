@@ -1,0 +1,16 @@
+import { useMutation, type UseMutationResult } from '@tanstack/react-query'
+import { useToasts } from 'tldraw'
+import { queries, reasonOf } from '../api.ts'
+
+/** A write to the boards. It is pending until what is on screen has caught up, and a failure is a toast. */
+export function useBoardChange<Input = void>(
+  failure: string,
+  change: (input: Input) => Promise<unknown>,
+): UseMutationResult<unknown, Error, Input> {
+  const { addToast } = useToasts()
+  return useMutation({
+    mutationFn: change,
+    onError: (error) => addToast({ severity: 'error', title: failure, description: reasonOf(error) }),
+    onSettled: () => queries.invalidateQueries({ queryKey: ['boards'] }),
+  })
+}
