@@ -7,8 +7,8 @@ export interface View {
 
 /** An agent's first drawing starts at the origin, which would otherwise be under the menu. */
 const EMPTY_CAMERA = { x: 64, y: 128, z: 1 }
-/** Screen pixels that tldraw's panels take: the style panel, and the bars above and below. */
-const PANELS = { side: 164, bars: 72, margin: 24 }
+/** Screen pixels that tldraw's panels take: the style panel, and the bars above and below, with room for a frame's title. */
+const PANELS = { side: 164, bars: 80, margin: 24 }
 /** Below this width tldraw folds the style panel into the toolbar. */
 const NARROW = 640
 

@@ -21,13 +21,15 @@ export function PeopleMenu(): ReactNode {
     <TldrawUiPopover id="people">
       <TldrawUiPopoverTrigger>
         <button className="tlui-people-menu__avatars-button people" aria-label="People" title="People">
-          {peers.length > 0 ? (
-            <DefaultPeopleMenuFacePile userIds={peers} userName={name} userColor={color} />
-          ) : (
-            <span className="tlui-people-menu__avatar" style={{ backgroundColor: color }}>
-              {[...name][0]}
-            </span>
-          )}
+          <span aria-hidden>
+            {peers.length > 0 ? (
+              <DefaultPeopleMenuFacePile userIds={peers} userName={name} userColor={color} />
+            ) : (
+              <span className="tlui-people-menu__avatar" style={{ backgroundColor: color }}>
+                {[...name][0]}
+              </span>
+            )}
+          </span>
         </button>
       </TldrawUiPopoverTrigger>
       <TldrawUiPopoverContent side="bottom" align="end" sideOffset={2} collisionPadding={4}>

@@ -9,7 +9,7 @@ interface SyncMessage {
 }
 
 /** Edits that cancel out are never sent, and offline nothing is answered. */
-const PATIENCE = 2000
+const PATIENCE = 3000
 
 /** Knows when the server has a person's last edit. A tab that is alone holds edits back for up to a second. */
 export class Receipts {

@@ -1,4 +1,10 @@
 import { getAssetUrlsByImport } from '@tldraw/assets/imports.vite'
 
+const built = getAssetUrlsByImport()
+
 /** tldraw's fonts, icons and translations, from our build and not from its CDN. */
-export const assetUrls = getAssetUrlsByImport()
+export const assetUrls: typeof built = {
+  ...built,
+  // English is built in, but tldraw fetches its empty file for each screen, and throws if it is offline.
+  translations: { ...built.translations, en: 'data:application/json,{}' },
+}
