@@ -1,0 +1,91 @@
+import { AxeBuilder } from '@axe-core/playwright'
+import { connectLines } from '../../protocol/connect.ts'
+import { drawRectangle } from './support/canvas.ts'
+import { expect, open, test } from './support/fixtures.ts'
+
+const PHONE = { width: 360, height: 700 }
+const OURS_ON_THE_CANVAS = ['.tlui-menu-zone', '.board-share', '.tlui-helper-buttons', '.tl-canvas__in-front']
+
+async function expectAccessible(page, parts = ['html']) {
+  await page.evaluate(() => document.getAnimations().forEach((animation) => animation.finish()))
+  const { violations } = await parts
+    .reduce((axe, part) => axe.include(part), new AxeBuilder({ page }).setLegacyMode())
+    .analyze()
+  expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([])
+}
+
+for (const [colorScheme, viewport] of [
+  ['light', { width: 1280, height: 720 }],
+  ['dark', PHONE],
+]) {
+  test(`our screens pass axe and fit the window: ${colorScheme}, ${viewport.width} px wide`, async ({
+    person,
+    board,
+    agent,
+  }) => {
+    await agent('renameBoard', { board: board.id, title: 'A title too long for any bar, '.repeat(4) })
+    const page = await person({ colorScheme, viewport })
+    const expectInView = async (...names) => {
+      for (const name of names)
+        await expect(page.getByRole('button', { name }).first()).toBeInViewport({ ratio: 1 })
+    }
+
+    await page.goto('/')
+    await expectInView('New board', 'System', 'Delete A title')
+    await expectAccessible(page)
+    await page.getByRole('button', { name: 'Delete A title' }).first().click()
+    await expectInView('Cancel')
+    await expectAccessible(page, ['[role=dialog]'])
+
+    await page.goto('/b/no-such-board')
+    await expect(page.getByRole('heading', { name: 'Board not found' })).toBeVisible()
+    await expectAccessible(page)
+
+    await open(page, board)
+    await expectInView('Rename', 'People', 'Share', 'Copy the request')
+    await expectAccessible(page, OURS_ON_THE_CANVAS)
+    await board.draw({ shapes: [{ id: 'far', x: 9000, y: 9000 }] })
+    await expectInView('See what Claude drew', 'People', 'Share')
+    await page.getByRole('button', { name: 'Share' }).click()
+    await expectInView('Copy link')
+    await expectAccessible(page, [...OURS_ON_THE_CANVAS, '.board-share-menu'])
+  })
+}
+
+test('the theme follows the system until it is chosen, and then holds on the canvas too', async ({
+  person,
+  board,
+}) => {
+  const page = await person({ colorScheme: 'dark' })
+  const container = page.locator('.tl-container')
+  await page.goto('/')
+  await expect(container).toContainClass('tl-theme__dark')
+  await page.emulateMedia({ colorScheme: 'light' })
+  await expect(container).toContainClass('tl-theme__light')
+  await page.getByRole('button', { name: 'Dark' }).click()
+  await open(page, board)
+  await expect(container).toContainClass('tl-theme__dark')
+})
+
+test('an empty board teaches how to connect an agent, and gives way to drawing', async ({
+  person,
+  board,
+  baseURL,
+}) => {
+  const tab = await open(await person({ permissions: ['clipboard-read', 'clipboard-write'] }), board)
+  const clipboard = () => tab.evaluate(() => navigator.clipboard.readText())
+  const { host, line } = connectLines(baseURL)[1]
+  await tab.getByRole('button', { name: host }).click()
+  await tab.getByRole('button', { name: 'Copy the line' }).click()
+  await expect.poll(clipboard).toBe(line)
+
+  // The drag starts on one of its buttons.
+  const { x, y } = await tab.getByRole('button', { name: host }).boundingBox()
+  await drawRectangle(tab, { x: x + 10, y: y + 10 })
+  await expect(tab.locator('.tl-shape')).toHaveCount(1)
+  await expect(tab.locator('.empty-board')).toBeHidden()
+
+  await tab.getByRole('button', { name: 'Share' }).click()
+  await tab.getByRole('button', { name: 'Copy link' }).click()
+  await expect.poll(clipboard).toBe(board.url)
+})

@@ -1,0 +1,141 @@
+import { readFileSync } from 'node:fs'
+import { decode, encode } from 'fast-png'
+import { createTLSchema, parseTldrawJsonFile } from 'tldraw'
+import { LIMITS } from '../../protocol/limits.ts'
+import { drag, referenceJob, toastIn } from './support/canvas.ts'
+import { expect, open, test } from './support/fixtures.ts'
+
+const MAGENTA = [255, 0, 255]
+const PNG = Buffer.from(
+  encode({
+    width: 64,
+    height: 64,
+    channels: 3,
+    data: Uint8Array.from(
+      Array(64 * 64)
+        .fill(MAGENTA)
+        .flat(),
+    ),
+  }),
+)
+
+async function drop(page, { name, type, bytes = PNG, padding = 0 }) {
+  const dataTransfer = await page.evaluateHandle(
+    (file) => {
+      const transfer = new DataTransfer()
+      transfer.items.add(
+        new File([Uint8Array.from(file.bytes), new Uint8Array(file.padding)], file.name, file),
+      )
+      return transfer
+    },
+    { name, type, bytes: [...bytes], padding },
+  )
+  await page.locator('.tl-canvas').dispatchEvent('drop', { dataTransfer, clientX: 400, clientY: 300 })
+}
+
+async function download(page, label) {
+  await page.getByRole('button', { name: 'Share' }).click()
+  const [file] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('link', { name: label }).click(),
+  ])
+  await page.keyboard.press('Escape')
+  return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) }
+}
+
+test('a dropped image outlasts a reload, and is in the exported PNG and .tldr', async ({ tab, board }) => {
+  await drop(tab, { name: 'swatch.png', type: 'image/png' })
+  await expect.poll(async () => (await board.read()).shapes).toMatchObject([{ type: 'image' }])
+  await open(tab, board)
+  const image = tab.locator('img.tl-image').first()
+  await expect(image).toHaveAttribute('src', new RegExp(`/api/boards/${board.id}/uploads/`))
+  await expect(image).toHaveJSProperty('naturalWidth', 64)
+
+  const png = await download(tab, 'Page as PNG')
+  const { width, height, channels, data } = decode(png.bytes)
+  const middle = (Math.floor(height / 2) * width + Math.floor(width / 2)) * channels
+  expect([png.name, ...data.slice(middle, middle + 3)]).toEqual(['Checkout.png', ...MAGENTA])
+  expect(String((await download(tab, 'Board as .tldr')).bytes)).toContain(PNG.toString('base64'))
+})
+
+test('a file that is refused says why, and leaves no shape', async ({ tab }) => {
+  await drop(tab, { name: 'clip.mp4', type: 'video/mp4' })
+  await expect(toastIn(tab).last()).toContainText('not allowed')
+  await drop(tab, { name: 'huge.png', type: 'image/png', padding: LIMITS.uploadBytes })
+  await expect(toastIn(tab).last()).toContainText('10 MB')
+  await drop(tab, { name: 'notes.png', type: 'image/png', bytes: Buffer.from('only text') })
+  await expect(toastIn(tab).last()).toContainText('cannot read it')
+  // A one-pixel BMP, which the browser can show and the server does not take.
+  const bytes = Buffer.from('Qk0eAAAAAAAAABoAAAAMAAAAAQABAAEAGAAAAP8A', 'base64')
+  await drop(tab, { name: 'bitmap.gif', type: 'image/gif', bytes })
+  await expect(toastIn(tab).last()).toContainText('This is not a PNG')
+  await expect(tab.locator('.tl-shape')).toHaveCount(0)
+})
+
+test("a person's embed, bookmark and pen stroke are in the agent's read, with id, type and place", async ({
+  tab,
+  board,
+  agent,
+}) => {
+  await tab.getByTestId('tools.draw').click()
+  await drag(tab, { x: 100, y: 500 }, { x: 150, y: 60 })
+  await tab.evaluate(async () => {
+    await window.editor.putExternalContent({
+      type: 'url',
+      url: 'https://docs.invalid/guide',
+      point: { x: 700, y: 0 },
+    })
+    await window.editor.putExternalContent({
+      type: 'embed',
+      url: 'https://player.invalid/1',
+      point: { x: 300, y: 100 },
+      embed: { width: 300, height: 200 },
+    })
+  })
+  await expect(tab.locator('.tl-bookmark__heading')).toHaveText('docs.invalid/guide')
+  const placesInTab = () =>
+    tab.evaluate(() =>
+      window.editor.getCurrentPageShapesSorted().map((shape) => {
+        const { x, y } = window.editor.getShapePageBounds(shape)
+        return { type: shape.type === 'draw' ? 'pen' : shape.type, x, y }
+      }),
+    )
+  await expect.poll(async () => (await board.read()).shapes).toHaveLength(3)
+
+  const { shapes } = await board.read()
+  const { text } = await agent('scene', { board: board.id })
+  for (const { type, x, y } of await placesInTab()) {
+    const shape = shapes.find((each) => each.type === type)
+    expect(Math.hypot(shape.x - x, shape.y - y)).toBeLessThan(1.5)
+    expect(text.split('\n').find((line) => line.includes(shape.id))).toMatch(
+      new RegExp(`${type}.* ${shape.x},${shape.y}`),
+    )
+  }
+})
+
+test('stock tldraw opens the exported .tldr', async ({ tab, board }) => {
+  await board.draw(referenceJob('draw'))
+  const { bytes } = await download(tab, 'Board as .tldr')
+  const file = parseTldrawJsonFile({ json: String(bytes), schema: createTLSchema() })
+  expect(file.ok).toBe(true)
+  const countOf = (type) => file.value.query.records(type).get().length
+  expect([countOf('shape'), countOf('binding')]).toEqual([29, 28])
+})
+
+test('fonts, icons and translations all come from our server', async ({ person, board }) => {
+  const fonts = ['draw', 'sans', 'serif', 'mono']
+  await board.draw({ shapes: fonts.map((font) => ({ id: font, text: font, font })) })
+  const tab = await person({ locale: 'fr' })
+  const statuses = new Map()
+  tab.on('response', (response) => statuses.set(response.url(), response.status()))
+  await open(tab, board)
+
+  await expect(tab.getByTestId('tools.eraser')).toHaveAccessibleName(/Gomme/)
+  const loaded = () =>
+    tab.evaluate(() =>
+      [...document.fonts].filter(({ status }) => status === 'loaded').map(({ family }) => family),
+    )
+  await expect.poll(loaded).toEqual(expect.arrayContaining(fonts.map((font) => `tldraw_${font}`)))
+  await expect.poll(() => [...statuses.keys()].join()).toContain('0_merged')
+  expect([...statuses].filter(([, status]) => status >= 400)).toEqual([])
+})

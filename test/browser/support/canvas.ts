@@ -1,0 +1,58 @@
+import { readFileSync } from 'node:fs'
+import { expect, type Page } from '@playwright/test'
+import { fromRoot } from '../../../scripts/paths.ts'
+
+export const referenceJob = (name: 'draw' | 'revise') =>
+  JSON.parse(readFileSync(fromRoot(`test/fixtures/architecture/${name}.json`), 'utf8'))
+
+/** A shape on the canvas, by the id that an agent knows it by. */
+export const shapeIn = (page: Page, id: string) => page.locator(`.tl-shape[data-shape-id="shape:${id}"]`)
+
+export const toastIn = (page: Page) => page.locator('.tlui-toast__container')
+
+export const nameOf = (page: Page) => page.evaluate(() => window.editor.user.getName())
+
+export const cameraOf = (page: Page) => page.evaluate(() => window.editor.getCamera())
+
+export const addBox = (page: Page, id: string, fields = {}) =>
+  page.evaluate((shape) => void window.editor.createShape({ type: 'geo', ...shape }), {
+    id: `shape:${id}`,
+    ...fields,
+  })
+
+/** Where the middle of a shape is on the screen. */
+export const middleOf = (page: Page, id: string) =>
+  page.evaluate(
+    (shape) => window.editor.pageToScreen(window.editor.getShapePageBounds(shape).center).toJson(),
+    `shape:${id}`,
+  )
+
+export async function drag(page: Page, from: { x: number; y: number }, by: { x: number; y: number }) {
+  await page.mouse.move(from.x, from.y)
+  await page.mouse.down()
+  await page.mouse.move(from.x + by.x, from.y + by.y, { steps: 4 })
+  await page.mouse.up()
+}
+
+export async function drawRectangle(page: Page, at: { x: number; y: number }) {
+  await page.getByTestId('tools.rectangle').click()
+  await drag(page, at, { x: 120, y: 80 })
+}
+
+export async function rename(page: Page, name: string) {
+  await page.getByRole('button', { name: 'People' }).click()
+  await page.getByTestId('people-menu.change-name').click()
+  await page.locator('.tlui-people-menu__user input').fill(name)
+  await page.keyboard.press('Enter')
+  await page.keyboard.press('Escape')
+}
+
+export async function goOffline(page: Page) {
+  await page.context().setOffline(true)
+  await expect(page.getByText('Offline.')).toBeVisible()
+}
+
+export async function expectNoCrash(page: Page) {
+  await expect(page.locator('.tl-canvas')).toBeVisible()
+  await expect(page.locator('.tl-shape-error-boundary')).toHaveCount(0)
+}

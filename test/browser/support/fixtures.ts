@@ -1,0 +1,69 @@
+import { test as base, type BrowserContextOptions, expect, type Page } from '@playwright/test'
+import { type Client, createClient } from '../../../protocol/client.ts'
+import type { Input, Output } from '../../../protocol/operations.ts'
+import type { Board } from '../../../protocol/operations/boards.ts'
+
+export { expect }
+
+export interface TestBoard extends Board {
+  /** Draws as the agent. */
+  draw(input: Input<'draw'>): Promise<Output<'draw'>>
+  read(): Promise<Output<'shapes'>>
+  shape(id: string): Promise<Output<'shapes'>['shapes'][number] | undefined>
+}
+
+interface Fixtures {
+  /** An agent called Claude. */
+  agent: Client
+  board: TestBoard
+  /** A new person, in a browser of their own, on a blank page. */
+  person(options?: BrowserContextOptions): Promise<Page>
+  /** A person who has `board` open. */
+  tab: Page
+}
+
+export async function open(page: Page, { url }: Board) {
+  await page.goto(url)
+  await page.waitForFunction(() => window.editor)
+  return page
+}
+
+export const test = base.extend<Fixtures>({
+  agent: ({ baseURL }, use) => use(createClient(baseURL!, { 'X-Agent-Name': 'Claude' })),
+
+  async board({ agent }, use) {
+    const board = await agent('createBoard', { title: 'Checkout' })
+    const read = () => agent('shapes', { board: board.id })
+    await use({
+      ...board,
+      draw: (input) => agent('draw', { board: board.id, ...input }),
+      read,
+      shape: async (id) => (await read()).shapes.find((shape) => shape.id === id),
+    })
+  },
+
+  // Every test also holds that no page throws, breaks its CSP or asks a third party for anything.
+  async person({ browser, baseURL }, use) {
+    const faults: string[] = []
+    await use(async (options) => {
+      const context = await browser.newContext(options)
+      await context.route(
+        ({ origin }) => origin !== baseURL,
+        (route) => {
+          // An embed is a frame of another site, by the person's own choice.
+          if (!route.request().isNavigationRequest()) faults.push(`Asked for ${route.request().url()}`)
+          return route.abort()
+        },
+      )
+      context.on('weberror', (error) => faults.push(String(error.error().stack)))
+      context.on('console', (message) => {
+        if (/Content Security Policy|React error/.test(message.text())) faults.push(message.text())
+      })
+      return context.newPage()
+    })
+    await Promise.all(browser.contexts().map((context) => context.close()))
+    expect(faults).toEqual([])
+  },
+
+  tab: async ({ person, board }, use) => use(await open(await person(), board)),
+})
