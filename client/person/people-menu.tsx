@@ -20,7 +20,7 @@ export function PeopleMenu(): ReactNode {
   return (
     <TldrawUiPopover id="people">
       <TldrawUiPopoverTrigger>
-        <button className="tlui-people-menu__avatars-button people" aria-label="People" title="People">
+        <button className="tlui-people-menu__avatars-button people" title="People">
           <span aria-hidden>
             {peers.length > 0 ? (
               <DefaultPeopleMenuFacePile userIds={peers} userName={name} userColor={color} />

@@ -76,7 +76,7 @@ test('an empty board teaches how to connect an agent, and gives way to drawing',
   const clipboard = () => tab.evaluate(() => navigator.clipboard.readText())
   const { host, line } = connectLines(baseURL)[1]
   await tab.getByRole('button', { name: host }).click()
-  await tab.getByRole('button', { name: 'Copy the line' }).click()
+  await tab.getByRole('button', { name: 'Copy the line' }).press('Enter')
   await expect.poll(clipboard).toBe(line)
 
   // The drag starts on one of its buttons.
