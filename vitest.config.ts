@@ -1,0 +1,17 @@
+import { defineConfig } from 'vitest/config'
+import { WRANGLER_ENV } from './scripts/server.ts'
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    exclude: ['test/browser/**'],
+    env: WRANGLER_ENV,
+    // The files that one process runs share its server: see test/support/server.ts.
+    isolate: false,
+    maxWorkers: 2,
+    // These catch a hang. They are not claims about speed.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000, interval: 10 } },
+  },
+})
