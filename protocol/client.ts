@@ -18,6 +18,8 @@ export function pathOf(name: OperationName, { board = '', ...fields }: Record<st
   const query = new URLSearchParams()
   for (const [field, value] of hasBody(contract) ? [] : Object.entries(fields)) {
     for (const item of [value ?? []].flat()) query.append(field, String(item))
+    // A lone value would be split at its commas.
+    if (Array.isArray(value) && value.length === 1 && String(value[0]).includes(',')) query.append(field, '')
   }
   return contract.path.replace('{board}', encodeURIComponent(String(board))) + (query.size ? `?${query}` : '')
 }

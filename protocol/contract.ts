@@ -19,7 +19,7 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   output: Output
   /** The media types of an operation whose output is a file. */
   produces?: string[]
-  /** Mends mistakes that the schema alone cannot tell, before the general repairs run. */
+  /** Mends mistakes that the schema alone cannot tell. The general repairs run before it, and again after. */
   mend?: (input: Record<string, unknown>, report: Report) => Record<string, unknown>
 }
 

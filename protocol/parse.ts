@@ -23,7 +23,10 @@ export function parseInput<Input extends z.ZodObject>(
     if (seen) seen.more++
     else repairs.set(kind, { line: `${field}: ${repair}`, more: 0 })
   }
-  const repaired = repairBySchema(schema, contract.mend?.(raw, report) ?? raw, '', report)
+  const repair = (value: Record<string, unknown>): Record<string, unknown> =>
+    repairBySchema(schema, value, '', report) as Record<string, unknown>
+  // Each kind of repair can bring to light a mistake of the other kind.
+  const repaired = contract.mend ? repair(contract.mend(repair(raw), report)) : repair(raw)
   return {
     input: validate(contract.input, repaired),
     repairs: [...repairs.values()].map(({ line, more }) => (more ? `${line} (and ${more} more)` : line)),

@@ -4,6 +4,7 @@ import { schema } from '../canvas/schema.ts'
 import { LIMITS, megabytes } from '../protocol/limits.ts'
 import { Problem } from '../protocol/problem.ts'
 import { VERSION } from '../protocol/version.ts'
+import { drainBody } from './drain-body.ts'
 import type { App } from './env.ts'
 import { problemOf, problemResponse } from './errors.ts'
 import { identify, sessionRoutes } from './identity.ts'
@@ -27,7 +28,7 @@ app.notFound(({ req }) =>
   ),
 )
 
-app.use(localOnly, identify)
+app.use(drainBody, localOnly, identify)
 app.get('/health', (c) => c.json({ ok: true, name: 'drawroom', version: VERSION }))
 app.get('/api/openapi.json', (c) => c.json(openApiDocument()))
 app.get('/api/schema', (c) => c.json(schema.serialize()))

@@ -27,7 +27,7 @@ export function queryOf({ req }: Context, contract: Contract): Record<string, un
   const { properties = {} } = jsonSchemaOf(contract.input)
   const valueOf = (name: string, values: string[] = []): unknown => {
     if (properties[name]?.type !== 'array') return values.at(-1)
-    return values.length > 1 ? values : values.join().split(',').filter(Boolean)
+    return (values.length > 1 ? values : values.join().split(',')).filter(Boolean)
   }
   return Object.fromEntries(
     Object.entries(req.queries()).flatMap(([name, values]) =>

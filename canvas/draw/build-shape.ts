@@ -139,12 +139,14 @@ function sizeGeo(job: Job, plan: ShapePlan, shape: TLGeoShape, isFresh: boolean,
   if (!hasNewText && !isRestyled && plan.type === existing!.type) return {}
 
   // It grows to fit new text, and never shrinks: sideways if there is room, or else downwards.
+  const kept = fit(now.w, now.h)
+  if ((plan.type === 'rectangle' || !text.trim()) && kept.w <= now.w && kept.h <= now.h) return kept
   const natural = fit()
   const wider = { ...existing!, w: Math.max(now.w, natural.w), h: Math.max(now.h, natural.h) }
   const isBlocked = job
     .near(existing!.page, grown(wider, 16))
     .some((other) => other.id !== plan.id && isSolid(other) && !overlaps(other, existing!))
-  return isBlocked && wider.w > now.w ? fit(now.w, now.h) : { ...natural, w: wider.w, h: wider.h }
+  return isBlocked && wider.w > now.w ? kept : { ...natural, w: wider.w, h: wider.h }
 }
 
 /** Wide enough for its title. */

@@ -10,14 +10,15 @@ import type { Outline } from '../outline/outline.ts'
 import type { Changes } from '../schema.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
 import { arrange } from './arrange.ts'
+import { dissolveGroups } from './dissolve-groups.ts'
 import { type BoardEdge, edgeOf, edgesAt } from './edges.ts'
 import { type Images, Job } from './job.ts'
 import { joinFrames, sinkBackdrops } from './membership.ts'
-import { pageFor } from './pages.ts'
+import { noteOtherPages, pageFor } from './pages.ts'
 import { placeShapes } from './place-shapes.ts'
 import { type ArrowPlan, defaultArrowId, planArrows } from './plan-arrows.ts'
-import { planShapes } from './plan-shapes.ts'
-import { removeShapes } from './remove-shapes.ts'
+import { checkStanding, planShapes } from './plan-shapes.ts'
+import { releaseEnds, removeShapes } from './remove-shapes.ts'
 import { type DrawReport, reportOf } from './report.ts'
 import { seatArrows } from './seat-arrows.ts'
 import { writeArrows } from './write-arrows.ts'
@@ -71,6 +72,7 @@ async function run(job: Job, input: DrawInput, images: Images): Promise<ReturnTy
     ...shapes.map(({ id }) => id),
     ...arrows.map(({ id, from = '', to = '' }) => id ?? defaultArrowId(from, to)),
   ])
+  if (remove.length > 0) releaseEnds(job, arrows)
   removeShapes(
     job,
     remove.filter((name) => drawn.has(name)),
@@ -81,21 +83,9 @@ async function run(job: Job, input: DrawInput, images: Images): Promise<ReturnTy
     job,
     remove.filter((name) => !drawn.has(name)),
   )
-  for (const {
-    id,
-    beside,
-    input: { place },
-    field,
-  } of plans) {
-    if (!job.canvas.outline.get(id)) {
-      throw new Problem(
-        'bad_input',
-        'it is in a frame or group that this call removes. Give it another "in".',
-        field,
-      )
-    }
-    if (beside) job.canvas.outline.require(place!.of, `${field}.place.of`)
-  }
+  dissolveGroups(job)
+  checkStanding(job, plans)
+  if (input.page !== undefined) noteOtherPages(job, plans)
 
   const arrowPlans = planArrows(job, arrows)
   const edges = edgesOf(job, arrowPlans)

@@ -112,7 +112,9 @@ export function sinkBackdrops(job: Job, plans: ShapePlan[]): void {
 export function sendToBack({ canvas }: Job, entries: Entry[]): void {
   for (const [parent, sinking] of Map.groupBy(entries, (entry) => entry.parent)) {
     const siblings = canvas.outline.childrenOf(parent).toSorted(byZ)
-    if (sinking.every(({ id }, i) => siblings[i]!.id === id)) continue
+    // An attached arrow keeps just in front of its shapes, wherever they go.
+    const order = siblings.filter((entry) => !isArrow(entry) || sinking.some(({ id }) => id === entry.id))
+    if (sinking.every(({ id }, i) => order[i]?.id === id)) continue
     const indexes = getIndicesBelow(siblings[0]!.z, sinking.length)
     canvas.update(
       sinking.map(({ id }, i): TLShapePartial => ({ id, type: canvas.shape(id).type, index: indexes[i] })),

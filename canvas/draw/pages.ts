@@ -2,8 +2,11 @@ import { getIndexAbove } from '@tldraw/utils'
 import { PageRecordType, type TLPageId } from 'tldraw'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import type { DrawInput } from '../../protocol/operations/draw.ts'
+import { some } from '../../protocol/wording.ts'
 import type { Canvas } from '../editor/canvas.ts'
 import { findPage } from '../outline/find-page.ts'
+import type { Job } from './job.ts'
+import type { ShapePlan } from './plan-shapes.ts'
 
 /** The page that a call draws on: the one it names, made if missing; or that of the shapes it refers to; or the first. */
 export function pageFor(canvas: Canvas, input: DrawInput): TLPageId {
@@ -24,4 +27,11 @@ export function pageFor(canvas: Canvas, input: DrawInput): TLPageId {
   while (canvas.records.source.get(id)) id = PageRecordType.createId(fingerprint(id))
   canvas.put([PageRecordType.create({ id, name: input.page, index: getIndexAbove(pages.at(-1)!.index) })])
   return id
+}
+
+/** Ids are the board's, not a page's, so a caller who uses one again on a new page changes the old shape. */
+export function noteOtherPages({ canvas, page, notes }: Job, plans: ShapePlan[]): void {
+  const names = plans.flatMap(({ id }) => (canvas.entry(id).page === page ? [] : canvas.entry(id).name))
+  if (names.length > 0)
+    notes.push(`${some(names, 6)}: on another page. An id names one shape on the whole board`)
 }

@@ -64,6 +64,10 @@ class Placement {
         .filter((plan) => !floating.has(plan.id) && !plan.beside && this.hasChanged(plan))
         .map(({ id }) => id),
     )
+    enclose(
+      job,
+      plans.flatMap((plan) => this.leftOutside(plan)),
+    )
 
     for (let left = Infinity; floating.size + this.waiting.size < left;) {
       left = floating.size + this.waiting.size
@@ -93,6 +97,17 @@ class Placement {
   private hasChanged({ id, existing }: ShapePlan): boolean {
     const now = this.job.canvas.entry(id)
     return !existing || (['parent', 'x', 'y', 'w', 'h'] as const).some((key) => existing[key] !== now[key])
+  }
+
+  /** The shapes that stick out of a frame now that the call has given it a size or a position. */
+  private leftOutside(plan: ShapePlan): TLShapeId[] {
+    const { job } = this
+    if (plan.type !== 'frame' || !this.hasChanged(plan) || !job.isPlaced(job.canvas.entry(plan.id))) return []
+    const frame = job.canvas.entry(plan.id)
+    return job.canvas.outline
+      .childrenOf(plan.id)
+      .filter((child) => !child.arrow && job.isPlaced(child) && !contains(grown(frame, 0.5), child))
+      .map(({ id }) => id)
   }
 
   private isLaidOut(id: TLShapeId): boolean {
@@ -227,11 +242,13 @@ class Placement {
     }
   }
 
-  /** A new shape given only x, or only y, is laid out and then moved along that one axis. */
+  /** A new shape given only x, or only y, is laid out and then moved along that one axis. A group has bounds to move only now. */
   private applyLoneCoordinates(): void {
     const { canvas } = this.job
-    const lone = this.plans.filter(
-      ({ input, existing }) => !existing && (input.x === undefined) !== (input.y === undefined),
+    const lone = this.plans.filter(({ input, existing, type }) =>
+      type === 'group'
+        ? (input.x ?? input.y) !== undefined
+        : !existing && (input.x === undefined) !== (input.y === undefined),
     )
     canvas.moveTo(
       lone.map(({ id, input }) => [

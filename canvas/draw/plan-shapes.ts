@@ -1,4 +1,4 @@
-import type { TLParentId, TLShapeId } from 'tldraw'
+import { isPageId, type TLParentId, type TLShapeId } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
@@ -57,6 +57,7 @@ export function planShapes(job: Job, inputs: ShapeInput[]): ShapePlan[] {
   const parentOf = (id: TLParentId): TLParentId | undefined =>
     (plans.get(id as TLShapeId) ?? outline.get(id))?.parent
   const typeOf = (id: TLParentId): string | undefined => (plans.get(id as TLShapeId) ?? outline.get(id))?.type
+  const isClosed = (id: TLParentId): boolean => typeOf(id) === 'group' || !!outline.get(id)?.style.locked
   // A shape set beside another shares its frame, unless it is told where it belongs.
   for (const plan of plans.values()) {
     if (!plan.beside || plan.input.in !== undefined) continue
@@ -68,34 +69,51 @@ export function planShapes(job: Job, inputs: ShapeInput[]): ShapePlan[] {
     const anchor =
       leader?.beside && leader.input.in === undefined ? leader.beside : (leader?.id ?? plan.beside)
     let parent = parentOf(anchor)!
-    for (let up = 0; typeOf(parent) === 'group' && up < LIMITS.nesting; up++) parent = parentOf(parent)!
+    for (let up = 0; isClosed(parent) && up < LIMITS.nesting; up++) parent = parentOf(parent)!
     if (!plan.existing || typeOf(plan.parent) !== 'group') plan.parent = parent
   }
 
   const depths = new Map([...plans.values()].map((plan) => [plan, depthOf(plan, parentOf)]))
   const members = Map.groupBy(plans.values(), ({ parent }) => parent)
-  for (const { type, existing, id, field, input } of plans.values()) {
-    if (type === 'group' && !existing && (members.get(id)?.length ?? 0) < 2) {
-      throw new Problem('bad_input', `a group needs two or more shapes with "in": ${quote(input.id)}.`, field)
+  const pageOf = (id: TLParentId): TLParentId => (parentOf(id) ? pageOf(parentOf(id)!) : id)
+  for (const plan of plans.values()) {
+    const { type, existing, id, field, input } = plan
+    if (type === 'group' && !existing && (members.get(id)?.length ?? 0) < 2) throw tooFewMembers(plan)
+    if (existing && pageOf(id) !== existing.page) {
+      const detail = `that is on another page than ${quote(input.id)}. To draw it afresh there, also list it in "remove".`
+      throw new Problem('bad_input', detail, `${field}.${input.in ? 'in' : 'place.of'}`)
     }
   }
   return [...plans.values()].toSorted((a, b) => depths.get(a)! - depths.get(b)!)
 }
 
+const tooFewMembers = ({ input, field }: ShapePlan): Problem =>
+  new Problem('bad_input', `a group needs two or more shapes with "in": ${quote(input.id)}.`, field)
+
+/** Refuses a call whose removals have taken what it also draws, or draws beside. */
+export function checkStanding({ canvas: { outline } }: Job, plans: ShapePlan[]): void {
+  for (const plan of plans) {
+    const { id, type, parent, beside, input, field } = plan
+    if (!outline.get(id)) {
+      if (type === 'group' && (outline.get(parent) || isPageId(parent))) throw tooFewMembers(plan)
+      const detail = 'it is in a frame or group that this call removes. Give it another "in".'
+      throw new Problem('bad_input', detail, field)
+    }
+    if (beside) outline.require(input.place!.of, `${field}.place.of`)
+  }
+}
+
 function depthOf(plan: ShapePlan, parentOf: (id: TLParentId) => TLParentId | undefined): number {
-  let depth = 0
-  for (let at = parentOf(plan.parent) && plan.parent; at; at = parentOf(parentOf(at)!) && parentOf(at)) {
+  const ancestors = new Set<TLParentId>()
+  // A loop that this shape is not a part of is refused when the turn comes of one that is.
+  for (let at = plan.parent; parentOf(at) && !ancestors.has(at); at = parentOf(at)!) {
     if (at === plan.id)
       throw new Problem('bad_input', `${quote(plan.input.id)} would be inside itself.`, `${plan.field}.in`)
-    if (++depth > LIMITS.nesting) {
-      throw new Problem(
-        'too_large',
-        `frames and groups nest ${LIMITS.nesting} deep at most.`,
-        `${plan.field}.in`,
-      )
+    if (ancestors.add(at).size > LIMITS.nesting) {
+      throw new Problem('too_large', `frames and groups nest ${LIMITS.nesting} deep at most.`, `${plan.field}.in`)
     }
   }
-  return depth
+  return ancestors.size
 }
 
 function planShape(job: Job, given: ShapeInput, id: TLShapeId, field: string): ShapePlan {

@@ -1,3 +1,5 @@
+import { getArrowBindings, type TLArrowShape } from 'tldraw'
+import type { ArrowInput } from '../../protocol/operations/draw.ts'
 import type { Entry } from '../outline/entry.ts'
 import type { Job } from './job.ts'
 
@@ -17,4 +19,22 @@ export function removeShapes(job: Job, names: string[]): void {
     canvas.records.writeRaw([], bindings)
     editor.deleteShapes(ids)
   })
+}
+
+/** Lets go of the ends that a call points elsewhere, so that those arrows do not go with their old shapes. */
+export function releaseEnds({ canvas }: Job, arrows: ArrowInput[]): void {
+  for (const { id, from, to } of arrows) {
+    const entry = id === undefined ? undefined : canvas.outline.named(id)
+    if (!entry?.arrow) continue
+    const { start, end } = getArrowBindings(canvas.editor, canvas.shape<TLArrowShape>(entry.id))
+    const released = (
+      [
+        [start, from],
+        [end, to],
+      ] as const
+    ).flatMap(([binding, name]) =>
+      binding && name !== undefined && canvas.outline.named(name)?.id !== binding.toId ? [binding] : [],
+    )
+    canvas.edit([], () => canvas.records.writeRaw([], released))
+  }
 }

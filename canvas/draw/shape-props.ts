@@ -1,4 +1,4 @@
-import { getIndices } from '@tldraw/utils'
+import type { IndexKey } from '@tldraw/utils'
 import { b64Vecs, type TLDrawShape, type TLLineShape, type TLShape, toRichText } from 'tldraw'
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { isGeoType } from '../../protocol/vocabulary.ts'
@@ -63,9 +63,10 @@ const fromCorner = (points: Point[]): Point[] => {
 }
 
 export function lineProps(points: Point[]): Partial<TLLineShape['props']> {
-  const indexes = getIndices(points.length)
+  // tldraw's own indexes are random, and the same points must give the same line.
+  const indexOf = (i: number): IndexKey => `e${String(i).padStart(5, '0')}` as IndexKey
   const entries = fromCorner(points).map(
-    (point, i) => [`p${i}`, { id: `p${i}`, index: indexes[i]!, ...point }] as const,
+    (point, i) => [`p${i}`, { id: `p${i}`, index: indexOf(i), ...point }] as const,
   )
   return { points: Object.fromEntries(entries) }
 }

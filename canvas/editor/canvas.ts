@@ -91,13 +91,15 @@ export class Canvas {
       const before = outline.get(id)
       const shape = editor.getShape(id)
       for (const child of before ? outline.descendantsOf(id) : []) affected.add(child.id)
-      const ancestors = [
-        ...(before ? outline.ancestorsOf(before) : []),
-        ...(shape ? editor.getShapeAncestors(shape) : []),
-      ]
-      for (const ancestor of ancestors) if (ancestor.type === 'group') affected.add(ancestor.id)
+      for (const ancestor of shape ? editor.getShapeAncestors(shape) : [])
+        if (ancestor.type === 'group') affected.add(ancestor.id)
     }
-    for (const id of affected) for (const arrow of outline.arrowsOf(id)) affected.add(arrow.id)
+    for (const id of affected) {
+      const before = outline.get(id)
+      for (const arrow of outline.arrowsOf(id)) affected.add(arrow.id)
+      for (const ancestor of before ? outline.ancestorsOf(before) : [])
+        if (ancestor.type === 'group') affected.add(ancestor.id)
+    }
 
     this.records.load(affected)
     for (const id of affected) {

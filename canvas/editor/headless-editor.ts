@@ -7,6 +7,7 @@ import {
   defaultShapeUtils,
   Editor,
   FrameShapeUtil,
+  type GroupShapeUtil,
   PageRecordType,
   tipTapDefaultExtensions,
   ZERO_INDEX_KEY,
@@ -55,5 +56,7 @@ export function createHeadlessEditor(): Editor {
   })
   measureWithoutBrowser(editor)
   editor.fonts.trackFontsForShape = () => {}
+  // tldraw would dissolve a group that is short of members only in the middle of a call: see dissolve-groups.ts.
+  editor.getShapeUtil<GroupShapeUtil>('group').onChildrenChange = () => {}
   return editor
 }

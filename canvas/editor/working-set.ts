@@ -46,7 +46,8 @@ export class WorkingSet {
 
   /** Loads records with all that their geometry rests on. */
   load(ids: Iterable<string>): void {
-    const found = withDependencies(this.source, ids, this.originals)
+    // Copies, as tldraw keeps a measurement with its record, even one made before the font had loaded.
+    const found = withDependencies(this.source, ids, this.originals).map((record) => ({ ...record }))
     for (const record of found) this.originals.set(record.id, record)
     if (found.length > 0) this.writeRaw(found, [])
   }

@@ -53,10 +53,14 @@ function* lintsOfOne(outline: Outline, entry: Entry): Generator<string> {
 
 const collide = (a: Rect, b: Rect): boolean => overlaps(grown(a, -SLACK), grown(b, -SLACK))
 
+/** A backdrop is drawn round a shape on purpose, but not with its own text under that shape. */
+const isBehind = (backdrop: Entry, shape: Entry): boolean =>
+  surrounds(backdrop, shape) && !(backdrop.label && collide(backdrop.label, shape))
+
 function isOverlap(outline: Outline, a: Entry, b: Entry): boolean {
   const counts = (entry: Entry): boolean => isSolid(entry) || entry.type === 'frame'
   if (!counts(a) || !counts(b) || !collide(a, b)) return false
-  return !(surrounds(a, b) || surrounds(b, a) || outline.isWithin(a, b.id) || outline.isWithin(b, a.id))
+  return !(isBehind(a, b) || isBehind(b, a) || outline.isWithin(a, b.id) || outline.isWithin(b, a.id))
 }
 
 function* clipping(frame: Entry, child: Entry): Generator<string> {

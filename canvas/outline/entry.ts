@@ -4,7 +4,7 @@ import { isGeoType } from '../../protocol/vocabulary.ts'
 import type { Point, Rect } from '../geometry.ts'
 
 /** Raise this when entries change in form or meaning: boards then measure their shapes again. */
-export const OUTLINE_VERSION = 1
+export const OUTLINE_VERSION = 2
 
 /** What is known of a shape without an editor. Its rectangle is its bounds; all geometry is in page space. */
 export interface Entry extends Rect {
@@ -23,6 +23,8 @@ export interface Entry extends Rect {
   hull?: Point[]
   /** A frame's title, which is above the frame. */
   title?: Rect
+  /** Where a geo shape's text is. */
+  label?: Rect
   /** How its text fails to fit, if it does. */
   spill?: 'word' | 'height'
   arrow?: ArrowEntry

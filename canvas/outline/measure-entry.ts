@@ -67,11 +67,16 @@ function geometryOf(editor: Editor, shape: TLShape, toPage: Mat): Partial<Entry>
   }
   if (shape.type !== 'geo') return bounds
   const spill = spillOf(editor, shape, shape.props.w)
-  if (shape.props.geo === 'rectangle' && toPage.rotation() === 0) return { ...bounds, spill }
-  const vertices = (editor.getShapeGeometry(shape) as Group2d).children[0]!.vertices
+  const [body, text] = editor.getShapeGeometry<Group2d>(shape).children
+  const label =
+    text && plainTextOf(shape.props.richText).trim()
+      ? rounded(union(pointsOf(toPage, text.vertices)))
+      : undefined
+  if (shape.props.geo === 'rectangle' && toPage.rotation() === 0) return { ...bounds, spill, label }
+  const { vertices } = body!
   const step = Math.ceil(vertices.length / MOST_HULL_POINTS)
   const hull = vertices.filter((_, i) => i % step === 0)
-  return { ...bounds, spill, hull: pointsOf(toPage, hull) }
+  return { ...bounds, spill, label, hull: pointsOf(toPage, hull) }
 }
 
 function arrowOf(editor: Editor, shape: TLArrowShape, toPage: Mat): ArrowEntry {

@@ -1,9 +1,10 @@
 import type { TLPage, TLRecord } from '@tldraw/tlschema'
+import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { type Source, withDependencies } from '../editor/source.ts'
 import { grown, type Rect, union } from '../geometry.ts'
 import { endsOf, type Entry } from '../outline/entry.ts'
-import { requirePage } from '../outline/find-page.ts'
+import { pageToShow } from '../outline/find-page.ts'
 import type { Outline } from '../outline/outline.ts'
 
 const MARGIN = 32
@@ -24,10 +25,7 @@ export function entriesToShow(
 ): Entry[] {
   const named = input.ids?.map((name, i) => outline.require(name, `ids[${i}]`)) ?? []
   if (named.length === 0) {
-    // An empty first page is not what anyone wants to see.
-    const page =
-      input.page === undefined ? pages.find(({ id }) => outline.boundsOf(id)) : requirePage(pages, input.page)
-    return page ? outline.descendantsOf(page.id) : []
+    return outline.descendantsOf(pageToShow(outline, pages, input.page).id)
   }
   if (named.some(({ page }) => page !== named[0]!.page))
     throw new Problem('bad_input', 'the shapes are on different pages.', 'ids')
@@ -53,5 +51,12 @@ export function boundsOfPicture(entries: Entry[]): Rect {
     entries.length > 0
       ? grown(union(entries.flatMap((entry) => [entry, entry.title ?? entry])), MARGIN)
       : EMPTY
-  return { x: Math.floor(x), y: Math.floor(y), w: Math.ceil(w), h: Math.ceil(h) }
+  // However long a picture is, it is a pixel thick.
+  const least = Math.max(w, h) / LIMITS.picturePixels
+  return {
+    x: Math.floor(x),
+    y: Math.floor(y),
+    w: Math.ceil(Math.max(w, least)),
+    h: Math.ceil(Math.max(h, least)),
+  }
 }

@@ -112,7 +112,7 @@ export class Lines {
       const isTelling =
         !['fill', 'size', 'font', 'align'].includes(name) &&
         !(name === 'dash' && (value === 'draw' || value === 'solid'))
-      if (value === usual[name] && !(this.detail === 'all' && name === 'color')) return []
+      if (value === usual[name] && !(this.detail === 'all' && name === 'color' && !entry.arrow)) return []
       if (this.detail === 'brief' && !isTelling) return []
       if (name === 'color' || value === 'dashed' || value === 'dotted') return String(value)
       return value === true

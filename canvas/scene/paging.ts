@@ -4,17 +4,19 @@ import { clipToTokens, estimateTokens } from './tokens.ts'
 
 const CUT = '… (cut; GET shapes has it whole)'
 
-/** A cursor names the item to go on from, so that edits between two reads skip nothing. Its offset serves if that is gone. */
+/** A cursor names the item to go on from, so that edits between two reads skip nothing, and counts those before and after it. */
 export const cursorAt = (items: { id: string }[], offset: number): string =>
-  `${offset}.${fingerprint(items[offset]!.id)}`
+  `${offset}.${items.length - offset}.${fingerprint(items[offset]!.id)}`
 
 export function offsetOf(items: { id: string }[], cursor: string | undefined): number {
   if (!cursor) return 0
-  const [, offset, mark] = /^(\d+)\.([\da-z]+)$/.exec(cursor) ?? []
+  const [, before, after, mark] = /^(\d+)\.(\d+)\.([\da-z]+)$/.exec(cursor) ?? []
   if (!mark)
     throw new Problem('bad_input', 'not a cursor that a reply gave. Leave it out to start again.', 'cursor')
   const found = items.findIndex(({ id }) => fingerprint(id) === mark)
-  return found >= 0 ? found : Math.min(Number(offset), items.length)
+  // If the item is gone or has moved on, the counts say where it was. In doubt, a repeat is better than a gap.
+  const counted = [Number(before), Math.max(0, items.length - Number(after))]
+  return found >= 0 && found <= Math.max(...counted) ? found : Math.min(...counted)
 }
 
 /** Takes lines while they fit. The first is always taken, cut if need be, so that paging gets on. */

@@ -10,7 +10,7 @@ import { describeChange, type ShapeHistory } from './changes.ts'
 import { clustersOf } from './clusters.ts'
 import { isInline, Lines } from './lines.ts'
 import { cursorAt, fill, offsetOf } from './paging.ts'
-import { select, type Selection } from './select.ts'
+import { select, selectChanges, type Selection } from './select.ts'
 import { estimateTokens } from './tokens.ts'
 
 /** What a reading is made from. */
@@ -35,12 +35,13 @@ export function readScene(board: Readable, input: Input<'scene'>): Output<'scene
   const { outline, pages, clock } = board
   const asked = input.budget ?? LIMITS.sceneTokens
   const budget = Math.min(Math.max(asked, LEAST_BUDGET), LIMITS.replyTokens)
-  const selection = select(outline, pages, input)
-  const history = input.since === undefined ? undefined : board.historySince(input.since)
+  const journalled = input.since === undefined ? undefined : board.historySince(input.since)
+  const history = journalled && selectChanges(outline, pages, journalled, input)
+  const selection = history ? { listed: [], beyond: [] } : select(outline, pages, input)
   const lines = new Lines(
     outline,
     input.ids?.length ? 'all' : (input.detail ?? 'brief'),
-    history ? [] : selection.listed,
+    selection.listed,
     board.authorOf,
   )
 
@@ -52,7 +53,7 @@ export function readScene(board: Readable, input: Input<'scene'>): Output<'scene
     head.push(`The budget is ${budget}, the ${budget > asked ? 'least' : 'most'} for one reply.`)
   if (input.since !== undefined && !history)
     head.push(`The journal does not reach clock ${input.since}, so this is the board as it is.`)
-  if (!input.cursor && budget >= 2 * LEAST_BUDGET && selection.listed.length > 0 && history?.length !== 0)
+  if (!input.cursor && budget >= 2 * LEAST_BUDGET && (history ?? selection.listed).length > 0)
     head.push(lines.legend)
 
   const room = budget - estimateTokens(`${head.join(' ')}\n`)
@@ -69,13 +70,11 @@ interface Body {
 
 function readHistory(
   { outline }: Readable,
-  history: ShapeHistory[],
+  changes: ShapeHistory[],
   lines: Lines,
   input: Input<'scene'>,
   room: number,
 ): Body {
-  const wanted = new Set(input.ids?.map((name) => outline.named(name)?.id))
-  const changes = history.filter(({ id }) => wanted.size === 0 || wanted.has(id))
   if (changes.length === 0) return { lines: [`Nothing has changed since clock ${input.since}.`] }
   const start = offsetOf(changes, input.cursor)
   const described = changes

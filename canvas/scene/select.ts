@@ -4,8 +4,9 @@ import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import type { Rect } from '../geometry.ts'
 import type { Entry } from '../outline/entry.ts'
-import { requirePage } from '../outline/find-page.ts'
+import { pageToShow } from '../outline/find-page.ts'
 import type { Outline } from '../outline/outline.ts'
+import type { ShapeHistory } from './changes.ts'
 import { isInline } from './lines.ts'
 
 /** Which shapes a reading lists, in order, and which it only counts. */
@@ -30,8 +31,7 @@ const folded = (text: string): string =>
 
 export function select(outline: Outline, pages: TLPage[], input: Input<'scene'>): Selection {
   const view = input.view ? parseView(input.view) : undefined
-  const chosen =
-    input.page === undefined ? (view ? pages.slice(0, 1) : pages) : [requirePage(pages, input.page)]
+  const chosen = view || input.page !== undefined ? [pageToShow(outline, pages, input.page)] : pages
   const named = input.ids?.map((name, i) => outline.require(name, `ids[${i}]`))
   let listed = named?.length
     ? [...new Set(named.flatMap((entry) => [entry, ...inReadingOrder(outline, entry.id)]))]
@@ -49,6 +49,24 @@ export function select(outline: Outline, pages: TLPage[], input: Input<'scene'>)
     beyond: listed.filter((entry) => !seen.has(entry)),
     view,
   }
+}
+
+/** The changes that a reading's other inputs leave. A removed shape has no place or text now, so only `ids` leaves it out. */
+export function selectChanges(
+  outline: Outline,
+  pages: TLPage[],
+  history: ShapeHistory[],
+  { ids, ...input }: Input<'scene'>,
+): ShapeHistory[] {
+  const removed = new Set(history.filter(({ now }) => !now).map(({ name }) => name))
+  for (const [i, name] of (ids ?? []).entries()) if (!removed.has(name)) outline.require(name, `ids[${i}]`)
+  const present = ids?.filter((name) => !removed.has(name))
+  const listed =
+    ids?.length && !present?.length ? [] : select(outline, pages, { ...input, ids: present }).listed
+  const wanted = new Set(
+    listed.flatMap((entry) => [entry, ...outline.arrowsOf(entry.id)]).map(({ id }) => id),
+  )
+  return history.filter(({ id, name, now }) => (now ? wanted.has(id) : !ids?.length || ids.includes(name)))
 }
 
 function parseView(text: string): Rect {

@@ -53,7 +53,7 @@ export class ShapeTable {
           `INSERT INTO shapes (id, parent, page, maker_id, maker, changer, made_clock, changed_clock, stale)
            VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?6, 1)
            ON CONFLICT (id) DO UPDATE SET parent = ?2, page = ?3, changer = ?5, made_clock = ?6, changed_clock = ?6, stale = 1,
-             maker_id = iif(?7, ?4, maker_id), maker = iif(?7, ?5, maker)`,
+             maker_id = iif(?7 AND made_clock, ?4, maker_id), maker = iif(?7 AND made_clock, ?5, maker)`,
           // A person's undo brings a shape back. An agent that draws an old id makes a new shape.
           ...[record.id, record.parentId, page!, actor.id, actor.name, clock, Number(actor.kind === 'agent')],
         )
@@ -69,7 +69,7 @@ export class ShapeTable {
     }
   }
 
-  /** Keeps a copy's handles as they are in the original. */
+  /** Keeps a copy's handles and makers as they are in the original. Such a row has a `made_clock` of 0. */
   reserve(rows: ShapeRow[]): void {
     for (const { n, id, makerId, maker, changer } of rows) {
       this.sql.exec(
@@ -103,9 +103,11 @@ export class ShapeTable {
   }
 
   count(page?: string): number {
-    const where = page ? 'page = ?' : 'page IS NOT NULL'
     return this.sql
-      .exec<{ n: number }>(`SELECT count(*) AS n FROM shapes WHERE ${where}`, ...(page ? [page] : []))
+      .exec<{ n: number }>(
+        'SELECT total(shapes) AS n FROM page_sizes WHERE page = coalesce(?, page)',
+        page ?? null,
+      )
       .one().n
   }
 

@@ -3,6 +3,7 @@ import first from '../../migrations/workspace/0001_workspace.sql'
 import { newBoardId } from '../../protocol/board-id.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
 import { type Outcome, settle, unwrap } from '../../protocol/problem.ts'
+import type { Condition } from '../board/operations/manage.ts'
 import { boardOf, type ObjectsEnv } from '../env.ts'
 import { migrate } from '../migrate.ts'
 import { type Caller, Replies } from '../replies.ts'
@@ -64,13 +65,17 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   }
 
   /** Deletes a board, if the board agrees, and takes it off the list. */
-  remove(caller: Caller, reference: string): Promise<Outcome<{ deleted: string }>> {
+  remove(
+    caller: Caller,
+    reference: string,
+    condition: Condition = {},
+  ): Promise<Outcome<{ deleted: string }>> {
     return this.#turns.take(() =>
       settle(async () => {
         const known = this.#replies.recall<{ deleted: string }>(caller)
         if (known) return known
         const { id } = this.#library.withId(reference) ?? this.#library.require(reference)
-        const outcome = await boardOf(this.env, id).invoke({ actor: caller.actor }, 'destroy', {})
+        const outcome = await boardOf(this.env, id).invoke({ actor: caller.actor }, 'destroy', condition)
         // A board that is gone but still listed was being deleted when the server stopped.
         if ('problem' in outcome && outcome.problem.code !== 'not_found') unwrap(outcome)
         return this.#replies.keep(caller, () => {

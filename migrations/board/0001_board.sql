@@ -29,8 +29,18 @@ CREATE TABLE shapes (
   stale INTEGER NOT NULL
 );
 CREATE INDEX shapes_by_parent ON shapes (parent) WHERE parent IS NOT NULL;
-CREATE INDEX shapes_by_page ON shapes (page) WHERE page IS NOT NULL;
 CREATE INDEX shapes_stale ON shapes (stale) WHERE stale = 1;
+
+-- Every commit and every summary needs these counts, and must not read a row for each shape to get them.
+CREATE TABLE page_sizes (page TEXT PRIMARY KEY, shapes INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TRIGGER count_new_shape AFTER INSERT ON shapes WHEN new.page IS NOT NULL BEGIN
+  INSERT INTO page_sizes VALUES (new.page, 1) ON CONFLICT (page) DO UPDATE SET shapes = shapes + 1;
+END;
+CREATE TRIGGER count_moved_shape AFTER UPDATE OF page ON shapes BEGIN
+  UPDATE page_sizes SET shapes = shapes - 1 WHERE page = old.page;
+  INSERT INTO page_sizes SELECT new.page, 1 WHERE new.page IS NOT NULL
+    ON CONFLICT (page) DO UPDATE SET shapes = shapes + 1;
+END;
 
 CREATE TABLE bindings (id TEXT PRIMARY KEY, from_id TEXT NOT NULL, to_id TEXT NOT NULL) WITHOUT ROWID;
 CREATE INDEX bindings_by_from ON bindings (from_id);

@@ -11,7 +11,7 @@ export function mendDraw(input: Fields, report: Report): Fields {
   const mended = { ...input }
   if (typeof input.arrange === 'string' && /^\w+$/.test(input.arrange))
     mended.arrange = [{ op: input.arrange }]
-  if (isRecord(input.arrange)) mended.arrange = [input.arrange]
+
   const arrows = input.arrows ?? []
   if (!Array.isArray(input.shapes) || !Array.isArray(arrows)) return mended
 

@@ -14,7 +14,11 @@ export function shapeRecord(type: string, { props, text, ...fields }: Fields = {
     type,
     parentId: PAGE,
     index: 'a1',
-    props: { ...Util.prototype.getDefaultProps(), ...(text && { richText: toRichText(text) }), ...props },
+    props: {
+      ...new Util(undefined as never).getDefaultProps(),
+      ...(text && { richText: toRichText(text) }),
+      ...props,
+    },
     ...fields,
   } as never)
 }

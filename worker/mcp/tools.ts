@@ -57,6 +57,9 @@ const boardsInput = z.looseObject({
   action: z.enum(Object.keys(ACTIONS) as [keyof typeof ACTIONS]).optional(),
 })
 
+/** So many fit one reply, whatever their titles. */
+const BOARDS_PER_REPLY = 20
+
 const boards: OurTool = {
   description:
     'List, create, rename, duplicate or delete boards. By default it lists, or creates if given only a title.',
@@ -80,11 +83,14 @@ const boards: OurTool = {
     const given = Object.fromEntries(
       Object.entries(rest).filter(([, value]) => value !== '' && value !== null && value !== undefined),
     )
-    return run(
-      site,
-      action ? ACTIONS[action] : given.board ? 'getBoard' : given.title ? 'createBoard' : 'listBoards',
-      given,
-    )
+    const name = action
+      ? ACTIONS[action]
+      : given.board
+        ? 'getBoard'
+        : given.title
+          ? 'createBoard'
+          : 'listBoards'
+    return run(site, name, name === 'listBoards' ? { limit: BOARDS_PER_REPLY, ...given } : given)
   },
 }
 

@@ -16,7 +16,10 @@ export const uploadRoutes = new Hono<App>()
       const bytes = new Uint8Array(await c.req.arrayBuffer())
       const call = { env: c.env, board: c.req.param('board'), caller: { actor: c.var.actor } }
       const { id } = await onBoard(call, (board) => invoke(call, board, 'summary', {}))
-      return c.json(await new Uploads(c.env.UPLOADS, id).put(bytes))
+      const uploads = new Uploads(c.env.UPLOADS, id)
+      const upload = await uploads.stage(bytes)
+      await uploads.store()
+      return c.json(upload)
     },
   )
   .get('/api/boards/:board/uploads/:id', async ({ env, req }) => {

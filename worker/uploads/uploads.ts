@@ -29,24 +29,28 @@ export function inspectImage(bytes: Uint8Array): Omit<Upload, 'src'> | undefined
 
 /** One board's images in R2, each under the hash of its bytes. */
 export class Uploads {
-  private readonly added: string[] = []
+  private readonly staged = new Map<string, { bytes: Uint8Array; contentType: string }>()
 
   constructor(
     private readonly bucket: R2Bucket,
     private readonly board: string,
   ) {}
 
-  async put(bytes: Uint8Array, field?: string): Promise<Upload> {
+  /** Checks an image and gives the address that it will have. Nothing is stored before `store`. */
+  async stage(bytes: Uint8Array, field?: string): Promise<Upload> {
     if (bytes.length > LIMITS.uploadBytes) throw tooLargeToUpload(field)
     const image = inspectImage(bytes)
     if (!image)
       throw new Problem('bad_input', 'This is not a PNG, JPEG, GIF, WebP, AVIF or SVG image.', field)
     const id = (await sha256(bytes))!.slice(0, 32)
-    if (!(await this.bucket.head(this.keyOf(id)))) {
-      await this.bucket.put(this.keyOf(id), bytes, { httpMetadata: { contentType: image.mimeType } })
-      this.added.push(this.keyOf(id))
-    }
+    this.staged.set(this.keyOf(id), { bytes, contentType: image.mimeType })
     return { src: `${uploadsPath(this.board)}/${id}`, ...image }
+  }
+
+  async store(): Promise<void> {
+    for (const [key, { bytes, contentType }] of this.staged) {
+      if (!(await this.bucket.head(key))) await this.bucket.put(key, bytes, { httpMetadata: { contentType } })
+    }
   }
 
   async get(id: string): Promise<R2ObjectBody | null> {
@@ -63,11 +67,6 @@ export class Uploads {
     }
     const id = uploadIdOf(this.board, src)
     return id ? (await this.get(id))?.bytes() : undefined
-  }
-
-  /** Removes what `put` has added, for a call that is then refused. */
-  async takeBack(): Promise<void> {
-    await Promise.all(this.added.splice(0).map((key) => this.bucket.delete(key)))
   }
 
   async copyTo(board: string): Promise<void> {

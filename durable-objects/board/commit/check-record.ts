@@ -39,9 +39,17 @@ export function checkRecord({ before, after }: RecordChange, againstSchema: bool
   if (after.typeName === 'shape') checkShape(after, before as TLShape | undefined)
 }
 
+function largestIn(value: unknown): number {
+  if (typeof value === 'number') return Math.abs(value)
+  const parts = typeof value === 'object' && value ? Object.values(value) : []
+  return parts.reduce<number>((most, part) => Math.max(most, largestIn(part)), 0)
+}
+
 function checkShape(shape: TLShape, before: TLShape | undefined): void {
-  const { w = 0, h = 0, scale = 1 } = shape.props as { w?: number; h?: number; scale?: number }
-  if (Math.max(Math.abs(shape.x), Math.abs(shape.y), w * scale, h * scale) > FAR)
+  const { scale = 1, ...props } = shape.props as { scale?: number }
+  if (
+    Math.max(largestIn([shape.x, shape.y]), largestIn({ ...props, richText: 1 }) * Math.max(1, scale)) > FAR
+  )
     throw invalid('A shape is too large, or too far out')
   if (shape.type === 'line' && Object.keys(shape.props.points).length < 2)
     throw invalid('A line needs two points')

@@ -14,7 +14,9 @@ export function judge(actor: Actor, proposal: Proposal, nameOf: (id: TLShapeId) 
     const record = before ?? after!
     const id =
       record.typeName === 'binding' ? record.fromId : before?.typeName === 'shape' ? before.id : undefined
-    const lock = id && lockOver(proposal, id)
+    // tldraw puts an arrow in the frame of its two shapes, so pointing at them is not adding to it.
+    const parent = after?.typeName === 'shape' && after.type !== 'arrow' ? after.parentId : undefined
+    const lock = (id && lockOver(proposal, id)) ?? (parent && lockOver(proposal, parent))
     if (lock)
       throw new Problem(
         'locked',

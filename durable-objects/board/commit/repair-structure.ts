@@ -1,4 +1,4 @@
-import type { TLRecord, TLShape } from '@tldraw/tlschema'
+import type { TLBinding, TLRecord, TLShape } from '@tldraw/tlschema'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { Proposal } from './proposal.ts'
@@ -31,7 +31,20 @@ export function repairStructure(proposal: Proposal, lastSeen: LastSeen): boolean
   ]
   const dangling = bindings.filter(({ fromId, toId }) => !proposal.shape(fromId) || !proposal.shape(toId))
   for (const { id } of dangling) proposal.set(id, undefined)
-  return orphans.size + dangling.length > 0
+  const superseded = supersededBindings(proposal)
+  for (const { id } of superseded) proposal.set(id, undefined)
+  return orphans.size + dangling.length + superseded.length > 0
+}
+
+/** Two people can each attach the same end of an arrow. The later wins, as with any other edit. */
+function supersededBindings(proposal: Proposal): TLBinding[] {
+  const written = proposal.written('binding')
+  const endOf = ({ fromId, props }: TLBinding): string => `${props.terminal} ${fromId}`
+  const latest = new Map(written.map((binding) => [endOf(binding), binding]))
+  const stored = written.flatMap(({ fromId }) =>
+    proposal.before(fromId) ? proposal.keptBindings(fromId) : [],
+  )
+  return [...stored, ...written].filter((binding) => (latest.get(endOf(binding)) ?? binding) !== binding)
 }
 
 /** Whether a shape is new, or new to its parent. */

@@ -14,6 +14,8 @@ import { refuseFutureClock } from './read.ts'
 export interface DrawCall extends DrawRequest {
   /** Runs in the worker that made the call. A board that called the studio itself would lend it its own thread. */
   studio: StudioApi['draw']
+  /** Called once the call is worked out, so that a mistaken one stores nothing and no tab meets a missing image. */
+  storeImages(): Promise<void>
 }
 
 export type DrawReply = Omit<DrawReport, 'focus'> & { clock: number }
@@ -25,7 +27,7 @@ const ATTEMPTS = 3
 /** Works the call out, here or on a copy, and commits it if what it touches is still as it was. */
 export async function draw(
   parts: Parts,
-  { studio, ...request }: DrawCall,
+  { studio, storeImages, ...request }: DrawCall,
   caller: Caller,
 ): Promise<DrawReply> {
   const { outlines, records, commit, replies, cursors } = parts
@@ -36,6 +38,7 @@ export async function draw(
     const start = records.clock
     const { changes, named, report } =
       (await tryHere(parts, request, outline)) ?? (await inStudio(parts, request, outline, studio))
+    if (Object.keys(request.images).length > 0) await storeImages()
     const written = [...changes.values()]
       .map(({ before, after }) => (after ?? before)!)
       .map((r) => (r.typeName === 'binding' ? r.fromId : r.id))

@@ -22,7 +22,17 @@ export function rename(
   return renamed
 }
 
-export async function destroy({ about, erase }: Parts, _input: object, { actor }: Caller): Promise<void> {
+export interface Condition {
+  /** Only if nothing has ever been written to it. */
+  ifUnused?: boolean
+}
+
+export async function destroy(
+  { about, records, erase }: Parts,
+  { ifUnused }: Condition,
+  { actor }: Caller,
+): Promise<void> {
+  if (ifUnused && records.clock > 0) throw new Problem('stale', 'The board has been drawn on.')
   const others = actor.kind === 'agent' ? about.otherEditors(actor) : []
   if (others.length > 0) {
     const names = some(

@@ -8,8 +8,8 @@ import type { Uploads } from './uploads.ts'
 const LINKED = { w: 320, h: 240 }
 const LONGEST_URL = 2000
 
-/** Moves a call's embedded images to R2, and gives the call with their addresses in place of their bytes. */
-export async function storeImages(uploads: Uploads, input: DrawInput): Promise<DrawRequest> {
+/** Readies a call's embedded images for R2, and gives the call with their addresses in place of their bytes. */
+export async function stageImages(uploads: Uploads, input: DrawInput): Promise<DrawRequest> {
   const images: Images = {}
   const shapes = [...(input.shapes ?? [])]
   for (const [i, shape] of shapes.entries()) {
@@ -23,7 +23,7 @@ export async function storeImages(uploads: Uploads, input: DrawInput): Promise<D
         "give an http(s) URL, a whole data URL, or the src of one of this board's uploads.",
         field,
       )
-    const image = bytes ? await uploads.put(bytes, field) : { src: shape.src, mimeType: null, ...LINKED }
+    const image = bytes ? await uploads.stage(bytes, field) : { src: shape.src, mimeType: null, ...LINKED }
     images[image.src] = image
     shapes[i] = { ...shape, src: image.src }
   }

@@ -1,0 +1,16 @@
+import type { Job } from './job.ts'
+
+/** Takes away the groups that the call has left with fewer than two members, as tldraw does for a person. */
+export function dissolveGroups({ canvas }: Job): void {
+  const { outline } = canvas
+  const innermostFirst = [...outline.earlier.keys()]
+    .flatMap((id) => outline.get(id) ?? [])
+    .filter(({ type }) => type === 'group')
+    .toSorted((a, b) => outline.ancestorsOf(b).length - outline.ancestorsOf(a).length)
+  for (const { id } of innermostFirst) {
+    const members = outline.childrenOf(id).map((member) => member.id)
+    if (members.length > 1) continue
+    const { parent, z } = canvas.entry(id)
+    canvas.edit([id, ...members], (editor) => editor.reparentShapes(members, parent, z).deleteShapes([id]))
+  }
+}

@@ -1,0 +1,74 @@
+import {
+  ArrowShapeArrowheadEndStyle,
+  createTLSchema,
+  DefaultColorStyle,
+  DefaultDashStyle,
+  DefaultFillStyle,
+  DefaultFontStyle,
+  DefaultSizeStyle,
+  DefaultTextAlignStyle,
+  GeoShapeGeoStyle,
+} from 'tldraw'
+import { describe, expect, test } from 'vitest'
+import { createClient } from '../protocol/client.ts'
+import { hasBody, takesBoard } from '../protocol/contract.ts'
+import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
+import * as words from '../protocol/vocabulary.ts'
+import { newBoard } from './support/board.ts'
+import { json, request } from './support/http.ts'
+import { connect } from './support/mcp.ts'
+import { origin } from './support/server.ts'
+
+const openApi = await json(request('GET', '/api/openapi.json'))
+
+describe.each(OPERATION_NAMES)('%s', (name) => {
+  const contract = OPERATIONS[name]
+  const input = name === 'renameBoard' ? { title: 'Renamed' } : {}
+  const drawn = () => newBoard({ shapes: [{ id: 'a' }], arrows: [{ from: 'a', to: 'a' }] })
+
+  test('is in OpenAPI as its contract has it', () => {
+    const { operationId, parameters, requestBody, responses } =
+      openApi.paths[contract.path][contract.method.toLowerCase()]
+    const named = (place: string) => parameters.filter((each) => each.in === place).map((each) => each.name)
+    const fields = hasBody(contract)
+      ? Object.keys(requestBody.content['application/json'].schema.properties)
+      : named('query')
+    expect(operationId).toBe(name)
+    expect(fields).toEqual(Object.keys(contract.input.shape))
+    expect(named('path')).toEqual(takesBoard(contract) ? ['board'] : [])
+    expect(Object.keys(responses[200].content)).toEqual(contract.produces ?? ['application/json'])
+  })
+
+  test('answers over REST as its contract says', async () => {
+    const reply = await createClient(origin, { 'x-agent-name': 'Ada' })(name, {
+      ...input,
+      board: (await drawn()).id,
+    })
+    expect(contract.produces ? reply.type : reply).toEqual(
+      contract.produces?.[0] ?? contract.output.parse(reply),
+    )
+  })
+
+  test('is described by help and run by call', async () => {
+    const { call, text } = await connect()
+    expect(await text('help', { topic: name })).toContain(`${contract.method} ${contract.path}`)
+    expect((await call('call', { operation: name, board: (await drawn()).id, input })).isError).toBeFalsy()
+  })
+})
+
+test.each([
+  ['geo types', words.GEO_TYPES, GeoShapeGeoStyle],
+  ['colours', words.COLORS, DefaultColorStyle],
+  ['fills', words.FILLS, DefaultFillStyle],
+  ['dashes', words.DASHES, DefaultDashStyle],
+  ['sizes', words.SIZES, DefaultSizeStyle],
+  ['fonts', words.FONTS, DefaultFontStyle],
+  ['alignments', words.ALIGNS, DefaultTextAlignStyle],
+  ['arrowheads', words.HEADS, ArrowShapeArrowheadEndStyle],
+])("our %s are tldraw's", (_name, ours, theirs) => {
+  expect(ours.toSorted()).toEqual(theirs.values.toSorted())
+})
+
+test("the schema that sync clients are given is tldraw's own", async () => {
+  expect(await json(request('GET', '/api/schema'))).toEqual(createTLSchema().serialize())
+})

@@ -1,0 +1,173 @@
+import { describe, expect, test } from 'vitest'
+import { overlaps } from '../../canvas/geometry.ts'
+import { newBoard } from '../support/board.ts'
+import { ARCHITECTURE } from '../support/fixtures.ts'
+import { box } from '../support/geometry.ts'
+import { agent, person } from '../support/http.ts'
+import { shapeRecord } from '../support/records.ts'
+import { expectSound } from '../support/soundness.ts'
+import { openTab } from '../support/tab.ts'
+
+const two = { shapes: [box('a', 0, 0, { text: 'A' }), box('b', 400, 0)] }
+
+describe('expect', () => {
+  test('fails a call whose shape has changed since, and says who changed it', async () => {
+    const board = await newBoard(two)
+    const tab = await openTab(board)
+    await tab.push([{ ...tab.records()['shape:a'], x: 5 }])
+    for (const call of [{ shapes: [{ id: 'a', text: 'Mine' }] }, { remove: ['a'] }]) {
+      expect(await board.refuses({ ...call, expect: 1 })).toMatchObject({
+        status: 409,
+        code: 'stale',
+        detail: expect.stringContaining('a (by "Pat")'),
+      })
+    }
+    expect((await board.draw({ shapes: [{ id: 'b', text: 'Mine' }], expect: 1 })).updated).toEqual(['b'])
+    expect((await board.shapes()).a.text).toBe('A')
+  })
+
+  test('fails a call that would bring back a shape removed since', async () => {
+    const board = await newBoard(two, { remove: ['a'] })
+    expect(await board.refuses({ shapes: [{ id: 'a', text: 'Mine' }], expect: 1 })).toMatchObject({
+      code: 'stale',
+    })
+  })
+})
+
+describe('an idempotency key', () => {
+  const key = { 'idempotency-key': 'k1' }
+
+  test('gets the first reply again, and does not undo what came between', async () => {
+    const board = await newBoard()
+    const first = await board.draw(two, key)
+    await board.draw({ remove: ['a'] })
+    await board.evict()
+    expect(await board.draw(two, key)).toEqual(first)
+    expect(Object.keys(await board.shapes())).toEqual(['b'])
+  })
+
+  test("stands for one request, and is each caller's own", async () => {
+    const board = await newBoard()
+    await board.draw(two, key)
+    expect(await board.refuses({ remove: ['a'] }, key)).toMatchObject({ status: 409, code: 'key_reused' })
+    expect((await board.as(agent('Bo')).draw({ remove: ['a'] }, key)).removed).toEqual(['a'])
+  })
+
+  test('is not spent by a refusal', async () => {
+    const board = await newBoard()
+    await board.refuses({ arrows: [{ from: 'a', to: 'b' }] }, key)
+    expect((await board.draw(two, key)).created).toEqual(['a', 'b'])
+  })
+
+  test('lapses after its time', async () => {
+    const board = await newBoard()
+    await board.draw(two, key)
+    await board.sql('UPDATE replies SET at = at - 25 * 3600000')
+    expect((await board.draw({ remove: ['a'] }, key)).removed).toEqual(['a'])
+  })
+})
+
+test('an agent may act as a named worker under itself, and a person may not', async () => {
+  const board = await newBoard({ ...two, as: 'tester' })
+  expect((await board.shapes()).a).toMatchObject({ by: 'Ada/tester', madeBy: 'Ada/tester' })
+  expect((await board.draw({ remove: ['a'] })).notes).toEqual([])
+  expect(await board.as(await person('Pat')).refuses({ as: 'x' })).toMatchObject({ status: 400, field: 'as' })
+})
+
+test('the reply says when it changed or removed a shape that someone else made', async () => {
+  const board = await newBoard(two)
+  const { notes } = await board.as(agent('Bo')).draw({ shapes: [{ id: 'a', text: 'Mine' }], remove: ['b'] })
+  expect(notes.toSorted()).toEqual(['changed a, which "Ada" made', 'removed b, which "Ada" made'])
+  expect((await board.shapes()).a).toMatchObject({ by: 'Bo', madeBy: 'Ada' })
+})
+
+test('after a person draws and an agent renames, there is one label in every tab, read and picture', async () => {
+  const board = await newBoard({ shapes: [box('a', 0, 0, { text: 'Before' })] })
+  const [drawer, watcher] = [await openTab(board), await openTab(board)]
+  await drawer.push([shapeRecord('geo', { x: 500 })])
+  await board.draw({ shapes: [{ id: 'a', text: 'After' }] })
+  await Promise.all([drawer.settled(), watcher.settled()])
+  const views = [drawer.records(), watcher.records(), await board.text(), String(await board.export('svg'))]
+  for (const view of views)
+    expect(JSON.stringify(view).match(/[">](Before|After)\b/g)).toEqual([expect.stringContaining('After')])
+})
+
+describe('a locked shape', () => {
+  async function locking(id: string) {
+    const board = await newBoard({
+      shapes: [{ id: 'f', type: 'frame' }, box('a', 0, 0, { in: 'f' }), box('b', 600, 0)],
+      arrows: [{ from: 'a', to: 'b' }],
+    })
+    const tab = await openTab(board)
+    await tab.push([{ ...tab.records()[`shape:${id}`], isLocked: true }])
+    return board
+  }
+
+  test.each([
+    ['a', { shapes: [{ id: 'a', text: 'No' }] }],
+    ['a', { remove: ['f'] }],
+    ['f', { shapes: [{ id: 'a', x: 9 }] }],
+    ['f', { shapes: [box('new', 10, 10, { in: 'f', w: 10, h: 10 })] }],
+    ['f', { shapes: [box('b', 10, 10, { in: 'f', w: 10, h: 10 })] }],
+    ['a>b', { arrows: [{ id: 'a>b', to: 'f' }] }],
+  ])('%s refuses an agent %j', async (id, call) => {
+    const board = await locking(id)
+    expect(await board.refuses(call)).toMatchObject({
+      status: 409,
+      code: 'locked',
+      detail: expect.stringContaining(`"${id}"`),
+    })
+  })
+
+  test('can still be pointed at, and what it is joined to can move', async () => {
+    const board = await locking('f')
+    const { created } = await board.draw({ shapes: [{ id: 'b', y: 400 }], arrows: [{ from: 'b', to: 'a' }] })
+    expect(created).toEqual(['b>a'])
+  })
+})
+
+test('calls that arrive together each take their turn', async () => {
+  const board = await newBoard()
+  const replies = await Promise.all(
+    Array.from({ length: 8 }, (_, i) =>
+      board.as(agent(`Agent ${i}`)).draw({
+        shapes: [
+          { id: `a${i}`, text: 'From', font: i % 2 ? 'serif' : 'mono' },
+          { id: `b${i}`, text: 'To' },
+        ],
+        arrows: [{ from: `a${i}`, to: `b${i}` }],
+      }),
+    ),
+  )
+  expect(replies.map(({ clock }) => clock).toSorted()).toEqual([1, 2, 3, 4, 5, 6, 7, 8])
+  const { shapes } = await board.listing()
+  expect(shapes.filter((one) => shapes.some((other) => other !== one && overlaps(one, other)))).toEqual([])
+  await expectSound(board)
+})
+
+test('boards that are drawn on at once, with the same ids, keep their own shapes', async () => {
+  const boards = await Promise.all([0, 1, 2, 3].map(() => newBoard()))
+  await Promise.all(
+    boards.map((board, i) =>
+      board.draw({ shapes: [{ id: 'a', text: `On ${i}` }, { id: 'b' }], arrows: [{ from: 'a', to: 'b' }] }),
+    ),
+  )
+  for (const [i, board] of boards.entries()) expect((await board.shapes()).a.text).toBe(`On ${i}`)
+})
+
+test('a person who drags all through a large draw loses nothing, and neither does the draw', async () => {
+  const board = await newBoard({ shapes: [box('held', -900, 0)] })
+  const tab = await openTab(board)
+  const drawing = board.draw({
+    ...ARCHITECTURE.draw,
+    arrows: [...ARCHITECTURE.draw.arrows, { from: 'held', to: 'web' }],
+  })
+  let y = 0
+  const drag = setInterval(() => tab.store.put([{ ...tab.records()['shape:held'], y: ++y }]), 2)
+  const { created } = await drawing.finally(() => clearInterval(drag))
+  await tab.settled()
+  expect(created).toHaveLength(30)
+  expect((await board.shapes()).held.y).toBe(y)
+  expect(tab.records()).toEqual(await board.records())
+  await expectSound(board)
+})

@@ -1,0 +1,58 @@
+import { once } from 'node:events'
+import { request as rawRequest } from 'node:http'
+import { text } from 'node:stream/consumers'
+import { expect, onTestFinished, test } from 'vitest'
+import { newBoard } from './support/board.ts'
+import { refusal, request } from './support/http.ts'
+import { origin, startHarness } from './support/server.ts'
+import { openSocket } from './support/tab.ts'
+
+/** `fetch` will not send a Host or a Sec-Fetch header of the caller's choosing. */
+async function answerTo(method: string, path: string, headers: Record<string, string>) {
+  const [response] = await once(rawRequest(origin + path, { method, headers }).end(), 'response')
+  const body = await text(response)
+  return response.statusCode === 403 ? JSON.parse(body).code : response.statusCode
+}
+
+const ROUTES = [['GET', '/'], ['GET', '/api/boards'], ['POST', '/api/boards'], ['POST', '/mcp'], ['OPTIONS', '/mcp']] // prettier-ignore
+
+test.each([
+  { host: 'elsewhere.invalid' },
+  { host: 'localhost.elsewhere.invalid' },
+  { origin: 'https://elsewhere.invalid' },
+  { origin: 'http://localhost:1' },
+  { origin: 'null' },
+  { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'image' },
+  { 'sec-fetch-site': 'same-site', 'sec-fetch-dest': 'iframe' },
+])('a request with %j is refused on every route', async (headers) => {
+  for (const [method, path] of ROUTES) expect(await answerTo(method, path, headers), path).toBe('bad_origin')
+})
+
+test('our own page, a script and a followed link are let in', async () => {
+  const ours = { origin, 'sec-fetch-site': 'same-origin' }
+  const link = { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'document' }
+  for (const headers of [ours, { host: `localhost:${new URL(origin).port}` }, link])
+    expect(await answerTo('GET', '/b/any', headers)).toBe(200)
+  expect(await answerTo('POST', '/api/boards', link)).toBe('bad_origin')
+})
+
+test("another site's page cannot open a sync socket", async () => {
+  await expect(openSocket(await newBoard(), { origin: 'https://elsewhere.invalid' })).rejects.toThrow('403')
+})
+
+test.each([
+  ['GET', '/api/nothing'],
+  ['PUT', '/api/boards'],
+  ['GET', '/api/boards/%E0%A4%A'],
+])('%s %s is a problem document', async (method, path) => {
+  expect(await refusal(request(method, path))).toMatchObject({ status: 404, code: 'not_found' })
+})
+
+test('with no mode set, the server refuses and says what to do', async () => {
+  const bare = await startHarness({})
+  onTestFinished(() => bare.harness.close())
+  expect(await refusal(fetch(`${bare.origin}/api/boards`))).toMatchObject({
+    status: 503,
+    detail: expect.stringContaining('npm start'),
+  })
+})
