@@ -5,6 +5,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/browser/**'],
+    globalSetup: 'test/support/build.ts',
     env: WRANGLER_ENV,
     // The files that one process runs share its server: see test/support/server.ts.
     isolate: false,

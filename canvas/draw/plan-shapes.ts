@@ -110,7 +110,11 @@ function depthOf(plan: ShapePlan, parentOf: (id: TLParentId) => TLParentId | und
     if (at === plan.id)
       throw new Problem('bad_input', `${quote(plan.input.id)} would be inside itself.`, `${plan.field}.in`)
     if (ancestors.add(at).size > LIMITS.nesting) {
-      throw new Problem('too_large', `frames and groups nest ${LIMITS.nesting} deep at most.`, `${plan.field}.in`)
+      throw new Problem(
+        'too_large',
+        `frames and groups nest ${LIMITS.nesting} deep at most.`,
+        `${plan.field}.in`,
+      )
     }
   }
   return ancestors.size

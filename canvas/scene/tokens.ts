@@ -35,7 +35,8 @@ function tokensOfWord(word: string): number {
 /** At worst a character is a token for each of its bytes. The scripts in wide use do better. */
 function tokensOfCharacter(codePoint: number): number {
   const within = (low: number, high: number): boolean => codePoint >= low && codePoint <= high
-  if (codePoint < 0x100 || within(0x391, 0x45f) || within(0x5d0, 0x64a) || within(0x3000, 0x30ff)) return 1.1
+  if (codePoint < 0x100 || within(0x391, 0x45f) || within(0x5d0, 0x64a)) return 1.1
+  if (within(0x3000, 0x3002) || within(0x3041, 0x30ff)) return 1.3
   if (codePoint < 0x800 || within(0x900, 0xeff) || within(0x2000, 0x206f) || within(0x4e00, 0x9fff)) return 2
   return codePoint < 0x10000 || within(0x1f300, 0x1faff) ? 3 : 4
 }

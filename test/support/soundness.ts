@@ -32,6 +32,25 @@ export async function expectSound(board: Board) {
     'references to nothing',
   ).toEqual([])
 
+  // A tab would move an arrow that is not in the nearest container of its two shapes, as an edit of its own.
+  const around = (id: string) => (records[id].parentId ? [id, ...around(records[id].parentId)] : [id])
+  const ends = Map.groupBy(
+    all.filter(({ typeName }) => typeName === 'binding'),
+    ({ fromId }) => fromId,
+  )
+  const strays = [...ends].filter(([id, bindings]) => {
+    const [one, other] = bindings.map(({ toId }) =>
+      around(toId).filter((each) => each !== toId || records[each].type === 'frame'),
+    )
+    return (
+      other && records[id].meta.routing && records[id].parentId !== one.find((each) => other.includes(each))
+    )
+  })
+  expect(
+    strays.map(([id]) => id),
+    'arrows with the wrong parent',
+  ).toEqual([])
+
   const born = { 'document:document': records['document:document'], 'page:page': records['page:page'] }
   expect({ ...born, ...(await replayed(board)) }, 'the journal replayed').toEqual(records)
 
