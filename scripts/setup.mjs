@@ -1,11 +1,11 @@
 // Readies a clone: its packages, and a Node that wrangler runs on. It does nothing when both are there.
 // This file alone has to run on Node 20, so it is not TypeScript.
 import { spawnSync } from 'node:child_process'
-import { existsSync, rmSync, statSync, symlinkSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { existsSync, statSync, symlinkSync } from 'node:fs'
+import { dirname, join, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-const root = join(dirname(fileURLToPath(import.meta.url)), '..')
+const root = fileURLToPath(new URL('..', import.meta.url))
 const toolchain = join(root, '.toolchain')
 const fetchedNode = join(toolchain, 'bin', 'node')
 
@@ -30,14 +30,15 @@ function run(command, args, failure) {
 }
 
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number)
-const isTooOld = major < 22 || (major === 22 && minor < 19)
+// wrangler needs 22.19. The scripts need `import.meta.main`, which 23 and the first two of 24 lack.
+const isTooOld = major === 22 ? minor < 19 : major < 24 || (major === 24 && minor < 2)
 
 if (isTooOld && !existsSync(fetchedNode)) {
-  console.error(`Node ${process.versions.node} is too old for wrangler. Fetching Node 24 into .toolchain/ …`)
+  console.error(`Node ${process.versions.node} is too old. Fetching Node 24 into .toolchain/ …`)
   run(
     'micromamba',
     ['create', '--yes', '--quiet', '--prefix', toolchain, '--channel', 'conda-forge', 'nodejs=24'],
-    'Could not fetch it with micromamba. Install Node 24 (or 22.19 and later) from https://nodejs.org and run this again.',
+    'Could not fetch it with micromamba. Install the latest Node 24 or 22 from https://nodejs.org and run this again.',
   )
 }
 
@@ -51,10 +52,8 @@ if (modified('node_modules/.package-lock.json') < modified('package-lock.json'))
 }
 
 // npm puts node_modules/.bin first on a script's PATH, so every script then runs on this Node.
+// It may be the one running now, and `npm ci` has then just removed its link.
 const link = join(root, 'node_modules', '.bin', 'node')
-if (isTooOld || (existsSync(fetchedNode) && process.execPath === fetchedNode)) {
-  if (!existsSync(link)) {
-    rmSync(link, { force: true })
-    symlinkSync(fetchedNode, link)
-  }
+if (existsSync(fetchedNode) && !existsSync(link)) {
+  symlinkSync(relative(dirname(link), fetchedNode), link)
 }
