@@ -1,5 +1,5 @@
 import { type TLFrameShape, type TLShapeId, type TLShapePartial } from 'tldraw'
-import { bottom, contains, grown, overlaps, type Rect, right, union } from '../geometry.ts'
+import { bottom, grown, overlaps, type Point, type Rect, right, union } from '../geometry.ts'
 import { FRAME_PADDING, GAP } from '../layout/graph.ts'
 import { type Entry, isContainer, isSolid } from '../outline/entry.ts'
 import type { Job } from './job.ts'
@@ -74,20 +74,25 @@ export function enclose(job: Job, ids: Iterable<TLShapeId>): void {
       enclose(job, [frame.id])
       continue
     }
-    // Whoever gave a shape its position chose its margin too.
-    const cramped = contents.filter(
-      (entry) => !contains(frame, grown(footprint(entry), marginOf(job, entry))),
-    )
-    if (cramped.length === 0) continue
-    setFrameBounds(
-      job,
-      frame.id,
-      union([frame, ...cramped.map((entry) => grown(footprint(entry), FRAME_PADDING))]),
-    )
+    const growths = contents.flatMap((entry) => overhangOf(footprint(entry), frame, marginOf(job, entry)))
+    if (growths.length === 0) continue
+    setFrameBounds(job, frame.id, union([frame, ...growths]))
     enclose(job, [frame.id, ...makeRoom(job, frame)])
   }
 }
 
+/** For each side on which a shape is within `margin` of a frame's edge or past it, a point that the frame is to reach. */
+function overhangOf(shape: Rect, frame: Rect, margin: number): Point[] {
+  const [least, padded] = [grown(shape, margin), grown(shape, FRAME_PADDING)]
+  return [
+    least.x < frame.x && { x: padded.x, y: frame.y },
+    least.y < frame.y && { x: frame.x, y: padded.y },
+    right(least) > right(frame) && { x: right(padded), y: frame.y },
+    bottom(least) > bottom(frame) && { x: frame.x, y: bottom(padded) },
+  ].filter((point) => point !== false)
+}
+
+/** Whoever gave a shape its position chose its margin too. */
 const marginOf = (job: Job, { id }: Entry): number => (job.pinned.has(id) ? -0.5 : FRAME_PADDING / 2)
 
 /** Pushes away the neighbours that a shape has come up against, and theirs in turn. Gives those that moved. */
@@ -99,7 +104,10 @@ export function makeRoom(job: Job, before: Entry): TLShapeId[] {
     const now = footprint(canvas.entry(was.id))
     for (const other of neighboursOf(job, canvas.entry(was.id), grown(now, GAP / 2))) {
       const mover = canvas.outline.ancestorsOf(other).findLast((a) => a.parent === was.parent) ?? other
-      const isFixed = job.pinned.has(mover.id) || mover.style.locked || mover.id === before.id
+      const isFixed =
+        mover.id === before.id ||
+        [mover, ...canvas.outline.descendantsOf(mover.id)].some(({ id }) => job.pinned.has(id)) ||
+        mover.style.locked
       const push =
         isFixed || queue.length > MOST_PUSHES ? undefined : pushFor(footprint(was), now, footprint(other))
       if (!push) continue

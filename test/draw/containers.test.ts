@@ -142,3 +142,21 @@ test('two frames can change which is inside the other', async () => {
   const { x, y } = await board.shapes()
   expect([x.in, y.in, contains(y, x)]).toEqual(['y', undefined, true])
 })
+
+test('a frame grows only on the side where it is short of room', async () => {
+  const board = await newBoard({
+    shapes: [frame('f', { x: 0, y: 0, w: 200, h: 100 }), box('a', 10, 10, { in: 'f' })],
+  })
+  await board.draw({ shapes: [{ id: 'a', x: 150 }] })
+  const { f, a } = await board.shapes()
+  expect(f).toMatchObject({ x: 0, y: 0, h: 100 })
+  expect(contains(f, a)).toBe(true)
+})
+
+test('making room moves no frame that holds a shape which the call positions', async () => {
+  const board = await newBoard({
+    shapes: [frame('f', { x: 0, y: 0, w: 200, h: 200 }), frame('next', { x: 240, y: 0, w: 200, h: 200 })],
+  })
+  await board.draw({ shapes: [box('a', 40, 40, { in: 'f', w: 180 }), box('b', 300, 40, { in: 'next' })] })
+  expect((await board.shapes()).b).toMatchObject({ x: 300, y: 40 })
+})

@@ -20,7 +20,7 @@ const coordinate = fc.integer({ min: -600, max: 600 })
 const text = fc.constantFrom('', 'Hi', 'A sentence that is long enough to wrap', 'two\nlines', 'ユーザー 🚀')
 
 const whereabouts = {
-  at: rarely(fc.record({ x: coordinate, y: rarely(coordinate, 1) }), 3),
+  at: rarely(fc.record({ x: coordinate, y: coordinate }), 3),
   in: rarely(fc.oneof(container, container, fc.constant('')), 3),
   place: rarely(fc.record({ side: fc.constantFrom('above', 'below', 'left', 'right'), of: anyId }), 8),
   w: rarely(fc.integer({ min: 1, max: 500 }), 6),
@@ -97,6 +97,15 @@ const START = {
 /** A person's drag, which the board measures only when a call next needs it. */
 const drag = fc.record({ id: anyId, x: coordinate, y: coordinate, rotation: fc.constantFrom(0, 0, 0, 1) })
 
+/** The positions that a call gives to plain shapes, unless it says two things of one or moves a group too. */
+const settledBy = (shapes) =>
+  shapes
+    .filter(({ id, x }) => id.length === 1 && x !== undefined)
+    .filter(
+      (one) => !shapes.some((other) => other !== one && (other.id === one.id || other.type === 'group')),
+    )
+    .map(({ id, x, y }) => ({ id, x, y }))
+
 async function play(steps) {
   const board = await newBoard(START)
   const tab = await openTab(board)
@@ -114,6 +123,8 @@ async function play(steps) {
     // Any other refusal is the commit catching what the call should never have produced.
     expect([undefined, 'bad_input', 'unknown_shape'], detail).toContain(code)
     expect(response.ok || isDeepStrictEqual(after, before), 'a refusal changes nothing').toBe(true)
+    const positioned = response.ok && !input.arrange ? settledBy(input.shapes) : []
+    expect(positioned.map(({ id }) => after.shapes.find((each) => each.id === id))).toMatchObject(positioned)
     const members = Map.groupBy(after.shapes, (each) => each.in)
     expect(
       after.shapes.filter(({ id, type }) => type === 'group' && !members.has(id)),

@@ -155,19 +155,38 @@ test('boards that are drawn on at once, with the same ids, keep their own shapes
   for (const [i, board] of boards.entries()) expect((await board.shapes()).a.text).toBe(`On ${i}`)
 })
 
-test('a person who drags all through a large draw loses nothing, and neither does the draw', async () => {
-  const board = await newBoard({ shapes: [box('held', -900, 0)] })
-  const tab = await openTab(board)
-  const drawing = board.draw({
-    ...ARCHITECTURE.draw,
-    arrows: [...ARCHITECTURE.draw.arrows, { from: 'held', to: 'web' }],
+describe('while a large draw is in the studio', () => {
+  /** Sends the call, and drags the shape `held` until it is answered. */
+  async function dragThrough(more: { shapes?: object[]; arrows?: object[] }) {
+    const board = await newBoard(ARCHITECTURE.draw, { shapes: [box('held', -900, 0, { text: 'Old' })] })
+    const tab = await openTab(board)
+    const { shapes, arrows } = ARCHITECTURE.grow200
+    const drawing = board.request('POST', '/draw', {
+      shapes: [...shapes, ...(more.shapes ?? [])],
+      arrows: [...arrows, ...(more.arrows ?? [])],
+    })
+    let y = 0
+    const drag = setInterval(() => tab.store.put([{ ...tab.store.get('shape:held'), y: ++y }]), 5)
+    const reply = await (await drawing.finally(() => clearInterval(drag))).json()
+    await tab.settled()
+    expect((await board.shapes()).held.y).toBe(y)
+    expect(tab.records()).toEqual(await board.records())
+    return { board, reply }
+  }
+
+  test('a person may drag a shape that it points at, and neither loses anything', async () => {
+    const { board, reply } = await dragThrough({ arrows: [{ from: 'held', to: 'n12' }] })
+    expect(reply.created).toContain('held>n12')
+    await expectSound(board)
   })
-  let y = 0
-  const drag = setInterval(() => tab.store.put([{ ...tab.records()['shape:held'], y: ++y }]), 2)
-  const { created } = await drawing.finally(() => clearInterval(drag))
-  await tab.settled()
-  expect(created).toHaveLength(30)
-  expect((await board.shapes()).held.y).toBe(y)
-  expect(tab.records()).toEqual(await board.records())
-  await expectSound(board)
+
+  test('a drag of a shape that it changes is never overwritten: the call is done whole, or refused as stale', async () => {
+    const { board, reply } = await dragThrough({ shapes: [{ id: 'held', text: 'New' }] })
+    const { held, n12 } = await board.shapes()
+    expect([
+      ['stale', 'Old', false],
+      [undefined, 'New', true],
+    ]).toContainEqual([reply.code, held.text, !!n12])
+    await expectSound(board)
+  })
 })
