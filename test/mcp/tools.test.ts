@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest'
+import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Board, newBoard, uniqueTitle } from '../support/board.ts'
 import { box } from '../support/geometry.ts'
-import { pictureOf } from '../support/images.ts'
+import { dataUrlOf, pictureOf, pngOf } from '../support/images.ts'
 import { connect, HANDSHAKES } from '../support/mcp.ts'
 import { tokens } from '../support/tokens.ts'
 
@@ -44,6 +45,17 @@ describe.each(HANDSHAKES)('on the handshake of %s', (handshake) => {
     })
     expect((await call('call', { operation: 'exprt' })).text).toContain('Did you mean "export"?')
     await expect(call('paint')).rejects.toThrow('No tool is called "paint"')
+  })
+
+  test('a call may be as large as one over REST, and no larger', async () => {
+    const { call, text } = await connect(handshake)
+    const board = (await newBoard()).id
+    const drawing = (bytes: number) => ({
+      board,
+      shapes: [{ id: 'a', src: dataUrlOf(Buffer.concat([pngOf(4, 4)], bytes)) }],
+    })
+    expect(await text('draw', drawing(Math.round(0.7 * LIMITS.requestBytes)))).toContain('created a')
+    await expect(call('draw', drawing(LIMITS.requestBytes))).rejects.toThrow(megabytes(LIMITS.requestBytes))
   })
 
   test('the schemas have nothing that some clients choke on', async () => {

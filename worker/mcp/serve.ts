@@ -35,7 +35,12 @@ function serverFor(site: Site): Server {
 }
 
 /** Stateless: each request gets a server of its own, and nothing hangs on a session. */
-export function serveMcp(c: Context<App>): Promise<Response> {
+export async function serveMcp(c: Context<App>): Promise<Response> {
   const site = { env: c.env, actor: c.var.actor, origin: new URL(c.req.url).origin }
-  return createMcpHandler(() => serverFor(site), { corsOptions: false }).fetch(c.req.raw)
+  // The SDK would stop reading at 4 MB, which is short of our limit. What does not parse is left for it to refuse.
+  const parsedBody = await c.req.raw
+    .clone()
+    .json()
+    .catch(() => undefined)
+  return createMcpHandler(() => serverFor(site), { corsOptions: false }).fetch(c.req.raw, { parsedBody })
 }
