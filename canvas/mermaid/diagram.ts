@@ -1,0 +1,65 @@
+import type { TLRichText, TLShape } from '@tldraw/tlschema'
+import type { ArrowInput, ShapeInput } from '../../protocol/operations/draw.ts'
+import type { Direction } from '../../protocol/vocabulary.ts'
+import type { Point, Size } from '../geometry.ts'
+
+/** What a Mermaid text comes to. Its ids are Mermaid's own, without the diagram's prefix. */
+export type Diagram = Graph | Figure
+
+/** What a diagram's shapes and arrows may have beyond the fields of `draw`. */
+export interface Extras {
+  richText?: TLRichText
+  /** tldraw's own props, set as they are. */
+  props?: Record<string, unknown>
+  /** Of a frame: the flow of its contents. */
+  flow?: Direction
+  /** Of a box: the empty paragraphs that a dividing line goes through. */
+  rules?: number[]
+  /** Of an arrow: it shapes the layout but is not drawn. */
+  isHidden?: boolean
+  /** The diagram that it belongs to, and the direction that the diagram was given. */
+  diagram?: string
+  diagramFlow?: Direction
+}
+
+export type ShapeSpec = ShapeInput & { extras?: Extras }
+export type ArrowSpec = ArrowInput & { extras?: Extras }
+
+interface Common {
+  title?: string
+  /** What the text asks for that is not drawn, or is drawn otherwise. */
+  notes: Set<string>
+}
+
+/** A diagram that is laid out and routed like any other drawing. */
+export interface Graph extends Common {
+  shapes: ShapeSpec[]
+  arrows: ArrowSpec[]
+  direction?: Direction
+}
+
+/** A diagram whose geometry is its meaning, such as a sequence. It is drawn in a frame of this size. */
+export interface Figure extends Common, Size {
+  /** From back to front. */
+  parts: Part[]
+  arrows: FigureArrow[]
+}
+
+export interface Part extends Point {
+  id: string
+  type: TLShape['type']
+  props: Record<string, unknown>
+}
+
+export interface FigureArrow {
+  id: string
+  /** Each end's part, and its `normalizedAnchor` there. */
+  from: Point & { id: string }
+  to: Point & { id: string }
+  props: Record<string, unknown>
+}
+
+export const isFigure = (diagram: Diagram): diagram is Figure => 'parts' in diagram
+
+/** tldraw shows "Frame" for a blank name, but not for this one. */
+export const NO_TITLE = '\u200b'

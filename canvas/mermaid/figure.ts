@@ -1,0 +1,28 @@
+import type { TLRichText } from '@tldraw/tlschema'
+import { type Point, type Rect, union } from '../geometry.ts'
+import { FRAME_PADDING } from '../layout/graph.ts'
+import { setText } from '../text/set-text.ts'
+import type { Figure, FigureArrow, Part } from './diagram.ts'
+import { SMALL } from './parts.ts'
+
+function boundsOf({ type, x, y, props }: Part): Rect {
+  if (type === 'line') return { ...union(Object.values(props.points as Record<string, Point>)), x, y }
+  return {
+    x,
+    y,
+    w: props.w as number,
+    h: type === 'text' ? setText(props.richText as TLRichText, SMALL).height : (props.h as number),
+  }
+}
+
+/** Parts that were set out from any origin, moved into a frame that just holds them. */
+export function figureOf(parts: Part[], arrows: FigureArrow[], notes: Set<string>): Figure {
+  const { x, y, w, h } = union(parts.length > 0 ? parts.map(boundsOf) : [{ x: 0, y: 0 }])
+  return {
+    w: Math.ceil(w) + 2 * FRAME_PADDING,
+    h: Math.ceil(h) + 2 * FRAME_PADDING,
+    parts: parts.map((part) => ({ ...part, x: part.x - x + FRAME_PADDING, y: part.y - y + FRAME_PADDING })),
+    arrows,
+    notes,
+  }
+}

@@ -1,0 +1,117 @@
+import type { TLRichText } from '@tldraw/tlschema'
+import { Parser } from 'htmlparser2'
+import { marked } from 'marked'
+import { plainTextOf, type Run } from '../text/rich-text.ts'
+
+/** Mermaid's labels, which may be HTML or Markdown, as tldraw's rich text. */
+
+const MARKS: Record<string, string> = {
+  b: 'bold',
+  strong: 'bold',
+  i: 'italic',
+  em: 'italic',
+  u: 'underline',
+  s: 'strike',
+  del: 'strike',
+  code: 'code',
+  tt: 'code',
+  kbd: 'code',
+  mark: 'highlight',
+}
+const BLOCKS = ['p', 'div', 'li', 'tr', 'hr', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6']
+const TAGS = [
+  ...Object.keys(MARKS),
+  ...BLOCKS,
+  ...'br span font small big sub sup center a img ul ol table tbody td th pre'.split(' '),
+]
+/** Any other `<` is text, as in `List<String>`. */
+const NOT_A_TAG = new RegExp(`<(?!/?(?:${TAGS.join('|')})(?:\\s[^<>]*)?/?>)`, 'gi')
+
+/** Mermaid hides `#quot;` and `#35;` from its grammars behind these marks. */
+const withEntities = (text: string): string =>
+  text.replaceAll('ﬂ°°', '&#').replaceAll('ﬂ°', '&').replaceAll('¶ß', ';')
+
+export interface Label {
+  text: string
+  richText: TLRichText
+}
+
+/** The lines of a label, each as runs. What cannot be shown is named in `notes`. */
+export function linesOf(source: string, isMarkdown: boolean, notes: Set<string>): Run[][] {
+  let text = withEntities(source).replaceAll('\\n', '\n').replace(NOT_A_TAG, '&lt;')
+  text = text.replace(/\bfa[bklrs]?:fa-[\w-]+/g, () => (notes.add('icons are not drawn'), ''))
+  if (/\$\$.+\$\$/.test(text)) notes.add('formulas are shown as their source')
+  if (isMarkdown) text = marked.parseInline(text, { async: false, gfm: false })
+
+  const lines: Run[][] = [[]]
+  const open: (string | undefined)[] = []
+  const endBlock = (name: string): void => {
+    if (name === 'br' || (BLOCKS.includes(name) && lines.at(-1)!.some((run) => run.text.trim())))
+      lines.push([])
+  }
+  new Parser({
+    onopentag(name, { style = '' }) {
+      if (name === 'img') notes.add('images in labels are not drawn')
+      if (/color|font-size/.test(style) || name === 'font')
+        notes.add('colours and sizes within a label are not drawn')
+      open.push(
+        MARKS[name] ??
+          (/monospace/.test(style) ? 'code' : /bold/.test(style) || /^h\d/.test(name) ? 'bold' : undefined),
+      )
+      endBlock(name)
+      if (name === 'li') lines.at(-1)!.push({ text: '• ', marks: [] })
+    },
+    onclosetag(name) {
+      open.pop()
+      if (name !== 'br') endBlock(name)
+    },
+    ontext(data) {
+      const marks = [...new Set(open.filter((mark) => mark !== undefined))]
+      for (const [i, part] of data.split('\n').entries()) {
+        if (i > 0 && lines.at(-1)!.some((run) => run.text.trim())) lines.push([])
+        const last = lines.at(-1)!.at(-1)
+        if (last?.marks.join() === marks.join()) last.text += part
+        else lines.at(-1)!.push({ text: part, marks })
+      }
+    },
+  }).end(text)
+
+  const tidy = lines.map(trimmed)
+  return tidy.slice(0, tidy.findLastIndex((line) => line.length > 0) + 1 || 1)
+}
+
+/** As HTML shows white space. */
+const trimmed = (runs: Run[]): Run[] =>
+  runs
+    .filter(
+      (run, i) =>
+        run.text.trim() ||
+        (runs.slice(0, i).some((r) => r.text.trim()) && runs.slice(i).some((r) => r.text.trim())),
+    )
+    .map(({ text, marks }, i, kept) => {
+      const spaced = text.replace(/[ \t]+/g, ' ')
+      const started = i === 0 ? spaced.trimStart() : spaced
+      return { text: i === kept.length - 1 ? started.trimEnd() : started, marks }
+    })
+    .filter(({ text }) => text)
+
+export function labelFrom(lines: Run[][]): Label {
+  const content = lines.map((runs) => {
+    const nodes = runs
+      .filter(({ text }) => text)
+      .map(({ text, marks }) => ({
+        type: 'text',
+        text: text.toWellFormed(),
+        ...(marks.length > 0 && { marks: marks.map((type) => ({ type })) }),
+      }))
+    return nodes.length > 0 ? { type: 'paragraph', content: nodes } : { type: 'paragraph' }
+  })
+  const richText = { type: 'doc', content }
+  return { text: plainTextOf(richText), richText }
+}
+
+export const labelOf = (source: string | undefined, isMarkdown: boolean, notes: Set<string>): Label =>
+  labelFrom(linesOf(source ?? '', isMarkdown, notes))
+
+export const withMark = (lines: Run[][], mark: string): Run[][] =>
+  lines.map((runs) => runs.map(({ text, marks }) => ({ text, marks: [...new Set([...marks, mark])] })))

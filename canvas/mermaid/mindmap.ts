@@ -1,0 +1,114 @@
+import type { GeoType } from '../../protocol/vocabulary.ts'
+import { fitText } from '../draw/fit-text.ts'
+import type { Size } from '../geometry.ts'
+import { FRAME_COLORS } from '../outline/default-styles.ts'
+import type { Figure, FigureArrow, Part } from './diagram.ts'
+import { figureOf } from './figure.ts'
+import { labelFrom, linesOf, withMark } from './label.ts'
+import { box, SMALL } from './parts.ts'
+
+interface MindNode {
+  nodeId: string
+  descr: string
+  type: number
+  icon?: string
+  children?: MindNode[]
+}
+
+export interface MindmapDb {
+  getMindmap(): MindNode | null
+}
+
+/** By Mermaid's number for each node shape: default, rounded, square, circle, cloud, bang, hexagon. */
+const TYPES: GeoType[] = ['oval', 'oval', 'rectangle', 'ellipse', 'cloud', 'cloud', 'hexagon']
+const GAP = { level: 72, sibling: 14, branch: 36 }
+
+interface Branch extends Size {
+  id: string
+  props: Part['props']
+  children: Branch[]
+  /** The height of it with all that hangs from it. */
+  extent: number
+}
+
+const extentOf = (branches: Branch[]): number =>
+  branches.reduce(
+    (sum, branch, i) => sum + branch.extent + (i === 0 ? 0 : gapAbove(branch, branches[i - 1]!)),
+    0,
+  )
+const gapAbove = (a: Branch, b: Branch): number =>
+  a.children.length + b.children.length > 0 ? GAP.branch : GAP.sibling
+
+/** A tree that spreads right and left from its root, with a colour for each main branch. */
+export function mindmap(db: MindmapDb): Figure {
+  const notes = new Set<string>()
+  const ids = new Map<string, number>()
+  const measure = (node: MindNode, depth: number, color: string): Branch => {
+    if (node.icon) notes.add('icons are not drawn')
+    const stem = node.nodeId
+      .replace(/[\p{Cc}\s]+/gu, ' ')
+      .trim()
+      .slice(0, 40)
+    ids.set(stem, (ids.get(stem) ?? 0) + 1)
+    const id = ids.get(stem) === 1 ? stem : `${stem} ${ids.get(stem)}`
+    const lines = linesOf(node.descr, true, notes)
+    const geo = TYPES[node.type] ?? 'oval'
+    const style = depth < 2 ? { ...SMALL, fontSize: 22 } : SMALL
+    const { w, h, richText } = fitText(
+      labelFrom(depth === 0 ? withMark(lines, 'bold') : lines).richText,
+      style,
+      geo,
+      {},
+    )
+    const children = (node.children ?? []).map((child, i) =>
+      measure(child, depth + 1, depth === 0 ? FRAME_COLORS[i % FRAME_COLORS.length]! : color),
+    )
+    const props = { geo, richText, color, size: depth < 2 ? 'm' : 's', fill: depth === 1 ? 'solid' : 'semi' }
+    return { id, w, h, props, children, extent: Math.max(h, extentOf(children)) }
+  }
+
+  const parts: Part[] = []
+  const arrows: FigureArrow[] = []
+  const spread = (parent: Branch, edge: number, middle: number, children: Branch[], side: 1 | -1): void => {
+    const gap = GAP.level + Math.min(120, extentOf(children) / 8)
+    const widest = Math.max(...children.map(({ w }) => w))
+    let top = middle - extentOf(children) / 2
+    for (const [i, child] of children.entries()) {
+      if (i > 0) top += gapAbove(child, children[i - 1]!)
+      const near = edge + side * gap
+      const y = top + child.extent / 2
+      // One width for a column of like shapes keeps their own lines clear of each other.
+      const w =
+        child.props.geo === 'oval' || child.props.geo === 'rectangle'
+          ? Math.min(widest, child.w * 2)
+          : child.w
+      parts.push(
+        box(child.id, { x: side > 0 ? near : near - w, y: y - child.h / 2, w, h: child.h }, child.props),
+      )
+      const [from, to] = [{ id: parent.id, x: (1 + side) / 2, y: 0.5 }, { id: child.id, x: (1 - side) / 2, y: 0.5 }] // prettier-ignore
+      arrows.push({
+        id: `${parent.id}>${child.id}`,
+        from,
+        to,
+        props: { arrowheadEnd: 'none', color: child.props.color, size: child.props.size },
+      })
+      spread(child, near + side * w, y, child.children, side)
+      top += child.extent
+    }
+  }
+
+  const tree = db.getMindmap()
+  if (tree) {
+    const root = measure(tree, 0, 'black')
+    parts.push(box(root.id, { x: -root.w / 2, y: -root.h / 2, w: root.w, h: root.h }, root.props))
+    const imbalance = (n: number): number =>
+      Math.abs(extentOf(root.children.slice(0, n)) - extentOf(root.children.slice(n)))
+    const half =
+      [...root.children.keys()]
+        .map((i) => i + 1)
+        .toSorted((a, b) => imbalance(a) - imbalance(b) || b - a)[0] ?? 0
+    spread(root, root.w / 2, 0, root.children.slice(0, half), 1)
+    spread(root, -root.w / 2, 0, root.children.slice(half), -1)
+  }
+  return figureOf(parts, arrows, notes)
+}

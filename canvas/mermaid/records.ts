@@ -1,0 +1,132 @@
+import type { Run } from '../text/rich-text.ts'
+import type { ArrowSpec, Graph, ShapeSpec } from './diagram.ts'
+import { arrowOf, frameOf, type GraphDb, type GraphNode, labelOfItem, noteOf, shapeOf } from './graph-data.ts'
+import { labelFrom, linesOf, withMark } from './label.ts'
+import { DIRECTIONS } from './styles.ts'
+
+/** Class and ER diagrams: boxes that list what is in them. */
+
+interface Member {
+  text: string
+  classifier?: string
+}
+
+type ClassNode = GraphNode & { text?: string; annotations?: string[]; members?: Member[]; methods?: Member[] }
+type Attribute = { type: string; name: string; keys: string[]; comment?: string }
+type EntityNode = GraphNode & { alias?: string; attributes?: Attribute[] }
+
+/** One shape, so that it is edited as one, with a line between its compartments. */
+function boxOf(node: GraphNode, compartments: Run[][][]): ShapeSpec {
+  const lines: Run[][] = []
+  const rules: number[] = []
+  for (const compartment of compartments.filter((each) => each.length > 0)) {
+    if (lines.length > 0) rules.push(lines.push([]) - 1)
+    lines.push(...compartment)
+  }
+  const spec = shapeOf(node, labelFrom(lines))
+  const isList = rules.length > 0
+  const props = { ...spec.extras!.props, verticalAlign: isList ? 'start' : 'middle' }
+  return {
+    ...spec,
+    type: 'rectangle',
+    size: 's',
+    align: isList ? 'start' : 'middle',
+    extras: { ...spec.extras, props, rules },
+  }
+}
+
+/** Here an arrowhead's form is what it says, and a thin arrow's is too small to tell. */
+const withLargeHeads = (arrow: ArrowSpec): ArrowSpec => ({
+  ...arrow,
+  size: 'l',
+  extras: { ...arrow.extras, props: { ...arrow.extras!.props, scale: 0.75 } },
+})
+
+export function classDiagram(db: GraphDb<ClassNode>): Graph {
+  const notes = new Set<string>()
+  const { nodes, edges } = db.getData()
+  const membersOf = (members: Member[] = []): Run[][] =>
+    members.flatMap(({ text, classifier }) => {
+      // Mermaid escapes the visibility for Markdown, which we do not apply to code.
+      const lines = linesOf(text.replace(/^\\/, ''), false, notes)
+      return classifier === '$'
+        ? withMark(lines, 'underline')
+        : classifier === '*'
+          ? withMark(lines, 'italic')
+          : lines
+    })
+  const shapeFor = (node: ClassNode): ShapeSpec => {
+    if (node.isGroup) return frameOf(node, notes)
+    if (node.shape === 'note') return noteOf(node, notes)
+    if (node.shape !== 'classBox')
+      return {
+        ...shapeOf(node, labelOfItem(node, notes)),
+        type: 'rectangle',
+        size: 's',
+        dash: 'none',
+        fill: 'none',
+      }
+    const annotations = withMark(
+      (node.annotations ?? []).map((name) => [{ text: `«${name}»`, marks: [] }]),
+      'italic',
+    )
+    const name = withMark(linesOf(node.text ?? node.label ?? node.id, false, notes), 'bold')
+    return boxOf(node, [[...annotations, ...name], membersOf(node.members), membersOf(node.methods)])
+  }
+  const arrows = edges.map((edge) => {
+    const [from, to] = [edge.startLabelRight, edge.endLabelLeft].map((end) =>
+      end === 'none' ? '' : (end ?? ''),
+    )
+    if (from || to)
+      notes.add('a tldraw arrow has one label, so multiplicities are its last line, as "from : to"')
+    const lines = [
+      ...(edge.label ? linesOf(edge.label, true, notes) : []),
+      ...(from || to ? [[{ text: `${from} : ${to}`.trim(), marks: [] }]] : []),
+    ]
+    return withLargeHeads(arrowOf(edge, labelFrom(lines.length > 0 ? lines : [[]])))
+  })
+  return {
+    shapes: nodes.map(shapeFor),
+    arrows,
+    direction: DIRECTIONS[db.getDirection() ?? ''] ?? 'down',
+    notes,
+  }
+}
+
+export function erDiagram(db: GraphDb<EntityNode>): Graph {
+  const notes = new Set<string>()
+  const { nodes, edges } = db.getData()
+  // Mermaid's ids hold the entity's position in the text.
+  const names = new Map(nodes.map(({ id, label }) => [id, label ?? id]))
+  const shapes = nodes.map((node) => {
+    const rows = (node.attributes ?? []).map(({ name, type, keys, comment = '' }) => [
+      name,
+      type.replace(/~(.+)~/, '<$1>'),
+      keys.join(','),
+      comment,
+    ])
+    const widths = [0, 1, 2, 3].map((column) => Math.max(0, ...rows.map((row) => row[column]!.length)))
+    // In a fixed-width font, padding makes columns.
+    const table = rows.map((row) => {
+      const cells = row.flatMap((cell, column) => (widths[column] ? [cell.padEnd(widths[column])] : []))
+      return [{ text: cells.join('  ').trimEnd(), marks: ['code'] }]
+    })
+    const name = withMark(linesOf(node.alias || node.label || '', true, notes), 'bold')
+    return boxOf({ ...node, id: names.get(node.id)! }, [name, table])
+  })
+  if (edges.length > 0)
+    notes.add(
+      "tldraw has no crow's feet: a bar is one, a ring is zero or one, and a fan is many, filled if at least one",
+    )
+  const arrows = edges.map((edge) =>
+    withLargeHeads(
+      arrowOf(
+        { ...edge, start: names.get(edge.start)!, end: names.get(edge.end)! },
+        labelOfItem({ label: edge.label }, notes),
+      ),
+    ),
+  )
+  // An ER diagram has no flow to keep to, unless it names one.
+  const direction = db.getDirection()
+  return { shapes, arrows, direction: direction === 'TB' ? undefined : DIRECTIONS[direction ?? ''], notes }
+}

@@ -1,0 +1,88 @@
+import { type Graph, NO_TITLE, type ShapeSpec } from './diagram.ts'
+import {
+  arrowOf,
+  barOf,
+  dotOf,
+  frameOf,
+  type GraphDb,
+  type GraphNode,
+  labelOfItem,
+  noteOf,
+  shapeOf,
+} from './graph-data.ts'
+import { labelFrom, linesOf, withMark } from './label.ts'
+import { DIRECTIONS } from './styles.ts'
+
+type StateNode = GraphNode & { description?: string[] }
+
+export function state(db: GraphDb<StateNode>): Graph {
+  const notes = new Set<string>()
+  const data = db.getData()
+  const direction = db.getDirection()
+  const idOf = stableIds(data.nodes)
+  const noted = new Map(data.edges.flatMap(({ start, end }) => [[start, end], [end, start]] as const)) // prettier-ignore
+  const byId = new Map(data.nodes.map((node) => [node.id, node]))
+
+  const shapeFor = (given: StateNode): ShapeSpec => {
+    // A note belongs where its state is, rather than in the group that Mermaid makes for it.
+    const parentId = (given.shape === 'note' ? byId.get(noted.get(given.id) ?? '') : given)?.parentId
+    // Mermaid gives every composite state TB unless it says otherwise, so only another direction is meant.
+    const node = {
+      ...given,
+      id: idOf(given.id),
+      parentId: parentId && idOf(parentId),
+      dir: given.dir === 'TB' ? undefined : given.dir,
+    }
+    if (node.shape === 'divider') return { ...frameOf(node, notes), text: NO_TITLE, color: 'grey' }
+    if (node.isGroup) return frameOf(node, notes)
+    switch (node.shape) {
+      case 'stateStart':
+      case 'stateEnd':
+        return dotOf(node, 32, node.shape === 'stateStart')
+      case 'fork':
+      case 'join':
+        return barOf(node, direction)
+      case 'choice':
+        return { ...dotOf(node, 56, false), type: 'diamond', size: 'm' }
+      case 'note':
+        return noteOf(node, notes)
+      default: {
+        const [name, ...rest] = [node.label ?? '', ...(node.description ?? [])].map((line) =>
+          linesOf(line, true, notes),
+        )
+        const label = labelFrom(rest.length > 0 ? [...withMark(name!, 'bold'), ...rest.flat()] : name!)
+        return { ...shapeOf(node, label), type: 'rectangle' }
+      }
+    }
+  }
+  return {
+    shapes: data.nodes.filter(({ shape }) => shape !== 'noteGroup').map(shapeFor),
+    arrows: data.edges.map((edge) => {
+      const isNote = [edge.start, edge.end].some((end) => byId.get(end)?.shape === 'note')
+      return arrowOf(
+        { ...edge, start: idOf(edge.start), end: idOf(edge.end), pattern: isNote ? 'dotted' : undefined },
+        labelOfItem(edge, notes),
+      )
+    }),
+    direction: DIRECTIONS[direction ?? ''] ?? 'down',
+    notes,
+  }
+}
+
+/** Mermaid names concurrent regions at random and notes by a counter, and a revision has to find them again. */
+function stableIds(nodes: StateNode[]): (id: string) => string {
+  const ids = new Map<string, string>()
+  const idOf = (id: string): string => ids.get(id) ?? id
+  const numbered = (stem: string): string =>
+    `${stem}${[...ids.values()].filter((id) => id.startsWith(stem)).length + 1}`
+  for (const { id, shape, parentId } of nodes) {
+    if (shape === 'divider')
+      ids.set(
+        id,
+        `${idOf(parentId ?? 'root')}.region${nodes.filter((n) => n.parentId === parentId && ids.has(n.id)).length + 1}`,
+      )
+    if (shape === 'note') ids.set(id, numbered(`${id.split('----')[0]}.note`))
+    if (shape === 'stateStart' || shape === 'stateEnd') ids.set(id, id.replace(/^.*(?=_(start|end)$)/, idOf))
+  }
+  return idOf
+}

@@ -1,0 +1,42 @@
+import type { TLRichText } from '@tldraw/tlschema'
+import { blocksOf, type RichNode } from './rich-text.ts'
+import { setText, type TextStyle } from './set-text.ts'
+
+/**
+ * Breaks a text's lines where they would wrap at `width`, for a shape in which tldraw would wrap them
+ * later than looks right. Each break follows a space, which is how `plainTextOf` tells it from the
+ * author's own. In a script without spaces, that is one with no width.
+ */
+export function softWrapped(richText: TLRichText, style: TextStyle, width: number): TLRichText {
+  const content = (richText.content as RichNode[]).map((paragraph) => {
+    const alone = { type: 'doc', content: [paragraph] }
+    const nodes = paragraph.content ?? []
+    if (paragraph.type !== 'paragraph' || nodes.some(({ type }) => type !== 'text')) return paragraph
+    const text = blocksOf(alone)[0]!
+      .runs.map((run) => run.text)
+      .join('')
+    const breaks: number[] = []
+    let at = 0
+    for (const { pieces } of setText(alone, style, width, false).lines.slice(0, -1)) {
+      at += pieces.reduce((length, piece) => length + piece.text.length, 0)
+      while (/\s/.test(text[at] ?? '')) at++
+      if (text[at - 1] === ' ' || !/^[ -~]*$/.test(text.slice(at - 1, at + 1))) breaks.push(at)
+    }
+    return breaks.length === 0 ? paragraph : { ...paragraph, content: withBreaks(nodes, breaks) }
+  })
+  return { ...richText, content }
+}
+
+function withBreaks(nodes: RichNode[], breaks: number[]): RichNode[] {
+  let start = 0
+  return nodes.flatMap((node) => {
+    const offset = start
+    start += node.text!.length
+    const cuts = [offset, ...breaks.filter((at) => at > offset && at < start), start]
+    return cuts.slice(1).flatMap((end, i) => {
+      const text = node.text!.slice(cuts[i]! - offset, end - offset)
+      if (!breaks.includes(end)) return { ...node, text }
+      return [{ ...node, text: text.endsWith(' ') ? text : `${text}\u200b` }, { type: 'hardBreak' }]
+    })
+  })
+}
