@@ -1,0 +1,123 @@
+import { parseTldrawJsonFile, type TldrawFileParseError, type TLPageId, type TLRecord } from 'tldraw'
+import { LIMITS } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { clip, count } from '../../protocol/wording.ts'
+import { Canvas } from '../editor/canvas.ts'
+import { sourceOf } from '../editor/source.ts'
+import { WorkingSet } from '../editor/working-set.ts'
+import { type Rect, union } from '../geometry.ts'
+import { Outline } from '../outline/outline.ts'
+import { schema } from '../schema.ts'
+import { type FontLoader, withFonts } from '../text/fonts.ts'
+import { completeTldr } from './complete-tldr.ts'
+
+/** A `.tldr` file's records, in today's schema and fit to commit. */
+export interface Drawing {
+  records: TLRecord[]
+  /** Of the pages that have shapes. */
+  bounds: Map<TLPageId, Rect>
+  repairs: string[]
+}
+
+const refusal = (detail: string): Problem => new Problem('bad_file', `${detail} Nothing was imported.`)
+const NEWER = 'The file was saved by a newer tldraw than the one in this Drawroom.'
+
+export async function readTldr(json: string, fonts: FontLoader): Promise<Drawing> {
+  const repairs: string[] = []
+  let parsed = parseTldrawJsonFile({ json, schema })
+  if (!parsed.ok && parsed.error.type === 'invalidRecords' && !isNewer(json)) {
+    const completed = await WorkingSet.over(sourceOf([]), ({ editor }) => completeTldr(editor, json, repairs))
+    parsed = completed ? parseTldrawJsonFile({ json: completed, schema }) : parsed
+  }
+  if (!parsed.ok) throw refusal(causeOf(parsed.error, json))
+  const records = sound(
+    Object.values(parsed.value.serialize('document')).filter(({ typeName }) => typeName !== 'document'),
+    repairs,
+  )
+
+  const source = sourceOf(records)
+  const shapes = records.filter((record) => record.typeName === 'shape')
+  if (shapes.length > LIMITS.fileShapes) {
+    throw new Problem('too_large', `The file has ${shapes.length} shapes; the limit is ${LIMITS.fileShapes}.`)
+  }
+  const entries = await withFonts(fonts, () =>
+    WorkingSet.over(source, (set) => {
+      const outline = new Outline()
+      new Canvas(set, outline, (id) => id).remeasure(
+        shapes.filter(({ parentId }) => parentId.startsWith('page:')).map(({ id }) => id),
+      )
+      return outline.all()
+    }),
+  )
+  const bounds = new Map(
+    [...Map.groupBy(entries, ({ page }) => page)].map(([page, onPage]) => [
+      page,
+      union(onPage.flatMap((entry) => [entry, entry.title ?? entry])),
+    ]),
+  )
+  return { records, bounds, repairs }
+}
+
+function causeOf(error: TldrawFileParseError, json: string): string {
+  const because = (cause: unknown): string =>
+    clip(cause instanceof Error ? cause.message : String(cause), 300)
+  switch (error.type) {
+    case 'v1File':
+      return 'The file is from tldraw v1, whose format is another. Open it on tldraw.com, which converts it, and save a copy.'
+    case 'fileFormatVersionTooNew':
+      return NEWER
+    case 'migrationFailed':
+      return isNewer(json)
+        ? NEWER
+        : `The file is damaged: tldraw could not bring it up to date (${error.reason}).`
+    case 'invalidRecords':
+      return isNewer(json)
+        ? NEWER
+        : `The file has a record that is damaged, or of a kind that stock tldraw lacks: ${because(error.cause)}.`
+    case 'notATldrawFile':
+      if (error.cause instanceof SyntaxError)
+        return `The file is damaged or cut short: it is not whole JSON (${because(error.cause)}).`
+      return isNewer(json) ? NEWER : `The file is JSON, but not a tldraw drawing (${because(error.cause)}).`
+  }
+}
+
+function isNewer(json: string): boolean {
+  const ours = schema.serialize()
+  const file = JSON.parse(json) as { tldrawFileFormatVersion?: number; schema?: Partial<typeof ours> } | null
+  const versions = Object.entries(file?.schema?.sequences ?? {})
+  const isAhead = ([name, version]: [string, number]): boolean => version > (ours.sequences[name] ?? Infinity)
+  return (
+    Number(file?.tldrawFileFormatVersion) > 1 ||
+    Number(file?.schema?.schemaVersion) > ours.schemaVersion ||
+    versions.some(isAhead)
+  )
+}
+
+/** tldraw opens files whose shapes have lost their parents, and hides those shapes. Here they go onto the first page. */
+function sound(records: TLRecord[], repairs: string[]): TLRecord[] {
+  const byId = new Map<string, TLRecord>(records.map((record) => [record.id, record]))
+  const [firstPage] = sourceOf(records).pages()
+  const typeOf = (id: string): string | undefined => (byId.get(id) as { type?: string } | undefined)?.type
+  const lost = { shapes: 0, bindings: 0 }
+  const kept = records.flatMap((record): TLRecord[] => {
+    if (record.typeName === 'binding') {
+      const isSound =
+        typeOf(record.fromId) === 'arrow' && !['arrow', 'group', undefined].includes(typeOf(record.toId))
+      return isSound ? [record] : (lost.bindings++, [])
+    }
+    if (record.typeName !== 'shape') return [record]
+    let depth = 0
+    for (let at = byId.get(record.parentId); at?.typeName === 'shape'; at = byId.get(at.parentId)) {
+      if (at === record || at.type === 'arrow')
+        throw refusal('The file is damaged: a shape is inside itself, or inside an arrow.')
+      if (++depth > LIMITS.nesting)
+        throw new Problem('too_large', `Frames and groups nest ${LIMITS.nesting} deep at most.`)
+    }
+    return byId.has(record.parentId) ? [record] : (lost.shapes++, [{ ...record, parentId: firstPage!.id }])
+  })
+  if (lost.shapes > 0)
+    repairs.push(`${count(lost.shapes, 'shape')} in a frame or page that the file lacks → on its first page`)
+  if (lost.bindings > 0)
+    repairs.push(`${count(lost.bindings, 'arrow end')} attached to nothing that can hold one → let go`)
+  return kept
+}
