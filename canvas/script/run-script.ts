@@ -1,0 +1,84 @@
+import { isEqual } from '@tldraw/utils'
+import type { Editor, TLPage, TLRecord, TLShape } from 'tldraw'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { Input } from '../../protocol/operations.ts'
+import { Problem } from '../../protocol/problem.ts'
+import type { BoardCopy } from '../draw/on-copy.ts'
+import { createHeadlessEditor, IDLE_PAGE } from '../editor/headless-editor.ts'
+import { sourceOf } from '../editor/source.ts'
+import { requirePage } from '../outline/find-page.ts'
+import { Outline } from '../outline/outline.ts'
+import type { Changes } from '../schema.ts'
+import { type FontLoader, withFonts } from '../text/fonts.ts'
+import { hostOf } from './host.ts'
+import type { Sandbox } from './sandbox.ts'
+import { ShortIds } from './short-ids.ts'
+
+export interface ScriptRun {
+  changes: Changes
+  /** As JSON. */
+  result: string
+  logs: string[]
+}
+
+const BOARD_TYPES = new Set(['shape', 'binding', 'page', 'asset', 'document'])
+
+/** Runs a script against an editor of its own that holds a whole copy of the board. */
+export function runScript(
+  { code, page }: Input<'exec'>,
+  copy: BoardCopy,
+  tools: { fonts: FontLoader; sandbox: Sandbox },
+): Promise<ScriptRun> {
+  const pages = sourceOf(copy.records).pages()
+  const current = page === undefined ? pages[0]! : requirePage(pages, page)
+  const outline = new Outline(copy.entries)
+  return withFonts(tools.fonts, async () => {
+    const editor = editorOn(copy.records, current)
+    const logs: string[] = []
+    try {
+      const host = hostOf(editor, new ShortIds(editor, outline), logs)
+      const result = await tools.sandbox(code, (...args) => {
+        let reply = ''
+        // The policy judges locks, on the diff. Left to the editor, a locked shape's change is dropped in silence.
+        editor.run(() => (reply = host(...args)), { history: 'ignore', ignoreShapeLock: true })
+        return reply
+      })
+      return { changes: changesOf(editor, copy.records), result, logs }
+    } catch (error) {
+      if (!(error instanceof Problem) || logs.length === 0) throw error
+      throw new Problem(error.code, `${error.message}\nIts last logs:\n${logs.slice(-10).join('\n')}`)
+    } finally {
+      editor.dispose()
+    }
+  })
+}
+
+function editorOn(records: TLRecord[], page: TLPage): Editor {
+  const editor = createHeadlessEditor({ forScripts: true })
+  editor.store.put(records.filter(({ typeName }) => typeName === 'page'))
+  const added = Object.fromEntries(records.map((record) => [record.id, record]))
+  editor.store.applyDiff({ added, updated: {}, removed: {} }, { runCallbacks: false })
+  editor.setCurrentPage(page.id)
+  editor.store.remove([IDLE_PAGE])
+  // The geometry of some shapes takes as long as they are large, all in one call that nothing could stop.
+  const bounded = (shape: TLShape): TLShape => {
+    const { w = 0, h = 0 } = shape.props as { w?: number; h?: number }
+    if (Math.max(w, h) > LIMITS.size) throw new Error(`a shape is ${LIMITS.size} wide or tall at most`)
+    return shape
+  }
+  editor.sideEffects.registerBeforeCreateHandler('shape', bounded)
+  editor.sideEffects.registerBeforeChangeHandler('shape', (_before, after) => bounded(after))
+  return editor
+}
+
+function changesOf(editor: Editor, records: TLRecord[]): Changes {
+  const changes: Changes = new Map(
+    records.filter(({ typeName }) => BOARD_TYPES.has(typeName)).map((before) => [before.id, { before }]),
+  )
+  for (const after of editor.store.allRecords().filter(({ typeName }) => BOARD_TYPES.has(typeName))) {
+    const before = changes.get(after.id)?.before
+    if (before === after || isEqual(before, after)) changes.delete(after.id)
+    else changes.set(after.id, { before, after })
+  }
+  return changes
+}
