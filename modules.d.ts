@@ -18,3 +18,13 @@ declare module '*.txt' {
 declare module 'elkjs/lib/elk-worker.min.js' {
   export const Worker: new () => never
 }
+
+declare module 'generated/editor-api.json' {
+  // oxlint-disable-next-line consistent-type-imports -- an ambient module cannot import by a relative path
+  const entries: import('./protocol/editor-api.ts').ApiEntry[]
+  export default entries
+}
+
+declare module 'tldraw-primitives/*' {
+  export { Box, Mat, Vec } from 'tldraw'
+}

@@ -1,4 +1,10 @@
-import { createTLSchema, type TLRecord, type TLShape, type TLRichText } from '@tldraw/tlschema'
+import {
+  createTLSchema,
+  type TLRecord,
+  type TLShape,
+  type TLShapeId,
+  type TLRichText,
+} from '@tldraw/tlschema'
 
 /** The records that a board may hold. The room, the editor and exported files all use this one schema. */
 export const schema = createTLSchema()
@@ -14,3 +20,11 @@ export type Changes = Map<string, RecordChange>
 
 export const richTextOf = ({ props }: TLShape): TLRichText | undefined =>
   'richText' in props ? props.richText : undefined
+
+/** The shape that a record is, or whose end it binds. */
+export const shapeOf = (record: TLRecord): TLShapeId[] =>
+  record.typeName === 'shape' ? [record.id] : record.typeName === 'binding' ? [record.fromId] : []
+
+export const shapesIn = (changes: Changes): TLShapeId[] => [
+  ...new Set([...changes.values()].flatMap(({ before, after }) => shapeOf((after ?? before)!))),
+]

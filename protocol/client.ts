@@ -6,7 +6,10 @@ import { Problem, type ProblemDocument } from './problem.ts'
 
 type Arguments<Name extends OperationName> =
   z.input<(typeof OPERATIONS)[Name]['input']> extends infer Input
-    ? (string extends keyof Input ? unknown : Input) & { board?: string }
+    ? (string extends keyof Input ? unknown : Input) & {
+        board?: string
+        /** The body of an operation that takes a file. */ file?: Blob
+      }
     : never
 type Reply<Name extends OperationName> = Output<Name> extends ExportedFile ? Blob : Output<Name>
 
@@ -44,11 +47,11 @@ export async function checked(response: Response): Promise<Response> {
 export function createClient(origin: string, headers: Record<string, string> = {}): Client {
   return async <Name extends OperationName>(name: Name, input: Arguments<Name>) => {
     const contract = OPERATIONS[name]
-    const fields = input as Record<string, unknown>
+    const { file = null, ...fields } = input as Record<string, unknown> & { file?: Blob }
     const response = await fetch(origin + pathOf(name, fields), {
       method: contract.method,
       headers: { 'content-type': 'application/json', ...headers },
-      body: hasBody(contract) ? JSON.stringify({ ...fields, board: undefined }) : null,
+      body: hasBody(contract) ? JSON.stringify({ ...fields, board: undefined }) : file,
     }).then(checked)
     return (contract.produces ? response.blob() : response.json()) as Promise<Reply<Name>>
   }

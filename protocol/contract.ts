@@ -17,6 +17,8 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   personOnly?: true
   input: Input
   output: Output
+  /** The media types of an operation whose body is a file. Its input is then in the query. */
+  consumes?: string[]
   /** The media types of an operation whose output is a file. */
   produces?: string[]
   /** Mends mistakes that the schema alone cannot tell. The general repairs run before it, and again after. */
@@ -28,5 +30,7 @@ export const contract = <Input extends z.ZodObject, Output extends z.ZodType>(
 ): Contract<Input, Output> => definition
 
 export const takesBoard = ({ path }: Contract): boolean => path.includes('{board}')
-export const hasBody = ({ method }: Contract): boolean => method === 'POST' || method === 'PATCH'
+/** Whether its input is a JSON body. */
+export const hasBody = ({ method, consumes }: Contract): boolean =>
+  !consumes && (method === 'POST' || method === 'PATCH')
 export const isWrite = ({ method }: Contract): boolean => method !== 'GET'

@@ -1,8 +1,10 @@
 import type { z } from 'zod'
 import * as boards from './operations/boards.ts'
 import { draw } from './operations/draw.ts'
+import { exec } from './operations/exec.ts'
 import { exportBoard, look } from './operations/export.ts'
 import { help } from './operations/help.ts'
+import { importFile } from './operations/import.ts'
 import { scene, shapes } from './operations/read.ts'
 
 /** Every operation, by the name that `call`, OpenAPI and the typed client know it by. */
@@ -18,6 +20,8 @@ export const OPERATIONS = {
   shapes,
   look,
   export: exportBoard,
+  import: importFile,
+  exec,
   help,
 }
 

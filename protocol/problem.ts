@@ -4,6 +4,9 @@ import { z } from 'zod'
 export const PROBLEMS = {
   bad_input: [400, 'Bad input'],
   bad_json: [400, 'Not valid JSON'],
+  bad_mermaid: [400, 'Not a Mermaid diagram that can be drawn'],
+  bad_file: [400, 'The file cannot be imported'],
+  script_failed: [400, 'The script failed'],
   unknown_shape: [400, 'Unknown shape'],
   invalid_change: [400, 'The change would damage the board'],
   forbidden: [403, 'Not allowed'],

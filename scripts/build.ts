@@ -12,15 +12,36 @@ interface Target {
 const SHARED = ['package.json', 'package-lock.json', 'protocol']
 
 /** The builders are loaded on need, as a start with nothing to build should not wait for them. */
+const GENERATED: Target = {
+  folder: 'dist/generated',
+  inputs: [
+    'package-lock.json',
+    'scripts/generate.ts',
+    'scripts/callback-wasm.ts',
+    'scripts/editor-api.ts',
+    'scripts/meter-wasm.ts',
+    'canvas/script',
+  ],
+  build: async (folder) => (await import('./generate.ts')).generate(folder),
+}
+
 const TARGETS: Record<string, Target> = {
   worker: {
     folder: 'dist/worker',
-    inputs: [...SHARED, 'scripts/bundle.ts', 'canvas', 'durable-objects', 'migrations', 'worker'],
+    inputs: [
+      ...SHARED,
+      ...GENERATED.inputs,
+      'scripts/bundle.ts',
+      'canvas',
+      'durable-objects',
+      'migrations',
+      'worker',
+    ],
     build: async (folder) => (await import('./bundle.ts')).bundleWorker('worker', folder),
   },
   studio: {
     folder: 'dist/studio',
-    inputs: [...SHARED, 'scripts/bundle.ts', 'canvas', 'studio'],
+    inputs: [...SHARED, ...GENERATED.inputs, 'scripts/bundle.ts', 'canvas', 'studio'],
     build: async (folder) => (await import('./bundle.ts')).bundleWorker('studio', folder),
   },
   client: {
@@ -30,7 +51,7 @@ const TARGETS: Record<string, Target> = {
   },
   fonts: {
     folder: 'dist/client/fonts',
-    inputs: ['package-lock.json', 'scripts/fonts.ts'],
+    inputs: ['package-lock.json', 'scripts/fonts.ts', 'protocol/fonts.ts', 'canvas/text/font-files.ts'],
     build: async (folder) => (await import('./fonts.ts')).buildFonts(folder),
   },
 }
@@ -47,19 +68,21 @@ function digestOf(inputs: string[]): string {
   return hash.digest('hex')
 }
 
+async function buildIfStale(name: string, { folder, inputs, build }: Target): Promise<void> {
+  const stamp = fromRoot('dist', `${name}.stamp`)
+  const digest = digestOf(inputs)
+  if (existsSync(fromRoot(folder)) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return
+  console.error(`Building ${folder} …`)
+  for (const path of [stamp, fromRoot(folder)]) rmSync(path, { recursive: true, force: true })
+  mkdirSync(fromRoot(folder), { recursive: true })
+  await build(fromRoot(folder))
+  writeFileSync(stamp, digest)
+}
+
 /** Builds whatever is missing, or was built from other sources. */
 export async function buildStale(): Promise<void> {
-  const builds = Object.entries(TARGETS).map(async ([name, { folder, inputs, build }]) => {
-    const stamp = fromRoot('dist', `${name}.stamp`)
-    const digest = digestOf(inputs)
-    if (existsSync(fromRoot(folder)) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return
-    console.error(`Building the ${name} …`)
-    for (const path of [stamp, fromRoot(folder)]) rmSync(path, { recursive: true, force: true })
-    mkdirSync(fromRoot(folder), { recursive: true })
-    await build(fromRoot(folder))
-    writeFileSync(stamp, digest)
-  })
-  await Promise.all(builds)
+  await buildIfStale('generated', GENERATED)
+  await Promise.all(Object.entries(TARGETS).map(([name, target]) => buildIfStale(name, target)))
 }
 
 if (import.meta.main) await buildStale()

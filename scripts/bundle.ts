@@ -8,7 +8,10 @@ const wasmBeside = (folder: string): Plugin => ({
   name: 'wasm-beside',
   setup(bundler) {
     bundler.onResolve({ filter: /\.wasm$/ }, async ({ path }) => {
-      await copyFile(fromRoot('node_modules', path), join(folder, basename(path)))
+      await copyFile(
+        fromRoot(path.startsWith('generated/') ? 'dist' : 'node_modules', path),
+        join(folder, basename(path)),
+      )
       return { path: `./${basename(path)}`, external: true }
     })
   },
@@ -30,6 +33,20 @@ const labelsAsJson: Plugin = {
   },
 }
 
+/** Mermaid is here only to parse. It loads each kind of diagram on need, and those that we do not draw are left out. */
+const mermaidParsersOnly: Plugin = {
+  name: 'mermaid-parsers-only',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^dompurify$/ }, () => ({ path: fromRoot('studio/purify.ts') }))
+    bundler.onResolve({ filter: /^(katex|\.\/.*\.mjs)$/ }, ({ importer, kind, path }) => {
+      const isUsed =
+        /\/(flowDiagram|sequenceDiagram|stateDiagram|classDiagram|erDiagram|mindmap|ganttDiagram)-/.test(path)
+      const isLeftOut = kind === 'dynamic-import' && /node_modules.mermaid./.test(importer) && !isUsed
+      return isLeftOut ? { path, external: true } : undefined
+    })
+  },
+}
+
 /** Bundles one Worker ahead of time, so that wrangler has nothing to build when it starts. */
 export async function bundleWorker(name: 'worker' | 'studio', folder: string): Promise<void> {
   await build({
@@ -40,6 +57,7 @@ export async function bundleWorker(name: 'worker' | 'studio', folder: string): P
     target: 'es2024',
     conditions: ['workerd', 'worker', 'browser'],
     external: ['cloudflare:*', 'node:*'],
+    alias: { generated: fromRoot('dist/generated') },
     loader: { '.sql': 'text', '.txt': 'text' },
     define: { 'process.env.NODE_ENV': '"production"' },
     // Names are kept, so that a logged error says where it came from.
@@ -48,6 +66,6 @@ export async function bundleWorker(name: 'worker' | 'studio', folder: string): P
     lineLimit: 500,
     legalComments: 'eof',
     logLevel: 'error',
-    plugins: [wasmBeside(folder), labelsAsJson],
+    plugins: [wasmBeside(folder), labelsAsJson, mermaidParsersOnly],
   })
 }

@@ -1,14 +1,97 @@
-import { readdir, readFile, writeFile } from 'node:fs/promises'
+import { copyFile, readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import decompress from 'woff2-encoder/decompress'
+import { EMOJI_INDEX, emojiFile, FALLBACK_INDEX, type Slice } from '../canvas/text/font-files.ts'
+import { FALLBACK_FAMILY } from '../protocol/fonts.ts'
 import { fromRoot } from './paths.ts'
 
-/** tldraw's fonts as the server needs them: TTF to measure and rasterise with, and WOFF2 to embed in an SVG. */
+/** In the order that they are tried. Chinese comes before Japanese, so the characters that they share have its forms. */
+const FALLBACKS = [
+  'noto-sans',
+  'noto-sans-arabic',
+  'noto-sans-hebrew',
+  'noto-sans-thai',
+  'noto-sans-sc',
+  'noto-sans-jp',
+  'noto-sans-kr',
+]
+/** Every font has these, and the first font's will do. */
+const COMMON = /^(latin|latin-ext|vietnamese|cyrillic|cyrillic-ext|greek-ext)$/
+
+/**
+ * The fonts as static files: TTF for the server to measure and draw with, and WOFF2 for browsers and SVG.
+ * The fallbacks stay in the slices that their packages have, so that only what a text uses is loaded.
+ */
 export async function buildFonts(folder: string): Promise<void> {
-  const source = fromRoot('node_modules/@tldraw/assets/fonts')
-  for (const file of await readdir(source)) {
-    const woff2 = await readFile(join(source, file))
-    await writeFile(join(folder, file), woff2)
-    await writeFile(join(folder, file.replace(/woff2$/, 'ttf')), await decompress(woff2))
+  const add = async (source: string, name: string): Promise<void> => {
+    const woff2 = await readFile(source)
+    await writeFile(join(folder, `${name}.woff2`), woff2)
+    await writeFile(join(folder, `${name}.ttf`), await decompress(woff2))
   }
+  const own = fromRoot('node_modules/@tldraw/assets/fonts')
+  for (const file of await readdir(own)) await add(join(own, file), file.replace('.woff2', ''))
+
+  const fallbacks = [
+    ...(await Promise.all(FALLBACKS.map((font) => slicesOf('@fontsource-variable', font, 'wght')))),
+    await slicesOf('@fontsource', 'noto-sans-symbols-2', '400'),
+  ].flatMap((slices, i) => slices.filter(({ subset }) => i === 0 || !COMMON.test(subset)))
+  for (const { source, file } of fallbacks) await add(source, file)
+  const index = fallbacks.map(({ file, range }): Slice => ({ file, ranges: rangesOf(range) }))
+  await writeFile(join(folder, FALLBACK_INDEX), JSON.stringify(index))
+
+  const emoji = await slicesOf('@fontsource', 'noto-color-emoji', '400')
+  for (const { source, file } of emoji) await copyFile(source, join(folder, `${file}.woff2`))
+  const rule = (family: string, source: string, { file, range }: { file: string; range: string }): string =>
+    `@font-face{font-family:${family};font-weight:500 700;font-display:swap;src:url(${file}.woff2)${source};unicode-range:${range}}`
+  // A browser tries a family's faces from last to first. One that cannot draw this emoji font uses its own.
+  const css = [
+    ...fallbacks.toReversed().map((slice) => rule(FALLBACK_FAMILY.text, '', slice)),
+    ...emoji.map((slice) => rule(FALLBACK_FAMILY.emoji, ' tech(color-COLRv1)', slice)),
+  ]
+  await writeFile(join(folder, 'fallback.css'), css.join('\n'))
+  await buildEmoji(folder)
+}
+
+async function slicesOf(
+  scope: string,
+  font: string,
+  weight: string,
+): Promise<{ subset: string; file: string; source: string; range: string }[]> {
+  const from = fromRoot('node_modules', scope, font)
+  const ranges = JSON.parse(await readFile(join(from, 'unicode.json'), 'utf8')) as Record<string, string>
+  return Object.entries(ranges).map(([key, range]) => {
+    const subset = key.replace(/[[\]]/g, '')
+    return {
+      subset,
+      range,
+      file: `${font}-${subset}`,
+      source: join(from, 'files', `${font}-${subset}-${weight}-normal.woff2`),
+    }
+  })
+}
+
+const rangesOf = (css: string): Slice['ranges'] =>
+  css.split(',').map((range) => {
+    const [first, last = first] = range
+      .trim()
+      .slice('U+'.length)
+      .split('-')
+      .map((hex) => parseInt(hex, 16)) as [number, number?]
+    return [first, last]
+  })
+
+/** The rasteriser has no colour fonts, so in a picture an emoji is Twemoji's drawing of it. */
+async function buildEmoji(folder: string): Promise<void> {
+  const from = fromRoot('node_modules/@twemoji/svg')
+  const keyOf = (name: string): string => name.replace(/-fe0f|\.svg$/g, '')
+  const names = (await readdir(from)).filter((name) => name.endsWith('.svg'))
+  const files = Map.groupBy(names, (name) => emojiFile(keyOf(name)))
+  for (const [file, neighbours] of files) {
+    const art = neighbours.map(async (name) => [
+      keyOf(name),
+      (await readFile(join(from, name), 'utf8')).replace(/^<svg[^>]*>|<\/svg>\s*$/g, ''),
+    ])
+    await writeFile(join(folder, file), JSON.stringify(Object.fromEntries(await Promise.all(art))))
+  }
+  await writeFile(join(folder, EMOJI_INDEX), JSON.stringify([...files.keys()]))
 }

@@ -21,9 +21,15 @@ import { origin } from './support/server.ts'
 
 const openApi = await json(request('GET', '/api/openapi.json'))
 
+const INPUTS = {
+  renameBoard: { title: 'Renamed' },
+  import: { name: 'flow.mmd', content: 'flowchart LR\n a --> b' },
+  exec: { code: 'return 1' },
+}
+
 describe.each(OPERATION_NAMES)('%s', (name) => {
   const contract = OPERATIONS[name]
-  const input = name === 'renameBoard' ? { title: 'Renamed' } : {}
+  const input = INPUTS[name] ?? {}
   const drawn = () => newBoard({ shapes: [{ id: 'a' }], arrows: [{ from: 'a', to: 'a' }] })
 
   test('is in OpenAPI as its contract has it', () => {

@@ -1,7 +1,6 @@
 import { Hono } from 'hono'
-import { bodyLimit } from 'hono/body-limit'
 import { schema } from '../canvas/schema.ts'
-import { LIMITS, megabytes } from '../protocol/limits.ts'
+import { LIMITS } from '../protocol/limits.ts'
 import { Problem } from '../protocol/problem.ts'
 import { VERSION } from '../protocol/version.ts'
 import { drainBody } from './drain-body.ts'
@@ -12,6 +11,7 @@ import { localOnly } from './local-only.ts'
 import { serveMcp } from './mcp/serve.ts'
 import { openApiDocument } from './openapi.ts'
 import { pageRoutes } from './pages.ts'
+import { bodyLimitOf } from './read-input.ts'
 import { restRoutes } from './rest.ts'
 import { syncRoutes } from './sync.ts'
 import { uploadRoutes } from './uploads/routes.ts'
@@ -33,23 +33,12 @@ app.get('/health', (c) => c.json({ ok: true, name: 'drawroom', version: VERSION 
 app.get('/api/openapi.json', (c) => c.json(openApiDocument()))
 app.get('/api/schema', (c) => c.json(schema.serialize()))
 app.get('/api/config', (c) => c.json({ licenseKey: c.env.TLDRAW_LICENSE_KEY }))
-// Uploads have a larger limit of their own.
+// These state their own limits, for they take files.
 app.route('/', uploadRoutes)
-app.use(
-  bodyLimit({
-    maxSize: LIMITS.requestBytes,
-    onError: () =>
-      problemResponse(
-        new Problem(
-          'too_large',
-          `A request is ${megabytes(LIMITS.requestBytes)} at most. Send several smaller ones.`,
-        ),
-      ),
-  }),
-)
+app.route('/', restRoutes)
+app.use(bodyLimitOf(LIMITS.requestBytes))
 app.route('/', sessionRoutes)
 app.route('/', syncRoutes)
-app.route('/', restRoutes)
 app.all('/mcp', serveMcp)
 app.route('/', pageRoutes)
 

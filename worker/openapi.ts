@@ -30,6 +30,7 @@ const routeOf = (operationId: string, contract: Contract): RouteConfig => ({
   request: {
     headers: isWrite(contract) ? writeHeaders : agentHeader,
     ...(hasBody(contract) ? { body: { content: json(contract.input) } } : { query: contract.input }),
+    ...(contract.consumes && { body: { content: files(contract.consumes) } }),
   },
   responses: ok(contract.produces ? files(contract.produces) : json(contract.output)),
 })

@@ -1,7 +1,10 @@
-import type { Context } from 'hono'
+import type { Context, MiddlewareHandler } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
 import type { Contract } from '../protocol/contract.ts'
 import { isRecord, jsonSchemaOf } from '../protocol/json-schema.ts'
+import { megabytes } from '../protocol/limits.ts'
 import { Problem } from '../protocol/problem.ts'
+import { problemResponse } from './errors.ts'
 
 /** Whatever the Content-Type says, since curl's default says a form. No body is an empty object. */
 export async function jsonBodyOf({ req }: Context): Promise<Record<string, unknown>> {
@@ -35,3 +38,10 @@ export function queryOf({ req }: Context, contract: Contract): Record<string, un
     ),
   )
 }
+
+export const bodyLimitOf = (maxSize: number): MiddlewareHandler =>
+  bodyLimit({
+    maxSize,
+    onError: () =>
+      problemResponse(new Problem('too_large', `This request's body is ${megabytes(maxSize)} at most.`)),
+  })

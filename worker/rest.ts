@@ -1,10 +1,11 @@
 import { Hono } from 'hono'
 import { type Contract, hasBody } from '../protocol/contract.ts'
+import { LIMITS } from '../protocol/limits.ts'
 import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
 import type { ExportedFile } from '../protocol/operations/export.ts'
 import type { App } from './env.ts'
 import { INERT } from './inert.ts'
-import { jsonBodyOf, queryOf } from './read-input.ts'
+import { bodyLimitOf, jsonBodyOf, queryOf } from './read-input.ts'
 import { runOperation } from './run-operation.ts'
 
 /** A route for each contract. */
@@ -12,13 +13,24 @@ export const restRoutes = new Hono<App>()
 
 for (const name of OPERATION_NAMES) {
   const contract: Contract = OPERATIONS[name]
-  restRoutes.on(contract.method, contract.path.replace('{board}', ':board'), async (c) => {
-    const input = hasBody(contract) ? await jsonBodyOf(c) : queryOf(c, contract)
-    const key = c.req.header('idempotency-key')
-    const site = { env: c.env, actor: c.var.actor, origin: new URL(c.req.url).origin }
-    const { output } = await runOperation(site, name, { ...input, ...c.req.param(), ...(key && { key }) })
-    return contract.produces ? fileResponse(output as ExportedFile) : c.json(output as object)
-  })
+  restRoutes.on(
+    contract.method,
+    contract.path.replace('{board}', ':board'),
+    bodyLimitOf(contract.consumes ? LIMITS.importBytes : LIMITS.requestBytes),
+    async (c) => {
+      const input = hasBody(contract) ? await jsonBodyOf(c) : queryOf(c, contract)
+      const file = contract.consumes && new Uint8Array(await c.req.arrayBuffer())
+      const key = c.req.header('idempotency-key')
+      const site = { env: c.env, actor: c.var.actor, origin: new URL(c.req.url).origin }
+      const { output } = await runOperation(
+        site,
+        name,
+        { ...input, ...c.req.param(), ...(key && { key }) },
+        file,
+      )
+      return contract.produces ? fileResponse(output as ExportedFile) : c.json(output as object)
+    },
+  )
 }
 
 function fileResponse({ name, type, bytes }: ExportedFile): Response {

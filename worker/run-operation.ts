@@ -25,6 +25,7 @@ export async function runOperation<Name extends OperationName>(
   site: Site,
   name: Name,
   { board, key, as, ...fields }: Record<string, unknown>,
+  file?: Uint8Array,
 ): Promise<{ output: Output<Name>; repairs: string[] }> {
   const contract: Contract = OPERATIONS[name]
   if (!hasRole(site.actor, contract.role))
@@ -41,11 +42,17 @@ export async function runOperation<Name extends OperationName>(
   const { input, repairs } = parseInput(contract, fields)
 
   const actor = given.as ? workerOf(site.actor, given.as) : site.actor
-  const request = given.key && isWrite(contract) ? await sha256(JSON.stringify([name, input])) : null
+  const request =
+    given.key && isWrite(contract)
+      ? await sha256(JSON.stringify([name, input, file && (await sha256(file))]))
+      : null
   const caller = { actor, key: request ? { value: given.key!, request } : undefined }
   const handler = HANDLERS[name] as unknown as Handler<OperationName>
   return {
-    output: (await handler({ ...site, caller, board: reference, repairs }, input as never)) as Output<Name>,
+    output: (await handler(
+      { ...site, caller, board: reference, repairs, file },
+      input as never,
+    )) as Output<Name>,
     repairs,
   }
 }

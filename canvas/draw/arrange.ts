@@ -35,7 +35,13 @@ export async function arrange(
   const outermost = entries.filter(
     (entry) => !canvas.outline.ancestorsOf(entry).some((ancestor) => named.has(ancestor)),
   )
-  if (op === 'tidy') return tidy(job, ids?.length ? outermost : canvas.outline.childrenOf(job.page), edges)
+  if (op === 'tidy')
+    return tidy(
+      job,
+      ids?.length ? outermost : canvas.outline.childrenOf(job.page),
+      edges,
+      job.direction !== undefined,
+    )
   if (op === 'order')
     return to === 'back' ? sendToBack(job, entries.toSorted(byZ)) : bringToFront(job, entries.toSorted(byZ))
   if (outermost.length === 0) return

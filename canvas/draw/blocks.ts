@@ -1,6 +1,6 @@
 import type { TLShapeId, TLShapePartial } from 'tldraw'
 import type { Direction } from '../../protocol/vocabulary.ts'
-import type { Point } from '../geometry.ts'
+import type { Point, Rect } from '../geometry.ts'
 import type { Block, Node } from '../layout/graph.ts'
 import { layOut } from '../layout/lay-out.ts'
 import type { Edge } from '../layout/link.ts'
@@ -10,34 +10,43 @@ import type { Job } from './job.ts'
 /** Turns shapes into a layout's nodes, and its result into moves. */
 
 /** `contentsOf` gives the children of a container that are to be laid out with it. */
-export function nodeOf(entry: Entry, contentsOf: (container: Entry) => Entry[]): Node {
+export function nodeOf(job: Job, entry: Entry, contentsOf: (container: Entry) => Entry[]): Node {
   const { id, x, y, w, h, title, hull } = entry
-  const children = isContainer(entry) ? contentsOf(entry).map((child) => nodeOf(child, contentsOf)) : []
+  const children = isContainer(entry) ? contentsOf(entry).map((child) => nodeOf(job, child, contentsOf)) : []
   return {
     id,
     // A group is only as large as its members turn out to need.
     ...(entry.type === 'group' && children.length > 0 ? { w: 0, h: 0 } : { w, h }),
     children: children.length > 0 ? children : undefined,
+    canGrow: entry.type === 'rectangle' && job.unsized.has(id),
+    direction: job.flows.get(id),
     title: title && { w: title.w, h: title.h },
     hull: hull?.map((point) => ({ x: point.x - x, y: point.y - y })),
   }
 }
 
-export const blockFor = (job: Job, nodes: Node[], edges: Edge[], direction?: Direction): Promise<Block> =>
-  layOut(nodes, edges, { engine: job.engine, direction: job.direction ?? direction })
+export const blockFor = (
+  job: Job,
+  nodes: Node[],
+  edges: Edge[],
+  direction?: Direction,
+  sketch?: Map<string, Rect>,
+): Promise<Block> =>
+  layOut(nodes, edges, { engine: job.engine, direction: job.direction ?? direction, sketch })
 
-/** Moves a block's shapes to where its corner is `at`, and sizes its frames. */
+/** Moves a block's shapes to where its corner is `at`, and sizes those that hold others. */
 export function setDown(job: Job, block: Block, at: Point): void {
   const { canvas } = job
   const rects = [...block.rects].map(([id, rect]) => ({ entry: canvas.entry(id as TLShapeId), rect }))
   canvas.update(
     rects
-      .filter(({ entry, rect }) => entry.type === 'frame' && (entry.w !== rect.w || entry.h !== rect.h))
-      .map(({ entry, rect }): TLShapePartial => ({
-        id: entry.id,
-        type: 'frame',
-        props: { w: rect.w, h: rect.h },
-      })),
+      .filter(
+        ({ entry, rect }) =>
+          entry.type !== 'group' && !entry.style.rotation && (entry.w !== rect.w || entry.h !== rect.h),
+      )
+      .map(({ entry: { id, type }, rect: { w, h } }): TLShapePartial =>
+        type === 'frame' ? { id, type, props: { w, h } } : { id, type: 'geo', props: { w, h, growY: 0 } },
+      ),
   )
   const origin = { x: Math.round(at.x), y: Math.round(at.y) }
   canvas.moveTo(rects.map(({ entry, rect }) => [entry.id, { x: origin.x + rect.x, y: origin.y + rect.y }]))

@@ -2,6 +2,7 @@ import {
   AssetRecordType,
   type TLAsset,
   type TLGeoShape,
+  type TLRichText,
   type TLShape,
   type TLTextShape,
   toRichText,
@@ -9,12 +10,12 @@ import {
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import type { GeoType } from '../../protocol/vocabulary.ts'
 import { labelStyleOf } from '../editor/label-style.ts'
-import { textStyleOf } from '../editor/measure-text.ts'
 import { grown, overlaps, type Size } from '../geometry.ts'
 import { DEFAULT_STYLES, fillFor, type Kind } from '../outline/default-styles.ts'
 import { isSolid } from '../outline/entry.ts'
-import { FRAME_TITLE } from '../outline/measure-entry.ts'
-import { setText } from '../text/set-text.ts'
+import { FRAME_TITLE, titleWidth } from '../outline/measure-entry.ts'
+import { richTextOf } from '../schema.ts'
+import { blocksOf } from '../text/rich-text.ts'
 import { fitText } from './fit-text.ts'
 import type { Images, Job } from './job.ts'
 import type { ShapePlan } from './plan-shapes.ts'
@@ -36,6 +37,8 @@ export interface BuiltShape {
   type: TLShape['type']
   props: Props
   asset?: TLAsset
+  /** Of a new box: its props at another width. */
+  atWidth?(w: number): Props
 }
 
 /** The props that a planned shape is to have: all of them if it is new, or else those that change. */
@@ -49,11 +52,14 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
   const type = recordTypeOf(kind)
   const isFresh = current?.type !== type
   const text = input.text ?? (isFresh ? existing?.text : undefined)
-  const hasNewText = text !== undefined && (isFresh || text !== existing?.text)
+  const hasNewText =
+    text !== undefined &&
+    (isFresh || text !== existing?.text || hasOtherMarks(current, input.extras?.richText))
   const props: Props = {
     ...(isFresh && canvas.editor.getShapeUtil(type).getDefaultProps()),
     ...styleProps(kind, stylesOf(plan, kind, isFresh, color)),
     ...(hasNewText && ['geo', 'text', 'note', 'frame', 'image'].includes(kind) && textProps(kind, text)),
+    ...input.extras?.props,
   }
   const built: BuiltShape = { type, props }
   const merged = { ...current, type, props: { ...(!isFresh && current?.props), ...props } }
@@ -61,6 +67,8 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
   switch (kind) {
     case 'geo':
       Object.assign(props, { geo: plan.type }, sizeGeo(job, plan, merged as TLGeoShape, isFresh, hasNewText))
+      built.atWidth = (w) =>
+        sizeGeo(job, { ...plan, input: { ...input, w } }, merged as TLGeoShape, true, true)
       break
     case 'text': {
       const isLong =
@@ -93,6 +101,20 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
   return built
 }
 
+/** Whether the same words are now bold or the like in other places. */
+function hasOtherMarks(current: TLShape, richText: TLRichText | undefined): boolean {
+  const marked = (text: TLRichText): string =>
+    blocksOf(text)
+      .flatMap(({ runs }) =>
+        runs.flatMap((run) =>
+          run.text === '\n' ? [] : Array<string>(run.text.length).fill(run.marks.join()),
+        ),
+      )
+      .join('|')
+  const now = richTextOf(current)
+  return !!richText && !!now && marked(now) !== marked(richText)
+}
+
 const definedOf = (fields: Props): Props =>
   Object.fromEntries(Object.entries(fields).filter(([, v]) => v !== undefined))
 
@@ -105,12 +127,11 @@ function stylesOf(
   const color = input.color ?? inherited
   if (isFresh) {
     const fill = kind === 'geo' ? fillFor(color ?? 'black') : undefined
-    return { ...DEFAULT_STYLES[kind], ...definedOf({ color, fill }), ...input }
+    return { ...DEFAULT_STYLES[kind], ...definedOf({ color, fill }), ...definedOf(input) }
   }
   // A fill that only followed the old colour follows the new one.
-  const follows =
-    kind === 'geo' && input.color && existing!.style.fill === fillFor(String(existing!.style.color))
-  return { ...(follows && { fill: fillFor(input.color!) }), ...input }
+  const follows = kind === 'geo' && color && existing!.style.fill === fillFor(String(existing!.style.color))
+  return { ...(follows && { fill: fillFor(color) }), ...definedOf({ color }), ...definedOf(input) }
 }
 
 function sizeGeo(job: Job, plan: ShapePlan, shape: TLGeoShape, isFresh: boolean, hasNewText: boolean): Props {
@@ -119,7 +140,10 @@ function sizeGeo(job: Job, plan: ShapePlan, shape: TLGeoShape, isFresh: boolean,
   const style = labelStyleOf(job.canvas.editor, shape)
   const text = input.text ?? existing?.text ?? ''
   const fit = (w?: number, h?: number): Size & Props => {
-    const fitted = fitText(text, style, plan.type as GeoType, { w: w && w / scale, h: h && h / scale })
+    const fitted = fitText(input.extras?.richText ?? toRichText(text), style, plan.type as GeoType, {
+      w: w && w / scale,
+      h: h && h / scale,
+    })
     // A person's bold and lists stay, unless the call gives other words.
     const keepsText = !isFresh && !hasNewText
     return {
@@ -151,8 +175,7 @@ function sizeGeo(job: Job, plan: ShapePlan, shape: TLGeoShape, isFresh: boolean,
 
 /** Wide enough for its title. */
 function leastFrame(title: string): Size {
-  const style = textStyleOf({ fontFamily: 'sans', fontSize: FRAME_TITLE.fontSize, lineHeight: 1 })
-  const w = setText(toRichText(title), style).naturalWidth + 4 * FRAME_TITLE.padding
+  const w = titleWidth(title) + 3 * FRAME_TITLE.padding
   return { w: Math.ceil(Math.min(Math.max(w, 200), 800)), h: 150 }
 }
 

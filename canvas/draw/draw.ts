@@ -6,11 +6,13 @@ import { Canvas } from '../editor/canvas.ts'
 import type { Source } from '../editor/source.ts'
 import { WorkingSet } from '../editor/working-set.ts'
 import type { LayoutEngine } from '../layout/layered.ts'
+import { convertMermaid, type MermaidParser } from '../mermaid/convert.ts'
 import type { Outline } from '../outline/outline.ts'
 import type { Changes } from '../schema.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
 import { arrange } from './arrange.ts'
 import { dissolveGroups } from './dissolve-groups.ts'
+import { type Batch, batchFor, newDiagramName } from './draw-diagram.ts'
 import { type BoardEdge, edgeOf, edgesAt } from './edges.ts'
 import { type Images, Job } from './job.ts'
 import { joinFrames, sinkBackdrops } from './membership.ts'
@@ -27,6 +29,17 @@ import { writeShapes } from './write-shapes.ts'
 export interface DrawRequest {
   input: DrawInput
   images: Images
+  /** The diagrams of an imported file, in place of `input.mermaid`. */
+  diagrams?: DiagramSource[]
+}
+
+export interface DiagramSource {
+  text: string
+  name?: string
+  /** With no name, what to make one from. */
+  stem?: string
+  /** Where it starts in its file. */
+  firstLine?: number
 }
 
 export interface Drawn {
@@ -41,9 +54,9 @@ export interface Drawn {
  * caller settles or reverts it once it knows whether the changes are committed.
  */
 export function draw(
-  { input, images }: DrawRequest,
+  { input, images, diagrams }: DrawRequest,
   board: { source: Source; outline: Outline },
-  tools: { fonts: FontLoader; engine: LayoutEngine },
+  tools: { fonts: FontLoader; engine: LayoutEngine; mermaid(): Promise<MermaidParser> },
 ): Promise<Drawn> {
   const size = (input.shapes?.length ?? 0) + (input.arrows?.length ?? 0)
   if (size > LIMITS.batchShapes) {
@@ -52,20 +65,42 @@ export function draw(
       `${size} shapes and arrows; the limit is ${LIMITS.batchShapes} a call. Send several.`,
     )
   }
-  return withFonts(tools.fonts, () => {
+  if (input.diagram !== undefined && input.mermaid === undefined && !diagrams) {
+    throw new Problem('bad_input', 'missing. "diagram" names the diagram that it holds.', 'mermaid')
+  }
+  const sources: DiagramSource[] =
+    diagrams ?? (input.mermaid === undefined ? [] : [{ text: input.mermaid, name: input.diagram }])
+  return withFonts(tools.fonts, (checkFonts) => {
     board.outline.revert()
     return WorkingSet.over(board.source, async (records) => {
       // Every shape that a call makes has a chosen name, and the outline has the names of the rest.
       const canvas = new Canvas(records, board.outline, (id) => id)
-      const job = new Job(canvas, pageFor(canvas, input), tools.engine, input.direction)
+      const job = new Job(canvas, pageFor(canvas, input), (graph) => (checkFonts(), tools.engine(graph)))
+      const names: string[] = []
+      for (const { text, stem, name = newDiagramName(board.outline, stem), firstLine } of sources) {
+        const { batch, finish } = batchFor(
+          job,
+          name,
+          await convertMermaid(await tools.mermaid(), text, firstLine),
+        )
+        await run(job, { ...batch, direction: input.direction ?? batch.direction }, images)
+        finish()
+        names.push(name)
+      }
       const plans = await run(job, input, images)
+      seatArrows(job)
       const changes = records.changes()
-      return { changes, named: [...job.named], report: reportOf(job, plans, changes) }
+      return {
+        changes,
+        named: [...job.named],
+        report: { ...reportOf(job, plans, changes), ...(names.length > 0 && { diagrams: names }) },
+      }
     })
   })
 }
 
-async function run(job: Job, input: DrawInput, images: Images): Promise<ReturnType<typeof planShapes>> {
+async function run(job: Job, input: Batch, images: Images): Promise<ReturnType<typeof planShapes>> {
+  job.direction = input.direction
   const { shapes = [], arrows = [], remove = [] } = input
   // An id that is both removed and drawn is replaced. The rest go later, once their contents could be moved out.
   const drawn = new Set([
@@ -101,10 +136,14 @@ async function run(job: Job, input: DrawInput, images: Images): Promise<ReturnTy
   sinkBackdrops(job, plans)
   for (const [i, arrangement] of (input.arrange ?? []).entries())
     await arrange(job, arrangement, `arrange[${i}]`, edges)
-  writeArrows(job, arrowPlans)
-  seatArrows(job)
+  writeArrows(
+    job,
+    arrowPlans.filter(({ isHidden }) => !isHidden),
+  )
   return plans
 }
 
 const edgesOf = ({ canvas }: Job, plans: ArrowPlan[]): BoardEdge[] =>
-  plans.flatMap(({ shape, from, to }) => (from && to ? [edgeOf(canvas, shape, from, to)] : []))
+  plans.flatMap(({ shape, from, to, isHidden }) =>
+    from && to ? [{ ...edgeOf(canvas, shape, from, to), isHidden }] : [],
+  )

@@ -1,14 +1,15 @@
-import { type TLRichText, toRichText } from 'tldraw'
+import type { TLRichText } from '@tldraw/tlschema'
 import type { GeoType } from '../../protocol/vocabulary.ts'
 import { LABEL_PADDING } from '../editor/label-style.ts'
 import type { Size } from '../geometry.ts'
-import { wrapped } from '../text/rich-text.ts'
+import { plainTextOf } from '../text/rich-text.ts'
 import { setText, type TextStyle } from '../text/set-text.ts'
+import { softWrapped } from '../text/soft-wrap.ts'
 
 const PADDING = 2 * LABEL_PADDING.geo
 /** Beyond tldraw's padding, so that a browser whose text runs a little wider breaks no line early. */
 const SLACK = 12
-const LEAST = { w: 120, h: 64 }
+const LEAST = { w: 120, h: 56 }
 const EMPTY = { w: 160, h: 96 }
 
 /** How much wider and taller than its text a shape must be for the text to stay inside its outline. */
@@ -16,15 +17,15 @@ const SWELL: Partial<Record<GeoType, [w: number, h: number]>> = {
   rectangle: [1, 1],
   'x-box': [1, 1],
   'check-box': [1, 1],
-  oval: [1.15, 1],
-  octagon: [1.2, 1.1],
+  oval: [1.05, 1],
+  octagon: [1.15, 1.15],
   hexagon: [1.1, 1.6],
   rhombus: [1.35, 1],
   'rhombus-2': [1.35, 1],
   trapezoid: [1.35, 1],
-  ellipse: [1.25, 1.45],
+  ellipse: [1.2, 1.55],
   cloud: [1.35, 1.7],
-  diamond: [1.55, 2.1],
+  diamond: [1.5, 2.2],
   triangle: [2.3, 2.6],
   star: [2, 3],
 }
@@ -34,13 +35,12 @@ const upTo8 = (n: number): number => Math.ceil(n / 8) * 8
 
 /** The width to wrap at: a name stays on one line, a sentence makes a block about three times as wide as tall. */
 function measureFor(richText: TLRichText, style: TextStyle, ems: number): number {
-  const { naturalWidth, longestWord, height } = setText(richText, style)
+  const { naturalWidth, lines } = setText(richText, style)
   if (naturalWidth <= ems * style.fontSize) return naturalWidth
-  const lineHeight = style.fontSize * style.lineHeight
   // Text that its author broke into lines, such as a list, keeps those lines if it can.
-  const isBroken = height > 1.5 * lineHeight
-  const block = isBroken ? naturalWidth : Math.sqrt(naturalWidth * lineHeight * 3.5)
-  return Math.max(longestWord, Math.min(Math.max(block, 0.8 * ems * style.fontSize), 24 * style.fontSize))
+  if (lines.length > 1) return Math.min(naturalWidth, 40 * style.fontSize)
+  const block = Math.sqrt(naturalWidth * style.fontSize * style.lineHeight * 3.5)
+  return Math.min(Math.max(block, 0.7 * ems * style.fontSize), 24 * style.fontSize)
 }
 
 /**
@@ -49,47 +49,29 @@ function measureFor(richText: TLRichText, style: TextStyle, ems: number): number
  * its lines already broken.
  */
 export function fitText(
-  text: string,
+  richText: TLRichText,
   style: TextStyle,
   geo: GeoType,
   given: Partial<Size>,
 ): Size & { richText: TLRichText } {
-  const richText = toRichText(text)
-  if (text.trim() === '') return { w: given.w ?? EMPTY.w, h: given.h ?? EMPTY.h, richText }
+  if (plainTextOf(richText).trim() === '') return { w: given.w ?? EMPTY.w, h: given.h ?? EMPTY.h, richText }
 
   const [swellW, swellH] = SWELL[geo] ?? ANY_SWELL
-  const isBoxy = swellW === 1
   const { longestWord } = setText(richText, style)
   const width = given.w === undefined ? undefined : Math.max(given.w, Math.ceil(longestWord + PADDING + 1))
-  const measure =
-    width === undefined ? measureFor(richText, style, isBoxy ? 11 : 8) : width / swellW - PADDING
-  const set = setText(richText, style, Math.max(measure, longestWord))
-  const w = width ?? Math.max(LEAST.w, upTo8((set.width + SLACK) * swellW + PADDING))
+  const wanted =
+    width === undefined ? measureFor(richText, style, swellW < 1.2 ? 15 : 8) : (width - PADDING) / swellW
+  const measure = Math.max(wanted, longestWord)
+  const set = setText(richText, style, measure)
+  // An oval's ends are as round as it is tall.
+  const ends = geo === 'oval' ? 0.35 * set.height : 0
+  const w = width ?? Math.max(LEAST.w, upTo8((set.width + SLACK) * swellW + ends + PADDING))
 
-  const fitted = isBoxy ? richText : breakLikeThis(text, style, Math.max(measure, longestWord))
+  const fitted = swellW === 1 ? richText : softWrapped(richText, style, measure)
   const { height } = setText(fitted, style, w - PADDING)
   const h =
     given.h === undefined
       ? Math.max(LEAST.h, upTo8(height * swellH + PADDING))
       : Math.max(given.h, Math.ceil(height + PADDING))
   return { w, h, richText: fitted }
-}
-
-/** Breaks lines where they would wrap, but only at spaces: there the break can be told from the author's own. */
-function breakLikeThis(text: string, style: TextStyle, width: number): TLRichText {
-  return wrapped(
-    text.split('\n').map((paragraph) => {
-      const lines = ['']
-      let rest = paragraph
-      for (const { pieces } of setText(toRichText(paragraph), style, width, false).lines.slice(0, -1)) {
-        const line = pieces.map((piece) => piece.text).join('')
-        const spaces = /^ */.exec(rest.slice(line.length))![0]
-        lines[lines.length - 1] += line + spaces
-        rest = rest.slice(line.length + spaces.length)
-        if (spaces) lines.push('')
-      }
-      lines[lines.length - 1] += rest
-      return lines
-    }),
-  )
 }

@@ -14,12 +14,18 @@ export class Job {
   readonly floating = new Set<TLShapeId>()
   /** Shapes that the call gave a position. They are never moved to make room. */
   readonly pinned = new Set<TLShapeId>()
+  /** New shapes that the call gave no size. */
+  readonly unsized = new Set<TLShapeId>()
   /** Shapes and arrows that the call named. */
   readonly named = new Set<TLShapeId>()
   /** Shapes moved to make room. */
   readonly pushed = new Set<TLShapeId>()
-  /** Arrows that need a route, whatever else happens. */
-  readonly unrouted = new Set<TLShapeId>()
+  /** Arrows that need a route, whatever else happens, with the shapes that they are to join. */
+  readonly unrouted = new Map<TLShapeId, { from: TLShapeId; to: TLShapeId }>()
+  /** The flow that a diagram gives the contents of a frame. */
+  readonly flows = new Map<TLShapeId, Direction>()
+  /** The flow of the batch that is being drawn. */
+  direction: Direction | undefined
   readonly repairs: string[] = []
   readonly notes: string[] = []
 
@@ -27,7 +33,6 @@ export class Job {
     readonly canvas: Canvas,
     readonly page: TLPageId,
     readonly engine: LayoutEngine,
-    readonly direction: Direction | undefined,
   ) {}
 
   isNew(id: TLShapeId): boolean {

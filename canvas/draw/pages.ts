@@ -13,6 +13,7 @@ export function pageFor(canvas: Canvas, input: DrawInput): TLPageId {
   const pages = canvas.records.source.pages()
   if (input.page === undefined) {
     const references = [
+      input.diagram && canvas.outline.all().find(({ diagram }) => diagram === input.diagram)?.name,
       ...(input.shapes ?? []).flatMap((shape) => [shape.in, shape.place?.of, shape.id]),
       ...(input.arrows ?? []).flatMap((arrow) => [arrow.from, arrow.to]),
     ]

@@ -75,8 +75,14 @@ class Placement {
       const roots = plans
         .filter((plan) => this.isLaidOut(plan.id) && this.hasRoom(plan.id))
         .map(({ id }) => canvas.entry(id))
-      for (const siblings of Map.groupBy(roots, ({ parent }) => parent).values())
-        await this.layOutSiblings(siblings)
+      // Shapes that are tied only to other new ones wait until those have their places.
+      const groups = [...Map.groupBy(roots, ({ parent }) => parent).values()]
+      const tied = groups.filter(
+        (siblings) => this.tiesOf(siblings.map((entry) => this.nodeOf(entry))).length > 0,
+      )
+      const isAlone = (siblings: Entry[]): boolean => siblings.every(({ id }) => !this.edgesAt.has(id))
+      const next = tied.length > 0 ? tied : groups.filter((siblings, i) => i === 0 || isAlone(siblings))
+      for (const siblings of next) await this.layOutSiblings(siblings)
     }
     const [stuck] = this.waiting
     if (stuck) {
@@ -127,7 +133,7 @@ class Placement {
   }
 
   private nodeOf(entry: Entry): Node {
-    return nodeOf(entry, (container) =>
+    return nodeOf(this.job, entry, (container) =>
       (this.byParent.get(container.id) ?? [])
         .filter(({ id }) => this.job.isNew(container.id) && this.isLaidOut(id))
         .map(({ id }) => this.job.canvas.entry(id)),
@@ -193,7 +199,7 @@ class Placement {
     const entry = job.canvas.entry(plan.id)
     if (plan.beside === plan.id || job.canvas.outline.isWithin(job.canvas.entry(plan.beside!), plan.id))
       return
-    const node = isContainer(entry) && job.isNew(plan.id) ? this.nodeOf(entry) : nodeOf(entry, () => [])
+    const node = isContainer(entry) && job.isNew(plan.id) ? this.nodeOf(entry) : nodeOf(job, entry, () => [])
     const block = await blockFor(job, [node], this.edges)
     setDown(job, block, this.spotBeside(plan, entry, block))
     this.waiting.delete(plan)

@@ -1,14 +1,15 @@
 import { ZERO_INDEX_KEY } from '@tldraw/utils'
 import { type TLArrowShape, type TLShapeId, toRichText } from 'tldraw'
-import { type ArrowInput, shapeRef } from '../../protocol/operations/draw.ts'
+import { shapeRef } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
+import type { ArrowSpec } from '../mermaid/diagram.ts'
 import { DEFAULT_STYLES } from '../outline/default-styles.ts'
 import type { Entry } from '../outline/entry.ts'
 import { recordIdOf } from '../outline/names.ts'
 import type { Job } from './job.ts'
 import { checkNewId } from './plan-shapes.ts'
-import { cleanText, styleProps } from './shape-props.ts'
+import { cleanText, metaOf, styleProps } from './shape-props.ts'
 
 /** One arrow of the call: the record that it is to be, before it has a route. */
 export interface ArrowPlan {
@@ -16,6 +17,8 @@ export interface ArrowPlan {
   from?: TLShapeId
   to?: TLShapeId
   existing?: Entry
+  /** It shapes the layout but is not drawn. */
+  isHidden?: boolean
 }
 
 /** The id of the `n`th arrow of a call that joins the same two shapes. */
@@ -23,7 +26,7 @@ export const defaultArrowId = (from: string, to: string, n = 1): string =>
   `${from}>${to}${n > 1 ? `#${n}` : ''}`
 
 /** Checks every arrow of a call, once its shapes are made. */
-export function planArrows(job: Job, inputs: ArrowInput[]): ArrowPlan[] {
+export function planArrows(job: Job, inputs: ArrowSpec[]): ArrowPlan[] {
   const { outline } = job.canvas
   const seen = new Map<string, number>()
   const plans = new Map<TLShapeId, ArrowPlan>()
@@ -70,7 +73,12 @@ export function planArrows(job: Job, inputs: ArrowInput[]): ArrowPlan[] {
       throw new Problem('bad_input', 'its two shapes are on different pages.', field)
     }
     const base = twin?.shape ?? (existing ? job.canvas.shape<TLArrowShape>(id) : newArrow(job, id))
-    plans.set(id, { shape: changed(base, input, existing), ...ends, existing })
+    plans.set(id, {
+      shape: changed(base, input, existing),
+      ...ends,
+      existing,
+      isHidden: input.extras?.isHidden,
+    })
   }
   return [...plans.values()]
 }
@@ -99,7 +107,7 @@ function newArrow({ canvas: { editor }, page }: Job, id: TLShapeId): TLArrowShap
   }) as TLArrowShape
 }
 
-function changed(shape: TLArrowShape, input: ArrowInput, existing: Entry | undefined): TLArrowShape {
+function changed(shape: TLArrowShape, input: ArrowSpec, existing: Entry | undefined): TLArrowShape {
   const text = input.text === undefined ? undefined : cleanText(input.text)
   return {
     ...shape,
@@ -108,7 +116,9 @@ function changed(shape: TLArrowShape, input: ArrowInput, existing: Entry | undef
       ...styleProps('arrow', input),
       ...(input.color && { labelColor: input.color }),
       ...(text !== undefined && text !== existing?.text && { richText: toRichText(text) }),
+      ...(input.extras?.richText && { richText: input.extras.richText }),
+      ...input.extras?.props,
     },
-    meta: { ...shape.meta, ...(input.kind && { routing: input.kind }) },
+    meta: { ...shape.meta, ...metaOf(input.extras), ...(input.kind && { routing: input.kind }) },
   }
 }

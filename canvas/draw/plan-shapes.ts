@@ -1,8 +1,8 @@
 import { isPageId, type TLParentId, type TLShapeId } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
-import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
+import type { ShapeSpec } from '../mermaid/diagram.ts'
 import { type Entry, isContainer } from '../outline/entry.ts'
 import { isHandle, recordIdOf } from '../outline/names.ts'
 import type { Job } from './job.ts'
@@ -12,7 +12,7 @@ import { cleanText, kindOf, uselessFields } from './shape-props.ts'
 export interface ShapePlan {
   /** Where it is in the input, for errors. */
   field: string
-  input: ShapeInput
+  input: ShapeSpec
   id: TLShapeId
   type: string
   existing?: Entry
@@ -22,7 +22,7 @@ export interface ShapePlan {
 }
 
 /** Checks every shape of a call against the board and the others. Parents come before their children. */
-export function planShapes(job: Job, inputs: ShapeInput[]): ShapePlan[] {
+export function planShapes(job: Job, inputs: ShapeSpec[]): ShapePlan[] {
   const { outline } = job.canvas
   const plans = new Map<TLShapeId, ShapePlan>()
   for (const [i, input] of inputs.entries()) {
@@ -120,7 +120,7 @@ function depthOf(plan: ShapePlan, parentOf: (id: TLParentId) => TLParentId | und
   return ancestors.size
 }
 
-function planShape(job: Job, given: ShapeInput, id: TLShapeId, field: string): ShapePlan {
+function planShape(job: Job, given: ShapeSpec, id: TLShapeId, field: string): ShapePlan {
   const existing = job.canvas.outline.get(id)
   const type = given.type ?? existing?.type ?? (given.points ? 'line' : given.src ? 'image' : 'rectangle')
   if (!existing) checkNewId(given.id, `${field}.id`, LIMITS.idLength)
@@ -135,7 +135,7 @@ function planShape(job: Job, given: ShapeInput, id: TLShapeId, field: string): S
   const input = { ...given, ...(given.text !== undefined && { text: cleanText(given.text) }) }
   for (const useless of uselessFields(input, type)) {
     job.repairs.push(`${field}.${useless}: a ${type} has none → left out`)
-    delete input[useless as keyof ShapeInput]
+    delete input[useless as keyof ShapeSpec]
   }
   if (input.place && (input.x !== undefined || input.y !== undefined)) {
     job.repairs.push(`${field}.place: x and y are given too → left out`)

@@ -1,13 +1,13 @@
-import type { TLShapeId } from 'tldraw'
 import type { Point } from '../geometry.ts'
 import { lintsOf } from '../lints/lints.ts'
 import type { Entry } from '../outline/entry.ts'
-import type { Changes } from '../schema.ts'
+import { type Changes, shapesIn } from '../schema.ts'
 import type { Job } from './job.ts'
 import type { ShapePlan } from './plan-shapes.ts'
 
 /** What a `draw` did, by the ids that agents use. */
 export interface DrawReport {
+  diagrams?: string[]
   created: string[]
   updated: string[]
   removed: string[]
@@ -21,12 +21,7 @@ export interface DrawReport {
 
 export function reportOf(job: Job, plans: ShapePlan[], changes: Changes): DrawReport {
   const { outline } = job.canvas
-  const changed = new Set<TLShapeId>()
-  for (const { before, after } of changes.values()) {
-    const record = (after ?? before)!
-    if (record.typeName === 'shape') changed.add(record.id)
-    if (record.typeName === 'binding') changed.add(record.fromId)
-  }
+  const changed = new Set(shapesIn(changes))
   const created: Entry[] = []
   const updated: Entry[] = []
   const removed: Entry[] = []

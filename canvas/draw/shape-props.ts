@@ -3,6 +3,7 @@ import { b64Vecs, type TLDrawShape, type TLLineShape, type TLShape, toRichText }
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { isGeoType } from '../../protocol/vocabulary.ts'
 import { between, distance, type Point, segmentsOf, union } from '../geometry.ts'
+import type { Extras } from '../mermaid/diagram.ts'
 import { DEFAULT_STYLES, type Kind } from '../outline/default-styles.ts'
 
 /** Turns the fields of a `draw` input into tldraw's props. */
@@ -26,7 +27,7 @@ const OTHER_FIELDS: Record<string, string[]> = {
   embed: ['w', 'h'],
   video: ['w', 'h'],
 }
-const ANY_KIND = ['id', 'type', 'in', 'place', 'x', 'y', 'rotation']
+const ANY_KIND = ['id', 'type', 'in', 'place', 'x', 'y', 'rotation', 'extras']
 
 /** The fields given that a shape of this type has no use for. */
 export function uselessFields(input: ShapeInput, type: string): string[] {
@@ -36,7 +37,9 @@ export function uselessFields(input: ShapeInput, type: string): string[] {
     ...(OTHER_FIELDS[kind ?? type] ?? []),
     ...Object.keys(kind ? DEFAULT_STYLES[kind] : {}),
   ]
-  return Object.keys(input).filter((field) => !useful.includes(field))
+  return Object.entries(input).flatMap(([field, value]) =>
+    value === undefined || useful.includes(field) ? [] : field,
+  )
 }
 
 const PROP_NAMES: Record<string, string> = { head: 'arrowheadEnd', tail: 'arrowheadStart' }
@@ -87,3 +90,9 @@ export function penProps(points: Point[]): Partial<TLDrawShape['props']> {
   const isClosed = points.length > 3 && distance(points[0]!, points.at(-1)!) < PEN_STEP
   return { segments: [{ type: 'free', path }], isComplete: true, isClosed, scaleX: 1, scaleY: 1 }
 }
+
+/** What marks a record as a part of a diagram. */
+export const metaOf = ({ diagram, diagramFlow }: Extras = {}): Record<string, string> => ({
+  ...(diagram && { diagram }),
+  ...(diagramFlow && { flow: diagramFlow }),
+})

@@ -10,7 +10,7 @@ import {
 import type { Canvas } from '../editor/canvas.ts'
 import { center, contains, grown, pathHits, overlaps, type Point, union } from '../geometry.ts'
 import { anchorOf } from '../layout/form-path.ts'
-import { type Link, type Port, type Route, SIDE_TOWARDS } from '../layout/link.ts'
+import { type Form, type Link, type Route, SIDE_TOWARDS } from '../layout/link.ts'
 import { routeLinks } from '../layout/route-links.ts'
 import { type Arrow, type Entry, isArrow, isSolid } from '../outline/entry.ts'
 import { edgeOf, endOf, fieldOver, flowAround, flowOf } from './edges.ts'
@@ -38,14 +38,11 @@ export function writeArrows(job: Job, planned: ArrowPlan[]): void {
     else restyled.push(shape)
   }
   canvas.put(restyled)
-  for (const existing of [
-    ...spoiltArrows(job),
-    ...[...job.unrouted].map((id) => canvas.entry(id) as Arrow),
-  ]) {
-    const { id, arrow } = existing
-    if (!toRoute.has(id))
-      toRoute.set(id, { shape: canvas.shape(id), from: arrow.from, to: arrow.to, existing })
+  const spoilt = spoiltArrows(job).map(({ id, arrow }) => [id, arrow] as const)
+  for (const [id, { from, to }] of [...job.unrouted, ...spoilt]) {
+    if (!toRoute.has(id)) toRoute.set(id, { shape: canvas.shape(id), from, to, existing: canvas.entry(id) })
   }
+  job.unrouted.clear()
 
   const plans = [...toRoute.values()]
   canvas.records.load(plans.flatMap(({ from, to }) => [from, to].filter((end) => end !== undefined)))
@@ -143,10 +140,13 @@ function routed(canvas: Canvas, plan: Required<ArrowPlan>, { form, path, label }
     },
     meta: { routing: 'auto', ...plan.shape.meta },
   }
-  return [shape, ...bindingsFor(canvas, plan, form.kind === 'elbow' ? form : undefined)]
+  return [shape, ...bindingsFor(canvas, plan, form)]
 }
 
-function bindingsFor(canvas: Canvas, plan: ArrowPlan, ports?: { from: Port; to: Port }): TLArrowBinding[] {
+export const bindingIdOf = (arrow: TLShapeId, terminal: 'start' | 'end'): TLArrowBinding['id'] =>
+  createBindingId(`${arrow.slice('shape:'.length)}.${terminal}`)
+
+function bindingsFor(canvas: Canvas, plan: ArrowPlan, form?: Form): TLArrowBinding[] {
   const { id } = plan.shape
   const known = plan.existing && getArrowBindings(canvas.editor, canvas.shape(id))
   return (
@@ -155,12 +155,17 @@ function bindingsFor(canvas: Canvas, plan: ArrowPlan, ports?: { from: Port; to: 
       ['to', 'end'],
     ] as const
   ).flatMap(([end, terminal]) => {
-    // prettier-ignore
     const toId = plan[end]
     if (!toId) return []
-    const anchor: Point | undefined = ports && anchorOn(canvas, toId, ports[end])
+    const entry = canvas.entry(toId)
+    const exact = form?.kind === 'arc' ? form.ends?.[end === 'from' ? 0 : 1] : undefined
+    const inBounds =
+      form?.kind === 'elbow'
+        ? anchorOf(endOf(entry), form[end])
+        : exact && { x: (exact.x - entry.x) / entry.w, y: (exact.y - entry.y) / entry.h }
+    const anchor = inBounds && anchorOn(canvas, entry, inBounds)
     const binding: TLArrowBinding = {
-      id: known?.[terminal]?.id ?? createBindingId(`${id.slice('shape:'.length)}.${terminal}`),
+      id: known?.[terminal]?.id ?? bindingIdOf(id, terminal),
       typeName: 'binding',
       type: 'arrow',
       fromId: id,
@@ -169,8 +174,8 @@ function bindingsFor(canvas: Canvas, plan: ArrowPlan, ports?: { from: Port; to: 
         terminal,
         normalizedAnchor: anchor ?? { x: 0.5, y: 0.5 },
         isPrecise: !!anchor,
-        isExact: false,
-        snap: anchor ? 'edge' : 'none',
+        isExact: !!exact,
+        snap: form?.kind === 'elbow' ? 'edge' : 'none',
       },
       meta: {},
     }
@@ -179,9 +184,8 @@ function bindingsFor(canvas: Canvas, plan: ArrowPlan, ports?: { from: Port; to: 
 }
 
 /** A port is on a shape's page bounds, and an anchor is in the shape's own space, which may be turned. */
-function anchorOn(canvas: Canvas, id: TLShapeId, port: Port): Point {
-  const entry = canvas.entry(id)
-  const anchor = anchorOf(endOf(entry), port)
+function anchorOn(canvas: Canvas, entry: Entry, anchor: Point): Point {
+  const { id } = entry
   if (!entry.style.rotation) return anchor
   const { bounds } = canvas.editor.getShapeGeometry(id)
   const middle = center(entry)

@@ -4,10 +4,12 @@ import { FRAME_COLORS } from '../outline/default-styles.ts'
 import { buildShape, type BuiltShape } from './build-shape.ts'
 import type { Images, Job } from './job.ts'
 import type { ShapePlan } from './plan-shapes.ts'
-import { kindOf } from './shape-props.ts'
+import { kindOf, metaOf } from './shape-props.ts'
 
 /** Shapes within this much of each other's width are given the same. */
 const EVEN_WIDTH = 112
+/** Up to this width, so are those half as wide. */
+const WIDE = 380
 
 /** Makes and updates the planned shapes. Those with no position are left floating. */
 export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void {
@@ -33,6 +35,8 @@ export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void 
 
   for (const plan of plans) {
     job.named.add(plan.id)
+    if (!plan.existing && !(plan.input.w ?? plan.input.h)) job.unsized.add(plan.id)
+    if (plan.input.extras?.flow) job.flows.set(plan.id, plan.input.extras.flow)
     if (canvas.outline.get(plan.id)) transform(job, plan)
   }
   const positions = plans.flatMap((plan): [TLShapeId, Point][] => {
@@ -64,17 +68,27 @@ function createShapes(job: Job, plans: ShapePlan[], built: Map<ShapePlan, BuiltS
       const { type, props } = built.get(plan)!
       // On the page, a positioned shape is made in its place; any other is moved there afterwards.
       const { x = 0, y = 0 } = isShapeId(parentId) ? {} : plan.input
-      return { id: plan.id, type, props, parentId, index: indexes[i], x, y } as TLShapePartial
+      return {
+        id: plan.id,
+        type,
+        props,
+        parentId,
+        index: indexes[i],
+        x,
+        y,
+        meta: metaOf(plan.input.extras),
+      } as TLShapePartial
     })
   })
   canvas.records.load(siblings.keys())
   canvas.edit([], (editor) => editor.createShapes(partials))
 }
 
-function updated({ canvas }: Job, { id }: ShapePlan, { type, props }: BuiltShape): TLShape {
+function updated({ canvas }: Job, { id, input }: ShapePlan, { type, props }: BuiltShape): TLShape {
   const shape = canvas.shape(id)
   const next = {
     ...shape,
+    meta: { ...shape.meta, ...metaOf(input.extras) },
     type,
     props: type === shape.type ? { ...shape.props, ...props } : props,
   } as TLShape
@@ -113,6 +127,8 @@ function inheritedColors(job: Job, plans: ShapePlan[]): Map<TLParentId, string> 
       color ??= FRAME_COLORS[turn++ % FRAME_COLORS.length]
     }
     if (!existing && (type === 'group' || kindOf(type) === 'geo')) color ??= around
+    // A diagram's text says all that there is to say of its colours.
+    if (input.extras?.diagram && kindOf(type) === 'geo') color ??= around ?? 'black'
     if (color) colors.set(id, color)
   }
   return colors
@@ -124,12 +140,12 @@ function evenWidths(job: Job, built: Map<ShapePlan, BuiltShape>): void {
     !existing && type === 'rectangle' && !!input.text && input.w === undefined && input.x === undefined
   const free = [...built]
     .filter(([plan]) => isFree(plan))
-    .map(([plan, { props }]) => ({ plan, props: props as { w: number } }))
+    .map(([plan, { props, atWidth }]) => ({ plan, atWidth, props: props as { w: number } }))
 
   let even = Infinity
-  for (const { props } of free.toSorted((a, b) => b.props.w - a.props.w)) {
-    if (even - props.w > EVEN_WIDTH) even = props.w
-    props.w = even
+  for (const { props, atWidth } of free.toSorted((a, b) => b.props.w - a.props.w)) {
+    if (even - props.w > (even <= WIDE ? even / 2 : EVEN_WIDTH)) even = props.w
+    Object.assign(props, atWidth!(even))
   }
   if (free.length > 8) return
   for (const { plan, props } of free) {

@@ -5,6 +5,7 @@ import type { Entry } from '../outline/entry.ts'
 import { measureEntry } from '../outline/measure-entry.ts'
 import { chosenNameOf } from '../outline/names.ts'
 import type { Outline } from '../outline/outline.ts'
+import { shapeOf } from '../schema.ts'
 import type { WorkingSet } from './working-set.ts'
 
 /** Gives the handle of a shape that has no chosen name. */
@@ -112,6 +113,3 @@ export class Canvas {
     }
   }
 }
-
-const shapeOf = (record: TLRecord): TLShapeId[] =>
-  record.typeName === 'shape' ? [record.id] : record.typeName === 'binding' ? [record.fromId] : []

@@ -9,6 +9,7 @@ import {
   FrameShapeUtil,
   type GroupShapeUtil,
   PageRecordType,
+  SelectTool,
   tipTapDefaultExtensions,
   ZERO_INDEX_KEY,
 } from 'tldraw'
@@ -32,7 +33,7 @@ function stopTheClocks(): void {
 }
 
 /** The real tldraw `Editor`, with no browser under it and no shapes in it. */
-export function createHeadlessEditor(): Editor {
+export function createHeadlessEditor({ forScripts = false } = {}): Editor {
   stopTheClocks()
   const { document } = parseHTML('<html><body><div></div></body></html>')
   const container = document.querySelector('div') as unknown as HTMLElement
@@ -43,7 +44,9 @@ export function createHeadlessEditor(): Editor {
     store,
     shapeUtils,
     bindingUtils: defaultBindingUtils,
-    tools: [],
+    // Grouping, for one, does nothing unless the select tool is the current one.
+    tools: forScripts ? [SelectTool] : [],
+    initialState: forScripts ? SelectTool.id : undefined,
     getContainer: () => container,
     options: {
       // Past this tldraw drops a batch in silence. The commit path holds the real limit, and says so.
@@ -57,6 +60,6 @@ export function createHeadlessEditor(): Editor {
   measureWithoutBrowser(editor)
   editor.fonts.trackFontsForShape = () => {}
   // tldraw would dissolve a group that is short of members only in the middle of a call: see dissolve-groups.ts.
-  editor.getShapeUtil<GroupShapeUtil>('group').onChildrenChange = () => {}
+  if (!forScripts) editor.getShapeUtil<GroupShapeUtil>('group').onChildrenChange = () => {}
   return editor
 }

@@ -4,11 +4,13 @@ import { FAULT } from './costs.ts'
 import { Field } from './field.ts'
 import { type Block, flatten, type Node } from './graph.ts'
 import { anneal } from './grid/anneal.ts'
-import { gridOf } from './grid/grid.ts'
+import { type Cells, type Grid, gridOf } from './grid/grid.ts'
 import { realise } from './grid/realise.ts'
 import { Scorer } from './grid/score.ts'
-import { layered, type LayoutEngine, type Variant } from './layered.ts'
+import type { LayoutOptions } from './lay-out.ts'
+import { layered, type Variant } from './layered.ts'
 import { type Edge, type End, SIDE_TOWARDS } from './link.ts'
+import { withMargins } from './margins.ts'
 import { ASPECT } from './pack.ts'
 import { isFaulty, routeLinks } from './route-links.ts'
 
@@ -16,9 +18,9 @@ import { isFaulty, routeLinks } from './route-links.ts'
 const FEW = 40
 const SOME = 120
 const STEPS_PER_SHAPE = 450
-const SEEDS = [1, 2, 3]
-/** Shapes in line look better than their arrows' costs alone say. */
-const GRID_DISCOUNT = 0.85
+/** Shapes in line look better than their arrows' costs alone say, and people know their own arrangement. */
+const DISCOUNT = { grid: 0.85, sketch: 0.5 }
+const SKETCH_HEAT = 0.1
 /** The height of a picture that still reads at a glance. */
 const GLANCE = 700
 
@@ -35,14 +37,14 @@ interface Trial {
  * the arrows. While the best has a fault, the best two are made again with more room.
  */
 export async function bestLayout(
-  engine: LayoutEngine,
   nodes: Node[],
   edges: Edge[],
-  direction: Direction | undefined,
+  { engine, direction, sketch }: LayoutOptions,
 ): Promise<Block> {
   const size = flatten(nodes).length
+  const { roomy, shrunk } = withMargins(nodes, edges)
   const first: Variant = { direction: direction ?? 'down', placement: 'BRANDES_KOEPF', room: 1, seed: 1 }
-  if (size > SOME) return layered(engine, nodes, edges, first)
+  if (size > SOME) return shrunk(await layered(engine, roomy, edges, first))
 
   const trialOf = async (
     make: (room: number) => Block | Promise<Block>,
@@ -50,7 +52,7 @@ export async function bestLayout(
     discount: number,
     room = 1,
   ): Promise<Trial> => {
-    const block = await make(room)
+    const block = shrunk(await make(room))
     const { cost, isFaulty: hasFault } = judge(block, nodes, edges, flow)
     return {
       block,
@@ -60,24 +62,49 @@ export async function bestLayout(
     }
   }
   const inLayers = (change: Partial<Variant>): Promise<Trial> =>
-    trialOf((room) => layered(engine, nodes, edges, { ...first, ...change, room }), first.direction, 1)
-
+    trialOf(
+      (room) => layered(engine, roomy, edges, { ...first, ...change, room }),
+      change.direction ?? first.direction,
+      1,
+    )
   const trials = [await inLayers({})]
-  const flows: Direction[] = size > FEW ? [] : direction ? [direction] : ['down', 'right']
-  for (const flow of flows) {
-    const [grid, start] = gridOf(nodes, edges, trials[0]!.block, first.direction, flow)
+  const onGrid = async (
+    [grid, start]: [Grid, Cells],
+    seed: number,
+    heat: number,
+    discount: number,
+  ): Promise<number> => {
     const scorer = new Scorer(grid, direction !== undefined)
-    for (const seed of grid.leaves > 3 ? SEEDS : [1]) {
-      const found = anneal(grid, scorer, start, STEPS_PER_SHAPE * grid.leaves, seed)
-      if (found)
-        trials.push(await trialOf((room) => realise(grid, scorer, found.cells, room), flow, GRID_DISCOUNT))
+    const found = anneal(grid, scorer, start, {
+      steps: STEPS_PER_SHAPE * grid.leaves * Math.min(1, 4 * heat),
+      heat,
+      seed,
+    })
+    if (found)
+      trials.push(await trialOf((room) => realise(grid, scorer, found.cells, room), grid.direction, discount))
+    return found ? trials.at(-1)!.cost : Infinity
+  }
+
+  if (size <= FEW) {
+    const flows: Direction[] = direction ? [direction] : ['down', 'right']
+    const starts = flows.map((flow) => gridOf(roomy, edges, trials[0]!.block.rects, first.direction, flow))
+    const costs: number[] = []
+    for (const start of starts) costs.push(await onGrid(start, 1, 1, DISCOUNT.grid))
+    const better = starts[costs.indexOf(Math.min(...costs))]!
+    for (const seed of size > 3 ? [2, 3] : []) await onGrid(better, seed, 1, DISCOUNT.grid)
+    if (sketch && flatten(nodes).every(({ id }) => sketch.has(id))) {
+      const [grid, cells] = gridOf(roomy, edges, sketch, 'down', 'down')
+      await onGrid([{ ...grid, sketch: cells }, cells], 1, SKETCH_HEAT, DISCOUNT.sketch)
     }
   }
 
+  const { w, h } = trials[0]!.block
+  if (size > FEW && !direction && w > 1.5 * ASPECT * h) trials.push(await inLayers({ direction: 'right' }))
+
   const ranked = (): Trial[] => trials.toSorted((a, b) => a.cost - b.cost)
-  for (const room of size > FEW ? [1.5] : [1.35, 1.9]) {
+  for (const room of size > FEW ? [1.5, 2.2] : [1.35, 1.9]) {
     if (!ranked()[0]!.isFaulty) break
-    for (const trial of ranked().slice(0, 2)) trials.push(await trial.withRoom(room))
+    for (const trial of ranked().slice(0, size > FEW ? 1 : 2)) trials.push(await trial.withRoom(room))
     if (size <= FEW)
       trials.push(
         await (await inLayers({ placement: 'NETWORK_SIMPLEX', seed: trials.length })).withRoom(room),

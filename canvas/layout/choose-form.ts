@@ -13,7 +13,7 @@ import {
 import { COST } from './costs.ts'
 import { elbowPath, portPoint } from './elbow-path.ts'
 import type { Field } from './field.ts'
-import { pathOf } from './form-path.ts'
+import { pathOf, pointOnOutline } from './form-path.ts'
 import {
   type ElbowForm,
   type End,
@@ -33,6 +33,12 @@ const BENDS = [0.12, 0.2, 0.3, 0.42, 0.55].flatMap((bend) => [bend, -bend])
 /** A route that the page makes cost less than this is not worth varying. */
 const GOOD_ENOUGH = 45
 const MOST_CHANNELS = 14
+
+/** A path's length from centre to centre, so that no side wins merely by being nearer the other shape. */
+function spanOf({ from, to }: Link, path: Point[]): number {
+  const blocks = (a: Point, b: Point): number => Math.abs(a.x - b.x) + Math.abs(a.y - b.y)
+  return lengthOf(path) + blocks(center(from), path[0]!) + blocks(center(to), path.at(-1)!)
+}
 
 /** Finds the cheapest form for one arrow, given all else on the page. */
 export class FormSearch {
@@ -54,11 +60,14 @@ export class FormSearch {
       if (!kind || kind === 'elbow') this.tryElbows(sidePairs)
       if (!kind || kind === 'straight') this.weigh({ kind: 'arc', bend: 0 })
       const span = distance(center(from), center(to))
-      // A straight arrow may bend only to get out of the way of something.
-      if (kind !== 'elbow')
-        for (const bend of BENDS) this.weigh({ kind: 'arc', bend: Math.round(bend * span) })
+      // One that was asked to be straight bends only so as not to lie on another, as its opposite would.
+      const mayBend =
+        kind === 'straight' ? !this.best || this.field.hasLineAlong(this.best.path) : kind !== 'elbow'
+      if (mayBend) for (const bend of BENDS) this.weigh({ kind: 'arc', bend: Math.round(bend * span) })
     }
-    return this.best ?? { form: { kind: 'arc', bend: 0 }, path: [center(from), center(to)], cost: 0 }
+    return (
+      this.best ?? { form: { kind: 'arc', bend: 0 }, path: [center(from), center(to)], cost: 0, hindrance: 0 }
+    )
   }
 
   private get limit(): number {
@@ -73,9 +82,21 @@ export class FormSearch {
       [0.3, 1],
       [-1, -0.3],
     ] as const) {
-      // prettier-ignore
-      this.weigh({ kind: 'elbow', from: { side, at: 0.5 + from * reach }, to: { side, at: 0.5 + to * reach }, mid: 0.5 })
+      this.weigh({
+        kind: 'elbow',
+        from: { side, at: 0.5 + from * reach },
+        to: { side, at: 0.5 + to * reach },
+        mid: 0.5,
+      })
     }
+    // An elbow's loop is only a leg deep, and tldraw narrows its label. A round one can be any size.
+    const { from, label } = this.link
+    if (!isUpright(side) || !label) return
+    const ends = [-1, 1].map((way) =>
+      pointOnOutline(from, { side, at: 0.5 + way * Math.min(reach, 14 / from.h) }),
+    )
+    const bend = Math.max(56, label.w / 2 + 28, label.h + 24) * (side === 'right' ? -1 : 1)
+    this.weigh({ kind: 'arc', bend, ends: ends as [Point, Point] })
   }
 
   private tryElbows(most: number): void {
@@ -101,7 +122,7 @@ export class FormSearch {
     const path = elbowPath(from, to, form, leg)
     if (!path) return COST.onLine + distance(portPoint(from, form.from), portPoint(to, form.to))
     const turns = form.from.side === OPPOSITE[form.to.side] && path.length === 4 ? 0 : path.length - 2
-    return lengthOf(path) + turns * COST.turn - (from.w + to.w) / 4
+    return spanOf(this.link, path) + turns * COST.turn - (from.w + to.w) / 4
   }
 
   /** Varies one thing at a time, from the preferred form between two sides. */
@@ -181,12 +202,13 @@ export class FormSearch {
     const path = pathOf(this.link, form)
     if (!path) return { cost: Infinity, hindrance: Infinity }
     const own =
-      lengthOf(path) + (form.kind === 'elbow' ? this.costOfElbow(form, path) : this.costOfArc(form.bend))
+      spanOf(this.link, path) +
+      (form.kind === 'elbow' ? this.costOfElbow(form, path) : this.costOfArc(form.bend))
     let cost = own + (own < limit ? this.field.costOfPath(this.link, path, limit - own) : 0)
     if (cost < limit) {
       const { label, cost: costOfLabel } = placeLabel(this.field, this.link, path)
       cost += costOfLabel
-      if (cost < this.limit) this.best = { form, path, label, cost }
+      if (cost < this.limit) this.best = { form, path, label, cost, hindrance: cost - own }
     }
     return { cost, hindrance: cost - own }
   }
@@ -198,8 +220,7 @@ export class FormSearch {
       const shape = this.link[end]
       const { side, at } = form[end]
       const length = isUpright(side) ? shape.h : shape.w
-      // Sliding a port towards the other shape also shortens the line, which must not pay for the slide.
-      const weight = (path.length > 2 ? 1 : 0) + COST.portOffset * (shape.hull ? 4 : 1)
+      const weight = COST.portOffset * (shape.hull ? 4 : 1)
       cost += Math.abs(at - preferenceOf(this.preferences, this.link, end, side)) * length * weight
       if (side !== (end === 'from' ? this.flow : OPPOSITE[this.flow])) cost += COST.againstFlow
     }
@@ -209,6 +230,7 @@ export class FormSearch {
   private costOfArc(bend: number): number {
     const { kind, from, to } = this.link
     if (kind === 'curved') return 0
+    if (from === to) return COST.roundLoop
     const gap = gaps(from, to)
     // Shapes that all but touch leave an elbow no room.
     const diagonal = kind === 'straight' || Math.max(gap.x, gap.y) < this.link.leg ? 0 : COST.diagonal

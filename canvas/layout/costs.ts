@@ -7,13 +7,15 @@ export const COST = {
   portOffset: 0.5,
   againstFlow: 25,
   /** For a straight or curved arrow among elbows. */
-  diagonal: 1000,
-  curve: 1100,
+  diagonal: 1500,
+  curve: 1700,
+  roundLoop: 260,
 
   crossing: 320,
-  closeToLine: 90,
+  closeToLine: 45,
   onLine: 4000,
   closeToShape: 140,
+  grazingShape: 1200,
   throughShape: 12_000,
   throughLabel: 4000,
   throughTitle: 3500,

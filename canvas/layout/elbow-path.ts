@@ -1,4 +1,4 @@
-import { bottom, type Point, type Rect, right } from '../geometry.ts'
+import { bottom, distance, type Point, type Rect, right } from '../geometry.ts'
 import { type ElbowForm, isUpright, type Port, type Side } from './link.ts'
 
 /**
@@ -46,7 +46,11 @@ export function elbowPath(from: Rect, to: Rect, form: ElbowForm, leg: number): P
     midY: middle(a.top, a.bottom, b.top, b.bottom, leg, form.mid),
   }
   const corners = (isTurn ? intoTop : start === end ? intoRight : intoLeft)(course)
-  return corners && withoutStraightCorners([p, ...corners.map(([x, y]) => ({ x, y })), q]).map(view.back)
+  if (!corners) return undefined
+  const path = withoutStraightCorners([p, ...corners.map(([x, y]) => ({ x, y })), q])
+  // tldraw makes room for an arrowhead on too short a leg by pushing it into the shape.
+  const isStubby = Math.min(distance(p, path[1]!), distance(q, path.at(-2)!)) < 2 * minLegOf(leg)
+  return isStubby && path.length > 2 ? undefined : path.map(view.back)
 }
 
 interface Course {

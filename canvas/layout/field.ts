@@ -26,7 +26,7 @@ interface Mark extends Rect {
 /** Within this, two things look as if they touch. */
 const TOUCH = 7
 /** Within this, they look crowded. */
-const CLEARANCE = 15
+const CLEARANCE = 19
 
 /** What is on the page, as an arrow has to reckon with it. */
 export class Field {
@@ -76,6 +76,14 @@ export class Field {
     return cost
   }
 
+  hasLineAlong(path: Point[]): boolean {
+    return segmentsOf(path).some((own) =>
+      this.marks
+        .near(grown(union(own), TOUCH))
+        .some(({ line }) => line && sideBySide(...own, ...line) < TOUCH),
+    )
+  }
+
   costOfLabel(link: Link, box: Rect): number {
     let cost = 0
     for (const mark of this.marks.near(grown(box, TOUCH))) {
@@ -110,6 +118,7 @@ function costOfSegment(link: Link, a: Point, b: Point, mark: Mark): number {
   if (mark.id === link.from.id || mark.id === link.to.id) return 0
   if (isRegion(link, mark)) return costOfFrame(link, a, b, mark)
   if (segmentHits(a, b, grown(mark, 3))) return COST.throughShape
+  if (segmentHits(a, b, grown(mark, TOUCH + 3))) return COST.grazingShape
   return segmentHits(a, b, grown(mark, CLEARANCE)) ? COST.closeToShape : 0
 }
 

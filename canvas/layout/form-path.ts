@@ -1,5 +1,5 @@
-import { between, center, distance, holdsPoint, type Point, segmentsOf } from '../geometry.ts'
-import { elbowPath } from './elbow-path.ts'
+import { between, center, distance, grown, holdsPoint, type Point, segmentsOf } from '../geometry.ts'
+import { elbowPath, portPoint } from './elbow-path.ts'
 import { type End, type Form, isUpright, type Link, type Port } from './link.ts'
 
 const ARC_STEPS = 12
@@ -12,7 +12,8 @@ export function pathOf({ from, to, leg, standoff }: Link, form: Form): Point[] |
     if (path && from.hull) path[0] = meet(path[1]!, anchorPoint(from, form.from), from) ?? path[0]!
     if (path && to.hull)
       path[path.length - 1] = meet(path.at(-2)!, anchorPoint(to, form.to), to) ?? path.at(-1)!
-  } else {
+  } else if (form.ends) return arcThrough(...form.ends, form.bend)
+  else {
     path = leaving(
       leaving(arcThrough(center(from), center(to), form.bend), from).toReversed(),
       to,
@@ -33,6 +34,10 @@ export function anchorOf({ hull }: End, { side, at }: Port): Point {
   const depth = side === 'left' || side === 'top' ? 0.5 - reach : 0.5 + reach
   return isUpright(side) ? { x: depth, y: at } : { x: at, y: depth }
 }
+
+/** The point on a shape's outline that a port comes to. */
+export const pointOnOutline = (end: End, port: Port): Point =>
+  meet(portPoint(grown(end, 1), port), anchorPoint(end, port), end) ?? portPoint(end, port)
 
 function anchorPoint(end: End, port: Port): Point {
   const { x, y } = anchorOf(end, port)

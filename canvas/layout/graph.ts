@@ -16,6 +16,10 @@ export interface Node extends Size {
   title?: Size
   /** The flow of those of its contents that no arrow ties to the outside. */
   direction?: Direction
+  /** Its size was only chosen to fit its text, so it may be made larger. */
+  canGrow?: boolean
+  /** Room to leave free on each side of it. */
+  margin?: Size
   /** From its top-left corner. */
   hull?: Point[]
 }

@@ -13,8 +13,10 @@ import {
   type Node,
   paddingOf,
 } from './graph.ts'
+import { withHubsGrown } from './hubs.ts'
 import type { LayoutEngine } from './layered.ts'
 import type { Edge } from './link.ts'
+import { withMargins } from './margins.ts'
 import { ASPECT, pack } from './pack.ts'
 
 export interface LayoutOptions {
@@ -22,6 +24,8 @@ export interface LayoutOptions {
   engine: LayoutEngine
   /** By default, whichever gives the better picture. */
   direction?: Direction
+  /** Where the nodes are now, if their arrangement is worth keeping. */
+  sketch?: Map<string, Rect>
 }
 
 /** Sets nodes relative to each other: in layers where arrows join them, and in rows where none do. */
@@ -43,6 +47,8 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: LayoutOpti
     layOut(contents, edges, { ...options, direction: node.direction ?? options.direction })
   if (nodes.length === 1) {
     const node = nodes[0]!
+    const { roomy, shrunk } = withMargins(nodes, edges)
+    if (!node.children) return shrunk(framed(roomy[0]!))
     return framed(node, node.children?.length ? await inside(node, node.children) : undefined)
   }
 
@@ -89,7 +95,7 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: LayoutOpti
       `${size} connected shapes need a layout; the limit is ${LIMITS.layoutShapes}. ${fix}`,
     )
   }
-  const block = await bestLayout(options.engine, graph, edgesWithin(graph, edges), options.direction)
+  const block = await bestLayout(withHubsGrown(graph, edges), edgesWithin(graph, edges), options)
   for (const [id, contents] of sealed) {
     include(block.rects, contents, block.rects.get(id)!)
     if (id.endsWith(' rest')) block.rects.delete(id)

@@ -2,6 +2,7 @@ import type { ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api.js'
 import type { Direction } from '../../protocol/vocabulary.ts'
 import { type Rect, shifted, type Size, union } from '../geometry.ts'
 import { type Block, flatten, type Node, paddingOf } from './graph.ts'
+import { hasHub } from './hubs.ts'
 import type { Edge } from './link.ts'
 import { MOST_EMS } from './place-label.ts'
 
@@ -41,6 +42,7 @@ export async function layered(
     ({ from, to }) => from !== to && !inside.get(from)!.has(to) && !inside.get(to)!.has(from),
   )
   const hasLabels = flowing.some(({ label }) => label)
+  const isBusy = hasHub(flowing)
   const gap = (pixels: number): string => String(Math.round(pixels * variant.room))
 
   // ELK takes spacing from each container, not from the root.
@@ -49,16 +51,18 @@ export async function layered(
     'elk.spacing.edgeNode': gap(28),
     'elk.spacing.edgeEdge': gap(20),
     'elk.spacing.edgeLabel': '2',
-    'elk.layered.spacing.nodeNodeBetweenLayers': gap(hasLabels ? (isAcross ? 42 : 36) : 76),
+    'elk.layered.spacing.nodeNodeBetweenLayers': gap(
+      hasLabels ? (isAcross || all.length > 40 ? 46 : 36) : 76,
+    ),
     'elk.layered.spacing.edgeNodeBetweenLayers': gap(hasLabels ? 16 : 34),
-    'elk.layered.spacing.edgeEdgeBetweenLayers': gap(hasLabels ? 12 : 16),
+    'elk.layered.spacing.edgeEdgeBetweenLayers': gap(isBusy ? 22 : hasLabels ? 12 : 16),
     'elk.layered.nodePlacement.strategy': variant.placement,
     'elk.layered.nodePlacement.bk.fixedAlignment': 'BALANCED',
-    // With one shared port a side, ELK centres shapes on each other. The router spreads the ports again.
-    'elk.layered.mergeEdges': 'true',
+    // With one shared port a side, ELK centres shapes on each other, but leaves no lanes for a hub's arrows.
+    'elk.layered.mergeEdges': String(!isBusy),
     'elk.layered.mergeHierarchyEdges': 'false',
     'elk.layered.cycleBreaking.strategy': 'DEPTH_FIRST',
-    'elk.layered.thoroughness': all.length > 100 ? '2' : '7',
+    'elk.layered.thoroughness': all.length > 40 ? '2' : '7',
     'elk.randomSeed': String(variant.seed),
   }
   const toElk = (node: Node): ElkNode => {
@@ -93,7 +97,7 @@ export async function layered(
         id: `e${i}`,
         sources: [keys.get(edge.from)!],
         targets: [keys.get(edge.to)!],
-        labels: hasLabels ? [label] : [],
+        labels: hasLabels && (edge.label || isBusy || all.length <= 40) ? [label] : [],
       }
     }),
     layoutOptions: {

@@ -63,12 +63,21 @@ export interface ElbowForm {
   mid: number
 }
 
+export interface ArcForm {
+  kind: 'arc'
+  bend: number
+  /** Where a loop leaves and rejoins its shape. Any other arc runs from centre to centre. */
+  ends?: [Point, Point]
+}
+
 /** The props that give a tldraw arrow its course. It has no waypoints. */
-export type Form = ElbowForm | { kind: 'arc'; bend: number }
+export type Form = ElbowForm | ArcForm
 
 export interface Route {
   form: Form
   path: Point[]
   label?: { box: Rect; position: number }
   cost: number
+  /** The part of the cost that other things on the page cause. */
+  hindrance: number
 }

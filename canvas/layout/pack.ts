@@ -1,10 +1,49 @@
-import { area, type Point, type Size } from '../geometry.ts'
+import { area, bottom, grown, overlaps, type Point, type Rect, right, type Size, union } from '../geometry.ts'
 
 /** A shape that suits a screen or a slide. */
 export const ASPECT = 1.6
 
-/** Sets rectangles in rows, in the order given, to make a block of about `ASPECT`. */
-export function pack(sizes: Size[], gap: number, aspect = ASPECT): Size & { points: Point[] } {
+/** Up to this many rectangles are fitted round each other, if some are tall and others not. */
+const FEW = 40
+const TALL = 320
+
+type Packed = Size & { points: Point[] }
+
+/** Sets rectangles together, in the order given, to make a block of about `aspect`. */
+export function pack(sizes: Size[], gap: number, aspect = ASPECT): Packed {
+  const heights = sizes.map(({ h }) => h)
+  const isUneven =
+    aspect === ASPECT &&
+    sizes.length <= FEW &&
+    Math.max(...heights) > Math.max(TALL, 2 * Math.min(...heights))
+  return isUneven ? snugly(sizes, gap) : inRows(sizes, gap, aspect)
+}
+
+/** Each goes right of or below an earlier one, wherever the whole then fits a screen best. */
+function snugly(sizes: Size[], gap: number): Packed {
+  const rects = new Map<Size, Rect>()
+  for (const size of sizes.toSorted((a, b) => b.h - a.h)) {
+    const placed = [...rects.values()]
+    const costOf = (rect: Rect): number => {
+      const { w, h } = union([...placed, rect])
+      return Math.max(w / ASPECT, h) + (w + h) / 4 + (rect.x + rect.y) / 100
+    }
+    const [best] = placed
+      .flatMap((r) => [
+        { x: right(r) + gap, y: r.y },
+        { x: r.x, y: bottom(r) + gap },
+        { x: right(r) + gap, y: 0 },
+      ]) // prettier-ignore
+      .map((point) => ({ ...point, w: size.w, h: size.h }))
+      .filter((rect) => !placed.some((other) => overlaps(grown(other, gap - 1), rect)))
+      .toSorted((a, b) => costOf(a) - costOf(b))
+    rects.set(size, best ?? { x: 0, y: 0, w: size.w, h: size.h })
+  }
+  const { w, h } = union(rects.values())
+  return { w, h, points: sizes.map((size) => rects.get(size)!) }
+}
+
+function inRows(sizes: Size[], gap: number, aspect: number): Packed {
   const padded = sizes.map(({ w, h }) => ({ w: w + gap, h: h + gap }))
   const widest = padded.reduce((most, { w }) => Math.max(most, w), 0)
   const ideal = Math.sqrt(padded.reduce((sum, size) => sum + area(size), 0) * aspect)

@@ -1,4 +1,4 @@
-import { center, gaps, type Rect } from '../geometry.ts'
+import { center, gaps, type Point, type Rect } from '../geometry.ts'
 import { type End, isUpright, type Link, OPPOSITE, type Port, type Route, type Side } from './link.ts'
 
 /** Where each end of an arrow would best meet each side, as `${arrow} ${end} ${side}`. The default is the middle. */
@@ -15,12 +15,22 @@ export const preferenceOf = (preferences: Preferences, link: Link, end: Terminal
 
 /** How far from the middle of a side a port may be. Further out, an arrow would glance off a round or pointed shape. */
 export const reachOf = (end: End, side: Side): number =>
-  end.hull ? 0.22 : Math.max(0, 0.5 - CORNER / (isUpright(side) ? end.h : end.w))
+  end.hull
+    ? isPlump(end, end.hull)
+      ? 0.32
+      : 0.22
+    : Math.max(0, 0.5 - CORNER / (isUpright(side) ? end.h : end.w))
+
+/** Whether an outline fills as much of its bounds as an ellipse does. */
+function isPlump(bounds: Rect, hull: Point[]): boolean {
+  const twice = hull.reduce((sum, a, i) => sum + a.x * hull.at(i - 1)!.y - a.y * hull.at(i - 1)!.x, 0)
+  return Math.abs(twice) / 2 > 0.75 * bounds.w * bounds.h
+}
 
 /** Evenly spaced ports over a side. */
 export function portsAlong(end: End, side: Side): number[] {
   const reach = reachOf(end, side)
-  const each = Math.min(5, Math.floor((reach * (isUpright(side) ? end.h : end.w)) / PITCH))
+  const each = Math.min(12, Math.floor((reach * (isUpright(side) ? end.h : end.w)) / PITCH))
   return each === 0
     ? [0.5 - reach, 0.5, 0.5 + reach]
     : Array.from({ length: 2 * each + 1 }, (_, i) => 0.5 + ((i - each) / each) * reach)

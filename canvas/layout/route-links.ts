@@ -1,18 +1,14 @@
-import { center, distance, lengthOf } from '../geometry.ts'
+import { center, distance } from '../geometry.ts'
 import { FormSearch } from './choose-form.ts'
-import { COST, FAULT } from './costs.ts'
+import { FAULT } from './costs.ts'
 import type { Field } from './field.ts'
 import type { Link, Route, Side } from './link.ts'
 import { spreadPorts } from './ports.ts'
 
 /** Past this many arrows each gets a shorter search, so that the whole stays quick. */
-const MANY = 150
+const MANY = 48
 
-/** What a route costs beyond its length and its turns. */
-const hindranceOf = ({ cost, path, form }: Route): number =>
-  cost - lengthOf(path) - (form.kind === 'elbow' ? (path.length - 2) * COST.turn : 0)
-
-export const isFaulty = (route: Route): boolean => hindranceOf(route) >= FAULT
+export const isFaulty = (route: Route): boolean => route.hindrance >= FAULT
 
 /**
  * Chooses a form for each arrow, and leaves the arrows in the field. The short ones go first, having
@@ -24,18 +20,17 @@ export function routeLinks(field: Field, links: Link[], flow: Side): Map<string,
   const routes = new Map<string, Route>()
   const isFew = links.length <= MANY
 
-  const pass = (chosen: Link[], afresh: boolean): void => {
+  const pass = (chosen: Link[], afresh: boolean, isThorough = isFew): void => {
     const preferences = spreadPorts(links, routes, flow)
     if (afresh) for (const { id } of chosen) field.removeArrow(id)
     for (const link of chosen) {
       field.removeArrow(link.id)
-      const route = new FormSearch(field, link, flow, preferences).run(isFew ? 16 : 5)
+      const route = new FormSearch(field, link, flow, preferences).run(isThorough ? 16 : 5)
       routes.set(link.id, route)
       field.addArrow(link.id, route.path, route.label?.box)
     }
   }
-  const hindered = (least: number): Link[] =>
-    inOrder.filter(({ id }) => hindranceOf(routes.get(id)!) >= least)
+  const hindered = (least: number): Link[] => inOrder.filter(({ id }) => routes.get(id)!.hindrance >= least)
 
   pass(inOrder, false)
   if (links.length === 1) return routes
@@ -44,6 +39,6 @@ export function routeLinks(field: Field, links: Link[], flow: Side): Map<string,
     pass(inOrder, true)
     pass(inOrder, false)
   }
-  pass(hindered(FAULT), false)
+  pass(hindered(FAULT), false, true)
   return routes
 }

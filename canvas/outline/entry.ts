@@ -28,6 +28,9 @@ export interface Entry extends Rect {
   /** How its text fails to fit, if it does. */
   spill?: 'word' | 'height'
   arrow?: ArrowEntry
+  /** The Mermaid diagram that made it, and the direction that the diagram then had. */
+  diagram?: string
+  flow?: string
 }
 
 export interface ArrowEntry {

@@ -5,6 +5,7 @@ import {
   type Mat,
   type TLArrowShape,
   type TLShape,
+  toRichText,
   type VecLike,
 } from 'tldraw'
 import { LABEL_PADDING, labelStyleOf } from '../editor/label-style.ts'
@@ -16,10 +17,14 @@ import type { ArrowEntry, Entry } from './entry.ts'
 
 const MOST_HULL_POINTS = 32
 
-/** The room that a frame's title takes in a picture, which is more than it takes in a tab at 100%. */
-export const FRAME_TITLE = { fontSize: 16, height: 30, padding: 8 }
+/** The room that a frame's title takes in a picture, or in a tab that is zoomed out to 60%. */
+export const FRAME_TITLE = { fontSize: 20, height: 32, padding: 8 }
 
-const round = (n: number): number => Math.round(n * 100) / 100 + 0
+export const titleWidth = (title: string): number =>
+  setText(toRichText(title), { family: 'sans', fontSize: FRAME_TITLE.fontSize, lineHeight: 1 }).naturalWidth +
+  FRAME_TITLE.padding
+
+const round = (n: number): number => Math.round(n * 64) / 64 + 0
 const pointsOf = (toPage: Mat, points: VecLike[]): Point[] =>
   toPage.applyToPoints(points).map(({ x, y }) => ({ x: round(x), y: round(y) }))
 const rounded = ({ x, y, w, h }: Rect): Rect => ({ x: round(x), y: round(y), w: round(w), h: round(h) })
@@ -31,6 +36,7 @@ export const typeOf = (shape: TLShape): string =>
 export function measureEntry(editor: Editor, shape: TLShape, name: string): Entry {
   const toPage = editor.getShapePageTransform(shape)
   const { x, y } = toPage.point()
+  const { diagram, flow } = shape.meta
   const entry: Entry = {
     id: shape.id,
     name,
@@ -41,6 +47,9 @@ export function measureEntry(editor: Editor, shape: TLShape, name: string): Entr
     text: textOf(editor, shape),
     style: styleOf(shape, toPage.rotation()),
     ...rounded({ x, y, w: 0, h: 0 }),
+    // A person's copy of a diagram's shape has its meta, but is theirs.
+    ...(typeof diagram === 'string' &&
+      name.startsWith(diagram) && { diagram, flow: typeof flow === 'string' ? flow : undefined }),
   }
   try {
     return { ...entry, ...geometryOf(editor, shape, toPage) }
@@ -60,8 +69,7 @@ function geometryOf(editor: Editor, shape: TLShape, toPage: Mat): Partial<Entry>
     return { ...rounded(union([bounds, arrow.label ?? bounds])), arrow, spill }
   }
   if (shape.type === 'frame') {
-    const title =
-      ((editor.getShapeGeometry(shape) as Group2d).children[1]!.bounds.w * FRAME_TITLE.fontSize) / 12
+    const title = titleWidth(shape.props.name.trim() || 'Frame')
     const h = FRAME_TITLE.height
     return { ...bounds, title: rounded({ x: bounds.x, y: bounds.y - h, w: Math.min(title, bounds.w), h }) }
   }

@@ -2,8 +2,10 @@ import type { ReactElement } from 'react'
 import type { RichTextSVGProps } from 'tldraw'
 import { textStyleOf } from '../editor/measure-text.ts'
 import { FAMILY_NAMES, type FaceStyle } from '../text/faces.ts'
+import { itemise } from '../text/itemise.ts'
 import { type Line, type Piece, setText } from '../text/set-text.ts'
 import { advancesOf, baselineOffset } from '../text/shape-run.ts'
+import { glyphsPicture } from './glyphs.tsx'
 
 const LINK_COLOR = '#3182ed'
 const HIGHLIGHT_COLOR = '#fddd00'
@@ -40,54 +42,89 @@ export function Label({
     bounds.y + padding + (bounds.h - 2 * padding - height) * { start: 0, middle: 0.5, end: 1 }[verticalAlign]
   const plain = { family: style.family, bold: false, italic: false }
 
-  const piecesOf = ({ marker, pieces, fontSize }: Line): Piece[] => {
+  const piecesOf = ({ marker, pieces, fontSize, width: lineWidth, isRightToLeft }: Line): Piece[] => {
     if (!marker) return pieces
     const markerWidth = advancesOf(`${marker} `, plain).reduce((sum, advance) => sum + advance) * fontSize
-    return [{ text: marker, x: -markerWidth, width: markerWidth, face: plain, marks: [] }, ...pieces]
+    const x = isRightToLeft ? lineWidth + fontSize / 3 : -markerWidth
+    return [
+      { text: marker, x, width: markerWidth, face: plain, marks: [], item: itemise(marker, plain)[0]! },
+      ...pieces,
+    ]
   }
   return (
     <g fill={labelColor}>
       {lines.flatMap((line, i) => {
-        const share = line.indent ? 0 : { start: 0, center: 0.5, end: 1 }[textAlign]
-        const left = bounds.x + padding + line.indent + (width - line.width) * share
-        const middle = top + line.top + line.height / 2
-        const baseline = middle + baselineOffset(plain) * line.fontSize
-        return piecesOf(line).map(({ text, x, width: pieceWidth, face, marks }, j) => {
-          faces.set(JSON.stringify(face), face)
-          const isLink = marks.includes('link')
-          const decorations = [
-            (isLink || marks.includes('underline')) && 'underline',
-            marks.includes('strike') && 'line-through',
-          ]
-          return [
-            marks.includes('highlight') && (
-              <rect
-                key={`${i}.${j}.mark`}
-                x={left + x}
-                y={middle - line.height / 2}
-                width={pieceWidth}
-                height={line.height}
-                rx={2}
-                fill={HIGHLIGHT_COLOR}
-              />
-            ),
-            <text
-              key={`${i}.${j}`}
-              x={fixed(left + x)}
-              y={fixed(baseline)}
-              fontFamily={`'${FAMILY_NAMES[face.family]}', sans-serif`}
-              fontSize={line.fontSize}
-              fontWeight={face.bold ? 700 : undefined}
-              fontStyle={face.italic ? 'italic' : undefined}
-              textDecoration={decorations.filter(Boolean).join(' ') || undefined}
-              fill={isLink ? LINK_COLOR : undefined}
-              xmlSpace="preserve"
-            >
-              {printable(text)}
-            </text>,
-          ]
-        })
+        const toEnd = line.indent ? 0 : { start: 0, center: 0.5, end: 1 }[textAlign]
+        const share = line.isRightToLeft ? 1 - toEnd : toEnd
+        const left =
+          bounds.x +
+          padding +
+          (line.isRightToLeft ? 0 : line.indent) +
+          (width - line.indent - line.width) * share
+        const baseline = top + line.top + line.height / 2 + baselineOffset(plain) * line.fontSize
+        return piecesOf(line).map((piece, j) => (
+          <PieceOfLine key={`${i}.${j}`} {...{ piece, line, faces, baseline }} x={left + piece.x} />
+        ))
       })}
+    </g>
+  )
+}
+
+function PieceOfLine({
+  piece,
+  line,
+  x,
+  baseline,
+  faces,
+}: {
+  piece: Piece
+  line: Line
+  x: number
+  baseline: number
+  faces: FacesUsed
+}): ReactElement {
+  const { text, width, face, marks, item } = piece
+  const { fontSize } = line
+  const isLink = marks.includes('link')
+  const drawn = item.source === 'own' && item.level % 2 === 0 ? undefined : glyphsPicture(piece, fontSize)
+  faces.set(JSON.stringify(face), face)
+  const rules = [
+    ...(isLink || marks.includes('underline') ? [0.1] : []),
+    ...(marks.includes('strike') ? [-0.32] : []),
+  ]
+  const words = (
+    // Over drawn glyphs it is clear, and there to be searched and copied.
+    <text
+      x={fixed(x)}
+      y={fixed(baseline)}
+      fontFamily={`'${FAMILY_NAMES[face.family]}', sans-serif`}
+      fontSize={fontSize}
+      fontWeight={face.bold ? 700 : undefined}
+      fontStyle={face.italic ? 'italic' : undefined}
+      fillOpacity={drawn && 0}
+      xmlSpace="preserve"
+    >
+      {printable(text)}
+    </text>
+  )
+  if (!drawn && marks.length === 0) return words
+  return (
+    <g fill={isLink ? LINK_COLOR : undefined}>
+      {marks.includes('highlight') && (
+        <rect
+          x={x}
+          y={baseline - fontSize}
+          width={width}
+          height={1.3 * fontSize}
+          rx={2}
+          fill={HIGHLIGHT_COLOR}
+        />
+      )}
+      {drawn && <g transform={`translate(${fixed(x)} ${fixed(baseline)})`}>{drawn}</g>}
+      {rules.map((drop) => (
+        <rect key={drop} x={x} y={baseline + drop * fontSize} width={width} height={fontSize / 16} />
+      ))}
+      {words}
     </g>
   )
 }

@@ -16,8 +16,8 @@ import { type FontLoader, withFonts } from '../text/fonts.ts'
 import { type Easel, pictureOf, placeholder } from './shape-picture.tsx'
 import { boundsOfPicture, type Subject } from './subject.ts'
 
-/** The size on the page at which frames' titles start to be drawn larger, and the most that they are. */
-const TITLES = { from: 1400, most: 1.3 }
+/** The size on the page at which frames' titles are drawn as large as their room, and the least share of that. */
+const TITLES = { from: 1600, least: 0.85 }
 
 export interface PictureRequest extends Subject {
   theme: 'light' | 'dark'
@@ -52,7 +52,7 @@ async function render(editor: Editor, { entries, theme, images }: PictureRequest
     waitUntil: () => {},
     resolveAssetUrl: async () => null,
   }
-  const titleScale = Math.min(TITLES.most, Math.max(1, Math.max(bounds.w, bounds.h) / TITLES.from))
+  const titleScale = Math.min(1, Math.max(TITLES.least, Math.max(bounds.w, bounds.h) / TITLES.from))
   const easel: Easel = { editor, context, images, faces: new Map(), titleScale }
   let part = 0
   const markupOf = (node: ReactNode): string =>

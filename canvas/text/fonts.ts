@@ -1,41 +1,58 @@
-import { faceFile } from './faces.ts'
 import { Face } from './harfbuzz.ts'
 
 /** Fetches a file of the static `fonts/` folder. */
 export type FontLoader = (file: string) => Promise<ArrayBuffer>
 
-const faces = new Map<string, Face>()
-const wanted = new Set<string>([faceFile({ family: 'sans', bold: false, italic: false })])
+type Reader = (bytes: ArrayBuffer) => unknown
+
+const loaded = new Map<string, unknown>()
+const wanted = new Map<string, Reader>()
 let misses = 0
 
-/** A loaded face. Asking for one that is not loaded makes the enclosing `withFonts` run again. */
-export function loadedFace(file: string): Face | undefined {
-  const face = faces.get(file)
-  if (!face) {
-    wanted.add(file)
+const STARTS_AGAIN = new Error('A font is missing')
+
+/** A file that has been loaded. Asking for one that has not makes the enclosing `withFonts` run again. */
+function needed<T>(file: string, read: (bytes: ArrayBuffer) => T): T | undefined {
+  if (!loaded.has(file)) {
+    wanted.set(file, read)
     misses++
   }
-  return face
+  return loaded.get(file) as T | undefined
 }
+
+export const loadedFace = (file: string): Face | undefined =>
+  needed(`${file}.ttf`, (bytes) => new Face(new Uint8Array(bytes)))
+
+export const loadedJson = <T>(file: string): T | undefined =>
+  needed(file, (bytes) => JSON.parse(new TextDecoder().decode(bytes)) as T)
 
 /**
  * Runs work that measures text. tldraw measures synchronously and fonts load on need, so work that
  * met a missing font is thrown away and run again once the font is there. It must have no effects
- * that a second run would not replace.
+ * that a second run would not replace. Before a costly step it can call `checkFonts`, which ends a run that is in vain.
  */
-export async function withFonts<T>(load: FontLoader, work: () => T | Promise<T>): Promise<T> {
+export async function withFonts<T>(
+  load: FontLoader,
+  work: (checkFonts: () => void) => T | Promise<T>,
+): Promise<T> {
   for (;;) {
     // Requests share no promises: workerd ends those of a request that is over.
-    if (wanted.size > 0) await Promise.all([...wanted].map((file) => loadFace(load, file)))
+    await Promise.all(
+      [...wanted].map(async ([file, read]) => {
+        const bytes = await load(file).finally(() => wanted.delete(file))
+        if (!loaded.has(file)) loaded.set(file, read(bytes))
+      }),
+    )
     const missesBefore = misses
-    const result = await work()
-    if (misses === missesBefore) return result
+    try {
+      const result = await work(() => {
+        if (misses > missesBefore) throw STARTS_AGAIN
+      })
+      if (misses === missesBefore) return result
+    } catch (error) {
+      if (error !== STARTS_AGAIN) throw error
+    }
   }
-}
-
-async function loadFace(load: FontLoader, file: string): Promise<void> {
-  const bytes = await load(`${file}.ttf`).finally(() => wanted.delete(file))
-  if (!faces.has(file)) faces.set(file, new Face(new Uint8Array(bytes)))
 }
 
 export const fontLoaderOf =

@@ -1,10 +1,14 @@
+import penWasm from 'generated/pen.wasm'
 import wasm from 'harfbuzzjs/dist/harfbuzz.wasm'
 
 /**
  * HarfBuzz through its C API. The package's own wrapper compiles wasm from bytes as it starts,
  * which workerd forbids.
  */
-interface HarfBuzz {
+interface HarfBuzz extends Record<
+  `hb_draw_funcs_set_${(typeof STROKES)[number][0]}_func`,
+  (pen: number, callback: number, data: number, destroy: number) => void
+> {
   memory: WebAssembly.Memory
   __wasm_call_ctors(): void
   malloc(size: number): number
@@ -22,6 +26,11 @@ interface HarfBuzz {
   hb_buffer_get_length(buffer: number): number
   hb_buffer_get_glyph_infos(buffer: number, length: number): number
   hb_buffer_get_glyph_positions(buffer: number, length: number): number
+  hb_buffer_set_direction(buffer: number, direction: number): void
+  hb_font_set_variations(font: number, variations: number, count: number): void
+  hb_font_draw_glyph(font: number, glyph: number, pen: number, data: number): void
+  hb_draw_funcs_create(): number
+  __indirect_function_table: WebAssembly.Table
   hb_shape(font: number, buffer: number, features: number, count: number): void
 }
 
@@ -30,6 +39,19 @@ const READ_ONLY = 1
 /** `hb_glyph_info_t` and `hb_glyph_position_t` are five 32-bit fields each. */
 const FIELDS = 5
 const CLUSTER = 2
+const [LEFT_TO_RIGHT, RIGHT_TO_LEFT] = [4, 5]
+/** "wght" */
+const WEIGHT_AXIS = 0x77676874
+/** The weights that tldraw's own fonts have. */
+const WEIGHT = { normal: 500, bold: 700 }
+/** In the order of pen.wasm's functions (scripts/generate.ts), each with its SVG command. */
+const STROKES = [
+  ['move_to', 'M'],
+  ['line_to', 'L'],
+  ['quadratic_to', 'Q'],
+  ['cubic_to', 'C'],
+  ['close_path', 'Z'],
+] as const
 
 const ignore = (): number => 0
 const abort = (): never => {
@@ -53,11 +75,40 @@ hb.__wasm_call_ctors()
 
 const scratch = hb.malloc(48)
 
+/** What the pen has drawn of the glyph in hand. */
+const commands: [command: string, points: number[]][] = []
+const pen = hb.hb_draw_funcs_create()
+{
+  // Each callback is given three pointers, its points, and a last pointer.
+  const js = Object.fromEntries(
+    STROKES.map(([, command], i) => [
+      i,
+      (...args: number[]) => void commands.push([command, args.slice(3, -1)]),
+    ]),
+  )
+  const { exports } = new WebAssembly.Instance(penWasm, { js })
+  for (const [i, [name]] of STROKES.entries()) {
+    const slot = hb.__indirect_function_table.grow(1)
+    hb.__indirect_function_table.set(slot, exports[i])
+    hb[`hb_draw_funcs_set_${name}_func`](pen, slot, 0, 0)
+  }
+}
+
+/** Its lengths are in ems. `cluster` is the UTF-16 unit that it comes from. */
+export interface Glyph {
+  id: number
+  cluster: number
+  advance: number
+  dx: number
+  dy: number
+}
+
 /** One font file, ready to shape. Every length is in ems. */
 export class Face {
   readonly ascent: number
   readonly descent: number
   private readonly font: number
+  private readonly boldFont: number
   private readonly unitsPerEm: number
   private readonly data: number
   private readonly length: number
@@ -67,7 +118,8 @@ export class Face {
     this.data = hb.malloc(bytes.length)
     this.bytes.set(bytes)
     const face = hb.hb_face_create(hb.hb_blob_create(this.data, bytes.length, READ_ONLY, 0, 0), 0)
-    this.font = hb.hb_font_create(face)
+    this.font = fontOf(face, WEIGHT.normal)
+    this.boldFont = fontOf(face, WEIGHT.bold)
     this.unitsPerEm = hb.hb_face_get_upem(face)
     hb.hb_font_get_h_extents(this.font, scratch)
     const extents = new Int32Array(hb.memory.buffer, scratch, 2)
@@ -84,26 +136,47 @@ export class Face {
     return hb.hb_font_get_nominal_glyph(this.font, codePoint, scratch) !== 0
   }
 
-  /** The advance of each UTF-16 unit of `text`. A cluster's whole advance goes to its first unit. */
-  advances(text: string): Float64Array {
+  /** The glyphs of a text, from left to right. */
+  shape(text: string, { isRightToLeft, isBold }: { isRightToLeft: boolean; isBold: boolean }): Glyph[] {
     const pointer = hb.malloc(text.length * 2)
     const units = new Uint16Array(hb.memory.buffer, pointer, text.length)
     for (let i = 0; i < text.length; i++) units[i] = text.charCodeAt(i)
     const buffer = hb.hb_buffer_create()
     hb.hb_buffer_add_utf16(buffer, pointer, text.length, 0, text.length)
+    hb.hb_buffer_set_direction(buffer, isRightToLeft ? RIGHT_TO_LEFT : LEFT_TO_RIGHT)
     hb.hb_buffer_guess_segment_properties(buffer)
-    hb.hb_shape(this.font, buffer, 0, 0)
+    hb.hb_shape(isBold ? this.boldFont : this.font, buffer, 0, 0)
 
-    const glyphs = hb.hb_buffer_get_length(buffer)
+    const length = hb.hb_buffer_get_length(buffer)
     const infos = hb.hb_buffer_get_glyph_infos(buffer, 0) / 4
     const positions = hb.hb_buffer_get_glyph_positions(buffer, 0) / 4
     const heap = new Int32Array(hb.memory.buffer)
-    const advances = new Float64Array(text.length)
-    for (let i = 0; i < glyphs; i++) {
-      advances[heap[infos + i * FIELDS + CLUSTER]!]! += heap[positions + i * FIELDS]! / this.unitsPerEm
-    }
+    const glyphs = Array.from({ length }, (_, i): Glyph => {
+      const [info, position] = [infos + i * FIELDS, positions + i * FIELDS]
+      const ems = (field: number): number => heap[position + field]! / this.unitsPerEm
+      return { id: heap[info]!, cluster: heap[info + CLUSTER]!, advance: ems(0), dx: ems(2), dy: ems(3) }
+    })
     hb.hb_buffer_destroy(buffer)
     hb.free(pointer)
-    return advances
+    return glyphs
   }
+
+  /** A glyph as SVG path data at a font size, moved by `x` and `y` ems. */
+  outline(glyph: number, isBold: boolean, x: number, y: number, fontSize: number): string {
+    commands.length = 0
+    hb.hb_font_draw_glyph(isBold ? this.boldFont : this.font, glyph, pen, 0)
+    const place = (units: number, i: number): string =>
+      ((i % 2 ? -y - units / this.unitsPerEm : x + units / this.unitsPerEm) * fontSize).toFixed(2)
+    return commands.map(([command, points]) => command + points.map(place).join(' ')).join('')
+  }
+}
+
+/** A variable font is set to a weight. Any other has only its own. */
+function fontOf(face: number, weight: number): number {
+  const font = hb.hb_font_create(face)
+  const variation = new DataView(hb.memory.buffer, scratch)
+  variation.setUint32(0, WEIGHT_AXIS, true)
+  variation.setFloat32(4, weight, true)
+  hb.hb_font_set_variations(font, scratch, 1)
+  return font
 }

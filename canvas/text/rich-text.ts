@@ -5,7 +5,7 @@ import type { TLRichText } from '@tldraw/tlschema'
 export interface RichNode {
   type: string
   text?: string
-  attrs?: { level?: number; start?: number; soft?: boolean }
+  attrs?: { level?: number; start?: number }
   marks?: { type: string }[]
   content?: RichNode[]
 }
@@ -57,26 +57,12 @@ const runOf = (node: RichNode): Run => ({
 
 /**
  * The text as an agent reads and writes it. A break that follows a space within a paragraph only
- * wraps the text to fit its shape (see `wrapped`), so it reads as that space.
+ * wraps the text to fit its shape (soft-wrap.ts), so it reads as that space; a space with no width, as nothing.
  */
 export const plainTextOf = (richText: TLRichText): string =>
   blocksOf(richText)
     .map(({ runs, marker }) => {
-      const text = runs.map((run, i) =>
-        run.text === '\n' && runs[i - 1]?.text.endsWith(' ') ? '' : run.text,
-      )
-      return (marker ? `${marker} ` : '') + text.join('')
+      const text = runs.map((run) => run.text).join('')
+      return (marker ? `${marker} ` : '') + text.replace(/(?<= )\n|\u200b\n/g, '')
     })
     .join('\n')
-
-/** Rich text from paragraphs that are already broken into lines, each but the last ending in a space. */
-export const wrapped = (paragraphs: string[][]): TLRichText => ({
-  type: 'doc',
-  content: paragraphs.map((lines) => {
-    const content = lines.flatMap((text, i) => [
-      ...(i > 0 ? [{ type: 'hardBreak' }] : []),
-      ...(text ? [{ type: 'text', text }] : []),
-    ])
-    return content.length > 0 ? { type: 'paragraph', content } : { type: 'paragraph' }
-  }),
-})

@@ -1,6 +1,7 @@
 import type { TLRichText } from '@tldraw/tlschema'
 import { breakLines } from './break-lines.ts'
 import type { FaceStyle, Family } from './faces.ts'
+import { type Item, itemise, levelsOf } from './itemise.ts'
 import { type Block, blocksOf } from './rich-text.ts'
 import { advancesOf } from './shape-run.ts'
 
@@ -19,6 +20,7 @@ export interface Piece {
   width: number
   face: FaceStyle
   marks: string[]
+  item: Item
 }
 
 export interface Line {
@@ -29,6 +31,8 @@ export interface Line {
   fontSize: number
   indent: number
   marker?: string
+  /** Whether its paragraph starts on the right. */
+  isRightToLeft: boolean
 }
 
 export interface SetText {
@@ -78,15 +82,18 @@ function setBlock(
   const text = block.runs.map((run) => run.text).join('')
   const offsets = new Float64Array(text.length + 1)
   let at = 0
-  const runs = block.runs.map(({ text: runText, marks }) => {
+  const bidi = levelsOf(text)
+  const runs = block.runs.flatMap(({ text: runText, marks }) => {
     const face: FaceStyle = {
       family: marks.includes('code') ? 'mono' : style.family,
       bold: marks.includes('bold') || block.heading !== undefined,
       italic: marks.includes('italic'),
     }
     const start = at
-    for (const advance of advancesOf(runText, face)) offsets[at + 1] = offsets[at++]! + advance * fontSize
-    return { start, end: at, face, marks }
+    const items = itemise(runText, face, bidi?.levels.subarray(start))
+    for (const advance of advancesOf(runText, face, items))
+      offsets[at + 1] = offsets[at++]! + advance * fontSize
+    return items.map((item) => ({ start: start + item.start, end: start + item.end, face, marks, item }))
   })
 
   let lineStart = 0
@@ -101,16 +108,40 @@ function setBlock(
   for (const [i, line] of lines.entries()) {
     const pieces = runs
       .filter((run) => run.start < line.end && run.end > line.start)
-      .map(({ face, marks, ...run }): Piece => {
+      .map(({ face, marks, item, ...run }): Piece => {
         const start = Math.max(run.start, line.start)
         const end = Math.min(run.end, line.end)
         const x = offsets[start]! - offsets[line.start]!
-        return { text: text.slice(start, end), x, width: offsets[end]! - offsets[start]!, face, marks }
+        return { text: text.slice(start, end), x, width: offsets[end]! - offsets[start]!, face, marks, item }
       })
     const width = offsets[line.end]! - offsets[line.start]!
     const marker = i === 0 ? block.marker : undefined
-    into.lines.push({ pieces, top: into.height, height, width, fontSize, indent, marker })
+    into.lines.push({
+      pieces: bidi ? reordered(pieces) : pieces,
+      top: into.height,
+      height,
+      width,
+      fontSize,
+      indent,
+      marker,
+      isRightToLeft: bidi?.base === 1,
+    })
     into.width = Math.max(into.width, indent + width)
     into.height += height
   }
+}
+
+/** Gives a line's pieces their places from left to right, by rule L2 of Unicode's bidirectional algorithm. */
+function reordered(pieces: Piece[]): Piece[] {
+  const order = [...pieces]
+  for (let level = Math.max(0, ...pieces.map(({ item }) => item.level)); level > 0; level--) {
+    for (let start = 0; start < order.length; start++) {
+      let end = start
+      while (end < order.length && order[end]!.item.level >= level) end++
+      order.splice(start, end - start, ...order.slice(start, end).toReversed())
+      start = end
+    }
+  }
+  let x = 0
+  return order.map((piece) => ({ ...piece, x: (x += piece.width) - piece.width }))
 }

@@ -1,21 +1,36 @@
 import { faceFile, type FaceStyle } from './faces.ts'
 import { loadedFace } from './fonts.ts'
+import type { Glyph } from './harfbuzz.ts'
+import { type Item, itemise } from './itemise.ts'
 
 /** Stands in until a font has loaded; `withFonts` throws such a measurement away. */
 const PROVISIONAL = { advance: 0.6, ascent: 1, descent: 0.3 }
+/** Of Noto Color Emoji, which the client loads. */
+export const EMOJI_ADVANCE = 1275 / 1024
 const TAB_SPACES = 2
 
-/** The advance of each UTF-16 unit of a run of text, in ems. */
-export function advancesOf(text: string, style: FaceStyle): Float64Array {
-  const face = loadedFace(faceFile(style))
-  if (!face) return new Float64Array(text.length).fill(PROVISIONAL.advance)
-  const advances = face.advances(text.replace(/[\t\n]/g, ' '))
-  for (const { 0: character, index } of text.matchAll(/[^ -~]/gu)) {
-    if (character === '\t') advances[index]! *= TAB_SPACES
-    else if (character === '\n') advances[index] = 0
-    // The browser takes what our fonts lack from the system, where such characters are about an em wide.
-    else if (advances[index]! > 0 && !face.has(character.codePointAt(0)!)) advances[index] = 1
+/** The glyphs of one item's text, from left to right. */
+export const glyphsOf = (
+  text: string,
+  { face, level }: Pick<Item, 'face' | 'level'>,
+  { bold }: FaceStyle,
+): Glyph[] =>
+  face?.shape(text.replace(/[\t\n]/g, ' '), { isRightToLeft: level % 2 === 1, isBold: bold }) ?? []
+
+/** The advance of each UTF-16 unit of a run of text, in ems. A cluster's whole advance goes to its first unit. */
+export function advancesOf(text: string, style: FaceStyle, items = itemise(text, style)): Float64Array {
+  const advances = new Float64Array(text.length)
+  for (const item of items) {
+    const { start, end, source, face } = item
+    if (source === 'emoji') advances[start] = EMOJI_ADVANCE
+    // A browser takes what we have no font for from the system.
+    else if (!face) advances.fill(PROVISIONAL.advance, start, end)
+    else
+      for (const { cluster, advance } of glyphsOf(text.slice(start, end), item, style))
+        advances[start + cluster]! += advance
   }
+  for (const { 0: character, index } of text.matchAll(/[\t\n]/g))
+    advances[index]! *= character === '\t' ? TAB_SPACES : 0
   return advances
 }
 

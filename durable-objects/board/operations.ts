@@ -1,8 +1,9 @@
 import type { Caller } from '../replies.ts'
+import { exec, importDrawing } from './operations/apply.ts'
 import { draw } from './operations/draw.ts'
 import { original } from './operations/duplicate.ts'
 import { destroy, rename, summary } from './operations/manage.ts'
-import { file, picture, scene, shapes } from './operations/read.ts'
+import { file, mermaid, picture, scene, shapes } from './operations/read.ts'
 import type { Parts } from './parts.ts'
 
 /** What a board does for the worker and the workspace. */
@@ -16,6 +17,9 @@ export const BOARD_OPERATIONS = {
   shapes,
   picture,
   file,
+  mermaid,
+  importDrawing,
+  exec,
 } satisfies Record<string, (parts: Parts, input: never, caller: Caller) => unknown>
 
 type Operations = typeof BOARD_OPERATIONS

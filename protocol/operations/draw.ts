@@ -77,6 +77,15 @@ const input = z.strictObject({
   shapes: batch(shape),
   arrows: batch(arrow),
   remove: batch(shapeRef),
+  mermaid: z
+    .string()
+    .min(1)
+    .max(LIMITS.mermaidLength)
+    .optional()
+    .describe('Diagram text, drawn as native shapes'),
+  diagram: line(LIMITS.nameLength)
+    .optional()
+    .describe("Prefixes the mermaid's ids; the same again revises it"),
   arrange: z.array(arrangement).max(100).optional(),
   direction: z.enum(words.DIRECTIONS).optional().describe("The layout's flow"),
   page: line(LIMITS.titleLength).optional().describe('A name or id; made if missing'),
@@ -90,6 +99,7 @@ const output = z.object({
   board: z.string(),
   url: z.string(),
   clock: z.number(),
+  diagrams: ids.optional().describe('The names of the Mermaid diagrams drawn'),
   created: ids,
   updated: ids,
   removed: ids,

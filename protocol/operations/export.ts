@@ -6,6 +6,7 @@ export const MEDIA_TYPES = {
   png: 'image/png',
   svg: 'image/svg+xml',
   tldr: 'application/vnd.tldraw+json',
+  mermaid: 'text/vnd.mermaid; charset=utf-8',
 } as const
 
 export interface ExportedFile {
@@ -34,7 +35,7 @@ export const look = contract({
 
 export const exportBoard = contract({
   description:
-    'Export a picture of a page or of some shapes, or a .tldr file, which by default holds every page.',
+    'Export a picture of a page or of some shapes, their graph as Mermaid, or a .tldr file, which by default holds every page.',
   method: 'GET',
   path: '/api/boards/{board}/export',
   role: 'viewer',

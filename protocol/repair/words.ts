@@ -23,7 +23,8 @@ export function colorOfHex(hex: string): Color | undefined {
   const high = Math.max(r, g, b)
   const low = Math.min(r, g, b)
   const lightness = (high + low) / 2
-  if (high - low < 0.06) return lightness < 0.3 ? 'black' : lightness > 0.97 ? 'white' : 'grey'
+  if (high - low < (lightness > 0.85 ? 0.035 : 0.1))
+    return lightness < 0.3 ? 'black' : lightness > 0.97 ? 'white' : 'grey'
   const hue = ((Math.atan2(Math.sqrt(3) * (g - b), 2 * r - g - b) * 180) / Math.PI + 360) % 360
   const [, color, light] = HUES.find(([upTo]) => hue <= upTo)!
   return lightness > 0.72 ? light : color

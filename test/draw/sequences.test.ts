@@ -146,6 +146,6 @@ const sequence = fc.array(fc.record({ input: call, dragged: rarely(drag) }), { m
 test('any sequence of calls and drags is drawn or refused, and leaves a sound board', async () => {
   let drawn = 0
   const property = fc.asyncProperty(sequence, async (steps) => void (drawn += await play(steps)))
-  await fc.assert(property, { seed: SEED, numRuns: RUNS })
+  await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true })
   expect(drawn).toBeGreaterThan(RUNS)
 })

@@ -44,6 +44,7 @@ const labelled = (label: string, lines: string[]): string[] =>
 
 function drawText({
   url,
+  diagrams,
   clock,
   created,
   updated,
@@ -62,6 +63,7 @@ function drawText({
   const head = `${done.join('; ') || 'nothing to change'}. clock ${clock} ${url}`
   return [
     head,
+    ...(diagrams ? [`diagram ${diagrams.join(', ')}`] : []),
     ...labelled('repaired', repairs),
     ...labelled('note:', notes),
     ...labelled('lint', lints),
@@ -78,10 +80,18 @@ const TEXTS: { [Name in OperationName]: (output: Output<Name>) => string } = {
   duplicateBoard: (board) => `copied to ${boardLine(board)}`,
   deleteBoard: ({ deleted }) => `deleted ${deleted}`,
   draw: drawText,
+  import: drawText,
+  exec: ({ result, logs, ...drawn }) =>
+    [
+      drawText(drawn),
+      ...logs.map((line) => `log ${quote(line)}`),
+      ...(result === null ? [] : [`result ${JSON.stringify(result)}`]),
+    ].join('\n'),
   scene: ({ text }) => text,
   shapes: (output) => JSON.stringify(output),
   look: ({ caption }) => caption,
-  export: ({ name, bytes }) => `${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
+  export: ({ name, bytes, caption }) =>
+    `${name.endsWith('.mmd') ? caption : ''}${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
   help: ({ text }) => text,
 }
 
@@ -93,9 +103,9 @@ export function replyTo<Name extends OperationName>(
 ): CallToolResult {
   // A file would fill the model's context, so it gets the address, which has the same inputs.
   const address = name === 'export' ? ` ${origin}${pathOf(name, args)}` : ''
-  // A draw's reply already holds the repairs.
+  // A write's reply already holds the repairs.
   const reply = textReply(
-    [TEXTS[name](output) + address, ...labelled('repaired', name === 'draw' ? [] : repairs)].join('\n'),
+    [TEXTS[name](output) + address, ...labelled('repaired', 'repairs' in output ? [] : repairs)].join('\n'),
   )
   if (name !== 'look') return reply
   const { bytes, type } = output as ExportedFile

@@ -97,7 +97,7 @@ const boards: OurTool = {
 const callInput = z.looseObject({ operation: z.string(), input: z.looseObject({}).optional() })
 
 const call: OurTool = {
-  description: 'Run any operation by name, such as export. help lists them and gives their inputs.',
+  description: 'Run any operation by name, such as export or import. help lists them and gives their inputs.',
   schema: {
     type: 'object',
     properties: { operation: { type: 'string' }, board: BOARD, input: { type: 'object' } },
@@ -114,7 +114,7 @@ const call: OurTool = {
 
 export const TOOLS = new Map<string, OurTool>([
   ['boards', boards],
-  ...(['scene', 'draw', 'look', 'help'] as const).map((name) => [name, toolOf(name)] as const),
+  ...(['scene', 'draw', 'look', 'exec', 'help'] as const).map((name) => [name, toolOf(name)] as const),
   ['call', call],
 ])
 

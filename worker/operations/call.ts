@@ -14,6 +14,8 @@ export interface Call {
   board: string
   /** What was repaired in the input. */
   repairs: string[]
+  /** The body of an operation that takes a file. */
+  file?: Uint8Array
 }
 
 export const urlOf = ({ origin }: Pick<Call, 'origin'>, id: string): string => `${origin}/b/${id}`

@@ -1,3 +1,5 @@
+import type { DrawRequest } from '../../canvas/draw/draw.ts'
+import type { DrawCall, DrawReply } from '../../durable-objects/board/operations/draw.ts'
 import { z } from 'zod'
 import { workspaceOf } from '../../durable-objects/env.ts'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
@@ -35,12 +37,42 @@ export async function draw(call: Call, { create, ...input }: Input<'draw'>): Pro
   }
 }
 
-async function drawOn(call: Call, id: string, given: Input<'draw'>): Promise<Output<'draw'>> {
+async function drawOn(call: Call, id: string, input: Input<'draw'>): Promise<Output<'draw'>> {
   const uploads = new Uploads(call.env.UPLOADS, id)
-  const { repairs, ...reply } = await invoke(call, id, 'draw', {
-    ...(await stageImages(uploads, given)),
-    studio: (request, copy) => call.env.STUDIO.draw(request, copy),
-    storeImages: () => uploads.store(),
-  })
-  return { board: id, url: urlOf(call, id), ...reply, repairs: [...call.repairs, ...repairs] }
+  return drawWith(call, id, await stageImages(uploads, input), uploads)
 }
+
+export async function drawWith(
+  call: Call,
+  id: string,
+  request: DrawRequest,
+  uploads: Uploads,
+): Promise<Output<'draw'>> {
+  const studio: DrawCall['studio'] = (...args) => call.env.STUDIO.draw(...args)
+  return completed(
+    call,
+    id,
+    await invoke(call, id, 'draw', { ...request, studio, storeImages: () => uploads.store() }),
+  )
+}
+
+export const exec = (call: Call, input: Input<'exec'>): Promise<Output<'exec'>> =>
+  onBoard(call, async (id) =>
+    completed(
+      call,
+      id,
+      await invoke(call, id, 'exec', { input, studio: (...args) => call.env.STUDIO.exec(...args) }),
+    ),
+  )
+
+/** A board's reply to a write, with what only the worker knows. */
+export const completed = <Reply extends DrawReply>(
+  call: Call,
+  id: string,
+  reply: Reply,
+): Reply & { board: string; url: string } => ({
+  board: id,
+  url: urlOf(call, id),
+  ...reply,
+  repairs: [...call.repairs, ...reply.repairs],
+})

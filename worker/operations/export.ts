@@ -20,11 +20,15 @@ export function exportBoard(
   return onBoard(call, async (id) => {
     const uploads = new Uploads(call.env.UPLOADS, id)
     const fileOf = (title: string, bytes: Uint8Array, caption = ''): ExportedFile => ({
-      name: `${title}.${format}`,
+      name: `${title}.${format === 'mermaid' ? 'mmd' : format}`,
       type: MEDIA_TYPES[format],
       bytes: bytes as Uint8Array<ArrayBuffer>,
       caption,
     })
+    if (format === 'mermaid') {
+      const { title, text } = await invoke(call, id, 'mermaid', { ids, page })
+      return fileOf(title, encoder.encode(text), text)
+    }
     if (format === 'tldr') {
       const { title, records } = await invoke(call, id, 'file', { ids, page })
       return fileOf(title, encoder.encode(toTldr(records, await embedImages(uploads, records, format))))

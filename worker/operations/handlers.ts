@@ -1,9 +1,10 @@
 import type { Input, OperationName, Output } from '../../protocol/operations.ts'
 import { createBoard, deleteBoard, duplicateBoard, getBoard, listBoards, renameBoard } from './boards.ts'
 import { ask, type Call } from './call.ts'
-import { draw } from './draw.ts'
+import { draw, exec } from './draw.ts'
 import { exportBoard } from './export.ts'
 import { help } from './help.ts'
+import { importFile } from './import.ts'
 
 export type Handler<Name extends OperationName> = (
   call: Call,
@@ -23,5 +24,7 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   shapes: (call, input) => ask(call, 'shapes', input),
   look: (call, input) => exportBoard(call, { ...input, format: 'png' }),
   export: exportBoard,
+  import: importFile,
+  exec,
   help,
 }

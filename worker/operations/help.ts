@@ -1,4 +1,6 @@
+import api from 'generated/editor-api.json'
 import { type Contract, takesBoard } from '../../protocol/contract.ts'
+import { type ApiEntry, searchApi } from '../../protocol/editor-api.ts'
 import { jsonSchemaOf } from '../../protocol/json-schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import {
@@ -11,7 +13,12 @@ import {
 } from '../../protocol/operations.ts'
 import { didYouMean, quote } from '../../protocol/wording.ts'
 import type { Call } from './call.ts'
-import TIPS from './tips.txt'
+import EXEC_TIPS from './tips/exec.txt'
+import TIPS from './tips/draw.txt'
+import MERMAID_TIPS from './tips/mermaid.txt'
+
+const GENERAL = ['', 'tips', 'operations', 'call']
+const MOST_MATCHES = 8
 
 const listOf = (names: OperationName[]): string[] =>
   names.map((name) => `- ${name}: ${OPERATIONS[name].description.split(/(?<=\.) /)[0]}`)
@@ -25,10 +32,15 @@ export function help(_call: Call, { topic = '' }: Input<'help'>): Output<'help'>
         .map(([name, limit]) => `${name}: ${limit}`)
         .join('\n'),
     }
-  const isGeneral = ['', 'tips', 'operations', 'call'].includes(word)
-  const miss = isGeneral
+  if (word === 'mermaid') return { text: MERMAID_TIPS.trim() }
+  const found = GENERAL.includes(word) ? [] : searchApi(api, word, MOST_MATCHES)
+  if (found.length > 0)
+    return {
+      text: [`Editor API for exec.${didYouMean(word, OPERATION_NAMES)}`, ...found.map(apiLines)].join('\n'),
+    }
+  const miss = GENERAL.includes(word)
     ? []
-    : [`No operation is called ${quote(word)}.${didYouMean(word, OPERATION_NAMES)}`, '']
+    : [`Nothing matches ${quote(word)}.${didYouMean(word, OPERATION_NAMES)}`, '']
   return {
     text: [
       ...miss,
@@ -40,6 +52,12 @@ export function help(_call: Call, { topic = '' }: Input<'help'>): Output<'help'>
   }
 }
 
+/** Only the best match has its example. */
+const apiLines = ({ kind, signature, summary, example }: ApiEntry, rank: number): string =>
+  [`${kind === 'method' ? 'editor.' : ''}${signature}`, summary, rank === 0 && example]
+    .filter(Boolean)
+    .join('\n  ')
+
 function describe(name: OperationName): string {
   const contract: Contract = OPERATIONS[name]
   return [
@@ -48,5 +66,6 @@ function describe(name: OperationName): string {
     ...(takesBoard(contract) ? ['It takes `board`: an id or an exact title.'] : []),
     `Input: ${JSON.stringify({ ...jsonSchemaOf(contract.input), $schema: undefined })}`,
     ...(name === 'draw' ? ['', TIPS.trim()] : []),
+    ...(name === 'exec' ? ['', EXEC_TIPS.trim()] : []),
   ].join('\n')
 }

@@ -20,8 +20,7 @@ export function anneal(
   grid: Grid,
   scorer: Scorer,
   start: Cells,
-  steps: number,
-  seed: number,
+  { steps, heat, seed }: { steps: number; heat: number; seed: number },
 ): { cells: Cells; cost: number } | undefined {
   const random = randomFrom(seed)
   const move = moverOf(grid, (n) => Math.floor(random() * n))
@@ -33,7 +32,7 @@ export function anneal(
     next.columns.set(current.columns)
     next.rows.set(current.rows)
     move(next)
-    const limit = cost - HOT * (COLD / HOT) ** (step / steps) * Math.log(random())
+    const limit = cost - heat * HOT * (COLD / HOT) ** (step / steps) * Math.log(random())
     const tried = scorer.score(next, limit)
     if (tried >= limit) continue
     ;[current, next, cost] = [next, current, tried]
@@ -107,24 +106,10 @@ function moverOf(
         shift(displaced, -across, 0)
       }
     } else if (kind < 90 || nodes.length === leaves) {
-      if (pick(2))
-        shift(
-          where((each) => rows[each]! >= row),
-          0,
-          pick(3) ? -2 : 2,
-        )
-      else if (pick(2))
-        shift(
-          where((each) => columns[each]! >= column),
-          sign() * (1 + pick(2)),
-          0,
-        )
-      else
-        shift(
-          where((each) => rows[each]! >= row),
-          sign() * (1 + pick(2)),
-          0,
-        )
+      const below = where((each) => rows[each]! >= row)
+      const way = pick(4)
+      if (way < 2) shift(below, 0, pick(3) ? -2 : 2)
+      else shift(way === 2 ? where((each) => columns[each]! >= column) : below, sign() * (1 + pick(2)), 0)
     } else {
       const inside = members[leaves + pick(nodes.length - leaves)]!
       if (kind < 97) shift(inside, [0, 1, -1, 2, -2, 4, -4][pick(7)]!, [0, 0, 2, -2][pick(4)]!)

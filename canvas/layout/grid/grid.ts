@@ -1,6 +1,6 @@
 import type { Direction } from '../../../protocol/vocabulary.ts'
 import { center, type Rect } from '../../geometry.ts'
-import { type Block, flatten, type Node } from '../graph.ts'
+import { flatten, type Node } from '../graph.ts'
 import type { Edge } from '../link.ts'
 
 /**
@@ -21,6 +21,8 @@ export interface Grid {
   pitch: { across: number; along: number }
   isAcross: boolean
   direction: Direction
+  /** Cells whose arrangement is to be kept, in place of a flow. */
+  sketch?: Cells
 }
 
 export interface GridLink {
@@ -39,11 +41,11 @@ export interface Cells {
 
 export const copyOf = ({ columns, rows }: Cells): Cells => ({ columns: columns.slice(), rows: rows.slice() })
 
-/** A graph's grid, and its cells as near as can be to a layered layout of it. */
+/** A graph's grid, and its cells as near as can be to a layout of it that flows `from` one way. */
 export function gridOf(
   roots: Node[],
   edges: Edge[],
-  layered: Block,
+  rects: Map<string, Rect>,
   from: Direction,
   direction: Direction,
 ): [Grid, Cells] {
@@ -61,7 +63,7 @@ export function gridOf(
   const wasAcross = from === 'right' || from === 'left'
   const sign = from === 'up' || from === 'left' ? -1 : 1
   const seen = nodes.map(({ id }): Rect => {
-    const { x, y, w, h } = layered.rects.get(id)!
+    const { x, y, w, h } = rects.get(id)!
     const turned = wasAcross ? { x: y, y: x, w: h, h: w } : { x, y, w, h }
     return sign < 0 ? { ...turned, y: -turned.y - turned.h } : turned
   })
@@ -99,7 +101,7 @@ function cellsOf(rects: Rect[]): Cells {
   let [row, rowEnd] = [-2, -Infinity]
   for (const i of order((rect) => rect.y)) {
     const { y, h } = rects[i]!
-    if (y >= rowEnd) [row, rowEnd] = [row + 2, y + h]
+    if (y + h / 4 >= rowEnd) [row, rowEnd] = [row + 2, y + h]
     rowEnd = Math.min(rowEnd, y + h)
     cells.rows[i] = row
   }
@@ -107,7 +109,7 @@ function cellsOf(rects: Rect[]): Cells {
   for (const i of order((rect) => center(rect).x)) {
     const rect = rects[i]!
     const least = placed.map((j) => {
-      const isClear = rects[j]!.x + rects[j]!.w <= rect.x || cells.rows[j] === cells.rows[i]
+      const isClear = rects[j]!.x + rects[j]!.w <= rect.x + rect.w / 4 || cells.rows[j] === cells.rows[i]
       return cells.columns[j]! + (isClear ? 2 : 0)
     })
     cells.columns[i] = Math.max(0, ...least)

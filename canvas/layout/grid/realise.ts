@@ -1,7 +1,17 @@
-import { bottom, grown, overlaps, type Rect, right, type Size, union } from '../../geometry.ts'
+import {
+  bottom,
+  grown,
+  overlaps,
+  pathHits,
+  type Point,
+  type Rect,
+  right,
+  type Size,
+  union,
+} from '../../geometry.ts'
 import { type Block, GAP, paddingOf } from '../graph.ts'
 import { blockOf, roomForLabel } from '../layered.ts'
-import { type Cells, type Grid } from './grid.ts'
+import { type Cells, type Grid, type GridLink } from './grid.ts'
 import { type Scorer, SIDE } from './score.ts'
 
 /** Turns cells into pixels: each line of the grid goes as near the last as its shapes, labels and frames allow. */
@@ -27,6 +37,8 @@ export function realise(grid: Grid, scorer: Scorer, cells: Cells, room: number):
   ) as [number[], number[]]
 
   const sign = direction === 'up' || direction === 'left' ? -1 : 1
+  const pointAt = (column: number, row: number): Point =>
+    isAcross ? { x: sign * along[row]!, y: across[column]! } : { x: across[column]!, y: sign * along[row]! }
   const rects: Rect[] = []
   const footprint = (i: number): Rect => {
     const title = nodes[i]!.title?.h ?? 0
@@ -34,8 +46,7 @@ export function realise(grid: Grid, scorer: Scorer, cells: Cells, room: number):
   }
   for (const [i, node] of nodes.entries()) {
     if (i < leaves) {
-      const middle = [across[scorer.left[i]!]!, sign * along[scorer.top[i]!]!]
-      const [x, y] = (isAcross ? middle.toReversed() : middle) as [number, number]
+      const { x, y } = pointAt(scorer.left[i]!, scorer.top[i]!)
       rects.push({
         x: Math.round(x - node.w / 2),
         y: Math.round(y - node.h / 2 + (node.title?.h ?? 0) / 2),
@@ -53,12 +64,21 @@ export function realise(grid: Grid, scorer: Scorer, cells: Cells, room: number):
       })
     }
   }
-  evenFrames(grid, rects, footprint)
+  const courses = grid.links.map((link, i) => ({
+    link,
+    path: [0, 2, 4, 6].map((at) => pointAt(scorer.courses[i * 8 + at]!, scorer.courses[i * 8 + at + 1]!)),
+  }))
+  const isCrossed = (frame: number): boolean =>
+    courses.some(({ link, path }) => !isAt(grid, link, frame) && pathHits(path, grown(footprint(frame), 12)))
+  evenFrames(grid, rects, footprint, isCrossed)
   return blockOf(
     childrenOf(grid, -1).map((i) => nodes[i]!),
     new Map(nodes.map(({ id }, i) => [id, rects[i]!])),
   )
 }
+
+const isAt = ({ members }: Grid, { from, to }: GridLink, frame: number): boolean =>
+  [from, to].some((end) => members[frame]!.includes(members[end]![0]!))
 
 const childrenOf = ({ parents }: Grid, parent: number): number[] =>
   [...parents.keys()].filter((i) => parents[i] === parent)
@@ -78,7 +98,6 @@ function extrasOf(
         [to, from],
       ] as const
     ).filter(([own, other]) => {
-      // prettier-ignore
       const isAbove = (scorer.top[other]! - scorer.top[frame]!) * (direction === 'up' ? -1 : 1) < 0
       return (
         !isAcross &&
@@ -242,7 +261,12 @@ function clearancesOf(
 }
 
 /** Frames that nearly line up are stretched until they do, where nothing is in the way. */
-function evenFrames(grid: Grid, rects: Rect[], footprint: (i: number) => Rect): void {
+function evenFrames(
+  grid: Grid,
+  rects: Rect[],
+  footprint: (i: number) => Rect,
+  isCrossed: (frame: number) => boolean,
+): void {
   const frames = [...rects.keys()].filter((i) => i >= grid.leaves && grid.nodes[i]!.title)
   for (const frame of frames) {
     const siblings = childrenOf(grid, grid.parents[frame]!).filter((i) => i !== frame)
@@ -254,9 +278,10 @@ function evenFrames(grid: Grid, rects: Rect[], footprint: (i: number) => Rect): 
         own,
         isStacked ? { ...target, y: own.y, h: own.h } : { ...target, x: own.x, w: own.w },
       ])
-      if (stretched.w * stretched.h > 1.75 * own.w * own.h) continue
+      if (stretched.w * stretched.h > 2 * own.w * own.h) continue
       rects[frame] = stretched
-      if (siblings.some((i) => overlaps(grown(footprint(frame), GAP - 1), footprint(i)))) rects[frame] = own
+      if (isCrossed(frame) || siblings.some((i) => overlaps(grown(footprint(frame), GAP - 1), footprint(i))))
+        rects[frame] = own
     }
   }
 }

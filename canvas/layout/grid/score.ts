@@ -9,12 +9,17 @@ const COST = {
   sideways: 150,
   backwards: 380,
   /** How many times more those two cost when the caller chose the direction. */
-  strictness: 3,
+  strictness: 7,
+  /** An arrow that closes a cycle gives way, so that the main line stays straight. */
+  returning: 0.45,
+  outOfOrder: 45,
+  rearranged: 400,
   crossing: 420,
   sharedStart: 18,
   sharedLine: 170,
   oppositeOnSide: 45,
   narrowPass: 110,
+  roundWiderShape: 420,
   foreignFrame: 220,
   noRoute: 1600,
   overlap: 900,
@@ -27,6 +32,16 @@ export const SIDE = 160
 const MARGIN = 2
 const BODY = 1
 const FLANK = 2
+
+/** How many pairs of shapes have changed their order on an axis. Coming into line, or out of it, counts a little. */
+function swaps(before: Int32Array, now: Int32Array): number {
+  let swapped = 0
+  for (let a = 0; a < now.length; a++) {
+    for (let b = 0; b < a; b++)
+      swapped += [0, 0.15, 1][Math.abs(Math.sign(before[a]! - before[b]!) - Math.sign(now[a]! - now[b]!))]!
+  }
+  return swapped
+}
 
 /** Scores a grid's cells by sketching every arrow on it. It runs thousands of times a layout, so it allocates nothing. */
 export class Scorer {
@@ -46,6 +61,10 @@ export class Scorer {
   private readonly acrosses = new Int16Array(SIDE * SIDE)
   private readonly alongs = new Int16Array(SIDE * SIDE)
   private readonly rivals: [number, number][] = []
+  /** Shapes that fan out from one shape or into one, which read best in the order that they were given. */
+  private readonly peers: [number, number][] = []
+  /** tldraw takes an elbow only as far out as the wider of its own two shapes. */
+  private readonly isSlim: boolean[]
   /** For each link, whether it may be in each container. */
   private readonly homes: Uint8Array[]
   private link = 0
@@ -63,6 +82,20 @@ export class Scorer {
     for (let b = leaves; b < nodes.length; b++) {
       for (let a = 0; a < b; a++) if (parents[a] === parents[b]) this.rivals.push([a, b])
     }
+    for (const [own, other] of [
+      ['from', 'to'],
+      ['to', 'from'],
+    ] as const) {
+      for (const fan of Map.groupBy(
+        links.filter(({ follows }) => follows),
+        (link) => link[own],
+      ).values()) {
+        for (const [i, link] of fan.slice(1).entries()) this.peers.push([fan[i]![other], link[other]])
+      }
+    }
+    const breadths = nodes.map(({ w, h }) => (grid.isAcross ? h : w))
+    const usual = breadths.slice(0, leaves).toSorted((a, b) => a - b)[Math.floor(leaves * 0.7)]!
+    this.isSlim = links.map(({ from, to }) => Math.max(breadths[from]!, breadths[to]!) < usual - 16)
     this.homes = links.map(({ from, to }) => {
       const homes = new Uint8Array(nodes.length)
       for (const end of [from, to]) for (let node = end; node >= 0; node = parents[node]!) homes[node] = 1
@@ -105,6 +138,9 @@ export class Scorer {
     const along = ((maxRow - minRow) / 2 + 1) * pitch.along
     const [w, h] = grid.isAcross ? [along, across] : [across, along]
     let cost = COST.zoom * Math.max(w / ASPECT, h, 700) + (w + h) / 8 + this.markNodes()
+    if (grid.sketch)
+      cost += COST.rearranged * (swaps(grid.sketch.columns, columns) + swaps(grid.sketch.rows, rows))
+    else for (const [a, b] of this.peers) if (left[a]! > left[b]!) cost += COST.outOfOrder
     for (let i = 0; i < grid.links.length && cost < limit; i++) cost += this.route(i)
     return cost
   }
@@ -160,7 +196,8 @@ export class Scorer {
     const bx = within(ax, left[to]!, right[to]!)
     const by = within(ay, top[to]!, bottom[to]!)
     const strictness = this.isStrict ? COST.strictness : 1
-    const againstFlow = !follows || by > ay ? 0 : (by === ay ? COST.sideways : COST.backwards) * strictness
+    const againstFlow =
+      !follows || this.grid.sketch || by > ay ? 0 : (by === ay ? COST.sideways : COST.backwards) * strictness
     this.link = link
     this.best =
       COST.noRoute + Math.abs(bx - ax) * this.grid.pitch.across + Math.abs(by - ay) * this.grid.pitch.along
@@ -189,12 +226,13 @@ export class Scorer {
       }
       const [low, high] = [Math.min(ax, bx) - 1, Math.max(ax, bx) + 1]
       // It runs close by the shapes, where a label has no room.
-      const cramped = turns + (edge.label ? COST.narrowPass : 0)
+      const cramped =
+        turns + (edge.label ? COST.narrowPass : 0) + (this.isSlim[link] ? COST.roundWiderShape : 0)
       this.weigh(cramped, ax, ay, low, ay, low, by, bx, by)
       this.weigh(cramped, ax, ay, high, ay, high, by, bx, by)
     }
     if (!edge.isHidden) this.walkCourse()
-    return this.best + againstFlow
+    return this.best * (follows || this.best >= COST.noRoute ? 1 : COST.returning) + againstFlow
   }
 
   private weigh(

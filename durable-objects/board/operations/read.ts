@@ -1,5 +1,6 @@
 import { TLDOCUMENT_ID, type TLRecord, type TLShape, type TLShapeId } from '@tldraw/tlschema'
 import { withDependencies } from '../../../canvas/editor/source.ts'
+import { toMermaid } from '../../../canvas/formats/to-mermaid.ts'
 import { lintsOf } from '../../../canvas/lints/lints.ts'
 import { type Entry, isArrow } from '../../../canvas/outline/entry.ts'
 import { requirePage } from '../../../canvas/outline/find-page.ts'
@@ -142,4 +143,15 @@ export async function file(
       ]
     : records.all().filter(({ typeName }) => typeName !== 'asset')
   return { title, records: withDependencies(records, [TLDOCUMENT_ID, ...chosen.map(({ id }) => id)]) }
+}
+
+export async function mermaid(
+  { outlines, records, about }: Parts,
+  input: Choice,
+): Promise<{ title: string; text: string }> {
+  const outline = await outlines.current()
+  return {
+    title: about.summary().title,
+    text: toMermaid(outline, entriesToShow(outline, records.pages(), input)),
+  }
 }

@@ -1,0 +1,174 @@
+import { getIndicesAbove } from '@tldraw/utils'
+import type { TLGeoShape, TLLineShape, TLShapeId } from 'tldraw'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { DrawInput } from '../../protocol/operations/draw.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { clip } from '../../protocol/wording.ts'
+import { fingerprint } from '../../protocol/fingerprint.ts'
+import { LABEL_PADDING, labelStyleOf } from '../editor/label-style.ts'
+import {
+  type ArrowSpec,
+  type Diagram,
+  type Graph,
+  isFigure,
+  NO_TITLE,
+  type ShapeSpec,
+} from '../mermaid/diagram.ts'
+import { type Entry, isArrow, isSolid } from '../outline/entry.ts'
+import { recordIdOf } from '../outline/names.ts'
+import type { Outline } from '../outline/outline.ts'
+import { setText } from '../text/set-text.ts'
+import type { Job } from './job.ts'
+import { defaultArrowId } from './plan-arrows.ts'
+import { lineProps } from './shape-props.ts'
+import { writeFigure } from './write-figure.ts'
+
+/** The shapes and arrows of a call, to which a diagram adds its own. */
+export interface Batch extends Omit<DrawInput, 'shapes' | 'arrows'> {
+  shapes?: ShapeSpec[]
+  arrows?: ArrowSpec[]
+}
+
+/** A name that no diagram on the board has. */
+export function newDiagramName(outline: Outline, stem?: string): string {
+  const taken = new Set(outline.all().map(({ name }) => name.split('.')[0]))
+  if (stem && !taken.has(stem)) return stem
+  let n = stem ? 2 : 1
+  while (taken.has(`${stem ?? 'd'}${n}`)) n++
+  return `${stem ?? 'd'}${n}`
+}
+
+/** A diagram's id for one of its parts. One too long for an id is cut, and keeps a hash of the whole. */
+export function partName(diagram: string, id: string): string {
+  const name = `${diagram}.${id.replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/gu, ' ').trim()}`
+  return name.length <= LIMITS.idLength ? name : `${clip(name, LIMITS.idLength - 8)}${fingerprint(id)}`
+}
+
+/**
+ * A diagram as a batch to draw, and what is left to do once its shapes have their places. Shapes that
+ * an earlier version of it made, and this one lacks, are removed.
+ */
+export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Batch; finish(): void } {
+  const { outline } = job.canvas
+  const earlier = outline.all().filter((entry) => entry.diagram === name)
+  const size = isFigure(diagram)
+    ? diagram.parts.length + diagram.arrows.length
+    : diagram.shapes.length + diagram.arrows.length
+  if (size === 0) throw new Problem('bad_mermaid', 'the diagram has nothing in it.', 'mermaid')
+  if (size > LIMITS.batchShapes)
+    throw new Problem(
+      'too_large',
+      `${size} shapes and arrows; the limit is ${LIMITS.batchShapes}.`,
+      'mermaid',
+    )
+  job.notes.push(...[...diagram.notes].map((note) => `${name}: ${note}`))
+
+  const batch: Batch = isFigure(diagram)
+    ? {
+        shapes: [
+          {
+            id: name,
+            type: 'frame',
+            text: diagram.title ?? NO_TITLE,
+            color: 'black',
+            w: diagram.w,
+            h: diagram.h,
+          },
+        ],
+        arrows: [],
+      }
+    : graphBatch(job, name, diagram, earlier)
+  for (const spec of [...batch.shapes!, ...batch.arrows!]) spec.extras = { ...spec.extras, diagram: name }
+
+  const kept = new Set([
+    ...[...batch.shapes!, ...batch.arrows!.filter(({ extras }) => !extras?.isHidden)].map(({ id }) => id),
+    ...batch.shapes!.flatMap(({ id, extras }) => (extras?.rules ?? []).map((_, i) => ruleName(id, i))),
+    ...(isFigure(diagram) ? [...diagram.parts, ...diagram.arrows].map(({ id }) => partName(name, id)) : []),
+  ])
+  const gone = earlier.filter((entry) => !kept.has(entry.name))
+  // What a person put into one of its frames is not the diagram's to remove.
+  const guests = gone
+    .flatMap(({ id }) => outline.childrenOf(id))
+    .filter((child) => child.diagram !== name && !isArrow(child))
+  for (const guest of guests) job.canvas.reparent([guest.id], guest.page)
+  batch.remove = gone.map((entry) => entry.name)
+  return {
+    batch,
+    finish: () => (isFigure(diagram) ? writeFigure(job, name, diagram) : drawRules(job, name, batch.shapes!)),
+  }
+}
+
+function graphBatch(job: Job, name: string, graph: Graph, earlier: Entry[]): Batch {
+  const { outline } = job.canvas
+  const idOf = (id: string): string => partName(name, id)
+  // A title is a frame round the whole. A frame that a person has put the diagram in stays its home.
+  const isTitled = graph.title !== undefined
+  const homeOf = (id: string): string | undefined =>
+    isTitled ? name : outline.get(outline.named(id)?.parent)?.diagram === name ? '' : undefined
+  const shapes = graph.shapes.map((shape): ShapeSpec => ({
+    ...shape,
+    id: idOf(shape.id),
+    in: shape.in ? idOf(shape.in) : homeOf(idOf(shape.id)),
+  }))
+  // Where the author gave colours a meaning, frames must not add others.
+  if (shapes.some(({ color, text, size }) => color && text && !size))
+    for (const shape of shapes) if (shape.type === 'frame') shape.color ??= 'black'
+  if (isTitled) shapes.unshift({ id: name, type: 'frame', text: graph.title, color: 'black' })
+
+  const seen = new Map<string, number>()
+  const arrows = graph.arrows.map((arrow): ArrowSpec => {
+    const [from, to] = [idOf(arrow.from!), idOf(arrow.to!)]
+    const first = (arrow.extras?.isHidden ? 'hidden ' : '') + defaultArrowId(from, to)
+    seen.set(first, (seen.get(first) ?? 0) + 1)
+    return { ...arrow, from, to, id: seen.get(first) === 1 ? first : `${first}#${seen.get(first)}` }
+  })
+
+  const stays = earlier.some((entry) => isSolid(entry) && shapes.some(({ id }) => id === entry.name))
+  const wasFlowing = earlier.find((entry) => entry.flow)?.flow
+  const turns =
+    stays && graph.direction !== undefined && wasFlowing !== undefined && wasFlowing !== graph.direction
+  for (const shape of shapes) shape.extras = { ...shape.extras, diagramFlow: graph.direction }
+  const roots = shapes.filter((shape) => !shape.in).map(({ id }) => id)
+  return { shapes, arrows, direction: graph.direction, arrange: turns ? [{ op: 'tidy', ids: roots }] : [] }
+}
+
+const ruleName = (box: string, i: number): string => `${box}:${i + 1}`
+
+/** The lines between a box's compartments. They are its children, so that they move with it. */
+function drawRules({ canvas }: Job, diagram: string, shapes: ShapeSpec[]): void {
+  const records = shapes.flatMap(({ id: name, extras }) => {
+    if (!extras?.rules?.length) return []
+    const box = canvas.shape<TLGeoShape>(canvas.outline.named(name)!.id)
+    const { richText, w, color } = box.props
+    const indexes = getIndicesAbove(null, extras.rules.length)
+    return extras.rules.map((paragraph, i) => {
+      const above = setText(
+        { ...richText, content: richText.content.slice(0, paragraph + 1) },
+        labelStyleOf(canvas.editor, box),
+        w - 2 * LABEL_PADDING.geo,
+      )
+      const id: TLShapeId = recordIdOf(ruleName(name, i))
+      const known = canvas.outline.get(id) && canvas.shape(id)
+      return canvas.editor.store.schema.types.shape.create({
+        id,
+        type: 'line',
+        parentId: box.id,
+        index: known?.index ?? indexes[i]!,
+        x: 0,
+        y: LABEL_PADDING.geo + above.height - above.lines.at(-1)!.height / 2,
+        props: {
+          ...canvas.editor.getShapeUtil('line').getDefaultProps(),
+          ...lineProps([
+            { x: 0, y: 0 },
+            { x: w, y: 0 },
+          ]),
+          color,
+          size: 's',
+          dash: 'solid',
+        },
+        meta: { diagram },
+      }) as TLLineShape
+    })
+  })
+  canvas.put(records)
+}

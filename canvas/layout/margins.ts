@@ -1,0 +1,39 @@
+import { around, center, type Size } from '../geometry.ts'
+import type { Block, Node } from './graph.ts'
+import type { Edge } from './link.ts'
+import { BARE_LENGTH } from './place-label.ts'
+
+/** Shapes that need room round them, as for an arrow to themselves, are laid out as if larger and then shrunk back. */
+export function withMargins(nodes: Node[], edges: Edge[]): { roomy: Node[]; shrunk(block: Block): Block } {
+  const loops = Map.groupBy(
+    edges.filter(({ from, to }) => from === to),
+    ({ from }) => from,
+  )
+  const sizes = new Map<string, Size>()
+  const enlarged = (node: Node): Node => {
+    if (node.children) return { ...node, children: node.children.map(enlarged) }
+    const forLoops = marginForLoops(node, loops.get(node.id) ?? [])
+    const [w, h] = (['w', 'h'] as const).map((side) =>
+      Math.ceil(Math.max(forLoops[side], node.margin?.[side] ?? 0)),
+    ) as [number, number]
+    if (w + h === 0) return node
+    sizes.set(node.id, { w: node.w, h: node.h })
+    return { ...node, w: node.w + 2 * w, h: node.h + 2 * h }
+  }
+  return {
+    roomy: nodes.map(enlarged),
+    shrunk(block) {
+      for (const [id, size] of sizes) block.rects.set(id, around(center(block.rects.get(id)!), size))
+      return block
+    },
+  }
+}
+
+/** An unlabelled loop, or one whose label fits its length, goes over or under. Any other goes to the side. */
+function marginForLoops(node: Node, loops: Edge[]): Size {
+  if (loops.length === 0) return { w: 0, h: 0 }
+  const widest = Math.max(...loops.map(({ label }) => label?.w ?? 0))
+  const isFlat =
+    widest === 0 || (loops.length === 1 && widest + BARE_LENGTH < node.w * (node.hull ? 0.44 : 0.8))
+  return isFlat ? { w: 0, h: 32 } : { w: Math.max(widest, 64) + 8, h: loops.length > 2 ? 32 : 0 }
+}

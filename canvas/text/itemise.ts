@@ -1,0 +1,77 @@
+import bidiFactory from 'bidi-js'
+import { faceFile, type FaceStyle } from './faces.ts'
+import { FALLBACK_INDEX, type Slice } from './font-files.ts'
+import { loadedFace, loadedJson } from './fonts.ts'
+import type { Face } from './harfbuzz.ts'
+
+/** Splits text as a browser does before it shapes it: wherever the font or the direction changes. */
+
+export interface Item {
+  start: number
+  end: number
+  /** What draws it: tldraw's own font, a fallback, an emoji's picture, or nothing that we have. */
+  source: 'own' | 'fallback' | 'emoji' | 'none'
+  face?: Face
+  /** Its bidi level. An odd one runs from right to left. */
+  level: number
+}
+
+const bidi = bidiFactory()
+const graphemes = new Intl.Segmenter()
+const PLAIN = /^[\t\n -~]*$/
+const EMOJI = /^(\p{Emoji_Presentation}(?!\ufe0e)|\p{Emoji}(\ufe0f|\u20e3|\p{Emoji_Modifier}))/u
+const PICTOGRAPH = /^\p{Extended_Pictographic}/u
+const INVISIBLE = /^[\p{Default_Ignorable_Code_Point}\p{Cc}]+$/u
+/** Hebrew to the end of Arabic Extended, their presentation forms, and the marks and controls of direction. */
+const MAY_TURN = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f\u202b\u202e\u2067]/
+
+/** The level of each UTF-16 unit of a paragraph, and the paragraph's own. Nothing if it all runs left to right. */
+export function levelsOf(text: string): { levels: Uint8Array; base: number } | undefined {
+  if (!MAY_TURN.test(text)) return undefined
+  const { levels, paragraphs } = bidi.getEmbeddingLevels(text)
+  return { levels, base: paragraphs[0]!.level }
+}
+
+export function itemise(text: string, style: FaceStyle, levels?: Uint8Array): Item[] {
+  const own = loadedFace(faceFile(style))
+  if (!levels && PLAIN.test(text)) return [{ start: 0, end: text.length, source: 'own', face: own, level: 0 }]
+
+  const items: Item[] = []
+  for (const { segment, index } of graphemes.segment(text)) {
+    const last = items.at(-1)
+    const isInvisible = last && last.source !== 'emoji' && INVISIBLE.test(segment) && !/[\t\n]/.test(segment)
+    const { source, face } = isInvisible ? last : sourceOf(segment, own)
+    const level = levels?.[index] ?? 0
+    const end = index + segment.length
+    if (last && last.source === source && last.face === face && last.level === level && source !== 'emoji')
+      last.end = end
+    else items.push({ start: index, end, source, face, level })
+  }
+  return items
+}
+
+function sourceOf(grapheme: string, own: Face | undefined): Pick<Item, 'source' | 'face'> {
+  if (EMOJI.test(grapheme)) return { source: 'emoji' }
+  const codePoint = grapheme.codePointAt(0)!
+  if (own?.has(codePoint) || PLAIN.test(grapheme[0]!) || INVISIBLE.test(grapheme))
+    return { source: 'own', face: own }
+  // Every slice that may have it is asked for at once, so that the work need be run again only once.
+  const faces = slicesFor(codePoint).map(({ file }) => loadedFace(file))
+  const face = faces.find((each) => each?.has(codePoint))
+  if (face) return { source: 'fallback', face }
+  return { source: PICTOGRAPH.test(grapheme) ? 'emoji' : 'none' }
+}
+
+const slicesByCodePoint = new Map<number, Slice[]>()
+
+function slicesFor(codePoint: number): Slice[] {
+  const index = loadedJson<Slice[]>(FALLBACK_INDEX)
+  if (index && !slicesByCodePoint.has(codePoint)) {
+    const covering = index.filter(({ ranges }) =>
+      ranges.some(([first, last]) => codePoint >= first && codePoint <= last),
+    )
+    // A range says what a font should have. The first nearly always has it, and else the second.
+    slicesByCodePoint.set(codePoint, covering.slice(0, 2))
+  }
+  return slicesByCodePoint.get(codePoint) ?? []
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod'
+import { line } from '../actor.ts'
+import { contract } from '../contract.ts'
+import { LIMITS } from '../limits.ts'
+import { draw } from './draw.ts'
+
+export const IMPORT_KINDS = ['tldr', 'mermaid', 'image'] as const
+
+const { diagram, page } = draw.input.shape
+
+export const importFile = contract({
+  description:
+    'Add a file to a board: a .tldr drawing, a Mermaid diagram (.mmd, or with kind "mermaid" the fences of a ' +
+    'Markdown file) or an image. It goes beside what is there.',
+  method: 'POST',
+  path: '/api/boards/{board}/import',
+  role: 'editor',
+  consumes: ['application/octet-stream'],
+  input: z.strictObject({
+    name: line(255).describe("The file's name. Its extension says what it is, unless `kind` does"),
+    kind: z.enum(IMPORT_KINDS).optional(),
+    content: z
+      .string()
+      .max(LIMITS.requestBytes)
+      .optional()
+      .describe("The file's text, for a caller that cannot send a body"),
+    diagram,
+    page,
+  }),
+  output: draw.output,
+})

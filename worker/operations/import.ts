@@ -1,0 +1,144 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js'
+import type { TLRecord } from '@tldraw/tlschema'
+import { marked } from 'marked'
+import type { DiagramSource } from '../../canvas/draw/draw.ts'
+import { fingerprint } from '../../protocol/fingerprint.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { Input, Output } from '../../protocol/operations.ts'
+import type { IMPORT_KINDS } from '../../protocol/operations/import.ts'
+import { Problem, unwrap } from '../../protocol/problem.ts'
+import { quote } from '../../protocol/wording.ts'
+import { inspectImage, Uploads } from '../uploads/uploads.ts'
+import { type Call, invoke, onBoard } from './call.ts'
+import { completed, drawWith } from './draw.ts'
+
+const EXTENSIONS: [RegExp, (typeof IMPORT_KINDS)[number]][] = [
+  [/\.tldr(\.json)?$/i, 'tldr'],
+  [/\.(mmd|mermaid)$/i, 'mermaid'],
+  [/\.(png|jpe?g|gif|webp|avif|svg)$/i, 'image'],
+]
+
+export function importFile(
+  call: Call,
+  { name, content, page, diagram, ...input }: Input<'import'>,
+): Promise<Output<'import'>> {
+  const bytes = content === undefined ? (call.file ?? new Uint8Array()) : new TextEncoder().encode(content)
+  const kind = input.kind ?? EXTENSIONS.find(([pattern]) => pattern.test(name))?.[1]
+  if (!kind) {
+    const fix = /\.(md|mdx|markdown|txt)$/i.test(name)
+      ? 'To draw the Mermaid diagrams in it, add kind=mermaid.'
+      : 'A .tldr, .mmd or image file can be; `kind` says which it is.'
+    throw new Problem('bad_file', `${quote(name)} cannot be imported as it is. ${fix}`, 'name')
+  }
+  if (bytes.length === 0)
+    throw new Problem('bad_file', `${quote(name)} is empty. Send the file's bytes as the body.`)
+  const stem =
+    name
+      .replace(/^.*[\\/]|\.[^.]*$/g, '')
+      .replace(/[^\p{L}\p{N}_-]+/gu, '-')
+      .replace(/^[-_]+|-+$/g, '')
+      .slice(0, 24)
+      .toWellFormed() || 'd'
+
+  return onBoard(call, async (id) => {
+    const uploads = new Uploads(call.env.UPLOADS, id)
+    if (kind === 'image') {
+      const image = await uploads.stage(bytes)
+      const shape = {
+        id: `${stem}-${fingerprint(image.src)}`,
+        type: 'image',
+        text: name,
+        src: image.src,
+      } as const
+      return drawWith(call, id, { input: { shapes: [shape], page }, images: { [image.src]: image } }, uploads)
+    }
+    const text = textOf(bytes, name)
+    if (kind === 'mermaid')
+      return drawWith(
+        call,
+        id,
+        { input: { page, diagram }, images: {}, diagrams: diagramsIn(text, name, stem, diagram) },
+        uploads,
+      )
+    const read = unwrap(await call.env.STUDIO.readTldr(text))
+    const drawing = { ...read, records: await withImagesStored(uploads, read.records, read.repairs) }
+    return completed(
+      call,
+      id,
+      await invoke(call, id, 'importDrawing', { drawing, page, storeImages: () => uploads.store() }),
+    )
+  })
+}
+
+function textOf(bytes: Uint8Array, name: string): string {
+  try {
+    const text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true, ignoreBOM: false }).decode(
+      bytes,
+    )
+    if (!text.includes('\0')) return text
+  } catch {
+    // Refused below, as a file with no text in it is.
+  }
+  throw new Problem('bad_file', `${quote(name)} is not UTF-8 text. Save it again with the encoding UTF-8.`)
+}
+
+/** The fences of a Markdown file, or else the whole text. */
+function diagramsIn(text: string, name: string, stem: string, diagram: string | undefined): DiagramSource[] {
+  if (text.length > 10 * LIMITS.mermaidLength)
+    throw new Problem('too_large', `A file of diagrams is ${10 * LIMITS.mermaidLength} characters at most.`)
+  const lines = text.split(/\r\n?|\n/)
+  const openings = [...lines.keys()].filter((i) => /(```|~~~)\s*\{?mermaid/i.test(lines[i]!))
+  const found: { text: string; firstLine: number }[] = []
+  if (openings.length > 0) {
+    void marked.walkTokens(marked.lexer(text), (token) => {
+      if (token.type === 'code' && /^\{?mermaid\b/i.test(token.lang ?? ''))
+        found.push({ text: token.text, firstLine: (openings[found.length] ?? 0) + 2 })
+    })
+  }
+  if (found.length === 0 && /\.(md|mdx|markdown)$/i.test(name))
+    throw new Problem('bad_file', `${quote(name)} has no \`\`\`mermaid fence.`)
+  if (found.length > LIMITS.fileDiagrams)
+    throw new Problem(
+      'too_large',
+      `${quote(name)} has ${found.length} diagrams; the limit is ${LIMITS.fileDiagrams}.`,
+    )
+  const sources = found.length > 0 ? found : [{ text, firstLine: 1 }]
+  return sources.map((source, i) => ({
+    ...source,
+    stem,
+    name: diagram && (i === 0 ? diagram : `${diagram}-${i + 1}`),
+  }))
+}
+
+/** A drawing's embedded images go to R2: as records they would be past the size of a row. */
+async function withImagesStored(
+  uploads: Uploads,
+  records: TLRecord[],
+  repairs: string[],
+): Promise<TLRecord[]> {
+  const stored: TLRecord[] = []
+  for (const record of records) {
+    if (
+      record.typeName !== 'asset' ||
+      record.type === 'bookmark' ||
+      !/^(data|asset):/.test(record.props.src ?? '')
+    ) {
+      stored.push(record)
+      continue
+    }
+    const bytes = await uploads.bytesAt(record.props.src!)
+    const isImage = bytes && inspectImage(bytes)
+    const isKept = bytes && record.props.src!.length < LIMITS.recordBytes / 2
+    if (!isImage && !isKept) {
+      const why = !bytes
+        ? 'is not in the file'
+        : record.type === 'video'
+          ? 'is too large: only images are stored'
+          : 'is damaged'
+      repairs.push(`the ${record.type} ${quote(record.props.name, 60)} ${why} → an empty placeholder`)
+    }
+    const src = isImage ? (await uploads.stage(bytes)).src : isKept ? record.props.src : null
+    stored.push({ ...record, props: { ...record.props, src } } as TLRecord)
+  }
+  return stored
+}
