@@ -41,3 +41,16 @@ export async function interleaved(
 
 export const shown = ({ median, low, high }: Spread, unit: string): string =>
   `${median.toFixed(1)}${unit} (${low.toFixed(1)}–${high.toFixed(1)})`
+
+/** Of each round's time to the same round's baseline. */
+export const ratioOf = (times: number[], baseline: number[]): Spread =>
+  spreadOf(times.map((time, round) => time / baseline[round]!))
+
+/** A table's row for two cases, the second of which is the baseline. */
+export function compared(samples: Map<string, number[]>): Record<string, string> {
+  const [ours, baseline] = [...samples.values()] as [number[], number[]]
+  return {
+    ...Object.fromEntries([...samples].map(([name, times]) => [name, shown(spreadOf(times), ' ms')])),
+    ratio: shown(ratioOf(ours, baseline), '×'),
+  }
+}
