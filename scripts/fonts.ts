@@ -1,4 +1,4 @@
-import { copyFile, readdir, readFile, writeFile } from 'node:fs/promises'
+import { readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import decompress from 'woff2-encoder/decompress'
 import { EMOJI_INDEX, emojiFile, FALLBACK_INDEX, type Slice } from '../canvas/text/font-files.ts'
@@ -40,13 +40,21 @@ export async function buildFonts(folder: string): Promise<void> {
   await writeFile(join(folder, FALLBACK_INDEX), JSON.stringify(index))
 
   const emoji = await slicesOf('@fontsource', 'noto-color-emoji', '400')
-  for (const { source, file } of emoji) await copyFile(source, join(folder, `${file}.woff2`))
-  const rule = (family: string, source: string, { file, range }: { file: string; range: string }): string =>
-    `@font-face{font-family:${family};font-weight:500 700;font-display:swap;src:url(${file}.woff2)${source};unicode-range:${range}}`
+  // Its WOFF2 files have only SVG glyphs, which Chromium draws as blanks. Its WOFF files have COLR ones too.
+  for (const { source, file } of emoji) {
+    const woff = await readFile(source.replace(/woff2$/, 'woff'))
+    await writeFile(join(folder, `${file}.woff`), withoutTable(woff, 'SVG '))
+  }
+  const rule = (family: string, source: string, range: string): string =>
+    `@font-face{font-family:${family};font-weight:500 700;font-display:swap;src:${source};unicode-range:${range}}`
   // A browser tries a family's faces from last to first. One that cannot draw this emoji font uses its own.
   const css = [
-    ...fallbacks.toReversed().map((slice) => rule(FALLBACK_FAMILY.text, '', slice)),
-    ...emoji.map((slice) => rule(FALLBACK_FAMILY.emoji, ' tech(color-COLRv1)', slice)),
+    ...fallbacks
+      .toReversed()
+      .map(({ file, range }) => rule(FALLBACK_FAMILY.text, `url(/fonts/${file}.woff2)`, withoutEmoji(range))),
+    ...emoji.map(({ file, range }) =>
+      rule(FALLBACK_FAMILY.emoji, `url(/fonts/${file}.woff) tech(color-COLRv1)`, range),
+    ),
   ]
   await writeFile(join(folder, 'fallback.css'), css.join('\n'))
   await buildEmoji(folder)
@@ -70,6 +78,29 @@ async function slicesOf(
   })
 }
 
+/** A WOFF file is a header, a directory, and tables that are compressed one by one. */
+function withoutTable(woff: Buffer, tag: string): Buffer {
+  const [HEADER, ENTRY] = [44, 20]
+  const padded = (length: number): number => Math.ceil(length / 4) * 4
+  const header = Buffer.from(woff.subarray(0, HEADER)).fill(0, 24)
+  const entries = Array.from({ length: woff.readUInt16BE(12) }, (_, i) =>
+    Buffer.from(woff.subarray(HEADER + i * ENTRY, HEADER + (i + 1) * ENTRY)),
+  ).filter((entry) => entry.toString('latin1', 0, 4) !== tag)
+  let end = HEADER + entries.length * ENTRY
+  let unpacked = 12 + entries.length * 16
+  const tables = entries.map((entry) => {
+    const [offset, length] = [entry.readUInt32BE(4), entry.readUInt32BE(8)]
+    entry.writeUInt32BE(end, 4)
+    end += padded(length)
+    unpacked += padded(entry.readUInt32BE(12))
+    return Buffer.concat([woff.subarray(offset, offset + length)], padded(length))
+  })
+  header.writeUInt32BE(end, 8)
+  header.writeUInt16BE(entries.length, 12)
+  header.writeUInt32BE(unpacked, 16)
+  return Buffer.concat([header, ...entries, ...tables])
+}
+
 const rangesOf = (css: string): Slice['ranges'] =>
   css.split(',').map((range) => {
     const [first, last = first] = range
@@ -79,6 +110,23 @@ const rangesOf = (css: string): Slice['ranges'] =>
       .map((hex) => parseInt(hex, 16)) as [number, number?]
     return [first, last]
   })
+
+/** A range less the characters that are emoji by default, such as ⚡, which some text fonts have in black. */
+function withoutEmoji(css: string): string {
+  const kept = rangesOf(css).flatMap(([first, last]) => {
+    const parts: Slice['ranges'] = [[first, last]]
+    for (let point = first; point <= last; point++) {
+      if (!/\p{Emoji_Presentation}/u.test(String.fromCodePoint(point))) continue
+      parts.at(-1)![1] = point - 1
+      parts.push([point + 1, last])
+    }
+    return parts.filter(([from, to]) => from <= to)
+  })
+  // A face with no range would be tried for every character.
+  return (
+    kept.map((ends) => `U+${[...new Set(ends)].map((end) => end.toString(16)).join('-')}`).join() || 'U+0'
+  )
+}
 
 /** The rasteriser has no colour fonts, so in a picture an emoji is Twemoji's drawing of it. */
 async function buildEmoji(folder: string): Promise<void> {
