@@ -24,9 +24,11 @@ export const call: Client = async (name, input) => {
   return client(name, input)
 }
 
-/** Why a request failed, in words for a person. */
+/** Why a request failed, in words for a person, who filled in no field called `mermaid`. */
 export const reasonOf = (error: unknown): string =>
-  error instanceof Problem ? error.message : 'The server is not answering. Check that Drawroom is running.'
+  error instanceof Problem
+    ? error.message.replace(/^mermaid: (.)/, (_, first: string) => first.toUpperCase())
+    : 'The server is not answering. Check that Drawroom is running.'
 
 // A server on loopback answers even when the browser thinks that it is offline.
 export const queries = new QueryClient({

@@ -9,6 +9,7 @@ import { ContentHandlers } from '../content/content-handlers.tsx'
 import { ACCEPTED_FILES, imageStore } from '../content/images.ts'
 import { useNameChange } from '../person/use-name-change.ts'
 import { Connection } from '../sync/connection.ts'
+import { loadFallbacksOnNeed, THEMES } from '../text/fallback-fonts.ts'
 import { assetUrls } from '../ui/asset-urls.ts'
 import { BoardContext } from './board-context.ts'
 import { SLOTS } from './slots.tsx'
@@ -73,8 +74,10 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
     window.editor = editor
     openView(editor, view.current)
     const stop = editor.store.listen(() => receipts.noteEdit(), { source: 'user', scope: 'document' })
+    const stopLoading = loadFallbacksOnNeed(editor)
     return () => {
       stop()
+      stopLoading()
       view.current = viewOf(editor)
       delete window.editor
     }
@@ -90,6 +93,7 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
           licenseKey={licenseKey}
           assetUrls={assetUrls}
           shapeUtils={SHAPE_UTILS}
+          themes={THEMES}
           options={OPTIONS}
           components={SLOTS}
           onMount={onMount}

@@ -23,6 +23,7 @@ export function ShareMenu(): ReactNode {
   const exports = {
     'Page as PNG': { format: 'png', page, theme },
     'Page as SVG': { format: 'svg', page, theme },
+    'Page as Mermaid': { format: 'mermaid', page },
     'Board as .tldr': { format: 'tldr' },
   }
   return (

@@ -2,7 +2,6 @@ import { forwardRef, Fragment } from 'react'
 import {
   DefaultHelperButtons,
   DefaultHelperButtonsContent,
-  DefaultMainMenu,
   DefaultShapeWrapper,
   type TLComponents,
   type TLShapeWrapperProps,
@@ -14,6 +13,7 @@ import { OfflineNotice } from '../sync/offline-notice.tsx'
 import { SavedLink } from '../sync/saved-link.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { BoardTitle } from './board-title.tsx'
+import { MainMenu } from './main-menu.tsx'
 import { ShareMenu } from './share-menu.tsx'
 import { Failed } from './states.tsx'
 
@@ -36,7 +36,7 @@ export const SLOTS: TLComponents = {
       >
         <Icon name="arrow-left" />
       </SavedLink>
-      <DefaultMainMenu />
+      <MainMenu />
       <BoardTitle />
     </>
   ),

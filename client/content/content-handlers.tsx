@@ -1,16 +1,30 @@
 import { useEffect } from 'react'
-import { useEditor, useToasts, useTranslation } from 'tldraw'
+import { useTranslation } from 'tldraw'
 import { bookmarkWithoutFetching } from './bookmarks.ts'
-import { uploadBeforePlacing } from './images.ts'
+import { importDrawingFile, isDrawingFile } from './drawing-files.ts'
+import { placeImages } from './images.ts'
+import { drawPastedMermaid } from './mermaid.ts'
+import { useImporter } from './use-importer.ts'
 
 /** Replaces tldraw's handling of what is dropped or pasted. It goes inside `<Tldraw>`, to run after the defaults. */
 export function ContentHandlers(): null {
-  const editor = useEditor()
-  const toasts = useToasts()
+  const importer = useImporter()
   const msg = useTranslation()
   useEffect(() => {
+    const { editor, toasts } = importer
     bookmarkWithoutFetching(editor)
-    uploadBeforePlacing(editor, { toasts, msg })
-  }, [editor, toasts, msg])
+    drawPastedMermaid(importer)
+    editor.registerExternalContentHandler('files', async ({ files, point }) => {
+      if (files.length > editor.options.maxFilesAtOnce) {
+        toasts.addToast({ severity: 'error', title: msg('assets.files.amount-too-many') })
+        return
+      }
+      const { drawings = [], images } = Object.groupBy(files, (file) =>
+        isDrawingFile(file) ? 'drawings' : 'images',
+      )
+      if (images) await placeImages(editor, { toasts, msg }, images, point)
+      for (const file of drawings) await importDrawingFile(importer, file)
+    })
+  }, [importer, msg])
   return null
 }

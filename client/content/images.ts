@@ -7,6 +7,7 @@ import {
   type TLDefaultExternalContentHandlerOpts,
   type TLExternalContentProps,
   type TLUiToastsContextType,
+  type VecLike,
 } from 'tldraw'
 import { checked } from '../../protocol/client.ts'
 import { LIMITS } from '../../protocol/limits.ts'
@@ -38,7 +39,12 @@ export const imageStore = (board: string, toasts: TLUiToastsContextType): TLAsse
 })
 
 /** tldraw makes the shape first and uploads after, so a refused image would stay behind as a broken shape. */
-export function uploadBeforePlacing(editor: Editor, ui: TLDefaultExternalContentHandlerOpts): void {
+export async function placeImages(
+  editor: Editor,
+  ui: TLDefaultExternalContentHandlerOpts,
+  files: File[],
+  point: VecLike = editor.getViewportPageBounds().center,
+): Promise<void> {
   async function assetOf(file: File): Promise<TLAsset | undefined> {
     if (!notifyIfFileNotAllowed(editor, file, { ...ACCEPTED_FILES, ...ui })) return undefined
     try {
@@ -49,13 +55,6 @@ export function uploadBeforePlacing(editor: Editor, ui: TLDefaultExternalContent
     }
   }
 
-  editor.registerExternalContentHandler('files', async ({ files, point }) => {
-    if (files.length > editor.options.maxFilesAtOnce) {
-      ui.toasts.addToast({ severity: 'error', title: ui.msg('assets.files.amount-too-many') })
-      return
-    }
-    const position = point ?? editor.getViewportPageBounds().center
-    const assets = (await Promise.all(files.map(assetOf))).filter((asset) => asset !== undefined)
-    if (!editor.isDisposed) await createShapesForAssets(editor, assets, position)
-  })
+  const assets = (await Promise.all(files.map(assetOf))).filter((asset) => asset !== undefined)
+  if (!editor.isDisposed) await createShapesForAssets(editor, assets, point)
 }

@@ -56,3 +56,10 @@ export async function expectNoCrash(page: Page) {
   await expect(page.locator('.tl-canvas')).toBeVisible()
   await expect(page.locator('.tl-shape-error-boundary')).toHaveCount(0)
 }
+
+/** Pastes as a person does, through the clipboard. `data` is by media type. */
+export async function paste(page: Page, data: Record<string, string>) {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+  await page.evaluate((items) => navigator.clipboard.write([new ClipboardItem(items)]), data)
+  await page.keyboard.press('ControlOrMeta+v')
+}

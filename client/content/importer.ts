@@ -1,0 +1,81 @@
+import { Box, type Editor, type TLShapeId, type TLUiToastsContextType } from 'tldraw'
+import { chosenNameOf } from '../../canvas/outline/names.ts'
+import type { Output } from '../../protocol/operations.ts'
+import { fitInView } from '../board/view.ts'
+import type { Receipts } from '../sync/receipts.ts'
+
+/** What it takes to have the server add something to the board that a person has open. */
+export interface Importer {
+  editor: Editor
+  board: string
+  receipts: Receipts
+  toasts: TLUiToastsContextType
+}
+
+/** The shapes come by sync, which may be down while requests get through. */
+const PATIENCE = 15_000
+const MOST_REMARKS = 4
+
+/** Shows `progress` while the server draws on the current page, and then shows and selects what it drew. */
+export async function addThroughServer(
+  { editor, board, receipts, toasts }: Importer,
+  words: { progress: string; changed: string },
+  send: (where: { board: string; page: string }) => Promise<Output<'draw'>>,
+): Promise<void> {
+  const page = editor.getCurrentPageId()
+  const progress = toasts.addToast({ severity: 'info', title: words.progress, keepOpen: true })
+  try {
+    // The server must know the page, and what is on it to keep clear of.
+    await receipts.saved()
+    const before = editor.store.query.ids('shape').get()
+    const { created, repairs, notes } = await send({ board, page })
+    show(editor, await arrivalOf(editor, created, before))
+    const remarks = [...repairs, ...notes]
+    if (remarks.length > 0)
+      toasts.addToast({
+        severity: 'warning',
+        title: words.changed,
+        description: summaryOf(remarks),
+        keepOpen: true,
+      })
+  } finally {
+    toasts.removeToast(progress)
+  }
+}
+
+function summaryOf(remarks: string[]): string {
+  const more = remarks.length - MOST_REMARKS
+  return [...remarks.slice(0, MOST_REMARKS), ...(more > 0 ? [`and ${more} more`] : [])].join('\n')
+}
+
+/** Only the server knows the short name of a shape with no chosen one, so any such shape that is new counts. */
+async function arrivalOf(editor: Editor, created: string[], before: Set<TLShapeId>): Promise<TLShapeId[]> {
+  const names = new Set<string | undefined>([...created, undefined])
+  const arrived = (): TLShapeId[] =>
+    [...editor.store.query.ids('shape').get()].filter((id) => !before.has(id) && names.has(chosenNameOf(id)))
+  const { promise, resolve } = Promise.withResolvers<void>()
+  const check = (): void => {
+    if (arrived().length >= created.length) resolve()
+  }
+  const stop = editor.store.listen(check, { source: 'remote', scope: 'document' })
+  const timer = setTimeout(resolve, PATIENCE)
+  check()
+  await promise
+  stop()
+  clearTimeout(timer)
+  return arrived()
+}
+
+function show(editor: Editor, ids: TLShapeId[]): void {
+  if (editor.isDisposed) return
+  const all = new Set<string>(ids)
+  const roots = ids.filter((id) => !all.has(editor.getShape(id)!.parentId))
+  const byPage = Map.groupBy(roots, (id) => editor.getAncestorPageId(id))
+  // A file whose first page is empty has its shapes on pages of their own.
+  const page = [editor.getCurrentPage(), ...editor.getPages()].find(({ id }) => byPage.has(id))
+  if (!page) return
+  const shown = byPage.get(page.id)!
+  editor.setCurrentPage(page).setCurrentTool('select').setSelectedShapes(shown)
+  const area = Box.Common(shown.map((id) => editor.getShapePageBounds(id)!))
+  fitInView(editor, area, editor.options.animationMediumMs)
+}

@@ -1,0 +1,119 @@
+import { readFileSync } from 'node:fs'
+import { paste, toastIn } from './support/canvas.ts'
+import { expect, test } from './support/fixtures.ts'
+
+const FLOW = 'flowchart LR\n  cart[Cart] --> pay[Pay]'
+
+const transferOf = (page, files) =>
+  page.evaluateHandle((texts) => {
+    const transfer = new DataTransfer()
+    for (const [name, text] of Object.entries(texts)) transfer.items.add(new File([text], name))
+    return transfer
+  }, files)
+
+async function drop(page, files) {
+  const dataTransfer = await transferOf(page, files)
+  await page.locator('.tl-canvas').dispatchEvent('drop', { dataTransfer, clientX: 400, clientY: 300 })
+}
+
+const textsOn = async (board) => (await board.read()).shapes.map(({ text }) => text).toSorted()
+
+/** The labels of what is selected, once all of it is in view. */
+const shownIn = (page) =>
+  page.evaluate(() => {
+    const { editor } = window
+    const bounds = editor.getSelectionPageBounds()
+    if (!bounds || !editor.getViewportPageBounds().contains(bounds)) return undefined
+    return editor
+      .getSelectedShapes()
+      .map((shape) => editor.getShapeUtil(shape).getText(shape))
+      .filter(Boolean)
+      .toSorted()
+  })
+
+for (const [form, data] of Object.entries({
+  'as it is': { 'text/plain': FLOW },
+  'in a fence': { 'text/plain': `\`\`\`mermaid\r\n${FLOW}\r\n\`\`\`\r\n` },
+  'after a comment': { 'text/plain': `%% Checkout\n${FLOW}` },
+  'on one line': { 'text/plain': 'graph LR; cart[Cart] --> pay[Pay]' },
+  'from a code editor': {
+    'text/plain': FLOW,
+    'text/html': '<div><div>flowchart LR</div><div>cart[Cart] --&gt; pay[Pay]</div></div>',
+  },
+})) {
+  test(`Mermaid pasted ${form} is drawn, shown and selected`, async ({ tab, board }) => {
+    await paste(tab, data)
+    await expect.poll(() => shownIn(tab)).toEqual(['Cart', 'Pay'])
+    expect((await board.read()).arrows).toMatchObject([{ from: 'd1.cart', to: 'd1.pay' }])
+    await expect(toastIn(tab)).toHaveCount(0)
+  })
+}
+
+test('broken Mermaid is pasted as text, with the error', async ({ tab, board }) => {
+  const text = 'flowchart LR\na --> b\nb --> c[Pay (card)]'
+  await paste(tab, { 'text/plain': text })
+  await expect(toastIn(tab).filter({ hasText: 'Pasted as text' })).toContainText('Syntax error on line 3')
+  await expect.poll(async () => (await board.read()).shapes).toMatchObject([{ type: 'text', text }])
+})
+
+test('prose that starts like Mermaid is only text', async ({ tab, board }) => {
+  const text = 'graph theory\nis on Tuesday'
+  await paste(tab, { 'text/plain': text })
+  await expect.poll(() => textsOn(board)).toEqual([text])
+  await expect(toastIn(tab)).toHaveCount(0)
+})
+
+test('a dropped .tldr goes beside what is there, and progress shows meanwhile', async ({
+  tab,
+  board,
+  agent,
+}) => {
+  await board.draw({ shapes: [{ id: 'wall', text: 'Wall', x: 0, y: 0, w: 4000, h: 300 }] })
+  const { id: other } = await agent('createBoard', {})
+  const code = `editor.createShape({ type: 'note', id: 'shape:V1StGXR8_Z5jdHi6B-myT', props: { richText: toRichText('Idea') } })`
+  await agent('exec', { board: other, code })
+  const file = await (await agent('export', { board: other, format: 'tldr' })).text()
+
+  const held = Promise.withResolvers()
+  await tab.route('**/import?*', (route) => held.promise.then(() => route.continue()))
+  await drop(tab, { 'ideas.tldr': file })
+  await expect(toastIn(tab)).toContainText('Importing ideas.tldr…')
+  held.resolve()
+  await expect.poll(() => shownIn(tab)).toEqual(['Idea'])
+  await expect(toastIn(tab)).toHaveCount(0)
+  expect(await textsOn(board)).toEqual(['Idea', 'Wall'])
+})
+
+test('a pasted Markdown file gives its diagrams, on the page that is open', async ({ tab, board }) => {
+  await tab.evaluate(() => void window.editor.createPage({ id: 'page:two' }).setCurrentPage('page:two'))
+  const files = { 'README.md': `# Shop\n\n\`\`\`mermaid\n${FLOW}\n\`\`\`\n` }
+  await tab.evaluate(
+    (clipboardData) =>
+      document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true })),
+    await transferOf(tab, files),
+  )
+  await expect.poll(() => shownIn(tab)).toEqual(['Cart', 'Pay'])
+  expect(await tab.evaluate(() => window.editor.getCurrentPageId())).toBe('page:two')
+  expect(await textsOn(board)).toEqual(['Cart', 'Pay'])
+})
+
+test('each dropped file that is refused or changed says so', async ({ tab, board }) => {
+  await drop(tab, { 'cut.tldr': '{"records": [', 'store.mmd': 'flowchart TD\n db[(Orders)]' })
+  await expect(toastIn(tab).filter({ hasText: 'cut.tldr was not imported' })).toContainText('cut short')
+  await expect(toastIn(tab).filter({ hasText: 'store.mmd was imported' })).toContainText('no cylinder')
+  expect(await textsOn(board)).toEqual(['Orders'])
+})
+
+test('the menu imports a file and exports Mermaid', async ({ tab }) => {
+  const choose = async (name, event) => {
+    await tab.getByTestId('main-menu.button').click()
+    return (await Promise.all([tab.waitForEvent(event), tab.getByRole('menuitem', { name }).click()]))[0]
+  }
+  const chooser = await choose('Import file…', 'filechooser')
+  await chooser.setFiles({ name: 'shop.mmd', mimeType: 'text/plain', buffer: Buffer.from(FLOW) })
+  await expect.poll(() => shownIn(tab)).toEqual(['Cart', 'Pay'])
+
+  const file = await choose('Export as Mermaid', 'download')
+  expect(file.suggestedFilename()).toBe('Checkout.mmd')
+  expect(readFileSync(await file.path(), 'utf8')).toContain('cart --> pay')
+})
