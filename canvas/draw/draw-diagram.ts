@@ -85,7 +85,11 @@ export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Bat
     ...batch.shapes!.flatMap(({ id, extras }) => (extras?.rules ?? []).map((_, i) => ruleName(id, i))),
     ...(isFigure(diagram) ? [...diagram.parts, ...diagram.arrows].map(({ id }) => partName(name, id)) : []),
   ])
-  const gone = earlier.filter((entry) => !kept.has(entry.name))
+  // A shape cannot change between a frame and anything else, so such a one is removed and drawn again.
+  const frames = new Set(batch.shapes!.filter(({ type }) => type === 'frame').map(({ id }) => id))
+  const gone = earlier.filter(
+    (entry) => !kept.has(entry.name) || frames.has(entry.name) !== (entry.type === 'frame'),
+  )
   // What a person put into one of its frames is not the diagram's to remove.
   const guests = gone
     .flatMap(({ id }) => outline.childrenOf(id))

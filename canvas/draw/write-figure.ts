@@ -44,18 +44,15 @@ export function writeFigure(job: Job, diagram: string, figure: Figure): void {
         ['start', from],
         ['end', to],
       ] as const
-    ).map(
-      // prettier-ignore
-      ([terminal, { id: part, x, y }]): TLArrowBinding => ({
-        id: bindingIdOf(idOf(id), terminal),
-        typeName: 'binding',
-        type: 'arrow',
-        fromId: idOf(id),
-        toId: idOf(part),
-        props: { terminal, normalizedAnchor: { x, y }, isPrecise: true, isExact: true, snap: 'none' },
-        meta: {},
-      }),
-    ),
+    ).map(([terminal, { id: part, x, y }]): TLArrowBinding => ({
+      id: bindingIdOf(idOf(id), terminal),
+      typeName: 'binding',
+      type: 'arrow',
+      fromId: idOf(id),
+      toId: idOf(part),
+      props: { terminal, normalizedAnchor: { x, y }, isPrecise: true, isExact: true, snap: 'none' },
+      meta: {},
+    })),
   ])
   canvas.put([...parts, ...arrows])
 

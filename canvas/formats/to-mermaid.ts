@@ -32,13 +32,21 @@ const FLOWS = { down: 'TD', right: 'LR', up: 'BT', left: 'RL' }
 const KEYWORDS =
   /^(end|graph|flowchart|subgraph|style|class|classDef|click|call|href|default|direction|linkStyle|interpolate|accTitle|accDescr|[ox]$|_|\d)/i
 
-/** Mermaid's own escapes, for every mark that its grammar, HTML or Markdown would read. */
+/**
+ * Mermaid's own escapes, for every mark that its grammar, HTML or Markdown would read, and for
+ * "direction TB", which acts even within quotes.
+ */
 const labelOf = (text: string): string =>
   `"${
     text
       .replaceAll(NO_TITLE, '')
-      .replace(/[#"<>&`|\\$%*]|(?<=\bfa[bklrs]?):|[^\P{Cc}\n]/gu, (mark) => `#${mark.codePointAt(0)};`)
-      .replaceAll('\n', '<br>') || ' '
+      .replace(
+        /[#"<>&`|\\$%*¶ﬂ]|(?<=\bfa[bklrs]?):|(?<=direction)[^\S\n]|[^\P{Cc}\n]/gu,
+        (mark) => `#${mark.codePointAt(0)};`,
+      )
+      .replaceAll('\n', '<br>')
+      // On a line with the word "style", Mermaid takes a colon and a later # for a colour.
+      .replace(/:(?=\S*#)/g, '#58;') || ' '
   }"`
 
 /** Shapes and the arrows between them as a Mermaid flowchart. A comment says what has no place in one. */

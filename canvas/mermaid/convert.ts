@@ -67,18 +67,33 @@ export async function convertMermaid(parser: MermaidParser, source: string, firs
     const { message } = error as Error
     if (/Edge limit exceeded/.test(message))
       throw new Problem('too_large', `a diagram has ${LIMITS.batchShapes} arrows at most.`, 'mermaid')
+    if (/setting '(style|interpolate)'/.test(message))
+      throw refusal('a linkStyle names a link that is not there. Links are counted from 0.')
     const reported = /error on line (\d+)/i.exec(message)?.[1]
     if (!reported) throw refusal(clip(message, 300))
-    // A diagram that is cut short fails on the line after its last.
-    const line = Math.min(skipped + Number(reported), body.trimEnd().split('\n').length)
-    const cause = /^Expecting .*/m.exec(message)?.[0] ?? 'Unrecognised text'
-    const hint = kind!.startsWith('flowchart')
-      ? ' A label with brackets or other marks needs double quotes.'
-      : ''
+    const isFlowchart = convert === flowchart
+    const line = lineOf(body, Number(reported), isFlowchart)
+    // A long list of the grammar's tokens tells nobody anything.
+    const cause = /^Expecting .{1,80}$/m.exec(message)?.[0].replace(/.+/, ' $&.') ?? ''
+    const hint = isFlowchart ? ' A label with brackets or other marks needs double quotes.' : ''
     throw refusal(
-      `syntax error on line ${firstLine + line - 1}: ${quote(lines[line - 1]!.trim(), 120)}. ${clip(cause, 200)}.${hint}`,
+      `syntax error on line ${firstLine + line - 1}: ${quote(lines[line - 1]!.trim(), 120)}.${cause}${hint}`,
     )
   }
+}
+
+/** The line of `body` that Mermaid means. It counts no blank lines at the start, nor in a flowchart after a brace. */
+function lineOf(body: string, reported: number, isFlowchart: boolean): number {
+  let last = ''
+  const counted = body
+    .trimEnd()
+    .split('\n')
+    .flatMap((line, i) => {
+      last = line.trim() || last
+      return line.trim() || (last && !(isFlowchart && last.endsWith('}'))) ? [i + 1] : []
+    })
+  // A diagram that is cut short fails on the line after its last.
+  return counted[reported - 1] ?? counted.at(-1)!
 }
 
 /** Mermaid drops these too, but with their lines, and then numbers its errors wrongly. */

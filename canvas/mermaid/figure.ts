@@ -26,3 +26,14 @@ export function figureOf(parts: Part[], arrows: FigureArrow[], notes: Set<string
     notes,
   }
 }
+
+/** Gives each id as it is asked for, or with a number if it is taken. Mermaid lets a figure's names repeat. */
+export function uniqueIds(reserved: Iterable<string> = []): (wanted: string) => string {
+  const taken = new Set(reserved)
+  return (wanted) => {
+    let id = wanted
+    for (let n = 2; taken.has(id); n++) id = `${wanted} ${n}`
+    taken.add(id)
+    return id
+  }
+}

@@ -1,4 +1,6 @@
+import { Problem } from '../../protocol/problem.ts'
 import type { GeoType } from '../../protocol/vocabulary.ts'
+import { quote } from '../../protocol/wording.ts'
 import type { Graph, ShapeSpec } from './diagram.ts'
 import {
   arrowOf,
@@ -47,6 +49,13 @@ export function flowchart(db: GraphDb<GraphNode & { img?: string; icon?: string 
   const notes = new Set<string>()
   const { nodes, edges } = db.getData()
   const direction = db.getDirection()
+  const inItself = nodes.find(({ id, parentId }) => id === parentId)
+  if (inItself)
+    throw new Problem(
+      'bad_mermaid',
+      `the subgraph ${quote(inItself.id)} has a node of the same id. Rename one.`,
+      'mermaid',
+    )
 
   const shapeFor = (node: (typeof nodes)[number]): ShapeSpec => {
     const shape = node.shape ?? 'rect'

@@ -5,7 +5,7 @@ import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { FRAME_COLORS } from '../outline/default-styles.ts'
 import type { Figure, Part } from './diagram.ts'
-import { figureOf } from './figure.ts'
+import { figureOf, uniqueIds } from './figure.ts'
 import { labelFrom, labelOf, linesOf, withMark } from './label.ts'
 import { box, BOX_PADDING, fitted, line, text } from './parts.ts'
 
@@ -40,16 +40,18 @@ export function gantt(db: GanttDb): Figure {
   const notes = new Set<string>()
   if (db.getExcludes().length > 0) notes.add('excluded days lengthen their tasks, but are not shaded')
   if (db.getTickInterval()) notes.add('tickInterval is not followed; the ticks are as many as fit')
+  const unique = uniqueIds()
   const tasks = db.getTasks().map((task) => {
     const [start, end] = [Number(task.startTime), Number(task.renderEndTime ?? task.endTime)]
     if (Number.isNaN(start + end))
       throw new Problem(
-        'bad_input',
+        'bad_mermaid',
         `the task ${quote(task.task.trim())} has no dates that can be worked out.`,
         'mermaid',
       )
-    return { ...task, start, end: Math.max(start, end) }
+    return { ...task, id: unique(task.id), start, end: Math.max(start, end) }
   })
+  if (tasks.some(({ vert }) => vert)) notes.add('vertical markers are drawn as milestones')
   if (tasks.length === 0) return figureOf([], [], notes)
 
   const first = Math.min(...tasks.map(({ start }) => start))
@@ -114,9 +116,21 @@ export function gantt(db: GanttDb): Figure {
   const axis = ticks
     .filter((_, i) => i % every === 0)
     .flatMap(({ x, label }, i) => [
-      line(`tick:${i + 1}`, [{ x, y: -16 }, { x, y: foot + 8 }], { dash: 'dotted' }), // prettier-ignore
+      line(
+        `tick:${i + 1}`,
+        [
+          { x, y: -16 },
+          { x, y: foot + 8 },
+        ],
+        { dash: 'dotted' },
+      ),
       text(`date:${i + 1}`, { x: x - label.w / 2, y: foot + 16 }, label),
     ])
-  const bands = rules.map((at, i) => line(`rule:${i + 1}`, [{ x: -16, y: at }, { x: WIDTH + 16, y: at }])) // prettier-ignore
+  const bands = rules.map((at, i) =>
+    line(`rule:${i + 1}`, [
+      { x: -16, y: at },
+      { x: WIDTH + 16, y: at },
+    ]),
+  )
   return figureOf([...axis, ...bands, ...parts], [], notes)
 }

@@ -3,7 +3,7 @@ import { fitText } from '../draw/fit-text.ts'
 import type { Size } from '../geometry.ts'
 import { FRAME_COLORS } from '../outline/default-styles.ts'
 import type { Figure, FigureArrow, Part } from './diagram.ts'
-import { figureOf } from './figure.ts'
+import { figureOf, uniqueIds } from './figure.ts'
 import { labelFrom, linesOf, withMark } from './label.ts'
 import { box, SMALL } from './parts.ts'
 
@@ -42,15 +42,14 @@ const gapAbove = (a: Branch, b: Branch): number =>
 /** A tree that spreads right and left from its root, with a colour for each main branch. */
 export function mindmap(db: MindmapDb): Figure {
   const notes = new Set<string>()
-  const ids = new Map<string, number>()
+  const unique = uniqueIds()
   const measure = (node: MindNode, depth: number, color: string): Branch => {
     if (node.icon) notes.add('icons are not drawn')
     const stem = node.nodeId
       .replace(/[\p{Cc}\s]+/gu, ' ')
       .trim()
       .slice(0, 40)
-    ids.set(stem, (ids.get(stem) ?? 0) + 1)
-    const id = ids.get(stem) === 1 ? stem : `${stem} ${ids.get(stem)}`
+    const id = unique(stem.trim())
     const lines = linesOf(node.descr, true, notes)
     const geo = TYPES[node.type] ?? 'oval'
     const style = depth < 2 ? { ...SMALL, fontSize: 22 } : SMALL
@@ -85,9 +84,12 @@ export function mindmap(db: MindmapDb): Figure {
       parts.push(
         box(child.id, { x: side > 0 ? near : near - w, y: y - child.h / 2, w, h: child.h }, child.props),
       )
-      const [from, to] = [{ id: parent.id, x: (1 + side) / 2, y: 0.5 }, { id: child.id, x: (1 - side) / 2, y: 0.5 }] // prettier-ignore
+      const [from, to] = [
+        { id: parent.id, x: (1 + side) / 2, y: 0.5 },
+        { id: child.id, x: (1 - side) / 2, y: 0.5 },
+      ]
       arrows.push({
-        id: `${parent.id}>${child.id}`,
+        id: unique(`${parent.id}>${child.id}`),
         from,
         to,
         props: { arrowheadEnd: 'none', color: child.props.color, size: child.props.size },

@@ -6,7 +6,7 @@ import { colorOf } from './styles.ts'
 /** Reads the flat list that Mermaid keeps for a sequence diagram, in which a number says what each item is. */
 
 export interface SequenceDb {
-  getActors(): Map<string, { description: string; type: string }>
+  getActors(): Map<string, { description: string; type: string; links: object }>
   getBoxes(): { name?: string; fill: string; actorKeys: string[] }[]
   getCreatedActors(): Map<string, number>
   getDestroyedActors(): Map<string, number>

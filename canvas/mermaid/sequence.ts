@@ -1,7 +1,7 @@
 import { type Rect, right, union } from '../geometry.ts'
 import { FRAME_COLORS } from '../outline/default-styles.ts'
 import type { Figure, FigureArrow, Part } from './diagram.ts'
-import { figureOf } from './figure.ts'
+import { figureOf, uniqueIds } from './figure.ts'
 import { labelOf } from './label.ts'
 import { box, BOX_PADDING, type Fitted, fitted, line, text } from './parts.ts'
 import { BARE, columnsOf, LOOP, NOTE_GAP } from './sequence-columns.ts'
@@ -46,10 +46,13 @@ class Sequence {
   private readonly messages: { y: number; toY: number; event: Event<'message'> }[] = []
   private readonly blocks: Block[] = []
   private y: number
+  /** Where the last thing happened, which is where an activation starts or ends. */
+  private moment: number
   private count = 0
 
   constructor(private readonly db: SequenceDb) {
-    this.actors = [...db.getActors()].map(([id, { description, type }]) => {
+    this.actors = [...db.getActors()].map(([id, { description, type, links }]) => {
+      if (Object.keys(links).length > 0) this.notes.add("participants' menus of links are not drawn")
       if (type !== 'actor' && type !== 'participant')
         this.notes.add(`a ${type} participant is drawn as a box`)
       const label = fitted(labelOf(description, false, this.notes).richText, 200)
@@ -68,11 +71,15 @@ class Sequence {
       this.events,
     )
     this.headHeight = Math.max(60, ...this.actors.map(({ label }) => label.h + 32))
-    this.y = this.headHeight + ROW_GAP + 8
+    this.y = this.moment = this.headHeight + ROW_GAP + 8
   }
 
   figure(): Figure {
-    for (const event of this.events) this.add(event)
+    for (const event of this.events) {
+      this.add(event)
+      if (event.kind === 'message') this.moment = this.messages.at(-1)!.toY
+      else if (['note', 'open', 'divide', 'close'].includes(event.kind)) this.moment = this.y - ROW_GAP / 2
+    }
     const foot = this.y + 8
     const heads = this.actors.flatMap(({ id, top, end }, i) => [
       this.head(id, i, top),
@@ -93,6 +100,7 @@ class Sequence {
       ),
     )
 
+    const unique = uniqueIds(this.actors.map(({ id }) => id))
     const digits = String(this.messages.length).length
     const arrows = this.messages.map(({ y, toY, event }, n): FigureArrow => {
       const anchor = (column: number, at: number): FigureArrow['from'] => {
@@ -104,7 +112,7 @@ class Sequence {
         ? { bend: -LOOP + 8 }
         : { richText: event.label.richText, labelPosition: this.labelPosition(event) }
       return {
-        id: `m${String(n + 1).padStart(digits, '0')}`,
+        id: unique(`m${String(n + 1).padStart(digits, '0')}`),
         from: anchor(event.from, y),
         to: anchor(event.to, toY),
         props: { ...event.props, ...course },
@@ -192,9 +200,9 @@ class Sequence {
         return this.occupy(x, w, h)
       }
       case 'activate':
-        return void this.actors[event.from]!.active.push(this.messages.at(-1)?.toY ?? this.y)
+        return void this.actors[event.from]!.active.push(this.moment)
       case 'deactivate':
-        return this.endActivity(event.from, this.messages.at(-1)?.toY ?? this.y)
+        return this.endActivity(event.from, this.moment)
       case 'create': {
         const actor = this.actors[event.from]!
         actor.top = this.y
@@ -203,7 +211,17 @@ class Sequence {
       case 'destroy': {
         const x = this.columns[event.from]!
         const y = (this.actors[event.from]!.end = this.y)
-        for (const lean of [-10, 10]) front.push(line(this.id('end'), [{ x: x - lean, y: y - 10 }, { x: x + lean, y: y + 10 }], { color: 'black' })) // prettier-ignore
+        for (const lean of [-10, 10])
+          front.push(
+            line(
+              this.id('end'),
+              [
+                { x: x - lean, y: y - 10 },
+                { x: x + lean, y: y + 10 },
+              ],
+              { color: 'black' },
+            ),
+          )
         return this.occupy(x - 10, 20, 10)
       }
       case 'open':
@@ -224,14 +242,28 @@ class Sequence {
   private close({ top, tint, sections, contents }: Block): void {
     const inner = union(contents.length > 0 ? contents : [{ x: 0, y: 0 }])
     const x = inner.x - BLOCK_PADDING - (tint ? 0 : 12)
-    const w = Math.max(right(inner) + BLOCK_PADDING - x, ...sections.map(({ label }) => label.w + 28))
+    // A condition starts past the first lifeline, unless it fits before it.
+    const lifeline = this.columns.find((column) => column > x) ?? Infinity
+    const startOf = ({ w }: Fitted): number => (x + w + 24 < lifeline ? x + 12 : lifeline + 20)
+    const w =
+      Math.max(right(inner), ...sections.map(({ label }) => startOf(label) + label.w)) + BLOCK_PADDING - x
     const h = Math.max(40, this.y - top)
     const look = tint ? { color: tint, dash: 'none' } : { color: 'grey', fill: 'none' }
     // An outer block closes last, and belongs behind.
     this.layers.backdrops.unshift(box(this.id('block'), { x, y: top, w, h }, look))
     for (const [i, { y, label }] of sections.entries()) {
-      if (i > 0) this.layers.bars.push(line(this.id('divider'), [{ x, y }, { x: x + w, y }], { dash: 'dashed' })) // prettier-ignore
-      this.layers.front.push(text(this.id('condition'), { x: x + 12, y: y + 8 }, label))
+      if (i > 0)
+        this.layers.bars.push(
+          line(
+            this.id('divider'),
+            [
+              { x, y },
+              { x: x + w, y },
+            ],
+            { dash: 'dashed' },
+          ),
+        )
+      this.layers.front.push(text(this.id('condition'), { x: startOf(label), y: y + 8 }, label))
     }
     this.y = top
     this.occupy(x, w, h)
@@ -243,6 +275,15 @@ class Sequence {
     const start = active.pop()!
     const x = this.columns[column]! + active.length * 8
     const color = FRAME_COLORS[column % FRAME_COLORS.length]
-    this.layers.bars.push(line(this.id('active'), [{ x, y: start }, { x, y: Math.max(end, start + 16) }], { size: 'xl', color })) // prettier-ignore
+    this.layers.bars.push(
+      line(
+        this.id('active'),
+        [
+          { x, y: start },
+          { x, y: Math.max(end, start + 16) },
+        ],
+        { size: 'xl', color },
+      ),
+    )
   }
 }

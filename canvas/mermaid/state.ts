@@ -20,7 +20,15 @@ export function state(db: GraphDb<StateNode>): Graph {
   const data = db.getData()
   const direction = db.getDirection()
   const idOf = stableIds(data.nodes)
-  const noted = new Map(data.edges.flatMap(({ start, end }) => [[start, end], [end, start]] as const)) // prettier-ignore
+  const noted = new Map(
+    data.edges.flatMap(
+      ({ start, end }) =>
+        [
+          [start, end],
+          [end, start],
+        ] as const,
+    ),
+  )
   const byId = new Map(data.nodes.map((node) => [node.id, node]))
 
   const shapeFor = (given: StateNode): ShapeSpec => {
@@ -34,6 +42,8 @@ export function state(db: GraphDb<StateNode>): Graph {
       dir: given.dir === 'TB' ? undefined : given.dir,
     }
     if (node.shape === 'divider') return { ...frameOf(node, notes), text: NO_TITLE, color: 'grey' }
+    // The note of a composite state is marked as a group too.
+    if (node.shape === 'note') return noteOf(node, notes)
     if (node.isGroup) return frameOf(node, notes)
     switch (node.shape) {
       case 'stateStart':
@@ -44,8 +54,6 @@ export function state(db: GraphDb<StateNode>): Graph {
         return barOf(node, direction)
       case 'choice':
         return { ...dotOf(node, 56, false), type: 'diamond', size: 'm' }
-      case 'note':
-        return noteOf(node, notes)
       default: {
         const [name, ...rest] = [node.label ?? '', ...(node.description ?? [])].map((line) =>
           linesOf(line, true, notes),

@@ -1,0 +1,112 @@
+import { expect, test } from 'vitest'
+import { expectSound } from '../support/soundness.ts'
+import { drawn, marked, SAMPLES, textsOf } from './support.ts'
+
+test.each(Object.entries(SAMPLES))(
+  'a %s diagram is clean, and sent again changes nothing',
+  async (_, mermaid) => {
+    const { board, reply } = await drawn(mermaid)
+    expect(reply.lints).toEqual([])
+    const again = await board.draw({ mermaid, diagram: 'd' })
+    expect(again).toMatchObject({ clock: reply.clock, created: [], updated: [], removed: [] })
+    await expectSound(board)
+  },
+)
+
+test('a sequence has its participants, numbered messages, blocks and notes', async () => {
+  const { shapes, arrows, propsOf } = await drawn(SAMPLES.sequence)
+  expect(shapes).toMatchObject({ 'd.U': { type: 'oval', text: 'User', in: 'd' }, 'd.S': { text: 'Server' } })
+  expect(textsOf(shapes)).toEqual(
+    expect.arrayContaining(['alt known', 'else unknown', 'Over TLS', '4.\u00a0Log']),
+  )
+  expect(arrows['d.m1']).toMatchObject({ from: 'd.U:life', to: 'd.S:life', text: '1.\u00a0Sign in' })
+  expect(propsOf('m2')).toMatchObject({ dash: 'dashed', arrowheadEnd: 'triangle' })
+  expect(propsOf('m3')).toMatchObject({ dash: 'solid', arrowheadEnd: 'bar' })
+})
+
+test.each([
+  [
+    'a participant named like a message',
+    'sequenceDiagram\nm1->>m2: one\nm2->>m1: two',
+    ['m1', 'm2', 'one', 'two'],
+  ],
+  [
+    'tasks that share an id',
+    'gantt\ndateFormat YYYY-MM-DD\nOne :a, 2025-01-01, 9d\nTwo :a, 2025-01-10, 9d',
+    ['One', 'Two'],
+  ],
+  ['ideas that repeat', 'mindmap\n  Top\n    a\n    a\n    a 2', ['Top', 'a', 'a', 'a 2']],
+])('nothing is lost of %s', async (_, mermaid, texts) => {
+  const { board, shapes, arrows } = await drawn(mermaid)
+  const found = [...textsOf(shapes), ...textsOf(arrows)].filter((text) => texts.includes(text))
+  expect(found.toSorted()).toEqual(texts.toSorted())
+  await expectSound(board)
+})
+
+test('an activation spans the notes within it, and a condition is clear of its lifeline', async () => {
+  const { shapes } = await drawn(
+    'sequenceDiagram\nA->>+B: ask\nloop daily\nNote over B: think\nend\ndeactivate B',
+  )
+  const part = (kind) => Object.values(shapes).find(({ id }) => id.startsWith(`d.${kind}:`))
+  expect(part('active').y + part('active').h).toBeGreaterThan(part('note').y + part('note').h)
+  expect(part('condition').x).toBeGreaterThan(shapes['d.B:life'].x)
+})
+
+test("a composite state's note is a note", async () => {
+  const { shapes } = await drawn('stateDiagram-v2\nstate S {\na\n}\nnote right of S : Why')
+  expect(shapes['d.S.note1']).toMatchObject({ type: 'rectangle', text: 'Why' })
+})
+
+test('a state diagram has its ends, regions and notes', async () => {
+  const { shapes, arrows, propsOf } = await drawn(SAMPLES.state)
+  expect(shapes).toMatchObject({
+    'd.Busy': { type: 'frame' },
+    'd.Reading': { in: 'd.Busy.region1' },
+    'd.Writing': { in: 'd.Busy.region2' },
+    'd.Idle.note1': { text: 'Cheap' },
+  })
+  expect(arrows['d.Idle>d.Busy'].text).toBe('job')
+  expect([propsOf('root_start').fill, propsOf('root_end').fill]).toEqual(['fill', 'semi'])
+})
+
+test('a class lists its members, and each relation has its head', async () => {
+  const { shapes, arrows, propsOf } = await drawn(SAMPLES.class)
+  expect(shapes['d.Animal'].text).toBe('«abstract»\nAnimal\n\n+List<String> names\n\n+speak() : void')
+  expect(marked(propsOf('Animal').richText, 'italic')).toContain('+speak() : void')
+  expect(propsOf('Animal>d.Dog')).toMatchObject({ arrowheadStart: 'triangle', fill: 'none' })
+  expect(propsOf('Dog>d.Leg')).toMatchObject({ arrowheadStart: 'diamond', fill: 'fill' })
+  expect(propsOf('Dog>d.Bone')).toMatchObject({ arrowheadEnd: 'arrow', dash: 'dashed' })
+  expect(arrows['d.Dog>d.Leg'].text).toBe('has\n1 : 4')
+})
+
+test('an entity lists its attributes, and each cardinality is at its own end', async () => {
+  const { shapes, propsOf, reply } = await drawn(SAMPLES.er)
+  expect(shapes['d.CUSTOMER'].text).toBe('CUSTOMER\n\nid    int     PK\nname  string')
+  expect(propsOf('CUSTOMER>d.ORDER')).toMatchObject({
+    arrowheadStart: 'bar',
+    arrowheadEnd: 'inverted',
+    fill: 'none',
+  })
+  expect(propsOf('ORDER>d.LINE')).toMatchObject({ arrowheadStart: 'dot', dash: 'dashed', fill: 'fill' })
+  expect(reply.notes.join()).toContain("crow's feet")
+})
+
+test('a mindmap is a tree with a colour for each branch', async () => {
+  const { shapes, arrows, propsOf } = await drawn(SAMPLES.mindmap)
+  expect(shapes).toMatchObject({
+    'd.root': { type: 'ellipse', text: 'Launch' },
+    'd.risk': { type: 'hexagon' },
+  })
+  expect(Object.keys(arrows).toSorted()).toEqual(['d.Product>docs', 'd.root>Product', 'd.root>risk'])
+  expect(propsOf('docs').color).toBe(propsOf('Product').color)
+  expect(propsOf('risk').color).not.toBe(propsOf('Product').color)
+})
+
+test("a gantt chart's bars are as long as their tasks", async () => {
+  const { shapes, propsOf } = await drawn(SAMPLES.gantt)
+  const { 'd.design': design, 'd.code': code } = shapes
+  expect(shapes).toMatchObject({ d: { text: 'Plan' }, 'd.ship': { type: 'diamond' } })
+  expect(code.w / design.w).toBeCloseTo(2, 1)
+  expect(Math.abs(code.x - design.x - design.w)).toBeLessThanOrEqual(1)
+  expect([propsOf('design').color, propsOf('code').color]).toEqual(['grey', 'red'])
+})
