@@ -86,15 +86,7 @@ function textOf(bytes: Uint8Array, name: string): string {
 function diagramsIn(text: string, name: string, stem: string, diagram: string | undefined): DiagramSource[] {
   if (text.length > 10 * LIMITS.mermaidLength)
     throw new Problem('too_large', `A file of diagrams is ${10 * LIMITS.mermaidLength} characters at most.`)
-  const lines = text.split(/\r\n?|\n/)
-  const openings = [...lines.keys()].filter((i) => /(```|~~~)\s*\{?mermaid/i.test(lines[i]!))
-  const found: { text: string; firstLine: number }[] = []
-  if (openings.length > 0) {
-    void marked.walkTokens(marked.lexer(text), (token) => {
-      if (token.type === 'code' && /^\{?mermaid\b/i.test(token.lang ?? ''))
-        found.push({ text: token.text, firstLine: (openings[found.length] ?? 0) + 2 })
-    })
-  }
+  const found = fencesIn(text)
   if (found.length === 0 && /\.(md|mdx|markdown)$/i.test(name))
     throw new Problem('bad_file', `${quote(name)} has no \`\`\`mermaid fence.`)
   if (found.length > LIMITS.fileDiagrams)
@@ -108,6 +100,22 @@ function diagramsIn(text: string, name: string, stem: string, diagram: string | 
     stem,
     name: diagram && (i === 0 ? diagram : `${diagram}-${i + 1}`),
   }))
+}
+
+/** Markdown's parser says which code is Mermaid but not where it is, so each fence is found after the one before. */
+function fencesIn(markdown: string): DiagramSource[] {
+  if (!/(```|~~~)\s*\{?mermaid/i.test(markdown)) return []
+  const lines = markdown.split(/\r\n?|\n/).map((line) => line.replace(/^[\s>*+\d.)-]*/, '').trim())
+  const found: DiagramSource[] = []
+  let next = 0
+  void marked.walkTokens(marked.lexer(markdown), (token) => {
+    if (token.type !== 'code' || token.codeBlockStyle === 'indented') return
+    const own = token.raw.trim().split('\n')
+    const opening = Math.max(next, lines.indexOf(own[0]!.trim(), next))
+    if (/^\{?mermaid\b/i.test(token.lang ?? '')) found.push({ text: token.text, firstLine: opening + 2 })
+    next = opening + own.length
+  })
+  return found
 }
 
 /** A drawing's embedded images go to R2: as records they would be past the size of a row. */
