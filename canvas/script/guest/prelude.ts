@@ -11,6 +11,8 @@ type Callback = (...args: unknown[]) => unknown
 const { host } = globalThis as unknown as { host(name: string, args: string): string }
 
 const callbacks: Callback[] = []
+/** What a callback threw, which has the script's line, as the editor's report of it does not. */
+const thrown: unknown[] = []
 const wire = wireOf(
   { Box, Vec, Mat },
   (value) =>
@@ -29,7 +31,7 @@ const remote =
       value: unknown
       error?: string
     }
-    if (error !== undefined) throw new Error(error)
+    if (error !== undefined) throw thrown.length > 0 ? thrown.pop() : new Error(error)
     return value
   }
 
@@ -72,8 +74,13 @@ Object.assign(globalThis, Object.fromEntries(helpers.map((name) => [name, remote
   console: { log, info: log, warn: log, error: log, debug: log },
   getArrowBindings: (...args: unknown[]) => remote('getArrowBindings')(args.at(-1)),
   hostCallback: (id: number, args: string): string => {
-    const result = callbacks[id]!(...(wire.decode(args) as unknown[]))
-    return wire.encode(result === editor ? undefined : result)
+    try {
+      const result = callbacks[id]!(...(wire.decode(args) as unknown[]))
+      return wire.encode(result === editor ? undefined : result)
+    } catch (error) {
+      thrown.push(error)
+      throw error
+    }
   },
   hostResult: plain,
 })
