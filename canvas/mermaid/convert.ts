@@ -40,7 +40,8 @@ const refusal = (detail: string): Problem => new Problem('bad_mermaid', detail, 
 export async function convertMermaid(parser: MermaidParser, source: string, firstLine = 1): Promise<Diagram> {
   if (source.length > LIMITS.mermaidLength)
     throw new Problem('too_large', `the limit is ${LIMITS.mermaidLength} characters.`, 'mermaid')
-  const lines = source.split(/\r\n?|\n/)
+  // Some of Mermaid's statements refuse a space after them, which nobody can see.
+  const lines = source.split(/\r\n?|\n/).map((line) => line.trimEnd())
   const { body, title, hasConfig } = withoutPreamble(lines.join('\n'))
   const skipped = /^\s*/.exec(body)![0].split('\n').length - 1
   const start = body.trim().split('\n')[0]!

@@ -3,12 +3,13 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { newBoard } from '../support/board.ts'
 import { importInto, refusalOf } from './support.ts'
 
-const FLOW = '---\ntitle: Café\n---\nflowchart LR\n  a[Crème] --> b[認証]\n'
+const FLOW = '---\ntitle: Café\n---\nflowchart LR\n  subgraph s [Shop]\n  a[Crème] --> b[認証]\n  end\n'
 const fenced = (text: string) => `\`\`\`mermaid\n${text}\n\`\`\`\n`
 const MERMAID = { kind: 'mermaid' }
 
 const SAVED = {
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
+  'trailing spaces': (text) => text.replaceAll('\n', ' \t\n'),
   'a UTF-8 mark': (text) => `\ufeff${text}`,
   'UTF-16LE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
   'UTF-16BE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
@@ -32,7 +33,7 @@ test.each([
 ])('%s gives the same however it was saved', async (name, textOf, query) => {
   const text = await textOf()
   const clean = await listingOf(name, text, query)
-  expect(clean.shapes.map((shape) => shape.text).toSorted()).toEqual(['Café', 'Crème', '認証'])
+  expect(clean.shapes.map((shape) => shape.text).toSorted()).toEqual(['Café', 'Crème', 'Shop', '認証'])
   for (const [form, save] of Object.entries(SAVED))
     expect(await listingOf(name, save(text), query), form).toEqual(clean)
 })
