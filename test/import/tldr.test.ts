@@ -178,3 +178,9 @@ test('a file past the limit on size is refused', async () => {
   expect(await json(response)).toMatchObject({ status: 413, detail: expect.stringContaining('20 MB') })
   upload.destroy()
 })
+
+test('a file with too many shapes is told the limit', async () => {
+  const shape = shapeRecord('frame')
+  const shapes = Array.from({ length: LIMITS.fileShapes + 1 }, (_, i) => ({ ...shape, id: `shape:${i}` }))
+  expect((await refusalOf('a.tldr', fileOf(...shapes))).detail).toContain(`the limit is ${LIMITS.fileShapes}`)
+})

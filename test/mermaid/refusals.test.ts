@@ -51,6 +51,8 @@ const deep = range(LIMITS.nesting + 2)
 test.each([
   ['length', `flowchart LR\n${'%% comment\n'.repeat(LIMITS.mermaidLength / 10)}a`, LIMITS.mermaidLength],
   ['arrows', `flowchart LR\n${range(64).join(' & ')} --> ${range(64).join(' & ')}`, LIMITS.batchShapes],
+  ['nodes', `flowchart LR\n${range(LIMITS.batchShapes + 1).join('\n')}`, LIMITS.batchShapes],
+  ['connected nodes', `flowchart LR\n${range(LIMITS.layoutShapes + 1).join(' --> ')}`, LIMITS.layoutShapes],
   [
     'nesting',
     `flowchart LR\n${deep.map((id) => `subgraph ${id}\n`).join('')}a${'\nend'.repeat(deep.length)}`,

@@ -105,13 +105,15 @@ function diagramsIn(text: string, name: string, stem: string, diagram: string | 
 /** Markdown's parser says which code is Mermaid but not where it is, so each fence is found after the one before. */
 function fencesIn(markdown: string): DiagramSource[] {
   if (!/(```|~~~)\s*\{?mermaid/i.test(markdown)) return []
-  const lines = markdown.split(/\r\n?|\n/).map((line) => line.replace(/^[\s>*+\d.)-]*/, '').trim())
+  // The parser misses a closing fence that has a tab after it.
+  const lines = markdown.split(/\r\n?|\n/).map((line) => line.trimEnd())
+  const bare = lines.map((line) => line.replace(/^[\s>*+\d.)-]*/, ''))
   const found: DiagramSource[] = []
   let next = 0
-  void marked.walkTokens(marked.lexer(markdown), (token) => {
+  void marked.walkTokens(marked.lexer(lines.join('\n')), (token) => {
     if (token.type !== 'code' || token.codeBlockStyle === 'indented') return
     const own = token.raw.trim().split('\n')
-    const opening = Math.max(next, lines.indexOf(own[0]!.trim(), next))
+    const opening = Math.max(next, bare.indexOf(own[0]!.trim(), next))
     if (/^\{?mermaid\b/i.test(token.lang ?? '')) found.push({ text: token.text, firstLine: opening + 2 })
     next = opening + own.length
   })
