@@ -14,7 +14,13 @@ async function answerTo(method: string, path: string, headers: Record<string, st
   return response.statusCode === 403 ? JSON.parse(body).code : response.statusCode
 }
 
-const ROUTES = [['GET', '/'], ['GET', '/api/boards'], ['POST', '/api/boards'], ['POST', '/mcp'], ['OPTIONS', '/mcp']] // prettier-ignore
+const ROUTES = [
+  ['GET', '/'],
+  ['GET', '/api/boards'],
+  ['POST', '/api/boards'],
+  ['POST', '/mcp'],
+  ['OPTIONS', '/mcp'],
+]
 
 test.each([
   { host: 'elsewhere.invalid' },

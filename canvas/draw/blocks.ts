@@ -19,6 +19,8 @@ export function nodeOf(job: Job, entry: Entry, contentsOf: (container: Entry) =>
     ...(entry.type === 'group' && children.length > 0 ? { w: 0, h: 0 } : { w, h }),
     children: children.length > 0 ? children : undefined,
     canGrow: entry.type === 'rectangle' && job.unsized.has(id),
+    words:
+      entry.type !== 'text' ? undefined : ['l', 'xl'].includes(String(entry.style.size)) ? 'large' : 'small',
     direction: job.flows.get(id),
     title: title && { w: title.w, h: title.h },
     hull: hull?.map((point) => ({ x: point.x - x, y: point.y - y })),

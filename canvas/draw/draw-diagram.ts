@@ -3,8 +3,6 @@ import type { TLGeoShape, TLLineShape, TLShapeId } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { clip } from '../../protocol/wording.ts'
-import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LABEL_PADDING, labelStyleOf } from '../editor/label-style.ts'
 import {
   type ArrowSpec,
@@ -15,10 +13,11 @@ import {
   type ShapeSpec,
 } from '../mermaid/diagram.ts'
 import { type Entry, isArrow, isSolid } from '../outline/entry.ts'
-import { recordIdOf } from '../outline/names.ts'
+import { recordIdOf } from '../../protocol/shape-names.ts'
 import type { Outline } from '../outline/outline.ts'
 import { setText } from '../text/set-text.ts'
 import type { Job } from './job.ts'
+import { partName } from './part-name.ts'
 import { defaultArrowId } from './plan-arrows.ts'
 import { lineProps } from './shape-props.ts'
 import { writeFigure } from './write-figure.ts'
@@ -36,12 +35,6 @@ export function newDiagramName(outline: Outline, stem?: string): string {
   let n = stem ? 2 : 1
   while (taken.has(`${stem ?? 'd'}${n}`)) n++
   return `${stem ?? 'd'}${n}`
-}
-
-/** A diagram's id for one of its parts. One too long for an id is cut, and keeps a hash of the whole. */
-export function partName(diagram: string, id: string): string {
-  const name = `${diagram}.${id.replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/gu, ' ').trim()}`
-  return name.length <= LIMITS.idLength ? name : `${clip(name, LIMITS.idLength - 8)}${fingerprint(id)}`
 }
 
 /**

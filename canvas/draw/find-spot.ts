@@ -97,7 +97,10 @@ export function spotApart(job: Job, member: Entry, block: Block): Point {
     block.rects.size > 1 ||
     recent.some(({ id, type }) => type === 'frame' || job.canvas.outline.arrowsOf(id).length > 0)
   const gap = isDiagram && !frame ? BLOCK_GAP : GAP
-  const outside = [{ x: right(bounds) + gap, y: bounds.y }, { x: bounds.x, y: bottom(bounds) + gap }] // prettier-ignore
+  const outside = [
+    { x: right(bounds) + gap, y: bounds.y },
+    { x: bounds.x, y: bottom(bounds) + gap },
+  ]
   const inside =
     block.rects.size > 1 && !frame
       ? []

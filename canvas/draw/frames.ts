@@ -1,7 +1,7 @@
 import { type TLFrameShape, type TLShapeId, type TLShapePartial } from 'tldraw'
 import { bottom, grown, overlaps, type Point, type Rect, right, union } from '../geometry.ts'
 import { FRAME_PADDING, GAP } from '../layout/graph.ts'
-import { type Entry, isContainer, isSolid } from '../outline/entry.ts'
+import { endsOf, type Entry, isContainer, isSolid } from '../outline/entry.ts'
 import type { Job } from './job.ts'
 
 /** Keeps frames round their contents, and makes room when that takes more of the page. */
@@ -98,27 +98,56 @@ const marginOf = (job: Job, { id }: Entry): number => (job.pinned.has(id) ? -0.5
 /** Pushes away the neighbours that a shape has come up against, and theirs in turn. Gives those that moved. */
 export function makeRoom(job: Job, before: Entry): TLShapeId[] {
   const { canvas } = job
-  const moved = new Set<TLShapeId>()
+  /** What each pushed shape last moved with, and the shapes of diagrams that cannot move whole. */
+  const wholes = new Map<TLShapeId, Set<TLShapeId>>()
+  const own = new Set<TLShapeId>()
+  let pushes = 0
+  const isFixed = ({ id, style }: Entry): boolean =>
+    id === before.id ||
+    !!style.locked ||
+    job.pinned.has(id) ||
+    canvas.outline.descendantsOf(id).some((inner) => job.pinned.has(inner.id))
   const queue = [before]
   for (const was of queue) {
     const now = footprint(canvas.entry(was.id))
     for (const other of neighboursOf(job, canvas.entry(was.id), grown(now, GAP / 2))) {
       const mover = canvas.outline.ancestorsOf(other).findLast((a) => a.parent === was.parent) ?? other
-      const isFixed =
-        mover.id === before.id ||
-        [mover, ...canvas.outline.descendantsOf(mover.id)].some(({ id }) => job.pinned.has(id)) ||
-        mover.style.locked
-      const push =
-        isFixed || queue.length > MOST_PUSHES ? undefined : pushFor(footprint(was), now, footprint(other))
+      const hasGivenWay = !overlaps(footprint(canvas.entry(other.id)), grown(now, GAP / 2))
+      if (hasGivenWay || isFixed(mover) || wholes.get(mover.id)?.has(was.id) || pushes++ > MOST_PUSHES)
+        continue
+      const push = pushFor(footprint(was), now, footprint(other))
       if (!push) continue
-      const current = canvas.entry(mover.id)
-      canvas.moveTo([[mover.id, { x: current.x + push.x, y: current.y + push.y }]])
-      moved.add(mover.id)
-      job.pushed.add(mover.id)
-      queue.push(current)
+      // A diagram that has nothing to do with the pusher gives way whole, and so keeps its shape.
+      const diagram = own.has(mover.id) ? [] : joinedTo(job, canvas.entry(mover.id))
+      const isWhole = diagram.length > 0 && diagram.every((entry) => !isFixed(entry) && job.isPlaced(entry))
+      for (const { id } of isWhole ? [] : diagram) own.add(id)
+      const movers = isWhole ? diagram : [canvas.entry(mover.id)]
+      const together = new Set(movers.map(({ id }) => id))
+      canvas.moveTo(movers.map(({ id, x, y }) => [id, { x: x + push.x, y: y + push.y }]))
+      for (const entry of movers) {
+        wholes.set(entry.id, together)
+        job.pushed.add(entry.id)
+        queue.push(entry)
+      }
     }
   }
-  return [...moved]
+  return [...wholes.keys()]
+}
+
+/** A shape and the siblings that arrows join it to, by way of their contents too. */
+function joinedTo({ canvas: { outline } }: Job, start: Entry): Entry[] {
+  const found = new Map([[start.id, start]])
+  for (const entry of found.values()) {
+    const ends = [entry, ...outline.descendantsOf(entry.id)]
+      .flatMap(({ id }) => outline.arrowsOf(id))
+      .flatMap(endsOf)
+      .flatMap((id) => outline.get(id) ?? [])
+    for (const end of ends) {
+      const sibling = [end, ...outline.ancestorsOf(end)].find(({ parent }) => parent === start.parent)
+      if (sibling && !found.has(sibling.id)) found.set(sibling.id, sibling)
+    }
+  }
+  return [...found.values()]
 }
 
 /** The least move that gives `other` back its distance, on the side where it already was. */

@@ -1,13 +1,15 @@
 import type { TLParentId, TLShapeId } from 'tldraw'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
-import { bottom, center, contains, grown, type Point, right, shifted, surrounds, union } from '../geometry.ts'
+import { contains, grown, union } from '../geometry.ts'
+import { withSpaceBeside } from '../layout/bands.ts'
 import { type Block, componentsOf, flatten, GAP, type Node } from '../layout/graph.ts'
 import { type Entry, isContainer } from '../outline/entry.ts'
+import { gapFor, isAcross, SIDE_OF, spotBeside } from './beside.ts'
 import { blockFor, nodeOf, setDown } from './blocks.ts'
 import { type BoardEdge, flowAround } from './edges.ts'
-import { lengthFor, spotApart, spotNear } from './find-spot.ts'
-import { enclose, footprint, frameOf, neighboursOf } from './frames.ts'
+import { spotApart, spotNear } from './find-spot.ts'
+import { enclose, frameOf } from './frames.ts'
 import type { Job } from './job.ts'
 import type { ShapePlan } from './plan-shapes.ts'
 
@@ -180,7 +182,7 @@ class Placement {
       ties.length > 0
         ? (job.direction ?? flowAround(job, member.page, grown(union(anchors), 600)))
         : undefined
-    const block = await blockFor(job, nodes, this.edges, flow)
+    const block = this.withSpaceForWaiting(await blockFor(job, nodes, this.edges, flow), nodes)
     setDown(
       job,
       block,
@@ -194,6 +196,21 @@ class Placement {
     )
   }
 
+  /** A note that is to be beside a shape must not find that place taken by the layout. */
+  private withSpaceForWaiting(block: Block, nodes: Node[]): Block {
+    const { canvas } = this.job
+    const holders = new Set(flatten(nodes).flatMap(({ id, children }) => (children ? [id] : [])))
+    return [...this.waiting].reduce((roomy, plan) => {
+      const [entry, anchor] = [canvas.entry(plan.id), canvas.entry(plan.beside!)]
+      if (!block.rects.has(anchor.id) || entry.parent !== anchor.parent) return roomy
+      const { side } = plan.input.place!
+      const gap = gapFor(plan, this.edgesAt.get(plan.id))
+      const room = isAcross(side) ? { w: gap + GAP, h: GAP } : { w: GAP, h: gap + GAP }
+      const space = { w: entry.w + room.w, h: entry.h + room.h }
+      return withSpaceBeside(roomy, holders, anchor.id, SIDE_OF[side], space)
+    }, block)
+  }
+
   private async placeBeside(plan: ShapePlan): Promise<void> {
     const { job } = this
     const entry = job.canvas.entry(plan.id)
@@ -201,51 +218,9 @@ class Placement {
       return
     const node = isContainer(entry) && job.isNew(plan.id) ? this.nodeOf(entry) : nodeOf(job, entry, () => [])
     const block = await blockFor(job, [node], this.edges)
-    setDown(job, block, this.spotBeside(plan, entry, block))
+    setDown(job, block, spotBeside(job, plan, block, gapFor(plan, this.edgesAt.get(plan.id))))
     this.waiting.delete(plan)
     enclose(job, [plan.id])
-  }
-
-  /** Centred on the side asked for, or else the nearest free spot on that side. */
-  private spotBeside({ input, beside, id }: ShapePlan, entry: Entry, block: Block): Point {
-    const { job } = this
-    const { side, gap: wanted } = input.place!
-    const anchor = job.canvas.entry(beside!)
-    // A shape that is not in the anchor's frame goes beside that frame.
-    const outer = job.canvas.outline
-      .ancestorsOf(anchor)
-      .findLast((a) => a.type === 'frame' && !job.canvas.outline.isWithin(entry, a.id))
-    const host = footprint(outer ?? anchor)
-    const isAcross = side === 'left' || side === 'right'
-    const arrow = this.edgesAt.get(id)?.find(({ from, to }) => from === beside || to === beside)
-    const gap = wanted ?? (arrow ? lengthFor(arrow, isAcross) : GAP)
-    const own = block.rects.get(id)!
-    const start = {
-      x:
-        side === 'right'
-          ? right(host) + gap
-          : side === 'left'
-            ? host.x - gap - block.w
-            : center(anchor).x - center(own).x,
-      y:
-        side === 'below'
-          ? bottom(host) + gap
-          : side === 'above'
-            ? host.y - gap - block.h
-            : center(anchor).y - center(own).y,
-      w: block.w,
-      h: block.h,
-    }
-    const outward = side === 'left' || side === 'above' ? -1 : 1
-    for (let ring = 0; ; ring++) {
-      for (const step of [0, 1, -1]) {
-        const along = step * ((isAcross ? block.h : block.w) + GAP)
-        const away = outward * ring * GAP
-        const spot = shifted(start, isAcross ? { x: away, y: along } : { x: along, y: away })
-        const blockers = neighboursOf(job, entry, grown(spot, Math.min(gap, GAP / 2) - 1))
-        if (blockers.every((other) => other.id === beside || surrounds(other, anchor))) return spot
-      }
-    }
   }
 
   /** A new shape given only x, or only y, is laid out and then moved along that one axis. A group has bounds to move only now. */

@@ -4,7 +4,7 @@ import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import type { ShapeSpec } from '../mermaid/diagram.ts'
 import { type Entry, isContainer } from '../outline/entry.ts'
-import { isHandle, recordIdOf } from '../outline/names.ts'
+import { isHandle, recordIdOf } from '../../protocol/shape-names.ts'
 import type { Job } from './job.ts'
 import { cleanText, kindOf, uselessFields } from './shape-props.ts'
 
@@ -143,7 +143,10 @@ function planShape(job: Job, given: ShapeSpec, id: TLShapeId, field: string): Sh
   }
   if (!existing || kindOf(existing.type) !== kindOf(type)) {
     if (type === 'line' && !input.points && (input.w ?? input.h)) {
-      input.points = [{ x: 0, y: 0 }, { x: input.w ?? 0, y: input.h ?? 0 }] // prettier-ignore
+      input.points = [
+        { x: 0, y: 0 },
+        { x: input.w ?? 0, y: input.h ?? 0 },
+      ]
     }
     const needed = type === 'image' ? 'src' : type === 'line' || type === 'pen' ? 'points' : undefined
     if (needed && !input[needed])

@@ -118,13 +118,17 @@ function transform({ canvas }: Job, { id, input, type }: ShapePlan): void {
 function inheritedColors(job: Job, plans: ShapePlan[]): Map<TLParentId, string> {
   const { outline } = job.canvas
   const colors = new Map<TLParentId, string>()
+  // A colour that the call gives to something has a meaning, which a frame should not seem to share.
+  const given = new Set<string | undefined>(plans.map(({ input }) => input.color))
+  const unused = FRAME_COLORS.filter((color) => !given.has(color))
+  const palette = unused.length > 0 ? unused : FRAME_COLORS
   let turn: number | undefined
   for (const { id, type, parent, existing, input } of plans) {
     const around = colors.get(parent) ?? (outline.get(parent)?.style.color as string | undefined)
     let color: string | undefined = input.color
     if (!existing && type === 'frame') {
       turn ??= outline.all().filter((entry) => entry.type === 'frame' && entry.page === job.page).length
-      color ??= FRAME_COLORS[turn++ % FRAME_COLORS.length]
+      color ??= palette[turn++ % palette.length]
     }
     if (!existing && (type === 'group' || kindOf(type) === 'geo')) color ??= around
     // A diagram's text says all that there is to say of its colours.

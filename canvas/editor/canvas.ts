@@ -3,7 +3,7 @@ import type { Editor, TLParentId, TLRecord, TLShape, TLShapeId, TLShapePartial }
 import type { Point } from '../geometry.ts'
 import type { Entry } from '../outline/entry.ts'
 import { measureEntry } from '../outline/measure-entry.ts'
-import { chosenNameOf } from '../outline/names.ts'
+import { chosenNameOf } from '../../protocol/shape-names.ts'
 import type { Outline } from '../outline/outline.ts'
 import { shapeOf } from '../schema.ts'
 import type { WorkingSet } from './working-set.ts'

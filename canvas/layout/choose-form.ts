@@ -5,8 +5,10 @@ import {
   distance,
   gaps,
   grown,
+  holdsPoint,
   lengthOf,
   type Point,
+  type Rect,
   right,
   union,
 } from '../geometry.ts'
@@ -40,6 +42,9 @@ function spanOf({ from, to }: Link, path: Point[]): number {
   return lengthOf(path) + blocks(center(from), path[0]!) + blocks(center(to), path.at(-1)!)
 }
 
+const hidesLoop = (label: Rect, path: Point[]): boolean =>
+  path.slice(1, -1).some((corner) => holdsPoint(grown(label, 6), corner))
+
 /** Finds the cheapest form for one arrow, given all else on the page. */
 export class FormSearch {
   private best: Route | undefined
@@ -56,7 +61,8 @@ export class FormSearch {
     const { from, to, kind } = this.link
     const isLoop = from === to
     if (isLoop) for (const side of SIDES) this.tryLoops(side)
-    else if (!contains(from, to) && !contains(to, from)) {
+    else if (contains(from, to) || contains(to, from)) for (const side of SIDES) this.tryToBorder(side)
+    else {
       if (!kind || kind === 'elbow') this.tryElbows(sidePairs)
       if (!kind || kind === 'straight') this.weigh({ kind: 'arc', bend: 0 })
       const span = distance(center(from), center(to))
@@ -97,6 +103,17 @@ export class FormSearch {
     )
     const bend = Math.max(56, label.w / 2 + 28, label.h + 24) * (side === 'right' ? -1 : 1)
     this.weigh({ kind: 'arc', bend, ends: ends as [Point, Point] })
+  }
+
+  /** Between a shape and the frame round it, tldraw's own arrow would lie under the shape. */
+  private tryToBorder(side: Side): void {
+    const { from, to } = this.link
+    const [inner, outer] = contains(from, to) ? [to, from] : [from, to]
+    const start = pointOnOutline(inner, { side, at: 0.5 })
+    const border = portPoint(outer, { side, at: 0.5 })
+    const end = isUpright(side) ? { x: border.x, y: start.y } : { x: start.x, y: border.y }
+    if (distance(start, end) >= 1)
+      this.weigh({ kind: 'arc', bend: 0, ends: inner === from ? [start, end] : [end, start] })
   }
 
   private tryElbows(most: number): void {
@@ -207,7 +224,9 @@ export class FormSearch {
     let cost = own + (own < limit ? this.field.costOfPath(this.link, path, limit - own) : 0)
     if (cost < limit) {
       const { label, cost: costOfLabel } = placeLabel(this.field, this.link, path)
-      cost += costOfLabel
+      const isHidden =
+        this.link.from === this.link.to && form.kind === 'elbow' && label && hidesLoop(label.box, path)
+      cost += costOfLabel + (isHidden ? COST.loopHidden : 0)
       if (cost < this.limit) this.best = { form, path, label, cost, hindrance: cost - own }
     }
     return { cost, hindrance: cost - own }

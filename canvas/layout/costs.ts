@@ -10,6 +10,8 @@ export const COST = {
   diagonal: 1500,
   curve: 1700,
   roundLoop: 260,
+  /** For a label over the corners of a loop, which leaves two stubs of it. */
+  loopHidden: 600,
 
   crossing: 320,
   closeToLine: 45,

@@ -66,18 +66,39 @@ interface Course {
 type Corners = [x: number, y: number][] | undefined
 
 function intoLeft({ a, b, p, q, leg, midX, midY }: Course): Corners {
-  if (b.left > a.right) return midX === undefined ? undefined : [[midX, p.y], [midX, q.y]] // prettier-ignore
+  if (b.left > a.right)
+    return midX === undefined
+      ? undefined
+      : [
+          [midX, p.y],
+          [midX, q.y],
+        ]
   if (midY === undefined) return undefined
-  return [[a.right + leg, p.y], [a.right + leg, midY], [b.left - leg, midY], [b.left - leg, q.y]] // prettier-ignore
+  return [
+    [a.right + leg, p.y],
+    [a.right + leg, midY],
+    [b.left - leg, midY],
+    [b.left - leg, q.y],
+  ]
 }
 
 function intoTop({ a, b, p, q, leg, midX, midY }: Course): Corners {
   if (p.y < b.top - leg && q.x > a.right + leg) return [[q.x, p.y]]
   if (b.left > a.right) {
-    return midX === undefined ? undefined : [[midX, p.y], [midX, b.top - leg], [q.x, b.top - leg]] // prettier-ignore
+    return midX === undefined
+      ? undefined
+      : [
+          [midX, p.y],
+          [midX, b.top - leg],
+          [q.x, b.top - leg],
+        ]
   }
   if (b.top <= a.bottom || q.x >= a.right + leg || midY === undefined) return undefined
-  return [[a.right + leg, p.y], [a.right + leg, midY], [q.x, midY]] // prettier-ignore
+  return [
+    [a.right + leg, p.y],
+    [a.right + leg, midY],
+    [q.x, midY],
+  ]
 }
 
 function intoRight({ a, b, p, q, leg, midX }: Course): Corners {
@@ -85,7 +106,10 @@ function intoRight({ a, b, p, q, leg, midX }: Course): Corners {
   const outside = Math.max(a.right, b.right) + leg
   const isAhead = b.left > a.right
   if ((!isAhead || clears(p.y, b)) && (b.right > a.left || clears(q.y, a))) {
-    return [[outside, p.y], [outside, q.y]] // prettier-ignore
+    return [
+      [outside, p.y],
+      [outside, q.y],
+    ]
   }
   if (midX === undefined) return undefined
   // One shape is in the way of the other's leg, and the arrow goes round it on the shorter side.
@@ -95,7 +119,12 @@ function intoRight({ a, b, p, q, leg, midX }: Course): Corners {
   if (Math.abs(lead) < 1) return undefined
   const y = lead > 0 ? round.bottom + leg : round.top - leg
   const [first, last] = isAhead ? [midX, outside] : [outside, midX]
-  return [[first, p.y], [first, y], [last, y], [last, q.y]] // prettier-ignore
+  return [
+    [first, p.y],
+    [first, y],
+    [last, y],
+    [last, q.y],
+  ]
 }
 
 /** Where `elbowMidPoint` puts the crossing leg, between two shapes' ranges on one axis. */

@@ -124,7 +124,13 @@ function costOfSegment(link: Link, a: Point, b: Point, mark: Mark): number {
 
 function costOfFrame({ from, to }: Link, a: Point, b: Point, frame: Rect): number {
   if (holdsPoint(grown(frame, -CLEARANCE), a) && holdsPoint(grown(frame, -CLEARANCE), b)) return 0
-  const corners = [frame, { x: right(frame), y: frame.y }, { x: right(frame), y: bottom(frame) }, { x: frame.x, y: bottom(frame) }, frame] // prettier-ignore
+  const corners = [
+    frame,
+    { x: right(frame), y: frame.y },
+    { x: right(frame), y: bottom(frame) },
+    { x: frame.x, y: bottom(frame) },
+    frame,
+  ]
   const endsInside = Number(contains(frame, from)) + Number(contains(frame, to))
   const perCrossing = [COST.throughForeignFrame, COST.frameBorder, COST.outOfOwnFrame][endsInside]!
   let cost = 0

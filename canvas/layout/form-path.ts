@@ -48,7 +48,12 @@ const towards = (a: Point, b: Point, by: number): Point =>
   between(a, b, Math.min(0.5, by / (distance(a, b) || 1)))
 
 function outlineOf({ x, y, w, h, hull }: End): Point[] {
-  const corners = hull ?? [{ x, y }, { x: x + w, y }, { x: x + w, y: y + h }, { x, y: y + h }] // prettier-ignore
+  const corners = hull ?? [
+    { x, y },
+    { x: x + w, y },
+    { x: x + w, y: y + h },
+    { x, y: y + h },
+  ]
   return [...corners, corners[0]!]
 }
 

@@ -18,6 +18,8 @@ export interface Node extends Size {
   direction?: Direction
   /** Its size was only chosen to fit its text, so it may be made larger. */
   canGrow?: boolean
+  /** Bare text, which may be a title. A large one is a title wherever it comes in the order. */
+  words?: 'large' | 'small'
   /** Room to leave free on each side of it. */
   margin?: Size
   /** From its top-left corner. */

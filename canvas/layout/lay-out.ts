@@ -1,7 +1,7 @@
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import type { Direction } from '../../protocol/vocabulary.ts'
-import { type Point, type Rect, shifted } from '../geometry.ts'
+import { center, type Point, type Rect, shifted, union } from '../geometry.ts'
 import { bestLayout } from './best-layout.ts'
 import {
   type Block,
@@ -32,12 +32,43 @@ export interface LayoutOptions {
 export async function layOut(nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<Block> {
   const blocks: Block[] = []
   const touching = edgeIndex(edges)
-  for (const component of componentsOf(nodes, edges)) {
+  const components = inOrderOfSketch(componentsOf(nodes, edges), options.sketch)
+  for (const component of components) {
     const candidates = flatten(component).flatMap(({ id }) => touching.get(id) ?? [])
     blocks.push(await layOutComponent(component, edgesWithin(component, candidates), options))
   }
   const hasDiagrams = blocks.some(({ rects }) => rects.size > 1)
-  return packed(blocks, hasDiagrams ? BLOCK_GAP / 2 : GAP, options.direction)
+  if (!hasDiagrams) return packed(blocks, GAP, options.direction)
+
+  const titles = titlesAmong(components).map((i) => blocks[i]!)
+  const body = packed(
+    blocks.filter((block) => !titles.includes(block)),
+    BLOCK_GAP / 2,
+    options.direction,
+  )
+  return titles.length > 0 ? stacked([stacked(titles, GAP / 4), body], GAP) : body
+}
+
+/** Which of these belong over the rest: the texts that come first, or else the only large one. */
+function titlesAmong(components: Node[][]): number[] {
+  const kinds = components.map(([node, ...others]) => (others.length === 0 ? node!.words : undefined))
+  const large = [...kinds.keys()].filter((i) => kinds[i] === 'large')
+  const leading = kinds.indexOf(undefined)
+  // Several large texts are the headings of sections, and stay in their order.
+  if (large.length > 1 && large.at(-1)! > leading) return []
+  return [...new Set([...large, ...kinds.slice(0, leading).keys()])]
+}
+
+/** Diagrams that stood side by side keep their order, whichever of them was the higher. */
+function inOrderOfSketch(components: Node[][], sketch: LayoutOptions['sketch']): Node[][] {
+  if (!sketch) return components
+  const placed = components.map((nodes) => ({ nodes, ...union(nodes.map(({ id }) => sketch.get(id)!)) }))
+  const rows: (typeof placed)[] = []
+  for (const one of placed.toSorted((a, b) => a.y - b.y)) {
+    if (rows.length > 0 && one.y < center(rows.at(-1)![0]!).y) rows.at(-1)!.push(one)
+    else rows.push([one])
+  }
+  return rows.flatMap((row) => row.toSorted((a, b) => a.x - b.x).map(({ nodes }) => nodes))
 }
 
 const edgeIndex = (edges: Edge[]): Map<string, Edge[]> => Map.groupBy(edges, ({ from }) => from)
@@ -122,6 +153,16 @@ function packed(blocks: Block[], gap: number, direction: Direction | undefined):
   const rects = new Map<string, Rect>()
   for (const [i, block] of blocks.entries()) include(rects, block, points[i]!)
   return { w, h, rects }
+}
+
+function stacked(blocks: Block[], gap: number): Block {
+  const rects = new Map<string, Rect>()
+  let y = 0
+  for (const block of blocks) {
+    include(rects, block, { x: 0, y })
+    y += block.h + gap
+  }
+  return { w: Math.max(...blocks.map(({ w }) => w)), h: y - gap, rects }
 }
 
 function include(rects: Map<string, Rect>, block: Block, at: Point): void {

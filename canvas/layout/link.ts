@@ -66,7 +66,7 @@ export interface ElbowForm {
 export interface ArcForm {
   kind: 'arc'
   bend: number
-  /** Where a loop leaves and rejoins its shape. Any other arc runs from centre to centre. */
+  /** Where a loop leaves and rejoins its shape, or an arrow meets a frame from inside. Any other arc runs from centre to centre. */
   ends?: [Point, Point]
 }
 

@@ -33,7 +33,7 @@ function snugly(sizes: Size[], gap: number): Packed {
         { x: right(r) + gap, y: r.y },
         { x: r.x, y: bottom(r) + gap },
         { x: right(r) + gap, y: 0 },
-      ]) // prettier-ignore
+      ])
       .map((point) => ({ ...point, w: size.w, h: size.h }))
       .filter((rect) => !placed.some((other) => overlaps(grown(other, gap - 1), rect)))
       .toSorted((a, b) => costOf(a) - costOf(b))

@@ -5,6 +5,7 @@ import { count, quote } from '../../protocol/wording.ts'
 import { center } from '../geometry.ts'
 import { lintsOf } from '../lints/lints.ts'
 import { type Entry, isArrow } from '../outline/entry.ts'
+import { requirePage } from '../outline/find-page.ts'
 import type { Outline } from '../outline/outline.ts'
 import { describeChange, type ShapeHistory } from './changes.ts'
 import { clustersOf } from './clusters.ts'
@@ -45,9 +46,11 @@ export function readScene(board: Readable, input: Input<'scene'>): Output<'scene
     board.authorOf,
   )
 
-  const arrows = outline.all().filter(isArrow).length
+  const page = input.page === undefined ? undefined : requirePage(pages, input.page)
+  const counted = page ? outline.all().filter((entry) => entry.page === page.id) : outline.all()
+  const arrows = counted.filter(isArrow).length
   const head = [
-    `${count(outline.all().length - arrows, 'shape')}, ${count(arrows, 'arrow')}, clock ${clock}.`,
+    `${count(counted.length - arrows, 'shape')}, ${count(arrows, 'arrow')}${page ? ' on this page' : ''}, clock ${clock}.`,
   ]
   if (budget !== asked)
     head.push(`The budget is ${budget}, the ${budget > asked ? 'least' : 'most'} for one reply.`)

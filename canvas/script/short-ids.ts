@@ -1,7 +1,7 @@
 import type { Editor, TLShapeId } from 'tldraw'
 import { isRecord } from '../../protocol/json-schema.ts'
 import { didYouMean, quote } from '../../protocol/wording.ts'
-import { chosenNameOf, recordIdOf } from '../outline/names.ts'
+import { chosenNameOf, recordIdOf } from '../../protocol/shape-names.ts'
 import type { Outline } from '../outline/outline.ts'
 
 const ID_KEYS = ['id', 'parentId', 'fromId', 'toId', 'groupId']

@@ -20,9 +20,7 @@ export function GoToDrawing(): ReactNode {
   ])
   useEffect(() => watchDrawings(editor, (next) => isOutOfSight(editor, next) && setDrawing(next)), [editor])
   // Once it has been seen, looking away does not bring the offer back.
-  useEffect(() => {
-    if (!isOffered) setDrawing(undefined)
-  }, [isOffered])
+  if (drawing && !isOffered) setDrawing(undefined)
   if (!drawing || !isOffered) return null
 
   const go = (): void =>

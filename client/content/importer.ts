@@ -1,5 +1,5 @@
 import { Box, type Editor, type TLShapeId, type TLUiToastsContextType } from 'tldraw'
-import { chosenNameOf } from '../../canvas/outline/names.ts'
+import { chosenNameOf } from '../../protocol/shape-names.ts'
 import type { Output } from '../../protocol/operations.ts'
 import { fitInView } from '../board/view.ts'
 import type { Receipts } from '../sync/receipts.ts'

@@ -1,5 +1,5 @@
 import type { TLShapeId } from '@tldraw/tlschema'
-import { chosenNameOf, handleOf } from '../../canvas/outline/names.ts'
+import { chosenNameOf, handleOf } from '../../protocol/shape-names.ts'
 import type { Changes } from '../../canvas/schema.ts'
 import type { Actor } from '../../protocol/actor.ts'
 

@@ -24,7 +24,7 @@ const subject = {
 }
 
 export const look = contract({
-  description: 'See a page, or some of its shapes, as a PNG, with its lints.',
+  description: 'See a page (by default the first), or some of its shapes, as a PNG, with its lints.',
   method: 'GET',
   path: '/api/boards/{board}/look',
   role: 'viewer',

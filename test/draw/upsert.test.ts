@@ -8,7 +8,11 @@ import { dataUrlOf, pngOf } from '../support/images.ts'
 import { expectSound } from '../support/soundness.ts'
 
 const src = dataUrlOf(pngOf(80, 40))
-const points = [{ x: 10, y: 20 }, { x: 110, y: 60 }, { x: 50, y: 140 }] // prettier-ignore
+const points = [
+  { x: 10, y: 20 },
+  { x: 110, y: 60 },
+  { x: 50, y: 140 },
+]
 const NEEDS = { line: { points }, pen: { points }, image: { src } }
 const three = [box('a', 0, 0), box('b', 300, 130), box('c', 420, 400)]
 

@@ -1,8 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
-import http from 'node:http'
-import { json } from 'node:stream/consumers'
 import { encode } from 'fast-png'
 import { AssetRecordType, getIndices, parseTldrawJsonFile } from 'tldraw'
 import { expect, test } from 'vitest'
@@ -14,7 +11,6 @@ import { box } from '../support/geometry.ts'
 import { request } from '../support/http.ts'
 import { dataUrlOf, pictureOf } from '../support/images.ts'
 import { bindingRecord, PAGE, pageRecord, shapeRecord } from '../support/records.ts'
-import { origin } from '../support/server.ts'
 import { expectSound } from '../support/soundness.ts'
 import { importInto, refusalOf } from './support.ts'
 
@@ -167,16 +163,10 @@ test.each([
 })
 
 test('a file past the limit on size is refused', async () => {
-  // Only its length is sent: the server answers early, and a client that is still sending may miss that.
-  const headers = { 'content-length': LIMITS.importBytes + 1 }
-  const upload = http.request(`${origin}${(await newBoard()).path}/import?name=a.tldr`, {
-    method: 'POST',
-    headers,
-  })
-  upload.write('{')
-  const [response] = await once(upload, 'response')
-  expect(await json(response)).toMatchObject({ status: 413, detail: expect.stringContaining('20 MB') })
-  upload.destroy()
+  const response = await (
+    await newBoard()
+  ).request('POST', '/import?name=a.tldr', 'x'.repeat(LIMITS.importBytes + 1))
+  expect(await response.json()).toMatchObject({ status: 413, detail: expect.stringContaining('20 MB') })
 })
 
 test('a file with too many shapes is told the limit', async () => {

@@ -1,4 +1,4 @@
-import { recordIdOf } from '../../canvas/outline/names.ts'
+import { recordIdOf } from '../../protocol/shape-names.ts'
 import { newBoard } from '../support/board.ts'
 
 /** A new board with this diagram on it, named `d`. */

@@ -126,7 +126,11 @@ function extrasOf(
 
 function insetsOf(grid: Grid, scorer: Scorer, i: number): Insets {
   const node = grid.nodes[i]!
-  if (i < grid.leaves) return [[0, 0], [0, 0]] // prettier-ignore
+  if (i < grid.leaves)
+    return [
+      [0, 0],
+      [0, 0],
+    ]
   const pad = paddingOf(node)
   const { before, after } = extrasOf(grid, scorer, i)
   const x: [number, number] = [pad + before, pad + after.w]
@@ -168,7 +172,12 @@ function linesOf(
       const frames =
         onlyA.reduce((sum, i) => sum + insets[i]![axis][1], 0) +
         onlyB.reduce((sum, i) => sum + insets[i]![axis][0], 0)
-      const joining = links.filter(({ from, to }) => [[from, to], [to, from]].some(([p, q]) => members[p!]!.includes(a) && members[q!]!.includes(b))) // prettier-ignore
+      const joining = links.filter(({ from, to }) =>
+        [
+          [from, to],
+          [to, from],
+        ].some(([p, q]) => members[p!]!.includes(a) && members[q!]!.includes(b)),
+      )
       const forArrows = joining.map(({ edge, from, to }) => {
         if (edge.isHidden || (axis === 0 && !isAbreast)) return 0
         const label = roomForLabel(edge, isHorizontal)
