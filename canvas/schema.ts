@@ -28,3 +28,7 @@ export const shapeOf = (record: TLRecord): TLShapeId[] =>
 export const shapesIn = (changes: Changes): TLShapeId[] => [
   ...new Set([...changes.values()].flatMap(({ before, after }) => shapeOf((after ?? before)!))),
 ]
+
+/** Whether it is a record that a tab writes by merely opening the board. */
+export const isIncidental = ({ typeName }: TLRecord): boolean =>
+  typeName === 'user' || typeName === 'document'

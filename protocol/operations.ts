@@ -5,7 +5,7 @@ import { exec } from './operations/exec.ts'
 import { exportBoard, look } from './operations/export.ts'
 import { help } from './operations/help.ts'
 import { importFile } from './operations/import.ts'
-import { scene, shapes } from './operations/read.ts'
+import { changes, scene, shapes } from './operations/read.ts'
 
 /** Every operation, by the name that `call`, OpenAPI and the typed client know it by. */
 export const OPERATIONS = {
@@ -18,6 +18,7 @@ export const OPERATIONS = {
   draw,
   scene,
   shapes,
+  changes,
   look,
   export: exportBoard,
   import: importFile,

@@ -14,6 +14,7 @@ export const PROBLEMS = {
   not_found: [404, 'Not found'],
   stale: [409, 'Changed since you read it'],
   locked: [409, 'Locked'],
+  taken: [409, 'Already in use'],
   ambiguous: [409, 'More than one match'],
   key_reused: [409, 'The key belongs to another request'],
   too_large: [413, 'Past a limit'],

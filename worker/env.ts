@@ -8,6 +8,8 @@ export interface Env extends ObjectsEnv {
   /** "true" when the start command runs the server on loopback. */
   LOCAL_MODE?: string
   OWNER_SECRET?: string
+  /** Set anew by each start of the command. */
+  INSTANCE?: string
   TLDRAW_LICENSE_KEY?: string
 }
 

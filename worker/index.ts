@@ -1,5 +1,6 @@
 import { Hono } from 'hono'
 import { schema } from '../canvas/schema.ts'
+import type { Health } from '../protocol/health.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { Problem } from '../protocol/problem.ts'
 import { VERSION } from '../protocol/version.ts'
@@ -29,7 +30,15 @@ app.notFound(({ req }) =>
 )
 
 app.use(drainBody, localOnly, identify)
-app.get('/health', (c) => c.json({ ok: true, name: 'drawroom', version: VERSION }))
+app.get('/health', (c) =>
+  c.json({
+    ok: true,
+    name: 'drawroom',
+    version: VERSION,
+    mode: c.env.OWNER_SECRET ? 'hosted' : 'local',
+    instance: c.env.INSTANCE,
+  } satisfies Health),
+)
 app.get('/api/openapi.json', (c) => c.json(openApiDocument()))
 app.get('/api/schema', (c) => c.json(schema.serialize()))
 app.get('/api/config', (c) => c.json({ licenseKey: c.env.TLDRAW_LICENSE_KEY }))

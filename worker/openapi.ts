@@ -1,6 +1,7 @@
 import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi'
 import { z } from 'zod'
 import { type Contract, hasBody, isWrite } from '../protocol/contract.ts'
+import { healthSchema } from '../protocol/health.ts'
 import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
 import { problemSchema } from '../protocol/problem.ts'
 import { sessionInput, sessionOutput } from '../protocol/session.ts'
@@ -80,7 +81,7 @@ const OTHER_ROUTES: RouteConfig[] = [
     description: 'Whether the server is up.',
     method: 'get',
     path: '/health',
-    responses: ok(json(z.object({ ok: z.boolean(), name: z.string(), version: z.string() }))),
+    responses: ok(json(healthSchema)),
   },
 ]
 

@@ -29,6 +29,8 @@ export class Board extends DurableObject<ObjectsEnv> {
 
   create(actor: Actor, id: string, title: string, original?: Original): Promise<Outcome<BoardSummary>> {
     return settle(() => {
+      // It was made before, but the server stopped before the workspace listed it.
+      if (this.#parts) return this.#parts.about.summary()
       const parts = (this.#parts = this.#assemble())
       parts.about.create(id, title)
       if (original) copyInto(parts, actor, original)

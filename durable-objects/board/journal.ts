@@ -19,6 +19,11 @@ export interface RecordHistory {
   by: string[]
 }
 
+export type Entry = { clock: number; at: number; by: string; operation: string; diff: Changes }
+
+const recordOf = (blob?: ArrayBuffer | null): TLRecord | undefined =>
+  blob ? fromBlob<TLRecord>(blob) : undefined
+
 /** Who changed which records and when, with each record before and after. Replayed in order, it gives the board. */
 export class Journal {
   /** The entry of each actor's gesture in progress. It need not outlast hibernation, which takes longer than a gesture's gap. */
@@ -92,13 +97,38 @@ export class Journal {
       'SELECT coalesce(after, before) AS state FROM journal_records WHERE record = ? ORDER BY entry DESC LIMIT 1',
       record,
     )
-    return row?.state ? fromBlob<TLRecord>(row.state) : undefined
+    return recordOf(row?.state)
+  }
+
+  /** It holds every change after this clock. */
+  get start(): number {
+    return this.sql.exec<{ start: number }>('SELECT journal_from AS start FROM about').one().start
+  }
+
+  /** The first entries that were written to after a clock, each with what was written since. */
+  entriesAfter(clock: number, limit: number): Entry[] {
+    const entries = this.sql.exec<Omit<Entry, 'diff'> & { id: number }>(
+      'SELECT id, clock, at, actor_name AS by, operation FROM journal WHERE clock > ? ORDER BY clock LIMIT ?',
+      clock,
+      limit,
+    )
+    return entries.toArray().map(({ id, ...entry }) => {
+      const rows = this.sql.exec<{ record: string; before: ArrayBuffer | null; after: ArrayBuffer | null }>(
+        `SELECT record, before, after FROM journal_records
+         WHERE entry = ? AND clock > ? AND coalesce(before, after) IS NOT NULL ORDER BY rowid`,
+        id,
+        clock,
+      )
+      const diff: Changes = new Map()
+      for (const { record, before, after } of rows)
+        diff.set(record, { before: recordOf(before), after: recordOf(after) })
+      return { ...entry, diff }
+    })
   }
 
   /** The records changed after a clock, or nothing if the journal no longer reaches it. */
   since(clock: number): RecordHistory[] | undefined {
-    if (clock < this.sql.exec<{ start: number }>('SELECT journal_from AS start FROM about').one().start)
-      return undefined
+    if (clock < this.start) return undefined
     const rows = this.sql.exec<{
       record: string
       name: string
@@ -113,7 +143,7 @@ export class Journal {
     for (const { record, name, before, after } of rows) {
       const last = fromBlob<TLRecord>((after ?? before)!)
       const earlier = histories.get(record) ?? {
-        before: before ? fromBlob<TLRecord>(before) : undefined,
+        before: recordOf(before),
         by: [] as string[],
       }
       histories.set(record, {

@@ -1,5 +1,6 @@
 import type { Caller } from '../replies.ts'
 import { exec, importDrawing } from './operations/apply.ts'
+import { changes } from './operations/changes.ts'
 import { draw } from './operations/draw.ts'
 import { original } from './operations/duplicate.ts'
 import { destroy, rename, summary } from './operations/manage.ts'
@@ -15,6 +16,7 @@ export const BOARD_OPERATIONS = {
   draw,
   scene,
   shapes,
+  changes,
   picture,
   file,
   mermaid,

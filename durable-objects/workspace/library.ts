@@ -10,6 +10,12 @@ const COLUMNS = 'id, title, shapes, created_at AS createdAt, updated_at AS updat
 export class Library {
   constructor(private readonly sql: SqlStorage) {}
 
+  /** Lists a new board, which may have the id of a deleted one. */
+  add(board: BoardSummary): BoardSummary {
+    this.sql.exec('DELETE FROM boards WHERE id = ?', board.id)
+    return this.put(board)
+  }
+
   /** Lists a board or brings it up to date. A report older than what is listed changes nothing. */
   put(board: BoardSummary): BoardSummary {
     this.sql.exec(

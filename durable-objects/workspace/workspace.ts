@@ -2,7 +2,7 @@ import { DurableObject } from 'cloudflare:workers'
 import first from '../../migrations/workspace/0001_workspace.sql'
 import { newBoardId } from '../../protocol/board-id.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
-import { type Outcome, settle, unwrap } from '../../protocol/problem.ts'
+import { type Outcome, Problem, settle, unwrap } from '../../protocol/problem.ts'
 import type { Condition } from '../board/operations/manage.ts'
 import { boardOf, type ObjectsEnv } from '../env.ts'
 import { migrate } from '../migrate.ts'
@@ -12,6 +12,7 @@ import { Library } from './library.ts'
 
 export interface Creation {
   title?: string
+  id?: string
   /** The id of a board to copy. */
   from?: string
   /** Gives the board that has this title, if there is one, rather than a second. */
@@ -41,21 +42,21 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   /** One at a time, so that two calls for the same title or key make one board. */
   create(
     caller: Caller,
-    { title, from, reuse }: Creation,
+    { title, id = newBoardId(), from, reuse }: Creation,
   ): Promise<Outcome<BoardSummary & { isNew: boolean }>> {
     return this.#turns.take(() =>
       settle(async () => {
         const known =
           this.#replies.recall<BoardSummary>(caller) ?? (reuse ? this.#library.titled(title!) : undefined)
         if (known) return { ...known, isNew: false }
+        if (this.#library.withId(id)) throw new Problem('taken', 'another board has it.', 'id')
         const original =
           from === undefined
             ? undefined
             : unwrap(await boardOf(this.env, from).invoke({ actor: caller.actor }, 'original', {}))
-        const id = newBoardId()
         const name = title ?? (original ? this.#library.titleForCopy(original.title) : 'Untitled')
         const board = unwrap(await boardOf(this.env, id).create(caller.actor, id, name, original))
-        return { ...this.#replies.keep(caller, () => this.#library.put(board)), isNew: true }
+        return { ...this.#replies.keep(caller, () => this.#library.add(board)), isNew: true }
       }),
     )
   }

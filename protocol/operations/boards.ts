@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { line } from '../actor.ts'
+import { isBoardId } from '../board-id.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 
@@ -33,7 +34,14 @@ export const createBoard = contract({
   method: 'POST',
   path: '/api/boards',
   role: 'editor',
-  input: z.strictObject({ title: boardTitle.optional() }),
+  input: z.strictObject({
+    title: boardTitle.optional(),
+    id: z
+      .string()
+      .refine(isBoardId, 'must be the id that a board had')
+      .optional()
+      .describe('To bring a board back at its old address'),
+  }),
   output: board,
 })
 

@@ -6,7 +6,7 @@ import { draw } from './draw.ts'
 
 export const IMPORT_KINDS = ['tldr', 'mermaid', 'image'] as const
 
-const { diagram, page } = draw.input.shape
+const { diagram, page, expect } = draw.input.shape
 
 export const importFile = contract({
   description:
@@ -26,6 +26,8 @@ export const importFile = contract({
       .describe("The file's text, for a caller that cannot send a body"),
     diagram,
     page,
+    replace: z.boolean().optional().describe('The board becomes this .tldr file, with its ids'),
+    expect: expect.describe('With `replace`, a clock: 409 if the board has changed since'),
   }),
   output: draw.output,
 })

@@ -69,3 +69,32 @@ export const shapes = contract({
     ),
   }),
 })
+
+export const changes = contract({
+  description: 'List who changed which shapes after a clock, oldest first, as JSON.',
+  method: 'GET',
+  path: '/api/boards/{board}/changes',
+  role: 'viewer',
+  input: z.strictObject({
+    since: z.int().min(0).optional().describe('A clock; by default, as far back as the journal goes'),
+    cursor: z
+      .string()
+      .regex(/^\d{1,15}$/, 'not a cursor that a reply gave')
+      .optional(),
+  }),
+  output: z.object({
+    clock: z.number().describe('What the list reaches to: the next `since`'),
+    changes: z.array(
+      z.object({
+        clock: z.number(),
+        at: z.iso.datetime(),
+        by: z.string(),
+        operation: z.string().describe('`sync` is an edit in a tab'),
+        created: z.array(z.string()),
+        updated: z.array(z.string()),
+        removed: z.array(z.string()),
+      }),
+    ),
+    cursor: z.string().optional(),
+  }),
+})

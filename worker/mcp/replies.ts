@@ -89,6 +89,7 @@ const TEXTS: { [Name in OperationName]: (output: Output<Name>) => string } = {
     ].join('\n'),
   scene: ({ text }) => text,
   shapes: (output) => JSON.stringify(output),
+  changes: (output) => JSON.stringify(output),
   look: ({ caption }) => caption,
   export: ({ name, bytes, caption }) =>
     `${name.endsWith('.mmd') ? caption : ''}${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,

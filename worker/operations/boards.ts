@@ -24,8 +24,8 @@ export async function listBoards(
   return { boards: page.boards.map((board) => located(call, board)), cursor: page.cursor }
 }
 
-export async function createBoard(call: Call, { title }: Input<'createBoard'>): Promise<Board> {
-  return located(call, unwrap(await workspaceOf(call.env).create(call.caller, { title })))
+export async function createBoard(call: Call, input: Input<'createBoard'>): Promise<Board> {
+  return located(call, unwrap(await workspaceOf(call.env).create(call.caller, input)))
 }
 
 export async function getBoard(call: Call): Promise<Output<'getBoard'>> {

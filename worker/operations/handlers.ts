@@ -22,6 +22,7 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   draw,
   scene: (call, input) => ask(call, 'scene', input),
   shapes: (call, input) => ask(call, 'shapes', input),
+  changes: (call, input) => ask(call, 'changes', input),
   look: (call, input) => exportBoard(call, { ...input, format: 'png' }),
   export: exportBoard,
   import: importFile,

@@ -20,16 +20,23 @@ const EXTENSIONS: [RegExp, (typeof IMPORT_KINDS)[number]][] = [
 
 export function importFile(
   call: Call,
-  { name, content, page, diagram, ...input }: Input<'import'>,
+  { name, content, page, diagram, replace, expect, kind: stated }: Input<'import'>,
 ): Promise<Output<'import'>> {
   const bytes = content === undefined ? (call.file ?? new Uint8Array()) : new TextEncoder().encode(content)
-  const kind = input.kind ?? EXTENSIONS.find(([pattern]) => pattern.test(name))?.[1]
+  const kind = stated ?? EXTENSIONS.find(([pattern]) => pattern.test(name))?.[1]
   if (!kind) {
     const fix = /\.(md|mdx|markdown|txt)$/i.test(name)
       ? 'To draw the Mermaid diagrams in it, add kind=mermaid.'
       : 'A .tldr, .mmd or image file can be; `kind` says which it is.'
     throw new Problem('bad_file', `${quote(name)} cannot be imported as it is. ${fix}`, 'name')
   }
+  if (replace && (kind !== 'tldr' || page !== undefined))
+    throw new Problem(
+      'bad_input',
+      'only a .tldr file replaces a board, and it replaces every page.',
+      'replace',
+    )
+  if (expect !== undefined && !replace) throw new Problem('bad_input', 'it goes with `replace`.', 'expect')
   if (bytes.length === 0)
     throw new Problem('bad_file', `${quote(name)} is empty. Send the file's bytes as the body.`)
   const stem =
@@ -62,11 +69,8 @@ export function importFile(
       )
     const read = unwrap(await call.env.STUDIO.readTldr(text))
     const drawing = { ...read, records: await withImagesStored(uploads, read.records, read.repairs) }
-    return completed(
-      call,
-      id,
-      await invoke(call, id, 'importDrawing', { drawing, page, storeImages: () => uploads.store() }),
-    )
+    const input = { drawing, page, replace, expect, storeImages: () => uploads.store() }
+    return completed(call, id, await invoke(call, id, 'importDrawing', input))
   })
 }
 

@@ -1,4 +1,4 @@
-import type { Changes } from '../../../canvas/schema.ts'
+import { type Changes, isIncidental } from '../../../canvas/schema.ts'
 import type { Actor } from '../../../protocol/actor.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { Problem } from '../../../protocol/problem.ts'
@@ -20,9 +20,6 @@ export interface Committed {
 
 /** `transaction` names the write to the room, which does not broadcast its own a second time. */
 export type Commit = (actor: Actor, operation: string, changes: Changes, transaction?: string) => Committed
-
-/** Records that a tab writes by merely opening the board. */
-const INCIDENTAL = new Set(['user', 'document'])
 
 /**
  * The one way that records are written: validate → policy → commit + journal, in one transaction.
@@ -56,7 +53,7 @@ export function createCommit(parts: {
         shapes.apply(changes, actor, txn.getClock(), pages)
         for (const page of new Set(pages.values())) refuseFullPage(shapes.count(page))
         journal.append(actor, operation, changes, txn.getClock())
-        if ([...changes.values()].some(({ before, after }) => !INCIDENTAL.has((after ?? before)!.typeName)))
+        if ([...changes.values()].some(({ before, after }) => !isIncidental((after ?? before)!)))
           about.noteEdit(actor)
       },
       { id: transaction },

@@ -1,25 +1,39 @@
-import { type TLShapeId } from '@tldraw/tlschema'
 import { mergeDrawing } from '../../../canvas/formats/merge-drawing.ts'
 import type { Drawing } from '../../../canvas/formats/read-tldr.ts'
+import { replaceDrawing } from '../../../canvas/formats/replace-drawing.ts'
 import { lintsOf } from '../../../canvas/lints/lints.ts'
 import { type Changes, shapesIn } from '../../../canvas/schema.ts'
 import type { StudioApi } from '../../../canvas/studio-api.ts'
 import type { Input } from '../../../protocol/operations.ts'
-import { unwrap } from '../../../protocol/problem.ts'
+import { Problem, unwrap } from '../../../protocol/problem.ts'
 import { some } from '../../../protocol/wording.ts'
 import type { Caller } from '../../replies.ts'
 import type { Parts } from '../parts.ts'
+import { fatesIn } from './changes.ts'
 import { copyOf, othersWork, refuseIfChanged, untilFresh } from './conflicts.ts'
 import type { DrawReply } from './draw.ts'
 
 /** Operations that come to a diff of tldraw's own records, whose new shapes get their names as they are committed. */
 
+interface Imported extends Pick<Input<'import'>, 'page' | 'replace' | 'expect'> {
+  drawing: Drawing
+  storeImages(): Promise<void>
+}
+
 export async function importDrawing(
   parts: Parts,
-  { drawing, page, storeImages }: { drawing: Drawing; page?: string; storeImages(): Promise<void> },
+  { drawing, page, replace, expect, storeImages }: Imported,
   caller: Caller,
 ): Promise<DrawReply> {
   await storeImages()
+  if (replace) {
+    const { records } = parts
+    if (expect !== undefined && expect !== records.clock)
+      throw new Problem('stale', `the board is at clock ${records.clock}. Nothing was replaced.`, 'expect')
+    return apply(parts, caller, 'import', replaceDrawing(drawing.records, records.all()), {
+      repairs: drawing.repairs,
+    })
+  }
   const { changes, renamed } = mergeDrawing(drawing, parts.records, await parts.outlines.current(), page)
   const repairs = [
     ...drawing.repairs,
@@ -49,23 +63,13 @@ async function apply<Extra extends { repairs: string[] }>(
   changes: Changes,
   extra: Extra,
 ): Promise<DrawReply & Extra> {
-  const { shapes, replies, commit, outlines, cursors } = parts
+  const { replies, commit, outlines, cursors } = parts
   const written = shapesIn(changes)
   const reply = replies.keep(caller, () => {
     const { clock } = commit(caller.actor, operation, changes)
-    const fate = (id: TLShapeId): string =>
-      !changes.has(id)
-        ? 'updated'
-        : !changes.get(id)!.after
-          ? 'removed'
-          : changes.get(id)!.before
-            ? 'updated'
-            : 'created'
-    const [created, updated, removed] = ['created', 'updated', 'removed'].map((kind) =>
-      written.filter((id) => fate(id) === kind).map((id) => shapes.nameOf(id)),
-    ) as [string[], string[], string[]]
-    const notes = othersWork(parts, written, { updated, removed }, caller.actor)
-    return { clock, created, updated, removed, moved: [], notes, lints: [], ...extra }
+    const fates = fatesIn(parts, changes)
+    const notes = othersWork(parts, written, fates, caller.actor)
+    return { clock, ...fates, moved: [], notes, lints: [], ...extra }
   })
 
   const outline = await outlines.current()
