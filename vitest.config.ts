@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config'
-import { WRANGLER_ENV } from './scripts/server.ts'
+import { WRANGLER_ENV } from './cli/server/launch.ts'
 
 export default defineConfig({
   test: {

@@ -49,6 +49,16 @@ const TARGETS: Record<string, Target> = {
     inputs: [...SHARED, 'client'],
     build: async () => (await import('vite')).build({ configFile: fromRoot('client/vite.config.ts') }),
   },
+  cli: {
+    folder: 'dist/cli',
+    inputs: [...SHARED, 'scripts/bundle-command.ts', 'cli'],
+    build: async (folder) => (await import('./bundle-command.ts')).bundleCommand(folder),
+  },
+  config: {
+    folder: 'dist/config',
+    inputs: ['scripts/worker-configs.ts', 'wrangler.toml', 'studio/wrangler.toml'],
+    build: async (folder) => (await import('./worker-configs.ts')).writeWorkerConfigs(folder),
+  },
   fonts: {
     folder: 'dist/client/fonts',
     inputs: ['package-lock.json', 'scripts/fonts.ts', 'protocol/fonts.ts', 'canvas/text/font-files.ts'],

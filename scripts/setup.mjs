@@ -46,7 +46,8 @@ if (modified('node_modules/.package-lock.json') < modified('package-lock.json'))
   console.error('Installing packages …')
   run(
     'npm',
-    ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'],
+    // Without scripts, for `prepare` would come back here.
+    ['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'],
     'npm ci failed; its output above says why.',
   )
 }

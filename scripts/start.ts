@@ -1,62 +1,38 @@
-import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
-import { connectLines } from '../protocol/connect.ts'
+import { Failure, failureOf } from '../cli/failure.ts'
+import { ownDataOf } from '../cli/project.ts'
+import { DEFAULT_PORT, parsePort, tryPort } from '../cli/server/ports.ts'
+import { serve } from '../cli/server/serve.ts'
+import { warn } from '../cli/terminal.ts'
 import { buildStale } from './build.ts'
-import { fromRoot } from './paths.ts'
-import { CannotStart, type Server, startServer, tryPort } from './server.ts'
+import { ROOT } from './paths.ts'
 
-const USAGE = 'Usage: npm start -- [--port 8787] [--data .drawroom]'
+const USAGE = `Usage: npm start -- [--port ${DEFAULT_PORT}] [--data .drawroom] [--demo]`
 
-function options(): { port: number; data: string } {
+function options(): { port: number; data: string; demo?: boolean } {
   try {
     const { values } = parseArgs({
-      options: { port: { type: 'string', default: '8787' }, data: { type: 'string' } },
+      options: { port: { type: 'string' }, data: { type: 'string' }, demo: { type: 'boolean' } },
     })
-    if (!/^\d+$/.test(values.port) || Number(values.port) > 65_535)
-      throw new Error('--port takes a number from 0 to 65535.')
     // npm runs scripts in the project's folder, and a path means the one that the user typed it in.
-    const data = values.data ? resolve(process.env.INIT_CWD ?? '', values.data) : fromRoot('.drawroom')
-    return { port: Number(values.port), data }
+    const data = values.data ? resolve(process.env.INIT_CWD ?? '', values.data) : ownDataOf(ROOT)
+    return { port: parsePort(values.port ?? String(DEFAULT_PORT)), data, demo: values.demo }
   } catch (error) {
-    throw new CannotStart(`${(error as Error).message}\n${USAGE}`)
+    throw new Failure('usage', `${(error as Error).message}\n${USAGE}`)
   }
 }
 
-async function start(): Promise<void> {
-  const { port, data } = options()
-  if (existsSync(fromRoot('.dev.vars'))) process.loadEnvFile(fromRoot('.dev.vars'))
-  if (process.env.OWNER_SECRET)
-    throw new CannotStart(
-      'OWNER_SECRET is set, but this version has no hosted mode. Unset it to run locally.',
-    )
-
-  let server: Server | undefined
-  let isStopping = false
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.on(signal, () => {
-      isStopping = true
-      if (server) void server.stop()
-      else process.exit(0)
-    })
-  }
+// Node 22 would call node:sqlite experimental.
+process.removeAllListeners('warning')
+try {
+  const { port, data, demo } = options()
+  // A busy port is worth knowing of before a build.
   await tryPort(port)
   await buildStale()
-  server = await startServer({ port, data })
-
-  const [first] = connectLines(server.url)
-  console.log(`\nDrawroom is running at ${server.url}\n\nConnect ${first!.host}:\n  ${first!.line}\n`)
-  console.log(`Any MCP client: ${server.url}/mcp\nBoards are stored in ${data}. Ctrl-C stops the server.\n`)
-  if (!process.env.CI)
-    await (await import('open')).default(server.url).catch(() => console.log('Open the link in a browser.'))
-  const code = await server.exited
-  process.exitCode = isStopping ? 0 : code
-}
-
-try {
-  await start()
+  // The boards are not about this checkout, so they get no files in it.
+  await serve({ root: ROOT, data }, { port, demo, open: true, mirror: false })
 } catch (error) {
-  if (!(error instanceof CannotStart)) throw error
-  console.error(error.message)
+  warn(failureOf(error).message)
   process.exitCode = 1
 }

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { createServer } from 'node:net'
@@ -8,6 +8,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { createClient } from '../protocol/client.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { fromRoot } from '../scripts/paths.ts'
+import { familyOf } from './cli/processes.ts'
 import { ARCHITECTURE } from './support/fixtures.ts'
 
 function folder() {
@@ -23,21 +24,18 @@ function start(data: string, port: number | string = 0) {
     [fromRoot('scripts/start.ts'), '--port', String(port), '--data', data],
     {
       detached: true,
-      // A killed wrangler leaves its scratch files behind.
-      env: { ...process.env, CI: 'true', NODE_ENV: undefined, TMPDIR: data },
+      env: { ...process.env, CI: 'true', NODE_ENV: undefined, OWNER_SECRET: '' },
     },
   )
   const pid = child.pid!
   let output = ''
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text))
-  const processes = () =>
-    execFileSync('ps', ['-A', '-o', 'pgid=,stat=,comm='], { encoding: 'utf8' })
-      .split('\n')
-      .filter((line) => new RegExp(`^ *${pid} +[^Z ]`).test(line))
+  const processes = familyOf(pid)
   onTestFinished(() => void (processes().length > 0 && process.kill(-pid, 'SIGKILL')))
   const ended = once(child, 'close').then(([code]) => ({ code, output }))
   const url = async () => {
     await expect.poll(() => output, { timeout: 100_000 }).toContain('claude mcp add')
+    expect(processes().join()).toContain('workerd')
     return /running at (\S+)/.exec(output)![1]
   }
   return { pid, processes, ended, url }
@@ -85,7 +83,6 @@ test('after kill -9 a restart shows the same board, and Ctrl-C then leaves no pr
   const second = start(data)
   call = createClient(await second.url())
   expect(await state()).toEqual(before)
-  expect(second.processes().length).toBeGreaterThan(2)
   process.kill(-second.pid, 'SIGINT')
   expect((await second.ended).code).toBe(0)
   await expect.poll(second.processes).toEqual([])

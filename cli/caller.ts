@@ -1,0 +1,51 @@
+import { checked, type Client, createClient } from '../protocol/client.ts'
+import { Problem, PROBLEMS } from '../protocol/problem.ts'
+import { Failure, unreachable } from './failure.ts'
+
+/** The headers that say who is calling. */
+export type Credentials = Record<string, string>
+
+/** A header is bytes, which the server reads as UTF-8. */
+export const asAgent = (name: string): Credentials => ({
+  'x-agent-name': Buffer.from(name).toString('latin1'),
+})
+
+export function withToken(token: string): Credentials {
+  if (/^[!-~]+$/.test(token.trim())) return { authorization: `Bearer ${token.trim()}` }
+  throw new Failure('denied', 'The token has spaces or other characters that no token has. Copy it again.')
+}
+
+/** Signs in as a person: in hosted mode, as the owner. */
+export async function signIn(origin: string, name: string, secret?: string): Promise<Credentials> {
+  const response = await fetch(`${origin}/api/session`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', origin },
+    body: JSON.stringify({ name, secret }),
+  })
+    .then(checked)
+    .catch((error: unknown) => {
+      throw explained(origin, error, 'Set OWNER_SECRET to the secret that the server was started with.')
+    })
+  const cookies = response.headers.getSetCookie().map((cookie) => cookie.split(';')[0])
+  return { cookie: cookies.join('; '), origin }
+}
+
+export const adviceFor = (credentials: Credentials): string =>
+  credentials.authorization
+    ? "Check --token or DRAWROOM_TOKEN, or ask the server's owner for a new token."
+    : 'Give a token with --token or DRAWROOM_TOKEN, or set OWNER_SECRET to sign in as the owner.'
+
+/** Adds what a user of the command can do about a failed request. */
+export function explained(origin: string, error: unknown, advice: string): unknown {
+  if (error instanceof TypeError && error.cause) return unreachable(origin, error)
+  if (!(error instanceof Problem) || Number(PROBLEMS[error.code]?.[0]) !== 401) return error
+  return Object.assign(new Failure('denied', `${error.message}\n${advice}`), { code: error.code })
+}
+
+export function clientOf(origin: string, credentials: Credentials): Client {
+  const call = createClient(origin, credentials)
+  return (name, input) =>
+    call(name, input).catch((error: unknown) =>
+      Promise.reject(explained(origin, error, adviceFor(credentials))),
+    )
+}

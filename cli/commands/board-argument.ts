@@ -1,0 +1,3 @@
+import { Argument } from 'commander'
+
+export const boardArgument = (): Argument => new Argument('[board]', 'The same as --board')

@@ -1,0 +1,31 @@
+import { Argument } from 'commander'
+import { fieldsGiven, optionsOf } from '../contract-options.ts'
+import { currentOrFirstBoard } from '../current-board.ts'
+import { Failure } from '../failure.ts'
+import { inputOf } from '../input.ts'
+import { connectInStep, saveChanged } from '../mirror/in-step.ts'
+import { report } from '../terminal.ts'
+import type { Definition } from './definition.ts'
+import { drawnText } from './drawn.ts'
+
+export const draw: Definition<{ input?: string }> = {
+  name: 'draw',
+  description: 'Create, update and remove shapes and arrows, in one batch.',
+  arguments: [new Argument('[input]', 'The batch as JSON, or a file of it; default standard input')],
+  options: optionsOf('draw'),
+  async run(options) {
+    const flags = fieldsGiven('draw', options)
+    const source = options.input ?? (flags.mermaid || flags.remove ? '{}' : '-')
+    if (!options.input && source === '-' && process.stdin.isTTY)
+      throw new Failure(
+        'usage',
+        `Give something to draw, such as: drawroom draw --mermaid 'graph LR; a --> b'`,
+      )
+    const input = { ...(await inputOf(source)), ...flags }
+    const connection = await connectInStep(options)
+    const board = options.board ?? String(input.board ?? (await currentOrFirstBoard(connection)))
+    const drawn = await connection.call('draw', { ...input, board })
+    await saveChanged(connection, drawn.board)
+    report(options, drawn, drawnText(drawn))
+  },
+}

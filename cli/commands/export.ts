@@ -1,0 +1,51 @@
+import { statSync } from 'node:fs'
+import { extname } from 'node:path'
+import { Option } from 'commander'
+import { MEDIA_TYPES } from '../../protocol/operations/export.ts'
+import { quote } from '../../protocol/wording.ts'
+import { fieldsGiven, optionsOf } from '../contract-options.ts'
+import { currentBoard } from '../current-board.ts'
+import { Failure } from '../failure.ts'
+import { connectInStep } from '../mirror/in-step.ts'
+import { parseDrawing, stableText } from '../mirror/drawing.ts'
+import { deliver, outputOption } from '../output.ts'
+import { boardArgument } from './board-argument.ts'
+import type { Definition } from './definition.ts'
+
+function formatOf(output: string): string {
+  const extension = extname(output).slice(1).toLowerCase().replace(/^mmd$/, 'mermaid')
+  if (Object.hasOwn(MEDIA_TYPES, extension)) return extension
+  throw new Failure('usage', `The name ${output} does not say which format to write. Add --format.`)
+}
+
+export const exportBoard: Definition<{ output?: string; format?: string; force?: boolean }> = {
+  name: 'export',
+  description:
+    "Write a board as a picture, as Mermaid or as a .tldr file. By default the file's extension says which.",
+  arguments: [boardArgument()],
+  options: [
+    outputOption(),
+    ...optionsOf('export'),
+    new Option('--force', 'Let an empty board overwrite a file'),
+  ],
+  async run(options) {
+    const path = options.output === '-' ? undefined : options.output
+    const input = { ...fieldsGiven('export', options) }
+    if (path) input.format ??= formatOf(path)
+    const connection = await connectInStep(options)
+    const { call } = connection
+    const { id, title, shapes } = await call('getBoard', {
+      board: options.board ?? (await currentBoard(connection)),
+    })
+    if (path && shapes === 0 && !options.force && statSync(path, { throwIfNoEntry: false })?.size)
+      throw new Failure(
+        'conflict',
+        `${quote(title)} is empty, so ${path} was left as it is. --force overwrites it.`,
+      )
+
+    const file = await call('export', { ...input, board: id })
+    const { type } = file
+    if (type !== MEDIA_TYPES.tldr) return deliver(file, options)
+    return deliver(new Blob([stableText(parseDrawing(await file.bytes(), title))], { type }), options)
+  },
+}

@@ -1,0 +1,42 @@
+import { basename } from 'node:path'
+import { Argument, Option } from 'commander'
+import { fieldsGiven, optionsOf } from '../contract-options.ts'
+import { currentOrFirstBoard } from '../current-board.ts'
+import { Failure } from '../failure.ts'
+import { jsonOf, textOf } from '../files.ts'
+import { bytesOf } from '../input.ts'
+import { connectInStep, saveChanged } from '../mirror/in-step.ts'
+import { report } from '../terminal.ts'
+import { isNoSuchBoard } from '../../protocol/board-id.ts'
+import type { Definition } from './definition.ts'
+import { drawnText } from './drawn.ts'
+
+export const importFile: Definition<{ file: string; name?: string; kind?: string; create?: boolean }> = {
+  name: 'import',
+  description: 'Add a .tldr drawing, a Mermaid diagram or an image to a board.',
+  arguments: [new Argument('<file>', 'A path, or - for standard input')],
+  options: [...optionsOf('import', ['content']), new Option('--create', 'Make the board if missing')],
+  async run(options) {
+    if (options.file === '-' && !options.name && !options.kind)
+      throw new Failure('usage', 'Say what standard input holds, with --kind or --name.')
+    const name = options.name ?? (options.file === '-' ? 'input' : basename(options.file))
+    const bytes = await bytesOf(options.file)
+    // The server would call a merge conflict damage.
+    if (/\.tldr$/i.test(name)) jsonOf(textOf(bytes, name), name)
+
+    const connection = await connectInStep(options)
+    const { call } = connection
+    const input = { ...fieldsGiven('import', options), name, file: new Blob([bytes]) }
+    const board = options.board ?? (await currentOrFirstBoard(connection))
+    const drawn = await call('import', { ...input, board }).catch(async (error: unknown) => {
+      if (!options.create || !isNoSuchBoard(error)) throw error
+      const { id } = await call('createBoard', { title: board })
+      return call('import', { ...input, board: id }).catch(async (refusal: unknown) => {
+        await call('deleteBoard', { board: id })
+        throw refusal
+      })
+    })
+    await saveChanged(connection, drawn.board)
+    report(options, drawn, drawnText(drawn))
+  },
+}

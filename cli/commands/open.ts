@@ -1,0 +1,33 @@
+import { Option } from 'commander'
+import { isNoSuchBoard } from '../../protocol/board-id.ts'
+import { quote } from '../../protocol/wording.ts'
+import { openInBrowser } from '../browser.ts'
+import { currentOrFirstBoard, makeCurrent } from '../current-board.ts'
+import { connectInStep } from '../mirror/in-step.ts'
+import { report } from '../terminal.ts'
+import { boardArgument } from './board-argument.ts'
+import type { Definition } from './definition.ts'
+
+export const open: Definition<{ create?: boolean; open: boolean }> = {
+  name: 'open',
+  description: 'Show a board in the browser, and make it the current board.',
+  arguments: [boardArgument()],
+  options: [
+    new Option('--create', 'Make the board if missing'),
+    new Option('--no-open', 'Print the link, and do not open a browser'),
+  ],
+  async run(options) {
+    const connection = await connectInStep(options)
+    const { call } = connection
+    const board = await call('getBoard', {
+      board: options.board ?? (await currentOrFirstBoard(connection)),
+    }).catch((error: unknown) =>
+      options.create && isNoSuchBoard(error)
+        ? call('createBoard', { title: options.board })
+        : Promise.reject(error),
+    )
+    makeCurrent(connection, board.id)
+    report(options, board, `${quote(board.title)} ${board.url}`)
+    if (options.open) await openInBrowser(board.url)
+  },
+}

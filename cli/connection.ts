@@ -1,0 +1,48 @@
+import type { Client } from '../protocol/client.ts'
+import type { Health } from '../protocol/health.ts'
+import { asAgent, clientOf, type Credentials, signIn, withToken } from './caller.ts'
+import type { Options } from './options.ts'
+import { findProject, type Project } from './project.ts'
+import { ensureServer, type Running } from './server/background.ts'
+import { healthOf } from './server/health.ts'
+import { settingsOf } from './settings.ts'
+
+export interface Connection {
+  project: Project
+  origin: string
+  health: Health
+  /** Unless the server was named by `--url`. */
+  own?: Running
+  credentials: Credentials
+  call: Client
+}
+
+export type Place = Pick<Connection, 'project' | 'origin' | 'health' | 'own'>
+
+const DEFAULT_NAME = 'Command line'
+
+/** The server at `--url`, or else the project's own, which is started if need be. */
+export async function locate(options: Options): Promise<Place> {
+  const project = findProject(options)
+  const own = options.url ? undefined : await ensureServer(project, options.port)
+  const origin = own?.url ?? options.url!
+  return { project, origin, own, health: await healthOf(origin) }
+}
+
+async function credentialsFor(
+  { project, origin, health }: Place,
+  { token, agent }: Options,
+): Promise<Credentials> {
+  const name = agent || DEFAULT_NAME
+  if (health.mode !== 'hosted') return asAgent(name)
+  if (token) return withToken(token)
+  const secret = settingsOf(project.root).OWNER_SECRET
+  return secret ? signIn(origin, name, secret) : {}
+}
+
+export async function enter(place: Place, options: Options): Promise<Connection> {
+  const credentials = await credentialsFor(place, options)
+  return { ...place, credentials, call: clientOf(place.origin, credentials) }
+}
+
+export const connect = async (options: Options): Promise<Connection> => enter(await locate(options), options)

@@ -1,0 +1,31 @@
+import { Option } from 'commander'
+import { type JsonSchema, jsonSchemaOf } from '../protocol/json-schema.ts'
+import { OPERATIONS, type OperationName } from '../protocol/operations.ts'
+
+const fieldsOf = (name: OperationName): [string, JsonSchema][] =>
+  Object.entries(jsonSchemaOf(OPERATIONS[name].input).properties ?? {})
+
+const VALUES: Record<string, string> = { boolean: '', integer: ' <n>', number: ' <n>', array: ' <id>' }
+
+/**
+ * A flag for each field of an operation that is not a structure. Values go to the server as they were
+ * typed, and it repairs or refuses them as it does any caller's.
+ */
+export function optionsOf(name: OperationName, without: string[] = []): Option[] {
+  return fieldsOf(name).flatMap(([field, { type = '', items, description, enum: choices }]) => {
+    if (without.includes(field) || type === 'object' || items?.type === 'object') return []
+    const help = [description, choices && `One of ${choices.join(', ')}`, items && 'Repeat it for more']
+    const option = new Option(`--${field}${VALUES[type] ?? ' <text>'}`, help.filter(Boolean).join('. '))
+    if (items) return option.argParser((value, earlier: string[] = []) => [...earlier, value])
+    // A number in quotes would come back as a repair.
+    return VALUES[type]
+      ? option.argParser((value) => (/^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value))
+      : option
+  })
+}
+
+/** The fields of an operation that were given as flags. */
+export const fieldsGiven = (name: OperationName, options: object): Record<string, unknown> =>
+  Object.fromEntries(
+    Object.entries(options).filter(([option]) => fieldsOf(name).some(([field]) => field === option)),
+  )

@@ -1,0 +1,48 @@
+import { basename, join } from 'node:path'
+import { z } from 'zod'
+import { type Board, boardTitle } from '../protocol/operations/boards.ts'
+import { allBoards, upToDate } from './boards.ts'
+import type { Connection } from './connection.ts'
+import { Failure } from './failure.ts'
+import { readNote, writeNote } from './files.ts'
+import { lock } from './lock.ts'
+import { makeDataFolder } from './project.ts'
+
+const noteOf = ({ project }: Connection): string => join(project.data, 'current.json')
+/** The project's own server may come back on another port. */
+const serverOf = ({ own, origin }: Connection): string => (own ? 'own' : origin)
+const chosen = (connection: Connection): Record<string, string> =>
+  readNote(noteOf(connection), z.record(z.string(), z.string())) ?? {}
+
+export function makeCurrent(connection: Connection, board: string): void {
+  makeDataFolder(connection.project.data)
+  writeNote(noteOf(connection), { ...chosen(connection), [serverOf(connection)]: board })
+}
+
+/** The board that `open` last showed, or else the one that changed last. */
+export async function currentAmong(connection: Connection, boards: Board[]): Promise<Board | undefined> {
+  const id = chosen(connection)[serverOf(connection)]
+  const byChange = (a: Board, b: Board): number => b.updatedAt.localeCompare(a.updatedAt)
+  return boards.find((board) => board.id === id) ?? (await upToDate(connection, boards)).toSorted(byChange)[0]
+}
+
+export async function currentBoard(connection: Connection): Promise<string> {
+  const board = await currentAmong(connection, await allBoards(connection.call))
+  if (board) return board.id
+  throw new Failure('failed', 'There is no board yet. `drawroom open` or `drawroom draw` makes one.')
+}
+
+/** The first board is named after the project. */
+export async function currentOrFirstBoard(connection: Connection): Promise<string> {
+  const { call, project } = connection
+  makeDataFolder(project.data)
+  // Commands that come at once make one between them.
+  const unlock = await lock(join(project.data, 'current.lock'))
+  try {
+    const title = boardTitle.safeParse(basename(project.root)).data
+    const current = await currentAmong(connection, await allBoards(call))
+    return (current ?? (await call('createBoard', { title }))).id
+  } finally {
+    unlock()
+  }
+}

@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs'
+import type { DatabaseSync } from 'node:sqlite'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+/**
+ * Locks between processes. They are SQLite's, and so the system's: one ends with its process, however
+ * that ends, where a file with a process id in it would go stale.
+ */
+
+const SQLITE_BUSY = 5
+/** A connection that is collected lets go of its lock. */
+const held = new Set<DatabaseSync>()
+
+function attempt(path: string, sql: string): DatabaseSync | undefined {
+  const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path)
+  try {
+    database.exec(sql)
+    return database
+  } catch (error) {
+    database.close()
+    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return undefined
+    throw error
+  }
+}
+
+/** Gives the function that releases the lock, or nothing if another process has it. */
+export function tryLock(path: string): (() => void) | undefined {
+  // Long enough to outlast a look by `isLocked`.
+  const database = attempt(path, 'PRAGMA busy_timeout = 250; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+  if (!database) return undefined
+  held.add(database)
+  return () => void (held.delete(database) && database.close())
+}
+
+/** Waits its turn. */
+export async function lock(path: string): Promise<() => void> {
+  for (;;) {
+    const unlock = tryLock(path)
+    if (unlock) return unlock
+    await sleep(20)
+  }
+}
+
+export function isLocked(path: string): boolean {
+  if (!existsSync(path)) return false
+  const database = attempt(path, 'SELECT 1 FROM sqlite_schema')
+  database?.close()
+  return !database
+}

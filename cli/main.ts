@@ -1,0 +1,26 @@
+import { CommanderError } from 'commander'
+import { EXIT, failureOf } from './failure.ts'
+import { createProgram } from './program.ts'
+import { printJson, warn } from './terminal.ts'
+
+/** Runs the command and sets the exit code. */
+export async function main(args: string[]): Promise<void> {
+  // Node 22 would call node:sqlite experimental on every run.
+  process.removeAllListeners('warning')
+  // The reader has had enough, as `head` does.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error
+    process.exit()
+  })
+
+  try {
+    await createProgram().parseAsync(args, { from: 'user' })
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return
+    const { code, message, field, exit } = failureOf(error)
+    process.exitCode = EXIT[exit].code
+    // Commander has printed its own.
+    if (!(error instanceof CommanderError)) warn(message)
+    if (args.includes('--json')) printJson({ error: { code, detail: message, field } })
+  }
+}

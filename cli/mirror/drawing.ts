@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto'
+import { z } from 'zod'
+import { isBoardId } from '../../protocol/board-id.ts'
+import { isRecord } from '../../protocol/json-schema.ts'
+import { boardTitle } from '../../protocol/operations/boards.ts'
+import { Failure } from '../failure.ts'
+import { jsonOf, textOf } from '../files.ts'
+
+const fileSchema = z.looseObject({
+  tldrawFileFormatVersion: z.number(),
+  records: z.array(z.looseObject({ id: z.string(), typeName: z.string() })),
+})
+
+/** A `.tldr` file. Only the server knows whether its records are sound. */
+export type Drawing = z.infer<typeof fileSchema>
+
+/** These say who looked at a drawing and where, and would change a file that nobody has drawn in. */
+const VISITS = new Set(['user', 'camera', 'pointer', 'instance', 'instance_page_state', 'instance_presence'])
+
+export function parseDrawing(bytes: Uint8Array, name: string): Drawing {
+  const { data } = fileSchema.safeParse(jsonOf(textOf(bytes, name), name))
+  if (!data) throw new Failure('failed', `${name} is JSON, but not a drawing from tldraw 2 or later.`)
+  return { ...data, records: data.records.filter(({ typeName }) => !VISITS.has(typeName)) }
+}
+
+const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0)
+/** A hunk of a diff then starts with the id of its record. */
+const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number =>
+  Number(b === 'id') - Number(a === 'id') || byText(a, b)
+
+/** The same drawing always gives the same text, with a value on each line. */
+export function stableText(drawing: Drawing): string {
+  const records = drawing.records.toSorted((a, b) => byText(a.id, b.id))
+  const inOrder = (_: string, value: unknown): unknown =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).toSorted(byKey)) : value
+  return `${JSON.stringify({ ...drawing, records }, inOrder, 2)}\n`
+}
+
+/** Writes a board's title and id into the document record, where stock tldraw keeps them through an edit. */
+export const labelled = (drawing: Drawing, { id, title }: { id: string; title: string }): Drawing => ({
+  ...drawing,
+  records: drawing.records.map((record) =>
+    record.typeName === 'document' ? { ...record, name: title, meta: { drawroomBoard: id } } : record,
+  ),
+})
+
+export const summarySchema = z.object({
+  id: z.string().optional(),
+  title: z.string().optional(),
+  shapes: z.number(),
+  /** Of the title and the records, however the file is laid out or encoded. */
+  digest: z.string(),
+})
+
+export type Summary = z.infer<typeof summarySchema>
+
+export function summaryOf({ records }: Drawing): Summary {
+  const document = records.find(({ typeName }) => typeName === 'document')
+  const id = isRecord(document?.meta) ? String(document.meta.drawroomBoard) : ''
+  const title = boardTitle.safeParse(document?.name).data
+  const content = stableText({
+    tldrawFileFormatVersion: 1,
+    title,
+    records: records.filter((record) => record !== document),
+  })
+  return {
+    id: isBoardId(id) ? id : undefined,
+    title,
+    shapes: records.filter(({ typeName }) => typeName === 'shape').length,
+    digest: createHash('sha256').update(content).digest('hex'),
+  }
+}

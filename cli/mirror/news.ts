@@ -1,0 +1,11 @@
+import type { Project } from '../project.ts'
+import { warn } from '../terminal.ts'
+import { changeState, readState } from './state.ts'
+
+/** What the mirror has done that the user has not heard of. Each is given out once. */
+export const takeNews = async (project: Project): Promise<string[]> =>
+  readState(project).news.length > 0 ? changeState(project, (state) => state.news.splice(0)) : []
+
+export async function tellNews(project: Project): Promise<void> {
+  for (const line of await takeNews(project)) warn(line)
+}

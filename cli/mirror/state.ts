@@ -1,0 +1,51 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import { readNote, writeNote } from '../files.ts'
+import { lock } from '../lock.ts'
+import type { Project } from '../project.ts'
+import { fileSchema } from './folder.ts'
+
+/** A board and its file, as they were when they last agreed. */
+const baseSchema = z.object({ name: z.string(), digest: z.string(), updatedAt: z.string() })
+
+const stateSchema = z.object({
+  /** The start of the server that this was written under. */
+  instance: z.string().default(''),
+  /** By board. */
+  bases: z.record(z.string(), baseSchema).default(() => ({})),
+  files: z.array(fileSchema).default(() => []),
+  /** The copies that conflicts left, until they are renamed or deleted. */
+  copies: z.array(z.object({ id: z.string(), title: z.string(), text: z.string() })).default(() => []),
+  /** What stood in the way of the last pass. */
+  warnings: z.array(z.string()).default(() => []),
+  /** What no command has told the user yet. */
+  news: z.array(z.string()).default(() => []),
+})
+
+export type Base = z.infer<typeof baseSchema>
+export type State = z.infer<typeof stateSchema>
+
+const noteOf = ({ data }: Project): string => join(data, 'mirror.json')
+
+/** Without it, a file that differs from its board is a conflict, so nothing is lost. */
+export const readState = (project: Project): State =>
+  readNote(noteOf(project), stateSchema) ?? stateSchema.parse({})
+
+/** The server and the commands take turns at this. */
+export async function changeState<Result>(
+  project: Project,
+  change: (state: State) => Result | Promise<Result>,
+): Promise<Result> {
+  const unlock = await lock(join(project.data, 'mirror.lock'))
+  const state = readState(project)
+  const before = JSON.stringify(state)
+  try {
+    return await change(state)
+  } finally {
+    try {
+      if (JSON.stringify(state) !== before) writeNote(noteOf(project), state)
+    } finally {
+      unlock()
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import { isNoSuchBoard } from '../../protocol/board-id.ts'
+import { isProblem } from '../../protocol/problem.ts'
+import { quote } from '../../protocol/wording.ts'
+import { allBoards } from '../boards.ts'
+import { clientOf } from '../caller.ts'
+import { isScratch } from '../doctor/scratch.ts'
+import { Failure, failureOf } from '../failure.ts'
+import type { Project } from '../project.ts'
+import type { Ready } from '../server/claim.ts'
+import { type BoardFile, readFolder, shown } from './folder.ts'
+import { restore } from './load.ts'
+import { pair } from './pair.ts'
+import type { Pass } from './pass.ts'
+import { reconcile } from './reconcile.ts'
+import { retire } from './save.ts'
+import { changeState } from './state.ts'
+
+export interface SyncOptions {
+  /** Take in the edits of the last seconds too, which wakes each board. */
+  isThorough?: boolean
+  /** The id or title of the one board that the other options are about. */
+  board?: string
+  /** The user has asked for a save. */
+  isAsked?: boolean
+  force?: boolean
+}
+
+export interface Synced {
+  saved: string[]
+  /** What this pass did or met that the user should hear of. */
+  news: string[]
+  /** What could not be saved or loaded, and for which board. */
+  blocked: { board?: string; text: string }[]
+  /** That, and all else that needs attention. */
+  warnings: string[]
+}
+
+const MOST_NEWS = 20
+
+/** Brings all of a project's boards and files into step. Trouble with one does not hold up the others. */
+export function syncMirror(project: Project, server: Ready, options: SyncOptions = {}): Promise<Synced> {
+  return changeState(project, async (state) => {
+    const call = clientOf(server.url, server.mirror ?? {})
+    const boards = (await allBoards(call)).filter((board) => !isScratch(board)).toReversed()
+    const pass: Pass = { project, call, state, boards, news: [], saved: [] }
+    const blocked: Synced['blocked'] = []
+    const attempt = async (work: () => unknown, subject: string, board?: string): Promise<void> => {
+      try {
+        await work()
+      } catch (error) {
+        // Something changed meanwhile, and the next pass will see it.
+        if (isProblem(error, 'stale') || isNoSuchBoard(error)) return
+        const { message } = failureOf(error)
+        blocked.push({
+          board,
+          text: error instanceof Failure ? message : `${subject} is not in step: ${message}`,
+        })
+      }
+    }
+
+    const isSameServer = state.instance === server.instance
+    state.instance = server.instance
+    await attempt(async () => {
+      state.files = readFolder(project, isSameServer ? state.files : [])
+      const pairs = pair(boards, state.files, state.bases)
+      const strays = new Set(state.files).difference(new Set(pairs.values()))
+      for (const [id, file] of forgetMissing(pass, strays)) {
+        // A board that went missing between two servers may have been lost, and comes back from its file.
+        if (isSameServer && strays.delete(file)) await attempt(() => retire(pass, id, file), shown(file.name))
+      }
+      for (const file of strays) {
+        if (file.fault) blocked.push({ text: file.fault })
+        else await attempt(() => restore(pass, file), shown(file.name))
+      }
+      for (const board of boards) {
+        // One that was just restored.
+        if (!pairs.has(board.id) && strays.values().some(({ name }) => name === state.bases[board.id]?.name))
+          continue
+        const isMeant = !options.board || [board.id, board.title].includes(options.board)
+        const { isThorough: isFresh = false, isAsked = false, force = false } = isMeant ? options : {}
+        const work = (): Promise<void> =>
+          reconcile(pass, board, pairs.get(board.id), { isFresh, isAsked, force })
+        await attempt(work, quote(board.title), board.id)
+      }
+    }, shown(''))
+
+    const texts = blocked.map(({ text }) => text)
+    const news = [...pass.news, ...texts.filter((text) => !state.warnings.includes(text))]
+    // A warning that nobody has read, and that no longer holds, is not news.
+    const unread = state.news.filter((text) => texts.includes(text) || !state.warnings.includes(text))
+    state.news = [...new Set([...unread, ...news])].slice(-MOST_NEWS)
+    state.warnings = texts
+    state.copies = state.copies.filter((copy) =>
+      boards.some(({ id, title }) => id === copy.id && title === copy.title),
+    )
+    const warnings = [...texts, ...state.copies.map(({ text }) => text), ...withoutFiles(pass)]
+    return { saved: pass.saved, news, blocked, warnings }
+  })
+}
+
+/** Forgets the boards that are no longer listed, and gives those of their files that have not changed. */
+function forgetMissing({ state, boards }: Pass, files: Set<BoardFile>): [string, BoardFile][] {
+  return Object.entries(state.bases).flatMap(([id, base]): [string, BoardFile][] => {
+    if (boards.some((board) => board.id === id)) return []
+    delete state.bases[id]
+    const file = files
+      .values()
+      .find(({ name, summary }) => name === base.name && summary?.digest === base.digest)
+    return file ? [[id, file]] : []
+  })
+}
+
+function withoutFiles({ state, boards, saved }: Pass): string[] {
+  const names = new Set([...saved, ...state.files.map(({ name }) => name)])
+  return boards.flatMap(({ id, title }) => {
+    const name = state.bases[id]?.name
+    if (!name || names.has(name)) return []
+    return `${shown(name)} is gone, and ${quote(title)} is kept. An edit, or \`drawroom save ${id}\`, writes it again.`
+  })
+}

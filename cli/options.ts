@@ -1,0 +1,41 @@
+import { Option } from 'commander'
+import { Failure } from './failure.ts'
+import { DEFAULT_PORT, parsePort } from './server/ports.ts'
+
+/** The options that every command takes. */
+export interface Options {
+  board?: string
+  json?: boolean
+  url?: string
+  token?: string
+  agent?: string
+  project?: string
+  data?: string
+  port?: number
+}
+
+/** A board's link will do. An empty variable is not set. */
+function parseOrigin(text: string): string {
+  const url = URL.parse(text)
+  if (url && /^https?:$/.test(url.protocol)) return url.origin
+  if (text === '') return text
+  throw new Failure('usage', '--url and DRAWROOM_URL take an address that starts with https:// or http://.')
+}
+
+export const commonOptions = (): Option[] => [
+  new Option('-b, --board <board>', "A board's id or exact title; default the current board"),
+  new Option('--json', 'Print the result, or the error, as one line of JSON'),
+  new Option('--url <url>', "A server to use in place of the project's own")
+    .env('DRAWROOM_URL')
+    .argParser(parseOrigin),
+  new Option('--token <token>', 'A token for a hosted server').env('DRAWROOM_TOKEN'),
+  new Option('--agent <name>', 'The name on its edits; a token has its own').env('DRAWROOM_AGENT'),
+  new Option('--project <folder>', 'The project; default the one around the working folder').env(
+    'DRAWROOM_PROJECT',
+  ),
+  new Option('--data <folder>', "The server's storage; default .drawroom in the project"),
+  new Option(
+    '--port <port>',
+    `The port of a server that it starts; for serve, default ${DEFAULT_PORT}`,
+  ).argParser(parsePort),
+]

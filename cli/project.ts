@@ -1,0 +1,57 @@
+import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { z } from 'zod'
+import { Failure } from './failure.ts'
+import { readNote, writeNote } from './files.ts'
+import { isClaimed } from './server/claim.ts'
+
+export interface Project {
+  root: string
+  /** The server's storage, and the command's notes. */
+  data: string
+}
+
+const DATA = '.drawroom'
+
+export const ownDataOf = (root: string): string => join(root, DATA)
+
+const pointerOf = (root: string): string => join(ownDataOf(root), 'elsewhere.json')
+
+/** These hold many projects, which would all get one server. */
+export const isShared = (folder: string): boolean =>
+  folder === dirname(folder) ||
+  [homedir(), tmpdir()].some((shared) => existsSync(shared) && realpathSync(shared) === folder)
+
+function rootAround(start: string): string {
+  const folders: string[] = []
+  for (let folder = start; !isShared(folder); folder = dirname(folder)) folders.push(folder)
+  const nearestWith = (...names: string[]): string | undefined =>
+    folders.find((folder) => names.some((name) => existsSync(join(folder, name))))
+  // In a repository of many packages, the repository is the project.
+  return nearestWith(DATA, nearestWith('.git') ? '.git' : 'package.json') ?? start
+}
+
+export function findProject({ project, data }: { project?: string; data?: string }): Project {
+  if (project && !statSync(project, { throwIfNoEntry: false })?.isDirectory())
+    throw new Failure('usage', `--project: there is no folder ${resolve(project)}.`)
+  const root = project ? realpathSync(project) : rootAround(realpathSync('.'))
+  if (data) return { root, data: resolve(data) }
+  const own = ownDataOf(root)
+  const elsewhere = readNote(pointerOf(root), z.object({ data: z.string(), root: z.literal(root) }))?.data
+  return { root, data: elsewhere && !isClaimed(own) && isClaimed(elsewhere) ? elsewhere : own }
+}
+
+/** Makes a data folder that git ignores. One that already holds other things is left as it is. */
+export function makeDataFolder(data: string): void {
+  mkdirSync(data, { recursive: true, mode: 0o700 })
+  if (readdirSync(data).length === 0) writeFileSync(join(data, '.gitignore'), '*\n')
+}
+
+/** Lets the project's other commands find a server that was given `--data`, for as long as it runs. */
+export function pointTo({ root, data }: Project): void {
+  if (data === ownDataOf(root)) return
+  makeDataFolder(ownDataOf(root))
+  // With the root, so that a copy of the project does not follow it.
+  writeNote(pointerOf(root), { root, data })
+}

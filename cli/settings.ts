@@ -1,0 +1,16 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { parseEnv } from 'node:util'
+import { textOf } from './files.ts'
+
+/** Those that the worker reads. Nothing else of the environment reaches it. */
+const NAMES = ['OWNER_SECRET', 'TLDRAW_LICENSE_KEY'] as const
+
+export type Settings = Partial<Record<(typeof NAMES)[number], string>>
+
+/** From the environment, or else from the project's `.dev.vars`. An empty one is not set. */
+export function settingsOf(root: string): Settings {
+  const file = join(root, '.dev.vars')
+  const all = { ...(existsSync(file) && parseEnv(textOf(readFileSync(file), file))), ...process.env }
+  return Object.fromEntries(NAMES.flatMap((name) => (all[name] ? [[name, all[name]]] : [])))
+}

@@ -1,0 +1,46 @@
+import { execFile } from 'node:child_process'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { build, type BuildOptions } from 'esbuild'
+import manifest from '../package.json' with { type: 'json' }
+import { fromRoot, ROOT } from './paths.ts'
+
+/** Bundles the command and the typed client. Node does not run TypeScript from inside node_modules. */
+export async function bundleCommand(folder: string): Promise<void> {
+  const options: BuildOptions = { bundle: true, platform: 'node', target: 'node22', logLevel: 'error' }
+  await Promise.all([
+    build({
+      ...options,
+      entryPoints: [fromRoot('cli/bin.ts')],
+      outdir: folder,
+      format: 'esm',
+      // A command then loads only the libraries that it uses.
+      splitting: true,
+      // It runs a script from its own folder.
+      external: ['open'],
+    }),
+    build({
+      ...options,
+      entryPoints: [fromRoot('cli/client.ts')],
+      outdir: folder,
+      format: 'esm',
+      external: Object.keys(manifest.dependencies),
+    }),
+    build({
+      ...options,
+      entryPoints: [fromRoot('cli/server/tether.ts')],
+      outfile: join(folder, 'tether.cjs'),
+    }),
+    promisify(execFile)(process.execPath, [
+      fromRoot('node_modules/typescript/bin/tsc'),
+      ...[
+        '--project',
+        fromRoot('cli/tsconfig.types.json'),
+        '--rootDir',
+        ROOT,
+        '--outDir',
+        join(folder, 'types'),
+      ],
+    ]),
+  ])
+}
