@@ -199,7 +199,6 @@ class Placement {
   /** A note that is to be beside a shape must not find that place taken by the layout. */
   private withSpaceForWaiting(block: Block, nodes: Node[]): Block {
     const { canvas } = this.job
-    const holders = new Set(flatten(nodes).flatMap(({ id, children }) => (children ? [id] : [])))
     return [...this.waiting].reduce((roomy, plan) => {
       const [entry, anchor] = [canvas.entry(plan.id), canvas.entry(plan.beside!)]
       if (!block.rects.has(anchor.id) || entry.parent !== anchor.parent) return roomy
@@ -207,7 +206,7 @@ class Placement {
       const gap = gapFor(plan, this.edgesAt.get(plan.id))
       const room = isAcross(side) ? { w: gap + GAP, h: GAP } : { w: GAP, h: gap + GAP }
       const space = { w: entry.w + room.w, h: entry.h + room.h }
-      return withSpaceBeside(roomy, holders, anchor.id, SIDE_OF[side], space)
+      return withSpaceBeside(roomy, { nodes, edges: this.edges }, anchor.id, SIDE_OF[side], space)
     }, block)
   }
 
