@@ -36,14 +36,15 @@ export function runScript(
     const editor = editorOn(copy.records, current)
     const logs: string[] = []
     try {
-      const host = hostOf(editor, new ShortIds(editor, outline), logs)
+      const ids = new ShortIds(editor, outline)
+      const host = hostOf(editor, ids, logs)
       const result = await tools.sandbox(code, (...args) => {
         let reply = ''
         // The policy judges locks, on the diff. Left to the editor, a locked shape's change is dropped in silence.
         editor.run(() => (reply = host(...args)), { history: 'ignore', ignoreShapeLock: true })
         return reply
       })
-      return { changes: changesOf(editor, copy.records), result, logs }
+      return { changes: changesOf(editor, copy.records), result: ids.shortened(result), logs }
     } catch (error) {
       if (!(error instanceof Problem) || logs.length === 0) throw error
       throw new Problem(error.code, `${error.message}\nIts last logs:\n${logs.slice(-10).join('\n')}`)

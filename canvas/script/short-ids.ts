@@ -22,6 +22,15 @@ export class ShortIds {
     return this.outline.get(id)?.name ?? chosenNameOf(id) ?? id
   }
 
+  /** A JSON text, in which each string that is the record id of a shape has become its short id. */
+  shortened(json: string): string {
+    return json.replace(/"(?:[^"\\]|\\.)*"/g, (literal) => {
+      const id = literal.slice(1, -1) as TLShapeId
+      const isShape = id.startsWith('shape:') && (this.outline.get(id) ?? this.editor.store.has(id))
+      return isShape ? JSON.stringify(this.nameOf(id)) : literal
+    })
+  }
+
   /** A method's arguments, with record ids in the places where its signature names shapes. */
   resolve(method: string, signature: string, args: unknown[]): unknown[] {
     const parameters = parametersOf(signature)

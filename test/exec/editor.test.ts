@@ -38,6 +38,18 @@ test('short ids name shapes, those that tldraw named too', async () => {
   await expectSound(board)
 })
 
+test('a result names shapes by their short ids, and its other strings stay as they are', async () => {
+  const board = await pair()
+  const { created } = await exec(board, `editor.createShape({ type: 'geo', y: 600 })`)
+  const { result } = await exec(
+    board,
+    `const ids = editor.getCurrentPageShapes().map(({ id }) => id)
+    return { ids, [editor.getShape('db').id]: ['shape:none', 'a "shape:db'] }`,
+  )
+  expect(result.ids.toSorted()).toEqual([...created, 'db', 'web', 'web>db'])
+  expect(result.db).toEqual(['shape:none', 'a "shape:db'])
+})
+
 test("the editor calls a script's functions", async () => {
   const board = await pair()
   const { result } = await exec(
@@ -46,7 +58,7 @@ test("the editor calls a script's functions", async () => {
     const hit = (id) => editor.getShapeAtPoint({ x: 50, y: 30 }, { hitInside: true, filter: (shape) => shortId(shape) === id })
     return [hit('web')?.id, hit('db')?.id]`,
   )
-  expect(result).toEqual(['shape:web', null])
+  expect(result).toEqual(['web', null])
   expect((await board.shapes()).db.y).toBe(200)
 })
 
