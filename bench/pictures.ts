@@ -22,7 +22,11 @@ export async function pictures(call: Client): Promise<void> {
   const browser = await chromium.launch({ executablePath: ensureChromium() })
   const rows: Record<string, Record<string, string>> = {}
   try {
-    for (const draws of [[draw], [draw, grow200]]) {
+    // The browser takes seconds over the larger board.
+    for (const { draws, rounds, warmUps } of [
+      { draws: [draw], rounds: 11, warmUps: 4 },
+      { draws: [draw, grow200], rounds: 5, warmUps: 1 },
+    ]) {
       const board = await boardOf(call, draws)
       const { url, shapes } = await call('getBoard', { board })
       const tab = await browser.newPage()
@@ -35,7 +39,7 @@ export async function pictures(call: Client): Promise<void> {
         look: () => call('look', { board }),
         'editor.toImage': () => tab.evaluate(toImage, LIMITS.picturePixels),
       }
-      rows[`${shapes} shapes`] = compared(await interleaved(cases, 11, 4))
+      rows[`${shapes} shapes`] = compared(await interleaved(cases, rounds, warmUps))
       await tab.close()
     }
   } finally {
