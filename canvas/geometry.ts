@@ -59,6 +59,15 @@ export function union(parts: Iterable<Rect | Point>): Rect {
   return { x: minX, y: minY, w: maxX - minX, h: maxY - minY }
 }
 
+/** Once round, clockwise from the top-left corner and back to it. */
+export const outlineOf = ({ x, y, w, h }: Rect): Point[] => [
+  { x, y },
+  { x: x + w, y },
+  { x: x + w, y: y + h },
+  { x, y: y + h },
+  { x, y },
+]
+
 export const segmentsOf = (path: Point[]): [Point, Point][] =>
   path.slice(1).map((point, i) => [path[i]!, point])
 

@@ -7,6 +7,7 @@ import { LABEL_PADDING, labelStyleOf } from '../editor/label-style.ts'
 import {
   type ArrowSpec,
   type Diagram,
+  type EarlierColors,
   type Graph,
   isFigure,
   NO_TITLE,
@@ -36,6 +37,11 @@ export function newDiagramName(outline: Outline, stem?: string): string {
   while (taken.has(`${stem ?? 'd'}${n}`)) n++
   return `${stem ?? 'd'}${n}`
 }
+
+export const colorsOf =
+  (outline: Outline, diagram: string): EarlierColors =>
+  (id) =>
+    outline.named(partName(diagram, id))?.style.color?.toString()
 
 /**
  * A diagram as a batch to draw, and what is left to do once its shapes have their places. Shapes that

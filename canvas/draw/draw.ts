@@ -12,7 +12,7 @@ import type { Changes } from '../schema.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
 import { arrange } from './arrange.ts'
 import { dissolveGroups } from './dissolve-groups.ts'
-import { type Batch, batchFor, newDiagramName } from './draw-diagram.ts'
+import { type Batch, batchFor, colorsOf, newDiagramName } from './draw-diagram.ts'
 import { type BoardEdge, edgeOf, edgesAt } from './edges.ts'
 import { type Images, Job } from './job.ts'
 import { joinFrames, sinkBackdrops } from './membership.ts'
@@ -81,7 +81,7 @@ export function draw(
         const { batch, finish } = batchFor(
           job,
           name,
-          await convertMermaid(await tools.mermaid(), text, firstLine),
+          await convertMermaid(await tools.mermaid(), text, colorsOf(board.outline, name), firstLine),
         )
         await run(job, { ...batch, direction: input.direction ?? batch.direction }, images)
         finish()

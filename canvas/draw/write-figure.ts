@@ -44,13 +44,13 @@ export function writeFigure(job: Job, diagram: string, figure: Figure): void {
         ['start', from],
         ['end', to],
       ] as const
-    ).map(([terminal, { id: part, x, y }]): TLArrowBinding => ({
+    ).map(([terminal, { id: part, x, y, standsOff }]): TLArrowBinding => ({
       id: bindingIdOf(idOf(id), terminal),
       typeName: 'binding',
       type: 'arrow',
       fromId: idOf(id),
       toId: idOf(part),
-      props: { terminal, normalizedAnchor: { x, y }, isPrecise: true, isExact: true, snap: 'none' },
+      props: { terminal, normalizedAnchor: { x, y }, isPrecise: true, isExact: !standsOff, snap: 'none' },
       meta: {},
     })),
   ])

@@ -53,9 +53,18 @@ function* lintsOfOne(outline: Outline, entry: Entry): Generator<string> {
 
 const collide = (a: Rect, b: Rect): boolean => overlaps(grown(a, -SLACK), grown(b, -SLACK))
 
+/** A blank shape that a diagram has put behind another of its parts, however closely it fits. */
+const isTint = (tint: Entry, part: Entry): boolean =>
+  !!tint.diagram &&
+  tint.diagram === part.diagram &&
+  tint.style.dash === 'none' &&
+  !tint.text &&
+  contains(tint, part)
+
 /** A backdrop is drawn round a shape on purpose, but not with its own text under that shape. */
 const isBehind = (backdrop: Entry, shape: Entry): boolean =>
-  surrounds(backdrop, shape) && !(backdrop.label && collide(backdrop.label, shape))
+  isTint(backdrop, shape) ||
+  (surrounds(backdrop, shape) && !(backdrop.label && collide(backdrop.label, shape)))
 
 function isOverlap(outline: Outline, a: Entry, b: Entry): boolean {
   const counts = (entry: Entry): boolean => isSolid(entry) || entry.type === 'frame'
@@ -82,7 +91,7 @@ function* looseEnds(outline: Outline, entry: Arrow): Generator<string> {
 }
 
 function* arrowOnShape(outline: Outline, entry: Arrow, shape: Entry): Generator<string> {
-  if (!isSolid(shape)) return
+  if (!isSolid(shape) || isTint(shape, entry)) return
   const { path, label } = entry.arrow
   const isBackdrop = (): boolean =>
     outline.near(shape.page, shape).some((other) => isSolid(other) && surrounds(shape, other))

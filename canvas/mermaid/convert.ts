@@ -1,7 +1,7 @@
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
-import type { Diagram } from './diagram.ts'
+import type { Diagram, EarlierColors } from './diagram.ts'
 import { flowchart } from './flowchart.ts'
 import { gantt } from './gantt.ts'
 import { labelOf } from './label.ts'
@@ -19,7 +19,7 @@ export interface MermaidParser {
 }
 
 /** By Mermaid's id for each kind. */
-const CONVERTERS: Record<string, (db: never) => Diagram> = {
+const CONVERTERS: Record<string, (db: never, earlier: EarlierColors) => Diagram> = {
   flowchart,
   'flowchart-v2': flowchart,
   'flowchart-elk': flowchart,
@@ -37,7 +37,12 @@ const KINDS = 'flowchart, sequenceDiagram, stateDiagram, classDiagram, erDiagram
 const refusal = (detail: string): Problem => new Problem('bad_mermaid', detail, 'mermaid')
 
 /** `firstLine` is the number of the text's first line in the file that it came from. */
-export async function convertMermaid(parser: MermaidParser, source: string, firstLine = 1): Promise<Diagram> {
+export async function convertMermaid(
+  parser: MermaidParser,
+  source: string,
+  earlier: EarlierColors,
+  firstLine = 1,
+): Promise<Diagram> {
   if (source.length > LIMITS.mermaidLength)
     throw new Problem('too_large', `the limit is ${LIMITS.mermaidLength} characters.`, 'mermaid')
   // Some of Mermaid's statements refuse a space after them, which nobody can see.
@@ -57,7 +62,7 @@ export async function convertMermaid(parser: MermaidParser, source: string, firs
 
   try {
     const db = await parser.parse(body)
-    const diagram = convert(db as never)
+    const diagram = convert(db as never, earlier)
     if (hasConfig) diagram.notes.add('themes and other config are not applied')
     return {
       ...diagram,

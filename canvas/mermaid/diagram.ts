@@ -53,11 +53,20 @@ export interface Part extends Point {
 
 export interface FigureArrow {
   id: string
-  /** Each end's part, and its `normalizedAnchor` there. */
-  from: Point & { id: string }
-  to: Point & { id: string }
+  from: FigureEnd
+  to: FigureEnd
   props: Record<string, unknown>
 }
+
+/** A part, and a `normalizedAnchor` there. */
+export interface FigureEnd extends Point {
+  id: string
+  /** Whether an arrowhead stops short of the part. */
+  standsOff?: boolean
+}
+
+/** The colour that a part has on the board, if an earlier version of its diagram drew it. */
+export type EarlierColors = (id: string) => string | undefined
 
 export const isFigure = (diagram: Diagram): diagram is Figure => 'parts' in diagram
 

@@ -1,8 +1,9 @@
 import type { TLRichText } from '@tldraw/tlschema'
 import { type Point, type Rect, union } from '../geometry.ts'
 import { FRAME_PADDING } from '../layout/graph.ts'
+import { FRAME_COLORS } from '../outline/default-styles.ts'
 import { setText } from '../text/set-text.ts'
-import type { Figure, FigureArrow, Part } from './diagram.ts'
+import type { EarlierColors, Figure, FigureArrow, Part } from './diagram.ts'
 import { SMALL } from './parts.ts'
 
 function boundsOf({ type, x, y, props }: Part): Rect {
@@ -36,4 +37,18 @@ export function uniqueIds(reserved: Iterable<string> = []): (wanted: string) => 
     taken.add(id)
     return id
   }
+}
+
+/** A colour for each part. One keeps the colour that it has on the board, and a new one takes the least used. */
+export function huesOf(ids: string[], earlier: EarlierColors): string[] {
+  const uses = new Map<string, number>(FRAME_COLORS.map((hue) => [hue, 0]))
+  const take = (hue: string): string => (uses.set(hue, uses.get(hue)! + 1), hue)
+  const leastUsed = (): string => [...uses].toSorted(([, a], [, b]) => a - b)[0]![0]
+  const mayShare = ids.length > uses.size
+  return ids
+    .map((id) => {
+      const hue = earlier(id) ?? ''
+      return uses.has(hue) && (mayShare || uses.get(hue) === 0) ? take(hue) : undefined
+    })
+    .map((kept) => kept ?? take(leastUsed()))
 }

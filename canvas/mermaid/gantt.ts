@@ -3,9 +3,8 @@ import { scaleUtc } from 'd3-scale'
 import { utcFormat } from 'd3-time-format'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
-import { FRAME_COLORS } from '../outline/default-styles.ts'
-import type { Figure, Part } from './diagram.ts'
-import { figureOf, uniqueIds } from './figure.ts'
+import type { EarlierColors, Figure, Part } from './diagram.ts'
+import { figureOf, huesOf, uniqueIds } from './figure.ts'
 import { labelFrom, labelOf, linesOf, withMark } from './label.ts'
 import { box, BOX_PADDING, fitted, line, text } from './parts.ts'
 
@@ -36,7 +35,7 @@ const ROW = BAR + 12
 const DAY = 86_400_000
 
 /** A bar for each task on a time axis, in bands by section. */
-export function gantt(db: GanttDb): Figure {
+export function gantt(db: GanttDb, earlier: EarlierColors): Figure {
   const notes = new Set<string>()
   if (db.getExcludes().length > 0) notes.add('excluded days lengthen their tasks, but are not shaded')
   if (db.getTickInterval()) notes.add('tickInterval is not followed; the ticks are as many as fit')
@@ -60,9 +59,12 @@ export function gantt(db: GanttDb): Figure {
   const parts: Part[] = []
   const rules: number[] = []
   let y = 0
-  for (const [i, [section, inSection]] of [...Map.groupBy(tasks, (task) => task.section)].entries()) {
+  const sections = [...Map.groupBy(tasks, (task) => task.section)]
+  const titleIds = sections.map(([section]) => unique(`section:${section}`.trim()))
+  const hues = huesOf(titleIds, earlier)
+  for (const [i, [section, inSection]] of sections.entries()) {
     const top = y
-    const hue = FRAME_COLORS[i % FRAME_COLORS.length]!
+    const hue = hues[i]!
     for (const task of inSection) {
       const label = fitted(labelOf(task.task, false, notes).richText, Infinity)
       const isPoint = task.milestone || task.vert
@@ -97,7 +99,7 @@ export function gantt(db: GanttDb): Figure {
     y = Math.max(y, top + title.h + ROW - BAR)
     if (title.w > 0)
       parts.push(
-        text(`section:${i + 1}`, { x: -title.w - 32, y: (top + y - ROW + BAR - title.h) / 2 }, title, {
+        text(titleIds[i]!, { x: -title.w - 32, y: (top + y - ROW + BAR - title.h) / 2 }, title, {
           color: hue,
         }),
       )

@@ -1,9 +1,8 @@
 import type { GeoType } from '../../protocol/vocabulary.ts'
 import { fitText } from '../draw/fit-text.ts'
 import type { Size } from '../geometry.ts'
-import { FRAME_COLORS } from '../outline/default-styles.ts'
-import type { Figure, FigureArrow, Part } from './diagram.ts'
-import { figureOf, uniqueIds } from './figure.ts'
+import type { EarlierColors, Figure, FigureArrow, Part } from './diagram.ts'
+import { figureOf, huesOf, uniqueIds } from './figure.ts'
 import { labelFrom, linesOf, withMark } from './label.ts'
 import { box, SMALL } from './parts.ts'
 
@@ -39,17 +38,20 @@ const extentOf = (branches: Branch[]): number =>
 const gapAbove = (a: Branch, b: Branch): number =>
   a.children.length + b.children.length > 0 ? GAP.branch : GAP.sibling
 
+const stemOf = ({ nodeId }: MindNode): string =>
+  nodeId
+    .replace(/[\p{Cc}\s]+/gu, ' ')
+    .trim()
+    .slice(0, 40)
+    .trim()
+
 /** A tree that spreads right and left from its root, with a colour for each main branch. */
-export function mindmap(db: MindmapDb): Figure {
+export function mindmap(db: MindmapDb, earlier: EarlierColors): Figure {
   const notes = new Set<string>()
   const unique = uniqueIds()
   const measure = (node: MindNode, depth: number, color: string): Branch => {
     if (node.icon) notes.add('icons are not drawn')
-    const stem = node.nodeId
-      .replace(/[\p{Cc}\s]+/gu, ' ')
-      .trim()
-      .slice(0, 40)
-    const id = unique(stem.trim())
+    const id = unique(stemOf(node))
     const lines = linesOf(node.descr, true, notes)
     const geo = TYPES[node.type] ?? 'oval'
     const style = depth < 2 ? { ...SMALL, fontSize: 22 } : SMALL
@@ -59,9 +61,8 @@ export function mindmap(db: MindmapDb): Figure {
       geo,
       {},
     )
-    const children = (node.children ?? []).map((child, i) =>
-      measure(child, depth + 1, depth === 0 ? FRAME_COLORS[i % FRAME_COLORS.length]! : color),
-    )
+    const hues = depth === 0 ? huesOf((node.children ?? []).map(stemOf), earlier) : []
+    const children = (node.children ?? []).map((child, i) => measure(child, depth + 1, hues[i] ?? color))
     const props = { geo, richText, color, size: depth < 2 ? 'm' : 's', fill: depth === 1 ? 'solid' : 'semi' }
     return { id, w, h, props, children, extent: Math.max(h, extentOf(children)) }
   }

@@ -1,6 +1,6 @@
 import type { TLRichText } from '@tldraw/tlschema'
 import { lineProps } from '../draw/shape-props.ts'
-import { type Point, type Rect, type Size, union } from '../geometry.ts'
+import { outlineOf, type Point, type Rect, type Size, union } from '../geometry.ts'
 import { softWrapped } from '../text/soft-wrap.ts'
 import { setText, type TextStyle } from '../text/set-text.ts'
 import type { Part } from './diagram.ts'
@@ -53,3 +53,6 @@ export function line(id: string, points: Point[], props: Part['props'] = {}): Pa
     props: { ...lineProps(points), size: 's', dash: 'solid', color: 'grey', ...props },
   }
 }
+
+/** A line round an area. Unlike a box it takes no room, so borders may lie closely inside each other. */
+export const border = (id: string, rect: Rect): Part => line(id, outlineOf(rect))

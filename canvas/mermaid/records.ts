@@ -1,5 +1,6 @@
 import type { Run } from '../text/rich-text.ts'
 import type { ArrowSpec, Graph, ShapeSpec } from './diagram.ts'
+import { withGenerics } from './generics.ts'
 import { arrowOf, frameOf, type GraphDb, type GraphNode, labelOfItem, noteOf, shapeOf } from './graph-data.ts'
 import { labelFrom, linesOf, withMark } from './label.ts'
 import { DIRECTIONS } from './styles.ts'
@@ -7,7 +8,12 @@ import { DIRECTIONS } from './styles.ts'
 /** Class and ER diagrams: boxes that list what is in them. */
 
 interface Member {
+  /** The whole of it as HTML, and then its parts as they were written. */
   text: string
+  visibility: string
+  id: string
+  parameters?: string
+  returnType?: string
   classifier?: string
 }
 
@@ -35,6 +41,13 @@ function boxOf(node: GraphNode, compartments: Run[][][]): ShapeSpec {
   }
 }
 
+function htmlOf({ text, visibility, id, parameters, returnType }: Member): string {
+  const call = parameters === undefined ? '' : `(${parameters})${returnType ? ` : ${returnType}` : ''}`
+  const written = withGenerics(id + call)
+  // Mermaid escapes the visibility for Markdown, which we do not apply to code.
+  return written === undefined ? text.replace(/^\\/, '') : visibility + written.replaceAll('<', '&lt;')
+}
+
 /** Here an arrowhead's form is what it says, and a thin arrow's is too small to tell. */
 const withLargeHeads = (arrow: ArrowSpec): ArrowSpec => ({
   ...arrow,
@@ -46,9 +59,8 @@ export function classDiagram(db: GraphDb<ClassNode>): Graph {
   const notes = new Set<string>()
   const { nodes, edges } = db.getData()
   const membersOf = (members: Member[] = []): Run[][] =>
-    members.flatMap(({ text, classifier }) => {
-      // Mermaid escapes the visibility for Markdown, which we do not apply to code.
-      const lines = linesOf(text.replace(/^\\/, ''), false, notes)
+    members.flatMap(({ classifier, ...member }) => {
+      const lines = linesOf(htmlOf(member), false, notes)
       return classifier === '$'
         ? withMark(lines, 'underline')
         : classifier === '*'
@@ -101,7 +113,7 @@ export function erDiagram(db: GraphDb<EntityNode>): Graph {
   const shapes = nodes.map((node) => {
     const rows = (node.attributes ?? []).map(({ name, type, keys, comment = '' }) => [
       name,
-      type.replace(/~(.+)~/, '<$1>'),
+      withGenerics(type) ?? type,
       keys.join(','),
       comment,
     ])

@@ -1,9 +1,8 @@
 import { type Rect, right, union } from '../geometry.ts'
-import { FRAME_COLORS } from '../outline/default-styles.ts'
-import type { Figure, FigureArrow, Part } from './diagram.ts'
-import { figureOf, uniqueIds } from './figure.ts'
+import type { EarlierColors, Figure, FigureArrow, FigureEnd, Part } from './diagram.ts'
+import { figureOf, huesOf, uniqueIds } from './figure.ts'
 import { labelOf } from './label.ts'
-import { box, BOX_PADDING, type Fitted, fitted, line, text } from './parts.ts'
+import { border, box, BOX_PADDING, type Fitted, fitted, line, text } from './parts.ts'
 import { BARE, columnsOf, LOOP, NOTE_GAP } from './sequence-columns.ts'
 import { eventsOf, type SequenceDb, type SequenceEvent } from './sequence-events.ts'
 import { colorOf } from './styles.ts'
@@ -24,8 +23,8 @@ interface Block {
   contents: Rect[]
 }
 
-export function sequence(db: SequenceDb): Figure {
-  return new Sequence(db).figure()
+export function sequence(db: SequenceDb, earlier: EarlierColors): Figure {
+  return new Sequence(db, earlier).figure()
 }
 
 class Sequence {
@@ -34,10 +33,13 @@ class Sequence {
     id: string
     label: Fitted
     w: number
+    color: string
     isPerson: boolean
     top: number
     end?: number
+    /** Where its open activations start, and the spans of those that have ended. */
     active: number[]
+    bars: [from: number, to: number][]
   }[]
   private readonly columns: number[]
   private readonly events: SequenceEvent[]
@@ -50,8 +52,12 @@ class Sequence {
   private moment: number
   private count = 0
 
-  constructor(private readonly db: SequenceDb) {
-    this.actors = [...db.getActors()].map(([id, { description, type, links }]) => {
+  constructor(
+    private readonly db: SequenceDb,
+    earlier: EarlierColors,
+  ) {
+    const hues = huesOf([...db.getActors().keys()], earlier)
+    this.actors = [...db.getActors()].map(([id, { description, type, links }], i) => {
       if (Object.keys(links).length > 0) this.notes.add("participants' menus of links are not drawn")
       if (type !== 'actor' && type !== 'participant')
         this.notes.add(`a ${type} participant is drawn as a box`)
@@ -60,9 +66,11 @@ class Sequence {
         id,
         label,
         w: Math.max(140, label.w + BOX_PADDING + 16),
+        color: hues[i]!,
         isPerson: type === 'actor',
         top: 0,
         active: [],
+        bars: [],
       }
     })
     this.events = eventsOf(db, this.notes)
@@ -103,11 +111,14 @@ class Sequence {
     const unique = uniqueIds(this.actors.map(({ id }) => id))
     const digits = String(this.messages.length).length
     const arrows = this.messages.map(({ y, toY, event }, n): FigureArrow => {
-      const anchor = (column: number, at: number): FigureArrow['from'] => {
-        const { id, from, to } = lives[column]!
-        return { id, x: 0.5, y: (at - from) / (to - from) }
-      }
       const isLoop = event.from === event.to
+      const anchor = (column: number, at: number): FigureEnd => {
+        const { id, from, to } = lives[column]!
+        // tldraw cannot stop a loop short of a line.
+        const standsOff =
+          !isLoop && this.actors[column]!.bars.some(([start, end]) => start <= at && at <= end)
+        return { id, x: 0.5, y: (at - from) / (to - from), standsOff }
+      }
       const course = isLoop
         ? { bend: -LOOP + 8 }
         : { richText: event.label.richText, labelPosition: this.labelPosition(event) }
@@ -131,11 +142,11 @@ class Sequence {
   }
 
   private head(id: string, i: number, y: number): Part {
-    const { label, w, isPerson } = this.actors[i]!
+    const { label, w, color, isPerson } = this.actors[i]!
     const look = {
       richText: label.richText,
       geo: isPerson ? 'oval' : 'rectangle',
-      color: FRAME_COLORS[i % FRAME_COLORS.length],
+      color,
     }
     return box(id, { x: this.columns[i]! - w / 2, y, w, h: this.headHeight }, look)
   }
@@ -248,9 +259,9 @@ class Sequence {
     const w =
       Math.max(right(inner), ...sections.map(({ label }) => startOf(label) + label.w)) + BLOCK_PADDING - x
     const h = Math.max(40, this.y - top)
-    const look = tint ? { color: tint, dash: 'none' } : { color: 'grey', fill: 'none' }
+    const [id, rect] = [this.id('block'), { x, y: top, w, h }]
     // An outer block closes last, and belongs behind.
-    this.layers.backdrops.unshift(box(this.id('block'), { x, y: top, w, h }, look))
+    this.layers.backdrops.unshift(tint ? box(id, rect, { color: tint, dash: 'none' }) : border(id, rect))
     for (const [i, { y, label }] of sections.entries()) {
       if (i > 0)
         this.layers.bars.push(
@@ -271,10 +282,10 @@ class Sequence {
 
   /** A thick line rather than a box, so that blocks and notes may lie across it. */
   private endActivity(column: number, end: number): void {
-    const { active } = this.actors[column]!
+    const { active, bars, color } = this.actors[column]!
     const start = active.pop()!
+    bars.push([start, end])
     const x = this.columns[column]! + active.length * 8
-    const color = FRAME_COLORS[column % FRAME_COLORS.length]
     this.layers.bars.push(
       line(
         this.id('active'),

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { arrowsAsDrawn } from '../layout/drawn.ts'
 import { expectSound } from '../support/soundness.ts'
 import { drawn, marked, SAMPLES, textsOf } from './support.ts'
 
@@ -109,4 +110,33 @@ test("a gantt chart's bars are as long as their tasks", async () => {
   expect(code.w / design.w).toBeCloseTo(2, 1)
   expect(Math.abs(code.x - design.x - design.w)).toBeLessThanOrEqual(1)
   expect([propsOf('design').color, propsOf('code').color]).toEqual(['grey', 'red'])
+})
+
+test("an arrowhead stops short of an activation's bar, and meets a bare lifeline", async () => {
+  const { board, shapes } = await drawn('sequenceDiagram\nA->>+B: ask\nB->>B: think\nB-->>-A: answer')
+  const tips = Object.fromEntries((await arrowsAsDrawn(board)).map(({ id, path }) => [id, path.at(-1).x]))
+  expect(shapes['d.B:life'].x - tips['d.m1']).toBeGreaterThan(5)
+  expect(tips['d.m2']).toBeCloseTo(shapes['d.B:life'].x, 0)
+  expect(tips['d.m3']).toBeCloseTo(shapes['d.A:life'].x, 0)
+})
+
+test('blocks and tints that lie closely inside each other are no overlap', async () => {
+  const messages = 'A->>B: ping\n'.repeat(12)
+  const { reply } = await drawn(
+    `sequenceDiagram\nloop\nopt\n${messages}end\nend\nrect blue\nrect red\n${messages}end\nend`,
+  )
+  expect(reply.lints).toEqual([])
+})
+
+test('nested generics, and those with several arguments, read as they were meant', async () => {
+  const members = [
+    ['+Map~String, List~int~~ byName', '+Map<String, List<int>> byName'],
+    ['-Either~Pair~A, B~, Set~U~~ both', '-Either<Pair<A, B>, Set<U>> both'],
+    ['~Row~A, B, C~ row', '~Row<A, B, C> row'],
+    ['+zip(List~A~ a, List~B~ b) List~Pair~A, B~~', '+zip(List<A> a, List<B> b) : List<Pair<A, B>>'],
+  ]
+  const { shapes } = await drawn(
+    `classDiagram\nclass Store {\n${members.map(([given]) => given).join('\n')}\n}`,
+  )
+  expect(shapes['d.Store'].text.split(/\n+/).slice(1)).toEqual(members.map(([, shown]) => shown))
 })

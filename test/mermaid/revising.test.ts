@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { recordIdOf } from '../../protocol/shape-names.ts'
 import { newBoard } from '../support/board.ts'
 import { person } from '../support/http.ts'
 import { expectSound } from '../support/soundness.ts'
@@ -81,3 +82,22 @@ test('a diagram may become one of another kind, with the same ids', async () => 
   }
   await expectSound(board)
 })
+
+test.for([
+  ['participant', 'sequenceDiagram', (id) => `participant ${id}`, ''],
+  ['branch', 'mindmap\n root', (id) => `  ${id}`, ''],
+  ['section', 'gantt', (id) => `section ${id}\nWork :2025-01-01, 2d`, 'section:'],
+] as const)(
+  'a new %s takes a colour of its own, and the others keep theirs',
+  async ([, head, lineOf, prefix]) => {
+    const textOf = (...ids: string[]) => [head, ...ids.map(lineOf)].join('\n')
+    const { board, propsOf } = await drawn(textOf('a', 'b'))
+    await board.draw({ mermaid: textOf('first', 'a', 'b'), diagram: 'd' })
+    const records = await board.records()
+    const [first, ...kept] = ['first', 'a', 'b'].map(
+      (id) => records[recordIdOf(`d.${prefix}${id}`)].props.color,
+    )
+    expect(kept).toEqual(['a', 'b'].map((id) => propsOf(prefix + id).color))
+    expect(kept).not.toContain(first)
+  },
+)
