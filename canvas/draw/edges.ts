@@ -2,8 +2,9 @@ import type { TLArrowShape, TLShapeId } from 'tldraw'
 import { ARROW_KINDS, type Direction } from '../../protocol/vocabulary.ts'
 import type { Canvas } from '../editor/canvas.ts'
 import { labelStyleOf } from '../editor/label-style.ts'
-import { center, gaps, type Rect, rectOf } from '../geometry.ts'
+import { type Rect, rectOf } from '../geometry.ts'
 import { Field } from '../layout/field.ts'
+import { flowOf } from '../layout/flow.ts'
 import type { Edge, End, LabelText } from '../layout/link.ts'
 import { type Entry, isArrow, isSolid } from '../outline/entry.ts'
 import { setText } from '../text/set-text.ts'
@@ -75,18 +76,6 @@ export function fieldOver(
     else if (isSolid(entry)) field.addShape(entry.id, entry)
   }
   return field
-}
-
-/** The way that most of these arrows point, each given as the rectangles at its ends. */
-export function flowOf(pairs: [Rect, Rect][]): Direction | undefined {
-  const votes = { down: 0, right: 0, up: 0, left: 0 }
-  for (const [from, to] of pairs) {
-    const gap = gaps(from, to)
-    if (gap.y > 0) votes[center(to).y > center(from).y ? 'down' : 'up']++
-    if (gap.x > 0) votes[center(to).x > center(from).x ? 'right' : 'left']++
-  }
-  const [direction, most] = Object.entries(votes).toSorted(([, a], [, b]) => b - a)[0]!
-  return most > 0 ? (direction as Direction) : undefined
 }
 
 /** The way that the placed arrows in an area point. */

@@ -1,29 +1,21 @@
 import type { TLShapeId } from 'tldraw'
 import { some } from '../../protocol/wording.ts'
-import {
-  area,
-  center,
-  grown,
-  holdsPoint,
-  overlaps,
-  type Point,
-  rectOf,
-  surrounds,
-  union,
-} from '../geometry.ts'
-import { flatten, type Node } from '../layout/graph.ts'
-import { type Arrow, type Entry, isArrow, isSolid } from '../outline/entry.ts'
+import { grown, overlaps, type Point, type Rect, rectOf, union } from '../geometry.ts'
+import { withSpaceBeside } from '../layout/bands.ts'
+import { type Block, flatten, GAP, type Node } from '../layout/graph.ts'
+import { isUpright } from '../layout/link.ts'
+import { facingSide } from '../layout/ports.ts'
+import { type Arrow, type Entry, isArrow } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
-import { blockFor, nodeOf, setDown } from './blocks.ts'
+import { blockFor, setDown } from './blocks.ts'
 import { type BoardEdge, edgeOf } from './edges.ts'
 import { isFree, spotApart } from './find-spot.ts'
-import { enclose, footprint, takesRoom } from './frames.ts'
+import { enclose, footprint } from './frames.ts'
 import type { Job } from './job.ts'
+import { marginFor, Sketch } from './sketch.ts'
 
-/** How far from a shape a note, a word or a pen mark may be and still be about it. */
-const REACH = 32
-
-const inReadingOrder = (entries: Entry[]): Entry[] => entries.toSorted((a, b) => a.y - b.y || a.x - b.x)
+/** How far from a shape a loose arrow may be that points at it. */
+const REACH = 64
 
 /**
  * Cleans up a sketch where it is: shapes go into line, keeping their arrangement where that routes well,
@@ -49,12 +41,11 @@ export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[], afr
     const ids = flatten(nodes).map(({ id }) => id as TLShapeId)
     const corner = union(nodes.map(({ id }) => footprint(canvas.entry(id as TLShapeId))))
     const was = new Map(ids.map((id) => [id as string, rectOf(canvas.entry(id))]))
-    const block = await blockFor(job, nodes, edges, undefined, afresh ? undefined : was)
-    const riders = [...sketch.riders].map(([rider, host]) => ({
-      rider,
-      host,
-      offset: { x: rider.x - host.x, y: rider.y - host.y },
-    }))
+    const riders = [...sketch.riders].map(([rider, host]) => ({ rider, host }))
+    const block = riders.reduce(
+      (roomy, { rider, host }) => withSpaceFor(roomy, { nodes, edges }, rider, host),
+      await blockFor(job, nodes, edges, undefined, afresh ? undefined : was),
+    )
 
     const moving = [...ids, ...riders.map(({ rider }) => rider.id), ...arrows.map(({ arrow }) => arrow.id)]
     for (const id of moving) job.floating.add(id)
@@ -64,12 +55,7 @@ export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[], afr
       block,
       isFree(job, member, { ...corner, w: block.w, h: block.h }, 1) ? corner : spotApart(job, member, block),
     )
-    canvas.moveTo(
-      riders.map(({ rider, host, offset }): [TLShapeId, Point] => [
-        rider.id,
-        { x: canvas.entry(host.id).x + offset.x, y: canvas.entry(host.id).y + offset.y },
-      ]),
-    )
+    canvas.moveTo(riders.map(({ rider, host }) => [rider.id, carried(rider, host, canvas.entry(host.id))]))
     for (const id of moving) job.floating.delete(id)
     enclose(job, [...nodes.map(({ id }) => id as TLShapeId), ...riders.map(({ rider }) => rider.id)])
     for (const id of moving) job.named.add(id)
@@ -82,13 +68,40 @@ export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[], afr
   }
 }
 
+/** A shape is laid out with a margin for its riders. A frame's size is not known beforehand, so its room is made now. */
+function withSpaceFor(
+  block: Block,
+  graph: { nodes: Node[]; edges: BoardEdge[] },
+  rider: Entry,
+  host: Entry,
+): Block {
+  const isHolder = flatten(graph.nodes).some(({ id, children }) => children && id === host.id)
+  if (!isHolder || overlaps(rider, host)) return block
+  const side = facingSide(host, rider, 'bottom')
+  const [margin, now] = [marginFor(host, [rider]), block.rects.get(host.id)!]
+  const space = isUpright(side)
+    ? { w: margin.w + GAP, h: now.h + 2 * margin.h }
+    : { w: now.w + 2 * margin.w, h: margin.h + GAP }
+  return withSpaceBeside(block, graph, host.id, side, space)
+}
+
+/** Where a rider goes when its host has new bounds: as far past the edge as before, or as far along the side. */
+function carried(rider: Rect, was: Rect, now: Rect): Point {
+  const along = (axis: 'x' | 'y', extent: 'w' | 'h'): number => {
+    const middle = rider[axis] + rider[extent] / 2 - was[axis]
+    const share = Math.max(0, Math.min(1, middle / (was[extent] || 1)))
+    return rider[axis] + now[axis] - was[axis] + share * (now[extent] - was[extent])
+  }
+  return { x: along('x', 'w'), y: along('y', 'h') }
+}
+
 /** The arrows that join one of these shapes to another shape, attached or only seeming to be. */
 function arrowsAmong(
   { canvas: { outline } }: Job,
   entries: Entry[],
 ): { arrow: Arrow; from: TLShapeId; to: TLShapeId }[] {
   const chosen = new Set(entries.map(({ id }) => id))
-  const near = new Set(entries.flatMap((entry) => outline.near(entry.page, grown(entry, 2 * REACH))))
+  const near = new Set(entries.flatMap((entry) => outline.near(entry.page, grown(entry, REACH))))
   return [...near].filter(isArrow).flatMap((arrow) => {
     const { from, to } = likelyEnds(outline, arrow)
     // A figure's arrows are where they are on purpose.
@@ -97,82 +110,4 @@ function arrowsAmong(
       ? [{ arrow, from: from.id, to: to.id }]
       : []
   })
-}
-
-/** Reads what belongs with what, where a person drew it so without frames or groups. */
-class Sketch {
-  /** Words, notes and marks, each with the shape that it goes along with. */
-  readonly riders = new Map<Entry, Entry>()
-
-  constructor(
-    private readonly job: Job,
-    private readonly joined: Set<string>,
-  ) {}
-
-  nodesOf(siblings: Entry[]): Node[] {
-    const entries = siblings.filter(({ arrow, style }) => !arrow && !style.locked)
-    const bySize = entries.toSorted((a, b) => area(a) - area(b))
-    // A box drawn round shapes that have arrows serves as their frame.
-    const backdropOf = (entry: Entry): Entry | undefined =>
-      bySize.find(
-        (other) =>
-          other.style.fill !== undefined &&
-          isSolid(other) &&
-          surrounds(other, entry) &&
-          entries.some((each) => this.joined.has(each.id) && surrounds(other, each)),
-      )
-    const within = Map.groupBy(entries, backdropOf)
-    const build = (backdrop: Entry | undefined): Node[] => {
-      const members = within.get(backdrop) ?? []
-      for (const entry of members.filter(
-        ({ id }) => !this.joined.has(id) && !within.has(this.job.canvas.entry(id)),
-      )) {
-        const host = this.hostOf(entry, members) ?? (takesRoom(entry) ? undefined : backdrop)
-        if (host) this.riders.set(entry, host)
-      }
-      return inReadingOrder(members.filter((entry) => takesRoom(entry) && !this.riders.has(entry))).map(
-        (entry) => {
-          const node = nodeOf(this.job, entry, () => [])
-          const children = within.has(entry) ? build(entry) : this.contentsOf(entry)
-          const title = node.title ?? { w: 0, h: 0 }
-          const ridden = [...this.riders].filter(([, host]) => host === entry).map(([rider]) => rider)
-          return children.length > 0
-            ? { ...node, w: title.w, h: 0, hull: undefined, title, children }
-            : { ...node, margin: marginFor(entry, ridden) }
-        },
-      )
-    }
-    return build(undefined)
-  }
-
-  /** A figure, such as a sequence diagram, moves whole. */
-  private contentsOf({ id, type }: Entry): Node[] {
-    const children = type === 'frame' ? this.job.canvas.outline.childrenOf(id) : []
-    const isFigure = children.some(
-      (child) => child.diagram && (child.arrow ? !child.arrow.routing : child.type === 'line'),
-    )
-    return isFigure ? [] : this.nodesOf(children)
-  }
-
-  private hostOf(entry: Entry, members: Entry[]): Entry | undefined {
-    const isMark = !takesRoom(entry) || entry.type === 'text' || entry.type === 'note'
-    const isHost = (other: Entry): boolean =>
-      takesRoom(other) &&
-      other !== entry &&
-      (this.joined.has(other.id) || !['text', 'note'].includes(other.type))
-    const candidates = members
-      .filter(isHost)
-      .filter((other) => surrounds(other, entry) || (isMark && overlaps(grown(other, REACH), entry)))
-    const host = candidates.find((other) => holdsPoint(other, center(entry))) ?? candidates[0]
-    return host && (this.riders.get(host) ?? host)
-  }
-}
-
-/** How far a shape's riders stick out of it. */
-function marginFor(entry: Entry, riders: Entry[]): Node['margin'] {
-  const all = union([entry, ...riders])
-  return {
-    w: Math.max(entry.x - all.x, all.x + all.w - entry.x - entry.w),
-    h: Math.max(entry.y - all.y, all.y + all.h - entry.y - entry.h),
-  }
 }

@@ -1,6 +1,6 @@
 import { count } from '../../protocol/wording.ts'
-import { flowOf } from '../draw/edges.ts'
 import { NO_TITLE } from '../mermaid/diagram.ts'
+import { flowOf } from '../layout/flow.ts'
 import { type Arrow, type Entry, isArrow, isSolid } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
 import type { Outline } from '../outline/outline.ts'

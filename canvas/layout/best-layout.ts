@@ -1,7 +1,8 @@
 import type { Direction } from '../../protocol/vocabulary.ts'
-import { overlaps } from '../geometry.ts'
+import { overlaps, type Rect } from '../geometry.ts'
 import { FAULT } from './costs.ts'
 import { Field } from './field.ts'
+import { flowOf } from './flow.ts'
 import { type Block, flatten, type Node } from './graph.ts'
 import { anneal } from './grid/anneal.ts'
 import { type Cells, type Grid, gridOf } from './grid/grid.ts'
@@ -21,6 +22,8 @@ const STEPS_PER_SHAPE = 450
 /** Shapes in line look better than their arrows' costs alone say, and people know their own arrangement. */
 const DISCOUNT = { grid: 0.85, sketch: 0.5 }
 const SKETCH_HEAT = 0.1
+/** The share of a sketch's arrows that must point one way for it to have a flow. */
+const PLAIN_FLOW = 0.6
 /** The height of a picture that still reads at a glance. */
 const GLANCE = 700
 
@@ -39,8 +42,9 @@ interface Trial {
 export async function bestLayout(
   nodes: Node[],
   edges: Edge[],
-  { engine, direction, sketch }: LayoutOptions,
+  { engine, direction: asked, sketch }: LayoutOptions,
 ): Promise<Block> {
+  const direction = asked ?? (sketch && flowIn(sketch, edges))
   const size = flatten(nodes).length
   const { roomy, shrunk } = withMargins(nodes, edges)
   const first: Variant = { direction: direction ?? 'down', placement: 'BRANDES_KOEPF', room: 1, seed: 1 }
@@ -93,7 +97,7 @@ export async function bestLayout(
     const better = starts[costs.indexOf(Math.min(...costs))]!
     for (const seed of size > 3 ? [2, 3] : []) await onGrid(better, seed, 1, DISCOUNT.grid)
     if (sketch && flatten(nodes).every(({ id }) => sketch.has(id))) {
-      const [grid, cells] = gridOf(roomy, edges, sketch, 'down', 'down')
+      const [grid, cells] = gridOf(roomy, edges, sketch, direction ?? 'down', direction ?? 'down')
       await onGrid([{ ...grid, sketch: cells }, cells], 1, SKETCH_HEAT, DISCOUNT.sketch)
     }
   }
@@ -111,6 +115,14 @@ export async function bestLayout(
       )
   }
   return ranked()[0]!.block
+}
+
+/** The way that a sketch plainly runs, if it does. */
+function flowIn(sketch: Map<string, Rect>, edges: Edge[]): Direction | undefined {
+  const pairs = edges.flatMap(({ from, to }): [Rect, Rect][] =>
+    from !== to && sketch.has(from) && sketch.has(to) ? [[sketch.get(from)!, sketch.get(to)!]] : [],
+  )
+  return flowOf(pairs, PLAIN_FLOW)
 }
 
 function judge(

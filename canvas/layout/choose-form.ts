@@ -32,6 +32,8 @@ import { portsAlong, preferenceOf, type Preferences, reachOf, type Terminal } fr
 
 /** Arcs to try, as a share of the distance between the shapes. */
 const BENDS = [0.12, 0.2, 0.3, 0.42, 0.55].flatMap((bend) => [bend, -bend])
+/** Tried as well where all else lies on a shape: one of them may slip between the shapes. */
+const FINE_BENDS = Array.from({ length: 30 }, (_, i) => 0.03 + i / 50).flatMap((bend) => [bend, -bend])
 /** A route that the page makes cost less than this is not worth varying. */
 const GOOD_ENOUGH = 45
 const MOST_CHANNELS = 14
@@ -69,7 +71,11 @@ export class FormSearch {
       // One that was asked to be straight bends only so as not to lie on another, as its opposite would.
       const mayBend =
         kind === 'straight' ? !this.best || this.field.hasLineAlong(this.best.path) : kind !== 'elbow'
-      if (mayBend) for (const bend of BENDS) this.weigh({ kind: 'arc', bend: Math.round(bend * span) })
+      const tryBends = (bends: number[]): void => {
+        for (const bend of bends) this.weigh({ kind: 'arc', bend: Math.round(bend * span) })
+      }
+      if (mayBend) tryBends(BENDS)
+      if (mayBend && (this.best?.hindrance ?? 0) >= COST.labelOnShape) tryBends(FINE_BENDS)
     }
     return (
       this.best ?? { form: { kind: 'arc', bend: 0 }, path: [center(from), center(to)], cost: 0, hindrance: 0 }
@@ -101,7 +107,10 @@ export class FormSearch {
     const ends = [-1, 1].map((way) =>
       pointOnOutline(from, { side, at: 0.5 + way * Math.min(reach, 14 / from.h) }),
     )
-    const bend = Math.max(56, label.w / 2 + 28, label.h + 24) * (side === 'right' ? -1 : 1)
+    // On a pointed shape the ends are well within its bounds, which the label has to clear.
+    const depth = from.w / 2 - Math.abs(ends[0]!.x - center(from).x)
+    const bend =
+      Math.max(56, label.w / 2 + Math.max(28, depth + 12), label.h + 24) * (side === 'right' ? -1 : 1)
     this.weigh({ kind: 'arc', bend, ends: ends as [Point, Point] })
   }
 

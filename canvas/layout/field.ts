@@ -1,13 +1,12 @@
 import {
-  bottom,
   contains,
   grown,
   holdsPoint,
+  outlineOf,
   overlaps,
   type Point,
   type Rect,
   rectOf,
-  right,
   segmentHits,
   segmentsCross,
   segmentsOf,
@@ -124,17 +123,10 @@ function costOfSegment(link: Link, a: Point, b: Point, mark: Mark): number {
 
 function costOfFrame({ from, to }: Link, a: Point, b: Point, frame: Rect): number {
   if (holdsPoint(grown(frame, -CLEARANCE), a) && holdsPoint(grown(frame, -CLEARANCE), b)) return 0
-  const corners = [
-    frame,
-    { x: right(frame), y: frame.y },
-    { x: right(frame), y: bottom(frame) },
-    { x: frame.x, y: bottom(frame) },
-    frame,
-  ]
   const endsInside = Number(contains(frame, from)) + Number(contains(frame, to))
   const perCrossing = [COST.throughForeignFrame, COST.frameBorder, COST.outOfOwnFrame][endsInside]!
   let cost = 0
-  for (const [c, d] of segmentsOf(corners)) {
+  for (const [c, d] of segmentsOf(outlineOf(frame))) {
     if (segmentsCross(a, b, c, d)) cost += perCrossing
     else if (sideBySide(a, b, c, d) < 10) cost += COST.alongFrameBorder
   }

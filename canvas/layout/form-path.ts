@@ -1,8 +1,19 @@
-import { between, center, distance, grown, holdsPoint, type Point, segmentsOf } from '../geometry.ts'
+import {
+  between,
+  center,
+  distance,
+  grown,
+  holdsPoint,
+  outlineOf,
+  type Point,
+  segmentsOf,
+} from '../geometry.ts'
 import { elbowPath, portPoint } from './elbow-path.ts'
 import { type End, type Form, isUpright, type Link, type Port } from './link.ts'
 
+/** An arc is taken in this many chords, or more if it would be over `SAG` pixels from them. */
 const ARC_STEPS = 12
+const SAG = 2
 
 /** The line that tldraw draws for a form, from outline to outline. */
 export function pathOf({ from, to, leg, standoff }: Link, form: Form): Point[] | undefined {
@@ -47,22 +58,14 @@ function anchorPoint(end: End, port: Port): Point {
 const towards = (a: Point, b: Point, by: number): Point =>
   between(a, b, Math.min(0.5, by / (distance(a, b) || 1)))
 
-function outlineOf({ x, y, w, h, hull }: End): Point[] {
-  const corners = hull ?? [
-    { x, y },
-    { x: x + w, y },
-    { x: x + w, y: y + h },
-    { x, y: y + h },
-  ]
-  return [...corners, corners[0]!]
-}
+const hullOf = (end: End): Point[] => (end.hull ? [...end.hull, end.hull[0]!] : outlineOf(end))
 
 /** Where the way from `outside` to `inside` first meets a shape's outline. */
 function meet(outside: Point, inside: Point, end: End): Point | undefined {
   const dx = inside.x - outside.x
   const dy = inside.y - outside.y
   let first = Infinity
-  for (const [c, d] of segmentsOf(outlineOf(end))) {
+  for (const [c, d] of segmentsOf(hullOf(end))) {
     const across = dx * (d.y - c.y) - dy * (d.x - c.x)
     const t = ((c.x - outside.x) * (d.y - c.y) - (c.y - outside.y) * (d.x - c.x)) / across
     const u = ((c.x - outside.x) * dy - (c.y - outside.y) * dx) / across
@@ -90,8 +93,9 @@ function arcThrough(a: Point, b: Point, bend: number): Point[] {
   const mid = between(a, b, 0.5)
   const radius = (half * half + bend * bend) / (2 * bend)
   const sweep = 2 * Math.atan(bend / half)
-  return Array.from({ length: ARC_STEPS + 1 }, (_, i) => {
-    const angle = sweep * ((2 * i) / ARC_STEPS - 1)
+  const steps = Math.max(ARC_STEPS, Math.ceil(Math.abs(sweep) * Math.sqrt(Math.abs(radius) / (2 * SAG))))
+  return Array.from({ length: steps + 1 }, (_, i) => {
+    const angle = sweep * ((2 * i) / steps - 1)
     const forward = radius * Math.sin(angle)
     const aside = bend - radius * (1 - Math.cos(angle))
     return { x: mid.x + along.x * forward - along.y * aside, y: mid.y + along.y * forward + along.x * aside }

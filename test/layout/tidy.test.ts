@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { center, contains } from '../../canvas/geometry.ts'
+import { center, contains, gaps } from '../../canvas/geometry.ts'
 import { newBoard } from '../support/board.ts'
 import { placeOf } from '../support/geometry.ts'
 import { shapeRecord, STROKE } from '../support/records.ts'
@@ -72,4 +72,57 @@ test('a box drawn round connected shapes stays round them', async () => {
   expect((await board.draw(TIDY)).lints).toEqual([])
   const { rectangle, A, B, Outside } = await byText()
   expect([A, B, Outside].map((shape) => contains(rectangle, shape))).toEqual([true, true, false])
+})
+
+const ids = (size: number) => Array.from({ length: size }, (_, i) => `n${i}`)
+
+test.for([8, 44])(
+  'a chain of %i shapes that runs leftwards still does, however askew it was',
+  async (size) => {
+    const board = await newBoard({
+      shapes: ids(size).map((id, i) => ({ id, text: id, x: -300 * i, y: 170 * ((i * i) % 5) })),
+      arrows: ids(size - 1).map((from, i) => ({ from, to: `n${i + 1}` })),
+    })
+    expect((await board.draw(TIDY)).lints).toEqual([])
+    const shapes = await board.shapes()
+    expect(ids(size - 1).filter((id, i) => shapes[`n${i + 1}`].x >= shapes[id].x)).toEqual([])
+  },
+)
+
+test.for([
+  ['db', 'below'],
+  ['api', 'above'],
+  ['data', 'right'],
+  ['data', 'below'],
+])('a note that was placed by %s stays %s it', async ([of, side]) => {
+  const board = await newBoard(
+    {
+      shapes: [
+        { id: 'api', text: 'API', x: 0, y: 0 },
+        { id: 'data', type: 'frame', x: 700, y: 300, w: 900, h: 700 },
+        { id: 'db', text: 'DB', x: 800, y: 400 },
+        { id: 'copy', text: 'Replica', x: 1300, y: 700 },
+      ],
+      arrows: [
+        { from: 'api', to: 'db' },
+        { from: 'db', to: 'copy' },
+      ],
+    },
+    { shapes: [{ id: 'why', type: 'note', text: 'Why', place: { side, of } }] },
+  )
+  const before = await board.shapes()
+  expect((await board.draw(TIDY)).lints).toEqual([])
+  const after = await board.shapes()
+  expect(after.data.w).toBeLessThan(before.data.w)
+  expect(gaps(after.why, after[of])).toEqual(gaps(before.why, before[of]))
+})
+
+test('diagrams that stood side by side keep their order', async () => {
+  const { board, byText } = await sketched(
+    ...[box('A', 0, 60), box('B', 20, 300), loose(90, 150, 10, 140)],
+    ...[box('C', 700, 0), box('D', 730, 280), loose(790, 90, 20, 180)],
+  )
+  await board.draw(TIDY)
+  const { A, C } = await byText()
+  expect(A.x).toBeLessThan(C.x)
 })

@@ -67,6 +67,8 @@ export class Scorer {
   private readonly isSlim: boolean[]
   /** For each link, whether it may be in each container. */
   private readonly homes: Uint8Array[]
+  /** For each link, whether it should run with the flow. In a sketch, those that did. */
+  private readonly mustAdvance: boolean[]
   private link = 0
   private best = 0
 
@@ -96,6 +98,11 @@ export class Scorer {
     const breadths = nodes.map(({ w, h }) => (grid.isAcross ? h : w))
     const usual = breadths.slice(0, leaves).toSorted((a, b) => a - b)[Math.floor(leaves * 0.7)]!
     this.isSlim = links.map(({ from, to }) => Math.max(breadths[from]!, breadths[to]!) < usual - 16)
+    const { sketch, members } = grid
+    const rowOf = (node: number): number => sketch!.rows[members[node]![0]!]!
+    this.mustAdvance = links.map(({ from, to, follows }) =>
+      sketch ? isStrict && rowOf(to) > rowOf(from) : follows,
+    )
     this.homes = links.map(({ from, to }) => {
       const homes = new Uint8Array(nodes.length)
       for (const end of [from, to]) for (let node = end; node >= 0; node = parents[node]!) homes[node] = 1
@@ -197,7 +204,7 @@ export class Scorer {
     const by = within(ay, top[to]!, bottom[to]!)
     const strictness = this.isStrict ? COST.strictness : 1
     const againstFlow =
-      !follows || this.grid.sketch || by > ay ? 0 : (by === ay ? COST.sideways : COST.backwards) * strictness
+      !this.mustAdvance[link] || by > ay ? 0 : (by === ay ? COST.sideways : COST.backwards) * strictness
     this.link = link
     this.best =
       COST.noRoute + Math.abs(bx - ax) * this.grid.pitch.across + Math.abs(by - ay) * this.grid.pitch.along

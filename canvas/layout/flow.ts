@@ -1,0 +1,14 @@
+import type { Direction } from '../../protocol/vocabulary.ts'
+import { center, gaps, type Rect } from '../geometry.ts'
+
+/** The way that most of these arrows point, each given as the rectangles at its ends, if over `share` of them do. */
+export function flowOf(pairs: [Rect, Rect][], share = 0): Direction | undefined {
+  const votes = { down: 0, right: 0, up: 0, left: 0 }
+  for (const [from, to] of pairs) {
+    const gap = gaps(from, to)
+    if (gap.y > 0) votes[center(to).y > center(from).y ? 'down' : 'up']++
+    if (gap.x > 0) votes[center(to).x > center(from).x ? 'right' : 'left']++
+  }
+  const [direction, most] = Object.entries(votes).toSorted(([, a], [, b]) => b - a)[0]!
+  return most > share * pairs.length ? (direction as Direction) : undefined
+}
