@@ -1,20 +1,22 @@
-import { QueryClient } from '@tanstack/react-query'
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query'
 import { checked, type Client, createClient } from '../protocol/client.ts'
 import { isWrite } from '../protocol/contract.ts'
 import { OPERATIONS } from '../protocol/operations.ts'
-import { Problem } from '../protocol/problem.ts'
+import { isProblem, Problem } from '../protocol/problem.ts'
 import { personName } from './person/preferences.ts'
 
 const client = createClient('')
 
-/** Sets the cookie that makes this browser a person, not an agent. Gives the name that it now holds. */
+/** For the routes that are not operations. */
+export async function fetchJson<Reply>(method: string, path: string, body?: object): Promise<Reply> {
+  const init = body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) }
+  return (await fetch(path, { method, ...init }).then(checked)).json()
+}
+
+/** Tells the server the person's name, and gives it. In local mode this is what makes the browser a person. */
 export async function signIn(): Promise<string> {
   const name = personName()
-  await fetch('/api/session', {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ name }),
-  }).then(checked)
+  await fetchJson('POST', '/api/session', { name })
   return name
 }
 
@@ -30,8 +32,20 @@ export const reasonOf = (error: unknown): string =>
     ? error.message.replace(/^mermaid: (.)/, (_, first: string) => first.toUpperCase())
     : 'The server is not answering. Check that Drawroom is running.'
 
+export const SESSION = ['session']
+
+/** If the session has ended, the page gives way to signing in. */
+export const recheckSession = (): void =>
+  void queries.refetchQueries({ queryKey: SESSION }, { cancelRefetch: false })
+
+function onError(error: Error): void {
+  if (isProblem(error, 'unauthorized')) recheckSession()
+}
+
 // A server on loopback answers even when the browser thinks that it is offline.
-export const queries = new QueryClient({
+export const queries: QueryClient = new QueryClient({
+  queryCache: new QueryCache({ onError }),
+  mutationCache: new MutationCache({ onError }),
   defaultOptions: {
     queries: {
       networkMode: 'always',

@@ -1,8 +1,12 @@
 import 'tldraw/tldraw.css'
 import './ui/ui.css'
 import { QueryClientProvider } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { TldrawUiToastsProvider } from 'tldraw'
+import { ConsentPage } from './access/consent-page.tsx'
+import { Gate } from './access/gate.tsx'
+import { LinkEndedPage } from './access/link-ended-page.tsx'
 import { queries } from './api.ts'
 import { BoardPage } from './board/board-page.tsx'
 import { LibraryPage } from './library/library-page.tsx'
@@ -10,14 +14,22 @@ import { setDefaultPreferences } from './person/preferences.ts'
 
 setDefaultPreferences()
 
-// Each address is a page load of its own, so there is no router.
-const board = /^\/b\/([^/]+)/.exec(location.pathname)?.[1]
+/** Each address is a page load of its own, so there is no router. */
+function pageAt(path: string): ReactNode {
+  if (path === '/link-ended') return <LinkEndedPage />
+  if (path === '/authorize')
+    return (
+      <Gate ownerOnly>
+        <ConsentPage />
+      </Gate>
+    )
+  const board = /^\/b\/([^/]+)/.exec(path)?.[1]
+  return <Gate>{board ? <BoardPage reference={decodeURIComponent(board)} /> : <LibraryPage />}</Gate>
+}
 
 createRoot(document.getElementById('root')!).render(
   <QueryClientProvider client={queries}>
     {/* Above the editor, so that a toast outlasts the editor that it is about. */}
-    <TldrawUiToastsProvider>
-      {board ? <BoardPage reference={decodeURIComponent(board)} /> : <LibraryPage />}
-    </TldrawUiToastsProvider>
+    <TldrawUiToastsProvider>{pageAt(location.pathname)}</TldrawUiToastsProvider>
   </QueryClientProvider>,
 )

@@ -1,4 +1,5 @@
 import type { Board } from './board/board.ts'
+import type { Access } from './workspace/access.ts'
 import type { Workspace } from './workspace/workspace.ts'
 
 export interface ObjectsEnv {
@@ -15,9 +16,14 @@ type Remote<T> = {
 }
 
 export type BoardStub = Pick<Board, 'invoke' | 'create' | 'fetch'>
-export type WorkspaceStub = Remote<Pick<Workspace, 'list' | 'find' | 'create' | 'report' | 'remove'>>
+export type WorkspaceStub = Remote<Pick<Workspace, 'list' | 'find' | 'create' | 'report' | 'remove'>> & {
+  access: Remote<Access>
+}
 
 export const boardOf = (env: ObjectsEnv, id: string): BoardStub =>
   env.BOARDS.getByName(id) as unknown as BoardStub
+/** By the id that Cloudflare knows its object by. */
+export const boardAt = (env: ObjectsEnv, object: string): Remote<Pick<Board, 'dismiss'>> =>
+  env.BOARDS.get(env.BOARDS.idFromString(object)) as unknown as Remote<Board>
 export const workspaceOf = (env: ObjectsEnv): WorkspaceStub =>
   env.WORKSPACE.getByName('workspace') as unknown as WorkspaceStub

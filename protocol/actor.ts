@@ -4,7 +4,7 @@ import { LIMITS } from './limits.ts'
 export const ROLES = ['viewer', 'editor', 'owner'] as const
 export type Role = (typeof ROLES)[number]
 
-/** Who is calling. The worker decides this; a board trusts it. */
+/** Who is calling, and in which role. The worker decides this. */
 export interface Actor {
   kind: 'person' | 'agent'
   /** What ownership and keys hang on. An agent's workers share it. */
@@ -12,6 +12,8 @@ export interface Actor {
   /** What people and other agents see. */
   name: string
   role: Role
+  /** In hosted mode, the grant that lets them in. A board asks the workspace whether it still stands. */
+  grant?: string
 }
 
 export const hasRole = (actor: Actor, role: Role): boolean => ROLES.indexOf(actor.role) >= ROLES.indexOf(role)

@@ -1,5 +1,5 @@
 import type { z } from 'zod'
-import { hasBody } from './contract.ts'
+import { hasBody, pathFieldsOf, takesBoard } from './contract.ts'
 import { OPERATIONS, type OperationName, type Output } from './operations.ts'
 import type { ExportedFile } from './operations/export.ts'
 import { Problem, type ProblemDocument } from './problem.ts'
@@ -15,16 +15,21 @@ type Reply<Name extends OperationName> = Output<Name> extends ExportedFile ? Blo
 
 export type Client = <Name extends OperationName>(name: Name, input: Arguments<Name>) => Promise<Reply<Name>>
 
-/** The path and query of an operation. An operation with a body takes only `board` from `input`. */
-export function pathOf(name: OperationName, { board = '', ...fields }: Record<string, unknown>): string {
+/** The path and query of an operation. An operation with a body takes only its path's fields from `input`. */
+export function pathOf(name: OperationName, input: Record<string, unknown>): string {
   const contract = OPERATIONS[name]
+  const inPath = ['board', ...pathFieldsOf(contract)]
+  const fields = Object.entries(input).filter(([field]) => !inPath.includes(field))
   const query = new URLSearchParams()
-  for (const [field, value] of hasBody(contract) ? [] : Object.entries(fields)) {
+  for (const [field, value] of hasBody(contract) ? [] : fields) {
     for (const item of [value ?? []].flat()) query.append(field, String(item))
     // A lone value would be split at its commas.
     if (Array.isArray(value) && value.length === 1 && String(value[0]).includes(',')) query.append(field, '')
   }
-  return contract.path.replace('{board}', encodeURIComponent(String(board))) + (query.size ? `?${query}` : '')
+  const path = contract.path.replace(/{(\w+)}/g, (_, field: string) =>
+    encodeURIComponent(String(input[field] ?? '')),
+  )
+  return path + (query.size ? `?${query}` : '')
 }
 
 /** Gives back a successful response, and throws any other as a `Problem`. */
@@ -51,7 +56,9 @@ export function createClient(origin: string, headers: Record<string, string> = {
     const response = await fetch(origin + pathOf(name, fields), {
       method: contract.method,
       headers: { 'content-type': 'application/json', ...headers },
-      body: hasBody(contract) ? JSON.stringify({ ...fields, board: undefined }) : file,
+      body: hasBody(contract)
+        ? JSON.stringify(takesBoard(contract) ? { ...fields, board: undefined } : fields)
+        : file,
     }).then(checked)
     return (contract.produces ? response.blob() : response.json()) as Promise<Reply<Name>>
   }

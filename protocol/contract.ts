@@ -15,6 +15,12 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   /** The least role that may call it. */
   role: Role
   personOnly?: true
+  /** It makes or deletes a board, which a caller who is held to some boards may not. */
+  allBoards?: true
+  /** It can keep the studio busy, so a hosted server limits its rate. */
+  heavy?: true
+  /** Its input is never repaired: a guess could give away more access than was meant. */
+  exact?: true
   input: Input
   output: Output
   /** The media types of an operation whose body is a file. Its input is then in the query. */
@@ -29,6 +35,9 @@ export const contract = <Input extends z.ZodObject, Output extends z.ZodType>(
   definition: Contract<Input, Output>,
 ): Contract<Input, Output> => definition
 
+/** The fields of its input that go in the path. */
+export const pathFieldsOf = ({ path }: Contract): string[] =>
+  [...path.matchAll(/{(\w+)}/g)].map(([, name]) => name!).filter((name) => name !== 'board')
 export const takesBoard = ({ path }: Contract): boolean => path.includes('{board}')
 /** Whether its input is a JSON body. */
 export const hasBody = ({ method, consumes }: Contract): boolean =>

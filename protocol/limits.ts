@@ -43,6 +43,15 @@ export const LIMITS = {
   journalDays: 30,
   journalEntries: 10_000,
   keyHours: 24,
+  /** Tokens on a server, and links on a board. */
+  grants: 500,
+  sessionDays: 90,
+  /** Wrong secrets in a minute from one address, and from all together. */
+  wrongSecrets: 10,
+  wrongSecretsInAll: 30,
+  /** In a minute. The rate-limit bindings in wrangler.toml hold the same two figures. */
+  heavyCalls: 300,
+  anonymousCalls: 120,
 } as const
 
 export const megabytes = (bytes: number): string => `${bytes / MB} MB`

@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import * as access from './operations/access.ts'
 import * as boards from './operations/boards.ts'
 import { draw } from './operations/draw.ts'
 import { exec } from './operations/exec.ts'
@@ -24,6 +25,12 @@ export const OPERATIONS = {
   import: importFile,
   exec,
   help,
+  createLink: access.createLink,
+  listLinks: access.listLinks,
+  revokeLink: access.revokeLink,
+  createToken: access.createToken,
+  listTokens: access.listTokens,
+  revokeToken: access.revokeToken,
 }
 
 export type OperationName = keyof typeof OPERATIONS
@@ -31,5 +38,8 @@ export type Input<Name extends OperationName> = z.output<(typeof OPERATIONS)[Nam
 export type Output<Name extends OperationName> = z.output<(typeof OPERATIONS)[Name]['output']>
 
 export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[]
+
+/** Those that an agent may be able to call. */
+export const AGENT_OPERATIONS = OPERATION_NAMES.filter((name) => !OPERATIONS[name].personOnly)
 
 export const isOperationName = (name: string): name is OperationName => Object.hasOwn(OPERATIONS, name)

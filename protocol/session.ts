@@ -3,9 +3,16 @@ import { actorName } from './actor.ts'
 
 export const sessionInput = z.strictObject({
   name: actorName,
-  secret: z.string().optional().describe('Not needed in local mode'),
+  secret: z
+    .string()
+    .max(1000)
+    .optional()
+    .describe("A hosted server's OWNER_SECRET. A guest gives only a name"),
 })
 
-export const sessionOutput = z.object({ id: z.string(), name: z.string() })
+export const sessionOutput = z.object({ id: z.string(), name: z.string(), isOwner: z.boolean() })
 
 export type Session = z.infer<typeof sessionOutput>
+
+/** What a guest is called until they give a name. */
+export const GUEST = 'Guest'

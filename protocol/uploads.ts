@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-/** A stored image, as `POST …/uploads` answers. `src` is what a shape or an asset refers to it by. */
+/** A stored image or video, as `POST …/uploads` answers. `src` is what a shape or an asset refers to it by. */
 export const uploadSchema = z.object({ src: z.string(), w: z.number(), h: z.number(), mimeType: z.string() })
 
 export type Upload = z.infer<typeof uploadSchema>

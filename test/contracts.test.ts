@@ -11,7 +11,7 @@ import {
 } from 'tldraw'
 import { describe, expect, test } from 'vitest'
 import { createClient } from '../protocol/client.ts'
-import { hasBody, takesBoard } from '../protocol/contract.ts'
+import { hasBody, pathFieldsOf, takesBoard } from '../protocol/contract.ts'
 import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
 import * as words from '../protocol/vocabulary.ts'
 import { newBoard } from './support/board.ts'
@@ -40,10 +40,13 @@ describe.each(OPERATION_NAMES)('%s', (name) => {
       ? Object.keys(requestBody.content['application/json'].schema.properties)
       : named('query')
     expect(operationId).toBe(name)
-    expect(fields).toEqual(Object.keys(contract.input.shape))
-    expect(named('path')).toEqual(takesBoard(contract) ? ['board'] : [])
+    expect([...fields, ...pathFieldsOf(contract)]).toEqual(Object.keys(contract.input.shape))
+    expect(named('path')).toEqual([...(takesBoard(contract) ? ['board'] : []), ...pathFieldsOf(contract)])
     expect(Object.keys(responses[200].content)).toEqual(contract.produces ?? ['application/json'])
   })
+
+  // test/hosted/callers.test.ts runs those that only an owner may.
+  if (contract.personOnly) return
 
   test('answers over REST as its contract says', async () => {
     const reply = await createClient(origin, { 'x-agent-name': 'Ada' })(name, {

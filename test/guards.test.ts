@@ -3,7 +3,7 @@ import { request as rawRequest } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { newBoard } from './support/board.ts'
-import { refusal, request } from './support/http.ts'
+import { person, refusal, request } from './support/http.ts'
 import { origin, startHarness } from './support/server.ts'
 import { openSocket } from './support/tab.ts'
 
@@ -59,6 +59,15 @@ test('with no mode set, the server refuses and says what to do', async () => {
   onTestFinished(() => bare.harness.close())
   expect(await refusal(fetch(`${bare.origin}/api/boards`))).toMatchObject({
     status: 503,
-    detail: expect.stringContaining('npm start'),
+    detail: expect.stringMatching(/OWNER_SECRET.*npm start/),
   })
+})
+
+test('local mode makes no link or token, since nothing would ask for one', async () => {
+  const board = (await newBoard()).as(await person('Pat'))
+  const refused = { status: 403, detail: expect.stringContaining('OWNER_SECRET') }
+  expect(await refusal(board.request('POST', '/links', { role: 'viewer' }))).toMatchObject(refused)
+  expect(
+    await refusal(request('POST', '/api/tokens', { name: 'CI', role: 'viewer' }, board.headers)),
+  ).toMatchObject(refused)
 })

@@ -2,6 +2,8 @@ import { expect, test } from 'vitest'
 import { Board, newBoard } from './support/board.ts'
 import { json, refusal, request } from './support/http.ts'
 import { dataUrlOf, pngOf } from './support/images.ts'
+import { importInto } from './import/support.ts'
+import { videoOf } from './support/video.ts'
 import { harness } from './support/server.ts'
 
 const png = pngOf(30, 20)
@@ -64,4 +66,42 @@ test("one board's upload is not another's", async () => {
   expect(await other.refuses({ shapes: [{ id: 'a', src }] })).toMatchObject({ field: 'shapes[0].src' })
   expect(await refusal(request('GET', src.replace(board.id, other.id)))).toMatchObject({ status: 404 })
   expect(await refusal(upload(new Board('missing'), png))).toMatchObject({ status: 404 })
+})
+
+test.each(['webm', 'mp4'] as const)(
+  'a %s video is stored, placed by import and kept in a .tldr file',
+  async (format) => {
+    const video = await videoOf(format, 1280, 720)
+    const [board, copy] = [await newBoard(), await newBoard()]
+    const { src, ...media } = await json(upload(board, video))
+    expect(media).toEqual({ w: 1280, h: 720, mimeType: `video/${format}` })
+    await importInto(board, `demo.${format}`, video)
+    expect(await board.listing()).toMatchObject({
+      pages: [{ name: 'Page 1' }],
+      shapes: [{ type: 'video', w: 640, h: 360 }],
+    })
+    await importInto(copy, 'copy.tldr', await board.export('tldr'))
+    expect(Buffer.from(await (await request('GET', src.replace(board.id, copy.id))).arrayBuffer())).toEqual(
+      video,
+    )
+  },
+)
+
+test('an upload is served in ranges', async () => {
+  const { src } = await json(upload(await newBoard(), png))
+  const size = png.length
+  for (const [range, status, contentRange, bytes] of [
+    ['bytes=0-9', 206, `bytes 0-9/${size}`, png.subarray(0, 10)],
+    ['bytes=10-', 206, `bytes 10-${size - 1}/${size}`, png.subarray(10)],
+    ['bytes=10-99999', 206, `bytes 10-${size - 1}/${size}`, png.subarray(10)],
+    ['bytes=-5', 206, `bytes ${size - 5}-${size - 1}/${size}`, png.subarray(-5)],
+    ['bytes=0-1,5-6', 200, null, png],
+    ['nonsense', 200, null, png],
+  ] as const) {
+    const response = await request('GET', src, undefined, { range })
+    expect([response.status, response.headers.get('content-range')], range).toEqual([status, contentRange])
+    expect(Buffer.from(await response.arrayBuffer())).toEqual(bytes)
+  }
+  const past = await request('GET', src, undefined, { range: `bytes=${size}-` })
+  expect([past.status, past.headers.get('content-range')]).toEqual([416, `bytes */${size}`])
 })

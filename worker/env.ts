@@ -1,12 +1,16 @@
 import type { StudioApi } from '../canvas/studio-api.ts'
 import type { ObjectsEnv } from '../durable-objects/env.ts'
-import type { Actor } from '../protocol/actor.ts'
+import type { Mode } from '../protocol/config.ts'
 
 export interface Env extends ObjectsEnv {
   STUDIO: StudioApi
   UPLOADS: R2Bucket
+  OAUTH_KV: KVNamespace
+  HEAVY_CALLS: RateLimit
+  ANONYMOUS_CALLS: RateLimit
   /** "true" when the start command runs the server on loopback. */
   LOCAL_MODE?: string
+  /** Switches hosted mode on, whatever LOCAL_MODE says. */
   OWNER_SECRET?: string
   /** Set anew by each start of the command. */
   INSTANCE?: string
@@ -15,5 +19,7 @@ export interface Env extends ObjectsEnv {
 
 export interface App {
   Bindings: Env
-  Variables: { actor: Actor }
 }
+
+export const isHosted = (env: Env): boolean => Boolean(env.OWNER_SECRET)
+export const modeOf = (env: Env): Mode => (isHosted(env) ? 'hosted' : 'local')

@@ -7,10 +7,15 @@ export function problemOf(error: unknown): Problem {
   return new Problem('internal', "The server failed on this call. The cause is in the server's log.")
 }
 
-export function problemResponse(problem: Problem): Response {
+export function problemResponse(problem: Problem, headers: Record<string, string> = {}): Response {
   const document = problem.toJSON()
   return Response.json(document, {
     status: document.status,
-    headers: { 'content-type': 'application/problem+json' },
+    // Every rate is counted by the minute.
+    headers: {
+      ...headers,
+      'content-type': 'application/problem+json',
+      ...(document.status === 429 && { 'retry-after': '60' }),
+    },
   })
 }

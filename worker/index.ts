@@ -4,11 +4,13 @@ import type { Health } from '../protocol/health.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { Problem } from '../protocol/problem.ts'
 import { VERSION } from '../protocol/version.ts'
+import { consentRoutes, oauthRoutes } from './access/oauth-routes.ts'
+import { challengeOf } from './access/oauth-server.ts'
+import { requireMode, sameSiteOnly } from './access/origin.ts'
+import { sessionRoutes } from './access/session-routes.ts'
 import { drainBody } from './drain-body.ts'
-import type { App } from './env.ts'
+import { type App, modeOf } from './env.ts'
 import { problemOf, problemResponse } from './errors.ts'
-import { identify, sessionRoutes } from './identity.ts'
-import { localOnly } from './local-only.ts'
 import { serveMcp } from './mcp/serve.ts'
 import { openApiDocument } from './openapi.ts'
 import { pageRoutes } from './pages.ts'
@@ -22,31 +24,40 @@ export { Workspace } from '../durable-objects/workspace/workspace.ts'
 
 const app = new Hono<App>()
 
-app.onError((error) => problemResponse(problemOf(error)))
+app.onError((error, c) => {
+  const problem = problemOf(error)
+  return problemResponse(
+    problem,
+    problem.code === 'unauthorized' ? { 'www-authenticate': challengeOf(c) } : {},
+  )
+})
 app.notFound(({ req }) =>
   problemResponse(
     new Problem('not_found', `There is no ${req.method} route here. /api/openapi.json lists them.`),
   ),
 )
 
-app.use(drainBody, localOnly, identify)
+app.use(drainBody, requireMode)
+app.route('/', oauthRoutes)
+app.use(sameSiteOnly)
 app.get('/health', (c) =>
   c.json({
     ok: true,
     name: 'drawroom',
     version: VERSION,
-    mode: c.env.OWNER_SECRET ? 'hosted' : 'local',
+    mode: modeOf(c.env),
     instance: c.env.INSTANCE,
   } satisfies Health),
 )
 app.get('/api/openapi.json', (c) => c.json(openApiDocument()))
 app.get('/api/schema', (c) => c.json(schema.serialize()))
-app.get('/api/config', (c) => c.json({ licenseKey: c.env.TLDRAW_LICENSE_KEY }))
+app.get('/api/config', (c) => c.json({ mode: modeOf(c.env), licenseKey: c.env.TLDRAW_LICENSE_KEY }))
 // These state their own limits, for they take files.
 app.route('/', uploadRoutes)
 app.route('/', restRoutes)
 app.use(bodyLimitOf(LIMITS.requestBytes))
 app.route('/', sessionRoutes)
+app.route('/', consentRoutes)
 app.route('/', syncRoutes)
 app.all('/mcp', serveMcp)
 app.route('/', pageRoutes)

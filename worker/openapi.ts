@@ -1,6 +1,6 @@
 import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi'
 import { z } from 'zod'
-import { type Contract, hasBody, isWrite } from '../protocol/contract.ts'
+import { type Contract, hasBody, isWrite, pathFieldsOf } from '../protocol/contract.ts'
 import { healthSchema } from '../protocol/health.ts'
 import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
 import { problemSchema } from '../protocol/problem.ts'
@@ -16,12 +16,21 @@ const files = (types: string[]): Content =>
   Object.fromEntries(types.map((type) => [type, { schema: { type: 'string', format: 'binary' } }]))
 const ok = (content: Content): RouteConfig['responses'] => ({ 200: { description: 'Done', content } })
 
-const agentHeader = z.object({ 'X-Agent-Name': z.string().optional().describe('Names the calling agent') })
+const agentHeader = z.object({
+  'X-Agent-Name': z.string().optional().describe('Names the calling agent, in local mode'),
+})
 const writeHeaders = agentHeader.extend({
   'Idempotency-Key': z.string().optional().describe('A repeat with the same key gets the first reply'),
 })
 const paramsOf = (path: string): z.ZodObject =>
   z.object(Object.fromEntries([...path.matchAll(/{(\w+)}/g)].map(([, name]) => [name, z.string()])))
+
+const queryOf = (contract: Contract): z.ZodObject =>
+  z.object(
+    Object.fromEntries(
+      Object.entries(contract.input.shape).filter(([name]) => !pathFieldsOf(contract).includes(name)),
+    ),
+  )
 
 const routeOf = (operationId: string, contract: Contract): RouteConfig => ({
   operationId,
@@ -30,7 +39,7 @@ const routeOf = (operationId: string, contract: Contract): RouteConfig => ({
   path: contract.path,
   request: {
     headers: isWrite(contract) ? writeHeaders : agentHeader,
-    ...(hasBody(contract) ? { body: { content: json(contract.input) } } : { query: contract.input }),
+    ...(hasBody(contract) ? { body: { content: json(contract.input) } } : { query: queryOf(contract) }),
     ...(contract.consumes && { body: { content: files(contract.consumes) } }),
   },
   responses: ok(contract.produces ? files(contract.produces) : json(contract.output)),
@@ -47,19 +56,33 @@ const OTHER_ROUTES: RouteConfig[] = [
     responses: ok(json(sessionOutput)),
   },
   {
+    operationId: 'getSession',
+    description: 'Say whom the cookie stands for.',
+    method: 'get',
+    path: '/api/session',
+    responses: ok(json(sessionOutput)),
+  },
+  {
+    operationId: 'signOut',
+    description: "End the cookie's session, and close its sockets.",
+    method: 'delete',
+    path: '/api/session',
+    responses: ok(json(z.object({}))),
+  },
+  {
     operationId: 'upload',
-    description: 'Store an image. Its `src` can then be drawn.',
+    description: 'Store an image or a video. A shape can then show its `src`.',
     method: 'post',
     path: '/api/boards/{board}/uploads',
-    request: { body: { content: files(['image/*']) } },
+    request: { body: { content: files(['image/*', 'video/*']) } },
     responses: ok(json(uploadSchema)),
   },
   {
     operationId: 'download',
-    description: 'Fetch a stored image.',
+    description: 'Fetch a stored image or video, or a `Range` of its bytes.',
     method: 'get',
     path: '/api/boards/{board}/uploads/{id}',
-    responses: ok(files(['image/*'])),
+    responses: ok(files(['image/*', 'video/*'])),
   },
   {
     operationId: 'sync',
@@ -100,5 +123,11 @@ export function openApiDocument(): object {
       },
     })
   }
-  return api.getOpenAPI31Document({ openapi: '3.1.0', info: { title: 'Drawroom', version: VERSION } })
+  api.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' })
+  // Local mode needs none.
+  return api.getOpenAPI31Document({
+    openapi: '3.1.0',
+    security: [{ token: [] }, {}],
+    info: { title: 'Drawroom', version: VERSION },
+  })
 }

@@ -3,6 +3,7 @@ import { type Contract, hasBody } from '../protocol/contract.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
 import type { ExportedFile } from '../protocol/operations/export.ts'
+import { siteOf } from './access/identify.ts'
 import type { App } from './env.ts'
 import { INERT } from './inert.ts'
 import { bodyLimitOf, jsonBodyOf, queryOf } from './read-input.ts'
@@ -15,13 +16,13 @@ for (const name of OPERATION_NAMES) {
   const contract: Contract = OPERATIONS[name]
   restRoutes.on(
     contract.method,
-    contract.path.replace('{board}', ':board'),
+    contract.path.replace(/{(\w+)}/g, ':$1'),
     bodyLimitOf(contract.consumes ? LIMITS.importBytes : LIMITS.requestBytes),
     async (c) => {
+      const site = await siteOf(c, { operation: name, board: c.req.param('board') })
       const input = hasBody(contract) ? await jsonBodyOf(c) : queryOf(c, contract)
       const file = contract.consumes && new Uint8Array(await c.req.arrayBuffer())
       const key = c.req.header('idempotency-key')
-      const site = { env: c.env, actor: c.var.actor, origin: new URL(c.req.url).origin }
       const { output } = await runOperation(
         site,
         name,

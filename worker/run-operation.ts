@@ -1,21 +1,15 @@
 import { sha256 } from 'hono/utils/crypto'
 import { z } from 'zod'
-import { type Actor, actorName, hasRole, line } from '../protocol/actor.ts'
+import { actorName, line } from '../protocol/actor.ts'
 import { type Contract, isWrite, takesBoard } from '../protocol/contract.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { OPERATIONS, type OperationName, type Output } from '../protocol/operations.ts'
 import { parseInput, validate } from '../protocol/parse.ts'
 import { Problem } from '../protocol/problem.ts'
-import type { Env } from './env.ts'
-import { workerOf } from './identity.ts'
+import { admit } from './access/admit.ts'
+import type { Site } from './access/identify.ts'
+import { limitHeavyCalls } from './access/rate-limits.ts'
 import { type Handler, HANDLERS } from './operations/handlers.ts'
-
-/** Where a call came in, and from whom. */
-export interface Site {
-  env: Env
-  actor: Actor
-  origin: string
-}
 
 /** What any operation may be given beside its own input. */
 const envelope = z.object({ key: line(LIMITS.keyLength).optional(), as: actorName.optional() })
@@ -28,20 +22,22 @@ export async function runOperation<Name extends OperationName>(
   file?: Uint8Array,
 ): Promise<{ output: Output<Name>; repairs: string[] }> {
   const contract: Contract = OPERATIONS[name]
-  if (!hasRole(site.actor, contract.role))
-    throw new Problem('forbidden', `${name} needs the role ${contract.role}.`)
-  if (contract.personOnly && site.actor.kind !== 'person')
-    throw new Problem('forbidden', `Only a person may call ${name}.`)
-
-  const given = validate(envelope, { key: key || undefined, as: as || undefined })
-  if (given.as && site.actor.kind !== 'agent')
-    throw new Problem('bad_input', 'only an agent has workers.', 'as')
-  const reference = typeof board === 'string' || typeof board === 'number' ? String(board).trim() : ''
+  const reference =
+    takesBoard(contract) && ['string', 'number'].includes(typeof board) ? String(board).trim() : ''
   if (takesBoard(contract) && !reference)
     throw new Problem('bad_input', "missing. Give a board's id or its exact title.", 'board')
-  const { input, repairs } = parseInput(contract, fields)
+  const { actor: self, ...reach } = await admit(site, name, contract, reference)
+  if (contract.heavy) await limitHeavyCalls(site)
 
-  const actor = given.as ? workerOf(site.actor, given.as) : site.actor
+  const given = validate(envelope, { key: key || undefined, as: as || undefined })
+  if (given.as && self.kind !== 'agent') throw new Problem('bad_input', 'only an agent has workers.', 'as')
+  const own = 'board' in contract.input.shape ? { board, ...fields } : fields
+  const { input, repairs } = contract.exact
+    ? { input: validate(contract.input, own), repairs: [] }
+    : parseInput(contract, own)
+
+  // A worker acts under its agent, with a name of its own.
+  const actor = given.as ? { ...self, name: `${self.name}/${given.as}` } : self
   const request =
     given.key && isWrite(contract)
       ? await sha256(JSON.stringify([name, input, file && (await sha256(file))]))
@@ -49,10 +45,7 @@ export async function runOperation<Name extends OperationName>(
   const caller = { actor, key: request ? { value: given.key!, request } : undefined }
   const handler = HANDLERS[name] as unknown as Handler<OperationName>
   return {
-    output: (await handler(
-      { ...site, caller, board: reference, repairs, file },
-      input as never,
-    )) as Output<Name>,
+    output: (await handler({ ...site, ...reach, caller, repairs, file }, input as never)) as Output<Name>,
     repairs,
   }
 }

@@ -50,7 +50,13 @@ export function mergeDrawing(
   }
   const target = page === undefined ? pages[0]! : (findPage(pages, page) ?? addPage(first, page))
   const taken = outline.boundsOf(target.id)
-  if (page === undefined && outline.all().length === 0 && pages.length === 1 && target.name !== first.name) {
+  if (
+    page === undefined &&
+    outline.all().length === 0 &&
+    pages.length === 1 &&
+    first.name &&
+    target.name !== first.name
+  ) {
     changes.set(target.id, { before: target, after: (pages[0] = { ...target, name: first.name }) })
   }
   ids.set(first.id, target.id)

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { useEditor, useValue } from 'tldraw'
+import { useServer } from '../access/server-context.ts'
 import { useBoard } from '../board/board-context.ts'
 import { ConnectAgent } from './connect-agent.tsx'
 
@@ -7,9 +8,22 @@ import { ConnectAgent } from './connect-agent.tsx'
 export function EmptyBoard(): ReactNode {
   const editor = useEditor()
   const { board } = useBoard()
+  const { isOwner } = useServer()
   const isEmpty = useValue('is empty', () => editor.store.query.ids('shape').get().size === 0, [editor])
   const isDrawing = useValue('is drawing', () => !editor.isInAny('select', 'hand'), [editor])
   if (!isEmpty) return null
+  // Only the owner can let an agent in.
+  if (!isOwner)
+    return (
+      <section className="empty-board" aria-labelledby="empty-board" inert={isDrawing}>
+        <h2 id="empty-board">Nothing here yet</h2>
+        <p>
+          {board.role === 'viewer'
+            ? 'What others draw shows up as they draw it.'
+            : 'Draw, paste a diagram or drop a file.'}
+        </p>
+      </section>
+    )
   return (
     <section className="empty-board" aria-labelledby="empty-board" inert={isDrawing}>
       <h2 id="empty-board">Draw, or bring an agent</h2>

@@ -1,9 +1,9 @@
 import { createContext, use } from 'react'
-import type { Board } from '../../protocol/operations/boards.ts'
+import type { Output } from '../../protocol/operations.ts'
 import type { Receipts } from '../sync/receipts.ts'
 
 interface OpenBoard {
-  board: Board
+  board: Output<'getBoard'>
   receipts: Receipts
 }
 

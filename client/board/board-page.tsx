@@ -3,20 +3,17 @@ import { useQuery } from '@tanstack/react-query'
 import { TLSyncErrorCloseEventReason } from '@tldraw/sync'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
-import { checked } from '../../protocol/client.ts'
-import { call, reasonOf } from '../api.ts'
+import { useServer } from '../access/server-context.ts'
+import { call, reasonOf, recheckSession } from '../api.ts'
 import { useRejoin } from '../sync/use-rejoin.ts'
 import { Canvas } from './canvas.tsx'
+import { LicenseMessage, needsLicenseKey } from './license.tsx'
 import { Failed, Loading, NotFound } from './states.tsx'
 import type { View } from './view.ts'
 
-async function fetchConfig(): Promise<{ licenseKey?: string }> {
-  return (await fetch('/api/config').then(checked)).json()
-}
-
 /** `reference` is a board's id or its exact title. */
 export function BoardPage({ reference }: { reference: string }): ReactNode {
-  const config = useQuery({ queryKey: ['config'], queryFn: fetchConfig, staleTime: Infinity })
+  const { licenseKey } = useServer()
   // A title stops naming the board once it is renamed.
   const id = useRef(reference)
   const { data: board, error } = useQuery({
@@ -36,21 +33,25 @@ export function BoardPage({ reference }: { reference: string }): ReactNode {
     if (title) document.title = `${title} · Drawroom`
   }, [title])
 
+  const isPutOff = failure === TLSyncErrorCloseEventReason.FORBIDDEN
+  useEffect(() => {
+    if (isPutOff) recheckSession()
+  }, [isPutOff])
+
+  if (isPutOff)
+    return (
+      <Failed
+        title="Your access has ended"
+        detail="The link that you came by was revoked or has expired. Ask for a new link."
+      />
+    )
   if (isGone) return <NotFound wasOpen={board !== undefined} />
   if (failure)
     return (
       <Failed title="The board stopped syncing" detail={`The server closed the connection (${failure}).`} />
     )
-  if (board && config.data)
-    return (
-      <Canvas
-        key={attempt}
-        board={board}
-        licenseKey={config.data.licenseKey}
-        view={view}
-        onClosed={onClosed}
-      />
-    )
-  const cause = error ?? config.error
-  return cause ? <Failed title="The board did not load" detail={reasonOf(cause)} /> : <Loading />
+  if (board && !licenseKey && needsLicenseKey()) return <LicenseMessage hasKey={false} />
+  if (board)
+    return <Canvas key={attempt} board={board} licenseKey={licenseKey} view={view} onClosed={onClosed} />
+  return error ? <Failed title="The board did not load" detail={reasonOf(error)} /> : <Loading />
 }

@@ -4,7 +4,15 @@ import { useRename } from '../ui/use-rename.tsx'
 import { useBoard } from './board-context.ts'
 
 export function BoardTitle(): ReactNode {
-  const { title, start, input, opener } = useRename(useBoard().board)
+  const { board } = useBoard()
+  const { title, start, input, opener } = useRename(board)
+  if (board.role === 'viewer')
+    return (
+      <div className="board-title">
+        <span className="tlui-button__label board-title-text">{title}</span>
+        <span className="board-view-only">View only</span>
+      </div>
+    )
   return (
     <div className="board-title">
       {input || (

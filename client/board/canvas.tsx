@@ -1,9 +1,9 @@
-import { TLRemoteSyncError, TLSyncErrorCloseEventReason, useSync } from '@tldraw/sync'
+import { TLRemoteSyncError, useSync } from '@tldraw/sync'
 import { type ReactNode, type RefObject, useEffect, useMemo, useState } from 'react'
 import { type Editor, FrameShapeUtil, Tldraw, type TldrawOptions, useToasts } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Notice } from '../../protocol/notices.ts'
-import type { Board } from '../../protocol/operations/boards.ts'
+import type { Output } from '../../protocol/operations.ts'
 import { queries } from '../api.ts'
 import { ContentHandlers } from '../content/content-handlers.tsx'
 import { ACCEPTED_FILES, imageStore } from '../content/images.ts'
@@ -12,6 +12,7 @@ import { Connection } from '../sync/connection.ts'
 import { loadFallbacksOnNeed, THEMES } from '../text/fallback-fonts.ts'
 import { assetUrls } from '../ui/asset-urls.ts'
 import { BoardContext } from './board-context.ts'
+import { LicenseMessage, needsLicenseKey } from './license.tsx'
 import { SLOTS } from './slots.tsx'
 import { Loading } from './states.tsx'
 import { openView, type View, viewOf } from './view.ts'
@@ -29,7 +30,7 @@ const OPTIONS: Partial<TldrawOptions> = { maxPages: LIMITS.pages, maxShapesPerPa
 const refetchBoard = (): void => void queries.invalidateQueries({ queryKey: ['boards'] })
 
 interface Props {
-  board: Board
+  board: Output<'getBoard'>
   licenseKey: string | undefined
   /** Where the person was looking, kept from one canvas to the next when the tab has to rejoin. */
   view: RefObject<View | undefined>
@@ -39,9 +40,7 @@ interface Props {
 export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode {
   const toasts = useToasts()
   const [assets] = useState(() => imageStore(board.id, toasts))
-  const [{ connect, receipts, rejoinIfRenamed }] = useState(
-    () => new Connection(board.id, () => onClosed(TLSyncErrorCloseEventReason.NOT_FOUND)),
-  )
+  const [{ connect, receipts, rejoinIfRenamed }] = useState(() => new Connection(board.id, onClosed))
   const sync = useSync({
     connect,
     assets,
@@ -101,6 +100,11 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
         >
           <ContentHandlers />
         </Tldraw>
+        {needsLicenseKey() && (
+          <div className="license-refused">
+            <LicenseMessage hasKey />
+          </div>
+        )}
       </main>
     </BoardContext>
   )

@@ -15,7 +15,7 @@ export function MainMenu(): ReactNode {
   const { board, receipts } = useBoard()
 
   function chooseFiles(): void {
-    const accept = [...DRAWING_EXTENSIONS, 'image/*'].join()
+    const accept = [...DRAWING_EXTENSIONS, 'image/*', 'video/*'].join()
     const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true, accept })
     input.addEventListener('change', () => {
       void editor.putExternalContent({ type: 'files', files: [...input.files!] })

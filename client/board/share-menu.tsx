@@ -9,6 +9,8 @@ import {
   useValue,
 } from 'tldraw'
 import { pathOf } from '../../protocol/client.ts'
+import { Links } from '../access/links.tsx'
+import { useCanGrant, useServer } from '../access/server-context.ts'
 import { SavedLink } from '../sync/saved-link.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { useCopy } from '../ui/use-copy.ts'
@@ -18,6 +20,9 @@ export function ShareMenu(): ReactNode {
   const editor = useEditor()
   const { id: board, url } = useBoard().board
   const { copy, isCopied } = useCopy(url)
+  const canGrant = useCanGrant()
+  // A hosted board's address lets nobody in by itself.
+  const what = useServer().mode === 'hosted' ? 'Copy address, for those with access' : 'Copy link'
   const page = useValue('page', () => editor.getCurrentPageId(), [editor])
   const theme = useValue('theme', () => editor.getColorMode(), [editor])
   const exports = {
@@ -36,10 +41,11 @@ export function ShareMenu(): ReactNode {
       </TldrawUiPopoverTrigger>
       <TldrawUiPopoverContent side="bottom" align="end" sideOffset={6}>
         <div className="board-share-menu">
+          {canGrant && <Links board={board} />}
           <div className="tlui-menu__group">
             <TldrawUiButton type="menu" onClick={copy}>
               <Icon name={isCopied ? 'check' : 'link'} />
-              <TldrawUiButtonLabel>{isCopied ? 'Link copied' : 'Copy link'}</TldrawUiButtonLabel>
+              <TldrawUiButtonLabel>{isCopied ? 'Link copied' : what}</TldrawUiButtonLabel>
             </TldrawUiButton>
           </div>
           <div className="tlui-menu__group">

@@ -8,6 +8,7 @@ import {
 } from 'tldraw'
 import { EmptyBoard } from '../agents/empty-board.tsx'
 import { GoToDrawing } from '../agents/go-to-drawing.tsx'
+import { NamePrompt } from '../person/name-prompt.tsx'
 import { PeopleMenu } from '../person/people-menu.tsx'
 import { OfflineNotice } from '../sync/offline-notice.tsx'
 import { SavedLink } from '../sync/saved-link.tsx'
@@ -48,6 +49,7 @@ export const SLOTS: TLComponents = {
   ),
   HelperButtons: () => (
     <DefaultHelperButtons>
+      <NamePrompt />
       <OfflineNotice />
       <GoToDrawing />
       <DefaultHelperButtonsContent />

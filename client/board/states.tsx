@@ -3,7 +3,7 @@ import { DefaultSpinner } from 'tldraw'
 import { Message } from '../ui/message.tsx'
 import { Screen } from '../ui/screen.tsx'
 
-const Centred = ({ children }: { children: ReactNode }): ReactNode => (
+export const Centred = ({ children }: { children: ReactNode }): ReactNode => (
   <Screen>
     <main className="centred">{children}</main>
   </Screen>
@@ -12,7 +12,7 @@ const Centred = ({ children }: { children: ReactNode }): ReactNode => (
 export const Loading = (): ReactNode => (
   <Centred>
     <p className="board-loading after-a-moment" role="status">
-      <DefaultSpinner /> Opening the board…
+      <DefaultSpinner /> Opening…
     </p>
   </Centred>
 )

@@ -16,14 +16,13 @@ import { reasonOf } from '../api.ts'
 
 export const ACCEPTED_FILES = {
   maxAssetSize: LIMITS.uploadBytes,
-  acceptedVideoMimeTypes: [],
 } satisfies TLExternalContentProps
 
 /** A failure that the person has already been told of. */
 class Reported extends Error {}
 
 function report({ addToast }: TLUiToastsContextType, { name }: File, description: string): void {
-  addToast({ severity: 'error', title: `${name || 'The image'} was not added`, description })
+  addToast({ severity: 'error', title: `${name || 'The file'} was not added`, description })
 }
 
 export const imageStore = (board: string, toasts: TLUiToastsContextType): TLAssetStore => ({
@@ -50,7 +49,8 @@ export async function placeImages(
     try {
       return await editor.getAssetForExternalContent({ type: 'file', file })
     } catch (error) {
-      if (!(error instanceof Reported)) report(ui.toasts, file, 'The browser cannot read it as an image.')
+      if (!(error instanceof Reported))
+        report(ui.toasts, file, 'The browser cannot read it as an image or a video.')
       return undefined
     }
   }

@@ -2,6 +2,7 @@ import type { ReactNode, Ref } from 'react'
 import { TldrawUiButton, type TLUiIconType, useDialogs } from 'tldraw'
 import type { Board } from '../../protocol/operations/boards.ts'
 import { count } from '../../protocol/wording.ts'
+import { useServer } from '../access/server-context.ts'
 import { call } from '../api.ts'
 import { Icon } from '../ui/icon.tsx'
 import { useBoardChange } from '../ui/use-board-change.ts'
@@ -10,6 +11,7 @@ import { ago } from './ago.ts'
 import { DeleteDialog } from './delete-dialog.tsx'
 
 export function BoardRow({ board }: { board: Board }): ReactNode {
+  const { isOwner } = useServer()
   const { addDialog } = useDialogs()
   const { title, start, input, opener } = useRename(board)
   const duplicate = useBoardChange('The board was not duplicated', () =>
@@ -54,9 +56,13 @@ export function BoardRow({ board }: { board: Board }): ReactNode {
           <time dateTime={board.updatedAt}>{ago(board.updatedAt)}</time>
         </span>
       </div>
-      {action('Rename', 'edit', start, opener)}
-      {action('Duplicate', 'duplicate', () => duplicate.isPending || duplicate.mutate())}
-      {action('Delete', 'trash', confirmDelete)}
+      {isOwner && (
+        <>
+          {action('Rename', 'edit', start, opener)}
+          {action('Duplicate', 'duplicate', () => duplicate.isPending || duplicate.mutate())}
+          {action('Delete', 'trash', confirmDelete)}
+        </>
+      )}
     </li>
   )
 }

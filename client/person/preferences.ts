@@ -2,6 +2,7 @@ import { getUserPreferences, setUserPreferences, type TLUserPreferences } from '
 import { actorName } from '../../protocol/actor.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LIMITS } from '../../protocol/limits.ts'
+import { GUEST } from '../../protocol/session.ts'
 import { clip } from '../../protocol/wording.ts'
 
 const MOODS = 'Bold Bright Calm Clever Curious Eager Gentle Jolly Keen Lucky Merry Nimble Swift'.split(' ')
@@ -18,6 +19,13 @@ export function personName(): string {
   const { id, name } = getUserPreferences()
   const oneLine = (name ?? '').replace(/\s+/g, ' ').trim()
   return actorName.safeParse(clip(oneLine, LIMITS.nameLength)).data ?? friendlyName(id)
+}
+
+export const hasChosenName = (): boolean => personName() !== friendlyName(getUserPreferences().id)
+
+/** Takes the name that the session has, unless the person has chosen one in this browser. */
+export function adoptName(name: string): void {
+  if (name !== GUEST && !hasChosenName()) updatePreferences({ name })
 }
 
 /** Preferences are tldraw's own, which it keeps in the browser and shares between tabs. */

@@ -1,5 +1,10 @@
-import { ClientWebSocketAdapter, type UseSyncConnectFn } from '@tldraw/sync'
+import {
+  ClientWebSocketAdapter,
+  TLSyncErrorCloseEventReason as Reason,
+  type UseSyncConnectFn,
+} from '@tldraw/sync'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
+import { isProblem } from '../../protocol/problem.ts'
 import { call, signIn } from '../api.ts'
 import { personName } from '../person/preferences.ts'
 import { Receipts } from './receipts.ts'
@@ -15,7 +20,7 @@ export class Connection {
 
   constructor(
     private readonly board: string,
-    private readonly onGone: () => void,
+    private readonly onClosed: (reason: string) => void,
   ) {}
 
   readonly connect: UseSyncConnectFn = ({ sessionId }) => {
@@ -43,7 +48,8 @@ export class Connection {
         this.joinedAs = name
         if (name === personName()) return
       } catch (error) {
-        if (isNoSuchBoard(error)) this.onGone()
+        if (isNoSuchBoard(error)) this.onClosed(Reason.NOT_FOUND)
+        if (isProblem(error, 'unauthorized')) this.onClosed(Reason.FORBIDDEN)
         await new Promise((resolve) => setTimeout(resolve, RETRY))
       }
     } while (!this.socket?.isDisposed)

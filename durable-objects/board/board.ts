@@ -7,6 +7,7 @@ import type { ObjectsEnv } from '../env.ts'
 import { hasMigrated } from '../migrate.ts'
 import type { Caller } from '../replies.ts'
 import { Turns } from '../turns.ts'
+import { Admissions } from './admissions.ts'
 import { BOARD_OPERATIONS, type BoardInput, type BoardOperation, type BoardOutput } from './operations.ts'
 import { copyInto, type Original } from './operations/duplicate.ts'
 import { assemble, type Parts } from './parts.ts'
@@ -17,6 +18,7 @@ export class Board extends DurableObject<ObjectsEnv> {
   /** Nothing until the board is created, so that asking for a board that does not exist stores nothing. */
   #parts: Parts | undefined
   readonly #turns = new Turns()
+  readonly #admissions = new Admissions(this.env, this.ctx.id.toString())
 
   constructor(ctx: DurableObjectState, env: ObjectsEnv) {
     super(ctx, env)
@@ -45,7 +47,8 @@ export class Board extends DurableObject<ObjectsEnv> {
     input: BoardInput<Name>,
   ): Promise<Outcome<BoardOutput<Name>>> {
     return this.#turns.take(() =>
-      settle(() => {
+      settle(async () => {
+        await this.#admissions.check(caller.actor)
         const parts = this.#parts
         if (!parts) throw noSuchBoard(this.ctx.id.name ?? '')
         const run = BOARD_OPERATIONS[operation] as unknown as (
@@ -57,7 +60,16 @@ export class Board extends DurableObject<ObjectsEnv> {
   }
 
   override async fetch(request: Request): Promise<Response> {
-    return this.#parts?.sockets.accept(joinerOf(request)) ?? new Response(null, { status: 404 })
+    const joiner = joinerOf(request)
+    const admission = this.#parts && (await settle(() => this.#admissions.check(joiner.actor, true)))
+    if (admission && 'problem' in admission) return new Response(null, { status: 401 })
+    return this.#parts?.sockets.accept(joiner) ?? new Response(null, { status: 404 })
+  }
+
+  /** A grant has ended. */
+  dismiss(grant: string): void {
+    this.#admissions.dismiss(grant)
+    this.#parts?.sockets.dismiss(grant)
   }
 
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): void {

@@ -6,6 +6,15 @@ import { clip, didYouMean, quote, some } from '../../protocol/wording.ts'
 
 const COLUMNS = 'id, title, shapes, created_at AS createdAt, updated_at AS updatedAt'
 
+function onlyOne(title: string, boards: BoardSummary[]): BoardSummary | undefined {
+  if (boards.length <= 1) return boards[0]
+  const ids = some(
+    boards.map(({ id }) => id),
+    10,
+  )
+  throw new Problem('ambiguous', `several boards have the title ${quote(title)}. Use an id: ${ids}.`, 'board')
+}
+
 /** The table of boards. */
 export class Library {
   constructor(private readonly sql: SqlStorage) {}
@@ -32,14 +41,16 @@ export class Library {
   }
 
   /** By age rather than by last change, so that edits between two pages skip no board. */
-  page(limit: number, cursor?: string): { boards: BoardSummary[]; cursor?: string } {
+  page(limit: number, cursor?: string, scope?: string[]): { boards: BoardSummary[]; cursor?: string } {
     if (cursor && !/^\d{1,15}$/.test(cursor))
       throw new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')
     const rows = this.sql
       .exec<BoardSummary & { n: number }>(
-        `SELECT n, ${COLUMNS} FROM boards WHERE NOT deleted AND n <= ? ORDER BY n DESC LIMIT ?`,
+        `SELECT n, ${COLUMNS} FROM boards WHERE NOT deleted AND n <= ?1
+         ${scope ? 'AND id IN (SELECT value FROM json_each(?3))' : ''} ORDER BY n DESC LIMIT ?2`,
         cursor ? Number(cursor) : Number.MAX_SAFE_INTEGER,
         limit + 1,
+        ...(scope ? [JSON.stringify(scope)] : []),
       )
       .toArray()
     return {
@@ -56,22 +67,11 @@ export class Library {
 
   /** The one board with this title, if any. */
   titled(title: string): BoardSummary | undefined {
-    const boards = this.allTitled(title)
-    if (boards.length > 1) {
-      const ids = some(
-        boards.map(({ id }) => id),
-        10,
-      )
-      throw new Problem(
-        'ambiguous',
-        `several boards have the title ${quote(title)}. Use an id: ${ids}.`,
-        'board',
-      )
-    }
-    if (!boards[0] && this.sql.exec('SELECT 1 FROM boards WHERE id = ?', title).toArray().length > 0) {
+    const board = onlyOne(title, this.allTitled(title))
+    if (!board && this.sql.exec('SELECT 1 FROM boards WHERE id = ?', title).toArray().length > 0) {
       throw noSuchBoard(title, ' That board was deleted.')
     }
-    return boards[0]
+    return board
   }
 
   require(title: string): BoardSummary {
@@ -82,6 +82,17 @@ export class Library {
       title,
       `${didYouMean(title, titles)} List the boards, or draw with "create": true to make it.`,
     )
+  }
+
+  /** What it answers does not depend on any board outside the scope. */
+  requireAmong(title: string, scope: string[]): BoardSummary {
+    const { boards } = this.page(scope.length, undefined, scope)
+    const board = onlyOne(
+      title,
+      boards.filter((each) => each.title === title),
+    )
+    if (board) return board
+    throw noSuchBoard(title, ` Your access is to ${some(scope, 5)} only.`)
   }
 
   /** One that no board has, so that the original can still be found by its own. */

@@ -8,6 +8,7 @@ import { boardOf, type ObjectsEnv } from '../env.ts'
 import { migrate } from '../migrate.ts'
 import { type Caller, Replies } from '../replies.ts'
 import { Turns } from '../turns.ts'
+import { Access } from './access.ts'
 import { Library } from './library.ts'
 
 export interface Creation {
@@ -19,24 +20,38 @@ export interface Creation {
   reuse?: boolean
 }
 
-/** The library of boards. A board is the truth about itself; this is the list that finds it. */
+/** The library of boards, and who may open them. A board is the truth about itself; this is the list that finds it. */
 export class Workspace extends DurableObject<ObjectsEnv> {
   readonly #library = new Library(this.ctx.storage.sql)
   readonly #replies = new Replies(this.ctx.storage)
   readonly #turns = new Turns()
+  readonly #access = new Access(this.ctx.storage, this.env, this.#replies)
 
   constructor(ctx: DurableObjectState, env: ObjectsEnv) {
     super(ctx, env)
     migrate(ctx.storage, [first])
   }
 
-  list(limit: number, cursor?: string): Promise<Outcome<{ boards: BoardSummary[]; cursor?: string }>> {
-    return settle(() => this.#library.page(limit, cursor))
+  get access(): Access {
+    return this.#access
+  }
+
+  override alarm(): Promise<void> {
+    return this.#access.sweep()
+  }
+
+  /** `scope` holds it, and `find`, to the boards with those ids. */
+  list(
+    limit: number,
+    cursor?: string,
+    scope?: string[],
+  ): Promise<Outcome<{ boards: BoardSummary[]; cursor?: string }>> {
+    return settle(() => this.#library.page(limit, cursor, scope))
   }
 
   /** The id of the one board that has this title. */
-  find(title: string): Promise<Outcome<string>> {
-    return settle(() => this.#library.require(title).id)
+  find(title: string, scope?: string[]): Promise<Outcome<string>> {
+    return settle(() => (scope ? this.#library.requireAmong(title, scope) : this.#library.require(title)).id)
   }
 
   /** One at a time, so that two calls for the same title or key make one board. */
@@ -79,6 +94,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
         const outcome = await boardOf(this.env, id).invoke({ actor: caller.actor }, 'destroy', condition)
         // A board that is gone but still listed was being deleted when the server stopped.
         if ('problem' in outcome && outcome.problem.code !== 'not_found') unwrap(outcome)
+        await this.#access.end('board', id)
         return this.#replies.keep(caller, () => {
           this.#library.remove(id)
           return { deleted: id }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { line } from '../actor.ts'
+import { line, ROLES } from '../actor.ts'
 import { isBoardId } from '../board-id.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
@@ -34,6 +34,7 @@ export const createBoard = contract({
   method: 'POST',
   path: '/api/boards',
   role: 'editor',
+  allBoards: true,
   input: z.strictObject({
     title: boardTitle.optional(),
     id: z
@@ -51,7 +52,7 @@ export const getBoard = contract({
   path: '/api/boards/{board}',
   role: 'viewer',
   input: z.strictObject({}),
-  output: board.extend({ clock: z.number() }),
+  output: board.extend({ clock: z.number(), role: z.enum(ROLES).describe("The caller's") }),
 })
 
 export const renameBoard = contract({
@@ -68,6 +69,7 @@ export const duplicateBoard = contract({
   method: 'POST',
   path: '/api/boards/{board}/duplicate',
   role: 'editor',
+  allBoards: true,
   input: z.strictObject({ title: boardTitle.optional() }),
   output: board,
 })
@@ -77,6 +79,7 @@ export const deleteBoard = contract({
   method: 'DELETE',
   path: '/api/boards/{board}',
   role: 'editor',
+  allBoards: true,
   input: z.strictObject({}),
   output: z.object({ deleted: z.string() }),
 })

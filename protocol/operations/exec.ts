@@ -12,6 +12,7 @@ export const exec = contract({
   method: 'POST',
   path: '/api/boards/{board}/exec',
   role: 'editor',
+  heavy: true,
   input: z.strictObject({ code: z.string().min(1).max(LIMITS.scriptLength), page: pageRef }),
   output: draw.output.extend({ result: z.unknown(), logs: z.array(z.string()) }),
 })

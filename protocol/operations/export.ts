@@ -28,6 +28,7 @@ export const look = contract({
   method: 'GET',
   path: '/api/boards/{board}/look',
   role: 'viewer',
+  heavy: true,
   input: z.strictObject(subject),
   output: z.custom<ExportedFile>(),
   produces: [MEDIA_TYPES.png],
@@ -39,6 +40,7 @@ export const exportBoard = contract({
   method: 'GET',
   path: '/api/boards/{board}/export',
   role: 'viewer',
+  heavy: true,
   input: z.strictObject({
     format: z.enum(Object.keys(MEDIA_TYPES) as [keyof typeof MEDIA_TYPES]).default('png'),
     ...subject,

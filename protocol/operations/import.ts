@@ -4,17 +4,18 @@ import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { draw } from './draw.ts'
 
-export const IMPORT_KINDS = ['tldr', 'mermaid', 'image'] as const
+export const IMPORT_KINDS = ['tldr', 'mermaid', 'image', 'video'] as const
 
 const { diagram, page, expect } = draw.input.shape
 
 export const importFile = contract({
   description:
     'Add a file to a board: a .tldr drawing, a Mermaid diagram (.mmd, or with kind "mermaid" the fences of a ' +
-    'Markdown file) or an image. It goes beside what is there.',
+    'Markdown file), an image or a video. It goes beside what is there.',
   method: 'POST',
   path: '/api/boards/{board}/import',
   role: 'editor',
+  heavy: true,
   consumes: ['application/octet-stream'],
   input: z.strictObject({
     name: line(255).describe("The file's name. Its extension says what it is, unless `kind` does"),

@@ -58,8 +58,30 @@ test('a dropped image outlasts a reload, and is in the exported PNG and .tldr', 
   expect(String((await download(tab, 'Board as .tldr')).bytes)).toContain(PNG.toString('base64'))
 })
 
+test('a dropped video is stored, and plays after a reload', async ({ tab, board }) => {
+  const bytes = await tab.evaluate(async () => {
+    const canvas = Object.assign(document.createElement('canvas'), { width: 64, height: 48 })
+    const recorder = new MediaRecorder(canvas.captureStream(), { mimeType: 'video/webm' })
+    const painting = setInterval(() => canvas.getContext('2d')!.fillRect(0, 0, 64, 48), 20)
+    const parts: Blob[] = []
+    // Until it has some frames, however slow the machine.
+    recorder.addEventListener(
+      'dataavailable',
+      ({ data }) => data.size > 0 && parts.push(data) === 4 && recorder.stop(),
+    )
+    recorder.start(100)
+    await new Promise((resolve) => recorder.addEventListener('stop', resolve))
+    clearInterval(painting)
+    return [...new Uint8Array(await new Blob(parts).arrayBuffer())]
+  })
+  await drop(tab, { name: 'clip.webm', type: 'video/webm', bytes })
+  await expect.poll(async () => (await board.read()).shapes).toMatchObject([{ type: 'video' }])
+  await open(tab, board)
+  await expect(tab.locator('video')).toHaveJSProperty('videoWidth', 64)
+})
+
 test('a file that is refused says why, and leaves no shape', async ({ tab }) => {
-  await drop(tab, { name: 'clip.mp4', type: 'video/mp4' })
+  await drop(tab, { name: 'song.mp3', type: 'audio/mpeg' })
   await expect(toastIn(tab).last()).toContainText('not allowed')
   await drop(tab, { name: 'huge.png', type: 'image/png', padding: LIMITS.uploadBytes })
   await expect(toastIn(tab).last()).toContainText('10 MB')

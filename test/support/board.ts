@@ -1,7 +1,7 @@
 import { pathOf } from '../../protocol/client.ts'
 import type { Output } from '../../protocol/operations.ts'
 import { agent, type Headers, json, refusal, request, succeeded } from './http.ts'
-import { harness } from './server.ts'
+import { harness, origin } from './server.ts'
 
 type Query = Record<string, unknown>
 
@@ -12,16 +12,17 @@ export class Board {
   constructor(
     readonly id: string,
     readonly headers: Headers = agent('Ada'),
+    readonly server = { harness, origin },
   ) {
     this.path = `/api/boards/${encodeURIComponent(id)}`
   }
 
   as(headers: Headers) {
-    return new Board(this.id, headers)
+    return new Board(this.id, headers, this.server)
   }
 
   request(method: string, route = '', body?: unknown, headers: Headers = {}) {
-    return request(method, this.path + route, body, { ...this.headers, ...headers })
+    return request(method, this.server.origin + this.path + route, body, { ...this.headers, ...headers })
   }
 
   draw(input: unknown, headers?: Headers): Promise<Output<'draw'>> {
@@ -34,7 +35,12 @@ export class Board {
   }
 
   read(operation: 'scene' | 'shapes' | 'export' | 'look' | 'getBoard', query: Query = {}) {
-    return request('GET', pathOf(operation, { ...query, board: this.id }), undefined, this.headers)
+    return request(
+      'GET',
+      this.server.origin + pathOf(operation, { ...query, board: this.id }),
+      undefined,
+      this.headers,
+    )
   }
 
   scene(query?: Query): Promise<Output<'scene'>> {
@@ -81,18 +87,18 @@ export class Board {
   }
 
   async duplicate() {
-    return new Board((await json(this.request('POST', '/duplicate'))).id, this.headers)
+    return new Board((await json(this.request('POST', '/duplicate'))).id, this.headers, this.server)
   }
 
   /** Runs in the board's own database. */
   async sql(query: string, ...bindings: (string | number)[]) {
-    const storage = await harness.getWorker().getDurableObjectStorage('Board', { name: this.id })
+    const storage = await this.server.harness.getWorker().getDurableObjectStorage('Board', { name: this.id })
     return storage.exec(query, ...bindings)
   }
 
   /** Drops all that the board holds in memory. */
   evict(webSockets: 'hibernate' | 'close' = 'hibernate') {
-    return harness.getWorker().evictDurableObject('Board', { name: this.id, webSockets })
+    return this.server.harness.getWorker().evictDurableObject('Board', { name: this.id, webSockets })
   }
 }
 

@@ -2,10 +2,14 @@ import { origin } from './server.ts'
 
 export type Headers = Record<string, string>
 
-/** A body that is not already text or bytes is sent as JSON. */
+/** A body that is not already text or bytes is sent as JSON. A path is on the local server. */
 export function request(method: string, path: string, body?: unknown, headers: Headers = {}) {
   const isRaw = body === undefined || typeof body === 'string' || body instanceof Uint8Array
-  return fetch(origin + path, { method, headers, body: isRaw ? (body as BodyInit) : JSON.stringify(body) })
+  return fetch(path.startsWith('/') ? origin + path : path, {
+    method,
+    headers,
+    body: isRaw ? (body as BodyInit) : JSON.stringify(body),
+  })
 }
 
 /** The response, which must be a success. */

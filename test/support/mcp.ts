@@ -7,14 +7,21 @@ import { origin } from './server.ts'
 export const HANDSHAKES = ['2025-11-25', '2026-07-28'] as const
 
 /** The official client for a handshake, connected as a named agent until the test ends. */
-export async function connect(handshake: (typeof HANDSHAKES)[number] = '2026-07-28', agent = 'Ada') {
-  const url = new URL(`/mcp?agent=${encodeURIComponent(agent)}`, origin)
+export async function connect(
+  handshake: (typeof HANDSHAKES)[number] = '2026-07-28',
+  agent = 'Ada',
+  server = { origin, headers: {} },
+) {
+  const url = new URL(`/mcp?agent=${encodeURIComponent(agent)}`, server.origin)
+  const options = { requestInit: { headers: server.headers } }
   const info = { name: 'test', version: '1.0.0' }
   const isOlder = handshake === '2025-11-25'
   const client = isOlder
     ? (new OlderClient(info) as unknown as Client)
     : new Client(info, { versionNegotiation: { mode: { pin: handshake } } })
-  await client.connect((isOlder ? new OlderTransport(url) : new StreamableHTTPClientTransport(url)) as never)
+  await client.connect(
+    (isOlder ? new OlderTransport(url, options) : new StreamableHTTPClientTransport(url, options)) as never,
+  )
   onTestFinished(() => client.close())
 
   const call = async (name: string, args: object = {}) => {

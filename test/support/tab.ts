@@ -7,13 +7,15 @@ import { schema } from '../../canvas/schema.ts'
 import type { Notice } from '../../protocol/notices.ts'
 import type { Board } from './board.ts'
 import { type Headers, person } from './http.ts'
-import { origin } from './server.ts'
 
 /** A bare sync socket, open until the test ends. */
 export async function openSocket(board: Board, headers: Headers, sessionId: string = crypto.randomUUID()) {
-  const socket = new WebSocket(`${origin.replace('http', 'ws')}${board.path}/sync?sessionId=${sessionId}`, {
-    headers,
-  })
+  const socket = new WebSocket(
+    `${board.server.origin.replace('http', 'ws')}${board.path}/sync?sessionId=${sessionId}`,
+    {
+      headers,
+    },
+  )
   onTestFinished(() => socket.terminate())
   const closed = new Promise<{ code: number; reason: string }>((resolve) =>
     socket.on('close', (code, reason) => resolve({ code, reason: String(reason) })),

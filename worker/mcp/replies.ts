@@ -6,7 +6,7 @@ import type { OperationName, Output } from '../../protocol/operations.ts'
 import type { Board } from '../../protocol/operations/boards.ts'
 import type { ExportedFile } from '../../protocol/operations/export.ts'
 import { count, quote, some } from '../../protocol/wording.ts'
-import type { Site } from '../run-operation.ts'
+import type { Site } from '../access/identify.ts'
 
 /**
  * An operation's result as a model reads it. All that matters is in the text, and there is no
@@ -70,7 +70,8 @@ function drawText({
   ].join('\n')
 }
 
-const TEXTS: { [Name in OperationName]: (output: Output<Name>) => string } = {
+/** The other operations are answered in JSON. */
+const TEXTS: { [Name in OperationName]?: (output: Output<Name>) => string } = {
   listBoards: ({ boards, cursor }) =>
     [...boards.map(boardLine), ...(cursor ? [`More with cursor "${cursor}".`] : [])].join('\n') ||
     'No boards yet. draw with create:true makes one.',
@@ -88,8 +89,6 @@ const TEXTS: { [Name in OperationName]: (output: Output<Name>) => string } = {
       ...(result === null ? [] : [`result ${JSON.stringify(result)}`]),
     ].join('\n'),
   scene: ({ text }) => text,
-  shapes: (output) => JSON.stringify(output),
-  changes: (output) => JSON.stringify(output),
   look: ({ caption }) => caption,
   export: ({ name, bytes, caption }) =>
     `${name.endsWith('.mmd') ? caption : ''}${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
@@ -106,7 +105,10 @@ export function replyTo<Name extends OperationName>(
   const address = name === 'export' ? ` ${origin}${pathOf(name, args)}` : ''
   // A write's reply already holds the repairs.
   const reply = textReply(
-    [TEXTS[name](output) + address, ...labelled('repaired', 'repairs' in output ? [] : repairs)].join('\n'),
+    [
+      (TEXTS[name]?.(output) ?? JSON.stringify(output)) + address,
+      ...labelled('repaired', 'repairs' in output ? [] : repairs),
+    ].join('\n'),
   )
   if (name !== 'look') return reply
   const { bytes, type } = output as ExportedFile

@@ -1,17 +1,26 @@
 import { ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server'
 import { createMcpHandler } from 'agents/mcp/server'
 import type { Context } from 'hono'
+import { z } from 'zod'
 import { VERSION } from '../../protocol/version.ts'
 import { quote } from '../../protocol/wording.ts'
+import { type Site, siteOf } from '../access/identify.ts'
 import type { App } from '../env.ts'
 import { problemOf } from '../errors.ts'
-import type { Site } from '../run-operation.ts'
 import { textReply } from './replies.ts'
 import { TOOL_DEFINITIONS, TOOLS } from './tools.ts'
 
 const INSTRUCTIONS =
   'Drawroom is a live tldraw whiteboard that you share with people; no browser is needed. ' +
   'draw with create:true makes a board and gives its link. scene reads it, look shows it, help has tips.'
+
+/** The Origin header has been judged by the time that a request is here. */
+const OPTIONS = { corsOptions: false, allowedOriginHostnames: '*' } as const
+
+const toolCall = z.object({
+  method: z.literal('tools/call'),
+  params: z.object({ name: z.string(), arguments: z.object({ board: z.string() }) }),
+})
 
 /** The low-level server, because the high-level one would refuse an input before we could repair it. */
 function serverFor(site: Site): Server {
@@ -36,11 +45,12 @@ function serverFor(site: Site): Server {
 
 /** Stateless: each request gets a server of its own, and nothing hangs on a session. */
 export async function serveMcp(c: Context<App>): Promise<Response> {
-  const site = { env: c.env, actor: c.var.actor, origin: new URL(c.req.url).origin }
   // The SDK would stop reading at 4 MB, which is short of our limit. What does not parse is left for it to refuse.
   const parsedBody = await c.req.raw
     .clone()
     .json()
     .catch(() => undefined)
-  return createMcpHandler(() => serverFor(site), { corsOptions: false }).fetch(c.req.raw, { parsedBody })
+  const { name: operation, arguments: input } = toolCall.safeParse(parsedBody).data?.params ?? {}
+  const site = await siteOf(c, { operation, board: input?.board })
+  return createMcpHandler(() => serverFor(site), OPTIONS).fetch(c.req.raw, { parsedBody })
 }

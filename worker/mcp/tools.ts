@@ -3,15 +3,16 @@ import { z } from 'zod'
 import { type Contract, isWrite, takesBoard } from '../../protocol/contract.ts'
 import { type JsonSchema, jsonSchemaOf } from '../../protocol/json-schema.ts'
 import {
+  AGENT_OPERATIONS,
   isOperationName,
-  OPERATION_NAMES,
   OPERATIONS,
   type OperationName,
 } from '../../protocol/operations.ts'
 import { parseInput } from '../../protocol/parse.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { didYouMean, quote } from '../../protocol/wording.ts'
-import { runOperation, type Site } from '../run-operation.ts'
+import type { Site } from '../access/identify.ts'
+import { runOperation } from '../run-operation.ts'
 import { replyTo } from './replies.ts'
 
 type Arguments = Record<string, unknown>
@@ -107,7 +108,7 @@ const call: OurTool = {
   run(site, args) {
     const { operation, input, ...rest } = parseInput({ input: callInput }, args).input
     if (isOperationName(operation)) return run(site, operation, { ...rest, ...input })
-    const choices = `${didYouMean(operation, OPERATION_NAMES)} The operations are: ${OPERATION_NAMES.join(', ')}.`
+    const choices = `${didYouMean(operation, AGENT_OPERATIONS)} The operations are: ${AGENT_OPERATIONS.join(', ')}.`
     throw new Problem('bad_input', `${quote(operation, 60)} is not an operation.${choices}`, 'operation')
   },
 }

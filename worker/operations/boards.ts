@@ -3,7 +3,7 @@ import type { Input, Output } from '../../protocol/operations.ts'
 import type { Board, BoardSummary } from '../../protocol/operations/boards.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { ask, type Call, onBoard, urlOf } from './call.ts'
+import { aboutBoard, ask, type Call, onBoard, urlOf } from './call.ts'
 
 const PAGE_SIZE = 100
 
@@ -20,7 +20,7 @@ export async function listBoards(
   call: Call,
   { limit = PAGE_SIZE, cursor }: Input<'listBoards'>,
 ): Promise<Output<'listBoards'>> {
-  const page = unwrap(await workspaceOf(call.env).list(limit, cursor))
+  const page = unwrap(await workspaceOf(call.env).list(limit, cursor, call.scope))
   return { boards: page.boards.map((board) => located(call, board)), cursor: page.cursor }
 }
 
@@ -30,7 +30,7 @@ export async function createBoard(call: Call, input: Input<'createBoard'>): Prom
 
 export async function getBoard(call: Call): Promise<Output<'getBoard'>> {
   const board = await ask(call, 'summary', {})
-  return { ...located(call, board), clock: board.clock }
+  return { ...located(call, board), clock: board.clock, role: call.caller.actor.role }
 }
 
 export async function renameBoard(call: Call, input: Input<'renameBoard'>): Promise<Board> {
@@ -53,9 +53,3 @@ export async function deleteBoard(call: Call): Promise<Output<'deleteBoard'>> {
   await new Uploads(call.env.UPLOADS, reply.deleted).removeAll()
   return reply
 }
-
-/** The workspace keeps keys for all boards, so there the board is a part of the request that a key stands for. */
-const aboutBoard = ({ caller: { actor, key }, board }: Call): Call['caller'] => ({
-  actor,
-  key: key && { ...key, request: `${key.request} ${board}` },
-})

@@ -12,6 +12,8 @@ export interface Call {
   origin: string
   /** The board's id or its exact title, as the caller gave it. */
   board: string
+  /** The only boards that the caller may know of. Missing if they may open all. */
+  scope?: string[]
   /** What was repaired in the input. */
   repairs: string[]
   /** The body of an operation that takes a file. */
@@ -22,7 +24,7 @@ export const urlOf = ({ origin }: Pick<Call, 'origin'>, id: string): string => `
 
 /** Runs `work` on the board that the call refers to. By its id, a board is reached without the workspace. */
 export async function onBoard<T>(
-  { env, board }: Pick<Call, 'env' | 'board'>,
+  { env, board, scope }: Pick<Call, 'env' | 'board' | 'scope'>,
   work: (id: string) => Promise<T>,
 ): Promise<T> {
   try {
@@ -31,7 +33,7 @@ export async function onBoard<T>(
     // It may be a title that looks like an id.
     if (!isNoSuchBoard(error)) throw error
   }
-  return work(unwrap(await workspaceOf(env).find(board)))
+  return work(unwrap(await workspaceOf(env).find(board, scope)))
 }
 
 export const invoke = async <Name extends BoardOperation>(
@@ -47,3 +49,16 @@ export const ask = <Name extends BoardOperation>(
   operation: Name,
   input: BoardInput<Name>,
 ): Promise<BoardOutput<Name>> => onBoard(call, (id) => invoke(call, id, operation, input))
+
+/** The id of the board that the call refers to, which exists. */
+export const boardIdOf = ({
+  caller: { actor },
+  ...call
+}: Pick<Call, 'env' | 'board' | 'scope' | 'caller'>): Promise<string> =>
+  onBoard(call, async (id) => (await invoke({ ...call, caller: { actor } }, id, 'summary', {})).id)
+
+/** The workspace keeps keys for all boards, so there the board is a part of the request that a key stands for. */
+export const aboutBoard = ({ caller: { actor, key }, board }: Call): Call['caller'] => ({
+  actor,
+  key: key && { ...key, request: `${key.request} ${board}` },
+})

@@ -17,7 +17,7 @@ export async function draw(call: Call, { create, ...input }: Input<'draw'>): Pro
   try {
     return await onBoard(call, (id) => drawOn(call, id, input))
   } catch (error) {
-    if (!create || !isNoSuchBoard(error)) throw error
+    if (!create || call.scope || !isNoSuchBoard(error)) throw error
   }
 
   const { actor } = call.caller

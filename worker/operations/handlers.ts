@@ -1,4 +1,5 @@
 import type { Input, OperationName, Output } from '../../protocol/operations.ts'
+import * as access from './access.ts'
 import { createBoard, deleteBoard, duplicateBoard, getBoard, listBoards, renameBoard } from './boards.ts'
 import { ask, type Call } from './call.ts'
 import { draw, exec } from './draw.ts'
@@ -28,4 +29,5 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   import: importFile,
   exec,
   help,
+  ...access,
 }

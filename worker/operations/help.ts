@@ -4,9 +4,9 @@ import { type ApiEntry, searchApi } from '../../protocol/editor-api.ts'
 import { jsonSchemaOf } from '../../protocol/json-schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import {
+  AGENT_OPERATIONS,
   type Input,
   isOperationName,
-  OPERATION_NAMES,
   OPERATIONS,
   type OperationName,
   type Output,
@@ -36,18 +36,18 @@ export function help(_call: Call, { topic = '' }: Input<'help'>): Output<'help'>
   const found = GENERAL.includes(word) ? [] : searchApi(api, word, MOST_MATCHES)
   if (found.length > 0)
     return {
-      text: [`Editor API for exec.${didYouMean(word, OPERATION_NAMES)}`, ...found.map(apiLines)].join('\n'),
+      text: [`Editor API for exec.${didYouMean(word, AGENT_OPERATIONS)}`, ...found.map(apiLines)].join('\n'),
     }
   const miss = GENERAL.includes(word)
     ? []
-    : [`Nothing matches ${quote(word)}.${didYouMean(word, OPERATION_NAMES)}`, '']
+    : [`Nothing matches ${quote(word)}.${didYouMean(word, AGENT_OPERATIONS)}`, '']
   return {
     text: [
       ...miss,
       TIPS.trim(),
       '',
       'Operations (`help` with one as `topic` gives its schema; `call` runs it):',
-      ...listOf(OPERATION_NAMES),
+      ...listOf(AGENT_OPERATIONS),
     ].join('\n'),
   }
 }

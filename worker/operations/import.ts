@@ -2,13 +2,16 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js'
 import type { TLRecord } from '@tldraw/tlschema'
 import { marked } from 'marked'
 import type { DiagramSource } from '../../canvas/draw/draw.ts'
+import type { Drawing } from '../../canvas/formats/read-tldr.ts'
+import { videoDrawing } from '../../canvas/formats/video-drawing.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import type { IMPORT_KINDS } from '../../protocol/operations/import.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
-import { inspectImage, Uploads } from '../uploads/uploads.ts'
+import { inspectMedia } from '../uploads/inspect.ts'
+import { Uploads } from '../uploads/uploads.ts'
 import { type Call, invoke, onBoard } from './call.ts'
 import { completed, drawWith } from './draw.ts'
 
@@ -16,6 +19,7 @@ const EXTENSIONS: [RegExp, (typeof IMPORT_KINDS)[number]][] = [
   [/\.tldr(\.json)?$/i, 'tldr'],
   [/\.(mmd|mermaid)$/i, 'mermaid'],
   [/\.(png|jpe?g|gif|webp|avif|svg)$/i, 'image'],
+  [/\.(mp4|m4v|webm|mov)$/i, 'video'],
 ]
 
 export function importFile(
@@ -27,7 +31,7 @@ export function importFile(
   if (!kind) {
     const fix = /\.(md|mdx|markdown|txt)$/i.test(name)
       ? 'To draw the Mermaid diagrams in it, add kind=mermaid.'
-      : 'A .tldr, .mmd or image file can be; `kind` says which it is.'
+      : 'A .tldr, .mmd, image or video file can be; `kind` says which it is.'
     throw new Problem('bad_file', `${quote(name)} cannot be imported as it is. ${fix}`, 'name')
   }
   if (replace && (kind !== 'tldr' || page !== undefined))
@@ -59,6 +63,16 @@ export function importFile(
       } as const
       return drawWith(call, id, { input: { shapes: [shape], page }, images: { [image.src]: image } }, uploads)
     }
+    const add = async (drawing: Drawing): Promise<Output<'import'>> => {
+      const input = { drawing, page, replace, expect, storeImages: () => uploads.store() }
+      return completed(call, id, await invoke(call, id, 'importDrawing', input))
+    }
+    if (kind === 'video') {
+      const video = await uploads.stageMedia(bytes)
+      if (!video.mimeType.startsWith('video/'))
+        throw new Problem('bad_file', `${quote(name)} is an image, not a video.`)
+      return add(videoDrawing(`${stem}-${fingerprint(video.src)}`, name, video))
+    }
     const text = textOf(bytes, name)
     if (kind === 'mermaid')
       return drawWith(
@@ -68,9 +82,7 @@ export function importFile(
         uploads,
       )
     const read = unwrap(await call.env.STUDIO.readTldr(text))
-    const drawing = { ...read, records: await withImagesStored(uploads, read.records, read.repairs) }
-    const input = { drawing, page, replace, expect, storeImages: () => uploads.store() }
-    return completed(call, id, await invoke(call, id, 'importDrawing', input))
+    return add({ ...read, records: await withImagesStored(uploads, read.records, read.repairs) })
   })
 }
 
@@ -124,7 +136,7 @@ function fencesIn(markdown: string): DiagramSource[] {
   return found
 }
 
-/** A drawing's embedded images go to R2: as records they would be past the size of a row. */
+/** A drawing's embedded images and videos go to R2: as records they would be past the size of a row. */
 async function withImagesStored(
   uploads: Uploads,
   records: TLRecord[],
@@ -141,17 +153,13 @@ async function withImagesStored(
       continue
     }
     const bytes = await uploads.bytesAt(record.props.src!)
-    const isImage = bytes && inspectImage(bytes)
+    const isMedia = bytes && (await inspectMedia(bytes))
     const isKept = bytes && record.props.src!.length < LIMITS.recordBytes / 2
-    if (!isImage && !isKept) {
-      const why = !bytes
-        ? 'is not in the file'
-        : record.type === 'video'
-          ? 'is too large: only images are stored'
-          : 'is damaged'
+    if (!isMedia && !isKept) {
+      const why = bytes ? 'is damaged' : 'is not in the file'
       repairs.push(`the ${record.type} ${quote(record.props.name, 60)} ${why} → an empty placeholder`)
     }
-    const src = isImage ? (await uploads.stage(bytes)).src : isKept ? record.props.src : null
+    const src = isMedia ? (await uploads.stageMedia(bytes)).src : isKept ? record.props.src : null
     stored.push({ ...record, props: { ...record.props, src } } as TLRecord)
   }
   return stored

@@ -1,14 +1,15 @@
 import type { TLRecord } from '@tldraw/tlschema'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { inspectImage, type Uploads } from './uploads.ts'
+import { inspectMedia } from './inspect.ts'
+import type { Uploads } from './uploads.ts'
 
 /** What the rasteriser decodes. */
 const IN_PNG = new Set(['image/png', 'image/jpeg', 'image/gif', 'image/svg+xml'])
 
 /**
  * The images among these records as data URLs, by asset id. A picture does without those that it
- * cannot show, and draws placeholders. A `.tldr` file is a copy, so it holds them all or is refused.
+ * cannot show, and draws placeholders. A `.tldr` file is a copy, so it holds them all, videos too, or is refused.
  */
 export async function embedImages(
   uploads: Uploads,
@@ -18,9 +19,10 @@ export async function embedImages(
   const images: Record<string, string> = {}
   let total = 0
   for (const record of records) {
-    if (record.typeName !== 'asset' || record.type !== 'image' || !record.props.src) continue
+    if (record.typeName !== 'asset' || record.type === 'bookmark' || !record.props.src) continue
+    if (record.type === 'video' && format !== 'tldr') continue
     const bytes = await uploads.bytesAt(record.props.src)
-    const image = bytes && inspectImage(bytes)
+    const image = bytes && (await inspectMedia(bytes))
     if (!image) continue
     if (format === 'png' && (!IN_PNG.has(image.mimeType) || image.w * image.h > LIMITS.imageMegapixels * 1e6))
       continue

@@ -1,11 +1,16 @@
 import { Hono } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
+import parseRange from 'range-parser'
+import { isBoardId } from '../../protocol/board-id.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
+import { admit } from '../access/admit.ts'
+import { siteOf } from '../access/identify.ts'
+import { limitHeavyCalls } from '../access/rate-limits.ts'
 import type { App } from '../env.ts'
 import { problemResponse } from '../errors.ts'
 import { INERT } from '../inert.ts'
-import { invoke, onBoard } from '../operations/call.ts'
+import { boardIdOf } from '../operations/call.ts'
 import { tooLargeToUpload, Uploads } from './uploads.ts'
 
 export const uploadRoutes = new Hono<App>()
@@ -13,22 +18,40 @@ export const uploadRoutes = new Hono<App>()
     '/api/boards/:board/uploads',
     bodyLimit({ maxSize: LIMITS.uploadBytes, onError: () => problemResponse(tooLargeToUpload()) }),
     async (c) => {
+      const site = await siteOf(c)
+      const { actor, ...reach } = await admit(site, 'upload', { role: 'editor' }, c.req.param('board'))
+      await limitHeavyCalls(site)
       const bytes = new Uint8Array(await c.req.arrayBuffer())
-      const call = { env: c.env, board: c.req.param('board'), caller: { actor: c.var.actor } }
-      const { id } = await onBoard(call, (board) => invoke(call, board, 'summary', {}))
-      const uploads = new Uploads(c.env.UPLOADS, id)
-      const upload = await uploads.stage(bytes)
+      const uploads = new Uploads(c.env.UPLOADS, await boardIdOf({ ...site, ...reach, caller: { actor } }))
+      const upload = await uploads.stageMedia(bytes)
       await uploads.store()
       return c.json(upload)
     },
   )
-  .get('/api/boards/:board/uploads/:id', async ({ env, req }) => {
-    const object = await new Uploads(env.UPLOADS, req.param('board')).get(req.param('id'))
-    if (!object) throw new Problem('not_found', 'This board has no such upload.')
-    const headers = {
-      ...INERT,
-      'content-type': object.httpMetadata!.contentType!,
-      'cache-control': 'private, max-age=31536000, immutable',
-    }
-    return new Response(object.body, { headers })
+  .get('/api/boards/:board/uploads/:id', async (c) => {
+    const { board } = await admit(await siteOf(c), 'download', { role: 'viewer' }, c.req.param('board'))
+    const uploads = new Uploads(c.env.UPLOADS, board)
+    const id = c.req.param('id')
+    const stored = isBoardId(board) && (await uploads.head(id))
+    if (!stored) throw new Problem('not_found', 'This board has no such upload.')
+
+    const { size, httpMetadata } = stored
+    const ranges = parseRange(size, c.req.header('range') ?? '', { combine: true })
+    if (ranges === -1)
+      return problemResponse(new Problem('bad_range', `It is ${size} bytes.`), {
+        'content-range': `bytes */${size}`,
+      })
+    // HTTP lets a server answer several ranges, or one that it cannot read, with the whole.
+    const part = ranges !== -2 && ranges.type === 'bytes' && ranges.length === 1 ? ranges[0] : undefined
+    const object = await uploads.get(id, part && { offset: part.start, length: part.end - part.start + 1 })
+    return new Response(object?.body, {
+      status: part ? 206 : 200,
+      headers: {
+        ...INERT,
+        'content-type': httpMetadata!.contentType!,
+        'cache-control': 'private, max-age=31536000, immutable',
+        'accept-ranges': 'bytes',
+        ...(part && { 'content-range': `bytes ${part.start}-${part.end}/${size}` }),
+      },
+    })
   })

@@ -1,33 +1,17 @@
 import { sha256 } from 'hono/utils/crypto'
-import { imageSize } from 'image-size'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { type Upload, uploadIdOf, uploadsPath } from '../../protocol/uploads.ts'
+import { inspectImage, inspectMedia, type Media } from './inspect.ts'
 
-const TYPES: Record<string, string> = {
-  png: 'image/png',
-  jpg: 'image/jpeg',
-  gif: 'image/gif',
-  webp: 'image/webp',
-  avif: 'image/avif',
-  svg: 'image/svg+xml',
-}
+const IMAGES = 'a PNG, JPEG, GIF, WebP, AVIF or SVG image'
+
+const isUploadId = (id: string): boolean => /^[\da-f]{32}$/.test(id)
 
 export const tooLargeToUpload = (field?: string): Problem =>
-  new Problem('too_large', `An image is ${megabytes(LIMITS.uploadBytes)} at most.`, field)
+  new Problem('too_large', `An image or a video is ${megabytes(LIMITS.uploadBytes)} at most.`, field)
 
-/** An image's type and size, from its bytes: what a sender calls it is not trusted. */
-export function inspectImage(bytes: Uint8Array): Omit<Upload, 'src'> | undefined {
-  try {
-    const { type = '', width, height, orientation = 1 } = imageSize(bytes)
-    const [w, h] = orientation > 4 ? [height, width] : [width, height]
-    return TYPES[type] && w > 0 && h > 0 ? { mimeType: TYPES[type], w, h } : undefined
-  } catch {
-    return undefined
-  }
-}
-
-/** One board's images in R2, each under the hash of its bytes. */
+/** One board's images and videos in R2, each under the hash of its bytes. */
 export class Uploads {
   private readonly staged = new Map<string, { bytes: Uint8Array; contentType: string }>()
 
@@ -37,14 +21,26 @@ export class Uploads {
   ) {}
 
   /** Checks an image and gives the address that it will have. Nothing is stored before `store`. */
-  async stage(bytes: Uint8Array, field?: string): Promise<Upload> {
+  stage(bytes: Uint8Array, field?: string): Promise<Upload> {
+    return this.stageAs(inspectImage(bytes), IMAGES, bytes, field)
+  }
+
+  /** As `stage`, for an image or a video. */
+  async stageMedia(bytes: Uint8Array): Promise<Upload> {
+    return this.stageAs(await inspectMedia(bytes), `${IMAGES}, or an MP4, WebM or QuickTime video`, bytes)
+  }
+
+  private async stageAs(
+    media: Media | undefined,
+    wanted: string,
+    bytes: Uint8Array,
+    field?: string,
+  ): Promise<Upload> {
     if (bytes.length > LIMITS.uploadBytes) throw tooLargeToUpload(field)
-    const image = inspectImage(bytes)
-    if (!image)
-      throw new Problem('bad_input', 'This is not a PNG, JPEG, GIF, WebP, AVIF or SVG image.', field)
+    if (!media) throw new Problem('bad_input', `This is not ${wanted}.`, field)
     const id = (await sha256(bytes))!.slice(0, 32)
-    this.staged.set(this.keyOf(id), { bytes, contentType: image.mimeType })
-    return { src: `${uploadsPath(this.board)}/${id}`, ...image }
+    this.staged.set(this.keyOf(id), { bytes, contentType: media.mimeType })
+    return { src: `${uploadsPath(this.board)}/${id}`, ...media }
   }
 
   async store(): Promise<void> {
@@ -53,8 +49,12 @@ export class Uploads {
     }
   }
 
-  async get(id: string): Promise<R2ObjectBody | null> {
-    return /^[\da-f]{32}$/.test(id) ? this.bucket.get(this.keyOf(id)) : null
+  async head(id: string): Promise<R2Object | null> {
+    return isUploadId(id) ? this.bucket.head(this.keyOf(id)) : null
+  }
+
+  async get(id: string, range?: R2Range): Promise<R2ObjectBody | null> {
+    return isUploadId(id) ? this.bucket.get(this.keyOf(id), { range }) : null
   }
 
   /** The bytes of a data URL, or of one of this board's uploads. No other address is ever fetched. */

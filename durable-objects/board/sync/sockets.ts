@@ -108,6 +108,13 @@ export class Sockets {
     for (const key of this.sessions.keys()) this.room.sendCustomMessage(key, notice)
   }
 
+  dismiss(grant: string): void {
+    for (const { attachment } of this.sessions.values()) {
+      if (attachment.actor.grant === grant)
+        this.room.closeSession(attachment.key, TLSyncErrorCloseEventReason.FORBIDDEN)
+    }
+  }
+
   closeAll(): void {
     for (const key of this.sessions.keys()) this.room.closeSession(key, TLSyncErrorCloseEventReason.NOT_FOUND)
     this.room.close()

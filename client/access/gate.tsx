@@ -1,0 +1,53 @@
+import './access.css'
+import { useQuery } from '@tanstack/react-query'
+import { type ReactNode, useMemo } from 'react'
+import type { Config } from '../../protocol/config.ts'
+import { accessEnded } from '../../protocol/identity.ts'
+import { isProblem } from '../../protocol/problem.ts'
+import type { Session } from '../../protocol/session.ts'
+import { fetchJson, reasonOf, SESSION } from '../api.ts'
+import { Failed, Loading } from '../board/states.tsx'
+import { adoptName } from '../person/preferences.ts'
+import { ServerContext } from './server-context.ts'
+import { SignInPage } from './sign-in-page.tsx'
+
+type Standing = 'owner' | 'guest' | 'stranger' | 'ended'
+
+async function fetchStanding(): Promise<Standing> {
+  try {
+    const { name, isOwner } = await fetchJson<Session>('GET', '/api/session')
+    adoptName(name)
+    return isOwner ? 'owner' : 'guest'
+  } catch (error) {
+    if (!isProblem(error, 'unauthorized')) throw error
+    return error.message === accessEnded('person').message ? 'ended' : 'stranger'
+  }
+}
+
+/** Shows a page only to someone whom the server lets in, and signing in to anyone else. */
+export function Gate({ ownerOnly, children }: { ownerOnly?: boolean; children: ReactNode }): ReactNode {
+  const config = useQuery({
+    queryKey: ['config'],
+    queryFn: () => fetchJson<Config>('GET', '/api/config'),
+    staleTime: Infinity,
+  })
+  const session = useQuery({
+    queryKey: SESSION,
+    queryFn: fetchStanding,
+    enabled: config.data?.mode === 'hosted',
+    staleTime: Infinity,
+  })
+  const standing = config.data?.mode === 'local' ? 'owner' : session.data
+  const server = useMemo(
+    () => config.data && { ...config.data, isOwner: standing === 'owner' },
+    [config.data, standing],
+  )
+
+  if (!standing) {
+    const cause = config.error ?? session.error
+    return cause ? <Failed title="Drawroom did not load" detail={reasonOf(cause)} /> : <Loading />
+  }
+  if (standing === 'owner' || (standing === 'guest' && !ownerOnly))
+    return <ServerContext value={server}>{children}</ServerContext>
+  return <SignInPage hasEnded={standing === 'ended'} />
+}

@@ -1,0 +1,44 @@
+import { useMutation } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import type { Link } from '../../protocol/operations/access.ts'
+import { queries } from '../api.ts'
+import { ago } from '../library/ago.ts'
+import { Form, type Fields } from '../ui/form.tsx'
+
+export const refetchGrants = (): Promise<void> => queries.invalidateQueries({ queryKey: ['grants'] })
+
+const DATE = new Intl.DateTimeFormat('en', {
+  month: 'short',
+  day: 'numeric',
+  hour: 'numeric',
+  minute: '2-digit',
+})
+
+interface Props {
+  grant: Link
+  title: string
+  revoke(): Promise<unknown>
+  children?: ReactNode
+}
+
+/** A link or a token, with when it was used and when it ends. */
+export function GrantRow({ grant: { lastUsedAt, expiresAt }, title, revoke, children }: Props): ReactNode {
+  const revocation = useMutation<unknown, Error, Fields>({ mutationFn: revoke, onSettled: refetchGrants })
+  return (
+    <li>
+      <Form action={revocation} className="grant-row">
+        <div>
+          <strong>{title}</strong>
+          <span>
+            {lastUsedAt ? `Used ${ago(lastUsedAt)}` : 'Not used yet'}
+            {expiresAt && ` · Ends ${DATE.format(new Date(expiresAt))}`}
+          </span>
+        </div>
+        {children}
+        <button className="button outlined" aria-label={`Revoke: ${title}`}>
+          Revoke
+        </button>
+      </Form>
+    </li>
+  )
+}

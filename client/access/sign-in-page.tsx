@@ -1,0 +1,47 @@
+import { useMutation } from '@tanstack/react-query'
+import { type ReactNode, useEffect } from 'react'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { Session } from '../../protocol/session.ts'
+import { fetchJson, queries } from '../api.ts'
+import { hasChosenName, personName, updatePreferences } from '../person/preferences.ts'
+import { Form } from '../ui/form.tsx'
+import { Sheet } from './sheet.tsx'
+
+export function SignInPage({ hasEnded }: { hasEnded: boolean }): ReactNode {
+  const signIn = useMutation({
+    mutationFn: (fields: Record<string, string>) => fetchJson<Session>('POST', '/api/session', fields),
+    onSuccess({ name }) {
+      updatePreferences({ name })
+      return queries.resetQueries()
+    },
+  })
+  useEffect(() => void (document.title = 'Sign in · Drawroom'), [])
+  return (
+    <Sheet
+      title={hasEnded ? 'Your access has ended' : 'Sign in to Drawroom'}
+      detail={
+        hasEnded
+          ? 'The link that you came by was revoked or has expired, or its board was deleted. Ask for a new link. If this server is yours, sign in.'
+          : "Guests come by a share link: ask the board's owner for one. If this server is yours, give its secret."
+      }
+    >
+      <Form action={signIn}>
+        <label>
+          Your name
+          <input
+            name="name"
+            required
+            maxLength={LIMITS.nameLength}
+            autoComplete="username"
+            defaultValue={hasChosenName() ? personName() : ''}
+          />
+        </label>
+        <label>
+          Owner's secret
+          <input name="secret" type="password" required autoComplete="current-password" />
+        </label>
+        <button className="button primary">Sign in</button>
+      </Form>
+    </Sheet>
+  )
+}

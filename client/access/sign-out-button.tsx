@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react'
+import { fetchJson } from '../api.ts'
+import { useBoardChange } from '../ui/use-board-change.ts'
+import { useServer } from './server-context.ts'
+
+export function SignOutButton(): ReactNode {
+  const { mode } = useServer()
+  const signOut = useBoardChange('You were not signed out', async () => {
+    await fetchJson('DELETE', '/api/session')
+    location.assign('/')
+  })
+  if (mode === 'local') return null
+  return (
+    <button className="button outlined" onClick={() => signOut.mutate()}>
+      Sign out
+    </button>
+  )
+}

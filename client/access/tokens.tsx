@@ -1,0 +1,54 @@
+import { useMutation, useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import type { Token } from '../../protocol/operations/access.ts'
+import { call, reasonOf } from '../api.ts'
+import { CopyLine } from '../ui/copy-line.tsx'
+import { type Fields, Form } from '../ui/form.tsx'
+import { GrantRow, refetchGrants } from './grant-row.tsx'
+import { termsOf, TokenTerms, useAllBoards } from './terms.tsx'
+
+/** Makes, lists and revokes tokens. Apps that connected by OAuth are among them. */
+export function Tokens(): ReactNode {
+  const { data, error } = useQuery({ queryKey: ['grants'], queryFn: () => call('listTokens', {}) })
+  const { data: boards } = useAllBoards()
+  const create = useMutation({
+    mutationFn: (fields: Fields) => call('createToken', termsOf(fields)),
+    onSuccess: refetchGrants,
+  })
+  const titleOf = ({ name, role, board }: Token): string => {
+    const where = board ? `“${boards?.find(({ id }) => id === board)?.title ?? board}”` : 'all boards'
+    return `${name} ${role === 'editor' ? 'edits' : 'views'} ${where}`
+  }
+  return (
+    <>
+      {create.data ? (
+        <div className="form">
+          <p role="status">
+            Copy the token now: it is not shown again. An agent sends it as <code>Authorization: Bearer</code>
+            , and the command reads <code>DRAWROOM_TOKEN</code>.
+          </p>
+          <CopyLine text={create.data.token} what="the token" />
+          <button className="button outlined" onClick={create.reset}>
+            Done
+          </button>
+        </div>
+      ) : (
+        <Form action={create}>
+          <TokenTerms />
+          <button className="button primary">Create token</button>
+        </Form>
+      )}
+      {error && <p role="alert">{reasonOf(error)}</p>}
+      <ul className="grants" aria-labelledby="tokens">
+        {data?.tokens.map((token) => (
+          <GrantRow
+            key={token.id}
+            grant={token}
+            title={titleOf(token)}
+            revoke={() => call('revokeToken', { id: token.id })}
+          />
+        ))}
+      </ul>
+    </>
+  )
+}

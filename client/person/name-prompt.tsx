@@ -1,0 +1,40 @@
+import { type ReactNode, useState } from 'react'
+import { useValue } from 'tldraw'
+import { LIMITS } from '../../protocol/limits.ts'
+import { useServer } from '../access/server-context.ts'
+import { hasChosenName, personName, updatePreferences } from './preferences.ts'
+
+/** Asks a guest for a name, without keeping them from the board. */
+export function NamePrompt(): ReactNode {
+  const { isOwner } = useServer()
+  const isNamed = useValue('is named', hasChosenName, [])
+  const [isDismissed, setDismissed] = useState(false)
+  if (isOwner || isNamed || isDismissed) return null
+  return (
+    <form
+      className="form name-prompt"
+      action={(data) => {
+        // A name counts once its field is left.
+        ;(document.activeElement as HTMLElement).blur()
+        updatePreferences({ name: String(data.get('name')).trim() || personName() })
+      }}
+    >
+      <label>
+        Your name, as others see it
+        <input
+          name="name"
+          required
+          maxLength={LIMITS.nameLength}
+          placeholder={personName()}
+          autoComplete="name"
+        />
+      </label>
+      <div className="form-row">
+        <button className="button primary">Save</button>
+        <button type="button" className="button outlined" onClick={() => setDismissed(true)}>
+          Not now
+        </button>
+      </div>
+    </form>
+  )
+}

@@ -1,0 +1,31 @@
+import type { UseMutationResult } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { reasonOf } from '../api.ts'
+
+export type Fields = Record<string, string>
+
+interface Props<Result> {
+  /** Given the fields that are not empty, and the button's if it has a name. */
+  action: UseMutationResult<Result, Error, Fields>
+  className?: string
+  children: ReactNode
+}
+
+/** A form that is sent once at a time, keeps what was typed, and says why it was refused. */
+export function Form<Result>({ action, className = '', children }: Props<Result>): ReactNode {
+  return (
+    <form
+      className={`form ${className}`}
+      aria-busy={action.isPending}
+      onSubmit={(event) => {
+        event.preventDefault()
+        const data = new FormData(event.currentTarget, (event.nativeEvent as SubmitEvent).submitter)
+        if (!action.isPending)
+          action.mutate(Object.fromEntries([...data].filter(([, value]) => value)) as Fields)
+      }}
+    >
+      {children}
+      {action.isError && <p role="alert">{reasonOf(action.error)}</p>}
+    </form>
+  )
+}

@@ -1,0 +1,90 @@
+import { RpcTarget } from 'cloudflare:workers'
+import type { Identity } from '../../protocol/identity.ts'
+import { type Outcome, Problem, settle } from '../../protocol/problem.ts'
+import type { ObjectsEnv } from '../env.ts'
+import type { Caller, Replies } from '../replies.ts'
+import { type Grant, Grants, type NewGrant } from './grants.ts'
+import { type Attempt, type Cookies, Sessions } from './sessions.ts'
+import { Visits } from './visits.ts'
+
+/** Who may come in. Each change ends with a sweep, so that it holds on every board before the caller is answered. */
+export class Access extends RpcTarget {
+  readonly #grants: Grants
+  readonly #sessions: Sessions
+  readonly #visits: Visits
+  readonly #replies: Replies
+
+  constructor(storage: DurableObjectStorage, env: ObjectsEnv, replies: Replies) {
+    super()
+    this.#grants = new Grants(storage.sql)
+    this.#sessions = new Sessions(storage.sql, this.#grants)
+    this.#visits = new Visits(storage, env, this.#grants)
+    this.#replies = replies
+  }
+
+  identify(kind: 'token' | 'session', hash: string): Identity | undefined {
+    return this.#grants.identify(kind, hash)
+  }
+
+  confirm(grant: string, object: string, isSocket: boolean): number | undefined {
+    return this.#visits.confirm(grant, object, isSocket)
+  }
+
+  links(board: string): Grant[] {
+    return this.#grants.links(board)
+  }
+
+  tokens(): Grant[] {
+    return this.#grants.tokens()
+  }
+
+  grant(caller: Caller, grant: NewGrant): Promise<Outcome<Grant>> {
+    return this.#once(caller, () => this.#grants.add(grant))
+  }
+
+  /** A link is known by its board, and a token by having none given. */
+  revoke(caller: Caller, id: string, board?: string): Promise<Outcome<{ revoked: string }>> {
+    return this.#once(caller, () => {
+      const grant = this.#grants.withId(id)
+      const kind = board ? 'link' : 'token'
+      if (grant?.kind !== kind || (board && grant.board !== board))
+        throw new Problem('not_found', `no ${kind} has it. It may be revoked already, or have expired.`, 'id')
+      this.#grants.remove('id', id)
+      return { revoked: id }
+    })
+  }
+
+  signIn(cookies: Cookies, attempt: Attempt): Promise<Outcome<ReturnType<Sessions['signIn']>>> {
+    return this.#change(() => this.#sessions.signIn(cookies, attempt))
+  }
+
+  follow(cookies: Cookies, linkHash: string): Promise<Outcome<ReturnType<Sessions['follow']>>> {
+    return this.#change(() => this.#sessions.follow(cookies, linkHash))
+  }
+
+  rename(hash: string, name: string): Identity | undefined {
+    this.#grants.rename(hash, name)
+    return this.#grants.identify('session', hash)
+  }
+
+  /** Ends a browser's session, or all that is granted on one board. */
+  async end(column: 'hash' | 'board', value: string): Promise<void> {
+    await this.#change(() => this.#grants.remove(column, value))
+  }
+
+  sweep(): Promise<void> {
+    return this.#visits.sweep()
+  }
+
+  #once<T>(caller: Caller, write: () => T): Promise<Outcome<T>> {
+    return this.#change(() => this.#replies.recall<T>(caller) ?? this.#replies.keep(caller, write))
+  }
+
+  #change<T>(write: () => T): Promise<Outcome<T>> {
+    return settle(async () => {
+      const result = write()
+      await this.sweep()
+      return result
+    })
+  }
+}

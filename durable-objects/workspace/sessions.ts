@@ -1,0 +1,93 @@
+import type { Identity } from '../../protocol/identity.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { GUEST } from '../../protocol/session.ts'
+import type { Grants, NewGrant } from './grants.ts'
+
+/** The hashes of the cookie that a browser sent, and of the one that it gets if that will not do. */
+export interface Cookies {
+  held?: string
+  fresh: string
+}
+
+/** An attempt to sign in as the owner. The worker has compared the secret. */
+export interface Attempt {
+  name: string
+  address: string
+  isRight: boolean
+}
+
+const MINUTE = 60_000
+const DAY = 86_400_000
+/** The owner is one person, on however many browsers. */
+const OWNER = 'person:owner'
+
+/** How a browser comes to hold grants. */
+export class Sessions {
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly grants: Grants,
+  ) {}
+
+  /** A cookie that was a guest's is replaced, so that nobody who knew it becomes the owner too. */
+  signIn({ held, fresh }: Cookies, { name, ...attempt }: Attempt): { identity: Identity; isFresh: boolean } {
+    this.judge(attempt)
+    if (held && this.grants.withHash('session', held).some(({ role }) => role === 'owner')) {
+      this.grants.rename(held, name)
+      return { identity: this.grants.identify('session', held)!, isFresh: false }
+    }
+    if (held) this.grants.remove('hash', held)
+    this.add({ hash: fresh, holder: OWNER, name, role: 'owner', board: null, link: null, expiresAt: null })
+    return { identity: this.grants.identify('session', fresh)!, isFresh: true }
+  }
+
+  /** Adds a link to what a browser holds. Gives nothing if the link is not one that stands. */
+  follow({ held, fresh }: Cookies, linkHash: string): { board: string; isFresh: boolean } | undefined {
+    const [link] = this.grants.withHash('link', linkHash)
+    if (!link) return undefined
+    this.grants.noteUse(link)
+    const own = held ? this.grants.withHash('session', held) : []
+    if (!own.some((grant) => grant.link === link.id || grant.role === 'owner')) {
+      const { hash, holder, name } = own[0] ?? {
+        hash: fresh,
+        holder: `person:${crypto.randomUUID()}`,
+        name: GUEST,
+      }
+      this.add({
+        hash,
+        holder,
+        name,
+        role: link.role,
+        board: link.board,
+        link: link.id,
+        expiresAt: link.expiresAt,
+      })
+    }
+    return { board: link.board!, isFresh: own.length === 0 }
+  }
+
+  private add({ expiresAt, ...grant }: Omit<NewGrant, 'id' | 'kind'>): void {
+    const end = Math.min(expiresAt ?? Infinity, Date.now() + LIMITS.sessionDays * DAY)
+    this.grants.add({ ...grant, id: crypto.randomUUID(), kind: 'session', expiresAt: end })
+  }
+
+  /** Counted here and not by a rate-limit binding, whose count is each data centre's own. */
+  private judge({ address, isRight }: Omit<Attempt, 'name'>): void {
+    const { sql } = this
+    sql.exec('DELETE FROM wrong_secrets WHERE at <= ?', Date.now() - MINUTE)
+    const { own, inAll } = sql
+      .exec<{ own: number; inAll: number }>(
+        'SELECT total(address = ?) AS own, count(*) AS inAll FROM wrong_secrets',
+        address,
+      )
+      .one()
+    if (own >= LIMITS.wrongSecrets || inAll >= LIMITS.wrongSecretsInAll)
+      throw new Problem(
+        'rate_limited',
+        'Too many wrong secrets have been tried. Wait a minute, then try again.',
+      )
+    if (isRight) return
+    sql.exec('INSERT INTO wrong_secrets VALUES (?, ?)', address, Date.now())
+    throw new Problem('unauthorized', "That is not this server's secret. It is what OWNER_SECRET was set to.")
+  }
+}

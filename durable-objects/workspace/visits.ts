@@ -1,0 +1,54 @@
+import { boardAt, type ObjectsEnv } from '../env.ts'
+import type { Grants } from './grants.ts'
+
+/** How long a board may rely on a grant without asking again. It is told sooner if the grant ends. */
+const TRUST = 60_000
+const RETRY_DELAY = 10_000
+
+/** Makes the end of a grant reach the boards that rely on it. Owns the workspace's one alarm. */
+export class Visits {
+  constructor(
+    private readonly storage: DurableObjectStorage,
+    private readonly env: ObjectsEnv,
+    private readonly grants: Grants,
+  ) {}
+
+  /** Until when a board may rely on a grant; nothing if it has ended. A socket relies on it for as long as it is open. */
+  confirm(id: string, object: string, isSocket: boolean): number | undefined {
+    const grant = this.grants.withId(id)
+    if (!grant) return undefined
+    this.grants.noteUse(grant)
+    const until = Math.min(grant.expiresAt ?? Infinity, Date.now() + TRUST)
+    this.storage.sql.exec(
+      'INSERT INTO visits VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET until = max(until, excluded.until)',
+      id,
+      object,
+      isSocket ? Number.MAX_SAFE_INTEGER : until,
+    )
+    return until
+  }
+
+  /** Tells boards of the grants that have ended. If it fails or is cut off, the alarm runs it again. */
+  async sweep(): Promise<void> {
+    const { sql } = this.storage
+    this.grants.removeExpired()
+    sql.exec('DELETE FROM visits WHERE until <= ?', Date.now())
+    const ended = sql
+      .exec<{ id: string; object: string }>(
+        'SELECT grant_id AS id, object FROM visits WHERE grant_id NOT IN (SELECT id FROM grants)',
+      )
+      .toArray()
+    if (ended.length > 0) await this.wakeBy(Date.now() + RETRY_DELAY)
+    await Promise.all(
+      ended.map(async ({ id, object }) => {
+        await boardAt(this.env, object).dismiss(id)
+        sql.exec('DELETE FROM visits WHERE grant_id = ? AND object = ?', id, object)
+      }),
+    )
+    await this.wakeBy(this.grants.nextExpiry() ?? Infinity)
+  }
+
+  private async wakeBy(time: number): Promise<void> {
+    if (time < ((await this.storage.getAlarm()) ?? Infinity)) await this.storage.setAlarm(time)
+  }
+}

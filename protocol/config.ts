@@ -1,0 +1,7 @@
+export type Mode = 'local' | 'hosted'
+
+/** What `GET /api/config` tells the page before anyone has signed in. tldraw's key is public by design. */
+export interface Config {
+  mode: Mode
+  licenseKey?: string
+}

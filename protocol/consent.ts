@@ -1,0 +1,18 @@
+import { z } from 'zod'
+import { createToken } from './operations/access.ts'
+
+/** What the consent page shows of an app that asks for access. The app chose its own name. */
+export interface ConsentRequest {
+  name: string
+  /** Where the access will be sent. */
+  redirectHost: string
+  redirectIsLoopback: boolean
+}
+
+/** The owner's answer. With no `allow` it is a refusal. */
+export const consentAnswer = z.strictObject({ allow: createToken.input.optional() })
+
+export type ConsentAnswer = z.infer<typeof consentAnswer>
+
+/** It takes the query that the app sent to /authorize. */
+export const CONSENT_PATH = '/api/consent'

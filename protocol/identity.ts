@@ -1,0 +1,20 @@
+import type { Actor } from './actor.ts'
+import { Problem } from './problem.ts'
+
+/** A role on one board, or with no `board` on all of them. */
+export interface Pass extends Pick<Actor, 'role' | 'grant'> {
+  board?: string
+}
+
+/** Whom a cookie or a token stands for. A guest has a pass for each link that they have opened. */
+export interface Identity extends Pick<Actor, 'kind' | 'id' | 'name'> {
+  passes: Pass[]
+}
+
+export const accessEnded = (kind: Actor['kind']): Problem =>
+  new Problem(
+    'unauthorized',
+    kind === 'agent'
+      ? "This token is wrong, revoked or expired. Ask the server's owner for a new one, or connect again."
+      : 'Your access has ended: its link was revoked or has expired, or you signed out. Ask for a new link, or sign in.',
+  )

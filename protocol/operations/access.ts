@@ -1,0 +1,89 @@
+import { z } from 'zod'
+import { actorName, line } from '../actor.ts'
+import { contract } from '../contract.ts'
+import { LIMITS } from '../limits.ts'
+
+const YEAR = 365 * 24 * 60 * 60
+
+export const grantedRole = z.enum(['viewer', 'editor'])
+const expiresIn = z
+  .int()
+  .min(1)
+  .max(10 * YEAR)
+  .optional()
+  .describe('Seconds. By default it lasts until it is revoked')
+
+const grant = z.object({
+  id: z.string(),
+  role: grantedRole,
+  createdAt: z.iso.datetime(),
+  expiresAt: z.iso.datetime().optional(),
+  lastUsedAt: z.iso.datetime().optional().describe('To the minute'),
+})
+const link = grant.extend({
+  url: z.string().optional().describe('Left out once OWNER_SECRET has changed; the link still works'),
+})
+const token = grant.extend({ name: z.string(), board: z.string().optional() })
+
+export type Link = z.infer<typeof link>
+export type Token = z.infer<typeof token>
+
+const OWNER = { role: 'owner', personOnly: true, exact: true } as const
+const revocation = { input: z.strictObject({ id: line(100) }), output: z.object({ revoked: z.string() }) }
+
+export const createLink = contract({
+  ...OWNER,
+  description: 'Make a link that lets anyone who opens it view or edit this board.',
+  method: 'POST',
+  path: '/api/boards/{board}/links',
+  input: z.strictObject({ role: grantedRole, expiresIn }),
+  output: grant.extend({ url: z.string() }),
+})
+
+export const listLinks = contract({
+  ...OWNER,
+  description: "List a board's share links, newest first.",
+  method: 'GET',
+  path: '/api/boards/{board}/links',
+  input: z.strictObject({}),
+  output: z.object({ links: z.array(link) }),
+})
+
+export const revokeLink = contract({
+  ...OWNER,
+  description: 'Revoke a share link. Those who came by it are put off the board at once.',
+  method: 'DELETE',
+  path: '/api/boards/{board}/links/{id}',
+  ...revocation,
+})
+
+export const createToken = contract({
+  ...OWNER,
+  description: 'Make a token for an agent or a script. It is shown only in this reply.',
+  method: 'POST',
+  path: '/api/tokens',
+  input: z.strictObject({
+    name: actorName.describe('What its edits are signed with'),
+    role: grantedRole,
+    board: line(LIMITS.titleLength).optional().describe('An id or an exact title. By default, every board'),
+    expiresIn,
+  }),
+  output: token.extend({ token: z.string() }),
+})
+
+export const listTokens = contract({
+  ...OWNER,
+  description: 'List the tokens and the apps connected by OAuth, newest first.',
+  method: 'GET',
+  path: '/api/tokens',
+  input: z.strictObject({}),
+  output: z.object({ tokens: z.array(token) }),
+})
+
+export const revokeToken = contract({
+  ...OWNER,
+  description: 'Revoke a token, or disconnect an app. It stops working at once.',
+  method: 'DELETE',
+  path: '/api/tokens/{id}',
+  ...revocation,
+})

@@ -1,1 +1,0 @@
-export { startServer } from '../cli/server/launch.ts'

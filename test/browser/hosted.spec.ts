@@ -1,0 +1,175 @@
+import { createHash } from 'node:crypto'
+import { once } from 'node:events'
+import type { Page } from '@playwright/test'
+import { WebSocket } from 'ws'
+import { createClient } from '../../protocol/client.ts'
+import { expect, test as base } from './support/fixtures.ts'
+import { SECRET } from './support/hosted.ts'
+
+async function signIn(page: Page, secret = SECRET) {
+  await page.getByLabel('Your name').fill('Olive')
+  await page.getByLabel("Owner's secret").fill(secret)
+  await page.getByRole('button', { name: 'Sign in' }).click()
+}
+
+const test = base.extend<{ owner: Page }>({
+  baseURL: ({ browserName: _ }, use) => use(process.env.DRAWROOM_HOSTED_URL),
+  /** The owner, on a new board. */
+  async owner({ person }, use) {
+    const page = await person()
+    await page.goto('/')
+    await signIn(page)
+    await page.getByRole('button', { name: 'New board' }).click()
+    await page.waitForFunction(() => window.editor)
+    await use(page)
+  },
+})
+
+const boardOf = (page: Page) => new URL(page.url()).pathname.slice('/b/'.length)
+const shapeCount = (page: Page) => page.evaluate(() => window.editor!.getCurrentPageShapes().length)
+const addShape = (page: Page) => page.evaluate(() => void window.editor!.createShape({ type: 'geo' }))
+
+async function share(owner: Page, role: string) {
+  await owner.getByRole('button', { name: 'Share' }).click()
+  await owner.getByLabel('Role').selectOption(role)
+  await owner.getByRole('button', { name: 'Create link' }).click()
+  return owner.getByRole('dialog').locator('code').innerText()
+}
+
+test('a stranger is asked to sign in, is told of a wrong secret, and can sign out again', async ({
+  person,
+}) => {
+  const page = await person()
+  await page.goto('/')
+  await signIn(page, 'wrong')
+  await expect(page.getByRole('alert')).toContainText('OWNER_SECRET')
+  await signIn(page)
+  await page.getByRole('button', { name: 'Sign out' }).click()
+  await expect(page.getByRole('heading', { name: 'Sign in to Drawroom' })).toBeVisible()
+})
+
+test('a guest comes by a link, gives a name, edits, and is put off when it is revoked', async ({
+  owner,
+  person,
+}) => {
+  const link = await share(owner, 'Can edit')
+  const guest = await person()
+  await guest.goto(link)
+  await guest.getByLabel('Your name').fill('Gil')
+  expect(guest.url()).toBe(owner.url())
+  const rejoined = guest.waitForEvent('websocket')
+  await guest.keyboard.press('Enter')
+  await rejoined
+  await addShape(guest)
+  await expect
+    .poll(async () => (await (await owner.request.get(`/api/boards/${boardOf(owner)}/shapes`)).json()).shapes)
+    .toMatchObject([{ by: 'Gil' }])
+
+  await owner.getByRole('button', { name: 'Revoke' }).click()
+  await expect(guest.getByRole('heading', { name: 'Your access has ended' })).toBeVisible()
+  await guest.goto(link)
+  await expect(guest.getByRole('heading', { name: 'This link does not work' })).toBeVisible()
+})
+
+test('a viewer sees edits live and has nothing to edit with', async ({ owner, person }) => {
+  const viewer = await person()
+  await viewer.goto(await share(owner, 'Can view'))
+  await expect(viewer.getByText('View only')).toBeVisible()
+  await addShape(owner)
+  await expect.poll(() => shapeCount(viewer)).toBe(1)
+  expect(await viewer.evaluate(() => window.editor!.getIsReadonly())).toBe(true)
+  await viewer.getByRole('link', { name: 'All boards' }).click()
+  await expect(viewer.getByRole('listitem')).toHaveCount(1)
+  await expect(viewer.getByRole('button', { name: /New board|Delete|Create token/ })).toHaveCount(0)
+})
+
+test('a token made on the page works until it is revoked there', async ({ owner, baseURL }) => {
+  const board = boardOf(owner)
+  await owner.goto('/')
+  await owner.getByLabel('Name on its edits').fill('Nightly <job>')
+  await owner.getByRole('combobox', { name: 'Board' }).selectOption(board)
+  await owner.getByRole('button', { name: 'Create token' }).click()
+  const token = await owner.getByText(/^drawroom_/).innerText()
+  const script = createClient(baseURL!, { authorization: `Bearer ${token}` })
+  expect((await script('listBoards', {})).boards).toMatchObject([{ id: board }])
+  const revoke = owner.getByRole('button', { name: 'Revoke: Nightly <job>' })
+  await revoke.click()
+  await expect(revoke).toHaveCount(0)
+  await expect(script('listBoards', {})).rejects.toThrow('revoked')
+})
+
+test('the consent page signs the owner in, and gives the app the board and role picked', async ({
+  owner,
+  person,
+  request,
+  baseURL,
+}) => {
+  const redirect_uri = `${baseURL}/health`
+  const registration = {
+    client_name: '<i>Chat</i>',
+    redirect_uris: [redirect_uri],
+    token_endpoint_auth_method: 'none',
+  }
+  const { client_id } = await (await request.post('/oauth/register', { data: registration })).json()
+  const code_verifier = 'v'.repeat(43)
+  const code_challenge = createHash('sha256').update(code_verifier).digest('base64url')
+  const query = {
+    client_id,
+    redirect_uri,
+    code_challenge,
+    code_challenge_method: 'S256',
+    response_type: 'code',
+  }
+
+  const page = await person()
+  await page.goto(`/authorize?${new URLSearchParams(query)}`)
+  await signIn(page)
+  await expect(page.getByRole('heading')).toHaveText('Connect “<i>Chat</i>”?')
+  await page.getByRole('combobox', { name: 'Board' }).selectOption(boardOf(owner))
+  await page.getByLabel('Role').selectOption('Can view')
+  await page.getByRole('button', { name: 'Allow' }).click()
+  await page.waitForURL(/code=/)
+
+  const code = new URL(page.url()).searchParams.get('code')!
+  const form = { grant_type: 'authorization_code', client_id, redirect_uri, code, code_verifier }
+  expect(await (await request.post('/oauth/token', { form })).json()).toHaveProperty('access_token')
+  expect((await (await owner.request.get('/api/tokens')).json()).tokens).toContainEqual(
+    expect.objectContaining({ name: '<i>Chat</i>', role: 'viewer', board: boardOf(owner) }),
+  )
+})
+
+for (const [licenseKey, heading] of [
+  [undefined, 'This server needs a tldraw licence key'],
+  ['not-a-key', "tldraw has not accepted this server's key"],
+]) {
+  test(`over HTTPS with the key ${licenseKey}, the page says what to set`, async ({
+    owner,
+    browser,
+    baseURL,
+  }) => {
+    // The browser is shown the test's server at a public address, and reaches nothing else.
+    const PUBLIC = 'https://drawroom.invalid'
+    const cookie = (await owner.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ')
+    const page = await browser.newPage()
+    await page.route('**', async (route) => {
+      const { origin, pathname, search } = new URL(route.request().url())
+      if (origin !== PUBLIC) return route.abort()
+      if (pathname === '/api/config') return route.fulfill({ json: { mode: 'hosted', licenseKey } })
+      const response = await route.fetch({ url: baseURL + pathname + search, headers: { cookie } })
+      return route.fulfill({ response })
+    })
+    await page.routeWebSocket(/./, (socket) => {
+      const server = new WebSocket(socket.url().replace('wss://drawroom.invalid', baseURL!), {
+        headers: { cookie },
+      })
+      const opened = once(server, 'open')
+      socket.onMessage((message) => void opened.then(() => server.send(message)))
+      server.on('message', (message) => socket.send(String(message)))
+      page.on('close', () => server.terminate())
+    })
+    await page.goto(`${PUBLIC}/b/${boardOf(owner)}`)
+    await expect(page.getByRole('heading', { name: heading })).toBeVisible()
+    await expect(page.getByText('TLDRAW_LICENSE_KEY')).toBeVisible()
+    await page.unrouteAll({ behavior: 'ignoreErrors' })
+  })
+}

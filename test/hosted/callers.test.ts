@@ -1,0 +1,163 @@
+import { describe, expect, test } from 'vitest'
+import { pathOf } from '../../protocol/client.ts'
+import { hasBody, takesBoard } from '../../protocol/contract.ts'
+import { OPERATION_NAMES, OPERATIONS } from '../../protocol/operations.ts'
+import { json } from '../support/http.ts'
+import { pngOf } from '../support/images.ts'
+import { connect } from '../support/mcp.ts'
+import { openSocket, openTab } from '../support/tab.ts'
+import { guestOn, owner, ownersBoard, send, server, tokenFor } from './support.ts'
+
+const ANYWHERE = ['listBoards', 'help']
+const READS = ['getBoard', 'scene', 'shapes', 'changes', 'look', 'export', 'download', 'sync']
+const WRITES = ['renameBoard', 'draw', 'import', 'exec', 'upload']
+const MAKES = ['createBoard', 'duplicateBoard']
+const OWNERS = [
+  'createLink',
+  'listLinks',
+  'revokeLink',
+  'createToken',
+  'listTokens',
+  'revokeToken',
+  'deleteBoard',
+]
+
+const VIEWER = [...ANYWHERE, ...READS]
+const EDITOR = [...VIEWER, ...WRITES]
+const ALL = [...EDITOR, ...MAKES, ...OWNERS]
+
+const elsewhere = await ownersBoard()
+const token = (terms) => async (board) => (await tokenFor(terms(board))).headers
+const guest = (role, on?) => async (board) => (await guestOn(on ?? board, { role })).headers
+
+/** What each may do on a board that the owner has drawn on. Of the rest, `hidden` says that it is not even found. */
+const CALLERS = {
+  'the owner': { as: async () => owner, may: ALL },
+  'a guest who edits': { as: guest('editor'), may: EDITOR },
+  'a guest who views': { as: guest('viewer'), may: VIEWER },
+  "another board's guest": { as: guest('editor', elsewhere), may: ANYWHERE, hidden: true },
+  'a guest who views this board and edits another': {
+    as: async (board) =>
+      (await guestOn(board, { role: 'viewer' }, await guest('editor', elsewhere)(board))).headers,
+    may: VIEWER,
+  },
+  "an editor's token": { as: token(() => ({ role: 'editor' })), may: [...EDITOR, ...MAKES] },
+  "a viewer's token": { as: token(() => ({ role: 'viewer' })), may: VIEWER },
+  "this board's editor token": { as: token(({ id }) => ({ role: 'editor', board: id })), may: EDITOR },
+  "this board's viewer token": { as: token(({ id }) => ({ role: 'viewer', board: id })), may: VIEWER },
+  "another board's token": {
+    as: token(() => ({ role: 'editor', board: elsewhere.id })),
+    may: ANYWHERE,
+    hidden: true,
+  },
+  'a token that was used and then revoked': {
+    async as(board) {
+      const { id, headers } = await tokenFor({ role: 'editor' })
+      await board.as(headers).scene()
+      await json(send('DELETE', `/api/tokens/${id}`, undefined, owner))
+      return headers
+    },
+  },
+  'a wrong token': { as: async () => ({ authorization: 'Bearer drawroom_0000' }) },
+  "a wrong token beside the owner's cookie": {
+    as: async () => ({ ...owner, authorization: 'Bearer x:y:z' }),
+  },
+  "local mode's agent": { as: async () => ({ 'x-agent-name': 'Ada' }) },
+  "local mode's cookie": {
+    as: async () => ({
+      cookie: `${owner.cookie.split('=')[0]}=${encodeURIComponent(`id=${crypto.randomUUID()}&name=Pat`)}`,
+    }),
+  },
+  nobody: { as: async () => ({}) },
+}
+
+async function setting() {
+  const board = await ownersBoard()
+  const { src } = await json(board.request('POST', '/uploads', pngOf(3, 3)))
+  const inputs = {
+    renameBoard: { title: 'Renamed' },
+    draw: { shapes: [{ id: 'b', x: 400, y: 0 }] },
+    import: { name: 'flow.mmd', content: 'flowchart LR\n p' },
+    exec: { code: "editor.createShape({ type: 'geo', y: 900 })" },
+    createLink: { role: 'viewer' },
+    revokeLink: { id: (await guestOn(board, { role: 'viewer' })).id },
+    createToken: { name: 'Minted', role: 'editor' },
+    revokeToken: { id: (await tokenFor({ role: 'viewer' })).id },
+  }
+  const inputOf = (name) => ({ ...inputs[name], ...(takesBoard(OPERATIONS[name]) && { board: board.id }) })
+  return { board, src, inputOf }
+}
+
+/** The board's deletion comes last. */
+const IN_ORDER = OPERATION_NAMES.toSorted((a, b) => Number(a === 'deleteBoard') - Number(b === 'deleteBoard'))
+
+test('every contract is in the table', () => {
+  expect([...OPERATION_NAMES, 'upload', 'download', 'sync'].toSorted()).toEqual(ALL.toSorted())
+})
+
+describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden }) => {
+  const expected = (names) =>
+    Object.fromEntries(
+      names.map((name) => {
+        const isOnBoard = !OPERATIONS[name] || takesBoard(OPERATIONS[name])
+        return [name, !may ? 401 : may.includes(name) ? 200 : hidden && isOnBoard ? 404 : 403]
+      }),
+    )
+
+  test('may do just its part over REST', async () => {
+    const { board, src, inputOf } = await setting()
+    const headers = await as(board)
+    const clock = await board.clock()
+    const statuses = {
+      upload: (await board.as(headers).request('POST', '/uploads', pngOf(4, 4))).status,
+      download: (await send('GET', src, undefined, headers)).status,
+      sync: await openSocket(board, headers).then(
+        () => 200,
+        ({ message }) => Number(/\d{3}/.exec(message)![0]),
+      ),
+    }
+    for (const name of IN_ORDER) {
+      const contract = OPERATIONS[name]
+      const { board: _board, ...body } = inputOf(name)
+      const response = await send(
+        contract.method,
+        pathOf(name, inputOf(name)),
+        hasBody(contract) ? body : undefined,
+        headers,
+      )
+      statuses[name] = response.status
+      if (response.ok && !contract.produces) contract.output.parse(await response.json())
+    }
+    expect(statuses).toEqual(expected(ALL))
+    const after = await (await board.read('getBoard')).json()
+    expect(after.clock === clock && after.title === board.title).toBe(!may?.includes('draw'))
+  })
+
+  test('may do the same over MCP', async () => {
+    const { board, inputOf } = await setting()
+    const headers = await as(board)
+    expect((await send('POST', '/mcp', {}, headers)).status === 401).toBe(!may)
+    if (!may) return
+    const { call } = await connect(undefined, undefined, { origin: server.origin, headers })
+    const statuses = {}
+    for (const operation of IN_ORDER) {
+      const { isError, text } = await call('call', { operation, input: inputOf(operation) })
+      statuses[operation] = isError ? { forbidden: 403, not_found: 404 }[/\((\w+)\)/.exec(text)![1]] : 200
+    }
+    expect(statuses).toEqual(expected(OPERATION_NAMES))
+  })
+})
+
+test("a viewer's push is not stored, and an editor's is, under their name", async () => {
+  const board = await ownersBoard()
+  for (const [role, x] of [
+    ['viewer', 0],
+    ['editor', 70],
+  ] as const) {
+    const { headers } = await guestOn(board, { role })
+    await json(send('POST', '/api/session', { name: role }, headers))
+    const tab = await openTab(board, { headers })
+    await tab.push([{ ...tab.records()['shape:a'], x: 70 }])
+    expect((await board.shapes()).a).toMatchObject({ x, by: x ? 'editor' : 'Owner' })
+  }
+})

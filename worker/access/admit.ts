@@ -1,0 +1,50 @@
+import { workspaceOf } from '../../durable-objects/env.ts'
+import { type Actor, hasRole, ROLES } from '../../protocol/actor.ts'
+import type { Contract } from '../../protocol/contract.ts'
+import { Problem, unwrap } from '../../protocol/problem.ts'
+import type { Site } from './identify.ts'
+
+export interface Admission {
+  actor: Actor
+  /** The board's id or its exact title; empty if the call names none. */
+  board: string
+  /** The only boards that the caller may know of. Missing if they may open all. */
+  scope?: string[]
+}
+
+type Needs = Pick<Contract, 'role' | 'personOnly' | 'allBoards'>
+
+/** Decides in which role the caller acts, and refuses if that is not enough for `what`. */
+export async function admit(
+  { env, identity }: Site,
+  what: string,
+  needs: Needs,
+  reference = '',
+): Promise<Admission> {
+  const { passes, ...who } = identity
+  const scope = passes.every((pass) => pass.board)
+    ? [...new Set(passes.map((pass) => pass.board!))]
+    : undefined
+  const board =
+    scope && reference && !scope.includes(reference)
+      ? unwrap(await workspaceOf(env).find(reference, scope))
+      : reference
+  const [best] = passes
+    .filter((pass) => !pass.board || !board || pass.board === board)
+    .toSorted((a, b) => ROLES.indexOf(b.role) - ROLES.indexOf(a.role))
+  const actor: Actor = { ...who, role: best!.role, grant: best!.grant }
+
+  if (needs.personOnly && actor.kind !== 'person')
+    throw new Problem('forbidden', `Only a person may call ${what}; an agent cannot.`)
+  if (!hasRole(actor, needs.role))
+    throw new Problem(
+      'forbidden',
+      `${what} needs the role ${needs.role}, and yours is ${actor.role}. Ask the server's owner.`,
+    )
+  if (needs.allBoards && scope)
+    throw new Problem(
+      'forbidden',
+      `${what} needs access to all boards, and yours is limited. Ask the server's owner.`,
+    )
+  return { actor, board, scope }
+}

@@ -1,0 +1,80 @@
+import type { Context } from 'hono'
+import { workspaceOf } from '../../durable-objects/env.ts'
+import { isBoardId } from '../../protocol/board-id.ts'
+import { accessEnded, type Identity } from '../../protocol/identity.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { type App, type Env, isHosted } from '../env.ts'
+import { readCookie } from './cookie.ts'
+import { identifyLocally } from './local.ts'
+import { tokenBehind } from './oauth-server.ts'
+import { originOf } from './origin.ts'
+import { keyedHashOf, hashOf, TOKEN_PREFIX } from './secrets.ts'
+
+/** Where a call came in, and from whom. */
+export interface Site {
+  env: Env
+  identity: Identity
+  origin: string
+}
+
+/** What a request is for, as far as it is known before it is read. */
+export interface Purpose {
+  operation?: unknown
+  board?: unknown
+}
+
+/**
+ * The frequent operations that do nothing before they reach their board. A board refuses a grant that has
+ * ended, so for these the worker may go by what it remembers of a token, and leave the workspace out.
+ */
+const CHECKED_BY_BOARD = new Set<unknown>(['draw', 'scene', 'shapes', 'changes'])
+const MOST_REMEMBERED = 1000
+
+/** By token. Whom a token stands for never changes. */
+const remembered = new Map<string, Identity>()
+
+/** The one way that a route learns who calls. In hosted mode it throws unless they have a cookie or a token. */
+export async function siteOf(c: Context<App>, purpose: Purpose = {}): Promise<Site> {
+  const { env } = c
+  const identity = isHosted(env) ? await identify(c, purpose) : identifyLocally(c)
+  return { env, identity, origin: originOf(c) }
+}
+
+/** Changing OWNER_SECRET changes it, which signs every browser out. */
+export const sessionHashOf = (env: Env, cookie: string): Promise<string> =>
+  keyedHashOf(env, 'session', cookie)
+
+async function identify(c: Context<App>, purpose: Purpose): Promise<Identity> {
+  const bearer = /^bearer (.*)/i.exec(c.req.header('authorization') ?? '')?.[1]?.trim()
+  if (bearer !== undefined) {
+    const token = bearer.startsWith(TOKEN_PREFIX) ? bearer : await tokenBehind(c, bearer)
+    const agent = token && (await identifyToken(c.env, token, purpose))
+    if (!agent) throw accessEnded('agent')
+    return agent
+  }
+  const cookie = readCookie(c)
+  if (!cookie) throw notSignedIn()
+  const person = await workspaceOf(c.env).access.identify('session', await sessionHashOf(c.env, cookie))
+  if (!person) throw accessEnded('person')
+  return person
+}
+
+export const notSignedIn = (): Problem =>
+  new Problem(
+    'unauthorized',
+    'Sign in or open a share link. An agent or a script sends "Authorization: Bearer TOKEN", with a token from the owner.',
+  )
+
+async function identifyToken(
+  env: Env,
+  token: string,
+  { operation, board }: Purpose,
+): Promise<Identity | undefined> {
+  const known = remembered.get(token)
+  if (known && CHECKED_BY_BOARD.has(operation) && typeof board === 'string' && isBoardId(board)) return known
+  const identity = await workspaceOf(env).access.identify('token', await hashOf(token))
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear()
+  if (identity) remembered.set(token, identity)
+  else remembered.delete(token)
+  return identity
+}

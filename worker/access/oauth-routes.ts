@@ -1,0 +1,89 @@
+import {
+  AuthorizationError,
+  authorizationErrorRedirect,
+  type AuthRequest,
+  type OAuthHelpers,
+} from '@cloudflare/workers-oauth-provider'
+import { type Context, Hono } from 'hono'
+import { cors } from 'hono/cors'
+import { CONSENT_PATH, consentAnswer, type ConsentRequest } from '../../protocol/consent.ts'
+import { OPERATIONS } from '../../protocol/operations.ts'
+import { validate } from '../../protocol/parse.ts'
+import { Problem } from '../../protocol/problem.ts'
+import type { App } from '../env.ts'
+import { bodyLimitOf, jsonBodyOf } from '../read-input.ts'
+import { runOperation } from '../run-operation.ts'
+import { admit } from './admit.ts'
+import { type Site, siteOf } from './identify.ts'
+import { type Connection, issuerOf, oauthServerOf, providerEnvOf, resourceOf } from './oauth-server.ts'
+import { originOf } from './origin.ts'
+import { limitAnonymousCalls } from './rate-limits.ts'
+
+const BODY_BYTES = 64 * 1024
+
+/** The provider goes by the request's own origin, which behind a tunnel is not the public one. */
+function provide(c: Context<App>): Promise<Response> {
+  const { pathname, search } = new URL(c.req.url)
+  const request = new Request(originOf(c) + pathname + search, c.req.raw)
+  return oauthServerOf(c).fetch(request, providerEnvOf(c), c.executionCtx as ExecutionContext)
+}
+
+/** Discovery, registration and tokens. They use no cookie, so any site's page may call them. */
+export const oauthRoutes = new Hono<App>()
+  .on(
+    ['GET', 'OPTIONS'],
+    ['/.well-known/oauth-protected-resource', '/.well-known/oauth-protected-resource/mcp'],
+    cors(),
+    (c) => {
+      const origin = issuerOf(c)
+      return c.json({
+        resource: resourceOf(origin),
+        resource_name: 'Drawroom',
+        authorization_servers: [origin],
+        bearer_methods_supported: ['header'],
+      })
+    },
+  )
+  .all('/.well-known/oauth-authorization-server', provide)
+  .all('/oauth/*', limitAnonymousCalls, bodyLimitOf(BODY_BYTES), provide)
+
+/** What an app asks for, which only the owner may see or answer. */
+async function askedOf(c: Context<App>): Promise<{ site: Site; oauth: OAuthHelpers; request: AuthRequest }> {
+  const oauth = oauthServerOf(c).getOAuthApi(providerEnvOf(c))
+  const site = await siteOf(c)
+  await admit(site, 'Connecting an app', OPERATIONS.createToken)
+  const refusal = (cause: string): Problem =>
+    new Problem('bad_input', `The app's request is not valid: ${cause} Start connecting again from the app.`)
+  try {
+    const request = await oauth.parseAuthRequest(
+      new Request(`${site.origin}/authorize${new URL(c.req.url).search}`),
+    )
+    if (!request.codeChallenge) throw refusal('it has no PKCE challenge.')
+    return { site, oauth, request }
+  } catch (error) {
+    // Anyone may register an app, so an error is shown here and not sent on to an address of theirs.
+    throw error instanceof AuthorizationError ? refusal(error.description.replace(/\.?$/, '.')) : error
+  }
+}
+
+/** Behind the consent page. */
+export const consentRoutes = new Hono<App>()
+  .get(CONSENT_PATH, async (c) => {
+    const { oauth, request } = await askedOf(c)
+    const { clientName: name, redirectHost, redirectIsLoopback } = await oauth.describeConsent(request)
+    return c.json({ name, redirectHost, redirectIsLoopback } satisfies ConsentRequest)
+  })
+  .post(CONSENT_PATH, async (c) => {
+    const { site, oauth, request } = await askedOf(c)
+    const { allow } = validate(consentAnswer, await jsonBodyOf(c))
+    if (!allow) return c.json({ redirect: authorizationErrorRedirect(request, 'access_denied') })
+    const { id, token } = (await runOperation(site, 'createToken', allow)).output
+    const { redirectTo } = await oauth.completeAuthorization({
+      request,
+      userId: id,
+      metadata: {},
+      scope: request.scope,
+      props: { token } satisfies Connection,
+    })
+    return c.json({ redirect: redirectTo })
+  })

@@ -1,0 +1,50 @@
+import type { Context } from 'hono'
+import { createMiddleware } from 'hono/factory'
+import { Problem } from '../../protocol/problem.ts'
+import { type App, isHosted } from '../env.ts'
+
+const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1])(:\d+)?$/i
+
+export const isLoopback = (host: string): boolean => LOOPBACK.test(host)
+
+/** The origin that callers use. A tunnel takes HTTPS from them and speaks HTTP to the server. */
+export function originOf({ req, env }: Context<App>): string {
+  const { origin, host } = new URL(req.url)
+  return isHosted(env) && req.header('x-forwarded-proto') === 'https' ? `https://${host}` : origin
+}
+
+/** Local mode has no sign-in, so no web page may reach it. One that has pointed its own name at loopback shows in Host. */
+export const requireMode = createMiddleware<App>(({ env, req }, next) => {
+  if (isHosted(env)) return next()
+  if (env.LOCAL_MODE !== 'true')
+    throw new Problem(
+      'not_configured',
+      'No mode is set. To host this server, set OWNER_SECRET (`npx wrangler secret put OWNER_SECRET`). ' +
+        'On your own machine, run it with `npm start`.',
+    )
+  const { host } = new URL(req.url)
+  if (!isLoopback(host) || !isLoopback(req.header('host') ?? host))
+    throw new Problem(
+      'bad_origin',
+      'This server answers only at localhost or 127.0.0.1. To share it through a tunnel, set OWNER_SECRET.',
+    )
+  return next()
+})
+
+/**
+ * Refuses what a page on another site sends. Hono's `csrf` looks only at form posts; here a socket, and
+ * in local mode any read, would also carry a person's access. A token is not one that a browser adds by itself.
+ */
+export const sameSiteOnly = createMiddleware<App>((c, next) => {
+  const { req } = c
+  if (isHosted(c.env) && /^bearer /i.test(req.header('authorization') ?? '')) return next()
+  const origin = req.header('origin')
+  // Following a link to a board is how people arrive.
+  const isLink = req.method === 'GET' && req.header('sec-fetch-dest') === 'document'
+  if (
+    (origin !== undefined && origin !== originOf(c)) ||
+    (req.header('sec-fetch-site')?.endsWith('-site') && !isLink)
+  )
+    throw new Problem('bad_origin', 'Pages from other sites may not call this server.')
+  return next()
+})
