@@ -28,3 +28,8 @@ declare module 'generated/editor-api.json' {
 declare module 'tldraw-primitives/*' {
   export { Box, Mat, Vec } from 'tldraw'
 }
+
+declare module '*.md' {
+  const text: string
+  export default text
+}

@@ -35,6 +35,7 @@ const TARGETS: Record<string, Target> = {
       'canvas',
       'durable-objects',
       'migrations',
+      'skills',
       'worker',
     ],
     build: async (folder) => (await import('./bundle.ts')).bundleWorker('worker', folder),

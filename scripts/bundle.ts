@@ -58,7 +58,7 @@ export async function bundleWorker(name: 'worker' | 'studio', folder: string): P
     conditions: ['workerd', 'worker', 'browser'],
     external: ['cloudflare:*', 'node:*'],
     alias: { generated: fromRoot('dist/generated') },
-    loader: { '.sql': 'text', '.txt': 'text' },
+    loader: { '.sql': 'text', '.txt': 'text', '.md': 'text' },
     define: { 'process.env.NODE_ENV': '"production"' },
     // Names are kept, so that a logged error says where it came from.
     minifyWhitespace: true,

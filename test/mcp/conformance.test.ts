@@ -8,12 +8,14 @@ import { origin } from '../support/server.ts'
 
 /**
  * The official suite's scenarios that apply to a stateless server of tools, each with the checks that cannot.
- * The others need prompts, resources, logging, completion, tasks, sessions, or the suite's own test tools.
+ * The others need prompts, logging, completion, tasks, sessions, or the suite's own test tools and resources.
  */
 const SCENARIOS: Record<string, string[]> = {
   'server-initialize': [],
   ping: [],
   'tools-list': [],
+  'resources-list': [],
+  'sep-2164-resource-not-found': [],
   'dns-rebinding-protection': [],
   'http-header-validation': [],
   'input-required-result-unsupported-methods': [],
@@ -24,12 +26,8 @@ const SCENARIOS: Record<string, string[]> = {
     'sep-2575-http-server-no-independent-requests-on-stream',
     'sep-2575-server-no-log-without-loglevel',
   ],
-  // These list prompts and resources, whether or not a server declares them.
-  caching: [
-    'sep-2549-prompts-list-caching-hints',
-    'sep-2549-resources-list-caching-hints',
-    'sep-2549-resources-templates-list-caching-hints',
-  ],
+  // This lists prompts, whether or not a server declares them.
+  caching: ['sep-2549-prompts-list-caching-hints'],
 }
 
 const results = mkdtempSync(join(tmpdir(), 'drawroom-conformance-'))

@@ -8,6 +8,7 @@ import { type Site, siteOf } from '../access/identify.ts'
 import type { App } from '../env.ts'
 import { problemOf } from '../errors.ts'
 import { textReply } from './replies.ts'
+import { serveResources } from './resources.ts'
 import { TOOL_DEFINITIONS, TOOLS } from './tools.ts'
 
 const INSTRUCTIONS =
@@ -26,8 +27,9 @@ const toolCall = z.object({
 function serverFor(site: Site): Server {
   const server = new Server(
     { name: 'drawroom', version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
   )
+  serveResources(server)
   server.setRequestHandler('tools/list', () => ({ tools: TOOL_DEFINITIONS }))
   server.setRequestHandler('tools/call', async ({ params }) => {
     const tool = TOOLS.get(params.name)

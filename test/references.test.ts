@@ -1,0 +1,49 @@
+import { execFile } from 'node:child_process'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { format, resolveConfig } from 'prettier'
+import { expect, onTestFinished, test } from 'vitest'
+import { OPERATION_NAMES } from '../protocol/operations.ts'
+import { fromRoot } from '../scripts/paths.ts'
+import { mcpReference } from '../scripts/references/mcp.ts'
+import { restReference } from '../scripts/references/rest.ts'
+import { guestOn, ownersBoard, SECRET, server, tokenFor } from './hosted/support.ts'
+import { connect } from './support/mcp.ts'
+
+const read = (page: string) => readFileSync(fromRoot(page), 'utf8')
+
+test.each([
+  ['docs/rest.md', async () => restReference()],
+  ['docs/mcp.md', async () => mcpReference((await (await connect()).client.listTools()).tools)],
+])('%s is what the contracts give', async (page, generate) => {
+  const [written] = /^.*generated from the contracts.*?-->/s.exec(read(page))!
+  const options = { ...(await resolveConfig(fromRoot(page))), parser: 'markdown' }
+  await expect(await format(`${written}\n\n${await generate()}`, options)).toMatchFileSnapshot(fromRoot(page))
+})
+
+test('every curl example in the REST reference succeeds', async () => {
+  const cwd = mkdtempSync(join(tmpdir(), 'drawroom-curl-'))
+  onTestFinished(() => rmSync(cwd, { recursive: true }))
+  const board = await ownersBoard()
+  const env = {
+    PATH: process.env.PATH,
+    URL: server.origin,
+    OWNER_SECRET: SECRET,
+    BOARD: board.id,
+    LINK_ID: (await guestOn(board, { role: 'viewer' })).id,
+    TOKEN_ID: (await tokenFor({ role: 'viewer' })).id,
+  }
+  const examples = [...read('docs/rest.md').matchAll(/```sh\n(curl .*?)\n```/gs)].map(
+    ([, command]) => command,
+  )
+  expect(examples).toHaveLength(OPERATION_NAMES.length + 1)
+  for (const example of examples) {
+    const { stdout } = await promisify(execFile)('sh', ['-c', `${example} -s -w '\\n%{http_code}'`], {
+      cwd,
+      env,
+    })
+    expect(stdout, example).toMatch(/\n200$/)
+  }
+})
