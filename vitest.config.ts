@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config'
-import { WRANGLER_ENV } from './cli/server/launch.ts'
+import { WRANGLER_ENV } from './scripts/wrangler-env.ts'
 
 export default defineConfig({
   test: {

@@ -7,13 +7,18 @@ import { fromRoot, ROOT } from './paths.ts'
 
 /** Bundles the command and the typed client. Node does not run TypeScript from inside node_modules. */
 export async function bundleCommand(folder: string): Promise<void> {
-  const options: BuildOptions = { bundle: true, platform: 'node', target: 'node22', logLevel: 'error' }
+  const options: BuildOptions = {
+    bundle: true,
+    format: 'esm',
+    outdir: folder,
+    platform: 'node',
+    target: 'node22',
+    logLevel: 'error',
+  }
   await Promise.all([
     build({
       ...options,
       entryPoints: [fromRoot('cli/bin.ts')],
-      outdir: folder,
-      format: 'esm',
       // A command then loads only the libraries that it uses.
       splitting: true,
       // It runs a script from its own folder.
@@ -21,15 +26,8 @@ export async function bundleCommand(folder: string): Promise<void> {
     }),
     build({
       ...options,
-      entryPoints: [fromRoot('cli/client.ts')],
-      outdir: folder,
-      format: 'esm',
+      entryPoints: { client: fromRoot('cli/client.ts'), runtime: fromRoot('cli/server/runtime.ts') },
       external: Object.keys(manifest.dependencies),
-    }),
-    build({
-      ...options,
-      entryPoints: [fromRoot('cli/server/tether.ts')],
-      outfile: join(folder, 'tether.cjs'),
     }),
     promisify(execFile)(process.execPath, [
       fromRoot('node_modules/typescript/bin/tsc'),

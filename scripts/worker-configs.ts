@@ -1,18 +1,22 @@
 import { writeFileSync } from 'node:fs'
-import { join, posix } from 'node:path'
-import { experimental_readRawConfig } from 'wrangler'
-import type { WorkerConfig } from '../cli/server/configs.ts'
-import { fromRoot } from './paths.ts'
+import { join, relative } from 'node:path'
+import { unstable_getMiniflareWorkerOptions, unstable_readConfig } from 'wrangler'
+import type { WorkerConfig } from '../cli/server/runtime.ts'
+import { fromRoot, ROOT } from './paths.ts'
 
-/** Both wrangler.toml files as JSON, the public Worker's first, for the launcher to fill in. */
+/** Both wrangler.toml files as Miniflare's options, the public Worker's first, so that a start need not load wrangler. */
 export async function writeWorkerConfigs(folder: string): Promise<void> {
-  const configs = ['.', 'studio'].map((home): WorkerConfig => {
-    const config = experimental_readRawConfig({ config: fromRoot(home, 'wrangler.toml') })
-      .rawConfig as WorkerConfig
+  const configs = ['wrangler.toml', 'studio/wrangler.toml'].map((file): WorkerConfig => {
+    const config = unstable_readConfig({ config: fromRoot(file) })
+    const { workerOptions, main } = unstable_getMiniflareWorkerOptions(config)
+    const { rootPath: _, modulesRules: _rules, assets, ...options } = workerOptions as WorkerConfig['options']
     return {
-      ...config,
-      main: posix.join(home, config.main),
-      assets: { ...config.assets, directory: posix.join(home, config.assets.directory) },
+      main: relative(ROOT, main!),
+      options: {
+        ...options,
+        name: config.name,
+        assets: assets && { ...assets, directory: relative(ROOT, assets.directory) },
+      },
     }
   })
   writeFileSync(join(folder, 'workers.json'), JSON.stringify(configs))
