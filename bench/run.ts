@@ -6,6 +6,7 @@ import { startServer } from '../cli/server/launch.ts'
 import { largerJobs, oneShapeDraws } from './draws.ts'
 import { layouts } from './layouts.ts'
 import { pictures } from './pictures.ts'
+import { starts } from './start.ts'
 
 const data = mkdtempSync(join(tmpdir(), 'drawroom-bench-'))
 const server = await startServer({ port: 0, data })
@@ -22,3 +23,4 @@ try {
   rmSync(data, { recursive: true, force: true })
 }
 await layouts()
+await starts()

@@ -32,7 +32,7 @@ export async function signIn(origin: string, name: string, secret?: string): Pro
 
 export const adviceFor = (credentials: Credentials): string =>
   credentials.authorization
-    ? "Check --token or DRAWROOM_TOKEN, or ask the server's owner for a new token."
+    ? 'The token comes from --token or DRAWROOM_TOKEN.'
     : 'Give a token with --token or DRAWROOM_TOKEN, or set OWNER_SECRET to sign in as the owner.'
 
 /** Adds what a user of the command can do about a failed request. */

@@ -5,6 +5,12 @@ import { OPERATIONS, type OperationName } from '../protocol/operations.ts'
 const fieldsOf = (name: OperationName): [string, JsonSchema][] =>
   Object.entries(jsonSchemaOf(OPERATIONS[name].input).properties ?? {})
 
+/** The contracts leave these unexplained, to save a model's tokens. */
+const MEANINGS: Record<string, string> = {
+  page: "A page's name or id",
+  cursor: 'Where to go on, as an earlier reply gave it',
+}
+
 const VALUES: Record<string, string> = { boolean: '', integer: ' <n>', number: ' <n>', array: ' <id>' }
 
 /**
@@ -14,7 +20,11 @@ const VALUES: Record<string, string> = { boolean: '', integer: ' <n>', number: '
 export function optionsOf(name: OperationName, without: string[] = []): Option[] {
   return fieldsOf(name).flatMap(([field, { type = '', items, description, enum: choices }]) => {
     if (without.includes(field) || type === 'object' || items?.type === 'object') return []
-    const help = [description, choices && `One of ${choices.join(', ')}`, items && 'Repeat it for more']
+    const help = [
+      description ?? MEANINGS[field],
+      choices && `One of ${choices.join(', ')}`,
+      items && 'Repeat it for more',
+    ]
     const option = new Option(`--${field}${VALUES[type] ?? ' <text>'}`, help.filter(Boolean).join('. '))
     if (items) return option.argParser((value, earlier: string[] = []) => [...earlier, value])
     // A number in quotes would come back as a repair.

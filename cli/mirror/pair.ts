@@ -7,7 +7,7 @@ type Match = (file: BoardFile, board: string, base?: Base) => boolean
 /** From the surest. A file may have been renamed, copied, or replaced by another board's. */
 const MATCHES: Match[] = [
   ({ name, summary }, board, base) =>
-    name === base?.name && (summary?.id === board || summary?.digest === base.digest),
+    name === base?.name && (!summary || summary.id === board || summary.digest === base.digest),
   ({ summary }, board) => summary?.id === board,
   ({ summary }, _, base) => base !== undefined && summary?.digest === base.digest,
   ({ name }, _, base) => name === base?.name,

@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Mode } from '../../protocol/config.ts'
 import { connectLines } from '../../protocol/connect.ts'
 import { openInBrowser } from '../browser.ts'
 import { asAgent, clientOf, signIn } from '../caller.ts'
@@ -61,7 +62,7 @@ async function run(
 ): Promise<void> {
   const settings = settingsOf(project.root)
   const secret = settings.OWNER_SECRET
-  if (secret && secret.length < SHORTEST_SECRET)
+  if (secret && secret.trim().length < SHORTEST_SECRET)
     warn(
       `OWNER_SECRET has fewer than ${SHORTEST_SECRET} characters, so it may be guessed. \`openssl rand -hex 24\` makes a good one.`,
     )
@@ -87,7 +88,7 @@ async function run(
       (await drawDemo(clientOf(url, secret ? await signIn(url, 'Demo', secret) : asAgent('Demo'))))
     claim.announce(ready)
 
-    const facts = {
+    const facts: Facts = {
       url,
       mode: secret ? 'hosted' : 'local',
       data: project.data,
@@ -115,21 +116,23 @@ async function folderDeleted(claim: Claim): Promise<void> {
   while (claim.isHeld()) await sleep(1000, undefined, { ref: false })
 }
 
-function greeting(facts: {
+interface Facts {
   url: string
-  mode: string
+  mode: Mode
   data: string
+  /** The folder of the boards' files. */
   mirror?: string
+  /** The demo board's link. */
   demo?: string
-}): string {
-  const { url, mode, data, mirror, demo } = facts
-  const { host, line } = connectLines(url)[0]!
+}
+
+function greeting({ url, mode, data, mirror, demo }: Facts): string {
+  const { host, line } = connectLines(url, mode)[0]!
   return [
     `\nDrawroom is running at ${url}\n`,
+    ...(mode === 'hosted' ? ['It is in hosted mode: sign in with OWNER_SECRET.\n'] : []),
     ...(demo ? [`The demo board: ${demo}\n`] : []),
-    mode === 'hosted'
-      ? 'It is in hosted mode: sign in with OWNER_SECRET. Agents need a token, or OAuth.\n'
-      : `Connect ${host}:\n  ${line}\n`,
+    `Connect ${host}:\n  ${line}\n`,
     `Any MCP client: ${url}/mcp`,
     `Boards are stored in ${data}${mirror ? `, and saved as files in ${mirror}` : ''}. Ctrl-C stops the server.\n`,
   ].join('\n')

@@ -163,6 +163,21 @@ test.each([
   },
 )
 
+test("the other side of a merge, saved beside the conflicted file, does not take the board's place", async () => {
+  const { board, file } = await saved('Merged')
+  const ours = read(file)
+  await atOnce(() => {
+    write(file, `<<<<<<< HEAD\n${ours}`)
+    write('boards/theirs.tldr', ours.replace('"text": "One"', '"text": "Theirs"'))
+  })
+  await atOnce(() => write(file, ours))
+  expect([await texts('Merged'), await texts(board), await texts('theirs')]).toEqual([
+    ['One'],
+    ['One'],
+    ['Theirs'],
+  ])
+})
+
 test('a file that is removed leaves its board, and comes back only when asked', async () => {
   const { board, file } = await saved('Branched')
   rmSync(path(file))

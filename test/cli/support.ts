@@ -18,13 +18,13 @@ interface Extras {
 }
 
 /** A repository in which to run the built command. Call it outside a test: it lasts for the file. */
-export function project(name: string, bin = BIN) {
+export function project(name: string, binIn = (_root: string) => BIN) {
   const parent = realpathSync(mkdtempSync(join(tmpdir(), 'drawroom-')))
   const root = join(parent, name)
   mkdirSync(join(root, '.git'), { recursive: true })
 
   const start = (args: string[], { input = '', env, cwd = root }: Extras = {}) => {
-    const child = spawn(process.execPath, [bin, ...args], { cwd, env: { ...ENV, ...env } })
+    const child = spawn(process.execPath, [binIn(root), ...args], { cwd, env: { ...ENV, ...env } })
     const output = { out: '', err: '' }
     child.stdout.setEncoding('utf8').on('data', (text) => (output.out += text))
     child.stderr.setEncoding('utf8').on('data', (text) => (output.err += text))

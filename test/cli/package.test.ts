@@ -1,0 +1,69 @@
+import { execFile } from 'node:child_process'
+import { mkdirSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { beforeAll, expect, test } from 'vitest'
+import manifest from '../../package.json' with { type: 'json' }
+import { createClient } from '../../protocol/client.ts'
+import { SHAPE_TYPES } from '../../protocol/vocabulary.ts'
+import { fromRoot, ROOT } from '../../scripts/paths.ts'
+import { ARCHITECTURE } from '../support/fixtures.ts'
+import { project } from './support.ts'
+
+const exec = promisify(execFile)
+const HOME = 'node_modules/drawroom'
+const { root, start, json, path, write } = project('user', (folder) =>
+  join(folder, HOME, manifest.bin.drawroom),
+)
+let facts: { url: string; demo: string }
+
+// As an install lays it out, with only the packages that it declares, and with no registry.
+beforeAll(async () => {
+  await exec('npm', ['pack', '--ignore-scripts', '--pack-destination', root], { cwd: ROOT })
+  mkdirSync(path(HOME), { recursive: true })
+  await exec('tar', [
+    '-xzf',
+    path(`drawroom-${manifest.version}.tgz`),
+    '--strip-components=1',
+    '-C',
+    path(HOME),
+  ])
+  for (const name of Object.keys(manifest.dependencies))
+    symlinkSync(fromRoot('node_modules', name), path(`node_modules/${name}`))
+
+  const server = start(['serve', '--port', '0', '--demo', '--json'])
+  await Promise.race([new Promise((resolve) => server.child.stdout.once('data', resolve)), server.ended])
+  facts = JSON.parse(server.output.out || server.output.err)
+})
+
+test('the packed command serves the page, and draws and pictures the reference job', async () => {
+  const { url } = await json(['draw', '-b', 'System', '--create', JSON.stringify(ARCHITECTURE.draw)])
+  const script = /src="([^"]+\.js)"/.exec(await (await fetch(url)).text())![1]
+  expect((await fetch(facts.url + script)).headers.get('content-type')).toContain('javascript')
+  expect((await json(['export', 'System', '-o', 'system.png'])).bytes).toBeGreaterThan(10_000)
+})
+
+test('the demo has every type of shape', async () => {
+  const { shapes, pages } = await createClient(facts.url)('shapes', { board: facts.demo.split('/').at(-1) })
+  const drawn = new Set(shapes.map(({ type }) => type))
+  expect(SHAPE_TYPES.filter((type) => !drawn.has(type))).toEqual([])
+  expect(pages).toHaveLength(3)
+})
+
+test('a script gets the client, with its types', async () => {
+  write(
+    'script.mts',
+    `import { createClient, Problem } from 'drawroom/client'
+     const call = createClient('${facts.url}')
+     const { created } = await call('draw', { board: 'Scripted', create: true, shapes: [{ id: 'a' }] })
+     const ids: string[] = created
+     // @ts-expect-error
+     const refusal = await call('draw', { board: 'Scripted', shapes: [{ id: 'a', x: 'far' }] }).catch((error) => error)
+     console.log(ids[0], refusal instanceof Problem && refusal.code)`,
+  )
+  const tsc = fromRoot('node_modules/typescript/bin/tsc')
+  await exec(process.execPath, [tsc, '--noEmit', '--strict', '--module', 'nodenext', 'script.mts'], {
+    cwd: root,
+  })
+  expect((await exec(process.execPath, ['script.mts'], { cwd: root })).stdout).toBe('a bad_input\n')
+})
