@@ -144,6 +144,6 @@ async function run(job: Job, input: Batch, images: Images): Promise<ReturnType<t
 }
 
 const edgesOf = ({ canvas }: Job, plans: ArrowPlan[]): BoardEdge[] =>
-  plans.flatMap(({ shape, from, to, isHidden }) =>
-    from && to ? [{ ...edgeOf(canvas, shape, from, to), isHidden }] : [],
+  plans.flatMap(({ shape, from, to, isHidden, isAside }) =>
+    from && to ? [{ ...edgeOf(canvas, shape, from, to), isHidden, isAside }] : [],
   )

@@ -19,6 +19,7 @@ export interface ArrowPlan {
   existing?: Entry
   /** It shapes the layout but is not drawn. */
   isHidden?: boolean
+  isAside?: boolean
 }
 
 /** The id of the `n`th arrow of a call that joins the same two shapes. */
@@ -78,6 +79,7 @@ export function planArrows(job: Job, inputs: ArrowSpec[]): ArrowPlan[] {
       ...ends,
       existing,
       isHidden: input.extras?.isHidden,
+      isAside: input.extras?.isAside,
     })
   }
   return [...plans.values()]

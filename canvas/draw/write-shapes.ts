@@ -147,8 +147,12 @@ function evenWidths(job: Job, built: Map<ShapePlan, BuiltShape>): void {
     .map(([plan, { props, atWidth }]) => ({ plan, atWidth, props: props as { w: number } }))
 
   let even = Infinity
-  for (const { props, atWidth } of free.toSorted((a, b) => b.props.w - a.props.w)) {
-    if (even - props.w > (even <= WIDE ? even / 2 : EVEN_WIDTH)) even = props.w
+  let peers = 0
+  for (const [i, { props, atWidth }] of free.toSorted((a, b) => b.props.w - a.props.w).entries()) {
+    // A few short names among many longer ones go along with those.
+    const least = peers > free.length - i ? even / 3.2 : even / 2
+    if (props.w < (even <= WIDE ? least : even - EVEN_WIDTH)) [even, peers] = [props.w, 0]
+    peers++
     Object.assign(props, atWidth!(even))
   }
   if (free.length > 8) return

@@ -15,10 +15,12 @@ export const COST = {
 
   crossing: 320,
   closeToLine: 45,
+  /** For a leg that starts just past where another ends, so that the two read as one line. */
+  headToTail: 240,
   onLine: 4000,
   closeToShape: 140,
   grazingShape: 1200,
-  throughShape: 12_000,
+  throughShape: 30_000,
   throughLabel: 4000,
   throughTitle: 3500,
   frameBorder: 40,
@@ -30,7 +32,7 @@ export const COST = {
   labelOnLabel: 9000,
   labelOnLine: 3500,
   labelOnTitle: 3500,
-  labelOnFrameBorder: 150,
+  labelOnFrameBorder: 400,
   labelOnCorner: 60,
   labelCrowded: 50,
   labelOffCenter: 30,

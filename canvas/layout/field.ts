@@ -20,12 +20,16 @@ interface Mark extends Rect {
   id: string
   kind: 'shape' | 'frame' | 'title' | 'label' | 'line'
   line?: [Point, Point]
+  /** Of an elbow's leg: whether it starts at a corner, and whether it ends at one. */
+  corners?: [boolean, boolean]
 }
 
 /** Within this, two things look as if they touch. */
 const TOUCH = 7
 /** Within this, they look crowded. */
 const CLEARANCE = 19
+/** Within this, the eye carries a line on into the next. */
+const LEAP = 60
 
 /** What is on the page, as an arrow has to reckon with it. */
 export class Field {
@@ -42,7 +46,13 @@ export class Field {
   }
 
   addArrow(id: string, path: Point[], label?: Rect): void {
-    const marks = segmentsOf(path).map((line): Mark => ({ ...union(line), id, kind: 'line', line }))
+    const marks = segmentsOf(path).map((line, i): Mark => ({
+      ...union(line),
+      id,
+      kind: 'line',
+      line,
+      corners: isElbow(path) ? [i > 0, i < path.length - 2] : undefined,
+    }))
     if (label) marks.push({ ...label, id, kind: 'label' })
     for (const mark of marks) this.marks.insert(mark)
     this.byArrow.set(id, marks)
@@ -64,13 +74,23 @@ export class Field {
     for (let i = 1; i < path.length && cost < limit; i++) {
       const a = path[i - 1]!
       const b = path[i]!
+      const [dx, dy] = [a.y === b.y ? LEAP : CLEARANCE, a.x === b.x ? LEAP : CLEARANCE]
       const reach = {
-        x: Math.min(a.x, b.x) - CLEARANCE,
-        y: Math.min(a.y, b.y) - CLEARANCE,
-        w: Math.abs(a.x - b.x) + 2 * CLEARANCE,
-        h: Math.abs(a.y - b.y) + 2 * CLEARANCE,
+        x: Math.min(a.x, b.x) - dx,
+        y: Math.min(a.y, b.y) - dy,
+        w: Math.abs(a.x - b.x) + 2 * dx,
+        h: Math.abs(a.y - b.y) + 2 * dy,
       }
-      for (const mark of this.marks.near(reach)) cost += costOfSegment(link, a, b, mark)
+      for (const mark of this.marks.near(reach)) {
+        cost += costOfSegment(link, a, b, mark)
+        const { line, corners } = mark
+        if (!line || !corners) continue
+        if (
+          (i < path.length - 1 && corners[0] && leadsInto(a, b, ...line)) ||
+          (i > 1 && corners[1] && leadsInto(...line, a, b))
+        )
+          cost += COST.headToTail
+      }
     }
     return cost
   }
@@ -97,6 +117,19 @@ export class Field {
     }
     return cost
   }
+}
+
+/** An arc has more points than any elbow. */
+const isElbow = (path: Point[]): boolean => path.length <= 6
+
+/** Whether one leg starts a little ahead of where another ends, and goes the same way. */
+function leadsInto(a: Point, b: Point, c: Point, d: Point): boolean {
+  const [along, aside] =
+    Math.abs(b.x - a.x) > Math.abs(b.y - a.y) ? (['x', 'y'] as const) : (['y', 'x'] as const)
+  const way = Math.sign(b[along] - a[along])
+  const gap = (c[along] - b[along]) * way
+  const offset = Math.max(Math.abs(c[aside] - b[aside]), Math.abs(d[aside] - b[aside]))
+  return offset < TOUCH && gap > 0 && gap < LEAP && (d[along] - c[along]) * way > 0
 }
 
 /** A shape drawn round one of the arrow's ends serves as a frame. */

@@ -5,7 +5,7 @@ import type { Edge } from './link.ts'
 const BUSY = 6
 /** How much of a hub's width and height each of its arrows is given. */
 const PER_ARROW = { w: 24, h: 12 }
-const LARGEST = { w: 900, h: 480 }
+const LARGEST = { w: 1800, h: 900 }
 
 const degreesOf = (edges: Edge[]): Map<string, string[]> =>
   Map.groupBy(

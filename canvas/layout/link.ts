@@ -37,6 +37,8 @@ export interface Edge {
   label?: LabelText
   /** It shapes the layout but is not drawn. */
   isHidden?: boolean
+  /** It ties a note to its shape, which it may be on any side of. */
+  isAside?: boolean
   /** The one kind of form allowed; by default any, and elbows first. */
   kind?: ArrowKind
   /** How far tldraw keeps an elbow from the shape that it goes round. */

@@ -73,7 +73,7 @@ function spotsAlong(path: Point[], size: Size): Spot[] {
         cost: offCenter * COST.labelOffCenter + (hidesCorner ? COST.labelOnCorner : 0),
       }
     }
-    const steps = 2 * Math.min(6, Math.ceil(length / 36))
+    const steps = 2 * Math.min(8, Math.ceil(length / 24))
     for (let step = 1; step < steps; step++) spots.push(spotAt(step / steps))
     if (!middle && before + length >= total / 2) middle = spotAt(length ? (total / 2 - before) / length : 0)
     before += length

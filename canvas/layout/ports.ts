@@ -8,7 +8,9 @@ export type Terminal = 'from' | 'to'
 
 /** How near a corner an arrow may meet a rectangle, in pixels. */
 const CORNER = 12
+/** How far apart the ports to try are, at the least and at the most. */
 const PITCH = 16
+const WIDE_PITCH = 24
 
 export const preferenceOf = (preferences: Preferences, link: Link, end: Terminal, side: Side): number =>
   preferences.get(`${link.id} ${end} ${side}`) ?? 0.5
@@ -30,7 +32,8 @@ function isPlump(bounds: Rect, hull: Point[]): boolean {
 /** Evenly spaced ports over a side. */
 export function portsAlong(end: End, side: Side): number[] {
   const reach = reachOf(end, side)
-  const each = Math.min(12, Math.floor((reach * (isUpright(side) ? end.h : end.w)) / PITCH))
+  const room = reach * (isUpright(side) ? end.h : end.w)
+  const each = Math.min(Math.max(12, Math.floor(room / WIDE_PITCH)), Math.floor(room / PITCH))
   return each === 0
     ? [0.5 - reach, 0.5, 0.5 + reach]
     : Array.from({ length: 2 * each + 1 }, (_, i) => 0.5 + ((i - each) / each) * reach)

@@ -17,6 +17,8 @@ export interface Extras {
   rules?: number[]
   /** Of an arrow: it shapes the layout but is not drawn. */
   isHidden?: boolean
+  /** Of an arrow: it ties a note to its shape, and is no part of the flow. */
+  isAside?: boolean
   /** The diagram that it belongs to, and the direction that the diagram was given. */
   diagram?: string
   diagramFlow?: Direction

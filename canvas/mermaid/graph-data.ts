@@ -92,7 +92,7 @@ export function frameOf(node: GraphNode, notes: Set<string>): ShapeSpec {
   }
 }
 
-export function arrowOf(edge: GraphEdge, { text, richText }: Label): ArrowSpec {
+export function arrowOf(edge: GraphEdge, { text, richText }: Label, isAside = false): ArrowSpec {
   const { color = 'black', dash, isThick } = lookOf(edge.cssCompiledStyles, edge.style)
   const isFilled = FILLED.has(edge.arrowTypeStart ?? '') || FILLED.has(edge.arrowTypeEnd ?? '')
   return {
@@ -108,6 +108,7 @@ export function arrowOf(edge: GraphEdge, { text, richText }: Label): ArrowSpec {
       richText,
       props: { fill: isFilled ? 'fill' : 'none' },
       isHidden: edge.thickness === 'invisible',
+      isAside,
     },
   }
 }

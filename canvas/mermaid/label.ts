@@ -27,6 +27,9 @@ const TAGS = [
 /** Any other `<` is text, as in `List<String>`. */
 const NOT_A_TAG = new RegExp(`<(?!/?(?:${TAGS.join('|')})(?:\\s[^<>]*)?/?>)`, 'gi')
 
+/** A type's parameter, as in `Box<S>`, which has a tag's name but is never closed. */
+const PARAMETER = /(?<=\w)<(?=([A-Z])>(?![^]*<\/\1>))/g
+
 /** Mermaid hides `#quot;` and `#35;` from its grammars behind these marks. */
 const withEntities = (text: string): string =>
   text.replaceAll('ﬂ°°', '&#').replaceAll('ﬂ°', '&').replaceAll('¶ß', ';')
@@ -38,7 +41,10 @@ export interface Label {
 
 /** The lines of a label, each as runs. What cannot be shown is named in `notes`. */
 export function linesOf(source: string, isMarkdown: boolean, notes: Set<string>): Run[][] {
-  let text = withEntities(source).replaceAll('\\n', '\n').replace(NOT_A_TAG, '&lt;')
+  let text = withEntities(source)
+    .replaceAll('\\n', '\n')
+    .replace(NOT_A_TAG, '&lt;')
+    .replace(PARAMETER, '&lt;')
   text = text.replace(/\bfa[bklrs]?:fa-[\w-]+/g, () => (notes.add('icons are not drawn'), ''))
   if (/\$\$.+\$\$/.test(text)) notes.add('formulas are shown as their source')
   if (isMarkdown) text = marked.parseInline(text, { async: false, gfm: false })

@@ -95,7 +95,9 @@ export function classDiagram(db: GraphDb<ClassNode>): Graph {
       ...(edge.label ? linesOf(edge.label, true, notes) : []),
       ...(from || to ? [[{ text: `${from} : ${to}`.trim(), marks: [] }]] : []),
     ]
-    return withLargeHeads(arrowOf(edge, labelFrom(lines.length > 0 ? lines : [[]])))
+    const isNote = nodes.some(({ id, shape }) => shape === 'note' && id === edge.start)
+    const arrow = arrowOf(edge, labelFrom(lines.length > 0 ? lines : [[]]), isNote)
+    return isNote ? arrow : withLargeHeads(arrow)
   })
   return {
     shapes: nodes.map(shapeFor),

@@ -70,6 +70,7 @@ export function state(db: GraphDb<StateNode>): Graph {
       return arrowOf(
         { ...edge, start: idOf(edge.start), end: idOf(edge.end), pattern: isNote ? 'dotted' : undefined },
         labelOfItem(edge, notes),
+        isNote,
       )
     }),
     direction: DIRECTIONS[direction ?? ''] ?? 'down',

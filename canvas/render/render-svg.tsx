@@ -19,6 +19,9 @@ import { boundsOfPicture, type Subject } from './subject.ts'
 /** The size on the page at which frames' titles are drawn as large as their room, and the least share of that. */
 const TITLES = { from: 1600, least: 0.85 }
 
+/** tldraw scopes the id of its hatching to one render, and here each shape and the definitions have their own. */
+const HATCHING_SCOPE = /(?<= id="| fill="url\(#)\w+?(?=hash_pattern_)/g
+
 export interface PictureRequest extends Subject {
   theme: 'light' | 'dark'
   images: Record<string, string>
@@ -63,7 +66,9 @@ async function render(editor: Editor, { entries, theme, images }: PictureRequest
         </ContainerProvider>
       </EditorProvider>,
       { identifierPrefix: `p${part++}` },
-    ).slice('<svg>'.length, -'</svg>'.length)
+    )
+      .slice('<svg>'.length, -'</svg>'.length)
+      .replace(HATCHING_SCOPE, '')
 
   const shapes: string[] = []
   for (const [i, entry] of entries.entries()) {
@@ -78,16 +83,18 @@ async function render(editor: Editor, { entries, theme, images }: PictureRequest
   const elements = await Promise.all(
     [...definitions.values()].map(async (definition) => definition.getElement()),
   )
+  const { colors } = editor.getCurrentTheme()
+  // The hatching takes its paper from the editor's theme, which is always light.
   const defs = markupOf(
     <defs>
       {elements.map((element, key) => (
         <Fragment key={key}>{element}</Fragment>
       ))}
     </defs>,
-  )
+  ).replaceAll(colors.light.solid, colors[theme].solid)
 
   const { x, y, w, h } = bounds
-  const { background } = editor.getCurrentTheme().colors[theme]
+  const { background } = colors[theme]
   const open = `<svg xmlns="http://www.w3.org/2000/svg" width="${w}" height="${h}" viewBox="${x} ${y} ${w} ${h}" stroke-linecap="round" stroke-linejoin="round">`
   const paper = `<rect x="${x}" y="${y}" width="${w}" height="${h}" fill="${background}"/>`
   return {

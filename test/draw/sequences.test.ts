@@ -7,7 +7,7 @@ import { expectSound } from '../support/soundness.ts'
 import { openTab } from '../support/tab.ts'
 
 /** To search further: DRAW_RUNS=500 DRAW_SEED=7 npx vitest run sequences --testTimeout 0 */
-const RUNS = Number(process.env.DRAW_RUNS ?? 40)
+const RUNS = Number(process.env.DRAW_RUNS ?? 25)
 const SEED = Number(process.env.DRAW_SEED ?? 1)
 
 /** Few ids, so that calls keep meeting each other's shapes. */

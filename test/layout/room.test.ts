@@ -96,3 +96,9 @@ test('an arrow between a shape and its own frame runs from the one to the border
   expect(path.map(({ x }) => Math.round(x))).toEqual([250, 250])
   expect(lengthOf(path)).toBeCloseTo(170, 0)
 })
+
+test('a short name among many longer ones gets their width', async () => {
+  const texts = ['Send Streaming Message', 'Get Agent Card', 'Subscribe to Task', 'Part']
+  const board = await newBoard({ shapes: texts.map((text, i) => ({ id: `s${i}`, text })) })
+  expect(new Set(Object.values(await board.shapes()).map(({ w }) => w)).size).toBe(1)
+})

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { center } from '../../canvas/geometry.ts'
 import { arrowsAsDrawn } from '../layout/drawn.ts'
 import { expectSound } from '../support/soundness.ts'
 import { drawn, marked, SAMPLES, textsOf } from './support.ts'
@@ -139,4 +140,14 @@ test('nested generics, and those with several arguments, read as they were meant
     `classDiagram\nclass Store {\n${members.map(([given]) => given).join('\n')}\n}`,
   )
   expect(shapes['d.Store'].text.split(/\n+/).slice(1)).toEqual(members.map(([, shown]) => shown))
+})
+
+test("a type's parameter that has the name of a tag stays text", async () => {
+  const { shapes } = await drawn('flowchart LR\na["Box<S> or Set<U>"] --> b["very<B>bold</B>"]')
+  expect(textsOf(shapes)).toEqual(['Box<S> or Set<U>', 'verybold'])
+})
+
+test("a state's note lies beside it, and takes no step of the flow", async () => {
+  const { shapes } = await drawn('stateDiagram-v2\nA --> B\nB --> C\nnote right of B : Why')
+  expect(center(shapes['d.B.note1']).y).toBeCloseTo(center(shapes['d.B']).y, -1)
 })

@@ -19,7 +19,7 @@ const COST = {
   sharedLine: 170,
   oppositeOnSide: 45,
   narrowPass: 110,
-  roundWiderShape: 420,
+  roundWiderShape: 1100,
   foreignFrame: 220,
   noRoute: 1600,
   overlap: 900,
@@ -30,6 +30,8 @@ const COST = {
 /** The side of the grid, in half cells. A layout that outgrows it is not scored. */
 export const SIDE = 160
 const MARGIN = 2
+/** How much wider than its own shapes one may be that an elbow goes round, in pixels. */
+const SLACK = 32
 const BODY = 1
 const FLANK = 2
 
@@ -57,14 +59,16 @@ export class Scorer {
   private stamp = 0
   private readonly stamps = new Int32Array(SIDE * SIDE)
   private readonly shapes = new Uint8Array(SIDE * SIDE)
+  /** The breadth of the shape whose body is in a cell. */
+  private readonly bodies = new Int32Array(SIDE * SIDE)
   private readonly frames = new Int16Array(SIDE * SIDE)
   private readonly acrosses = new Int16Array(SIDE * SIDE)
   private readonly alongs = new Int16Array(SIDE * SIDE)
   private readonly rivals: [number, number][] = []
   /** Shapes that fan out from one shape or into one, which read best in the order that they were given. */
   private readonly peers: [number, number][] = []
-  /** tldraw takes an elbow only as far out as the wider of its own two shapes. */
-  private readonly isSlim: boolean[]
+  /** Each node's size across the flow. */
+  private readonly breadths: number[]
   /** For each link, whether it may be in each container. */
   private readonly homes: Uint8Array[]
   /** For each link, whether it should run with the flow. In a sketch, those that did. */
@@ -95,13 +99,11 @@ export class Scorer {
         for (const [i, link] of fan.slice(1).entries()) this.peers.push([fan[i]![other], link[other]])
       }
     }
-    const breadths = nodes.map(({ w, h }) => (grid.isAcross ? h : w))
-    const usual = breadths.slice(0, leaves).toSorted((a, b) => a - b)[Math.floor(leaves * 0.7)]!
-    this.isSlim = links.map(({ from, to }) => Math.max(breadths[from]!, breadths[to]!) < usual - 16)
+    this.breadths = nodes.map(({ w, h }, i) => (i >= leaves ? Infinity : grid.isAcross ? h : w))
     const { sketch, members } = grid
     const rowOf = (node: number): number => sketch!.rows[members[node]![0]!]!
-    this.mustAdvance = links.map(({ from, to, follows }) =>
-      sketch ? isStrict && rowOf(to) > rowOf(from) : follows,
+    this.mustAdvance = links.map(({ from, to, follows, edge }) =>
+      sketch ? isStrict && rowOf(to) > rowOf(from) : follows && !edge.isAside,
     )
     this.homes = links.map(({ from, to }) => {
       const homes = new Uint8Array(nodes.length)
@@ -186,6 +188,7 @@ export class Scorer {
       ]
       if (shapes[at]) this.overlaps += 2
       shapes[at] = BODY
+      this.bodies[at] = this.breadths[i]!
       shapes[before] ||= FLANK
       shapes[after] ||= FLANK
     }
@@ -233,13 +236,35 @@ export class Scorer {
       }
       const [low, high] = [Math.min(ax, bx) - 1, Math.max(ax, bx) + 1]
       // It runs close by the shapes, where a label has no room.
-      const cramped =
-        turns + (edge.label ? COST.narrowPass : 0) + (this.isSlim[link] ? COST.roundWiderShape : 0)
-      this.weigh(cramped, ax, ay, low, ay, low, by, bx, by)
-      this.weigh(cramped, ax, ay, high, ay, high, by, bx, by)
+      const cramped = turns + (edge.label ? COST.narrowPass : 0)
+      if (cramped < this.best) {
+        this.weigh(cramped + this.costOfRounding(low + 1, ax, ay, bx, by), ax, ay, low, ay, low, by, bx, by)
+        this.weigh(
+          cramped + this.costOfRounding(high - 1, ax, ay, bx, by),
+          ax,
+          ay,
+          high,
+          ay,
+          high,
+          by,
+          bx,
+          by,
+        )
+      }
     }
     if (!edge.isHidden) this.walkCourse()
     return this.best * (follows || this.best >= COST.noRoute ? 1 : COST.returning) + againstFlow
+  }
+
+  /** tldraw takes an elbow only a leg beyond its own shapes, so it cannot go round a wider one in their column. */
+  private costOfRounding(column: number, ax: number, ay: number, bx: number, by: number): number {
+    const { from, to } = this.grid.links[this.link]!
+    const own = Math.max(ax === column ? this.breadths[from]! : 0, bx === column ? this.breadths[to]! : 0)
+    for (let row = Math.min(ay, by) + 2; row < Math.max(ay, by); row += 2) {
+      const at = this.cell(column, row)
+      if (this.shapes[at] === BODY && this.bodies[at]! > own + SLACK) return COST.roundWiderShape
+    }
+    return 0
   }
 
   private weigh(
