@@ -10,7 +10,6 @@ export function BoardTitle(): ReactNode {
     return (
       <div className="board-title">
         <span className="tlui-button__label board-title-text">{title}</span>
-        <span className="board-view-only">View only</span>
       </div>
     )
   return (

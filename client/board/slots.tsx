@@ -1,4 +1,4 @@
-import { forwardRef, Fragment } from 'react'
+import { forwardRef, Fragment, type ReactNode } from 'react'
 import {
   DefaultHelperButtons,
   DefaultHelperButtonsContent,
@@ -13,6 +13,7 @@ import { PeopleMenu } from '../person/people-menu.tsx'
 import { OfflineNotice } from '../sync/offline-notice.tsx'
 import { SavedLink } from '../sync/saved-link.tsx'
 import { Icon } from '../ui/icon.tsx'
+import { useBoard } from './board-context.ts'
 import { BoardTitle } from './board-title.tsx'
 import { MainMenu } from './main-menu.tsx'
 import { ShareMenu } from './share-menu.tsx'
@@ -24,6 +25,9 @@ const ShapeWrapper = forwardRef<HTMLDivElement, TLShapeWrapperProps>(({ children
     <Fragment key={props.shape.type}>{children}</Fragment>
   </DefaultShapeWrapper>
 ))
+
+const ViewOnly = (): ReactNode =>
+  useBoard().board.role === 'viewer' && <p className="board-view-only">View only</p>
 
 /** Our parts, in tldraw's slots. */
 export const SLOTS: TLComponents = {
@@ -49,6 +53,7 @@ export const SLOTS: TLComponents = {
   ),
   HelperButtons: () => (
     <DefaultHelperButtons>
+      <ViewOnly />
       <NamePrompt />
       <OfflineNotice />
       <GoToDrawing />

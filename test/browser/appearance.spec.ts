@@ -1,18 +1,10 @@
-import { AxeBuilder } from '@axe-core/playwright'
 import { connectLines } from '../../protocol/connect.ts'
+import { expectAccessible } from './support/axe.ts'
 import { drawRectangle } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
 
 const PHONE = { width: 360, height: 700 }
 const OURS_ON_THE_CANVAS = ['.tlui-menu-zone', '.board-share', '.tlui-helper-buttons', '.tl-canvas__in-front']
-
-async function expectAccessible(page, parts = ['html']) {
-  await page.evaluate(() => document.getAnimations().forEach((animation) => animation.finish()))
-  const { violations } = await parts
-    .reduce((axe, part) => axe.include(part), new AxeBuilder({ page }).setLegacyMode())
-    .analyze()
-  expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([])
-}
 
 for (const [colorScheme, viewport] of [
   ['light', { width: 1280, height: 720 }],

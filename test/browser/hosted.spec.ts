@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import type { Page } from '@playwright/test'
 import { WebSocket } from 'ws'
 import { createClient } from '../../protocol/client.ts'
+import { expectAccessible } from './support/axe.ts'
 import { expect, test as base } from './support/fixtures.ts'
 import { SECRET } from './support/hosted.ts'
 
@@ -43,6 +44,7 @@ test('a stranger is asked to sign in, is told of a wrong secret, and can sign ou
   await page.goto('/')
   await signIn(page, 'wrong')
   await expect(page.getByRole('alert')).toContainText('OWNER_SECRET')
+  await expectAccessible(page)
   await signIn(page)
   await page.getByRole('button', { name: 'Sign out' }).click()
   await expect(page.getByRole('heading', { name: 'Sign in to Drawroom' })).toBeVisible()
@@ -53,9 +55,11 @@ test('a guest comes by a link, gives a name, edits, and is put off when it is re
   person,
 }) => {
   const link = await share(owner, 'Can edit')
+  await expectAccessible(owner, ['[role=dialog]'])
   const guest = await person()
   await guest.goto(link)
   await guest.getByLabel('Your name').fill('Gil')
+  await expectAccessible(guest, ['.name-prompt'])
   expect(guest.url()).toBe(owner.url())
   const rejoined = guest.waitForEvent('websocket')
   await guest.keyboard.press('Enter')
@@ -90,6 +94,7 @@ test('a token made on the page works until it is revoked there', async ({ owner,
   await owner.getByRole('combobox', { name: 'Board' }).selectOption(board)
   await owner.getByRole('button', { name: 'Create token' }).click()
   const token = await owner.getByText(/^drawroom_/).innerText()
+  await expectAccessible(owner)
   const script = createClient(baseURL!, { authorization: `Bearer ${token}` })
   expect((await script('listBoards', {})).boards).toMatchObject([{ id: board }])
   const revoke = owner.getByRole('button', { name: 'Revoke: Nightly <job>' })
@@ -127,6 +132,7 @@ test('the consent page signs the owner in, and gives the app the board and role 
   await expect(page.getByRole('heading')).toHaveText('Connect “<i>Chat</i>”?')
   await page.getByRole('combobox', { name: 'Board' }).selectOption(boardOf(owner))
   await page.getByLabel('Role').selectOption('Can view')
+  await expectAccessible(page)
   await page.getByRole('button', { name: 'Allow' }).click()
   await page.waitForURL(/code=/)
 

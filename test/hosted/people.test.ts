@@ -54,7 +54,7 @@ test('revoking a link closes its sockets and says what to do', async () => {
     detail: expect.stringContaining('new link'),
   })
   expect(await closed).toMatchObject({ reason: 'FORBIDDEN' })
-  const again = await follow(url)
+  const again = await follow(url, { accept: 'text/html' })
   expect([again.headers.get('location'), again.headers.getSetCookie()]).toEqual(['/link-ended', []])
 })
 
@@ -64,7 +64,10 @@ test('a link that expires puts its guests off the board', async () => {
   const { closed } = await openSocket(board, headers)
   expect(await closed).toMatchObject({ reason: 'FORBIDDEN' })
   expect(await refusal(board.as(headers).read('scene'))).toMatchObject({ status: 401 })
-  expect((await follow(url)).headers.get('location')).toBe('/link-ended')
+  expect(await refusal(follow(url))).toMatchObject({
+    status: 401,
+    detail: expect.stringContaining('new link'),
+  })
   expect(await json(board.request('GET', '/links'))).toEqual({ links: [] })
 })
 

@@ -65,7 +65,7 @@ export const sessionRoutes = new Hono<App>()
     clearCookie(c)
     return c.json({})
   })
-  // It always redirects, so that the secret is never the address of a page.
+  // A browser is always redirected, so that the secret is never the address of a page.
   .get('/s/:secret', limitAnonymousCalls, async (c) => {
     const fresh = randomSecret()
     const { access } = workspaceOf(c.env)
@@ -74,7 +74,12 @@ export const sessionRoutes = new Hono<App>()
       unwrap(await access.follow(await cookiesOf(c, fresh), await hashOf(c.req.param('secret'))))
     c.header('cache-control', 'no-store')
     c.header('referrer-policy', 'no-referrer')
-    if (!entry) return c.redirect('/link-ended')
+    if (!entry && c.req.header('accept')?.includes('text/html')) return c.redirect('/link-ended')
+    if (!entry)
+      throw new Problem(
+        'unauthorized',
+        'This link was revoked, has expired or is cut short. Ask for a new link.',
+      )
     // Setting a cookie that the browser holds already lets it last as long as the new grant.
     writeCookie(c, entry.isFresh ? fresh : readCookie(c)!)
     return c.redirect(`/b/${entry.board}`)
