@@ -6,6 +6,9 @@ export interface ObjectsEnv {
   ASSETS: Fetcher
   BOARDS: DurableObjectNamespace
   WORKSPACE: DurableObjectNamespace
+  /** Private origins that the server may call. */
+  OUTBOUND_ALLOW?: string
+  MODEL_BASE_URL?: string
 }
 
 /** An object's methods as a caller sees them. Cloudflare's own stub type cannot follow tldraw's records. */

@@ -33,6 +33,11 @@ export class Replies {
     return row && fromBlob<T>(row.reply)
   }
 
+  /** As `keep`, for a write that does not wait its turn: a repeat may have been done since the call began. */
+  once<T>(caller: Caller, write: () => T): T {
+    return this.recall<T>(caller) ?? this.keep(caller, write)
+  }
+
   /** Does a write and keeps its reply, both or neither. */
   keep<T>({ actor, key }: Caller, write: () => T): T {
     const { sql } = this.storage

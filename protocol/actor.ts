@@ -11,10 +11,15 @@ export interface Actor {
   id: string
   /** What people and other agents see. */
   name: string
+  /** For a worker, the name of the agent that it works under. */
+  under?: string
   role: Role
   /** In hosted mode, the grant that lets them in. A board asks the workspace whether it still stands. */
   grant?: string
 }
+
+/** The names that a stop or a fence may reach it by: its own, and that of the agent it works under. */
+export const namesOf = ({ name, under }: Actor): [string, string] => [name, under ?? name]
 
 export const hasRole = (actor: Actor, role: Role): boolean => ROLES.indexOf(actor.role) >= ROLES.indexOf(role)
 
@@ -28,3 +33,6 @@ export const line = (maxLength: number): z.ZodString =>
     .refine((text) => !/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/u.test(text), 'must be one line of plain text')
 
 export const actorName = line(LIMITS.nameLength)
+
+/** An agent's name, or a worker's: `Claude/tests`. */
+export const agentName = line(2 * LIMITS.nameLength + 1)

@@ -10,7 +10,7 @@ export type Report = (field: string, repair: string) => void
  */
 export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
   description: string
-  method: 'GET' | 'POST' | 'PATCH' | 'DELETE'
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
   path: string
   /** The least role that may call it. */
   role: Role
@@ -41,5 +41,5 @@ export const pathFieldsOf = ({ path }: Contract): string[] =>
 export const takesBoard = ({ path }: Contract): boolean => path.includes('{board}')
 /** Whether its input is a JSON body. */
 export const hasBody = ({ method, consumes }: Contract): boolean =>
-  !consumes && (method === 'POST' || method === 'PATCH')
+  !consumes && method !== 'GET' && method !== 'DELETE'
 export const isWrite = ({ method }: Contract): boolean => method !== 'GET'

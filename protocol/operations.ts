@@ -1,5 +1,9 @@
 import type { z } from 'zod'
 import * as access from './operations/access.ts'
+import * as agents from './operations/agents.ts'
+import * as asks from './operations/asks.ts'
+import * as messages from './operations/messages.ts'
+import * as tasks from './operations/tasks.ts'
 import * as boards from './operations/boards.ts'
 import { draw } from './operations/draw.ts'
 import { exec } from './operations/exec.ts'
@@ -25,6 +29,28 @@ export const OPERATIONS = {
   import: importFile,
   exec,
   help,
+  sendMessage: messages.sendMessage,
+  listMessages: messages.listMessages,
+  inbox: messages.inbox,
+  listAgents: agents.listAgents,
+  resumeAgent: agents.resumeAgent,
+  setAgentMode: agents.setAgentMode,
+  endAgent: agents.endAgent,
+  setFence: agents.setFence,
+  setWebhook: agents.setWebhook,
+  removeWebhook: agents.removeWebhook,
+  timeline: agents.timeline,
+  report: agents.report,
+  listTasks: tasks.listTasks,
+  createTask: tasks.createTask,
+  claimTask: tasks.claimTask,
+  updateTask: tasks.updateTask,
+  deleteTask: tasks.deleteTask,
+  createAsk: asks.createAsk,
+  getAsk: asks.getAsk,
+  listAsks: asks.listAsks,
+  answerAsk: asks.answerAsk,
+  withdrawAsk: asks.withdrawAsk,
   createLink: access.createLink,
   listLinks: access.listLinks,
   revokeLink: access.revokeLink,

@@ -29,7 +29,7 @@ for (const name of OPERATION_NAMES) {
         { ...input, ...c.req.param(), ...(key && { key }) },
         file,
       )
-      return contract.produces ? fileResponse(output as ExportedFile) : c.json(output as object)
+      return contract.produces ? fileResponse(output as ExportedFile) : c.json({ ...output, ...site.news })
     },
   )
 }

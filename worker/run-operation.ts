@@ -37,7 +37,7 @@ export async function runOperation<Name extends OperationName>(
     : parseInput(contract, own)
 
   // A worker acts under its agent, with a name of its own.
-  const actor = given.as ? { ...self, name: `${self.name}/${given.as}` } : self
+  const actor = given.as ? { ...self, name: `${self.name}/${given.as}`, under: self.name } : self
   const request =
     given.key && isWrite(contract)
       ? await sha256(JSON.stringify([name, input, file && (await sha256(file))]))

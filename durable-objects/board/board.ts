@@ -8,7 +8,15 @@ import { hasMigrated } from '../migrate.ts'
 import type { Caller } from '../replies.ts'
 import { Turns } from '../turns.ts'
 import { Admissions } from './admissions.ts'
-import { BOARD_OPERATIONS, type BoardInput, type BoardOperation, type BoardOutput } from './operations.ts'
+import { steeringFor } from './agents/steering.ts'
+import {
+  AT_ONCE,
+  BOARD_OPERATIONS,
+  type BoardInput,
+  type BoardOperation,
+  type BoardOutput,
+  UNSEEN,
+} from './operations.ts'
 import { copyInto, type Original } from './operations/duplicate.ts'
 import { assemble, type Parts } from './parts.ts'
 import { joinerOf } from './sync/joiner.ts'
@@ -26,7 +34,7 @@ export class Board extends DurableObject<ObjectsEnv> {
   }
 
   #assemble(): Parts {
-    return assemble(this.ctx, this.env, () => (this.#parts = undefined))
+    return assemble(this.ctx, this.env, this.#turns, () => (this.#parts = undefined))
   }
 
   create(actor: Actor, id: string, title: string, original?: Original): Promise<Outcome<BoardSummary>> {
@@ -40,36 +48,45 @@ export class Board extends DurableObject<ObjectsEnv> {
     })
   }
 
-  /** Operations take turns, though one may be waiting on the studio. Tabs go on editing meanwhile. */
-  invoke<Name extends BoardOperation>(
+  /** Operations on the drawing take turns, though one may be waiting on the studio. Tabs go on editing meanwhile. */
+  async invoke<Name extends BoardOperation>(
     caller: Caller,
     operation: Name,
     input: BoardInput<Name>,
-  ): Promise<Outcome<BoardOutput<Name>>> {
-    return this.#turns.take(() =>
+  ): Promise<Outcome<BoardOutput<Name>> & { steering?: string }> {
+    const { actor } = caller
+    let isAdmitted = false
+    const work = (): Promise<Outcome<BoardOutput<Name>>> =>
       settle(async () => {
-        await this.#admissions.check(caller.actor)
+        await this.#admissions.check(actor)
+        isAdmitted = true
         const parts = this.#parts
         if (!parts) throw noSuchBoard(this.ctx.id.name ?? '')
+        if (actor.kind === 'agent' && !UNSEEN.has(operation) && parts.agents.noteCall(actor))
+          parts.messages.catchUp(actor.under ?? actor.name)
         const run = BOARD_OPERATIONS[operation] as unknown as (
           ...args: [Parts, BoardInput<Name>, Caller]
         ) => BoardOutput<Name>
         return parts.replies.recall<BoardOutput<Name>>(caller) ?? run(parts, input, caller)
-      }),
-    )
+      })
+    const outcome = await (operation in AT_ONCE ? work() : this.#turns.take(work))
+    return { ...outcome, steering: isAdmitted && this.#parts ? steeringFor(this.#parts, actor) : undefined }
   }
 
   override async fetch(request: Request): Promise<Response> {
     const joiner = joinerOf(request)
     const admission = this.#parts && (await settle(() => this.#admissions.check(joiner.actor, true)))
     if (admission && 'problem' in admission) return new Response(null, { status: 401 })
-    return this.#parts?.sockets.accept(joiner) ?? new Response(null, { status: 404 })
+    const parts = this.#parts
+    if (!parts) return new Response(null, { status: 404 })
+    return joiner.isListener ? parts.listeners.accept(joiner.actor) : parts.sockets.accept(joiner)
   }
 
   /** A grant has ended. */
   dismiss(grant: string): void {
     this.#admissions.dismiss(grant)
     this.#parts?.sockets.dismiss(grant)
+    this.#parts?.listeners.close((actor) => actor.grant === grant)
   }
 
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): void {
@@ -77,11 +94,12 @@ export class Board extends DurableObject<ObjectsEnv> {
   }
 
   override webSocketClose(socket: WebSocket): void {
-    this.#parts?.sockets.drop(socket)
+    if (this.#parts?.listeners.owns(socket)) this.#parts.listeners.drop(socket)
+    else this.#parts?.sockets.drop(socket)
   }
 
   override webSocketError(socket: WebSocket): void {
-    this.#parts?.sockets.drop(socket)
+    this.webSocketClose(socket)
   }
 
   override async alarm(): Promise<void> {

@@ -1,14 +1,30 @@
 import type { Caller } from '../replies.ts'
 import { exec, importDrawing } from './operations/apply.ts'
+import * as asks from './operations/asks.ts'
 import { changes } from './operations/changes.ts'
+import {
+  endAgent,
+  listAgents,
+  removeWebhook,
+  report,
+  resumeAgent,
+  setAgentMode,
+  setFence,
+  setWebhook,
+  timeline,
+} from './operations/control.ts'
 import { draw } from './operations/draw.ts'
 import { original } from './operations/duplicate.ts'
 import { destroy, rename, summary } from './operations/manage.ts'
+import * as messages from './operations/messages.ts'
 import { file, mermaid, picture, scene, shapes } from './operations/read.ts'
+import * as tasks from './operations/tasks.ts'
 import type { Parts } from './parts.ts'
 
-/** What a board does for the worker and the workspace. */
-export const BOARD_OPERATIONS = {
+type Table = Record<string, (parts: Parts, input: never, caller: Caller) => unknown>
+
+/** These read or write the drawing, and take turns. */
+const IN_TURN = {
   summary,
   rename,
   destroy,
@@ -22,7 +38,28 @@ export const BOARD_OPERATIONS = {
   mermaid,
   importDrawing,
   exec,
-} satisfies Record<string, (parts: Parts, input: never, caller: Caller) => unknown>
+} satisfies Table
+
+/** These do not, so that a stop never waits behind the work that it is to stop. */
+export const AT_ONCE = {
+  ...messages,
+  ...tasks,
+  ...asks,
+  listAgents,
+  resumeAgent,
+  setAgentMode,
+  endAgent,
+  setFence,
+  setWebhook,
+  removeWebhook,
+  timeline,
+  report,
+  /** For its steering alone. */
+  peek: (): object => ({}),
+} satisfies Table
+
+/** What a board does for the worker and the workspace. */
+export const BOARD_OPERATIONS = { ...IN_TURN, ...AT_ONCE }
 
 type Operations = typeof BOARD_OPERATIONS
 
@@ -30,3 +67,16 @@ export type BoardOperation = keyof Operations
 export type BoardInput<Name extends BoardOperation> =
   Parameters<Operations[Name]> extends [Parts, infer Input, ...unknown[]] ? Input : object
 export type BoardOutput<Name extends BoardOperation> = Awaited<ReturnType<Operations[Name]>>
+
+/** A script that only copies or watches a board is not shown as an agent on it. */
+export const UNSEEN = new Set<BoardOperation>([
+  'summary',
+  'original',
+  'destroy',
+  'shapes',
+  'changes',
+  'file',
+  'listAgents',
+  'listMessages',
+  'timeline',
+])

@@ -1,9 +1,13 @@
 import { type FontLoader, fontLoaderOf } from '../../canvas/text/fonts.ts'
 import first from '../../migrations/board/0001_board.sql'
+import second from '../../migrations/board/0002_agents.sql'
 import { type ObjectsEnv, workspaceOf } from '../env.ts'
 import { migrate } from '../migrate.ts'
 import { Replies } from '../replies.ts'
+import type { Turns } from '../turns.ts'
 import { About } from './about.ts'
+import { type AgentParts, assembleAgents } from './agents/parts.ts'
+import { type Announce, createAnnouncer } from './announcer.ts'
 import { type Commit, createCommit } from './commit/commit.ts'
 import { Journal } from './journal.ts'
 import { OutlineCache } from './outline-cache.ts'
@@ -11,10 +15,11 @@ import { Records } from './records.ts'
 import { Scheduler } from './scheduler.ts'
 import { ShapeTable } from './shape-table.ts'
 import { AgentCursors } from './sync/agent-cursors.ts'
+import { holdersOf } from './sync/attentions.ts'
 import { Sockets } from './sync/sockets.ts'
 
 /** A board's features. Each owns its tables, and is handed only the others that it needs. */
-export interface Parts {
+export interface Parts extends AgentParts {
   about: About
   records: Records
   shapes: ShapeTable
@@ -26,6 +31,8 @@ export interface Parts {
   cursors: AgentCursors
   scheduler: Scheduler
   fonts: FontLoader
+  turns: Turns
+  announce: Announce
   /** Deletes all that the board stores. */
   erase(): Promise<void>
 }
@@ -33,20 +40,44 @@ export interface Parts {
 /** How long edits gather before the workspace hears of them. */
 const REPORT_DELAY = 2000
 
-export function assemble(ctx: DurableObjectState, env: ObjectsEnv, onErased: () => void): Parts {
+export function assemble(
+  ctx: DurableObjectState,
+  env: ObjectsEnv,
+  turns: Turns,
+  onErased: () => void,
+): Parts {
   const { storage } = ctx
   const { sql } = storage
-  migrate(storage, [first])
+  migrate(storage, [first, second])
 
   const fonts = fontLoaderOf(env.ASSETS, '/fonts')
   const shapes = new ShapeTable(sql)
   const records = new Records(storage, shapes)
   const journal = new Journal(sql)
-  const scheduler = new Scheduler(storage, { report: () => workspaceOf(env).report(about.summary()) })
+  const scheduler: Scheduler = new Scheduler(storage, {
+    report: () => workspaceOf(env).report(about.summary()),
+    webhooks: () => agentParts.webhooks.deliverDue(),
+  })
   const about: About = new About(sql, shapes, () => scheduler.schedule('report', REPORT_DELAY))
-  const commit = createCommit({ records, shapes, journal, about })
-  const sockets = new Sockets(ctx, records, commit)
+  const announce = createAnnouncer((topic) => sockets.tell({ type: 'changed', topic }))
+  const agentParts = assembleAgents(ctx, env, { about, shapes, scheduler, announce })
+  const { agents, listeners } = agentParts
+  const commit = createCommit({
+    records,
+    shapes,
+    journal,
+    about,
+    circumstances: {
+      nameOf: (id) => shapes.nameOf(id),
+      restraintsOn: (actor) => agents.restraintsOn(actor),
+      holders: () => holdersOf(sockets.attending()),
+    },
+  })
+  const sockets: Sockets = new Sockets(ctx, records, commit)
   return {
+    ...agentParts,
+    turns,
+    announce,
     about,
     records,
     shapes,
@@ -57,10 +88,11 @@ export function assemble(ctx: DurableObjectState, env: ObjectsEnv, onErased: () 
     fonts,
     outlines: new OutlineCache(storage, records, shapes, fonts),
     replies: new Replies(storage),
-    cursors: new AgentCursors(sockets),
+    cursors: new AgentCursors(sockets, agents),
     async erase() {
       onErased()
       sockets.closeAll()
+      listeners.close(() => true)
       records.close()
       await storage.deleteAlarm()
       await storage.deleteAll()

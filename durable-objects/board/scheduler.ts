@@ -2,10 +2,11 @@
 const RETRY_DELAY = 30_000
 
 /** Owns the board's one alarm. A job runs at least once after it is scheduled, and is retried until it succeeds. */
-export class Scheduler<Name extends string = 'report'> {
+export class Scheduler<Name extends string = 'report' | 'webhooks'> {
   constructor(
     private readonly storage: DurableObjectStorage,
-    private readonly jobs: Record<Name, () => Promise<void>>,
+    /** A job may give the delay until it is to run again. */
+    private readonly jobs: Record<Name, () => Promise<number | void>>,
   ) {}
 
   /** A job that is already due sooner stays as it is. */
@@ -26,9 +27,10 @@ export class Scheduler<Name extends string = 'report'> {
       .toArray()
     for (const { name } of due) {
       try {
-        await this.jobs[name]()
+        const again = await this.jobs[name]()
         // If it was scheduled again meanwhile, it has another time and stays.
         sql.exec('DELETE FROM jobs WHERE name = ? AND due = ?', name, retry)
+        if (typeof again === 'number') this.schedule(name, again)
       } catch (error) {
         console.error(`The job "${name}" failed and will be tried again`, error)
       }

@@ -1,5 +1,5 @@
 import type { TLShapeId } from '@tldraw/tlschema'
-import { chosenNameOf, handleOf } from '../../protocol/shape-names.ts'
+import { chosenNameOf, handleOf, isHandle, recordIdOf } from '../../protocol/shape-names.ts'
 import type { Changes } from '../../canvas/schema.ts'
 import type { Actor } from '../../protocol/actor.ts'
 
@@ -96,6 +96,12 @@ export class ShapeTable {
 
   nameOf(id: TLShapeId): string {
     return chosenNameOf(id) ?? handleOf(this.row(id)!.n)
+  }
+
+  /** The shape that has or had a name: an agent's id, a handle, or tldraw's own id. */
+  idOf(name: string): TLShapeId | undefined {
+    if (isHandle(name)) return this.ids('n = ?', name.slice(1))[0]
+    return (this.row(recordIdOf(name)) ?? this.row(name as TLShapeId))?.id
   }
 
   childIds(parent: string): TLShapeId[] {

@@ -77,7 +77,7 @@ export class Access extends RpcTarget {
   }
 
   #once<T>(caller: Caller, write: () => T): Promise<Outcome<T>> {
-    return this.#change(() => this.#replies.recall<T>(caller) ?? this.#replies.keep(caller, write))
+    return this.#change(() => this.#replies.once(caller, write))
   }
 
   #change<T>(write: () => T): Promise<Outcome<T>> {

@@ -15,6 +15,8 @@ export interface Site {
   env: Env
   identity: Identity
   origin: string
+  /** What the last board that was called had to tell the agent. Any reply carries it, a refusal too. */
+  news: { steering?: string }
 }
 
 /** What a request is for, as far as it is known before it is read. */
@@ -27,7 +29,7 @@ export interface Purpose {
  * The frequent operations that do nothing before they reach their board. A board refuses a grant that has
  * ended, so for these the worker may go by what it remembers of a token, and leave the workspace out.
  */
-const CHECKED_BY_BOARD = new Set<unknown>(['draw', 'scene', 'shapes', 'changes'])
+const CHECKED_BY_BOARD = new Set<unknown>(['draw', 'scene', 'shapes', 'changes', 'inbox'])
 const MOST_REMEMBERED = 1000
 
 /** By token. Whom a token stands for never changes. */
@@ -37,7 +39,7 @@ const remembered = new Map<string, Identity>()
 export async function siteOf(c: Context<App>, purpose: Purpose = {}): Promise<Site> {
   const { env } = c
   const identity = isHosted(env) ? await identify(c, purpose) : identifyLocally(c)
-  return { env, identity, origin: originOf(c) }
+  return { env, identity, origin: originOf(c), news: {} }
 }
 
 /** Changing OWNER_SECRET changes it, which signs every browser out. */

@@ -7,6 +7,7 @@ import type { Board } from '../../protocol/operations/boards.ts'
 import type { ExportedFile } from '../../protocol/operations/export.ts'
 import { count, quote, some } from '../../protocol/wording.ts'
 import type { Site } from '../access/identify.ts'
+import { STEERING_TEXTS } from './steering-texts.ts'
 
 /**
  * An operation's result as a model reads it. All that matters is in the text, and there is no
@@ -17,7 +18,9 @@ const CUT = '\n… Cut to fit one reply. Ask for less, or use the REST route tha
 /** A longer list of ids only repeats the call. */
 const FEW_IDS = 8
 
-export function textReply(text: string): CallToolResult {
+/** Steering leads, so that it is never what is cut. */
+export function textReply({ news }: Site, body: string): CallToolResult {
+  const text = news.steering ? `${news.steering}\n${body}` : body
   const kept = clipToTokens(text, LIMITS.replyTokens)
   return {
     content: [
@@ -93,18 +96,20 @@ const TEXTS: { [Name in OperationName]?: (output: Output<Name>) => string } = {
   export: ({ name, bytes, caption }) =>
     `${name.endsWith('.mmd') ? caption : ''}${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
   help: ({ text }) => text,
+  ...STEERING_TEXTS,
 }
 
 export function replyTo<Name extends OperationName>(
-  { origin }: Site,
+  site: Site,
   name: Name,
   args: Record<string, unknown>,
   { output, repairs }: { output: Output<Name>; repairs: string[] },
 ): CallToolResult {
   // A file would fill the model's context, so it gets the address, which has the same inputs.
-  const address = name === 'export' ? ` ${origin}${pathOf(name, args)}` : ''
+  const address = name === 'export' ? ` ${site.origin}${pathOf(name, args)}` : ''
   // A write's reply already holds the repairs.
   const reply = textReply(
+    site,
     [
       (TEXTS[name]?.(output) ?? JSON.stringify(output)) + address,
       ...labelled('repaired', 'repairs' in output ? [] : repairs),

@@ -1,6 +1,8 @@
 import { ProtocolErrorCode, ProtocolError, type Resource, type Server } from '@modelcontextprotocol/server'
 import { quote } from '../../protocol/wording.ts'
 import SKILL_TEXT from '../../skills/drawroom/SKILL.md'
+import type { Site } from '../access/identify.ts'
+import { boardOfInbox, INBOX_TEMPLATE, peek } from './subscriptions.ts'
 
 const SKILL = {
   uri: 'skill://drawroom/SKILL.md',
@@ -9,10 +11,23 @@ const SKILL = {
   mimeType: 'text/markdown',
 } satisfies Resource
 
-export function serveResources(server: Server): void {
+const INBOX = {
+  uriTemplate: INBOX_TEMPLATE,
+  name: 'inbox',
+  description:
+    'What waits for you on a board, by its id. Subscribe to hear of each message; the inbox tool takes them.',
+  mimeType: 'text/plain',
+}
+
+export function serveResources(server: Server, site: Site): void {
   server.setRequestHandler('resources/list', () => ({ resources: [SKILL] }))
-  server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }))
-  server.setRequestHandler('resources/read', ({ params: { uri } }) => {
+  server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [INBOX] }))
+  server.setRequestHandler('resources/read', async ({ params: { uri } }) => {
+    const board = boardOfInbox(uri)
+    if (board)
+      return {
+        contents: [{ uri, mimeType: INBOX.mimeType, text: (await peek(site, board)) ?? 'No messages.' }],
+      }
     if (uri !== SKILL.uri)
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no resource ${quote(uri, 200)}.`, {
         uri,

@@ -1,4 +1,10 @@
-import { ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server'
+import {
+  createMcpHandler as createListenHandler,
+  type McpServerFactory,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from '@modelcontextprotocol/server'
 import { createMcpHandler } from 'agents/mcp/server'
 import type { Context } from 'hono'
 import { z } from 'zod'
@@ -9,11 +15,13 @@ import type { App } from '../env.ts'
 import { problemOf } from '../errors.ts'
 import { textReply } from './replies.ts'
 import { serveResources } from './resources.ts'
+import { busFor } from './subscriptions.ts'
 import { TOOL_DEFINITIONS, TOOLS } from './tools.ts'
 
 const INSTRUCTIONS =
   'Drawroom is a live tldraw whiteboard that you share with people; no browser is needed. ' +
-  'draw with create:true makes a board and gives its link. scene reads it, look shows it, help has tips.'
+  'draw with create:true makes a board and gives its link. scene reads it, look shows it, help has tips. ' +
+  'People steer you from the board: when a reply says that messages wait, call inbox.'
 
 /** The Origin header has been judged by the time that a request is here. */
 const OPTIONS = { corsOptions: false, allowedOriginHostnames: '*' } as const
@@ -24,12 +32,12 @@ const toolCall = z.object({
 })
 
 /** The low-level server, because the high-level one would refuse an input before we could repair it. */
-function serverFor(site: Site): Server {
+function serverFor(site: Site, canSubscribe: boolean): Server {
   const server = new Server(
     { name: 'drawroom', version: VERSION },
-    { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {}, resources: { subscribe: canSubscribe } }, instructions: INSTRUCTIONS },
   )
-  serveResources(server)
+  serveResources(server, site)
   server.setRequestHandler('tools/list', () => ({ tools: TOOL_DEFINITIONS }))
   server.setRequestHandler('tools/call', async ({ params }) => {
     const tool = TOOLS.get(params.name)
@@ -39,7 +47,7 @@ function serverFor(site: Site): Server {
       return await tool.run(site, params.arguments ?? {})
     } catch (error) {
       const { code, message } = problemOf(error)
-      return { ...textReply(`Error (${code}): ${message}`), isError: true }
+      return { ...textReply(site, `Error (${code}): ${message}`), isError: true }
     }
   })
   return server
@@ -54,5 +62,9 @@ export async function serveMcp(c: Context<App>): Promise<Response> {
     .catch(() => undefined)
   const { name: operation, arguments: input } = toolCall.safeParse(parsedBody).data?.params ?? {}
   const site = await siteOf(c, { operation, board: input?.board })
-  return createMcpHandler(() => serverFor(site), OPTIONS).fetch(c.req.raw, { parsedBody })
+  const factory: McpServerFactory = ({ era }) => serverFor(site, era === 'modern')
+  const bus = await busFor(site, parsedBody)
+  // The agents package keeps its notifications in one isolate, and takes no other source of them.
+  const handler = bus ? createListenHandler(factory, { bus }) : createMcpHandler(factory, OPTIONS)
+  return handler.fetch(c.req.raw, { parsedBody })
 }

@@ -30,10 +30,18 @@ const KEY: JsonSchema = { type: 'string', description: 'Idempotency key' }
 const run = async (site: Site, name: OperationName, args: Arguments): Promise<CallToolResult> =>
   replyTo(site, name, args, await runOperation(site, name, args))
 
-/** A tool that is one operation. */
-function toolOf(name: OperationName): OurTool {
+const fieldsOf = (name: OperationName, unlisted: string[] = []): JsonSchema['properties'] =>
+  Object.fromEntries(
+    Object.entries(jsonSchemaOf(OPERATIONS[name].input).properties ?? {}).filter(
+      ([field]) => !unlisted.includes(field),
+    ),
+  )
+
+/** A tool that is one operation. It takes the `unlisted` fields too, but they are left to `help`. */
+function toolOf(name: OperationName, unlisted: string[] = []): OurTool {
   const contract: Contract = OPERATIONS[name]
-  const { properties, required = [] } = jsonSchemaOf(contract.input)
+  const { required = [] } = jsonSchemaOf(contract.input)
+  const properties = fieldsOf(name, unlisted)
   const board: JsonSchema['properties'] = takesBoard(contract) ? { board: BOARD } : {}
   return {
     description: contract.description,
@@ -95,6 +103,38 @@ const boards: OurTool = {
   },
 }
 
+const TASK_ACTIONS = {
+  list: 'listTasks',
+  add: 'createTask',
+  claim: 'claimTask',
+  update: 'updateTask',
+  delete: 'deleteTask',
+} as const
+const tasksInput = z.looseObject({
+  action: z.enum(Object.keys(TASK_ACTIONS) as [keyof typeof TASK_ACTIONS]).optional(),
+})
+
+const tasks: OurTool = {
+  description:
+    "The board's shared tasks. claim starts one, or with no id the next that is ready; update its status when it ends.",
+  schema: {
+    type: 'object',
+    properties: {
+      board: BOARD,
+      ...jsonSchemaOf(tasksInput).properties,
+      ...fieldsOf('updateTask'),
+      owner: { type: 'string' },
+      key: KEY,
+    },
+    required: ['board'],
+  },
+  isReadOnly: false,
+  run(site, args) {
+    const { action, ...rest } = parseInput({ input: tasksInput }, args).input
+    return run(site, TASK_ACTIONS[action ?? (rest.id ? 'update' : rest.title ? 'add' : 'list')], rest)
+  },
+}
+
 const callInput = z.looseObject({ operation: z.string(), input: z.looseObject({}).optional() })
 
 const call: OurTool = {
@@ -115,7 +155,12 @@ const call: OurTool = {
 
 export const TOOLS = new Map<string, OurTool>([
   ['boards', boards],
-  ...(['scene', 'draw', 'look', 'exec', 'help'] as const).map((name) => [name, toolOf(name)] as const),
+  ...(['scene', 'draw', 'look', 'exec'] as const).map((name) => [name, toolOf(name)] as const),
+  ['inbox', toolOf('inbox', ['release', 'renew', 'lease', 'limit'])],
+  ['say', toolOf('sendMessage')],
+  ['tasks', tasks],
+  ['ask', toolOf('createAsk')],
+  ['help', toolOf('help')],
   ['call', call],
 ])
 

@@ -3,6 +3,7 @@ import { boardOf, workspaceOf } from '../../durable-objects/env.ts'
 import type { Caller } from '../../durable-objects/replies.ts'
 import { isBoardId, isNoSuchBoard } from '../../protocol/board-id.ts'
 import { unwrap } from '../../protocol/problem.ts'
+import type { Site } from '../access/identify.ts'
 import type { Env } from '../env.ts'
 
 /** What a handler is given beside its input. */
@@ -10,6 +11,7 @@ export interface Call {
   env: Env
   caller: Caller
   origin: string
+  news: Site['news']
   /** The board's id or its exact title, as the caller gave it. */
   board: string
   /** The only boards that the caller may know of. Missing if they may open all. */
@@ -36,12 +38,16 @@ export async function onBoard<T>(
   return work(unwrap(await workspaceOf(env).find(board, scope)))
 }
 
-export const invoke = async <Name extends BoardOperation>(
-  { env, caller }: Pick<Call, 'env' | 'caller'>,
+export async function invoke<Name extends BoardOperation>(
+  { env, caller, news }: Pick<Call, 'env' | 'caller' | 'news'>,
   id: string,
   operation: Name,
   input: BoardInput<Name>,
-): Promise<BoardOutput<Name>> => unwrap(await boardOf(env, id).invoke(caller, operation, input))
+): Promise<BoardOutput<Name>> {
+  const outcome = await boardOf(env, id).invoke(caller, operation, input)
+  news.steering = outcome.steering
+  return unwrap(outcome)
+}
 
 /** For an operation that is all the board's. */
 export const ask = <Name extends BoardOperation>(
@@ -54,7 +60,7 @@ export const ask = <Name extends BoardOperation>(
 export const boardIdOf = ({
   caller: { actor },
   ...call
-}: Pick<Call, 'env' | 'board' | 'scope' | 'caller'>): Promise<string> =>
+}: Pick<Call, 'env' | 'board' | 'scope' | 'caller' | 'news'>): Promise<string> =>
   onBoard(call, async (id) => (await invoke({ ...call, caller: { actor } }, id, 'summary', {})).id)
 
 /** The workspace keeps keys for all boards, so there the board is a part of the request that a key stands for. */

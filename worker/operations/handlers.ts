@@ -1,3 +1,4 @@
+import type { BoardInput, BoardOperation, BoardOutput } from '../../durable-objects/board/operations.ts'
 import type { Input, OperationName, Output } from '../../protocol/operations.ts'
 import * as access from './access.ts'
 import { createBoard, deleteBoard, duplicateBoard, getBoard, listBoards, renameBoard } from './boards.ts'
@@ -6,11 +7,17 @@ import { draw, exec } from './draw.ts'
 import { exportBoard } from './export.ts'
 import { help } from './help.ts'
 import { importFile } from './import.ts'
+import * as steering from './steering.ts'
 
 export type Handler<Name extends OperationName> = (
   call: Call,
   input: Input<Name>,
 ) => Output<Name> | Promise<Output<Name>>
+
+const onItsBoard =
+  <Name extends BoardOperation>(name: Name) =>
+  (call: Call, input: BoardInput<Name>): Promise<BoardOutput<Name>> =>
+    ask(call, name, input)
 
 /** A handler for each contract. */
 export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
@@ -21,13 +28,33 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   duplicateBoard,
   deleteBoard,
   draw,
-  scene: (call, input) => ask(call, 'scene', input),
-  shapes: (call, input) => ask(call, 'shapes', input),
-  changes: (call, input) => ask(call, 'changes', input),
   look: (call, input) => exportBoard(call, { ...input, format: 'png' }),
   export: exportBoard,
   import: importFile,
   exec,
   help,
   ...access,
+  ...steering,
+  scene: onItsBoard('scene'),
+  shapes: onItsBoard('shapes'),
+  changes: onItsBoard('changes'),
+  sendMessage: onItsBoard('sendMessage'),
+  listMessages: onItsBoard('listMessages'),
+  listAgents: onItsBoard('listAgents'),
+  resumeAgent: onItsBoard('resumeAgent'),
+  setAgentMode: onItsBoard('setAgentMode'),
+  endAgent: onItsBoard('endAgent'),
+  setFence: onItsBoard('setFence'),
+  setWebhook: onItsBoard('setWebhook'),
+  removeWebhook: onItsBoard('removeWebhook'),
+  timeline: onItsBoard('timeline'),
+  report: onItsBoard('report'),
+  listTasks: onItsBoard('listTasks'),
+  createTask: onItsBoard('createTask'),
+  claimTask: onItsBoard('claimTask'),
+  updateTask: onItsBoard('updateTask'),
+  deleteTask: onItsBoard('deleteTask'),
+  listAsks: onItsBoard('listAsks'),
+  answerAsk: onItsBoard('answerAsk'),
+  withdrawAsk: onItsBoard('withdrawAsk'),
 }

@@ -8,7 +8,7 @@ import type { Records } from '../records.ts'
 import type { ShapeTable } from '../shape-table.ts'
 import { checkRecord } from './check-record.ts'
 import { checkStructure } from './check-structure.ts'
-import { judge } from './policy.ts'
+import { type Circumstances, judge } from './policy.ts'
 import { Proposal } from './proposal.ts'
 import { repairStructure } from './repair-structure.ts'
 
@@ -30,8 +30,9 @@ export function createCommit(parts: {
   shapes: ShapeTable
   journal: Journal
   about: About
+  circumstances: Circumstances
 }): Commit {
-  const { records, shapes, journal, about } = parts
+  const { records, shapes, journal, about, circumstances } = parts
   return (actor, operation, changes, transaction) => {
     // The room has already held a tab's records to the schema.
     for (const change of changes.values()) checkRecord(change, operation !== SYNC)
@@ -41,7 +42,7 @@ export function createCommit(parts: {
     if (isRepaired && operation !== SYNC)
       throw new Problem('stale', 'A shape that this call relies on has just been removed. Try again.')
     const pages = checkStructure(proposal)
-    judge(actor, proposal, (id) => shapes.nameOf(id))
+    judge(actor, proposal, circumstances)
     if (changes.size === 0) return { clock: records.clock, isRepaired }
 
     const { documentClock } = records.storage.transaction(

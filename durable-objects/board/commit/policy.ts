@@ -1,22 +1,81 @@
 import type { TLShape, TLShapeId } from '@tldraw/tlschema'
+import { shapesIn } from '../../../canvas/schema.ts'
 import { type Actor, hasRole } from '../../../protocol/actor.ts'
 import { Problem } from '../../../protocol/problem.ts'
-import { quote } from '../../../protocol/wording.ts'
+import { quote, some } from '../../../protocol/wording.ts'
+import type { Restraints } from '../agents/agents.ts'
+import { firstOutside } from './fence.ts'
 import type { Proposal } from './proposal.ts'
 
+/** What the policy needs to know beside the diff. */
+export interface Circumstances {
+  nameOf(id: TLShapeId): string
+  restraintsOn(actor: Actor): Restraints
+  /** By shape, the person who is dragging it or typing in it. */
+  holders(): Map<string, string>
+}
+
 /** Whether this actor may make this change. It judges the diff, so that it holds on every path. */
-export function judge(actor: Actor, proposal: Proposal, nameOf: (id: TLShapeId) => string): void {
+export function judge(actor: Actor, proposal: Proposal, board: Circumstances): void {
   if (!hasRole(actor, 'editor')) throw new Problem('forbidden', 'A viewer cannot change the board.')
   if (actor.kind !== 'agent') return
+  const restraints = board.restraintsOn(actor)
+  refuseIfHalted(restraints)
+  for (const fence of restraints.fences) refuseOutside(fence, proposal, board)
+  refuseLocked(proposal, board)
+  refuseHeld(proposal, board)
+}
 
-  // A person's own tab holds them to locks, and lets them unlock.
+export function refuseIfStopped({ stoppedBy }: Restraints): void {
+  if (stoppedBy)
+    throw new Problem(
+      'stopped',
+      `${quote(stoppedBy)} told you to stop. Nothing was changed. Wait on your inbox until a person resumes you.`,
+    )
+}
+
+function refuseIfHalted(restraints: Restraints): void {
+  refuseIfStopped(restraints)
+  if (restraints.isPlanning)
+    throw new Problem(
+      'planning',
+      'You are in plan mode, so nothing was changed. Ask with mode "execute", and give your plan as the question.',
+    )
+}
+
+/** For what changes the whole board, and so is outside any fence. */
+export function refuseIfRestrained(restraints: Restraints): void {
+  refuseIfHalted(restraints)
+  if (restraints.fences.length > 0)
+    throw new Problem('fenced', 'You are fenced to some shapes, and cannot change the board itself.')
+}
+
+function refuseOutside(fence: Set<TLShapeId>, proposal: Proposal, { nameOf }: Circumstances): void {
+  const record = firstOutside(fence, proposal)
+  if (!record) return
+  const isNew = !proposal.before(record.id)
+  const what =
+    record.typeName === 'shape' && !isNew
+      ? quote(nameOf(record.id))
+      : `a ${isNew ? 'new ' : ''}${record.typeName}`
+  throw new Problem(
+    'fenced',
+    `A person has fenced you to ${some([...fence].map(nameOf), 12)}, and this call touches ${what}, which is outside. ` +
+      'Nothing was changed. A new shape must go "in" a frame of the fence.',
+  )
+}
+
+/** A person's own tab holds them to locks, and lets them unlock. */
+function refuseLocked(proposal: Proposal, { nameOf }: Circumstances): void {
+  const lockOver = (id: string): TLShape | undefined =>
+    lineageOf(proposal, id).find(({ isLocked }) => isLocked)
   for (const { before, after } of proposal.changes.values()) {
     const record = before ?? after!
     const id =
       record.typeName === 'binding' ? record.fromId : before?.typeName === 'shape' ? before.id : undefined
     // tldraw puts an arrow in the frame of its two shapes, so pointing at them is not adding to it.
     const parent = after?.typeName === 'shape' && after.type !== 'arrow' ? after.parentId : undefined
-    const lock = (id && lockOver(proposal, id)) ?? (parent && lockOver(proposal, parent))
+    const lock = (id && lockOver(id)) ?? (parent && lockOver(parent))
     if (lock)
       throw new Problem(
         'locked',
@@ -25,8 +84,30 @@ export function judge(actor: Actor, proposal: Proposal, nameOf: (id: TLShapeId) 
   }
 }
 
-function lockOver(proposal: Proposal, id: string): TLShape | undefined {
+/** A held shape may not change, nor what is in it, and the frames round it may not move. */
+function refuseHeld(proposal: Proposal, { nameOf, holders }: Circumstances): void {
+  const held = holders()
+  if (held.size === 0) return
+  const isMoved = ({ id, x, y, rotation, parentId }: TLShape): boolean => {
+    const after = proposal.shape(id)
+    return (
+      !after || after.x !== x || after.y !== y || after.rotation !== rotation || after.parentId !== parentId
+    )
+  }
+  const shape =
+    shapesIn(proposal.changes)
+      .flatMap((id) => lineageOf(proposal, id))
+      .find(({ id }) => held.has(id)) ??
+    [...held.keys()].map((id) => lineageOf(proposal, id)).find((lineage) => lineage.some(isMoved))?.[0]
+  if (shape)
+    throw new Problem(
+      'held',
+      `${quote(held.get(shape.id)!)} is dragging or editing ${quote(nameOf(shape.id))}. Nothing was changed. Try again in a moment.`,
+    )
+}
+
+/** A shape as it stands, and the frames and groups round it. */
+function lineageOf(proposal: Proposal, id: string): TLShape[] {
   const shape = proposal.before(id)
-  if (shape?.typeName !== 'shape') return undefined
-  return shape.isLocked ? shape : lockOver(proposal, shape.parentId)
+  return shape?.typeName === 'shape' ? [shape, ...lineageOf(proposal, shape.parentId)] : []
 }

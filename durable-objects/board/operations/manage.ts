@@ -2,6 +2,7 @@ import type { BoardSummary } from '../../../protocol/operations/boards.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote, some } from '../../../protocol/wording.ts'
 import type { Caller } from '../../replies.ts'
+import { refuseIfRestrained } from '../commit/policy.ts'
 import type { Parts } from '../parts.ts'
 
 export const summary = ({ about, records }: Parts): BoardSummary & { clock: number } => ({
@@ -10,10 +11,11 @@ export const summary = ({ about, records }: Parts): BoardSummary & { clock: numb
 })
 
 export function rename(
-  { about, replies, sockets }: Parts,
+  { about, agents, replies, sockets }: Parts,
   { title }: { title: string },
   caller: Caller,
 ): BoardSummary {
+  refuseIfRestrained(agents.restraintsOn(caller.actor))
   const renamed = replies.keep(caller, () => {
     if (title !== about.summary().title) about.rename(caller.actor, title)
     return about.summary()
@@ -28,11 +30,12 @@ export interface Condition {
 }
 
 export async function destroy(
-  { about, records, erase }: Parts,
+  { about, agents, records, erase }: Parts,
   { ifUnused }: Condition,
   { actor }: Caller,
 ): Promise<void> {
   if (ifUnused && records.clock > 0) throw new Problem('stale', 'The board has been drawn on.')
+  refuseIfRestrained(agents.restraintsOn(actor))
   const others = actor.kind === 'agent' ? about.otherEditors(actor) : []
   if (others.length > 0) {
     const names = some(

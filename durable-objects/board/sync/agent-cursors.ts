@@ -2,13 +2,15 @@ import { createUserId, InstancePresenceRecordType, type TLPageId } from '@tldraw
 import type { Point } from '../../../canvas/geometry.ts'
 import { schema } from '../../../canvas/schema.ts'
 import type { Actor } from '../../../protocol/actor.ts'
+import { agentColorOf } from '../../../protocol/agent-look.ts'
 import { fingerprint } from '../../../protocol/fingerprint.ts'
+import type { Agents } from '../agents/agents.ts'
 import type { Sockets } from './sockets.ts'
 
-/** Dark enough for white names. */
-const COLORS = ['#7048e8', '#0b7285', '#c2255c', '#2b8a3e', '#d9480f', '#1864ab']
 /** When tldraw stops showing a cursor that has not moved. */
 const IDLE = 60_000
+
+const sessionOf = (name: string): string => `agent-${fingerprint(name)}`
 
 const NOWHERE = { readyState: 1, send(): void {}, close(): void {} }
 
@@ -19,9 +21,17 @@ const NOWHERE = { readyState: 1, send(): void {}, close(): void {} }
 export class AgentCursors {
   private readonly lastSeen = new Map<string, number>()
 
-  constructor(private readonly sockets: Sockets) {}
+  constructor(
+    private readonly sockets: Sockets,
+    private readonly agents: Agents,
+  ) {}
+
+  hide(name: string): void {
+    if (this.lastSeen.delete(sessionOf(name))) this.sockets.room.closeSession(sessionOf(name))
+  }
 
   show(actor: Actor, { x, y, page }: Point & { page: TLPageId }): void {
+    this.agents.noteWork(actor, { x, y, page })
     const { room, isEmpty } = this.sockets
     const now = Date.now()
     for (const [sessionId, at] of this.lastSeen) {
@@ -31,12 +41,12 @@ export class AgentCursors {
     }
     if (isEmpty) return
 
-    const sessionId = `agent-${fingerprint(`${actor.id} ${actor.name}`)}`
+    const sessionId = sessionOf(actor.name)
     const presence = InstancePresenceRecordType.create({
       id: InstancePresenceRecordType.createId(sessionId),
       userId: createUserId(sessionId),
       userName: actor.name,
-      color: COLORS[parseInt(fingerprint(actor.name), 36) % COLORS.length]!,
+      color: agentColorOf(actor.name),
       currentPageId: page,
       cursor: { x, y, type: 'default', rotation: 0 },
       lastActivityTimestamp: now,

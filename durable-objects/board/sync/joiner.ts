@@ -5,6 +5,8 @@ export interface Joiner {
   actor: Actor
   /** The client's own id for this tab, which it keeps when it reconnects. */
   sessionId: string
+  /** It is the worker, waiting for an agent's messages, and does not sync. */
+  isListener?: true
 }
 
 export const upgradeFor = (joiner: Joiner): Request =>

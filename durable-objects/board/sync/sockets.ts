@@ -7,6 +7,7 @@ import {
 import type { TLRecord } from '@tldraw/tlschema'
 import { type Changes, schema } from '../../../canvas/schema.ts'
 import { hasRole } from '../../../protocol/actor.ts'
+import { attentionSchema } from '../../../protocol/attention.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { MESSAGE_TOO_LARGE, type Notice } from '../../../protocol/notices.ts'
 import { Problem } from '../../../protocol/problem.ts'
@@ -14,6 +15,7 @@ import { toBlob } from '../../blob.ts'
 import type { Commit } from '../commit/commit.ts'
 import { SYNC } from '../journal.ts'
 import type { Records } from '../records.ts'
+import { type Attending, type Noted, shortened } from './attentions.ts'
 import { GuardedStorage } from './guarded-storage.ts'
 import type { Joiner } from './joiner.ts'
 
@@ -25,6 +27,7 @@ interface Attachment extends Joiner {
    */
   key: string
   snapshot?: SessionStateSnapshot
+  attention?: Noted
 }
 
 interface Session {
@@ -34,8 +37,9 @@ interface Session {
   received: number
 }
 
-/** Under Cloudflare's 16 KiB for an attachment. */
-const ATTACHMENT_BYTES = 12_000
+/** With the rest of an attachment, under Cloudflare's 16 KiB. */
+const SNAPSHOT_BYTES = 11_000
+const TAG = 'sync'
 
 /** The tabs and scripts that are on the board by tldraw's sync protocol, over sockets that hibernate. */
 export class Sockets {
@@ -59,11 +63,19 @@ export class Sockets {
       onSessionRemoved: (_room, { sessionId }) => void this.sessions.delete(sessionId),
     })
     ctx.setWebSocketAutoResponse(new WebSocketRequestResponsePair('{"type":"ping"}', '{"type":"pong"}'))
-    for (const socket of ctx.getWebSockets()) this.join(socket, socket.deserializeAttachment() as Attachment)
+    for (const socket of ctx.getWebSockets(TAG))
+      this.join(socket, socket.deserializeAttachment() as Attachment)
   }
 
   get isEmpty(): boolean {
     return this.sessions.size === 0
+  }
+
+  /** The people whose tabs have said what they are looking at, the latest first. */
+  attending(): Attending[] {
+    return [...this.sessions.values()]
+      .flatMap(({ attachment: { actor, attention } }) => (attention ? [{ ...attention, actor }] : []))
+      .toSorted((a, b) => b.at - a.at)
   }
 
   accept(joiner: Joiner): Response {
@@ -73,7 +85,7 @@ export class Sockets {
     }
     const { 0: client, 1: socket } = new WebSocketPair()
     const attachment = { ...joiner, key: crypto.randomUUID() }
-    this.ctx.acceptWebSocket(socket)
+    this.ctx.acceptWebSocket(socket, [TAG])
     socket.serializeAttachment(attachment)
     this.join(socket, attachment)
     return new Response(null, { status: 101, webSocket: client })
@@ -88,6 +100,7 @@ export class Sockets {
     if (session.received > LIMITS.syncMessageBytes) return this.room.closeSession(key, MESSAGE_TOO_LARGE)
     // A whole message is an object. A chunk starts with the number of chunks still to come.
     if (/^(\{|0+_)/.test(text)) session.received = 0
+    if (text.startsWith('{"type":"attention"')) return this.attend(session, text)
 
     this.sender = session
     try {
@@ -137,6 +150,15 @@ export class Sockets {
     else this.room.handleSocketConnect({ sessionId, socket: plain, isReadonly: !hasRole(actor, 'editor') })
   }
 
+  private attend(session: Session, text: string): void {
+    const { attachment, socket } = session
+    const attention = attentionSchema.safeParse(JSON.parse(text)).data
+    if (!attention || attachment.actor.kind !== 'person') return
+    attachment.attention = { ...attention, at: Date.now() }
+    const stored = socket.deserializeAttachment() as Attachment
+    socket.serializeAttachment({ ...stored, attention: shortened(attachment.attention) })
+  }
+
   private remember(key: string): void {
     const session = this.sessions.get(key)
     const snapshot = this.room.getSessionSnapshot(key)
@@ -144,9 +166,13 @@ export class Sockets {
     session.attachment.snapshot = snapshot
     // A presence too large to keep costs that cursor after hibernation, but not the session.
     const kept = [snapshot, { ...snapshot, presenceRecord: null }].find(
-      (each) => toBlob(each).length < ATTACHMENT_BYTES,
+      (each) => toBlob(each).length < SNAPSHOT_BYTES,
     )
-    if (kept) session.socket.serializeAttachment({ ...session.attachment, snapshot: kept })
+    if (kept)
+      session.socket.serializeAttachment({
+        ...(session.socket.deserializeAttachment() as Attachment),
+        snapshot: kept,
+      })
     else this.room.closeSession(key, MESSAGE_TOO_LARGE)
   }
 

@@ -1,0 +1,69 @@
+import { type ObjectsEnv, workspaceOf } from '../../env.ts'
+import { exemptOriginsOf } from '../../outbound/address-rule.ts'
+import { Outbound } from '../../outbound/guard.ts'
+import type { About } from '../about.ts'
+import type { Announce } from '../announcer.ts'
+import type { Scheduler } from '../scheduler.ts'
+import type { ShapeTable } from '../shape-table.ts'
+import { Agents } from './agents.ts'
+import { Asks } from './asks.ts'
+import { Listeners } from './listeners.ts'
+import { Messages } from './messages.ts'
+import { Queue } from './queue.ts'
+import { Tasks } from './tasks.ts'
+import { Timeline } from './timeline.ts'
+import { Webhooks } from './webhooks.ts'
+
+/** The features by which people and agents direct one another. */
+export interface AgentParts {
+  agents: Agents
+  listeners: Listeners
+  queue: Queue
+  messages: Messages
+  webhooks: Webhooks
+  tasks: Tasks
+  asks: Asks
+  timeline: Timeline
+}
+
+interface Needs {
+  about: About
+  shapes: ShapeTable
+  scheduler: Scheduler
+  announce: Announce
+}
+
+export function assembleAgents(
+  ctx: DurableObjectState,
+  env: ObjectsEnv,
+  { about, shapes, scheduler, announce }: Needs,
+): AgentParts {
+  const { sql } = ctx.storage
+  const agents = new Agents(sql, announce)
+  const listeners = new Listeners(ctx, announce)
+  const queue = new Queue(sql, (agent) => {
+    listeners.nudge(agent)
+    webhooks.wake(agent)
+  })
+  const webhooks: Webhooks = new Webhooks(sql, {
+    announce,
+    outbound: new Outbound(exemptOriginsOf(env)),
+    schedule: (delay) => scheduler.schedule('webhooks', delay),
+    stands: async (grant) =>
+      (await workspaceOf(env).access.confirm(grant, ctx.id.toString(), false)) !== undefined,
+    payloadFor(agent) {
+      const queued = queue.waiting(agent).length
+      return queued > 0 ? { type: 'inbox', board: about.summary().id, agent, queued } : undefined
+    },
+  })
+  return {
+    agents,
+    listeners,
+    queue,
+    webhooks,
+    messages: new Messages(sql, agents, queue, announce),
+    tasks: new Tasks(sql, announce),
+    asks: new Asks(sql, announce),
+    timeline: new Timeline(sql, shapes, announce),
+  }
+}

@@ -1,0 +1,19 @@
+import type { Actor } from '../../../protocol/actor.ts'
+import { count, quote } from '../../../protocol/wording.ts'
+import type { Parts } from '../parts.ts'
+
+/** What an agent is told on any reply: that it is stopped, or that messages wait. It leases nothing. */
+export function steeringFor({ agents, queue, messages }: Parts, actor: Actor): string | undefined {
+  if (actor.kind !== 'agent') return undefined
+  const { stoppedBy } = agents.restraintsOn(actor)
+  const waiting = queue.waiting(actor.name)
+  const first = waiting[0] === undefined ? undefined : messages.get(waiting[0])
+  if (stoppedBy) {
+    const backlog = waiting.length - (first?.stop ? 1 : 0)
+    const rest = backlog > 0 ? ` ${count(backlog, 'other message')} in your inbox.` : ''
+    return `STOP: ${quote(stoppedBy)} said "stop". Your writes are refused until a person resumes you.${rest}`
+  }
+  if (!first) return undefined
+  const preview = `${first.id} from ${quote(first.from)}: ${quote(first.text, 200)}`
+  return `${count(waiting.length, 'message')} in your inbox. ${waiting.length > 1 ? 'First, ' : ''}${preview}`
+}

@@ -1,0 +1,99 @@
+import type { Input, Output } from '../../../protocol/operations.ts'
+import { APPROVAL, type Ask } from '../../../protocol/operations/asks.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import { quote } from '../../../protocol/wording.ts'
+import type { Caller } from '../../replies.ts'
+import type { Parts } from '../parts.ts'
+import { MODE_MEANS } from './control.ts'
+import { linksTo } from './links.ts'
+
+export async function createAsk(parts: Parts, input: Input<'createAsk'>, caller: Caller): Promise<Ask> {
+  const { question, approval, mode } = input
+  const { actor } = caller
+  if (actor.kind !== 'agent') throw new Problem('forbidden', 'Only an agent asks. A person sends a message.')
+  const choices = input.options?.length ? [...new Set(input.options)] : undefined
+  if (choices && (approval || mode))
+    throw new Problem(
+      'bad_input',
+      'an approval or a change of mode has its own: approve and reject.',
+      'options',
+    )
+  const shapes = await linksTo(parts, input.shapes)
+  return parts.replies.once(caller, () => {
+    parts.timeline.record(actor, 'ask', `asked ${quote(question, 200)}`, { shapes })
+    return parts.asks.add({
+      by: actor.name,
+      question,
+      options: approval || mode ? APPROVAL : choices,
+      mode,
+      shapes,
+    })
+  })
+}
+
+export const getAsk = ({ asks }: Parts, { id }: Input<'getAsk'>): Ask => asks.require(id)
+
+/** For an asker that waited for its answer, and so needs no message of it. */
+export function collectAsk(
+  { asks, queue, announce }: Parts,
+  { id }: Input<'getAsk'>,
+  { actor }: Caller,
+): Ask {
+  const ask = asks.require(id)
+  const message = actor.kind === 'agent' && asks.messageOf(id)
+  if (message && queue.finish(message, actor.name, 'done')) announce('messages', 'agents')
+  return ask
+}
+
+export const listAsks = ({ asks }: Parts): Output<'listAsks'> => ({ asks: asks.pending() })
+
+function requirePending({ asks }: Parts, id: string): Ask {
+  const ask = asks.require(id)
+  if (ask.status === 'pending') return ask
+  throw new Problem(
+    'settled',
+    ask.answer
+      ? `${quote(ask.answeredBy!)} has answered ${ask.id}: ${quote(ask.answer, 200)}.`
+      : `${ask.id} was withdrawn.`,
+  )
+}
+
+export const answerAsk = (parts: Parts, input: Input<'answerAsk'>, caller: Caller): Ask =>
+  parts.replies.once(caller, () => {
+    const { actor } = caller
+    const { id, by, question, options, mode, shapes } = requirePending(parts, input.id)
+    const answer = options
+      ? (options.find((each) => each === input.answer) ??
+        options.find((each) => each.toLowerCase() === input.answer.toLowerCase()))
+      : input.answer
+    if (!answer)
+      throw new Problem(
+        'bad_input',
+        `give one of ${options!.map((each) => quote(each)).join(', ')}.`,
+        'answer',
+      )
+    const newMode = answer === APPROVAL[0] ? mode : undefined
+    const asker = parts.agents.address(by)
+    // A worker has its agent's mode.
+    for (const name of newMode ? [asker, parts.agents.get(asker)!.under ?? asker] : [])
+      parts.agents.set(name, 'mode', newMode!)
+    const text = `${quote(actor.name)} answered ${id} (${quote(question, 120)}): ${answer}`
+    const message = parts.messages.notify(asker, newMode ? `${text}. ${MODE_MEANS[newMode]}` : text, shapes)
+    parts.listeners.nudge()
+    parts.timeline.record(actor, 'ask', `answered ${by}: ${quote(answer, 200)}`, { shapes })
+    return parts.asks.close(id, { answer, by: actor.name, message })
+  })
+
+export const withdrawAsk = (parts: Parts, input: Input<'withdrawAsk'>, caller: Caller): Ask =>
+  parts.replies.once(caller, () => {
+    const { actor } = caller
+    const { id, by, question } = requirePending(parts, input.id)
+    if (actor.kind === 'agent' && actor.name !== by)
+      throw new Problem('forbidden', `${id} is ${quote(by)}'s to withdraw.`)
+    const text = `${quote(actor.name)} dismissed ${id} (${quote(question, 120)}) without an answer.`
+    const message =
+      actor.kind === 'person' ? parts.messages.notify(parts.agents.address(by), text) : undefined
+    parts.listeners.nudge()
+    parts.timeline.record(actor, 'ask', `${message ? 'dismissed' : 'withdrew'} ${quote(question, 200)}`)
+    return parts.asks.close(id, { message })
+  })

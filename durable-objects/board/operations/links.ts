@@ -1,0 +1,19 @@
+import type { ShapeLink } from '../../../protocol/operations/common.ts'
+import type { Parts } from '../parts.ts'
+
+/** The shapes that a call names. It waits its turn only if a name is not one that the board can find at once. */
+export async function linksTo(
+  { shapes, records, outlines, turns }: Parts,
+  names: string[] = [],
+): Promise<ShapeLink[]> {
+  const links = new Map<string, ShapeLink>()
+  for (const [i, name] of names.entries()) {
+    const found = shapes.idOf(name)
+    const record =
+      found && records.get(found)
+        ? found
+        : (await turns.take(() => outlines.current())).require(name, `shapes[${i}]`).id
+    links.set(record, { id: shapes.nameOf(record), record })
+  }
+  return [...links.values()]
+}

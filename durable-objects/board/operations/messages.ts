@@ -1,0 +1,118 @@
+import type { Actor } from '../../../protocol/actor.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { Input, Output } from '../../../protocol/operations.ts'
+import { type Leased, type Message, PEOPLE } from '../../../protocol/operations/messages.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import { quote } from '../../../protocol/wording.ts'
+import type { Caller } from '../../replies.ts'
+import type { Parts } from '../parts.ts'
+import { serialId, serialOf } from '../serial-ids.ts'
+import { resume, stop } from './control.ts'
+import { linksTo } from './links.ts'
+
+const STOP = /^stop[\s.!]*$/i
+const RESUME = /^resume[\s.!]*$/i
+const PAGE_SIZE = 50
+const INBOX_SIZE = 20
+/** Characters of text and ids in one inbox reply, so that a model's reply is not cut and a leased message lost. */
+const INBOX_LENGTH = 6000
+
+export async function sendMessage(
+  parts: Parts,
+  input: Input<'sendMessage'>,
+  caller: Caller,
+): Promise<Output<'sendMessage'>> {
+  const { messages, agents, queue, timeline, replies } = parts
+  const { actor } = caller
+  const { text } = input
+  if (input.failed && !input.replyTo) throw new Problem('bad_input', 'it goes with `replyTo`.', 'failed')
+  const shapes = await linksTo(parts, input.shapes)
+  return replies.once(caller, () => {
+    const original = input.replyTo === undefined ? undefined : requireMessage(parts, input.replyTo, 'replyTo')
+    const replyTo = original && serialOf('m', original.id)
+    const given = input.to ?? (original && (original.fromKind === 'agent' ? original.from : PEOPLE))
+    const to = given && (given.toLowerCase() === PEOPLE ? PEOPLE : agents.address(given))
+    const isCommand = actor.kind === 'person' && to !== PEOPLE
+    const addressed = to ? [to] : agents.present().flatMap(({ name, under }) => (under ? [] : name))
+    if (isCommand && RESUME.test(text)) for (const name of addressed) resume(parts, actor, name)
+
+    const n = messages.send({
+      from: actor.name,
+      fromKind: actor.kind,
+      to,
+      text,
+      shapes,
+      stop: STOP.test(text),
+      replyTo,
+    })
+    if (replyTo && actor.kind === 'agent') queue.finish(replyTo, actor.name, input.failed ? 'failed' : 'done')
+    if (!to && STOP.test(text))
+      for (const name of addressed) if (name !== actor.name) queue.add(n, name, null)
+    if (isCommand && STOP.test(text)) for (const name of addressed) stop(parts, actor, name)
+    else
+      timeline.record(
+        actor,
+        'message',
+        `${original ? 'answered' : `told ${to ?? 'all agents'}`}: ${quote(text, 200)}`,
+        { shapes },
+      )
+    return { id: serialId('m', n) }
+  })
+}
+
+function requireMessage({ messages }: Parts, id: string, field: string): Message {
+  const message = messages.get(serialOf('m', id))
+  if (!message) throw new Problem('not_found', `there is no message ${quote(id)}.`, field)
+  return message
+}
+
+export function listMessages(
+  { messages }: Parts,
+  { cursor, limit = PAGE_SIZE }: Input<'listMessages'>,
+): Output<'listMessages'> {
+  const upTo = cursor ? serialOf('m', cursor) : Number.MAX_SAFE_INTEGER
+  if (!upTo) throw new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')
+  const page = messages.page(upTo, limit + 1)
+  return { messages: page.slice(0, limit), cursor: page[limit]?.id }
+}
+
+/** A look at the inbox, with no waiting. `releaseAt` is when a lease next ends, and so when to look again. */
+export function inbox(
+  parts: Parts,
+  input: Input<'inbox'>,
+  caller: Caller,
+): Output<'inbox'> & { releaseAt?: number } {
+  const { queue, replies, announce } = parts
+  const { actor } = caller
+  if (actor.kind !== 'agent')
+    throw new Problem('forbidden', 'Only an agent has an inbox. A person lists the messages.')
+  const { ack = [], release = [], renew = [], lease = LIMITS.leaseSeconds, limit = INBOX_SIZE } = input
+  const own = (id: string, field: string): number => {
+    if (requireMessage(parts, id, field).deliveries.some(({ agent }) => agent === actor.name))
+      return serialOf('m', id)
+    throw new Problem('not_found', `${quote(id)} was not sent to ${quote(actor.name)}.`, field)
+  }
+  // An empty reply is not kept under a key, as the same call goes on to wait.
+  const isEmpty = queue.waiting(actor.name).length === 0
+  return replies.once(isEmpty && !replies.recall(caller) ? { actor } : caller, () => {
+    for (const id of ack) queue.finish(own(id, 'ack'), actor.name, 'done')
+    for (const id of renew) queue.renew(own(id, 'renew'), actor.name, lease)
+    const messages = take(parts, actor, limit, lease)
+    for (const id of release) queue.release(own(id, 'release'), actor.name)
+    if (ack.length + release.length + messages.length > 0) announce('messages', 'agents')
+    return { messages, more: queue.waiting(actor.name).length, releaseAt: queue.nextRelease(actor.name) }
+  })
+}
+
+function take({ queue, messages }: Parts, { name }: Actor, limit: number, seconds: number): Leased[] {
+  const taken: Leased[] = []
+  let length = 0
+  for (const n of queue.waiting(name).slice(0, limit)) {
+    const { status: _status, deliveries: _deliveries, ...message } = messages.get(n)!
+    const shapes = message.shapes.map(({ id }) => id)
+    length += message.text.length + shapes.join().length
+    if (taken.length > 0 && length > INBOX_LENGTH) break
+    taken.push({ ...message, shapes, attempt: queue.lease(n, name, seconds) })
+  }
+  return taken
+}

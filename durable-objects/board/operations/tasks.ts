@@ -1,0 +1,120 @@
+import type { Actor } from '../../../protocol/actor.ts'
+import type { Input, Output } from '../../../protocol/operations.ts'
+import type { Task } from '../../../protocol/operations/tasks.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import { quote } from '../../../protocol/wording.ts'
+import type { Caller } from '../../replies.ts'
+import { refuseIfStopped } from '../commit/policy.ts'
+import type { Parts } from '../parts.ts'
+import { linksTo } from './links.ts'
+
+const VERBS = { todo: 'put back', doing: 'started', done: 'finished', failed: 'gave up' }
+
+const labelOf = ({ id, title }: Task): string => `${id} ${quote(title)}`
+const isReady = ({ status, waitsOn }: Task): boolean => status === 'todo' && waitsOn.length === 0
+/** Whether a name is the actor's own, its agent's or one of its workers'. */
+const isKin = ({ name, under }: Actor, other: string): boolean =>
+  other === name || other === under || other.startsWith(`${name}/`)
+
+export const listTasks = ({ tasks }: Parts, { status }: Input<'listTasks'>): Output<'listTasks'> => ({
+  tasks: tasks.all().filter((task) => !status || task.status === status),
+})
+
+/** Makes a change, then tells each agent that now has a task it can start. */
+function change<Reply>(parts: Parts, caller: Caller, write: () => Reply): Reply {
+  const { tasks, agents, messages, replies } = parts
+  return replies.once(caller, () => {
+    refuseIfStopped(agents.restraintsOn(caller.actor))
+    const known = new Set(tasks.all().flatMap((task) => (isReady(task) ? `${task.id} ${task.owner}` : [])))
+    const reply = write()
+    for (const task of tasks.all()) {
+      const { id, owner, shapes } = task
+      if (owner && owner !== caller.actor.name && isReady(task) && !known.has(`${id} ${owner}`))
+        messages.notify(
+          agents.address(owner),
+          `Task ${labelOf(task)} is yours, and ready. Claim it to start.`,
+          shapes,
+        )
+    }
+    return reply
+  })
+}
+
+const ownerOf = ({ agents }: Parts, given: string | undefined): string | undefined =>
+  given ? (agents.find(given)?.name ?? given) : undefined
+
+export async function createTask(parts: Parts, input: Input<'createTask'>, caller: Caller): Promise<Task> {
+  const shapes = await linksTo(parts, input.shapes)
+  return change(parts, caller, () => {
+    const fields = { ...input, owner: ownerOf(parts, input.owner), after: input.after ?? [], shapes }
+    const task = parts.tasks.add(caller.actor.name, { ...fields, status: 'todo' })
+    parts.timeline.record(caller.actor, 'task', `added ${labelOf(task)}`, { shapes })
+    return task
+  })
+}
+
+function refuseStart(task: Task, actor: Actor): void {
+  const { id, status, owner, waitsOn } = task
+  if (status === 'done') throw new Problem('settled', `${id} is done.`)
+  if (owner && owner !== actor.name && (status === 'doing' || (status === 'todo' && owner !== actor.under)))
+    throw new Problem('taken', `${quote(owner)} has ${id}. Claim another.`)
+  if (waitsOn.length > 0) throw new Problem('not_ready', `${id} waits on ${waitsOn.join(', ')}.`)
+}
+
+export const claimTask = (parts: Parts, { id }: Input<'claimTask'>, caller: Caller): Output<'claimTask'> =>
+  change(parts, caller, () => {
+    const { actor } = caller
+    const ready = parts.tasks.all().filter(isReady)
+    const found = id
+      ? parts.tasks.require(id)
+      : (ready.find(({ owner }) => owner === actor.name) ??
+        ready.find(({ owner }) => !owner || owner === actor.under))
+    if (!found) return {}
+    // Two consumers may share a name, and only one may get it.
+    if (found.status === 'doing')
+      throw new Problem('taken', `${quote(found.owner ?? 'Someone')} has ${found.id}. Claim another.`)
+    refuseStart(found, actor)
+    const task = parts.tasks.write(found.id, { ...found, status: 'doing', owner: actor.name })
+    parts.timeline.record(actor, 'task', `started ${labelOf(task)}`, task)
+    return { task }
+  })
+
+export async function updateTask(
+  parts: Parts,
+  { id, ...input }: Input<'updateTask'>,
+  caller: Caller,
+): Promise<Task> {
+  const { actor } = caller
+  const shapes = input.shapes && (await linksTo(parts, input.shapes))
+  return change(parts, caller, () => {
+    const old = parts.tasks.require(id)
+    if (actor.kind === 'agent' && old.owner && !isKin(actor, old.owner) && !isKin(actor, old.by))
+      throw new Problem('taken', `${quote(old.owner)} has ${old.id}. Send it a message instead.`)
+    const { title = old.title, status = old.status, after = old.after, note = old.note } = input
+    const isStarting = status === 'doing' && old.status !== 'doing'
+    if (isStarting && actor.kind === 'agent') refuseStart(old, actor)
+    const kept = old.owner ?? (isStarting && actor.kind === 'agent' ? actor.name : undefined)
+    const owner = input.owner === undefined ? kept : ownerOf(parts, input.owner)
+    const task = parts.tasks.write(old.id, {
+      title,
+      status,
+      owner,
+      after,
+      note,
+      shapes: shapes ?? old.shapes,
+    })
+    const text = `${status === old.status ? 'changed' : VERBS[status]} ${labelOf(task)}`
+    parts.timeline.record(actor, 'task', text, { shapes: task.shapes, evidence: input.note })
+    return task
+  })
+}
+
+export const deleteTask = (parts: Parts, { id }: Input<'deleteTask'>, caller: Caller): Output<'deleteTask'> =>
+  change(parts, caller, () => {
+    const task = parts.tasks.require(id)
+    if (caller.actor.kind === 'agent' && !isKin(caller.actor, task.by))
+      throw new Problem('forbidden', `${quote(task.by)} made ${task.id}, and an agent deletes only its own.`)
+    parts.tasks.remove(task.id)
+    parts.timeline.record(caller.actor, 'task', `deleted ${labelOf(task)}`)
+    return { deleted: task.id }
+  })

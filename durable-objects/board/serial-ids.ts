@@ -1,0 +1,8 @@
+/** Messages, tasks and asks are numbered: m1, t1, a1. */
+export type Prefix = 'm' | 't' | 'a'
+
+export const serialId = (prefix: Prefix, n: number): string => `${prefix}${n}`
+
+/** 0, which nothing has, for what is not such an id. */
+export const serialOf = (prefix: Prefix, id: string): number =>
+  Number(new RegExp(`^${prefix}?(\\d{1,15})$`).exec(id)?.[1] ?? 0)

@@ -1,0 +1,65 @@
+import { LIMITS, megabytes } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { objectionTo } from './address-rule.ts'
+
+interface Outgoing {
+  method: 'GET' | 'POST'
+  headers?: Record<string, string>
+  body?: string
+}
+
+export interface Answer {
+  status: number
+  body: Blob
+}
+
+/** The one way that the server calls an address that a user gave it. Any failure is a `Problem`. */
+export class Outbound {
+  constructor(private readonly exempt: string[]) {}
+
+  check(url: string): void {
+    const objection = objectionTo(url, this.exempt)
+    if (objection) throw new Problem('bad_input', `the server will not call it: ${objection}.`, 'url')
+  }
+
+  async fetch(url: string, request: Outgoing): Promise<Answer> {
+    // `AbortSignal.timeout` would leave a timer that keeps a board awake.
+    const deadline = new AbortController()
+    const timer = setTimeout(() => deadline.abort(), LIMITS.outboundSeconds * 1000)
+    try {
+      return await this.follow(url, request, deadline.signal)
+    } catch (error) {
+      if (error instanceof Problem) throw error
+      const late = `It did not answer within ${LIMITS.outboundSeconds} seconds.`
+      throw new Problem('unavailable', deadline.signal.aborted ? late : 'It could not be reached.')
+    } finally {
+      clearTimeout(timer)
+    }
+  }
+
+  private async follow(url: string, request: Outgoing, signal: AbortSignal, hops = 0): Promise<Answer> {
+    this.check(url)
+    const response = await fetch(url, { ...request, signal, redirect: 'manual' })
+    const { status } = response
+    const location = response.headers.get('location')
+    // Any other redirect would turn a POST into a GET, and lose its body.
+    const followed = request.method === 'GET' ? [301, 302, 303, 307, 308] : [307, 308]
+    if (!location || !followed.includes(status)) return { status, body: await bodyOf(response) }
+    await response.body?.cancel()
+    if (hops === LIMITS.redirects)
+      throw new Problem('unavailable', `It redirected more than ${LIMITS.redirects} times.`)
+    return this.follow(new URL(location, url).href, request, signal, hops + 1)
+  }
+}
+
+async function bodyOf({ body }: Response): Promise<Blob> {
+  const chunks: Uint8Array[] = []
+  let size = 0
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length
+    if (size > LIMITS.outboundBytes)
+      throw new Problem('too_large', `Its answer is larger than ${megabytes(LIMITS.outboundBytes)}.`)
+    chunks.push(chunk)
+  }
+  return new Blob(chunks)
+}

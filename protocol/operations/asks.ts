@@ -1,0 +1,75 @@
+import { z } from 'zod'
+import { line } from '../actor.ts'
+import { contract } from '../contract.ts'
+import { agentMode } from './agents.ts'
+import { EDITOR, linkedShapes, prose, shapeLinks, VIEWER, waitSeconds } from './common.ts'
+
+/** The options of an approval, and of a change of mode. */
+export const APPROVAL = ['approve', 'reject']
+
+const askId = line(20)
+
+const ask = z.object({
+  id: z.string(),
+  status: z.enum(['pending', 'answered', 'withdrawn']),
+  by: z.string(),
+  question: z.string(),
+  options: z.array(z.string()).optional().describe('Missing if any text will do'),
+  mode: agentMode.optional(),
+  shapes: shapeLinks,
+  at: z.iso.datetime(),
+  answer: z.string().optional(),
+  answeredBy: z.string().optional(),
+})
+
+export type Ask = z.infer<typeof ask>
+
+export const createAsk = contract({
+  ...EDITOR,
+  description:
+    'Ask a person on the board. The answer comes in this reply if you wait, or else to your inbox.',
+  path: '/api/boards/{board}/asks',
+  input: z.strictObject({
+    question: prose,
+    options: z.array(line(200)).max(12).optional().describe('A choice; default free text'),
+    approval: z.boolean().optional().describe('Approve or reject'),
+    mode: agentMode.optional().describe('Ask to change to this mode'),
+    shapes: linkedShapes,
+    wait: waitSeconds,
+  }),
+  output: ask,
+})
+
+export const getAsk = contract({
+  ...VIEWER,
+  description: 'Read an ask, and its answer if it has one.',
+  path: '/api/boards/{board}/asks/{id}',
+  input: z.strictObject({ wait: waitSeconds, id: askId }),
+  output: ask,
+})
+
+export const listAsks = contract({
+  ...VIEWER,
+  description: 'List the asks that wait for a person, oldest first.',
+  path: '/api/boards/{board}/asks',
+  input: z.strictObject({}),
+  output: z.object({ asks: z.array(ask) }),
+})
+
+export const answerAsk = contract({
+  ...EDITOR,
+  personOnly: true,
+  description: 'Answer an ask, once. The agent that asked is told.',
+  path: '/api/boards/{board}/asks/{id}/answer',
+  input: z.strictObject({ answer: prose, id: askId }),
+  output: ask,
+})
+
+export const withdrawAsk = contract({
+  ...EDITOR,
+  description: 'Take back an ask of your own. A person may dismiss any.',
+  method: 'DELETE',
+  path: '/api/boards/{board}/asks/{id}',
+  input: z.strictObject({ id: askId }),
+  output: ask,
+})

@@ -1,0 +1,20 @@
+import { z } from 'zod'
+import { LIMITS } from '../limits.ts'
+import { shapeRef } from './draw.ts'
+
+export const prose = z.string().trim().min(1).max(LIMITS.messageLength)
+export const linkedShapes = z.array(shapeRef).max(LIMITS.linkedShapes).optional()
+export const pageCursor = z.string().max(60).optional()
+export const waitSeconds = z
+  .number()
+  .min(0)
+  .optional()
+  .describe(`Seconds to wait, up to ${LIMITS.waitSeconds}`)
+
+/** Shapes in a reply: the id that agents use, and tldraw's own. */
+export const shapeLinks = z.array(z.object({ id: z.string(), record: z.string() }))
+
+export type ShapeLink = z.infer<typeof shapeLinks>[number]
+
+export const EDITOR = { role: 'editor', method: 'POST' } as const
+export const VIEWER = { role: 'viewer', method: 'GET' } as const

@@ -1,0 +1,74 @@
+import { z } from 'zod'
+import { agentName, line } from '../actor.ts'
+import { contract } from '../contract.ts'
+import { LIMITS } from '../limits.ts'
+import { EDITOR, linkedShapes, pageCursor, prose, shapeLinks, VIEWER, waitSeconds } from './common.ts'
+
+/** The `to` of a message that no agent is sent. */
+export const PEOPLE = 'people'
+
+const messageId = line(20)
+const messageIds = z.array(messageId).max(LIMITS.queuedMessages).optional()
+const status = z.enum(['queued', 'delivered', 'done', 'failed'])
+
+export type Status = z.infer<typeof status>
+
+const said = z.object({
+  id: z.string(),
+  from: z.string(),
+  fromKind: z.enum(['person', 'agent', 'board']),
+  to: z.string().optional().describe('Missing if it is for all agents'),
+  text: z.string(),
+  at: z.iso.datetime(),
+  stop: z.boolean().optional(),
+  replyTo: z.string().optional(),
+})
+
+const message = said.extend({
+  shapes: shapeLinks,
+  status,
+  deliveries: z.array(z.object({ agent: z.string(), status, attempts: z.number() })),
+})
+const leased = said.extend({ shapes: z.array(z.string()), attempt: z.number() })
+
+export type Message = z.infer<typeof message>
+export type Leased = z.infer<typeof leased>
+
+export const sendMessage = contract({
+  ...EDITOR,
+  description: 'Send a message, or answer one. People on the board see every message.',
+  path: '/api/boards/{board}/messages',
+  input: z.strictObject({
+    text: prose,
+    to: agentName.optional().describe(`An agent's name, or "${PEOPLE}"; default all agents`),
+    shapes: linkedShapes,
+    replyTo: messageId.optional().describe('The message this answers and marks done'),
+    failed: z.boolean().optional().describe('With replyTo: it could not be done'),
+  }),
+  output: z.object({ id: z.string() }),
+})
+
+export const listMessages = contract({
+  ...VIEWER,
+  description: 'List messages with their status, newest first. It leases none.',
+  path: '/api/boards/{board}/messages',
+  input: z.strictObject({ cursor: pageCursor, limit: z.int().min(1).max(200).optional() }),
+  output: z.object({ messages: z.array(message), cursor: z.string().optional() }),
+})
+
+export const inbox = contract({
+  ...EDITOR,
+  description:
+    'Take your messages from people and agents. Answer each with say and replyTo, or ack it; ' +
+    `otherwise it comes again after ${LIMITS.leaseSeconds} s.`,
+  path: '/api/boards/{board}/inbox',
+  input: z.strictObject({
+    wait: waitSeconds,
+    ack: messageIds.describe('Ids that are done'),
+    release: messageIds.describe('Ids to hand back'),
+    renew: messageIds.describe('Ids to keep longer'),
+    lease: z.int().min(1).max(3600).optional().describe('Seconds'),
+    limit: z.int().min(0).max(LIMITS.queuedMessages).optional(),
+  }),
+  output: z.object({ messages: z.array(leased), more: z.number().describe('How many still wait') }),
+})

@@ -1,0 +1,78 @@
+import { z } from 'zod'
+import { agentName, line } from '../actor.ts'
+import { contract } from '../contract.ts'
+import { EDITOR, linkedShapes, prose, shapeLinks, VIEWER } from './common.ts'
+
+export const TASK_STATUSES = ['todo', 'doing', 'done', 'failed'] as const
+
+const taskId = line(20)
+const status = z.enum(TASK_STATUSES)
+
+const task = z.object({
+  id: z.string(),
+  title: z.string(),
+  status,
+  owner: z.string().optional(),
+  after: z.array(z.string()),
+  waitsOn: z.array(z.string()).describe('Those in `after` that are not done'),
+  shapes: shapeLinks,
+  note: z.string().optional(),
+  by: z.string(),
+  updatedAt: z.iso.datetime(),
+})
+
+export type Task = z.infer<typeof task>
+
+const fields = z.strictObject({
+  title: line(200),
+  owner: z
+    .union([z.literal(''), agentName])
+    .optional()
+    .describe('A name; "" for none'),
+  after: z.array(taskId).max(50).optional().describe('Tasks that must be done first'),
+  shapes: linkedShapes,
+  note: prose.optional(),
+})
+
+export const listTasks = contract({
+  ...VIEWER,
+  description: "List a board's tasks, oldest first.",
+  path: '/api/boards/{board}/tasks',
+  input: z.strictObject({ status: status.optional() }),
+  output: z.object({ tasks: z.array(task) }),
+})
+
+export const createTask = contract({
+  ...EDITOR,
+  description: 'Add a task. An agent that is given it is told.',
+  path: '/api/boards/{board}/tasks',
+  input: fields,
+  output: task,
+})
+
+export const claimTask = contract({
+  ...EDITOR,
+  description:
+    'Start a task, so that nobody else can. With no id, the oldest that is ready and yours or free.',
+  path: '/api/boards/{board}/tasks/claim',
+  input: z.strictObject({ id: taskId.optional() }),
+  output: z.object({ task: task.optional() }),
+})
+
+export const updateTask = contract({
+  ...EDITOR,
+  description: "Change a task. An agent may change another's only if it made the task.",
+  method: 'PATCH',
+  path: '/api/boards/{board}/tasks/{id}',
+  input: fields.partial().extend({ status: status.optional(), id: taskId }),
+  output: task,
+})
+
+export const deleteTask = contract({
+  ...EDITOR,
+  description: 'Delete a task. An agent may delete only one that it made.',
+  method: 'DELETE',
+  path: '/api/boards/{board}/tasks/{id}',
+  input: z.strictObject({ id: taskId }),
+  output: z.object({ deleted: z.string() }),
+})

@@ -1,0 +1,51 @@
+import type { Output } from '../../protocol/operations.ts'
+import type { Ask } from '../../protocol/operations/asks.ts'
+import type { Leased } from '../../protocol/operations/messages.ts'
+import type { Task } from '../../protocol/operations/tasks.ts'
+import { quote, some } from '../../protocol/wording.ts'
+
+/** Messages, tasks and asks as a model reads them. */
+
+const words = (...all: (string | false | undefined)[]): string => all.filter(Boolean).join(' ')
+
+const messageLine = ({ id, from, fromKind, to, text, shapes, replyTo, attempt }: Leased): string =>
+  words(
+    id,
+    fromKind === 'board' ? 'notice' : `from ${fromKind} ${quote(from)}`,
+    !to && 'to all',
+    replyTo && `answering ${replyTo}`,
+    shapes.length > 0 && `about ${some(shapes, 60)}`,
+    attempt > 1 && `(sent again: attempt ${attempt})`,
+    quote(text),
+  )
+
+const taskLine = ({ id, status, title, owner, waitsOn, shapes, note }: Task): string =>
+  words(
+    id,
+    status,
+    quote(title),
+    owner && `owner ${quote(owner)}`,
+    waitsOn.length > 0 && `waits on ${waitsOn.join(', ')}`,
+    shapes.length > 0 &&
+      `about ${some(
+        shapes.map((shape) => shape.id),
+        12,
+      )}`,
+    note && `note ${quote(note, 400)}`,
+  )
+
+const askLine = ({ id, status, answer, answeredBy }: Ask): string =>
+  answer
+    ? `${id} answered by ${quote(answeredBy!)}: ${quote(answer)}`
+    : words(id, `${status}.`, status === 'pending' && 'The answer will come to your inbox.')
+
+export const STEERING_TEXTS = {
+  sendMessage: ({ id }: Output<'sendMessage'>): string => `sent ${id}`,
+  inbox: ({ messages }: Output<'inbox'>): string => messages.map(messageLine).join('\n') || 'No messages.',
+  listTasks: ({ tasks }: Output<'listTasks'>): string => tasks.map(taskLine).join('\n') || 'No tasks.',
+  createTask: taskLine,
+  updateTask: taskLine,
+  claimTask: ({ task }: Output<'claimTask'>): string => (task ? taskLine(task) : 'No task is ready for you.'),
+  createAsk: askLine,
+  getAsk: askLine,
+}

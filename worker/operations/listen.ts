@@ -1,0 +1,54 @@
+import { upgradeFor } from '../../durable-objects/board/sync/joiner.ts'
+import { boardOf } from '../../durable-objects/env.ts'
+import type { Actor } from '../../protocol/actor.ts'
+import { noSuchBoard } from '../../protocol/board-id.ts'
+import { accessEnded } from '../../protocol/identity.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { Env } from '../env.ts'
+
+/** A socket on which a board nudges the worker when there is news for an agent. The board hibernates meanwhile. */
+export async function listen(env: Env, board: string, actor: Actor): Promise<WebSocket> {
+  const { webSocket, status } = await boardOf(env, board).fetch(
+    upgradeFor({ actor, sessionId: '', isListener: true }),
+  )
+  if (!webSocket) throw status === 401 ? accessEnded(actor.kind) : noSuchBoard(board)
+  webSocket.accept()
+  return webSocket
+}
+
+interface Poll<T> {
+  seconds: number
+  look(): Promise<T>
+  isWorthGiving(result: T): boolean
+  /** When to look again even with no nudge. */
+  nextLook?(result: T): number | undefined
+}
+
+/** Looks at each nudge until there is something to give, the time is up, or the board closes the socket. */
+export async function longPoll<T>(
+  socket: WebSocket,
+  { seconds, look, isWorthGiving, nextLook }: Poll<T>,
+): Promise<T> {
+  const end = Date.now() + Math.min(seconds, LIMITS.waitSeconds) * 1000
+  let nudge = Promise.withResolvers<void>()
+  let isClosed = false
+  socket.addEventListener('message', () => nudge.resolve())
+  socket.addEventListener('close', () => {
+    isClosed = true
+    nudge.resolve()
+  })
+  try {
+    for (;;) {
+      // Before the look, so that a nudge that comes during it is not lost.
+      nudge = Promise.withResolvers()
+      const result = await look()
+      if (isWorthGiving(result) || isClosed) return result
+      const timer = setTimeout(nudge.resolve, Math.min(end, nextLook?.(result) ?? end) - Date.now())
+      await nudge.promise
+      clearTimeout(timer)
+      if (isClosed || Date.now() >= end) return result
+    }
+  } finally {
+    if (!isClosed) socket.close(1000)
+  }
+}

@@ -1,0 +1,37 @@
+import type { Input, Output } from '../../protocol/operations.ts'
+import type { Ask } from '../../protocol/operations/asks.ts'
+import { type Call, invoke, onBoard } from './call.ts'
+import { listen, longPoll } from './listen.ts'
+
+/** The operations that may wait. They do so here, so that their board holds no request. */
+
+export const inbox = (call: Call, { wait = 0, ...input }: Input<'inbox'>): Promise<Output<'inbox'>> =>
+  onBoard(call, async (id) => {
+    const { lease, limit } = input
+    let reply = await invoke(call, id, 'inbox', input)
+    if (reply.messages.length === 0 && wait > 0 && limit !== 0) {
+      reply = await longPoll(await listen(call.env, id, call.caller.actor), {
+        seconds: wait,
+        look: () => invoke(call, id, 'inbox', { lease, limit }),
+        isWorthGiving: ({ messages }) => messages.length > 0,
+        nextLook: ({ releaseAt }) => releaseAt,
+      })
+    }
+    return { messages: reply.messages, more: reply.more }
+  })
+
+async function answered(call: Call, board: string, ask: Ask, seconds: number | undefined): Promise<Ask> {
+  if (!seconds) return ask
+  const { actor } = call.caller
+  return longPoll(await listen(call.env, board, actor), {
+    seconds,
+    look: () => invoke({ ...call, caller: { actor } }, board, 'collectAsk', { id: ask.id }),
+    isWorthGiving: ({ status }) => status !== 'pending',
+  })
+}
+
+export const createAsk = (call: Call, input: Input<'createAsk'>): Promise<Ask> =>
+  onBoard(call, async (id) => answered(call, id, await invoke(call, id, 'createAsk', input), input.wait))
+
+export const getAsk = (call: Call, input: Input<'getAsk'>): Promise<Ask> =>
+  onBoard(call, async (id) => answered(call, id, await invoke(call, id, 'getAsk', input), input.wait))
