@@ -16,6 +16,10 @@ import { Icon } from '../ui/icon.tsx'
 import { useCopy } from '../ui/use-copy.ts'
 import { useBoard } from './board-context.ts'
 
+/** tldraw's popover takes no label of its own. */
+const nameDialog = (content: HTMLElement | null): void =>
+  content?.closest('[role=dialog]')?.setAttribute('aria-label', 'Share')
+
 export function ShareMenu(): ReactNode {
   const editor = useEditor()
   const { id: board, url } = useBoard().board
@@ -40,7 +44,7 @@ export function ShareMenu(): ReactNode {
         </button>
       </TldrawUiPopoverTrigger>
       <TldrawUiPopoverContent side="bottom" align="end" sideOffset={6}>
-        <div className="board-share-menu">
+        <div className="board-share-menu" ref={nameDialog}>
           {canGrant && <Links board={board} />}
           <div className="tlui-menu__group">
             <TldrawUiButton type="menu" onClick={copy}>
