@@ -24,13 +24,28 @@ const openApi = await json(request('GET', '/api/openapi.json'))
 const INPUTS = {
   renameBoard: { title: 'Renamed' },
   import: { name: 'flow.mmd', content: 'flowchart LR\n a --> b' },
+  sendMessage: { text: 'Hello' },
+  report: { text: 'Tests pass' },
+  createTask: { title: 'Draw it' },
+  updateTask: { id: 't1', status: 'done' },
+  deleteTask: { id: 't1' },
+  createAsk: { question: 'Which?' },
+  getAsk: { id: 'a1' },
+  withdrawAsk: { id: 'a1' },
+  // No message waits for it, so nothing is sent.
+  setWebhook: { agent: 'Ada', url: 'https://hook.invalid/' },
+  removeWebhook: { agent: 'Ada' },
   exec: { code: 'return 1' },
 }
 
 describe.each(OPERATION_NAMES)('%s', (name) => {
   const contract = OPERATIONS[name]
   const input = INPUTS[name] ?? {}
-  const drawn = () => newBoard({ shapes: [{ id: 'a' }], arrows: [{ from: 'a', to: 'a' }] })
+  async function drawn() {
+    const board = await newBoard({ shapes: [{ id: 'a', x: 0, y: 0 }], arrows: [{ from: 'a', to: 'a' }] })
+    if (input.id) for (const first of ['createTask', 'createAsk']) await board.call(first, INPUTS[first])
+    return board
+  }
 
   test('is in OpenAPI as its contract has it', () => {
     const { operationId, parameters, requestBody, responses } =
@@ -40,7 +55,7 @@ describe.each(OPERATION_NAMES)('%s', (name) => {
       ? Object.keys(requestBody.content['application/json'].schema.properties)
       : named('query')
     expect(operationId).toBe(name)
-    expect([...fields, ...pathFieldsOf(contract)]).toEqual(Object.keys(contract.input.shape))
+    expect([...new Set([...fields, ...pathFieldsOf(contract)])]).toEqual(Object.keys(contract.input.shape))
     expect(named('path')).toEqual([...(takesBoard(contract) ? ['board'] : []), ...pathFieldsOf(contract)])
     expect(Object.keys(responses[200].content)).toEqual(contract.produces ?? ['application/json'])
   })

@@ -27,14 +27,19 @@ test('every curl example in the REST reference succeeds', async () => {
   const cwd = mkdtempSync(join(tmpdir(), 'drawroom-curl-'))
   onTestFinished(() => rmSync(cwd, { recursive: true }))
   const board = await ownersBoard()
+  const { token, headers } = await tokenFor({ name: 'Claude', role: 'editor' })
   const env = {
     PATH: process.env.PATH,
     URL: server.origin,
     OWNER_SECRET: SECRET,
     BOARD: board.id,
+    TOKEN: token,
+    ASK_ID: 'a2',
     LINK_ID: (await guestOn(board, { role: 'viewer' })).id,
     TOKEN_ID: (await tokenFor({ role: 'viewer' })).id,
   }
+  for (const question of ['Which cache?', 'Which queue?'])
+    await board.as(headers).call('createAsk', { question })
   const examples = [...read('docs/rest.md').matchAll(/```sh\n(curl .*?)\n```/gs)].map(
     ([, command]) => command,
   )

@@ -25,8 +25,9 @@ const writeHeaders = agentHeader.extend({
 const paramsOf = (path: string): z.ZodObject =>
   z.object(Object.fromEntries([...path.matchAll(/{(\w+)}/g)].map(([, name]) => [name, z.string()])))
 
-const queryOf = (contract: Contract): z.ZodObject =>
-  z.object(
+/** Without the fields that go in the path. */
+const inputOf = (contract: Contract): z.ZodObject =>
+  z.strictObject(
     Object.fromEntries(
       Object.entries(contract.input.shape).filter(([name]) => !pathFieldsOf(contract).includes(name)),
     ),
@@ -39,7 +40,7 @@ const routeOf = (operationId: string, contract: Contract): RouteConfig => ({
   path: contract.path,
   request: {
     headers: isWrite(contract) ? writeHeaders : agentHeader,
-    ...(hasBody(contract) ? { body: { content: json(contract.input) } } : { query: queryOf(contract) }),
+    ...(hasBody(contract) ? { body: { content: json(inputOf(contract)) } } : { query: inputOf(contract) }),
     ...(contract.consumes && { body: { content: files(contract.consumes) } }),
   },
   responses: ok(contract.produces ? files(contract.produces) : json(contract.output)),

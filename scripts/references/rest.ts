@@ -9,6 +9,7 @@ interface Example {
   input?: Record<string, unknown>
   /** More arguments for curl. */
   extra?: string
+  isAgent?: true
 }
 
 /** In the order that the page has them, in which they also run one after another. */
@@ -35,6 +36,28 @@ const EXAMPLES: Record<OperationName, Example> = {
   import: { input: { name: 'board.tldr' }, extra: '--data-binary @board.tldr' },
   duplicateBoard: {},
   help: { input: { topic: 'rotate' } },
+  sendMessage: { input: { text: 'Add a cache here', to: 'Claude', shapes: ['api'] } },
+  listMessages: {},
+  inbox: { input: { wait: 25 }, isAgent: true },
+  createAsk: { input: { question: 'Which cache?', options: ['Redis', 'KV'] }, isAgent: true },
+  listAsks: {},
+  answerAsk: { input: { id: 'a1', answer: 'KV' } },
+  getAsk: { input: { id: 'a1' } },
+  withdrawAsk: { input: { id: '$ASK_ID' } },
+  createTask: { input: { title: 'Draw the cache', shapes: ['api'] } },
+  claimTask: { isAgent: true },
+  updateTask: { input: { id: 't1', status: 'done' }, isAgent: true },
+  listTasks: {},
+  deleteTask: { input: { id: 't1' } },
+  report: { input: { text: 'ran the tests', evidence: '12 passed' }, isAgent: true },
+  timeline: { input: { by: 'Claude' } },
+  listAgents: {},
+  setFence: { input: { agent: 'Claude', shapes: ['api'] } },
+  setAgentMode: { input: { agent: 'Claude', mode: 'plan' } },
+  resumeAgent: { input: { agent: 'Claude' } },
+  setWebhook: { input: { agent: 'Nightly', url: 'https://agent.example/wake' } },
+  removeWebhook: { input: { agent: 'Nightly' } },
+  endAgent: { input: { agent: 'Claude' } },
   createLink: { input: { role: 'viewer', expiresIn: 86_400 } },
   listLinks: {},
   revokeLink: { input: { id: '$LINK_ID' } },
@@ -45,11 +68,22 @@ const EXAMPLES: Record<OperationName, Example> = {
 }
 
 function curlOf(name: OperationName, contract: Contract): string {
-  const { input, extra } = EXAMPLES[name]
+  const { input = {}, extra, isAgent } = EXAMPLES[name]
   const path = pathOf(name, { ...input, board: '$BOARD' }).replaceAll('%24', '$')
-  const body = hasBody(contract) && input && `\\\n  -d '${JSON.stringify(input)}'`
+  const fields = Object.entries(input).filter(([field]) => !pathFieldsOf(contract).includes(field))
+  const body =
+    hasBody(contract) && fields.length > 0 && `\\\n  -d '${JSON.stringify(Object.fromEntries(fields))}'`
   const method = contract.method !== 'GET' && `-X ${contract.method}`
-  return ['curl -b cookies.txt', method, `"$URL${path}"`, extra, body].filter(Boolean).join(' ')
+  return [
+    'curl',
+    isAgent ? '-H "Authorization: Bearer $TOKEN"' : '-b cookies.txt',
+    method,
+    `"$URL${path}"`,
+    extra,
+    body,
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 function sectionOf(name: OperationName): string {
@@ -59,7 +93,11 @@ function sectionOf(name: OperationName): string {
   const properties = Object.fromEntries(
     Object.entries(input.properties ?? {}).filter(([field]) => !inPath.includes(field)),
   )
-  const needs = [`the role ${contract.role}`, contract.allBoards && 'access to all boards'].filter(Boolean)
+  const needs = [
+    contract.personOnly && 'a person',
+    `the role ${contract.role}`,
+    contract.allBoards && 'access to all boards',
+  ].filter(Boolean)
   return [
     `### ${name}`,
     `\`${contract.method} ${contract.path}\``,

@@ -9,8 +9,40 @@ import { openSocket, openTab } from '../support/tab.ts'
 import { guestOn, owner, ownersBoard, send, server, tokenFor } from './support.ts'
 
 const ANYWHERE = ['listBoards', 'help']
-const READS = ['getBoard', 'scene', 'shapes', 'changes', 'look', 'export', 'download', 'sync']
-const WRITES = ['renameBoard', 'draw', 'import', 'exec', 'upload']
+const READS = [
+  'getBoard',
+  'scene',
+  'shapes',
+  'changes',
+  'look',
+  'export',
+  'download',
+  'sync',
+  'listMessages',
+  'listAgents',
+  'timeline',
+  'listTasks',
+  'listAsks',
+  'getAsk',
+]
+const WRITES = [
+  'renameBoard',
+  'draw',
+  'import',
+  'exec',
+  'upload',
+  'sendMessage',
+  'report',
+  'createTask',
+  'claimTask',
+  'updateTask',
+  'deleteTask',
+  'withdrawAsk',
+]
+const PEOPLES = ['resumeAgent', 'setAgentMode', 'endAgent', 'setFence', 'answerAsk']
+const AGENTS = ['inbox', 'createAsk']
+/** An agent's own, or the owner's to set. */
+const WEBHOOKS = ['setWebhook', 'removeWebhook']
 const MAKES = ['createBoard', 'duplicateBoard']
 const OWNERS = [
   'createLink',
@@ -24,7 +56,12 @@ const OWNERS = [
 
 const VIEWER = [...ANYWHERE, ...READS]
 const EDITOR = [...VIEWER, ...WRITES]
-const ALL = [...EDITOR, ...MAKES, ...OWNERS]
+const EDITING_AGENT = [...EDITOR, ...AGENTS, ...WEBHOOKS]
+const OWNER = [...EDITOR, ...PEOPLES, ...WEBHOOKS, ...MAKES, ...OWNERS]
+const ALL = [...OWNER, ...AGENTS]
+
+/** A call about something that is not there has still been let in. */
+const isAboutNothing = (detail: string) => /^(id|agent): /.test(detail)
 
 const elsewhere = await ownersBoard()
 const token = (terms) => async (board) => (await tokenFor(terms(board))).headers
@@ -32,8 +69,8 @@ const guest = (role, on?) => async (board) => (await guestOn(on ?? board, { role
 
 /** What each may do on a board that the owner has drawn on. Of the rest, `hidden` says that it is not even found. */
 const CALLERS = {
-  'the owner': { as: async () => owner, may: ALL },
-  'a guest who edits': { as: guest('editor'), may: EDITOR },
+  'the owner': { as: async () => owner, may: OWNER },
+  'a guest who edits': { as: guest('editor'), may: [...EDITOR, ...PEOPLES] },
   'a guest who views': { as: guest('viewer'), may: VIEWER },
   "another board's guest": { as: guest('editor', elsewhere), may: ANYWHERE, hidden: true },
   'a guest who views this board and edits another': {
@@ -41,9 +78,9 @@ const CALLERS = {
       (await guestOn(board, { role: 'viewer' }, await guest('editor', elsewhere)(board))).headers,
     may: VIEWER,
   },
-  "an editor's token": { as: token(() => ({ role: 'editor' })), may: [...EDITOR, ...MAKES] },
+  "an editor's token": { as: token(() => ({ role: 'editor' })), may: [...EDITING_AGENT, ...MAKES] },
   "a viewer's token": { as: token(() => ({ role: 'viewer' })), may: VIEWER },
-  "this board's editor token": { as: token(({ id }) => ({ role: 'editor', board: id })), may: EDITOR },
+  "this board's editor token": { as: token(({ id }) => ({ role: 'editor', board: id })), may: EDITING_AGENT },
   "this board's viewer token": { as: token(({ id }) => ({ role: 'viewer', board: id })), may: VIEWER },
   "another board's token": {
     as: token(() => ({ role: 'editor', board: elsewhere.id })),
@@ -79,6 +116,19 @@ async function setting() {
     draw: { shapes: [{ id: 'b', x: 400, y: 0 }] },
     import: { name: 'flow.mmd', content: 'flowchart LR\n p' },
     exec: { code: "editor.createShape({ type: 'geo', y: 900 })" },
+    sendMessage: { text: 'Hello', to: 'Other' },
+    report: { text: 'Tests pass' },
+    createTask: { title: 'Draw it' },
+    createAsk: { question: 'Which?' },
+    answerAsk: { id: 'a9', answer: 'This' },
+    setAgentMode: { agent: 'Other', mode: 'plan' },
+    setFence: { agent: 'Other', shapes: ['a'] },
+    // No message waits for it, so nothing is sent.
+    setWebhook: { agent: 'Bot', url: 'https://hook.invalid/' },
+    removeWebhook: { agent: 'Bot' },
+    ...Object.fromEntries(['resumeAgent', 'endAgent'].map((name) => [name, { agent: 'Other' }])),
+    ...Object.fromEntries(['updateTask', 'deleteTask'].map((name) => [name, { id: 't1' }])),
+    ...Object.fromEntries(['getAsk', 'withdrawAsk'].map((name) => [name, { id: 'a1' }])),
     createLink: { role: 'viewer' },
     revokeLink: { id: (await guestOn(board, { role: 'viewer' })).id },
     createToken: { name: 'Minted', role: 'editor' },
@@ -125,7 +175,8 @@ describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden }) => {
         hasBody(contract) ? body : undefined,
         headers,
       )
-      statuses[name] = response.status
+      statuses[name] =
+        response.status === 404 && isAboutNothing((await response.json()).detail) ? 200 : response.status
       if (response.ok && !contract.produces) contract.output.parse(await response.json())
     }
     expect(statuses).toEqual(expected(ALL))
@@ -142,7 +193,9 @@ describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden }) => {
     const statuses = {}
     for (const operation of IN_ORDER) {
       const { isError, text } = await call('call', { operation, input: inputOf(operation) })
-      statuses[operation] = isError ? { forbidden: 403, not_found: 404 }[/\((\w+)\)/.exec(text)![1]] : 200
+      const [, code, detail] = /Error \((\w+)\): (.*)/.exec(text) ?? []
+      statuses[operation] =
+        isError && !isAboutNothing(detail) ? { forbidden: 403, not_found: 404 }[code] : 200
     }
     expect(statuses).toEqual(expected(OPERATION_NAMES))
   })

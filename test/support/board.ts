@@ -1,5 +1,6 @@
 import { pathOf } from '../../protocol/client.ts'
-import type { Output } from '../../protocol/operations.ts'
+import { hasBody } from '../../protocol/contract.ts'
+import { OPERATIONS, type OperationName, type Output } from '../../protocol/operations.ts'
 import { agent, type Headers, json, refusal, request, succeeded } from './http.ts'
 import { harness, origin } from './server.ts'
 
@@ -23,6 +24,19 @@ export class Board {
 
   request(method: string, route = '', body?: unknown, headers: Headers = {}) {
     return request(method, this.server.origin + this.path + route, body, { ...this.headers, ...headers })
+  }
+
+  send(name: OperationName, input: Query = {}, headers?: Headers) {
+    const contract = OPERATIONS[name]
+    const url = this.server.origin + pathOf(name, { ...input, board: this.id })
+    return request(contract.method, url, hasBody(contract) ? input : undefined, {
+      ...this.headers,
+      ...headers,
+    })
+  }
+
+  call<Name extends OperationName>(name: Name, input?: Query): Promise<Output<Name> & { steering?: string }> {
+    return json(this.send(name, input))
   }
 
   draw(input: unknown, headers?: Headers): Promise<Output<'draw'>> {

@@ -34,6 +34,8 @@ export async function openTab(board: Board, options: { headers?: Headers; sessio
   const store = createTLStore({ schema })
   const presence = atom<TLInstancePresence | null>('presence', null)
   const notices: Notice[] = []
+  /** What it has been told to fetch again. */
+  const topics: string[] = []
   let unanswered = 0
   let clock = -1
 
@@ -43,7 +45,8 @@ export async function openTab(board: Board, options: { headers?: Headers; sessio
     presenceMode: atom('mode', 'full' as const),
     onLoad() {},
     onSyncError() {},
-    onCustomMessageReceived: (notice) => notices.push(notice),
+    onCustomMessageReceived: (notice) =>
+      notice.type === 'changed' ? topics.push(notice.topic) : notices.push(notice),
     socket: {
       connectionStatus: 'online',
       sendMessage(message) {
@@ -83,6 +86,7 @@ export async function openTab(board: Board, options: { headers?: Headers; sessio
     store,
     presence,
     notices,
+    topics,
     settled,
     /** Its document, by record id. */
     records,

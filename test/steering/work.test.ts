@@ -1,0 +1,107 @@
+import { expect, test } from 'vitest'
+import { refusal } from '../support/http.ts'
+import { connect } from '../support/mcp.ts'
+import { stage, texts } from './support.ts'
+
+test('a task goes to one claimant, after those that it waits on, and its owner is told when it is ready', async () => {
+  const { ada, bo, pat } = await stage()
+  await pat.call('createTask', { title: 'First', shapes: ['a'] })
+  await pat.call('createTask', { title: 'Second', after: ['t1'], owner: 'Bo' })
+  expect(await refusal(bo.send('claimTask', { id: 't2' }))).toMatchObject({ code: 'not_ready' })
+  const claims = await Promise.all([1, 2, 3].map(() => ada.send('claimTask', { id: 't1' })))
+  expect(claims.map(({ status }) => status).toSorted()).toEqual([200, 409, 409])
+  expect(await refusal(bo.send('updateTask', { id: 't1', status: 'done' }))).toMatchObject({ code: 'taken' })
+  expect([await bo.call('claimTask'), texts(await bo.call('inbox'))]).toEqual([{}, []])
+
+  await ada.call('updateTask', { id: 't1', status: 'done' })
+  expect(await ada.call('claimTask')).toEqual({})
+  expect(texts(await bo.call('inbox'))).toEqual([expect.stringContaining('t2 "Second" is yours')])
+  expect(await bo.call('claimTask')).toMatchObject({ task: { id: 't2', status: 'doing', owner: 'Bo' } })
+})
+
+test('a task cannot wait on itself or on nothing, and a refusal leaves none', async () => {
+  const { ada } = await stage()
+  const { text } = await connect()
+  const board = ada.id
+  await text('tasks', { board, title: 'First' })
+  await text('tasks', { board, action: 'add', title: 'Second', after: ['t1'], shapes: ['b'] })
+  expect(await refusal(ada.send('updateTask', { id: 't1', after: ['t2'] }))).toMatchObject({ field: 'after' })
+  expect(await refusal(ada.send('createTask', { title: 'Third', after: ['t9'] }))).toMatchObject({
+    field: 'after',
+  })
+  expect(await text('tasks', { board })).toBe('t1 todo "First"\nt2 todo "Second" waits on t1 about b')
+  await text('tasks', { board, action: 'delete', id: 't1' })
+  expect(await text('tasks', { board, action: 'claim' })).toBe('t2 doing "Second" owner "Ada" about b')
+})
+
+test('only a person answers an ask, once and from its options, and the answer wakes the agent', async () => {
+  const { ada, bo, pat, agentOf } = await stage()
+  const { id, status } = await ada.call('createAsk', { question: 'Ship it?', options: ['Yes', 'No'] })
+  expect([status, (await agentOf('Ada')).state]).toEqual(['pending', 'waiting'])
+  for (const each of [ada, bo])
+    expect(await refusal(each.send('answerAsk', { id, answer: 'Yes' }))).toMatchObject({ status: 403 })
+  expect(await refusal(pat.send('answerAsk', { id, answer: 'Maybe' }))).toMatchObject({ field: 'answer' })
+  const waiting = ada.call('inbox', { wait: 50 })
+  await pat.call('answerAsk', { id, answer: 'yes' })
+  expect(texts(await waiting)).toEqual(['"Pat" answered a1 ("Ship it?"): Yes'])
+  expect(await ada.call('getAsk', { id })).toMatchObject({
+    status: 'answered',
+    answer: 'Yes',
+    answeredBy: 'Pat',
+  })
+  expect(await refusal(pat.send('answerAsk', { id, answer: 'No' }))).toMatchObject({ status: 409 })
+})
+
+test('an agent that waits on its ask gets the answer there, and not again', async () => {
+  const { ada, pat } = await stage()
+  const { text } = await connect()
+  const asking = text('ask', { board: ada.id, question: 'Name it?', wait: 50 })
+  await expect.poll(async () => (await pat.call('listAsks')).asks).toHaveLength(1)
+  await pat.call('answerAsk', { id: 'a1', answer: 'Orders' })
+  expect(await asking).toBe('a1 answered by "Pat": "Orders"')
+  expect(texts(await ada.call('inbox'))).toEqual([])
+})
+
+test("an agent's state settles after silence, and a worker is under its agent", async () => {
+  const { ada, agentOf } = await stage()
+  await ada.draw({ as: 'tests', shapes: [{ id: 'a', x: 10 }] })
+  expect(await agentOf('Ada/tests')).toMatchObject({ under: 'Ada', cursor: { page: 'page:page' } })
+  const soon = Date.now() + 1e6
+  for (const [worked, seen, state] of [
+    [soon, soon, 'drawing'],
+    [1, soon, 'thinking'],
+    [1, 1, 'idle'],
+  ]) {
+    await ada.sql('UPDATE agents SET worked_at = ?, seen_at = ?', worked, seen)
+    expect((await agentOf('Ada')).state).toBe(state)
+  }
+})
+
+test("ending an agent closes its poll and its workers' asks, fails its messages and frees its tasks", async () => {
+  const { ada, pat, steer, statusOf, agentOf } = await stage()
+  await ada.call('createTask', { title: 'Draw' })
+  await ada.call('claimTask')
+  await ada.call('createAsk', { question: 'Which?', as: 'helper' })
+  const id = await steer('For the worker', 'Ada/helper')
+  const waiting = ada.call('inbox', { wait: 50 })
+  await expect.poll(() => agentOf('Ada')).toMatchObject({ listening: true })
+  await pat.call('endAgent', { agent: 'Ada' })
+  expect(texts(await waiting)).toEqual([])
+  expect(await statusOf(id)).toBe('failed')
+  expect((await pat.call('listAsks')).asks).toEqual([])
+  expect((await pat.call('listTasks')).tasks).toMatchObject([{ status: 'todo' }])
+  expect(await agentOf('Ada/helper')).toBeUndefined()
+})
+
+test('the timeline names who did what, by filter and by page', async () => {
+  const { ada, pat, steer } = await stage()
+  await steer('stop')
+  await ada.call('report', { as: 'tests', text: 'ran the tests', evidence: '12 passed' })
+  const lines = async (query) =>
+    (await pat.call('timeline', query)).events.map(({ by, text }) => `${by} ${text}`)
+  expect(await lines({})).toEqual(['Ada/tests ran the tests', 'Pat stopped Ada', 'Ada made 2 shapes'])
+  expect(await lines({ by: 'Ada' })).toEqual(['Ada/tests ran the tests', 'Ada made 2 shapes'])
+  expect(await lines({ kind: 'control' })).toEqual(['Pat stopped Ada'])
+  const { cursor, events } = await pat.call('timeline', { limit: 2 })
+  expect([events[0].evidence, await lines({ cursor })]).toEqual(['12 passed', ['Ada made 2 shapes']])
+})
