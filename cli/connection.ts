@@ -1,9 +1,10 @@
 import type { Client } from '../protocol/client.ts'
 import type { Health } from '../protocol/health.ts'
 import { asAgent, clientOf, type Credentials, signIn, withToken } from './caller.ts'
+import { Failure } from './failure.ts'
 import type { Options } from './options.ts'
 import { findProject, type Project } from './project.ts'
-import { ensureServer, type Running } from './server/background.ts'
+import { ensureServer, findServer, type Running } from './server/background.ts'
 import { healthOf } from './server/health.ts'
 import { settingsOf } from './settings.ts'
 
@@ -46,3 +47,10 @@ export async function enter(place: Place, options: Options): Promise<Connection>
 }
 
 export const connect = async (options: Options): Promise<Connection> => enter(await locate(options), options)
+
+/** For a command that runs on: the project's server may come back on another port. One that was stopped is not started again. */
+export async function reconnected({ own, origin, project, credentials }: Connection): Promise<Client> {
+  const url = own ? (await findServer(project.data))?.url : origin
+  if (!url) throw new Failure('unreachable', 'The server has stopped.')
+  return clientOf(url, credentials)
+}

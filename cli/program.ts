@@ -7,6 +7,7 @@ import { exportBoard } from './commands/export.ts'
 import { importFile } from './commands/import.ts'
 import { ls } from './commands/ls.ts'
 import { open } from './commands/open.ts'
+import { pump } from './commands/pump.ts'
 import { scene } from './commands/scene.ts'
 import { serve } from './commands/serve.ts'
 import { status } from './commands/status.ts'
@@ -21,7 +22,7 @@ import { plain } from './terminal.ts'
 
 const COMMANDS: Definition<never>[] = [
   ...[serve, open, status, stop],
-  ...[ls, draw, scene, importFile, exportBoard, call, watch],
+  ...[ls, draw, scene, importFile, exportBoard, call, watch, pump],
   ...[save, versions, mcp, doctor],
 ]
 

@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { connect, type Connection } from '../connection.ts'
+import { connect, reconnected } from '../connection.ts'
 import { fieldsGiven, optionsOf } from '../contract-options.ts'
 import { currentBoard } from '../current-board.ts'
-import { clientOf } from '../caller.ts'
-import { Failure, failureOf } from '../failure.ts'
-import { findServer } from '../server/background.ts'
+import { failureOf } from '../failure.ts'
 import { printJson, warn } from '../terminal.ts'
 import { quote } from '../../protocol/wording.ts'
 import { boardArgument } from './board-argument.ts'
@@ -30,7 +28,7 @@ export const watch: Definition = {
 
     for (let isAway = false; ;) {
       try {
-        const call = clientOf(await originOf(connection), connection.credentials)
+        const call = await reconnected(connection)
         const page = await call('changes', { board: id, since: since as number })
         for (const change of page.changes) printJson({ board: id, ...change })
         since = page.clock
@@ -44,11 +42,4 @@ export const watch: Definition = {
       await sleep(INTERVAL)
     }
   },
-}
-
-/** The project's server may come back on another port. One that was stopped is not started again. */
-async function originOf({ own, origin, project }: Connection): Promise<string> {
-  const url = own ? (await findServer(project.data))?.url : origin
-  if (!url) throw new Failure('unreachable', 'The server has stopped.')
-  return url
 }

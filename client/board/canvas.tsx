@@ -1,5 +1,5 @@
 import { TLRemoteSyncError, useSync } from '@tldraw/sync'
-import { type ReactNode, type RefObject, useEffect, useMemo, useState } from 'react'
+import { type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from 'react'
 import { type Editor, FrameShapeUtil, Tldraw, type TldrawOptions, useToasts } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Notice } from '../../protocol/notices.ts'
@@ -7,6 +7,11 @@ import type { Output } from '../../protocol/operations.ts'
 import { queries } from '../api.ts'
 import { ContentHandlers } from '../content/content-handlers.tsx'
 import { ACCEPTED_FILES, imageStore } from '../content/images.ts'
+import { SidePanel } from '../panel/side-panel.tsx'
+import { refetchTopic } from '../panel/use-board-query.ts'
+import { Asks } from '../steering/asks.tsx'
+import { reportAttention } from '../steering/attention.ts'
+import { Following } from '../steering/follow.ts'
 import { useNameChange } from '../person/use-name-change.ts'
 import { Connection } from '../sync/connection.ts'
 import { loadFallbacksOnNeed, THEMES } from '../text/fallback-fonts.ts'
@@ -40,11 +45,12 @@ interface Props {
 export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode {
   const toasts = useToasts()
   const [assets] = useState(() => imageStore(board.id, toasts))
-  const [{ connect, receipts, rejoinIfRenamed }] = useState(() => new Connection(board.id, onClosed))
+  const [{ connect, receipts, rejoinIfRenamed, attend }] = useState(() => new Connection(board.id, onClosed))
   const sync = useSync({
     connect,
     assets,
     onCustomMessageReceived(notice: Notice) {
+      if (notice.type === 'changed') void refetchTopic(notice.topic)
       if (notice.type === 'renamed') refetchBoard()
       if (notice.type === 'refused')
         toasts.addToast({
@@ -63,10 +69,14 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
     if (error) onClosed(error instanceof TLRemoteSyncError ? error.reason : error.message)
   }, [error, onClosed])
 
+  const attention = useRef<ReturnType<typeof reportAttention>>(undefined)
   // A notice that was sent while the socket was down is lost.
   const isOnline = sync.status === 'synced-remote' && sync.connectionStatus === 'online'
   useEffect(() => {
-    if (isOnline) refetchBoard()
+    if (!isOnline) return
+    refetchBoard()
+    void refetchTopic()
+    attention.current?.now()
   }, [isOnline])
 
   function onMount(editor: Editor): () => void {
@@ -74,7 +84,10 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
     openView(editor, view.current)
     const stop = editor.store.listen(() => receipts.noteEdit(), { source: 'user', scope: 'document' })
     const stopLoading = loadFallbacksOnNeed(editor)
+    attention.current = reportAttention(editor, attend)
     return () => {
+      attention.current?.stop()
+      attention.current = undefined
       stop()
       stopLoading()
       view.current = viewOf(editor)
@@ -99,6 +112,9 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
           {...ACCEPTED_FILES}
         >
           <ContentHandlers />
+          <Following />
+          <Asks />
+          <SidePanel />
         </Tldraw>
         {needsLicenseKey() && (
           <div className="license-refused">

@@ -8,6 +8,8 @@ import {
 } from 'tldraw'
 import { EmptyBoard } from '../agents/empty-board.tsx'
 import { GoToDrawing } from '../agents/go-to-drawing.tsx'
+import { PanelButton } from '../panel/side-panel.tsx'
+import { OVERLAYS } from '../panel/tabs.tsx'
 import { NamePrompt } from '../person/name-prompt.tsx'
 import { PeopleMenu } from '../person/people-menu.tsx'
 import { OfflineNotice } from '../sync/offline-notice.tsx'
@@ -48,6 +50,7 @@ export const SLOTS: TLComponents = {
   SharePanel: () => (
     <div className="tlui-share-zone board-share">
       <PeopleMenu />
+      <PanelButton />
       <ShareMenu />
     </div>
   ),
@@ -60,7 +63,7 @@ export const SLOTS: TLComponents = {
       <DefaultHelperButtonsContent />
     </DefaultHelperButtons>
   ),
-  InFrontOfTheCanvas: EmptyBoard,
+  InFrontOfTheCanvas: () => [EmptyBoard, ...OVERLAYS].map((Overlay, i) => <Overlay key={i} />),
   ShapeWrapper,
   // tldraw's own offers to erase the browser's data, and the board is not there.
   ErrorFallback: () => (

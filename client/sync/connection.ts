@@ -3,6 +3,7 @@ import {
   TLSyncErrorCloseEventReason as Reason,
   type UseSyncConnectFn,
 } from '@tldraw/sync'
+import type { Attention } from '../../protocol/attention.ts'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import { isProblem } from '../../protocol/problem.ts'
 import { call, signIn } from '../api.ts'
@@ -30,6 +31,12 @@ export class Connection {
     })
     this.receipts.watch(socket)
     return (this.socket = socket)
+  }
+
+  /** Dropped while offline: it is sent afresh on each connection. */
+  readonly attend = (attention: Attention): void => {
+    if (this.socket?.connectionStatus === 'online' && !this.socket.isDisposed)
+      this.socket.sendMessage(attention)
   }
 
   /** The server fixes who is editing when a socket opens. tldraw sends unsent edits again on the new one. */

@@ -111,7 +111,9 @@ export class Board {
   }
 
   /** Drops all that the board holds in memory. */
-  evict(webSockets: 'hibernate' | 'close' = 'hibernate') {
+  async evict(webSockets: 'hibernate' | 'close' = 'hibernate') {
+    // One that is asleep already cannot be evicted.
+    await this.clock()
     return this.server.harness.getWorker().evictDurableObject('Board', { name: this.id, webSockets })
   }
 }

@@ -1,0 +1,36 @@
+import type { CSSProperties, ReactNode } from 'react'
+import { type TLShapeId, useEditor, useValue } from 'tldraw'
+
+interface Props {
+  record: string
+  className: string
+  color?: string
+  children?: ReactNode
+}
+
+/** A box that lies over a shape on the screen, for an overlay's marks. `--color` is set on it. */
+export function OnShape({ record, className, color, children }: Props): ReactNode {
+  const editor = useEditor()
+  const place = useValue(
+    'place',
+    (): CSSProperties | undefined => {
+      const id = record as TLShapeId
+      const bounds = editor.getCurrentPageShapeIds().has(id) && editor.getShapePageBounds(id)
+      if (!bounds || !editor.getViewportPageBounds().collides(bounds)) return undefined
+      const { x: left, y: top } = editor.pageToViewport(bounds.point)
+      return { left, top, width: bounds.w * editor.getZoomLevel(), height: bounds.h * editor.getZoomLevel() }
+    },
+    [editor, record],
+  )
+  return (
+    place && (
+      <div
+        className={`on-shape ${className}`}
+        style={{ ...place, '--color': color } as CSSProperties}
+        aria-hidden
+      >
+        {children}
+      </div>
+    )
+  )
+}

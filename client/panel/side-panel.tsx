@@ -1,0 +1,57 @@
+import './panel.css'
+import type { ReactNode } from 'react'
+import { useValue } from 'tldraw'
+import { useAgents } from '../steering/use-agents.ts'
+import { Choices } from '../ui/choices.tsx'
+import { Icon } from '../ui/icon.tsx'
+import { openTab } from './open-tab.ts'
+import { TABS } from './tabs.tsx'
+
+const BUTTON = 'panel-button'
+const MOST_DOTS = 3
+
+/** Opens the panel, and shows at a glance which agents are here. */
+export function PanelButton(): ReactNode {
+  const isOpen = useValue(openTab) !== undefined
+  const agents = (useAgents().data?.agents ?? []).filter(({ under }) => !under)
+  return (
+    <button
+      id={BUTTON}
+      className="button panel-button"
+      aria-label="Agents"
+      aria-expanded={isOpen}
+      onClick={() => openTab.set(isOpen ? undefined : 'Agents')}
+    >
+      {agents.length === 0 && <Icon name="comment" />}
+      {agents.slice(0, MOST_DOTS).map(({ name, color, state }) => (
+        <span key={name} className="agent-dot" data-state={state} style={{ color }} />
+      ))}
+      <span className="board-share-label">Agents</span>
+    </button>
+  )
+}
+
+export function SidePanel(): ReactNode {
+  const name = useValue(openTab)
+  if (!name) return null
+  function close(): void {
+    openTab.set(undefined)
+    document.getElementById(BUTTON)?.focus()
+  }
+  return (
+    <aside className="panel" aria-label="Agents and their work">
+      <header>
+        <Choices
+          label="Show"
+          choices={Object.keys(TABS)}
+          chosen={name}
+          onChoose={(tab) => openTab.set(tab)}
+        />
+        <button className="button small" aria-label="Close the panel" onClick={close}>
+          <Icon name="cross-2" />
+        </button>
+      </header>
+      {Object.entries(TABS).map(([each, Tab]) => each === name && <Tab key={each} />)}
+    </aside>
+  )
+}

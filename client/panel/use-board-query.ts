@@ -1,0 +1,47 @@
+import { useMutation, type UseMutationResult, useQuery, type UseQueryResult } from '@tanstack/react-query'
+import { useToasts } from 'tldraw'
+import type { Topic } from '../../protocol/notices.ts'
+import type { Input, OperationName, Output } from '../../protocol/operations.ts'
+import { call, queries, reasonOf } from '../api.ts'
+import { useBoard } from '../board/board-context.ts'
+
+/** With no topic, all of them. */
+export const refetchTopic = (topic?: Topic): Promise<void> =>
+  queries.invalidateQueries({ queryKey: topic ? ['board', topic] : ['board'] })
+
+/**
+ * Reads something of the open board, and again when the board says that its topic has changed. `staleIn`
+ * is for what changes by time alone. It should give false when it can, as each read wakes the board.
+ */
+export function useBoardQuery<Name extends OperationName>(
+  topic: Topic,
+  name: Name,
+  input?: Input<Name>,
+  staleIn?: (output: Output<Name>) => number | false,
+): UseQueryResult<Output<Name>> {
+  const { board } = useBoard()
+  return useQuery({
+    queryKey: ['board', topic, name, input],
+    queryFn: () => call(name, { ...input, board: board.id } as never) as Promise<Output<Name>>,
+    placeholderData: (earlier) => earlier,
+    refetchInterval: ({ state: { data } }) => (data && staleIn ? staleIn(data) : false),
+  })
+}
+
+/** A write to the open board, made once the server has the person's own edits. A failure is a toast with this title. */
+export function useBoardAction<Name extends OperationName>(
+  name: Name,
+  failure: string,
+): UseMutationResult<Output<Name>, Error, Input<Name>> {
+  const { board, receipts } = useBoard()
+  const { addToast } = useToasts()
+  return useMutation({
+    async mutationFn(input: Input<Name>) {
+      await receipts.saved()
+      return call(name, { ...input, board: board.id } as never) as Promise<Output<Name>>
+    },
+    onError: (error) => addToast({ severity: 'error', title: failure, description: reasonOf(error) }),
+  })
+}
+
+export const useCanEdit = (): boolean => useBoard().board.role !== 'viewer'

@@ -1,0 +1,84 @@
+import { type ReactNode, useState } from 'react'
+import type { Output } from '../../protocol/operations.ts'
+import { type Message, PEOPLE } from '../../protocol/operations/messages.ts'
+import { ago } from '../library/ago.ts'
+import { QueryState } from '../panel/query-state.tsx'
+import { ShapeChips } from '../panel/shape-chips.tsx'
+import { useBoardQuery } from '../panel/use-board-query.ts'
+
+const SHOWN = { first: 50, most: 200 }
+
+/** A lease ends by time alone. */
+const staleIn = ({ messages }: Output<'listMessages'>): number | false =>
+  messages.some(({ status }) => status === 'delivered') && 15_000
+
+function Thread({
+  message,
+  answersTo,
+}: {
+  message: Message
+  answersTo: Map<string | undefined, Message[]>
+}): ReactNode {
+  const { id, from, to, text, at, status, deliveries, shapes, replyTo } = message
+  return (
+    <li className="panel-item">
+      <div className="panel-line">
+        <span className="grow">
+          <strong>{from}</strong>{' '}
+          <span className="quiet">
+            {!replyTo && to !== PEOPLE && `to ${to ?? 'all agents'} · `}
+            <time dateTime={at}>{ago(at)}</time>
+          </span>
+        </span>
+        {to !== PEOPLE && (
+          <span className="status" data-status={status}>
+            {status}
+          </span>
+        )}
+      </div>
+      <p>{text}</p>
+      <ShapeChips shapes={shapes} />
+      {deliveries.length > 1 && (
+        <p className="quiet">{deliveries.map((each) => `${each.agent}: ${each.status}`).join(' · ')}</p>
+      )}
+      {answersTo.has(id) && (
+        <ol className="answers" aria-label="Answers">
+          {answersTo.get(id)!.map((answer) => (
+            <Thread key={answer.id} message={answer} answersTo={answersTo} />
+          ))}
+        </ol>
+      )}
+    </li>
+  )
+}
+
+/** The latest is at the bottom, with each answer under what it answers. The board's own notices are left out. */
+export function MessageList(): ReactNode {
+  const [limit, setLimit] = useState(SHOWN.first)
+  const query = useBoardQuery('messages', 'listMessages', { limit }, staleIn)
+  const messages = (query.data?.messages ?? []).filter(({ fromKind }) => fromKind !== 'board').toReversed()
+  const ids = new Set(messages.map(({ id }) => id))
+  const answersTo = Map.groupBy(messages, ({ replyTo }) =>
+    replyTo && ids.has(replyTo) ? replyTo : undefined,
+  )
+  return (
+    <div className="panel-body messages" role="log" aria-label="Messages" tabIndex={0}>
+      <div>
+        <QueryState
+          query={query}
+          empty={messages.length === 0 && 'No messages yet. An agent sees yours on its next call.'}
+        />
+        {query.data?.cursor && limit < SHOWN.most && (
+          <button className="button small" onClick={() => setLimit(SHOWN.most)}>
+            Show earlier
+          </button>
+        )}
+        <ol>
+          {answersTo.get(undefined)?.map((message) => (
+            <Thread key={message.id} message={message} answersTo={answersTo} />
+          ))}
+        </ol>
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,132 @@
+import type { ReactNode } from 'react'
+import { type Task, TASK_STATUSES } from '../../protocol/operations/tasks.ts'
+import { count } from '../../protocol/wording.ts'
+import { QueryState } from '../panel/query-state.tsx'
+import { ShapeChips, useSelection } from '../panel/shape-chips.tsx'
+import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
+import { Icon } from '../ui/icon.tsx'
+import { useAgents } from './use-agents.ts'
+
+export const STATUS_NAMES = { doing: 'Doing', todo: 'To do', failed: 'Failed', done: 'Done' }
+
+function OwnerOptions({ owner }: { owner?: string }): ReactNode {
+  const names = useAgents().data?.agents.map(({ name }) => name) ?? []
+  return [...new Set(['', ...names, owner ?? ''])].map((name) => (
+    <option key={name} value={name}>
+      {name || 'Anyone'}
+    </option>
+  ))
+}
+
+function TaskRow({ task: { id, title, status, owner, waitsOn, shapes, note } }: { task: Task }): ReactNode {
+  const canEdit = useCanEdit()
+  const update = useBoardAction('updateTask', 'The task was not changed')
+  const remove = useBoardAction('deleteTask', 'The task was not deleted')
+  return (
+    <li className="panel-item">
+      <p>
+        {title}{' '}
+        <span className="quiet">
+          {[id, !canEdit && owner, waitsOn.length > 0 && `waits on ${waitsOn.join(', ')}`]
+            .filter(Boolean)
+            .join(' · ')}
+        </span>
+      </p>
+      {note && <p className="quiet">{note}</p>}
+      <ShapeChips shapes={shapes} />
+      {canEdit && (
+        <div className="form form-row compact">
+          <select
+            aria-label={`Owner of ${id}`}
+            value={owner ?? ''}
+            onChange={({ target }) => update.mutate({ id, owner: target.value })}
+          >
+            <OwnerOptions owner={owner} />
+          </select>
+          <select
+            aria-label={`Status of ${id}`}
+            value={status}
+            onChange={({ target }) => update.mutate({ id, status: target.value as Task['status'] })}
+          >
+            {TASK_STATUSES.map((each) => (
+              <option key={each} value={each}>
+                {STATUS_NAMES[each]}
+              </option>
+            ))}
+          </select>
+          <button className="button small" aria-label={`Delete ${id}`} onClick={() => remove.mutate({ id })}>
+            <Icon name="trash" />
+          </button>
+        </div>
+      )}
+    </li>
+  )
+}
+
+function NewTask(): ReactNode {
+  const shapes = useSelection()
+  const create = useBoardAction('createTask', 'The task was not added')
+  return (
+    <form
+      className="form panel-form"
+      onSubmit={(event) => {
+        event.preventDefault()
+        const form = event.currentTarget
+        const fields = Object.fromEntries(new FormData(form)) as { title: string; owner: string }
+        if (!create.isPending) create.mutate({ ...fields, shapes }, { onSuccess: () => form.reset() })
+      }}
+    >
+      <input
+        name="title"
+        aria-label="New task"
+        placeholder="New task"
+        required
+        maxLength={200}
+        autoComplete="off"
+      />
+      <div className="form-row">
+        <select name="owner" aria-label="Its owner">
+          <OwnerOptions />
+        </select>
+        <button className="button primary">Add</button>
+      </div>
+      <p className="quiet">
+        {shapes.length > 0 ? `On ${count(shapes.length, 'selected shape')}` : 'Select shapes to link them'}
+      </p>
+    </form>
+  )
+}
+
+export function TasksTab(): ReactNode {
+  const query = useBoardQuery('tasks', 'listTasks')
+  const canEdit = useCanEdit()
+  const byStatus = Object.groupBy(query.data?.tasks ?? [], ({ status }) => status)
+  return (
+    <>
+      <div className="panel-body">
+        <QueryState
+          query={query}
+          empty={query.data?.tasks.length === 0 && 'No tasks. An agent claims one, and marks it done.'}
+        />
+        {Object.entries(STATUS_NAMES).map(([status, name]) => {
+          const tasks = byStatus[status as Task['status']]
+          return (
+            tasks && (
+              <section key={status}>
+                <h2>
+                  {name} · {tasks.length}
+                </h2>
+                <ul aria-label={name}>
+                  {tasks.map((task) => (
+                    <TaskRow key={task.id} task={task} />
+                  ))}
+                </ul>
+              </section>
+            )
+          )
+        })}
+      </div>
+      {canEdit && <NewTask />}
+    </>
+  )
+}

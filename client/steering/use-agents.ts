@@ -1,0 +1,17 @@
+import type { UseQueryResult } from '@tanstack/react-query'
+import type { Output } from '../../protocol/operations.ts'
+import type { Agent } from '../../protocol/operations/agents.ts'
+import { useBoardQuery } from '../panel/use-board-query.ts'
+
+/** The board does not say when a state settles or an agent stops listening. */
+function staleIn({ agents }: Output<'listAgents'>): number | false {
+  if (agents.some(({ state }) => state === 'drawing' || state === 'thinking')) return 5000
+  return agents.some(({ listening, webhook }) => listening && !webhook) && 30_000
+}
+
+export const useAgents = (): UseQueryResult<Output<'listAgents'>> =>
+  useBoardQuery('agents', 'listAgents', undefined, staleIn)
+
+/** Whether a message would reach it: `listening · 2 queued`. */
+export const reachOf = ({ listening, queued }: Agent): string =>
+  [listening ? 'listening' : 'not listening', queued > 0 && `${queued} queued`].filter(Boolean).join(' · ')

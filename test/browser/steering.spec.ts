@@ -1,0 +1,100 @@
+import { expectAccessible } from './support/axe.ts'
+import { expect, test } from './support/fixtures.ts'
+
+const BOXES = {
+  shapes: [
+    { id: 'api', text: 'API', x: 100, y: 200, w: 160, h: 80 },
+    { id: 'db', text: 'Orders', x: 400, y: 200, w: 160, h: 80 },
+  ],
+}
+
+async function pointAt(tab, id: string) {
+  await tab.waitForFunction((name) => window.editor!.getShape(`shape:${name}`), id)
+  const { x, y } = await tab.evaluate((name) => {
+    const bounds = window.editor!.getShapePageBounds(`shape:${name}`)!
+    return window.editor!.pageToScreen({ x: bounds.x + 15, y: bounds.y + 15 }).toJson()
+  }, id)
+  await tab.mouse.move(x, y)
+  return { x, y }
+}
+
+async function select(tab, id: string) {
+  await pointAt(tab, id)
+  await tab.mouse.down()
+  await tab.mouse.up()
+}
+
+test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agent }) => {
+  const on = { board: board.id }
+  await board.draw(BOXES)
+  await tab.getByRole('button', { name: 'Agents' }).click()
+  const panel = tab.getByRole('complementary')
+  await select(tab, 'db')
+  //PIN
+
+  const waiting = agent('inbox', { ...on, wait: 50 })
+  await expect(panel.getByLabel('To', { exact: true })).toContainText('Claude · listening')
+  await panel.getByRole('textbox', { name: 'Message' }).fill('Put a <b>cache</b> before this')
+  await tab.keyboard.press('Enter')
+  const [message] = (await waiting).messages
+  expect(message).toMatchObject({ text: 'Put a <b>cache</b> before this', shapes: ['db'] })
+  const messages = panel.getByRole('log')
+  await expect(messages).toContainText('delivered')
+
+  const asking = agent('createAsk', {
+    ...on,
+    question: 'Add Redis?',
+    approval: true,
+    shapes: ['db'],
+    wait: 50,
+  })
+  await expect(panel).toContainText('Waiting on you')
+  await expectAccessible(tab, ['.panel', '.ask'])
+  await tab.getByRole('button', { name: 'Approve' }).click()
+  expect(await asking).toMatchObject({ answer: 'approve' })
+  await board.draw({ shapes: [{ id: 'cache', text: 'Redis' }], arrows: [{ from: 'cache', to: 'db' }] })
+  await agent('sendMessage', { ...on, text: 'Added it', replyTo: message.id })
+  await expect(messages.getByRole('list', { name: 'Answers' })).toContainText('Added it')
+  await expect(messages).toContainText('done')
+  //UNDO
+})
+
+test('a person holds what they drag, and stops, fences and gives tasks from the panel', async ({
+  tab,
+  board,
+  agent,
+}) => {
+  const outcome = (id: string) =>
+    board.draw({ shapes: [{ id, color: 'red', text: crypto.randomUUID().slice(0, 4) }] }).then(
+      () => 'drawn',
+      ({ code }) => code,
+    )
+  await board.draw(BOXES)
+  const { x, y } = await pointAt(tab, 'api')
+  await tab.mouse.down()
+  await tab.mouse.move(x, y + 60, { steps: 3 })
+  await expect.poll(() => outcome('api')).toBe('held')
+  await tab.mouse.up()
+  await expect.poll(() => outcome('api')).toBe('drawn')
+
+  await tab.getByRole('button', { name: 'Agents' }).click()
+  const panel = tab.getByRole('complementary')
+  await panel.getByRole('button', { name: 'Stop Claude' }).click()
+  await expect(panel).toContainText('Stopped by')
+  expect(await outcome('db')).toBe('stopped')
+  await panel.getByRole('button', { name: 'Resume Claude' }).click()
+  await panel.getByRole('button', { name: 'More for Claude' }).click()
+  await panel.getByRole('button', { name: 'Fence to 1 shape' }).click()
+  await expect(tab.getByText("Claude's fence")).toBeVisible()
+  await expect.poll(async () => [await outcome('api'), await outcome('db')]).toEqual(['drawn', 'fenced'])
+
+  await panel.getByRole('button', { name: 'Tasks' }).click()
+  await panel.getByLabel('New task').fill('Split it')
+  await tab.keyboard.press('Enter')
+  await expect(tab.getByText('To do: Split it')).toBeVisible()
+  await agent('claimTask', { board: board.id })
+  await expect(panel.getByRole('list', { name: 'Doing' })).toContainText('Split it')
+  await panel.getByRole('button', { name: 'Timeline' }).click()
+  await panel.getByLabel('Kind').selectOption('Tasks')
+  await expect(panel.getByRole('listitem')).toHaveText([/Claude started t1/, /added t1/])
+})
