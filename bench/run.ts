@@ -7,6 +7,8 @@ import { largerJobs, oneShapeDraws } from './draws.ts'
 import { layouts } from './layouts.ts'
 import { pictures } from './pictures.ts'
 import { starts } from './start.ts'
+import { steering } from './steering.ts'
+import { tokenCheck } from './tokens.ts'
 
 const data = mkdtempSync(join(tmpdir(), 'drawroom-bench-'))
 const server = await startServer({ port: 0, data })
@@ -17,10 +19,12 @@ try {
   )
   await oneShapeDraws(call)
   await largerJobs(call)
+  await steering(server.url.replace('localhost', '127.0.0.1'))
   await pictures(call)
 } finally {
   await server.stop()
   rmSync(data, { recursive: true, force: true })
 }
 await layouts()
+await tokenCheck()
 await starts()

@@ -6,8 +6,12 @@ import { call, queries, reasonOf } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 
 /** With no topic, all of them. */
-export const refetchTopic = (topic?: Topic): Promise<void> =>
-  queries.invalidateQueries({ queryKey: topic ? ['board', topic] : ['board'] })
+export async function refetchTopic(topic?: Topic): Promise<void> {
+  const queryKey = topic ? ['board', topic] : ['board']
+  // A first read that is under way would otherwise be kept, though it may be from before the change.
+  await queries.cancelQueries({ queryKey })
+  await queries.invalidateQueries({ queryKey })
+}
 
 /**
  * Reads something of the open board, and again when the board says that its topic has changed. `staleIn`
