@@ -42,6 +42,13 @@ export const LIMITS = {
   imageMegapixels: 16,
   journalDays: 30,
   journalEntries: 10_000,
+  keptReadings: 2000,
+  snapshots: 20,
+  snapshotBytes: 16 * MB,
+  pins: 50,
+  /** A pin's reason, or a pointer's text. */
+  remarkLength: 200,
+  pointSeconds: 20,
   keyHours: 24,
   messageLength: 8000,
   /** Shapes that one message, task, ask or event refers to. */

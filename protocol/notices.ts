@@ -1,4 +1,5 @@
-export type Topic = 'agents' | 'messages' | 'tasks' | 'asks' | 'timeline'
+export type Topic =
+  'agents' | 'messages' | 'tasks' | 'asks' | 'timeline' | 'history' | 'snapshots' | 'pins' | 'pointers'
 
 /** What a board tells its open tabs, as tldraw sync's custom messages. */
 export type Notice =

@@ -5,10 +5,12 @@ import * as asks from './operations/asks.ts'
 import * as messages from './operations/messages.ts'
 import * as tasks from './operations/tasks.ts'
 import * as boards from './operations/boards.ts'
+import * as context from './operations/context.ts'
 import { draw } from './operations/draw.ts'
 import { exec } from './operations/exec.ts'
 import { exportBoard, look } from './operations/export.ts'
 import { help } from './operations/help.ts'
+import * as history from './operations/history.ts'
 import { importFile } from './operations/import.ts'
 import { changes, scene, shapes } from './operations/read.ts'
 
@@ -51,6 +53,19 @@ export const OPERATIONS = {
   listAsks: asks.listAsks,
   answerAsk: asks.answerAsk,
   withdrawAsk: asks.withdrawAsk,
+  undo: history.undo,
+  receipt: history.receipt,
+  listAuthors: history.listAuthors,
+  takeSnapshot: history.takeSnapshot,
+  listSnapshots: history.listSnapshots,
+  compareSnapshot: history.compareSnapshot,
+  restoreSnapshot: history.restoreSnapshot,
+  deleteSnapshot: history.deleteSnapshot,
+  pin: context.pin,
+  listPins: context.listPins,
+  unpin: context.unpin,
+  point: context.point,
+  listPointers: context.listPointers,
   createLink: access.createLink,
   listLinks: access.listLinks,
   revokeLink: access.revokeLink,

@@ -35,6 +35,14 @@ const INPUTS = {
   // No message waits for it, so nothing is sent.
   setWebhook: { agent: 'Ada', url: 'https://hook.invalid/' },
   removeWebhook: { agent: 'Ada' },
+  undo: { change: 1 },
+  takeSnapshot: { name: 'Start' },
+  compareSnapshot: { snapshot: 's1' },
+  restoreSnapshot: { snapshot: 's1' },
+  deleteSnapshot: { snapshot: 's1' },
+  pin: { shapes: ['a'], reason: 'It loops' },
+  unpin: { shapes: ['a'] },
+  point: { shapes: ['a'] },
   exec: { code: 'return 1' },
 }
 
@@ -44,6 +52,7 @@ describe.each(OPERATION_NAMES)('%s', (name) => {
   async function drawn() {
     const board = await newBoard({ shapes: [{ id: 'a', x: 0, y: 0 }], arrows: [{ from: 'a', to: 'a' }] })
     if (input.id) for (const first of ['createTask', 'createAsk']) await board.call(first, INPUTS[first])
+    if (input.snapshot) await board.call('takeSnapshot', INPUTS.takeSnapshot)
     return board
   }
 

@@ -18,7 +18,7 @@ export interface ShapeHistory {
   isRebound: boolean
 }
 
-const textOf = (shape: TLShape): string => {
+export const textOf = (shape: TLShape): string => {
   const richText = richTextOf(shape)
   return richText ? plainTextOf(richText) : shape.type === 'frame' ? shape.props.name : ''
 }

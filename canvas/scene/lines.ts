@@ -1,17 +1,25 @@
 import type { TLShapeId } from '@tldraw/tlschema'
 import { isGeoType } from '../../protocol/vocabulary.ts'
-import { quote } from '../../protocol/wording.ts'
+import { quote, some } from '../../protocol/wording.ts'
 import type { Point, Size } from '../geometry.ts'
 import { DEFAULT_STYLES, fillFor, type Kind } from '../outline/default-styles.ts'
 import { type Arrow, type Entry, isArrow } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
 import type { Outline } from '../outline/outline.ts'
+import { isStroke, markOf } from './marks.ts'
 
 /** One line of text for a shape, with the arrows that leave it. */
 
 export type Detail = 'brief' | 'full' | 'all'
 
+/** What a line tells of a shape that the outline does not hold. */
+export interface Particulars {
+  authorOf(id: TLShapeId): string
+  strokeOf(id: TLShapeId): Point[]
+}
+
 const BRIEF_TEXT = 100
+const MARKED = 6
 
 export const idOf = ({ name }: { name: string }): string =>
   /^[\p{L}\p{N}_.:/>#-]+$/u.test(name) ? name : quote(name)
@@ -29,7 +37,7 @@ export class Lines {
     private readonly outline: Outline,
     private readonly detail: Detail,
     entries: Entry[],
-    private readonly authorOf: (id: TLShapeId) => string,
+    private readonly particulars: Particulars,
   ) {
     const sizes = Map.groupBy(
       entries.filter((entry) => !entry.arrow),
@@ -59,7 +67,8 @@ export class Lines {
       ...(isArrow(entry) ? [this.endsOf(entry)] : [pointOf(entry), size !== this.usualSize && size]),
       parent && !isIndented && `in ${idOf(parent)}`,
       ...this.stylesOf(entry),
-      this.detail === 'all' && `by ${quote(this.authorOf(entry.id))}`,
+      isStroke(entry) && this.markOf(entry),
+      this.detail === 'all' && `by ${quote(this.particulars.authorOf(entry.id))}`,
       ...arrows.filter(({ arrow }) => arrow.from === entry.id).map((arrow) => this.inline(arrow, 'to')),
       ...(this.detail === 'all'
         ? arrows.filter(({ arrow }) => arrow.from !== entry.id).map((arrow) => this.inline(arrow, 'from'))
@@ -67,6 +76,17 @@ export class Lines {
     ]
       .filter(Boolean)
       .join(' ')
+  }
+
+  /** Whether its line has all of its text, and all of its arrows'. */
+  isWhole(entry: Entry): boolean {
+    const leaving = this.outline.arrowsOf(entry.id).filter(({ arrow }) => arrow.from === entry.id)
+    return this.detail !== 'brief' || [entry, ...leaving].every(({ text }) => text.length <= BRIEF_TEXT)
+  }
+
+  private markOf(entry: Entry): string | undefined {
+    const mark = markOf(this.outline, entry, this.particulars.strokeOf(entry.id))
+    return mark && `${mark.verb} ${some(mark.targets.map(idOf), MARKED)}`
   }
 
   private textOf({ text }: Entry): string {

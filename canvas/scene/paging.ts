@@ -2,7 +2,7 @@ import { fingerprint } from '../../protocol/fingerprint.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clipToTokens, estimateTokens } from './tokens.ts'
 
-const CUT = '… (cut; GET shapes has it whole)'
+export const CUT = '… (cut; GET shapes has it whole)'
 
 /** A cursor names the item to go on from, so that edits between two reads skip nothing, and counts those before and after it. */
 export const cursorAt = (items: { id: string }[], offset: number): string =>

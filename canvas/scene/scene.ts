@@ -1,4 +1,4 @@
-import type { TLPage, TLShapeId } from '@tldraw/tlschema'
+import type { TLPage } from '@tldraw/tlschema'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { count, quote } from '../../protocol/wording.ts'
@@ -9,30 +9,37 @@ import { requirePage } from '../outline/find-page.ts'
 import type { Outline } from '../outline/outline.ts'
 import { describeChange, type ShapeHistory } from './changes.ts'
 import { clustersOf } from './clusters.ts'
-import { isInline, Lines } from './lines.ts'
-import { cursorAt, fill, offsetOf } from './paging.ts'
+import { type Focus, type Lead, leadOf } from './lead.ts'
+import { isInline, Lines, type Particulars } from './lines.ts'
+import { cursorAt, CUT, fill, offsetOf } from './paging.ts'
 import { select, selectChanges, type Selection } from './select.ts'
 import { estimateTokens } from './tokens.ts'
 
 /** What a reading is made from. */
-export interface Readable {
+export interface Readable extends Particulars {
   outline: Outline
   pages: TLPage[]
   clock: number
-  authorOf(id: TLShapeId): string
+  focus(): Focus
   /** Nothing if the journal no longer reaches that far back. */
   historySince(clock: number): ShapeHistory[] | undefined
+}
+
+export interface Scene extends Output<'scene'> {
+  /** The shapes that have a line in it, each with the whole of its text or not. */
+  shown: Map<Entry, boolean>
 }
 
 /** Enough for the first line, one shape and the way to the rest. */
 const LEAST_BUDGET = 100
 const FOOTER_TOKENS = 40
-/** The most of a budget that goes to counting what is not listed, and to lints. */
-const SHARE = { clusters: 0.3, lints: 0.08 }
+const LEAST_BODY = 75
+/** The most of a budget that goes to the lead, to counting what is not listed, and to lints. */
+const SHARE = { lead: 0.5, clusters: 0.3, lints: 0.08 }
 const TOKENS_PER_CLUSTER = 30
 
 /** Reads a board as text, within a budget of tokens. */
-export function readScene(board: Readable, input: Input<'scene'>): Output<'scene'> {
+export function readScene(board: Readable, input: Input<'scene'>): Scene {
   const { outline, pages, clock } = board
   const asked = input.budget ?? LIMITS.sceneTokens
   const budget = Math.min(Math.max(asked, LEAST_BUDGET), LIMITS.replyTokens)
@@ -43,7 +50,7 @@ export function readScene(board: Readable, input: Input<'scene'>): Output<'scene
     outline,
     input.ids?.length ? 'all' : (input.detail ?? 'brief'),
     selection.listed,
-    board.authorOf,
+    board,
   )
 
   const page = input.page === undefined ? undefined : requirePage(pages, input.page)
@@ -60,14 +67,48 @@ export function readScene(board: Readable, input: Input<'scene'>): Output<'scene
     head.push(lines.legend)
 
   const room = budget - estimateTokens(`${head.join(' ')}\n`)
-  const body = history
-    ? readHistory(board, history, lines, input, room)
-    : readShapes(board, selection, lines, input, room)
-  return { text: [head.join(' '), ...body.lines].join('\n'), clock, cursor: body.cursor }
+  const readBody = (tokens: number): Body =>
+    history
+      ? readHistory(board, history, lines, input, tokens)
+      : readShapes(board, selection, lines, input, tokens)
+
+  const focus = focusOf(board, input, page)
+  const readLead = (isSpelledOut: boolean): Lead =>
+    leadOf(outline, pages, focus, {
+      tokens: Math.min(room * SHARE.lead, room - LEAST_BODY),
+      brief: lines,
+      full: new Lines(outline, 'full', selection.listed, board),
+      isSpelledOut,
+    })
+  let lead = focus.pins.length + focus.people.length > 0 ? readLead(false) : undefined
+  let body = readBody(room - (lead?.tokens ?? 0))
+  if (lead && body.cursor) {
+    lead = readLead(true)
+    body = readBody(room - lead.tokens)
+  }
+
+  const shown = new Map(lead?.shown)
+  for (const [i, entry] of body.entries.entries()) {
+    if (entry) shown.set(entry, shown.get(entry) || (lines.isWhole(entry) && !body.lines[i]!.endsWith(CUT)))
+  }
+  const text = [head.join(' '), ...(lead?.lines ?? []), ...body.lines].join('\n')
+  return { text, clock, cursor: body.cursor, shown }
+}
+
+/** A reader who asks for a part of the board, or for more of it, has chosen what to read. */
+function focusOf(board: Readable, { ids, query, view, since, cursor }: Input<'scene'>, page?: TLPage): Focus {
+  if (ids?.length || query || view || cursor || since !== undefined) return { pins: [], people: [] }
+  const { pins, people } = board.focus()
+  return {
+    pins: pins.filter(({ entry }) => !page || entry.page === page.id),
+    people: people.filter((person) => !page || person.page === page.id),
+  }
 }
 
 interface Body {
   lines: string[]
+  /** The shapes that its first lines are of. A removed one has no entry. */
+  entries: (Entry | undefined)[]
   cursor?: string
 }
 
@@ -78,7 +119,7 @@ function readHistory(
   input: Input<'scene'>,
   room: number,
 ): Body {
-  if (changes.length === 0) return { lines: [`Nothing has changed since clock ${input.since}.`] }
+  if (changes.length === 0) return { lines: [`Nothing has changed since clock ${input.since}.`], entries: [] }
   const start = offsetOf(changes, input.cursor)
   const described = changes
     .values()
@@ -89,10 +130,12 @@ function readHistory(
     })
   const taken = fill(described, room - FOOTER_TOKENS).lines
   const end = start + taken.length
-  if (end >= changes.length) return { lines: taken }
+  const entries = changes.slice(start, end).map(({ id }) => outline.get(id))
+  if (end >= changes.length) return { lines: taken, entries }
   const cursor = cursorAt(changes, end)
   return {
     lines: [...taken, `Left out: ${count(changes.length - end, 'change')}. Go on with cursor "${cursor}".`],
+    entries,
     cursor,
   }
 }
@@ -122,7 +165,10 @@ function readShapes(
   let left = room - costs.reduce((sum, cost) => sum + cost, 0) - estimateTokens(lintLines.join('\n'))
   if (left >= 0 && start + fitting.length >= listed.length && beyond.length === 0) {
     const nothing = outline.all().length === 0 ? 'The board is empty.' : 'Nothing matches.'
-    return { lines: listed.length === 0 ? [nothing] : [...fitting, ...lintLines] }
+    return {
+      lines: listed.length === 0 ? [nothing] : [...fitting, ...lintLines],
+      entries: listed.slice(start),
+    }
   }
 
   // A reader who asked for every word, or is already paging, wants the next lines rather than a summary.
@@ -146,7 +192,11 @@ function readShapes(
       : []
   const ways = `${cursor ? `Go on with cursor "${cursor}", or read` : 'Read'} a part by view, ids, query or page.`
   const footer = rest.length > 0 ? [`Left out: ${count(rest.length, 'shape')}. ${ways}`] : []
-  return { lines: [...fitting, ...lintLines, ...footer, ...clusters], cursor }
+  return {
+    lines: [...fitting, ...lintLines, ...footer, ...clusters],
+    entries: listed.slice(start, end),
+    cursor,
+  }
 }
 
 /** One item for each entry. A page's heading goes with its first shape. */

@@ -23,6 +23,12 @@ export const inReadingOrder = (outline: Outline, parent: TLParentId): Entry[] =>
     .toSorted((a, b) => a.y - b.y || a.x - b.x || (a.name < b.name ? -1 : 1))
     .flatMap((child) => [child, ...inReadingOrder(outline, child.id)])
 
+/** A shape and those in it that have a line of their own. */
+export const withContents = (outline: Outline, entry: Entry): Entry[] => [
+  entry,
+  ...inReadingOrder(outline, entry.id).filter((each) => !isInline(each)),
+]
+
 const folded = (text: string): string =>
   text
     .normalize('NFKD')

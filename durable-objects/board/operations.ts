@@ -1,4 +1,8 @@
 import type { Caller } from '../replies.ts'
+import * as context from './context/operations.ts'
+import { listAuthors, receipt } from './history/receipts.ts'
+import * as snapshots from './history/snapshot-operations.ts'
+import { undo } from './history/undo.ts'
 import { exec, importDrawing } from './operations/apply.ts'
 import * as asks from './operations/asks.ts'
 import { changes } from './operations/changes.ts'
@@ -38,6 +42,8 @@ const IN_TURN = {
   mermaid,
   importDrawing,
   exec,
+  undo,
+  ...snapshots,
 } satisfies Table
 
 /** These do not, so that a stop never waits behind the work that it is to stop. */
@@ -45,6 +51,9 @@ export const AT_ONCE = {
   ...messages,
   ...tasks,
   ...asks,
+  ...context,
+  receipt,
+  listAuthors,
   listAgents,
   resumeAgent,
   setAgentMode,
@@ -76,6 +85,8 @@ export const UNSEEN = new Set<BoardOperation>([
   'shapes',
   'changes',
   'file',
+  'listAuthors',
+  'listPointers',
   'listAgents',
   'listMessages',
   'timeline',

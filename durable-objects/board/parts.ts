@@ -1,6 +1,7 @@
 import { type FontLoader, fontLoaderOf } from '../../canvas/text/fonts.ts'
 import first from '../../migrations/board/0001_board.sql'
 import second from '../../migrations/board/0002_agents.sql'
+import third from '../../migrations/board/0003_history.sql'
 import { type ObjectsEnv, workspaceOf } from '../env.ts'
 import { migrate } from '../migrate.ts'
 import { Replies } from '../replies.ts'
@@ -9,6 +10,11 @@ import { About } from './about.ts'
 import { type AgentParts, assembleAgents } from './agents/parts.ts'
 import { type Announce, createAnnouncer } from './announcer.ts'
 import { type Commit, createCommit } from './commit/commit.ts'
+import { Pins } from './context/pins.ts'
+import { Pointers } from './context/pointers.ts'
+import { Ledger } from './history/ledger.ts'
+import { Readings } from './history/readings.ts'
+import { Snapshots } from './history/snapshots.ts'
 import { Journal } from './journal.ts'
 import { OutlineCache } from './outline-cache.ts'
 import { Records } from './records.ts'
@@ -24,6 +30,11 @@ export interface Parts extends AgentParts {
   records: Records
   shapes: ShapeTable
   journal: Journal
+  ledger: Ledger
+  readings: Readings
+  snapshots: Snapshots
+  pins: Pins
+  pointers: Pointers
   outlines: OutlineCache
   commit: Commit
   replies: Replies
@@ -48,7 +59,7 @@ export function assemble(
 ): Parts {
   const { storage } = ctx
   const { sql } = storage
-  migrate(storage, [first, second])
+  migrate(storage, [first, second, third])
 
   const fonts = fontLoaderOf(env.ASSETS, '/fonts')
   const shapes = new ShapeTable(sql)
@@ -86,6 +97,11 @@ export function assemble(
     sockets,
     scheduler,
     fonts,
+    ledger: new Ledger(sql),
+    readings: new Readings(sql, announce),
+    snapshots: new Snapshots(sql, announce),
+    pins: new Pins(sql, announce),
+    pointers: new Pointers(sql, announce),
     outlines: new OutlineCache(storage, records, shapes, fonts),
     replies: new Replies(storage),
     cursors: new AgentCursors(sockets, agents),

@@ -24,6 +24,12 @@ const READS = [
   'listTasks',
   'listAsks',
   'getAsk',
+  'receipt',
+  'listAuthors',
+  'listSnapshots',
+  'compareSnapshot',
+  'listPins',
+  'listPointers',
 ]
 const WRITES = [
   'renameBoard',
@@ -38,6 +44,13 @@ const WRITES = [
   'updateTask',
   'deleteTask',
   'withdrawAsk',
+  'undo',
+  'takeSnapshot',
+  'restoreSnapshot',
+  'deleteSnapshot',
+  'pin',
+  'unpin',
+  'point',
 ]
 const PEOPLES = ['resumeAgent', 'setAgentMode', 'endAgent', 'setFence', 'answerAsk']
 const AGENTS = ['inbox', 'createAsk']
@@ -61,7 +74,7 @@ const OWNER = [...EDITOR, ...PEOPLES, ...WEBHOOKS, ...MAKES, ...OWNERS]
 const ALL = [...OWNER, ...AGENTS]
 
 /** A call about something that is not there has still been let in. */
-const isAboutNothing = (detail: string) => /^(id|agent): /.test(detail)
+const isAboutNothing = (detail: string) => /^(id|agent|snapshot): /.test(detail)
 
 const elsewhere = await ownersBoard()
 const token = (terms) => async (board) => (await tokenFor(terms(board))).headers
@@ -129,6 +142,15 @@ async function setting() {
     ...Object.fromEntries(['resumeAgent', 'endAgent'].map((name) => [name, { agent: 'Other' }])),
     ...Object.fromEntries(['updateTask', 'deleteTask'].map((name) => [name, { id: 't1' }])),
     ...Object.fromEntries(['getAsk', 'withdrawAsk'].map((name) => [name, { id: 'a1' }])),
+    undo: { agent: 'Nobody' },
+    receipt: { change: 1 },
+    takeSnapshot: { name: 'Start' },
+    ...Object.fromEntries(
+      ['compare', 'restore', 'delete'].map((verb) => [`${verb}Snapshot`, { snapshot: 's1' }]),
+    ),
+    pin: { shapes: ['a'], reason: 'It is the first' },
+    unpin: { shapes: ['a'] },
+    point: { shapes: ['a'] },
     createLink: { role: 'viewer' },
     revokeLink: { id: (await guestOn(board, { role: 'viewer' })).id },
     createToken: { name: 'Minted', role: 'editor' },

@@ -7,6 +7,7 @@ import type { Board } from '../../protocol/operations/boards.ts'
 import type { ExportedFile } from '../../protocol/operations/export.ts'
 import { count, quote, some } from '../../protocol/wording.ts'
 import type { Site } from '../access/identify.ts'
+import { HISTORY_TEXTS } from './history-texts.ts'
 import { STEERING_TEXTS } from './steering-texts.ts'
 
 /**
@@ -97,6 +98,7 @@ const TEXTS: { [Name in OperationName]?: (output: Output<Name>) => string } = {
     `${name.endsWith('.mmd') ? caption : ''}${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
   help: ({ text }) => text,
   ...STEERING_TEXTS,
+  ...HISTORY_TEXTS,
 }
 
 export function replyTo<Name extends OperationName>(

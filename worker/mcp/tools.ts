@@ -135,6 +135,50 @@ const tasks: OurTool = {
   },
 }
 
+const HISTORY_ACTIONS = {
+  receipt: 'receipt',
+  undo: 'undo',
+  snapshot: 'takeSnapshot',
+  snapshots: 'listSnapshots',
+  compare: 'compareSnapshot',
+  restore: 'restoreSnapshot',
+  delete: 'deleteSnapshot',
+} as const
+const historyInput = z.looseObject({
+  action: z.enum(Object.keys(HISTORY_ACTIONS) as [keyof typeof HISTORY_ACTIONS]).optional(),
+})
+
+const history: OurTool = {
+  description:
+    'receipt (default): what an agent read and changed. undo: your change, or all your work by agent. The rest are for named snapshots.',
+  schema: {
+    type: 'object',
+    properties: {
+      board: BOARD,
+      ...jsonSchemaOf(historyInput).properties,
+      ...fieldsOf('undo'),
+      name: { type: 'string', description: "A snapshot's" },
+      cursor: { type: 'string' },
+      key: KEY,
+    },
+    required: ['board'],
+  },
+  isReadOnly: false,
+  run(site, args) {
+    const { action = 'receipt', ...rest } = parseInput({ input: historyInput }, args).input
+    const operation = HISTORY_ACTIONS[action]
+    const { shape } = OPERATIONS[operation].input
+    // The tool has one word for an agent and one for a snapshot, where the routes have two.
+    const fieldOf = (field: string): string =>
+      field === 'agent' && 'by' in shape ? 'by' : field === 'name' && 'snapshot' in shape ? 'snapshot' : field
+    return run(
+      site,
+      operation,
+      Object.fromEntries(Object.entries(rest).map(([field, value]) => [fieldOf(field), value])),
+    )
+  },
+}
+
 const callInput = z.looseObject({ operation: z.string(), input: z.looseObject({}).optional() })
 
 const call: OurTool = {
@@ -160,6 +204,7 @@ export const TOOLS = new Map<string, OurTool>([
   ['say', toolOf('sendMessage')],
   ['tasks', tasks],
   ['ask', toolOf('createAsk')],
+  ['history', history],
   ['help', toolOf('help')],
   ['call', call],
 ])

@@ -7,25 +7,42 @@ import { requirePage } from '../../../canvas/outline/find-page.ts'
 import { entriesToShow, type Subject, subjectOf } from '../../../canvas/render/subject.ts'
 import type { ShapeHistory } from '../../../canvas/scene/changes.ts'
 import { readScene } from '../../../canvas/scene/scene.ts'
+import { strokeOf } from '../../../canvas/scene/strokes.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
+import type { Caller } from '../../replies.ts'
+import { focusFor } from '../context/focus.ts'
 import type { Parts } from '../parts.ts'
 
-export async function scene(parts: Parts, input: Input<'scene'>): Promise<Output<'scene'>> {
+export async function scene(
+  parts: Parts,
+  input: Input<'scene'>,
+  { actor }: Caller,
+): Promise<Output<'scene'>> {
   const outline = await parts.outlines.current()
   const { clock } = parts.records
   if (input.since !== undefined) refuseFutureClock(input.since, clock, 'since')
   const authorOf = (id: TLShapeId): string => parts.shapes.row(id)!.changer
-  return readScene(
+  const { shown, ...reading } = readScene(
     {
       outline,
       clock,
       pages: parts.records.pages(),
       authorOf,
+      strokeOf: (id) => strokeOf(id, (each) => parts.records.get(each)),
+      focus: () => focusFor(parts, outline, actor),
       historySince: (since) => historySince(parts, since),
     },
     input,
   )
+  parts.readings.note(actor, 'scene', clock, [...shown.keys()])
+  if (actor.kind === 'agent')
+    parts.pins.noteRead(
+      outline,
+      actor.name,
+      new Set([...shown].flatMap(([{ id }, isWhole]) => (isWhole ? id : []))),
+    )
+  return reading
 }
 
 export function refuseFutureClock(given: number, clock: number, field: string): void {
@@ -114,11 +131,13 @@ interface Choice {
 
 /** A copy of what a picture is to show, for the studio to draw. */
 export async function picture(
-  { outlines, records, about }: Parts,
+  { outlines, records, about, readings }: Parts,
   input: Choice,
+  { actor }: Caller,
 ): Promise<Subject & { title: string; clock: number; lints: string[] }> {
   const outline = await outlines.current()
   const entries = entriesToShow(outline, records.pages(), input)
+  readings.note(actor, 'look', records.clock, entries)
   return {
     ...subjectOf(records, entries),
     title: about.summary().title,

@@ -1,0 +1,90 @@
+import type { TLShapeId } from '@tldraw/tlschema'
+import type { Input, Output } from '../../../protocol/operations.ts'
+import type { ShapeLink } from '../../../protocol/operations/common.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import { count, quote } from '../../../protocol/wording.ts'
+import type { Caller } from '../../replies.ts'
+import { refuseIfStopped } from '../commit/policy.ts'
+import { requireKnownShapes } from '../history/references.ts'
+import { linksTo } from '../operations/links.ts'
+import type { Parts } from '../parts.ts'
+
+/** Pinning and pointing. None of these takes a turn, except to read the outline. */
+
+const namesOf = (links: ShapeLink[]): string[] => links.map(({ id }) => id)
+
+export async function pin(parts: Parts, input: Input<'pin'>, caller: Caller): Promise<Output<'pin'>> {
+  const { pins, agents, timeline, replies } = parts
+  const { actor } = caller
+  if (actor.kind === 'agent' && !input.reason)
+    throw new Problem('bad_input', 'missing. Say why others should read these shapes first.', 'reason')
+  const shapes = await linksTo(parts, input.shapes)
+  refuseIfStopped(agents.restraintsOn(actor))
+  return replies.once(caller, () => {
+    const records = shapes.map(({ record }) => record as TLShapeId)
+    pins.add(actor, records, input.reason)
+    timeline.record(actor, 'control', `pinned ${count(shapes.length, 'shape')}`, { shapes })
+    return { pinned: namesOf(shapes) }
+  })
+}
+
+export const unpin = (parts: Parts, input: Input<'unpin'>, caller: Caller): Output<'unpin'> =>
+  parts.replies.once(caller, () => {
+    const { pins, agents, shapes } = parts
+    const { actor } = caller
+    refuseIfStopped(agents.restraintsOn(actor))
+    const named = requireKnownShapes(parts, input.shapes)
+    const rows = pins.all().filter(({ shape }) => named.includes(shape))
+    const other = actor.kind === 'agent' && rows.find(({ pinnerId }) => pinnerId !== actor.id)
+    if (other)
+      throw new Problem(
+        'forbidden',
+        `An agent may remove only its own pins, and ${quote(other.by)} pinned ${quote(shapes.nameOf(other.shape))}.`,
+      )
+    pins.remove(rows.map(({ shape }) => shape))
+    return { unpinned: rows.map(({ shape }) => shapes.nameOf(shape)) }
+  })
+
+export async function listPins({ pins, shapes, outlines, turns }: Parts): Promise<Output<'listPins'>> {
+  // A board that no agent reads is never measured.
+  const outline = pins.haveBeenRead ? await turns.take(() => outlines.current()) : undefined
+  return {
+    pins: pins.all().map(({ shape, by, byKind, reason, at }) => {
+      const readers = outline?.get(shape) ? pins.readersOf(outline, shape) : []
+      return {
+        id: shapes.nameOf(shape),
+        record: shape,
+        by,
+        byKind,
+        reason: reason ?? undefined,
+        at: new Date(at).toISOString(),
+        state: readers.some(({ state }) => state === 'read')
+          ? 'read'
+          : readers.length > 0
+            ? 'changed'
+            : 'unread',
+        readers,
+      }
+    }),
+  }
+}
+
+export async function point(parts: Parts, input: Input<'point'>, caller: Caller): Promise<Output<'point'>> {
+  const { pointers, agents, sockets, timeline, replies } = parts
+  const { actor } = caller
+  const shapes = await linksTo(parts, input.shapes)
+  refuseIfStopped(agents.restraintsOn(actor))
+  return replies.once(caller, () => {
+    pointers.set(actor.name, shapes, input.text)
+    const remark = input.text ? `: ${quote(input.text)}` : ''
+    timeline.record(actor, 'report', `pointed at ${count(shapes.length, 'shape')}${remark}`, { shapes })
+    return {
+      pointed: namesOf(shapes),
+      watching: [...new Set(sockets.attending().map((each) => each.actor.name))],
+    }
+  })
+}
+
+export const listPointers = ({ pointers }: Parts): Output<'listPointers'> => ({
+  pointers: pointers.showing(),
+})

@@ -1,0 +1,121 @@
+import type { TLBinding } from '@tldraw/tlschema'
+import { type Changes, shapeOf, shapesIn } from '../../../canvas/schema.ts'
+import type { Input, Output } from '../../../protocol/operations.ts'
+import type { ShapeLink } from '../../../protocol/operations/common.ts'
+import type { ReceiptEntry } from '../../../protocol/operations/history.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import type { Caller } from '../../replies.ts'
+import type { Parts } from '../parts.ts'
+import { differenceOf, type Moment, tallyOf } from './differences.ts'
+import type { JournalEntry } from './ledger.ts'
+import type { Reading } from './readings.ts'
+import { agentNamed, offsetIn, requireChange } from './references.ts'
+
+const PAGE = { entries: 10, shapesOfEntry: 8, shapesOfChange: 50 }
+
+export function receipt(parts: Parts, input: Input<'receipt'>, { actor }: Caller): Output<'receipt'> {
+  const { by, change, cursor, limit } = input
+  if (change !== undefined) {
+    const start = offsetIn(cursor)
+    const end = start + (limit ?? PAGE.shapesOfChange)
+    const entry = changeEntry(parts, requireChange(parts, change), start, end)
+    return {
+      entries: [entry],
+      cursor: end < entry.made + entry.changed + entry.removed ? `${end}` : undefined,
+    }
+  }
+  if (!by && actor.kind !== 'agent') throw new Problem('bad_input', "missing. Give an agent's name.", 'by')
+  if (cursor && !/^\d{1,15}-\d{1,15}$/.test(cursor))
+    throw new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')
+
+  // A reading comes after the change whose clock it saw, and `n` orders the readings of one clock.
+  const agent = by ? agentNamed(parts, by, 'by') : actor.name
+  const [clock = Infinity, n = 0] = cursor ? cursor.split('-').map(Number) : []
+  const steps = [
+    ...parts.ledger.entriesOf(agent).map((entry) => ({ ...entry, n: 0 })),
+    ...parts.readings.of(agent),
+  ]
+    .filter((step) => step.clock < clock || (step.clock === clock && step.n <= n))
+    .toSorted((a, b) => b.clock - a.clock || b.n - a.n)
+  const size = limit ?? PAGE.entries
+  const next = steps[size]
+  return {
+    entries: steps
+      .slice(0, size)
+      .map((step) =>
+        'total' in step ? readingEntry(step) : changeEntry(parts, step, 0, PAGE.shapesOfEntry),
+      ),
+    cursor: next && `${next.clock}-${next.n}`,
+  }
+}
+
+const readingEntry = ({ at, agent, operation, total, shapes }: Reading): ReceiptEntry => ({
+  kind: 'reading',
+  at: new Date(at).toISOString(),
+  by: agent,
+  operation,
+  read: total,
+  shapes: JSON.parse(shapes) as ShapeLink[],
+})
+
+function changeEntry(
+  { ledger, records, shapes }: Parts,
+  { id: entry, at, name, operation, clock }: JournalEntry,
+  start: number,
+  end: number,
+): ReceiptEntry & { kind: 'change' } {
+  const changes: Changes = new Map(ledger.recordsOf(entry).map((id) => [id, ledger.stepOf(entry, id)]))
+  const written = [...changes.values()].map(({ before, after }) => (after ?? before)!)
+  const byShape = Map.groupBy(written, (record) => shapeOf(record)[0])
+  const momentOf = (side: 'before' | 'after'): Moment => ({
+    get(id) {
+      const step = ledger.nextStep(side === 'before' ? entry : entry + 1, id)
+      return step ? step.before : records.get(id)
+    },
+    endsOf: (id) =>
+      byShape
+        .get(id)!
+        .map((record) => changes.get(record.id)![side])
+        .filter((record): record is TLBinding => record?.typeName === 'binding'),
+  })
+  const isUndone = ({ id }: { id: string }): boolean => ledger.undoneOf(id).has(entry)
+  const ids = shapesIn(changes)
+  const drawn = written.filter(({ typeName }) => typeName !== 'asset')
+  return {
+    kind: 'change',
+    at: new Date(at).toISOString(),
+    by: name,
+    operation,
+    change: clock,
+    ...tallyOf(changes, ids),
+    undone: drawn.length > 0 && drawn.every(isUndone),
+    shapes: ids.slice(start, end).map((id) => ({
+      ...differenceOf(id, [momentOf('before'), momentOf('after')], (each) => shapes.nameOf(each)),
+      undone: byShape.get(id)!.every(isUndone),
+    })),
+  }
+}
+
+export function listAuthors({ ledger, readings, agents, shapes }: Parts): Output<'listAuthors'> {
+  const changes = ledger.agentsSince(0)
+  const touched = Map.groupBy(shapes.rows(), ({ changer }) => changer)
+  const names = new Set([
+    ...changes.keys(),
+    ...readings.readers(),
+    ...[...touched.keys()].filter((name) => agents.get(name)),
+  ])
+  return {
+    authors: [...names].toSorted().map((name) => {
+      const byClock = Map.groupBy(touched.get(name) ?? [], ({ changedClock }) => changedClock)
+      return {
+        name,
+        under: agents.get(name)?.under ?? undefined,
+        changes: changes.get(name) ?? 0,
+        // A person may go by an agent's name.
+        records: [...byClock].flatMap(([clock, rows]) =>
+          ledger.entryAt(clock)?.kind === 'person' ? [] : rows.map(({ id }) => id),
+        ),
+      }
+    }),
+  }
+}

@@ -1,0 +1,47 @@
+import type { TLShapeId } from '@tldraw/tlschema'
+import { Problem } from '../../../protocol/problem.ts'
+import { didYouMean, quote } from '../../../protocol/wording.ts'
+import type { Parts } from '../parts.ts'
+import type { JournalEntry } from './ledger.ts'
+
+/** What a call about the past refers to, or a refusal that says why it cannot be found. */
+
+export function requireChange({ ledger, journal, records }: Parts, clock: number): JournalEntry {
+  const entry = ledger.entryAt(clock)
+  if (entry) return entry
+  if (clock > 0 && clock <= journal.start)
+    throw new Problem('stale', `the journal now starts after clock ${journal.start}.`, 'change')
+  throw new Problem(
+    'not_found',
+    `no change has the clock ${clock}. The board is at ${records.clock}, and \`changes\` lists them.`,
+    'change',
+  )
+}
+
+/** A board forgets an agent sooner than its journal does. */
+export function agentNamed({ agents, ledger }: Parts, given: string, field: string): string {
+  const name = agents.find(given)?.name
+  if (name) return name
+  const known = [...ledger.agentsSince(0).keys()]
+  if (known.includes(given)) return given
+  const hint = didYouMean(given, known)
+  throw new Problem('not_found', `no agent called ${quote(given)} has been on this board.${hint}`, field)
+}
+
+/** Shapes that are on the board, or once were. */
+export const requireKnownShapes = ({ shapes }: Parts, names: string[]): TLShapeId[] =>
+  names.map((name, i) => {
+    const id = shapes.idOf(name)
+    if (id) return id
+    const hint = didYouMean(
+      name,
+      shapes.rows().map((row) => shapes.nameOf(row.id)),
+    )
+    throw new Problem('unknown_shape', `no shape has had the id ${quote(name)}.${hint}`, `shapes[${i}]`)
+  })
+
+/** A cursor that counts the items already given. */
+export function offsetIn(cursor: string | undefined): number {
+  if (!cursor || /^\d{1,9}$/.test(cursor)) return Number(cursor ?? 0)
+  throw new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')
+}

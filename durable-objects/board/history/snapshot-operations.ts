@@ -1,0 +1,110 @@
+import type { TLRecord } from '@tldraw/tlschema'
+import { sourceOf } from '../../../canvas/editor/source.ts'
+import { replaceDrawing } from '../../../canvas/formats/replace-drawing.ts'
+import { shapesIn } from '../../../canvas/schema.ts'
+import type { Input, Output } from '../../../protocol/operations.ts'
+import type { Snapshot } from '../../../protocol/operations/history.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import { quote } from '../../../protocol/wording.ts'
+import type { Caller } from '../../replies.ts'
+import { refuseIfStopped } from '../commit/policy.ts'
+import { fatesIn } from '../operations/changes.ts'
+import type { Parts } from '../parts.ts'
+import { differenceOf, type Moment, tallyOf } from './differences.ts'
+import { offsetIn } from './references.ts'
+import type { SnapshotRow } from './snapshots.ts'
+
+const PAGE_SIZE = 50
+
+const described = ({ id, name, by, at, clock, shapes }: SnapshotRow): Snapshot => ({
+  id,
+  name,
+  by,
+  at: new Date(at).toISOString(),
+  clock,
+  shapes,
+})
+
+export const listSnapshots = ({ snapshots }: Parts): Output<'listSnapshots'> => ({
+  snapshots: snapshots.all().map(described),
+})
+
+export function takeSnapshot(parts: Parts, { name }: Input<'takeSnapshot'>, caller: Caller): Snapshot {
+  const { snapshots, records, shapes, agents, timeline, replies } = parts
+  refuseIfStopped(agents.restraintsOn(caller.actor))
+  return replies.keep(caller, () => {
+    const row = snapshots.take(caller.actor, name, { clock: records.clock, shapes: shapes.count() })
+    timeline.record(caller.actor, 'control', `took the snapshot ${quote(name)}`)
+    return described(row)
+  })
+}
+
+function momentOf(records: TLRecord[]): Moment {
+  const { get, bindingsOf } = sourceOf(records)
+  return { get, endsOf: (id) => bindingsOf(id).filter(({ fromId }) => fromId === id) }
+}
+
+export function compareSnapshot(
+  { snapshots, records, shapes }: Parts,
+  { snapshot, to, cursor }: Input<'compareSnapshot'>,
+): Output<'compareSnapshot'> {
+  const start = offsetIn(cursor)
+  const earlier = snapshots.recordsOf(snapshots.require(snapshot, 'snapshot'))
+  const later = to ? snapshots.recordsOf(snapshots.require(to, 'to')) : records.all()
+  const changes = replaceDrawing(later, earlier)
+  const ids = shapesIn(changes).toSorted()
+  const moments: [Moment, Moment] = [momentOf(earlier), momentOf(later)]
+  const end = start + PAGE_SIZE
+  return {
+    ...tallyOf(changes, ids),
+    shapes: ids.slice(start, end).map((id) => differenceOf(id, moments, (each) => shapes.nameOf(each))),
+    cursor: end < ids.length ? `${end}` : undefined,
+  }
+}
+
+export function restoreSnapshot(
+  parts: Parts,
+  { snapshot }: Input<'restoreSnapshot'>,
+  caller: Caller,
+): Output<'restoreSnapshot'> {
+  const { snapshots, records, ledger, agents, messages, timeline, commit, replies } = parts
+  const { actor } = caller
+  const row = snapshots.require(snapshot, 'snapshot')
+  const changes = replaceDrawing(snapshots.recordsOf(row), records.all())
+  return replies.keep(caller, () => {
+    const { clock } = commit(actor, 'restoreSnapshot', changes)
+    const fates = fatesIn(parts, changes)
+    if (changes.size === 0) return { clock, ...fates }
+    const what = `restored the snapshot ${quote(row.name)}`
+    timeline.record(actor, 'control', what)
+    const authors = [...ledger.agentsSince(row.clock).keys()].map((name) => agents.get(name)?.under ?? name)
+    for (const name of new Set(authors)) {
+      if (actor.kind === 'person' || name !== (actor.under ?? actor.name))
+        messages.notify(
+          name,
+          `${quote(actor.name)} ${what}, from before your latest work. Read the board again.`,
+        )
+    }
+    return { clock, change: clock, ...fates }
+  })
+}
+
+export function deleteSnapshot(
+  { snapshots, agents, timeline, replies }: Parts,
+  { snapshot }: Input<'deleteSnapshot'>,
+  caller: Caller,
+): Output<'deleteSnapshot'> {
+  const { actor } = caller
+  const row = snapshots.require(snapshot, 'snapshot')
+  refuseIfStopped(agents.restraintsOn(actor))
+  if (actor.kind === 'agent' && row.takerId !== actor.id)
+    throw new Problem(
+      'forbidden',
+      `An agent may delete only its own snapshots, and ${quote(row.by)} took this one.`,
+    )
+  return replies.keep(caller, () => {
+    snapshots.delete(row)
+    timeline.record(actor, 'control', `deleted the snapshot ${quote(row.name)}`)
+    return { deleted: row.id }
+  })
+}
