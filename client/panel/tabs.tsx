@@ -1,4 +1,9 @@
 import type { ComponentType } from 'react'
+import { PinMarks } from '../context/pin-marks.tsx'
+import { PinsTab } from '../context/pins-tab.tsx'
+import { PointerMarks } from '../context/pointer-marks.tsx'
+import { HistoryTab } from '../history/history-tab.tsx'
+import { TouchMarks } from '../history/touch-marks.tsx'
 import { AgentsTab } from '../steering/agents-tab.tsx'
 import { FenceMarks, TaskMarks } from '../steering/marks.tsx'
 import { TasksTab } from '../steering/tasks-tab.tsx'
@@ -8,8 +13,10 @@ import { TimelineTab } from '../steering/timeline-tab.tsx'
 export const TABS: Record<string, ComponentType> = {
   Agents: AgentsTab,
   Tasks: TasksTab,
+  Pins: PinsTab,
+  History: HistoryTab,
   Timeline: TimelineTab,
 }
 
 /** Drawn over the canvas, whether or not the panel is open. */
-export const OVERLAYS: ComponentType[] = [FenceMarks, TaskMarks]
+export const OVERLAYS: ComponentType[] = [FenceMarks, TaskMarks, TouchMarks, PinMarks, PointerMarks]

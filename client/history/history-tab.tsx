@@ -1,0 +1,26 @@
+import './history.css'
+import { type ReactNode, useState } from 'react'
+import type { Input } from '../../protocol/operations.ts'
+import { useBoardAction } from '../panel/use-board-query.ts'
+import { Choices } from '../ui/choices.tsx'
+import { AgentsWork } from './agents-work.tsx'
+import { HistoryActions, type Outcome, OutcomeNote, outcomeOf } from './outcome.tsx'
+import { Snapshots } from './snapshots.tsx'
+
+const VIEWS = ['Receipts', 'Snapshots']
+
+export function HistoryTab(): ReactNode {
+  const [view, setView] = useState(VIEWS[0]!)
+  const [outcome, show] = useState<Outcome>()
+  const { mutate, isPending } = useBoardAction('undo', 'Nothing was undone')
+  const undo = (input: Input<'undo'>): void => mutate(input, { onSuccess: (reply) => show(outcomeOf(reply)) })
+  return (
+    <HistoryActions value={{ undo, show, isBusy: isPending }}>
+      <div className="history-views">
+        <Choices label="History" choices={VIEWS} chosen={view} onChoose={setView} />
+      </div>
+      <div role="status">{outcome && <OutcomeNote {...outcome} />}</div>
+      {view === 'Receipts' ? <AgentsWork /> : <Snapshots />}
+    </HistoryActions>
+  )
+}

@@ -1,0 +1,125 @@
+import { type ReactNode, useState } from 'react'
+import type { ReceiptEntry } from '../../protocol/operations/history.ts'
+import { count } from '../../protocol/wording.ts'
+import { ago } from '../library/ago.ts'
+import { QueryState } from '../panel/query-state.tsx'
+import { ShapeChips } from '../panel/shape-chips.tsx'
+import { useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
+import { DifferenceRow, tallyText } from './difference-row.tsx'
+import { useHistoryActions } from './outcome.tsx'
+import { Pager, usePaging } from './pager.tsx'
+
+type Change = Extract<ReceiptEntry, { kind: 'change' }>
+
+const FEW_SHAPES = 3
+
+function UndoButton({
+  change,
+  shape,
+  undone,
+}: {
+  change: number
+  shape?: string
+  undone: boolean
+}): ReactNode {
+  const { undo, isBusy } = useHistoryActions()
+  const canEdit = useCanEdit()
+  if (undone) return <span className="status">Undone</span>
+  return (
+    canEdit && (
+      <button
+        className={`button small ${shape ? '' : 'outlined'}`}
+        aria-label={shape ? `Undo ${shape} in change ${change}` : `Undo change ${change}`}
+        disabled={isBusy}
+        onClick={() => undo({ change, shapes: shape ? [shape] : undefined })}
+      >
+        Undo
+      </button>
+    )
+  )
+}
+
+const ShapeRows = ({ change, shapes }: Pick<Change, 'change' | 'shapes'>): ReactNode => (
+  <ul>
+    {shapes.map((shape) => (
+      <DifferenceRow key={shape.record} shape={shape}>
+        <UndoButton change={change} shape={shape.id} undone={shape.undone} />
+      </DifferenceRow>
+    ))}
+  </ul>
+)
+
+function AllShapes({ change }: { change: number }): ReactNode {
+  const paging = usePaging()
+  const query = useBoardQuery('history', 'receipt', { change, cursor: paging.cursor })
+  const entry = query.data?.entries[0]
+  return (
+    <>
+      <QueryState query={query} />
+      {entry?.kind === 'change' && <ShapeRows {...entry} />}
+      <Pager paging={paging} next={query.data?.cursor} />
+    </>
+  )
+}
+
+function ChangeShapes({ change, shapes, made, changed, removed }: Change): ReactNode {
+  const [isOpen, setOpen] = useState(false)
+  const total = made + changed + removed
+  return (
+    <>
+      {isOpen ? (
+        <AllShapes change={change} />
+      ) : (
+        <ShapeRows change={change} shapes={shapes.slice(0, FEW_SHAPES)} />
+      )}
+      {total > FEW_SHAPES && (
+        <button className="button small more" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          {isOpen ? 'Show fewer' : `Show all ${total}`}
+        </button>
+      )}
+    </>
+  )
+}
+
+function titleOf(entry: ReceiptEntry): string {
+  if (entry.kind === 'reading')
+    return `${entry.operation === 'look' ? 'Looked at' : 'Read'} ${count(entry.read, 'shape')}`
+  return tallyText(entry) || 'Changed the pages'
+}
+
+/** What an agent and its workers read and changed, newest first. */
+export function Receipt({ agent }: { agent: string }): ReactNode {
+  const paging = usePaging()
+  const query = useBoardQuery('history', 'receipt', { by: agent, cursor: paging.cursor })
+  const entries = query.data?.entries ?? []
+  return (
+    <>
+      <QueryState query={query} empty={entries.length === 0 && 'Its work is older than the journal.'} />
+      <ol aria-label={`Receipt of ${agent}`}>
+        {entries.map((entry, i) => (
+          <li
+            key={entry.kind === 'change' ? entry.change : `reading ${i}`}
+            className="panel-item receipt-entry"
+          >
+            <div className="panel-line">
+              <p className="grow">
+                {titleOf(entry)}{' '}
+                <span className="quiet">
+                  {entry.by !== agent && `${entry.by} · `}
+                  <time dateTime={entry.at}>{ago(entry.at)}</time>
+                </span>
+              </p>
+              {entry.kind === 'change' && <UndoButton change={entry.change} undone={entry.undone} />}
+            </div>
+            {entry.kind === 'change' ? (
+              <ChangeShapes {...entry} />
+            ) : (
+              <ShapeChips shapes={entry.shapes.slice(0, FEW_SHAPES)} />
+            )}
+          </li>
+        ))}
+      </ol>
+      <Pager paging={paging} next={query.data?.cursor} labels={['Later', 'Earlier']} />
+    </>
+  )
+}

@@ -1,0 +1,82 @@
+import './history.css'
+import { type ReactNode, useEffect, useMemo } from 'react'
+import { useEditor, useValue } from 'tldraw'
+import { agentColorOf } from '../../protocol/agent-look.ts'
+import { OnShape } from '../panel/on-shape.tsx'
+import { openTab } from '../panel/open-tab.ts'
+import { refetchTopic, useBoardQuery } from '../panel/use-board-query.ts'
+import { useAgents } from '../steering/use-agents.ts'
+import { type Author, familyOf, spotlight } from './spotlight.ts'
+import { useRefetchAfterEdits } from './use-refetch-after-edits.ts'
+
+/** More would hide the drawing, and slow each move of the camera. */
+const MOST_MARKS = 150
+
+/**
+ * Names the agent that last touched the shape under the pointer, or the one selected shape. While the History tab
+ * is open, each shape in view has a dot in its agent's colour.
+ */
+export function TouchMarks(): ReactNode {
+  const editor = useEditor()
+  const { data } = useBoardQuery('history', 'listAuthors')
+  const agent = useValue(spotlight)
+  const authors = data?.authors ?? []
+  // On a board that only people use there is nothing to learn.
+  const hasAgents = (useAgents().data?.agents.length ?? 0) > 0
+  useRefetchAfterEdits('history', hasAgents || authors.length > 0)
+  useEffect(() => {
+    if (hasAgents) void refetchTopic('history')
+  }, [hasAgents])
+  useEffect(() => () => void spotlight.set(undefined), [])
+
+  const marks = useMemo(
+    () => new Map(data?.authors.flatMap(({ name, records }) => records.map((id) => [id, name] as const))),
+    [data],
+  )
+  const named = useValue(
+    'named',
+    () => editor.isIn('select.idle') && (editor.getHoveredShapeId() ?? editor.getOnlySelectedShapeId()),
+    [editor],
+  )
+  const dotted = useValue(
+    'dotted',
+    () => {
+      if (openTab.get() !== 'History') return []
+      const culled = editor.getCulledShapes()
+      const seen = editor
+        .getCurrentPageShapes()
+        .filter(({ id, type }) => type !== 'arrow' && marks.has(id) && !culled.has(id))
+      return seen.length > MOST_MARKS ? [] : seen.map(({ id }) => id)
+    },
+    [editor, marks],
+  )
+
+  return (
+    <>
+      {[...new Set([...dotted, ...(named && marks.has(named) ? [named] : [])])].map((id) => (
+        <OnShape key={id} record={id} className="touch-mark" color={agentColorOf(marks.get(id)!)}>
+          <span>{id === named && marks.get(id)}</span>
+        </OnShape>
+      ))}
+      {agent && <Dimming agent={agent} authors={authors} />}
+    </>
+  )
+}
+
+/** By a style rule, since a shape's own opacity is shared with everyone on the board. */
+function Dimming({ agent, authors }: { agent: string; authors: Author[] }): ReactNode {
+  const isTabOpen = useValue(openTab) === 'History'
+  const lit = familyOf(authors, agent)
+    .flatMap(({ records }) => records)
+    .map((id) => `.tl-shape[data-shape-id="${CSS.escape(id)}"]{--dimmed:none}`)
+  return (
+    <>
+      <style>{`.tl-shape{filter:var(--dimmed,opacity(0.2))}${lit.join('')}`}</style>
+      {!isTabOpen && (
+        <button className="button small spotlight-note" onClick={() => spotlight.set(undefined)}>
+          Showing {agent}'s shapes · Show all
+        </button>
+      )}
+    </>
+  )
+}
