@@ -4,7 +4,7 @@ export default defineConfig({
   testDir: 'test/browser',
   testMatch: '*.spec.ts',
   globalSetup: './test/browser/support/setup.ts',
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: 'list',
   // Far more than any test needs, so that a busy machine fails none.

@@ -1,6 +1,6 @@
 import './panel.css'
-import type { ReactNode } from 'react'
-import { useValue } from 'tldraw'
+import { type ReactNode, useLayoutEffect } from 'react'
+import { useEditor, useValue } from 'tldraw'
 import { useAgents } from '../steering/use-agents.ts'
 import { Choices } from '../ui/choices.tsx'
 import { Icon } from '../ui/icon.tsx'
@@ -32,7 +32,11 @@ export function PanelButton(): ReactNode {
 }
 
 export function SidePanel(): ReactNode {
+  const editor = useEditor()
   const name = useValue(openTab)
+  const isOpen = name !== undefined
+  // The canvas gives up room, and keeps its centre.
+  useLayoutEffect(() => void editor.updateViewportScreenBounds(editor.getContainer(), true), [editor, isOpen])
   if (!name) return null
   function close(): void {
     openTab.set(undefined)

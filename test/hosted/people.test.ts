@@ -2,8 +2,19 @@ import { expect, onTestFinished, test } from 'vitest'
 import { LIMITS } from '../../protocol/limits.ts'
 import { json, refusal, request } from '../support/http.ts'
 import { startHarness } from '../support/server.ts'
-import { openSocket } from '../support/tab.ts'
-import { cookieOf, follow, guestOn, owner, ownersBoard, SECRET, send, server, signIn } from './support.ts'
+import { openSocket, openTab } from '../support/tab.ts'
+import {
+  cookieOf,
+  follow,
+  guestOn,
+  owner,
+  ownersBoard,
+  SECRET,
+  send,
+  server,
+  signIn,
+  workspaceSql,
+} from './support.ts'
 
 const session = (headers) => send('GET', '/api/session', undefined, headers)
 
@@ -45,7 +56,7 @@ test('a guest keeps every link that they open, and the owner stays the owner', a
 test('revoking a link closes its sockets and says what to do', async () => {
   const [board, other] = [await ownersBoard(), await ownersBoard()]
   const { id, url, headers } = await guestOn(board, { role: 'editor' })
-  const { closed } = await openSocket(board, headers)
+  const { closed } = await openTab(board, { headers })
   expect(await refusal(other.request('DELETE', `/links/${id}`))).toMatchObject({ status: 404 })
   expect(await refusal(send('DELETE', `/api/tokens/${id}`, undefined, owner))).toMatchObject({ status: 404 })
   await json(board.request('DELETE', `/links/${id}`))
@@ -60,8 +71,12 @@ test('revoking a link closes its sockets and says what to do', async () => {
 
 test('a link that expires puts its guests off the board', async () => {
   const board = await ownersBoard()
-  const { url, headers } = await guestOn(board, { role: 'editor', expiresIn: 5 })
-  const { closed } = await openSocket(board, headers)
+  const { id, url, headers, createdAt, expiresAt } = await guestOn(board, { role: 'editor', expiresIn: 3600 })
+  expect((Date.parse(expiresAt) - Date.parse(createdAt)) / 1000).toBeCloseTo(3600, -1)
+  const { closed } = await openTab(board, { headers })
+  // As if the hour were nearly over. Making another link then sets the alarm.
+  await workspaceSql(`UPDATE grants SET expires_at = ${Date.now() + 1000} WHERE '${id}' IN (id, link)`)
+  await guestOn(await ownersBoard(), { role: 'viewer' })
   expect(await closed).toMatchObject({ reason: 'FORBIDDEN' })
   expect(await refusal(board.as(headers).read('scene'))).toMatchObject({ status: 401 })
   expect(await refusal(follow(url))).toMatchObject({
@@ -81,7 +96,7 @@ test("a name alone signs nobody in, and signing in as the owner replaces a guest
 
 test("signing out ends that browser's session and sockets, and no other", async () => {
   const headers = await signIn()
-  const { closed } = await openSocket(await ownersBoard(), headers)
+  const { closed } = await openTab(await ownersBoard(), { headers })
   await json(send('DELETE', '/api/session', undefined, headers))
   expect(await closed).toMatchObject({ reason: 'FORBIDDEN' })
   expect([(await session(headers)).status, (await session(owner)).status]).toEqual([401, 200])

@@ -4,7 +4,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { Board, uniqueTitle } from '../support/board.ts'
 import { json, refusal } from '../support/http.ts'
 import { connect } from '../support/mcp.ts'
-import { openSocket } from '../support/tab.ts'
+import { openTab } from '../support/tab.ts'
 import { owner, ownersBoard, send, server, tokenFor, workspaceSql } from './support.ts'
 
 const listed = async (id) =>
@@ -77,10 +77,7 @@ test.each(['awake', 'hibernating'])(
     const board = await ownersBoard()
     const [revoked, kept] = [await tokenFor({ role: 'editor' }), await tokenFor({ role: 'editor' })]
     const { call } = await connect(undefined, undefined, { origin: server.origin, headers: revoked.headers })
-    const [ending, staying] = [
-      await openSocket(board, revoked.headers),
-      await openSocket(board, kept.headers),
-    ]
+    const [ending, staying] = [await openTab(board, revoked), await openTab(board, kept)]
     await board.as(revoked.headers).scene()
     if (state === 'hibernating') await board.evict()
     await revoke(revoked.id)

@@ -58,6 +58,13 @@ test("an agent's answer goes to the agent that asked, and nobody acks another's 
   expect(await statusOf(id)).toBe('failed')
 })
 
+test('a message to "all" or to a person makes no agent of that name', async () => {
+  const { ada, pat, steer } = await stage()
+  await steer('Hello', 'all')
+  await ada.call('sendMessage', { text: 'Hello, Pat', to: 'Pat' })
+  expect((await pat.call('listAgents')).agents).toMatchObject([{ name: 'Ada', queued: 1 }])
+})
+
 test('a long poll lets the board be evicted, and is woken by a message', async () => {
   const { ada, steer, agentOf } = await stage()
   const waiting = ada.call('inbox', { wait: 50 })

@@ -79,6 +79,12 @@ export class Messages {
     this.announce('messages')
   }
 
+  /** Whether a person has written under this name. */
+  isPerson(name: string): boolean {
+    const query = "SELECT 1 FROM messages WHERE sender_kind = 'person' AND sender = ? COLLATE NOCASE LIMIT 1"
+    return this.sql.exec(query, name).toArray().length > 0
+  }
+
   get(n: number): Message | undefined {
     return this.select('n = ?', n)[0]
   }

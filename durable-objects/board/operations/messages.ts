@@ -12,6 +12,7 @@ import { linksTo } from './links.ts'
 
 const STOP = /^stop[\s.!]*$/i
 const RESUME = /^resume[\s.!]*$/i
+const ALL = /^(all|everyone|\*)$/i
 const PAGE_SIZE = 50
 const INBOX_SIZE = 20
 /** Characters of text and ids in one inbox reply, so that a model's reply is not cut and a leased message lost. */
@@ -31,7 +32,7 @@ export async function sendMessage(
     const original = input.replyTo === undefined ? undefined : requireMessage(parts, input.replyTo, 'replyTo')
     const replyTo = original && serialOf('m', original.id)
     const given = input.to ?? (original && (original.fromKind === 'agent' ? original.from : PEOPLE))
-    const to = given && (given.toLowerCase() === PEOPLE ? PEOPLE : agents.address(given))
+    const to = given && recipientOf(parts, given)
     const isCommand = actor.kind === 'person' && to !== PEOPLE
     const addressed = to ? [to] : agents.present().flatMap(({ name, under }) => (under ? [] : name))
     if (isCommand && RESUME.test(text)) for (const name of addressed) resume(parts, actor, name)
@@ -58,6 +59,13 @@ export async function sendMessage(
       )
     return { id: serialId('m', n) }
   })
+}
+
+/** Nothing is all agents. A name that only a person has had is not taken for an agent that is yet to come. */
+function recipientOf({ agents, messages }: Parts, given: string): string | undefined {
+  if (given.toLowerCase() === PEOPLE) return PEOPLE
+  if (!agents.find(given) && ALL.test(given)) return undefined
+  return !agents.find(given) && messages.isPerson(given) ? PEOPLE : agents.address(given)
 }
 
 function requireMessage({ messages }: Parts, id: string, field: string): Message {

@@ -1,4 +1,4 @@
-import { type Attention, HOLD } from '../../../protocol/attention.ts'
+import { type Attention, attentionSchema, HOLD } from '../../../protocol/attention.ts'
 import { type Actor, hasRole } from '../../../protocol/actor.ts'
 
 /** A tab's attention, as of when it last said. */
@@ -8,6 +8,15 @@ export interface Noted extends Attention {
 
 export interface Attending extends Noted {
   actor: Actor
+}
+
+/** Nothing if the message is not a sound one. */
+export function attentionIn(message: string): Attention | undefined {
+  try {
+    return attentionSchema.parse(JSON.parse(message))
+  } catch {
+    return undefined
+  }
 }
 
 /** Characters of ids in each list that last through hibernation. A drag keeps a board awake, so it holds them all. */

@@ -7,7 +7,6 @@ import {
 import type { TLRecord } from '@tldraw/tlschema'
 import { type Changes, schema } from '../../../canvas/schema.ts'
 import { hasRole } from '../../../protocol/actor.ts'
-import { attentionSchema } from '../../../protocol/attention.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { MESSAGE_TOO_LARGE, type Notice } from '../../../protocol/notices.ts'
 import { Problem } from '../../../protocol/problem.ts'
@@ -15,7 +14,7 @@ import { toBlob } from '../../blob.ts'
 import type { Commit } from '../commit/commit.ts'
 import { SYNC } from '../journal.ts'
 import type { Records } from '../records.ts'
-import { type Attending, type Noted, shortened } from './attentions.ts'
+import { type Attending, attentionIn, type Noted, shortened } from './attentions.ts'
 import { GuardedStorage } from './guarded-storage.ts'
 import type { Joiner } from './joiner.ts'
 
@@ -152,7 +151,7 @@ export class Sockets {
 
   private attend(session: Session, text: string): void {
     const { attachment, socket } = session
-    const attention = attentionSchema.safeParse(JSON.parse(text)).data
+    const attention = attentionIn(text)
     if (!attention || attachment.actor.kind !== 'person') return
     attachment.attention = { ...attention, at: Date.now() }
     const stored = socket.deserializeAttachment() as Attachment
