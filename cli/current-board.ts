@@ -46,3 +46,12 @@ export async function currentOrFirstBoard(connection: Connection): Promise<strin
     unlock()
   }
 }
+
+/** On a server that others use, the board that changed last may be anyone's, and is not one to draw on by default. */
+export async function boardToChange(connection: Connection): Promise<string> {
+  const board = connection.own
+    ? await currentOrFirstBoard(connection)
+    : chosen(connection)[serverOf(connection)]
+  if (board) return board
+  throw new Failure('usage', 'Say which board with --board, or choose one first with `drawroom open BOARD`.')
+}

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import type { DatabaseSync } from 'node:sqlite'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { Failure } from './failure.ts'
 
 /**
  * Locks between processes. They are SQLite's, and so the system's: one ends with its process, however
@@ -12,14 +13,18 @@ const SQLITE_BUSY = 5
 const held = new Set<DatabaseSync>()
 
 function attempt(path: string, sql: string): DatabaseSync | undefined {
-  const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path)
+  let database: DatabaseSync | undefined
   try {
+    database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path)
     database.exec(sql)
     return database
   } catch (error) {
-    database.close()
+    database?.close()
     if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return undefined
-    throw error
+    throw new Failure(
+      'failed',
+      `${path} cannot be locked (${(error as Error).message}). Check that you may write there.`,
+    )
   }
 }
 

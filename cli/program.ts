@@ -29,7 +29,7 @@ const COMMANDS: Definition<never>[] = [
 export function createProgram(): Command {
   const program = new Command('drawroom')
     .description('A tldraw canvas that people and AI agents share.')
-    .version(VERSION)
+    .version(VERSION, '-V, --version', 'Print the version')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (text, write) => write(plain(text)) })
     .showHelpAfterError(

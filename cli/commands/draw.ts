@@ -1,6 +1,6 @@
 import { Argument } from 'commander'
 import { fieldsGiven, optionsOf } from '../contract-options.ts'
-import { currentOrFirstBoard } from '../current-board.ts'
+import { boardToChange } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { inputOf } from '../input.ts'
 import { connectInStep, saveChanged } from '../mirror/in-step.ts'
@@ -23,7 +23,7 @@ export const draw: Definition<{ input?: string }> = {
       )
     const input = { ...(await inputOf(source)), ...flags }
     const connection = await connectInStep(options)
-    const board = options.board ?? String(input.board ?? (await currentOrFirstBoard(connection)))
+    const board = options.board ?? String(input.board ?? (await boardToChange(connection)))
     const drawn = await connection.call('draw', { ...input, board })
     await saveChanged(connection, drawn.board)
     report(options, drawn, drawnText(drawn))

@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import { Argument, Option } from 'commander'
 import { fieldsGiven, optionsOf } from '../contract-options.ts'
-import { currentOrFirstBoard } from '../current-board.ts'
+import { boardToChange } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { jsonOf, textOf } from '../files.ts'
 import { bytesOf } from '../input.ts'
@@ -11,7 +11,13 @@ import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import type { Definition } from './definition.ts'
 import { drawnText } from './drawn.ts'
 
-export const importFile: Definition<{ file: string; name?: string; kind?: string; create?: boolean }> = {
+export const importFile: Definition<{
+  file: string
+  name?: string
+  kind?: string
+  create?: boolean
+  replace?: boolean
+}> = {
   name: 'import',
   description: 'Add a .tldr drawing, a Mermaid diagram or an image to a board.',
   arguments: [new Argument('<file>', 'A path, or - for standard input')],
@@ -19,6 +25,8 @@ export const importFile: Definition<{ file: string; name?: string; kind?: string
   async run(options) {
     if (options.file === '-' && !options.name && !options.kind)
       throw new Failure('usage', 'Say what standard input holds, with --kind or --name.')
+    if (options.replace && !options.board)
+      throw new Failure('usage', 'Say which board to replace, with --board.')
     const name = options.name ?? (options.file === '-' ? 'input' : basename(options.file))
     const bytes = await bytesOf(options.file)
     // The server would call a merge conflict damage.
@@ -27,7 +35,7 @@ export const importFile: Definition<{ file: string; name?: string; kind?: string
     const connection = await connectInStep(options)
     const { call } = connection
     const input = { ...fieldsGiven('import', options), name, file: new Blob([bytes]) }
-    const board = options.board ?? (await currentOrFirstBoard(connection))
+    const board = options.board ?? (await boardToChange(connection))
     const drawn = await call('import', { ...input, board }).catch(async (error: unknown) => {
       if (!options.create || !isNoSuchBoard(error)) throw error
       const { id } = await call('createBoard', { title: board })

@@ -86,6 +86,7 @@ async function run(
     const demo =
       options.demo &&
       (await drawDemo(clientOf(url, secret ? await signIn(url, 'Demo', secret) : asAgent('Demo'))))
+    signal.throwIfAborted()
     claim.announce(ready)
 
     const facts: Facts = {

@@ -23,6 +23,7 @@ describe('with no server', () => {
     [['drow'], 2, 'Did you mean draw?'],
     [['call', 'listBords'], 2, 'Did you mean "listBoards"?'],
     [['call', 'deleteBoard'], 2, 'needs --board'],
+    [['import', 'a.tldr', '--replace'], 2, 'Say which board'],
     [['ls', '--url', 'localhost:8787'], 2, 'starts with https://'],
     [['export', '-o', 'board.pdf'], 2, 'Add --format'],
     [['draw', 'missing.json'], 1, 'There is no file missing.json'],

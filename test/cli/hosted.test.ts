@@ -44,7 +44,8 @@ test('from elsewhere, the owner makes a token, which works until it is revoked',
   // A token comes before the secret.
   const holder = { env: { ...owner.env, DRAWROOM_TOKEN: token } }
   expect((await visitor.json(['scene'], holder)).text).toContain('1 shape')
-  expect((await visitor.run(['draw', JSON.stringify(box('b'))], holder)).code).toBe(4)
+  expect((await visitor.run(['draw', JSON.stringify(box('b'))], holder)).err).toContain('Say which board')
+  expect((await visitor.run(['draw', JSON.stringify(box('b')), '-b', 'host'], holder)).code).toBe(4)
   const list = {
     ...holder,
     input: '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"boards"}}\n',
