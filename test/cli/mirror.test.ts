@@ -97,7 +97,7 @@ test('a changed file is loaded, locked shapes too, and the earlier board is kept
   const { ctimeMs } = statSync(path(file))
   expect(await run(['scene', board])).toMatchObject({
     out: expect.stringContaining('"Two"'),
-    err: expect.stringContaining(`${file} changed`),
+    err: expect.stringMatching(/^boards\/pulled.tldr changed.*\n$/),
   })
   await sync()
   expect(statSync(path(file)).ctimeMs).toBe(ctimeMs)
