@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process'
-import { mkdirSync, symlinkSync } from 'node:fs'
+import { cpSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { beforeAll, expect, test } from 'vitest'
 import manifest from '../../package.json' with { type: 'json' }
 import { createClient } from '../../protocol/client.ts'
 import { SHAPE_TYPES } from '../../protocol/vocabulary.ts'
-import { fromRoot, ROOT } from '../../scripts/paths.ts'
+import { fromRoot } from '../../scripts/paths.ts'
 import { ARCHITECTURE } from '../support/fixtures.ts'
 import { project } from './support.ts'
 
@@ -17,17 +17,10 @@ const { root, start, json, path, write } = project('user', (folder) =>
 )
 let facts: { url: string; demo: string }
 
-// As an install lays it out, with only the packages that it declares, and with no registry.
+// As an install lays it out, with only the files and the packages that package.json lists.
 beforeAll(async () => {
-  await exec('npm', ['pack', '--ignore-scripts', '--pack-destination', root], { cwd: ROOT })
-  mkdirSync(path(HOME), { recursive: true })
-  await exec('tar', [
-    '-xzf',
-    path(`drawroom-${manifest.version}.tgz`),
-    '--strip-components=1',
-    '-C',
-    path(HOME),
-  ])
+  for (const file of ['package.json', ...manifest.files])
+    cpSync(fromRoot(file), path(join(HOME, file)), { recursive: true })
   for (const name of Object.keys(manifest.dependencies))
     symlinkSync(fromRoot('node_modules', name), path(`node_modules/${name}`))
 
@@ -36,7 +29,7 @@ beforeAll(async () => {
   facts = JSON.parse(server.output.out || server.output.err)
 })
 
-test('the packed command serves the page, and draws and pictures the reference job', async () => {
+test('the installed command serves the page, and draws and pictures the reference job', async () => {
   const { url } = await json(['draw', '-b', 'System', '--create', JSON.stringify(ARCHITECTURE.draw)])
   const script = /src="([^"]+\.js)"/.exec(await (await fetch(url)).text())![1]
   expect((await fetch(facts.url + script)).headers.get('content-type')).toContain('javascript')
