@@ -29,7 +29,12 @@ export async function jsonBodyOf({ req }: Context): Promise<Record<string, unkno
 export function queryOf({ req }: Context, contract: Contract): Record<string, unknown> {
   const { properties = {} } = jsonSchemaOf(contract.input)
   const valueOf = (name: string, values: string[] = []): unknown => {
-    if (properties[name]?.type !== 'array') return values.at(-1)
+    const { type } = properties[name] ?? {}
+    const last = values.at(-1) ?? ''
+    // A query has only text, so reading a number or a switch from it is no repair.
+    if (type === 'boolean' && /^(true|false)$/.test(last)) return last === 'true'
+    if ((type === 'integer' || type === 'number') && /^-?\d+(\.\d+)?$/.test(last)) return Number(last)
+    if (type !== 'array') return last
     return (values.length > 1 ? values : values.join().split(',')).filter(Boolean)
   }
   return Object.fromEntries(

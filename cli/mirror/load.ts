@@ -35,9 +35,7 @@ async function replace(pass: Pass, board: Board, clock: number, file: BoardFile)
     },
   )
   const base = (state.bases[board.id] = { name, digest: summaryOf(drawing).digest, updatedAt: '' })
-  // Those of the query's own fields say nothing about the file.
-  const repairs = loaded.repairs.filter((repair) => !Object.hasOwn(input, repair.split(':')[0]!))
-  pass.news.push(...repairs.map((repair) => `Repaired while loading ${shown(name)}: ${repair}`))
+  pass.news.push(...loaded.repairs.map((repair) => `Repaired while loading ${shown(name)}: ${repair}`))
 
   const title = titleOf(pass, file, board)!
   if (title !== board.title) await call('renameBoard', { board: board.id, title })

@@ -32,7 +32,7 @@ test('replace makes the board the file, in open tabs too, and again changes noth
   )
   const tab = await openTab(board)
   const reply = await importInto(board, 'saved.tldr', file, { replace: true, expect: await board.clock() })
-  expect(reply.updated).toEqual(['a'])
+  expect(reply).toMatchObject({ updated: ['a'], repairs: [] })
   expect(reply.removed.toSorted()).toEqual(['c', 'extra'])
   expect(JSON.parse(String(await board.export('tldr')))).toEqual(JSON.parse(String(file)))
   await tab.settled()
