@@ -10,9 +10,8 @@ export default defineConfig({
   // Far more than any test needs, so that a busy machine fails none.
   timeout: 90_000,
   expect: { timeout: 20_000 },
-  // The setup sets both variables, and each worker then reads this file again.
+  // The setup sets CHROMIUM_PATH, and each worker then reads this file again.
   use: {
-    baseURL: process.env.DRAWROOM_TEST_URL,
     launchOptions: {
       executablePath: process.env.CHROMIUM_PATH,
       // Where there is no GPU, imitating one doubles the time that a page takes.

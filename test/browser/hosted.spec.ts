@@ -4,8 +4,9 @@ import type { Page } from '@playwright/test'
 import { WebSocket } from 'ws'
 import { createClient } from '../../protocol/client.ts'
 import { expectAccessible } from './support/axe.ts'
-import { expect, test as base } from './support/fixtures.ts'
-import { SECRET } from './support/hosted.ts'
+import { expect, test as base, withServer } from './support/fixtures.ts'
+
+const SECRET = 'correct horse battery staple'
 
 async function signIn(page: Page, secret = SECRET) {
   await page.getByLabel('Your name').fill('Olive')
@@ -13,8 +14,9 @@ async function signIn(page: Page, secret = SECRET) {
   await page.getByRole('button', { name: 'Sign in' }).click()
 }
 
-const test = base.extend<{ owner: Page }>({
-  baseURL: ({ browserName: _ }, use) => use(process.env.DRAWROOM_HOSTED_URL),
+const test = base.extend<{ owner: Page }, { hostedUrl: string }>({
+  hostedUrl: [({ browserName: _ }, use) => withServer({ OWNER_SECRET: SECRET }, use), { scope: 'worker' }],
+  baseURL: ({ hostedUrl }, use) => use(hostedUrl),
   /** The owner, on a new board. */
   async owner({ person }, use) {
     const page = await person()

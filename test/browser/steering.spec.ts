@@ -30,7 +30,15 @@ test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agen
   await tab.getByRole('button', { name: 'Agents' }).click()
   const panel = tab.getByRole('complementary')
   await select(tab, 'db')
-  //PIN
+  const show = (name: string) => panel.getByRole('button', { name, exact: true }).click()
+  await show('Pins')
+  await show('Pin selection')
+  await expect(panel.getByRole('list', { name: 'Pins' })).toContainText('Unread')
+  await expect
+    .poll(async () => (await agent('scene', on)).text)
+    .toMatch(/Pinned by .* db "Orders".*Selected by .*: db/s)
+  await expect(panel.getByRole('list', { name: 'Pins' })).toContainText('seen by Claude')
+  await show('Agents')
 
   const waiting = agent('inbox', { ...on, wait: 50 })
   await expect(panel.getByLabel('To', { exact: true })).toContainText('Claude · listening')
@@ -52,11 +60,27 @@ test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agen
   await expectAccessible(tab, ['.panel', '.ask'])
   await tab.getByRole('button', { name: 'Approve' }).click()
   expect(await asking).toMatchObject({ answer: 'approve' })
-  await board.draw({ shapes: [{ id: 'cache', text: 'Redis' }], arrows: [{ from: 'cache', to: 'db' }] })
+  const { clock } = await board.draw({
+    shapes: [{ id: 'cache', text: 'Redis' }],
+    arrows: [{ from: 'cache', to: 'db' }],
+  })
   await agent('sendMessage', { ...on, text: 'Added it', replyTo: message.id })
   await expect(messages.getByRole('list', { name: 'Answers' })).toContainText('Added it')
   await expect(messages).toContainText('done')
-  //UNDO
+
+  await show('History')
+  await show(`Undo change ${clock}`)
+  await expect
+    .poll(() =>
+      tab.evaluate(() =>
+        window
+          .editor!.getCurrentPageShapes()
+          .map(({ id }) => id)
+          .sort(),
+      ),
+    )
+    .toEqual(['shape:api', 'shape:db'])
+  expect((await agent('inbox', on)).messages).toMatchObject([{ text: expect.stringContaining('undid') }])
 })
 
 test('a person holds what they drag, and stops, fences and gives tasks from the panel', async ({

@@ -61,7 +61,20 @@ describe.each(HANDSHAKES)('on the handshake of %s', (handshake) => {
   test('the schemas have nothing that some clients choke on', async () => {
     const { client } = await connect(handshake)
     const { tools } = await client.listTools()
-    expect(tools.map(({ name }) => name)).toEqual(['boards', 'scene', 'draw', 'look', 'exec', 'help', 'call'])
+    expect(tools.map(({ name }) => name)).toEqual([
+      'boards',
+      'scene',
+      'draw',
+      'look',
+      'exec',
+      'inbox',
+      'say',
+      'tasks',
+      'ask',
+      'history',
+      'help',
+      'call',
+    ])
     const check = (schema) => {
       expect(['type', 'description', 'enum', 'properties', 'required', 'items']).toEqual(
         expect.arrayContaining(Object.keys(schema)),

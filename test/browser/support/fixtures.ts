@@ -1,4 +1,9 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { test as base, type BrowserContextOptions, expect, type Page } from '@playwright/test'
+import { startServer } from '../../../cli/server/launch.ts'
+import type { Settings } from '../../../cli/settings.ts'
 import { type Client, createClient } from '../../../protocol/client.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Board } from '../../../protocol/operations/boards.ts'
@@ -28,7 +33,20 @@ export async function open(page: Page, { url }: Board) {
   return page
 }
 
-export const test = base.extend<Fixtures>({
+/** A server on empty storage, for as long as `use` runs. */
+export async function withServer(settings: Settings, use: (url: string) => Promise<void>) {
+  const data = mkdtempSync(join(tmpdir(), 'drawroom-browser-'))
+  const server = await startServer({ port: 0, data, settings })
+  await use(server.url)
+  await server.stop()
+  rmSync(data, { recursive: true, force: true, maxRetries: 5 })
+}
+
+export const test = base.extend<Fixtures, { localUrl: string }>({
+  // Each worker has its own, so that one test's list of boards does not change under it.
+  localUrl: [({ browserName: _ }, use) => withServer({}, use), { scope: 'worker' }],
+  baseURL: ({ localUrl }, use) => use(localUrl),
+
   agent: ({ baseURL }, use) => use(createClient(baseURL!, { 'X-Agent-Name': 'Claude' })),
 
   async board({ agent }, use) {

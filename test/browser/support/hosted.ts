@@ -1,1 +1,0 @@
-export const SECRET = 'correct horse battery staple'
