@@ -1,5 +1,14 @@
 export type Topic =
-  'agents' | 'messages' | 'tasks' | 'asks' | 'timeline' | 'history' | 'snapshots' | 'pins' | 'pointers'
+  | 'agents'
+  | 'messages'
+  | 'tasks'
+  | 'asks'
+  | 'timeline'
+  | 'authors'
+  | 'receipts'
+  | 'snapshots'
+  | 'pins'
+  | 'pointers'
 
 /** What a board tells its open tabs, as tldraw sync's custom messages. */
 export type Notice =

@@ -2,21 +2,25 @@ import { type ReactNode, useState } from 'react'
 import { useValue } from 'tldraw'
 import { QueryState } from '../panel/query-state.tsx'
 import { useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
+import { useAgents } from '../steering/use-agents.ts'
 import { useHistoryActions } from './outcome.tsx'
 import { Receipt } from './receipt.tsx'
 import { familyOf, spotlight } from './spotlight.ts'
 
 export function AgentsWork(): ReactNode {
-  const query = useBoardQuery('history', 'listAuthors')
+  const query = useBoardQuery('authors', 'listAuthors')
   const { undo, isBusy } = useHistoryActions()
   const canEdit = useCanEdit()
   const lit = useValue(spotlight)
   const [chosen, choose] = useState(lit)
   const authors = query.data?.authors ?? []
-  const names = [...new Set(authors.flatMap(({ name, under }) => (under ? [under, name] : name)))]
+  const present = useAgents().data?.agents ?? []
+  const names = [
+    ...new Set([...authors, ...present].flatMap(({ name, under }) => (under ? [under, name] : name))),
+  ]
   const first = authors.find(({ changes }) => changes > 0)
   const agent = names.find((name) => name === chosen) ?? first?.under ?? first?.name ?? names[0]
-  if (!agent)
+  if (!agent || !query.data)
     return (
       <QueryState query={query} empty="What an agent reads and changes shows here, with a way to undo it." />
     )

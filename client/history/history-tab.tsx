@@ -8,12 +8,16 @@ import { HistoryActions, type Outcome, OutcomeNote, outcomeOf } from './outcome.
 import { Snapshots } from './snapshots.tsx'
 
 const VIEWS = ['Receipts', 'Snapshots']
+const PUT_BACK = 'Put back'
 
 export function HistoryTab(): ReactNode {
   const [view, setView] = useState(VIEWS[0]!)
   const [outcome, show] = useState<Outcome>()
   const { mutate, isPending } = useBoardAction('undo', 'Nothing was undone')
-  const undo = (input: Input<'undo'>): void => mutate(input, { onSuccess: (reply) => show(outcomeOf(reply)) })
+  function undo(input: Input<'undo'>): void {
+    const isPuttingBack = outcome?.back === PUT_BACK && !!input.change && input.change === outcome.change
+    mutate(input, { onSuccess: (reply) => show(outcomeOf(reply, isPuttingBack ? 'Undo again' : PUT_BACK)) })
+  }
   return (
     <HistoryActions value={{ undo, show, isBusy: isPending }}>
       <div className="history-views">

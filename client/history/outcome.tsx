@@ -22,13 +22,13 @@ export const useHistoryActions = (): Actions => use(HistoryActions)!
 
 const MOST_LEFT = 20
 
-export function outcomeOf({ undone, change, left, notes }: Output<'undo'>): Outcome {
+export function outcomeOf({ undone, change, left, notes }: Output<'undo'>, back: string): Outcome {
   const done = [...Map.groupBy(undone, ({ how }) => how)].map(
     ([how, all]) => `${count(all.length, 'shape')} ${how}`,
   )
   return {
     text: done.length > 0 ? `${done.join(', ')}.` : 'Nothing was undone.',
-    back: 'Put back',
+    back,
     change,
     left,
     notes,

@@ -8,6 +8,7 @@ import { useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
 import { DifferenceRow, tallyText } from './difference-row.tsx'
 import { useHistoryActions } from './outcome.tsx'
 import { Pager, usePaging } from './pager.tsx'
+import { useRefetchAfterEdits } from './use-refetch-after-edits.ts'
 
 type Change = Extract<ReceiptEntry, { kind: 'change' }>
 
@@ -51,7 +52,7 @@ const ShapeRows = ({ change, shapes }: Pick<Change, 'change' | 'shapes'>): React
 
 function AllShapes({ change }: { change: number }): ReactNode {
   const paging = usePaging()
-  const query = useBoardQuery('history', 'receipt', { change, cursor: paging.cursor })
+  const query = useBoardQuery('receipts', 'receipt', { change, cursor: paging.cursor })
   const entry = query.data?.entries[0]
   return (
     <>
@@ -90,11 +91,12 @@ function titleOf(entry: ReceiptEntry): string {
 /** What an agent and its workers read and changed, newest first. */
 export function Receipt({ agent }: { agent: string }): ReactNode {
   const paging = usePaging()
-  const query = useBoardQuery('history', 'receipt', { by: agent, cursor: paging.cursor })
+  const query = useBoardQuery('receipts', 'receipt', { by: agent, cursor: paging.cursor })
+  useRefetchAfterEdits('receipts')
   const entries = query.data?.entries ?? []
   return (
     <>
-      <QueryState query={query} empty={entries.length === 0 && 'Its work is older than the journal.'} />
+      <QueryState query={query} empty={entries.length === 0 && 'It has read and changed nothing lately.'} />
       <ol aria-label={`Receipt of ${agent}`}>
         {entries.map((entry, i) => (
           <li

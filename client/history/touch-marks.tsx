@@ -18,14 +18,14 @@ const MOST_MARKS = 150
  */
 export function TouchMarks(): ReactNode {
   const editor = useEditor()
-  const { data } = useBoardQuery('history', 'listAuthors')
+  const { data } = useBoardQuery('authors', 'listAuthors')
   const agent = useValue(spotlight)
   const authors = data?.authors ?? []
   // On a board that only people use there is nothing to learn.
   const hasAgents = (useAgents().data?.agents.length ?? 0) > 0
-  useRefetchAfterEdits('history', hasAgents || authors.length > 0)
+  useRefetchAfterEdits('authors', hasAgents || authors.length > 0)
   useEffect(() => {
-    if (hasAgents) void refetchTopic('history')
+    if (hasAgents) void refetchTopic('authors')
   }, [hasAgents])
   useEffect(() => () => void spotlight.set(undefined), [])
 

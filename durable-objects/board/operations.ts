@@ -1,6 +1,7 @@
 import type { Caller } from '../replies.ts'
 import * as context from './context/operations.ts'
-import { listAuthors, receipt } from './history/receipts.ts'
+import { listAuthors } from './history/authors.ts'
+import { receipt } from './history/receipts.ts'
 import * as snapshots from './history/snapshot-operations.ts'
 import { undo } from './history/undo.ts'
 import { exec, importDrawing } from './operations/apply.ts'

@@ -64,4 +64,9 @@ test('each shape belongs to the agent that touched it last, and not to a person 
     { name: 'Ada', changes: 2, records: ['shape:a'] },
     { name: 'Bo', changes: 1, records: ['shape:b'] },
   ])
+  await bo.call('undo', { agent: 'Bo' })
+  expect((await ada.call('listAuthors')).authors.map(({ records }) => records)).toEqual([
+    ['shape:a', 'shape:b'],
+    [],
+  ])
 })

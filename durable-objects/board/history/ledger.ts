@@ -97,6 +97,12 @@ export class Ledger {
     )
   }
 
+  /** Whose work a record last was, where undos and what they took back do not count. */
+  lastStanding(record: string): JournalEntry | undefined {
+    const undone = this.undoneOf(record)
+    return this.entriesAfter(0, record).find(({ id, operation }) => operation !== UNDO && !undone.has(id))
+  }
+
   /** The entries whose write to a record stands undone. */
   undoneOf(record: string): Set<number> {
     const undone = new Set<number>()
@@ -106,6 +112,16 @@ export class Ledger {
     )
     for (const { entry, undo } of marks) if (!undone.has(undo)) undone.add(entry)
     return undone
+  }
+
+  /** The records that an undo took back without writing them, as the work on them had cancelled out. */
+  unwrittenBy(undo: number): string[] {
+    const rows = this.sql.exec<{ record: string }>(
+      `SELECT DISTINCT record FROM undone WHERE undo = ?1
+         AND record NOT IN (SELECT record FROM journal_records WHERE entry = ?1)`,
+      undo,
+    )
+    return Array.from(rows, ({ record }) => record)
   }
 
   /** Notes, by record, the entries that the change at a clock took back. */

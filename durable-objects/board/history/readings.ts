@@ -41,7 +41,7 @@ export class Readings {
       .toArray()
     if (!added) return
     sql.exec('DELETE FROM readings WHERE n <= ?', added.n - LIMITS.keptReadings)
-    this.announce('history')
+    this.announce('receipts')
   }
 
   /** An agent's and its workers'. */

@@ -95,27 +95,3 @@ function changeEntry(
     })),
   }
 }
-
-export function listAuthors({ ledger, readings, agents, shapes }: Parts): Output<'listAuthors'> {
-  const changes = ledger.agentsSince(0)
-  const touched = Map.groupBy(shapes.rows(), ({ changer }) => changer)
-  const names = new Set([
-    ...changes.keys(),
-    ...readings.readers(),
-    ...[...touched.keys()].filter((name) => agents.get(name)),
-  ])
-  return {
-    authors: [...names].toSorted().map((name) => {
-      const byClock = Map.groupBy(touched.get(name) ?? [], ({ changedClock }) => changedClock)
-      return {
-        name,
-        under: agents.get(name)?.under ?? undefined,
-        changes: changes.get(name) ?? 0,
-        // A person may go by an agent's name.
-        records: [...byClock].flatMap(([clock, rows]) =>
-          ledger.entryAt(clock)?.kind === 'person' ? [] : rows.map(({ id }) => id),
-        ),
-      }
-    }),
-  }
-}

@@ -1,6 +1,6 @@
 import type { TLRecord } from '@tldraw/tlschema'
 import { quote, some } from '../../../protocol/wording.ts'
-import type { JournalEntry, Ledger } from './ledger.ts'
+import { type JournalEntry, type Ledger, UNDO } from './ledger.ts'
 import { aspectsBetween, revertFields } from './revert-fields.ts'
 
 /** What taking some entries back would make of one record, before the board's structure has its say. */
@@ -31,7 +31,11 @@ function editsBetween(made: TLRecord, now: TLRecord, isByHand: boolean): string[
 export function rewind(ledger: Ledger, id: string, now: TLRecord | undefined, entries: number[]): Rewound {
   const othersAfter = (entry: number): JournalEntry[] => {
     const undone = ledger.undoneOf(id)
-    return ledger.entriesAfter(entry, id).filter((each) => !entries.includes(each.id) && !undone.has(each.id))
+    const others = ledger
+      .entriesAfter(entry, id)
+      .filter((each) => !entries.includes(each.id) && !undone.has(each.id))
+    const edits = others.filter(({ operation }) => operation !== UNDO)
+    return edits.length > 0 ? edits : others
   }
   const taken: number[] = []
   let [target, sample] = [now, now]
@@ -42,9 +46,15 @@ export function rewind(ledger: Ledger, id: string, now: TLRecord | undefined, en
     if (!after) {
       if (target && aspectsBetween(before!, target).length > 0)
         return { sample: sample!, now, target, taken, why: `${namesOf(othersAfter(entry))} made it again` }
-      target ??= before
+      // Someone else has brought it back, and may yet take that back.
+      if (target) continue
+      target = before
     } else if (!before) {
-      if (target && aspectsBetween(after, target).length > 0) {
+      if (!target) {
+        why = undefined
+        continue
+      }
+      if (aspectsBetween(after, target).length > 0) {
         const others = othersAfter(entry)
         const isByHand = others.some(({ kind }) => kind === 'person')
         // What someone has built on stays whole, and not as its maker first drew it.

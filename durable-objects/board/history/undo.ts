@@ -35,6 +35,8 @@ export function undo(parts: Parts, input: Input<'undo'>, caller: Caller): Reply 
       const nothing = outcome.left.length === 0 ? ['Nothing of it is left to undo.'] : []
       return { clock, ...outcome, notes: [...notes, ...nothing] }
     }
+    if (entries[0]!.operation === UNDO && !input.shapes)
+      for (const record of ledger.unwrittenBy(entries[0]!.id)) plan.taken.set(record, [entries[0]!.id])
     ledger.markUndone(clock, plan.taken)
     if (author) tell(parts, author, actor, input, outcome)
     return { clock, change: clock, ...outcome, notes }

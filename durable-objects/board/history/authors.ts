@@ -1,0 +1,35 @@
+import type { TLShapeId } from '@tldraw/tlschema'
+import type { Output } from '../../../protocol/operations.ts'
+import type { Parts } from '../parts.ts'
+import { UNDO } from './ledger.ts'
+
+export function listAuthors(parts: Parts): Output<'listAuthors'> {
+  const { ledger, readings, agents } = parts
+  const changes = ledger.agentsSince(0)
+  const touched = Map.groupBy(touchesOf(parts), ({ agent }) => agent)
+  const names = new Set([...changes.keys(), ...readings.readers(), ...touched.keys()])
+  return {
+    authors: [...names].toSorted().map((name) => ({
+      name,
+      under: agents.get(name)?.under ?? undefined,
+      changes: changes.get(name) ?? 0,
+      records: touched.get(name)?.map(({ id }) => id) ?? [],
+    })),
+  }
+}
+
+/** The shapes that an agent touched last. An undo gives a shape back to whoever had it before. */
+function touchesOf({ shapes, ledger, agents }: Parts): { id: TLShapeId; agent: string }[] {
+  return [...Map.groupBy(shapes.rows(), ({ changedClock }) => changedClock)].flatMap(([clock, rows]) => {
+    const entry = ledger.entryAt(clock)
+    if (entry?.operation === UNDO) {
+      return rows.flatMap(({ id }) => {
+        const earlier = ledger.lastStanding(id)
+        return earlier?.kind === 'agent' ? { id, agent: earlier.name } : []
+      })
+    }
+    // A person may go by an agent's name, so the name decides only where the journal cannot.
+    const agent = rows[0]!.changer
+    return (entry ? entry.kind === 'agent' : agents.get(agent)) ? rows.map(({ id }) => ({ id, agent })) : []
+  })
+}
