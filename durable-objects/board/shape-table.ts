@@ -20,8 +20,14 @@ const COLUMNS =
 export class ShapeTable {
   constructor(private readonly sql: SqlStorage) {}
 
-  /** `pages` gives the page of each shape that is new or has a new parent. */
-  apply(changes: Changes, actor: Actor, clock: number, pages: Map<TLShapeId, string>): void {
+  /** `pages` gives the page of each shape that is new or has a new parent. With `bringsBack`, a removed shape that returns keeps its maker. */
+  apply(
+    changes: Changes,
+    actor: Actor,
+    clock: number,
+    pages: Map<TLShapeId, string>,
+    bringsBack: boolean,
+  ): void {
     const { sql } = this
     const touch = (id: TLShapeId): void =>
       void sql.exec(
@@ -54,8 +60,7 @@ export class ShapeTable {
            VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?6, 1)
            ON CONFLICT (id) DO UPDATE SET parent = ?2, page = ?3, changer = ?5, made_clock = ?6, changed_clock = ?6, stale = 1,
              maker_id = iif(?7 AND made_clock, ?4, maker_id), maker = iif(?7 AND made_clock, ?5, maker)`,
-          // A person's undo brings a shape back. An agent that draws an old id makes a new shape.
-          ...[record.id, record.parentId, page!, actor.id, actor.name, clock, Number(actor.kind === 'agent')],
+          ...[record.id, record.parentId, page!, actor.id, actor.name, clock, Number(!bringsBack)],
         )
       }
     }

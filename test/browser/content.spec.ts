@@ -129,7 +129,7 @@ test("a person's embed, bookmark and pen stroke are in the agent's read, with id
   for (const { type, x, y } of await placesInTab()) {
     const shape = shapes.find((each) => each.type === type)
     expect(Math.hypot(shape.x - x, shape.y - y)).toBeLessThan(1.5)
-    expect(text.split('\n').find((line) => line.includes(shape.id))).toMatch(
+    expect(text.split('\n').findLast((line) => line.includes(shape.id))).toMatch(
       new RegExp(`${type}.* ${shape.x},${shape.y}`),
     )
   }

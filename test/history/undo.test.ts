@@ -271,3 +271,9 @@ test('the history tool reads a receipt, undoes, and keeps snapshots', async () =
   expect(await history({ action: 'delete', name: 's1' })).toBe('deleted s1')
   expect(await history({ action: 'snapshots' })).toBe('No snapshots.')
 })
+
+test("a shape that an agent's undo brings back is still its maker's", async () => {
+  const { bo } = await stage()
+  await bo.call('undo', { change: (await bo.draw({ remove: ['a'] })).clock })
+  expect((await bo.shapes()).a).toMatchObject({ madeBy: 'Ada' })
+})

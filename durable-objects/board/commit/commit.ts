@@ -51,7 +51,9 @@ export function createCommit(parts: {
           if (after) txn.set(id, after)
           else txn.delete(id)
         }
-        shapes.apply(changes, actor, txn.getClock(), pages)
+        // An agent that draws an old id makes a new shape.
+        const bringsBack = actor.kind === 'person' || operation === 'undo' || operation === 'restoreSnapshot'
+        shapes.apply(changes, actor, txn.getClock(), pages, bringsBack)
         for (const page of new Set(pages.values())) refuseFullPage(shapes.count(page))
         journal.append(actor, operation, changes, txn.getClock())
         if ([...changes.values()].some(({ before, after }) => !isIncidental((after ?? before)!)))
