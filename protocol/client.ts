@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import { hasBody, pathFieldsOf, takesBoard } from './contract.ts'
 import { OPERATIONS, type OperationName, type Output } from './operations.ts'
+import type { Board } from './operations/boards.ts'
 import type { ExportedFile } from './operations/export.ts'
 import { Problem, type ProblemDocument } from './problem.ts'
 
@@ -62,4 +63,15 @@ export function createClient(origin: string, headers: Record<string, string> = {
     }).then(checked)
     return (contract.produces ? response.blob() : response.json()) as Promise<Reply<Name>>
   }
+}
+
+export async function allBoards(call: Client): Promise<Board[]> {
+  const boards: Board[] = []
+  let cursor: string | undefined
+  do {
+    const page = await call('listBoards', { limit: 500, cursor })
+    boards.push(...page.boards)
+    cursor = page.cursor
+  } while (cursor)
+  return boards
 }

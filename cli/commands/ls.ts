@@ -1,5 +1,6 @@
 import { count } from '../../protocol/wording.ts'
-import { allBoards, upToDate } from '../boards.ts'
+import { upToDate } from '../boards.ts'
+import { allBoards } from '../../protocol/client.ts'
 import { currentAmong } from '../current-board.ts'
 import { connectInStep } from '../mirror/in-step.ts'
 import { report } from '../terminal.ts'

@@ -44,7 +44,11 @@ export const pump: Definition<{ exec: string; once?: boolean }> = {
     warn(`Waiting for messages on ${quote(title)}.`)
 
     while (!interrupt.signal.aborted) {
-      const [message] = (await patiently(() => call('inbox', { board, wait: WAIT, limit: 1 }))).messages
+      const {
+        messages: [message],
+        ended,
+      } = await patiently(() => call('inbox', { board, wait: WAIT, limit: 1 }))
+      if (ended) return warn("A person ended this agent's session.")
       if (!message) continue
       const { id } = message
       isHandingOff = true

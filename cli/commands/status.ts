@@ -1,5 +1,5 @@
 import { quote } from '../../protocol/wording.ts'
-import { allBoards } from '../boards.ts'
+import { allBoards } from '../../protocol/client.ts'
 import { enter } from '../connection.ts'
 import { currentAmong } from '../current-board.ts'
 import { EXIT } from '../failure.ts'

@@ -1,5 +1,5 @@
 import type { Client } from '../../protocol/client.ts'
-import { allBoards } from '../boards.ts'
+import { allBoards } from '../../protocol/client.ts'
 import { DRAWS, FIRST_PAGE } from './pages.ts'
 
 const TITLE = 'Drawroom demo'

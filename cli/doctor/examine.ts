@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/client'
 import { VERSION } from '../../protocol/version.ts'
 import { count } from '../../protocol/wording.ts'
-import { allBoards } from '../boards.ts'
+import { allBoards } from '../../protocol/client.ts'
 import { type Connection, enter, locate } from '../connection.ts'
 import { transportTo } from '../mcp/transport.ts'
 import { syncMirror } from '../mirror/sync.ts'

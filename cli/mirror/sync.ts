@@ -1,7 +1,7 @@
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import { isProblem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
-import { allBoards } from '../boards.ts'
+import { allBoards } from '../../protocol/client.ts'
 import { clientOf } from '../caller.ts'
 import { isScratch } from '../doctor/scratch.ts'
 import { Failure, failureOf } from '../failure.ts'

@@ -1,5 +1,6 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
+import { allBoards } from '../../protocol/client.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Input } from '../../protocol/operations.ts'
 import type { Board } from '../../protocol/operations/boards.ts'
@@ -25,16 +26,7 @@ export const termsOf = ({ expiresIn, ...fields }: Fields): Input<'createToken'> 
 export const useAllBoards = (): UseQueryResult<Board[]> =>
   useQuery({
     queryKey: ['boards', { all: true }],
-    async queryFn() {
-      const boards: Board[] = []
-      let cursor: string | undefined
-      do {
-        const page = await call('listBoards', { limit: 500, cursor })
-        boards.push(...page.boards)
-        cursor = page.cursor
-      } while (cursor)
-      return boards
-    },
+    queryFn: () => allBoards(call),
   })
 
 export const LinkTerms = (): ReactNode => (

@@ -56,12 +56,14 @@ export class Board extends DurableObject<ObjectsEnv> {
   ): Promise<Outcome<BoardOutput<Name>> & { steering?: string }> {
     const { actor } = caller
     let isAdmitted = false
+    let wasEnded = false
     const work = (): Promise<Outcome<BoardOutput<Name>>> =>
       settle(async () => {
         await this.#admissions.check(actor)
         isAdmitted = true
         const parts = this.#parts
         if (!parts) throw noSuchBoard(this.ctx.id.name ?? '')
+        wasEnded = actor.kind === 'agent' && parts.agents.get(actor.name)?.ended === 1
         if (actor.kind === 'agent' && !UNSEEN.has(operation) && parts.agents.noteCall(actor))
           parts.messages.catchUp(actor.under ?? actor.name)
         const run = BOARD_OPERATIONS[operation] as unknown as (
@@ -70,7 +72,10 @@ export class Board extends DurableObject<ObjectsEnv> {
         return parts.replies.recall<BoardOutput<Name>>(caller) ?? run(parts, input, caller)
       })
     const outcome = await (operation in AT_ONCE ? work() : this.#turns.take(work))
-    return { ...outcome, steering: isAdmitted && this.#parts ? steeringFor(this.#parts, actor) : undefined }
+    return {
+      ...outcome,
+      steering: isAdmitted && this.#parts ? steeringFor(this.#parts, actor, wasEnded) : undefined,
+    }
   }
 
   override async fetch(request: Request): Promise<Response> {

@@ -64,6 +64,8 @@ export const AT_ONCE = {
   removeWebhook,
   timeline,
   report,
+  /** From a long poll, which must not start again a session that has just been ended. */
+  inboxAgain: messages.inbox,
   /** For its steering alone. */
   peek: (): object => ({}),
 } satisfies Table
@@ -88,6 +90,7 @@ export const UNSEEN = new Set<BoardOperation>([
   'file',
   'listAuthors',
   'listPointers',
+  'inboxAgain',
   'listAgents',
   'listMessages',
   'timeline',

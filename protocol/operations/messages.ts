@@ -70,5 +70,9 @@ export const inbox = contract({
     lease: z.int().min(1).max(3600).optional().describe('Seconds'),
     limit: z.int().min(0).max(LIMITS.queuedMessages).optional(),
   }),
-  output: z.object({ messages: z.array(leased), more: z.number().describe('How many still wait') }),
+  output: z.object({
+    messages: z.array(leased),
+    more: z.number().describe('How many still wait'),
+    ended: z.boolean().optional().describe('A person ended the session during the wait'),
+  }),
 })

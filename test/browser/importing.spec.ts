@@ -31,7 +31,7 @@ const shownIn = (page) =>
       .toSorted()
   })
 
-for (const [form, data] of Object.entries({
+const FORMS = {
   'as it is': { 'text/plain': FLOW },
   'in a fence': { 'text/plain': `\`\`\`mermaid\r\n${FLOW}\r\n\`\`\`\r\n` },
   'after a comment': { 'text/plain': `%% Checkout\n${FLOW}` },
@@ -40,27 +40,32 @@ for (const [form, data] of Object.entries({
     'text/plain': FLOW,
     'text/html': '<div><div>flowchart LR</div><div>cart[Cart] --&gt; pay[Pay]</div></div>',
   },
-})) {
-  test(`Mermaid pasted ${form} is drawn, shown and selected`, async ({ tab, board }) => {
-    await paste(tab, data)
-    await expect.poll(() => shownIn(tab)).toEqual(['Cart', 'Pay'])
-    expect((await board.read()).arrows).toMatchObject([{ from: 'd1.cart', to: 'd1.pay' }])
-    await expect(toastIn(tab)).toHaveCount(0)
-  })
 }
 
-test('broken Mermaid is pasted as text, with the error', async ({ tab, board }) => {
-  const text = 'flowchart LR\na --> b\nb --> c[Pay (card)]'
-  await paste(tab, { 'text/plain': text })
-  await expect(toastIn(tab).filter({ hasText: 'Pasted as text' })).toContainText('Syntax error on line 3')
-  await expect.poll(async () => (await board.read()).shapes).toMatchObject([{ type: 'text', text }])
+test('Mermaid is drawn, shown and selected, in whatever form it is pasted', async ({ tab, board }) => {
+  for (const [i, [form, data]] of Object.entries(FORMS).entries()) {
+    await tab.evaluate(() => void window.editor.selectNone())
+    await paste(tab, data)
+    await expect.poll(() => shownIn(tab), form).toEqual(['Cart', 'Pay'])
+    expect((await board.read()).arrows.at(-1), form).toMatchObject({
+      from: `d${i + 1}.cart`,
+      to: `d${i + 1}.pay`,
+    })
+    await expect(toastIn(tab)).toHaveCount(0)
+  }
 })
 
-test('prose that starts like Mermaid is only text', async ({ tab, board }) => {
-  const text = 'graph theory\nis on Tuesday'
-  await paste(tab, { 'text/plain': text })
-  await expect.poll(() => textsOn(board)).toEqual([text])
+test('prose that starts like Mermaid is only text, and broken Mermaid is text with the error', async ({
+  tab,
+  board,
+}) => {
+  const [prose, broken] = ['graph theory\nis on Tuesday', 'flowchart LR\na --> b\nb --> c[Pay (card)]']
+  await paste(tab, { 'text/plain': prose })
+  await expect.poll(() => textsOn(board)).toEqual([prose])
   await expect(toastIn(tab)).toHaveCount(0)
+  await paste(tab, { 'text/plain': broken })
+  await expect(toastIn(tab).filter({ hasText: 'Pasted as text' })).toContainText('Syntax error on line 3')
+  await expect.poll(() => textsOn(board)).toEqual([broken, prose])
 })
 
 test('a dropped .tldr goes beside what is there, and progress shows meanwhile', async ({

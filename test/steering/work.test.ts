@@ -86,11 +86,17 @@ test("ending an agent closes its poll and its workers' asks, fails its messages 
   const waiting = ada.call('inbox', { wait: 50 })
   await expect.poll(() => agentOf('Ada')).toMatchObject({ listening: true })
   await pat.call('endAgent', { agent: 'Ada' })
-  expect(texts(await waiting)).toEqual([])
+  expect(await waiting).toMatchObject({
+    messages: [],
+    ended: true,
+    steering: expect.stringMatching(/^ENDED/),
+  })
   expect(await statusOf(id)).toBe('failed')
   expect((await pat.call('listAsks')).asks).toEqual([])
   expect((await pat.call('listTasks')).tasks).toMatchObject([{ status: 'todo' }])
   expect(await agentOf('Ada/helper')).toBeUndefined()
+  expect((await ada.call('scene')).steering).toMatch(/^ENDED/)
+  expect((await ada.call('scene')).steering).toBeUndefined()
 })
 
 test('the timeline names who did what, by filter and by page', async () => {

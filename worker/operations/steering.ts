@@ -10,12 +10,17 @@ export const inbox = (call: Call, { wait = 0, ...input }: Input<'inbox'>): Promi
     const { lease, limit } = input
     let reply = await invoke(call, id, 'inbox', input)
     if (reply.messages.length === 0 && wait > 0 && limit !== 0) {
-      reply = await longPoll(await listen(call.env, id, call.caller.actor), {
+      const { actor } = call.caller
+      reply = await longPoll(await listen(call.env, id, actor), {
         seconds: wait,
-        look: () => invoke(call, id, 'inbox', { lease, limit }),
+        look: () => invoke(call, id, 'inboxAgain', { lease, limit }),
         isWorthGiving: ({ messages }) => messages.length > 0,
         nextLook: ({ releaseAt }) => releaseAt,
       })
+      const present =
+        reply.messages.length === 0 && (await invoke({ ...call, caller: { actor } }, id, 'listAgents', {}))
+      if (present && !present.agents.some(({ name }) => name === actor.name))
+        return { messages: [], more: 0, ended: true }
     }
     return { messages: reply.messages, more: reply.more }
   })

@@ -1,10 +1,17 @@
-import type { Actor } from '../../../protocol/actor.ts'
+import { type Actor, hasRole } from '../../../protocol/actor.ts'
 import { count, quote } from '../../../protocol/wording.ts'
 import type { Parts } from '../parts.ts'
 
-/** What an agent is told on any reply: that it is stopped, or that messages wait. It leases nothing. */
-export function steeringFor({ agents, queue, messages }: Parts, actor: Actor): string | undefined {
-  if (actor.kind !== 'agent') return undefined
+/** What an agent is told on any reply: that it was ended or is stopped, or that messages wait. It leases nothing. */
+export function steeringFor(
+  { agents, queue, messages }: Parts,
+  actor: Actor,
+  wasEnded: boolean,
+): string | undefined {
+  // A viewer has no inbox, and nothing to stop.
+  if (actor.kind !== 'agent' || !hasRole(actor, 'editor')) return undefined
+  if (wasEnded)
+    return 'ENDED: a person ended your session. Leave this board, unless your user tells you to go on.'
   const { stoppedBy } = agents.restraintsOn(actor)
   const waiting = queue.waiting(actor.name)
   const first = waiting[0] === undefined ? undefined : messages.get(waiting[0])

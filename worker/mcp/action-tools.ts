@@ -1,0 +1,134 @@
+import { z } from 'zod'
+import { jsonSchemaOf } from '../../protocol/json-schema.ts'
+import { OPERATIONS, type OperationName } from '../../protocol/operations.ts'
+import { parseInput } from '../../protocol/parse.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { BOARD, fieldsOf, KEY, type OurTool, run } from './tool.ts'
+
+/** The tools that stand for several operations, one for each `action`. */
+
+type ActionInput<Action extends string> = z.ZodObject<
+  { action: z.ZodOptional<z.ZodType<Action>> },
+  z.core.$loose
+>
+
+const inputWith = <Action extends string>(actions: Record<Action, OperationName>): ActionInput<Action> =>
+  z.looseObject({ action: (z.enum(Object.keys(actions)) as unknown as z.ZodType<Action>).optional() })
+
+const ACTIONS = {
+  list: 'listBoards',
+  create: 'createBoard',
+  rename: 'renameBoard',
+  duplicate: 'duplicateBoard',
+  delete: 'deleteBoard',
+} as const
+const boardsInput = inputWith(ACTIONS)
+
+/** So many fit one reply, whatever their titles. */
+const BOARDS_PER_REPLY = 20
+
+export const boards: OurTool = {
+  description:
+    'List, create, rename, duplicate or delete boards. By default it lists, or creates if given only a title.',
+  schema: {
+    type: 'object',
+    properties: {
+      ...jsonSchemaOf(boardsInput).properties,
+      board: BOARD,
+      title: { type: 'string' },
+      cursor: { type: 'string' },
+      key: KEY,
+    },
+  },
+  isReadOnly: false,
+  run(site, args) {
+    const { action, ...rest } = parseInput({ input: boardsInput }, args).input
+    if (!action && rest.board && rest.title)
+      throw new Problem('bad_input', 'missing. Say rename or duplicate.', 'action')
+    // To create, an agent may well put the title where the other tools take it.
+    if (action === 'create' && !rest.title) rest.title = rest.board
+    const given = Object.fromEntries(
+      Object.entries(rest).filter(([, value]) => value !== '' && value !== null && value !== undefined),
+    )
+    const name = action
+      ? ACTIONS[action]
+      : given.board
+        ? 'getBoard'
+        : given.title
+          ? 'createBoard'
+          : 'listBoards'
+    return run(site, name, name === 'listBoards' ? { limit: BOARDS_PER_REPLY, ...given } : given)
+  },
+}
+
+const TASK_ACTIONS = {
+  list: 'listTasks',
+  add: 'createTask',
+  claim: 'claimTask',
+  update: 'updateTask',
+  delete: 'deleteTask',
+} as const
+const tasksInput = inputWith(TASK_ACTIONS)
+
+export const tasks: OurTool = {
+  description:
+    "The board's shared tasks. claim starts one, or with no id the next that is ready; update its status when it ends.",
+  schema: {
+    type: 'object',
+    properties: {
+      board: BOARD,
+      ...jsonSchemaOf(tasksInput).properties,
+      ...fieldsOf('updateTask'),
+      owner: { type: 'string' },
+      key: KEY,
+    },
+    required: ['board'],
+  },
+  isReadOnly: false,
+  run(site, args) {
+    const { action, ...rest } = parseInput({ input: tasksInput }, args).input
+    return run(site, TASK_ACTIONS[action ?? (rest.id ? 'update' : rest.title ? 'add' : 'list')], rest)
+  },
+}
+
+const HISTORY_ACTIONS = {
+  receipt: 'receipt',
+  undo: 'undo',
+  snapshot: 'takeSnapshot',
+  snapshots: 'listSnapshots',
+  compare: 'compareSnapshot',
+  restore: 'restoreSnapshot',
+  delete: 'deleteSnapshot',
+} as const
+const historyInput = inputWith(HISTORY_ACTIONS)
+
+export const history: OurTool = {
+  description:
+    'receipt (default): what an agent read and changed. undo: your change, or all your work by agent. The rest are for named snapshots.',
+  schema: {
+    type: 'object',
+    properties: {
+      board: BOARD,
+      ...jsonSchemaOf(historyInput).properties,
+      ...fieldsOf('undo'),
+      name: { type: 'string', description: "A snapshot's" },
+      cursor: { type: 'string' },
+      key: KEY,
+    },
+    required: ['board'],
+  },
+  isReadOnly: false,
+  run(site, args) {
+    const { action = 'receipt', ...rest } = parseInput({ input: historyInput }, args).input
+    const operation = HISTORY_ACTIONS[action]
+    const { shape } = OPERATIONS[operation].input
+    // The tool has one word for an agent and one for a snapshot, where the routes have two.
+    const fieldOf = (field: string): string =>
+      field === 'agent' && 'by' in shape ? 'by' : field === 'name' && 'snapshot' in shape ? 'snapshot' : field
+    return run(
+      site,
+      operation,
+      Object.fromEntries(Object.entries(rest).map(([field, value]) => [fieldOf(field), value])),
+    )
+  },
+}
