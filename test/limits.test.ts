@@ -57,7 +57,7 @@ test.each([
       shapes: ['rectangle', 'diamond', 'note', 'text', 'frame'].map((type) => ({
         id: type,
         type,
-        text: '語 '.repeat(LIMITS.textLength / 2),
+        text: 'a line of words, 語句 '.repeat(LIMITS.textLength / 20),
       })),
     },
   ],

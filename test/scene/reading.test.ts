@@ -197,3 +197,17 @@ describe('paging', () => {
     })
   })
 })
+
+test('what is in a frame that grew upwards is not said to have moved', async () => {
+  const board = await newBoard({
+    shapes: [
+      { id: 'zone', type: 'frame' },
+      { id: 'old', in: 'zone', x: 0, y: 0 },
+    ],
+  })
+  const since = await board.clock()
+  await board.draw({ shapes: [{ id: 'new', in: 'zone', x: -300, y: -300 }] })
+  const text = await board.text({ since })
+  expect(text).toMatch(/added new/)
+  expect(text).not.toMatch(/changed.* old /)
+})

@@ -19,7 +19,9 @@ describe.each(HANDSHAKES)('on the handshake of %s', (handshake) => {
       expect(text.split('\n')[0]).toBe(`1 message in your inbox. ${id} from "Pat": "Make it\\nblue"`)
       expect(structuredContent).toBeUndefined()
     }
-    expect((await fresh('inbox', { board })).text).toBe(`${id} from person "Pat" about a "Make it\\nblue"`)
+    expect((await fresh('inbox', { board })).text.split('\n')[0]).toBe(
+      `${id} from person "Pat" about a "Make it\\nblue"`,
+    )
     await fresh('say', { board, text: 'Done', replyTo: id })
     expect(await statusOf(id)).toBe('done')
   })

@@ -73,6 +73,12 @@ const FRAMED = {
 test('a fence holds on every path, and only a person lifts it', async () => {
   const { ada, pat } = await stage(FRAMED)
   await pat.call('setFence', { agent: 'Ada', shapes: ['zone'] })
+  expect((await ada.call('inbox')).messages).toMatchObject([
+    { text: expect.stringContaining('fenced you'), shapes: ['zone'] },
+  ])
+  expect((await ada.refuses({ arrows: [{ from: 'q', to: 'b' }] })).detail).toContain(
+    'the arrow "q>b". Both ends',
+  )
   expect(await movesOf(ada)).toEqual(['403 fenced'])
   expect(await refusal(ada.send('setFence', { agent: 'Ada', shapes: [] }))).toMatchObject({ status: 403 })
   expect(await refusal(ada.send('renameBoard', { title: 'Mine' }))).toMatchObject({ code: 'fenced' })

@@ -111,6 +111,7 @@ export const history: OurTool = {
       board: BOARD,
       ...jsonSchemaOf(historyInput).properties,
       ...fieldsOf('undo'),
+      shapes: { type: 'array', items: { type: 'string' }, description: 'undo: only these' },
       name: { type: 'string', description: "A snapshot's" },
       cursor: { type: 'string' },
       key: KEY,

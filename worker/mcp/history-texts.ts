@@ -27,11 +27,13 @@ function entryLines(entry: ReceiptEntry): string[] {
   const who = `${quote(entry.by)} ${entry.operation}`
   if (entry.kind === 'reading')
     return [`${who}: read ${count(entry.read, 'shape')} (${some(idsOf(entry.shapes), 6)})`]
+  const rest = entry.made + entry.changed + entry.removed - entry.shapes.length
   return [
     `change ${entry.change}, ${who}: ${tallyText(entry) || 'no shape'}${entry.undone ? ' (undone)' : ''}`,
     ...entry.shapes.map(
       (shape) => differenceLine(shape) + (shape.undone && !entry.undone ? ' (undone)' : ''),
     ),
+    ...(rest > 0 ? [` ${rest} not shown here; a receipt with this change pages through all`] : []),
   ]
 }
 

@@ -6,6 +6,8 @@ import { quote, some } from '../../protocol/wording.ts'
 
 /** Messages, tasks and asks as a model reads them. */
 
+const REMINDER = 'Each comes again unless you ack it or answer it.'
+
 const words = (...all: (string | false | undefined)[]): string => all.filter(Boolean).join(' ')
 
 const messageLine = ({ id, from, fromKind, to, text, shapes, replyTo, attempt }: Leased): string =>
@@ -41,7 +43,8 @@ const askLine = ({ id, status, answer, answeredBy }: Ask): string =>
 
 export const STEERING_TEXTS = {
   sendMessage: ({ id }: Output<'sendMessage'>): string => `sent ${id}`,
-  inbox: ({ messages }: Output<'inbox'>): string => messages.map(messageLine).join('\n') || 'No messages.',
+  inbox: ({ messages }: Output<'inbox'>): string =>
+    messages.length > 0 ? [...messages.map(messageLine), REMINDER].join('\n') : 'No messages.',
   listTasks: ({ tasks }: Output<'listTasks'>): string => tasks.map(taskLine).join('\n') || 'No tasks.',
   createTask: taskLine,
   updateTask: taskLine,

@@ -1,7 +1,8 @@
-import type { TLShape, TLShapeId } from '@tldraw/tlschema'
+import type { TLRecord, TLShape, TLShapeId } from '@tldraw/tlschema'
 import { shapesIn } from '../../../canvas/schema.ts'
 import { type Actor, hasRole } from '../../../protocol/actor.ts'
 import { Problem } from '../../../protocol/problem.ts'
+import { chosenNameOf } from '../../../protocol/shape-names.ts'
 import { quote, some } from '../../../protocol/wording.ts'
 import type { Restraints } from '../agents/agents.ts'
 import { firstOutside } from './fence.ts'
@@ -53,16 +54,21 @@ export function refuseIfRestrained(restraints: Restraints): void {
 function refuseOutside(fence: Set<TLShapeId>, proposal: Proposal, { nameOf }: Circumstances): void {
   const record = firstOutside(fence, proposal)
   if (!record) return
-  const isNew = !proposal.before(record.id)
-  const what =
-    record.typeName === 'shape' && !isNew
-      ? quote(nameOf(record.id))
-      : `a ${isNew ? 'new ' : ''}${record.typeName}`
+  const fenced = `A person has fenced you to ${some([...fence].map(nameOf), 12)}`
   throw new Problem(
     'fenced',
-    `A person has fenced you to ${some([...fence].map(nameOf), 12)}, and this call touches ${what}, which is outside. ` +
-      'Nothing was changed. A new shape must go "in" a frame of the fence.',
+    `${fenced}, and this call ${offenceOf(record, proposal, nameOf)} Nothing was changed.`,
   )
+}
+
+function offenceOf(record: TLRecord, proposal: Proposal, nameOf: Circumstances['nameOf']): string {
+  if (record.typeName !== 'shape') return `changes a ${record.typeName}, which is outside.`
+  if (proposal.before(record.id)) return `touches ${quote(nameOf(record.id))}, which is or would be outside.`
+  const name = chosenNameOf(record.id)
+  const added = name ? quote(name) : 'a shape'
+  return record.type === 'arrow'
+    ? `adds the arrow ${added}. Both ends of a new arrow must be inside.`
+    : `adds ${added} outside. A new shape must go "in" a frame of the fence.`
 }
 
 /** A person's own tab holds them to locks, and lets them unlock. */

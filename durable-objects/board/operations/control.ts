@@ -129,6 +129,11 @@ export async function setFence(parts: Parts, input: Input<'setFence'>, caller: C
         ? `fenced ${name} to ${shapes.length > 3 ? count(shapes.length, 'shape') : ids}`
         : `lifted ${name}'s fence`
     timeline.record(caller.actor, 'control', text, { shapes })
+    const news =
+      shapes.length > 0
+        ? 'fenced you. You may change only these shapes and what is in them.'
+        : 'lifted your fence.'
+    parts.messages.notify(name, `${quote(caller.actor.name)} ${news}`, shapes)
     return described(parts, name)
   })
 }

@@ -1,11 +1,10 @@
-import { TLDOCUMENT_ID, type TLRecord, type TLShape, type TLShapeId } from '@tldraw/tlschema'
+import { TLDOCUMENT_ID, type TLRecord, type TLShapeId } from '@tldraw/tlschema'
 import { withDependencies } from '../../../canvas/editor/source.ts'
 import { toMermaid } from '../../../canvas/formats/to-mermaid.ts'
 import { lintsOf } from '../../../canvas/lints/lints.ts'
 import { type Entry, isArrow } from '../../../canvas/outline/entry.ts'
 import { requirePage } from '../../../canvas/outline/find-page.ts'
 import { entriesToShow, type Subject, subjectOf } from '../../../canvas/render/subject.ts'
-import type { ShapeHistory } from '../../../canvas/scene/changes.ts'
 import { readScene } from '../../../canvas/scene/scene.ts'
 import { strokeOf } from '../../../canvas/scene/strokes.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
@@ -13,6 +12,7 @@ import { Problem } from '../../../protocol/problem.ts'
 import type { Caller } from '../../replies.ts'
 import { focusFor } from '../context/focus.ts'
 import type { Parts } from '../parts.ts'
+import { historySince } from './history-since.ts'
 
 export async function scene(
   parts: Parts,
@@ -52,25 +52,6 @@ export function refuseFutureClock(given: number, clock: number, field: string): 
       `the board's clock is only ${clock}. Use a clock from one of its replies.`,
       field,
     )
-}
-
-function historySince({ journal, shapes: table, records }: Parts, clock: number): ShapeHistory[] | undefined {
-  const histories = journal.since(clock)
-  if (!histories) return undefined
-  const byShape = Map.groupBy(histories, ({ last }) => (last.typeName === 'binding' ? last.fromId : last.id))
-  return [...byShape].flatMap(([key, parts]): ShapeHistory[] => {
-    const id = key as TLShapeId
-    const row = table.row(id)
-    if (!row) return []
-    const own = parts.find(({ last }) => last.id === id)
-    const now = records.get(id) as TLShape | undefined
-    // An entry may hold a whole gesture, begun before the clock: the shape was then already there.
-    const before = (own ? (own.before ?? (row.madeClock <= clock ? own.last : undefined)) : now) as
-      TLShape | undefined
-    if (!before && !now) return []
-    const by = [...new Set(parts.flatMap((part) => part.by))]
-    return [{ id, name: table.nameOf(id), by, before, now, isRebound: parts.some((part) => part !== own) }]
-  })
 }
 
 export async function shapes(
