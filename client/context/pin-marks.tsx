@@ -1,6 +1,6 @@
 import './context.css'
 import { type ReactNode, useState } from 'react'
-import { useRefetchAfterEdits } from '../history/use-refetch-after-edits.ts'
+import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
 import { OnShape } from '../panel/on-shape.tsx'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 import { STATE_NAMES } from './pins-tab.tsx'

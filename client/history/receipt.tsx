@@ -8,7 +8,7 @@ import { useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
 import { DifferenceRow, tallyText } from './difference-row.tsx'
 import { useHistoryActions } from './outcome.tsx'
 import { Pager, usePaging } from './pager.tsx'
-import { useRefetchAfterEdits } from './use-refetch-after-edits.ts'
+import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
 
 type Change = Extract<ReceiptEntry, { kind: 'change' }>
 

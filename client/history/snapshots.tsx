@@ -8,7 +8,7 @@ import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-qu
 import { DifferenceRow, tallyText } from './difference-row.tsx'
 import { useHistoryActions } from './outcome.tsx'
 import { Pager, usePaging } from './pager.tsx'
-import { useRefetchAfterEdits } from './use-refetch-after-edits.ts'
+import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
 
 function Comparison({ snapshot }: { snapshot: string }): ReactNode {
   const paging = usePaging()

@@ -7,7 +7,7 @@ import { openTab } from '../panel/open-tab.ts'
 import { refetchTopic, useBoardQuery } from '../panel/use-board-query.ts'
 import { useAgents } from '../steering/use-agents.ts'
 import { type Author, familyOf, spotlight } from './spotlight.ts'
-import { useRefetchAfterEdits } from './use-refetch-after-edits.ts'
+import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
 
 /** More would hide the drawing, and slow each move of the camera. */
 const MOST_MARKS = 150

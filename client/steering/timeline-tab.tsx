@@ -1,10 +1,10 @@
-import { type ReactNode, useEffect, useState } from 'react'
-import { debounce, useEditor } from 'tldraw'
+import { type ReactNode, useState } from 'react'
 import type { TimelineEvent } from '../../protocol/operations/agents.ts'
 import { ago } from '../library/ago.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips } from '../panel/shape-chips.tsx'
-import { refetchTopic, useBoardQuery } from '../panel/use-board-query.ts'
+import { useBoardQuery } from '../panel/use-board-query.ts'
+import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
 import { useAgents } from './use-agents.ts'
 
 const KINDS: Record<TimelineEvent['kind'], string> = {
@@ -15,11 +15,8 @@ const KINDS: Record<TimelineEvent['kind'], string> = {
   control: 'Limits',
   report: 'Reports',
 }
-/** A tab that is alone sends its edits within a second. */
-const AFTER_EDITS = 1500
 
 export function TimelineTab(): ReactNode {
-  const editor = useEditor()
   const [filter, setFilter] = useState<{ by?: string; kind?: TimelineEvent['kind']; cursor?: string }>({})
   const query = useBoardQuery('timeline', 'timeline', filter)
   const { events = [], cursor } = query.data ?? {}
@@ -30,15 +27,7 @@ export function TimelineTab(): ReactNode {
   const choose = (field: 'by' | 'kind', value: string): void =>
     setFilter({ ...filter, cursor: undefined, [field]: value || undefined })
 
-  // The board sends no notice of an edit, as sync has already brought it.
-  useEffect(() => {
-    const refetch = debounce(() => void refetchTopic('timeline'), AFTER_EDITS)
-    const stop = editor.store.listen(() => void refetch(), { scope: 'document' })
-    return () => {
-      stop()
-      refetch.cancel()
-    }
-  }, [editor])
+  useRefetchAfterEdits('timeline')
 
   return (
     <>

@@ -1,19 +1,13 @@
-import { upgradeFor } from '../../durable-objects/board/sync/joiner.ts'
-import { boardOf } from '../../durable-objects/env.ts'
 import type { Actor } from '../../protocol/actor.ts'
-import { noSuchBoard } from '../../protocol/board-id.ts'
-import { accessEnded } from '../../protocol/identity.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Env } from '../env.ts'
+import { joinBoard } from '../join-board.ts'
 
 /** A socket on which a board nudges the worker when there is news for an agent. The board hibernates meanwhile. */
 export async function listen(env: Env, board: string, actor: Actor): Promise<WebSocket> {
-  const { webSocket, status } = await boardOf(env, board).fetch(
-    upgradeFor({ actor, sessionId: '', isListener: true }),
-  )
-  if (!webSocket) throw status === 401 ? accessEnded(actor.kind) : noSuchBoard(board)
-  webSocket.accept()
-  return webSocket
+  const socket = (await joinBoard(env, board, { actor, sessionId: '', isListener: true })).webSocket!
+  socket.accept()
+  return socket
 }
 
 interface Poll<T> {

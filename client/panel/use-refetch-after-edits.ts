@@ -2,7 +2,7 @@ import { useEffect } from 'react'
 import { debounce, useEditor } from 'tldraw'
 import type { Topic } from '../../protocol/notices.ts'
 import { useBoard } from '../board/board-context.ts'
-import { refetchTopic } from '../panel/use-board-query.ts'
+import { refetchTopic } from './use-board-query.ts'
 
 const QUIET = 300
 
