@@ -1,16 +1,13 @@
 import { createHmac } from 'node:crypto'
 import { once } from 'node:events'
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { createServer, type RequestListener } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
-import { startServer } from '../../cli/server/launch.ts'
 import { exemptOriginsOf, objectionTo } from '../../durable-objects/outbound/address-rule.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Board } from '../support/board.ts'
 import { agent, json, refusal, request } from '../support/http.ts'
+import { startHarness } from '../support/server.ts'
 
 // The rule is a pure function: nothing is sent to these.
 test.each([
@@ -92,11 +89,8 @@ test('a webhook is signed and retried, and goes through the guard', async () => 
     calls.push({ headers: call.headers, body })
     response.writeHead(calls.length === 1 ? 503 : 204).end()
   })
-  // The test harness would make the Worker's requests itself, and follow redirects for it.
-  const data = mkdtempSync(join(tmpdir(), 'drawroom-outbound-'))
-  const { url: origin, stop } = await startServer({ port: 0, data, settings: { OUTBOUND_ALLOW: listed } })
-  onTestFinished(() => stop().then(() => rmSync(data, { recursive: true, maxRetries: 5 })))
-  const server = { origin }
+  const server = await startHarness({ LOCAL_MODE: 'true', OUTBOUND_ALLOW: listed })
+  onTestFinished(() => server.harness.close())
   const ada = new Board((await json(request('POST', `${server.origin}/api/boards`))).id, agent('Ada'), server)
   const wake = async (name: string, url: string) => {
     const { secret } = await ada.as(agent(name)).call('setWebhook', { agent: name, url })

@@ -1,20 +1,61 @@
 import type { ChildProcess } from 'node:child_process'
 import { subscribe } from 'node:diagnostics_channel'
-import { createTestHarness } from 'wrangler'
-import { ROOT } from '../../scripts/paths.ts'
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { convertV4MiniflareOptions, Miniflare } from 'miniflare'
+import type { WorkerConfig } from '../../cli/server/runtime.ts'
+import { fromRoot, ROOT } from '../../scripts/paths.ts'
 
 // Vitest gives a worker half a second to end, and one harness can spend it all on deleting its storage.
 const children: ChildProcess[] = []
 subscribe('child_process', ({ process: child }) => children.push(child))
 process.prependListener('SIGTERM', () => children.forEach((child) => child.kill('SIGKILL')))
 
-/** Both built Workers in workerd, with empty storage. */
+const [WORKER, STUDIO]: WorkerConfig[] = JSON.parse(
+  readFileSync(fromRoot('dist/config/workers.json'), 'utf8'),
+)
+
+function workerOf({ main, options }: WorkerConfig, vars = {}) {
+  const folder = dirname(fromRoot(main))
+  const wasm = readdirSync(folder).filter((name) => name.endsWith('.wasm'))
+  return {
+    ...options,
+    rootPath: ROOT,
+    bindings: { ...options.bindings, ...vars },
+    modulesRoot: folder,
+    modules: [
+      { type: 'ESModule', path: fromRoot(main) },
+      ...wasm.map((name) => ({ type: 'CompiledWasm', path: join(folder, name) })),
+    ],
+  }
+}
+
+/**
+ * Both built Workers in workerd, with empty storage. wrangler's `createTestHarness` has the same methods, but
+ * it parses both bundles at each start and sends each request through a second workerd.
+ */
 export async function startHarness(vars: Record<string, string>) {
-  const harness = createTestHarness({
-    root: ROOT,
-    workers: [{ configPath: 'wrangler.toml', vars }, { configPath: 'studio/wrangler.toml' }],
-  })
-  return { harness, origin: (await harness.listen()).url.origin }
+  const miniflare = new Miniflare(
+    convertV4MiniflareOptions({
+      host: '127.0.0.1',
+      port: 0,
+      cf: false,
+      logRequests: false,
+      handleStructuredLogs() {},
+      unsafeInspectDurableObjects: true,
+      workers: [workerOf(WORKER, vars), workerOf(STUDIO)],
+    }),
+  )
+  const { name } = WORKER.options
+  const worker = {
+    getEnv: () => miniflare.getBindings(name),
+    getDurableObjectStorage: (className: string, which: { name: string }) =>
+      miniflare.unsafeGetDurableObjectStorage(name, className, which),
+    evictDurableObject: (className: string, which: { name: string; webSockets?: 'hibernate' | 'close' }) =>
+      miniflare.unsafeEvictDurableObject(name, className, which),
+  }
+  const harness = { getWorker: () => worker, close: () => miniflare.dispose() }
+  return { harness, origin: (await miniflare.ready).origin }
 }
 
 /** One server for all the files that this process runs, so a test makes boards of its own. It ends with the process. */
