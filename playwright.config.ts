@@ -14,8 +14,16 @@ export default defineConfig({
   use: {
     launchOptions: {
       executablePath: process.env.CHROMIUM_PATH,
-      // Where there is no GPU, imitating one doubles the time that a page takes.
-      args: ['--disable-gpu', '--disable-software-rasterizer'],
+      args: [
+        // Where there is no GPU, imitating one doubles the time that a page takes.
+        '--disable-gpu',
+        '--disable-software-rasterizer',
+        // The headless shell would round each letter's width to a pixel, which the full browser does not.
+        '--font-render-hinting=none',
+        // No page reaches another machine.
+        '--no-proxy-server',
+        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
+      ],
     },
     viewport: { width: 1280, height: 720 },
     screenshot: 'only-on-failure',

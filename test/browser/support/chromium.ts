@@ -4,6 +4,8 @@ import { delimiter, join } from 'node:path'
 import { chromium } from '@playwright/test'
 import { fromRoot } from '../../../scripts/paths.ts'
 
+/** It opens a page in half the time, as a full browser also builds a window and its address bar for each person. */
+const SHELL = 'chromium-headless-shell'
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
 const INSTALLS = [
   '/usr/bin/chromium',
@@ -14,9 +16,8 @@ const INSTALLS = [
 ]
 
 function find() {
-  const onPath = (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => COMMANDS.map((name) => join(folder, name)))
+  const folders = (process.env.PATH ?? '').split(delimiter)
+  const onPath = [SHELL, ...COMMANDS].flatMap((name) => folders.map((folder) => join(folder, name)))
   return [...onPath, ...INSTALLS, chromium.executablePath()].find((path) => existsSync(path))
 }
 
@@ -35,7 +36,7 @@ export function ensureChromium(): string {
   if (!find() && process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
     console.error('Installing Chromium with apt-get …')
     run('apt-get', 'update', '-qq')
-    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium')
+    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', SHELL)
   }
   if (!find())
     run(
@@ -48,6 +49,6 @@ export function ensureChromium(): string {
   const found = find()
   if (found) return found
   throw new Error(
-    'The browser tests need Chromium. Install it (on Debian: sudo apt-get install chromium), or set CHROMIUM_PATH to a Chrome or Chromium.',
+    `The browser tests need Chromium. Install it (on Debian: sudo apt-get install ${SHELL}), or set CHROMIUM_PATH to a Chrome or Chromium.`,
   )
 }

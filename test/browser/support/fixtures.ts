@@ -65,14 +65,12 @@ export const test = base.extend<Fixtures, { localUrl: string }>({
     const faults: string[] = []
     await use(async (options) => {
       const context = await browser.newContext(options)
-      await context.route(
-        ({ origin }) => origin !== baseURL,
-        (route) => {
-          // An embed is a frame of another site, by the person's own choice.
-          if (!route.request().isNavigationRequest()) faults.push(`Asked for ${route.request().url()}`)
-          return route.abort()
-        },
-      )
+      // A route would turn the cache off and hold up every request. The browser's flags see that none gets out.
+      context.on('request', (request) => {
+        // An embed is a frame of another site, by the person's own choice.
+        if (new URL(request.url()).origin !== baseURL && !request.isNavigationRequest())
+          faults.push(`Asked for ${request.url()}`)
+      })
       context.on('weberror', (error) => faults.push(String(error.error().stack)))
       context.on('console', (message) => {
         if (/Content Security Policy|React error/.test(message.text())) faults.push(message.text())
