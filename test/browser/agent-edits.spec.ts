@@ -75,7 +75,10 @@ test('a drawing out of sight is offered, not jumped to', async ({ tab, board }) 
   }
 })
 
-test('repaired input and cut-off JSON crash no tab', async ({ tab, board }) => {
+test("repaired input, cut-off JSON and a change of a selected shape's type crash no tab", async ({
+  tab,
+  board,
+}) => {
   const { repairs } = await board.draw({
     shapes: [{ id: 'a', text: 'Mended', color: 'purple', align: '', x: '120', y: 0 }],
   })
@@ -88,12 +91,7 @@ test('repaired input and cut-off JSON crash no tab', async ({ tab, board }) => {
   expect(cut.status).toBe(400)
   await expect(shapeIn(tab, 'a')).toContainText('Mended')
   await expectNoCrash(tab)
-})
 
-test('a shape whose type the agent changes in place goes on showing, even while it is selected', async ({
-  tab,
-  board,
-}) => {
   for (const type of ['rectangle', 'note', 'text', 'ellipse']) {
     await board.draw({ shapes: [{ id: 'a', type, text: `A ${type}`, x: 100, y: 100 }] })
     await expect(shapeIn(tab, 'a')).toContainText(`A ${type}`)

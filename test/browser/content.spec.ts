@@ -135,10 +135,10 @@ test("a person's embed, bookmark and pen stroke are in the agent's read, with id
   }
 })
 
-test('stock tldraw opens the exported .tldr', async ({ tab, board }) => {
+test('stock tldraw opens the exported .tldr', async ({ agent, board }) => {
   await board.draw(referenceJob('draw'))
-  const { bytes } = await download(tab, 'Board as .tldr')
-  const file = parseTldrawJsonFile({ json: String(bytes), schema: createTLSchema() })
+  const json = await (await agent('export', { board: board.id, format: 'tldr' })).text()
+  const file = parseTldrawJsonFile({ json, schema: createTLSchema() })
   expect(file.ok).toBe(true)
   const countOf = (type) => file.value.query.records(type).get().length
   expect([countOf('shape'), countOf('binding')]).toEqual([29, 28])

@@ -14,15 +14,26 @@ async function signIn(page: Page, secret = SECRET) {
   await page.getByRole('button', { name: 'Sign in' }).click()
 }
 
-const test = base.extend<{ owner: Page }, { hostedUrl: string }>({
+interface Fixtures {
+  /** The owner, signed in and on a blank page, and the id of a new board. */
+  signedIn: { page: Page; board: string }
+  /** The owner, with that board open. */
+  owner: Page
+}
+
+const test = base.extend<Fixtures, { hostedUrl: string }>({
   hostedUrl: [({ browserName: _ }, use) => withServer({ OWNER_SECRET: SECRET }, use), { scope: 'worker' }],
   baseURL: ({ hostedUrl }, use) => use(hostedUrl),
-  /** The owner, on a new board. */
-  async owner({ person }, use) {
+  async signedIn({ person }, use) {
     const page = await person()
-    await page.goto('/')
-    await signIn(page)
-    await page.getByRole('button', { name: 'New board' }).click()
+    await expect(
+      await page.request.post('/api/session', { data: { name: 'Olive', secret: SECRET } }),
+    ).toBeOK()
+    const { id } = await (await page.request.post('/api/boards', { data: {} })).json()
+    await use({ page, board: id })
+  },
+  async owner({ signedIn: { page, board } }, use) {
+    await page.goto(`/b/${board}`)
     await page.waitForFunction(() => window.editor)
     await use(page)
   },
@@ -77,7 +88,14 @@ test('a guest comes by a link, gives a name, edits, and is put off when it is re
   await expect(guest.getByRole('heading', { name: 'This link does not work' })).toBeVisible()
 })
 
-test('a viewer sees edits live and has nothing to edit with', async ({ owner, person }) => {
+test('a viewer sees edits live and has nothing to edit with', async ({ person }) => {
+  // The other tests' owner skips these screens.
+  const owner = await person()
+  await owner.goto('/')
+  await signIn(owner)
+  await owner.getByRole('button', { name: 'New board' }).click()
+  await owner.waitForFunction(() => window.editor)
+
   const viewer = await person()
   await viewer.goto(await share(owner, 'Can view'))
   await expect(viewer.getByText('View only')).toBeVisible()
@@ -89,8 +107,10 @@ test('a viewer sees edits live and has nothing to edit with', async ({ owner, pe
   await expect(viewer.getByRole('button', { name: /New board|Delete|Create token/ })).toHaveCount(0)
 })
 
-test('a token made on the page works until it is revoked there', async ({ owner, baseURL }) => {
-  const board = boardOf(owner)
+test('a token made on the page works until it is revoked there', async ({
+  signedIn: { page: owner, board },
+  baseURL,
+}) => {
   await owner.goto('/')
   await owner.getByLabel('Name on its edits').fill('Nightly <job>')
   await owner.getByRole('combobox', { name: 'Board' }).selectOption(board)
@@ -106,7 +126,7 @@ test('a token made on the page works until it is revoked there', async ({ owner,
 })
 
 test('the consent page signs the owner in, and gives the app the board and role picked', async ({
-  owner,
+  signedIn: { page: owner, board },
   person,
   request,
   baseURL,
@@ -132,7 +152,7 @@ test('the consent page signs the owner in, and gives the app the board and role 
   await page.goto(`/authorize?${new URLSearchParams(query)}`)
   await signIn(page)
   await expect(page.getByRole('heading')).toHaveText('Connect “<i>Chat</i>”?')
-  await page.getByRole('combobox', { name: 'Board' }).selectOption(boardOf(owner))
+  await page.getByRole('combobox', { name: 'Board' }).selectOption(board)
   await page.getByLabel('Role').selectOption('Can view')
   await expectAccessible(page)
   await page.getByRole('button', { name: 'Allow' }).click()
@@ -142,7 +162,7 @@ test('the consent page signs the owner in, and gives the app the board and role 
   const form = { grant_type: 'authorization_code', client_id, redirect_uri, code, code_verifier }
   expect(await (await request.post('/oauth/token', { form })).json()).toHaveProperty('access_token')
   expect((await (await owner.request.get('/api/tokens')).json()).tokens).toContainEqual(
-    expect.objectContaining({ name: '<i>Chat</i>', role: 'viewer', board: boardOf(owner) }),
+    expect.objectContaining({ name: '<i>Chat</i>', role: 'viewer', board }),
   )
 })
 
@@ -151,7 +171,7 @@ for (const [licenseKey, heading] of [
   ['not-a-key', "tldraw has not accepted this server's key"],
 ]) {
   test(`over HTTPS with the key ${licenseKey}, the page says what to set`, async ({
-    owner,
+    signedIn: { page: owner, board },
     browser,
     baseURL,
   }) => {
@@ -175,7 +195,7 @@ for (const [licenseKey, heading] of [
       server.on('message', (message) => socket.send(String(message)))
       page.on('close', () => server.terminate())
     })
-    await page.goto(`${PUBLIC}/b/${boardOf(owner)}`)
+    await page.goto(`${PUBLIC}/b/${board}`)
     await expect(page.getByRole('heading', { name: heading })).toBeVisible()
     await expect(page.getByText('TLDRAW_LICENSE_KEY')).toBeVisible()
     await page.unrouteAll({ behavior: 'ignoreErrors' })

@@ -87,6 +87,13 @@ test('a dropped .tldr goes beside what is there, and progress shows meanwhile', 
   await expect.poll(() => shownIn(tab)).toEqual(['Idea'])
   await expect(toastIn(tab)).toHaveCount(0)
   expect(await textsOn(board)).toEqual(['Idea', 'Wall'])
+
+  await test.step('each dropped file that is refused or changed says so', async () => {
+    await drop(tab, { 'cut.tldr': '{"records": [', 'store.mmd': 'flowchart TD\n db[(Orders)]' })
+    await expect(toastIn(tab).filter({ hasText: 'cut.tldr was not imported' })).toContainText('cut short')
+    await expect(toastIn(tab).filter({ hasText: 'store.mmd was imported' })).toContainText('no cylinder')
+    expect(await textsOn(board)).toEqual(['Idea', 'Orders', 'Wall'])
+  })
 })
 
 test('a pasted Markdown file gives its diagrams, on the page that is open', async ({ tab, board }) => {
@@ -100,13 +107,6 @@ test('a pasted Markdown file gives its diagrams, on the page that is open', asyn
   await expect.poll(() => shownIn(tab)).toEqual(['Cart', 'Pay'])
   expect(await tab.evaluate(() => window.editor.getCurrentPageId())).toBe('page:two')
   expect(await textsOn(board)).toEqual(['Cart', 'Pay'])
-})
-
-test('each dropped file that is refused or changed says so', async ({ tab, board }) => {
-  await drop(tab, { 'cut.tldr': '{"records": [', 'store.mmd': 'flowchart TD\n db[(Orders)]' })
-  await expect(toastIn(tab).filter({ hasText: 'cut.tldr was not imported' })).toContainText('cut short')
-  await expect(toastIn(tab).filter({ hasText: 'store.mmd was imported' })).toContainText('no cylinder')
-  expect(await textsOn(board)).toEqual(['Orders'])
 })
 
 test('the menu imports a file and exports Mermaid', async ({ tab }) => {

@@ -2,54 +2,52 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { addBox, cameraOf, expectNoCrash, goOffline, shapeIn, toastIn } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
 
-/** Stands between a page and the server, and spoils the shape called `bad` on its way there. */
-async function spoilPushes(page, spoil) {
-  await page.routeWebSocket(/\/sync/, (socket) => {
-    const server = socket.connectToServer()
-    socket.onMessage((text) => {
-      const message = JSON.parse(text)
-      const shape = message.diff?.['shape:bad']?.[1]
-      if (shape) spoil(shape)
-      server.send(JSON.stringify(message))
-    })
-  })
-}
-
-async function expectToGoOnEditing(page, board) {
-  await page.waitForFunction(() => window.editor && !window.editor.getShape('shape:bad'))
-  await addBox(page, 'good')
-  await expect.poll(async () => (await board.read()).shapes.map(({ id }) => id)).toEqual(['good'])
-  await expectNoCrash(page)
-}
-
+/** By the id of a shape: how it is spoiled on its way to the server, and what the tab is then told. */
 const SPOILED = {
-  'is its own parent': [(shape) => (shape.parentId = shape.id), 'inside itself'],
-  'has an unknown rich-text node': [
+  'own-parent': [(shape) => (shape.parentId = shape.id), 'inside itself'],
+  'unknown-text': [
     (shape) => (shape.props.richText.content = [{ type: 'marquee' }]),
     'cannot show this text',
   ],
-  'breaks the schema': [(shape) => (shape.props.color = 'plaid'), 'cannot store'],
+  'off-schema': [(shape) => (shape.props.color = 'plaid'), 'cannot store'],
 }
 
-for (const [fault, [spoil, reason]] of Object.entries(SPOILED)) {
-  test(`a tab that sends a shape that ${fault} is told why, and goes on editing`, async ({
-    person,
-    board,
-  }) => {
-    const tab = await person()
-    await spoilPushes(tab, spoil)
-    await open(tab, board)
-    await addBox(tab, 'bad')
-    await expect(toastIn(tab)).toContainText(reason)
-    await expectToGoOnEditing(tab, board)
-  })
+async function expectToGoOnEditing(page, board, dropped) {
+  await page.waitForFunction((id) => window.editor && !window.editor.getShape(`shape:${id}`), dropped)
+  const ids = async () => (await board.read()).shapes.map(({ id }) => id)
+  await addBox(page, 'good')
+  await expect.poll(ids).toEqual(['good'])
+  await page.evaluate(() => void window.editor.deleteShape('shape:good'))
+  await expect.poll(ids).toEqual([])
+  await expectNoCrash(page)
 }
+
+test('a tab that sends a spoiled shape is told why, and goes on editing', async ({ person, board }) => {
+  const tab = await person()
+  await tab.routeWebSocket(/\/sync/, (socket) => {
+    const server = socket.connectToServer()
+    socket.onMessage((text) => {
+      const message = JSON.parse(text)
+      for (const [id, [spoil]] of Object.entries(SPOILED)) {
+        const shape = message.diff?.[`shape:${id}`]?.[1]
+        if (shape) spoil(shape)
+      }
+      server.send(JSON.stringify(message))
+    })
+  })
+  await open(tab, board)
+  for (const [id, [, reason]] of Object.entries(SPOILED)) {
+    await addBox(tab, id)
+    await expect(toastIn(tab).filter({ hasText: reason })).toHaveCount(1)
+    await expectToGoOnEditing(tab, board, id)
+  }
+})
 
 test('a change too large to send is dropped, and the tab rejoins where it was', async ({ tab, board }) => {
   await tab.evaluate(() => void window.editor.setCamera({ x: 40, y: 50, z: 2 }))
   await addBox(tab, 'bad', { meta: { padding: 'x'.repeat(LIMITS.syncMessageBytes) } })
   await expect(toastIn(tab)).toContainText('larger than 8 MB')
-  await expectToGoOnEditing(tab, board)
+  await expectToGoOnEditing(tab, board, 'bad')
   expect(await cameraOf(tab)).toMatchObject({ x: 40, y: 50, z: 2 })
 })
 

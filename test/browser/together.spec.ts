@@ -12,6 +12,7 @@ test("two people see each other's edits, names and cursors, and the agent's", as
   tab: ada,
   person,
   board,
+  agent,
 }) => {
   const bob = await open(await person(), board)
   expect(await nameOf(ada)).toMatch(/^\w+ \w+$/)
@@ -35,6 +36,17 @@ test("two people see each other's edits, names and cursors, and the agent's", as
     await expect(shapeIn(page, 'cart')).toContainText('Cart')
     await expect(page.locator('.tl-nametag').filter({ hasText: 'Claude' })).toBeAttached()
   }
+
+  await test.step("after a person's edit, the agent's rename leaves one label in every tab, read and picture", async () => {
+    await drawRectangle(ada, { x: 350, y: 400 })
+    await expect(bob.locator('.tl-shape')).toHaveCount(4)
+    await board.draw({ shapes: [{ id: 'cart', text: 'Orders' }] })
+
+    for (const page of [ada, bob]) await expect(page.locator('.tl-shapes')).toHaveText('Orders')
+    const { text: scene } = await agent('scene', { board: board.id })
+    const svg = await (await agent('export', { board: board.id, format: 'svg' })).text()
+    for (const text of [scene, svg]) expect(text.match(/Cart|Orders/g)).toEqual(['Orders'])
+  })
 })
 
 test('a new name goes on later edits, and costs neither the camera nor an unsent edit', async ({
@@ -81,22 +93,4 @@ test('an arrow stays attached when its shape is moved by the agent and by mouse,
       .map(({ toId }) => toId),
   )
   expect(bound).toEqual(['shape:a'])
-})
-
-test("after a person's edit, the agent's rename leaves one label in every tab, read and picture", async ({
-  tab,
-  person,
-  board,
-  agent,
-}) => {
-  await board.draw({ shapes: [{ id: 'db', text: 'Ledger', x: 400, y: 0 }] })
-  const other = await open(await person(), board)
-  await drawRectangle(tab, { x: 150, y: 400 })
-  await expect(other.locator('.tl-shape')).toHaveCount(2)
-  await board.draw({ shapes: [{ id: 'db', text: 'Orders' }] })
-
-  for (const page of [tab, other]) await expect(page.locator('.tl-shapes')).toHaveText('Orders')
-  const { text: scene } = await agent('scene', { board: board.id })
-  const svg = await (await agent('export', { board: board.id, format: 'svg' })).text()
-  for (const text of [scene, svg]) expect(text.match(/Ledger|Orders/g)).toEqual(['Orders'])
 })
