@@ -21,3 +21,9 @@ export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
+
+/** It looks no deeper than it has to, so it is safe on a value that would overflow the stack. */
+export const isWithinDepth = (value: unknown, depth: number): boolean =>
+  typeof value !== 'object' ||
+  value === null ||
+  (depth > 0 && Object.values(value).every((part) => isWithinDepth(part, depth - 1)))

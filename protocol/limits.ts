@@ -17,6 +17,21 @@ export const LIMITS = {
   pages: 40,
   nesting: 24,
   textLength: 20_000,
+  /** A card's whole text, and the start of it that is in its record. */
+  cardLength: 2_000_000,
+  cardHead: 8000,
+  /** Cards that one call fills, and web pages that it fetches. */
+  batchCards: 500,
+  batchPages: 10,
+  /** Lines or rows that a card shows. */
+  shownLines: 2000,
+  /** A chart's or a panel's spec. */
+  specDepth: 40,
+  cardFileBytes: 20 * MB,
+  pageBytes: 5 * MB,
+  cardComments: 200,
+  /** What an allowed page sends in a minute. */
+  cardCalls: 20,
   mermaidLength: 100_000,
   importBytes: 20 * MB,
   fileShapes: 12_000,

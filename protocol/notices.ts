@@ -9,6 +9,7 @@ export type Topic =
   | 'snapshots'
   | 'pins'
   | 'pointers'
+  | 'cards'
 
 /** What a board tells its open tabs, as tldraw sync's custom messages. */
 export type Notice =

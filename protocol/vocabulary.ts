@@ -1,3 +1,5 @@
+import { CARD_TYPES } from './cards.ts'
+
 /** The words that `draw` takes. A test holds them to tldraw's own lists. */
 
 export const GEO_TYPES = [
@@ -23,7 +25,17 @@ export const GEO_TYPES = [
   'heart',
 ] as const
 
-export const SHAPE_TYPES = [...GEO_TYPES, 'text', 'note', 'frame', 'group', 'line', 'pen', 'image'] as const
+export const SHAPE_TYPES = [
+  ...GEO_TYPES,
+  'text',
+  'note',
+  'frame',
+  'group',
+  'line',
+  'pen',
+  'image',
+  ...CARD_TYPES,
+] as const
 
 export const COLORS = [
   'black',

@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { line } from '../actor.ts'
+import { CARD_OPTIONS } from '../cards.ts'
 import { contract } from '../contract.ts'
+import { isWithinDepth } from '../json-schema.ts'
 import { LIMITS } from '../limits.ts'
 import { mendDraw } from '../repair/draw.ts'
 import * as words from '../vocabulary.ts'
@@ -9,6 +11,7 @@ import * as words from '../vocabulary.ts'
 export const shapeRef = line(2 * LIMITS.idLength + 8)
 
 const text = z.string().max(LIMITS.textLength)
+const cardText = z.string().max(LIMITS.cardLength)
 const coordinate = z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate)
 const extent = z.number().min(1).max(LIMITS.size)
 const gap = z.number().min(0).max(LIMITS.size)
@@ -25,7 +28,7 @@ const style = {
 const shape = z.strictObject({
   id: shapeRef.describe('Your own short word'),
   type: z.enum(words.SHAPE_TYPES).optional(),
-  text: text.optional(),
+  text: cardText.optional().describe("A label, or a card's content"),
   in: z.string().trim().max(LIMITS.idLength).optional().describe('A frame or group id; "" for none'),
   place: z.strictObject({ side: z.enum(words.PLACE_SIDES), of: shapeRef, gap: gap.optional() }).optional(),
   x: coordinate.optional(),
@@ -42,7 +45,15 @@ const shape = z.strictObject({
     .max(LIMITS.points)
     .optional()
     .describe('line, pen'),
-  src: z.string().min(1).optional().describe('image: a URL or data URL'),
+  src: z.string().min(1).optional().describe('image, webpage, file: a URL or data URL'),
+  title: text.optional().describe("A card's"),
+  append: cardText.optional().describe("Add to a card's text"),
+  spec: z
+    .looseObject({})
+    .refine((spec) => isWithinDepth(spec, LIMITS.specDepth), `nests ${LIMITS.specDepth} deep at most`)
+    .optional()
+    .describe('chart: Vega-Lite; panel: see help cards'),
+  ...CARD_OPTIONS,
 })
 
 const arrow = z.strictObject({

@@ -1,17 +1,18 @@
 import { z } from 'zod'
 import { line } from '../actor.ts'
+import { CARD_OPTIONS, CARD_TYPES } from '../cards.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { draw } from './draw.ts'
+import { draw, shapeRef } from './draw.ts'
 
-export const IMPORT_KINDS = ['tldr', 'mermaid', 'image', 'video'] as const
+export const IMPORT_KINDS = [...new Set(['tldr', 'mermaid', 'image', 'video', ...CARD_TYPES] as const)]
 
 const { diagram, page, expect } = draw.input.shape
 
 export const importFile = contract({
   description:
     'Add a file to a board: a .tldr drawing, a Mermaid diagram (.mmd, or with kind "mermaid" the fences of a ' +
-    'Markdown file), an image or a video. It goes beside what is there.',
+    'Markdown file), an image, a video, or any other file as a card. It goes beside what is there.',
   method: 'POST',
   path: '/api/boards/{board}/import',
   role: 'editor',
@@ -25,6 +26,11 @@ export const importFile = contract({
       .max(LIMITS.requestBytes)
       .optional()
       .describe("The file's text, for a caller that cannot send a body"),
+    id: shapeRef
+      .optional()
+      .describe("A card's or an image's id. A shape that has it gets this file in place"),
+    in: shapeRef.optional().describe('The frame that a card or an image goes in'),
+    follows: CARD_OPTIONS.follows,
     diagram,
     page,
     replace: z.boolean().optional().describe('The board becomes this .tldr file, with its ids'),

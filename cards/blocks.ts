@@ -1,0 +1,99 @@
+/** What a card shows. A tab sets it as HTML, and the server as SVG, by the same measures (look.ts). */
+
+export type Tone = 'quiet' | 'blue' | 'green' | 'red' | 'orange' | 'violet' | 'teal'
+export type TextSize = 'small' | 'body' | 'h3' | 'h2' | 'h1'
+export type Align = 'start' | 'center' | 'end'
+
+export interface Span {
+  text: string
+  bold?: boolean
+  italic?: boolean
+  strike?: boolean
+  code?: boolean
+  href?: string
+  tone?: Tone
+}
+
+export interface ListItem {
+  /** A bullet or a number; or of a task, whether it is done. */
+  marker: string | boolean
+  /** Of a task: its line in the text, from 0. */
+  line?: number
+  blocks: Block[]
+}
+
+export interface CodeLine {
+  spans: Span[]
+  /** What is in the gutter, such as its number. */
+  gutter?: string
+  tint?: Tone
+  /** What a kind's view knows it by. */
+  key?: string
+}
+
+export interface Column {
+  /** Its part of the table's width, from 0 to 1. */
+  share: number
+  align: Align
+}
+
+export type Block =
+  | { type: 'text'; spans: Span[]; size?: TextSize }
+  | { type: 'list'; items: ListItem[] }
+  | { type: 'box'; look: 'quote' | 'filled' | 'outlined'; blocks: Block[]; tone?: Tone }
+  | { type: 'code'; lines: CodeLine[] }
+  | { type: 'table'; columns: Column[]; head: Span[][]; rows: Span[][][] }
+  | { type: 'columns'; columns: Block[][] }
+  | { type: 'rule' }
+  /** `value` is from 0 to 1. */
+  | { type: 'bar'; value: number; tone: Tone }
+  /** It is as wide as there is room for. `src` is an address in a tab, and a data URL on the server. */
+  | { type: 'image'; src: string; alt: string; h: number; fit: 'cover' | 'contain' }
+  /** An SVG document that a library made. It is scaled down if it is wider than the room. */
+  | { type: 'svg'; markup: string; alt: string; w: number; h: number }
+
+export const text = (words: string, style: Omit<Span, 'text'> = {}, size?: TextSize): Block => ({
+  type: 'text',
+  spans: [{ text: words, ...style }],
+  size,
+})
+
+export const note = (words: string): Block => text(words, { tone: 'quiet' }, 'small')
+
+/** What ends a card that shows only the start of its content. */
+export const cutNote = (shown: number, all: number, noun: string): Block[] =>
+  shown < all
+    ? [
+        {
+          type: 'box',
+          look: 'filled',
+          blocks: [
+            note(
+              `The first ${shown.toLocaleString('en')} of ${all.toLocaleString('en')} ${noun}. A download has them all.`,
+            ),
+          ],
+        },
+      ]
+    : []
+
+/** The characters that each column of a table would like, from its longest cells. */
+export function widthsOf(rows: string[][], columns: number): number[] {
+  const wide = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu
+  const lengthOf = (cell = ''): number =>
+    Math.max(
+      ...cell
+        .slice(0, 200)
+        .replace(wide, 'xx')
+        .split('\n')
+        .map(({ length }) => length),
+    )
+  return Array.from({ length: columns }, (_, i) =>
+    Math.min(40, Math.max(3, ...rows.slice(0, 200).map((row) => lengthOf(row[i])))),
+  )
+}
+
+/** Shares out a table's width. A cell's padding is about as wide as three characters. */
+export function columnsOf(widths: number[], aligns: Align[]): Column[] {
+  const total = widths.reduce((sum, width) => sum + width + 3, 0)
+  return widths.map((width, i) => ({ share: (width + 3) / total, align: aligns[i] ?? 'start' }))
+}

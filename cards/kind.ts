@@ -1,0 +1,44 @@
+import type { CardComment } from '../protocol/operations/cards.ts'
+import type { Task } from '../protocol/operations/tasks.ts'
+import type { Block } from './blocks.ts'
+import type { Theme } from './look.ts'
+import type { Content } from './record.ts'
+
+/** What reading a card's content comes to. */
+export interface Reading {
+  summary: string
+  /** The text to keep, if it is not the one given. */
+  text?: string
+  /** A title that the content has, for a card that is given none. */
+  title?: string
+  /** The size that suits it. With no `h`, its blocks are measured. */
+  w?: number
+  h?: number
+  /** Where the card differs from what was given. */
+  repairs?: string[]
+}
+
+/** Where a card is shown, and what it shows beside its own content. */
+export interface Setting {
+  room: { w: number; h: number }
+  theme: Theme
+  /** Lines or rows past this many cannot be seen, and need not be made. */
+  lines: number
+  /** Its picture, or a browser's last capture of it. */
+  image?: { src: string; isStale?: boolean }
+  /** The text of a table that has an arrow to it. */
+  feed?: string
+  tasks?: Task[]
+  comments?: CardComment[]
+}
+
+/** What `cards/TYPE/card.ts` exports as `kind`. It runs in the studio and in tabs, and both load it on need. */
+export interface Kind {
+  /** Checks content. A fault is a `Problem` that names the place. */
+  read(content: Content): Reading | Promise<Reading>
+  blocks(content: Content, setting: Setting): Block[] | Promise<Block[]>
+  /** Its blocks reach the card's edges. */
+  isFlush?: boolean
+  /** The text of its download, if that is not its own text. */
+  download?(content: Content): string
+}

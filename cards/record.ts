@@ -1,0 +1,79 @@
+import type { TLBaseShape, TLRecord } from '@tldraw/tlschema'
+import { T } from '@tldraw/validate'
+import { type CardType, factsOf, isCardType } from '../protocol/cards.ts'
+import { fingerprint } from '../protocol/fingerprint.ts'
+import { LIMITS } from '../protocol/limits.ts'
+import { UPLOAD_ID } from '../protocol/uploads.ts'
+
+/** What is particular to a kind, such as a language. Anyone may have written it, so a kind trusts none of it. */
+export type Options = Record<string, string | number | boolean>
+
+/** A card as its kind sees it. */
+export interface Content {
+  title: string
+  text: string
+  options: Options
+}
+
+/** Every kind has the same props. */
+export interface CardProps extends Content {
+  w: number
+  h: number
+  /** Whether its height follows its content. Giving it a height ends that. */
+  fit: boolean
+  /** One line that says what is in it. */
+  summary: string
+  /** The upload that has all of a long text, of which `text` is then the start. */
+  whole: string
+  /** The upload that is its file, or its picture. */
+  file: string
+}
+
+export type CardShape = { [Type in CardType]: TLBaseShape<Type, CardProps> }[CardType]
+
+declare module '@tldraw/tlschema' {
+  interface TLGlobalShapePropsMap extends Record<CardType, CardProps> {}
+}
+
+export const TITLE_LENGTH = 255
+
+const upTo = (length: number): T.Validator<string> =>
+  T.string.check((text) => {
+    if (text.length > length) throw new T.ValidationError(`Expected at most ${length} characters`)
+  })
+
+/** An id and not an address, so that no record can make a tab fetch anything but this board's uploads. */
+const upload = T.string.check((id) => {
+  if (id && !UPLOAD_ID.test(id)) throw new T.ValidationError('Expected the id of an upload')
+})
+
+export const cardProps = {
+  w: T.nonZeroNumber,
+  h: T.nonZeroNumber,
+  fit: T.boolean,
+  title: upTo(TITLE_LENGTH),
+  text: upTo(LIMITS.cardHead),
+  summary: upTo(TITLE_LENGTH),
+  whole: upload,
+  file: upload,
+  options: T.dict(T.string, T.or(upTo(2000), T.or(T.number, T.boolean))),
+}
+
+export function defaultProps(type: CardType): CardProps {
+  const { w, h } = factsOf(type)
+  return { w, h, fit: true, title: '', text: '', summary: '', whole: '', file: '', options: {} }
+}
+
+export const isCard = (record: TLRecord | undefined): record is CardShape =>
+  record?.typeName === 'shape' && isCardType(record.type)
+
+/** The part of a text that goes in its record: all of it, or its first whole lines. */
+export function headOf(text: string): string {
+  if (text.length <= LIMITS.cardHead) return text
+  const end = text.lastIndexOf('\n', LIMITS.cardHead)
+  return text.slice(0, end > LIMITS.cardHead / 2 ? end : LIMITS.cardHead).toWellFormed()
+}
+
+/** It differs when a capture of the card would: the first part for its content, the second for its size. */
+export const appearanceOf = ({ text, whole, file, w, h }: CardProps): string =>
+  `${fingerprint(text + whole + file)} ${Math.round(w)}x${Math.round(h)}`

@@ -1,0 +1,24 @@
+import { useEffect, useMemo, useState } from 'react'
+
+type Outcome<Value> = { value: Value } | { error: unknown }
+
+/**
+ * The result of work that may take a while. It gives the last result until the next is ready, and throws
+ * a failure, for the card to show. `make` has to keep its identity while its inputs do.
+ */
+export function useMade<Value>(make: () => Value | Promise<Value>): Value | undefined {
+  const making = useMemo(() => make(), [make])
+  const [settled, setSettled] = useState<Outcome<Value>>()
+  useEffect(() => {
+    if (!(making instanceof Promise)) return undefined
+    let isWanted = true
+    making.then(
+      (value: Value) => isWanted && setSettled({ value }),
+      (error: unknown) => isWanted && setSettled({ error }),
+    )
+    return () => void (isWanted = false)
+  }, [making])
+  if (!(making instanceof Promise)) return making
+  if (settled && 'error' in settled) throw settled.error
+  return settled?.value
+}

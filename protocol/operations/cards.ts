@@ -1,0 +1,167 @@
+import { z } from 'zod'
+import { line } from '../actor.ts'
+import { CARD_TYPES } from '../cards.ts'
+import { contract } from '../contract.ts'
+import { LIMITS } from '../limits.ts'
+import { uploadId } from '../uploads.ts'
+import { EDITOR, prose, VIEWER } from './common.ts'
+import { shapeRef } from './draw.ts'
+import type { ExportedFile } from './export.ts'
+
+const CARD = '/api/boards/{board}/cards/{id}'
+const card = z.strictObject({ id: shapeRef.describe("The card's id") })
+const options = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+const sent = z.object({ id: z.string().describe('The id of the message, task or ask') })
+
+const comment = z.object({
+  file: z.string(),
+  line: z.number(),
+  side: z.enum(['old', 'new']),
+  code: z.string().describe('The line as it was then'),
+  text: z.string(),
+  by: z.string(),
+  message: z.string().describe('The message that told the agent'),
+  replies: z.array(z.object({ by: z.string(), text: z.string() })),
+})
+
+export type CardComment = z.infer<typeof comment>
+
+export const getCard = contract({
+  ...VIEWER,
+  description: 'Read a card with the whole of its text, as JSON.',
+  path: CARD,
+  input: card,
+  output: z.object({
+    id: z.string(),
+    type: z.enum(CARD_TYPES),
+    title: z.string(),
+    summary: z.string(),
+    text: z.string(),
+    options,
+  }),
+})
+
+export const downloadCard = contract({
+  ...VIEWER,
+  description: 'Download a card as a file. A table is CSV that no spreadsheet takes a formula from.',
+  path: `${CARD}/file`,
+  heavy: true,
+  input: card,
+  output: z.custom<ExportedFile>(),
+  produces: ['application/octet-stream'],
+})
+
+export const prepareCard = contract({
+  ...EDITOR,
+  personOnly: true,
+  heavy: true,
+  description: "Turn a file into a card's record props, for a tab to place. It draws nothing.",
+  path: '/api/boards/{board}/cards',
+  consumes: ['application/octet-stream'],
+  input: z.strictObject({ name: line(255), kind: z.enum(CARD_TYPES).optional() }),
+  output: z.object({
+    type: z.enum(CARD_TYPES),
+    props: z.record(z.string(), z.unknown()),
+    repairs: z.array(z.string()),
+  }),
+})
+
+export const unfurl = contract({
+  ...EDITOR,
+  personOnly: true,
+  heavy: true,
+  description: "Fetch a page's title, description and picture, for a bookmark.",
+  path: '/api/boards/{board}/unfurl',
+  input: z.strictObject({ url: z.string().max(2000) }),
+  output: z.object({ title: z.string(), description: z.string(), image: z.string() }),
+})
+
+export const getCardState = contract({
+  ...VIEWER,
+  description: 'Read what the board keeps beside a card: its comments, its permission and its last capture.',
+  path: `${CARD}/state`,
+  input: card,
+  output: z.object({
+    comments: z.array(comment),
+    allowed: z.object({ by: z.string(), version: z.string() }).optional(),
+    captured: z.string().optional().describe('What the card was like when it was last captured'),
+  }),
+})
+
+export const commentOnCard = contract({
+  ...EDITOR,
+  description: 'Comment on a line of a diff. The agent that made the card is told, or else all agents.',
+  path: `${CARD}/comments`,
+  input: card.extend({
+    file: z.string().max(1000),
+    line: z.int().min(1),
+    side: comment.shape.side.default('new'),
+    code: z.string().max(1000).default('').describe('The line, for the agent to find it by'),
+    text: prose.max(LIMITS.messageLength / 2),
+  }),
+  output: sent,
+})
+
+export const submitCard = contract({
+  ...EDITOR,
+  personOnly: true,
+  exact: true,
+  description: "Send a panel's values to the agent that made it, or else to all agents.",
+  path: `${CARD}/submissions`,
+  input: card.extend({
+    button: line(200).optional(),
+    values: z
+      .string()
+      .max(LIMITS.messageLength - 1000)
+      .describe('JSON'),
+  }),
+  output: sent,
+})
+
+export const requestImport = contract({
+  ...EDITOR,
+  personOnly: true,
+  description: 'Ask an agent to turn a file card into cards, in a new frame that is named after the file.',
+  path: `${CARD}/imports`,
+  input: card,
+  output: sent.extend({ frame: z.string() }),
+})
+
+const version = z.string().max(100).describe("The hash of the page's text")
+
+export const allowCard = contract({
+  ...EDITOR,
+  personOnly: true,
+  exact: true,
+  description: 'Let an html card, as it is now, send messages, tasks and asks. With no `version`, stop it.',
+  method: 'PUT',
+  path: `${CARD}/permission`,
+  input: card.extend({ version: version.optional() }),
+  output: z.object({ allowed: z.boolean() }),
+})
+
+export const actAsCard = contract({
+  ...EDITOR,
+  personOnly: true,
+  exact: true,
+  description: "Pass on what an allowed html card sends. It goes under the card's name.",
+  path: `${CARD}/actions`,
+  input: card.extend({
+    version,
+    action: z.enum(['message', 'task', 'ask']),
+    text: prose,
+    options: z.array(line(200)).max(12).optional().describe('Of an ask'),
+  }),
+  output: sent,
+})
+
+export const captureCard = contract({
+  ...EDITOR,
+  personOnly: true,
+  exact: true,
+  description: 'Keep an uploaded image as the picture of a card that only a browser can draw.',
+  method: 'PUT',
+  path: `${CARD}/capture`,
+  input: card.extend({ image: uploadId, of: line(100).describe('What the card was like') }),
+  output: z.object({}),
+})
