@@ -33,3 +33,19 @@ declare module '*.md' {
   const text: string
   export default text
 }
+
+declare module 'html-encoding-sniffer' {
+  export default function sniff(
+    bytes: Uint8Array,
+    options: { transportLayerEncodingLabel?: string; defaultEncoding?: string },
+  ): string
+}
+
+// Its published types would bring a browser's globals into the Workers'.
+declare module 'turndown' {
+  export default class Turndown {
+    constructor(options: Record<string, string>)
+    addRule(name: string, rule: { filter: string; replacement(): string }): this
+    turndown(node: object): string
+  }
+}

@@ -1,13 +1,6 @@
-import {
-  createTLSchema,
-  type TLRecord,
-  type TLShape,
-  type TLShapeId,
-  type TLRichText,
-} from '@tldraw/tlschema'
+import { type TLAsset, type TLRecord, type TLShape, type TLShapeId, type TLRichText } from '@tldraw/tlschema'
 
-/** The records that a board may hold. The room, the editor and exported files all use this one schema. */
-export const schema = createTLSchema()
+export { schema } from '../cards/record.ts'
 
 /** One record's part in a write: `before` is missing if it is made, and `after` if it is removed. */
 export interface RecordChange {
@@ -32,3 +25,13 @@ export const shapesIn = (changes: Changes): TLShapeId[] => [
 /** Whether it is a record that a tab writes by merely opening the board. */
 export const isIncidental = ({ typeName }: TLRecord): boolean =>
   typeName === 'user' || typeName === 'document'
+
+/** The address of an asset's image or video. A bookmark's `src` is that of its page. */
+export const mediaOf = (asset: TLAsset): string | null =>
+  asset.type === 'bookmark' ? asset.props.image : asset.props.src
+
+export const withMedia = (asset: TLAsset, address: string | null): TLAsset =>
+  ({
+    ...asset,
+    props: { ...asset.props, ...(asset.type === 'bookmark' ? { image: address ?? '' } : { src: address }) },
+  }) as TLAsset

@@ -1,5 +1,9 @@
+import type { Content } from '../cards/record.ts'
+import type { Article } from '../cards/webpage/extract.ts'
+import type { CardType } from '../protocol/cards.ts'
 import type { Input } from '../protocol/operations.ts'
 import type { Outcome } from '../protocol/problem.ts'
+import type { CardToRead, MeasuredReading } from './cards/read-cards.ts'
 import type { DrawRequest } from './draw/draw.ts'
 import type { BoardCopy, DrawnOnCopy } from './draw/on-copy.ts'
 import type { Drawing } from './formats/read-tldr.ts'
@@ -11,6 +15,11 @@ export interface StudioApi {
   draw(request: DrawRequest, copy: BoardCopy): Promise<Outcome<DrawnOnCopy>>
   exec(input: Input<'exec'>, copy: BoardCopy): Promise<Outcome<ScriptRun>>
   readTldr(json: string): Promise<Outcome<Drawing>>
+  readCards(cards: CardToRead[]): Promise<Outcome<MeasuredReading[]>>
+  /** The text of a card's download. */
+  downloadOf(type: CardType, content: Content): Promise<Outcome<string>>
+  readPage(bytes: Uint8Array, url: string, contentType: string): Promise<Outcome<Article>>
+  readPdf(bytes: Uint8Array): Promise<Outcome<{ text: string; pages: number; ratio: number }>>
   svg(request: PictureRequest): Promise<string>
   /** `scale` is pixels per page pixel. */
   png(request: PictureRequest, scale: number): Promise<Uint8Array<ArrayBuffer>>

@@ -38,9 +38,17 @@ export interface Column {
 }
 
 export type Block =
-  | { type: 'text'; spans: Span[]; size?: TextSize }
+  | { type: 'text'; spans: Span[]; size?: TextSize; align?: Align }
+  /** Blocks that belong together, and so are closer. */
+  | { type: 'group'; blocks: Block[] }
   | { type: 'list'; items: ListItem[] }
-  | { type: 'box'; look: 'quote' | 'filled' | 'outlined'; blocks: Block[]; tone?: Tone }
+  | {
+      type: 'box'
+      look: 'plain' | 'quote' | 'filled' | 'outlined'
+      blocks: Block[]
+      tone?: Tone
+      key?: string
+    }
   | { type: 'code'; lines: CodeLine[] }
   | { type: 'table'; columns: Column[]; head: Span[][]; rows: Span[][][] }
   | { type: 'columns'; columns: Block[][] }

@@ -1,9 +1,9 @@
-import type { TLBaseShape, TLRecord } from '@tldraw/tlschema'
+import { createTLSchema, defaultShapeSchemas, type TLBaseShape, type TLRecord } from '@tldraw/tlschema'
 import { T } from '@tldraw/validate'
-import { type CardType, factsOf, isCardType } from '../protocol/cards.ts'
+import { CARD_TYPES, type CardType, factsOf, isCardType } from '../protocol/cards.ts'
 import { fingerprint } from '../protocol/fingerprint.ts'
 import { LIMITS } from '../protocol/limits.ts'
-import { UPLOAD_ID } from '../protocol/uploads.ts'
+import { hashOf, UPLOAD_ID } from '../protocol/uploads.ts'
 
 /** What is particular to a kind, such as a language. Anyone may have written it, so a kind trusts none of it. */
 export type Options = Record<string, string | number | boolean>
@@ -59,6 +59,14 @@ export const cardProps = {
   options: T.dict(T.string, T.or(upTo(2000), T.or(T.number, T.boolean))),
 }
 
+/** The records that a board may hold: tldraw's own, and cards. */
+export const schema = createTLSchema({
+  shapes: {
+    ...defaultShapeSchemas,
+    ...Object.fromEntries(CARD_TYPES.map((type) => [type, { props: cardProps }])),
+  },
+})
+
 export function defaultProps(type: CardType): CardProps {
   const { w, h } = factsOf(type)
   return { w, h, fit: true, title: '', text: '', summary: '', whole: '', file: '', options: {} }
@@ -77,3 +85,9 @@ export function headOf(text: string): string {
 /** It differs when a capture of the card would: the first part for its content, the second for its size. */
 export const appearanceOf = ({ text, whole, file, w, h }: CardProps): string =>
   `${fingerprint(text + whole + file)} ${Math.round(w)}x${Math.round(h)}`
+
+/** The hash of a card's whole text. */
+export const versionOf = async ({ text, whole }: CardProps): Promise<string> => whole || hashOf(text)
+
+export const labelOf = ({ type, props }: Pick<CardShape, 'type' | 'props'>): string =>
+  props.title || factsOf(type).label

@@ -117,3 +117,6 @@ export const cardFieldsOf = (type: CardType): string[] => [
   'follows',
   ...(factsOf(type).takes ?? []),
 ]
+
+/** What an html card sends is under this, and then its id. */
+export const CARD_SENDER = 'card:'

@@ -20,14 +20,18 @@ export const LIMITS = {
   /** A card's whole text, and the start of it that is in its record. */
   cardLength: 2_000_000,
   cardHead: 8000,
-  /** Cards that one call fills, and web pages that it fetches. */
+  /** Cards that one call fills, all their text, and the web pages and files among them. */
   batchCards: 500,
-  batchPages: 10,
+  batchLength: 10_000_000,
+  batchSources: 10,
   /** Lines or rows that a card shows. */
   shownLines: 2000,
   /** A chart's or a panel's spec. */
   specDepth: 40,
+  panelParts: 500,
   cardFileBytes: 20 * MB,
+  /** Of which a PDF's text is read. */
+  pdfPages: 200,
   pageBytes: 5 * MB,
   cardComments: 200,
   /** What an allowed page sends in a minute. */

@@ -5,6 +5,7 @@ import * as asks from './operations/asks.ts'
 import * as messages from './operations/messages.ts'
 import * as tasks from './operations/tasks.ts'
 import * as boards from './operations/boards.ts'
+import * as cards from './operations/cards.ts'
 import * as context from './operations/context.ts'
 import { draw } from './operations/draw.ts'
 import { exec } from './operations/exec.ts'
@@ -31,6 +32,17 @@ export const OPERATIONS = {
   import: importFile,
   exec,
   help,
+  getCard: cards.getCard,
+  downloadCard: cards.downloadCard,
+  prepareCard: cards.prepareCard,
+  unfurl: cards.unfurl,
+  getCardState: cards.getCardState,
+  commentOnCard: cards.commentOnCard,
+  submitCard: cards.submitCard,
+  requestImport: cards.requestImport,
+  allowCard: cards.allowCard,
+  actAsCard: cards.actAsCard,
+  captureCard: cards.captureCard,
   sendMessage: messages.sendMessage,
   listMessages: messages.listMessages,
   inbox: messages.inbox,

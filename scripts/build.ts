@@ -33,6 +33,7 @@ const TARGETS: Record<string, Target> = {
       ...GENERATED.inputs,
       'scripts/bundle.ts',
       'canvas',
+      'cards',
       'durable-objects',
       'migrations',
       'skills',
@@ -42,12 +43,12 @@ const TARGETS: Record<string, Target> = {
   },
   studio: {
     folder: 'dist/studio',
-    inputs: [...SHARED, ...GENERATED.inputs, 'scripts/bundle.ts', 'canvas', 'studio'],
+    inputs: [...SHARED, ...GENERATED.inputs, 'scripts/bundle.ts', 'canvas', 'cards', 'studio'],
     build: async (folder) => (await import('./bundle.ts')).bundleWorker('studio', folder),
   },
   client: {
     folder: 'dist/client/app',
-    inputs: [...SHARED, 'client'],
+    inputs: [...SHARED, 'cards', 'client'],
     build: async () => (await import('vite')).build({ configFile: fromRoot('client/vite.config.ts') }),
   },
   cli: {

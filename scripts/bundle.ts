@@ -33,17 +33,12 @@ const labelsAsJson: Plugin = {
   },
 }
 
-/** Mermaid is here only to parse. It loads each kind of diagram on need, and those that we do not draw are left out. */
+/** Mermaid is here only to parse, so the libraries that it draws with are left out. */
 const mermaidParsersOnly: Plugin = {
   name: 'mermaid-parsers-only',
   setup(bundler) {
     bundler.onResolve({ filter: /^dompurify$/ }, () => ({ path: fromRoot('studio/purify.ts') }))
-    bundler.onResolve({ filter: /^(katex|\.\/.*\.mjs)$/ }, ({ importer, kind, path }) => {
-      const isUsed =
-        /\/(flowDiagram|sequenceDiagram|stateDiagram|classDiagram|erDiagram|mindmap|ganttDiagram)-/.test(path)
-      const isLeftOut = kind === 'dynamic-import' && /node_modules.mermaid./.test(importer) && !isUsed
-      return isLeftOut ? { path, external: true } : undefined
-    })
+    bundler.onResolve({ filter: /^(katex|cytoscape.*)$/ }, () => ({ path: fromRoot('studio/unused.ts') }))
   },
 }
 

@@ -24,6 +24,22 @@ export default class Studio extends WorkerEntrypoint<{ FONTS: Fetcher }> impleme
     return (await this.#jobs()).readTldr(...args)
   }
 
+  async readCards(...args: Parameters<StudioApi['readCards']>): ReturnType<StudioApi['readCards']> {
+    return (await this.#jobs()).readCards(...args)
+  }
+
+  async downloadOf(...args: Parameters<StudioApi['downloadOf']>): ReturnType<StudioApi['downloadOf']> {
+    return (await this.#jobs()).downloadOf(...args)
+  }
+
+  async readPage(...args: Parameters<StudioApi['readPage']>): ReturnType<StudioApi['readPage']> {
+    return (await this.#jobs()).readPage(...args)
+  }
+
+  async readPdf(...args: Parameters<StudioApi['readPdf']>): ReturnType<StudioApi['readPdf']> {
+    return (await this.#jobs()).readPdf(...args)
+  }
+
   async svg(...args: Parameters<StudioApi['svg']>): ReturnType<StudioApi['svg']> {
     return (await this.#jobs()).svg(...args)
   }

@@ -1,3 +1,4 @@
+import { readCards } from '../canvas/cards/read-cards.ts'
 import { drawOnCopy } from '../canvas/draw/on-copy.ts'
 import { readTldr } from '../canvas/formats/read-tldr.ts'
 import type { MermaidParser } from '../canvas/mermaid/convert.ts'
@@ -5,6 +6,7 @@ import { renderSvg } from '../canvas/render/render-svg.tsx'
 import { runScript } from '../canvas/script/run-script.ts'
 import type { StudioApi } from '../canvas/studio-api.ts'
 import { type FontLoader, fontLoaderOf } from '../canvas/text/fonts.ts'
+import { loadKind } from '../cards/load-kind.ts'
 import { settle } from '../protocol/problem.ts'
 import { elk } from './elk.ts'
 import { withEmbeddedFonts } from './embed-fonts.ts'
@@ -20,6 +22,14 @@ const jobsWith = (fonts: FontLoader): StudioApi => ({
   draw: (request, copy) => settle(() => drawOnCopy(request, copy, { fonts, engine: elk, mermaid })),
   exec: (input, copy) => settle(() => runScript(input, copy, { fonts, sandbox: quickjs })),
   readTldr: (json) => settle(() => readTldr(json, fonts)),
+  async readCards(cards) {
+    if (cards.some(({ type }) => type === 'mermaid')) (await import('./mermaid.ts')).imitateBrowser()
+    return settle(() => readCards(cards, fonts))
+  },
+  downloadOf: (type, content) =>
+    settle(async () => (await loadKind(type)).download?.(content) ?? content.text),
+  readPage: (...args) => settle(async () => (await import('../cards/webpage/extract.ts')).readPage(...args)),
+  readPdf: (bytes) => settle(async () => (await import('../cards/file/extract.ts')).readPdf(bytes)),
   svg: async (request) => withEmbeddedFonts(await renderSvg(request, fonts), fonts),
   png: async (request, scale) => rasterise(await renderSvg(request, fonts), scale),
 })

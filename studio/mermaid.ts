@@ -11,6 +11,14 @@ mermaid.initialize({
   logLevel: 'fatal',
 })
 
+/** A sequence's `box` asks the browser whether its first word is a colour. Each new editor replaces `window`. */
+export function imitateBrowser(): void {
+  const CSS = {
+    supports: (_property: string, value: string) => value === 'transparent' || colorOf(value) !== undefined,
+  }
+  Object.assign(globalThis, { window: { ...(globalThis as { window?: object }).window, CSS } })
+}
+
 export const mermaidParser: MermaidParser = {
   detect(text) {
     try {
@@ -20,11 +28,7 @@ export const mermaidParser: MermaidParser = {
     }
   },
   async parse(text) {
-    // A sequence's `box` asks the browser whether its first word is a colour.
-    const CSS = {
-      supports: (_property: string, value: string) => value === 'transparent' || colorOf(value) !== undefined,
-    }
-    Object.assign(globalThis, { window: { ...(globalThis as { window?: object }).window, CSS } })
+    imitateBrowser()
     return (await mermaid.mermaidAPI.getDiagramFromText(text)).db
   },
 }

@@ -8,6 +8,7 @@ import { consentRoutes, oauthRoutes } from './access/oauth-routes.ts'
 import { challengeOf } from './access/oauth-server.ts'
 import { requireMode, sameSiteOnly } from './access/origin.ts'
 import { sessionRoutes } from './access/session-routes.ts'
+import { frameRoute } from './cards/frame-route.ts'
 import { drainBody } from './drain-body.ts'
 import { type App, modeOf } from './env.ts'
 import { problemOf, problemResponse } from './errors.ts'
@@ -60,6 +61,7 @@ app.route('/', sessionRoutes)
 app.route('/', consentRoutes)
 app.route('/', syncRoutes)
 app.all('/mcp', serveMcp)
+app.route('/', frameRoute)
 app.route('/', pageRoutes)
 
 export default app

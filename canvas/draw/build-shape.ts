@@ -7,6 +7,7 @@ import {
   type TLTextShape,
   toRichText,
 } from 'tldraw'
+import { isCardType } from '../../protocol/cards.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import type { GeoType } from '../../protocol/vocabulary.ts'
 import { labelStyleOf } from '../editor/label-style.ts'
@@ -47,6 +48,10 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
   const { input, existing } = plan
   const kind = kindOf(plan.type)
   const current = existing && canvas.shape(existing.id)
+  if (isCardType(plan.type)) {
+    const size = definedOf({ w: input.w, h: input.h, fit: input.h === undefined ? undefined : false })
+    return { type: plan.type, props: { ...input.extras?.props, ...size } }
+  }
   if (!kind) return { type: current!.type, props: definedOf({ w: input.w, h: input.h }) }
 
   const type = recordTypeOf(kind)

@@ -30,8 +30,8 @@ export interface Batch extends Omit<DrawInput, 'shapes' | 'arrows'> {
 }
 
 /** A name that no diagram on the board has. */
-export function newDiagramName(outline: Outline, stem?: string): string {
-  const taken = new Set(outline.all().map(({ name }) => name.split('.')[0]))
+export function newDiagramName(outline: Outline, stem?: string, alsoTaken: string[] = []): string {
+  const taken = new Set([...alsoTaken, ...outline.all().map(({ name }) => name.split('.')[0])])
   if (stem && !taken.has(stem)) return stem
   let n = stem ? 2 : 1
   while (taken.has(`${stem ?? 'd'}${n}`)) n++
@@ -49,7 +49,9 @@ export const colorsOf =
  */
 export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Batch; finish(): void } {
   const { outline } = job.canvas
-  const earlier = outline.all().filter((entry) => entry.diagram === name)
+  const earlier = outline
+    .all()
+    .filter((entry) => entry.diagram === name || (entry.name === name && entry.type === 'mermaid'))
   const size = isFigure(diagram)
     ? diagram.parts.length + diagram.arrows.length
     : diagram.shapes.length + diagram.arrows.length

@@ -14,6 +14,7 @@ import { arrange } from './arrange.ts'
 import { dissolveGroups } from './dissolve-groups.ts'
 import { type Batch, batchFor, colorsOf, newDiagramName } from './draw-diagram.ts'
 import { type BoardEdge, edgeOf, edgesAt } from './edges.ts'
+import { enclose, makeRoom } from './frames.ts'
 import { type Images, Job } from './job.ts'
 import { joinFrames, sinkBackdrops } from './membership.ts'
 import { noteOtherPages, pageFor } from './pages.ts'
@@ -125,6 +126,7 @@ async function run(job: Job, input: Batch, images: Images): Promise<ReturnType<t
   const arrowPlans = planArrows(job, arrows)
   const edges = edgesOf(job, arrowPlans)
   joinFrames(job, plans)
+  makeRoomForCards(job, plans)
   const planned = new Set(edges.map(({ id }) => id))
   const standing = edgesAt(
     job.canvas,
@@ -141,6 +143,15 @@ async function run(job: Job, input: Batch, images: Images): Promise<ReturnType<t
     arrowPlans.filter(({ isHidden }) => !isHidden),
   )
   return plans
+}
+
+/** A card that has grown with its text pushes away what it would cover. */
+function makeRoomForCards(job: Job, plans: ReturnType<typeof planShapes>): void {
+  for (const { id, existing, input } of plans) {
+    const now = job.canvas.entry(id)
+    if (now.card && existing && now.h > existing.h && input.h === undefined && !job.pinned.has(id))
+      enclose(job, makeRoom(job, existing))
+  }
 }
 
 const edgesOf = ({ canvas }: Job, plans: ArrowPlan[]): BoardEdge[] =>

@@ -132,7 +132,22 @@ function planShape(job: Job, given: ShapeSpec, id: TLShapeId, field: string): Sh
     throw new Problem('bad_input', detail, `${field}.type`)
   }
 
-  const input = { ...given, ...(given.text !== undefined && { text: cleanText(given.text) }) }
+  const input = { ...given }
+  if (input.title !== undefined && input.text === undefined) {
+    job.repairs.push(`${field}.text: "title" → "text"`)
+    Object.assign(input, { text: input.title, title: undefined })
+  }
+  if (input.text !== undefined) input.text = cleanText(input.text)
+  if (input.text && input.text.length > LIMITS.textLength) {
+    const detail = `the limit is ${LIMITS.textLength} characters. A card, such as type "markdown", holds more.`
+    throw new Problem('too_large', detail, `${field}.text`)
+  }
+  if (input.append !== undefined)
+    throw new Problem(
+      'bad_input',
+      `only a card is added to. Give this ${type} its whole "text".`,
+      `${field}.append`,
+    )
   for (const useless of uselessFields(input, type)) {
     job.repairs.push(`${field}.${useless}: a ${type} has none → left out`)
     delete input[useless as keyof ShapeSpec]

@@ -1,5 +1,6 @@
 import type { IndexKey } from '@tldraw/utils'
 import { b64Vecs, type TLDrawShape, type TLLineShape, type TLShape, toRichText } from 'tldraw'
+import { isCardType } from '../../protocol/cards.ts'
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { isGeoType } from '../../protocol/vocabulary.ts'
 import { between, distance, type Point, segmentsOf, union } from '../geometry.ts'
@@ -34,7 +35,7 @@ export function uselessFields(input: ShapeInput, type: string): string[] {
   const kind = kindOf(type)
   const useful = [
     ...ANY_KIND,
-    ...(OTHER_FIELDS[kind ?? type] ?? []),
+    ...(isCardType(type) ? ['w', 'h'] : (OTHER_FIELDS[kind ?? type] ?? [])),
     ...Object.keys(kind ? DEFAULT_STYLES[kind] : {}),
   ]
   return Object.entries(input).flatMap(([field, value]) =>

@@ -13,15 +13,19 @@ import {
   tipTapDefaultExtensions,
   ZERO_INDEX_KEY,
 } from 'tldraw'
+import { CardUtil, utilsFrom } from '../../cards/card-util.ts'
 import { schema } from '../schema.ts'
 import { measureWithoutBrowser } from './measure-text.ts'
 
 /** The editor's current page. It stays empty, so nothing that tldraw does per shape of a page costs anything. */
 export const IDLE_PAGE = PageRecordType.createId('drawroom-idle')
 
-const shapeUtils = defaultShapeUtils.map((util) =>
-  util === FrameShapeUtil ? FrameShapeUtil.configure({ showColors: true }) : util,
-)
+const shapeUtils = [
+  ...defaultShapeUtils.map((util) =>
+    util === FrameShapeUtil ? FrameShapeUtil.configure({ showColors: true }) : util,
+  ),
+  ...utilsFrom(CardUtil),
+]
 
 const never = (): number => 0
 

@@ -65,7 +65,8 @@ export function toMermaid(outline: Outline, entries: Entry[]): string {
   const linesOf = (frame: Entry | undefined, indent: string): string[] =>
     (byFrame.get(frame) ?? []).flatMap((node) => {
       const [open, close] = BRACKETS[node.type] ?? ['[', ']']
-      if (node.type !== 'frame') return `${indent}${ids.get(node)}${open}${labelOf(node.text)}${close}`
+      if (node.type !== 'frame')
+        return `${indent}${ids.get(node)}${open}${labelOf(node.card ? node.card.title || node.name : node.text)}${close}`
       return [
         `${indent}subgraph ${ids.get(node)}[${labelOf(node.text)}]`,
         ...linesOf(node, `${indent}  `),

@@ -1,5 +1,6 @@
 import type { TLPageId, TLParentId, TLShapeId } from '@tldraw/tlschema'
 import type { IndexKey } from '@tldraw/utils'
+import { isCardType } from '../../protocol/cards.ts'
 import { isGeoType } from '../../protocol/vocabulary.ts'
 import type { Point, Rect } from '../geometry.ts'
 
@@ -28,6 +29,8 @@ export interface Entry extends Rect {
   /** How its text fails to fit, if it does. */
   spill?: 'word' | 'height'
   arrow?: ArrowEntry
+  /** Of a card. `isCut` says that `text` is only the start of its text. */
+  card?: { title: string; summary: string; isCut: boolean }
   /** The Mermaid diagram that made it, and the direction that the diagram then had. */
   diagram?: string
   flow?: string
@@ -50,7 +53,8 @@ export const isContainer = ({ type }: { type: string }): boolean => type === 'fr
 const SOLID_TYPES = new Set(['note', 'text', 'image', 'video', 'bookmark', 'embed'])
 
 /** Whether it is a thing that others should not lie on: not a container, an arrow or a stroke. */
-export const isSolid = ({ type }: Entry): boolean => SOLID_TYPES.has(type) || isGeoType(type)
+export const isSolid = ({ type }: Entry): boolean =>
+  SOLID_TYPES.has(type) || isGeoType(type) || isCardType(type)
 
 export const endsOf = ({ arrow }: Entry): TLShapeId[] =>
   [arrow?.from, arrow?.to].filter((end) => end !== undefined)

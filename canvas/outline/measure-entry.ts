@@ -8,6 +8,7 @@ import {
   toRichText,
   type VecLike,
 } from 'tldraw'
+import { isCard } from '../../cards/record.ts'
 import { LABEL_PADDING, labelStyleOf } from '../editor/label-style.ts'
 import { type Point, type Rect, union } from '../geometry.ts'
 import { richTextOf } from '../schema.ts'
@@ -47,6 +48,9 @@ export function measureEntry(editor: Editor, shape: TLShape, name: string): Entr
     text: textOf(editor, shape),
     style: styleOf(shape, toPage.rotation()),
     ...rounded({ x, y, w: 0, h: 0 }),
+    ...(isCard(shape) && {
+      card: { title: shape.props.title, summary: shape.props.summary, isCut: shape.props.whole !== '' },
+    }),
     // A person's copy of a diagram's shape has its meta, but is theirs.
     ...(typeof diagram === 'string' &&
       name.startsWith(diagram) && { diagram, flow: typeof flow === 'string' ? flow : undefined }),
@@ -112,6 +116,7 @@ function spillOf(editor: Editor, shape: TLShape & { type: 'geo' | 'arrow' }, wid
 function textOf(editor: Editor, shape: TLShape): string {
   const richText = richTextOf(shape)
   if (richText) return plainTextOf(richText)
+  if (isCard(shape)) return shape.props.text
   switch (shape.type) {
     case 'frame':
       return shape.props.name
@@ -145,6 +150,7 @@ function styleOf(shape: TLShape, radians: number): Entry['style'] {
   const props = shape.props as Record<string, unknown>
   const style: Entry['style'] = {}
   for (const [prop, name] of STYLE_NAMES) if (props[prop]) style[name] = String(props[prop])
+  if (isCard(shape) && shape.props.options.follows) style.follows = String(shape.props.options.follows)
   const degrees = Math.round((radians * 180) / Math.PI) % 360
   if (degrees) style.rotation = degrees
   if (shape.isLocked) style.locked = true

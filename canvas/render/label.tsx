@@ -70,7 +70,7 @@ export function Label({
   )
 }
 
-function PieceOfLine({
+export function PieceOfLine({
   piece,
   line,
   x,

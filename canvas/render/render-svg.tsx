@@ -25,6 +25,7 @@ const HATCHING_SCOPE = /(?<= id="| fill="url\(#)\w+?(?=hash_pattern_)/g
 export interface PictureRequest extends Subject {
   theme: 'light' | 'dark'
   images: Record<string, string>
+  cards: Easel['cards']
 }
 
 export interface Drawing {
@@ -43,7 +44,7 @@ export function renderSvg(request: PictureRequest, fonts: FontLoader): Promise<D
   )
 }
 
-async function render(editor: Editor, { entries, theme, images }: PictureRequest): Promise<Drawing> {
+async function render(editor: Editor, { entries, theme, images, cards }: PictureRequest): Promise<Drawing> {
   const bounds = boundsOfPicture(entries)
   const definitions = new Map<string, SvgExportDef>()
   const context: SvgExportContext = {
@@ -56,7 +57,7 @@ async function render(editor: Editor, { entries, theme, images }: PictureRequest
     resolveAssetUrl: async () => null,
   }
   const titleScale = Math.min(1, Math.max(TITLES.least, Math.max(bounds.w, bounds.h) / TITLES.from))
-  const easel: Easel = { editor, context, images, faces: new Map(), titleScale }
+  const easel: Easel = { editor, context, images, cards, faces: new Map(), titleScale }
   let part = 0
   const markupOf = (node: ReactNode): string =>
     renderToStaticMarkup(

@@ -13,7 +13,9 @@ import {
   type TLShape,
   toRichText,
 } from 'tldraw'
+import { isCard } from '../../cards/record.ts'
 import { clip } from '../../protocol/wording.ts'
+import { type CardExtras, cardPicture } from '../cards/card-picture.tsx'
 import type { Rect } from '../geometry.ts'
 import type { Entry } from '../outline/entry.ts'
 import { FRAME_TITLE } from '../outline/measure-entry.ts'
@@ -27,6 +29,8 @@ export interface Easel {
   faces: FacesUsed
   /** Data URLs by asset id. An image that is not here is drawn as a placeholder. */
   images: Record<string, string>
+  /** By shape id. */
+  cards: Record<string, CardExtras>
   /** How much larger than usual frames' titles are, so that they read when a picture is zoomed out. */
   titleScale: number
 }
@@ -36,6 +40,8 @@ export interface Easel {
  * a browser, or is too slow to rasterise, are drawn here.
  */
 export async function pictureOf(easel: Easel, shape: TLShape, entry: Entry): Promise<ReactNode> {
+  if (isCard(shape))
+    return cardPicture(shape, easel.cards[shape.id] ?? {}, easel.context.colorMode, easel.faces)
   switch (shape.type) {
     case 'group':
       return null

@@ -1,3 +1,4 @@
+import { isCard } from '../../cards/record.ts'
 import type { TLShape, TLShapeId } from '@tldraw/tlschema'
 import { isEqual } from '@tldraw/utils'
 import { quote, some } from '../../protocol/wording.ts'
@@ -19,6 +20,7 @@ export interface ShapeHistory {
 }
 
 export const textOf = (shape: TLShape): string => {
+  if (isCard(shape)) return shape.props.text
   const richText = richTextOf(shape)
   return richText ? plainTextOf(richText) : shape.type === 'frame' ? shape.props.name : ''
 }
@@ -26,6 +28,8 @@ export const textOf = (shape: TLShape): string => {
 const ASPECTS: [word: string, props: string[]][] = [
   ['resized', ['w', 'h', 'scale']],
   ['restyled', ['color', 'fill', 'dash', 'size', 'font', 'geo', 'align', 'arrowheadStart', 'arrowheadEnd']],
+  ['retitled', ['title']],
+  ['new settings', ['options']],
   ['redrawn', ['segments', 'points']],
 ]
 
@@ -44,7 +48,9 @@ export function describeChange(
 
   const [old, current] = [before.props, now.props] as [Record<string, unknown>, Record<string, unknown>]
   const what = [
-    textOf(before) !== textOf(now) && `text was ${quote(textOf(before), 100)}`,
+    isCard(before) && isCard(now)
+      ? ['text', 'whole', 'file'].some((prop) => old[prop] !== current[prop]) && 'new content'
+      : textOf(before) !== textOf(now) && `text was ${quote(textOf(before), 100)}`,
     now.type !== 'arrow' &&
       (before.x !== now.x || before.y !== now.y || before.parentId !== now.parentId) &&
       'moved',

@@ -38,6 +38,8 @@ export class Lines {
     private readonly detail: Detail,
     entries: Entry[],
     private readonly particulars: Particulars,
+    /** A card's text follows its line, and so is not in it. */
+    private readonly isCardApart = false,
   ) {
     const sizes = Map.groupBy(
       entries.filter((entry) => !entry.arrow),
@@ -80,6 +82,7 @@ export class Lines {
 
   /** Whether its line has all of its text, and all of its arrows'. */
   isWhole(entry: Entry): boolean {
+    if (entry.card && !this.isCardApart) return !entry.text || (this.detail !== 'brief' && !entry.card.isCut)
     const leaving = this.outline.arrowsOf(entry.id).filter(({ arrow }) => arrow.from === entry.id)
     return this.detail !== 'brief' || [entry, ...leaving].every(({ text }) => text.length <= BRIEF_TEXT)
   }
@@ -89,7 +92,12 @@ export class Lines {
     return mark && `${mark.verb} ${some(mark.targets.map(idOf), MARKED)}`
   }
 
-  private textOf({ text }: Entry): string {
+  private textOf({ text, card }: Entry): string {
+    if (card) {
+      const about = [card.title, card.summary].flatMap((part) => (part ? quote(part, BRIEF_TEXT + 60) : []))
+      const content = `text ${quote(text)}${card.isCut ? ' (cut; read this id alone for the whole)' : ''}`
+      return [...about, ...(text && this.detail !== 'brief' && !this.isCardApart ? [content] : [])].join(' ')
+    }
     return text && quote(text, this.detail === 'brief' ? BRIEF_TEXT : Infinity)
   }
 
@@ -130,14 +138,14 @@ export class Lines {
     }
     return Object.entries(style).flatMap(([name, value]) => {
       const isTelling =
-        !['fill', 'size', 'font', 'align'].includes(name) &&
+        !['fill', 'size', 'font', 'align', 'follows'].includes(name) &&
         !(name === 'dash' && (value === 'draw' || value === 'solid'))
       if (value === usual[name] && !(this.detail === 'all' && name === 'color' && !entry.arrow)) return []
       if (this.detail === 'brief' && !isTelling) return []
       if (name === 'color' || value === 'dashed' || value === 'dotted') return String(value)
       return value === true
         ? name
-        : `${name}=${name === 'url' ? quote(String(value), this.detail === 'brief' ? BRIEF_TEXT : 2000) : value}`
+        : `${name}=${name === 'url' || name === 'follows' ? quote(String(value), this.detail === 'brief' ? BRIEF_TEXT : 2000) : value}`
     })
   }
 }

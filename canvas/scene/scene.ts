@@ -38,11 +38,15 @@ const LEAST_BODY = 75
 const SHARE = { lead: 0.5, clusters: 0.3, lints: 0.08 }
 const TOKENS_PER_CLUSTER = 30
 
-/** Reads a board as text, within a budget of tokens. */
-export function readScene(board: Readable, input: Input<'scene'>): Scene {
+/** The tokens that a reading may take. */
+export const budgetOf = ({ budget = LIMITS.sceneTokens }: Input<'scene'>): number =>
+  Math.min(Math.max(budget, LEAST_BUDGET), LIMITS.replyTokens)
+
+/** Reads a board as text, within a budget of tokens. `isCardApart` leaves a card's text for the caller to add. */
+export function readScene(board: Readable, input: Input<'scene'>, isCardApart = false): Scene {
   const { outline, pages, clock } = board
   const asked = input.budget ?? LIMITS.sceneTokens
-  const budget = Math.min(Math.max(asked, LEAST_BUDGET), LIMITS.replyTokens)
+  const budget = budgetOf(input)
   const journalled = input.since === undefined ? undefined : board.historySince(input.since)
   const history = journalled && selectChanges(outline, pages, journalled, input)
   const selection = history ? { listed: [], beyond: [] } : select(outline, pages, input)
@@ -51,6 +55,7 @@ export function readScene(board: Readable, input: Input<'scene'>): Scene {
     input.ids?.length ? 'all' : (input.detail ?? 'brief'),
     selection.listed,
     board,
+    isCardApart,
   )
 
   const page = input.page === undefined ? undefined : requirePage(pages, input.page)
@@ -65,6 +70,8 @@ export function readScene(board: Readable, input: Input<'scene'>): Scene {
     head.push(`The journal does not reach clock ${input.since}, so this is the board as it is.`)
   if (!input.cursor && budget >= 2 * LEAST_BUDGET && (history ?? selection.listed).length > 0)
     head.push(lines.legend)
+  if (!input.ids?.length && input.detail !== 'full' && selection.listed.some(({ card }) => card))
+    head.push('A card has its title and summary; ids:[card] reads it whole.')
 
   const room = budget - estimateTokens(`${head.join(' ')}\n`)
   const readBody = (tokens: number): Body =>

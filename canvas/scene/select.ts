@@ -46,7 +46,10 @@ export function select(outline: Outline, pages: TLPage[], input: Input<'scene'>)
   if (input.query === undefined) listed = listed.filter((entry) => !isInline(entry) || named?.includes(entry))
   else {
     const wanted = folded(input.query)
-    listed = listed.filter(({ name, text }) => folded(text).includes(wanted) || folded(name) === wanted)
+    listed = listed.filter(
+      ({ name, text, card }) =>
+        [text, card?.title ?? ''].some((each) => folded(each).includes(wanted)) || folded(name) === wanted,
+    )
   }
   if (!view) return { listed, beyond: [] }
   const seen = new Set(outline.near(chosen[0]!.id, view))

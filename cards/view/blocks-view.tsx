@@ -6,6 +6,7 @@ export interface Extensions {
   onCheck?(line: number, isDone: boolean): void
   gutter?(line: CodeLine): ReactNode
   afterLine?(line: CodeLine): ReactNode
+  inBox?(key: string): ReactNode
   heading?(column: number, label: ReactNode): ReactNode
   sorted?: { column: number; order: 'ascending' | 'descending' }
 }
@@ -68,7 +69,7 @@ function Code({ lines }: { lines: CodeLine[] }): ReactNode {
         <Fragment key={i}>
           <div className="card-line" data-tinted={line.tint} style={toned(line.tint)}>
             {line.gutter !== undefined && (
-              <span className="card-gutter">{gutter?.(line) ?? line.gutter}</span>
+              <span className="card-gutter">{gutter?.(line) || line.gutter}</span>
             )}
             <span>{spansOf(line.spans)}</span>
           </div>
@@ -111,12 +112,32 @@ function Table({ columns, head, rows }: Block & { type: 'table' }): ReactNode {
   )
 }
 
+function Box({ box: { look, tone, blocks, key } }: { box: Block & { type: 'box' } }): ReactNode {
+  const { inBox } = use(ExtensionsContext)
+  return (
+    <div className="card-box" data-look={look} data-tinted={tone} style={toned(tone)}>
+      <Blocks blocks={blocks} />
+      {key && inBox?.(key)}
+    </div>
+  )
+}
+
 function BlockView({ block }: { block: Block }): ReactNode {
   switch (block.type) {
     case 'text': {
       const Tag = HEADINGS[block.size ?? 'body']
-      return <Tag className={`card-text card-${block.size ?? 'body'}`}>{spansOf(block.spans)}</Tag>
+      return (
+        <Tag className={`card-text card-${block.size ?? 'body'}`} style={{ textAlign: block.align }}>
+          {spansOf(block.spans)}
+        </Tag>
+      )
     }
+    case 'group':
+      return (
+        <div className="card-group">
+          <Blocks blocks={block.blocks} />
+        </div>
+      )
     case 'list':
       return (
         <ul>
@@ -126,11 +147,7 @@ function BlockView({ block }: { block: Block }): ReactNode {
         </ul>
       )
     case 'box':
-      return (
-        <div className="card-box" data-look={block.look} data-tinted={block.tone} style={toned(block.tone)}>
-          <Blocks blocks={block.blocks} />
-        </div>
-      )
+      return <Box box={block} />
     case 'code':
       return <Code lines={block.lines} />
     case 'table':

@@ -10,6 +10,8 @@ export interface Host {
   canEdit: boolean
   /** Whether it is selected, or fills the page. */
   isActive: boolean
+  /** What runs must stop while this is false. */
+  isOnScreen: boolean
   /** What the board keeps beside a card that needs comments or a capture. */
   state: Output<'getCardState'> | undefined
   /** Calls an operation once the server has the person's own edits. */
@@ -18,6 +20,8 @@ export interface Host {
   attempt(failure: string, work: () => Promise<unknown>): Promise<boolean>
   /** An edit by the person, which they can undo. */
   change(content: Partial<Content>): void
+  /** Adds what a file holds to the page. */
+  importFile(file: File, kind: 'mermaid'): Promise<void>
   /** Gives the card room for content of this height, if it follows its content. */
   fitTo(height: number): void
   /** Keeps a picture of the card for the server's pictures. Missing while the one that is kept will do. */

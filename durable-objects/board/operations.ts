@@ -1,4 +1,5 @@
 import type { Caller } from '../replies.ts'
+import * as cards from './cards/operations.ts'
 import * as context from './context/operations.ts'
 import { listAuthors } from './history/authors.ts'
 import { receipt } from './history/receipts.ts'
@@ -53,6 +54,7 @@ export const AT_ONCE = {
   ...tasks,
   ...asks,
   ...context,
+  ...cards,
   receipt,
   listAuthors,
   listAgents,
@@ -88,6 +90,8 @@ export const UNSEEN = new Set<BoardOperation>([
   'shapes',
   'changes',
   'file',
+  'card',
+  'getCardState',
   'listAuthors',
   'listPointers',
   'inboxAgain',

@@ -2,6 +2,7 @@ import { type FontLoader, fontLoaderOf } from '../../canvas/text/fonts.ts'
 import first from '../../migrations/board/0001_board.sql'
 import second from '../../migrations/board/0002_agents.sql'
 import third from '../../migrations/board/0003_history.sql'
+import fourth from '../../migrations/board/0004_cards.sql'
 import { type ObjectsEnv, workspaceOf } from '../env.ts'
 import { migrate } from '../migrate.ts'
 import { Replies } from '../replies.ts'
@@ -9,6 +10,7 @@ import type { Turns } from '../turns.ts'
 import { About } from './about.ts'
 import { type AgentParts, assembleAgents } from './agents/parts.ts'
 import { type Announce, createAnnouncer } from './announcer.ts'
+import { CardStates } from './cards/card-states.ts'
 import { type Commit, createCommit } from './commit/commit.ts'
 import { Pins } from './context/pins.ts'
 import { Pointers } from './context/pointers.ts'
@@ -33,6 +35,7 @@ export interface Parts extends AgentParts {
   ledger: Ledger
   readings: Readings
   snapshots: Snapshots
+  cards: CardStates
   pins: Pins
   pointers: Pointers
   outlines: OutlineCache
@@ -59,7 +62,7 @@ export function assemble(
 ): Parts {
   const { storage } = ctx
   const { sql } = storage
-  migrate(storage, [first, second, third])
+  migrate(storage, [first, second, third, fourth])
 
   const fonts = fontLoaderOf(env.ASSETS, '/fonts')
   const shapes = new ShapeTable(sql)
@@ -100,6 +103,7 @@ export function assemble(
     ledger: new Ledger(sql),
     readings: new Readings(sql, announce),
     snapshots: new Snapshots(sql, announce),
+    cards: new CardStates(sql, announce),
     pins: new Pins(sql, announce),
     pointers: new Pointers(sql, announce),
     outlines: new OutlineCache(storage, records, shapes, fonts),

@@ -6,10 +6,14 @@ interface Outgoing {
   method: 'GET' | 'POST'
   headers?: Record<string, string>
   body?: string
+  /** Of the answer. */
+  mostBytes?: number
 }
 
 export interface Answer {
   status: number
+  /** Where it came from, after redirects. */
+  url: string
   body: Blob
 }
 
@@ -44,7 +48,8 @@ export class Outbound {
     const location = response.headers.get('location')
     // Any other redirect would turn a POST into a GET, and lose its body.
     const followed = request.method === 'GET' ? [301, 302, 303, 307, 308] : [307, 308]
-    if (!location || !followed.includes(status)) return { status, body: await bodyOf(response) }
+    if (!location || !followed.includes(status))
+      return { status, url, body: await bodyOf(response, request.mostBytes) }
     await response.body?.cancel()
     if (hops === LIMITS.redirects)
       throw new Problem('unavailable', `It redirected more than ${LIMITS.redirects} times.`)
@@ -52,14 +57,13 @@ export class Outbound {
   }
 }
 
-async function bodyOf({ body }: Response): Promise<Blob> {
+async function bodyOf({ body, headers }: Response, most: number = LIMITS.outboundBytes): Promise<Blob> {
   const chunks: Uint8Array[] = []
   let size = 0
   for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
     size += chunk.length
-    if (size > LIMITS.outboundBytes)
-      throw new Problem('too_large', `Its answer is larger than ${megabytes(LIMITS.outboundBytes)}.`)
+    if (size > most) throw new Problem('too_large', `Its answer is larger than ${megabytes(most)}.`)
     chunks.push(chunk)
   }
-  return new Blob(chunks)
+  return new Blob(chunks, { type: headers.get('content-type') ?? '' })
 }

@@ -16,7 +16,7 @@ export type Status = z.infer<typeof status>
 const said = z.object({
   id: z.string(),
   from: z.string(),
-  fromKind: z.enum(['person', 'agent', 'board']),
+  fromKind: z.enum(['person', 'agent', 'board', 'card']),
   to: z.string().optional().describe('Missing if it is for all agents'),
   text: z.string(),
   at: z.iso.datetime(),

@@ -54,6 +54,10 @@ export const shapes = contract({
         w: z.number(),
         h: z.number(),
         in: z.string().optional(),
+        title: z
+          .string()
+          .optional()
+          .describe("A card's. Its `text` may be only the start; getCard has it whole"),
         color: z.string().optional(),
         ...authorship,
       }),

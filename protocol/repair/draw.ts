@@ -33,7 +33,9 @@ function mendShape(given: Fields, i: number, report: Report): Fields {
   const shape = { ...given }
   if (shape.id === undefined || shape.id === null || shape.id === '') {
     // Derived from the call, so that sending it twice still draws once.
-    const marks = [i, shape.type, shape.text, shape.x, shape.y].filter((mark) => typeof mark !== 'object')
+    const marks = [i, shape.type, shape.text ?? shape.title, shape.x, shape.y].filter(
+      (mark) => typeof mark !== 'object',
+    )
     shape.id = `s${fingerprint(marks.join('|'))}`
     report(`shapes[${i}].id`, `missing → ${String(shape.id)}`)
   }

@@ -96,6 +96,8 @@ const TEXTS: { [Name in OperationName]?: (output: Output<Name>) => string } = {
   look: ({ caption }) => caption,
   export: ({ name, bytes, caption }) =>
     `${name.endsWith('.mmd') ? caption : ''}${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
+  downloadCard: ({ name, bytes }) =>
+    `${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
   help: ({ text }) => text,
   ...STEERING_TEXTS,
   ...HISTORY_TEXTS,
@@ -108,7 +110,7 @@ export function replyTo<Name extends OperationName>(
   { output, repairs }: { output: Output<Name>; repairs: string[] },
 ): CallToolResult {
   // A file would fill the model's context, so it gets the address, which has the same inputs.
-  const address = name === 'export' ? ` ${site.origin}${pathOf(name, args)}` : ''
+  const address = name === 'export' || name === 'downloadCard' ? ` ${site.origin}${pathOf(name, args)}` : ''
   // A write's reply already holds the repairs.
   const reply = textReply(
     site,

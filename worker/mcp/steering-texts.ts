@@ -21,7 +21,7 @@ const messageLine = ({ id, from, fromKind, to, text, shapes, replyTo, attempt }:
     quote(text),
   )
 
-const taskLine = ({ id, status, title, owner, waitsOn, shapes, note }: Task): string =>
+export const taskLine = ({ id, status, title, owner, waitsOn, shapes, note }: Task): string =>
   words(
     id,
     status,

@@ -6,10 +6,12 @@ import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { boardTitle } from '../../protocol/operations/boards.ts'
 import { validate } from '../../protocol/parse.ts'
-import { unwrap } from '../../protocol/problem.ts'
+import { settle, unwrap } from '../../protocol/problem.ts'
+import { fillCards } from '../cards/fill-cards.ts'
+import { Sources } from '../cards/sources.ts'
 import { stageImages } from '../uploads/stage-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { type Call, invoke, onBoard, urlOf } from './call.ts'
+import { boardIdOf, type Call, invoke, onBoard, urlOf } from './call.ts'
 
 const newBoard = z.object({ board: boardTitle })
 
@@ -49,11 +51,20 @@ export async function drawWith(
   uploads: Uploads,
 ): Promise<Output<'draw'>> {
   const studio: DrawCall['studio'] = (...args) => call.env.STUDIO.draw(...args)
-  return completed(
-    call,
-    id,
-    await invoke(call, id, 'draw', { ...request, studio, storeImages: () => uploads.store() }),
+  const sources = new Sources(call.env, uploads)
+  const pages = [...(request.input.shapes ?? []).entries()].filter(
+    ([, { type, src }]) => type === 'webpage' && src,
   )
+  // Another site may take seconds, which the board should not spend waiting with its turn held.
+  if (pages.length > 0) await boardIdOf({ ...call, board: id })
+  await Promise.all(pages.map(([i, { src }]) => sources.of('webpage', src!, `shapes[${i}].src`)))
+  const drawn = await invoke(call, id, 'draw', {
+    ...request,
+    studio,
+    fillCards: (edits) => settle(() => fillCards({ env: call.env, uploads, sources }, edits)),
+    storeUploads: () => uploads.store(),
+  })
+  return completed(call, id, drawn)
 }
 
 export const exec = (call: Call, input: Input<'exec'>): Promise<Output<'exec'>> =>

@@ -5,7 +5,8 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { Input } from '../../protocol/operations.ts'
 import { type ExportedFile, MEDIA_TYPES } from '../../protocol/operations/export.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { embedImages } from '../uploads/embed-images.ts'
+import { extrasOf, withStandIns } from '../cards/embed-cards.ts'
+import { allowanceFor, embedImages } from '../uploads/embed-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
 import { type Call, invoke, onBoard } from './call.ts'
 
@@ -19,6 +20,7 @@ export function exportBoard(
 ): Promise<ExportedFile> {
   return onBoard(call, async (id) => {
     const uploads = new Uploads(call.env.UPLOADS, id)
+    const fits = allowanceFor(format)
     const fileOf = (title: string, bytes: Uint8Array, caption = ''): ExportedFile => ({
       name: `${title}.${format === 'mermaid' ? 'mmd' : format}`,
       type: MEDIA_TYPES[format],
@@ -31,11 +33,18 @@ export function exportBoard(
     }
     if (format === 'tldr') {
       const { title, records } = await invoke(call, id, 'file', { ids, page })
-      return fileOf(title, encoder.encode(toTldr(records, await embedImages(uploads, records, format))))
+      const images = await embedImages(uploads, records, format, fits)
+      return fileOf(title, encoder.encode(toTldr(await withStandIns(uploads, records, fits), images)))
     }
 
-    const { title, clock, lints, ...subject } = await invoke(call, id, 'picture', { ids, page })
-    const request = { ...subject, theme, images: await embedImages(uploads, subject.records, format) }
+    const { title, clock, lints, surroundings, ...subject } = await invoke(call, id, 'picture', { ids, page })
+    const cards = await extrasOf(uploads, subject.records, surroundings, format, fits)
+    const request = {
+      ...subject,
+      theme,
+      cards,
+      images: await embedImages(uploads, subject.records, format, fits),
+    }
     if (format === 'svg') return fileOf(title, encoder.encode(await call.env.STUDIO.svg(request)))
 
     const bounds = boundsOfPicture(subject.entries)

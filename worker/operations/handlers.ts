@@ -2,6 +2,7 @@ import type { BoardInput, BoardOperation, BoardOutput } from '../../durable-obje
 import type { Input, OperationName, Output } from '../../protocol/operations.ts'
 import * as access from './access.ts'
 import { createBoard, deleteBoard, duplicateBoard, getBoard, listBoards, renameBoard } from './boards.ts'
+import * as cards from './cards.ts'
 import { ask, type Call } from './call.ts'
 import { draw, exec } from './draw.ts'
 import { exportBoard } from './export.ts'
@@ -35,7 +36,13 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   help,
   ...access,
   ...steering,
-  scene: onItsBoard('scene'),
+  ...cards,
+  getCardState: onItsBoard('getCardState'),
+  commentOnCard: onItsBoard('commentOnCard'),
+  submitCard: onItsBoard('submitCard'),
+  allowCard: onItsBoard('allowCard'),
+  actAsCard: onItsBoard('actAsCard'),
+  captureCard: onItsBoard('captureCard'),
   shapes: onItsBoard('shapes'),
   changes: onItsBoard('changes'),
   undo: onItsBoard('undo'),

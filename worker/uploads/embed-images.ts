@@ -1,4 +1,5 @@
 import type { TLRecord } from '@tldraw/tlschema'
+import { mediaOf } from '../../canvas/schema.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { inspectMedia } from './inspect.ts'
@@ -6,6 +7,28 @@ import type { Uploads } from './uploads.ts'
 
 /** What the rasteriser decodes. */
 const IN_PNG = new Set(['image/png', 'image/jpeg', 'image/gif', 'image/svg+xml'])
+
+/** An image or a video as a data URL, if a file of this format can hold it. */
+export async function dataUrlOf(bytes: Uint8Array | undefined, format: string): Promise<string | undefined> {
+  const media = bytes && (await inspectMedia(bytes))
+  if (!media) return undefined
+  if (format === 'png' && (!IN_PNG.has(media.mimeType) || media.w * media.h > LIMITS.imageMegapixels * 1e6))
+    return undefined
+  return `data:${media.mimeType};base64,${bytes.toBase64()}`
+}
+
+/** Counts the bytes that one file embeds. Past the limit a picture does without the rest, and a `.tldr` file is refused. */
+export function allowanceFor(format: string): (bytes: number) => boolean {
+  let total = 0
+  return (bytes) => {
+    total += bytes
+    if (total <= LIMITS.embeddedBytes || format !== 'tldr') return total <= LIMITS.embeddedBytes
+    throw new Problem(
+      'too_large',
+      `One file embeds ${megabytes(LIMITS.embeddedBytes)} of images and files at most. Export by page or by ids.`,
+    )
+  }
+}
 
 /**
  * The images among these records as data URLs, by asset id. A picture does without those that it
@@ -15,25 +38,16 @@ export async function embedImages(
   uploads: Uploads,
   records: TLRecord[],
   format: string,
+  fits: (bytes: number) => boolean,
 ): Promise<Record<string, string>> {
   const images: Record<string, string> = {}
-  let total = 0
   for (const record of records) {
-    if (record.typeName !== 'asset' || record.type === 'bookmark' || !record.props.src) continue
-    if (record.type === 'video' && format !== 'tldr') continue
-    const bytes = await uploads.bytesAt(record.props.src)
-    const image = bytes && (await inspectMedia(bytes))
-    if (!image) continue
-    if (format === 'png' && (!IN_PNG.has(image.mimeType) || image.w * image.h > LIMITS.imageMegapixels * 1e6))
-      continue
-    total += bytes.length
-    if (total <= LIMITS.embeddedBytes) images[record.id] = `data:${image.mimeType};base64,${bytes.toBase64()}`
-    else if (format !== 'tldr') break
-    else
-      throw new Problem(
-        'too_large',
-        `One file embeds ${megabytes(LIMITS.embeddedBytes)} of images at most. Export by page or by ids.`,
-      )
+    if (record.typeName !== 'asset' || (record.type === 'video' && format !== 'tldr')) continue
+    if (record.type === 'bookmark' && format !== 'tldr') continue
+    const bytes = await uploads.bytesAt(mediaOf(record) ?? '')
+    const url = await dataUrlOf(bytes, format)
+    if (url && !fits(bytes!.length)) break
+    if (url) images[record.id] = url
   }
   return images
 }

@@ -1,4 +1,4 @@
-import { Hono } from 'hono'
+import { type Context, Hono } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
 import parseRange from 'range-parser'
 import { isBoardId } from '../../protocol/board-id.ts'
@@ -11,22 +11,34 @@ import type { App } from '../env.ts'
 import { problemResponse } from '../errors.ts'
 import { INERT } from '../inert.ts'
 import { boardIdOf } from '../operations/call.ts'
-import { tooLargeToUpload, Uploads } from './uploads.ts'
+import { tooLargeForCard, tooLargeToUpload, Uploads } from './uploads.ts'
+
+async function store<Staged>(
+  c: Context<App>,
+  stage: (uploads: Uploads, bytes: Uint8Array) => Promise<Staged>,
+): Promise<Staged> {
+  const site = await siteOf(c)
+  const { actor, ...reach } = await admit(site, 'upload', { role: 'editor' }, c.req.param('board')!)
+  await limitHeavyCalls(site)
+  const bytes = new Uint8Array(await c.req.arrayBuffer())
+  const uploads = new Uploads(c.env.UPLOADS, await boardIdOf({ ...site, ...reach, caller: { actor } }))
+  const staged = await stage(uploads, bytes)
+  await uploads.store()
+  return staged
+}
 
 export const uploadRoutes = new Hono<App>()
   .post(
     '/api/boards/:board/uploads',
     bodyLimit({ maxSize: LIMITS.uploadBytes, onError: () => problemResponse(tooLargeToUpload()) }),
     async (c) => {
-      const site = await siteOf(c)
-      const { actor, ...reach } = await admit(site, 'upload', { role: 'editor' }, c.req.param('board'))
-      await limitHeavyCalls(site)
-      const bytes = new Uint8Array(await c.req.arrayBuffer())
-      const uploads = new Uploads(c.env.UPLOADS, await boardIdOf({ ...site, ...reach, caller: { actor } }))
-      const upload = await uploads.stageMedia(bytes)
-      await uploads.store()
-      return c.json(upload)
+      return c.json(await store(c, (uploads, bytes) => uploads.stageMedia(bytes)))
     },
+  )
+  .post(
+    '/api/boards/:board/uploads/files',
+    bodyLimit({ maxSize: LIMITS.cardFileBytes, onError: () => problemResponse(tooLargeForCard()) }),
+    async (c) => c.json({ id: await store(c, (uploads, bytes) => uploads.stageAny(bytes)) }),
   )
   .get('/api/boards/:board/uploads/:id', async (c) => {
     const { board } = await admit(await siteOf(c), 'download', { role: 'viewer' }, c.req.param('board'))

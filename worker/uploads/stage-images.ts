@@ -1,5 +1,6 @@
 import type { DrawRequest } from '../../canvas/draw/draw.ts'
 import type { Images } from '../../canvas/draw/job.ts'
+import { isCardType } from '../../protocol/cards.ts'
 import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
 import type { Uploads } from './uploads.ts'
@@ -13,7 +14,7 @@ export async function stageImages(uploads: Uploads, input: DrawInput): Promise<D
   const images: Images = {}
   const shapes = [...(input.shapes ?? [])]
   for (const [i, shape] of shapes.entries()) {
-    if (shape.src === undefined) continue
+    if (shape.src === undefined || isCardType(shape.type)) continue
     const field = `shapes[${i}].src`
     const bytes = await uploads.bytesAt(shape.src)
     const isLink = shape.src.length <= LONGEST_URL && /^https?:$/.test(URL.parse(shape.src)?.protocol ?? '')

@@ -1,17 +1,19 @@
-import { sha256 } from 'hono/utils/crypto'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { type Upload, uploadIdOf, uploadsPath } from '../../protocol/uploads.ts'
+import { hashOf, type Upload, UPLOAD_ID, uploadIdOf, uploadsPath } from '../../protocol/uploads.ts'
 import { inspectImage, inspectMedia, type Media } from './inspect.ts'
 
 const IMAGES = 'a PNG, JPEG, GIF, WebP, AVIF or SVG image'
 
-const isUploadId = (id: string): boolean => /^[\da-f]{32}$/.test(id)
+const isUploadId = (id: string): boolean => UPLOAD_ID.test(id)
 
 export const tooLargeToUpload = (field?: string): Problem =>
   new Problem('too_large', `An image or a video is ${megabytes(LIMITS.uploadBytes)} at most.`, field)
 
-/** One board's images and videos in R2, each under the hash of its bytes. */
+export const tooLargeForCard = (field?: string): Problem =>
+  new Problem('too_large', `A file is ${megabytes(LIMITS.cardFileBytes)} at most.`, field)
+
+/** One board's images, videos, files and long texts in R2, each under the hash of its bytes. */
 export class Uploads {
   private readonly staged = new Map<string, { bytes: Uint8Array; contentType: string }>()
 
@@ -30,6 +32,19 @@ export class Uploads {
     return this.stageAs(await inspectMedia(bytes), `${IMAGES}, or an MP4, WebM or QuickTime video`, bytes)
   }
 
+  /** Readies a card's file or text, and gives its id. Unless it is an image or a video, it is served as bare bytes. */
+  async stageAny(bytes: Uint8Array, field?: string): Promise<string> {
+    if (bytes.length > LIMITS.cardFileBytes) throw tooLargeForCard(field)
+    const id = await hashOf(bytes)
+    const contentType = (await inspectMedia(bytes))?.mimeType ?? 'application/octet-stream'
+    this.staged.set(this.keyOf(id), { bytes, contentType })
+    return id
+  }
+
+  addressOf(id: string): string {
+    return `${uploadsPath(this.board)}/${id}`
+  }
+
   private async stageAs(
     media: Media | undefined,
     wanted: string,
@@ -38,9 +53,9 @@ export class Uploads {
   ): Promise<Upload> {
     if (bytes.length > LIMITS.uploadBytes) throw tooLargeToUpload(field)
     if (!media) throw new Problem('bad_input', `This is not ${wanted}.`, field)
-    const id = (await sha256(bytes))!.slice(0, 32)
+    const id = await hashOf(bytes)
     this.staged.set(this.keyOf(id), { bytes, contentType: media.mimeType })
-    return { src: `${uploadsPath(this.board)}/${id}`, ...media }
+    return { src: this.addressOf(id), ...media }
   }
 
   async store(): Promise<void> {
@@ -66,7 +81,7 @@ export class Uploads {
       )
     }
     const id = uploadIdOf(this.board, src)
-    return id ? (await this.get(id))?.bytes() : undefined
+    return id ? (this.staged.get(this.keyOf(id))?.bytes ?? (await this.get(id))?.bytes()) : undefined
   }
 
   async copyTo(board: string): Promise<void> {

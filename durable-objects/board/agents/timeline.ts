@@ -32,7 +32,7 @@ export class Timeline {
 
   /** `text` follows the actor's name: "stopped Claude". */
   record(
-    { name }: Actor,
+    { name }: Pick<Actor, 'name'>,
     kind: Exclude<TimelineEvent['kind'], 'change'>,
     text: string,
     { shapes = [], evidence }: { shapes?: ShapeLink[]; evidence?: string } = {},

@@ -8,8 +8,16 @@ type Fields = Map<string, unknown>
 /** Fields that make sense only together, so that they go back together or not at all. */
 const ASPECTS: Record<string, string[]> = {
   place: ['x', 'y', 'rotation', 'parentId'],
-  size: ['props.w', 'props.h', 'props.scale', 'props.autoSize', 'props.crop'],
-  text: ['props.richText', 'props.name'],
+  size: ['props.w', 'props.h', 'props.scale', 'props.autoSize', 'props.crop', 'props.fit'],
+  text: [
+    'props.richText',
+    'props.name',
+    'props.text',
+    'props.whole',
+    'props.file',
+    'props.summary',
+    'props.options',
+  ],
   route: [
     'props.kind',
     'props.bend',

@@ -17,15 +17,15 @@ import type { DrawReply } from './draw.ts'
 
 interface Imported extends Pick<Input<'import'>, 'page' | 'replace' | 'expect'> {
   drawing: Drawing
-  storeImages(): Promise<void>
+  storeUploads(): Promise<void>
 }
 
 export async function importDrawing(
   parts: Parts,
-  { drawing, page, replace, expect, storeImages }: Imported,
+  { drawing, page, replace, expect, storeUploads }: Imported,
   caller: Caller,
 ): Promise<DrawReply> {
-  await storeImages()
+  await storeUploads()
   if (replace) {
     const { records } = parts
     if (expect !== undefined && expect !== records.clock)

@@ -1,3 +1,4 @@
+import { CARD_SENDER } from '../../../protocol/cards.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { APPROVAL, type Ask } from '../../../protocol/operations/asks.ts'
 import { Problem } from '../../../protocol/problem.ts'
@@ -47,6 +48,10 @@ export function collectAsk(
 
 export const listAsks = ({ asks }: Parts): Output<'listAsks'> => ({ asks: asks.pending() })
 
+/** A page has no inbox: its tab fetches the answer. */
+const isPage = ({ agents }: Parts, asker: string): boolean =>
+  asker.startsWith(CARD_SENDER) && !agents.get(asker)
+
 function requirePending({ asks }: Parts, id: string): Ask {
   const ask = asks.require(id)
   if (ask.status === 'pending') return ask
@@ -73,14 +78,15 @@ export const answerAsk = (parts: Parts, input: Input<'answerAsk'>, caller: Calle
         'answer',
       )
     const newMode = answer === APPROVAL[0] ? mode : undefined
+    parts.listeners.nudge()
+    parts.timeline.record(actor, 'ask', `answered ${by}: ${quote(answer, 200)}`, { shapes })
+    if (isPage(parts, by)) return parts.asks.close(id, { answer, by: actor.name })
     const asker = parts.agents.address(by)
     // A worker has its agent's mode.
     for (const name of newMode ? [asker, parts.agents.get(asker)!.under ?? asker] : [])
       parts.agents.set(name, 'mode', newMode!)
     const text = `${quote(actor.name)} answered ${id} (${quote(question, 120)}): ${answer}`
     const message = parts.messages.notify(asker, newMode ? `${text}. ${MODE_MEANS[newMode]}` : text, shapes)
-    parts.listeners.nudge()
-    parts.timeline.record(actor, 'ask', `answered ${by}: ${quote(answer, 200)}`, { shapes })
     return parts.asks.close(id, { answer, by: actor.name, message })
   })
 
@@ -92,8 +98,14 @@ export const withdrawAsk = (parts: Parts, input: Input<'withdrawAsk'>, caller: C
       throw new Problem('forbidden', `${id} is ${quote(by)}'s to withdraw.`)
     const text = `${quote(actor.name)} dismissed ${id} (${quote(question, 120)}) without an answer.`
     const message =
-      actor.kind === 'person' ? parts.messages.notify(parts.agents.address(by), text) : undefined
+      actor.kind === 'person' && !isPage(parts, by)
+        ? parts.messages.notify(parts.agents.address(by), text)
+        : undefined
     parts.listeners.nudge()
-    parts.timeline.record(actor, 'ask', `${message ? 'dismissed' : 'withdrew'} ${quote(question, 200)}`)
+    parts.timeline.record(
+      actor,
+      'ask',
+      `${actor.kind === 'person' ? 'dismissed' : 'withdrew'} ${quote(question, 200)}`,
+    )
     return parts.asks.close(id, { message })
   })

@@ -1,10 +1,12 @@
+import { blamingDiagram, withDiagramCards } from '../../../canvas/cards/diagram-cards.ts'
+import { type CardEdit, cardEditsIn, type FilledCard, withCards } from '../../../canvas/cards/edits.ts'
 import { draw as drawHere, type Drawn, type DrawRequest } from '../../../canvas/draw/draw.ts'
 import type { DrawReport } from '../../../canvas/draw/report.ts'
 import type { Outline } from '../../../canvas/outline/outline.ts'
 import { shapesIn } from '../../../canvas/schema.ts'
 import type { StudioApi } from '../../../canvas/studio-api.ts'
 import type { DrawInput } from '../../../protocol/operations/draw.ts'
-import { isProblem, Problem, unwrap } from '../../../protocol/problem.ts'
+import { isProblem, type Outcome, Problem, unwrap } from '../../../protocol/problem.ts'
 import type { Caller } from '../../replies.ts'
 import type { Parts } from '../parts.ts'
 import { copyOf, othersWork, refuseIfChanged, untilFresh } from './conflicts.ts'
@@ -13,8 +15,10 @@ import { refuseFutureClock } from './read.ts'
 export interface DrawCall extends DrawRequest {
   /** Runs in the worker that made the call. A board that called the studio itself would lend it its own thread. */
   studio: StudioApi['draw']
-  /** Called once the call is worked out, so that a mistaken one stores nothing and no tab meets a missing image. */
-  storeImages(): Promise<void>
+  /** Runs in the worker too. */
+  fillCards(edits: CardEdit[]): Promise<Outcome<FilledCard[]>>
+  /** Called once the call is worked out, so that a mistaken one stores nothing and no tab meets a missing upload. */
+  storeUploads(): Promise<void>
 }
 
 export type DrawReply = Omit<DrawReport, 'focus'> & { clock: number }
@@ -25,33 +29,63 @@ const SMALL_BATCH = 60
 /** Works the call out, here or on a copy, and commits it if what it touches is still as it was. */
 export async function draw(
   parts: Parts,
-  { studio, storeImages, ...request }: DrawCall,
+  { studio, fillCards, storeUploads, ...given }: DrawCall,
   caller: Caller,
 ): Promise<DrawReply> {
   const { outlines, records, commit, replies, cursors } = parts
-  const { expect } = request.input
+  const { expect } = given.input
   if (expect !== undefined) refuseFutureClock(expect, records.clock, 'expect')
   return untilFresh(async () => {
     const outline = await outlines.current()
     const start = records.clock
+    const { request, cards, diagrams } = await withCardsFilled(parts, given, outline, fillCards)
+    // Tabs went on editing while the cards were read.
+    if (cards.length > 0) await outlines.current()
     const { changes, named, report } =
       (await tryHere(parts, request, outline)) ?? (await inStudio(parts, request, outline, studio))
-    if (Object.keys(request.images).length > 0) await storeImages()
+    if (Object.keys(request.images).length > 0 || cards.some(({ props }) => props.whole || props.file))
+      await storeUploads()
     const written = shapesIn(changes)
     if (expect !== undefined) refuseIfChanged(parts, [...named, ...written], expect, 'expect')
     if (records.clock > start) refuseIfChanged(parts, written, start)
 
-    const { focus, ...reply } = report
+    const { focus, ...reply } =
+      diagrams.length > 0 ? { ...report, diagrams: [...(report.diagrams ?? []), ...diagrams] } : report
     const notes = [...reply.notes, ...othersWork(parts, written, report, caller.actor)]
     const kept = replies.keep(caller, () => {
-      const { clock } = commit(caller.actor, request.diagrams ? 'import' : 'draw', changes)
+      const { clock } = commit(caller.actor, given.diagrams ? 'import' : 'draw', changes)
       if (changes.size > 0) outlines.save(clock, clock)
-      return { clock, ...reply, notes }
+      return {
+        clock,
+        ...reply,
+        notes,
+        repairs: [...cards.flatMap(({ repairs }) => repairs), ...reply.repairs],
+      }
     })
     if (changes.size > 0) outline.settle()
     if (focus && caller.actor.kind === 'agent') cursors.show(caller.actor, focus)
     return kept
   })
+}
+
+/** The call with its cards read and measured, and the names of those that are its diagrams. */
+async function withCardsFilled(
+  { records }: Parts,
+  given: DrawRequest,
+  outline: Outline,
+  fillCards: DrawCall['fillCards'],
+): Promise<{ request: DrawRequest; cards: FilledCard[]; diagrams: string[] }> {
+  const split = withDiagramCards(given, outline)
+  const { request } = split
+  const edits = cardEditsIn(request.input, outline, records)
+  if (edits.length === 0) return { request, cards: [], diagrams: [] }
+  const filled = await fillCards(edits)
+  if ('problem' in filled) throw blamingDiagram(Problem.from(filled.problem), split)
+  return {
+    request: { ...request, input: withCards(request.input, edits, filled.value) },
+    cards: filled.value,
+    diagrams: [...split.cards.values()].map(({ name }) => name),
+  }
 }
 
 const sizeOf = ({ shapes = [], arrows = [], remove = [] }: DrawInput): number =>

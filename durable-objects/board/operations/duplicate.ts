@@ -1,5 +1,5 @@
 import type { TLRecord } from '@tldraw/tlschema'
-import type { Changes } from '../../../canvas/schema.ts'
+import { type Changes, mediaOf, withMedia } from '../../../canvas/schema.ts'
 import type { Actor } from '../../../protocol/actor.ts'
 import { uploadIdOf, uploadsPath } from '../../../protocol/uploads.ts'
 import type { Parts } from '../parts.ts'
@@ -23,12 +23,10 @@ export function copyInto({ about, records, shapes, commit }: Parts, actor: Actor
   const { id: board } = about.summary()
   const changes: Changes = new Map(records.all().map((record) => [record.id, { before: record }]))
   for (const record of from.records) {
-    const upload = record.typeName === 'asset' ? uploadIdOf(from.id, record.props.src ?? '') : undefined
+    const upload = record.typeName === 'asset' ? uploadIdOf(from.id, mediaOf(record) ?? '') : undefined
     const after =
-      upload && record.typeName === 'asset'
-        ? { ...record, props: { ...record.props, src: `${uploadsPath(board)}/${upload}` } }
-        : record
-    changes.set(record.id, { ...changes.get(record.id), after: after as TLRecord })
+      upload && record.typeName === 'asset' ? withMedia(record, `${uploadsPath(board)}/${upload}`) : record
+    changes.set(record.id, { ...changes.get(record.id), after })
   }
   shapes.reserve(from.shapes)
   commit(actor, 'duplicateBoard', changes)

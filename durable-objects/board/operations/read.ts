@@ -7,19 +7,25 @@ import { requirePage } from '../../../canvas/outline/find-page.ts'
 import { entriesToShow, type Subject, subjectOf } from '../../../canvas/render/subject.ts'
 import { readScene } from '../../../canvas/scene/scene.ts'
 import { strokeOf } from '../../../canvas/scene/strokes.ts'
+import { type CardShape, isCard } from '../../../cards/record.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { Caller } from '../../replies.ts'
+import { type Surroundings, surroundingsOf } from '../cards/surroundings.ts'
 import { focusFor } from '../context/focus.ts'
 import type { Parts } from '../parts.ts'
 import { historySince } from './history-since.ts'
 
+/** Of a card that is read alone it gives only the line. The worker, which has the whole text, adds that. */
 export async function scene(
   parts: Parts,
   input: Input<'scene'>,
   { actor }: Caller,
-): Promise<Output<'scene'>> {
+): Promise<Output<'scene'> & { card?: Surroundings & { shape: CardShape } }> {
   const outline = await parts.outlines.current()
+  const isAlone = input.ids?.length === 1 && input.since === undefined && !input.query && !input.view
+  const only = isAlone ? outline.named(input.ids![0]!) : undefined
+  const shape = only?.card && (parts.records.get(only.id) as CardShape)
   const { clock } = parts.records
   if (input.since !== undefined) refuseFutureClock(input.since, clock, 'since')
   const authorOf = (id: TLShapeId): string => parts.shapes.row(id)!.changer
@@ -33,7 +39,8 @@ export async function scene(
       focus: () => focusFor(parts, outline, actor),
       historySince: (since) => historySince(parts, since),
     },
-    input,
+    shape ? { ...input, cursor: undefined } : input,
+    shape !== undefined,
   )
   parts.readings.note(actor, 'scene', clock, [...shown.keys()])
   if (actor.kind === 'agent')
@@ -42,7 +49,7 @@ export async function scene(
       actor.name,
       new Set([...shown].flatMap(([{ id }, isWhole]) => (isWhole ? id : []))),
     )
-  return reading
+  return shape ? { ...reading, card: { shape, ...surroundingsOf(parts, shape) } } : reading
 }
 
 export function refuseFutureClock(given: number, clock: number, field: string): void {
@@ -97,6 +104,7 @@ export async function shapes(
         w,
         h,
         in: nameOf(entry.parent),
+        title: entry.card?.title,
         color: entry.style.color as string | undefined,
         ...authorship,
       })
@@ -112,15 +120,21 @@ interface Choice {
 
 /** A copy of what a picture is to show, for the studio to draw. */
 export async function picture(
-  { outlines, records, about, readings }: Parts,
+  parts: Parts,
   input: Choice,
   { actor }: Caller,
-): Promise<Subject & { title: string; clock: number; lints: string[] }> {
+): Promise<
+  Subject & { title: string; clock: number; lints: string[]; surroundings: Record<string, Surroundings> }
+> {
+  const { outlines, records, about, readings } = parts
   const outline = await outlines.current()
   const entries = entriesToShow(outline, records.pages(), input)
   readings.note(actor, 'look', records.clock, entries)
+  const subject = subjectOf(records, entries)
+  const cards = subject.records.filter(isCard)
   return {
-    ...subjectOf(records, entries),
+    ...subject,
+    surroundings: Object.fromEntries(cards.map((card) => [card.id, surroundingsOf(parts, card)])),
     title: about.summary().title,
     clock: records.clock,
     lints: lintsOf(outline, entries),

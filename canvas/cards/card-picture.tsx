@@ -1,0 +1,101 @@
+import type { ReactElement } from 'react'
+import { type Block, text } from '../../cards/blocks.ts'
+import type { Setting } from '../../cards/kind.ts'
+import { loadKind } from '../../cards/load-kind.ts'
+import { MEASURES, PALETTES, roomIn, type Theme, TYPE } from '../../cards/look.ts'
+import { type CardShape, labelOf } from '../../cards/record.ts'
+import { factsOf } from '../../protocol/cards.ts'
+import { fingerprint } from '../../protocol/fingerprint.ts'
+import { clip } from '../../protocol/wording.ts'
+import type { FacesUsed } from '../render/label.tsx'
+import { setSpans } from './set-spans.tsx'
+import { typeset } from './typeset.tsx'
+
+/** What a picture of a card needs beyond its record. `text` is its whole text, if that is not in the record. */
+export type CardExtras = Omit<Setting, 'room' | 'theme' | 'lines'> & { text?: string }
+
+const { header, padding, radius } = MEASURES
+const MORE = 26
+
+async function contentsOf(
+  { type, props }: CardShape,
+  { text: whole = props.text, ...extras }: CardExtras,
+  theme: Theme,
+): Promise<{ blocks: Block[]; isFlush: boolean }> {
+  const kind = await loadKind(type)
+  const { isFlush = false } = kind
+  const setting = {
+    ...extras,
+    theme,
+    room: roomIn(props, isFlush),
+    lines: Math.ceil(props.h / TYPE.small[1]),
+  }
+  try {
+    return { blocks: await kind.blocks({ ...props, text: whole }, setting), isFlush }
+  } catch (error) {
+    const message = error instanceof Error ? clip(error.message, 400) : ''
+    return {
+      blocks: [text('This card cannot be shown', { bold: true, tone: 'red' }), text(message)],
+      isFlush: false,
+    }
+  }
+}
+
+/** A card in its own space. */
+export async function cardPicture(
+  shape: CardShape,
+  extras: CardExtras,
+  theme: Theme,
+  faces: FacesUsed,
+): Promise<ReactElement> {
+  const { w, h, title } = shape.props
+  const { blocks, isFlush } = await contentsOf(shape, extras, theme)
+  const palette = PALETTES[theme]
+  const ink = { palette, faces }
+  const room = roomIn(shape.props, isFlush)
+  const margin = isFlush ? 0 : padding
+  const body = typeset(blocks, { ...room, h: room.h + margin }, isFlush ? 0 : undefined)
+
+  const small = { type: TYPE.small, all: { tone: 'quiet' as const }, room: 0 }
+  const kindName = setSpans([{ text: title ? factsOf(shape.type).label : '' }], w - 2 * padding, {
+    ...small,
+    align: 'end',
+  })
+  const setTitle = (words: string): ReturnType<typeof setSpans> =>
+    setSpans([{ text: words }], 100_000, { type: TYPE.title, all: { bold: true }, room: 0 })
+  let words = labelOf(shape).replace(/\s/g, ' ')
+  while (words.length > 2 && setTitle(words).w > w - 3 * padding - kindName.w)
+    words = clip(words, Math.floor(words.length * 0.9))
+
+  const id = `card-${fingerprint(shape.id)}`
+  return (
+    <g fill={palette.text}>
+      <clipPath id={id}>
+        <rect width={w} height={h} rx={radius} />
+      </clipPath>
+      <g clipPath={`url(#${id})`}>
+        <rect width={w} height={h} fill={palette.paper} />
+        {body.draw(margin, header + margin, ink)}
+        <rect width={w} height={header} fill={palette.wash} />
+        <rect y={header - 1} width={w} height={1} fill={palette.edge} />
+        {setTitle(words).draw(padding, (header - TYPE.title[1]) / 2, ink)}
+        {kindName.draw(padding, (header - TYPE.small[1]) / 2, ink)}
+        {body.h > room.h + margin + 1 && h > header + 2 * MORE && (
+          <>
+            <rect y={h - MORE} width={w} height={MORE} fill={palette.wash} />
+            {setSpans([{ text: 'More below' }], w, { ...small, align: 'center' }).draw(0, h - MORE + 4, ink)}
+          </>
+        )}
+      </g>
+      <rect
+        x={0.5}
+        y={0.5}
+        width={Math.max(0, w - 1)}
+        height={Math.max(0, h - 1)}
+        rx={radius}
+        fill="none"
+        stroke={palette.edge}
+      />
+    </g>
+  )
+}

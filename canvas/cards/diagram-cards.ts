@@ -1,0 +1,67 @@
+import { sourceOf } from '../../cards/mermaid/source.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { newDiagramName } from '../draw/draw-diagram.ts'
+import type { DiagramSource, DrawRequest } from '../draw/draw.ts'
+import type { Outline } from '../outline/outline.ts'
+
+/** The kinds that canvas/mermaid draws as shapes. Mermaid itself knows a kind by how its text starts. */
+const NATIVE = /^(flowchart|graph|sequenceDiagram|stateDiagram|classDiagram|erDiagram|mindmap|gantt)/
+
+export interface DiagramCards {
+  request: DrawRequest
+  /** The diagrams that became cards, by the field that each now is. */
+  cards: Map<string, DiagramSource & { name: string }>
+}
+
+/** Makes a card of each of a call's diagrams that is not drawn as shapes. One may take the place of the other. */
+export function withDiagramCards(request: DrawRequest, outline: Outline): DiagramCards {
+  const { mermaid, diagram, shapes = [], remove = [], ...input } = request.input
+  const sources = request.diagrams ?? (mermaid === undefined ? [] : [{ text: mermaid, name: diagram }])
+  if (sources.some(({ text }) => text.length > LIMITS.mermaidLength))
+    throw new Problem('too_large', `the limit is ${LIMITS.mermaidLength} characters.`, 'mermaid')
+  const { native = [], other = [] } = Object.groupBy(sources, ({ text }) =>
+    NATIVE.test(sourceOf(text).start) ? 'native' : 'other',
+  )
+  const cards: DiagramCards['cards'] = new Map()
+  if (other.length === 0) return { request, cards }
+
+  const names: string[] = []
+  const added = other.map(({ text, stem, firstLine, name = newDiagramName(outline, stem, names) }, i) => {
+    names.push(name)
+    cards.set(`shapes[${shapes.length + i}].text`, { text, name, firstLine })
+    return {
+      id: name,
+      type: 'mermaid',
+      text: text.replace(/^\s*(`{3,}|~{3,}) *mermaid *(\r?\n[^]*)\n *\1\s*$/i, '$2'),
+    } as const
+  })
+  const named = native.map((source) => {
+    const name = source.name ?? newDiagramName(outline, source.stem, names)
+    names.push(name)
+    return { ...source, name }
+  })
+  const replaced = outline.all().filter((entry) => added.some(({ id }) => id === entry.diagram))
+  return {
+    cards,
+    request: {
+      images: request.images,
+      input: {
+        ...input,
+        shapes: [...shapes, ...added],
+        remove: [...remove, ...replaced.map(({ name }) => name)],
+      },
+      diagrams: named.length > 0 ? named : undefined,
+    },
+  }
+}
+
+/** Has a fault in such a card name `mermaid`, and its line in the file. */
+export function blamingDiagram(error: unknown, { cards }: DiagramCards): unknown {
+  const source = error instanceof Problem && cards.get(error.field ?? '')
+  if (!source) return error
+  const detail = error.message
+    .replace(/^\S+ /, '')
+    .replace(/(?<=line )\d+/, (line) => String(Number(line) + (source.firstLine ?? 1) - 1))
+  return new Problem(error.code, detail, 'mermaid')
+}

@@ -1,0 +1,55 @@
+import type { Reading } from '../../cards/kind.ts'
+import { loadKind } from '../../cards/load-kind.ts'
+import { FIT, fittedHeight, roomIn, TYPE } from '../../cards/look.ts'
+import type { Content } from '../../cards/record.ts'
+import { type CardType, factsOf } from '../../protocol/cards.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { type FontLoader, withFonts } from '../text/fonts.ts'
+import { heightOf } from './typeset.tsx'
+
+export interface CardToRead {
+  type: CardType
+  content: Content
+  /** The input that its text came from, for errors. */
+  field: string
+  /** The width that it is to have, if that is settled. */
+  w?: number
+  hasImage: boolean
+}
+
+export type MeasuredReading = Reading & { w: number; h: number; isMeasured: boolean }
+
+/** Checks each card's content, and finds the size that suits it. */
+export async function readCards(cards: CardToRead[], fonts: FontLoader): Promise<MeasuredReading[]> {
+  const readings: MeasuredReading[] = []
+  for (const card of cards) {
+    try {
+      readings.push(await readCard(card, fonts))
+    } catch (error) {
+      throw error instanceof Problem ? new Problem(error.code, error.message, card.field) : error
+    }
+  }
+  return readings
+}
+
+async function readCard(
+  { type, content, w: given, hasImage }: CardToRead,
+  fonts: FontLoader,
+): Promise<MeasuredReading> {
+  const kind = await loadKind(type)
+  const reading = await kind.read(content)
+  const w = given ?? Math.ceil(Math.min(reading.w ?? factsOf(type).w, FIT.widest))
+  if (reading.h !== undefined) return { ...reading, w, h: reading.h, isMeasured: false }
+  const room = roomIn({ w, h: FIT.most }, kind.isFlush)
+  const blocks = await kind.blocks(
+    { ...content, text: reading.text ?? content.text },
+    {
+      room,
+      theme: 'light',
+      lines: Math.ceil(FIT.most / TYPE.small[1]),
+      image: hasImage ? { src: '' } : undefined,
+    },
+  )
+  const height = await withFonts(fonts, () => heightOf(blocks, room, kind.isFlush))
+  return { ...reading, w, h: fittedHeight(height, kind.isFlush), isMeasured: true }
+}

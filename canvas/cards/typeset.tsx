@@ -1,0 +1,220 @@
+import { Fragment, type ReactNode } from 'react'
+import type { Block, CodeLine, ListItem, Span } from '../../cards/blocks.ts'
+import { ADVANCE, MEASURES, TINT, TYPE } from '../../cards/look.ts'
+import type { Size } from '../geometry.ts'
+import { inlineSvg } from './inline-svg.tsx'
+import { type Ink, setSpans, type Setup } from './set-spans.tsx'
+
+/** Sets a card's blocks as SVG, as cards/view/cards.css has a browser set them. What is past the room is left out. */
+
+const { gap: GAP, itemGap, indent, boxPadding, cellX, cellY, codeX, codeY, bar } = MEASURES
+
+/** Puts parts one below another, until the room is full. */
+function stack<Part>(
+  parts: Part[],
+  room: number,
+  gap: number,
+  set: (part: Part, room: number) => Setup,
+): Setup {
+  const placed: { setup: Setup; top: number }[] = []
+  let h = 0
+  for (const part of parts) {
+    if (h > room) break
+    const top = placed.length > 0 ? h + gap : 0
+    const setup = set(part, room - top)
+    placed.push({ setup, top })
+    h = top + setup.h
+  }
+  return {
+    h,
+    draw: (x, y, ink) =>
+      placed.map(({ setup, top }, i) => <Fragment key={i}>{setup.draw(x, y + top, ink)}</Fragment>),
+  }
+}
+
+/** `setup` moved in by a margin, over a background. */
+const inset = (
+  setup: Setup,
+  [dx, dy]: [number, number],
+  behind?: (x: number, y: number, h: number, ink: Ink) => ReactNode,
+): Setup => ({
+  h: setup.h + 2 * dy,
+  draw: (x, y, ink) => (
+    <>
+      {behind?.(x, y, setup.h + 2 * dy, ink)}
+      {setup.draw(x + dx, y + dy, ink)}
+    </>
+  ),
+})
+
+const beside = (setups: Setup[]): Setup => ({
+  h: Math.max(0, ...setups.map(({ h }) => h)),
+  draw: (x, y, ink) => setups.map((setup, i) => <Fragment key={i}>{setup.draw(x, y, ink)}</Fragment>),
+})
+
+function setItem({ marker, blocks }: ListItem, { w, h: room }: Size): Setup {
+  const box: Setup = {
+    h: TYPE.body[1],
+    draw: (x, y, { palette }) => (
+      <g transform={`translate(${x + 2} ${y + 4})`}>
+        <rect
+          width={16}
+          height={16}
+          rx={3}
+          fill={marker ? palette.blue : 'none'}
+          stroke={marker ? 'none' : palette.quiet}
+        />
+        {marker && <path d="M4 8.5l3 3 5-7" fill="none" stroke={palette.paper} strokeWidth={2} />}
+      </g>
+    ),
+  }
+  // A long number reaches into the margin.
+  const mark =
+    typeof marker === 'string'
+      ? inset(
+          setSpans([{ text: marker, tone: 'quiet' }], 3 * indent, { type: TYPE.body, align: 'end', room }),
+          [-2 * indent - 6, 0],
+        )
+      : box
+  return beside([mark, inset(typeset(blocks, { w: w - indent, h: room }, itemGap), [indent, 0])])
+}
+
+function setLine({ spans, gutter, tint }: CodeLine, { w, h: room }: Size): Setup {
+  const manner = { type: TYPE.code, all: { code: true }, room }
+  const margin = gutter === undefined ? 0 : gutter.length * ADVANCE.mono * TYPE.code[0] + codeX
+  const parts = [
+    setSpans([{ text: gutter ?? '', tone: 'quiet' }], w, manner),
+    inset(setSpans(spans, w - 2 * codeX - margin + 0.01, manner), [margin, 0]),
+  ]
+  return inset(
+    beside(parts),
+    [codeX, 0],
+    (x, y, h, { palette }) =>
+      tint && <rect x={x} y={y} width={w} height={h} fill={palette[tint]} fillOpacity={TINT} />,
+  )
+}
+
+function setTable({ columns, head, rows }: Block & { type: 'table' }, { w, h }: Size): Setup {
+  const setRow = (cells: Span[][], room: number): Setup => {
+    const isHead = cells === head
+    let left = 0
+    const set = columns.map(({ share, align }, i) => {
+      const cell = setSpans(cells[i] ?? [], share * w - 2 * cellX, {
+        type: TYPE.cell,
+        all: { bold: isHead },
+        align,
+        room,
+      })
+      return inset(cell, [(left += share * w) - share * w, 0])
+    })
+    return inset(beside(set), [cellX, cellY], (x, y, height, { palette }) => (
+      <>
+        {isHead && <rect x={x} y={y} width={w} height={height} fill={palette.wash} />}
+        <rect x={x} y={y + height - 1} width={w} height={1} fill={palette.edge} />
+      </>
+    ))
+  }
+  return stack([head, ...rows], h, 0, setRow)
+}
+
+function setBox({ look, blocks, tone }: Block & { type: 'box' }, { w, h: room }: Size): Setup {
+  if (look === 'quote') {
+    return inset(
+      typeset(blocks, { w: w - MEASURES.padding, h: room }),
+      [MEASURES.padding, 0],
+      (x, y, h, { palette }) => <rect x={x} y={y} width={3} height={h} fill={palette[tone ?? 'edge']} />,
+    )
+  }
+  // Code has padding of its own.
+  const padding = blocks.length === 1 && blocks[0]!.type === 'code' ? 0 : boxPadding
+  const inner = typeset(blocks, { w: w - 2 * padding, h: room }, itemGap)
+  return inset(inner, [padding, padding], (x, y, h, { palette }) => (
+    <rect
+      {...{ x, y, width: w, height: h, rx: 6 }}
+      fill={palette[tone ?? (look === 'filled' ? 'wash' : 'paper')]}
+      fillOpacity={tone && TINT}
+      stroke={look === 'outlined' ? palette.edge : undefined}
+    />
+  ))
+}
+
+function setBlock(block: Block, room: Size): Setup {
+  const { w, h } = room
+  switch (block.type) {
+    case 'text': {
+      const { size = 'body' } = block
+      return setSpans(block.spans, w, {
+        type: TYPE[size],
+        all: { bold: size.startsWith('h') },
+        align: block.align,
+        room: h,
+      })
+    }
+    case 'group':
+      return typeset(block.blocks, room, itemGap)
+    case 'list':
+      return stack(block.items, h, itemGap, (item, left) => setItem(item, { w, h: left }))
+    case 'box':
+      return setBox(block, room)
+    case 'code':
+      return inset(
+        stack(block.lines, h, 0, (line, left) => setLine(line, { w, h: left })),
+        [0, codeY],
+      )
+    case 'table':
+      return setTable(block, room)
+    case 'columns': {
+      const step = (w + GAP) / block.columns.length
+      return beside(
+        block.columns.map((blocks, i) => inset(typeset(blocks, { w: step - GAP, h }), [i * step, 0])),
+      )
+    }
+    case 'rule':
+      return {
+        h: 1,
+        draw: (x, y, { palette }) => <rect x={x} y={y} width={w} height={1} fill={palette.edge} />,
+      }
+    case 'bar':
+      return {
+        h: bar,
+        draw: (x, y, { palette }) =>
+          [1, block.value].map((share, i) => (
+            <rect
+              key={i}
+              x={x}
+              y={y}
+              width={share * w}
+              height={bar}
+              rx={bar / 2}
+              fill={palette[i ? block.tone : 'edge']}
+            />
+          )),
+      }
+    case 'image': {
+      const fit = block.fit === 'cover' ? 'xMidYMid slice' : 'xMidYMin meet'
+      return {
+        h: block.h,
+        draw: (x, y) => (
+          <image href={block.src} x={x} y={y} width={w} height={block.h} preserveAspectRatio={fit} />
+        ),
+      }
+    }
+    case 'svg': {
+      const scale = Math.min(1, w / block.w)
+      return {
+        h: block.h * scale,
+        draw: (x, y, ink) => (
+          <g transform={`translate(${x + (w - block.w * scale) / 2} ${y}) scale(${scale})`}>
+            {inlineSvg(block, ink)}
+          </g>
+        ),
+      }
+    }
+  }
+}
+
+export const typeset = (blocks: Block[], { w, h }: Size, gap = GAP): Setup =>
+  stack(blocks, h, gap, (block, left) => setBlock(block, { w: Math.max(1, w), h: left }))
+
+export const heightOf = (blocks: Block[], room: Size, isFlush?: boolean): number =>
+  typeset(blocks, room, isFlush ? 0 : GAP).h

@@ -1,0 +1,25 @@
+import { type Block, cutNote } from '../blocks.ts'
+import { ADVANCE, MEASURES, TYPE } from '../look.ts'
+import { highlight } from './highlight.ts'
+
+export const linesOf = (text: string): string[] => text.replace(/\n$/, '').split('\n')
+
+/** The width at which lines of up to 120 characters do not wrap. */
+export function widthFor(lines: string[], gutter: number): number {
+  const longest = Math.max(
+    36,
+    ...lines.slice(0, 500).map((line) => Math.min(120, line.replaceAll('\t', '    ').length)),
+  )
+  return (longest + gutter + 1) * ADVANCE.mono * TYPE.code[0] + 3 * MEASURES.codeX
+}
+
+/** The first `most` lines of a text, numbered. */
+export function listing(text: string, language: string | undefined, most: number): Block[] {
+  const lines = linesOf(text)
+  const shown = highlight(lines.slice(0, most), language)
+  const digits = String(lines.length).length
+  return [
+    { type: 'code', lines: shown.map((spans, i) => ({ spans, gutter: String(i + 1).padStart(digits) })) },
+    ...cutNote(shown.length, lines.length, 'lines'),
+  ]
+}

@@ -1,0 +1,74 @@
+import { type FormEvent, type ReactNode, useState } from 'react'
+import type { Extensions } from '../view/blocks-view.tsx'
+import type { ViewProps } from '../view/host.ts'
+import { Shown } from '../view/shown.tsx'
+import type { Place } from './card.ts'
+
+function CommentForm({
+  shape,
+  host,
+  place,
+  onClose,
+}: Pick<ViewProps, 'shape' | 'host'> & { place: Place; onClose(): void }): ReactNode {
+  const [text, setText] = useState('')
+  const [isSending, setIsSending] = useState(false)
+  async function send(event: FormEvent): Promise<void> {
+    event.preventDefault()
+    if (!text.trim() || isSending) return
+    setIsSending(true)
+    if (
+      await host.attempt('The comment was not sent', () =>
+        host.call('commentOnCard', { id: shape.id, ...place, text }),
+      )
+    )
+      onClose()
+    setIsSending(false)
+  }
+  return (
+    <form className="card-control card-comment form" onSubmit={send}>
+      <textarea
+        autoFocus
+        aria-label="Comment"
+        placeholder={`Tell the agent about line ${place.line}`}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+        onKeyDown={(event) => {
+          if (event.key === 'Escape') onClose()
+          if (event.key === 'Enter' && !event.shiftKey && !event.nativeEvent.isComposing) void send(event)
+        }}
+      />
+      <div className="card-row">
+        <button className="button primary" disabled={!text.trim() || isSending}>
+          Comment
+        </button>
+        <button type="button" className="button outlined" onClick={onClose}>
+          Cancel
+        </button>
+      </div>
+    </form>
+  )
+}
+
+export function View(props: ViewProps): ReactNode {
+  const [open, setOpen] = useState<string>()
+  const extensions: Extensions = {
+    gutter: ({ key, gutter }) =>
+      key && (
+        <button
+          type="button"
+          className="card-control"
+          title="Comment on this line"
+          aria-label={`Comment on line ${(JSON.parse(key) as Place).line}`}
+          onClick={() => setOpen(key)}
+        >
+          {gutter}
+        </button>
+      ),
+    afterLine: ({ key }) =>
+      key &&
+      key === open && (
+        <CommentForm {...props} place={JSON.parse(key) as Place} onClose={() => setOpen(undefined)} />
+      ),
+  }
+  return <Shown {...props} extensions={props.host.canEdit ? extensions : undefined} />
+}

@@ -1,0 +1,79 @@
+import { useCallback, useEffect, useState } from 'react'
+import { LIMITS } from '../../protocol/limits.ts'
+import { hashOf } from '../../protocol/uploads.ts'
+import type { ViewProps } from '../view/host.ts'
+import { useMade } from '../view/use-made.ts'
+import type { FromFrame, ToFrame } from './in-frame.ts'
+
+export interface Request extends Extract<FromFrame, { type: 'action' }> {
+  reply(message: ToFrame): void
+  /** Aborted when its frame is gone. */
+  signal: AbortSignal
+}
+
+/** A permission is for the page as it is, so any change to it takes that back. */
+export function usePermission({ content, host }: ViewProps): { version?: string; isAllowed: boolean } {
+  const version = useMade(useCallback(() => hashOf(content.text), [content.text]))
+  return { version, isAllowed: version !== undefined && host.state?.allowed?.version === version }
+}
+
+async function send(
+  { shape, host }: ViewProps,
+  version: string,
+  { action, text, options, signal }: Request,
+): Promise<string> {
+  const { id } = await host.call('actAsCard', { id: shape.id, version, action, text, options })
+  while (action === 'ask' && !signal.aborted) {
+    const { status, answer } = await host.call('getAsk', { id, wait: 25 })
+    if (answer !== undefined) return answer
+    if (status !== 'pending') throw new Error('The ask was dismissed.')
+  }
+  return id
+}
+
+const refuse = ({ n, reply }: Request, error: string): void => reply({ type: 'settled', n, error })
+
+/** Passes on what a page sends, and holds it for as long as a person has yet to say whether it may. */
+export function useSending(props: ViewProps): {
+  add(request: Request): void
+  asking?: { first: Request; allow(): void; deny(): void }
+} {
+  const { shape, host } = props
+  const { version, isAllowed } = usePermission(props)
+  const [held, setHeld] = useState<Request[]>([])
+  const [denied, setDenied] = useState<string>()
+  const isRefused = !host.canEdit || (denied !== undefined && denied === version)
+  const live = held.filter(({ signal }) => !signal.aborted)
+
+  useEffect(() => {
+    if (held.length === 0 || !(isAllowed || isRefused)) return
+    setHeld((now) => now.filter((request) => !held.includes(request)))
+    for (const request of live) {
+      if (!isAllowed || !host.canEdit) refuse(request, 'This page has not been allowed to send anything.')
+      else
+        send(props, version!, request).then(
+          (value) => request.reply({ type: 'settled', n: request.n, value }),
+          (error: Error) => refuse(request, error.message),
+        )
+    }
+    // oxlint-disable-next-line exhaustive-deps -- each request is sent once, by the render that finds it allowed
+  }, [held, isAllowed, isRefused])
+
+  return {
+    add: (request) =>
+      setHeld((now) =>
+        now.length < LIMITS.cardCalls ? [...now, request] : (refuse(request, 'Too many at once.'), now),
+      ),
+    asking:
+      live[0] && host.state && !isAllowed && !isRefused
+        ? {
+            first: live[0],
+            allow: () =>
+              void host.attempt('The page was not allowed', () =>
+                host.call('allowCard', { id: shape.id, version }),
+              ),
+            deny: () => setDenied(version),
+          }
+        : undefined,
+  }
+}

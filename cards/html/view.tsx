@@ -1,0 +1,127 @@
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { CARD_FRAME } from '../../protocol/card-frame.ts'
+import { clip } from '../../protocol/wording.ts'
+import { FIT } from '../look.ts'
+import { Action } from '../view/action.tsx'
+import type { ViewProps } from '../view/host.ts'
+import { type FromFrame, inFrame, type ToFrame } from './in-frame.ts'
+import { type Request, usePermission, useSending } from './use-sending.ts'
+
+/** Long enough for a page to draw itself. */
+const SETTLING = 700
+const LARGEST_PICTURE = 8_000_000
+
+function Frame({
+  shape,
+  content,
+  host,
+  onRequest,
+}: ViewProps & { onRequest(request: Request): void }): ReactNode {
+  const frame = useRef<HTMLIFrameElement>(null)
+  const [port, setPort] = useState<MessagePort>()
+  const isCaptureAsked = useRef(false)
+  /** A height that is tried out in this tab alone. A page that is as tall as its window, and more, never fits. */
+  const [trial, setTrial] = useState<number | 'failed'>()
+
+  const onMessage = useEffectEvent((message: FromFrame, from: MessagePort, signal: AbortSignal): void => {
+    if (message.type === 'loaded') setPort(from)
+    if (message.type === 'action')
+      onRequest({ ...message, signal, reply: (reply) => from.postMessage(reply) })
+    if (
+      message.type === 'link' &&
+      /^https?:\/\//i.test(message.href) &&
+      document.activeElement === frame.current &&
+      navigator.userActivation.isActive
+    )
+      open(message.href, '_blank', 'noreferrer')
+    if (
+      message.type === 'picture' &&
+      isCaptureAsked.current &&
+      message.picture instanceof Blob &&
+      message.picture.size < LARGEST_PICTURE
+    ) {
+      isCaptureAsked.current = false
+      void host.capture?.(message.picture)
+    }
+    if (message.type !== 'height' || !shape.props.fit || !host.canEdit || trial === 'failed') return
+    const overflows = message.content > message.frame + 1
+    if (trial === undefined && overflows) setTrial(Math.min(message.content, 10 * FIT.most))
+    if (trial !== message.frame) return
+    setTrial(overflows ? 'failed' : undefined)
+    if (!overflows) host.fitTo(trial)
+  })
+
+  useEffect(() => {
+    const { port1, port2 } = new MessageChannel()
+    const life = new AbortController()
+    port1.onmessage = ({ data }: MessageEvent<FromFrame>) => onMessage(data, port1, life.signal)
+    // Only the first load is our shell. A page that the frame goes on to gets no port.
+    const start = (): void =>
+      frame.current!.contentWindow!.postMessage({ start: `(${inFrame})`, html: content.text }, '*', [port2])
+    frame.current!.addEventListener('load', start, { once: true, signal: life.signal })
+    return () => {
+      life.abort()
+      port1.close()
+    }
+  }, [content.text])
+
+  // What a person has typed into a page is not for the board's pictures.
+  const needsCapture = host.capture !== undefined && typeof trial !== 'number'
+  const isTouched = useRef(false)
+  useEffect(() => {
+    const note = (): void => void (isTouched.current ||= document.activeElement === frame.current)
+    addEventListener('blur', note)
+    return () => removeEventListener('blur', note)
+  }, [])
+  useEffect(() => {
+    if (!port || !needsCapture) return undefined
+    const timer = setTimeout(async () => {
+      const { default: library } = await import('html-to-image/dist/html-to-image.js?raw')
+      isCaptureAsked.current = !isTouched.current
+      if (isCaptureAsked.current) port.postMessage({ type: 'capture', library } satisfies ToFrame)
+    }, SETTLING)
+    return () => clearTimeout(timer)
+  }, [port, needsCapture, shape.props.w, shape.props.h])
+
+  return (
+    <iframe
+      ref={frame}
+      className="card-frame"
+      title={content.title || 'HTML page'}
+      src={CARD_FRAME.path}
+      sandbox={CARD_FRAME.sandbox}
+      referrerPolicy="no-referrer"
+      style={typeof trial === 'number' ? { height: trial } : undefined}
+    />
+  )
+}
+
+export function View(props: ViewProps): ReactNode {
+  const { add, asking } = useSending(props)
+  return (
+    <>
+      {props.host.isOnScreen && <Frame key={props.content.text} {...props} onRequest={add} />}
+      {asking && (
+        <div className="card-control card-banner" role="alert">
+          <p>
+            This page wants to send messages, tasks and asks, starting with “
+            {clip(String(asking.first.text), 120)}”
+          </p>
+          <button type="button" className="button primary" onClick={asking.allow}>
+            Allow
+          </button>
+          <button type="button" className="button outlined" onClick={asking.deny}>
+            Not now
+          </button>
+        </div>
+      )}
+    </>
+  )
+}
+
+export function Actions(props: ViewProps): ReactNode {
+  const { shape, host } = props
+  const revoke = (): Promise<boolean> =>
+    host.attempt('The page is still allowed', () => host.call('allowCard', { id: shape.id }))
+  return usePermission(props).isAllowed && host.canEdit && <Action label="Stop it sending" onClick={revoke} />
+}

@@ -1,0 +1,19 @@
+import { clip, count } from '../../protocol/wording.ts'
+import { note } from '../blocks.ts'
+import { linesOf } from '../code/listing.ts'
+import type { Kind } from '../kind.ts'
+import { markdownBlocks, surveyOf } from './parse.ts'
+
+export const kind: Kind = {
+  read({ text }) {
+    if (!text.trim()) return { summary: '' }
+    const { headings, opening, tasks } = surveyOf(text)
+    const done =
+      tasks.length > 0 ? `, ${tasks.filter(Boolean).length} of ${count(tasks.length, 'task')} done` : ''
+    return {
+      summary: `${count(linesOf(text).length, 'line')}${done}: ${clip(headings.join('; ') || opening, 100)}`,
+    }
+  },
+  blocks: ({ text }, { lines }) =>
+    text.trim() ? markdownBlocks(text, lines) : [note('Empty. It takes Markdown.')],
+}

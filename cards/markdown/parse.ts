@@ -1,0 +1,190 @@
+import MarkdownIt, { type Token } from 'markdown-it'
+import {
+  type Align,
+  type Block,
+  columnsOf,
+  cutNote,
+  type ListItem,
+  type Span,
+  type TextSize,
+  widthsOf,
+} from '../blocks.ts'
+import { highlight, languageOf } from '../code/highlight.ts'
+import { linesOf } from '../code/listing.ts'
+
+/** GitHub's Markdown as blocks. HTML is parsed only to be shown as the text that it is. */
+const parser = MarkdownIt({ html: true, linkify: true, maxNesting: 20 })
+parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false })
+
+/** No more of a text than this is parsed. */
+const MOST_CHARACTERS = 200_000
+/** Blank lines and wrapped paragraphs make a text's lines outnumber those on the card. */
+const LINES_PER_SHOWN = 4
+const FRONT_MATTER = /^---\n(?=[\w-]+:)([^]*?)\n---(?=\n|$)/
+const COMMENT = /^<!--[^]*-->\s*$/
+const TASK = /^\[([ xX])]( +|$)/
+const SIZES: Record<string, TextSize> = { h1: 'h1', h2: 'h2' }
+const MARKS: Record<string, keyof Span> = { strong: 'bold', em: 'italic', s: 'strike' }
+const ALIGNS: Record<string, Align> = { 'text-align:center': 'center', 'text-align:right': 'end' }
+
+interface Node {
+  token: Token
+  children: Node[]
+}
+
+function treeOf(tokens: Token[]): Node[] {
+  const open: Node[][] = [[]]
+  for (const token of tokens) {
+    if (token.nesting < 0) open.pop()
+    else {
+      const node: Node = { token, children: token.type === 'inline' ? treeOf(token.children ?? []) : [] }
+      open.at(-1)!.push(node)
+      if (token.nesting > 0) open.push(node.children)
+    }
+  }
+  return open[0]!
+}
+
+const hrefOf = (address: unknown): string | undefined =>
+  /^(https?|mailto):/i.test(String(address)) ? String(address) : undefined
+
+function spansOf(nodes: Node[], style: Omit<Span, 'text'> = {}, depth = 0): Span[] {
+  return nodes.flatMap(({ token, children }): Span[] => {
+    const { type, tag, content } = token
+    switch (type) {
+      case 'softbreak':
+        return [{ ...style, text: ' ' }]
+      case 'hardbreak':
+        return [{ text: '\n' }]
+      case 'code_inline':
+        return [{ ...style, text: content, code: true }]
+      case 'html_inline':
+        return /^<br\s*\/?>$/i.test(content)
+          ? [{ text: '\n' }]
+          : COMMENT.test(content)
+            ? []
+            : [{ ...style, text: content }]
+      // Loading it would tell its site who has the board open.
+      case 'image':
+        return [{ href: hrefOf(token.attrGet('src')), ...style, text: `[image${content && `: ${content}`}]` }]
+      case 'link_open':
+        return spansOf(children, { ...style, href: hrefOf(token.attrGet('href')) }, depth + 1)
+      default:
+        if (type === 'text') return content ? [{ ...style, text: content }] : []
+        // Emphasis nests without limit.
+        return depth > 50
+          ? [{ text: '…' }]
+          : spansOf(children, MARKS[tag] ? { ...style, [MARKS[tag]]: true } : style, depth + 1)
+    }
+  })
+}
+
+const plain = (spans: Span[]): string => spans.map(({ text }) => text).join('')
+
+function itemOf({ token, children }: Node, bullet: string, last: number): ListItem {
+  const inline = children[0]?.token.type === 'paragraph_open' ? children[0].children[0]! : undefined
+  const task = TASK.exec(inline?.token.content ?? '')
+  const blocks = blocksOf(children, last)
+  const first = blocks[0]?.type === 'text' ? blocks[0].spans[0] : undefined
+  if (!task || !first || !TASK.test(first.text))
+    return { marker: token.info ? `${token.info}.` : bullet, blocks }
+  first.text = first.text.replace(TASK, '')
+  return { marker: task[1] !== ' ', line: inline!.token.map![0], blocks }
+}
+
+function tableOf({ children: [head, body] }: Node, last: number): Block {
+  const cellsOf = ({ children }: Node): Span[][] => children.map((cell) => spansOf(cell.children))
+  const headings = head!.children[0]!
+  const rows = within(body?.children ?? [], last).map(cellsOf)
+  const widths = widthsOf(
+    [cellsOf(headings), ...rows].map((row) => row.map(plain)),
+    headings.children.length,
+  )
+  const aligns = headings.children.map(({ token }) => ALIGNS[String(token.attrGet('style'))] ?? 'start')
+  return { type: 'table', columns: columnsOf(widths, aligns), head: cellsOf(headings), rows }
+}
+
+const within = (nodes: Node[], last: number): Node[] =>
+  nodes.filter(({ token }) => (token.map?.[0] ?? 0) < last)
+
+function blocksOf(nodes: Node[], last: number): Block[] {
+  return within(nodes, last).flatMap((node): Block[] => {
+    const { token, children } = node
+    switch (token.type) {
+      case 'heading_open':
+        return [{ type: 'text', size: SIZES[token.tag] ?? 'h3', spans: spansOf(children) }]
+      case 'bullet_list_open':
+      case 'ordered_list_open': {
+        const start = Number(token.attrGet('start') ?? 1)
+        const items = within(children, last).map((item) => itemOf(item, '•', last))
+        return [
+          {
+            type: 'list',
+            items: items.map((item, i) =>
+              /\d/.test(String(item.marker)) ? { ...item, marker: `${start + i}.` } : item,
+            ),
+          },
+        ]
+      }
+      case 'blockquote_open':
+        return [{ type: 'box', look: 'quote', blocks: blocksOf(children, last) }]
+      case 'table_open':
+        return [tableOf(node, last)]
+      case 'hr':
+        return [{ type: 'rule' }]
+      case 'fence':
+      case 'code_block':
+      case 'html_block': {
+        if (token.type === 'html_block' && COMMENT.test(token.content)) return []
+        const language = token.type === 'html_block' ? 'html' : languageOf(token.info.trim().split(/\s/)[0])
+        const lines = highlight(linesOf(token.content).slice(0, last - token.map![0]), language)
+        return [
+          {
+            type: 'box',
+            look: 'filled',
+            blocks: [{ type: 'code', lines: lines.map((spans) => ({ spans })) }],
+          },
+        ]
+      }
+      default:
+        return [{ type: 'text', spans: spansOf(children) }]
+    }
+  })
+}
+
+/** Front matter is shown as the YAML that it is. The fence has as many lines, so tasks keep their numbers. */
+const parse = (text: string): Node[] =>
+  treeOf(parser.parse(text.slice(0, MOST_CHARACTERS).replace(FRONT_MATTER, '~~~~yaml\n$1\n~~~~'), {}))
+
+/** At least as much of a text as `shown` lines of a card hold. */
+export function markdownBlocks(text: string, shown: number): Block[] {
+  const last = shown * LINES_PER_SHOWN
+  const parsed = text.slice(0, MOST_CHARACTERS).split('\n', last).join('\n').length
+  return [
+    ...blocksOf(parse(text), last),
+    ...(text.slice(parsed).trim() ? cutNote(parsed, text.length, 'characters') : []),
+  ]
+}
+
+/** What a summary is made from. */
+export function surveyOf(text: string): { headings: string[]; opening: string; tasks: boolean[] } {
+  const all = (nodes: Node[]): Node[] =>
+    nodes.flatMap((node) => (node.token.type === 'inline' ? [] : [node, ...all(node.children)]))
+  const nodes = all(parse(text))
+  const ofType = (type: string): Node[] => nodes.filter(({ token }) => token.type === type)
+  return {
+    headings: ofType('heading_open')
+      .slice(0, 20)
+      .map(({ children }) => plain(spansOf(children))),
+    opening: plain(spansOf(ofType('paragraph_open')[0]?.children ?? [])),
+    tasks: ofType('list_item_open').flatMap(({ children }) => {
+      const mark = TASK.exec(children[0]?.children[0]?.token.content ?? '')?.[1]
+      return mark ? mark !== ' ' : []
+    }),
+  }
+}
+
+export function withTask(text: string, line: number, isDone: boolean): string {
+  const lines = text.split('\n')
+  return lines.with(line, lines[line]!.replace(/\[[ xX]]/, isDone ? '[x]' : '[ ]')).join('\n')
+}

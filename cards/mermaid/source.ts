@@ -1,0 +1,81 @@
+import { LIMITS } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { clip, quote } from '../../protocol/wording.ts'
+
+/** A diagram's text as Mermaid's parser is to have it. Its lines keep their numbers. */
+export interface MermaidSource {
+  body: string
+  lines: string[]
+  /** The line that names its kind, and the number of that line. */
+  start: string
+  startLine: number
+  title?: string
+  hasConfig: boolean
+}
+
+export function sourceOf(text: string): MermaidSource {
+  if (text.length > LIMITS.mermaidLength)
+    throw new Problem('too_large', `the limit is ${LIMITS.mermaidLength} characters.`)
+  // Some of Mermaid's statements refuse a space after them, which nobody can see.
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trimEnd())
+  const parts = withoutPreamble(lines.join('\n'))
+  return {
+    ...parts,
+    lines,
+    start: parts.body.trim().split('\n')[0]!,
+    startLine: /^\s*/.exec(parts.body)![0].split('\n').length,
+  }
+}
+
+export const namesNoKind = ({ start, startLine }: MermaidSource, firstLine = 1): string =>
+  start === ''
+    ? 'it is empty. A diagram starts with its kind, such as flowchart or sequenceDiagram.'
+    : `line ${firstLine + startLine - 1}, ${quote(start, 40)}, names no kind of diagram, as flowchart or sequenceDiagram would.`
+
+/** A parser's error, with the line that it is on. `firstLine` is the number of the text's first line in its file. */
+export function faultIn(
+  { body, lines }: MermaidSource,
+  { message }: Error,
+  isFlowchart = false,
+  firstLine = 1,
+): string {
+  const [, reported, column] = /error on line (\d+)(, column)?/i.exec(message) ?? []
+  if (!reported) return clip(message, 300)
+  const line = lineOf(body, Number(reported), isFlowchart)
+  // A long list of the grammar's tokens tells nobody anything.
+  const cause = (column ? undefined : /^Expecting .{1,80}$/m.exec(message)?.[0].replace(/.+/, ' $&.')) ?? ''
+  const hint = isFlowchart ? ' A label with brackets or other marks needs double quotes.' : ''
+  return `syntax error on line ${firstLine + line - 1}: ${quote(lines[line - 1]!.trim(), 120)}.${cause}${hint}`
+}
+
+/** The line of `body` that Mermaid means. It counts no blank lines at the start, nor in a flowchart after a brace. */
+function lineOf(body: string, reported: number, isFlowchart: boolean): number {
+  let last = ''
+  const counted = body
+    .trimEnd()
+    .split('\n')
+    .flatMap((line, i) => {
+      last = line.trim() || last
+      return line.trim() || (last && !(isFlowchart && last.endsWith('}'))) ? [i + 1] : []
+    })
+  // A diagram that is cut short fails on the line after its last.
+  return counted[reported - 1] ?? counted.at(-1)!
+}
+
+/** Mermaid drops these too, but with their lines, and then numbers its errors wrongly. */
+function withoutPreamble(source: string): { body: string; title?: string; hasConfig: boolean } {
+  const blanked = (text: string): string => text.replace(/[^\n]/g, '')
+  let front = ''
+  const body = source
+    .replace(
+      /^\s*(`{3,}|~{3,}) *mermaid *\n([^]*)\n *\1\s*$/i,
+      (whole, _fence, inner: string) => blanked(whole.slice(0, whole.indexOf(inner))) + inner,
+    )
+    .replace(/^\s*--- *\n[^]*?\n *--- *$/m, (match, offset: number) =>
+      offset === 0 ? blanked((front = match)) : match,
+    )
+    .replace(/%%\{[^]*?\}%%/g, blanked)
+    .replace(/^[ \t]*%%.*/gm, '')
+  const title = /^\s*title: *(["']?)(.*)\1 *$/m.exec(front)?.[2]
+  return { body, title, hasConfig: /^\s*config:/m.test(front) || source.includes('%%{') }
+}

@@ -1,0 +1,124 @@
+import { type Block, columnsOf, note, text, widthsOf } from '../blocks.ts'
+import type { Part, PropsOf } from './catalog.ts'
+
+const labelled = (label: string, ...blocks: Block[]): Block[] => [
+  { type: 'group', blocks: [...(label ? [note(label)] : []), ...blocks] },
+]
+const box = (words: string, placeholder = ''): Block => ({
+  type: 'box',
+  look: 'outlined',
+  blocks: [words ? text(words) : text(placeholder || ' ', { tone: 'quiet' })],
+})
+const share = (value: number): number => (Number.isFinite(value) ? Math.min(1, Math.max(0, value)) : 0)
+
+function tableOf({ columns, rows }: PropsOf<'Table'>): Block {
+  const cells = (rows ?? []).map((row) =>
+    Array.isArray(row) ? row : columns.map((column) => String(row[column] ?? '')),
+  )
+  const spansOf = (row: string[]): { text: string }[][] => row.map((cell) => [{ text: cell }])
+  return {
+    type: 'table',
+    columns: columnsOf(widthsOf([columns, ...cells], columns.length), []),
+    head: spansOf(columns),
+    rows: cells.map(spansOf),
+  }
+}
+
+/** A component as blocks. A tab shows these too, but for containers and what a person can change. */
+export function blocksOfPart({ type, props }: Part, children: Block[][] = []): Block[] {
+  switch (type) {
+    case 'Stack':
+      return props.direction === 'horizontal' && children.length > 0
+        ? [{ type: 'columns', columns: children }]
+        : children.flat()
+    case 'Grid':
+      return Array.from({ length: Math.ceil(children.length / props.columns) }, (_, row) => ({
+        type: 'columns',
+        columns: Array.from({ length: props.columns }, (_each, i) => children[row * props.columns + i] ?? []),
+      }))
+    case 'Card': {
+      const lead = [
+        ...(props.title ? [text(props.title, {}, 'h3')] : []),
+        ...(props.description ? [note(props.description)] : []),
+      ]
+      return [{ type: 'box', look: 'outlined', blocks: [...lead, ...children.flat()] }]
+    }
+    case 'Heading':
+      return [text(props.text, {}, 'h2')]
+    case 'Text':
+      return [text(props.text, { tone: props.tone })]
+    case 'Badge':
+      return [
+        {
+          type: 'box',
+          look: 'filled',
+          tone: props.tone,
+          blocks: [text(props.text, { bold: true, tone: props.tone }, 'small')],
+        },
+      ]
+    case 'Metric':
+      return [
+        {
+          type: 'box',
+          look: 'filled',
+          blocks: [
+            note(props.label),
+            text(props.value, { tone: props.tone }, 'h1'),
+            ...(props.detail ? [note(props.detail)] : []),
+          ],
+        },
+      ]
+    case 'Progress':
+      return labelled(props.label, {
+        type: 'bar',
+        value: share((props.value ?? 0) / (props.max ?? 100)),
+        tone: props.tone ?? 'blue',
+      })
+    case 'Table':
+      return [tableOf(props)]
+    case 'Separator':
+      return [{ type: 'rule' }]
+    case 'Input':
+      return labelled(props.label, box(props.value, props.placeholder))
+    case 'Textarea':
+      return labelled(props.label, box(props.value && `${props.value}\n `, `${props.placeholder}\n `))
+    case 'Select':
+      return labelled(
+        props.label,
+        box(props.options.find(({ value }) => value === props.value)?.label ?? '', 'Choose…'),
+      )
+    case 'Radio':
+      return labelled(props.label, {
+        type: 'list',
+        items: props.options.map(({ value, label }) => ({
+          marker: value === props.value,
+          blocks: [text(label)],
+        })),
+      })
+    case 'Checkbox':
+      return [{ type: 'list', items: [{ marker: Boolean(props.checked), blocks: [text(props.label)] }] }]
+    case 'Slider': {
+      const [min, max] = [props.min ?? 0, props.max ?? 100]
+      return labelled(`${props.label}: ${props.value ?? min}`, {
+        type: 'bar',
+        value: share(((props.value ?? min) - min) / (max - min)),
+        tone: 'blue',
+      })
+    }
+    case 'Button': {
+      const tone = ({ primary: 'blue', secondary: 'quiet', danger: 'red' } as const)[
+        props.variant ?? 'primary'
+      ]
+      return [
+        {
+          type: 'box',
+          look: 'filled',
+          tone,
+          blocks: [
+            { type: 'text', align: 'center', spans: [{ text: props.label || 'Submit', bold: true, tone }] },
+          ],
+        },
+      ]
+    }
+  }
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react'
+import type { Task } from '../../protocol/operations/tasks.ts'
+import type { ViewProps } from '../view/host.ts'
+import { Shown } from '../view/shown.tsx'
+import { LANES } from './card.ts'
+
+export function View(props: ViewProps): ReactNode {
+  const { host, setting } = props
+  const move = (id: string, status: Task['status']): Promise<boolean> =>
+    host.attempt('The task was not moved', () => host.call('updateTask', { id, status }))
+  const inBox = (id: string): ReactNode => (
+    <select
+      className="card-control card-corner"
+      aria-label={`Status of ${id}`}
+      value={setting.tasks?.find((task) => task.id === id)?.status}
+      onChange={({ target }) => move(id, target.value as Task['status'])}
+    >
+      {Object.entries(LANES).map(([status, { label }]) => (
+        <option key={status} value={status}>
+          {label}
+        </option>
+      ))}
+    </select>
+  )
+  return <Shown {...props} extensions={host.canEdit && host.isActive ? { inBox } : undefined} />
+}

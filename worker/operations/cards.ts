@@ -1,0 +1,124 @@
+import { pageOfText } from '../../canvas/scene/card-text.ts'
+import { budgetOf } from '../../canvas/scene/scene.ts'
+import { clipToTokens, estimateTokens } from '../../canvas/scene/tokens.ts'
+import { labelOf } from '../../cards/record.ts'
+import { cardTypeOf, endingsOf } from '../../protocol/cards.ts'
+import { pathOf } from '../../protocol/client.ts'
+import { fingerprint } from '../../protocol/fingerprint.ts'
+import type { Input, Output } from '../../protocol/operations.ts'
+import { Problem, unwrap } from '../../protocol/problem.ts'
+import { clip, quote } from '../../protocol/wording.ts'
+import { fillCards } from '../cards/fill-cards.ts'
+import { blamingFile, cardFromFile } from '../cards/from-file.ts'
+import { fetchPage, Sources } from '../cards/sources.ts'
+import { wholeTextOf } from '../cards/texts.ts'
+import { taskLine } from '../mcp/steering-texts.ts'
+import { Uploads } from '../uploads/uploads.ts'
+import { boardIdOf, type Call, invoke, onBoard } from './call.ts'
+import { drawWith } from './draw.ts'
+
+/** The operations on cards that need uploads, the studio or another site. */
+
+/** A card that is read alone comes whole, a page at a time. */
+export const scene = (call: Call, input: Input<'scene'>): Promise<Output<'scene'>> =>
+  onBoard(call, async (board) => {
+    const { card, ...reading } = await invoke(call, board, 'scene', input)
+    if (!card) return reading
+    const { shape, tasks = [], comments = [] } = card
+    const { url, lang, status, progress } = shape.props.options
+    const options = Object.entries({ url, lang, status, progress }).filter(([, value]) => value !== undefined)
+    const about = [
+      ...options.map(([name, value]) => `${name} ${JSON.stringify(value)}`),
+      ...(shape.type === 'file'
+        ? [`download ${call.origin}${pathOf('downloadCard', { board, id: input.ids![0] })}`]
+        : []),
+      ...tasks.map(taskLine),
+      ...comments.map(
+        ({ message, by, file, line, text }) =>
+          `comment ${message} by ${quote(by)} on ${quote(file)} line ${line}: ${quote(text, 300)}`,
+      ),
+    ]
+    const budget = budgetOf(input)
+    const kept = clipToTokens(about.join('\n'), budget / 2)
+    const rest = kept === about.join('\n') ? [kept] : [`${kept}… (cut; listTasks and getCardState have all)`]
+    const lead = [reading.text, ...(input.cursor || !kept ? [] : rest)].join('\n')
+    const text = await wholeTextOf(new Uploads(call.env.UPLOADS, board), shape.props)
+    const { lines, cursor } = pageOfText(text, input.cursor, budget - estimateTokens(lead) - 10)
+    const heading = lines.length > 0 ? ['Its text, with | before each line:'] : []
+    return { clock: reading.clock, text: [lead, ...heading, ...lines].join('\n'), cursor }
+  })
+
+export const getCard = (call: Call, input: Input<'getCard'>): Promise<Output<'getCard'>> =>
+  onBoard(call, async (board) => {
+    const { name, shape } = await invoke(call, board, 'card', input)
+    const { title, summary, options } = shape.props
+    const text = await wholeTextOf(new Uploads(call.env.UPLOADS, board), shape.props)
+    return { id: name, type: shape.type, title, summary, options, text }
+  })
+
+export const downloadCard = (call: Call, input: Input<'downloadCard'>): Promise<Output<'downloadCard'>> =>
+  onBoard(call, async (board) => {
+    const { name: id, shape } = await invoke(call, board, 'card', input)
+    const { type, props } = shape
+    const uploads = new Uploads(call.env.UPLOADS, board)
+    const stem = props.title.replace(/^.*\//, '') || id
+    if (type === 'file') {
+      const stored = await uploads.get(props.file)
+      if (!stored) throw new Problem('not_found', "This card's file is not among the board's uploads.")
+      return {
+        name: stem,
+        type: 'application/octet-stream',
+        bytes: (await stored.bytes()) as Uint8Array<ArrayBuffer>,
+        caption: '',
+      }
+    }
+    const ending = endingsOf(type)[0] ?? (type === 'mermaid' ? '.mmd' : '.md')
+    const isNamed = type === 'code' ? /\.\w+$/.test(stem) : stem.toLowerCase().endsWith(ending)
+    const name = isNamed ? stem : (cardTypeOf(stem) === type ? stem.replace(/\.\w+$/, '') : stem) + ending
+    const text = unwrap(
+      await call.env.STUDIO.downloadOf(type, { ...props, text: await wholeTextOf(uploads, props) }),
+    )
+    const bytes = new TextEncoder().encode(text) as Uint8Array<ArrayBuffer>
+    return { name, type: `text/${type === 'table' ? 'csv' : 'plain'}; charset=utf-8`, bytes, caption: '' }
+  })
+
+export async function prepareCard(
+  call: Call,
+  { name, kind }: Input<'prepareCard'>,
+): Promise<Output<'prepareCard'>> {
+  const { env, file = new Uint8Array() } = call
+  const uploads = new Uploads(env.UPLOADS, await boardIdOf(call))
+  const repairs: string[] = []
+  const { type, ...fields } = await cardFromFile(uploads, file, name, kind, repairs)
+  const edit = { type, field: 'shapes[0]', input: { id: name, ...fields }, isNewKind: true }
+  const [card] = await blamingFile(name, () =>
+    fillCards({ env, uploads, sources: new Sources(env, uploads) }, [edit]),
+  )
+  await uploads.store()
+  return { type, props: { ...card!.props }, repairs: [...repairs, ...card!.repairs] }
+}
+
+export async function unfurl(call: Call, { url }: Input<'unfurl'>): Promise<Output<'unfurl'>> {
+  const uploads = new Uploads(call.env.UPLOADS, await boardIdOf(call))
+  const { title, description, file } = await fetchPage(call.env, uploads, url)
+  await uploads.store()
+  return {
+    title: clip(title, 300),
+    description: clip(description, 500),
+    image: file && uploads.addressOf(file),
+  }
+}
+
+export const requestImport = (call: Call, input: Input<'requestImport'>): Promise<Output<'requestImport'>> =>
+  onBoard(call, async (board) => {
+    const unkeyed = { ...call, caller: { actor: call.caller.actor } }
+    const { name: id, shape } = await invoke(unkeyed, board, 'card', input)
+    if (shape.type !== 'file') throw new Problem('bad_input', `${quote(id)} is not a file card.`, 'id')
+    const frame = `imported-${fingerprint(shape.id)}`
+    const shapes = [
+      { id: frame, type: 'frame', text: labelOf(shape), place: { side: 'right', of: id } } as const,
+    ]
+    await drawWith(unkeyed, board, { input: { shapes }, images: {} }, new Uploads(call.env.UPLOADS, board))
+    const address = call.origin + pathOf('downloadCard', { board, id })
+    return invoke(call, board, 'queueImport', { id, frame, address })
+  })
