@@ -7,7 +7,7 @@ import type { Kind } from '../kind.ts'
 import { type DiffFile, type DiffLine, parseDiff, recount } from './parse.ts'
 
 /** A line that can be commented on. As JSON it is its `key`. */
-export type Place = Pick<CardComment, 'file' | 'line' | 'side' | 'code'>
+export type Place = Pick<CardComment, 'path' | 'line' | 'side' | 'code'>
 
 const TINTS = { '+': 'green', '-': 'red', ' ': undefined } as const
 
@@ -15,15 +15,15 @@ const linesIn = (files: DiffFile[]): DiffLine[] => files.flatMap(({ hunks }) => 
 const digitsOf = (files: DiffFile[]): number =>
   String(linesIn(files).reduce((most, line) => Math.max(most, line.old ?? 0, line.new ?? 0), 0)).length
 
-const placeOf = (file: string, line: DiffLine): Place => ({
-  file,
+const placeOf = (path: string, line: DiffLine): Place => ({
+  path,
   line: line.new ?? line.old!,
   side: line.new ? 'new' : 'old',
   code: line.code.slice(0, 1000),
 })
 
 const isAt = (comment: Place, place: Place): boolean =>
-  comment.file === place.file &&
+  comment.path === place.path &&
   comment.line === place.line &&
   comment.side === place.side &&
   [place.code, ''].includes(comment.code)
@@ -124,7 +124,7 @@ export const kind: Kind = {
     const isOutdated = (comment: CardComment): boolean =>
       !files.some(
         ({ name, hunks }) =>
-          name === comment.file &&
+          name === comment.path &&
           hunks.some((hunk) => hunk.some((line) => isAt(comment, placeOf(name, line)))),
       )
     return [
@@ -133,7 +133,7 @@ export const kind: Kind = {
       ...comments
         .filter(isOutdated)
         .map((comment) =>
-          threadOf(comment, note(`On ${comment.file} line ${comment.line}, which has since changed`)),
+          threadOf(comment, note(`On ${comment.path} line ${comment.line}, which has since changed`)),
         ),
     ]
   },

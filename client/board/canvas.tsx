@@ -1,10 +1,14 @@
 import { TLRemoteSyncError, useSync } from '@tldraw/sync'
 import { type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from 'react'
 import { type Editor, FrameShapeUtil, Tldraw, type TldrawOptions, useToasts } from 'tldraw'
+import { schema } from '../../cards/record.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Notice } from '../../protocol/notices.ts'
 import type { Output } from '../../protocol/operations.ts'
-import { queries } from '../api.ts'
+import { call, queries, reasonOf } from '../api.ts'
+import { cardUtilsFor } from '../cards/card-utils.tsx'
+import { FullPage } from '../cards/full-page.tsx'
+import { clipboardFor } from '../content/cards.ts'
 import { ContentHandlers } from '../content/content-handlers.tsx'
 import { ACCEPTED_FILES, imageStore } from '../content/images.ts'
 import { SidePanel } from '../panel/side-panel.tsx'
@@ -29,7 +33,7 @@ declare global {
   }
 }
 
-const SHAPE_UTILS = [FrameShapeUtil.configure({ showColors: true })]
+const FRAME_UTIL = FrameShapeUtil.configure({ showColors: true })
 const OPTIONS: Partial<TldrawOptions> = { maxPages: LIMITS.pages, maxShapesPerPage: LIMITS.pageShapes }
 
 const refetchBoard = (): void => void queries.invalidateQueries({ queryKey: ['boards'] })
@@ -46,7 +50,22 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
   const toasts = useToasts()
   const [assets] = useState(() => imageStore(board.id, toasts))
   const [{ connect, receipts, rejoinIfRenamed, attend }] = useState(() => new Connection(board.id, onClosed))
+  const [{ shapeUtils, options }] = useState(() => {
+    const cardUtils = cardUtilsFor(async (id, theme) => {
+      await receipts.saved()
+      return (await call('export', { board: board.id, format: 'svg', ids: [id], theme })).text()
+    })
+    const clipboard = clipboardFor(board.id, (error) =>
+      toasts.addToast({
+        severity: 'error',
+        title: 'The cards were not pasted',
+        description: reasonOf(error),
+      }),
+    )
+    return { shapeUtils: [FRAME_UTIL, ...cardUtils], options: { ...OPTIONS, ...clipboard } }
+  })
   const sync = useSync({
+    schema,
     connect,
     assets,
     onCustomMessageReceived(notice: Notice) {
@@ -104,9 +123,9 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
           store={sync.store}
           licenseKey={licenseKey}
           assetUrls={assetUrls}
-          shapeUtils={SHAPE_UTILS}
+          shapeUtils={shapeUtils}
           themes={THEMES}
-          options={OPTIONS}
+          options={options}
           components={SLOTS}
           onMount={onMount}
           {...ACCEPTED_FILES}
@@ -115,6 +134,7 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
           <Following />
           <Asks />
           <SidePanel />
+          <FullPage />
         </Tldraw>
         {needsLicenseKey() && (
           <div className="license-refused">

@@ -8,6 +8,7 @@ import {
 } from 'tldraw'
 import { EmptyBoard } from '../agents/empty-board.tsx'
 import { GoToDrawing } from '../agents/go-to-drawing.tsx'
+import { Toolbar } from '../cards/add-card.tsx'
 import { PanelButton } from '../panel/side-panel.tsx'
 import { OVERLAYS } from '../panel/tabs.tsx'
 import { NamePrompt } from '../person/name-prompt.tsx'
@@ -65,6 +66,7 @@ export const SLOTS: TLComponents = {
   ),
   InFrontOfTheCanvas: () => [EmptyBoard, ...OVERLAYS].map((Overlay, i) => <Overlay key={i} />),
   ShapeWrapper,
+  Toolbar,
   // tldraw's own offers to erase the browser's data, and the board is not there.
   ErrorFallback: () => (
     <Failed

@@ -1,18 +1,19 @@
-import { AssetRecordType, type Editor, getHashForString } from 'tldraw'
+import { AssetRecordType, getHashForString } from 'tldraw'
+import { call } from '../api.ts'
+import type { Importer } from './importer.ts'
 
-/** tldraw would fetch a pasted link for its title and picture, which tells that site who pasted it. */
-export function bookmarkWithoutFetching(editor: Editor): void {
-  editor.registerExternalAssetHandler('url', async ({ url }) => ({
-    id: AssetRecordType.createId(getHashForString(url)),
-    typeName: 'asset',
-    type: 'bookmark',
-    props: {
-      src: url,
-      title: url.replace(/^https?:\/\/(www\.)?|\/$/g, ''),
-      description: '',
-      image: '',
-      favicon: '',
-    },
-    meta: {},
-  }))
+/** tldraw would fetch a pasted link from the tab, which tells that site who pasted it. The server does so instead. */
+export function unfurlOnServer({ editor, board }: Importer): void {
+  editor.registerExternalAssetHandler('url', async ({ url }) => {
+    // A link that cannot be fetched is a bookmark all the same.
+    const bare = { title: url.replace(/^https?:\/\/(www\.)?|\/$/g, ''), description: '', image: '' }
+    const { title, description, image } = await call('unfurl', { board, url }).catch(() => bare)
+    return {
+      id: AssetRecordType.createId(getHashForString(url)),
+      typeName: 'asset',
+      type: 'bookmark',
+      props: { src: url, title, description, image, favicon: '' },
+      meta: {},
+    }
+  })
 }

@@ -1,9 +1,10 @@
 import { useEffect } from 'react'
 import { useTranslation } from 'tldraw'
-import { bookmarkWithoutFetching } from './bookmarks.ts'
+import { unfurlOnServer } from './bookmarks.ts'
+import { placeFiles } from './cards.ts'
 import { importDrawingFile, isDrawingFile } from './drawing-files.ts'
 import { placeImages } from './images.ts'
-import { drawPastedMermaid } from './mermaid.ts'
+import { handlePastedText } from './pasted-text.ts'
 import { useImporter } from './use-importer.ts'
 
 /** Replaces tldraw's handling of what is dropped or pasted. It goes inside `<Tldraw>`, to run after the defaults. */
@@ -12,17 +13,22 @@ export function ContentHandlers(): null {
   const msg = useTranslation()
   useEffect(() => {
     const { editor, toasts } = importer
-    bookmarkWithoutFetching(editor)
-    drawPastedMermaid(importer)
+    unfurlOnServer(importer)
+    handlePastedText(importer)
     editor.registerExternalContentHandler('files', async ({ files, point }) => {
       if (files.length > editor.options.maxFilesAtOnce) {
         toasts.addToast({ severity: 'error', title: msg('assets.files.amount-too-many') })
         return
       }
-      const { drawings = [], images } = Object.groupBy(files, (file) =>
-        isDrawingFile(file) ? 'drawings' : 'images',
+      const {
+        drawings = [],
+        images,
+        cards = [],
+      } = Object.groupBy(files, (file) =>
+        isDrawingFile(file) ? 'drawings' : editor.getAssetUtilForMimeType(file.type) ? 'images' : 'cards',
       )
       if (images) await placeImages(editor, { toasts, msg }, images, point)
+      await placeFiles(importer, cards, point)
       for (const file of drawings) await importDrawingFile(importer, file)
     })
   }, [importer, msg])

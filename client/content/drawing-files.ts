@@ -3,18 +3,11 @@ import { Problem } from '../../protocol/problem.ts'
 import { call, reasonOf } from '../api.ts'
 import { addThroughServer, type Importer } from './importer.ts'
 
-const MARKDOWN = ['.md', '.mdx', '.markdown']
-export const DRAWING_EXTENSIONS = ['.tldr', '.tldr.json', '.mmd', '.mermaid', ...MARKDOWN]
-
-const endsIn = ({ name }: File, extensions: string[]): boolean =>
-  extensions.some((extension) => name.toLowerCase().endsWith(extension))
-
-export const isDrawingFile = (file: File): boolean => endsIn(file, DRAWING_EXTENSIONS)
+export const isDrawingFile = ({ name }: File): boolean => /\.(tldr(\.json)?|mmd|mermaid)$/i.test(name)
 
 /** Adds a `.tldr` file, a Mermaid file or the diagrams of a Markdown file beside what is on the page. */
-export async function importDrawingFile(importer: Importer, file: File): Promise<void> {
+export async function importDrawingFile(importer: Importer, file: File, kind?: 'mermaid'): Promise<void> {
   const { name } = file
-  const kind = endsIn(file, MARKDOWN) ? 'mermaid' : undefined
   const words = { progress: `Importing ${name}…`, changed: `${name} was imported with changes` }
   try {
     // A browser reports a refusal that comes in the middle of an upload as a lost connection.

@@ -30,22 +30,18 @@ export async function addThroughServer(
     const before = editor.store.query.ids('shape').get()
     const { created, repairs, notes } = await send({ board, page })
     show(editor, await arrivalOf(editor, created, before))
-    const remarks = [...repairs, ...notes]
-    if (remarks.length > 0)
-      toasts.addToast({
-        severity: 'warning',
-        title: words.changed,
-        description: summaryOf(remarks),
-        keepOpen: true,
-      })
+    reportChanges(toasts, words.changed, [...repairs, ...notes])
   } finally {
     toasts.removeToast(progress)
   }
 }
 
-function summaryOf(remarks: string[]): string {
+export function reportChanges(toasts: TLUiToastsContextType, title: string, remarks: string[]): void {
   const more = remarks.length - MOST_REMARKS
-  return [...remarks.slice(0, MOST_REMARKS), ...(more > 0 ? [`and ${more} more`] : [])].join('\n')
+  const description = [...remarks.slice(0, MOST_REMARKS), ...(more > 0 ? [`and ${more} more`] : [])].join(
+    '\n',
+  )
+  if (remarks.length > 0) toasts.addToast({ severity: 'warning', title, description, keepOpen: true })
 }
 
 /** Only the server knows the short name of a shape with no chosen one, so any such shape that is new counts. */

@@ -58,9 +58,9 @@ export class Outbound {
 }
 
 async function bodyOf({ body, headers }: Response, most: number = LIMITS.outboundBytes): Promise<Blob> {
-  const chunks: Uint8Array[] = []
+  const chunks: Uint8Array<ArrayBuffer>[] = []
   let size = 0
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array<ArrayBuffer>>) {
     size += chunk.length
     if (size > most) throw new Problem('too_large', `Its answer is larger than ${megabytes(most)}.`)
     chunks.push(chunk)

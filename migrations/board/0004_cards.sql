@@ -2,7 +2,7 @@
 CREATE TABLE card_comments (
   n INTEGER PRIMARY KEY,
   shape TEXT NOT NULL,
-  file TEXT NOT NULL,
+  path TEXT NOT NULL,
   line INTEGER NOT NULL,
   side TEXT NOT NULL,
   code TEXT NOT NULL,

@@ -14,7 +14,7 @@ const options = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(
 const sent = z.object({ id: z.string().describe('The id of the message, task or ask') })
 
 const comment = z.object({
-  file: z.string(),
+  path: z.string(),
   line: z.number(),
   side: z.enum(['old', 'new']),
   code: z.string().describe('The line as it was then'),
@@ -93,7 +93,7 @@ export const commentOnCard = contract({
   description: 'Comment on a line of a diff. The agent that made the card is told, or else all agents.',
   path: `${CARD}/comments`,
   input: card.extend({
-    file: z.string().max(1000),
+    path: z.string().max(1000).describe("The file's path in the diff"),
     line: z.int().min(1),
     side: comment.shape.side.default('new'),
     code: z.string().max(1000).default('').describe('The line, for the agent to find it by'),

@@ -34,8 +34,8 @@ export const scene = (call: Call, input: Input<'scene'>): Promise<Output<'scene'
         : []),
       ...tasks.map(taskLine),
       ...comments.map(
-        ({ message, by, file, line, text }) =>
-          `comment ${message} by ${quote(by)} on ${quote(file)} line ${line}: ${quote(text, 300)}`,
+        ({ message, by, path, line, text }) =>
+          `comment ${message} by ${quote(by)} on ${quote(path)} line ${line}: ${quote(text, 300)}`,
       ),
     ]
     const budget = budgetOf(input)

@@ -52,7 +52,7 @@ export class CardStates {
     const replies = 'SELECT sender AS "by", text FROM messages WHERE reply_to = ? ORDER BY n LIMIT 20'
     return this.sql
       .exec<CommentRow>(
-        'SELECT file, line, side, code, text, author AS "by", message FROM card_comments WHERE shape = ? ORDER BY n',
+        'SELECT path, line, side, code, text, author AS "by", message FROM card_comments WHERE shape = ? ORDER BY n',
         shape,
       )
       .toArray()
@@ -63,7 +63,7 @@ export class CardStates {
       }))
   }
 
-  addComment(shape: string, { file, line, side, code, text, by, message }: CommentRow): void {
+  addComment(shape: string, { path, line, side, code, text, by, message }: CommentRow): void {
     const { n } = this.sql
       .exec<{ n: number }>('SELECT count(*) AS n FROM card_comments WHERE shape = ?', shape)
       .one()
@@ -72,7 +72,7 @@ export class CardStates {
     this.sql.exec(
       'INSERT INTO card_comments VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)',
       shape,
-      file,
+      path,
       line,
       side,
       code,

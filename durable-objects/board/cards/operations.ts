@@ -61,8 +61,8 @@ export const commentOnCard = (
 ): Output<'commentOnCard'> =>
   parts.replies.once(caller, () => {
     const found = requireCard(parts, id, 'diff')
-    const { file, line, side, code, text } = comment
-    const place = `${quote(file)} line ${line}${side === 'old' ? ' (removed)' : ''}${code && ` ${quote(code.trim(), 200)}`}`
+    const { path, line, side, code, text } = comment
+    const place = `${quote(path)} line ${line}${side === 'old' ? ' (removed)' : ''}${code && ` ${quote(code.trim(), 200)}`}`
     const message = tellItsAgent(parts, found, caller.actor, `Comment on ${place}: ${text}`)
     parts.cards.addComment(found.shape.id, { ...comment, by: caller.actor.name, message })
     return { id: serialId('m', message) }

@@ -1,0 +1,72 @@
+import { Children, type ReactNode } from 'react'
+import {
+  createShapeId,
+  DefaultToolbar,
+  DefaultToolbarContent,
+  type Editor,
+  TldrawUiButton,
+  TldrawUiButtonLabel,
+  TldrawUiDialogBody,
+  TldrawUiDialogCloseButton,
+  TldrawUiDialogHeader,
+  TldrawUiDialogTitle,
+  TldrawUiMenuItem,
+  type TLUiDialogProps,
+  useDialogs,
+  useEditor,
+} from 'tldraw'
+import { CARD_TYPES, type CardType, factsOf } from '../../protocol/cards.ts'
+import { chooseFiles } from '../content/choose-files.ts'
+
+/** The place of tldraw's media tool, after the note. */
+const PLACE = 7
+
+function addCard(editor: Editor, type: CardType): void {
+  const { w, h, starter: text, needs } = factsOf(type)
+  const { x, y } = editor.getViewportPageBounds().center
+  const id = createShapeId()
+  editor.setCurrentTool('select').markHistoryStoppingPoint('add card')
+  editor.createShape({ id, type, x: x - w / 2, y: y - h / 2, props: { text } }).select(id)
+  // The dialog hands the focus back as it closes.
+  if (needs !== 'tasks')
+    editor.timers.setTimeout(() => editor.canEditShape(id) && editor.setEditingShape(id), 50)
+}
+
+function Picker({ onClose }: TLUiDialogProps): ReactNode {
+  const editor = useEditor()
+  const choice = (label: string, act: () => void): ReactNode => (
+    <TldrawUiButton key={label} type="menu" onClick={() => (onClose(), act())}>
+      <TldrawUiButtonLabel>{label}</TldrawUiButtonLabel>
+    </TldrawUiButton>
+  )
+  return (
+    <>
+      <TldrawUiDialogHeader>
+        <TldrawUiDialogTitle>Add a card</TldrawUiDialogTitle>
+        <TldrawUiDialogCloseButton />
+      </TldrawUiDialogHeader>
+      <TldrawUiDialogBody className="card-picker">
+        {CARD_TYPES.filter((type) => factsOf(type).starter !== undefined).map((type) =>
+          choice(factsOf(type).label, () => addCard(editor, type)),
+        )}
+        {choice('File…', () => chooseFiles(editor))}
+      </TldrawUiDialogBody>
+    </>
+  )
+}
+
+/** tldraw's toolbar, with cards among its tools. */
+export function Toolbar(): ReactNode {
+  const { addDialog } = useDialogs()
+  const tools = Children.toArray(DefaultToolbarContent().props.children)
+  const card = (
+    <TldrawUiMenuItem
+      key="card"
+      id="card"
+      icon="plus"
+      label="Add a card"
+      onSelect={() => void addDialog({ component: Picker })}
+    />
+  )
+  return <DefaultToolbar>{tools.toSpliced(PLACE, 0, card)}</DefaultToolbar>
+}

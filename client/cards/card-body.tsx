@@ -1,0 +1,120 @@
+import { Component, type ReactNode, Suspense, use, useEffect, useEffectEvent, useMemo, useRef } from 'react'
+import { useEditor, useValue } from 'tldraw'
+import type { CardShape } from '../../cards/record.ts'
+import { Shown } from '../../cards/view/shown.tsx'
+import { CardFault, CardHeader } from './card-on-canvas.tsx'
+import { useWholeText } from './card-texts.ts'
+import { CardToolbar } from './card-toolbar.tsx'
+import { loadCard } from './load-card.ts'
+import { SourceEditor } from './source-editor.tsx'
+import { useHost } from './use-host.ts'
+import { useCardState, useSetting } from './use-setting.ts'
+
+interface Props {
+  shape: CardShape
+  isActive: boolean
+  isEditing: boolean
+  isOnScreen: boolean
+  /** Given when the card fills the page. */
+  onClose?(): void
+}
+
+/** Keeps a view's fault inside its card, and tries again when there is something else to show. */
+class Contained extends Component<{ causes: unknown[]; children: ReactNode }, { error?: unknown }> {
+  override state: { error?: unknown } = {}
+
+  static getDerivedStateFromError = (error: unknown): object => ({ error: error ?? 'fault' })
+
+  override componentDidUpdate({ causes }: this['props']): void {
+    // oxlint-disable-next-line no-did-update-set-state -- this is how a boundary is reset
+    if (this.state.error && causes.some((cause, i) => cause !== this.props.causes[i]))
+      this.setState({ error: undefined })
+  }
+
+  override render(): ReactNode {
+    return this.state.error ? <CardFault error={this.state.error} /> : this.props.children
+  }
+}
+
+/** The widest that prose is set on a full page. */
+const READING_WIDTH = 900
+
+export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClose }: Props): ReactNode {
+  const editor = useEditor()
+  const [kind, { View = Shown, Actions }] = use(loadCard(shape.type))
+  const isFullPage = onClose !== undefined
+  const { text, isLoading, error } = useWholeText(shape)
+  const { title, options } = shape.props
+  const content = useMemo(() => ({ title, options, text: text ?? '' }), [title, options, text])
+  const state = useCardState(shape, isOnScreen)
+  const screen = useValue('screen', () => (isFullPage ? editor.getViewportScreenBounds() : undefined), [
+    editor,
+    isFullPage,
+  ])
+  const size = screen
+    ? { w: kind.isFlush ? screen.w : Math.min(screen.w, READING_WIDTH), h: screen.h }
+    : shape.props
+  const setting = useSetting(shape, kind, size, isActive, state?.comments)
+  const { host, edited } = useHost({
+    shape,
+    kind,
+    content,
+    state,
+    isActive,
+    isOnScreen,
+    isFullPage,
+    isLoading,
+  })
+  const props = { shape, kind, content, setting, host }
+
+  const body = useRef<HTMLDivElement>(null)
+  const fit = useEffectEvent((inner: HTMLElement) => {
+    if (edited.current === text && inner.offsetHeight > 0) host.fitTo(inner.offsetHeight)
+  })
+  const isTyping = isEditing && !isLoading
+  useEffect(() => {
+    const scroller = body.current
+    if (!scroller || !isActive) return undefined
+    const inner = scroller.firstElementChild as HTMLElement
+    const observer = new ResizeObserver(() => fit(inner))
+    observer.observe(inner)
+    // The wheel scrolls a selected card that has more to show, and otherwise pans the canvas.
+    const onWheel = (event: WheelEvent): void => {
+      const canScroll =
+        scroller.scrollHeight > scroller.clientHeight + 1 || scroller.scrollWidth > scroller.clientWidth + 1
+      if (canScroll && !event.ctrlKey && !event.metaKey) event.stopPropagation()
+    }
+    scroller.addEventListener('wheel', onWheel, { passive: true })
+    return () => {
+      observer.disconnect()
+      scroller.removeEventListener('wheel', onWheel)
+      scroller.scrollTo(0, 0)
+    }
+  }, [isActive, isTyping])
+
+  if (isTyping) return <SourceEditor {...props} />
+  return (
+    <>
+      <CardHeader shape={shape}>
+        {onClose && (
+          <button autoFocus type="button" className="button outlined" onClick={onClose}>
+            Close
+          </button>
+        )}
+      </CardHeader>
+      <div ref={body} className="card-body" tabIndex={isActive ? 0 : undefined}>
+        <div
+          className="card-inner"
+          data-flush={kind.isFlush}
+          style={screen && !kind.isFlush ? { maxWidth: READING_WIDTH } : undefined}
+        >
+          {error && <CardFault error={error} />}
+          <Contained causes={[content, setting]}>
+            <Suspense>{text !== undefined && <View {...props} />}</Suspense>
+          </Contained>
+        </div>
+      </div>
+      {isActive && !isFullPage && <CardToolbar {...props} Actions={Actions} />}
+    </>
+  )
+}

@@ -1,0 +1,48 @@
+import { type ReactNode, useCallback } from 'react'
+import { createPortal } from 'react-dom'
+import { Box, ErrorBoundary, TldrawUiContextualToolbar, useEditor, useValue } from 'tldraw'
+import { Action } from '../../cards/view/action.tsx'
+import type { ViewProps, Views } from '../../cards/view/host.ts'
+import { pathOf } from '../../protocol/client.ts'
+import { useBoard } from '../board/board-context.ts'
+import { useCopy } from '../ui/use-copy.ts'
+import { showFullPage } from './full-page-card.ts'
+
+/** Above the selected card, at the same size whatever the zoom. */
+export function CardToolbar({ Actions, ...props }: ViewProps & Pick<Views, 'Actions'>): ReactNode {
+  const editor = useEditor()
+  const { receipts } = useBoard()
+  const { shape, content, host } = props
+  const { copy, isCopied } = useCopy(content.text)
+  const isIdle = useValue('is idle', () => editor.isInAny('select.idle', 'select.pointing_shape'), [editor])
+  const isEditable = useValue('is editable', () => editor.canEditShape(shape.id), [editor, shape.id])
+  const above = useCallback(() => {
+    const bounds = editor.getSelectionScreenBounds()
+    return bounds && new Box(bounds.x, bounds.y, bounds.w, 0)
+  }, [editor])
+
+  async function download(): Promise<void> {
+    await receipts.saved()
+    Object.assign(document.createElement('a'), {
+      href: pathOf('downloadCard', { board: host.board, id: shape.id }),
+      download: '',
+    }).click()
+  }
+
+  if (!isIdle) return null
+  return createPortal(
+    <TldrawUiContextualToolbar className="card-toolbar" label="Card" getSelectionBounds={above}>
+      {isEditable && (
+        <Action
+          label="Edit"
+          onClick={() => editor.markHistoryStoppingPoint('edit card') && editor.setEditingShape(shape.id)}
+        />
+      )}
+      <ErrorBoundary fallback={() => null}>{Actions && <Actions {...props} />}</ErrorBoundary>
+      {content.text && <Action label={isCopied ? 'Copied' : 'Copy'} onClick={copy} />}
+      {shape.type !== 'tasks' && <Action label="Download" onClick={download} />}
+      <Action label="Full page" onClick={() => showFullPage(shape.id)} />
+    </TldrawUiContextualToolbar>,
+    editor.getContainer(),
+  )
+}

@@ -1,0 +1,57 @@
+import '../../cards/view/cards.css'
+import type { ReactElement, ReactNode } from 'react'
+import { DefaultFontFaces, Mat, type SvgExportContext, type TLFontFace } from 'tldraw'
+import { CardUtil, utilsFrom } from '../../cards/card-util.ts'
+import { MEASURES, PALETTES, TINT, TYPE } from '../../cards/look.ts'
+import type { CardShape } from '../../cards/record.ts'
+import { cardFieldsOf } from '../../protocol/cards.ts'
+import { CardOnCanvas } from './card-on-canvas.tsx'
+
+const declared = (values: object, prefix: string, show: (value: never) => string): string =>
+  Object.entries(values)
+    .map(([name, value]) => `--card-${prefix}${name}: ${show(value as never)};`)
+    .join('')
+
+const sheet = new CSSStyleSheet()
+sheet.replaceSync(`
+  .tl-container {
+    --card-tint: ${100 * TINT}%;
+    ${declared(MEASURES, '', (pixels) => `${pixels}px`)}
+    ${declared(TYPE, 'size-', ([size, leading]: number[]) => `${size}px/${leading}px`)}
+  }
+  .tl-theme__light { ${declared(PALETTES.light, '', String)} }
+  .tl-theme__dark { ${declared(PALETTES.dark, '', String)} }`)
+document.adoptedStyleSheets.push(sheet)
+
+const { tldraw_sans: sans, tldraw_mono: mono } = DefaultFontFaces
+const FACES = [sans.normal.normal, sans.normal.bold, sans.italic.normal, mono.normal.normal]
+
+/** The server's picture of a card, as an SVG document. */
+export type Picturer = (id: string, theme: 'light' | 'dark') => Promise<string>
+
+export const cardUtilsFor = (pictureOf: Picturer): ReturnType<typeof utilsFrom> =>
+  utilsFrom(
+    class extends CardUtil {
+      /** What a file or a web page says is not a person's to change. */
+      override canEdit = ({ type }: CardShape): boolean => !cardFieldsOf(type).includes('src')
+      override canScroll = (): boolean => true
+      override getFontFaces = (): TLFontFace[] => FACES
+      override component = (shape: CardShape): ReactNode => <CardOnCanvas shape={shape} />
+
+      /** For tldraw's own copies and exports, in which a card's view would not have loaded. */
+      override async toSvg(shape: CardShape, { colorMode }: SvgExportContext): Promise<ReactElement> {
+        const svg = await pictureOf(shape.id, colorMode)
+        const [x, y, width, height] = /viewBox="([^"]+)"/.exec(svg)![1]!.split(' ')
+        const toShape = Mat.Inverse(this.editor.getShapePageTransform(shape))
+        return (
+          <svg width={shape.props.w} height={shape.props.h}>
+            <image
+              {...{ x, y, width, height }}
+              transform={Mat.toCssString(toShape)}
+              href={`data:image/svg+xml,${encodeURIComponent(svg)}`}
+            />
+          </svg>
+        )
+      }
+    },
+  )

@@ -1,0 +1,41 @@
+import { lazy, type ReactNode, Suspense, useEffect } from 'react'
+import { ErrorBoundary, useEditor, useValue } from 'tldraw'
+import { isCard, labelOf } from '../../cards/record.ts'
+import { CardFault } from './card-on-canvas.tsx'
+import { fullPageCard, showFullPage } from './full-page-card.ts'
+
+const CardBody = lazy(() => import('./card-body.tsx'))
+
+/** One card over the whole board. A page in it has the same sandbox as on the canvas. */
+export function FullPage(): ReactNode {
+  const editor = useEditor()
+  const id = useValue(fullPageCard)
+  const found = useValue('card', () => (id ? editor.getShape(id) : undefined), [editor, id])
+  const shape = isCard(found) ? found : undefined
+  const isGone = id !== null && !shape
+  useEffect(() => {
+    // With a shape selected, tldraw would copy that in place of the selected text.
+    if (id) editor.selectNone()
+    if (isGone) showFullPage(null)
+  }, [editor, id, isGone])
+  if (!shape) return null
+  return (
+    <div
+      className="card card-full-page"
+      data-card={shape.type}
+      role="dialog"
+      aria-modal
+      aria-label={labelOf(shape)}
+      onKeyDown={(event) => {
+        event.stopPropagation()
+        if (event.key === 'Escape') showFullPage(null)
+      }}
+    >
+      <ErrorBoundary fallback={CardFault}>
+        <Suspense>
+          <CardBody shape={shape} isActive isOnScreen isEditing={false} onClose={() => showFullPage(null)} />
+        </Suspense>
+      </ErrorBoundary>
+    </div>
+  )
+}

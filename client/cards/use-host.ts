@@ -1,0 +1,97 @@
+import { type RefObject, useRef } from 'react'
+import { useValue } from 'tldraw'
+import type { Kind } from '../../cards/kind.ts'
+import { fittedHeight } from '../../cards/look.ts'
+import { appearanceOf, type CardShape, type Content, TITLE_LENGTH } from '../../cards/record.ts'
+import type { Host } from '../../cards/view/host.ts'
+import { clip } from '../../protocol/wording.ts'
+import { call, reasonOf } from '../api.ts'
+import { importDrawingFile } from '../content/drawing-files.ts'
+import { useImporter } from '../content/use-importer.ts'
+import { useCanEdit } from '../panel/use-board-query.ts'
+import { setProps, setText } from './card-texts.ts'
+import { upload } from './uploads.ts'
+
+interface Card extends Pick<Host, 'isActive' | 'isOnScreen' | 'state'> {
+  shape: CardShape
+  kind: Kind
+  content: Content
+  isFullPage: boolean
+  /** Its text is yet to come, so an edit would be made to an earlier one. */
+  isLoading: boolean
+}
+
+/** `edited` is the text that this person last gave a card whose height follows its blocks. */
+export function useHost({ shape, kind, content, isFullPage, isLoading, ...given }: Card): {
+  host: Host
+  edited: RefObject<string | undefined>
+} {
+  const importer = useImporter()
+  const { editor, board, receipts, toasts } = importer
+  const { id, props } = shape
+  const isLocked = useValue('is locked', () => editor.isShapeOrAncestorLocked(id), [editor, id])
+  const canEdit = useCanEdit()
+  const edited = useRef<string>(undefined)
+  const latest = useRef<Content>(undefined)
+
+  const report = (title: string, error: unknown): void =>
+    void toasts.addToast({ id: title, severity: 'error', title, description: reasonOf(error) })
+  const callBoard: Host['call'] = async (name, input) => {
+    await receipts.saved()
+    return call(name, { ...input, board })
+  }
+
+  /** Broken content is kept, and the card says what is wrong with it. */
+  async function summarise(next: Content): Promise<void> {
+    const reading = await Promise.try(() => kind.read(next)).catch((error: Error) => ({
+      summary: `broken: ${error.message}`,
+      h: props.h,
+    }))
+    if (latest.current !== next) return
+    edited.current = reading.h === undefined ? next.text : undefined
+    setProps(editor, id, { summary: clip(reading.summary.replace(/\s+/g, ' '), TITLE_LENGTH) })
+  }
+
+  const appearance = appearanceOf(props)
+  const mayCapture =
+    canEdit && !isFullPage && !isLoading && given.state !== undefined && given.state.captured !== appearance
+  const host: Host = {
+    ...given,
+    board,
+    canEdit,
+    call: callBoard,
+    attempt: (failure, work) =>
+      work().then(
+        () => true,
+        (error: unknown) => (report(failure, error), false),
+      ),
+    importFile: (file, as) => importDrawingFile(importer, file, as),
+    change({ text, ...rest }) {
+      if (isLoading) return
+      if (isLocked)
+        return void toasts.addToast({ id: 'locked', severity: 'info', title: 'This card is locked' })
+      if (editor.getEditingShapeId() !== id) editor.markHistoryStoppingPoint('change card')
+      setProps(editor, id, rest)
+      if (text !== undefined)
+        setText(editor, board, id, text, (error) => report("The card's text is not saved yet", error))
+      void summarise((latest.current = { ...content, ...rest, text: text ?? content.text }))
+    },
+    fitTo(height) {
+      const h = fittedHeight(height, true)
+      if (!props.fit || !canEdit || isFullPage || Math.abs(h - props.h) < 2) return
+      // Only the change of height that goes with a person's edit is theirs to undo.
+      editor.run(() => setProps(editor, id, { h }), { history: latest.current ? 'record' : 'ignore' })
+    },
+    // A picture is a by-product, so nobody is told if it fails.
+    capture: mayCapture
+      ? (picture) =>
+          upload(board, picture)
+            .then((image) => callBoard('captureCard', { id, image, of: appearance }))
+            .then(
+              () => {},
+              () => {},
+            )
+      : undefined,
+  }
+  return { host, edited }
+}

@@ -1,0 +1,77 @@
+import { useQuery } from '@tanstack/react-query'
+import { useMemo } from 'react'
+import { useEditor, useValue } from 'tldraw'
+import { feedOf } from '../../cards/feed.ts'
+import type { Kind, Setting } from '../../cards/kind.ts'
+import { roomIn, TYPE } from '../../cards/look.ts'
+import type { CardShape } from '../../cards/record.ts'
+import { factsOf } from '../../protocol/cards.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { Output } from '../../protocol/operations.ts'
+import { uploadsPath } from '../../protocol/uploads.ts'
+import { call } from '../api.ts'
+import { useBoard } from '../board/board-context.ts'
+import { useWholeText } from './card-texts.ts'
+
+/** What the board keeps beside a card. It is fetched only while the card is on screen. */
+export function useCardState(
+  { id, type }: CardShape,
+  isOnScreen: boolean,
+): Output<'getCardState'> | undefined {
+  const { board, receipts } = useBoard()
+  const { needs } = factsOf(type)
+  return useQuery({
+    queryKey: ['board', 'cards', id],
+    queryFn: () => receipts.saved().then(() => call('getCardState', { board: board.id, id })),
+    enabled: isOnScreen && (needs === 'comments' || needs === 'capture'),
+    staleTime: Infinity,
+  }).data
+}
+
+/** A card that is not active shows only what it has room for. */
+export function useSetting(
+  shape: CardShape,
+  kind: Kind,
+  size: { w: number; h: number },
+  isActive: boolean,
+  comments: Setting['comments'],
+): Setting {
+  const editor = useEditor()
+  const board = useBoard().board.id
+  const { id, type, props } = shape
+  const { needs } = factsOf(type)
+  const theme = useValue('theme', () => editor.getColorMode(), [editor])
+  const tasks = useQuery({
+    queryKey: ['board', 'tasks', 'listTasks', undefined],
+    queryFn: () => call('listTasks', { board }),
+    enabled: needs === 'tasks',
+    select: (listed) => (needs === 'tasks' ? listed.tasks : undefined),
+  }).data
+  const table = useValue(
+    'feed',
+    () =>
+      needs === 'feed'
+        ? feedOf(id, {
+            get: (each) => editor.getShape(each),
+            bindingsOf: (each) => editor.getBindingsInvolvingShape(each),
+          })
+        : undefined,
+    [editor, id, needs],
+  )
+  const feed = useWholeText(table).text
+  const { w, h } = roomIn(size, kind.isFlush)
+  const lines = isActive ? LIMITS.shownLines : Math.min(LIMITS.shownLines, Math.ceil(size.h / TYPE.small[1]))
+  const picture = needs === 'capture' ? '' : props.file
+  return useMemo(
+    () => ({
+      room: { w, h },
+      theme,
+      lines,
+      tasks,
+      feed,
+      comments,
+      image: picture ? { src: `${uploadsPath(board)}/${picture}` } : undefined,
+    }),
+    [w, h, theme, lines, tasks, feed, comments, picture, board],
+  )
+}

@@ -1,0 +1,88 @@
+import { createShapeId, type TLContent, type TldrawOptions, type TLShapeId, type VecLike } from 'tldraw'
+import { type CardProps, isCard } from '../../cards/record.ts'
+import type { CardType } from '../../protocol/cards.ts'
+import { LIMITS, megabytes } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { call, reasonOf } from '../api.ts'
+import { download, upload } from '../cards/uploads.ts'
+import { type Importer, reportChanges } from './importer.ts'
+
+const GAP = 40
+
+/** The server reads the file, and the tab places the card, so that it lands where it was dropped and can be undone. */
+export async function placeCard(
+  { editor, board, toasts }: Importer,
+  file: File,
+  at: { point?: VecLike; after?: TLShapeId },
+  kind?: CardType,
+): Promise<TLShapeId> {
+  // A browser reports a refusal that comes in the middle of an upload as a lost connection.
+  if (file.size > LIMITS.cardFileBytes)
+    throw new Problem('too_large', `A file is ${megabytes(LIMITS.cardFileBytes)} at most.`)
+  const made = await call('prepareCard', { board, name: file.name, kind, file })
+  const props = { ...(made.props as unknown as CardProps), ...(kind && { title: '' }) }
+  const last = at.after && editor.getShapePageBounds(at.after)
+  const view = editor.getViewportPageBounds()
+  const { x, y } = at.point ?? view.center
+  const corner = last
+    ? { x: last.maxX + GAP, y: last.y }
+    : { x: x - props.w / 2, y: y - Math.min(props.h, view.h / 2) / 2 }
+  const id = createShapeId()
+  if (!last) editor.markHistoryStoppingPoint('add cards')
+  editor.createShape({ id, type: made.type, ...corner, props }).setCurrentTool('select')
+  editor.select(...(last ? editor.getSelectedShapeIds() : []), id)
+  reportChanges(toasts, `${kind ? 'It' : file.name} was added with changes`, made.repairs)
+  return id
+}
+
+/** Side by side, from the point. */
+export async function placeFiles(importer: Importer, files: File[], point?: VecLike): Promise<void> {
+  const { toasts } = importer
+  let after: TLShapeId | undefined
+  for (const file of files) {
+    const progress = toasts.addToast({ severity: 'info', title: `Adding ${file.name}…`, keepOpen: true })
+    try {
+      after = await placeCard(importer, file, { point, after })
+    } catch (error) {
+      toasts.addToast({
+        severity: 'error',
+        title: `${file.name} was not added`,
+        description: reasonOf(error),
+        keepOpen: true,
+      })
+    }
+    toasts.removeToast(progress)
+  }
+}
+
+const uploadsOf = ({ whole, file }: CardProps): string[] => [whole, file].filter(Boolean)
+
+/** A card's uploads belong to its board, so one that is pasted on another has to take them along. */
+export const clipboardFor = (board: string, onFailure: (error: unknown) => void): Partial<TldrawOptions> => ({
+  onBeforeCopyToClipboard: ({ content }) => ({
+    ...content,
+    shapes: content.shapes.map((shape) =>
+      isCard(shape) ? { ...shape, meta: { ...shape.meta, copiedFrom: board } } : shape,
+    ),
+  }),
+  async onBeforePasteFromClipboard({ content }) {
+    if (content.type !== 'tldraw') return content
+    const shapes: TLContent['shapes'] = []
+    try {
+      for (const shape of content.content.shapes) {
+        const { copiedFrom: from, ...meta } = shape.meta
+        if (isCard(shape) && typeof from === 'string' && from !== board)
+          for (const id of uploadsOf(shape.props))
+            await upload(
+              board,
+              await (await download(encodeURIComponent(from), encodeURIComponent(id))).blob(),
+            )
+        shapes.push({ ...shape, meta })
+      }
+    } catch (error) {
+      onFailure(error)
+      return false
+    }
+    return { ...content, content: { ...content.content, shapes } }
+  },
+})

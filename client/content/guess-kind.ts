@@ -1,0 +1,39 @@
+import type { CardType } from '../../protocol/cards.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+
+const FENCED = /^(`{3,}|~{3,}) *mermaid\s*\n[^]*\n *\1$/i
+const PREAMBLE = /^---\s*\n[^]*?\n *---|%%\{[^]*?\}%%|%%.*/g
+/** A kind has its line to itself, so prose that starts with "graph" is no diagram. */
+const KIND =
+  /^((flowchart(-elk)?|graph)( +(T[BD]|BT|LR|RL)\b.*)?|(sequence|state|class|er|requirement)Diagram(-v2)?|mindmap|gantt|gitGraph( \w+)?:?|quadrantChart|journey|timeline|kanban|C4\w+|xychart|sankey|packet|pie(?=\s+["t])|\w+-beta|pie (title|showData).*)[ \t]*[;\r\n]\s*\S/
+const ONE_LINE = /^(flowchart|graph) +(T[BD]|BT|LR|RL)[; ].*(--|==|-\.)/
+
+function looksLikeMermaid(text: string): boolean {
+  const body = text.replace(PREAMBLE, '').trimStart()
+  return FENCED.test(text) || KIND.test(body) || ONE_LINE.test(body)
+}
+
+/** What a spreadsheet copies: rows with as many tabs each, and none that only indents. */
+function looksLikeCells(text: string): boolean {
+  const rows = text.split('\n', 20)
+  const tabs = new Set(rows.map((row) => row.split('\t').length))
+  return (
+    rows.length > 1 && tabs.size === 1 && !tabs.has(1) && !rows.slice(1).every((row) => row.startsWith('\t'))
+  )
+}
+
+/** The kind that pasted text plainly is. `html` is what was copied with it. Ordinary words are none. */
+export function guessKind(pasted: string, html: string): CardType | undefined {
+  const text = pasted.replaceAll('\r\n', '\n').replace(/^\n+|\n+$/g, '')
+  if (looksLikeMermaid(text.trim())) return 'mermaid'
+  if (/^(diff --git |--- .+\n\+\+\+ .+\n@@ |@@ -\d.* @@)/m.test(text)) return 'diff'
+  if (/^\s*<(!doctype html|html[\s>])/i.test(text)) return 'html'
+  if (/^\s*\{/.test(text) && /vega-lite|"encoding"\s*:[^]*"field"\s*:/.test(text)) return 'chart'
+  if (/^\s*\{/.test(text) && /"root"\s*:/.test(text) && /"elements"\s*:/.test(text)) return 'panel'
+  if (looksLikeCells(text)) return 'table'
+  if (!text.includes('\n') && text.length <= LIMITS.textLength) return undefined
+  if (/^#{1,6} \S.*\n\n|^(```|~~~)|^\s*[-*] \[[ x]] |^\|[-:| ]+\|$/m.test(text)) return 'markdown'
+  // A code editor copies its font.
+  if (/^[^]{0,600}font-family:[^;]*mono[^]{0,200}white-space: ?pre/i.test(html)) return 'code'
+  return text.length > LIMITS.textLength ? 'markdown' : undefined
+}
