@@ -3,6 +3,7 @@ import { cpus, loadavg, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createClient } from '../protocol/client.ts'
 import { startServer } from '../cli/server/launch.ts'
+import { cards } from './cards.ts'
 import { largerJobs, oneShapeDraws } from './draws.ts'
 import { layouts } from './layouts.ts'
 import { pictures } from './pictures.ts'
@@ -12,19 +13,30 @@ import { tokenCheck } from './tokens.ts'
 
 const data = mkdtempSync(join(tmpdir(), 'drawroom-bench-'))
 const server = await startServer({ port: 0, data })
+const origin = server.url.replace('localhost', '127.0.0.1')
+const call = createClient(origin)
+const WITH_SERVER = {
+  draws: () => oneShapeDraws(call),
+  jobs: () => largerJobs(call),
+  steering: () => steering(origin),
+  pictures: () => pictures(call),
+  cards: () => cards(call),
+}
+
+/** All the parts, or those that the arguments name. */
+async function run(parts: Record<string, () => Promise<void>>): Promise<void> {
+  const named = process.argv.slice(2)
+  for (const [name, part] of Object.entries(parts))
+    if (named.length === 0 || named.includes(name)) await part()
+}
+
 try {
-  const call = createClient(server.url.replace('localhost', '127.0.0.1'))
   console.log(
     `${cpus().length} × ${cpus()[0]!.model}, load ${loadavg()[0]!.toFixed(1)}. Medians, with quartiles.\n`,
   )
-  await oneShapeDraws(call)
-  await largerJobs(call)
-  await steering(server.url.replace('localhost', '127.0.0.1'))
-  await pictures(call)
+  await run(WITH_SERVER)
 } finally {
   await server.stop()
   rmSync(data, { recursive: true, force: true })
 }
-await layouts()
-await tokenCheck()
-await starts()
+await run({ layouts, tokens: tokenCheck, starts })

@@ -14,7 +14,7 @@ import type { ScriptRun } from './script/run-script.ts'
 export interface StudioApi {
   draw(request: DrawRequest, copy: BoardCopy): Promise<Outcome<DrawnOnCopy>>
   exec(input: Input<'exec'>, copy: BoardCopy): Promise<Outcome<ScriptRun>>
-  readTldr(json: string): Promise<Outcome<Drawing>>
+  readTldr(json: Uint8Array): Promise<Outcome<Drawing>>
   readCards(cards: CardToRead[]): Promise<Outcome<MeasuredReading[]>>
   /** The text of a card's download. */
   downloadOf(type: CardType, content: Content): Promise<Outcome<string>>

@@ -38,6 +38,8 @@ export const LIMITS = {
   cardCalls: 20,
   mermaidLength: 100_000,
   importBytes: 20 * MB,
+  /** A `.tldr` file with its data URLs, which take a third more than the bytes that an export embeds. */
+  drawingBytes: 40 * MB,
   fileShapes: 12_000,
   fileDiagrams: 20,
   scriptLength: 100_000,

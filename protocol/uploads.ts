@@ -21,3 +21,6 @@ export async function hashOf(content: Uint8Array | string): Promise<string> {
   const digest = await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>)
   return Array.from(new Uint8Array(digest, 0, 16), (byte) => byte.toString(16).padStart(2, '0')).join('')
 }
+
+/** A large image or file in a `.tldr` file's JSON. */
+export const EMBEDDED = /data:(?<="(?:src|image|file)": ?"data:)[^"\\]{2000,}(?=")/g

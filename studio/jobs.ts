@@ -21,7 +21,7 @@ export const jobsFor = (assets: Fetcher): StudioApi => jobsWith(fontLoaderOf(ass
 const jobsWith = (fonts: FontLoader): StudioApi => ({
   draw: (request, copy) => settle(() => drawOnCopy(request, copy, { fonts, engine: elk, mermaid })),
   exec: (input, copy) => settle(() => runScript(input, copy, { fonts, sandbox: quickjs })),
-  readTldr: (json) => settle(() => readTldr(json, fonts)),
+  readTldr: (json) => settle(() => readTldr(new TextDecoder().decode(json), fonts)),
   async readCards(cards) {
     if (cards.some(({ type }) => type === 'mermaid')) (await import('./mermaid.ts')).imitateBrowser()
     return settle(() => readCards(cards, fonts))

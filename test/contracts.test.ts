@@ -10,6 +10,7 @@ import {
   GeoShapeGeoStyle,
 } from 'tldraw'
 import { describe, expect, test } from 'vitest'
+import { schema } from '../cards/record.ts'
 import { createClient } from '../protocol/client.ts'
 import { hasBody, pathFieldsOf, takesBoard } from '../protocol/contract.ts'
 import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
@@ -18,6 +19,7 @@ import { newBoard } from './support/board.ts'
 import { json, request } from './support/http.ts'
 import { connect } from './support/mcp.ts'
 import { origin } from './support/server.ts'
+import { sample } from './support/cards.ts'
 
 const openApi = await json(request('GET', '/api/openapi.json'))
 
@@ -43,6 +45,13 @@ const INPUTS = {
   pin: { shapes: ['a'], reason: 'It loops' },
   unpin: { shapes: ['a'] },
   point: { shapes: ['a'] },
+  ...Object.fromEntries(
+    ['getCard', 'downloadCard', 'getCardState'].map((name) => [
+      name,
+      { id: name === 'downloadCard' ? 'file' : 'diff' },
+    ]),
+  ),
+  commentOnCard: { id: 'diff', path: 'pay.ts', line: 1, text: 'Why?' },
   exec: { code: 'return 1' },
 }
 
@@ -51,7 +60,8 @@ describe.each(OPERATION_NAMES)('%s', (name) => {
   const input = INPUTS[name] ?? {}
   async function drawn() {
     const board = await newBoard({ shapes: [{ id: 'a', x: 0, y: 0 }], arrows: [{ from: 'a', to: 'a' }] })
-    if (input.id) for (const first of ['createTask', 'createAsk']) await board.call(first, INPUTS[first])
+    if (/Card/.test(name)) await board.draw({ shapes: [sample(input.id, { x: 400, y: 0 })] })
+    else if (input.id) for (const first of ['createTask', 'createAsk']) await board.call(first, INPUTS[first])
     if (input.snapshot) await board.call('takeSnapshot', INPUTS.takeSnapshot)
     return board
   }
@@ -102,6 +112,8 @@ test.each([
   expect(ours.toSorted()).toEqual(theirs.values.toSorted())
 })
 
-test("the schema that sync clients are given is tldraw's own", async () => {
-  expect(await json(request('GET', '/api/schema'))).toEqual(createTLSchema().serialize())
+test("the schema that sync clients are given is tldraw's own, and cards add no migration to it", async () => {
+  const stock = createTLSchema().serialize()
+  expect(await json(request('GET', '/api/schema'))).toMatchObject(stock)
+  expect(schema.getMigrationsSince(stock)).toEqual({ ok: true, value: [] })
 })

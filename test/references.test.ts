@@ -6,11 +6,16 @@ import { promisify } from 'node:util'
 import { format, resolveConfig } from 'prettier'
 import { expect, onTestFinished, test } from 'vitest'
 import { OPERATION_NAMES } from '../protocol/operations.ts'
+import { hashOf } from '../protocol/uploads.ts'
 import { fromRoot } from '../scripts/paths.ts'
 import { mcpReference } from '../scripts/references/mcp.ts'
 import { restReference } from '../scripts/references/rest.ts'
 import { guestOn, ownersBoard, SECRET, server, tokenFor } from './hosted/support.ts'
 import { connect } from './support/mcp.ts'
+import { sample, samples } from './support/cards.ts'
+import { json } from './support/http.ts'
+import { pngOf } from './support/images.ts'
+import { site } from './support/site.ts'
 
 const read = (page: string) => readFileSync(fromRoot(page), 'utf8')
 
@@ -35,9 +40,15 @@ test('every curl example in the REST reference succeeds', async () => {
     BOARD: board.id,
     TOKEN: token,
     ASK_ID: 'a2',
+    ...{ DIFF_ID: 'diff', PANEL_ID: 'panel', FILE_ID: 'file', PAGE_ID: 'html', LINK: site.origin },
+    VERSION: await hashOf(sample('html').text),
+    UPLOAD_ID: (await json(board.request('POST', '/uploads/files', pngOf(2, 2)))).id,
     LINK_ID: (await guestOn(board, { role: 'viewer' })).id,
     TOKEN_ID: (await tokenFor({ role: 'viewer' })).id,
   }
+  await board.draw({
+    shapes: samples(['diff', 'panel', 'file', 'html']).map((card) => ({ ...card, y: 900 })),
+  })
   for (const question of ['Which cache?', 'Which queue?'])
     await board.as(headers).call('createAsk', { question })
   const examples = [...read('docs/rest.md').matchAll(/```sh\n(curl .*?)\n```/gs)].map(

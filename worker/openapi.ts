@@ -79,11 +79,19 @@ const OTHER_ROUTES: RouteConfig[] = [
     responses: ok(json(uploadSchema)),
   },
   {
+    operationId: 'uploadFile',
+    description: "Store any bytes, such as a card's long text or its capture.",
+    method: 'post',
+    path: '/api/boards/{board}/uploads/files',
+    request: { body: { content: files(['application/octet-stream']) } },
+    responses: ok(json(z.object({ id: z.string() }))),
+  },
+  {
     operationId: 'download',
-    description: 'Fetch a stored image or video, or a `Range` of its bytes.',
+    description: 'Fetch an upload, or a `Range` of its bytes.',
     method: 'get',
     path: '/api/boards/{board}/uploads/{id}',
-    responses: ok(files(['image/*', 'video/*'])),
+    responses: ok(files(['image/*', 'video/*', 'application/octet-stream'])),
   },
   {
     operationId: 'sync',

@@ -17,7 +17,9 @@ for (const name of OPERATION_NAMES) {
   restRoutes.on(
     contract.method,
     contract.path.replace(/{(\w+)}/g, ':$1'),
-    bodyLimitOf(contract.consumes ? LIMITS.importBytes : LIMITS.requestBytes),
+    bodyLimitOf(
+      name === 'import' ? LIMITS.drawingBytes : contract.consumes ? LIMITS.importBytes : LIMITS.requestBytes,
+    ),
     async (c) => {
       const site = await siteOf(c, { operation: name, board: c.req.param('board') })
       const input = hasBody(contract) ? await jsonBodyOf(c) : queryOf(c, contract)

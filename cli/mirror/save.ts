@@ -8,6 +8,7 @@ import { labelled, stableText } from './drawing.ts'
 import { type BoardFile, isNamedAfter, nameFor, pathOf, shown, stampOf } from './folder.ts'
 import type { Pass, Snapshot } from './pass.ts'
 import { keepVersion } from './versions.ts'
+import { EMBEDDED } from '../../protocol/uploads.ts'
 
 /** From a board to its file. */
 
@@ -41,7 +42,10 @@ export function save(
       `${quote(board.title)} is empty, so ${shown(file.name)} was left as it is. \`drawroom save ${board.id} --force\` overwrites the file; \`drawroom import FILE --replace --board ${board.id}\` brings it back.`,
     )
   }
-  if (summary.shapes > LIMITS.fileShapes || Buffer.byteLength(JSON.stringify(drawing)) > LIMITS.importBytes) {
+  if (
+    summary.shapes > LIMITS.fileShapes ||
+    Buffer.byteLength(JSON.stringify(drawing).replace(EMBEDDED, '')) > LIMITS.importBytes
+  ) {
     pass.news.push(
       `${quote(board.title)} is saved, but too large to be loaded from its file: the limits are ${LIMITS.fileShapes} shapes and ${megabytes(LIMITS.importBytes)}. Move a part of it to another board.`,
     )

@@ -43,7 +43,7 @@ export function Gate({ ownerOnly, children }: { ownerOnly?: boolean; children: R
     [config.data, standing],
   )
 
-  if (!standing) {
+  if (!standing || !server) {
     const cause = config.error ?? session.error
     return cause ? <Failed title="Drawroom did not load" detail={reasonOf(cause)} /> : <Loading />
   }

@@ -1,5 +1,5 @@
 import { type RefObject, useRef } from 'react'
-import { useValue } from 'tldraw'
+import { type Editor, useValue } from 'tldraw'
 import type { Kind } from '../../cards/kind.ts'
 import { fittedHeight } from '../../cards/look.ts'
 import { appearanceOf, type CardShape, type Content, TITLE_LENGTH } from '../../cards/record.ts'
@@ -19,6 +19,19 @@ interface Card extends Pick<Host, 'isActive' | 'isOnScreen' | 'state'> {
   isFullPage: boolean
   /** Its text is yet to come, so an edit would be made to an earlier one. */
   isLoading: boolean
+}
+
+const GAP = 40
+
+/** How tall a card can be without covering anything or leaving its frame. Nobody asked it to grow, so nothing gives way. */
+function roomBelow(editor: Editor, card: CardShape): number {
+  const own = editor.getShapePageBounds(card)!
+  const edges = editor.getCurrentPageShapes().flatMap((shape) => {
+    const { minX, minY, maxX, maxY } = editor.getShapePageBounds(shape)!
+    if (shape.type === 'frame' && editor.hasAncestor(card, shape.id)) return maxY
+    return shape.type !== 'arrow' && minY >= own.maxY && minX < own.maxX && maxX > own.minX ? minY : []
+  })
+  return Math.max(card.props.h, Math.min(...edges) - GAP - own.minY)
 }
 
 /** `edited` is the text that this person last gave a card whose height follows its blocks. */
@@ -77,7 +90,7 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
       void summarise((latest.current = { ...content, ...rest, text: text ?? content.text }))
     },
     fitTo(height) {
-      const h = fittedHeight(height, true)
+      const h = Math.min(fittedHeight(height, true), latest.current ? Infinity : roomBelow(editor, shape))
       if (!props.fit || !canEdit || isFullPage || Math.abs(h - props.h) < 2) return
       // Only the change of height that goes with a person's edit is theirs to undo.
       editor.run(() => setProps(editor, id, { h }), { history: latest.current ? 'record' : 'ignore' })

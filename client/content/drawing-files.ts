@@ -11,8 +11,8 @@ export async function importDrawingFile(importer: Importer, file: File, kind?: '
   const words = { progress: `Importing ${name}…`, changed: `${name} was imported with changes` }
   try {
     // A browser reports a refusal that comes in the middle of an upload as a lost connection.
-    if (file.size > LIMITS.importBytes)
-      throw new Problem('too_large', `A file is ${megabytes(LIMITS.importBytes)} at most.`)
+    if (file.size > LIMITS.drawingBytes)
+      throw new Problem('too_large', `A file is ${megabytes(LIMITS.drawingBytes)} at most.`)
     await addThroughServer(importer, words, (where) => call('import', { ...where, name, kind, file }))
   } catch (error) {
     importer.toasts.addToast({

@@ -127,7 +127,7 @@ export const requestImport = contract({
   output: sent.extend({ frame: z.string() }),
 })
 
-const version = z.string().max(100).describe("The hash of the page's text")
+const version = z.string().max(100).describe("The first 32 hex digits of the SHA-256 hash of the page's text")
 
 export const allowCard = contract({
   ...EDITOR,

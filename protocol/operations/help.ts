@@ -12,7 +12,7 @@ export const help = contract({
       .string()
       .max(200)
       .optional()
-      .describe('An operation, "mermaid", "limits", or words to search for'),
+      .describe('An operation, "cards", "mermaid", "limits", or words to search for'),
   }),
   output: z.object({ text: z.string() }),
 })

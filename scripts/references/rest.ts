@@ -65,6 +65,17 @@ const EXAMPLES: Record<OperationName, Example> = {
   compareSnapshot: { input: { snapshot: 's1' } },
   restoreSnapshot: { input: { snapshot: 's1' } },
   deleteSnapshot: { input: { snapshot: 's1' } },
+  getCard: { input: { id: '$DIFF_ID' } },
+  downloadCard: { input: { id: '$DIFF_ID' }, extra: '-o fix.diff' },
+  prepareCard: { input: { name: 'fix.diff' }, extra: '--data-binary @fix.diff' },
+  commentOnCard: { input: { id: '$DIFF_ID', path: 'pay.ts', line: 1, text: 'Why three?' } },
+  getCardState: { input: { id: '$DIFF_ID' } },
+  submitCard: { input: { id: '$PANEL_ID', values: '{"region":"eu"}' } },
+  requestImport: { input: { id: '$FILE_ID' } },
+  allowCard: { input: { id: '$PAGE_ID', version: '$VERSION' } },
+  actAsCard: { input: { id: '$PAGE_ID', version: '$VERSION', action: 'message', text: 'Clicked' } },
+  captureCard: { input: { id: '$PAGE_ID', image: '$UPLOAD_ID', of: 'first' } },
+  unfurl: { input: { url: '$LINK' } },
   setFence: { input: { agent: 'Claude', shapes: ['api'] } },
   setAgentMode: { input: { agent: 'Claude', mode: 'plan' } },
   resumeAgent: { input: { agent: 'Claude' } },
@@ -85,7 +96,9 @@ function curlOf(name: OperationName, contract: Contract): string {
   const path = pathOf(name, { ...input, board: '$BOARD' }).replaceAll('%24', '$')
   const fields = Object.entries(input).filter(([field]) => !pathFieldsOf(contract).includes(field))
   const body =
-    hasBody(contract) && fields.length > 0 && `\\\n  -d '${JSON.stringify(Object.fromEntries(fields))}'`
+    hasBody(contract) &&
+    fields.length > 0 &&
+    `\\\n  -d '${JSON.stringify(Object.fromEntries(fields)).replace(/\$[A-Z_]+/g, `'"$&"'`)}'`
   const method = contract.method !== 'GET' && `-X ${contract.method}`
   return [
     'curl',

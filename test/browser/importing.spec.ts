@@ -1,20 +1,8 @@
 import { readFileSync } from 'node:fs'
-import { paste, toastIn } from './support/canvas.ts'
+import { drop, paste, toastIn, transferOf } from './support/canvas.ts'
 import { expect, test } from './support/fixtures.ts'
 
 const FLOW = 'flowchart LR\n  cart[Cart] --> pay[Pay]'
-
-const transferOf = (page, files) =>
-  page.evaluateHandle((texts) => {
-    const transfer = new DataTransfer()
-    for (const [name, text] of Object.entries(texts)) transfer.items.add(new File([text], name))
-    return transfer
-  }, files)
-
-async function drop(page, files) {
-  const dataTransfer = await transferOf(page, files)
-  await page.locator('.tl-canvas').dispatchEvent('drop', { dataTransfer, clientX: 400, clientY: 300 })
-}
 
 const textsOn = async (board) => (await board.read()).shapes.map(({ text }) => text).toSorted()
 

@@ -7,6 +7,7 @@ import { pngOf } from '../support/images.ts'
 import { connect } from '../support/mcp.ts'
 import { openSocket, openTab } from '../support/tab.ts'
 import { guestOn, owner, ownersBoard, send, server, tokenFor } from './support.ts'
+import { site } from '../support/site.ts'
 
 const ANYWHERE = ['listBoards', 'help']
 const READS = [
@@ -30,6 +31,9 @@ const READS = [
   'compareSnapshot',
   'listPins',
   'listPointers',
+  'getCard',
+  'downloadCard',
+  'getCardState',
 ]
 const WRITES = [
   'renameBoard',
@@ -51,8 +55,23 @@ const WRITES = [
   'pin',
   'unpin',
   'point',
+  'commentOnCard',
+  'uploadFile',
 ]
-const PEOPLES = ['resumeAgent', 'setAgentMode', 'endAgent', 'setFence', 'answerAsk']
+const PEOPLES = [
+  'resumeAgent',
+  'setAgentMode',
+  'endAgent',
+  'setFence',
+  'answerAsk',
+  'prepareCard',
+  'unfurl',
+  'submitCard',
+  'requestImport',
+  'allowCard',
+  'actAsCard',
+  'captureCard',
+]
 const AGENTS = ['inbox', 'createAsk']
 /** An agent's own, or the owner's to set. */
 const WEBHOOKS = ['setWebhook', 'removeWebhook']
@@ -151,6 +170,18 @@ async function setting() {
     pin: { shapes: ['a'], reason: 'It is the first' },
     unpin: { shapes: ['a'] },
     point: { shapes: ['a'] },
+    ...Object.fromEntries(
+      ['getCard', 'downloadCard', 'getCardState', 'requestImport', 'allowCard'].map((name) => [
+        name,
+        { id: 'none' },
+      ]),
+    ),
+    commentOnCard: { id: 'none', path: 'a', line: 1, text: 'Why?' },
+    submitCard: { id: 'none', values: '{}' },
+    actAsCard: { id: 'none', version: 'v', action: 'message', text: 'Hello' },
+    captureCard: { id: 'none', image: src.slice(-32), of: 'now' },
+    prepareCard: { name: 'empty.md' },
+    unfurl: { url: site.origin },
     createLink: { role: 'viewer' },
     revokeLink: { id: (await guestOn(board, { role: 'viewer' })).id },
     createToken: { name: 'Minted', role: 'editor' },
@@ -164,7 +195,7 @@ async function setting() {
 const IN_ORDER = OPERATION_NAMES.toSorted((a, b) => Number(a === 'deleteBoard') - Number(b === 'deleteBoard'))
 
 test('every contract is in the table', () => {
-  expect([...OPERATION_NAMES, 'upload', 'download', 'sync'].toSorted()).toEqual(ALL.toSorted())
+  expect([...OPERATION_NAMES, 'upload', 'uploadFile', 'download', 'sync'].toSorted()).toEqual(ALL.toSorted())
 })
 
 describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden }) => {
@@ -182,6 +213,7 @@ describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden }) => {
     const clock = await board.clock()
     const statuses = {
       upload: (await board.as(headers).request('POST', '/uploads', pngOf(4, 4))).status,
+      uploadFile: (await board.as(headers).request('POST', '/uploads/files', 'Words')).status,
       download: (await send('GET', src, undefined, headers)).status,
       sync: await openSocket(board, headers).then(
         () => 200,

@@ -1,11 +1,16 @@
 import { Board, uniqueTitle } from '../support/board.ts'
 import { type Headers, json, request, succeeded } from '../support/http.ts'
 import { startHarness } from '../support/server.ts'
+import { site } from '../support/site.ts'
 
 export const SECRET = 'correct horse battery staple'
 
 /** One hosted server for all the files that this process runs. LOCAL_MODE must change nothing. */
-export const server = await startHarness({ OWNER_SECRET: SECRET, LOCAL_MODE: 'true' })
+export const server = await startHarness({
+  OWNER_SECRET: SECRET,
+  OUTBOUND_ALLOW: site.origin,
+  LOCAL_MODE: 'true',
+})
 
 export const send = (method: string, path: string, body?: unknown, headers?: Headers) =>
   request(method, server.origin + path, body, headers)

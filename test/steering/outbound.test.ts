@@ -1,6 +1,5 @@
 import { createHmac } from 'node:crypto'
-import { once } from 'node:events'
-import { createServer, type RequestListener } from 'node:http'
+import type { RequestListener } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { exemptOriginsOf, objectionTo } from '../../durable-objects/outbound/address-rule.ts'
@@ -8,6 +7,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { Board } from '../support/board.ts'
 import { agent, json, refusal, request } from '../support/http.ts'
 import { startHarness } from '../support/server.ts'
+import { serveSite } from '../support/site.ts'
 
 // The rule is a pure function: nothing is sent to these.
 test.each([
@@ -71,10 +71,9 @@ test('only HTTPS to a public address is let through, and exempt origins exactly'
 })
 
 async function serve(listener: RequestListener) {
-  const server = createServer(listener).listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  onTestFinished(() => void server.close().closeAllConnections())
-  return `http://127.0.0.1:${server.address().port}`
+  const { origin, close } = await serveSite(listener)
+  onTestFinished(close)
+  return origin
 }
 
 test('a webhook is signed and retried, and goes through the guard', async () => {

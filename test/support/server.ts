@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path'
 import { convertV4MiniflareOptions, Miniflare } from 'miniflare'
 import type { WorkerConfig } from '../../cli/server/runtime.ts'
 import { fromRoot, ROOT } from '../../scripts/paths.ts'
+import { site } from './site.ts'
 
 // Vitest gives a worker half a second to end, and one harness can spend it all on deleting its storage.
 const children: ChildProcess[] = []
@@ -59,4 +60,4 @@ export async function startHarness(vars: Record<string, string>) {
 }
 
 /** One server for all the files that this process runs, so a test makes boards of its own. It ends with the process. */
-export const { harness, origin } = await startHarness({ LOCAL_MODE: 'true' })
+export const { harness, origin } = await startHarness({ LOCAL_MODE: 'true', OUTBOUND_ALLOW: site.origin })

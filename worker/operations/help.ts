@@ -1,4 +1,5 @@
 import api from 'generated/editor-api.json'
+import { isCardType } from '../../protocol/cards.ts'
 import { type Contract, takesBoard } from '../../protocol/contract.ts'
 import { type ApiEntry, searchApi } from '../../protocol/editor-api.ts'
 import { jsonSchemaOf } from '../../protocol/json-schema.ts'
@@ -13,6 +14,7 @@ import {
 } from '../../protocol/operations.ts'
 import { didYouMean, quote } from '../../protocol/wording.ts'
 import type { Call } from './call.ts'
+import CARD_TIPS from './tips/cards.txt'
 import EXEC_TIPS from './tips/exec.txt'
 import TIPS from './tips/draw.txt'
 import MERMAID_TIPS from './tips/mermaid.txt'
@@ -33,6 +35,7 @@ export function help(_call: Call, { topic = '' }: Input<'help'>): Output<'help'>
         .join('\n'),
     }
   if (word === 'mermaid') return { text: MERMAID_TIPS.trim() }
+  if (/^cards?$/.test(word) || isCardType(word)) return { text: CARD_TIPS.trim() }
   const found = GENERAL.includes(word) ? [] : searchApi(api, word, MOST_MATCHES)
   if (found.length > 0)
     return {

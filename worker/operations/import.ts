@@ -4,10 +4,11 @@ import { videoDrawing } from '../../canvas/formats/video-drawing.ts'
 import { mediaOf, withMedia } from '../../canvas/schema.ts'
 import { isCardType } from '../../protocol/cards.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
-import { LIMITS } from '../../protocol/limits.ts'
+import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import type { IMPORT_KINDS } from '../../protocol/operations/import.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
+import { EMBEDDED } from '../../protocol/uploads.ts'
 import { quote } from '../../protocol/wording.ts'
 import { withCardsRestored } from '../cards/embed-cards.ts'
 import { blamingFile, cardFromFile, textOf } from '../cards/from-file.ts'
@@ -55,6 +56,8 @@ export function importFile(
   // A file that a card follows may well be emptied.
   if (bytes.length === 0 && !(isCard && shapeId))
     throw new Problem('bad_file', `${quote(name)} is empty. Send the file's bytes as the body.`)
+  if (kind !== 'tldr' && bytes.length > LIMITS.importBytes)
+    throw new Problem('too_large', `A file is ${megabytes(LIMITS.importBytes)} at most.`)
   const stem =
     name
       .replace(/^.*[\\/]|\.[^.]*$/g, '')
@@ -101,10 +104,33 @@ export function importFile(
         { input: { page, diagram }, images: {}, diagrams: diagramsIn(text, name, stem, diagram) },
         uploads,
       )
-    const read = unwrap(await call.env.STUDIO.readTldr(text))
+    const read = await readDrawing(call, text)
     const records = await withCardsRestored(uploads, read.records, read.repairs)
     return add({ ...read, records: await withImagesStored(uploads, records, read.repairs) })
   })
+}
+
+/** Embedded files stay here while the studio reads the rest: with them it would be more than one call can carry. */
+async function readDrawing({ env }: Call, text: string): Promise<Drawing> {
+  const embedded = new Map<unknown, string>()
+  const rest = text.replace(EMBEDDED, (url) => {
+    const token = `data:,${crypto.randomUUID()}`
+    embedded.set(token, url)
+    return token
+  })
+  const json = new TextEncoder().encode(rest)
+  if (json.length > LIMITS.importBytes)
+    throw new Problem(
+      'too_large',
+      `A drawing is ${megabytes(LIMITS.importBytes)} at most, without its images and files.`,
+    )
+  const drawing = unwrap(await env.STUDIO.readTldr(json))
+  if (embedded.size === 0) return drawing
+  const records = JSON.parse(
+    JSON.stringify(drawing.records),
+    (_key, value: unknown) => embedded.get(value) ?? value,
+  ) as TLRecord[]
+  return { ...drawing, records }
 }
 
 /** A drawing's embedded images and videos go to R2: as records they would be past the size of a row. */

@@ -63,3 +63,15 @@ export async function paste(page: Page, data: Record<string, string>) {
   await page.evaluate((items) => navigator.clipboard.write([new ClipboardItem(items)]), data)
   await page.keyboard.press('ControlOrMeta+v')
 }
+
+export const transferOf = (page, files) =>
+  page.evaluateHandle((texts) => {
+    const transfer = new DataTransfer()
+    for (const [name, text] of Object.entries(texts)) transfer.items.add(new File([text], name))
+    return transfer
+  }, files)
+
+export async function drop(page, files) {
+  const dataTransfer = await transferOf(page, files)
+  await page.locator('.tl-canvas').dispatchEvent('drop', { dataTransfer, clientX: 400, clientY: 300 })
+}

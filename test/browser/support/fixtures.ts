@@ -21,8 +21,8 @@ interface Fixtures {
   /** An agent called Claude. */
   agent: Client
   board: TestBoard
-  /** A new person, in a browser of their own, on a blank page. */
-  person(options?: BrowserContextOptions): Promise<Page>
+  /** A new person, in a browser of their own, on a blank page. `expected` matches faults that the test brings about. */
+  person(options?: BrowserContextOptions & { expected?: RegExp }): Promise<Page>
   /** A person who has `board` open. */
   tab: Page
 }
@@ -63,7 +63,7 @@ export const test = base.extend<Fixtures, { localUrl: string }>({
   // Every test also holds that no page throws, breaks its CSP or asks a third party for anything.
   async person({ browser, baseURL }, use) {
     const faults: string[] = []
-    await use(async (options) => {
+    await use(async ({ expected, ...options } = {}) => {
       const context = await browser.newContext(options)
       // A route would turn the cache off and hold up every request. The browser's flags see that none gets out.
       context.on('request', (request) => {
@@ -73,7 +73,8 @@ export const test = base.extend<Fixtures, { localUrl: string }>({
       })
       context.on('weberror', (error) => faults.push(String(error.error().stack)))
       context.on('console', (message) => {
-        if (/Content Security Policy|React error/.test(message.text())) faults.push(message.text())
+        if (/Content Security Policy|React error/.test(message.text()) && !expected?.test(message.text()))
+          faults.push(message.text())
       })
       return context.newPage()
     })
