@@ -36,6 +36,18 @@ export const LIMITS = {
   cardComments: 200,
   /** What an allowed page sends in a minute. */
   cardCalls: 20,
+  tableColumns: 200,
+  tableCells: 1_000_000,
+  shownCells: 20_000,
+  /** Rows in a chart's data, before and after each transform. */
+  chartRows: 10_000,
+  /** Ticks on an axis or a legend, bins, and lines or areas in a view. */
+  chartTicks: 500,
+  /** Facets, repeats, layers and concatenated views. */
+  chartViews: 50,
+  /** Rows through transforms, and parts of expressions evaluated. */
+  chartSteps: 10_000_000,
+  followedFiles: 500,
   mermaidLength: 100_000,
   importBytes: 20 * MB,
   /** A `.tldr` file with its data URLs, which take a third more than the bytes that an export embeds. */

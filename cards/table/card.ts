@@ -1,0 +1,39 @@
+import { clip, count, quote, some } from '../../protocol/wording.ts'
+import type { Kind } from '../kind.ts'
+import { FIT } from '../look.ts'
+import { meaningsOf } from './columns.ts'
+import { measure, tableBlocks, widthOf } from './layout.ts'
+import { readTable } from './read.ts'
+import { csvOf, spreadsheetCsvOf } from './write.ts'
+
+const LEAST_WIDTH = 280
+
+export const kind: Kind = {
+  isFlush: true,
+
+  read({ text }) {
+    const table = readTable(text)
+    const { head, rows, title, repairs } = table
+    if (head.length === 0) return { summary: 'empty', text: '' }
+    const meanings = meaningsOf(table)
+    const names = head.map((heading) => clip(heading.replace(/\s+/g, ' '), 24))
+    return {
+      summary: `${count(rows.length, 'row')}: ${some(names, 8)}`,
+      text: csvOf(table),
+      title,
+      w: Math.min(FIT.widest, Math.max(LEAST_WIDTH, widthOf(measure(table, meanings).full))),
+      repairs: [
+        ...repairs,
+        ...meanings.flatMap(({ doubt }, i) => (doubt ? `column ${quote(names[i]!)}: ${doubt}` : [])),
+      ],
+    }
+  },
+
+  blocks({ text }, { room, lines }) {
+    const table = readTable(text)
+    const meanings = meaningsOf(table)
+    return tableBlocks(table, meanings, measure(table, meanings), room.w, lines)
+  },
+
+  download: ({ text }) => spreadsheetCsvOf(readTable(text)),
+}

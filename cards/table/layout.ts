@@ -1,0 +1,70 @@
+import { LIMITS } from '../../protocol/limits.ts'
+import { clip } from '../../protocol/wording.ts'
+import { type Block, columnsOf, cutNote, note, widthsOf } from '../blocks.ts'
+import { ADVANCE, MEASURES, TYPE } from '../look.ts'
+import type { Meaning } from './columns.ts'
+import type { Table } from './read.ts'
+
+/** Characters that a column of words can be narrowed to, by wrapping, and still be read. */
+const NARROWEST = 14
+const CELL_LENGTH = 500
+/** Room for the mark that shows the order. */
+const SORT_MARK = '  '
+
+const pixelsOf = (width: number): number => width * ADVANCE.sans * TYPE.cell[0] + 2 * MEASURES.cellX
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
+
+/** The width of each column in characters: with room to spare, and at the least. */
+export interface Widths {
+  full: number[]
+  least: number[]
+}
+
+export function measure({ head, rows }: Table, meanings: Meaning[]): Widths {
+  const full = widthsOf([head.map((heading) => heading + SORT_MARK), ...rows.slice(0, 200)], head.length)
+  return {
+    full,
+    least: full.map((width, i) =>
+      meanings[i]!.type === 'text' ? Math.min(width, NARROWEST) : Math.min(width, 24),
+    ),
+  }
+}
+
+export const widthOf = (widths: number[]): number => Math.ceil(sum(widths.map(pixelsOf)))
+
+const filled = (words: string): Block => ({ type: 'box', look: 'filled', blocks: [note(words)] })
+
+/** The table in `w` pixels. Columns that cannot be read in that room are left out, with a note. */
+export function tableBlocks(
+  { head, rows }: Table,
+  meanings: Meaning[],
+  { full, least }: Widths,
+  w: number,
+  lines: number,
+): Block[] {
+  if (head.length === 0)
+    return [filled('No rows yet. Edit this card and paste CSV, or cells from a spreadsheet.')]
+  const fitting = Math.max(1, least.filter((_, i) => widthOf(least.slice(0, i + 1)) <= w + 1).length)
+  const [narrow, wide] = [least.slice(0, fitting), full.slice(0, fitting)]
+  // Only columns of words give way, so that a number never wraps.
+  const spare = Math.min(1, Math.max(0, w - widthOf(narrow)) / Math.max(1, widthOf(wide) - widthOf(narrow)))
+  const widths = narrow.map((width, i) => width + spare * (wide[i]! - width))
+  const shown = rows.slice(0, Math.min(lines, Math.floor(LIMITS.shownCells / fitting)))
+  const spansOf = (row: string[]): { text: string }[][] =>
+    row.slice(0, fitting).map((cell) => [{ text: clip(cell, CELL_LENGTH) }])
+  return [
+    ...(fitting < head.length
+      ? [filled(`The first ${fitting} of ${head.length} columns. A download has them all.`)]
+      : []),
+    {
+      type: 'table',
+      columns: columnsOf(
+        widths,
+        meanings.map(({ type }) => (type === 'number' ? 'end' : 'start')),
+      ),
+      head: spansOf(head),
+      rows: shown.map(spansOf),
+    },
+    ...cutNote(shown.length, rows.length, 'rows'),
+  ]
+}

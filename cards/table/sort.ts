@@ -1,0 +1,16 @@
+import type { Meaning } from './columns.ts'
+
+export type Order = 'ascending' | 'descending'
+
+const collator = new Intl.Collator(undefined, { numeric: true })
+
+/** The rows by the values of one column. Missing values come last either way, and ties keep their order. */
+export function sortedBy(rows: string[][], { type, values }: Meaning, order: Order): string[][] {
+  const keys = values.map((value) => (type === 'date' && value !== null ? Date.parse(String(value)) : value))
+  const compare = (a: string | number | null, b: string | number | null): number => {
+    if (a === null || b === null) return Number(a === null) - Number(b === null)
+    const difference = typeof a === 'number' ? a - Number(b) : collator.compare(a, String(b))
+    return order === 'ascending' ? difference : -difference
+  }
+  return [...rows.keys()].toSorted((i, j) => compare(keys[i]!, keys[j]!)).map((i) => rows[i]!)
+}
