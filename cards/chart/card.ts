@@ -1,0 +1,64 @@
+import { CARDS } from '../../protocol/cards.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { clip, count } from '../../protocol/wording.ts'
+import { type Block, note, text } from '../blocks.ts'
+import type { Kind, Setting } from '../kind.ts'
+import { roomIn } from '../look.ts'
+import type { Content } from '../record.ts'
+import { type Binding, bindData } from './bind.ts'
+import { checkSpec } from './check.ts'
+import { drawToFit } from './fit.ts'
+import { parseSpec, recordIn, type Spec } from './spec.ts'
+import { describe } from './summary.ts'
+
+const { w, h } = CARDS.chart
+
+function prepare(source: string, feed?: string): Binding & { spec: Spec; title?: string } {
+  const spec = parseSpec(source)
+  checkSpec(spec)
+  const title = recordIn(spec.title).text ?? spec.title
+  return { spec, title: typeof title === 'string' ? title : undefined, ...bindData(spec, feed) }
+}
+
+async function chartBlock(content: Content, { room, theme, feed }: Setting): Promise<Block> {
+  const { spec, title, labels, isWaiting } = prepare(content.text, feed)
+  if (isWaiting)
+    return note(
+      feed === undefined
+        ? 'No data yet. Draw an arrow from a table to this chart.'
+        : 'The table that feeds this chart is empty.',
+    )
+  // The card's header has it already.
+  if (title === content.title && !recordIn(spec.title).subtitle) delete spec.title
+  const picture = await drawToFit(spec, labels, room, theme)
+  const scale = Math.min(1, room.w / picture.w, room.h / picture.h)
+  const alt = typeof spec.description === 'string' ? spec.description : `Chart: ${describe(spec)}`
+  return { type: 'svg', markup: picture.markup, alt, w: picture.w * scale, h: picture.h * scale }
+}
+
+export const kind: Kind = {
+  async read(content) {
+    if (!content.text.trim()) return { summary: 'empty', w, h }
+    const { spec, title, labels, rows, isWaiting } = prepare(content.text)
+    const { warnings } = await drawToFit(spec, labels, roomIn({ w, h }), 'light')
+    const data = isWaiting ? ', fed by an arrow from a table' : rows > 0 ? `, ${count(rows, 'row')}` : ''
+    return {
+      summary: describe(spec) + data,
+      title,
+      w,
+      h,
+      repairs: warnings.slice(0, 5).map((warning) => `Vega-Lite: ${clip(warning, 200)}`),
+    }
+  },
+
+  async blocks(content, setting) {
+    if (!content.text.trim()) return [note('No chart yet. Edit this card and write a Vega-Lite spec.')]
+    try {
+      return [await chartBlock(content, setting)]
+    } catch (error) {
+      // A sound spec can still fail on the table that feeds it, and mends when the table does.
+      if (!(error instanceof Problem)) throw error
+      return [{ type: 'box', look: 'filled', tone: 'red', blocks: [text(error.message, {}, 'small')] }]
+    }
+  },
+}

@@ -1,0 +1,51 @@
+import { isRecord } from '../../protocol/json-schema.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { datesOrText, type Meaning, meaningsOf } from '../table/columns.ts'
+import { readTable } from '../table/read.ts'
+import type { Spec } from './spec.ts'
+
+/** The rows that a view draws. */
+export interface Source {
+  rows: Spec[]
+  fields: string[]
+  meaningOf(field: string): Meaning
+}
+
+function checkCount(rows: number): void {
+  if (rows > LIMITS.chartRows)
+    throw new Problem(
+      'too_large',
+      `the data has ${rows.toLocaleString('en')} rows, and a chart takes ${LIMITS.chartRows.toLocaleString('en')}. Sum them up first.`,
+    )
+}
+
+/** Numbers become numbers. A date stays as it is written until a channel takes it for one. */
+export function tableSource(text: string): Source {
+  const table = readTable(text)
+  checkCount(table.rows.length)
+  const meanings = meaningsOf(table)
+  const rows = table.rows.map((row, i) =>
+    Object.fromEntries(
+      meanings.map(({ type, values }, j) => [table.head[j], type === 'number' ? values[i] : row[j] || null]),
+    ),
+  )
+  return { rows, fields: table.head, meaningOf: (field) => meanings[table.head.indexOf(field)]! }
+}
+
+export function inlineSource(values: unknown[]): Source {
+  checkCount(values.length)
+  // Vega-Lite calls a bare value "data".
+  const rows = values.map((value) => (isRecord(value) ? value : { data: value }))
+  const meaningOf = (field: string): Meaning => {
+    const column = rows.map((row) => row[field] ?? null)
+    if (column.every((value) => value === null || typeof value === 'number'))
+      return { type: 'number', values: column }
+    const cells = column.map((value) => String(value ?? ''))
+    const isNumeric = cells.every((cell) => cell === '' || String(Number(cell)) === cell)
+    return isNumeric
+      ? { type: 'number', values: cells.map((cell) => (cell ? Number(cell) : null)) }
+      : datesOrText(cells)
+  }
+  return { rows, fields: [...new Set(rows.flatMap(Object.keys))], meaningOf }
+}

@@ -1,0 +1,59 @@
+import { getNodeValue, type Node } from 'jsonc-parser'
+import { isRecord } from '../../protocol/json-schema.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { jsonTreeOf } from '../table/json-tree.ts'
+
+/** A Vega-Lite spec, or a part of one, that nothing has checked. */
+export type Spec = Record<string, unknown>
+
+export const CONCATS = ['hconcat', 'vconcat', 'concat']
+
+export const recordIn = (value: unknown): Spec => (isRecord(value) ? value : {})
+export const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
+export const pathTo = (path: string, key: string | number): string =>
+  typeof key === 'number' ? `${path}[${key}]` : path ? `${path}.${key}` : key
+
+export const fault = (path: string, cause: string): Problem => new Problem('bad_input', `${path}: ${cause}`)
+
+export const markOf = ({ mark }: Spec): unknown => (isRecord(mark) ? mark.type : mark)
+
+/** The views directly inside a view, each with its path. */
+export function viewsIn(view: Spec, path = ''): [Spec, string][] {
+  const listed = ['layer', ...CONCATS].flatMap((key) =>
+    listIn(view[key]).map((child, i): [unknown, string] => [child, pathTo(pathTo(path, key), i)]),
+  )
+  if (view.spec !== undefined) listed.push([view.spec, pathTo(path, 'spec')])
+  return listed.map(([child, at]) => {
+    if (!isRecord(child)) throw fault(at, 'a view is an object.')
+    return [child, at]
+  })
+}
+
+/** Every property of a spec at any depth, but for its rows, which are the user's own. */
+export function* propertiesOf(
+  value: unknown,
+  path = '',
+): Generator<[key: string, value: unknown, path: string]> {
+  if (Array.isArray(value))
+    for (const [i, item] of value.entries()) yield* propertiesOf(item, pathTo(path, i))
+  for (const [key, part] of Object.entries(recordIn(value))) {
+    yield [key, part, pathTo(path, key)]
+    if (!['values', 'datasets', 'usermeta'].includes(key)) yield* propertiesOf(part, pathTo(path, key))
+  }
+}
+
+const isShallow = ({ type, children }: Node, depth: number): boolean =>
+  type === 'property'
+    ? isShallow(children![1]!, depth)
+    : !children || (depth > 0 && children.every((child) => isShallow(child, depth - 1)))
+
+export function parseSpec(text: string): Spec {
+  const tree = jsonTreeOf(text)
+  if (tree.type !== 'object')
+    throw fault('line 1', 'a chart is a Vega-Lite spec: an object such as {"mark": "bar", "encoding": {…}}.')
+  if (!isShallow(tree, LIMITS.specDepth))
+    throw new Problem('too_large', `the spec nests ${LIMITS.specDepth} deep at most.`)
+  // Vega needs its objects to have a prototype, which jsonc-parser's lack.
+  return JSON.parse(JSON.stringify(getNodeValue(tree))) as Spec
+}
