@@ -4,6 +4,7 @@ import { call } from './commands/call.ts'
 import type { Definition } from './commands/definition.ts'
 import { draw } from './commands/draw.ts'
 import { exportBoard } from './commands/export.ts'
+import { follow } from './commands/follow.ts'
 import { importFile } from './commands/import.ts'
 import { ls } from './commands/ls.ts'
 import { open } from './commands/open.ts'
@@ -22,7 +23,7 @@ import { plain } from './terminal.ts'
 
 const COMMANDS: Definition<never>[] = [
   ...[serve, open, status, stop],
-  ...[ls, draw, scene, importFile, exportBoard, call, watch, pump],
+  ...[ls, draw, scene, importFile, follow, exportBoard, call, watch, pump],
   ...[save, versions, mcp, doctor],
 ]
 
@@ -44,7 +45,8 @@ export function createProgram(): Command {
     for (const option of definition.options ?? []) command.addOption(option)
     command.action(() => {
       const options = command.optsWithGlobals()
-      for (const [i, value] of command.args.entries()) options[command.registeredArguments[i]!.name()] = value
+      for (const [i, value] of command.processedArgs.entries())
+        if (value !== undefined) options[command.registeredArguments[i]!.name()] = value
       return definition.run(options as never)
     })
   }

@@ -19,9 +19,12 @@ export const importFile: Definition<{
   replace?: boolean
 }> = {
   name: 'import',
-  description: 'Add a .tldr drawing, a Mermaid diagram or an image to a board.',
+  description: 'Add a file to a board: a .tldr drawing, a Mermaid diagram, an image, or any other as a card.',
   arguments: [new Argument('<file>', 'A path, or - for standard input')],
-  options: [...optionsOf('import', ['content']), new Option('--create', 'Make the board if missing')],
+  options: [
+    ...optionsOf('import', ['content', 'follows']),
+    new Option('--create', 'Make the board if missing'),
+  ],
   async run(options) {
     if (options.file === '-' && !options.name && !options.kind)
       throw new Failure('usage', 'Say what standard input holds, with --kind or --name.')

@@ -1,0 +1,26 @@
+import type { Connection } from '../connection.ts'
+import type { Board } from './board.ts'
+import type { Roots } from './listing.ts'
+import type { Troubles } from './troubles.ts'
+
+export interface Event {
+  event: 'created' | 'updated' | 'renamed' | 'deleted' | 'released'
+  path: string
+  id: string
+  /** The path that the card had before. */
+  from?: string
+  repairs?: string[]
+}
+
+/** What lasts from one pass over the files to the next. */
+export interface Follower {
+  connection: Connection
+  board: Board
+  roots: Roots
+  /** The stamp of each file when its card was last known to be current. */
+  seen: Map<string, string>
+  /** Cards that someone has removed, or has told to follow nothing. */
+  absent: Set<string>
+  troubles: Troubles
+  tell(event: Event): void
+}

@@ -1,0 +1,150 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { LIMITS } from '../../protocol/limits.ts'
+import { Failure } from '../failure.ts'
+import { cardOn, idFor } from './board.ts'
+import { type Content, contentOf } from './content.ts'
+import type { Follower } from './follower.ts'
+import { importsIn } from './imports/languages.ts'
+import { find, type Found, isLeftOut, isUnder, list } from './listing.ts'
+import { matchRenames } from './renames.ts'
+import type { Card } from './state.ts'
+
+/** What one card is to become. */
+export interface Change {
+  card: Card
+  before?: Card
+  /** Missing if the file is deleted. */
+  file?: Found & Content
+  /** The board does not have the card. */
+  isNew: boolean
+}
+
+export interface Plan {
+  changes: Change[]
+  /** The paths that this command follows. */
+  paths: Set<string>
+}
+
+/** An editor that saves by moving the old file away has written the new one by then. */
+const SAVE_GRACE = 300
+
+/** Adds to the named files those that they have been renamed to. */
+function trackNamed({ connection: { project }, roots }: Follower, orphans: Card[]): void {
+  for (const { path, identity } of orphans) {
+    const absolute = resolve(project.root, path)
+    const folder = dirname(absolute)
+    if (!roots.files.has(absolute) || !existsSync(folder)) continue
+    const siblings = readdirSync(folder)
+      .filter((name) => !isLeftOut(name))
+      .flatMap((name) => find(project.root, join(folder, name)))
+    for (const sibling of siblings) if (sibling.identity === identity) roots.files.add(sibling.absolute)
+  }
+}
+
+/** The files that are there, and the cards of those that are not. */
+async function survey(
+  follower: Follower,
+  cards: Card[],
+): Promise<{ files: Map<string, Found>; orphans: Card[] }> {
+  const {
+    roots,
+    connection: {
+      project: { root },
+    },
+  } = follower
+  const orphansNow = (): Card[] =>
+    cards.filter(({ path }) => {
+      const absolute = resolve(root, path)
+      const isOurs = roots.files.has(absolute) || roots.folders.some((folder) => isUnder(folder, absolute))
+      return isOurs && find(root, absolute, true).length === 0
+    })
+  const files = list(root, roots)
+  const orphans = orphansNow()
+  if (orphans.every(({ isDeleted }) => isDeleted)) return { files, orphans }
+  await sleep(SAVE_GRACE)
+  trackNamed(follower, orphansNow())
+  return { files: list(root, roots), orphans: orphansNow() }
+}
+
+export const tooMany = (files: number): Failure =>
+  new Failure(
+    'failed',
+    `There are ${files} files to follow, and the limit is ${LIMITS.followedFiles}. Name fewer, or smaller folders.`,
+  )
+
+/** Works out which cards differ from their files. */
+export async function planChanges(follower: Follower, cards: Card[]): Promise<Plan> {
+  const { board, seen, absent, troubles } = follower
+  const { files, orphans } = await survey(follower, cards)
+  const byPath = new Map(cards.map((card) => [card.path, card]))
+
+  const fresh = [...files.keys()].filter((path) => !byPath.has(path))
+  const excess = files.size > LIMITS.followedFiles ? fresh.slice(LIMITS.followedFiles - files.size) : []
+  if (excess.length > 0) troubles.add('.', tooMany(files.size))
+  for (const path of excess) files.delete(path)
+
+  const touched = [...files.values()].flatMap((file) => {
+    const isCurrent = seen.get(file.path) === file.stamp && byPath.get(file.path)?.isDeleted === false
+    if (isCurrent || troubles.isResting(file.path, file.stamp)) return []
+    try {
+      return { ...file, ...contentOf(file) }
+    } catch (error) {
+      troubles.add(file.path, error, file.stamp)
+      return []
+    }
+  })
+  const renames = matchRenames(
+    orphans,
+    touched.filter(({ path }) => !byPath.has(path)),
+  )
+  const taken = new Set(cards.map(({ id }) => id))
+  const changes: Change[] = []
+
+  for (const file of touched) {
+    const { path, digest, identity, text, stamp } = file
+    const before = byPath.get(path) ?? renames.get(path)
+    const onBoard = before && !before.isMedia ? await cardOn(board, before.id) : undefined
+    // The board can stop a card from following, but never choose a file to be read.
+    if (onBoard && !onBoard.options.follows) {
+      if (!absent.has(onBoard.id)) follower.tell({ event: 'released', path, id: onBoard.id })
+      absent.add(onBoard.id)
+      seen.set(path, stamp)
+      continue
+    }
+    const { id, isNew } = before
+      ? { id: before.id, isNew: !onBoard && !before.isMedia }
+      : await idFor(board, path, taken)
+    taken.add(id)
+    if (before && !isNew && before.path === path && before.digest === digest && !before.isDeleted) {
+      before.identity = identity
+      seen.set(path, stamp)
+      troubles.clear(path)
+      continue
+    }
+    // A card that was removed took its arrows with it.
+    if (isNew)
+      for (const other of cards) other.arrows = other.id === id ? [] : other.arrows.filter((to) => to !== id)
+    const imports = importsIn(path, text ?? '')
+    const card = {
+      id,
+      path,
+      digest,
+      identity,
+      imports,
+      isDeleted: false,
+      isMedia: false,
+      arrows: before?.arrows ?? [],
+    }
+    changes.push({ card, before, file, isNew })
+  }
+
+  const renamed = new Set(renames.values())
+  for (const before of orphans) {
+    if (before.isDeleted || renamed.has(before) || troubles.isResting(before.path)) continue
+    const isNew = !(await cardOn(board, before.id))?.options.follows
+    changes.push({ card: { ...before, isDeleted: true, imports: [] }, before, isNew })
+  }
+  return { changes, paths: new Set([...files.keys(), ...orphans.map(({ path }) => path)]) }
+}

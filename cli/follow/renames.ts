@@ -1,0 +1,31 @@
+import { posix } from 'node:path'
+import type { Content } from './content.ts'
+import type { Found } from './listing.ts'
+import type { Card } from './state.ts'
+
+type Arrival = Found & Content
+
+/** From the surest sign that a new file is an old one to the least sure. */
+const SIGNS: ((card: Card, file: Arrival) => boolean)[] = [
+  (card, file) => card.identity === file.identity,
+  (card, file) =>
+    card.digest === file.digest && file.size > 0 && posix.basename(card.path) === posix.basename(file.path),
+  (card, file) => card.digest === file.digest && file.size > 0,
+  // Moved and rewritten at once, as by a refactoring or a checkout.
+  (card, file) => !card.isDeleted && posix.basename(card.path) === posix.basename(file.path),
+]
+
+/** The card that each new file takes over from a file that has gone, by path. A sign that fits two counts for neither. */
+export function matchRenames(orphans: Card[], arrivals: Arrival[]): Map<string, Card> {
+  const matches = new Map<string, Card>()
+  const left = new Set(orphans)
+  for (const sign of SIGNS) {
+    for (const card of left) {
+      const [file, other] = arrivals.filter((arrival) => !matches.has(arrival.path) && sign(card, arrival))
+      if (!file || other || [...left].some((rival) => rival !== card && sign(rival, file))) continue
+      matches.set(file.path, card)
+      left.delete(card)
+    }
+  }
+  return matches
+}

@@ -1,0 +1,48 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import { fingerprint } from '../../protocol/fingerprint.ts'
+import type { Connection } from '../connection.ts'
+import { serverOf } from '../current-board.ts'
+import { readNote, writeNote } from '../files.ts'
+import { lock } from '../lock.ts'
+import { makeDataFolder } from '../project.ts'
+
+/** A card and its file, as they were when the server last took it. */
+const cardSchema = z.object({
+  id: z.string(),
+  path: z.string(),
+  digest: z.string(),
+  identity: z.string(),
+  /** An image or a video is not a card, and has no title. */
+  isMedia: z.boolean(),
+  isDeleted: z.boolean(),
+  /** What the file imports, as it is written. */
+  imports: z.array(z.string()),
+  /** The cards that it has been given an arrow to. */
+  arrows: z.array(z.string()),
+})
+
+export type Card = z.infer<typeof cardSchema>
+
+/** Commands that follow files on one board take turns at this. */
+export async function changeCards<Result>(
+  connection: Connection,
+  board: string,
+  change: (cards: Card[], save: () => void) => Promise<Result>,
+): Promise<Result> {
+  const { data } = connection.project
+  makeDataFolder(data)
+  const name = join(data, `follow-${board}-${fingerprint(serverOf(connection))}`)
+  const unlock = await lock(`${name}.lock`)
+  const cards = readNote(`${name}.json`, z.array(cardSchema)) ?? []
+  let saved = JSON.stringify(cards)
+  const save = (): void => {
+    if (JSON.stringify(cards) !== saved) writeNote(`${name}.json`, cards)
+    saved = JSON.stringify(cards)
+  }
+  try {
+    return await change(cards, save).finally(save)
+  } finally {
+    unlock()
+  }
+}
