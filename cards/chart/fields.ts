@@ -111,7 +111,6 @@ export function settleField(definition: Spec, use: Use): boolean {
   }
   if (aggregate) return false
   // Months and stages keep the order that they are listed in, not that of the alphabet.
-  if (meaning.type === 'text' && /^(x|y|row|column|facet)$/.test(channel) && !('sort' in definition))
-    definition.sort = null
+  if (meaning.type === 'text' && AXIS.test(channel) && !('sort' in definition)) definition.sort = null
   return true
 }

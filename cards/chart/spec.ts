@@ -1,8 +1,5 @@
-import { getNodeValue, type Node } from 'jsonc-parser'
 import { isRecord } from '../../protocol/json-schema.ts'
-import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { jsonTreeOf } from '../table/json-tree.ts'
 
 /** A Vega-Lite spec, or a part of one, that nothing has checked. */
 export type Spec = Record<string, unknown>
@@ -41,19 +38,4 @@ export function* propertiesOf(
     yield [key, part, pathTo(path, key)]
     if (!['values', 'datasets', 'usermeta'].includes(key)) yield* propertiesOf(part, pathTo(path, key))
   }
-}
-
-const isShallow = ({ type, children }: Node, depth: number): boolean =>
-  type === 'property'
-    ? isShallow(children![1]!, depth)
-    : !children || (depth > 0 && children.every((child) => isShallow(child, depth - 1)))
-
-export function parseSpec(text: string): Spec {
-  const tree = jsonTreeOf(text)
-  if (tree.type !== 'object')
-    throw fault('line 1', 'a chart is a Vega-Lite spec: an object such as {"mark": "bar", "encoding": {…}}.')
-  if (!isShallow(tree, LIMITS.specDepth))
-    throw new Problem('too_large', `the spec nests ${LIMITS.specDepth} deep at most.`)
-  // Vega needs its objects to have a prototype, which jsonc-parser's lack.
-  return JSON.parse(JSON.stringify(getNodeValue(tree))) as Spec
 }

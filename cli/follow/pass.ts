@@ -38,7 +38,10 @@ function record(pass: Pass, { card, before, file, isNew }: Change, repairs: stri
   if (file) pass.seen.set(card.path, file.stamp)
   pass.absent.delete(card.id)
   pass.troubles.clear(card.path)
-  pass.tell({ event, path, id, from, ...(repairs.length > 0 && { repairs }) })
+  const own = repairs
+    .filter((repair) => repair.startsWith(`${id}: `))
+    .map((repair) => repair.slice(id.length + 2))
+  pass.tell({ event, path, id, from, ...(own.length > 0 && { repairs: own }) })
 }
 
 function recordLinks({ cards }: Pass, added: Link[], removed: Link[]): void {
@@ -85,14 +88,7 @@ async function sendTexts(pass: Pass, changes: Change[]): Promise<void> {
   const sent = links.slice(0, LIMITS.batchShapes - changes.length)
   try {
     const { repairs } = await call('draw', { board, shapes: changes.map(shapeOf), arrows: sent.map(arrowOf) })
-    for (const [i, change] of changes.entries()) {
-      const own = repairs.filter((repair) => repair.startsWith(`shapes[${i}]`))
-      record(
-        pass,
-        change,
-        own.map((repair) => repair.replace(/^\S+ /, '')),
-      )
-    }
+    for (const change of changes) record(pass, change, repairs)
     recordLinks(pass, sent, [])
     pass.save()
   } catch (error) {

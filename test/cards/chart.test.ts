@@ -95,8 +95,8 @@ describe('drawing', () => {
 })
 
 test.each([
-  ['{\n  "mark": "bar"\n  "data": {}\n}', 'line 3, column 3: not valid JSON: comma expected'],
-  ['[]', 'a chart is a Vega-Lite spec'],
+  ['{\n  "mark": "bar"\n  "data": {}\n}', 'line 3, column 3: not valid JSON (comma expected)'],
+  ['[]', 'a spec is a JSON object'],
   [{ data: { values } }, 'mark: missing. The choices are arc, area'],
   [{ layer: [BAR, { ...BAR, mark: 'lines' }] }, 'layer[1].mark: "lines" is not a mark. Did you mean "line"?'],
   [{ ...BAR, encoding: { colour: {} } }, 'encoding.colour: "colour" is not a channel. Did you mean "color"?'],
@@ -149,7 +149,7 @@ test.each([
   ],
   [{ ...BAR, transform: [{ density: 'value', steps: 1e9 }] }, 'density makes'],
   [`{"mark":"bar","usermeta":${'['.repeat(50)}${']'.repeat(50)}}`, 'nests 40 deep'],
-  [`{"a":${'['.repeat(100_000)}`, 'nests too deep'],
+  [`{"a":${'['.repeat(100_000)}`, 'nests 40 deep'],
 ])('a spec that would run away is refused: %#', (spec, message) =>
   expect(read(spec)).rejects.toThrow(message),
 )
