@@ -93,7 +93,9 @@ export function bindData(spec: Spec, feed: string | undefined): Binding {
 
   function visit(view: Spec, path: string, outer: Scope): void {
     const inside = viewsIn(view, path)
-    const isFed = !outer.hasData && lacksData(view)
+    const isFed = !outer.hasData && lacksData(view, outer.encoding)
+    // A mark of constants, such as a rule at a threshold, is drawn once.
+    if (!outer.hasData && !isFed && inside.length === 0) view.data ??= { values: [{}] }
     const scope =
       (view.data ?? undefined) !== undefined || isFed
         ? { source: sourceFor(view), hasData: true, made: [] }
@@ -137,8 +139,12 @@ export function bindData(spec: Spec, feed: string | undefined): Binding {
   return binding
 }
 
-/** Whether some mark in a view is given no data by it. */
-function lacksData(view: Spec): boolean {
+/** Whether some mark in a view draws rows, and is given none by it. `around` is the encoding of the layers round it. */
+function lacksData(view: Spec, around: Spec): boolean {
+  if (view.data !== undefined) return false
+  const encoding = { ...around, ...recordIn(view.encoding) }
   const inside = viewsIn(view)
-  return view.data === undefined && (inside.length === 0 || inside.some(([child]) => lacksData(child)))
+  if (inside.length > 0)
+    return view.facet !== undefined || inside.some(([child]) => lacksData(child, encoding))
+  return [...propertiesOf(encoding)].some(([key]) => key === 'field' || key === 'aggregate')
 }

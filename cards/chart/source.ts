@@ -25,11 +25,16 @@ export function tableSource(text: string): Source {
   const table = readTable(text)
   checkCount(table.rows.length)
   const meanings = meaningsOf(table)
-  const rows = table.rows.map((row, i) =>
-    Object.fromEntries(
-      meanings.map(({ type, values }, j) => [table.head[j], type === 'number' ? values[i] : row[j] || null]),
-    ),
-  )
+  const rows = table.rows
+    .slice(0, meanings[0]?.values.length)
+    .map((row, i) =>
+      Object.fromEntries(
+        meanings.map(({ type, values }, j) => [
+          table.head[j],
+          type === 'number' ? values[i] : row[j] || null,
+        ]),
+      ),
+    )
   return { rows, fields: table.head, meaningOf: (field) => meanings[table.head.indexOf(field)]! }
 }
 

@@ -1,9 +1,10 @@
 import { clip, count, quote, some } from '../../protocol/wording.ts'
 import type { Kind } from '../kind.ts'
 import { FIT } from '../look.ts'
-import { meaningsOf } from './columns.ts'
+import { isMissing, meaningsOf } from './columns.ts'
 import { measure, tableBlocks, widthOf } from './layout.ts'
 import { readTable } from './read.ts'
+import { endsInTotals } from './totals.ts'
 import { csvOf, spreadsheetCsvOf } from './write.ts'
 
 const LEAST_WIDTH = 280
@@ -24,6 +25,12 @@ export const kind: Kind = {
       w: Math.min(FIT.widest, Math.max(LEAST_WIDTH, widthOf(measure(table, meanings).full))),
       repairs: [
         ...repairs,
+        ...(rows[0]?.every(isMissing)
+          ? ['the first row has no values, and may be one of units → kept as a row']
+          : []),
+        ...(endsInTotals(rows)
+          ? ['the last row is totals → it stays last when sorted, and charts leave it out']
+          : []),
         ...meanings.flatMap(({ doubt }, i) => (doubt ? `column ${quote(names[i]!)}: ${doubt}` : [])),
       ],
     }

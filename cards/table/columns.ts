@@ -2,8 +2,9 @@ import { quote } from '../../protocol/wording.ts'
 import { dateOf } from './dates.ts'
 import { type DecimalMark, isNumber, numberOf } from './numbers.ts'
 import type { Table } from './read.ts'
+import { endsInTotals } from './totals.ts'
 
-/** What a column holds. A missing value is null. */
+/** What a column holds. A missing value is null, and a row of totals has no place in `values`. */
 export type Meaning = { /** What is open to doubt in it, and what was done. */ doubt?: string } & (
   | { type: 'number'; values: (number | null)[] }
   | { type: 'date'; values: (string | null)[] }
@@ -66,7 +67,8 @@ export function datesOrText(cells: string[]): Meaning {
  * `separator` only adds a doubt.
  */
 export function meaningsOf({ head, rows, separator }: Table & { separator?: string }): Meaning[] {
-  const columns = head.map((_, i) => rows.map((row) => row[i]!))
+  const body = endsInTotals(rows) ? rows.slice(0, -1) : rows
+  const columns = head.map((_, i) => body.map((row) => row[i]!))
   const numbers = columns.map((cells) => readingsOf<DecimalMark, number>(cells, ['.', ','], numberOf))
   const marks = new Set(numbers.flatMap(({ readings }) => (readings.size === 1 ? [...readings.keys()] : [])))
 

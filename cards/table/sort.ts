@@ -4,7 +4,7 @@ export type Order = 'ascending' | 'descending'
 
 const collator = new Intl.Collator(undefined, { numeric: true })
 
-/** The rows by the values of one column. Missing values come last either way, and ties keep their order. */
+/** The rows by the values of one column. Missing values come last either way, ties keep their order, and totals stay at the foot. */
 export function sortedBy(rows: string[][], { type, values }: Meaning, order: Order): string[][] {
   const keys = values.map((value) => (type === 'date' && value !== null ? Date.parse(String(value)) : value))
   const compare = (a: string | number | null, b: string | number | null): number => {
@@ -12,5 +12,6 @@ export function sortedBy(rows: string[][], { type, values }: Meaning, order: Ord
     const difference = typeof a === 'number' ? a - Number(b) : collator.compare(a, String(b))
     return order === 'ascending' ? difference : -difference
   }
-  return [...rows.keys()].toSorted((i, j) => compare(keys[i]!, keys[j]!)).map((i) => rows[i]!)
+  const sorted = [...keys.keys()].toSorted((i, j) => compare(keys[i]!, keys[j]!))
+  return [...sorted.map((i) => rows[i]!), ...rows.slice(keys.length)]
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { arrowChanges, type Link } from './arrows.ts'
+import { arrowChanges, type Link, skeletonOf } from './arrows.ts'
 import { arrowIdOf, cardOn, titleOf } from './board.ts'
 import { BATCH_BYTES, sizeOf } from './content.ts'
 import type { Follower } from './follower.ts'
@@ -12,6 +12,8 @@ import { type Card, changeCards } from './state.ts'
 /** A longer file scrolls, so that the graph can be taken in. */
 const HEIGHT = 360
 const SHORT_LINES = 14
+/** A layout routes every arrow for each arrangement that it tries, which takes minutes on a dense graph. */
+const LAYOUT_ARROWS = 60
 
 interface Pass extends Follower {
   cards: Card[]
@@ -85,7 +87,7 @@ async function sendTexts(pass: Pass, changes: Change[]): Promise<void> {
     wanted.filter(({ from, to }) => fresh.has(from) || fresh.has(to)),
     inBatch,
   )
-  const sent = links.slice(0, LIMITS.batchShapes - changes.length)
+  const sent = links.length > LAYOUT_ARROWS ? skeletonOf(links) : links
   try {
     const { repairs } = await call('draw', { board, shapes: changes.map(shapeOf), arrows: sent.map(arrowOf) })
     for (const change of changes) record(pass, change, repairs)

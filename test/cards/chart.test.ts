@@ -53,7 +53,7 @@ describe('drawing', () => {
     expect((await read(FED)).summary).toBe('bar of value by name, fed by an arrow from a table')
     expect(JSON.stringify(await shown(FED))).toContain('Draw an arrow from a table')
     const spec = { mark: 'text', encoding: { y: { field: 'name' }, text: { field: 'net.eur' } } }
-    const block = await shown(spec, { feed: 'name;net.eur\nA;1.234,5 €\nB;(2,5)' })
+    const block = await shown(spec, { feed: 'name;net.eur\nA;1.234,5 €\nB;(2,5)\nTotal;1.232' })
     expect(labelsOf(block)).toEqual(['A', 'B', 'name', '1234.5', '−2.5'])
   })
 
@@ -77,6 +77,11 @@ describe('drawing', () => {
     )
     const summed = { ...FED, encoding: { y: { field: 'value', aggregate: 'sum' } } }
     expect(JSON.stringify(await shown(summed, { feed: 'value\n1\n2\nabout 3' }))).toContain('about 3')
+  })
+
+  test('a layer of constants needs no data', async () => {
+    const goal = { mark: 'text', encoding: { y: { datum: 20 }, text: { value: 'Goal' } } }
+    expect(labelsOf(await shown({ layer: [BAR, goal] }))).toContain('Goal')
   })
 
   test('markup in the data stays text', async () => {

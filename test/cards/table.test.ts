@@ -168,6 +168,20 @@ describe('columns', () => {
   })
 })
 
+test('a row of totals is reported, and stays at the foot', async () => {
+  const text = 'item,n\nA,1\nB,2\nTotal,3\n'
+  expect(await read(text)).toMatchObject({
+    text,
+    repairs: [expect.stringContaining('the last row is totals')],
+  })
+  const table = readTable(text)
+  expect(sortedBy(table.rows, meaningsOf(table)[1], 'descending').map(([item]) => item)).toEqual([
+    'B',
+    'A',
+    'Total',
+  ])
+})
+
 describe('showing', () => {
   test('numbers are on the right, and rows past the limit are cut with a note', async () => {
     const [table, note] = await blocksOf(CLEAN, 600, 1)
