@@ -32,7 +32,7 @@ export function measure({ head, rows }: Table, meanings: Meaning[]): Widths {
 
 export const widthOf = (widths: number[]): number => Math.ceil(sum(widths.map(pixelsOf)))
 
-const filled = (words: string): Block => ({ type: 'box', look: 'filled', blocks: [note(words)] })
+export const filled = (words: string): Block => ({ type: 'box', look: 'filled', blocks: [note(words)] })
 
 /** The table in `w` pixels. Columns that cannot be read in that room are left out, with a note. */
 export function tableBlocks(

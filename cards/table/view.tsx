@@ -2,7 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react'
 import { Blocks, type Extensions, ExtensionsContext } from '../view/blocks-view.tsx'
 import type { ViewProps } from '../view/host.ts'
 import { meaningsOf } from './columns.ts'
-import { measure, tableBlocks, widthOf } from './layout.ts'
+import { filled, measure, tableBlocks, widthOf } from './layout.ts'
 import { readTable } from './read.ts'
 import { type Order, sortedBy } from './sort.ts'
 import './table.css'
@@ -54,6 +54,12 @@ export function View({ content: { text }, setting: { room, lines } }: ViewProps)
   )
   return (
     <div style={least > room.w ? { width: least } : undefined}>
+      {least > room.w + 1 && (
+        <Blocks
+          blocks={[filled(`${table.head.length} columns. Select the card to scroll sideways.`)]}
+          isFlush
+        />
+      )}
       <ExtensionsContext value={extensions}>{shown}</ExtensionsContext>
     </div>
   )

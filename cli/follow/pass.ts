@@ -113,7 +113,8 @@ async function drawable({ board, absent }: Pass, links: Link[], sure = new Set<s
   return links.filter(({ from, to }) => [from, to].every((id) => sure.has(id) || !absent.has(id)))
 }
 
-async function sendArrows(pass: Pass): Promise<void> {
+/** A file at a time, since hundreds of arrows take a minute to route, and a save should not wait for them. */
+async function sendArrows(pass: Pass, changed?: AbortSignal): Promise<void> {
   const { id: board, call } = pass.board
   const changes = arrowChanges(pass.connection.project.root, pass.cards, pass.paths)
   const wanted = await drawable(pass, changes.added)
@@ -131,6 +132,8 @@ async function sendArrows(pass: Pass): Promise<void> {
       () => recordLinks(pass, added, removed),
       (error: unknown) => pass.troubles.add(subject, error),
     )
+    pass.save()
+    if (changed?.aborted) return
   }
 }
 
@@ -150,7 +153,7 @@ function batchesOf(changes: Change[]): Change[][] {
 }
 
 /** Brings the board up to date with the files, and gives the number of them that have cards. */
-export function runPass(follower: Follower): Promise<number> {
+export function runPass(follower: Follower, changed?: AbortSignal): Promise<number> {
   return changeCards(follower.connection, follower.board.id, async (cards, save) => {
     const start = Date.now()
     const { changes, paths } = await planChanges(follower, cards)
@@ -165,7 +168,7 @@ export function runPass(follower: Follower): Promise<number> {
       await sendFile(pass, change).catch((error: unknown) =>
         pass.troubles.add(change.card.path, error, change.file!.stamp),
       )
-    await sendArrows(pass)
+    await sendArrows(pass, changed)
     follower.troubles.settle(start)
     return cards.filter(({ path, isDeleted }) => paths.has(path) && !isDeleted).length
   })
