@@ -3,9 +3,12 @@ import { renameSync, rmSync } from 'node:fs'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { importedBy, importsIn } from '../../cli/follow/imports/languages.ts'
 import { LIMITS } from '../../protocol/limits.ts'
+import { recordIdOf } from '../../protocol/shape-names.ts'
 import { type Board, newBoard } from '../support/board.ts'
+import { person } from '../support/http.ts'
 import { pngOf } from '../support/images.ts'
 import { origin } from '../support/server.ts'
+import { openTab } from '../support/tab.ts'
 import { project } from './support.ts'
 
 describe('imports', () => {
@@ -65,7 +68,7 @@ const arrowsOn = async (board: Board) =>
   (await board.listing()).arrows.map(({ from, to }) => `${from} ${to}`).toSorted()
 const move = (from: string, to: string) => renameSync(repo.path(from), repo.path(to))
 
-test('cards and their arrows follow saves, renames and deletions', async () => {
+test('cards and their arrows follow saves, renames and deletions, and wait for a person', async () => {
   const board = await newBoard({ shapes: [{ id: 'note' }] })
   repo.write('.gitignore', 'built/\n')
   for (const file of ['b.ts', 'c.ts', '.env', 'built/out.js', 'node_modules/m/index.js', 'b.ts~'])
@@ -110,6 +113,19 @@ test('cards and their arrows follow saves, renames and deletions', async () => {
   })
   expect(await card(board, 'file:app/b.ts')).toMatchObject({ title: 'app/b.ts (deleted)', text: '// b.ts' })
   expect((await card(board, 'file:app/rows.csv')).summary).toBe('1 row: a, b')
+
+  const { socket } = await openTab(board, { headers: await person('Pat') })
+  const viewport = { x: 0, y: 0, w: 9, h: 9 }
+  const hold = (...held: string[]) =>
+    socket.send(JSON.stringify({ type: 'attention', page: 'page:page', viewport, selected: [], held }))
+  hold(recordIdOf('file:app/a.ts'))
+  await expect.poll(() => board.text()).toContain('"Pat"')
+  repo.write('app/a.ts', '// held')
+  repo.write('app/d.ts', '// free')
+  await expect.poll(() => output.err).toMatch(/app\/a.ts: .*Pat/)
+  await expect.poll(async () => (await card(board, 'file:app/c.ts')).text).toBe('// free')
+  hold()
+  await expect.poll(async () => (await card(board, 'file:app/a.ts')).text).toBe('// held')
 })
 
 test('a later run finds its cards, and a card can be pointed at another file', async () => {
