@@ -131,7 +131,7 @@ describe('with the server that the first command starts', () => {
   })
 
   test('a refused import leaves no board, and an empty board overwrites no file', async () => {
-    expect((await run(['import', 'more.json', '-b', 'Refused', '--create'])).code).toBe(1)
+    expect((await run(['import', 'more.json', '--kind', 'tldr', '-b', 'Refused', '--create'])).code).toBe(1)
     await expect(call('getBoard', { board: 'Refused' })).rejects.toThrow('no board')
 
     await call('createBoard', { title: 'Empty' })
