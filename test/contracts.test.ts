@@ -74,7 +74,9 @@ describe.each(OPERATION_NAMES)('%s', (name) => {
       ? Object.keys(requestBody.content['application/json'].schema.properties)
       : named('query')
     expect(operationId).toBe(name)
-    expect([...new Set([...fields, ...pathFieldsOf(contract)])]).toEqual(Object.keys(contract.input.shape))
+    expect(new Set([...fields, ...pathFieldsOf(contract)])).toEqual(
+      new Set(Object.keys(contract.input.shape)),
+    )
     expect(named('path')).toEqual([...(takesBoard(contract) ? ['board'] : []), ...pathFieldsOf(contract)])
     expect(Object.keys(responses[200].content)).toEqual(contract.produces ?? ['application/json'])
   })

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useState } from 'react'
+import { useCallback, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { LIMITS } from '../../protocol/limits.ts'
 import { hashOf } from '../../protocol/uploads.ts'
 import type { ViewProps } from '../view/host.ts'
@@ -40,15 +40,13 @@ export function useSending(props: ViewProps): {
 } {
   const { shape, host } = props
   const { version, isAllowed } = usePermission(props)
-  const [held, setHeld] = useState<Request[]>([])
+  const held = useRef<Request[]>([])
+  const [first, setFirst] = useState<Request>()
   const [denied, setDenied] = useState<string>()
   const isRefused = !host.canEdit || (denied !== undefined && denied === version)
-  const live = held.filter(({ signal }) => !signal.aborted)
 
-  useEffect(() => {
-    if (held.length === 0 || !(isAllowed || isRefused)) return
-    setHeld((now) => now.filter((request) => !held.includes(request)))
-    for (const request of live) {
+  const passOn = useEffectEvent(() => {
+    for (const request of held.current.splice(0).filter(({ signal }) => !signal.aborted)) {
       if (!isAllowed || !host.canEdit) refuse(request, 'This page has not been allowed to send anything.')
       else
         send(props, version!, request).then(
@@ -56,18 +54,22 @@ export function useSending(props: ViewProps): {
           (error: Error) => refuse(request, error.message),
         )
     }
-    // oxlint-disable-next-line exhaustive-deps -- each request is sent once, by the render that finds it allowed
-  }, [held, isAllowed, isRefused])
+  })
+  useEffect(() => {
+    if (isAllowed || isRefused) passOn()
+  }, [first, isAllowed, isRefused])
 
   return {
-    add: (request) =>
-      setHeld((now) =>
-        now.length < LIMITS.cardCalls ? [...now, request] : (refuse(request, 'Too many at once.'), now),
-      ),
+    add(request) {
+      held.current = held.current.filter(({ signal }) => !signal.aborted)
+      if (held.current.length >= LIMITS.cardCalls) return refuse(request, 'Too many at once.')
+      held.current.push(request)
+      setFirst(held.current[0])
+    },
     asking:
-      live[0] && host.state && !isAllowed && !isRefused
+      first && !first.signal.aborted && host.state && !isAllowed && !isRefused
         ? {
-            first: live[0],
+            first,
             allow: () =>
               void host.attempt('The page was not allowed', () =>
                 host.call('allowCard', { id: shape.id, version }),

@@ -15,7 +15,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { validate } from '../../protocol/parse.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
-import { parseSpec } from '../json-text.ts'
+import { parseSpec } from '../spec.ts'
 import { ACTIONS, CATALOG, type ComponentName, CONTAINERS, FIELDS, type Part } from './catalog.ts'
 
 const loose = z.record(z.string(), z.unknown())

@@ -3,7 +3,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { type Grid, lineCounter } from './grid.ts'
-import { jsonTreeOf } from './json-tree.ts'
+import { jsonTreeOf } from '../json-tree.ts'
 
 /** A JSON array of objects or of arrays, if the text starts as JSON does. */
 export function jsonGrid(text: string): Grid | undefined {

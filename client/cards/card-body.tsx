@@ -1,10 +1,12 @@
-import { Component, type ReactNode, Suspense, use, useEffect, useEffectEvent, useMemo, useRef } from 'react'
+import { type ReactNode, Suspense, use, useEffect, useEffectEvent, useMemo, useRef } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import type { CardShape } from '../../cards/record.ts'
 import { Shown } from '../../cards/view/shown.tsx'
+import { factsOf } from '../../protocol/cards.ts'
 import { CardFault, CardHeader } from './card-on-canvas.tsx'
 import { useWholeText } from './card-texts.ts'
 import { CardToolbar } from './card-toolbar.tsx'
+import { Contained } from './contained.tsx'
 import { loadCard } from './load-card.ts'
 import { SourceEditor } from './source-editor.tsx'
 import { useHost } from './use-host.ts'
@@ -17,23 +19,6 @@ interface Props {
   isOnScreen: boolean
   /** Given when the card fills the page. */
   onClose?(): void
-}
-
-/** Keeps a view's fault inside its card, and tries again when there is something else to show. */
-class Contained extends Component<{ causes: unknown[]; children: ReactNode }, { error?: unknown }> {
-  override state: { error?: unknown } = {}
-
-  static getDerivedStateFromError = (error: unknown): object => ({ error: error ?? 'fault' })
-
-  override componentDidUpdate({ causes }: this['props']): void {
-    // oxlint-disable-next-line no-did-update-set-state -- this is how a boundary is reset
-    if (this.state.error && causes.some((cause, i) => cause !== this.props.causes[i]))
-      this.setState({ error: undefined })
-  }
-
-  override render(): ReactNode {
-    return this.state.error ? <CardFault error={this.state.error} /> : this.props.children
-  }
 }
 
 /** The widest that prose is set on a full page. */
@@ -69,7 +54,9 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
 
   const body = useRef<HTMLDivElement>(null)
   const fit = useEffectEvent((inner: HTMLElement) => {
-    if (edited.current === text && inner.offsetHeight > 0) host.fitTo(inner.offsetHeight)
+    // The server measures a diff without its comments.
+    const hasGrown = factsOf(shape.type).needs === 'comments' && inner.offsetHeight > setting.room.h
+    if (hasGrown || (edited.current === text && inner.offsetHeight > 0)) host.fitTo(inner.offsetHeight)
   })
   const isTyping = isEditing && !isLoading
   useEffect(() => {

@@ -100,7 +100,7 @@ describe('drawing', () => {
 })
 
 test.each([
-  ['{\n  "mark": "bar"\n  "data": {}\n}', 'line 3, column 3: not valid JSON (comma expected)'],
+  ['{\n  "mark": "bar"\n  "data": {}\n}', 'line 3, column 3: not valid JSON: comma expected'],
   ['[]', 'a spec is a JSON object'],
   [{ data: { values } }, 'mark: missing. The choices are arc, area'],
   [{ layer: [BAR, { ...BAR, mark: 'lines' }] }, 'layer[1].mark: "lines" is not a mark. Did you mean "line"?'],

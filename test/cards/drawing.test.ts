@@ -168,7 +168,7 @@ test.each([
 
 test("a card that a tab has broken is pictured with its fault, and the board's other shapes too", async () => {
   const board = await newBoard({
-    shapes: [...samples(['panel', 'status']), { ...box('box', 0, 900), text: 'Still here' }],
+    shapes: [...samples(['panel', 'status']), { ...box('box', 0, 900), text: 'Present' }],
   })
   const tab = await openTab(board)
   const { 'shape:panel': panel, 'shape:status': status } = tab.records()
@@ -180,7 +180,7 @@ test("a card that a tab has broken is pictured with its fault, and the board's o
     },
   ])
   const svg = String(await board.export('svg'))
-  for (const words of ['This card cannot be shown', 'line 1, column 10', 'Working', 'Still here'])
+  for (const words of ['This card cannot be shown', 'line 1, column 10', 'Working', 'Present'])
     expect(svg).toContain(words)
   expect(() => tab.store.put([{ ...panel, props: { ...panel.props, whole: '../../../tokens' } }])).toThrow(
     'id of an upload',
@@ -209,6 +209,6 @@ test("over MCP, help's panel is drawn, and a pinned card leads the reading with 
   expect(await text('draw', { board, shapes: [{ id: 'ask', type: 'panel', spec }] })).toMatch(
     /^created ask\. /,
   )
-  await text('call', { board, operation: 'pin', input: { shapes: ['markdown'] } })
+  await text('call', { board, operation: 'pin', input: { shapes: ['markdown'], reason: 'The plan' } })
   expect(await text('scene', { board })).toContain('Move to the *queue*.')
 })

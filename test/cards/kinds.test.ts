@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { createPatch } from 'diff'
 import { describe, expect, test } from 'vitest'
 import { guessKind } from '../../client/content/guess-kind.ts'

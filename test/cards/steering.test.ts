@@ -11,7 +11,7 @@ import { MAGENTA, pictureOf, pngOf } from '../support/images.ts'
 const below = { x: 0, y: 400 }
 
 test("a comment reaches the diff's agent alone, and is shown with its answer until the line changes", async () => {
-  const { ada, bo, pat } = await stage({ shapes: [sample('diff', below)] })
+  const { ada, bo, pat } = await stage({ shapes: [sample('diff', { ...below, h: 400 })] })
   await bo.scene()
   const { id } = await pat.call('commentOnCard', {
     id: 'diff',

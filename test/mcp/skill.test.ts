@@ -21,9 +21,6 @@ test("the skill's examples draw with no repair and no lint, and it names the too
   const replies = []
   for (const [, example] of skill.matchAll(/```json\n(.*?)```/gs))
     replies.push(await text('draw', { ...JSON.parse(example), board }))
-  expect(replies).toEqual([
-    expect.not.stringMatching(/lint|repaired/),
-    expect.not.stringMatching(/lint|repaired/),
-  ])
+  expect(replies).toEqual(Array(3).fill(expect.not.stringMatching(/lint|repaired/)))
   for (const { name } of (await client.listTools()).tools) expect(skill).toContain(`\`${name}\``)
 })

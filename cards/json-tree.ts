@@ -1,6 +1,7 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser'
-import { Problem } from '../../protocol/problem.ts'
-import { quote } from '../../protocol/wording.ts'
+import { LIMITS } from '../protocol/limits.ts'
+import { Problem } from '../protocol/problem.ts'
+import { quote } from '../protocol/wording.ts'
 
 /** JSON with the place of each value. Comments and trailing commas are let through. */
 export function jsonTreeOf(text: string): Node {
@@ -9,7 +10,8 @@ export function jsonTreeOf(text: string): Node {
   try {
     tree = parseTree(text, errors, { allowTrailingComma: true })
   } catch (error) {
-    if (error instanceof RangeError) throw new Problem('too_large', 'the JSON nests too deep to be read.')
+    if (error instanceof RangeError)
+      throw new Problem('too_large', `JSON nests ${LIMITS.specDepth} deep at most.`)
     throw error
   }
   const [first] = errors
