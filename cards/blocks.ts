@@ -1,7 +1,7 @@
 /** What a card shows. A tab sets it as HTML, and the server as SVG, by the same measures (look.ts). */
 
 export type Tone = 'quiet' | 'blue' | 'green' | 'red' | 'orange' | 'violet' | 'teal'
-export type TextSize = 'small' | 'body' | 'h3' | 'h2' | 'h1'
+export type TextSize = 'small' | 'prose' | 'h3' | 'h2' | 'h1'
 export type Align = 'start' | 'center' | 'end'
 
 export interface Span {

@@ -13,7 +13,7 @@ export class CardUtil extends BaseBoxShapeUtil<CardShape> {
   }
 
   override getText({ props: { title, text } }: CardShape): string {
-    return [title, text].filter(Boolean).join('\n')
+    return title || text
   }
 
   override onResize(shape: CardShape, info: TLResizeInfo<CardShape>): CardShape {

@@ -22,7 +22,7 @@ export const MEASURES = {
 /** Font size and line height. */
 export const TYPE: Record<TextSize | 'code' | 'cell' | 'title', [number, number]> = {
   small: [13, 18],
-  body: [16, 24],
+  prose: [16, 24],
   h3: [17, 26],
   h2: [20, 28],
   h1: [26, 34],

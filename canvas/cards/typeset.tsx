@@ -54,7 +54,7 @@ const beside = (setups: Setup[]): Setup => ({
 
 function setItem({ marker, blocks }: ListItem, { w, h: room }: Size): Setup {
   const box: Setup = {
-    h: TYPE.body[1],
+    h: TYPE.prose[1],
     draw: (x, y, { palette }) => (
       <g transform={`translate(${x + 2} ${y + 4})`}>
         <rect
@@ -72,7 +72,7 @@ function setItem({ marker, blocks }: ListItem, { w, h: room }: Size): Setup {
   const mark =
     typeof marker === 'string'
       ? inset(
-          setSpans([{ text: marker, tone: 'quiet' }], 3 * indent, { type: TYPE.body, align: 'end', room }),
+          setSpans([{ text: marker, tone: 'quiet' }], 3 * indent, { type: TYPE.prose, align: 'end', room }),
           [-2 * indent - 6, 0],
         )
       : box
@@ -142,7 +142,7 @@ function setBlock(block: Block, room: Size): Setup {
   const { w, h } = room
   switch (block.type) {
     case 'text': {
-      const { size = 'body' } = block
+      const { size = 'prose' } = block
       return setSpans(block.spans, w, {
         type: TYPE[size],
         all: { bold: size.startsWith('h') },

@@ -13,7 +13,7 @@ export interface Extensions {
 
 export const ExtensionsContext = createContext<Extensions>({})
 
-const HEADINGS = { h1: 'h2', h2: 'h3', h3: 'h4', body: 'p', small: 'p' } as const
+const HEADINGS = { h1: 'h2', h2: 'h3', h3: 'h4', prose: 'p', small: 'p' } as const
 
 const toned = (tone: Tone | undefined): CSSProperties | undefined =>
   tone && ({ '--tone': `var(--card-${tone})` } as CSSProperties)
@@ -125,9 +125,9 @@ function Box({ box: { look, tone, blocks, key } }: { box: Block & { type: 'box' 
 function BlockView({ block }: { block: Block }): ReactNode {
   switch (block.type) {
     case 'text': {
-      const Tag = HEADINGS[block.size ?? 'body']
+      const Tag = HEADINGS[block.size ?? 'prose']
       return (
-        <Tag className={`card-text card-${block.size ?? 'body'}`} style={{ textAlign: block.align }}>
+        <Tag className={`card-text card-${block.size ?? 'prose'}`} style={{ textAlign: block.align }}>
           {spansOf(block.spans)}
         </Tag>
       )

@@ -6,7 +6,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { Notice } from '../../protocol/notices.ts'
 import type { Output } from '../../protocol/operations.ts'
 import { call, queries, reasonOf } from '../api.ts'
-import { cardUtilsFor } from '../cards/card-utils.tsx'
+import { CARD_NAMES, cardUtilsFor } from '../cards/card-utils.tsx'
 import { FullPage } from '../cards/full-page.tsx'
 import { clipboardFor } from '../content/cards.ts'
 import { ContentHandlers } from '../content/content-handlers.tsx'
@@ -126,6 +126,7 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
           shapeUtils={shapeUtils}
           themes={THEMES}
           options={options}
+          overrides={CARD_NAMES}
           components={SLOTS}
           onMount={onMount}
           {...ACCEPTED_FILES}

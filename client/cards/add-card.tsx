@@ -68,5 +68,9 @@ export function Toolbar(): ReactNode {
       onSelect={() => void addDialog({ component: Picker })}
     />
   )
-  return <DefaultToolbar>{tools.toSpliced(PLACE, 0, card)}</DefaultToolbar>
+  return (
+    <DefaultToolbar maxItems={9} maxSizePx={520}>
+      {tools.toSpliced(PLACE, 0, card)}
+    </DefaultToolbar>
+  )
 }

@@ -8,6 +8,8 @@ import { useBoard } from '../board/board-context.ts'
 import { useCopy } from '../ui/use-copy.ts'
 import { showFullPage } from './full-page-card.ts'
 
+const BELOW_MENU = 100
+
 /** Above the selected card, at the same size whatever the zoom. */
 export function CardToolbar({ Actions, ...props }: ViewProps & Pick<Views, 'Actions'>): ReactNode {
   const editor = useEditor()
@@ -17,8 +19,17 @@ export function CardToolbar({ Actions, ...props }: ViewProps & Pick<Views, 'Acti
   const isIdle = useValue('is idle', () => editor.isInAny('select.idle', 'select.pointing_shape'), [editor])
   const isEditable = useValue('is editable', () => editor.canEditShape(shape.id), [editor, shape.id])
   const above = useCallback(() => {
-    const bounds = editor.getSelectionScreenBounds()
-    return bounds && new Box(bounds.x, bounds.y, bounds.w, 0)
+    const card = editor.getSelectionScreenBounds()
+    const screen = editor.getViewportScreenBounds()
+    if (!card?.collides(screen)) return undefined
+    // A large card often starts off the screen.
+    const left = Math.max(card.minX, screen.minX)
+    return new Box(
+      left,
+      Math.max(card.minY, screen.minY + BELOW_MENU),
+      Math.min(card.maxX, screen.maxX) - left,
+      0,
+    )
   }, [editor])
 
   async function download(): Promise<void> {

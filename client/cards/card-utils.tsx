@@ -1,10 +1,10 @@
 import '../../cards/view/cards.css'
 import type { ReactElement, ReactNode } from 'react'
-import { DefaultFontFaces, Mat, type SvgExportContext, type TLFontFace } from 'tldraw'
+import { DefaultFontFaces, Mat, type SvgExportContext, type TLFontFace, type TLUiOverrides } from 'tldraw'
 import { CardUtil, utilsFrom } from '../../cards/card-util.ts'
 import { MEASURES, PALETTES, TINT, TYPE } from '../../cards/look.ts'
 import type { CardShape } from '../../cards/record.ts'
-import { cardFieldsOf } from '../../protocol/cards.ts'
+import { CARD_TYPES, cardFieldsOf, factsOf } from '../../protocol/cards.ts'
 import { CardOnCanvas } from './card-on-canvas.tsx'
 
 const declared = (values: object, prefix: string, show: (value: never) => string): string =>
@@ -26,6 +26,13 @@ document.adoptedStyleSheets.push(sheet)
 const { tldraw_sans: sans, tldraw_mono: mono } = DefaultFontFaces
 const FACES = [sans.normal.normal, sans.normal.bold, sans.italic.normal, mono.normal.normal]
 
+/** What a screen reader calls each kind. */
+export const CARD_NAMES: TLUiOverrides = {
+  translations: {
+    en: Object.fromEntries(CARD_TYPES.map((type) => [`tool.${type}`, `${factsOf(type).label} card`])),
+  },
+}
+
 /** The server's picture of a card, as an SVG document. */
 export type Picturer = (id: string, theme: 'light' | 'dark') => Promise<string>
 
@@ -34,6 +41,8 @@ export const cardUtilsFor = (pictureOf: Picturer): ReturnType<typeof utilsFrom> 
     class extends CardUtil {
       /** What a file or a web page says is not a person's to change. */
       override canEdit = ({ type }: CardShape): boolean => !cardFieldsOf(type).includes('src')
+      override getAriaDescriptor = ({ props }: CardShape): string =>
+        [props.title, props.summary].filter(Boolean).join(', ')
       override canScroll = (): boolean => true
       override getFontFaces = (): TLFontFace[] => FACES
       override component = (shape: CardShape): ReactNode => <CardOnCanvas shape={shape} />

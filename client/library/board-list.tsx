@@ -19,7 +19,7 @@ export function BoardList(): ReactNode {
   })
   if (list.isPending) {
     return (
-      <div className="card" role="status" aria-label="Loading boards">
+      <div className="plate" role="status" aria-label="Loading boards">
         {[1, 2, 3].map((row) => (
           <div key={row} className="board-row board-row-loading" />
         ))}
@@ -28,7 +28,7 @@ export function BoardList(): ReactNode {
   }
   if (!list.data) {
     return (
-      <div className="card" role="alert">
+      <div className="plate" role="alert">
         <Message icon="warning-triangle" title="The boards did not load" detail={reasonOf(list.error)}>
           <button className="button outlined" onClick={() => void list.refetch()}>
             Try again
@@ -41,7 +41,7 @@ export function BoardList(): ReactNode {
   const boards = list.data.pages.flatMap((page) => page.boards)
   if (boards.length === 0) {
     return (
-      <div className="card">
+      <div className="plate">
         <Message
           icon="tool-pencil"
           title="No boards yet"
@@ -59,7 +59,7 @@ export function BoardList(): ReactNode {
           This list may be out of date. {reasonOf(list.error)}
         </p>
       )}
-      <ul className="card" aria-labelledby="boards">
+      <ul className="plate" aria-labelledby="boards">
         {boards.map((board) => (
           <BoardRow key={board.id} board={board} />
         ))}

@@ -36,7 +36,7 @@ export function LibraryPage(): ReactNode {
             <div className="library-heading">
               <h2 id="connect">Connect an agent</h2>
             </div>
-            <div className="card">
+            <div className="plate">
               <ConnectAgent request="Draw this project's architecture on a new Drawroom board." />
             </div>
             {canGrant && (
@@ -44,7 +44,7 @@ export function LibraryPage(): ReactNode {
                 <div className="library-heading">
                   <h2 id="tokens">Tokens and connected apps</h2>
                 </div>
-                <div className="card">
+                <div className="plate">
                   <Tokens />
                 </div>
               </>

@@ -272,7 +272,6 @@ test('a page is sandboxed, grows, is captured, sends once it is allowed, and sto
   await tab.getByRole('button', { name: 'Yes', exact: true }).click()
   await expect(frame.getByRole('button', { name: 'Yes' })).toBeVisible()
 
-  await select(tab, 'page')
   await action(tab, 'Full page').click()
   const full = tab.getByRole('dialog').frameLocator('iframe')
   await expect(full.getByRole('button', { name: 'Ask' })).toBeVisible()

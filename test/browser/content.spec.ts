@@ -81,8 +81,8 @@ test('a dropped video is stored, and plays after a reload', async ({ tab, board 
 })
 
 test('a file that is refused says why, and leaves no shape', async ({ tab }) => {
-  await drop(tab, { name: 'song.mp3', type: 'audio/mpeg' })
-  await expect(toastIn(tab).last()).toContainText('not allowed')
+  await drop(tab, { name: 'song.mp3', type: 'audio/mpeg', padding: LIMITS.cardFileBytes })
+  await expect(toastIn(tab).last()).toContainText('20 MB')
   await drop(tab, { name: 'huge.png', type: 'image/png', padding: LIMITS.uploadBytes })
   await expect(toastIn(tab).last()).toContainText('10 MB')
   await drop(tab, { name: 'notes.png', type: 'image/png', bytes: Buffer.from('only text') })

@@ -84,7 +84,10 @@ test('a dropped .tldr goes beside what is there, and progress shows meanwhile', 
   })
 })
 
-test('a pasted Markdown file gives its diagrams, on the page that is open', async ({ tab, board }) => {
+test('a pasted Markdown file is a card that can draw its diagrams, on the page that is open', async ({
+  tab,
+  board,
+}) => {
   await tab.evaluate(() => void window.editor.createPage({ id: 'page:two' }).setCurrentPage('page:two'))
   const files = { 'README.md': `# Shop\n\n\`\`\`mermaid\n${FLOW}\n\`\`\`\n` }
   await tab.evaluate(
@@ -92,9 +95,10 @@ test('a pasted Markdown file gives its diagrams, on the page that is open', asyn
       document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true })),
     await transferOf(tab, files),
   )
+  await tab.getByRole('button', { name: 'Draw its diagrams' }).click()
   await expect.poll(() => shownIn(tab)).toEqual(['Cart', 'Pay'])
   expect(await tab.evaluate(() => window.editor.getCurrentPageId())).toBe('page:two')
-  expect(await textsOn(board)).toEqual(['Cart', 'Pay'])
+  expect(await textsOn(board)).toEqual([files['README.md'], 'Cart', 'Pay'])
 })
 
 test('the menu imports a file and exports Mermaid', async ({ tab }) => {
