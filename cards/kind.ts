@@ -18,6 +18,13 @@ export interface Reading {
   repairs?: string[]
 }
 
+/** An SVG document, and its own size. */
+export interface Drawn {
+  markup: string
+  w: number
+  h: number
+}
+
 /** Where a card is shown, and what it shows beside its own content. */
 export interface Setting {
   room: { w: number; h: number }
@@ -26,6 +33,8 @@ export interface Setting {
   lines: number
   /** Its picture, or a browser's last capture of it. */
   image?: { src: string; isStale?: boolean }
+  /** Its diagram, if the server has drawn it. */
+  drawn?: Drawn
   /** The text of a table that has an arrow to it. */
   feed?: string
   tasks?: Task[]

@@ -1,4 +1,4 @@
-import { copyFile } from 'node:fs/promises'
+import { copyFile, readFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { build, type Plugin } from 'esbuild'
 import { fromRoot } from './paths.ts'
@@ -33,12 +33,32 @@ const labelsAsJson: Plugin = {
   },
 }
 
-/** Mermaid is here only to parse, so the libraries that it draws with are left out. */
-const mermaidParsersOnly: Plugin = {
-  name: 'mermaid-parsers-only',
+/** Mermaid gets a page of its own in place of a browser's globals, and goes without the libraries that need a real one. */
+const mermaidWithoutBrowser: Plugin = {
+  name: 'mermaid-without-browser',
   setup(bundler) {
+    const page = JSON.stringify(fromRoot('studio/diagram/page.ts'))
+    bundler.onLoad(
+      {
+        filter:
+          /node_modules.(mermaid|d3-selection|roughjs|@upsetjs.venn\.js).(dist|src|build|bundled)\b.*\.m?js$/,
+      },
+      async ({ path }) => ({
+        contents: `import { CSSStyleSheet, document, screen, setTimeout, window } from ${page};${await readFile(path, 'utf8')}`,
+      }),
+    )
+    // Its loop of animation frames would never end.
+    bundler.onLoad({ filter: /node_modules.cytoscape.dist.*\.mjs$/ }, async ({ path }) => ({
+      contents: `const window = undefined, setTimeout = () => 0;${await readFile(path, 'utf8')}`,
+    }))
+    const cytoscape = fromRoot('studio/diagram/cytoscape.ts')
+    bundler.onResolve({ filter: /^cytoscape$/ }, ({ importer }) =>
+      importer === cytoscape ? undefined : { path: cytoscape },
+    )
     bundler.onResolve({ filter: /^dompurify$/ }, () => ({ path: fromRoot('studio/purify.ts') }))
-    bundler.onResolve({ filter: /^(katex|cytoscape.*)$/ }, () => ({ path: fromRoot('studio/unused.ts') }))
+    bundler.onResolve({ filter: /^(katex|cytoscape-cose-bilkent)$/ }, () => ({
+      path: fromRoot('studio/unused.ts'),
+    }))
   },
 }
 
@@ -61,6 +81,6 @@ export async function bundleWorker(name: 'worker' | 'studio', folder: string): P
     lineLimit: 500,
     legalComments: 'eof',
     logLevel: 'error',
-    plugins: [wasmBeside(folder), labelsAsJson, mermaidParsersOnly],
+    plugins: [wasmBeside(folder), labelsAsJson, mermaidWithoutBrowser],
   })
 }

@@ -8,6 +8,7 @@ import type { StudioApi } from '../canvas/studio-api.ts'
 import { type FontLoader, fontLoaderOf } from '../canvas/text/fonts.ts'
 import { loadKind } from '../cards/load-kind.ts'
 import { settle } from '../protocol/problem.ts'
+import { sizedToDiagrams, withDiagrams } from './diagram/cards.ts'
 import { elk } from './elk.ts'
 import { withEmbeddedFonts } from './embed-fonts.ts'
 import { quickjs } from './quickjs.ts'
@@ -23,13 +24,14 @@ const jobsWith = (fonts: FontLoader): StudioApi => ({
   exec: (input, copy) => settle(() => runScript(input, copy, { fonts, sandbox: quickjs })),
   readTldr: (json) => settle(() => readTldr(new TextDecoder().decode(json), fonts)),
   async readCards(cards) {
-    if (cards.some(({ type }) => type === 'mermaid')) (await import('./mermaid.ts')).imitateBrowser()
-    return settle(() => readCards(cards, fonts))
+    if (cards.some(({ type }) => type === 'mermaid')) await mermaid()
+    return settle(async () => sizedToDiagrams(cards, await readCards(cards, fonts), fonts))
   },
   downloadOf: (type, content) =>
     settle(async () => (await loadKind(type)).download?.(content) ?? content.text),
   readPage: (...args) => settle(async () => (await import('../cards/webpage/extract.ts')).readPage(...args)),
   readPdf: (bytes) => settle(async () => (await import('../cards/file/extract.ts')).readPdf(bytes)),
-  svg: async (request) => withEmbeddedFonts(await renderSvg(request, fonts), fonts),
-  png: async (request, scale) => rasterise(await renderSvg(request, fonts), scale),
+  svg: async (request) =>
+    withEmbeddedFonts(await renderSvg(await withDiagrams(request, fonts), fonts), fonts),
+  png: async (request, scale) => rasterise(await renderSvg(await withDiagrams(request, fonts), fonts), scale),
 })

@@ -1,2 +1,2 @@
-/** What Mermaid imports in place of the libraries that only its drawing needs (scripts/bundle.ts). */
-export default { use(): void {} }
+/** What Mermaid imports in place of the libraries for formulas and for a mindmap's layout (scripts/bundle.ts). */
+export default {}

@@ -11,12 +11,12 @@ type XmlElement = XmlNode & { name: string; attribs: Record<string, string>; chi
 
 /** Only what draws. Nothing here can run, link or fetch. */
 const ELEMENTS = new Set(
-  'g path rect line circle ellipse polygon polyline defs clipPath linearGradient radialGradient stop pattern'.split(
+  'svg g marker path rect line circle ellipse polygon polyline defs clipPath linearGradient radialGradient stop pattern'.split(
     ' ',
   ),
 )
 const ATTRIBUTES =
-  /^(id|d|[cfr]?[xy][12]?|f?r|width|height|points|transform|viewBox|offset|opacity|display|clip-path|gradient\w+|(fill|stroke|stop)(-[a-z]+)?)$/
+  /^(id|d|[cfr]?[xy][12]?|f?r|width|height|points|transform|viewBox|offset|opacity|display|clip-path|orient|ref[XY]|marker(-start|-mid|-end|Width|Height|Units)|(gradient|pattern)\w+|(fill|stroke|stop)(-[a-z]+)?)$/
 
 const camel = (name: string): string => name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase())
 
@@ -50,7 +50,10 @@ export function inlineSvg({ markup, w, h }: Block & { type: 'svg' }, ink: Ink): 
 function wordsOf(element: XmlElement, { faces }: Ink): ReactNode {
   const { attribs, children } = element
   const fontSize = parseFloat(attribs['font-size'] ?? '') || 12
-  const marks = /bold|[6-9]00/.test(attribs['font-weight'] ?? '') ? [{ type: 'bold' }] : []
+  const marks = [
+    ...(/bold|[6-9]00/.test(attribs['font-weight'] ?? '') ? [{ type: 'bold' }] : []),
+    ...(attribs['font-style'] === 'italic' ? [{ type: 'italic' }] : []),
+  ]
   const spans = children.filter(DomUtils.isTag)
   let baseline = parseFloat(attribs.y ?? '') || 0
   return (spans.length > 0 ? spans : [element]).flatMap((span, i) => {

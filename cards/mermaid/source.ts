@@ -11,7 +11,11 @@ export interface MermaidSource {
   startLine: number
   title?: string
   hasConfig: boolean
+  /** The name of the theme that its config asks for. */
+  theme?: string
 }
+
+const FENCED = /^\s*(`{3,}|~{3,}) *mermaid *\r?\n([^]*)\n *\1\s*$/i
 
 export function sourceOf(text: string): MermaidSource {
   if (text.length > LIMITS.mermaidLength)
@@ -21,11 +25,28 @@ export function sourceOf(text: string): MermaidSource {
   const parts = withoutPreamble(lines.join('\n'))
   return {
     ...parts,
+    // These two refuse blank lines after their first, so the lines go before it.
+    body: parts.body.replace(/^(\s*)(kanban|ishikawa\S*)(\n+)\n/, '$1$3$2\n'),
     lines,
     start: parts.body.trim().split('\n')[0]!,
     startLine: /^\s*/.exec(parts.body)![0].split('\n').length,
   }
 }
+
+/**
+ * A diagram's text as Mermaid's renderer is to have it: as it was checked, but with its title and config.
+ * A word joiner, which nobody sees, keeps what would fetch from being read as CSS.
+ */
+export const drawnText = (text: string): string =>
+  text
+    .replace(FENCED, '$2')
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd())
+    .filter((line) => !/^\s*%%(?!\{)/.test(line))
+    .join('\n')
+    .replace(/^\n+/, '')
+    .replace(/^( *(kanban|ishikawa\S*)\n)\n+/m, '$1')
+    .replace(/\b(url|image-set)(?=\()|\bstyle(?=\s*=\s*["'])|\\(?=[\w\\ -]{1,60}\()(?=[a-z\d])/gi, '$&\u2060')
 
 export const namesNoKind = ({ start, startLine }: MermaidSource, firstLine = 1): string =>
   start === ''
@@ -39,43 +60,43 @@ export function faultIn(
   isFlowchart = false,
   firstLine = 1,
 ): string {
-  const [, reported, column] = /error on line (\d+)(, column)?/i.exec(message) ?? []
+  const [, reported, column] = /error on line (\d+|\?)(, column)?/i.exec(message) ?? []
   if (!reported) return clip(message, 300)
-  const line = lineOf(body, Number(reported), isFlowchart)
+  const line = lineOf(body, Number(reported) || Infinity, isFlowchart)
   // A long list of the grammar's tokens tells nobody anything.
   const cause = (column ? undefined : /^Expecting .{1,80}$/m.exec(message)?.[0].replace(/.+/, ' $&.')) ?? ''
   const hint = isFlowchart ? ' A label with brackets or other marks needs double quotes.' : ''
   return `syntax error on line ${firstLine + line - 1}: ${quote(lines[line - 1]!.trim(), 120)}.${cause}${hint}`
 }
 
-/** The line of `body` that Mermaid means. It counts no blank lines at the start, nor in a flowchart after a brace. */
+/** The line of `body` that Mermaid means. It counts no blank lines at the start, in a sankey, or in a flowchart after a brace. */
 function lineOf(body: string, reported: number, isFlowchart: boolean): number {
+  const isSankey = /^\s*sankey/.test(body)
   let last = ''
   const counted = body
     .trimEnd()
     .split('\n')
     .flatMap((line, i) => {
       last = line.trim() || last
-      return line.trim() || (last && !(isFlowchart && last.endsWith('}'))) ? [i + 1] : []
+      return line.trim() || (last && !isSankey && !(isFlowchart && last.endsWith('}'))) ? [i + 1] : []
     })
   // A diagram that is cut short fails on the line after its last.
   return counted[reported - 1] ?? counted.at(-1)!
 }
 
 /** Mermaid drops these too, but with their lines, and then numbers its errors wrongly. */
-function withoutPreamble(source: string): { body: string; title?: string; hasConfig: boolean } {
+function withoutPreamble(source: string): Pick<MermaidSource, 'body' | 'title' | 'hasConfig' | 'theme'> {
   const blanked = (text: string): string => text.replace(/[^\n]/g, '')
   let front = ''
   const body = source
-    .replace(
-      /^\s*(`{3,}|~{3,}) *mermaid *\n([^]*)\n *\1\s*$/i,
-      (whole, _fence, inner: string) => blanked(whole.slice(0, whole.indexOf(inner))) + inner,
-    )
+    .replace(FENCED, (whole, _fence, inner: string) => blanked(whole.slice(0, whole.indexOf(inner))) + inner)
     .replace(/^\s*--- *\n[^]*?\n *--- *$/m, (match, offset: number) =>
       offset === 0 ? blanked((front = match)) : match,
     )
     .replace(/%%\{[^]*?\}%%/g, blanked)
     .replace(/^[ \t]*%%.*/gm, '')
   const title = /^\s*title: *(["']?)(.*)\1 *$/m.exec(front)?.[2]
-  return { body, title, hasConfig: /^\s*config:/m.test(front) || source.includes('%%{') }
+  const config = [front, ...(source.match(/%%\{[^]*?\}%%/g) ?? [])].join('\n')
+  const theme = /\btheme["']? *: *["']?([\w-]+)/.exec(config)?.[1]
+  return { body, title, theme, hasConfig: /^\s*config:/m.test(front) || source.includes('%%{') }
 }

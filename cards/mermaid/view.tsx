@@ -1,43 +1,34 @@
 import mermaid from 'mermaid'
 import { type ReactNode, useCallback, useEffect, useEffectEvent } from 'react'
-import { LIMITS } from '../../protocol/limits.ts'
-import type { Theme } from '../look.ts'
+import { PALETTES, type Theme } from '../look.ts'
 import type { ViewProps } from '../view/host.ts'
 import { useMade } from '../view/use-made.ts'
+import { configFor, themeOf } from './config.ts'
+import { MARGIN } from './fit.ts'
+import { drawnText, sourceOf } from './source.ts'
 
 const CAPTURE_SCALE = 2
-const MARGIN = 12
 
 let last: Promise<unknown> = Promise.resolve()
 let drawn = 0
 
 /** A diagram as an image, which can run nothing and fetch nothing. Mermaid has one configuration, so diagrams take turns. */
-function addressOf(text: string, theme: Theme): Promise<string> {
+function addressOf(text: string, board: Theme): Promise<string> {
   const drawing = last.then(async () => {
-    mermaid.initialize({
-      ...{ startOnLoad: false, securityLevel: 'strict', suppressErrorRendering: true, htmlLabels: false },
-      ...{
-        maxTextSize: LIMITS.mermaidLength,
-        theme: theme === 'dark' ? 'dark' : 'default',
-        fontFamily: 'sans-serif',
-      },
-      // A diagram is in the page while it is measured, and must not style or load anything there.
-      secure: [
-        'secure',
-        'securityLevel',
-        'startOnLoad',
-        'maxTextSize',
-        'maxEdges',
-        'suppressErrorRendering',
-        'themeCSS',
-        'htmlLabels',
-      ],
-    })
-    const { svg } = await mermaid.render(`diagram-${drawn++}`, text)
+    const theme = themeOf(sourceOf(text), board)
+    mermaid.initialize(configFor(theme))
+    // Whatever its styles say, it stays in here while it is measured.
+    const stage = document.body.appendChild(document.createElement('div'))
+    stage.style.cssText = 'position: fixed; inset: 0; contain: strict; opacity: 0; z-index: -1'
+    stage.inert = true
+    const { svg } = await mermaid
+      .render(`diagram-${drawn++}`, drawnText(text), stage)
+      .finally(() => stage.remove())
     // Mermaid writes HTML, and an image has to be XML.
     const element = new DOMParser().parseFromString(svg, 'text/html').querySelector('svg')!
     const { width, height } = element.viewBox.baseVal
     element.removeAttribute('style')
+    if (theme !== board) element.setAttribute('style', `background: ${PALETTES[theme].paper}`)
     if (width > 0)
       for (const [name, size] of Object.entries({ width, height })) element.setAttribute(name, String(size))
     return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(element).toWellFormed())}`
