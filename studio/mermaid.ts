@@ -11,7 +11,6 @@ export function configureForParsing(): void {
     maxEdges: LIMITS.batchShapes,
     logLevel: 'fatal',
   })
-  mermaid.mermaidAPI.reset()
 }
 
 configureForParsing()
@@ -25,6 +24,8 @@ export const mermaidParser: MermaidParser = {
     }
   },
   async parse(text) {
+    // The last card's own config is still in force.
+    mermaid.mermaidAPI.reset()
     return (await mermaid.mermaidAPI.getDiagramFromText(text)).db
   },
 }

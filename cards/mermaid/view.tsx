@@ -12,9 +12,16 @@ const CAPTURE_SCALE = 2
 let last: Promise<unknown> = Promise.resolve()
 let drawn = 0
 
-/** A diagram as an image, which can run nothing and fetch nothing. Mermaid has one configuration, so diagrams take turns. */
+/** Mermaid has one configuration, so diagrams take turns. */
+function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+  const working = last.then(work)
+  last = working.catch(() => {})
+  return working
+}
+
+/** A diagram as an image, which can run nothing and fetch nothing. */
 function addressOf(text: string, board: Theme): Promise<string> {
-  const drawing = last.then(async () => {
+  return inTurn(async () => {
     const theme = themeOf(sourceOf(text), board)
     mermaid.initialize(configFor(theme))
     // Whatever its styles say, it stays in here while it is measured.
@@ -33,8 +40,6 @@ function addressOf(text: string, board: Theme): Promise<string> {
       for (const [name, size] of Object.entries({ width, height })) element.setAttribute(name, String(size))
     return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(element).toWellFormed())}`
   })
-  last = drawing.catch(() => {})
-  return drawing
 }
 
 async function pictureOf(text: string, { w, h }: { w: number; h: number }): Promise<Blob> {
@@ -60,7 +65,7 @@ async function pictureOf(text: string, { w, h }: { w: number; h: number }): Prom
 export function View({ kind, content, setting: { theme, room }, host }: ViewProps): ReactNode {
   const src = useMade(
     useCallback(
-      async () => (await kind.read(content), addressOf(content.text, theme)),
+      async () => (await inTurn(() => kind.read(content)), addressOf(content.text, theme)),
       [kind, content, theme],
     ),
   )

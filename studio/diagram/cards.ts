@@ -8,21 +8,22 @@ import { isCard } from '../../cards/record.ts'
 
 /** Brings Mermaid's drawings to the jobs that picture and measure cards. */
 
-/** In characters: the text of the diagrams that one job draws, and the drawings that are kept for the next. */
-const MOST = { drawn: 30_000, kept: 2_000_000 }
-/** What the shortest diagram counts as. */
-const LEAST = 500
+/** The effort that one job spends on diagrams, and the characters of the drawings that are kept for the next. */
+const MOST = { effort: 4, kept: 2_000_000 }
 
 const kept = new Map<string, Drawn | undefined>()
 let keptSize = 0
 
 function drawerFor(theme: Theme, fonts: FontLoader): (text: string) => Promise<Drawn | undefined> {
-  let left = MOST.drawn
+  let left = MOST.effort
   return async (text) => {
     const key = `${theme} ${text}`
     if (kept.has(key) || left <= 0) return kept.get(key)
-    const drawn = await (await import('./draw.ts')).drawDiagram(text, theme, fonts)
-    left -= Math.min(MOST.drawn / 3, Math.max(LEAST, text.length))
+    const { drawDiagram, effortOf } = await import('./draw.ts')
+    const effort = effortOf(text)
+    if (effort > 1) return undefined
+    left -= effort
+    const drawn = await drawDiagram(text, theme, fonts)
     if (keptSize > MOST.kept) {
       kept.clear()
       keptSize = 0

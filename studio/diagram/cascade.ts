@@ -16,13 +16,15 @@ interface Rule {
   /** Specificity, then order. */
   rank: number
   declarations: Declaration[]
+  /** Whether it matches, by lineage, if nothing but tags and classes can decide that. */
+  known?: Map<string, boolean>
 }
 
 export const COLORS = ['fill', 'stroke', 'stop-color', 'color']
 export const TYPE_PROPERTIES =
   /^(font-(size|weight|style)|text-anchor|(dominant|alignment)-baseline|white-space|display)$/
 export const ALL_PROPERTIES =
-  /^(font-(size|weight|style)|text-(anchor|align)|(dominant|alignment)-baseline|white-space|display|visibility|color|opacity|filter|transform|writing-mode|clip-path|r[xy]?|marker-(start|mid|end)|(fill|stroke|stop)(-[a-z]+)?)$/
+  /^(font-(size|weight|style)|text-anchor|(dominant|alignment)-baseline|white-space|display|visibility|color|opacity|filter|transform|clip-path|r[xy]?|marker-(start|mid|end)|(fill|stroke|stop)(-[a-z]+)?)$/
 const NOT_INHERITED = /^(display|opacity|filter|transform|clip-path|r[xy]?|stop-.*|alignment-baseline)$/
 const ROOT_SIZE = 16
 const PIXELS: Record<string, number> = { '': 1, px: 1, pt: 4 / 3, rem: ROOT_SIZE }
@@ -47,7 +49,7 @@ export const rgbOf = (text: string): RGBColor | undefined =>
 /** A browser passes over a value that it cannot read, and Mermaid's themes have many. */
 function isValid({ name, value }: Declaration): boolean {
   if (COLORS.includes(name)) return /^(none|currentcolor|inherit|url\(.*)$/i.test(value) || !!rgbOf(value)
-  if (name === 'font-size') return lengthOf(value, 1) >= 0
+  if (name === 'font-size') return lengthOf(value, 1) > 0
   return !/^$|undefined|NaN|null|var\(/.test(value)
 }
 
@@ -60,6 +62,9 @@ function specificityOf(selector: string): number {
   const count = (pattern: RegExp): number => selector.match(pattern)?.length ?? 0
   return count(/#/g) * 10_000 + count(/[.[:]/g) * 100 + count(/(^|[\s>+~])[a-z]/gi)
 }
+
+const lineageOf = (element: PageElement | null): string =>
+  element ? `${lineageOf(element.parentElement)}>${element.localName}.${element.getAttribute('class')}` : ''
 
 export class Cascade {
   /** By the class or else the tag that their subject must have, as matching a selector is slow. */
@@ -80,7 +85,8 @@ export class Cascade {
           .split(/[\s>+~]/)
           .at(-1)!
         const key = /\.[\w-]+/.exec(subject)?.[0] ?? /^\w*/.exec(subject)![0]
-        const rule = { selector, rank: specificityOf(selector) * 10_000 + order, declarations }
+        const known = /^(#[\w-]+)?[\w\s.>*-]*$/.test(selector) ? new Map<string, boolean>() : undefined
+        const rule = { selector, rank: specificityOf(selector) * 10_000 + order, declarations, known }
         this.rules.set(key, [...(this.rules.get(key) ?? []), rule])
       }
     }
@@ -104,12 +110,20 @@ export class Cascade {
   /** The weakest first. */
   private declarationsOf(element: PageElement): Declaration[] {
     const classes = element.getAttribute('class')?.match(/\S+/g) ?? []
-    const presented = [...element.attributes]
-      .map(({ name, value }) => ({ name, value: String(value).trim(), isImportant: false }))
-      .filter((declaration) => this.properties.test(declaration.name) && isValid(declaration))
+    const lineage = lineageOf(element)
+    const applies = ({ selector, known }: Rule): boolean => {
+      const isMatch = known?.get(lineage) ?? element.matches(selector)
+      known?.set(lineage, isMatch)
+      return isMatch
+    }
+    const presented = element
+      .getAttributeNames()
+      .filter((name) => this.properties.test(name))
+      .map((name) => ({ name, value: String(element.getAttribute(name)).trim(), isImportant: false }))
+      .filter(isValid)
     const matched = ['', element.localName, ...classes.map((name) => `.${name}`)]
       .flatMap((key) => this.rules.get(key) ?? [])
-      .filter(({ selector }) => element.matches(selector))
+      .filter(applies)
       .toSorted((a, b) => a.rank - b.rank)
       .flatMap(({ declarations }) => declarations)
     const inline = declarationsIn(element.getAttribute('style') ?? '', this.properties)

@@ -10,15 +10,28 @@ import { measuring } from './measuring.ts'
 import { widthOf } from './runs.ts'
 
 const MOST_CHARACTERS = 10_000
-const MOST_EDGES = 60
-/** Of the kinds whose layout grows much faster than their text, by Mermaid's id. */
-const MOST_LINES: Record<string, number> = { architecture: 80, venn: 30, swimlane: 80, requirement: 250 }
+/** Of a swimlane, whose router takes seconds for a few dozen that cross. */
+const MOST_EDGES = 20
+const LINES = 300
+/** The kinds that come out as a browser has them, by Mermaid's id, with the most lines that are laid out quickly. */
+const MOST_LINES: Record<string, number> = {
+  ...Object.fromEntries(
+    `pie gitGraph journey timeline quadrantChart xychart sankey c4 block packet kanban radar treemap treeView
+    eventmodeling ishikawa wardley cynefin railroad railroadEbnf railroadAbnf railroadPeg`
+      .split(/\s+/)
+      .map((kind) => [kind, LINES]),
+  ),
+  ...{ requirement: 150, architecture: 80, swimlane: 80, venn: 30 },
+}
 
-async function render(text: string, kind: string, board: Theme, checkFonts: () => void): Promise<Drawn> {
+const kindOf = (body: string): string => mermaidParser.detect(body) ?? ''
+
+async function render(text: string, board: Theme, checkFonts: () => void): Promise<Drawn> {
   // Asks for its fonts at once, as each that is found missing later starts the drawing again.
   for (const weight of ['normal', 'bold']) widthOf(text, { 'font-weight': weight })
   checkFonts()
-  const theme = themeOf(sourceOf(text), board)
+  const source = sourceOf(text)
+  const theme = themeOf(source, board)
   mermaid.initialize({ ...configFor(theme), maxEdges: MOST_EDGES, logLevel: 'fatal' })
   try {
     return await measuring(checkFonts, async (body) => {
@@ -26,23 +39,24 @@ async function render(text: string, kind: string, board: Theme, checkFonts: () =
       // Mermaid makes the element at once, and takes it off the page when it has finished.
       const svg = body.querySelector('svg')!
       await rendering
-      return flatten(svg, kind, theme === board ? 'none' : PALETTES[theme].paper)
+      return flatten(svg, kindOf(source.body), theme === board ? 'none' : PALETTES[theme].paper)
     })
   } finally {
     configureForParsing()
   }
 }
 
-/** A diagram as Mermaid draws it, unless only a browser can draw it rightly and quickly. */
-export async function drawDiagram(text: string, theme: Theme, fonts: FontLoader): Promise<Drawn | undefined> {
-  if (text.length > MOST_CHARACTERS) return undefined
+/** How much work a diagram is, where 1 is the most that is drawn here. */
+export function effortOf(text: string): number {
+  if (text.length > MOST_CHARACTERS) return Infinity
   const { body } = sourceOf(text)
-  const kind = mermaidParser.detect(body)
-  if (!kind) return undefined
-  if (body.split(/[\n;]/).filter((line) => line.trim()).length > (MOST_LINES[kind] ?? Infinity))
-    return undefined
-  return withFonts(fonts, (checkFonts) =>
-    // A drawing that failed for want of a font is run again.
-    render(drawnText(text), kind, theme, checkFonts).catch(() => undefined),
-  )
+  const kind = kindOf(body)
+  const lines = body.split(/[\n;]/).filter((line) => line.trim()).length
+  const least = kind === 'swimlane' ? 0.4 : 0.05
+  return Math.max(least, text.length / MOST_CHARACTERS, (lines || 1) / (MOST_LINES[kind] ?? 0))
 }
+
+/** A diagram as Mermaid draws it, unless it turns out to need a browser. */
+export const drawDiagram = (text: string, theme: Theme, fonts: FontLoader): Promise<Drawn | undefined> =>
+  // A drawing that failed for want of a font is run again.
+  withFonts(fonts, (checkFonts) => render(drawnText(text), theme, checkFonts).catch(() => undefined))

@@ -10,6 +10,7 @@ export interface PageElement extends PageNode {
   childNodes: PageNode[]
   children: PageElement[]
   attributes: Iterable<{ name: string; value: string }>
+  getAttributeNames(): string[]
   getAttribute(name: string): string | null
   matches(selector: string): boolean
   closest(selector: string): PageElement | null

@@ -69,10 +69,7 @@ function textOf(runs: Run[], brightness: number): string {
       Object.assign(last, { text: last.text + run.text, w: last.w + run.w })
     else joined.push({ ...run, look })
   }
-  return joined
-    .filter(({ style }) => fontSizeOf(style) > 0)
-    .map(({ text, x, y, look }) => tag('text', { x, y, ...look }, escaped(text)))
-    .join('')
+  return joined.map(({ text, x, y, look }) => tag('text', { x, y, ...look }, escaped(text))).join('')
 }
 
 export function flatten(root: PageElement, kind: string, paper: string): Drawn {

@@ -30,8 +30,15 @@ test.each([
 })
 
 test.each([
-  ['pie\n"a": 1', 'pie diagrams are not drawn'],
-  ['gitGraph\ncommit', 'gitGraph diagrams are not drawn'],
+  ['pie\n"a": many', 'on line 2'],
+  ['railroad-beta\na = terminal("x"\n', 'on line 2'],
+  ['gitGraph\ncommit\ncheckout nowhere', 'not yet created'],
+  ['---\ntitle: a: b\n---\npie\n"a": 1', 'its front matter cannot be read'],
+  ['swimlane-beta\na@{ img: "/a.png" }', 'loads no images'],
+  [
+    '%%{init: {"themeVariables": {"treeView": {"labelColor": "url\\u0028/a)"}}}}%%\ntreeView-beta\n"a"',
+    'loads no images',
+  ],
   ['%% Note\nflowchat LR\na --> b', 'line 2, "flowchat LR", names no kind'],
   ['%% Only a comment', 'it is empty'],
   ['flowchart LR', 'nothing in it'],
