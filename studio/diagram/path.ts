@@ -52,7 +52,7 @@ export function pointsAlong(path: string): VecLike[] {
     const count = ARGUMENTS[command] ?? Infinity
     for (let i = 0; i + count <= all.length; i += count) {
       const given = all.slice(i, i + count)
-      const origin = command === letter ? pen : { x: 0, y: 0 }
+      const origin: VecLike = command === letter ? pen : { x: 0, y: 0 }
       const at = (j: number): VecLike => ({ x: origin.x + given[j]!, y: origin.y + given[j + 1]! })
       let to = at(count - 2)
       if (command === 'h') to = { x: origin.x + given[0]!, y: pen.y }
