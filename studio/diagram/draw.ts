@@ -16,12 +16,12 @@ const LINES = 300
 /** The kinds that come out as a browser has them, by Mermaid's id, with the most lines that are laid out quickly. */
 const MOST_LINES: Record<string, number> = {
   ...Object.fromEntries(
-    `pie gitGraph journey timeline quadrantChart xychart sankey c4 block packet kanban radar treemap treeView
+    `pie gitGraph journey timeline quadrantChart xychart sankey c4 packet kanban radar treemap treeView
     eventmodeling ishikawa wardley cynefin railroad railroadEbnf railroadAbnf railroadPeg`
       .split(/\s+/)
       .map((kind) => [kind, LINES]),
   ),
-  ...{ requirement: 150, architecture: 80, swimlane: 80, venn: 30 },
+  ...{ block: 150, requirement: 150, architecture: 80, swimlane: 80, venn: 30 },
 }
 
 const kindOf = (body: string): string => mermaidParser.detect(body) ?? ''
