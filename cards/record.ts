@@ -90,4 +90,10 @@ export const appearanceOf = ({ text, whole, file, w, h }: CardProps): string =>
 export const versionOf = async ({ text, whole }: CardProps): Promise<string> => whole || hashOf(text)
 
 export const labelOf = ({ type, props }: Pick<CardShape, 'type' | 'props'>): string =>
-  props.title || factsOf(type).label
+  props.title || String(props.options.heading || factsOf(type).label)
+
+/** What stands beside its label, unless that already says it. */
+export function kindNameOf(card: CardShape): string {
+  const { label } = factsOf(card.type)
+  return labelOf(card) === label ? '' : label
+}

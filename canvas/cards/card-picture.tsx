@@ -3,8 +3,7 @@ import { type Block, text } from '../../cards/blocks.ts'
 import type { Setting } from '../../cards/kind.ts'
 import { loadKind } from '../../cards/load-kind.ts'
 import { MEASURES, PALETTES, roomIn, type Theme, TYPE } from '../../cards/look.ts'
-import { type CardShape, labelOf } from '../../cards/record.ts'
-import { factsOf } from '../../protocol/cards.ts'
+import { type CardShape, kindNameOf, labelOf } from '../../cards/record.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { clip } from '../../protocol/wording.ts'
 import type { FacesUsed } from '../render/label.tsx'
@@ -48,7 +47,7 @@ export async function cardPicture(
   theme: Theme,
   faces: FacesUsed,
 ): Promise<ReactElement> {
-  const { w, h, title } = shape.props
+  const { w, h } = shape.props
   const { blocks, isFlush } = await contentsOf(shape, extras, theme)
   const palette = PALETTES[theme]
   const ink = { palette, faces }
@@ -57,7 +56,7 @@ export async function cardPicture(
   const body = typeset(blocks, { ...room, h: room.h + margin }, isFlush ? 0 : undefined)
 
   const small = { type: TYPE.small, all: { tone: 'quiet' as const }, room: 0 }
-  const kindName = setSpans([{ text: title ? factsOf(shape.type).label : '' }], w - 2 * padding, {
+  const kindName = setSpans([{ text: kindNameOf(shape) }], w - 2 * padding, {
     ...small,
     align: 'end',
   })

@@ -4,6 +4,13 @@ import type { ViewProps } from '../view/host.ts'
 import { Shown } from '../view/shown.tsx'
 import type { Place } from './card.ts'
 
+/** `scrollIntoView` would scroll the canvas's own containers too. */
+function reveal(form: HTMLFormElement | null): void {
+  const body = form?.closest('.card-body')
+  if (body)
+    body.scrollTop = Math.max(body.scrollTop, form!.offsetTop + form!.offsetHeight - body.clientHeight)
+}
+
 function CommentForm({
   shape,
   host,
@@ -25,7 +32,7 @@ function CommentForm({
     setIsSending(false)
   }
   return (
-    <form className="card-control card-comment form" onSubmit={send}>
+    <form ref={reveal} className="card-control card-comment form" onSubmit={send}>
       <textarea
         autoFocus
         aria-label="Comment"
@@ -57,8 +64,7 @@ export function View(props: ViewProps): ReactNode {
         <button
           type="button"
           className="card-control"
-          title="Comment on this line"
-          aria-label={`Comment on line ${(JSON.parse(key) as Place).line}`}
+          title={`Comment on line ${(JSON.parse(key) as Place).line}`}
           onClick={() => setOpen(key)}
         >
           {gutter}

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import { CARD_FRAME } from '../../protocol/card-frame.ts'
 import { clip } from '../../protocol/wording.ts'
 import { FIT } from '../look.ts'
@@ -51,7 +51,8 @@ function Frame({
     if (!overflows) host.fitTo(trial)
   })
 
-  useEffect(() => {
+  // A cached shell can load before a plain effect runs.
+  useLayoutEffect(() => {
     const { port1, port2 } = new MessageChannel()
     const life = new AbortController()
     port1.onmessage = ({ data }: MessageEvent<FromFrame>) => onMessage(data, port1, life.signal)

@@ -1,7 +1,6 @@
 import { lazy, memo, type ReactNode, Suspense, type SyntheticEvent, useState } from 'react'
 import { ErrorBoundary, HTMLContainer, useEditor, useIsEditing, useValue } from 'tldraw'
-import { type CardShape, labelOf } from '../../cards/record.ts'
-import { factsOf } from '../../protocol/cards.ts'
+import { type CardShape, kindNameOf, labelOf } from '../../cards/record.ts'
 import { fullPageCard } from './full-page-card.ts'
 
 /** A board with no cards never loads it. */
@@ -20,7 +19,7 @@ export const CardFault = ({ error }: { error: unknown }): ReactNode => (
 export const CardHeader = ({ shape, children }: { shape: CardShape; children?: ReactNode }): ReactNode => (
   <div className="card-header">
     <span className="card-title">{labelOf(shape)}</span>
-    {children ?? <span className="card-kind">{shape.props.title && factsOf(shape.type).label}</span>}
+    {children ?? <span className="card-kind">{kindNameOf(shape)}</span>}
   </div>
 )
 

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { useEditor } from 'tldraw'
 import { TITLE_LENGTH } from '../../cards/record.ts'
 import type { ViewProps } from '../../cards/view/host.ts'
@@ -45,10 +45,18 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
     // tldraw would move on to the next shape.
     if (event.key === 'Tab') editor.markEventAsHandled(event)
   }
-  const makeRoom = (area: HTMLTextAreaElement): void => {
-    const needed = Math.max(LEAST_HEIGHT, area.scrollHeight)
-    if (needed > area.clientHeight && !factsOf(shape.type).needs) host.fitTo(needed)
+  const makeRoom = ({ scrollHeight, clientHeight }: HTMLTextAreaElement): void => {
+    const needed = Math.max(LEAST_HEIGHT, scrollHeight)
+    const isMeasured = ['comments', undefined].includes(factsOf(shape.type).needs)
+    if (needed > clientHeight && isMeasured) host.fitTo(needed)
   }
+  const area = useRef<HTMLTextAreaElement>(null)
+  // It counts as an edit from the start, so that the card goes back to its content's height afterwards.
+  const begin = useEffectEvent(() => {
+    host.change({})
+    makeRoom(area.current!)
+  })
+  useEffect(() => begin(), [])
 
   const { follows, lang = '' } = content.options
   return (
@@ -78,12 +86,12 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
         </button>
       </div>
       <textarea
+        ref={area}
         autoFocus
         aria-label={`${label} source`}
         spellCheck={false}
         maxLength={LIMITS.cardLength}
         value={draft.text}
-        onFocus={({ target }) => makeRoom(target)}
         onChange={({ target }) => {
           change({ text: target.value })
           makeRoom(target)

@@ -83,7 +83,7 @@ test('a person reads, ticks, edits, comments and submits, and the agent hears', 
 
   await test.step('a comment on a line is steering, and the answer shows under it', async () => {
     await show(tab, 'diff')
-    await tab.getByRole('button', { name: 'Comment on line 2' }).last().click()
+    await tab.getByTitle('Comment on line 2').last().click()
     await tab.keyboard.type('How often?\n')
     const [{ id, text }] = await inbox()
     expect(text).toBe('Comment on "pay.ts" line 2 "retry(post, order)": How often?')

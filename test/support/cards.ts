@@ -72,5 +72,5 @@ export const sample = (type: keyof typeof SAMPLES, fields = {}) => ({
 })
 
 /** In rows of four, so that nothing has to be laid out. */
-export const samples = (types = Object.keys(SAMPLES)) =>
+export const samples = (types = Object.keys(SAMPLES) as (keyof typeof SAMPLES)[]) =>
   types.map((type, i) => sample(type, { x: (i % 4) * 900, y: Math.floor(i / 4) * 600 }))
