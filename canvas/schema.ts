@@ -1,6 +1,6 @@
 import { type TLAsset, type TLRecord, type TLShape, type TLShapeId, type TLRichText } from '@tldraw/tlschema'
 
-export { schema } from '../cards/record.ts'
+export { schema } from '../cards/schema.ts'
 
 /** One record's part in a write: `before` is missing if it is made, and `after` if it is removed. */
 export interface RecordChange {

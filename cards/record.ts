@@ -1,6 +1,6 @@
-import { createTLSchema, defaultShapeSchemas, type TLBaseShape, type TLRecord } from '@tldraw/tlschema'
+import type { TLBaseShape, TLRecord } from '@tldraw/tlschema'
 import { T } from '@tldraw/validate'
-import { CARD_TYPES, type CardType, factsOf, isCardType } from '../protocol/cards.ts'
+import { type CardType, factsOf, isCardType } from '../protocol/cards.ts'
 import { fingerprint } from '../protocol/fingerprint.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { hashOf, UPLOAD_ID } from '../protocol/uploads.ts'
@@ -58,14 +58,6 @@ export const cardProps = {
   file: upload,
   options: T.dict(T.string, T.or(upTo(2000), T.or(T.number, T.boolean))),
 }
-
-/** The records that a board may hold: tldraw's own, and cards. */
-export const schema = createTLSchema({
-  shapes: {
-    ...defaultShapeSchemas,
-    ...Object.fromEntries(CARD_TYPES.map((type) => [type, { props: cardProps }])),
-  },
-})
 
 export function defaultProps(type: CardType): CardProps {
   const { w, h } = factsOf(type)

@@ -4,9 +4,12 @@ import { LIMITS } from '../protocol/limits.ts'
 import { Problem } from '../protocol/problem.ts'
 import { jsonTreeOf } from './json-tree.ts'
 
+/** As a model writes it. The opening line's end is kept, so that lines keep their numbers. */
+const FENCED = /^```\w*(\n[^]*)```\s*$/
+
 /** A chart's or a panel's JSON. A fault names its line and column. */
 export function parseSpec(text: string): Record<string, unknown> {
-  const spec: unknown = getNodeValue(jsonTreeOf(text))
+  const spec: unknown = getNodeValue(jsonTreeOf(text.replace(FENCED, '$1')))
   if (!isRecord(spec)) throw new Problem('bad_input', 'a spec is a JSON object.')
   if (!isWithinDepth(spec, LIMITS.specDepth))
     throw new Problem('too_large', `a spec nests ${LIMITS.specDepth} deep at most.`)

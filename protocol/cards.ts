@@ -17,10 +17,12 @@ export interface CardFacts {
   /** Its size when it is new, unless its content has one. */
   w: number
   h: number
-  /** The fields that it takes beyond `title`, `text`, `append` and `follows`. */
+  /** The fields that it takes beyond `title`, `text`, `append`, `edit` and `follows`. */
   takes?: (keyof typeof CARD_OPTIONS | 'spec' | 'src')[]
   /** What it shows of the board beside its own content. */
   needs?: 'tasks' | 'feed' | 'comments' | 'capture'
+  /** What is appended to it is whole lines, with or without a line break before them. */
+  isByLine?: true
   /** The endings of the files that become one. The first is that of a download. */
   endings?: string
   /** The text of one made from the toolbar. A kind with none is not in the toolbar. */
@@ -43,7 +45,14 @@ export const CARDS = {
     starter: '',
   },
   diff: { label: 'Diff', w: 720, h: 360, needs: 'comments', endings: '.diff .patch', starter: '' },
-  table: { label: 'Table', w: 480, h: 280, endings: '.csv .tsv', starter: 'name,value\nA,3\nB,5' },
+  table: {
+    label: 'Table',
+    w: 480,
+    h: 280,
+    isByLine: true,
+    endings: '.csv .tsv',
+    starter: 'name,value\nA,3\nB,5',
+  },
   chart: {
     label: 'Chart',
     w: 600,
@@ -114,6 +123,7 @@ export const cardFieldsOf = (type: CardType): string[] => [
   'title',
   'text',
   'append',
+  'edit',
   'follows',
   ...(factsOf(type).takes ?? []),
 ]

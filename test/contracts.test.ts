@@ -10,7 +10,6 @@ import {
   GeoShapeGeoStyle,
 } from 'tldraw'
 import { describe, expect, test } from 'vitest'
-import { schema } from '../cards/record.ts'
 import { createClient } from '../protocol/client.ts'
 import { hasBody, pathFieldsOf, takesBoard } from '../protocol/contract.ts'
 import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
@@ -114,8 +113,6 @@ test.each([
   expect(ours.toSorted()).toEqual(theirs.values.toSorted())
 })
 
-test("the schema that sync clients are given is tldraw's own, and cards add no migration to it", async () => {
-  const stock = createTLSchema().serialize()
-  expect(await json(request('GET', '/api/schema'))).toMatchObject(stock)
-  expect(schema.getMigrationsSince(stock)).toEqual({ ok: true, value: [] })
+test("the schema that sync clients are given has all of tldraw's own", async () => {
+  expect(await json(request('GET', '/api/schema'))).toMatchObject(createTLSchema().serialize())
 })

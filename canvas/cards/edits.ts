@@ -33,6 +33,12 @@ export function cardEditsIn(
   const merged = new Map<string, { input: ShapeInput; field: string }>()
   for (const [i, shape] of shapes.entries()) {
     const earlier = merged.get(shape.id)?.input
+    if (earlier?.edit && (shape.edit ?? shape.text))
+      throw new Problem(
+        'bad_input',
+        'one call makes one edit to a card. Send another, or its whole "text".',
+        `shapes[${i}]`,
+      )
     const append =
       shape.text === undefined && earlier?.append ? earlier.append + (shape.append ?? '') : shape.append
     merged.set(shape.id, { input: { ...earlier, ...shape, append }, field: `shapes[${i}]` })
@@ -41,8 +47,13 @@ export function cardEditsIn(
   const edits = [...merged.values()].flatMap(({ input, field }): CardEdit[] => {
     const entry = removed.has(input.id) ? undefined : outline.named(input.id)
     const type = input.type ?? entry?.type
-    if (!entry && !type && input.append !== undefined)
-      throw new Problem('bad_input', 'no card has this id. To make one, give its "type".', `${field}.append`)
+    const change = (['append', 'edit'] as const).find((name) => input[name] !== undefined)
+    if (!entry && !type && change)
+      throw new Problem(
+        'bad_input',
+        'no card has this id. To make one, give its "type".',
+        `${field}.${change}`,
+      )
     if (!isCardType(type)) return []
     const record = entry?.card && source.get(entry.id)
     const current = isCard(record) ? record.props : undefined

@@ -142,11 +142,11 @@ function planShape(job: Job, given: ShapeSpec, id: TLShapeId, field: string): Sh
     const detail = `the limit is ${LIMITS.textLength} characters. A card, such as type "markdown", holds more.`
     throw new Problem('too_large', detail, `${field}.text`)
   }
-  if (input.append !== undefined)
+  if (input.append !== undefined || input.edit)
     throw new Problem(
       'bad_input',
-      `only a card is added to. Give this ${type} its whole "text".`,
-      `${field}.append`,
+      `only a card is changed in part. Give this ${type} its whole "text".`,
+      `${field}.${input.edit ? 'edit' : 'append'}`,
     )
   for (const useless of uselessFields(input, type)) {
     job.repairs.push(`${field}.${useless}: a ${type} has none → left out`)

@@ -60,7 +60,10 @@ export async function readTldr(json: string, fonts: FontLoader): Promise<Drawing
 
 function causeOf(error: TldrawFileParseError, json: string): string {
   const because = (cause: unknown): string =>
-    clip(cause instanceof Error ? cause.message : String(cause), 300)
+    clip(
+      (cause instanceof Error ? cause.message : String(cause)).replace(/Expected one of .*, got/, 'got'),
+      300,
+    )
   switch (error.type) {
     case 'v1File':
       return 'The file is from tldraw v1, whose format is another. Open it on tldraw.com, which converts it, and save a copy.'

@@ -79,7 +79,7 @@ export function blocksOfPart({ type, props }: Part, children: Block[][] = []): B
     case 'Separator':
       return [{ type: 'rule' }]
     case 'Input':
-      return labelled(props.label, box(props.value, props.placeholder))
+      return labelled(props.label, box(props.value, props.type === 'date' ? 'yyyy-mm-dd' : props.placeholder))
     case 'Textarea':
       return labelled(props.label, box(props.value && `${props.value}\n `, `${props.placeholder}\n `))
     case 'Select':

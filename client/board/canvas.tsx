@@ -1,7 +1,7 @@
 import { TLRemoteSyncError, useSync } from '@tldraw/sync'
 import { type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from 'react'
 import { type Editor, FrameShapeUtil, Tldraw, type TldrawOptions, useToasts } from 'tldraw'
-import { schema } from '../../cards/record.ts'
+import { schema } from '../../cards/schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Notice } from '../../protocol/notices.ts'
 import type { Output } from '../../protocol/operations.ts'

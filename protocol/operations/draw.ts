@@ -48,6 +48,10 @@ const shape = z.strictObject({
   src: z.string().min(1).optional().describe('image, webpage, file: a URL or data URL'),
   title: text.optional().describe("A card's"),
   append: cardText.optional().describe("Add to a card's text"),
+  edit: z
+    .strictObject({ old: cardText.min(1), new: cardText })
+    .optional()
+    .describe("Replace a part of a card's text"),
   spec: z
     .looseObject({})
     .refine((spec) => isWithinDepth(spec, LIMITS.specDepth), `nests ${LIMITS.specDepth} deep at most`)

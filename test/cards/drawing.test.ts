@@ -52,6 +52,7 @@ test('a card grows as it is added to, and moves what it would cover, until it is
   expect(await board.draw({ shapes: [{ id: 'plan', append }] })).toMatchObject({
     updated: ['plan', 'below'],
     moved: ['below'],
+    repairs: [],
     lints: [],
   })
   const { plan, below } = await board.shapes()
@@ -62,6 +63,22 @@ test('a card grows as it is added to, and moves what it would cover, until it is
   await board.draw({ shapes: [{ id: 'plan', append }] })
   expect((await board.shapes()).plan.h).toBe(200)
   expect(String(await board.export('svg'))).toContain('More below')
+})
+
+test('an edit replaces one part, and rows are appended with or without a line break', async () => {
+  const board = await newBoard({ shapes: samples(['markdown', 'table']) })
+  await board.draw({ shapes: [{ id: 'markdown', edit: { old: '[ ] Consumer', new: '[x] $& Consumer' } }] })
+  expect(await textOf(board, 'markdown')).toContain('- [x] Topic\n- [x] $& Consumer\n')
+  for (const [old, why] of [
+    ['[x]', 'more than once'],
+    ['[ ]', 'not in the card'],
+  ])
+    expect((await board.refuses({ shapes: [{ id: 'markdown', edit: { old, new: '' } }] })).detail).toContain(
+      why,
+    )
+  for (const append of ['\nRome,1', 'Bern,2'])
+    expect((await board.draw({ shapes: [{ id: 'table', append }] })).repairs).toEqual([])
+  expect(await textOf(board, 'table')).toMatch(/Lima,5\nRome,1\nBern,2\n?$/)
 })
 
 test('an append with a key is made once, and appends at once are all made', async () => {
@@ -211,4 +228,46 @@ test("over MCP, help's panel is drawn, and a pinned card leads the reading with 
   )
   await text('call', { board, operation: 'pin', input: { shapes: ['markdown'], reason: 'The plan' } })
   expect(await text('scene', { board })).toContain('Move to the *queue*.')
+})
+
+test("a sync client with only tldraw's shapes sees a card as a rectangle, and moves it whole", async () => {
+  const board = await newBoard({ shapes: [sample('markdown', { x: 0, y: 0 })] })
+  const stock = await openTab(board, { schema: createTLSchema() })
+  await board.draw({ shapes: [{ id: 'markdown', text: LONG }, sample('code', { x: 900, y: 0 })] })
+  await stock.settled()
+  const { 'shape:markdown': rectangle, 'shape:code': code } = stock.records()
+  expect([rectangle.type, code.type, JSON.stringify(rectangle.props.richText)]).toEqual([
+    'geo',
+    'geo',
+    expect.stringContaining('Line 1 '),
+  ])
+  await stock.push([{ ...rectangle, x: 50, props: { ...rectangle.props, h: 300 } }])
+  expect((await board.shapes()).markdown).toMatchObject({ type: 'markdown', x: 50, h: 300, by: 'Pat' })
+  expect(await textOf(board, 'markdown')).toBe(LONG)
+})
+
+test('a board that was stored before there were cards opens whole, and takes them', async () => {
+  const board = await newBoard({
+    shapes: [box('a', 0, 0), box('b', 300, 0)],
+    arrows: [{ from: 'a', to: 'b' }],
+  })
+  const before = [await board.records(), await board.text()]
+  for (const statement of [
+    'DROP TABLE card_comments',
+    'DROP TABLE card_states',
+    'DROP INDEX messages_by_reply',
+    'DELETE FROM migrations WHERE number > 3',
+  ])
+    await board.sql(statement)
+  await board.sql('UPDATE metadata SET schema = ?', JSON.stringify(createTLSchema().serialize()))
+  await board.evict()
+  const tab = await openTab(board)
+  expect([await board.records(), (await board.text()).replace(/clock \d+/, '')]).toEqual([
+    before[0],
+    before[1].replace(/clock \d+/, ''),
+  ])
+  await board.draw({ shapes: [sample('diff')] })
+  await board.call('commentOnCard', { id: 'diff', path: 'pay.ts', line: 1, text: 'Why?' })
+  await tab.settled()
+  expect(tab.records()).toEqual(await board.records())
 })

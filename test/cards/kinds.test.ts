@@ -146,6 +146,10 @@ describe('panel', () => {
     expect(() => read(spec)).toThrow(message)
   })
 
+  test('a spec may be in a fence, and have comments', () => {
+    expect(panel.read(content(`\`\`\`json\n// Ship\n${JSON.stringify(FORM)}\n\`\`\`\n`))).toEqual(read(FORM))
+  })
+
   test('a submission has the fields, and not the data that the panel only shows', () => {
     const spec = specOf(JSON.stringify({ ...FORM, state: { rows: [1, 2] } }))
     expect(answersIn(spec, { ...spec.state, version: '1.2' })).toEqual({ version: '1.2', page: false })

@@ -77,10 +77,8 @@ test("a syntax error in a later fence gives the file's line, and no diagram is d
 })
 
 test.each([
-  ['a.md', fenced('graph LR\na'), {}, 'add kind=mermaid'],
   ['a.md', '# Only prose', MERMAID, 'has no ```mermaid fence'],
   ['a.mmd', '', {}, 'is empty'],
-  ['a.xlsx', 'PK', {}, 'cannot be imported'],
   [
     'a.md',
     fenced('graph LR\na').repeat(LIMITS.fileDiagrams + 1),

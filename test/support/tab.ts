@@ -28,10 +28,13 @@ export async function openSocket(board: Board, headers: Headers, sessionId: stri
  * A person on a board: tldraw's own store and sync client over a real socket, until the test ends.
  * It has no editor, so it sends whatever it is given.
  */
-export async function openTab(board: Board, options: { headers?: Headers; sessionId?: string } = {}) {
+export async function openTab(
+  board: Board,
+  options: { headers?: Headers; sessionId?: string; schema?: typeof schema } = {},
+) {
   const headers = options.headers ?? (await person('Pat'))
   const { socket, closed } = await openSocket(board, headers, options.sessionId)
-  const store = createTLStore({ schema })
+  const store = createTLStore({ schema: options.schema ?? schema })
   const presence = atom<TLInstancePresence | null>('presence', null)
   const notices: Notice[] = []
   /** What it has been told to fetch again. */

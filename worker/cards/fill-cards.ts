@@ -1,6 +1,5 @@
 import type { CardEdit, FilledCard } from '../../canvas/cards/edits.ts'
 import type { CardToRead } from '../../canvas/cards/read-cards.ts'
-import { cleanText } from '../../canvas/draw/shape-props.ts'
 import { type Options, TITLE_LENGTH } from '../../cards/record.ts'
 import { CARD_OPTIONS, cardFieldsOf } from '../../protocol/cards.ts'
 import { LIMITS } from '../../protocol/limits.ts'
@@ -9,6 +8,7 @@ import { Problem, unwrap } from '../../protocol/problem.ts'
 import { clip } from '../../protocol/wording.ts'
 import type { Env } from '../env.ts'
 import type { Uploads } from '../uploads/uploads.ts'
+import { changedText } from './change-text.ts'
 import type { Sources } from './sources.ts'
 import { stageText, wholeTextOf } from './texts.ts'
 
@@ -96,8 +96,8 @@ async function draftOf(
     ? JSON.stringify(input.spec, null, JSON.stringify(input.spec).length > 2000 ? 0 : 2)
     : (input.text ?? source?.text)
   const start = given ?? (current ? await wholeTextOf(uploads, current) : '')
-  const text = cleanText(start + (input.append ?? '')).replace(/^\ufeff/, '')
-  const textField = `${field}.${input.spec ? 'spec' : input.append ? 'append' : 'text'}`
+  const text = changedText(type, start, input, field)
+  const textField = `${field}.${input.spec ? 'spec' : input.append ? 'append' : input.edit ? 'edit' : 'text'}`
   refuseLongText(text, textField)
 
   const stated = Object.entries(input).filter(([name, value]) => name in CARD_OPTIONS && value !== undefined)
