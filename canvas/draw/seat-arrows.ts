@@ -37,7 +37,13 @@ const changedArrows = (outline: Outline): Arrow[] =>
 export function seatArrows(job: Job): void {
   const { canvas } = job
   const { outline } = canvas
-  sendToBack(job, [...new Set(changedArrows(outline).flatMap((arrow) => framesOver(outline, arrow)))])
+  const hiding = [...Map.groupBy(changedArrows(outline), (arrow) => arrow.parent)].flatMap(
+    ([parent, arrows]) => {
+      const frames = outline.childrenOf(parent).filter(({ type, style }) => type === 'frame' && !style.locked)
+      return arrows.flatMap((arrow) => framesOver(outline, arrow, frames))
+    },
+  )
+  sendToBack(job, [...new Set(hiding)])
 
   for (const [parent, arrows] of Map.groupBy(changedArrows(outline), (arrow) => arrow.parent)) {
     const shapes = outline.childrenOf(parent).filter((entry) => !isArrow(entry))
@@ -56,15 +62,9 @@ export function seatArrows(job: Job): void {
   }
 }
 
-/** The frames that would hide a part of an arrow, being in front of its seat. */
-function framesOver(outline: Outline, arrow: Arrow): Entry[] {
+/** Those of the frames beside an arrow that would hide a part of it, being in front of its seat. */
+function framesOver(outline: Outline, arrow: Arrow, frames: Entry[]): Entry[] {
   const seat = seatOf(outline, arrow)
   if (!seat || !arrow.arrow.routing) return []
-  return outline
-    .near(arrow.page, arrow)
-    .filter(
-      ({ type, parent, z, style }) =>
-        type === 'frame' && parent === arrow.parent && z > seat.z && !style.locked,
-    )
-    .filter((frame) => pathHits(arrow.arrow.path, frame))
+  return frames.filter((frame) => frame.z > seat.z && pathHits(arrow.arrow.path, frame))
 }

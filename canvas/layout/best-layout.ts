@@ -1,6 +1,7 @@
 import type { Direction } from '../../protocol/vocabulary.ts'
 import { overlaps, type Rect } from '../geometry.ts'
 import { FAULT } from './costs.ts'
+import { isDense } from './density.ts'
 import { Field } from './field.ts'
 import { flowOf } from './flow.ts'
 import { type Block, flatten, type Node } from './graph.ts'
@@ -8,12 +9,13 @@ import { anneal } from './grid/anneal.ts'
 import { type Cells, type Grid, gridOf } from './grid/grid.ts'
 import { realise } from './grid/realise.ts'
 import { Scorer } from './grid/score.ts'
-import type { LayoutOptions } from './lay-out.ts'
+import type { Search } from './lay-out.ts'
 import { layered, type Variant } from './layered.ts'
 import { type Edge, type End, SIDE_TOWARDS } from './link.ts'
 import { withMargins } from './margins.ts'
 import { ASPECT } from './pack.ts'
 import { isFaulty, routeLinks } from './route-links.ts'
+import { inStreets } from './streets.ts'
 
 /** Up to this many nodes, layouts on a grid are tried too. Up to the second, a faulty layout is made again. */
 const FEW = 40
@@ -26,6 +28,18 @@ const SKETCH_HEAT = 0.1
 const PLAIN_FLOW = 0.6
 /** The height of a picture that still reads at a glance. */
 const GLANCE = 700
+
+/**
+ * The steps that one layout may spend on comparing arrangements, over all its parts. Time cannot bound
+ * it, for on Cloudflare the clock stands still while code runs.
+ */
+export const FULL_EFFORT = 250_000_000
+/** In the router's steps, what it takes to sketch one arrow on the grid. */
+const STEPS_PER_SKETCH = 12
+
+export interface Effort {
+  left: number
+}
 
 interface Trial {
   block: Block
@@ -42,13 +56,15 @@ interface Trial {
 export async function bestLayout(
   nodes: Node[],
   edges: Edge[],
-  { engine, direction: asked, sketch }: LayoutOptions,
+  { engine, direction: asked, sketch, effort }: Search,
 ): Promise<Block> {
   const direction = asked ?? (sketch && flowIn(sketch, edges))
-  const size = flatten(nodes).length
+  const ids = flatten(nodes).map(({ id }) => id)
+  const size = ids.length
   const { roomy, shrunk } = withMargins(nodes, edges)
   const first: Variant = { direction: direction ?? 'down', placement: 'BRANDES_KOEPF', room: 1, seed: 1 }
-  if (size > SOME) return shrunk(await layered(engine, roomy, edges, first))
+  if (isDense(ids, edges)) return shrunk(inStreets(roomy, edges, first.direction))
+  if (size > SOME || effort.left <= 0) return shrunk(await layered(engine, roomy, edges, first))
 
   const trialOf = async (
     make: (room: number) => Block | Promise<Block>,
@@ -57,7 +73,7 @@ export async function bestLayout(
     room = 1,
   ): Promise<Trial> => {
     const block = shrunk(await make(room))
-    const { cost, isFaulty: hasFault } = judge(block, nodes, edges, flow)
+    const { cost, isFaulty: hasFault } = judge(block, nodes, edges, flow, effort)
     return {
       block,
       cost: cost * discount,
@@ -78,12 +94,11 @@ export async function bestLayout(
     heat: number,
     discount: number,
   ): Promise<number> => {
+    if (effort.left <= 0) return Infinity
     const scorer = new Scorer(grid, direction !== undefined)
-    const found = anneal(grid, scorer, start, {
-      steps: STEPS_PER_SHAPE * grid.leaves * Math.min(1, 4 * heat),
-      heat,
-      seed,
-    })
+    const steps = STEPS_PER_SHAPE * grid.leaves * Math.min(1, 4 * heat)
+    const found = anneal(grid, scorer, start, { steps, heat, seed })
+    effort.left -= steps * grid.links.length * STEPS_PER_SKETCH
     if (found)
       trials.push(await trialOf((room) => realise(grid, scorer, found.cells, room), grid.direction, discount))
     return found ? trials.at(-1)!.cost : Infinity
@@ -107,7 +122,7 @@ export async function bestLayout(
 
   const ranked = (): Trial[] => trials.toSorted((a, b) => a.cost - b.cost)
   for (const room of size > FEW ? [1.5, 2.2] : [1.35, 1.9]) {
-    if (!ranked()[0]!.isFaulty) break
+    if (!ranked()[0]!.isFaulty || effort.left <= 0) break
     for (const trial of ranked().slice(0, size > FEW ? 1 : 2)) trials.push(await trial.withRoom(room))
     if (size <= FEW)
       trials.push(
@@ -130,6 +145,7 @@ function judge(
   nodes: Node[],
   edges: Edge[],
   direction: Direction,
+  effort: Effort,
 ): Pick<Trial, 'cost' | 'isFaulty'> {
   const field = new Field()
   const ends = new Map<string, End>()
@@ -149,6 +165,7 @@ function judge(
     .filter(({ isHidden }) => !isHidden)
     .map((edge) => ({ ...edge, from: ends.get(edge.from)!, to: ends.get(edge.to)! }))
   const routes = [...routeLinks(field, links, SIDE_TOWARDS[direction]).values()]
+  effort.left -= field.steps
   // The further a picture must be zoomed out to fit a screen, the worse it reads.
   const zoom = Math.max(block.w / ASPECT, block.h, GLANCE)
   return { cost: routes.reduce((sum, { cost }) => sum + cost, 0) + 2 * zoom, isFaulty: routes.some(isFaulty) }

@@ -37,6 +37,12 @@ const FINE_BENDS = Array.from({ length: 30 }, (_, i) => 0.03 + i / 50).flatMap((
 /** A route that the page makes cost less than this is not worth varying. */
 const GOOD_ENOUGH = 45
 const MOST_CHANNELS = 14
+/** How many of the forms that best avoid the shapes a hasty search goes on with. */
+const SHORTLIST = 6
+/** How far from a shape's own leg a hasty search looks for a free lane, in pixels. */
+const LANES = [60, 140, 20, 100, 220, 40, 180, 80, 120, 260, 160, 200]
+
+const SIDE_PAIRS = SIDES.flatMap((from) => SIDES.map((to) => [from, to] as const))
 
 /** A path's length from centre to centre, so that no side wins merely by being nearer the other shape. */
 function spanOf({ from, to }: Link, path: Point[]): number {
@@ -50,12 +56,16 @@ const hidesLoop = (label: Rect, path: Point[]): boolean =>
 /** Finds the cheapest form for one arrow, given all else on the page. */
 export class FormSearch {
   private best: Route | undefined
+  /** What the shapes may cost a form at most. A hasty search crosses any number of arrows to avoid one. */
+  private mostForShapes = Infinity
 
   constructor(
     private readonly field: Field,
     private readonly link: Link,
     private readonly flow: Side,
     private readonly preferences: Preferences,
+    /** The search ends with what it has once the field has counted this many steps. */
+    private readonly lastStep: number,
   ) {}
 
   /** `sidePairs` bounds the effort: only that many of the most promising pairs of sides are tried. */
@@ -79,6 +89,69 @@ export class FormSearch {
     }
     return (
       this.best ?? { form: { kind: 'arc', bend: 0 }, path: [center(from), center(to)], cost: 0, hindrance: 0 }
+    )
+  }
+
+  /** For a crowded page: finds the forms that keep clear of shapes, and varies those while its steps last. */
+  runHastily(): Route {
+    const { from, to, kind } = this.link
+    if (from === to || contains(from, to) || contains(to, from) || kind === 'straight') return this.run()
+    const shortlist = this.shortlist()
+    if (shortlist.length === 0) return this.run()
+    this.mostForShapes = shortlist[0]!.forShapes + COST.throughShape / 2
+    for (const { form } of shortlist) this.weigh(form)
+    for (const vary of ['mid', 'from', 'to'] as const) {
+      const { form } = this.best!
+      if (form.kind !== 'elbow' || this.isSpent) break
+      if (vary === 'mid') for (const mid of this.lanesOf(form)) this.weigh({ ...form, mid })
+      else
+        for (const at of portsAlong(this.link[vary], form[vary].side).filter((_, i) => i % 3 === 1))
+          this.weigh({ ...form, [vary]: { ...form[vary], at } })
+    }
+    return this.best!
+  }
+
+  private get isSpent(): boolean {
+    return this.best !== undefined && this.field.steps >= this.lastStep
+  }
+
+  /** The cheapest forms if there were no other arrows, the best first. */
+  private shortlist(): { form: Form; cost: number; forShapes: number }[] {
+    const { link, field } = this
+    const list: ReturnType<FormSearch['shortlist']> = []
+    const consider = (form: Form): void => {
+      const isEnough = list.length > 0 && list[0]!.forShapes < COST.throughShape
+      const path = isEnough && field.steps >= this.lastStep ? undefined : pathOf(link, form)
+      if (!path) return
+      const own = this.costOfForm(form, path)
+      const limit = Math.min(
+        list[SHORTLIST - 1]?.cost ?? Infinity,
+        (list[0]?.cost ?? Infinity) + COST.throughShape / 2,
+      )
+      const forShapes = field.costOfShapes(link, path, limit - own)
+      if (own + forShapes >= limit) return
+      list.push({ form, cost: own + forShapes, forShapes })
+      list.sort((a, b) => a.cost - b.cost).splice(SHORTLIST)
+    }
+    if (link.kind !== 'curved')
+      for (const mid of [0, 1, 0.5])
+        for (const [from, to] of SIDE_PAIRS) consider({ ...this.preferredForm(from, to), mid })
+    const span = distance(center(link.from), center(link.to))
+    if (!link.kind) consider({ kind: 'arc', bend: 0 })
+    if (link.kind !== 'elbow')
+      for (const bend of BENDS)
+        if (list.length === 0 || field.steps < this.lastStep)
+          consider({ kind: 'arc', bend: Math.round(bend * span) })
+    return list
+  }
+
+  /** Values of `mid` that move the crossing leg a little way in from where it is. */
+  private lanesOf(form: ElbowForm): number[] {
+    const { from, to, leg } = this.link
+    const [first, last] = [0, 1].map((mid) => elbowPath(from, to, { ...form, mid }, leg))
+    const span = Math.max(0, ...(first ?? []).map((point, i) => distance(point, last?.[i] ?? point)))
+    return LANES.map((lane) => form.mid + (form.mid < 1 ? lane : -lane) / span).filter(
+      (mid) => mid > 0 && mid < 1,
     )
   }
 
@@ -126,10 +199,11 @@ export class FormSearch {
   }
 
   private tryElbows(most: number): void {
-    const starts = SIDES.flatMap((from) => SIDES.map((to) => this.preferredForm(from, to)))
+    const starts = SIDE_PAIRS.map(([from, to]) => this.preferredForm(from, to))
       .map((form) => ({ form, least: this.leastCostOf(form) }))
       .toSorted((a, b) => a.least - b.least)
-    for (const { form, least } of starts.slice(0, most)) if (least < this.limit) this.improve(form)
+    for (const { form, least } of starts.slice(0, most))
+      if (least < this.limit && !this.isSpent) this.improve(form)
   }
 
   private preferredForm(from: Side, to: Side): ElbowForm {
@@ -225,11 +299,11 @@ export class FormSearch {
 
   /** A form's whole cost, and the part of it that the page causes. Past `limit` both are only lower bounds. */
   private weigh(form: Form, limit = this.limit): { cost: number; hindrance: number } {
-    const path = pathOf(this.link, form)
-    if (!path) return { cost: Infinity, hindrance: Infinity }
-    const own =
-      spanOf(this.link, path) +
-      (form.kind === 'elbow' ? this.costOfElbow(form, path) : this.costOfArc(form.bend))
+    const path = this.isSpent ? undefined : pathOf(this.link, form)
+    const most = this.mostForShapes
+    if (!path || (most < Infinity && this.field.costOfShapes(this.link, path, most) >= most))
+      return { cost: Infinity, hindrance: Infinity }
+    const own = this.costOfForm(form, path)
     let cost = own + (own < limit ? this.field.costOfPath(this.link, path, limit - own) : 0)
     if (cost < limit) {
       const { label, cost: costOfLabel } = placeLabel(this.field, this.link, path)
@@ -239,6 +313,13 @@ export class FormSearch {
       if (cost < this.limit) this.best = { form, path, label, cost, hindrance: cost - own }
     }
     return { cost, hindrance: cost - own }
+  }
+
+  private costOfForm(form: Form, path: Point[]): number {
+    return (
+      spanOf(this.link, path) +
+      (form.kind === 'elbow' ? this.costOfElbow(form, path) : this.costOfArc(form.bend))
+    )
   }
 
   private costOfElbow(form: ElbowForm, path: Point[]): number {

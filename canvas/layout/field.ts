@@ -12,8 +12,8 @@ import {
   segmentsOf,
   union,
 } from '../geometry.ts'
-import { RectTree } from '../rect-tree.ts'
 import { COST } from './costs.ts'
+import { LineTree } from './line-tree.ts'
 import type { Link } from './link.ts'
 
 interface Mark extends Rect {
@@ -31,18 +31,27 @@ const CLEARANCE = 19
 /** Within this, the eye carries a line on into the next. */
 const LEAP = 60
 
+/** In steps, what it takes to work a path out and to start pricing it. */
+const STEPS_PER_POINT = 20
+
 /** What is on the page, as an arrow has to reckon with it. */
 export class Field {
-  private readonly marks = new RectTree<Mark>()
+  private readonly shapes = new LineTree<Mark>()
+  private readonly arrows = new LineTree<Mark>()
   private readonly byArrow = new Map<string, Mark[]>()
 
+  /** The work that has been done on it, which is about the number of marks looked at. */
+  get steps(): number {
+    return this.shapes.steps + this.arrows.steps
+  }
+
   addShape(id: string, rect: Rect): void {
-    this.marks.insert({ ...rectOf(rect), id, kind: 'shape' })
+    this.shapes.insert({ ...rectOf(rect), id, kind: 'shape' })
   }
 
   addFrame(id: string, rect: Rect, title?: Rect): void {
-    this.marks.insert({ ...rectOf(rect), id, kind: 'frame' })
-    if (title) this.marks.insert({ ...title, id, kind: 'title' })
+    this.shapes.insert({ ...rectOf(rect), id, kind: 'frame' })
+    if (title) this.shapes.insert({ ...title, id, kind: 'title' })
   }
 
   addArrow(id: string, path: Point[], label?: Rect): void {
@@ -54,50 +63,36 @@ export class Field {
       corners: isElbow(path) ? [i > 0, i < path.length - 2] : undefined,
     }))
     if (label) marks.push({ ...label, id, kind: 'label' })
-    for (const mark of marks) this.marks.insert(mark)
+    for (const mark of marks) this.arrows.insert(mark)
     this.byArrow.set(id, marks)
   }
 
   removeArrow(id: string): void {
-    for (const mark of this.byArrow.get(id) ?? []) this.marks.remove(mark)
+    for (const mark of this.byArrow.get(id) ?? []) this.arrows.remove(mark)
     this.byArrow.delete(id)
   }
 
   /** The rectangles in an area, whose edges suggest where a leg could pass. */
   near(area: Rect): Rect[] {
-    return this.marks.near(area)
+    return [...this.shapes.near(area), ...this.arrows.near(area)]
   }
 
   /** What it costs to run a line here. Counting stops once it is past `limit`. */
   costOfPath(link: Link, path: Point[], limit = Infinity): number {
-    let cost = 0
-    for (let i = 1; i < path.length && cost < limit; i++) {
-      const a = path[i - 1]!
-      const b = path[i]!
-      const [dx, dy] = [a.y === b.y ? LEAP : CLEARANCE, a.x === b.x ? LEAP : CLEARANCE]
-      const reach = {
-        x: Math.min(a.x, b.x) - dx,
-        y: Math.min(a.y, b.y) - dy,
-        w: Math.abs(a.x - b.x) + 2 * dx,
-        h: Math.abs(a.y - b.y) + 2 * dy,
-      }
-      for (const mark of this.marks.near(reach)) {
-        cost += costOfSegment(link, a, b, mark)
-        const { line, corners } = mark
-        if (!line || !corners) continue
-        if (
-          (i < path.length - 1 && corners[0] && leadsInto(a, b, ...line)) ||
-          (i > 1 && corners[1] && leadsInto(...line, a, b))
-        )
-          cost += COST.headToTail
-      }
-    }
-    return cost
+    // Shapes are few and dear, so they rule most paths out before any arrow is looked at.
+    const cost = this.costOfShapes(link, path, limit)
+    return cost + costAmong(this.arrows, link, path, limit - cost)
+  }
+
+  /** The part of a line's cost that is not due to other arrows. */
+  costOfShapes(link: Link, path: Point[], limit = Infinity): number {
+    this.shapes.steps += STEPS_PER_POINT * path.length
+    return costAmong(this.shapes, link, path, limit)
   }
 
   hasLineAlong(path: Point[]): boolean {
     return segmentsOf(path).some((own) =>
-      this.marks
+      this.arrows
         .near(grown(union(own), TOUCH))
         .some(({ line }) => line && sideBySide(...own, ...line) < TOUCH),
     )
@@ -105,7 +100,7 @@ export class Field {
 
   costOfLabel(link: Link, box: Rect): number {
     let cost = 0
-    for (const mark of this.marks.near(grown(box, TOUCH))) {
+    for (const mark of this.near(grown(box, TOUCH))) {
       if (mark.line) {
         if (segmentHits(...mark.line, grown(box, 1))) cost += COST.labelOnLine
         else if (segmentHits(...mark.line, grown(box, TOUCH))) cost += COST.labelCrowded
@@ -119,17 +114,43 @@ export class Field {
   }
 }
 
+function costAmong(marks: LineTree<Mark>, link: Link, path: Point[], limit: number): number {
+  let cost = 0
+  for (let i = 1; i < path.length && cost < limit; i++) {
+    const a = path[i - 1]!
+    const b = path[i]!
+    const dx = a.y === b.y ? LEAP : CLEARANCE
+    const dy = a.x === b.x ? LEAP : CLEARANCE
+    const reach = {
+      x: Math.min(a.x, b.x) - dx,
+      y: Math.min(a.y, b.y) - dy,
+      w: Math.abs(a.x - b.x) + 2 * dx,
+      h: Math.abs(a.y - b.y) + 2 * dy,
+    }
+    cost += marks.sumAlong(a, b, reach, LEAP, limit - cost, (mark) => {
+      const { line, corners } = mark
+      const isHeadToTail =
+        line &&
+        corners &&
+        ((i < path.length - 1 && corners[0] && leadsInto(a, b, line[0], line[1])) ||
+          (i > 1 && corners[1] && leadsInto(line[0], line[1], a, b)))
+      return costOfSegment(link, a, b, mark) + (isHeadToTail ? COST.headToTail : 0)
+    })
+  }
+  return cost
+}
+
 /** An arc has more points than any elbow. */
 const isElbow = (path: Point[]): boolean => path.length <= 6
 
 /** Whether one leg starts a little ahead of where another ends, and goes the same way. */
 function leadsInto(a: Point, b: Point, c: Point, d: Point): boolean {
+  if (Math.abs(c.x - b.x) >= LEAP || Math.abs(c.y - b.y) >= LEAP) return false
   const [along, aside] =
     Math.abs(b.x - a.x) > Math.abs(b.y - a.y) ? (['x', 'y'] as const) : (['y', 'x'] as const)
   const way = Math.sign(b[along] - a[along])
-  const gap = (c[along] - b[along]) * way
   const offset = Math.max(Math.abs(c[aside] - b[aside]), Math.abs(d[aside] - b[aside]))
-  return offset < TOUCH && gap > 0 && gap < LEAP && (d[along] - c[along]) * way > 0
+  return offset < TOUCH && (c[along] - b[along]) * way > 0 && (d[along] - c[along]) * way > 0
 }
 
 /** A shape drawn round one of the arrow's ends serves as a frame. */

@@ -1,5 +1,5 @@
 import type { Direction } from '../../protocol/vocabulary.ts'
-import type { Point, Rect, Size } from '../geometry.ts'
+import { type Point, type Rect, shifted, type Size } from '../geometry.ts'
 import type { Edge } from './link.ts'
 
 /** The space inside a frame. It is more than an elbow's leg, so that an arrow round a shape stays inside. */
@@ -35,6 +35,21 @@ export const flatten = (nodes: Node[]): Node[] =>
   nodes.flatMap((node) => [node, ...flatten(node.children ?? [])])
 
 export const paddingOf = (node: Node): number => (node.title ? FRAME_PADDING : 0)
+
+/** A node by itself, round its contents if it has any. */
+export function framed(node: Node, contents?: Block): Block {
+  const pad = paddingOf(node)
+  const title = node.title?.h ?? 0
+  const w = Math.max(node.w, contents ? contents.w + 2 * pad : 0)
+  const h = Math.max(node.h, contents ? contents.h + 2 * pad : 0)
+  const rects = new Map<string, Rect>([[node.id, { x: 0, y: title, w, h }]])
+  if (contents) include(rects, contents, { x: pad, y: title + pad })
+  return { w, h: h + title, rects }
+}
+
+export function include(rects: Map<string, Rect>, block: Block, at: Point): void {
+  for (const [id, rect] of block.rects) rects.set(id, shifted(rect, at))
+}
 
 /** Splits nodes into the sets that arrows join, at any depth, keeping their order. */
 export function componentsOf(nodes: Node[], edges: Edge[]): Node[][] {

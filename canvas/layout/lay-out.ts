@@ -1,17 +1,18 @@
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import type { Direction } from '../../protocol/vocabulary.ts'
-import { center, type Point, type Rect, shifted, union } from '../geometry.ts'
-import { bestLayout } from './best-layout.ts'
+import { center, type Rect, shifted, union } from '../geometry.ts'
+import { bestLayout, type Effort, FULL_EFFORT } from './best-layout.ts'
 import {
   type Block,
   BLOCK_GAP,
   componentsOf,
   edgesWithin,
   flatten,
+  framed,
   GAP,
+  include,
   type Node,
-  paddingOf,
 } from './graph.ts'
 import { withHubsGrown } from './hubs.ts'
 import type { LayoutEngine } from './layered.ts'
@@ -29,7 +30,14 @@ export interface LayoutOptions {
 }
 
 /** Sets nodes relative to each other: in layers where arrows join them, and in rows where none do. */
-export async function layOut(nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<Block> {
+export const layOut = (nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<Block> =>
+  layOutAll(nodes, edges, { ...options, effort: { left: FULL_EFFORT } })
+
+export interface Search extends LayoutOptions {
+  effort: Effort
+}
+
+async function layOutAll(nodes: Node[], edges: Edge[], options: Search): Promise<Block> {
   const blocks: Block[] = []
   const touching = edgeIndex(edges)
   const components = inOrderOfSketch(componentsOf(nodes, edges), options.sketch)
@@ -73,9 +81,9 @@ function inOrderOfSketch(components: Node[][], sketch: LayoutOptions['sketch']):
 
 const edgeIndex = (edges: Edge[]): Map<string, Edge[]> => Map.groupBy(edges, ({ from }) => from)
 
-async function layOutComponent(nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<Block> {
+async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): Promise<Block> {
   const inside = (node: Node, contents: Node[]): Promise<Block> =>
-    layOut(contents, edges, { ...options, direction: node.direction ?? options.direction })
+    layOutAll(contents, edges, { ...options, direction: node.direction ?? options.direction })
   if (nodes.length === 1) {
     const node = nodes[0]!
     const { roomy, shrunk } = withMargins(nodes, edges)
@@ -134,17 +142,6 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: LayoutOpti
   return block
 }
 
-/** A node by itself, round its contents if it has any. */
-function framed(node: Node, contents?: Block): Block {
-  const pad = paddingOf(node)
-  const title = node.title?.h ?? 0
-  const w = Math.max(node.w, contents ? contents.w + 2 * pad : 0)
-  const h = Math.max(node.h, contents ? contents.h + 2 * pad : 0)
-  const rects = new Map<string, Rect>([[node.id, { x: 0, y: title, w, h }]])
-  if (contents) include(rects, contents, { x: pad, y: title + pad })
-  return { w, h: h + title, rects }
-}
-
 function packed(blocks: Block[], gap: number, direction: Direction | undefined): Block {
   // A direction given to a short list of separate shapes makes it a row or a column.
   const isList = direction && blocks.length <= 12 && blocks.every(({ rects }) => rects.size === 1)
@@ -163,8 +160,4 @@ function stacked(blocks: Block[], gap: number): Block {
     y += block.h + gap
   }
   return { w: Math.max(...blocks.map(({ w }) => w)), h: y - gap, rects }
-}
-
-function include(rects: Map<string, Rect>, block: Block, at: Point): void {
-  for (const [id, rect] of block.rects) rects.set(id, shifted(rect, at))
 }

@@ -1,8 +1,8 @@
 import { center, gaps, type Point, type Rect } from '../geometry.ts'
 import { type End, isUpright, type Link, OPPOSITE, type Port, type Route, type Side } from './link.ts'
 
-/** Where each end of an arrow would best meet each side, as `${arrow} ${end} ${side}`. The default is the middle. */
-export type Preferences = Map<string, number>
+/** Where each end of an arrow would best meet the side that it is likely to use, by the arrow's id. The default is the middle. */
+export type Preferences = Record<Terminal, Map<string, Port>>
 
 export type Terminal = 'from' | 'to'
 
@@ -12,8 +12,10 @@ const CORNER = 12
 const PITCH = 16
 const WIDE_PITCH = 24
 
-export const preferenceOf = (preferences: Preferences, link: Link, end: Terminal, side: Side): number =>
-  preferences.get(`${link.id} ${end} ${side}`) ?? 0.5
+export function preferenceOf(preferences: Preferences, link: Link, end: Terminal, side: Side): number {
+  const port = preferences[end].get(link.id)
+  return port?.side === side ? port.at : 0.5
+}
 
 /** How far from the middle of a side a port may be. Further out, an arrow would glance off a round or pointed shape. */
 export const reachOf = (end: End, side: Side): number =>
@@ -64,10 +66,10 @@ export function spreadPorts(links: Link[], routes: Map<string, Route>, flow: Sid
       const [aside, ahead] = isUpright(side) ? (['y', 'x'] as const) : (['x', 'y'] as const)
       const outward = side === 'right' || side === 'bottom' ? 1 : -1
       const angle = Math.atan2(other[aside] - own[aside], (other[ahead] - own[ahead]) * outward)
-      return { key: `${link.id} ${end} ${side}`, shape: link[end], side, angle }
+      return { id: link.id, end, shape: link[end], side, angle }
     })
   })
-  const preferences: Preferences = new Map()
+  const preferences: Preferences = { from: new Map(), to: new Map() }
   for (const shared of Map.groupBy(ends, ({ shape, side }) => `${shape.id} ${side}`).values()) {
     const { shape, side } = shared[0]!
     const inOrder = shared.toSorted((a, b) => a.angle - b.angle)
@@ -75,8 +77,8 @@ export function spreadPorts(links: Link[], routes: Map<string, Route>, flow: Sid
       1 / (shared.length + 1),
       (2 * reachOf(shape, side)) / Math.max(1, shared.length - 1),
     )
-    for (const [i, { key }] of inOrder.entries())
-      preferences.set(key, 0.5 + (i - (shared.length - 1) / 2) * pitch)
+    for (const [i, { id, end }] of inOrder.entries())
+      preferences[end].set(id, { side, at: 0.5 + (i - (shared.length - 1) / 2) * pitch })
   }
   return preferences
 }

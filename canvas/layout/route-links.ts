@@ -8,31 +8,51 @@ import { spreadPorts } from './ports.ts'
 /** Past this many arrows each gets a shorter search, so that the whole stays quick. */
 const MANY = 48
 
+/** The steps for full searches, which only a dense graph uses up, and then for hasty ones. */
+const STEPS = { full: 25_000_000, hasty: 25_000_000 }
+
 export const isFaulty = (route: Route): boolean => route.hindrance >= FAULT
 
 /**
  * Chooses a form for each arrow, and leaves the arrows in the field. The short ones go first, having
  * the fewest choices. Then each is taken up again, now that the others are there.
+ * When the steps run out, an arrow that has a route keeps it, and the rest get a hasty search.
  */
 export function routeLinks(field: Field, links: Link[], flow: Side): Map<string, Route> {
   const spanOf = ({ from, to }: Link): number => distance(center(from), center(to))
   const inOrder = links.toSorted((a, b) => spanOf(a) - spanOf(b))
   const routes = new Map<string, Route>()
   const isFew = links.length <= MANY
+  const lastStep = field.steps + STEPS.full
+  const keep = ({ id }: Link, route: Route): void => {
+    routes.set(id, route)
+    field.addArrow(id, route.path, route.label?.box)
+  }
 
   const pass = (chosen: Link[], afresh: boolean, isThorough = isFew): void => {
+    if (field.steps >= lastStep) return
     const preferences = spreadPorts(links, routes, flow)
     if (afresh) for (const { id } of chosen) field.removeArrow(id)
     for (const link of chosen) {
       field.removeArrow(link.id)
-      const route = new FormSearch(field, link, flow, preferences).run(isThorough ? 16 : 5)
-      routes.set(link.id, route)
-      field.addArrow(link.id, route.path, route.label?.box)
+      const found =
+        field.steps < lastStep &&
+        new FormSearch(field, link, flow, preferences, lastStep).run(isThorough ? 16 : 5)
+      const route = found && field.steps < lastStep ? found : routes.get(link.id)
+      if (route) keep(link, route)
+    }
+  }
+  const hurry = (chosen: Link[]): void => {
+    const preferences = spreadPorts(links, routes, flow)
+    for (const [i, link] of chosen.entries()) {
+      const share = (lastStep + STEPS.hasty - field.steps) / (chosen.length - i)
+      keep(link, new FormSearch(field, link, flow, preferences, field.steps + share).runHastily())
     }
   }
   const hindered = (least: number): Link[] => inOrder.filter(({ id }) => routes.get(id)!.hindrance >= least)
 
   pass(inOrder, false)
+  if (routes.size < links.length) hurry(inOrder.filter(({ id }) => !routes.has(id)))
   if (links.length === 1) return routes
   if (isFew) {
     // Now the sides are known, so the ports can be spread over the sides that are really shared.

@@ -1,19 +1,9 @@
+import { randomFrom } from '../random.ts'
 import { type Cells, copyOf, type Grid } from './grid.ts'
 import type { Scorer } from './score.ts'
 
 const HOT = 320
 const COLD = 8
-
-/** A seeded generator (mulberry32), so that the same input gives the same picture. */
-function randomFrom(seed: number): () => number {
-  let state = seed
-  return () => {
-    state = (state + 0x6d2b79f5) | 0
-    let t = Math.imul(state ^ (state >>> 15), 1 | state)
-    t = (t + Math.imul(t ^ (t >>> 7), 61 | t)) ^ t
-    return ((t ^ (t >>> 14)) >>> 0) / 2 ** 32
-  }
-}
 
 /** Improves a grid's cells by simulated annealing. It gives nothing if it never found cells free of overlaps. */
 export function anneal(

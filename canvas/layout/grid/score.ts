@@ -32,6 +32,8 @@ export const SIDE = 160
 const MARGIN = 2
 /** How much wider than its own shapes one may be that an elbow goes round, in pixels. */
 const SLACK = 32
+/** More than two sums of the same costs can differ by. */
+const ROUNDING = 1e-6
 const BODY = 1
 const FLANK = 2
 
@@ -73,6 +75,8 @@ export class Scorer {
   private readonly homes: Uint8Array[]
   /** For each link, whether it should run with the flow. In a sketch, those that did. */
   private readonly mustAdvance: boolean[]
+  /** For each link, the least that it and those after it can cost. */
+  private readonly floors: Float64Array
   private link = 0
   private best = 0
 
@@ -84,6 +88,7 @@ export class Scorer {
     ;[this.left, this.right, this.top, this.bottom] = [0, 1, 2, 3].map(
       () => new Int32Array(nodes.length),
     ) as [Int32Array, Int32Array, Int32Array, Int32Array]
+    this.floors = new Float64Array(links.length + 1)
     this.courses = new Int32Array(links.length * 8)
     for (let b = leaves; b < nodes.length; b++) {
       for (let a = 0; a < b; a++) if (parents[a] === parents[b]) this.rivals.push([a, b])
@@ -150,8 +155,29 @@ export class Scorer {
     if (grid.sketch)
       cost += COST.rearranged * (swaps(grid.sketch.columns, columns) + swaps(grid.sketch.rows, rows))
     else for (const [a, b] of this.peers) if (left[a]! > left[b]!) cost += COST.outOfOrder
-    for (let i = 0; i < grid.links.length && cost < limit; i++) cost += this.route(i)
+    const { floors } = this
+    for (let i = grid.links.length - 1; i >= 0; i--) floors[i] = floors[i + 1]! + this.floorOf(i)
+    for (let i = 0; i < grid.links.length; i++) {
+      if (cost + floors[i]! > limit + ROUNDING) return Infinity
+      cost += this.route(i)
+    }
     return cost
+  }
+
+  /** What a link would cost with nothing in its way, or less. Most moves are refused on this alone. */
+  private floorOf(link: number): number {
+    const { left, right, top, bottom, grid } = this
+    const { from, to, follows } = grid.links[link]!
+    const columns = Math.max(0, left[to]! - right[from]!, left[from]! - right[to]!)
+    const rows = Math.max(0, top[to]! - bottom[from]!, top[from]! - bottom[to]!)
+    const length = (COST.length * (columns * grid.pitch.across + rows * grid.pitch.along)) / 2
+    const turns = columns > 0 && rows > 0 ? COST.turn + COST.sideExit : 0
+    return (length + turns) * (follows ? 1 : COST.returning) + this.costOfFlow(link, bottom[to]! - top[from]!)
+  }
+
+  private costOfFlow(link: number, rowsAhead: number): number {
+    if (!this.mustAdvance[link] || rowsAhead > 0) return 0
+    return (rowsAhead === 0 ? COST.sideways : COST.backwards) * (this.isStrict ? COST.strictness : 1)
   }
 
   private cell(column: number, row: number): number {
@@ -181,11 +207,9 @@ export class Scorer {
       }
     }
     for (let i = 0; i < grid.leaves; i++) {
-      const [before, at, after] = [
-        this.cell(left[i]! - 1, top[i]!),
-        this.cell(left[i]!, top[i]!),
-        this.cell(left[i]! + 1, top[i]!),
-      ]
+      const before = this.cell(left[i]! - 1, top[i]!)
+      const at = this.cell(left[i]!, top[i]!)
+      const after = this.cell(left[i]! + 1, top[i]!)
       if (shapes[at]) this.overlaps += 2
       shapes[at] = BODY
       this.bodies[at] = this.breadths[i]!
@@ -205,9 +229,6 @@ export class Scorer {
     const ay = within(top[to]!, top[from]!, bottom[from]!)
     const bx = within(ax, left[to]!, right[to]!)
     const by = within(ay, top[to]!, bottom[to]!)
-    const strictness = this.isStrict ? COST.strictness : 1
-    const againstFlow =
-      !this.mustAdvance[link] || by > ay ? 0 : (by === ay ? COST.sideways : COST.backwards) * strictness
     this.link = link
     this.best =
       COST.noRoute + Math.abs(bx - ax) * this.grid.pitch.across + Math.abs(by - ay) * this.grid.pitch.along
@@ -253,7 +274,9 @@ export class Scorer {
       }
     }
     if (!edge.isHidden) this.walkCourse()
-    return this.best * (follows || this.best >= COST.noRoute ? 1 : COST.returning) + againstFlow
+    return (
+      this.best * (follows || this.best >= COST.noRoute ? 1 : COST.returning) + this.costOfFlow(link, by - ay)
+    )
   }
 
   /** tldraw takes an elbow only a leg beyond its own shapes, so it cannot go round a wider one in their column. */
@@ -329,12 +352,15 @@ export class Scorer {
     endY: number,
     marks: boolean,
   ): number {
+    if (x0 === x1 && y0 === y1) return 0
     const { links } = this.grid
     const own = links[this.link]!
     const homes = this.homes[this.link]!
     const isAlong = x0 === x1
-    const [same, other] = isAlong ? [this.alongs, this.acrosses] : [this.acrosses, this.alongs]
-    const [dx, dy] = [Math.sign(x1 - x0), Math.sign(y1 - y0)]
+    const same = isAlong ? this.alongs : this.acrosses
+    const other = isAlong ? this.acrosses : this.alongs
+    const dx = Math.sign(x1 - x0)
+    const dy = Math.sign(y1 - y0)
     let cost = 0
     let last = 0
     for (let x = x0, y = y0; x !== x1 || y !== y1;) {

@@ -1,0 +1,36 @@
+import type { Edge } from './link.ts'
+
+/** A graph with no more arrows than this, beyond one for each node, is never dense. */
+const SPARE_ARROWS = 50
+const ARROWS_PER_NODE = 2.2
+/** ELK makes a node of each layer that an arrow passes, and takes seconds over this many. */
+const LAYERS_PASSED = 2000
+
+type Pair = Pick<Edge, 'from' | 'to'>
+
+/** The ids in an order in which every arrow runs forwards, but for those that close a cycle. */
+export function inFlowOrder(ids: string[], pairs: Pair[]): string[] {
+  const leaving = Map.groupBy(pairs, ({ from }) => from)
+  const seen = new Set<string>()
+  const finished: string[] = []
+  const visit = (id: string): void => {
+    if (seen.has(id)) return
+    seen.add(id)
+    for (const { to } of leaving.get(id) ?? []) visit(to)
+    finished.push(id)
+  }
+  for (const id of ids) visit(id)
+  return finished.toReversed()
+}
+
+/** Whether a graph has too many arrows, or too long ones, to be set in layers. */
+export function isDense(ids: string[], pairs: Pair[]): boolean {
+  if (pairs.length <= ids.length + SPARE_ARROWS) return false
+  if (pairs.length > ARROWS_PER_NODE * ids.length) return true
+  const entering = Map.groupBy(pairs, ({ to }) => to)
+  const layers = new Map<string, number>()
+  for (const id of inFlowOrder(ids, pairs))
+    layers.set(id, Math.max(-1, ...(entering.get(id) ?? []).map(({ from }) => layers.get(from) ?? -1)) + 1)
+  const passed = pairs.map(({ from, to }) => Math.max(0, Math.abs(layers.get(to)! - layers.get(from)!) - 1))
+  return passed.reduce((sum, count) => sum + count, 0) > LAYERS_PASSED
+}
