@@ -1,4 +1,5 @@
 import { LineBreaker } from 'linebreak'
+import { graphemesOf } from './graphemes.ts'
 
 /** A line as offsets into its paragraph. `end` leaves out the spaces that hang past it. */
 export interface Span {
@@ -14,8 +15,6 @@ export interface Broken {
 
 /** Chromium lays out in 1/64 px, so a line may exceed its box by that much and still fit. */
 const TOLERANCE = 1 / 64
-
-const graphemes = new Intl.Segmenter()
 
 /**
  * Breaks a paragraph as CSS `white-space: pre-wrap` does. `offsets[i]` is the width of its first `i` units.
@@ -36,7 +35,7 @@ export function breakLines(text: string, offsets: Float64Array, width: number, s
       line = { start: wordStart, end: wordStart }
     }
     if (splitWords && !fits(line.start, wordEnd)) {
-      for (const { index, segment } of graphemes.segment(text.slice(wordStart, wordEnd))) {
+      for (const { index, segment } of graphemesOf(text.slice(wordStart, wordEnd))) {
         const start = wordStart + index
         if (start === line.start || fits(line.start, start + segment.length)) continue
         lines.push({ start: line.start, end: start })

@@ -20,6 +20,9 @@ function needed<T>(file: string, read: (bytes: ArrayBuffer) => T): T | undefined
   return loaded.get(file) as T | undefined
 }
 
+/** It goes up whenever work is done without a font that it needs. */
+export const fontMisses = (): number => misses
+
 export const loadedFace = (file: string): Face | undefined =>
   needed(`${file}.ttf`, (bytes) => new Face(new Uint8Array(bytes)))
 

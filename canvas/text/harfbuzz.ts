@@ -127,6 +127,11 @@ export class Face {
     this.descent = -extents[1]! / this.unitsPerEm
   }
 
+  /** No other face has it. */
+  get id(): number {
+    return this.font
+  }
+
   /** The font file. The view holds only until HarfBuzz next allocates. */
   get bytes(): Uint8Array {
     return new Uint8Array(hb.memory.buffer, this.data, this.length)

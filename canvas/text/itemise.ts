@@ -2,6 +2,7 @@ import bidiFactory from 'bidi-js'
 import { faceFile, type FaceStyle } from './faces.ts'
 import { FALLBACK_INDEX, type Slice } from './font-files.ts'
 import { loadedFace, loadedJson } from './fonts.ts'
+import { graphemesOf } from './graphemes.ts'
 import type { Face } from './harfbuzz.ts'
 
 /** Splits text as a browser does before it shapes it: wherever the font or the direction changes. */
@@ -17,7 +18,6 @@ export interface Item {
 }
 
 const bidi = bidiFactory()
-const graphemes = new Intl.Segmenter()
 const PLAIN = /^[\t\n -~]*$/
 const EMOJI = /^(\p{Emoji_Presentation}(?!\ufe0e)|\p{Emoji}(\ufe0f|\u20e3|\p{Emoji_Modifier}))/u
 const PICTOGRAPH = /^\p{Extended_Pictographic}/u
@@ -37,10 +37,12 @@ export function itemise(text: string, style: FaceStyle, levels?: Uint8Array): It
   if (!levels && PLAIN.test(text)) return [{ start: 0, end: text.length, source: 'own', face: own, level: 0 }]
 
   const items: Item[] = []
-  for (const { segment, index } of graphemes.segment(text)) {
+  const sources = new Map<string, ReturnType<typeof sourceOf>>()
+  for (const { segment, index } of graphemesOf(text)) {
     const last = items.at(-1)
     const isInvisible = last && last.source !== 'emoji' && INVISIBLE.test(segment) && !/[\t\n]/.test(segment)
-    const { source, face } = isInvisible ? last : sourceOf(segment, own)
+    if (!isInvisible && !sources.has(segment)) sources.set(segment, sourceOf(segment, own))
+    const { source, face } = isInvisible ? last : sources.get(segment)!
     const level = levels?.[index] ?? 0
     const end = index + segment.length
     if (last && last.source === source && last.face === face && last.level === level && source !== 'emoji')

@@ -2,6 +2,7 @@ import type { TLRichText } from '@tldraw/tlschema'
 import { breakLines } from './break-lines.ts'
 import type { FaceStyle, Family } from './faces.ts'
 import { type Item, itemise, levelsOf } from './itemise.ts'
+import { remembering } from './remember.ts'
 import { type Block, blocksOf } from './rich-text.ts'
 import { advancesOf } from './shape-run.ts'
 
@@ -67,6 +68,38 @@ export function setText(
   return set
 }
 
+/** A block on one endless line. */
+interface Shaped {
+  text: string
+  /** The width of the text up to each unit. */
+  offsets: Float64Array
+  runs: (Pick<Piece, 'face' | 'marks' | 'item'> & Pick<Item, 'start' | 'end'>)[]
+  bidi: ReturnType<typeof levelsOf>
+}
+
+/** Fitting a shape to its text, and measuring it, sets the same text at many widths. */
+const shapedBefore = remembering<Shaped>(100_000)
+
+function shaped(block: Block, family: Family, fontSize: number): Shaped {
+  const text = block.runs.map((run) => run.text).join('')
+  const offsets = new Float64Array(text.length + 1)
+  let at = 0
+  const bidi = levelsOf(text)
+  const runs = block.runs.flatMap(({ text: runText, marks }) => {
+    const face: FaceStyle = {
+      family: marks.includes('code') ? 'mono' : family,
+      bold: marks.includes('bold') || block.heading !== undefined,
+      italic: marks.includes('italic'),
+    }
+    const start = at
+    const items = itemise(runText, face, bidi?.levels.subarray(start))
+    for (const advance of advancesOf(runText, face, items))
+      offsets[at + 1] = offsets[at++]! + advance * fontSize
+    return items.map((item) => ({ start: start + item.start, end: start + item.end, face, marks, item }))
+  })
+  return { text, offsets, runs, bidi }
+}
+
 function setBlock(
   block: Block,
   style: TextStyle,
@@ -79,22 +112,9 @@ function setBlock(
   const plain = { family: style.family, bold: false, italic: false }
   const indent = block.indent && block.indent * advancesOf('0', plain)[0]! * style.fontSize
 
-  const text = block.runs.map((run) => run.text).join('')
-  const offsets = new Float64Array(text.length + 1)
-  let at = 0
-  const bidi = levelsOf(text)
-  const runs = block.runs.flatMap(({ text: runText, marks }) => {
-    const face: FaceStyle = {
-      family: marks.includes('code') ? 'mono' : style.family,
-      bold: marks.includes('bold') || block.heading !== undefined,
-      italic: marks.includes('italic'),
-    }
-    const start = at
-    const items = itemise(runText, face, bidi?.levels.subarray(start))
-    for (const advance of advancesOf(runText, face, items))
-      offsets[at + 1] = offsets[at++]! + advance * fontSize
-    return items.map((item) => ({ start: start + item.start, end: start + item.end, face, marks, item }))
-  })
+  const { text, offsets, runs, bidi } = shapedBefore(JSON.stringify([block, style.family, fontSize]), () =>
+    shaped(block, style.family, fontSize),
+  )
 
   let lineStart = 0
   for (const unwrapped of text.split('\n')) {
@@ -105,15 +125,17 @@ function setBlock(
 
   const { lines, longestWord } = breakLines(text, offsets, maxWidth - indent, splitWords)
   into.longestWord = Math.max(into.longestWord, indent + longestWord)
+  let first = 0
   for (const [i, line] of lines.entries()) {
-    const pieces = runs
-      .filter((run) => run.start < line.end && run.end > line.start)
-      .map(({ face, marks, item, ...run }): Piece => {
-        const start = Math.max(run.start, line.start)
-        const end = Math.min(run.end, line.end)
-        const x = offsets[start]! - offsets[line.start]!
-        return { text: text.slice(start, end), x, width: offsets[end]! - offsets[start]!, face, marks, item }
-      })
+    while (first < runs.length && runs[first]!.end <= line.start) first++
+    let last = first
+    while (last < runs.length && runs[last]!.start < line.end) last++
+    const pieces = runs.slice(first, last).map(({ face, marks, item, start: from, end: to }): Piece => {
+      const start = Math.max(from, line.start)
+      const end = Math.min(to, line.end)
+      const x = offsets[start]! - offsets[line.start]!
+      return { text: text.slice(start, end), x, width: offsets[end]! - offsets[start]!, face, marks, item }
+    })
     const width = offsets[line.end]! - offsets[line.start]!
     const marker = i === 0 ? block.marker : undefined
     into.lines.push({

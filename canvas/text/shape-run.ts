@@ -2,6 +2,7 @@ import { faceFile, type FaceStyle } from './faces.ts'
 import { loadedFace } from './fonts.ts'
 import type { Glyph } from './harfbuzz.ts'
 import { type Item, itemise } from './itemise.ts'
+import { remembering } from './remember.ts'
 
 /** Stands in until a font has loaded; `withFonts` throws such a measurement away. */
 const PROVISIONAL = { advance: 0.6, ascent: 1, descent: 0.3 }
@@ -9,13 +10,20 @@ const PROVISIONAL = { advance: 0.6, ascent: 1, descent: 0.3 }
 export const EMOJI_ADVANCE = 1275 / 1024
 const TAB_SPACES = 2
 
+/** Chinese or Japanese changes its slice of the font every few characters, so the same short items recur. */
+const glyphsBefore = remembering<Glyph[]>(50_000)
+
 /** The glyphs of one item's text, from left to right. */
-export const glyphsOf = (
+export function glyphsOf(
   text: string,
   { face, level }: Pick<Item, 'face' | 'level'>,
   { bold }: FaceStyle,
-): Glyph[] =>
-  face?.shape(text.replace(/[\t\n]/g, ' '), { isRightToLeft: level % 2 === 1, isBold: bold }) ?? []
+): Glyph[] {
+  if (!face) return []
+  return glyphsBefore(`${face.id} ${level % 2}${Number(bold)}${text}`, () =>
+    face.shape(text.replace(/[\t\n]/g, ' '), { isRightToLeft: level % 2 === 1, isBold: bold }),
+  )
+}
 
 /** The advance of each UTF-16 unit of a run of text, in ems. A cluster's whole advance goes to its first unit. */
 export function advancesOf(text: string, style: FaceStyle, items = itemise(text, style)): Float64Array {

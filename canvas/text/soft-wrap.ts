@@ -28,6 +28,7 @@ export function softWrapped(richText: TLRichText, style: TextStyle, width: numbe
 }
 
 function withBreaks(nodes: RichNode[], breaks: number[]): RichNode[] {
+  const isBreak = new Set(breaks)
   let start = 0
   return nodes.flatMap((node) => {
     const offset = start
@@ -35,7 +36,7 @@ function withBreaks(nodes: RichNode[], breaks: number[]): RichNode[] {
     const cuts = [offset, ...breaks.filter((at) => at > offset && at < start), start]
     return cuts.slice(1).flatMap((end, i) => {
       const text = node.text!.slice(cuts[i]! - offset, end - offset)
-      if (!breaks.includes(end)) return { ...node, text }
+      if (!isBreak.has(end)) return { ...node, text }
       return [{ ...node, text: text.endsWith(' ') ? text : `${text}\u200b` }, { type: 'hardBreak' }]
     })
   })

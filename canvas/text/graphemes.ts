@@ -1,0 +1,17 @@
+const segmenter = new Intl.Segmenter()
+
+/** V8 copies the whole input for each segment, so a long text is taken about this many units at a time. */
+const WINDOW = 128
+
+export function* graphemesOf(text: string): Generator<{ segment: string; index: number }> {
+  for (let start = 0, length = WINDOW; start < text.length;) {
+    // A window never ends between the halves of a surrogate pair.
+    const end = start + length + (text.codePointAt(start + length - 1)! > 0xffff ? 1 : 0)
+    const found = [...segmenter.segment(text.slice(start, end))]
+    // The last may go on past the window.
+    const next = end < text.length ? start + found.pop()!.index : end
+    for (const { segment, index } of found) yield { segment, index: start + index }
+    length = next > start ? WINDOW : 2 * length
+    start = next
+  }
+}
