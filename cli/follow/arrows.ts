@@ -38,14 +38,3 @@ export function arrowChanges(
   }
   return { added, removed }
 }
-
-/** One link to each card, from the nearest folder that imports it: enough to lay the cards out by. */
-export function skeletonOf(links: Link[]): Link[] {
-  const nearness = ({ from, to }: Link): number => {
-    const [one, other] = [from.split('/'), to.split('/')]
-    return one.findIndex((part, i) => part !== other[i])
-  }
-  return [...Map.groupBy(links, ({ to }) => to).values()].map(
-    (rivals) => rivals.toSorted((a, b) => nearness(b) - nearness(a))[0]!,
-  )
-}

@@ -50,7 +50,7 @@ export async function keepFollowing(follower: Follower, onReady: (files: number)
     let rest = changed.signal.aborted ? SECOND_LOOK : LONGEST_REST
     changed = new AbortController()
     try {
-      const files = await runPass(follower, changed.signal)
+      const files = await runPass(follower)
       if (!isReady) onReady(files)
       isReady = true
       isAway = false

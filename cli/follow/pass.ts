@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { arrowChanges, type Link, skeletonOf } from './arrows.ts'
+import { arrowChanges, type Link } from './arrows.ts'
 import { arrowIdOf, cardOn, titleOf } from './board.ts'
 import { BATCH_BYTES, sizeOf } from './content.ts'
 import type { Follower } from './follower.ts'
@@ -12,8 +12,6 @@ import { type Card, changeCards } from './state.ts'
 /** A longer file scrolls, so that the graph can be taken in. */
 const HEIGHT = 360
 const SHORT_LINES = 14
-/** A layout routes every arrow for each arrangement that it tries, which takes minutes on a dense graph. */
-const LAYOUT_ARROWS = 60
 
 interface Pass extends Follower {
   cards: Card[]
@@ -87,7 +85,7 @@ async function sendTexts(pass: Pass, changes: Change[]): Promise<void> {
     wanted.filter(({ from, to }) => fresh.has(from) || fresh.has(to)),
     inBatch,
   )
-  const sent = links.length > LAYOUT_ARROWS ? skeletonOf(links) : links
+  const sent = links.slice(0, LIMITS.batchShapes - changes.length)
   try {
     const { repairs } = await call('draw', { board, shapes: changes.map(shapeOf), arrows: sent.map(arrowOf) })
     for (const change of changes) record(pass, change, repairs)
@@ -113,29 +111,31 @@ async function drawable({ board, absent }: Pass, links: Link[], sure = new Set<s
   return links.filter(({ from, to }) => [from, to].every((id) => sure.has(id) || !absent.has(id)))
 }
 
-/** A file at a time, since hundreds of arrows take a minute to route, and a save should not wait for them. */
-async function sendArrows(pass: Pass, changed?: AbortSignal): Promise<void> {
+/** Brings the arrows from these cards up to date. A call is refused as a whole, so it is halved until one card is at fault. */
+async function sendArrows(
+  pass: Pass,
+  cards: Card[],
+  all: Record<'added' | 'removed', Link[]>,
+): Promise<void> {
   const { id: board, call } = pass.board
-  const changes = arrowChanges(pass.connection.project.root, pass.cards, pass.paths)
-  const wanted = await drawable(pass, changes.added)
-  for (const { id, path } of pass.cards) {
-    const [added = [], removed = []] = [wanted, changes.removed].map((links) =>
-      links.filter(({ from }) => from === id),
-    )
-    const subject = `the arrows of ${path}`
-    if (added.length + removed.length === 0 || pass.troubles.isResting(subject)) continue
-    await call('draw', {
-      board,
-      arrows: added.map(arrowOf),
-      remove: removed.map((link) => arrowOf(link).id),
-    }).then(
-      () => recordLinks(pass, added, removed),
-      (error: unknown) => pass.troubles.add(subject, error),
-    )
+  const ids = new Set(cards.map(({ id }) => id))
+  const [added = [], removed = []] = [all.added, all.removed].map((links) =>
+    links.filter(({ from }) => ids.has(from)),
+  )
+  if (added.length + removed.length === 0) return
+  try {
+    await call('draw', { board, arrows: added.map(arrowOf), remove: removed.map((link) => arrowOf(link).id) })
+    recordLinks(pass, added, removed)
     pass.save()
-    if (changed?.aborted) return
+  } catch (error) {
+    if (!(error instanceof Problem) || error.code === 'unavailable') throw error
+    if (cards.length === 1) return pass.troubles.add(arrowsOf(cards[0]!), error)
+    await sendArrows(pass, cards.slice(0, cards.length >> 1), all)
+    await sendArrows(pass, cards.slice(cards.length >> 1), all)
   }
 }
+
+const arrowsOf = ({ path }: Card): string => `the arrows of ${path}`
 
 function batchesOf(changes: Change[]): Change[][] {
   const batches: Change[][] = []
@@ -153,7 +153,7 @@ function batchesOf(changes: Change[]): Change[][] {
 }
 
 /** Brings the board up to date with the files, and gives the number of them that have cards. */
-export function runPass(follower: Follower, changed?: AbortSignal): Promise<number> {
+export function runPass(follower: Follower): Promise<number> {
   return changeCards(follower.connection, follower.board.id, async (cards, save) => {
     const start = Date.now()
     const { changes, paths } = await planChanges(follower, cards)
@@ -168,7 +168,12 @@ export function runPass(follower: Follower, changed?: AbortSignal): Promise<numb
       await sendFile(pass, change).catch((error: unknown) =>
         pass.troubles.add(change.card.path, error, change.file!.stamp),
       )
-    await sendArrows(pass, changed)
+    const { added, removed } = arrowChanges(pass.connection.project.root, cards, paths)
+    await sendArrows(
+      pass,
+      cards.filter((card) => !pass.troubles.isResting(arrowsOf(card))),
+      { added: await drawable(pass, added), removed },
+    )
     follower.troubles.settle(start)
     return cards.filter(({ path, isDeleted }) => paths.has(path) && !isDeleted).length
   })
