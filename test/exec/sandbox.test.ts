@@ -18,15 +18,27 @@ test('a script leaves nothing behind for the next', async () => {
   expect((await exec(board, 'return typeof left')).result).toBe('undefined')
 })
 
+/** Filling memory is charged for by the byte, and is by far the quickest way to spend steps. */
+const SPEND_MOST = `const page = new Uint8Array(2 ** 15)
+  for (let left = ${0.85 * LIMITS.scriptSteps}; left > 0; left -= page.length / 16) page.fill(1)`
+
+test('a script may spend most of its steps', async () => {
+  expect((await exec(await pair(), `${SPEND_MOST}; return 'done'`)).result).toBe('done')
+})
+
 test.each([
-  ['an endless loop', 'for (;;) try { for (;;); } catch {}', 'ran too long'],
-  ['an endless loop over the editor', 'for (;;) editor.getCurrentPageShapes()', 'ran too long'],
+  ['an endless loop', `${SPEND_MOST}; for (;;) try { for (;;); } catch {}`, 'ran too long'],
   [
-    'a loop over a heavy builtin',
-    `const text = 'ab'.repeat(1e6); for (;;) text.indexOf('c')`,
+    'an endless loop over the editor',
+    `${SPEND_MOST}; for (;;) editor.getCurrentPageShapes()`,
     'ran too long',
   ],
-  ['a runaway regular expression', `/(a+)+$/.test('a'.repeat(60) + '!')`, 'ran too long'],
+  [
+    'a loop over a heavy builtin',
+    `${SPEND_MOST}; const text = 'ab'.repeat(1e6); for (;;) text.indexOf('c')`,
+    'ran too long',
+  ],
+  ['a runaway regular expression', `${SPEND_MOST}; /(a+)+$/.test('a'.repeat(60) + '!')`, 'ran too long'],
   ['a memory bomb', 'const all = []; for (;;) all.push(new Uint8Array(1e6))', '48 MB of memory'],
   ['one vast allocation', 'new Uint8Array(1e9)', 'memory'],
   ['endless recursion', 'const f = () => f() + 1; f()', /stack overflow|too deep/],
