@@ -73,7 +73,11 @@ async function sendFile(pass: Pass, change: Change): Promise<void> {
 }
 
 /** Draws cards in one call, with the arrows of those that are new, so that they are laid out as a graph. */
-async function sendTexts(pass: Pass, changes: Change[]): Promise<void> {
+async function sendTexts(
+  pass: Pass,
+  changes: Change[],
+  mostArrows = LIMITS.batchShapes - changes.length,
+): Promise<void> {
   if (changes.length === 0) return
   const { id: board, call } = pass.board
   const inBatch = new Set(changes.map(({ card }) => card.id))
@@ -85,7 +89,7 @@ async function sendTexts(pass: Pass, changes: Change[]): Promise<void> {
     wanted.filter(({ from, to }) => fresh.has(from) || fresh.has(to)),
     inBatch,
   )
-  const sent = links.slice(0, LIMITS.batchShapes - changes.length)
+  const sent = links.slice(0, mostArrows)
   try {
     const { repairs } = await call('draw', { board, shapes: changes.map(shapeOf), arrows: sent.map(arrowOf) })
     for (const change of changes) record(pass, change, repairs)
@@ -95,6 +99,9 @@ async function sendTexts(pass: Pass, changes: Change[]): Promise<void> {
     if (!(error instanceof Problem) || error.code === 'unavailable') throw error
     // A call is refused as a whole, so the others go again without the card at fault.
     const named = changes[Number(/^shapes\[(\d+)\]/.exec(error.field ?? '')?.[1])]
+    // On a page that has no room for both, cards come before arrows.
+    if (!named && error.code === 'too_large' && sent.length > 0)
+      return sendTexts(pass, changes, sent.length >> 3)
     const culprit = named ?? (changes.length === 1 ? changes[0] : undefined)
     if (culprit) pass.troubles.add(culprit.card.path, error, culprit.file?.stamp)
     const rest = changes.filter((change) => change !== culprit)
@@ -129,12 +136,18 @@ async function sendArrows(
     pass.save()
   } catch (error) {
     if (!(error instanceof Problem) || error.code === 'unavailable') throw error
+    if (error.code === 'too_large' && added.length > 0) {
+      // A full page is no one card's fault, and arrows that go make room for the next try.
+      pass.troubles.add(NEW_ARROWS, error)
+      return sendArrows(pass, cards, { added: [], removed })
+    }
     if (cards.length === 1) return pass.troubles.add(arrowsOf(cards[0]!), error)
     await sendArrows(pass, cards.slice(0, cards.length >> 1), all)
     await sendArrows(pass, cards.slice(cards.length >> 1), all)
   }
 }
 
+const NEW_ARROWS = 'the new arrows'
 const arrowsOf = ({ path }: Card): string => `the arrows of ${path}`
 
 function batchesOf(changes: Change[]): Change[][] {
@@ -172,7 +185,7 @@ export function runPass(follower: Follower): Promise<number> {
     await sendArrows(
       pass,
       cards.filter((card) => !pass.troubles.isResting(arrowsOf(card))),
-      { added: await drawable(pass, added), removed },
+      { added: pass.troubles.isResting(NEW_ARROWS) ? [] : await drawable(pass, added), removed },
     )
     follower.troubles.settle(start)
     return cards.filter(({ path, isDeleted }) => paths.has(path) && !isDeleted).length
