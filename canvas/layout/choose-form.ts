@@ -39,6 +39,8 @@ const GOOD_ENOUGH = 45
 const MOST_CHANNELS = 14
 /** How many of the forms that best avoid the shapes a hasty search goes on with. */
 const SHORTLIST = 6
+/** The steps that it may take beyond its share, while all that it has found passes through a shape. */
+const OVERDRAFT = 20_000
 /** How far from a shape's own leg a hasty search looks for a free lane, in pixels. */
 const LANES = [60, 140, 20, 100, 220, 40, 180, 80, 120, 260, 160, 200]
 
@@ -98,6 +100,10 @@ export class FormSearch {
     if (from === to || contains(from, to) || contains(to, from) || kind === 'straight') return this.run()
     const shortlist = this.shortlist()
     if (shortlist.length === 0) return this.run()
+    if (this.field.steps >= this.lastStep) {
+      const { form, cost, forShapes } = shortlist[0]!
+      return { form, path: pathOf(this.link, form)!, cost, hindrance: forShapes }
+    }
     this.mostForShapes = shortlist[0]!.forShapes + COST.throughShape / 2
     for (const { form } of shortlist) this.weigh(form)
     for (const vary of ['mid', 'from', 'to'] as const) {
@@ -119,9 +125,10 @@ export class FormSearch {
   private shortlist(): { form: Form; cost: number; forShapes: number }[] {
     const { link, field } = this
     const list: ReturnType<FormSearch['shortlist']> = []
+    const isBlocked = (): boolean => (list[0]?.forShapes ?? Infinity) >= COST.throughShape
     const consider = (form: Form): void => {
-      const isEnough = list.length > 0 && list[0]!.forShapes < COST.throughShape
-      const path = isEnough && field.steps >= this.lastStep ? undefined : pathOf(link, form)
+      if (list.length > 0 && field.steps >= this.lastStep + (isBlocked() ? OVERDRAFT : 0)) return
+      const path = pathOf(link, form)
       if (!path) return
       const own = this.costOfForm(form, path)
       const limit = Math.min(
@@ -133,15 +140,19 @@ export class FormSearch {
       list.push({ form, cost: own + forShapes, forShapes })
       list.sort((a, b) => a.cost - b.cost).splice(SHORTLIST)
     }
-    if (link.kind !== 'curved')
-      for (const mid of [0, 1, 0.5])
-        for (const [from, to] of SIDE_PAIRS) consider({ ...this.preferredForm(from, to), mid })
+    if (link.kind !== 'curved') {
+      const starts = [0, 1, 0.5].flatMap((mid) =>
+        SIDE_PAIRS.map(([from, to]) => ({ ...this.preferredForm(from, to), mid })),
+      )
+      for (const form of starts) consider(form)
+      // A larger shape in the same row or column stands in the way of a leg that keeps close to this one.
+      for (const form of starts.slice(0, SIDE_PAIRS.length))
+        if (isBlocked()) for (const mid of this.lanesOf(form).slice(0, 5)) consider({ ...form, mid })
+    }
     const span = distance(center(link.from), center(link.to))
     if (!link.kind) consider({ kind: 'arc', bend: 0 })
     if (link.kind !== 'elbow')
-      for (const bend of BENDS)
-        if (list.length === 0 || field.steps < this.lastStep)
-          consider({ kind: 'arc', bend: Math.round(bend * span) })
+      for (const bend of BENDS) consider({ kind: 'arc', bend: Math.round(bend * span) })
     return list
   }
 

@@ -1,6 +1,6 @@
 import { center, distance } from '../geometry.ts'
 import { FormSearch } from './choose-form.ts'
-import { FAULT } from './costs.ts'
+import { COST, FAULT } from './costs.ts'
 import type { Field } from './field.ts'
 import type { Link, Route, Side } from './link.ts'
 import { spreadPorts } from './ports.ts'
@@ -9,7 +9,7 @@ import { spreadPorts } from './ports.ts'
 const MANY = 48
 
 /** The steps for full searches, which only a dense graph uses up, and then for hasty ones. */
-const STEPS = { full: 25_000_000, hasty: 25_000_000 }
+export const STEPS = { full: 25_000_000, hasty: 25_000_000 }
 
 export const isFaulty = (route: Route): boolean => route.hindrance >= FAULT
 
@@ -45,14 +45,18 @@ export function routeLinks(field: Field, links: Link[], flow: Side): Map<string,
   const hurry = (chosen: Link[]): void => {
     const preferences = spreadPorts(links, routes, flow)
     for (const [i, link] of chosen.entries()) {
-      const share = (lastStep + STEPS.hasty - field.steps) / (chosen.length - i)
+      field.removeArrow(link.id)
+      const share = Math.max(0, lastStep + STEPS.hasty - field.steps) / (chosen.length - i)
       keep(link, new FormSearch(field, link, flow, preferences, field.steps + share).runHastily())
     }
   }
+  /** Among very many arrows, the full search finds it cheaper to pass through a shape than along them. */
+  const needsRoute = (link: Link): boolean =>
+    !routes.has(link.id) || field.costOfShapes(link, routes.get(link.id)!.path) >= COST.throughShape
   const hindered = (least: number): Link[] => inOrder.filter(({ id }) => routes.get(id)!.hindrance >= least)
 
   pass(inOrder, false)
-  if (routes.size < links.length) hurry(inOrder.filter(({ id }) => !routes.has(id)))
+  if (routes.size < links.length) hurry(inOrder.filter(needsRoute))
   if (links.length === 1) return routes
   if (isFew) {
     // Now the sides are known, so the ports can be spread over the sides that are really shared.

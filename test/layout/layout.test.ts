@@ -11,21 +11,18 @@ const boxes = (...ids: string[]) => ids.map((id) => ({ id, text: `Box ${id}` }))
 const chain = (...ids: string[]) => ids.slice(1).map((to, i) => ({ from: ids[i], to }))
 
 describe('the reference job', () => {
-  test('has elbows only, none crossing, before and after its revision', async () => {
-    const board = await newBoard()
+  test('comes out the same on every board, with elbows only and none crossing, also after its revision', async () => {
+    const [board, other] = [await newBoard(), await newBoard(ARCHITECTURE.draw)]
     for (const input of [ARCHITECTURE.draw, ARCHITECTURE.revise]) {
       expect((await board.draw(input)).lints).toEqual([])
       const arrows = await arrowsAsDrawn(board)
       expect(arrows.filter(({ kind, isBound }) => kind !== 'elbow' || !isBound)).toEqual([])
       const crossing = arrows.filter((a, i) => arrows.slice(i + 1).some((b) => pathsCross(a.path, b.path)))
       expect(crossing.map(({ id }) => id)).toEqual([])
+      if (input !== ARCHITECTURE.draw) continue
+      expect(await places(other)).toEqual(await places(board))
+      expect(await arrowsAsDrawn(other)).toEqual(arrows)
     }
-  })
-
-  test('comes out the same on every board', async () => {
-    const [one, other] = [await newBoard(ARCHITECTURE.draw), await newBoard(ARCHITECTURE.draw)]
-    expect(await places(other)).toEqual(await places(one))
-    expect(await arrowsAsDrawn(other)).toEqual(await arrowsAsDrawn(one))
   })
 })
 

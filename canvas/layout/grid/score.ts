@@ -34,6 +34,8 @@ const MARGIN = 2
 const SLACK = 32
 /** More than two sums of the same costs can differ by. */
 const ROUNDING = 1e-6
+/** In place of a leg's room: the leg is taken, and later arrows must reckon with it. */
+const MARKING = Infinity
 const BODY = 1
 const FLANK = 2
 
@@ -305,9 +307,9 @@ export class Scorer {
     const columns = Math.abs(x1 - x0) + Math.abs(x2 - x1) + Math.abs(x3 - x2)
     const rows = Math.abs(y1 - y0) + Math.abs(y2 - y1) + Math.abs(y3 - y2)
     let total = cost + (COST.length * (columns * across + rows * along)) / 2
-    if (total < this.best) total += this.walk(x0, y0, x1, y1, x3, y3, false)
-    if (total < this.best) total += this.walk(x1, y1, x2, y2, x3, y3, false)
-    if (total < this.best) total += this.walk(x2, y2, x3, y3, x3, y3, false)
+    if (total < this.best) total += this.walk(x0, y0, x1, y1, x3, y3, this.best - total)
+    if (total < this.best) total += this.walk(x1, y1, x2, y2, x3, y3, this.best - total)
+    if (total < this.best) total += this.walk(x2, y2, x3, y3, x3, y3, this.best - total)
     if (total >= this.best) return
     this.best = total
     this.keep(x0, y0, x1, y1, x2, y2, x3, y3)
@@ -339,10 +341,10 @@ export class Scorer {
     const c = this.courses
     const start = this.link * 8
     for (let at = start; at < start + 6; at += 2)
-      this.walk(c[at]!, c[at + 1]!, c[at + 2]!, c[at + 3]!, c[start + 6]!, c[start + 7]!, true)
+      this.walk(c[at]!, c[at + 1]!, c[at + 2]!, c[at + 3]!, c[start + 6]!, c[start + 7]!, MARKING)
   }
 
-  /** The cost of one leg, given the arrows so far. With `marks`, it becomes one of them. */
+  /** The cost of one leg, given the arrows so far. Past `room` it may be only a lower bound. */
   private walk(
     x0: number,
     y0: number,
@@ -350,10 +352,13 @@ export class Scorer {
     y1: number,
     endX: number,
     endY: number,
-    marks: boolean,
+    room: number,
   ): number {
     if (x0 === x1 && y0 === y1) return 0
     const { links } = this.grid
+    const marks = room === MARKING
+    // A leg that meets a shape costs only `noRoute`, whatever it had met before.
+    const limit = room < COST.noRoute ? room + ROUNDING : Infinity
     const own = links[this.link]!
     const homes = this.homes[this.link]!
     const isAlong = x0 === x1
@@ -363,7 +368,7 @@ export class Scorer {
     const dy = Math.sign(y1 - y0)
     let cost = 0
     let last = 0
-    for (let x = x0, y = y0; x !== x1 || y !== y1;) {
+    for (let x = x0, y = y0; (x !== x1 || y !== y1) && cost < limit;) {
       // A leg is the steps between cells. Each is marked in the cell at its lower coordinate.
       const step = this.cell(dx < 0 ? x - 1 : x, dy < 0 ? y - 1 : y)
       const sharer = same[step]!
