@@ -16,11 +16,11 @@ import {
   type Size,
   union,
 } from '../geometry.ts'
-import { FormSearch } from '../layout/choose-form.ts'
 import { type Block, BLOCK_GAP, FRAME_PADDING, GAP } from '../layout/graph.ts'
 import { roomForLabel } from '../layout/layered.ts'
 import { type End, SIDE_TOWARDS } from '../layout/link.ts'
 import { ASPECT } from '../layout/pack.ts'
+import { routeOnTrial } from '../layout/route-links.ts'
 import { type Entry, isArrow } from '../outline/entry.ts'
 import { type BoardEdge, endOf, fieldOver } from './edges.ts'
 import { footprint, frameOf, neighboursOf, takesRoom } from './frames.ts'
@@ -234,7 +234,7 @@ export function spotNear(job: Job, member: Entry, block: Block, ties: BoardEdge[
     const tried = pairs.slice(0, TRIAL_ARROWS).map(({ edge, isOutgoing, own, inBlock, anchor }) => {
       const end: End = { ...shifted(inBlock, point), id: own }
       const link = { ...edge, from: isOutgoing ? end : endOf(anchor), to: isOutgoing ? endOf(anchor) : end }
-      const route = new FormSearch(field, link, SIDE_TOWARDS[flow], new Map()).run(6)
+      const route = routeOnTrial(field, link, SIDE_TOWARDS[flow])
       field.addArrow(edge.id, route.path, route.label?.box)
       return route.cost
     })

@@ -73,7 +73,7 @@ export class Field {
   }
 
   /** The rectangles in an area, whose edges suggest where a leg could pass. */
-  near(area: Rect): Rect[] {
+  near(area: Rect): Mark[] {
     return [...this.shapes.near(area), ...this.arrows.near(area)]
   }
 

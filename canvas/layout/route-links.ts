@@ -10,8 +10,13 @@ const MANY = 48
 
 /** The steps for full searches, which only a dense graph uses up, and then for hasty ones. */
 export const STEPS = { full: 25_000_000, hasty: 25_000_000 }
+const STEPS_PER_TRIAL = 200_000
 
 export const isFaulty = (route: Route): boolean => route.hindrance >= FAULT
+
+/** A route by which to compare places for a shape. It is not left in the field. */
+export const routeOnTrial = (field: Field, link: Link, flow: Side): Route =>
+  new FormSearch(field, link, flow, { from: new Map(), to: new Map() }, field.steps + STEPS_PER_TRIAL).run(6)
 
 /**
  * Chooses a form for each arrow, and leaves the arrows in the field. The short ones go first, having
