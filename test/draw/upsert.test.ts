@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { overlaps } from '../../canvas/geometry.ts'
+import { CARD_TYPES } from '../../protocol/cards.ts'
 import { SHAPE_TYPES } from '../../protocol/vocabulary.ts'
 import { newBoard } from '../support/board.ts'
 import { ARCHITECTURE } from '../support/fixtures.ts'
@@ -13,19 +14,21 @@ const points = [
   { x: 110, y: 60 },
   { x: 50, y: 140 },
 ]
+/** A card's text is content of its kind, which test/cards draws. */
+const TYPES = SHAPE_TYPES.filter((type) => !CARD_TYPES.includes(type))
 const NEEDS = { line: { points }, pen: { points }, image: { src } }
 const three = [box('a', 0, 0), box('b', 300, 130), box('c', 420, 400)]
 
 test('every type is drawn, and reads back as that type', async () => {
   const board = await newBoard({
     shapes: [
-      ...SHAPE_TYPES.map((type) => ({ id: type, type, text: `A ${type}`, ...NEEDS[type] })),
+      ...TYPES.map((type) => ({ id: type, type, text: `A ${type}`, ...NEEDS[type] })),
       { id: 'one', in: 'group' },
       { id: 'two', in: 'group' },
     ],
   })
   const shapes = await board.shapes()
-  for (const type of SHAPE_TYPES) {
+  for (const type of TYPES) {
     const text = ['line', 'pen', 'group'].includes(type) ? '' : `A ${type}`
     expect(shapes[type]).toMatchObject({ type, text })
     expect(Math.min(shapes[type].w, shapes[type].h)).toBeGreaterThan(0)
