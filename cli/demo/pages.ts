@@ -1,5 +1,6 @@
 import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { COLORS, DASHES, FILLS, FONTS, GEO_TYPES } from '../../protocol/vocabulary.ts'
+import { CARDS_PAGE } from './cards.ts'
 
 export const FIRST_PAGE = 'A system'
 const GALLERY = 'Shapes and styles'
@@ -142,4 +143,5 @@ export const DRAWS: DrawInput[] = [
     ],
   },
   ...Object.entries(MERMAID).map(([diagram, mermaid]) => ({ page: DIAGRAMS, diagram, mermaid })),
+  CARDS_PAGE,
 ]

@@ -36,11 +36,11 @@ test('the installed command serves the page, and draws and pictures the referenc
   expect((await json(['export', 'System', '-o', 'system.png'])).bytes).toBeGreaterThan(10_000)
 })
 
-test('the demo has every type of shape', async () => {
+test('the demo has every type of shape that needs no other site', async () => {
   const { shapes, pages } = await createClient(facts.url)('shapes', { board: facts.demo.split('/').at(-1) })
   const drawn = new Set(shapes.map(({ type }) => type))
-  expect(SHAPE_TYPES.filter((type) => !drawn.has(type))).toEqual([])
-  expect(pages).toHaveLength(3)
+  expect(SHAPE_TYPES.filter((type) => !drawn.has(type))).toEqual(['webpage'])
+  expect(pages).toHaveLength(4)
 })
 
 test('a script gets the client, with its types', async () => {
