@@ -33,7 +33,7 @@ export const CARDS_PAGE: DrawInput = {
       title: 'dock.py',
       text: 'def is_free(dock):\n    return dock.bike is None\n',
     },
-    { id: 'rides', type: 'table', title: 'Rides', text: 'Day,Rides\nThu,410\nFri,520\nSat,760' },
+    { id: 'counts', type: 'table', title: 'Rides', text: 'Day,Rides\nThu,410\nFri,520\nSat,760' },
     {
       id: 'trend',
       type: 'chart',
@@ -65,5 +65,5 @@ export const CARDS_PAGE: DrawInput = {
     { id: 'firmware', type: 'file', title: 'lock.bin', src: 'data:application/octet-stream;base64,AAECAwQ=' },
     { id: 'work', type: 'tasks', h: 260 },
   ],
-  arrows: [{ from: 'rides', to: 'trend' }],
+  arrows: [{ from: 'counts', to: 'trend' }],
 }
