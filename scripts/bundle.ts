@@ -66,7 +66,9 @@ const mermaidWithoutBrowser: Plugin = {
 export async function bundleWorker(name: 'worker' | 'studio', folder: string): Promise<void> {
   await build({
     entryPoints: [fromRoot(name, 'index.ts')],
-    outfile: join(folder, 'index.js'),
+    outdir: folder,
+    // workerd compiles a module when it is first imported, so what is loaded on need costs a start nothing.
+    splitting: true,
     bundle: true,
     format: 'esm',
     target: 'es2024',

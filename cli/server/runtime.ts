@@ -1,6 +1,6 @@
 import { once } from 'node:events'
-import { readdirSync, readFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import {
   convertV4MiniflareOptions,
   Miniflare,
@@ -8,6 +8,7 @@ import {
   type V4WorkerOptionsShape,
 } from 'miniflare'
 import { fromPackage } from '../package-files.ts'
+import { modulesOf } from './modules.ts'
 
 /**
  * The process that runs both Workers in workerd. It uses Miniflare, as `wrangler dev` does, without
@@ -30,17 +31,11 @@ export interface Orders {
 }
 
 function workerOf({ main, options }: WorkerConfig, vars?: Orders['vars']): V4WorkerOptions {
-  const folder = dirname(fromPackage(main))
-  const wasm = readdirSync(folder).filter((name) => name.endsWith('.wasm'))
   return {
     ...options,
     rootPath: fromPackage(),
     bindings: { ...options.bindings, ...vars },
-    modulesRoot: folder,
-    modules: [
-      { type: 'ESModule', path: fromPackage(main) },
-      ...wasm.map((name) => ({ type: 'CompiledWasm', path: join(folder, name) }) as const),
-    ],
+    ...modulesOf(fromPackage(main)),
   }
 }
 

@@ -1,8 +1,8 @@
 import type { ChildProcess } from 'node:child_process'
 import { subscribe } from 'node:diagnostics_channel'
-import { readdirSync, readFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { readFileSync } from 'node:fs'
 import { convertV4MiniflareOptions, Miniflare } from 'miniflare'
+import { modulesOf } from '../../cli/server/modules.ts'
 import type { WorkerConfig } from '../../cli/server/runtime.ts'
 import { fromRoot, ROOT } from '../../scripts/paths.ts'
 import { site } from './site.ts'
@@ -17,17 +17,11 @@ const [WORKER, STUDIO]: WorkerConfig[] = JSON.parse(
 )
 
 function workerOf({ main, options }: WorkerConfig, vars = {}) {
-  const folder = dirname(fromRoot(main))
-  const wasm = readdirSync(folder).filter((name) => name.endsWith('.wasm'))
   return {
     ...options,
     rootPath: ROOT,
     bindings: { ...options.bindings, ...vars },
-    modulesRoot: folder,
-    modules: [
-      { type: 'ESModule', path: fromRoot(main) },
-      ...wasm.map((name) => ({ type: 'CompiledWasm', path: join(folder, name) })),
-    ],
+    ...modulesOf(fromRoot(main)),
   }
 }
 
