@@ -25,23 +25,23 @@ const BELL = `<body style="font: 20px sans-serif; text-align: center; padding-to
 export const CARDS_PAGE: DrawInput = {
   page: 'Cards',
   shapes: [
-    { id: 'plan', type: 'markdown', title: 'Plan', text: PLAN },
-    { id: 'fix', type: 'diff', title: 'Click a line number to comment', text: DIFF },
+    { id: 'card-plan', type: 'markdown', title: 'Plan', text: PLAN },
+    { id: 'card-fix', type: 'diff', title: 'Click a line number to comment', text: DIFF },
     {
-      id: 'source',
+      id: 'card-source',
       type: 'code',
       title: 'dock.py',
       text: 'def is_free(dock):\n    return dock.bike is None\n',
     },
-    { id: 'counts', type: 'table', title: 'Rides', text: 'Day,Rides\nThu,410\nFri,520\nSat,760' },
+    { id: 'card-counts', type: 'table', title: 'Rides', text: 'Day,Rides\nThu,410\nFri,520\nSat,760' },
     {
-      id: 'trend',
+      id: 'card-trend',
       type: 'chart',
       title: 'Rides by day',
       spec: { mark: 'bar', encoding: { x: { field: 'Day' }, y: { field: 'Rides' } } },
     },
     {
-      id: 'repairs',
+      id: 'card-repairs',
       type: 'status',
       title: 'Repairs',
       status: 'working',
@@ -49,7 +49,7 @@ export const CARDS_PAGE: DrawInput = {
       text: '18 of 30 bikes',
     },
     {
-      id: 'vote',
+      id: 'card-vote',
       type: 'panel',
       title: 'Opening time',
       spec: {
@@ -60,10 +60,15 @@ export const CARDS_PAGE: DrawInput = {
         ],
       },
     },
-    { id: 'bell', type: 'html', title: 'Select it to use it', text: BELL, w: 400, h: 260 },
-    { id: 'riders', type: 'mermaid', text: 'pie title Riders\n"Members": 70\n"Visitors": 30' },
-    { id: 'firmware', type: 'file', title: 'lock.bin', src: 'data:application/octet-stream;base64,AAECAwQ=' },
-    { id: 'work', type: 'tasks', h: 260 },
+    { id: 'card-bell', type: 'html', title: 'Select it to use it', text: BELL, w: 400, h: 260 },
+    { id: 'card-riders', type: 'mermaid', text: 'pie title Riders\n"Members": 70\n"Visitors": 30' },
+    {
+      id: 'card-firmware',
+      type: 'file',
+      title: 'lock.bin',
+      src: 'data:application/octet-stream;base64,AAECAwQ=',
+    },
+    { id: 'card-work', type: 'tasks', h: 260 },
   ],
-  arrows: [{ from: 'counts', to: 'trend' }],
+  arrows: [{ from: 'card-counts', to: 'card-trend' }],
 }

@@ -73,7 +73,8 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
       if (notice.type === 'renamed') refetchBoard()
       if (notice.type === 'refused')
         toasts.addToast({
-          id: 'refused',
+          // One that replaced another would have only what was left of its time.
+          id: `refused ${notice.detail}`,
           severity: 'warning',
           title: 'Your change was undone',
           description: notice.detail,
