@@ -8,6 +8,7 @@ import { follow } from './commands/follow.ts'
 import { importFile } from './commands/import.ts'
 import { ls } from './commands/ls.ts'
 import { open } from './commands/open.ts'
+import { prompt } from './commands/prompt.ts'
 import { pump } from './commands/pump.ts'
 import { scene } from './commands/scene.ts'
 import { serve } from './commands/serve.ts'
@@ -23,7 +24,7 @@ import { plain } from './terminal.ts'
 
 const COMMANDS: Definition<never>[] = [
   ...[serve, open, status, stop],
-  ...[ls, draw, scene, importFile, follow, exportBoard, call, watch, pump],
+  ...[ls, draw, prompt, scene, importFile, follow, exportBoard, call, watch, pump],
   ...[save, versions, mcp, doctor],
 ]
 

@@ -4,7 +4,14 @@ import { parseEnv } from 'node:util'
 import { textOf } from './files.ts'
 
 /** Those that the worker reads. Nothing else of the environment reaches it. */
-const NAMES = ['OWNER_SECRET', 'TLDRAW_LICENSE_KEY', 'OUTBOUND_ALLOW', 'MODEL_BASE_URL'] as const
+const NAMES = [
+  'OWNER_SECRET',
+  'TLDRAW_LICENSE_KEY',
+  'OUTBOUND_ALLOW',
+  'MODEL',
+  'MODEL_API_KEY',
+  'MODEL_BASE_URL',
+] as const
 
 export type Settings = Partial<Record<(typeof NAMES)[number], string>>
 

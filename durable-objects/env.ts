@@ -1,14 +1,16 @@
+import type { Actor } from '../protocol/actor.ts'
 import type { Board } from './board/board.ts'
+import type { ModelSettings } from './model-settings.ts'
 import type { Access } from './workspace/access.ts'
 import type { Workspace } from './workspace/workspace.ts'
 
-export interface ObjectsEnv {
+export interface ObjectsEnv extends ModelSettings {
   ASSETS: Fetcher
   BOARDS: DurableObjectNamespace
   WORKSPACE: DurableObjectNamespace
+  FAIRIES: DurableObjectNamespace
   /** Private origins that the server may call. */
   OUTBOUND_ALLOW?: string
-  MODEL_BASE_URL?: string
 }
 
 /** An object's methods as a caller sees them. Cloudflare's own stub type cannot follow tldraw's records. */
@@ -30,3 +32,17 @@ export const boardAt = (env: ObjectsEnv, object: string): Remote<Pick<Board, 'di
   env.BOARDS.get(env.BOARDS.idFromString(object)) as unknown as Remote<Board>
 export const workspaceOf = (env: ObjectsEnv): WorkspaceStub =>
   env.WORKSPACE.getByName('workspace') as unknown as WorkspaceStub
+
+/** What a fairy needs to know to find its board. */
+export interface Summons {
+  board: string
+  actor: Actor
+}
+
+export interface FairyStub {
+  wake(summons: Summons): Promise<void>
+  forget(): Promise<void>
+}
+
+export const fairyOf = (env: ObjectsEnv, board: string, id: string): FairyStub =>
+  env.FAIRIES.getByName(`${board}/${id}`) as unknown as FairyStub

@@ -98,6 +98,25 @@ export const LIMITS = {
   openAsks: 50,
   keptAsks: 500,
   keptEvents: 2000,
+  fairies: 20,
+  personalityLength: 1000,
+  /** Calls to the model, and tokens, for one request. */
+  fairySteps: 30,
+  fairyTokens: 600_000,
+  /** That the model writes in one step, and how long it may take. */
+  stepTokens: 16_000,
+  stepSeconds: 300,
+  /** Requests in a row that a fairy takes from agents, with none from a person. */
+  fairyChain: 20,
+  /** After this long a rest, the next such request is the first. */
+  chainMinutes: 10,
+  /** A board's budget until its owner sets one. */
+  dailyTokens: 2_000_000,
+  keptChatLines: 200,
+  areas: 50,
+  areaLength: 1000,
+  /** Jobs in a row that zones make of what agents put in them, with none of a person's. */
+  zoneChain: 20,
   outboundSeconds: 10,
   outboundBytes: MB,
   redirects: 3,

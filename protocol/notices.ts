@@ -10,6 +10,8 @@ export type Topic =
   | 'pins'
   | 'pointers'
   | 'cards'
+  | 'fairies'
+  | 'areas'
 
 /** What a board tells its open tabs, as tldraw sync's custom messages. */
 export type Notice =

@@ -10,9 +10,11 @@ import * as context from './operations/context.ts'
 import { draw } from './operations/draw.ts'
 import { exec } from './operations/exec.ts'
 import { exportBoard, look } from './operations/export.ts'
+import * as fairies from './operations/fairies.ts'
 import { help } from './operations/help.ts'
 import * as history from './operations/history.ts'
 import { importFile } from './operations/import.ts'
+import { listAreas, makeReal, setArea } from './operations/jobs.ts'
 import { changes, scene, shapes } from './operations/read.ts'
 
 /** Every operation, by the name that `call`, OpenAPI and the typed client know it by. */
@@ -55,6 +57,15 @@ export const OPERATIONS = {
   removeWebhook: agents.removeWebhook,
   timeline: agents.timeline,
   report: agents.report,
+  createFairy: fairies.createFairy,
+  listFairies: fairies.listFairies,
+  updateFairy: fairies.updateFairy,
+  removeFairy: fairies.removeFairy,
+  fairyChat: fairies.fairyChat,
+  setBudget: fairies.setBudget,
+  makeReal,
+  setArea,
+  listAreas,
   listTasks: tasks.listTasks,
   createTask: tasks.createTask,
   claimTask: tasks.claimTask,

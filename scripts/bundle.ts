@@ -74,7 +74,8 @@ export async function bundleWorker(name: 'worker' | 'studio', folder: string): P
     target: 'es2024',
     conditions: ['workerd', 'worker', 'browser'],
     external: ['cloudflare:*', 'node:*'],
-    alias: { generated: fromRoot('dist/generated') },
+    // The agents package imports mimetext, whose build for Node needs Node's modules.
+    alias: { generated: fromRoot('dist/generated'), mimetext: 'mimetext/browser' },
     loader: { '.sql': 'text', '.txt': 'text', '.md': 'text' },
     define: { 'process.env.NODE_ENV': '"production"' },
     // Names are kept, so that a logged error says where it came from.

@@ -51,6 +51,7 @@ const INPUTS = {
     ]),
   ),
   commentOnCard: { id: 'diff', path: 'pay.ts', line: 1, text: 'Why?' },
+  makeReal: { shapes: ['a'] },
   exec: { code: 'return 1' },
 }
 
@@ -80,8 +81,8 @@ describe.each(OPERATION_NAMES)('%s', (name) => {
     expect(Object.keys(responses[200].content)).toEqual(contract.produces ?? ['application/json'])
   })
 
-  // test/hosted/callers.test.ts runs those that only an owner may.
-  if (contract.personOnly) return
+  // test/hosted/callers.test.ts runs those that only an owner may, and those that need a model.
+  if (contract.personOnly || /^(create|remove)Fairy|fairyChat/.test(name)) return
 
   test('answers over REST as its contract says', async () => {
     const reply = await createClient(origin, { 'x-agent-name': 'Ada' })(name, {

@@ -40,6 +40,7 @@ test('every curl example in the REST reference succeeds', async () => {
     BOARD: board.id,
     TOKEN: token,
     ASK_ID: 'a2',
+    FRAME_ID: 'zone',
     ...{ DIFF_ID: 'diff', PANEL_ID: 'panel', FILE_ID: 'file', PAGE_ID: 'html', LINK: site.origin },
     VERSION: await hashOf(sample('html').text),
     UPLOAD_ID: (await json(board.request('POST', '/uploads/files', pngOf(2, 2)))).id,
@@ -49,6 +50,7 @@ test('every curl example in the REST reference succeeds', async () => {
   await board.draw({
     shapes: samples(['diff', 'panel', 'file', 'html']).map((card) => ({ ...card, y: 900 })),
   })
+  await board.draw({ shapes: [{ id: 'zone', type: 'frame', x: 0, y: 2000 }] })
   for (const question of ['Which cache?', 'Which queue?'])
     await board.as(headers).call('createAsk', { question })
   const examples = [...read('docs/rest.md').matchAll(/```sh\n(curl .*?)\n```/gs)].map(

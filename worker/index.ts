@@ -22,6 +22,7 @@ import { uploadRoutes } from './uploads/routes.ts'
 
 export { Board } from '../durable-objects/board/board.ts'
 export { Workspace } from '../durable-objects/workspace/workspace.ts'
+export { Fairy } from './fairy.ts'
 
 const app = new Hono<App>()
 

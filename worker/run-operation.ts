@@ -44,8 +44,14 @@ export async function runOperation<Name extends OperationName>(
       : null
   const caller = { actor, key: request ? { value: given.key!, request } : undefined }
   const handler = HANDLERS[name] as unknown as Handler<OperationName>
-  return {
-    output: (await handler({ ...site, ...reach, caller, repairs, file }, input as never)) as Output<Name>,
-    repairs,
-  }
+  const output = (await handler({ ...site, ...reach, caller, repairs, file }, input as never)) as Output<Name>
+  site.made = changeIn(output)
+  return { output, repairs }
+}
+
+function changeIn(output: object): number | undefined {
+  if ('undone' in output) return (output as Output<'undo'>).change
+  if (!('created' in output)) return undefined
+  const { created, updated, removed, clock } = output as Output<'draw'>
+  return created.length + updated.length + removed.length > 0 ? clock : undefined
 }

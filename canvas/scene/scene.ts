@@ -42,8 +42,12 @@ const TOKENS_PER_CLUSTER = 30
 export const budgetOf = ({ budget = LIMITS.sceneTokens }: Input<'scene'>): number =>
   Math.min(Math.max(budget, LEAST_BUDGET), LIMITS.replyTokens)
 
-/** Reads a board as text, within a budget of tokens. `isCardApart` leaves a card's text for the caller to add. */
-export function readScene(board: Readable, input: Input<'scene'>, isCardApart = false): Scene {
+/** Reads a board as text, within a budget of tokens. `isCardApart` leaves a card's text for the caller to add, and `reserved` some tokens. */
+export function readScene(
+  board: Readable,
+  input: Input<'scene'>,
+  { isCardApart = false, reserved = 0 } = {},
+): Scene {
   const { outline, pages, clock } = board
   const asked = input.budget ?? LIMITS.sceneTokens
   const budget = budgetOf(input)
@@ -73,7 +77,7 @@ export function readScene(board: Readable, input: Input<'scene'>, isCardApart = 
   if (!input.ids?.length && input.detail !== 'full' && selection.listed.some(({ card }) => card))
     head.push('A card has its title and summary; ids:[card] reads it whole.')
 
-  const room = budget - estimateTokens(`${head.join(' ')}\n`)
+  const room = budget - reserved - estimateTokens(`${head.join(' ')}\n`)
   const readBody = (tokens: number): Body =>
     history
       ? readHistory(board, history, lines, input, tokens)

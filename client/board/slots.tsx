@@ -18,6 +18,7 @@ import { SavedLink } from '../sync/saved-link.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { useBoard } from './board-context.ts'
 import { BoardTitle } from './board-title.tsx'
+import { ContextMenu } from './context-menu.tsx'
 import { MainMenu } from './main-menu.tsx'
 import { ShareMenu } from './share-menu.tsx'
 import { Failed } from './states.tsx'
@@ -67,6 +68,7 @@ export const SLOTS: TLComponents = {
   InFrontOfTheCanvas: () => [EmptyBoard, ...OVERLAYS].map((Overlay, i) => <Overlay key={i} />),
   ShapeWrapper,
   Toolbar,
+  ContextMenu,
   // tldraw's own offers to erase the browser's data, and the board is not there.
   ErrorFallback: () => (
     <Failed

@@ -1,7 +1,10 @@
 import type { ComponentType } from 'react'
+import { AreaMarks } from '../areas/area-marks.tsx'
 import { PinMarks } from '../context/pin-marks.tsx'
 import { PinsTab } from '../context/pins-tab.tsx'
 import { PointerMarks } from '../context/pointer-marks.tsx'
+import { FairiesTab } from '../fairies/fairies-tab.tsx'
+import { FairyMarks } from '../fairies/fairy-marks.tsx'
 import { HistoryTab } from '../history/history-tab.tsx'
 import { TouchMarks } from '../history/touch-marks.tsx'
 import { AgentsTab } from '../steering/agents-tab.tsx'
@@ -12,6 +15,7 @@ import { TimelineTab } from '../steering/timeline-tab.tsx'
 /** The side panel's tabs, in order. */
 export const TABS: Record<string, ComponentType> = {
   Agents: AgentsTab,
+  Fairies: FairiesTab,
   Tasks: TasksTab,
   Pins: PinsTab,
   History: HistoryTab,
@@ -19,4 +23,12 @@ export const TABS: Record<string, ComponentType> = {
 }
 
 /** Drawn over the canvas, whether or not the panel is open. */
-export const OVERLAYS: ComponentType[] = [FenceMarks, TaskMarks, TouchMarks, PinMarks, PointerMarks]
+export const OVERLAYS: ComponentType[] = [
+  AreaMarks,
+  FenceMarks,
+  TaskMarks,
+  TouchMarks,
+  PinMarks,
+  PointerMarks,
+  FairyMarks,
+]

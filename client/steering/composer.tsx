@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import { atom, useValue } from 'tldraw'
-import { LIMITS } from '../../protocol/limits.ts'
 import type { Agent } from '../../protocol/operations/agents.ts'
-import { count } from '../../protocol/wording.ts'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction } from '../panel/use-board-query.ts'
+import { MessageBox } from './message-box.tsx'
+import { SelectionLine } from './selection-line.tsx'
 import { reachOf } from './use-agents.ts'
 
 /** Outside the component, so that it outlasts a change of tab. An empty `to` is all agents. */
@@ -28,18 +28,11 @@ export function Composer({ agents }: { agents: Agent[] }): ReactNode {
   }
   return (
     <div className="form panel-form" aria-busy={send.isPending}>
-      <textarea
-        aria-label="Message"
-        placeholder={`Tell ${to || 'all agents'} what to do…`}
-        rows={2}
-        maxLength={LIMITS.messageLength}
-        value={text}
-        onChange={({ target }) => edit({ text: target.value })}
-        onKeyDown={(event) => {
-          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
-          event.preventDefault()
-          submit()
-        }}
+      <MessageBox
+        to={to || 'all agents'}
+        text={text}
+        onChange={(typed) => edit({ text: typed })}
+        onSend={submit}
       />
       <div className="form-row">
         <select aria-label="To" value={to} onChange={({ target }) => edit({ to: target.value })}>
@@ -55,11 +48,9 @@ export function Composer({ agents }: { agents: Agent[] }): ReactNode {
           Send
         </button>
       </div>
-      <p className="quiet">
-        {shapes.length > 0
-          ? `With ${count(shapes.length, 'selected shape')}`
-          : 'Select shapes to attach them'}
-      </p>
+      <div className="panel-line">
+        <SelectionLine to={to || undefined} text={text} onSent={() => edit({ text: '' })} />
+      </div>
     </div>
   )
 }

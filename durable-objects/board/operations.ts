@@ -1,6 +1,16 @@
 import type { Caller } from '../replies.ts'
+import * as areas from './areas/operations.ts'
 import * as cards from './cards/operations.ts'
 import * as context from './context/operations.ts'
+import {
+  createFairy,
+  fairyChat,
+  listFairies,
+  removeFairy,
+  setBudget,
+  updateFairy,
+} from './fairies/operations.ts'
+import { fairyPulse } from './fairies/pulse.ts'
 import { listAuthors } from './history/authors.ts'
 import { receipt } from './history/receipts.ts'
 import * as snapshots from './history/snapshot-operations.ts'
@@ -21,6 +31,7 @@ import {
 } from './operations/control.ts'
 import { draw } from './operations/draw.ts'
 import { original } from './operations/duplicate.ts'
+import { makeReal } from './operations/make-real.ts'
 import { destroy, rename, summary } from './operations/manage.ts'
 import * as messages from './operations/messages.ts'
 import { file, mermaid, picture, scene, shapes } from './operations/read.ts'
@@ -44,6 +55,7 @@ const IN_TURN = {
   mermaid,
   importDrawing,
   exec,
+  makeReal,
   undo,
   ...snapshots,
 } satisfies Table
@@ -55,6 +67,8 @@ export const AT_ONCE = {
   ...asks,
   ...context,
   ...cards,
+  ...areas,
+  ...{ createFairy, listFairies, updateFairy, removeFairy, fairyChat, setBudget, fairyPulse },
   receipt,
   listAuthors,
   listAgents,
@@ -91,6 +105,10 @@ export const UNSEEN = new Set<BoardOperation>([
   'changes',
   'file',
   'card',
+  'listAreas',
+  'fairyPulse',
+  'fairyChat',
+  'listFairies',
   'getCardState',
   'listAuthors',
   'listPointers',

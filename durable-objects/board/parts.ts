@@ -3,17 +3,22 @@ import first from '../../migrations/board/0001_board.sql'
 import second from '../../migrations/board/0002_agents.sql'
 import third from '../../migrations/board/0003_history.sql'
 import fourth from '../../migrations/board/0004_cards.sql'
-import { type ObjectsEnv, workspaceOf } from '../env.ts'
+import fifth from '../../migrations/board/0005_fairies.sql'
+import { fairyOf, type ObjectsEnv, workspaceOf } from '../env.ts'
 import { migrate } from '../migrate.ts'
+import { modelChoiceOf } from '../model-settings.ts'
 import { Replies } from '../replies.ts'
 import type { Turns } from '../turns.ts'
 import { About } from './about.ts'
 import { type AgentParts, assembleAgents } from './agents/parts.ts'
 import { type Announce, createAnnouncer } from './announcer.ts'
+import { Areas } from './areas/areas.ts'
+import { makeZoneJobs } from './areas/zone-jobs.ts'
 import { CardStates } from './cards/card-states.ts'
 import { type Commit, createCommit } from './commit/commit.ts'
 import { Pins } from './context/pins.ts'
 import { Pointers } from './context/pointers.ts'
+import { wakeFairies } from './fairies/waker.ts'
 import { Ledger } from './history/ledger.ts'
 import { Readings } from './history/readings.ts'
 import { Snapshots } from './history/snapshots.ts'
@@ -35,6 +40,7 @@ export interface Parts extends AgentParts {
   ledger: Ledger
   readings: Readings
   snapshots: Snapshots
+  areas: Areas
   cards: CardStates
   pins: Pins
   pointers: Pointers
@@ -47,6 +53,9 @@ export interface Parts extends AgentParts {
   fonts: FontLoader
   turns: Turns
   announce: Announce
+  model: ReturnType<typeof modelChoiceOf>
+  /** Deletes all that a fairy's own object stores. */
+  forgetFairy(id: string): Promise<void>
   /** Deletes all that the board stores. */
   erase(): Promise<void>
 }
@@ -62,7 +71,7 @@ export function assemble(
 ): Parts {
   const { storage } = ctx
   const { sql } = storage
-  migrate(storage, [first, second, third, fourth])
+  migrate(storage, [first, second, third, fourth, fifth])
 
   const fonts = fontLoaderOf(env.ASSETS, '/fonts')
   const shapes = new ShapeTable(sql)
@@ -71,12 +80,16 @@ export function assemble(
   const scheduler: Scheduler = new Scheduler(storage, {
     report: () => workspaceOf(env).report(about.summary()),
     webhooks: () => agentParts.webhooks.deliverDue(),
+    zones: async () => storage.transactionSync(() => makeZoneJobs(parts)),
+    fairies: () => wakeFairies(parts, env, ctx.id.toString()),
   })
   const about: About = new About(sql, shapes, () => scheduler.schedule('report', REPORT_DELAY))
   const announce = createAnnouncer((topic) => sockets.tell({ type: 'changed', topic }))
   const agentParts = assembleAgents(ctx, env, { about, shapes, scheduler, announce })
   const { agents, listeners } = agentParts
+  const areas = new Areas(sql, announce, (delay) => scheduler.schedule('zones', delay))
   const commit = createCommit({
+    areas,
     records,
     shapes,
     journal,
@@ -88,8 +101,10 @@ export function assemble(
     },
   })
   const sockets: Sockets = new Sockets(ctx, records, commit)
-  return {
+  const parts: Parts = {
     ...agentParts,
+    model: modelChoiceOf(env),
+    forgetFairy: (id) => fairyOf(env, about.summary().id, id).forget(),
     turns,
     announce,
     about,
@@ -103,6 +118,7 @@ export function assemble(
     ledger: new Ledger(sql),
     readings: new Readings(sql, announce),
     snapshots: new Snapshots(sql, announce),
+    areas,
     cards: new CardStates(sql, announce),
     pins: new Pins(sql, announce),
     pointers: new Pointers(sql, announce),
@@ -111,6 +127,7 @@ export function assemble(
     cursors: new AgentCursors(sockets, agents),
     async erase() {
       onErased()
+      await Promise.all(agentParts.fairies.all().map(({ id }) => parts.forgetFairy(id)))
       sockets.closeAll()
       listeners.close(() => true)
       records.close()
@@ -118,4 +135,5 @@ export function assemble(
       await storage.deleteAll()
     },
   }
+  return parts
 }

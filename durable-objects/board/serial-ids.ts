@@ -1,5 +1,5 @@
-/** Messages, tasks and asks are numbered: m1, t1, a1. */
-export type Prefix = 'm' | 't' | 'a'
+/** Messages, tasks, asks and fairies are numbered: m1, t1, a1, f1. */
+export type Prefix = 'm' | 't' | 'a' | 'f'
 
 export const serialId = (prefix: Prefix, n: number): string => `${prefix}${n}`
 

@@ -253,6 +253,9 @@ test('a board that was stored before there were cards opens whole, and takes the
   })
   const before = [await board.records(), await board.text()]
   for (const statement of [
+    ...['fairies', 'fairy_lines', 'model_usage', 'areas', 'zone_entries', 'zone_chain'].map(
+      (table) => `DROP TABLE ${table}`,
+    ),
     'DROP TABLE card_comments',
     'DROP TABLE card_states',
     'DROP INDEX messages_by_reply',

@@ -32,6 +32,9 @@ const READS = [
   'listPins',
   'listPointers',
   'getCard',
+  'listAreas',
+  'listFairies',
+  'fairyChat',
   'downloadCard',
   'getCardState',
 ]
@@ -56,6 +59,9 @@ const WRITES = [
   'unpin',
   'point',
   'commentOnCard',
+  'makeReal',
+  'createFairy',
+  'removeFairy',
   'uploadFile',
 ]
 const PEOPLES = [
@@ -64,6 +70,8 @@ const PEOPLES = [
   'endAgent',
   'setFence',
   'answerAsk',
+  'updateFairy',
+  'setArea',
   'prepareCard',
   'unfurl',
   'submitCard',
@@ -77,6 +85,7 @@ const AGENTS = ['inbox', 'createAsk']
 const WEBHOOKS = ['setWebhook', 'removeWebhook']
 const MAKES = ['createBoard', 'duplicateBoard']
 const OWNERS = [
+  'setBudget',
   'createLink',
   'listLinks',
   'revokeLink',
@@ -93,7 +102,7 @@ const OWNER = [...EDITOR, ...PEOPLES, ...WEBHOOKS, ...MAKES, ...OWNERS]
 const ALL = [...OWNER, ...AGENTS]
 
 /** A call about something that is not there has still been let in. */
-const isAboutNothing = (detail: string) => /^(id|agent|snapshot): /.test(detail)
+const isAboutNothing = (detail: string) => /^(id|agent|snapshot|frame): /.test(detail)
 
 const elsewhere = await ownersBoard()
 const token = (terms) => async (board) => (await tokenFor(terms(board))).headers
@@ -180,6 +189,10 @@ async function setting() {
     submitCard: { id: 'none', values: '{}' },
     actAsCard: { id: 'none', version: 'v', action: 'message', text: 'Hello' },
     captureCard: { id: 'none', image: src.slice(-32), of: 'now' },
+    ...Object.fromEntries(['updateFairy', 'removeFairy', 'fairyChat'].map((name) => [name, { id: 'none' }])),
+    setBudget: { tokens: 1000 },
+    makeReal: { shapes: ['a'], to: 'Other' },
+    setArea: { frame: 'none' },
     prepareCard: { name: 'empty.md' },
     unfurl: { url: site.origin },
     createLink: { role: 'viewer' },

@@ -9,6 +9,9 @@ export const SECRET = 'correct horse battery staple'
 export const server = await startHarness({
   OWNER_SECRET: SECRET,
   OUTBOUND_ALLOW: site.origin,
+  // No test here sets a fairy to work.
+  MODEL: 'openai-compatible/none',
+  MODEL_BASE_URL: site.origin,
   LOCAL_MODE: 'true',
 })
 

@@ -17,6 +17,8 @@ export interface Site {
   origin: string
   /** What the last board that was called had to tell the agent. Any reply carries it, a refusal too. */
   news: { steering?: string }
+  /** The clock of the change that the last operation made, if it made one. */
+  made?: number
 }
 
 /** What a request is for, as far as it is known before it is read. */

@@ -44,13 +44,23 @@ async function drawOn(call: Call, id: string, input: Input<'draw'>): Promise<Out
   return drawWith(call, id, await stageImages(uploads, input), uploads)
 }
 
+/** What the worker does for a board that is drawing. */
+const servicesFor = (
+  { env }: Call,
+  uploads: Uploads,
+  sources = new Sources(env, uploads),
+): Pick<DrawCall, 'studio' | 'fillCards' | 'storeUploads'> => ({
+  studio: (...args) => env.STUDIO.draw(...args),
+  fillCards: (edits) => settle(() => fillCards({ env, uploads, sources }, edits)),
+  storeUploads: () => uploads.store(),
+})
+
 export async function drawWith(
   call: Call,
   id: string,
   request: DrawRequest,
   uploads: Uploads,
 ): Promise<Output<'draw'>> {
-  const studio: DrawCall['studio'] = (...args) => call.env.STUDIO.draw(...args)
   const sources = new Sources(call.env, uploads)
   const pages = [...(request.input.shapes ?? []).entries()].filter(
     ([, { type, src }]) => type === 'webpage' && src,
@@ -58,14 +68,17 @@ export async function drawWith(
   // Another site may take seconds, which the board should not spend waiting with its turn held.
   if (pages.length > 0) await boardIdOf({ ...call, board: id })
   await Promise.all(pages.map(([i, { src }]) => sources.of('webpage', src!, `shapes[${i}].src`)))
-  const drawn = await invoke(call, id, 'draw', {
-    ...request,
-    studio,
-    fillCards: (edits) => settle(() => fillCards({ env: call.env, uploads, sources }, edits)),
-    storeUploads: () => uploads.store(),
-  })
-  return completed(call, id, drawn)
+  return completed(
+    call,
+    id,
+    await invoke(call, id, 'draw', { ...request, ...servicesFor(call, uploads, sources) }),
+  )
 }
+
+export const makeReal = (call: Call, input: Input<'makeReal'>): Promise<Output<'makeReal'>> =>
+  onBoard(call, (id) =>
+    invoke(call, id, 'makeReal', { ...input, ...servicesFor(call, new Uploads(call.env.UPLOADS, id)) }),
+  )
 
 export const exec = (call: Call, input: Input<'exec'>): Promise<Output<'exec'>> =>
   onBoard(call, async (id) =>

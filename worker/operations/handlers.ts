@@ -4,7 +4,7 @@ import * as access from './access.ts'
 import { createBoard, deleteBoard, duplicateBoard, getBoard, listBoards, renameBoard } from './boards.ts'
 import * as cards from './cards.ts'
 import { ask, type Call } from './call.ts'
-import { draw, exec } from './draw.ts'
+import { draw, exec, makeReal } from './draw.ts'
 import { exportBoard } from './export.ts'
 import { help } from './help.ts'
 import { importFile } from './import.ts'
@@ -69,6 +69,15 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   removeWebhook: onItsBoard('removeWebhook'),
   timeline: onItsBoard('timeline'),
   report: onItsBoard('report'),
+  createFairy: (call, input) => ask(call, 'createFairy', { ...input, origin: call.origin }),
+  listFairies: onItsBoard('listFairies'),
+  updateFairy: onItsBoard('updateFairy'),
+  removeFairy: onItsBoard('removeFairy'),
+  fairyChat: onItsBoard('fairyChat'),
+  setBudget: onItsBoard('setBudget'),
+  makeReal,
+  setArea: onItsBoard('setArea'),
+  listAreas: onItsBoard('listAreas'),
   listTasks: onItsBoard('listTasks'),
   createTask: onItsBoard('createTask'),
   claimTask: onItsBoard('claimTask'),

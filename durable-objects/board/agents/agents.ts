@@ -101,7 +101,11 @@ export class Agents {
     return this.select('name = ?1 OR under = ?1', name).map((row) => row.name)
   }
 
-  set(name: string, column: 'stopped_by' | 'mode' | 'fence' | 'ended', value: string | number | null): void {
+  set(
+    name: string,
+    column: 'stopped_by' | 'mode' | 'fence' | 'ended' | 'cursor',
+    value: string | number | null,
+  ): void {
     this.sql.exec(`UPDATE agents SET ${column} = ? WHERE name = ?`, value, name)
     this.announce('agents')
   }

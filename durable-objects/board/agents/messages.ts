@@ -85,6 +85,10 @@ export class Messages {
     return this.sql.exec(query, name).toArray().length > 0
   }
 
+  isAnswered(n: number): boolean {
+    return this.sql.exec('SELECT 1 FROM messages WHERE reply_to = ? LIMIT 1', n).toArray().length > 0
+  }
+
   get(n: number): Message | undefined {
     return this.select('n = ?', n)[0]
   }

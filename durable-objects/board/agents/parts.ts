@@ -3,6 +3,8 @@ import { exemptOriginsOf } from '../../outbound/address-rule.ts'
 import { Outbound } from '../../outbound/guard.ts'
 import type { About } from '../about.ts'
 import type { Announce } from '../announcer.ts'
+import { Fairies } from '../fairies/fairies.ts'
+import { Usage } from '../fairies/usage.ts'
 import type { Scheduler } from '../scheduler.ts'
 import type { ShapeTable } from '../shape-table.ts'
 import { Agents } from './agents.ts'
@@ -24,6 +26,8 @@ export interface AgentParts {
   tasks: Tasks
   asks: Asks
   timeline: Timeline
+  fairies: Fairies
+  usage: Usage
 }
 
 interface Needs {
@@ -41,9 +45,11 @@ export function assembleAgents(
   const { sql } = ctx.storage
   const agents = new Agents(sql, announce)
   const listeners = new Listeners(ctx, announce)
+  const fairies = new Fairies(sql, announce)
   const queue = new Queue(sql, (agent) => {
     listeners.nudge(agent)
     webhooks.wake(agent)
+    if (fairies.has(agent)) scheduler.schedule('fairies', 0)
   })
   const webhooks: Webhooks = new Webhooks(sql, {
     announce,
@@ -61,6 +67,8 @@ export function assembleAgents(
     listeners,
     queue,
     webhooks,
+    fairies,
+    usage: new Usage(sql, announce),
     messages: new Messages(sql, agents, queue, announce),
     tasks: new Tasks(sql, announce),
     asks: new Asks(sql, announce),

@@ -3,6 +3,7 @@ import type { Actor } from '../../../protocol/actor.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { About } from '../about.ts'
+import type { Areas } from '../areas/areas.ts'
 import { type Journal, SYNC } from '../journal.ts'
 import type { Records } from '../records.ts'
 import type { ShapeTable } from '../shape-table.ts'
@@ -30,9 +31,10 @@ export function createCommit(parts: {
   shapes: ShapeTable
   journal: Journal
   about: About
+  areas: Areas
   circumstances: Circumstances
 }): Commit {
-  const { records, shapes, journal, about, circumstances } = parts
+  const { records, shapes, journal, about, areas, circumstances } = parts
   return (actor, operation, changes, transaction) => {
     // The room has already held a tab's records to the schema.
     for (const change of changes.values()) checkRecord(change, operation !== SYNC)
@@ -56,6 +58,7 @@ export function createCommit(parts: {
         shapes.apply(changes, actor, txn.getClock(), pages, bringsBack)
         for (const page of new Set(pages.values())) refuseFullPage(shapes.count(page))
         journal.append(actor, operation, changes, txn.getClock())
+        areas.noteEntries(actor, changes)
         if ([...changes.values()].some(({ before, after }) => !isIncidental((after ?? before)!)))
           about.noteEdit(actor)
       },

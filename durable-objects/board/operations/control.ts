@@ -16,8 +16,11 @@ import { linksTo } from './links.ts'
 const DRAWING = 10_000
 const THINKING = 60_000
 
-function describe({ agents, listeners, asks, queue, webhooks, shapes }: Parts, rows: AgentRow[]): Agent[] {
-  const listening = listeners.names()
+function describe(
+  { agents, listeners, asks, queue, webhooks, shapes, fairies }: Parts,
+  rows: AgentRow[],
+): Agent[] {
+  const listening = new Set([...listeners.names(), ...fairies.all().map(({ name }) => name)])
   const asking = new Set(asks.pending().map(({ by }) => by))
   const within = (at: number | null, span: number): boolean => at !== null && Date.now() - at < span
   const stateOf = ({ name, workedAt, seenAt }: AgentRow): Agent['state'] => {
@@ -92,25 +95,29 @@ export const setAgentMode = (parts: Parts, { agent, mode }: Input<'setAgentMode'
     return described(parts, name)
   })
 
+export function end(parts: Parts, by: Pick<Actor, 'name'>, ended: string): void {
+  const { agents, queue, tasks, asks, webhooks, cursors, listeners } = parts
+  const family = agents.family(ended)
+  for (const name of family) {
+    agents.set(name, 'ended', 1)
+    for (const n of queue.open(name)) queue.finish(n, name, 'failed')
+    webhooks.remove(name)
+    cursors.hide(name)
+  }
+  for (const task of tasks.all()) {
+    if (family.includes(task.owner ?? '') && ['todo', 'doing'].includes(task.status))
+      tasks.write(task.id, { ...task, status: 'todo', owner: undefined })
+  }
+  for (const ask of asks.pending()) if (family.includes(ask.by)) asks.close(ask.id)
+  listeners.close(({ name }) => family.includes(name))
+  parts.announce('messages')
+  parts.timeline.record(by, 'control', `ended ${ended}`)
+}
+
 export const endAgent = (parts: Parts, { agent }: Input<'endAgent'>, caller: Caller): Output<'endAgent'> =>
   parts.replies.once(caller, () => {
-    const { agents, queue, tasks, asks, webhooks, cursors, listeners } = parts
-    const { name: ended } = agents.require(agent)
-    const family = agents.family(ended)
-    for (const name of family) {
-      agents.set(name, 'ended', 1)
-      for (const n of queue.open(name)) queue.finish(n, name, 'failed')
-      webhooks.remove(name)
-      cursors.hide(name)
-    }
-    for (const task of tasks.all()) {
-      if (family.includes(task.owner ?? '') && ['todo', 'doing'].includes(task.status))
-        tasks.write(task.id, { ...task, status: 'todo', owner: undefined })
-    }
-    for (const { id, by } of asks.pending()) if (family.includes(by)) asks.close(id)
-    listeners.close(({ name }) => family.includes(name))
-    parts.announce('messages')
-    parts.timeline.record(caller.actor, 'control', `ended ${ended}`)
+    const { name: ended } = parts.agents.require(agent)
+    end(parts, caller.actor, ended)
     return { ended }
   })
 

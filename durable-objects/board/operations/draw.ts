@@ -8,6 +8,7 @@ import type { StudioApi } from '../../../canvas/studio-api.ts'
 import type { DrawInput } from '../../../protocol/operations/draw.ts'
 import { isProblem, type Outcome, Problem, unwrap } from '../../../protocol/problem.ts'
 import type { Caller } from '../../replies.ts'
+import { areaNotesFor } from '../areas/notes.ts'
 import type { Parts } from '../parts.ts'
 import { copyOf, othersWork, refuseIfChanged, untilFresh } from './conflicts.ts'
 import { refuseFutureClock } from './read.ts'
@@ -51,7 +52,15 @@ export async function draw(
 
     const { focus, ...reply } =
       diagrams.length > 0 ? { ...report, diagrams: [...(report.diagrams ?? []), ...diagrams] } : report
-    const notes = [...reply.notes, ...othersWork(parts, written, report, caller.actor)]
+    const notes = [
+      ...reply.notes,
+      ...othersWork(parts, written, report, caller.actor),
+      ...areaNotesFor(
+        parts.areas,
+        outline,
+        named.flatMap((id) => outline.get(id) ?? []),
+      ),
+    ]
     const kept = replies.keep(caller, () => {
       const { clock } = commit(caller.actor, given.diagrams ? 'import' : 'draw', changes)
       if (changes.size > 0) outlines.save(clock, clock)

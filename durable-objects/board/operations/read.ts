@@ -5,12 +5,14 @@ import { lintsOf } from '../../../canvas/lints/lints.ts'
 import { type Entry, isArrow } from '../../../canvas/outline/entry.ts'
 import { requirePage } from '../../../canvas/outline/find-page.ts'
 import { entriesToShow, type Subject, subjectOf } from '../../../canvas/render/subject.ts'
-import { readScene } from '../../../canvas/scene/scene.ts'
+import { budgetOf, readScene, type Scene } from '../../../canvas/scene/scene.ts'
+import { clipToTokens, estimateTokens } from '../../../canvas/scene/tokens.ts'
 import { strokeOf } from '../../../canvas/scene/strokes.ts'
 import { type CardShape, isCard } from '../../../cards/record.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { Caller } from '../../replies.ts'
+import { areaNotesFor } from '../areas/notes.ts'
 import { type Surroundings, surroundingsOf } from '../cards/surroundings.ts'
 import { focusFor } from '../context/focus.ts'
 import type { Parts } from '../parts.ts'
@@ -29,19 +31,27 @@ export async function scene(
   const { clock } = parts.records
   if (input.since !== undefined) refuseFutureClock(input.since, clock, 'since')
   const authorOf = (id: TLShapeId): string => parts.shapes.row(id)!.changer
-  const { shown, ...reading } = readScene(
-    {
-      outline,
-      clock,
-      pages: parts.records.pages(),
-      authorOf,
-      strokeOf: (id) => strokeOf(id, (each) => parts.records.get(each)),
-      focus: () => focusFor(parts, outline, actor),
-      historySince: (since) => historySince(parts, since),
-    },
-    shape ? { ...input, cursor: undefined } : input,
-    shape !== undefined,
+  const read = (reserved: number): Scene =>
+    readScene(
+      {
+        outline,
+        clock,
+        pages: parts.records.pages(),
+        authorOf,
+        strokeOf: (id) => strokeOf(id, (each) => parts.records.get(each)),
+        focus: () => focusFor(parts, outline, actor),
+        historySince: (since) => historySince(parts, since),
+      },
+      shape ? { ...input, cursor: undefined } : input,
+      { isCardApart: shape !== undefined, reserved },
+    )
+  let whole = read(0)
+  const notes = clipToTokens(
+    areaNotesFor(parts.areas, outline, [...whole.shown.keys()]).join('\n'),
+    budgetOf(input) / 4,
   )
+  if (notes) whole = read(estimateTokens(`${notes}\n`))
+  const { shown, ...reading } = notes ? { ...whole, text: `${whole.text}\n${notes}` } : whole
   parts.readings.note(actor, 'scene', clock, [...shown.keys()])
   if (actor.kind === 'agent')
     parts.pins.noteRead(

@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react'
+import {
+  DefaultContextMenu,
+  DefaultContextMenuContent,
+  TldrawUiMenuGroup,
+  TldrawUiMenuItem,
+  type TLUiContextMenuProps,
+  useDialogs,
+  useEditor,
+} from 'tldraw'
+import { AreaDialog } from '../areas/area-dialog.tsx'
+import { useSelection } from '../panel/shape-chips.tsx'
+import { useMakeReal } from '../steering/selection-line.tsx'
+
+function AgentItems(): ReactNode {
+  const editor = useEditor()
+  const { addDialog } = useDialogs()
+  const makeReal = useMakeReal()
+  const [first, ...others] = useSelection()
+  if (!first) return null
+  return (
+    <TldrawUiMenuGroup id="agents">
+      <TldrawUiMenuItem id="make-real" label="Make real" onSelect={() => void makeReal()} />
+      {others.length === 0 && editor.isShapeOfType(first, 'frame') && (
+        <TldrawUiMenuItem
+          id="area"
+          label="Zone or note for agents…"
+          onSelect={() => void addDialog({ component: (props) => <AreaDialog {...props} frame={first} /> })}
+        />
+      )}
+    </TldrawUiMenuGroup>
+  )
+}
+
+export const ContextMenu = (props: TLUiContextMenuProps): ReactNode => (
+  <DefaultContextMenu {...props}>
+    <AgentItems />
+    <DefaultContextMenuContent />
+  </DefaultContextMenu>
+)

@@ -1,0 +1,47 @@
+import { type ReactNode, useState } from 'react'
+import type { Output } from '../../protocol/operations.ts'
+import { useServer } from '../access/server-context.ts'
+import { useBoardAction } from '../panel/use-board-query.ts'
+
+const brief = new Intl.NumberFormat('en', { notation: 'compact' })
+
+export function Budget({ model, usage: { tokens, budget } }: Output<'listFairies'>): ReactNode {
+  const { isOwner } = useServer()
+  const [draft, setDraft] = useState<string>()
+  const set = useBoardAction('setBudget', 'The budget was not changed')
+  if (draft !== undefined)
+    return (
+      <form
+        className="form panel-form"
+        onSubmit={(event) => {
+          event.preventDefault()
+          set.mutate({ tokens: Number(draft) }, { onSuccess: () => setDraft(undefined) })
+        }}
+      >
+        <div className="form-row">
+          <input
+            autoFocus
+            required
+            type="number"
+            min={0}
+            aria-label="Tokens a day"
+            value={draft}
+            onChange={({ target }) => setDraft(target.value)}
+          />
+          <button className="button primary">Set tokens a day</button>
+        </div>
+      </form>
+    )
+  return (
+    <div className="panel-line fairy-budget">
+      <span className="quiet grow">
+        {brief.format(tokens)} of {brief.format(budget)} tokens today · {model}
+      </span>
+      {isOwner && (
+        <button className="button small" onClick={() => setDraft(String(budget))}>
+          Budget
+        </button>
+      )}
+    </div>
+  )
+}

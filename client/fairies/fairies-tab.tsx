@@ -1,0 +1,168 @@
+import { type ReactNode, useState } from 'react'
+import { type Editor, useEditor, useValue } from 'tldraw'
+import type { Input } from '../../protocol/operations.ts'
+import type { Agent } from '../../protocol/operations/agents.ts'
+import { some } from '../../protocol/wording.ts'
+import { openTab } from '../panel/open-tab.ts'
+import { QueryState } from '../panel/query-state.tsx'
+import { useBoardAction, useCanEdit } from '../panel/use-board-query.ts'
+import { followed } from '../steering/follow.ts'
+import { useAgents } from '../steering/use-agents.ts'
+import { Budget } from './budget.tsx'
+import { Chat } from './chat.tsx'
+import { Figure, moodOf, MOODS } from './figure.tsx'
+import { TraitsForm } from './traits-form.tsx'
+import { chosenFairy, type ListedFairy, useFairies } from './use-fairies.ts'
+
+/** Near the middle of the view, and a little apart from the others that were called there. */
+function placeIn(editor: Editor, id: string): Input<'updateFairy'>['place'] {
+  const { x, y } = editor.getViewportPageBounds().center
+  return {
+    page: editor.getCurrentPageId(),
+    x: x + ((Number(id.slice(1)) % 5) - 2) * (70 / editor.getZoomLevel()),
+    y,
+  }
+}
+
+function NoModel({ setup, agents }: { setup: string; agents: Agent[] }): ReactNode {
+  const names = agents.flatMap(({ name, under }) => (under ? [] : name))
+  return (
+    <div className="panel-item">
+      <strong>A fairy needs a model</strong>
+      <p>Fairies are agents that run on this server, and work on when every tab is closed.</p>
+      <p className="quiet">{setup}</p>
+      <p>
+        {names.length > 0
+          ? `Meanwhile, ${some(names, 3)} can do the same work.`
+          : 'Meanwhile, your own coding agent can do the same work.'}
+      </p>
+      <button className="button outlined" onClick={() => openTab.set('Agents')}>
+        {names.length > 0 ? 'Write to an agent' : 'Connect an agent'}
+      </button>
+    </div>
+  )
+}
+
+function NewFairy({ onDone }: { onDone?(): void }): ReactNode {
+  const editor = useEditor()
+  const create = useBoardAction('createFairy', 'The fairy was not added')
+  const move = useBoardAction('updateFairy', 'The fairy was not placed')
+  // This form is gone once the fairy is listed, and with it any callback that it gave to `mutate`.
+  async function add({ name, ...traits }: Input<'createFairy'>): Promise<void> {
+    const { id } = await create.mutateAsync({ name: name?.trim() || undefined, ...traits })
+    chosenFairy.set(id)
+    onDone?.()
+    await move.mutateAsync({ id, place: placeIn(editor, id) })
+  }
+  return (
+    <div className="panel-body">
+      <TraitsForm onSubmit={(traits) => void (create.isPending || add(traits).catch(() => {}))}>
+        <button className="button primary">Add a fairy</button>
+        {onDone && (
+          <button type="button" className="button outlined" onClick={onDone}>
+            Cancel
+          </button>
+        )}
+      </TraitsForm>
+    </div>
+  )
+}
+
+function Chosen({ fairy, agent }: { fairy: ListedFairy; agent: Agent | undefined }): ReactNode {
+  const editor = useEditor()
+  const { id, name, keeper, isYours } = fairy
+  const canEdit = useCanEdit()
+  const isFollowed = useValue(followed) === name
+  const [isChanging, setIsChanging] = useState(false)
+  const update = useBoardAction('updateFairy', `${name} was not changed`)
+  const remove = useBoardAction('removeFairy', `${name} was not removed`)
+  const send = useBoardAction('sendMessage', `${name} was not stopped`)
+  const action = (label: string, onClick: () => void, more: object = {}): ReactNode => (
+    <button type="button" className="button small outlined" onClick={onClick} {...more}>
+      {label}
+    </button>
+  )
+  const mood = moodOf(agent)
+  return (
+    <>
+      <div className="panel-item">
+        <span className="quiet">
+          {MOODS[mood]} · brought by {keeper}
+        </span>
+        <div className="panel-line">
+          {canEdit && action('Summon', () => update.mutate({ id, place: placeIn(editor, id) }))}
+          {action(isFollowed ? 'Following' : 'Follow', () => followed.set(isFollowed ? undefined : name), {
+            disabled: !agent?.cursor,
+          })}
+          {canEdit &&
+            action('Stop', () => send.mutate({ to: name, text: 'Stop' }), { disabled: mood === 'stopped' })}
+          {canEdit &&
+            isYours &&
+            action('Settings', () => setIsChanging(!isChanging), { 'aria-expanded': isChanging })}
+        </div>
+      </div>
+      {isChanging ? (
+        <div className="panel-body">
+          <TraitsForm
+            fairy={fairy}
+            onSubmit={({ name: _name, ...traits }) =>
+              update.mutate({ id, ...traits }, { onSuccess: () => setIsChanging(false) })
+            }
+          >
+            <button className="button primary">Save</button>
+            <button type="button" className="button outlined" onClick={() => remove.mutate({ id })}>
+              Remove {name} and its chat
+            </button>
+          </TraitsForm>
+        </div>
+      ) : (
+        <Chat fairy={fairy} agent={agent} />
+      )}
+    </>
+  )
+}
+
+export function FairiesTab(): ReactNode {
+  const query = useFairies()
+  const agents = useAgents().data?.agents ?? []
+  const canEdit = useCanEdit()
+  const chosenId = useValue(chosenFairy)
+  const [isAdding, setIsAdding] = useState(false)
+  if (!query.data) return <QueryState query={query} />
+  const { fairies, setup } = query.data
+  if (setup && fairies.length === 0) return <NoModel setup={setup} agents={agents} />
+  const chosen =
+    fairies.find(({ id }) => id === chosenId) ?? fairies.find(({ isYours }) => isYours) ?? fairies[0]
+  const agentOf = (fairy: ListedFairy): Agent | undefined => agents.find(({ name }) => name === fairy.name)
+  return (
+    <>
+      {fairies.length === 0 && (
+        <p className="panel-note">A fairy is an agent that runs on this server. This board has none yet.</p>
+      )}
+      <div className="panel-line fairy-roster" role="group" aria-label="Fairies">
+        {fairies.map((fairy) => (
+          <button
+            key={fairy.id}
+            className="button fairy-choice"
+            aria-pressed={fairy === chosen && !isAdding}
+            onClick={() => (chosenFairy.set(fairy.id), setIsAdding(false))}
+          >
+            <Figure fairy={fairy} mood={moodOf(agentOf(fairy))} />
+            {fairy.name}
+          </button>
+        ))}
+        {canEdit && chosen && !setup && (
+          <button className="button small outlined" onClick={() => setIsAdding(true)}>
+            New fairy
+          </button>
+        )}
+      </div>
+      {chosen && !isAdding ? (
+        <Chosen key={chosen.id} fairy={chosen} agent={agentOf(chosen)} />
+      ) : (
+        canEdit && <NewFairy onDone={chosen && (() => setIsAdding(false))} />
+      )}
+      {setup ? <p className="panel-note">{setup}</p> : <Budget {...query.data} />}
+    </>
+  )
+}

@@ -1,0 +1,28 @@
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { Output } from '../../../protocol/operations.ts'
+import type { Announce } from '../announcer.ts'
+
+const today = (): string => new Date().toISOString().slice(0, 10)
+
+/** The tokens that a board's fairies have used today, and may use. */
+export class Usage {
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly announce: Announce,
+  ) {}
+
+  get(): Output<'setBudget'> {
+    const query = 'SELECT iif(day = ?, tokens, 0) AS tokens, coalesce(budget, ?) AS budget FROM model_usage'
+    return this.sql.exec<Output<'setBudget'>>(query, today(), LIMITS.dailyTokens).one()
+  }
+
+  add(tokens: number): void {
+    this.sql.exec('UPDATE model_usage SET tokens = iif(day = ?1, tokens, 0) + ?2, day = ?1', today(), tokens)
+    this.announce('fairies')
+  }
+
+  setBudget(tokens: number): void {
+    this.sql.exec('UPDATE model_usage SET budget = ?', tokens)
+    this.announce('fairies')
+  }
+}

@@ -1,0 +1,101 @@
+import { right, union } from '../../../canvas/geometry.ts'
+import { type Entry, isContainer } from '../../../canvas/outline/entry.ts'
+import type { Actor } from '../../../protocol/actor.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { Input, Output } from '../../../protocol/operations.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import { quote } from '../../../protocol/wording.ts'
+import type { Caller } from '../../replies.ts'
+import type { Parts } from '../parts.ts'
+import { draw, type DrawCall } from './draw.ts'
+import { sendMessage } from './messages.ts'
+
+const VERSION = /^(.*) v(\d+)$/
+const WAITING =
+  '<p style="font: 20px sans-serif; color: #666; text-align: center; margin-top: 160px">Waiting for an agent to make this page…</p>'
+
+/** Whoever is likeliest to do a job now. With nobody, it waits for the first agent that comes. */
+function agentFor({ fairies, agents, listeners }: Parts, actor: Actor): string | undefined {
+  const free = agents
+    .present()
+    .filter(({ name, under, stoppedBy }) => !under && !stoppedBy && name !== actor.name)
+  const able = fairies
+    .all()
+    .filter(({ name, abilities }) => abilities.includes('draw') && free.some((agent) => agent.name === name))
+  const listening = listeners.names()
+  const others = free
+    .filter(({ name, seenAt }) => seenAt && !fairies.has(name))
+    .toSorted((a, b) => b.seenAt! - a.seenAt!)
+  return (
+    able.find(({ keeperId }) => keeperId === actor.id) ??
+    able[0] ??
+    others.find(({ name }) => listening.has(name)) ??
+    others[0]
+  )?.name
+}
+
+function briefOf(card: string, sketch: Entry[], previous: Entry | undefined): string {
+  const ids = JSON.stringify(sketch.map(({ name }) => name))
+  return [
+    previous
+      ? `Make real: write the next version of the page ${quote(previous.name)}. Its HTML is in scene with that id alone. The shapes on and beside it mark what to change; keep the rest.`
+      : 'Make real: turn this sketch into a working page. Words and arrows that only explain it are not a part of the page.',
+    `See it with look, ids ${ids.length < 2000 ? ids : 'those of this message'}.`,
+    `Write one whole HTML document, with its styles and scripts in it, and draw it as the "text" of the html card ${quote(card)}.`,
+  ].join(' ')
+}
+
+/** Each run has a card of its own, so the earlier versions stay beside it. */
+export async function makeReal(
+  parts: Parts,
+  {
+    shapes,
+    text,
+    to: named,
+    ...tools
+  }: Input<'makeReal'> & Pick<DrawCall, 'studio' | 'fillCards' | 'storeUploads'>,
+  caller: Caller,
+): Promise<Output<'makeReal'>> {
+  const { actor } = caller
+  const outline = await parts.outlines.current()
+  const chosen = shapes.map((name, i) => outline.require(name, `shapes[${i}]`))
+  const { page } = chosen[0]!
+  if (chosen.some((entry) => entry.page !== page))
+    throw new Problem('bad_input', 'they are on different pages.', 'shapes')
+  const previous = chosen.filter(({ type }) => type === 'html').toSorted((a, b) => b.x - a.x)[0]
+  // What is drawn on a page is meant, whether or not it is selected.
+  const marks = previous
+    ? outline.near(page, previous).filter((entry) => !isContainer(entry) && entry.type !== 'html')
+    : []
+  const sketch = [...new Set([...chosen, ...marks])].slice(0, LIMITS.linkedShapes - 1)
+
+  let n = 1
+  while (parts.shapes.idOf(`real${n}`)) n++
+  const card = `real${n}`
+  const [, stem = previous?.card!.title || 'Page', version = previous ? 1 : 0] =
+    VERSION.exec(previous?.card!.title ?? '') ?? []
+  const edge = right(union(sketch))
+  const outermost =
+    sketch
+      .filter((entry) => !entry.arrow)
+      .toSorted((a, b) => Math.abs(right(a) - edge) - Math.abs(right(b) - edge))[0] ?? sketch[0]!
+  const place = { side: 'right', of: outermost.name, gap: 80 + Math.max(0, edge - right(outermost)) } as const
+  const shape = {
+    id: card,
+    type: 'html',
+    title: `${stem} v${Number(version) + 1}`,
+    text: WAITING,
+    place,
+    w: previous?.w,
+  } as const
+  await draw(parts, { input: { shapes: [shape] }, images: {}, ...tools }, { actor })
+
+  const to = named ?? agentFor(parts, actor)
+  const brief = [briefOf(card, sketch, previous), ...(text ? [text] : [])].join('\n')
+  const { id } = await sendMessage(
+    parts,
+    { text: brief, to, shapes: [...sketch.map(({ name }) => name), card] },
+    { actor },
+  )
+  return parts.replies.keep(caller, () => ({ id, card, to }))
+}

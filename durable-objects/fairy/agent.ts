@@ -1,0 +1,50 @@
+import { Agent } from 'agents'
+import { Problem, unwrap } from '../../protocol/problem.ts'
+import { boardOf, type ObjectsEnv, type Summons } from '../env.ts'
+import type { KitMaker } from './kit.ts'
+import { Memory } from './memory.ts'
+import { Work } from './work.ts'
+
+/**
+ * One fairy. Its board wakes it when it has a message, and again every few seconds until it has none, so it
+ * needs no alarm of its own to go on after a crash.
+ */
+export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
+  #work: Work | undefined
+  #done: Promise<void> = Promise.resolve()
+  #isWanted = false
+
+  async wake(summons: Summons, kitFor: KitMaker): Promise<void> {
+    this.#isWanted = true
+    if (this.#work) return this.#work.heed()
+    const { board, actor } = summons
+    this.#work = new Work({
+      settings: this.env,
+      memory: new Memory(this.ctx.storage),
+      pulse: async (report) => unwrap(await boardOf(this.env, board).invoke({ actor }, 'fairyPulse', report)),
+      kitFor: (fairy) => kitFor(summons, fairy),
+    })
+    this.#done = this.#run(this.#work)
+  }
+
+  async #run(work: Work): Promise<void> {
+    try {
+      // A message may come between its last look and its end.
+      while (this.#isWanted) {
+        this.#isWanted = false
+        await work.run()
+      }
+    } catch (error) {
+      // A refusal means that the fairy, its board or its keeper's access is gone. After anything else the board wakes it again.
+      if (!(error instanceof Problem)) console.error('A fairy stopped', error)
+    } finally {
+      this.#work = undefined
+    }
+  }
+
+  /** For a fairy that its board no longer knows, and whose work therefore ends at its next pulse. */
+  async finish(): Promise<void> {
+    await this.#work?.heed()
+    await this.#done
+  }
+}

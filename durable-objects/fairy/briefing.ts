@@ -1,0 +1,104 @@
+import type { Fairy } from '../../protocol/operations/fairies.ts'
+import { clip, quote, some } from '../../protocol/wording.ts'
+import type { Kit } from './kit.ts'
+import type { Progress, Request } from './memory.ts'
+import { asData, requestText } from './prompt.ts'
+
+/** The area round a fairy that it sees in detail. */
+const VIEW = { w: 2000, h: 1400 }
+/** Tokens for each part. */
+const BUDGETS = { board: 2000, view: 1500, edits: 500, subject: 2500 }
+const MOST_PICTURED = 300
+const MOST_PAGES = 3
+const PAGE_LENGTH = 60_000
+const MOST_TASKS = 30
+
+export interface Briefing {
+  text: string
+  picture?: string
+  clock: number
+}
+
+/** What a fairy is told with a request: the time, the board near it and further out, who is there, and the tasks. */
+export async function briefingFor(
+  kit: Kit,
+  { name, abilities }: Fairy,
+  requests: Request[],
+  { earlier, clock: since }: Progress,
+): Promise<Briefing> {
+  const [{ agents }, { tasks }, { shapes, arrows, clock }] = await Promise.all([
+    kit.call('listAgents', {}),
+    kit.call('listTasks', {}),
+    kit.call('shapes', {}),
+  ])
+  const here = new Set([...shapes, ...arrows].map(({ id }) => id))
+  const subject = requests
+    .flatMap((request) => request.shapes.map(({ id }) => id))
+    .filter((id) => here.has(id))
+  const anchor = shapes.find(({ id }) => id === subject[0])
+  const place = anchor ?? agents.find((agent) => agent.name === name)?.cursor ?? shapes[0]
+  const view = place && { x: Math.round(place.x - VIEW.w / 2), y: Math.round(place.y - VIEW.h / 2), ...VIEW }
+  const seen = shapes.filter(
+    ({ page, x, y, w, h }) =>
+      view &&
+      page === place.page &&
+      x < view.x + view.w &&
+      x + w > view.x &&
+      y < view.y + view.h &&
+      y + h > view.y,
+  )
+
+  const parts: Record<string, string> = { 'Earlier, oldest first': earlier.join('\n') }
+  if (abilities.includes('scene')) {
+    const board = await kit.call('scene', { budget: BUDGETS.board })
+    parts['The board'] = board.text
+    if (board.cursor && seen.length > 0)
+      parts['Near you'] = (
+        await kit.call('scene', {
+          view: Object.values(view!).join(),
+          page: place!.page,
+          budget: BUDGETS.view,
+        })
+      ).text
+    if (subject.length > 0)
+      parts['The shapes that the request is about'] = (
+        await kit.call('scene', { ids: subject, budget: BUDGETS.subject })
+      ).text
+    // Whoever revises a page needs all of it.
+    for (const { id } of shapes
+      .filter((shape) => shape.type === 'html' && subject.includes(shape.id))
+      .slice(0, MOST_PAGES))
+      parts[`The HTML of ${quote(id)}`] = clip((await kit.call('getCard', { id })).text, PAGE_LENGTH)
+    if (since !== undefined && since < clock)
+      parts['Edits since your last request'] = (
+        await kit.call('scene', { since, budget: BUDGETS.edits })
+      ).text
+  }
+  parts['Other agents'] = some(
+    agents.flatMap((agent) => (agent.name === name ? [] : `${quote(agent.name)} ${agent.state}`)),
+    30,
+  )
+  parts['Open tasks'] = some(
+    tasks.flatMap(({ id, status, title, owner }) =>
+      status === 'done' ? [] : `${id} ${status} ${quote(title)}${owner ? ` owner ${quote(owner)}` : ''}`,
+    ),
+    MOST_TASKS,
+    '\n',
+  )
+  // A sketch has to be large in the picture, and so has it to itself.
+  const pictured = subject.length > 1 ? subject : seen.slice(0, MOST_PICTURED).map(({ id }) => id)
+  const look =
+    pictured.length > 0 && abilities.includes('look') ? await kit.use('look', { ids: pictured }) : undefined
+  parts['The picture'] = look?.picture ? look.text : ''
+
+  const data = Object.entries(parts).flatMap(([heading, text]) => (text ? `# ${heading}\n${text}` : []))
+  return {
+    text: [
+      `It is ${new Date().toISOString().slice(0, 16)} UTC.`,
+      asData(data.join('\n\n')),
+      ...requests.map(requestText),
+    ].join('\n'),
+    picture: look?.picture,
+    clock,
+  }
+}

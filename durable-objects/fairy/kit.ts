@@ -1,0 +1,23 @@
+import type { JsonSchema } from '../../protocol/json-schema.ts'
+import type { Input, OperationName, Output } from '../../protocol/operations.ts'
+import type { KeptFairy } from '../board/fairies/fairies.ts'
+import type { Summons } from '../env.ts'
+
+export interface ToolReply {
+  text: string
+  isError: boolean
+  /** A PNG, in base 64. */
+  picture?: string
+  /** The clock of the change that it made. */
+  change?: number
+}
+
+/** A fairy's way to its board. The worker makes it from the tools and operations that any agent has. */
+export interface Kit {
+  tools: { name: string; description: string; schema: JsonSchema }[]
+  /** A call that is made again with the same `key` is not done again. */
+  use(tool: string, input: Record<string, unknown>, key?: string): Promise<ToolReply>
+  call<Name extends OperationName>(name: Name, input: Input<Name>, key?: string): Promise<Output<Name>>
+}
+
+export type KitMaker = (summons: Summons, fairy: KeptFairy) => Kit

@@ -1,0 +1,334 @@
+import type { AssistantModelMessage, ToolCallPart, ToolResultPart } from 'ai'
+import { isRecord } from '../../protocol/json-schema.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { clip, quote } from '../../protocol/wording.ts'
+import type { KeptFairy } from '../board/fairies/fairies.ts'
+import type { Report, Standing } from '../board/fairies/pulse.ts'
+import type { ModelSettings } from '../model-settings.ts'
+import { briefingFor } from './briefing.ts'
+import type { Kit } from './kit.ts'
+import type { Memory, Progress, Request, Run } from './memory.ts'
+import { askModel } from './model.ts'
+import { asData, instructionsFor, messagesFor, requestText } from './prompt.ts'
+
+export interface Needs {
+  settings: ModelSettings
+  memory: Memory
+  pulse(report: Report): Promise<Standing>
+  kitFor(fairy: KeptFairy): Kit
+}
+
+/** Milliseconds between the parts of a text that tabs are shown. */
+const STREAMING = 250
+/** Times in a row that a step is asked for, if its stream is cut. */
+const ATTEMPTS = 3
+const REMEMBERED = { lines: 12, characters: 300 }
+const SHOWN = { reply: 600, input: 4000 }
+
+const callsIn = ({ content }: AssistantModelMessage): ToolCallPart[] =>
+  typeof content === 'string' ? [] : content.filter((part) => part.type === 'tool-call')
+
+/** Only a person answers an ask, and zones have a limit of their own. */
+function chainAfter(chain: Progress['chain'], requests: Request[]): Progress['chain'] {
+  const at = Date.now()
+  if (requests.some(({ fromKind }) => fromKind === 'person')) return { length: 0, at }
+  if (requests.every(({ fromKind, text }) => fromKind === 'board' && !text.startsWith('Task '))) return chain
+  return { length: at - chain.at > LIMITS.chainMinutes * 60_000 ? 1 : chain.length + 1, at }
+}
+
+/** A fairy at work, until it has no message left. Each pass does one thing, chosen by what is stored. */
+export class Work {
+  private step: AbortController | undefined
+  /** Not stored: after a crash the model can look again. */
+  private picture: string | undefined
+  private cuts = 0
+
+  constructor(private readonly needs: Needs) {}
+
+  async run(): Promise<void> {
+    const { memory } = this.needs
+    for (;;) {
+      const standing = await this.needs.pulse({})
+      try {
+        if (!(await this.advance(standing))) return
+      } catch (error) {
+        if (!memory.progress.run || memory.progress.run.ending) throw error
+        if (!(error instanceof Problem))
+          console.error('A fairy failed', error instanceof Error ? error.name : '')
+        this.end(
+          'failed',
+          error instanceof Problem ? error.message : 'The server failed while I worked. Ask me again.',
+        )
+      }
+    }
+  }
+
+  /** Breaks off the model's answer if there is a new request or a stop. */
+  async heed(report: Report = {}): Promise<void> {
+    const { step } = this
+    const standing = await this.needs.pulse(report).catch(() => undefined)
+    const { run } = this.needs.memory.progress
+    if (
+      !standing ||
+      standing.isStopped ||
+      this.newIn(standing).some(({ isCall }) => isCall) ||
+      (run && this.isDropped(run, standing))
+    )
+      step?.abort()
+  }
+
+  private newIn({ messages }: Standing): Standing['messages'] {
+    return messages.filter(
+      ({ id }) => !this.needs.memory.progress.run?.requests.some((request) => request.id === id),
+    )
+  }
+
+  /** A person has ended its session. */
+  private isDropped({ requests }: Run, { messages }: Standing): boolean {
+    return !messages.some(({ id }) => requests.some((request) => request.id === id))
+  }
+
+  /** Says whether there was anything to do. */
+  private async advance(standing: Standing): Promise<boolean> {
+    const { memory } = this.needs
+    const { run } = memory.progress
+    const kit = this.needs.kitFor(standing.fairy)
+    const last = memory.turns().at(-1)
+    const { calls = [], others = [] } = Object.groupBy(this.newIn(standing), ({ isCall, stop }) =>
+      isCall && !stop ? 'calls' : 'others',
+    )
+
+    if (run?.ending) await this.answer(kit, run, standing)
+    else if (
+      run &&
+      (standing.isStopped || others.some(({ stop, fromKind }) => stop && fromKind === 'person'))
+    )
+      this.end('failed', 'Stopped.')
+    else if (run && last?.message.role === 'assistant')
+      await this.act(kit, run, last.n, last.message, standing)
+    else if (run && this.isDropped(run, standing)) this.end('failed', 'Ended.')
+    else if (others.length > 0) await this.overhear(others)
+    else if (calls.length > 0) await this.accept(kit, calls, standing)
+    else if (run) await this.think(kit, run, standing)
+    else return false
+    return true
+  }
+
+  private remember(line: string): void {
+    const { progress } = this.needs.memory
+    progress.earlier = [...progress.earlier, line].slice(-REMEMBERED.lines)
+  }
+
+  private async overhear(messages: Request[]): Promise<void> {
+    for (const { from, text } of messages)
+      this.remember(`You heard ${quote(from)} say ${quote(text, REMEMBERED.characters)}`)
+    this.needs.memory.save()
+    await this.needs.pulse({ settled: messages.map(({ id }) => ({ id, outcome: 'done' })) })
+  }
+
+  private async accept(kit: Kit, calls: Request[], { fairy }: Standing): Promise<void> {
+    const { memory, pulse } = this.needs
+    const { progress } = memory
+    const requests = calls.map(({ id, from, fromKind, text, replyTo, shapes }) => ({
+      id,
+      from,
+      fromKind,
+      text,
+      replyTo,
+      shapes,
+    }))
+    await pulse({
+      lines: requests.map(({ id, from, text }) => ({ key: id, kind: 'request', by: from, text })),
+    })
+    const isFromPerson = requests.some(({ fromKind }) => fromKind === 'person')
+    const chain = chainAfter(progress.chain, requests)
+    const take = (): Run => {
+      const run = (progress.run ??= {
+        requests: [],
+        steps: 0,
+        tokens: 0,
+        faults: {},
+        hasChanged: false,
+        hasReviewed: false,
+      })
+      run.requests.push(...requests)
+      // A person's new request has the whole allowance.
+      if (isFromPerson) Object.assign(run, { steps: 0, tokens: 0, hasReviewed: false })
+      progress.chain = chain
+      return run
+    }
+    if (chain.length > LIMITS.fairyChain && chain !== progress.chain) {
+      take()
+      return this.end(
+        'failed',
+        `I have taken ${LIMITS.fairyChain} requests in a row from agents, and go on once a person writes to me.`,
+      )
+    }
+    // The board may change while it is read, and the request can be begun without that.
+    const briefing = await briefingFor(kit, fairy, requests, progress).catch(() => undefined)
+    take()
+    this.picture = briefing?.picture
+    progress.clock = briefing?.clock ?? progress.clock
+    memory.save({ role: 'user', content: briefing?.text ?? requests.map(requestText).join('\n') })
+  }
+
+  private async think(kit: Kit, run: Run, { fairy, tokensLeft }: Standing): Promise<void> {
+    const { memory, settings, pulse } = this.needs
+    if (tokensLeft <= 0)
+      return this.end(
+        'failed',
+        "This board's fairies have used their budget for today. The server's owner can raise it under Fairies.",
+      )
+    if (run.steps >= LIMITS.fairySteps || run.tokens >= LIMITS.fairyTokens) {
+      const limit =
+        run.steps >= LIMITS.fairySteps ? `${LIMITS.fairySteps} steps` : `${LIMITS.fairyTokens} tokens`
+      return this.end(
+        'failed',
+        `I stopped at the limit of ${limit} for one request. Ask me to go on if there is more to do.`,
+      )
+    }
+    // Counted first, so that a step that brings the server down is not tried for ever.
+    run.steps++
+    memory.save()
+
+    const turns = memory.turns()
+    const key = `text ${turns.at(-1)!.n}`
+    const lineOf = (text: string): Report['lines'] => [
+      { key, kind: 'text', text: clip(text.trim(), LIMITS.messageLength) },
+    ]
+    const messages = messagesFor(
+      turns.map(({ message }) => message),
+      run.requests,
+      this.picture,
+    )
+    const step = (this.step = new AbortController())
+    const timer = setTimeout(() => step.abort('late'), LIMITS.stepSeconds * 1000)
+    let shown = { at: 0, done: Promise.resolve() }
+    const { message, text, faults, tokens } = await askModel(
+      settings,
+      { instructions: instructionsFor(fairy), messages, tools: kit.tools },
+      step.signal,
+      (written) => {
+        if (Date.now() - shown.at >= STREAMING)
+          shown = { at: Date.now(), done: shown.done.then(() => this.heed({ lines: lineOf(written) })) }
+      },
+    ).finally(async () => {
+      clearTimeout(timer)
+      this.step = undefined
+      await shown.done
+    })
+
+    run.tokens += tokens
+    run.faults = faults
+    memory.save(...(message ? [message] : []))
+    await pulse({ tokens, lines: lineOf(message ? text : '') })
+    if (message) this.picture = undefined
+    this.cuts = message || step.signal.aborted ? 0 : this.cuts + 1
+    if (step.signal.reason === 'late')
+      this.end('failed', `The model did not finish a step within ${LIMITS.stepSeconds} seconds.`)
+    if (this.cuts === ATTEMPTS)
+      this.end('failed', `The model's answer broke off ${ATTEMPTS} times in a row. Ask me again.`)
+  }
+
+  /** Runs the tool calls of a stored message. Each has a key, so that after a crash none is done twice. */
+  private async act(
+    kit: Kit,
+    run: Run,
+    n: number,
+    message: AssistantModelMessage,
+    { fairy }: Standing,
+  ): Promise<void> {
+    const { memory, pulse } = this.needs
+    const results: ToolResultPart[] = []
+    for (const [i, { toolCallId, toolName, input }] of callsIn(message).entries()) {
+      const key = `${run.requests[0]!.id} ${n}.${i}`
+      const fault =
+        run.faults[toolCallId] ?? (isRecord(input) ? undefined : 'its input must be a JSON object.')
+      const reply = fault
+        ? { text: `The call was not run: ${fault}`, isError: true }
+        : await kit.use(toolName, input as Record<string, unknown>, key)
+      const { text, isError, picture, change } = { picture: undefined, change: undefined, ...reply }
+      run.hasChanged = change !== undefined || (run.hasChanged && !picture)
+      this.picture = picture ?? this.picture
+      const shown = {
+        tool: clip(toolName, 60),
+        input: clip(JSON.stringify(input ?? null), SHOWN.input),
+        text: clip(text, SHOWN.reply),
+      }
+      await pulse({ lines: [{ key, kind: 'tool', change, ...shown }] })
+      results.push({
+        type: 'tool-result',
+        toolCallId,
+        toolName,
+        output: { type: isError ? 'error-text' : 'text', value: text },
+      })
+    }
+    if (results.length > 0) return memory.save({ role: 'tool', content: results })
+
+    const look =
+      run.hasChanged && !run.hasReviewed && fairy.abilities.includes('look')
+        ? await this.lookAtWork(kit, fairy)
+        : undefined
+    const said =
+      typeof message.content === 'string'
+        ? message.content
+        : message.content.map((part) => (part.type === 'text' ? part.text : '')).join('')
+    if (!look?.picture || run.steps >= LIMITS.fairySteps)
+      return this.end(
+        'done',
+        said.trim() || (run.hasChanged || run.hasReviewed ? 'Done.' : 'The model gave no answer.'),
+      )
+    run.hasReviewed = true
+    run.hasChanged = false
+    this.picture = look.picture
+    const check =
+      'Before you finish, check this picture of your work against the request. Mend any lint or fault, or else give your answer again.'
+    memory.save({
+      role: 'user',
+      content: [asData(look.text), check, requestText(run.requests.at(-1)!)].join('\n'),
+    })
+  }
+
+  private async lookAtWork(kit: Kit, { name }: KeptFairy): ReturnType<Kit['use']> {
+    const { agents } = await kit.call('listAgents', {})
+    return kit.use('look', { page: agents.find((agent) => agent.name === name)?.cursor?.page })
+  }
+
+  private end(outcome: 'done' | 'failed', text: string): void {
+    const { memory } = this.needs
+    memory.progress.run!.ending = { outcome, text: clip(text, LIMITS.messageLength) }
+    this.cuts = 0
+    memory.save()
+  }
+
+  /** The last to ask is answered, and so is each other asker. An answer gets none, or two fairies would thank each other without end. */
+  private async answer(kit: Kit, run: Run, standing: Standing): Promise<void> {
+    const { memory, pulse } = this.needs
+    const { text, outcome } = run.ending!
+    const key = `ending ${run.requests[0]!.id}`
+    if (outcome === 'failed') await pulse({ lines: [{ key, kind: 'error', text }] })
+    const open = run.requests.filter(({ id }) => standing.messages.some((message) => message.id === id))
+    const owed = open.filter(
+      ({ fromKind, replyTo }) => fromKind === 'person' || (fromKind !== 'board' && !replyTo),
+    )
+    for (const { id } of new Map(owed.map((request) => [request.from, request])).values()) {
+      // An asker whose queue is full must not keep the fairy from other work.
+      await kit
+        .call('sendMessage', { replyTo: id, text, failed: outcome === 'failed' }, `${key} ${id}`)
+        .catch((error: unknown) => {
+          if (!(error instanceof Problem)) throw error
+        })
+    }
+    await pulse({ settled: open.map(({ id }) => ({ id, outcome })) })
+    const asked = run.requests.map(
+      ({ from, text: request }) => `${quote(from)} asked ${quote(request, REMEMBERED.characters)}`,
+    )
+    this.remember(
+      `${asked.slice(-3).join('; ')}. You ${outcome === 'done' ? 'answered' : 'gave up'}: ${quote(text, REMEMBERED.characters)}`,
+    )
+    memory.progress.run = undefined
+    this.picture = undefined
+    memory.save()
+  }
+}

@@ -1,0 +1,120 @@
+import { z } from 'zod'
+import { actorName, line } from '../actor.ts'
+import { contract } from '../contract.ts'
+import { LIMITS } from '../limits.ts'
+import { EDITOR, VIEWER } from './common.ts'
+
+/** The tools that a fairy may be given. One that has them all also has `call`, which reaches every operation. */
+export const ABILITIES = ['scene', 'look', 'draw', 'exec', 'say', 'ask', 'tasks', 'history', 'help'] as const
+export const HATS = ['antennae', 'pointed', 'flower', 'crown', 'leaf', 'bow'] as const
+
+/** The id of a fairy as an actor starts with this. */
+export const FAIRY_ACTOR = 'fairy:'
+
+const FAIRY = '/api/boards/{board}/fairies/{id}'
+const named = z.strictObject({ id: actorName.describe("The fairy's id or name") })
+const traits = {
+  personality: z
+    .string()
+    .trim()
+    .max(LIMITS.personalityLength)
+    .optional()
+    .describe('How it should talk and work'),
+  hat: z.enum(HATS).optional(),
+  abilities: z.array(z.enum(ABILITIES)).max(ABILITIES.length).optional().describe('Its tools; default all'),
+}
+
+const fairy = z.object({
+  id: z.string(),
+  name: z.string(),
+  keeper: z.string().describe('Who brought it'),
+  personality: z.string(),
+  hat: z.enum(HATS),
+  abilities: z.array(z.enum(ABILITIES)),
+})
+
+const usage = z.object({
+  tokens: z.number().describe("What the board's fairies have used today, by UTC"),
+  budget: z.number(),
+})
+
+const chatLine = z.object({
+  n: z.number(),
+  kind: z.enum(['request', 'text', 'tool', 'error']),
+  text: z.string().describe('Of a tool, the start of its reply. A `text` grows while the model writes'),
+  by: z.string().optional().describe('Of a request'),
+  tool: z.string().optional(),
+  input: z.string().optional().describe("The start of a tool's input, as JSON"),
+  change: z.number().optional().describe('The clock of the change that a tool made, for `undo`'),
+})
+
+export type Fairy = z.infer<typeof fairy>
+export type ChatLine = z.infer<typeof chatLine>
+
+export const createFairy = contract({
+  ...EDITOR,
+  description: 'Add an agent that runs on the server. A message to its name sets it to work.',
+  path: '/api/boards/{board}/fairies',
+  input: z.strictObject({ name: actorName.optional(), ...traits }),
+  output: fairy,
+})
+
+export const listFairies = contract({
+  ...VIEWER,
+  description: "List a board's fairies, with the model and what they have used.",
+  path: '/api/boards/{board}/fairies',
+  input: z.strictObject({}),
+  output: z.object({
+    fairies: z.array(fairy.extend({ isYours: z.boolean().describe('Whether the caller may change it') })),
+    model: z.string().optional(),
+    setup: z.string().optional().describe('What the owner has to set before a fairy can work'),
+    usage,
+  }),
+})
+
+export const updateFairy = contract({
+  ...EDITOR,
+  personOnly: true,
+  description: 'Change a fairy of your own, or move any fairy.',
+  method: 'PATCH',
+  path: FAIRY,
+  input: named.extend({
+    ...traits,
+    place: z
+      .strictObject({
+        page: line(LIMITS.titleLength).describe("A page's id"),
+        x: z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate),
+        y: z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate),
+      })
+      .optional(),
+  }),
+  output: fairy,
+})
+
+export const removeFairy = contract({
+  ...EDITOR,
+  description: 'Remove a fairy of your own, with its chat. What it drew stays.',
+  method: 'DELETE',
+  path: FAIRY,
+  input: named,
+  output: z.object({ removed: z.string() }),
+})
+
+export const fairyChat = contract({
+  ...VIEWER,
+  description: 'Read what a fairy was asked, said and did, oldest first.',
+  path: `${FAIRY}/chat`,
+  input: named.extend({ after: z.int().min(0).optional().describe("A line's `n`") }),
+  output: z.object({ lines: z.array(chatLine) }),
+})
+
+export const setBudget = contract({
+  role: 'owner',
+  personOnly: true,
+  exact: true,
+  description: "Set how many tokens a board's fairies may use in a day.",
+  method: 'PUT',
+  path: '/api/boards/{board}/budget',
+  input: z.strictObject({ tokens: z.int().min(0).max(1e10) }),
+  output: usage,
+})

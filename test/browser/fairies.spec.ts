@@ -1,0 +1,68 @@
+import { calling, startModel } from '../support/model.ts'
+import { expectAccessible } from './support/axe.ts'
+import { drag, shapeIn } from './support/canvas.ts'
+import { expect, test as base, withServer } from './support/fixtures.ts'
+
+const model = await startModel()
+const test = base.extend({ baseURL: ({ browserName: _ }, use) => withServer(model.settingsFor(), use) })
+test.afterAll(() => model.mock.stop())
+
+test('a person brings a fairy, talks to it, undoes its change, drags it and stops it', async ({
+  tab,
+  board,
+  agent,
+}) => {
+  const markup = '<img src=x onerror=alert(1)>'
+  model.script(
+    'Moth',
+    calling('tasks', { title: 'Label it', owner: 'Moth' }),
+    calling('draw', { shapes: [{ id: 'db', text: 'Orders', x: 0, y: 0 }] }),
+    [`${markup} ${'word '.repeat(2000)}`, { chunkSize: 40, latency: 100 }],
+  )
+  await tab.getByRole('button', { name: 'Agents' }).click()
+  await tab.getByRole('button', { name: 'Fairies' }).click()
+  await tab.getByLabel('Name', { exact: true }).fill('Moth')
+  await tab.getByRole('button', { name: 'Add a fairy' }).click()
+  const figure = tab.locator('.fairy-mark')
+  await expect(figure).toHaveText('Moth')
+
+  await tab.getByLabel('Message', { exact: true }).fill('Draw the database')
+  await tab.keyboard.press('Enter')
+  const chat = tab.getByRole('log', { name: 'Chat with Moth' })
+  await expect(shapeIn(tab, 'db')).toBeVisible()
+  await expect(chat).toContainText(`${markup} word`)
+  await expect(figure).toHaveText(/Moth · (Drawing|Thinking)/)
+  await expect(tab.getByRole('list', { name: 'To do' })).toContainText('Label it')
+  await tab.getByRole('button', { name: 'Stop', exact: true }).click()
+  await expect(figure).toHaveText('Moth · Stopped')
+  await expect(chat).toContainText('Stopped.')
+  await expectAccessible(tab, ['.panel', '.fairy-mark'])
+
+  await chat.getByRole('button', { name: 'Undo' }).click()
+  await expect(shapeIn(tab, 'db')).toHaveCount(0)
+  const place = async () =>
+    (await agent('listAgents', { board: board.id })).agents.find(({ name }) => name === 'Moth').cursor
+  const before = await place()
+  await figure.hover()
+  const { x, y } = await figure.boundingBox()
+  await drag(tab, { x: x + 20, y: y + 20 }, { x: 100, y: 50 })
+  await expect.poll(async () => Math.round((await place()).x - before.x)).toBe(100)
+
+  await test.step("a frame's menu makes it a zone, and makes it real", async () => {
+    await board.draw({ shapes: [{ id: 'zone', type: 'frame', text: 'Inbox', x: 0, y: 200, w: 300, h: 200 }] })
+    const choose = async (name) => {
+      const at = await tab.evaluate(() =>
+        window.editor.select('shape:zone').pageToScreen({ x: 150, y: 300 }).toJson(),
+      )
+      await tab.mouse.click(at.x, at.y, { button: 'right' })
+      await tab.getByRole('menuitem', { name }).click()
+    }
+    await expect(shapeIn(tab, 'zone').first()).toBeAttached()
+    await choose('Zone or note')
+    await tab.getByLabel('What to do with each shape').fill('Translate it')
+    await tab.getByRole('button', { name: 'Save' }).click()
+    await expect(tab.locator('.area-mark')).toHaveText('Zone for Claude: Translate it')
+    await choose('Make real')
+    await expect.poll(async () => (await board.shape('real1'))?.title).toBe('Page v1')
+  })
+})

@@ -1,0 +1,74 @@
+import type { KeptFairy } from '../durable-objects/board/fairies/fairies.ts'
+import type { Summons } from '../durable-objects/env.ts'
+import { FairyObject } from '../durable-objects/fairy/fairy.ts'
+import type { Kit, ToolReply } from '../durable-objects/fairy/kit.ts'
+import { isRecord, type JsonSchema } from '../protocol/json-schema.ts'
+import { ABILITIES } from '../protocol/operations/fairies.ts'
+import type { Site } from './access/identify.ts'
+import type { Env } from './env.ts'
+import { problemOf } from './errors.ts'
+import { TOOL_DEFINITIONS, TOOLS } from './mcp/tools.ts'
+import { runOperation } from './run-operation.ts'
+
+/** A fairy has one board, is given its keys, and hears of answers as messages. */
+const NOT_ITS_OWN = ['board', 'key', 'create', 'wait', 'as']
+
+const without = <Value>(fields: Record<string, Value>): Record<string, Value> =>
+  Object.fromEntries(Object.entries(fields).filter(([name]) => !NOT_ITS_OWN.includes(name)))
+
+/** A fairy with the MCP tools, by the same way in as any other agent. */
+export class Fairy extends FairyObject<Env> {
+  protected kitFor(
+    { board, actor: { kind, id, name, role, grant } }: Summons,
+    { abilities, origin }: KeptFairy,
+  ): Kit {
+    const site = (): Site => ({
+      env: this.env,
+      origin,
+      news: {},
+      identity: { kind, id, name, passes: [{ board, role, grant }] },
+    })
+    const names: string[] = ABILITIES.every((ability) => abilities.includes(ability))
+      ? [...abilities, 'call']
+      : abilities
+    const tools = TOOL_DEFINITIONS.filter((tool) => names.includes(tool.name)).map((tool) => {
+      const { properties = {}, required } = tool.inputSchema as JsonSchema
+      const schema: JsonSchema = {
+        type: 'object',
+        properties: without(properties),
+        required: required?.filter((field) => field !== 'board'),
+      }
+      return { name: tool.name, description: tool.description!, schema }
+    })
+
+    async function use(tool: string, given: Record<string, unknown>, key?: string): Promise<ToolReply> {
+      if (!names.includes(tool)) return { text: `You have no tool ${tool}.`, isError: true }
+      const input = {
+        ...without(given),
+        ...(isRecord(given.input) && { input: without(given.input) }),
+        board,
+        key,
+      }
+      const own = site()
+      try {
+        const { content } = await TOOLS.get(tool)!.run(own, input)
+        const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n')
+        return {
+          text,
+          isError: false,
+          picture: content.find((part) => part.type === 'image')?.data,
+          change: own.made,
+        }
+      } catch (error) {
+        const { code, message } = problemOf(error)
+        return { text: `Error (${code}): ${message}`, isError: true }
+      }
+    }
+    return {
+      tools,
+      use,
+      call: async (operation, input, key) =>
+        (await runOperation(site(), operation, { ...input, board, key })).output,
+    }
+  }
+}
