@@ -12,7 +12,6 @@ import { frameRoute } from './cards/frame-route.ts'
 import { drainBody } from './drain-body.ts'
 import { type App, modeOf } from './env.ts'
 import { problemOf, problemResponse } from './errors.ts'
-import { serveMcp } from './mcp/serve.ts'
 import { openApiDocument } from './openapi.ts'
 import { pageRoutes } from './pages.ts'
 import { bodyLimitOf } from './read-input.ts'
@@ -61,7 +60,8 @@ app.use(bodyLimitOf(LIMITS.requestBytes))
 app.route('/', sessionRoutes)
 app.route('/', consentRoutes)
 app.route('/', syncRoutes)
-app.all('/mcp', serveMcp)
+// Loaded at the first call: Cloudflare gives a Worker one second to start.
+app.all('/mcp', async (c) => (await import('./mcp/serve.ts')).serveMcp(c))
 app.route('/', frameRoute)
 app.route('/', pageRoutes)
 

@@ -1,5 +1,4 @@
 import { imageSize } from 'image-size'
-import { BufferSource, Input, MP4, QTFF, WEBM } from 'mediabunny'
 import type { Upload } from '../../protocol/uploads.ts'
 
 export type Media = Omit<Upload, 'src'>
@@ -24,21 +23,5 @@ export function inspectImage(bytes: Uint8Array): Media | undefined {
   }
 }
 
-export async function inspectVideo(bytes: Uint8Array): Promise<Media | undefined> {
-  try {
-    const input = new Input({ source: new BufferSource(bytes), formats: [MP4, QTFF, WEBM] })
-    const track = await input.getPrimaryVideoTrack()
-    if (!track) return undefined
-    const [{ mimeType }, w, h] = await Promise.all([
-      input.getFormat(),
-      track.getDisplayWidth(),
-      track.getDisplayHeight(),
-    ])
-    return w > 0 && h > 0 ? { mimeType, w, h } : undefined
-  } catch {
-    return undefined
-  }
-}
-
 export const inspectMedia = async (bytes: Uint8Array): Promise<Media | undefined> =>
-  inspectImage(bytes) ?? inspectVideo(bytes)
+  inspectImage(bytes) ?? (await import('./inspect-video.ts')).inspectVideo(bytes)
