@@ -87,6 +87,7 @@ test('a person reads, ticks, edits, comments and submits, and the agent hears', 
     await tab.keyboard.type('How often?\n')
     const [{ id, text }] = await inbox()
     expect(text).toBe('Comment on "pay.ts" line 2 "retry(post, order)": How often?')
+    await expect(shapeIn(tab, 'diff')).toContainText('How often?')
     await agent('sendMessage', { board: board.id, replyTo: id, text: 'Three times' })
     await expect(shapeIn(tab, 'diff')).toContainText(/How often\?.*Three times/)
   })

@@ -58,6 +58,8 @@ export class Messages {
       n - LIMITS.keptMessages,
     )
     this.announce('messages', 'agents')
+    // A card shows the answers to its comments.
+    if (replyTo) this.announce('cards')
     return n
   }
 
