@@ -17,7 +17,7 @@ export function anneal(
   let current = copyOf(start)
   let next = copyOf(start)
   let cost = scorer.score(current)
-  let best = scorer.overlaps === 0 && cost < Infinity ? { cells: copyOf(current), cost } : undefined
+  let best = scorer.plot.overlaps === 0 && cost < Infinity ? { cells: copyOf(current), cost } : undefined
   for (let step = 0; step < steps; step++) {
     next.columns.set(current.columns)
     next.rows.set(current.rows)
@@ -26,7 +26,7 @@ export function anneal(
     const tried = scorer.score(next, limit)
     if (tried >= limit) continue
     ;[current, next, cost] = [next, current, tried]
-    if (scorer.overlaps === 0 && cost < (best?.cost ?? Infinity)) best = { cells: copyOf(current), cost }
+    if (scorer.plot.overlaps === 0 && cost < (best?.cost ?? Infinity)) best = { cells: copyOf(current), cost }
   }
   return best
 }

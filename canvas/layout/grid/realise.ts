@@ -12,7 +12,8 @@ import {
 import { type Block, GAP, paddingOf } from '../graph.ts'
 import { blockOf, roomForLabel } from '../layered.ts'
 import { type Cells, type Grid, type GridLink } from './grid.ts'
-import { type Scorer, SIDE } from './score.ts'
+import { SIDE } from './plot.ts'
+import type { Scorer } from './score.ts'
 
 /** Turns cells into pixels: each line of the grid goes as near the last as its shapes, labels and frames allow. */
 
@@ -46,7 +47,7 @@ export function realise(grid: Grid, scorer: Scorer, cells: Cells, room: number):
   }
   for (const [i, node] of nodes.entries()) {
     if (i < leaves) {
-      const { x, y } = pointAt(scorer.left[i]!, scorer.top[i]!)
+      const { x, y } = pointAt(scorer.plot.left[i]!, scorer.plot.top[i]!)
       rects.push({
         x: Math.round(x - node.w / 2),
         y: Math.round(y - node.h / 2 + (node.title?.h ?? 0) / 2),
@@ -66,7 +67,9 @@ export function realise(grid: Grid, scorer: Scorer, cells: Cells, room: number):
   }
   const courses = grid.links.map((link, i) => ({
     link,
-    path: [0, 2, 4, 6].map((at) => pointAt(scorer.courses[i * 8 + at]!, scorer.courses[i * 8 + at + 1]!)),
+    path: [0, 2, 4, 6].map((at) =>
+      pointAt(scorer.courses.points[i * 8 + at]!, scorer.courses.points[i * 8 + at + 1]!),
+    ),
   }))
   const isCrossed = (frame: number): boolean =>
     courses.some(({ link, path }) => !isAt(grid, link, frame) && pathHits(path, grown(footprint(frame), 12)))
@@ -98,13 +101,13 @@ function extrasOf(
         [to, from],
       ] as const
     ).filter(([own, other]) => {
-      const isAbove = (scorer.top[other]! - scorer.top[frame]!) * (direction === 'up' ? -1 : 1) < 0
+      const isAbove = (scorer.plot.top[other]! - scorer.plot.top[frame]!) * (direction === 'up' ? -1 : 1) < 0
       return (
         !isAcross &&
         inside.includes(own) &&
         !inside.includes(other) &&
         isAbove &&
-        scorer.left[own] === scorer.left[frame]
+        scorer.plot.left[own] === scorer.plot.left[frame]
       )
     }),
   )
@@ -112,8 +115,8 @@ function extrasOf(
   const before = Math.ceil(Math.max(0, ...needs))
   const least = (side: 'w' | 'h'): number =>
     Math.max(...inside.map((shape) => nodes[shape]![side])) + 2 * paddingOf(node)
-  const spansColumns = scorer.right[frame]! > scorer.left[frame]!
-  const spansRows = scorer.bottom[frame]! > scorer.top[frame]!
+  const spansColumns = scorer.plot.right[frame]! > scorer.plot.left[frame]!
+  const spansRows = scorer.plot.bottom[frame]! > scorer.plot.top[frame]!
   const [wide, tall] = isAcross ? [spansRows, spansColumns] : [spansColumns, spansRows]
   return {
     before,
@@ -149,8 +152,10 @@ function linesOf(
   room: number,
 ): number[] {
   const { leaves, parents, links, members } = grid
-  const [low, high] = axis === 0 ? [scorer.left, scorer.right] : [scorer.top, scorer.bottom]
-  const [otherLow, otherHigh] = axis === 0 ? [scorer.top, scorer.bottom] : [scorer.left, scorer.right]
+  const [low, high] =
+    axis === 0 ? [scorer.plot.left, scorer.plot.right] : [scorer.plot.top, scorer.plot.bottom]
+  const [otherLow, otherHigh] =
+    axis === 0 ? [scorer.plot.top, scorer.plot.bottom] : [scorer.plot.left, scorer.plot.right]
   const isHorizontal = (axis === 1) === grid.isAcross
   const needs = Array.from({ length: SIDE }, (): [from: number, distance: number][] => [])
   const need = (from: number, to: number, distance: number): void => void needs[to]!.push([from, distance])
@@ -220,7 +225,7 @@ function linesOf(
 }
 
 /** The extra room for the arrows that run side by side between two rows. */
-function lanesOn({ links, isAcross }: Grid, { courses }: Scorer, line: number): number {
+function lanesOn({ links, isAcross }: Grid, { courses: { points: courses } }: Scorer, line: number): number {
   const depths = new Map<number, number>()
   for (const [i, { edge }] of links.entries()) {
     const [x1, y1, x2, y2] = courses.subarray(i * 8 + 2, i * 8 + 6) as unknown as [
@@ -246,7 +251,7 @@ function clearancesOf(
   for (const [i, { edge }] of links.entries()) {
     const label = roomForLabel(edge, isAcross)
     for (let at = i * 8; at < i * 8 + 6 && !edge.isHidden; at += 2) {
-      const [x, y0, x1, y1] = scorer.courses.subarray(at, at + 4) as unknown as [
+      const [x, y0, x1, y1] = scorer.courses.points.subarray(at, at + 4) as unknown as [
         number,
         number,
         number,
@@ -254,7 +259,7 @@ function clearancesOf(
       ]
       if (x !== x1 || y0 === y1) continue
       for (let shape = 0; shape < leaves; shape++) {
-        const [column, row] = [scorer.left[shape]!, scorer.top[shape]!]
+        const [column, row] = [scorer.plot.left[shape]!, scorer.plot.top[shape]!]
         if (column === x || row < Math.min(y0, y1) || row > Math.max(y0, y1)) continue
         const isEnd = row === y0 || row === y1
         const margin = isEnd

@@ -1,0 +1,234 @@
+import { COST, ROUNDING } from './costs.ts'
+import type { Grid } from './grid.ts'
+import { BODY, FLANK, type Plot } from './plot.ts'
+
+/** How much wider than its own shapes one may be that an elbow goes round, in pixels. */
+const SLACK = 32
+/** In place of a leg's room: the leg is taken, and later arrows must reckon with it. */
+const MARKING = Infinity
+
+/** Sketches each link on a plot, round the shapes and the links before it. Like the plot, it allocates nothing. */
+export class Courses {
+  /** Each link's course as it was last sketched: four points, some of them the same. */
+  readonly points: Int32Array
+  /** For each link, whether it may be in each container. */
+  private readonly homes: Uint8Array[]
+  /** For each link, whether it should run with the flow. In a sketch, those that did. */
+  private readonly mustAdvance: boolean[]
+  private link = 0
+  private best = 0
+
+  constructor(
+    private readonly grid: Grid,
+    private readonly plot: Plot,
+    private readonly isStrict: boolean,
+  ) {
+    const { nodes, parents, links, sketch, members } = grid
+    this.points = new Int32Array(links.length * 8)
+    const rowOf = (node: number): number => sketch!.rows[members[node]![0]!]!
+    this.mustAdvance = links.map(({ from, to, follows, edge }) =>
+      sketch ? isStrict && rowOf(to) > rowOf(from) : follows && !edge.isAside,
+    )
+    this.homes = links.map(({ from, to }) => {
+      const homes = new Uint8Array(nodes.length)
+      for (const end of [from, to]) for (let node = end; node >= 0; node = parents[node]!) homes[node] = 1
+      return homes
+    })
+  }
+
+  /** What a link would cost with nothing in its way, or less. Most moves are refused on this alone. */
+  floorOf(link: number): number {
+    const { grid } = this
+    const { left, right, top, bottom } = this.plot
+    const { from, to, follows } = grid.links[link]!
+    const columns = Math.max(0, left[to]! - right[from]!, left[from]! - right[to]!)
+    const rows = Math.max(0, top[to]! - bottom[from]!, top[from]! - bottom[to]!)
+    const length = (COST.length * (columns * grid.pitch.across + rows * grid.pitch.along)) / 2
+    const turns = columns > 0 && rows > 0 ? COST.turn + COST.sideExit : 0
+    return (length + turns) * (follows ? 1 : COST.returning) + this.costOfFlow(link, bottom[to]! - top[from]!)
+  }
+
+  private costOfFlow(link: number, rowsAhead: number): number {
+    if (!this.mustAdvance[link] || rowsAhead > 0) return 0
+    return (rowsAhead === 0 ? COST.sideways : COST.backwards) * (this.isStrict ? COST.strictness : 1)
+  }
+
+  /** Takes the cheapest of the courses that a tldraw elbow can take. */
+  route(link: number): number {
+    const { left, right, top, bottom } = this.plot
+    const { from, to, follows, edge } = this.grid.links[link]!
+    // A container is met at its cell nearest the other end.
+    const within = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value))
+    const ax = within((left[to]! + right[to]!) >> 1, left[from]!, right[from]!)
+    const ay = within(top[to]!, top[from]!, bottom[from]!)
+    const bx = within(ax, left[to]!, right[to]!)
+    const by = within(ay, top[to]!, bottom[to]!)
+    this.link = link
+    this.best =
+      COST.noRoute + Math.abs(bx - ax) * this.grid.pitch.across + Math.abs(by - ay) * this.grid.pitch.along
+    this.keep(ax, ay, ax, ay, ax, ay, ax, ay)
+
+    const sx = Math.sign(bx - ax)
+    const sy = Math.sign(by - ay)
+    const isApart = Math.abs(bx - ax) >= 2
+    if (sx === 0 || sy === 0) this.weigh(0, ax, ay, ax, ay, bx, by, bx, by)
+    else {
+      if (isApart) {
+        this.weigh(COST.turn + COST.sideExit, ax, ay, bx, ay, bx, by, bx, by)
+        this.weigh(COST.turn + COST.sideExit, ax, ay, ax, by, bx, by, bx, by)
+      }
+      this.weigh(2 * COST.turn, ax, ay, ax, ay + sy, bx, ay + sy, bx, by)
+      if (Math.abs(by - ay) > 2) this.weigh(2 * COST.turn, ax, ay, ax, by - sy, bx, by - sy, bx, by)
+    }
+    const turns = 2 * (COST.turn + COST.sideExit)
+    if (sy === 0)
+      for (let side = -1; side <= 1; side += 2)
+        this.weigh(turns, ax, ay, ax, ay + side, bx, ay + side, bx, by)
+    else {
+      if (isApart) {
+        this.weigh(turns, ax, ay, ax + sx, ay, ax + sx, by, bx, by)
+        this.weigh(turns, ax, ay, bx - sx, ay, bx - sx, by, bx, by)
+      }
+      const [low, high] = [Math.min(ax, bx) - 1, Math.max(ax, bx) + 1]
+      // It runs close by the shapes, where a label has no room.
+      const cramped = turns + (edge.label ? COST.narrowPass : 0)
+      if (cramped < this.best) {
+        this.weigh(cramped + this.costOfRounding(low + 1, ax, ay, bx, by), ax, ay, low, ay, low, by, bx, by)
+        this.weigh(
+          cramped + this.costOfRounding(high - 1, ax, ay, bx, by),
+          ax,
+          ay,
+          high,
+          ay,
+          high,
+          by,
+          bx,
+          by,
+        )
+      }
+    }
+    if (!edge.isHidden) this.walkCourse()
+    return (
+      this.best * (follows || this.best >= COST.noRoute ? 1 : COST.returning) + this.costOfFlow(link, by - ay)
+    )
+  }
+
+  /** tldraw takes an elbow only a leg beyond its own shapes, so it cannot go round a wider one in their column. */
+  private costOfRounding(column: number, ax: number, ay: number, bx: number, by: number): number {
+    const { plot } = this
+    const { from, to } = this.grid.links[this.link]!
+    const own = Math.max(ax === column ? plot.breadths[from]! : 0, bx === column ? plot.breadths[to]! : 0)
+    for (let row = Math.min(ay, by) + 2; row < Math.max(ay, by); row += 2) {
+      const at = plot.cell(column, row)
+      if (plot.shapes[at] === BODY && plot.bodies[at]! > own + SLACK) return COST.roundWiderShape
+    }
+    return 0
+  }
+
+  private weigh(
+    cost: number,
+    x0: number,
+    y0: number,
+    x1: number,
+    y1: number,
+    x2: number,
+    y2: number,
+    x3: number,
+    y3: number,
+  ): void {
+    const { across, along } = this.grid.pitch
+    const columns = Math.abs(x1 - x0) + Math.abs(x2 - x1) + Math.abs(x3 - x2)
+    const rows = Math.abs(y1 - y0) + Math.abs(y2 - y1) + Math.abs(y3 - y2)
+    let total = cost + (COST.length * (columns * across + rows * along)) / 2
+    if (total < this.best) total += this.walk(x0, y0, x1, y1, x3, y3, this.best - total)
+    if (total < this.best) total += this.walk(x1, y1, x2, y2, x3, y3, this.best - total)
+    if (total < this.best) total += this.walk(x2, y2, x3, y3, x3, y3, this.best - total)
+    if (total >= this.best) return
+    this.best = total
+    this.keep(x0, y0, x1, y1, x2, y2, x3, y3)
+  }
+
+  private keep(
+    x0: number,
+    y0: number,
+    x1: number,
+    y1: number,
+    x2: number,
+    y2: number,
+    x3: number,
+    y3: number,
+  ): void {
+    const { points } = this
+    const at = this.link * 8
+    points[at] = x0
+    points[at + 1] = y0
+    points[at + 2] = x1
+    points[at + 3] = y1
+    points[at + 4] = x2
+    points[at + 5] = y2
+    points[at + 6] = x3
+    points[at + 7] = y3
+  }
+
+  private walkCourse(): void {
+    const c = this.points
+    const start = this.link * 8
+    for (let at = start; at < start + 6; at += 2)
+      this.walk(c[at]!, c[at + 1]!, c[at + 2]!, c[at + 3]!, c[start + 6]!, c[start + 7]!, MARKING)
+  }
+
+  /** The cost of one leg, given the arrows so far. Past `room` it may be only a lower bound. */
+  private walk(
+    x0: number,
+    y0: number,
+    x1: number,
+    y1: number,
+    endX: number,
+    endY: number,
+    room: number,
+  ): number {
+    if (x0 === x1 && y0 === y1) return 0
+    const { plot } = this
+    const { links } = this.grid
+    const marks = room === MARKING
+    // A leg that meets a shape costs only `noRoute`, whatever it had met before.
+    const limit = room < COST.noRoute ? room + ROUNDING : Infinity
+    const own = links[this.link]!
+    const homes = this.homes[this.link]!
+    const isAlong = x0 === x1
+    const same = isAlong ? plot.alongs : plot.acrosses
+    const other = isAlong ? plot.acrosses : plot.alongs
+    const dx = Math.sign(x1 - x0)
+    const dy = Math.sign(y1 - y0)
+    let cost = 0
+    let last = 0
+    for (let x = x0, y = y0; (x !== x1 || y !== y1) && cost < limit;) {
+      // A leg is the steps between cells. Each is marked in the cell at its lower coordinate.
+      const step = plot.cell(dx < 0 ? x - 1 : x, dy < 0 ? y - 1 : y)
+      const sharer = same[step]!
+      if (marks) same[step] = this.link + 1
+      if (sharer && sharer !== last) {
+        const { from, to } = links[sharer - 1]!
+        const isFan = from === own.from || to === own.to
+        cost += isFan
+          ? COST.sharedStart
+          : from === own.to || to === own.from
+            ? COST.oppositeOnSide
+            : COST.sharedLine
+      }
+      last = sharer
+      x += dx
+      y += dy
+      if (x === endX && y === endY) break
+      const at = plot.cell(x, y)
+      if (plot.shapes[at] === BODY) return COST.noRoute
+      if (plot.shapes[at] === FLANK && isAlong && !(x === x1 && y === y1)) cost += COST.narrowPass
+      if (plot.frames[at] && !homes[plot.frames[at]!]) cost += COST.foreignFrame
+      const crosser = other[at]!
+      const isThrough =
+        crosser && (x !== x1 || y !== y1) && other[isAlong ? plot.cell(x - 1, y) : plot.cell(x, y - 1)]
+      if (isThrough) cost += COST.crossing
+    }
+    return cost
+  }
+}
