@@ -111,3 +111,14 @@ test('the timeline names who did what, by filter and by page', async () => {
   const { cursor, events } = await pat.call('timeline', { limit: 2 })
   expect([events[0].evidence, await lines({ cursor })]).toEqual(['12 passed', ['Ada made 2 shapes']])
 })
+
+test("a worker's short name gives it a message, a task or a part, and makes no second agent", async () => {
+  const { ada, pat } = await stage()
+  await ada.call('inbox', { as: 'db' })
+  await pat.call('sendMessage', { to: 'db', text: 'Hello' })
+  await pat.call('createTask', { title: 'Index', owner: 'db' })
+  await ada.call('splitWork', { parts: [{ title: 'Schema', owner: 'db' }] })
+  expect((await pat.call('listTasks')).tasks.map(({ owner }) => owner)).toEqual(['Ada/db', 'Ada/db'])
+  expect((await ada.call('inbox', { as: 'db' })).messages).toHaveLength(3)
+  expect((await pat.call('listAgents')).agents.map(({ name }) => name)).toEqual(['Ada', 'Ada/db'])
+})

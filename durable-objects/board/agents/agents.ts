@@ -82,6 +82,13 @@ export class Agents {
     return this.get(name) ?? this.select('name = ? COLLATE NOCASE', name)[0]
   }
 
+  /** Whom work or a message is meant for. A worker knows itself, and so its colleagues, by the short name. */
+  meant(given: string): string {
+    const known = this.find(given)
+    const rows = known ? [known] : this.select("NOT ended AND name = under || '/' || ?", given)
+    return rows.length === 1 ? rows[0]!.name : given
+  }
+
   require(name: string): AgentRow {
     const row = this.find(name)
     if (row) return row

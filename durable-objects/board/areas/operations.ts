@@ -28,7 +28,7 @@ export function setArea(
     const row = {
       note: note || null,
       instruction: instruction || null,
-      agent: instruction ? agents.address(agent!) : null,
+      agent: instruction ? agents.address(agents.meant(agent!)) : null,
     }
     areas.set({ ...row, shape: shape.id, author: caller.actor.name }, shapes.childIds(shape.id))
     const link = { id: shapes.nameOf(shape.id), record: shape.id }

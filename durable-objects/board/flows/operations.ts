@@ -73,7 +73,7 @@ function create(
   if ('setup' in imageModel && program.blocks.some(({ kind }) => kind === 'image'))
     throw new Problem('not_configured', `No image model is set up. ${imageModel.setup}`)
   const hasSteps = program.blocks.some(({ kind }) => kind === 'do' || kind === 'if')
-  const to = hasSteps ? agents.address(named ?? doerFor(parts, actor, origin)) : undefined
+  const to = hasSteps ? agents.address(agents.meant(named ?? doerFor(parts, actor, origin))) : undefined
   if (to && agents.get(to)!.stoppedBy)
     throw new Problem('stopped', `${quote(to)} is stopped. Resume it, or name another.`, 'to')
   // As a worker, so that the fence, the stop and the undo of that agent hold for what the flow writes.

@@ -70,9 +70,7 @@ function recipientOf({ agents, messages }: Parts, given: string): string | undef
   if (agents.find(given)) return agents.address(given)
   if (ALL.test(given)) return undefined
   if (messages.isPerson(given)) return PEOPLE
-  // A worker knows itself, and so its colleagues, by the short name.
-  const workers = agents.present().filter(({ name, under }) => name === `${under}/${given}`)
-  return agents.address(workers.length === 1 ? workers[0]!.name : given)
+  return agents.address(agents.meant(given))
 }
 
 function requireMessage({ messages }: Parts, id: string, field: string): Message {

@@ -17,7 +17,7 @@ export const listTasks = ({ tasks }: Parts, { status }: Input<'listTasks'>): Out
 })
 
 const ownerOf = ({ agents }: Parts, given: string | undefined): string | undefined =>
-  given ? (agents.find(given)?.name ?? given) : undefined
+  given ? agents.meant(given) : undefined
 
 export async function createTask(parts: Parts, input: Input<'createTask'>, caller: Caller): Promise<Task> {
   const shapes = await linksTo(parts, input.shapes)

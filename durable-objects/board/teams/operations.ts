@@ -27,8 +27,7 @@ export async function askTeam(
   caller: Caller,
 ): Promise<Output<'askTeam'>> {
   const { agents, fairies } = parts
-  const nameOf = (given: string): string => agents.find(given)?.name ?? given
-  const names = [...new Set([...(named ? [named] : []), ...members].map(nameOf))]
+  const names = [...new Set([...(named ? [named] : []), ...members].map((name) => agents.meant(name)))]
   if (names.length < 2) throw new Problem('bad_input', 'a team needs two different agents.', 'members')
   const able = fairies.all().filter(({ abilities }) => abilities.includes('tasks'))
   const canLead = (name: string): boolean => !fairies.has(name) || able.some((fairy) => fairy.name === name)
@@ -78,8 +77,7 @@ function checkOwners(parts: Parts, { name, under }: Actor, given: Part[]): void 
     throw new Problem('too_large', `an agent has ${LIMITS.helpers} helpers at a time.`, 'parts')
   for (const [i, { owner = '' }] of given.entries()) {
     // Each would wait for the other.
-    const isWaiting =
-      owner.toLowerCase() === name.toLowerCase() || teams.isLeading(parts.agents.find(owner)?.name ?? owner)
+    const isWaiting = owner.toLowerCase() === name.toLowerCase() || teams.isLeading(parts.agents.meant(owner))
     if (isWaiting && fairies.has(owner))
       throw new Problem(
         'bad_input',
@@ -130,7 +128,9 @@ export async function splitWork(
       const links = [{ id: frame.name, record: frame.id }]
       const owner =
         named &&
-        (named.toLowerCase() === HELPER ? addHelper(parts, actor, origin).name : agents.address(named))
+        (named.toLowerCase() === HELPER
+          ? addHelper(parts, actor, origin).name
+          : agents.address(agents.meant(named)))
       const task = addTask(parts, actor, { title, note, owner, shapes: links })
       const message =
         owner && owner !== actor.name
