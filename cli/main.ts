@@ -13,13 +13,15 @@ export async function main(args: string[]): Promise<void> {
     process.exit()
   })
 
+  const program = createProgram()
   try {
-    await createProgram().parseAsync(args, { from: 'user' })
+    await program.parseAsync(args, { from: 'user' })
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return
     const { code, message, field, exit } = failureOf(error)
+    const command = args.find((arg) => program.commands.some((each) => each.name() === arg))
     // An agent's app takes a hook's 2 as an order to go on.
-    process.exitCode = EXIT[args[0] === 'hook' ? 'failed' : exit].code
+    process.exitCode = EXIT[command === 'hook' ? 'failed' : exit].code
     // Commander has printed its own.
     if (!(error instanceof CommanderError)) warn(message)
     if (args.includes('--json')) printJson({ error: { code, detail: message, field } })

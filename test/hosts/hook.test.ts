@@ -68,4 +68,5 @@ test('a hook starts no server, and its own failure never reads as an order to go
     false,
   ])
   expect((await run(['hook', 'codex'], { input: '{}', env: { DRAWROOM_URL: 'nowhere' } })).code).toBe(1)
+  expect((await run(['--url', 'nowhere', 'hook', 'codex'], { input: '{}' })).code).toBe(1)
 })
