@@ -16,8 +16,9 @@ export const logInfo = (event: string, fields: Fields): void => console.log(line
 
 /** An error's message may quote a board or a key, so only its kind and its place are kept. */
 export function logError(event: string, error: unknown, fields: Fields = {}): void {
-  const { name = undefined, message = '', stack = '' } = error instanceof Error ? error : {}
-  const frames = stack
+  const known: Partial<Error & { remoteStack: string }> = error instanceof Error ? error : {}
+  const { name, message = '', stack = '', remoteStack = stack } = known
+  const frames = remoteStack
     .replace(message, '')
     .match(/(?<=^ +at ).*/gm)
     ?.slice(0, FRAMES)

@@ -6,48 +6,53 @@ console.error = console.warn = (): void => {}
 
 /** The private Worker that does the heavy work on copies, in memory of its own. It holds no data. */
 export default class Studio extends WorkerEntrypoint<{ FONTS: Fetcher }> implements StudioApi {
-  /** Its libraries start at the first job: Cloudflare gives a Worker one second to start. */
-  async #jobs(): Promise<StudioApi> {
-    return (await import('./jobs.ts')).jobsFor(this.env.FONTS)
+  async #run<Result>(job: (jobs: StudioApi) => Promise<Result>): Promise<Result> {
+    try {
+      // Its libraries start at the first job: Cloudflare gives a Worker one second to start.
+      return await job((await import('./jobs.ts')).jobsFor(this.env.FONTS))
+    } catch (error) {
+      // RPC keeps an error's own fields, but not its stack, which the caller's log needs.
+      throw error instanceof Error ? Object.assign(error, { remoteStack: error.stack }) : error
+    }
   }
 
   override fetch(): Response {
     return new Response('The studio answers only over its service binding.', { status: 404 })
   }
 
-  async draw(...args: Parameters<StudioApi['draw']>): ReturnType<StudioApi['draw']> {
-    return (await this.#jobs()).draw(...args)
+  draw(...args: Parameters<StudioApi['draw']>): ReturnType<StudioApi['draw']> {
+    return this.#run((jobs) => jobs.draw(...args))
   }
 
-  async exec(...args: Parameters<StudioApi['exec']>): ReturnType<StudioApi['exec']> {
-    return (await this.#jobs()).exec(...args)
+  exec(...args: Parameters<StudioApi['exec']>): ReturnType<StudioApi['exec']> {
+    return this.#run((jobs) => jobs.exec(...args))
   }
 
-  async readTldr(...args: Parameters<StudioApi['readTldr']>): ReturnType<StudioApi['readTldr']> {
-    return (await this.#jobs()).readTldr(...args)
+  readTldr(...args: Parameters<StudioApi['readTldr']>): ReturnType<StudioApi['readTldr']> {
+    return this.#run((jobs) => jobs.readTldr(...args))
   }
 
-  async readCards(...args: Parameters<StudioApi['readCards']>): ReturnType<StudioApi['readCards']> {
-    return (await this.#jobs()).readCards(...args)
+  readCards(...args: Parameters<StudioApi['readCards']>): ReturnType<StudioApi['readCards']> {
+    return this.#run((jobs) => jobs.readCards(...args))
   }
 
-  async downloadOf(...args: Parameters<StudioApi['downloadOf']>): ReturnType<StudioApi['downloadOf']> {
-    return (await this.#jobs()).downloadOf(...args)
+  downloadOf(...args: Parameters<StudioApi['downloadOf']>): ReturnType<StudioApi['downloadOf']> {
+    return this.#run((jobs) => jobs.downloadOf(...args))
   }
 
-  async readPage(...args: Parameters<StudioApi['readPage']>): ReturnType<StudioApi['readPage']> {
-    return (await this.#jobs()).readPage(...args)
+  readPage(...args: Parameters<StudioApi['readPage']>): ReturnType<StudioApi['readPage']> {
+    return this.#run((jobs) => jobs.readPage(...args))
   }
 
-  async readPdf(...args: Parameters<StudioApi['readPdf']>): ReturnType<StudioApi['readPdf']> {
-    return (await this.#jobs()).readPdf(...args)
+  readPdf(...args: Parameters<StudioApi['readPdf']>): ReturnType<StudioApi['readPdf']> {
+    return this.#run((jobs) => jobs.readPdf(...args))
   }
 
-  async svg(...args: Parameters<StudioApi['svg']>): ReturnType<StudioApi['svg']> {
-    return (await this.#jobs()).svg(...args)
+  svg(...args: Parameters<StudioApi['svg']>): ReturnType<StudioApi['svg']> {
+    return this.#run((jobs) => jobs.svg(...args))
   }
 
-  async png(...args: Parameters<StudioApi['png']>): ReturnType<StudioApi['png']> {
-    return (await this.#jobs()).png(...args)
+  png(...args: Parameters<StudioApi['png']>): ReturnType<StudioApi['png']> {
+    return this.#run((jobs) => jobs.png(...args))
   }
 }

@@ -1,4 +1,4 @@
-import { afterAll, expect, test } from 'vitest'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { Board } from '../support/board.ts'
 import { box } from '../support/geometry.ts'
 import { agent, json, refusal, request } from '../support/http.ts'
@@ -94,4 +94,23 @@ test("a bug's reply names its request, under which the log has its place; no lin
   ])
   expect(await broken.clock()).toBe(0)
   expect(server.log.filter((line) => /merger/i.test(line))).toEqual([])
+})
+
+test('a bug in the studio is logged with its place there, under the request', async () => {
+  const fontless = await startHarness({ LOCAL_MODE: 'true' }, undefined, (studio) => ({
+    ...studio,
+    assets: undefined,
+  }))
+  onTestFinished(fontless.harness.close)
+  const { id } = await json(request('POST', `${fontless.origin}/api/boards`))
+  const drawn = new Board(id, agent('Ada'), fontless)
+  await drawn.draw({ shapes: [box('a', 0, 0, { text: SECRET })] })
+  const response = await drawn.send('look')
+  expect(await refusal(response)).toMatchObject(unavailable('The studio'))
+  const lineOf = () => JSON.parse(fontless.log.find((line) => line.includes('part failed')) ?? '{}')
+  await expect.poll(lineOf).toMatchObject({
+    request: response.headers.get('x-request-id'),
+    part: 'studio',
+    frames: expect.arrayContaining([expect.stringContaining('withFonts')]),
+  })
 })

@@ -29,7 +29,11 @@ function workerOf({ main, options }: WorkerConfig, vars = {}) {
  * Both built Workers in workerd, with empty storage. wrangler's `createTestHarness` has the same methods, but
  * it parses both bundles at each start and sends each request through a second workerd.
  */
-export async function startHarness(vars: Record<string, string>, alter = (worker) => worker) {
+export async function startHarness(
+  vars: Record<string, string>,
+  alter = (worker) => worker,
+  alterStudio = (studio) => studio,
+) {
   const log: string[] = []
   const miniflare = new Miniflare(
     convertV4MiniflareOptions({
@@ -39,7 +43,7 @@ export async function startHarness(vars: Record<string, string>, alter = (worker
       logRequests: false,
       handleStructuredLogs: ({ message }) => void log.push(message),
       unsafeInspectDurableObjects: true,
-      workers: [alter(workerOf(WORKER, vars)), workerOf(STUDIO)],
+      workers: [alter(workerOf(WORKER, vars)), alterStudio(workerOf(STUDIO))],
     }),
   )
   const { name } = WORKER.options
