@@ -69,9 +69,8 @@ export const sessionRoutes = new Hono<App>()
   .get('/s/:secret', limitAnonymousCalls, async (c) => {
     const fresh = randomSecret()
     const { access } = workspaceOf(c.env)
-    const entry =
-      isHosted(c.env) &&
-      unwrap(await access.follow(await cookiesOf(c, fresh), await hashOf(c.req.param('secret'))))
+    const cookies = isHosted(c.env) && (await cookiesOf(c, fresh))
+    const entry = cookies && unwrap(await access.follow(cookies, await hashOf(c.req.param('secret'))))
     const pane = new URLSearchParams(
       [...new URL(c.req.url).searchParams].filter(([name]) => name === 'embed' || name === 'theme'),
     )
@@ -84,7 +83,7 @@ export const sessionRoutes = new Hono<App>()
         'unauthorized',
         'This link was revoked, has expired or is cut short. Ask for a new link.',
       )
-    forget(await sessionHashOf(c.env, readCookie(c) ?? ''))
+    if (cookies.held) forget(cookies.held)
     // Setting a cookie that the browser holds already lets it last as long as the new grant.
     writeCookie(c, entry.isFresh ? fresh : readCookie(c)!)
     return c.redirect(`/b/${entry.board}${query}`)
