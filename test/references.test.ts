@@ -65,9 +65,7 @@ test('every curl example in the REST reference succeeds', async () => {
   )
   for (const question of ['Which cache?', 'Which queue?'])
     await board.as(headers).call('createAsk', { question })
-  const examples = [...read('docs/rest.md').matchAll(/```sh\n(curl .*?)\n```/gs)].map(
-    ([, command]) => command,
-  )
+  const examples = read('docs/rest.md').match(/^curl .*/gm)!
   expect(examples).toHaveLength(OPERATION_NAMES.length + 1)
   for (const example of examples) {
     const { stdout } = await promisify(execFile)('sh', ['-c', `${example} -s -w '\\n%{http_code}'`], {

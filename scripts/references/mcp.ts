@@ -1,19 +1,14 @@
 import type { Tool } from '@modelcontextprotocol/client'
-import { isOperationName } from '../../protocol/operations.ts'
 import type { JsonSchema } from '../../protocol/json-schema.ts'
-import { fieldTableOf } from './fields.ts'
+import { fieldsOf, tableOf } from './fields.ts'
 
-/** The generated part of docs/mcp.md. A tool that is one operation has its fields in the REST reference. */
+function rowOf({ name, description = '', inputSchema }: Tool): string[] {
+  const input = inputSchema as JsonSchema
+  const actions = input.properties?.action?.enum?.map((action) => `\`${action}\``).join(', ')
+  const fields = fieldsOf(input, ['board', 'key', 'action'])
+  return [`\`${name}\``, description, actions ? `\`action\` (${actions}), ${fields}` : fields]
+}
+
+/** The generated part of docs/mcp.md. */
 export const mcpReference = (tools: Tool[]): string =>
-  [
-    '## Tools',
-    ...tools.flatMap(({ name, description, inputSchema }) => [
-      `### ${name}`,
-      description,
-      isOperationName(name)
-        ? `It takes ${Object.keys(inputSchema.properties ?? {})
-            .map((field) => `\`${field}\``)
-            .join(', ')}. [The operation](rest.md#${name}) has the details.`
-        : fieldTableOf(inputSchema as JsonSchema),
-    ]),
-  ].join('\n\n')
+  ['## Tools', tableOf(['Tool', 'Purpose', 'Fields (bold if required)'], tools.map(rowOf))].join('\n\n')

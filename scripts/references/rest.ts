@@ -3,7 +3,7 @@ import { type Contract, hasBody, pathFieldsOf } from '../../protocol/contract.ts
 import { jsonSchemaOf } from '../../protocol/json-schema.ts'
 import { OPERATIONS, type OperationName } from '../../protocol/operations.ts'
 import { PROBLEMS } from '../../protocol/problem.ts'
-import { fieldTableOf, outlineOf, tableOf } from './fields.ts'
+import { fieldsOf, tableOf } from './fields.ts'
 
 interface Example {
   input?: Record<string, unknown>
@@ -18,6 +18,7 @@ const EXAMPLES: Record<OperationName, Example> = {
   listBoards: {},
   getBoard: {},
   renameBoard: { input: { title: 'Checkout flow' } },
+  duplicateBoard: {},
   draw: {
     input: {
       shapes: [
@@ -33,8 +34,8 @@ const EXAMPLES: Record<OperationName, Example> = {
   changes: { input: { since: 0 } },
   look: { extra: '-o board.png' },
   export: { input: { format: 'tldr' }, extra: '-o board.tldr' },
+  previewExport: {},
   import: { input: { name: 'board.tldr' }, extra: '--data-binary @board.tldr' },
-  duplicateBoard: {},
   help: { input: { topic: 'rotate' } },
   sendMessage: { input: { text: 'Add a cache here', to: 'Claude', shapes: ['api'] } },
   listMessages: {},
@@ -51,14 +52,13 @@ const EXAMPLES: Record<OperationName, Example> = {
   deleteTask: { input: { id: 't1' } },
   askTeam: { input: { text: 'Map both services', members: ['Claude', 'Codex'] } },
   splitWork: { input: { parts: [{ title: 'Map billing', owner: 'Codex' }] }, isAgent: true },
-  report: { input: { text: 'ran the tests', evidence: '12 passed' }, isAgent: true },
-  timeline: { input: { by: 'Claude' } },
-  listAgents: {},
   pin: { input: { shapes: ['api'] } },
   listPins: {},
   unpin: { input: { shapes: ['api'] } },
   point: { input: { shapes: ['api'], text: 'This is the slow one' }, isAgent: true },
   listPointers: {},
+  report: { input: { text: 'ran the tests', evidence: '12 passed' }, isAgent: true },
+  timeline: { input: { by: 'Claude' } },
   takeSnapshot: { input: { name: 'Before the review' } },
   listSnapshots: {},
   receipt: { input: { by: 'Claude' } },
@@ -95,6 +95,7 @@ const EXAMPLES: Record<OperationName, Example> = {
   addToolServer: { input: { name: 'tracker', url: '$MCP_URL' } },
   listToolServers: {},
   removeToolServer: { input: { name: 'tracker' } },
+  listAgents: {},
   setFence: { input: { agent: 'Claude', shapes: ['api'] } },
   setAgentMode: { input: { agent: 'Claude', mode: 'plan' } },
   resumeAgent: { input: { agent: 'Claude' } },
@@ -125,7 +126,6 @@ const EXAMPLES: Record<OperationName, Example> = {
   present: { input: { tour: 'Intro', stop: 0 } },
   getPresentation: {},
   removeTour: { input: { name: 'Intro' } },
-  previewExport: {},
   createBackup: {},
   listBackups: {},
   downloadBackup: { input: { id: '$BACKUP_ID', part: 0 }, extra: '-o library.gz' },
@@ -142,19 +142,40 @@ const EXAMPLES: Record<OperationName, Example> = {
   deleteBoard: {},
 }
 
-function curlOf(name: OperationName, contract: Contract): string {
+/** Each section's title, by its first operation. */
+const SECTIONS: Partial<Record<OperationName, string>> = {
+  createBoard: 'Boards',
+  draw: 'Drawing and reading',
+  sendMessage: 'Messages and asks',
+  createTask: 'Tasks and teams',
+  pin: 'Pins and pointers',
+  report: 'History',
+  getCard: 'Cards',
+  makeReal: 'Make Real, zones and flows',
+  createFairy: 'Fairies',
+  listAgents: 'Controlling agents',
+  createFolder: 'Folders and search',
+  setKind: 'Relations and review',
+  setTour: 'Tours',
+  createBackup: 'Backups',
+  createLink: 'Share links and tokens',
+  deleteBoard: 'Deleting a board',
+}
+
+function curlOf(name: OperationName): string {
+  const contract: Contract = OPERATIONS[name]
   const { input = {}, extra, isAgent } = EXAMPLES[name]
   const path = pathOf(name, { ...input, board: '$BOARD' }).replaceAll('%24', '$')
   const fields = Object.entries(input).filter(([field]) => !pathFieldsOf(contract).includes(field))
   const body =
     hasBody(contract) &&
     fields.length > 0 &&
-    `\\\n  -d '${JSON.stringify(Object.fromEntries(fields)).replace(/\$[A-Z_]+/g, `'"$&"'`)}'`
-  const method = contract.method !== 'GET' && `-X ${contract.method}`
+    `-d '${JSON.stringify(Object.fromEntries(fields)).replace(/\$[A-Z_]+/g, `'"$&"'`)}'`
+  const impliedMethod = body ? 'POST' : 'GET'
   return [
     'curl',
     isAgent ? '-H "Authorization: Bearer $TOKEN"' : '-b cookies.txt',
-    method,
+    contract.method !== impliedMethod && `-X ${contract.method}`,
     `"$URL${path}"`,
     extra,
     body,
@@ -163,33 +184,34 @@ function curlOf(name: OperationName, contract: Contract): string {
     .join(' ')
 }
 
-function sectionOf(name: OperationName): string {
+function rowOf(name: OperationName): string[] {
   const contract: Contract = OPERATIONS[name]
-  const input = jsonSchemaOf(contract.input)
-  const inPath = pathFieldsOf(contract)
-  const properties = Object.fromEntries(
-    Object.entries(input.properties ?? {}).filter(([field]) => !inPath.includes(field)),
-  )
-  const needs = [
-    contract.personOnly && 'a person',
-    `the role ${contract.role}`,
-    contract.allBoards && 'access to all boards',
-  ].filter(Boolean)
+  const needs = [contract.role, contract.personOnly && 'person', contract.allBoards && 'all boards']
+  const fields = fieldsOf(jsonSchemaOf(contract.input), pathFieldsOf(contract))
   return [
-    `### ${name}`,
-    `\`${contract.method} ${contract.path}\``,
-    `${contract.description} It needs ${needs.join(' and ')}.`,
-    fieldTableOf({ ...input, properties }),
-    `Reply: ${contract.produces ? 'the file' : `\`${outlineOf(jsonSchemaOf(contract.output))}\``}`,
-    `\`\`\`sh\n${curlOf(name, contract)}\n\`\`\``,
-  ].join('\n\n')
+    `\`${name}\`<br>\`${contract.method} ${contract.path.replace('/api/boards/{board}/', '…/')}\``,
+    needs.filter(Boolean).join(', '),
+    [contract.description, fields].filter(Boolean).join('<br>'),
+  ]
+}
+
+function sections(): string[] {
+  const groups: OperationName[][] = []
+  for (const name of Object.keys(EXAMPLES) as OperationName[]) {
+    if (name in SECTIONS) groups.push([])
+    groups.at(-1)!.push(name)
+  }
+  return groups.flatMap((names) => [
+    `## ${SECTIONS[names[0]!]}`,
+    tableOf(['Operation', 'Needs', 'Purpose and fields'], names.map(rowOf)),
+    ['```sh', ...names.map(curlOf), '```'].join('\n'),
+  ])
 }
 
 /** The generated part of docs/rest.md. */
 export const restReference = (): string =>
   [
-    '## Operations',
-    ...(Object.keys(EXAMPLES) as OperationName[]).map(sectionOf),
+    ...sections(),
     '## Error codes',
     tableOf(
       ['`code`', 'Status', 'Title'],

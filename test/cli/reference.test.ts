@@ -17,19 +17,14 @@ const rowOf = ({ flags, description, envVar }: Option) => [
   [description, envVar && `Or \`${envVar}\``].filter(Boolean).join('. '),
 ]
 
-function sectionOf(command: Command) {
-  const inputs = command.registeredArguments.map((argument) => ({
-    term: argument.required ? `<${argument.name()}>` : `[${argument.name()}]`,
-    description: argument.description,
-  }))
-  const rows = [
-    ...inputs.map(({ term, description }) => [`\`${term}\``, description]),
-    ...command.options.map(rowOf),
-  ]
+function commandRowOf(command: Command) {
+  const inputs = command.registeredArguments.map((argument) =>
+    argument.required ? `<${argument.name()}>` : `[${argument.name()}]`,
+  )
   return [
-    `### ${command.name()}`,
+    `\`${[command.name(), ...inputs].join(' ')}\``,
     command.description(),
-    ...(rows.length > 0 ? [table(['Takes', 'Meaning'], rows)] : []),
+    command.options.map(({ long }) => `\`${long}\``).join(', '),
   ]
 }
 
@@ -38,15 +33,16 @@ test("docs/command.md ends with the command's own definition", async () => {
   const [written] = readFileSync(PAGE, 'utf8').split(MARKER)
   const page = [
     written + MARKER,
+    '## Commands',
+    '`drawroom help COMMAND` explains each argument and option, with its default.',
+    table(['Command', 'Purpose', 'Options'], program.commands.map(commandRowOf)),
+    '## Options of every command',
+    table(['Option', 'Meaning'], program.options.map(rowOf)),
     '## Exit codes',
     table(
       ['Code', 'Meaning'],
       [['0', 'It worked'], ...Object.values(EXIT).map(({ code, meaning }) => [String(code), meaning])],
     ),
-    '## Options of every command',
-    table(['Option', 'Meaning'], program.options.map(rowOf)),
-    '## Commands',
-    ...program.commands.flatMap(sectionOf),
   ]
   await expect(
     await format(page.join('\n\n'), { ...(await resolveConfig(PAGE)), filepath: PAGE }),
