@@ -1,3 +1,4 @@
+import './diff.css'
 import { type FormEvent, type ReactNode, useState } from 'react'
 import type { Extensions } from '../view/blocks-view.tsx'
 import type { ViewProps } from '../view/host.ts'

@@ -1,3 +1,4 @@
+import './file.css'
 import { lazy, type ReactNode, useState } from 'react'
 import { pathOf } from '../../protocol/client.ts'
 import { Action } from '../view/action.tsx'

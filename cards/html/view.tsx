@@ -1,3 +1,4 @@
+import './html.css'
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import { CARD_FRAME } from '../../protocol/card-frame.ts'
 import { clip } from '../../protocol/wording.ts'

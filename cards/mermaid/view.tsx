@@ -1,3 +1,4 @@
+import './mermaid.css'
 import mermaid from 'mermaid'
 import { type ReactNode, useCallback, useEffect, useEffectEvent } from 'react'
 import { PALETTES, type Theme } from '../look.ts'

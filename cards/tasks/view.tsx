@@ -1,3 +1,4 @@
+import './tasks.css'
 import type { ReactNode } from 'react'
 import type { Task } from '../../protocol/operations/tasks.ts'
 import type { ViewProps } from '../view/host.ts'

@@ -1,3 +1,4 @@
+import './card.css'
 import '../../cards/view/cards.css'
 import './card-tools.css'
 import type { ReactElement, ReactNode } from 'react'

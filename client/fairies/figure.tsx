@@ -2,16 +2,11 @@ import type { ReactNode } from 'react'
 import { agentColorOf } from '../../protocol/agent-look.ts'
 import type { Agent } from '../../protocol/operations/agents.ts'
 import type { Fairy } from '../../protocol/operations/fairies.ts'
+import { STATE_NAMES } from '../steering/use-agents.ts'
 
 export type Mood = Agent['state'] | 'stopped'
 
-const MOODS: Record<Mood, string> = {
-  idle: 'Idle',
-  thinking: 'Thinking',
-  drawing: 'Drawing',
-  waiting: 'Waiting on you',
-  stopped: 'Stopped',
-}
+const MOODS: Record<Mood, string> = { ...STATE_NAMES, stopped: 'Stopped' }
 
 export const moodOf = (agent: Agent | undefined): Mood =>
   agent?.stoppedBy ? 'stopped' : (agent?.state ?? 'idle')

@@ -43,7 +43,7 @@ function FlowBar({ shape, run }: { shape?: string; run?: FlowRun }): ReactNode {
     </button>
   )
   return (
-    <div className="flow-bar" role="group" aria-label="Flow" onPointerDown={editor.markEventAsHandled}>
+    <div className="flow-bar" role="group" aria-label="Flow">
       <div className="panel-line">
         <strong className="grow" role="status">
           {summaryOf(run)}

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { ReceiptEntry } from '../../protocol/operations/history.ts'
 import { count } from '../../protocol/wording.ts'
-import { ago } from '../library/ago.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips } from '../panel/shape-chips.tsx'
 import { useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
@@ -9,6 +8,7 @@ import { DifferenceRow, tallyText } from './difference-row.tsx'
 import { useHistoryActions } from './outcome.tsx'
 import { Pager, usePaging } from './pager.tsx'
 import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
+import { When } from '../ui/when.tsx'
 
 type Change = Extract<ReceiptEntry, { kind: 'change' }>
 
@@ -108,7 +108,7 @@ export function Receipt({ agent }: { agent: string }): ReactNode {
                 {titleOf(entry)}{' '}
                 <span className="quiet">
                   {entry.by !== agent && `${entry.by} · `}
-                  <time dateTime={entry.at}>{ago(entry.at)}</time>
+                  <When at={entry.at} />
                 </span>
               </p>
               {entry.kind === 'change' && <UndoButton change={entry.change} undone={entry.undone} />}

@@ -2,13 +2,13 @@ import { type ReactNode, useState } from 'react'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Snapshot } from '../../protocol/operations/history.ts'
 import { count } from '../../protocol/wording.ts'
-import { ago } from '../library/ago.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
 import { DifferenceRow, tallyText } from './difference-row.tsx'
 import { useHistoryActions } from './outcome.tsx'
 import { Pager, usePaging } from './pager.tsx'
 import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
+import { When } from '../ui/when.tsx'
 
 function Comparison({ snapshot }: { snapshot: string }): ReactNode {
   const paging = usePaging()
@@ -47,7 +47,7 @@ function SnapshotRow({ id: snapshot, name, by, at, shapes }: Snapshot): ReactNod
       <p>
         <strong>{name}</strong>{' '}
         <span className="quiet">
-          {by} · <time dateTime={at}>{ago(at)}</time> · {count(shapes, 'shape')}
+          {by} · <When at={at} /> · {count(shapes, 'shape')}
         </span>
       </p>
       <div className="panel-line">

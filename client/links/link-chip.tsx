@@ -1,5 +1,4 @@
 import type { MouseEvent, ReactNode } from 'react'
-import { useEditor } from 'tldraw'
 import type { Place } from '../../protocol/operations/library.ts'
 import type { Relation } from '../../protocol/operations/relations.ts'
 import { clip } from '../../protocol/wording.ts'
@@ -11,7 +10,6 @@ import { useBoardChange } from '../ui/use-board-change.ts'
 import { useGo } from './use-links.ts'
 
 export function PlaceChip({ place, children }: { place: Place; children?: ReactNode }): ReactNode {
-  const editor = useEditor()
   const { board } = useBoard()
   const go = useGo()
   function follow(event: MouseEvent): void {
@@ -20,13 +18,7 @@ export function PlaceChip({ place, children }: { place: Place; children?: ReactN
     go(place.url)
   }
   return (
-    <a
-      className="chip link-chip"
-      href={place.url}
-      draggable={false}
-      onPointerDown={editor.markEventAsHandled}
-      onClick={follow}
-    >
+    <a className="chip link-chip" href={place.url} draggable={false} onClick={follow}>
       {children ??
         clip(place.board === board.id && place.shape ? place.label || place.shape : nameOf(place), 48)}
     </a>
@@ -39,7 +31,6 @@ export function LinkChip({
 }: {
   relation: Relation
 }): ReactNode {
-  const editor = useEditor()
   const { isOwner } = useServer()
   const go = useGo()
   const title = target.replace(/(?<!\b[CF])#.*/, '').trim()
@@ -59,11 +50,7 @@ export function LinkChip({
     )
   if (status !== 'missing' || !isOwner) return <span className="chip link-chip link-broken">{words}</span>
   return (
-    <button
-      className="chip link-chip link-broken"
-      onPointerDown={editor.markEventAsHandled}
-      onClick={() => create.isPending || create.mutate()}
-    >
+    <button className="chip link-chip link-broken" onClick={() => create.isPending || create.mutate()}>
       {words} · create it
     </button>
   )

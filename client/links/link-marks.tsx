@@ -67,7 +67,6 @@ function Marks({ record, own }: { record: string; own: Relation[] }): ReactNode 
   const flag = own.some(({ changed }) => changed) && (
     <button
       className="chip link-chip link-flag"
-      onPointerDown={editor.markEventAsHandled}
       onClick={() => (editor.select(record as TLShapeId), openTab.set('Links'))}
     >
       Source changed
@@ -91,7 +90,6 @@ function Marks({ record, own }: { record: string; own: Relation[] }): ReactNode 
 
 /** Each shape's links, each arrow's kind, and what a changed source has flagged. */
 export function LinkMarks(): ReactNode {
-  const editor = useEditor()
   const relations = useRelations().data?.relations
   const kind = useValue(filter)?.kind
   const shown = relations?.filter((relation) => !kind || relation.kind === kind) ?? []
@@ -103,11 +101,7 @@ export function LinkMarks(): ReactNode {
     <>
       <PaletteKey go={useGo()} />
       {kind && (
-        <button
-          className="button small outlined link-filter"
-          onPointerDown={editor.markEventAsHandled}
-          onClick={() => filter.set(undefined)}
-        >
+        <button className="button small outlined link-filter" onClick={() => filter.set(undefined)}>
           Showing only “{kind}” arrows · show all
         </button>
       )}

@@ -6,9 +6,7 @@ import { ShapeChips, useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction, useCanEdit } from '../panel/use-board-query.ts'
 import { Icon } from '../ui/icon.tsx'
 import { followed } from './follow.ts'
-import { reachOf } from './use-agents.ts'
-
-const STATES = { drawing: 'Drawing', thinking: 'Thinking', waiting: 'Waiting on you', idle: 'Idle' }
+import { reachOf, STATE_NAMES } from './use-agents.ts'
 
 function Limits({ agent: { name: agent, mode, fence } }: { agent: Agent }): ReactNode {
   const selection = useSelection()
@@ -50,7 +48,7 @@ export function AgentRow({ agent, workers = [] }: { agent: Agent; workers?: Agen
   const send = useBoardAction('sendMessage', `${name} was not stopped`)
   const resume = useBoardAction('resumeAgent', `${name} was not resumed`)
   const facts = [
-    stoppedBy ? `Stopped by ${stoppedBy}` : STATES[state],
+    stoppedBy ? `Stopped by ${stoppedBy}` : STATE_NAMES[state],
     mode === 'plan' && 'plan only',
     !under && reachOf(agent),
     workers.length > 0 && count(workers.length, 'worker'),

@@ -2,10 +2,10 @@ import { type ReactNode, useState } from 'react'
 import { isStep } from '../../protocol/flows.ts'
 import type { Output } from '../../protocol/operations.ts'
 import { type Message, PEOPLE } from '../../protocol/operations/messages.ts'
-import { ago } from '../library/ago.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips } from '../panel/shape-chips.tsx'
 import { useBoardQuery } from '../panel/use-board-query.ts'
+import { When } from '../ui/when.tsx'
 
 const SHOWN = { first: 50, most: 200 }
 
@@ -28,7 +28,7 @@ function Thread({
           <strong>{from}</strong>{' '}
           <span className="quiet">
             {!replyTo && to !== PEOPLE && `to ${to ?? 'all agents'} · `}
-            <time dateTime={at}>{ago(at)}</time>
+            <When at={at} />
           </span>
         </span>
         {to !== PEOPLE && (

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react'
 import type { TimelineEvent } from '../../protocol/operations/agents.ts'
-import { ago } from '../library/ago.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips } from '../panel/shape-chips.tsx'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
 import { useAgents } from './use-agents.ts'
+import { When } from '../ui/when.tsx'
 
 const KINDS: Record<TimelineEvent['kind'], string> = {
   change: 'Changes',
@@ -57,10 +57,7 @@ export function TimelineTab(): ReactNode {
           {events.map(({ at, by, text, shapes, evidence }, i) => (
             <li key={`${at} ${events.length - i}`} className="panel-item">
               <p>
-                <strong>{by}</strong> {text}{' '}
-                <time className="quiet" dateTime={at}>
-                  {ago(at)}
-                </time>
+                <strong>{by}</strong> {text} <When at={at} />
               </p>
               <ShapeChips shapes={shapes} />
               {evidence && (

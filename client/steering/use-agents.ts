@@ -15,3 +15,10 @@ export const useAgents = (): UseQueryResult<Output<'listAgents'>> =>
 /** Whether a message would reach it: `listening · 2 queued`. */
 export const reachOf = ({ listening, queued }: Agent): string =>
   [listening ? 'listening' : 'not listening', queued > 0 && `${queued} queued`].filter(Boolean).join(' · ')
+
+export const STATE_NAMES: Record<Agent['state'], string> = {
+  drawing: 'Drawing',
+  thinking: 'Thinking',
+  waiting: 'Waiting on you',
+  idle: 'Idle',
+}

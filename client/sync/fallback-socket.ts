@@ -1,6 +1,10 @@
-import { ClientWebSocketAdapter, type TLPersistentClientSocket } from '@tldraw/sync'
+import {
+  ClientWebSocketAdapter,
+  type TLPersistentClientSocket,
+  TLSyncErrorCloseEventCode,
+} from '@tldraw/sync'
 import { atom } from 'tldraw'
-import { FATAL, Line } from './line.ts'
+import { Line } from './line.ts'
 
 type Listener = Parameters<TLPersistentClientSocket['onStatusChange']>[0]
 type Status = Parameters<Listener>[0]
@@ -107,7 +111,7 @@ export class FallbackSocket implements TLPersistentClientSocket {
       onOpen: () => this.become({ status: 'online' }),
       onMessage: (message) => this.receive(message),
       onClose: ({ code, reason }) => {
-        if (code === FATAL) return this.become({ status: 'error', reason })
+        if (code === TLSyncErrorCloseEventCode) return this.become({ status: 'error', reason })
         this.become({ status: 'offline' })
         if (!this.isDisposed) this.timer = setTimeout(() => this.admit().then(() => this.poll()), RETRY)
       },

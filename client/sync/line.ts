@@ -1,3 +1,4 @@
+import { TLSyncErrorCloseEventCode } from '@tldraw/sync'
 import { checked } from '../../protocol/client.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { MESSAGE_TOO_LARGE } from '../../protocol/notices.ts'
@@ -6,8 +7,6 @@ import { type Batch, linesPath, LOST } from '../../protocol/polling.ts'
 /** Seconds. Proxies tend to give up on a quiet request after 30. */
 const WAIT = 20
 const PATIENCE = (WAIT + 20) * 1000
-/** The code of a close that tldraw does not retry. */
-export const FATAL = 4099
 
 interface Events {
   onOpen(): void
@@ -32,7 +31,8 @@ export class Line {
   }
 
   send(frame: string): void {
-    if (frame.length > LIMITS.syncMessageBytes) return this.close({ code: FATAL, reason: MESSAGE_TOO_LARGE })
+    if (frame.length > LIMITS.syncMessageBytes)
+      return this.close({ code: TLSyncErrorCloseEventCode, reason: MESSAGE_TOO_LARGE })
     this.unsent.push(frame)
     if (!this.isSending) this.flush().catch(() => this.close())
   }
