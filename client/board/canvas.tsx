@@ -11,13 +11,12 @@ import { FullPage } from '../cards/full-page.tsx'
 import { clipboardFor } from '../content/cards.ts'
 import { ContentHandlers } from '../content/content-handlers.tsx'
 import { ACCEPTED_FILES, imageStore } from '../content/images.ts'
-import { visibilityOf } from '../links/use-links.ts'
+import { useGo, visibilityOf } from '../links/use-links.ts'
+import { PaletteKey } from '../palette/palette.tsx'
 import { openTab } from '../panel/open-tab.ts'
 import { showShapes } from '../panel/shape-chips.tsx'
-import { Presentation } from '../present/presentation.tsx'
 import { SidePanel } from '../panel/side-panel.tsx'
 import { refetchTopic } from '../panel/use-board-query.ts'
-import { Asks } from '../steering/asks.tsx'
 import { reportAttention } from '../steering/attention.ts'
 import { Following } from '../steering/follow.ts'
 import { useNameChange } from '../person/use-name-change.ts'
@@ -26,6 +25,7 @@ import { loadFallbacksOnNeed, THEMES } from '../text/fallback-fonts.ts'
 import { assetUrls } from '../ui/asset-urls.ts'
 import { BoardContext } from './board-context.ts'
 import { LicenseMessage, needsLicenseKey } from './license.tsx'
+import { Notices } from './notices.tsx'
 import { SLOTS } from './slots.tsx'
 import { Loading } from './states.tsx'
 import { openView, type View, viewOf } from './view.ts'
@@ -55,6 +55,8 @@ function openAsLinked(editor: Editor): void {
 }
 
 const refetchBoard = (): void => void queries.invalidateQueries({ queryKey: ['boards'] })
+
+const BoardPaletteKey = (): ReactNode => <PaletteKey go={useGo()} />
 
 interface Props {
   board: Output<'getBoard'>
@@ -158,10 +160,10 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
           <ContentHandlers />
           <Following />
           <ShortcutsKey />
-          <Asks />
+          <BoardPaletteKey />
+          <Notices />
           <SidePanel />
           <FullPage />
-          <Presentation />
         </Tldraw>
         {needsLicenseKey() && (
           <div className="license-refused">

@@ -1,7 +1,5 @@
 import { forwardRef, Fragment, type ReactNode } from 'react'
 import {
-  DefaultHelperButtons,
-  DefaultHelperButtonsContent,
   DefaultShapeWrapper,
   DefaultStylePanel,
   type TLComponents,
@@ -11,22 +9,17 @@ import {
   useValue,
 } from 'tldraw'
 import { EmptyBoard } from '../agents/empty-board.tsx'
-import { GoToDrawing } from '../agents/go-to-drawing.tsx'
 import { Toolbar } from '../cards/add-card.tsx'
 import { PanelButton } from '../panel/side-panel.tsx'
 import { OVERLAYS } from '../panel/tabs.tsx'
-import { NamePrompt } from '../person/name-prompt.tsx'
 import { PeopleMenu } from '../person/people-menu.tsx'
-import { OfflineNotice } from '../sync/offline-notice.tsx'
 import { SavedLink } from '../sync/saved-link.tsx'
 import { Icon } from '../ui/icon.tsx'
-import { useBoard } from './board-context.ts'
 import { BoardTitle } from './board-title.tsx'
 import { ContextMenu } from './context-menu.tsx'
 import { MainMenu } from './main-menu.tsx'
 import { ShareMenu } from './share-menu.tsx'
 import { Failed } from './states.tsx'
-import { TrashNotice } from './trash-notice.tsx'
 import { isEmbedded } from '../ui/pane.ts'
 import { Shortcuts } from '../help/shortcuts.tsx'
 
@@ -36,9 +29,6 @@ const ShapeWrapper = forwardRef<HTMLDivElement, TLShapeWrapperProps>(({ children
     <Fragment key={props.shape.type}>{children}</Fragment>
   </DefaultShapeWrapper>
 ))
-
-const ViewOnly = (): ReactNode =>
-  useBoard().board.role === 'viewer' && <p className="board-view-only">View only</p>
 
 /** In a pane, the styles take no room until there is something to style. */
 function StylesOnNeed(props: TLUiStylePanelProps): ReactNode {
@@ -77,16 +67,8 @@ export const SLOTS: TLComponents = {
       {!isEmbedded && <ShareMenu />}
     </div>
   ),
-  HelperButtons: () => (
-    <DefaultHelperButtons>
-      <ViewOnly />
-      <TrashNotice />
-      <NamePrompt />
-      <OfflineNotice />
-      <GoToDrawing />
-      <DefaultHelperButtonsContent />
-    </DefaultHelperButtons>
-  ),
+  // They are among the notices.
+  HelperButtons: null,
   InFrontOfTheCanvas: () => [EmptyBoard, ...OVERLAYS].map((Overlay, i) => <Overlay key={i} />),
   ShapeWrapper,
   Toolbar,

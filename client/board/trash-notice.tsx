@@ -1,13 +1,32 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
+import { useServer } from '../access/server-context.ts'
 import { call } from '../api.ts'
+import { Icon } from '../ui/icon.tsx'
+import { useBoardChange } from '../ui/use-board-change.ts'
 import { useBoard } from './board-context.ts'
 
 export function TrashNotice(): ReactNode {
   const { id: board } = useBoard().board
+  const { isOwner } = useServer()
   const { data } = useQuery({
     queryKey: ['boards', 'card', board],
     queryFn: () => call('describeBoard', { board }),
   })
-  return data?.trashedAt && <p className="board-view-only">This board is in the trash</p>
+  const restore = useBoardChange('The board was not restored', () =>
+    call('fileBoard', { board, trashed: false }),
+  )
+  return (
+    data?.trashedAt && (
+      <p className="board-state">
+        <Icon name="trash" />
+        This board is in the trash
+        {isOwner && (
+          <button className="button small primary" onClick={() => restore.mutate()}>
+            Restore
+          </button>
+        )}
+      </p>
+    )
+  )
 }

@@ -65,18 +65,22 @@ export function TouchMarks(): ReactNode {
 
 /** By a style rule, since a shape's own opacity is shared with everyone on the board. */
 function Dimming({ agent, authors }: { agent: string; authors: Author[] }): ReactNode {
-  const isTabOpen = useValue(openTab) === 'History'
   const lit = familyOf(authors, agent)
     .flatMap(({ records }) => records)
     .map((id) => `.tl-shape[data-shape-id="${CSS.escape(id)}"]{--dimmed:none}`)
+  return <style>{`.tl-shape{filter:var(--dimmed,opacity(0.2))}${lit.join('')}`}</style>
+}
+
+/** The way back from dimming, once the switch is out of sight. */
+export function SpotlightNote(): ReactNode {
+  const agent = useValue(spotlight)
+  const isTabOpen = useValue(openTab) === 'History'
   return (
-    <>
-      <style>{`.tl-shape{filter:var(--dimmed,opacity(0.2))}${lit.join('')}`}</style>
-      {!isTabOpen && (
-        <button className="button small spotlight-note" onClick={() => spotlight.set(undefined)}>
-          Showing {agent}'s shapes · Show all
-        </button>
-      )}
-    </>
+    agent &&
+    !isTabOpen && (
+      <button className="notice button small" onClick={() => spotlight.set(undefined)}>
+        Showing {agent}'s shapes · Show all
+      </button>
+    )
   )
 }

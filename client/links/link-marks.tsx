@@ -5,12 +5,11 @@ import { type TLShapeId, useEditor, useValue } from 'tldraw'
 import type { Relation } from '../../protocol/operations/relations.ts'
 import { isLoneLink } from '../../protocol/wiki-links.ts'
 import { call } from '../api.ts'
-import { PaletteKey } from '../palette/palette.tsx'
 import { OnShape } from '../panel/on-shape.tsx'
 import { openTab } from '../panel/open-tab.ts'
 import { Thumbnail } from '../ui/thumbnail.tsx'
 import { LinkChip } from './link-chip.tsx'
-import { filter, useGo, useRelations } from './use-links.ts'
+import { filter, useRelations } from './use-links.ts'
 
 const MOST_CHIPS = 4
 /** Below this zoom the marks would be too small to read. */
@@ -97,17 +96,18 @@ export function LinkMarks(): ReactNode {
     const records = relations?.flatMap((relation) => (relation.kind === kind ? relation.record : [])) ?? []
     if (kind) filter.set(records.length > 0 ? { kind, arrows: new Set(records) } : undefined)
   }, [relations, kind])
+  return [...Map.groupBy(shown, ({ record }) => record)].map(([record, own]) => (
+    <Marks key={record} record={record} own={own} />
+  ))
+}
+
+export function FilterNote(): ReactNode {
+  const kind = useValue(filter)?.kind
   return (
-    <>
-      <PaletteKey go={useGo()} />
-      {kind && (
-        <button className="button small outlined link-filter" onClick={() => filter.set(undefined)}>
-          Showing only “{kind}” arrows · show all
-        </button>
-      )}
-      {[...Map.groupBy(shown, ({ record }) => record)].map(([record, own]) => (
-        <Marks key={record} record={record} own={own} />
-      ))}
-    </>
+    kind && (
+      <button className="notice button small" onClick={() => filter.set(undefined)}>
+        Showing only “{kind}” arrows · Show all
+      </button>
+    )
   )
 }

@@ -85,17 +85,22 @@ function Stage({ tour, stop: wanted, leader }: Props): ReactNode {
     return () => removeEventListener('keydown', onKey, true)
   })
 
-  const action = (label: string, onClick: () => void): ReactNode => (
-    <button className="button small" onClick={onClick}>
+  const action = (label: string, onClick: () => void, isAtEnd = false): ReactNode => (
+    // Were it disabled, it would lose the focus.
+    <button className="button small" aria-disabled={isAtEnd} onClick={onClick}>
       {label}
     </button>
   )
   return (
-    <section className="present-bar presenting" aria-label="Presentation">
+    <section className="notice present-bar presenting" aria-label="Presentation">
       <p aria-live="polite">{data && !here ? 'This tour has nothing to show.' : here?.text}</p>
-      {leader ? <span className="quiet">Following {leader} ·</span> : action('Back', () => step(-1))}
+      {leader ? (
+        <span className="quiet">Following {leader} ·</span>
+      ) : (
+        action('Back', () => step(-1), stop === 0)
+      )}
       <span className="quiet">{here && `${stop + 1} of ${stops.length}`}</span>
-      {!leader && action('Next', () => step(1))}
+      {!leader && action('Next', () => step(1), stop >= stops.length - 1)}
       {action(leader ? 'Leave' : 'End', () => showing.set(undefined))}
     </section>
   )
@@ -118,7 +123,7 @@ export function Presentation(): ReactNode {
   if (own) return <Stage {...theirs} leader={theirs.by} />
   return (
     declined !== theirs.by && (
-      <section className="present-bar present-offer" aria-label="Presentation">
+      <section className="notice present-bar present-offer" aria-label="Presentation">
         <span role="status">{theirs.by} is presenting</span>
         <button className="button small primary" onClick={() => showing.set('following')}>
           Follow

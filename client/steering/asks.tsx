@@ -18,7 +18,7 @@ function AskCard({
   const dismiss = useBoardAction('withdrawAsk', 'The question was not dismissed')
   const isApproval = String(options) === String(APPROVAL)
   return (
-    <section className="ask panel-item" aria-label={`${by} asks`}>
+    <section className="notice ask panel-item" aria-label={`${by} asks`}>
       <div className="panel-line">
         <span className="agent-dot" data-state="waiting" style={{ color: agentColorOf(by) }} />
         <span className="grow">
@@ -79,5 +79,9 @@ function AskCard({
 /** The oldest question that waits, over the canvas. */
 export function Asks(): ReactNode {
   const [first, ...rest] = useBoardQuery('asks', 'listAsks').data?.asks ?? []
-  return <div aria-live="polite">{first && <AskCard key={first.id} ask={first} more={rest.length} />}</div>
+  return (
+    <div className="asks" aria-live="polite">
+      {first && <AskCard key={first.id} ask={first} more={rest.length} />}
+    </div>
+  )
 }

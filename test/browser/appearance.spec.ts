@@ -4,7 +4,7 @@ import { drawRectangle } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
 
 const PHONE = { width: 360, height: 700 }
-const OURS_ON_THE_CANVAS = ['.tlui-menu-zone', '.board-share', '.tlui-helper-buttons', '.tl-canvas__in-front']
+const OURS_ON_THE_CANVAS = ['.tlui-menu-zone', '.board-share', '.notices', '.tl-canvas__in-front']
 
 for (const [colorScheme, viewport] of [
   ['light', { width: 1280, height: 720 }],
@@ -33,11 +33,19 @@ for (const [colorScheme, viewport] of [
     await expect(page.getByRole('heading', { name: 'Board not found' })).toBeVisible()
     await expectAccessible(page)
 
+    await agent('fileBoard', { board: board.id, trashed: true })
     await open(page, board)
+    await page.getByRole('button', { name: 'Restore' }).click()
+    await expect(page.getByText('in the trash')).toBeHidden()
     await expectInView('Rename', 'People', 'Share', 'Copy the request')
     await expectAccessible(page, OURS_ON_THE_CANVAS)
     await board.draw({ shapes: [{ id: 'far', x: 9000, y: 9000 }] })
-    await expectInView('See what Claude drew', 'People', 'Share')
+    await agent('createAsk', { board: board.id, question: 'Go on?', approval: true })
+    await agent('present', { board: board.id, tour: 'Frames', stop: 0 })
+    const notices = ['See what Claude drew', 'Dismiss the question', 'Approve', 'Follow']
+    await expectInView(...notices, 'People', 'Share')
+    // A trial fails on a button that something covers.
+    for (const name of notices) await page.getByRole('button', { name }).click({ trial: true })
     await page.getByRole('button', { name: 'Share' }).click()
     await expectInView('Copy link')
     await expectAccessible(page, [...OURS_ON_THE_CANVAS, '.board-share-menu'])

@@ -1,0 +1,38 @@
+import './notices.css'
+import type { ReactNode } from 'react'
+import { DefaultHelperButtons, DefaultHelperButtonsContent } from 'tldraw'
+import { GoToDrawing } from '../agents/go-to-drawing.tsx'
+import { FlowBar } from '../flows/flow-bar.tsx'
+import { SpotlightNote } from '../history/touch-marks.tsx'
+import { FilterNote } from '../links/link-marks.tsx'
+import { NamePrompt } from '../person/name-prompt.tsx'
+import { Presentation } from '../present/presentation.tsx'
+import { Asks } from '../steering/asks.tsx'
+import { OfflineNotice } from '../sync/offline-notice.tsx'
+import { useBoard } from './board-context.ts'
+import { TrashNotice } from './trash-notice.tsx'
+
+/**
+ * All that shows below the menu bar, in one column so that none covers another. It is in no slot of tldraw's,
+ * since focus mode and a full page hide those, and an ask has to outlast both.
+ */
+export function Notices(): ReactNode {
+  const { board } = useBoard()
+  return (
+    <div className="notices">
+      <DefaultHelperButtons>
+        {board.role === 'viewer' && <p className="board-state">View only</p>}
+        <TrashNotice />
+        <NamePrompt />
+        <OfflineNotice />
+        <GoToDrawing />
+        <DefaultHelperButtonsContent />
+      </DefaultHelperButtons>
+      <FlowBar />
+      <Asks />
+      <Presentation />
+      <SpotlightNote />
+      <FilterNote />
+    </div>
+  )
+}

@@ -1,0 +1,45 @@
+import './flows.css'
+import type { ReactNode } from 'react'
+import { useEditor } from 'tldraw'
+import type { FlowRun } from '../../protocol/operations/flows.ts'
+import { useBoardAction, useCanEdit } from '../panel/use-board-query.ts'
+import { isOpen, useFlow, watchedRun } from './use-flow.ts'
+
+function summaryOf(run: FlowRun | undefined): string {
+  if (!run) return 'Flow'
+  if (run.status === 'running') return run.to ? `Running with ${run.to}` : 'Running'
+  return { paused: 'Paused', done: 'Done', stopped: 'Stopped', failed: 'Failed' }[run.status]
+}
+
+/** The controls of the flow in hand. */
+export function FlowBar(): ReactNode {
+  const { shape, run } = useFlow()
+  const editor = useEditor()
+  const canEdit = useCanEdit()
+  const start = useBoardAction('runFlow', 'The flow did not run')
+  const stop = useBoardAction('stopFlow', 'The flow was not stopped')
+  if (!shape && !run) return null
+  const isRunning = run?.status === 'running'
+  const go = (step: boolean): void =>
+    start.mutate({ shape: shape!, step }, { onSuccess: ({ id }) => watchedRun.set(id) })
+  const action = (label: string, onClick: () => void, look = 'outlined'): ReactNode => (
+    <button className={`button small ${look}`} onClick={onClick}>
+      {label}
+    </button>
+  )
+  return (
+    <div className="notice flow-bar" role="group" aria-label="Flow">
+      <div className="panel-line">
+        <strong className="grow" role="status">
+          {summaryOf(run)}
+        </strong>
+        {canEdit && shape && !isRunning && action('Run', () => go(false), 'primary')}
+        {canEdit && shape && action(isRunning ? 'Pause' : 'Step', () => go(true))}
+        {run && isOpen(run)
+          ? canEdit && action('Stop', () => stop.mutate({ id: run.id }))
+          : action('Close', () => (watchedRun.set(undefined), editor.selectNone()), '')}
+      </div>
+      {run?.reason && <p className="quiet">{run.reason}</p>}
+    </div>
+  )
+}
