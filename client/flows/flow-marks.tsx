@@ -4,6 +4,7 @@ import type { FlowRun } from '../../protocol/operations/flows.ts'
 import { clip } from '../../protocol/wording.ts'
 import { OnShape } from '../panel/on-shape.tsx'
 import { useFlow } from './use-flow.ts'
+import type { Tag } from '../panel/tag.ts'
 
 type Block = FlowRun['blocks'][number]
 
@@ -21,28 +22,26 @@ function captionOf({ kind, status, turns, result }: Block): string {
   return [word || said, turns > 1 && `×${turns}`].filter(Boolean).join(' · ')
 }
 
-/** What each block of a flow is doing and has come to, with the controls of the flow in hand. */
-export function FlowMarks(): ReactNode {
-  const { shown } = useFlow()
-  return (
-    <>
-      {shown.flatMap(({ id, blocks }) =>
-        blocks.map((block) => {
-          const caption = captionOf(block)
-          return (
-            caption && (
-              <OnShape
-                key={`${id} ${block.id}`}
-                record={block.record}
-                className={`task-mark flow-mark flow-${block.status}`}
-                color={COLORS[block.status]}
-              >
-                <span>{caption}</span>
-              </OnShape>
-            )
-          )
-        }),
-      )}
-    </>
+export const useFlowTags = (): Tag[] =>
+  useFlow().shown.flatMap(({ blocks }) =>
+    blocks.flatMap((block): Tag | [] => {
+      const text = captionOf(block)
+      return text ? { record: block.record, kind: 'flow', color: COLORS[block.status], text } : []
+    }),
   )
-}
+
+/** Rings the blocks that are running, are next or have failed. */
+export const FlowMarks = (): ReactNode =>
+  useFlow().shown.flatMap(({ id, blocks }) =>
+    blocks.map(
+      ({ record, status }) =>
+        COLORS[status] && (
+          <OnShape
+            key={`${id} ${record}`}
+            record={record}
+            className={`flow-mark flow-${status}`}
+            color={COLORS[status]}
+          />
+        ),
+    ),
+  )

@@ -8,14 +8,33 @@ import { refetchTopic, useBoardQuery } from '../panel/use-board-query.ts'
 import { useAgents } from '../steering/use-agents.ts'
 import { type Author, familyOf, spotlight } from './spotlight.ts'
 import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
+import type { Tag } from '../panel/tag.ts'
 
 /** More would hide the drawing, and slow each move of the camera. */
 const MOST_MARKS = 150
 
-/**
- * Names the agent that last touched the shape under the pointer, or the one selected shape. While the History tab
- * is open, each shape in view has a dot in its agent's colour.
- */
+/** The agent that last touched each shape. */
+function useLastAuthors(): Map<string, string> {
+  const { data } = useBoardQuery('authors', 'listAuthors')
+  return useMemo(
+    () => new Map(data?.authors.flatMap(({ name, records }) => records.map((id) => [id, name] as const))),
+    [data],
+  )
+}
+
+/** Names it for the shape under the pointer, or the one selected shape. */
+export function useAuthorTag(): Tag[] {
+  const editor = useEditor()
+  const record = useValue(
+    'named',
+    () => editor.isIn('select.idle') && (editor.getHoveredShapeId() ?? editor.getOnlySelectedShapeId()),
+    [editor],
+  )
+  const name = useLastAuthors().get(record || '')
+  return record && name ? [{ record, kind: 'author', color: agentColorOf(name), text: `By ${name}` }] : []
+}
+
+/** While the History tab is open, each shape in view has a dot in its agent's colour. */
 export function TouchMarks(): ReactNode {
   const editor = useEditor()
   const { data } = useBoardQuery('authors', 'listAuthors')
@@ -29,15 +48,7 @@ export function TouchMarks(): ReactNode {
   }, [hasAgents])
   useEffect(() => () => void spotlight.set(undefined), [])
 
-  const marks = useMemo(
-    () => new Map(data?.authors.flatMap(({ name, records }) => records.map((id) => [id, name] as const))),
-    [data],
-  )
-  const named = useValue(
-    'named',
-    () => editor.isIn('select.idle') && (editor.getHoveredShapeId() ?? editor.getOnlySelectedShapeId()),
-    [editor],
-  )
+  const marks = useLastAuthors()
   const dotted = useValue(
     'dotted',
     () => {
@@ -53,10 +64,8 @@ export function TouchMarks(): ReactNode {
 
   return (
     <>
-      {[...new Set([...dotted, ...(named && marks.has(named) ? [named] : [])])].map((id) => (
-        <OnShape key={id} record={id} className="touch-mark" color={agentColorOf(marks.get(id)!)}>
-          <span>{id === named && marks.get(id)}</span>
-        </OnShape>
+      {dotted.map((id) => (
+        <OnShape key={id} record={id} className="touch-mark" color={agentColorOf(marks.get(id)!)} />
       ))}
       {agent && <Dimming agent={agent} authors={authors} />}
     </>

@@ -5,15 +5,13 @@ import { type TLShapeId, useEditor, useValue } from 'tldraw'
 import type { Relation } from '../../protocol/operations/relations.ts'
 import { isLoneLink } from '../../protocol/wiki-links.ts'
 import { call } from '../api.ts'
-import { OnShape } from '../panel/on-shape.tsx'
+import { LEGIBLE_ZOOM, OnShape } from '../panel/on-shape.tsx'
 import { openTab } from '../panel/open-tab.ts'
 import { Thumbnail } from '../ui/thumbnail.tsx'
 import { LinkChip } from './link-chip.tsx'
 import { filter, useRelations } from './use-links.ts'
 
 const MOST_CHIPS = 4
-/** Below this zoom the marks would be too small to read. */
-const LEAST_ZOOM = 0.35
 
 /** A box with only a link to a board in it shows that board. */
 function BoardCard({ relation }: { relation: Relation }): ReactNode {
@@ -36,7 +34,8 @@ function Marks({ record, own }: { record: string; own: Relation[] }): ReactNode 
     'look',
     () => {
       const shape = editor.getShape(record as TLShapeId)
-      if (!shape || editor.getZoomLevel() < LEAST_ZOOM || editor.getEditingShapeId() === record) return 'none'
+      if (!shape || editor.getZoomLevel() < LEGIBLE_ZOOM || editor.getEditingShapeId() === record)
+        return 'none'
       return shape.type === 'geo' &&
         shape.props.h > 100 &&
         isLoneLink(editor.getShapeUtil(shape).getText(shape) ?? '')

@@ -1,6 +1,9 @@
 import type { CSSProperties, ReactNode } from 'react'
 import { type TLShapeId, useEditor, useValue } from 'tldraw'
 
+/** Below this zoom, words on a shape are too small to read, or else hide it. */
+export const LEGIBLE_ZOOM = 0.35
+
 interface Props {
   record: string
   className: string

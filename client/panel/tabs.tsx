@@ -1,6 +1,4 @@
 import type { ComponentType } from 'react'
-import { AreaMarks } from '../areas/area-marks.tsx'
-import { PinMarks } from '../context/pin-marks.tsx'
 import { PinsTab } from '../context/pins-tab.tsx'
 import { PointerMarks } from '../context/pointer-marks.tsx'
 import { FairiesTab } from '../fairies/fairies-tab.tsx'
@@ -11,9 +9,10 @@ import { TouchMarks } from '../history/touch-marks.tsx'
 import { LinkMarks } from '../links/link-marks.tsx'
 import { LinksTab } from '../links/links-tab.tsx'
 import { AgentsTab } from '../steering/agents-tab.tsx'
-import { FenceMarks, TaskMarks } from '../steering/marks.tsx'
+import { FenceMarks } from '../steering/marks.tsx'
 import { TasksTab } from '../steering/tasks-tab.tsx'
 import { TimelineTab } from '../steering/timeline-tab.tsx'
+import { ShapeTags } from './shape-tags.tsx'
 
 /** The side panel's tabs, in order. */
 export const TABS: Record<string, ComponentType> = {
@@ -28,13 +27,11 @@ export const TABS: Record<string, ComponentType> = {
 
 /** Drawn over the canvas, whether or not the panel is open. */
 export const OVERLAYS: ComponentType[] = [
-  AreaMarks,
   FenceMarks,
-  TaskMarks,
   TouchMarks,
   LinkMarks,
-  PinMarks,
   PointerMarks,
-  FairyMarks,
   FlowMarks,
+  ShapeTags,
+  FairyMarks,
 ]

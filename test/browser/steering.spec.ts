@@ -116,6 +116,7 @@ test('a person holds what they drag, and stops, fences and gives tasks from the 
   await panel.getByLabel('New task').fill('Split it')
   await tab.keyboard.press('Enter')
   await expect(tab.getByText('To do: Split it')).toBeVisible()
+  await expect(tab.locator('.tags span')).toHaveText(['To do: Split it', "Claude's fence", 'By Claude'])
   await agent('claimTask', { board: board.id })
   await expect(panel.getByRole('list', { name: 'Doing' })).toContainText('Split it')
   await panel.getByRole('button', { name: 'Timeline' }).click()

@@ -1,0 +1,19 @@
+import { agentColorOf } from '../../protocol/agent-look.ts'
+import { clip } from '../../protocol/wording.ts'
+import type { Tag } from '../panel/tag.ts'
+import { useBoardQuery } from '../panel/use-board-query.ts'
+
+const SHOWN = 60
+
+/** Says on a frame that it is a zone or has a note, so that nobody sets an agent to work unawares. */
+export function useAreaTags(): Tag[] {
+  const { areas = [], paused } = useBoardQuery('areas', 'listAreas').data ?? {}
+  return areas.map(({ record, note = '', instruction, agent }) => ({
+    record,
+    kind: 'area',
+    color: agent && agentColorOf(agent),
+    text: instruction
+      ? `Zone for ${agent}${paused ? ' (paused for agents)' : ''}: ${clip(instruction, SHOWN)}`
+      : `Note for agents: ${clip(note, SHOWN)}`,
+  }))
+}
