@@ -14,10 +14,13 @@ import { hostApp } from './host-app.ts'
 const SETTLING = 700
 const LARGEST_PICTURE = 8_000_000
 
+/** An app is told of a light theme on any board, since it stands on white, in its frame and in its capture. */
+const starterOf = (html: string): string =>
+  isAppPage(html) ? `((${hostApp})('light'), ${inFrame})` : `(${inFrame})`
+
 function Frame({
   shape,
   content,
-  setting,
   host,
   onRequest,
 }: ViewProps & { onRequest(request: Request): void }): ReactNode {
@@ -55,10 +58,6 @@ function Frame({
     if (!overflows) host.fitTo(trial)
   })
 
-  const starter = useEffectEvent(() =>
-    isAppPage(content.text) ? `((${hostApp})(${JSON.stringify(setting.theme)}), ${inFrame})` : `(${inFrame})`,
-  )
-
   // A cached shell can load before a plain effect runs.
   useLayoutEffect(() => {
     const { port1, port2 } = new MessageChannel()
@@ -66,7 +65,9 @@ function Frame({
     port1.onmessage = ({ data }: MessageEvent<FromFrame>) => onMessage(data, port1, life.signal)
     // Only the first load is our shell. A page that the frame goes on to gets no port.
     const start = (): void =>
-      frame.current!.contentWindow!.postMessage({ start: starter(), html: content.text }, '*', [port2])
+      frame.current!.contentWindow!.postMessage({ start: starterOf(content.text), html: content.text }, '*', [
+        port2,
+      ])
     frame.current!.addEventListener('load', start, { once: true, signal: life.signal })
     return () => {
       life.abort()
@@ -109,7 +110,6 @@ export function View(props: ViewProps): ReactNode {
   const { add, asking } = useSending(props)
   return (
     <>
-      {props.host.isOnScreen && <Frame key={props.content.text} {...props} onRequest={add} />}
       {asking && (
         <div className="card-control card-banner" role="alert">
           <p>
@@ -124,6 +124,7 @@ export function View(props: ViewProps): ReactNode {
           </button>
         </div>
       )}
+      {props.host.isOnScreen && <Frame key={props.content.text} {...props} onRequest={add} />}
     </>
   )
 }

@@ -10,6 +10,19 @@ import { drawnText, sourceOf } from './source.ts'
 
 const CAPTURE_SCALE = 2
 
+const { blue, orange, green, violet, red, teal, paper } = PALETTES.dark
+const SLICES = [blue, orange, green, violet, red, teal]
+/** Mermaid's own dark slices are all but black. The second six are the first, fainter. */
+const DARK_PIE = {
+  ...Object.fromEntries(
+    [...SLICES, ...SLICES.map((tone) => `${tone}b0`)].map((tone, i) => [`pie${i + 1}`, tone]),
+  ),
+  pieOpacity: '1',
+  pieSectionTextColor: paper,
+  pieStrokeColor: paper,
+  pieOuterStrokeColor: paper,
+}
+
 let last: Promise<unknown> = Promise.resolve()
 let drawn = 0
 
@@ -24,7 +37,7 @@ function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
 function addressOf(text: string, board: Theme): Promise<string> {
   return inTurn(async () => {
     const theme = themeOf(sourceOf(text), board)
-    mermaid.initialize(configFor(theme))
+    mermaid.initialize({ ...configFor(theme), ...(theme === 'dark' && { themeVariables: DARK_PIE }) })
     // Whatever its styles say, it stays in here while it is measured.
     const stage = document.body.appendChild(document.createElement('div'))
     stage.style.cssText = 'position: fixed; inset: 0; contain: strict; opacity: 0; z-index: -1'

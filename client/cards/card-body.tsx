@@ -53,10 +53,12 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
   const props = { shape, kind, content, setting, host }
 
   const body = useRef<HTMLDivElement>(null)
+  const hasGrown = useRef(false)
   const fit = useEffectEvent((inner: HTMLElement) => {
-    // The server measures a diff without its comments.
-    const hasGrown = factsOf(shape.type).needs === 'comments' && inner.offsetHeight > setting.room.h
-    if (hasGrown || (edited.current === text && inner.offsetHeight > 0)) host.fitTo(inner.offsetHeight)
+    // The server measures a diff without its comments. Room that was made for writing one is given back.
+    hasGrown.current ||= factsOf(shape.type).needs === 'comments' && inner.offsetHeight > setting.room.h
+    if ((hasGrown.current || edited.current === text) && inner.offsetHeight > 0)
+      host.fitTo(inner.offsetHeight)
   })
   const isTyping = isEditing && !isLoading
   useEffect(() => {

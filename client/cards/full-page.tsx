@@ -17,6 +17,10 @@ export function FullPage(): ReactNode {
     if (isGone) showFullPage(null)
   }, [editor, id, isGone])
   if (!shape) return null
+  function close(): void {
+    showFullPage(null)
+    if (id && editor.getCurrentPageShapeIds().has(id)) editor.select(id)
+  }
   return (
     <div
       className="card card-full-page"
@@ -26,12 +30,12 @@ export function FullPage(): ReactNode {
       aria-label={labelOf(shape)}
       onKeyDown={(event) => {
         event.stopPropagation()
-        if (event.key === 'Escape') showFullPage(null)
+        if (event.key === 'Escape') close()
       }}
     >
       <ErrorBoundary fallback={CardFault}>
         <Suspense>
-          <CardBody shape={shape} isActive isOnScreen isEditing={false} onClose={() => showFullPage(null)} />
+          <CardBody shape={shape} isActive isOnScreen isEditing={false} onClose={close} />
         </Suspense>
       </ErrorBoundary>
     </div>

@@ -82,7 +82,13 @@ test('a person reads, ticks, edits, comments and submits, and the agent hears', 
   })
 
   await test.step('a comment on a line is steering, and the answer shows under it', async () => {
-    await show(tab, 'diff')
+    await select(tab, 'diff')
+    const height = () => tab.evaluate(() => window.editor.getShape('shape:diff').props.h)
+    const bare = await height()
+    await tab.getByTitle('Comment on line 2').last().click()
+    await expect.poll(height).toBeGreaterThan(bare)
+    await tab.getByRole('button', { name: 'Cancel' }).click()
+    await expect.poll(height).toBe(bare)
     await tab.getByTitle('Comment on line 2').last().click()
     await tab.keyboard.type('How often?\n')
     const [{ id, text }] = await inbox()
@@ -265,6 +271,7 @@ test('a page is sandboxed, grows, is captured, sends once it is allowed, and sto
   await frame.getByRole('button', { name: 'Tell' }).click()
   await expect(shapeIn(tab, 'page').getByRole('alert')).toContainText('Clicked')
   expect((await agent('listMessages', { board: board.id })).messages).toEqual([])
+  await frame.getByRole('button', { name: 'Ask' }).click({ trial: true })
   await tab.getByRole('button', { name: 'Allow' }).click()
   expect((await agent('inbox', { board: board.id, wait: 20 })).messages).toMatchObject([
     { from: 'card:page', text: 'Clicked' },
@@ -278,6 +285,7 @@ test('a page is sandboxed, grows, is captured, sends once it is allowed, and sto
   await expect(full.getByRole('button', { name: 'Ask' })).toBeVisible()
   expect(await reach(full.locator('body'))).toEqual(['null'])
   await tab.getByRole('button', { name: 'Close' }).click()
+  await expect(action(tab, 'Full page')).toBeVisible()
   await expect(frame.getByRole('button', { name: 'Ask' })).toBeVisible()
 
   await tab.evaluate(() => void window.editor.select('shape:page').setCamera({ x: 5000, y: 0, z: 1 }))
