@@ -1,11 +1,12 @@
 import './panel.css'
-import { type ReactNode, useLayoutEffect } from 'react'
+import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import { useAgents } from '../steering/use-agents.ts'
 import { Choices } from '../ui/choices.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { openTab } from './open-tab.ts'
 import { TABS } from './tabs.tsx'
+import { useOwnKeys } from './use-own-keys.ts'
 
 const BUTTON = 'panel-button'
 const MOST_DOTS = 3
@@ -13,7 +14,10 @@ const MOST_DOTS = 3
 /** Opens the panel, and shows at a glance which agents are here. */
 export function PanelButton(): ReactNode {
   const isOpen = useValue(openTab) !== undefined
-  const agents = (useAgents().data?.agents ?? []).filter(({ under }) => !under)
+  const agents = (useAgents().data?.agents ?? [])
+    .filter(({ under }) => !under)
+    // Few dots fit, and what waits on a person must be among them.
+    .toSorted((a, b) => Number(b.state === 'waiting') - Number(a.state === 'waiting'))
   return (
     <button
       id={BUTTON}
@@ -22,7 +26,7 @@ export function PanelButton(): ReactNode {
       aria-expanded={isOpen}
       onClick={() => openTab.set(isOpen ? undefined : 'Agents')}
     >
-      {agents.length === 0 && <Icon name="comment" />}
+      <Icon name="comment" />
       {agents.slice(0, MOST_DOTS).map(({ name, color, state }) => (
         <span key={name} className="agent-dot" data-state={state} style={{ color }} />
       ))}
@@ -37,13 +41,19 @@ export function SidePanel(): ReactNode {
   const isOpen = name !== undefined
   // The canvas gives up room, and keeps its centre.
   useLayoutEffect(() => void editor.updateViewportScreenBounds(editor.getContainer(), true), [editor, isOpen])
+  const ownKeys = useOwnKeys()
+  const panel = useRef<HTMLElement>(null)
+  // The Tab key would otherwise go from the button through all of tldraw's controls first.
+  useEffect(() => {
+    if (document.activeElement?.id === BUTTON) panel.current?.focus()
+  }, [isOpen])
   if (!name) return null
   function close(): void {
     openTab.set(undefined)
     document.getElementById(BUTTON)?.focus()
   }
   return (
-    <aside className="panel" aria-label="Agents and their work">
+    <aside ref={panel} className="panel" aria-label="Agents and their work" {...ownKeys}>
       <header>
         <Choices
           label="Show"

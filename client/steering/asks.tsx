@@ -4,6 +4,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { APPROVAL, type Ask } from '../../protocol/operations/asks.ts'
 import { ShapeChips } from '../panel/shape-chips.tsx'
 import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
+import { useOwnKeys } from '../panel/use-own-keys.ts'
 import { Icon } from '../ui/icon.tsx'
 
 function AskCard({
@@ -16,9 +17,10 @@ function AskCard({
   const canEdit = useCanEdit()
   const answer = useBoardAction('answerAsk', 'The answer was not sent')
   const dismiss = useBoardAction('withdrawAsk', 'The question was not dismissed')
+  const ownKeys = useOwnKeys()
   const isApproval = String(options) === String(APPROVAL)
   return (
-    <section className="notice ask panel-item" aria-label={`${by} asks`}>
+    <section className="notice ask panel-item" aria-label={`${by} asks`} {...ownKeys}>
       <div className="panel-line">
         <span className="agent-dot" data-state="waiting" style={{ color: agentColorOf(by) }} />
         <span className="grow">

@@ -122,4 +122,17 @@ test('a person holds what they drag, and stops, fences and gives tasks from the 
   await panel.getByRole('button', { name: 'Timeline' }).click()
   await panel.getByLabel('Kind').selectOption('Tasks')
   await expect(panel.getByRole('listitem')).toHaveText([/Claude started t1/, /added t1/])
+
+  await test.step('keys in the panel leave the selected shape alone', async () => {
+    const place = () => tab.evaluate(() => window.editor!.getOnlySelectedShape()!.y)
+    const before = await place()
+    await tab.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+    await panel.getByText('started t1').click({ clickCount: 3 })
+    await tab.keyboard.press('ControlOrMeta+c')
+    await expect.poll(() => tab.evaluate(() => navigator.clipboard.readText())).toContain('Claude started t1')
+    await tab.keyboard.press('ArrowDown')
+    await tab.keyboard.press('Tab')
+    await expect(panel.locator('.chip:focus')).toBeVisible()
+    expect(await place()).toBe(before)
+  })
 })
