@@ -10,7 +10,7 @@ import {
 } from 'tldraw'
 import { AreaDialog } from '../areas/area-dialog.tsx'
 import { useSelection } from '../panel/shape-chips.tsx'
-import { useMakeReal } from '../steering/selection-line.tsx'
+import { useMakeReal } from '../steering/use-make-real.ts'
 
 function AgentItems(): ReactNode {
   const editor = useEditor()

@@ -45,7 +45,11 @@ export function reportChanges(toasts: TLUiToastsContextType, title: string, rema
 }
 
 /** Only the server knows the short name of a shape with no chosen one, so any such shape that is new counts. */
-async function arrivalOf(editor: Editor, created: string[], before: Set<TLShapeId>): Promise<TLShapeId[]> {
+export async function arrivalOf(
+  editor: Editor,
+  created: string[],
+  before: Set<TLShapeId>,
+): Promise<TLShapeId[]> {
   const names = new Set<string | undefined>([...created, undefined])
   const arrived = (): TLShapeId[] =>
     [...editor.store.query.ids('shape').get()].filter((id) => !before.has(id) && names.has(chosenNameOf(id)))

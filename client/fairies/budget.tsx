@@ -14,7 +14,8 @@ export function Budget({ model, usage }: Output<'listFairies'>): ReactNode {
   if (draft !== undefined)
     return (
       <form
-        className="form panel-form"
+        className="form panel-item"
+        onKeyDown={({ key }) => key === 'Escape' && setDraft(undefined)}
         onSubmit={(event) => {
           event.preventDefault()
           set.mutate({ tokens: Number(draft) }, { onSuccess: () => setDraft(undefined) })
@@ -31,6 +32,9 @@ export function Budget({ model, usage }: Output<'listFairies'>): ReactNode {
             onChange={({ target }) => setDraft(target.value)}
           />
           <button className="button primary">Set tokens a day</button>
+          <button type="button" className="button outlined" onClick={() => setDraft(undefined)}>
+            Cancel
+          </button>
         </div>
       </form>
     )

@@ -8,6 +8,7 @@ import { useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
 import { MessageBox } from '../steering/message-box.tsx'
 import { SelectionLine } from '../steering/selection-line.tsx'
+import { STATUS_NAMES } from '../steering/tasks-tab.tsx'
 import type { ListedFairy } from './use-fairies.ts'
 
 function ToolLine({ tool, server, text, change }: ChatLine): ReactNode {
@@ -56,7 +57,7 @@ function ToDo({ name }: { name: string }): ReactNode {
         <li key={id} className="panel-line">
           <span className="grow">{title}</span>
           <span className="status" data-status={status}>
-            {status}
+            {STATUS_NAMES[status]}
           </span>
         </li>
       ))}

@@ -26,7 +26,15 @@ function placeIn(editor: Editor, id: string): Input<'updateFairy'>['place'] {
   }
 }
 
-function NoModel({ setup, agents }: { setup: string; agents: Agent[] }): ReactNode {
+function NoModel({
+  setup,
+  agents,
+  children,
+}: {
+  setup: string
+  agents: Agent[]
+  children: ReactNode
+}): ReactNode {
   const names = agents.flatMap(({ name, under }) => (under ? [] : name))
   return (
     <div className="panel-item">
@@ -38,9 +46,12 @@ function NoModel({ setup, agents }: { setup: string; agents: Agent[] }): ReactNo
           ? `Meanwhile, ${some(names, 3)} can do the same work.`
           : 'Meanwhile, your own coding agent can do the same work.'}
       </p>
-      <button className="button outlined" onClick={() => openTab.set('Agents')}>
-        {names.length > 0 ? 'Write to an agent' : 'Connect an agent'}
-      </button>
+      <div className="panel-line">
+        <button className="button small outlined" onClick={() => openTab.set('Agents')}>
+          {names.length > 0 ? 'Write to an agent' : 'Connect an agent'}
+        </button>
+        {children}
+      </div>
     </div>
   )
 }
@@ -133,7 +144,22 @@ export function FairiesTab(): ReactNode {
   const [isAdding, setIsAdding] = useState(false)
   if (!query.data) return <QueryState query={query} />
   const { fairies, setup } = query.data
-  if (setup && fairies.length === 0) return <NoModel setup={setup} agents={agents} />
+  const teamButton = canEdit && !members && agents.filter(({ under }) => !under).length > 1 && (
+    <button
+      className="button small outlined"
+      onClick={() => team.set(fairies.flatMap(({ name, under }) => (under ? [] : name)))}
+    >
+      Team
+    </button>
+  )
+  if (setup && fairies.length === 0)
+    return members ? (
+      <TeamForm {...{ members, fairies, agents }} />
+    ) : (
+      <NoModel setup={setup} agents={agents}>
+        {teamButton}
+      </NoModel>
+    )
   const chosen = currentOf(fairies, chosenId)
   const agentOf = (fairy: ListedFairy): Agent | undefined => agents.find(({ name }) => name === fairy.name)
   return (
@@ -158,14 +184,7 @@ export function FairiesTab(): ReactNode {
             New fairy
           </button>
         )}
-        {canEdit && !members && agents.filter(({ under }) => !under).length > 1 && (
-          <button
-            className="button small outlined"
-            onClick={() => team.set(fairies.flatMap(({ name, under }) => (under ? [] : name)))}
-          >
-            Team
-          </button>
-        )}
+        {teamButton}
       </div>
       {members ? (
         <TeamForm {...{ members, fairies, agents }} />
@@ -174,8 +193,10 @@ export function FairiesTab(): ReactNode {
       ) : (
         canEdit && <NewFairy onDone={chosen && (() => setIsAdding(false))} />
       )}
-      {!setup && !members && <ToolServers />}
-      {setup ? <p className="panel-note">{setup}</p> : <Budget {...query.data} />}
+      <div className="fairy-footer">
+        {!setup && !members && <ToolServers />}
+        {setup ? <p className="panel-note">{setup}</p> : <Budget {...query.data} />}
+      </div>
     </>
   )
 }

@@ -44,7 +44,7 @@ export function TeamForm({ members, fairies, agents }: Props): ReactNode {
           {agents
             .filter(({ under }) => !under)
             .map(({ name }) => (
-              <label key={name}>
+              <label key={name} className="check">
                 <input
                   type="checkbox"
                   checked={members.includes(name)}
@@ -59,7 +59,11 @@ export function TeamForm({ members, fairies, agents }: Props): ReactNode {
         <label>
           Lead
           <select value={lead} onChange={({ target }) => setLead(target.value)}>
-            <option value="">The first fairy that can</option>
+            <option value="">
+              {fairies.some(({ name }) => members.includes(name))
+                ? 'The first fairy that can'
+                : 'The first member'}
+            </option>
             {members.map((name) => (
               <option key={name}>{name}</option>
             ))}

@@ -60,6 +60,7 @@ export function TraitsForm({ fairy, onSubmit, children }: Props): ReactNode {
         />
       </label>
       <div className="panel-line" role="group" aria-label="Hat">
+        <span className="quiet">Hat</span>
         {HATS.map((each) => (
           <button
             key={each}
@@ -76,7 +77,7 @@ export function TraitsForm({ fairy, onSubmit, children }: Props): ReactNode {
       <fieldset className="fairy-abilities">
         <legend className="quiet">It can</legend>
         {ABILITIES.map((ability) => (
-          <label key={ability}>
+          <label key={ability} className="check">
             <input
               type="checkbox"
               checked={abilities.includes(ability)}
@@ -92,7 +93,7 @@ export function TraitsForm({ fairy, onSubmit, children }: Props): ReactNode {
           </label>
         ))}
       </fieldset>
-      <div className="panel-line">{children}</div>
+      <div className="panel-line fairy-actions">{children}</div>
     </form>
   )
 }

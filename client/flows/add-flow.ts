@@ -1,7 +1,8 @@
-import { createShapeId, type Editor, react, toRichText } from 'tldraw'
+import { createShapeId, type Editor, toRichText } from 'tldraw'
 import { BLOCK_LOOKS, FLOW_EXAMPLES } from '../../protocol/flows.ts'
 import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { recordIdOf } from '../../protocol/shape-names.ts'
+import { arrivalOf } from '../content/importer.ts'
 import { showShapes } from '../panel/shape-chips.tsx'
 
 export const BLOCKS = {
@@ -33,6 +34,7 @@ export async function addExample(
   const frame = `${name}${n}`
   const own = (id: string): string => `${frame}-${id}`
   const { shapes, arrows } = FLOW_EXAMPLES[name]
+  const before = editor.store.query.ids('shape').get()
   await draw({
     page: editor.getCurrentPageId(),
     shapes: [
@@ -41,9 +43,6 @@ export async function addExample(
     ],
     arrows: arrows.map((arrow) => ({ ...arrow, from: own(arrow.from), to: own(arrow.to) })),
   })
-  const arrived = Promise.withResolvers<void>()
-  const stop = react('example', () => editor.getShape(recordIdOf(frame)) && arrived.resolve())
-  await arrived.promise
-  stop()
-  showShapes(editor, [recordIdOf(frame)])
+  await arrivalOf(editor, [frame], before)
+  showShapes(editor, [recordIdOf(frame)], true)
 }

@@ -71,6 +71,7 @@ test('a person brings a fairy, talks to it, undoes its change, drags it and stop
     await expect(tab.locator('[data-tag=area]')).toHaveText('Zone for Claude: Translate it')
     await choose('Make real')
     await expect.poll(async () => (await board.shape('real1'))?.title).toBe('Page v1')
+    await expect(shapeIn(tab, 'real1')).toBeInViewport({ ratio: 0.99 })
   })
 })
 

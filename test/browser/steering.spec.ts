@@ -1,3 +1,4 @@
+import { createClient } from '../../protocol/client.ts'
 import { expectAccessible } from './support/axe.ts'
 import { expect, test } from './support/fixtures.ts'
 
@@ -87,6 +88,7 @@ test('a person holds what they drag, and stops, fences and gives tasks from the 
   tab,
   board,
   agent,
+  baseURL,
 }) => {
   const outcome = (id: string) =>
     board.draw({ shapes: [{ id, color: 'red', text: crypto.randomUUID().slice(0, 4) }] }).then(
@@ -134,5 +136,12 @@ test('a person holds what they drag, and stops, fences and gives tasks from the 
     await tab.keyboard.press('Tab')
     await expect(panel.locator('.chip:focus')).toBeVisible()
     expect(await place()).toBe(before)
+  })
+
+  await test.step('connected agents make a team with no model', async () => {
+    await createClient(baseURL, { 'X-Agent-Name': 'Codex' })('scene', { board: board.id })
+    await panel.getByRole('button', { name: 'Fairies' }).click()
+    await panel.getByRole('button', { name: 'Team' }).click()
+    await expect(panel.getByRole('checkbox')).toHaveCount(2)
   })
 })
