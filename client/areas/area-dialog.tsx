@@ -57,6 +57,7 @@ export function AreaDialog({ frame, onClose }: TLUiDialogProps & { frame: string
               ))}
             </datalist>
           </label>
+          {area && <p className="quiet">To remove the note or the zone, empty its text and save.</p>}
           <button className="button primary">Save</button>
         </Form>
       )}

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react'
 import type { Difference, Tally } from '../../protocol/operations/history.ts'
+import { count } from '../../protocol/wording.ts'
 import { ShapeChips } from '../panel/shape-chips.tsx'
 
-/** `Made 3, removed 1` */
+/** `Made 3 shapes, removed 1` */
 export function tallyText({ made, changed, removed }: Tally): string {
   const parts = Object.entries({ made, changed, removed }).filter(([, n]) => n > 0)
   return parts
-    .map(([fate, n]) => `${fate} ${n}`)
+    .map(([fate, n], i) => `${fate} ${i === 0 ? count(n, 'shape') : n}`)
     .join(', ')
     .replace(/^./, (first) => first.toUpperCase())
 }

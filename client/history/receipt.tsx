@@ -40,11 +40,16 @@ function UndoButton({
   )
 }
 
-const ShapeRows = ({ change, shapes }: Pick<Change, 'change' | 'shapes'>): ReactNode => (
+/** A change of one shape has its own Undo already. */
+const ShapeRows = ({
+  change,
+  shapes,
+  isLone,
+}: Pick<Change, 'change' | 'shapes'> & { isLone?: boolean }): ReactNode => (
   <ul>
     {shapes.map((shape) => (
       <DifferenceRow key={shape.record} shape={shape}>
-        <UndoButton change={change} shape={shape.id} undone={shape.undone} />
+        {!isLone && <UndoButton change={change} shape={shape.id} undone={shape.undone} />}
       </DifferenceRow>
     ))}
   </ul>
@@ -71,7 +76,7 @@ function ChangeShapes({ change, shapes, made, changed, removed }: Change): React
       {isOpen ? (
         <AllShapes change={change} />
       ) : (
-        <ShapeRows change={change} shapes={shapes.slice(0, FEW_SHAPES)} />
+        <ShapeRows change={change} shapes={shapes.slice(0, FEW_SHAPES)} isLone={total === 1} />
       )}
       {total > FEW_SHAPES && (
         <button className="button small more" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>

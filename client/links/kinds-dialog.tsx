@@ -18,7 +18,7 @@ export function KindsDialog(): ReactNode {
       {kinds.map(({ name, meaning, flags, builtIn }) => (
         <div key={name} className="panel-line">
           <span className="grow">
-            <strong>{name}</strong>{' '}
+            <strong>{name}:</strong>{' '}
             <span className="quiet">
               {meaning} {flags && 'A change flags it.'}
             </span>
@@ -36,7 +36,7 @@ export function KindsDialog(): ReactNode {
       ))}
       <Form key={kinds.length} action={save}>
         <label>
-          Name; the same again changes it
+          Name of a new kind, or of one to change
           <input name="name" required maxLength={LIMITS.nameLength} placeholder="implements" />
         </label>
         <label>
