@@ -83,12 +83,13 @@ test('a person reads, ticks, edits, comments and submits, and the agent hears', 
 
   await test.step('a comment on a line is steering, and the answer shows under it', async () => {
     await select(tab, 'diff')
-    const height = () => tab.evaluate(() => window.editor.getShape('shape:diff').props.h)
+    const height = async () => (await board.shape('diff')).h
     const bare = await height()
     await tab.getByTitle('Comment on line 2').last().click()
     await expect.poll(height).toBeGreaterThan(bare)
     await tab.getByRole('button', { name: 'Cancel' }).click()
     await expect.poll(height).toBe(bare)
+    await show(tab, 'diff')
     await tab.getByTitle('Comment on line 2').last().click()
     await tab.keyboard.type('How often?\n')
     const [{ id, text }] = await inbox()
