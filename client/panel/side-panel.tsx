@@ -1,12 +1,13 @@
 import './panel.css'
-import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
-import { useEditor, useValue } from 'tldraw'
+import { type ReactNode, useEffect, useRef } from 'react'
+import { useValue } from 'tldraw'
 import { useAgents } from '../steering/use-agents.ts'
 import { Choices } from '../ui/choices.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { openTab } from './open-tab.ts'
 import { TABS } from './tabs.tsx'
 import { useOwnKeys } from './use-own-keys.ts'
+import { useRoomForPanel } from './use-room.ts'
 
 const BUTTON = 'panel-button'
 const MOST_DOTS = 3
@@ -36,11 +37,9 @@ export function PanelButton(): ReactNode {
 }
 
 export function SidePanel(): ReactNode {
-  const editor = useEditor()
   const name = useValue(openTab)
   const isOpen = name !== undefined
-  // The canvas gives up room, and keeps its centre.
-  useLayoutEffect(() => void editor.updateViewportScreenBounds(editor.getContainer(), true), [editor, isOpen])
+  useRoomForPanel(isOpen)
   const ownKeys = useOwnKeys()
   const panel = useRef<HTMLElement>(null)
   // The Tab key would otherwise go from the button through all of tldraw's controls first.

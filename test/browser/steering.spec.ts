@@ -1,5 +1,6 @@
 import { createClient } from '../../protocol/client.ts'
 import { expectAccessible } from './support/axe.ts'
+import { shapeIn } from './support/canvas.ts'
 import { expect, test } from './support/fixtures.ts'
 
 const BOXES = {
@@ -28,7 +29,9 @@ async function select(tab, id: string) {
 test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agent }) => {
   const on = { board: board.id }
   await board.draw(BOXES)
+  await pointAt(tab, 'api')
   await tab.getByRole('button', { name: 'Agents' }).click()
+  await expect(shapeIn(tab, 'api')).toBeInViewport({ ratio: 1 })
   const panel = tab.getByRole('complementary')
   await select(tab, 'db')
   const show = (name: string) => panel.getByRole('button', { name, exact: true }).click()
