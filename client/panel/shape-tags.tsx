@@ -1,6 +1,6 @@
 import './shape-tags.css'
 import type { ReactNode } from 'react'
-import { useEditor, useValue } from 'tldraw'
+import { type TLShapeId, useEditor, useValue } from 'tldraw'
 import { useAreaTags } from '../areas/use-area-tags.ts'
 import { usePinTags } from '../context/use-pin-tags.ts'
 import { useFlowTags } from '../flows/flow-marks.tsx'
@@ -8,7 +8,7 @@ import { useAuthorTag } from '../history/touch-marks.tsx'
 import { useFenceTags, useTaskTags } from '../steering/marks.tsx'
 import { LEGIBLE_ZOOM, OnShape } from './on-shape.tsx'
 
-/** Each shape's tags, stacked upwards from its top edge so that none covers another. */
+/** Each shape's tags, stacked outwards from its edge so that none covers another. */
 export function ShapeTags(): ReactNode {
   const editor = useEditor()
   const isFar = useValue('is far', () => editor.getZoomLevel() < LEGIBLE_ZOOM, [editor])
@@ -23,7 +23,7 @@ export function ShapeTags(): ReactNode {
   ].flat()
   return [...Map.groupBy(tags, ({ record }) => record)].map(([record, own]) => (
     <OnShape key={record} record={record} className={isFar ? 'tags far' : 'tags'}>
-      <div>
+      <div className={editor.isShapeOfType(record as TLShapeId, 'frame') ? 'of-frame' : undefined}>
         {own.map(({ kind, text, color }, i) => (
           <span key={i} data-tag={kind} style={{ backgroundColor: color }}>
             {text}
