@@ -9,10 +9,14 @@ export const CardBody = lazy(() => import('./card-body.tsx'))
 /** Below this zoom a card's text cannot be read, and it shows only what it is. */
 const LEGIBLE = 0.2
 
+/** How Chromium, Firefox, Safari and Vite say that a kind's code did not come. A browser never asks for it again. */
+const NOT_FETCHED = /dynamically imported module|^Importing a module script|^Unable to preload/
+const RELOAD = 'The server was away or has been updated. Reload the page once it is back.'
+
 export const CardFault = ({ error }: { error: unknown }): ReactNode => (
   <div className="card-padded card-fault" role="alert">
     <strong>This card cannot be shown</strong>
-    {error instanceof Error && error.message.slice(0, 400)}
+    {error instanceof Error && (NOT_FETCHED.test(error.message) ? RELOAD : error.message.slice(0, 400))}
   </div>
 )
 

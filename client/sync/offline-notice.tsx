@@ -1,6 +1,7 @@
 import './sync.css'
 import type { ReactNode } from 'react'
 import { useEditor, useValue } from 'tldraw'
+import { useCanEdit } from '../panel/use-board-query.ts'
 import { Icon } from '../ui/icon.tsx'
 
 export function OfflineNotice(): ReactNode {
@@ -8,11 +9,12 @@ export function OfflineNotice(): ReactNode {
   const isOffline = useValue('is offline', () => store.props.collaboration?.status?.get() === 'offline', [
     store,
   ])
+  const canEdit = useCanEdit()
   if (!isOffline) return null
   return (
     <div className="offline-notice after-a-moment" role="status">
       <Icon name="status-offline" />
-      Offline. Keep this tab open to save your edits.
+      Offline. {canEdit ? 'Keep this tab open to save your edits.' : 'The board may have changed.'}
     </div>
   )
 }
