@@ -1,3 +1,4 @@
+import { appPage } from '../../cards/html/app-page.ts'
 import { MAGENTA, pictureOf } from '../support/images.ts'
 import { pdfOf, sample, samples } from '../support/cards.ts'
 import { expectAccessible } from './support/axe.ts'
@@ -225,6 +226,9 @@ test('a page is sandboxed, grows, is captured, sends once it is allowed, and sto
   const text = `<body style="margin:0;background:#f0f"><div style="height:520px">
     <button onclick="drawroom.ask('Reset?', ['Yes', 'No']).then((answer) => (this.textContent = answer))">Ask</button>
     <button onclick="drawroom.message('Clicked')">Tell</button></div>`
+  const app = `<body><script>
+    onmessage = ({ data }) => data.result && document.body.append(data.result.hostContext.theme)
+    parent.postMessage({ id: 1, method: 'ui/initialize' })</script>`
   await board.draw({
     shapes: [
       { id: 'page', type: 'html', text, x: 0, y: 0 },
@@ -236,9 +240,19 @@ test('a page is sandboxed, grows, is captured, sends once it is allowed, and sto
         y: 0,
         w: 100,
       },
+      {
+        id: 'app',
+        type: 'html',
+        text: appPage(app, {}, { arguments: {}, result: {} }),
+        x: 900,
+        y: 0,
+        w: 100,
+      },
     ],
   })
-  const tab = await open(await person({ expected: /Content Security Policy/ }), board)
+  const tab = await open(await person({ expected: /Content Security Policy/, colorScheme: 'dark' }), board)
+  // It stands on white, whatever the board's theme.
+  await expect(shapeIn(tab, 'app').frameLocator('iframe').locator('body')).toHaveText('light')
   const frame = shapeIn(tab, 'page').frameLocator('iframe')
   await expect.poll(async () => (await board.shape('page')).h).toBe(560)
   const pictured = async () =>
