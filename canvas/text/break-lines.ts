@@ -16,19 +16,38 @@ export interface Broken {
 /** Chromium lays out in 1/64 px, so a line may exceed its box by that much and still fit. */
 const TOLERANCE = 1 / 64
 
+/** What cannot wrap, without the spaces after it. The next starts at `next`. */
+export interface Word {
+  end: number
+  next: number
+}
+
+export function wordsIn(text: string): Word[] {
+  const words: Word[] = []
+  let start = 0
+  for (const { position: next } of new LineBreaker(text)) {
+    if (next < text.length && !browserBreaksAt(text, next)) continue
+    words.push({ end: start + text.slice(start, next).replace(/[ \t\n\u3000]+$/, '').length, next })
+    start = next
+  }
+  return words
+}
+
 /**
  * Breaks a paragraph as CSS `white-space: pre-wrap` does. `offsets[i]` is the width of its first `i` units.
  * With `splitWords`, a word that is wider than the line is split, as by `overflow-wrap: break-word`.
  */
-export function breakLines(text: string, offsets: Float64Array, width: number, splitWords: boolean): Broken {
+export function breakLines(
+  { text, words, offsets }: { text: string; words: Word[]; offsets: Float64Array },
+  width: number,
+  splitWords: boolean,
+): Broken {
   const lines: Span[] = []
   const fits = (start: number, end: number): boolean => offsets[end]! - offsets[start]! <= width + TOLERANCE
   let line: Span = { start: 0, end: 0 }
   let longestWord = 0
   let wordStart = 0
-  for (const { position } of new LineBreaker(text)) {
-    if (position < text.length && !browserBreaksAt(text, position)) continue
-    const wordEnd = wordStart + text.slice(wordStart, position).replace(/[ \t\n\u3000]+$/, '').length
+  for (const { end: wordEnd, next: position } of words) {
     longestWord = Math.max(longestWord, offsets[wordEnd]! - offsets[wordStart]!)
     if (wordStart > line.start && wordEnd > wordStart && !fits(line.start, wordEnd)) {
       lines.push(line)

@@ -1,5 +1,5 @@
 import type { TLRichText } from '@tldraw/tlschema'
-import { breakLines } from './break-lines.ts'
+import { breakLines, type Word, wordsIn } from './break-lines.ts'
 import type { FaceStyle, Family } from './faces.ts'
 import { type Item, itemise, levelsOf } from './itemise.ts'
 import { remembering } from './remember.ts'
@@ -71,6 +71,7 @@ export function setText(
 /** A block on one endless line. */
 interface Shaped {
   text: string
+  words: Word[]
   /** The width of the text up to each unit. */
   offsets: Float64Array
   runs: (Pick<Piece, 'face' | 'marks' | 'item'> & Pick<Item, 'start' | 'end'>)[]
@@ -97,7 +98,7 @@ function shaped(block: Block, family: Family, fontSize: number): Shaped {
       offsets[at + 1] = offsets[at++]! + advance * fontSize
     return items.map((item) => ({ start: start + item.start, end: start + item.end, face, marks, item }))
   })
-  return { text, offsets, runs, bidi }
+  return { text, words: wordsIn(text), offsets, runs, bidi }
 }
 
 function setBlock(
@@ -112,8 +113,9 @@ function setBlock(
   const plain = { family: style.family, bold: false, italic: false }
   const indent = block.indent && block.indent * advancesOf('0', plain)[0]! * style.fontSize
 
-  const { text, offsets, runs, bidi } = shapedBefore(JSON.stringify([block, style.family, fontSize]), () =>
-    shaped(block, style.family, fontSize),
+  const { text, words, offsets, runs, bidi } = shapedBefore(
+    JSON.stringify([block, style.family, fontSize]),
+    () => shaped(block, style.family, fontSize),
   )
 
   let lineStart = 0
@@ -123,7 +125,7 @@ function setBlock(
     lineStart += unwrapped.length + 1
   }
 
-  const { lines, longestWord } = breakLines(text, offsets, maxWidth - indent, splitWords)
+  const { lines, longestWord } = breakLines({ text, words, offsets }, maxWidth - indent, splitWords)
   into.longestWord = Math.max(into.longestWord, indent + longestWord)
   let first = 0
   for (const [i, line] of lines.entries()) {
