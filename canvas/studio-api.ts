@@ -1,3 +1,4 @@
+import type { TLPageId } from '@tldraw/tlschema'
 import type { Content } from '../cards/record.ts'
 import type { Article } from '../cards/webpage/extract.ts'
 import type { CardType } from '../protocol/cards.ts'
@@ -12,7 +13,7 @@ import type { ScriptRun } from './script/run-script.ts'
 
 /** What the studio does for the worker. It keeps nothing between calls. */
 export interface StudioApi {
-  draw(request: DrawRequest, copy: BoardCopy): Promise<Outcome<DrawnOnCopy>>
+  draw(request: DrawRequest, copy: BoardCopy): Promise<Outcome<DrawnOnCopy | { lacks: TLPageId }>>
   exec(input: Input<'exec'>, copy: BoardCopy): Promise<Outcome<ScriptRun>>
   readTldr(json: Uint8Array): Promise<Outcome<Drawing>>
   readCards(cards: CardToRead[]): Promise<Outcome<MeasuredReading[]>>
@@ -20,7 +21,7 @@ export interface StudioApi {
   downloadOf(type: CardType, content: Content): Promise<Outcome<string>>
   readPage(bytes: Uint8Array, url: string, contentType: string): Promise<Outcome<Article>>
   readPdf(bytes: Uint8Array): Promise<Outcome<{ text: string; pages: number; ratio: number }>>
-  svg(request: PictureRequest): Promise<string>
+  svg(request: PictureRequest): Promise<Outcome<string>>
   /** `scale` is pixels per page pixel. */
-  png(request: PictureRequest, scale: number): Promise<Uint8Array<ArrayBuffer>>
+  png(request: PictureRequest, scale: number): Promise<Outcome<Uint8Array<ArrayBuffer>>>
 }

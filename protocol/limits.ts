@@ -14,6 +14,8 @@ export const LIMITS = {
   pollGapSeconds: 15,
   /** A journal row holds a record twice, and SQLite on Cloudflare takes 2 MB a row. */
   recordBytes: 512 * KB,
+  /** All of a board's records. A tab gets them in one message, and a copy in one call, of up to 32 MB. */
+  boardBytes: 24 * MB,
   /** All the images that one picture or `.tldr` file embeds. */
   embeddedBytes: 24 * MB,
   /** The picture of a page in a chat. */
@@ -41,6 +43,8 @@ export const LIMITS = {
   /** Of which a PDF's text is read. */
   pdfPages: 200,
   pageBytes: 5 * MB,
+  /** Of a fetched page, whose text is read. */
+  pageElements: 40_000,
   cardComments: 200,
   /** What an allowed page sends in a minute. */
   cardCalls: 20,
@@ -78,6 +82,10 @@ export const LIMITS = {
   sceneTokens: 4000,
   replyTokens: 9000,
   picturePixels: 1568,
+  /** Set in a PNG. The rest are bars. */
+  pictureLetters: 100_000,
+  /** The SVG of the shapes in one picture, without their images. */
+  pictureBytes: 32 * MB,
   exportMegapixels: 8,
   /** The largest image that a PNG shows; a larger one is a placeholder there. */
   imageMegapixels: 16,

@@ -31,7 +31,8 @@ const jobsWith = (fonts: FontLoader): StudioApi => ({
     settle(async () => (await loadKind(type)).download?.(content) ?? content.text),
   readPage: (...args) => settle(async () => (await import('../cards/webpage/extract.ts')).readPage(...args)),
   readPdf: (bytes) => settle(async () => (await import('../cards/file/extract.ts')).readPdf(bytes)),
-  svg: async (request) =>
-    withEmbeddedFonts(await renderSvg(await withDiagrams(request, fonts), fonts), fonts),
-  png: async (request, scale) => rasterise(await renderSvg(await withDiagrams(request, fonts), fonts), scale),
+  svg: (request) =>
+    settle(async () => withEmbeddedFonts(await renderSvg(await withDiagrams(request, fonts), fonts), fonts)),
+  png: (request, scale) =>
+    settle(async () => rasterise(await renderSvg(await withDiagrams(request, fonts), fonts, scale), scale)),
 })

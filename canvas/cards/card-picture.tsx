@@ -6,7 +6,7 @@ import { MEASURES, PALETTES, roomIn, type Theme, TYPE } from '../../cards/look.t
 import { type CardShape, kindNameOf, labelOf } from '../../cards/record.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { clip } from '../../protocol/wording.ts'
-import type { FacesUsed } from '../render/label.tsx'
+import type { Lettering } from '../render/lettering.ts'
 import { setSpans } from './set-spans.tsx'
 import { typeset } from './typeset.tsx'
 
@@ -45,12 +45,12 @@ export async function cardPicture(
   shape: CardShape,
   extras: CardExtras,
   theme: Theme,
-  faces: FacesUsed,
+  lettering: Lettering,
 ): Promise<ReactElement> {
   const { w, h } = shape.props
   const { blocks, isFlush } = await contentsOf(shape, extras, theme)
   const palette = PALETTES[theme]
-  const ink = { palette, faces }
+  const ink = { palette, lettering }
   const room = roomIn(shape.props, isFlush)
   const margin = isFlush ? 0 : padding
   const body = typeset(blocks, { ...room, h: room.h + margin }, isFlush ? 0 : undefined)

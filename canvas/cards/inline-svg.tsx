@@ -47,7 +47,7 @@ export function inlineSvg({ markup, w, h }: Block & { type: 'svg' }, ink: Ink): 
   )
 }
 
-function wordsOf(element: XmlElement, { faces }: Ink): ReactNode {
+function wordsOf(element: XmlElement, { lettering }: Ink): ReactNode {
   const { attribs, children } = element
   const fontSize = parseFloat(attribs['font-size'] ?? '') || 12
   const marks = [
@@ -67,7 +67,7 @@ function wordsOf(element: XmlElement, { faces }: Ink): ReactNode {
       (parseFloat(attribs.x ?? '') || 0) -
       line!.width * ({ middle: 0.5, end: 1 }[attribs['text-anchor'] ?? ''] ?? 0)
     return line!.pieces.map((piece, j) => (
-      <PieceOfLine key={`${i}.${j}`} {...{ piece, faces, baseline }} line={line!} x={start + piece.x} />
+      <PieceOfLine key={`${i}.${j}`} {...{ piece, lettering, baseline }} line={line!} x={start + piece.x} />
     ))
   })
 }

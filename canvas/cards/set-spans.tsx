@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react'
 import type { Align, Span, Tone } from '../../cards/blocks.ts'
 import type { Palette } from '../../cards/look.ts'
-import { type FacesUsed, PieceOfLine } from '../render/label.tsx'
+import { PieceOfLine } from '../render/label.tsx'
+import type { Lettering } from '../render/lettering.ts'
 import { setText } from '../text/set-text.ts'
 import { baselineOffset } from '../text/shape-run.ts'
 
 export interface Ink {
   palette: Palette
-  faces: FacesUsed
+  lettering: Lettering
 }
 
 /** Something that has been measured, and can be drawn at a place. */
@@ -67,7 +68,7 @@ export function setSpans(
   return {
     w: set.width,
     h: set.height,
-    draw: (x, y, { palette, faces }) =>
+    draw: (x, y, { palette, lettering }) =>
       set.lines.slice(0, most).flatMap((line, i) => {
         const start = x + (w - line.width) * { start: 0, center: 0.5, end: 1 }[align]
         return line.pieces.map((piece, j) => {
@@ -76,7 +77,7 @@ export function setSpans(
           const words = (
             <PieceOfLine
               key={`${i}.${j}`}
-              {...{ piece, line, faces }}
+              {...{ piece, line, lettering }}
               x={start + piece.x}
               baseline={y + line.top + drop}
             />

@@ -7,6 +7,8 @@ import { type Source, withDependencies } from './source.ts'
 
 /** An editor that has been through this many records is dropped: its history buffers still hold them. */
 const MOST_RECORDS_PER_EDITOR = 1000
+/** A record counts once more for each run of this many characters, since a long line or text holds as much as many boxes. */
+const RECORD_LENGTH = 2000
 
 const BOARD_TYPES = new Set(['shape', 'binding', 'page', 'asset'])
 
@@ -33,7 +35,7 @@ export class WorkingSet {
     const set = new WorkingSet(lease.editor, source)
     try {
       const outcome = await settle(() => job(set))
-      lease.records += set.originals.size
+      lease.records += set.weight()
       if (!idle && lease.records < MOST_RECORDS_PER_EDITOR) {
         set.empty()
         idle = lease
@@ -96,6 +98,13 @@ export class WorkingSet {
       if (after !== before && !isEqual(after, before)) changes.set(id, { before, after })
     }
     return changes
+  }
+
+  private weight(): number {
+    const { originals, editor } = this
+    if (originals.size >= MOST_RECORDS_PER_EDITOR) return originals.size
+    const records = Array.from(originals, ([id, before]) => editor.store.get(id as TLRecord['id']) ?? before)
+    return originals.size + Math.floor(JSON.stringify(records).length / RECORD_LENGTH)
   }
 
   private empty(): void {

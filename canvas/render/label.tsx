@@ -1,26 +1,29 @@
 import type { ReactElement } from 'react'
 import type { RichTextSVGProps } from 'tldraw'
 import { textStyleOf } from '../editor/measure-text.ts'
-import { FAMILY_NAMES, type FaceStyle } from '../text/faces.ts'
+import { FAMILY_NAMES } from '../text/faces.ts'
 import { itemise } from '../text/itemise.ts'
 import { type Line, type Piece, setText } from '../text/set-text.ts'
 import { advancesOf, baselineOffset } from '../text/shape-run.ts'
 import { glyphsPicture } from './glyphs.tsx'
+import type { Lettering } from './lettering.ts'
 
 const LINK_COLOR = '#3182ed'
 const HIGHLIGHT_COLOR = '#fddd00'
-
-/** The faces that a picture's text is set in, gathered while it renders. */
-export type FacesUsed = Map<string, FaceStyle>
 
 const fixed = (n: number): number => Math.round(n * 100) / 100
 
 /** XML has no way to hold most control characters. */
 const printable = (text: string): string => text.toWellFormed().replace(/[\p{Cc}\ufffe\uffff]/gu, ' ')
 
+/** Stands for a line of text, at about the height and the weight of its letters. */
+const bar = (x: number, baseline: number, width: number, fontSize: number): string =>
+  `M${Math.round(x)} ${Math.round(baseline)}h${Math.round(width)}v${-fixed(fontSize / 2)}H${Math.round(x)}`
+const BAR_OPACITY = 0.5
+
 interface Props extends Omit<RichTextSVGProps, 'bounds' | 'wrap' | 'showTextOutline'> {
   bounds: { x: number; y: number; w: number; h: number }
-  faces: FacesUsed
+  lettering: Lettering
 }
 
 /** Stands in for tldraw's `RichTextSVG`, which is HTML in a `foreignObject` that only a browser can draw. */
@@ -31,7 +34,7 @@ export function Label({
   textAlign,
   verticalAlign,
   labelColor,
-  faces,
+  lettering,
   ...css
 }: Props): ReactElement {
   const style = textStyleOf(css)
@@ -51,21 +54,25 @@ export function Label({
       ...pieces,
     ]
   }
+  const placed = lines.map((line) => {
+    const toEnd = line.indent ? 0 : { start: 0, center: 0.5, end: 1 }[textAlign]
+    const share = line.isRightToLeft ? 1 - toEnd : toEnd
+    const left =
+      bounds.x + padding + (line.isRightToLeft ? 0 : line.indent) + (width - line.indent - line.width) * share
+    const baseline = top + line.top + line.height / 2 + baselineOffset(plain) * line.fontSize
+    return { line, left, baseline }
+  })
+  if (lines.every(({ fontSize }) => lettering.isTooSmall(fontSize))) {
+    const bars = placed.map(({ line, left, baseline }) => bar(left, baseline, line.width, line.fontSize))
+    return <path d={bars.join('')} fill={labelColor} fillOpacity={BAR_OPACITY} />
+  }
   return (
     <g fill={labelColor}>
-      {lines.flatMap((line, i) => {
-        const toEnd = line.indent ? 0 : { start: 0, center: 0.5, end: 1 }[textAlign]
-        const share = line.isRightToLeft ? 1 - toEnd : toEnd
-        const left =
-          bounds.x +
-          padding +
-          (line.isRightToLeft ? 0 : line.indent) +
-          (width - line.indent - line.width) * share
-        const baseline = top + line.top + line.height / 2 + baselineOffset(plain) * line.fontSize
-        return piecesOf(line).map((piece, j) => (
-          <PieceOfLine key={`${i}.${j}`} {...{ piece, line, faces, baseline }} x={left + piece.x} />
-        ))
-      })}
+      {placed.flatMap(({ line, left, baseline }, i) =>
+        piecesOf(line).map((piece, j) => (
+          <PieceOfLine key={`${i}.${j}`} {...{ piece, line, lettering, baseline }} x={left + piece.x} />
+        )),
+      )}
     </g>
   )
 }
@@ -75,19 +82,20 @@ export function PieceOfLine({
   line,
   x,
   baseline,
-  faces,
+  lettering,
 }: {
   piece: Piece
   line: Line
   x: number
   baseline: number
-  faces: FacesUsed
+  lettering: Lettering
 }): ReactElement {
   const { text, width, face, marks, item } = piece
   const { fontSize } = line
+  if (!lettering.takes(piece, fontSize))
+    return <path d={bar(x, baseline, width, fontSize)} fillOpacity={BAR_OPACITY} />
   const isLink = marks.includes('link')
   const drawn = item.source === 'own' && item.level % 2 === 0 ? undefined : glyphsPicture(piece, fontSize)
-  faces.set(JSON.stringify(face), face)
   const rules = [
     ...(isLink || marks.includes('underline') ? [0.1] : []),
     ...(marks.includes('strike') ? [-0.32] : []),

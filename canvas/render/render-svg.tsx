@@ -7,12 +7,15 @@ import {
   type SvgExportContext,
   type SvgExportDef,
 } from 'tldraw'
+import { LIMITS, megabytes } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
 import { sourceOf } from '../editor/source.ts'
 import { WorkingSet } from '../editor/working-set.ts'
 import { contains, type Rect, union } from '../geometry.ts'
 import type { Entry } from '../outline/entry.ts'
 import type { FaceStyle } from '../text/faces.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
+import { Lettering } from './lettering.ts'
 import { type Easel, pictureOf, placeholder } from './shape-picture.tsx'
 import { boundsOfPicture, type Subject } from './subject.ts'
 
@@ -37,11 +40,12 @@ export interface Drawing {
   svg(head?: string): string
 }
 
-export function renderSvg(request: PictureRequest, fonts: FontLoader): Promise<Drawing> {
+/** With `scale`, it is for a PNG of that many pixels per page pixel. */
+export function renderSvg(request: PictureRequest, fonts: FontLoader, scale?: number): Promise<Drawing> {
   return withFonts(fonts, () =>
     WorkingSet.over(sourceOf(request.records), (records) => {
       records.load(request.entries.map(({ id }) => id))
-      return render(records.editor, request)
+      return render(records.editor, request, new Lettering(scale))
     }),
   )
 }
@@ -49,6 +53,7 @@ export function renderSvg(request: PictureRequest, fonts: FontLoader): Promise<D
 async function render(
   editor: Editor,
   { entries, theme, images, cards, view }: PictureRequest,
+  lettering: Lettering,
 ): Promise<Drawing> {
   const bounds = view ?? boundsOfPicture(entries)
   const definitions = new Map<string, SvgExportDef>()
@@ -62,7 +67,7 @@ async function render(
     resolveAssetUrl: async () => null,
   }
   const titleScale = Math.min(1, Math.max(TITLES.least, Math.max(bounds.w, bounds.h) / TITLES.from))
-  const easel: Easel = { editor, context, images, cards, faces: new Map(), titleScale }
+  const easel: Easel = { editor, context, images, cards, lettering, titleScale }
   let part = 0
   const markupOf = (node: ReactNode): string =>
     renderToStaticMarkup(
@@ -77,6 +82,7 @@ async function render(
       .replace(HATCHING_SCOPE, '')
 
   const shapes: string[] = []
+  let room = Object.values(images).reduce((sum, url) => sum + url.length, LIMITS.pictureBytes)
   for (const [i, entry] of entries.entries()) {
     const shape = editor.getShape(entry.id)!
     try {
@@ -85,6 +91,11 @@ async function render(
       // A shape that tldraw itself cannot draw must not cost the picture of the rest.
       shapes.push(markupOf(placed(editor, entry, i, placeholder(easel, shape, entry))))
     }
+    if ((room -= shapes[i]!.length) < 0)
+      throw new Problem(
+        'too_large',
+        `The shapes in one picture take ${megabytes(LIMITS.pictureBytes)} to draw at most. Give some ids, or a view.`,
+      )
   }
   const elements = await Promise.all(
     [...definitions.values()].map(async (definition) => definition.getElement()),
@@ -105,7 +116,7 @@ async function render(
   const paper = `<rect x="${x}" y="${y}" width="${w}" height="${h}" fill="${background}"/>`
   return {
     bounds,
-    faces: [...easel.faces.values()],
+    faces: lettering.faces,
     svg: (head = '') => `${open}${head}${defs}${paper}${shapes.join('\n')}</svg>`,
   }
 }

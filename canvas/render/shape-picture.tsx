@@ -20,13 +20,14 @@ import type { Rect } from '../geometry.ts'
 import type { Entry } from '../outline/entry.ts'
 import { FRAME_TITLE } from '../outline/measure-entry.ts'
 import { setText } from '../text/set-text.ts'
-import { type FacesUsed, Label } from './label.tsx'
+import { Label } from './label.tsx'
+import type { Lettering } from './lettering.ts'
 
 /** What drawing a shape needs. */
 export interface Easel {
   editor: Editor
   context: SvgExportContext
-  faces: FacesUsed
+  lettering: Lettering
   /** Data URLs by asset id. An image that is not here is drawn as a placeholder. */
   images: Record<string, string>
   /** By shape id. */
@@ -41,7 +42,7 @@ export interface Easel {
  */
 export async function pictureOf(easel: Easel, shape: TLShape, entry: Entry): Promise<ReactNode> {
   if (isCard(shape))
-    return cardPicture(shape, easel.cards[shape.id] ?? {}, easel.context.colorMode, easel.faces)
+    return cardPicture(shape, easel.cards[shape.id] ?? {}, easel.context.colorMode, easel.lettering)
   switch (shape.type) {
     case 'group':
       return null
@@ -61,19 +62,19 @@ export async function pictureOf(easel: Easel, shape: TLShape, entry: Entry): Pro
         await util.toBackgroundSvg?.(shape, easel.context),
         await util.toSvg?.(shape, easel.context),
       ]
-      return parts.map((part, key) => part && <g key={key}>{withOurLabels(part, easel.faces)}</g>)
+      return parts.map((part, key) => part && <g key={key}>{withOurLabels(part, easel.lettering)}</g>)
     }
   }
 }
 
-function withOurLabels(node: ReactNode, faces: FacesUsed): ReactNode {
+function withOurLabels(node: ReactNode, lettering: Lettering): ReactNode {
   if (!isValidElement<{ children?: ReactNode }>(node)) return node
-  if (node.type === RichTextSVG) return <Label {...(node.props as RichTextSVGProps)} faces={faces} />
+  if (node.type === RichTextSVG) return <Label {...(node.props as RichTextSVGProps)} lettering={lettering} />
   if (node.props.children === undefined) return node
   return cloneElement(
     node,
     undefined,
-    ...[node.props.children].flat().map((child: ReactNode) => withOurLabels(child, faces)),
+    ...[node.props.children].flat().map((child: ReactNode) => withOurLabels(child, lettering)),
   )
 }
 
@@ -103,7 +104,7 @@ function caption(
     lineHeight: style.lineHeight,
     labelColor: color,
     padding: 0,
-    faces: easel.faces,
+    lettering: easel.lettering,
   }
   return (
     <Label {...label} richText={toRichText(shown)} bounds={box} textAlign={align} verticalAlign="middle" />
@@ -160,7 +161,7 @@ function note(easel: Easel, shape: TLNoteShape): ReactElement {
         verticalAlign={look.labelVerticalAlign}
         labelColor={look.labelColor}
         padding={look.labelPadding}
-        faces={easel.faces}
+        lettering={easel.lettering}
       />
     </>
   )

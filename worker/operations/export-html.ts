@@ -8,6 +8,7 @@ import { allowanceFor } from '../uploads/embed-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
 import { type Call, invoke, onBoard } from './call.ts'
 import { withUploads } from './export.ts'
+import { unwrap } from '../../protocol/problem.ts'
 
 interface Contents {
   title: string
@@ -107,7 +108,7 @@ export const exportHtml = (
       pictures.push({
         id: page.id,
         name: page.name,
-        svg: await call.env.STUDIO.svg({ ...(await withUploads(uploads, page, 'svg', fits)), theme }),
+        svg: unwrap(await call.env.STUDIO.svg({ ...(await withUploads(uploads, page, 'svg', fits)), theme })),
       })
     const bytes = new TextEncoder().encode(
       await standalonePage({ title, theme, pages: pictures, tours }),

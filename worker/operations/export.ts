@@ -6,7 +6,7 @@ import { boundsOfPicture } from '../../canvas/render/subject.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Input } from '../../protocol/operations.ts'
 import { type ExportedFile, MEDIA_TYPES } from '../../protocol/operations/export.ts'
-import { Problem } from '../../protocol/problem.ts'
+import { Problem, unwrap } from '../../protocol/problem.ts'
 import { extrasOf, withStandIns } from '../cards/embed-cards.ts'
 import { allowanceFor, embedImages } from '../uploads/embed-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
@@ -58,7 +58,7 @@ export function exportBoard(
       throw new Problem('bad_input', 'it is too thin to show.', 'view')
     const { title, clock, lints, ...subject } = await invoke(call, id, 'picture', { ids, page, view })
     const request = { ...(await withUploads(uploads, subject, format, fits)), theme, view }
-    if (format === 'svg') return fileOf(title, encoder.encode(await call.env.STUDIO.svg(request)))
+    if (format === 'svg') return fileOf(title, encoder.encode(unwrap(await call.env.STUDIO.svg(request))))
 
     const bounds = view ?? boundsOfPicture(subject.entries)
     const scale = scaleFor(bounds, asked)
@@ -69,7 +69,7 @@ export function exportBoard(
       ...(scale < LEGIBLE ? ['Text is too small to read at this size; look at some ids.'] : []),
       ...(lints.length > 0 ? lints.map((lint) => `lint ${lint}`) : ['No lints.']),
     ]
-    return fileOf(title, await call.env.STUDIO.png(request, scale), caption.join('\n'))
+    return fileOf(title, unwrap(await call.env.STUDIO.png(request, scale)), caption.join('\n'))
   })
 }
 

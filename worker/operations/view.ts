@@ -4,7 +4,7 @@ import { type BoardView, VIEW_TOOL, viewInput } from '../../protocol/apps.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { validate } from '../../protocol/parse.ts'
-import { Problem } from '../../protocol/problem.ts'
+import { Problem, unwrap } from '../../protocol/problem.ts'
 import { admit } from '../access/admit.ts'
 import type { Site } from '../access/identify.ts'
 import { limitHeavyCalls } from '../access/rate-limits.ts'
@@ -33,7 +33,7 @@ export async function viewBoard(site: Site, args: unknown): Promise<BoardView | 
   const { scenery, ...view } = changed
   const url = urlOf(site, view.id)
   const request = await withUploads(new Uploads(env.UPLOADS, view.id), scenery, 'svg', allowanceFor('svg'))
-  const whole = await env.STUDIO.svg({ ...request, theme })
+  const whole = unwrap(await env.STUDIO.svg({ ...request, theme }))
   if (whole.length > LIMITS.viewBytes)
     throw new Problem(
       'too_large',
