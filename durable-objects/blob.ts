@@ -4,4 +4,4 @@ const encoder = new TextEncoder()
 const decoder = new TextDecoder()
 
 export const toBlob = (value: unknown): Uint8Array => encoder.encode(JSON.stringify(value))
-export const fromBlob = <T>(blob: ArrayBuffer): T => JSON.parse(decoder.decode(blob)) as T
+export const fromBlob = <T>(blob: ArrayBuffer | Uint8Array): T => JSON.parse(decoder.decode(blob)) as T

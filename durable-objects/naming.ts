@@ -1,5 +1,6 @@
 import { Problem } from '../protocol/problem.ts'
 import { logError } from './log.ts'
+import { oversizeOr } from './oversize.ts'
 
 const PARTS = {
   studio:
@@ -12,7 +13,8 @@ type Owner = Record<PropertyKey, never>
 
 /** The same binding, but a call to it that fails says which part of the server that is. */
 export function naming<Binding extends object>(part: keyof typeof PARTS, binding: Binding): Binding {
-  function fail(error: unknown): never {
+  function fail(thrown: unknown): never {
+    const error = oversizeOr(thrown)
     if (error instanceof Problem) throw error
     logError('part failed', error, { part })
     throw new Problem('unavailable', `${PARTS[part]} Try again in a moment.`)

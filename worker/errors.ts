@@ -1,8 +1,10 @@
 import { currentRequest, logError } from '../durable-objects/log.ts'
+import { oversizeOr } from '../durable-objects/oversize.ts'
 import { Problem } from '../protocol/problem.ts'
 
 /** What a caller is told of an error. A bug's details go to the log, not to the caller. */
-export function problemOf(error: unknown): Problem {
+export function problemOf(thrown: unknown): Problem {
+  const error = oversizeOr(thrown)
   if (error instanceof Problem) return error
   logError('call failed', error)
   const request = currentRequest.getStore()

@@ -1,5 +1,6 @@
-import type { TLRecord, TLShapeId } from 'tldraw'
-import { sourceOf } from '../editor/source.ts'
+import type { TLPageId, TLRecord, TLShapeId } from 'tldraw'
+import { Problem } from '../../protocol/problem.ts'
+import { type Source, sourceOf } from '../editor/source.ts'
 import type { Entry } from '../outline/entry.ts'
 import { Outline } from '../outline/outline.ts'
 import { draw, type DrawRequest, type Drawn } from './draw.ts'
@@ -8,6 +9,8 @@ import { draw, type DrawRequest, type Drawn } from './draw.ts'
 export interface BoardCopy {
   records: TLRecord[]
   entries: Entry[]
+  /** The only pages whose shapes are among the records, if not all are. */
+  pages?: TLPageId[]
 }
 
 export interface DrawnOnCopy extends Drawn {
@@ -15,12 +18,35 @@ export interface DrawnOnCopy extends Drawn {
   entries: Map<TLShapeId, Entry | undefined>
 }
 
+/** If the call reaches into a page that the copy lacks, the answer is only which. */
 export async function drawOnCopy(
   request: DrawRequest,
   copy: BoardCopy,
   tools: Parameters<typeof draw>[2],
-): Promise<DrawnOnCopy> {
+): Promise<DrawnOnCopy | { lacks: TLPageId }> {
   const outline = new Outline(copy.entries)
-  const drawn = await draw(request, { source: sourceOf(copy.records), outline }, tools)
-  return { ...drawn, entries: new Map([...outline.earlier.keys()].map((id) => [id, outline.get(id)])) }
+  const source = sourceOf(copy.records)
+  const absent = new Map<string, TLPageId>()
+  for (const { id, page } of copy.entries)
+    if (copy.pages && !copy.pages.includes(page)) absent.set(id, page).set(page, page)
+  let lacks: TLPageId | undefined
+  const present = <Id extends string>(id: Id): Id => {
+    if ((lacks ??= absent.get(id))) throw new Problem('unavailable', 'The copy lacks a page.')
+    return id
+  }
+  const partial: Source = {
+    ...source,
+    get: (id) => source.get(id) ?? source.get(present(id)),
+    childIds: (parent) => source.childIds(present(parent)),
+    bindingsOf: (id) => source.bindingsOf(present(id)),
+  }
+  try {
+    const drawn = await draw(request, { source: partial, outline }, tools)
+    return lacks
+      ? { lacks }
+      : { ...drawn, entries: new Map([...outline.earlier.keys()].map((id) => [id, outline.get(id)])) }
+  } catch (error) {
+    if (lacks) return { lacks }
+    throw error
+  }
 }

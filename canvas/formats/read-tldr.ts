@@ -2,10 +2,10 @@ import { parseTldrawJsonFile, type TldrawFileParseError, type TLPageId, type TLR
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clip, count } from '../../protocol/wording.ts'
-import { Canvas } from '../editor/canvas.ts'
 import { sourceOf } from '../editor/source.ts'
 import { WorkingSet } from '../editor/working-set.ts'
 import { type Rect, union } from '../geometry.ts'
+import { measureShapes } from '../outline/measure-shapes.ts'
 import { Outline } from '../outline/outline.ts'
 import { schema } from '../schema.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
@@ -51,15 +51,12 @@ async function read(json: string, fonts: FontLoader): Promise<Drawing> {
   if (shapes.length > LIMITS.fileShapes) {
     throw new Problem('too_large', `The file has ${shapes.length} shapes; the limit is ${LIMITS.fileShapes}.`)
   }
-  const entries = await withFonts(fonts, () =>
-    WorkingSet.over(source, (set) => {
-      const outline = new Outline()
-      new Canvas(set, outline, (id) => id).remeasure(
-        shapes.filter(({ parentId }) => parentId.startsWith('page:')).map(({ id }) => id),
-      )
-      return outline.all()
-    }),
-  )
+  const outermost = source.pages().flatMap(({ id }) => source.childIds(id))
+  const entries = await withFonts(fonts, async () => {
+    const outline = new Outline()
+    await measureShapes(source, outline, outermost, (id) => id)
+    return outline.all()
+  })
   const bounds = new Map(
     [...Map.groupBy(entries, ({ page }) => page)].map(([page, onPage]) => [
       page,

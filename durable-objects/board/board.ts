@@ -9,6 +9,7 @@ import { MIGRATIONS } from '../migrations.ts'
 import type { ObjectsEnv } from '../env.ts'
 import { logError } from '../log.ts'
 import { hasMigrated } from '../migrate.ts'
+import { oversizeOr } from '../oversize.ts'
 import type { Caller } from '../replies.ts'
 import { Turns } from '../turns.ts'
 import { Admissions } from './admissions.ts'
@@ -50,7 +51,7 @@ export class Board extends DurableObject<ObjectsEnv> {
       if (this.#parts) return this.#parts.about.summary()
       const parts = (this.#parts = this.#assemble())
       parts.about.create(id, title)
-      if (original) copyInto(parts, actor, original)
+      if (original) this.ctx.storage.transactionSync(() => copyInto(parts, actor, original))
       return parts.about.summary()
     })
   }
@@ -76,7 +77,11 @@ export class Board extends DurableObject<ObjectsEnv> {
         const run = BOARD_OPERATIONS[operation] as unknown as (
           ...args: [Parts, BoardInput<Name>, Caller]
         ) => BoardOutput<Name>
-        return parts.replies.recall<BoardOutput<Name>>(caller) ?? run(parts, input, caller)
+        try {
+          return parts.replies.recall<BoardOutput<Name>>(caller) ?? (await run(parts, input, caller))
+        } catch (error) {
+          throw oversizeOr(error)
+        }
       })
     const outcome = await (operation in AT_ONCE ? work() : this.#turns.take(work)).catch((error: unknown) => {
       // An error loses its stack on the way to the worker.

@@ -1,6 +1,5 @@
-import { Canvas } from '../../canvas/editor/canvas.ts'
-import { WorkingSet } from '../../canvas/editor/working-set.ts'
 import { type Entry, OUTLINE_VERSION } from '../../canvas/outline/entry.ts'
+import { measureShapes } from '../../canvas/outline/measure-shapes.ts'
 import { Outline } from '../../canvas/outline/outline.ts'
 import { type FontLoader, withFonts } from '../../canvas/text/fonts.ts'
 import { fromBlob, toBlob } from '../blob.ts'
@@ -28,12 +27,12 @@ export class OutlineCache {
     outline.revert()
     // Tabs may write while a font loads, so what is stale is asked again on each run.
     while (this.shapes.staleIds().length > 0) {
-      const clock = await withFonts(this.fonts, () => {
+      const clock = await withFonts(this.fonts, async () => {
+        const { records, shapes } = this
+        const measuredAt = records.clock
         outline.revert()
-        return WorkingSet.over(this.records, (records) => {
-          new Canvas(records, outline, (id) => this.shapes.nameOf(id)).remeasure(this.shapes.staleIds())
-          return this.records.clock
-        })
+        await measureShapes(records, outline, shapes.staleIds(), (id) => shapes.nameOf(id))
+        return measuredAt
       })
       this.storage.transactionSync(() => this.save(0, clock))
       outline.settle()

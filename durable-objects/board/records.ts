@@ -45,6 +45,30 @@ export class Records implements Source {
     return this.select('')
   }
 
+  /** A page's shapes, and the bindings of its arrows. */
+  onPage(page: string): TLRecord[] {
+    const shapes = 'SELECT id FROM shapes WHERE page = ?1'
+    return this.select(
+      `WHERE id IN (${shapes} UNION ALL SELECT id FROM bindings WHERE from_id IN (${shapes}))`,
+      page,
+    )
+  }
+
+  /** All but shapes and bindings. */
+  offPages(): TLRecord[] {
+    return this.select("WHERE id NOT LIKE 'shape:%' AND id NOT LIKE 'binding:%'")
+  }
+
+  /** The bytes of all the records. It reads every row. */
+  size(): number {
+    return this.sql.exec<{ bytes: number }>('SELECT total(length(state)) AS bytes FROM documents').one().bytes
+  }
+
+  /** No less than `size`, and free. */
+  get mostSize(): number {
+    return this.sql.databaseSize
+  }
+
   /** Every record as a member of a sync diff, in JSON, without parsing any. */
   asPuts(): string {
     const rows = this.sql.exec(

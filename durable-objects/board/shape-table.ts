@@ -99,6 +99,10 @@ export class ShapeTable {
       .toArray()
   }
 
+  rowsOn(page: string): ShapeRow[] {
+    return this.sql.exec<ShapeRow>(`SELECT ${COLUMNS} FROM shapes WHERE page = ? ORDER BY n`, page).toArray()
+  }
+
   nameOf(id: TLShapeId): string {
     return chosenNameOf(id) ?? handleOf(this.row(id)!.n)
   }

@@ -96,22 +96,31 @@ export function importFile(
         throw new Problem('bad_file', `${quote(name)} is an image, not a video.`)
       return add(videoDrawing(`${stem}-${fingerprint(video.src)}`, name, video))
     }
-    const text = textOf(bytes, name)
     if (kind === 'mermaid')
       return drawWith(
         call,
         id,
-        { input: { page, diagram }, images: {}, diagrams: diagramsIn(text, name, stem, diagram) },
+        {
+          input: { page, diagram },
+          images: {},
+          diagrams: diagramsIn(textOf(bytes, name), name, stem, diagram),
+        },
         uploads,
       )
-    const read = await readDrawing(call, text)
+    const read = await readDrawing(call, withoutEmbedded(textOf(bytes, name)))
     const records = await withCardsRestored(uploads, read.records, read.repairs)
     return add({ ...read, records: await withImagesStored(uploads, records, read.repairs) })
   })
 }
 
+interface Parted {
+  json: Uint8Array
+  /** Data URLs, by the tokens that stand for them. */
+  embedded: Map<unknown, string>
+}
+
 /** Embedded files stay here while the studio reads the rest: with them it would be more than one call can carry. */
-async function readDrawing({ env }: Call, text: string): Promise<Drawing> {
+function withoutEmbedded(text: string): Parted {
   const embedded = new Map<unknown, string>()
   const rest = text.replace(EMBEDDED, (url) => {
     const token = `data:,${crypto.randomUUID()}`
@@ -124,6 +133,10 @@ async function readDrawing({ env }: Call, text: string): Promise<Drawing> {
       'too_large',
       `A drawing is ${megabytes(LIMITS.importBytes)} at most, without its images and files.`,
     )
+  return { json, embedded }
+}
+
+async function readDrawing({ env }: Call, { json, embedded }: Parted): Promise<Drawing> {
   const drawing = unwrap(await env.STUDIO.readTldr(json))
   if (embedded.size === 0) return drawing
   const records = JSON.parse(

@@ -1,6 +1,5 @@
 import { type Changes, isIncidental } from '../../../canvas/schema.ts'
 import type { Actor } from '../../../protocol/actor.ts'
-import { LIMITS } from '../../../protocol/limits.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { About } from '../about.ts'
 import type { Areas } from '../areas/areas.ts'
@@ -8,6 +7,7 @@ import { type Journal, SYNC } from '../journal.ts'
 import type { Records } from '../records.ts'
 import type { ShapeTable } from '../shape-table.ts'
 import { checkRecord } from './check-record.ts'
+import { refuseFullBoard, refuseFullPage } from './check-size.ts'
 import { checkStructure } from './check-structure.ts'
 import { type Circumstances, judge } from './policy.ts'
 import { Proposal } from './proposal.ts'
@@ -57,6 +57,7 @@ export function createCommit(parts: {
         const bringsBack = actor.kind === 'person' || operation === 'undo' || operation === 'restoreSnapshot'
         shapes.apply(changes, actor, txn.getClock(), pages, bringsBack)
         for (const page of new Set(pages.values())) refuseFullPage(shapes.count(page))
+        refuseFullBoard(records, changes)
         journal.append(actor, operation, changes, txn.getClock())
         areas.noteEntries(actor, changes)
         if ([...changes.values()].some(({ before, after }) => !isIncidental((after ?? before)!)))
@@ -66,12 +67,4 @@ export function createCommit(parts: {
     )
     return { clock: documentClock, isRepaired }
   }
-}
-
-export function refuseFullPage(shapes: number): void {
-  if (shapes <= LIMITS.pageShapes) return
-  throw new Problem(
-    'too_large',
-    `The page would hold ${shapes} shapes and arrows; the limit is ${LIMITS.pageShapes}. Use another page.`,
-  )
 }

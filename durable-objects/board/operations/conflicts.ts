@@ -1,4 +1,4 @@
-import type { TLShapeId } from '@tldraw/tlschema'
+import type { TLPageId, TLShapeId } from '@tldraw/tlschema'
 import type { BoardCopy } from '../../../canvas/draw/on-copy.ts'
 import type { Outline } from '../../../canvas/outline/outline.ts'
 import type { Actor } from '../../../protocol/actor.ts'
@@ -10,9 +10,10 @@ import type { Parts } from '../parts.ts'
 
 const ATTEMPTS = 3
 
-export const copyOf = ({ records }: Parts, outline: Outline): BoardCopy => ({
-  records: records.all(),
+export const copyOf = ({ records }: Parts, outline: Outline, pages?: TLPageId[]): BoardCopy => ({
+  records: pages ? [...records.offPages(), ...pages.flatMap((page) => records.onPage(page))] : records.all(),
   entries: outline.all(),
+  pages,
 })
 
 /** Works something out again if a tab changed its shapes meanwhile. A caller's own `expect` is not tried again. */

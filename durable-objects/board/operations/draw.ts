@@ -1,3 +1,4 @@
+import type { TLPageId } from '@tldraw/tlschema'
 import { blamingDiagram, withDiagramCards } from '../../../canvas/cards/diagram-cards.ts'
 import { type CardEdit, cardEditsIn, type FilledCard, withCards } from '../../../canvas/cards/edits.ts'
 import { draw as drawHere, type Drawn, type DrawRequest } from '../../../canvas/draw/draw.ts'
@@ -5,6 +6,7 @@ import type { DrawReport } from '../../../canvas/draw/report.ts'
 import type { Outline } from '../../../canvas/outline/outline.ts'
 import { shapesIn } from '../../../canvas/schema.ts'
 import type { StudioApi } from '../../../canvas/studio-api.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
 import type { DrawInput } from '../../../protocol/operations/draw.ts'
 import { isProblem, type Outcome, Problem, unwrap } from '../../../protocol/problem.ts'
 import type { Caller } from '../../replies.ts'
@@ -131,10 +133,14 @@ async function inStudio(
   request: DrawRequest,
   outline: Outline,
   studio: DrawCall['studio'],
+  // A board of several full pages would not fit in one call, so the studio asks for the pages that it needs.
+  pages: TLPageId[] | undefined = parts.shapes.count() > LIMITS.pageShapes ? [] : undefined,
 ): Promise<Drawn> {
   // Trying here may have waited for a font, and the records and the entries of a copy must agree.
   await parts.outlines.current()
-  const { entries, ...drawn } = unwrap(await studio(request, copyOf(parts, outline)))
+  const reply = unwrap(await studio(request, copyOf(parts, outline, pages)))
+  if ('lacks' in reply) return inStudio(parts, request, outline, studio, [...pages!, reply.lacks])
+  const { entries, ...drawn } = reply
   for (const [id, entry] of entries) {
     if (entry) outline.put(entry)
     else outline.delete(id)
