@@ -14,6 +14,12 @@ export const addressOf = ({ url }: Options): URL | undefined => {
   return address && /^https?:$/.test(address.protocol) ? address : undefined
 }
 
+/** The card shows the page's title already. */
+function withoutHeading(article: string, heading: unknown): string {
+  const [line = '', words] = /^#+ (.*)\n*/.exec(article) ?? []
+  return words === heading ? article.slice(line.length) : article
+}
+
 export const kind: Kind = {
   read: ({ text: article, options }) => ({
     summary: clip([options.heading, options.url].filter(Boolean).join(' · '), 160),
@@ -31,7 +37,7 @@ export const kind: Kind = {
       text(String(heading || address.host), { href: address.href }, 'h2'),
       note([address.host, fetched && `fetched ${String(fetched).slice(0, 10)}`].filter(Boolean).join(' · ')),
       ...(description ? [text(String(description), { italic: true })] : []),
-      ...markdownBlocks(article, lines),
+      ...markdownBlocks(withoutHeading(article, heading), lines),
     ]
   },
 }

@@ -1,8 +1,10 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js'
 import { Readability } from '@mozilla/readability'
 import sniffEncoding from 'html-encoding-sniffer'
+import { Parser } from 'htmlparser2'
 import { parseHTML } from 'linkedom/worker'
 import Turndown from 'turndown'
+import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 
 export interface Article {
@@ -14,9 +16,6 @@ export interface Article {
   text: string
 }
 
-/** Past this many elements, finding the article takes too long, and the page has only its description. */
-const MOST_ELEMENTS = 20_000
-
 const turndown = new Turndown({
   headingStyle: 'atx',
   codeBlockStyle: 'fenced',
@@ -25,6 +24,20 @@ const turndown = new Turndown({
   filter: 'img',
   replacement: () => '',
 })
+
+/** The tree of a whole page may not fit in memory. Readability's own limit counts nothing in linkedom. */
+function startOf(html: string): string {
+  let [elements, end] = [0, html.length]
+  const parser: Parser = new Parser({
+    onopentagname() {
+      if (++elements <= LIMITS.pageElements) return
+      end = parser.startIndex
+      parser.pause()
+    },
+  })
+  parser.write(html)
+  return html.slice(0, end)
+}
 
 /** Reads a fetched page. Nothing in it is run or loaded. */
 export function readPage(bytes: Uint8Array, url: string, contentType: string): Article {
@@ -42,13 +55,14 @@ export function readPage(bytes: Uint8Array, url: string, contentType: string): A
   )
   if (contentType && !contentType.includes('html')) return { ...bare, text: source }
 
+  const html = startOf(source)
   // linkedom adds none of the elements that HTML lets a page leave out.
   const { document } = parseHTML(
-    /<body[\s>]/i.test(source)
-      ? /<html[\s>]/i.test(source)
-        ? source
-        : `<html>${source}</html>`
-      : `<html><body>${source}</body></html>`,
+    /<body[\s>]/i.test(html)
+      ? /<html[\s>]/i.test(html)
+        ? html
+        : `<html>${html}</html>`
+      : `<html><body>${html}</body></html>`,
   )
   const meta = (...names: string[]): string =>
     names
@@ -67,11 +81,9 @@ export function readPage(bytes: Uint8Array, url: string, contentType: string): A
   try {
     for (const link of document.querySelectorAll('a[href]'))
       link.setAttribute('href', URL.parse(link.getAttribute('href')!, url)?.href ?? '')
-    const article = new Readability(document as never, {
-      maxElemsToParse: MOST_ELEMENTS,
-      serializer: (node) => node,
-    }).parse()
-    return { ...card, text: article?.content ? turndown.turndown(article.content as never) : '' }
+    const article = new Readability(document as never, { serializer: (node) => node }).parse()
+    const text = article?.content ? turndown.turndown(article.content as never) : ''
+    return { ...card, text: text && html.length < source.length ? `${text}\n\n(The page goes on.)` : text }
   } catch {
     return { ...card, text: '' }
   }

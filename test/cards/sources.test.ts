@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { expect, onTestFinished, test } from 'vitest'
+import { kind as webpage } from '../../cards/webpage/card.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { importInto, refusalOf } from '../import/support.ts'
 import { newBoard } from '../support/board.ts'
@@ -145,4 +146,12 @@ test('a page and its picture go through the guard', async () => {
   await board.draw(drawing(`${site.origin}/pictured`))
   expect(await board.text()).toContain('Fine')
   expect(strays).toBe(0)
+})
+
+test('a page shows its title once, though its article starts with it', async () => {
+  const blocks = await webpage.blocks(
+    { text: '# Queues\n\nThey wait.', options: { url: site.origin, heading: 'Queues' } },
+    { lines: 10 },
+  )
+  expect(JSON.stringify(blocks).match(/Queues|They wait/g)).toEqual(['Queues', 'They wait'])
 })
