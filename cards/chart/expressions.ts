@@ -25,7 +25,7 @@ function plainPattern(pattern: unknown, flags?: unknown): RegExp {
   )
     throw new Problem(
       'too_large',
-      `the pattern ${quote(source, 40)} could run for too long. A pattern has ${PATTERN_LENGTH} characters at most, and one *, + or {}, which is not after a group.`,
+      `the pattern ${quote(source, 40)} could run for too long. A pattern has ${PATTERN_LENGTH} characters at most, four ? or groups, and one *, + or {}, which is not after a group.`,
     )
   return new RegExp(pattern instanceof RegExp ? pattern : source, flags as string | undefined)
 }

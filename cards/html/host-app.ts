@@ -10,7 +10,7 @@ interface FromApp {
  * Plays the host of an MCP App, inside the card's sandbox, where it has no more rights than the app. Like `inFrame`,
  * it goes there as text and may refer to nothing outside itself.
  */
-export function hostApp(theme: 'light' | 'dark'): void {
+export function hostApp(): void {
   // An app talks to `parent`, and hears only what has that as its source, which has to be a window or a port.
   const source = new MessageChannel().port1
   const tell = (message: object): void =>
@@ -24,7 +24,13 @@ export function hostApp(theme: 'light' | 'dark'): void {
         protocolVersion: params.protocolVersion,
         hostInfo: { name: 'Drawroom', version: '1' },
         hostCapabilities: { openLinks: {}, message: { text: {} } },
-        hostContext: { theme, displayMode: 'inline', availableDisplayModes: ['inline'], platform: 'web' },
+        // An app stands on white on any board, in its frame and in its capture.
+        hostContext: {
+          theme: 'light',
+          displayMode: 'inline',
+          availableDisplayModes: ['inline'],
+          platform: 'web',
+        },
       }
     if (method === 'ui/notifications/initialized') {
       const call = JSON.parse(

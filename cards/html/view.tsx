@@ -14,9 +14,8 @@ import { hostApp } from './host-app.ts'
 const SETTLING = 700
 const LARGEST_PICTURE = 8_000_000
 
-/** An app is told of a light theme on any board, since it stands on white, in its frame and in its capture. */
 const starterOf = (html: string): string =>
-  isAppPage(html) ? `((${hostApp})('light'), ${inFrame})` : `(${inFrame})`
+  isAppPage(html) ? `((${hostApp})(), ${inFrame})` : `(${inFrame})`
 
 function Frame({
   shape,

@@ -53,6 +53,8 @@ export const namesNoKind = ({ start, startLine }: MermaidSource, firstLine = 1):
     ? 'it is empty. A diagram starts with its kind, such as flowchart or sequenceDiagram.'
     : `line ${firstLine + startLine - 1}, ${quote(start, 40)}, names no kind of diagram, as flowchart or sequenceDiagram would.`
 
+const LOOSE_ARROW = /[-=.]{2}[->=](\|[^|]*\|)?[\s;]*$/
+
 /** A parser's error, with the line that it is on. `firstLine` is the number of the text's first line in its file. */
 export function faultIn(
   { body, lines }: MermaidSource,
@@ -65,7 +67,11 @@ export function faultIn(
   const line = lineOf(body, Number(reported) || Infinity, isFlowchart)
   // A long list of the grammar's tokens tells nobody anything.
   const cause = (column ? undefined : /^Expecting .{1,80}$/m.exec(message)?.[0].replace(/.+/, ' $&.')) ?? ''
-  const hint = isFlowchart ? ' A label with brackets or other marks needs double quotes.' : ''
+  const hint = !isFlowchart
+    ? ''
+    : LOOSE_ARROW.test(lines[line - 1]!)
+      ? ' Its arrow leads to no node.'
+      : ' A label with brackets or other marks needs double quotes.'
   return `syntax error on line ${firstLine + line - 1}: ${quote(lines[line - 1]!.trim(), 120)}.${cause}${hint}`
 }
 

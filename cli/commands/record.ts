@@ -18,7 +18,7 @@ import type { Definition } from './definition.ts'
 const RATE_WAIT = 10_000
 
 const number = (flags: string, meaning: string, usual: number, least: number, most: number): Option =>
-  new Option(flags, `${meaning}; default ${usual}`).default(usual).argParser((given) => {
+  new Option(flags, meaning).default(usual).argParser((given) => {
     if (Number(given) >= least && Number(given) <= most) return Number(given)
     throw new InvalidArgumentError(`Give a number from ${least} to ${most}.`)
   })
@@ -31,7 +31,7 @@ export const record: Definition<Settings & { output: string; tour?: string; dark
   description: 'Make an MP4 of a tour, with no browser. It needs ffmpeg.',
   arguments: [boardArgument()],
   options: [
-    new Option('-o, --output <file>', 'The file to write; default tour.mp4').default('tour.mp4'),
+    new Option('-o, --output <file>', 'The file to write').default('tour.mp4'),
     new Option('--tour <name>', 'Default the first saved tour, or else the frames in reading order'),
     number('--width <pixels>', 'Of the video', 1280, 160, 3840),
     number('--height <pixels>', 'Of the video', 720, 90, 2000),

@@ -68,3 +68,11 @@ test.each([
 ])('a diagram past the limit on %s is told the limit', async (_, mermaid, limit) => {
   expect((await refused(mermaid)).detail).toContain(String(limit))
 })
+
+test.each([
+  ['a -->', 'leads to no node'],
+  ['a -.->|yes| ', 'leads to no node'],
+  ['a --> b[Pay (card)]', 'needs double quotes'],
+])('the hint for %s fits its fault', async (line, hint) => {
+  expect((await refused(`flowchart LR\n${line}`)).detail).toContain(hint)
+})
