@@ -1,16 +1,13 @@
 import { randomBytes } from 'node:crypto'
 import { expect, test } from 'vitest'
-import { LIMITS, megabytes } from '../protocol/limits.ts'
-import { newBoard } from './support/board.ts'
-import { box } from './support/geometry.ts'
-import { agent, json, refusal, request } from './support/http.ts'
-import { dataUrlOf, pngOf } from './support/images.ts'
-import { shapeRecord } from './support/records.ts'
-import { openTab } from './support/tab.ts'
-
-const past = (limit: number) => 'x'.repeat(limit + 1)
-const many = <T>(length: number, item: (i: number) => T) => Array.from({ length }, (_, i) => item(i))
-const naming = (limit: number | string) => expect.stringContaining(String(limit))
+import { LIMITS, megabytes } from '../../protocol/limits.ts'
+import { newBoard } from '../support/board.ts'
+import { box } from '../support/geometry.ts'
+import { agent, json, refusal, request } from '../support/http.ts'
+import { dataUrlOf, pictureOf, pngOf } from '../support/images.ts'
+import { shapeRecord } from '../support/records.ts'
+import { openTab } from '../support/tab.ts'
+import { many, naming, past } from './support.ts'
 
 test.each(
   [
@@ -119,6 +116,59 @@ test('a full page refuses one more shape, from a call or a tab, until there is r
   await expect.poll(() => tab.notices).toMatchObject([{ detail: naming(LIMITS.pageShapes) }])
   expect((await board.draw({ ...more, remove: ['s0'] })).created).toEqual(['more'])
   expect((await board.draw({ page: 'Next', shapes: [{ id: 'next' }] })).created).toEqual(['next'])
+
+  // The board is now too large to be copied whole, so the studio asks for both pages in turn.
+  const chain = await board.draw({
+    page: 'Next',
+    shapes: [{ id: 'a' }, { id: 'b' }, { id: 's1', text: 'Far' }, { id: 'next', text: 'Near' }],
+    arrows: [
+      { from: 'next', to: 'a' },
+      { from: 'a', to: 'b' },
+    ],
+  })
+  expect([chain.created, chain.updated.toSorted(), chain.lints]).toEqual([
+    ['a', 'b', 'next>a', 'a>b'],
+    ['next', 's1'],
+    [],
+  ])
+  expect((await (await board.duplicate()).listing()).shapes).toEqual((await board.listing()).shapes)
+})
+
+test('a full board refuses to grow, and can still be moved about and emptied', async () => {
+  const board = await newBoard()
+  const tab = await openTab(board)
+  const meta = { note: 'x'.repeat(LIMITS.recordBytes - 2000) }
+  const heavy = many(LIMITS.boardBytes / LIMITS.recordBytes + 1, (i) =>
+    shapeRecord('geo', { x: 200 * i, meta }),
+  )
+  for (let from = 0; from < heavy.length; from += 12) await tab.push(heavy.slice(from, from + 12))
+  await expect.poll(() => tab.notices).toMatchObject([{ detail: naming(megabytes(LIMITS.boardBytes)) }])
+  const more = {
+    shapes: many(10, (i) => box(`s${i}`, 0, 500, { text: 'word '.repeat(LIMITS.textLength / 5) })),
+  }
+  expect(await board.refuses(more)).toMatchObject({
+    status: 413,
+    detail: naming(megabytes(LIMITS.boardBytes)),
+  })
+  await tab.push([{ ...heavy[0], y: 123.456 }], [heavy[1].id])
+  expect(tab.records()[heavy[0].id].y).toBe(123.456)
+  expect((await board.draw(more)).created).toHaveLength(10)
+})
+
+test('a PNG has bars for text that is too small to read, and an SVG has the words', async () => {
+  const text = { id: 'a', type: 'text', x: 0, y: 0, size: 'xl', text: 'Hello there' }
+  const [words, others] = await Promise.all(
+    ['Hello there', 'there Hello'].map((each) => newBoard({ shapes: [{ ...text, text: each }] })),
+  )
+  const isSame = async (scale: number) =>
+    (await words.export('png', { view: `0,0,${LIMITS.picturePixels / scale},100` })).equals(
+      await others.export('png', { view: `0,0,${LIMITS.picturePixels / scale},100` }),
+    )
+  expect([await isSame(0.1), await isSame(0.05)]).toEqual([false, true])
+  expect(pictureOf(await words.export('png', { view: '0,0,31360,100' })).at(5, 1)).not.toEqual([
+    249, 250, 251,
+  ])
+  expect(String(await words.export('svg', { view: '0,0,31360,100' }))).toContain('Hello there')
 })
 
 test('a page past the limit is refused', async () => {
