@@ -1,24 +1,19 @@
-import { execFile, execFileSync } from 'node:child_process'
+import { execFile } from 'node:child_process'
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { fromRoot } from '../scripts/paths.ts'
 import { serving } from './server.ts'
+import { descendants, isWorkerd } from './descendants.ts'
 
 const MB = 1024 * 1024
 
 /** Megabytes resident in this process's descendants, by their programs' names. */
 function memoryNow(): Map<string, number> {
-  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss=,args='], { encoding: 'utf8' })
-    .trim()
-    .split('\n')
-  const all = rows.map((row) => row.trim().split(/\s+/))
-  const family = new Set([String(process.pid)])
-  for (const parent of family) for (const [pid, ppid] of all) if (ppid === parent) family.add(pid!)
   const sums = new Map<string, number>()
-  for (const [pid, , rss, ...args] of all) {
-    const name = args.includes('backup') ? 'command' : args[0]!.endsWith('workerd') ? 'server' : undefined
-    if (name && family.has(pid!)) sums.set(name, (sums.get(name) ?? 0) + Number(rss) / 1024)
+  for (const each of descendants()) {
+    const name = each.args.includes('backup') ? 'command' : isWorkerd(each) ? 'server' : undefined
+    if (name) sums.set(name, (sums.get(name) ?? 0) + each.megabytes)
   }
   return sums
 }

@@ -1,10 +1,10 @@
-import { execFileSync } from 'node:child_process'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { startServer } from '../cli/server/launch.ts'
 import { type Client, createClient } from '../protocol/client.ts'
 import { cookieFor } from './peer.ts'
 import { withFolder } from './server.ts'
 import { box, joinAsWriter } from './writer.ts'
+import { descendants, isWorkerd } from './descendants.ts'
 
 /** Kills the server under load, again and again on one data folder, and looks for anything that it had acknowledged and lacks. */
 
@@ -19,15 +19,9 @@ interface Acknowledged {
 }
 
 function killWorkerds(): void {
-  const rows = String(execFileSync('ps', ['-A', '-o', 'pid=,ppid=,comm=']))
-    .trim()
-    .split('\n')
-    .map((row) => row.trim().split(/\s+/))
-  const family = new Set([String(process.pid)])
-  for (const parent of family) for (const [pid, ppid] of rows) if (ppid === parent) family.add(pid!)
-  const running = rows.filter(([pid, , name]) => family.has(pid!) && name!.endsWith('workerd'))
+  const running = descendants().filter(isWorkerd)
   if (running.length === 0) throw new Error('There is no server to kill')
-  for (const [pid] of running) process.kill(Number(pid), 'SIGKILL')
+  for (const { pid } of running) process.kill(pid, 'SIGKILL')
 }
 
 async function loadUntilKilled(origin: string, milliseconds: number): Promise<Acknowledged> {

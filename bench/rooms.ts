@@ -106,7 +106,7 @@ async function compare(openers: Record<string, Opener>): Promise<void> {
   console.table(joins)
 }
 
-export async function openerAt(origin: string, isOurs = true): Promise<Opener> {
+async function openerAt(origin: string, isOurs = true): Promise<Opener> {
   const headers = isOurs ? await cookieFor(origin, 'Bench') : {}
   const schema: unknown = await (await fetch(`${origin}/api/schema`)).json()
   return async (shapes) => {

@@ -33,7 +33,7 @@ export function neighboursOf(job: Job, entry: Entry, within: Rect): Entry[] {
 }
 
 /** Gives a frame new bounds. Its contents stay where they are on the page. */
-export function setFrameBounds({ canvas }: Job, id: TLShapeId, bounds: Rect): void {
+function setFrameBounds({ canvas }: Job, id: TLShapeId, bounds: Rect): void {
   const frame = canvas.shape<TLFrameShape>(id)
   const now = canvas.entry(id)
   const dx = bounds.x - now.x

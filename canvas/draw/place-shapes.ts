@@ -14,7 +14,7 @@ import type { Job } from './job.ts'
 import type { ShapePlan } from './plan-shapes.ts'
 
 /** Up to this many new shapes that join a diagram are fitted in one by one. More are laid out as a block beside it. */
-export const ONE_BY_ONE = 4
+const ONE_BY_ONE = 4
 
 /** Gives a place to every floating shape, and grows frames round what they now hold. */
 export async function placeShapes(job: Job, plans: ShapePlan[], edges: BoardEdge[]): Promise<void> {

@@ -10,7 +10,7 @@ const PDF_WIDTH = 600
 
 export const pagesOf = ({ pages }: Options): number => Math.max(0, Math.floor(Number(pages))) || 0
 
-export function factsOfFile(options: Options): string {
+function factsOfFile(options: Options): string {
   const bytes = Number(options.bytes) || 0
   const size =
     bytes < 1024

@@ -1,22 +1,16 @@
 import { statSync } from 'node:fs'
-import { extname } from 'node:path'
 import { Option } from 'commander'
 import { MEDIA_TYPES } from '../../protocol/operations/export.ts'
 import { quote } from '../../protocol/wording.ts'
 import { fieldsGiven, optionsOf } from '../contract-options.ts'
 import { currentBoard } from '../current-board.ts'
 import { Failure } from '../failure.ts'
+import { formatOf } from '../formats.ts'
 import { connectInStep } from '../mirror/in-step.ts'
 import { parseDrawing, stableText } from '../mirror/drawing.ts'
 import { deliver, outputOption } from '../output.ts'
 import { boardArgument } from './board-argument.ts'
 import type { Definition } from './definition.ts'
-
-function formatOf(output: string): string {
-  const extension = extname(output).slice(1).toLowerCase().replace(/^mmd$/, 'mermaid')
-  if (Object.hasOwn(MEDIA_TYPES, extension)) return extension
-  throw new Failure('usage', `The name ${output} does not say which format to write. Add --format.`)
-}
 
 export const exportBoard: Definition<{ output?: string; format?: string; force?: boolean }> = {
   name: 'export',
@@ -31,7 +25,8 @@ export const exportBoard: Definition<{ output?: string; format?: string; force?:
   async run(options) {
     const path = options.output === '-' ? undefined : options.output
     const input = { ...fieldsGiven('export', options) }
-    if (path) input.format ??= formatOf(path)
+    if (path && !(input.format ??= formatOf(path)))
+      throw new Failure('usage', `The name ${path} does not say which format to write. Add --format.`)
     const connection = await connectInStep(options)
     const { call } = connection
     const { id, title, shapes } = await call('getBoard', {

@@ -1,15 +1,15 @@
 import { mkdir, writeFile } from 'node:fs/promises'
-import { dirname, extname, resolve } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import type { ToolDefinition } from '@earendil-works/pi-coding-agent'
 import type { CallToolResult } from '@modelcontextprotocol/client'
 import { z } from 'zod'
 import type { JsonSchema } from '../../protocol/json-schema.ts'
-import { MEDIA_TYPES } from '../../protocol/operations/export.ts'
 import { TOOL_DEFINITIONS } from '../../protocol/tools.ts'
 import { words } from '../../protocol/wording.ts'
 import { connect } from '../connection.ts'
 import { boardToChange } from '../current-board.ts'
 import type { Session } from './session.ts'
+import { formatOf } from '../formats.ts'
 
 type Arguments = Record<string, unknown>
 
@@ -89,9 +89,8 @@ const exporting = (session: () => Session): ToolDefinition => ({
   },
   async execute(_id, given, _signal, _onUpdate, { cwd }) {
     const { path, ...subject } = exportInput.parse(given)
-    const format = extname(path).slice(1).toLowerCase().replace('mmd', 'mermaid') as keyof typeof MEDIA_TYPES
-    if (!Object.hasOwn(MEDIA_TYPES, format))
-      throw new Error('The path must end in .png, .svg, .tldr, .mmd or .html.')
+    const format = formatOf(path)
+    if (!format) throw new Error('The path must end in .png, .svg, .tldr, .mmd or .html.')
     const file = await session().call('export', {
       board: await boardFor(session(), given as Arguments),
       format,

@@ -1,4 +1,4 @@
-export const PROVIDERS = ['anthropic', 'openai', 'google', 'openai-compatible'] as const
+const PROVIDERS = ['anthropic', 'openai', 'google', 'openai-compatible'] as const
 
 export type Provider = (typeof PROVIDERS)[number]
 

@@ -20,7 +20,7 @@ const TEXT_SHOWN = 200
 /** The aspects that a state shows, and that a summary therefore need not name. */
 const SHOWN = ['type', 'geo', 'text', 'place', 'size', 'color']
 
-export function fateIn(changes: Changes, id: TLShapeId): Difference['fate'] {
+function fateIn(changes: Changes, id: TLShapeId): Difference['fate'] {
   const change = changes.get(id)
   return change && !change.after ? 'removed' : change && !change.before ? 'made' : 'changed'
 }

@@ -40,10 +40,16 @@ interface Entry {
 export class FanOut {
   private readonly room: Inside
   private log: Entry[] = []
-  /** Gives more of the next `connect` message's diff, as JSON members. */
-  joining?: () => string
 
-  constructor(socketRoom: TLSocketRoom<TLRecord>) {
+  /** `joining` gives more of a `connect` message's diff, as JSON members. */
+  static install(room: TLSocketRoom<TLRecord>, joining: () => string): FanOut {
+    return new FanOut(room, joining)
+  }
+
+  private constructor(
+    socketRoom: TLSocketRoom<TLRecord>,
+    private readonly joining: () => string,
+  ) {
     const room = (this.room = (socketRoom as unknown as { room: Inside }).room)
     const oneByOne = room.broadcastPatch.bind(room)
     room.broadcastPatch = (diff, networkDiff, except) => {
@@ -69,7 +75,7 @@ export class FanOut {
   }
 
   private connectText({ diff, ...rest }: Message): string {
-    const members = [JSON.stringify(diff).slice(1, -1), this.joining?.()].filter(Boolean).join()
+    const members = [JSON.stringify(diff).slice(1, -1), this.joining()].filter(Boolean).join()
     return `${JSON.stringify(rest).slice(0, -1)},"diff":{${members}}}`
   }
 

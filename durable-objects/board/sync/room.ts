@@ -29,9 +29,8 @@ export function createRoom(records: Records, onPush: PushHandler, options: Optio
     onAfterReceiveMessage(received) {
       // A first join's records go from the database to the socket as the text that they are.
       storage.leavesRecordsOut = isFirstJoin(received)
-      fanOut.joining = storage.leavesRecordsOut ? () => records.asPuts() : undefined
     },
   })
-  const fanOut = new FanOut(room)
+  FanOut.install(room, () => (storage.leavesRecordsOut ? records.asPuts() : ''))
   return room
 }

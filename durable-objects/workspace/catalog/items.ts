@@ -35,7 +35,7 @@ type Scope = Visitor['scope']
 export const ITEM = `items.board, boards.title, boards.trashed_at IS NOT NULL AS isTrashed, items.record, items.name, items.kind, label, summary,
   edited_at AS editedAt, read_at AS readAt, validated_at AS validatedAt, due_at AS dueAt, retired_at AS retiredAt`
 /** It takes the scope as ?1. */
-export const IS_SEEN = 'NOT is_gone AND (?1 IS NULL OR items.board IN (SELECT value FROM json_each(?1)))'
+const IS_SEEN = 'NOT is_gone AND (?1 IS NULL OR items.board IN (SELECT value FROM json_each(?1)))'
 export const IS_LIVE = `${IS_SEEN} AND boards.trashed_at IS NULL`
 export const WITH_BOARD = 'CROSS JOIN boards ON boards.id = items.board'
 
