@@ -11,7 +11,7 @@ export function SignOutButton(): ReactNode {
   })
   if (mode === 'local') return null
   return (
-    <button className="button outlined" onClick={() => signOut.mutate()}>
+    <button className="button outlined sign-out" onClick={() => signOut.mutate()}>
       Sign out
     </button>
   )

@@ -1,87 +1,129 @@
 import './graph.css'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import { LIMITS } from '../../protocol/limits.ts'
+import { isProblem } from '../../protocol/problem.ts'
 import { Frame } from '../library/frame.tsx'
-import { LoadFailed } from '../library/load-failed.tsx'
+import { AllBoardsLink, LoadFailed, Notice } from '../library/notices.tsx'
+import { Space } from '../library/space.tsx'
+import { useAddress } from '../library/use-address.ts'
 import { useLibrary } from '../library/use-library.ts'
 import { nameOf, PlaceLink } from '../ui/place-link.tsx'
 import { GraphView } from './graph-view.tsx'
 
+const HOW_TO_LINK = 'Write [[Board]] or [[Board#Card]] in a note or a document.'
+
+const Legend = (): ReactNode => (
+  <span className="quiet graph-legend">
+    <span data-kind="board">Board</span>
+    <span data-kind="card">Card or shape</span>
+    <span data-changed>Source changed</span>
+  </span>
+)
+
 function Graph(): ReactNode {
-  const [asked, setAsked] = useState({
-    focus: new URLSearchParams(location.search).get('focus') ?? undefined,
-    depth: 2,
-    kind: '',
-    cards: true,
-  })
+  const [focus, setFocus] = useAddress('focus')
+  const [depth, setDepth] = useState(2)
+  const [kind, setKind] = useState('')
+  const [cards, setCards] = useState(true)
   const [chosen, setChosen] = useState<string>()
-  const { focus, depth, kind, cards } = asked
-  const query = useLibrary('graph', { focus, depth, cards, kinds: kind ? [kind] : [], budget: 50 })
+  const [view, setView] = useState<HTMLElement | null>(null)
+  const heading = useRef<HTMLHeadingElement>(null)
+  const asked = { focus: focus || undefined, depth, cards, kinds: kind ? [kind] : [] }
+  const query = useLibrary('graph', { ...asked, budget: 50 })
   const kinds = useLibrary('listKinds', {}).data?.kinds ?? []
   const graph = query.isPlaceholderData ? undefined : query.data
   const [node, focused] = [chosen, focus].map((id) => graph?.nodes.find((each) => each.id === id))
-  function ask(change: Partial<typeof asked>): void {
-    const next = { ...asked, ...change }
-    setAsked(next)
-    history.replaceState(null, '', next.focus ? `/graph?focus=${encodeURIComponent(next.focus)}` : '/graph')
+  function refocus(id: string): void {
+    setFocus(id)
+    setChosen(undefined)
+    // The button that was pressed is about to go.
+    heading.current?.focus()
   }
-  return (
-    <main className="library-whole">
-      <div className="form library-tools">
-        <h1>Graph{focused && `: ${nameOf(focused)}`}</h1>
-        {focus && (
-          <>
-            <select
-              aria-label="Depth"
-              value={depth}
-              onChange={({ target }) => ask({ depth: Number(target.value) })}
-            >
-              {[1, 2, 3, 4, 5, 6].map((links) => (
-                <option key={links} value={links}>
-                  Depth {links}
-                </option>
-              ))}
-            </select>
-            <button className="button small outlined" onClick={() => ask({ focus: undefined })}>
-              Whole library
-            </button>
-          </>
+
+  const tools = (
+    <>
+      <h1 ref={heading} tabIndex={-1}>
+        Graph{focused && `: ${nameOf(focused)}`}
+      </h1>
+      {focus && (
+        <>
+          <button className="button small outlined" onClick={() => refocus('')}>
+            Whole library
+          </button>
+          <select aria-label="Depth" value={depth} onChange={({ target }) => setDepth(Number(target.value))}>
+            {[1, 2, 3, 4, 5, 6].map((links) => (
+              <option key={links} value={links}>
+                Depth {links}
+              </option>
+            ))}
+          </select>
+        </>
+      )}
+      <select aria-label="Kind" value={kind} onChange={({ target }) => setKind(target.value)}>
+        <option value="">All links</option>
+        {kinds.map(({ name }) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+      <label className="check">
+        <input type="checkbox" checked={cards} onChange={({ target }) => setCards(target.checked)} />
+        Cards
+      </label>
+      {graph?.more && <span className="quiet">It shows {LIMITS.graphNodes} at most. Focus on one.</span>}
+      {!!graph?.nodes.length &&
+        (graph.edges.length > 0 ? (
+          <Legend />
+        ) : (
+          <span className="quiet">
+            {kind ? 'No link here is of this kind.' : `No links here. ${HOW_TO_LINK}`}
+          </span>
+        ))}
+    </>
+  )
+  function content(): ReactNode {
+    if (focus && isProblem(query.error, 'not_found'))
+      return (
+        <Notice
+          icon="question-mark"
+          title="Not in the graph"
+          detail="That board or card may have been deleted, or be in the trash."
+        />
+      )
+    if (!graph && query.isError) return <LoadFailed what="The graph" error={query.error} />
+    if (graph?.nodes.length === 0)
+      return (
+        <Notice
+          icon="link"
+          title="Nothing is linked yet"
+          detail={`The graph shows how boards are linked. ${HOW_TO_LINK}`}
+        >
+          <AllBoardsLink />
+        </Notice>
+      )
+    return (
+      <div ref={setView} className="plate space-view">
+        {graph && view && (
+          <GraphView
+            key={JSON.stringify(asked)}
+            {...{ graph, view, focus }}
+            chosen={node?.id}
+            onChoose={setChosen}
+          />
         )}
-        <select aria-label="Kind" value={kind} onChange={({ target }) => ask({ kind: target.value })}>
-          <option value="">All links</option>
-          {kinds.map(({ name }) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
-        <label className="check">
-          <input type="checkbox" checked={cards} onChange={({ target }) => ask({ cards: target.checked })} />
-          Cards
-        </label>
-        <span className="quiet">
-          {graph?.more && `It shows ${LIMITS.graphNodes} at most. Focus on one.`}
-          {graph?.edges.length === 0 &&
-            'No links here. Write [[Board]] or [[Board#Card]] in a note or a document.'}
-        </span>
-      </div>
-      {!graph && query.isError ? (
-        <LoadFailed what="The graph" query={query} />
-      ) : (
-        <div className="plate board-space">
-          {!!graph?.nodes.length && (
-            <GraphView key={JSON.stringify(asked)} graph={graph} chosen={chosen} onChoose={setChosen} />
-          )}
-          {node && (
-            <div className="panel-line graph-chosen">
-              <PlaceLink place={node} />
-              <button className="button small outlined" onClick={() => ask({ focus: node.id })}>
+        {node && (
+          <div className="space-bar graph-chosen">
+            <PlaceLink place={node} />
+            {node !== focused && (
+              <button className="button small outlined" onClick={() => refocus(node.id)}>
                 Focus here
               </button>
-            </div>
-          )}
-        </div>
-      )}
-    </main>
-  )
+            )}
+          </div>
+        )}
+      </div>
+    )
+  }
+  return <Space tools={tools}>{content()}</Space>
 }
 
 export const GraphPage = (): ReactNode => (

@@ -11,17 +11,21 @@ import { useRename } from '../ui/use-rename.tsx'
 import { ago } from './ago.ts'
 import { CopyDialog } from './copy-dialog.tsx'
 import { DeleteDialog } from './delete-dialog.tsx'
+import { DetailsDialog } from './details-dialog.tsx'
 import { DRAGGED } from './shelves.tsx'
 import { useFiling } from './use-filing.ts'
 
-/** The focus is in a card that is about to go. */
-const leave = (): void => document.getElementById('boards')?.focus({ preventScroll: true })
-
-export function BoardCard({ board, onDetails }: { board: LibraryEntry; onDetails(): void }): ReactNode {
+export function BoardCard({ board }: { board: LibraryEntry }): ReactNode {
   const { isOwner } = useServer()
   const { addDialog } = useDialogs()
-  const { addToast } = useToasts()
+  const { addToast, removeToast } = useToasts()
   const { title, start, input, opener } = useRename(board)
+  const toast = `trashed ${board.id}`
+  /** The card is about to go, with the focus in it. */
+  function leave(): void {
+    removeToast(toast)
+    document.getElementById('boards')?.focus({ preventScroll: true })
+  }
   const remove = useBoardChange('The board was not deleted', () =>
     call('deleteBoard', { board: board.id }).then(leave),
   )
@@ -31,19 +35,18 @@ export function BoardCard({ board, onDetails }: { board: LibraryEntry; onDetails
     leave()
     if (trashed)
       addToast({
+        id: toast,
         title: `“${title}” is in the trash`,
         actions: [
           { type: 'normal', label: 'Undo', onClick: () => file.mutate({ board: board.id, trashed: false }) },
         ],
       })
   })
-  const opening = (component: TLUiDialog['component']) => (from: HTMLElement) =>
-    // The dialog holds the focus until it has left the page.
-    void addDialog({ component, onClose: () => requestAnimationFrame(() => from.focus()) })
+  const opening = (component: TLUiDialog['component']) => () => void addDialog({ component })
   const action = (
     verb: string,
     icon: TLUiIconType,
-    run: (from: HTMLElement) => void,
+    run: () => void,
     ref?: Ref<HTMLButtonElement>,
   ): ReactNode => (
     <TldrawUiButton
@@ -51,30 +54,47 @@ export function BoardCard({ board, onDetails }: { board: LibraryEntry; onDetails
       type="icon"
       tooltip={verb.split(' ')[0]}
       aria-label={`${verb} ${title}`}
-      onClick={({ currentTarget }) => run(currentTarget)}
+      onClick={run}
     >
       <Icon name={icon} />
     </TldrawUiButton>
   )
+  const worded = (verb: string, run: () => void): ReactNode => (
+    <button className="button small" aria-label={`${verb} ${title}`} onClick={run}>
+      {verb}
+    </button>
+  )
 
   return (
     <li
-      className="board-card"
+      className="plate board-card"
       aria-busy={trash.isPending || remove.isPending}
       onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED, board.id)}
     >
       <Thumbnail src={board.thumbnail} />
+      {board.pinned && <span className="board-card-pinned">Pinned</span>}
       <div className="board-card-text">
-        {input || <a href={board.url}>{title}</a>}
-        <span>{board.readme}</span>
-        <span>
-          {board.pinned && 'Pinned · '}
+        {input || (
+          <a href={board.url} dir="auto">
+            {title}
+          </a>
+        )}
+        {board.readme && (
+          <p className="quiet" dir="auto">
+            {board.readme}
+          </p>
+        )}
+        <span className="quiet">
           {board.shapes === 0 ? 'Empty' : count(board.shapes, 'shape')} ·{' '}
           <time dateTime={board.updatedAt}>{ago(board.updatedAt)}</time>
         </span>
       </div>
       <div className="board-card-actions">
-        {action('Details of', 'info-circle', onDetails)}
+        {action(
+          'Details of',
+          'info-circle',
+          opening((props) => <DetailsDialog {...props} board={board} />),
+        )}
         {isOwner && !board.trashedAt && (
           <>
             {action('Rename', 'edit', start, opener)}
@@ -88,13 +108,10 @@ export function BoardCard({ board, onDetails }: { board: LibraryEntry; onDetails
         )}
         {isOwner && board.trashedAt && (
           <>
-            {action('Restore', 'undo', () => trash.mutate(false))}
-            {action(
+            {worded('Restore', () => trash.mutate(false))}
+            {worded(
               'Delete',
-              'trash',
-              opening(({ onClose }) => (
-                <DeleteDialog title={title} onClose={onClose} onDelete={remove.mutate} />
-              )),
+              opening((props) => <DeleteDialog {...props} title={title} onDelete={remove.mutate} />),
             )}
           </>
         )}

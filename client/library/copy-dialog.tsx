@@ -9,10 +9,10 @@ import { Dialog } from '../ui/dialog.tsx'
 import { type Fields, Form } from '../ui/form.tsx'
 import { Thumbnail } from '../ui/thumbnail.tsx'
 import { FolderChoice } from './folder-choice.tsx'
-import { useLibrary } from './use-library.ts'
+import { useFolders, useLibrary } from './use-library.ts'
 
 export function CopyDialog({ board, onClose }: TLUiDialogProps & { board: LibraryEntry }): ReactNode {
-  const folders = useLibrary('browse', { limit: 1 }).data?.folders
+  const folders = useFolders()
   const cards = useLibrary('describeBoard', { board: board.id }).data?.cards
   const copy = useMutation({
     async mutationFn({ title, folder = '' }: Fields) {
@@ -35,6 +35,8 @@ export function CopyDialog({ board, onClose }: TLUiDialogProps & { board: Librar
           Title
           <input
             name="title"
+            dir="auto"
+            autoComplete="off"
             autoFocus
             maxLength={LIMITS.titleLength}
             placeholder={`${board.title} (copy)`}

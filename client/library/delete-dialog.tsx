@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
-import { TldrawUiDialogFooter, TldrawUiDialogHeader, TldrawUiDialogTitle, type TLUiDialogProps } from 'tldraw'
+import type { TLUiDialogProps } from 'tldraw'
+import { Dialog } from '../ui/dialog.tsx'
 
 interface Props extends TLUiDialogProps {
   title: string
@@ -12,19 +13,18 @@ export function DeleteDialog({ title, onClose, onDelete }: Props): ReactNode {
     onClose()
   }
   return (
-    <div className="delete-dialog">
-      <TldrawUiDialogHeader>
-        <TldrawUiDialogTitle>Delete this board?</TldrawUiDialogTitle>
-      </TldrawUiDialogHeader>
-      <p>“{title}” and its images will be deleted for everyone. This cannot be undone.</p>
-      <TldrawUiDialogFooter>
-        <button className="button outlined" onClick={onClose}>
+    <Dialog title="Delete this board?">
+      <p>
+        “<bdi>{title}</bdi>” and its images will be deleted for everyone. This cannot be undone.
+      </p>
+      <div className="form-row">
+        <button className="button outlined" autoFocus onClick={onClose}>
           Cancel
         </button>
         <button className="button danger" onClick={confirm}>
           Delete
         </button>
-      </TldrawUiDialogFooter>
-    </div>
+      </div>
+    </Dialog>
   )
 }

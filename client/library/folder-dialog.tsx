@@ -34,11 +34,19 @@ export function FolderDialog({ folders, folder, onDone, onClose }: Props): React
     },
   })
   return (
-    <Dialog title={id ? 'Folder' : 'New folder'}>
+    <Dialog title={id ? 'Edit folder' : 'New folder'}>
       <Form action={save}>
         <label>
           Name
-          <input name="name" required autoFocus maxLength={LIMITS.titleLength} defaultValue={folder.name} />
+          <input
+            name="name"
+            dir="auto"
+            autoComplete="off"
+            required
+            autoFocus
+            maxLength={LIMITS.titleLength}
+            defaultValue={folder.name}
+          />
         </label>
         <label>
           Inside
@@ -51,7 +59,7 @@ export function FolderDialog({ folders, folder, onDone, onClose }: Props): React
         <label>
           Category, which says when its cards are due for review
           <select name="category" defaultValue={folder.category}>
-            <option value="">As the folder that it is in</option>
+            <option value="">Inherited, or else never</option>
             {Object.entries(CATEGORIES).map(([category, days]) => (
               <option key={category} value={category}>
                 {category}: {days ? `every ${days} days` : 'never'}

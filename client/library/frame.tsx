@@ -1,20 +1,21 @@
-import './library.css'
+import './frame.css'
 import { type ReactNode, useEffect } from 'react'
 import { SignOutButton } from '../access/sign-out-button.tsx'
+import { reasonOf } from '../api.ts'
+import { ShortcutsKey } from '../help/shortcuts.tsx'
 import { PaletteKey, usePalette } from '../palette/palette.tsx'
 import logo from '../ui/logo.svg'
 import { Screen } from '../ui/screen.tsx'
 import { ThemeChoice } from './theme-choice.tsx'
+import { useFocusReturn } from './use-focus-return.ts'
 import { useLibrary } from './use-library.ts'
-import { ShortcutsKey } from '../help/shortcuts.tsx'
 
 const VIEWS = { Boards: '/', Map: '/map', Graph: '/graph', Review: '/review' }
 
 type Props = { view: keyof typeof VIEWS; children: ReactNode }
 
-function Header({ view }: Pick<Props, 'view'>): ReactNode {
+function Header({ view, due }: Pick<Props, 'view'> & { due?: number }): ReactNode {
   const open = usePalette()
-  const due = useLibrary('listReviews', { limit: 0 }).data?.due
   return (
     <header>
       <img src={logo} alt="" width={28} height={28} />
@@ -23,7 +24,7 @@ function Header({ view }: Pick<Props, 'view'>): ReactNode {
         {Object.entries(VIEWS).map(([name, href]) => (
           <a key={name} className="button" href={href} aria-current={name === view ? 'page' : undefined}>
             {name}
-            {name === 'Review' && !!due && <span className="count">{due} due</span>}
+            {name === 'Review' && !!due && <span className="library-due">{due} due</span>}
           </a>
         ))}
       </nav>
@@ -38,15 +39,29 @@ function Header({ view }: Pick<Props, 'view'>): ReactNode {
   )
 }
 
+function Library({ view, children }: Props): ReactNode {
+  // Every page asks this again and again, so it also tells when the server has gone.
+  const { data, error } = useLibrary('listReviews', { limit: 0 })
+  useFocusReturn()
+  return (
+    <div className="library">
+      <Header view={view} due={data?.due} />
+      {data && error && (
+        <p className="library-stale" role="alert">
+          This page may be out of date. {reasonOf(error)}
+        </p>
+      )}
+      {children}
+    </div>
+  )
+}
+
 /** What every page of the library has round it. */
 export function Frame({ view, children }: Props): ReactNode {
-  useEffect(() => void (view !== 'Boards' && (document.title = `${view} · Drawroom`)), [view])
+  useEffect(() => void (document.title = view === 'Boards' ? 'Drawroom' : `${view} · Drawroom`), [view])
   return (
     <Screen>
-      <div className="library" data-view={view}>
-        <Header view={view} />
-        {children}
-      </div>
+      <Library view={view}>{children}</Library>
     </Screen>
   )
 }

@@ -1,19 +1,20 @@
-import { type ReactNode, useState } from 'react'
+import './home.css'
+import type { ReactNode } from 'react'
 import { useDialogs } from 'tldraw'
 import type { Folder } from '../../protocol/operations/library.ts'
 import { useCanGrant, useServer } from '../access/server-context.ts'
 import { Tokens } from '../access/tokens.tsx'
 import { ConnectAgent } from '../agents/connect-agent.tsx'
 import { BoardList } from './board-list.tsx'
-import { Details } from './details.tsx'
 import { FolderDialog } from './folder-dialog.tsx'
 import { Frame } from './frame.tsx'
 import { NewBoardButton } from './new-board-button.tsx'
 import { SHELVES, Shelves } from './shelves.tsx'
-import { useLibrary } from './use-library.ts'
+import { useAddress } from './use-address.ts'
+import { useFolders } from './use-library.ts'
 
 const Connections = (): ReactNode => (
-  <>
+  <aside aria-labelledby="connect">
     <div className="library-heading">
       <h2 id="connect">Connect an agent</h2>
     </div>
@@ -30,20 +31,15 @@ const Connections = (): ReactNode => (
         </div>
       </>
     )}
-  </>
+  </aside>
 )
 
 function Home(): ReactNode {
   const { isOwner } = useServer()
   const { addDialog } = useDialogs()
-  const [shelf, setShelf] = useState(new URLSearchParams(location.search).get('in') ?? '')
-  const [detailed, setDetailed] = useState<string>()
-  const folders = useLibrary('browse', { limit: 1 }).data?.folders ?? []
+  const [shelf, choose] = useAddress('in')
+  const folders = useFolders() ?? []
   const folder = folders.find(({ id }) => id === shelf)
-  function choose(id: string): void {
-    setShelf(id)
-    history.replaceState(null, '', id ? `/?in=${id}` : '/')
-  }
   const edit = (which: Partial<Folder>): void =>
     void addDialog({
       component: (props) => <FolderDialog {...props} folders={folders} folder={which} onDone={choose} />,
@@ -61,28 +57,23 @@ function Home(): ReactNode {
       <main>
         <div className="library-heading">
           <h1 id="boards" tabIndex={-1}>
-            {folder?.name ?? (shelf ? (SHELVES[shelf] ?? 'Folder') : 'Boards')}
+            <bdi>{folder?.name ?? (shelf ? (SHELVES.get(shelf)?.name ?? 'Folder') : 'Boards')}</bdi>
           </h1>
+          {isOwner && !shelf && (
+            <a className="button outlined home-skip" href="#connect">
+              Connect an agent
+            </a>
+          )}
           {folder && (
             <button className="button outlined" onClick={() => edit(folder)}>
               Edit folder
             </button>
           )}
-          {isOwner && <NewBoardButton label="New board" folder={folder?.id} />}
+          {isOwner && (folder || !shelf) && <NewBoardButton label="New board" folder={folder?.id} />}
         </div>
-        <BoardList shelf={shelf} onDetails={setDetailed} />
+        <BoardList shelf={shelf} />
       </main>
-      {detailed ? (
-        <aside aria-label="Details">
-          <Details key={detailed} board={detailed} folders={folders} onClose={() => setDetailed(undefined)} />
-        </aside>
-      ) : (
-        isOwner && (
-          <aside aria-labelledby="connect">
-            <Connections />
-          </aside>
-        )
-      )}
+      {isOwner && <Connections />}
     </div>
   )
 }

@@ -1,17 +1,20 @@
-import type { DragEvent, ReactNode } from 'react'
+import './shelves.css'
+import { type DragEvent, type ReactNode, useState } from 'react'
 import type { Input } from '../../protocol/operations.ts'
 import type { Folder } from '../../protocol/operations/library.ts'
+import { FolderOptions } from './folder-choice.tsx'
 import { useFiling } from './use-filing.ts'
 import { inTreeOrder } from './use-library.ts'
 
 /** The type under which a dragged board carries its id. */
 export const DRAGGED = 'application/x-drawroom-board'
 
-export const SHELVES: Record<string, string> = {
-  '': 'All boards',
-  pinned: 'Pinned for agents',
-  trashed: 'Trash',
-}
+/** The lists that are not folders, and what a drop on each does to a board. */
+export const SHELVES = new Map<string, { name: string; drop: Input<'fileBoard'> }>([
+  ['', { name: 'All boards', drop: { folder: '', trashed: false } }],
+  ['pinned', { name: 'Pinned for agents', drop: { pinned: true } }],
+  ['trashed', { name: 'Trash', drop: { trashed: true } }],
+])
 
 interface Props {
   folders: Folder[]
@@ -21,35 +24,54 @@ interface Props {
   onNew(): void
 }
 
-/** The folders. A board that is dropped on one is moved there. */
+/** The folders: a column on which a board can be dropped, or a menu where the page is narrow. */
 export function Shelves({ folders, chosen, onChoose, onNew }: Props): ReactNode {
   const file = useFiling()
-  const allow = (event: DragEvent): unknown =>
-    event.dataTransfer.types.includes(DRAGGED) && event.preventDefault()
-  const shelf = (id: string, name: string, change: Input<'fileBoard'>, depth = 0): ReactNode => (
+  const [target, setTarget] = useState<string>()
+  function aim(event: DragEvent, id: string | undefined): void {
+    if (!event.dataTransfer.types.includes(DRAGGED)) return
+    event.preventDefault()
+    setTarget(id)
+  }
+  const shelf = (id: string, name: string, drop: Input<'fileBoard'>, depth = 0): ReactNode => (
     <button
       key={id}
-      className="button"
+      className="button shelf"
       style={{ paddingLeft: 10 + 12 * depth }}
       aria-pressed={id === chosen}
+      data-target={id === target || undefined}
       onClick={() => onChoose(id)}
-      onDragOver={allow}
-      onDrop={(event) => (
-        allow(event),
-        file.mutate({ board: event.dataTransfer.getData(DRAGGED), ...change })
-      )}
+      onDragOver={(event) => aim(event, id)}
+      onDragLeave={() => setTarget(undefined)}
+      onDrop={(event) => {
+        aim(event, undefined)
+        file.mutate({ board: event.dataTransfer.getData(DRAGGED), ...drop })
+      }}
     >
-      <span>{name}</span>
+      <span dir="auto">{name}</span>
     </button>
   )
   return (
     <nav className="shelves" aria-label="Folders">
-      {shelf('', SHELVES['']!, { folder: '', trashed: false })}
-      {shelf('pinned', SHELVES.pinned!, { pinned: true })}
+      {[...SHELVES].map(([id, { name, drop }]) => shelf(id, name, drop))}
+      <hr />
       {inTreeOrder(folders).map(({ id, name, depth }) =>
         shelf(id, name, { folder: id, trashed: false }, depth),
       )}
-      {shelf('trashed', SHELVES.trashed!, { trashed: true })}
+      <div className="form">
+        <select aria-label="Show" value={chosen} onChange={({ target: { value } }) => onChoose(value)}>
+          {[...SHELVES].map(([id, { name }]) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+          {folders.length > 0 && (
+            <optgroup label="Folders">
+              <FolderOptions folders={folders} />
+            </optgroup>
+          )}
+        </select>
+      </div>
       <button className="button outlined" onClick={onNew}>
         New folder
       </button>

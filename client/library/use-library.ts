@@ -3,8 +3,13 @@ import type { Input, OperationName, Output } from '../../protocol/operations.ts'
 import type { Folder } from '../../protocol/operations/library.ts'
 import { call } from '../api.ts'
 
-/** Agents and other people change the library while it is open. Asking it wakes no board. */
-export const REFRESH = 3000
+const REFRESH = 3000
+
+/**
+ * Agents and other people change the library while it is open. Asking it wakes no board. What has never loaded is
+ * not asked for again, or the message that says so would blink.
+ */
+export const whileOpen = ({ state }: { state: { data: unknown } }): number | false => !!state.data && REFRESH
 
 export function useLibrary<Name extends OperationName>(
   name: Name,
@@ -14,9 +19,11 @@ export function useLibrary<Name extends OperationName>(
     queryKey: ['boards', name, input],
     queryFn: () => call(name, input as never) as Promise<Output<Name>>,
     placeholderData: (earlier) => earlier,
-    refetchInterval: REFRESH,
+    refetchInterval: whileOpen,
   })
 }
+
+export const useFolders = (): Folder[] | undefined => useLibrary('browse', { limit: 1 }).data?.folders
 
 /** Each after its parent, with its depth. */
 export const inTreeOrder = (folders: Folder[], parent = '', depth = 0): (Folder & { depth: number })[] =>

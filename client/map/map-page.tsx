@@ -16,14 +16,16 @@ import { useServer } from '../access/server-context.ts'
 import { call } from '../api.ts'
 import { LicenseMessage, needsLicenseKey } from '../board/license.tsx'
 import { Frame } from '../library/frame.tsx'
-import { LoadFailed } from '../library/load-failed.tsx'
+import { AllBoardsLink, LoadFailed, Notice } from '../library/notices.tsx'
+import { Space, ZoomBar } from '../library/space.tsx'
 import { useLibrary } from '../library/use-library.ts'
 import { OnShape } from '../panel/on-shape.tsx'
 import { assetUrls } from '../ui/asset-urls.ts'
+import { paneUser } from '../ui/pane.ts'
 import { useBoardChange } from '../ui/use-board-change.ts'
+import { fit, showStart, zoomBy } from './camera.ts'
 import { type Region, regionsOf } from './layout.ts'
 import { MAP_UTILS, show } from './shapes.tsx'
-import { paneUser } from '../ui/pane.ts'
 
 const AT_REST = 250
 const OPTIONS = { createTextOnCanvasDoubleClick: false }
@@ -72,12 +74,6 @@ async function saveMoves(editor: Editor, regions: Region[]): Promise<void> {
       : call('fileBoard', { board: region.id, folder: parent, spot }))
 }
 
-const fit = (editor: Editor): void => {
-  const all = editor.getCurrentPageBounds()
-  if (all)
-    editor.zoomToBounds(all, { targetZoom: 1, inset: Math.min(96, editor.getViewportScreenBounds().w / 10) })
-}
-
 function LibraryMap(): ReactNode {
   const { isOwner, licenseKey } = useServer()
   const query = useLibrary('browse', { limit: LIMITS.graphNodes })
@@ -94,7 +90,7 @@ function LibraryMap(): ReactNode {
   useEffect(() => {
     if (!editor || !regions || isMoving.current || isPending) return
     show(editor, regions)
-    if (!shown.current) fit(editor)
+    if (!shown.current) showStart(editor)
     shown.current = regions
   }, [editor, regions, dataUpdatedAt, isPending])
   useEffect(() => {
@@ -110,29 +106,45 @@ function LibraryMap(): ReactNode {
   }, [editor, isOwner, save])
 
   if (!licenseKey && needsLicenseKey()) return <LicenseMessage hasKey={false} />
-  if (!regions) return query.isError && <LoadFailed what="The map" query={query} />
-  const hint =
-    regions.length === 0
-      ? 'No boards yet.'
-      : isOwner
-        ? 'Drag a board or a folder to place it, or into another folder.'
-        : ''
+  if (!regions)
+    return (
+      query.isError && (
+        <main>
+          <LoadFailed what="The map" error={query.error} />
+        </main>
+      )
+    )
+  if (regions.length === 0 && !editor)
+    return (
+      <Space tools={<h1>Map</h1>}>
+        <Notice
+          icon="tool-frame"
+          title="No boards yet"
+          detail="The map shows every board, with each folder as a region."
+        >
+          <AllBoardsLink />
+        </Notice>
+      </Space>
+    )
+  const tools = (
+    <>
+      <h1>Map</h1>
+      <span className="quiet">
+        {data!.cursor
+          ? `It shows the ${LIMITS.graphNodes} newest boards.`
+          : isOwner && 'Drag a board or a folder to place or file it.'}
+      </span>
+    </>
+  )
   return (
-    <main className="library-whole">
-      <div className="form library-tools">
-        <h1>Map</h1>
-        <span className="quiet">
-          {data!.cursor ? `It shows the ${LIMITS.graphNodes} newest boards.` : hint}
-        </span>
-        <button className="button small outlined" onClick={() => editor && fit(editor)}>
-          Show all
-        </button>
-      </div>
-      <div className="plate board-space">
+    <Space tools={tools}>
+      <div className="plate space-view">
+        {editor && <ZoomBar onZoom={(by) => zoomBy(editor, by)} onFit={() => fit(editor)} />}
         <Regions value={regions}>
           <Tldraw
             hideUi
             user={paneUser}
+            initialState={isOwner ? 'select' : 'hand'}
             {...{ licenseKey, assetUrls }}
             shapeUtils={MAP_UTILS}
             components={SLOTS}
@@ -142,7 +154,7 @@ function LibraryMap(): ReactNode {
           />
         </Regions>
       </div>
-    </main>
+    </Space>
   )
 }
 

@@ -1,4 +1,3 @@
-import type { ReactNode } from 'react'
 import {
   createShapeId,
   type Editor,
@@ -23,15 +22,19 @@ class TileUtil extends GeoShapeUtil {
   override onDoubleClick = ({ meta }: TLGeoShape): undefined => void location.assign(String(meta.url))
 
   override component({ meta }: TLGeoShape): ReturnType<GeoShapeUtil['component']> {
-    const link: ReactNode = (
-      <a href={String(meta.url)} draggable={false} onPointerDown={this.editor.markEventAsHandled}>
-        {String(meta.title)}
-      </a>
-    )
     return (
       <HTMLContainer className="map-tile">
         <Thumbnail src={String(meta.thumbnail) || undefined} />
-        {link}
+        <div className="map-title">
+          <a
+            href={String(meta.url)}
+            dir="auto"
+            draggable={false}
+            onPointerDown={this.editor.markEventAsHandled}
+          >
+            {String(meta.title)}
+          </a>
+        </div>
       </HTMLContainer>
     )
   }

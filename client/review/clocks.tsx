@@ -9,7 +9,7 @@ export const Clocks = ({
 }: Pick<Output<'review'>, 'readAt' | 'editedAt' | 'validatedAt'>): ReactNode => (
   <p className="quiet">
     {Object.entries({ Read: readAt, Edited: editedAt, Validated: validatedAt })
-      .map(([clock, at]) => `${clock} ${at ? ago(at) : 'never'}`)
+      .map(([clock, at]) => (at ? `${clock} ${ago(at)}` : `Never ${clock.toLowerCase()}`))
       .join(' · ')}
   </p>
 )

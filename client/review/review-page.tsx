@@ -5,23 +5,36 @@ import { pathOf } from '../../protocol/client.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { call } from '../api.ts'
 import { Frame } from '../library/frame.tsx'
-import { LoadFailed } from '../library/load-failed.tsx'
+import { AllBoardsLink, LoadFailed, Notice } from '../library/notices.tsx'
 import { useLibrary } from '../library/use-library.ts'
 import { Choices } from '../ui/choices.tsx'
-import { Message } from '../ui/message.tsx'
-import { PlaceLink } from '../ui/place-link.tsx'
+import { nameOf, PlaceLink } from '../ui/place-link.tsx'
 import { theme } from '../ui/theme.ts'
 import { useBoardChange } from '../ui/use-board-change.ts'
 import { Clocks } from './clocks.tsx'
 
 type Card = Output<'listReviews'>['cards'][number]
 
+/** The toast that undoes a retirement. It lasts until the next choice, so that the keyboard has time to reach it. */
+const RETIRED = 'retired'
+
 function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode {
   const { board, shape = '', url, text, changed, retired, editedAt } = card
-  const { addToast } = useToasts()
+  const { addToast, removeToast } = useToasts()
   const look = useValue(theme)
+  const restore = useBoardChange('The card was not restored', (retiree: { board: string; shape: string }) =>
+    call('review', { ...retiree, outcome: 'restore' }),
+  )
   const review = useBoardChange('The review was not saved', async (outcome: Input<'review'>['outcome']) => {
     const { asked } = await call('review', { board, shape, outcome })
+    if (outcome !== 'retire') removeToast(RETIRED)
+    else
+      addToast({
+        id: RETIRED,
+        keepOpen: true,
+        title: `“${nameOf(card)}” is retired`,
+        actions: [{ type: 'normal', label: 'Undo', onClick: () => restore.mutate({ board, shape }) }],
+      })
     if (outcome === 'refresh')
       addToast({
         title: asked ? `${asked} has been asked` : 'It waits for an agent',
@@ -41,6 +54,7 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
         <PlaceLink place={card} />
       </h2>
       <Clocks {...card} />
+      {!retired && changed.length === 0 && <p>It is due by its age, which its folder's category limits.</p>}
       {changed.map((source) => (
         <p key={source.url}>
           It rests on <PlaceLink place={source} />, which has changed.
@@ -100,18 +114,14 @@ function Queue(): ReactNode {
           onChoose={(chosen) => (setList(chosen), setSkipped(0))}
         />
       </div>
-      {!cards && query.isError && <LoadFailed what="The review" query={query} />}
+      {!cards && query.isError && <LoadFailed what="The review" error={query.error} />}
       {cards?.[at] && (
         <Reviewed card={cards[at]} onSkip={cards.length > 1 ? () => setSkipped(at + 1) : undefined} />
       )}
       {cards?.length === 0 && (
-        <div className="plate">
-          <Message icon="check" title={title} detail={detail}>
-            <a className="button outlined" href="/">
-              All boards
-            </a>
-          </Message>
-        </div>
+        <Notice icon="check" title={title} detail={detail}>
+          <AllBoardsLink />
+        </Notice>
       )}
     </main>
   )

@@ -24,6 +24,10 @@ test('a board is created, renamed, copied, trashed and deleted, all by keyboard'
   await page.keyboard.press('Escape')
   await expect(button(page, 'Rename Roadmap')).toBeFocused()
 
+  await button(page, 'New folder').press('Enter')
+  await page.getByLabel('Name', { exact: true }).press('Escape')
+  await expect(button(page, 'New folder')).toBeFocused()
+
   await button(page, 'Copy Roadmap').press('Enter')
   await expect(page.getByRole('dialog')).toContainText('The copy gets 0 shapes')
   await button(page, 'Copy').press('Enter')
@@ -37,6 +41,8 @@ test('a board is created, renamed, copied, trashed and deleted, all by keyboard'
   await page.keyboard.press('Enter')
   await button(page.getByRole('dialog'), 'Delete').press('Enter')
   await expect(link(page, 'Roadmap')).toHaveCount(0)
+  await expect(page.getByRole('heading', { name: 'Trash', exact: true })).toBeFocused()
+  await expect(button(page, 'Undo')).toHaveCount(0)
   await button(page, 'All boards').press('Enter')
   await page.getByRole('link', { name: /^Roadmap/ }).press('Enter')
   await expect(page).toHaveTitle(/^Roadmap.+ · Drawroom$/)
@@ -50,7 +56,16 @@ test('a long list comes a page at a time', async ({ person, agent }) => {
   await expect(page.getByRole('listitem')).toHaveCount(30)
   await expect(link(page, 'Oldest')).toHaveCount(0)
   await button(page, 'Show more').click()
-  await expect(link(page, 'Oldest')).toBeVisible()
+  await link(page, 'Oldest').scrollIntoViewIfNeeded()
+  await expect(button(page, 'Trash')).toBeInViewport()
+
+  await page.setViewportSize({ width: 390, height: 800 })
+  await button(page, 'Details of Oldest').click()
+  await expect(page.getByLabel('README line')).toBeInViewport()
+  await page.keyboard.press('Escape')
+  await expect(button(page, 'Details of Oldest')).toBeFocused()
+  await page.getByRole('combobox', { name: 'Show' }).selectOption('Trash')
+  await expect(page).toHaveURL('/?in=trashed')
 })
 
 test('a list that fails to load says so, and can be tried again', async ({ person, board }) => {
@@ -61,6 +76,8 @@ test('a list that fails to load says so, and can be tried again', async ({ perso
   await page.unrouteAll()
   await button(page, 'Try again').click()
   await expect(link(page, board.title).first()).toHaveAttribute('href', board.url)
+  await page.goto('/?in=removed')
+  await expect(page.getByRole('heading', { name: 'Folder not found' })).toBeVisible()
 })
 
 test('a title with HTML in it stays text, and reaches every open tab', async ({ tab, person, board }) => {

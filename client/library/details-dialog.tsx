@@ -1,0 +1,103 @@
+import { useMutation } from '@tanstack/react-query'
+import { Fragment, type ReactNode } from 'react'
+import type { TLUiDialogProps } from 'tldraw'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { LibraryEntry } from '../../protocol/operations/library.ts'
+import { count } from '../../protocol/wording.ts'
+import { useServer } from '../access/server-context.ts'
+import { call, queries } from '../api.ts'
+import { Dialog } from '../ui/dialog.tsx'
+import { type Fields, Form } from '../ui/form.tsx'
+import { PlaceLink } from '../ui/place-link.tsx'
+import { Thumbnail } from '../ui/thumbnail.tsx'
+import { ago } from './ago.ts'
+import { FolderChoice } from './folder-choice.tsx'
+import { useFolders, useLibrary } from './use-library.ts'
+
+type Props = TLUiDialogProps & { board: LibraryEntry }
+
+const ifChanged = <Value,>(now: Value, before: Value): Value | undefined => (now === before ? undefined : now)
+
+function Filing({ board, summary, onClose }: Props & { summary?: string }): ReactNode {
+  const folders = useFolders()
+  const save = useMutation({
+    // An agent may have changed the other fields meanwhile.
+    async mutationFn({ readme = '', folder = '', pinned }: Fields) {
+      await call('fileBoard', {
+        board: board.id,
+        readme: ifChanged(readme, board.readme),
+        folder: folders && ifChanged(folder, board.folder),
+        pinned: ifChanged(!!pinned, board.pinned),
+      })
+      await queries.invalidateQueries({ queryKey: ['boards'] })
+    },
+    onSuccess: onClose,
+  })
+  return (
+    <Form action={save}>
+      <label>
+        README line, which says what the board is for
+        <input
+          name="readme"
+          dir="auto"
+          autoComplete="off"
+          defaultValue={board.readme}
+          maxLength={LIMITS.readmeLength}
+          placeholder={summary}
+        />
+      </label>
+      <label>
+        Folder
+        {folders && <FolderChoice name="folder" folders={folders} defaultValue={board.folder} />}
+      </label>
+      <label className="check">
+        <input type="checkbox" name="pinned" defaultChecked={board.pinned} />
+        Pin it, so that agents get a brief of it
+      </label>
+      <button className="button primary">Save</button>
+    </Form>
+  )
+}
+
+export function DetailsDialog({ board, onClose }: Props): ReactNode {
+  const { isOwner } = useServer()
+  const { id, title, thumbnail, readme, shapes, createdAt, updatedAt, trashedAt } = board
+  const { cards, summary, source, backlinks = [] } = useLibrary('describeBoard', { board: id }).data ?? {}
+  const linking = [...new Map(backlinks.map((place) => [place.url, place])).values()]
+  return (
+    <Dialog title="Board details">
+      <Thumbnail src={thumbnail} />
+      <div>
+        <p dir="auto">
+          <strong>{title}</strong>
+        </p>
+        <p className="quiet">
+          {count(shapes, 'shape')}
+          {!!cards && ` · ${count(cards, 'card')}`} · made {ago(createdAt)} · changed {ago(updatedAt)}
+        </p>
+      </div>
+      {isOwner ? <Filing {...{ board, summary, onClose }} /> : readme && <p dir="auto">{readme}</p>}
+      {source && (
+        <p>
+          Copied from <PlaceLink place={source} />
+        </p>
+      )}
+      {linking.length > 0 && (
+        <p>
+          Linked from{' '}
+          {linking.map((place, i) => (
+            <Fragment key={place.url}>
+              {i > 0 && ', '}
+              <PlaceLink place={place} />
+            </Fragment>
+          ))}
+        </p>
+      )}
+      {!trashedAt && (
+        <a className="button outlined" href={`/graph?focus=${id}`}>
+          Show in the graph
+        </a>
+      )}
+    </Dialog>
+  )
+}
