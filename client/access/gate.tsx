@@ -1,4 +1,3 @@
-import './access.css'
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useMemo } from 'react'
 import type { Config } from '../../protocol/config.ts'

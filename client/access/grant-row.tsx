@@ -1,5 +1,6 @@
+import './grants.css'
 import { useMutation } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import { type ReactNode, useRef } from 'react'
 import type { Link } from '../../protocol/operations/access.ts'
 import { queries } from '../api.ts'
 import { ago } from '../library/ago.ts'
@@ -23,9 +24,15 @@ interface Props {
 
 /** A link or a token, with when it was used and when it ends. */
 export function GrantRow({ grant: { lastUsedAt, expiresAt }, title, revoke, children }: Props): ReactNode {
-  const revocation = useMutation<unknown, Error, Fields>({ mutationFn: revoke, onSettled: refetchGrants })
+  const row = useRef<HTMLLIElement>(null)
+  const revocation = useMutation<unknown, Error, Fields>({
+    mutationFn: revoke,
+    // The row is about to go, with the focus in it.
+    onSuccess: () => row.current?.closest<HTMLElement>('[tabindex]')?.focus({ preventScroll: true }),
+    onSettled: refetchGrants,
+  })
   return (
-    <li>
+    <li ref={row}>
       <Form action={revocation} className="grant-row">
         <div>
           <strong>{title}</strong>

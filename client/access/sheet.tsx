@@ -1,3 +1,4 @@
+import './sheet.css'
 import type { ReactNode } from 'react'
 import logo from '../ui/logo.svg'
 import { Screen } from '../ui/screen.tsx'

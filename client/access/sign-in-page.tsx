@@ -4,18 +4,22 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { Session } from '../../protocol/session.ts'
 import { fetchJson, queries, SESSION_PATH } from '../api.ts'
 import { hasChosenName, personName, updatePreferences } from '../person/preferences.ts'
-import { Form } from '../ui/form.tsx'
+import { type Fields, Form } from '../ui/form.tsx'
+import { isEmbedded } from '../ui/pane.ts'
 import { Sheet } from './sheet.tsx'
 
 export function SignInPage({ hasEnded }: { hasEnded: boolean }): ReactNode {
   const signIn = useMutation({
-    mutationFn: (fields: Record<string, string>) => fetchJson<Session>('POST', SESSION_PATH, fields),
+    mutationFn: (fields: Fields) => fetchJson<Session>('POST', SESSION_PATH, fields),
     onSuccess({ name }) {
       updatePreferences({ name })
       return queries.resetQueries()
     },
   })
   useEffect(() => void (document.title = 'Sign in · Drawroom'), [])
+  const name = hasChosenName() ? personName() : ''
+  // A frame must not take the keyboard from the page round it, nor this form the keys of a guest who was typing.
+  const takesFocus = !isEmbedded && !hasEnded
   return (
     <Sheet
       title={hasEnded ? 'Your access has ended' : 'Sign in to Drawroom'}
@@ -33,12 +37,19 @@ export function SignInPage({ hasEnded }: { hasEnded: boolean }): ReactNode {
             required
             maxLength={LIMITS.nameLength}
             autoComplete="username"
-            defaultValue={hasChosenName() ? personName() : ''}
+            autoFocus={takesFocus && !name}
+            defaultValue={name}
           />
         </label>
         <label>
           Owner's secret
-          <input name="secret" type="password" required autoComplete="current-password" />
+          <input
+            name="secret"
+            type="password"
+            autoFocus={takesFocus && !!name}
+            required
+            autoComplete="current-password"
+          />
         </label>
         <button className="button primary">Sign in</button>
       </Form>

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import { type ReactNode, useRef } from 'react'
 import type { Token } from '../../protocol/operations/access.ts'
 import { call, reasonOf } from '../api.ts'
 import { CopyLine } from '../ui/copy-line.tsx'
@@ -11,16 +11,19 @@ import { termsOf, TokenTerms, useAllBoards } from './terms.tsx'
 export function Tokens(): ReactNode {
   const { data, error } = useQuery({ queryKey: ['grants'], queryFn: () => call('listTokens', {}) })
   const { data: boards } = useAllBoards()
+  const whole = useRef<HTMLDivElement>(null)
+  /** The form and the token take each other's place, and the focus would go with either. */
+  const keepFocus = (): void => whole.current?.focus({ preventScroll: true })
   const create = useMutation({
     mutationFn: (fields: Fields) => call('createToken', termsOf(fields)),
-    onSuccess: refetchGrants,
+    onSuccess: () => refetchGrants().then(keepFocus),
   })
   const titleOf = ({ name, role, board }: Token): string => {
     const where = board ? `“${boards?.find(({ id }) => id === board)?.title ?? board}”` : 'all boards'
     return `${name} ${role === 'editor' ? 'edits' : 'views'} ${where}`
   }
   return (
-    <>
+    <div ref={whole} className="tokens" tabIndex={-1}>
       {create.data ? (
         <div className="form">
           <p role="status">
@@ -28,7 +31,7 @@ export function Tokens(): ReactNode {
             , and the command reads <code>DRAWROOM_TOKEN</code>.
           </p>
           <CopyLine text={create.data.token} what="the token" />
-          <button className="button outlined" onClick={create.reset}>
+          <button className="button outlined" onClick={() => (create.reset(), keepFocus())}>
             Done
           </button>
         </div>
@@ -49,6 +52,6 @@ export function Tokens(): ReactNode {
           />
         ))}
       </ul>
-    </>
+    </div>
   )
 }

@@ -59,6 +59,7 @@ test('a stranger is asked to sign in, is told of a wrong secret, and can sign ou
   await expect(page.getByRole('alert')).toContainText('OWNER_SECRET')
   await expectAccessible(page)
   await signIn(page)
+  await expect(page).toHaveTitle('Drawroom')
   await page.getByRole('button', { name: 'Sign out' }).click()
   await expect(page.getByRole('heading', { name: 'Sign in to Drawroom' })).toBeVisible()
 })
@@ -122,6 +123,7 @@ test('a token made on the page works until it is revoked there', async ({
   const revoke = owner.getByRole('button', { name: 'Revoke: Nightly <job>' })
   await revoke.click()
   await expect(revoke).toHaveCount(0)
+  await expect(owner.locator('.tokens')).toBeFocused()
   await expect(script('listBoards', {})).rejects.toThrow('revoked')
 })
 
