@@ -59,7 +59,9 @@ export function Board({ opening = {}, context, isOver }: Surroundings): ReactNod
       style={isFull ? undefined : { height: heightIn(context) }}
     >
       <header>
-        <h1 className="name">{view.title}</h1>
+        <h1 className="name">
+          <bdi>{view.title}</bdi>
+        </h1>
         <span className="quiet" role="status">
           {fault ? 'Reconnecting…' : view.canEdit ? 'Live' : 'View only'}
         </span>

@@ -11,7 +11,7 @@ interface Props {
 const WORDLESS = ['group', 'line', 'pen', 'highlight', 'image', 'video', 'embed', 'bookmark']
 
 export function SelectionBar({ view: { pins, canEdit }, selected, act }: Props): ReactNode {
-  const [isTyping, setIsTyping] = useState(false)
+  const [state, setState] = useState<'idle' | 'typing' | 'returning'>('idle')
   const [only] = selected.length === 1 ? selected : []
   const shapes = selected.map(({ id }) => id)
   const arePinned = shapes.every((id) => pins.some((pin) => pin.id === id))
@@ -19,22 +19,26 @@ export function SelectionBar({ view: { pins, canEdit }, selected, act }: Props):
   if (selected.length === 0)
     return <footer className="quiet">Select shapes to talk about them in the chat.</footer>
   // A sandbox may not allow forms.
-  if (isTyping && only)
+  if (state === 'typing' && only)
     return (
       <footer>
         <textarea
           autoFocus
           rows={1}
           aria-label="Text"
+          dir="auto"
           defaultValue={only.text}
           onKeyDown={(event) => {
             const { key, shiftKey, nativeEvent, currentTarget } = event
             if (key === 'Escape') currentTarget.value = only.text!
-            if (key === 'Escape' || (key === 'Enter' && !shiftKey && !nativeEvent.isComposing))
-              currentTarget.blur()
+            else if (key !== 'Enter' || shiftKey || nativeEvent.isComposing) return
+            // Or the key would go on to press the button that gets the focus back.
+            event.preventDefault()
+            currentTarget.blur()
+            setState('returning')
           }}
           onBlur={({ currentTarget: { value: text } }) => {
-            setIsTyping(false)
+            setState('idle')
             if (text !== only.text)
               act('draw', { [only.path ? 'arrows' : 'shapes']: [{ id: only.id, text }] })
           }}
@@ -47,7 +51,9 @@ export function SelectionBar({ view: { pins, canEdit }, selected, act }: Props):
         {only?.label || count(selected.length, 'shape')}
       </span>
       {canEdit && only?.text !== undefined && !WORDLESS.includes(only.type) && (
-        <button onClick={() => setIsTyping(true)}>Edit text</button>
+        <button autoFocus={state === 'returning'} onClick={() => setState('typing')}>
+          Edit text
+        </button>
       )}
       {canEdit && (
         <button

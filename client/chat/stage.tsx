@@ -78,7 +78,12 @@ export function Stage({ view, selected, isFull, onSelect, onMove }: Props): Reac
                 aria-pressed={isSelected}
                 transform={isMovable && drag ? `translate(${drag.dx} ${drag.dy})` : undefined}
                 onClick={({ shiftKey }) => !hasDragged.current && choose(id, shiftKey)}
-                onKeyDown={({ key, shiftKey }) => (key === 'Enter' || key === ' ') && choose(id, shiftKey)}
+                onKeyDown={(event) => {
+                  if (event.key !== 'Enter' && event.key !== ' ') return
+                  // Space would also scroll the chat.
+                  event.preventDefault()
+                  choose(id, event.shiftKey)
+                }}
                 {...(isMovable && dragging)}
               >
                 <Outline shape={shape} />

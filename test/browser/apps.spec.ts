@@ -34,6 +34,7 @@ test('in a chat that allows no connection, the board is live, can be edited, and
   await app.getByRole('textbox').fill('Renamed')
   await chat.keyboard.press('Enter')
   await expect(app.getByRole('button', { name: 'Renamed' })).toHaveAttribute('aria-pressed', 'true')
+  await expect(app.getByRole('button', { name: 'Edit text' })).toBeFocused()
   await app.getByRole('button', { name: 'Open', exact: true }).click()
   await expect.poll(() => chat.evaluate(() => window.opened)).toBe(board.url)
 
