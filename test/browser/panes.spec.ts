@@ -46,6 +46,8 @@ test('?theme holds for one pane, through its links too, and ? shows the shortcut
   await pane.getByRole('link', { name: 'All boards' }).click()
   await expect(pane).toHaveURL('/?theme=dark')
   await expect(themeOf(pane)).toHaveClass(/theme__dark/)
+  await pane.getByRole('button', { name: 'Pinned for agents' }).click()
+  await expect(pane).toHaveURL('/?theme=dark&in=pinned')
 
   await tab.keyboard.press('?')
   await expect(tab.getByRole('dialog')).toContainText(/Search all boards.*Next stop.*Rectangle/)
@@ -83,4 +85,17 @@ test("with ?embed a board works in another site's 400 px frame, as a person; wit
   expect(await pane.evaluate(() => document.documentElement.scrollWidth)).toBe(400)
   await page.close()
   holder.closeAllConnections()
+})
+
+test("a board's HTML file takes the keys that a tour on the canvas takes", async ({ person, board }) => {
+  await board.draw({ shapes: ['a', 'b', 'c'].map((id, i) => ({ id, type: 'frame', x: 900 * i, y: 0 })) })
+  const page = await person()
+  await page.setContent(await (await page.request.get(`/api/boards/${board.id}/export?format=html`)).text())
+  await page.getByRole('button', { name: 'Present' }).click()
+  await page.locator('main').click()
+  for (const [key, stop] of Object.entries({ Space: 2, Home: 1, ArrowDown: 2, End: 3 })) {
+    await page.keyboard.press(key)
+    await expect(page.locator('footer')).toContainText(`${stop} of 3`)
+  }
+  await expect(page.getByRole('button', { name: 'Next' })).toBeDisabled()
 })

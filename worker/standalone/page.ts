@@ -38,20 +38,22 @@ export async function standalonePage({ title, theme, pages, tours }: Standalone)
             ${pages.length === 0 ? 'This board is empty.' : ''}
           </main>
           <header>
-            <h1>${title}</h1>
+            <h1 dir="auto" title="${title}">${title}</h1>
             <select id="page" aria-label="Page" ${pages.length > 1 ? '' : 'hidden'}>
               ${pages.map(({ name }) => html`<option>${name}</option>`)}
             </select>
-            <button id="out" aria-label="Zoom out">−</button>
-            <button id="in" aria-label="Zoom in">+</button>
-            <button id="fit">Fit</button>
             <select id="tour" aria-label="Tour" ${tours.length > 1 ? '' : 'hidden'}>
               ${tours.map((tour) => html`<option value="${stopsOf(tour)}">${tour.name}</option>`)}
             </select>
             <button id="present" ${tours.length > 0 ? '' : 'hidden'}>Present</button>
           </header>
+          <nav aria-label="Zoom" ${pages.length > 0 ? '' : 'hidden'}>
+            <button id="out" aria-label="Zoom out">−</button>
+            <button id="fit">Fit</button>
+            <button id="in" aria-label="Zoom in">+</button>
+          </nav>
           <footer hidden>
-            <p id="caption" aria-live="polite"></p>
+            <p id="caption" dir="auto" aria-live="polite"></p>
             <button id="back">Back</button>
             <span id="count"></span>
             <button id="next">Next</button>
