@@ -86,7 +86,7 @@ function settle({ nodes, edges }: Pick<Graph, 'nodes' | 'edges'>, earlier: Spots
     .force('apart', forceManyBody().strength(-700))
     .force('room', forceCollide(52))
     .force('x', forceX().strength(isTall ? 0.1 : 0.025))
-    .force('y', forceY().strength(isTall ? 0.05 : 0.12))
+    .force('y', forceY().strength(isTall ? 0.05 : 0.08))
     .stop()
   if (bodies.some(({ id }) => !earlier.has(id))) simulation.tick(TICKS)
   return new Map(bodies.map(({ id, x, y }) => [id, { x: x!, y: y! }]))

@@ -94,9 +94,11 @@ export function DetailsDialog({ board, onClose }: Props): ReactNode {
         </p>
       )}
       {!trashedAt && (
-        <a className="button outlined" href={`/graph?focus=${id}`}>
-          Show in the graph
-        </a>
+        <p>
+          <a className="place" href={`/graph?focus=${id}`}>
+            Show in the graph
+          </a>
+        </p>
       )}
     </Dialog>
   )
