@@ -1,9 +1,10 @@
 import './review.css'
+import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useEffect, useState } from 'react'
 import { useToasts, useValue } from 'tldraw'
 import { pathOf } from '../../protocol/client.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
-import { call } from '../api.ts'
+import { call, signIn } from '../api.ts'
 import { Frame } from '../library/frame.tsx'
 import { AllBoardsLink, LoadFailed, Notice } from '../library/notices.tsx'
 import { useLibrary } from '../library/use-library.ts'
@@ -92,7 +93,14 @@ function Queue(): ReactNode {
   const [list, setList] = useState<'Due' | 'Retired'>('Due')
   const [skipped, setSkipped] = useState(0)
   const query = useLibrary('listReviews', { limit: 100, retired: list === 'Retired' })
-  const cards = (!query.isPlaceholderData && query.data?.cards) || undefined
+  // Showing a card calls its board, where a browser with no session would be taken for an agent, and sent messages.
+  const session = useQuery({
+    queryKey: ['boards', 'session'],
+    queryFn: signIn,
+    enabled: ({ state }) => !state.data,
+  })
+  const error = query.error ?? session.error
+  const cards = (session.isSuccess && !query.isPlaceholderData && query.data?.cards) || undefined
   const at = cards?.length ? skipped % cards.length : 0
   const [title, detail] =
     list === 'Due'
@@ -114,7 +122,7 @@ function Queue(): ReactNode {
           onChoose={(chosen) => (setList(chosen), setSkipped(0))}
         />
       </div>
-      {!cards && query.isError && <LoadFailed what="The review" error={query.error} />}
+      {!cards && error && <LoadFailed what="The review" error={error} />}
       {cards?.[at] && (
         <Reviewed card={cards[at]} onSkip={cards.length > 1 ? () => setSkipped(at + 1) : undefined} />
       )}

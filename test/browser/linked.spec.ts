@@ -82,6 +82,8 @@ test('a person files, finds, links, reviews and maps boards', async ({ person, a
     await expect(page.getByRole('list', { name: 'A change to it reaches' })).toContainText('Cost')
     await expectAccessible(page, ['.panel', '.link-mark'])
     await page.goto('/')
+    // As one who has opened no board yet.
+    await page.context().clearCookies()
     await link(page, 'Review 1 due').click()
     await expect(page.getByRole('article')).toContainText('It rests on Facts › Peak load, which has changed')
     await expectAccessible(page)
@@ -90,6 +92,7 @@ test('a person files, finds, links, reviews and maps boards', async ({ person, a
     await button(page, 'Undo').click()
     await button(page, 'Still correct').click()
     await expect(page.getByRole('heading', { name: 'Nothing is due' })).toBeVisible()
+    expect((await agent('listAgents', { board: board.id })).agents).toMatchObject([{ name: 'Claude' }])
   })
 
   await test.step('the graph focuses, and takes a new board without moving', async () => {
