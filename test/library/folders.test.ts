@@ -3,7 +3,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { refusal, request } from '../support/http.ts'
 import { connect } from '../support/mcp.ts'
 import { tokens } from '../support/tokens.ts'
-import { boardWith, card, uniqueWord } from './support.ts'
+import { boardWith, card, indexed, uniqueWord } from './support.ts'
 
 test('folders nest eight deep, never inside themselves, and a removed one hands up what it held', async () => {
   const board = await boardWith('Filed')
@@ -86,6 +86,16 @@ test("a thumbnail shows the board with its text as text, and Home's calls leave 
   for (const operation of ['browse', 'describeBoard', 'listReviews', 'listRelations', 'search'])
     await board.call(operation)
   expect((await board.send('getBoard')).status).toBe(500)
+})
+
+test("a sequence's messages are level lines in its thumbnail, one below another", async () => {
+  const board = await boardWith('Calls', [], { mermaid: 'sequenceDiagram\nA->>B: ask\nB->>A: answer' })
+  await indexed(board)
+  const svg = await (await request('GET', (await board.call('describeBoard')).thumbnail)).text()
+  const level = [...svg.matchAll(/points="(-?\d+),(-?\d+) (-?\d+),\2"/g)].filter(
+    ([, from, , to]) => Math.abs(to - from) > 80,
+  )
+  expect(new Set(level.map(([, , y]) => y)).size).toBe(2)
 })
 
 test('pinned boards come with the list of boards, within a budget and without their retired cards', async () => {

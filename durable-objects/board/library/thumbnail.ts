@@ -5,7 +5,7 @@ import { isCard, labelOf } from '../../../cards/record.ts'
 import { clip } from '../../../protocol/wording.ts'
 import { fromBlob } from '../../blob.ts'
 import type { Records } from '../records.ts'
-import { endsOf, textOf } from './content.ts'
+import { textOf } from './content.ts'
 
 /**
  * A sketch of a board's first page, made from its records with no editor and no studio. It is cheap enough to
@@ -66,15 +66,28 @@ function place(records: Records, shapes: TLShape[]): Placed[] {
     return { x: from.x + x, y: from.y + y }
   }
   const boxOf = (shape: TLShape): Rect => ({ ...originOf(shape), ...sizeOf(shape) })
-  return shapes.flatMap((shape): Placed | [] => {
+  function pointsOf(shape: TLShape): Point[] | undefined {
     const at = originOf(shape)
-    const free = strokeOf(shape)?.map(({ x, y }) => ({ x: at.x + x, y: at.y + y }))
+    return strokeOf(shape)?.map(({ x, y }) => ({ x: at.x + x, y: at.y + y }))
+  }
+  /** An end that is bound to a shape's middle stops at its `box`. */
+  function endOf(arrow: TLShape, terminal: string): { aim: Point; box?: Rect } | undefined {
+    const bindings = arrow.type === 'arrow' ? records.bindingsOf(arrow.id) : []
+    const binding = bindings.find(({ props }) => props.terminal === terminal)
+    const target = binding && byId.get(binding.toId)
+    if (!target) return undefined
+    const points = pointsOf(target)
+    const box = points?.length ? union(points) : boxOf(target)
+    const { isPrecise, normalizedAnchor: anchor } = binding.props
+    if (!isPrecise || (anchor.x === 0.5 && anchor.y === 0.5)) return { aim: center(box), box }
+    return { aim: { x: box.x + anchor.x * box.w, y: box.y + anchor.y * box.h } }
+  }
+  return shapes.flatMap((shape): Placed | [] => {
+    const free = pointsOf(shape)
     if (!free) return { shape, ...boxOf(shape) }
-    const ends = endsOf(records, shape)
-      ?.map((id) => byId.get(id ?? ''))
-      .map((end) => end && boxOf(end))
-    const aims = free.map((point, i) => (ends?.[i] ? center(ends[i]) : point))
-    const points = aims.map((point, i) => (ends?.[i] ? edgeOf(ends[i], aims[1 - i]!) : point))
+    const ends = ['start', 'end'].map((terminal) => endOf(shape, terminal))
+    const aims = free.map((point, i) => ends[i]?.aim ?? point)
+    const points = aims.map((aim, i) => (ends[i]?.box ? edgeOf(ends[i].box, aims[1 - i]!) : aim))
     return points.length > 0 ? { shape, points, ...union(points) } : []
   })
 }
