@@ -29,10 +29,10 @@ export const call: Client = async (name, input) => {
   return client(name, input)
 }
 
-/** Why a request failed, in words for a person, who filled in no field called `mermaid`. */
+/** Why a request failed, in words for a person, who never saw what its fields are called. */
 export const reasonOf = (error: unknown): string =>
   error instanceof Problem
-    ? error.message.replace(/^mermaid: (.)/, (_, first: string) => first.toUpperCase())
+    ? error.message.replace(`${error.field}: `, '').replace(/^./, (first) => first.toUpperCase())
     : 'The server is not answering. Check that Drawroom is running.'
 
 export const SESSION = ['session']

@@ -6,10 +6,10 @@ import { createRoot } from 'react-dom/client'
 import { TldrawUiToastsProvider } from 'tldraw'
 import { ConsentPage } from './access/consent-page.tsx'
 import { Gate } from './access/gate.tsx'
-import { LinkEndedPage } from './access/link-ended-page.tsx'
 import { queries } from './api.ts'
 import { BoardPage } from './board/board-page.tsx'
 import { setDefaultPreferences } from './person/preferences.ts'
+import { DeadEnd } from './ui/dead-end.tsx'
 import { keepPaneSettings } from './ui/pane.ts'
 
 setDefaultPreferences()
@@ -17,6 +17,8 @@ keepPaneSettings()
 
 const LibraryPage = lazy(async () => ({ default: (await import('./library/library-page.tsx')).LibraryPage }))
 const PAGES: Record<string, typeof LibraryPage> = {
+  '/': LibraryPage,
+  '/index.html': LibraryPage,
   '/map': lazy(async () => ({ default: (await import('./map/map-page.tsx')).MapPage })),
   '/graph': lazy(async () => ({ default: (await import('./graph/graph-page.tsx')).GraphPage })),
   '/review': lazy(async () => ({ default: (await import('./review/review-page.tsx')).ReviewPage })),
@@ -24,16 +26,37 @@ const PAGES: Record<string, typeof LibraryPage> = {
 
 /** Each address is a page load of its own, so there is no router. */
 function pageAt(path: string): ReactNode {
-  if (path === '/link-ended') return <LinkEndedPage />
+  if (path === '/link-ended')
+    return (
+      <DeadEnd
+        icon="link"
+        title="This link does not work"
+        detail="It was revoked, has expired or is cut short. Ask the person who sent it for a new one."
+      />
+    )
   if (path === '/authorize')
     return (
       <Gate ownerOnly>
         <ConsentPage />
       </Gate>
     )
-  const board = /^\/b\/([^/]+)/.exec(path)?.[1]
-  const Page = PAGES[path] ?? LibraryPage
-  return <Gate>{board ? <BoardPage reference={decodeURIComponent(board)} /> : <Page />}</Gate>
+  const board = /^\/b\/([^/]+)$/.exec(path)?.[1]
+  if (board)
+    return (
+      <Gate>
+        <BoardPage reference={decodeURIComponent(board)} />
+      </Gate>
+    )
+  const Page = PAGES[path]
+  if (Page)
+    return (
+      <Gate>
+        <Page />
+      </Gate>
+    )
+  return (
+    <DeadEnd icon="link" title="There is no such page" detail="The address may be mistyped or cut short." />
+  )
 }
 
 createRoot(document.getElementById('root')!).render(

@@ -71,3 +71,14 @@ test('local mode makes no link or token, since nothing would ask for one', async
     await refusal(request('POST', '/api/tokens', { name: 'CI', role: 'viewer' }, board.headers)),
   ).toMatchObject(refused)
 })
+
+test('an unknown address is a 404: the page for a browser, and a problem under /api', async () => {
+  const replyTo = async (path: string) => {
+    const { status, headers } = await request('GET', path, undefined, { accept: 'text/html' })
+    return [status, headers.get('content-type').split(';')[0]]
+  }
+  expect([await replyTo('/nope'), await replyTo('/api/nope')]).toEqual([
+    [404, 'text/html'],
+    [404, 'application/problem+json'],
+  ])
+})

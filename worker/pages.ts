@@ -33,4 +33,10 @@ export const pageRoutes = new Hono<App>()
     if (response.ok) response.headers.set('cache-control', 'public, max-age=31536000, immutable')
     return response
   })
-  .get('*', (c) => asset(c, `/${c.req.path.replace(/^\/+/, '')}`))
+  .get('*', async (c) => {
+    const response = await asset(c, `/${c.req.path.replace(/^\/+/, '')}`)
+    const isLost = response.status === 404 && !c.req.path.startsWith('/api/')
+    if (!isLost || !c.req.header('accept')?.includes('text/html')) return response
+    const page = await c.env.ASSETS.fetch(new URL('/index.html', c.req.url))
+    return c.html(await page.text(), 404)
+  })

@@ -44,6 +44,8 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
   })
   // This is what notes that a card was read. Another shape has no such clock.
   useEffect(() => void call('getCard', { board, id: shape }).catch(() => {}), [board, shape])
+  const role = useQuery({ queryKey: ['boards', 'role', board], queryFn: () => call('getBoard', { board }) })
+    .data?.role
   const action = (label: string, outcome: Input<'review'>['outcome'], style = 'outlined'): ReactNode => (
     <button className={`button ${style}`} onClick={() => review.isPending || review.mutate(outcome)}>
       {label}
@@ -69,9 +71,13 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
         />
       </div>
       <div className="panel-line">
-        {retired ? action('Restore', 'restore', 'primary') : action('Still correct', 'correct', 'primary')}
-        {!retired && (
+        {role === 'viewer' ? (
+          <span className="quiet">An editor of its board can review it.</span>
+        ) : retired ? (
+          action('Restore', 'restore', 'primary')
+        ) : (
           <>
+            {action('Still correct', 'correct', 'primary')}
             <a className="button outlined" href={`${url}&review`}>
               Revise
             </a>

@@ -1,17 +1,13 @@
-import { type ReactNode, useEffect } from 'react'
+import { type ComponentProps, type ReactNode, useEffect } from 'react'
 import { Centred } from '../board/states.tsx'
-import { Message } from '../ui/message.tsx'
+import { Message } from './message.tsx'
 
-export function LinkEndedPage(): ReactNode {
-  useEffect(() => void (document.title = 'This link does not work · Drawroom'), [])
+/** A page for an address that leads nowhere. */
+export function DeadEnd(props: Pick<ComponentProps<typeof Message>, 'icon' | 'title' | 'detail'>): ReactNode {
+  useEffect(() => void (document.title = `${props.title} · Drawroom`), [props.title])
   return (
     <Centred>
-      <Message
-        heading="h1"
-        icon="link"
-        title="This link does not work"
-        detail="It was revoked, has expired or is cut short. Ask the person who sent it for a new one."
-      >
+      <Message heading="h1" {...props}>
         <a className="button outlined" href="/">
           Go to Drawroom
         </a>
