@@ -78,6 +78,6 @@ function scaleFor({ w, h }: Size, asked: number | undefined): number {
   if (asked === undefined) return Math.min(2, LIMITS.picturePixels / Math.max(w, h))
   const most = Math.min(Math.sqrt((LIMITS.exportMegapixels * 1e6) / (w * h)), 16_000 / Math.max(w, h))
   if (asked <= most) return asked
-  const fix = `The most for this picture is ${Math.floor(most * 100) / 100}; an SVG has no limit.`
+  const fix = `The most for this picture is ${Math.floor(most * 100) / 100}; an SVG can be any size.`
   throw new Problem('too_large', `a PNG is ${LIMITS.exportMegapixels} megapixels at most. ${fix}`, 'scale')
 }
