@@ -8,6 +8,7 @@ import type { Source } from '../editor/source.ts'
 import { WorkingSet } from '../editor/working-set.ts'
 import type { LayoutEngine } from '../layout/layered.ts'
 import { convertMermaid, type MermaidParser } from '../mermaid/convert.ts'
+import type { ShapeSpec } from '../mermaid/diagram.ts'
 import type { Outline } from '../outline/outline.ts'
 import type { Changes } from '../schema.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
@@ -131,7 +132,7 @@ async function run(job: Job, input: Batch, images: Images): Promise<ReturnType<t
     job,
     remove.filter((name) => drawn.has(name)),
   )
-  const plans = planShapes(job, shapes)
+  const plans = planShapes(job, besideEnds(job, shapes, arrows))
   writeShapes(job, plans, images)
   removeShapes(
     job,
@@ -161,6 +162,24 @@ async function run(job: Job, input: Batch, images: Images): Promise<ReturnType<t
     arrowPlans.filter(({ isHidden }) => !isHidden),
   )
   return plans
+}
+
+/** An arrow that the call itself draws is routed last, so a shape that is to be beside it goes beside its start. */
+function besideEnds(
+  { canvas, repairs }: Job,
+  shapes: ShapeSpec[],
+  arrows: NonNullable<Batch['arrows']>,
+): ShapeSpec[] {
+  const starts = new Map(arrows.map(({ id, from = '', to = '' }) => [id ?? defaultArrowId(from, to), from]))
+  return shapes.map((shape, i) => {
+    const { place } = shape
+    const start = place && !canvas.outline.named(place.of) && starts.get(place.of)
+    if (!start) return shape
+    repairs.push(
+      `shapes[${i}].place.of: ${quote(place.of)} is not drawn yet → ${quote(start)}, where it starts`,
+    )
+    return { ...shape, place: { ...place, of: start } }
+  })
 }
 
 /** A card that has grown with its text pushes away what it would cover. */

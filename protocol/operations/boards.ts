@@ -65,7 +65,7 @@ export const renameBoard = contract({
 })
 
 export const duplicateBoard = contract({
-  description: 'Copy a board, with its images and its ids.',
+  description: 'Copy a board, with its images and its ids. Tasks, messages and history are not copied.',
   method: 'POST',
   path: '/api/boards/{board}/duplicate',
   role: 'editor',

@@ -26,6 +26,20 @@ test.for([
   expect(gaps(why, b)).toEqual(gap)
 })
 
+test('a note for an arrow of the same call goes beside its start, and the reply says so', async () => {
+  const board = await newBoard()
+  const { repairs } = await board.draw({
+    shapes: [...boxes('a', 'b'), { id: 'why', type: 'note', place: { side: 'left', of: 'a>b' } }],
+    arrows: chain('a', 'b'),
+    direction: 'down',
+  })
+  const { a, why } = await board.shapes()
+  expect([repairs, gaps(why, a)]).toEqual([
+    [expect.stringContaining('"a>b" is not drawn yet → "a"')],
+    { x: GAP, y: 0 },
+  ])
+})
+
 test('a note whose place an older shape has takes the nearest free one, and the reply says so', async () => {
   const board = await newBoard({ shapes: [box('a', 0, 0), box('b', 0, 120)] })
   const { lints, notes, moved } = await board.draw({

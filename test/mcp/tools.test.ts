@@ -137,3 +137,9 @@ test("the example in help's tips draws cleanly", async () => {
   const example = JSON.parse(/^ *(\{"board".*)$/m.exec(await text('help'))![1])
   expect(await text('draw', example)).toMatch(/^created [^\n]*$/)
 })
+
+test('help explains workers under the words that an agent tries', async () => {
+  const board = await newBoard()
+  for (const topic of ['tasks', 'worker', 'as'])
+    expect((await board.call('help', { topic })).text).toContain('"as": "NAME"')
+})

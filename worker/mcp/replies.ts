@@ -83,7 +83,7 @@ const TEXTS: { [Name in OperationName]?: (output: Output<Name>) => string } = {
   createBoard: (board) => `created ${boardLine(board)}`,
   getBoard: (board) => `${boardLine(board)} clock ${board.clock}`,
   renameBoard: (board) => `renamed ${boardLine(board)}`,
-  duplicateBoard: (board) => `copied to ${boardLine(board)}`,
+  duplicateBoard: (board) => `copied to ${boardLine(board)}\nTasks, messages and history are not copied.`,
   deleteBoard: ({ deleted }) => `deleted ${deleted}`,
   draw: drawText,
   import: drawText,

@@ -21,6 +21,7 @@ import FLOW_TIPS from './tips/flows.txt'
 import LIBRARY_TIPS from './tips/library.txt'
 import TIPS from './tips/draw.txt'
 import MERMAID_TIPS from './tips/mermaid.txt'
+import TASK_TIPS from './tips/tasks.txt'
 
 const GENERAL = ['', 'tips', 'operations', 'call']
 const MOST_MATCHES = 8
@@ -41,6 +42,7 @@ export function help(_call: Call, { topic = '' }: Input<'help'>): Output<'help'>
   if (/^(library|links?|folders?|tours?)$/.test(word)) return { text: LIBRARY_TIPS.trim() }
   if (/^flows?$/.test(word))
     return { text: `${FLOW_TIPS}A counter: ${JSON.stringify(FLOW_EXAMPLES.counter)}` }
+  if (/^(tasks?|workers?|teams?|subagents?|as)$/.test(word)) return { text: TASK_TIPS.trim() }
   if (/^cards?$/.test(word) || isCardType(word)) return { text: CARD_TIPS.trim() }
   const found = GENERAL.includes(word) ? [] : searchApi(api, word, MOST_MATCHES)
   if (found.length > 0)
