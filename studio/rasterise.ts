@@ -8,12 +8,10 @@ await initWasm(wasm)
 
 /** tldraw puts one round each arrow, for browsers' sake. Each costs the rasteriser two large layers: nine tenths of its time. */
 const INVISIBLE_RECT = /<rect [^<>]* opacity="0"><\/rect>/g
-/** The clear words over drawn glyphs. The rasteriser would search every font for each of their characters. */
-const INVISIBLE_TEXT = /<text [^<>]* fill-opacity="0"[^<>]*>[^<]*<\/text>/g
 
 /** A drawing as a PNG, at `scale` pixels per page pixel. */
 export function rasterise({ svg, faces, bounds }: Drawing, scale: number): Uint8Array<ArrayBuffer> {
-  const resvg = new Resvg(svg().replace(INVISIBLE_RECT, '').replace(INVISIBLE_TEXT, ''), {
+  const resvg = new Resvg(svg().replace(INVISIBLE_RECT, ''), {
     fitTo: {
       mode: bounds.w >= bounds.h ? 'width' : 'height',
       value: Math.round(Math.max(bounds.w, bounds.h) * scale),

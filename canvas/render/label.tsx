@@ -101,7 +101,7 @@ export function PieceOfLine({
     ...(marks.includes('strike') ? [-0.32] : []),
   ]
   const words = (
-    // Over drawn glyphs it is clear, and there to be searched and copied.
+    // Over drawn glyphs it is clear, and there to be searched and copied. A rasteriser would only search every font for it.
     <text
       x={fixed(x)}
       y={fixed(baseline)}
@@ -132,7 +132,7 @@ export function PieceOfLine({
       {rules.map((drop) => (
         <rect key={drop} x={x} y={baseline + drop * fontSize} width={width} height={fontSize / 16} />
       ))}
-      {words}
+      {!(drawn && lettering.isForPixels) && words}
     </g>
   )
 }

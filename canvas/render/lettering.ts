@@ -22,6 +22,10 @@ export class Lettering {
     return [...this.used.values()]
   }
 
+  get isForPixels(): boolean {
+    return this.scale !== undefined
+  }
+
   isTooSmall(fontSize: number): boolean {
     return this.scale !== undefined && fontSize * this.scale < SMALLEST
   }
@@ -30,7 +34,7 @@ export class Lettering {
   takes({ text, face, item }: Piece, fontSize: number): boolean {
     if (this.isTooSmall(fontSize)) return false
     this.letters += text.length * (item.source === 'own' ? 1 : DRAWN)
-    if (this.scale !== undefined && this.letters > LIMITS.pictureLetters) return false
+    if (this.isForPixels && this.letters > LIMITS.pictureLetters) return false
     this.used.set(JSON.stringify(face), face)
     return true
   }

@@ -229,7 +229,7 @@ const LOADS: Record<string, (board: Board) => Promise<unknown>> = {
       pdfOf(...many(5 * LIMITS.pdfPages, () => filled('word ', LIMITS.cardFileBytes / 1000 - 500))),
     ),
   'pageBytes, pageElements, batchSources'(board) {
-    const page = filled('<p>Some words, and <a href="/">a link</a> among them.</p>', LIMITS.pageBytes)
+    const page = filled('<p class="one of many">Words, <a href="/">a link</a>.</p>', LIMITS.pageBytes)
     const shapes = many(LIMITS.batchSources, (i) => {
       pages.set(`/largest/${i}`, (_call, response) =>
         response.setHeader('content-type', 'text/html').end(page),
