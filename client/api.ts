@@ -32,7 +32,9 @@ export const call: Client = async (name, input) => {
 /** Why a request failed, in words for a person, who never saw what its fields are called. */
 export const reasonOf = (error: unknown): string =>
   error instanceof Problem
-    ? error.message.replace(`${error.field}: `, '').replace(/^./, (first) => first.toUpperCase())
+    ? error.message.replace(/^([\w.[\]]+): (.)/, (whole, field, first: string) =>
+        field === error.field ? first.toUpperCase() : whole,
+      )
     : 'The server is not answering. Check that Drawroom is running.'
 
 export const SESSION = ['session']
