@@ -1,6 +1,7 @@
 import type { TLBinding, TLShape, TLShapeId } from '@tldraw/tlschema'
 import { some } from '../../../protocol/wording.ts'
 import type { Proposal } from '../commit/proposal.ts'
+import { isCarried } from './carry-arrows.ts'
 
 /** What a proposal writes, by parent and by arrow. Some of it may have been withdrawn since. */
 export interface Written {
@@ -24,7 +25,7 @@ export function objectionTo(
   ]
 
   if (before && !after) {
-    const held = children()
+    const held = children().filter((child) => !isCarried(proposal, child))
     if (held.length > 0) return `it holds ${names(held.map((child) => child.id))}`
     if (before.typeName === 'page') return proposal.pages().length === 0 ? 'it is the only page' : undefined
     const bindings = proposal.keptBindings(id as TLShapeId)

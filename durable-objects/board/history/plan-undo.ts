@@ -4,12 +4,15 @@ import type { Source } from '../../../canvas/editor/source.ts'
 import { type Changes, shapeOf } from '../../../canvas/schema.ts'
 import { Proposal } from '../commit/proposal.ts'
 import { repairStructure } from '../commit/repair-structure.ts'
+import { carryArrows } from './carry-arrows.ts'
 import type { Ledger } from './ledger.ts'
 import { objectionTo } from './objections.ts'
 import { rewind, type Rewound } from './rewind.ts'
 
 export interface UndoPlan {
   changes: Changes
+  /** The shapes and pages whose work goes back. Any other that changes only follows them. */
+  units: Set<string>
   /** By record, the entries that these changes take back. */
   taken: Map<string, number[]>
   /** By shape or page, why some or all of it stays. */
@@ -68,9 +71,10 @@ export function planUndo(board: Undoable, entries: number[], only?: TLShapeId[])
   }
 
   repairStructure(proposal, board.lastSeen)
+  carryArrows(proposal)
   restoreAssets(proposal, board)
   for (const each of [...units.values()].flat()) taken.set(each.sample.id, each.taken)
-  return { changes: proposal.changes, taken, left }
+  return { changes: proposal.changes, units: new Set(units.keys()), taken, left }
 }
 
 function* rewindAll({ ledger, source }: Undoable, entries: number[]): Generator<Rewound> {

@@ -77,7 +77,7 @@ function workOf(parts: Parts, { change, agent }: Input<'undo'>, actor: Actor): W
 }
 
 function outcomeOf({ shapes, records, journal }: Parts, plan: UndoPlan): Pick<Reply, 'undone' | 'left'> {
-  const { changes, left } = plan
+  const { changes, units, left } = plan
   const nameOf = (id: string): string =>
     isShapeId(id)
       ? shapes.nameOf(id as TLShapeId)
@@ -90,7 +90,9 @@ function outcomeOf({ shapes, records, journal }: Parts, plan: UndoPlan): Pick<Re
   }
   const pages = [...changes.keys()].filter((id) => id.startsWith('page:'))
   return {
-    undone: [...shapesIn(changes), ...pages].map((id) => ({ id: nameOf(id), how: howOf(id) })),
+    undone: [...shapesIn(changes), ...pages]
+      .filter((id) => units.has(id))
+      .map((id) => ({ id: nameOf(id), how: howOf(id) })),
     left: [...left].map(([id, why]) => ({ id: nameOf(id), why })),
   }
 }
