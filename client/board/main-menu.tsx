@@ -1,31 +1,34 @@
 import type { ReactNode } from 'react'
 import {
   DefaultMainMenu,
-  DefaultMainMenuContent,
+  EditSubmenu,
+  ExtrasGroup,
+  PreferencesGroup,
   TldrawUiMenuGroup,
   TldrawUiMenuItem,
+  TldrawUiMenuSubmenu,
   useDialogs,
   useEditor,
+  ViewSubmenu,
 } from 'tldraw'
-import { pathOf } from '../../protocol/client.ts'
 import { chooseFiles } from '../content/choose-files.ts'
+import { Feedback } from '../help/feedback.tsx'
 import { useGo } from '../links/use-links.ts'
 import { usePalette } from '../palette/palette.tsx'
 import { ToursDialog } from '../present/tours-dialog.tsx'
 import { useBoard } from './board-context.ts'
 import { ExportDialog } from './export-dialog.tsx'
 import { useDownload } from './use-download.ts'
-import { Feedback } from '../help/feedback.tsx'
+import { useExports } from './use-exports.ts'
 
 export function MainMenu(): ReactNode {
   const editor = useEditor()
-  const { board, transport } = useBoard()
+  const { transport } = useBoard()
   const download = useDownload()
   const { addDialog } = useDialogs()
   const search = usePalette()
   const go = useGo()
-  const exportMermaid = (): Promise<void> =>
-    download(pathOf('export', { board: board.id, format: 'mermaid', page: editor.getCurrentPageId() }))
+  const exports = useExports()
 
   return (
     <DefaultMainMenu>
@@ -46,15 +49,32 @@ export function MainMenu(): ReactNode {
       </TldrawUiMenuGroup>
       <TldrawUiMenuGroup id="files">
         <TldrawUiMenuItem id="import-file" label="Import file…" onSelect={() => chooseFiles(editor)} />
-        <TldrawUiMenuItem id="export-mermaid" label="Export as Mermaid" readonlyOk onSelect={exportMermaid} />
-        <TldrawUiMenuItem
-          id="export-html"
-          label="Export as HTML…"
-          readonlyOk
-          onSelect={() => void addDialog({ component: ExportDialog })}
-        />
+        <TldrawUiMenuSubmenu id="export" label="Export">
+          <TldrawUiMenuGroup id="exports">
+            {exports.map(([label, href]) => (
+              <TldrawUiMenuItem
+                key={label}
+                id={label}
+                label={label}
+                readonlyOk
+                onSelect={() => download(href)}
+              />
+            ))}
+            <TldrawUiMenuItem
+              id="export-html"
+              label="Board as HTML…"
+              readonlyOk
+              onSelect={() => void addDialog({ component: ExportDialog })}
+            />
+          </TldrawUiMenuGroup>
+        </TldrawUiMenuSubmenu>
       </TldrawUiMenuGroup>
-      <DefaultMainMenuContent />
+      <TldrawUiMenuGroup id="basic">
+        <EditSubmenu />
+        <ViewSubmenu />
+        <ExtrasGroup />
+      </TldrawUiMenuGroup>
+      <PreferencesGroup />
       <TldrawUiMenuGroup id="feedback">
         <TldrawUiMenuItem
           id="feedback"

@@ -5,36 +5,29 @@ import {
   TldrawUiPopover,
   TldrawUiPopoverContent,
   TldrawUiPopoverTrigger,
-  useEditor,
-  useValue,
+  useDialogs,
 } from 'tldraw'
-import { pathOf } from '../../protocol/client.ts'
 import { Links } from '../access/links.tsx'
 import { useCanGrant, useServer } from '../access/server-context.ts'
 import { SavedLink } from '../sync/saved-link.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { useCopy } from '../ui/use-copy.ts'
 import { useBoard } from './board-context.ts'
+import { ExportDialog } from './export-dialog.tsx'
+import { useExports } from './use-exports.ts'
 
 /** tldraw's popover takes no label of its own. */
 const nameDialog = (content: HTMLElement | null): void =>
   content?.closest('[role=dialog]')?.setAttribute('aria-label', 'Share')
 
 export function ShareMenu(): ReactNode {
-  const editor = useEditor()
   const { id: board, url } = useBoard().board
   const { copy, isCopied } = useCopy(url)
   const canGrant = useCanGrant()
   // A hosted board's address lets nobody in by itself.
   const what = useServer().mode === 'hosted' ? 'Copy address, for those with access' : 'Copy link'
-  const page = useValue('page', () => editor.getCurrentPageId(), [editor])
-  const theme = useValue('theme', () => editor.getColorMode(), [editor])
-  const exports = {
-    'Page as PNG': { format: 'png', page, theme },
-    'Page as SVG': { format: 'svg', page, theme },
-    'Page as Mermaid': { format: 'mermaid', page },
-    'Board as .tldr': { format: 'tldr' },
-  }
+  const exports = useExports()
+  const { addDialog } = useDialogs()
   return (
     <TldrawUiPopover id="share">
       <TldrawUiPopoverTrigger>
@@ -53,17 +46,16 @@ export function ShareMenu(): ReactNode {
             </TldrawUiButton>
           </div>
           <div className="tlui-menu__group">
-            {Object.entries(exports).map(([label, input]) => (
-              <SavedLink
-                key={label}
-                className="tlui-button tlui-button__menu"
-                href={pathOf('export', { board, ...input })}
-                download
-              >
+            {exports.map(([label, href]) => (
+              <SavedLink key={label} className="tlui-button tlui-button__menu" href={href} download>
                 <Icon name="download" />
                 <TldrawUiButtonLabel>{label}</TldrawUiButtonLabel>
               </SavedLink>
             ))}
+            <TldrawUiButton type="menu" onClick={() => addDialog({ component: ExportDialog })}>
+              <Icon name="download" />
+              <TldrawUiButtonLabel>Board as HTML…</TldrawUiButtonLabel>
+            </TldrawUiButton>
           </div>
         </div>
       </TldrawUiPopoverContent>

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { drop, paste, toastIn, transferOf } from './support/canvas.ts'
-import { expect, test } from './support/fixtures.ts'
+import { expect, open, test } from './support/fixtures.ts'
 
 const FLOW = 'flowchart LR\n  cart[Cart] --> pay[Pay]'
 
@@ -101,16 +101,26 @@ test('a pasted Markdown file is a card that can draw its diagrams, on the page t
   expect(await textsOn(board)).toEqual([files['README.md'], 'Cart', 'Pay'])
 })
 
+test("a diagram's frame has a heading only if the diagram has a title", async ({ tab, board }) => {
+  await board.draw({ diagram: 'bare', mermaid: 'sequenceDiagram\nA->>B: Hi' })
+  await board.draw({ diagram: 'named', mermaid: 'sequenceDiagram\ntitle Login\nA->>B: Hi' })
+  await open(tab, board)
+  const headings = tab.locator('.tl-frame-heading')
+  await expect(headings).toHaveCount(2)
+  await expect(headings.filter({ visible: true })).toHaveText([/Login/])
+})
+
 test('the menu imports a file and exports Mermaid', async ({ tab }) => {
-  const choose = async (name, event) => {
+  const choose = async (name, event, submenu?) => {
     await tab.getByTestId('main-menu.button').click()
+    if (submenu) await tab.getByRole('menuitem', { name: submenu, exact: true }).click()
     return (await Promise.all([tab.waitForEvent(event), tab.getByRole('menuitem', { name }).click()]))[0]
   }
   const chooser = await choose('Import file…', 'filechooser')
   await chooser.setFiles({ name: 'shop.mmd', mimeType: 'text/plain', buffer: Buffer.from(FLOW) })
   await expect.poll(() => shownIn(tab)).toEqual(['Cart', 'Pay'])
 
-  const file = await choose('Export as Mermaid', 'download')
+  const file = await choose('Page as Mermaid', 'download', 'Export')
   expect(file.suggestedFilename()).toBe('Checkout.mmd')
   expect(readFileSync(await file.path(), 'utf8')).toContain('cart --> pay')
 })

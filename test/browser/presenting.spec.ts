@@ -49,7 +49,8 @@ test('a person saves a tour and presents it, another follows, and its HTML file 
   await tab.keyboard.press('Escape')
   for (const page of [tab, other]) await expect(bar(page)).toHaveCount(0)
 
-  await choose(tab, 'Export as HTML')
+  await button(tab, 'Share').click()
+  await button(tab, 'Board as HTML…').click()
   await expect(tab.getByRole('dialog')).toContainText('Left out: the contents of a.txt')
   const [download] = await Promise.all([tab.waitForEvent('download'), button(tab, 'Download').click()])
   await download.saveAs(info.outputPath('board.html'))

@@ -1,0 +1,17 @@
+import { useEditor, useValue } from 'tldraw'
+import { pathOf } from '../../protocol/client.ts'
+import { useBoard } from './board-context.ts'
+
+/** The files that need no choices, as addresses by label. HTML has a dialog. */
+export function useExports(): [label: string, href: string][] {
+  const editor = useEditor()
+  const board = useBoard().board.id
+  const page = useValue('page', () => editor.getCurrentPageId(), [editor])
+  const theme = useValue('theme', () => editor.getColorMode(), [editor])
+  return Object.entries({
+    'Page as PNG': { format: 'png', page, theme },
+    'Page as SVG': { format: 'svg', page, theme },
+    'Page as Mermaid': { format: 'mermaid', page },
+    'Board as .tldr': { format: 'tldr' },
+  }).map(([label, input]) => [label, pathOf('export', { board, ...input })])
+}
