@@ -7,6 +7,7 @@ import { QueryState } from '../panel/query-state.tsx'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
 import { MessageBox } from '../steering/message-box.tsx'
+import { MessageText } from '../steering/message-text.tsx'
 import { SelectionLine } from '../steering/selection-line.tsx'
 import { STATUS_NAMES } from '../steering/tasks-tab.tsx'
 import type { ListedFairy } from './use-fairies.ts'
@@ -97,7 +98,7 @@ export function Chat({
           {lines.map((line) => (
             <li key={line.n} className="panel-item fairy-line" data-kind={line.kind}>
               {line.by && <strong>{line.by}</strong>}
-              {line.kind === 'tool' ? <ToolLine {...line} /> : <p>{line.text}</p>}
+              {line.kind === 'tool' ? <ToolLine {...line} /> : <MessageText text={line.text} />}
             </li>
           ))}
         </ol>

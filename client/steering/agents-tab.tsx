@@ -44,7 +44,7 @@ export function AgentsTab(): ReactNode {
           ))}
         </ul>
       </div>
-      <MessageList />
+      <MessageList isFaultShown={query.isError} />
       {canEdit && <Composer agents={agents} />}
     </>
   )

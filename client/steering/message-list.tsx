@@ -6,6 +6,7 @@ import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips } from '../panel/shape-chips.tsx'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 import { When } from '../ui/when.tsx'
+import { MessageText } from './message-text.tsx'
 
 const SHOWN = { first: 50, most: 200 }
 
@@ -37,7 +38,7 @@ function Thread({
           </span>
         )}
       </div>
-      <p>{text}</p>
+      <MessageText text={text} />
       <ShapeChips shapes={shapes} />
       {deliveries.length > 1 && (
         <p className="quiet">{deliveries.map((each) => `${each.agent}: ${each.status}`).join(' · ')}</p>
@@ -53,8 +54,13 @@ function Thread({
   )
 }
 
+interface Props {
+  /** Whether the tab already says that the board cannot be read. */
+  isFaultShown: boolean
+}
+
 /** The latest is at the bottom, with each answer under what it answers. The board's own notices are left out, and so are the results of flows. */
-export function MessageList(): ReactNode {
+export function MessageList({ isFaultShown }: Props): ReactNode {
   const [limit, setLimit] = useState(SHOWN.first)
   const query = useBoardQuery('messages', 'listMessages', { limit }, staleIn)
   const all = query.data?.messages ?? []
@@ -69,10 +75,12 @@ export function MessageList(): ReactNode {
   return (
     <div className="panel-body messages" role="log" aria-label="Messages" tabIndex={0}>
       <div>
-        <QueryState
-          query={query}
-          empty={messages.length === 0 && 'No messages yet. An agent sees yours on its next call.'}
-        />
+        {!(isFaultShown && query.isError) && (
+          <QueryState
+            query={query}
+            empty={messages.length === 0 && 'No messages yet. An agent sees yours on its next call.'}
+          />
+        )}
         {query.data?.cursor && limit < SHOWN.most && (
           <button className="button small" onClick={() => setLimit(SHOWN.most)}>
             Show earlier

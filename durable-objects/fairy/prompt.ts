@@ -21,7 +21,7 @@ export const instructionsFor = ({ name, keeper, personality, abilities }: Fairy)
     ...(abilities.includes('ask')
       ? ['If you need a decision, use ask and then stop: the answer comes as a new request.']
       : []),
-    'When you are done, answer in a sentence or two with no tool call. That goes to whoever asked.',
+    'When you are done, answer in a sentence or two with no tool call. That goes to whoever asked, as plain text: Markdown is not rendered.',
     ...(personality ? [`${quote(keeper)} describes you so: ${personality}`] : []),
   ].join('\n')
 

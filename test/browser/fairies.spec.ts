@@ -120,5 +120,7 @@ test('a person adds an example flow, steps through it and runs it, and asks a te
   await expectAccessible(tab, ['.panel'])
   await tab.getByRole('button', { name: 'Ask the team' }).click()
   await expect(tab.locator('.panel')).toContainText('Using tracker')
+  const request = tab.getByRole('log', { name: 'Chat with Wren' }).locator('[data-kind=request] p')
+  await expect(request).toHaveText(['Map the open bugs', 'In a team with "Fern"'])
   expect(JSON.stringify(sent[0].messages)).toMatch(/You lead a team for this request, with \\"Fern\\"\./)
 })

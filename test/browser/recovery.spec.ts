@@ -134,3 +134,13 @@ test('an edit made just before leaving is kept', async ({ tab, board }) => {
   await expect(tab.getByRole('heading', { name: 'Boards' })).toBeVisible()
   expect(await board.shape('last')).toBeDefined()
 })
+
+test('the Agents tab says once that it cannot be read', async ({ person, board }) => {
+  const tab = await person()
+  await tab.route(/\/api\/boards\/[^/]+\/(agents|messages)/, (route) => route.abort())
+  await open(tab, board)
+  await tab.getByRole('button', { name: 'Agents' }).click()
+  const panel = tab.locator('.panel')
+  await expect(panel.getByRole('log', { name: 'Messages' })).toHaveText('')
+  await expect(panel.getByRole('alert')).toHaveCount(1)
+})

@@ -7,6 +7,7 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Task } from '../../../protocol/operations/tasks.ts'
 import { HELPER } from '../../../protocol/operations/teams.ts'
 import { Problem } from '../../../protocol/problem.ts'
+import { teamRequest } from '../../../protocol/team-request.ts'
 import { clip, quote, some } from '../../../protocol/wording.ts'
 import type { Caller } from '../../replies.ts'
 import { refuseIfStopped } from '../commit/policy.ts'
@@ -36,13 +37,8 @@ export async function askTeam(
     : (names.find((name) => fairies.has(name) && canLead(name)) ?? names.find(canLead))
   if (!lead || !canLead(lead))
     throw new Problem('bad_input', 'a fairy needs the ability to keep tasks if it is to lead.', 'lead')
-  const others = names.filter((name) => name !== lead).map((name) => quote(name))
-  const brief = [
-    text,
-    `You lead a team for this request, with ${others.join(', ')}. Use tasks with action "split" to give each a part, with a note that says all it needs to know.`,
-    'You are told when all have ended. Then review the whole, join the parts with arrows, mend what is wrong, and answer.',
-  ].join('\n')
-  const { id } = await sendMessage(parts, { text: brief, to: lead, shapes }, caller)
+  const others = names.filter((name) => name !== lead)
+  const { id } = await sendMessage(parts, { text: teamRequest(text, others), to: lead, shapes }, caller)
   return { id, lead }
 }
 
