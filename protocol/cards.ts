@@ -92,7 +92,7 @@ export const CARDS = {
     starter: '<h1>Hello</h1>',
   },
   webpage: { label: 'Web page', w: 520, h: 160, takes: ['src'], starter: '' },
-  file: { label: 'File', w: 360, h: 168, takes: ['src'], needs: 'capture', endings: '.pdf' },
+  file: { label: 'File', w: 360, h: 132, takes: ['src'], needs: 'capture', endings: '.pdf' },
   mermaid: {
     label: 'Mermaid',
     w: 640,

@@ -1,6 +1,6 @@
 import { CARDS } from '../../protocol/cards.ts'
 import { clip, count } from '../../protocol/wording.ts'
-import { note, text } from '../blocks.ts'
+import { text } from '../blocks.ts'
 import { capturedOr } from '../captured.ts'
 import type { Kind } from '../kind.ts'
 import { fittedHeight } from '../look.ts'
@@ -29,16 +29,12 @@ export const kind: Kind = {
       ? { w: PDF_WIDTH, h: fittedHeight(PDF_WIDTH * (Number(options.ratio) || 1), true) }
       : { h: CARDS.file.h }),
   }),
-  blocks: ({ title, text: words, options }, setting) =>
+  blocks: ({ text: words, options }, setting) =>
     capturedOr(setting, () => [
       {
         type: 'box',
         look: 'plain',
-        blocks: [
-          text(title || 'File', {}, 'h3'),
-          note(factsOfFile(options)),
-          ...(words ? [text(clip(words, 6000), {}, 'small')] : []),
-        ],
+        blocks: [text(factsOfFile(options)), ...(words ? [text(clip(words, 6000), {}, 'small')] : [])],
       },
     ]),
 }

@@ -19,6 +19,9 @@ interface Props {
 /** With more edges than this, only those of the chosen node say their kinds. */
 const ALL_LABELLED = 8
 const RADIUS = { board: 13, card: 7 }
+const LINE_HEIGHT = 16
+
+const pairOf = ({ from, to }: { from: string; to: string }): string => [from, to].toSorted().join(' ')
 
 export function GraphView({ graph, view, focus, chosen, onChoose }: Props): ReactNode {
   const [laid, setLaid] = useState(() => ({
@@ -36,6 +39,8 @@ export function GraphView({ graph, view, focus, chosen, onChoose }: Props): Reac
     const end = Vec.Nudge(b, a, radiusOf(to) + 3)
     return { x1: a.x, y1: a.y, x2: end.x, y2: end.y }
   }
+  // Edges between the same two nodes lie on one line, so their kinds go one above the other.
+  const byPair = Map.groupBy(graph.edges, pairOf)
   return (
     <>
       <svg
@@ -61,8 +66,11 @@ export function GraphView({ graph, view, focus, chosen, onChoose }: Props): Reac
             ({ id, board, shape }) =>
               shape && spots.has(board) && <line key={id} className="graph-holds" {...line(id, board)} />,
           )}
-          {graph.edges.map(({ from, to, kind, reason, changed }) => {
+          {graph.edges.map((edge) => {
+            const { from, to, kind, reason, changed } = edge
             const ends = line(from, to)
+            const stack = byPair.get(pairOf(edge))!
+            const row = stack.indexOf(edge) - (stack.length - 1) / 2
             const isChosen = isOfChosen(from) || isOfChosen(to)
             return (
               <g
@@ -73,7 +81,7 @@ export function GraphView({ graph, view, focus, chosen, onChoose }: Props): Reac
               >
                 <title>{[kind, reason].filter(Boolean).join(': ')}</title>
                 <line {...ends} markerEnd="url(#head)" />
-                <text x={(ends.x1 + ends.x2) / 2} y={(ends.y1 + ends.y2) / 2 + 4}>
+                <text x={(ends.x1 + ends.x2) / 2} y={(ends.y1 + ends.y2) / 2 + 4 + row * LINE_HEIGHT}>
                   {(chosen ? isChosen : graph.edges.length <= ALL_LABELLED) &&
                     [kind, changed && 'changed'].filter(Boolean).join(', ')}
                 </text>
