@@ -106,6 +106,16 @@ test('a viewer sees edits live and has nothing to edit with', async ({ person })
   await viewer.getByRole('link', { name: 'All boards' }).click()
   await expect(viewer.getByRole('listitem')).toHaveCount(1)
   await expect(viewer.getByRole('button', { name: /New board|Delete|Create token/ })).toHaveCount(0)
+
+  const post = async (path, data) =>
+    expect(await owner.request.post(`/api/boards/${boardOf(owner)}/${path}`, { data })).toBeOK()
+  const shapes = ['plan', 'load'].map((id) => ({ id, type: 'markdown', text: id }))
+  await post('draw', { shapes, arrows: [{ from: 'plan', to: 'load' }] })
+  await post('relations', { shape: 'plan>load', kind: 'depends on' })
+  await post('draw', { shapes: [{ id: 'load', append: ' has doubled' }] })
+  await viewer.getByRole('link', { name: /^Review/ }).click()
+  await expect(viewer.getByRole('article')).toContainText('An editor of its board can review it.')
+  await expect(viewer.getByRole('article').getByRole('button')).toHaveCount(0)
 })
 
 test('a token made on the page works until it is revoked there', async ({
