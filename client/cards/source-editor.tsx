@@ -1,4 +1,12 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react'
 import { useEditor } from 'tldraw'
 import { TITLE_LENGTH } from '../../cards/record.ts'
 import type { ViewProps } from '../../cards/view/host.ts'
@@ -14,7 +22,8 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
   // The record follows the keys by a render or two, in which the caret must not jump.
   const [draft, setDraft] = useState({ text: content.text, title: content.title })
   const typed = useRef(new Set<string>())
-  useEffect(() => {
+  // A later effect could come after the next key, and take it back.
+  useLayoutEffect(() => {
     if (!typed.current.has(content.text)) setDraft((now) => ({ ...now, text: content.text }))
   }, [content.text])
 
@@ -56,7 +65,7 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
     host.change({})
     makeRoom(area.current!)
   })
-  useEffect(() => begin(), [])
+  useLayoutEffect(() => begin(), [])
 
   const { follows, lang = '' } = content.options
   return (
