@@ -30,19 +30,45 @@ async function declareFaces(): Promise<void> {
   await sheet.replace(await response.text())
 }
 
+const BEYOND_ASCII = /\P{ASCII}+/gu
+const ANY_LOOK = {
+  fontStyle: 'normal',
+  fontWeight: 'normal',
+  fontSize: 16,
+  lineHeight: 1,
+  maxWidth: null,
+  padding: '0',
+}
+
+/**
+ * A browser fetches a face only for text that it lays out, and shapes out of view are not laid out. One text for
+ * each font is enough, where measuring every label would take seconds.
+ */
+function fetchFacesFor(editor: Editor): void {
+  const labels = editor.getCurrentPageShapes().flatMap(({ props }) => ('richText' in props ? props : []))
+  for (const [name, { fontFamily }] of fonts) {
+    const texts = labels.filter(({ font }) => font === name).map(({ richText }) => richText)
+    const runs = new Set(JSON.stringify(texts).match(BEYOND_ASCII))
+    if (runs.size > 0) editor.textMeasure.measureText([...runs].join(' '), { ...ANY_LOOK, fontFamily })
+  }
+}
+
 /** Lets the browser fetch a fallback when some text needs it, and then has that text measured again. */
 export function loadFallbacksOnNeed(editor: Editor): () => void {
   // Code within a label takes its font from a variable.
   for (const [name, { fontFamily }] of fonts)
     editor.getContainer().style.setProperty(`--tl-font-${name}`, fontFamily)
 
-  // tldraw tracks only the fonts that it loads itself, but every measurement depends on the theme.
-  const measureAgain = (): void => void editor.updateTheme({ ...editor.getCurrentTheme() })
   const onLoaded = ({ fontfaces }: FontFaceSetLoadEvent): void => {
-    if (fontfaces.some(({ family }) => FALLBACKS.includes(family))) measureAgain()
+    // tldraw tracks only the fonts that it loads itself, but every measurement depends on the theme.
+    if (fontfaces.some(({ family }) => FALLBACKS.includes(family)))
+      editor.updateTheme({ ...editor.getCurrentTheme() })
   }
   // Without the sheet, the system's fonts stand in.
-  declareFaces().then(measureAgain, () => {})
+  declareFaces().then(
+    () => editor.isDisposed || fetchFacesFor(editor),
+    () => {},
+  )
   document.fonts.addEventListener('loadingdone', onLoaded)
   return () => document.fonts.removeEventListener('loadingdone', onLoaded)
 }

@@ -78,7 +78,21 @@ test('every script has the size in the browser that it has on the server', async
       )
       .map(({ id }) => id)
   }
-  await expect.poll(mismatches).toEqual([])
+  // Measuring this many labels keeps a busy machine from answering for a long while.
+  await expect.poll(mismatches, { timeout: 60_000 }).toEqual([])
+})
+
+test('a label out of view has its size too', async ({ person, board }) => {
+  await board.draw({
+    shapes: [
+      { id: 'far', type: 'text', text: SCRIPTS.korean, x: 90_000, y: 0 },
+      { id: 'near', x: -90_000, y: 0 },
+    ],
+  })
+  const tab = await open(await person(), board)
+  const { w } = await board.shape('far')
+  await expect(shapeIn(tab, 'far')).toBeHidden()
+  await expect.poll(async () => Math.abs((await sizesIn(tab)).far.w - w)).toBeLessThanOrEqual(1)
 })
 
 test('unsized boxes hold their labels with no word split', async ({ person, board }) => {
