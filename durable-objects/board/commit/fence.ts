@@ -23,13 +23,9 @@ const apartFromRoute = ({
  */
 export function firstOutside(fence: Set<TLShapeId>, proposal: Proposal): TLRecord | undefined {
   const { changes, source } = proposal
-  const written = Map.groupBy(proposal.written('binding'), ({ fromId }) => fromId)
   const states = {
     before: { get: (id: string) => proposal.before(id), bindings: (id: TLShapeId) => source.bindingsOf(id) },
-    after: {
-      get: (id: string) => proposal.get(id),
-      bindings: (id: TLShapeId) => [...new Set([...proposal.keptBindings(id), ...(written.get(id) ?? [])])],
-    },
+    after: { get: (id: string) => proposal.get(id), bindings: proposal.bindingsLookup() },
   }
   type State = typeof states.before
 

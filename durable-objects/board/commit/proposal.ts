@@ -60,6 +60,19 @@ export class Proposal {
       .flatMap((binding) => (this.get(binding.id) as TLBinding | undefined) ?? [])
   }
 
+  /** Gives a shape's stored bindings as they would be, and an arrow's new ones. Later changes need a new one. */
+  bindingsLookup(): (id: TLShapeId) => TLBinding[] {
+    const written = Map.groupBy(this.written('binding'), ({ fromId }) => fromId)
+    return (id) => [...new Set([...this.keptBindings(id), ...(written.get(id) ?? [])])]
+  }
+
+  /** A shape and what would be round it, nearest first. A circle, which the commit refuses, is gone round once. */
+  lineage(id: string): TLShape[] {
+    const met = new Set<TLShape>()
+    for (let at = this.shape(id); at && !met.has(at); at = this.shape(at.parentId)) met.add(at)
+    return [...met]
+  }
+
   pages(): TLPage[] {
     return [
       ...this.source.pages().filter(({ id }) => !this.changes.has(id)),

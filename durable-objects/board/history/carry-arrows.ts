@@ -1,7 +1,6 @@
-import type { TLShape, TLShapeId } from '@tldraw/tlschema'
+import type { TLShape } from '@tldraw/tlschema'
 import { getIndexBetween, sortByIndex } from '@tldraw/utils'
 import { Mat } from 'tldraw'
-import { LIMITS } from '../../../protocol/limits.ts'
 import type { Proposal } from '../commit/proposal.ts'
 import { isNewHere } from '../commit/repair-structure.ts'
 
@@ -11,9 +10,9 @@ import { isNewHere } from '../commit/repair-structure.ts'
  * and just in front of the higher one.
  */
 export function carryArrows(proposal: Proposal): void {
-  const written = Map.groupBy(proposal.written('binding'), ({ fromId }) => fromId)
+  const bindingsOf = proposal.bindingsLookup()
   const moved = new Set(proposal.written('shape').filter((shape) => isNewHere(proposal, shape)))
-  const arrows = new Set<TLShapeId>(written.keys())
+  const arrows = new Set(proposal.written('binding').map(({ fromId }) => fromId))
   for (const { id } of moved) {
     for (const child of proposal.keptChildren(id)) moved.add(child)
     for (const { fromId } of proposal.keptBindings(id)) arrows.add(fromId)
@@ -21,12 +20,12 @@ export function carryArrows(proposal: Proposal): void {
 
   const strays = [...arrows].flatMap((id) => {
     const arrow = proposal.shape(id)
-    const bindings = new Set([...proposal.keptBindings(id), ...(written.get(id) ?? [])])
-    const [from, to] = [...bindings]
+    const [from, to] = bindingsOf(id)
       .filter(({ fromId }) => fromId === id)
-      .map(({ toId }) => lineageOf(proposal, toId))
+      .map(({ toId }) => proposal.lineage(toId))
     if (!arrow || arrow.isLocked || !from || !to) return []
-    const parentId = containersOf(from).find((each) => containersOf(to).includes(each))
+    const shared = containersOf(to)
+    const parentId = containersOf(from).find((each) => shared.includes(each))
     return parentId && parentId !== arrow.parentId ? [{ arrow, parentId, ends: [...from, ...to] }] : []
   })
 
@@ -59,16 +58,7 @@ const containersOf = (lineage: TLShape[]): TLShape['parentId'][] => [
   ...lineage.map(({ parentId }) => parentId),
 ]
 
-/** A shape and what is round it, nearest first. The commit refuses a deeper nest, or a circular one. */
-function lineageOf(proposal: Proposal, id: string): TLShape[] {
-  const lineage: TLShape[] = []
-  for (let at = proposal.shape(id); at && lineage.length <= LIMITS.nesting; at = proposal.shape(at.parentId))
-    lineage.push(at)
-  return lineage
-}
-
 const toPage = (proposal: Proposal, id: string): Mat =>
-  lineageOf(proposal, id).reduceRight(
-    (outer, { x, y, rotation }) => outer.translate(x, y).rotate(rotation),
-    Mat.Identity(),
-  )
+  proposal
+    .lineage(id)
+    .reduceRight((outer, { x, y, rotation }) => outer.translate(x, y).rotate(rotation), Mat.Identity())

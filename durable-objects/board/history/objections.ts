@@ -42,7 +42,8 @@ export function objectionTo(
     if (proposal.keptBindings(after.id).some(isRival)) return 'its end was attached elsewhere later'
   }
   if (!proposal.changes.has(id)) return undefined
-  if (isInsideItself(proposal, after)) return `${nameOf(after.parentId as TLShapeId)} is now inside it`
+  if (proposal.lineage(after.parentId).includes(after))
+    return `${nameOf(after.parentId as TLShapeId)} is now inside it`
   if (after.type === 'group' && children().length === 0) return 'its members were changed later'
   if (after.type === 'frame' && before?.typeName === 'shape' && before.type === 'frame') {
     const cut = children().filter(
@@ -57,11 +58,4 @@ export function objectionTo(
 function fits({ x, y, type, props }: TLShape, frame: { w: number; h: number }): boolean {
   const { w = 0, h = 0 } = props as { w?: number; h?: number }
   return type === 'arrow' || (x + w / 2 <= frame.w && y + h / 2 <= frame.h)
-}
-
-function isInsideItself(proposal: Proposal, shape: TLShape): boolean {
-  const met = new Set<TLShapeId>()
-  for (let at = proposal.shape(shape.parentId); at && !met.has(at.id); at = proposal.shape(at.parentId))
-    met.add(at.id)
-  return met.has(shape.id)
 }
