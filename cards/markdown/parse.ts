@@ -15,7 +15,9 @@ import { linesOf } from '../code/listing.ts'
 
 /** GitHub's Markdown as blocks. HTML is parsed only to be shown as the text that it is. */
 const parser = MarkdownIt({ html: true, linkify: true, maxNesting: 20 })
-parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false })
+/** Comments and links' definitions would hide a part of a message from the person who answers it. */
+const messageParser = MarkdownIt({ linkify: true, maxNesting: 20 }).disable('reference')
+for (const { linkify } of [parser, messageParser]) linkify.set({ fuzzyLink: false, fuzzyEmail: false })
 
 /** No more of a text than this is parsed. */
 const MOST_CHARACTERS = 200_000
@@ -170,6 +172,14 @@ export function markdownBlocks(text: string, shown: number): Block[] {
     ...blocksOf(parse(text), last),
     ...(text.slice(parsed).trim() ? cutNote(parsed, text.length, 'characters') : []),
   ]
+}
+
+/** All of a message, whose lines end where its writer ended them. */
+export function messageBlocks(text: string): Block[] {
+  const tokens = messageParser.parse(text, {})
+  for (const token of tokens.flatMap(({ children }) => children ?? []))
+    if (token.type === 'softbreak') token.type = 'hardbreak'
+  return blocksOf(treeOf(tokens), Infinity)
 }
 
 /** What a summary is made from. */

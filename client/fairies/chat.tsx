@@ -98,7 +98,11 @@ export function Chat({
           {lines.map((line) => (
             <li key={line.n} className="panel-item fairy-line" data-kind={line.kind}>
               {line.by && <strong>{line.by}</strong>}
-              {line.kind === 'tool' ? <ToolLine {...line} /> : <MessageText text={line.text} />}
+              {line.kind === 'tool' ? (
+                <ToolLine {...line} />
+              ) : (
+                <MessageText text={line.text} isAgents={line.kind === 'text'} />
+              )}
             </li>
           ))}
         </ol>

@@ -21,7 +21,7 @@ function Thread({
   message: Message
   answersTo: Map<string | undefined, Message[]>
 }): ReactNode {
-  const { id, from, to, text, at, status, deliveries, shapes, replyTo } = message
+  const { id, from, fromKind, to, text, at, status, deliveries, shapes, replyTo } = message
   return (
     <li className="panel-item">
       <div className="panel-line">
@@ -38,7 +38,7 @@ function Thread({
           </span>
         )}
       </div>
-      <MessageText text={text} />
+      <MessageText text={text} isAgents={fromKind === 'agent'} />
       <ShapeChips shapes={shapes} />
       {deliveries.length > 1 && (
         <p className="quiet">{deliveries.map((each) => `${each.agent}: ${each.status}`).join(' · ')}</p>

@@ -87,6 +87,41 @@ test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agen
   expect((await agent('inbox', on)).messages).toMatchObject([{ text: expect.stringContaining('undid') }])
 })
 
+test("an agent's message shows as Markdown with nothing hidden, and a person's as it was typed", async ({
+  tab,
+  board,
+  agent,
+}) => {
+  const text = [
+    '## Findings',
+    'The **cache** is `cold`.\nSee [the log](https://example.com/log), not [this](javascript:alert(1)).',
+    '- [x] Orders\n- Billing',
+    '| Service | ms |\n| --- | --: |\n| api | 12 |',
+    '```ts\nconst ttl = 60\n```',
+    '<img src=x> <!-- aside --> ![chart](https://example.com/chart.png)',
+    '[note]: https://example.com/note',
+  ].join('\n\n')
+  await agent('sendMessage', { board: board.id, to: 'people', text })
+  await tab.getByRole('button', { name: 'Agents' }).click()
+  const messages = tab.getByRole('log')
+  await expect(messages.getByRole('heading')).toHaveText('Findings')
+  await expect(messages.getByRole('checkbox', { name: 'Orders' })).toBeChecked()
+  await expect(messages.getByRole('cell')).toHaveText(['api', '12'])
+  await expect(messages.getByRole('link')).toHaveText([
+    'the log',
+    '[image: chart]',
+    'https://example.com/note',
+  ])
+  await expect(messages).toContainText('<img src=x> <!-- aside -->')
+  await expect(messages.locator('img')).toHaveCount(0)
+  expect(await messages.innerText()).toContain('The cache is cold.\nSee the log')
+  await expectAccessible(tab, ['.panel'])
+
+  await tab.getByRole('textbox', { name: 'Message' }).fill('Is it **__init__.py**?')
+  await tab.keyboard.press('Enter')
+  await expect(messages).toContainText('Is it **__init__.py**?')
+})
+
 test('a person holds what they drag, and stops, fences and gives tasks from the panel', async ({
   tab,
   board,
