@@ -5,6 +5,7 @@ export interface JsonSchema {
   type?: string
   description?: string
   enum?: string[]
+  anyOf?: JsonSchema[]
   properties?: Record<string, JsonSchema>
   required?: string[]
   items?: JsonSchema

@@ -63,11 +63,12 @@ function repairObject(
   return Object.fromEntries(fields)
 }
 
-/** Models fill the fields that they do not need with null or "". Only free text may mean an empty string. */
-function isBlank(schema: JsonSchema, value: unknown): boolean {
-  const takesEmpty = schema.type === 'string' && !schema.enum && !schema.minLength
-  return value === null || value === undefined || (value === '' && !takesEmpty)
-}
+const takesEmpty = (schema: JsonSchema): boolean =>
+  schema.anyOf?.some(takesEmpty) ?? (schema.type === 'string' && !schema.enum && !schema.minLength)
+
+/** Models fill the fields that they do not need with null or "", which few fields take as a value. */
+const isBlank = (schema: JsonSchema, value: unknown): boolean =>
+  value === null || value === undefined || (value === '' && !takesEmpty(schema))
 
 function repairArray(schema: JsonSchema, value: unknown, path: string, report: Report): unknown {
   if (!Array.isArray(value)) {

@@ -1,7 +1,23 @@
 import { describe, expect, test } from 'vitest'
+import { jsonSchemaOf } from '../../protocol/json-schema.ts'
+import { OPERATIONS } from '../../protocol/operations.ts'
+import { repairBySchema } from '../../protocol/repair/by-schema.ts'
 import { newBoard } from '../support/board.ts'
 import { box } from '../support/geometry.ts'
 import { openTab } from '../support/tab.ts'
+
+test('no operation loses an empty string that its field takes', () => {
+  const fields = Object.entries(OPERATIONS).flatMap(([operation, { input }]) =>
+    Object.keys(input.shape)
+      .filter((name) => input.shape[name].safeParse('').success)
+      .map((name) => ({
+        field: `${operation}.${name}`,
+        isKept: name in repairBySchema(jsonSchemaOf(input), { [name]: '' }, '', () => {}),
+      })),
+  )
+  expect(fields).toContainEqual({ field: 'updateTask.owner', isKept: true })
+  expect(fields.filter(({ isKept }) => !isKept)).toEqual([])
+})
 
 describe('a small mistake is repaired and reported', () => {
   test('a colour, a blank and a number in quotes, and an open tab takes the result', async () => {

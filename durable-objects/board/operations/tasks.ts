@@ -65,7 +65,9 @@ export async function updateTask(
     const isStarting = status === 'doing' && old.status !== 'doing'
     if (isStarting && actor.kind === 'agent') refuseStart(old, actor)
     const kept = old.owner ?? (isStarting && actor.kind === 'agent' ? actor.name : undefined)
-    const owner = input.owner === undefined ? kept : ownerOf(parts, input.owner)
+    // A model that leaves `owner` blank on work in hand, or ended, does not mean to disown it.
+    const isFreed = input.owner === '' && (actor.kind === 'person' || status === 'todo')
+    const owner = isFreed ? undefined : (ownerOf(parts, input.owner) ?? kept)
     const task = parts.tasks.write(old.id, {
       title,
       status,
