@@ -18,7 +18,8 @@ function OwnerOptions({ owner }: { owner?: string }): ReactNode {
   ))
 }
 
-function TaskRow({ task: { id, title, status, owner, waitsOn, shapes, note } }: { task: Task }): ReactNode {
+function TaskRow({ task }: { task: Task }): ReactNode {
+  const { id, title, status, owner, waitsOn, shapes, note, brief } = task
   const canEdit = useCanEdit()
   const update = useBoardAction('updateTask', 'The task was not changed')
   const remove = useBoardAction('deleteTask', 'The task was not deleted')
@@ -32,7 +33,8 @@ function TaskRow({ task: { id, title, status, owner, waitsOn, shapes, note } }: 
             .join(' · ')}
         </span>
       </p>
-      {note && <p className="quiet">{note}</p>}
+      {brief && <p className="quiet">{brief}</p>}
+      {note && note !== brief && <p className="task-note">{note}</p>}
       <ShapeChips shapes={shapes} />
       {canEdit && (
         <div className="form form-row compact">

@@ -16,7 +16,8 @@ const task = z.object({
   after: z.array(z.string()),
   waitsOn: z.array(z.string()).describe('Those in `after` that are not done'),
   shapes: shapeLinks,
-  note: z.string().optional(),
+  note: z.string().optional().describe('The latest'),
+  brief: z.string().optional().describe('What it asks for: the last note written while it waited as `todo`'),
   by: z.string(),
   updatedAt: z.iso.datetime(),
 })
@@ -38,7 +39,7 @@ export const listTasks = contract({
   ...VIEWER,
   description: "List a board's tasks, oldest first.",
   path: '/api/boards/{board}/tasks',
-  input: z.strictObject({ status: status.optional() }),
+  input: z.strictObject({ status: status.optional(), id: taskId.optional().describe('Only this one') }),
   output: z.object({ tasks: z.array(task) }),
 })
 
@@ -61,7 +62,8 @@ export const claimTask = contract({
 
 export const updateTask = contract({
   ...EDITOR,
-  description: "Change a task. An agent may change another's only if it made the task.",
+  description:
+    "Change a task. An agent may change another's only if it made the task, and may leave one with no owner only as `todo`.",
   method: 'PATCH',
   path: '/api/boards/{board}/tasks/{id}',
   input: fields.partial().extend({ status: status.optional(), id: taskId }),

@@ -260,6 +260,7 @@ test('a board that was stored before there were cards opens whole, and takes the
       (table) => `DROP TABLE ${table}`,
     ),
     'ALTER TABLE about DROP COLUMN indexed_clock',
+    'ALTER TABLE tasks DROP COLUMN brief',
     'DROP TABLE card_comments',
     'DROP TABLE card_states',
     'DROP INDEX messages_by_reply',

@@ -34,6 +34,73 @@ test('a task cannot wait on itself or on nothing, and a refusal leaves none', as
   expect(await text('tasks', { board, action: 'claim' })).toBe('t2 doing "Second" owner "Ada" about b')
 })
 
+test('an empty owner frees a task, unless an agent gives it for work in hand or ended', async () => {
+  const { ada, pat } = await stage()
+  const ownerAfter = async (caller, change) =>
+    (await caller.call('updateTask', { id: 't1', owner: '', ...change })).owner
+  await pat.call('createTask', { title: 'Map', owner: 'Bo' })
+  expect([
+    await ownerAfter(pat, {}),
+    await ownerAfter(ada, { status: 'doing' }),
+    await ownerAfter(ada, { note: 'Half way' }),
+    await ownerAfter(ada, { status: 'todo' }),
+    await ownerAfter(ada, { status: 'doing' }),
+    await ownerAfter(ada, { status: 'done' }),
+    await ownerAfter(pat, {}),
+  ]).toEqual([undefined, 'Ada', 'Ada', undefined, 'Ada', 'Ada', undefined])
+})
+
+test('a task keeps its brief under later notes, and its claimant reads both whole', async () => {
+  const { ada, bo, pat } = await stage()
+  const { text } = await connect()
+  const board = ada.id
+  const [brief, reason] = [`${'Draw it. '.repeat(880)}Label it.`, `${'No luck. '.repeat(880)}Try a frame.`]
+  await pat.call('createTask', { title: 'Map', note: 'A first thought' })
+  await pat.call('createTask', { title: 'Other' })
+  await pat.call('updateTask', { id: 't1', note: brief })
+  await bo.call('claimTask')
+  await bo.call('updateTask', { id: 't1', note: 'Half way' })
+  await bo.call('updateTask', { id: 't1', status: 'todo', note: reason })
+  expect(await pat.call('updateTask', { id: 't1', owner: '' })).toMatchObject({ brief, note: reason })
+
+  expect(await text('tasks', { board })).toMatch(/^t1 .{0,850}\nt2 todo "Other"\nList with an id/)
+  const both = `brief "${brief}" note "${reason}"`
+  expect(await text('tasks', { board, id: 't1' })).toBe(`t1 todo "Map" ${both}`)
+  expect(await text('tasks', { board, action: 'claim' })).toBe(`t1 doing "Map" owner "Ada" ${both}`)
+  await text('tasks', { board, id: 't1', status: 'done', note: 'Drawn' })
+  expect(await text('tasks', { board })).toMatch(/^t1 done "Map" owner "Ada" note "Drawn"\n/)
+  expect((await pat.call('listTasks', { id: 't1' })).tasks).toMatchObject([{ brief, note: 'Drawn' }])
+  expect(await refusal(pat.send('listTasks', { id: 't9' }))).toMatchObject({ status: 404, field: 'id' })
+})
+
+test('tasks that were stored without briefs keep their notes, and get the briefs that are known', async () => {
+  const { ada, bo } = await stage()
+  await ada.call('createTask', { title: 'Waiting', note: 'Draw it' })
+  await ada.call('createTask', { title: 'Ended' })
+  await ada.call('updateTask', { id: 't2', status: 'done', note: 'Drawn' })
+  await ada.call('splitWork', {
+    parts: [
+      { title: 'Shared', owner: 'Bo' },
+      { title: 'Bare', owner: 'Cy' },
+    ],
+  })
+  await bo.call('updateTask', { id: 't3', status: 'doing', note: 'Half way' })
+  for (const statement of [
+    'ALTER TABLE tasks DROP COLUMN brief',
+    'ALTER TABLE team_tasks ADD COLUMN brief TEXT',
+    "UPDATE team_tasks SET brief = 'Map billing' WHERE task = 't3'",
+    'DELETE FROM migrations WHERE number > 7',
+  ])
+    await ada.sql(statement)
+  await ada.evict()
+  expect((await ada.call('listTasks')).tasks.map(({ brief, note }) => [brief, note])).toEqual([
+    ['Draw it', 'Draw it'],
+    [undefined, 'Drawn'],
+    ['Map billing', 'Half way'],
+    [undefined, undefined],
+  ])
+})
+
 test('only a person answers an ask, once and from its options, and the answer wakes the agent', async () => {
   const { ada, bo, pat, agentOf } = await stage()
   const { id, status } = await ada.call('createAsk', { question: 'Ship it?', options: ['Yes', 'No'] })

@@ -7,7 +7,10 @@ import { quote, some, words } from '../../protocol/wording.ts'
 
 /** Messages, tasks and asks as a model reads them. */
 
-export const taskLine = ({ id, status, title, owner, waitsOn, shapes, note }: Task): string =>
+/** Of a note, where it is one of many or the reader has just written it. */
+const NOTE_SHOWN = 400
+
+const lineOf = ({ id, status, title, owner, waitsOn, shapes, note, brief }: Task, shown: number): string =>
   words(
     id,
     status,
@@ -19,8 +22,22 @@ export const taskLine = ({ id, status, title, owner, waitsOn, shapes, note }: Ta
         shapes.map((shape) => shape.id),
         12,
       )}`,
-    note && `note ${quote(note, 400)}`,
+    brief && brief !== note && `brief ${quote(brief, shown)}`,
+    note && `note ${quote(note, shown)}`,
   )
+
+/** Once a task is done, what came of it matters, and not what was asked. */
+export const taskLine = (task: Task): string =>
+  lineOf(task.status === 'done' ? { ...task, brief: undefined } : task, NOTE_SHOWN)
+
+const wholeTask = (task: Task): string => lineOf(task, Infinity)
+
+function taskList({ tasks }: Output<'listTasks'>): string {
+  if (tasks.length === 1) return wholeTask(tasks[0]!)
+  const isCut = tasks.some(({ note = '', brief = '' }) => Math.max(note.length, brief.length) > NOTE_SHOWN)
+  const lines = [...tasks.map(taskLine), ...(isCut ? ['List with an id to read a task whole.'] : [])]
+  return lines.join('\n') || 'No tasks.'
+}
 
 const askLine = ({ id, status, answer, answeredBy }: Ask): string =>
   answer
@@ -63,15 +80,16 @@ export const STEERING_TEXTS = {
   sendMessage: ({ id }: Output<'sendMessage'>): string => `sent ${id}`,
   inbox: ({ messages }: Output<'inbox'>): string =>
     messages.length > 0 ? inboxText(messages) : 'No messages.',
-  listTasks: ({ tasks }: Output<'listTasks'>): string => tasks.map(taskLine).join('\n') || 'No tasks.',
+  listTasks: taskList,
   splitWork: ({ tasks }: Output<'splitWork'>): string =>
     [
-      ...tasks.map((task) => taskLine({ ...task, note: undefined })),
+      ...tasks.map((task) => taskLine({ ...task, note: undefined, brief: undefined })),
       'Wait, and leave their frames alone. A message tells you when all have ended.',
     ].join('\n'),
   createTask: taskLine,
-  updateTask: taskLine,
-  claimTask: ({ task }: Output<'claimTask'>): string => (task ? taskLine(task) : 'No task is ready for you.'),
+  updateTask: (task: Task): string => taskLine({ ...task, brief: undefined }),
+  claimTask: ({ task }: Output<'claimTask'>): string =>
+    task ? wholeTask(task) : 'No task is ready for you.',
   createAsk: askLine,
   getAsk: askLine,
 }

@@ -66,7 +66,8 @@ const boards: Run = async (site, args) => {
 
 const tasks: Run = (site, args) => {
   const { action, ...rest } = parseInput({ input: tasksInput }, args).input
-  const implied = rest.parts ? 'split' : rest.id ? 'update' : rest.title ? 'add' : 'list'
+  const isChange = rest.id && Object.keys(rest).some((field) => !['board', 'as', 'id'].includes(field))
+  const implied = rest.parts ? 'split' : isChange ? 'update' : rest.title ? 'add' : 'list'
   return run(site, ACTIONS.tasks[action ?? implied], rest)
 }
 

@@ -12,6 +12,7 @@ type Row = Pick<Task, 'title' | 'status'> & {
   after: string
   shapes: string
   note: string | null
+  brief: string | null
   maker: string
   updated_at: number
 }
@@ -40,6 +41,7 @@ export class Tasks {
         waitsOn: after.filter((id) => statuses.get(id) !== 'done'),
         shapes: JSON.parse(row.shapes) as ShapeLink[],
         note: row.note ?? undefined,
+        brief: row.brief ?? undefined,
         by: row.maker,
         updatedAt: new Date(row.updated_at).toISOString(),
       }
@@ -59,13 +61,16 @@ export class Tasks {
 
   add(maker: string, fields: TaskFields): Task {
     this.refuseIfFull(1)
-    const insert = "INSERT INTO tasks VALUES (NULL, '', 'todo', NULL, '[]', '[]', NULL, ?, 0) RETURNING n"
+    const insert =
+      "INSERT INTO tasks VALUES (NULL, '', 'todo', NULL, '[]', '[]', NULL, ?, 0, NULL) RETURNING n"
     return this.write(serialId('t', this.sql.exec<{ n: number }>(insert, maker).one().n), fields)
   }
 
   write(id: string, { title, status, owner, after, shapes, note }: TaskFields): Task {
     this.sql.exec(
-      'UPDATE tasks SET title = ?, status = ?, owner = ?, after = ?, shapes = ?, note = ?, updated_at = ? WHERE n = ?',
+      `UPDATE tasks SET title = ?1, status = ?2, owner = ?3, after = ?4, shapes = ?5, note = ?6, updated_at = ?7,
+         brief = iif(status = 'todo' AND ?2 = 'todo' AND note IS NOT ?6, ?6, brief)
+       WHERE n = ?8`,
       ...[title, status, owner ?? null, JSON.stringify(this.soundAfter(id, after)), JSON.stringify(shapes)],
       ...[note ?? null, Date.now(), serialOf('t', id)],
     )

@@ -12,8 +12,8 @@ import { addTask, changeTasks, isReady, labelOf, moveTask, VERBS } from './task-
 const isKin = ({ name, under }: Actor, other: string): boolean =>
   other === name || other === under || other.startsWith(`${name}/`)
 
-export const listTasks = ({ tasks }: Parts, { status }: Input<'listTasks'>): Output<'listTasks'> => ({
-  tasks: tasks.all().filter((task) => !status || task.status === status),
+export const listTasks = ({ tasks }: Parts, { status, id }: Input<'listTasks'>): Output<'listTasks'> => ({
+  tasks: (id ? [tasks.require(id)] : tasks.all()).filter((task) => !status || task.status === status),
 })
 
 const ownerOf = ({ agents }: Parts, given: string | undefined): string | undefined =>

@@ -27,9 +27,9 @@ function endingOf(
   return Date.now() >= due ? failed(`Not done within ${LIMITS.teamMinutes} minutes.`) : undefined
 }
 
-const resultOf = ({ id, task, brief }: Share): string =>
+const resultOf = ({ id, task }: Share): string =>
   task
-    ? `${labelOf(task)} ${task.status} in ${quote(task.shapes[0]?.id ?? '')}${task.note && task.note !== brief ? `: ${quote(task.note, 300)}` : ''}`
+    ? `${labelOf(task)} ${task.status} in ${quote(task.shapes[0]?.id ?? '')}${task.note && task.note !== task.brief ? `: ${quote(task.note, 300)}` : ''}`
     : `${id} was deleted`
 
 /** Ends the tasks that are over, and tells each lead whose team has no more. */

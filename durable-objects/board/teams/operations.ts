@@ -137,7 +137,6 @@ export async function splitWork(
         lead: actor.name,
         frame: frame.id,
         message,
-        brief: note ?? null,
         due: Date.now() + LIMITS.teamMinutes * 60_000,
       })
       return task

@@ -9,7 +9,6 @@ type Row = {
   frame: TLShapeId
   message: number | null
   due: number
-  brief: string | null
 }
 
 /** A task of a split. It has no `task` once that has been deleted. */
@@ -50,8 +49,8 @@ export class Teams {
     )
   }
 
-  add({ task, lead, frame, message, due, brief }: Row): void {
-    this.sql.exec('INSERT INTO team_tasks VALUES (?, ?, ?, ?, ?, ?)', task, lead, frame, message, due, brief)
+  add({ task, lead, frame, message, due }: Row): void {
+    this.sql.exec('INSERT INTO team_tasks VALUES (?, ?, ?, ?, ?)', task, lead, frame, message, due)
     this.announce('fairies')
   }
 
