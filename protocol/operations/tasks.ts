@@ -17,7 +17,10 @@ const task = z.object({
   waitsOn: z.array(z.string()).describe('Those in `after` that are not done'),
   shapes: shapeLinks,
   note: z.string().optional().describe('The latest'),
-  brief: z.string().optional().describe('What it asks for: the last note written while it waited as `todo`'),
+  brief: z
+    .string()
+    .optional()
+    .describe('What it asks for: the last note from its maker or a person while it was `todo`'),
   by: z.string(),
   updatedAt: z.iso.datetime(),
 })

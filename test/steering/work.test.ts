@@ -60,13 +60,20 @@ test('a task keeps its brief under later notes, and its claimant reads both whol
   await pat.call('updateTask', { id: 't1', note: brief })
   await bo.call('claimTask')
   await bo.call('updateTask', { id: 't1', note: 'Half way' })
-  await bo.call('updateTask', { id: 't1', status: 'todo', note: reason })
+  await bo.call('updateTask', { id: 't1', status: 'todo' })
+  await bo.call('updateTask', { id: 't1', note: reason })
   expect(await pat.call('updateTask', { id: 't1', owner: '' })).toMatchObject({ brief, note: reason })
 
   expect(await text('tasks', { board })).toMatch(/^t1 .{0,850}\nt2 todo "Other"\nList with an id/)
-  const both = `brief "${brief}" note "${reason}"`
+  const both = `brief "${brief}" note "${reason}"\nThat is its latest note. Call timeline with kind "task" for the others, and who wrote them.`
   expect(await text('tasks', { board, id: 't1' })).toBe(`t1 todo "Map" ${both}`)
   expect(await text('tasks', { board, action: 'claim' })).toBe(`t1 doing "Map" owner "Ada" ${both}`)
+  expect(await text('call', { operation: 'timeline', input: { board, kind: 'task' } })).toMatch(
+    /Bo.*Half way/,
+  )
+  expect(await text('tasks', { board, id: 't1', status: 'todo', note: 'Later' })).toBe(
+    't1 todo "Map" owner "Ada" note "Later" (brief kept) (only its owner can claim it; owner "" frees it)',
+  )
   await text('tasks', { board, id: 't1', status: 'done', note: 'Drawn' })
   expect(await text('tasks', { board })).toMatch(/^t1 done "Map" owner "Ada" note "Drawn"\n/)
   expect((await pat.call('listTasks', { id: 't1' })).tasks).toMatchObject([{ brief, note: 'Drawn' }])

@@ -30,7 +30,20 @@ const lineOf = ({ id, status, title, owner, waitsOn, shapes, note, brief }: Task
 export const taskLine = (task: Task): string =>
   lineOf(task.status === 'done' ? { ...task, brief: undefined } : task, NOTE_SHOWN)
 
-const wholeTask = (task: Task): string => lineOf(task, Infinity)
+const hasLaterNote = ({ note, brief }: Task): boolean => note !== brief
+
+const wholeTask = (task: Task): string =>
+  lineOf(task, Infinity) +
+  (hasLaterNote(task)
+    ? '\nThat is its latest note. Call timeline with kind "task" for the others, and who wrote them.'
+    : '')
+
+const changedTask = (task: Task): string =>
+  words(
+    taskLine({ ...task, brief: undefined }),
+    task.brief && hasLaterNote(task) && '(brief kept)',
+    task.status === 'todo' && task.owner && '(only its owner can claim it; owner "" frees it)',
+  )
 
 function taskList({ tasks }: Output<'listTasks'>): string {
   if (tasks.length === 1) return wholeTask(tasks[0]!)
@@ -87,7 +100,7 @@ export const STEERING_TEXTS = {
       'Wait, and leave their frames alone. A message tells you when all have ended.',
     ].join('\n'),
   createTask: taskLine,
-  updateTask: (task: Task): string => taskLine({ ...task, brief: undefined }),
+  updateTask: changedTask,
   claimTask: ({ task }: Output<'claimTask'>): string =>
     task ? wholeTask(task) : 'No task is ready for you.',
   createAsk: askLine,

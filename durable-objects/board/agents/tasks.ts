@@ -17,7 +17,7 @@ type Row = Pick<Task, 'title' | 'status'> & {
   updated_at: number
 }
 
-export type TaskFields = Pick<Task, 'title' | 'status' | 'owner' | 'after' | 'shapes' | 'note'>
+export type TaskFields = Pick<Task, 'title' | 'status' | 'owner' | 'after' | 'shapes' | 'note' | 'brief'>
 
 /** A board's tasks. Their dependencies always exist, and never form a cycle. */
 export class Tasks {
@@ -66,13 +66,11 @@ export class Tasks {
     return this.write(serialId('t', this.sql.exec<{ n: number }>(insert, maker).one().n), fields)
   }
 
-  write(id: string, { title, status, owner, after, shapes, note }: TaskFields): Task {
+  write(id: string, { title, status, owner, after, shapes, note, brief }: TaskFields): Task {
     this.sql.exec(
-      `UPDATE tasks SET title = ?1, status = ?2, owner = ?3, after = ?4, shapes = ?5, note = ?6, updated_at = ?7,
-         brief = iif(status = 'todo' AND ?2 = 'todo' AND note IS NOT ?6, ?6, brief)
-       WHERE n = ?8`,
+      'UPDATE tasks SET title = ?, status = ?, owner = ?, after = ?, shapes = ?, note = ?, brief = ?, updated_at = ? WHERE n = ?',
       ...[title, status, owner ?? null, JSON.stringify(this.soundAfter(id, after)), JSON.stringify(shapes)],
-      ...[note ?? null, Date.now(), serialOf('t', id)],
+      ...[note ?? null, brief ?? null, Date.now(), serialOf('t', id)],
     )
     this.announce('tasks')
     return this.require(id)

@@ -16,7 +16,7 @@ export function addTask(
   by: Pick<Actor, 'name'>,
   { after = [], ...fields }: Omit<TaskFields, 'status' | 'after'> & { after?: string[] },
 ): Task {
-  const task = tasks.add(by.name, { ...fields, after, status: 'todo' })
+  const task = tasks.add(by.name, { ...fields, after, brief: fields.note, status: 'todo' })
   timeline.record(by, 'task', `added ${labelOf(task)}`, task)
   return task
 }

@@ -68,12 +68,15 @@ export async function updateTask(
     // A model that leaves `owner` blank on work in hand, or ended, does not mean to disown it.
     const isFreed = input.owner === '' && (actor.kind === 'person' || status === 'todo')
     const owner = isFreed ? undefined : (ownerOf(parts, input.owner) ?? kept)
+    const isBriefing =
+      old.status === 'todo' && status === 'todo' && (actor.kind === 'person' || actor.name === old.by)
     const task = parts.tasks.write(old.id, {
       title,
       status,
       owner,
       after,
       note,
+      brief: isBriefing ? (input.note ?? old.brief) : old.brief,
       shapes: shapes ?? old.shapes,
     })
     const text = `${status === old.status ? 'changed' : VERBS[status]} ${labelOf(task)}`
