@@ -26,8 +26,11 @@ const recordOf = (blob?: ArrayBuffer | null): TLRecord | undefined =>
 
 /** Who changed which records and when, with each record before and after. Replayed in order, it gives the board. */
 export class Journal {
-  /** The entry of each actor's gesture in progress. It need not outlast hibernation, which takes longer than a gesture's gap. */
-  private readonly gestures = new Map<string, { entry: number; at: number }>()
+  /**
+   * The entry of each tab's gesture in progress: every session has an `Actor` object of its own. It need not outlast
+   * hibernation, which takes longer than a gesture's gap.
+   */
+  private readonly gestures = new WeakMap<Actor, { entry: number; at: number }>()
 
   constructor(private readonly sql: SqlStorage) {}
 
@@ -55,15 +58,15 @@ export class Journal {
         ...[entry, record, clock, before ? toBlob(before) : null, state],
       )
     }
-    if (operation === SYNC) this.gestures.set(actor.id, { entry, at: now })
+    if (operation === SYNC) this.gestures.set(actor, { entry, at: now })
   }
 
   /**
-   * A drag is thirty pushes a second and one entry. A push joins the actor's last entry if it goes on
+   * A drag is thirty pushes a second and one entry. A push joins its tab's last entry if it goes on
    * with one of its records, and nobody has written any of them since: so each record's history stays in order.
    */
   private gestureOf(actor: Actor, changes: Changes, now: number): number | undefined {
-    const gesture = this.gestures.get(actor.id)
+    const gesture = this.gestures.get(actor)
     if (!gesture || now - gesture.at > GESTURE_GAP) return undefined
     const latest = [...changes.keys()].map(
       (record) =>

@@ -1,13 +1,15 @@
-import { DurableObjectSqliteSyncWrapper, SQLiteSyncStorage } from '@tldraw/sync-core'
+import { SQLiteSyncStorage } from '@tldraw/sync-core'
 import type { TLBinding, TLPage, TLRecord, TLShapeId } from '@tldraw/tlschema'
 import { sortByIndex } from '@tldraw/utils'
 import type { Source } from '../../canvas/editor/source.ts'
 import { fromBlob } from '../blob.ts'
+import { LeanSqlite } from './lean-sqlite.ts'
 import type { ShapeTable } from './shape-table.ts'
 
 /** A board's tldraw records. Only the commit writes them. */
 export class Records implements Source {
   readonly storage: SQLiteSyncStorage<TLRecord>
+  readonly sqlite: LeanSqlite
   private readonly sql: SqlStorage
 
   constructor(
@@ -15,7 +17,8 @@ export class Records implements Source {
     private readonly shapes: ShapeTable,
   ) {
     this.sql = storage.sql
-    this.storage = new SQLiteSyncStorage({ sql: new DurableObjectSqliteSyncWrapper(storage) })
+    this.sqlite = new LeanSqlite(storage)
+    this.storage = new SQLiteSyncStorage({ sql: this.sqlite })
   }
 
   get clock(): number {

@@ -29,13 +29,12 @@ export class ShapeTable {
     bringsBack: boolean,
   ): void {
     const { sql } = this
-    const touch = (id: TLShapeId): void =>
-      void sql.exec(
-        'UPDATE shapes SET changer = ?, changed_clock = ?, stale = 1 WHERE id = ?',
-        actor.name,
-        clock,
-        id,
-      )
+    const touch = (id: TLShapeId): void => {
+      const update = 'UPDATE shapes SET changer = ?, changed_clock = ?'
+      // Setting `stale` writes its index again, even where it is already set.
+      if (sql.exec(`${update} WHERE id = ? AND stale`, actor.name, clock, id).rowsWritten === 0)
+        sql.exec(`${update}, stale = 1 WHERE id = ?`, actor.name, clock, id)
+    }
     const changingPage: [TLShapeId, string][] = []
     for (const { before, after } of changes.values()) {
       const record = (after ?? before)!

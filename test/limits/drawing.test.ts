@@ -112,8 +112,10 @@ test('a full page refuses one more shape, from a call or a tab, until there is r
   const more = { shapes: [box('more', -500, 0)] }
   expect(await board.refuses(more)).toMatchObject({ status: 413, detail: naming(LIMITS.pageShapes) })
   const tab = await openTab(board)
-  await tab.push([shapeRecord('geo')])
+  const refused = shapeRecord('geo')
+  await tab.push([refused])
   await expect.poll(() => tab.notices).toMatchObject([{ detail: naming(LIMITS.pageShapes) }])
+  await expect.poll(() => tab.store.has(refused.id)).toBe(false)
   expect((await board.draw({ ...more, remove: ['s0'] })).created).toEqual(['more'])
   expect((await board.draw({ page: 'Next', shapes: [{ id: 'next' }] })).created).toEqual(['next'])
 

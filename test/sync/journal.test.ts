@@ -27,6 +27,22 @@ test('a drag is one entry, from where it began to where it ended', async () => {
   expect(await board.text({ since: 15 })).toContain('"Pat" changed (moved) a')
 })
 
+test("two tabs of one person each have their own drag, and a step leaves its record's row where it is", async () => {
+  const board = await newBoard(two)
+  const first = await openTab(board)
+  const second = await openTab(board, { headers: first.headers })
+  const rows = () => board.sql('SELECT rowid, id FROM documents')
+  const before = await rows()
+  for (let x = 1; x <= 3; x++) {
+    first.store.put([{ ...first.records()['shape:a'], x }])
+    second.store.put([{ ...second.records()['shape:b'], x }])
+  }
+  await Promise.all([first.settled(), second.settled()])
+  expect(await entriesOf(board)).toEqual(['Ada draw', 'Pat sync', 'Pat sync'])
+  expect(await rows()).toEqual(before)
+  await expectSound(board)
+})
+
 test("another shape, or someone else's change in between, starts a new entry", async () => {
   const board = await newBoard(two)
   const tab = await openTab(board)

@@ -52,12 +52,18 @@ export class GuardedStorage implements TLSyncStorage<TLRecord> {
     }
     // Only a push asks for this. The room's other transactions read, or run tldraw's own migrations.
     if (options?.emitChanges !== 'when-different') return this.records.storage.transaction(callback, options)
+    return this.records.sqlite.holdingClock(() => this.push(callback, options.id))
+  }
 
+  private push<T>(
+    callback: TLSyncStorageTransactionCallback<TLRecord, T>,
+    transaction: string | undefined,
+  ): TLSyncStorageTransactionResult<T, TLRecord> {
     const clock = this.getClock()
     const push = new Proposal(this.records, new Map())
     const result = callback(this.gathering(push, clock)) as T
     if (push.changes.size === 0) return { result, documentClock: clock, didChange: false }
-    const isVerbatim = this.onPush(push.changes, options.id)
+    const isVerbatim = this.onPush(push.changes, transaction)
     const documentClock = this.getClock()
     const didChange = documentClock > clock
     return {
