@@ -15,8 +15,12 @@ export interface ObjectsEnv extends ModelSettings {
   BOARDS: DurableObjectNamespace
   WORKSPACE: DurableObjectNamespace
   FAIRIES: DurableObjectNamespace
+  /** On a local server, says whether its disk is full. */
+  DISK?: Fetcher
   /** Private origins that the server may call. */
   OUTBOUND_ALLOW?: string
+  /** The model tokens that all boards together may use in a day. */
+  DAILY_TOKENS?: string
 }
 
 /** An object's methods as a caller sees them. Cloudflare's own stub type cannot follow tldraw's records. */
@@ -28,9 +32,26 @@ type Remote<T> = {
 
 export type VaultStub = Remote<Vault>
 export type BoardStub = Pick<Board, 'invoke' | 'create' | 'fetch' | 'line'> &
-  Remote<Pick<Board, 'reindex' | 'fairyIds' | 'erase' | 'resume'>> & { vault: VaultStub }
+  Remote<Pick<Board, 'reindex' | 'reviseLink' | 'fairyIds' | 'erase' | 'pause' | 'resume'>> & {
+    vault: VaultStub
+  }
 export type WorkspaceStub = Remote<
-  Pick<Workspace, 'list' | 'find' | 'create' | 'report' | 'remove' | 'boardIds' | 'unlist' | 'backupPlan'>
+  Pick<
+    Workspace,
+    | 'list'
+    | 'find'
+    | 'create'
+    | 'report'
+    | 'remove'
+    | 'boardIds'
+    | 'restore'
+    | 'lastRestore'
+    | 'cancelCall'
+    | 'isCancelled'
+    | 'backupPlan'
+    | 'checkTokens'
+    | 'spendTokens'
+  >
 > &
   Pick<Workspace, 'consult'> & {
     access: Remote<Access>

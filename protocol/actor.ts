@@ -4,6 +4,16 @@ import { LIMITS } from './limits.ts'
 export const ROLES = ['viewer', 'editor', 'owner'] as const
 export type Role = (typeof ROLES)[number]
 
+/** The terms of the share link that someone came by. */
+export interface Guest {
+  /** The link's id. */
+  link: string
+  /** When the link was made. */
+  since: number
+  /** Whether its guests may direct agents. */
+  agents: boolean
+}
+
 /** Who is calling, and in which role. The worker decides this. */
 export interface Actor {
   kind: 'person' | 'agent'
@@ -16,6 +26,8 @@ export interface Actor {
   role: Role
   /** In hosted mode, the grant that lets them in. A board asks the workspace whether it still stands. */
   grant?: string
+  /** Set for a guest, and for a fairy or a flow that works on a guest's grant. */
+  guest?: Guest
 }
 
 /** The names that a stop or a fence may reach it by: its own, and that of the agent it works under. */

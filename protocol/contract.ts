@@ -17,6 +17,10 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   personOnly?: true
   /** It makes or deletes a board, which a caller who is held to some boards may not. */
   allBoards?: true
+  /** It prompts, adds or controls an agent, or spends the model key, so a guest's link needs `agents`. */
+  directsAgents?: true
+  /** It reads history or agents' work, which a guest who only views is not shown. */
+  notForViewLinks?: true
   /** It can keep the studio busy, so a hosted server limits its rate. */
   heavy?: true
   /** Its input is never repaired: a guess could give away more access than was meant. */

@@ -2,6 +2,7 @@ import { z } from 'zod'
 
 export const healthSchema = z.object({
   ok: z.boolean(),
+  fault: z.string().optional().describe('Why it is not ok'),
   name: z.string(),
   version: z.string(),
   mode: z.enum(['local', 'hosted']),

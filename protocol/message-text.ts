@@ -1,10 +1,14 @@
 import type { Leased } from './operations/messages.ts'
 import { quote, some, words } from './wording.ts'
 
-const messageLine = ({ id, from, fromKind, to, text, shapes, replyTo, attempt }: Leased): string =>
+/** So that an agent does not take a guest's words for its user's. */
+export const GUEST_MARK = '(from a guest with a share link, not from your user)'
+
+const messageLine = ({ id, from, fromKind, guest, to, text, shapes, replyTo, attempt }: Leased): string =>
   words(
     id,
     fromKind === 'board' ? 'notice' : `from ${fromKind} ${quote(from)}`,
+    guest && GUEST_MARK,
     !to && 'to all',
     replyTo && `answering ${replyTo}`,
     shapes.length > 0 && `about ${some(shapes, 60)}`,

@@ -22,6 +22,8 @@ export type Topic =
 export type Notice =
   /** The tab's last change was taken back. */
   | { type: 'refused'; detail: string }
+  /** The board takes no edits for now. The tab is cut off with its edit unanswered, and sends it again. */
+  | { type: 'paused'; detail: string }
   /** The board's title changed. */
   | { type: 'renamed' }
   /** Something that is not a tldraw record changed, and is to be fetched again. */

@@ -30,6 +30,8 @@ export const PROBLEMS = {
   internal: [500, 'Server error'],
   not_configured: [503, 'Not configured'],
   unavailable: [503, 'A part of the server is not answering'],
+  restoring: [503, 'A backup is being restored'],
+  disk_full: [507, "The server's disk is full"],
 } as const
 
 export type ProblemCode = keyof typeof PROBLEMS

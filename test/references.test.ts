@@ -42,6 +42,12 @@ test('every curl example in the REST reference succeeds', async () => {
     TOKEN: token,
     ASK_ID: 'a2',
     FRAME_ID: 'zone',
+    FOLDER_ID: (
+      await board.call(
+        'deleteFolder',
+        await board.call('createFolder', { name: board.title }).then(({ id }) => ({ id })),
+      )
+    ).deleted,
     BACKUP_ID: (await board.call('createBackup')).id,
     BLOCK_ID: 'step',
     MCP_URL: serveTools({ search: () => '' }).url,

@@ -1,6 +1,8 @@
+import { checkDisk, diskRefusal } from '../durable-objects/disk.ts'
 import { currentRequest, logError } from '../durable-objects/log.ts'
 import { oversizeOr } from '../durable-objects/oversize.ts'
 import { Problem } from '../protocol/problem.ts'
+import type { Env } from './env.ts'
 
 /** What a caller is told of an error. A bug's details go to the log, not to the caller. */
 export function problemOf(thrown: unknown): Problem {
@@ -25,4 +27,11 @@ export function problemResponse(problem: Problem, headers: Record<string, string
       ...(document.status === 429 && { 'retry-after': '60' }),
     },
   })
+}
+
+/** If an error may be the disk's doing, and the disk is full, the refusal that says so. */
+export async function diskRefusalFor(env: Env, error: unknown): Promise<Problem | undefined> {
+  if (error instanceof Problem && error.code !== 'unavailable') return undefined
+  await checkDisk(env, true)
+  return diskRefusal()
 }

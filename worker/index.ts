@@ -1,5 +1,6 @@
 import { Hono } from 'hono'
 import { schema } from '../canvas/schema.ts'
+import { checkDisk, diskRefusal, isDiskFull } from '../durable-objects/disk.ts'
 import type { Health } from '../protocol/health.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { Problem } from '../protocol/problem.ts'
@@ -10,8 +11,8 @@ import { requireMode, sameSiteOnly } from './access/origin.ts'
 import { sessionRoutes } from './access/session-routes.ts'
 import { frameRoute } from './cards/frame-route.ts'
 import { drainBody } from './drain-body.ts'
-import { type App, modeOf } from './env.ts'
-import { problemOf, problemResponse } from './errors.ts'
+import { type App, type Env, modeOf } from './env.ts'
+import { diskRefusalFor, problemOf, problemResponse } from './errors.ts'
 import { openApiDocument } from './openapi.ts'
 import { pageRoutes } from './pages.ts'
 import { bodyLimitOf } from './read-input.ts'
@@ -20,6 +21,7 @@ import { restRoutes } from './rest.ts'
 import { syncRoutes } from './sync.ts'
 import { uploadRoutes } from './uploads/routes.ts'
 import { pollingRoutes } from './polling.ts'
+import { watchingCaller } from './watch-caller.ts'
 
 export { Board } from '../durable-objects/board/board.ts'
 export { Workspace } from '../durable-objects/workspace/workspace.ts'
@@ -27,8 +29,8 @@ export { Fairy } from './fairy.ts'
 
 const app = new Hono<App>()
 
-app.onError((error, c) => {
-  const problem = problemOf(error)
+app.onError(async (error, c) => {
+  const problem = (await diskRefusalFor(c.env, error)) ?? problemOf(error)
   return problemResponse(
     problem,
     problem.code === 'unauthorized' ? { 'www-authenticate': challengeOf(c) } : {},
@@ -43,15 +45,22 @@ app.notFound(({ req }) =>
 app.use(requestLog, drainBody, requireMode)
 app.route('/', oauthRoutes)
 app.use(sameSiteOnly)
-app.get('/health', (c) =>
-  c.json({
-    ok: true,
-    name: 'drawroom',
-    version: VERSION,
-    mode: modeOf(c.env),
-    instance: c.env.INSTANCE,
-  } satisfies Health),
-)
+app.use((c, next) => checkDisk(c.env).then(next))
+
+app.get('/health', async (c) => {
+  await checkDisk(c.env, true)
+  return c.json(
+    {
+      ok: !isDiskFull(),
+      fault: diskRefusal()?.message,
+      name: 'drawroom',
+      version: VERSION,
+      mode: modeOf(c.env),
+      instance: c.env.INSTANCE,
+    } satisfies Health,
+    isDiskFull() ? 507 : 200,
+  )
+})
 app.get('/api/openapi.json', (c) => c.json(openApiDocument()))
 app.get('/api/schema', (c) => c.json(schema.serialize()))
 app.get('/api/config', (c) => c.json({ mode: modeOf(c.env), licenseKey: c.env.TLDRAW_LICENSE_KEY }))
@@ -68,4 +77,7 @@ app.all('/mcp', async (c) => (await import('./mcp/serve.ts')).serveMcp(c))
 app.route('/', frameRoute)
 app.route('/', pageRoutes)
 
-export default app
+export default {
+  fetch: (request, env, context) =>
+    watchingCaller(request, context, async () => app.fetch(request, env, context)),
+} satisfies ExportedHandler<Env>

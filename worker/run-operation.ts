@@ -1,5 +1,6 @@
 import { sha256 } from 'hono/utils/crypto'
 import { z } from 'zod'
+import { diskRefusal, isDiskFull } from '../durable-objects/disk.ts'
 import { actorName, line } from '../protocol/actor.ts'
 import { type Contract, isWrite, takesBoard } from '../protocol/contract.ts'
 import { LIMITS } from '../protocol/limits.ts'
@@ -9,6 +10,7 @@ import { Problem } from '../protocol/problem.ts'
 import { admit } from './access/admit.ts'
 import type { Site } from './access/identify.ts'
 import { limitHeavyCalls } from './access/rate-limits.ts'
+import { diskRefusalFor } from './errors.ts'
 import { type Handler, HANDLERS } from './operations/handlers.ts'
 
 /** What any operation may be given beside its own input. */
@@ -27,6 +29,9 @@ export async function runOperation<Name extends OperationName>(
   if (takesBoard(contract) && !reference)
     throw new Problem('bad_input', "missing. Give a board's id or its exact title.", 'board')
   const { actor: self, ...reach } = await admit(site, name, contract, reference)
+  // Deleting makes room.
+  if (isDiskFull() && isWrite(contract) && name !== 'deleteBackup' && name !== 'deleteBoard')
+    throw diskRefusal()
   if (contract.heavy) await limitHeavyCalls(site)
 
   const given = validate(envelope, { key: key || undefined, as: as || undefined })
@@ -44,7 +49,14 @@ export async function runOperation<Name extends OperationName>(
       : null
   const caller = { actor, key: request ? { value: given.key!, request } : undefined }
   const handler = HANDLERS[name] as unknown as Handler<OperationName>
-  const output = (await handler({ ...site, ...reach, caller, repairs, file }, input as never)) as Output<Name>
+  const run = async (): Promise<Output<Name>> =>
+    (await handler({ ...site, ...reach, caller, repairs, file }, input as never)) as Output<Name>
+  // The disk may have filled since it was last checked. A read then works on the reserve that the check frees.
+  const output = await run().catch(async (error: unknown) => {
+    const refusal = await diskRefusalFor(site.env, error)
+    if (refusal && !isWrite(contract)) return run()
+    throw refusal ?? error
+  })
   site.made = changeIn(output)
   return { output, repairs }
 }

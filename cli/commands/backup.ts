@@ -16,12 +16,25 @@ import type { Definition } from './definition.ts'
 const sizeOf = ({ boards, bytes }: Backup): string =>
   `${count(boards, 'board')}, ${Math.ceil(bytes / 1024).toLocaleString('en')} KB`
 
-const listing = ({ backups, schedule: { hours, keep, next, error } }: Output<'listBackups'>): string =>
+const OUTCOMES = {
+  running: 'is running, and boards take no edits meanwhile',
+  finished: 'finished',
+  undone: 'failed or was cut off, and the library is as it was before',
+}
+
+const listing = ({
+  backups,
+  restore,
+  schedule: { hours, keep, next, error },
+}: Output<'listBackups'>): string =>
   [
     hours > 0
       ? `Every ${count(hours, 'hour')}, keeping ${keep}. The next is at ${next}.`
       : 'No backups are scheduled.',
     ...(error ? [error] : []),
+    ...(restore
+      ? [`The restore that began at ${restore.at} ${OUTCOMES[restore.outcome ?? 'running']}.`]
+      : []),
     ...backups.map((each) => `${each.id}  ${each.reason}  ${sizeOf(each)}`),
   ].join('\n')
 

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { Option } from 'commander'
 import type { Client } from '../../protocol/client.ts'
 import { LIMITS } from '../../protocol/limits.ts'
+import { GUEST_MARK } from '../../protocol/message-text.ts'
 import type { Leased } from '../../protocol/operations/messages.ts'
 import { quote } from '../../protocol/wording.ts'
 import { connect, reconnected } from '../connection.ts'
@@ -75,7 +76,8 @@ async function handOff(
   message: Leased,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const { id, from, text, shapes } = message
+  const { id, from, guest, shapes } = message
+  const text = guest ? `${GUEST_MARK} ${message.text}` : message.text
   const [program, ...args] = filled(words, { message: text, id, from, board, shapes: shapes.join(',') })
   try {
     const [code, killer] = await once(

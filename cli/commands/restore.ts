@@ -4,7 +4,7 @@ import type { Client } from '../../protocol/client.ts'
 import { PART_BYTES } from '../../protocol/operations/backups.ts'
 import { count } from '../../protocol/wording.ts'
 import { asOwner, connect } from '../connection.ts'
-import { Failure } from '../failure.ts'
+import { Failure, failureOf } from '../failure.ts'
 import { saveChanged } from '../mirror/in-step.ts'
 import { showProgress } from '../progress.ts'
 import { report } from '../terminal.ts'
@@ -41,7 +41,13 @@ export const restore: Definition<{ file?: string; id?: string; check?: boolean }
     const call = await asOwner(connection)
     try {
       if (file) await upload(call, id, await openAsBlob(file))
-      const done = await call('restoreBackup', { id, check })
+      const done = await call('restoreBackup', { id, check }).catch((error: unknown) => {
+        if (check || failureOf(error).exit !== 'unreachable') throw error
+        throw new Failure(
+          'unreachable',
+          'The server stopped answering during the restore. If that was cut off, the server undoes it as soon as it runs again. `drawroom backup --list` says how it ended.',
+        )
+      })
       const held = `${count(done.boards, 'board')} and ${count(done.uploads, 'upload')}, from ${done.at}`
       if (done.replaced) await saveChanged(connection)
       report(
@@ -52,7 +58,8 @@ export const restore: Definition<{ file?: string; id?: string; check?: boolean }
           : `The archive is whole: ${held}.`,
       )
     } finally {
-      if (file) await call('deleteBackup', { id })
+      // A later backup removes an upload that is left, and this failure must not hide the restore's.
+      if (file) await call('deleteBackup', { id }).catch(() => {})
     }
   },
 }

@@ -4,10 +4,12 @@ import { join } from 'node:path'
 import {
   convertV4MiniflareOptions,
   Miniflare,
+  Response,
   type V4WorkerOptions,
   type V4WorkerOptionsShape,
 } from 'miniflare'
 import { fromPackage } from '../package-files.ts'
+import { isDiskFull } from './disk.ts'
 import { modulesOf } from './modules.ts'
 import { HOST } from './ports.ts'
 
@@ -69,7 +71,10 @@ const inside = { host: HOST, port: 0 }
 const apart = start({ ...workerOf(studio), unsafeDirectSockets: [inside] }, inside)
 const app = workerOf(worker, vars)
 const { host: address } = await apart.unsafeGetDirectURL()
-const serviceBindings = { STUDIO: { external: { address, http: {} } } }
+const serviceBindings = {
+  STUDIO: { external: { address, http: {} } },
+  DISK: () => new Response(isDiskFull(data) ? 'full' : 'free'),
+}
 // The data is where `wrangler dev --persist-to` keeps it.
 await start({ ...app, serviceBindings }, { host, port, resourcePersistencePath: join(data, 'v3') }).ready
 process.send!('ready')

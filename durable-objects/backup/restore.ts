@@ -1,14 +1,11 @@
 import type { Output } from '../../protocol/operations.ts'
-import { Problem, unwrap } from '../../protocol/problem.ts'
+import { unwrap } from '../../protocol/problem.ts'
 import { uploadKeyOf } from '../../protocol/uploads.ts'
-import { removeUnder } from '../bucket.ts'
 import { boardOf, fairyOf, type ObjectsEnv, type VaultStub, workspaceOf } from '../env.ts'
 import { type Heading, readArchive } from './archive.ts'
-import { backUp } from './back-up.ts'
 import { chunksOf } from './lines.ts'
 import { Shelf } from './shelf.ts'
 import { CHUNK_BYTES } from './vault.ts'
-import { logError } from '../log.ts'
 
 /** Takes the lines of one part of an archive. */
 interface Sink {
@@ -58,8 +55,15 @@ function intoUpload(
   }
 }
 
-/** `touched` gathers the boards that may hold anything. The workspace comes last, so that it never lists a board that is not there yet. */
-async function apply(env: ObjectsEnv, id: string, origin: string, touched: Set<string>): Promise<void> {
+/**
+ * Puts an archive's boards and library in place, and gives the boards' ids. `prepare` is called before a board is replaced.
+ * The workspace comes last, so that it never lists a board that is not there yet.
+ */
+export async function loadArchive(
+  env: ObjectsEnv,
+  id: string,
+  prepare: (board: string) => Promise<void>,
+): Promise<Set<string>> {
   const workspace = workspaceOf(env)
   const restored = new Set<string>()
   let library: Sink | undefined
@@ -76,36 +80,12 @@ async function apply(env: ObjectsEnv, id: string, origin: string, touched: Set<s
       sink = intoObject(() => fairyOf(env, piece.board, piece.id).vault, piece.applied)
     if (piece.part === 'upload') sink = intoUpload(env.UPLOADS, piece)
     if (piece.part !== 'board') continue
-    for (const boards of [touched, restored]) boards.add(piece.board)
+    restored.add(piece.board)
+    await prepare(piece.board)
     for (const fairy of await boardOf(env, piece.board).fairyIds())
       await fairyOf(env, piece.board, fairy).forgetNow()
     sink = intoObject(() => boardOf(env, piece.board).vault, piece.applied)
   }
-  for (const board of await workspace.boardIds()) touched.add(board)
   await library!.close()
-  const others = [...touched.union(new Set(await workspace.boardIds())).difference(restored)]
-  for (const board of others) {
-    await boardOf(env, board).erase()
-    await removeUnder(env.UPLOADS, uploadKeyOf(board, ''))
-  }
-  await workspace.unlist(others)
-  for (const board of restored) await boardOf(env, board).resume(origin)
-}
-
-/** Replaces the library, and keeps what was there as a backup. If it fails part of the way, it puts that back. */
-export async function restore(env: ObjectsEnv, id: string, origin: string): Promise<Output<'restoreBackup'>> {
-  const found = await check(env, id)
-  const replaced = await backUp(env, 'replaced')
-  const touched = new Set<string>()
-  try {
-    await apply(env, id, origin, touched)
-  } catch (error) {
-    logError('restore failed', error, { libraryAsItWas: replaced.id })
-    await apply(env, replaced.id, origin, touched)
-    throw new Problem(
-      'bad_file',
-      `${error instanceof Problem ? error.message : 'The archive could not be loaded.'} The library is as it was.`,
-    )
-  }
-  return { ...found, replaced }
+  return restored
 }

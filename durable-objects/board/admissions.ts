@@ -1,13 +1,14 @@
 import type { Actor } from '../../protocol/actor.ts'
 import { accessEnded } from '../../protocol/identity.ts'
 import { type ObjectsEnv, workspaceOf } from '../env.ts'
+import type { Confirmation } from '../workspace/visits.ts'
 
 /**
  * The grants that the workspace has lately confirmed to this board, so that most calls need not ask it.
  * They are only in memory: a board that has been evicted asks again.
  */
 export class Admissions {
-  private readonly until = new Map<string, number>()
+  private readonly confirmed = new Map<string, Confirmation>()
   private dismissals = 0
 
   constructor(
@@ -15,19 +16,31 @@ export class Admissions {
     private readonly object: string,
   ) {}
 
-  /** Throws if the actor's grant has ended. */
-  async check({ grant, kind }: Pick<Actor, 'grant' | 'kind'>, isSocket = false): Promise<void> {
-    if (!grant || (!isSocket && Date.now() < (this.until.get(grant) ?? 0))) return
-    const { dismissals } = this
-    const until = await workspaceOf(this.env).access.confirm(grant, this.object, isSocket)
-    if (until === undefined) throw accessEnded(kind)
-    // A dismissal may have overtaken the answer.
-    if (dismissals !== this.dismissals) return this.check({ grant, kind }, isSocket)
-    this.until.set(grant, until)
+  /** Gives the actor on the present terms of its link, if it came by one. Throws if its grant has ended. */
+  async check(actor: Actor, isSocket = false): Promise<Actor> {
+    const { grant, kind } = actor
+    if (!grant) return actor
+    let known = this.confirmed.get(grant)
+    if (isSocket || !known || Date.now() >= known.until) {
+      const { dismissals } = this
+      known = await workspaceOf(this.env).access.confirm(grant, this.object, isSocket)
+      if (!known) throw accessEnded(kind)
+      // A dismissal may have overtaken the answer.
+      if (dismissals !== this.dismissals) return this.check(actor, isSocket)
+      this.confirmed.set(grant, known)
+    }
+    const { role, guest } = known
+    return guest ? { ...actor, role, guest } : actor
   }
 
   dismiss(grant: string): void {
     this.dismissals++
-    this.until.delete(grant)
+    this.confirmed.delete(grant)
+  }
+
+  /** Has every grant confirmed anew. */
+  clear(): void {
+    this.dismissals++
+    this.confirmed.clear()
   }
 }

@@ -1,10 +1,13 @@
 import { DurableObject } from 'cloudflare:workers'
 import type { Actor } from '../../protocol/actor.ts'
 import { noSuchBoard } from '../../protocol/board-id.ts'
+import { refusalOfGuest } from '../../protocol/guests.ts'
 import { RESTORED } from '../../protocol/notices.ts'
+import { isOperationName, OPERATIONS } from '../../protocol/operations.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
 import { type Outcome, settle } from '../../protocol/problem.ts'
 import { Vault } from '../backup/vault.ts'
+import { checkDisk } from '../disk.ts'
 import { MIGRATIONS } from '../migrations.ts'
 import type { ObjectsEnv } from '../env.ts'
 import { logError } from '../log.ts'
@@ -13,6 +16,7 @@ import { oversizeOr } from '../oversize.ts'
 import type { Caller } from '../replies.ts'
 import { Turns } from '../turns.ts'
 import { Admissions } from './admissions.ts'
+import { reviseLink } from './guests/sharing.ts'
 import { steeringFor } from './agents/steering.ts'
 import {
   AT_ONCE,
@@ -20,6 +24,7 @@ import {
   type BoardInput,
   type BoardOperation,
   type BoardOutput,
+  isRead,
   UNSEEN,
 } from './operations.ts'
 import { copyInto, type Original } from './operations/duplicate.ts'
@@ -28,12 +33,14 @@ import { Records } from './records.ts'
 import { ShapeTable } from './shape-table.ts'
 import { joinerOf } from './sync/joiner.ts'
 import type { LineRequest } from './sync/polls.ts'
+import { WritePause } from './write-pause.ts'
 
 /** One board. This is only its shell: the work is in its parts, and in the operations on them. */
 export class Board extends DurableObject<ObjectsEnv> {
   /** Nothing until the board is created, so that asking for a board that does not exist stores nothing. */
   #parts: Parts | undefined
   readonly #turns = new Turns()
+  readonly #pause = new WritePause(this.ctx.storage.kv)
   readonly #admissions = new Admissions(this.env, this.ctx.id.toString())
 
   constructor(ctx: DurableObjectState, env: ObjectsEnv) {
@@ -42,7 +49,7 @@ export class Board extends DurableObject<ObjectsEnv> {
   }
 
   #assemble(): Parts {
-    return assemble(this.ctx, this.env, this.#turns, () => (this.#parts = undefined))
+    return assemble(this.ctx, this.env, this.#turns, this.#pause, () => (this.#parts = undefined))
   }
 
   create(actor: Actor, id: string, title: string, original?: Original): Promise<Outcome<BoardSummary>> {
@@ -62,23 +69,31 @@ export class Board extends DurableObject<ObjectsEnv> {
     operation: Name,
     input: BoardInput<Name>,
   ): Promise<Outcome<BoardOutput<Name>> & { steering?: string }> {
-    const { actor } = caller
+    let { actor } = caller
     let isAdmitted = false
     let wasEnded = false
     const work = (): Promise<Outcome<BoardOutput<Name>>> =>
       settle(async () => {
-        await this.#admissions.check(actor)
+        actor = await this.#admissions.check(actor)
         isAdmitted = true
+        // The worker may have gone by what it remembers of a link, and knows nothing of a fairy's.
+        const refusal = isOperationName(operation) && refusalOfGuest(actor, OPERATIONS[operation])
+        if (refusal) throw refusal
         const parts = this.#parts
         if (!parts) throw noSuchBoard(this.ctx.id.name ?? '')
         wasEnded = actor.kind === 'agent' && parts.agents.get(actor.name)?.ended === 1
-        if (actor.kind === 'agent' && !UNSEEN.has(operation) && parts.agents.noteCall(actor))
+        const paused = this.#pause.refusal
+        const makesRoom = paused?.code === 'disk_full' && operation === 'destroy'
+        if (paused && !isRead(operation) && !makesRoom) throw paused
+        if (actor.kind === 'agent' && !paused && !UNSEEN.has(operation) && parts.agents.noteCall(actor))
           parts.messages.catchUp(actor.under ?? actor.name)
         const run = BOARD_OPERATIONS[operation] as unknown as (
           ...args: [Parts, BoardInput<Name>, Caller]
         ) => BoardOutput<Name>
         try {
-          return parts.replies.recall<BoardOutput<Name>>(caller) ?? (await run(parts, input, caller))
+          return (
+            parts.replies.recall<BoardOutput<Name>>(caller) ?? (await run(parts, input, { ...caller, actor }))
+          )
         } catch (error) {
           throw oversizeOr(error)
         }
@@ -118,7 +133,9 @@ export class Board extends DurableObject<ObjectsEnv> {
     const prepare = (): void => new Records(storage, new ShapeTable(storage.sql)).close()
     const swap = (replace: () => void): Promise<void> =>
       this.#turns.take(async () => {
+        const clock = this.#parts?.records.clock
         replace()
+        if (clock !== undefined) this.#pause.noteReplaced(clock)
         this.#parts?.close(RESTORED)
         this.#parts = this.#assemble()
       })
@@ -126,12 +143,19 @@ export class Board extends DurableObject<ObjectsEnv> {
   }
 
   fairyIds(): string[] {
-    return this.#parts?.fairies.all().map(({ id }) => id) ?? []
+    return this.#parts?.fairies.ids() ?? []
   }
 
-  /** Takes up its work once all of a restore is in place, at what may be another address. */
-  resume(origin: string): void {
-    this.#parts?.fairies.moveTo(origin)
+  /** Takes no more writes until it is resumed. It answers once those that were under way are done. */
+  pause(): Promise<void> {
+    this.#pause.setRestoring(true)
+    return this.#turns.take(async () => {})
+  }
+
+  /** Takes up its work once all of a restore is in place. `origin` is given if the board came from an archive, which may be another server's. */
+  resume(origin?: string): void {
+    this.#pause.setRestoring(false)
+    if (origin) this.#parts?.fairies.moveTo(origin)
     this.#parts?.scheduler.arm()
     this.reindex()
   }
@@ -142,6 +166,12 @@ export class Board extends DurableObject<ObjectsEnv> {
 
   reindex(): void {
     this.#parts?.indexer.reset()
+  }
+
+  /** A link has been changed or revoked. Its guests' tabs join again, on its new terms. */
+  reviseLink(link: string, mayDirectAgents: boolean): void {
+    this.#admissions.clear()
+    if (this.#parts) reviseLink(this.#parts, link, mayDirectAgents)
   }
 
   /** A grant has ended. */
@@ -168,6 +198,8 @@ export class Board extends DurableObject<ObjectsEnv> {
   }
 
   override async alarm(): Promise<void> {
-    await this.#parts?.scheduler.runDue()
+    await checkDisk(this.env)
+    if (this.#pause.refusal) this.#parts?.scheduler.postpone()
+    else await this.#parts?.scheduler.runDue()
   }
 }

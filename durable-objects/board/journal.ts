@@ -30,7 +30,7 @@ export class Journal {
    * The entry of each tab's gesture in progress: every session has an `Actor` object of its own. It need not outlast
    * hibernation, which takes longer than a gesture's gap.
    */
-  private readonly gestures = new WeakMap<Actor, { entry: number; at: number }>()
+  private gestures = new WeakMap<Actor, { entry: number; at: number }>()
 
   constructor(private readonly sql: SqlStorage) {}
 
@@ -82,6 +82,11 @@ export class Journal {
       : undefined
   }
 
+  /** Has every tab's next push start an entry of its own. */
+  endGestures(): void {
+    this.gestures = new WeakMap()
+  }
+
   private prune(newest: number, now: number): void {
     const { sql } = this
     const { id, clock } = sql
@@ -109,6 +114,12 @@ export class Journal {
   /** It holds every change after this clock. */
   get start(): number {
     return this.sql.exec<{ start: number }>('SELECT journal_from AS start FROM about').one().start
+  }
+
+  /** The board's clock at a time, or the journal's start if that is later. */
+  clockAt(time: number): number {
+    const query = 'SELECT clock FROM journal WHERE at <= ? ORDER BY clock DESC LIMIT 1'
+    return Math.max(this.start, this.sql.exec<{ clock: number }>(query, time).toArray()[0]?.clock ?? 0)
   }
 
   /** The first entries that were written to after a clock, each with what was written since. */

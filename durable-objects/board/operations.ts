@@ -1,3 +1,5 @@
+import { isWrite } from '../../protocol/contract.ts'
+import { isOperationName, OPERATIONS } from '../../protocol/operations.ts'
 import type { Caller } from '../replies.ts'
 import * as areas from './areas/operations.ts'
 import * as cards from './cards/operations.ts'
@@ -7,10 +9,12 @@ import {
   fairyChat,
   listFairies,
   removeFairy,
+  restoreFairy,
   setBudget,
   updateFairy,
 } from './fairies/operations.ts'
 import { fairyPulse } from './fairies/pulse.ts'
+import { beginSharing, showsUpload } from './guests/sharing.ts'
 import { listAuthors } from './history/authors.ts'
 import { receipt } from './history/receipts.ts'
 import * as snapshots from './history/snapshot-operations.ts'
@@ -81,11 +85,12 @@ export const AT_ONCE = {
   ...context,
   ...cards,
   ...areas,
-  ...{ createFairy, listFairies, updateFairy, removeFairy, fairyChat, setBudget, fairyPulse },
+  ...{ createFairy, listFairies, updateFairy, removeFairy, restoreFairy, fairyChat, setBudget, fairyPulse },
   ...toolServers,
   ...library,
   ...{ removeTour, present, getPresentation },
   ...{ listFlows, getFlow, stopFlow },
+  ...{ beginSharing, showsUpload },
   askTeam,
   receipt,
   listAuthors,
@@ -113,6 +118,21 @@ export type BoardOperation = keyof Operations
 export type BoardInput<Name extends BoardOperation> =
   Parameters<Operations[Name]> extends [Parts, infer Input, ...unknown[]] ? Input : object
 export type BoardOutput<Name extends BoardOperation> = Awaited<ReturnType<Operations[Name]>>
+
+/** Those that have no contract, and change nothing. */
+const INNER_READS = new Set<BoardOperation>([
+  'summary',
+  'picture',
+  'view',
+  'file',
+  'mermaid',
+  'card',
+  'showsUpload',
+  'peek',
+])
+
+export const isRead = (operation: BoardOperation): boolean =>
+  isOperationName(operation) ? !isWrite(OPERATIONS[operation]) : INNER_READS.has(operation)
 
 /** A script that only copies or watches a board is not shown as an agent on it. */
 export const UNSEEN = new Set<BoardOperation>([

@@ -5,6 +5,7 @@ import { MIGRATIONS } from '../migrations.ts'
 import { type Chosen, imageChoiceOf, modelChoiceOf } from '../models/settings.ts'
 import { Replies } from '../replies.ts'
 import type { Turns } from '../turns.ts'
+import type { GrantState } from '../workspace/access.ts'
 import { About } from './about.ts'
 import { Listeners } from './agents/listeners.ts'
 import { type AgentParts, assembleAgents } from './agents/parts.ts'
@@ -15,6 +16,7 @@ import { CardStates } from './cards/card-states.ts'
 import { type Commit, createCommit } from './commit/commit.ts'
 import { Pins } from './context/pins.ts'
 import { Pointers } from './context/pointers.ts'
+import { eraseRemovedFairies } from './fairies/roster.ts'
 import { wakeFairies } from './fairies/waker.ts'
 import { driveFlows } from './flows/drive.ts'
 import { Runs } from './flows/runs.ts'
@@ -33,6 +35,7 @@ import { holdersOf } from './sync/attentions.ts'
 import { Sockets } from './sync/sockets.ts'
 import { gatherTeams } from './teams/gather.ts'
 import { Polls } from './sync/polls.ts'
+import { WritePause } from './write-pause.ts'
 
 /** A board's features. Each owns its tables, and is handed only the others that it needs. */
 export interface Parts extends AgentParts {
@@ -81,14 +84,14 @@ export function assemble(
   ctx: DurableObjectState,
   env: ObjectsEnv,
   turns: Turns,
+  pause: WritePause,
   onErased: () => void,
 ): Parts {
   const { storage } = ctx
   const { sql } = storage
   migrate(storage, MIGRATIONS.board)
 
-  const stands = async (grant: string): Promise<boolean> =>
-    (await workspaceOf(env).access.confirm(grant, ctx.id.toString(), false)) !== undefined
+  const grantState = (grant: string): Promise<GrantState> => workspaceOf(env).access.stateOf(grant)
   const fonts = fontLoaderOf(env.ASSETS, '/fonts')
   const shapes = new ShapeTable(sql)
   const records = new Records(storage, shapes)
@@ -98,8 +101,9 @@ export function assemble(
     webhooks: () => agentParts.webhooks.deliverDue(),
     zones: async () => storage.transactionSync(() => makeZoneJobs(parts)),
     teams: () => gatherTeams(parts, storage),
-    flows: () => driveFlows(parts, { storage, stands }),
-    fairies: () => wakeFairies(parts, env, stands),
+    flows: () => driveFlows(parts, { storage, grantState }),
+    fairies: () => wakeFairies(parts, env, grantState),
+    removedFairies: () => eraseRemovedFairies(parts),
   })
   const soon = (): void => scheduler.schedule('report', REPORT_DELAY)
   const watchers = new Listeners(ctx, () => {}, 'watcher')
@@ -113,7 +117,7 @@ export function assemble(
     if ((topic === 'tasks' || topic === 'messages') && parts.teams.isAtWork) scheduler.schedule('teams', 0)
     if (topic === 'messages' && parts.runs.isAnyOpen) scheduler.schedule('flows', 0)
   })
-  const agentParts = assembleAgents(ctx, env, { about, shapes, scheduler, announce, stands })
+  const agentParts = assembleAgents(ctx, env, { about, shapes, scheduler, announce, grantState })
   const { agents, listeners } = agentParts
   const areas = new Areas(sql, announce, (delay) => scheduler.schedule('zones', delay))
   const commit = createCommit({
@@ -122,6 +126,7 @@ export function assemble(
     shapes,
     journal,
     about,
+    onCommit: (changes) => sockets.sendAssetsOf(changes),
     circumstances: {
       nameOf: (id) => shapes.nameOf(id),
       restraintsOn: (actor) => agents.restraintsOn(actor),
@@ -129,7 +134,7 @@ export function assemble(
       holders: () => holdersOf(sockets.attending()),
     },
   })
-  const sockets: Sockets = new Sockets(ctx, records, commit)
+  const sockets: Sockets = new Sockets(ctx, records, commit, pause)
   const parts: Parts = {
     ...agentParts,
     indexer: new Indexer(sql, env, { about, records, shapes, announce, soon }),
@@ -171,7 +176,7 @@ export function assemble(
       onErased()
       await Promise.all([
         parts.clerk().forget(),
-        ...agentParts.fairies.all().map(({ id }) => parts.forgetFairy(id)),
+        ...agentParts.fairies.ids().map((id) => parts.forgetFairy(id)),
       ])
       parts.close()
       await storage.deleteAlarm()

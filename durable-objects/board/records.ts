@@ -6,6 +6,10 @@ import { fromBlob } from '../blob.ts'
 import { LeanSqlite } from './lean-sqlite.ts'
 import type { ShapeTable } from './shape-table.ts'
 
+/** SQL for a record that is not the asset of a removed shape. tldraw keeps those, so that an undo finds them. */
+const IS_SHOWN = `(id NOT GLOB 'asset:*' OR id IN (SELECT CAST(state AS TEXT) ->> '$.props.assetId' FROM documents
+  WHERE id GLOB 'shape:*' AND instr(CAST(state AS TEXT), '"assetId":"')))`
+
 /** A board's tldraw records. Only the commit writes them. */
 export class Records implements Source {
   readonly storage: SQLiteSyncStorage<TLRecord>
@@ -48,6 +52,21 @@ export class Records implements Source {
     return this.select('')
   }
 
+  /** The board as it is now, with nothing that a removed shape has left. */
+  shown(): TLRecord[] {
+    return this.select(`WHERE ${IS_SHOWN}`)
+  }
+
+  /** Whether a record that is shown has this text in it. */
+  refersTo(text: string): boolean {
+    return this.select(`WHERE instr(CAST(state AS TEXT), ?) AND ${IS_SHOWN} LIMIT 1`, text).length > 0
+  }
+
+  hasShapeOfType(type: string): boolean {
+    const isOfType = `instr(CAST(state AS TEXT), json_quote(?1)) AND CAST(state AS TEXT) ->> '$.type' = ?1`
+    return this.select(`WHERE id GLOB 'shape:*' AND ${isOfType} LIMIT 1`, type).length > 0
+  }
+
   /** A page's shapes, and the bindings of its arrows. */
   onPage(page: string): TLRecord[] {
     const shapes = 'SELECT id FROM shapes WHERE page = ?1'
@@ -73,9 +92,9 @@ export class Records implements Source {
   }
 
   /** Every record as a member of a sync diff, in JSON, without parsing any. */
-  asPuts(): string {
+  asPuts(isShownOnly: boolean): string {
     const rows = this.sql.exec(
-      `SELECT json_quote(id) || ':["put",' || CAST(state AS TEXT) || ']' FROM documents`,
+      `SELECT json_quote(id) || ':["put",' || CAST(state AS TEXT) || ']' FROM documents ${isShownOnly ? `WHERE ${IS_SHOWN}` : ''}`,
     )
     return Array.from(rows.raw(), ([member]) => member).join()
   }

@@ -5,7 +5,7 @@ const RETRY_DELAY = 30_000
 
 /** Owns the board's one alarm. A job runs at least once after it is scheduled, and is retried until it succeeds. */
 export class Scheduler<
-  Name extends string = 'report' | 'webhooks' | 'fairies' | 'zones' | 'teams' | 'flows',
+  Name extends string = 'report' | 'webhooks' | 'fairies' | 'removedFairies' | 'zones' | 'teams' | 'flows',
 > {
   constructor(
     private readonly storage: DurableObjectStorage,
@@ -40,6 +40,11 @@ export class Scheduler<
       }
     }
     this.arm()
+  }
+
+  /** Leaves the jobs that are due for later. */
+  postpone(): void {
+    void this.storage.setAlarm(Date.now() + RETRY_DELAY)
   }
 
   arm(): void {

@@ -1,11 +1,12 @@
 import { Agent } from 'agents'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import type { ToolServer } from '../board/fairies/tool-servers.ts'
-import { boardOf, type ObjectsEnv, type Summons } from '../env.ts'
+import { boardOf, type ObjectsEnv, type Summons, workspaceOf } from '../env.ts'
 import { exemptOriginsOf } from '../outbound/address-rule.ts'
 import { Outbound } from '../outbound/guard.ts'
 import type { KitMaker } from './kit.ts'
 import { Memory } from './memory.ts'
+import { askModel } from './model.ts'
 import type { Needs } from './needs.ts'
 import { Outside } from './outside.ts'
 import { Steps } from './steps.ts'
@@ -33,7 +34,13 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
     if (this.#work) return this.#work.heed()
     const { board, actor } = summons
     const needs: Needs = {
-      settings: this.env,
+      askModel: async (...args) => {
+        const workspace = workspaceOf(this.env)
+        unwrap(await workspace.checkTokens())
+        const step = await askModel(this.env, ...args)
+        await workspace.spendTokens(step.tokens)
+        return step
+      },
       memory: new Memory(this.ctx.storage),
       outside: this.#outside,
       pulse: async (report) => {

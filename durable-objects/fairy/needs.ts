@@ -1,13 +1,14 @@
 import type { KeptFairy } from '../board/fairies/fairies.ts'
 import type { Report, Standing } from '../board/fairies/pulse.ts'
-import type { ModelSettings } from '../models/settings.ts'
 import type { Kit } from './kit.ts'
 import type { Memory } from './memory.ts'
+import type { Prompt, Step } from './model.ts'
 import type { Outside } from './outside.ts'
 
 /** What a fairy's work is handed. */
 export interface Needs {
-  settings: ModelSettings
+  /** Counts against the server's daily budget, and refuses once that is used. */
+  askModel(prompt: Prompt, signal: AbortSignal, onText: (text: string) => void): Promise<Step>
   memory: Memory
   outside: Outside
   pulse(report: Report): Promise<Standing>

@@ -1,4 +1,5 @@
 import type { ModelMessage } from 'ai'
+import { GUEST_MARK } from '../../protocol/message-text.ts'
 import type { Fairy } from '../../protocol/operations/fairies.ts'
 import { clip, quote, some } from '../../protocol/wording.ts'
 import type { Request } from './memory.ts'
@@ -33,7 +34,7 @@ export const asData = (text: string): string => `<board_data>\n${inert(text)}\n<
 /** Such a text as people are shown it. */
 export const withoutTags = (text: string): string => text.replace(/^<board_data>\n|\n<\/board_data>$/g, '')
 
-export function requestText({ from, fromKind, text, shapes }: Request): string {
+export function requestText({ from, fromKind, guest, text, shapes }: Request): string {
   const about =
     shapes.length > 0
       ? `\nIt is about the shapes ${some(
@@ -41,7 +42,7 @@ export function requestText({ from, fromKind, text, shapes }: Request): string {
           60,
         )}.`
       : ''
-  return `<request>\n${inert(`From the ${fromKind} ${quote(from)}:\n${text}${about}`)}\n</request>`
+  return `<request>\n${inert(`From the ${fromKind} ${quote(from)}${guest ? ` ${GUEST_MARK}` : ''}:\n${text}${about}`)}\n</request>`
 }
 
 /** A picture goes in a message of its own, as not every provider takes one in a tool's reply. */

@@ -4,7 +4,7 @@ import { Problem, settle } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
 import type { Standing } from '../board/fairies/pulse.ts'
 import { BUDGET_USED } from '../board/fairies/usage.ts'
-import { askModel, ATTEMPTS } from './model.ts'
+import { ATTEMPTS } from './model.ts'
 import type { Needs } from './needs.ts'
 import { messagesFor } from './prompt.ts'
 
@@ -55,7 +55,7 @@ export class Steps {
   }
 
   private async ask(step: Message, { fairy, tokensLeft }: Standing, signal: AbortSignal): Promise<string> {
-    const { settings, pulse, kitFor } = this.needs
+    const { askModel, pulse, kitFor } = this.needs
     if (tokensLeft <= 0) throw new Problem('forbidden', BUDGET_USED)
     const ids = step.shapes.map(({ id }) => id)
     const look = ids.length > 0 ? await kitFor(fairy).use('look', { ids }) : undefined
@@ -67,7 +67,7 @@ export class Steps {
     }
     let heeded = Date.now()
     for (let attempt = 0; attempt < ATTEMPTS && !signal.aborted; attempt++) {
-      const { message, text, tokens } = await askModel(settings, prompt, signal, () => {
+      const { message, text, tokens } = await askModel(prompt, signal, () => {
         if (Date.now() - heeded < HEEDING) return
         heeded = Date.now()
         pulse({}).catch(() => this.running.get(step.id)?.abort())

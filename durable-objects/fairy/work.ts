@@ -10,7 +10,7 @@ import { briefingFor } from './briefing.ts'
 import { callsIn, runCalls } from './calls.ts'
 import type { Kit } from './kit.ts'
 import { type Progress, REMEMBERED, type Request, type Run } from './memory.ts'
-import { askModel, ATTEMPTS } from './model.ts'
+import { ATTEMPTS } from './model.ts'
 import type { Needs } from './needs.ts'
 import { asData, instructionsFor, messagesFor, requestText } from './prompt.ts'
 import { logError } from '../log.ts'
@@ -130,8 +130,9 @@ export class Work {
   private async accept(kit: Kit, calls: Request[], { fairy }: Standing): Promise<void> {
     const { memory, pulse } = this.needs
     const { progress } = memory
-    const requests = calls.map(({ id, from, fromKind, text, replyTo, shapes }) => ({
+    const requests = calls.map(({ id, from, fromKind, guest, text, replyTo, shapes }) => ({
       id,
+      guest,
       from,
       fromKind,
       text,
@@ -175,7 +176,7 @@ export class Work {
   }
 
   private async think(kit: Kit, run: Run, { fairy, tokensLeft }: Standing): Promise<void> {
-    const { memory, settings, pulse } = this.needs
+    const { memory, pulse } = this.needs
     if (tokensLeft <= 0) return this.end('failed', BUDGET_USED)
     if (run.steps >= LIMITS.fairySteps || run.tokens >= LIMITS.fairyTokens) {
       const limit =
@@ -202,19 +203,20 @@ export class Work {
     const step = (this.step = new AbortController())
     const timer = setTimeout(() => step.abort('late'), LIMITS.stepSeconds * 1000)
     let shown = { at: 0, done: Promise.resolve() }
-    const { message, text, faults, tokens } = await askModel(
-      settings,
-      { instructions: instructionsFor(fairy), messages, tools: kit.tools },
-      step.signal,
-      (written) => {
-        if (Date.now() - shown.at >= STREAMING)
-          shown = { at: Date.now(), done: shown.done.then(() => this.heed({ lines: lineOf(written) })) }
-      },
-    ).finally(async () => {
-      clearTimeout(timer)
-      this.step = undefined
-      await shown.done
-    })
+    const { message, text, faults, tokens } = await this.needs
+      .askModel(
+        { instructions: instructionsFor(fairy), messages, tools: kit.tools },
+        step.signal,
+        (written) => {
+          if (Date.now() - shown.at >= STREAMING)
+            shown = { at: Date.now(), done: shown.done.then(() => this.heed({ lines: lineOf(written) })) }
+        },
+      )
+      .finally(async () => {
+        clearTimeout(timer)
+        this.step = undefined
+        await shown.done
+      })
 
     run.tokens += tokens
     run.faults = faults

@@ -3,9 +3,12 @@ import type { Identity } from '../../protocol/identity.ts'
 import { type Outcome, Problem, settle } from '../../protocol/problem.ts'
 import type { ObjectsEnv } from '../env.ts'
 import type { Caller, Replies } from '../replies.ts'
-import { type Grant, Grants, type NewGrant } from './grants.ts'
+import { type Grant, Grants, type LinkChange, type NewGrant } from './grants.ts'
 import { type Attempt, type Cookies, Sessions } from './sessions.ts'
-import { Visits } from './visits.ts'
+import { type Confirmation, Visits } from './visits.ts'
+
+/** Whether a grant's fairies, flows and webhooks may work. It is paused while its board is in the trash, or its link lacks `agents`. */
+export type GrantState = 'active' | 'paused' | 'ended'
 
 /** Who may come in. Each change ends with a sweep, so that it holds on every board before the caller is answered. */
 export class Access extends RpcTarget {
@@ -26,8 +29,14 @@ export class Access extends RpcTarget {
     return this.#grants.identify(kind, hash)
   }
 
-  confirm(grant: string, object: string, isSocket: boolean): number | undefined {
+  confirm(grant: string, object: string, isSocket: boolean): Confirmation | undefined {
     return this.#visits.confirm(grant, object, isSocket)
+  }
+
+  stateOf(id: string): GrantState {
+    const grant = this.#grants.withId(id)
+    if (!grant) return 'ended'
+    return this.#grants.isActive(id) && this.#grants.guestOf(grant)?.agents !== false ? 'active' : 'paused'
   }
 
   links(board: string): Grant[] {
@@ -42,14 +51,13 @@ export class Access extends RpcTarget {
     return this.#once(caller, () => this.#grants.add(grant))
   }
 
-  /** A link is known by its board, and a token by having none given. */
+  updateLink(caller: Caller, id: string, board: string, change: LinkChange): Promise<Outcome<Grant>> {
+    return this.#once(caller, () => this.#grants.updateLink(this.#require(id, board), change))
+  }
+
   revoke(caller: Caller, id: string, board?: string): Promise<Outcome<{ revoked: string }>> {
     return this.#once(caller, () => {
-      const grant = this.#grants.withId(id)
-      const kind = board ? 'link' : 'token'
-      if (grant?.kind !== kind || (board && grant.board !== board))
-        throw new Problem('not_found', `no ${kind} has it. It may be revoked already, or have expired.`, 'id')
-      this.#grants.remove('id', id)
+      this.#grants.remove('id', this.#require(id, board).id)
       return { revoked: id }
     })
   }
@@ -74,6 +82,14 @@ export class Access extends RpcTarget {
 
   sweep(): Promise<void> {
     return this.#visits.sweep()
+  }
+
+  /** A link is known by its board, and a token by having none given. */
+  #require(id: string, board: string | undefined): Grant {
+    const grant = this.#grants.withId(id)
+    const kind = board ? 'link' : 'token'
+    if (grant?.kind === kind && (!board || grant.board === board)) return grant
+    throw new Problem('not_found', `no ${kind} has it. It may be revoked already, or have expired.`, 'id')
   }
 
   #once<T>(caller: Caller, write: () => T): Promise<Outcome<T>> {

@@ -1,7 +1,9 @@
-import type { Role } from '../../protocol/actor.ts'
+import type { Guest, Role } from '../../protocol/actor.ts'
+import { mayDirectAgents } from '../../protocol/guests.ts'
 import type { Identity } from '../../protocol/identity.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
+import { isDiskFull } from '../disk.ts'
 
 export type GrantKind = 'link' | 'token' | 'session'
 
@@ -17,32 +19,58 @@ export type Grant = {
   board: string | null
   /** The link that a guest's session came by, and ends with. */
   link: string | null
+  /** Of a link: whether its guests may direct agents. */
+  agents: boolean
   createdAt: number
   expiresAt: number | null
   usedAt: number | null
 }
 
-export type NewGrant = Omit<Grant, 'createdAt' | 'usedAt'>
+export type NewGrant = Omit<Grant, 'agents' | 'createdAt' | 'usedAt'> &
+  Partial<Pick<Grant, 'agents' | 'createdAt'>>
+export type LinkChange = Partial<Pick<Grant, 'name' | 'role' | 'agents'>>
 
-const COLUMNS = `id, kind, hash, holder, name, role, board, link,
+const COLUMNS = `id, kind, hash, holder, name, role, board, link, agents,
   created_at AS createdAt, expires_at AS expiresAt, used_at AS usedAt`
 const MINUTE = 60_000
+/** SQL for a grant that lets its holder in now. One on a board that is in the trash, or that a restore took away, waits for that board. */
+export const IS_ACTIVE = `(board IS NULL OR EXISTS (
+  SELECT 1 FROM boards WHERE boards.id = grants.board AND NOT deleted AND trashed_at IS NULL))`
 
 /** The table of links, tokens and sessions. One that has expired is never found. */
 export class Grants {
   constructor(private readonly sql: SqlStorage) {}
 
   add(grant: NewGrant): Grant {
-    const { id, kind, hash, holder, name, role, board, link, expiresAt } = grant
+    const {
+      id,
+      kind,
+      hash,
+      holder,
+      name,
+      role,
+      board,
+      link,
+      expiresAt,
+      agents = false,
+      createdAt = Date.now(),
+    } = grant
     const others = kind === 'link' ? this.links(board!) : kind === 'token' ? this.tokens() : []
     if (others.length >= LIMITS.grants)
       throw new Problem('too_large', `There are ${LIMITS.grants} ${kind}s already. Revoke some first.`)
-    const createdAt = Date.now()
     this.sql.exec(
-      'INSERT INTO grants VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)',
-      ...[id, kind, hash, holder, name, role, board, link, createdAt, expiresAt],
+      `INSERT INTO grants (id, kind, hash, holder, name, role, board, link, agents, created_at, expires_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[id, kind, hash, holder, name, role, board, link, Number(agents), createdAt, expiresAt],
     )
-    return { ...grant, createdAt, usedAt: null }
+    return { ...grant, agents, createdAt, usedAt: null }
+  }
+
+  /** Its guests' sessions take its new role. */
+  updateLink(link: Grant, { name = link.name, role = link.role, agents = link.agents }: LinkChange): Grant {
+    this.sql.exec('UPDATE grants SET name = ?, agents = ? WHERE id = ?', name, Number(agents), link.id)
+    this.sql.exec('UPDATE grants SET role = ?1 WHERE id = ?2 OR link = ?2', role, link.id)
+    return { ...link, name, role, agents }
   }
 
   links(board: string): Grant[] {
@@ -61,20 +89,37 @@ export class Grants {
     return this.select('hash = ? AND kind = ?', hash, kind)
   }
 
+  isActive(id: string): boolean {
+    return this.select(`id = ? AND ${IS_ACTIVE}`, id).length > 0
+  }
+
+  /** The terms of the link that a guest's session came by. */
+  guestOf({ link: id }: Grant): Guest | undefined {
+    if (!id) return undefined
+    const link = this.withId(id)!
+    return { link: id, since: link.createdAt, agents: mayDirectAgents({ role: link.role, guest: link }) }
+  }
+
   identify(kind: 'token' | 'session', hash: string): Identity | undefined {
-    const grants = this.withHash(kind, hash)
+    const grants = this.select(`hash = ? AND kind = ? AND ${IS_ACTIVE}`, hash, kind)
     if (!grants[0]) return undefined
     if (kind === 'token') this.noteUse(grants[0])
     return {
       kind: kind === 'token' ? 'agent' : 'person',
       id: grants[0].holder,
       name: grants[0].name,
-      passes: grants.map(({ id, role, board }) => ({ grant: id, role, board: board ?? undefined })),
+      passes: grants.map((grant) => ({
+        grant: grant.id,
+        role: grant.role,
+        board: grant.board ?? undefined,
+        guest: this.guestOf(grant),
+      })),
     }
   }
 
   /** To the minute, so that a busy agent's calls are not each a write. */
   noteUse({ id, link }: Grant): void {
+    if (isDiskFull()) return
     this.sql.exec(
       'UPDATE grants SET used_at = ?1 WHERE id = ?2 AND coalesce(used_at, 0) < ?1 - ?3',
       Date.now(),
@@ -105,11 +150,12 @@ export class Grants {
 
   private select(where: string, ...bindings: string[]): Grant[] {
     return this.sql
-      .exec<Grant>(
+      .exec<Omit<Grant, 'agents'> & { agents: number }>(
         `SELECT ${COLUMNS} FROM grants WHERE ${where} AND (expires_at IS NULL OR expires_at > ?) ORDER BY rowid DESC`,
         ...bindings,
         Date.now(),
       )
       .toArray()
+      .map((row) => ({ ...row, agents: row.agents === 1 }))
   }
 }

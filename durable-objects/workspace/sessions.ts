@@ -44,7 +44,7 @@ export class Sessions {
   /** Adds a link to what a browser holds. Gives nothing if the link is not one that stands. */
   follow({ held, fresh }: Cookies, linkHash: string): { board: string; isFresh: boolean } | undefined {
     const [link] = this.grants.withHash('link', linkHash)
-    if (!link) return undefined
+    if (!link || !this.grants.isActive(link.id)) return undefined
     this.grants.noteUse(link)
     const own = held ? this.grants.withHash('session', held) : []
     if (!own.some((grant) => grant.link === link.id || grant.role === 'owner')) {

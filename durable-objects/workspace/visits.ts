@@ -1,10 +1,18 @@
+import type { Guest, Role } from '../../protocol/actor.ts'
 import { boardAt, type ObjectsEnv } from '../env.ts'
 import { wakeBy } from './alarm.ts'
-import type { Grants } from './grants.ts'
+import { type Grants, IS_ACTIVE } from './grants.ts'
 
 /** How long a board may rely on a grant without asking again. It is told sooner if the grant ends. */
 const TRUST = 60_000
 const RETRY_DELAY = 10_000
+
+export interface Confirmation {
+  /** Until when a board may rely on it. A socket relies on it for as long as it is open. */
+  until: number
+  role: Role
+  guest?: Guest
+}
 
 /** Makes the end of a grant reach the boards that rely on it. */
 export class Visits {
@@ -14,10 +22,10 @@ export class Visits {
     private readonly grants: Grants,
   ) {}
 
-  /** Until when a board may rely on a grant; nothing if it has ended. A socket relies on it for as long as it is open. */
-  confirm(id: string, object: string, isSocket: boolean): number | undefined {
+  /** Nothing if the grant lets nobody in now. */
+  confirm(id: string, object: string, isSocket: boolean): Confirmation | undefined {
     const grant = this.grants.withId(id)
-    if (!grant) return undefined
+    if (!grant || !this.grants.isActive(id)) return undefined
     this.grants.noteUse(grant)
     const until = Math.min(grant.expiresAt ?? Infinity, Date.now() + TRUST)
     this.storage.sql.exec(
@@ -26,7 +34,7 @@ export class Visits {
       object,
       isSocket ? Number.MAX_SAFE_INTEGER : until,
     )
-    return until
+    return { until, role: grant.role, guest: this.grants.guestOf(grant) }
   }
 
   /** Tells boards of the grants that have ended. If it fails or is cut off, the alarm runs it again. */
@@ -36,7 +44,7 @@ export class Visits {
     sql.exec('DELETE FROM visits WHERE until <= ?', Date.now())
     const ended = sql
       .exec<{ id: string; object: string }>(
-        'SELECT grant_id AS id, object FROM visits WHERE grant_id NOT IN (SELECT id FROM grants)',
+        `SELECT grant_id AS id, object FROM visits WHERE NOT EXISTS (SELECT 1 FROM grants WHERE grants.id = grant_id AND ${IS_ACTIVE})`,
       )
       .toArray()
     if (ended.length > 0) await wakeBy(this.storage, Date.now() + RETRY_DELAY)

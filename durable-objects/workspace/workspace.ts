@@ -1,6 +1,8 @@
 import { DurableObject } from 'cloudflare:workers'
 import { newBoardId } from '../../protocol/board-id.ts'
-import type { Input, Output } from '../../protocol/operations.ts'
+import { isWrite } from '../../protocol/contract.ts'
+import { type Input, OPERATIONS, type Output } from '../../protocol/operations.ts'
+import type { LastRestore } from '../../protocol/operations/backups.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
 import { type Outcome, Problem, settle, unwrap } from '../../protocol/problem.ts'
 import { Vault } from '../backup/vault.ts'
@@ -13,6 +15,7 @@ import { Turns } from '../turns.ts'
 import { Access } from './access.ts'
 import { wakeBy } from './alarm.ts'
 import { BackupPlan } from './backup-plan.ts'
+import { CancelledCalls } from './cancelled-calls.ts'
 import { type News, noteBoard, noteCopy, takeNews } from './catalog/intake.ts'
 import type { Visitor } from './catalog/items.ts'
 import {
@@ -22,9 +25,20 @@ import {
   type CatalogOutput,
 } from './catalog/operations.ts'
 import { Library } from './library.ts'
+import { RestoreJob } from './restore-job.ts'
+import { TokenBudget } from './token-budget.ts'
 
 /** These are the server's own. A restore must not sign its owner out, or bring back a token that was revoked. */
-const NOT_BACKED_UP = ['grants', 'visits', 'wrong_secrets', 'backup_plan']
+const NOT_BACKED_UP = [
+  'grants',
+  'visits',
+  'wrong_secrets',
+  'backup_plan',
+  'model_usage',
+  'last_restore',
+  'restore_boards',
+  'cancelled_calls',
+]
 /** Boards that one ring of the alarm has send their shapes. */
 const INDEXED_AT_ONCE = 20
 
@@ -45,10 +59,20 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   readonly #access = new Access(this.ctx.storage, this.env, this.#replies)
   readonly #backups = new BackupPlan(this.ctx.storage, this.env)
 
+  readonly #tokens = new TokenBudget(this.ctx.storage.sql, this.env.DAILY_TOKENS)
+
+  readonly #cancelled = new CancelledCalls(this.ctx.storage.sql)
+  readonly #restore = new RestoreJob(this.ctx.storage, this.env, {
+    library: this.#library,
+    access: this.#access,
+    settled: () => this.#turns.take(async () => {}),
+  })
+
   constructor(ctx: DurableObjectState, env: ObjectsEnv) {
     super(ctx, env)
     migrate(ctx.storage, MIGRATIONS.workspace)
     void this.#indexSoon()
+    if (this.#restore.isRunning) void wakeBy(ctx.storage, Date.now())
   }
 
   get access(): Access {
@@ -60,17 +84,37 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     return new Vault(this.ctx.storage, { migrations: MIGRATIONS.workspace, kept: NOT_BACKED_UP, swap })
   }
 
+  /** Refuses once the day's budget is used, and otherwise takes `tokens` from it. */
+  checkTokens(tokens = 0): Promise<Outcome<void>> {
+    return settle(() => {
+      this.#tokens.check()
+      if (tokens > 0) this.#tokens.spend(tokens)
+    })
+  }
+
+  spendTokens(tokens: number): void {
+    this.#tokens.spend(tokens)
+  }
+
   /** Those in the trash too. */
   boardIds(): string[] {
     return this.#library.ids()
   }
 
-  /** For boards that a restore has erased. */
-  async unlist(ids: string[]): Promise<void> {
-    for (const id of ids) {
-      this.#library.remove(id)
-      await this.#access.end('board', id)
-    }
+  restore(archive: string, origin: string): Promise<Outcome<Output<'restoreBackup'>>> {
+    return settle(() => this.#restore.run(archive, origin))
+  }
+
+  lastRestore(): LastRestore | undefined {
+    return this.#restore.last()
+  }
+
+  cancelCall(call: string): void {
+    this.#cancelled.add(call)
+  }
+
+  isCancelled(call: string, since: number): boolean {
+    return this.#cancelled.has(call, since)
   }
 
   async backupPlan(change?: Input<'scheduleBackups'>): Promise<Output<'scheduleBackups'>> {
@@ -78,7 +122,9 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   }
 
   override async alarm(): Promise<void> {
+    await this.#restore.onAlarm()
     await this.#access.sweep()
+    if (this.#restore.isRunning) return
     await this.#backups.onAlarm()
     for (const id of this.#library.unindexed(INDEXED_AT_ONCE)) {
       noteBoard(this.ctx.storage.sql, id)
@@ -103,8 +149,9 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     const run = CATALOG[operation] as unknown as (
       ...args: [SqlStorage, CatalogInput<Name>, Visitor]
     ) => CatalogOutput<Name>
-    return settle(() =>
-      this.#replies.once(caller, () => {
+    return settle(async () => {
+      if (isWrite(OPERATIONS[operation])) this.#restore.refuseIfRunning()
+      const reply = this.#replies.once(caller, () => {
         const board =
           reference &&
           (
@@ -114,8 +161,11 @@ export class Workspace extends DurableObject<ObjectsEnv> {
           ).id
         if (board) noteBoard(sql, board)
         return run(sql, input, { ...visitor, board, actor: caller.actor })
-      }),
-    )
+      })
+      // The guests of a board that goes in the trash are put off it before the caller is answered.
+      if (operation === 'fileBoard') await this.#access.sweep()
+      return reply
+    })
   }
 
   /** `scope` holds it, and `find`, to the boards with those ids. */
@@ -135,15 +185,19 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   /** One at a time, so that two calls for the same title or key make one board. */
   create(
     caller: Caller,
-    { title, id = newBoardId(), from, reuse }: Creation,
+    { title, id: oldId, from, reuse }: Creation,
   ): Promise<Outcome<BoardSummary & { isNew: boolean }>> {
+    const id = oldId ?? newBoardId()
     return this.#turns.take(() =>
       settle(async () => {
         const known =
           this.#replies.recall<BoardSummary>(caller) ?? (reuse ? this.#library.titled(title!) : undefined)
         if (known) return { ...known, isNew: false }
+        this.#restore.refuseIfRunning()
         if (this.#library.withId(id))
           throw new Problem('taken', 'another board has it, which may be in the trash.', 'id')
+        // A board that a restore took away has left its links and tokens, which are not for this one.
+        if (oldId) await this.#access.end('board', id)
         const original =
           from === undefined
             ? undefined
@@ -177,6 +231,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
       settle(async () => {
         const known = this.#replies.recall<{ deleted: string }>(caller)
         if (known) return known
+        this.#restore.refuseIfRunning()
         const { id } = this.#library.withId(reference) ?? this.#library.require(reference)
         const outcome = await boardOf(this.env, id).invoke({ actor: caller.actor }, 'destroy', condition)
         // A board that is gone but still listed was being deleted when the server stopped.

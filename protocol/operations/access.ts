@@ -20,7 +20,18 @@ const grant = z.object({
   expiresAt: z.iso.datetime().optional(),
   lastUsedAt: z.iso.datetime().optional().describe('To the minute'),
 })
+const linkName = z
+  .string()
+  .trim()
+  .pipe(z.union([z.literal(''), line(LIMITS.titleLength)]))
+  .describe('Whom it is for. Only the owner sees it')
+const agents = z
+  .boolean()
+  .describe("Whether guests who edit may direct the board's agents, and so spend the model key")
+
 const link = grant.extend({
+  name: z.string(),
+  agents: z.boolean(),
   url: z.string().optional().describe('Left out once OWNER_SECRET has changed; the link still works'),
 })
 const token = grant.extend({ name: z.string(), board: z.string().optional() })
@@ -36,8 +47,27 @@ export const createLink = contract({
   description: 'Make a link that lets anyone who opens it view or edit this board.',
   method: 'POST',
   path: '/api/boards/{board}/links',
-  input: z.strictObject({ role: grantedRole, expiresIn }),
-  output: grant.extend({ url: z.string() }),
+  input: z.strictObject({
+    role: grantedRole,
+    name: linkName.default(''),
+    agents: agents.default(false),
+    expiresIn,
+  }),
+  output: link.extend({ url: z.string() }),
+})
+
+export const updateLink = contract({
+  ...OWNER,
+  description: 'Change a share link. It holds at once for those who came by it.',
+  method: 'PATCH',
+  path: '/api/boards/{board}/links/{id}',
+  input: z.strictObject({
+    id: line(100),
+    role: grantedRole.optional(),
+    name: linkName.optional(),
+    agents: agents.optional(),
+  }),
+  output: link,
 })
 
 export const listLinks = contract({

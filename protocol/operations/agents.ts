@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { agentName, line } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { EDITOR, linkedShapes, pageCursor, prose, shapeLinks, VIEWER } from './common.ts'
+import { DIRECTOR, EDITOR, INSIDER, linkedShapes, pageCursor, prose, shapeLinks } from './common.ts'
 import { shapeRef } from './draw.ts'
 
 export const agentMode = z.enum(['plan', 'execute'])
@@ -26,11 +26,11 @@ const agent = z.object({
 
 export type Agent = z.infer<typeof agent>
 
-const PERSON = { ...EDITOR, personOnly: true } as const
+const PERSON = { ...DIRECTOR, personOnly: true } as const
 const named = z.strictObject({ agent: agentName })
 
 export const listAgents = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: 'List the agents on a board, with what each is doing.',
   path: '/api/boards/{board}/agents',
   input: z.strictObject({}),
@@ -112,7 +112,7 @@ const event = z.object({
 export type TimelineEvent = z.infer<typeof event>
 
 export const timeline = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: 'List who did what on a board, newest first.',
   path: '/api/boards/{board}/timeline',
   input: z.strictObject({

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { line } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { agentMode } from './agents.ts'
-import { EDITOR, linkedShapes, prose, shapeLinks, VIEWER, waitSeconds } from './common.ts'
+import { DIRECTOR, EDITOR, INSIDER, linkedShapes, prose, shapeLinks, waitSeconds } from './common.ts'
 
 /** The options of an approval, and of a change of mode. */
 export const APPROVAL = ['approve', 'reject']
@@ -41,7 +41,7 @@ export const createAsk = contract({
 })
 
 export const getAsk = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: 'Read an ask, and its answer if it has one.',
   path: '/api/boards/{board}/asks/{id}',
   input: z.strictObject({ wait: waitSeconds, id: askId }),
@@ -49,7 +49,7 @@ export const getAsk = contract({
 })
 
 export const listAsks = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: 'List the asks that wait for a person, oldest first.',
   path: '/api/boards/{board}/asks',
   input: z.strictObject({}),
@@ -57,7 +57,7 @@ export const listAsks = contract({
 })
 
 export const answerAsk = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   personOnly: true,
   description: 'Answer an ask, once. The agent that asked is told.',
   path: '/api/boards/{board}/asks/{id}/answer',
@@ -66,7 +66,7 @@ export const answerAsk = contract({
 })
 
 export const withdrawAsk = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description: 'Take back an ask of your own. A person may dismiss any.',
   method: 'DELETE',
   path: '/api/boards/{board}/asks/{id}',

@@ -30,6 +30,17 @@ const plan = z.object({
   error: z.string().optional().describe('Why the last one failed'),
 })
 
+const lastRestore = z.object({
+  id: z.string().describe("The archive's"),
+  at: z.iso.datetime(),
+  replaced: z.string().optional().describe('The backup of the library as it was before'),
+  outcome: z
+    .enum(['finished', 'undone'])
+    .optional()
+    .describe('Missing while it runs. One that fails or is cut off is undone'),
+})
+
+export type LastRestore = z.infer<typeof lastRestore>
 export type Backup = z.infer<typeof backup>
 
 export const createBackup = contract({
@@ -43,11 +54,12 @@ export const createBackup = contract({
 
 export const listBackups = contract({
   ...OWNER,
-  description: "List the backups in the server's bucket, newest first, and the schedule.",
+  description:
+    "List the backups in the server's bucket, newest first, with the schedule and the last restore.",
   method: 'GET',
   path: '/api/backups',
   input: z.strictObject({}),
-  output: z.object({ backups: z.array(backup), schedule: plan }),
+  output: z.object({ backups: z.array(backup), schedule: plan, restore: lastRestore.optional() }),
 })
 
 export const downloadBackup = contract({

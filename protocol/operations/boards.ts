@@ -52,7 +52,11 @@ export const getBoard = contract({
   path: '/api/boards/{board}',
   role: 'viewer',
   input: z.strictObject({}),
-  output: board.extend({ clock: z.number(), role: z.enum(ROLES).describe("The caller's") }),
+  output: board.extend({
+    clock: z.number(),
+    role: z.enum(ROLES).describe("The caller's"),
+    guest: z.object({ agents: z.boolean() }).optional().describe('Set if the caller came by a share link'),
+  }),
 })
 
 export const renameBoard = contract({

@@ -4,7 +4,7 @@ import { CARD_TYPES } from '../cards.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { uploadId } from '../uploads.ts'
-import { EDITOR, prose, VIEWER } from './common.ts'
+import { DIRECTOR, EDITOR, prose, VIEWER } from './common.ts'
 import { shapeRef } from './draw.ts'
 import type { ExportedFile } from './export.ts'
 
@@ -89,7 +89,7 @@ export const getCardState = contract({
 })
 
 export const commentOnCard = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description: 'Comment on a line of a diff. The agent that made the card is told, or else all agents.',
   path: `${CARD}/comments`,
   input: card.extend({
@@ -103,7 +103,7 @@ export const commentOnCard = contract({
 })
 
 export const submitCard = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   personOnly: true,
   exact: true,
   description: "Send a panel's values to the agent that made it, or else to all agents.",
@@ -119,7 +119,7 @@ export const submitCard = contract({
 })
 
 export const requestImport = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   personOnly: true,
   description: 'Ask an agent to turn a file card into cards, in a new frame that is named after the file.',
   path: `${CARD}/imports`,
@@ -130,7 +130,7 @@ export const requestImport = contract({
 const version = z.string().max(100).describe("The first 32 hex digits of the SHA-256 hash of the page's text")
 
 export const allowCard = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   personOnly: true,
   exact: true,
   description: 'Let an html card, as it is now, send messages, tasks and asks. With no `version`, stop it.',
@@ -141,7 +141,7 @@ export const allowCard = contract({
 })
 
 export const actAsCard = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   personOnly: true,
   exact: true,
   description: "Pass on what an allowed html card sends. It goes under the card's name.",

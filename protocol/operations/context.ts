@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { line } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { EDITOR, shapeLinks, VIEWER } from './common.ts'
+import { DIRECTOR, EDITOR, INSIDER, shapeLinks, VIEWER } from './common.ts'
 import { shapeRef } from './draw.ts'
 
 const readState = z.enum(['unread', 'read', 'changed'])
@@ -26,7 +26,7 @@ const shapes = z.array(shapeRef).min(1).max(LIMITS.linkedShapes)
 const remark = line(LIMITS.remarkLength).optional()
 
 export const pin = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description: 'Pin shapes, so that `scene` leads with them for every agent. An agent must give its reason.',
   path: '/api/boards/{board}/pins',
   input: z.strictObject({ shapes, reason: remark }),
@@ -34,7 +34,7 @@ export const pin = contract({
 })
 
 export const listPins = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: 'List the pinned shapes, with which agents have read each.',
   path: '/api/boards/{board}/pins',
   input: z.strictObject({}),
@@ -42,7 +42,7 @@ export const listPins = contract({
 })
 
 export const unpin = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description: 'Unpin shapes. An agent may remove only its own pins.',
   method: 'DELETE',
   path: '/api/boards/{board}/pins',

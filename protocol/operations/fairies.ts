@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { actorName, line } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { EDITOR, VIEWER } from './common.ts'
+import { DIRECTOR, INSIDER, UNDO_MINUTES } from './common.ts'
 
 /** A fairy that has all of these also has `call`, which reaches every operation. */
 export const BOARD_TOOLS = [
@@ -66,7 +66,7 @@ export type Fairy = z.infer<typeof fairy>
 export type ChatLine = z.infer<typeof chatLine>
 
 export const createFairy = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description: 'Add an agent that runs on the server. A message to its name sets it to work.',
   path: '/api/boards/{board}/fairies',
   input: z.strictObject({ name: actorName.optional(), ...traits }),
@@ -74,7 +74,7 @@ export const createFairy = contract({
 })
 
 export const listFairies = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: "List a board's fairies, with the model and what they have used.",
   path: '/api/boards/{board}/fairies',
   input: z.strictObject({}),
@@ -95,7 +95,7 @@ export const listFairies = contract({
 })
 
 export const updateFairy = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   personOnly: true,
   description: 'Change a fairy of your own, or move any fairy.',
   method: 'PATCH',
@@ -114,7 +114,7 @@ export const updateFairy = contract({
 })
 
 export const removeFairy = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description: 'Remove a fairy of your own, with its chat. What it drew stays.',
   method: 'DELETE',
   path: FAIRY,
@@ -122,8 +122,16 @@ export const removeFairy = contract({
   output: z.object({ removed: z.string() }),
 })
 
+export const restoreFairy = contract({
+  ...DIRECTOR,
+  description: `Bring back a fairy that was removed in the last ${UNDO_MINUTES} minutes, with its chat and its memory.`,
+  path: `${FAIRY}/restore`,
+  input: named,
+  output: createFairy.output,
+})
+
 export const fairyChat = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: 'Read what a fairy was asked, said and did, oldest first.',
   path: `${FAIRY}/chat`,
   input: named.extend({ after: z.int().min(0).optional().describe("A line's `n`") }),

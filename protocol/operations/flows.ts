@@ -3,7 +3,7 @@ import { agentName, line } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { BLOCK_KINDS } from '../flows.ts'
 import { LIMITS } from '../limits.ts'
-import { EDITOR, VIEWER } from './common.ts'
+import { DIRECTOR, INSIDER } from './common.ts'
 import { draw, shapeRef } from './draw.ts'
 
 const FLOWS = '/api/boards/{board}/flows'
@@ -31,7 +31,7 @@ const run = z.object({
 export type FlowRun = z.infer<typeof run>
 
 export const runFlow = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description: 'Run the flow that a shape is in, or go on with its paused run. See help flows.',
   path: FLOWS,
   input: z.strictObject({
@@ -45,7 +45,7 @@ export const runFlow = contract({
 })
 
 export const listFlows = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: 'List the runs of flows, newest first, with the start of each result.',
   path: FLOWS,
   input: z.strictObject({}),
@@ -53,7 +53,7 @@ export const listFlows = contract({
 })
 
 export const getFlow = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: 'Read a run of a flow, with its whole results.',
   path: `${FLOWS}/{id}`,
   input: named,
@@ -61,7 +61,7 @@ export const getFlow = contract({
 })
 
 export const stopFlow = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description: 'Stop a run of a flow. What it has written stays.',
   path: `${FLOWS}/{id}/stop`,
   input: named,
@@ -69,7 +69,7 @@ export const stopFlow = contract({
 })
 
 export const generateImage = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   heavy: true,
   description: "Have the server's image model make a picture, and put it on the board.",
   path: '/api/boards/{board}/images',

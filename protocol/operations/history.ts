@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { agentName, line } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { EDITOR, pageCursor, VIEWER } from './common.ts'
+import { EDITOR, INSIDER, pageCursor } from './common.ts'
 import { shapeRef } from './draw.ts'
 
 const change = z.int().min(0).optional().describe("A change's clock")
@@ -79,7 +79,7 @@ const receiptEntry = z.discriminatedUnion('kind', [
 export type ReceiptEntry = z.infer<typeof receiptEntry>
 
 export const receipt = contract({
-  ...VIEWER,
+  ...INSIDER,
   description:
     'List what an agent and its workers read, made, changed and removed, newest first, with before and after. ' +
     "An entry shows its first few shapes; give `change` to page through all of one change's.",
@@ -94,7 +94,7 @@ export const receipt = contract({
 })
 
 export const listAuthors = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: 'List the agents that have read or changed a board, with the shapes that each touched last.',
   path: '/api/boards/{board}/authors',
   input: z.strictObject({}),
@@ -132,7 +132,7 @@ export const takeSnapshot = contract({
 })
 
 export const listSnapshots = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: "List a board's snapshots, newest first.",
   path: '/api/boards/{board}/snapshots',
   input: z.strictObject({}),
@@ -140,7 +140,7 @@ export const listSnapshots = contract({
 })
 
 export const compareSnapshot = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: 'List the shapes that were made, changed and removed since a snapshot.',
   path: '/api/boards/{board}/snapshots/{snapshot}/compare',
   input: z.strictObject({

@@ -2,13 +2,13 @@ import { z } from 'zod'
 import { agentName } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { EDITOR, prose, VIEWER } from './common.ts'
+import { DIRECTOR, INSIDER, prose } from './common.ts'
 import { shapeRef } from './draw.ts'
 
 /** Features that come to a message in an agent's queue, so that a fairy or any other agent can do them. */
 
 export const makeReal = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description:
     'Ask an agent to make a working page from a sketch, in a new html card beside it. With an html card among the shapes, it is the next version.',
   path: '/api/boards/{board}/make-real',
@@ -44,7 +44,7 @@ const area = z.object({
 export type Area = z.infer<typeof area>
 
 export const setArea = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   personOnly: true,
   description:
     'Give a frame a note that agents read when they work there, or an instruction that makes it a zone. With neither, it is a plain frame again.',
@@ -60,7 +60,7 @@ export const setArea = contract({
 })
 
 export const listAreas = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: 'List the frames that have a note or are zones.',
   path: '/api/boards/{board}/areas',
   input: z.strictObject({}),

@@ -3,7 +3,7 @@ import { line } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { board, boardTitle } from './boards.ts'
-import { EDITOR, VIEWER } from './common.ts'
+import { EDITOR, UNDO_MINUTES, VIEWER } from './common.ts'
 import type { ExportedFile } from './export.ts'
 
 /** Days after which a card in a folder of each category is due for review. */
@@ -143,6 +143,15 @@ export const deleteFolder = contract({
   path: '/api/folders/{id}',
   input: named,
   output: z.object({ deleted: z.string() }),
+})
+
+export const restoreFolder = contract({
+  ...ORGANISER,
+  description: `Bring back a folder that was removed in the last ${UNDO_MINUTES} minutes, with what has not been moved since.`,
+  method: 'POST',
+  path: '/api/folders/{id}/restore',
+  input: named,
+  output: z.object({ restored: z.string() }),
 })
 
 export const search = contract({

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { agentName, line } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { EDITOR, linkedShapes, pageCursor, prose, shapeLinks, VIEWER, waitSeconds } from './common.ts'
+import { EDITOR, INSIDER, linkedShapes, pageCursor, prose, shapeLinks, waitSeconds } from './common.ts'
 
 /** The `to` of a message that no agent is sent. */
 export const PEOPLE = 'people'
@@ -17,6 +17,10 @@ const said = z.object({
   id: z.string(),
   from: z.string(),
   fromKind: z.enum(['person', 'agent', 'board', 'card']),
+  guest: z
+    .boolean()
+    .optional()
+    .describe('It comes from someone with a share link, whose name is not verified'),
   to: z.string().optional().describe('Missing if it is for all agents'),
   text: z.string(),
   at: z.iso.datetime(),
@@ -49,7 +53,7 @@ export const sendMessage = contract({
 })
 
 export const listMessages = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: 'List messages with their status, newest first. It leases none.',
   path: '/api/boards/{board}/messages',
   input: z.strictObject({ cursor: pageCursor, limit: z.int().min(1).max(200).optional() }),

@@ -79,6 +79,7 @@ export const changes = contract({
   method: 'GET',
   path: '/api/boards/{board}/changes',
   role: 'viewer',
+  notForViewLinks: true,
   input: z.strictObject({
     since: z.int().min(0).optional().describe('A clock; by default, as far back as the journal goes'),
     cursor: z

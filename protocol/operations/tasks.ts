@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { agentName, line } from '../actor.ts'
 import { contract } from '../contract.ts'
-import { EDITOR, linkedShapes, prose, shapeLinks, VIEWER } from './common.ts'
+import { DIRECTOR, linkedShapes, prose, shapeLinks, VIEWER } from './common.ts'
 
 export const TASK_STATUSES = ['todo', 'doing', 'done', 'failed'] as const
 
@@ -47,7 +47,7 @@ export const listTasks = contract({
 })
 
 export const createTask = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description: 'Add a task. An agent that is given it is told.',
   path: '/api/boards/{board}/tasks',
   input: fields,
@@ -55,7 +55,7 @@ export const createTask = contract({
 })
 
 export const claimTask = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description:
     'Start a task, so that nobody else can. With no id, the oldest that is ready and yours or free.',
   path: '/api/boards/{board}/tasks/claim',
@@ -64,7 +64,7 @@ export const claimTask = contract({
 })
 
 export const updateTask = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description:
     "Change a task. An agent may change another's only if it made the task, and may leave one with no owner only as `todo`.",
   method: 'PATCH',
@@ -74,7 +74,7 @@ export const updateTask = contract({
 })
 
 export const deleteTask = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description: 'Delete a task. An agent may delete only one that it made.',
   method: 'DELETE',
   path: '/api/boards/{board}/tasks/{id}',

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { agentName, line } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { EDITOR, linkedShapes, prose } from './common.ts'
+import { DIRECTOR, linkedShapes, prose } from './common.ts'
 import { shapeRef } from './draw.ts'
 import { listTasks } from './tasks.ts'
 
@@ -12,7 +12,7 @@ export const HELPER = 'helper'
 const brief = prose.max(LIMITS.messageLength / 2)
 
 export const askTeam = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description:
     'Give several agents one request. The lead splits it, waits for the others, reviews and answers.',
   path: '/api/boards/{board}/teams',
@@ -28,7 +28,7 @@ export const askTeam = contract({
 })
 
 export const splitWork = contract({
-  ...EDITOR,
+  ...DIRECTOR,
   description:
     'Hand out tasks, each with a frame that only its owner may draw in. Your inbox tells you when all have ended.',
   path: '/api/boards/{board}/tasks/split',

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { line } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { VIEWER } from './common.ts'
+import { INSIDER } from './common.ts'
 
 const SERVERS = '/api/boards/{board}/tool-servers'
 const OWNER = { role: 'owner', personOnly: true, exact: true } as const
@@ -44,7 +44,7 @@ export const addToolServer = contract({
 })
 
 export const listToolServers = contract({
-  ...VIEWER,
+  ...INSIDER,
   description: "List the outside MCP servers that a board's fairies may use.",
   path: SERVERS,
   input: z.strictObject({}),

@@ -91,6 +91,7 @@ const EXAMPLES: Record<OperationName, Example> = {
   updateFairy: { input: { id: 'Fern', abilities: ['scene', 'look', 'say'] } },
   fairyChat: { input: { id: 'Fern' } },
   removeFairy: { input: { id: 'Fern' } },
+  restoreFairy: { input: { id: 'Fern' } },
   setBudget: { input: { tokens: 500_000 } },
   addToolServer: { input: { name: 'tracker', url: '$MCP_URL' } },
   listToolServers: {},
@@ -109,6 +110,7 @@ const EXAMPLES: Record<OperationName, Example> = {
   describeBoard: {},
   thumbnail: { extra: '-o sketch.svg' },
   deleteFolder: { input: { id: 'Systems' } },
+  restoreFolder: { input: { id: '$FOLDER_ID' } },
   search: { input: { q: 'checkout' } },
   brief: {},
   setKind: { input: { name: 'implements', flags: true } },
@@ -135,6 +137,7 @@ const EXAMPLES: Record<OperationName, Example> = {
   scheduleBackups: { input: { hours: 0, keep: 14 } },
   createLink: { input: { role: 'viewer', expiresIn: 86_400 } },
   listLinks: {},
+  updateLink: { input: { id: '$LINK_ID', name: 'Design team', role: 'editor', agents: true } },
   revokeLink: { input: { id: '$LINK_ID' } },
   createToken: { input: { name: 'Nightly job', role: 'editor' } },
   listTokens: {},
@@ -186,7 +189,13 @@ function curlOf(name: OperationName): string {
 
 function rowOf(name: OperationName): string[] {
   const contract: Contract = OPERATIONS[name]
-  const needs = [contract.role, contract.personOnly && 'person', contract.allBoards && 'all boards']
+  const needs = [
+    contract.role,
+    contract.personOnly && 'person',
+    contract.allBoards && 'all boards',
+    contract.directsAgents && 'agents',
+    contract.notForViewLinks && 'no view link',
+  ]
   const fields = fieldsOf(jsonSchemaOf(contract.input), pathFieldsOf(contract))
   return [
     `\`${name}\`<br>\`${contract.method} ${contract.path.replace('/api/boards/{board}/', '…/')}\``,

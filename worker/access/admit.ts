@@ -1,6 +1,8 @@
 import { workspaceOf } from '../../durable-objects/env.ts'
 import { type Actor, hasRole, ROLES } from '../../protocol/actor.ts'
 import type { Contract } from '../../protocol/contract.ts'
+import { type GuestRules, mayDirectAgents, refusalOfGuest } from '../../protocol/guests.ts'
+import type { Pass } from '../../protocol/identity.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import type { Site } from './identify.ts'
 
@@ -12,7 +14,13 @@ export interface Admission {
   scope?: string[]
 }
 
-type Needs = Pick<Contract, 'role' | 'personOnly' | 'allBoards'>
+type Needs = Pick<Contract, 'role' | 'personOnly' | 'allBoards'> & GuestRules
+
+/** Of two passes to one board, the one that allows more comes first. */
+const byRights = (a: Pass, b: Pass): number =>
+  ROLES.indexOf(b.role) - ROLES.indexOf(a.role) ||
+  Number(mayDirectAgents(b)) - Number(mayDirectAgents(a)) ||
+  (a.guest?.since ?? 0) - (b.guest?.since ?? 0)
 
 /** Decides in which role the caller acts, and refuses if that is not enough for `what`. */
 export async function admit(
@@ -29,10 +37,8 @@ export async function admit(
     scope && reference && !scope.includes(reference)
       ? unwrap(await workspaceOf(env).find(reference, scope))
       : reference
-  const [best] = passes
-    .filter((pass) => !pass.board || !board || pass.board === board)
-    .toSorted((a, b) => ROLES.indexOf(b.role) - ROLES.indexOf(a.role))
-  const actor: Actor = { ...who, role: best!.role, grant: best!.grant }
+  const [best] = passes.filter((pass) => !pass.board || !board || pass.board === board).toSorted(byRights)
+  const actor: Actor = { ...who, role: best!.role, grant: best!.grant, guest: best!.guest }
 
   if (needs.personOnly && actor.kind !== 'person')
     throw new Problem('forbidden', `Only a person may call ${what}; an agent cannot.`)
@@ -46,5 +52,7 @@ export async function admit(
       'forbidden',
       `${what} needs access to all boards, and yours is limited. Ask the server's owner.`,
     )
+  const refusal = refusalOfGuest(actor, needs)
+  if (refusal) throw refusal
   return { actor, board, scope }
 }

@@ -17,6 +17,8 @@ export interface Site {
   origin: string
   /** What the last board that was called had to tell the agent. Any reply carries it, a refusal too. */
   news: { steering?: string }
+  /** Whether the caller has cancelled or hung up, for a call that waits. */
+  isCancelled?(): Promise<boolean>
   /** The clock of the change that the last operation made, if it made one. */
   made?: number
 }
@@ -67,7 +69,13 @@ export const forget = (hash: string): void => void remembered.delete(hash)
 export async function siteOf(c: Context<App>, purpose: Purpose = {}): Promise<Site> {
   const { env } = c
   const identity = isHosted(env) ? await identify(c, purpose) : identifyLocally(c)
-  return { env: withNamedParts(env), identity, origin: originOf(c), news: {} }
+  return {
+    env: withNamedParts(env),
+    identity,
+    origin: originOf(c),
+    news: {},
+    isCancelled: callerWatchOf(c.executionCtx),
+  }
 }
 
 /** Changing OWNER_SECRET changes it, which signs every browser out. */

@@ -6,6 +6,8 @@ import { isPaneLoad } from './framing.ts'
 
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1])(:\d+)?$/i
 
+const SHORTEST_SECRET = 16
+
 export const isLoopback = (host: string): boolean => LOOPBACK.test(host)
 
 /** The origin that callers use. A tunnel takes HTTPS from them and speaks HTTP to the server. */
@@ -19,6 +21,11 @@ export function originOf({ req, env }: Context<App>): string {
 export const requireMode = createMiddleware<App>(({ env, req }, next) => {
   if (env.PUBLIC_URL && !/^https?:$/.test(URL.parse(env.PUBLIC_URL)?.protocol ?? ''))
     throw new Problem('not_configured', 'PUBLIC_URL must be an address that starts with https:// or http://.')
+  if (isHosted(env) && env.OWNER_SECRET!.trim().length < SHORTEST_SECRET)
+    throw new Problem(
+      'not_configured',
+      `OWNER_SECRET must have ${SHORTEST_SECRET} characters or more. \`openssl rand -hex 24\` makes one.`,
+    )
   if (isHosted(env)) return next()
   if (env.LOCAL_MODE !== 'true')
     throw new Problem(

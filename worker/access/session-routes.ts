@@ -29,7 +29,7 @@ async function signInAsOwner(c: Context<App>, name: string, secret: string): Pro
   const fresh = randomSecret()
   // A secret is often pasted, or stored, with a line break after it.
   const isRight = await timingSafeEqual(secret.trim(), c.env.OWNER_SECRET!.trim())
-  const attempt = { name, address: addressOf(c), isRight: isRight && secret.trim() !== '' }
+  const attempt = { name, address: addressOf(c), isRight }
   const { identity, isFresh } = unwrap(
     await workspaceOf(c.env).access.signIn(await cookiesOf(c, fresh), attempt),
   )
@@ -81,7 +81,7 @@ export const sessionRoutes = new Hono<App>()
     if (!entry)
       throw new Problem(
         'unauthorized',
-        'This link was revoked, has expired or is cut short. Ask for a new link.',
+        'This link was revoked, has expired or is cut short, or its board is in the trash. Ask for a new link.',
       )
     if (cookies.held) forget(cookies.held)
     // Setting a cookie that the browser holds already lets it last as long as the new grant.

@@ -20,6 +20,7 @@ import { type Site, siteOf } from '../access/identify.ts'
 import type { App } from '../env.ts'
 import { problemOf } from '../errors.ts'
 import { appsSession, runView, showsApps, withApp } from './app.ts'
+import { withCancellation } from './cancellation.ts'
 import { textReply } from './replies.ts'
 import { serveResources } from './resources.ts'
 import { serveSkills } from './skills.ts'
@@ -80,7 +81,7 @@ export async function serveMcp(c: Context<App>): Promise<Response> {
     .json()
     .catch(() => undefined)
   const { name: operation, arguments: input } = toolCall.safeParse(parsedBody).data?.params ?? {}
-  const site = await siteOf(c, { operation, board: input?.board })
+  const site = await withCancellation(await siteOf(c, { operation, board: input?.board }), parsedBody)
   const hasApps = showsApps(parsedBody, c.req.header('mcp-session-id'))
   const factory: McpServerFactory = ({ era }) => serverFor(site, era === 'modern', hasApps)
   const bus = await busFor(site, parsedBody)

@@ -1,11 +1,12 @@
-import { workspaceOf } from '../../durable-objects/env.ts'
+import { boardOf, workspaceOf } from '../../durable-objects/env.ts'
 import type { Grant, NewGrant } from '../../durable-objects/workspace/grants.ts'
+import { mayDirectAgents } from '../../protocol/guests.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import type { Link, Token } from '../../protocol/operations/access.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import { hashOf, keyedHashOf, randomSecret, TOKEN_PREFIX } from '../access/secrets.ts'
 import { isHosted } from '../env.ts'
-import { aboutBoard, boardIdOf, type Call } from './call.ts'
+import { aboutBoard, boardIdOf, type Call, invoke, onBoard } from './call.ts'
 
 function accessOf({ env }: Call): ReturnType<typeof workspaceOf>['access'] {
   if (isHosted(env)) return workspaceOf(env).access
@@ -18,19 +19,16 @@ function accessOf({ env }: Call): ReturnType<typeof workspaceOf>['access'] {
 const isoOf = (time: number | null): string | undefined =>
   time === null ? undefined : new Date(time).toISOString()
 
-const described = ({ id, role, createdAt, expiresAt, usedAt }: Grant): Link => ({
+const described = ({ id, name, role, createdAt, expiresAt, usedAt }: Grant): Token => ({
   id,
+  name,
   role: role as Link['role'],
   createdAt: isoOf(createdAt)!,
   expiresAt: isoOf(expiresAt),
   lastUsedAt: isoOf(usedAt),
 })
 
-const tokenOf = (grant: Grant): Token => ({
-  ...described(grant),
-  name: grant.name,
-  board: grant.board ?? undefined,
-})
+const tokenOf = (grant: Grant): Token => ({ ...described(grant), board: grant.board ?? undefined })
 
 /**
  * Stores a grant by the hash of its secret. The secret follows from the grant's id, so a repeat under the
@@ -38,7 +36,10 @@ const tokenOf = (grant: Grant): Token => ({
  */
 async function issue(
   call: Call,
-  { expiresIn, ...terms }: Pick<NewGrant, 'kind' | 'name' | 'role' | 'board'> & { expiresIn?: number },
+  {
+    expiresIn,
+    ...terms
+  }: Pick<NewGrant, 'kind' | 'name' | 'role' | 'board' | 'agents' | 'createdAt'> & { expiresIn?: number },
   secretOf: (id: string) => Promise<string>,
 ): Promise<{ grant: Grant; secret: string }> {
   const id = crypto.randomUUID()
@@ -60,27 +61,39 @@ const linkSecretOf = async ({ env }: Call, id: string): Promise<string> =>
   (await keyedHashOf(env, 'link', id)).slice(0, 32)
 const linkUrlOf = ({ origin }: Call, secret: string): string => `${origin}/s/${secret}`
 
-export async function createLink(call: Call, input: Input<'createLink'>): Promise<Output<'createLink'>> {
-  const terms = { ...input, kind: 'link', name: '', board: await boardIdOf(call) } as const
-  const { grant, secret } = await issue(call, terms, (id) => linkSecretOf(call, id))
-  return { ...described(grant), url: linkUrlOf(call, secret) }
+/** A link that was made under another OWNER_SECRET has no `url`. */
+async function linkOf(call: Call, grant: Grant): Promise<Link> {
+  const secret = await linkSecretOf(call, grant.id)
+  const url = (await hashOf(secret)) === grant.hash ? linkUrlOf(call, secret) : undefined
+  return { ...described(grant), agents: grant.agents, url }
 }
 
-export async function listLinks(call: Call): Promise<Output<'listLinks'>> {
-  const board = await boardIdOf(call)
-  const links = (await accessOf(call).links(board)).map(async (grant) => {
-    const secret = await linkSecretOf(call, grant.id)
-    return {
-      ...described(grant),
-      url: (await hashOf(secret)) === grant.hash ? linkUrlOf(call, secret) : undefined,
-    }
+export const createLink = (call: Call, input: Input<'createLink'>): Promise<Output<'createLink'>> =>
+  onBoard(call, async (board) => {
+    const { at } = await invoke({ ...call, caller: { actor: call.caller.actor } }, board, 'beginSharing', {})
+    const terms = { ...input, kind: 'link', board, createdAt: at } as const
+    const { grant, secret } = await issue(call, terms, (id) => linkSecretOf(call, id))
+    return { ...(await linkOf(call, grant)), url: linkUrlOf(call, secret) }
   })
-  return { links: await Promise.all(links) }
+
+export async function listLinks(call: Call): Promise<Output<'listLinks'>> {
+  const links = await accessOf(call).links(await boardIdOf(call))
+  return { links: await Promise.all(links.map((grant) => linkOf(call, grant))) }
+}
+
+export async function updateLink(call: Call, { id, ...change }: Input<'updateLink'>): Promise<Link> {
+  const board = await boardIdOf(call)
+  const grant = unwrap(await accessOf(call).updateLink(aboutBoard(call), id, board, change))
+  if (change.role !== undefined || change.agents !== undefined)
+    await boardOf(call.env, board).reviseLink(id, mayDirectAgents({ role: grant.role, guest: grant }))
+  return linkOf(call, grant)
 }
 
 export async function revokeLink(call: Call, { id }: Input<'revokeLink'>): Promise<Output<'revokeLink'>> {
   const board = await boardIdOf(call)
-  return unwrap(await accessOf(call).revoke(aboutBoard(call), id, board))
+  const reply = unwrap(await accessOf(call).revoke(aboutBoard(call), id, board))
+  await boardOf(call.env, board).reviseLink(id, false)
+  return reply
 }
 
 export async function createToken(call: Call, input: Input<'createToken'>): Promise<Output<'createToken'>> {

@@ -1,15 +1,27 @@
 import { backUp } from '../../durable-objects/backup/back-up.ts'
-import { check, restore } from '../../durable-objects/backup/restore.ts'
+import { check } from '../../durable-objects/backup/restore.ts'
+import { restoring } from '../../durable-objects/backup/restoring.ts'
 import { Shelf } from '../../durable-objects/backup/shelf.ts'
 import { workspaceOf } from '../../durable-objects/env.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
+import { unwrap } from '../../protocol/problem.ts'
 import type { Call } from './call.ts'
 
-export const createBackup = ({ env }: Call): Promise<Output<'createBackup'>> => backUp(env, 'asked')
+/** Meanwhile the library is partly replaced, and the way back must not be deleted. */
+async function refuseWhileRestoring({ env }: Call): Promise<void> {
+  const last = await workspaceOf(env).lastRestore()
+  if (last && !last.outcome) throw restoring()
+}
+
+export async function createBackup(call: Call): Promise<Output<'createBackup'>> {
+  await refuseWhileRestoring(call)
+  return backUp(call.env, 'asked')
+}
 
 export const listBackups = async ({ env }: Call): Promise<Output<'listBackups'>> => ({
   backups: await new Shelf(env.UPLOADS).all(),
   schedule: await workspaceOf(env).backupPlan(),
+  restore: await workspaceOf(env).lastRestore(),
 })
 
 export const downloadBackup = async (
@@ -30,16 +42,18 @@ export async function uploadBackup(
   return { bytes: file.length }
 }
 
-export const restoreBackup = (
+export const restoreBackup = async (
   { env, origin }: Call,
   input: Input<'restoreBackup'>,
-): Promise<Output<'restoreBackup'>> => (input.check ? check(env, input.id) : restore(env, input.id, origin))
+): Promise<Output<'restoreBackup'>> =>
+  input.check ? check(env, input.id) : unwrap(await workspaceOf(env).restore(input.id, origin))
 
 export async function deleteBackup(
-  { env }: Call,
+  call: Call,
   { id }: Input<'deleteBackup'>,
 ): Promise<Output<'deleteBackup'>> {
-  await new Shelf(env.UPLOADS).remove(id)
+  await refuseWhileRestoring(call)
+  await new Shelf(call.env.UPLOADS).remove(id)
   return { deleted: id }
 }
 

@@ -30,7 +30,8 @@ export async function createBoard(call: Call, input: Input<'createBoard'>): Prom
 
 export async function getBoard(call: Call): Promise<Output<'getBoard'>> {
   const board = await ask(call, 'summary', {})
-  return { ...located(call, board), clock: board.clock, role: call.caller.actor.role }
+  const { role, guest } = call.caller.actor
+  return { ...located(call, board), clock: board.clock, role, guest: guest && { agents: guest.agents } }
 }
 
 export async function renameBoard(call: Call, input: Input<'renameBoard'>): Promise<Board> {

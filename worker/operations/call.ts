@@ -13,6 +13,7 @@ export interface Call {
   caller: Caller
   origin: string
   news: Site['news']
+  isCancelled?: Site['isCancelled']
   /** The board's id or its exact title, as the caller gave it. */
   board: string
   /** The only boards that the caller may know of. Missing if they may open all. */

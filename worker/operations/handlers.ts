@@ -84,6 +84,7 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   listFairies: onItsBoard('listFairies'),
   updateFairy: onItsBoard('updateFairy'),
   removeFairy: onItsBoard('removeFairy'),
+  restoreFairy: onItsBoard('restoreFairy'),
   fairyChat: onItsBoard('fairyChat'),
   setBudget: onItsBoard('setBudget'),
   addToolServer: onItsBoard('addToolServer'),

@@ -78,6 +78,7 @@ export const LIBRARY_HANDLERS = {
   createFolder: inLibrary('createFolder'),
   updateFolder: inLibrary('updateFolder'),
   deleteFolder: inLibrary('deleteFolder'),
+  restoreFolder: inLibrary('restoreFolder'),
   search: inLibrary('search'),
   brief: inLibrary('brief'),
   listRelations: inLibrary('listRelations'),

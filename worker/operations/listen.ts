@@ -17,16 +17,18 @@ export async function listen(
 
 interface Poll<T> {
   seconds: number
+  /** A look may take what it finds, so there is none once the caller has gone. */
+  isCancelled?(): Promise<boolean>
   look(): Promise<T>
   isWorthGiving(result: T): boolean
   /** When to look again even with no nudge. */
   nextLook?(result: T): number | undefined
 }
 
-/** Looks at each nudge until there is something to give, the time is up, or the board closes the socket. */
+/** Looks at each nudge until there is something to give, the time is up, the caller goes, or the board closes the socket. */
 export async function longPoll<T>(
   socket: WebSocket,
-  { seconds, look, isWorthGiving, nextLook }: Poll<T>,
+  { seconds, isCancelled, look, isWorthGiving, nextLook }: Poll<T>,
 ): Promise<T> {
   const end = Date.now() + Math.min(seconds, LIMITS.waitSeconds) * 1000
   let nudge = Promise.withResolvers<void>()
@@ -36,6 +38,7 @@ export async function longPoll<T>(
     isClosed = true
     nudge.resolve()
   })
+
   try {
     for (;;) {
       // Before the look, so that a nudge that comes during it is not lost.
@@ -45,7 +48,7 @@ export async function longPoll<T>(
       const timer = setTimeout(nudge.resolve, Math.min(end, nextLook?.(result) ?? end) - Date.now())
       await nudge.promise
       clearTimeout(timer)
-      if (isClosed || Date.now() >= end) return result
+      if (isClosed || Date.now() >= end || (await isCancelled?.())) return result
     }
   } finally {
     if (!isClosed) socket.close(1000)

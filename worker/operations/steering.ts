@@ -13,6 +13,7 @@ export const inbox = (call: Call, { wait = 0, ...input }: Input<'inbox'>): Promi
       const { actor } = call.caller
       reply = await longPoll(await listen(call.env, id, actor), {
         seconds: wait,
+        isCancelled: call.isCancelled,
         look: () => invoke(call, id, 'inboxAgain', { lease, limit }),
         isWorthGiving: ({ messages }) => messages.length > 0,
         nextLook: ({ releaseAt }) => releaseAt,
@@ -30,6 +31,7 @@ async function answered(call: Call, board: string, ask: Ask, seconds: number | u
   const { actor } = call.caller
   return longPoll(await listen(call.env, board, actor), {
     seconds,
+    isCancelled: call.isCancelled,
     look: () => invoke({ ...call, caller: { actor } }, board, 'collectAsk', { id: ask.id }),
     isWorthGiving: ({ status }) => status !== 'pending',
   })

@@ -1,7 +1,9 @@
 import { type Context, Hono } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
 import parseRange from 'range-parser'
+import { diskRefusal, isDiskFull } from '../../durable-objects/disk.ts'
 import { isBoardId } from '../../protocol/board-id.ts'
+import { hasViewLink } from '../../protocol/guests.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { admit } from '../access/admit.ts'
@@ -10,7 +12,7 @@ import { limitHeavyCalls } from '../access/rate-limits.ts'
 import type { App } from '../env.ts'
 import { problemResponse } from '../errors.ts'
 import { INERT } from '../inert.ts'
-import { boardIdOf } from '../operations/call.ts'
+import { boardIdOf, invoke } from '../operations/call.ts'
 import { tooLargeForCard, tooLargeToUpload, Uploads } from './uploads.ts'
 
 async function store<Staged>(
@@ -20,6 +22,7 @@ async function store<Staged>(
   const site = await siteOf(c)
   const { actor, ...reach } = await admit(site, 'upload', { role: 'editor' }, c.req.param('board')!)
   await limitHeavyCalls(site)
+  if (isDiskFull()) throw diskRefusal()
   const bytes = new Uint8Array(await c.req.arrayBuffer())
   const uploads = new Uploads(site.env.UPLOADS, await boardIdOf({ ...site, ...reach, caller: { actor } }))
   const staged = await stage(uploads, bytes)
@@ -42,10 +45,14 @@ export const uploadRoutes = new Hono<App>()
   )
   .get('/api/boards/:board/uploads/:id', async (c) => {
     const site = await siteOf(c)
-    const { board } = await admit(site, 'download', { role: 'viewer' }, c.req.param('board'))
+    const { actor, board } = await admit(site, 'download', { role: 'viewer' }, c.req.param('board'))
     const uploads = new Uploads(site.env.UPLOADS, board)
     const id = c.req.param('id')
-    const stored = isBoardId(board) && (await uploads.head(id))
+    // A board keeps the files of removed shapes, for undo.
+    const isHidden =
+      hasViewLink(actor) &&
+      !(await invoke({ ...site, caller: { actor } }, board, 'showsUpload', { id })).isShown
+    const stored = isBoardId(board) && !isHidden && (await uploads.head(id))
     if (!stored) throw new Problem('not_found', 'This board has no such upload.')
 
     const { size, httpMetadata } = stored

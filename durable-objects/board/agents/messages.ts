@@ -1,3 +1,4 @@
+import type { Guest } from '../../../protocol/actor.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { ShapeLink } from '../../../protocol/operations/common.ts'
 import { type Message, PEOPLE, type Status } from '../../../protocol/operations/messages.ts'
@@ -11,6 +12,8 @@ import type { Queue } from './queue.ts'
 export interface Draft extends Pick<Message, 'from' | 'fromKind' | 'to' | 'text' | 'stop'> {
   shapes?: ShapeLink[]
   replyTo?: number
+  /** The guest whose words or doing it is. */
+  guest?: Pick<Guest, 'link'>
 }
 
 type Row = {
@@ -22,6 +25,7 @@ type Row = {
   shapes: string
   stop: number
   reply_to: number | null
+  link: string | null
   at: number
 }
 
@@ -39,7 +43,7 @@ export class Messages {
   ) {}
 
   /** A message for all goes to each agent that is here or comes soon, but not to workers or to its sender. */
-  send({ from, fromKind, to, text, shapes = [], stop = false, replyTo }: Draft): number {
+  send({ from, fromKind, to, text, shapes = [], stop = false, replyTo, guest }: Draft): number {
     const { sql, queue } = this
     queue.closeFailed()
     // Nothing may keep a person from stopping an agent, or from answering it.
@@ -47,8 +51,10 @@ export class Messages {
     const now = Date.now()
     const { n } = sql
       .exec<{ n: number }>(
-        'INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING n',
+        `INSERT INTO messages (sender, sender_kind, recipient, text, shapes, stop, reply_to, at, link)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING n`,
         ...[from, fromKind, to ?? null, text, JSON.stringify(shapes), Number(stop), replyTo ?? null, now],
+        guest?.link ?? null,
       )
       .one()
     if (!to) for (const { name, under } of this.agents.present()) if (!under) this.catchUp(name)
@@ -62,8 +68,23 @@ export class Messages {
   }
 
   /** The board itself tells an agent what a person has done. */
-  notify(agent: string, text: string, shapes?: ShapeLink[]): number {
-    return this.send({ from: 'Drawroom', fromKind: 'board', to: agent, text, shapes })
+  notify(agent: string, text: string, shapes?: ShapeLink[], guest?: Draft['guest']): number {
+    return this.send({ from: 'Drawroom', fromKind: 'board', to: agent, text, shapes, guest })
+  }
+
+  /** Fails the open messages of a link's guests. One that was for all agents goes to none that comes later. */
+  withdraw(link: string): void {
+    const { sql } = this
+    sql.exec(
+      "UPDATE deliveries SET outcome = 'failed' WHERE outcome IS NULL AND message IN (SELECT n FROM messages WHERE link = ? AND NOT stop)",
+      link,
+    )
+    sql.exec(
+      'UPDATE messages SET recipient = ? WHERE link = ? AND recipient IS NULL AND NOT stop',
+      PEOPLE,
+      link,
+    )
+    this.announce('messages', 'agents')
   }
 
   /** Queues for an agent the broadcasts that have not aged out. A stop is only for those who were there. */
@@ -127,6 +148,7 @@ export class Messages {
         shapes: JSON.parse(row.shapes) as ShapeLink[],
         at: new Date(row.at).toISOString(),
         stop: row.stop === 1 || undefined,
+        guest: row.link !== null || undefined,
         replyTo: row.reply_to ? serialId('m', row.reply_to) : undefined,
         status: PRECEDENCE.find((status) => deliveries.some((each) => each.status === status)) ?? unsent,
         deliveries,

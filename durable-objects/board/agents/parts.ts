@@ -1,6 +1,7 @@
 import type { ObjectsEnv } from '../../env.ts'
 import { exemptOriginsOf } from '../../outbound/address-rule.ts'
 import { Outbound } from '../../outbound/guard.ts'
+import type { GrantState } from '../../workspace/access.ts'
 import type { About } from '../about.ts'
 import type { Announce } from '../announcer.ts'
 import { Fairies } from '../fairies/fairies.ts'
@@ -39,14 +40,14 @@ interface Needs {
   shapes: ShapeTable
   scheduler: Scheduler
   announce: Announce
-  /** Whether a link or a token still lets its holder in. */
-  stands(grant: string): Promise<boolean>
+
+  grantState(grant: string): Promise<GrantState>
 }
 
 export function assembleAgents(
   ctx: DurableObjectState,
   env: ObjectsEnv,
-  { about, shapes, scheduler, announce, stands }: Needs,
+  { about, shapes, scheduler, announce, grantState }: Needs,
 ): AgentParts {
   const { sql } = ctx.storage
   const agents = new Agents(sql, announce)
@@ -62,7 +63,7 @@ export function assembleAgents(
     announce,
     outbound: new Outbound(exemptOriginsOf(env)),
     schedule: (delay) => scheduler.schedule('webhooks', delay),
-    stands,
+    grantState,
     payloadFor(agent) {
       const queued = queue.waiting(agent).length
       return queued > 0 ? { type: 'inbox', board: about.summary().id, agent, queued } : undefined

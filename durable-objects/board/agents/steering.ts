@@ -1,4 +1,5 @@
 import { type Actor, hasRole } from '../../../protocol/actor.ts'
+import { GUEST_MARK } from '../../../protocol/message-text.ts'
 import { count, quote } from '../../../protocol/wording.ts'
 import type { Parts } from '../parts.ts'
 
@@ -21,6 +22,6 @@ export function steeringFor(
     return `STOP: ${quote(stoppedBy)} said "stop". Your writes are refused until a person resumes you.${rest}`
   }
   if (!first) return undefined
-  const preview = `${first.id} from ${quote(first.from)}: ${quote(first.text, 200)}`
+  const preview = `${first.id} from ${quote(first.from)}${first.guest ? ` ${GUEST_MARK}` : ''}: ${quote(first.text, 200)}`
   return `${count(waiting.length, 'message')} in your inbox. ${waiting.length > 1 ? 'First, ' : ''}${preview}`
 }

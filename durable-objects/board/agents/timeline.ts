@@ -47,7 +47,8 @@ export class Timeline {
     this.announce('timeline')
   }
 
-  page({ by, kind, cursor, limit = PAGE_SIZE }: Input<'timeline'>): Output<'timeline'> {
+  /** Of the events after a time. */
+  page({ by, kind, cursor, limit = PAGE_SIZE }: Input<'timeline'>, after: number): Output<'timeline'> {
     if (cursor && !/^\d{1,15}-\d{1,15}$/.test(cursor))
       throw new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')
     const [at, place] = cursor ? cursor.split('-').map(Number) : [Number.MAX_SAFE_INTEGER, 0]
@@ -57,10 +58,10 @@ export class Timeline {
            SELECT at, 2 * n AS place, actor, kind, text, shapes, evidence, NULL AS clock FROM events
            UNION ALL SELECT at, 2 * id + 1, actor_name, 'change', operation, '', NULL, clock FROM journal
              WHERE EXISTS (SELECT 1 FROM journal_records WHERE entry = id AND record NOT GLOB 'user:*' AND record NOT GLOB 'document:*'))
-         WHERE (at, place) <= (?1, ?2) AND kind = coalesce(?3, kind)
+         WHERE (at, place) <= (?1, ?2) AND at > ?6 AND kind = coalesce(?3, kind)
            AND (actor = coalesce(?4, actor) OR substr(actor, 1, length(?4) + 1) = ?4 || '/')
          ORDER BY at DESC, place DESC LIMIT ?5`,
-        ...[at!, place!, kind ?? null, by ?? null, limit + 1],
+        ...[at!, place!, kind ?? null, by ?? null, limit + 1, after],
       )
       .toArray()
     const next = rows[limit]

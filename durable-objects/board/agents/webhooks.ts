@@ -1,6 +1,7 @@
 import type { Agent } from '../../../protocol/operations/agents.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { Outbound } from '../../outbound/guard.ts'
+import type { GrantState } from '../../workspace/access.ts'
 import type { Announce } from '../announcer.ts'
 
 type Row = {
@@ -21,7 +22,7 @@ interface Needs {
   /** What a call says. Nothing if no message waits any more. */
   payloadFor(agent: string): object | undefined
   /** Whether the token that set a webhook is still good. */
-  stands(grant: string): Promise<boolean>
+  grantState(grant: string): Promise<GrantState>
 }
 
 /** Seconds before each further try. */
@@ -82,8 +83,9 @@ export class Webhooks {
 
   private async deliver(row: Row): Promise<void> {
     const { agent, event, attempts, grant_id: grant } = row
-    if (grant && !(await this.needs.stands(grant))) return void this.remove(agent)
-    const payload = this.needs.payloadFor(agent)
+    const state = grant ? await this.needs.grantState(grant) : 'active'
+    if (state === 'ended') return void this.remove(agent)
+    const payload = state === 'active' ? this.needs.payloadFor(agent) : undefined
     const error = payload && (await this.post(row, JSON.stringify(payload)))
     const retry = error ? RETRIES[attempts] : undefined
     // If another message has come meanwhile, the row has a new event and stays due.

@@ -30,7 +30,10 @@ export function setArea(
       instruction: instruction || null,
       agent: instruction ? agents.address(agents.meant(agent!)) : null,
     }
-    areas.set({ ...row, shape: shape.id, author: caller.actor.name }, shapes.childIds(shape.id))
+    areas.set(
+      { ...row, shape: shape.id, author: caller.actor.name, link: caller.actor.guest?.link ?? null },
+      shapes.childIds(shape.id),
+    )
     const link = { id: shapes.nameOf(shape.id), record: shape.id }
     const what = instruction
       ? `made ${link.id} a zone for ${row.agent}`

@@ -22,7 +22,7 @@ export function makeZoneJobs({
     areas.due().filter(({ shape }) => !held.has(shape)),
     ({ zone }) => zone,
   )) {
-    const { instruction, agent, author } = zones.get(id) ?? {}
+    const { instruction, agent, author, link: authorsLink } = zones.get(id) ?? {}
     const { entered = [], dropped = [] } = Object.groupBy(due, ({ shape, byAgent }) => {
       const record = records.get(shape)
       return instruction &&
@@ -38,10 +38,12 @@ export function makeZoneJobs({
 
     const links = job.map(({ shape }) => ({ id: shapes.nameOf(shape), record: shape }))
     const zone = quote(shapes.nameOf(id))
+    const link = job.find((entry) => entry.link)?.link ?? authorsLink
     messages.notify(
       agents.address(agent!),
       `Zone ${zone}: these shapes have entered it. The instruction that ${quote(author!)} gave it: ${instruction}`,
       links,
+      link ? { link } : undefined,
     )
     timeline.record({ name: 'Drawroom' }, 'message', `gave ${agent} a job from the zone ${zone}`, {
       shapes: links,

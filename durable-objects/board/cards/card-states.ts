@@ -48,12 +48,15 @@ export class CardStates {
       throw new Problem('rate_limited', `A page sends ${LIMITS.cardCalls} things a minute at most.`)
   }
 
-  comments(shape: string): CardComment[] {
+  /** Those made after a time. One whose message is no longer kept counts as made at 0. */
+  comments(shape: string, after: number): CardComment[] {
     const replies = 'SELECT sender AS "by", text FROM messages WHERE reply_to = ? ORDER BY n LIMIT 20'
     return this.sql
       .exec<CommentRow>(
-        'SELECT path, line, side, code, text, author AS "by", message FROM card_comments WHERE shape = ? ORDER BY n',
+        `SELECT path, line, side, code, text, author AS "by", message FROM card_comments
+         WHERE shape = ? AND coalesce((SELECT at FROM messages WHERE messages.n = message), 0) > ? ORDER BY n`,
         shape,
+        after,
       )
       .toArray()
       .map((row) => ({

@@ -1,6 +1,7 @@
 import { type CardShape, isCard, labelOf, versionOf } from '../../../cards/record.ts'
 import type { Actor } from '../../../protocol/actor.ts'
 import { CARD_SENDER, type CardType } from '../../../protocol/cards.ts'
+import { historyStartOf } from '../../../protocol/guests.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import type { ShapeLink } from '../../../protocol/operations/common.ts'
 import { Problem } from '../../../protocol/problem.ts'
@@ -32,7 +33,7 @@ const linkTo = ({ name, shape }: Found): ShapeLink[] => [{ id: name, record: sha
 function tellItsAgent(
   { shapes, agents, messages, timeline }: Parts,
   card: Found,
-  from: Pick<Actor, 'name'> & { kind: 'person' | 'agent' | 'card' },
+  from: Pick<Actor, 'name' | 'guest'> & { kind: 'person' | 'agent' | 'card' },
   text: string,
 ): number {
   const { maker, changer } = shapes.row(card.shape.id)!
@@ -40,7 +41,14 @@ function tellItsAgent(
   timeline.record(from, 'message', `told ${to ?? 'all agents'}: ${quote(text, 200)}`, {
     shapes: linkTo(card),
   })
-  return messages.send({ from: from.name, fromKind: from.kind, to, text, shapes: linkTo(card) })
+  return messages.send({
+    from: from.name,
+    fromKind: from.kind,
+    guest: from.guest,
+    to,
+    text,
+    shapes: linkTo(card),
+  })
 }
 
 export function card(parts: Parts, { id, isRead }: { id: string; isRead?: boolean }): Found {
@@ -49,11 +57,15 @@ export function card(parts: Parts, { id, isRead }: { id: string; isRead?: boolea
   return found
 }
 
-export function getCardState(parts: Parts, { id }: Input<'getCardState'>): Output<'getCardState'> {
+export function getCardState(
+  parts: Parts,
+  { id }: Input<'getCardState'>,
+  { actor }: Caller,
+): Output<'getCardState'> {
   const { shape } = requireCard(parts, id)
   const { allowedBy, allowedVersion, captureOf } = parts.cards.get(shape.id) ?? {}
   return {
-    comments: parts.cards.comments(shape.id),
+    comments: parts.cards.comments(shape.id, historyStartOf(actor)),
     allowed: allowedBy && allowedVersion ? { by: allowedBy, version: allowedVersion } : undefined,
     captured: captureOf ?? undefined,
   }
@@ -99,7 +111,7 @@ export async function queueImport(
     const title = clip(`Import ${labelOf(shape)}`, 200)
     const task = addTask(parts, actor, { title, shapes, note })
     const text = `Please import ${quote(labelOf(shape))}: claim task ${task.id} first. ${note}`
-    parts.messages.send({ from: actor.name, fromKind: actor.kind, text, shapes })
+    parts.messages.send({ from: actor.name, fromKind: actor.kind, guest: actor.guest, text, shapes })
     return { id: task.id, frame }
   })
 }
@@ -131,7 +143,7 @@ export async function actAsCard(
   parts.cards.countCall(shape.id)
   return parts.replies.once(caller, () => {
     const { action, text } = input
-    const from = { kind: 'card', name: CARD_SENDER + name } as const
+    const from = { kind: 'card', name: CARD_SENDER + name, guest: caller.actor.guest } as const
     const shapes = linkTo(found)
     if (action === 'message') return { id: serialId('m', tellItsAgent(parts, found, from, text)) }
     if (action === 'ask') {

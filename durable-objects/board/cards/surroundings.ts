@@ -1,8 +1,11 @@
 import { feedOf } from '../../../cards/feed.ts'
 import { appearanceOf, type CardProps, type CardShape } from '../../../cards/record.ts'
+import type { Actor } from '../../../protocol/actor.ts'
 import { factsOf } from '../../../protocol/cards.ts'
+import { historyStartOf } from '../../../protocol/guests.ts'
 import type { CardComment } from '../../../protocol/operations/cards.ts'
 import type { Task } from '../../../protocol/operations/tasks.ts'
+import { tasksShownTo } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 
 /** What a card shows of the board. The worker fetches the uploads that this refers to. */
@@ -13,18 +16,20 @@ export interface Surroundings {
   capture?: { image: string; isStale: boolean }
 }
 
-export function surroundingsOf({ records, tasks, cards }: Parts, card: CardShape): Surroundings {
+export function surroundingsOf(parts: Parts, card: CardShape, actor: Actor): Surroundings {
+  const { records, cards } = parts
   switch (factsOf(card.type).needs) {
     case 'tasks':
-      return { tasks: tasks.all() }
+      return { tasks: tasksShownTo(parts, actor) }
     case 'comments':
-      return { comments: cards.comments(card.id) }
+      return { comments: cards.comments(card.id, historyStartOf(actor)) }
     case 'feed':
       return { feed: feedOf(card.id, records)?.props }
     case 'capture': {
       const { capture, captureOf } = cards.get(card.id) ?? {}
       const isStale = captureOf?.split(' ')[0] !== appearanceOf(card.props).split(' ')[0]
-      return capture ? { capture: { image: capture, isStale } } : {}
+      // A stale capture is a picture of what the card once held.
+      return capture && !(isStale && actor.guest) ? { capture: { image: capture, isStale } } : {}
     }
     default:
       return {}

@@ -33,8 +33,9 @@ export function createCommit(parts: {
   about: About
   areas: Areas
   circumstances: Circumstances
+  onCommit(changes: Changes): void
 }): Commit {
-  const { records, shapes, journal, about, areas, circumstances } = parts
+  const { records, shapes, journal, about, areas, circumstances, onCommit } = parts
   return (actor, operation, changes, transaction) => {
     // The room has already held a tab's records to the schema.
     for (const change of changes.values()) checkRecord(change, operation !== SYNC)
@@ -65,6 +66,7 @@ export function createCommit(parts: {
       },
       { id: transaction },
     )
+    onCommit(changes)
     return { clock: documentClock, isRepaired }
   }
 }

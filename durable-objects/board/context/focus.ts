@@ -3,6 +3,7 @@ import type { Entry } from '../../../canvas/outline/entry.ts'
 import type { Outline } from '../../../canvas/outline/outline.ts'
 import type { Focus } from '../../../canvas/scene/lead.ts'
 import type { Actor } from '../../../protocol/actor.ts'
+import { hasViewLink } from '../../../protocol/guests.ts'
 import type { Parts } from '../parts.ts'
 
 const PEOPLE_SHOWN = 3
@@ -11,7 +12,7 @@ const PEOPLE_SHOWN = 3
 export function focusFor({ pins, sockets }: Parts, outline: Outline, reader: Actor): Focus {
   const tabs = Map.groupBy(sockets.attending(), ({ actor }) => actor.id)
   return {
-    pins: pins.all().map(({ shape, by, reason }) => ({
+    pins: (hasViewLink(reader) ? [] : pins.all()).map(({ shape, by, reason }) => ({
       entry: outline.get(shape)!,
       by,
       reason: reason ?? undefined,

@@ -5,6 +5,7 @@ import { Problem } from '../../../protocol/problem.ts'
 import { count, quote } from '../../../protocol/wording.ts'
 import type { Caller } from '../../replies.ts'
 import { refuseIfStopped } from '../commit/policy.ts'
+import { linksShownTo } from '../guests/visible.ts'
 import { requireKnownShapes } from '../history/references.ts'
 import { linksTo } from '../operations/links.ts'
 import type { Parts } from '../parts.ts'
@@ -85,6 +86,9 @@ export async function point(parts: Parts, input: Input<'point'>, caller: Caller)
   })
 }
 
-export const listPointers = ({ pointers }: Parts): Output<'listPointers'> => ({
-  pointers: pointers.showing(),
+export const listPointers = (parts: Parts, _input: object, { actor }: Caller): Output<'listPointers'> => ({
+  pointers: parts.pointers
+    .showing()
+    .map((pointer) => ({ ...pointer, shapes: linksShownTo(parts, actor, pointer.shapes) }))
+    .filter(({ shapes }) => shapes.length > 0),
 })

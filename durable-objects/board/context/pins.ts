@@ -9,6 +9,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Pin } from '../../../protocol/operations/context.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { fromBlob, toBlob } from '../../blob.ts'
+import { isDiskFull } from '../../disk.ts'
 import type { Announce } from '../announcer.ts'
 
 export type PinRow = {
@@ -100,6 +101,7 @@ export class Pins {
 
   /** Notes the shapes that an agent was given whole. A pin is read once all that it covers has been, in any number of calls. */
   noteRead(outline: Outline, agent: string, whole: Set<TLShapeId>): void {
+    if (isDiskFull()) return
     const { sql } = this
     for (const { shape } of this.all()) {
       const prints = printsOf(outline, shape)

@@ -29,6 +29,7 @@ type Row = {
   abilities: string
   under: string | null
   server: string | null
+  removed_at: number | null
 }
 
 export const actorOf = ({ id, name, under, grant }: KeptFairy): Actor => ({
@@ -49,9 +50,29 @@ export class Fairies {
 
   /** Oldest first. */
   all(): KeptFairy[] {
+    return this.select('removed_at IS NULL')
+  }
+
+  /** Those that can still be brought back, or were removed by a time. */
+  removed(by = Date.now()): KeptFairy[] {
+    return this.select('removed_at <= ?', by)
+  }
+
+  /** Of every fairy that has an object of its own. */
+  ids(): string[] {
+    return this.select('TRUE').map(({ id }) => id)
+  }
+
+  setRemoved(id: string, isRemoved: boolean): void {
+    const update = 'UPDATE fairies SET removed_at = ?, server = NULL WHERE n = ?'
+    this.sql.exec(update, isRemoved ? Date.now() : null, serialOf('f', id))
+    this.announce('fairies')
+  }
+
+  private select(where: string, ...bindings: number[]): KeptFairy[] {
     return Array.from(
-      this.sql.exec<Row>('SELECT * FROM fairies ORDER BY n'),
-      ({ n, keeper_id, grant_id, abilities, under, server, ...row }) => ({
+      this.sql.exec<Row>(`SELECT * FROM fairies WHERE ${where} ORDER BY n`, ...bindings),
+      ({ n, keeper_id, grant_id, abilities, under, server, removed_at: _removedAt, ...row }) => ({
         ...row,
         under: under ?? undefined,
         server: server ?? undefined,
@@ -64,7 +85,9 @@ export class Fairies {
   }
 
   has(name: string): boolean {
-    return this.sql.exec('SELECT 1 FROM fairies WHERE name = ?', name).toArray().length > 0
+    return (
+      this.sql.exec('SELECT 1 FROM fairies WHERE name = ? AND removed_at IS NULL', name).toArray().length > 0
+    )
   }
 
   require(reference: string): KeptFairy {
@@ -96,7 +119,8 @@ export class Fairies {
   }: Omit<KeptFairy, 'id'>): KeptFairy {
     const { n } = this.sql
       .exec<{ n: number }>(
-        'INSERT INTO fairies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL) RETURNING n',
+        `INSERT INTO fairies (name, keeper_id, keeper, grant_id, origin, personality, hat, abilities, under)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING n`,
         ...[name, keeperId, keeper, grant ?? null, origin, personality, hat],
         ...[JSON.stringify(abilities), under ?? null],
       )
@@ -127,12 +151,12 @@ export class Fairies {
     this.announce('fairies')
   }
 
-  chat(id: string, after = 0): ChatLine[] {
+  /** The lines after the one numbered `after` that were begun after the time `since`. */
+  chat(id: string, since: number, after = 0): ChatLine[] {
     return Array.from(
       this.sql.exec<{ n: number; line: string }>(
-        'SELECT n, line FROM fairy_lines WHERE fairy = ? AND n > ? ORDER BY n',
-        serialOf('f', id),
-        after,
+        'SELECT n, line FROM fairy_lines WHERE fairy = ? AND n > ? AND at > ? ORDER BY n',
+        ...[serialOf('f', id), after, since],
       ),
       ({ n, line }) => ({ ...(JSON.parse(line) as ChatLine), n }),
     )
@@ -144,10 +168,8 @@ export class Fairies {
     const fairy = serialOf('f', id)
     if (line.text)
       sql.exec(
-        'INSERT INTO fairy_lines VALUES (NULL, ?1, ?2, ?3) ON CONFLICT (fairy, key) DO UPDATE SET line = ?3',
-        fairy,
-        key,
-        JSON.stringify(line),
+        'INSERT INTO fairy_lines (fairy, key, line, at) VALUES (?1, ?2, ?3, ?4) ON CONFLICT (fairy, key) DO UPDATE SET line = ?3',
+        ...[fairy, key, JSON.stringify(line), Date.now()],
       )
     else sql.exec('DELETE FROM fairy_lines WHERE fairy = ? AND key = ?', fairy, key)
     sql.exec(

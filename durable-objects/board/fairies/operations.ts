@@ -1,12 +1,15 @@
 import type { Actor } from '../../../protocol/actor.ts'
+import { historyStartOf } from '../../../protocol/guests.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
+import { UNDO_MINUTES } from '../../../protocol/operations/common.ts'
 import type { Fairy } from '../../../protocol/operations/fairies.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote } from '../../../protocol/wording.ts'
 import type { Caller } from '../../replies.ts'
+import { end } from '../operations/control.ts'
 import type { Parts } from '../parts.ts'
 import type { KeptFairy } from './fairies.ts'
-import { addFairy, dismiss } from './roster.ts'
+import { addFairy, refuseAnotherFairy } from './roster.ts'
 
 const shown = ({ id, name, keeper, personality, hat, abilities, under }: KeptFairy): Fairy => ({
   id,
@@ -20,8 +23,7 @@ const shown = ({ id, name, keeper, personality, hat, abilities, under }: KeptFai
 const mayChange = ({ id, kind, role }: Actor, { keeperId }: KeptFairy): boolean =>
   id === keeperId || (kind === 'person' && role === 'owner')
 
-function requireOwn({ fairies }: Parts, reference: string, actor: Actor): KeptFairy {
-  const fairy = fairies.require(reference)
+function requireOwn(fairy: KeptFairy, actor: Actor): KeptFairy {
   if (mayChange(actor, fairy)) return fairy
   throw new Problem(
     'forbidden',
@@ -60,7 +62,9 @@ export function updateFairy(
 ): Fairy {
   const { fairies, agents, records } = parts
   const fairy =
-    Object.keys(traits).length > 0 ? { ...requireOwn(parts, id, actor), ...traits } : fairies.require(id)
+    Object.keys(traits).length > 0
+      ? { ...requireOwn(fairies.require(id), actor), ...traits }
+      : fairies.require(id)
   if (place && !records.pages().some((page) => page.id === place.page))
     throw new Problem('bad_input', 'the board has no such page.', 'place.page')
   fairies.update(fairy)
@@ -68,19 +72,43 @@ export function updateFairy(
   return shown(fairy)
 }
 
-export async function removeFairy(
+export const removeFairy = (
   parts: Parts,
   { id }: Input<'removeFairy'>,
   caller: Caller,
-): Promise<Output<'removeFairy'>> {
-  const fairy = requireOwn(parts, id, caller.actor)
-  const reply = parts.replies.keep(caller, () => ({ removed: fairy.id }))
-  await dismiss(parts, fairy, caller.actor)
-  return reply
-}
+): Output<'removeFairy'> =>
+  parts.replies.once(caller, () => {
+    const fairy = requireOwn(parts.fairies.require(id), caller.actor)
+    parts.fairies.setRemoved(fairy.id, true)
+    end(parts, caller.actor, fairy.name)
+    parts.scheduler.schedule('removedFairies', UNDO_MINUTES * 60_000)
+    return { removed: fairy.id }
+  })
 
-export const fairyChat = ({ fairies }: Parts, { id, after }: Input<'fairyChat'>): Output<'fairyChat'> => ({
-  lines: fairies.chat(fairies.require(id).id, after),
+export const restoreFairy = (parts: Parts, { id }: Input<'restoreFairy'>, caller: Caller): Fairy =>
+  parts.replies.once(caller, () => {
+    const { fairies, agents, timeline } = parts
+    const fairy = fairies.removed().find((each) => !each.under && (each.id === id || each.name === id))
+    if (!fairy)
+      throw new Problem(
+        'not_found',
+        `no fairy with it was removed in the last ${UNDO_MINUTES} minutes.`,
+        'id',
+      )
+    requireOwn(fairy, caller.actor)
+    refuseAnotherFairy(parts, caller.actor, fairy.name)
+    fairies.setRemoved(fairy.id, false)
+    agents.address(fairy.name)
+    timeline.record(caller.actor, 'control', `brought back the fairy ${fairy.name}`)
+    return shown(fairy)
+  })
+
+export const fairyChat = (
+  { fairies }: Parts,
+  { id, after }: Input<'fairyChat'>,
+  { actor }: Caller,
+): Output<'fairyChat'> => ({
+  lines: fairies.chat(fairies.require(id).id, historyStartOf(actor), after),
 })
 
 export function setBudget(

@@ -1,6 +1,7 @@
 import type { Actor } from '../../../protocol/actor.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Input } from '../../../protocol/operations.ts'
+import { UNDO_MINUTES } from '../../../protocol/operations/common.ts'
 import { ABILITIES, type Fairy, FAIRY_ACTOR, HATS } from '../../../protocol/operations/fairies.ts'
 import { PEOPLE } from '../../../protocol/operations/messages.ts'
 import { HELPER } from '../../../protocol/operations/teams.ts'
@@ -32,21 +33,15 @@ function freeName({ agents }: Parts): string {
   }
 }
 
-export function addFairy(
-  parts: Parts,
-  actor: Actor,
-  input: Input<'createFairy'> & { origin: string },
-): KeptFairy {
-  const { fairies, agents, timeline } = parts
-  requireModel(parts)
+/** Throws unless this actor may bring a fairy of this name to the board. */
+export function refuseAnotherFairy({ fairies, agents }: Parts, actor: Actor, name: string): void {
   if (actor.id.startsWith(FAIRY_ACTOR))
     throw new Problem('forbidden', 'A fairy cannot add fairies. Ask a person.')
   // It would have none of its maker's limits.
   refuseIfRestrained(agents.restraintsOn(actor))
-  const others = fairies.all().filter(({ under }) => !under)
-  if (others.length >= LIMITS.fairies)
+  if (fairies.all().filter(({ under }) => !under).length >= LIMITS.fairies)
     throw new Problem('too_large', `A board has ${LIMITS.fairies} fairies at most. Remove one.`)
-  const { name = freeName(parts), personality = '', abilities = [...ABILITIES], origin } = input
+
   if (
     fairies.has(name) ||
     (agents.find(name)?.seenAt && !agents.find(name)!.ended) ||
@@ -58,7 +53,26 @@ export function addFairy(
       `${quote(name)} could be taken for another agent, or for everyone. Choose another.`,
       'name',
     )
-  const uses = (hat: string): number => others.filter((other) => other.hat === hat).length
+}
+
+/** A removed fairy gives up its name, and with it the chance to come back. */
+function freeUp(parts: Parts, name: string): void {
+  const removed = parts.fairies.removed().find((each) => each.name.toLowerCase() === name.toLowerCase())
+  if (removed) void erase(parts, removed)
+}
+
+export function addFairy(
+  parts: Parts,
+  actor: Actor,
+  input: Input<'createFairy'> & { origin: string },
+): KeptFairy {
+  const { fairies, agents, timeline } = parts
+  const { name = freeName(parts), personality = '', abilities = [...ABILITIES], origin } = input
+  requireModel(parts)
+  refuseAnotherFairy(parts, actor, name)
+  freeUp(parts, name)
+  const uses = (hat: string): number =>
+    fairies.all().filter((other) => !other.under && other.hat === hat).length
   const fairy = fairies.add({
     ...{ name: agents.address(name), personality, abilities: [...new Set(abilities)], origin },
     ...{ keeperId: actor.id, keeper: actor.name, grant: lastingGrantOf(actor) },
@@ -71,7 +85,8 @@ export function addFairy(
 }
 
 /** A fairy for one task. It is a worker under its lead, and so has the lead's stop, fence and undo. */
-export function addHelper({ fairies, agents }: Parts, lead: Actor, origin: string): KeptFairy {
+export function addHelper(parts: Parts, lead: Actor, origin: string): KeptFairy {
+  const { fairies, agents } = parts
   const {
     personality = '',
     hat = 'antennae',
@@ -82,6 +97,7 @@ export function addHelper({ fairies, agents }: Parts, lead: Actor, origin: strin
   let n = 1
   // A stop that a person gave an earlier helper outlasts it.
   while (fairies.has(nameOf(n)) || agents.find(nameOf(n))?.stoppedBy) n++
+  freeUp(parts, nameOf(n))
   const helper = fairies.add({
     ...{ name: nameOf(n), under: lead.name, personality, hat, origin },
     ...{ keeperId, keeper: lead.name, grant: lastingGrantOf(lead) },
@@ -91,8 +107,20 @@ export function addHelper({ fairies, agents }: Parts, lead: Actor, origin: strin
   return helper
 }
 
+async function erase(parts: Parts, { id }: KeptFairy): Promise<void> {
+  parts.fairies.remove(id)
+  await parts.forgetFairy(id)
+}
+
+/** Removes a fairy for good. */
 export async function dismiss(parts: Parts, fairy: KeptFairy, by: Pick<Actor, 'name'>): Promise<void> {
-  parts.fairies.remove(fairy.id)
   end(parts, by, fairy.name)
-  await parts.forgetFairy(fairy.id)
+  await erase(parts, fairy)
+}
+
+/** The board's job for fairies that can no longer be brought back. It gives the delay until it should look again, if it should. */
+export async function eraseRemovedFairies(parts: Parts): Promise<number | undefined> {
+  const span = UNDO_MINUTES * 60_000
+  for (const fairy of parts.fairies.removed(Date.now() - span)) await erase(parts, fairy)
+  return parts.fairies.removed().length > 0 ? span : undefined
 }

@@ -1,16 +1,19 @@
 import { fairyOf, type ObjectsEnv } from '../../env.ts'
+import type { GrantState } from '../../workspace/access.ts'
 import type { Parts } from '../parts.ts'
 import { actorOf } from './fairies.ts'
 import { dismiss } from './roster.ts'
 
 /** How soon a fairy whose object died in the middle of a request is set going again. */
 const WATCH = 10_000
+/** How soon one whose grant was paused is. */
+const WATCH_PAUSED = 600_000
 
 /** Wakes each fairy that has a message to deal with. It gives the delay until it should look again, if it should. */
 export async function wakeFairies(
   parts: Parts,
   env: ObjectsEnv,
-  stands: (grant: string) => Promise<boolean>,
+  grantState: (grant: string) => Promise<GrantState>,
 ): Promise<number | undefined> {
   const { fairies, queue, agents, messages, about } = parts
   const busy = fairies.all().filter(({ name }) => {
@@ -18,14 +21,15 @@ export async function wakeFairies(
     const isDue = (n: number): boolean => !agents.get(name)?.stoppedBy || messages.get(n)!.stop === true
     return queue.open(name).some(isDue)
   })
-  await Promise.all(
+  const states = await Promise.all(
     busy.map(async (fairy) => {
-      const hasAccess = !fairy.grant || (await stands(fairy.grant))
+      const state = fairy.grant ? await grantState(fairy.grant) : 'active'
       const board = about.summary().id
-      await (hasAccess
-        ? fairyOf(env, board, fairy.id).wake({ board, actor: actorOf(fairy) })
-        : dismiss(parts, fairy, { name: 'Drawroom' }))
+      if (state === 'active') await fairyOf(env, board, fairy.id).wake({ board, actor: actorOf(fairy) })
+      if (state === 'ended') await dismiss(parts, fairy, { name: 'Drawroom' })
+      return state
     }),
   )
-  return busy.length > 0 ? WATCH : undefined
+  if (states.includes('active')) return WATCH
+  return states.includes('paused') ? WATCH_PAUSED : undefined
 }

@@ -56,7 +56,12 @@ function collect({ messages, queue }: Parts, run: Run, job: Job): void {
   if (answer) {
     // A person may answer in the agent's place.
     queue.finish(job.message!, run.to!, 'done')
-    const verdict = job.gives && (verdictIn(answer.text) ?? 'maybe')
+    const verdict = job.gives && verdictIn(answer.text)
+    if (job.gives && !verdict)
+      throw new Problem(
+        'bad_input',
+        `the answer was ${quote(answer.text, 100)}, which does not start with yes, no or maybe.`,
+      )
     if (
       verdict === 'maybe' &&
       !run.wires.some(({ from, when }) => from === job.block && when!.includes(verdict))

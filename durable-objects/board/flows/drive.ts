@@ -1,4 +1,5 @@
 import type { Outcome } from '../../../protocol/problem.ts'
+import type { GrantState } from '../../workspace/access.ts'
 import type { Parts } from '../parts.ts'
 import { advance, complete, endRun, failAt, tellRunner } from './advance.ts'
 import { due } from './machine.ts'
@@ -10,7 +11,7 @@ const WATCH = 10_000
 
 interface Needs {
   storage: DurableObjectStorage
-  stands(grant: string): Promise<boolean>
+  grantState(grant: string): Promise<GrantState>
 }
 
 const keyOf = (run: Run, { block }: Job): string => `${run.id} ${block}.${run.blocks[block]!.turns}`
@@ -31,7 +32,11 @@ function change(parts: Parts, { storage }: Needs, id: string, work: (run: Run) =
 function settleChore(parts: Parts, run: Run, key: string, outcome: Outcome<unknown>): void {
   const job = run.jobs.find((each) => keyOf(run, each) === key)
   // It is given again once the person has let go of the shape.
-  if (!job || ('problem' in outcome && ['held', 'stale', 'rate_limited'].includes(outcome.problem.code)))
+  if (
+    !job ||
+    ('problem' in outcome &&
+      ['held', 'stale', 'rate_limited', 'restoring', 'disk_full'].includes(outcome.problem.code))
+  )
     return
   if ('problem' in outcome) return failAt(parts, run, job.block, outcome.problem.detail)
   complete(run, job, job.gives!)
@@ -57,7 +62,7 @@ function giveChores(parts: Parts, needs: Needs, run: Run): void {
 /** The board's job for flows. It gives the delay until it should look again, if it should. */
 export async function driveFlows(parts: Parts, needs: Needs): Promise<number | undefined> {
   for (const { id, writer } of parts.runs.open()) {
-    const isAllowed = !writer.grant || (await needs.stands(writer.grant))
+    const isAllowed = !writer.grant || (await needs.grantState(writer.grant)) === 'active'
     change(parts, needs, id, (run) =>
       isAllowed
         ? advance(parts, run)

@@ -50,7 +50,7 @@ function ask(parts: Parts, run: Run, i: number, given: Given[]): Work {
     return { id: name, record }
   })
   return {
-    message: parts.messages.notify(run.to!, brief.join('\n'), links),
+    message: parts.messages.notify(run.to!, brief.join('\n'), links, run.writer.guest),
     gives: kind === 'if' ? subjectOf(given) : undefined,
   }
 }

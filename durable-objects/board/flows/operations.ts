@@ -1,5 +1,6 @@
 import type { Actor } from '../../../protocol/actor.ts'
 import { FLOW_ACTOR } from '../../../protocol/flows.ts'
+import { historyStartOf } from '../../../protocol/guests.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import type { FlowRun } from '../../../protocol/operations/flows.ts'
@@ -9,6 +10,7 @@ import type { Caller } from '../../replies.ts'
 import { candidatesFor } from '../agents/candidates.ts'
 import { refuseIfRestrained } from '../commit/policy.ts'
 import { addFairy, lastingGrantOf } from '../fairies/roster.ts'
+import { isShownTo } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import { advance, endRun, tellRunner } from './advance.ts'
 import { due, type Machine } from './machine.ts'
@@ -83,7 +85,7 @@ function create(
       ? (actor.under ?? actor.name)
       : undefined
   const who = under ? ({ kind: 'agent', id: FLOW_ACTOR, name: `${under}/flow`, under } as const) : actor
-  const writer: Actor = { ...who, role: 'editor', grant: lastingGrantOf(actor) }
+  const writer: Actor = { ...who, role: 'editor', grant: lastingGrantOf(actor), guest: actor.guest }
   const run = runs.add({
     ...program,
     by: actor.name,
@@ -118,6 +120,12 @@ export async function runFlow(
       const program = programAt(outline, start)
       run = openWith(program.blocks.map(({ record }) => record)) ?? create(parts, actor, program, to, origin)
     }
+    if (run.writer.guest?.link !== actor.guest?.link && !isShownTo(actor, run.at))
+      throw new Problem(
+        'taken',
+        'it has a run from before your link was made. Ask the owner to stop that.',
+        'shape',
+      )
     if (to && run.to && run.to.toLowerCase() !== to.toLowerCase())
       throw new Problem(
         'taken',
@@ -132,15 +140,16 @@ export async function runFlow(
   })
 }
 
-export const listFlows = ({ runs }: Parts): Output<'listFlows'> => ({
-  runs: runs.all().map((run) => shown(run, BRIEF)),
+export const listFlows = ({ runs }: Parts, _input: object, { actor }: Caller): Output<'listFlows'> => ({
+  runs: runs.all().flatMap((run) => (isShownTo(actor, run.at) ? shown(run, BRIEF) : [])),
 })
 
-export const getFlow = ({ runs }: Parts, { id }: Input<'getFlow'>): FlowRun => shown(runs.require(id))
+export const getFlow = ({ runs }: Parts, { id }: Input<'getFlow'>, { actor }: Caller): FlowRun =>
+  shown(runs.require(id, historyStartOf(actor)))
 
 export const stopFlow = (parts: Parts, { id }: Input<'stopFlow'>, caller: Caller): FlowRun =>
   parts.replies.once(caller, () => {
-    const run = parts.runs.require(id)
+    const run = parts.runs.require(id, historyStartOf(caller.actor))
     if (run.ending) return shown(run)
     endRun(parts, run, { status: 'stopped', reason: `By ${quote(caller.actor.name)}.` })
     parts.runs.save(run)

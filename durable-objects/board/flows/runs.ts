@@ -60,9 +60,11 @@ export class Runs {
     return this.select('n = ?', serialOf('r', id))[0]
   }
 
-  require(id: string): Run {
+  /** One that was started after a time. */
+  require(id: string, after: number): Run {
     const run = this.get(id)
-    if (!run) throw new Problem('not_found', `this board has no run ${quote(id)}.`, 'id')
+    if (!run || Date.parse(run.at) <= after)
+      throw new Problem('not_found', `this board has no run ${quote(id)}.`, 'id')
     return run
   }
 

@@ -1,11 +1,13 @@
 import type { TLShapeId } from '@tldraw/tlschema'
 import type { Output } from '../../../protocol/operations.ts'
+import type { Caller } from '../../replies.ts'
+import { journalStartFor } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import { UNDO } from './ledger.ts'
 
-export function listAuthors(parts: Parts): Output<'listAuthors'> {
+export function listAuthors(parts: Parts, _input: object, { actor }: Caller): Output<'listAuthors'> {
   const { ledger, readings, agents } = parts
-  const changes = ledger.agentsSince(0)
+  const changes = ledger.agentsSince(journalStartFor(parts, actor))
   const touched = Map.groupBy(touchesOf(parts), ({ agent }) => agent)
   const names = new Set([...changes.keys(), ...readings.readers(), ...touched.keys()])
   return {

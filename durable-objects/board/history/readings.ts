@@ -1,6 +1,7 @@
 import type { Entry } from '../../../canvas/outline/entry.ts'
 import type { Actor } from '../../../protocol/actor.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
+import { isDiskFull } from '../../disk.ts'
 import type { Announce } from '../announcer.ts'
 import { isOfFamily } from './ledger.ts'
 
@@ -25,7 +26,7 @@ export class Readings {
 
   /** The same reading of an unchanged board is noted once, so that an agent that polls writes nothing. */
   note({ kind, name }: Actor, operation: string, clock: number, entries: Entry[]): void {
-    if (kind !== 'agent' || entries.length === 0) return
+    if (kind !== 'agent' || entries.length === 0 || isDiskFull()) return
     const { sql } = this
     const shapes = JSON.stringify(
       entries.slice(0, SHAPES_KEPT).map(({ id, name }) => ({ id: name, record: id })),

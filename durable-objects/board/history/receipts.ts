@@ -5,6 +5,7 @@ import type { ShapeLink } from '../../../protocol/operations/common.ts'
 import type { ReceiptEntry } from '../../../protocol/operations/history.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { Caller } from '../../replies.ts'
+import { isShownTo } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import { differenceOf, type Moment, tallyOf } from './differences.ts'
 import type { JournalEntry } from './ledger.ts'
@@ -18,7 +19,7 @@ export function receipt(parts: Parts, input: Input<'receipt'>, { actor }: Caller
   if (change !== undefined) {
     const start = offsetIn(cursor)
     const end = start + (limit ?? PAGE.shapesOfChange)
-    const entry = changeEntry(parts, requireChange(parts, change), start, end)
+    const entry = changeEntry(parts, requireChange(parts, actor, change), start, end)
     return {
       entries: [entry],
       cursor: end < entry.made + entry.changed + entry.removed ? `${end}` : undefined,
@@ -35,6 +36,7 @@ export function receipt(parts: Parts, input: Input<'receipt'>, { actor }: Caller
     ...parts.ledger.entriesOf(agent).map((entry) => ({ ...entry, n: 0 })),
     ...parts.readings.of(agent),
   ]
+    .filter(({ at }) => isShownTo(actor, at))
     .filter((step) => step.clock < clock || (step.clock === clock && step.n <= n))
     .toSorted((a, b) => b.clock - a.clock || b.n - a.n)
   const size = limit ?? PAGE.entries

@@ -1,16 +1,20 @@
 import type { TLShapeId } from '@tldraw/tlschema'
+import type { Actor } from '../../../protocol/actor.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../protocol/wording.ts'
+import { journalStartFor } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import type { JournalEntry } from './ledger.ts'
 
 /** What a call about the past refers to, or a refusal that says why it cannot be found. */
 
-export function requireChange({ ledger, journal, records }: Parts, clock: number): JournalEntry {
+export function requireChange(parts: Parts, actor: Actor, clock: number): JournalEntry {
+  const { ledger, records } = parts
+  const start = journalStartFor(parts, actor)
+  if (clock > 0 && clock <= start)
+    throw new Problem('stale', `the journal now starts after clock ${start}.`, 'change')
   const entry = ledger.entryAt(clock)
   if (entry) return entry
-  if (clock > 0 && clock <= journal.start)
-    throw new Problem('stale', `the journal now starts after clock ${journal.start}.`, 'change')
   throw new Problem(
     'not_found',
     `no change has the clock ${clock}. The board is at ${records.clock}, and \`changes\` lists them.`,

@@ -2,6 +2,7 @@ import type { TLRecord } from '@tldraw/tlschema'
 import { sourceOf } from '../../../canvas/editor/source.ts'
 import { replaceDrawing } from '../../../canvas/formats/replace-drawing.ts'
 import { shapesIn } from '../../../canvas/schema.ts'
+import { mayDirectAgents } from '../../../protocol/guests.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Snapshot } from '../../../protocol/operations/history.ts'
 import { Problem } from '../../../protocol/problem.ts'
@@ -25,8 +26,12 @@ const described = ({ id, name, by, at, clock, shapes }: SnapshotRow): Snapshot =
   shapes,
 })
 
-export const listSnapshots = ({ snapshots }: Parts): Output<'listSnapshots'> => ({
-  snapshots: snapshots.all().map(described),
+export const listSnapshots = (
+  { snapshots }: Parts,
+  _input: object,
+  { actor }: Caller,
+): Output<'listSnapshots'> => ({
+  snapshots: snapshots.shownTo(actor).map(described),
 })
 
 export function takeSnapshot(parts: Parts, { name }: Input<'takeSnapshot'>, caller: Caller): Snapshot {
@@ -47,10 +52,11 @@ function momentOf(records: TLRecord[]): Moment {
 export function compareSnapshot(
   { snapshots, records, shapes }: Parts,
   { snapshot, to, cursor }: Input<'compareSnapshot'>,
+  { actor }: Caller,
 ): Output<'compareSnapshot'> {
   const start = offsetIn(cursor)
-  const earlier = snapshots.recordsOf(snapshots.require(snapshot, 'snapshot'))
-  const later = to ? snapshots.recordsOf(snapshots.require(to, 'to')) : records.all()
+  const earlier = snapshots.recordsOf(snapshots.require(actor, snapshot, 'snapshot'))
+  const later = to ? snapshots.recordsOf(snapshots.require(actor, to, 'to')) : records.all()
   const changes = replaceDrawing(later, earlier)
   const ids = shapesIn(changes).toSorted()
   const moments: [Moment, Moment] = [momentOf(earlier), momentOf(later)]
@@ -69,7 +75,7 @@ export function restoreSnapshot(
 ): Output<'restoreSnapshot'> {
   const { snapshots, records, ledger, agents, messages, timeline, commit, replies } = parts
   const { actor } = caller
-  const row = snapshots.require(snapshot, 'snapshot')
+  const row = snapshots.require(actor, snapshot, 'snapshot')
   const changes = replaceDrawing(snapshots.recordsOf(row), records.all())
   return replies.keep(caller, () => {
     const { clock } = commit(actor, 'restoreSnapshot', changes)
@@ -78,11 +84,13 @@ export function restoreSnapshot(
     const what = `restored the snapshot ${quote(row.name)}`
     timeline.record(actor, 'control', what)
     const authors = [...ledger.agentsSince(row.clock).keys()].map((name) => agents.get(name)?.under ?? name)
-    for (const name of new Set(authors)) {
+    for (const name of mayDirectAgents(actor) ? new Set(authors) : []) {
       if (actor.kind === 'person' || name !== (actor.under ?? actor.name))
         messages.notify(
           name,
           `${quote(actor.name)} ${what}, from before your latest work. Read the board again.`,
+          [],
+          actor.guest,
         )
     }
     return { clock, change: clock, ...fates }
@@ -95,7 +103,7 @@ export function deleteSnapshot(
   caller: Caller,
 ): Output<'deleteSnapshot'> {
   const { actor } = caller
-  const row = snapshots.require(snapshot, 'snapshot')
+  const row = snapshots.require(actor, snapshot, 'snapshot')
   refuseIfStopped(agents.restraintsOn(actor))
   if (actor.kind === 'agent' && row.takerId !== actor.id)
     throw new Problem(

@@ -1,6 +1,7 @@
 import type { TLRecord } from '@tldraw/tlschema'
 import { schema } from '../../../canvas/schema.ts'
 import type { Actor } from '../../../protocol/actor.ts'
+import { historyStartOf } from '../../../protocol/guests.ts'
 import { LIMITS, megabytes } from '../../../protocol/limits.ts'
 import type { Snapshot } from '../../../protocol/operations/history.ts'
 import { Problem } from '../../../protocol/problem.ts'
@@ -21,14 +22,18 @@ export class Snapshots {
     private readonly announce: Announce,
   ) {}
 
-  all(): SnapshotRow[] {
-    return this.select('ORDER BY n DESC')
+  shownTo(actor: Actor): SnapshotRow[] {
+    return this.select('WHERE at > ? ORDER BY n DESC', historyStartOf(actor))
   }
 
-  require(reference: string, field: string): SnapshotRow {
-    const [row] = this.select("WHERE name = ?1 OR 's' || n = ?1", reference)
+  require(actor: Actor, reference: string, field: string): SnapshotRow {
+    const [row] = this.select(
+      "WHERE (name = ?1 OR 's' || n = ?1) AND at > ?2",
+      reference,
+      historyStartOf(actor),
+    )
     if (row) return row
-    const names = this.all().map(({ name }) => name)
+    const names = this.shownTo(actor).map(({ name }) => name)
     const hint = names.length > 0 ? didYouMean(reference, names) : ' The board has none.'
     throw new Problem('not_found', `no snapshot is called ${quote(reference)}.${hint}`, field)
   }
@@ -45,7 +50,7 @@ export class Snapshots {
       .one()
     sql.exec('INSERT INTO snapshot_records SELECT ?, state FROM documents', n)
     this.announce('snapshots')
-    return this.require(name, 'name')
+    return this.select('WHERE n = ?', n)[0]!
   }
 
   /** In the form that this version of tldraw has them. */
@@ -78,7 +83,7 @@ export class Snapshots {
       throw new Problem('bad_input', `${quote(name)} is reserved. Choose another name.`, 'name')
     if (this.select('WHERE name = ?', name).length > 0)
       throw new Problem('taken', `A snapshot is already called ${quote(name)}. Choose another name.`)
-    if (this.all().length >= LIMITS.snapshots)
+    if (this.select('').length >= LIMITS.snapshots)
       throw new Problem('too_large', `A board keeps ${LIMITS.snapshots} snapshots at most. Delete one first.`)
     const size = 'SELECT total(length(state)) AS bytes FROM documents'
     if (this.sql.exec<{ bytes: number }>(size).one().bytes > LIMITS.snapshotBytes)
@@ -88,7 +93,7 @@ export class Snapshots {
       )
   }
 
-  private select(where: string, ...bindings: string[]): SnapshotRow[] {
+  private select(where: string, ...bindings: (string | number)[]): SnapshotRow[] {
     return this.sql.exec<SnapshotRow>(`SELECT ${COLUMNS} FROM snapshots ${where}`, ...bindings).toArray()
   }
 }

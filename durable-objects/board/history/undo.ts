@@ -1,10 +1,12 @@
 import { isShapeId, type TLPage, type TLShapeId } from '@tldraw/tlschema'
 import { shapesIn } from '../../../canvas/schema.ts'
 import type { Actor } from '../../../protocol/actor.ts'
+import { mayDirectAgents } from '../../../protocol/guests.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { count, quote, some } from '../../../protocol/wording.ts'
 import type { Caller } from '../../replies.ts'
+import { journalStartFor } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import { type JournalEntry, UNDO } from './ledger.ts'
 import { planUndo, type UndoPlan } from './plan-undo.ts'
@@ -38,7 +40,8 @@ export function undo(parts: Parts, input: Input<'undo'>, caller: Caller): Reply 
     if (entries[0]!.operation === UNDO && !input.shapes)
       for (const record of ledger.unwrittenBy(entries[0]!.id)) plan.taken.set(record, [entries[0]!.id])
     ledger.markUndone(clock, plan.taken)
-    if (author) tell(parts, author, actor, input, outcome)
+    // A message wakes the agent, which is for a guest to do only if their link allows it.
+    if (author && mayDirectAgents(actor)) tell(parts, author, actor, input, outcome)
     return { clock, change: clock, ...outcome, notes }
   })
 }
@@ -56,7 +59,7 @@ function workOf(parts: Parts, { change, agent }: Input<'undo'>, actor: Actor): W
   if ((change === undefined) === (agent === undefined))
     throw new Problem('bad_input', 'Give either `change`, the clock of a change, or `agent`, a name.')
   if (change !== undefined) {
-    const entry = requireChange(parts, change)
+    const entry = requireChange(parts, actor, change)
     if (actor.kind === 'agent' && !isOwn(entry, actor)) throw notYours(entry.name)
     return { entries: [entry], author: entry.kind === 'agent' ? entry.name : undefined, notes: [] }
   }
@@ -64,13 +67,13 @@ function workOf(parts: Parts, { change, agent }: Input<'undo'>, actor: Actor): W
   const author = agentNamed(parts, agent!, 'agent')
   const isAgent = actor.kind === 'agent'
   if (isAgent && author !== actor.name && !author.startsWith(`${actor.name}/`)) throw notYours(author)
-  const { start } = parts.journal
+  const start = journalStartFor(parts, actor)
   return {
     author,
     // Taking back its undos would bring its work back, and what it copied into a new board is not its work.
     entries: parts.ledger
       .entriesOf(author)
-      .filter(({ operation }) => operation !== UNDO && operation !== 'duplicateBoard')
+      .filter(({ clock, operation }) => clock > start && operation !== UNDO && operation !== 'duplicateBoard')
       .filter((entry) => !isAgent || isOwn(entry, actor)),
     notes: start > 0 ? [`The journal starts after clock ${start}, so any work up to then stays.`] : [],
   }
@@ -115,6 +118,11 @@ function tell(
   for (const name of under ? [author, under] : [author]) {
     const whose = name === author ? 'your' : `your worker ${quote(author)}'s`
     const what = `${shapes ? 'part of ' : ''}${whose} ${change === undefined ? 'work' : `change ${change}`}`
-    messages.notify(name, `${quote(actor.name)} undid ${what}: ${done.join('; ') || 'no shape'}.${stays}`)
+    messages.notify(
+      name,
+      `${quote(actor.name)} undid ${what}: ${done.join('; ') || 'no shape'}.${stays}`,
+      [],
+      actor.guest,
+    )
   }
 }

@@ -2,6 +2,7 @@ import type { TLShape, TLShapeId } from '@tldraw/tlschema'
 import { isCard } from '../../../cards/record.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { uploadKeyOf } from '../../../protocol/uploads.ts'
+import { isDiskFull } from '../../disk.ts'
 import { type ObjectsEnv, workspaceOf } from '../../env.ts'
 import { Turns } from '../../turns.ts'
 import type { News } from '../../workspace/catalog/intake.ts'
@@ -25,6 +26,7 @@ export class Indexer {
   ) {}
 
   noteRead(card: TLShapeId): void {
+    if (isDiskFull()) return
     this.sql.exec('INSERT OR REPLACE INTO card_reads VALUES (?, ?)', card, Date.now())
     this.needs.soon()
   }

@@ -10,7 +10,7 @@ import { some } from '../../../protocol/wording.ts'
 import type { Caller } from '../../replies.ts'
 import type { Parts } from '../parts.ts'
 import { fatesIn } from './changes.ts'
-import { copyOf, othersWork, refuseIfChanged, untilFresh } from './conflicts.ts'
+import { othersWork, refuseIfChanged, untilFresh } from './conflicts.ts'
 import type { DrawReply } from './draw.ts'
 
 /** Operations that come to a diff of tldraw's own records, whose new shapes get their names as they are committed. */
@@ -50,7 +50,12 @@ export function exec(
   return untilFresh(async () => {
     const outline = await parts.outlines.current()
     const start = parts.records.clock
-    const { changes, result, logs } = unwrap(await studio(input, copyOf(parts, outline)))
+    const { changes, result, logs } = unwrap(
+      await studio(input, {
+        records: caller.actor.guest ? parts.records.shown() : parts.records.all(),
+        entries: outline.all(),
+      }),
+    )
     refuseIfChanged(parts, shapesIn(changes), start)
     return apply(parts, caller, 'exec', changes, { repairs: [], result: JSON.parse(result) as unknown, logs })
   })

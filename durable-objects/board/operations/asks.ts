@@ -4,6 +4,7 @@ import { APPROVAL, type Ask } from '../../../protocol/operations/asks.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote } from '../../../protocol/wording.ts'
 import type { Caller } from '../../replies.ts'
+import { isShownTo, linksShownTo } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import { MODE_MEANS } from './control.ts'
 import { linksTo } from './links.ts'
@@ -32,7 +33,13 @@ export async function createAsk(parts: Parts, input: Input<'createAsk'>, caller:
   })
 }
 
-export const getAsk = ({ asks }: Parts, { id }: Input<'getAsk'>): Ask => asks.require(id)
+/** A guest is not shown an ask that was settled and is older than their link. */
+export function getAsk(parts: Parts, { id }: Input<'getAsk'>, { actor }: Caller): Ask {
+  const ask = parts.asks.require(id)
+  if (ask.status === 'pending' || isShownTo(actor, ask.at))
+    return { ...ask, shapes: linksShownTo(parts, actor, ask.shapes) }
+  throw new Problem('not_found', `there is no ask ${quote(id)}.`, 'id')
+}
 
 /** For an asker that waited for its answer, and so needs no message of it. */
 export function collectAsk(
@@ -46,14 +53,16 @@ export function collectAsk(
   return ask
 }
 
-export const listAsks = ({ asks }: Parts): Output<'listAsks'> => ({ asks: asks.pending() })
+export const listAsks = (parts: Parts, _input: object, caller: Caller): Output<'listAsks'> => ({
+  asks: parts.asks.pending().map((ask) => getAsk(parts, ask, caller)),
+})
 
 /** A page has no inbox: its tab fetches the answer. */
 const isPage = ({ agents }: Parts, asker: string): boolean =>
   asker.startsWith(CARD_SENDER) && !agents.get(asker)
 
-function requirePending({ asks }: Parts, id: string): Ask {
-  const ask = asks.require(id)
+function requirePending(parts: Parts, id: string, caller: Caller): Ask {
+  const ask = getAsk(parts, { id }, caller)
   if (ask.status === 'pending') return ask
   throw new Problem(
     'settled',
@@ -66,7 +75,7 @@ function requirePending({ asks }: Parts, id: string): Ask {
 export const answerAsk = (parts: Parts, input: Input<'answerAsk'>, caller: Caller): Ask =>
   parts.replies.once(caller, () => {
     const { actor } = caller
-    const { id, by, question, options, mode, shapes } = requirePending(parts, input.id)
+    const { id, by, question, options, mode, shapes } = requirePending(parts, input.id, caller)
     const answer = options
       ? (options.find((each) => each === input.answer) ??
         options.find((each) => each.toLowerCase() === input.answer.toLowerCase()))
@@ -86,20 +95,25 @@ export const answerAsk = (parts: Parts, input: Input<'answerAsk'>, caller: Calle
     for (const name of newMode ? [asker, parts.agents.get(asker)!.under ?? asker] : [])
       parts.agents.set(name, 'mode', newMode!)
     const text = `${quote(actor.name)} answered ${id} (${quote(question, 120)}): ${answer}`
-    const message = parts.messages.notify(asker, newMode ? `${text}. ${MODE_MEANS[newMode]}` : text, shapes)
+    const message = parts.messages.notify(
+      asker,
+      newMode ? `${text}. ${MODE_MEANS[newMode]}` : text,
+      shapes,
+      actor.guest,
+    )
     return parts.asks.close(id, { answer, by: actor.name, message })
   })
 
 export const withdrawAsk = (parts: Parts, input: Input<'withdrawAsk'>, caller: Caller): Ask =>
   parts.replies.once(caller, () => {
     const { actor } = caller
-    const { id, by, question } = requirePending(parts, input.id)
+    const { id, by, question } = requirePending(parts, input.id, caller)
     if (actor.kind === 'agent' && actor.name !== by)
       throw new Problem('forbidden', `${id} is ${quote(by)}'s to withdraw.`)
     const text = `${quote(actor.name)} dismissed ${id} (${quote(question, 120)}) without an answer.`
     const message =
       actor.kind === 'person' && !isPage(parts, by)
-        ? parts.messages.notify(parts.agents.address(by), text)
+        ? parts.messages.notify(parts.agents.address(by), text, [], actor.guest)
         : undefined
     parts.listeners.nudge()
     parts.timeline.record(

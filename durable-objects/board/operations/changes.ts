@@ -2,6 +2,8 @@ import type { TLShapeId } from '@tldraw/tlschema'
 import { type Changes, isIncidental, shapesIn } from '../../../canvas/schema.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
+import type { Caller } from '../../replies.ts'
+import { journalStartFor } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 
 const PAGE_SIZE = 200
@@ -20,11 +22,16 @@ export function fatesIn({ shapes }: Parts, diff: Changes, seen = -1): Fates {
   return fates
 }
 
-export function changes(parts: Parts, { since, cursor }: Input<'changes'>): Output<'changes'> {
+export function changes(
+  parts: Parts,
+  { since, cursor }: Input<'changes'>,
+  { actor }: Caller,
+): Output<'changes'> {
   const { journal, records } = parts
-  const from = cursor ? Number(cursor) : (since ?? journal.start)
-  if (from < journal.start || from > records.clock) {
-    const reach = `the journal reaches from clock ${journal.start} to ${records.clock}.`
+  const start = journalStartFor(parts, actor)
+  const from = cursor ? Number(cursor) : (since ?? start)
+  if (from < start || from > records.clock) {
+    const reach = `the journal reaches from clock ${start} to ${records.clock}.`
     throw new Problem('stale', `${reach} Read the board, and go on from its clock.`, 'since')
   }
   const entries = journal.entriesAfter(from, PAGE_SIZE)

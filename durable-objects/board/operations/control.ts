@@ -1,12 +1,14 @@
 import type { TLShapeId } from '@tldraw/tlschema'
 import type { Actor } from '../../../protocol/actor.ts'
 import { agentColorOf } from '../../../protocol/agent-look.ts'
+import { historyStartOf } from '../../../protocol/guests.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Agent, AgentMode } from '../../../protocol/operations/agents.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { count, quote, some } from '../../../protocol/wording.ts'
 import type { Caller } from '../../replies.ts'
 import type { AgentRow } from '../agents/agents.ts'
+import { linksShownTo } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import { linksTo } from './links.ts'
 
@@ -16,10 +18,8 @@ import { linksTo } from './links.ts'
 const DRAWING = 10_000
 const THINKING = 60_000
 
-function describe(
-  { agents, listeners, asks, queue, webhooks, shapes, fairies }: Parts,
-  rows: AgentRow[],
-): Agent[] {
+function describe(parts: Parts, reader: Actor, rows: AgentRow[]): Agent[] {
+  const { agents, listeners, asks, queue, webhooks, shapes, fairies } = parts
   const listening = new Set([...listeners.names(), ...fairies.all().map(({ name }) => name)])
   const asking = new Set(asks.pending().map(({ by }) => by))
   const within = (at: number | null, span: number): boolean => at !== null && Date.now() - at < span
@@ -42,7 +42,11 @@ function describe(
       stoppedBy: row.stoppedBy ?? (under ? agents.get(under)?.stoppedBy : undefined) ?? undefined,
       mode: row.mode,
       fence: fence
-        ? (JSON.parse(fence) as TLShapeId[]).map((record) => ({ id: shapes.nameOf(record), record }))
+        ? linksShownTo(
+            parts,
+            reader,
+            (JSON.parse(fence) as TLShapeId[]).map((record) => ({ id: shapes.nameOf(record), record })),
+          )
         : undefined,
       webhook,
       seenAt: seenAt ? new Date(seenAt).toISOString() : undefined,
@@ -51,10 +55,11 @@ function describe(
   })
 }
 
-const described = (parts: Parts, name: string): Agent => describe(parts, [parts.agents.get(name)!])[0]!
+const described = (parts: Parts, { actor }: Caller, name: string): Agent =>
+  describe(parts, actor, [parts.agents.get(name)!])[0]!
 
-export const listAgents = (parts: Parts): Output<'listAgents'> => ({
-  agents: describe(parts, parts.agents.present()),
+export const listAgents = (parts: Parts, _input: object, { actor }: Caller): Output<'listAgents'> => ({
+  agents: describe(parts, actor, parts.agents.present()),
 })
 
 export function stop({ agents, timeline }: Parts, person: Actor, name: string): void {
@@ -75,8 +80,13 @@ export const resumeAgent = (parts: Parts, { agent }: Input<'resumeAgent'>, calle
   parts.replies.once(caller, () => {
     const { name } = parts.agents.require(agent)
     if (resume(parts, caller.actor, name))
-      parts.messages.notify(name, `${quote(caller.actor.name)} resumed you. You may change the board again.`)
-    return described(parts, name)
+      parts.messages.notify(
+        name,
+        `${quote(caller.actor.name)} resumed you. You may change the board again.`,
+        [],
+        caller.actor.guest,
+      )
+    return described(parts, caller, name)
   })
 
 export const MODE_MEANS: Record<AgentMode, string> = {
@@ -89,10 +99,10 @@ export const setAgentMode = (parts: Parts, { agent, mode }: Input<'setAgentMode'
     const name = parts.agents.address(agent)
     if (parts.agents.get(name)!.mode !== mode) {
       parts.agents.set(name, 'mode', mode)
-      parts.messages.notify(name, MODE_MEANS[mode])
+      parts.messages.notify(name, MODE_MEANS[mode], [], caller.actor.guest)
       parts.timeline.record(caller.actor, 'control', `put ${name} in ${mode} mode`)
     }
-    return described(parts, name)
+    return described(parts, caller, name)
   })
 
 export function end(parts: Parts, by: Pick<Actor, 'name'>, ended: string): void {
@@ -140,8 +150,8 @@ export async function setFence(parts: Parts, input: Input<'setFence'>, caller: C
       shapes.length > 0
         ? 'fenced you. You may change only these shapes and what is in them.'
         : 'lifted your fence.'
-    parts.messages.notify(name, `${quote(caller.actor.name)} ${news}`, shapes)
-    return described(parts, name)
+    parts.messages.notify(name, `${quote(caller.actor.name)} ${news}`, shapes, caller.actor.guest)
+    return described(parts, caller, name)
   })
 }
 
@@ -171,8 +181,8 @@ export const removeWebhook = (
 ): Output<'removeWebhook'> =>
   parts.replies.once(caller, () => ({ removed: parts.webhooks.remove(ownerOfWebhook(parts, agent, caller)) }))
 
-export const timeline = (parts: Parts, input: Input<'timeline'>): Output<'timeline'> =>
-  parts.timeline.page(input)
+export const timeline = (parts: Parts, input: Input<'timeline'>, { actor }: Caller): Output<'timeline'> =>
+  parts.timeline.page(input, historyStartOf(actor))
 
 export async function report(
   parts: Parts,

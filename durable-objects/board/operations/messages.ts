@@ -1,4 +1,5 @@
 import type { Actor } from '../../../protocol/actor.ts'
+import { mayDirectAgents, noAgentsForGuest } from '../../../protocol/guests.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { type Leased, type Message, PEOPLE } from '../../../protocol/operations/messages.ts'
@@ -6,6 +7,7 @@ import { Problem } from '../../../protocol/problem.ts'
 import { quote } from '../../../protocol/wording.ts'
 import type { Caller } from '../../replies.ts'
 import { checkAnswer } from '../flows/answers.ts'
+import { isShownTo } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import { serialId, serialOf } from '../serial-ids.ts'
 import { resume, stop } from './control.ts'
@@ -28,9 +30,13 @@ export async function sendMessage(
   const { actor } = caller
   const { text } = input
   if (input.failed && !input.replyTo) throw new Problem('bad_input', 'it goes with `replyTo`.', 'failed')
+  // An answer may settle a step of a flow.
+  if (!mayDirectAgents(actor) && (input.to?.toLowerCase() !== PEOPLE || input.replyTo))
+    throw noAgentsForGuest()
   const shapes = await linksTo(parts, input.shapes)
   return replies.once(caller, () => {
-    const original = input.replyTo === undefined ? undefined : requireMessage(parts, input.replyTo, 'replyTo')
+    const original =
+      input.replyTo === undefined ? undefined : requireMessage(parts, actor, input.replyTo, 'replyTo')
     if (original) checkAnswer(parts.runs, original, input, actor)
     const replyTo = original && serialOf('m', original.id)
     const given = input.to ?? (original && (original.fromKind === 'agent' ? original.from : PEOPLE))
@@ -42,6 +48,7 @@ export async function sendMessage(
     const n = messages.send({
       from: actor.name,
       fromKind: actor.kind,
+      guest: actor.guest,
       to,
       text,
       shapes,
@@ -73,19 +80,21 @@ function recipientOf({ agents, messages }: Parts, given: string): string | undef
   return agents.address(agents.meant(given))
 }
 
-function requireMessage({ messages }: Parts, id: string, field: string): Message {
+function requireMessage({ messages }: Parts, actor: Actor, id: string, field: string): Message {
   const message = messages.get(serialOf('m', id))
-  if (!message) throw new Problem('not_found', `there is no message ${quote(id)}.`, field)
-  return message
+  const isOwn = actor.kind === 'agent' && message?.deliveries.some(({ agent }) => agent === actor.name)
+  if (message && (isOwn || isShownTo(actor, message.at))) return message
+  throw new Problem('not_found', `there is no message ${quote(id)}.`, field)
 }
 
 export function listMessages(
   { messages }: Parts,
   { cursor, limit = PAGE_SIZE }: Input<'listMessages'>,
+  { actor }: Caller,
 ): Output<'listMessages'> {
   const upTo = cursor ? serialOf('m', cursor) : Number.MAX_SAFE_INTEGER
   if (!upTo) throw new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')
-  const page = messages.page(upTo, limit + 1)
+  const page = messages.page(upTo, limit + 1).filter(({ at }) => isShownTo(actor, at))
   return { messages: page.slice(0, limit), cursor: page[limit]?.id }
 }
 
@@ -101,7 +110,7 @@ export function inbox(
     throw new Problem('forbidden', 'Only an agent has an inbox. A person lists the messages.')
   const { ack = [], release = [], renew = [], lease = LIMITS.leaseSeconds, limit = INBOX_SIZE } = input
   const own = (id: string, field: string): number => {
-    if (requireMessage(parts, id, field).deliveries.some(({ agent }) => agent === actor.name))
+    if (requireMessage(parts, actor, id, field).deliveries.some(({ agent }) => agent === actor.name))
       return serialOf('m', id)
     throw new Problem('not_found', `${quote(id)} was not sent to ${quote(actor.name)}.`, field)
   }

@@ -10,12 +10,15 @@ import { budgetOf, readScene, type Scene } from '../../../canvas/scene/scene.ts'
 import { clipToTokens, estimateTokens } from '../../../canvas/scene/tokens.ts'
 import { strokeOf } from '../../../canvas/scene/strokes.ts'
 import { type CardShape, isCard } from '../../../cards/record.ts'
+import type { Actor } from '../../../protocol/actor.ts'
+import { hasViewLink } from '../../../protocol/guests.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { Caller } from '../../replies.ts'
 import { areaNotesFor } from '../areas/notes.ts'
 import { type Surroundings, surroundingsOf } from '../cards/surroundings.ts'
 import { focusFor } from '../context/focus.ts'
+import { journalStartFor } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import { historySince } from './history-since.ts'
 
@@ -41,14 +44,15 @@ export async function scene(
         authorOf,
         strokeOf: (id) => strokeOf(id, (each) => parts.records.get(each)),
         focus: () => focusFor(parts, outline, actor),
-        historySince: (since) => historySince(parts, since),
+        historySince: (since) =>
+          since < journalStartFor(parts, actor) ? undefined : historySince(parts, since),
       },
       shape ? { ...input, cursor: undefined } : input,
       { isCardApart: shape !== undefined, reserved },
     )
   let whole = read(0)
   const notes = clipToTokens(
-    areaNotesFor(parts.areas, outline, [...whole.shown.keys()]).join('\n'),
+    hasViewLink(actor) ? '' : areaNotesFor(parts.areas, outline, [...whole.shown.keys()]).join('\n'),
     budgetOf(input) / 4,
   )
   if (notes) whole = read(estimateTokens(`${notes}\n`))
@@ -61,7 +65,7 @@ export async function scene(
       actor.name,
       new Set([...shown].flatMap(([{ id }, isWhole]) => (isWhole ? id : []))),
     )
-  return shape ? { ...reading, card: { shape, ...surroundingsOf(parts, shape) } } : reading
+  return shape ? { ...reading, card: { shape, ...surroundingsOf(parts, shape, actor) } } : reading
 }
 
 export function refuseFutureClock(given: number, clock: number, field: string): void {
@@ -134,12 +138,12 @@ interface Choice {
 /** A copy of what a picture is to show, for the studio to draw. */
 export type Scenery = Subject & { surroundings: Record<string, Surroundings> }
 
-export function sceneryOf(parts: Parts, entries: Entry[]): Scenery {
+export function sceneryOf(parts: Parts, entries: Entry[], actor: Actor): Scenery {
   const subject = subjectOf(parts.records, entries)
   const cards = subject.records.filter(isCard)
   return {
     ...subject,
-    surroundings: Object.fromEntries(cards.map((card) => [card.id, surroundingsOf(parts, card)])),
+    surroundings: Object.fromEntries(cards.map((card) => [card.id, surroundingsOf(parts, card, actor)])),
   }
 }
 
@@ -156,7 +160,7 @@ export async function picture(
   )
   readings.note(actor, 'look', records.clock, entries)
   return {
-    ...sceneryOf(parts, entries),
+    ...sceneryOf(parts, entries, actor),
     title: about.summary().title,
     clock: records.clock,
     lints: lintsOf(outline, entries),

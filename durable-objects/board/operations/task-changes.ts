@@ -50,6 +50,7 @@ export function changeTasks<Reply>(parts: Parts, caller: Caller, write: () => Re
           agents.address(owner),
           `Task ${labelOf(task)} is yours, and ready. Claim it to start.`,
           shapes,
+          caller.actor.guest,
         )
     }
     return reply

@@ -4,6 +4,7 @@ import type { Task } from '../../../protocol/operations/tasks.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote } from '../../../protocol/wording.ts'
 import type { Caller } from '../../replies.ts'
+import { isWhollyShown, tasksShownTo } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import { linksTo } from './links.ts'
 import { addTask, changeTasks, isReady, labelOf, moveTask, VERBS } from './task-changes.ts'
@@ -12,9 +13,24 @@ import { addTask, changeTasks, isReady, labelOf, moveTask, VERBS } from './task-
 const isKin = ({ name, under }: Actor, other: string): boolean =>
   other === name || other === under || other.startsWith(`${name}/`)
 
-export const listTasks = ({ tasks }: Parts, { status, id }: Input<'listTasks'>): Output<'listTasks'> => ({
-  tasks: (id ? [tasks.require(id)] : tasks.all()).filter((task) => !status || task.status === status),
+const requireTask = (parts: Parts, actor: Actor, id: string): Task =>
+  parts.tasks.require(id, 'id', tasksShownTo(parts, actor))
+
+export const listTasks = (
+  parts: Parts,
+  { status, id }: Input<'listTasks'>,
+  { actor }: Caller,
+): Output<'listTasks'> => ({
+  tasks: (id ? [requireTask(parts, actor, id)] : tasksShownTo(parts, actor)).filter(
+    (task) => !status || task.status === status,
+  ),
 })
+
+/** A guest may see a task on a card, and yet not its notes, which a change would give them or drop. */
+function requireWholeTask(parts: Parts, actor: Actor, id: string): Task {
+  const own = parts.tasks.all().filter((task) => isWhollyShown(actor, task))
+  return parts.tasks.require(id, 'id', own)
+}
 
 const ownerOf = ({ agents }: Parts, given: string | undefined): string | undefined =>
   given ? agents.meant(given) : undefined
@@ -39,7 +55,7 @@ export const claimTask = (parts: Parts, { id }: Input<'claimTask'>, caller: Call
     const { actor } = caller
     const ready = parts.tasks.all().filter(isReady)
     const found = id
-      ? parts.tasks.require(id)
+      ? requireWholeTask(parts, actor, id)
       : (ready.find(({ owner }) => owner === actor.name) ??
         ready.find(({ owner }) => !owner || owner === actor.under))
     if (!found) return {}
@@ -58,7 +74,7 @@ export async function updateTask(
   const { actor } = caller
   const shapes = input.shapes && (await linksTo(parts, input.shapes))
   return changeTasks(parts, caller, () => {
-    const old = parts.tasks.require(id)
+    const old = requireWholeTask(parts, actor, id)
     if (actor.kind === 'agent' && old.owner && !isKin(actor, old.owner) && !isKin(actor, old.by))
       throw new Problem('taken', `${quote(old.owner)} has ${old.id}. Send it a message instead.`)
     const { title = old.title, status = old.status, after = old.after, note = old.note } = input
@@ -87,7 +103,7 @@ export async function updateTask(
 
 export const deleteTask = (parts: Parts, { id }: Input<'deleteTask'>, caller: Caller): Output<'deleteTask'> =>
   changeTasks(parts, caller, () => {
-    const task = parts.tasks.require(id)
+    const task = requireWholeTask(parts, caller.actor, id)
     if (caller.actor.kind === 'agent' && !isKin(caller.actor, task.by))
       throw new Problem('forbidden', `${quote(task.by)} made ${task.id}, and an agent deletes only its own.`)
     parts.tasks.remove(task.id)

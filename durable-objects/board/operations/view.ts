@@ -2,7 +2,9 @@ import type { Entry } from '../../../canvas/outline/entry.ts'
 import { pageToShow } from '../../../canvas/outline/find-page.ts'
 import type { BoardView } from '../../../protocol/apps.ts'
 import { fingerprint } from '../../../protocol/fingerprint.ts'
+import { hasViewLink } from '../../../protocol/guests.ts'
 import { clip } from '../../../protocol/wording.ts'
+import type { Caller } from '../../replies.ts'
 import type { Parts } from '../parts.ts'
 import { type Scenery, sceneryOf } from './read.ts'
 
@@ -17,6 +19,7 @@ const labelOf = ({ card, text }: Entry): string =>
 export async function view(
   parts: Parts,
   input: { page?: string; seen?: string },
+  { actor }: Caller,
 ): Promise<{ changed?: Viewed & { scenery: Scenery } }> {
   const { about, records, outlines, pins } = parts
   const { id, title } = about.summary()
@@ -50,11 +53,11 @@ export async function view(
           path: arrow?.path,
         }
       }),
-      pins: pins.all().flatMap(({ shape, reason }) => {
+      pins: (hasViewLink(actor) ? [] : pins.all()).flatMap(({ shape, reason }) => {
         const entry = outline.get(shape)
         return entry ? { id: entry.name, label: labelOf(entry), reason: reason ?? undefined } : []
       }),
-      scenery: sceneryOf(parts, entries),
+      scenery: sceneryOf(parts, entries, actor),
     },
   }
 }

@@ -74,6 +74,16 @@ export class FanOut {
     }
   }
 
+  /** Gives one session a record that has not changed. */
+  put(only: string, record: TLRecord): void {
+    const patch = {
+      type: 'patch',
+      diff: { [record.id]: ['put', record] },
+      serverClock: this.room.lastDocumentClock,
+    }
+    this.add({ text: JSON.stringify(patch), only })
+  }
+
   private connectText({ diff, ...rest }: Message): string {
     const members = [JSON.stringify(diff).slice(1, -1), this.joining()].filter(Boolean).join()
     return `${JSON.stringify(rest).slice(0, -1)},"diff":{${members}}}`

@@ -1,6 +1,7 @@
 import type {
   TLSyncForwardDiff,
   TLSyncStorage,
+  TLSyncStorageGetChangesSinceResult,
   TLSyncStorageTransaction,
   TLSyncStorageTransactionCallback,
   TLSyncStorageTransactionOptions,
@@ -20,8 +21,8 @@ export type PushHandler = (changes: Changes, transaction: string | undefined) =>
  * what was pushed, the room is told what, and has the tab rebase onto it.
  */
 export class GuardedStorage implements TLSyncStorage<TLRecord> {
-  /** While set, a read of all the records gives none: the caller puts them in itself. */
-  leavesRecordsOut = false
+  /** While set, it stands for all the records in a read of them. */
+  allRecords: (() => TLRecord[]) | undefined
 
   constructor(
     private readonly records: Records,
@@ -40,13 +41,17 @@ export class GuardedStorage implements TLSyncStorage<TLRecord> {
     callback: TLSyncStorageTransactionCallback<TLRecord, T>,
     options?: TLSyncStorageTransactionOptions,
   ): TLSyncStorageTransactionResult<T, TLRecord> {
-    if (this.leavesRecordsOut && !options) {
+    const { allRecords } = this
+    if (allRecords && !options) {
       const documentClock = this.getClock()
       const txn = this.gathering(new Proposal(this.records, new Map()), documentClock)
-      const everything = { diff: { puts: {}, deletes: [] }, wipeAll: true }
+      const everything = (): TLSyncStorageGetChangesSinceResult<TLRecord> => ({
+        diff: { puts: Object.fromEntries(allRecords().map((record) => [record.id, record])), deletes: [] },
+        wipeAll: true,
+      })
       const result = callback({
         ...txn,
-        getChangesSince: (since) => (since < 0 ? everything : txn.getChangesSince(since)),
+        getChangesSince: (since) => (since < 0 ? everything() : txn.getChangesSince(since)),
       })
       return { result: result as T, documentClock, didChange: false }
     }

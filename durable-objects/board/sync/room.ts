@@ -10,16 +10,27 @@ type Options = Pick<TLSocketRoomOptions<TLRecord, void>, 'log' | 'onSessionSnaps
 
 const SERIALISED = schema.serialize()
 
-/** From a client with our own schema, which needs no record migrated. */
-function isFirstJoin(received: object): boolean {
-  // tldraw leaves the parsed message out of its published types.
-  const { message } = received as { message: { type: string; lastServerClock?: number; schema?: unknown } }
-  return message.type === 'connect' && message.lastServerClock! < 0 && isEqual(message.schema, SERIALISED)
+/** tldraw leaves the parsed message out of its published types. */
+interface Received {
+  message: { type: string; lastServerClock: number; schema?: unknown }
+}
+
+interface Hooks {
+  onPush: PushHandler
+  /** Whether the message that is being handled is a guest's. */
+  isGuest(): boolean
+  /** A client whose clock is no later than this may have a board from before a restore. */
+  staleUpTo: number
 }
 
 /** tldraw's room, on the board's write path and with our way of sending. */
-export function createRoom(records: Records, onPush: PushHandler, options: Options): TLSocketRoom<TLRecord> {
+export function createRoom(
+  records: Records,
+  { onPush, isGuest, staleUpTo }: Hooks,
+  options: Options,
+): { room: TLSocketRoom<TLRecord>; fanOut: FanOut } {
   const storage = new GuardedStorage(records, onPush)
+  let joining = (): string => ''
   const room = new TLSocketRoom<TLRecord>({
     ...options,
     schema,
@@ -27,10 +38,17 @@ export function createRoom(records: Records, onPush: PushHandler, options: Optio
     // The runtime answers pings and reports closed sockets, so the room needs no timer to watch them.
     clientTimeout: Infinity,
     onAfterReceiveMessage(received) {
-      // A first join's records go from the database to the socket as the text that they are.
-      storage.leavesRecordsOut = isFirstJoin(received)
+      const { message } = received as unknown as Received
+      storage.allRecords = undefined
+      if (message.type !== 'connect') return
+      const isShownOnly = isGuest()
+      // The changes since a clock of the guest's choosing would name the shapes removed since.
+      if (isShownOnly || message.lastServerClock <= staleUpTo) message.lastServerClock = -1
+      // Records that need no migrating go from the database to the socket as the text that they are.
+      const isVerbatim = message.lastServerClock < 0 && isEqual(message.schema, SERIALISED)
+      joining = () => (isVerbatim ? records.asPuts(isShownOnly) : '')
+      if (isVerbatim || isShownOnly) storage.allRecords = () => (isVerbatim ? [] : records.shown())
     },
   })
-  FanOut.install(room, () => (storage.leavesRecordsOut ? records.asPuts() : ''))
-  return room
+  return { room, fanOut: FanOut.install(room, () => joining()) }
 }

@@ -15,8 +15,10 @@ import { logError } from '../../log.ts'
 import type { Commit } from '../commit/commit.ts'
 import { SYNC } from '../journal.ts'
 import type { Records } from '../records.ts'
+import { WritePause } from '../write-pause.ts'
 import { Allowance } from './allowance.ts'
 import { type Attending, attentionIn, type Noted, shortened } from './attentions.ts'
+import { FanOut } from './fan-out.ts'
 import type { Joiner } from './joiner.ts'
 import type { Line } from './polled-line.ts'
 import { createRoom } from './room.ts'
@@ -49,9 +51,13 @@ const TICK = { each: 0.25, most: 16 }
 /** The close code for a client that may come back. tldraw's does, and sends again what was not answered. */
 const TRY_LATER = 1013
 
+const assetIdOf = (record: TLRecord | undefined): string | null =>
+  record?.typeName === 'shape' && 'assetId' in record.props ? record.props.assetId : null
+
 /** The tabs and scripts that are on the board by tldraw's sync protocol, over sockets that hibernate. */
 export class Sockets {
   readonly room: TLSocketRoom<TLRecord>
+  private readonly fanOut: FanOut
   private readonly sessions = new Map<string, Session>()
   private readonly bySocket = new WeakMap<Line, Session>()
   private readonly ticks = new Ticks(() => Math.min(TICK.most, TICK.each * this.sessions.size))
@@ -60,14 +66,27 @@ export class Sockets {
 
   constructor(
     private readonly ctx: DurableObjectState,
-    records: Records,
+    private readonly records: Records,
     private readonly commit: Commit,
+    private readonly pause: WritePause,
   ) {
-    this.room = createRoom(records, (changes, transaction) => this.push(changes, transaction), {
-      log: { error: (...parts: unknown[]) => logError('sync failed', parts.at(-1), { board: ctx.id.name }) },
-      onSessionSnapshot: (key) => this.remember(key),
-      onSessionRemoved: (_room, { sessionId }) => void this.sessions.delete(sessionId),
-    })
+    const { room, fanOut } = createRoom(
+      records,
+      {
+        onPush: (changes, transaction) => this.push(changes, transaction),
+        isGuest: () => this.sender!.attachment.actor.guest !== undefined,
+        staleUpTo: pause.staleUpTo,
+      },
+      {
+        log: {
+          error: (...parts: unknown[]) => logError('sync failed', parts.at(-1), { board: ctx.id.name }),
+        },
+        onSessionSnapshot: (key) => this.remember(key),
+        onSessionRemoved: (_room, { sessionId }) => void this.sessions.delete(sessionId),
+      },
+    )
+    this.room = room
+    this.fanOut = fanOut
     ctx.setWebSocketAutoResponse(new WebSocketRequestResponsePair('{"type":"ping"}', '{"type":"pong"}'))
     for (const socket of ctx.getWebSockets(TAG).filter(({ readyState }) => readyState === WebSocket.OPEN))
       this.resume(socket)
@@ -125,6 +144,12 @@ export class Sockets {
   private handle(session: Session, text: string): void {
     const { key, snapshot } = session.attachment
     if (!this.sessions.has(key)) return
+    const { refusal } = this.pause
+    // Any message in chunks is an edit.
+    if (refusal && (!text.startsWith('{') || /"diff":\{"/.test(text))) {
+      this.room.sendCustomMessage(key, { type: 'paused', detail: refusal.message } satisfies Notice)
+      return this.cutOff(session, 'The board takes no edits for now.')
+    }
     this.sender = session
     try {
       this.room.handleSocketMessage(key, text)
@@ -148,6 +173,23 @@ export class Sockets {
 
   tell(notice: Notice): void {
     for (const key of this.sessions.keys()) this.room.sendCustomMessage(key, notice)
+  }
+
+  /** A guest joins without the assets of removed shapes, and so needs one when its shape comes back. */
+  sendAssetsOf(changes: Changes): void {
+    for (const { before, after } of changes.values()) {
+      const id = assetIdOf(after)
+      const asset = id && id !== assetIdOf(before) && !changes.has(id) && this.records.get(id)
+      if (!asset) continue
+      for (const [key, { attachment }] of this.sessions)
+        if (attachment.actor.guest) this.fanOut.put(key, asset)
+    }
+  }
+
+  /** Has a link's guests join again. */
+  rejoin(link: string): void {
+    for (const session of this.sessions.values())
+      if (session.attachment.actor.guest?.link === link) this.cutOff(session, 'Its link has changed.')
   }
 
   dismiss(grant: string): void {

@@ -130,7 +130,12 @@ export async function splitWork(
       const task = addTask(parts, actor, { title, note, owner, shapes: links })
       const message =
         owner && owner !== actor.name
-          ? messages.notify(owner, noticeOf(task, actor.name, frame, fairies.has(owner), given), links)
+          ? messages.notify(
+              owner,
+              noticeOf(task, actor.name, frame, fairies.has(owner), given),
+              links,
+              actor.guest,
+            )
           : null
       teams.add({
         task: task.id,

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
+import { UNDO_MINUTES } from '../../../protocol/operations/common.ts'
 import { CATEGORIES, type Category, type Folder } from '../../../protocol/operations/library.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../protocol/wording.ts'
@@ -140,8 +141,53 @@ export function updateFolder(sql: SqlStorage, { id: reference, ...change }: Inpu
   return folderWith(sql, id)
 }
 
+type Placed = { n: number; spot: string | null }
+
+interface Removed {
+  folder: Placed & { name: string; parent: string; category: string | null; collapsed: number }
+  folders: Placed[]
+  boards: Placed[]
+}
+
+export function restoreFolder(sql: SqlStorage, { id }: Input<'restoreFolder'>): Output<'restoreFolder'> {
+  const [row] = sql
+    .exec<{ contents: string }>(
+      'DELETE FROM removed_folders WHERE id = ? AND at > ? RETURNING contents',
+      ...[id, Date.now() - UNDO_MINUTES * 60_000],
+    )
+    .toArray()
+  if (!row)
+    throw new Problem('not_found', `no folder with it was removed in the last ${UNDO_MINUTES} minutes.`, 'id')
+  const { folder, folders, boards } = JSON.parse(row.contents) as Removed
+  // Its parent may have been removed since.
+  const parent = allFolders(sql).some((each) => each.id === folder.parent) ? folder.parent : ''
+  sql.exec(
+    'INSERT INTO folders (n, name, parent, category, collapsed, spot) VALUES (?, ?, ?, ?, ?, ?)',
+    ...[folder.n, folder.name, parent, folder.category, folder.collapsed, folder.spot],
+  )
+  for (const { n, spot } of folders)
+    sql.exec('UPDATE folders SET parent = ?, spot = ? WHERE n = ? AND parent = ?', id, spot, n, parent)
+  for (const { n, spot } of boards)
+    sql.exec('UPDATE boards SET folder = ?, spot = ? WHERE n = ? AND folder = ?', id, spot, n, parent)
+  checkTree(sql)
+  reckonUnder(sql, id)
+  return { restored: id }
+}
+
 export function deleteFolder(sql: SqlStorage, input: Input<'deleteFolder'>): Output<'deleteFolder'> {
   const { id, parent } = folderWith(sql, requireFolder(allFolders(sql), input.id, 'id'))
+  const contents: Removed = {
+    folder: sql.exec<Removed['folder']>('SELECT * FROM folders WHERE n = ?', id.slice(1)).one(),
+    folders: sql.exec<Placed>('SELECT n, spot FROM folders WHERE parent = ?', id).toArray(),
+    boards: sql.exec<Placed>('SELECT n, spot FROM boards WHERE folder = ?', id).toArray(),
+  }
+  sql.exec('DELETE FROM removed_folders WHERE at <= ?', Date.now() - UNDO_MINUTES * 60_000)
+  sql.exec(
+    'INSERT INTO removed_folders (id, contents, at) VALUES (?, ?, ?)',
+    id,
+    JSON.stringify(contents),
+    Date.now(),
+  )
   sql.exec('DELETE FROM folders WHERE n = ?', id.slice(1))
   sql.exec('UPDATE folders SET parent = ?, spot = NULL WHERE parent = ?', parent, id)
   sql.exec('UPDATE boards SET folder = ?, spot = NULL WHERE folder = ?', parent, id)

@@ -1,5 +1,5 @@
 import { brief } from './brief.ts'
-import { createFolder, deleteFolder, updateFolder } from './folders.ts'
+import { createFolder, deleteFolder, restoreFolder, updateFolder } from './folders.ts'
 import { graph } from './graph.ts'
 import type { Visitor } from './items.ts'
 import { listKinds, removeKind, setKind } from './kinds.ts'
@@ -10,7 +10,18 @@ import { browse, describeBoard, fileBoard, thumbnail } from './shelf.ts'
 
 /** What the workspace answers from its own tables. Each is one transaction, and none wakes a board. */
 export const CATALOG = {
-  ...{ browse, describeBoard, thumbnail, fileBoard, createFolder, updateFolder, deleteFolder, search, brief },
+  ...{
+    browse,
+    describeBoard,
+    thumbnail,
+    fileBoard,
+    createFolder,
+    updateFolder,
+    deleteFolder,
+    restoreFolder,
+    search,
+    brief,
+  },
   ...{ listRelations, relate, unrelate, listKinds, setKind, removeKind, graph, trace, listReviews, review },
 } satisfies Record<string, (sql: SqlStorage, input: never, visitor: Visitor) => unknown>
 

@@ -67,6 +67,8 @@ export function edgesWhere(
       const start = row.start === row.record ? holder : row.start && itemAt(sql, scope, row.board, row.start)
       if (!holder || !start || (start.isTrashed && start.board !== visitor.board)) return []
       const { status, item } = endOf(sql, visitor, row)
+      // A connection's target is in no shape's text, and may be the title of a card that has been deleted.
+      if (visitor.actor.guest && row.by === 'connection' && status !== 'found') return []
       const relation: Relation = {
         ...{
           by: row.by,

@@ -1,0 +1,33 @@
+import type { Actor } from './actor.ts'
+import type { Contract } from './contract.ts'
+import { Problem } from './problem.ts'
+
+/** What a share link lets its guests do and see, beyond its role. */
+
+export type Access = Pick<Actor, 'role'> & { guest?: { agents: boolean } }
+export type GuestRules = Pick<Contract, 'directsAgents' | 'notForViewLinks'>
+
+export const hasViewLink = ({ guest, role }: Access): boolean => guest !== undefined && role === 'viewer'
+
+export const mayDirectAgents = ({ guest, role }: Access): boolean =>
+  role !== 'viewer' && guest?.agents !== false
+
+/** The caller is shown only what happened after this time. */
+export const historyStartOf = (actor: Actor): number =>
+  hasViewLink(actor) ? Number.MAX_SAFE_INTEGER : (actor.guest?.since ?? -1)
+
+export const noAgentsForGuest = (): Problem =>
+  new Problem(
+    'forbidden',
+    "Your link does not let you direct agents. The board's owner can allow it under Share.",
+  )
+
+/** Why a guest's link does not cover an operation, if it does not. */
+export function refusalOfGuest(access: Access, rules: GuestRules): Problem | undefined {
+  if (rules.notForViewLinks && hasViewLink(access))
+    return new Problem(
+      'forbidden',
+      'A view link shows the board as it is now, and not its history or its agents.',
+    )
+  return rules.directsAgents && access.guest && !mayDirectAgents(access) ? noAgentsForGuest() : undefined
+}
