@@ -24,8 +24,6 @@ export function pathOf(name: OperationName, input: Record<string, unknown>): str
   const query = new URLSearchParams()
   for (const [field, value] of hasBody(contract) ? [] : fields) {
     for (const item of [value ?? []].flat()) query.append(field, String(item))
-    // A lone value would be split at its commas.
-    if (Array.isArray(value) && value.length === 1 && String(value[0]).includes(',')) query.append(field, '')
   }
   const path = contract.path.replace(/{(\w+)}/g, (_, field: string) =>
     encodeURIComponent(String(input[field] ?? '')),

@@ -46,6 +46,7 @@ export const OPERATIONS = {
   downloadCard: cards.downloadCard,
   prepareCard: cards.prepareCard,
   unfurl: cards.unfurl,
+  editCard: cards.editCard,
   getCardState: cards.getCardState,
   commentOnCard: cards.commentOnCard,
   submitCard: cards.submitCard,

@@ -3,6 +3,7 @@ import { bodyLimit } from 'hono/body-limit'
 import type { Contract } from '../protocol/contract.ts'
 import { isRecord, jsonSchemaOf } from '../protocol/json-schema.ts'
 import { megabytes } from '../protocol/limits.ts'
+import { shapeRef } from '../protocol/operations/draw.ts'
 import { Problem } from '../protocol/problem.ts'
 import { problemResponse } from './errors.ts'
 
@@ -35,7 +36,8 @@ export function queryOf({ req }: Context, contract: Contract): Record<string, un
     if (type === 'boolean' && /^(true|false)$/.test(last)) return last === 'true'
     if ((type === 'integer' || type === 'number') && /^-?\d+(\.\d+)?$/.test(last)) return Number(last)
     if (type !== 'array') return last
-    return (values.length > 1 ? values : values.join().split(',')).filter(Boolean)
+    // The board splits a value that could be one id, since it alone knows whether that is one.
+    return (values.length > 1 || shapeRef.safeParse(last).success ? values : last.split(',')).filter(Boolean)
   }
   return Object.fromEntries(
     Object.entries(req.queries()).flatMap(([name, values]) =>

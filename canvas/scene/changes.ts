@@ -17,6 +17,8 @@ export interface ShapeHistory {
   now?: TLShape
   /** Whether an end of this arrow was attached or let go. */
   isRebound: boolean
+  /** The words of its text that changed, if any did. */
+  textChange?: string
 }
 
 export const textOf = (shape: TLShape): string => {
@@ -35,7 +37,7 @@ const ASPECTS: [word: string, props: string[]][] = [
 
 /** `line` is the shape as it is now, unless it is gone. */
 export function describeChange(
-  { name, by, before, now, isRebound }: ShapeHistory,
+  { name, by, before, now, isRebound, textChange }: ShapeHistory,
   line: string | undefined,
 ): string {
   const who = some(
@@ -48,9 +50,8 @@ export function describeChange(
 
   const [old, current] = [before.props, now.props] as [Record<string, unknown>, Record<string, unknown>]
   const what = [
-    isCard(before) && isCard(now)
-      ? ['text', 'whole', 'file'].some((prop) => old[prop] !== current[prop]) && 'new content'
-      : textOf(before) !== textOf(now) && `text was ${quote(textOf(before), 100)}`,
+    textChange && `text ${textChange}`,
+    old.file !== current.file && 'new content',
     now.type !== 'arrow' &&
       (before.x !== now.x || before.y !== now.y || before.parentId !== now.parentId) &&
       'moved',

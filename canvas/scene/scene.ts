@@ -12,7 +12,7 @@ import { clustersOf } from './clusters.ts'
 import { type Focus, type Lead, leadOf } from './lead.ts'
 import { isInline, Lines, type Particulars } from './lines.ts'
 import { cursorAt, CUT, fill, offsetOf } from './paging.ts'
-import { select, selectChanges, type Selection } from './select.ts'
+import { type SceneInput, select, selectChanges, type Selection } from './select.ts'
 import { estimateTokens } from './tokens.ts'
 
 /** What a reading is made from. */
@@ -21,8 +21,8 @@ export interface Readable extends Particulars {
   pages: TLPage[]
   clock: number
   focus(): Focus
-  /** Nothing if the journal no longer reaches that far back. */
-  historySince(clock: number): ShapeHistory[] | undefined
+  /** For a reading with `since`, unless the journal no longer reaches that far back. */
+  history?: ShapeHistory[]
 }
 
 export interface Scene extends Output<'scene'> {
@@ -45,14 +45,13 @@ export const budgetOf = ({ budget = LIMITS.sceneTokens }: Input<'scene'>): numbe
 /** Reads a board as text, within a budget of tokens. `isCardApart` leaves a card's text for the caller to add, and `reserved` some tokens. */
 export function readScene(
   board: Readable,
-  input: Input<'scene'>,
+  input: SceneInput,
   { isCardApart = false, reserved = 0 } = {},
 ): Scene {
   const { outline, pages, clock } = board
   const asked = input.budget ?? LIMITS.sceneTokens
   const budget = budgetOf(input)
-  const journalled = input.since === undefined ? undefined : board.historySince(input.since)
-  const history = journalled && selectChanges(outline, pages, journalled, input)
+  const history = board.history && selectChanges(outline, pages, board.history, input)
   const selection = history ? { listed: [], beyond: [] } : select(outline, pages, input)
   const lines = new Lines(
     outline,

@@ -35,7 +35,13 @@ const folded = (text: string): string =>
     .replace(/\p{Diacritic}/gu, '')
     .toLowerCase()
 
-export function select(outline: Outline, pages: TLPage[], input: Input<'scene'>): Selection {
+/** Whether a text has a query in it, whatever their case and accents. */
+export const hasQuery = (text: string, query: string): boolean => folded(text).includes(folded(query))
+
+/** `foundInWhole` are the cards that have the query in a part of their text that the outline lacks. */
+export type SceneInput = Input<'scene'> & { foundInWhole?: Set<string> }
+
+export function select(outline: Outline, pages: TLPage[], input: SceneInput): Selection {
   const view = input.view ? parseView(input.view) : undefined
   const chosen = view || input.page !== undefined ? [pageToShow(outline, pages, input.page)] : pages
   const named = input.ids?.map((name, i) => outline.require(name, `ids[${i}]`))
@@ -47,8 +53,10 @@ export function select(outline: Outline, pages: TLPage[], input: Input<'scene'>)
   else {
     const wanted = folded(input.query)
     listed = listed.filter(
-      ({ name, text, card }) =>
-        [text, card?.title ?? ''].some((each) => folded(each).includes(wanted)) || folded(name) === wanted,
+      ({ id, name, text, card }) =>
+        input.foundInWhole?.has(id) ||
+        [text, card?.title ?? ''].some((each) => folded(each).includes(wanted)) ||
+        folded(name) === wanted,
     )
   }
   if (!view) return { listed, beyond: [] }
@@ -65,7 +73,7 @@ export function selectChanges(
   outline: Outline,
   pages: TLPage[],
   history: ShapeHistory[],
-  { ids, ...input }: Input<'scene'>,
+  { ids, ...input }: SceneInput,
 ): ShapeHistory[] {
   const removed = new Set(history.filter(({ now }) => !now).map(({ name }) => name))
   for (const [i, name] of (ids ?? []).entries()) if (!removed.has(name)) outline.require(name, `ids[${i}]`)

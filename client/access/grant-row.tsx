@@ -1,7 +1,7 @@
 import './grants.css'
 import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useRef } from 'react'
-import type { Link } from '../../protocol/operations/access.ts'
+import type { Link, Token } from '../../protocol/operations/access.ts'
 import { queries } from '../api.ts'
 import { ago } from '../library/ago.ts'
 import { Form, type Fields } from '../ui/form.tsx'
@@ -16,7 +16,7 @@ const DATE = new Intl.DateTimeFormat('en', {
 })
 
 interface Props {
-  grant: Link
+  grant: Link | Token
   title: string
   revoke(): Promise<unknown>
   children?: ReactNode

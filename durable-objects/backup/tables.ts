@@ -12,7 +12,7 @@ export const SPOOL = 'backup_spool'
 const namesOf = (sql: SqlStorage): string[] =>
   Array.from(
     sql.exec<{ name: string }>(
-      "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '_cf_*' AND name NOT GLOB '__*' AND name NOT GLOB 'search_*' AND name != ?",
+      "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '_cf_*' AND name NOT GLOB '__*' AND name NOT GLOB '*search_*' AND name != ?",
       SPOOL,
     ),
     ({ name }) => name,
@@ -21,7 +21,7 @@ const namesOf = (sql: SqlStorage): string[] =>
 /** SQLite's own counters come last, since each row that is loaded moves them. */
 export const tablesOf = (sql: SqlStorage): string[] =>
   namesOf(sql)
-    .filter((name) => name !== 'migrations' && name !== 'search')
+    .filter((name) => name !== 'migrations' && !name.endsWith('search'))
     .toSorted((a, b) => Number(a === 'sqlite_sequence') - Number(b === 'sqlite_sequence'))
 
 /** Read to its end with no `await`, it is the database at one moment. */

@@ -2,6 +2,7 @@ import { isWrite } from '../../protocol/contract.ts'
 import { isOperationName, OPERATIONS } from '../../protocol/operations.ts'
 import type { Caller } from '../replies.ts'
 import * as areas from './areas/operations.ts'
+import { editCard } from './cards/edit-card.ts'
 import * as cards from './cards/operations.ts'
 import * as context from './context/operations.ts'
 import {
@@ -67,6 +68,7 @@ const IN_TURN = {
   mermaid,
   importDrawing,
   exec,
+  editCard,
   makeReal,
   splitWork,
   runFlow,

@@ -3,6 +3,7 @@ import { fairyOf, type FairyStub, type ObjectsEnv, workspaceOf } from '../env.ts
 import { migrate } from '../migrate.ts'
 import { MIGRATIONS } from '../migrations.ts'
 import { type Chosen, imageChoiceOf, modelChoiceOf } from '../models/settings.ts'
+import { naming } from '../naming.ts'
 import { Replies } from '../replies.ts'
 import type { Turns } from '../turns.ts'
 import type { GrantState } from '../workspace/access.ts'
@@ -13,6 +14,8 @@ import { type Announce, createAnnouncer } from './announcer.ts'
 import { Areas } from './areas/areas.ts'
 import { makeZoneJobs } from './areas/zone-jobs.ts'
 import { CardStates } from './cards/card-states.ts'
+import { LongTexts } from './cards/long-texts.ts'
+import { TypingLog } from './cards/typing-log.ts'
 import { type Commit, createCommit } from './commit/commit.ts'
 import { Pins } from './context/pins.ts'
 import { Pointers } from './context/pointers.ts'
@@ -48,6 +51,8 @@ export interface Parts extends AgentParts {
   snapshots: Snapshots
   areas: Areas
   cards: CardStates
+  texts: LongTexts
+  typing: TypingLog
   pins: Pins
   pointers: Pointers
   outlines: OutlineCache
@@ -135,9 +140,12 @@ export function assemble(
     },
   })
   const sockets: Sockets = new Sockets(ctx, records, commit, pause)
+  const texts = new LongTexts(naming('storage', env.UPLOADS), about)
   const parts: Parts = {
+    typing: new TypingLog(),
+    texts,
     ...agentParts,
-    indexer: new Indexer(sql, env, { about, records, shapes, announce, soon }),
+    indexer: new Indexer(sql, env, { about, records, shapes, texts, announce, soon }),
     tours: new Tours(sql, announce),
     runs: new Runs(sql, announce),
     model: modelChoiceOf(env),

@@ -23,3 +23,18 @@ CREATE TABLE cancelled_calls (call TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOU
 
 -- Folders that can still be brought back. `contents` is JSON: the folder's row, and what was in it.
 CREATE TABLE removed_folders (id TEXT PRIMARY KEY, contents TEXT NOT NULL, at INTEGER NOT NULL) WITHOUT ROWID;
+
+-- A text that is too long for its item's row, in overlapping parts.
+CREATE TABLE passages (n INTEGER PRIMARY KEY, item INTEGER NOT NULL, text TEXT NOT NULL, words TEXT NOT NULL);
+CREATE INDEX passages_by_item ON passages (item);
+
+CREATE VIRTUAL TABLE passage_search USING fts5 (words, content = passages, content_rowid = n, tokenize = "ascii tokenchars '+#'");
+CREATE TRIGGER index_passage AFTER INSERT ON passages BEGIN
+  INSERT INTO passage_search (rowid, words) VALUES (new.n, new.words);
+END;
+CREATE TRIGGER unindex_passage AFTER DELETE ON passages BEGIN
+  INSERT INTO passage_search (passage_search, rowid, words) VALUES ('delete', old.n, old.words);
+END;
+
+-- Until now such a text was cut at 100,000 UTF-16 units, which are at least half as many characters.
+UPDATE boards SET is_indexed = 0 WHERE id IN (SELECT board FROM items WHERE length(text) >= 50000);

@@ -76,6 +76,35 @@ export const unfurl = contract({
   output: z.object({ title: z.string(), description: z.string(), image: z.string() }),
 })
 
+const offset = z.int().min(0).max(LIMITS.cardLength)
+const textChanges = z.array(z.strictObject({ from: offset, to: offset, insert: z.string() }))
+const textVersion = z.strictObject({
+  text: z.string().max(LIMITS.cardHead),
+  whole: z.union([z.literal(''), uploadId]).describe('The upload that has all of a long text'),
+})
+
+export type TextVersion = z.infer<typeof textVersion>
+
+export const editCard = contract({
+  ...EDITOR,
+  personOnly: true,
+  exact: true,
+  description:
+    "Merge a person's typing into a card, beside what others have changed since the version that they had.",
+  path: `${CARD}/edits`,
+  input: card.extend({
+    part: z.enum(['text', 'title']),
+    base: textVersion.describe("The version that was edited, as the card's record had it"),
+    changes: textChanges.describe('By UTF-16 offsets in that version. With none, it only reads'),
+    typist: line(60).describe('The same for all edits from one editor'),
+    edit: z.int().min(0).describe("Its number among that typist's. A repeat changes nothing more"),
+  }),
+  output: z.object({
+    version: textVersion,
+    changes: textChanges.describe("Others' changes, which lead from the edited text to that version"),
+  }),
+})
+
 export const getCardState = contract({
   ...VIEWER,
   description: 'Read what the board keeps beside a card: its comments, its permission and its last capture.',

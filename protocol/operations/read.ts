@@ -54,10 +54,8 @@ export const shapes = contract({
         w: z.number(),
         h: z.number(),
         in: z.string().optional(),
-        title: z
-          .string()
-          .optional()
-          .describe("A card's. Its `text` may be only the start; getCard has it whole"),
+        title: z.string().optional().describe("A card's"),
+        cut: z.boolean().optional().describe('`text` is only the start of a long card; getCard has it whole'),
         color: z.string().optional(),
         ...authorship,
       }),

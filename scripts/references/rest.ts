@@ -72,6 +72,16 @@ const EXAMPLES: Record<OperationName, Example> = {
   prepareCard: { input: { name: 'fix.diff' }, extra: '--data-binary @fix.diff' },
   commentOnCard: { input: { id: '$DIFF_ID', path: 'pay.ts', line: 1, text: 'Why three?' } },
   getCardState: { input: { id: '$DIFF_ID' } },
+  editCard: {
+    input: {
+      id: '$PANEL_ID',
+      part: 'title',
+      base: { text: '', whole: '' },
+      changes: [{ from: 0, to: 0, insert: 'Draft: ' }],
+      typist: 'script',
+      edit: 0,
+    },
+  },
   submitCard: { input: { id: '$PANEL_ID', values: '{"region":"eu"}' } },
   requestImport: { input: { id: '$FILE_ID' } },
   allowCard: { input: { id: '$PAGE_ID', version: '$VERSION' } },

@@ -5,7 +5,7 @@ import { CARD_OPTIONS, cardFieldsOf } from '../../protocol/cards.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
-import { clip } from '../../protocol/wording.ts'
+import { clip, quote } from '../../protocol/wording.ts'
 import type { Env } from '../env.ts'
 import type { Uploads } from '../uploads/uploads.ts'
 import { changedText } from './change-text.ts'
@@ -88,6 +88,13 @@ async function draftOf(
     [input.src, input.text] = [input.text, undefined]
   if (takesSource && isNewKind && !input.src)
     throw new Problem('bad_input', `missing. A new ${type} needs it.`, `${field}.src`)
+  const change = (['text', 'spec', 'edit', 'append'] as const).find((name) => input[name] !== undefined)
+  if (change && current?.options.follows && input.follows === undefined)
+    throw new Problem(
+      'locked',
+      `the card follows ${quote(String(current.options.follows))}, whose next save would replace this. Edit that file, or also give "follows": "" to stop following it.`,
+      `${field}.${change}`,
+    )
   if (input.spec && input.text)
     throw new Problem('bad_input', 'give it or "spec", not both.', `${field}.text`)
   const source = input.src === undefined ? undefined : await sources.of(type, input.src, `${field}.src`)

@@ -48,6 +48,7 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   removeTour: onItsBoard('removeTour'),
   present: onItsBoard('present'),
   getPresentation: onItsBoard('getPresentation'),
+  editCard: onItsBoard('editCard'),
   getCardState: onItsBoard('getCardState'),
   commentOnCard: onItsBoard('commentOnCard'),
   submitCard: onItsBoard('submitCard'),

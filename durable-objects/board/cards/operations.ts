@@ -1,6 +1,6 @@
-import { type CardShape, isCard, labelOf, versionOf } from '../../../cards/record.ts'
+import { labelOf, versionOf } from '../../../cards/record.ts'
 import type { Actor } from '../../../protocol/actor.ts'
-import { CARD_SENDER, type CardType } from '../../../protocol/cards.ts'
+import { CARD_SENDER } from '../../../protocol/cards.ts'
 import { historyStartOf } from '../../../protocol/guests.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import type { ShapeLink } from '../../../protocol/operations/common.ts'
@@ -11,21 +11,7 @@ import { linksTo } from '../operations/links.ts'
 import { addTask } from '../operations/task-changes.ts'
 import type { Parts } from '../parts.ts'
 import { serialId } from '../serial-ids.ts'
-
-interface Found {
-  name: string
-  shape: CardShape
-}
-
-function requireCard({ shapes, records }: Parts, name: string, type?: CardType): Found {
-  const id = shapes.idOf(name)
-  const shape = id && records.get(id)
-  if (!shape)
-    throw new Problem('not_found', `no card has the id ${quote(name)}. \`scene\` lists the ids.`, 'id')
-  if (!isCard(shape) || (type && shape.type !== type))
-    throw new Problem('bad_input', `${quote(name)} is not a${type ? ` ${type}` : ''} card.`, 'id')
-  return { name: shapes.nameOf(shape.id), shape }
-}
+import { type Found, requireCard } from './require-card.ts'
 
 const linkTo = ({ name, shape }: Found): ShapeLink[] => [{ id: name, record: shape.id }]
 

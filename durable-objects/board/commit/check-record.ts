@@ -3,6 +3,7 @@ import type { TLRichText, TLShape } from '@tldraw/tlschema'
 import { tipTapDefaultExtensions } from 'tldraw'
 import { type RecordChange, richTextOf, schema } from '../../../canvas/schema.ts'
 import { plainTextOf, type RichNode } from '../../../canvas/text/rich-text.ts'
+import { isCard } from '../../../cards/record.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { clip } from '../../../protocol/wording.ts'
@@ -55,6 +56,17 @@ function checkShape(shape: TLShape, before: TLShape | undefined): void {
     throw invalid('A line needs two points')
   const richText = richTextOf(shape)
   if (richText && richText !== (before && richTextOf(before))) checkRichText(richText)
+  // The rest of it is in an upload, which is what everyone reads.
+  if (
+    isCard(shape) &&
+    isCard(before) &&
+    shape.props.whole &&
+    shape.props.whole === before.props.whole &&
+    shape.props.text !== before.props.text
+  )
+    throw invalid(
+      "A long card's record has only the start of its text. Change it with draw's edit, append or text",
+    )
   if (shape.type === 'frame') checkLength(shape.props.name)
 }
 

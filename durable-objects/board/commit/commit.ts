@@ -9,7 +9,7 @@ import type { ShapeTable } from '../shape-table.ts'
 import { checkRecord } from './check-record.ts'
 import { refuseFullBoard, refuseFullPage } from './check-size.ts'
 import { checkStructure } from './check-structure.ts'
-import { type Circumstances, judge } from './policy.ts'
+import { type Circumstances, judge, refuseIfFollowing } from './policy.ts'
 import { Proposal } from './proposal.ts'
 import { repairStructure } from './repair-structure.ts'
 
@@ -19,8 +19,14 @@ export interface Committed {
   isRepaired: boolean
 }
 
-/** `transaction` names the write to the room, which does not broadcast its own a second time. */
-export type Commit = (actor: Actor, operation: string, changes: Changes, transaction?: string) => Committed
+interface Options {
+  /** Names the write to the room, which does not broadcast its own a second time. */
+  transaction?: string
+  /** Cards whose change leaves other people's words as they are, so that it need not wait for those who type in them. */
+  merged?: string[]
+}
+
+export type Commit = (actor: Actor, operation: string, changes: Changes, options?: Options) => Committed
 
 /**
  * The one way that records are written: validate → policy → commit + journal, in one transaction.
@@ -36,7 +42,7 @@ export function createCommit(parts: {
   onCommit(changes: Changes): void
 }): Commit {
   const { records, shapes, journal, about, areas, circumstances, onCommit } = parts
-  return (actor, operation, changes, transaction) => {
+  return (actor, operation, changes, { transaction, merged = [] } = {}) => {
     // The room has already held a tab's records to the schema.
     for (const change of changes.values()) checkRecord(change, operation !== SYNC)
     const proposal = new Proposal(records, changes)
@@ -45,7 +51,8 @@ export function createCommit(parts: {
     if (isRepaired && operation !== SYNC)
       throw new Problem('stale', 'A shape that this call relies on has just been removed. Try again.')
     const pages = checkStructure(proposal)
-    judge(actor, proposal, circumstances)
+    judge(actor, proposal, circumstances, merged)
+    if (operation === SYNC || operation === 'exec') refuseIfFollowing(proposal)
     if (changes.size === 0) return { clock: records.clock, isRepaired }
 
     const { documentClock } = records.storage.transaction(

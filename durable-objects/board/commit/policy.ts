@@ -1,6 +1,7 @@
 import type { TLRecord, TLShape, TLShapeId } from '@tldraw/tlschema'
 import { isEqual } from '@tldraw/utils'
 import { shapesIn } from '../../../canvas/schema.ts'
+import { type CardShape, isCard } from '../../../cards/record.ts'
 import { type Actor, hasRole, namesOf } from '../../../protocol/actor.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { chosenNameOf } from '../../../protocol/shape-names.ts'
@@ -19,17 +20,33 @@ export interface Circumstances {
   shares(): Share[]
 }
 
-/** Whether this actor may make this change. It judges the diff, so that it holds on every path. */
-export function judge(actor: Actor, proposal: Proposal, board: Circumstances): void {
+/** Whether this actor may make this change. It judges the diff, so that it holds on every path. `merged` are cards that it changes whoever holds them. */
+export function judge(actor: Actor, proposal: Proposal, board: Circumstances, merged: string[]): void {
   if (!hasRole(actor, 'editor')) throw new Problem('forbidden', 'A viewer cannot change the board.')
   if (actor.kind !== 'agent') return
   const restraints = board.restraintsOn(actor)
   refuseIfHalted(restraints)
   for (const fence of restraints.fences) refuseOutside(fence, proposal, board)
   refuseLocked(proposal, board)
-  refuseHeld(proposal, board)
+  refuseHeld(proposal, board, merged)
   refuseOthersShare(actor, proposal, board)
 }
+
+/** The file's next save would replace what a tab or a script wrote in a card that follows it. */
+export function refuseIfFollowing({ changes }: Proposal): void {
+  for (const { before, after } of changes.values()) {
+    if (!isCard(before) || !isCard(after) || !before.props.options.follows || !after.props.options.follows)
+      continue
+    if (before.props.text !== after.props.text || before.props.whole !== after.props.whole)
+      throw followsFile(before)
+  }
+}
+
+export const followsFile = ({ props }: CardShape): Problem =>
+  new Problem(
+    'locked',
+    `This card follows ${quote(String(props.options.follows))}. Edit that file, or stop following it.`,
+  )
 
 export function refuseIfStopped({ stoppedBy }: Restraints): void {
   if (stoppedBy)
@@ -95,8 +112,9 @@ function refuseLocked(proposal: Proposal, { nameOf }: Circumstances): void {
 }
 
 /** A held shape may not change, nor what is in it, and the frames round it may not move. */
-function refuseHeld(proposal: Proposal, { nameOf, holders }: Circumstances): void {
+function refuseHeld(proposal: Proposal, { nameOf, holders }: Circumstances, merged: string[]): void {
   const held = holders()
+  for (const id of merged) held.delete(id)
   if (held.size === 0) return
   const isMoved = ({ id, x, y, rotation, parentId }: TLShape): boolean => {
     const after = proposal.shape(id)

@@ -7,7 +7,7 @@ import type { Caller } from '../../replies.ts'
 import { refuseIfStopped } from '../commit/policy.ts'
 import { linksShownTo } from '../guests/visible.ts'
 import { requireKnownShapes } from '../history/references.ts'
-import { linksTo } from '../operations/links.ts'
+import { linksTo, namesListedIn } from '../operations/links.ts'
 import type { Parts } from '../parts.ts'
 
 /** Pinning and pointing. None of these takes a turn, except to read the outline. */
@@ -34,7 +34,7 @@ export const unpin = (parts: Parts, input: Input<'unpin'>, caller: Caller): Outp
     const { pins, agents, shapes } = parts
     const { actor } = caller
     refuseIfStopped(agents.restraintsOn(actor))
-    const named = requireKnownShapes(parts, input.shapes)
+    const named = requireKnownShapes(parts, namesListedIn(parts, input.shapes))
     const rows = pins.all().filter(({ shape }) => named.includes(shape))
     const other = actor.kind === 'agent' && rows.find(({ pinnerId }) => pinnerId !== actor.id)
     if (other)

@@ -3,8 +3,11 @@ import { typeOf } from '../../../canvas/outline/measure-entry.ts'
 import { textOf } from '../../../canvas/scene/changes.ts'
 import { toPage } from '../../../canvas/scene/to-page.ts'
 import type { Changes } from '../../../canvas/schema.ts'
+import { isCard } from '../../../cards/record.ts'
 import type { Difference, ShapeState, Tally } from '../../../protocol/operations/history.ts'
+import { describeTextChange } from '../../../protocol/text-changes.ts'
 import { clip, quote, some } from '../../../protocol/wording.ts'
+import type { Parts } from '../parts.ts'
 import { aspectsBetween } from './revert-fields.ts'
 
 /** A shape before and after, for receipts and for comparing snapshots. */
@@ -18,7 +21,7 @@ export interface Moment {
 
 const TEXT_SHOWN = 200
 /** The aspects that a state shows, and that a summary therefore need not name. */
-const SHOWN = ['type', 'geo', 'text', 'place', 'size', 'color']
+const SHOWN = ['type', 'geo', 'title', 'text', 'place', 'size', 'color']
 
 function fateIn(changes: Changes, id: TLShapeId): Difference['fate'] {
   const change = changes.get(id)
@@ -31,17 +34,24 @@ export function tallyOf(changes: Changes, ids: TLShapeId[]): Tally {
   return tally
 }
 
-export function differenceOf(
+export async function differenceOf(
+  { shapes, texts }: Pick<Parts, 'shapes' | 'texts'>,
   record: TLShapeId,
   [earlier, later]: [Moment, Moment],
-  nameOf: (id: TLShapeId) => string,
-): Difference {
+): Promise<Difference> {
+  const nameOf = (id: TLShapeId): string => shapes.nameOf(id)
   const [old, current] = [earlier.get(record), later.get(record)] as (TLShape | undefined)[]
   const before = old && stateOf(old, earlier, nameOf)
   const after = current && stateOf(current, later, nameOf)
   const link = { id: nameOf(record), record, before, after }
-  if (before && after)
-    return { ...link, fate: 'changed', summary: contrast(before, after, aspectsBetween(old!, current!)) }
+  if (before && after) {
+    const titleOf = (shape: TLShape): string => (isCard(shape) ? shape.props.title : '')
+    const words = {
+      title: describeTextChange(titleOf(old), titleOf(current)),
+      text: await texts.changeBetween(old, current),
+    }
+    return { ...link, fate: 'changed', summary: contrast(before, after, words, aspectsBetween(old, current)) }
+  }
   const state = after ?? before
   const summary = state ? [state.type, state.text && quote(state.text, 60)].filter(Boolean).join(' ') : ''
   return { ...link, fate: after ? 'made' : 'removed', summary }
@@ -68,7 +78,7 @@ function stateOf(shape: TLShape, moment: Moment, nameOf: (id: TLShapeId) => stri
 
 const FACETS: Record<string, (state: ShapeState) => string | undefined> = {
   type: ({ type }) => type,
-  text: ({ text }) => quote(text, 60),
+
   place: ({ x, y }) => (x === undefined ? undefined : `${x},${y}`),
   size: ({ w, h }) => (w === undefined ? undefined : [w, h].filter(Boolean).join('x')),
   in: (state) => state.in,
@@ -78,10 +88,18 @@ const FACETS: Record<string, (state: ShapeState) => string | undefined> = {
 }
 
 /** `text "DB" → "Orders", place 0,0 → 40,0, fill` */
-function contrast(before: ShapeState, after: ShapeState, aspects: string[]): string {
-  const shown = Object.entries(FACETS)
-    .filter(([, read]) => read(before) !== read(after))
-    .map(([facet, read]) => `${facet} ${read(before) ?? 'none'} → ${read(after) ?? 'none'}`)
+function contrast(
+  before: ShapeState,
+  after: ShapeState,
+  words: Record<string, string | undefined>,
+  aspects: string[],
+): string {
+  const shown = [
+    ...Object.entries(words).flatMap(([facet, change]) => (change ? `${facet} ${change}` : [])),
+    ...Object.entries(FACETS)
+      .filter(([, read]) => read(before) !== read(after))
+      .map(([facet, read]) => `${facet} ${read(before) ?? 'none'} → ${read(after) ?? 'none'}`),
+  ]
   const others = aspects
     .filter((aspect) => shown.length === 0 || !SHOWN.includes(aspect))
     .map((aspect) => (aspect.startsWith('meta.') ? 'metadata' : aspect))

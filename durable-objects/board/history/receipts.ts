@@ -14,12 +14,16 @@ import { agentNamed, offsetIn, requireChange } from './references.ts'
 
 const PAGE = { entries: 10, shapesOfEntry: 8, shapesOfChange: 50 }
 
-export function receipt(parts: Parts, input: Input<'receipt'>, { actor }: Caller): Output<'receipt'> {
+export async function receipt(
+  parts: Parts,
+  input: Input<'receipt'>,
+  { actor }: Caller,
+): Promise<Output<'receipt'>> {
   const { by, change, cursor, limit } = input
   if (change !== undefined) {
     const start = offsetIn(cursor)
     const end = start + (limit ?? PAGE.shapesOfChange)
-    const entry = changeEntry(parts, requireChange(parts, actor, change), start, end)
+    const entry = await changeEntry(parts, requireChange(parts, actor, change), start, end)
     return {
       entries: [entry],
       cursor: end < entry.made + entry.changed + entry.removed ? `${end}` : undefined,
@@ -42,11 +46,9 @@ export function receipt(parts: Parts, input: Input<'receipt'>, { actor }: Caller
   const size = limit ?? PAGE.entries
   const next = steps[size]
   return {
-    entries: steps
-      .slice(0, size)
-      .map((step) =>
-        'total' in step ? readingEntry(step) : changeEntry(parts, step, 0, PAGE.shapesOfEntry),
-      ),
+    entries: await Array.fromAsync(steps.slice(0, size), (step): ReceiptEntry | Promise<ReceiptEntry> =>
+      'total' in step ? readingEntry(step) : changeEntry(parts, step, 0, PAGE.shapesOfEntry),
+    ),
     cursor: next && `${next.clock}-${next.n}`,
   }
 }
@@ -60,12 +62,13 @@ const readingEntry = ({ at, agent, operation, total, shapes }: Reading): Receipt
   shapes: JSON.parse(shapes) as ShapeLink[],
 })
 
-function changeEntry(
-  { ledger, records, shapes }: Parts,
+async function changeEntry(
+  parts: Parts,
   { id: entry, at, name, operation, clock }: JournalEntry,
   start: number,
   end: number,
-): ReceiptEntry & { kind: 'change' } {
+): Promise<ReceiptEntry & { kind: 'change' }> {
+  const { ledger, records } = parts
   const changes: Changes = new Map(ledger.recordsOf(entry).map((id) => [id, ledger.stepOf(entry, id)]))
   const written = [...changes.values()].map(({ before, after }) => (after ?? before)!)
   const byShape = Map.groupBy(written, (record) => shapeOf(record)[0])
@@ -91,8 +94,8 @@ function changeEntry(
     change: clock,
     ...tallyOf(changes, ids),
     undone: drawn.length > 0 && drawn.every(isUndone),
-    shapes: ids.slice(start, end).map((id) => ({
-      ...differenceOf(id, [momentOf('before'), momentOf('after')], (each) => shapes.nameOf(each)),
+    shapes: await Array.fromAsync(ids.slice(start, end), async (id) => ({
+      ...(await differenceOf(parts, id, [momentOf('before'), momentOf('after')])),
       undone: byShape.get(id)!.every(isUndone),
     })),
   }

@@ -34,6 +34,7 @@ const ASPECTS: Record<string, string[]> = {
 const FOLLOWERS: Record<string, string> = {
   index: 'place',
   'props.growY': 'text',
+  'props.textLastEditedBy': 'text',
   'props.fontSizeAdjustment': 'text',
 }
 

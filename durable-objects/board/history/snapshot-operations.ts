@@ -49,11 +49,12 @@ function momentOf(records: TLRecord[]): Moment {
   return { get, endsOf: (id) => bindingsOf(id).filter(({ fromId }) => fromId === id) }
 }
 
-export function compareSnapshot(
-  { snapshots, records, shapes }: Parts,
+export async function compareSnapshot(
+  parts: Parts,
   { snapshot, to, cursor }: Input<'compareSnapshot'>,
   { actor }: Caller,
-): Output<'compareSnapshot'> {
+): Promise<Output<'compareSnapshot'>> {
+  const { snapshots, records } = parts
   const start = offsetIn(cursor)
   const earlier = snapshots.recordsOf(snapshots.require(actor, snapshot, 'snapshot'))
   const later = to ? snapshots.recordsOf(snapshots.require(actor, to, 'to')) : records.all()
@@ -63,7 +64,7 @@ export function compareSnapshot(
   const end = start + PAGE_SIZE
   return {
     ...tallyOf(changes, ids),
-    shapes: ids.slice(start, end).map((id) => differenceOf(id, moments, (each) => shapes.nameOf(each))),
+    shapes: await Array.fromAsync(ids.slice(start, end), (id) => differenceOf(parts, id, moments)),
     cursor: end < ids.length ? `${end}` : undefined,
   }
 }

@@ -54,9 +54,9 @@ export const printOf = (records: Records, shape: TLShape): string =>
     ]),
   )
 
-/** `whole` is the text of a card whose record has only its start. */
-export function contentOf(records: Records, shape: TLShape, name: string, whole?: string): Content {
-  const text = (whole ?? textOf(shape)).slice(0, LIMITS.indexedLength).toWellFormed()
+/** `whole` is its text, of which a long card's record has only the start. */
+export function contentOf(records: Records, shape: TLShape, name: string, whole: string): Content {
+  const text = whole.toWellFormed()
   const richText = richTextOf(shape)
   const prose =
     richText && text.includes('[[')

@@ -1,7 +1,4 @@
 import type { TLShape, TLShapeId } from '@tldraw/tlschema'
-import { isCard } from '../../../cards/record.ts'
-import { LIMITS } from '../../../protocol/limits.ts'
-import { uploadKeyOf } from '../../../protocol/uploads.ts'
 import { isDiskFull } from '../../disk.ts'
 import { type ObjectsEnv, workspaceOf } from '../../env.ts'
 import { Turns } from '../../turns.ts'
@@ -13,7 +10,7 @@ import { thumbnailOf } from './thumbnail.ts'
 /** Shapes and characters in one report, so that neither object is held up for long. */
 const BATCH = { shapes: 300, length: 1_000_000 }
 
-type Needs = Pick<Parts, 'about' | 'records' | 'shapes' | 'announce'> & { soon(): void }
+type Needs = Pick<Parts, 'about' | 'records' | 'shapes' | 'texts' | 'announce'> & { soon(): void }
 
 /** Tells the workspace what has changed on the board. A report that fails is made again, and does no harm twice. */
 export class Indexer {
@@ -41,17 +38,9 @@ export class Indexer {
     return this.turns.take(() => this.send())
   }
 
-  private async wholeTextOf(shape: TLShape): Promise<string | undefined> {
-    if (!isCard(shape) || !shape.props.whole) return undefined
-    const range = { length: 4 * LIMITS.indexedLength }
-    return (
-      await this.env.UPLOADS.get(uploadKeyOf(this.needs.about.summary().id, shape.props.whole), { range })
-    )?.text()
-  }
-
   private async send(): Promise<void> {
     const { sql } = this
-    const { about, records, shapes, announce } = this.needs
+    const { about, records, shapes, texts, announce } = this.needs
     const { clock } = records
     const { since } = sql.exec<{ since: number }>('SELECT indexed_clock AS since FROM about').one()
     const touched = sql
@@ -75,7 +64,7 @@ export class Indexer {
     for (const { id, print } of touched) {
       const shape = records.get(id) as TLShape | undefined
       if ((shape ? printOf(records, shape) : null) === print) continue
-      const content = shape && contentOf(records, shape, shapes.nameOf(id), await this.wholeTextOf(shape))
+      const content = shape && contentOf(records, shape, shapes.nameOf(id), await texts.of(shape))
       batch.push({ record: id, content })
       length += content?.text.length ?? 0
       if (batch.length >= BATCH.shapes || length >= BATCH.length) await report()

@@ -7,7 +7,7 @@ import type { Outline } from '../../../canvas/outline/outline.ts'
 import { shapesIn } from '../../../canvas/schema.ts'
 import type { StudioApi } from '../../../canvas/studio-api.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
-import type { DrawInput } from '../../../protocol/operations/draw.ts'
+import type { DrawInput, ShapeInput } from '../../../protocol/operations/draw.ts'
 import { isProblem, type Outcome, Problem, unwrap } from '../../../protocol/problem.ts'
 import type { Caller } from '../../replies.ts'
 import { areaNotesFor } from '../areas/notes.ts'
@@ -67,7 +67,9 @@ export async function draw(
       ),
     ]
     const kept = replies.keep(caller, () => {
-      const { clock } = commit(caller.actor, given.diagrams ? 'import' : 'draw', changes)
+      const { clock } = commit(caller.actor, given.diagrams ? 'import' : 'draw', changes, {
+        merged: mergedCardsIn(given.input, outline),
+      })
       if (changes.size > 0) outlines.save(clock, clock)
       return {
         clock,
@@ -100,6 +102,16 @@ async function withCardsFilled(
     cards: filled.value,
     diagrams: [...split.cards.values()].map(({ name }) => name),
   }
+}
+
+/** The cards that a call only edits or appends to. */
+function mergedCardsIn({ shapes = [], remove = [] }: DrawInput, outline: Outline): string[] {
+  const isMerge = ({ id: _id, type: _type, edit, append, ...rest }: ShapeInput): boolean =>
+    (edit ?? append) !== undefined && Object.values(rest).every((value) => value === undefined)
+  return [...Map.groupBy(shapes, ({ id }) => id)].flatMap(([name, inputs]) => {
+    const entry = outline.named(name)
+    return entry?.card && inputs.every(isMerge) && !remove.includes(name) ? entry.id : []
+  })
 }
 
 const sizeOf = ({ shapes = [], arrows = [], remove = [] }: DrawInput): number =>

@@ -1,10 +1,24 @@
 import type { TLRecord, TLShape, TLShapeId } from '@tldraw/tlschema'
 import { isEqual } from '@tldraw/utils'
 import type { ShapeHistory } from '../../../canvas/scene/changes.ts'
+import type { Actor } from '../../../protocol/actor.ts'
+import { journalStartFor } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 
-/** What became of each shape after a clock, or nothing if the journal no longer reaches it. */
-export function historySince(
+/** What became of each shape after a clock, or nothing if the caller's part of the journal does not reach it. */
+export async function historySince(
+  parts: Parts,
+  actor: Actor,
+  clock: number,
+): Promise<ShapeHistory[] | undefined> {
+  const histories = clock < journalStartFor(parts, actor) ? undefined : shapeHistories(parts, clock)
+  for (const history of histories ?? [])
+    if (history.before && history.now)
+      history.textChange = await parts.texts.changeBetween(history.before, history.now)
+  return histories
+}
+
+function shapeHistories(
   { journal, shapes: table, records }: Parts,
   clock: number,
 ): ShapeHistory[] | undefined {

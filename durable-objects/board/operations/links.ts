@@ -18,3 +18,10 @@ export async function linksTo(
   }
   return [...links.values()]
 }
+
+/** An id may have a comma in it, and a query joins ids with commas. So a lone value is split unless a shape has it as its id. */
+export function namesListedIn({ shapes }: Parts, given: string[]): string[] {
+  const [only = '', other] = given
+  if (other || !only.includes(',') || shapes.idOf(only)) return given
+  return only.split(',').flatMap((name) => name.trim() || [])
+}

@@ -1,4 +1,4 @@
-import { TLDOCUMENT_ID, type TLRecord, type TLShapeId } from '@tldraw/tlschema'
+import { TLDOCUMENT_ID, type TLRecord, type TLShape, type TLShapeId } from '@tldraw/tlschema'
 import { withDependencies } from '../../../canvas/editor/source.ts'
 import { toMermaid } from '../../../canvas/formats/to-mermaid.ts'
 import { grown, overlaps, type Rect, union } from '../../../canvas/geometry.ts'
@@ -7,6 +7,7 @@ import { type Entry, isArrow } from '../../../canvas/outline/entry.ts'
 import { requirePage } from '../../../canvas/outline/find-page.ts'
 import { entriesToShow, type Subject, subjectOf } from '../../../canvas/render/subject.ts'
 import { budgetOf, readScene, type Scene } from '../../../canvas/scene/scene.ts'
+import { hasQuery } from '../../../canvas/scene/select.ts'
 import { clipToTokens, estimateTokens } from '../../../canvas/scene/tokens.ts'
 import { strokeOf } from '../../../canvas/scene/strokes.ts'
 import { type CardShape, isCard } from '../../../cards/record.ts'
@@ -18,22 +19,27 @@ import type { Caller } from '../../replies.ts'
 import { areaNotesFor } from '../areas/notes.ts'
 import { type Surroundings, surroundingsOf } from '../cards/surroundings.ts'
 import { focusFor } from '../context/focus.ts'
-import { journalStartFor } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import { historySince } from './history-since.ts'
+import { namesListedIn } from './links.ts'
 
 /** Of a card that is read alone it gives only the line. The worker, which has the whole text, adds that. */
 export async function scene(
   parts: Parts,
-  input: Input<'scene'>,
+  given: Input<'scene'>,
   { actor }: Caller,
 ): Promise<Output<'scene'> & { card?: Surroundings & { shape: CardShape } }> {
+  const foundInWhole = given.query ? await longCardsWith(parts, given.query) : undefined
+  const input = { ...withIdsListed(parts, given), foundInWhole }
   const outline = await parts.outlines.current()
+  // Tabs may write while long texts are read. The reply's clock is from before that, so the next reading has their edits.
+  const { clock } = parts.records
+  if (input.since !== undefined) refuseFutureClock(input.since, clock, 'since')
+  const history = input.since === undefined ? undefined : await historySince(parts, actor, input.since)
+  if (parts.records.clock > clock) await parts.outlines.current()
   const isAlone = input.ids?.length === 1 && input.since === undefined && !input.query && !input.view
   const only = isAlone ? outline.named(input.ids![0]!) : undefined
   const shape = only?.card && (parts.records.get(only.id) as CardShape)
-  const { clock } = parts.records
-  if (input.since !== undefined) refuseFutureClock(input.since, clock, 'since')
   const authorOf = (id: TLShapeId): string => parts.shapes.row(id)!.changer
   const read = (reserved: number): Scene =>
     readScene(
@@ -44,8 +50,7 @@ export async function scene(
         authorOf,
         strokeOf: (id) => strokeOf(id, (each) => parts.records.get(each)),
         focus: () => focusFor(parts, outline, actor),
-        historySince: (since) =>
-          since < journalStartFor(parts, actor) ? undefined : historySince(parts, since),
+        history,
       },
       shape ? { ...input, cursor: undefined } : input,
       { isCardApart: shape !== undefined, reserved },
@@ -67,6 +72,20 @@ export async function scene(
     )
   return shape ? { ...reading, card: { shape, ...surroundingsOf(parts, shape, actor) } } : reading
 }
+
+async function longCardsWith({ outlines, records, texts }: Parts, query: string): Promise<Set<string>> {
+  const found = new Set<string>()
+  for (const { id, text, card } of (await outlines.current()).all()) {
+    const shape = card?.isCut && !hasQuery(text, query) && (records.get(id) as TLShape | undefined)
+    if (shape && hasQuery(await texts.of(shape), query)) found.add(id)
+  }
+  return found
+}
+
+const withIdsListed = <Given extends { ids?: string[] }>(parts: Parts, input: Given): Given => ({
+  ...input,
+  ids: input.ids && namesListedIn(parts, input.ids),
+})
 
 export function refuseFutureClock(given: number, clock: number, field: string): void {
   if (given > clock)
@@ -121,6 +140,7 @@ export async function shapes(
         h,
         in: nameOf(entry.parent),
         title: entry.card?.title,
+        cut: entry.card?.isCut || undefined,
         color: entry.style.color as string | undefined,
         ...authorship,
       })
@@ -155,7 +175,7 @@ export async function picture(
   const { outlines, records, about, readings } = parts
   const outline = await outlines.current()
   const { view } = input
-  const entries = entriesToShow(outline, records.pages(), input).filter(
+  const entries = entriesToShow(outline, records.pages(), withIdsListed(parts, input)).filter(
     (entry) => !view || overlaps(view, union([grown(entry, 1), entry.title ?? entry])),
   )
   readings.note(actor, 'look', records.clock, entries)
@@ -168,30 +188,26 @@ export async function picture(
 }
 
 /** The records of a `.tldr` file: the whole board, or some shapes with the frames that they are in. */
-export async function file(
-  { outlines, records, about }: Parts,
-  input: Choice,
-): Promise<{ title: string; records: TLRecord[] }> {
+export async function file(parts: Parts, input: Choice): Promise<{ title: string; records: TLRecord[] }> {
+  const { outlines, records, about } = parts
   const { title } = about.summary()
   const isWhole = !input.ids?.length && input.page === undefined
   const outline = isWhole ? undefined : await outlines.current()
   const pages = records.pages()
   const chosen = outline
     ? [
-        ...entriesToShow(outline, pages, input),
+        ...entriesToShow(outline, pages, withIdsListed(parts, input)),
         ...(input.ids?.length ? [] : [requirePage(pages, input.page!)]),
       ]
     : records.all().filter(({ typeName }) => typeName !== 'asset')
   return { title, records: withDependencies(records, [TLDOCUMENT_ID, ...chosen.map(({ id }) => id)]) }
 }
 
-export async function mermaid(
-  { outlines, records, about }: Parts,
-  input: Choice,
-): Promise<{ title: string; text: string }> {
+export async function mermaid(parts: Parts, input: Choice): Promise<{ title: string; text: string }> {
+  const { outlines, records, about } = parts
   const outline = await outlines.current()
   return {
     title: about.summary().title,
-    text: toMermaid(outline, entriesToShow(outline, records.pages(), input)),
+    text: toMermaid(outline, entriesToShow(outline, records.pages(), withIdsListed(parts, input))),
   }
 }

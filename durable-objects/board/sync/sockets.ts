@@ -253,7 +253,7 @@ export class Sockets {
   private push(changes: Changes, transaction: string | undefined): boolean {
     const { actor, key } = this.sender!.attachment
     try {
-      return !this.commit(actor, SYNC, changes, transaction).isRepaired
+      return !this.commit(actor, SYNC, changes, { transaction }).isRepaired
     } catch (error) {
       if (!(error instanceof Problem)) throw error
       // After the room's answer to the push, which is what a sync client waits for.

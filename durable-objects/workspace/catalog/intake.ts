@@ -3,6 +3,7 @@ import type { WikiLink } from '../../../protocol/wiki-links.ts'
 import { bindBoards, bindShape, bindShapes, putLinks } from './binding.ts'
 import { reckonDue } from './folders.ts'
 import type { Item } from './items.ts'
+import { hasPassages, PASSAGE_LENGTH, putPassages } from './passages.ts'
 import { wordsOf } from './words.ts'
 
 /** Takes in what boards report. Hearing the same again changes nothing. */
@@ -27,20 +28,40 @@ function put(
   sql: SqlStorage,
   board: string,
   record: string,
-  { name, kind, label, summary, text, print }: Content,
+  { name, kind, label, summary, text: whole, print }: Content,
 ): boolean {
-  const [known] = sql.exec<{ print: string; isGone: number }>(
-    'SELECT print, is_gone AS isGone FROM items WHERE board = ? AND record = ?',
+  const [known] = sql.exec<{ n: number; print: string; isGone: number }>(
+    'SELECT n, print, is_gone AS isGone FROM items WHERE board = ? AND record = ?',
     board,
     record,
   )
-  if (known?.print === print && !known.isGone) return false
-  sql.exec(
-    `INSERT INTO items (board, record, name, kind, label, summary, text, key, words, print, created_at, edited_at)
+  const isLong = whole.length > PASSAGE_LENGTH
+  if (known?.print === print && !known.isGone) {
+    if (isLong && !hasPassages(sql, known.n)) putPassages(sql, known.n, label, whole)
+    return false
+  }
+  const text = whole.slice(0, PASSAGE_LENGTH).toWellFormed()
+  const { n } = sql
+    .exec<{ n: number }>(
+      `INSERT INTO items (board, record, name, kind, label, summary, text, key, words, print, created_at, edited_at)
      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?11) ON CONFLICT DO UPDATE SET kind = ?4, label = ?5, summary = ?6, text = ?7,
-       key = ?8, words = ?9, edited_at = iif(print = ?10, edited_at, ?11), print = ?10, is_gone = 0, asked_at = NULL`,
-    ...[board, record, name, kind, label, summary, text, wordsOf(label), wordsOf(text), print, Date.now()],
-  )
+       key = ?8, words = ?9, edited_at = iif(print = ?10, edited_at, ?11), print = ?10, is_gone = 0, asked_at = NULL RETURNING n`,
+      ...[
+        board,
+        record,
+        name,
+        kind,
+        label,
+        summary,
+        text,
+        wordsOf(label),
+        isLong ? '' : wordsOf(text),
+        print,
+        Date.now(),
+      ],
+    )
+    .one()
+  if (known || isLong) putPassages(sql, n, label, whole)
   return known !== undefined
 }
 
@@ -84,6 +105,12 @@ export function takeNews(sql: SqlStorage, board: string, { shapes, reads = [], t
     if (content ? put(sql, board, record, content) : sql.exec(remove, board, record).rowsWritten > 0)
       changed.push(record)
     if (content) putLinks(sql, board, record, content.links)
+    else
+      sql.exec(
+        'DELETE FROM passages WHERE item IN (SELECT n FROM items WHERE board = ? AND record = ?)',
+        board,
+        record,
+      )
     if (content?.ends)
       sql.exec(
         "UPDATE relations SET start = ?, to_record = ? WHERE board = ? AND record = ? AND by = 'arrow'",
@@ -127,6 +154,7 @@ export function noteCopy(sql: SqlStorage, board: string, source: string): void {
 }
 
 export function forgetBoard(sql: SqlStorage, board: string): void {
+  sql.exec('DELETE FROM passages WHERE item IN (SELECT n FROM items WHERE board = ?)', board)
   for (const table of ['items', 'relations', 'thumbnails'])
     sql.exec(`DELETE FROM ${table} WHERE board = ?`, board)
   flag(

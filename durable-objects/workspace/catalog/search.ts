@@ -1,6 +1,7 @@
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { clip } from '../../../protocol/wording.ts'
 import { IS_LIVE, type Item, ITEM, placeOf, scopeOf, type Visitor, WITH_BOARD } from './items.ts'
+import { searchPassages } from './passages.ts'
 import { folded, phrasesOf, wordsOf } from './words.ts'
 
 const RESULTS = 20
@@ -31,7 +32,8 @@ export function search(
   const phrases = phrasesOf(q).slice(0, MOST_PHRASES)
   if (phrases.length === 0) return { results: [] }
   // A phrase holds only letters, digits, + and #, so nothing in it is FTS5's syntax. The last may be half typed.
-  const expression = `${phrases.map((phrase) => `"${phrase}"`).join(' ')}*`
+  const expressions = phrases.map((phrase, i) => `"${phrase}"${i === phrases.length - 1 ? '*' : ''}`)
+  const expression = expressions.join(' ')
   const matching = (match: string): Match[] =>
     sql
       .exec<Match>(
@@ -59,13 +61,26 @@ export function search(
     )
     .toArray()
   for (const { n } of boards) inLabel.add(n)
-  const found = new Map([...boards, ...titled, ...matching(expression)].map((match) => [match.n, match]))
+  const passages = searchPassages(sql, expressions)
+  const long = sql
+    .exec<Match>(
+      `SELECT items.n, key, ${ITEM} FROM items ${WITH_BOARD} WHERE ${IS_LIVE} AND items.n IN (SELECT value FROM json_each(?2))
+       ORDER BY items.n DESC LIMIT ${RANKED}`,
+      scopeOf(scope),
+      JSON.stringify([...passages.keys()]),
+    )
+    .toArray()
+  const found = new Map(
+    [...boards, ...titled, ...matching(expression), ...long].map((match) => [match.n, match]),
+  )
   const best = [...found.values()]
     .toSorted((a, b) => scoreOf(b) - scoreOf(a) || b.editedAt - a.editedAt)
     .slice(0, limit)
   return {
     results: best.map((match) => {
-      const { text } = sql.exec<{ text: string }>('SELECT text FROM items WHERE n = ?', match.n).one()
+      const passage = passages.get(match.n)
+      const query = `SELECT text FROM ${passage ? 'passages' : 'items'} WHERE n = ?`
+      const { text } = sql.exec<{ text: string }>(query, passage ?? match.n).one()
       const excerpt =
         match.kind === 'board' && inLabel.has(match.n) ? undefined : excerptOf(text, phrases[0]!)
       return { ...placeOf(origin, match), text: excerpt ?? match.label }

@@ -1,0 +1,47 @@
+import { LIMITS } from '../../../protocol/limits.ts'
+import { wordsOf } from './words.ts'
+
+/** Search in a text that is too long for one row. It is kept in passages, which overlap by more than the longest query. */
+
+/** UTF-16 units in a passage, and in an item's own row. */
+export const PASSAGE_LENGTH = 100_000
+const OVERLAP = 2 * LIMITS.queryLength
+const LETTERS = /[\p{L}\p{N}\p{M}]{1,100}/u.source
+
+export const hasPassages = (sql: SqlStorage, item: number): boolean =>
+  sql.exec('SELECT 1 FROM passages WHERE item = ? LIMIT 1', item).toArray().length > 0
+
+/** Replaces an item's passages. A short text has none. */
+export function putPassages(sql: SqlStorage, item: number, label: string, text: string): void {
+  sql.exec('DELETE FROM passages WHERE item = ?', item)
+  if (text.length <= PASSAGE_LENGTH) return
+  for (let at = 0; at + OVERLAP < text.length; at += PASSAGE_LENGTH - OVERLAP) {
+    // A word that the cut has split is whole in the passage next to this one.
+    let passage = text.slice(at, at + PASSAGE_LENGTH).toWellFormed()
+    if (at > 0) passage = passage.replace(new RegExp(`^${LETTERS}`, 'u'), '')
+    if (at + PASSAGE_LENGTH < text.length)
+      passage = passage.slice(0, -100) + passage.slice(-100).replace(new RegExp(`${LETTERS}$`, 'u'), '')
+    sql.exec(
+      'INSERT INTO passages (item, text, words) VALUES (?, ?, ?)',
+      item,
+      passage,
+      wordsOf(at > 0 ? passage : `${label}\n${passage}`),
+    )
+  }
+}
+
+/** The items that have all of these FTS5 expressions, in whichever passages. With each, a passage that has the first. */
+export function searchPassages(sql: SqlStorage, expressions: string[]): Map<number, number> {
+  const query =
+    'SELECT item, min(n) AS passage FROM passage_search CROSS JOIN passages ON n = passage_search.rowid WHERE passage_search MATCH ? GROUP BY item'
+  const [first, ...others] = expressions.map(
+    (expression) =>
+      new Map(
+        Array.from(sql.exec<{ item: number; passage: number }>(query, expression), ({ item, passage }) => [
+          item,
+          passage,
+        ]),
+      ),
+  )
+  return new Map([...first!].filter(([item]) => others.every((found) => found.has(item))))
+}
