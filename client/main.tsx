@@ -11,9 +11,11 @@ import { BoardPage } from './board/board-page.tsx'
 import { setDefaultPreferences } from './person/preferences.ts'
 import { DeadEnd } from './ui/dead-end.tsx'
 import { keepPaneSettings } from './ui/pane.ts'
+import { dropRepeatedPresses } from './ui/repeated-presses.ts'
 
 setDefaultPreferences()
 keepPaneSettings()
+dropRepeatedPresses()
 
 const LibraryPage = lazy(async () => ({ default: (await import('./library/library-page.tsx')).LibraryPage }))
 const PAGES: Record<string, typeof LibraryPage> = {

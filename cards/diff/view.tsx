@@ -25,8 +25,10 @@ function CommentForm({
     if (!text.trim() || isSending) return
     setIsSending(true)
     if (
-      await host.attempt('The comment was not sent', () =>
-        host.call('commentOnCard', { id: shape.id, ...place, text }),
+      await host.attempt(
+        'The comment was not sent',
+        () => host.call('commentOnCard', { id: shape.id, ...place, text }),
+        [place, text],
       )
     )
       onClose()

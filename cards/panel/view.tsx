@@ -46,7 +46,10 @@ export function View({ shape: { id }, content, host }: ViewProps): ReactNode {
     const values = JSON.stringify({ ...answersIn(now, stateOf(now, id)), ...params })
     const label = button.textContent.replace(/\s+/g, ' ').slice(0, 200)
     setIsSent(
-      await tab.attempt('It was not sent', () => tab.call('submitCard', { id, button: label, values })),
+      await tab.attempt('It was not sent', () => tab.call('submitCard', { id, button: label, values }), [
+        label,
+        values,
+      ]),
     )
   }
 

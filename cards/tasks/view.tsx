@@ -8,7 +8,7 @@ import { LANES } from './card.ts'
 export function View(props: ViewProps): ReactNode {
   const { host, setting } = props
   const move = (id: string, status: Task['status']): Promise<boolean> =>
-    host.attempt('The task was not moved', () => host.call('updateTask', { id, status }))
+    host.attempt('The task was not moved', () => host.call('updateTask', { id, status }), [id, status])
   const inBox = (id: string): ReactNode => (
     <select
       className="card-control card-corner"

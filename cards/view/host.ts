@@ -16,8 +16,11 @@ export interface Host {
   state: Output<'getCardState'> | undefined
   /** Calls an operation once the server has the person's own edits. */
   call: Client
-  /** Runs what the person asked for. If it fails, they are told so under this title. */
-  attempt(failure: string, work: () => Promise<unknown>): Promise<boolean>
+  /**
+   * Runs what the person asked for. If it fails, they are told so under this title. While it is pending, another
+   * attempt with the same title and `input` does nothing more.
+   */
+  attempt(failure: string, work: () => Promise<unknown>, input?: unknown): Promise<boolean>
   /** An edit by the person, which they can undo. */
   change(content: Partial<Content>): void
   /** Adds what a file holds to the page. */

@@ -9,6 +9,7 @@ import { call, reasonOf } from '../api.ts'
 import { importDrawingFile } from '../content/drawing-files.ts'
 import { useImporter } from '../content/use-importer.ts'
 import { useCanEdit } from '../panel/use-board-query.ts'
+import { PendingWrite } from '../ui/pending-write.ts'
 import { setProps, setText } from './card-texts.ts'
 import { upload } from './uploads.ts'
 
@@ -22,6 +23,7 @@ interface Card extends Pick<Host, 'isActive' | 'isOnScreen' | 'state'> {
 }
 
 const GAP = 40
+const attempts = new PendingWrite()
 
 /** How tall a card can be without covering anything or leaving its frame. Nobody asked it to grow, so nothing gives way. */
 function roomBelow(editor: Editor, card: CardShape): number {
@@ -73,8 +75,8 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
     board,
     canEdit,
     call: callBoard,
-    attempt: (failure, work) =>
-      work().then(
+    attempt: (failure, work, input) =>
+      attempts.run([id, failure, input], work).then(
         () => true,
         (error: unknown) => (report(failure, error), false),
       ),

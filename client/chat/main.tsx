@@ -1,6 +1,7 @@
 import './chat.css'
 import type { ReactNode } from 'react'
 import { createRoot } from 'react-dom/client'
+import { dropRepeatedPresses } from '../ui/repeated-presses.ts'
 import { Board } from './board.tsx'
 import { connect, useSurroundings } from './host.ts'
 
@@ -13,5 +14,6 @@ function Chat(): ReactNode {
   return surroundings.opening && <Board {...surroundings} />
 }
 
+dropRepeatedPresses()
 createRoot(document.getElementById('root')!).render(<Chat />)
 await connect()

@@ -101,11 +101,11 @@ export function Stage({ view, selected, isFull, onSelect, onMove }: Props): Reac
         <p className="empty">Nothing here yet. What is drawn shows up as it is drawn.</p>
       )}
       <div className="zoom">
-        <button aria-label="Zoom out" onClick={() => zoomBy(1 / 1.5)}>
+        <button data-repeatable aria-label="Zoom out" onClick={() => zoomBy(1 / 1.5)}>
           −
         </button>
         <button onClick={fit}>Fit</button>
-        <button aria-label="Zoom in" onClick={() => zoomBy(1.5)}>
+        <button data-repeatable aria-label="Zoom in" onClick={() => zoomBy(1.5)}>
           +
         </button>
       </div>

@@ -28,6 +28,7 @@ export function Pager({
     <div className="panel-line pager">
       <button
         className="button small"
+        data-repeatable
         disabled={trail.length === 0}
         onClick={() => setTrail(trail.slice(0, -1))}
       >
@@ -35,6 +36,7 @@ export function Pager({
       </button>
       <button
         className="button small"
+        data-repeatable
         disabled={!next || trail.includes(next)}
         onClick={() => setTrail([...trail, next!])}
       >

@@ -15,13 +15,13 @@ const STEP = 1.5
 
 export const ZoomBar = ({ onZoom, onFit }: { onZoom(by: number): void; onFit(): void }): ReactNode => (
   <div className="space-bar space-zoom">
-    <button className="button small" aria-label="Zoom out" onClick={() => onZoom(1 / STEP)}>
+    <button className="button small" data-repeatable aria-label="Zoom out" onClick={() => onZoom(1 / STEP)}>
       <Icon name="minus" />
     </button>
     <button className="button small" onClick={onFit}>
       Show all
     </button>
-    <button className="button small" aria-label="Zoom in" onClick={() => onZoom(STEP)}>
+    <button className="button small" data-repeatable aria-label="Zoom in" onClick={() => onZoom(STEP)}>
       <Icon name="plus" />
     </button>
   </div>

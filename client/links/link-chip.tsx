@@ -50,7 +50,7 @@ export function LinkChip({
     )
   if (status !== 'missing' || !isOwner) return <span className="chip link-chip link-broken">{words}</span>
   return (
-    <button className="chip link-chip link-broken" onClick={() => create.isPending || create.mutate()}>
+    <button className="chip link-chip link-broken" onClick={() => create.mutate()}>
       {words} · create it
     </button>
   )

@@ -83,7 +83,7 @@ function LibraryMap(): ReactNode {
   /** What the canvas shows, but for what the person has moved since. */
   const shown = useRef<Region[]>(undefined)
   const isMoving = useRef(false)
-  const { mutate: save, isPending } = useBoardChange('The move was not saved', () =>
+  const { mutate: save, isPending } = useBoardChange<number>('The move was not saved', () =>
     saveMoves(editor!, shown.current!),
   )
 
@@ -97,7 +97,8 @@ function LibraryMap(): ReactNode {
     const settle = debounce((): void => {
       if (editor!.isIn('select.translating')) return void settle()
       isMoving.current = false
-      if (isOwner) save()
+      // The count of edits tells this move from one that is still being saved.
+      if (isOwner) save(editor!.store.history.get())
     }, AT_REST)
     return editor?.store.listen(() => ((isMoving.current = true), void settle()), {
       source: 'user',

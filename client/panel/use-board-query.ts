@@ -1,9 +1,10 @@
-import { useMutation, type UseMutationResult, useQuery, type UseQueryResult } from '@tanstack/react-query'
+import { type UseMutationResult, useQuery, type UseQueryResult } from '@tanstack/react-query'
 import { useToasts } from 'tldraw'
 import type { Topic } from '../../protocol/notices.ts'
 import type { Input, OperationName, Output } from '../../protocol/operations.ts'
 import { call, queries, reasonOf } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
+import { PendingWrite, useSingleMutation } from '../ui/pending-write.ts'
 
 /** With no topic, all of them. */
 export async function refetchTopic(topic?: Topic): Promise<void> {
@@ -32,6 +33,9 @@ export function useBoardQuery<Name extends OperationName>(
   })
 }
 
+/** By operation and not by component, since a menu's item is gone before its write is done. */
+const pendingWrites: Partial<Record<OperationName, PendingWrite>> = {}
+
 /** A write to the open board, made once the server has the person's own edits. A failure is a toast with this title. */
 export function useBoardAction<Name extends OperationName>(
   name: Name,
@@ -39,13 +43,16 @@ export function useBoardAction<Name extends OperationName>(
 ): UseMutationResult<Output<Name>, Error, Input<Name>> {
   const { board, receipts } = useBoard()
   const { addToast } = useToasts()
-  return useMutation({
-    async mutationFn(input: Input<Name>) {
-      await receipts.saved()
-      return call(name, { ...input, board: board.id } as never) as Promise<Output<Name>>
+  return useSingleMutation(
+    {
+      async mutationFn(input: Input<Name>) {
+        await receipts.saved()
+        return call(name, { ...input, board: board.id } as never) as Promise<Output<Name>>
+      },
+      onError: (error) => addToast({ severity: 'error', title: failure, description: reasonOf(error) }),
     },
-    onError: (error) => addToast({ severity: 'error', title: failure, description: reasonOf(error) }),
-  })
+    (pendingWrites[name] ??= new PendingWrite()),
+  )
 }
 
 export const useCanEdit = (): boolean => useBoard().board.role !== 'viewer'

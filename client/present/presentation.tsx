@@ -85,9 +85,14 @@ function Stage({ tour, stop: wanted, leader }: Props): ReactNode {
     return () => removeEventListener('keydown', onKey, true)
   })
 
-  const action = (label: string, onClick: () => void, isAtEnd = false): ReactNode => (
+  const action = (label: string, onClick: () => void, isAtEnd?: boolean): ReactNode => (
     // Were it disabled, it would lose the focus.
-    <button className="button small" aria-disabled={isAtEnd} onClick={onClick}>
+    <button
+      className="button small"
+      aria-disabled={isAtEnd}
+      data-repeatable={isAtEnd === undefined ? undefined : true}
+      onClick={onClick}
+    >
       {label}
     </button>
   )

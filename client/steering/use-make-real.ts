@@ -26,8 +26,12 @@ export function useMakeReal(): (more?: { to?: string; text?: string }) => Promis
     if (!made) return false
     addToast(
       made.to
-        ? { title: `${made.to} has been asked to make it real` }
-        : { title: 'It waits for an agent', description: 'Connect one under Agents, or add a fairy.' },
+        ? { id: made.card, title: `${made.to} has been asked to make it real` }
+        : {
+            id: made.card,
+            title: 'It waits for an agent',
+            description: 'Connect one under Agents, or add a fairy.',
+          },
     )
     void arrivalOf(editor, [made.card], before).then((card) => showTogether(editor, [...shapes, ...card]))
     return true

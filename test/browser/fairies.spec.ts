@@ -62,7 +62,7 @@ test('a person brings a fairy, talks to it, undoes its change, drags it and stop
         window.editor.select('shape:zone').pageToScreen({ x: 350, y: 300 }).toJson(),
       )
       await tab.mouse.click(at.x, at.y, { button: 'right' })
-      await tab.getByRole('menuitem', { name }).click()
+      await tab.getByRole('menuitem', { name }).dblclick()
     }
     await expect(shapeIn(tab, 'zone').first()).toBeAttached()
     await choose('Zone or note')
@@ -72,6 +72,7 @@ test('a person brings a fairy, talks to it, undoes its change, drags it and stop
     await choose('Make real')
     await expect.poll(async () => (await board.shape('real1'))?.title).toBe('Page v1')
     await expect(shapeIn(tab, 'real1')).toBeInViewport({ ratio: 0.99 })
+    expect(await board.shape('real2')).toBeUndefined()
   })
 })
 

@@ -30,7 +30,7 @@ test('a board is created, renamed, copied, trashed and deleted, all by keyboard'
 
   await button(page, 'Copy Roadmap').press('Enter')
   await expect(page.getByRole('dialog')).toContainText('The copy gets 0 shapes')
-  await button(page, 'Copy').press('Enter')
+  await button(page, 'Copy').dblclick()
   await expect(page.getByRole('link', { name: /^Roadmap/ })).toHaveCount(2)
   await button(page, 'Trash Roadmap').press('Enter')
   await expect(link(page, 'Roadmap')).toHaveCount(0)

@@ -1,6 +1,7 @@
 import { expectAccessible } from './support/axe.ts'
 import { drag } from './support/canvas.ts'
 import { expect, open, test as base, withServer } from './support/fixtures.ts'
+import { watchWrites } from './support/presses.ts'
 
 const test = base.extend({ baseURL: ({ browserName: _ }, use) => withServer({}, use) })
 const button = (page, name) => page.getByRole('button', { name, exact: true })
@@ -90,8 +91,11 @@ test('a person files, finds, links, reviews and maps boards', async ({ person, a
     await button(page, 'Retire').click()
     await expect(page.getByRole('article')).toHaveCount(0)
     await button(page, 'Undo').click()
-    await button(page, 'Still correct').click()
+    await expect(page.getByRole('article')).toHaveAttribute('aria-busy', 'false')
+    const reviews = watchWrites(page, /review/)
+    await button(page, 'Still correct').dblclick()
     await expect(page.getByRole('heading', { name: 'Nothing is due' })).toBeVisible()
+    expect(reviews()).toBe(1)
     expect((await agent('listAgents', { board: board.id })).agents).toMatchObject([{ name: 'Claude' }])
   })
 

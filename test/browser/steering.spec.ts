@@ -2,6 +2,7 @@ import { createClient } from '../../protocol/client.ts'
 import { expectAccessible } from './support/axe.ts'
 import { shapeIn } from './support/canvas.ts'
 import { expect, test } from './support/fixtures.ts'
+import { doubleClick, watchWrites } from './support/presses.ts'
 
 const BOXES = {
   shapes: [
@@ -62,8 +63,24 @@ test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agen
   })
   await expect(panel).toContainText('Waiting on you')
   await expectAccessible(tab, ['.panel', '.ask'])
-  await tab.getByRole('button', { name: 'Approve' }).click()
+  const answers = watchWrites(tab, /answer/)
+  const ask = (question) => agent('createAsk', { ...on, question, approval: true, shapes: ['db'], wait: 0 })
+  for (const question of ['Drop Orders?', 'Drop it all?']) await ask(question)
+  await expect(tab.locator('.ask')).toContainText('2 more')
+  const approve = tab.getByRole('button', { name: 'Approve' })
+  const shows = (question) => expect(tab.locator('.ask')).toContainText(question)
+  await doubleClick(approve, () => shows('Drop Orders?'))
   expect(await asking).toMatchObject({ answer: 'approve' })
+  await expect(approve).toBeEnabled()
+  await approve.focus()
+  await tab.keyboard.down('Enter')
+  await shows('Drop it all?')
+  await approve.focus()
+  await tab.keyboard.down('Enter')
+  await tab.keyboard.up('Enter')
+  await tab.getByRole('button', { name: 'Dismiss the question' }).click()
+  await expect(tab.locator('.ask')).toHaveCount(0)
+  expect(answers()).toBe(2)
   const { clock } = await board.draw({
     shapes: [{ id: 'cache', text: 'Redis' }],
     arrows: [{ from: 'cache', to: 'db' }],
@@ -143,8 +160,9 @@ test('a person holds what they drag, and stops, fences and gives tasks from the 
 
   await tab.getByRole('button', { name: 'Agents' }).click()
   const panel = tab.getByRole('complementary')
-  await panel.getByRole('button', { name: 'Stop Claude' }).click()
-  await expect(panel).toContainText('Stopped by')
+  await doubleClick(panel.getByRole('button', { name: 'Stop Claude' }), () =>
+    expect(panel).toContainText('Stopped by'),
+  )
   expect(await outcome('db')).toBe('stopped')
   await panel.getByRole('button', { name: 'Resume Claude' }).click()
   await panel.getByRole('button', { name: 'More for Claude' }).click()

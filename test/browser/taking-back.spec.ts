@@ -3,6 +3,7 @@ import { site } from '../support/site.ts'
 import { serveTools } from '../support/tool-server.ts'
 import { shapeIn } from './support/canvas.ts'
 import { expect, test as base, withServer } from './support/fixtures.ts'
+import { doubleClick } from './support/presses.ts'
 
 const model = await startModel()
 const test = base.extend({
@@ -91,11 +92,13 @@ test('what was set on a board can be cleared or removed from its panel', async (
   })
 
   await test.step('a stop of a tour, and the tour', async () => {
-    await call('setTour', { name: 'Walk', stops: [{ shapes: ['api'] }, { shapes: ['db'] }] })
+    await call('setTour', { name: 'Walk', stops: ['api', 'db', 'api', 'db'].map((id) => ({ shapes: [id] })) })
     await press(tab, 'Menu')
     await tab.getByRole('menuitem', { name: 'Present' }).click()
+    const hasLeft = (stops) => expect(tab.getByRole('dialog')).toContainText(`Walk ${stops} stop`)
+    await doubleClick(tab.getByRole('button', { name: 'Remove stop 2' }), () => hasLeft(3))
     await press(tab, 'Remove stop 1')
-    await expect(tab.getByRole('dialog')).toContainText('Walk 1 stop')
+    await hasLeft(2)
     await press(tab, 'Remove Walk')
     await stored('listTours', 'tours').toHaveLength(1)
   })
