@@ -7,6 +7,10 @@ interface Nodes {
   getVertices(): Map<string, { img?: string }>
 }
 
+interface Participants {
+  getActors(): Map<string, { properties?: { icon?: unknown } }>
+}
+
 const refusal = (detail: string): Problem => new Problem('bad_mermaid', detail)
 
 /** Refuses a diagram that Mermaid cannot read, or that would have every tab which shows it fetch something. */
@@ -18,6 +22,12 @@ export async function check(text: string, source: MermaidSource): Promise<void> 
     const db = (await mermaid.mermaidAPI.getDiagramFromText(source.body)).db as Nodes
     if ([...db.getVertices().values()].some(({ img }) => img))
       throw refusal('a node has an "img", and a diagram loads no images.')
+  }
+  if (source.start.startsWith('sequenceDiagram')) {
+    const db = (await mermaid.mermaidAPI.getDiagramFromText(source.body)).db as Participants
+    // An icon that starts with @ is one of Mermaid's own, and any other is an address.
+    if ([...db.getActors().values()].some(({ properties }) => !/^(@|$)/.test(String(properties?.icon ?? ''))))
+      throw refusal('a participant has an "icon" that is an address, and a diagram loads no images.')
   }
   if (!source.hasConfig && source.title === undefined) return
   const { config } = await mermaid.parse(drawnText(text)).catch(({ message }: Error) => {

@@ -4,6 +4,7 @@ import { type ReactNode, useCallback, useEffect, useEffectEvent } from 'react'
 import { PALETTES, type Theme } from '../look.ts'
 import type { ViewProps } from '../view/host.ts'
 import { useMade } from '../view/use-made.ts'
+import { check } from './check.ts'
 import { configFor, themeOf } from './config.ts'
 import { MARGIN } from './fit.ts'
 import { drawnText, sourceOf } from './source.ts'
@@ -36,7 +37,10 @@ function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
 /** A diagram as an image, which can run nothing and fetch nothing. */
 function addressOf(text: string, board: Theme): Promise<string> {
   return inTurn(async () => {
-    const theme = themeOf(sourceOf(text), board)
+    const source = sourceOf(text)
+    // An editor's tab can write any text, which the server has then not checked.
+    await check(text, source)
+    const theme = themeOf(source, board)
     mermaid.initialize({ ...configFor(theme), ...(theme === 'dark' && { themeVariables: DARK_PIE }) })
     // Whatever its styles say, it stays in here while it is measured.
     const stage = document.body.appendChild(document.createElement('div'))
@@ -76,13 +80,8 @@ async function pictureOf(text: string, { w, h }: { w: number; h: number }): Prom
   return canvas.convertToBlob()
 }
 
-export function View({ kind, content, setting: { theme, room }, host }: ViewProps): ReactNode {
-  const src = useMade(
-    useCallback(
-      async () => (await inTurn(() => kind.read(content)), addressOf(content.text, theme)),
-      [kind, content, theme],
-    ),
-  )
+export function View({ content, setting: { theme, room }, host }: ViewProps): ReactNode {
+  const src = useMade(useCallback(() => addressOf(content.text, theme), [content.text, theme]))
   const capture = useEffectEvent(() => pictureOf(content.text, room).then(host.capture, () => {}))
   const needsCapture = src !== undefined && host.capture !== undefined
   useEffect(() => {
