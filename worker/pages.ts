@@ -3,9 +3,19 @@ import { secureHeaders } from 'hono/secure-headers'
 import type { App } from './env.ts'
 import { asksToEmbed, embeddersOf } from './access/framing.ts'
 
-/** Images, videos and embeds come from wherever people paste them from. Code comes only from us. */
+/**
+ * A board's images, videos and embeds can be on any site. A policy is fixed when its page loads, and a reader
+ * allows sites after that, so there the client withholds them (client/other-sites).
+ */
+const ownOrLinked = (c: Context): string =>
+  `'self' data: blob:${c.req.path.startsWith('/b/') ? ' https: http:' : ''}`
+
+/** Code, styles and fonts come only from us. */
 const pageHeaders = secureHeaders({
   contentSecurityPolicy: {
+    defaultSrc: [ownOrLinked],
+    styleSrc: ["'self'", "'unsafe-inline'"],
+    fontSrc: ["'self'", 'data:', 'blob:'],
     scriptSrc: ["'self'"],
     objectSrc: ["'none'"],
     baseUri: ["'none'"],

@@ -1,6 +1,7 @@
 export type FromFrame =
   | { type: 'loaded' }
   | { type: 'height'; content: number; frame: number }
+  | { type: 'blocked'; address: string }
   | { type: 'link'; href: string }
   | { type: 'picture'; picture: Blob }
   | { type: 'action'; n: number; action: 'message' | 'task' | 'ask'; text: string; options?: string[] }
@@ -16,7 +17,7 @@ interface Library {
  * Runs inside the sandbox, before the page. It goes there as text, so it may refer to nothing outside itself.
  * The page can tamper with all of it: the tab trusts nothing that comes over the port.
  */
-export function inFrame(port: MessagePort, html: string): void {
+export function inFrame(port: MessagePort, html: string, hasNetwork: boolean): void {
   const post = (message: FromFrame): void => port.postMessage(message)
   const waiting: PromiseWithResolvers<string | undefined>[] = []
   const sender =
@@ -41,6 +42,10 @@ export function inFrame(port: MessagePort, html: string): void {
     }
     Object.defineProperty(window, name, { value })
   }
+
+  // Only some browsers let a header block WebRTC. For the rest this stops an ordinary page, though not a cunning one.
+  if (!hasNetwork)
+    for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection']) Reflect.deleteProperty(window, name)
 
   port.onmessage = async ({ data }: MessageEvent<ToFrame>) => {
     if (data.type === 'settled')
@@ -72,6 +77,9 @@ export function inFrame(port: MessagePort, html: string): void {
   const measure = (): void =>
     post({ type: 'height', content: document.documentElement.scrollHeight, frame: innerHeight })
   addEventListener('resize', measure)
+  addEventListener('securitypolicyviolation', ({ blockedURI }) =>
+    post({ type: 'blocked', address: blockedURI }),
+  )
   addEventListener('load', () => {
     new ResizeObserver(measure).observe(document.body ?? document.documentElement)
     post({ type: 'loaded' })
@@ -83,6 +91,7 @@ export function inFrame(port: MessagePort, html: string): void {
     event.preventDefault()
     post({ type: 'link', href })
   })
-  document.write(`<!doctype html>${html}`)
+  // Without the base, a link to `#part` would lead to the shell's address.
+  document.write(`<!doctype html><base href="about:srcdoc">${html}`)
   document.close()
 }

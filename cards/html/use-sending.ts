@@ -1,9 +1,8 @@
-import { useCallback, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import { LIMITS } from '../../protocol/limits.ts'
-import { hashOf } from '../../protocol/uploads.ts'
 import type { ViewProps } from '../view/host.ts'
-import { useMade } from '../view/use-made.ts'
 import type { FromFrame, ToFrame } from './in-frame.ts'
+import { useVersion } from './use-version.ts'
 
 export interface Request extends Extract<FromFrame, { type: 'action' }> {
   reply(message: ToFrame): void
@@ -13,7 +12,7 @@ export interface Request extends Extract<FromFrame, { type: 'action' }> {
 
 /** A permission is for the page as it is, so any change to it takes that back. */
 export function usePermission({ content, host }: ViewProps): { version?: string; isAllowed: boolean } {
-  const version = useMade(useCallback(() => hashOf(content.text), [content.text]))
+  const version = useVersion(content.text)
   return { version, isAllowed: version !== undefined && host.state?.allowed?.version === version }
 }
 

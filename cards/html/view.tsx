@@ -1,14 +1,17 @@
 import './html.css'
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
-import { CARD_FRAME } from '../../protocol/card-frame.ts'
-import { clip } from '../../protocol/wording.ts'
+import { CARD_FRAME, cardFrameAddress } from '../../protocol/card-frame.ts'
+import { clip, some } from '../../protocol/wording.ts'
 import { FIT } from '../look.ts'
 import { Action } from '../view/action.tsx'
+import { allowedPages } from '../view/allowed-list.ts'
 import type { ViewProps } from '../view/host.ts'
 import { type FromFrame, inFrame, type ToFrame } from './in-frame.ts'
 import { type Request, usePermission, useSending } from './use-sending.ts'
 import { isAppPage } from './app-page.ts'
 import { hostApp } from './host-app.ts'
+import { useBlockedSites, useHasNetwork } from './use-network.ts'
+import { useVersion } from './use-version.ts'
 
 /** Long enough for a page to draw itself. */
 const SETTLING = 700
@@ -17,12 +20,13 @@ const LARGEST_PICTURE = 8_000_000
 const starterOf = (html: string): string =>
   isAppPage(html) ? `((${hostApp})(), ${inFrame})` : `(${inFrame})`
 
-function Frame({
-  shape,
-  content,
-  host,
-  onRequest,
-}: ViewProps & { onRequest(request: Request): void }): ReactNode {
+interface FrameProps extends ViewProps {
+  hasNetwork: boolean
+  onRequest(request: Request): void
+  onBlocked(address: unknown): void
+}
+
+function Frame({ shape, content, host, hasNetwork, onRequest, onBlocked }: FrameProps): ReactNode {
   const frame = useRef<HTMLIFrameElement>(null)
   const [port, setPort] = useState<MessagePort>()
   const isCaptureAsked = useRef(false)
@@ -31,6 +35,7 @@ function Frame({
 
   const onMessage = useEffectEvent((message: FromFrame, from: MessagePort, signal: AbortSignal): void => {
     if (message.type === 'loaded') setPort(from)
+    if (message.type === 'blocked') onBlocked(message.address)
     if (message.type === 'action')
       onRequest({ ...message, signal, reply: (reply) => from.postMessage(reply) })
     if (
@@ -59,20 +64,23 @@ function Frame({
 
   // A cached shell can load before a plain effect runs.
   useLayoutEffect(() => {
-    const { port1, port2 } = new MessageChannel()
+    // One for the page, and one for the shell, which is told when the page tries to leave.
+    const channels = [new MessageChannel(), new MessageChannel()]
     const life = new AbortController()
-    port1.onmessage = ({ data }: MessageEvent<FromFrame>) => onMessage(data, port1, life.signal)
-    // Only the first load is our shell. A page that the frame goes on to gets no port.
+    for (const { port1 } of channels)
+      port1.onmessage = ({ data }: MessageEvent<FromFrame>) => onMessage(data, port1, life.signal)
     const start = (): void =>
-      frame.current!.contentWindow!.postMessage({ start: starterOf(content.text), html: content.text }, '*', [
-        port2,
-      ])
+      frame.current!.contentWindow!.postMessage(
+        { start: starterOf(content.text), html: content.text, title: frame.current!.title, hasNetwork },
+        '*',
+        channels.map(({ port2 }) => port2),
+      )
     frame.current!.addEventListener('load', start, { once: true, signal: life.signal })
     return () => {
       life.abort()
-      port1.close()
+      for (const { port1 } of channels) port1.close()
     }
-  }, [content.text])
+  }, [content.text, hasNetwork])
 
   // What a person has typed into a page is not for the board's pictures.
   const needsCapture = host.capture !== undefined && typeof trial !== 'number'
@@ -97,7 +105,7 @@ function Frame({
       ref={frame}
       className="card-frame"
       title={content.title || 'HTML page'}
-      src={CARD_FRAME.path}
+      src={cardFrameAddress(hasNetwork)}
       sandbox={CARD_FRAME.sandbox}
       referrerPolicy="no-referrer"
       style={typeof trial === 'number' ? { height: trial } : undefined}
@@ -105,32 +113,74 @@ function Frame({
   )
 }
 
+interface OfferProps {
+  label: string
+  onAllow(): void
+  onDecline(): void
+  children: ReactNode
+}
+
+const Offer = ({ label, onAllow, onDecline, children }: OfferProps): ReactNode => (
+  <div className="card-control card-banner" role="alert">
+    <p>{children}</p>
+    <div>
+      <button type="button" className="button primary" onClick={onAllow}>
+        {label}
+      </button>
+      <button type="button" className="button outlined" onClick={onDecline}>
+        Not now
+      </button>
+    </div>
+  </div>
+)
+
 export function View(props: ViewProps): ReactNode {
   const { add, asking } = useSending(props)
+  const version = useVersion(props.content.text)
+  const hasNetwork = useHasNetwork(version)
+  const { sites, note } = useBlockedSites(version)
+  const [declined, setDeclined] = useState<string>()
   return (
     <>
-      {asking && (
-        <div className="card-control card-banner" role="alert">
-          <p>
-            This page wants to send messages, tasks and asks, starting with “
-            {clip(String(asking.first.text), 120)}”
-          </p>
-          <button type="button" className="button primary" onClick={asking.allow}>
-            Allow
-          </button>
-          <button type="button" className="button outlined" onClick={asking.deny}>
-            Not now
-          </button>
-        </div>
+      {version && sites.length > 0 && !hasNetwork && declined !== version && (
+        <Offer
+          label="Allow loading"
+          onAllow={() => allowedPages.add([version])}
+          onDecline={() => setDeclined(version)}
+        >
+          This page wants to load from <strong>{some(sites, 3)}</strong>. If you allow it, it can reach any
+          site, and show them your IP address and what you do in it.
+        </Offer>
       )}
-      {props.host.isOnScreen && <Frame key={props.content.text} {...props} onRequest={add} />}
+      {asking && (
+        <Offer label="Allow" onAllow={asking.allow} onDecline={asking.deny}>
+          This page wants to send messages, tasks and asks, starting with “
+          {clip(String(asking.first.text), 120)}”
+        </Offer>
+      )}
+      {props.host.isOnScreen && version && (
+        <Frame
+          key={`${version} ${hasNetwork}`}
+          {...props}
+          hasNetwork={hasNetwork}
+          onRequest={add}
+          onBlocked={note}
+        />
+      )}
     </>
   )
 }
 
 export function Actions(props: ViewProps): ReactNode {
   const { shape, host } = props
+  const { version, isAllowed } = usePermission(props)
+  const hasNetwork = useHasNetwork(version)
   const revoke = (): Promise<boolean> =>
     host.attempt('The page is still allowed', () => host.call('allowCard', { id: shape.id }))
-  return usePermission(props).isAllowed && host.canEdit && <Action label="Stop it sending" onClick={revoke} />
+  return (
+    <>
+      {hasNetwork && <Action label="Stop it loading" onClick={() => allowedPages.remove(version!)} />}
+      {isAllowed && host.canEdit && <Action label="Stop it sending" onClick={revoke} />}
+    </>
+  )
 }

@@ -12,6 +12,7 @@ import { clipboardFor } from '../content/cards.ts'
 import { ContentHandlers } from '../content/content-handlers.tsx'
 import { ACCEPTED_FILES, imageStore } from '../content/images.ts'
 import { useGo, visibilityOf } from '../links/use-links.ts'
+import { WITHHOLDING_UTILS } from '../other-sites/shape-utils.tsx'
 import { PaletteKey } from '../palette/palette.tsx'
 import { openTab } from '../panel/open-tab.ts'
 import { showShapes } from '../panel/shape-chips.tsx'
@@ -84,7 +85,10 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
         description: reasonOf(error),
       }),
     )
-    return { shapeUtils: [FRAME_UTIL, ...cardUtils], options: { ...OPTIONS, ...clipboard } }
+    return {
+      shapeUtils: [FRAME_UTIL, ...WITHHOLDING_UTILS, ...cardUtils],
+      options: { ...OPTIONS, ...clipboard },
+    }
   })
   const sync = useSync({
     schema,

@@ -14,6 +14,7 @@ import {
 import { chooseFiles } from '../content/choose-files.ts'
 import { Feedback } from '../help/feedback.tsx'
 import { useGo } from '../links/use-links.ts'
+import { StopLoadingItem } from '../other-sites/sites-notice.tsx'
 import { usePalette } from '../palette/palette.tsx'
 import { ToursDialog } from '../present/tours-dialog.tsx'
 import { useBoard } from './board-context.ts'
@@ -76,6 +77,7 @@ export function MainMenu(): ReactNode {
       </TldrawUiMenuGroup>
       <PreferencesGroup />
       <TldrawUiMenuGroup id="feedback">
+        <StopLoadingItem />
         <TldrawUiMenuItem
           id="feedback"
           label="Feedback…"

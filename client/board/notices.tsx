@@ -5,6 +5,7 @@ import { GoToDrawing } from '../agents/go-to-drawing.tsx'
 import { FlowBar } from '../flows/flow-bar.tsx'
 import { SpotlightNote } from '../history/touch-marks.tsx'
 import { FilterNote } from '../links/link-marks.tsx'
+import { SitesNotice } from '../other-sites/sites-notice.tsx'
 import { NamePrompt } from '../person/name-prompt.tsx'
 import { Presentation } from '../present/presentation.tsx'
 import { Asks } from '../steering/asks.tsx'
@@ -30,6 +31,7 @@ export function Notices(): ReactNode {
       </DefaultHelperButtons>
       <FlowBar />
       <Asks />
+      <SitesNotice />
       <Presentation />
       <SpotlightNote />
       <FilterNote />

@@ -1,5 +1,6 @@
 import { useEffect } from 'react'
 import { useTranslation } from 'tldraw'
+import { allowOwnAdditions } from '../other-sites/own-additions.ts'
 import { unfurlOnServer } from './bookmarks.ts'
 import { placeFiles } from './cards.ts'
 import { importDrawingFile, isDrawingFile } from './drawing-files.ts'
@@ -31,6 +32,7 @@ export function ContentHandlers(): null {
       await placeFiles(importer, cards, point)
       for (const file of drawings) await importDrawingFile(importer, file)
     })
+    return allowOwnAdditions(editor)
   }, [importer, msg])
   return null
 }

@@ -13,6 +13,7 @@ import { checked } from '../../protocol/client.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { type Upload, uploadsPath } from '../../protocol/uploads.ts'
 import { reasonOf } from '../api.ts'
+import { withheldSite } from '../other-sites/withheld.ts'
 
 export const ACCEPTED_FILES = {
   maxAssetSize: LIMITS.uploadBytes,
@@ -26,6 +27,7 @@ function report({ addToast }: TLUiToastsContextType, { name }: File, description
 }
 
 export const imageStore = (board: string, toasts: TLUiToastsContextType): TLAssetStore => ({
+  resolve: ({ props: { src } }) => (withheldSite(src) ? null : src),
   async upload(_asset, file, signal) {
     try {
       const response = await fetch(uploadsPath(board), { method: 'POST', body: file, signal }).then(checked)

@@ -35,6 +35,7 @@ export function useBoardQuery<Name extends OperationName>(
 
 /** By operation and not by component, since a menu's item is gone before its write is done. */
 const pendingWrites: Partial<Record<OperationName, PendingWrite>> = {}
+const pendingWriteOf = (name: OperationName): PendingWrite => (pendingWrites[name] ??= new PendingWrite())
 
 /** A write to the open board, made once the server has the person's own edits. A failure is a toast with this title. */
 export function useBoardAction<Name extends OperationName>(
@@ -51,7 +52,7 @@ export function useBoardAction<Name extends OperationName>(
       },
       onError: (error) => addToast({ severity: 'error', title: failure, description: reasonOf(error) }),
     },
-    (pendingWrites[name] ??= new PendingWrite()),
+    pendingWriteOf(name),
   )
 }
 

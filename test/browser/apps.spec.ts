@@ -1,5 +1,5 @@
 import { appPage } from '../../cards/html/app-page.ts'
-import { drag, referenceJob, shapeIn } from './support/canvas.ts'
+import { drag, pageIn, referenceJob, shapeIn } from './support/canvas.ts'
 import { bundle, lookInChat } from './support/chat-host.ts'
 import { expect, open, test } from './support/fixtures.ts'
 
@@ -72,9 +72,9 @@ test("another server's app runs on a card, reaches nothing, and speaks only with
   await board.draw({ shapes: [{ id: 'app', type: 'html', text }] })
   const tab = await open(await person({ expected: /example\.com/ }), board)
   const card = shapeIn(tab, 'app')
-  const lines = card.frameLocator('iframe').locator('p')
+  const lines = pageIn(card).locator('p')
   await expect(lines).toHaveText(['In Oslo', '4 degrees, light', /cannot use tools\/call/, 'No network'])
-  await card.getByRole('button', { name: 'Allow' }).click()
+  await card.getByRole('button', { name: 'Allow', exact: true }).click()
   await expect(lines.last()).toHaveText('Sent')
   expect((await agent('listMessages', { board: board.id })).messages).toMatchObject([
     { text: 'And tomorrow?' },

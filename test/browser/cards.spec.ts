@@ -2,8 +2,9 @@ import { appPage } from '../../cards/html/app-page.ts'
 import { MAGENTA, pictureOf } from '../support/images.ts'
 import { pdfOf, sample, samples } from '../support/cards.ts'
 import { expectAccessible } from './support/axe.ts'
-import { drag, drop, paste, shapeIn, toastIn } from './support/canvas.ts'
+import { drag, drop, pageIn, paste, shapeIn, toastIn } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
+import { watchWrites } from './support/presses.ts'
 
 const show = (tab, id) =>
   tab.evaluate((shape) => {
@@ -117,7 +118,16 @@ test('a person reads, ticks, edits, comments and submits, and the agent hears', 
       ],
     })
     await expect(shapeIn(tab, 'panel')).toContainText(markup)
+    // Two separate presses, of which the second comes while the first is held up.
+    const held = Promise.withResolvers()
+    await tab.route('**/api/session', (route) => held.promise.then(() => route.continue()))
+    const submissions = watchWrites(tab, /submissions$/)
     await tab.getByRole('button', { name: 'Deploy' }).click()
+    await tab.getByRole('button', { name: 'Deploy' }).click()
+    held.resolve()
+    await expect(shapeIn(tab, 'panel')).toContainText('Sent to the agent')
+    await tab.unrouteAll({ behavior: 'wait' })
+    expect(submissions()).toBe(1)
     expect((await inbox()).map(({ text }) => text)).toEqual([
       'Submitted the panel "panel" with "Deploy": {"version":"1.2","page":true}',
     ])
@@ -260,8 +270,8 @@ test('a page is sandboxed, grows, is captured, sends once it is allowed, and sto
   })
   const tab = await open(await person({ expected: /Content Security Policy/, colorScheme: 'dark' }), board)
   // It stands on white, whatever the board's theme.
-  await expect(shapeIn(tab, 'app').frameLocator('iframe').locator('body')).toHaveText('light')
-  const frame = shapeIn(tab, 'page').frameLocator('iframe')
+  await expect(pageIn(shapeIn(tab, 'app')).locator('body')).toHaveText('light')
+  const frame = pageIn(shapeIn(tab, 'page'))
   await expect.poll(async () => (await board.shape('page')).h).toBe(560)
   const pictured = async () =>
     pictureOf(await (await agent('export', { board: board.id, ids: ['page'], scale: 0.25 })).bytes()).count(
@@ -295,16 +305,18 @@ test('a page is sandboxed, grows, is captured, sends once it is allowed, and sto
   await expect(shapeIn(tab, 'page').getByRole('alert')).toContainText('Clicked')
   expect((await agent('listMessages', { board: board.id })).messages).toEqual([])
   await frame.getByRole('button', { name: 'Ask' }).click({ trial: true })
-  await tab.getByRole('button', { name: 'Allow' }).click()
+  const permissions = watchWrites(tab, /permission$/)
+  await tab.getByRole('button', { name: 'Allow', exact: true }).dblclick()
   expect((await agent('inbox', { board: board.id, wait: 20 })).messages).toMatchObject([
     { from: 'card:page', text: 'Clicked' },
   ])
+  expect(permissions()).toBe(1)
   await frame.getByRole('button', { name: 'Ask' }).click()
   await tab.getByRole('button', { name: 'Yes', exact: true }).click()
   await expect(frame.getByRole('button', { name: 'Yes' })).toBeVisible()
 
   await action(tab, 'Full page').click()
-  const full = tab.getByRole('dialog').frameLocator('iframe')
+  const full = pageIn(tab.getByRole('dialog'))
   await expect(full.getByRole('button', { name: 'Ask' })).toBeVisible()
   expect(await reach(full.locator('body'))).toEqual(['null'])
   await tab.getByRole('button', { name: 'Close' }).click()

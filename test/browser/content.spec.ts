@@ -115,6 +115,8 @@ test("a person's embed, bookmark and pen stroke are in the agent's read, with id
     })
   })
   await expect(tab.locator('.tl-bookmark__heading')).toHaveText('docs.invalid/guide')
+  // What a person adds themselves needs no asking.
+  await expect(tab.locator('iframe.tl-embed')).toBeAttached()
   const placesInTab = () =>
     tab.evaluate(() =>
       window.editor.getCurrentPageShapesSorted().map((shape) => {

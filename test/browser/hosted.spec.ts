@@ -91,24 +91,33 @@ test('a guest comes by a link, gives a name, edits, and is put off when it is re
 
 test('a viewer sees edits live and has nothing to edit with', async ({ person }) => {
   // The other tests' owner skips these screens.
-  const owner = await person()
+  const owner = await person({ expected: /pictures\.invalid/ })
   await owner.goto('/')
   await signIn(owner)
   await owner.getByRole('button', { name: 'New board' }).click()
   await owner.waitForFunction(() => window.editor)
 
-  const viewer = await person()
+  const viewer = await person({ expected: /pictures\.invalid/ })
   await viewer.goto(await share(owner, 'Can view'))
   await expect(viewer.getByText('View only')).toBeVisible()
   await addShape(owner)
   await expect.poll(() => shapeCount(viewer)).toBe(1)
   expect(await viewer.evaluate(() => window.editor!.getIsReadonly())).toBe(true)
+
+  // Whether a page may load is each reader's own choice.
+  const post = async (path, data) =>
+    expect(await owner.request.post(`/api/boards/${boardOf(owner)}/${path}`, { data })).toBeOK()
+  const text = '<img src="https://pictures.invalid/a.png">'
+  await post('draw', { shapes: [{ id: 'page', type: 'html', text, x: 200, y: 200 }] })
+  const offerIn = (page) => page.getByRole('button', { name: 'Allow loading' })
+  await offerIn(viewer).click()
+  await expect(viewer.locator('.card-frame')).toHaveAttribute('src', /network=https/)
+  await expect(offerIn(owner)).toBeVisible()
+
   await viewer.getByRole('link', { name: 'All boards' }).click()
   await expect(viewer.getByRole('listitem')).toHaveCount(1)
   await expect(viewer.getByRole('button', { name: /New board|Delete|Create token/ })).toHaveCount(0)
 
-  const post = async (path, data) =>
-    expect(await owner.request.post(`/api/boards/${boardOf(owner)}/${path}`, { data })).toBeOK()
   const shapes = ['plan', 'load'].map((id) => ({ id, type: 'markdown', text: id }))
   await post('draw', { shapes, arrows: [{ from: 'plan', to: 'load' }] })
   await post('relations', { shape: 'plan>load', kind: 'depends on' })

@@ -9,7 +9,9 @@ async function retitle(page, from, to) {
   await page.keyboard.press('Enter')
 }
 
-test('a board is created, renamed, copied, trashed and deleted, all by keyboard', async ({ person }) => {
+test('a board is created, renamed, copied, trashed and deleted, by keyboard but for a double-click', async ({
+  person,
+}) => {
   const page = await person()
   await page.goto('/')
   await button(page, 'New board').press('Enter')

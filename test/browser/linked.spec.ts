@@ -1,7 +1,7 @@
 import { expectAccessible } from './support/axe.ts'
 import { drag } from './support/canvas.ts'
 import { expect, open, test as base, withServer } from './support/fixtures.ts'
-import { watchWrites } from './support/presses.ts'
+import { doubleClick } from './support/presses.ts'
 
 const test = base.extend({ baseURL: ({ browserName: _ }, use) => withServer({}, use) })
 const button = (page, name) => page.getByRole('button', { name, exact: true })
@@ -91,11 +91,19 @@ test('a person files, finds, links, reviews and maps boards', async ({ person, a
     await button(page, 'Retire').click()
     await expect(page.getByRole('article')).toHaveCount(0)
     await button(page, 'Undo').click()
-    await expect(page.getByRole('article')).toHaveAttribute('aria-busy', 'false')
-    const reviews = watchWrites(page, /review/)
-    await button(page, 'Still correct').dblclick()
+    await expect(button(page, 'Still correct')).toBeVisible()
+    // A second card that looks the same, so that its button comes up under the pointer.
+    await board.draw({ shapes: [card('spare', 'Spare', 'One more, by [[Facts#Peak load]].', 1200)] })
+    await agent('relate', { board: board.id, shape: 'spare', to: 'Facts#Peak load', kind: 'depends on' })
+    await agent('draw', { board: facts.id, shapes: [{ id: 'load', append: ' fast' }] })
+    await expect.poll(async () => (await agent('listReviews', {})).due).toBe(2)
+    await page.reload()
+    const heading = page.getByRole('article').getByRole('heading')
+    const first = await heading.textContent()
+    await doubleClick(button(page, 'Still correct'), () => expect(heading).not.toHaveText(first))
+    await button(page, 'Still correct').click()
     await expect(page.getByRole('heading', { name: 'Nothing is due' })).toBeVisible()
-    expect(reviews()).toBe(1)
+    await board.draw({ remove: ['spare'] })
     expect((await agent('listAgents', { board: board.id })).agents).toMatchObject([{ name: 'Claude' }])
   })
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
-import { addBox, shapeIn } from './support/canvas.ts'
+import { addBox, shapeIn, pageIn } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
 import { startProxy } from './support/proxy.ts'
 
@@ -73,7 +73,7 @@ test("with ?embed a board works in another site's 400 px frame, as a person; wit
   page.on('dialog', () => expect('a native dialog').toBeUndefined())
   await page.goto(via)
   const [pane, plain] = page.mainFrame().childFrames()
-  await expect(pane.frameLocator('.card-frame').getByText('Live page')).toBeVisible()
+  await expect(pageIn(pane).getByText('Live page')).toBeVisible()
   await expect(pane.getByRole('link', { name: 'All boards' })).toHaveCount(0)
   await expect(plain.locator('#root')).toHaveCount(0)
 

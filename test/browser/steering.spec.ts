@@ -2,7 +2,7 @@ import { createClient } from '../../protocol/client.ts'
 import { expectAccessible } from './support/axe.ts'
 import { shapeIn } from './support/canvas.ts'
 import { expect, test } from './support/fixtures.ts'
-import { doubleClick, watchWrites } from './support/presses.ts'
+import { doubleClick } from './support/presses.ts'
 
 const BOXES = {
   shapes: [
@@ -63,7 +63,6 @@ test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agen
   })
   await expect(panel).toContainText('Waiting on you')
   await expectAccessible(tab, ['.panel', '.ask'])
-  const answers = watchWrites(tab, /answer/)
   const ask = (question) => agent('createAsk', { ...on, question, approval: true, shapes: ['db'], wait: 0 })
   for (const question of ['Drop Orders?', 'Drop it all?']) await ask(question)
   await expect(tab.locator('.ask')).toContainText('2 more')
@@ -80,7 +79,6 @@ test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agen
   await tab.keyboard.up('Enter')
   await tab.getByRole('button', { name: 'Dismiss the question' }).click()
   await expect(tab.locator('.ask')).toHaveCount(0)
-  expect(answers()).toBe(2)
   const { clock } = await board.draw({
     shapes: [{ id: 'cache', text: 'Redis' }],
     arrows: [{ from: 'cache', to: 'db' }],
@@ -101,7 +99,9 @@ test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agen
       ),
     )
     .toEqual(['shape:api', 'shape:db'])
-  expect((await agent('inbox', on)).messages).toMatchObject([{ text: expect.stringContaining('undid') }])
+  expect((await agent('inbox', on)).messages).toMatchObject(
+    ['answered a2', 'dismissed a3', 'undid'].map((words) => ({ text: expect.stringContaining(words) })),
+  )
 })
 
 test("an agent's message shows as Markdown with nothing hidden, and a person's as it was typed", async ({

@@ -8,6 +8,9 @@ export const referenceJob = (name: 'draw' | 'revise') =>
 /** A shape on the canvas, by the id that an agent knows it by. */
 export const shapeIn = (page: Page, id: string) => page.locator(`.tl-shape[data-shape-id="shape:${id}"]`)
 
+/** The page of the html card that is in `holder`. It runs in a frame within a frame. */
+export const pageIn = (holder) => holder.frameLocator('.card-frame').frameLocator('iframe')
+
 export const toastIn = (page: Page) => page.locator('.tlui-toast__container')
 
 export const nameOf = (page: Page) => page.evaluate(() => window.editor.user.getName())

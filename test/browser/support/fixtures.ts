@@ -21,7 +21,7 @@ interface Fixtures {
   /** An agent called Claude. */
   agent: Client
   board: TestBoard
-  /** A new person, in a browser of their own, on a blank page. `expected` matches faults that the test brings about, and `via` is a second origin of ours. */
+  /** A new person, in a browser of their own, on a blank page. `expected` matches faults and requests that the test brings about, and `via` is a second origin of ours. */
   person(options?: BrowserContextOptions & { expected?: RegExp; via?: string }): Promise<Page>
   /** A person who has `board` open. */
   tab: Page
@@ -68,7 +68,11 @@ export const test = base.extend<Fixtures, { localUrl: string }>({
       // A route would turn the cache off and hold up every request. The browser's flags see that none gets out.
       context.on('request', (request) => {
         // An embed is a frame of another site, by the person's own choice.
-        if (![baseURL, via].includes(new URL(request.url()).origin) && !request.isNavigationRequest())
+        if (
+          ![baseURL, via].includes(new URL(request.url()).origin) &&
+          !request.isNavigationRequest() &&
+          !expected?.test(request.url())
+        )
           faults.push(`Asked for ${request.url()}`)
       })
       context.on('weberror', (error) => faults.push(String(error.error().stack)))
