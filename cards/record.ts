@@ -89,3 +89,11 @@ export function kindNameOf(card: CardShape): string {
   const { label } = factsOf(card.type)
   return labelOf(card) === label ? '' : label
 }
+
+export type CardPart = 'text' | 'title'
+
+/** How a record gives a part that people type in. */
+export const partOf = ({ props }: CardShape, part: CardPart): Pick<CardProps, 'text' | 'whole'> =>
+  part === 'title' ? { text: props.title, whole: '' } : { text: props.text, whole: props.whole }
+
+export const textKeyOf = (card: string, part: CardPart): string => `${part} ${card}`

@@ -33,7 +33,7 @@ function pageAt(path: string): ReactNode {
       <DeadEnd
         icon="link"
         title="This link does not work"
-        detail="It was revoked, has expired or is cut short. Ask the person who sent it for a new one."
+        detail="It was revoked, has expired or is cut short, or its board is in the trash. Ask the person who sent it for a new one."
       />
     )
   if (path === '/authorize')

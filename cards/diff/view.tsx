@@ -79,5 +79,5 @@ export function View(props: ViewProps): ReactNode {
         <CommentForm {...props} place={JSON.parse(key) as Place} onClose={() => setOpen(undefined)} />
       ),
   }
-  return <Shown {...props} extensions={props.host.canEdit ? extensions : undefined} />
+  return <Shown {...props} extensions={props.host.canDirect ? extensions : undefined} />
 }

@@ -32,7 +32,7 @@ export function Actions({ shape, host }: ViewProps): ReactNode {
     setIsAsked(await host.attempt('No agent was asked', () => host.call('requestImport', { id: shape.id })))
   }
   return (
-    host.canEdit && (
+    host.canDirect && (
       <Action label={isAsked ? 'Asked' : 'Ask an agent to import'} disabled={isAsked} onClick={ask} />
     )
   )

@@ -42,11 +42,11 @@ export function useSending(props: ViewProps): {
   const held = useRef<Request[]>([])
   const [first, setFirst] = useState<Request>()
   const [denied, setDenied] = useState<string>()
-  const isRefused = !host.canEdit || (denied !== undefined && denied === version)
+  const isRefused = !host.canDirect || (denied !== undefined && denied === version)
 
   const passOn = useEffectEvent(() => {
     for (const request of held.current.splice(0).filter(({ signal }) => !signal.aborted)) {
-      if (!isAllowed || !host.canEdit) refuse(request, 'This page has not been allowed to send anything.')
+      if (!isAllowed || !host.canDirect) refuse(request, 'This page has not been allowed to send anything.')
       else
         send(props, version!, request).then(
           (value) => request.reply({ type: 'settled', n: request.n, value }),

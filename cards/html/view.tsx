@@ -180,7 +180,7 @@ export function Actions(props: ViewProps): ReactNode {
   return (
     <>
       {hasNetwork && <Action label="Stop it loading" onClick={() => allowedPages.remove(version!)} />}
-      {isAllowed && host.canEdit && <Action label="Stop it sending" onClick={revoke} />}
+      {isAllowed && host.canDirect && <Action label="Stop it sending" onClick={revoke} />}
     </>
   )
 }

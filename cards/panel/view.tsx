@@ -55,7 +55,7 @@ export function View({ shape: { id }, content, host }: ViewProps): ReactNode {
 
   return (
     <form className="card-padded card-panel" onSubmit={(event) => event.preventDefault()}>
-      <PressContext value={host.canEdit ? (button) => void (pressed.current = button) : undefined}>
+      <PressContext value={host.canDirect ? (button) => void (pressed.current = button) : undefined}>
         <JSONUIProvider
           registry={REGISTRY}
           initialState={initialState}

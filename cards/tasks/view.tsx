@@ -23,5 +23,5 @@ export function View(props: ViewProps): ReactNode {
       ))}
     </select>
   )
-  return <Shown {...props} extensions={host.canEdit && host.isActive ? { inBox } : undefined} />
+  return <Shown {...props} extensions={host.canDirect && host.isActive ? { inBox } : undefined} />
 }

@@ -8,6 +8,8 @@ import type { CardShape, Content } from '../record.ts'
 export interface Host {
   board: string
   canEdit: boolean
+  /** Whether the person may send anything to agents. */
+  canDirect: boolean
   /** Whether it is selected, or fills the page. */
   isActive: boolean
   /** What runs must stop while this is false. */
@@ -22,7 +24,7 @@ export interface Host {
    */
   attempt(failure: string, work: () => Promise<unknown>, input?: unknown): Promise<boolean>
   /** An edit by the person, which they can undo. */
-  change(content: Partial<Content>): void
+  change(content: Partial<Pick<Content, 'text' | 'options'>>): void
   /** Adds what a file holds to the page. */
   importFile(file: File, kind: 'mermaid'): Promise<void>
   /** Gives the card room for content of this height, if it follows its content. */

@@ -20,10 +20,18 @@ interface Props {
   title: string
   revoke(): Promise<unknown>
   children?: ReactNode
+  /** On a line of its own. */
+  below?: ReactNode
 }
 
 /** A link or a token, with when it was used and when it ends. */
-export function GrantRow({ grant: { lastUsedAt, expiresAt }, title, revoke, children }: Props): ReactNode {
+export function GrantRow({
+  grant: { lastUsedAt, expiresAt },
+  title,
+  revoke,
+  children,
+  below,
+}: Props): ReactNode {
   const row = useRef<HTMLLIElement>(null)
   const revocation = useMutation<unknown, Error, Fields>({
     mutationFn: revoke,
@@ -45,6 +53,7 @@ export function GrantRow({ grant: { lastUsedAt, expiresAt }, title, revoke, chil
         <button className="button outlined" aria-label={`Revoke: ${title}`}>
           Revoke
         </button>
+        {below}
       </Form>
     </li>
   )

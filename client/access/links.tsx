@@ -1,5 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { Link } from '../../protocol/operations/access.ts'
 import { call, reasonOf } from '../api.ts'
 import { CopyLine } from '../ui/copy-line.tsx'
 import { type Fields, Form } from '../ui/form.tsx'
@@ -16,6 +18,28 @@ function CopyButton({ url }: { url: string }): ReactNode {
   )
 }
 
+const AGENTS = 'Can direct agents'
+
+function AgentsBox({ board, link }: { board: string; link: Link }): ReactNode {
+  const change = useMutation({
+    mutationFn: (agents: boolean) => call('updateLink', { board, id: link.id, agents }),
+    onSettled: refetchGrants,
+  })
+  return (
+    <>
+      <label className="check">
+        <input
+          type="checkbox"
+          checked={change.isPending ? change.variables : link.agents}
+          onChange={({ target }) => change.mutate(target.checked)}
+        />
+        {AGENTS}
+      </label>
+      {change.isError && <p role="alert">{reasonOf(change.error)}</p>}
+    </>
+  )
+}
+
 /** Makes, lists and revokes a board's share links. */
 export function Links({ board }: { board: string }): ReactNode {
   const { data, error } = useQuery({
@@ -23,16 +47,25 @@ export function Links({ board }: { board: string }): ReactNode {
     queryFn: () => call('listLinks', { board }),
   })
   const create = useMutation({
-    mutationFn: (fields: Fields) => call('createLink', { ...termsOf(fields), board }),
+    mutationFn: ({ agents, ...fields }: Fields) =>
+      call('createLink', { ...termsOf(fields), agents: Boolean(agents), board }),
     onSuccess: refetchGrants,
   })
   const made = data?.links.find(({ id }) => id === create.data?.id)
   return (
     <section className="links" aria-labelledby="links">
       <h2 id="links">Share this board</h2>
-      <p>Anyone with a link can open this board, and no other.</p>
+      <p>Anyone with a link can open this board, and no other. They see none of its earlier history.</p>
       <Form action={create}>
+        <label>
+          For whom (optional)
+          <input name="name" maxLength={LIMITS.titleLength} autoComplete="off" />
+        </label>
         <LinkTerms />
+        <label className="check">
+          <input type="checkbox" name="agents" />
+          Editors can direct agents, which may run on your machine or spend your model key
+        </label>
         <button className="button primary">Create link</button>
       </Form>
       {made?.url && <CopyLine text={made.url} what="the new link" />}
@@ -42,7 +75,8 @@ export function Links({ board }: { board: string }): ReactNode {
           <GrantRow
             key={link.id}
             grant={link}
-            title={ROLE_NAMES[link.role]}
+            title={[link.name, ROLE_NAMES[link.role]].filter(Boolean).join(' · ')}
+            below={link.role === 'editor' && <AgentsBox board={board} link={link} />}
             revoke={() => call('revokeLink', { board, id: link.id })}
           >
             {link.url && <CopyButton url={link.url} />}

@@ -4,6 +4,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { Session } from '../../protocol/session.ts'
 import { fetchJson, queries, SESSION_PATH } from '../api.ts'
 import { hasChosenName, personName, updatePreferences } from '../person/preferences.ts'
+import { UnsentNotice } from '../sync/unsent-notice.tsx'
 import { type Fields, Form } from '../ui/form.tsx'
 import { isEmbedded } from '../ui/pane.ts'
 import { Sheet } from './sheet.tsx'
@@ -25,10 +26,11 @@ export function SignInPage({ hasEnded }: { hasEnded: boolean }): ReactNode {
       title={hasEnded ? 'Your access has ended' : 'Sign in to Drawroom'}
       detail={
         hasEnded
-          ? 'The link that you came by was revoked or has expired, or its board was deleted. Ask for a new link. If this server is yours, sign in.'
+          ? 'The link that you came by was revoked or has expired, or its board was trashed or deleted. Ask for a new link. If this server is yours, sign in.'
           : "Guests come by a share link: ask the board's owner for one. If this server is yours, give its secret."
       }
     >
+      <UnsentNotice />
       <Form action={signIn}>
         <label>
           Your name

@@ -1,17 +1,56 @@
 import type { ReactNode } from 'react'
+import { type TLUiDialogProps, useDialogs } from 'tldraw'
+import { some } from '../../protocol/wording.ts'
 import { fetchJson, SESSION_PATH } from '../api.ts'
+import { downloadUnsent } from '../sync/unsent-notice.tsx'
+import { allUnsent, discardUnsent, type Entry } from '../sync/unsent-store.ts'
+import { Dialog } from '../ui/dialog.tsx'
 import { useBoardChange } from '../ui/use-board-change.ts'
 import { useServer } from './server-context.ts'
 
-export function SignOutButton(): ReactNode {
-  const { mode } = useServer()
-  const signOut = useBoardChange('You were not signed out', async () => {
+/** Leaves no board's content in this browser for its next user. */
+const useSignOut = (): ReturnType<typeof useBoardChange<void>> =>
+  useBoardChange('You were not signed out', async () => {
     await fetchJson('DELETE', SESSION_PATH)
+    await discardUnsent(await allUnsent())
     location.assign('/')
   })
-  if (mode === 'local') return null
+
+function UnsentDialog({ entries, onClose }: TLUiDialogProps & { entries: Entry[] }): ReactNode {
+  const signOut = useSignOut()
+  const titles = [...new Set(entries.map(([, { title }]) => `“${title}”`))]
   return (
-    <button className="button outlined sign-out" onClick={() => signOut.mutate()}>
+    <Dialog title="Some edits are not saved">
+      <div className="form">
+        <p>Only this browser has your latest edits to {some(titles, 5)}. Signing out deletes them.</p>
+        <button className="button primary" onClick={onClose}>
+          Stay signed in
+        </button>
+        <button className="button outlined" onClick={() => downloadUnsent(entries)}>
+          Download them
+        </button>
+        <button className="button outlined" onClick={() => signOut.mutate()}>
+          Delete them and sign out
+        </button>
+      </div>
+    </Dialog>
+  )
+}
+
+export function SignOutButton(): ReactNode {
+  const { mode } = useServer()
+  const { addDialog } = useDialogs()
+  const signOut = useSignOut()
+  if (mode === 'local') return null
+
+  async function begin(): Promise<void> {
+    const entries = await allUnsent()
+    if (entries.length === 0) signOut.mutate()
+    else addDialog({ component: (props) => <UnsentDialog {...props} entries={entries} /> })
+  }
+
+  return (
+    <button className="button outlined sign-out" onClick={() => void begin()}>
       Sign out
     </button>
   )

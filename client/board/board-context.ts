@@ -1,10 +1,10 @@
 import { createContext, use } from 'react'
 import type { Output } from '../../protocol/operations.ts'
-import type { Receipts } from '../sync/receipts.ts'
+import { Connection } from '../sync/connection.ts'
 
-interface OpenBoard {
+interface OpenBoard extends Pick<Connection, 'receipts' | 'outbox' | 'isSilent' | 'pause'> {
   board: Output<'getBoard'>
-  receipts: Receipts
+
   /** How the tab syncs, in words. */
   transport(): string
 }

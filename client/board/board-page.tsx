@@ -43,7 +43,7 @@ export function BoardPage({ reference }: { reference: string }): ReactNode {
     return (
       <Failed
         title="Your access has ended"
-        detail="The link that you came by was revoked or has expired. Ask for a new link."
+        detail="The link that you came by was revoked or has expired, or the board is in the trash. Ask for a new link."
       />
     )
   if (failure === RESTORED)

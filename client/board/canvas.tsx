@@ -7,6 +7,7 @@ import { type Notice, paced } from '../../protocol/notices.ts'
 import type { Output } from '../../protocol/operations.ts'
 import { call, queries, reasonOf } from '../api.ts'
 import { CARD_NAMES, cardUtilsFor } from '../cards/card-utils.tsx'
+import { presenceWithCaret } from '../cards/editing/caret.ts'
 import { FullPage } from '../cards/full-page.tsx'
 import { clipboardFor } from '../content/cards.ts'
 import { ContentHandlers } from '../content/content-handlers.tsx'
@@ -22,6 +23,7 @@ import { reportAttention } from '../steering/attention.ts'
 import { Following } from '../steering/follow.ts'
 import { useNameChange } from '../person/use-name-change.ts'
 import { Connection } from '../sync/connection.ts'
+import { keepUndoToOwn } from '../sync/own-undo.ts'
 import { loadFallbacksOnNeed, THEMES } from '../text/fallback-fonts.ts'
 import { assetUrls } from '../ui/asset-urls.ts'
 import { BoardContext } from './board-context.ts'
@@ -70,8 +72,8 @@ interface Props {
 export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode {
   const toasts = useToasts()
   const [assets] = useState(() => imageStore(board.id, toasts))
-  const [{ connect, receipts, rejoinIfRenamed, attend, transport }] = useState(
-    () => new Connection(board.id, onClosed),
+  const [{ connect, receipts, outbox, isSilent, pause, rejoinIfRenamed, attend, transport }] = useState(
+    () => new Connection(board.id, board.title, onClosed),
   )
   const [{ shapeUtils, options }] = useState(() => {
     const cardUtils = cardUtilsFor(async (id, theme) => {
@@ -94,9 +96,12 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
     schema,
     connect,
     assets,
+    getUserPresence: presenceWithCaret,
     onCustomMessageReceived(notice: Notice) {
       if (notice.type === 'changed') refetchSoon(notice.topic)
       if (notice.type === 'renamed') refetchBoard()
+      if (notice.type === 'paused') pause.set(notice.detail)
+      if (notice.type === 'refused') outbox.noteRefusal(notice.detail)
       if (notice.type === 'refused')
         toasts.addToast({
           // One that replaced another would have only what was left of its time.
@@ -107,7 +112,10 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
         })
     },
   })
-  const context = useMemo(() => ({ board, receipts, transport }), [board, receipts, transport])
+  const context = useMemo(
+    () => ({ board, receipts, outbox, isSilent, pause, transport }),
+    [board, receipts, outbox, isSilent, pause, transport],
+  )
   useNameChange(rejoinIfRenamed)
 
   const { error } = sync
@@ -129,14 +137,12 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
     window.editor = editor
     openView(editor, view.current)
     if (!view.current) openAsLinked(editor)
-    const stop = editor.store.listen(() => receipts.noteEdit(), { source: 'user', scope: 'document' })
-    const stopLoading = loadFallbacksOnNeed(editor)
+    const stops = [outbox.attach(editor), keepUndoToOwn(editor, outbox.texts), loadFallbacksOnNeed(editor)]
     attention.current = reportAttention(editor, attend)
     return () => {
       attention.current?.stop()
       attention.current = undefined
-      stop()
-      stopLoading()
+      for (const stop of stops) stop()
       view.current = viewOf(editor)
       delete window.editor
     }

@@ -10,6 +10,7 @@ import {
 } from 'tldraw'
 import { AreaDialog } from '../areas/area-dialog.tsx'
 import { useSelection } from '../panel/shape-chips.tsx'
+import { useCanDirect } from '../panel/use-board-query.ts'
 import { useMakeReal } from '../steering/use-make-real.ts'
 
 function AgentItems(): ReactNode {
@@ -17,7 +18,7 @@ function AgentItems(): ReactNode {
   const { addDialog } = useDialogs()
   const makeReal = useMakeReal()
   const [first, ...others] = useSelection()
-  if (!first) return null
+  if (!useCanDirect() || !first) return null
   return (
     <TldrawUiMenuGroup id="agents">
       <TldrawUiMenuItem id="make-real" label="Make real" onSelect={() => void makeReal()} />

@@ -10,6 +10,7 @@ import { NamePrompt } from '../person/name-prompt.tsx'
 import { Presentation } from '../present/presentation.tsx'
 import { Asks } from '../steering/asks.tsx'
 import { OfflineNotice } from '../sync/offline-notice.tsx'
+import { UnsentNotice } from '../sync/unsent-notice.tsx'
 import { useBoard } from './board-context.ts'
 import { TrashNotice } from './trash-notice.tsx'
 
@@ -29,6 +30,7 @@ export function Notices(): ReactNode {
         <GoToDrawing />
         <DefaultHelperButtonsContent />
       </DefaultHelperButtons>
+      <UnsentNotice board={board.id} />
       <FlowBar />
       <Asks />
       <SitesNotice />

@@ -8,6 +8,7 @@ import {
   useEditor,
   useValue,
 } from 'tldraw'
+import { hasViewLink } from '../../protocol/guests.ts'
 import { EmptyBoard } from '../agents/empty-board.tsx'
 import { Toolbar } from '../cards/add-card.tsx'
 import { PanelButton } from '../panel/side-panel.tsx'
@@ -15,6 +16,7 @@ import { OVERLAYS } from '../panel/tabs.tsx'
 import { PeopleMenu } from '../person/people-menu.tsx'
 import { SavedLink } from '../sync/saved-link.tsx'
 import { Icon } from '../ui/icon.tsx'
+import { useBoard } from './board-context.ts'
 import { BoardTitle } from './board-title.tsx'
 import { ContextMenu } from './context-menu.tsx'
 import { MainMenu } from './main-menu.tsx'
@@ -41,6 +43,14 @@ function StylesOnNeed(props: TLUiStylePanelProps): ReactNode {
   return (props.isMobile || !isIdle) && <DefaultStylePanel {...props} />
 }
 
+const SharePanel = (): ReactNode => (
+  <div className="tlui-share-zone board-share">
+    <PeopleMenu />
+    {!hasViewLink(useBoard().board) && <PanelButton />}
+    {!isEmbedded && <ShareMenu />}
+  </div>
+)
+
 /** Our parts, in tldraw's slots. */
 export const SLOTS: TLComponents = {
   MainMenu: () =>
@@ -60,13 +70,7 @@ export const SLOTS: TLComponents = {
         <BoardTitle />
       </>
     ),
-  SharePanel: () => (
-    <div className="tlui-share-zone board-share">
-      <PeopleMenu />
-      <PanelButton />
-      {!isEmbedded && <ShareMenu />}
-    </div>
-  ),
+  SharePanel,
   // They are among the notices.
   HelperButtons: null,
   InFrontOfTheCanvas: () => [EmptyBoard, ...OVERLAYS].map((Overlay, i) => <Overlay key={i} />),

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { DefaultSpinner } from 'tldraw'
+import { UnsentNotice } from '../sync/unsent-notice.tsx'
 import { Message } from '../ui/message.tsx'
 import { Screen } from '../ui/screen.tsx'
 
@@ -33,6 +34,7 @@ export const NotFound = ({ wasOpen }: { wasOpen: boolean }): ReactNode => (
         All boards
       </a>
     </Message>
+    <UnsentNotice />
   </Centred>
 )
 
@@ -46,5 +48,6 @@ export const Failed = ({ title, detail }: { title: string; detail: string }): Re
         Try again
       </button>
     </Message>
+    <UnsentNotice />
   </Centred>
 )

@@ -4,11 +4,13 @@ import type { CardShape } from '../../cards/record.ts'
 import { Shown } from '../../cards/view/shown.tsx'
 import { factsOf } from '../../protocol/cards.ts'
 import { CardFault, CardHeader } from './card-on-canvas.tsx'
-import { useWholeText } from './card-texts.ts'
+
 import { CardToolbar } from './card-toolbar.tsx'
 import { Contained } from './contained.tsx'
+import { FollowingNote } from './following-note.tsx'
 import { loadCard } from './load-card.ts'
-import { SourceEditor } from './source-editor.tsx'
+import { SourceEditor } from './editing/source-editor.tsx'
+import { useTyped, useWholeText } from './use-card-text.ts'
 import { useHost } from './use-host.ts'
 import { useCardState, useSetting } from './use-setting.ts'
 
@@ -29,7 +31,8 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
   const [kind, { View = Shown, Actions }] = use(loadCard(shape.type))
   const isFullPage = onClose !== undefined
   const { text, isLoading, error } = useWholeText(shape)
-  const { title, options } = shape.props
+  const { options } = shape.props
+  const title = useTyped(shape, 'title') ?? shape.props.title
   const content = useMemo(() => ({ title, options, text: text ?? '' }), [title, options, text])
   const state = useCardState(shape, isOnScreen)
   const screen = useValue('screen', () => (isFullPage ? editor.getViewportScreenBounds() : undefined), [
@@ -60,7 +63,7 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
     if ((hasGrown.current || edited.current === text) && inner.offsetHeight > 0)
       host.fitTo(inner.offsetHeight)
   })
-  const isTyping = isEditing && !isLoading
+  const isTyping = isEditing && !isLoading && !options.follows
   useEffect(() => {
     const scroller = body.current
     if (!scroller || !isActive) return undefined
@@ -84,7 +87,7 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
   if (isTyping) return <SourceEditor {...props} />
   return (
     <>
-      <CardHeader shape={shape}>
+      <CardHeader shape={{ ...shape, props: { ...shape.props, title } }}>
         {onClose && (
           <button autoFocus type="button" className="button outlined" onClick={onClose}>
             Close
@@ -103,6 +106,7 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
           </Contained>
         </div>
       </div>
+      {isActive && options.follows && host.canEdit && <FollowingNote shape={shape} />}
       {isActive && !isFullPage && <CardToolbar {...props} Actions={Actions} />}
     </>
   )

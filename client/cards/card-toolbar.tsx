@@ -35,11 +35,8 @@ export function CardToolbar({ Actions, ...props }: ViewProps & Pick<Views, 'Acti
   if (!isIdle) return null
   return createPortal(
     <TldrawUiContextualToolbar className="card-toolbar" label="Card" getSelectionBounds={above}>
-      {isEditable && (
-        <Action
-          label="Edit"
-          onClick={() => editor.markHistoryStoppingPoint('edit card') && editor.setEditingShape(shape.id)}
-        />
+      {isEditable && !content.options.follows && (
+        <Action label="Edit" onClick={() => editor.setEditingShape(shape.id)} />
       )}
       <ErrorBoundary fallback={() => null}>{Actions && <Actions {...props} />}</ErrorBoundary>
       {content.text && <Action label={isCopied ? 'Copied' : 'Copy'} onClick={copy} />}

@@ -1,16 +1,18 @@
-import { type RefObject, useRef } from 'react'
+import { type RefObject, useEffect, useEffectEvent, useRef } from 'react'
 import { type Editor, useValue } from 'tldraw'
 import type { Kind } from '../../cards/kind.ts'
 import { fittedHeight } from '../../cards/look.ts'
-import { appearanceOf, type CardShape, type Content, TITLE_LENGTH } from '../../cards/record.ts'
+import { appearanceOf, type CardShape, type Content } from '../../cards/record.ts'
 import type { Host } from '../../cards/view/host.ts'
-import { clip } from '../../protocol/wording.ts'
 import { call, reasonOf } from '../api.ts'
+import { useBoard } from '../board/board-context.ts'
 import { importDrawingFile } from '../content/drawing-files.ts'
 import { useImporter } from '../content/use-importer.ts'
-import { useCanEdit } from '../panel/use-board-query.ts'
+import { useCanDirect, useCanEdit } from '../panel/use-board-query.ts'
 import { PendingWrite } from '../ui/pending-write.ts'
-import { setProps, setText } from './card-texts.ts'
+
+import { sessionOf } from './editing/text-session.ts'
+import { readingOf, setProps, summarise } from './set-props.ts'
 import { upload } from './uploads.ts'
 
 interface Card extends Pick<Host, 'isActive' | 'isOnScreen' | 'state'> {
@@ -47,24 +49,21 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
   const isLocked = useValue('is locked', () => editor.isShapeOrAncestorLocked(id), [editor, id])
   const canEdit = useCanEdit()
   const edited = useRef<string>(undefined)
-  const latest = useRef<Content>(undefined)
+  const { outbox } = useBoard()
+  const canDirect = useCanDirect()
+  const isEdited = useRef(false)
+  const noteReading = (): void =>
+    void readingOf(kind, content, props.h).then(
+      ({ h }) => (edited.current = h === undefined ? content.text : undefined),
+    )
+  const onContent = useEffectEvent(() => isEdited.current && noteReading())
+  useEffect(() => void onContent(), [content])
 
   const report = (title: string, error: unknown): void =>
     void toasts.addToast({ id: title, severity: 'error', title, description: reasonOf(error) })
   const callBoard: Host['call'] = async (name, input) => {
     await receipts.saved()
     return call(name, { ...input, board })
-  }
-
-  /** Broken content is kept, and the card says what is wrong with it. */
-  async function summarise(next: Content): Promise<void> {
-    const reading = await Promise.try(() => kind.read(next)).catch((error: Error) => ({
-      summary: `broken: ${error.message}`,
-      h: props.h,
-    }))
-    if (latest.current !== next) return
-    edited.current = reading.h === undefined ? next.text : undefined
-    setProps(editor, id, { summary: clip(reading.summary.replace(/\s+/g, ' '), TITLE_LENGTH) })
   }
 
   const appearance = appearanceOf(props)
@@ -74,6 +73,7 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
     ...given,
     board,
     canEdit,
+    canDirect,
     call: callBoard,
     attempt: (failure, work, input) =>
       attempts.run([id, failure, input], work).then(
@@ -81,21 +81,29 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
         (error: unknown) => (report(failure, error), false),
       ),
     importFile: (file, as) => importDrawingFile(importer, file, as),
-    change({ text, ...rest }) {
+    change({ text, options }) {
       if (isLoading) return
       if (isLocked)
         return void toasts.addToast({ id: 'locked', severity: 'info', title: 'This card is locked' })
+      if (text !== undefined && content.options.follows)
+        return void toasts.addToast({
+          id: 'follows',
+          severity: 'info',
+          title: 'This card follows a file, and is read-only',
+        })
       if (editor.getEditingShapeId() !== id) editor.markHistoryStoppingPoint('change card')
-      setProps(editor, id, rest)
-      if (text !== undefined)
-        setText(editor, board, id, text, (error) => report("The card's text is not saved yet", error))
-      void summarise((latest.current = { ...content, ...rest, text: text ?? content.text }))
+      isEdited.current = true
+      noteReading()
+      if (text !== undefined) sessionOf(editor, outbox, shape, 'text', content.text).replace(text)
+      if (!options) return
+      setProps(editor, id, { options })
+      void summarise(editor, id, content.text)
     },
     fitTo(height) {
-      const h = Math.min(fittedHeight(height, true), latest.current ? Infinity : roomBelow(editor, shape))
+      const h = Math.min(fittedHeight(height, true), isEdited.current ? Infinity : roomBelow(editor, shape))
       if (!props.fit || !canEdit || isFullPage || Math.abs(h - props.h) < 2) return
       // Only the change of height that goes with a person's edit is theirs to undo.
-      editor.run(() => setProps(editor, id, { h }), { history: latest.current ? 'record' : 'ignore' })
+      editor.run(() => setProps(editor, id, { h }), { history: isEdited.current ? 'record' : 'ignore' })
     },
     // A picture is a by-product, so nobody is told if it fails.
     capture: mayCapture

@@ -11,7 +11,7 @@ import type { Output } from '../../protocol/operations.ts'
 import { uploadsPath } from '../../protocol/uploads.ts'
 import { call } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
-import { useWholeText } from './card-texts.ts'
+import { useWholeText } from './use-card-text.ts'
 
 /** What the board keeps beside a card. It is fetched only while the card is on screen. */
 export function useCardState(

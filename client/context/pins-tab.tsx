@@ -4,7 +4,7 @@ import type { Pin, ReadState } from '../../protocol/operations/context.ts'
 import { count } from '../../protocol/wording.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips, useSelection } from '../panel/shape-chips.tsx'
-import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
+import { useBoardAction, useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
 
 export const STATE_NAMES: Record<ReadState, string> = {
   unread: 'Unread',
@@ -13,7 +13,7 @@ export const STATE_NAMES: Record<ReadState, string> = {
 }
 
 function PinRow({ id, record, by, reason, state, readers }: Pin): ReactNode {
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const unpin = useBoardAction('unpin', 'The shape was not unpinned')
   const namesOf = (wanted: ReadState): string =>
     readers.flatMap((reader) => (reader.state === wanted ? reader.agent : [])).join(', ')
@@ -27,7 +27,7 @@ function PinRow({ id, record, by, reason, state, readers }: Pin): ReactNode {
         <span className="status" data-read={state}>
           {STATE_NAMES[state]}
         </span>
-        {canEdit && (
+        {canDirect && (
           <button
             className="button small"
             aria-label={`Unpin ${id}`}
@@ -68,7 +68,7 @@ function PinSelection(): ReactNode {
 
 export function PinsTab(): ReactNode {
   const query = useBoardQuery('pins', 'listPins')
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const pins = query.data?.pins ?? []
   return (
     <>
@@ -83,7 +83,7 @@ export function PinsTab(): ReactNode {
           ))}
         </ul>
       </div>
-      {canEdit && <PinSelection />}
+      {canDirect && <PinSelection />}
     </>
   )
 }

@@ -5,7 +5,7 @@ import type { ChatLine } from '../../protocol/operations/fairies.ts'
 import { outcomeOf } from '../history/outcome.tsx'
 import { QueryState } from '../panel/query-state.tsx'
 import { useSelection } from '../panel/shape-chips.tsx'
-import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
+import { useBoardAction, useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
 import { MessageBox } from '../steering/message-box.tsx'
 import { MessageText } from '../steering/message-text.tsx'
 import { SelectionLine } from '../steering/selection-line.tsx'
@@ -13,7 +13,7 @@ import { STATUS_NAMES } from '../steering/tasks-tab.tsx'
 import type { ListedFairy } from './use-fairies.ts'
 
 function ToolLine({ tool, server, text, change }: ChatLine): ReactNode {
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const { addToast } = useToasts()
   const undo = useBoardAction('undo', 'It was not undone')
   const takeBack = (): void =>
@@ -36,7 +36,7 @@ function ToolLine({ tool, server, text, change }: ChatLine): ReactNode {
         <strong>{server ? `${server} · ${tool}` : tool}</strong>{' '}
         {text.split('\n')[0]!.replace(/ clock \d+ \S+$/, '')}
       </span>
-      {change !== undefined && canEdit && (
+      {change !== undefined && canDirect && (
         <button
           className="button small outlined"
           disabled={undo.isPending || undo.isSuccess}
@@ -75,7 +75,7 @@ export function Chat({
 }): ReactNode {
   const query = useBoardQuery('chat', 'fairyChat', { id })
   const lines = query.data?.lines ?? []
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const shapes = useSelection()
   const [text, setText] = useState('')
   const send = useBoardAction('sendMessage', 'The message was not sent')
@@ -115,7 +115,7 @@ export function Chat({
         />
       </div>
       <ToDo name={name} />
-      {canEdit && (
+      {canDirect && (
         <div className="form panel-form" aria-busy={send.isPending}>
           <MessageBox to={name} text={text} onChange={setText} onSend={submit} />
           <div className="panel-line">

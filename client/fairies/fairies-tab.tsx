@@ -3,11 +3,14 @@ import { type Editor, useEditor, useValue } from 'tldraw'
 import type { Input } from '../../protocol/operations.ts'
 import type { Agent } from '../../protocol/operations/agents.ts'
 import { some } from '../../protocol/wording.ts'
+import { call } from '../api.ts'
+import { useBoard } from '../board/board-context.ts'
 import { openTab } from '../panel/open-tab.ts'
 import { QueryState } from '../panel/query-state.tsx'
-import { useBoardAction, useCanEdit } from '../panel/use-board-query.ts'
+import { useBoardAction, useCanDirect } from '../panel/use-board-query.ts'
 import { followed } from '../steering/follow.ts'
 import { useAgents } from '../steering/use-agents.ts'
+import { useUndoToast } from '../ui/use-undo-toast.ts'
 import { Budget } from './budget.tsx'
 import { Chat } from './chat.tsx'
 import { captionOf, Figure, moodOf } from './figure.tsx'
@@ -84,12 +87,16 @@ function NewFairy({ onDone }: { onDone?(): void }): ReactNode {
 function Chosen({ fairy, agent }: { fairy: ListedFairy; agent: Agent | undefined }): ReactNode {
   const editor = useEditor()
   const { id, name, keeper, isYours } = fairy
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const isFollowed = useValue(followed) === name
   const [isChanging, setIsChanging] = useState(false)
   const update = useBoardAction('updateFairy', `${name} was not changed`)
   const remove = useBoardAction('removeFairy', `${name} was not removed`)
   const send = useBoardAction('sendMessage', `${name} was not stopped`)
+  const { board } = useBoard()
+  const offerUndo = useUndoToast()
+  const onRemoved = (): void =>
+    offerUndo(`${name} was removed`, () => call('restoreFairy', { board: board.id, id }))
   const action = (label: string, onClick: () => void, more: object = {}): ReactNode => (
     <button type="button" className="button small outlined" onClick={onClick} {...more}>
       {label}
@@ -103,13 +110,13 @@ function Chosen({ fairy, agent }: { fairy: ListedFairy; agent: Agent | undefined
           {captionOf(fairy, mood)} · {fairy.under ? 'helps' : 'brought by'} {keeper}
         </span>
         <div className="panel-line">
-          {canEdit && action('Summon', () => update.mutate({ id, place: placeIn(editor, id) }))}
+          {canDirect && action('Summon', () => update.mutate({ id, place: placeIn(editor, id) }))}
           {action(isFollowed ? 'Following' : 'Follow', () => followed.set(isFollowed ? undefined : name), {
             disabled: !agent?.cursor,
           })}
-          {canEdit &&
+          {canDirect &&
             action('Stop', () => send.mutate({ to: name, text: 'Stop' }), { disabled: mood === 'stopped' })}
-          {canEdit &&
+          {canDirect &&
             isYours &&
             action('Settings', () => setIsChanging(!isChanging), { 'aria-expanded': isChanging })}
         </div>
@@ -123,7 +130,11 @@ function Chosen({ fairy, agent }: { fairy: ListedFairy; agent: Agent | undefined
             }
           >
             <button className="button primary">Save</button>
-            <button type="button" className="button outlined" onClick={() => remove.mutate({ id })}>
+            <button
+              type="button"
+              className="button outlined"
+              onClick={() => void remove.mutateAsync({ id }).then(onRemoved, () => {})}
+            >
               Remove {name} and its chat
             </button>
           </TraitsForm>
@@ -138,13 +149,13 @@ function Chosen({ fairy, agent }: { fairy: ListedFairy; agent: Agent | undefined
 export function FairiesTab(): ReactNode {
   const query = useFairies()
   const agents = useAgents().data?.agents ?? []
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const chosenId = useValue(chosenFairy)
   const members = useValue(team)
   const [isAdding, setIsAdding] = useState(false)
   if (!query.data) return <QueryState query={query} />
   const { fairies, setup } = query.data
-  const teamButton = canEdit && !members && agents.filter(({ under }) => !under).length > 1 && (
+  const teamButton = canDirect && !members && agents.filter(({ under }) => !under).length > 1 && (
     <button
       className="button small outlined"
       onClick={() => team.set(fairies.flatMap(({ name, under }) => (under ? [] : name)))}
@@ -173,13 +184,13 @@ export function FairiesTab(): ReactNode {
             key={fairy.id}
             className="button fairy-choice"
             aria-pressed={members ? members.includes(fairy.name) : fairy === chosen && !isAdding}
-            onClick={({ shiftKey }) => (pick(fairy, shiftKey && canEdit, chosen), setIsAdding(false))}
+            onClick={({ shiftKey }) => (pick(fairy, shiftKey && canDirect, chosen), setIsAdding(false))}
           >
             <Figure fairy={fairy} mood={moodOf(agentOf(fairy))} />
             {fairy.name}
           </button>
         ))}
-        {canEdit && chosen && !setup && (
+        {canDirect && chosen && !setup && (
           <button className="button small outlined" onClick={() => (setIsAdding(true), team.set(undefined))}>
             New fairy
           </button>
@@ -191,7 +202,7 @@ export function FairiesTab(): ReactNode {
       ) : chosen && !isAdding ? (
         <Chosen key={chosen.id} fairy={chosen} agent={agentOf(chosen)} />
       ) : (
-        canEdit && <NewFairy onDone={chosen && (() => setIsAdding(false))} />
+        canDirect && <NewFairy onDone={chosen && (() => setIsAdding(false))} />
       )}
       <div className="fairy-footer">
         {!setup && !members && <ToolServers />}

@@ -3,7 +3,7 @@ import { type PointerEvent, type ReactNode, useState } from 'react'
 import { useEditor, useValue, Vec, type VecLike } from 'tldraw'
 import type { Agent } from '../../protocol/operations/agents.ts'
 import { openTab } from '../panel/open-tab.ts'
-import { useBoardAction, useCanEdit } from '../panel/use-board-query.ts'
+import { useBoardAction, useCanDirect } from '../panel/use-board-query.ts'
 import { useAgents } from '../steering/use-agents.ts'
 import { captionOf, Figure, moodOf } from './figure.tsx'
 import { chosenFairy, currentOf, type ListedFairy, pick, useFairies } from './use-fairies.ts'
@@ -13,7 +13,7 @@ const SLACK = 4
 
 function Mark({ fairy, agent }: { fairy: ListedFairy; agent: Agent }): ReactNode {
   const editor = useEditor()
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const fairies = useFairies().data?.fairies ?? []
   const move = useBoardAction('updateFairy', `${fairy.name} was not moved`)
   const { page, x, y } = agent.cursor!
@@ -50,14 +50,14 @@ function Mark({ fairy, agent }: { fairy: ListedFairy; agent: Agent }): ReactNode
       onPointerDown={(event) => {
         editor.markEventAsHandled(event)
         event.currentTarget.setPointerCapture(event.pointerId)
-        if (canEdit) setPress({ from: pointOf(event), by: { x: 0, y: 0 } })
+        if (canDirect) setPress({ from: pointOf(event), by: { x: 0, y: 0 } })
       }}
       onPointerMove={(event) => press && setPress({ ...press, by: Vec.Sub(pointOf(event), press.from) })}
       onPointerUp={drop}
       onPointerCancel={() => setPress(undefined)}
       onClick={({ shiftKey }) => {
         if (isDragged) return
-        pick(fairy, shiftKey && canEdit, currentOf(fairies, chosenFairy.get()))
+        pick(fairy, shiftKey && canDirect, currentOf(fairies, chosenFairy.get()))
         openTab.set('Fairies')
       }}
     >

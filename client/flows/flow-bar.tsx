@@ -2,7 +2,7 @@ import './flows.css'
 import type { ReactNode } from 'react'
 import { useEditor } from 'tldraw'
 import type { FlowRun } from '../../protocol/operations/flows.ts'
-import { useBoardAction, useCanEdit } from '../panel/use-board-query.ts'
+import { useBoardAction, useCanDirect } from '../panel/use-board-query.ts'
 import { isOpen, useFlow, watchedRun } from './use-flow.ts'
 
 function summaryOf(run: FlowRun | undefined): string {
@@ -15,7 +15,7 @@ function summaryOf(run: FlowRun | undefined): string {
 export function FlowBar(): ReactNode {
   const { shape, run } = useFlow()
   const editor = useEditor()
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const start = useBoardAction('runFlow', 'The flow did not run')
   const stop = useBoardAction('stopFlow', 'The flow was not stopped')
   if (!shape && !run) return null
@@ -33,10 +33,10 @@ export function FlowBar(): ReactNode {
         <strong className="grow" role="status">
           {summaryOf(run)}
         </strong>
-        {canEdit && shape && !isRunning && action('Run', () => go(false), 'primary')}
-        {canEdit && shape && action(isRunning ? 'Pause' : 'Step', () => go(true))}
+        {canDirect && shape && !isRunning && action('Run', () => go(false), 'primary')}
+        {canDirect && shape && action(isRunning ? 'Pause' : 'Step', () => go(true))}
         {run && isOpen(run)
-          ? canEdit && action('Stop', () => stop.mutate({ id: run.id }))
+          ? canDirect && action('Stop', () => stop.mutate({ id: run.id }))
           : action('Close', () => (watchedRun.set(undefined), editor.selectNone()), '')}
       </div>
       {run?.reason && <p className="quiet">{run.reason}</p>}

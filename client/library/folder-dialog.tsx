@@ -6,6 +6,7 @@ import { CATEGORIES, type Category, type Folder } from '../../protocol/operation
 import { call, queries } from '../api.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { type Fields, Form } from '../ui/form.tsx'
+import { useUndoToast } from '../ui/use-undo-toast.ts'
 import { FolderChoice } from './folder-choice.tsx'
 
 interface Props extends TLUiDialogProps {
@@ -17,9 +18,19 @@ interface Props extends TLUiDialogProps {
 
 export function FolderDialog({ folders, folder, onDone, onClose }: Props): ReactNode {
   const { id } = folder
+  const offerUndo = useUndoToast()
+
+  async function removeFolder(removed: string): Promise<string> {
+    await call('deleteFolder', { id: removed })
+    offerUndo(`The folder “${folder.name}” was removed`, async () => {
+      await call('restoreFolder', { id: removed })
+      await queries.invalidateQueries({ queryKey: ['boards'] })
+    })
+    return folder.parent!
+  }
   async function write({ name = '', parent = '', category: chosen, remove }: Fields): Promise<string> {
     const category = chosen as Category | undefined
-    if (id && remove) return call('deleteFolder', { id }).then(() => folder.parent!)
+    if (id && remove) return removeFolder(id)
     const saved = await (id
       ? call('updateFolder', { id, name, parent, category: category ?? 'inherited' })
       : call('createFolder', { name, parent, category }))

@@ -5,6 +5,7 @@ import type { Folder } from '../../protocol/operations/library.ts'
 import { useCanGrant, useServer } from '../access/server-context.ts'
 import { Tokens } from '../access/tokens.tsx'
 import { ConnectAgent } from '../agents/connect-agent.tsx'
+import { UnsentNotice } from '../sync/unsent-notice.tsx'
 import { BoardList } from './board-list.tsx'
 import { FolderDialog } from './folder-dialog.tsx'
 import { Frame } from './frame.tsx'
@@ -71,6 +72,7 @@ function Home(): ReactNode {
           )}
           {isOwner && (folder || !shelf) && <NewBoardButton label="New board" folder={folder?.id} />}
         </div>
+        <UnsentNotice />
         <BoardList shelf={shelf} />
       </main>
       {isOwner && <Connections />}

@@ -1,6 +1,8 @@
 import './panel.css'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { useValue } from 'tldraw'
+import { hasViewLink } from '../../protocol/guests.ts'
+import { useBoard } from '../board/board-context.ts'
 import { useAgents } from '../steering/use-agents.ts'
 import { Choices } from '../ui/choices.tsx'
 import { Icon } from '../ui/icon.tsx'
@@ -37,7 +39,10 @@ export function PanelButton(): ReactNode {
 }
 
 export function SidePanel(): ReactNode {
-  const name = useValue(openTab)
+  // Of the tabs, only a board's links are a part of the board as it is.
+  const tabs = hasViewLink(useBoard().board) ? ['Links'] : Object.keys(TABS)
+  const chosen = useValue(openTab)
+  const name = tabs.find((tab) => tab === chosen)
   const isOpen = name !== undefined
   useRoomForPanel(isOpen)
   const ownKeys = useOwnKeys()
@@ -54,12 +59,7 @@ export function SidePanel(): ReactNode {
   return (
     <aside ref={panel} className="panel" aria-label="Agents and their work" {...ownKeys}>
       <header>
-        <Choices
-          label="Show"
-          choices={Object.keys(TABS)}
-          chosen={name}
-          onChoose={(tab) => openTab.set(tab)}
-        />
+        <Choices label="Show" choices={tabs} chosen={name} onChoose={(tab) => openTab.set(tab)} />
         <button className="button small" aria-label="Close the panel" onClick={close}>
           <Icon name="cross-2" />
         </button>

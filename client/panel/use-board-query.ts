@@ -1,7 +1,8 @@
 import { type UseMutationResult, useQuery, type UseQueryResult } from '@tanstack/react-query'
 import { useToasts } from 'tldraw'
+import { mayDirectAgents, refusalOfGuest } from '../../protocol/guests.ts'
 import type { Topic } from '../../protocol/notices.ts'
-import type { Input, OperationName, Output } from '../../protocol/operations.ts'
+import { type Input, type OperationName, OPERATIONS, type Output } from '../../protocol/operations.ts'
 import { call, queries, reasonOf } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 import { PendingWrite, useSingleMutation } from '../ui/pending-write.ts'
@@ -28,6 +29,7 @@ export function useBoardQuery<Name extends OperationName>(
   return useQuery({
     queryKey: ['board', topic, name, input],
     queryFn: () => call(name, { ...input, board: board.id } as never) as Promise<Output<Name>>,
+    enabled: !refusalOfGuest(board, OPERATIONS[name]),
     placeholderData: (earlier) => earlier,
     refetchInterval: ({ state: { data } }) => (data && staleIn ? staleIn(data) : false),
   })
@@ -57,3 +59,5 @@ export function useBoardAction<Name extends OperationName>(
 }
 
 export const useCanEdit = (): boolean => useBoard().board.role !== 'viewer'
+
+export const useCanDirect = (): boolean => mayDirectAgents(useBoard().board)

@@ -1,12 +1,16 @@
 import type { ReactNode } from 'react'
 import { type TLUiDialogProps, useEditor } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
+import type { Input } from '../../protocol/operations.ts'
 import { FRAMES, type Tour } from '../../protocol/operations/tours.ts'
 import { count, some } from '../../protocol/wording.ts'
+import { call } from '../api.ts'
+import { useBoard } from '../board/board-context.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { labelOf, useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
 import { Dialog } from '../ui/dialog.tsx'
+import { useUndoToast } from '../ui/use-undo-toast.ts'
 import { showing } from './presentation.tsx'
 
 type Stop = Pick<Tour['stops'][number], 'shapes' | 'text'>
@@ -19,13 +23,26 @@ export function ToursDialog({ onClose }: TLUiDialogProps): ReactNode {
   const tours = query.data?.tours ?? []
   const set = useBoardAction('setTour', 'The tour was not saved')
   const remove = useBoardAction('removeTour', 'The tour was not removed')
-  const save = (name: string, stops: Stop[]): void =>
-    stops.length > 0
-      ? set.mutate({
-          name,
-          stops: stops.map(({ shapes, text }) => ({ shapes: shapes.map(({ record }) => record), text })),
-        })
-      : remove.mutate({ name })
+  const { board } = useBoard()
+  const offerUndo = useUndoToast()
+  const inputOf = (name: string, stops: Stop[]): Input<'setTour'> => ({
+    name,
+    stops: stops.map(({ shapes, text }) => ({ shapes: shapes.map(({ record }) => record), text })),
+  })
+  const save = (name: string, stops: Stop[]): void => set.mutate(inputOf(name, stops))
+
+  /** With no `index`, the whole tour. */
+  function removeFrom({ name, stops }: Tour, index?: number): void {
+    const kept = index === undefined ? [] : stops.toSpliced(index, 1)
+    const removal = kept.length > 0 ? set.mutateAsync(inputOf(name, kept)) : remove.mutateAsync({ name })
+    const undo = (): Promise<unknown> => call('setTour', { ...inputOf(name, stops), board: board.id })
+    const title = kept.length > 0 ? 'The stop was removed' : `The tour “${name}” was removed`
+    // A tour whose shapes have all gone has nothing to bring back.
+    removal.then(
+      () => stops.length > 0 && offerUndo(title, undo),
+      () => {},
+    )
+  }
   function addStop(fields: FormData): void {
     const name = String(fields.get('name')).trim()
     const earlier = tours.find((tour) => tour.name.toLowerCase() === name.toLowerCase())?.stops ?? []
@@ -49,7 +66,7 @@ export function ToursDialog({ onClose }: TLUiDialogProps): ReactNode {
               <strong>{name === FRAMES ? 'Frames in reading order' : name}</strong>{' '}
               <span className="quiet">{count(stops.length, 'stop')}</span>
             </span>
-            {canEdit && name !== FRAMES && action('Remove', name, () => save(name, []))}
+            {canEdit && name !== FRAMES && action('Remove', name, () => removeFrom({ name, stops }))}
             <button
               className="button small primary"
               aria-label={`Present ${name}`}
@@ -75,7 +92,7 @@ export function ToursDialog({ onClose }: TLUiDialogProps): ReactNode {
                   action('Up', `stop ${i + 1}`, () =>
                     save(name, stops.toSpliced(i - 1, 2, stop, stops[i - 1]!)),
                   )}
-                {canEdit && action('Remove', `stop ${i + 1}`, () => save(name, stops.toSpliced(i, 1)))}
+                {canEdit && action('Remove', `stop ${i + 1}`, () => removeFrom({ name, stops }, i))}
               </div>
             ))}
         </div>

@@ -44,8 +44,10 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
   })
   // This is what notes that a card was read. Another shape has no such clock.
   useEffect(() => void call('getCard', { board, id: shape }).catch(() => {}), [board, shape])
-  const role = useQuery({ queryKey: ['boards', 'role', board], queryFn: () => call('getBoard', { board }) })
-    .data?.role
+  const access = useQuery({
+    queryKey: ['boards', 'role', board],
+    queryFn: () => call('getBoard', { board }),
+  }).data
   const action = (label: string, outcome: Input<'review'>['outcome'], style = 'outlined'): ReactNode => (
     <button className={`button ${style}`} onClick={() => review.isPending || review.mutate(outcome)}>
       {label}
@@ -71,7 +73,7 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
         />
       </div>
       <div className="panel-line">
-        {role === 'viewer' ? (
+        {access?.role === 'viewer' ? (
           <span className="quiet">An editor of its board can review it.</span>
         ) : retired ? (
           action('Restore', 'restore', 'primary')
@@ -81,7 +83,7 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
             <a className="button outlined" href={`${url}&review`}>
               Revise
             </a>
-            {action('Ask an agent to refresh', 'refresh')}
+            {access?.guest?.agents !== false && action('Ask an agent to refresh', 'refresh')}
             {action('Retire', 'retire')}
           </>
         )}

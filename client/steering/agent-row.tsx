@@ -3,7 +3,7 @@ import { useValue } from 'tldraw'
 import type { Agent } from '../../protocol/operations/agents.ts'
 import { count } from '../../protocol/wording.ts'
 import { ShapeChips, useSelection } from '../panel/shape-chips.tsx'
-import { useBoardAction, useCanEdit } from '../panel/use-board-query.ts'
+import { useBoardAction, useCanDirect } from '../panel/use-board-query.ts'
 import { Icon } from '../ui/icon.tsx'
 import { followed } from './follow.ts'
 import { reachOf, STATE_NAMES } from './use-agents.ts'
@@ -42,7 +42,7 @@ function Limits({ agent: { name: agent, mode, fence } }: { agent: Agent }): Reac
 
 export function AgentRow({ agent, workers = [] }: { agent: Agent; workers?: Agent[] }): ReactNode {
   const { name, under, color, state, stoppedBy, mode, fence, webhook, cursor } = agent
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const isFollowed = useValue(followed) === name
   const [isOpen, setOpen] = useState(false)
   const send = useBoardAction('sendMessage', `${name} was not stopped`)
@@ -69,7 +69,7 @@ export function AgentRow({ agent, workers = [] }: { agent: Agent; workers?: Agen
             <strong>{under ? name.slice(under.length + 1) : name}</strong>
             <span className="quiet">{facts.filter(Boolean).join(' · ')}</span>
           </button>
-          {canEdit && !under && (
+          {canDirect && !under && (
             <button
               className="button small outlined"
               aria-label={`${stoppedBy ? 'Resume' : 'Stop'} ${name}`}
@@ -80,7 +80,7 @@ export function AgentRow({ agent, workers = [] }: { agent: Agent; workers?: Agen
               {stoppedBy ? 'Resume' : 'Stop'}
             </button>
           )}
-          {(canEdit || workers.length > 0) && (
+          {(canDirect || workers.length > 0) && (
             <button
               className="button small"
               aria-label={`More for ${name}`}
@@ -102,7 +102,7 @@ export function AgentRow({ agent, workers = [] }: { agent: Agent; workers?: Agen
             Its webhook at {webhook.host} failed. {webhook.error}
           </p>
         )}
-        {isOpen && canEdit && <Limits agent={agent} />}
+        {isOpen && canDirect && <Limits agent={agent} />}
       </div>
       {isOpen && workers.length > 0 && (
         <ul className="workers" aria-label={`Workers of ${name}`}>

@@ -5,7 +5,7 @@ import { useServer } from '../access/server-context.ts'
 import { ConnectAgent } from '../agents/connect-agent.tsx'
 import { useBoard } from '../board/board-context.ts'
 import { QueryState } from '../panel/query-state.tsx'
-import { useCanEdit } from '../panel/use-board-query.ts'
+import { useCanDirect } from '../panel/use-board-query.ts'
 import { AgentRow } from './agent-row.tsx'
 import { Composer } from './composer.tsx'
 import { MessageList } from './message-list.tsx'
@@ -18,7 +18,7 @@ export function AgentsTab(): ReactNode {
   const query = useAgents()
   const { board } = useBoard()
   const { isOwner } = useServer()
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const agents = query.data?.agents ?? []
   const byLead = Map.groupBy(agents, ({ under }) =>
     agents.some(({ name }) => name === under) ? under : undefined,
@@ -45,7 +45,12 @@ export function AgentsTab(): ReactNode {
         </ul>
       </div>
       <MessageList isFaultShown={query.isError} />
-      {canEdit && <Composer agents={agents} />}
+      {canDirect && <Composer agents={agents} />}
+      {board.guest && !canDirect && (
+        <p className="panel-note">
+          Your link lets you edit, but not direct agents. The board’s owner can allow that.
+        </p>
+      )}
     </>
   )
 }

@@ -3,7 +3,7 @@ import { agentColorOf } from '../../protocol/agent-look.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { APPROVAL, type Ask } from '../../protocol/operations/asks.ts'
 import { ShapeChips } from '../panel/shape-chips.tsx'
-import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
+import { useBoardAction, useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
 import { useOwnKeys } from '../panel/use-own-keys.ts'
 import { Icon } from '../ui/icon.tsx'
 
@@ -14,7 +14,7 @@ function AskCard({
   ask: Ask
   more: number
 }): ReactNode {
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const answer = useBoardAction('answerAsk', 'The answer was not sent')
   const dismiss = useBoardAction('withdrawAsk', 'The question was not dismissed')
   const ownKeys = useOwnKeys()
@@ -27,7 +27,7 @@ function AskCard({
           <strong>{by}</strong> {mode ? `asks to change to ${mode} mode` : 'asks'}
           {more > 0 && <span className="quiet"> · {more} more after this</span>}
         </span>
-        {canEdit && (
+        {canDirect && (
           <button
             className="button small"
             aria-label="Dismiss the question"
@@ -39,7 +39,7 @@ function AskCard({
       </div>
       <p tabIndex={0}>{question}</p>
       <ShapeChips shapes={shapes} />
-      {canEdit && options && (
+      {canDirect && options && (
         <div className="panel-line">
           {options.map((option) => (
             <button
@@ -53,7 +53,7 @@ function AskCard({
           ))}
         </div>
       )}
-      {canEdit && !options && (
+      {canDirect && !options && (
         <form
           className="form"
           onSubmit={(event) => {

@@ -1,5 +1,6 @@
 import { debounce, type Editor, react } from 'tldraw'
 import { type Attention, HOLD } from '../../protocol/attention.ts'
+import { ownCaret } from '../cards/editing/caret.ts'
 
 /** The states in which the selected shapes follow the pointer. */
 const DRAGS = [
@@ -39,13 +40,12 @@ export function reportAttention(
     send(attention)
   }
   const soon = debounce(now, AT_REST)
+  // A hold lasts for as long as the person goes on working.
+  const renew = (): void => void (last.held && Date.now() - last.at > HOLD / 6 && now())
   const stops = [
     react('attention', () => (current().held.join() === last.held ? void soon() : now())),
-    // A hold lasts for as long as the person goes on working.
-    editor.store.listen(() => last.held && Date.now() - last.at > HOLD / 6 && now(), {
-      source: 'user',
-      scope: 'document',
-    }),
+    editor.store.listen(renew, { source: 'user', scope: 'document' }),
+    react('typing', () => ownCaret.get() && queueMicrotask(renew)),
     soon.cancel,
   ]
   return { now, stop: () => stops.forEach((stop) => stop()) }

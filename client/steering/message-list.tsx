@@ -21,12 +21,13 @@ function Thread({
   message: Message
   answersTo: Map<string | undefined, Message[]>
 }): ReactNode {
-  const { id, from, fromKind, to, text, at, status, deliveries, shapes, replyTo } = message
+  const { id, from, fromKind, guest, to, text, at, status, deliveries, shapes, replyTo } = message
   return (
     <li className="panel-item">
       <div className="panel-line">
         <span className="grow">
-          <strong>{from}</strong>{' '}
+          <strong>{from}</strong>
+          {guest && fromKind === 'person' && <span className="quiet"> (guest)</span>}{' '}
           <span className="quiet">
             {!replyTo && to !== PEOPLE && `to ${to ?? 'all agents'} · `}
             <When at={at} />

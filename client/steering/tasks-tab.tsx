@@ -3,7 +3,7 @@ import { type Task, TASK_STATUSES } from '../../protocol/operations/tasks.ts'
 import { count } from '../../protocol/wording.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips, useSelection } from '../panel/shape-chips.tsx'
-import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
+import { useBoardAction, useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
 import { Icon } from '../ui/icon.tsx'
 import { useAgents } from './use-agents.ts'
 
@@ -20,7 +20,7 @@ function OwnerOptions({ owner }: { owner?: string }): ReactNode {
 
 function TaskRow({ task }: { task: Task }): ReactNode {
   const { id, title, status, owner, waitsOn, shapes, note, brief } = task
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const update = useBoardAction('updateTask', 'The task was not changed')
   const remove = useBoardAction('deleteTask', 'The task was not deleted')
   return (
@@ -28,7 +28,7 @@ function TaskRow({ task }: { task: Task }): ReactNode {
       <p>
         {title}{' '}
         <span className="quiet">
-          {[id, !canEdit && owner, waitsOn.length > 0 && `waits on ${waitsOn.join(', ')}`]
+          {[id, !canDirect && owner, waitsOn.length > 0 && `waits on ${waitsOn.join(', ')}`]
             .filter(Boolean)
             .join(' · ')}
         </span>
@@ -36,7 +36,7 @@ function TaskRow({ task }: { task: Task }): ReactNode {
       {brief && <p className="quiet">{brief}</p>}
       {note && note !== brief && <p className="task-note">{note}</p>}
       <ShapeChips shapes={shapes} />
-      {canEdit && (
+      {canDirect && (
         <div className="form form-row compact">
           <select
             aria-label={`Owner of ${id}`}
@@ -101,7 +101,7 @@ function NewTask(): ReactNode {
 
 export function TasksTab(): ReactNode {
   const query = useBoardQuery('tasks', 'listTasks')
-  const canEdit = useCanEdit()
+  const canDirect = useCanDirect()
   const byStatus = Object.groupBy(query.data?.tasks ?? [], ({ status }) => status)
   return (
     <>
@@ -128,7 +128,7 @@ export function TasksTab(): ReactNode {
           )
         })}
       </div>
-      {canEdit && <NewTask />}
+      {canDirect && <NewTask />}
     </>
   )
 }

@@ -1,25 +1,36 @@
 import { TLSyncErrorCloseEventReason as Reason, type UseSyncConnectFn } from '@tldraw/sync'
+import { atom } from 'tldraw'
 import type { Attention } from '../../protocol/attention.ts'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import { isProblem } from '../../protocol/problem.ts'
 import { call, signIn } from '../api.ts'
 import { personName } from '../person/preferences.ts'
+import { Outbox } from './outbox.ts'
 import { Receipts } from './receipts.ts'
 import { FallbackSocket } from './fallback-socket.ts'
+import { watchForSilence } from './silence.ts'
 
 const RETRY = 1000
 
 /** A tab's socket to a board. It opens only as a person, under the name that they have now. */
 export class Connection {
   readonly receipts = new Receipts()
+  readonly outbox: Outbox
+  /** The connection is open, but nothing comes over it. */
+  readonly isSilent = atom('is silent', false)
+  /** Why the board takes no edits for now, if it has said so. */
+  readonly pause = atom<string | undefined>('pause', undefined)
   private socket: FallbackSocket | undefined
   private joinedAs: string | undefined
   private admission: Promise<void> | undefined
 
   constructor(
     private readonly board: string,
+    title: string,
     private readonly onClosed: (reason: string) => void,
-  ) {}
+  ) {
+    this.outbox = new Outbox(board, title, this.receipts)
+  }
 
   readonly connect: UseSyncConnectFn = ({ sessionId }) => {
     const socket = new FallbackSocket(
@@ -28,6 +39,9 @@ export class Connection {
       () => (this.admission ??= this.admit().finally(() => (this.admission = undefined))),
     )
     this.receipts.watch(socket)
+    this.outbox.watch(socket)
+    socket.onReceiveMessage(() => this.receipts.isSaved && this.pause.set(undefined))
+    void watchForSilence(socket, this.isSilent)
     return (this.socket = socket)
   }
 

@@ -4,10 +4,17 @@ import {
   TLSyncErrorCloseEventCode,
 } from '@tldraw/sync'
 import { atom } from 'tldraw'
+import { checked } from '../../protocol/client.ts'
 import { Line } from './line.ts'
 
 type Listener = Parameters<TLPersistentClientSocket['onStatusChange']>[0]
 type Status = Parameters<Listener>[0]
+
+interface Sent {
+  type?: string
+  clientClock?: number
+  diff?: object
+}
 
 /** For a socket that a proxy neither opens nor refuses. */
 const PATIENCE = 4000
@@ -22,6 +29,7 @@ export class FallbackSocket implements TLPersistentClientSocket {
   /** A signal, as `useSync` follows it. */
   private readonly status = atom<Status['status']>('connection status', 'offline')
   private readonly onMessage = new Set<(message: object) => void>()
+  private readonly onSent = new Set<(message: Sent) => void>()
   private readonly onStatus = new Set<Listener>()
   private socket: ClientWebSocketAdapter | undefined
   private line: Line | undefined
@@ -53,7 +61,22 @@ export class FallbackSocket implements TLPersistentClientSocket {
     return this.socket ? 'WebSocket' : 'long polling'
   }
 
-  sendMessage(message: { type?: string }): void {
+  onSend(listener: (message: Sent) => void): void {
+    this.onSent.add(listener)
+  }
+
+  /** Asks for a sign of life that does not wake the board. */
+  async ping(): Promise<void> {
+    if (!this.socket) return void (await fetch('/api/config', { cache: 'no-store' }).then(checked))
+    const { promise, resolve } = Promise.withResolvers<unknown>()
+    const stops = [this.onReceiveMessage(resolve), this.onStatusChange(resolve)]
+    this.socket.sendMessage({ type: 'ping' })
+    await promise
+    for (const stop of stops) stop()
+  }
+
+  sendMessage(message: Sent): void {
+    for (const listener of this.onSent) listener(message)
     if (this.socket) return this.socket.sendMessage(message)
     if (this.connectionStatus !== 'online') return
     // A poll that is overdue closes the line, so a ping need not wake the board.

@@ -1,20 +1,23 @@
-import './sync.css'
 import type { ReactNode } from 'react'
 import { useEditor, useValue } from 'tldraw'
+import { useBoard } from '../board/board-context.ts'
 import { useCanEdit } from '../panel/use-board-query.ts'
 import { Icon } from '../ui/icon.tsx'
+import './sync.css'
 
 export function OfflineNotice(): ReactNode {
   const { store } = useEditor()
-  const isOffline = useValue('is offline', () => store.props.collaboration?.status?.get() === 'offline', [
+  const { isSilent, pause } = useBoard()
+  const isClosed = useValue('is closed', () => store.props.collaboration?.status?.get() === 'offline', [
     store,
   ])
-  const canEdit = useCanEdit()
-  if (!isOffline) return null
+  const [silent, reason, canEdit] = [useValue(isSilent), useValue(pause), useCanEdit()]
+  if (!isClosed && !silent && !reason) return null
   return (
-    <div className="offline-notice after-a-moment" role="status">
+    <div className={`offline-notice ${silent || reason ? '' : 'after-a-moment'}`} role="status">
       <Icon name="status-offline" />
-      Offline. {canEdit ? 'Keep this tab open to save your edits.' : 'The board may have changed.'}
+      {reason ?? 'Offline.'}{' '}
+      {canEdit ? 'This browser keeps your edits, and sends them later.' : 'The board may have changed.'}
     </div>
   )
 }

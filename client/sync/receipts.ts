@@ -1,11 +1,10 @@
 import type { FallbackSocket } from './fallback-socket.ts'
 
-/** The parts of tldraw's sync messages that tell a push and its answer. */
-interface SyncMessage {
+/** The parts of tldraw's sync messages that tell the answer to a push. */
+interface Received {
   type?: string
   clientClock?: number
-  diff?: object
-  data?: SyncMessage[]
+  data?: Received[]
 }
 
 /** Edits that cancel out are never sent, and offline nothing is answered. */
@@ -15,9 +14,15 @@ const PATIENCE = 3000
 export class Receipts {
   private unsaved: PromiseWithResolvers<void> | undefined
   private lastPush: number | undefined
+  /** Typing in cards, which is sent apart from the records. */
+  private readonly typing = new Set<Promise<void>>()
+
+  get hasRecordsSaved(): boolean {
+    return !this.unsaved
+  }
 
   get isSaved(): boolean {
-    return !this.unsaved
+    return !this.unsaved && this.typing.size === 0
   }
 
   noteEdit(): void {
@@ -25,22 +30,30 @@ export class Receipts {
     this.lastPush = undefined
   }
 
+  waitFor(sending: Promise<void>): void {
+    this.typing.add(sending)
+    void sending.finally(() => this.typing.delete(sending))
+  }
+
+  /** Stops waiting for the records' edits. */
+  giveUp(): void {
+    this.unsaved?.resolve()
+    this.unsaved = undefined
+  }
+
   async saved(): Promise<void> {
-    await Promise.race([this.unsaved?.promise, new Promise((resolve) => setTimeout(resolve, PATIENCE))])
+    const all = Promise.all([this.unsaved?.promise, ...this.typing])
+    await Promise.race([all, new Promise((resolve) => setTimeout(resolve, PATIENCE))])
   }
 
   watch(socket: FallbackSocket): void {
-    const send = socket.sendMessage.bind(socket)
-    socket.sendMessage = (message: SyncMessage) => {
-      if (message.type === 'push' && message.diff) this.lastPush = message.clientClock
-      send(message)
-    }
-    socket.onReceiveMessage((message: SyncMessage) => {
+    socket.onSend(
+      ({ type, diff, clientClock }) => void (type === 'push' && diff && (this.lastPush = clientClock)),
+    )
+    socket.onReceiveMessage((message: Received) => {
       const events = message.type === 'data' ? message.data! : [message]
-      if (!events.some(({ type, clientClock }) => type === 'push_result' && clientClock === this.lastPush))
-        return
-      this.unsaved?.resolve()
-      this.unsaved = undefined
+      if (events.some(({ type, clientClock }) => type === 'push_result' && clientClock === this.lastPush))
+        this.giveUp()
     })
   }
 }

@@ -5,7 +5,7 @@ import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { MESSAGE_TOO_LARGE } from '../../protocol/notices.ts'
 
 /** The reasons for which a socket is closed over one change, which a fresh copy of the board no longer has. */
-const DROPPED: Record<string, string> = {
+export const DROPPED: Record<string, string> = {
   [MESSAGE_TOO_LARGE]: `It was larger than ${megabytes(LIMITS.syncMessageBytes)}. Add it in smaller parts.`,
   [Reason.INVALID_RECORD]: 'It held something that tldraw cannot store.',
 }

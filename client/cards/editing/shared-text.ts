@@ -1,5 +1,5 @@
 import { history, redo, undo, undoDepth } from '@codemirror/commands'
-import { ChangeSet, EditorState, Transaction } from '@codemirror/state'
+import { ChangeSet, Compartment, EditorState, Transaction } from '@codemirror/state'
 import { uniqueId } from '@tldraw/utils'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import type { TextVersion } from '../../../protocol/operations/cards.ts'
@@ -47,6 +47,8 @@ export function textOfDraft({ base, sent = [], unsent }: TextDraft): string {
  */
 export class SharedText {
   state: EditorState
+  /** For what a view needs, while one is open. */
+  readonly view = new Compartment()
   private stored: Omit<TextDraft, 'unsent'>
   private unsent: ChangeSet
   private readonly listeners = new Set<(transaction: Transaction) => void>()
@@ -57,7 +59,7 @@ export class SharedText {
     this.unsent = changeSetOf(unsent, changeSetOf(draft.sent ?? [], draft.base.length).newLength)
     this.state = EditorState.create({
       doc: docOf(textOfDraft(draft)),
-      extensions: history({ minDepth: UNDO_DEPTH }),
+      extensions: [history({ minDepth: UNDO_DEPTH }), this.view.of([])],
     })
   }
 

@@ -1,5 +1,5 @@
 import { isEqual } from '@tldraw/utils'
-import { type CardShape, isCard, TITLE_LENGTH } from '../../../cards/record.ts'
+import { type CardPart, isCard, partOf, textKeyOf, TITLE_LENGTH } from '../../../cards/record.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import type { TextVersion } from '../../../protocol/operations/cards.ts'
@@ -13,16 +13,14 @@ import { SYNC } from '../journal.ts'
 import { untilFresh } from '../operations/conflicts.ts'
 import type { Parts } from '../parts.ts'
 import { requireCard } from './require-card.ts'
+import type { Hashed } from './typing-log.ts'
 
-type Part = Input<'editCard'>['part']
+const hashed = async (text: string): Promise<Hashed> => ({ text, hash: await hashOf(text) })
 
-const versionIn = ({ props }: CardShape, part: Part): TextVersion =>
-  part === 'title' ? { text: props.title, whole: '' } : { text: props.text, whole: props.whole }
-
-async function textOfVersion({ texts }: Parts, version: TextVersion): Promise<string> {
+async function textOfVersion({ texts }: Parts, version: TextVersion): Promise<Hashed> {
   const text = await texts.read(version)
   if (text === undefined) throw new Problem('not_found', "its text is not among the board's uploads.", 'base')
-  return text
+  return hashed(text)
 }
 
 function refuseUnsound(changes: TextChange[], length: number): void {
@@ -34,7 +32,7 @@ function refuseUnsound(changes: TextChange[], length: number): void {
   }
 }
 
-function refuseUnfit(text: string, part: Part): void {
+function refuseUnfit(text: string, part: CardPart): void {
   const most = part === 'title' ? TITLE_LENGTH : LIMITS.cardLength
   if (text.length > most) throw new Problem('too_large', `A card's ${part} has ${most} characters at most.`)
 }
@@ -47,37 +45,42 @@ export const editCard = (
 ): Promise<Output<'editCard'>> =>
   untilFresh(async () => {
     const { records, texts, typing, replies, commit } = parts
-    const { part, typist } = input
+    const { part, edit } = input
+    const typist = typing.typist(input.typist, actor)
     const { shape } = requireCard(parts, input.id)
-    const key = `${shape.id} ${part}`
-    const version = versionIn(shape, part)
-    let base = await textOfVersion(parts, input.base)
+    const key = textKeyOf(shape.id, part)
+    const version = partOf(shape, part)
+    const base = await textOfVersion(parts, input.base)
     const now = isEqual(version, input.base) ? base : await textOfVersion(parts, version)
-    refuseUnsound(input.changes, base.length)
-    let typed = changeSetOf(input.changes, base.length)
-    // A tab that got no answer sends its batch again, and the card then has it already.
-    const batch = { actor, key: { value: `${typist} ${input.edit}`, request: 'editCard' } }
-    if (!typed.empty && replies.recall(batch)) {
-      base = typed.apply(docOf(base)).toString()
-      typed = changeSetOf([], base.length)
-    }
-    const { mine, theirs } = rebase(typed, typing.changesSince(key, base, await hashOf(base), now))
-    const changes = listOf(theirs)
-    const text = mine.apply(docOf(now)).toString()
-    if (text === now) return { version, changes }
+    typing.note(key, now)
+    refuseUnsound(input.changes, base.text.length)
+    const typed = changeSetOf(input.changes, base.text.length)
 
+    // A tab that got no answer sends its batch again, and the card then has it already.
+    const batch = { actor, key: { value: `${input.typist} ${edit}`, request: 'editCard' } }
+    if (!typed.empty && replies.recall(batch)) {
+      const { answer } = typist
+      const isKnown = answer?.edit === edit && answer.theirs.length === typed.newLength
+      const earlier = isKnown ? answer.theirs : changeSetOf([], typed.newLength)
+      const answered = await hashed(typed.compose(earlier).apply(docOf(base.text)).toString())
+      return { version, changes: listOf(earlier.compose(typing.changesSince(key, answered))) }
+    }
+
+    const { mine, theirs } = rebase(typed, typing.changesSince(key, base))
+    const changes = listOf(theirs)
+    const text = mine.apply(docOf(now.text)).toString()
+    if (text === now.text) return { version, changes }
     if (shape.props.options.follows) throw followsFile(shape)
     refuseUnfit(text, part)
     const written = part === 'title' ? { text, whole: '' } : await texts.write(text)
-    const step = { from: await hashOf(now), to: await hashOf(text), changes: mine }
+    const next = await hashed(text)
     // Tabs went on editing while the texts were read and stored.
     const before = records.get(shape.id)
-    if (!isCard(before) || !isEqual(versionIn(before, part), version))
+    if (!isCard(before) || !isEqual(partOf(before, part), version))
       throw new Problem('stale', 'The card is being replaced. Try again.')
     const after = { ...before, props: { ...before.props, ...(part === 'title' ? { title: text } : written) } }
-    replies.keep(batch, () =>
-      commit(typing.actorOf(typist, actor), SYNC, new Map([[shape.id, { before, after }]])),
-    )
-    typing.add(key, step)
+    replies.keep(batch, () => commit(typist.actor, SYNC, new Map([[shape.id, { before, after }]])))
+    typing.note(key, next, mine)
+    typist.answer = { edit, theirs }
     return { version: written, changes }
   })

@@ -1,54 +1,74 @@
 import { ChangeSet } from '@codemirror/state'
 import type { Actor } from '../../../protocol/actor.ts'
-import { changeSetBetween, docOf } from '../../../protocol/text-merge.ts'
+import { changeSetBetween, listOf } from '../../../protocol/text-merge.ts'
 
-interface Step {
-  /** The hashes of the text before and after. */
-  from: string
-  to: string
-  changes: ChangeSet
+/** A text with its hash. */
+export interface Hashed {
+  text: string
+  hash: string
 }
 
-const KEPT = { texts: 50, steps: 200, typists: 200, inserted: 1000 }
-
-/** Makes a key the newest, and forgets the oldest past a size. */
-function touch<Value>(map: Map<string, Value>, key: string, value: Value, size: number): Value {
-  map.delete(key)
-  map.set(key, value)
-  if (map.size > size) map.delete(map.keys().next().value!)
-  return value
+interface Log {
+  latest: Hashed
+  /** Each leads from the text with that hash to the next step's, and the last to `latest`. */
+  steps: { from: string; changes: ChangeSet }[]
 }
+
+interface Typist {
+  /** One object for all their edits, by which the journal takes a run of them as one gesture. */
+  actor: Actor
+  /** Others' changes that their last batch was answered with, in case they send it again. */
+  answer?: { edit: number; theirs: ChangeSet }
+}
+
+/** `length` is of all the texts together. A step that inserts more than `inserted` starts its log anew. */
+const KEPT = { length: 4_000_000, texts: 50, steps: 200, inserted: 5000, typists: 100 }
+
+const insertedBy = (changes: ChangeSet): number =>
+  listOf(changes).reduce((sum, { insert }) => sum + insert.length, 0)
 
 /**
  * The latest edits of the texts that people are typing in. They tell exactly where each letter went, which a diff can
  * only guess. It is only in memory: what it lacks, such as an agent's edit or all before a restart, is found by a diff.
  */
 export class TypingLog {
-  private readonly steps = new Map<string, Step[]>()
-  private readonly actors = new Map<string, Actor>()
+  private readonly logs = new Map<string, Log>()
+  private readonly typists = new Map<string, Typist>()
 
-  add(key: string, step: Step): void {
-    if (step.changes.newLength - step.changes.length > KEPT.inserted) return
-    touch(this.steps, key, [...(this.steps.get(key) ?? []), step].slice(-KEPT.steps), KEPT.texts)
-  }
-
-  /** The changes from a text, whose hash is `version`, to the present one. */
-  changesSince(key: string, base: string, version: string, now: string): ChangeSet {
-    let changes = ChangeSet.empty(base.length)
-    if (base === now) return changes
-    const steps = this.steps.get(key) ?? []
-    const first = steps.findLastIndex(({ from }) => from === version)
-    for (const step of first < 0 ? [] : steps.slice(first)) {
-      if (step.from !== version) break
-      changes = changes.compose(step.changes)
-      version = step.to
+  /** Notes a text as it is now, and if they are known the changes that led there from the last that was noted. */
+  note(key: string, now: Hashed, known?: ChangeSet): void {
+    const log = this.logs.get(key)
+    if (log?.latest.hash === now.hash) return
+    const step = log && {
+      from: log.latest.hash,
+      changes: known ?? changeSetBetween(log.latest.text, now.text),
     }
-    return changes.compose(changeSetBetween(changes.apply(docOf(base)).toString(), now))
+    const steps =
+      step && insertedBy(step.changes) <= KEPT.inserted ? [...log.steps, step].slice(-KEPT.steps) : []
+    this.logs.delete(key)
+    this.logs.set(key, { latest: now, steps })
+    let length = 0
+    for (const [i, [each, { latest }]] of [...this.logs].toReversed().entries())
+      if (i >= KEPT.texts || (length += latest.text.length) > KEPT.length) this.logs.delete(each)
   }
 
-  /** One object for all of a typist's edits, by which the journal takes a run of them as one gesture. */
-  actorOf(typist: string, actor: Actor): Actor {
-    const key = `${actor.id} ${typist}`
-    return touch(this.actors, key, Object.assign(this.actors.get(key) ?? {}, actor), KEPT.typists)
+  /** The changes from an earlier text to the one that was noted last. */
+  changesSince(key: string, base: Hashed): ChangeSet {
+    const { latest, steps } = this.logs.get(key)!
+    const first = latest.hash === base.hash ? -1 : steps.findLastIndex(({ from }) => from === base.hash)
+    if (first < 0) return changeSetBetween(base.text, latest.text)
+    return steps
+      .slice(first)
+      .reduce((all, { changes }) => all.compose(changes), ChangeSet.empty(base.text.length))
+  }
+
+  typist(name: string, actor: Actor): Typist {
+    const key = `${actor.id} ${name}`
+    const typist = this.typists.get(key) ?? { actor }
+    Object.assign(typist.actor, actor)
+    this.typists.delete(key)
+    this.typists.set(key, typist)
+    if (this.typists.size > KEPT.typists) this.typists.delete(this.typists.keys().next().value!)
+    return typist
   }
 }

@@ -1,9 +1,7 @@
 import type { TLRecord } from '@tldraw/tlschema'
-import { isEqual } from '@tldraw/utils'
+import { differingFields, fieldsIn, recordWith } from '../../../protocol/record-fields.ts'
 
 /** Takes one write out of a record that may have been written to since, field by field. */
-
-type Fields = Map<string, unknown>
 
 /** Fields that make sense only together, so that they go back together or not at all. */
 const ASPECTS: Record<string, string[]> = {
@@ -45,39 +43,13 @@ const ASPECT_OF = new Map(
 const aspectOf = (field: string): string => ASPECT_OF.get(field) ?? field.replace(/^props\./, '')
 const typeOf = (record: TLRecord): string | undefined => ('type' in record ? record.type : undefined)
 
-const fieldsOf = (record: TLRecord): Fields =>
-  new Map(
-    Object.entries(record).flatMap(([name, value]): [string, unknown][] =>
-      name === 'props' || name === 'meta'
-        ? Object.entries(value as object).map(([inner, each]) => [`${name}.${inner}`, each])
-        : [[name, value]],
-    ),
-  )
-
-function recordOf(fields: Fields, like: TLRecord): TLRecord {
-  const under = (prefix: string): object =>
-    Object.fromEntries(
-      [...fields].flatMap(([name, value]) =>
-        name.startsWith(prefix) && value !== undefined ? [[name.slice(prefix.length), value]] : [],
-      ),
-    )
-  return {
-    ...Object.fromEntries([...fields].filter(([name]) => !name.includes('.'))),
-    ...('props' in like && { props: under('props.') }),
-    meta: under('meta.'),
-  } as TLRecord
-}
-
-const differing = (a: Fields, b: Fields): string[] =>
-  [...new Set([...a.keys(), ...b.keys()])].filter((field) => !isEqual(a.get(field), b.get(field)))
-
 const aspectsAmong = (fields: string[]): string[] => [
   ...new Set(fields.filter((field) => !FOLLOWERS[field]).map(aspectOf)),
 ]
 
 /** In which respects two states of a record differ: `place`, `text`, `color`, and so on. */
 export const aspectsBetween = (a: TLRecord, b: TLRecord): string[] =>
-  typeOf(a) === typeOf(b) ? aspectsAmong(differing(fieldsOf(a), fieldsOf(b))) : ['type']
+  typeOf(a) === typeOf(b) ? aspectsAmong(differingFields(fieldsIn(a), fieldsIn(b))) : ['type']
 
 /** `kept` names the aspects of the write that have been changed again since, and so stay as they are. */
 export function revertFields(
@@ -90,10 +62,10 @@ export function revertFields(
     if (aspectsBetween(after, now).length === 0) return { record: before, kept: [] }
     return { record: now, kept: aspectsBetween(before, now).length > 0 ? ['type'] : [] }
   }
-  const [old, written, fields] = [fieldsOf(before), fieldsOf(after), fieldsOf(now)]
-  const changed = differing(old, written)
-  const changedSince = differing(written, fields)
-  const [contested, pending] = [aspectsAmong(changedSince), aspectsAmong(differing(old, fields))]
+  const [old, written, fields] = [fieldsIn(before), fieldsIn(after), fieldsIn(now)]
+  const changed = differingFields(old, written)
+  const changedSince = differingFields(written, fields)
+  const [contested, pending] = [aspectsAmong(changedSince), aspectsAmong(differingFields(old, fields))]
   // A shape is sized to its text, so the size that came with a text stays when the text does.
   const staying =
     contested.includes('text') && aspectsAmong(changed).includes('text') ? [...contested, 'size'] : contested
@@ -102,7 +74,7 @@ export function revertFields(
       fields.set(field, old.get(field))
   }
   return {
-    record: recordOf(fields, now),
+    record: recordWith(fields, now),
     kept: aspectsAmong(changed).filter((aspect) => contested.includes(aspect) && pending.includes(aspect)),
   }
 }

@@ -1,0 +1,110 @@
+import { EditorState } from '@codemirror/state'
+import { EditorView, keymap, placeholder } from '@codemirror/view'
+import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react'
+import { useEditor } from 'tldraw'
+import type { ViewProps } from '../../../cards/view/host.ts'
+import { type CardType, factsOf } from '../../../protocol/cards.ts'
+import { highlighting } from './highlighting.ts'
+import { TextField } from './text-field.tsx'
+import './editing.css'
+
+const LEAST_HEIGHT = 280
+/** For the kinds whose name is not that of their language. */
+const LANGUAGES: Partial<Record<CardType, string>> = { chart: 'json', panel: 'json', status: 'markdown' }
+
+/** A card's title and text, to type in. Others see each change as it is made. */
+export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNode {
+  const editor = useEditor()
+  const { label, takes, needs } = factsOf(shape.type)
+  const source = useRef<EditorView>(undefined)
+  const latest = useRef({ host, content })
+  useLayoutEffect(() => void (latest.current = { host, content }))
+
+  const [fault, setFault] = useState('')
+  useEffect(() => {
+    let isWanted = true
+    const check = (): Promise<unknown> =>
+      Promise.try(() => kind.read(content))
+        .then(
+          () => '',
+          (error: Error) => error.message,
+        )
+        .then((message) => isWanted && setFault(message))
+    const timer = setTimeout(check, 300)
+    return () => {
+      isWanted = false
+      clearTimeout(timer)
+    }
+  }, [kind, content])
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) editor.complete()
+    // tldraw would move on to the next shape.
+    if (event.key === 'Tab') editor.markEventAsHandled(event)
+  }
+
+  function makeRoom({ scrollDOM: { scrollHeight, clientHeight } }: EditorView): void {
+    const needed = Math.max(LEAST_HEIGHT, scrollHeight)
+    if (needed > clientHeight && ['comments', undefined].includes(needs)) latest.current.host.fitTo(needed)
+  }
+
+  function onOpen(view: EditorView): () => void {
+    source.current = view
+    editor.markHistoryStoppingPoint('edit card')
+    // It counts as an edit from the start, so that the card goes back to its content's height afterwards.
+    host.change({})
+    makeRoom(view)
+    view.focus()
+    // The press that began the edit gives the canvas the focus after this.
+    const container = editor.getContainer()
+    const refocus = (): void => void (editor.getEditingShapeId() === shape.id && view.focus())
+    container.addEventListener('focus', refocus)
+    return () => container.removeEventListener('focus', refocus)
+  }
+
+  const hints = (): unknown[] => {
+    const { options, title } = latest.current.content
+    return shape.type === 'code' ? [options.lang, title] : [LANGUAGES[shape.type] ?? shape.type]
+  }
+
+  return (
+    <div className="card-control card-editor" onKeyDownCapture={onKeyDown}>
+      <div className="card-header">
+        <TextField
+          {...{ shape, part: 'title', text: content.title, label: 'Title' }}
+          className="card-title"
+          extensions={[
+            placeholder(label),
+            keymap.of([{ key: 'Enter', run: () => (source.current?.focus(), true) }]),
+            EditorView.clipboardInputFilter.of((text) => text.replace(/\s+/g, ' ')),
+            EditorState.changeFilter.of(({ newDoc, startState }) => newDoc.lines <= startState.doc.lines),
+          ]}
+        />
+        {takes?.includes('lang') && (
+          <input
+            className="card-kind"
+            aria-label="Language"
+            placeholder="Language"
+            size={10}
+            maxLength={40}
+            defaultValue={String(content.options.lang ?? '')}
+            onChange={({ target }) => host.change({ options: { ...content.options, lang: target.value } })}
+          />
+        )}
+        <button type="button" className="button primary" onClick={() => editor.complete()}>
+          Done
+        </button>
+      </div>
+      <TextField
+        {...{ shape, part: 'text', text: content.text, label: `${label} source`, onOpen }}
+        className="card-source"
+        extensions={[
+          EditorView.lineWrapping,
+          highlighting(hints),
+          EditorView.updateListener.of(({ view, docChanged }) => docChanged && makeRoom(view)),
+        ]}
+      />
+      {fault && <output>{fault}</output>}
+    </div>
+  )
+}

@@ -1,0 +1,233 @@
+import { isolateHistory } from '@codemirror/commands'
+import { Transaction } from '@codemirror/state'
+import { atom, debounce, type Editor, isEqual, react, type TLShapeId } from 'tldraw'
+import { type CardPart, type CardShape, isCard, partOf, textKeyOf } from '../../../cards/record.ts'
+import { createClient } from '../../../protocol/client.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import type { TextVersion } from '../../../protocol/operations/cards.ts'
+import { Problem, type ProblemCode } from '../../../protocol/problem.ts'
+import { changeSetBetween } from '../../../protocol/text-merge.ts'
+import { queries, reasonOf } from '../../api.ts'
+import { Outbox } from '../../sync/outbox.ts'
+import { noteTypingDepth } from '../../sync/own-undo.ts'
+import type { StoredText } from '../../sync/unsent-store.ts'
+import { summarise } from '../set-props.ts'
+import { newDraft, SharedText, type TextDraft } from './shared-text.ts'
+
+/** Milliseconds. Each version of a long text is kept, so one is sent less often. */
+const DELAY = { longText: 600, summary: 200, record: 100, retry: 1000, answer: 30_000 }
+/** The refusals that trying again cannot mend. */
+const FINAL: ProblemCode[] = ['bad_input', 'forbidden', 'invalid_change', 'locked', 'not_found', 'too_large']
+
+const pause = (delay: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, delay))
+
+/**
+ * Keeps a card's text or title in step with the board, from this person's first edit of it until they leave the board.
+ * Their typing goes by `editCard` and not by the record, in which the later of two edits would replace the earlier.
+ */
+export class TextSession {
+  readonly shared: SharedText
+  /** What to show in place of the record's text. Nothing while the record is as new. */
+  readonly shown = atom<string | undefined>('typed text', undefined)
+  private views = 0
+  private isSyncing = false
+  /** The record has changed to a version that this has not had. */
+  private isBehind = false
+  /** The person has removed the card, and their undo may bring it back. */
+  private isShelved = false
+  private isClosed = false
+
+  private readonly stops: (() => void)[]
+  private readonly summariseSoon = debounce(
+    () => summarise(this.editor, this.card, this.text).catch(() => {}),
+    DELAY.summary,
+  )
+
+  constructor(
+    private readonly editor: Editor,
+    private readonly outbox: Outbox,
+    readonly card: TLShapeId,
+    readonly part: CardPart,
+    draft: TextDraft,
+    private readonly key = textKeyOf(card, part),
+  ) {
+    this.shared = new SharedText(draft)
+    outbox.texts.set(key, this)
+    let seen = this.recorded
+    this.stops = [
+      this.shared.subscribe((transaction) => this.onTransaction(transaction)),
+      editor.sideEffects.registerAfterDeleteHandler('shape', ({ id }, source) => {
+        if (id === card) this.isShelved = source === 'user'
+      }),
+      react('card text', () => {
+        const { recorded } = this
+        if (isEqual(recorded, seen)) return
+        seen = recorded
+        this.isShelved &&= !recorded
+        this.isBehind = recorded !== undefined && !isEqual(recorded, this.shared.version)
+        queueMicrotask(() => this.settle())
+      }),
+    ]
+    if (!this.shared.isSaved) this.onEdit()
+  }
+
+  get text(): string {
+    return this.shared.state.doc.toString()
+  }
+
+  get unsaved(): TextDraft | undefined {
+    return this.shared.isSaved || this.isShelved ? undefined : this.shared.draft
+  }
+
+  private get recorded(): TextVersion | undefined {
+    const shape = this.editor.getShape(this.card)
+    return isCard(shape) ? partOf(shape, this.part) : undefined
+  }
+
+  /** Readies it for an edit of the text that the record stands for. */
+  catchUp(text: string): void {
+    const { recorded } = this
+    if (this.shown.get() === undefined && recorded && !isEqual(recorded, this.shared.version))
+      this.shared.catchUp(text, recorded)
+  }
+
+  /** For as long as an editor shows it, it takes others' edits as they come. */
+  open(): () => void {
+    this.views++
+    this.shown.set(this.text)
+    this.shared.dispatch(this.shared.state.update({ annotations: isolateHistory.of('full') }))
+    return () => {
+      this.views--
+      this.settle()
+    }
+  }
+
+  /** One step of undo. */
+  replace(text: string): void {
+    const changes = changeSetBetween(this.text, text)
+    this.shared.dispatch(this.shared.state.update({ changes, annotations: isolateHistory.of('full') }))
+  }
+
+  /** For the canvas's undo and redo. */
+  goToDepth(depth: number): void {
+    const { recorded } = this
+    if (recorded && !recorded.whole) this.catchUp(recorded.text)
+    this.shared.goToDepth(depth)
+  }
+
+  close(): void {
+    this.isClosed = true
+    this.summariseSoon.cancel()
+    for (const stop of this.stops) stop()
+    this.outbox.texts.delete(this.key)
+  }
+
+  private onTransaction(transaction: Transaction): void {
+    if (!transaction.docChanged) return
+    if (transaction.annotation(Transaction.remote))
+      return void (this.shown.get() !== undefined && this.shown.set(this.text))
+    noteTypingDepth(this.editor, this.key, this.shared.depth)
+    this.onEdit()
+  }
+
+  private onEdit(): void {
+    this.shown.set(this.text)
+    this.outbox.save()
+    this.settle()
+  }
+
+  private get hasWork(): boolean {
+    if (this.isClosed || this.isShelved) return false
+    return !this.shared.isSaved || (this.isBehind && this.shown.get() !== undefined)
+  }
+
+  /** Syncs if there is anything to send or fetch, and otherwise leaves the card to its record once that has caught up. */
+  private settle(): void {
+    if (this.isSyncing) return
+    if (this.hasWork) this.outbox.receipts.waitFor(this.syncAll())
+    else if (this.views === 0 && this.shared.isSaved && isEqual(this.recorded, this.shared.version))
+      this.shown.set(undefined)
+  }
+
+  private async syncAll(): Promise<void> {
+    this.isSyncing = true
+    while (this.hasWork) {
+      // A key's task, or an undo's, comes to its end first.
+      await pause(this.text.length > LIMITS.cardHead && !this.shared.isSaved ? DELAY.longText : 0)
+      if (this.outbox.holdsBack(this.card)) await pause(DELAY.record)
+      else if (this.hasWork) await this.syncOnce()
+    }
+    this.isSyncing = false
+    this.settle()
+  }
+
+  private async syncOnce(): Promise<void> {
+    const { outbox, shared, card: id, part } = this
+    const isEdit = !shared.isSaved
+    const call = createClient('', {}, AbortSignal.timeout(DELAY.answer))
+    this.isBehind = false
+    try {
+      await shared.sync((batch) => {
+        // So that a next visit knows what the board may have had.
+        outbox.save()
+        return call('editCard', { ...batch, board: outbox.board, id, part })
+      })
+      this.isBehind &&= !isEqual(this.recorded, shared.version)
+      if (shared.version.whole) queries.setQueryData(['text', shared.version.whole], shared.draft.base)
+      if (isEdit && part === 'text') void this.summariseSoon()
+    } catch (error) {
+      if (error instanceof Problem && FINAL.includes(error.code)) this.giveUp(reasonOf(error))
+      else {
+        this.isBehind = true
+        await pause(DELAY.retry)
+      }
+    }
+    outbox.save()
+  }
+
+  private giveUp(reason: string): void {
+    const { sent = [], unsent = [] } = this.unsaved ?? {}
+    if ([...sent, ...unsent].some(({ insert }) => insert.trim()))
+      this.outbox.keepRefused(this.recorded ? reason : 'Someone removed the card.', {
+        texts: [this.stored()!],
+      })
+    if (this.editor.getEditingShapeId() === this.card) this.editor.complete()
+    this.close()
+  }
+
+  /** Its draft as the outbox keeps it, if the board lacks any of it. */
+  stored(): StoredText | undefined {
+    const draft = this.unsaved
+    return draft && { card: this.card, part: this.part, draft, text: this.text }
+  }
+}
+
+/** `text` is what the card shows now. */
+export function sessionOf(
+  editor: Editor,
+  outbox: Outbox,
+  shape: CardShape,
+  part: CardPart,
+  text: string,
+): TextSession {
+  const known = outbox.texts.get(textKeyOf(shape.id, part))
+  known?.catchUp(text)
+  return known ?? new TextSession(editor, outbox, shape.id, part, newDraft(text, partOf(shape, part)))
+}
+
+/** Goes on with a draft that an earlier tab has left. If the text has a session already, the board merges the two. */
+export function resumeSession(
+  editor: Editor,
+  outbox: Outbox,
+  { card, part, draft }: StoredText,
+): TextSession {
+  const key = textKeyOf(card, part)
+  return new TextSession(
+    editor,
+    outbox,
+    card,
+    part,
+    draft,
+    outbox.texts.has(key) ? `${key} ${draft.typist}` : key,
+  )
+}

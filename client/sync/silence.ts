@@ -1,0 +1,24 @@
+import type { Atom } from 'tldraw'
+import { FallbackSocket } from './fallback-socket.ts'
+
+/** Milliseconds between pings, and that an answer may take. Together they are how soon a silent cut is noticed. */
+const BETWEEN = 1500
+const PATIENCE = 2500
+
+/**
+ * Notices when a connection has died without closing, which tldraw's client does only after 10 to 20 seconds. It does
+ * not drop the connection, since a large board that is arriving over a slow one also keeps a ping waiting.
+ */
+export async function watchForSilence(socket: FallbackSocket, isSilent: Atom<boolean>): Promise<void> {
+  while (!socket.isDisposed) {
+    await new Promise((resolve) => setTimeout(resolve, BETWEEN))
+    if (socket.isDisposed || document.hidden || socket.connectionStatus !== 'online') continue
+    const timer = setTimeout(() => isSilent.set(true), PATIENCE)
+    const hasFailed = await socket.ping().then(
+      () => false,
+      () => true,
+    )
+    clearTimeout(timer)
+    isSilent.set(hasFailed)
+  }
+}

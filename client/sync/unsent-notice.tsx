@@ -1,0 +1,73 @@
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { useToasts, useValue } from 'tldraw'
+import { filesOf } from './unsent-files.ts'
+import {
+  discardUnsent,
+  type Entry,
+  leftUnsent,
+  noteUnsentChange,
+  putUnsent,
+  unsentVersion,
+} from './unsent-store.ts'
+import './sync.css'
+
+export function downloadUnsent(entries: Entry[]): void {
+  for (const file of entries.flatMap(([, unsent]) => filesOf(unsent)))
+    Object.assign(document.createElement('a'), {
+      href: URL.createObjectURL(file),
+      download: file.name,
+    }).click()
+}
+
+interface Props {
+  /** Only this board's, which is open and so sends all that it has not refused. */
+  board?: string
+}
+
+/** Edits that this browser has and their board lacks, with the ways to keep them. */
+export function UnsentNotice({ board }: Props): ReactNode {
+  const { addToast } = useToasts()
+  const { data = [] } = useQuery({
+    queryKey: ['unsent', useValue(unsentVersion)],
+    queryFn: leftUnsent,
+    placeholderData: (earlier) => earlier,
+  })
+  const shown = data.filter(([, unsent]) => !board || (unsent.board === board && unsent.refusal))
+
+  async function discard(entries: Entry[]): Promise<void> {
+    await discardUnsent(entries)
+    const putBack = (): void =>
+      void Promise.all(entries.map((entry) => putUnsent(...entry))).then(noteUnsentChange)
+    addToast({
+      title: 'The edits were discarded',
+      actions: [{ type: 'normal', label: 'Undo', onClick: putBack }],
+    })
+  }
+
+  return [...Map.groupBy(shown, ([, unsent]) => unsent.board)].map(([id, entries]) => {
+    const { title, refusal } = entries.at(-1)![1]
+    const isWaiting = entries.some(([, unsent]) => !unsent.refusal)
+    return (
+      <div key={id} className="unsent" role="status">
+        <p>
+          <strong>Some of your edits {board ? '' : `to “${title}” `}were not saved.</strong>{' '}
+          {isWaiting ? 'This browser has them, and sends them when the board next opens.' : refusal}
+        </p>
+        {isWaiting && location.pathname !== `/b/${id}` && (
+          <a className="button small primary" href={`/b/${id}`}>
+            Open the board
+          </a>
+        )}
+        {entries.some(([, unsent]) => filesOf(unsent).length > 0) && (
+          <button className="button small outlined" onClick={() => downloadUnsent(entries)}>
+            Download them
+          </button>
+        )}
+        <button className="button small" onClick={() => void discard(entries)}>
+          Discard
+        </button>
+      </div>
+    )
+  })
+}

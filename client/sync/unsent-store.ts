@@ -1,0 +1,50 @@
+import { createStore, del, entries, set } from 'idb-keyval'
+import { atom, type RecordsDiff, type TLRecord, type TLShapeId } from 'tldraw'
+import type { CardPart } from '../../cards/record.ts'
+import type { TextDraft } from '../cards/editing/shared-text.ts'
+
+/** Edits that a board has not acknowledged, in IndexedDB. A tab holds a Web Lock on its own entry for as long as it is open. */
+
+export interface StoredText {
+  card: TLShapeId
+  part: CardPart
+  draft: TextDraft
+  /** As the person last saw it. */
+  text: string
+}
+
+export interface Unsent {
+  board: string
+  title: string
+  diff?: RecordsDiff<TLRecord>
+  /** The shapes that the diff adds or changes, with all that a `.tldr` file of them needs. */
+  drawing?: TLRecord[]
+  texts: StoredText[]
+  /** Why the board would not take it. It is then never sent again. */
+  refusal?: string
+}
+
+export type Entry = [key: string, unsent: Unsent]
+
+const store = createStore('drawroom', 'unsent')
+
+/** Changes when this tab has refused, taken up or discarded an entry. */
+export const unsentVersion = atom('unsent version', 0)
+export const noteUnsentChange = (): void => void unsentVersion.update((n) => n + 1)
+
+export const putUnsent = (key: string, unsent: Unsent | undefined): Promise<void> =>
+  unsent ? set(key, unsent, store) : del(key, store)
+
+export const allUnsent = (): Promise<Entry[]> => entries<string, Unsent>(store)
+
+/** Those that no open tab is sending. */
+export async function leftUnsent(): Promise<Entry[]> {
+  const all = await allUnsent()
+  const { held = [] } = all.length > 0 ? await navigator.locks.query() : {}
+  return all.filter(([key]) => !held.some(({ name }) => name === key))
+}
+
+export async function discardUnsent(discarded: Entry[]): Promise<void> {
+  await Promise.all(discarded.map(([key]) => putUnsent(key, undefined)))
+  noteUnsentChange()
+}
