@@ -1,16 +1,13 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { type TLUiDialogProps, useEditor } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Input } from '../../protocol/operations.ts'
 import { FRAMES, type Tour } from '../../protocol/operations/tours.ts'
 import { count, some } from '../../protocol/wording.ts'
-import { call } from '../api.ts'
-import { useBoard } from '../board/board-context.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { labelOf, useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
 import { Dialog } from '../ui/dialog.tsx'
-import { useUndoToast } from '../ui/use-undo-toast.ts'
 import { showing } from './presentation.tsx'
 
 type Stop = Pick<Tour['stops'][number], 'shapes' | 'text'>
@@ -23,23 +20,24 @@ export function ToursDialog({ onClose }: TLUiDialogProps): ReactNode {
   const tours = query.data?.tours ?? []
   const set = useBoardAction('setTour', 'The tour was not saved')
   const remove = useBoardAction('removeTour', 'The tour was not removed')
-  const { board } = useBoard()
-  const offerUndo = useUndoToast()
+  // A toast would be behind this dialog.
+  const [removed, setRemoved] = useState<{ what: string; before: Tour }>()
   const inputOf = (name: string, stops: Stop[]): Input<'setTour'> => ({
     name,
     stops: stops.map(({ shapes, text }) => ({ shapes: shapes.map(({ record }) => record), text })),
   })
-  const save = (name: string, stops: Stop[]): void => set.mutate(inputOf(name, stops))
+  const save = (name: string, stops: Stop[]): void =>
+    set.mutate(inputOf(name, stops), { onSuccess: () => setRemoved(undefined) })
 
   /** With no `index`, the whole tour. */
-  function removeFrom({ name, stops }: Tour, index?: number): void {
+  function removeFrom(before: Tour, index?: number): void {
+    const { name, stops } = before
     const kept = index === undefined ? [] : stops.toSpliced(index, 1)
     const removal = kept.length > 0 ? set.mutateAsync(inputOf(name, kept)) : remove.mutateAsync({ name })
-    const undo = (): Promise<unknown> => call('setTour', { ...inputOf(name, stops), board: board.id })
-    const title = kept.length > 0 ? 'The stop was removed' : `The tour “${name}” was removed`
+    const what = kept.length > 0 ? 'The stop was removed' : `The tour “${name}” was removed`
     // A tour whose shapes have all gone has nothing to bring back.
     removal.then(
-      () => stops.length > 0 && offerUndo(title, undo),
+      () => setRemoved(stops.length > 0 ? { what, before } : undefined),
       () => {},
     )
   }
@@ -97,6 +95,18 @@ export function ToursDialog({ onClose }: TLUiDialogProps): ReactNode {
             ))}
         </div>
       ))}
+      {removed && (
+        <div className="panel-line" role="status">
+          <span className="grow">{removed.what}.</span>
+          <button
+            autoFocus
+            className="button small outlined"
+            onClick={() => save(removed.before.name, removed.before.stops)}
+          >
+            Undo
+          </button>
+        </div>
+      )}
       {canEdit && selection.length === 0 && (
         <p className="quiet">
           To add a stop to a tour, select its shapes and come back here. Agents can write tours too.

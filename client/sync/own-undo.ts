@@ -89,10 +89,13 @@ export function keepUndoToOwn(editor: Editor, texts: Outbox['texts']): () => voi
   const applyDiff = store.applyDiff.bind(store)
   store.applyDiff = (diff, options) =>
     applyDiff(options?.ignoreEphemeralKeys ? ownPartOf(diff) : diff, options)
-  const counting = { afterChange: count }
-  const stop = editor.sideEffects.register({ shape: counting, binding: counting, page: counting })
+  const stops = [
+    editor.sideEffects.registerAfterChangeHandler('shape', count),
+    editor.sideEffects.registerAfterChangeHandler('binding', count),
+    editor.sideEffects.registerAfterChangeHandler('page', count),
+  ]
   return () => {
     store.applyDiff = applyDiff
-    stop()
+    for (const stop of stops) stop()
   }
 }

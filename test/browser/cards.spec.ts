@@ -65,21 +65,21 @@ test('a person reads, ticks, edits, comments and submits, and the agent hears', 
     await expect.poll(async () => (await card('long')).text).toBe(long.replace('[ ]', '[x]'))
   })
 
-  await test.step('an edit in place keeps agents off, and an append then shows', async () => {
+  await test.step('an edit in place keeps agents from replacing the text, and an append then shows', async () => {
     await show(tab, 'markdown')
     await tab.mouse.dblclick(420, 140)
     await tab.getByLabel('Document source').fill('# Mine')
     await tab.keyboard.type(' and typed')
-    const append = () =>
-      board.draw({ shapes: [{ id: 'markdown', append: '\n\nFrom the agent' }] }).then(
+    const write = (change) =>
+      board.draw({ shapes: [{ id: 'markdown', ...change }] }).then(
         () => 'drawn',
         ({ code }) => code,
       )
     await expect.poll(async () => (await card('markdown')).text).toBe('# Mine and typed')
-    expect(await append()).toBe('held')
+    expect(await write({ text: 'Replaced' })).toBe('held')
     await tab.keyboard.press('Escape')
     await expect.poll(async () => (await board.shape('markdown')).h).toBe(40 + 32 + 34)
-    await expect.poll(append).toBe('drawn')
+    expect(await write({ append: '\n\nFrom the agent' })).toBe('drawn')
     await expect(shapeIn(tab, 'markdown')).toContainText('From the agent')
   })
 

@@ -60,8 +60,21 @@ test('a stranger is asked to sign in, is told of a wrong secret, and can sign ou
   await expectAccessible(page)
   await signIn(page)
   await expect(page).toHaveTitle('Drawroom')
+  // As a tab leaves it that was closed offline.
+  await page.evaluate(() => {
+    const unsent = { board: 'gone', title: 'Checkout', texts: [] }
+    indexedDB.open('drawroom').onsuccess = ({ target: { result: database } }) =>
+      database.transaction('unsent', 'readwrite').objectStore('unsent').put(unsent, 'unsent 1')
+  })
+  await page.reload()
+  await expect(page.getByText('edits to “Checkout” were not saved')).toBeVisible()
   await page.getByRole('button', { name: 'Sign out' }).click()
+  await expect(page.getByRole('dialog')).toContainText(
+    'Only this browser has your latest edits to “Checkout”',
+  )
+  await page.getByRole('button', { name: 'Delete them and sign out' }).click()
   await expect(page.getByRole('heading', { name: 'Sign in to Drawroom' })).toBeVisible()
+  await expect(page.getByText('were not saved')).toHaveCount(0)
 })
 
 test('a guest comes by a link, gives a name, edits, and is put off when it is revoked', async ({
@@ -83,6 +96,12 @@ test('a guest comes by a link, gives a name, edits, and is put off when it is re
     .poll(async () => (await (await owner.request.get(`/api/boards/${boardOf(owner)}/shapes`)).json()).shapes)
     .toMatchObject([{ by: 'Gil' }])
 
+  await guest.getByRole('button', { name: 'Agents' }).click()
+  await expect(guest.getByText('Your link lets you edit, but not direct agents.')).toBeVisible()
+  await owner.getByRole('checkbox', { name: 'Can direct agents', exact: true }).check()
+  await expect(guest.getByRole('button', { name: 'Send' })).toBeVisible()
+  await owner.screenshot({ path: '/tmp/share.png' })
+
   await owner.getByRole('button', { name: 'Revoke' }).click()
   await expect(guest.getByRole('heading', { name: 'Your access has ended' })).toBeVisible()
   await guest.goto(link)
@@ -100,6 +119,7 @@ test('a viewer sees edits live and has nothing to edit with', async ({ person })
   const viewer = await person({ expected: /pictures\.invalid/ })
   await viewer.goto(await share(owner, 'Can view'))
   await expect(viewer.getByText('View only')).toBeVisible()
+  await expect(viewer.getByRole('button', { name: 'Agents' })).toHaveCount(0)
   await addShape(owner)
   await expect.poll(() => shapeCount(viewer)).toBe(1)
   expect(await viewer.evaluate(() => window.editor!.getIsReadonly())).toBe(true)

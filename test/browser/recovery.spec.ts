@@ -68,11 +68,20 @@ test('offline edits arrive after reconnecting, on the page if their frame has go
   board,
   agent,
 }) => {
-  await board.draw({ shapes: [{ id: 'zone', type: 'frame', x: 200, y: 100, w: 400, h: 300 }] })
+  await board.draw({
+    shapes: [
+      { id: 'zone', type: 'frame', x: 200, y: 100, w: 400, h: 300 },
+      { id: 'other', type: 'frame', text: 'Billing', x: 700, y: 100 },
+    ],
+  })
   await expect(shapeIn(tab, 'zone')).toBeVisible()
   await goOffline(tab)
   await addBox(tab, 'inside', { parentId: 'shape:zone', x: 50, y: 60 })
-  await board.draw({ remove: ['zone'] })
+  await tab.evaluate(
+    () =>
+      void window.editor.updateShape({ id: 'shape:other', type: 'frame', props: { name: 'New Billing' } }),
+  )
+  await board.draw({ remove: ['zone'], shapes: [{ id: 'other', text: 'Billing team' }] })
   await agent('renameBoard', { board: board.id, title: 'Renamed meanwhile' })
 
   await tab.context().setOffline(false)
@@ -80,6 +89,7 @@ test('offline edits arrive after reconnecting, on the page if their frame has go
   await expect.poll(() => board.shape('inside')).toMatchObject({ x: 250, y: 160 })
   expect(await board.shape('inside')).not.toHaveProperty('in')
   await expect(shapeIn(tab, 'inside')).toBeVisible()
+  await expect.poll(async () => (await board.shape('other')).text).toBe('New Billing team')
   await expect(tab).toHaveTitle('Renamed meanwhile · Drawroom')
   await expectNoCrash(tab)
 })

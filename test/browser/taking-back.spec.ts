@@ -2,6 +2,7 @@ import { startModel } from '../support/model.ts'
 import { site } from '../support/site.ts'
 import { serveTools } from '../support/tool-server.ts'
 import { shapeIn } from './support/canvas.ts'
+import { toastIn } from './support/canvas.ts'
 import { expect, test as base, withServer } from './support/fixtures.ts'
 import { doubleClick } from './support/presses.ts'
 
@@ -15,6 +16,9 @@ test.afterAll(() => model.mock.stop())
 const press = async (page, ...names) => {
   for (const name of names) await page.getByRole('button', { name, exact: true }).click()
 }
+
+const undo = (tab, toast: string) =>
+  toastIn(tab).filter({ hasText: toast }).getByRole('button', { name: 'Undo' }).click()
 
 test('what was set on a board can be cleared or removed from its panel', async ({ tab, board, agent }) => {
   const call = (name, input = {}) => agent(name, { board: board.id, ...input })
@@ -89,6 +93,8 @@ test('what was set on a board can be cleared or removed from its panel', async (
     await tab.keyboard.press('Escape')
     await press(tab, 'Settings', 'Remove Moth and its chat')
     await stored('listFairies', 'fairies').toEqual([])
+    await undo(tab, 'Moth was removed')
+    await stored('listFairies', 'fairies').toMatchObject([{ name: 'Moth' }])
   })
 
   await test.step('a stop of a tour, and the tour', async () => {
@@ -101,6 +107,8 @@ test('what was set on a board can be cleared or removed from its panel', async (
     await hasLeft(2)
     await press(tab, 'Remove Walk')
     await stored('listTours', 'tours').toHaveLength(1)
+    await press(tab.getByRole('dialog'), 'Undo')
+    await stored('listTours', 'tours').toMatchObject([{ name: 'Walk', stops: [{}, {}] }, {}])
   })
 })
 
@@ -129,4 +137,6 @@ test('what was set on Home can be cleared or removed there', async ({ person, bo
   expect([inner.parent, inner.category]).toEqual(['', undefined])
   await press(tab, 'Remove the folder, and keep what is in it')
   await expect.poll(folders).toMatchObject([{ name: 'Outer' }])
+  await undo(tab, 'The folder “Inner” was removed')
+  await expect.poll(folders).toContainEqual(inner)
 })

@@ -82,6 +82,7 @@ const WRITES = [
   'generateImage',
   'createFairy',
   'removeFairy',
+  'restoreFairy',
   'uploadFile',
 ]
 const PEOPLES = [
@@ -100,6 +101,50 @@ const PEOPLES = [
   'allowCard',
   'actAsCard',
   'captureCard',
+  'editCard',
+]
+/** Of the reads, those that show the board as it is now. */
+const PRESENT = [
+  ...[
+    'getBoard',
+    'scene',
+    'shapes',
+    'look',
+    'export',
+    'previewExport',
+    'download',
+    'sync',
+    'thumbnail',
+    'describeBoard',
+  ],
+  ...[
+    'getCard',
+    'downloadCard',
+    'getCardState',
+    'listTasks',
+    'listPointers',
+    'listRelations',
+    'trace',
+    'listTours',
+    'getPresentation',
+  ],
+]
+/** Of the writes, those that reach no agent. */
+const DRAWING = [
+  ...[
+    'renameBoard',
+    'draw',
+    'import',
+    'exec',
+    'upload',
+    'uploadFile',
+    'editCard',
+    'prepareCard',
+    'captureCard',
+    'unfurl',
+  ],
+  ...['report', 'point', 'undo', 'takeSnapshot', 'restoreSnapshot', 'deleteSnapshot'],
+  ...['relate', 'unrelate', 'review', 'setTour', 'removeTour', 'present'],
 ]
 const AGENTS = ['inbox', 'createAsk']
 /** An agent's own, or the owner's to set. */
@@ -111,6 +156,7 @@ const MAKES = [
   'createFolder',
   'updateFolder',
   'deleteFolder',
+  'restoreFolder',
   'setKind',
   'removeKind',
 ]
@@ -127,6 +173,7 @@ const OWNERS = [
   'removeToolServer',
   'createLink',
   'listLinks',
+  'updateLink',
   'revokeLink',
   'createToken',
   'listTokens',
@@ -141,22 +188,32 @@ const OWNER = [...EDITOR, ...PEOPLES, ...WEBHOOKS, ...MAKES, ...OWNERS]
 const ALL = [...OWNER, ...AGENTS]
 
 /** A call about something that is not there has still been let in. */
-const isAboutNothing = (detail: string) => /^(id|agent|snapshot|frame|shape|name|in|url): /.test(detail)
+const isAboutNothing = (detail: string) => /^(id|by|agent|snapshot|frame|shape|name|in|url): /.test(detail)
 
 const elsewhere = await ownersBoard()
 const token = (terms) => async (board) => (await tokenFor(terms(board))).headers
-const guest = (role, on?) => async (board) => (await guestOn(on ?? board, { role })).headers
+const guest = (role, on?, agents?) => async (board) => (await guestOn(on ?? board, { role, agents })).headers
 
 /** What each may do on a board that the owner has drawn on. Of the rest, `hidden` says that it is not even found. */
 const CALLERS = {
   'the owner': { as: async () => owner, may: OWNER },
-  'a guest who edits': { as: guest('editor'), may: [...EDITOR, ...PEOPLES] },
-  'a guest who views': { as: guest('viewer'), may: VIEWER },
+  'a guest who edits': { as: guest('editor'), may: [...VIEWER, ...DRAWING], isGuest: true },
+  'a guest who directs agents': {
+    as: guest('editor', undefined, true),
+    may: [...EDITOR, ...PEOPLES],
+    isGuest: true,
+  },
+  'a guest who views': {
+    as: guest('viewer', undefined, true),
+    may: [...ANYWHERE, ...PRESENT],
+    isGuest: true,
+  },
   "another board's guest": { as: guest('editor', elsewhere), may: ANYWHERE, hidden: true },
   'a guest who views this board and edits another': {
     as: async (board) =>
       (await guestOn(board, { role: 'viewer' }, await guest('editor', elsewhere)(board))).headers,
-    may: VIEWER,
+    may: [...ANYWHERE, ...PRESENT],
+    isGuest: true,
   },
   "an editor's token": { as: token(() => ({ role: 'editor' })), may: [...EDITING_AGENT, ...MAKES] },
   "a viewer's token": { as: token(() => ({ role: 'viewer' })), may: VIEWER },
@@ -188,9 +245,21 @@ const CALLERS = {
   nobody: { as: async () => ({}) },
 }
 
+/** It is in the board's past, and nowhere on it. test/hosted/guests.test.ts plants it in more places. */
+const DELETED = 'zanzibar'
+
 async function setting() {
   const board = await ownersBoard()
   const { src } = await json(board.request('POST', '/uploads', pngOf(3, 3)))
+  await board.draw({
+    shapes: [
+      { id: DELETED, text: DELETED, x: 0, y: 400 },
+      { id: 'picture', type: 'image', src, x: 0, y: 600 },
+    ],
+  })
+  await board.call('takeSnapshot', { name: `With ${DELETED}` })
+  await board.call('sendMessage', { text: DELETED, to: 'people', shapes: [DELETED] })
+  await board.draw({ remove: [DELETED] })
   const inputs = {
     renameBoard: { title: 'Renamed' },
     draw: { shapes: [{ id: 'b', x: 400, y: 0 }] },
@@ -210,7 +279,9 @@ async function setting() {
     ...Object.fromEntries(['updateTask', 'deleteTask'].map((name) => [name, { id: 't1' }])),
     ...Object.fromEntries(['getAsk', 'withdrawAsk'].map((name) => [name, { id: 'a1' }])),
     undo: { agent: 'Nobody' },
-    receipt: { change: 1 },
+    scene: { since: 0 },
+    receipt: { by: 'Nobody' },
+    editCard: { id: 'none', part: 'text', base: { text: '', whole: '' }, changes: [], typist: 'a', edit: 0 },
     takeSnapshot: { name: 'Start' },
     ...Object.fromEntries(
       ['compare', 'restore', 'delete'].map((verb) => [`${verb}Snapshot`, { snapshot: 's1' }]),
@@ -228,7 +299,9 @@ async function setting() {
     submitCard: { id: 'none', values: '{}' },
     actAsCard: { id: 'none', version: 'v', action: 'message', text: 'Hello' },
     captureCard: { id: 'none', image: src.slice(-32), of: 'now' },
-    ...Object.fromEntries(['updateFairy', 'removeFairy', 'fairyChat'].map((name) => [name, { id: 'none' }])),
+    ...Object.fromEntries(
+      ['updateFairy', 'removeFairy', 'restoreFairy', 'fairyChat'].map((name) => [name, { id: 'none' }]),
+    ),
     askTeam: { text: 'Go', members: ['Other', 'Another'] },
     splitWork: { parts: [{ title: 'Part' }] },
     runFlow: { shape: 'none' },
@@ -237,7 +310,9 @@ async function setting() {
     addToolServer: { name: 'none', url: site.origin },
     removeToolServer: { name: 'none' },
     createFolder: { name: board.title },
-    ...Object.fromEntries(['updateFolder', 'deleteFolder'].map((name) => [name, { id: board.title }])),
+    ...Object.fromEntries(
+      ['updateFolder', 'deleteFolder', 'restoreFolder'].map((name) => [name, { id: board.title }]),
+    ),
     ...Object.fromEntries(['setKind', 'removeKind', 'removeTour'].map((name) => [name, { name: 'Own' }])),
     ...Object.fromEntries(['relate', 'unrelate', 'trace'].map((name) => [name, { shape: 'none' }])),
     review: { shape: 'a', outcome: 'correct' },
@@ -253,6 +328,7 @@ async function setting() {
     prepareCard: { name: 'empty.md' },
     unfurl: { url: site.origin },
     createLink: { role: 'viewer' },
+    updateLink: { id: 'none' },
     revokeLink: { id: (await guestOn(board, { role: 'viewer' })).id },
     createToken: { name: 'Minted', role: 'editor' },
     revokeToken: { id: (await tokenFor({ role: 'viewer' })).id },
@@ -268,7 +344,7 @@ test('every contract is in the table', () => {
   expect([...OPERATION_NAMES, 'upload', 'uploadFile', 'download', 'sync'].toSorted()).toEqual(ALL.toSorted())
 })
 
-describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden }) => {
+describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden, isGuest }) => {
   const expected = (names) =>
     Object.fromEntries(
       names.map((name) => {
@@ -290,6 +366,7 @@ describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden }) => {
         ({ message }) => Number(/\d{3}/.exec(message)![0]),
       ),
     }
+    const told = []
     for (const name of IN_ORDER) {
       const contract = OPERATIONS[name]
       const { board: _board, ...body } = inputOf(name)
@@ -299,6 +376,7 @@ describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden }) => {
         hasBody(contract) ? body : undefined,
         headers,
       )
+      if ((await response.clone().text()).includes(DELETED)) told.push(name)
       statuses[name] =
         [400, 404].includes(response.status) && isAboutNothing((await response.json()).detail)
           ? 200
@@ -306,6 +384,7 @@ describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden }) => {
       if (response.ok && !contract.produces) contract.output.parse(await response.json())
     }
     expect(statuses).toEqual(expected(ALL))
+    expect(told.length > 0, told.join()).toBe(Boolean(may) && !hidden && !isGuest)
     const after = await (await board.read('getBoard')).json()
     expect(after.clock === clock && after.title === board.title).toBe(!may?.includes('draw'))
   })
@@ -317,13 +396,16 @@ describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden }) => {
     if (!may) return
     const { call } = await connect(undefined, undefined, { origin: server.origin, headers })
     const statuses = {}
+    const told = []
     for (const operation of IN_ORDER) {
       const { isError, text } = await call('call', { operation, input: inputOf(operation) })
+      if (text.includes(DELETED)) told.push(operation)
       const [, code, detail] = /Error \((\w+)\): (.*)/.exec(text) ?? []
       statuses[operation] =
         isError && !isAboutNothing(detail) ? { forbidden: 403, not_found: 404 }[code] : 200
     }
     expect(statuses).toEqual(expected(OPERATION_NAMES))
+    expect(told.length > 0, told.join()).toBe(!hidden && !isGuest)
   })
 })
 

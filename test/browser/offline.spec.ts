@@ -1,0 +1,105 @@
+import { readFileSync } from 'node:fs'
+import { expectAccessible } from './support/axe.ts'
+import { addBox, shapeIn } from './support/canvas.ts'
+import { expect, open, test } from './support/fixtures.ts'
+
+const richTextOf = (text: string) => ({
+  type: 'doc',
+  content: [{ type: 'paragraph', content: [{ type: 'text', text }] }],
+})
+const update = (page, id: string, fields) =>
+  page.evaluate((shape) => void window.editor.updateShape({ type: 'geo', ...shape }), {
+    id: `shape:${id}`,
+    ...fields,
+  })
+
+/** How many entries the browser keeps for boards that lack them. */
+const keptIn = (page) =>
+  page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        indexedDB.open('drawroom').onsuccess = ({ target: { result: database } }) => {
+          database.transaction('unsent').objectStore('unsent').count().onsuccess = ({ target }) =>
+            resolve(target.result)
+        }
+      }),
+  )
+
+test('edits made behind a silent cut outlast the tab, and go beside what others did meanwhile', async ({
+  person,
+  board,
+  agent,
+}) => {
+  await board.draw({
+    shapes: [
+      { id: 'plan', type: 'markdown', text: 'One\n\nTwo', x: 0, y: 0 },
+      ...['both', 'gone', 'dropped', 'rewritten'].map((id, i) => ({
+        id,
+        text: 'Some words',
+        x: 600,
+        y: i * 130,
+      })),
+    ],
+  })
+  const tab = await person()
+  let isCut = false
+  await tab.routeWebSocket(/\/sync/, (socket) => {
+    const server = socket.connectToServer()
+    socket.onMessage((text) => isCut || server.send(text))
+    server.onMessage((text) => isCut || socket.send(text))
+  })
+  await open(tab, board)
+  await expect(shapeIn(tab, 'plan')).toContainText('Two')
+  await tab.route(/\/edits$/, (route) => route.abort())
+  isCut = true
+
+  await addBox(tab, 'new', { x: 0, y: 400 })
+  await update(tab, 'both', { x: 800, props: { richText: richTextOf('Some more words') } })
+  await update(tab, 'gone', { props: { richText: richTextOf('Words with no home') } })
+  await tab.evaluate(
+    () => void window.editor.deleteShapes(['shape:dropped', 'shape:rewritten']).setEditingShape('shape:plan'),
+  )
+  await tab.keyboard.type('Zero ')
+  await expect(tab.getByText('Offline. This browser keeps your edits')).toBeVisible()
+
+  await tab.screenshot({ path: '/tmp/offline.png' })
+  await board.draw({
+    shapes: [
+      { id: 'both', text: 'Some words too', color: 'red' },
+      { id: 'rewritten', text: 'New words' },
+      { id: 'plan', append: '\n\nThree' },
+    ],
+    remove: ['gone'],
+  })
+
+  const next = await tab.context().newPage()
+  await tab.close()
+  await next.goto('/')
+  await expect(next.getByText('Some of your edits to “Checkout” were not saved.')).toBeVisible()
+  await next.screenshot({ path: '/tmp/home-unsent.png' })
+  await next.getByRole('link', { name: 'Open the board' }).click()
+  await expect
+    .poll(async () => Object.fromEntries((await board.read()).shapes.map(({ id, text }) => [id, text])))
+    .toEqual({
+      plan: 'Zero One\n\nTwo\n\nThree',
+      both: 'Some more words too',
+      rewritten: 'New words',
+      new: '',
+    })
+  expect(await board.shape('both')).toMatchObject({ x: 800, color: 'red' })
+
+  await test.step('what has no place any more is offered as a file, which imports', async () => {
+    await expect(next.getByText('Someone removed or rewrote a shape that you wrote in.')).toBeVisible()
+    await next.screenshot({ path: '/tmp/refused.png' })
+    await expectAccessible(next, ['.unsent'])
+    const [download] = await Promise.all([
+      next.waitForEvent('download'),
+      next.getByRole('button', { name: 'Download them' }).click(),
+    ])
+    const file = new Blob([readFileSync(await download.path())])
+    await agent('import', { board: board.id, name: download.suggestedFilename(), file })
+    expect((await board.read()).shapes.map(({ text }) => text)).toContain('Words with no home')
+    await next.getByRole('button', { name: 'Discard' }).click()
+    await expect.poll(() => keptIn(next)).toBe(0)
+  })
+})
