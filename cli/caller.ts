@@ -1,5 +1,6 @@
 import { checked, type Client, createClient } from '../protocol/client.ts'
 import { Problem, PROBLEMS } from '../protocol/problem.ts'
+import { refuseCleartext } from './cleartext.ts'
 import { Failure, unreachable } from './failure.ts'
 
 /** The headers that say who is calling. */
@@ -10,15 +11,19 @@ export const asAgent = (name: string): Credentials => ({
   'x-agent-name': Buffer.from(name).toString('latin1'),
 })
 
-export function withToken(token: string): Credentials {
+export function withToken(origin: string, token: string): Credentials {
+  refuseCleartext(origin)
   if (/^[!-~]+$/.test(token.trim())) return { authorization: `Bearer ${token.trim()}` }
   throw new Failure('denied', 'The token has spaces or other characters that no token has. Copy it again.')
 }
 
 /** Signs in as a person: in hosted mode, as the owner. */
 export async function signIn(origin: string, name: string, secret?: string): Promise<Credentials> {
+  refuseCleartext(origin)
   const response = await fetch(`${origin}/api/session`, {
     method: 'POST',
+    // On a redirect to another origin, fetch drops a token or a cookie but sends the body again.
+    redirect: 'error',
     headers: { 'content-type': 'application/json', origin },
     body: JSON.stringify({ name, secret }),
   })
@@ -32,8 +37,8 @@ export async function signIn(origin: string, name: string, secret?: string): Pro
 
 export const adviceFor = (credentials: Credentials): string =>
   credentials.authorization
-    ? 'The token comes from --token or DRAWROOM_TOKEN.'
-    : 'Give a token with --token or DRAWROOM_TOKEN, or set OWNER_SECRET to sign in as the owner.'
+    ? 'The token comes from --token or DRAWROOM_TOKEN. An agent that was given only OWNER_SECRET gets a new token when its app is restarted.'
+    : "Give a token with --token or DRAWROOM_TOKEN, or set OWNER_SECRET. The one in .dev.vars is sent only to the project's own server."
 
 /** Adds what a user of the command can do about a failed request. */
 export function explained(origin: string, error: unknown, advice: string): unknown {

@@ -1,12 +1,13 @@
 import type { Client } from '../protocol/client.ts'
 import type { Health } from '../protocol/health.ts'
+import { agentTokenOf } from './agent-tokens.ts'
 import { asAgent, clientOf, type Credentials, signIn, withToken } from './caller.ts'
 import { Failure } from './failure.ts'
 import type { Options } from './options.ts'
+import { ownerSecretFor } from './owner-secret.ts'
 import { findProject, type Project } from './project.ts'
 import { ensureServer, findServer, type Running } from './server/background.ts'
 import { healthOf } from './server/health.ts'
-import { settingsOf } from './settings.ts'
 
 export interface Connection {
   project: Project
@@ -18,7 +19,10 @@ export interface Connection {
   call: Client
 }
 
-export type Place = Pick<Connection, 'project' | 'origin' | 'health' | 'own'>
+/** A server that a project's command is about to call. */
+export type Target = Pick<Connection, 'project' | 'origin' | 'own'>
+
+export type Place = Target & Pick<Connection, 'health'>
 
 const DEFAULT_NAME = 'Command line'
 
@@ -30,15 +34,14 @@ export async function locate(options: Options): Promise<Place> {
   return { project, origin, own, health: await healthOf(origin) }
 }
 
-async function credentialsFor(
-  { project, origin, health }: Place,
-  { token, agent }: Options,
-): Promise<Credentials> {
+async function credentialsFor(place: Place, { token, agent, isAgent }: Options): Promise<Credentials> {
+  const { origin, health } = place
   const name = agent || DEFAULT_NAME
   if (health.mode !== 'hosted') return asAgent(name)
-  if (token) return withToken(token)
-  const secret = settingsOf(project.root).OWNER_SECRET
-  return secret ? signIn(origin, name, secret) : {}
+  if (token) return withToken(origin, token)
+  const secret = await ownerSecretFor(place)
+  if (!secret) return {}
+  return isAgent ? withToken(origin, await agentTokenOf(place, name, secret)) : signIn(origin, name, secret)
 }
 
 export async function enter(place: Place, options: Options): Promise<Connection> {
@@ -49,12 +52,13 @@ export async function enter(place: Place, options: Options): Promise<Connection>
 export const connect = async (options: Options): Promise<Connection> => enter(await locate(options), options)
 
 /** For what only the owner may do. Locally any person is the owner. */
-export async function asOwner({ project, origin, health }: Place): Promise<Client> {
-  const secret = health.mode === 'hosted' ? settingsOf(project.root).OWNER_SECRET : undefined
+export async function asOwner(place: Place): Promise<Client> {
+  const { origin, health } = place
+  const secret = health.mode === 'hosted' ? await ownerSecretFor(place) : undefined
   if (health.mode === 'hosted' && !secret)
     throw new Failure(
       'denied',
-      "Only the server's owner may do this, and a token is not enough. Set OWNER_SECRET.",
+      "Only the server's owner may do this, and a token is not enough. Set OWNER_SECRET. The one in .dev.vars is sent only to the project's own server.",
     )
   return clientOf(origin, await signIn(origin, DEFAULT_NAME, secret))
 }

@@ -14,6 +14,8 @@ export interface Options {
   port?: number
   /** Where to look for the project, for an adapter that runs inside another program. */
   cwd?: string
+  /** Set by what acts for an agent, which never gets the owner's rights. */
+  isAgent?: boolean
 }
 
 /** A board's link will do. An empty variable is not set. */

@@ -4,6 +4,7 @@ import { Failure, failureOf } from '../cli/failure.ts'
 import { ownDataOf } from '../cli/project.ts'
 import { DEFAULT_PORT, defaultPort, parsePort, tryPort } from '../cli/server/ports.ts'
 import { serve } from '../cli/server/serve.ts'
+import { refuseShortSecret } from '../cli/server/short-secret.ts'
 import { warn } from '../cli/terminal.ts'
 import { buildStale } from './build.ts'
 import { ROOT } from './paths.ts'
@@ -31,7 +32,8 @@ function options(): { port: number; data: string; demo?: boolean } {
 process.removeAllListeners('warning')
 try {
   const { port, data, demo } = options()
-  // A busy port is worth knowing of before a build.
+  // A short secret or a busy port is worth knowing of before a build.
+  refuseShortSecret(ROOT)
   await tryPort(port)
   await buildStale()
   // The boards are not about this checkout, so they get no files in it.

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
+import { isLoopback, refuseCleartext } from '../cleartext.ts'
 import { Failure } from '../failure.ts'
 import type { Options } from '../options.ts'
 import { findProject, isShared } from '../project.ts'
@@ -19,14 +20,15 @@ const PACKAGE = 'node_modules/drawroom'
 
 function routeOf(root: string, { url, token, useToken }: Options & Wishes): Route {
   const hasToken = Boolean(useToken || token)
-  const isLoopback = !!url && ['localhost', '127.0.0.1'].includes(new URL(url).hostname)
+  // Off loopback the app signs in, by a token or by OAuth.
+  if (url) refuseCleartext(url)
   // It goes into a hook's command line.
   if (url && !/^https?:\/\/[\w.:-]+$/.test(url))
     throw new Failure('usage', "--url must have a server's name or its IPv4 address.")
   return {
     url: url || undefined,
     hasToken,
-    isDirect: !!url && !hasToken && !isLoopback,
+    isDirect: !!url && !hasToken && !isLoopback(url),
     packagePath: existsSync(join(root, PACKAGE)) ? PACKAGE : undefined,
   }
 }

@@ -13,7 +13,7 @@ export function transportTo(
     requestInit: { headers: credentials },
     async fetch(url, init) {
       try {
-        const response = await fetch(url, init)
+        const response = await fetch(url, { ...init, redirect: 'error' })
         if (response.headers.get('content-type')?.startsWith('application/problem+json'))
           await checked(response)
         return response

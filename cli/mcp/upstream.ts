@@ -17,7 +17,7 @@ export function upstreamOf(options: Options): (client?: string) => Promise<Conne
     const known = last?.agent === agent ? last?.connection : undefined
     if (known && isStillThere(known)) return known
     const place = await locate(options)
-    last = { connection: await enter(place, { ...options, agent }), agent }
+    last = { connection: await enter(place, { ...options, agent, isAgent: true }), agent }
     return last.connection
   }
 

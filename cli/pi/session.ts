@@ -36,8 +36,9 @@ export class Session {
     this.pi = pi
     this.context = context
     const { DRAWROOM_URL, DRAWROOM_TOKEN: token, DRAWROOM_AGENT, DRAWROOM_PROJECT: project } = process.env
-    const url = URL.parse(DRAWROOM_URL ?? '')?.origin
-    this.options = { url, token, project, agent: DRAWROOM_AGENT || 'Pi', cwd: context.cwd }
+    // An address that is none must fail, and not lead to the project's own server.
+    const url = URL.parse(DRAWROOM_URL ?? '')?.origin ?? (DRAWROOM_URL || undefined)
+    this.options = { url, token, project, agent: DRAWROOM_AGENT || 'Pi', cwd: context.cwd, isAgent: true }
     this.relay = createRelay(this.options, () => {})
   }
 

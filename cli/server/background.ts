@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process'
+import { setDefaultResultOrder } from 'node:dns'
 import { closeSync, openSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -10,6 +11,7 @@ import { isClaimed, recordOf, type Ready } from './claim.ts'
 import { isServing } from './health.ts'
 import { START_PATIENCE } from './launch.ts'
 import { tryPort, usualPortOf } from './ports.ts'
+import { refuseShortSecret } from './short-secret.ts'
 
 export type Running = Ready & { pid: number }
 
@@ -17,6 +19,8 @@ const STOP_PATIENCE = 30_000
 
 /** The server of a data folder, if it has one. One that is starting or stopping is waited for. */
 export async function findServer(data: string): Promise<Running | undefined> {
+  // The server holds its port only on IPv4. On IPv6, `localhost` could lead to another program.
+  setDefaultResultOrder('ipv4first')
   for (const deadline = Date.now() + START_PATIENCE; isClaimed(data); await sleep(50)) {
     const record = recordOf(data)
     if (record?.ready && (await isServing(record.ready.url, record.ready.instance)))
@@ -31,6 +35,7 @@ export async function findServer(data: string): Promise<Running | undefined> {
 export async function ensureServer(project: Project, port?: number): Promise<Running> {
   const running = await findServer(project.data)
   if (running) return running
+  refuseShortSecret(project.root)
   makeDataFolder(project.data)
   // Of several commands that come at once, one starts it and the rest then find it.
   const unlock = await lock(join(project.data, 'start.lock'))

@@ -10,10 +10,11 @@ import { folderOf } from '../mirror/folder.ts'
 import { keepMirror } from '../mirror/keep.ts'
 import { makeDataFolder, type Project } from '../project.ts'
 import { settingsOf } from '../settings.ts'
-import { report, warn } from '../terminal.ts'
+import { report } from '../terminal.ts'
 import { findServer } from './background.ts'
 import { type Claim, tryClaim } from './claim.ts'
 import { startServer } from './launch.ts'
+import { refuseShortSecret } from './short-secret.ts'
 
 export interface ServeOptions {
   port: number
@@ -24,10 +25,9 @@ export interface ServeOptions {
   json?: boolean
 }
 
-const SHORTEST_SECRET = 16
-
 /** Runs a project's server in this process's care, until a signal ends it. */
 export async function serve(project: Project, options: ServeOptions): Promise<void> {
+  refuseShortSecret(project.root)
   const claim = await claimOf(project.data)
   const stopping = new AbortController()
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stopping.abort())
@@ -67,10 +67,6 @@ async function run(
     throw new Failure(
       'usage',
       '--expose needs OWNER_SECRET. Without it, whoever reaches the port owns every board.',
-    )
-  if (secret && secret.trim().length < SHORTEST_SECRET)
-    warn(
-      `OWNER_SECRET has fewer than ${SHORTEST_SECRET} characters, so it may be guessed. \`openssl rand -hex 24\` makes a good one.`,
     )
   const { signal } = stopping
   const stopped = once(signal, 'abort')

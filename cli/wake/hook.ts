@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import type { Client } from '../../protocol/client.ts'
+import { keptTokenOf } from '../agent-tokens.ts'
 import { asAgent, clientOf, withToken } from '../caller.ts'
 import { failureOf } from '../failure.ts'
 import { readNote, writeNote } from '../files.ts'
@@ -23,8 +24,11 @@ async function clientFor(
   { url, token }: Options,
   { agent }: Visit,
 ): Promise<Client | undefined> {
-  const origin = url || (await findServer(project.data))?.url
-  return origin ? clientOf(origin, { ...asAgent(agent), ...(token && withToken(token)) }) : undefined
+  const own = url ? undefined : await findServer(project.data)
+  const origin = url || own?.url
+  if (!origin) return undefined
+  const bearer = token || (await keptTokenOf({ project, origin, own }, agent))
+  return clientOf(origin, { ...asAgent(agent), ...(bearer && withToken(origin, bearer)) })
 }
 
 /** Each turn's end starts another hook, and only the latest goes on waiting. */

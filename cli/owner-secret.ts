@@ -1,0 +1,21 @@
+import type { Target } from './connection.ts'
+import { findServer } from './server/background.ts'
+import { HOST } from './server/ports.ts'
+import { settingsOf } from './settings.ts'
+
+/**
+ * Whether the origin is the project's running server, also when `--url` names it. It goes by the address that the
+ * server recorded, because any program can repeat what `/health` says.
+ */
+export async function isOwnServer({ project, origin, own }: Target): Promise<boolean> {
+  if (own) return true
+  if (!['localhost', HOST].includes(new URL(origin).hostname)) return false
+  const running = await findServer(project.data)
+  return running?.url === origin.replace(HOST, 'localhost')
+}
+
+/** The secret in `.dev.vars` is that of the project's own server. Any other gets only one from the environment. */
+export const ownerSecretFor = async (target: Target): Promise<string | undefined> =>
+  (await isOwnServer(target))
+    ? settingsOf(target.project.root).OWNER_SECRET
+    : process.env.OWNER_SECRET || undefined
