@@ -68,6 +68,6 @@ export async function steersFor(options: Options, agent: RegExp, seconds = 0): P
 
   const all = visits.map(listen)
   const everything = Promise.all(all).then((texts) => texts.filter(Boolean).join('\n\n') || undefined)
-  const first = all.map((each) => each.then((text) => text ?? everything))
-  return seconds > 0 ? Promise.race([everything, ...first]) : everything
+  if (seconds === 0) return everything
+  return Promise.race([everything, ...all.map((each) => each.then((text) => text ?? everything))])
 }
