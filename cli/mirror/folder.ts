@@ -1,6 +1,8 @@
+import { createHash } from 'node:crypto'
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { Problem } from '../../protocol/problem.ts'
 import { failureOf } from '../failure.ts'
 import type { Project } from '../project.ts'
 import { parseDrawing, summaryOf, summarySchema } from './drawing.ts'
@@ -12,6 +14,8 @@ export const fileSchema = z.object({
   name: z.string(),
   /** Changes whenever the file is written. */
   stamp: z.string(),
+  /** Of its bytes. */
+  hash: z.string().default(''),
   summary: summarySchema.optional(),
   /** Why it cannot be loaded. */
   fault: z.string().optional(),
@@ -30,24 +34,48 @@ export function stampOf(path: string): string | undefined {
   return stats && `${stats.ino} ${stats.size} ${stats.ctimeNs}`
 }
 
-/** The folder's drawings. Those that are `known` and have not been written since are not read again. */
+export const hashOf = (content: Uint8Array | string): string =>
+  createHash('sha256').update(content).digest('hex')
+export const hasCode = (error: unknown, code: string): boolean =>
+  (error as NodeJS.ErrnoException).code === code
+export const justChanged = (name: string): Problem => new Problem('stale', `${shown(name)} has just changed.`)
+
+/** A file that is `known` and has not been written since is not read again. */
+export function readFile(project: Project, name: string, known: BoardFile[] = []): BoardFile | undefined {
+  const path = pathOf(project, name)
+  const stamp = stampOf(path)
+  const same = known.find((file) => file.name === name && file.stamp === stamp)
+  if (!stamp || same) return same
+  const file = { name, stamp, hash: '' }
+  try {
+    const bytes = readFileSync(path)
+    file.hash = hashOf(bytes)
+    return { ...file, summary: summaryOf(parseDrawing(bytes, shown(name))) }
+  } catch (error) {
+    return hasCode(error, 'ENOENT') ? undefined : { ...file, fault: failureOf(error).message }
+  }
+}
+
+/** The bytes that the pass has judged the file by. Fails as `stale` if it has others now. */
+export function bytesOf(project: Project, file: BoardFile): Uint8Array {
+  try {
+    const bytes = readFileSync(pathOf(project, file.name))
+    if (hashOf(bytes) === file.hash) return bytes
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT')) throw error
+  }
+  // The next pass reads it again, even if the file system's clock is too coarse to show the write.
+  file.stamp = ''
+  throw justChanged(file.name)
+}
+
 export function readFolder(project: Project, known: BoardFile[]): BoardFile[] {
   if (!existsSync(folderOf(project))) return []
   return readdirSync(folderOf(project), { withFileTypes: true })
     .filter((entry) => entry.isFile() && entry.name.endsWith(EXTENSION) && !entry.name.startsWith('.'))
     .map(({ name }) => name)
     .toSorted((a, b) => a.length - b.length || (a < b ? -1 : 1))
-    .flatMap((name) => {
-      const path = pathOf(project, name)
-      const stamp = stampOf(path)
-      if (!stamp) return []
-      const same = known.find((file) => file.name === name && file.stamp === stamp)
-      try {
-        return same ?? { name, stamp, summary: summaryOf(parseDrawing(readFileSync(path), shown(name))) }
-      } catch (error) {
-        return { name, stamp, fault: failureOf(error).message }
-      }
-    })
+    .flatMap((name) => readFile(project, name, known) ?? [])
 }
 
 /** Letters and digits alone, in one case, so that it is one name on every system and harmless in a shell. */

@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs'
 import { LIMITS } from '../../protocol/limits.ts'
 import { type Board, boardTitle } from '../../protocol/operations/boards.ts'
 import { isProblem } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
 import { Failure } from '../failure.ts'
-import { parseDrawing, stableText, summaryOf } from './drawing.ts'
-import { type BoardFile, pathOf, shown, stemOf } from './folder.ts'
+import { parseDrawing, stableText } from './drawing.ts'
+import { type BoardFile, bytesOf, shown, stemOf } from './folder.ts'
 import type { Pass, Snapshot } from './pass.ts'
 import { keepVersion } from './versions.ts'
 
@@ -23,7 +22,7 @@ function titleOf({ boards }: Pass, { name, summary }: BoardFile, board?: Board):
 async function replace(pass: Pass, board: Board, clock: number, file: BoardFile): Promise<void> {
   const { call, project, state } = pass
   const { name } = file
-  const drawing = parseDrawing(readFileSync(pathOf(project, name)), shown(name))
+  const drawing = parseDrawing(bytesOf(project, file), shown(name))
   const input = { board: board.id, name: 'board.tldr', replace: true, expect: clock }
   const loaded = await call('import', { ...input, file: new Blob([JSON.stringify(drawing)]) }).catch(
     (error: unknown) => {
@@ -34,7 +33,7 @@ async function replace(pass: Pass, board: Board, clock: number, file: BoardFile)
       throw new Failure('failed', file.fault)
     },
   )
-  const base = (state.bases[board.id] = { name, digest: summaryOf(drawing).digest, updatedAt: '' })
+  const base = (state.bases[board.id] = { name, digest: file.summary!.digest, updatedAt: '' })
   pass.news.push(...loaded.repairs.map((repair) => `Repaired while loading ${shown(name)}: ${repair}`))
 
   const title = titleOf(pass, file, board)!
@@ -54,7 +53,8 @@ export async function restore(pass: Pass, file: BoardFile): Promise<void> {
     await replace(pass, board, (await call('getBoard', { board: board.id })).clock, file)
     boards.push(board)
   } catch (error) {
-    if (file.fault && !state.bases[board.id]) await call('deleteBoard', { board: board.id })
+    const isUnused = !state.bases[board.id] && (await call('getBoard', { board: board.id })).shapes === 0
+    if (isUnused) await call('deleteBoard', { board: board.id })
     throw error
   }
 }

@@ -1,20 +1,12 @@
-import { readFileSync, rmSync } from 'node:fs'
-import { LIMITS, megabytes } from '../../protocol/limits.ts'
-import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { Failure } from '../failure.ts'
-import { writeWhole } from '../files.ts'
 import { labelled, stableText } from './drawing.ts'
-import { type BoardFile, isNamedAfter, nameFor, pathOf, shown, stampOf } from './folder.ts'
+import { type BoardFile, bytesOf, hashOf, isNamedAfter, nameFor, pathOf, shown, stampOf } from './folder.ts'
 import type { Pass, Snapshot } from './pass.ts'
+import { swap } from './swap.ts'
 import { keepVersion } from './versions.ts'
-import { EMBEDDED } from '../../protocol/uploads.ts'
 
 /** From a board to its file. */
-
-function refuseIfRewritten({ project }: Pass, { name, stamp }: BoardFile): void {
-  if (stampOf(pathOf(project, name)) !== stamp) throw new Problem('stale', `${shown(name)} has just changed.`)
-}
 
 /** A file follows its board's title, unless someone has named it otherwise. */
 function nameOf({ project, state }: Pass, { id, title }: Snapshot['board'], file?: BoardFile): string {
@@ -42,39 +34,21 @@ export function save(
       `${quote(board.title)} is empty, so ${shown(file.name)} was left as it is. \`drawroom save ${board.id} --force\` overwrites the file; \`drawroom import FILE --replace --board ${board.id}\` brings it back.`,
     )
   }
-  if (
-    summary.shapes > LIMITS.fileShapes ||
-    Buffer.byteLength(JSON.stringify(drawing).replace(EMBEDDED, '')) > LIMITS.importBytes
-  ) {
-    pass.news.push(
-      `${quote(board.title)} is saved, but too large to be loaded from its file: the limits are ${LIMITS.fileShapes} shapes and ${megabytes(LIMITS.importBytes)}. Move a part of it to another board.`,
-    )
-  }
-
-  if (file) {
-    refuseIfRewritten(pass, file)
-    keepVersion(
-      project,
-      board.id,
-      isEmptying || file.fault ? 'force' : 'save',
-      readFileSync(pathOf(project, file.name)),
-    )
-  }
+  if (file)
+    keepVersion(project, board.id, isEmptying || file.fault ? 'force' : 'save', bytesOf(project, file))
   const name = nameOf(pass, board, file)
   // In other clones the board goes by the id in the file, so that stays, unless the file began as a copy.
   const stated = file?.summary?.id
   const id = stated && !pass.boards.some((other) => other.id === stated) ? stated : board.id
-  writeWhole(pathOf(project, name), stableText(labelled(drawing, { id, title: board.title })))
-  if (file && file.name !== name) rmSync(pathOf(project, file.name))
+  const text = stableText(labelled(drawing, { id, title: board.title }))
+  swap(project, file, { name, text, hash: hashOf(text) })
   state.bases[board.id] = { name, digest: summary.digest, updatedAt: board.updatedAt }
   pass.saved.push(name)
 }
 
 /** Takes away the file of a board that was deleted. */
 export function retire(pass: Pass, board: string, file: BoardFile): void {
-  const path = pathOf(pass.project, file.name)
-  refuseIfRewritten(pass, file)
-  const kept = keepVersion(pass.project, board, 'delete', readFileSync(path))
-  rmSync(path)
+  const kept = keepVersion(pass.project, board, 'delete', bytesOf(pass.project, file))
+  swap(pass.project, file, undefined)
   pass.news.push(`The board of ${shown(file.name)} was deleted, so the file was moved to ${kept}`)
 }

@@ -13,7 +13,9 @@ import { pair } from './pair.ts'
 import type { Pass } from './pass.ts'
 import { reconcile } from './reconcile.ts'
 import { retire } from './save.ts'
+import { settleSwaps } from './settle-swaps.ts'
 import { changeState, readState } from './state.ts'
+import { isTrashed, untrash } from './trash.ts'
 
 export interface SyncOptions {
   /** Take in the edits of the last seconds too, which wakes each board. */
@@ -36,6 +38,7 @@ export interface Synced {
 }
 
 const MOST_NEWS = 20
+const MOST_PASSES = 3
 
 /** Whether a file has come, gone or been written since the last pass. It asks nothing of the server. */
 export function haveFilesChanged(project: Project): boolean {
@@ -50,18 +53,44 @@ export function haveFilesChanged(project: Project): boolean {
 }
 
 /** Brings all of a project's boards and files into step. Trouble with one does not hold up the others. */
-export function syncMirror(project: Project, server: Ready, options: SyncOptions = {}): Promise<Synced> {
+export async function syncMirror(
+  project: Project,
+  server: Ready,
+  options: SyncOptions = {},
+): Promise<Synced> {
+  const [saved, news]: [string[], string[]] = [[], []]
+  for (let passes = 1; ; passes++) {
+    // `force` was given for the file as it was, and not for one that has just been written.
+    const { overtaken, ...synced } = await runPass(project, server, {
+      ...options,
+      force: options.force && passes === 1,
+    })
+    saved.push(...synced.saved)
+    news.push(...synced.news)
+    if (overtaken.length === 0 || passes === MOST_PASSES)
+      return { saved, news, blocked: [...synced.blocked, ...overtaken], warnings: synced.warnings }
+  }
+}
+
+/** `overtaken` is what changed while the pass worked on it, and needs another. */
+function runPass(
+  project: Project,
+  server: Ready,
+  options: SyncOptions,
+): Promise<Synced & { overtaken: Synced['blocked'] }> {
   return changeState(project, async (state) => {
     const call = clientOf(server.url, server.mirror ?? {})
     const boards = (await allBoards(call)).filter((board) => !isScratch(board)).toReversed()
     const pass: Pass = { project, call, state, boards, news: [], saved: [] }
     const blocked: Synced['blocked'] = []
+    const overtaken: Synced['blocked'] = []
     const attempt = async (work: () => unknown, subject: string, board?: string): Promise<void> => {
       try {
         await work()
       } catch (error) {
-        // Something changed meanwhile, and the next pass will see it.
-        if (isProblem(error, 'stale') || isNoSuchBoard(error)) return
+        if (isNoSuchBoard(error)) return
+        if (isProblem(error, 'stale'))
+          return void overtaken.push({ board, text: `${subject} keeps changing, and is not in step yet.` })
         const { message } = failureOf(error)
         blocked.push({
           board,
@@ -73,16 +102,23 @@ export function syncMirror(project: Project, server: Ready, options: SyncOptions
     const isSameServer = state.instance === server.instance
     state.instance = server.instance
     await attempt(async () => {
+      settleSwaps(pass)
       state.files = readFolder(project, isSameServer ? state.files : [])
       const pairs = pair(boards, state.files, state.bases)
       const strays = new Set(state.files).difference(new Set(pairs.values()))
       for (const [id, file] of forgetMissing(pass, strays)) {
         // A board that went missing between two servers may have been lost, and comes back from its file.
-        if (isSameServer && strays.delete(file)) await attempt(() => retire(pass, id, file), shown(file.name))
+        if ((isSameServer || (await isTrashed(pass, id))) && strays.delete(file))
+          await attempt(() => retire(pass, id, file), shown(file.name))
       }
       for (const file of strays) {
+        const adopt = async (): Promise<void> => {
+          const board = await untrash(pass, file)
+          if (board) pairs.set(board.id, file)
+          else await restore(pass, file)
+        }
         if (file.fault) blocked.push({ text: file.fault })
-        else await attempt(() => restore(pass, file), shown(file.name))
+        else await attempt(adopt, shown(file.name))
       }
       for (const board of boards) {
         // One that was just restored.
@@ -108,7 +144,7 @@ export function syncMirror(project: Project, server: Ready, options: SyncOptions
       boards.some(({ id, title }) => id === copy.id && title === copy.title),
     )
     const warnings = [...texts, ...state.copies.map(({ text }) => text), ...withoutFiles(pass)]
-    return { saved: pass.saved, news, blocked, warnings }
+    return { saved: pass.saved, news, blocked, warnings, overtaken }
   })
 }
 

@@ -43,7 +43,7 @@ async function atOnce(work: () => unknown) {
 test('a board is saved with no command, and an edit changes only its own lines', async () => {
   await call('draw', { board: 'System', create: true, ...ARCHITECTURE.draw })
   await expect.poll(() => existsSync(path('boards/system.tldr'))).toBe(true)
-  expect(readdirSync(path('boards'))).toEqual(['system.tldr'])
+  expect(readdirSync(path('boards')).filter((name) => name.endsWith('.tldr'))).toEqual(['system.tldr'])
   const before = read('boards/system.tldr')
 
   const { board } = await json(['draw', '-b', 'System', '{"shapes": [{"id": "cdn", "color": "red"}]}'])
@@ -195,6 +195,18 @@ test("a deleted board's file is kept aside, and brings the board back", async ()
   write(file, content)
   await sync()
   expect(await texts(board)).toEqual(['One'])
+})
+
+test("a trashed board's file brings the board back, at its id", async () => {
+  const { board, file } = await saved('Trashed')
+  const content = read(file)
+  await call('fileBoard', { board, trashed: true })
+  await sync()
+  expect(existsSync(path(file))).toBe(false)
+  expect((await atOnce(() => write(file, content))).warnings).toEqual([])
+  const { boards } = await call('listBoards', {})
+  expect(boards.filter(({ title }) => title.startsWith('Trashed'))).toMatchObject([{ id: board }])
+  expect([read(file), await texts(board)]).toEqual([content, ['One']])
 })
 
 test('a file follows its title until it is named otherwise, and a copy is a board of its own', async () => {
