@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
 import { Failure } from './failure.ts'
 import { readNote, writeNote } from './files.ts'
@@ -50,10 +50,12 @@ export function findProject({
   return { root, data: elsewhere && !isClaimed(own) && isClaimed(elsewhere) ? elsewhere : own }
 }
 
-/** Makes a data folder that git ignores. One that already holds other things is left as it is. */
+/** Makes a data folder that git ignores, for it holds credentials. A `--data` folder with other things in it is left as it is. */
 export function makeDataFolder(data: string): void {
   mkdirSync(data, { recursive: true, mode: 0o700 })
-  if (readdirSync(data).length === 0) writeFileSync(join(data, '.gitignore'), '*\n')
+  const names = readdirSync(data)
+  const isOurs = names.length === 0 || basename(data) === DATA
+  if (isOurs && !names.includes('.gitignore')) writeFileSync(join(data, '.gitignore'), '*\n')
 }
 
 /** Lets the project's other commands find a server that was given `--data`, for as long as it runs. */

@@ -9,7 +9,7 @@ import { clientOf, signIn } from '../../cli/caller.ts'
 import { asOwner, connect, enter, locate } from '../../cli/connection.ts'
 import { connectHost } from '../../cli/hosts/connect.ts'
 import { createRelay } from '../../cli/mcp/relay.ts'
-import { findProject } from '../../cli/project.ts'
+import { findProject, makeDataFolder } from '../../cli/project.ts'
 import { ensureServer } from '../../cli/server/background.ts'
 import { serve } from '../../cli/server/serve.ts'
 import { steersFor } from '../../cli/wake/hook.ts'
@@ -189,6 +189,12 @@ test.each(['fifteen letters', ' fifteen letters ', ' '.repeat(16)])(
     )
   },
 )
+
+test('git ignores the credentials in a .drawroom folder that was there before', () => {
+  visitor.write('marked/.drawroom/.gitkeep', '')
+  makeDataFolder(visitor.path('marked/.drawroom'))
+  expect(visitor.read('marked/.drawroom/.gitignore')).toBe('*\n')
+})
 
 test('Ctrl-C ends it cleanly', async () => {
   const processes = familyOf(server.child.pid!)
