@@ -1,6 +1,11 @@
 const KB = 1024
 const MB = 1024 * KB
 
+const BOARD_BYTES = 24 * MB
+const EMBEDDED_BYTES = 24 * MB
+const PAGES = 40
+const PAGE_SHAPES = 4000
+
 /** Every stated limit. docs/limits.md lists them, and a test holds the two together. */
 export const LIMITS = {
   requestBytes: 8 * MB,
@@ -15,16 +20,16 @@ export const LIMITS = {
   /** A journal row holds a record twice, and SQLite on Cloudflare takes 2 MB a row. */
   recordBytes: 512 * KB,
   /** All of a board's records. A tab gets them in one message, and a copy in one call, of up to 32 MB. */
-  boardBytes: 24 * MB,
+  boardBytes: BOARD_BYTES,
   /** All the images that one picture or `.tldr` file embeds. */
-  embeddedBytes: 24 * MB,
+  embeddedBytes: EMBEDDED_BYTES,
   /** The picture of a page in a chat. */
   viewBytes: 8 * MB,
   batchShapes: 4000,
-  pageShapes: 4000,
+  pageShapes: PAGE_SHAPES,
   /** Connected shapes that one automatic layout takes. */
   layoutShapes: 1000,
-  pages: 40,
+  pages: PAGES,
   nesting: 24,
   textLength: 20_000,
   /** A card's whole text, and the start of it that is in its record. */
@@ -62,9 +67,11 @@ export const LIMITS = {
   followedFiles: 500,
   mermaidLength: 100_000,
   importBytes: 20 * MB,
-  /** A `.tldr` file with its data URLs, which take a third more than the bytes that an export embeds. */
-  drawingBytes: 40 * MB,
-  fileShapes: 12_000,
+  /** A `.tldr` file: a full board with room for indentation, and all that it embeds with room for base64 and escapes. */
+  drawingBytes: 2 * (BOARD_BYTES + EMBEDDED_BYTES),
+  /** Its records alone, which go to the studio in one call of up to 32 MB. A card's rectangle is larger than the card. */
+  drawingRecordsBytes: 1.25 * BOARD_BYTES,
+  fileShapes: PAGES * PAGE_SHAPES,
   fileDiagrams: 20,
   scriptLength: 100_000,
   /** Of the engine that runs a script: a few seconds' worth. */

@@ -17,6 +17,11 @@ for (const name of OPERATION_NAMES) {
   restRoutes.on(
     contract.method,
     contract.path.replace(/{(\w+)}/g, ':$1'),
+    async (c, next) => {
+      // A body of unstated length is read whole to be measured, and a stranger's file must not fill the memory.
+      if (contract.consumes && !c.req.header('content-length')) await siteOf(c)
+      await next()
+    },
     bodyLimitOf(
       name === 'import' ? LIMITS.drawingBytes : contract.consumes ? LIMITS.importBytes : LIMITS.requestBytes,
     ),

@@ -54,8 +54,5 @@ export function completeTldr(editor: Editor, json: string, repairs: string[]): s
   repairs.push(
     `stock tldraw would refuse this file: among its ${count(shapes.length, 'shape')}, some lack a valid ${some([...missing], 6)} → tldraw's defaults`,
   )
-  return toTldr(
-    records.map((record) => mended.get(record) ?? record),
-    {},
-  )
+  return toTldr(records.map((record) => mended.get(record) ?? record))
 }

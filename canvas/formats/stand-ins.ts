@@ -31,6 +31,24 @@ export function standInFor(card: CardShape, whole: { text: string; file: string 
   return { ...rectangle, meta: { ...card.meta, drawroomCard: carried } }
 }
 
+const richNodeSchema = z.object({
+  type: z.string(),
+  text: z.string().optional(),
+  get content() {
+    return z.array(richNodeSchema).optional()
+  },
+})
+
+const standInSchema = z.object({
+  typeName: z.literal('shape'),
+  type: z.literal('geo'),
+  meta: z.object({ drawroomCard: carriedSchema }),
+  props: z.object({ richText: richNodeSchema }),
+})
+
+/** For a record that tldraw has not checked yet. */
+export const isStandIn = (record: unknown): boolean => standInSchema.safeParse(record).success
+
 /** The card that a record stands in for, without its text and file. */
 export function carriedBy(
   record: TLRecord,

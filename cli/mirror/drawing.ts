@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { isBoardId } from '../../protocol/board-id.ts'
 import { isRecord } from '../../protocol/json-schema.ts'
+import { LIMITS } from '../../protocol/limits.ts'
 import { boardTitle } from '../../protocol/operations/boards.ts'
 import { Failure } from '../failure.ts'
 import { jsonOf, textOf } from '../files.ts'
@@ -28,12 +29,20 @@ const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0)
 const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number =>
   Number(b === 'id') - Number(a === 'id') || byText(a, b)
 
-/** The same drawing always gives the same text, with a value on each line. */
-export function stableText(drawing: Drawing): string {
+const inOrder = (_: string, value: unknown): unknown =>
+  isRecord(value) ? Object.fromEntries(Object.entries(value).toSorted(byKey)) : value
+
+/**
+ * The same drawing always gives the same text, with a value on each line. If that would be more than an import
+ * takes, once git has turned its line ends into CRLF, there is a record on each line instead.
+ */
+export function stableText(drawing: Drawing, mostBytes: number = LIMITS.drawingBytes): string {
   const records = drawing.records.toSorted((a, b) => byText(a.id, b.id))
-  const inOrder = (_: string, value: unknown): unknown =>
-    isRecord(value) ? Object.fromEntries(Object.entries(value).toSorted(byKey)) : value
-  return `${JSON.stringify({ ...drawing, records }, inOrder, 2)}\n`
+  const text = `${JSON.stringify({ ...drawing, records }, inOrder, 2)}\n`
+  const bytes = Buffer.byteLength(text)
+  if (2 * bytes <= mostBytes || bytes + text.split('\n').length <= mostBytes) return text
+  const rest = JSON.stringify({ ...drawing, records: undefined }, inOrder).slice(1)
+  return `{"records":[\n${records.map((record) => JSON.stringify(record, inOrder)).join(',\n')}\n],${rest}\n`
 }
 
 /** Writes a board's title and id into the document record, where stock tldraw keeps them through an edit. */
@@ -58,11 +67,14 @@ export function summaryOf({ records }: Drawing): Summary {
   const document = records.find(({ typeName }) => typeName === 'document')
   const id = isRecord(document?.meta) ? String(document.meta.drawroomBoard) : ''
   const title = boardTitle.safeParse(document?.name).data
-  const content = stableText({
-    tldrawFileFormatVersion: 1,
-    title,
-    records: records.filter((record) => record !== document),
-  })
+  const content = stableText(
+    {
+      tldrawFileFormatVersion: 1,
+      title,
+      records: records.filter((record) => record !== document),
+    },
+    Infinity,
+  )
   return {
     id: isBoardId(id) ? id : undefined,
     title,

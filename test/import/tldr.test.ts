@@ -175,12 +175,6 @@ test('rich text that tldraw lets through and then trips on is refused as damage'
 test('a file past the limit on size is refused', async () => {
   const response = await (
     await newBoard()
-  ).request('POST', '/import?name=a.tldr', 'x'.repeat(LIMITS.importBytes + 1))
-  expect(await response.json()).toMatchObject({ status: 413, detail: expect.stringContaining('20 MB') })
-})
-
-test('a file with too many shapes is told the limit', async () => {
-  const shape = shapeRecord('frame')
-  const shapes = Array.from({ length: LIMITS.fileShapes + 1 }, (_, i) => ({ ...shape, id: `shape:${i}` }))
-  expect((await refusalOf('a.tldr', fileOf(...shapes))).detail).toContain(`the limit is ${LIMITS.fileShapes}`)
+  ).request('POST', '/import?name=a.tldr', 'x'.repeat(LIMITS.drawingRecordsBytes + 1))
+  expect(await response.json()).toMatchObject({ status: 413, detail: expect.stringContaining('30 MB') })
 })

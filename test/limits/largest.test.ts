@@ -119,16 +119,13 @@ const LOADS: Record<string, (board: Board) => Promise<unknown>> = {
     )
     expect(tab.notices).toEqual([])
   },
-  'fileShapes, importBytes': async (board) =>
+  'boardBytes, from a file': async (board) =>
     importing(
       board,
       'a.tldr',
-      await tldrWith(
-        board,
-        shapesOnPages(LIMITS.fileShapes, filled('some words ', LIMITS.importBytes / LIMITS.fileShapes - 800)),
-      ),
+      await tldrWith(board, shapesOnPages(Math.floor(LIMITS.boardBytes / 620), 'Service')),
     ),
-  async 'drawingBytes, uploadBytes'(board) {
+  async 'uploadBytes, from a file'(board) {
     const assets = many(3, (i) => ({
       id: `asset:${i}`,
       typeName: 'asset',
@@ -140,7 +137,7 @@ const LOADS: Record<string, (board: Board) => Promise<unknown>> = {
         h: 4,
         mimeType: 'image/png',
         isAnimated: false,
-        src: dataUrlOf(padded(Math.min(LIMITS.uploadBytes, LIMITS.drawingBytes / 4 - 5000))),
+        src: dataUrlOf(padded(LIMITS.uploadBytes)),
       },
     }))
     const shapes = assets.map(({ id }, i) => shapeRecord('image', { x: 200 * i, props: { assetId: id } }))

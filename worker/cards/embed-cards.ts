@@ -55,29 +55,22 @@ export async function withStandIns(uploads: Uploads, records: TLRecord[], fits: 
   return stock
 }
 
-export async function withCardsRestored(
+export async function withCardRestored(
   uploads: Uploads,
-  records: TLRecord[],
+  record: TLRecord,
   repairs: string[],
-): Promise<TLRecord[]> {
-  const restored: TLRecord[] = []
-  for (const record of records) {
-    const found = carriedBy(record)
-    if (!found) {
-      restored.push(record)
-      continue
-    }
-    const { card, carried, isRelabelled } = found
-    const bytes = await uploads.bytesAt(carried.file)
-    if (isRelabelled)
-      repairs.push(
-        `the rectangle of the card ${quote(labelOf(card), 60)} was relabelled in another program → the card has its own text`,
-      )
-    const kept = {
-      ...(await stageText(uploads, carried.text)),
-      file: bytes ? await uploads.stageAny(bytes) : '',
-    }
-    restored.push({ ...card, props: { ...card.props, ...kept } })
+): Promise<TLRecord> {
+  const found = carriedBy(record)
+  if (!found) return record
+  const { card, carried, isRelabelled } = found
+  const bytes = await uploads.bytesAt(carried.file)
+  if (isRelabelled)
+    repairs.push(
+      `the rectangle of the card ${quote(labelOf(card), 60)} was relabelled in another program → the card has its own text`,
+    )
+  const kept = {
+    ...(await stageText(uploads, carried.text)),
+    file: bytes ? await uploads.stageAny(bytes) : '',
   }
-  return restored
+  return { ...card, props: { ...card.props, ...kept } }
 }

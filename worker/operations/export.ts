@@ -1,4 +1,4 @@
-import { toTldr } from '../../canvas/formats/tldr.ts'
+import { exportTldr } from '../../canvas/formats/tldr.ts'
 import type { Rect, Size } from '../../canvas/geometry.ts'
 import type { PictureRequest } from '../../canvas/render/render-svg.tsx'
 import type { Scenery } from '../../durable-objects/board/operations/read.ts'
@@ -49,7 +49,7 @@ export function exportBoard(
     if (format === 'tldr') {
       const { title, records } = await invoke(call, id, 'file', { ids, page })
       const images = await embedImages(uploads, records, format, fits)
-      return fileOf(title, encoder.encode(toTldr(await withStandIns(uploads, records, fits), images)))
+      return fileOf(title, exportTldr(await withStandIns(uploads, records, fits), images))
     }
 
     const [x, y, w, h] = area?.split(',').map(Number) ?? []

@@ -1,4 +1,6 @@
+import { isUtf8 } from 'node:buffer'
 import type { TLRecord } from '@tldraw/tlschema'
+import { leanTldr } from '../../canvas/formats/lean-tldr.ts'
 import type { Drawing } from '../../canvas/formats/read-tldr.ts'
 import { videoDrawing } from '../../canvas/formats/video-drawing.ts'
 import { mediaOf, withMedia } from '../../canvas/schema.ts'
@@ -8,9 +10,8 @@ import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import type { IMPORT_KINDS } from '../../protocol/operations/import.ts'
 import { Problem, settle, unwrap } from '../../protocol/problem.ts'
-import { EMBEDDED } from '../../protocol/uploads.ts'
 import { quote } from '../../protocol/wording.ts'
-import { withCardsRestored } from '../cards/embed-cards.ts'
+import { withCardRestored } from '../cards/embed-cards.ts'
 import { blamingFile, cardFromFile, textOf } from '../cards/from-file.ts'
 import { inspectMedia } from '../uploads/inspect.ts'
 import { Uploads } from '../uploads/uploads.ts'
@@ -107,69 +108,33 @@ export function importFile(
         },
         uploads,
       )
-    const read = await readDrawing(call, withoutEmbedded(textOf(bytes, name)))
-    const records = await withCardsRestored(uploads, read.records, read.repairs)
-    return add({ ...read, records: await withImagesStored(uploads, records, read.repairs) })
+    const { json, whole } = leanTldr(utf8Of(bytes, name))
+    const read = unwrap(await call.env.STUDIO.readTldr(json))
+    const records: TLRecord[] = []
+    for (const lean of read.records) {
+      const record = await withCardRestored(uploads, whole(lean), read.repairs)
+      records.push(await withImageStored(uploads, record, read.repairs))
+    }
+    return add({ ...read, records })
   })
 }
 
-interface Parted {
-  json: Uint8Array
-  /** Data URLs, by the tokens that stand for them. */
-  embedded: Map<unknown, string>
-}
-
-/** Embedded files stay here while the studio reads the rest: with them it would be more than one call can carry. */
-function withoutEmbedded(text: string): Parted {
-  const embedded = new Map<unknown, string>()
-  const rest = text.replace(EMBEDDED, (url) => {
-    const token = `data:,${crypto.randomUUID()}`
-    embedded.set(token, url)
-    return token
-  })
-  const json = new TextEncoder().encode(rest)
-  if (json.length > LIMITS.importBytes)
-    throw new Problem(
-      'too_large',
-      `A drawing is ${megabytes(LIMITS.importBytes)} at most, without its images and files.`,
-    )
-  return { json, embedded }
-}
-
-async function readDrawing({ env }: Call, { json, embedded }: Parted): Promise<Drawing> {
-  const drawing = unwrap(await env.STUDIO.readTldr(json))
-  if (embedded.size === 0) return drawing
-  const records = JSON.parse(
-    JSON.stringify(drawing.records),
-    (_key, value: unknown) => embedded.get(value) ?? value,
-  ) as TLRecord[]
-  return { ...drawing, records }
-}
+/** Only a file in another encoding is decoded whole, which a large one has no room for. */
+const utf8Of = (bytes: Uint8Array, name: string): Uint8Array =>
+  isUtf8(bytes) ? bytes : new TextEncoder().encode(textOf(bytes, name))
 
 /** A drawing's embedded images and videos go to R2: as records they would be past the size of a row. */
-async function withImagesStored(
-  uploads: Uploads,
-  records: TLRecord[],
-  repairs: string[],
-): Promise<TLRecord[]> {
-  const stored: TLRecord[] = []
-  for (const record of records) {
-    const address = record.typeName === 'asset' ? (mediaOf(record) ?? '') : ''
-    if (record.typeName !== 'asset' || !/^(data|asset):/.test(address)) {
-      stored.push(record)
-      continue
-    }
-    const bytes = await uploads.bytesAt(address)
-    const isMedia = bytes && (await inspectMedia(bytes))
-    const isKept = bytes && address.length < LIMITS.recordBytes / 2
-    if (!isMedia && !isKept) {
-      const why = bytes ? 'is damaged' : 'is not in the file'
-      repairs.push(
-        `the ${record.type} ${quote('name' in record.props ? record.props.name : record.props.title, 60)} ${why} → an empty placeholder`,
-      )
-    }
-    const src = isMedia ? (await uploads.stageMedia(bytes)).src : isKept ? address : null
-    stored.push(withMedia(record, src))
+async function withImageStored(uploads: Uploads, record: TLRecord, repairs: string[]): Promise<TLRecord> {
+  const address = record.typeName === 'asset' ? (mediaOf(record) ?? '') : ''
+  if (record.typeName !== 'asset' || !/^(data|asset):/.test(address)) return record
+  const bytes = await uploads.bytesAt(address)
+  const isMedia = bytes && (await inspectMedia(bytes))
+  const isKept = bytes && address.length < LIMITS.recordBytes / 2
+  if (!isMedia && !isKept) {
+    const why = bytes ? 'is damaged' : 'is not in the file'
+    repairs.push(
+      `the ${record.type} ${quote('name' in record.props ? record.props.name : record.props.title, 60)} ${why} → an empty placeholder`,
+    )
   }
-  return stored
+  return withMedia(record, isMedia ? (await uploads.stageMedia(bytes)).src : isKept ? address : null)
 }
