@@ -117,7 +117,7 @@ test("the secret in .dev.vars goes to the project's server by either address, an
   const options = { project: host.root, url: origin }
   expect((await connect(options)).credentials).toEqual({})
   await expect(asOwner(await locate(options))).rejects.toThrow('.dev.vars is sent only')
-  await expect(relayed(options)).rejects.toThrow()
+  await expect(relayed(options)).rejects.toThrow(/.+/)
   expect(heard.join()).not.toMatch(/ecret|authorization|cookie/)
 })
 
@@ -128,7 +128,7 @@ test('no credential follows a redirect', async () => {
   await expect(connect(options)).rejects.toThrow('redirect')
   await expect(relayed({ ...options, token: 'a-token' })).rejects.toThrow('redirect')
   for (const credentials of [{ authorization: 'Bearer a-token' }, { cookie: 'a-cookie' }])
-    await expect(clientOf(options.url, credentials)('listBoards', {})).rejects.toThrow()
+    await expect(clientOf(options.url, credentials)('listBoards', {})).rejects.toThrow('answered 401')
   expect(elsewhere.heard.join()).not.toMatch(/ecret|a-token|a-cookie/)
 })
 

@@ -77,10 +77,8 @@ describe.each([
       isLanded = await withIntrusion(project.root, step, write, () =>
         unlessStale(() => swap(project, file, ours(name))),
       )
-      if (!isLanded) {
-        expect(step).toBeGreaterThan(8)
-        write()
-      }
+      expect(isLanded || step > 8).toBe(true)
+      if (!isLanded) write()
       settle(project)
       expect(contents(project)['a.tldr'], `step ${step}`).toBe('theirs')
     }
@@ -100,8 +98,10 @@ describe.each([
         )
         if (isWritten) write()
         settle(project)
-        if (isWritten) expect(contents(project)['a.tldr'], `step ${step}`).toBe('theirs')
-        else expect([{ 'a.tldr': 'old' }, name ? { [name]: 'ours' } : {}]).toContainEqual(contents(project))
+        const allowed = isWritten
+          ? [{ 'a.tldr': 'theirs' }, { 'a.tldr': 'theirs', 'b.tldr': 'ours' }]
+          : [{ 'a.tldr': 'old' }, name ? { [name]: 'ours' } : {}]
+        expect(contents(project), `step ${step}`).toBeOneOf(allowed)
       }
     }
   })

@@ -172,6 +172,12 @@ test('rich text that tldraw lets through and then trips on is refused as damage'
   })
 })
 
+test('a rectangle whose card is damaged stays a rectangle, and the reply says so', async () => {
+  const file = fileOf(shapeRecord('geo', { id: 'shape:a', meta: { drawroomCard: { type: 'markdown' } } }))
+  const { repairs } = await importInto(await newBoard(), 'a.tldr', file)
+  expect(repairs).toEqual([expect.stringContaining('"shape:a" is damaged')])
+})
+
 test('a file past the limit on size is refused', async () => {
   const response = await (
     await newBoard()

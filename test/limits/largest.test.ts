@@ -58,7 +58,7 @@ async function tldrWith(board: Board, records: object[]) {
 }
 
 function shapesOnPages(count: number, text: string) {
-  const all = many(Math.ceil(count / LIMITS.pageShapes), (i) => pageRecord(`P${i}`, `a${i + 2}`))
+  const all = many(Math.ceil(count / LIMITS.pageShapes), (i) => pageRecord(`P${i}`, `a${i + 2}V`))
   const shapes = many(count, (i) =>
     shapeRecord('geo', { text, parentId: all[i % all.length].id, x: 300 * (i % 60), y: 5 * i }),
   )

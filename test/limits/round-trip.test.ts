@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { leanTldr } from '../../canvas/formats/lean-tldr.ts'
 import { exportTldr, toTldr } from '../../canvas/formats/tldr.ts'
 import { clientOf, signIn } from '../../cli/caller.ts'
-import { parseDrawing, stableText, summaryOf } from '../../cli/mirror/drawing.ts'
+import { labelled, parseDrawing, stableText, summaryOf } from '../../cli/mirror/drawing.ts'
 import { syncMirror } from '../../cli/mirror/sync.ts'
 import type { Client } from '../../protocol/client.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
@@ -22,7 +22,10 @@ const REQUEST_BYTES = 100 * 2 ** 20
 const call = clientOf(origin, await signIn(origin, 'Pat'))
 const asOnWindows = (text: string) => `\ufeff${text.replaceAll('\n', '\r\n')}`
 const exported = async (client: Client, board: string) =>
-  parseDrawing(await (await client('export', { board, format: 'tldr' })).bytes(), board)
+  labelled(parseDrawing(await (await client('export', { board, format: 'tldr' })).bytes(), board), {
+    id: board,
+    title: 'Full',
+  })
 const digestOf = async (client: Client, board: string) => summaryOf(await exported(client, board)).digest
 
 test("the limits of a file hold a full board, and are within Cloudflare's", () => {
@@ -111,11 +114,11 @@ test.runIf(process.env.ALL_LIMITS).each([0.25, 1])(
       const input = { board: id, name: 'a.tldr', replace, file: new Blob([saved]) }
       await timed(replace ? 'replace' : 'import', () => client('import', input))
       expect((await client('getBoard', { board: id })).shapes).toBe(shapes)
-      if (replace) expect(await digestOf(client, id)).toBe(digest)
+      expect(!replace || (await digestOf(client, id)) === digest).toBe(true)
     }
     writeFileSync(theirs.file, saved)
     expect((await timed('load', theirs.sync)).warnings).toEqual([])
     expect(await digestOf(theirs.client, board)).toBe(digest)
-    console.log(`${shapes} shapes, ${megabytes(saved.length)}: ${times.join(', ')}`)
+    console.log(`${shapes} shapes, ${Math.round(saved.length / 2 ** 20)} MB: ${times.join(', ')}`)
   },
 )

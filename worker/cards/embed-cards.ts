@@ -61,7 +61,11 @@ export async function withCardRestored(
   repairs: string[],
 ): Promise<TLRecord> {
   const found = carriedBy(record)
-  if (!found) return record
+  if (!found) {
+    if (record.typeName === 'shape' && record.meta.drawroomCard)
+      repairs.push(`the card in ${quote(record.id, 60)} is damaged → it stays a plain shape`)
+    return record
+  }
   const { card, carried, isRelabelled } = found
   const bytes = await uploads.bytesAt(carried.file)
   if (isRelabelled)
