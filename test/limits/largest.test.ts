@@ -119,12 +119,12 @@ const LOADS: Record<string, (board: Board) => Promise<unknown>> = {
     )
     expect(tab.notices).toEqual([])
   },
-  'boardBytes, from a file': async (board) =>
-    importing(
-      board,
-      'a.tldr',
-      await tldrWith(board, shapesOnPages(Math.floor(LIMITS.boardBytes / 620), 'Service')),
-    ),
+  // round-trip.test.ts has a file of as many shapes as a board holds.
+  async 'boardBytes, from a file of long labels'(board) {
+    const count = 3 * LIMITS.pageShapes
+    const shapes = shapesOnPages(count, filled('some words ', LIMITS.boardBytes / count - 800))
+    return importing(board, 'a.tldr', await tldrWith(board, shapes))
+  },
   async 'uploadBytes, from a file'(board) {
     const assets = many(3, (i) => ({
       id: `asset:${i}`,
