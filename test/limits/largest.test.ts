@@ -120,9 +120,9 @@ const LOADS: Record<string, (board: Board) => Promise<unknown>> = {
     expect(tab.notices).toEqual([])
   },
   // round-trip.test.ts has a file of as many shapes as a board holds.
-  async 'boardBytes, from a file of long labels'(board) {
+  async 'pageShapes, from a file of long labels'(board) {
     const count = 3 * LIMITS.pageShapes
-    const shapes = shapesOnPages(count, filled('some words ', LIMITS.boardBytes / count - 800))
+    const shapes = shapesOnPages(count, filled('some words ', LIMITS.importBytes / count - 800))
     return importing(board, 'a.tldr', await tldrWith(board, shapes))
   },
   async 'uploadBytes, from a file'(board) {
