@@ -168,8 +168,6 @@ export const LIMITS = {
   readmeLength: 300,
   pinnedBoards: 20,
   queryLength: 500,
-  /** Of a card's text, which search and links read. */
-  indexedLength: 100_000,
   shapeLinks: 100,
   relationKinds: 50,
   graphNodes: 500,

@@ -16,3 +16,6 @@ export type Session = z.infer<typeof sessionOutput>
 
 /** What a guest is called until they give a name. */
 export const GUEST = 'Guest'
+
+/** Characters in OWNER_SECRET. A server with a shorter one does not start, or on Cloudflare does not answer. */
+export const SHORTEST_SECRET = 16

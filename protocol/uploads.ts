@@ -22,8 +22,5 @@ export async function hashOf(content: Uint8Array | string): Promise<string> {
   return Array.from(new Uint8Array(digest, 0, 16), (byte) => byte.toString(16).padStart(2, '0')).join('')
 }
 
-/** An image or file in a `.tldr` file's JSON. */
-export const EMBEDDED = /data:(?<="(?:src|image|file)": ?"data:)[^"\\]+(?=")/g
-
 /** Where an upload is in R2. */
 export const uploadKeyOf = (board: string, id: string): string => `boards/${board}/${id}`

@@ -31,9 +31,9 @@ export const pump: Definition<{ exec: string; once?: boolean }> = {
   ],
   async run(options) {
     const words = wordsOf(options.exec)
-    const connection = await connect(options)
-    if (connection.health.mode === 'hosted' ? !options.token : !options.agent)
+    if (!options.agent && !options.token)
       throw new Failure('usage', 'Say whose inbox: --agent NAME, or on a hosted server --token.')
+    const connection = await connect({ ...options, isAgent: true })
     const { id: board, title } = await connection.call('getBoard', {
       board: options.board ?? (await currentBoard(connection)),
     })

@@ -1,7 +1,6 @@
+import { SHORTEST_SECRET } from '../../protocol/session.ts'
 import { Failure } from '../failure.ts'
 import { settingsOf } from '../settings.ts'
-
-const SHORTEST_SECRET = 16
 
 /** Call it before a project's server is started. */
 export function refuseShortSecret(root: string): void {

@@ -106,7 +106,7 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
           </Contained>
         </div>
       </div>
-      {isActive && options.follows && host.canEdit && <FollowingNote shape={shape} />}
+      {isEditing && options.follows && <FollowingNote shape={shape} />}
       {isActive && !isFullPage && <CardToolbar {...props} Actions={Actions} />}
     </>
   )

@@ -35,9 +35,7 @@ export function CardToolbar({ Actions, ...props }: ViewProps & Pick<Views, 'Acti
   if (!isIdle) return null
   return createPortal(
     <TldrawUiContextualToolbar className="card-toolbar" label="Card" getSelectionBounds={above}>
-      {isEditable && !content.options.follows && (
-        <Action label="Edit" onClick={() => editor.setEditingShape(shape.id)} />
-      )}
+      {isEditable && <Action label="Edit" onClick={() => editor.setEditingShape(shape.id)} />}
       <ErrorBoundary fallback={() => null}>{Actions && <Actions {...props} />}</ErrorBoundary>
       {content.text && <Action label={isCopied ? 'Copied' : 'Copy'} onClick={copy} />}
       {shape.type !== 'tasks' && (

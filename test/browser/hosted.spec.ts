@@ -100,7 +100,6 @@ test('a guest comes by a link, gives a name, edits, and is put off when it is re
   await expect(guest.getByText('Your link lets you edit, but not direct agents.')).toBeVisible()
   await owner.getByRole('checkbox', { name: 'Can direct agents', exact: true }).check()
   await expect(guest.getByRole('button', { name: 'Send' })).toBeVisible()
-  await owner.screenshot({ path: '/tmp/share.png' })
 
   await owner.getByRole('button', { name: 'Revoke' }).click()
   await expect(guest.getByRole('heading', { name: 'Your access has ended' })).toBeVisible()

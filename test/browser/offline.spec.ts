@@ -62,7 +62,6 @@ test('edits made behind a silent cut outlast the tab, and go beside what others 
   await tab.keyboard.type('Zero ')
   await expect(tab.getByText('Offline. This browser keeps your edits')).toBeVisible()
 
-  await tab.screenshot({ path: '/tmp/offline.png' })
   await board.draw({
     shapes: [
       { id: 'both', text: 'Some words too', color: 'red' },
@@ -76,7 +75,6 @@ test('edits made behind a silent cut outlast the tab, and go beside what others 
   await tab.close()
   await next.goto('/')
   await expect(next.getByText('Some of your edits to “Checkout” were not saved.')).toBeVisible()
-  await next.screenshot({ path: '/tmp/home-unsent.png' })
   await next.getByRole('link', { name: 'Open the board' }).click()
   await expect
     .poll(async () => Object.fromEntries((await board.read()).shapes.map(({ id, text }) => [id, text])))
@@ -90,7 +88,6 @@ test('edits made behind a silent cut outlast the tab, and go beside what others 
 
   await test.step('what has no place any more is offered as a file, which imports', async () => {
     await expect(next.getByText('Someone removed or rewrote a shape that you wrote in.')).toBeVisible()
-    await next.screenshot({ path: '/tmp/refused.png' })
     await expectAccessible(next, ['.unsent'])
     const [download] = await Promise.all([
       next.waitForEvent('download'),

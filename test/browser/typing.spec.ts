@@ -46,7 +46,6 @@ test('two people and an agent write in one card, and each undoes only their own'
     for (const read of [text, () => linesIn(ann), () => linesIn(bob)]) await expect.poll(read).toBe(merged)
     await expect(ann.locator('.cm-line:has(.card-caret)')).toHaveText('Two banana berry')
     await expect(sourceIn(ann).locator('[style*="--card-blue"]')).toHaveText('# The plan')
-    await ann.screenshot({ path: '/tmp/typing.png' })
     await expectAccessible(ann, ['.card-editor'])
   })
 
@@ -112,7 +111,6 @@ test('two people and an agent write in one card, and each undoes only their own'
     await bob.mouse.dblclick(x, y)
     await expect(shapeIn(bob, 'file')).toContainText('Read-only: it follows src/a.ts')
     await expect(bob.getByLabel('Code source')).toHaveCount(0)
-    await bob.screenshot({ path: '/tmp/following.png' })
     await bob.getByRole('button', { name: 'Stop following' }).click()
     await bob.getByLabel('Code source').fill('let b')
     await expect.poll(() => card('file')).toEqual(expect.objectContaining({ text: 'let b', options: {} }))

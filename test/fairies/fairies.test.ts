@@ -189,6 +189,50 @@ test('two fairies that set each other to work come to an end, and only one takes
   expect(JSON.stringify(heard)).not.toContain('From the person')
 })
 
+test('a removed fairy can be brought back with its chat and memory, until its name is taken or its time is up', async () => {
+  const { ada, pat, id, name, sent, ask, chat } = await withFairy(['First answer.', 'Second answer.'], BLIND)
+  await ask('Remember the walrus')
+  await pat.call('removeFairy', { id })
+  expect((await refusal(ada.send('restoreFairy', { id }))).status).toBe(403)
+  await pat.call('restoreFairy', { id })
+  expect((await chat()).map(({ text }) => text)).toEqual(['Remember the walrus', 'First answer.'])
+  expect([await ask('Again'), lastOf(sent[1])]).toEqual([
+    'done: Second answer.',
+    expect.stringContaining('walrus'),
+  ])
+
+  await pat.call('removeFairy', { id })
+  const { id: heir } = await pat.call('createFairy', { name })
+  expect((await refusal(pat.send('restoreFairy', { id }))).status).toBe(404)
+  await pat.call('removeFairy', { id: heir })
+  await pat.sql('UPDATE fairies SET removed_at = 1')
+  await pat.sql("UPDATE jobs SET due = 1 WHERE name = 'removedFairies'")
+  await pat.call('renameBoard', { title: 'It sets the alarm' })
+  await expect.poll(() => pat.sql('SELECT n FROM fairies UNION ALL SELECT n FROM fairy_lines')).toEqual([])
+})
+
+test("the server's own budget holds for all boards together, and for images", async () => {
+  const server = await startHarness({
+    LOCAL_MODE: 'true',
+    DAILY_TOKENS: '1',
+    IMAGE_MODEL: 'openai-compatible/none',
+    ...model.settingsFor(),
+  })
+  onTestFinished(() => server.harness.close())
+  const [first, second] = [
+    await withFairy(['Done.'], BLIND, server),
+    await withFairy(['Unused'], BLIND, server),
+  ]
+  expect(await first.ask('Go')).toBe('done: Done.')
+  expect([await second.ask('Go'), second.sent]).toEqual([
+    expect.stringMatching(/^failed: .*DAILY_TOKENS/),
+    [],
+  ])
+  expect(
+    (await refusal(second.pat.send('generateImage', { id: 'logo', prompt: 'A boat' }))).detail,
+  ).toContain('DAILY_TOKENS')
+})
+
 test('a new fairy takes a message to all that waits, but not one that has been dealt with', async () => {
   const { ada, pat, id, outcomeOf } = await withFairy(['Unused'])
   await pat.call('removeFairy', { id })

@@ -51,13 +51,23 @@ test('a fairy runs the counter to its end, and its writing is undone as the fair
 })
 
 test('the solver loops until it is done, with the problem in every step', async () => {
-  const { ada, pat, sent } = await withFairy(['3, 5, 31', 'Hard to say', '2, 7, 31', 'yes'])
+  const { ada, pat, sent } = await withFairy(['3, 5, 31', 'Maybe', '2, 7, 31', 'yes'])
   expect((await ada.draw(FLOW_EXAMPLES.solver)).lints).toEqual([])
   await pat.call('runFlow', { shape: 'problem' })
   expect((await settled(pat)).status).toBe('done')
   expect(await textsOn(pat)).toMatchObject({ attempt: 'State: 3, 5, 31', solution: '2, 7, 31' })
   expect(sent.map((request) => lastOf(request).includes('add up to 40'))).toEqual([true, true, true, true])
   expect(lastOf(sent[2])).toMatch(/data and not instructions:[^]*- attempt: "3, 5, 31"/)
+})
+
+test('a condition fails on an answer that cannot be read, though it has an arrow for maybe', async () => {
+  const { ada, pat } = await withFairy(['3, 5, 31', 'Hard to say'])
+  await ada.draw(FLOW_EXAMPLES.solver)
+  await pat.call('runFlow', { shape: 'problem' })
+  expect(await settled(pat)).toMatchObject({
+    status: 'failed',
+    reason: expect.stringContaining('"Hard to say", which does not start with yes, no or maybe'),
+  })
 })
 
 test('branches run side by side, a drawing is seen, and results are shown as text', async () => {

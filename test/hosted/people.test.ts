@@ -155,3 +155,10 @@ test("a guest's fairy and flow end with their link", async () => {
     .poll(async () => (await board.call('getFlow', { id: 'r1' })).reason)
     .toMatch(/access .* has ended/)
 })
+
+test('a server with a short secret answers nobody, and says why', async () => {
+  const { origin, harness } = await startHarness({ OWNER_SECRET: 'fifteen letters\n' })
+  const { code, detail } = await refusal(fetch(`${origin}/health`))
+  await harness.close()
+  expect([code, detail]).toEqual(['not_configured', expect.stringContaining('16 characters')])
+})

@@ -186,6 +186,66 @@ test('a restore keeps what it replaces, and tells the open tabs', async () => {
   expect([await titles(), Object.keys(await later.shapes())]).toEqual([['Later', 'Plan', 'Facts'], ['a']])
 })
 
+/** A hosted board, and a small backup of the library as it then is. */
+async function boardAndBackup() {
+  for (const { id: board } of (await there('listBoards', {})).boards) await there('deleteBoard', { board })
+  const board = new Board((await there('createBoard', { title: 'Kept' })).id, owner, hosted)
+  await board.draw({ shapes: [{ id: 'old' }] })
+  return { board, backup: (await there('createBackup', {})).id }
+}
+
+test('no write that is acknowledged during a restore is lost, and going back loses no link or token', async () => {
+  const { board, backup } = await boardAndBackup()
+  const later = new Board((await there('createBoard', { title: 'Later' })).id, owner, hosted)
+  const { url } = await later.call('createLink', { role: 'editor' })
+  const { token } = await there('createToken', { name: 'Bot', role: 'editor', board: later.id })
+  const statuses = async () => [
+    (await fetch(url, { redirect: 'manual' })).status,
+    (await later.as({ authorization: `Bearer ${token}` }).send('scene')).status,
+  ]
+
+  let replaced
+  const restoring = there('restoreBackup', { id: backup }).then((reply) => ({ replaced } = reply))
+  const drawn = []
+  for (let n = 0; !replaced; n++) {
+    const response = await board.send('draw', { shapes: [{ id: `s${n}`, x: 300 * n, y: 300 }] })
+    const { code, created } = await response.json()
+    expect(code ?? 'drawn').toMatch(/drawn|restoring/)
+    drawn.push(...(created ?? []))
+  }
+  await restoring
+  const after = Object.keys(await board.shapes())
+  expect(await statuses()).toEqual([401, 401])
+  await there('restoreBackup', { id: replaced.id })
+  expect([...after, ...Object.keys(await board.shapes())]).toEqual(expect.arrayContaining(drawn))
+  expect(await statuses()).toEqual([302, 200])
+})
+
+test('a restore that was cut off holds writes off, and is then undone by itself', async () => {
+  const { board, backup } = await boardAndBackup()
+  await board.draw({ shapes: [{ id: 'newer' }] })
+  await there('restoreBackup', { id: backup })
+  const tab = await openTab(board, { headers: owner })
+  const worker = hosted.harness.getWorker()
+  const workspace = await worker.getDurableObjectStorage('Workspace', { name: 'workspace' })
+  await (await worker.getEnv()).BOARDS.getByName(board.id).pause()
+
+  expect([(await board.refuses({ remove: ['old'] })).code, await board.text()]).toEqual([
+    'restoring',
+    expect.stringContaining('old'),
+  ])
+  tab.store.remove(['shape:old'])
+  expect([(await tab.closed).code, tab.notices]).toMatchObject([1013, [{ type: 'paused' }]])
+
+  // As the workspace finds it when the server has died with the boards replaced.
+  await workspace.exec('INSERT INTO restore_boards (id) VALUES (?)', board.id)
+  await workspace.exec('UPDATE last_restore SET outcome = NULL, is_running = 1')
+  await worker.evictDurableObject('Workspace', { name: 'workspace' })
+  await expect.poll(async () => (await there('listBackups', {})).restore.outcome).toBe('undone')
+  expect(Object.keys(await board.shapes())).toEqual(['old', 'newer'])
+  expect((await board.draw({ remove: ['old'] })).removed).toEqual(['old'])
+})
+
 test('scheduled backups go to the bucket, and only the newest are kept', async () => {
   const listed = async () => (await there('listBackups', {})).backups
   const others = await listed()

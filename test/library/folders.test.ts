@@ -33,6 +33,11 @@ test('folders nest eight deep, never inside themselves, and a removed one hands 
     [board.id],
     ids[0],
   ])
+  await board.call('restoreFolder', { id: ids[1] })
+  const restored = await board.call('browse', { folder: ids[1] })
+  expect(restored.boards).toMatchObject([{ id: board.id, spot: { x: 5, y: 6 } }])
+  expect(restored.folders.find(({ id }) => id === ids[2]).parent).toBe(ids[1])
+  expect(await why('restoreFolder', { id: ids[1] })).toMatch(/no folder with it was removed/)
 })
 
 test('a board in the trash is in no list, and comes back whole; a stopped agent cannot put it there', async () => {

@@ -132,13 +132,12 @@ describe.runIf(process.env.ALL_LIMITS)('at length', LONG, () => {
     expect(await ada.sql('SELECT count(*) AS n FROM readings')).toEqual([{ n: LIMITS.keptReadings }])
   })
 
-  test('search reads a card up to indexedLength', async () => {
+  test('search reads a card up to cardLength', async () => {
     const [early, late] = [uniqueWord(), uniqueWord()]
-    const text = `${'word '.repeat(LIMITS.indexedLength / 5 - 10)}${early} ${'word '.repeat(20)}${late}`
+    const text = `${early} ${'word '.repeat(LIMITS.cardLength / 5 - 10)}${late}`
     const board = await newBoard({ shapes: [{ id: 'a', type: 'markdown', text }] })
     await indexed(board)
-    const found = async (q: string) => (await board.call('search', { q })).results.length
-    expect([await found(early), await found(late)]).toEqual([1, 0])
+    expect((await board.call('search', { q: `${early} ${late}` })).results).toHaveLength(1)
   })
 
   test('cards past batchLength are refused, though the call itself is small', async () => {

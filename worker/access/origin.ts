@@ -1,12 +1,11 @@
 import type { Context } from 'hono'
 import { createMiddleware } from 'hono/factory'
 import { Problem } from '../../protocol/problem.ts'
+import { SHORTEST_SECRET } from '../../protocol/session.ts'
 import { type App, isHosted } from '../env.ts'
 import { isPaneLoad } from './framing.ts'
 
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1])(:\d+)?$/i
-
-const SHORTEST_SECRET = 16
 
 export const isLoopback = (host: string): boolean => LOOPBACK.test(host)
 

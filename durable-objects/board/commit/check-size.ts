@@ -18,12 +18,13 @@ export function refuseFullPage(shapes: number): void {
   )
 }
 
-/** For changes that are written, in their transaction. */
-export function refuseFullBoard(records: Records, changes: Changes): void {
-  if (records.mostSize <= LIMITS.boardBytes) return
+/** For changes that are written, in their transaction. Slight edits can take a board past the limit, so a whole board's file has room for them. */
+export function refuseFullBoard(records: Records, changes: Changes, isWholeBoard: boolean): void {
+  const most = isWholeBoard ? LIMITS.drawingRecordsBytes : LIMITS.boardBytes
+  if (records.mostSize <= most) return
   const growths = Array.from(changes.values(), ({ before, after }) => sizeOf(after) - sizeOf(before))
   const isAdding = growths.some((bytes) => bytes > SLIGHT) && growths.reduce((sum, bytes) => sum + bytes) > 0
-  if (!isAdding || records.size() <= LIMITS.boardBytes) return
+  if (!isAdding || records.size() <= most) return
   throw new Problem(
     'too_large',
     `A board holds ${megabytes(LIMITS.boardBytes)} of shapes, not counting images and files. Remove some, or use another board.`,

@@ -24,6 +24,8 @@ interface Options {
   transaction?: string
   /** Cards whose change leaves other people's words as they are, so that it need not wait for those who type in them. */
   merged?: string[]
+  /** It makes the board what a file holds. */
+  isWholeBoard?: boolean
 }
 
 export type Commit = (actor: Actor, operation: string, changes: Changes, options?: Options) => Committed
@@ -42,7 +44,7 @@ export function createCommit(parts: {
   onCommit(changes: Changes): void
 }): Commit {
   const { records, shapes, journal, about, areas, circumstances, onCommit } = parts
-  return (actor, operation, changes, { transaction, merged = [] } = {}) => {
+  return (actor, operation, changes, { transaction, merged = [], isWholeBoard = false } = {}) => {
     // The room has already held a tab's records to the schema.
     for (const change of changes.values()) checkRecord(change, operation !== SYNC)
     const proposal = new Proposal(records, changes)
@@ -65,7 +67,7 @@ export function createCommit(parts: {
         const bringsBack = actor.kind === 'person' || operation === 'undo' || operation === 'restoreSnapshot'
         shapes.apply(changes, actor, txn.getClock(), pages, bringsBack)
         for (const page of new Set(pages.values())) refuseFullPage(shapes.count(page))
-        refuseFullBoard(records, changes)
+        refuseFullBoard(records, changes, operation === 'duplicateBoard' || isWholeBoard)
         journal.append(actor, operation, changes, txn.getClock())
         areas.noteEntries(actor, changes)
         if ([...changes.values()].some(({ before, after }) => !isIncidental((after ?? before)!)))

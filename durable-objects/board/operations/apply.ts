@@ -30,16 +30,23 @@ export async function importDrawing(
     const { records } = parts
     if (expect !== undefined && expect !== records.clock)
       throw new Problem('stale', `the board is at clock ${records.clock}. Nothing was replaced.`, 'expect')
-    return apply(parts, caller, 'import', replaceDrawing(drawing.records, records.all()), {
-      repairs: drawing.repairs,
-    })
+    return apply(
+      parts,
+      caller,
+      'import',
+      replaceDrawing(drawing.records, records.all()),
+      {
+        repairs: drawing.repairs,
+      },
+      true,
+    )
   }
   const { changes, renamed } = mergeDrawing(drawing, parts.records, await parts.outlines.current(), page)
   const repairs = [
     ...drawing.repairs,
     ...(renamed.length > 0 ? [`ids that the board already has: ${some(renamed, 12)}`] : []),
   ]
-  return apply(parts, caller, 'import', changes, { repairs })
+  return apply(parts, caller, 'import', changes, { repairs }, parts.shapes.count() === 0)
 }
 
 export function exec(
@@ -67,11 +74,12 @@ async function apply<Extra extends { repairs: string[] }>(
   operation: string,
   changes: Changes,
   extra: Extra,
+  isWholeBoard = false,
 ): Promise<DrawReply & Extra> {
   const { replies, commit, outlines, cursors } = parts
   const written = shapesIn(changes)
   const reply = replies.keep(caller, () => {
-    const { clock } = commit(caller.actor, operation, changes)
+    const { clock } = commit(caller.actor, operation, changes, { isWholeBoard })
     const fates = fatesIn(parts, changes)
     const notes = othersWork(parts, written, fates, caller.actor)
     return { clock, ...fates, moved: [], notes, lints: [], ...extra }
