@@ -79,6 +79,10 @@ describe.each(OPERATION_NAMES)('%s', (name) => {
     if (/(Folder|Kind)$/.test(name)) input = { [/^(update|delete)/.test(name) ? 'id' : 'name']: board.id }
     if (/^(update|delete)Folder|removeKind/.test(name))
       await board.call(name === 'removeKind' ? 'setKind' : 'createFolder', { name: board.id })
+    if (name === 'restoreFolder') {
+      input = { id: (await board.call('createFolder', { name: board.id })).id }
+      await board.call('deleteFolder', input)
+    }
     if (name === 'setKind') onTestFinished(() => board.call('removeKind', { name: board.id }))
     if (input.snapshot) await board.call('takeSnapshot', INPUTS.takeSnapshot)
     return board
@@ -100,7 +104,7 @@ describe.each(OPERATION_NAMES)('%s', (name) => {
   })
 
   // test/hosted/callers.test.ts runs those that only an owner may, and those that need a model.
-  if (contract.personOnly || /^(create|remove)Fairy|fairyChat|generateImage/.test(name)) return
+  if (contract.personOnly || /^(create|remove|restore)Fairy|fairyChat|generateImage/.test(name)) return
 
   test('answers over REST as its contract says', async () => {
     const { id: board } = await drawn()

@@ -5,6 +5,22 @@ export type Values = Record<'message' | 'id' | 'from' | 'board' | 'shapes', stri
 
 const PLACEHOLDER = /{(message|id|from|board|shapes)}/g
 
+/** Programs that run a word of their command line as code, and the options that come before it. */
+const INTERPRETER =
+  /(^|[\\/])((ba|da|z|k|c|tc|fi|a)?sh|pwsh|powershell|cmd|su|node|bun|python[\d.]*|perl|ruby|php|osascript)(\.exe)?$/i
+const BEFORE_CODE = /^(-[a-z]*c|-[epr]|--(eval|print)|-command|\/c)$/i
+
+/** Whether a message would become a part of a script, and so could run as code. */
+const fillsScript = (words: string[]): boolean =>
+  words.some((word, i) => {
+    const options = words.slice(i + 1)
+    const at = INTERPRETER.test(word) ? options.findIndex((each) => BEFORE_CODE.test(each)) : -1
+    // After a script's file, an option is the script's own.
+    const isOwn =
+      at >= 0 && !options.slice(0, at).some((each) => /\.\w+$/.test(each) && !each.startsWith('-'))
+    return isOwn && (options[at + 1] ?? '').search(PLACEHOLDER) >= 0
+  })
+
 /** A command's words, split as a shell would before any message is put in. Nothing else of a shell applies. */
 export function wordsOf(template: string): string[] {
   const words = parse(template, (name) => `$${name}`).map((word) => {
@@ -17,6 +33,11 @@ export function wordsOf(template: string): string[] {
   })
   if (!words[0] || words[0].search(PLACEHOLDER) >= 0)
     throw new Failure('usage', "--exec starts with the program to run, as in 'claude -p -- {message}'.")
+  if (fillsScript(words))
+    throw new Failure(
+      'usage',
+      `--exec has a placeholder inside a script, where a message would run as code. Pass it as an argument: sh -c 'notify "$1"' sh {message}`,
+    )
   return words
 }
 

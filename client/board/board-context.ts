@@ -1,6 +1,6 @@
 import { createContext, use } from 'react'
 import type { Output } from '../../protocol/operations.ts'
-import { Connection } from '../sync/connection.ts'
+import type { Connection } from '../sync/connection.ts'
 
 interface OpenBoard extends Pick<Connection, 'receipts' | 'outbox' | 'isSilent' | 'pause'> {
   board: Output<'getBoard'>

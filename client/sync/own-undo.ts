@@ -1,7 +1,7 @@
 import { type Editor, type RecordsDiff, type TLRecord, type TLShape } from 'tldraw'
 import { headOf, isCard, textKeyOf } from '../../cards/record.ts'
 import { changedFields, hasOtherWords, mergeRecord } from './merge-record.ts'
-import { Outbox } from './outbox.ts'
+import type { Outbox } from './outbox.ts'
 
 /**
  * Makes a person's undo and redo take back only their own fields and words. tldraw's put back each record whole, as it

@@ -1,5 +1,5 @@
 import type { Atom } from 'tldraw'
-import { FallbackSocket } from './fallback-socket.ts'
+import type { FallbackSocket } from './fallback-socket.ts'
 
 /** Milliseconds between pings, and that an answer may take. Together they are how soon a silent cut is noticed. */
 const BETWEEN = 1500

@@ -38,7 +38,7 @@ import { holdersOf } from './sync/attentions.ts'
 import { Sockets } from './sync/sockets.ts'
 import { gatherTeams } from './teams/gather.ts'
 import { Polls } from './sync/polls.ts'
-import { WritePause } from './write-pause.ts'
+import type { WritePause } from './write-pause.ts'
 
 /** A board's features. Each owns its tables, and is handed only the others that it needs. */
 export interface Parts extends AgentParts {

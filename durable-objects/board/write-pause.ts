@@ -1,4 +1,4 @@
-import { Problem } from '../../protocol/problem.ts'
+import type { Problem } from '../../protocol/problem.ts'
 import { restoring } from '../backup/restoring.ts'
 import { diskRefusal } from '../disk.ts'
 

@@ -1,8 +1,7 @@
 import { startModel } from '../support/model.ts'
 import { site } from '../support/site.ts'
 import { serveTools } from '../support/tool-server.ts'
-import { shapeIn } from './support/canvas.ts'
-import { toastIn } from './support/canvas.ts'
+import { shapeIn, toastIn } from './support/canvas.ts'
 import { expect, test as base, withServer } from './support/fixtures.ts'
 import { doubleClick } from './support/presses.ts'
 

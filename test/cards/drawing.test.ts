@@ -261,6 +261,7 @@ test('a board that was stored before there were cards opens whole, and takes the
     ),
     'ALTER TABLE about DROP COLUMN indexed_clock',
     'ALTER TABLE tasks DROP COLUMN brief',
+    'ALTER TABLE messages DROP COLUMN link',
     'DROP TABLE card_comments',
     'DROP TABLE card_states',
     'DROP INDEX messages_by_reply',

@@ -73,7 +73,9 @@ describe.each([
         late[i] = async (isLost) => {
           if (isLost) arrives.reject(new Error('The answer was lost'))
           else arrives.resolve()
-          await syncing.catch(({ message }) => expect(message).toBe('The answer was lost'))
+          expect(await syncing.catch(({ message }) => message)).toBe(
+            isLost ? 'The answer was lost' : undefined,
+          )
           // As after a reload.
           const { selection } = who.shared.state
           if (isLost) who.shared = new SharedText(structuredClone(who.shared.draft))

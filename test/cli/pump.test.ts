@@ -30,6 +30,18 @@ test.each(['node -e "process.exit(3)"', 'no-such-program {message}'])(
   },
 )
 
+test.each([
+  ["sh -c 'echo {message}'", true],
+  ['env A=1 /bin/bash -o pipefail -lc "run {from}"', true],
+  ['python3 -c {message}', true],
+  [`sh -c 'notify "$1"' sh {message}`, false],
+  ['node agent.mjs -p {message}', false],
+  ['gemini --resume latest -p {message}', false],
+])('%s is refused for a placeholder in a script: %s', async (template, isRefused) => {
+  const refusal = await Promise.try(wordsOf, template).then(() => '', String)
+  expect(refusal.includes('inside a script')).toBe(isRefused)
+})
+
 test('a message passes for neither an option nor the program', () => {
   const values = { message: '--yes', id: '', from: '', board: '', shapes: '' }
   expect(filled(wordsOf('run {message} --text={message} -- {message}'), values)).toEqual([

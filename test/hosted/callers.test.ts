@@ -284,7 +284,10 @@ async function setting() {
     editCard: { id: 'none', part: 'text', base: { text: '', whole: '' }, changes: [], typist: 'a', edit: 0 },
     takeSnapshot: { name: 'Start' },
     ...Object.fromEntries(
-      ['compare', 'restore', 'delete'].map((verb) => [`${verb}Snapshot`, { snapshot: 's1' }]),
+      ['compare', 'restore', 'delete'].map((verb) => [
+        `${verb}Snapshot`,
+        { snapshot: verb === 'compare' ? 's1' : 'Start' },
+      ]),
     ),
     pin: { shapes: ['a'], reason: 'It is the first' },
     unpin: { shapes: ['a'] },

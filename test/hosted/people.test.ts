@@ -145,7 +145,7 @@ test('wrong secrets are limited by address and in all, and then the right one wa
 test("a guest's fairy and flow end with their link", async () => {
   const board = await ownersBoard()
   await board.draw({ shapes: [{ id: 'step', text: 'Do: Count' }] })
-  const link = await guestOn(board, { role: 'editor' })
+  const link = await guestOn(board, { role: 'editor', agents: true })
   await board.as(link.headers).call('createFairy', { name: 'Lodger' })
   await board.as(link.headers).call('runFlow', { shape: 'step', to: 'Other' })
   await board.call('revokeLink', { id: link.id })

@@ -260,5 +260,5 @@ test('scheduled backups go to the bucket, and only the newest are kept', async (
     made.unshift((await listed())[0])
   }
   expect(await listed()).toEqual([...made.slice(0, 2), ...others])
-  expect(await there('restoreBackup', { id: made[0].id, check: true })).toMatchObject({ boards: 3 })
+  expect(await there('restoreBackup', { id: made[0].id, check: true })).toMatchObject({ boards: 1 })
 })

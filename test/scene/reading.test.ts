@@ -128,7 +128,7 @@ describe('since', () => {
     expect(linesOf(await board.text({ since: 1 }))).toEqual(
       expect.arrayContaining([
         expect.stringMatching(/^"Pat" changed \(moved\) api ellipse "API" 2000,40/),
-        expect.stringMatching(/^"Bo" changed \(text was "Café".*\) db "DB"/),
+        expect.stringMatching(/^"Bo" changed \(text "Café" → "DB".*\) db "DB"/),
         '"Ada" added new 0,500 100x60',
       ]),
     )

@@ -25,9 +25,13 @@ const WAYS: Record<string, Wait> = {
       async (board, name, input, signal) => {
         const { client } = await connect(handshake)
         const params = { name, arguments: { board: board.id, ...input } }
-        return handshake === '2025-11-25'
-          ? client.callTool(params, undefined, { signal })
-          : client.callTool(params, { signal })
+        if (handshake !== '2025-11-25') return client.callTool(params, { signal })
+        // This client cancels by a notification, and does not wait for that to arrive.
+        const { transport } = client
+        const send = transport.send.bind(transport)
+        let sending
+        transport.send = (...args) => (sending = send(...args))
+        return client.callTool(params, undefined, { signal }).finally(() => sending)
       },
     ]),
   ),

@@ -93,6 +93,9 @@ test('tasks that were stored without briefs keep their notes, and get the briefs
   })
   await bo.call('updateTask', { id: 't3', status: 'doing', note: 'Half way' })
   for (const statement of [
+    ...['messages', 'areas', 'zone_entries'].map((table) => `ALTER TABLE ${table} DROP COLUMN link`),
+    'ALTER TABLE fairy_lines DROP COLUMN at',
+    'ALTER TABLE fairies DROP COLUMN removed_at',
     'ALTER TABLE tasks DROP COLUMN brief',
     'ALTER TABLE team_tasks ADD COLUMN brief TEXT',
     "UPDATE team_tasks SET brief = 'Map billing' WHERE task = 't3'",
