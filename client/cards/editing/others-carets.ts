@@ -1,6 +1,12 @@
 import { type Extension, type Range, Transaction } from '@codemirror/state'
-import type { EditorView } from '@codemirror/view'
-import { Decoration, type DecorationSet, ViewPlugin, type ViewUpdate, WidgetType } from '@codemirror/view'
+import {
+  Decoration,
+  type DecorationSet,
+  type EditorView,
+  ViewPlugin,
+  type ViewUpdate,
+  WidgetType,
+} from '@codemirror/view'
 import { type Editor, react } from 'tldraw'
 import { type Caret, ownCaret } from './caret.ts'
 

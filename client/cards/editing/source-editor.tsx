@@ -1,7 +1,8 @@
 import { EditorState } from '@codemirror/state'
 import { EditorView, keymap, placeholder } from '@codemirror/view'
-import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react'
 import { useEditor } from 'tldraw'
+import type { CardShape } from '../../../cards/record.ts'
 import type { ViewProps } from '../../../cards/view/host.ts'
 import { type CardType, factsOf } from '../../../protocol/cards.ts'
 import { highlighting } from './highlighting.ts'
@@ -12,13 +13,15 @@ const LEAST_HEIGHT = 280
 /** For the kinds whose name is not that of their language. */
 const LANGUAGES: Partial<Record<CardType, string>> = { chart: 'json', panel: 'json', status: 'markdown' }
 
+function focusSource({ dom }: EditorView): boolean {
+  EditorView.findFromDOM(dom.closest('.card-editor')!.querySelector<HTMLElement>('.card-source')!)?.focus()
+  return true
+}
+
 /** A card's title and text, to type in. Others see each change as it is made. */
 export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNode {
   const editor = useEditor()
   const { label, takes, needs } = factsOf(shape.type)
-  const source = useRef<EditorView>(undefined)
-  const latest = useRef({ host, content })
-  useLayoutEffect(() => void (latest.current = { host, content }))
 
   const [fault, setFault] = useState('')
   useEffect(() => {
@@ -45,11 +48,10 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
 
   function makeRoom({ scrollDOM: { scrollHeight, clientHeight } }: EditorView): void {
     const needed = Math.max(LEAST_HEIGHT, scrollHeight)
-    if (needed > clientHeight && ['comments', undefined].includes(needs)) latest.current.host.fitTo(needed)
+    if (needed > clientHeight && ['comments', undefined].includes(needs)) host.fitTo(needed)
   }
 
   function onOpen(view: EditorView): () => void {
-    source.current = view
     editor.markHistoryStoppingPoint('edit card')
     // It counts as an edit from the start, so that the card goes back to its content's height afterwards.
     host.change({})
@@ -63,7 +65,7 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
   }
 
   const hints = (): unknown[] => {
-    const { options, title } = latest.current.content
+    const { options, title } = (editor.getShape<CardShape>(shape.id) ?? shape).props
     return shape.type === 'code' ? [options.lang, title] : [LANGUAGES[shape.type] ?? shape.type]
   }
 
@@ -75,7 +77,7 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
           className="card-title"
           extensions={[
             placeholder(label),
-            keymap.of([{ key: 'Enter', run: () => (source.current?.focus(), true) }]),
+            keymap.of([{ key: 'Enter', run: focusSource }]),
             EditorView.clipboardInputFilter.of((text) => text.replace(/\s+/g, ' ')),
             EditorState.changeFilter.of(({ newDoc, startState }) => newDoc.lines <= startState.doc.lines),
           ]}
@@ -98,11 +100,8 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
       <TextField
         {...{ shape, part: 'text', text: content.text, label: `${label} source`, onOpen }}
         className="card-source"
-        extensions={[
-          EditorView.lineWrapping,
-          highlighting(hints),
-          EditorView.updateListener.of(({ view, docChanged }) => docChanged && makeRoom(view)),
-        ]}
+        extensions={[EditorView.lineWrapping, highlighting(hints)]}
+        onChange={makeRoom}
       />
       {fault && <output>{fault}</output>}
     </div>

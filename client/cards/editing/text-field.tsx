@@ -17,14 +17,27 @@ interface Props {
   label: string
   className: string
   extensions: Extension
+  /** After anyone's edit. */
+  onChange?(view: EditorView): void
   onOpen?(view: EditorView): (() => void) | void
 }
 
 /** A card's text or title, in which several people can type at once. */
-export function TextField({ shape, part, text, label, className, extensions, onOpen }: Props): ReactNode {
+export function TextField({
+  shape,
+  part,
+  text,
+  label,
+  className,
+  extensions,
+  onChange,
+  onOpen,
+}: Props): ReactNode {
   const editor = useEditor()
   const { outbox } = useBoard()
   const parent = useRef<HTMLDivElement>(null)
+
+  const changed = useEffectEvent((view: EditorView) => onChange?.(view))
 
   const open = useEffectEvent(() => {
     const session = sessionOf(editor, outbox, shape, part, text)
@@ -40,6 +53,7 @@ export function TextField({ shape, part, text, label, className, extensions, onO
         ...historyKeymap,
         ...defaultKeymap.filter(({ key }) => key !== 'Escape' && key !== 'Mod-Enter'),
       ]),
+      EditorView.updateListener.of(({ view, docChanged }) => docChanged && changed(view)),
       sharedCarets(editor, textKeyOf(shape.id, part)),
       EditorView.contentAttributes.of({
         'aria-label': label,
