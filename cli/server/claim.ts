@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { readNote, writeNote } from '../files.ts'
 import { isLocked, tryLock } from '../lock.ts'
+import { makeRoomToStart } from './disk.ts'
 
 /** A data folder has one server: two would each think that they alone hold a board. */
 
@@ -38,6 +39,7 @@ export const isClaimed = (data: string): boolean => isLocked(lockOf(data))
 export const recordOf = (data: string): ServerRecord | undefined => readNote(fileOf(data), recordSchema)
 
 export function tryClaim(data: string): Claim | undefined {
+  makeRoomToStart(data)
   const unlock = tryLock(lockOf(data))
   if (!unlock) return undefined
   const claim: Claim = {

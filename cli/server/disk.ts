@@ -13,9 +13,16 @@ const freeBytesAt = (folder: string): number => {
   return bavail * bsize
 }
 
+const reserveOf = (data: string): string => join(data, 'reserve')
+
+/** So that a server can start on a full disk, and be read from. */
+export function makeRoomToStart(data: string): void {
+  if (existsSync(reserveOf(data))) isDiskFull(data)
+}
+
 /** Whether the data folder's disk is too full to write to. It stays so until the reserve can be taken again. */
 export function isDiskFull(data: string, freeBytes = freeBytesAt): boolean {
-  const reserve = join(data, 'reserve')
+  const reserve = reserveOf(data)
   const free = freeBytes(data)
   if (existsSync(reserve)) {
     if (free < LEAST) rmSync(reserve)

@@ -6,7 +6,14 @@ import { hasOtherWords } from './merge-record.ts'
 import type { Receipts } from './receipts.ts'
 import { type Diff, replayOf } from './replay.ts'
 import { drawingOf } from './unsent-files.ts'
-import { discardUnsent, leftUnsent, noteUnsentChange, putUnsent, type Unsent } from './unsent-store.ts'
+import {
+  discardUnsent,
+  leftUnsent,
+  noteUnsentChange,
+  putUnsent,
+  type Unsent,
+  withLock,
+} from './unsent-store.ts'
 import { DROPPED } from './use-rejoin.ts'
 
 /** The parts of a `connect` message that tell what the board now holds. */
@@ -68,7 +75,7 @@ export class Outbox {
     this.tab = { editor, client: clientOfTab() }
     const life = new AbortController()
     const { promise: closed, resolve: close } = Promise.withResolvers<void>()
-    void navigator.locks.request(this.key, () => closed)
+    void withLock(this.key, () => closed)
     const stopListening = editor.store.listen(
       () => {
         this.receipts.noteEdit()
@@ -101,7 +108,7 @@ export class Outbox {
       if (!reason) return
       this.lastSent = this.diff
       this.noteRefusal(reason)
-      this.receipts.giveUp()
+      this.receipts.settle()
     })
     socket.onReceiveMessage((message: Connected) => {
       if (message.type === 'connect') this.mergeOnReconnect(message)
@@ -190,9 +197,9 @@ export class Outbox {
 
   private async sendWhatWasLeft(editor: Editor): Promise<void> {
     // Two tabs that open at once must not both send it.
-    await navigator.locks.request(`sending ${this.board}`, async () => {
+    await withLock(`sending ${this.board}`, async () => {
       for (const [key, unsent] of await leftUnsent()) {
-        if (unsent.board !== this.board || unsent.refusal) continue
+        if (key === this.key || unsent.board !== this.board || unsent.refusal) continue
         const typing = unsent.texts.length > 0 ? await import('../cards/editing/text-session.ts') : undefined
         if (this.tab?.editor !== editor) return
         if (editor.getIsReadonly()) this.keepRefused('You can no longer edit this board.', unsent)

@@ -35,8 +35,8 @@ export class Receipts {
     void sending.finally(() => this.typing.delete(sending))
   }
 
-  /** Stops waiting for the records' edits. */
-  giveUp(): void {
+  /** Ends the wait for the edits of records. */
+  settle(): void {
     this.unsaved?.resolve()
     this.unsaved = undefined
   }
@@ -53,7 +53,7 @@ export class Receipts {
     socket.onReceiveMessage((message: Received) => {
       const events = message.type === 'data' ? message.data! : [message]
       if (events.some(({ type, clientClock }) => type === 'push_result' && clientClock === this.lastPush))
-        this.giveUp()
+        this.settle()
     })
   }
 }

@@ -26,6 +26,12 @@ export interface Unsent {
 
 export type Entry = [key: string, unsent: Unsent]
 
+/** A page that is served by plain HTTP off loopback has no locks. There, every other tab counts as closed. */
+const locks = navigator.locks as LockManager | undefined
+
+export const withLock = (name: string, work: () => Promise<void>): Promise<void> =>
+  locks?.request(name, work) ?? work()
+
 const store = createStore('drawroom', 'unsent')
 
 /** Changes when this tab has refused, taken up or discarded an entry. */
@@ -40,7 +46,7 @@ export const allUnsent = (): Promise<Entry[]> => entries<string, Unsent>(store)
 /** Those that no open tab is sending. */
 export async function leftUnsent(): Promise<Entry[]> {
   const all = await allUnsent()
-  const { held = [] } = all.length > 0 ? await navigator.locks.query() : {}
+  const { held = [] } = all.length > 0 && locks ? await locks.query() : {}
   return all.filter(([key]) => !held.some(({ name }) => name === key))
 }
 

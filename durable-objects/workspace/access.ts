@@ -33,6 +33,11 @@ export class Access extends RpcTarget {
     return this.#visits.confirm(grant, object, isSocket)
   }
 
+  /** Whether it exists, though its board may be in the trash. */
+  hasToken(hash: string): boolean {
+    return this.#grants.withHash('token', hash).length > 0
+  }
+
   stateOf(id: string): GrantState {
     const grant = this.#grants.withId(id)
     if (!grant) return 'ended'

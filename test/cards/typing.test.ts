@@ -73,8 +73,8 @@ describe.each([
         late[i] = async (isLost) => {
           if (isLost) arrives.reject(new Error('The answer was lost'))
           else arrives.resolve()
-          expect(await syncing.catch(({ message }) => message)).toBe(
-            isLost ? 'The answer was lost' : undefined,
+          await syncing.catch((error) =>
+            error.message === 'The answer was lost' ? undefined : Promise.reject(error),
           )
           // As after a reload.
           const { selection } = who.shared.state

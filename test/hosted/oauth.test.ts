@@ -67,7 +67,9 @@ test('the official client discovers, registers, is allowed one board, refreshes,
     status: 401,
   })
 
+  await board.call('fileBoard', { trashed: true })
   expect(await auth(app.provider, { serverUrl: MCP })).toBe('AUTHORIZED')
+  await board.call('fileBoard', { trashed: false })
   expect(app.kept.tokens.access_token).not.toBe(first)
   expect((await draw(board)).isError).toBeUndefined()
 

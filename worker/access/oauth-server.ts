@@ -41,7 +41,8 @@ export function oauthServerOf(c: Context<App>): OAuthAuthorizationServer<Env> {
     refreshTokenIdleTTL: LIMITS.sessionDays * DAY,
     async tokenExchangeCallback({ env, props }) {
       const { token } = props as Connection
-      if (!(await workspaceOf(env).access.identify('token', await hashOf(token))))
+      // An app whose board is in the trash keeps its connection, for when the board is restored.
+      if (!(await workspaceOf(env).access.hasToken(await hashOf(token))))
         throw new OAuthError('invalid_grant', {
           description: 'The owner has revoked this access. Connect again.',
         })
