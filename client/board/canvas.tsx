@@ -7,7 +7,9 @@ import { type Notice, paced } from '../../protocol/notices.ts'
 import type { Output } from '../../protocol/operations.ts'
 import { call, queries, reasonOf } from '../api.ts'
 import { CARD_NAMES, cardUtilsFor } from '../cards/card-utils.tsx'
+import { copyTyping } from '../cards/copy-typing.ts'
 import { presenceWithCaret } from '../cards/editing/caret.ts'
+import { keepKeysForCard } from '../cards/editing/early-keys.ts'
 import { FullPage } from '../cards/full-page.tsx'
 import { clipboardFor } from '../content/cards.ts'
 import { ContentHandlers } from '../content/content-handlers.tsx'
@@ -137,7 +139,13 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
     window.editor = editor
     openView(editor, view.current)
     if (!view.current) openAsLinked(editor)
-    const stops = [outbox.attach(editor), keepUndoToOwn(editor, outbox.texts), loadFallbacksOnNeed(editor)]
+    const stops = [
+      outbox.attach(editor),
+      keepUndoToOwn(editor, outbox.texts),
+      copyTyping(editor, outbox),
+      keepKeysForCard(editor),
+      loadFallbacksOnNeed(editor),
+    ]
     attention.current = reportAttention(editor, attend)
     return () => {
       attention.current?.stop()

@@ -31,9 +31,7 @@ function addCard(editor: Editor, type: CardType): void {
   const id = createShapeId()
   editor.setCurrentTool('select').markHistoryStoppingPoint('add card')
   editor.createShape({ id, type, x: x - w / 2, y: y - h / 2, props: { text } }).select(id)
-  // The dialog hands the focus back as it closes.
-  if (needs !== 'tasks')
-    editor.timers.setTimeout(() => editor.canEditShape(id) && editor.setEditingShape(id), 50)
+  if (needs !== 'tasks' && editor.canEditShape(id)) editor.setEditingShape(id)
 }
 
 function Picker({ onClose }: TLUiDialogProps): ReactNode {

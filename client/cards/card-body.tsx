@@ -43,7 +43,7 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
     ? { w: kind.isFlush ? screen.w : Math.min(screen.w, READING_WIDTH), h: screen.h }
     : shape.props
   const setting = useSetting(shape, kind, size, isActive, state?.comments)
-  const { host, edited } = useHost({
+  const { host, isMeasured } = useHost({
     shape,
     kind,
     content,
@@ -59,14 +59,15 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
   const hasGrown = useRef(false)
   const fit = useEffectEvent((inner: HTMLElement) => {
     // The server measures a diff without its comments. Room that was made for writing one is given back.
-    hasGrown.current ||= factsOf(shape.type).needs === 'comments' && inner.offsetHeight > setting.room.h
-    if ((hasGrown.current || edited.current === text) && inner.offsetHeight > 0)
+    hasGrown.current ||=
+      isActive && factsOf(shape.type).needs === 'comments' && inner.offsetHeight > setting.room.h
+    if (((isActive && hasGrown.current) || isMeasured.current) && inner.offsetHeight > 0)
       host.fitTo(inner.offsetHeight)
   })
   const isTyping = isEditing && !isLoading && !options.follows
   useEffect(() => {
     const scroller = body.current
-    if (!scroller || !isActive) return undefined
+    if (!scroller || !(isActive || isMeasured.current)) return undefined
     const inner = scroller.firstElementChild as HTMLElement
     const observer = new ResizeObserver(() => fit(inner))
     observer.observe(inner)
@@ -74,7 +75,7 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
     const onWheel = (event: WheelEvent): void => {
       const canScroll =
         scroller.scrollHeight > scroller.clientHeight + 1 || scroller.scrollWidth > scroller.clientWidth + 1
-      if (canScroll && !event.ctrlKey && !event.metaKey) event.stopPropagation()
+      if (isActive && canScroll && !event.ctrlKey && !event.metaKey) event.stopPropagation()
     }
     scroller.addEventListener('wheel', onWheel, { passive: true })
     return () => {
@@ -82,7 +83,7 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
       scroller.removeEventListener('wheel', onWheel)
       scroller.scrollTo(0, 0)
     }
-  }, [isActive, isTyping])
+  }, [isActive, isTyping, isMeasured])
 
   if (isTyping) return <SourceEditor {...props} />
   return (

@@ -11,6 +11,14 @@ export function useTyped(shape: CardShape | undefined, part: CardPart): string |
   return useValue('typed', () => id && outbox.texts.get(textKeyOf(id, part))?.shown.get(), [outbox, id, part])
 }
 
+export const wholeTextQuery = (
+  board: string,
+  whole: string,
+): { queryKey: string[]; queryFn(): Promise<string> } => ({
+  queryKey: ['text', whole],
+  queryFn: async () => (await download(board, whole)).text(),
+})
+
 /** A card's whole text. `isLoading` says that it is still an earlier text, or nothing. */
 export function useWholeText(shape: CardShape | undefined): {
   text?: string
@@ -21,8 +29,7 @@ export function useWholeText(shape: CardShape | undefined): {
   const whole = shape?.props.whole
   const typed = useTyped(shape, 'text')
   const { data, error, isPlaceholderData } = useQuery({
-    queryKey: ['text', whole],
-    queryFn: async () => (await download(board.id, whole!)).text(),
+    ...wholeTextQuery(board.id, whole ?? ''),
     enabled: Boolean(whole) && typed === undefined,
     staleTime: Infinity,
     placeholderData: (earlier) => earlier,

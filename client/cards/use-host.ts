@@ -38,24 +38,22 @@ function roomBelow(editor: Editor, card: CardShape): number {
   return Math.max(card.props.h, Math.min(...edges) - GAP - own.minY)
 }
 
-/** `edited` is the text that this person last gave a card whose height follows its blocks. */
+/** `isMeasured` says that this person has edited the card, and that its height follows its blocks. */
 export function useHost({ shape, kind, content, isFullPage, isLoading, ...given }: Card): {
   host: Host
-  edited: RefObject<string | undefined>
+  isMeasured: RefObject<boolean>
 } {
   const importer = useImporter()
   const { editor, board, receipts, toasts } = importer
   const { id, props } = shape
   const isLocked = useValue('is locked', () => editor.isShapeOrAncestorLocked(id), [editor, id])
   const canEdit = useCanEdit()
-  const edited = useRef<string>(undefined)
+  const isMeasured = useRef(false)
   const { outbox } = useBoard()
   const canDirect = useCanDirect()
   const isEdited = useRef(false)
   const noteReading = (): void =>
-    void readingOf(kind, content, props.h).then(
-      ({ h }) => (edited.current = h === undefined ? content.text : undefined),
-    )
+    void readingOf(kind, content, props.h).then(({ h }) => (isMeasured.current = h === undefined))
   const onContent = useEffectEvent(() => isEdited.current && noteReading())
   useEffect(() => void onContent(), [content])
 
@@ -102,8 +100,8 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
     fitTo(height) {
       const h = Math.min(fittedHeight(height, true), isEdited.current ? Infinity : roomBelow(editor, shape))
       if (!props.fit || !canEdit || isFullPage || Math.abs(h - props.h) < 2) return
-      // Only the change of height that goes with a person's edit is theirs to undo.
-      editor.run(() => setProps(editor, id, { h }), { history: isEdited.current ? 'record' : 'ignore' })
+      // It follows from the text, also after an undo, and as a step of its own it would end the redo of that.
+      editor.run(() => setProps(editor, id, { h }), { history: 'ignore' })
     },
     // A picture is a by-product, so nobody is told if it fails.
     capture: mayCapture
@@ -116,5 +114,5 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
             )
       : undefined,
   }
-  return { host, edited }
+  return { host, isMeasured }
 }

@@ -163,7 +163,7 @@ export function FairiesTab(): ReactNode {
       Team
     </button>
   )
-  if (setup && fairies.length === 0)
+  if (setup && fairies.length === 0 && canDirect)
     return members ? (
       <TeamForm {...{ members, fairies, agents }} />
     ) : (
@@ -206,7 +206,7 @@ export function FairiesTab(): ReactNode {
       )}
       <div className="fairy-footer">
         {!setup && !members && <ToolServers />}
-        {setup ? <p className="panel-note">{setup}</p> : <Budget {...query.data} />}
+        {setup ? canDirect && <p className="panel-note">{setup}</p> : <Budget {...query.data} />}
       </div>
     </>
   )

@@ -4,7 +4,7 @@ import type { Output } from '../../protocol/operations.ts'
 import { type Message, PEOPLE } from '../../protocol/operations/messages.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips } from '../panel/shape-chips.tsx'
-import { useBoardQuery } from '../panel/use-board-query.ts'
+import { useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
 import { When } from '../ui/when.tsx'
 import { MessageText } from './message-text.tsx'
 
@@ -63,6 +63,7 @@ interface Props {
 /** The latest is at the bottom, with each answer under what it answers. The board's own notices are left out, and so are the results of flows. */
 export function MessageList({ isFaultShown }: Props): ReactNode {
   const [limit, setLimit] = useState(SHOWN.first)
+  const canDirect = useCanDirect()
   const query = useBoardQuery('messages', 'listMessages', { limit }, staleIn)
   const all = query.data?.messages ?? []
   const steps = new Set(all.filter(isStep).map(({ id }) => id))
@@ -79,7 +80,10 @@ export function MessageList({ isFaultShown }: Props): ReactNode {
         {!(isFaultShown && query.isError) && (
           <QueryState
             query={query}
-            empty={messages.length === 0 && 'No messages yet. An agent sees yours on its next call.'}
+            empty={
+              messages.length === 0 &&
+              `No messages yet.${canDirect ? ' An agent sees yours on its next call.' : ''}`
+            }
           />
         )}
         {query.data?.cursor && limit < SHOWN.most && (

@@ -116,11 +116,14 @@ export class Outbox {
     })
   }
 
-  /** Whether the board has yet to hear that a card exists, or that it has stopped following its file. */
+  /** Whether the board has yet to hear that a card exists, of a text that came with its record, or that it has stopped following its file. */
   holdsBack(card: TLShapeId): boolean {
     const { added, updated } = this.diff ?? NOTHING
-    const before = updated[card]?.[0]
-    return card in added || (isCard(before) && Boolean(before.props.options.follows))
+    const [before, after] = updated[card] ?? []
+    return (
+      card in added ||
+      (isCard(before) && (Boolean(before.props.options.follows) || hasOtherWords(before, after!)))
+    )
   }
 
   save(): void {

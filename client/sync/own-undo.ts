@@ -1,5 +1,5 @@
-import { type Editor, type RecordsDiff, type TLRecord, type TLShape } from 'tldraw'
-import { headOf, isCard, textKeyOf } from '../../cards/record.ts'
+import type { Editor, RecordsDiff, TLRecord } from 'tldraw'
+import { asTyped } from '../cards/copy-typing.ts'
 import { changedFields, hasOtherWords, mergeRecord } from './merge-record.ts'
 import type { Outbox } from './outbox.ts'
 
@@ -44,16 +44,6 @@ export function keepUndoToOwn(editor: Editor, texts: Outbox['texts']): () => voi
     return changedFields(from, to).filter((field) => !start || !end || start[field] !== end[field])
   }
 
-  /** With the words that the person sees, which may be ahead of the record's. */
-  function asShown(shape: TLShape): TLShape {
-    if (!isCard(shape)) return shape
-    const [title = shape.props.title, text] = (['title', 'text'] as const).map((part) =>
-      texts.get(textKeyOf(shape.id, part))?.shown.get(),
-    )
-    const isShort = text !== undefined && headOf(text) === text
-    return { ...shape, props: { ...shape.props, title, ...(isShort && { text, whole: '' }) } }
-  }
-
   function ownPartOf(diff: Diff): Diff {
     const own: Diff = { added: {}, updated: {}, removed: { ...diff.removed } }
     for (const [from, to] of Object.values(diff.updated)) {
@@ -72,7 +62,7 @@ export function keepUndoToOwn(editor: Editor, texts: Outbox['texts']): () => voi
     // A shape that someone else has written in stays, with what holds it.
     for (const record of Object.values(diff.removed)) {
       const now = store.get(record.id)
-      if (now?.typeName !== 'shape' || !hasOtherWords(record, asShown(now))) continue
+      if (now?.typeName !== 'shape' || !hasOtherWords(record, asTyped(texts, now))) continue
       const page = editor.getAncestorPageId(now)!
       for (const { id } of [
         now,
@@ -89,13 +79,17 @@ export function keepUndoToOwn(editor: Editor, texts: Outbox['texts']): () => voi
   const applyDiff = store.applyDiff.bind(store)
   store.applyDiff = (diff, options) =>
     applyDiff(options?.ignoreEphemeralKeys ? ownPartOf(diff) : diff, options)
+  // What follows from the board's news, such as a selection that loses a shape, would be a step, and end the redo.
+  const mergeRemoteChanges = store.mergeRemoteChanges.bind(store)
+  store.mergeRemoteChanges = (merge) =>
+    void editor.run(() => mergeRemoteChanges(merge), { history: 'ignore' })
   const stops = [
     editor.sideEffects.registerAfterChangeHandler('shape', count),
     editor.sideEffects.registerAfterChangeHandler('binding', count),
     editor.sideEffects.registerAfterChangeHandler('page', count),
   ]
   return () => {
-    store.applyDiff = applyDiff
+    Object.assign(store, { applyDiff, mergeRemoteChanges })
     for (const stop of stops) stop()
   }
 }

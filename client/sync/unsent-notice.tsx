@@ -52,7 +52,7 @@ export function UnsentNotice({ board }: Props): ReactNode {
       <div key={id} className="unsent" role="status">
         <p>
           <strong>Some of your edits {board ? '' : `to “${title}” `}were not saved.</strong>{' '}
-          {isWaiting ? 'This browser has them, and sends them when the board next opens.' : refusal}
+          {isWaiting ? 'This browser has them, and sends them if you can open the board again.' : refusal}
         </p>
         {isWaiting && location.pathname !== `/b/${id}` && (
           <a className="button small primary" href={`/b/${id}`}>

@@ -181,17 +181,10 @@ test('cards come by the toolbar, a drop and a paste, and from another board', as
   expect(await scripts()).toBe(0)
 
   await tab.getByRole('button', { name: 'Add a card' }).click()
-  // The first letter comes as early as any can.
-  await tab.evaluate(() =>
-    addEventListener('focusin', function typeFirst({ target }) {
-      if (target.tagName !== 'TEXTAREA') return
-      removeEventListener('focusin', typeFirst)
-      queueMicrotask(() => document.execCommand('insertText', false, 'l'))
-    }),
-  )
   await tab.getByRole('button', { name: 'Code' }).click()
+  // Before the editor has loaded.
+  await tab.keyboard.type('let a')
   await expect(tab.getByLabel('Code source')).toBeFocused()
-  await tab.keyboard.type('et a')
   await tab.keyboard.press('Escape')
   await expect.poll(async () => (await board.read()).shapes).toMatchObject([{ type: 'code', text: 'let a' }])
   await clear()

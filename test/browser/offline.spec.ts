@@ -60,6 +60,8 @@ test('edits made behind a silent cut outlast the tab, and go beside what others 
     () => void window.editor.deleteShapes(['shape:dropped', 'shape:rewritten']).setEditingShape('shape:plan'),
   )
   await tab.keyboard.type('Zero ')
+  await tab.keyboard.press('Escape')
+  await tab.keyboard.press('ControlOrMeta+d')
   await expect(tab.getByText('Offline. This browser keeps your edits')).toBeVisible()
 
   await board.draw({
@@ -77,9 +79,14 @@ test('edits made behind a silent cut outlast the tab, and go beside what others 
   await expect(next.getByText('Some of your edits to “Checkout” were not saved.')).toBeVisible()
   await next.getByRole('link', { name: 'Open the board' }).click()
   await expect
-    .poll(async () => Object.fromEntries((await board.read()).shapes.map(({ id, text }) => [id, text])))
+    .poll(async () =>
+      Object.fromEntries(
+        (await board.read()).shapes.map(({ id, text }) => [id.replace(/^_\d+/, 'copy'), text]),
+      ),
+    )
     .toEqual({
       plan: 'Zero One\n\nTwo\n\nThree',
+      copy: 'Zero One\n\nTwo',
       both: 'Some more words too',
       rewritten: 'New words',
       new: '',

@@ -96,6 +96,16 @@ test('two people and an agent write in one card, and each undoes only their own'
     await expect.poll(() => board.shape('box')).toMatchObject({ x: 600, color: 'red' })
   })
 
+  await test.step('redo outlasts the removal of what one has selected', async () => {
+    await board.draw({ shapes: [{ id: 'spare', text: 'Spare', x: 600, y: 400 }] })
+    await ann.waitForFunction(() => window.editor.select('shape:spare').getOnlySelectedShape())
+    await bob.waitForFunction(() => window.editor.getShape('shape:spare'))
+    await bob.evaluate(() => void window.editor.deleteShape('shape:spare'))
+    await ann.waitForFunction(() => !window.editor.getShape('shape:spare'))
+    await ann.keyboard.press('ControlOrMeta+Shift+z')
+    await expect.poll(async () => (await board.shape('box')).x).toBeGreaterThan(640)
+  })
+
   await test.step('ticks merge, though one was made offline', async () => {
     await goOffline(ann)
     await ann.getByRole('checkbox', { name: 'Ship' }).click()
@@ -104,6 +114,26 @@ test('two people and an agent write in one card, and each undoes only their own'
     await ann.context().setOffline(false)
     await expect.poll(text).toContain('- [x] Ship\n- [x] Tell')
     await expect(ann.getByRole('checkbox', { name: 'Tell' })).toBeChecked()
+  })
+
+  await test.step('a new card takes keys at once, and keeps them through a delete, undo and redo', async () => {
+    const texts = async () =>
+      (await board.read()).shapes.flatMap(({ id, text }) => (id.startsWith('_') ? text : []))
+    await ann.getByRole('button', { name: 'Add a card' }).click()
+    await ann.getByRole('button', { name: 'Document' }).click()
+    await ann.keyboard.type('hello there')
+    await expect(sourceIn(ann)).toBeFocused()
+    await ann.keyboard.press('Escape')
+    await expect(sourceIn(ann)).toBeHidden()
+    for (const key of ['Delete', 'ControlOrMeta+z']) await ann.keyboard.press(key)
+    await expect.poll(texts).toEqual([expect.stringContaining('hello there')])
+    const [typed] = await texts()
+    for (let i = 0; i < 2; i++) await ann.keyboard.press('ControlOrMeta+z')
+    await expect.poll(texts).toEqual([])
+    for (let i = 0; i < 2; i++) await ann.keyboard.press('ControlOrMeta+Shift+z')
+    await expect.poll(texts).toEqual([typed])
+    await ann.keyboard.press('ControlOrMeta+Shift+z')
+    await expect.poll(texts).toEqual([])
   })
 
   await test.step('a card that follows a file says why it is read-only, and can stop', async () => {

@@ -102,8 +102,11 @@ export class SharedText {
     this.receive(changeSetBetween(this.stored.base, text), text, version)
   }
 
-  /** Sends what is unsent, and takes in the others' edits. If it throws, nothing is lost and it can be called again. One call at a time. */
-  async sync(exchange: Exchange): Promise<void> {
+  /**
+   * Sends what is unsent, and takes in the others' edits, or with `overrules` takes them back. If it throws, nothing
+   * is lost and it can be called again. One call at a time.
+   */
+  async sync(exchange: Exchange, overrules = false): Promise<void> {
     if (!this.stored.sent) {
       this.stored.sent = listOf(this.unsent)
       this.unsent = ChangeSet.empty(this.state.doc.length)
@@ -113,7 +116,10 @@ export class SharedText {
     const edited = changeSetOf(sent, base.length).apply(docOf(base))
     const others = changeSetOf(reply.changes, edited.length)
     this.stored = { ...this.stored, edit: edit + 1, sent: undefined }
-    this.receive(others, others.apply(edited).toString(), reply.version)
+    const now = others.apply(edited).toString()
+    if (!overrules) return this.receive(others, now, reply.version)
+    this.stored = { ...this.stored, base: now, version: reply.version }
+    this.unsent = changeSetBetween(now, this.state.doc.toString())
   }
 
   private receive(others: ChangeSet, base: string, version: TextVersion): void {

@@ -5,6 +5,8 @@ import { useEditor } from 'tldraw'
 import type { CardShape } from '../../../cards/record.ts'
 import type { ViewProps } from '../../../cards/view/host.ts'
 import { type CardType, factsOf } from '../../../protocol/cards.ts'
+import { takeEarlyKeys } from './early-keys.ts'
+import { followingCaret } from './following-caret.ts'
 import { highlighting } from './highlighting.ts'
 import { TextField } from './text-field.tsx'
 import './editing.css'
@@ -56,12 +58,27 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
     // It counts as an edit from the start, so that the card goes back to its content's height afterwards.
     host.change({})
     makeRoom(view)
+    // A double-click puts the caret on the line under the pointer.
+    const isPointed = editor.isPointInShape(shape, editor.inputs.getCurrentPagePoint(), { hitInside: true })
+    const anchor = isPointed
+      ? view.posAtCoords(editor.pageToScreen(editor.inputs.getCurrentPagePoint()), false)
+      : undefined
+    if (anchor !== undefined) view.dispatch({ selection: { anchor } })
+    const early = takeEarlyKeys(shape.id)
+    if (early) view.dispatch(view.state.replaceSelection(early))
     view.focus()
-    // The press that began the edit gives the canvas the focus after this.
-    const container = editor.getContainer()
+    // The press or the dialog that began the edit hands the focus on after this.
     const refocus = (): void => void (editor.getEditingShapeId() === shape.id && view.focus())
+    const timer = setTimeout(
+      () => view.dom.closest('.card-editor')?.matches(':focus-within') || refocus(),
+      50,
+    )
+    const container = editor.getContainer()
     container.addEventListener('focus', refocus)
-    return () => container.removeEventListener('focus', refocus)
+    return () => {
+      clearTimeout(timer)
+      container.removeEventListener('focus', refocus)
+    }
   }
 
   const hints = (): unknown[] => {
@@ -100,7 +117,7 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
       <TextField
         {...{ shape, part: 'text', text: content.text, label: `${label} source`, onOpen }}
         className="card-source"
-        extensions={[EditorView.lineWrapping, highlighting(hints)]}
+        extensions={[EditorView.lineWrapping, highlighting(hints), followingCaret(editor)]}
         onChange={makeRoom}
       />
       {fault && <output>{fault}</output>}

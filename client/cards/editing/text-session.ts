@@ -5,7 +5,7 @@ import { type CardPart, type CardShape, isCard, partOf, textKeyOf } from '../../
 import { createClient } from '../../../protocol/client.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { TextVersion } from '../../../protocol/operations/cards.ts'
-import { Problem, type ProblemCode } from '../../../protocol/problem.ts'
+import { isProblem, Problem, type ProblemCode } from '../../../protocol/problem.ts'
 import { changeSetBetween } from '../../../protocol/text-merge.ts'
 import { queries, reasonOf } from '../../api.ts'
 import type { Outbox } from '../../sync/outbox.ts'
@@ -35,6 +35,8 @@ export class TextSession {
   private isBehind = false
   /** The person has removed the card, and their undo may bring it back. */
   private isShelved = false
+  /** It has come back with the text of an earlier record, in place of which the board is to get this one. */
+  private isReturning = false
   private isClosed = false
 
   private readonly stops: (() => void)[]
@@ -58,6 +60,12 @@ export class TextSession {
       this.shared.subscribe((transaction) => this.onTransaction(transaction)),
       editor.sideEffects.registerAfterDeleteHandler('shape', ({ id }, source) => {
         if (id === card) this.isShelved = source === 'user'
+      }),
+      editor.sideEffects.registerAfterCreateHandler('shape', ({ id }, source) => {
+        if (id !== card || source !== 'user') return
+        this.isShelved = false
+        this.isReturning = this.shown.get() !== undefined
+        queueMicrotask(() => this.settle())
       }),
       react('card text', () => {
         const { recorded } = this
@@ -138,14 +146,19 @@ export class TextSession {
 
   private get hasWork(): boolean {
     if (this.isClosed || this.isShelved) return false
-    return !this.shared.isSaved || (this.isBehind && this.shown.get() !== undefined)
+    return !this.shared.isSaved || this.isReturning || (this.isBehind && this.shown.get() !== undefined)
   }
 
   /** Syncs if there is anything to send or fetch, and otherwise leaves the card to its record once that has caught up. */
   private settle(): void {
     if (this.isSyncing) return
     if (this.hasWork) this.outbox.receipts.waitFor(this.syncAll())
-    else if (this.views === 0 && this.shared.isSaved && isEqual(this.recorded, this.shared.version))
+    else if (
+      this.views === 0 &&
+      !this.isShelved &&
+      this.shared.isSaved &&
+      isEqual(this.recorded, this.shared.version)
+    )
       this.shown.set(undefined)
   }
 
@@ -163,6 +176,7 @@ export class TextSession {
 
   private async syncOnce(): Promise<void> {
     const { outbox, shared, card: id, part } = this
+    const { isReturning } = this
     const isEdit = !shared.isSaved
     const call = createClient('', {}, AbortSignal.timeout(DELAY.answer))
     this.isBehind = false
@@ -171,12 +185,15 @@ export class TextSession {
         // So that a next visit knows what the board may have had.
         outbox.save()
         return call('editCard', { ...batch, board: outbox.board, id, part })
-      })
+      }, isReturning)
+      if (isReturning) this.isReturning = false
       this.isBehind &&= !isEqual(this.recorded, shared.version)
       if (shared.version.whole) queries.setQueryData(['text', shared.version.whole], shared.draft.base)
       if (isEdit && part === 'text') void this.summariseSoon()
     } catch (error) {
-      if (error instanceof Problem && FINAL.includes(error.code)) this.giveUp(reasonOf(error))
+      // The board may have had this person's removal of the card, and not yet their undo of it.
+      const isAway = isProblem(error, 'not_found') && (this.isShelved || this.recorded)
+      if (error instanceof Problem && FINAL.includes(error.code) && !isAway) this.giveUp(reasonOf(error))
       else {
         this.isBehind = true
         await pause(DELAY.retry)
@@ -188,7 +205,7 @@ export class TextSession {
   private giveUp(reason: string): void {
     const { sent = [], unsent = [] } = this.unsaved ?? {}
     if ([...sent, ...unsent].some(({ insert }) => insert.trim()))
-      this.outbox.keepRefused(this.recorded ? reason : 'Someone removed the card.', {
+      this.outbox.keepRefused(this.recorded ? reason : 'Someone removed the card that you were typing in.', {
         texts: [this.stored()!],
       })
     if (this.editor.getEditingShapeId() === this.card) this.editor.complete()

@@ -19,7 +19,7 @@ const hashed = async (text: string): Promise<Hashed> => ({ text, hash: await has
 
 async function textOfVersion({ texts }: Parts, version: TextVersion): Promise<Hashed> {
   const text = await texts.read(version)
-  if (text === undefined) throw new Problem('not_found', "its text is not among the board's uploads.", 'base')
+  if (text === undefined) throw new Problem('bad_input', "its text is not among the board's uploads.", 'base')
   return hashed(text)
 }
 
