@@ -9,7 +9,7 @@ export function migrate(storage: DurableObjectStorage, migrations: string[]): vo
     if (i < applied) continue
     storage.transactionSync(() => {
       sql.exec(migration)
-      sql.exec('INSERT INTO migrations VALUES (?)', i + 1)
+      sql.exec('INSERT INTO migrations (number) VALUES (?)', i + 1)
     })
   }
 }

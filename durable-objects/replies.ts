@@ -48,7 +48,7 @@ export class Replies {
       if (key) {
         sql.exec('DELETE FROM replies WHERE at <= ?', Date.now() - LIMITS.keyHours * HOUR)
         sql.exec(
-          'INSERT INTO replies VALUES (?, ?, ?, ?, ?)',
+          'INSERT INTO replies (actor, key, request, reply, at) VALUES (?, ?, ?, ?, ?)',
           actor.id,
           key.value,
           key.request,

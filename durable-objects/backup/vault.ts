@@ -51,7 +51,7 @@ export class Vault extends RpcTarget {
       `DELETE FROM ${SPOOL} WHERE n = (SELECT min(n) FROM ${SPOOL}) AND at < ?`,
       Date.now() - ABANDONED,
     )
-    sql.exec(`INSERT INTO ${SPOOL} VALUES (NULL, ?, ?, ?)`, copy, Date.now(), chunk)
+    sql.exec(`INSERT INTO ${SPOOL} (copy, at, chunk) VALUES (?, ?, ?)`, copy, Date.now(), chunk)
   }
 
   /** Takes the next chunk out. */

@@ -43,7 +43,7 @@ export class About {
   noteEdit(actor: Actor): void {
     // It always advances, so that the workspace can tell the later of two reports.
     this.sql.exec('UPDATE about SET updated_at = max(?, updated_at + 1)', Date.now())
-    this.sql.exec('INSERT OR IGNORE INTO editors VALUES (?, ?)', actor.id, actor.name)
+    this.sql.exec('INSERT OR IGNORE INTO editors (id, name) VALUES (?, ?)', actor.id, actor.name)
     this.onChange()
   }
 

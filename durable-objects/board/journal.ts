@@ -54,7 +54,7 @@ export class Journal {
       const update = 'UPDATE journal_records SET clock = ?, after = ? WHERE entry = ? AND record = ?'
       if (isGesture && sql.exec(update, clock, state, entry, record).rowsWritten > 0) continue
       sql.exec(
-        'INSERT INTO journal_records VALUES (?, ?, ?, ?, ?)',
+        'INSERT INTO journal_records (entry, record, clock, before, after) VALUES (?, ?, ?, ?, ?)',
         ...[entry, record, clock, before ? toBlob(before) : null, state],
       )
     }

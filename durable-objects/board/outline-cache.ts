@@ -45,7 +45,7 @@ export class OutlineCache {
     const { sql } = this.storage
     for (const id of this.outline!.earlier.keys()) {
       const entry = this.outline!.get(id)
-      if (entry) sql.exec('INSERT OR REPLACE INTO outline VALUES (?, ?)', id, toBlob(entry))
+      if (entry) sql.exec('INSERT OR REPLACE INTO outline (id, entry) VALUES (?, ?)', id, toBlob(entry))
       else sql.exec('DELETE FROM outline WHERE id = ?', id)
     }
     this.shapes.markMeasured(from, to)

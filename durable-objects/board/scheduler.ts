@@ -16,7 +16,7 @@ export class Scheduler<
   /** A job that is already due sooner stays as it is. */
   schedule(name: Name, delay: number): void {
     const { rowsWritten } = this.storage.sql.exec(
-      'INSERT INTO jobs VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET due = excluded.due WHERE excluded.due < due',
+      'INSERT INTO jobs (name, due) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET due = excluded.due WHERE excluded.due < due',
       name,
       Date.now() + delay,
     )

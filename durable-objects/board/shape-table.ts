@@ -40,7 +40,12 @@ export class ShapeTable {
       const record = (after ?? before)!
       if (record.typeName === 'binding') {
         if (after)
-          sql.exec('INSERT OR REPLACE INTO bindings VALUES (?, ?, ?)', record.id, record.fromId, record.toId)
+          sql.exec(
+            'INSERT OR REPLACE INTO bindings (id, from_id, to_id) VALUES (?, ?, ?)',
+            record.id,
+            record.fromId,
+            record.toId,
+          )
         else sql.exec('DELETE FROM bindings WHERE id = ?', record.id)
         for (const binding of [before, after]) {
           if (binding?.typeName === 'binding' && !changes.has(binding.fromId)) touch(binding.fromId)
@@ -77,7 +82,8 @@ export class ShapeTable {
   reserve(rows: ShapeRow[]): void {
     for (const { n, id, makerId, maker, changer } of rows) {
       this.sql.exec(
-        'INSERT INTO shapes VALUES (?, ?, NULL, NULL, ?, ?, ?, 0, 0, 0)',
+        `INSERT INTO shapes (n, id, maker_id, maker, changer, made_clock, changed_clock, stale)
+         VALUES (?, ?, ?, ?, ?, 0, 0, 0)`,
         n,
         id,
         makerId,

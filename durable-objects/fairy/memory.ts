@@ -64,7 +64,7 @@ export class Memory {
     const { sql } = this.storage
     this.storage.transactionSync(() => {
       sql.exec('DELETE FROM progress')
-      sql.exec('INSERT INTO progress VALUES (?)', toBlob(this.progress))
+      sql.exec('INSERT INTO progress (state) VALUES (?)', toBlob(this.progress))
       for (const message of messages) sql.exec('INSERT INTO turns (message) VALUES (?)', toBlob(message))
       if (!this.progress.run) sql.exec('DELETE FROM turns')
     })

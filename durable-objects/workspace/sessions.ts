@@ -87,7 +87,7 @@ export class Sessions {
         'Too many wrong secrets have been tried. Wait a minute, then try again.',
       )
     if (isRight) return
-    sql.exec('INSERT INTO wrong_secrets VALUES (?, ?)', address, Date.now())
+    sql.exec('INSERT INTO wrong_secrets (address, at) VALUES (?, ?)', address, Date.now())
     throw new Problem('unauthorized', "That is not this server's secret. It is what OWNER_SECRET was set to.")
   }
 }

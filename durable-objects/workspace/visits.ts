@@ -29,7 +29,7 @@ export class Visits {
     this.grants.noteUse(grant)
     const until = Math.min(grant.expiresAt ?? Infinity, Date.now() + TRUST)
     this.storage.sql.exec(
-      'INSERT INTO visits VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET until = max(until, excluded.until)',
+      'INSERT INTO visits (grant_id, object, until) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET until = max(until, excluded.until)',
       id,
       object,
       isSocket ? Number.MAX_SAFE_INTEGER : until,

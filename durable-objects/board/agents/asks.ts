@@ -39,7 +39,7 @@ export class Asks {
       )
     const { n } = this.sql
       .exec<{ n: number }>(
-        "INSERT INTO asks VALUES (NULL, ?, ?, ?, ?, ?, 'pending', NULL, NULL, NULL, ?) RETURNING n",
+        "INSERT INTO asks (asker, question, options, mode, shapes, status, at) VALUES (?, ?, ?, ?, ?, 'pending', ?) RETURNING n",
         ...[
           by,
           question,

@@ -62,7 +62,7 @@ export class Tasks {
   add(maker: string, fields: TaskFields): Task {
     this.refuseIfFull(1)
     const insert =
-      "INSERT INTO tasks VALUES (NULL, '', 'todo', NULL, '[]', '[]', NULL, ?, 0, NULL) RETURNING n"
+      "INSERT INTO tasks (title, status, after, shapes, maker, updated_at) VALUES ('', 'todo', '[]', '[]', ?, 0) RETURNING n"
     return this.write(serialId('t', this.sql.exec<{ n: number }>(insert, maker).one().n), fields)
   }
 

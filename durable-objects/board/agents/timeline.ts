@@ -39,7 +39,7 @@ export class Timeline {
   ): void {
     const { n } = this.sql
       .exec<{ n: number }>(
-        'INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING n',
+        'INSERT INTO events (at, actor, kind, text, shapes, evidence) VALUES (?, ?, ?, ?, ?, ?) RETURNING n',
         ...[Date.now(), name, kind, text, JSON.stringify(shapes), evidence ?? null],
       )
       .one()

@@ -77,7 +77,7 @@ export class CardStates {
     if (n >= LIMITS.cardComments)
       throw new Problem('too_large', `A card has ${n} comments at most. Send a message instead.`)
     this.sql.exec(
-      'INSERT INTO card_comments VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO card_comments (shape, path, line, side, code, text, author, message) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
       shape,
       path,
       line,

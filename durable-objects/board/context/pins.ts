@@ -64,7 +64,7 @@ export class Pins {
       )
     for (const shape of shapes) {
       sql.exec(
-        `INSERT INTO pins VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (shape) DO UPDATE
+        `INSERT INTO pins (shape, pinner_id, pinner, pinner_kind, reason, at) VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (shape) DO UPDATE
          SET pinner_id = ?2, pinner = ?3, pinner_kind = ?4, reason = ?5 WHERE ?4 = 'person' OR pinner_id = ?2`,
         ...[shape, actor.id, actor.name, actor.kind, reason ?? null, Date.now()],
       )
@@ -116,7 +116,13 @@ export class Pins {
       const earlier = new Set(row && fromBlob<string[]>(row.seen))
       const seen = [...prints].flatMap(([id, print]) => (whole.has(id) || earlier.has(print) ? print : []))
       const readAs = seen.length === prints.size ? sum : (row?.readAs ?? null)
-      sql.exec('INSERT OR REPLACE INTO pin_reads VALUES (?, ?, ?, ?)', shape, agent, toBlob(seen), readAs)
+      sql.exec(
+        'INSERT OR REPLACE INTO pin_reads (shape, agent, seen, read_as) VALUES (?, ?, ?, ?)',
+        shape,
+        agent,
+        toBlob(seen),
+        readAs,
+      )
       this.announce('pins')
     }
   }

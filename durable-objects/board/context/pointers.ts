@@ -16,7 +16,7 @@ export class Pointers {
     const now = Date.now()
     this.sql.exec('DELETE FROM pointers WHERE at <= ?', now - LIFE)
     this.sql.exec(
-      'INSERT OR REPLACE INTO pointers VALUES (?, ?, ?, ?)',
+      'INSERT OR REPLACE INTO pointers (name, shapes, text, at) VALUES (?, ?, ?, ?)',
       name,
       JSON.stringify(shapes),
       text ?? null,

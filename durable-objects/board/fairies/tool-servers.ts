@@ -26,7 +26,7 @@ export class ToolServers {
 
   put({ name, url, token, tools }: ToolServer): void {
     this.sql.exec(
-      'INSERT OR REPLACE INTO tool_servers VALUES (?, ?, ?, ?)',
+      'INSERT OR REPLACE INTO tool_servers (name, url, token, tools) VALUES (?, ?, ?, ?)',
       name,
       url,
       token ?? null,

@@ -71,7 +71,7 @@ export class Runs {
   add(run: Omit<Run, 'id'>): Run {
     const { sql } = this
     const { n } = sql
-      .exec<{ n: number }>('INSERT INTO flow_runs VALUES (NULL, 1, ?) RETURNING n', toBlob(run))
+      .exec<{ n: number }>('INSERT INTO flow_runs (is_open, run) VALUES (1, ?) RETURNING n', toBlob(run))
       .one()
     sql.exec('DELETE FROM flow_runs WHERE NOT is_open AND n <= ?', n - LIMITS.keptFlows)
     return { ...run, id: serialId('r', n) }

@@ -129,7 +129,8 @@ export class Ledger {
     const { sql } = this
     const undo = this.entryAt(clock)!.id
     for (const [record, entries] of taken) {
-      for (const entry of entries) sql.exec('INSERT INTO undone VALUES (?, ?, ?)', record, entry, undo)
+      for (const entry of entries)
+        sql.exec('INSERT INTO undone (record, entry, undo) VALUES (?, ?, ?)', record, entry, undo)
     }
     sql.exec('DELETE FROM undone WHERE entry < (SELECT min(id) FROM journal)')
   }

@@ -33,7 +33,7 @@ export class Readings {
     )
     const [added] = sql
       .exec<{ n: number }>(
-        `INSERT INTO readings SELECT NULL, ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS (
+        `INSERT INTO readings (agent, at, clock, operation, total, shapes) SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS (
          SELECT 1 FROM readings WHERE n = (SELECT max(n) FROM readings WHERE agent = ?1)
            AND (clock, operation, total, shapes) = (?3, ?4, ?5, ?6))
        RETURNING n`,

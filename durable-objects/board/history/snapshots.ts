@@ -43,12 +43,12 @@ export class Snapshots {
     this.refuseToTake(name)
     const { n } = sql
       .exec<{ n: number }>(
-        'INSERT INTO snapshots VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING n',
+        'INSERT INTO snapshots (name, taker_id, taker, at, clock, shapes, schema) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING n',
         ...[name, actor.id, actor.name, Date.now(), board.clock, board.shapes],
         JSON.stringify(schema.serialize()),
       )
       .one()
-    sql.exec('INSERT INTO snapshot_records SELECT ?, state FROM documents', n)
+    sql.exec('INSERT INTO snapshot_records (snapshot, state) SELECT ?, state FROM documents', n)
     this.announce('snapshots')
     return this.select('WHERE n = ?', n)[0]!
   }

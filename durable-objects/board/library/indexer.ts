@@ -24,7 +24,7 @@ export class Indexer {
 
   noteRead(card: TLShapeId): void {
     if (isDiskFull()) return
-    this.sql.exec('INSERT OR REPLACE INTO card_reads VALUES (?, ?)', card, Date.now())
+    this.sql.exec('INSERT OR REPLACE INTO card_reads (shape, at) VALUES (?, ?)', card, Date.now())
     this.needs.soon()
   }
 
@@ -54,7 +54,8 @@ export class Indexer {
     const report = async (more: Partial<News> = {}): Promise<void> => {
       await workspaceOf(this.env).report(about.summary(), { shapes: batch, ...more })
       for (const { record, content } of batch)
-        if (content) sql.exec('INSERT OR REPLACE INTO indexed VALUES (?, ?)', record, content.print)
+        if (content)
+          sql.exec('INSERT OR REPLACE INTO indexed (shape, print) VALUES (?, ?)', record, content.print)
         else sql.exec('DELETE FROM indexed WHERE shape = ?', record)
       if (batch.length > 0) announce('relations')
       batch = []

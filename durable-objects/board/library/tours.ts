@@ -27,7 +27,7 @@ export class Tours {
 
   put({ name, stops }: SavedTour): void {
     this.sql.exec(
-      'INSERT INTO tours VALUES (?1, ?2) ON CONFLICT DO UPDATE SET name = ?1, stops = ?2',
+      'INSERT INTO tours (name, stops) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET name = ?1, stops = ?2',
       name,
       toBlob(stops),
     )
@@ -52,7 +52,13 @@ export class Tours {
   set presenting(now: Presenting) {
     this.sql.exec('DELETE FROM presenting')
     if (now)
-      this.sql.exec('INSERT INTO presenting VALUES (?, ?, ?, ?)', now.by, now.tour, now.stop, Date.now())
+      this.sql.exec(
+        'INSERT INTO presenting (presenter, tour, stop, at) VALUES (?, ?, ?, ?)',
+        now.by,
+        now.tour,
+        now.stop,
+        Date.now(),
+      )
     this.announce('presenting')
   }
 }

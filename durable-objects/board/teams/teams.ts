@@ -50,7 +50,14 @@ export class Teams {
   }
 
   add({ task, lead, frame, message, due }: Row): void {
-    this.sql.exec('INSERT INTO team_tasks VALUES (?, ?, ?, ?, ?)', task, lead, frame, message, due)
+    this.sql.exec(
+      'INSERT INTO team_tasks (task, lead, frame, message, due) VALUES (?, ?, ?, ?, ?)',
+      task,
+      lead,
+      frame,
+      message,
+      due,
+    )
     this.announce('fairies')
   }
 

@@ -129,7 +129,11 @@ export function takeNews(sql: SqlStorage, board: string, { shapes, reads = [], t
   for (const { record, at } of reads)
     sql.exec('UPDATE items SET read_at = ? WHERE board = ? AND record = ?', at, board, record)
   if (!thumbnail) return
-  sql.exec('INSERT INTO thumbnails VALUES (?1, ?2) ON CONFLICT DO UPDATE SET svg = ?2', board, thumbnail)
+  sql.exec(
+    'INSERT INTO thumbnails (board, svg) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET svg = ?2',
+    board,
+    thumbnail,
+  )
   sql.exec(
     'UPDATE boards SET thumbnail = ? WHERE id = ?',
     fingerprint(new TextDecoder().decode(thumbnail)),
@@ -145,7 +149,8 @@ export function noteCopy(sql: SqlStorage, board: string, source: string): void {
     source,
   )
   sql.exec(
-    `INSERT INTO relations SELECT ?1, record, target, by, alias, start, iif(to_board = ?2 AND to_record != '', ?1, to_board), to_record, card, kind, reason, 0
+    `INSERT INTO relations (board, record, target, by, alias, start, to_board, to_record, card, kind, reason, is_changed)
+     SELECT ?1, record, target, by, alias, start, iif(to_board = ?2 AND to_record != '', ?1, to_board), to_record, card, kind, reason, 0
      FROM relations WHERE board = ?2`,
     board,
     source,

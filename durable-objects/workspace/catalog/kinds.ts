@@ -54,7 +54,7 @@ export function setKind(sql: SqlStorage, input: Input<'setKind'>): Kinds {
   const { meaning = known?.meaning ?? '', flags = known?.flags ?? false } = input
   const { name } = known ?? input
   sql.exec(
-    'INSERT INTO kinds VALUES (?1, ?2, ?3, 0) ON CONFLICT DO UPDATE SET meaning = ?2, flags = ?3',
+    'INSERT INTO kinds (name, meaning, flags, is_built_in) VALUES (?1, ?2, ?3, 0) ON CONFLICT DO UPDATE SET meaning = ?2, flags = ?3',
     name,
     meaning,
     Number(flags),
