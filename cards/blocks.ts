@@ -19,7 +19,7 @@ export interface ListItem {
   marker: string | boolean
   /** Of a task: its line in the text, from 0. */
   line?: number
-  blocks: Block[]
+  blocks: CardBlock[]
 }
 
 export interface CodeLine {
@@ -37,21 +37,21 @@ export interface Column {
   align: Align
 }
 
-export type Block =
+export type CardBlock =
   | { type: 'text'; spans: Span[]; size?: TextSize; align?: Align }
   /** Blocks that belong together, and so are closer. */
-  | { type: 'group'; blocks: Block[] }
+  | { type: 'group'; blocks: CardBlock[] }
   | { type: 'list'; items: ListItem[] }
   | {
       type: 'box'
       look: 'plain' | 'quote' | 'filled' | 'outlined'
-      blocks: Block[]
+      blocks: CardBlock[]
       tone?: Tone
       key?: string
     }
   | { type: 'code'; lines: CodeLine[] }
   | { type: 'table'; columns: Column[]; head: Span[][]; rows: Span[][][] }
-  | { type: 'columns'; columns: Block[][] }
+  | { type: 'columns'; columns: CardBlock[][] }
   | { type: 'rule' }
   /** `value` is from 0 to 1. */
   | { type: 'bar'; value: number; tone: Tone }
@@ -60,16 +60,16 @@ export type Block =
   /** An SVG document that a library made. It is scaled down if it is wider than the room. */
   | { type: 'svg'; markup: string; alt: string; w: number; h: number }
 
-export const text = (words: string, style: Omit<Span, 'text'> = {}, size?: TextSize): Block => ({
+export const text = (words: string, style: Omit<Span, 'text'> = {}, size?: TextSize): CardBlock => ({
   type: 'text',
   spans: [{ text: words, ...style }],
   size,
 })
 
-export const note = (words: string): Block => text(words, { tone: 'quiet' }, 'small')
+export const note = (words: string): CardBlock => text(words, { tone: 'quiet' }, 'small')
 
 /** What ends a card that shows only the start of its content. */
-export const cutNote = (shown: number, all: number, noun: string): Block[] =>
+export const cutNote = (shown: number, all: number, noun: string): CardBlock[] =>
   shown < all
     ? [
         {

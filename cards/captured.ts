@@ -1,14 +1,14 @@
-import { type Block, note } from './blocks.ts'
+import { type CardBlock, note } from './blocks.ts'
 import type { Setting } from './kind.ts'
 import { MEASURES, TYPE } from './look.ts'
 
 const NOTE_HEIGHT = TYPE.small[1] + 2 * MEASURES.boxPadding
 
 /** A browser's last capture of a card whose blocks reach its edges, or else `otherwise`. */
-export function capturedOr({ image, room }: Setting, otherwise: () => Block[]): Block[] {
+export function capturedOr({ image, room }: Setting, otherwise: () => CardBlock[]): CardBlock[] {
   if (!image) return otherwise()
   const h = image.isStale ? Math.max(1, room.h - NOTE_HEIGHT) : room.h
-  const picture: Block = { type: 'image', src: image.src, alt: '', h, fit: 'contain' }
+  const picture: CardBlock = { type: 'image', src: image.src, alt: '', h, fit: 'contain' }
   if (!image.isStale) return [picture]
   return [
     { type: 'box', look: 'filled', tone: 'orange', blocks: [note('Captured before its last change')] },

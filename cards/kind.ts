@@ -1,6 +1,6 @@
 import type { CardComment } from '../protocol/operations/cards.ts'
 import type { Task } from '../protocol/operations/tasks.ts'
-import type { Block } from './blocks.ts'
+import type { CardBlock } from './blocks.ts'
 import type { Theme } from './look.ts'
 import type { Content } from './record.ts'
 
@@ -45,7 +45,7 @@ export interface Setting {
 export interface Kind {
   /** Checks content. A fault is a `Problem` that names the place. */
   read(content: Content): Reading | Promise<Reading>
-  blocks(content: Content, setting: Setting): Block[] | Promise<Block[]>
+  blocks(content: Content, setting: Setting): CardBlock[] | Promise<CardBlock[]>
   /** Its blocks reach the card's edges. */
   isFlush?: boolean
   /** The text of its download, if that is not its own text. */

@@ -1,7 +1,7 @@
 import type { Actor } from '../protocol/actor.ts'
 import type { Input } from '../protocol/operations.ts'
 import type { Outcome } from '../protocol/problem.ts'
-import type { Vault } from './backup/vault.ts'
+import type { BackupEndpoint } from './backup/backup-endpoint.ts'
 import type { Board } from './board/board.ts'
 import type { ToolServer } from './board/fairies/tool-servers.ts'
 import type { ModelSettings } from './models/settings.ts'
@@ -30,10 +30,10 @@ type Remote<T> = {
     : never
 }
 
-export type VaultStub = Remote<Vault>
+export type BackupEndpointStub = Remote<BackupEndpoint>
 export type BoardStub = Pick<Board, 'invoke' | 'create' | 'fetch' | 'line'> &
   Remote<Pick<Board, 'reindex' | 'reviseLink' | 'fairyIds' | 'erase' | 'pause' | 'resume'>> & {
-    vault: VaultStub
+    backupEndpoint: BackupEndpointStub
   }
 export type WorkspaceStub = Remote<
   Pick<
@@ -53,9 +53,9 @@ export type WorkspaceStub = Remote<
     | 'spendTokens'
   >
 > &
-  Pick<Workspace, 'consult'> & {
+  Pick<Workspace, 'callCatalog'> & {
     access: Remote<Access>
-    vault: VaultStub
+    backupEndpoint: BackupEndpointStub
   }
 
 export const boardOf = (env: ObjectsEnv, id: string): BoardStub =>
@@ -86,5 +86,9 @@ export interface FairyStub {
   forgetNow(): Promise<void>
 }
 
-export const fairyOf = (env: ObjectsEnv, board: string, id: string): FairyStub & { vault: VaultStub } =>
-  env.FAIRIES.getByName(`${board}/${id}`) as unknown as FairyStub & { vault: VaultStub }
+export const fairyOf = (
+  env: ObjectsEnv,
+  board: string,
+  id: string,
+): FairyStub & { backupEndpoint: BackupEndpointStub } =>
+  env.FAIRIES.getByName(`${board}/${id}`) as unknown as FairyStub & { backupEndpoint: BackupEndpointStub }

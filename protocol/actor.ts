@@ -36,7 +36,7 @@ export const namesOf = ({ name, under }: Actor): [string, string] => [name, unde
 export const hasRole = (actor: Actor, role: Role): boolean => ROLES.indexOf(actor.role) >= ROLES.indexOf(role)
 
 /** One line of text, as names and titles are. */
-export const line = (maxLength: number): z.ZodString =>
+export const singleLine = (maxLength: number): z.ZodString =>
   z
     .string()
     .trim()
@@ -44,7 +44,7 @@ export const line = (maxLength: number): z.ZodString =>
     .max(maxLength)
     .refine((text) => !/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/u.test(text), 'must be one line of plain text')
 
-export const actorName = line(LIMITS.nameLength)
+export const actorName = singleLine(LIMITS.nameLength)
 
 /** An agent's name, or a worker's: `Claude/tests`. */
-export const agentName = line(2 * LIMITS.nameLength + 1)
+export const agentName = singleLine(2 * LIMITS.nameLength + 1)

@@ -1,11 +1,11 @@
 import { z } from 'zod'
-import { line } from './actor.ts'
+import { singleLine } from './actor.ts'
 
 export const STATUSES = ['todo', 'working', 'blocked', 'done', 'failed'] as const
 
 /** The fields of `draw` that a card keeps as they are given, in its `options`. */
 export const CARD_OPTIONS = {
-  lang: line(40).optional().describe('code'),
+  lang: singleLine(40).optional().describe('code'),
   status: z.enum(STATUSES).optional(),
   progress: z.number().min(0).max(100).optional().describe('status: percent'),
   follows: z.string().max(1000).optional().describe('The path of the file that it follows; "" for none'),

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { line } from './actor.ts'
+import { singleLine } from './actor.ts'
 import { LIMITS } from './limits.ts'
 
 /** tldraw's sync protocol over plain requests, for a network that lets no WebSocket through. A line stands for a socket. */
@@ -7,7 +7,7 @@ import { LIMITS } from './limits.ts'
 export const linesPath = (board: string): string => `/api/boards/${board}/lines`
 
 export const syncQuery = z.object({
-  sessionId: line(200).describe("The client's own id, kept when it reconnects"),
+  sessionId: singleLine(200).describe("The client's own id, kept when it reconnects"),
 })
 
 export const openedLine = z.object({ line: z.string() })

@@ -5,7 +5,7 @@ import type { Kit, ToolReply } from '../durable-objects/fairy/kit.ts'
 import { isRecord, type JsonSchema } from '../protocol/json-schema.ts'
 import { BOARD_TOOLS } from '../protocol/operations/fairies.ts'
 import { TOOL_DEFINITIONS, type ToolName } from '../protocol/tools.ts'
-import type { Site } from './access/identify.ts'
+import type { RequestContext } from './access/identify.ts'
 import { type Env, withNamedParts } from './env.ts'
 import { problemOf } from './errors.ts'
 import { TOOLS } from './mcp/tools.ts'
@@ -23,7 +23,7 @@ export class Fairy extends FairyObject<Env> {
     { board, actor: { kind, id, name, under, role, grant } }: Summons,
     { abilities, origin }: Pick<KeptFairy, 'abilities' | 'origin'>,
   ): Kit {
-    const site = (): Site => ({
+    const context = (): RequestContext => ({
       env: withNamedParts(this.env),
       origin,
       news: {},
@@ -53,7 +53,7 @@ export class Fairy extends FairyObject<Env> {
         key,
         as,
       }
-      const own = site()
+      const own = context()
       try {
         const { content } = await TOOLS[tool as ToolName](own, input)
         const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n')
@@ -72,7 +72,7 @@ export class Fairy extends FairyObject<Env> {
       tools,
       use,
       call: async (operation, input, key) =>
-        (await runOperation(site(), operation, { ...input, board, key, as })).output,
+        (await runOperation(context(), operation, { ...input, board, key, as })).output,
     }
   }
 }

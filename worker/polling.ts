@@ -7,7 +7,7 @@ import { validate } from '../protocol/parse.ts'
 import { lineFrames, linesPath, lineWait, LOST, syncQuery } from '../protocol/polling.ts'
 import { Problem, unwrap } from '../protocol/problem.ts'
 import { admit } from './access/admit.ts'
-import { siteOf } from './access/identify.ts'
+import { requestContextOf } from './access/identify.ts'
 import type { App } from './env.ts'
 import { joinBoard } from './join-board.ts'
 import { onBoard } from './operations/call.ts'
@@ -19,8 +19,8 @@ const LINE = `${LINES}/:line`
 async function asCaller<T>(c: Context<App>, work: (id: string, actor: Actor) => Promise<T>): Promise<T> {
   const board = c.req.param('board')
   // A line keeps the caller that opened it.
-  const site = await siteOf(c, { operation: c.req.param('line') && 'poll', board })
-  const { actor, ...reach } = await admit(site, 'sync', { role: 'viewer' }, board)
+  const context = await requestContextOf(c, { operation: c.req.param('line') && 'poll', board })
+  const { actor, ...reach } = await admit(context, 'sync', { role: 'viewer' }, board)
   return onBoard({ env: c.env, ...reach }, (id) => work(id, actor))
 }
 

@@ -3,7 +3,7 @@ import { type Contract, hasBody } from '../protocol/contract.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
 import type { ExportedFile } from '../protocol/operations/export.ts'
-import { siteOf } from './access/identify.ts'
+import { requestContextOf } from './access/identify.ts'
 import type { App } from './env.ts'
 import { INERT } from './inert.ts'
 import { bodyLimitOf, jsonBodyOf, queryOf } from './read-input.ts'
@@ -19,24 +19,24 @@ for (const name of OPERATION_NAMES) {
     contract.path.replace(/{(\w+)}/g, ':$1'),
     async (c, next) => {
       // A body of unstated length is read whole to be measured, and a stranger's file must not fill the memory.
-      if (contract.consumes && !c.req.header('content-length')) await siteOf(c)
+      if (contract.consumes && !c.req.header('content-length')) await requestContextOf(c)
       await next()
     },
     bodyLimitOf(
       name === 'import' ? LIMITS.drawingBytes : contract.consumes ? LIMITS.importBytes : LIMITS.requestBytes,
     ),
     async (c) => {
-      const site = await siteOf(c, { operation: name, board: c.req.param('board') })
+      const context = await requestContextOf(c, { operation: name, board: c.req.param('board') })
       const input = hasBody(contract) ? await jsonBodyOf(c) : queryOf(c, contract)
       const file = contract.consumes && new Uint8Array(await c.req.arrayBuffer())
       const key = c.req.header('idempotency-key')
       const { output } = await runOperation(
-        site,
+        context,
         name,
         { ...input, ...c.req.param(), ...(key && { key }) },
         file,
       )
-      return contract.produces ? fileResponse(output as ExportedFile) : c.json({ ...output, ...site.news })
+      return contract.produces ? fileResponse(output as ExportedFile) : c.json({ ...output, ...context.news })
     },
   )
 }

@@ -1,24 +1,24 @@
 import { sha256 } from 'hono/utils/crypto'
 import { z } from 'zod'
 import { diskRefusal, isDiskFull } from '../durable-objects/disk.ts'
-import { actorName, line } from '../protocol/actor.ts'
+import { actorName, singleLine } from '../protocol/actor.ts'
 import { type Contract, isWrite, takesBoard } from '../protocol/contract.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { OPERATIONS, type OperationName, type Output } from '../protocol/operations.ts'
 import { parseInput, validate } from '../protocol/parse.ts'
 import { Problem } from '../protocol/problem.ts'
 import { admit } from './access/admit.ts'
-import type { Site } from './access/identify.ts'
+import type { RequestContext } from './access/identify.ts'
 import { limitHeavyCalls } from './access/rate-limits.ts'
 import { diskRefusalFor } from './errors.ts'
 import { type Handler, HANDLERS } from './operations/handlers.ts'
 
 /** What any operation may be given beside its own input. */
-const envelope = z.object({ key: line(LIMITS.keyLength).optional(), as: actorName.optional() })
+const envelope = z.object({ key: singleLine(LIMITS.keyLength).optional(), as: actorName.optional() })
 
 /** The way in for every surface: checks the caller, repairs and validates the input, and runs the handler. */
 export async function runOperation<Name extends OperationName>(
-  site: Site,
+  context: RequestContext,
   name: Name,
   { board, key, as, ...fields }: Record<string, unknown>,
   file?: Uint8Array,
@@ -28,11 +28,11 @@ export async function runOperation<Name extends OperationName>(
     takesBoard(contract) && ['string', 'number'].includes(typeof board) ? String(board).trim() : ''
   if (takesBoard(contract) && !reference)
     throw new Problem('bad_input', "missing. Give a board's id or its exact title.", 'board')
-  const { actor: self, ...reach } = await admit(site, name, contract, reference)
+  const { actor: self, ...reach } = await admit(context, name, contract, reference)
   // Deleting makes room.
   if (isDiskFull() && isWrite(contract) && name !== 'deleteBackup' && name !== 'deleteBoard')
     throw diskRefusal()
-  if (contract.heavy) await limitHeavyCalls(site)
+  if (contract.heavy) await limitHeavyCalls(context)
 
   const given = validate(envelope, { key: key || undefined, as: as || undefined })
   if (given.as && self.kind !== 'agent') throw new Problem('bad_input', 'only an agent has workers.', 'as')
@@ -50,14 +50,14 @@ export async function runOperation<Name extends OperationName>(
   const caller = { actor, key: request ? { value: given.key!, request } : undefined }
   const handler = HANDLERS[name] as unknown as Handler<OperationName>
   const run = async (): Promise<Output<Name>> =>
-    (await handler({ ...site, ...reach, caller, repairs, file }, input as never)) as Output<Name>
+    (await handler({ ...context, ...reach, caller, repairs, file }, input as never)) as Output<Name>
   // The disk may have filled since it was last checked. A read then works on the reserve that the check frees.
   const output = await run().catch(async (error: unknown) => {
-    const refusal = await diskRefusalFor(site.env, error)
+    const refusal = await diskRefusalFor(context.env, error)
     if (refusal && !isWrite(contract)) return run()
     throw refusal ?? error
   })
-  site.made = changeIn(output)
+  context.made = changeIn(output)
   return { output, repairs }
 }
 

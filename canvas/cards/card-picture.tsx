@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { type Block, text } from '../../cards/blocks.ts'
+import { type CardBlock, text } from '../../cards/blocks.ts'
 import type { Setting } from '../../cards/kind.ts'
 import { loadKind } from '../../cards/load-kind.ts'
 import { MEASURES, PALETTES, roomIn, type Theme, TYPE } from '../../cards/look.ts'
@@ -20,7 +20,7 @@ async function contentsOf(
   { type, props }: CardShape,
   { text: whole = props.text, ...extras }: CardExtras,
   theme: Theme,
-): Promise<{ blocks: Block[]; isFlush: boolean }> {
+): Promise<{ blocks: CardBlock[]; isFlush: boolean }> {
   const kind = await loadKind(type)
   const { isFlush = false } = kind
   const setting = {

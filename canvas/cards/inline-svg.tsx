@@ -1,6 +1,6 @@
 import { DomUtils, parseDocument } from 'htmlparser2'
 import { createElement, type ReactNode } from 'react'
-import type { Block } from '../../cards/blocks.ts'
+import type { CardBlock } from '../../cards/blocks.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { PieceOfLine } from '../render/label.tsx'
 import { setText } from '../text/set-text.ts'
@@ -21,7 +21,7 @@ const ATTRIBUTES =
 const camel = (name: string): string => name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase())
 
 /** A library's SVG as a part of a picture. Its text is set again, so that it has the board's fonts and their fallbacks. */
-export function inlineSvg({ markup, w, h }: Block & { type: 'svg' }, ink: Ink): ReactNode {
+export function inlineSvg({ markup, w, h }: CardBlock & { type: 'svg' }, ink: Ink): ReactNode {
   const scope = `s${fingerprint(markup)}-`
   const propsOf = ({ attribs }: XmlElement): Record<string, string> =>
     Object.fromEntries(

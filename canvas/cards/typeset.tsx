@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react'
-import type { Block, CodeLine, ListItem, Span } from '../../cards/blocks.ts'
+import type { CardBlock, CodeLine, ListItem, Span } from '../../cards/blocks.ts'
 import { ADVANCE, MEASURES, TINT, TYPE } from '../../cards/look.ts'
 import type { Size } from '../geometry.ts'
 import { inlineSvg } from './inline-svg.tsx'
@@ -94,7 +94,7 @@ function setLine({ spans, gutter, tint }: CodeLine, { w, h: room }: Size): Setup
   )
 }
 
-function setTable({ columns, head, rows }: Block & { type: 'table' }, { w, h }: Size): Setup {
+function setTable({ columns, head, rows }: CardBlock & { type: 'table' }, { w, h }: Size): Setup {
   const setRow = (cells: Span[][], room: number): Setup => {
     const isHead = cells === head
     let left = 0
@@ -117,7 +117,7 @@ function setTable({ columns, head, rows }: Block & { type: 'table' }, { w, h }: 
   return stack([head, ...rows], h, 0, setRow)
 }
 
-function setBox({ look, blocks, tone }: Block & { type: 'box' }, { w, h: room }: Size): Setup {
+function setBox({ look, blocks, tone }: CardBlock & { type: 'box' }, { w, h: room }: Size): Setup {
   if (look === 'quote') {
     return inset(
       typeset(blocks, { w: w - MEASURES.padding, h: room }),
@@ -138,7 +138,7 @@ function setBox({ look, blocks, tone }: Block & { type: 'box' }, { w, h: room }:
   ))
 }
 
-function setBlock(block: Block, room: Size): Setup {
+function setBlock(block: CardBlock, room: Size): Setup {
   const { w, h } = room
   switch (block.type) {
     case 'text': {
@@ -213,8 +213,8 @@ function setBlock(block: Block, room: Size): Setup {
   }
 }
 
-export const typeset = (blocks: Block[], { w, h }: Size, gap = GAP): Setup =>
+export const typeset = (blocks: CardBlock[], { w, h }: Size, gap = GAP): Setup =>
   stack(blocks, h, gap, (block, left) => setBlock(block, { w: Math.max(1, w), h: left }))
 
-export const heightOf = (blocks: Block[], room: Size, isFlush?: boolean): number =>
+export const heightOf = (blocks: CardBlock[], room: Size, isFlush?: boolean): number =>
   typeset(blocks, room, isFlush ? 0 : GAP).h

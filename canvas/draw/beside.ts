@@ -1,6 +1,6 @@
 import type { PLACE_SIDES } from '../../protocol/vocabulary.ts'
 import { bottom, center, grown, type Point, right, shifted, surrounds } from '../geometry.ts'
-import { type Block, GAP } from '../layout/graph.ts'
+import { type PlacedGroup, GAP } from '../layout/graph.ts'
 import type { BoardEdge } from './edges.ts'
 import { lengthFor } from './find-spot.ts'
 import { footprint, neighboursOf } from './frames.ts'
@@ -21,7 +21,12 @@ export function gapFor({ input, beside }: ShapePlan, edges: BoardEdge[] = []): n
 }
 
 /** Centred on the side asked for, or else the nearest free spot on that side, and then the reply says so. */
-export function spotBeside(job: Job, { input, beside, id }: ShapePlan, block: Block, gap: number): Point {
+export function spotBeside(
+  job: Job,
+  { input, beside, id }: ShapePlan,
+  block: PlacedGroup,
+  gap: number,
+): Point {
   const { canvas } = job
   const { side } = input.place!
   const [entry, anchor] = [canvas.entry(id), canvas.entry(beside!)]

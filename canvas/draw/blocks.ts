@@ -1,7 +1,7 @@
 import type { TLShapeId, TLShapePartial } from 'tldraw'
 import type { Direction } from '../../protocol/vocabulary.ts'
 import type { Point, Rect } from '../geometry.ts'
-import type { Block, Node } from '../layout/graph.ts'
+import type { PlacedGroup, Node } from '../layout/graph.ts'
 import { layOut } from '../layout/lay-out.ts'
 import type { Edge } from '../layout/link.ts'
 import { type Entry, isContainer } from '../outline/entry.ts'
@@ -33,11 +33,11 @@ export const blockFor = (
   edges: Edge[],
   direction?: Direction,
   sketch?: Map<string, Rect>,
-): Promise<Block> =>
+): Promise<PlacedGroup> =>
   layOut(nodes, edges, { engine: job.engine, direction: job.direction ?? direction, sketch })
 
 /** Moves a block's shapes to where its corner is `at`, and sizes those that hold others. */
-export function setDown(job: Job, block: Block, at: Point): void {
+export function setDown(job: Job, block: PlacedGroup, at: Point): void {
   const { canvas } = job
   const rects = [...block.rects].map(([id, rect]) => ({ entry: canvas.entry(id as TLShapeId), rect }))
   canvas.update(

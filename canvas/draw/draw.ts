@@ -22,7 +22,7 @@ import { joinFrames, sinkBackdrops } from './membership.ts'
 import { noteOtherPages, pageFor } from './pages.ts'
 import { placeShapes } from './place-shapes.ts'
 import { type ArrowPlan, defaultArrowId, planArrows } from './plan-arrows.ts'
-import { checkStanding, planShapes } from './plan-shapes.ts'
+import { refuseIfRemoved, planShapes } from './plan-shapes.ts'
 import { releaseEnds, removeShapes } from './remove-shapes.ts'
 import { type DrawReport, reportOf } from './report.ts'
 import { seatArrows } from './seat-arrows.ts'
@@ -139,7 +139,7 @@ async function run(job: Job, input: Batch, images: Images): Promise<ReturnType<t
     remove.filter((name) => !drawn.has(name)),
   )
   dissolveGroups(job)
-  checkStanding(job, plans)
+  refuseIfRemoved(job, plans)
   if (input.page !== undefined) noteOtherPages(job, plans)
 
   const arrowPlans = planArrows(job, arrows)

@@ -16,7 +16,7 @@ import {
   type Size,
   union,
 } from '../geometry.ts'
-import { type Block, BLOCK_GAP, FRAME_PADDING, GAP } from '../layout/graph.ts'
+import { type PlacedGroup, BLOCK_GAP, FRAME_PADDING, GAP } from '../layout/graph.ts'
 import { roomForLabel } from '../layout/layered.ts'
 import { type End, SIDE_TOWARDS } from '../layout/link.ts'
 import { ASPECT } from '../layout/pack.ts'
@@ -88,7 +88,7 @@ const arrowsUnder = (job: Job, member: Entry, rect: Rect): number =>
     ).length
 
 /** For a block that no arrow ties to anything: where it keeps its surroundings most compact. */
-export function spotApart(job: Job, member: Entry, block: Block): Point {
+export function spotApart(job: Job, member: Entry, block: PlacedGroup): Point {
   const frame = frameOf(job, member)
   const { recent, bounds } = company(job, member)
   if (!bounds) return frame ? { x: frame.x + FRAME_PADDING, y: frame.y + FRAME_PADDING } : { x: 0, y: 0 }
@@ -128,7 +128,13 @@ export function spotApart(job: Job, member: Entry, block: Block): Point {
 }
 
 /** For a block with arrows to placed shapes: where those arrows come out best. */
-export function spotNear(job: Job, member: Entry, block: Block, ties: BoardEdge[], flow: Direction): Point {
+export function spotNear(
+  job: Job,
+  member: Entry,
+  block: PlacedGroup,
+  ties: BoardEdge[],
+  flow: Direction,
+): Point {
   const { canvas } = job
   const frame = frameOf(job, member)
   const pairs = ties.map((edge) => {

@@ -3,7 +3,7 @@ import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { contains, grown, union } from '../geometry.ts'
 import { withSpaceBeside } from '../layout/bands.ts'
-import { type Block, componentsOf, flatten, GAP, type Node } from '../layout/graph.ts'
+import { type PlacedGroup, componentsOf, flatten, GAP, type Node } from '../layout/graph.ts'
 import { type Entry, isContainer } from '../outline/entry.ts'
 import { gapFor, isAcross, SIDE_OF, spotBeside } from './beside.ts'
 import { blockFor, nodeOf, setDown } from './blocks.ts'
@@ -197,7 +197,7 @@ class Placement {
   }
 
   /** A note that is to be beside a shape must not find that place taken by the layout. */
-  private withSpaceForWaiting(block: Block, nodes: Node[]): Block {
+  private withSpaceForWaiting(block: PlacedGroup, nodes: Node[]): PlacedGroup {
     const { canvas } = this.job
     return [...this.waiting].reduce((roomy, plan) => {
       const [entry, anchor] = [canvas.entry(plan.id), canvas.entry(plan.beside!)]

@@ -91,7 +91,7 @@ const tooFewMembers = ({ input, field }: ShapePlan): Problem =>
   new Problem('bad_input', `a group needs two or more shapes with "in": ${quote(input.id)}.`, field)
 
 /** Refuses a call whose removals have taken what it also draws, or draws beside. */
-export function checkStanding({ canvas: { outline } }: Job, plans: ShapePlan[]): void {
+export function refuseIfRemoved({ canvas: { outline } }: Job, plans: ShapePlan[]): void {
   for (const plan of plans) {
     const { id, type, parent, beside, input, field } = plan
     if (!outline.get(id)) {

@@ -2,7 +2,7 @@ import type { TLShapeId } from 'tldraw'
 import { some } from '../../protocol/wording.ts'
 import { grown, overlaps, type Point, type Rect, rectOf, union } from '../geometry.ts'
 import { withSpaceBeside } from '../layout/bands.ts'
-import { type Block, flatten, GAP, type Node } from '../layout/graph.ts'
+import { type PlacedGroup, flatten, GAP, type Node } from '../layout/graph.ts'
 import { isUpright } from '../layout/link.ts'
 import { facingSide } from '../layout/ports.ts'
 import { type Arrow, type Entry, isArrow } from '../outline/entry.ts'
@@ -70,11 +70,11 @@ export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[], afr
 
 /** A shape is laid out with a margin for its riders. A frame's size is not known beforehand, so its room is made now. */
 function withSpaceFor(
-  block: Block,
+  block: PlacedGroup,
   graph: { nodes: Node[]; edges: BoardEdge[] },
   rider: Entry,
   host: Entry,
-): Block {
+): PlacedGroup {
   const isHolder = flatten(graph.nodes).some(({ id, children }) => children && id === host.id)
   if (!isHolder || overlaps(rider, host)) return block
   const side = facingSide(host, rider, 'bottom')

@@ -1,5 +1,5 @@
 import { bottom, center, overlaps, type Rect, shifted, type Size } from '../geometry.ts'
-import { type Block, flatten, type Node } from './graph.ts'
+import { type PlacedGroup, flatten, type Node } from './graph.ts'
 import type { Edge, Side } from './link.ts'
 
 const mirrored = (r: Rect): Rect => ({ ...r, y: -r.y - r.h })
@@ -17,12 +17,12 @@ const TURNS: Record<Side, ((rect: Rect) => Rect)[]> = {
  * stay in line.
  */
 export function withSpaceBeside(
-  block: Block,
+  block: PlacedGroup,
   graph: { nodes: Node[]; edges: Edge[] },
   id: string,
   side: Side,
   space: Size,
-): Block {
+): PlacedGroup {
   const turned = (rect: Rect): Rect => TURNS[side].reduce((r, turn) => turn(r), rect)
   const restored = (rect: Rect): Rect => TURNS[side].reduceRight((r, turn) => turn(r), rect)
   const rects = new Map([...block.rects].map(([key, rect]) => [key, turned(rect)]))

@@ -4,7 +4,7 @@ import { FAULT } from './costs.ts'
 import { isDense } from './density.ts'
 import { Field } from './field.ts'
 import { flowOf } from './flow.ts'
-import { type Block, flatten, type Node } from './graph.ts'
+import { type PlacedGroup, flatten, type Node } from './graph.ts'
 import { anneal } from './grid/anneal.ts'
 import { type Cells, type Grid, gridOf } from './grid/grid.ts'
 import { realise } from './grid/realise.ts'
@@ -42,7 +42,7 @@ export interface Effort {
 }
 
 interface Trial {
-  block: Block
+  block: PlacedGroup
   cost: number
   isFaulty: boolean
   /** The same layout with its gaps scaled. */
@@ -57,7 +57,7 @@ export async function bestLayout(
   nodes: Node[],
   edges: Edge[],
   { engine, direction: asked, sketch, effort }: Search,
-): Promise<Block> {
+): Promise<PlacedGroup> {
   const direction = asked ?? (sketch && flowIn(sketch, edges))
   const ids = flatten(nodes).map(({ id }) => id)
   const size = ids.length
@@ -67,7 +67,7 @@ export async function bestLayout(
   if (size > SOME || effort.left <= 0) return shrunk(await layered(engine, roomy, edges, first))
 
   const trialOf = async (
-    make: (room: number) => Block | Promise<Block>,
+    make: (room: number) => PlacedGroup | Promise<PlacedGroup>,
     flow: Direction,
     discount: number,
     room = 1,
@@ -141,7 +141,7 @@ function flowIn(sketch: Map<string, Rect>, edges: Edge[]): Direction | undefined
 }
 
 function judge(
-  block: Block,
+  block: PlacedGroup,
   nodes: Node[],
   edges: Edge[],
   direction: Direction,

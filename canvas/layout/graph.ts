@@ -27,7 +27,7 @@ export interface Node extends Size {
 }
 
 /** Nodes that have been set relative to each other, from 0,0. */
-export interface Block extends Size {
+export interface PlacedGroup extends Size {
   rects: Map<string, Rect>
 }
 
@@ -37,7 +37,7 @@ export const flatten = (nodes: Node[]): Node[] =>
 export const paddingOf = (node: Node): number => (node.title ? FRAME_PADDING : 0)
 
 /** A node by itself, round its contents if it has any. */
-export function framed(node: Node, contents?: Block): Block {
+export function framed(node: Node, contents?: PlacedGroup): PlacedGroup {
   const pad = paddingOf(node)
   const title = node.title?.h ?? 0
   const w = Math.max(node.w, contents ? contents.w + 2 * pad : 0)
@@ -47,7 +47,7 @@ export function framed(node: Node, contents?: Block): Block {
   return { w, h: h + title, rects }
 }
 
-export function include(rects: Map<string, Rect>, block: Block, at: Point): void {
+export function include(rects: Map<string, Rect>, block: PlacedGroup, at: Point): void {
   for (const [id, rect] of block.rects) rects.set(id, shifted(rect, at))
 }
 

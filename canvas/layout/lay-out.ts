@@ -4,7 +4,7 @@ import type { Direction } from '../../protocol/vocabulary.ts'
 import { center, type Rect, shifted, union } from '../geometry.ts'
 import { bestLayout, type Effort, FULL_EFFORT } from './best-layout.ts'
 import {
-  type Block,
+  type PlacedGroup,
   BLOCK_GAP,
   componentsOf,
   edgesWithin,
@@ -30,15 +30,15 @@ export interface LayoutOptions {
 }
 
 /** Sets nodes relative to each other: in layers where arrows join them, and in rows where none do. */
-export const layOut = (nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<Block> =>
+export const layOut = (nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<PlacedGroup> =>
   layOutAll(nodes, edges, { ...options, effort: { left: FULL_EFFORT } })
 
 export interface Search extends LayoutOptions {
   effort: Effort
 }
 
-async function layOutAll(nodes: Node[], edges: Edge[], options: Search): Promise<Block> {
-  const blocks: Block[] = []
+async function layOutAll(nodes: Node[], edges: Edge[], options: Search): Promise<PlacedGroup> {
+  const blocks: PlacedGroup[] = []
   const touching = edgeIndex(edges)
   const components = inOrderOfSketch(componentsOf(nodes, edges), options.sketch)
   for (const component of components) {
@@ -81,8 +81,8 @@ function inOrderOfSketch(components: Node[][], sketch: LayoutOptions['sketch']):
 
 const edgeIndex = (edges: Edge[]): Map<string, Edge[]> => Map.groupBy(edges, ({ from }) => from)
 
-async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): Promise<Block> {
-  const inside = (node: Node, contents: Node[]): Promise<Block> =>
+async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): Promise<PlacedGroup> {
+  const inside = (node: Node, contents: Node[]): Promise<PlacedGroup> =>
     layOutAll(contents, edges, { ...options, direction: node.direction ?? options.direction })
   if (nodes.length === 1) {
     const node = nodes[0]!
@@ -92,7 +92,7 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): P
   }
 
   // What no arrow ties to the outside of its frame is laid out by itself, and goes in as one node.
-  const sealed = new Map<string, Block>()
+  const sealed = new Map<string, PlacedGroup>()
   const seal = async (node: Node): Promise<Node> => {
     if (!node.children?.length) return { ...node, children: undefined }
     const within = new Set(flatten([node]).map(({ id }) => id))
@@ -142,7 +142,7 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): P
   return block
 }
 
-function packed(blocks: Block[], gap: number, direction: Direction | undefined): Block {
+function packed(blocks: PlacedGroup[], gap: number, direction: Direction | undefined): PlacedGroup {
   // A direction given to a short list of separate shapes makes it a row or a column.
   const isList = direction && blocks.length <= 12 && blocks.every(({ rects }) => rects.size === 1)
   const aspect = !isList ? ASPECT : direction === 'down' || direction === 'up' ? 0 : Infinity
@@ -152,7 +152,7 @@ function packed(blocks: Block[], gap: number, direction: Direction | undefined):
   return { w, h, rects }
 }
 
-function stacked(blocks: Block[], gap: number): Block {
+function stacked(blocks: PlacedGroup[], gap: number): PlacedGroup {
   const rects = new Map<string, Rect>()
   let y = 0
   for (const block of blocks) {

@@ -1,7 +1,7 @@
 import type { ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api.js'
 import type { Direction } from '../../protocol/vocabulary.ts'
 import { type Rect, shifted, type Size, union } from '../geometry.ts'
-import { type Block, flatten, type Node, paddingOf } from './graph.ts'
+import { type PlacedGroup, flatten, type Node, paddingOf } from './graph.ts'
 import { hasHub } from './hubs.ts'
 import type { Edge } from './link.ts'
 import { MOST_EMS } from './place-label.ts'
@@ -31,7 +31,7 @@ export async function layered(
   nodes: Node[],
   edges: Edge[],
   variant: Variant,
-): Promise<Block> {
+): Promise<PlacedGroup> {
   const isAcross = variant.direction === 'right' || variant.direction === 'left'
   const all = flatten(nodes)
   const keys = new Map(all.map(({ id }, i) => [id, `n${i}`]))
@@ -125,7 +125,7 @@ export async function layered(
 }
 
 /** Moves rectangles so that together, with their frames' titles, they start at 0,0. */
-export function blockOf(nodes: Node[], rects: Map<string, Rect>): Block {
+export function blockOf(nodes: Node[], rects: Map<string, Rect>): PlacedGroup {
   const { x, y, w, h } = union(
     nodes.flatMap(({ id, title }) => [
       rects.get(id)!,

@@ -1,10 +1,13 @@
 import { around, center, type Size } from '../geometry.ts'
-import type { Block, Node } from './graph.ts'
+import type { PlacedGroup, Node } from './graph.ts'
 import type { Edge } from './link.ts'
 import { BARE_LENGTH } from './place-label.ts'
 
 /** Shapes that need room round them, as for an arrow to themselves, are laid out as if larger and then shrunk back. */
-export function withMargins(nodes: Node[], edges: Edge[]): { roomy: Node[]; shrunk(block: Block): Block } {
+export function withMargins(
+  nodes: Node[],
+  edges: Edge[],
+): { roomy: Node[]; shrunk(block: PlacedGroup): PlacedGroup } {
   const loops = Map.groupBy(
     edges.filter(({ from, to }) => from === to),
     ({ from }) => from,

@@ -1,7 +1,7 @@
 import type { Direction } from '../../protocol/vocabulary.ts'
 import { type Rect, shifted, type Size } from '../geometry.ts'
 import { inFlowOrder } from './density.ts'
-import { type Block, flatten, framed, type Node } from './graph.ts'
+import { type PlacedGroup, flatten, framed, type Node } from './graph.ts'
 import { roomForLabel } from './layered.ts'
 import type { Edge } from './link.ts'
 import { ASPECT } from './pack.ts'
@@ -20,7 +20,7 @@ const HEAT = { first: 4, last: 0.2 }
  * Sets a dense graph in rows and columns, with streets between them. An elbow can follow the streets
  * from any shape to any other, whereas between layers it has too few turns to pass what is in its way.
  */
-export function inStreets(nodes: Node[], edges: Edge[], direction: Direction): Block {
+export function inStreets(nodes: Node[], edges: Edge[], direction: Direction): PlacedGroup {
   const isAcross = direction === 'right' || direction === 'left'
   const blocks = nodes.map((node) =>
     framed(node, node.children && inStreets(node.children, edges, direction)),

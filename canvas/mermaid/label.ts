@@ -1,7 +1,7 @@
 import type { TLRichText } from '@tldraw/tlschema'
 import { Parser } from 'htmlparser2'
 import { marked } from 'marked'
-import { plainTextOf, type Run } from '../text/rich-text.ts'
+import { plainTextOf, type TextRun } from '../text/rich-text.ts'
 
 /** Mermaid's labels, which may be HTML or Markdown, as tldraw's rich text. */
 
@@ -40,7 +40,7 @@ export interface Label {
 }
 
 /** The lines of a label, each as runs. What cannot be shown is named in `notes`. */
-export function linesOf(source: string, isMarkdown: boolean, notes: Set<string>): Run[][] {
+export function linesOf(source: string, isMarkdown: boolean, notes: Set<string>): TextRun[][] {
   let text = withEntities(source)
     .replaceAll('\\n', '\n')
     .replace(NOT_A_TAG, '&lt;')
@@ -49,7 +49,7 @@ export function linesOf(source: string, isMarkdown: boolean, notes: Set<string>)
   if (/\$\$.+\$\$/.test(text)) notes.add('formulas are shown as their source')
   if (isMarkdown) text = marked.parseInline(text, { async: false, gfm: false })
 
-  const lines: Run[][] = [[]]
+  const lines: TextRun[][] = [[]]
   const open: (string | undefined)[] = []
   const endBlock = (name: string): void => {
     if (name === 'br' || (BLOCKS.includes(name) && lines.at(-1)!.some((run) => run.text.trim())))
@@ -87,7 +87,7 @@ export function linesOf(source: string, isMarkdown: boolean, notes: Set<string>)
 }
 
 /** As HTML shows white space. */
-const trimmed = (runs: Run[]): Run[] =>
+const trimmed = (runs: TextRun[]): TextRun[] =>
   runs
     .filter(
       (run, i) =>
@@ -101,7 +101,7 @@ const trimmed = (runs: Run[]): Run[] =>
     })
     .filter(({ text }) => text)
 
-export function labelFrom(lines: Run[][]): Label {
+export function labelFrom(lines: TextRun[][]): Label {
   const content = lines.map((runs) => {
     const nodes = runs
       .filter(({ text }) => text)
@@ -119,5 +119,5 @@ export function labelFrom(lines: Run[][]): Label {
 export const labelOf = (source: string | undefined, isMarkdown: boolean, notes: Set<string>): Label =>
   labelFrom(linesOf(source ?? '', isMarkdown, notes))
 
-export const withMark = (lines: Run[][], mark: string): Run[][] =>
+export const withMark = (lines: TextRun[][], mark: string): TextRun[][] =>
   lines.map((runs) => runs.map(({ text, marks }) => ({ text, marks: [...new Set([...marks, mark])] })))

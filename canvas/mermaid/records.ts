@@ -1,4 +1,4 @@
-import type { Run } from '../text/rich-text.ts'
+import type { TextRun } from '../text/rich-text.ts'
 import type { ArrowSpec, Graph, ShapeSpec } from './diagram.ts'
 import { withGenerics } from './generics.ts'
 import { arrowOf, frameOf, type GraphDb, type GraphNode, labelOfItem, noteOf, shapeOf } from './graph-data.ts'
@@ -22,8 +22,8 @@ type Attribute = { type: string; name: string; keys: string[]; comment?: string 
 type EntityNode = GraphNode & { alias?: string; attributes?: Attribute[] }
 
 /** One shape, so that it is edited as one, with a line between its compartments. */
-function boxOf(node: GraphNode, compartments: Run[][][]): ShapeSpec {
-  const lines: Run[][] = []
+function boxOf(node: GraphNode, compartments: TextRun[][][]): ShapeSpec {
+  const lines: TextRun[][] = []
   const rules: number[] = []
   for (const compartment of compartments.filter((each) => each.length > 0)) {
     if (lines.length > 0) rules.push(lines.push([]) - 1)
@@ -58,7 +58,7 @@ const withLargeHeads = (arrow: ArrowSpec): ArrowSpec => ({
 export function classDiagram(db: GraphDb<ClassNode>): Graph {
   const notes = new Set<string>()
   const { nodes, edges } = db.getData()
-  const membersOf = (members: Member[] = []): Run[][] =>
+  const membersOf = (members: Member[] = []): TextRun[][] =>
     members.flatMap(({ classifier, ...member }) => {
       const lines = linesOf(htmlOf(member), false, notes)
       return classifier === '$'

@@ -1,4 +1,4 @@
-import type { Run } from '../text/rich-text.ts'
+import type { TextRun } from '../text/rich-text.ts'
 import { labelFrom, linesOf, withMark } from './label.ts'
 import { type Fitted, fitted } from './parts.ts'
 import { colorOf } from './styles.ts'
@@ -56,7 +56,7 @@ export function eventsOf(db: SequenceDb, notes: Set<string>): SequenceEvent[] {
     }
     const lines = linesOf(message, false, notes)
     const label = (lead: string, width: number): Fitted => {
-      const first: Run[] = [...withMark([[{ text: lead, marks: [] }]], 'bold')[0]!, ...lines[0]!]
+      const first: TextRun[] = [...withMark([[{ text: lead, marks: [] }]], 'bold')[0]!, ...lines[0]!]
       return fitted(labelFrom([first, ...lines.slice(1)]).richText, width)
     }
     const keyword =

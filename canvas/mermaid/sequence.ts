@@ -15,7 +15,7 @@ const TALL = 700
 type Event<Kind> = Extract<SequenceEvent, { kind: Kind }>
 
 /** An `alt`, a `loop` or the like that is still open. */
-interface Block {
+interface OpenFragment {
   top: number
   tint?: string
   /** Its conditions, each at the height where its section starts. */
@@ -46,7 +46,7 @@ class Sequence {
   private readonly headHeight: number
   private readonly layers = { backdrops: [] as Part[], bars: [] as Part[], front: [] as Part[] }
   private readonly messages: { y: number; toY: number; event: Event<'message'> }[] = []
-  private readonly blocks: Block[] = []
+  private readonly blocks: OpenFragment[] = []
   private y: number
   /** Where the last thing happened, which is where an activation starts or ends. */
   private moment: number
@@ -250,7 +250,7 @@ class Sequence {
     this.y += label ? label.h + 24 : BLOCK_PADDING
   }
 
-  private close({ top, tint, sections, contents }: Block): void {
+  private close({ top, tint, sections, contents }: OpenFragment): void {
     const inner = union(contents.length > 0 ? contents : [{ x: 0, y: 0 }])
     const x = inner.x - BLOCK_PADDING - (tint ? 0 : 12)
     // A condition starts past the first lifeline, unless it fits before it.

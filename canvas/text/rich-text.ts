@@ -10,14 +10,14 @@ export interface RichNode {
   content?: RichNode[]
 }
 
-export interface Run {
+export interface TextRun {
   text: string
   marks: string[]
 }
 
 /** A paragraph or a heading. A hard break is a `\n` in its runs. */
-export interface Block {
-  runs: Run[]
+export interface Paragraph {
+  runs: TextRun[]
   heading?: number
   /** The indent of a list item, in `ch`. */
   indent: number
@@ -26,8 +26,8 @@ export interface Block {
 
 const BULLETS = ['•', '◦', '▪']
 
-export function blocksOf(richText: TLRichText): Block[] {
-  const blocks: Block[] = []
+export function blocksOf(richText: TLRichText): Paragraph[] {
+  const blocks: Paragraph[] = []
   let marker: string | undefined
   const visit = (node: RichNode, indent: number, depth: number): void => {
     const children = node.content ?? []
@@ -50,7 +50,7 @@ export function blocksOf(richText: TLRichText): Block[] {
   return blocks
 }
 
-const runOf = (node: RichNode): Run => ({
+const runOf = (node: RichNode): TextRun => ({
   text: node.type === 'hardBreak' ? '\n' : (node.text ?? ''),
   marks: node.marks?.map((mark) => mark.type) ?? [],
 })

@@ -3,7 +3,7 @@ import { breakLines, type Word, wordsIn } from './break-lines.ts'
 import type { FaceStyle, Family } from './faces.ts'
 import { type Item, itemise, levelsOf } from './itemise.ts'
 import { remembering } from './remember.ts'
-import { type Block, blocksOf } from './rich-text.ts'
+import { type Paragraph, blocksOf } from './rich-text.ts'
 import { advancesOf } from './shape-run.ts'
 
 /** Sets rich text into lines as a browser does under tldraw's stylesheet. */
@@ -81,7 +81,7 @@ interface Shaped {
 /** Fitting a shape to its text, and measuring it, sets the same text at many widths. */
 const shapedBefore = remembering<Shaped>(100_000)
 
-function shaped(block: Block, family: Family, fontSize: number): Shaped {
+function shaped(block: Paragraph, family: Family, fontSize: number): Shaped {
   const text = block.runs.map((run) => run.text).join('')
   const offsets = new Float64Array(text.length + 1)
   let at = 0
@@ -102,7 +102,7 @@ function shaped(block: Block, family: Family, fontSize: number): Shaped {
 }
 
 function setBlock(
-  block: Block,
+  block: Paragraph,
   style: TextStyle,
   maxWidth: number,
   splitWords: boolean,

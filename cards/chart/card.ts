@@ -1,7 +1,7 @@
 import { CARDS } from '../../protocol/cards.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clip, count } from '../../protocol/wording.ts'
-import { type Block, note, text } from '../blocks.ts'
+import { type CardBlock, note, text } from '../blocks.ts'
 import { parseSpec } from '../spec.ts'
 import type { Kind, Setting } from '../kind.ts'
 import { roomIn } from '../look.ts'
@@ -21,7 +21,7 @@ function prepare(source: string, feed?: string): Binding & { spec: Spec; title?:
   return { spec, title: typeof title === 'string' ? title : undefined, ...bindData(spec, feed) }
 }
 
-async function chartBlock(content: Content, { room, theme, feed }: Setting): Promise<Block> {
+async function chartBlock(content: Content, { room, theme, feed }: Setting): Promise<CardBlock> {
   const { spec, title, labels, isWaiting } = prepare(content.text, feed)
   if (isWaiting)
     return note(

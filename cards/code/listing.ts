@@ -1,4 +1,4 @@
-import { type Block, cutNote } from '../blocks.ts'
+import { type CardBlock, cutNote } from '../blocks.ts'
 import { ADVANCE, MEASURES, TYPE } from '../look.ts'
 import { highlight } from './highlight.ts'
 
@@ -14,7 +14,7 @@ export function widthFor(lines: string[], gutter: number): number {
 }
 
 /** The first `most` lines of a text, numbered. */
-export function listing(text: string, language: string | undefined, most: number): Block[] {
+export function listing(text: string, language: string | undefined, most: number): CardBlock[] {
   const lines = linesOf(text)
   const shown = highlight(lines.slice(0, most), language)
   const digits = String(lines.length).length

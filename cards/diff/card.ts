@@ -1,6 +1,6 @@
 import type { CardComment } from '../../protocol/operations/cards.ts'
 import { count, some } from '../../protocol/wording.ts'
-import { type Block, type CodeLine, cutNote, note, type Span } from '../blocks.ts'
+import { type CardBlock, type CodeLine, cutNote, note, type Span } from '../blocks.ts'
 import { highlight, languageOf } from '../code/highlight.ts'
 import { widthFor } from '../code/listing.ts'
 import type { Kind } from '../kind.ts'
@@ -28,20 +28,20 @@ const isAt = (comment: Place, place: Place): boolean =>
   comment.side === place.side &&
   [place.code, ''].includes(comment.code)
 
-const said = (by: string, words: string): Block => ({
+const said = (by: string, words: string): CardBlock => ({
   type: 'text',
   size: 'small',
   spans: [{ text: `${by}  `, bold: true }, { text: words }],
 })
 
-const threadOf = ({ by, text, replies }: CardComment, ...lead: Block[]): Block => ({
+const threadOf = ({ by, text, replies }: CardComment, ...lead: CardBlock[]): CardBlock => ({
   type: 'box',
   look: 'filled',
   tone: 'blue',
   blocks: [...lead, said(by, text), ...replies.map((reply) => said(reply.by, reply.text))],
 })
 
-function headingOf({ name, fate, added, removed }: DiffFile): Block {
+function headingOf({ name, fate, added, removed }: DiffFile): CardBlock {
   const spans: Span[] = [
     { text: name || 'Changes', bold: true },
     { text: fate ? `  ${fate}` : '', tone: 'quiet' },
@@ -83,7 +83,7 @@ export const kind: Kind = {
     if (files.length === 0)
       return [{ type: 'box', look: 'plain', blocks: [note('Empty. It takes what git diff prints.')] }]
     const digits = digitsOf(files)
-    const blocks: Block[] = []
+    const blocks: CardBlock[] = []
     const addLine = (line: CodeLine): void => {
       const last = blocks.at(-1)
       if (last?.type === 'code') last.lines.push(line)

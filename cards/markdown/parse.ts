@@ -2,7 +2,7 @@ import MarkdownIt, { type Token } from 'markdown-it'
 import { withLinksShown } from '../../protocol/wiki-links.ts'
 import {
   type Align,
-  type Block,
+  type CardBlock,
   columnsOf,
   cutNote,
   type ListItem,
@@ -100,7 +100,7 @@ function itemOf({ token, children }: Node, bullet: string, last: number): ListIt
   return { marker: task[1] !== ' ', line: inline!.token.map![0], blocks }
 }
 
-function tableOf({ children: [head, body] }: Node, last: number): Block {
+function tableOf({ children: [head, body] }: Node, last: number): CardBlock {
   const cellsOf = ({ children }: Node): Span[][] => children.map((cell) => spansOf(cell.children))
   const headings = head!.children[0]!
   const rows = within(body?.children ?? [], last).map(cellsOf)
@@ -115,8 +115,8 @@ function tableOf({ children: [head, body] }: Node, last: number): Block {
 const within = (nodes: Node[], last: number): Node[] =>
   nodes.filter(({ token }) => (token.map?.[0] ?? 0) < last)
 
-function blocksOf(nodes: Node[], last: number): Block[] {
-  return within(nodes, last).flatMap((node): Block[] => {
+function blocksOf(nodes: Node[], last: number): CardBlock[] {
+  return within(nodes, last).flatMap((node): CardBlock[] => {
     const { token, children } = node
     switch (token.type) {
       case 'heading_open':
@@ -165,7 +165,7 @@ const parse = (text: string): Node[] =>
   treeOf(parser.parse(text.slice(0, MOST_CHARACTERS).replace(FRONT_MATTER, '~~~~yaml\n$1\n~~~~'), {}))
 
 /** At least as much of a text as `shown` lines of a card hold. */
-export function markdownBlocks(text: string, shown: number): Block[] {
+export function markdownBlocks(text: string, shown: number): CardBlock[] {
   const last = shown * LINES_PER_SHOWN
   const parsed = text.slice(0, MOST_CHARACTERS).split('\n', last).join('\n').length
   return [
@@ -175,7 +175,7 @@ export function markdownBlocks(text: string, shown: number): Block[] {
 }
 
 /** All of a message, whose lines end where its writer ended them. */
-export function messageBlocks(text: string): Block[] {
+export function messageBlocks(text: string): CardBlock[] {
   const tokens = messageParser.parse(text, {})
   for (const token of tokens.flatMap(({ children }) => children ?? []))
     if (token.type === 'softbreak') token.type = 'hardbreak'

@@ -1,4 +1,4 @@
-import type { Block } from '../blocks.ts'
+import type { CardBlock } from '../blocks.ts'
 import type { Drawn } from '../kind.ts'
 import { FIT, fittedHeight } from '../look.ts'
 
@@ -15,7 +15,7 @@ export function sizeFor(drawn: Size, given?: number): Size {
 }
 
 /** A diagram in the middle of the room and as large as fits, as a tab shows it. */
-export function fitted({ markup, w, h }: Drawn, room: Size): Block {
+export function fitted({ markup, w, h }: Drawn, room: Size): CardBlock {
   const scale = Math.max(0, Math.min((room.w - 2 * MARGIN) / w, (room.h - 2 * MARGIN) / h))
   const place = `x="${(room.w - w * scale) / 2}" y="${(room.h - h * scale) / 2}" width="${w * scale}" height="${h * scale}"`
   return { type: 'svg', markup: `<svg>${markup.replace('<svg', `<svg ${place}`)}</svg>`, alt: '', ...room }

@@ -1,12 +1,12 @@
 import { count, some } from '../../protocol/wording.ts'
-import type { Block } from '../blocks.ts'
+import type { CardBlock } from '../blocks.ts'
 import type { Kind } from '../kind.ts'
 import { FIELDS } from './catalog.ts'
 import { blocksOfPart } from './part-blocks.ts'
 import { specOf, type Tree, treeOf } from './spec.ts'
 
 const flatten = (tree: Tree): Tree[] => [tree, ...tree.children.flatMap(flatten)]
-const blocksOf = (tree: Tree): Block[] => blocksOfPart(tree, tree.children.map(blocksOf))
+const blocksOf = (tree: Tree): CardBlock[] => blocksOfPart(tree, tree.children.map(blocksOf))
 
 export const kind: Kind = {
   read({ text }) {

@@ -1,17 +1,17 @@
-import { type Block, columnsOf, note, text, widthsOf } from '../blocks.ts'
+import { type CardBlock, columnsOf, note, text, widthsOf } from '../blocks.ts'
 import type { Part, PropsOf } from './catalog.ts'
 
-const labelled = (label: string, ...blocks: Block[]): Block[] => [
+const labelled = (label: string, ...blocks: CardBlock[]): CardBlock[] => [
   { type: 'group', blocks: [...(label ? [note(label)] : []), ...blocks] },
 ]
-const box = (words: string, placeholder = ''): Block => ({
+const box = (words: string, placeholder = ''): CardBlock => ({
   type: 'box',
   look: 'outlined',
   blocks: [words ? text(words) : text(placeholder || ' ', { tone: 'quiet' })],
 })
 const share = (value: number): number => (Number.isFinite(value) ? Math.min(1, Math.max(0, value)) : 0)
 
-function tableOf({ columns, rows }: PropsOf<'Table'>): Block {
+function tableOf({ columns, rows }: PropsOf<'Table'>): CardBlock {
   const cells = (rows ?? []).map((row) =>
     Array.isArray(row) ? row : columns.map((column) => String(row[column] ?? '')),
   )
@@ -25,7 +25,7 @@ function tableOf({ columns, rows }: PropsOf<'Table'>): Block {
 }
 
 /** A component as blocks. A tab shows these too, but for containers and what a person can change. */
-export function blocksOfPart({ type, props }: Part, children: Block[][] = []): Block[] {
+export function blocksOfPart({ type, props }: Part, children: CardBlock[][] = []): CardBlock[] {
   switch (type) {
     case 'Stack':
       return props.direction === 'horizontal' && children.length > 0

@@ -1,5 +1,5 @@
 import { clip } from '../../protocol/wording.ts'
-import type { Block } from '../blocks.ts'
+import type { CardBlock } from '../blocks.ts'
 import type { Kind } from '../kind.ts'
 import { markdownBlocks } from '../markdown/parse.ts'
 import type { Options } from '../record.ts'
@@ -18,7 +18,7 @@ export const kind: Kind = {
   blocks({ text, options }, { lines }) {
     const { label, tone } = STATES[statusOf(options)]
     const percent = percentOf(options)
-    const state: Block[] = [
+    const state: CardBlock[] = [
       {
         type: 'text',
         size: 'h2',

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../protocol/limits.ts'
 import { clip } from '../../protocol/wording.ts'
-import { type Block, columnsOf, cutNote, note, widthsOf } from '../blocks.ts'
+import { type CardBlock, columnsOf, cutNote, note, widthsOf } from '../blocks.ts'
 import { ADVANCE, MEASURES, TYPE } from '../look.ts'
 import type { Meaning } from './columns.ts'
 import type { Table } from './read.ts'
@@ -32,7 +32,7 @@ export function measure({ head, rows }: Table, meanings: Meaning[]): Widths {
 
 export const widthOf = (widths: number[]): number => Math.ceil(sum(widths.map(pixelsOf)))
 
-export const filled = (words: string): Block => ({ type: 'box', look: 'filled', blocks: [note(words)] })
+export const filled = (words: string): CardBlock => ({ type: 'box', look: 'filled', blocks: [note(words)] })
 
 /** The table in `w` pixels. Columns that cannot be read in that room are left out, with a note. */
 export function tableBlocks(
@@ -41,7 +41,7 @@ export function tableBlocks(
   { full, least }: Widths,
   w: number,
   lines: number,
-): Block[] {
+): CardBlock[] {
   if (head.length === 0)
     return [filled('No rows yet. Edit this card and paste CSV, or cells from a spreadsheet.')]
   const fitting = Math.max(1, least.filter((_, i) => widthOf(least.slice(0, i + 1)) <= w + 1).length)

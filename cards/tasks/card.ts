@@ -1,7 +1,7 @@
 import type { Task } from '../../protocol/operations/tasks.ts'
 import { clip } from '../../protocol/wording.ts'
 import { CARDS } from '../../protocol/cards.ts'
-import { type Block, note, text, type Tone } from '../blocks.ts'
+import { type CardBlock, note, text, type Tone } from '../blocks.ts'
 import type { Kind } from '../kind.ts'
 
 export const LANES: Record<Task['status'], { label: string; tone: Tone }> = {
@@ -11,7 +11,7 @@ export const LANES: Record<Task['status'], { label: string; tone: Tone }> = {
   failed: { label: 'Failed', tone: 'red' },
 }
 
-const ticketOf = ({ id, title, owner, waitsOn }: Task): Block => ({
+const ticketOf = ({ id, title, owner, waitsOn }: Task): CardBlock => ({
   type: 'box',
   look: 'outlined',
   key: id,
@@ -24,10 +24,10 @@ const ticketOf = ({ id, title, owner, waitsOn }: Task): Block => ({
 export const kind: Kind = {
   read: ({ text: remark }) => ({ summary: clip(remark, 100) || "the board's tasks, live", h: CARDS.tasks.h }),
   blocks({ text: remark }, { tasks = [], lines }) {
-    const columns = Object.entries(LANES).flatMap(([status, { label, tone }]): Block[][] => {
+    const columns = Object.entries(LANES).flatMap(([status, { label, tone }]): CardBlock[][] => {
       const own = tasks.filter((task) => task.status === status)
       if (status === 'failed' && own.length === 0) return []
-      const heading: Block = {
+      const heading: CardBlock = {
         type: 'box',
         look: 'filled',
         tone,

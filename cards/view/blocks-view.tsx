@@ -1,5 +1,5 @@
 import { createContext, type CSSProperties, Fragment, type ReactNode, use } from 'react'
-import type { Block, CodeLine, ListItem, Span, Tone } from '../blocks.ts'
+import type { CardBlock, CodeLine, ListItem, Span, Tone } from '../blocks.ts'
 
 /** What a kind's view adds to its blocks. Anything that takes the pointer has the class `card-control`. */
 export interface Extensions {
@@ -80,7 +80,7 @@ function Code({ lines }: { lines: CodeLine[] }): ReactNode {
   )
 }
 
-function Table({ columns, head, rows }: Block & { type: 'table' }): ReactNode {
+function Table({ columns, head, rows }: CardBlock & { type: 'table' }): ReactNode {
   const { heading, sorted } = use(ExtensionsContext)
   return (
     <table>
@@ -112,7 +112,7 @@ function Table({ columns, head, rows }: Block & { type: 'table' }): ReactNode {
   )
 }
 
-function Box({ box: { look, tone, blocks, key } }: { box: Block & { type: 'box' } }): ReactNode {
+function Box({ box: { look, tone, blocks, key } }: { box: CardBlock & { type: 'box' } }): ReactNode {
   const { inBox } = use(ExtensionsContext)
   return (
     <div className="card-box" data-look={look} data-tinted={tone} style={toned(tone)}>
@@ -122,7 +122,7 @@ function Box({ box: { look, tone, blocks, key } }: { box: Block & { type: 'box' 
   )
 }
 
-function BlockView({ block }: { block: Block }): ReactNode {
+function BlockView({ block }: { block: CardBlock }): ReactNode {
   switch (block.type) {
     case 'text': {
       const Tag = HEADINGS[block.size ?? 'prose']
@@ -188,7 +188,7 @@ function BlockView({ block }: { block: Block }): ReactNode {
 }
 
 /** Users' text reaches the page only as React's text nodes. */
-export const Blocks = ({ blocks, isFlush }: { blocks: Block[]; isFlush?: boolean }): ReactNode => (
+export const Blocks = ({ blocks, isFlush }: { blocks: CardBlock[]; isFlush?: boolean }): ReactNode => (
   <div className="card-blocks" data-flush={isFlush}>
     {blocks.map((block, i) => (
       <BlockView key={i} block={block} />

@@ -1,5 +1,5 @@
 import { clip } from '../../protocol/wording.ts'
-import { type Block, note, text } from '../blocks.ts'
+import { type CardBlock, note, text } from '../blocks.ts'
 import type { Kind } from '../kind.ts'
 import { markdownBlocks } from '../markdown/parse.ts'
 import type { Options } from '../record.ts'
@@ -29,7 +29,7 @@ export const kind: Kind = {
     const address = addressOf(options)
     if (!address) return [note('It has no address yet.')]
     const { heading, description, fetched } = options
-    const picture: Block[] = image
+    const picture: CardBlock[] = image
       ? [{ type: 'image', src: image.src, alt: '', h: PICTURE_HEIGHT, fit: 'cover' }]
       : []
     return [

@@ -24,7 +24,7 @@ export interface Findings {
 }
 
 /** Runs a check, whose work gives a line about what it found, or throws what is wrong. */
-type Run = (name: Check['name'], work: () => Promise<string>) => Promise<void>
+type RunCheck = (name: Check['name'], work: () => Promise<string>) => Promise<void>
 
 const PNG_SIGNATURE = '89504e470d0a1a0a'
 const LABEL = 'Check-up ✓'
@@ -42,7 +42,7 @@ export async function examine(options: Options): Promise<Findings> {
     versions: { command: VERSION, node: process.versions.node },
     checks,
   }
-  const run: Run = async (name, work) => {
+  const run: RunCheck = async (name, work) => {
     const outcome = await work().then(
       (detail) => ({ status: 'passed', detail }),
       (error: Error) => ((findings.ok = false), { status: 'failed', detail: error.message }),
@@ -87,7 +87,7 @@ export async function examine(options: Options): Promise<Findings> {
   return findings
 }
 
-const checkMcp = (connection: Connection, run: Run): Promise<void> =>
+const checkMcp = (connection: Connection, run: RunCheck): Promise<void> =>
   run('mcp', async () => {
     const versions: unknown[] = []
     for (const mode of ['legacy', 'auto'] as const) {
@@ -110,7 +110,7 @@ const checkMcp = (connection: Connection, run: Run): Promise<void> =>
     return `It lists its tools over ${[...new Set(versions)].join(' and ')}.`
   })
 
-async function checkDrawing({ call }: Connection, run: Run): Promise<void> {
+async function checkDrawing({ call }: Connection, run: RunCheck): Promise<void> {
   let board = ''
   let isDrawn = false
   await run('draw', async () => {

@@ -10,9 +10,9 @@ import { adoptName } from '../person/preferences.ts'
 import { ServerContext } from './server-context.ts'
 import { SignInPage } from './sign-in-page.tsx'
 
-type Standing = 'owner' | 'guest' | 'stranger' | 'ended'
+type VisitorKind = 'owner' | 'guest' | 'stranger' | 'ended'
 
-async function fetchStanding(): Promise<Standing> {
+async function fetchVisitorKind(): Promise<VisitorKind> {
   try {
     const { name, isOwner } = await fetchJson<Session>('GET', '/api/session')
     adoptName(name)
@@ -32,21 +32,21 @@ export function Gate({ ownerOnly, children }: { ownerOnly?: boolean; children: R
   })
   const session = useQuery({
     queryKey: SESSION,
-    queryFn: fetchStanding,
+    queryFn: fetchVisitorKind,
     enabled: config.data?.mode === 'hosted',
     staleTime: Infinity,
   })
-  const standing = config.data?.mode === 'local' ? 'owner' : session.data
+  const visitor = config.data?.mode === 'local' ? 'owner' : session.data
   const server = useMemo(
-    () => config.data && { ...config.data, isOwner: standing === 'owner' },
-    [config.data, standing],
+    () => config.data && { ...config.data, isOwner: visitor === 'owner' },
+    [config.data, visitor],
   )
 
-  if (!standing || !server) {
+  if (!visitor || !server) {
     const cause = config.error ?? session.error
     return cause ? <Failed title="Drawroom did not load" detail={reasonOf(cause)} /> : <Loading />
   }
-  if (standing === 'owner' || (standing === 'guest' && !ownerOnly))
+  if (visitor === 'owner' || (visitor === 'guest' && !ownerOnly))
     return <ServerContext value={server}>{children}</ServerContext>
-  return <SignInPage hasEnded={standing === 'ended'} />
+  return <SignInPage hasEnded={visitor === 'ended'} />
 }

@@ -6,17 +6,17 @@ import { OnShape } from '../panel/on-shape.tsx'
 import { useFlow } from './use-flow.ts'
 import type { Tag } from '../panel/tag.ts'
 
-type Block = FlowRun['blocks'][number]
+type BlockStatus = FlowRun['blocks'][number]
 
 const SHOWN = 40
-const COLORS: Partial<Record<Block['status'], string>> = {
+const COLORS: Partial<Record<BlockStatus['status'], string>> = {
   running: '#1864ab',
   next: '#9c36b5',
   failed: '#c92a2a',
 }
 
 /** A state or an output shows its result itself. */
-function captionOf({ kind, status, turns, result }: Block): string {
+function captionOf({ kind, status, turns, result }: BlockStatus): string {
   const word = { running: 'Running', next: 'Next', failed: 'Failed', idle: '', done: '' }[status]
   const said = kind === 'do' || kind === 'if' ? clip(result ?? '', SHOWN) : ''
   return [word || said, turns > 1 && `×${turns}`].filter(Boolean).join(' · ')

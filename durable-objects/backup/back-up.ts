@@ -3,11 +3,11 @@ import type { Backup } from '../../protocol/operations/backups.ts'
 import { uploadKeyOf } from '../../protocol/uploads.ts'
 import { VERSION } from '../../protocol/version.ts'
 import { objectsUnder } from '../bucket.ts'
-import { boardOf, fairyOf, type ObjectsEnv, type VaultStub, workspaceOf } from '../env.ts'
+import { boardOf, fairyOf, type ObjectsEnv, type BackupEndpointStub, workspaceOf } from '../env.ts'
 import { FORMAT, type Heading } from './archive.ts'
 import { gzipped } from './gzip.ts'
-import { Shelf } from './shelf.ts'
-import { CHUNK_BYTES } from './vault.ts'
+import { BackupStore } from './backup-store.ts'
+import { CHUNK_BYTES } from './backup-endpoint.ts'
 
 type OfObject = Extract<Heading, { applied: number }>
 type Unversioned<Each> = Each extends OfObject ? Omit<Each, 'applied'> : never
@@ -17,15 +17,15 @@ const lineOf = (value: Heading | string): Uint8Array => encoder.encode(`${JSON.s
 
 /** Says whether the object held anything. */
 async function* objectIn(
-  vault: VaultStub,
+  backupEndpoint: BackupEndpointStub,
   heading: Unversioned<OfObject>,
 ): AsyncGenerator<Uint8Array, boolean> {
   const copy = crypto.randomUUID()
-  const copied = await vault.copyOut(copy)
+  const copied = await backupEndpoint.copyOut(copy)
   if (!copied) return false
   yield* [lineOf({ ...heading, applied: copied.applied }), copied.first]
   for (let i = 1; i < copied.chunks; i++) {
-    const chunk = await vault.take(copy)
+    const chunk = await backupEndpoint.take(copy)
     if (!chunk) throw new Error('An object lost its copy during a backup.')
     yield new Uint8Array(chunk)
   }
@@ -62,12 +62,12 @@ async function* archiveOf(
     at: backup.at,
     schema: { ...schema.serialize() },
   })
-  yield* objectIn(workspace.vault, { part: 'workspace' })
+  yield* objectIn(workspace.backupEndpoint, { part: 'workspace' })
   for (const board of await workspace.boardIds()) {
-    if (!(yield* objectIn(boardOf(env, board).vault, { part: 'board', board }))) continue
+    if (!(yield* objectIn(boardOf(env, board).backupEndpoint, { part: 'board', board }))) continue
     backup.boards++
     for (const id of await boardOf(env, board).fairyIds())
-      yield* objectIn(fairyOf(env, board, id).vault, { part: 'fairy', board, id })
+      yield* objectIn(fairyOf(env, board, id).backupEndpoint, { part: 'fairy', board, id })
     yield* uploadsOf(env.UPLOADS, board)
   }
   yield lineOf({ part: 'end' })
@@ -75,17 +75,17 @@ async function* archiveOf(
 
 /** Writes the whole library to R2, while it is in use. */
 export async function backUp(env: ObjectsEnv, reason: Backup['reason']): Promise<Backup> {
-  const shelf = new Shelf(env.UPLOADS)
-  await shelf.sweep()
+  const store = new BackupStore(env.UPLOADS)
+  await store.sweep()
   const made = { reason, at: new Date().toISOString(), boards: 0 }
   const id = `${made.at.slice(0, 19).replaceAll(':', '')}-${crypto.randomUUID().slice(0, 6)}`
   try {
-    const size = await shelf.write(id, gzipped(archiveOf(env, made)))
+    const size = await store.write(id, gzipped(archiveOf(env, made)))
     const backup = { id, ...made, ...size }
-    await shelf.list(backup)
+    await store.list(backup)
     return backup
   } catch (error) {
-    await shelf.remove(id)
+    await store.remove(id)
     throw error
   }
 }

@@ -1,11 +1,11 @@
 import type { Output } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import { uploadKeyOf } from '../../protocol/uploads.ts'
-import { boardOf, fairyOf, type ObjectsEnv, type VaultStub, workspaceOf } from '../env.ts'
+import { boardOf, fairyOf, type ObjectsEnv, type BackupEndpointStub, workspaceOf } from '../env.ts'
 import { type Heading, readArchive } from './archive.ts'
 import { chunksOf } from './lines.ts'
-import { Shelf } from './shelf.ts'
-import { CHUNK_BYTES } from './vault.ts'
+import { BackupStore } from './backup-store.ts'
+import { CHUNK_BYTES } from './backup-endpoint.ts'
 
 /** Takes the lines of one part of an archive. */
 interface Sink {
@@ -16,7 +16,7 @@ interface Sink {
 /** Reads all of it, and changes nothing. */
 export async function check(env: ObjectsEnv, id: string): Promise<Output<'restoreBackup'>> {
   const found = { at: '', boards: 0, uploads: 0 }
-  for await (const piece of readArchive(new Shelf(env.UPLOADS).read(id))) {
+  for await (const piece of readArchive(new BackupStore(env.UPLOADS).read(id))) {
     if (Array.isArray(piece)) continue
     if (piece.part === 'drawroom') found.at = piece.at
     if (piece.part === 'board') found.boards++
@@ -25,12 +25,12 @@ export async function check(env: ObjectsEnv, id: string): Promise<Output<'restor
   return found
 }
 
-function intoObject(vault: () => VaultStub, applied: number): Sink {
+function intoObject(backupEndpoint: () => BackupEndpointStub, applied: number): Sink {
   const copy = crypto.randomUUID()
   let waiting: string[] = []
   let length = 0
   async function flush(): Promise<void> {
-    for (const chunk of chunksOf(waiting, CHUNK_BYTES)) await vault().put(copy, chunk)
+    for (const chunk of chunksOf(waiting, CHUNK_BYTES)) await backupEndpoint().put(copy, chunk)
     waiting = []
     length = 0
   }
@@ -39,7 +39,7 @@ function intoObject(vault: () => VaultStub, applied: number): Sink {
       for (const line of lines) length += (waiting.push(line), line.length)
       if (length >= CHUNK_BYTES) await flush()
     },
-    close: () => flush().then(async () => unwrap(await vault().copyIn(copy, applied))),
+    close: () => flush().then(async () => unwrap(await backupEndpoint().copyIn(copy, applied))),
   }
 }
 
@@ -68,23 +68,23 @@ export async function loadArchive(
   const restored = new Set<string>()
   let library: Sink | undefined
   let sink: Sink | undefined
-  for await (const piece of readArchive(new Shelf(env.UPLOADS).read(id))) {
+  for await (const piece of readArchive(new BackupStore(env.UPLOADS).read(id))) {
     if (Array.isArray(piece)) {
       await sink?.add(piece)
       continue
     }
     if (sink !== library) await sink?.close()
     sink = undefined
-    if (piece.part === 'workspace') sink = library = intoObject(() => workspace.vault, piece.applied)
+    if (piece.part === 'workspace') sink = library = intoObject(() => workspace.backupEndpoint, piece.applied)
     if (piece.part === 'fairy')
-      sink = intoObject(() => fairyOf(env, piece.board, piece.id).vault, piece.applied)
+      sink = intoObject(() => fairyOf(env, piece.board, piece.id).backupEndpoint, piece.applied)
     if (piece.part === 'upload') sink = intoUpload(env.UPLOADS, piece)
     if (piece.part !== 'board') continue
     restored.add(piece.board)
     await prepare(piece.board)
     for (const fairy of await boardOf(env, piece.board).fairyIds())
       await fairyOf(env, piece.board, fairy).forgetNow()
-    sink = intoObject(() => boardOf(env, piece.board).vault, piece.applied)
+    sink = intoObject(() => boardOf(env, piece.board).backupEndpoint, piece.applied)
   }
   await library!.close()
   return restored

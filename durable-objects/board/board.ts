@@ -6,15 +6,15 @@ import { RESTORED } from '../../protocol/notices.ts'
 import { isOperationName, OPERATIONS } from '../../protocol/operations.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
 import { type Outcome, settle } from '../../protocol/problem.ts'
-import { Vault } from '../backup/vault.ts'
+import { BackupEndpoint } from '../backup/backup-endpoint.ts'
 import { checkDisk } from '../disk.ts'
 import { MIGRATIONS } from '../migrations.ts'
 import type { ObjectsEnv } from '../env.ts'
 import { logError } from '../log.ts'
 import { hasMigrated } from '../migrate.ts'
 import { oversizeOr } from '../oversize.ts'
-import type { Caller } from '../replies.ts'
-import { Turns } from '../turns.ts'
+import type { Caller } from '../idempotency-store.ts'
+import { SerialQueue } from '../serial-queue.ts'
 import { Admissions } from './admissions.ts'
 import { reviseLink } from './guests/sharing.ts'
 import { steeringFor } from './agents/steering.ts'
@@ -39,7 +39,7 @@ import { WritePause } from './write-pause.ts'
 export class Board extends DurableObject<ObjectsEnv> {
   /** Nothing until the board is created, so that asking for a board that does not exist stores nothing. */
   #parts: Parts | undefined
-  readonly #turns = new Turns()
+  readonly #serialQueue = new SerialQueue()
   readonly #pause = new WritePause(this.ctx.storage.kv)
   readonly #admissions = new Admissions(this.env, this.ctx.id.toString())
 
@@ -49,17 +49,17 @@ export class Board extends DurableObject<ObjectsEnv> {
   }
 
   #assemble(): Parts {
-    return assemble(this.ctx, this.env, this.#turns, this.#pause, () => (this.#parts = undefined))
+    return assemble(this.ctx, this.env, this.#serialQueue, this.#pause, () => (this.#parts = undefined))
   }
 
   create(actor: Actor, id: string, title: string, original?: Original): Promise<Outcome<BoardSummary>> {
     return settle(() => {
       // It was made before, but the server stopped before the workspace listed it.
-      if (this.#parts) return this.#parts.about.summary()
+      if (this.#parts) return this.#parts.info.summary()
       const parts = (this.#parts = this.#assemble())
-      parts.about.create(id, title)
+      parts.info.create(id, title)
       if (original) this.ctx.storage.transactionSync(() => copyInto(parts, actor, original))
-      return parts.about.summary()
+      return parts.info.summary()
     })
   }
 
@@ -92,17 +92,20 @@ export class Board extends DurableObject<ObjectsEnv> {
         ) => BoardOutput<Name>
         try {
           return (
-            parts.replies.recall<BoardOutput<Name>>(caller) ?? (await run(parts, input, { ...caller, actor }))
+            parts.idempotency.recall<BoardOutput<Name>>(caller) ??
+            (await run(parts, input, { ...caller, actor }))
           )
         } catch (error) {
           throw oversizeOr(error)
         }
       })
-    const outcome = await (operation in AT_ONCE ? work() : this.#turns.take(work)).catch((error: unknown) => {
-      // An error loses its stack on the way to the worker.
-      logError('operation failed', error, { request: caller.trace, board: this.ctx.id.name, operation })
-      throw new Error('A board failed')
-    })
+    const outcome = await (operation in AT_ONCE ? work() : this.#serialQueue.run(work)).catch(
+      (error: unknown) => {
+        // An error loses its stack on the way to the worker.
+        logError('operation failed', error, { request: caller.trace, board: this.ctx.id.name, operation })
+        throw new Error('A board failed')
+      },
+    )
     return {
       ...outcome,
       steering: isAdmitted && this.#parts ? steeringFor(this.#parts, actor, wasEnded) : undefined,
@@ -128,18 +131,18 @@ export class Board extends DurableObject<ObjectsEnv> {
     })
   }
 
-  get vault(): Vault {
+  get backupEndpoint(): BackupEndpoint {
     const { storage } = this.ctx
     const prepare = (): void => new Records(storage, new ShapeTable(storage.sql)).close()
     const swap = (replace: () => void): Promise<void> =>
-      this.#turns.take(async () => {
+      this.#serialQueue.run(async () => {
         const clock = this.#parts?.records.clock
         replace()
         if (clock !== undefined) this.#pause.noteReplaced(clock)
         this.#parts?.close(RESTORED)
         this.#parts = this.#assemble()
       })
-    return new Vault(storage, { migrations: MIGRATIONS.board, prepare, swap })
+    return new BackupEndpoint(storage, { migrations: MIGRATIONS.board, prepare, swap })
   }
 
   fairyIds(): string[] {
@@ -149,7 +152,7 @@ export class Board extends DurableObject<ObjectsEnv> {
   /** Takes no more writes until it is resumed. It answers once those that were under way are done. */
   pause(): Promise<void> {
     this.#pause.setRestoring(true)
-    return this.#turns.take(async () => {})
+    return this.#serialQueue.run(async () => {})
   }
 
   /** Takes up its work once all of a restore is in place. `origin` is given if the board came from an archive, which may be another server's. */
@@ -161,7 +164,7 @@ export class Board extends DurableObject<ObjectsEnv> {
   }
 
   erase(): Promise<void> {
-    return this.#turns.take(async () => this.#parts?.erase())
+    return this.#serialQueue.run(async () => this.#parts?.erase())
   }
 
   reindex(): void {

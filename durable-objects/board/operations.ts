@@ -1,6 +1,6 @@
 import { isWrite } from '../../protocol/contract.ts'
 import { isOperationName, OPERATIONS } from '../../protocol/operations.ts'
-import type { Caller } from '../replies.ts'
+import type { Caller } from '../idempotency-store.ts'
 import * as areas from './areas/operations.ts'
 import { editCard } from './cards/edit-card.ts'
 import * as cards from './cards/operations.ts'
@@ -14,7 +14,7 @@ import {
   setBudget,
   updateFairy,
 } from './fairies/operations.ts'
-import { fairyPulse } from './fairies/pulse.ts'
+import { reportFairyProgress } from './fairies/progress-report.ts'
 import { beginSharing, showsUpload } from './guests/sharing.ts'
 import { listAuthors } from './history/authors.ts'
 import { receipt } from './history/receipts.ts'
@@ -87,7 +87,16 @@ export const AT_ONCE = {
   ...context,
   ...cards,
   ...areas,
-  ...{ createFairy, listFairies, updateFairy, removeFairy, restoreFairy, fairyChat, setBudget, fairyPulse },
+  ...{
+    createFairy,
+    listFairies,
+    updateFairy,
+    removeFairy,
+    restoreFairy,
+    fairyChat,
+    setBudget,
+    reportFairyProgress,
+  },
   ...toolServers,
   ...library,
   ...{ removeTour, present, getPresentation },
@@ -147,7 +156,7 @@ export const UNSEEN = new Set<BoardOperation>([
   'view',
   'card',
   'listAreas',
-  'fairyPulse',
+  'reportFairyProgress',
   'fairyChat',
   'listFairies',
   'listFlows',

@@ -4,10 +4,10 @@ import { migrate } from '../migrate.ts'
 import { MIGRATIONS } from '../migrations.ts'
 import { type Chosen, imageChoiceOf, modelChoiceOf } from '../models/settings.ts'
 import { naming } from '../naming.ts'
-import { Replies } from '../replies.ts'
-import type { Turns } from '../turns.ts'
+import { IdempotencyStore } from '../idempotency-store.ts'
+import type { SerialQueue } from '../serial-queue.ts'
 import type { GrantState } from '../workspace/access.ts'
-import { About } from './about.ts'
+import { BoardInfo } from './board-info.ts'
 import { Listeners } from './agents/listeners.ts'
 import { type AgentParts, assembleAgents } from './agents/parts.ts'
 import { type Announce, createAnnouncer } from './announcer.ts'
@@ -23,7 +23,7 @@ import { eraseRemovedFairies } from './fairies/roster.ts'
 import { wakeFairies } from './fairies/waker.ts'
 import { driveFlows } from './flows/drive.ts'
 import { Runs } from './flows/runs.ts'
-import { Ledger } from './history/ledger.ts'
+import { ChangeHistory } from './history/change-history.ts'
 import { Readings } from './history/readings.ts'
 import { Snapshots } from './history/snapshots.ts'
 import { Journal } from './journal.ts'
@@ -42,11 +42,11 @@ import type { WritePause } from './write-pause.ts'
 
 /** A board's features. Each owns its tables, and is handed only the others that it needs. */
 export interface Parts extends AgentParts {
-  about: About
+  info: BoardInfo
   records: Records
   shapes: ShapeTable
   journal: Journal
-  ledger: Ledger
+  history: ChangeHistory
   readings: Readings
   snapshots: Snapshots
   areas: Areas
@@ -57,23 +57,23 @@ export interface Parts extends AgentParts {
   pointers: Pointers
   outlines: OutlineCache
   commit: Commit
-  replies: Replies
+  idempotency: IdempotencyStore
   sockets: Sockets
   polls: Polls
-  /** They wait for the board's views in chats. */
+  /** Long polls from MCP App views, woken when the board changes. */
   watchers: Listeners
   cursors: AgentCursors
   scheduler: Scheduler
   fonts: FontLoader
-  turns: Turns
+  serialQueue: SerialQueue
   announce: Announce
   runs: Runs
   tours: Tours
   indexer: Indexer
   model: Chosen
   imageModel: Chosen
-  /** An object of the fairies' class that is no fairy. It does for the board what only a worker can, off the board's thread. */
-  clerk(): FairyStub
+  /** Runs a flow's writes and image requests, and probes tool servers, off the board's thread. It is a Durable Object of the fairies' class. */
+  jobRunner(): FairyStub
   /** Deletes all that a fairy's own object stores. */
   forgetFairy(id: string): Promise<void>
   /** Lets go of every socket and timer. */
@@ -88,7 +88,7 @@ const REPORT_DELAY = 2000
 export function assemble(
   ctx: DurableObjectState,
   env: ObjectsEnv,
-  turns: Turns,
+  serialQueue: SerialQueue,
   pause: WritePause,
   onErased: () => void,
 ): Parts {
@@ -112,7 +112,7 @@ export function assemble(
   })
   const soon = (): void => scheduler.schedule('report', REPORT_DELAY)
   const watchers = new Listeners(ctx, () => {}, 'watcher')
-  const about: About = new About(sql, shapes, () => {
+  const info: BoardInfo = new BoardInfo(sql, shapes, () => {
     soon()
     watchers.nudge()
   })
@@ -122,7 +122,7 @@ export function assemble(
     if ((topic === 'tasks' || topic === 'messages') && parts.teams.isAtWork) scheduler.schedule('teams', 0)
     if (topic === 'messages' && parts.runs.isAnyOpen) scheduler.schedule('flows', 0)
   })
-  const agentParts = assembleAgents(ctx, env, { about, shapes, scheduler, announce, grantState })
+  const agentParts = assembleAgents(ctx, env, { info, shapes, scheduler, announce, grantState })
   const { agents, listeners } = agentParts
   const areas = new Areas(sql, announce, (delay) => scheduler.schedule('zones', delay))
   const commit = createCommit({
@@ -130,7 +130,7 @@ export function assemble(
     records,
     shapes,
     journal,
-    about,
+    info,
     onCommit: (changes) => sockets.sendAssetsOf(changes),
     circumstances: {
       nameOf: (id) => shapes.nameOf(id),
@@ -140,21 +140,22 @@ export function assemble(
     },
   })
   const sockets: Sockets = new Sockets(ctx, records, commit, pause)
-  const texts = new LongTexts(naming('storage', env.UPLOADS), about)
+  const texts = new LongTexts(naming('storage', env.UPLOADS), info)
   const parts: Parts = {
     typing: new TypingLog(),
     texts,
     ...agentParts,
-    indexer: new Indexer(sql, env, { about, records, shapes, texts, announce, soon }),
+    indexer: new Indexer(sql, env, { info, records, shapes, texts, announce, soon }),
     tours: new Tours(sql, announce),
     runs: new Runs(sql, announce),
     model: modelChoiceOf(env),
     imageModel: imageChoiceOf(env),
-    clerk: () => fairyOf(env, about.summary().id, 'clerk'),
-    forgetFairy: (id) => fairyOf(env, about.summary().id, id).forget(),
-    turns,
+    // Existing boards have an object under this name.
+    jobRunner: () => fairyOf(env, info.summary().id, 'clerk'),
+    forgetFairy: (id) => fairyOf(env, info.summary().id, id).forget(),
+    serialQueue,
     announce,
-    about,
+    info,
     records,
     shapes,
     journal,
@@ -164,7 +165,7 @@ export function assemble(
     polls: new Polls(ctx, sockets),
     scheduler,
     fonts,
-    ledger: new Ledger(sql),
+    history: new ChangeHistory(sql),
     readings: new Readings(sql, announce),
     snapshots: new Snapshots(sql, announce),
     areas,
@@ -172,7 +173,7 @@ export function assemble(
     pins: new Pins(sql, announce),
     pointers: new Pointers(sql, announce),
     outlines: new OutlineCache(storage, records, shapes, fonts),
-    replies: new Replies(storage),
+    idempotency: new IdempotencyStore(storage),
     cursors: new AgentCursors(sockets, agents),
     close(reason) {
       sockets.closeAll(reason)
@@ -183,7 +184,7 @@ export function assemble(
     async erase() {
       onErased()
       await Promise.all([
-        parts.clerk().forget(),
+        parts.jobRunner().forget(),
         ...agentParts.fairies.ids().map((id) => parts.forgetFairy(id)),
       ])
       parts.close()

@@ -43,12 +43,12 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
       },
       memory: new Memory(this.ctx.storage),
       outside: this.#outside,
-      pulse: async (report) => {
+      reportProgress: async (report) => {
         if (this.#isFinished) throw new Problem('not_found', 'The fairy is gone.')
-        const standing = unwrap(await boardOf(this.env, board).invoke({ actor }, 'fairyPulse', report))
+        const status = unwrap(await boardOf(this.env, board).invoke({ actor }, 'reportFairyProgress', report))
         this.#steps ??= new Steps(needs)
-        this.#steps.take(standing)
-        return standing
+        this.#steps.take(status)
+        return status
       },
       kitFor: (fairy) => kitFor(summons, fairy),
     }
@@ -71,7 +71,7 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
     }
   }
 
-  /** Ends its work at its next pulse, for good. */
+  /** Ends its work at its next progress report, for good. */
   async finish(): Promise<void> {
     this.#isFinished = true
     await this.#work?.heed()

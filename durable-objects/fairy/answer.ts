@@ -1,21 +1,21 @@
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
-import type { Standing } from '../board/fairies/pulse.ts'
+import type { FairyStatus } from '../board/fairies/progress-report.ts'
 import type { Kit } from './kit.ts'
-import { REMEMBERED, type Run } from './memory.ts'
+import { REMEMBERED, type FairyRun } from './memory.ts'
 import type { Needs } from './needs.ts'
 
 /** The last to ask is answered, and so is each other asker. An answer gets none, or two fairies would thank each other without end. */
 export async function answer(
-  { memory, pulse }: Needs,
+  { memory, reportProgress }: Needs,
   kit: Kit,
-  run: Run,
-  standing: Standing,
+  run: FairyRun,
+  status: FairyStatus,
 ): Promise<void> {
   const { text, outcome } = run.ending!
   const key = `ending ${run.requests[0]!.id}`
-  if (outcome === 'failed') await pulse({ lines: [{ key, kind: 'error', text }] })
-  const open = run.requests.filter(({ id }) => standing.messages.some((message) => message.id === id))
+  if (outcome === 'failed') await reportProgress({ lines: [{ key, kind: 'error', text }] })
+  const open = run.requests.filter(({ id }) => status.messages.some((message) => message.id === id))
   const owed = open.filter(
     ({ fromKind, replyTo }) => fromKind === 'person' || (fromKind !== 'board' && !replyTo),
   )
@@ -27,7 +27,7 @@ export async function answer(
         if (!(error instanceof Problem)) throw error
       })
   }
-  await pulse({ ending: run.ending, using: null, settled: open.map(({ id }) => ({ id, outcome })) })
+  await reportProgress({ ending: run.ending, using: null, settled: open.map(({ id }) => ({ id, outcome })) })
   const asked = run.requests.map(
     ({ from, text: request }) => `${quote(from)} asked ${quote(request, REMEMBERED.characters)}`,
   )

@@ -1,9 +1,9 @@
 import type { AssistantModelMessage, ToolCallPart, ToolResultPart } from 'ai'
 import { isRecord } from '../../protocol/json-schema.ts'
 import { clip } from '../../protocol/wording.ts'
-import type { Standing } from '../board/fairies/pulse.ts'
+import type { FairyStatus } from '../board/fairies/progress-report.ts'
 import type { Kit, Tool, ToolReply } from './kit.ts'
-import type { Run } from './memory.ts'
+import type { FairyRun } from './memory.ts'
 import type { Needs } from './needs.ts'
 import { withoutTags } from './prompt.ts'
 
@@ -18,15 +18,15 @@ export const callsIn = ({ content }: AssistantModelMessage): ToolCallPart[] =>
 
 /** An outside server knows nothing of our keys, so that a call has begun is stored first. */
 async function atMostOnce(
-  { memory, pulse }: Needs,
-  run: Run,
+  { memory, reportProgress }: Needs,
+  run: FairyRun,
   key: string,
   using: Tool['outside'],
   call: () => Promise<ToolReply>,
 ): Promise<ToolReply> {
   const made = (run.outside ??= {})
   if (key in made) return made[key] ?? CUT_OFF
-  const { isStopped } = await pulse({ using })
+  const { isStopped } = await reportProgress({ using })
   if (isStopped) return { text: 'The call was not run, as you have been stopped.', isError: true }
   made[key] = null
   memory.save()
@@ -39,13 +39,13 @@ async function atMostOnce(
 export async function runCalls(
   needs: Needs,
   kit: Kit,
-  run: Run,
+  run: FairyRun,
   n: number,
   message: AssistantModelMessage,
-): Promise<{ picture?: string; standing?: Standing }> {
+): Promise<{ picture?: string; status?: FairyStatus }> {
   const results: ToolResultPart[] = []
   let latest: string | undefined
-  let standing: Standing | undefined
+  let status: FairyStatus | undefined
   for (const [i, { toolCallId, toolName, input }] of callsIn(message).entries()) {
     const key = `${run.requests[0]!.id} ${n}.${i}`
     const fault = run.faults[toolCallId] ?? (isRecord(input) ? undefined : 'its input must be a JSON object.')
@@ -65,7 +65,10 @@ export async function runCalls(
       input: clip(JSON.stringify(input ?? null), SHOWN.input),
       text: clip(withoutTags(text) || '(nothing)', SHOWN.reply),
     }
-    standing = await needs.pulse({ using: outside && null, lines: [{ key, kind: 'tool', change, ...shown }] })
+    status = await needs.reportProgress({
+      using: outside && null,
+      lines: [{ key, kind: 'tool', change, ...shown }],
+    })
     results.push({
       type: 'tool-result',
       toolCallId,
@@ -75,5 +78,5 @@ export async function runCalls(
   }
   run.outside = undefined
   needs.memory.save({ role: 'tool', content: results })
-  return { picture: latest, standing }
+  return { picture: latest, status }
 }

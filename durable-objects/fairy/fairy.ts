@@ -1,6 +1,6 @@
 import { DurableObject } from 'cloudflare:workers'
 import { type Outcome, settle } from '../../protocol/problem.ts'
-import { Vault } from '../backup/vault.ts'
+import { BackupEndpoint } from '../backup/backup-endpoint.ts'
 import { MIGRATIONS } from '../migrations.ts'
 import type { ToolServer } from '../board/fairies/tool-servers.ts'
 import type { Chore, FairyStub, ObjectsEnv, Summons } from '../env.ts'
@@ -46,13 +46,13 @@ export abstract class FairyObject<Env extends ObjectsEnv> extends DurableObject<
   }
 
   /** The `agents` package's tables hold nothing that outlasts a run. */
-  get vault(): Vault {
+  get backupEndpoint(): BackupEndpoint {
     const isSaved = (table: string): boolean => !table.startsWith('cf_')
     const swap = async (replace: () => void): Promise<void> => {
       await (await this.#agent)?.finish()
       this.#agent = undefined
       replace()
     }
-    return new Vault(this.ctx.storage, { migrations: MIGRATIONS.fairy, isSaved, swap })
+    return new BackupEndpoint(this.ctx.storage, { migrations: MIGRATIONS.fairy, isSaved, swap })
   }
 }

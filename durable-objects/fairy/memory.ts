@@ -10,7 +10,7 @@ export const REMEMBERED = { lines: 12, characters: 300 }
 export type Request = Pick<Message, 'id' | 'from' | 'fromKind' | 'guest' | 'text' | 'replyTo' | 'shapes'>
 
 /** The work on one or more requests, from the first of them to the answer. */
-export interface Run {
+export interface FairyRun {
   requests: Request[]
   steps: number
   tokens: number
@@ -26,7 +26,7 @@ export interface Run {
 }
 
 export interface Progress {
-  run?: Run
+  run?: FairyRun
   /** A line for each earlier request, and for what it has overheard. */
   earlier: string[]
   /** Requests in a row that no person is known to be behind, and when the last came. */

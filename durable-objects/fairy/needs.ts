@@ -1,5 +1,5 @@
 import type { KeptFairy } from '../board/fairies/fairies.ts'
-import type { Report, Standing } from '../board/fairies/pulse.ts'
+import type { ProgressReport, FairyStatus } from '../board/fairies/progress-report.ts'
 import type { Kit } from './kit.ts'
 import type { Memory } from './memory.ts'
 import type { Prompt, Step } from './model.ts'
@@ -11,6 +11,6 @@ export interface Needs {
   askModel(prompt: Prompt, signal: AbortSignal, onText: (text: string) => void): Promise<Step>
   memory: Memory
   outside: Outside
-  pulse(report: Report): Promise<Standing>
+  reportProgress(report: ProgressReport): Promise<FairyStatus>
   kitFor(fairy: KeptFairy): Kit
 }

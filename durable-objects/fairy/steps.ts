@@ -2,7 +2,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { Message } from '../../protocol/operations/messages.ts'
 import { Problem, settle } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
-import type { Standing } from '../board/fairies/pulse.ts'
+import type { FairyStatus } from '../board/fairies/progress-report.ts'
 import { BUDGET_USED } from '../board/fairies/usage.ts'
 import { ATTEMPTS } from './model.ts'
 import type { Needs } from './needs.ts'
@@ -22,30 +22,30 @@ export class Steps {
   constructor(private readonly needs: Needs) {}
 
   /** Starts the steps that are new, and breaks off those that are no longer wanted. */
-  take(standing: Standing): void {
-    const wanted = standing.isStopped ? [] : standing.steps
+  take(status: FairyStatus): void {
+    const wanted = status.isStopped ? [] : status.steps
     for (const [id, step] of this.running) if (!wanted.some((each) => each.id === id)) step.abort()
     for (const step of wanted) {
       if (this.running.has(step.id) || this.answered.has(step.id) || this.running.size >= AT_ONCE) continue
       // After a fault the board wakes the fairy, which takes the step again.
-      this.do(step, standing).catch(() => {})
+      this.do(step, status).catch(() => {})
     }
   }
 
-  private async do(step: Message, standing: Standing): Promise<void> {
+  private async do(step: Message, status: FairyStatus): Promise<void> {
     const { id } = step
     const control = new AbortController()
     const timer = setTimeout(() => control.abort('late'), LIMITS.stepSeconds * 1000)
     this.running.set(id, control)
     try {
-      const outcome = await settle(() => this.ask(step, standing, control.signal))
+      const outcome = await settle(() => this.ask(step, status, control.signal))
       if (control.signal.aborted && control.signal.reason !== 'late') return
       const failed = 'problem' in outcome
       const text = failed ? outcome.problem.detail : outcome.value
-      await this.needs.kitFor(standing.fairy).call('sendMessage', { replyTo: id, text, failed })
+      await this.needs.kitFor(status.fairy).call('sendMessage', { replyTo: id, text, failed })
       this.answered.add(id)
       this.running.delete(id)
-      await this.needs.pulse({
+      await this.needs.reportProgress({
         lines: [{ key: id, kind: failed ? 'error' : 'tool', tool: 'flow', text: clip(text, 600) }],
       })
     } finally {
@@ -54,8 +54,8 @@ export class Steps {
     }
   }
 
-  private async ask(step: Message, { fairy, tokensLeft }: Standing, signal: AbortSignal): Promise<string> {
-    const { askModel, pulse, kitFor } = this.needs
+  private async ask(step: Message, { fairy, tokensLeft }: FairyStatus, signal: AbortSignal): Promise<string> {
+    const { askModel, reportProgress, kitFor } = this.needs
     if (tokensLeft <= 0) throw new Problem('forbidden', BUDGET_USED)
     const ids = step.shapes.map(({ id }) => id)
     const look = ids.length > 0 ? await kitFor(fairy).use('look', { ids }) : undefined
@@ -70,9 +70,9 @@ export class Steps {
       const { message, text, tokens } = await askModel(prompt, signal, () => {
         if (Date.now() - heeded < HEEDING) return
         heeded = Date.now()
-        pulse({}).catch(() => this.running.get(step.id)?.abort())
+        reportProgress({}).catch(() => this.running.get(step.id)?.abort())
       })
-      await pulse({ tokens })
+      await reportProgress({ tokens })
       if (text.trim().length > LIMITS.messageLength)
         throw new Problem(
           'too_large',

@@ -3,13 +3,13 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
 import type { KeptFairy } from '../board/fairies/fairies.ts'
-import type { Report, Standing } from '../board/fairies/pulse.ts'
+import type { ProgressReport, FairyStatus } from '../board/fairies/progress-report.ts'
 import { BUDGET_USED } from '../board/fairies/usage.ts'
 import { answer } from './answer.ts'
 import { briefingFor } from './briefing.ts'
 import { callsIn, runCalls } from './calls.ts'
 import type { Kit } from './kit.ts'
-import { type Progress, REMEMBERED, type Request, type Run } from './memory.ts'
+import { type Progress, REMEMBERED, type Request, type FairyRun } from './memory.ts'
 import { ATTEMPTS } from './model.ts'
 import type { Needs } from './needs.ts'
 import { asData, instructionsFor, messagesFor, requestText } from './prompt.ts'
@@ -33,17 +33,17 @@ export class Work {
   private picture: string | undefined
   private cuts = 0
   /** The board's answer to the report that ended the last pass, which saves asking again. */
-  private heard: Standing | undefined
+  private heard: FairyStatus | undefined
 
   constructor(private readonly needs: Needs) {}
 
   async run(): Promise<void> {
     const { memory } = this.needs
     for (;;) {
-      const standing = this.heard ?? (await this.needs.pulse({}))
+      const status = this.heard ?? (await this.needs.reportProgress({}))
       this.heard = undefined
       try {
-        if (!(await this.advance(standing))) return
+        if (!(await this.advance(status))) return
       } catch (error) {
         if (!memory.progress.run || memory.progress.run.ending) throw error
         if (!(error instanceof Problem)) logError('fairy failed', error)
@@ -56,37 +56,37 @@ export class Work {
   }
 
   /** Breaks off the model's answer if there is a new request or a stop. */
-  async heed(report: Report = {}): Promise<void> {
+  async heed(report: ProgressReport = {}): Promise<void> {
     const { step } = this
-    const standing = await this.needs.pulse(report).catch(() => undefined)
+    const status = await this.needs.reportProgress(report).catch(() => undefined)
     const { run } = this.needs.memory.progress
     if (
-      !standing ||
-      standing.isStopped ||
-      this.newIn(standing).some(({ isCall }) => isCall) ||
-      (run && this.isDropped(run, standing))
+      !status ||
+      status.isStopped ||
+      this.newIn(status).some(({ isCall }) => isCall) ||
+      (run && this.isDropped(run, status))
     )
       step?.abort()
   }
 
-  private newIn({ messages }: Standing): Standing['messages'] {
+  private newIn({ messages }: FairyStatus): FairyStatus['messages'] {
     return messages.filter(
       ({ id }) => !this.needs.memory.progress.run?.requests.some((request) => request.id === id),
     )
   }
 
   /** A person has ended its session. */
-  private isDropped({ requests }: Run, { messages }: Standing): boolean {
+  private isDropped({ requests }: FairyRun, { messages }: FairyStatus): boolean {
     return !messages.some(({ id }) => requests.some((request) => request.id === id))
   }
 
   /** Says whether there was anything to do. */
-  private async advance(standing: Standing): Promise<boolean> {
+  private async advance(status: FairyStatus): Promise<boolean> {
     const { memory } = this.needs
     const { run } = memory.progress
-    const kit = this.needs.kitFor(standing.fairy)
+    const kit = this.needs.kitFor(status.fairy)
     const last = memory.turns().at(-1)
-    const { calls = [], others = [] } = Object.groupBy(this.newIn(standing), ({ isCall, stop }) =>
+    const { calls = [], others = [] } = Object.groupBy(this.newIn(status), ({ isCall, stop }) =>
       isCall && !stop ? 'calls' : 'others',
     )
 
@@ -94,29 +94,26 @@ export class Work {
     const isHeld =
       last?.message.role === 'assistant' &&
       callsIn(last.message).length === 0 &&
-      (standing.isLeading ||
+      (status.isLeading ||
         calls.some(({ fromKind, text }) => fromKind === 'board' && text.startsWith('Team: ')))
 
-    if (run?.ending) await answer(this.needs, kit, run, standing)
-    else if (
-      run &&
-      (standing.isStopped || others.some(({ stop, fromKind }) => stop && fromKind === 'person'))
-    )
+    if (run?.ending) await answer(this.needs, kit, run, status)
+    else if (run && (status.isStopped || others.some(({ stop, fromKind }) => stop && fromKind === 'person')))
       this.end('failed', 'Stopped.')
     else if (run && last?.message.role === 'assistant' && !isHeld)
-      await this.act(await this.withServers(kit, run, standing), run, last.n, last.message, standing)
-    else if (run && this.isDropped(run, standing)) this.end('failed', 'Ended.')
+      await this.act(await this.withServers(kit, run, status), run, last.n, last.message, status)
+    else if (run && this.isDropped(run, status)) this.end('failed', 'Ended.')
     else if (others.length > 0) await this.overhear(others)
-    else if (calls.length > 0) await this.accept(kit, calls, standing)
-    else if (run && !isHeld) await this.think(await this.withServers(kit, run, standing), run, standing)
+    else if (calls.length > 0) await this.accept(kit, calls, status)
+    else if (run && !isHeld) await this.think(await this.withServers(kit, run, status), run, status)
     else return false
     return true
   }
 
-  private withServers(kit: Kit, { requests }: Run, { servers }: Standing): Promise<Kit> {
-    const { outside, pulse } = this.needs
+  private withServers(kit: Kit, { requests }: FairyRun, { servers }: FairyStatus): Promise<Kit> {
+    const { outside, reportProgress } = this.needs
     return outside.extend(kit, servers, (text) =>
-      pulse({ lines: [{ key: `${requests[0]!.id} ${text}`, kind: 'error', text }] }),
+      reportProgress({ lines: [{ key: `${requests[0]!.id} ${text}`, kind: 'error', text }] }),
     )
   }
 
@@ -124,11 +121,11 @@ export class Work {
     for (const { from, text } of messages)
       this.needs.memory.remember(`You heard ${quote(from)} say ${quote(text, REMEMBERED.characters)}`)
     this.needs.memory.save()
-    await this.needs.pulse({ settled: messages.map(({ id }) => ({ id, outcome: 'done' })) })
+    await this.needs.reportProgress({ settled: messages.map(({ id }) => ({ id, outcome: 'done' })) })
   }
 
-  private async accept(kit: Kit, calls: Request[], { fairy }: Standing): Promise<void> {
-    const { memory, pulse } = this.needs
+  private async accept(kit: Kit, calls: Request[], { fairy }: FairyStatus): Promise<void> {
+    const { memory, reportProgress } = this.needs
     const { progress } = memory
     const requests = calls.map(({ id, from, fromKind, guest, text, replyTo, shapes }) => ({
       id,
@@ -139,13 +136,13 @@ export class Work {
       replyTo,
       shapes,
     }))
-    await pulse({
+    await reportProgress({
       accepted: requests.map(({ id }) => id),
       lines: requests.map(({ id, from, text }) => ({ key: id, kind: 'request', by: from, text })),
     })
     const isFromPerson = requests.some(({ fromKind }) => fromKind === 'person')
     const chain = chainAfter(progress.chain, requests)
-    const take = (): Run => {
+    const take = (): FairyRun => {
       const run = (progress.run ??= {
         requests: [],
         steps: 0,
@@ -175,8 +172,8 @@ export class Work {
     memory.save({ role: 'user', content: briefing?.text ?? requests.map(requestText).join('\n') })
   }
 
-  private async think(kit: Kit, run: Run, { fairy, tokensLeft }: Standing): Promise<void> {
-    const { memory, pulse } = this.needs
+  private async think(kit: Kit, run: FairyRun, { fairy, tokensLeft }: FairyStatus): Promise<void> {
+    const { memory, reportProgress } = this.needs
     if (tokensLeft <= 0) return this.end('failed', BUDGET_USED)
     if (run.steps >= LIMITS.fairySteps || run.tokens >= LIMITS.fairyTokens) {
       const limit =
@@ -192,7 +189,7 @@ export class Work {
 
     const turns = memory.turns()
     const key = `text ${turns.at(-1)!.n}`
-    const lineOf = (text: string): Report['lines'] => [
+    const lineOf = (text: string): ProgressReport['lines'] => [
       { key, kind: 'text', text: clip(text.trim(), LIMITS.messageLength) },
     ]
     const messages = messagesFor(
@@ -221,7 +218,7 @@ export class Work {
     run.tokens += tokens
     run.faults = faults
     memory.save(...(message ? [message] : []))
-    this.heard = await pulse({ tokens, lines: lineOf(message ? text : '') })
+    this.heard = await reportProgress({ tokens, lines: lineOf(message ? text : '') })
     if (message) this.picture = undefined
     this.cuts = message || step.signal.aborted ? 0 : this.cuts + 1
     if (step.signal.reason === 'late')
@@ -233,16 +230,16 @@ export class Work {
   /** Runs the tool calls of a stored message. With none, it has the model check its work once, or else ends the run. */
   private async act(
     kit: Kit,
-    run: Run,
+    run: FairyRun,
     n: number,
     message: AssistantModelMessage,
-    { fairy }: Standing,
+    { fairy }: FairyStatus,
   ): Promise<void> {
     const { memory } = this.needs
     if (callsIn(message).length > 0) {
-      const { picture = this.picture, standing } = await runCalls(this.needs, kit, run, n, message)
+      const { picture = this.picture, status } = await runCalls(this.needs, kit, run, n, message)
       this.picture = picture
-      this.heard = standing
+      this.heard = status
       return
     }
     const look =

@@ -2,7 +2,7 @@ import { RpcTarget } from 'cloudflare:workers'
 import type { Identity } from '../../protocol/identity.ts'
 import { type Outcome, Problem, settle } from '../../protocol/problem.ts'
 import type { ObjectsEnv } from '../env.ts'
-import type { Caller, Replies } from '../replies.ts'
+import type { Caller, IdempotencyStore } from '../idempotency-store.ts'
 import { type Grant, Grants, type LinkChange, type NewGrant } from './grants.ts'
 import { type Attempt, type Cookies, Sessions } from './sessions.ts'
 import { type Confirmation, Visits } from './visits.ts'
@@ -15,14 +15,14 @@ export class Access extends RpcTarget {
   readonly #grants: Grants
   readonly #sessions: Sessions
   readonly #visits: Visits
-  readonly #replies: Replies
+  readonly #idempotency: IdempotencyStore
 
-  constructor(storage: DurableObjectStorage, env: ObjectsEnv, replies: Replies) {
+  constructor(storage: DurableObjectStorage, env: ObjectsEnv, idempotency: IdempotencyStore) {
     super()
     this.#grants = new Grants(storage.sql)
     this.#sessions = new Sessions(storage.sql, this.#grants)
     this.#visits = new Visits(storage, env, this.#grants)
-    this.#replies = replies
+    this.#idempotency = idempotency
   }
 
   identify(kind: 'token' | 'session', hash: string): Identity | undefined {
@@ -98,7 +98,7 @@ export class Access extends RpcTarget {
   }
 
   #once<T>(caller: Caller, write: () => T): Promise<Outcome<T>> {
-    return this.#change(() => this.#replies.once(caller, write))
+    return this.#change(() => this.#idempotency.once(caller, write))
   }
 
   #change<T>(write: () => T): Promise<Outcome<T>> {

@@ -1,6 +1,6 @@
 import type { Input, Output } from '../../protocol/operations.ts'
 import { backUp } from '../backup/back-up.ts'
-import { Shelf } from '../backup/shelf.ts'
+import { BackupStore } from '../backup/backup-store.ts'
 import type { ObjectsEnv } from '../env.ts'
 import { wakeBy } from './alarm.ts'
 import { logError } from '../log.ts'
@@ -53,11 +53,11 @@ export class BackupPlan {
     let error = null
     try {
       await backUp(this.env, 'scheduled')
-      const shelf = new Shelf(this.env.UPLOADS)
-      for (const { id } of (await shelf.all())
+      const store = new BackupStore(this.env.UPLOADS)
+      for (const { id } of (await store.all())
         .filter(({ reason }) => reason === 'scheduled')
         .slice(this.row.keep))
-        await shelf.remove(id)
+        await store.remove(id)
     } catch (cause) {
       logError('scheduled backup failed', cause)
       error = "It failed, and is tried again within an hour. The cause is in the server's log."

@@ -5,13 +5,13 @@ import { type Input, OPERATIONS, type Output } from '../../protocol/operations.t
 import type { LastRestore } from '../../protocol/operations/backups.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
 import { type Outcome, Problem, settle, unwrap } from '../../protocol/problem.ts'
-import { Vault } from '../backup/vault.ts'
+import { BackupEndpoint } from '../backup/backup-endpoint.ts'
 import type { Condition } from '../board/operations/manage.ts'
 import { boardOf, type ObjectsEnv } from '../env.ts'
 import { migrate } from '../migrate.ts'
 import { MIGRATIONS } from '../migrations.ts'
-import { type Caller, Replies } from '../replies.ts'
-import { Turns } from '../turns.ts'
+import { type Caller, IdempotencyStore } from '../idempotency-store.ts'
+import { SerialQueue } from '../serial-queue.ts'
 import { Access } from './access.ts'
 import { wakeBy } from './alarm.ts'
 import { BackupPlan } from './backup-plan.ts'
@@ -54,9 +54,9 @@ export interface Creation {
 /** The library of boards, and who may open them. A board is the truth about itself; this is the list that finds it. */
 export class Workspace extends DurableObject<ObjectsEnv> {
   readonly #library = new Library(this.ctx.storage.sql)
-  readonly #replies = new Replies(this.ctx.storage)
-  readonly #turns = new Turns()
-  readonly #access = new Access(this.ctx.storage, this.env, this.#replies)
+  readonly #idempotency = new IdempotencyStore(this.ctx.storage)
+  readonly #serialQueue = new SerialQueue()
+  readonly #access = new Access(this.ctx.storage, this.env, this.#idempotency)
   readonly #backups = new BackupPlan(this.ctx.storage, this.env)
 
   readonly #tokens = new TokenBudget(this.ctx.storage.sql, this.env.DAILY_TOKENS)
@@ -65,7 +65,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   readonly #restore = new RestoreJob(this.ctx.storage, this.env, {
     library: this.#library,
     access: this.#access,
-    settled: () => this.#turns.take(async () => {}),
+    settled: () => this.#serialQueue.run(async () => {}),
   })
 
   constructor(ctx: DurableObjectState, env: ObjectsEnv) {
@@ -79,9 +79,13 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     return this.#access
   }
 
-  get vault(): Vault {
-    const swap = (replace: () => void): Promise<void> => this.#turns.take(async () => replace())
-    return new Vault(this.ctx.storage, { migrations: MIGRATIONS.workspace, kept: NOT_BACKED_UP, swap })
+  get backupEndpoint(): BackupEndpoint {
+    const swap = (replace: () => void): Promise<void> => this.#serialQueue.run(async () => replace())
+    return new BackupEndpoint(this.ctx.storage, {
+      migrations: MIGRATIONS.workspace,
+      kept: NOT_BACKED_UP,
+      swap,
+    })
   }
 
   /** Refuses once the day's budget is used, and otherwise takes `tokens` from it. */
@@ -139,7 +143,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   }
 
   /** `board` is an id, an exact title, or '' if the operation is about no board. */
-  consult<Name extends CatalogOperation>(
+  callCatalog<Name extends CatalogOperation>(
     caller: Caller,
     { board: reference, ...visitor }: Omit<Visitor, 'actor'>,
     operation: Name,
@@ -151,7 +155,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     ) => CatalogOutput<Name>
     return settle(async () => {
       if (isWrite(OPERATIONS[operation])) this.#restore.refuseIfRunning()
-      const reply = this.#replies.once(caller, () => {
+      const reply = this.#idempotency.once(caller, () => {
         const board =
           reference &&
           (
@@ -188,10 +192,10 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     { title, id: oldId, from, reuse }: Creation,
   ): Promise<Outcome<BoardSummary & { isNew: boolean }>> {
     const id = oldId ?? newBoardId()
-    return this.#turns.take(() =>
+    return this.#serialQueue.run(() =>
       settle(async () => {
         const known =
-          this.#replies.recall<BoardSummary>(caller) ?? (reuse ? this.#library.titled(title!) : undefined)
+          this.#idempotency.recall<BoardSummary>(caller) ?? (reuse ? this.#library.titled(title!) : undefined)
         if (known) return { ...known, isNew: false }
         this.#restore.refuseIfRunning()
         if (this.#library.withId(id))
@@ -204,7 +208,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
             : unwrap(await boardOf(this.env, from).invoke({ actor: caller.actor }, 'original', {}))
         const name = title ?? (original ? this.#library.titleForCopy(original.title) : 'Untitled')
         const board = unwrap(await boardOf(this.env, id).create(caller.actor, id, name, original))
-        const listed = this.#replies.keep(caller, () => {
+        const listed = this.#idempotency.keep(caller, () => {
           this.#library.add(board)
           if (original) noteCopy(this.ctx.storage.sql, id, original.id)
           return board
@@ -227,9 +231,9 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     reference: string,
     condition: Condition = {},
   ): Promise<Outcome<{ deleted: string }>> {
-    return this.#turns.take(() =>
+    return this.#serialQueue.run(() =>
       settle(async () => {
-        const known = this.#replies.recall<{ deleted: string }>(caller)
+        const known = this.#idempotency.recall<{ deleted: string }>(caller)
         if (known) return known
         this.#restore.refuseIfRunning()
         const { id } = this.#library.withId(reference) ?? this.#library.require(reference)
@@ -237,7 +241,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
         // A board that is gone but still listed was being deleted when the server stopped.
         if ('problem' in outcome && outcome.problem.code !== 'not_found') unwrap(outcome)
         await this.#access.end('board', id)
-        return this.#replies.keep(caller, () => {
+        return this.#idempotency.keep(caller, () => {
           this.#library.remove(id)
           return { deleted: id }
         })

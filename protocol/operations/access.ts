@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { actorName, line } from '../actor.ts'
+import { actorName, singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 
@@ -23,7 +23,7 @@ const grant = z.object({
 const linkName = z
   .string()
   .trim()
-  .pipe(z.union([z.literal(''), line(LIMITS.titleLength)]))
+  .pipe(z.union([z.literal(''), singleLine(LIMITS.titleLength)]))
   .describe('Whom it is for. Only the owner sees it')
 const agents = z
   .boolean()
@@ -40,7 +40,10 @@ export type Link = z.infer<typeof link>
 export type Token = z.infer<typeof token>
 
 const OWNER = { role: 'owner', personOnly: true, exact: true } as const
-const revocation = { input: z.strictObject({ id: line(100) }), output: z.object({ revoked: z.string() }) }
+const revocation = {
+  input: z.strictObject({ id: singleLine(100) }),
+  output: z.object({ revoked: z.string() }),
+}
 
 export const createLink = contract({
   ...OWNER,
@@ -62,7 +65,7 @@ export const updateLink = contract({
   method: 'PATCH',
   path: '/api/boards/{board}/links/{id}',
   input: z.strictObject({
-    id: line(100),
+    id: singleLine(100),
     role: grantedRole.optional(),
     name: linkName.optional(),
     agents: agents.optional(),
@@ -95,7 +98,9 @@ export const createToken = contract({
   input: z.strictObject({
     name: actorName.describe('What its edits are signed with'),
     role: grantedRole,
-    board: line(LIMITS.titleLength).optional().describe('An id or an exact title. By default, every board'),
+    board: singleLine(LIMITS.titleLength)
+      .optional()
+      .describe('An id or an exact title. By default, every board'),
     expiresIn,
   }),
   output: token.extend({ token: z.string() }),

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { agentName, line } from '../actor.ts'
+import { agentName, singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { DIRECTOR, EDITOR, INSIDER, linkedShapes, pageCursor, prose, shapeLinks } from './common.ts'
@@ -128,6 +128,6 @@ export const report = contract({
   ...EDITOR,
   description: "Put an event of your own on the board's timeline, with evidence such as a test's output.",
   path: '/api/boards/{board}/timeline',
-  input: z.strictObject({ text: line(300), evidence: prose.optional(), shapes: linkedShapes }),
+  input: z.strictObject({ text: singleLine(300), evidence: prose.optional(), shapes: linkedShapes }),
   output: z.object({ at: z.iso.datetime() }),
 })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { line } from '../actor.ts'
+import { singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { agentMode } from './agents.ts'
 import { DIRECTOR, EDITOR, INSIDER, linkedShapes, prose, shapeLinks, waitSeconds } from './common.ts'
@@ -7,7 +7,7 @@ import { DIRECTOR, EDITOR, INSIDER, linkedShapes, prose, shapeLinks, waitSeconds
 /** The options of an approval, and of a change of mode. */
 export const APPROVAL = ['approve', 'reject']
 
-const askId = line(20)
+const askId = singleLine(20)
 
 const ask = z.object({
   id: z.string(),
@@ -31,7 +31,7 @@ export const createAsk = contract({
   path: '/api/boards/{board}/asks',
   input: z.strictObject({
     question: prose,
-    options: z.array(line(200)).max(12).optional().describe('A choice; default free text'),
+    options: z.array(singleLine(200)).max(12).optional().describe('A choice; default free text'),
     approval: z.boolean().optional().describe('Approve or reject'),
     mode: agentMode.optional().describe('Ask to change to this mode'),
     shapes: linkedShapes,

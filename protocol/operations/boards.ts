@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import { line, ROLES } from '../actor.ts'
+import { singleLine, ROLES } from '../actor.ts'
 import { isBoardId } from '../board-id.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 
-export const boardTitle = line(LIMITS.titleLength)
+export const boardTitle = singleLine(LIMITS.titleLength)
 
 export const board = z.object({
   id: z.string(),

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { line } from '../actor.ts'
+import { singleLine } from '../actor.ts'
 import { CARD_TYPES } from '../cards.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
@@ -58,7 +58,7 @@ export const prepareCard = contract({
   description: "Turn a file into a card's record props, for a tab to place. It draws nothing.",
   path: '/api/boards/{board}/cards',
   consumes: ['application/octet-stream'],
-  input: z.strictObject({ name: line(255), kind: z.enum(CARD_TYPES).optional() }),
+  input: z.strictObject({ name: singleLine(255), kind: z.enum(CARD_TYPES).optional() }),
   output: z.object({
     type: z.enum(CARD_TYPES),
     props: z.record(z.string(), z.unknown()),
@@ -96,7 +96,7 @@ export const editCard = contract({
     part: z.enum(['text', 'title']),
     base: textVersion.describe("The version that was edited, as the card's record had it"),
     changes: textChanges.describe('By UTF-16 offsets in that version. With none, it only reads'),
-    typist: line(60).describe('The same for all edits from one editor'),
+    typist: singleLine(60).describe('The same for all edits from one editor'),
     edit: z.int().min(0).describe("Its number among that typist's. A repeat changes nothing more"),
   }),
   output: z.object({
@@ -138,7 +138,7 @@ export const submitCard = contract({
   description: "Send a panel's values to the agent that made it, or else to all agents.",
   path: `${CARD}/submissions`,
   input: card.extend({
-    button: line(200).optional(),
+    button: singleLine(200).optional(),
     values: z
       .string()
       .max(LIMITS.messageLength - 1000)
@@ -179,7 +179,7 @@ export const actAsCard = contract({
     version,
     action: z.enum(['message', 'task', 'ask']),
     text: prose,
-    options: z.array(line(200)).max(12).optional().describe('Of an ask'),
+    options: z.array(singleLine(200)).max(12).optional().describe('Of an ask'),
   }),
   output: sent,
 })
@@ -191,6 +191,6 @@ export const captureCard = contract({
   description: 'Keep an uploaded image as the picture of a card that only a browser can draw.',
   method: 'PUT',
   path: `${CARD}/capture`,
-  input: card.extend({ image: uploadId, of: line(100).describe('What the card was like') }),
+  input: card.extend({ image: uploadId, of: singleLine(100).describe('What the card was like') }),
   output: z.object({}),
 })

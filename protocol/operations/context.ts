@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { line } from '../actor.ts'
+import { singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { DIRECTOR, EDITOR, INSIDER, shapeLinks, VIEWER } from './common.ts'
@@ -23,7 +23,7 @@ const pinned = z.object({
 export type Pin = z.infer<typeof pinned>
 
 const shapes = z.array(shapeRef).min(1).max(LIMITS.linkedShapes)
-const remark = line(LIMITS.remarkLength).optional()
+const remark = singleLine(LIMITS.remarkLength).optional()
 
 export const pin = contract({
   ...DIRECTOR,

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { line } from '../actor.ts'
+import { singleLine } from '../actor.ts'
 import { CARD_OPTIONS } from '../cards.ts'
 import { contract } from '../contract.ts'
 import { isWithinDepth } from '../json-schema.ts'
@@ -8,7 +8,7 @@ import { mendDraw } from '../repair/draw.ts'
 import * as words from '../vocabulary.ts'
 
 /** Long enough to name an arrow by its default id, `from>to#2`. */
-export const shapeRef = line(2 * LIMITS.idLength + 8)
+export const shapeRef = singleLine(2 * LIMITS.idLength + 8)
 
 const text = z.string().max(LIMITS.textLength)
 const cardText = z.string().max(LIMITS.cardLength)
@@ -98,12 +98,12 @@ const input = z.strictObject({
     .max(LIMITS.mermaidLength)
     .optional()
     .describe('Diagram text, drawn as native shapes'),
-  diagram: line(LIMITS.nameLength)
+  diagram: singleLine(LIMITS.nameLength)
     .optional()
     .describe("Prefixes the mermaid's ids; the same again revises it"),
   arrange: z.array(arrangement).max(100).optional(),
   direction: z.enum(words.DIRECTIONS).optional().describe("The layout's flow"),
-  page: line(LIMITS.titleLength).optional().describe('A name or id; made if missing'),
+  page: singleLine(LIMITS.titleLength).optional().describe('A name or id; made if missing'),
   expect: z.int().min(0).optional().describe('A clock: fail if a touched shape changed since'),
   create: z.boolean().optional().describe('Make the board if missing'),
 })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { actorName, line } from '../actor.ts'
+import { actorName, singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { DIRECTOR, INSIDER, UNDO_MINUTES } from './common.ts'
@@ -104,7 +104,7 @@ export const updateFairy = contract({
     ...traits,
     place: z
       .strictObject({
-        page: line(LIMITS.titleLength).describe("A page's id"),
+        page: singleLine(LIMITS.titleLength).describe("A page's id"),
         x: z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate),
         y: z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate),
       })

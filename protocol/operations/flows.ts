@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { agentName, line } from '../actor.ts'
+import { agentName, singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { BLOCK_KINDS } from '../flows.ts'
 import { LIMITS } from '../limits.ts'
@@ -7,7 +7,7 @@ import { DIRECTOR, INSIDER } from './common.ts'
 import { draw, shapeRef } from './draw.ts'
 
 const FLOWS = '/api/boards/{board}/flows'
-const named = z.strictObject({ id: line(20).describe("A run's") })
+const named = z.strictObject({ id: singleLine(20).describe("A run's") })
 
 const run = z.object({
   id: z.string(),

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { agentName, line } from '../actor.ts'
+import { agentName, singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { EDITOR, INSIDER, pageCursor } from './common.ts'
@@ -121,13 +121,13 @@ const snapshot = z.object({
 
 export type Snapshot = z.infer<typeof snapshot>
 
-const snapshotRef = line(LIMITS.titleLength).describe("A snapshot's id or name")
+const snapshotRef = singleLine(LIMITS.titleLength).describe("A snapshot's id or name")
 
 export const takeSnapshot = contract({
   ...EDITOR,
   description: 'Keep the whole drawing as it is now, under a name.',
   path: '/api/boards/{board}/snapshots',
-  input: z.strictObject({ name: line(LIMITS.titleLength) }),
+  input: z.strictObject({ name: singleLine(LIMITS.titleLength) }),
   output: snapshot,
 })
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { line } from '../actor.ts'
+import { singleLine } from '../actor.ts'
 import { CARD_OPTIONS, CARD_TYPES } from '../cards.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
@@ -19,7 +19,7 @@ export const importFile = contract({
   heavy: true,
   consumes: ['application/octet-stream'],
   input: z.strictObject({
-    name: line(255).describe("The file's name. Its extension says what it is, unless `kind` does"),
+    name: singleLine(255).describe("The file's name. Its extension says what it is, unless `kind` does"),
     kind: z.enum(IMPORT_KINDS).optional(),
     content: z
       .string()

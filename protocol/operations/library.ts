@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { line } from '../actor.ts'
+import { singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { board, boardTitle } from './boards.ts'
@@ -118,7 +118,7 @@ export const createFolder = contract({
   output: folder,
 })
 
-const named = z.strictObject({ id: line(1000).describe("The folder's id or path") })
+const named = z.strictObject({ id: singleLine(1000).describe("The folder's id or path") })
 
 export const updateFolder = contract({
   ...ORGANISER,

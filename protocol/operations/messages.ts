@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { agentName, line } from '../actor.ts'
+import { agentName, singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { EDITOR, INSIDER, linkedShapes, pageCursor, prose, shapeLinks, waitSeconds } from './common.ts'
@@ -7,7 +7,7 @@ import { EDITOR, INSIDER, linkedShapes, pageCursor, prose, shapeLinks, waitSecon
 /** The `to` of a message that no agent is sent. */
 export const PEOPLE = 'people'
 
-const messageId = line(20)
+const messageId = singleLine(20)
 const messageIds = z.array(messageId).max(LIMITS.queuedMessages).optional()
 const status = z.enum(['queued', 'delivered', 'done', 'failed'])
 

@@ -1,11 +1,11 @@
 import { z } from 'zod'
-import { line } from '../actor.ts'
+import { singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { mendView } from '../repair/view.ts'
 import { shapeRef } from './draw.ts'
 
-export const pageRef = line(LIMITS.titleLength).optional()
+export const pageRef = singleLine(LIMITS.titleLength).optional()
 export const shapeRefs = z.array(shapeRef).max(LIMITS.pageShapes).optional()
 
 export const scene = contract({

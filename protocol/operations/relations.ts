@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { agentName, line } from '../actor.ts'
+import { agentName, singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { EDITOR, VIEWER } from './common.ts'
@@ -7,8 +7,8 @@ import { shapeRef } from './draw.ts'
 import { ORGANISER, place, remark, tokenBudget } from './library.ts'
 
 const RELATIONS = '/api/boards/{board}/relations'
-const kindName = line(LIMITS.nameLength)
-const target = line(300)
+const kindName = singleLine(LIMITS.nameLength)
+const target = singleLine(300)
 const time = z.iso.datetime().optional()
 
 const kind = z.object({

@@ -1,11 +1,11 @@
 import { z } from 'zod'
-import { agentName, line } from '../actor.ts'
+import { agentName, singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { DIRECTOR, linkedShapes, prose, shapeLinks, VIEWER } from './common.ts'
 
 export const TASK_STATUSES = ['todo', 'doing', 'done', 'failed'] as const
 
-const taskId = line(20)
+const taskId = singleLine(20)
 const status = z.enum(TASK_STATUSES)
 
 const task = z.object({
@@ -28,7 +28,7 @@ const task = z.object({
 export type Task = z.infer<typeof task>
 
 const fields = z.strictObject({
-  title: line(200),
+  title: singleLine(200),
   owner: z
     .union([z.literal(''), agentName])
     .optional()

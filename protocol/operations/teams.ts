@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { agentName, line } from '../actor.ts'
+import { agentName, singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { DIRECTOR, linkedShapes, prose } from './common.ts'
@@ -36,7 +36,7 @@ export const splitWork = contract({
     parts: z
       .array(
         z.strictObject({
-          title: line(200),
+          title: singleLine(200),
           note: brief.optional(),
           owner: agentName.optional(),
           frame: shapeRef.optional().describe('Default a new one'),

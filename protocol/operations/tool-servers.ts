@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { line } from '../actor.ts'
+import { singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { INSIDER } from './common.ts'
@@ -25,7 +25,7 @@ export const addToolServer = contract({
   path: SERVERS,
   input: z.strictObject({
     name,
-    url: line(2000),
+    url: singleLine(2000),
     token: z
       .string()
       .trim()
@@ -34,7 +34,7 @@ export const addToolServer = contract({
       .optional()
       .describe('Sent as a bearer token'),
     tools: z
-      .array(line(128))
+      .array(singleLine(128))
       .min(1)
       .max(LIMITS.serverTools)
       .optional()

@@ -3,7 +3,7 @@ import type { Rect } from '../../canvas/geometry.ts'
 import type { Cascade, Style } from './cascade.ts'
 import { numbersIn, type PageElement } from './element.ts'
 import { pointsAlong } from './path.ts'
-import { boxOf, type Run, runsOf } from './runs.ts'
+import { boxOf, type LabelRun, runsOf } from './runs.ts'
 
 const numberOf = (element: PageElement, name: string): number =>
   parseFloat(element.getAttribute(name) ?? '') || 0
@@ -44,7 +44,7 @@ function matrixOf(element: PageElement): Mat {
 }
 
 /** The runs of a `text`, or of one `tspan` in it. */
-export function runsIn(element: PageElement, cascade: Cascade): Run[] {
+export function runsIn(element: PageElement, cascade: Cascade): LabelRun[] {
   let text = element
   while (text.localName === 'tspan' && text.parentElement) text = text.parentElement
   const isWithin = (owner: PageElement | null): boolean =>

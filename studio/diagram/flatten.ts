@@ -11,7 +11,7 @@ import {
   type Style,
 } from './cascade.ts'
 import { NeedsBrowser, numbersIn, type PageElement } from './element.ts'
-import { isBold, isItalic, type Run, runsOf, wrappedRunsOf } from './runs.ts'
+import { isBold, isItalic, type LabelRun, runsOf, wrappedRunsOf } from './runs.ts'
 
 /** Rewrites Mermaid's SVG with no style sheet and no HTML, which is what canvas/cards/inline-svg.tsx can show. */
 
@@ -53,8 +53,8 @@ const propertiesOf = (style: Style, names: RegExp, brightness = 1): Style =>
   )
 
 /** Mermaid has a span for each word. A line is set whole, so that right-to-left words keep their order. */
-function textOf(runs: Run[], brightness: number): string {
-  const joined: (Run & { look: Style })[] = []
+function textOf(runs: LabelRun[], brightness: number): string {
+  const joined: (LabelRun & { look: Style })[] = []
   for (const run of runs) {
     if (run.style.visibility === 'hidden') continue
     const look = {

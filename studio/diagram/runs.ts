@@ -7,7 +7,7 @@ import { isElement, NeedsBrowser, numbersIn, type PageElement } from './element.
 
 /** Sets a diagram's text, for measuring and for drawing alike. */
 
-export interface Run {
+export interface LabelRun {
   text: string
   /** The start of its baseline. */
   x: number
@@ -48,7 +48,7 @@ const decoded = (text: string): string =>
     DomUtils.textContent(parseDocument(`&${isNumber && '#'}${name};`)),
   )
 
-export function boxOf({ x, y, w, style }: Run): Rect {
+export function boxOf({ x, y, w, style }: LabelRun): Rect {
   const size = fontSizeOf(style)
   return { x, y: y - ASCENT * size, w, h: (ASCENT + DESCENT) * size }
 }
@@ -58,12 +58,12 @@ const shareOfView = (element: PageElement, axis: string, share: number): number 
   (numbersIn(element.closest('svg')?.getAttribute('viewBox') ?? null)[axis.endsWith('x') ? 2 : 3] ?? 0)
 
 /** The runs of a `text` element. */
-export function runsOf(text: PageElement, textStyle: Style, cascade: Cascade): Run[] {
+export function runsOf(text: PageElement, textStyle: Style, cascade: Cascade): LabelRun[] {
   /** Each is anchored as a whole. */
-  const chunks: Run[][] = [[]]
+  const chunks: LabelRun[][] = [[]]
   const pen = { x: 0, y: 0 }
   let next: Partial<Record<'x' | 'y' | 'dx' | 'dy', number>> = {}
-  let last: Run | undefined
+  let last: LabelRun | undefined
 
   const add = (content: string, style: Style, owner: PageElement): void => {
     let words = decoded(content).replace(/[\t\n\r]/g, ' ')
@@ -111,7 +111,7 @@ export function runsOf(text: PageElement, textStyle: Style, cascade: Cascade): R
 }
 
 /** The runs of a `foreignObject`. With HTML labels off, Mermaid has one only to wrap words in the middle of a box. */
-export function wrappedRunsOf(owner: PageElement, { x, y, w, h }: Rect, cascade: Cascade): Run[] {
+export function wrappedRunsOf(owner: PageElement, { x, y, w, h }: Rect, cascade: Cascade): LabelRun[] {
   const content: object[] = []
   let style: Style = {}
   const visit = (element: PageElement, marks: { type: string }[]): void => {

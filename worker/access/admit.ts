@@ -4,7 +4,7 @@ import type { Contract } from '../../protocol/contract.ts'
 import { type GuestRules, mayDirectAgents, refusalOfGuest } from '../../protocol/guests.ts'
 import type { Pass } from '../../protocol/identity.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
-import type { Site } from './identify.ts'
+import type { RequestContext } from './identify.ts'
 
 export interface Admission {
   actor: Actor
@@ -24,7 +24,7 @@ const byRights = (a: Pass, b: Pass): number =>
 
 /** Decides in which role the caller acts, and refuses if that is not enough for `what`. */
 export async function admit(
-  { env, identity }: Site,
+  { env, identity }: RequestContext,
   what: string,
   needs: Needs,
   reference = '',

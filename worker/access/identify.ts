@@ -11,8 +11,7 @@ import { tokenBehind } from './oauth-server.ts'
 import { originOf } from './origin.ts'
 import { keyedHashOf, hashOf, TOKEN_PREFIX } from './secrets.ts'
 
-/** Where a call came in, and from whom. */
-export interface Site {
+export interface RequestContext {
   env: Env
   identity: Identity
   origin: string
@@ -67,7 +66,7 @@ const remembered = new Map<string, { identity: Identity; until: number }>()
 export const forget = (hash: string): void => void remembered.delete(hash)
 
 /** The one way that a route learns who calls. In hosted mode it throws unless they have a cookie or a token. */
-export async function siteOf(c: Context<App>, purpose: Purpose = {}): Promise<Site> {
+export async function requestContextOf(c: Context<App>, purpose: Purpose = {}): Promise<RequestContext> {
   const { env } = c
   const identity = isHosted(env) ? await identify(c, purpose) : identifyLocally(c)
   return {

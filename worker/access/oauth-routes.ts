@@ -14,7 +14,7 @@ import type { App } from '../env.ts'
 import { bodyLimitOf, jsonBodyOf } from '../read-input.ts'
 import { runOperation } from '../run-operation.ts'
 import { admit } from './admit.ts'
-import { type Site, siteOf } from './identify.ts'
+import { type RequestContext, requestContextOf } from './identify.ts'
 import { type Connection, issuerOf, oauthServerOf, providerEnvOf, resourceOf } from './oauth-server.ts'
 import { originOf } from './origin.ts'
 import { limitAnonymousCalls } from './rate-limits.ts'
@@ -48,18 +48,20 @@ export const oauthRoutes = new Hono<App>()
   .all('/oauth/*', limitAnonymousCalls, bodyLimitOf(BODY_BYTES), provide)
 
 /** What an app asks for, which only the owner may see or answer. */
-async function askedOf(c: Context<App>): Promise<{ site: Site; oauth: OAuthHelpers; request: AuthRequest }> {
+async function askedOf(
+  c: Context<App>,
+): Promise<{ context: RequestContext; oauth: OAuthHelpers; request: AuthRequest }> {
   const oauth = oauthServerOf(c).getOAuthApi(providerEnvOf(c))
-  const site = await siteOf(c)
-  await admit(site, 'Connecting an app', OPERATIONS.createToken)
+  const context = await requestContextOf(c)
+  await admit(context, 'Connecting an app', OPERATIONS.createToken)
   const refusal = (cause: string): Problem =>
     new Problem('bad_input', `The app's request is not valid: ${cause} Start connecting again from the app.`)
   try {
     const request = await oauth.parseAuthRequest(
-      new Request(`${site.origin}/authorize${new URL(c.req.url).search}`),
+      new Request(`${context.origin}/authorize${new URL(c.req.url).search}`),
     )
     if (!request.codeChallenge) throw refusal('it has no PKCE challenge.')
-    return { site, oauth, request }
+    return { context, oauth, request }
   } catch (error) {
     // Anyone may register an app, so an error is shown here and not sent on to an address of theirs.
     throw error instanceof AuthorizationError ? refusal(error.description.replace(/\.?$/, '.')) : error
@@ -74,10 +76,10 @@ export const consentRoutes = new Hono<App>()
     return c.json({ name, redirectHost, redirectIsLoopback } satisfies ConsentRequest)
   })
   .post(CONSENT_PATH, async (c) => {
-    const { site, oauth, request } = await askedOf(c)
+    const { context, oauth, request } = await askedOf(c)
     const { allow } = validate(consentAnswer, await jsonBodyOf(c))
     if (!allow) return c.json({ redirect: authorizationErrorRedirect(request, 'access_denied') })
-    const { id, token } = (await runOperation(site, 'createToken', allow)).output
+    const { id, token } = (await runOperation(context, 'createToken', allow)).output
     const { redirectTo } = await oauth.completeAuthorization({
       request,
       userId: id,

@@ -3,7 +3,7 @@ import { createMiddleware } from 'hono/factory'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { type App, isHosted } from '../env.ts'
-import type { Site } from './identify.ts'
+import type { RequestContext } from './identify.ts'
 
 /** Cloudflare sets it, at its edge and through its tunnels. */
 export const addressOf = ({ req }: Context<App>): string => req.header('cf-connecting-ip') ?? 'unknown'
@@ -13,7 +13,7 @@ async function limit(binding: RateLimit, key: string, rule: string): Promise<voi
   if (!success) throw new Problem('rate_limited', `${rule} a minute at most. Wait a minute, then go on.`)
 }
 
-export async function limitHeavyCalls({ env, identity }: Site): Promise<void> {
+export async function limitHeavyCalls({ env, identity }: RequestContext): Promise<void> {
   if (isHosted(env))
     await limit(env.HEAVY_CALLS, identity.id, `Pictures, files and scripts take ${LIMITS.heavyCalls} calls`)
 }

@@ -9,7 +9,7 @@ import { type Session, sessionInput } from '../../protocol/session.ts'
 import { type App, isHosted } from '../env.ts'
 import { jsonBodyOf } from '../read-input.ts'
 import { clearCookie, readCookie, writeCookie } from './cookie.ts'
-import { forget, notSignedIn, sessionHashOf, siteOf } from './identify.ts'
+import { forget, notSignedIn, sessionHashOf, requestContextOf } from './identify.ts'
 import { signInLocally } from './local.ts'
 import { addressOf, limitAnonymousCalls } from './rate-limits.ts'
 import { hashOf, randomSecret } from './secrets.ts'
@@ -53,7 +53,7 @@ export const sessionRoutes = new Hono<App>()
     return c.json(sessionOf(await (secret === undefined ? rename(c, name) : signInAsOwner(c, name, secret))))
   })
   .get('/api/session', async (c) => {
-    const { identity } = await siteOf(c)
+    const { identity } = await requestContextOf(c)
     if (identity.kind !== 'person')
       throw new Problem('not_found', 'Only a person has a session. POST here to start one.')
     return c.json(sessionOf(identity))

@@ -7,7 +7,7 @@ import {
 import { z } from 'zod'
 import { APPS, VIEW_TOOL, viewInput } from '../../protocol/apps.ts'
 import { jsonSchemaOf } from '../../protocol/json-schema.ts'
-import type { Site } from '../access/identify.ts'
+import type { RequestContext } from '../access/identify.ts'
 import { viewBoard } from '../operations/view.ts'
 
 /** The board as an MCP App, for the hosts that say that they show such. */
@@ -26,7 +26,7 @@ export const APP_RESOURCE = {
 export async function readApp({
   env,
   origin,
-}: Site): Promise<{ mimeType: string; text: string; _meta: object }> {
+}: RequestContext): Promise<{ mimeType: string; text: string; _meta: object }> {
   const page = await env.ASSETS.fetch(`${origin}/chat/board.txt`)
   return { mimeType: APPS.mimeType, text: await page.text(), _meta }
 }
@@ -70,6 +70,6 @@ export const withApp = (tools: Tool[]): Tool[] => [
   },
 ]
 
-export async function runView(site: Site, args: unknown): Promise<CallToolResult> {
-  return { content: [], structuredContent: { view: await viewBoard(site, args) } }
+export async function runView(context: RequestContext, args: unknown): Promise<CallToolResult> {
+  return { content: [], structuredContent: { view: await viewBoard(context, args) } }
 }

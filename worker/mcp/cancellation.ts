@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { workspaceOf, type WorkspaceStub } from '../../durable-objects/env.ts'
-import type { Site } from '../access/identify.ts'
+import type { RequestContext } from '../access/identify.ts'
 
 const requestId = z.union([z.string().max(200), z.number()])
 const request = z.object({ id: requestId })
@@ -10,13 +10,13 @@ const cancelled = z.object({ method: z.literal('notifications/cancelled'), param
  * Before 2026-07-28 a client cancels by a notification, and leaves the request's connection open. This notes such a
  * notification, and lets a request ask for one. Two clients of one agent may use the same id: the other's wait then only ends early.
  */
-export async function withCancellation(site: Site, message: unknown): Promise<Site> {
-  const workspace = (): WorkspaceStub => workspaceOf(site.env)
-  const callOf = (id: string | number): string => JSON.stringify([site.identity.id, id])
+export async function withCancellation(context: RequestContext, message: unknown): Promise<RequestContext> {
+  const workspace = (): WorkspaceStub => workspaceOf(context.env)
+  const callOf = (id: string | number): string => JSON.stringify([context.identity.id, id])
   const notice = cancelled.safeParse(message).data
   if (notice) await workspace().cancelCall(callOf(notice.params.requestId))
   const id = request.safeParse(message).data?.id
-  if (id === undefined) return site
+  if (id === undefined) return context
   const start = Date.now()
   // A board's messages go on while the workspace is down.
   const wasRequested = (): Promise<boolean> =>
@@ -24,7 +24,7 @@ export async function withCancellation(site: Site, message: unknown): Promise<Si
       .isCancelled(callOf(id), start)
       .catch(() => false)
   return {
-    ...site,
-    isCancelled: async () => (await Promise.all([wasRequested(), site.isCancelled?.()])).includes(true),
+    ...context,
+    isCancelled: async () => (await Promise.all([wasRequested(), context.isCancelled?.()])).includes(true),
   }
 }

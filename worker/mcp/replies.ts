@@ -6,7 +6,7 @@ import type { OperationName, Output } from '../../protocol/operations.ts'
 import type { Board } from '../../protocol/operations/boards.ts'
 import type { ExportedFile } from '../../protocol/operations/export.ts'
 import { count, quote, some } from '../../protocol/wording.ts'
-import type { Site } from '../access/identify.ts'
+import type { RequestContext } from '../access/identify.ts'
 import { HISTORY_TEXTS } from './history-texts.ts'
 import { LIBRARY_TEXTS } from './library-texts.ts'
 import { STEERING_TEXTS } from './steering-texts.ts'
@@ -21,7 +21,7 @@ const CUT = '\n… Cut to fit one reply. Ask for less, or use the REST route tha
 const FEW_IDS = 8
 
 /** Steering leads, so that it is never what is cut. */
-export function textReply({ news }: Site, body: string): CallToolResult {
+export function textReply({ news }: RequestContext, body: string): CallToolResult {
   const text = news.steering ? `${news.steering}\n${body}` : body
   const kept = clipToTokens(text, LIMITS.replyTokens)
   return {
@@ -107,16 +107,17 @@ const TEXTS: { [Name in OperationName]?: (output: Output<Name>) => string } = {
 }
 
 export function replyTo<Name extends OperationName>(
-  site: Site,
+  context: RequestContext,
   name: Name,
   args: Record<string, unknown>,
   { output, repairs }: { output: Output<Name>; repairs: string[] },
 ): CallToolResult {
   // A file would fill the model's context, so it gets the address, which has the same inputs.
-  const address = name === 'export' || name === 'downloadCard' ? ` ${site.origin}${pathOf(name, args)}` : ''
+  const address =
+    name === 'export' || name === 'downloadCard' ? ` ${context.origin}${pathOf(name, args)}` : ''
   // A write's reply already holds the repairs.
   const reply = textReply(
-    site,
+    context,
     [
       (TEXTS[name]?.(output) ?? JSON.stringify(output)) + address,
       ...labelled('repaired', 'repairs' in output ? [] : repairs),

@@ -1,6 +1,6 @@
 import { ProtocolErrorCode, ProtocolError, type Server } from '@modelcontextprotocol/server'
 import { quote } from '../../protocol/wording.ts'
-import type { Site } from '../access/identify.ts'
+import type { RequestContext } from '../access/identify.ts'
 import { APP_RESOURCE, readApp } from './app.ts'
 import { readSkill, SKILL_RESOURCES } from './skills.ts'
 import { boardOfInbox, INBOX_TEMPLATE, peek } from './subscriptions.ts'
@@ -13,20 +13,23 @@ const INBOX = {
   mimeType: 'text/plain',
 }
 
-async function read(site: Site, uri: string): Promise<{ mimeType: string; text: string } | undefined> {
-  if (uri === APP_RESOURCE.uri) return readApp(site)
+async function read(
+  context: RequestContext,
+  uri: string,
+): Promise<{ mimeType: string; text: string } | undefined> {
+  if (uri === APP_RESOURCE.uri) return readApp(context)
   const board = boardOfInbox(uri)
   if (!board) return readSkill(uri)
-  return { mimeType: INBOX.mimeType, text: (await peek(site, board)) ?? 'No messages.' }
+  return { mimeType: INBOX.mimeType, text: (await peek(context, board)) ?? 'No messages.' }
 }
 
-export function serveResources(server: Server, site: Site, hasApps: boolean): void {
+export function serveResources(server: Server, context: RequestContext, hasApps: boolean): void {
   server.setRequestHandler('resources/list', () => ({
     resources: [...SKILL_RESOURCES, ...(hasApps ? [APP_RESOURCE] : [])],
   }))
   server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [INBOX] }))
   server.setRequestHandler('resources/read', async ({ params: { uri } }) => {
-    const content = await read(site, uri)
+    const content = await read(context, uri)
     if (content) return { contents: [{ uri, ...content }] }
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no resource ${quote(uri, 200)}.`, {
       uri,

@@ -16,7 +16,7 @@ import { isOperationName } from '../../protocol/operations.ts'
 import { isToolName, TOOL_DEFINITIONS } from '../../protocol/tools.ts'
 import { VERSION } from '../../protocol/version.ts'
 import { quote } from '../../protocol/wording.ts'
-import { type Site, siteOf } from '../access/identify.ts'
+import { type RequestContext, requestContextOf } from '../access/identify.ts'
 import type { App } from '../env.ts'
 import { problemOf } from '../errors.ts'
 import { appsSession, runView, showsApps, withApp } from './app.ts'
@@ -43,7 +43,7 @@ const toolCall = z.object({
 })
 
 /** The low-level server, because the high-level one would refuse an input before we could repair it. */
-function serverFor(site: Site, isModern: boolean, hasApps: boolean): Server {
+function serverFor(context: RequestContext, isModern: boolean, hasApps: boolean): Server {
   const extensions = { [SKILLS_EXTENSION_ID]: {}, ...(hasApps && { [APPS.extension]: {} }) }
   const server = new Server(
     { name: 'drawroom', version: VERSION },
@@ -52,7 +52,7 @@ function serverFor(site: Site, isModern: boolean, hasApps: boolean): Server {
       instructions: INSTRUCTIONS + (hasApps ? WITH_APPS : ''),
     },
   )
-  serveResources(server, site, hasApps)
+  serveResources(server, context, hasApps)
   serveSkills(server, isModern)
   const tools = TOOL_DEFINITIONS as Tool[]
   server.setRequestHandler('tools/list', () => ({ tools: hasApps ? withApp(tools) : tools }))
@@ -64,10 +64,10 @@ function serverFor(site: Site, isModern: boolean, hasApps: boolean): Server {
         `No tool is called ${quote(params.name, 60)}.${isOperationName(params.name) ? ' It is an operation: use call.' : ''}`,
       )
     try {
-      return await tool(site, params.arguments ?? {})
+      return await tool(context, params.arguments ?? {})
     } catch (error) {
       const { code, message } = problemOf(error)
-      return { ...textReply(site, `Error (${code}): ${message}`), isError: true }
+      return { ...textReply(context, `Error (${code}): ${message}`), isError: true }
     }
   })
   return server
@@ -81,10 +81,13 @@ export async function serveMcp(c: Context<App>): Promise<Response> {
     .json()
     .catch(() => undefined)
   const { name: operation, arguments: input } = toolCall.safeParse(parsedBody).data?.params ?? {}
-  const site = await withCancellation(await siteOf(c, { operation, board: input?.board }), parsedBody)
+  const context = await withCancellation(
+    await requestContextOf(c, { operation, board: input?.board }),
+    parsedBody,
+  )
   const hasApps = showsApps(parsedBody, c.req.header('mcp-session-id'))
-  const factory: McpServerFactory = ({ era }) => serverFor(site, era === 'modern', hasApps)
-  const bus = await busFor(site, parsedBody)
+  const factory: McpServerFactory = ({ era }) => serverFor(context, era === 'modern', hasApps)
+  const bus = await busFor(context, parsedBody)
   // The agents package keeps its notifications in one isolate, and takes no other source of them.
   const handler = bus ? createListenHandler(factory, { bus }) : createMcpHandler(factory, OPTIONS)
   const response = await handler.fetch(c.req.raw, { parsedBody })

@@ -2,7 +2,7 @@ import type { ServerEventBus } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import { Problem } from '../../protocol/problem.ts'
 import { admit } from '../access/admit.ts'
-import type { Site } from '../access/identify.ts'
+import type { RequestContext } from '../access/identify.ts'
 import { invoke, onBoard } from '../operations/call.ts'
 import { listen } from '../operations/listen.ts'
 
@@ -20,14 +20,14 @@ const listenRequest = z.object({
 })
 
 /** What waits in the caller's inbox, without leasing it. */
-export async function peek(site: Site, board: string): Promise<string | undefined> {
-  const { actor, ...reach } = await admit(site, 'inbox', { role: 'editor' }, board)
-  await onBoard({ ...site, ...reach }, (id) => invoke({ ...site, caller: { actor } }, id, 'peek', {}))
-  return site.news.steering
+export async function peek(context: RequestContext, board: string): Promise<string | undefined> {
+  const { actor, ...reach } = await admit(context, 'inbox', { role: 'editor' }, board)
+  await onBoard({ ...context, ...reach }, (id) => invoke({ ...context, caller: { actor } }, id, 'peek', {}))
+  return context.news.steering
 }
 
 /** For a request that subscribes to inboxes, the source of its notifications. The stream is held here, not in a board. */
-export async function busFor(site: Site, request: unknown): Promise<ServerEventBus | undefined> {
+export async function busFor(context: RequestContext, request: unknown): Promise<ServerEventBus | undefined> {
   const uris = listenRequest
     .safeParse(request)
     .data?.params.notifications.resourceSubscriptions.filter(boardOfInbox)
@@ -37,9 +37,9 @@ export async function busFor(site: Site, request: unknown): Promise<ServerEventB
 
   const inboxes = await Promise.all(
     uris.map(async (uri) => {
-      const { actor, board } = await admit(site, 'inbox', { role: 'editor' }, boardOfInbox(uri))
-      const socket = await listen(site.env, board, actor)
-      return { uri, socket, hasNews: (await peek({ ...site, news: {} }, board)) !== undefined }
+      const { actor, board } = await admit(context, 'inbox', { role: 'editor' }, boardOfInbox(uri))
+      const socket = await listen(context.env, board, actor)
+      return { uri, socket, hasNews: (await peek({ ...context, news: {} }, board)) !== undefined }
     }),
   )
   return {

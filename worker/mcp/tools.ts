@@ -10,20 +10,20 @@ import { parseInput } from '../../protocol/parse.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { ACTIONS, type ToolName } from '../../protocol/tools.ts'
 import { didYouMean, quote } from '../../protocol/wording.ts'
-import type { Site } from '../access/identify.ts'
+import type { RequestContext } from '../access/identify.ts'
 import { runOperation } from '../run-operation.ts'
 import { replyTo } from './replies.ts'
 
 type Arguments = Record<string, unknown>
-type Run = (site: Site, args: Arguments) => Promise<CallToolResult>
+type RunTool = (context: RequestContext, args: Arguments) => Promise<CallToolResult>
 
-const run = async (site: Site, name: OperationName, args: Arguments): Promise<CallToolResult> =>
-  replyTo(site, name, args, await runOperation(site, name, args))
+const run = async (context: RequestContext, name: OperationName, args: Arguments): Promise<CallToolResult> =>
+  replyTo(context, name, args, await runOperation(context, name, args))
 
 const running =
-  (name: OperationName): Run =>
-  (site, args) =>
-    run(site, name, args)
+  (name: OperationName): RunTool =>
+  (context, args) =>
+    run(context, name, args)
 
 type ActionInput<Action extends string> = z.ZodObject<
   { action: z.ZodOptional<z.ZodType<Action>> },
@@ -43,7 +43,7 @@ const BOARDS_PER_REPLY = 20
 /** Of the pinned boards, which come with the list's first page. */
 const BRIEF_TOKENS = 800
 
-const boards: Run = async (site, args) => {
+const boards: RunTool = async (context, args) => {
   const { action, ...rest } = parseInput({ input: boardsInput }, args).input
   if (!action && rest.board && rest.title)
     throw new Problem('bad_input', 'missing. Say rename or duplicate.', 'action')
@@ -56,22 +56,22 @@ const boards: Run = async (site, args) => {
   const name = action ? ACTIONS.boards[action] : implied
   if (name === 'fileBoard') given.trashed = action === 'trash'
   if (name !== 'listBoards')
-    return run(site, name, name === 'graph' ? { focus: given.board, ...given } : given)
-  const list = await run(site, name, { limit: BOARDS_PER_REPLY, ...given })
+    return run(context, name, name === 'graph' ? { focus: given.board, ...given } : given)
+  const list = await run(context, name, { limit: BOARDS_PER_REPLY, ...given })
   const { text } = given.cursor
     ? { text: '' }
-    : (await runOperation(site, 'brief', { budget: BRIEF_TOKENS })).output
+    : (await runOperation(context, 'brief', { budget: BRIEF_TOKENS })).output
   return { content: [...list.content, ...(text ? [{ type: 'text', text } as const] : [])] }
 }
 
-const tasks: Run = (site, args) => {
+const tasks: RunTool = (context, args) => {
   const { action, ...rest } = parseInput({ input: tasksInput }, args).input
   const isChange = rest.id && Object.keys(rest).some((field) => !['board', 'as', 'id'].includes(field))
   const implied = rest.parts ? 'split' : isChange ? 'update' : rest.title ? 'add' : 'list'
-  return run(site, ACTIONS.tasks[action ?? implied], rest)
+  return run(context, ACTIONS.tasks[action ?? implied], rest)
 }
 
-const history: Run = (site, args) => {
+const history: RunTool = (context, args) => {
   const { action = 'receipt', ...rest } = parseInput({ input: historyInput }, args).input
   const operation = ACTIONS.history[action]
   const { shape } = OPERATIONS[operation].input
@@ -79,20 +79,20 @@ const history: Run = (site, args) => {
   const fieldOf = (field: string): string =>
     field === 'agent' && 'by' in shape ? 'by' : field === 'name' && 'snapshot' in shape ? 'snapshot' : field
   return run(
-    site,
+    context,
     operation,
     Object.fromEntries(Object.entries(rest).map(([field, value]) => [fieldOf(field), value])),
   )
 }
 
-const call: Run = (site, args) => {
+const call: RunTool = (context, args) => {
   const { operation, input, ...rest } = parseInput({ input: callInput }, args).input
-  if (isOperationName(operation)) return run(site, operation, { ...rest, ...input })
+  if (isOperationName(operation)) return run(context, operation, { ...rest, ...input })
   const choices = `${didYouMean(operation, AGENT_OPERATIONS)} The operations are: ${AGENT_OPERATIONS.join(', ')}.`
   throw new Problem('bad_input', `${quote(operation, 60)} is not an operation.${choices}`, 'operation')
 }
 
-export const TOOLS: Record<ToolName, Run> = {
+export const TOOLS: Record<ToolName, RunTool> = {
   boards,
   scene: running('scene'),
   draw: running('draw'),

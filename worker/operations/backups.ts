@@ -1,7 +1,7 @@
 import { backUp } from '../../durable-objects/backup/back-up.ts'
 import { check } from '../../durable-objects/backup/restore.ts'
 import { restoring } from '../../durable-objects/backup/restoring.ts'
-import { Shelf } from '../../durable-objects/backup/shelf.ts'
+import { BackupStore } from '../../durable-objects/backup/backup-store.ts'
 import { workspaceOf } from '../../durable-objects/env.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
@@ -19,7 +19,7 @@ export async function createBackup(call: Call): Promise<Output<'createBackup'>> 
 }
 
 export const listBackups = async ({ env }: Call): Promise<Output<'listBackups'>> => ({
-  backups: await new Shelf(env.UPLOADS).all(),
+  backups: await new BackupStore(env.UPLOADS).all(),
   schedule: await workspaceOf(env).backupPlan(),
   restore: await workspaceOf(env).lastRestore(),
 })
@@ -30,7 +30,7 @@ export const downloadBackup = async (
 ): Promise<Output<'downloadBackup'>> => ({
   name: `${id}.${part}`,
   type: 'application/octet-stream',
-  bytes: await new Shelf(env.UPLOADS).part(id, part),
+  bytes: await new BackupStore(env.UPLOADS).part(id, part),
   caption: '',
 })
 
@@ -38,7 +38,7 @@ export async function uploadBackup(
   { env, file = new Uint8Array() }: Call,
   { id, part }: Input<'uploadBackup'>,
 ): Promise<Output<'uploadBackup'>> {
-  await new Shelf(env.UPLOADS).putPart(id, part, file)
+  await new BackupStore(env.UPLOADS).putPart(id, part, file)
   return { bytes: file.length }
 }
 
@@ -53,7 +53,7 @@ export async function deleteBackup(
   { id }: Input<'deleteBackup'>,
 ): Promise<Output<'deleteBackup'>> {
   await refuseWhileRestoring(call)
-  await new Shelf(call.env.UPLOADS).remove(id)
+  await new BackupStore(call.env.UPLOADS).remove(id)
   return { deleted: id }
 }
 

@@ -1,10 +1,10 @@
 import type { BoardInput, BoardOperation, BoardOutput } from '../../durable-objects/board/operations.ts'
 import { boardOf, workspaceOf } from '../../durable-objects/env.ts'
 import { currentRequest } from '../../durable-objects/log.ts'
-import type { Caller } from '../../durable-objects/replies.ts'
+import type { Caller } from '../../durable-objects/idempotency-store.ts'
 import { isBoardId, isNoSuchBoard } from '../../protocol/board-id.ts'
 import { unwrap } from '../../protocol/problem.ts'
-import type { Site } from '../access/identify.ts'
+import type { RequestContext } from '../access/identify.ts'
 import type { Env } from '../env.ts'
 
 /** What a handler is given beside its input. */
@@ -12,8 +12,8 @@ export interface Call {
   env: Env
   caller: Caller
   origin: string
-  news: Site['news']
-  isCancelled?: Site['isCancelled']
+  news: RequestContext['news']
+  isCancelled?: RequestContext['isCancelled']
   /** The board's id or its exact title, as the caller gave it. */
   board: string
   /** The only boards that the caller may know of. Missing if they may open all. */

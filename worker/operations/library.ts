@@ -9,13 +9,13 @@ import { unwrap } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { aboutBoard, type Call, invoke, onBoard } from './call.ts'
 
-const consult = async <Name extends CatalogOperation>(
+const callCatalog = async <Name extends CatalogOperation>(
   call: Call,
   name: Name,
   input: CatalogInput<Name>,
 ): Promise<CatalogOutput<Name>> =>
   unwrap(
-    await workspaceOf(call.env).consult(
+    await workspaceOf(call.env).callCatalog(
       aboutBoard(call),
       { board: call.board, scope: call.scope, origin: call.origin },
       name,
@@ -26,7 +26,7 @@ const consult = async <Name extends CatalogOperation>(
 const inLibrary =
   <Name extends CatalogOperation>(name: Name) =>
   (call: Call, input: CatalogInput<Name>): Promise<CatalogOutput<Name>> =>
-    consult(call, name, input)
+    callCatalog(call, name, input)
 
 /** The key is for the workspace's part of the call. */
 const unkeyed = (call: Call): Call => ({ ...call, caller: { actor: call.caller.actor } })
@@ -34,9 +34,12 @@ const unkeyed = (call: Call): Call => ({ ...call, caller: { actor: call.caller.a
 /** The library is some seconds behind, and a caller may well connect to a card that it has just drawn. */
 async function catchUpWith(call: Call, target: string): Promise<void> {
   const focus = target.replace(/^\[\[|#[^#]*$/g, '')
-  const found = await consult(unkeyed(call), 'graph', { focus, depth: 1, cards: false, budget: 50 }).catch(
-    () => undefined,
-  )
+  const found = await callCatalog(unkeyed(call), 'graph', {
+    focus,
+    depth: 1,
+    cards: false,
+    budget: 50,
+  }).catch(() => undefined)
   if (found) await invoke({ ...unkeyed(call), news: {} }, found.nodes[0]!.board, 'flushIndex', {})
 }
 
@@ -46,7 +49,7 @@ const onShape =
     onBoard(call, async (board) => {
       const found = await invoke(unkeyed(call), board, 'findForLibrary', input)
       if (name === 'relate' && input.to) await catchUpWith({ ...call, board }, input.to)
-      const reply = await consult({ ...call, board }, name, { ...input, ...found } as never)
+      const reply = await callCatalog({ ...call, board }, name, { ...input, ...found } as never)
       await invoke(unkeyed(call), board, 'announceRelations', {})
       return reply
     })
@@ -55,20 +58,20 @@ const review = (call: Call, input: Input<'review'>): Promise<Output<'review'>> =
   onBoard(call, async (board) => {
     if (input.outcome !== 'refresh') return onShape('review')({ ...call, board }, input)
     const { record } = await invoke(unkeyed(call), board, 'findForLibrary', input)
-    const { evidence } = await consult({ ...unkeyed(call), board }, 'trace', { shape: record })
+    const { evidence } = await callCatalog({ ...unkeyed(call), board }, 'trace', { shape: record })
     // Whoever reads this board's messages need not be one who may open the source, so it is named only as this board names it.
     const sources = evidence.flatMap(({ depth, changed, target, to }) =>
       depth === 1 && changed ? (target ?? to?.shape ?? []) : [],
     )
     const { to } = await invoke(call, board, 'askToRefresh', { ...input, sources: sources.slice(0, 20) })
-    return { ...(await consult({ ...call, board }, 'review', { ...input, record })), asked: to }
+    return { ...(await callCatalog({ ...call, board }, 'review', { ...input, record })), asked: to }
   })
 
 /** A drag on the map should not wake each board, and only an agent can be restrained. */
 const fileBoard = async (call: Call, input: Input<'fileBoard'>): Promise<Output<'fileBoard'>> => {
   if (call.caller.actor.kind === 'agent')
-    await invoke(unkeyed(call), (await consult(unkeyed(call), 'describeBoard', {})).id, 'allowFiling', {})
-  return consult(call, 'fileBoard', input)
+    await invoke(unkeyed(call), (await callCatalog(unkeyed(call), 'describeBoard', {})).id, 'allowFiling', {})
+  return callCatalog(call, 'fileBoard', input)
 }
 
 export const LIBRARY_HANDLERS = {
@@ -97,7 +100,7 @@ export const LIBRARY_HANDLERS = {
 /** What to tell whoever has just written these links of those that lead nowhere. */
 export async function notesOnLinks(call: Call, board: string, shapes: string[]): Promise<string[]> {
   await invoke(unkeyed(call), board, 'flushIndex', {})
-  const { relations } = await consult({ ...unkeyed(call), board }, 'listRelations', {})
+  const { relations } = await callCatalog({ ...unkeyed(call), board }, 'listRelations', {})
   return relations
     .filter(({ by, shape, status }) => by === 'text' && status !== 'found' && shapes.includes(shape))
     .map(

@@ -6,7 +6,7 @@ import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { validate } from '../../protocol/parse.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import { admit } from '../access/admit.ts'
-import type { Site } from '../access/identify.ts'
+import type { RequestContext } from '../access/identify.ts'
 import { limitHeavyCalls } from '../access/rate-limits.ts'
 import { allowanceFor } from '../uploads/embed-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
@@ -15,10 +15,10 @@ import { withUploads } from './export.ts'
 import { listen, longPoll } from './listen.ts'
 
 /** A page as the view in a chat shows it, once it differs from what the view has seen. */
-export async function viewBoard(site: Site, args: unknown): Promise<BoardView | undefined> {
+export async function viewBoard(context: RequestContext, args: unknown): Promise<BoardView | undefined> {
   const { board: reference, page, theme, seen, fonts, wait } = validate(viewInput, args)
-  const { actor, ...reach } = await admit(site, VIEW_TOOL, { role: 'viewer' }, reference)
-  const { env, identity } = site
+  const { actor, ...reach } = await admit(context, VIEW_TOOL, { role: 'viewer' }, reference)
+  const { env, identity } = context
   const { changed } = await onBoard({ env, ...reach }, async (id) => {
     const look = (): ReturnType<typeof invoke<'view'>> =>
       invoke({ env, news: {}, caller: { actor } }, id, 'view', { page, seen })
@@ -29,9 +29,9 @@ export async function viewBoard(site: Site, args: unknown): Promise<BoardView | 
   if (!changed) return undefined
 
   // A view on a busy board must not use up the agent's own pictures.
-  await limitHeavyCalls({ ...site, identity: { ...identity, id: `${identity.id} ${VIEW_TOOL}` } })
+  await limitHeavyCalls({ ...context, identity: { ...identity, id: `${identity.id} ${VIEW_TOOL}` } })
   const { scenery, ...view } = changed
-  const url = urlOf(site, view.id)
+  const url = urlOf(context, view.id)
   const request = await withUploads(new Uploads(env.UPLOADS, view.id), scenery, 'svg', allowanceFor('svg'))
   const whole = unwrap(await env.STUDIO.svg({ ...request, theme }))
   if (whole.length > LIMITS.viewBytes)

@@ -7,7 +7,7 @@ import { hasViewLink } from '../../protocol/guests.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { admit } from '../access/admit.ts'
-import { siteOf } from '../access/identify.ts'
+import { requestContextOf } from '../access/identify.ts'
 import { limitHeavyCalls } from '../access/rate-limits.ts'
 import type { App } from '../env.ts'
 import { problemResponse } from '../errors.ts'
@@ -19,12 +19,15 @@ async function store<Staged>(
   c: Context<App>,
   stage: (uploads: Uploads, bytes: Uint8Array) => Promise<Staged>,
 ): Promise<Staged> {
-  const site = await siteOf(c)
-  const { actor, ...reach } = await admit(site, 'upload', { role: 'editor' }, c.req.param('board')!)
-  await limitHeavyCalls(site)
+  const context = await requestContextOf(c)
+  const { actor, ...reach } = await admit(context, 'upload', { role: 'editor' }, c.req.param('board')!)
+  await limitHeavyCalls(context)
   if (isDiskFull()) throw diskRefusal()
   const bytes = new Uint8Array(await c.req.arrayBuffer())
-  const uploads = new Uploads(site.env.UPLOADS, await boardIdOf({ ...site, ...reach, caller: { actor } }))
+  const uploads = new Uploads(
+    context.env.UPLOADS,
+    await boardIdOf({ ...context, ...reach, caller: { actor } }),
+  )
   const staged = await stage(uploads, bytes)
   await uploads.store()
   return staged
@@ -44,14 +47,14 @@ export const uploadRoutes = new Hono<App>()
     async (c) => c.json({ id: await store(c, (uploads, bytes) => uploads.stageAny(bytes)) }),
   )
   .get('/api/boards/:board/uploads/:id', async (c) => {
-    const site = await siteOf(c)
-    const { actor, board } = await admit(site, 'download', { role: 'viewer' }, c.req.param('board'))
-    const uploads = new Uploads(site.env.UPLOADS, board)
+    const context = await requestContextOf(c)
+    const { actor, board } = await admit(context, 'download', { role: 'viewer' }, c.req.param('board'))
+    const uploads = new Uploads(context.env.UPLOADS, board)
     const id = c.req.param('id')
     // A board keeps the files of removed shapes, for undo.
     const isHidden =
       hasViewLink(actor) &&
-      !(await invoke({ ...site, caller: { actor } }, board, 'showsUpload', { id })).isShown
+      !(await invoke({ ...context, caller: { actor } }, board, 'showsUpload', { id })).isShown
     const stored = isBoardId(board) && !isHidden && (await uploads.head(id))
     if (!stored) throw new Problem('not_found', 'This board has no such upload.')
 

@@ -9,7 +9,7 @@ import {
   type Size,
   union,
 } from '../../geometry.ts'
-import { type Block, GAP, paddingOf } from '../graph.ts'
+import { type PlacedGroup, GAP, paddingOf } from '../graph.ts'
 import { blockOf, roomForLabel } from '../layered.ts'
 import { type Cells, type Grid, type GridLink } from './grid.ts'
 import { SIDE } from './plot.ts'
@@ -25,7 +25,7 @@ type Insets = [[number, number], [number, number]]
 
 const BETWEEN = { shapes: 52, frames: 48, arrow: 76, lane: 26 }
 
-export function realise(grid: Grid, scorer: Scorer, cells: Cells, room: number): Block {
+export function realise(grid: Grid, scorer: Scorer, cells: Cells, room: number): PlacedGroup {
   scorer.score(cells)
   const { nodes, leaves, isAcross, direction } = grid
   const sizes = nodes.map(({ w, h, title, children }) => {

@@ -2,7 +2,7 @@ import type { ObjectsEnv } from '../../env.ts'
 import { exemptOriginsOf } from '../../outbound/address-rule.ts'
 import { Outbound } from '../../outbound/guard.ts'
 import type { GrantState } from '../../workspace/access.ts'
-import type { About } from '../about.ts'
+import type { BoardInfo } from '../board-info.ts'
 import type { Announce } from '../announcer.ts'
 import { Fairies } from '../fairies/fairies.ts'
 import { ToolServers } from '../fairies/tool-servers.ts'
@@ -36,7 +36,7 @@ export interface AgentParts {
 }
 
 interface Needs {
-  about: About
+  info: BoardInfo
   shapes: ShapeTable
   scheduler: Scheduler
   announce: Announce
@@ -47,7 +47,7 @@ interface Needs {
 export function assembleAgents(
   ctx: DurableObjectState,
   env: ObjectsEnv,
-  { about, shapes, scheduler, announce, grantState }: Needs,
+  { info, shapes, scheduler, announce, grantState }: Needs,
 ): AgentParts {
   const { sql } = ctx.storage
   const agents = new Agents(sql, announce)
@@ -66,7 +66,7 @@ export function assembleAgents(
     grantState,
     payloadFor(agent) {
       const queued = queue.waiting(agent).length
-      return queued > 0 ? { type: 'inbox', board: about.summary().id, agent, queued } : undefined
+      return queued > 0 ? { type: 'inbox', board: info.summary().id, agent, queued } : undefined
     },
   })
   return {

@@ -1,7 +1,7 @@
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import type { Parts } from '../parts.ts'
 
 export const listAreas = ({ areas, shapes }: Parts): Output<'listAreas'> => ({
@@ -24,7 +24,7 @@ export function setArea(
     throw new Problem('not_found', `no frame has the id ${quote(frame)}.`, 'frame')
   if (instruction && !agent)
     throw new Problem('bad_input', 'missing. Say which agent follows the instruction.', 'agent')
-  return parts.replies.once(caller, () => {
+  return parts.idempotency.once(caller, () => {
     const row = {
       note: note || null,
       instruction: instruction || null,

@@ -7,7 +7,7 @@ import { Problem } from '../../../protocol/problem.ts'
 import type { TextChange } from '../../../protocol/text-changes.ts'
 import { changeSetOf, docOf, listOf, rebase } from '../../../protocol/text-merge.ts'
 import { hashOf } from '../../../protocol/uploads.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { followsFile } from '../commit/policy.ts'
 import { SYNC } from '../journal.ts'
 import { untilFresh } from '../operations/conflicts.ts'
@@ -44,7 +44,7 @@ export const editCard = (
   { actor }: Caller,
 ): Promise<Output<'editCard'>> =>
   untilFresh(async () => {
-    const { records, texts, typing, replies, commit } = parts
+    const { records, texts, typing, idempotency, commit } = parts
     const { part, edit } = input
     const typist = typing.typist(input.typist, actor)
     const { shape } = requireCard(parts, input.id)
@@ -58,7 +58,7 @@ export const editCard = (
 
     // A tab that got no answer sends its batch again, and the card then has it already.
     const batch = { actor, key: { value: `${input.typist} ${edit}`, request: 'editCard' } }
-    if (!typed.empty && replies.recall(batch)) {
+    if (!typed.empty && idempotency.recall(batch)) {
       const { answer } = typist
       const isKnown = answer?.edit === edit && answer.theirs.length === typed.newLength
       const earlier = isKnown ? answer.theirs : changeSetOf([], typed.newLength)
@@ -79,7 +79,7 @@ export const editCard = (
     if (!isCard(before) || !isEqual(partOf(before, part), version))
       throw new Problem('stale', 'The card is being replaced. Try again.')
     const after = { ...before, props: { ...before.props, ...(part === 'title' ? { title: text } : written) } }
-    replies.keep(batch, () => commit(typist.actor, SYNC, new Map([[shape.id, { before, after }]])))
+    idempotency.keep(batch, () => commit(typist.actor, SYNC, new Map([[shape.id, { before, after }]])))
     typing.note(key, next, mine)
     typist.answer = { edit, theirs }
     return { version: written, changes }

@@ -2,14 +2,14 @@ import type { TLShape } from '@tldraw/tlschema'
 import { type CardProps, headOf, isCard } from '../../../cards/record.ts'
 import { describeTextChange } from '../../../protocol/text-changes.ts'
 import { hashOf, uploadKeyOf } from '../../../protocol/uploads.ts'
-import type { About } from '../about.ts'
+import type { BoardInfo } from '../board-info.ts'
 import { textOf } from '../library/content.ts'
 
 /** The whole texts of a board's shapes. A long card's is an upload, and its record has only the start. */
 export class LongTexts {
   constructor(
     private readonly bucket: R2Bucket,
-    private readonly about: About,
+    private readonly info: BoardInfo,
   ) {}
 
   /** Nothing if the board has no such upload. */
@@ -43,6 +43,6 @@ export class LongTexts {
   }
 
   private keyOf(id: string): string {
-    return uploadKeyOf(this.about.summary().id, id)
+    return uploadKeyOf(this.info.summary().id, id)
   }
 }

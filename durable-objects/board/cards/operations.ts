@@ -6,7 +6,7 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import type { ShapeLink } from '../../../protocol/operations/common.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { clip, quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { linksTo } from '../operations/links.ts'
 import { addTask } from '../operations/task-changes.ts'
 import type { Parts } from '../parts.ts'
@@ -62,7 +62,7 @@ export const commentOnCard = (
   { id, ...comment }: Input<'commentOnCard'>,
   caller: Caller,
 ): Output<'commentOnCard'> =>
-  parts.replies.once(caller, () => {
+  parts.idempotency.once(caller, () => {
     const found = requireCard(parts, id, 'diff')
     const { path, line, side, code, text } = comment
     const place = `${quote(path)} line ${line}${side === 'old' ? ' (removed)' : ''}${code && ` ${quote(code.trim(), 200)}`}`
@@ -76,7 +76,7 @@ export const submitCard = (
   { id, button, values }: Input<'submitCard'>,
   caller: Caller,
 ): Output<'submitCard'> =>
-  parts.replies.once(caller, () => {
+  parts.idempotency.once(caller, () => {
     const found = requireCard(parts, id, 'panel')
     const text = `Submitted the panel ${quote(found.name)}${button ? ` with ${quote(button)}` : ''}: ${values}`
     return { id: serialId('m', tellItsAgent(parts, found, caller.actor, text)) }
@@ -89,7 +89,7 @@ export async function queueImport(
   caller: Caller,
 ): Promise<Output<'requestImport'>> {
   const shapes = await linksTo(parts, [id, frame])
-  return parts.replies.once(caller, () => {
+  return parts.idempotency.once(caller, () => {
     const { actor } = caller
     const { name, shape } = requireCard(parts, id, 'file')
     const read = shape.props.text ? `scene with ids [${quote(name)}] has its text, and the file` : 'The file'
@@ -127,7 +127,7 @@ export async function actAsCard(
   if (version !== input.version || version !== parts.cards.get(shape.id)?.allowedVersion)
     throw new Problem('forbidden', 'No person has allowed this page, as it is now, to send anything.')
   parts.cards.countCall(shape.id)
-  return parts.replies.once(caller, () => {
+  return parts.idempotency.once(caller, () => {
     const { action, text } = input
     const from = { kind: 'card', name: CARD_SENDER + name, guest: caller.actor.guest } as const
     const shapes = linkTo(found)

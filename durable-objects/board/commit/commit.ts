@@ -1,7 +1,7 @@
 import { type Changes, isIncidental } from '../../../canvas/schema.ts'
 import type { Actor } from '../../../protocol/actor.ts'
 import { Problem } from '../../../protocol/problem.ts'
-import type { About } from '../about.ts'
+import type { BoardInfo } from '../board-info.ts'
 import type { Areas } from '../areas/areas.ts'
 import { type Journal, SYNC } from '../journal.ts'
 import type { Records } from '../records.ts'
@@ -38,12 +38,12 @@ export function createCommit(parts: {
   records: Records
   shapes: ShapeTable
   journal: Journal
-  about: About
+  info: BoardInfo
   areas: Areas
   circumstances: Circumstances
   onCommit(changes: Changes): void
 }): Commit {
-  const { records, shapes, journal, about, areas, circumstances, onCommit } = parts
+  const { records, shapes, journal, info, areas, circumstances, onCommit } = parts
   return (actor, operation, changes, { transaction, merged = [], isWholeBoard = false } = {}) => {
     // The room has already held a tab's records to the schema.
     for (const change of changes.values()) checkRecord(change, operation !== SYNC)
@@ -71,7 +71,7 @@ export function createCommit(parts: {
         journal.append(actor, operation, changes, txn.getClock())
         areas.noteEntries(actor, changes)
         if ([...changes.values()].some(({ before, after }) => !isIncidental((after ?? before)!)))
-          about.noteEdit(actor)
+          info.noteEdit(actor)
       },
       { id: transaction },
     )

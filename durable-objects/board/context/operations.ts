@@ -3,7 +3,7 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import type { ShapeLink } from '../../../protocol/operations/common.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { count, quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { refuseIfStopped } from '../commit/policy.ts'
 import { linksShownTo } from '../guests/visible.ts'
 import { requireKnownShapes } from '../history/references.ts'
@@ -15,13 +15,13 @@ import type { Parts } from '../parts.ts'
 const namesOf = (links: ShapeLink[]): string[] => links.map(({ id }) => id)
 
 export async function pin(parts: Parts, input: Input<'pin'>, caller: Caller): Promise<Output<'pin'>> {
-  const { pins, agents, timeline, replies } = parts
+  const { pins, agents, timeline, idempotency } = parts
   const { actor } = caller
   if (actor.kind === 'agent' && !input.reason)
     throw new Problem('bad_input', 'missing. Say why others should read these shapes first.', 'reason')
   const shapes = await linksTo(parts, input.shapes)
   refuseIfStopped(agents.restraintsOn(actor))
-  return replies.once(caller, () => {
+  return idempotency.once(caller, () => {
     const records = shapes.map(({ record }) => record as TLShapeId)
     pins.add(actor, records, input.reason)
     timeline.record(actor, 'control', `pinned ${count(shapes.length, 'shape')}`, { shapes })
@@ -30,7 +30,7 @@ export async function pin(parts: Parts, input: Input<'pin'>, caller: Caller): Pr
 }
 
 export const unpin = (parts: Parts, input: Input<'unpin'>, caller: Caller): Output<'unpin'> =>
-  parts.replies.once(caller, () => {
+  parts.idempotency.once(caller, () => {
     const { pins, agents, shapes } = parts
     const { actor } = caller
     refuseIfStopped(agents.restraintsOn(actor))
@@ -46,9 +46,9 @@ export const unpin = (parts: Parts, input: Input<'unpin'>, caller: Caller): Outp
     return { unpinned: rows.map(({ shape }) => shapes.nameOf(shape)) }
   })
 
-export async function listPins({ pins, shapes, outlines, turns }: Parts): Promise<Output<'listPins'>> {
+export async function listPins({ pins, shapes, outlines, serialQueue }: Parts): Promise<Output<'listPins'>> {
   // A board that no agent reads is never measured.
-  const outline = pins.haveBeenRead ? await turns.take(() => outlines.current()) : undefined
+  const outline = pins.haveBeenRead ? await serialQueue.run(() => outlines.current()) : undefined
   return {
     pins: pins.all().map(({ shape, by, byKind, reason, at }) => {
       const readers = outline?.get(shape) ? pins.readersOf(outline, shape) : []
@@ -71,11 +71,11 @@ export async function listPins({ pins, shapes, outlines, turns }: Parts): Promis
 }
 
 export async function point(parts: Parts, input: Input<'point'>, caller: Caller): Promise<Output<'point'>> {
-  const { pointers, agents, sockets, timeline, replies } = parts
+  const { pointers, agents, sockets, timeline, idempotency } = parts
   const { actor } = caller
   const shapes = await linksTo(parts, input.shapes)
   refuseIfStopped(agents.restraintsOn(actor))
-  return replies.once(caller, () => {
+  return idempotency.once(caller, () => {
     pointers.set(actor.name, shapes, input.text)
     const remark = input.text ? `: ${quote(input.text)}` : ''
     timeline.record(actor, 'report', `pointed at ${count(shapes.length, 'shape')}${remark}`, { shapes })

@@ -5,7 +5,7 @@ import { UNDO_MINUTES } from '../../../protocol/operations/common.ts'
 import type { Fairy } from '../../../protocol/operations/fairies.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { end } from '../operations/control.ts'
 import type { Parts } from '../parts.ts'
 import type { KeptFairy } from './fairies.ts'
@@ -35,7 +35,7 @@ export const createFairy = (
   parts: Parts,
   input: Input<'createFairy'> & { origin: string },
   caller: Caller,
-): Fairy => parts.replies.once(caller, () => shown(addFairy(parts, caller.actor, input)))
+): Fairy => parts.idempotency.once(caller, () => shown(addFairy(parts, caller.actor, input)))
 
 function activityOf({ teams }: Parts, { name, server }: KeptFairy): string | undefined {
   if (server) return `Using ${server}`
@@ -77,7 +77,7 @@ export const removeFairy = (
   { id }: Input<'removeFairy'>,
   caller: Caller,
 ): Output<'removeFairy'> =>
-  parts.replies.once(caller, () => {
+  parts.idempotency.once(caller, () => {
     const fairy = requireOwn(parts.fairies.require(id), caller.actor)
     parts.fairies.setRemoved(fairy.id, true)
     end(parts, caller.actor, fairy.name)
@@ -86,7 +86,7 @@ export const removeFairy = (
   })
 
 export const restoreFairy = (parts: Parts, { id }: Input<'restoreFairy'>, caller: Caller): Fairy =>
-  parts.replies.once(caller, () => {
+  parts.idempotency.once(caller, () => {
     const { fairies, agents, timeline } = parts
     const fairy = fairies.removed().find((each) => !each.under && (each.id === id || each.name === id))
     if (!fairy)

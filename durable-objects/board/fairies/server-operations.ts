@@ -2,7 +2,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem, unwrap } from '../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import type { Parts } from '../parts.ts'
 import type { ToolServer } from './tool-servers.ts'
 
@@ -18,8 +18,8 @@ export async function addToolServer(
   { tools: wanted, ...given }: Input<'addToolServer'>,
   caller: Caller,
 ): Promise<Output<'addToolServer'>> {
-  const { toolServers, timeline, replies } = parts
-  const offered = unwrap(await parts.clerk().probe(given))
+  const { toolServers, timeline, idempotency } = parts
+  const offered = unwrap(await parts.jobRunner().probe(given))
   const missing = wanted?.find((tool) => !offered.includes(tool))
   if (missing)
     throw new Problem(
@@ -29,7 +29,7 @@ export async function addToolServer(
     )
   if (offered.length === 0) throw new Problem('bad_input', 'the server has no tools.', 'url')
   const server = { ...given, tools: [...new Set(wanted ?? offered)] }
-  return replies.once(caller, () => {
+  return idempotency.once(caller, () => {
     const others = toolServers.all().filter(({ name }) => name.toLowerCase() !== server.name.toLowerCase())
     if (others.length >= LIMITS.toolServers)
       throw new Problem('too_large', `A board has ${LIMITS.toolServers} outside servers at most. Remove one.`)
@@ -50,11 +50,11 @@ export const listToolServers = ({ toolServers }: Parts): Output<'listToolServers
 })
 
 export const removeToolServer = (
-  { toolServers, timeline, replies }: Parts,
+  { toolServers, timeline, idempotency }: Parts,
   { name }: Input<'removeToolServer'>,
   caller: Caller,
 ): Output<'removeToolServer'> =>
-  replies.once(caller, () => {
+  idempotency.once(caller, () => {
     if (!toolServers.remove(name))
       throw new Problem('not_found', `this board has no outside server ${quote(name)}.`, 'name')
     timeline.record(caller.actor, 'control', `removed the outside server ${name}`)

@@ -15,7 +15,7 @@ export async function wakeFairies(
   env: ObjectsEnv,
   grantState: (grant: string) => Promise<GrantState>,
 ): Promise<number | undefined> {
-  const { fairies, queue, agents, messages, about } = parts
+  const { fairies, queue, agents, messages, info } = parts
   const busy = fairies.all().filter(({ name }) => {
     // What is sent to a stopped fairy waits until it is resumed.
     const isDue = (n: number): boolean => !agents.get(name)?.stoppedBy || messages.get(n)!.stop === true
@@ -24,7 +24,7 @@ export async function wakeFairies(
   const states = await Promise.all(
     busy.map(async (fairy) => {
       const state = fairy.grant ? await grantState(fairy.grant) : 'active'
-      const board = about.summary().id
+      const board = info.summary().id
       if (state === 'active') await fairyOf(env, board, fairy.id).wake({ board, actor: actorOf(fairy) })
       if (state === 'ended') await dismiss(parts, fairy, { name: 'Drawroom' })
       return state

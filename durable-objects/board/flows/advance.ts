@@ -4,7 +4,7 @@ import { quote } from '../../../protocol/wording.ts'
 import type { Parts } from '../parts.ts'
 import { verdictIn, workOf } from './jobs.ts'
 import { begin, due, finish, joined, type Value, type Verdict } from './machine.ts'
-import type { Job, Run } from './runs.ts'
+import type { Job, StoredFlowRun } from './runs.ts'
 
 /** Moves a run on: takes in what its jobs have come to, and starts the blocks that are next. */
 
@@ -14,7 +14,10 @@ const AFTER_ACK = 60_000
 const isPaid = ({ kind }: { kind: string }): boolean => ['do', 'if', 'image'].includes(kind)
 
 /** An agent that runs a flow waits on its inbox. */
-export function tellRunner({ messages, agents }: Parts, { id, by, isByAgent, ending, jobs }: Run): void {
+export function tellRunner(
+  { messages, agents }: Parts,
+  { id, by, isByAgent, ending, jobs }: StoredFlowRun,
+): void {
   if (!isByAgent || agents.get(by)?.ended || (!ending && jobs.length > 0)) return
   const how = ending
     ? [`${ending.status}.`, ending.reason, 'getFlow has its results.']
@@ -24,8 +27,8 @@ export function tellRunner({ messages, agents }: Parts, { id, by, isByAgent, end
 
 export function endRun(
   { queue, timeline, announce }: Parts,
-  run: Run,
-  ending: NonNullable<Run['ending']>,
+  run: StoredFlowRun,
+  ending: NonNullable<StoredFlowRun['ending']>,
 ): void {
   for (const { message } of run.jobs) if (message) queue.finish(message, run.to!, 'failed')
   if (run.jobs.length > 0) announce('messages', 'agents')
@@ -35,20 +38,20 @@ export function endRun(
   timeline.record({ name: 'Drawroom' }, 'control', `ended the flow's run ${run.id}, ${how}`)
 }
 
-export const failAt = (parts: Parts, run: Run, block: number, why: string): void =>
+export const failAt = (parts: Parts, run: StoredFlowRun, block: number, why: string): void =>
   endRun(parts, run, { status: 'failed', block, reason: `${quote(run.blocks[block]!.id)}: ${why}` })
 
-function refuseIfSwollen(run: Run): void {
+function refuseIfSwollen(run: StoredFlowRun): void {
   if (JSON.stringify(run).length > LIMITS.flowLength)
     throw new Problem('too_large', `a run holds ${LIMITS.flowLength} characters at most.`)
 }
 
-export function complete(run: Run, job: Job, result: Value, verdict?: Verdict): void {
+export function complete(run: StoredFlowRun, job: Job, result: Value, verdict?: Verdict): void {
   run.jobs = run.jobs.filter((each) => each !== job)
   finish(run, job.block, result, verdict)
 }
 
-function collect({ messages, queue }: Parts, run: Run, job: Job): void {
+function collect({ messages, queue }: Parts, run: StoredFlowRun, job: Job): void {
   const answer = job.message && messages.answerTo(job.message)
   const status = job.message && (messages.get(job.message)?.status ?? 'failed')
   if (status === 'failed')
@@ -83,7 +86,7 @@ function collect({ messages, queue }: Parts, run: Run, job: Job): void {
   )
 }
 
-function start(parts: Parts, run: Run, i: number): void {
+function start(parts: Parts, run: StoredFlowRun, i: number): void {
   const block = run.blocks[i]!
   if (block.turns >= LIMITS.flowTurns)
     throw new Problem('too_large', `it has run ${LIMITS.flowTurns} times, which is the limit of a loop.`)
@@ -103,7 +106,7 @@ function start(parts: Parts, run: Run, i: number): void {
 }
 
 /** It changes the run in place, for the caller to store in the same transaction. */
-export function advance(parts: Parts, run: Run): void {
+export function advance(parts: Parts, run: StoredFlowRun): void {
   const doer = run.to === undefined ? undefined : parts.agents.get(run.to)
   if (doer?.stoppedBy || doer?.ended)
     return endRun(parts, run, {

@@ -3,7 +3,7 @@ import type { GrantState } from '../../workspace/access.ts'
 import type { Parts } from '../parts.ts'
 import { advance, complete, endRun, failAt, tellRunner } from './advance.ts'
 import { due } from './machine.ts'
-import type { Job, Run } from './runs.ts'
+import type { Job, StoredFlowRun } from './runs.ts'
 import { logError } from '../../log.ts'
 
 /** An answer starts a look at once. This is for deadlines, and for chores that were cut off or had to wait. */
@@ -14,10 +14,10 @@ interface Needs {
   grantState(grant: string): Promise<GrantState>
 }
 
-const keyOf = (run: Run, { block }: Job): string => `${run.id} ${block}.${run.blocks[block]!.turns}`
+const keyOf = (run: StoredFlowRun, { block }: Job): string => `${run.id} ${block}.${run.blocks[block]!.turns}`
 
 /** Works on the run as it is stored now, and stores it again if that changed it. */
-function change(parts: Parts, { storage }: Needs, id: string, work: (run: Run) => void): void {
+function change(parts: Parts, { storage }: Needs, id: string, work: (run: StoredFlowRun) => void): void {
   storage.transactionSync(() => {
     const run = parts.runs.get(id)
     if (!run || run.ending) return
@@ -29,7 +29,7 @@ function change(parts: Parts, { storage }: Needs, id: string, work: (run: Run) =
   })
 }
 
-function settleChore(parts: Parts, run: Run, key: string, outcome: Outcome<unknown>): void {
+function settleChore(parts: Parts, run: StoredFlowRun, key: string, outcome: Outcome<unknown>): void {
   const job = run.jobs.find((each) => keyOf(run, each) === key)
   // It is given again once the person has let go of the shape.
   if (
@@ -44,15 +44,15 @@ function settleChore(parts: Parts, run: Run, key: string, outcome: Outcome<unkno
 }
 
 /** A chore may take a minute, which the board's other jobs must not wait for. Its key keeps it from being done twice. */
-function giveChores(parts: Parts, needs: Needs, run: Run): void {
-  const { runs, about } = parts
+function giveChores(parts: Parts, needs: Needs, run: StoredFlowRun): void {
+  const { runs, info } = parts
   for (const job of run.jobs) {
     const key = keyOf(run, job)
     if (!job.chore || runs.chores.has(key)) continue
     runs.chores.add(key)
     parts
-      .clerk()
-      .chore({ board: about.summary().id, actor: run.writer }, run.origin, job.chore, `flow ${key}`)
+      .jobRunner()
+      .chore({ board: info.summary().id, actor: run.writer }, run.origin, job.chore, `flow ${key}`)
       .then((outcome) => change(parts, needs, run.id, (now) => settleChore(parts, now, key, outcome)))
       .catch((error: unknown) => logError('chore cut off', error))
       .finally(() => runs.chores.delete(key))

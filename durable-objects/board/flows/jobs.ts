@@ -7,7 +7,7 @@ import type { Chore } from '../../env.ts'
 import type { Parts } from '../parts.ts'
 import { type Given, joined, subjectOf, type Value, type Verdict } from './machine.ts'
 import { holdsText, type ShapeBlock } from './program.ts'
-import type { Job, Run } from './runs.ts'
+import type { Job, StoredFlowRun } from './runs.ts'
 
 /** What each kind of block asks for when its turn comes. */
 
@@ -16,7 +16,7 @@ type Work = Pick<Job, 'message' | 'chore' | 'gives'>
 export const verdictIn = (answer: string): Verdict | undefined =>
   /^[^\p{L}]*(yes|no|maybe)(?!\p{L})/iu.exec(answer)?.[1]!.toLowerCase() as Verdict | undefined
 
-const after = ({ blocks, wires }: Run, i: number): ShapeBlock[] =>
+const after = ({ blocks, wires }: StoredFlowRun, i: number): ShapeBlock[] =>
   wires.flatMap(({ from, to }) => (from === i ? blocks[to]! : []))
 
 const inputLine = ({ from, label, text, pictures }: Given): string =>
@@ -28,7 +28,7 @@ function recordOf({ shapes, records }: Parts, name: string): string | undefined 
   return id && records.get(id)?.id
 }
 
-function ask(parts: Parts, run: Run, i: number, given: Given[]): Work {
+function ask(parts: Parts, run: StoredFlowRun, i: number, given: Given[]): Work {
   const { id, kind, text } = run.blocks[i]!
   const card = after(run, i).find(({ type }) => isCardType(type))
   const { pictures } = joined(given)
@@ -55,7 +55,7 @@ function ask(parts: Parts, run: Run, i: number, given: Given[]): Work {
   }
 }
 
-function paint(parts: Parts, run: Run, i: number, given: Given[]): Work {
+function paint(parts: Parts, run: StoredFlowRun, i: number, given: Given[]): Work {
   const block = run.blocks[i]!
   const id = `${block.id.slice(0, LIMITS.idLength - 6)}-image`
   const { text, pictures } = joined([{ text: block.text, pictures: [] }, ...given])
@@ -78,7 +78,7 @@ function shownIn({ kind, type }: ShapeBlock, { text, pictures }: Value): string 
   return (type !== 'markdown' && /^```.*\n([^]*?)\n?```$/.exec(words)?.[1]) || words
 }
 
-function write(parts: Parts, run: Run, i: number, given: Given[]): Work {
+function write(parts: Parts, run: StoredFlowRun, i: number, given: Given[]): Work {
   const block = run.blocks[i]!
   const gives = joined(given)
   // A draw would make the shape anew.
@@ -91,7 +91,7 @@ function write(parts: Parts, run: Run, i: number, given: Given[]): Work {
 }
 
 /** With neither a message nor a chore, the block has nothing to wait for. */
-export function workOf(parts: Parts, run: Run, i: number, given: Given[]): Work {
+export function workOf(parts: Parts, run: StoredFlowRun, i: number, given: Given[]): Work {
   const { kind } = run.blocks[i]!
   return (kind === 'do' || kind === 'if' ? ask : kind === 'image' ? paint : write)(parts, run, i, given)
 }

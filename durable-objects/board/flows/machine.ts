@@ -11,7 +11,7 @@ export interface Value {
   pictures: string[]
 }
 
-export interface Block {
+export interface FlowBlock {
   id: string
   kind: BlockKind
   turns: number
@@ -35,7 +35,7 @@ export interface Wire {
   isFresh?: boolean
 }
 
-export interface Machine<Own extends Block = Block> {
+export interface Machine<Own extends FlowBlock = FlowBlock> {
   blocks: Own[]
   wires: Wire[]
 }

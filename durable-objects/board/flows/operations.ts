@@ -6,7 +6,7 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import type { FlowRun } from '../../../protocol/operations/flows.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { clip, quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { candidatesFor } from '../agents/candidates.ts'
 import { refuseIfRestrained } from '../commit/policy.ts'
 import { addFairy, lastingGrantOf } from '../fairies/roster.ts'
@@ -15,12 +15,12 @@ import type { Parts } from '../parts.ts'
 import { advance, endRun, tellRunner } from './advance.ts'
 import { due, type Machine } from './machine.ts'
 import { programAt, type ShapeBlock } from './program.ts'
-import type { Run } from './runs.ts'
+import type { StoredFlowRun } from './runs.ts'
 
 /** Characters of each result in a list. */
 const BRIEF = 200
 
-function shown(run: Run, length = Infinity): FlowRun {
+function shown(run: StoredFlowRun, length = Infinity): FlowRun {
   const { id, by, to, at, ending, jobs, pace } = run
   const next = ending ? [] : due(structuredClone(run))
   return {
@@ -62,7 +62,7 @@ function create(
   program: Machine<ShapeBlock>,
   named: string | undefined,
   origin: string,
-): Run {
+): StoredFlowRun {
   const { runs, agents, timeline, imageModel } = parts
   const open = runs.open()
   if (open.length >= LIMITS.openFlows)
@@ -112,9 +112,9 @@ export async function runFlow(
   refuseIfRestrained(agents.restraintsOn(actor))
   const outline = await parts.outlines.current()
   const start = outline.require(shape, 'shape')
-  const openWith = (records: string[]): Run | undefined =>
+  const openWith = (records: string[]): StoredFlowRun | undefined =>
     runs.open().find(({ blocks }) => blocks.some(({ record }) => records.includes(record)))
-  return parts.replies.keep(caller, () => {
+  return parts.idempotency.keep(caller, () => {
     let run = openWith([start.id])
     if (!run) {
       const program = programAt(outline, start)
@@ -148,7 +148,7 @@ export const getFlow = ({ runs }: Parts, { id }: Input<'getFlow'>, { actor }: Ca
   shown(runs.require(id, historyStartOf(actor)))
 
 export const stopFlow = (parts: Parts, { id }: Input<'stopFlow'>, caller: Caller): FlowRun =>
-  parts.replies.once(caller, () => {
+  parts.idempotency.once(caller, () => {
     const run = parts.runs.require(id, historyStartOf(caller.actor))
     if (run.ending) return shown(run)
     endRun(parts, run, { status: 'stopped', reason: `By ${quote(caller.actor.name)}.` })

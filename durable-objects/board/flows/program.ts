@@ -7,7 +7,7 @@ import { Problem } from '../../../protocol/problem.ts'
 import { isGeoType } from '../../../protocol/vocabulary.ts'
 import { quote } from '../../../protocol/wording.ts'
 import {
-  type Block,
+  type FlowBlock,
   findLoops,
   finish,
   isGiven,
@@ -17,7 +17,7 @@ import {
   type Wire,
 } from './machine.ts'
 
-export interface ShapeBlock extends Block {
+export interface ShapeBlock extends FlowBlock {
   record: TLShapeId
   type: string
   /** Without its first word. */

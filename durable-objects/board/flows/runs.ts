@@ -18,7 +18,7 @@ export interface Job {
   gives?: Value
 }
 
-export interface Run extends Machine<ShapeBlock> {
+export interface StoredFlowRun extends Machine<ShapeBlock> {
   id: string
   by: string
   isByAgent: boolean
@@ -48,27 +48,27 @@ export class Runs {
   }
 
   /** Newest first. */
-  all(): Run[] {
+  all(): StoredFlowRun[] {
     return this.select('1')
   }
 
-  open(): Run[] {
+  open(): StoredFlowRun[] {
     return this.select('is_open')
   }
 
-  get(id: string): Run | undefined {
+  get(id: string): StoredFlowRun | undefined {
     return this.select('n = ?', serialOf('r', id))[0]
   }
 
   /** One that was started after a time. */
-  require(id: string, after: number): Run {
+  require(id: string, after: number): StoredFlowRun {
     const run = this.get(id)
     if (!run || Date.parse(run.at) <= after)
       throw new Problem('not_found', `this board has no run ${quote(id)}.`, 'id')
     return run
   }
 
-  add(run: Omit<Run, 'id'>): Run {
+  add(run: Omit<StoredFlowRun, 'id'>): StoredFlowRun {
     const { sql } = this
     const { n } = sql
       .exec<{ n: number }>('INSERT INTO flow_runs (is_open, run) VALUES (1, ?) RETURNING n', toBlob(run))
@@ -77,7 +77,7 @@ export class Runs {
     return { ...run, id: serialId('r', n) }
   }
 
-  save(run: Run): void {
+  save(run: StoredFlowRun): void {
     this.sql.exec(
       'UPDATE flow_runs SET is_open = ?, run = ? WHERE n = ?',
       Number(!run.ending),
@@ -87,13 +87,13 @@ export class Runs {
     this.announce('flows')
   }
 
-  private select(where: string, ...bindings: number[]): Run[] {
+  private select(where: string, ...bindings: number[]): StoredFlowRun[] {
     return Array.from(
       this.sql.exec<{ n: number; run: ArrayBuffer }>(
         `SELECT n, run FROM flow_runs WHERE ${where} ORDER BY n DESC`,
         ...bindings,
       ),
-      ({ n, run }) => ({ ...fromBlob<Run>(run), id: serialId('r', n) }),
+      ({ n, run }) => ({ ...fromBlob<StoredFlowRun>(run), id: serialId('r', n) }),
     )
   }
 }

@@ -1,13 +1,13 @@
 import type { TLShapeId } from '@tldraw/tlschema'
 import type { Output } from '../../../protocol/operations.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { journalStartFor } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
-import { UNDO } from './ledger.ts'
+import { UNDO } from './change-history.ts'
 
 export function listAuthors(parts: Parts, _input: object, { actor }: Caller): Output<'listAuthors'> {
-  const { ledger, readings, agents } = parts
-  const changes = ledger.agentsSince(journalStartFor(parts, actor))
+  const { history, readings, agents } = parts
+  const changes = history.agentsSince(journalStartFor(parts, actor))
   const touched = Map.groupBy(touchesOf(parts), ({ agent }) => agent)
   const names = new Set([...changes.keys(), ...readings.readers(), ...touched.keys()])
   return {
@@ -21,12 +21,12 @@ export function listAuthors(parts: Parts, _input: object, { actor }: Caller): Ou
 }
 
 /** The shapes that an agent touched last. An undo gives a shape back to whoever had it before. */
-function touchesOf({ shapes, ledger, agents }: Parts): { id: TLShapeId; agent: string }[] {
+function touchesOf({ shapes, history, agents }: Parts): { id: TLShapeId; agent: string }[] {
   return [...Map.groupBy(shapes.rows(), ({ changedClock }) => changedClock)].flatMap(([clock, rows]) => {
-    const entry = ledger.entryAt(clock)
+    const entry = history.entryAt(clock)
     if (entry?.operation === UNDO) {
       return rows.flatMap(({ id }) => {
-        const earlier = ledger.lastStanding(id)
+        const earlier = history.lastNotUndone(id)
         return earlier?.kind === 'agent' ? { id, agent: earlier.name } : []
       })
     }

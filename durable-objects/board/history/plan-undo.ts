@@ -5,7 +5,7 @@ import { type Changes, shapeOf } from '../../../canvas/schema.ts'
 import { Proposal } from '../commit/proposal.ts'
 import { repairStructure } from '../commit/repair-structure.ts'
 import { carryArrows } from './carry-arrows.ts'
-import type { Ledger } from './ledger.ts'
+import type { ChangeHistory } from './change-history.ts'
 import { objectionTo } from './objections.ts'
 import { rewind, type Rewound } from './rewind.ts'
 
@@ -20,7 +20,7 @@ export interface UndoPlan {
 }
 
 export interface Undoable {
-  ledger: Ledger
+  history: ChangeHistory
   source: Source
   lastSeen(id: string): TLRecord | undefined
   nameOf(id: TLShapeId): string
@@ -77,19 +77,19 @@ export function planUndo(board: Undoable, entries: number[], only?: TLShapeId[])
   return { changes: proposal.changes, units: new Set(units.keys()), taken, left }
 }
 
-function* rewindAll({ ledger, source }: Undoable, entries: number[]): Generator<Rewound> {
+function* rewindAll({ history, source }: Undoable, entries: number[]): Generator<Rewound> {
   const byRecord = new Map<string, number[]>()
   for (const entry of entries) {
-    for (const id of ledger.recordsOf(entry)) {
+    for (const id of history.recordsOf(entry)) {
       if (!byRecord.has(id)) byRecord.set(id, [])
       byRecord.get(id)!.push(entry)
     }
   }
   for (const [id, writers] of byRecord) {
-    const undone = ledger.undoneOf(id)
+    const undone = history.undoneOf(id)
     const standing = writers.filter((entry) => !undone.has(entry))
     if (standing.length === 0) continue
-    const rewound = rewind(ledger, id, source.get(id), standing)
+    const rewound = rewind(history, id, source.get(id), standing)
     // Any shape may have come to show an asset, and one that none shows does no harm.
     if (rewound.sample.typeName !== 'asset' || rewound.target) yield rewound
   }

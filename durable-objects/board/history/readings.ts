@@ -3,7 +3,7 @@ import type { Actor } from '../../../protocol/actor.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { isDiskFull } from '../../disk.ts'
 import type { Announce } from '../announcer.ts'
-import { isOfFamily } from './ledger.ts'
+import { isOfFamily } from './change-history.ts'
 
 export type Reading = {
   n: number

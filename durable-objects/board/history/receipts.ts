@@ -4,11 +4,11 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import type { ShapeLink } from '../../../protocol/operations/common.ts'
 import type { ReceiptEntry } from '../../../protocol/operations/history.ts'
 import { Problem } from '../../../protocol/problem.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { isShownTo } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import { differenceOf, type Moment, tallyOf } from './differences.ts'
-import type { JournalEntry } from './ledger.ts'
+import type { JournalEntry } from './change-history.ts'
 import type { Reading } from './readings.ts'
 import { agentNamed, offsetIn, requireChange } from './references.ts'
 
@@ -37,7 +37,7 @@ export async function receipt(
   const agent = by ? agentNamed(parts, by, 'by') : actor.name
   const [clock = Infinity, n = 0] = cursor ? cursor.split('-').map(Number) : []
   const steps = [
-    ...parts.ledger.entriesOf(agent).map((entry) => ({ ...entry, n: 0 })),
+    ...parts.history.entriesOf(agent).map((entry) => ({ ...entry, n: 0 })),
     ...parts.readings.of(agent),
   ]
     .filter(({ at }) => isShownTo(actor, at))
@@ -68,13 +68,13 @@ async function changeEntry(
   start: number,
   end: number,
 ): Promise<ReceiptEntry & { kind: 'change' }> {
-  const { ledger, records } = parts
-  const changes: Changes = new Map(ledger.recordsOf(entry).map((id) => [id, ledger.stepOf(entry, id)]))
+  const { history, records } = parts
+  const changes: Changes = new Map(history.recordsOf(entry).map((id) => [id, history.stepOf(entry, id)]))
   const written = [...changes.values()].map(({ before, after }) => (after ?? before)!)
   const byShape = Map.groupBy(written, (record) => shapeOf(record)[0])
   const momentOf = (side: 'before' | 'after'): Moment => ({
     get(id) {
-      const step = ledger.nextStep(side === 'before' ? entry : entry + 1, id)
+      const step = history.nextStep(side === 'before' ? entry : entry + 1, id)
       return step ? step.before : records.get(id)
     },
     endsOf: (id) =>
@@ -83,7 +83,7 @@ async function changeEntry(
         .map((record) => changes.get(record.id)![side])
         .filter((record): record is TLBinding => record?.typeName === 'binding'),
   })
-  const isUndone = ({ id }: { id: string }): boolean => ledger.undoneOf(id).has(entry)
+  const isUndone = ({ id }: { id: string }): boolean => history.undoneOf(id).has(entry)
   const ids = shapesIn(changes)
   const drawn = written.filter(({ typeName }) => typeName !== 'asset')
   return {

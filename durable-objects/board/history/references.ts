@@ -4,16 +4,16 @@ import { Problem } from '../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../protocol/wording.ts'
 import { journalStartFor } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
-import type { JournalEntry } from './ledger.ts'
+import type { JournalEntry } from './change-history.ts'
 
 /** What a call about the past refers to, or a refusal that says why it cannot be found. */
 
 export function requireChange(parts: Parts, actor: Actor, clock: number): JournalEntry {
-  const { ledger, records } = parts
+  const { history, records } = parts
   const start = journalStartFor(parts, actor)
   if (clock > 0 && clock <= start)
     throw new Problem('stale', `the journal now starts after clock ${start}.`, 'change')
-  const entry = ledger.entryAt(clock)
+  const entry = history.entryAt(clock)
   if (entry) return entry
   throw new Problem(
     'not_found',
@@ -23,10 +23,10 @@ export function requireChange(parts: Parts, actor: Actor, clock: number): Journa
 }
 
 /** A board forgets an agent sooner than its journal does. */
-export function agentNamed({ agents, ledger }: Parts, given: string, field: string): string {
+export function agentNamed({ agents, history }: Parts, given: string, field: string): string {
   const name = agents.find(given)?.name
   if (name) return name
-  const known = [...ledger.agentsSince(0).keys()]
+  const known = [...history.agentsSince(0).keys()]
   if (known.includes(given)) return given
   const hint = didYouMean(given, known)
   throw new Problem('not_found', `no agent called ${quote(given)} has been on this board.${hint}`, field)

@@ -1,6 +1,6 @@
 import type { TLRecord } from '@tldraw/tlschema'
 import { quote, some } from '../../../protocol/wording.ts'
-import { type JournalEntry, type Ledger, UNDO } from './ledger.ts'
+import { type JournalEntry, type ChangeHistory, UNDO } from './change-history.ts'
 import { aspectsBetween, revertFields } from './revert-fields.ts'
 
 /** What taking some entries back would make of one record, before the board's structure has its say. */
@@ -28,10 +28,15 @@ function editsBetween(made: TLRecord, now: TLRecord, isByHand: boolean): string[
 }
 
 /** Takes `entries`, which are newest first, out of a record one after another. */
-export function rewind(ledger: Ledger, id: string, now: TLRecord | undefined, entries: number[]): Rewound {
+export function rewind(
+  history: ChangeHistory,
+  id: string,
+  now: TLRecord | undefined,
+  entries: number[],
+): Rewound {
   const othersAfter = (entry: number): JournalEntry[] => {
-    const undone = ledger.undoneOf(id)
-    const others = ledger
+    const undone = history.undoneOf(id)
+    const others = history
       .entriesAfter(entry, id)
       .filter((each) => !entries.includes(each.id) && !undone.has(each.id))
     const edits = others.filter(({ operation }) => operation !== UNDO)
@@ -41,7 +46,7 @@ export function rewind(ledger: Ledger, id: string, now: TLRecord | undefined, en
   let [target, sample] = [now, now]
   let why: string | undefined
   for (const entry of entries) {
-    const { before, after } = ledger.stepOf(entry, id)
+    const { before, after } = history.stepOf(entry, id)
     sample ??= after ?? before
     if (!after) {
       if (target && aspectsBetween(before!, target).length > 0)

@@ -7,7 +7,7 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Snapshot } from '../../../protocol/operations/history.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { refuseIfStopped } from '../commit/policy.ts'
 import { fatesIn } from '../operations/changes.ts'
 import type { Parts } from '../parts.ts'
@@ -35,9 +35,9 @@ export const listSnapshots = (
 })
 
 export function takeSnapshot(parts: Parts, { name }: Input<'takeSnapshot'>, caller: Caller): Snapshot {
-  const { snapshots, records, shapes, agents, timeline, replies } = parts
+  const { snapshots, records, shapes, agents, timeline, idempotency } = parts
   refuseIfStopped(agents.restraintsOn(caller.actor))
-  return replies.keep(caller, () => {
+  return idempotency.keep(caller, () => {
     const row = snapshots.take(caller.actor, name, { clock: records.clock, shapes: shapes.count() })
     timeline.record(caller.actor, 'control', `took the snapshot ${quote(name)}`)
     return described(row)
@@ -74,17 +74,17 @@ export function restoreSnapshot(
   { snapshot }: Input<'restoreSnapshot'>,
   caller: Caller,
 ): Output<'restoreSnapshot'> {
-  const { snapshots, records, ledger, agents, messages, timeline, commit, replies } = parts
+  const { snapshots, records, history, agents, messages, timeline, commit, idempotency } = parts
   const { actor } = caller
   const row = snapshots.require(actor, snapshot, 'snapshot')
   const changes = replaceDrawing(snapshots.recordsOf(row), records.all())
-  return replies.keep(caller, () => {
+  return idempotency.keep(caller, () => {
     const { clock } = commit(actor, 'restoreSnapshot', changes)
     const fates = fatesIn(parts, changes)
     if (changes.size === 0) return { clock, ...fates }
     const what = `restored the snapshot ${quote(row.name)}`
     timeline.record(actor, 'control', what)
-    const authors = [...ledger.agentsSince(row.clock).keys()].map((name) => agents.get(name)?.under ?? name)
+    const authors = [...history.agentsSince(row.clock).keys()].map((name) => agents.get(name)?.under ?? name)
     for (const name of mayDirectAgents(actor) ? new Set(authors) : []) {
       if (actor.kind === 'person' || name !== (actor.under ?? actor.name))
         messages.notify(
@@ -99,7 +99,7 @@ export function restoreSnapshot(
 }
 
 export function deleteSnapshot(
-  { snapshots, agents, timeline, replies }: Parts,
+  { snapshots, agents, timeline, idempotency }: Parts,
   { snapshot }: Input<'deleteSnapshot'>,
   caller: Caller,
 ): Output<'deleteSnapshot'> {
@@ -111,7 +111,7 @@ export function deleteSnapshot(
       'forbidden',
       `An agent may delete only its own snapshots, and ${quote(row.by)} took this one.`,
     )
-  return replies.keep(caller, () => {
+  return idempotency.keep(caller, () => {
     snapshots.delete(row)
     timeline.record(actor, 'control', `deleted the snapshot ${quote(row.name)}`)
     return { deleted: row.id }

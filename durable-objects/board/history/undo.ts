@@ -5,10 +5,10 @@ import { mayDirectAgents } from '../../../protocol/guests.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { count, quote, some } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { journalStartFor } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
-import { type JournalEntry, UNDO } from './ledger.ts'
+import { type JournalEntry, UNDO } from './change-history.ts'
 import { planUndo, type UndoPlan } from './plan-undo.ts'
 import { agentNamed, requireChange, requireKnownShapes } from './references.ts'
 
@@ -22,15 +22,15 @@ interface Work {
 }
 
 export function undo(parts: Parts, input: Input<'undo'>, caller: Caller): Reply {
-  const { ledger, records, journal, shapes, commit, replies } = parts
+  const { history, records, journal, shapes, commit, idempotency } = parts
   const { actor } = caller
   const { entries, author, notes } = workOf(parts, input, actor)
   const plan = planUndo(
-    { ledger, source: records, lastSeen: (id) => journal.lastSeen(id), nameOf: (id) => shapes.nameOf(id) },
+    { history, source: records, lastSeen: (id) => journal.lastSeen(id), nameOf: (id) => shapes.nameOf(id) },
     entries.map(({ id }) => id),
     input.shapes && requireKnownShapes(parts, input.shapes),
   )
-  return replies.keep(caller, () => {
+  return idempotency.keep(caller, () => {
     const { clock } = commit(actor, UNDO, plan.changes)
     const outcome = outcomeOf(parts, plan)
     if (plan.changes.size === 0) {
@@ -38,8 +38,8 @@ export function undo(parts: Parts, input: Input<'undo'>, caller: Caller): Reply 
       return { clock, ...outcome, notes: [...notes, ...nothing] }
     }
     if (entries[0]!.operation === UNDO && !input.shapes)
-      for (const record of ledger.unwrittenBy(entries[0]!.id)) plan.taken.set(record, [entries[0]!.id])
-    ledger.markUndone(clock, plan.taken)
+      for (const record of history.unwrittenBy(entries[0]!.id)) plan.taken.set(record, [entries[0]!.id])
+    history.markUndone(clock, plan.taken)
     // A message wakes the agent, which is for a guest to do only if their link allows it.
     if (author && mayDirectAgents(actor)) tell(parts, author, actor, input, outcome)
     return { clock, change: clock, ...outcome, notes }
@@ -71,7 +71,7 @@ function workOf(parts: Parts, { change, agent }: Input<'undo'>, actor: Actor): W
   return {
     author,
     // Taking back its undos would bring its work back, and what it copied into a new board is not its work.
-    entries: parts.ledger
+    entries: parts.history
       .entriesOf(author)
       .filter(({ clock, operation }) => clock > start && operation !== UNDO && operation !== 'duplicateBoard')
       .filter((entry) => !isAgent || isOwn(entry, actor)),

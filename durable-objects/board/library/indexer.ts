@@ -1,7 +1,7 @@
 import type { TLShape, TLShapeId } from '@tldraw/tlschema'
 import { isDiskFull } from '../../disk.ts'
 import { type ObjectsEnv, workspaceOf } from '../../env.ts'
-import { Turns } from '../../turns.ts'
+import { SerialQueue } from '../../serial-queue.ts'
 import type { News } from '../../workspace/catalog/intake.ts'
 import type { Parts } from '../parts.ts'
 import { contentOf, printOf } from './content.ts'
@@ -10,11 +10,11 @@ import { thumbnailOf } from './thumbnail.ts'
 /** Shapes and characters in one report, so that neither object is held up for long. */
 const BATCH = { shapes: 300, length: 1_000_000 }
 
-type Needs = Pick<Parts, 'about' | 'records' | 'shapes' | 'texts' | 'announce'> & { soon(): void }
+type Needs = Pick<Parts, 'info' | 'records' | 'shapes' | 'texts' | 'announce'> & { soon(): void }
 
 /** Tells the workspace what has changed on the board. A report that fails is made again, and does no harm twice. */
 export class Indexer {
-  private readonly turns = new Turns()
+  private readonly serialQueue = new SerialQueue()
 
   constructor(
     private readonly sql: SqlStorage,
@@ -35,12 +35,12 @@ export class Indexer {
   }
 
   flush(): Promise<void> {
-    return this.turns.take(() => this.send())
+    return this.serialQueue.run(() => this.send())
   }
 
   private async send(): Promise<void> {
     const { sql } = this
-    const { about, records, shapes, texts, announce } = this.needs
+    const { info, records, shapes, texts, announce } = this.needs
     const { clock } = records
     const { since } = sql.exec<{ since: number }>('SELECT indexed_clock AS since FROM about').one()
     const touched = sql
@@ -52,7 +52,7 @@ export class Indexer {
     let batch: News['shapes'] = []
     let length = 0
     const report = async (more: Partial<News> = {}): Promise<void> => {
-      await workspaceOf(this.env).report(about.summary(), { shapes: batch, ...more })
+      await workspaceOf(this.env).report(info.summary(), { shapes: batch, ...more })
       for (const { record, content } of batch)
         if (content)
           sql.exec('INSERT OR REPLACE INTO indexed (shape, print) VALUES (?, ?)', record, content.print)

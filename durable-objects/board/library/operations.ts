@@ -1,6 +1,6 @@
 import type { TLShape } from '@tldraw/tlschema'
 import { quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import type { Found } from '../../workspace/catalog/relations.ts'
 import { candidatesFor } from '../agents/candidates.ts'
 import { refuseIfRestrained } from '../commit/policy.ts'

@@ -7,7 +7,7 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import { FRAMES, type Tour } from '../../../protocol/operations/tours.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { refuseIfRestrained } from '../commit/policy.ts'
 import type { Parts } from '../parts.ts'
 import type { SavedTour } from './tours.ts'
@@ -58,7 +58,7 @@ export async function listTours({ outlines, records, tours }: Parts): Promise<Ou
 }
 
 export async function setTour(
-  { outlines, tours, agents, replies }: Parts,
+  { outlines, tours, agents, idempotency }: Parts,
   { name, stops }: Input<'setTour'>,
   caller: Caller,
 ): Promise<Tour> {
@@ -79,16 +79,16 @@ export async function setTour(
       return { shapes: entries.map(({ id }) => id), text: text || undefined }
     }),
   }
-  return replies.keep(caller, () => (tours.put(tour), asItIsNow(outline, tour)))
+  return idempotency.keep(caller, () => (tours.put(tour), asItIsNow(outline, tour)))
 }
 
 export function removeTour(
-  { tours, agents, replies }: Parts,
+  { tours, agents, idempotency }: Parts,
   { name }: Input<'removeTour'>,
   caller: Caller,
 ): Output<'removeTour'> {
   refuseIfRestrained(agents.restraintsOn(caller.actor))
-  return replies.once(caller, () => {
+  return idempotency.once(caller, () => {
     if (!tours.remove(name))
       throw new Problem('not_found', `this board has no saved tour ${quote(name)}.`, 'name')
     return { removed: name }

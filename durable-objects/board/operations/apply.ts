@@ -7,7 +7,7 @@ import type { StudioApi } from '../../../canvas/studio-api.ts'
 import type { Input } from '../../../protocol/operations.ts'
 import { type Outcome, Problem, unwrap } from '../../../protocol/problem.ts'
 import { some } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import type { Parts } from '../parts.ts'
 import { fatesIn } from './changes.ts'
 import { othersWork, refuseIfChanged, untilFresh } from './conflicts.ts'
@@ -76,9 +76,9 @@ async function apply<Extra extends { repairs: string[] }>(
   extra: Extra,
   isWholeBoard = false,
 ): Promise<DrawReply & Extra> {
-  const { replies, commit, outlines, cursors } = parts
+  const { idempotency, commit, outlines, cursors } = parts
   const written = shapesIn(changes)
-  const reply = replies.keep(caller, () => {
+  const reply = idempotency.keep(caller, () => {
     const { clock } = commit(caller.actor, operation, changes, { isWholeBoard })
     const fates = fatesIn(parts, changes)
     const notes = othersWork(parts, written, fates, caller.actor)

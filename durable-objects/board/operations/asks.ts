@@ -3,7 +3,7 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import { APPROVAL, type Ask } from '../../../protocol/operations/asks.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { isShownTo, linksShownTo } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 import { MODE_MEANS } from './control.ts'
@@ -21,7 +21,7 @@ export async function createAsk(parts: Parts, input: Input<'createAsk'>, caller:
       'options',
     )
   const shapes = await linksTo(parts, input.shapes)
-  return parts.replies.once(caller, () => {
+  return parts.idempotency.once(caller, () => {
     parts.timeline.record(actor, 'ask', `asked ${quote(question, 200)}`, { shapes })
     return parts.asks.add({
       by: actor.name,
@@ -73,7 +73,7 @@ function requirePending(parts: Parts, id: string, caller: Caller): Ask {
 }
 
 export const answerAsk = (parts: Parts, input: Input<'answerAsk'>, caller: Caller): Ask =>
-  parts.replies.once(caller, () => {
+  parts.idempotency.once(caller, () => {
     const { actor } = caller
     const { id, by, question, options, mode, shapes } = requirePending(parts, input.id, caller)
     const answer = options
@@ -105,7 +105,7 @@ export const answerAsk = (parts: Parts, input: Input<'answerAsk'>, caller: Calle
   })
 
 export const withdrawAsk = (parts: Parts, input: Input<'withdrawAsk'>, caller: Caller): Ask =>
-  parts.replies.once(caller, () => {
+  parts.idempotency.once(caller, () => {
     const { actor } = caller
     const { id, by, question } = requirePending(parts, input.id, caller)
     if (actor.kind === 'agent' && actor.name !== by)

@@ -2,7 +2,7 @@ import type { TLShapeId } from '@tldraw/tlschema'
 import { type Changes, isIncidental, shapesIn } from '../../../canvas/schema.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { journalStartFor } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
 

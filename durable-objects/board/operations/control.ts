@@ -6,7 +6,7 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Agent, AgentMode } from '../../../protocol/operations/agents.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { count, quote, some } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import type { AgentRow } from '../agents/agents.ts'
 import { linksShownTo } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
@@ -77,7 +77,7 @@ export function resume({ agents, queue, messages, timeline }: Parts, person: Act
 }
 
 export const resumeAgent = (parts: Parts, { agent }: Input<'resumeAgent'>, caller: Caller): Agent =>
-  parts.replies.once(caller, () => {
+  parts.idempotency.once(caller, () => {
     const { name } = parts.agents.require(agent)
     if (resume(parts, caller.actor, name))
       parts.messages.notify(
@@ -95,7 +95,7 @@ export const MODE_MEANS: Record<AgentMode, string> = {
 }
 
 export const setAgentMode = (parts: Parts, { agent, mode }: Input<'setAgentMode'>, caller: Caller): Agent =>
-  parts.replies.once(caller, () => {
+  parts.idempotency.once(caller, () => {
     const name = parts.agents.address(agent)
     if (parts.agents.get(name)!.mode !== mode) {
       parts.agents.set(name, 'mode', mode)
@@ -125,16 +125,16 @@ export function end(parts: Parts, by: Pick<Actor, 'name'>, ended: string): void 
 }
 
 export const endAgent = (parts: Parts, { agent }: Input<'endAgent'>, caller: Caller): Output<'endAgent'> =>
-  parts.replies.once(caller, () => {
+  parts.idempotency.once(caller, () => {
     const { name: ended } = parts.agents.require(agent)
     end(parts, caller.actor, ended)
     return { ended }
   })
 
 export async function setFence(parts: Parts, input: Input<'setFence'>, caller: Caller): Promise<Agent> {
-  const { agents, timeline, replies } = parts
+  const { agents, timeline, idempotency } = parts
   const shapes = await linksTo(parts, input.shapes)
-  return replies.once(caller, () => {
+  return idempotency.once(caller, () => {
     const name = agents.address(input.agent)
     agents.set(name, 'fence', shapes.length > 0 ? JSON.stringify(shapes.map(({ record }) => record)) : null)
     const ids = some(
@@ -166,7 +166,7 @@ export const setWebhook = (
   { agent, url }: Input<'setWebhook'>,
   caller: Caller,
 ): Output<'setWebhook'> =>
-  parts.replies.once(caller, () => {
+  parts.idempotency.once(caller, () => {
     const { actor } = caller
     const name = ownerOfWebhook(parts, agent, caller)
     const secret = parts.webhooks.set(name, url, actor.kind === 'agent' ? actor.grant : undefined)
@@ -179,7 +179,9 @@ export const removeWebhook = (
   { agent }: Input<'removeWebhook'>,
   caller: Caller,
 ): Output<'removeWebhook'> =>
-  parts.replies.once(caller, () => ({ removed: parts.webhooks.remove(ownerOfWebhook(parts, agent, caller)) }))
+  parts.idempotency.once(caller, () => ({
+    removed: parts.webhooks.remove(ownerOfWebhook(parts, agent, caller)),
+  }))
 
 export const timeline = (parts: Parts, input: Input<'timeline'>, { actor }: Caller): Output<'timeline'> =>
   parts.timeline.page(input, historyStartOf(actor))
@@ -190,7 +192,7 @@ export async function report(
   caller: Caller,
 ): Promise<Output<'report'>> {
   const shapes = await linksTo(parts, input.shapes)
-  return parts.replies.once(caller, () => {
+  return parts.idempotency.once(caller, () => {
     parts.timeline.record(caller.actor, 'report', text, { shapes, evidence })
     return { at: new Date().toISOString() }
   })

@@ -9,7 +9,7 @@ import type { StudioApi } from '../../../canvas/studio-api.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { DrawInput, ShapeInput } from '../../../protocol/operations/draw.ts'
 import { isProblem, type Outcome, Problem, unwrap } from '../../../protocol/problem.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { areaNotesFor } from '../areas/notes.ts'
 import type { Parts } from '../parts.ts'
 import { copyOf, othersWork, refuseIfChanged, untilFresh } from './conflicts.ts'
@@ -37,7 +37,7 @@ export async function draw(
   { studio, fillCards, storeUploads, ...given }: DrawCall,
   caller: Caller,
 ): Promise<DrawReply> {
-  const { outlines, records, commit, replies, cursors } = parts
+  const { outlines, records, commit, idempotency, cursors } = parts
   const { expect } = given.input
   if (expect !== undefined) refuseFutureClock(expect, records.clock, 'expect')
   return untilFresh(async () => {
@@ -66,7 +66,7 @@ export async function draw(
         named.flatMap((id) => outline.get(id) ?? []),
       ),
     ]
-    const kept = replies.keep(caller, () => {
+    const kept = idempotency.keep(caller, () => {
       const { clock } = commit(caller.actor, given.diagrams ? 'import' : 'draw', changes, {
         merged: mergedCardsIn(given.input, outline),
       })

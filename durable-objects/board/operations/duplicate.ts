@@ -21,8 +21,8 @@ interface Page {
   shapes: ShapeRow[]
 }
 
-export function original({ about, records, shapes }: Parts): Original {
-  const { id, title } = about.summary()
+export function original({ info, records, shapes }: Parts): Original {
+  const { id, title } = info.summary()
   const pages = records.pages().map(({ id: page }, i) => {
     const own = [...(i === 0 ? records.offPages() : []), ...records.onPage(page)]
     return gzipSync(toBlob({ records: own, shapes: shapes.rowsOn(page) } satisfies Page), { level: 1 })
@@ -31,8 +31,8 @@ export function original({ about, records, shapes }: Parts): Original {
 }
 
 /** Fills a new board. Its images point at its own uploads, so that it outlives the original. */
-export function copyInto({ about, records, shapes, commit }: Parts, actor: Actor, from: Original): void {
-  const { id: board } = about.summary()
+export function copyInto({ info, records, shapes, commit }: Parts, actor: Actor, from: Original): void {
+  const { id: board } = info.summary()
   const ownOf = (record: TLRecord): TLRecord => {
     if (record.typeName !== 'asset') return record
     const upload = uploadIdOf(from.id, mediaOf(record) ?? '')

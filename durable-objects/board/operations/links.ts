@@ -3,7 +3,7 @@ import type { Parts } from '../parts.ts'
 
 /** The shapes that a call names. It waits its turn only if a name is not one that the board can find at once. */
 export async function linksTo(
-  { shapes, records, outlines, turns }: Parts,
+  { shapes, records, outlines, serialQueue }: Parts,
   names: string[] = [],
   field?: string,
 ): Promise<ShapeLink[]> {
@@ -13,7 +13,7 @@ export async function linksTo(
     const record =
       found && records.get(found)
         ? found
-        : (await turns.take(() => outlines.current())).require(name, field ?? `shapes[${i}]`).id
+        : (await serialQueue.run(() => outlines.current())).require(name, field ?? `shapes[${i}]`).id
     links.set(record, { id: shapes.nameOf(record), record })
   }
   return [...links.values()]

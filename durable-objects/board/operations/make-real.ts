@@ -5,7 +5,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { candidatesFor } from '../agents/candidates.ts'
 import type { Parts } from '../parts.ts'
 import { draw, type DrawServices } from './draw.ts'
@@ -81,5 +81,5 @@ export async function makeReal(
     { text: brief, to, shapes: [...sketch.map(({ name }) => name), card] },
     { actor },
   )
-  return parts.replies.keep(caller, () => ({ id, card, to }))
+  return parts.idempotency.keep(caller, () => ({ id, card, to }))
 }

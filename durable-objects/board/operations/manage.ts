@@ -1,24 +1,24 @@
 import type { BoardSummary } from '../../../protocol/operations/boards.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote, some } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { refuseIfRestrained } from '../commit/policy.ts'
 import type { Parts } from '../parts.ts'
 
-export const summary = ({ about, records }: Parts): BoardSummary & { clock: number } => ({
-  ...about.summary(),
+export const summary = ({ info, records }: Parts): BoardSummary & { clock: number } => ({
+  ...info.summary(),
   clock: records.clock,
 })
 
 export function rename(
-  { about, agents, replies, sockets }: Parts,
+  { info, agents, idempotency, sockets }: Parts,
   { title }: { title: string },
   caller: Caller,
 ): BoardSummary {
   refuseIfRestrained(agents.restraintsOn(caller.actor))
-  const renamed = replies.keep(caller, () => {
-    if (title !== about.summary().title) about.rename(caller.actor, title)
-    return about.summary()
+  const renamed = idempotency.keep(caller, () => {
+    if (title !== info.summary().title) info.rename(caller.actor, title)
+    return info.summary()
   })
   sockets.tell({ type: 'renamed' })
   return renamed
@@ -30,13 +30,13 @@ export interface Condition {
 }
 
 export async function destroy(
-  { about, agents, records, erase }: Parts,
+  { info, agents, records, erase }: Parts,
   { ifUnused }: Condition,
   { actor }: Caller,
 ): Promise<void> {
   if (ifUnused && records.clock > 0) throw new Problem('stale', 'The board has been drawn on.')
   refuseIfRestrained(agents.restraintsOn(actor))
-  const others = actor.kind === 'agent' ? about.otherEditors(actor) : []
+  const others = actor.kind === 'agent' ? info.otherEditors(actor) : []
   if (others.length > 0) {
     const names = some(
       others.map((name) => quote(name)),

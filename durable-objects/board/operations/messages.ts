@@ -5,7 +5,7 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import { type Leased, type Message, PEOPLE } from '../../../protocol/operations/messages.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { checkAnswer } from '../flows/answers.ts'
 import { isShownTo } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
@@ -26,7 +26,7 @@ export async function sendMessage(
   input: Input<'sendMessage'>,
   caller: Caller,
 ): Promise<Output<'sendMessage'>> {
-  const { messages, agents, queue, timeline, replies } = parts
+  const { messages, agents, queue, timeline, idempotency } = parts
   const { actor } = caller
   const { text } = input
   if (input.failed && !input.replyTo) throw new Problem('bad_input', 'it goes with `replyTo`.', 'failed')
@@ -34,7 +34,7 @@ export async function sendMessage(
   if (!mayDirectAgents(actor) && (input.to?.toLowerCase() !== PEOPLE || input.replyTo))
     throw noAgentsForGuest()
   const shapes = await linksTo(parts, input.shapes)
-  return replies.once(caller, () => {
+  return idempotency.once(caller, () => {
     const original =
       input.replyTo === undefined ? undefined : requireMessage(parts, actor, input.replyTo, 'replyTo')
     if (original) checkAnswer(parts.runs, original, input, actor)
@@ -104,7 +104,7 @@ export function inbox(
   input: Input<'inbox'>,
   caller: Caller,
 ): Output<'inbox'> & { releaseAt?: number } {
-  const { queue, replies, announce } = parts
+  const { queue, idempotency, announce } = parts
   const { actor } = caller
   if (actor.kind !== 'agent')
     throw new Problem('forbidden', 'Only an agent has an inbox. A person lists the messages.')
@@ -116,7 +116,7 @@ export function inbox(
   }
   // An empty reply is not kept under a key, as the same call goes on to wait.
   const isEmpty = queue.waiting(actor.name).length === 0
-  return replies.once(isEmpty && !replies.recall(caller) ? { actor } : caller, () => {
+  return idempotency.once(isEmpty && !idempotency.recall(caller) ? { actor } : caller, () => {
     for (const id of ack) queue.finish(own(id, 'ack'), actor.name, 'done')
     for (const id of renew) queue.renew(own(id, 'renew'), actor.name, lease)
     const messages = take(parts, actor, limit, lease)

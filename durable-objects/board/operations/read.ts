@@ -15,7 +15,7 @@ import type { Actor } from '../../../protocol/actor.ts'
 import { hasViewLink } from '../../../protocol/guests.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { areaNotesFor } from '../areas/notes.ts'
 import { type Surroundings, surroundingsOf } from '../cards/surroundings.ts'
 import { focusFor } from '../context/focus.ts'
@@ -172,7 +172,7 @@ export async function picture(
   input: Choice,
   { actor }: Caller,
 ): Promise<Scenery & { title: string; clock: number; lints: string[] }> {
-  const { outlines, records, about, readings } = parts
+  const { outlines, records, info, readings } = parts
   const outline = await outlines.current()
   const { view } = input
   const entries = entriesToShow(outline, records.pages(), withIdsListed(parts, input)).filter(
@@ -181,7 +181,7 @@ export async function picture(
   readings.note(actor, 'look', records.clock, entries)
   return {
     ...sceneryOf(parts, entries, actor),
-    title: about.summary().title,
+    title: info.summary().title,
     clock: records.clock,
     lints: lintsOf(outline, entries),
   }
@@ -189,8 +189,8 @@ export async function picture(
 
 /** The records of a `.tldr` file: the whole board, or some shapes with the frames that they are in. */
 export async function file(parts: Parts, input: Choice): Promise<{ title: string; records: TLRecord[] }> {
-  const { outlines, records, about } = parts
-  const { title } = about.summary()
+  const { outlines, records, info } = parts
+  const { title } = info.summary()
   const isWhole = !input.ids?.length && input.page === undefined
   const outline = isWhole ? undefined : await outlines.current()
   const pages = records.pages()
@@ -204,10 +204,10 @@ export async function file(parts: Parts, input: Choice): Promise<{ title: string
 }
 
 export async function mermaid(parts: Parts, input: Choice): Promise<{ title: string; text: string }> {
-  const { outlines, records, about } = parts
+  const { outlines, records, info } = parts
   const outline = await outlines.current()
   return {
-    title: about.summary().title,
+    title: info.summary().title,
     text: toMermaid(outline, entriesToShow(outline, records.pages(), withIdsListed(parts, input))),
   }
 }

@@ -1,7 +1,7 @@
 import type { Actor } from '../../../protocol/actor.ts'
 import type { Task } from '../../../protocol/operations/tasks.ts'
 import { quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import type { TaskFields } from '../agents/tasks.ts'
 import { refuseIfStopped } from '../commit/policy.ts'
 import type { Parts } from '../parts.ts'
@@ -38,8 +38,8 @@ export function moveTask(
 
 /** Makes a change, then tells each agent that now has a task it can start. */
 export function changeTasks<Reply>(parts: Parts, caller: Caller, write: () => Reply): Reply {
-  const { tasks, agents, messages, replies } = parts
-  return replies.once(caller, () => {
+  const { tasks, agents, messages, idempotency } = parts
+  return idempotency.once(caller, () => {
     refuseIfStopped(agents.restraintsOn(caller.actor))
     const known = new Set(tasks.all().flatMap((task) => (isReady(task) ? `${task.id} ${task.owner}` : [])))
     const reply = write()

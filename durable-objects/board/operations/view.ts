@@ -4,7 +4,7 @@ import type { BoardView } from '../../../protocol/apps.ts'
 import { fingerprint } from '../../../protocol/fingerprint.ts'
 import { hasViewLink } from '../../../protocol/guests.ts'
 import { clip } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import type { Parts } from '../parts.ts'
 import { type Scenery, sceneryOf } from './read.ts'
 
@@ -21,8 +21,8 @@ export async function view(
   input: { page?: string; seen?: string },
   { actor }: Caller,
 ): Promise<{ changed?: Viewed & { scenery: Scenery } }> {
-  const { about, records, outlines, pins } = parts
-  const { id, title } = about.summary()
+  const { info, records, outlines, pins } = parts
+  const { id, title } = info.summary()
   const versionNow = (): string => fingerprint(JSON.stringify([records.clock, title, pins.all()]))
   if (versionNow() === input.seen) return {}
 

@@ -1,6 +1,6 @@
 import type { Actor } from '../../../protocol/actor.ts'
 import type { Joiner } from './joiner.ts'
-import { PolledLine } from './polled-line.ts'
+import { PolledSocket } from './polled-socket.ts'
 import type { Attachment, Sockets } from './sockets.ts'
 
 const TAG = 'poll'
@@ -9,7 +9,7 @@ export type LineRequest = { sessionId: string } | { line: string; frames: string
 
 /** The lines of the tabs that sync by long polling. Each is a session of the room, like any socket. */
 export class Polls {
-  private readonly lines = new Map<string, PolledLine>()
+  private readonly lines = new Map<string, PolledSocket>()
 
   constructor(
     private readonly ctx: DurableObjectState,
@@ -17,7 +17,7 @@ export class Polls {
   ) {
     for (const poll of ctx.getWebSockets(TAG)) {
       if (poll.readyState !== WebSocket.OPEN) continue
-      const line: PolledLine = new PolledLine(() => this.forget(line), poll)
+      const line: PolledSocket = new PolledSocket(() => this.forget(line), poll)
       this.lines.set(attachmentOf(line).key, line)
       sockets.resume(line)
     }
@@ -26,7 +26,7 @@ export class Polls {
   /** Opens a line, sends on one or ends one. It gives the line's id, or nothing if the caller has no such line. */
   handle(actor: Actor, request: LineRequest): string | undefined {
     if ('sessionId' in request) {
-      const line: PolledLine = new PolledLine(() => this.forget(line))
+      const line: PolledSocket = new PolledSocket(() => this.forget(line))
       const key = this.sockets.open(line, { actor, sessionId: request.sessionId })
       this.lines.set(key, line)
       return key
@@ -60,14 +60,14 @@ export class Polls {
     for (const line of this.lines.values()) line.end()
   }
 
-  private find(actor: Actor, key: string): PolledLine | undefined {
+  private find(actor: Actor, key: string): PolledSocket | undefined {
     const line = this.lines.get(key)
     return line && attachmentOf(line).actor.id === actor.id ? line : undefined
   }
 
-  private forget(line: PolledLine): void {
+  private forget(line: PolledSocket): void {
     if (this.lines.delete(attachmentOf(line).key)) this.sockets.drop(line)
   }
 }
 
-const attachmentOf = (line: PolledLine): Attachment => line.deserializeAttachment() as Attachment
+const attachmentOf = (line: PolledSocket): Attachment => line.deserializeAttachment() as Attachment

@@ -20,7 +20,7 @@ import { Allowance } from './allowance.ts'
 import { type Attending, attentionIn, type Noted, shortened } from './attentions.ts'
 import type { FanOut } from './fan-out.ts'
 import type { Joiner } from './joiner.ts'
-import type { Line } from './polled-line.ts'
+import type { SessionSocket } from './polled-socket.ts'
 import { createRoom } from './room.ts'
 import { Ticks } from './ticks.ts'
 
@@ -36,7 +36,7 @@ export interface Attachment extends Joiner {
 }
 
 interface Session {
-  socket: Line
+  socket: SessionSocket
   attachment: Attachment
   /** The length so far of a message that is arriving in chunks. */
   received: number
@@ -59,7 +59,7 @@ export class Sockets {
   readonly room: TLSocketRoom<TLRecord>
   private readonly fanOut: FanOut
   private readonly sessions = new Map<string, Session>()
-  private readonly bySocket = new WeakMap<Line, Session>()
+  private readonly bySocket = new WeakMap<SessionSocket, Session>()
   private readonly ticks = new Ticks(() => Math.min(TICK.most, TICK.each * this.sessions.size))
   /** Whose message the room is handling. It does so synchronously. */
   private sender: Session | undefined
@@ -111,7 +111,7 @@ export class Sockets {
   }
 
   /** Gives the new session's key. */
-  open(socket: Line, joiner: Joiner): string {
+  open(socket: SessionSocket, joiner: Joiner): string {
     this.ticks.run()
     for (const { attachment } of this.sessions.values()) {
       if (attachment.sessionId === joiner.sessionId && attachment.actor.id === joiner.actor.id)
@@ -123,11 +123,11 @@ export class Sockets {
     return attachment.key
   }
 
-  resume(socket: Line): void {
+  resume(socket: SessionSocket): void {
     this.join(socket, socket.deserializeAttachment() as Attachment)
   }
 
-  receive(socket: Line, message: string | ArrayBuffer): void {
+  receive(socket: SessionSocket, message: string | ArrayBuffer): void {
     const session = this.bySocket.get(socket)
     if (!session || !this.sessions.has(session.attachment.key)) return
     const { key } = session.attachment
@@ -160,7 +160,7 @@ export class Sockets {
     if (!snapshot || (!snapshot.presenceRecord && text.includes('"presence"'))) this.remember(key)
   }
 
-  drop(socket: Line): void {
+  drop(socket: SessionSocket): void {
     const key = this.bySocket.get(socket)?.attachment.key
     // Its last edit may be waiting for the next tick.
     this.ticks.add(() => key && this.sessions.has(key) && this.room.closeSession(key))
@@ -204,7 +204,7 @@ export class Sockets {
     this.room.close()
   }
 
-  private join(socket: Line, attachment: Attachment): void {
+  private join(socket: SessionSocket, attachment: Attachment): void {
     const { key: sessionId, snapshot, actor } = attachment
     const session = { socket, attachment, received: 0, allowance: new Allowance() }
     this.sessions.set(sessionId, session)

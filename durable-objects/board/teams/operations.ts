@@ -9,7 +9,7 @@ import { HELPER } from '../../../protocol/operations/teams.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { teamRequest } from '../../../protocol/team-request.ts'
 import { clip, quote, some } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { refuseIfStopped } from '../commit/policy.ts'
 import { addHelper, requireModel } from '../fairies/roster.ts'
 import { draw, type DrawServices } from '../operations/draw.ts'
@@ -118,7 +118,7 @@ export async function splitWork(
   if (shapes.length > 0) await draw(parts, { input: { shapes }, images: {}, ...services }, { actor })
 
   const outline = await outlines.current()
-  return parts.replies.keep(caller, () => ({
+  return parts.idempotency.keep(caller, () => ({
     tasks: given.map(({ title, note, owner: named }, i) => {
       const frame = outline.require(frames[i]!, `parts[${i}].frame`)
       const links = [{ id: frame.name, record: frame.id }]

@@ -6,7 +6,7 @@ import { listKinds, removeKind, setKind } from './kinds.ts'
 import { listRelations, relate, unrelate } from './relations.ts'
 import { listReviews, review, trace } from './reviews.ts'
 import { search } from './search.ts'
-import { browse, describeBoard, fileBoard, thumbnail } from './shelf.ts'
+import { browse, describeBoard, fileBoard, thumbnail } from './filing.ts'
 
 /** What the workspace answers from its own tables. Each is one transaction, and none wakes a board. */
 export const CATALOG = {

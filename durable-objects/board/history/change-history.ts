@@ -39,7 +39,7 @@ const changeOf = ({ before, after }: Blobs): RecordChange => ({
 })
 
 /** The journal as undo and receipts read it, and which of its writes have been taken back. */
-export class Ledger {
+export class ChangeHistory {
   constructor(private readonly sql: SqlStorage) {}
 
   entryAt(clock: number): JournalEntry | undefined {
@@ -98,7 +98,7 @@ export class Ledger {
   }
 
   /** Whose work a record last was, where undos and what they took back do not count. */
-  lastStanding(record: string): JournalEntry | undefined {
+  lastNotUndone(record: string): JournalEntry | undefined {
     const undone = this.undoneOf(record)
     return this.entriesAfter(0, record).find(({ id, operation }) => operation !== UNDO && !undone.has(id))
   }

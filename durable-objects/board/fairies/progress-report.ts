@@ -3,7 +3,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import { FAIRY_ACTOR } from '../../../protocol/operations/fairies.ts'
 import type { Message } from '../../../protocol/operations/messages.ts'
 import { quote } from '../../../protocol/wording.ts'
-import type { Caller } from '../../replies.ts'
+import type { Caller } from '../../idempotency-store.ts'
 import { moveTask } from '../operations/task-changes.ts'
 import type { Parts } from '../parts.ts'
 import { serialId, serialOf } from '../serial-ids.ts'
@@ -11,7 +11,7 @@ import type { KeptFairy, KeyedLine } from './fairies.ts'
 import type { ToolServer } from './tool-servers.ts'
 
 /** What a fairy tells its board, between steps and while the model writes. */
-export interface Report {
+export interface ProgressReport {
   lines?: KeyedLine[]
   tokens?: number
   /** The outside tool that it is about to call, or null once it has. */
@@ -24,7 +24,7 @@ export interface Report {
   settled?: { id: string; outcome: 'done' | 'failed' }[]
 }
 
-export interface Standing {
+export interface FairyStatus {
   fairy: KeptFairy
   isStopped: boolean
   /** Whether tasks that it has handed out are still open. */
@@ -61,7 +61,7 @@ function isCallFor(
 }
 
 /** A fairy need not keep its team's task up to date, and a helper cannot. One that has asked a person is not done. */
-function moveShares(parts: Parts, fairy: KeptFairy, { accepted = [], ending }: Report): void {
+function moveShares(parts: Parts, fairy: KeptFairy, { accepted = [], ending }: ProgressReport): void {
   const { teams, asks } = parts
   for (const { message, task } of accepted.length > 0 ? teams.all() : [])
     if (
@@ -76,7 +76,7 @@ function moveShares(parts: Parts, fairy: KeptFairy, { accepted = [], ending }: R
 }
 
 /** Gives every open message each time, so that one is not lost if the fairy dies before it has stored it. */
-export function fairyPulse(parts: Parts, report: Report, { actor }: Caller): Standing {
+export function reportFairyProgress(parts: Parts, report: ProgressReport, { actor }: Caller): FairyStatus {
   const { fairies, usage, queue, messages, agents, teams, announce } = parts
   const { lines = [], tokens, using, settled = [] } = report
   if (tokens) usage.add(tokens)

@@ -13,8 +13,7 @@ export interface Caller {
 
 const HOUR = 3_600_000
 
-/** The replies to writes that carried a key, so that a repeat is answered and not done again. */
-export class Replies {
+export class IdempotencyStore {
   constructor(private readonly storage: DurableObjectStorage) {}
 
   recall<T>({ actor, key }: Caller): T | undefined {
@@ -35,7 +34,7 @@ export class Replies {
     return row && fromBlob<T>(row.reply)
   }
 
-  /** As `keep`, for a write that does not wait its turn: a repeat may have been done since the call began. */
+  /** Gives the stored reply, or else does the write and stores its reply. For a write outside the serial queue, whose repeat may have finished since the call began. */
   once<T>(caller: Caller, write: () => T): T {
     return this.recall<T>(caller) ?? this.keep(caller, write)
   }

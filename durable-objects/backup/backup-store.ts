@@ -9,7 +9,7 @@ const partKey = (id: string, part: number): string => `${PARTS}${id}/${String(pa
 const LISTED = 'backups/list/'
 
 /** Backups in R2. One is listed once all its parts are there. */
-export class Shelf {
+export class BackupStore {
   constructor(private readonly bucket: R2Bucket) {}
 
   /** Newest first. */

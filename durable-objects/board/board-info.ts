@@ -3,7 +3,7 @@ import type { BoardSummary } from '../../protocol/operations/boards.ts'
 import type { ShapeTable } from './shape-table.ts'
 
 /** A board's title, its dates, and who has edited it. */
-export class About {
+export class BoardInfo {
   constructor(
     private readonly sql: SqlStorage,
     private readonly shapes: ShapeTable,

@@ -15,8 +15,8 @@ interface Owner extends Omit<Replacement, 'applied'> {
   swap(replace: () => void): Promise<void> | void
 }
 
-/** An object's side of backing up and restoring. A copy waits in a table of its own, so it is whole and yet takes no memory. */
-export class Vault extends RpcTarget {
+/** Copies one Durable Object's tables out for a backup, and in for a restore. The chunks of a copy are spooled in a table, so the copy is consistent and is never held in memory. */
+export class BackupEndpoint extends RpcTarget {
   readonly #storage: DurableObjectStorage
   readonly #owner: Owner
 

@@ -2,7 +2,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Batch } from '../../../protocol/polling.ts'
 
 /** What a session needs of its socket. */
-export type Line = Pick<
+export type SessionSocket = Pick<
   WebSocket,
   'readyState' | 'bufferedAmount' | 'serializeAttachment' | 'deserializeAttachment'
 > & {
@@ -16,10 +16,10 @@ interface Kept {
 }
 
 /**
- * Stands for the socket of a tab that polls. While a poll waits in the worker, the line's state is on that poll's
- * socket, so the board can hibernate. Between two polls it is in memory, and a timer keeps the board awake.
+ * Takes the place of a WebSocket for a tab that syncs by long polling. While a poll waits in the worker, the state is attached
+ * to that poll's socket, so the board can hibernate. Between two polls the state is in memory, and a timer keeps the board awake.
  */
-export class PolledLine implements Line {
+export class PolledSocket implements SessionSocket {
   private kept: Kept = { batches: 0 }
   private outbox: string[] = []
   bufferedAmount = 0
@@ -34,7 +34,7 @@ export class PolledLine implements Line {
     else this.awaitPoll()
   }
 
-  get readyState(): Line['readyState'] {
+  get readyState(): SessionSocket['readyState'] {
     return this.closed ? WebSocket.CLOSED : WebSocket.OPEN
   }
 
