@@ -1,13 +1,18 @@
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import type { Rolldown } from 'vite'
 import { fromRoot } from './paths.ts'
 
 interface Target {
   /** Its folder, which is emptied before a build. */
   folder: string
   inputs: string[]
-  build(folder: string): Promise<unknown>
+  /** Gives the files that it has bundled, if it bundles any. */
+  build(folder: string): Promise<string[] | void>
 }
+
+const NOTICES = fromRoot('THIRD_PARTY_NOTICES')
+const bundledListOf = (name: string): string => fromRoot('dist', `${name}.bundled.json`)
 
 const SHARED = ['package.json', 'package-lock.json', 'protocol']
 
@@ -49,16 +54,22 @@ const TARGETS: Record<string, Target> = {
   client: {
     folder: 'dist/client/app',
     inputs: [...SHARED, 'cards', 'client'],
-    build: async () => (await import('vite')).build({ configFile: fromRoot('client/vite.config.ts') }),
+    async build() {
+      const { build } = await import('vite')
+      const { output } = (await build({
+        configFile: fromRoot('client/vite.config.ts'),
+      })) as Rolldown.RolldownOutput
+      return output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []))
+    },
   },
   chat: {
     folder: 'dist/client/chat',
-    inputs: [...SHARED, 'scripts/bundle-chat.ts', 'client/chat'],
+    inputs: [...SHARED, 'scripts/bundle.ts', 'scripts/bundle-chat.ts', 'client/chat'],
     build: async (folder) => (await import('./bundle-chat.ts')).bundleChat(folder),
   },
   cli: {
     folder: 'dist/cli',
-    inputs: [...SHARED, 'scripts/bundle-command.ts', 'cli'],
+    inputs: [...SHARED, 'scripts/bundle.ts', 'scripts/bundle-command.ts', 'cli'],
     build: async (folder) => (await import('./bundle-command.ts')).bundleCommand(folder),
   },
   config: {
@@ -88,11 +99,12 @@ function digestOf(inputs: string[]): string {
 async function buildIfStale(name: string, { folder, inputs, build }: Target): Promise<void> {
   const stamp = fromRoot('dist', `${name}.stamp`)
   const digest = digestOf(inputs)
-  if (existsSync(fromRoot(folder)) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return
+  const isBuilt = [fromRoot(folder), bundledListOf(name), stamp].every(existsSync)
+  if (isBuilt && readFileSync(stamp, 'utf8') === digest) return
   console.error(`Building ${folder} …`)
-  for (const path of [stamp, fromRoot(folder)]) rmSync(path, { recursive: true, force: true })
+  for (const path of [stamp, NOTICES, fromRoot(folder)]) rmSync(path, { recursive: true, force: true })
   mkdirSync(fromRoot(folder), { recursive: true })
-  await build(fromRoot(folder))
+  writeFileSync(bundledListOf(name), JSON.stringify((await build(fromRoot(folder))) ?? []))
   writeFileSync(stamp, digest)
 }
 
@@ -100,6 +112,11 @@ async function buildIfStale(name: string, { folder, inputs, build }: Target): Pr
 export async function buildStale(): Promise<void> {
   await buildIfStale('generated', GENERATED)
   await Promise.all(Object.entries(TARGETS).map(([name, target]) => buildIfStale(name, target)))
+  if (existsSync(NOTICES)) return
+  const bundled = Object.keys(TARGETS).flatMap(
+    (name) => JSON.parse(readFileSync(bundledListOf(name), 'utf8')) as string[],
+  )
+  await (await import('./notices.ts')).writeNotices(NOTICES, bundled)
 }
 
 if (import.meta.main) await buildStale()

@@ -3,19 +3,21 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { build, type BuildOptions } from 'esbuild'
 import manifest from '../package.json' with { type: 'json' }
+import { filesIn } from './bundle.ts'
 import { fromRoot, ROOT } from './paths.ts'
 
 /** Bundles the command and the typed client. Node does not run TypeScript from inside node_modules. */
-export async function bundleCommand(folder: string): Promise<void> {
-  const options: BuildOptions = {
+export async function bundleCommand(folder: string): Promise<string[]> {
+  const options = {
+    metafile: true,
     bundle: true,
     format: 'esm',
     outdir: folder,
     platform: 'node',
     target: 'node22',
     logLevel: 'error',
-  }
-  await Promise.all([
+  } satisfies BuildOptions
+  const [command, client] = await Promise.all([
     build({
       ...options,
       entryPoints: { bin: fromRoot('cli/bin.ts'), pi: fromRoot('cli/pi/extension.ts') },
@@ -43,4 +45,5 @@ export async function bundleCommand(folder: string): Promise<void> {
       ],
     ]),
   ])
+  return [...filesIn(command.metafile), ...filesIn(client.metafile)]
 }

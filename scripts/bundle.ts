@@ -1,7 +1,11 @@
 import { copyFile, readFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { build, type Plugin } from 'esbuild'
+import { build, type Metafile, type Plugin } from 'esbuild'
 import { fromRoot } from './paths.ts'
+
+/** The source files that have code in a bundle. */
+export const filesIn = ({ outputs }: Metafile): string[] =>
+  Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs))
 
 /** workerd takes wasm only as a module of its own, so each goes beside the bundle. */
 const wasmBeside = (folder: string): Plugin => ({
@@ -63,8 +67,9 @@ const mermaidWithoutBrowser: Plugin = {
 }
 
 /** Bundles one Worker ahead of time, so that wrangler has nothing to build when it starts. */
-export async function bundleWorker(name: 'worker' | 'studio', folder: string): Promise<void> {
-  await build({
+export async function bundleWorker(name: 'worker' | 'studio', folder: string): Promise<string[]> {
+  const { metafile } = await build({
+    metafile: true,
     entryPoints: [fromRoot(name, 'index.ts')],
     outdir: folder,
     // workerd compiles a module when it is first imported, so what is loaded on need costs a start nothing.
@@ -86,4 +91,5 @@ export async function bundleWorker(name: 'worker' | 'studio', folder: string): P
     logLevel: 'error',
     plugins: [wasmBeside(folder), labelsAsJson, mermaidWithoutBrowser],
   })
+  return filesIn(metafile)
 }

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { cpSync, symlinkSync } from 'node:fs'
+import { cpSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { beforeAll, expect, test } from 'vitest'
@@ -41,6 +41,17 @@ test('the demo has every type of shape that needs no other site', async () => {
   const drawn = new Set(shapes.map(({ type }) => type))
   expect(SHAPE_TYPES.filter((type) => !drawn.has(type))).toEqual(['webpage'])
   expect(pages).toHaveLength(4)
+})
+
+test('the notices have the licences of the code and fonts in every bundle, and of no tool', () => {
+  const sections = readFileSync(path(join(HOME, 'THIRD_PARTY_NOTICES')), 'utf8').split(/\n-{80}\n\n/)
+  const noticeOf = (name) => sections.find((section) => section.startsWith(`${name} `))
+  expect(noticeOf('elkjs')).toMatch(/github.com\/kieler\/elkjs[^]*Eclipse Public License/)
+  expect(noticeOf('@resvg/resvg-wasm')).toContain('MPL-2.0')
+  expect(noticeOf('@fontsource-variable/noto-sans-jp')).toContain('SIL OPEN FONT LICENSE')
+  for (const name of ['hono', 'mermaid', '@codemirror/view', '@modelcontextprotocol/ext-apps', 'commander'])
+    expect(noticeOf(name), name).toMatch(/Permission is hereby granted|Apache License/)
+  expect(noticeOf('vitest')).toBeUndefined()
 })
 
 test('a script gets the client, with its types', async () => {
