@@ -1,5 +1,4 @@
 import type { DrawInput } from './operations/draw.ts'
-import type { Message } from './operations/messages.ts'
 
 export const BLOCK_KINDS = ['input', 'do', 'if', 'state', 'image', 'output'] as const
 export type BlockKind = (typeof BLOCK_KINDS)[number]
@@ -16,10 +15,6 @@ export function blockIn(text: string): { kind: BlockKind; text: string } | undef
     ? { kind: kind!.toLowerCase() as BlockKind, text: text.slice(prefix.length).trim() }
     : undefined
 }
-
-/** Whether a message asks an agent for one step of a flow. */
-export const isStep = ({ fromKind, text }: Message): boolean =>
-  fromKind === 'board' && text.startsWith('Flow ')
 
 /** How the examples and the blocks that a person adds look. Only their text matters. */
 export const BLOCK_LOOKS = {

@@ -19,3 +19,11 @@ const messageLine = ({ id, from, fromKind, guest, to, text, shapes, replyTo, att
 /** Leased messages as a model reads them. */
 export const inboxText = (messages: Leased[]): string =>
   [...messages.map(messageLine), 'Each comes again unless you ack it or answer it.'].join('\n')
+
+/** A request to a team as its lead reads it: the sender's words, and then how to lead. */
+export const teamRequestText = (request: string, members: string[]): string =>
+  [
+    request,
+    `You lead a team for this request, with ${members.map((name) => quote(name)).join(', ')}. Use tasks with action "split" to give each a part, with a note that says all it needs to know.`,
+    'You are told when all have ended. Then review the whole, join the parts with arrows, mend what is wrong, and answer.',
+  ].join('\n')

@@ -101,7 +101,7 @@ export function Chat({
               {line.kind === 'tool' ? (
                 <ToolLine {...line} />
               ) : (
-                <MessageText text={line.text} isAgents={line.kind === 'text'} />
+                <MessageText text={line.text} members={line.members} isAgents={line.kind === 'text'} />
               )}
             </li>
           ))}

@@ -1,5 +1,4 @@
 import { type ReactNode, useState } from 'react'
-import { isStep } from '../../protocol/flows.ts'
 import type { Output } from '../../protocol/operations.ts'
 import { type Message, PEOPLE } from '../../protocol/operations/messages.ts'
 import { QueryState } from '../panel/query-state.tsx'
@@ -21,7 +20,7 @@ function Thread({
   message: Message
   answersTo: Map<string | undefined, Message[]>
 }): ReactNode {
-  const { id, from, fromKind, guest, to, text, at, status, deliveries, shapes, replyTo } = message
+  const { id, from, fromKind, guest, to, text, team, at, status, deliveries, shapes, replyTo } = message
   return (
     <li className="panel-item">
       <div className="panel-line">
@@ -39,7 +38,7 @@ function Thread({
           </span>
         )}
       </div>
-      <MessageText text={text} isAgents={fromKind === 'agent'} />
+      <MessageText text={team?.request ?? text} members={team?.members} isAgents={fromKind === 'agent'} />
       <ShapeChips shapes={shapes} />
       {deliveries.length > 1 && (
         <p className="quiet">{deliveries.map((each) => `${each.agent}: ${each.status}`).join(' · ')}</p>
@@ -66,7 +65,7 @@ export function MessageList({ isFaultShown }: Props): ReactNode {
   const canDirect = useCanDirect()
   const query = useBoardQuery('messages', 'listMessages', { limit }, staleIn)
   const all = query.data?.messages ?? []
-  const steps = new Set(all.filter(isStep).map(({ id }) => id))
+  const steps = new Set(all.filter(({ kind }) => kind === 'flowStep').map(({ id }) => id))
   const messages = all
     .filter(({ fromKind, replyTo = '' }) => fromKind !== 'board' && !steps.has(replyTo))
     .toReversed()

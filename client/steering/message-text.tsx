@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { readRequest } from '../../protocol/team-request.ts'
+import { quote } from '../../protocol/wording.ts'
 
 /** Models write Markdown. It shows as it was typed until the parser has loaded, which it may not while offline. */
 function AgentText({ text }: { text: string }): ReactNode {
@@ -12,13 +12,18 @@ function AgentText({ text }: { text: string }): ReactNode {
   return data ? <data.Formatted text={text} /> : <p>{text}</p>
 }
 
-/** What was said, without the instructions that the board adds for a team's lead. */
-export function MessageText({ text, isAgents }: { text: string; isAgents: boolean }): ReactNode {
-  const { words, members } = readRequest(text)
+interface Props {
+  text: string
+  isAgents: boolean
+  /** Of a request to a team. */
+  members?: string[]
+}
+
+export function MessageText({ text, isAgents, members }: Props): ReactNode {
   return (
     <>
-      {isAgents ? <AgentText text={words} /> : <p>{words}</p>}
-      {members && <p className="quiet">In a team with {members}</p>}
+      {isAgents ? <AgentText text={text} /> : <p>{text}</p>}
+      {members && <p className="quiet">In a team with {members.map((name) => quote(name)).join(', ')}</p>}
     </>
   )
 }

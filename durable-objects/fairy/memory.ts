@@ -7,7 +7,10 @@ import type { ToolReply } from './kit.ts'
 
 export const REMEMBERED = { lines: 12, characters: 300 }
 
-export type Request = Pick<Message, 'id' | 'from' | 'fromKind' | 'guest' | 'text' | 'replyTo' | 'shapes'>
+export type Request = Pick<
+  Message,
+  'id' | 'from' | 'fromKind' | 'guest' | 'kind' | 'text' | 'replyTo' | 'shapes'
+>
 
 /** The work on one or more requests, from the first of them to the answer. */
 export interface FairyRun {

@@ -1,5 +1,6 @@
 import type { AssistantModelMessage } from 'ai'
 import { LIMITS } from '../../protocol/limits.ts'
+import type { Message, MessageKind } from '../../protocol/operations/messages.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
 import type { KeptFairy } from '../board/fairies/fairies.ts'
@@ -18,11 +19,13 @@ import { logError } from '../log.ts'
 /** Milliseconds between the parts of a text that tabs are shown. */
 const STREAMING = 250
 
-/** Only a person answers an ask, and zones have a limit of their own. */
+/** Notices that do not count as requests from agents: only a person answers an ask, and zones have a limit of their own. */
+const UNCOUNTED: (MessageKind | undefined)[] = ['askClosed', 'zoneJob']
+
 function chainAfter(chain: Progress['chain'], requests: Request[]): Progress['chain'] {
   const at = Date.now()
   if (requests.some(({ fromKind }) => fromKind === 'person')) return { length: 0, at }
-  if (requests.every(({ fromKind, text }) => fromKind === 'board' && !/^(Task|Team)/.test(text))) return chain
+  if (requests.every(({ kind }) => UNCOUNTED.includes(kind))) return chain
   return { length: at - chain.at > LIMITS.chainMinutes * 60_000 ? 1 : chain.length + 1, at }
 }
 
@@ -94,8 +97,7 @@ export class Work {
     const isHeld =
       last?.message.role === 'assistant' &&
       callsIn(last.message).length === 0 &&
-      (status.isLeading ||
-        calls.some(({ fromKind, text }) => fromKind === 'board' && text.startsWith('Team: ')))
+      (status.isLeading || calls.some(({ kind }) => kind === 'teamResults'))
 
     if (run?.ending) await answer(this.needs, kit, run, status)
     else if (run && (status.isStopped || others.some(({ stop, fromKind }) => stop && fromKind === 'person')))
@@ -124,10 +126,11 @@ export class Work {
     await this.needs.reportProgress({ settled: messages.map(({ id }) => ({ id, outcome: 'done' })) })
   }
 
-  private async accept(kit: Kit, calls: Request[], { fairy }: FairyStatus): Promise<void> {
+  private async accept(kit: Kit, calls: Message[], { fairy }: FairyStatus): Promise<void> {
     const { memory, reportProgress } = this.needs
     const { progress } = memory
-    const requests = calls.map(({ id, from, fromKind, guest, text, replyTo, shapes }) => ({
+    const requests = calls.map(({ id, from, fromKind, guest, kind, text, replyTo, shapes }) => ({
+      kind,
       id,
       guest,
       from,
@@ -138,7 +141,13 @@ export class Work {
     }))
     await reportProgress({
       accepted: requests.map(({ id }) => id),
-      lines: requests.map(({ id, from, text }) => ({ key: id, kind: 'request', by: from, text })),
+      lines: calls.map(({ id, from, text, team }) => ({
+        key: id,
+        kind: 'request',
+        by: from,
+        text: team?.request ?? text,
+        members: team?.members,
+      })),
     })
     const isFromPerson = requests.some(({ fromKind }) => fromKind === 'person')
     const chain = chainAfter(progress.chain, requests)

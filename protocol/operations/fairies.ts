@@ -56,6 +56,7 @@ const chatLine = z.object({
   kind: z.enum(['request', 'text', 'tool', 'error']),
   text: z.string().describe('Of a tool, the start of its reply. A `text` grows while the model writes'),
   by: z.string().optional().describe('Of a request'),
+  members: z.array(z.string()).optional().describe('Of a request to a team that the fairy leads'),
   tool: z.string().optional(),
   server: z.string().optional().describe('The outside server that the tool belongs to'),
   input: z.string().optional().describe("The start of a tool's input, as JSON"),

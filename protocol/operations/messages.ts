@@ -11,7 +11,10 @@ const messageId = singleLine(20)
 const messageIds = z.array(messageId).max(LIMITS.queuedMessages).optional()
 const status = z.enum(['queued', 'delivered', 'done', 'failed'])
 
+const kind = z.enum(['task', 'zoneJob', 'askClosed', 'teamRequest', 'teamResults', 'flowStep', 'flowEnded'])
+
 export type Status = z.infer<typeof status>
+export type MessageKind = z.infer<typeof kind>
 
 const said = z.object({
   id: z.string(),
@@ -22,7 +25,12 @@ const said = z.object({
     .optional()
     .describe('It comes from someone with a share link, whose name is not verified'),
   to: z.string().optional().describe('Missing if it is for all agents'),
-  text: z.string(),
+  kind: kind.optional().describe('Missing for an ordinary message, and for a notice that only informs'),
+  text: z.string().describe('As an agent reads it'),
+  team: z
+    .object({ request: z.string(), members: z.array(z.string()) })
+    .optional()
+    .describe("Of a `teamRequest`: the sender's own words, and the members other than the lead"),
   at: z.iso.datetime(),
   stop: z.boolean().optional(),
   replyTo: z.string().optional(),

@@ -7,7 +7,7 @@ import { newBoard } from '../support/board.ts'
 import { agent, person, refusal } from '../support/http.ts'
 import { pngOf } from '../support/images.ts'
 import { connect } from '../support/mcp.ts'
-import { KEY } from '../support/model.ts'
+import { calling, KEY } from '../support/model.ts'
 
 /** A draw of these shapes, by id, and of arrows such as `a>b:yes`. */
 const flow = (shapes: Record<string, string | object>, ...arrows: string[]) => ({
@@ -252,4 +252,21 @@ test("the image model is given the other model's key only if both are on one ser
   })
   expect(keyFor({ MODEL: 'openai/writer', IMAGE_BASE_URL: 'https://other.example' }).apiKey).toBeUndefined()
   expect(keyFor({ MODEL: 'anthropic/writer', IMAGE_API_KEY: 'own' }).apiKey).toBe('own')
+})
+
+test('a fairy that has run a flow is set to work by its end', async () => {
+  const { pat, ask, sent } = await withFairy([
+    calling('call', { operation: 'runFlow', input: { shape: 'work', to: 'Ada' } }),
+    'It is running.',
+    'It has ended.',
+  ])
+  const ada = pat.as(agent('Ada'))
+  await ada.draw(flow({ work: 'Do: name a colour', out: '' }, 'work>out'))
+  expect(await ask('Run the flow')).toBe('done: It is running.')
+  await reply(ada, 'Teal')
+  await expect.poll(() => sent.map(lastOf).at(-1)).toMatch(/The run r1: done/)
+  expect((await pat.call('listMessages')).messages.flatMap(({ kind }) => kind ?? [])).toEqual([
+    'flowEnded',
+    'flowStep',
+  ])
 })

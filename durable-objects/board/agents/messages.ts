@@ -1,7 +1,8 @@
 import type { Guest } from '../../../protocol/actor.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
+import { teamRequestText } from '../../../protocol/message-text.ts'
 import type { ShapeLink } from '../../../protocol/operations/common.ts'
-import { type Message, PEOPLE, type Status } from '../../../protocol/operations/messages.ts'
+import { type Message, type MessageKind, PEOPLE, type Status } from '../../../protocol/operations/messages.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote } from '../../../protocol/wording.ts'
 import type { Announce } from '../announcer.ts'
@@ -9,7 +10,9 @@ import { serialId } from '../serial-ids.ts'
 import type { Agents } from './agents.ts'
 import type { Queue } from './queue.ts'
 
-export interface Draft extends Pick<Message, 'from' | 'fromKind' | 'to' | 'text' | 'stop'> {
+export interface Draft extends Pick<Message, 'from' | 'fromKind' | 'to' | 'kind' | 'text' | 'stop'> {
+  /** Of a `teamRequest`. */
+  members?: string[]
   shapes?: ShapeLink[]
   replyTo?: number
   /** The guest whose words or doing it is. */
@@ -21,7 +24,9 @@ type Row = {
   sender: string
   sender_kind: Message['fromKind']
   recipient: string | null
+  kind: MessageKind | null
   text: string
+  members: string | null
   shapes: string
   stop: number
   reply_to: number | null
@@ -43,7 +48,18 @@ export class Messages {
   ) {}
 
   /** A message for all goes to each agent that is here or comes soon, but not to workers or to its sender. */
-  send({ from, fromKind, to, text, shapes = [], stop = false, replyTo, guest }: Draft): number {
+  send({
+    from,
+    fromKind,
+    to,
+    kind,
+    text,
+    members,
+    shapes = [],
+    stop = false,
+    replyTo,
+    guest,
+  }: Draft): number {
     const { sql, queue } = this
     queue.closeFailed()
     // Nothing may keep a person from stopping an agent, or from answering it.
@@ -51,10 +67,10 @@ export class Messages {
     const now = Date.now()
     const { n } = sql
       .exec<{ n: number }>(
-        `INSERT INTO messages (sender, sender_kind, recipient, text, shapes, stop, reply_to, at, link)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING n`,
+        `INSERT INTO messages (sender, sender_kind, recipient, text, shapes, stop, reply_to, at, link, kind, members)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING n`,
         ...[from, fromKind, to ?? null, text, JSON.stringify(shapes), Number(stop), replyTo ?? null, now],
-        guest?.link ?? null,
+        ...[guest?.link ?? null, kind ?? null, members ? JSON.stringify(members) : null],
       )
       .one()
     if (!to) for (const { name, under } of this.agents.present()) if (!under) this.catchUp(name)
@@ -67,9 +83,9 @@ export class Messages {
     return n
   }
 
-  /** The board itself tells an agent what a person has done. */
-  notify(agent: string, text: string, shapes?: ShapeLink[], guest?: Draft['guest']): number {
-    return this.send({ from: 'Drawroom', fromKind: 'board', to: agent, text, shapes, guest })
+  /** Sends an agent a notice from the board itself. One with a `kind` asks it to act, and one without only informs it. */
+  notify(agent: string, notice: Pick<Draft, 'kind' | 'text' | 'shapes' | 'guest'>): number {
+    return this.send({ ...notice, from: 'Drawroom', fromKind: 'board', to: agent })
   }
 
   /** Fails the open messages of a link's guests. One that was for all agents goes to none that comes later. */
@@ -139,12 +155,17 @@ export class Messages {
       const deliveries = this.queue.deliveriesOf(row.n).map(({ message: _message, ...delivery }) => delivery)
       const unsent =
         row.recipient || row.stop ? 'done' : Date.now() - row.at < BROADCAST ? 'queued' : 'failed'
+      const team = row.members
+        ? { request: row.text, members: JSON.parse(row.members) as string[] }
+        : undefined
       return {
         id: serialId('m', row.n),
         from: row.sender,
         fromKind: row.sender_kind,
         to: row.recipient ?? undefined,
-        text: row.text,
+        kind: row.kind ?? undefined,
+        text: team ? teamRequestText(team.request, team.members) : row.text,
+        team,
         shapes: JSON.parse(row.shapes) as ShapeLink[],
         at: new Date(row.at).toISOString(),
         stop: row.stop === 1 || undefined,

@@ -39,12 +39,12 @@ export function makeZoneJobs({
     const links = job.map(({ shape }) => ({ id: shapes.nameOf(shape), record: shape }))
     const zone = quote(shapes.nameOf(id))
     const link = job.find((entry) => entry.link)?.link ?? authorsLink
-    messages.notify(
-      agents.address(agent!),
-      `Zone ${zone}: these shapes have entered it. The instruction that ${quote(author!)} gave it: ${instruction}`,
-      links,
-      link ? { link } : undefined,
-    )
+    messages.notify(agents.address(agent!), {
+      kind: 'zoneJob',
+      text: `Zone ${zone}: these shapes have entered it. The instruction that ${quote(author!)} gave it: ${instruction}`,
+      shapes: links,
+      guest: link ? { link } : undefined,
+    })
     timeline.record({ name: 'Drawroom' }, 'message', `gave ${agent} a job from the zone ${zone}`, {
       shapes: links,
     })

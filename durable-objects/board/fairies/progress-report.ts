@@ -1,4 +1,3 @@
-import { isStep } from '../../../protocol/flows.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { FAIRY_ACTOR } from '../../../protocol/operations/fairies.ts'
 import type { Message } from '../../../protocol/operations/messages.ts'
@@ -40,16 +39,13 @@ export interface FairyStatus {
 /** Seconds. It is renewed after each step. */
 const LEASE = 2 * LIMITS.stepSeconds
 
-/** The notices that ask for something: a task that is ready, a zone's job, a team's results, and an answer. Others only tell it how things are. */
-const CALLING_NOTICE = /^Task t\d+ |^Zone |^Team: |^".*?" (answered|dismissed) a\d+ /
-
 /** A message to all would have every fairy do the same job, so it is for the sender's own first fairy, or else the board's. */
 function isCallFor(
   { fairies, agents, messages }: Parts,
   fairy: KeptFairy,
-  { id, to, from, fromKind, text, deliveries }: Message,
+  { id, to, from, fromKind, kind, deliveries }: Message,
 ): boolean {
-  if (fromKind === 'board') return CALLING_NOTICE.test(text)
+  if (fromKind === 'board') return kind !== undefined
   if (to) return true
   // A new fairy is given the recent messages to all, which others may have dealt with.
   const isTaken = deliveries.some(
@@ -107,7 +103,7 @@ export function reportFairyProgress(parts: Parts, report: ProgressReport, { acto
   if (lines.some(({ change }) => change)) announce('agents')
   const { steps = [], others = [] } = Object.groupBy(
     open.map((n) => messages.get(n)!),
-    (message) => (isStep(message) ? 'steps' : 'others'),
+    ({ kind }) => (kind === 'flowStep' ? 'steps' : 'others'),
   )
   const { tokens: used, budget } = usage.get()
   return {

@@ -22,7 +22,9 @@ export function tellRunner(
   const how = ending
     ? [`${ending.status}.`, ending.reason, 'getFlow has its results.']
     : ['paused. runFlow goes on with it.']
-  messages.notify(by, [`The run ${id}:`, ...how].filter(Boolean).join(' '))
+  // A pause or a stop may be a person's, and must not set a fairy to running the flow again.
+  const kind = ending && ending.status !== 'stopped' ? 'flowEnded' : undefined
+  messages.notify(by, { kind, text: [`The run ${id}:`, ...how].filter(Boolean).join(' ') })
 }
 
 export function endRun(

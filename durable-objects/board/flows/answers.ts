@@ -1,5 +1,4 @@
 import type { Actor } from '../../../protocol/actor.ts'
-import { isStep } from '../../../protocol/flows.ts'
 import type { Input } from '../../../protocol/operations.ts'
 import { FAIRY_ACTOR } from '../../../protocol/operations/fairies.ts'
 import type { Message } from '../../../protocol/operations/messages.ts'
@@ -15,7 +14,7 @@ export function checkAnswer(
   { text, failed }: Input<'sendMessage'>,
   { id }: Actor,
 ): void {
-  if (!isStep(original)) return
+  if (original.kind !== 'flowStep') return
   const [kind] = runs
     .open()
     .flatMap(({ jobs, blocks }) =>

@@ -50,7 +50,12 @@ function ask(parts: Parts, run: StoredFlowRun, i: number, given: Given[]): Work 
     return { id: name, record }
   })
   return {
-    message: parts.messages.notify(run.to!, brief.join('\n'), links, run.writer.guest),
+    message: parts.messages.notify(run.to!, {
+      kind: 'flowStep',
+      text: brief.join('\n'),
+      shapes: links,
+      guest: run.writer.guest,
+    }),
     gives: kind === 'if' ? subjectOf(given) : undefined,
   }
 }

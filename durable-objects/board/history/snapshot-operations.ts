@@ -87,12 +87,10 @@ export function restoreSnapshot(
     const authors = [...history.agentsSince(row.clock).keys()].map((name) => agents.get(name)?.under ?? name)
     for (const name of mayDirectAgents(actor) ? new Set(authors) : []) {
       if (actor.kind === 'person' || name !== (actor.under ?? actor.name))
-        messages.notify(
-          name,
-          `${quote(actor.name)} ${what}, from before your latest work. Read the board again.`,
-          [],
-          actor.guest,
-        )
+        messages.notify(name, {
+          text: `${quote(actor.name)} ${what}, from before your latest work. Read the board again.`,
+          guest: actor.guest,
+        })
     }
     return { clock, change: clock, ...fates }
   })

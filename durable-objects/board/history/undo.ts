@@ -118,11 +118,9 @@ function tell(
   for (const name of under ? [author, under] : [author]) {
     const whose = name === author ? 'your' : `your worker ${quote(author)}'s`
     const what = `${shapes ? 'part of ' : ''}${whose} ${change === undefined ? 'work' : `change ${change}`}`
-    messages.notify(
-      name,
-      `${quote(actor.name)} undid ${what}: ${done.join('; ') || 'no shape'}.${stays}`,
-      [],
-      actor.guest,
-    )
+    messages.notify(name, {
+      text: `${quote(actor.name)} undid ${what}: ${done.join('; ') || 'no shape'}.${stays}`,
+      guest: actor.guest,
+    })
   }
 }

@@ -95,12 +95,12 @@ export const answerAsk = (parts: Parts, input: Input<'answerAsk'>, caller: Calle
     for (const name of newMode ? [asker, parts.agents.get(asker)!.under ?? asker] : [])
       parts.agents.set(name, 'mode', newMode!)
     const text = `${quote(actor.name)} answered ${id} (${quote(question, 120)}): ${answer}`
-    const message = parts.messages.notify(
-      asker,
-      newMode ? `${text}. ${MODE_MEANS[newMode]}` : text,
+    const message = parts.messages.notify(asker, {
+      kind: 'askClosed',
+      text: newMode ? `${text}. ${MODE_MEANS[newMode]}` : text,
       shapes,
-      actor.guest,
-    )
+      guest: actor.guest,
+    })
     return parts.asks.close(id, { answer, by: actor.name, message })
   })
 
@@ -113,7 +113,7 @@ export const withdrawAsk = (parts: Parts, input: Input<'withdrawAsk'>, caller: C
     const text = `${quote(actor.name)} dismissed ${id} (${quote(question, 120)}) without an answer.`
     const message =
       actor.kind === 'person' && !isPage(parts, by)
-        ? parts.messages.notify(parts.agents.address(by), text, [], actor.guest)
+        ? parts.messages.notify(parts.agents.address(by), { kind: 'askClosed', text, guest: actor.guest })
         : undefined
     parts.listeners.nudge()
     parts.timeline.record(

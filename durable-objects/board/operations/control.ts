@@ -80,12 +80,10 @@ export const resumeAgent = (parts: Parts, { agent }: Input<'resumeAgent'>, calle
   parts.idempotency.once(caller, () => {
     const { name } = parts.agents.require(agent)
     if (resume(parts, caller.actor, name))
-      parts.messages.notify(
-        name,
-        `${quote(caller.actor.name)} resumed you. You may change the board again.`,
-        [],
-        caller.actor.guest,
-      )
+      parts.messages.notify(name, {
+        text: `${quote(caller.actor.name)} resumed you. You may change the board again.`,
+        guest: caller.actor.guest,
+      })
     return described(parts, caller, name)
   })
 
@@ -99,7 +97,7 @@ export const setAgentMode = (parts: Parts, { agent, mode }: Input<'setAgentMode'
     const name = parts.agents.address(agent)
     if (parts.agents.get(name)!.mode !== mode) {
       parts.agents.set(name, 'mode', mode)
-      parts.messages.notify(name, MODE_MEANS[mode], [], caller.actor.guest)
+      parts.messages.notify(name, { text: MODE_MEANS[mode], guest: caller.actor.guest })
       parts.timeline.record(caller.actor, 'control', `put ${name} in ${mode} mode`)
     }
     return described(parts, caller, name)
@@ -150,7 +148,11 @@ export async function setFence(parts: Parts, input: Input<'setFence'>, caller: C
       shapes.length > 0
         ? 'fenced you. You may change only these shapes and what is in them.'
         : 'lifted your fence.'
-    parts.messages.notify(name, `${quote(caller.actor.name)} ${news}`, shapes, caller.actor.guest)
+    parts.messages.notify(name, {
+      text: `${quote(caller.actor.name)} ${news}`,
+      shapes,
+      guest: caller.actor.guest,
+    })
     return described(parts, caller, name)
   })
 }

@@ -6,6 +6,7 @@ import { type Leased, type Message, PEOPLE } from '../../../protocol/operations/
 import { Problem } from '../../../protocol/problem.ts'
 import { quote } from '../../../protocol/wording.ts'
 import type { Caller } from '../../idempotency-store.ts'
+import type { Draft } from '../agents/messages.ts'
 import { checkAnswer } from '../flows/answers.ts'
 import { isShownTo } from '../guests/visible.ts'
 import type { Parts } from '../parts.ts'
@@ -23,12 +24,13 @@ const INBOX_LENGTH = 6000
 
 export async function sendMessage(
   parts: Parts,
-  input: Input<'sendMessage'>,
+  input: Input<'sendMessage'> & Pick<Draft, 'kind' | 'members'>,
   caller: Caller,
 ): Promise<Output<'sendMessage'>> {
   const { messages, agents, queue, timeline, idempotency } = parts
   const { actor } = caller
-  const { text } = input
+  const { text, kind, members } = input
+  const isStop = !kind && STOP.test(text)
   if (input.failed && !input.replyTo) throw new Problem('bad_input', 'it goes with `replyTo`.', 'failed')
   // An answer may settle a step of a flow.
   if (!mayDirectAgents(actor) && (input.to?.toLowerCase() !== PEOPLE || input.replyTo))
@@ -41,7 +43,7 @@ export async function sendMessage(
     const replyTo = original && serialOf('m', original.id)
     const given = input.to ?? (original && (original.fromKind === 'agent' ? original.from : PEOPLE))
     const to = given && recipientOf(parts, given)
-    const isCommand = actor.kind === 'person' && to !== PEOPLE
+    const isCommand = actor.kind === 'person' && to !== PEOPLE && !kind
     const addressed = to ? [to] : agents.present().flatMap(({ name, under }) => (under ? [] : name))
     if (isCommand && RESUME.test(text)) for (const name of addressed) resume(parts, actor, name)
 
@@ -50,16 +52,17 @@ export async function sendMessage(
       fromKind: actor.kind,
       guest: actor.guest,
       to,
+      kind,
       text,
+      members,
       shapes,
-      stop: STOP.test(text),
+      stop: isStop,
       replyTo,
     })
     if (replyTo && parts.cards.isComment(replyTo)) parts.announce('cards')
     if (replyTo && actor.kind === 'agent') queue.finish(replyTo, actor.name, input.failed ? 'failed' : 'done')
-    if (!to && STOP.test(text))
-      for (const name of addressed) if (name !== actor.name) queue.add(n, name, null)
-    if (isCommand && STOP.test(text)) for (const name of addressed) stop(parts, actor, name)
+    if (!to && isStop) for (const name of addressed) if (name !== actor.name) queue.add(n, name, null)
+    if (isCommand && isStop) for (const name of addressed) stop(parts, actor, name)
     else
       timeline.record(
         actor,

@@ -46,12 +46,12 @@ export function changeTasks<Reply>(parts: Parts, caller: Caller, write: () => Re
     for (const task of tasks.all()) {
       const { id, owner, shapes } = task
       if (owner && owner !== caller.actor.name && isReady(task) && !known.has(`${id} ${owner}`))
-        messages.notify(
-          agents.address(owner),
-          `Task ${labelOf(task)} is yours, and ready. Claim it to start.`,
+        messages.notify(agents.address(owner), {
+          kind: 'task',
+          text: `Task ${labelOf(task)} is yours, and ready. Claim it to start.`,
           shapes,
-          caller.actor.guest,
-        )
+          guest: caller.actor.guest,
+        })
     }
     return reply
   })

@@ -52,11 +52,11 @@ function settle(parts: Parts): void {
       'Team: the tasks that you handed out have ended. Review them, and finish the request.',
       ...shares.map(resultOf),
     ]
-    messages.notify(
-      lead,
-      text.join('\n'),
-      shares.flatMap(({ task }) => task?.shapes ?? []),
-    )
+    messages.notify(lead, {
+      kind: 'teamResults',
+      text: text.join('\n'),
+      shapes: shares.flatMap(({ task }) => task?.shapes ?? []),
+    })
   }
 }
 

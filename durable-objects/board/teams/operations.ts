@@ -7,7 +7,7 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Task } from '../../../protocol/operations/tasks.ts'
 import { HELPER } from '../../../protocol/operations/teams.ts'
 import { Problem } from '../../../protocol/problem.ts'
-import { teamRequest } from '../../../protocol/team-request.ts'
+
 import { clip, quote, some } from '../../../protocol/wording.ts'
 import type { Caller } from '../../idempotency-store.ts'
 import { refuseIfStopped } from '../commit/policy.ts'
@@ -38,7 +38,11 @@ export async function askTeam(
   if (!lead || !canLead(lead))
     throw new Problem('bad_input', 'a fairy needs the ability to keep tasks if it is to lead.', 'lead')
   const others = names.filter((name) => name !== lead)
-  const { id } = await sendMessage(parts, { text: teamRequest(text, others), to: lead, shapes }, caller)
+  const { id } = await sendMessage(
+    parts,
+    { kind: 'teamRequest', text, members: others, to: lead, shapes },
+    caller,
+  )
   return { id, lead }
 }
 
@@ -130,12 +134,12 @@ export async function splitWork(
       const task = addTask(parts, actor, { title, note, owner, shapes: links })
       const message =
         owner && owner !== actor.name
-          ? messages.notify(
-              owner,
-              noticeOf(task, actor.name, frame, fairies.has(owner), given),
-              links,
-              actor.guest,
-            )
+          ? messages.notify(owner, {
+              kind: 'task',
+              text: noticeOf(task, actor.name, frame, fairies.has(owner), given),
+              shapes: links,
+              guest: actor.guest,
+            })
           : null
       teams.add({
         task: task.id,
