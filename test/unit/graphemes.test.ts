@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { randomFrom } from '../canvas/layout/random.ts'
-import { graphemesOf } from '../canvas/text/graphemes.ts'
+import { randomFrom } from '../../canvas/layout/random.ts'
+import { graphemesOf } from '../../canvas/text/graphemes.ts'
 
 const PARTS = [
   'a',
