@@ -12,6 +12,15 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   description: string
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
   path: string
+  /** The worker passes it straight to its board's handler of the same name. Any other needs a handler in the worker. */
+  runsOn?: 'board'
+  /**
+   * It reads or writes the drawing, so the board runs it only after the earlier ones of this sort. Leave it out of
+   * messages and the like: a stop must never wait behind the work that it is to stop.
+   */
+  serial?: true
+  /** A call does not list its agent as present on the board, as a script that only copies or watches should not be. */
+  passive?: true
   /** The least role that may call it. */
   role: Role
   personOnly?: true
@@ -35,9 +44,10 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   mend?: (input: Record<string, unknown>, report: Report) => Record<string, unknown>
 }
 
-export const contract = <Input extends z.ZodObject, Output extends z.ZodType>(
-  definition: Contract<Input, Output>,
-): Contract<Input, Output> => definition
+/** Keeps the exact types of a definition, from which those of its handler and of the client follow. */
+export const contract = <Input extends z.ZodObject, Output extends z.ZodType, RunsOn extends 'board' = never>(
+  definition: Contract<Input, Output> & { runsOn?: RunsOn },
+): Contract<Input, Output> & { runsOn?: RunsOn } => definition
 
 /** The fields of its input that go in the path. */
 export const pathFieldsOf = ({ path }: Contract): string[] =>

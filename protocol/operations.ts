@@ -154,9 +154,17 @@ export type OperationName = keyof typeof OPERATIONS
 export type Input<Name extends OperationName> = z.output<(typeof OPERATIONS)[Name]['input']>
 export type Output<Name extends OperationName> = z.output<(typeof OPERATIONS)[Name]['output']>
 
+/** Those whose contract `runsOn` the board. */
+export type ForwardedOperation = {
+  [Name in OperationName]: 'board' extends (typeof OPERATIONS)[Name]['runsOn'] ? Name : never
+}[OperationName]
+
 export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[]
 
 /** Those that an agent may be able to call. */
 export const AGENT_OPERATIONS = OPERATION_NAMES.filter((name) => !OPERATIONS[name].personOnly)
+
+export const isForwarded = (name: OperationName): name is ForwardedOperation =>
+  OPERATIONS[name].runsOn === 'board'
 
 export const isOperationName = (name: string): name is OperationName => Object.hasOwn(OPERATIONS, name)

@@ -4,14 +4,14 @@ import { diskRefusal, isDiskFull } from '../durable-objects/disk.ts'
 import { actorName, singleLine } from '../protocol/actor.ts'
 import { type Contract, isWrite, takesBoard } from '../protocol/contract.ts'
 import { LIMITS } from '../protocol/limits.ts'
-import { OPERATIONS, type OperationName, type Output } from '../protocol/operations.ts'
+import { type Input, type OperationName, OPERATIONS, type Output } from '../protocol/operations.ts'
 import { parseInput, validate } from '../protocol/parse.ts'
 import { Problem } from '../protocol/problem.ts'
 import { admit } from './access/admit.ts'
 import type { RequestContext } from './access/identify.ts'
 import { limitHeavyCalls } from './access/rate-limits.ts'
 import { diskRefusalFor } from './errors.ts'
-import { type Handler, HANDLERS } from './operations/handlers.ts'
+import { handle } from './operations/handlers.ts'
 
 /** What any operation may be given beside its own input. */
 const envelope = z.object({ key: singleLine(LIMITS.keyLength).optional(), as: actorName.optional() })
@@ -48,9 +48,9 @@ export async function runOperation<Name extends OperationName>(
       ? await sha256(JSON.stringify([name, input, file && (await sha256(file))]))
       : null
   const caller = { actor, key: request ? { value: given.key!, request } : undefined }
-  const handler = HANDLERS[name] as unknown as Handler<OperationName>
-  const run = async (): Promise<Output<Name>> =>
-    (await handler({ ...context, ...reach, caller, repairs, file }, input as never)) as Output<Name>
+  const run = (): Promise<Output<Name>> =>
+    handle({ ...context, ...reach, caller, repairs, file }, name, input as Input<Name>)
+
   // The disk may have filled since it was last checked. A read then works on the reserve that the check frees.
   const output = await run().catch(async (error: unknown) => {
     const refusal = await diskRefusalFor(context.env, error)

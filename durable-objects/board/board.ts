@@ -19,13 +19,11 @@ import { Admissions } from './admissions.ts'
 import { reviseLink } from './guests/sharing.ts'
 import { steeringFor } from './agents/steering.ts'
 import {
-  AT_ONCE,
   BOARD_OPERATIONS,
   type BoardInput,
   type BoardOperation,
   type BoardOutput,
-  isRead,
-  UNSEEN,
+  traitsOf,
 } from './operations.ts'
 import { copyInto, type Original } from './operations/duplicate.ts'
 import { assemble, type Parts } from './parts.ts'
@@ -63,12 +61,13 @@ export class Board extends DurableObject<ObjectsEnv> {
     })
   }
 
-  /** Operations on the drawing take turns, though one may be waiting on the studio. Tabs go on editing meanwhile. */
+  /** Runs one operation. The `serial` ones run one at a time, even while one waits on the studio. Tabs go on editing meanwhile. */
   async invoke<Name extends BoardOperation>(
     caller: Caller,
     operation: Name,
     input: BoardInput<Name>,
   ): Promise<Outcome<BoardOutput<Name>> & { steering?: string }> {
+    const { serial, passive, isRead } = traitsOf(operation)
     let { actor } = caller
     let isAdmitted = false
     let wasEnded = false
@@ -84,8 +83,8 @@ export class Board extends DurableObject<ObjectsEnv> {
         wasEnded = actor.kind === 'agent' && parts.agents.get(actor.name)?.ended === 1
         const paused = this.#pause.refusal
         const makesRoom = paused?.code === 'disk_full' && operation === 'destroy'
-        if (paused && !isRead(operation) && !makesRoom) throw paused
-        if (actor.kind === 'agent' && !paused && !UNSEEN.has(operation) && parts.agents.noteCall(actor))
+        if (paused && !isRead && !makesRoom) throw paused
+        if (actor.kind === 'agent' && !paused && !passive && parts.agents.noteCall(actor))
           parts.messages.catchUp(actor.under ?? actor.name)
         const run = BOARD_OPERATIONS[operation] as unknown as (
           ...args: [Parts, BoardInput<Name>, Caller]
@@ -99,13 +98,11 @@ export class Board extends DurableObject<ObjectsEnv> {
           throw oversizeOr(error)
         }
       })
-    const outcome = await (operation in AT_ONCE ? work() : this.#serialQueue.run(work)).catch(
-      (error: unknown) => {
-        // An error loses its stack on the way to the worker.
-        logError('operation failed', error, { request: caller.trace, board: this.ctx.id.name, operation })
-        throw new Error('A board failed')
-      },
-    )
+    const outcome = await (serial ? this.#serialQueue.run(work) : work()).catch((error: unknown) => {
+      // An error loses its stack on the way to the worker.
+      logError('operation failed', error, { request: caller.trace, board: this.ctx.id.name, operation })
+      throw new Error('A board failed')
+    })
     return {
       ...outcome,
       steering: isAdmitted && this.#parts ? steeringFor(this.#parts, actor, wasEnded) : undefined,

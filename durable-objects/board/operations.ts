@@ -1,19 +1,18 @@
-import { isWrite } from '../../protocol/contract.ts'
-import { isOperationName, OPERATIONS } from '../../protocol/operations.ts'
+import { type Contract, isWrite } from '../../protocol/contract.ts'
+import {
+  type ForwardedOperation,
+  type Input,
+  isOperationName,
+  type OperationName,
+  OPERATIONS,
+  type Output,
+} from '../../protocol/operations.ts'
 import type { Caller } from '../idempotency-store.ts'
 import * as areas from './areas/operations.ts'
 import { editCard } from './cards/edit-card.ts'
 import * as cards from './cards/operations.ts'
 import * as context from './context/operations.ts'
-import {
-  createFairy,
-  fairyChat,
-  listFairies,
-  removeFairy,
-  restoreFairy,
-  setBudget,
-  updateFairy,
-} from './fairies/operations.ts'
+import * as fairies from './fairies/operations.ts'
 import { reportFairyProgress } from './fairies/progress-report.ts'
 import { beginSharing, showsUpload } from './guests/sharing.ts'
 import { listAuthors } from './history/authors.ts'
@@ -45,132 +44,85 @@ import { view } from './operations/view.ts'
 import type { Parts } from './parts.ts'
 import { askTeam, splitWork } from './teams/operations.ts'
 import * as toolServers from './fairies/server-operations.ts'
-import { getFlow, listFlows, runFlow, stopFlow } from './flows/operations.ts'
+import * as flows from './flows/operations.ts'
 import { allowImage } from './operations/images.ts'
 import * as library from './library/operations.ts'
-import { getPresentation, listTours, present, removeTour, setTour } from './library/tour-operations.ts'
+import * as tours from './library/tour-operations.ts'
 
-type Table = Record<string, (parts: Parts, input: never, caller: Caller) => unknown>
+type Handlers = Record<string, (parts: Parts, input: never, caller: Caller) => unknown> & {
+  [Name in ForwardedOperation]: (
+    parts: Parts,
+    input: Input<Name>,
+    caller: Caller,
+  ) => Output<Name> | Promise<Output<Name>>
+}
 
-/** These read or write the drawing, and take turns. */
-const IN_TURN = {
-  summary,
-  rename,
-  destroy,
-  original,
-  draw,
-  scene,
-  shapes,
-  changes,
-  picture,
-  view,
-  file,
-  mermaid,
-  importDrawing,
-  exec,
-  editCard,
-  makeReal,
-  splitWork,
-  runFlow,
-  allowImage,
-  listTours,
-  setTour,
-  undo,
-  ...snapshots,
-} satisfies Table
-
-/** These do not, so that a stop never waits behind the work that it is to stop. */
-export const AT_ONCE = {
-  ...messages,
-  ...tasks,
-  ...asks,
-  ...context,
-  ...cards,
-  ...areas,
-  ...{
-    createFairy,
-    listFairies,
-    updateFairy,
-    removeFairy,
-    restoreFairy,
-    fairyChat,
-    setBudget,
-    reportFairyProgress,
-  },
-  ...toolServers,
-  ...library,
-  ...{ removeTour, present, getPresentation },
-  ...{ listFlows, getFlow, stopFlow },
+/** What a board does for the worker and the workspace. It must have a handler for each contract that `runsOn` the board. */
+export const BOARD_OPERATIONS = {
+  ...{ summary, rename, destroy, original },
+  ...{ draw, exec, importDrawing, makeReal, allowImage, editCard },
+  ...{ scene, shapes, changes, picture, view, file, mermaid },
+  ...{ undo, receipt, listAuthors },
+  ...{ listAgents, resumeAgent, setAgentMode, endAgent, setFence, report, timeline },
+  ...{ setWebhook, removeWebhook },
+  ...{ askTeam, splitWork, reportFairyProgress },
   ...{ beginSharing, showsUpload },
-  askTeam,
-  receipt,
-  listAuthors,
-  listAgents,
-  resumeAgent,
-  setAgentMode,
-  endAgent,
-  setFence,
-  setWebhook,
-  removeWebhook,
-  timeline,
-  report,
+  ...areas,
+  ...asks,
+  ...cards,
+  ...context,
+  ...fairies,
+  ...flows,
+  ...library,
+  ...messages,
+  ...snapshots,
+  ...tasks,
+  ...toolServers,
+  ...tours,
   /** From a long poll, which must not start again a session that has just been ended. */
   inboxAgain: messages.inbox,
-  /** For its steering alone. */
+  /** Does nothing. Its reply still tells an agent of a stop or of waiting messages. */
   peek: (): object => ({}),
-} satisfies Table
-
-/** What a board does for the worker and the workspace. */
-export const BOARD_OPERATIONS = { ...IN_TURN, ...AT_ONCE }
+} satisfies Handlers
 
 type Operations = typeof BOARD_OPERATIONS
 
 export type BoardOperation = keyof Operations
 export type BoardInput<Name extends BoardOperation> =
-  Parameters<Operations[Name]> extends [Parts, infer Input, ...unknown[]] ? Input : object
+  Parameters<Operations[Name]> extends [Parts, infer Given, ...unknown[]] ? Given : object
 export type BoardOutput<Name extends BoardOperation> = Awaited<ReturnType<Operations[Name]>>
 
-/** Those that have no contract, and change nothing. */
-const INNER_READS = new Set<BoardOperation>([
-  'summary',
-  'picture',
-  'view',
-  'file',
-  'mermaid',
-  'card',
-  'showsUpload',
-  'peek',
-])
+type Traits = Pick<Contract, 'serial' | 'passive'> & { isRead?: boolean }
 
-export const isRead = (operation: BoardOperation): boolean =>
-  isOperationName(operation) ? !isWrite(OPERATIONS[operation]) : INNER_READS.has(operation)
+/** What a contract would say, for the operations that only the server itself calls. */
+const INTERNAL: Record<Exclude<BoardOperation, OperationName>, Traits> = {
+  summary: { serial: true, passive: true, isRead: true },
+  view: { serial: true, passive: true, isRead: true },
+  file: { serial: true, passive: true, isRead: true },
+  picture: { serial: true, isRead: true },
+  mermaid: { serial: true, isRead: true },
+  destroy: { serial: true, passive: true },
+  original: { serial: true, passive: true },
+  rename: { serial: true },
+  importDrawing: { serial: true },
+  allowImage: { serial: true },
+  card: { passive: true, isRead: true },
+  reportFairyProgress: { passive: true },
+  flushIndex: { passive: true },
+  allowFiling: { passive: true },
+  inboxAgain: { passive: true },
+  showsUpload: { isRead: true },
+  peek: { isRead: true },
+  announceRelations: {},
+  askToRefresh: {},
+  beginSharing: {},
+  collectAsk: {},
+  findForLibrary: {},
+  queueImport: {},
+}
 
-/** A script that only copies or watches a board is not shown as an agent on it. */
-export const UNSEEN = new Set<BoardOperation>([
-  'summary',
-  'original',
-  'destroy',
-  'shapes',
-  'changes',
-  'file',
-  'view',
-  'card',
-  'listAreas',
-  'reportFairyProgress',
-  'fairyChat',
-  'listFairies',
-  'listFlows',
-  'getFlow',
-  'listTours',
-  'getPresentation',
-  'flushIndex',
-  'allowFiling',
-  'listToolServers',
-  'getCardState',
-  'listAuthors',
-  'listPointers',
-  'inboxAgain',
-  'listAgents',
-  'listMessages',
-  'timeline',
-])
+export function traitsOf(operation: BoardOperation): Traits {
+  if (!isOperationName(operation)) return INTERNAL[operation]
+  const contract = OPERATIONS[operation]
+  return { serial: contract.serial, passive: contract.passive, isRead: !isWrite(contract) }
+}

@@ -33,6 +33,8 @@ export const listAgents = contract({
   ...INSIDER,
   description: 'List the agents on a board, with what each is doing.',
   path: '/api/boards/{board}/agents',
+  runsOn: 'board',
+  passive: true,
   input: z.strictObject({}),
   output: z.object({ agents: z.array(agent) }),
 })
@@ -41,6 +43,7 @@ export const resumeAgent = contract({
   ...PERSON,
   description: 'Let a stopped agent write again. The message "resume" does the same, as "stop" stops one.',
   path: '/api/boards/{board}/agents/{agent}/resume',
+  runsOn: 'board',
   input: named,
   output: agent,
 })
@@ -51,6 +54,7 @@ export const setAgentMode = contract({
     "Set an agent's mode. In plan mode it may read, talk and keep tasks, but not change the board.",
   method: 'PATCH',
   path: '/api/boards/{board}/agents/{agent}',
+  runsOn: 'board',
   input: z.strictObject({ mode: agentMode, agent: agentName }),
   output: agent,
 })
@@ -62,6 +66,7 @@ export const endAgent = contract({
     'A stop or a fence still holds if it comes back.',
   method: 'DELETE',
   path: '/api/boards/{board}/agents/{agent}',
+  runsOn: 'board',
   input: named,
   output: z.object({ ended: z.string() }),
 })
@@ -73,6 +78,7 @@ export const setFence = contract({
     'Confine an agent and its workers to some shapes and what is in them. An empty list lifts the fence.',
   method: 'PUT',
   path: '/api/boards/{board}/fences/{agent}',
+  runsOn: 'board',
   input: z.strictObject({ shapes: z.array(shapeRef).max(LIMITS.linkedShapes), agent: agentName }),
   output: agent,
 })
@@ -84,6 +90,7 @@ export const setWebhook = contract({
     'Have a signed request sent to a URL when an agent has messages. An agent may set only its own.',
   method: 'PUT',
   path: '/api/boards/{board}/webhooks/{agent}',
+  runsOn: 'board',
   input: z.strictObject({ url: z.url().max(2000), agent: agentName }),
   output: z.object({ secret: z.string().describe('Signs each request, as Standard Webhooks says') }),
 })
@@ -93,6 +100,7 @@ export const removeWebhook = contract({
   description: "Remove an agent's webhook.",
   method: 'DELETE',
   path: '/api/boards/{board}/webhooks/{agent}',
+  runsOn: 'board',
   input: named,
   output: z.object({ removed: z.boolean() }),
 })
@@ -115,6 +123,8 @@ export const timeline = contract({
   ...INSIDER,
   description: 'List who did what on a board, newest first.',
   path: '/api/boards/{board}/timeline',
+  runsOn: 'board',
+  passive: true,
   input: z.strictObject({
     by: agentName.optional().describe("A name; an agent's includes its workers"),
     kind: z.enum(EVENT_KINDS).optional(),
@@ -128,6 +138,7 @@ export const report = contract({
   ...EDITOR,
   description: "Put an event of your own on the board's timeline, with evidence such as a test's output.",
   path: '/api/boards/{board}/timeline',
+  runsOn: 'board',
   input: z.strictObject({ text: singleLine(300), evidence: prose.optional(), shapes: linkedShapes }),
   output: z.object({ at: z.iso.datetime() }),
 })

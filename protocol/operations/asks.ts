@@ -52,6 +52,7 @@ export const listAsks = contract({
   ...INSIDER,
   description: 'List the asks that wait for a person, oldest first.',
   path: '/api/boards/{board}/asks',
+  runsOn: 'board',
   input: z.strictObject({}),
   output: z.object({ asks: z.array(ask) }),
 })
@@ -61,6 +62,7 @@ export const answerAsk = contract({
   personOnly: true,
   description: 'Answer an ask, once. The agent that asked is told.',
   path: '/api/boards/{board}/asks/{id}/answer',
+  runsOn: 'board',
   input: z.strictObject({ answer: prose, id: askId }),
   output: ask,
 })
@@ -70,6 +72,7 @@ export const withdrawAsk = contract({
   description: 'Take back an ask of your own. A person may dismiss any.',
   method: 'DELETE',
   path: '/api/boards/{board}/asks/{id}',
+  runsOn: 'board',
   input: z.strictObject({ id: askId }),
   output: ask,
 })

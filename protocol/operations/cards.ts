@@ -92,6 +92,8 @@ export const editCard = contract({
   description:
     "Merge a person's typing into a card, beside what others have changed since the version that they had.",
   path: `${CARD}/edits`,
+  runsOn: 'board',
+  serial: true,
   input: card.extend({
     part: z.enum(['text', 'title']),
     base: textVersion.describe("The version that was edited, as the card's record had it"),
@@ -109,6 +111,8 @@ export const getCardState = contract({
   ...VIEWER,
   description: 'Read what the board keeps beside a card: its comments, its permission and its last capture.',
   path: `${CARD}/state`,
+  runsOn: 'board',
+  passive: true,
   input: card,
   output: z.object({
     comments: z.array(comment),
@@ -121,6 +125,7 @@ export const commentOnCard = contract({
   ...DIRECTOR,
   description: 'Comment on a line of a diff. The agent that made the card is told, or else all agents.',
   path: `${CARD}/comments`,
+  runsOn: 'board',
   input: card.extend({
     path: z.string().max(1000).describe("The file's path in the diff"),
     line: z.int().min(1),
@@ -137,6 +142,7 @@ export const submitCard = contract({
   exact: true,
   description: "Send a panel's values to the agent that made it, or else to all agents.",
   path: `${CARD}/submissions`,
+  runsOn: 'board',
   input: card.extend({
     button: singleLine(200).optional(),
     values: z
@@ -165,6 +171,7 @@ export const allowCard = contract({
   description: 'Let an html card, as it is now, send messages, tasks and asks. With no `version`, stop it.',
   method: 'PUT',
   path: `${CARD}/permission`,
+  runsOn: 'board',
   input: card.extend({ version: version.optional() }),
   output: z.object({ allowed: z.boolean() }),
 })
@@ -175,6 +182,7 @@ export const actAsCard = contract({
   exact: true,
   description: "Pass on what an allowed html card sends. It goes under the card's name.",
   path: `${CARD}/actions`,
+  runsOn: 'board',
   input: card.extend({
     version,
     action: z.enum(['message', 'task', 'ask']),
@@ -191,6 +199,7 @@ export const captureCard = contract({
   description: 'Keep an uploaded image as the picture of a card that only a browser can draw.',
   method: 'PUT',
   path: `${CARD}/capture`,
+  runsOn: 'board',
   input: card.extend({ image: uploadId, of: singleLine(100).describe('What the card was like') }),
   output: z.object({}),
 })

@@ -29,6 +29,7 @@ export const pin = contract({
   ...DIRECTOR,
   description: 'Pin shapes, so that `scene` leads with them for every agent. An agent must give its reason.',
   path: '/api/boards/{board}/pins',
+  runsOn: 'board',
   input: z.strictObject({ shapes, reason: remark }),
   output: z.object({ pinned: z.array(z.string()) }),
 })
@@ -37,6 +38,7 @@ export const listPins = contract({
   ...INSIDER,
   description: 'List the pinned shapes, with which agents have read each.',
   path: '/api/boards/{board}/pins',
+  runsOn: 'board',
   input: z.strictObject({}),
   output: z.object({ pins: z.array(pinned) }),
 })
@@ -46,6 +48,7 @@ export const unpin = contract({
   description: 'Unpin shapes. An agent may remove only its own pins.',
   method: 'DELETE',
   path: '/api/boards/{board}/pins',
+  runsOn: 'board',
   input: z.strictObject({ shapes }),
   output: z.object({ unpinned: z.array(z.string()) }),
 })
@@ -54,6 +57,7 @@ export const point = contract({
   ...EDITOR,
   description: `Ring shapes in every open tab for ${LIMITS.pointSeconds} seconds. It moves nobody's camera.`,
   path: '/api/boards/{board}/pointers',
+  runsOn: 'board',
   input: z.strictObject({ shapes, text: remark.describe('Shown beside them') }),
   output: z.object({
     pointed: z.array(z.string()),
@@ -75,6 +79,8 @@ export const listPointers = contract({
   ...VIEWER,
   description: 'List what is being pointed at now.',
   path: '/api/boards/{board}/pointers',
+  runsOn: 'board',
+  passive: true,
   input: z.strictObject({}),
   output: z.object({ pointers: z.array(pointer) }),
 })

@@ -137,6 +137,7 @@ export const draw = contract({
     'top-left corner, y down.',
   method: 'POST',
   path: '/api/boards/{board}/draw',
+  serial: true,
   role: 'editor',
   input,
   output,

@@ -11,6 +11,7 @@ export const exec = contract({
     'back, and its changes are one batch. help searches the API.',
   method: 'POST',
   path: '/api/boards/{board}/exec',
+  serial: true,
   role: 'editor',
   heavy: true,
   input: z.strictObject({ code: z.string().min(1).max(LIMITS.scriptLength), page: pageRef }),

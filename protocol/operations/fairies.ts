@@ -78,6 +78,8 @@ export const listFairies = contract({
   ...INSIDER,
   description: "List a board's fairies, with the model and what they have used.",
   path: '/api/boards/{board}/fairies',
+  runsOn: 'board',
+  passive: true,
   input: z.strictObject({}),
   output: z.object({
     fairies: z.array(
@@ -101,6 +103,7 @@ export const updateFairy = contract({
   description: 'Change a fairy of your own, or move any fairy.',
   method: 'PATCH',
   path: FAIRY,
+  runsOn: 'board',
   input: named.extend({
     ...traits,
     place: z
@@ -119,6 +122,7 @@ export const removeFairy = contract({
   description: 'Remove a fairy of your own, with its chat. What it drew stays.',
   method: 'DELETE',
   path: FAIRY,
+  runsOn: 'board',
   input: named,
   output: z.object({ removed: z.string() }),
 })
@@ -127,6 +131,7 @@ export const restoreFairy = contract({
   ...DIRECTOR,
   description: `Bring back a fairy that was removed in the last ${UNDO_MINUTES} minutes, with its chat and its memory.`,
   path: `${FAIRY}/restore`,
+  runsOn: 'board',
   input: named,
   output: createFairy.output,
 })
@@ -135,6 +140,8 @@ export const fairyChat = contract({
   ...INSIDER,
   description: 'Read what a fairy was asked, said and did, oldest first.',
   path: `${FAIRY}/chat`,
+  runsOn: 'board',
+  passive: true,
   input: named.extend({ after: z.int().min(0).optional().describe("A line's `n`") }),
   output: z.object({ lines: z.array(chatLine) }),
 })
@@ -146,6 +153,7 @@ export const setBudget = contract({
   description: "Set how many tokens a board's fairies may use in a day.",
   method: 'PUT',
   path: '/api/boards/{board}/budget',
+  runsOn: 'board',
   input: z.strictObject({ tokens: z.int().min(0).max(1e10) }),
   output: usage,
 })

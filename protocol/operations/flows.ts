@@ -34,6 +34,7 @@ export const runFlow = contract({
   ...DIRECTOR,
   description: 'Run the flow that a shape is in, or go on with its paused run. See help flows.',
   path: FLOWS,
+  serial: true,
   input: z.strictObject({
     shape: shapeRef.describe('The id of any of its blocks, or of the frame round them'),
     step: z.boolean().optional().describe('Run the blocks that are next, and then pause'),
@@ -48,6 +49,8 @@ export const listFlows = contract({
   ...INSIDER,
   description: 'List the runs of flows, newest first, with the start of each result.',
   path: FLOWS,
+  runsOn: 'board',
+  passive: true,
   input: z.strictObject({}),
   output: z.object({ runs: z.array(run) }),
 })
@@ -56,6 +59,8 @@ export const getFlow = contract({
   ...INSIDER,
   description: 'Read a run of a flow, with its whole results.',
   path: `${FLOWS}/{id}`,
+  runsOn: 'board',
+  passive: true,
   input: named,
   output: run,
 })
@@ -64,6 +69,7 @@ export const stopFlow = contract({
   ...DIRECTOR,
   description: 'Stop a run of a flow. What it has written stays.',
   path: `${FLOWS}/{id}/stop`,
+  runsOn: 'board',
   input: named,
   output: run,
 })

@@ -13,6 +13,8 @@ export const undo = contract({
     "Take back one change, or all the work of an agent and its workers. Others' later edits stay. " +
     'An agent may undo only its own work.',
   path: '/api/boards/{board}/undo',
+  runsOn: 'board',
+  serial: true,
   input: z.strictObject({
     change,
     agent: agentName.optional(),
@@ -84,6 +86,7 @@ export const receipt = contract({
     'List what an agent and its workers read, made, changed and removed, newest first, with before and after. ' +
     "An entry shows its first few shapes; give `change` to page through all of one change's.",
   path: '/api/boards/{board}/receipt',
+  runsOn: 'board',
   input: z.strictObject({
     by: agentName.optional().describe('An agent; by default, the caller'),
     change,
@@ -97,6 +100,8 @@ export const listAuthors = contract({
   ...INSIDER,
   description: 'List the agents that have read or changed a board, with the shapes that each touched last.',
   path: '/api/boards/{board}/authors',
+  runsOn: 'board',
+  passive: true,
   input: z.strictObject({}),
   output: z.object({
     authors: z.array(
@@ -127,6 +132,8 @@ export const takeSnapshot = contract({
   ...EDITOR,
   description: 'Keep the whole drawing as it is now, under a name.',
   path: '/api/boards/{board}/snapshots',
+  runsOn: 'board',
+  serial: true,
   input: z.strictObject({ name: singleLine(LIMITS.titleLength) }),
   output: snapshot,
 })
@@ -135,6 +142,8 @@ export const listSnapshots = contract({
   ...INSIDER,
   description: "List a board's snapshots, newest first.",
   path: '/api/boards/{board}/snapshots',
+  runsOn: 'board',
+  serial: true,
   input: z.strictObject({}),
   output: z.object({ snapshots: z.array(snapshot) }),
 })
@@ -143,6 +152,8 @@ export const compareSnapshot = contract({
   ...INSIDER,
   description: 'List the shapes that were made, changed and removed since a snapshot.',
   path: '/api/boards/{board}/snapshots/{snapshot}/compare',
+  runsOn: 'board',
+  serial: true,
   input: z.strictObject({
     to: snapshotRef.optional().describe('Another snapshot; by default, the board as it is'),
     cursor: pageCursor,
@@ -155,6 +166,8 @@ export const restoreSnapshot = contract({
   ...EDITOR,
   description: 'Make the drawing what a snapshot holds, as one change that `undo` takes back.',
   path: '/api/boards/{board}/snapshots/{snapshot}/restore',
+  runsOn: 'board',
+  serial: true,
   input: z.strictObject({ snapshot: snapshotRef }),
   output: z.object({
     clock: z.number(),
@@ -170,6 +183,8 @@ export const deleteSnapshot = contract({
   description: 'Delete a snapshot. An agent may delete only its own.',
   method: 'DELETE',
   path: '/api/boards/{board}/snapshots/{snapshot}',
+  runsOn: 'board',
+  serial: true,
   input: z.strictObject({ snapshot: snapshotRef }),
   output: z.object({ deleted: z.string() }),
 })

@@ -12,6 +12,7 @@ export const makeReal = contract({
   description:
     'Ask an agent to make a working page from a sketch, in a new html card beside it. With an html card among the shapes, it is the next version.',
   path: '/api/boards/{board}/make-real',
+  serial: true,
   input: z.strictObject({
     shapes: z
       .array(shapeRef)
@@ -50,6 +51,7 @@ export const setArea = contract({
     'Give a frame a note that agents read when they work there, or an instruction that makes it a zone. With neither, it is a plain frame again.',
   method: 'PUT',
   path: '/api/boards/{board}/areas/{frame}',
+  runsOn: 'board',
   input: z.strictObject({
     frame: shapeRef,
     note: words.optional(),
@@ -63,6 +65,8 @@ export const listAreas = contract({
   ...INSIDER,
   description: 'List the frames that have a note or are zones.',
   path: '/api/boards/{board}/areas',
+  runsOn: 'board',
+  passive: true,
   input: z.strictObject({}),
   output: z.object({
     areas: z.array(area),

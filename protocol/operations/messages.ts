@@ -50,6 +50,7 @@ export const sendMessage = contract({
   ...EDITOR,
   description: 'Send a message, or answer one. People on the board see every message.',
   path: '/api/boards/{board}/messages',
+  runsOn: 'board',
   input: z.strictObject({
     text: prose,
     to: agentName.optional().describe(`An agent's name, or "${PEOPLE}"; default all agents`),
@@ -64,6 +65,8 @@ export const listMessages = contract({
   ...INSIDER,
   description: 'List messages with their status, newest first. It leases none.',
   path: '/api/boards/{board}/messages',
+  runsOn: 'board',
+  passive: true,
   input: z.strictObject({ cursor: pageCursor, limit: z.int().min(1).max(200).optional() }),
   output: z.object({ messages: z.array(message), cursor: z.string().optional() }),
 })

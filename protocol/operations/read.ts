@@ -14,6 +14,7 @@ export const scene = contract({
     'It keeps to a token budget and says how to get what it left out.',
   method: 'GET',
   path: '/api/boards/{board}/scene',
+  serial: true,
   role: 'viewer',
   input: z.strictObject({
     ids: shapeRefs.describe('Only these, in full'),
@@ -39,6 +40,9 @@ export const shapes = contract({
   description: 'List every shape and arrow as JSON, in one reply.',
   method: 'GET',
   path: '/api/boards/{board}/shapes',
+  runsOn: 'board',
+  serial: true,
+  passive: true,
   role: 'viewer',
   input: z.strictObject({ page: pageRef }),
   output: z.object({
@@ -76,6 +80,9 @@ export const changes = contract({
   description: 'List who changed which shapes after a clock, oldest first, as JSON.',
   method: 'GET',
   path: '/api/boards/{board}/changes',
+  runsOn: 'board',
+  serial: true,
+  passive: true,
   role: 'viewer',
   notForViewLinks: true,
   input: z.strictObject({

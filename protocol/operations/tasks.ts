@@ -42,6 +42,7 @@ export const listTasks = contract({
   ...VIEWER,
   description: "List a board's tasks, oldest first.",
   path: '/api/boards/{board}/tasks',
+  runsOn: 'board',
   input: z.strictObject({ status: status.optional(), id: taskId.optional().describe('Only this one') }),
   output: z.object({ tasks: z.array(task) }),
 })
@@ -50,6 +51,7 @@ export const createTask = contract({
   ...DIRECTOR,
   description: 'Add a task. An agent that is given it is told.',
   path: '/api/boards/{board}/tasks',
+  runsOn: 'board',
   input: fields,
   output: task,
 })
@@ -59,6 +61,7 @@ export const claimTask = contract({
   description:
     'Start a task, so that nobody else can. With no id, the oldest that is ready and yours or free.',
   path: '/api/boards/{board}/tasks/claim',
+  runsOn: 'board',
   input: z.strictObject({ id: taskId.optional() }),
   output: z.object({ task: task.optional() }),
 })
@@ -69,6 +72,7 @@ export const updateTask = contract({
     "Change a task. An agent may change another's only if it made the task, and may leave one with no owner only as `todo`.",
   method: 'PATCH',
   path: '/api/boards/{board}/tasks/{id}',
+  runsOn: 'board',
   input: fields.partial().extend({ status: status.optional(), id: taskId }),
   output: task,
 })
@@ -78,6 +82,7 @@ export const deleteTask = contract({
   description: 'Delete a task. An agent may delete only one that it made.',
   method: 'DELETE',
   path: '/api/boards/{board}/tasks/{id}',
+  runsOn: 'board',
   input: z.strictObject({ id: taskId }),
   output: z.object({ deleted: z.string() }),
 })

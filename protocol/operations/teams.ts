@@ -16,6 +16,7 @@ export const askTeam = contract({
   description:
     'Give several agents one request. The lead splits it, waits for the others, reviews and answers.',
   path: '/api/boards/{board}/teams',
+  runsOn: 'board',
   input: z.strictObject({
     text: brief,
     members: z.array(agentName).min(2).max(LIMITS.teamTasks).describe('Fairies or other agents'),
@@ -32,6 +33,7 @@ export const splitWork = contract({
   description:
     'Hand out tasks, each with a frame that only its owner may draw in. Your inbox tells you when all have ended.',
   path: '/api/boards/{board}/tasks/split',
+  serial: true,
   input: z.strictObject({
     parts: z
       .array(

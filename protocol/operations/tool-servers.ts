@@ -23,6 +23,7 @@ export const addToolServer = contract({
   description: "Let a board's fairies use an outside MCP server. The same name again replaces it.",
   method: 'POST',
   path: SERVERS,
+  runsOn: 'board',
   input: z.strictObject({
     name,
     url: singleLine(2000),
@@ -47,6 +48,8 @@ export const listToolServers = contract({
   ...INSIDER,
   description: "List the outside MCP servers that a board's fairies may use.",
   path: SERVERS,
+  runsOn: 'board',
+  passive: true,
   input: z.strictObject({}),
   output: z.object({ servers: z.array(server) }),
 })
@@ -56,6 +59,7 @@ export const removeToolServer = contract({
   description: "Take an outside MCP server from a board's fairies.",
   method: 'DELETE',
   path: `${SERVERS}/{name}`,
+  runsOn: 'board',
   input: z.strictObject({ name }),
   output: z.object({ removed: z.string() }),
 })

@@ -26,6 +26,9 @@ export const listTours = contract({
   ...VIEWER,
   description: `List a board's tours, with the area of each stop as it is now. The last is "${FRAMES}", in reading order.`,
   path: TOURS,
+  runsOn: 'board',
+  serial: true,
+  passive: true,
   input: z.strictObject({}),
   output: z.object({ tours: z.array(tour) }),
 })
@@ -35,6 +38,8 @@ export const setTour = contract({
   description: 'Save a tour of a board, for people to present. The same name again replaces it.',
   method: 'PUT',
   path: `${TOURS}/{name}`,
+  runsOn: 'board',
+  serial: true,
   input: z.strictObject({
     name: boardTitle,
     stops: z
@@ -55,6 +60,7 @@ export const removeTour = contract({
   description: 'Remove a tour.',
   method: 'DELETE',
   path: `${TOURS}/{name}`,
+  runsOn: 'board',
   input: z.strictObject({ name: boardTitle }),
   output: z.object({ removed: z.string() }),
 })
@@ -64,6 +70,7 @@ export const present = contract({
   description: 'Show whoever follows you a stop of a tour. With no tour, end your presentation.',
   method: 'PUT',
   path: '/api/boards/{board}/presentation',
+  runsOn: 'board',
   input: z.strictObject({
     tour: boardTitle.optional(),
     stop: z.int().min(0).max(LIMITS.tourStops).optional().describe('From 0'),
@@ -75,6 +82,8 @@ export const getPresentation = contract({
   ...VIEWER,
   description: 'Say who is presenting, and which stop.',
   path: present.path,
+  runsOn: 'board',
+  passive: true,
   input: z.strictObject({}),
   output: present.output,
 })
