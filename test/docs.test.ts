@@ -43,7 +43,7 @@ test('every link between the pages leads to a file and a heading', () => {
         .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     )
-  const broken = ['README.md', ...PAGES].flatMap((page) =>
+  const broken = ['README.md', 'CONTRIBUTING.md', ...PAGES].flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].flatMap(([link, file, anchor]) => {
       const target = file ? join(dirname(page), file) : page
       const isSound = existsSync(fromRoot(target)) && (!anchor || anchorsOf(target).includes(anchor))

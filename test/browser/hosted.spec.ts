@@ -61,10 +61,13 @@ test('a stranger is asked to sign in, is told of a wrong secret, and can sign ou
   await signIn(page)
   await expect(page).toHaveTitle('Drawroom')
   // As a tab leaves it that was closed offline.
-  await page.evaluate(() => {
-    const unsent = { board: 'gone', title: 'Checkout', texts: [] }
-    indexedDB.open('drawroom').onsuccess = ({ target: { result: database } }) =>
-      database.transaction('unsent', 'readwrite').objectStore('unsent').put(unsent, 'unsent 1')
+  await page.evaluate(async () => {
+    const opening = indexedDB.open('drawroom')
+    opening.onupgradeneeded = () => opening.result.createObjectStore('unsent')
+    await new Promise((resolve) => (opening.onsuccess = resolve))
+    const writing = opening.result.transaction('unsent', 'readwrite')
+    writing.objectStore('unsent').put({ board: 'gone', title: 'Checkout', texts: [] }, 'unsent 1')
+    await new Promise((resolve) => (writing.oncomplete = resolve))
   })
   await page.reload()
   await expect(page.getByText('edits to “Checkout” were not saved')).toBeVisible()
