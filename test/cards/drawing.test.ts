@@ -9,6 +9,7 @@ import { newBoard } from '../support/board.ts'
 import { sample, SAMPLES, samples } from '../support/cards.ts'
 import { box } from '../support/geometry.ts'
 import { connect } from '../support/mcp.ts'
+import { revertMigrationsAfter } from '../support/migrations.ts'
 import { openTab } from '../support/tab.ts'
 import { tokens } from '../support/tokens.ts'
 
@@ -252,22 +253,7 @@ test('a board that was stored before there were cards opens whole, and takes the
     arrows: [{ from: 'a', to: 'b' }],
   })
   const before = [await board.records(), await board.text()]
-  for (const statement of [
-    ...['fairies', 'fairy_lines', 'model_usage', 'areas', 'zone_entries', 'zone_chain'].map(
-      (table) => `DROP TABLE ${table}`,
-    ),
-    ...['team_tasks', 'tool_servers', 'flow_runs', 'indexed', 'card_reads', 'tours', 'presenting'].map(
-      (table) => `DROP TABLE ${table}`,
-    ),
-    'ALTER TABLE about DROP COLUMN indexed_clock',
-    'ALTER TABLE tasks DROP COLUMN brief',
-    'ALTER TABLE messages DROP COLUMN link',
-    'DROP TABLE card_comments',
-    'DROP TABLE card_states',
-    'DROP INDEX messages_by_reply',
-    'DELETE FROM migrations WHERE number > 3',
-  ])
-    await board.sql(statement)
+  await revertMigrationsAfter(board, 3)
   await board.sql('UPDATE metadata SET schema = ?', JSON.stringify(createTLSchema().serialize()))
   await board.evict()
   const tab = await openTab(board)

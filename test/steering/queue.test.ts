@@ -98,7 +98,8 @@ test('a full queue and a long text are refused, but a stop is always taken', asy
   await steer('First')
   await ada.sql(
     `WITH RECURSIVE more (n) AS (SELECT 2 UNION SELECT n + 1 FROM more WHERE n < ${LIMITS.queuedMessages})
-     INSERT INTO messages SELECT n, 'Pat', 'person', 'Ada', 'More', '[]', 0, NULL, 1, NULL FROM more`,
+     INSERT INTO messages (n, sender, sender_kind, recipient, text, shapes, stop, at)
+     SELECT n, 'Pat', 'person', 'Ada', 'More', '[]', 0, 1 FROM more`,
   )
   await ada.sql("INSERT INTO deliveries (message, agent) SELECT n, 'Ada' FROM messages WHERE n > 1")
   const refused = (input) => refusal(pat.send('sendMessage', { to: 'Ada', ...input }))

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { refusal } from '../support/http.ts'
+import { revertMigrationsAfter } from '../support/migrations.ts'
 import { connect } from '../support/mcp.ts'
 import { stage, texts } from './support.ts'
 
@@ -92,16 +93,8 @@ test('tasks that were stored without briefs keep their notes, and get the briefs
     ],
   })
   await bo.call('updateTask', { id: 't3', status: 'doing', note: 'Half way' })
-  for (const statement of [
-    ...['messages', 'areas', 'zone_entries'].map((table) => `ALTER TABLE ${table} DROP COLUMN link`),
-    'ALTER TABLE fairy_lines DROP COLUMN at',
-    'ALTER TABLE fairies DROP COLUMN removed_at',
-    'ALTER TABLE tasks DROP COLUMN brief',
-    'ALTER TABLE team_tasks ADD COLUMN brief TEXT',
-    "UPDATE team_tasks SET brief = 'Map billing' WHERE task = 't3'",
-    'DELETE FROM migrations WHERE number > 7',
-  ])
-    await ada.sql(statement)
+  await revertMigrationsAfter(ada, 7)
+  await ada.sql("UPDATE team_tasks SET brief = 'Map billing' WHERE task = 't3'")
   await ada.evict()
   expect((await ada.call('listTasks')).tasks.map(({ brief, note }) => [brief, note])).toEqual([
     ['Draw it', 'Draw it'],

@@ -1,0 +1,24 @@
+const dropTables = (...tables) => tables.map((table) => `DROP TABLE ${table}`)
+const dropColumn = (table, column) => `ALTER TABLE ${table} DROP COLUMN ${column}`
+
+/** What takes back each of a board's later migrations. A new migration needs an entry. */
+const REVERSALS = {
+  4: [...dropTables('card_comments', 'card_states'), 'DROP INDEX messages_by_reply'],
+  5: dropTables('fairies', 'fairy_lines', 'model_usage', 'areas', 'zone_entries', 'zone_chain'),
+  6: dropTables('team_tasks', 'tool_servers', 'flow_runs'),
+  7: [...dropTables('indexed', 'card_reads', 'tours', 'presenting'), dropColumn('about', 'indexed_clock')],
+  8: [dropColumn('tasks', 'brief'), 'ALTER TABLE team_tasks ADD COLUMN brief TEXT'],
+  9: [
+    ...['messages', 'areas', 'zone_entries'].map((table) => dropColumn(table, 'link')),
+    dropColumn('fairy_lines', 'at'),
+    dropColumn('fairies', 'removed_at'),
+  ],
+  10: [dropColumn('messages', 'kind'), dropColumn('messages', 'members')],
+}
+
+/** Leaves a board's tables as they were after migration `last`. The board migrates again once it is evicted. */
+export async function revertMigrationsAfter(board, last: number) {
+  for (const [number, statements] of Object.entries(REVERSALS).toReversed())
+    if (Number(number) > last) for (const statement of statements) await board.sql(statement)
+  await board.sql('DELETE FROM migrations WHERE number > ?', last)
+}
