@@ -29,7 +29,7 @@ test('a client that floods is cut off, and the others go on', async () => {
   expect((await board.shapes()).a.x).toBe(20)
 })
 
-test('a client that never reads is cut off, and the others go on', async () => {
+test.runIf(process.env.ALL_LIMITS)('a client that never reads is cut off, and the others go on', async () => {
   const board = await newBoard({ shapes: [box('a', 0, 0)] })
   const [tab, { socket, closed }] = [await openTab(board), await joined(board)]
   socket.pause()

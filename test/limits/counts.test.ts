@@ -60,7 +60,10 @@ const COUNTS: Record<string, [add: (board: Board, n: number) => Promise<Response
   pinnedBoards: [async () => (await boardWith()).send('fileBoard', { pinned: true })],
 }
 
-test.each(Object.entries(COUNTS))(
+/** These take hundreds of calls to reach. */
+const SLOW = process.env.ALL_LIMITS ? [] : ['tasks', 'folders', 'shapeLinks', 'cardComments']
+
+test.each(Object.entries(COUNTS).filter(([name]) => !SLOW.includes(name)))(
   '%s are taken up to the limit, and no further',
   async (name, [add, shapes]) => {
     const board = await boardWith(shapes)

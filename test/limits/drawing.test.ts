@@ -192,24 +192,29 @@ test("a title, an agent's name and a person's name past the limit are refused", 
   )
 })
 
-test('an upload past the limit is refused, and so is a file that would embed too many', async () => {
-  const board = await newBoard()
-  const padded = (bytes: number) => Buffer.concat([pngOf(4, 4), randomBytes(bytes - 1000)])
-  expect(await refusal(board.request('POST', '/uploads', padded(LIMITS.uploadBytes + 1000)))).toMatchObject({
-    status: 413,
-    detail: naming(megabytes(LIMITS.uploadBytes)),
-  })
-  for (const id of ['a', 'b', 'c']) {
-    const { src } = await json(board.request('POST', '/uploads', padded(LIMITS.uploadBytes)))
-    await board.draw({ shapes: [{ id, src, w: 200 }] })
-  }
-  expect(await refusal(board.read('export', { format: 'tldr' }))).toMatchObject({
-    status: 413,
-    detail: naming(megabytes(LIMITS.embeddedBytes)),
-  })
-  expect(String(await board.export('svg')).match(/Image not shown/g)).toHaveLength(1)
-  expect((await board.read('look')).status).toBe(200)
-})
+test.runIf(process.env.ALL_LIMITS)(
+  'an upload past the limit is refused, and so is a file that would embed too many',
+  async () => {
+    const board = await newBoard()
+    const padded = (bytes: number) => Buffer.concat([pngOf(4, 4), randomBytes(bytes - 1000)])
+    expect(await refusal(board.request('POST', '/uploads', padded(LIMITS.uploadBytes + 1000)))).toMatchObject(
+      {
+        status: 413,
+        detail: naming(megabytes(LIMITS.uploadBytes)),
+      },
+    )
+    for (const id of ['a', 'b', 'c']) {
+      const { src } = await json(board.request('POST', '/uploads', padded(LIMITS.uploadBytes)))
+      await board.draw({ shapes: [{ id, src, w: 200 }] })
+    }
+    expect(await refusal(board.read('export', { format: 'tldr' }))).toMatchObject({
+      status: 413,
+      detail: naming(megabytes(LIMITS.embeddedBytes)),
+    })
+    expect(String(await board.export('svg')).match(/Image not shown/g)).toHaveLength(1)
+    expect((await board.read('look')).status).toBe(200)
+  },
+)
 
 test('a PNG past the limit is refused, with the scale that fits', async () => {
   const board = await newBoard({ shapes: [box('a', 0, 0, { w: 2936, h: 2936 })] })
