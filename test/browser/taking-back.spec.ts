@@ -52,6 +52,7 @@ test('what was set on a board can be cleared or removed from its panel', async (
   await test.step("a relation's reason and kind", async () => {
     await press(tab, 'Links', 'Kinds…')
     await tab.getByLabel('Name of a new kind').fill('reads')
+    await expect(tab.getByRole('dialog')).toContainText('depends on')
     await press(tab, 'Save the kind', 'Remove reads')
     await stored('listKinds', 'kinds').not.toContainEqual(expect.objectContaining({ name: 'reads' }))
     await tab.keyboard.press('Escape')
