@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Link } from '../../protocol/operations/access.ts'
 import { call, reasonOf } from '../api.ts'
@@ -21,17 +21,24 @@ function CopyButton({ url }: { url: string }): ReactNode {
 const AGENTS = 'Can direct agents'
 
 function AgentsBox({ board, link }: { board: string; link: Link }): ReactNode {
+  // A mutation reports itself a task later, by which time React has put the tick back.
+  const [wanted, setWanted] = useState<boolean>()
   const change = useMutation({
     mutationFn: (agents: boolean) => call('updateLink', { board, id: link.id, agents }),
     onSettled: refetchGrants,
+    scope: { id: link.id },
   })
+  function set(agents: boolean): void {
+    setWanted(agents)
+    change.mutate(agents, { onSettled: () => setWanted(undefined) })
+  }
   return (
     <>
       <label className="check">
         <input
           type="checkbox"
-          checked={change.isPending ? change.variables : link.agents}
-          onChange={({ target }) => change.mutate(target.checked)}
+          checked={wanted ?? link.agents}
+          onChange={({ target }) => set(target.checked)}
         />
         {AGENTS}
       </label>

@@ -1,4 +1,4 @@
-import type { Editor, RecordsDiff, TLRecord } from 'tldraw'
+import type { Editor, RecordsDiff, TLRecord, TLShape } from 'tldraw'
 import { asTyped } from '../cards/copy-typing.ts'
 import { changedFields, hasOtherWords, mergeRecord } from './merge-record.ts'
 import type { Outbox } from './outbox.ts'
@@ -28,6 +28,8 @@ export function keepUndoToOwn(editor: Editor, texts: Outbox['texts']): () => voi
   const counts = new Map<string, Counts>()
   /** One step of history may span others' changes. The counts at its two ends tell which fields are this person's. */
   const countsAt = new WeakMap<TLRecord, Counts>()
+  /** Shapes as this person saw them when they removed them. A card's record in history may lack their last typing. */
+  const removedAs = new Map<string, TLShape[]>()
 
   function count(before: TLRecord, after: TLRecord, source: string): void {
     if (source !== 'user') return
@@ -44,7 +46,32 @@ export function keepUndoToOwn(editor: Editor, texts: Outbox['texts']): () => voi
     return changedFields(from, to).filter((field) => !start || !end || start[field] !== end[field])
   }
 
+  function noteRemoval(shape: TLShape, source: string): void {
+    if (source === 'user')
+      removedAs.set(shape.id, [...(removedAs.get(shape.id) ?? []), asTyped(texts, shape)])
+  }
+
+  /** Takes back, or does again, the typing in cards that a step of history spans. */
+  function replayTyping({ updated }: Diff): void {
+    for (const [from, to] of Object.values(updated)) {
+      if (from.typeName !== 'instance_page_state') continue
+      for (const key of Object.keys({ ...from.meta, ...to.meta }))
+        if (from.meta[key] !== to.meta[key]) texts.get(key)?.goToDepth(Number(to.meta[key] ?? 0))
+    }
+  }
+
+  /** If someone else has written in a shape that a step would remove, the ids of the shape and of what holds it. */
+  function sparedWith(record: TLRecord): TLRecord['id'][] {
+    const now = store.get(record.id)
+    if (now?.typeName !== 'shape') return []
+    const known = [record, ...(removedAs.get(now.id) ?? [])]
+    if (!known.every((version) => hasOtherWords(version, asTyped(texts, now)))) return []
+    const holders = [...editor.getShapeAncestors(now), ...editor.getBindingsFromShape(now, 'arrow')]
+    return [now.id, editor.getAncestorPageId(now)!, ...holders.map(({ id }) => id)]
+  }
+
   function ownPartOf(diff: Diff): Diff {
+    replayTyping(diff)
     const own: Diff = { added: {}, updated: {}, removed: { ...diff.removed } }
     for (const [from, to] of Object.values(diff.updated)) {
       const now = store.get(to.id)
@@ -54,24 +81,9 @@ export function keepUndoToOwn(editor: Editor, texts: Outbox['texts']): () => voi
           now,
           mergeRecord(from, to, now, { winner: 'theirs', fields: ownFields(from, to) }).record,
         ]
-      if (from.typeName !== 'instance_page_state') continue
-      for (const key of Object.keys({ ...from.meta, ...to.meta }))
-        if (from.meta[key] !== to.meta[key]) texts.get(key)?.goToDepth(Number(to.meta[key] ?? 0))
     }
     for (const record of Object.values(diff.added)) if (!store.has(record.id)) own.added[record.id] = record
-    // A shape that someone else has written in stays, with what holds it.
-    for (const record of Object.values(diff.removed)) {
-      const now = store.get(record.id)
-      if (now?.typeName !== 'shape' || !hasOtherWords(record, asTyped(texts, now))) continue
-      const page = editor.getAncestorPageId(now)!
-      for (const { id } of [
-        now,
-        ...editor.getShapeAncestors(now),
-        ...editor.getBindingsFromShape(now, 'arrow'),
-        { id: page },
-      ])
-        delete own.removed[id]
-    }
+    for (const id of Object.values(diff.removed).flatMap(sparedWith)) delete own.removed[id]
     return own
   }
 
@@ -87,6 +99,7 @@ export function keepUndoToOwn(editor: Editor, texts: Outbox['texts']): () => voi
     editor.sideEffects.registerAfterChangeHandler('shape', count),
     editor.sideEffects.registerAfterChangeHandler('binding', count),
     editor.sideEffects.registerAfterChangeHandler('page', count),
+    editor.sideEffects.registerBeforeDeleteHandler('shape', noteRemoval),
   ]
   return () => {
     Object.assign(store, { applyDiff, mergeRemoteChanges })

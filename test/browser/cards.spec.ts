@@ -2,7 +2,7 @@ import { appPage } from '../../cards/html/app-page.ts'
 import { MAGENTA, pictureOf } from '../support/images.ts'
 import { pdfOf, sample, samples } from '../support/cards.ts'
 import { expectAccessible } from './support/axe.ts'
-import { drag, drop, pageIn, paste, shapeIn, toastIn } from './support/canvas.ts'
+import { drag, drop, pageIn, paste, retype, shapeIn, toastIn } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
 import { watchWrites } from './support/presses.ts'
 
@@ -68,7 +68,7 @@ test('a person reads, ticks, edits, comments and submits, and the agent hears', 
   await test.step('an edit in place keeps agents from replacing the text, and an append then shows', async () => {
     await show(tab, 'markdown')
     await tab.mouse.dblclick(420, 140)
-    await tab.getByLabel('Document source').fill('# Mine')
+    await retype(tab.getByLabel('Document source'), '# Mine')
     await tab.keyboard.type(' and typed')
     const write = (change) =>
       board.draw({ shapes: [{ id: 'markdown', ...change }] }).then(
@@ -157,7 +157,7 @@ test('a person reads, ticks, edits, comments and submits, and the agent hears', 
   await test.step('a card that throws says so, and recovers', async () => {
     await select(tab, 'diff')
     await action(tab, 'Edit').click()
-    await tab.getByLabel('Diff source').fill('Not a diff')
+    await retype(tab.getByLabel('Diff source'), 'Not a diff')
     await tab.getByRole('button', { name: 'Done' }).click()
     await expect(shapeIn(tab, 'diff').getByRole('alert')).toContainText('line 1: no hunk')
     await tab.keyboard.press('ControlOrMeta+z')

@@ -1,5 +1,5 @@
 import { expectAccessible } from './support/axe.ts'
-import { drag, goOffline, middleOf, shapeIn } from './support/canvas.ts'
+import { drag, goOffline, middleOf, retype, shapeIn } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
 
 const START = '# Plan\n\nOne\n\nTwo\n\n- [ ] Ship\n- [ ] Tell'
@@ -119,6 +119,9 @@ test('two people and an agent write in one card, and each undoes only their own'
   await test.step('a new card takes keys at once, and keeps them through a delete, undo and redo', async () => {
     const texts = async () =>
       (await board.read()).shapes.flatMap(({ id, text }) => (id.startsWith('_') ? text : []))
+    // The card is deleted before its record has the typing.
+    const deleted = Promise.withResolvers()
+    await ann.route('**/edits', (route) => deleted.promise.then(() => route.continue()), { times: 1 })
     await ann.getByRole('button', { name: 'Add a card' }).click()
     await ann.getByRole('button', { name: 'Document' }).click()
     await ann.keyboard.type('hello there')
@@ -126,6 +129,7 @@ test('two people and an agent write in one card, and each undoes only their own'
     await ann.keyboard.press('Escape')
     await expect(sourceIn(ann)).toBeHidden()
     for (const key of ['Delete', 'ControlOrMeta+z']) await ann.keyboard.press(key)
+    deleted.resolve()
     await expect.poll(texts).toEqual([expect.stringContaining('hello there')])
     const [typed] = await texts()
     for (let i = 0; i < 2; i++) await ann.keyboard.press('ControlOrMeta+z')
@@ -142,7 +146,7 @@ test('two people and an agent write in one card, and each undoes only their own'
     await expect(shapeIn(bob, 'file')).toContainText('Read-only: it follows src/a.ts')
     await expect(bob.getByLabel('Code source')).toHaveCount(0)
     await bob.getByRole('button', { name: 'Stop following' }).click()
-    await bob.getByLabel('Code source').fill('let b')
+    await retype(bob.getByLabel('Code source'), 'let b')
     await expect.poll(() => card('file')).toEqual(expect.objectContaining({ text: 'let b', options: {} }))
   })
 })

@@ -11,6 +11,12 @@ export const shapeIn = (page: Page, id: string) => page.locator(`.tl-shape[data-
 /** The page of the html card that is in `holder`. It runs in a frame within a frame. */
 export const pageIn = (holder) => holder.frameLocator('.card-frame').frameLocator('iframe')
 
+/** Replaces the text in a card's editor by keys. `fill` selects through the DOM, which CodeMirror may overwrite before it notices. */
+export async function retype(source, text: string) {
+  await source.press('ControlOrMeta+a')
+  await source.page().keyboard.insertText(text)
+}
+
 export const toastIn = (page: Page) => page.locator('.tlui-toast__container')
 
 export const nameOf = (page: Page) => page.evaluate(() => window.editor.user.getName())
