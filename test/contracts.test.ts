@@ -103,7 +103,7 @@ describe.each(OPERATION_NAMES)('%s', (name) => {
     expect(Object.keys(responses[200].content)).toEqual(contract.produces ?? ['application/json'])
   })
 
-  // test/hosted/callers.test.ts runs those that only an owner may, and those that need a model.
+  // test/access/callers.test.ts runs those that only an owner may, and those that need a model.
   if (contract.personOnly || /^(create|remove|restore)Fairy|fairyChat|generateImage/.test(name)) return
 
   test('answers over REST as its contract says', async () => {

@@ -9,7 +9,7 @@ import {
   useValue,
 } from 'tldraw'
 import { hasViewLink } from '../../protocol/guests.ts'
-import { EmptyBoard } from '../agents/empty-board.tsx'
+import { EmptyBoard } from '../steering/empty-board.tsx'
 import { Toolbar } from '../cards/add-card.tsx'
 import { PanelButton } from '../panel/side-panel.tsx'
 import { OVERLAYS } from '../panel/tabs.tsx'

@@ -19,7 +19,7 @@ import { CARD_TYPES, type CardType, factsOf } from '../../protocol/cards.ts'
 import { chooseFiles } from '../content/choose-files.ts'
 import { addBlock, addExample, BLOCKS, EXAMPLES } from '../flows/add-flow.ts'
 import { useBoardAction } from '../panel/use-board-query.ts'
-import { addLink } from '../links/add-link.ts'
+import { addLink } from '../relations/add-link.ts'
 import { usePalette } from '../palette/palette.tsx'
 
 /** The place of tldraw's media tool, after the note. */

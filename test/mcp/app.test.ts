@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { ownersBoard, server, tokenFor } from '../hosted/support.ts'
+import { ownersBoard, server, tokenFor } from '../access/support.ts'
 import { newBoard } from '../support/board.ts'
 import { json, person } from '../support/http.ts'
 import { connect, HANDSHAKES } from '../support/mcp.ts'

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { schema } from '../../canvas/schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-import { guestOn, owner, ownersBoard, send } from '../hosted/support.ts'
+import { guestOn, owner, ownersBoard, send } from '../access/support.ts'
 import { newBoard } from '../support/board.ts'
 import { json, person, refusal } from '../support/http.ts'
 import { openTab } from '../support/tab.ts'

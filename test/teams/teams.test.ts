@@ -5,7 +5,7 @@ import { stage } from '../steering/support.ts'
 import { agent, refusal } from '../support/http.ts'
 import { connect } from '../support/mcp.ts'
 import { calling, textOf } from '../support/model.ts'
-import { BLIND, drawing, endless, lastOf, model, withFairy } from './support.ts'
+import { BLIND, drawing, endless, lastOf, model, withFairy } from '../fairies/support.ts'
 
 const splitting = (...parts) => calling('tasks', { action: 'split', parts })
 const chain = (prefix, length) => ({

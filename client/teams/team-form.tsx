@@ -5,7 +5,7 @@ import { openTab } from '../panel/open-tab.ts'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction } from '../panel/use-board-query.ts'
 import { MessageBox } from '../steering/message-box.tsx'
-import { chosenFairy, type ListedFairy, team } from './use-fairies.ts'
+import { chosenFairy, type ListedFairy, team } from '../fairies/use-fairies.ts'
 
 interface Props {
   members: string[]

@@ -245,7 +245,7 @@ const CALLERS = {
   nobody: { as: async () => ({}) },
 }
 
-/** It is in the board's past, and nowhere on it. test/hosted/guests.test.ts plants it in more places. */
+/** It is in the board's past, and nowhere on it. test/access/guests.test.ts plants it in more places. */
 const DELETED = 'zanzibar'
 
 async function setting() {

@@ -1,4 +1,4 @@
-import './agents.css'
+import './connect-agent.css'
 import { type ReactNode, useState } from 'react'
 import { connectLines } from '../../protocol/connect.ts'
 import { useServer } from '../access/server-context.ts'

@@ -1,4 +1,4 @@
-import './present.css'
+import './tours.css'
 import { type ReactNode, useEffect, useState } from 'react'
 import { atom, Box, EASINGS, type Editor, type TLPageId, type TLShapeId, useEditor, useValue } from 'tldraw'
 import type { Tour } from '../../protocol/operations/tours.ts'

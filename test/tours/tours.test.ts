@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { refusal } from '../support/http.ts'
 import { pictureOf } from '../support/images.ts'
-import { boardWith, card, uniqueWord } from './support.ts'
+import { boardWith, card, uniqueWord } from '../library/support.ts'
 
 const frame = (id, x, y) => ({ id, type: 'frame', x, y, w: 300, h: 200 })
 const stopsOf = ({ stops }) => stops.map(({ shapes }) => shapes.map(({ id }) => id).join())
