@@ -1,6 +1,9 @@
 import type { z } from 'zod'
 import type { Role } from './actor.ts'
 
+/** What people can put an agent under, from the strictest to the mildest. */
+export type Restraint = 'stopped' | 'planning' | 'fenced'
+
 /** Notes one repair: the field, and what was done to it. */
 export type Report = (field: string, repair: string) => void
 
@@ -21,6 +24,13 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   serial?: true
   /** A call does not list its agent as present on the board, as a script that only copies or watches should not be. */
   passive?: true
+  /**
+   * The mildest restraint under which an agent is refused it. What changes the board as a whole has `fenced`.
+   * A change to shapes needs none, as the commit judges each one.
+   */
+  refusedIf?: Restraint
+  /** It deletes something, and so may run while the disk is full. */
+  freesDisk?: true
   /** The least role that may call it. */
   role: Role
   personOnly?: true

@@ -1,5 +1,5 @@
-import { type Joiner, upgradeFor } from '../durable-objects/board/sync/joiner.ts'
-import { boardOf } from '../durable-objects/env.ts'
+import { type Joiner, upgradeFor } from '../durable-objects/board/core/sync/joiner.ts'
+import { boardOf } from '../durable-objects/board/stub.ts'
 import { noSuchBoard } from '../protocol/board-id.ts'
 import { accessEnded } from '../protocol/identity.ts'
 import type { Env } from './env.ts'

@@ -1,6 +1,6 @@
 import { type Context, Hono } from 'hono'
-import type { LineRequest } from '../durable-objects/board/sync/polls.ts'
-import { boardOf } from '../durable-objects/env.ts'
+import type { LineRequest } from '../durable-objects/board/core/sync/polls.ts'
+import { boardOf } from '../durable-objects/board/stub.ts'
 import type { Actor } from '../protocol/actor.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { validate } from '../protocol/parse.ts'

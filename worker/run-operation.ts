@@ -29,9 +29,7 @@ export async function runOperation<Name extends OperationName>(
   if (takesBoard(contract) && !reference)
     throw new Problem('bad_input', "missing. Give a board's id or its exact title.", 'board')
   const { actor: self, ...reach } = await admit(context, name, contract, reference)
-  // Deleting makes room.
-  if (isDiskFull() && isWrite(contract) && name !== 'deleteBackup' && name !== 'deleteBoard')
-    throw diskRefusal()
+  if (isDiskFull() && isWrite(contract) && !contract.freesDisk) throw diskRefusal()
   if (contract.heavy) await limitHeavyCalls(context)
 
   const given = validate(envelope, { key: key || undefined, as: as || undefined })

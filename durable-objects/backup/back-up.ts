@@ -2,8 +2,10 @@ import { schema } from '../../canvas/schema.ts'
 import type { Backup } from '../../protocol/operations/backups.ts'
 import { uploadKeyOf } from '../../protocol/uploads.ts'
 import { VERSION } from '../../protocol/version.ts'
+import { boardOf } from '../board/stub.ts'
 import { objectsUnder } from '../bucket.ts'
-import { boardOf, fairyOf, type ObjectsEnv, type BackupEndpointStub, workspaceOf } from '../env.ts'
+import { type BackupEndpointStub, type ObjectsEnv, workspaceAs } from '../env.ts'
+import { fairyOf } from '../fairy/stub.ts'
 import { FORMAT, type Heading } from './archive.ts'
 import { gzipped } from './gzip.ts'
 import { BackupStore } from './backup-store.ts'
@@ -54,7 +56,7 @@ async function* archiveOf(
   env: ObjectsEnv,
   backup: Pick<Backup, 'at' | 'boards'>,
 ): AsyncGenerator<Uint8Array> {
-  const workspace = workspaceOf(env)
+  const workspace = workspaceAs<WorkspaceForBackups>(env)
   yield lineOf({
     part: 'drawroom',
     format: FORMAT,
@@ -88,4 +90,9 @@ export async function backUp(env: ObjectsEnv, reason: Backup['reason']): Promise
     await store.remove(id)
     throw error
   }
+}
+
+export interface WorkspaceForBackups {
+  backupEndpoint: BackupEndpointStub
+  boardIds(): Promise<string[]>
 }

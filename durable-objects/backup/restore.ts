@@ -1,8 +1,11 @@
 import type { Output } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import { uploadKeyOf } from '../../protocol/uploads.ts'
-import { boardOf, fairyOf, type ObjectsEnv, type BackupEndpointStub, workspaceOf } from '../env.ts'
+import { boardOf } from '../board/stub.ts'
+import { type BackupEndpointStub, type ObjectsEnv, workspaceAs } from '../env.ts'
+import { fairyOf } from '../fairy/stub.ts'
 import { type Heading, readArchive } from './archive.ts'
+import type { WorkspaceForBackups } from './back-up.ts'
 import { chunksOf } from './lines.ts'
 import { BackupStore } from './backup-store.ts'
 import { CHUNK_BYTES } from './backup-endpoint.ts'
@@ -64,7 +67,7 @@ export async function loadArchive(
   id: string,
   prepare: (board: string) => Promise<void>,
 ): Promise<Set<string>> {
-  const workspace = workspaceOf(env)
+  const workspace = workspaceAs<WorkspaceForBackups>(env)
   const restored = new Set<string>()
   let library: Sink | undefined
   let sink: Sink | undefined

@@ -9,55 +9,65 @@ import { type Outcome, settle } from '../../protocol/problem.ts'
 import { BackupEndpoint } from '../backup/backup-endpoint.ts'
 import { checkDisk } from '../disk.ts'
 import { MIGRATIONS } from '../migrations.ts'
-import type { ObjectsEnv } from '../env.ts'
+import { type ObjectsEnv, workspaceAs } from '../env.ts'
 import { logError } from '../log.ts'
 import { hasMigrated } from '../migrate.ts'
 import { oversizeOr } from '../oversize.ts'
 import type { Caller } from '../idempotency-store.ts'
 import { SerialQueue } from '../serial-queue.ts'
-import { Admissions } from './admissions.ts'
-import { reviseLink } from './guests/sharing.ts'
-import { steeringFor } from './agents/steering.ts'
+import { Admissions } from './core/admissions.ts'
+import { createCore } from './core/core.ts'
+import { createRecordTables } from './core/record-tables.ts'
+import type { WorkspaceForBoards } from './core/workspace-api.ts'
+import type { DrawServices } from './drawing/services.ts'
+import { noteCall, steeringFor } from './features/steering/calls.ts'
+import { refuseIfRestrained } from './features/steering/policy.ts'
 import {
   BOARD_OPERATIONS,
   type BoardInput,
   type BoardOperation,
   type BoardOutput,
+  type Handler,
   traitsOf,
 } from './operations.ts'
-import { copyInto, type Original } from './operations/duplicate.ts'
-import { assemble, type Parts } from './parts.ts'
-import { Records } from './records.ts'
-import { ShapeTable } from './shape-table.ts'
-import { joinerOf } from './sync/joiner.ts'
-import type { LineRequest } from './sync/polls.ts'
-import { WritePause } from './write-pause.ts'
+import { copyInto, type Original } from './features/boards/duplicate.ts'
+import { type BoardDeps, installFeatures } from './assemble.ts'
+import { joinerOf } from './core/sync/joiner.ts'
+import type { LineRequest } from './core/sync/polls.ts'
+import { WritePause } from './core/write-pause.ts'
 
-/** One board. This is only its shell: the work is in its parts, and in the operations on them. */
+/** One board. This is only its shell: it hands sockets, calls and the alarm to the core and the features. */
 export class Board extends DurableObject<ObjectsEnv> {
   /** Nothing until the board is created, so that asking for a board that does not exist stores nothing. */
-  #parts: Parts | undefined
+  #deps: BoardDeps | undefined
   readonly #serialQueue = new SerialQueue()
   readonly #pause = new WritePause(this.ctx.storage.kv)
-  readonly #admissions = new Admissions(this.env, this.ctx.id.toString())
+  readonly #workspace = workspaceAs<WorkspaceForBoards>(this.env)
+  readonly #admissions = new Admissions(this.#workspace, this.ctx.id.toString())
 
   constructor(ctx: DurableObjectState, env: ObjectsEnv) {
     super(ctx, env)
-    if (hasMigrated(ctx.storage)) this.#parts = this.#assemble()
+    if (hasMigrated(ctx.storage)) this.#deps = this.#assemble()
   }
 
-  #assemble(): Parts {
-    return assemble(this.ctx, this.env, this.#serialQueue, this.#pause, () => (this.#parts = undefined))
+  #assemble(): BoardDeps {
+    const shell = {
+      env: this.env,
+      workspace: this.#workspace,
+      serialQueue: this.#serialQueue,
+      pause: this.#pause,
+    }
+    return installFeatures(createCore(this.ctx, { ...shell, onErase: () => (this.#deps = undefined) }))
   }
 
   create(actor: Actor, id: string, title: string, original?: Original): Promise<Outcome<BoardSummary>> {
     return settle(() => {
       // It was made before, but the server stopped before the workspace listed it.
-      if (this.#parts) return this.#parts.info.summary()
-      const parts = (this.#parts = this.#assemble())
-      parts.info.create(id, title)
-      if (original) this.ctx.storage.transactionSync(() => copyInto(parts, actor, original))
-      return parts.info.summary()
+      if (this.#deps) return this.#deps.info.summary()
+      const deps = (this.#deps = this.#assemble())
+      deps.info.create(id, title)
+      if (original) this.ctx.storage.transactionSync(() => copyInto(deps, actor, original))
+      return deps.info.summary()
     })
   }
 
@@ -66,8 +76,9 @@ export class Board extends DurableObject<ObjectsEnv> {
     caller: Caller,
     operation: Name,
     input: BoardInput<Name>,
+    services?: DrawServices,
   ): Promise<Outcome<BoardOutput<Name>> & { steering?: string }> {
-    const { serial, passive, isRead } = traitsOf(operation)
+    const { serial, passive, isRead, refusedIf, freesDisk } = traitsOf(operation)
     let { actor } = caller
     let isAdmitted = false
     let wasEnded = false
@@ -78,22 +89,19 @@ export class Board extends DurableObject<ObjectsEnv> {
         // The worker may have gone by what it remembers of a link, and knows nothing of a fairy's.
         const refusal = isOperationName(operation) && refusalOfGuest(actor, OPERATIONS[operation])
         if (refusal) throw refusal
-        const parts = this.#parts
-        if (!parts) throw noSuchBoard(this.ctx.id.name ?? '')
-        wasEnded = actor.kind === 'agent' && parts.agents.get(actor.name)?.ended === 1
+        const deps = this.#deps
+        if (!deps) throw noSuchBoard(this.ctx.id.name ?? '')
+        wasEnded = actor.kind === 'agent' && deps.agents.get(actor.name)?.ended === 1
         const paused = this.#pause.refusal
-        const makesRoom = paused?.code === 'disk_full' && operation === 'destroy'
+        const makesRoom = paused?.code === 'disk_full' && freesDisk
         if (paused && !isRead && !makesRoom) throw paused
-        if (actor.kind === 'agent' && !paused && !passive && parts.agents.noteCall(actor))
-          parts.messages.catchUp(actor.under ?? actor.name)
-        const run = BOARD_OPERATIONS[operation] as unknown as (
-          ...args: [Parts, BoardInput<Name>, Caller]
-        ) => BoardOutput<Name>
+        if (!paused && !passive) noteCall(deps, actor)
+        const repeated = deps.idempotency.recall<BoardOutput<Name>>(caller)
+        if (repeated) return repeated
+        if (refusedIf) refuseIfRestrained(deps.agents.restraintsOn(actor), refusedIf)
+        const handler = BOARD_OPERATIONS[operation] as Handler<unknown, BoardOutput<Name>>
         try {
-          return (
-            parts.idempotency.recall<BoardOutput<Name>>(caller) ??
-            (await run(parts, input, { ...caller, actor }))
-          )
+          return await handler(deps, input, { ...caller, actor }, services!)
         } catch (error) {
           throw oversizeOr(error)
         }
@@ -105,45 +113,45 @@ export class Board extends DurableObject<ObjectsEnv> {
     })
     return {
       ...outcome,
-      steering: isAdmitted && this.#parts ? steeringFor(this.#parts, actor, wasEnded) : undefined,
+      steering: isAdmitted && this.#deps ? steeringFor(this.#deps, actor, wasEnded) : undefined,
     }
   }
 
   override async fetch(request: Request): Promise<Response> {
     const joiner = joinerOf(request)
-    const admission = this.#parts && (await settle(() => this.#admissions.check(joiner.actor, !joiner.line)))
+    const admission = this.#deps && (await settle(() => this.#admissions.check(joiner.actor, !joiner.line)))
     if (admission && 'problem' in admission) return new Response(null, { status: 401 })
-    const parts = this.#parts
-    if (!parts) return new Response(null, { status: 404 })
-    if (joiner.line) return parts.polls.accept(joiner)
-    if (joiner.isWatcher) return parts.watchers.accept(joiner.actor)
-    return joiner.isListener ? parts.listeners.accept(joiner.actor) : parts.sockets.accept(joiner)
+    const deps = this.#deps
+    if (!deps) return new Response(null, { status: 404 })
+    if (joiner.line) return deps.polls.accept(joiner)
+    if (joiner.isWatcher) return deps.watchers.accept(joiner.actor)
+    return joiner.isListener ? deps.listeners.accept(joiner.actor) : deps.sockets.accept(joiner)
   }
 
   line(actor: Actor, request: LineRequest): Promise<Outcome<string | undefined>> {
     return settle(async () => {
-      if (this.#parts) await this.#admissions.check(actor, 'sessionId' in request)
-      if (!this.#parts) throw noSuchBoard(this.ctx.id.name ?? '')
-      return this.#parts.polls.handle(actor, request)
+      if (this.#deps) await this.#admissions.check(actor, 'sessionId' in request)
+      if (!this.#deps) throw noSuchBoard(this.ctx.id.name ?? '')
+      return this.#deps.polls.handle(actor, request)
     })
   }
 
   get backupEndpoint(): BackupEndpoint {
     const { storage } = this.ctx
-    const prepare = (): void => new Records(storage, new ShapeTable(storage.sql)).close()
+    const prepare = (): void => createRecordTables(storage.sql)
     const swap = (replace: () => void): Promise<void> =>
       this.#serialQueue.run(async () => {
-        const clock = this.#parts?.records.clock
+        const clock = this.#deps?.records.clock
         replace()
         if (clock !== undefined) this.#pause.noteReplaced(clock)
-        this.#parts?.close(RESTORED)
-        this.#parts = this.#assemble()
+        this.#deps?.close(RESTORED)
+        this.#deps = this.#assemble()
       })
     return new BackupEndpoint(storage, { migrations: MIGRATIONS.board, prepare, swap })
   }
 
   fairyIds(): string[] {
-    return this.#parts?.fairies.ids() ?? []
+    return this.#deps?.fairies.ids() ?? []
   }
 
   /** Takes no more writes until it is resumed. It answers once those that were under way are done. */
@@ -155,42 +163,42 @@ export class Board extends DurableObject<ObjectsEnv> {
   /** Takes up its work once all of a restore is in place. `origin` is given if the board came from an archive, which may be another server's. */
   resume(origin?: string): void {
     this.#pause.setRestoring(false)
-    if (origin) this.#parts?.fairies.moveTo(origin)
-    this.#parts?.scheduler.arm()
+    if (origin) this.#deps?.fairies.moveTo(origin)
+    this.#deps?.scheduler.arm()
     this.reindex()
   }
 
   erase(): Promise<void> {
-    return this.#serialQueue.run(async () => this.#parts?.erase())
+    return this.#serialQueue.run(async () => this.#deps?.erase())
   }
 
   reindex(): void {
-    this.#parts?.indexer.reset()
+    this.#deps?.indexer.reset()
   }
 
   /** A link has been changed or revoked. Its guests' tabs join again, on its new terms. */
   reviseLink(link: string, mayDirectAgents: boolean): void {
     this.#admissions.clear()
-    if (this.#parts) reviseLink(this.#parts, link, mayDirectAgents)
+    for (const react of this.#deps?.hooks.onLinkChange ?? []) react(link, mayDirectAgents)
   }
 
   /** A grant has ended. */
   dismiss(grant: string): void {
     this.#admissions.dismiss(grant)
-    this.#parts?.sockets.dismiss(grant)
-    this.#parts?.listeners.close((actor) => actor.grant === grant)
+    this.#deps?.sockets.dismiss(grant)
+    this.#deps?.listeners.close((actor) => actor.grant === grant)
   }
 
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): void {
-    if (this.#parts?.polls.owns(socket)) this.#parts.polls.release(socket)
-    else this.#parts?.sockets.receive(socket, message)
+    if (this.#deps?.polls.owns(socket)) this.#deps.polls.release(socket)
+    else this.#deps?.sockets.receive(socket, message)
   }
 
   override webSocketClose(socket: WebSocket): void {
-    if (this.#parts?.listeners.owns(socket)) this.#parts.listeners.drop(socket)
-    else if (this.#parts?.watchers.owns(socket)) socket.close()
-    else if (this.#parts?.polls.owns(socket)) this.#parts.polls.release(socket)
-    else this.#parts?.sockets.drop(socket)
+    if (this.#deps?.listeners.owns(socket)) this.#deps.listeners.drop(socket)
+    else if (this.#deps?.watchers.owns(socket)) socket.close()
+    else if (this.#deps?.polls.owns(socket)) this.#deps.polls.release(socket)
+    else this.#deps?.sockets.drop(socket)
   }
 
   override webSocketError(socket: WebSocket): void {
@@ -199,7 +207,7 @@ export class Board extends DurableObject<ObjectsEnv> {
 
   override async alarm(): Promise<void> {
     await checkDisk(this.env)
-    if (this.#pause.refusal) this.#parts?.scheduler.postpone()
-    else await this.#parts?.scheduler.runDue()
+    if (this.#pause.refusal) this.#deps?.scheduler.postpone()
+    else await this.#deps?.scheduler.runDue()
   }
 }

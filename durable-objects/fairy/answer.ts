@@ -1,6 +1,6 @@
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
-import type { FairyStatus } from '../board/fairies/progress-report.ts'
+import type { FairyStatus } from '../board/features/fairies/progress.ts'
 import type { Kit } from './kit.ts'
 import { REMEMBERED, type FairyRun } from './memory.ts'
 import type { Needs } from './needs.ts'

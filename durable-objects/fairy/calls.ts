@@ -1,7 +1,7 @@
 import type { AssistantModelMessage, ToolCallPart, ToolResultPart } from 'ai'
 import { isRecord } from '../../protocol/json-schema.ts'
 import { clip } from '../../protocol/wording.ts'
-import type { FairyStatus } from '../board/fairies/progress-report.ts'
+import type { FairyStatus } from '../board/features/fairies/progress.ts'
 import type { Kit, Tool, ToolReply } from './kit.ts'
 import type { FairyRun } from './memory.ts'
 import type { Needs } from './needs.ts'

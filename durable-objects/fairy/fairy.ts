@@ -2,10 +2,11 @@ import { DurableObject } from 'cloudflare:workers'
 import { type Outcome, settle } from '../../protocol/problem.ts'
 import { BackupEndpoint } from '../backup/backup-endpoint.ts'
 import { MIGRATIONS } from '../migrations.ts'
-import type { ToolServer } from '../board/fairies/tool-servers.ts'
-import type { Chore, FairyStub, ObjectsEnv, Summons } from '../env.ts'
+import type { ToolServer } from '../board/features/fairies/tool-servers.ts'
+import type { ObjectsEnv } from '../env.ts'
 import type { FairyAgent } from './agent.ts'
 import type { Kit, KitMaker } from './kit.ts'
+import type { Chore, FairyStub, Summons } from './stub.ts'
 
 /** A fairy's object. Its `Agent` is made at the first message: that package would use up the second that Cloudflare gives a Worker to start. */
 export abstract class FairyObject<Env extends ObjectsEnv> extends DurableObject<Env> implements FairyStub {

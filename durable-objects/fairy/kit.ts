@@ -1,7 +1,7 @@
 import type { JsonSchema } from '../../protocol/json-schema.ts'
 import type { Input, OperationName, Output } from '../../protocol/operations.ts'
-import type { KeptFairy } from '../board/fairies/fairies.ts'
-import type { Summons } from '../env.ts'
+import type { KeptFairy } from '../board/features/fairies/fairies.ts'
+import type { Summons } from './stub.ts'
 
 export interface ToolReply {
   text: string

@@ -1,5 +1,5 @@
-import type { KeptFairy } from '../board/fairies/fairies.ts'
-import type { ProgressReport, FairyStatus } from '../board/fairies/progress-report.ts'
+import type { KeptFairy } from '../board/features/fairies/fairies.ts'
+import type { FairyStatus, ProgressReport } from '../board/features/fairies/progress.ts'
 import type { Kit } from './kit.ts'
 import type { Memory } from './memory.ts'
 import type { Prompt, Step } from './model.ts'

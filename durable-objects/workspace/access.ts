@@ -1,14 +1,12 @@
 import { RpcTarget } from 'cloudflare:workers'
 import type { Identity } from '../../protocol/identity.ts'
 import { type Outcome, Problem, settle } from '../../protocol/problem.ts'
+import type { Confirmation, GrantState } from '../board/core/workspace-api.ts'
 import type { ObjectsEnv } from '../env.ts'
 import type { Caller, IdempotencyStore } from '../idempotency-store.ts'
 import { type Grant, Grants, type LinkChange, type NewGrant } from './grants.ts'
 import { type Attempt, type Cookies, Sessions } from './sessions.ts'
-import { type Confirmation, Visits } from './visits.ts'
-
-/** Whether a grant's fairies, flows and webhooks may work. It is paused while its board is in the trash, or its link lacks `agents`. */
-export type GrantState = 'active' | 'paused' | 'ended'
+import { Visits } from './visits.ts'
 
 /** Who may come in. Each change ends with a sweep, so that it holds on every board before the caller is answered. */
 export class Access extends RpcTarget {

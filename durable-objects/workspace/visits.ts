@@ -1,18 +1,12 @@
-import type { Guest, Role } from '../../protocol/actor.ts'
-import { boardAt, type ObjectsEnv } from '../env.ts'
+import type { Confirmation } from '../board/core/workspace-api.ts'
+import { boardAt } from '../board/stub.ts'
+import type { ObjectsEnv } from '../env.ts'
 import { wakeBy } from './alarm.ts'
 import { type Grants, IS_ACTIVE } from './grants.ts'
 
 /** How long a board may rely on a grant without asking again. It is told sooner if the grant ends. */
 const TRUST = 60_000
 const RETRY_DELAY = 10_000
-
-export interface Confirmation {
-  /** Until when a board may rely on it. A socket relies on it for as long as it is open. */
-  until: number
-  role: Role
-  guest?: Guest
-}
 
 /** Makes the end of a grant reach the boards that rely on it. */
 export class Visits {

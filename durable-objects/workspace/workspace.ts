@@ -6,8 +6,9 @@ import type { LastRestore } from '../../protocol/operations/backups.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
 import { type Outcome, Problem, settle, unwrap } from '../../protocol/problem.ts'
 import { BackupEndpoint } from '../backup/backup-endpoint.ts'
-import type { Condition } from '../board/operations/manage.ts'
-import { boardOf, type ObjectsEnv } from '../env.ts'
+import type { Condition } from '../board/features/boards/operations.ts'
+import { boardOf } from '../board/stub.ts'
+import type { ObjectsEnv } from '../env.ts'
 import { migrate } from '../migrate.ts'
 import { MIGRATIONS } from '../migrations.ts'
 import { type Caller, IdempotencyStore } from '../idempotency-store.ts'
@@ -237,7 +238,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
         if (known) return known
         this.#restore.refuseIfRunning()
         const { id } = this.#library.withId(reference) ?? this.#library.require(reference)
-        const outcome = await boardOf(this.env, id).invoke({ actor: caller.actor }, 'destroy', condition)
+        const outcome = await boardOf(this.env, id).invoke({ actor: caller.actor }, 'deleteBoard', condition)
         // A board that is gone but still listed was being deleted when the server stopped.
         if ('problem' in outcome && outcome.problem.code !== 'not_found') unwrap(outcome)
         await this.#access.end('board', id)

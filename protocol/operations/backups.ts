@@ -101,6 +101,7 @@ export const deleteBackup = contract({
   description: "Remove a backup from the server's bucket.",
   method: 'DELETE',
   path: BACKUP,
+  freesDisk: true,
   input: named,
   output: z.object({ deleted: z.string() }),
 })

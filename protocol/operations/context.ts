@@ -30,6 +30,7 @@ export const pin = contract({
   description: 'Pin shapes, so that `scene` leads with them for every agent. An agent must give its reason.',
   path: '/api/boards/{board}/pins',
   runsOn: 'board',
+  refusedIf: 'stopped',
   input: z.strictObject({ shapes, reason: remark }),
   output: z.object({ pinned: z.array(z.string()) }),
 })
@@ -49,6 +50,7 @@ export const unpin = contract({
   method: 'DELETE',
   path: '/api/boards/{board}/pins',
   runsOn: 'board',
+  refusedIf: 'stopped',
   input: z.strictObject({ shapes }),
   output: z.object({ unpinned: z.array(z.string()) }),
 })
@@ -58,6 +60,7 @@ export const point = contract({
   description: `Ring shapes in every open tab for ${LIMITS.pointSeconds} seconds. It moves nobody's camera.`,
   path: '/api/boards/{board}/pointers',
   runsOn: 'board',
+  refusedIf: 'stopped',
   input: z.strictObject({ shapes, text: remark.describe('Shown beside them') }),
   output: z.object({
     pointed: z.array(z.string()),

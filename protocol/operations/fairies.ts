@@ -70,6 +70,7 @@ export const createFairy = contract({
   ...DIRECTOR,
   description: 'Add an agent that runs on the server. A message to its name sets it to work.',
   path: '/api/boards/{board}/fairies',
+  refusedIf: 'fenced',
   input: z.strictObject({ name: actorName.optional(), ...traits }),
   output: fairy,
 })
@@ -132,6 +133,7 @@ export const restoreFairy = contract({
   description: `Bring back a fairy that was removed in the last ${UNDO_MINUTES} minutes, with its chat and its memory.`,
   path: `${FAIRY}/restore`,
   runsOn: 'board',
+  refusedIf: 'fenced',
   input: named,
   output: createFairy.output,
 })

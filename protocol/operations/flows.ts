@@ -35,6 +35,7 @@ export const runFlow = contract({
   description: 'Run the flow that a shape is in, or go on with its paused run. See help flows.',
   path: FLOWS,
   serial: true,
+  refusedIf: 'fenced',
   input: z.strictObject({
     shape: shapeRef.describe('The id of any of its blocks, or of the frame round them'),
     step: z.boolean().optional().describe('Run the blocks that are next, and then pause'),
@@ -79,6 +80,8 @@ export const generateImage = contract({
   heavy: true,
   description: "Have the server's image model make a picture, and put it on the board.",
   path: '/api/boards/{board}/images',
+  refusedIf: 'planning',
+  serial: true,
   input: z.strictObject({
     id: shapeRef.describe('Of the image shape. A known one gets the new picture'),
     prompt: z

@@ -134,6 +134,7 @@ export const takeSnapshot = contract({
   path: '/api/boards/{board}/snapshots',
   runsOn: 'board',
   serial: true,
+  refusedIf: 'stopped',
   input: z.strictObject({ name: singleLine(LIMITS.titleLength) }),
   output: snapshot,
 })
@@ -185,6 +186,7 @@ export const deleteSnapshot = contract({
   path: '/api/boards/{board}/snapshots/{snapshot}',
   runsOn: 'board',
   serial: true,
+  refusedIf: 'stopped',
   input: z.strictObject({ snapshot: snapshotRef }),
   output: z.object({ deleted: z.string() }),
 })

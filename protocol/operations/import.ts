@@ -16,6 +16,7 @@ export const importFile = contract({
   method: 'POST',
   path: '/api/boards/{board}/import',
   role: 'editor',
+  serial: true,
   heavy: true,
   consumes: ['application/octet-stream'],
   input: z.strictObject({

@@ -99,6 +99,7 @@ export const fileBoard = contract({
     'Move a board to a folder, give it a README line, pin it for agents, or move it to the trash and back.',
   method: 'PATCH',
   path: '/api/boards/{board}/details',
+  refusedIf: 'fenced',
   input: z.strictObject({
     folder: folderRef.optional(),
     readme: remark.optional(),

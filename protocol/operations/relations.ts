@@ -50,6 +50,7 @@ export const relate = contract({
   description:
     'Give an arrow or a link a kind and a reason, or connect a shape to a board or a card elsewhere.',
   path: RELATIONS,
+  refusedIf: 'fenced',
   input: z.strictObject({
     shape: shapeRef.describe('An arrow, or the shape that it starts at'),
     to: target.optional().describe('"Board" or "Board#Card", by title or id. Not for an arrow'),
@@ -64,6 +65,7 @@ export const unrelate = contract({
   description: 'Remove a connection, or take the kind and the reason off an arrow or a link.',
   method: 'DELETE',
   path: RELATIONS,
+  refusedIf: 'fenced',
   input: z.strictObject({ shape: shapeRef, to: target.optional() }),
   output: z.object({ removed: z.boolean() }),
 })
@@ -163,6 +165,7 @@ export const review = contract({
   exact: true,
   description: 'Say that a card is still correct, ask an agent to refresh it, retire it, or restore it.',
   path: '/api/boards/{board}/reviews',
+  refusedIf: 'fenced',
   input: z.strictObject({
     shape: shapeRef,
     outcome: z.enum(['correct', 'refresh', 'retire', 'restore']),

@@ -52,6 +52,7 @@ export const createTask = contract({
   description: 'Add a task. An agent that is given it is told.',
   path: '/api/boards/{board}/tasks',
   runsOn: 'board',
+  refusedIf: 'stopped',
   input: fields,
   output: task,
 })
@@ -62,6 +63,7 @@ export const claimTask = contract({
     'Start a task, so that nobody else can. With no id, the oldest that is ready and yours or free.',
   path: '/api/boards/{board}/tasks/claim',
   runsOn: 'board',
+  refusedIf: 'stopped',
   input: z.strictObject({ id: taskId.optional() }),
   output: z.object({ task: task.optional() }),
 })
@@ -73,6 +75,7 @@ export const updateTask = contract({
   method: 'PATCH',
   path: '/api/boards/{board}/tasks/{id}',
   runsOn: 'board',
+  refusedIf: 'stopped',
   input: fields.partial().extend({ status: status.optional(), id: taskId }),
   output: task,
 })
@@ -83,6 +86,7 @@ export const deleteTask = contract({
   method: 'DELETE',
   path: '/api/boards/{board}/tasks/{id}',
   runsOn: 'board',
+  refusedIf: 'stopped',
   input: z.strictObject({ id: taskId }),
   output: z.object({ deleted: z.string() }),
 })

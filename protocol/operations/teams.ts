@@ -34,6 +34,7 @@ export const splitWork = contract({
     'Hand out tasks, each with a frame that only its owner may draw in. Your inbox tells you when all have ended.',
   path: '/api/boards/{board}/tasks/split',
   serial: true,
+  refusedIf: 'stopped',
   input: z.strictObject({
     parts: z
       .array(

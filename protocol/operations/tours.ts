@@ -40,6 +40,7 @@ export const setTour = contract({
   path: `${TOURS}/{name}`,
   runsOn: 'board',
   serial: true,
+  refusedIf: 'fenced',
   input: z.strictObject({
     name: boardTitle,
     stops: z
@@ -61,6 +62,7 @@ export const removeTour = contract({
   method: 'DELETE',
   path: `${TOURS}/{name}`,
   runsOn: 'board',
+  refusedIf: 'fenced',
   input: z.strictObject({ name: boardTitle }),
   output: z.object({ removed: z.string() }),
 })
@@ -71,6 +73,7 @@ export const present = contract({
   method: 'PUT',
   path: '/api/boards/{board}/presentation',
   runsOn: 'board',
+  refusedIf: 'fenced',
   input: z.strictObject({
     tour: boardTitle.optional(),
     stop: z.int().min(0).max(LIMITS.tourStops).optional().describe('From 0'),

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { verdictIn } from '../../durable-objects/board/flows/jobs.ts'
+import { verdictIn } from '../../durable-objects/board/features/flows/jobs.ts'
 import {
   begin,
   due,
@@ -9,7 +9,7 @@ import {
   isGiven,
   joined,
   subjectOf,
-} from '../../durable-objects/board/flows/machine.ts'
+} from '../../durable-objects/board/features/flows/machine.ts'
 
 const KINDS = { i: 'input', d: 'do', c: 'if', s: 'state', o: 'output' }
 

@@ -1,4 +1,4 @@
-import { workspaceOf } from '../../durable-objects/env.ts'
+import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { type Actor, hasRole, ROLES } from '../../protocol/actor.ts'
 import type { Contract } from '../../protocol/contract.ts'
 import { type GuestRules, mayDirectAgents, refusalOfGuest } from '../../protocol/guests.ts'

@@ -1,5 +1,5 @@
 import type { Context } from 'hono'
-import { workspaceOf } from '../../durable-objects/env.ts'
+import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { isBoardId } from '../../protocol/board-id.ts'
 import { accessEnded, type Identity } from '../../protocol/identity.ts'
 import { Problem } from '../../protocol/problem.ts'

@@ -1,6 +1,6 @@
 import { OAuthAuthorizationServer, OAuthError } from '@cloudflare/workers-oauth-provider'
 import type { Context } from 'hono'
-import { workspaceOf } from '../../durable-objects/env.ts'
+import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { type App, type Env, isHosted } from '../env.ts'

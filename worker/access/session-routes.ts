@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono'
 import { timingSafeEqual } from 'hono/utils/buffer'
-import { workspaceOf } from '../../durable-objects/env.ts'
 import type { Cookies } from '../../durable-objects/workspace/sessions.ts'
+import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { accessEnded, type Identity } from '../../protocol/identity.ts'
 import { validate } from '../../protocol/parse.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { workspaceOf, type WorkspaceStub } from '../../durable-objects/env.ts'
+import { workspaceOf, type WorkspaceStub } from '../../durable-objects/workspace/stub.ts'
 import type { RequestContext } from '../access/identify.ts'
 
 const requestId = z.union([z.string().max(200), z.number()])

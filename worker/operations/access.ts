@@ -1,5 +1,6 @@
-import { boardOf, workspaceOf } from '../../durable-objects/env.ts'
+import { boardOf } from '../../durable-objects/board/stub.ts'
 import type { Grant, NewGrant } from '../../durable-objects/workspace/grants.ts'
+import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { mayDirectAgents } from '../../protocol/guests.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import type { Link, Token } from '../../protocol/operations/access.ts'

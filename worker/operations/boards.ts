@@ -1,4 +1,4 @@
-import { workspaceOf } from '../../durable-objects/env.ts'
+import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import type { Board, BoardSummary } from '../../protocol/operations/boards.ts'
 import { unwrap } from '../../protocol/problem.ts'
@@ -35,7 +35,7 @@ export async function getBoard(call: Call): Promise<Output<'getBoard'>> {
 }
 
 export async function renameBoard(call: Call, input: Input<'renameBoard'>): Promise<Board> {
-  const board = await ask(call, 'rename', input)
+  const board = await ask(call, 'renameBoard', input)
   // The board would report it shortly, but the caller's next call may use the new title.
   await workspaceOf(call.env).report(board)
   return located(call, board)

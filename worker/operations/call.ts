@@ -1,7 +1,9 @@
+import type { DrawServices } from '../../durable-objects/board/drawing/services.ts'
 import type { BoardInput, BoardOperation, BoardOutput } from '../../durable-objects/board/operations.ts'
-import { boardOf, workspaceOf } from '../../durable-objects/env.ts'
+import { boardOf } from '../../durable-objects/board/stub.ts'
 import { currentRequest } from '../../durable-objects/log.ts'
 import type { Caller } from '../../durable-objects/idempotency-store.ts'
+import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { isBoardId, isNoSuchBoard } from '../../protocol/board-id.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import type { RequestContext } from '../access/identify.ts'
@@ -45,11 +47,13 @@ export async function invoke<Name extends BoardOperation>(
   id: string,
   operation: Name,
   input: BoardInput<Name>,
+  services?: DrawServices,
 ): Promise<BoardOutput<Name>> {
   const outcome = await boardOf(env, id).invoke(
     { ...caller, trace: currentRequest.getStore() },
     operation,
     input,
+    services,
   )
   news.steering = outcome.steering
   return unwrap(outcome)

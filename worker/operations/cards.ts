@@ -15,7 +15,7 @@ import { wholeTextOf } from '../cards/texts.ts'
 import { taskLine } from '../mcp/steering-texts.ts'
 import { Uploads } from '../uploads/uploads.ts'
 import { boardIdOf, type Call, invoke, onBoard } from './call.ts'
-import { drawWith } from './draw.ts'
+import { invokeDrawing } from './draw.ts'
 
 /** The operations on cards that need uploads, the studio or another site. */
 
@@ -118,7 +118,7 @@ export const requestImport = (call: Call, input: Input<'requestImport'>): Promis
     const shapes = [
       { id: frame, type: 'frame', text: labelOf(shape), place: { side: 'right', of: id } } as const,
     ]
-    await drawWith(unkeyed, board, { input: { shapes }, images: {} }, new Uploads(call.env.UPLOADS, board))
+    await invokeDrawing(unkeyed, board, 'draw', { input: { shapes }, images: {} })
     const address = call.origin + pathOf('downloadCard', { board, id })
-    return invoke(call, board, 'queueImport', { id, frame, address })
+    return invoke(call, board, 'requestImport', { id, frame, address })
   })

@@ -1,27 +1,40 @@
-import type { DrawRequest } from '../../canvas/draw/draw.ts'
-import type { DrawReply, DrawServices } from '../../durable-objects/board/operations/draw.ts'
+import type { DrawReply } from '../../durable-objects/board/drawing/draw.ts'
 import { z } from 'zod'
-import { workspaceOf } from '../../durable-objects/env.ts'
+import type { BoardInput, BoardOperation, BoardOutput } from '../../durable-objects/board/operations.ts'
+import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { boardTitle } from '../../protocol/operations/boards.ts'
+import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { validate } from '../../protocol/parse.ts'
-import { settle, unwrap } from '../../protocol/problem.ts'
+import { unwrap } from '../../protocol/problem.ts'
 import { linksIn } from '../../protocol/wiki-links.ts'
-import { fillCards } from '../cards/fill-cards.ts'
 import { Sources } from '../cards/sources.ts'
 import { stageImages } from '../uploads/stage-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
 import { boardIdOf, type Call, invoke, onBoard, urlOf } from './call.ts'
+import { WorkerDrawServices } from './draw-services.ts'
 import { notesOnLinks } from './library.ts'
 
 const newBoard = z.object({ board: boardTitle })
 
-export async function draw(call: Call, { create, ...input }: Input<'draw'>): Promise<Output<'draw'>> {
+/** The worker's part of a draw. The board's part is in durable-objects/board/drawing/draw.ts. */
+export const draw = (call: Call, { create, ...input }: Input<'draw'>): Promise<Output<'draw'>> =>
+  (create ? onBoardOrNew : onBoard)(call, async (id) => {
+    const uploads = new Uploads(call.env.UPLOADS, id)
+    const request = await stageImages(uploads, input)
+    const sources = await fetchWebPages(call, id, input, uploads)
+    const reply = await invoke(call, id, 'draw', request, new WorkerDrawServices(call.env, uploads, sources))
+    const notes = await notesOnWikiLinks(call, id, input)
+    return completed(call, id, { ...reply, notes: [...reply.notes, ...notes] })
+  })
+
+/** Like `onBoard`, but makes the board if none has that title. */
+async function onBoardOrNew<T>(call: Call, work: (id: string) => Promise<T>): Promise<T> {
   try {
-    return await onBoard(call, (id) => drawOn(call, id, input))
+    return await onBoard(call, work)
   } catch (error) {
-    if (!create || call.scope || !isNoSuchBoard(error)) throw error
+    if (call.scope || !isNoSuchBoard(error)) throw error
   }
 
   const { actor } = call.caller
@@ -30,7 +43,7 @@ export async function draw(call: Call, { create, ...input }: Input<'draw'>): Pro
   for (;;) {
     const { id, isNew } = unwrap(await workspace.create({ actor }, { title, reuse: true }))
     try {
-      return await drawOn(call, id, input)
+      return await work(id)
     } catch (error) {
       // Another call made the board, was refused, and took it away again.
       if (isNoSuchBoard(error)) continue
@@ -41,74 +54,46 @@ export async function draw(call: Call, { create, ...input }: Input<'draw'>): Pro
   }
 }
 
-export async function drawOn(call: Call, id: string, input: Input<'draw'>): Promise<Output<'draw'>> {
-  const uploads = new Uploads(call.env.UPLOADS, id)
-  const drawn = await drawWith(call, id, await stageImages(uploads, input), uploads)
-  const linking =
-    input.shapes?.filter(({ text, append, edit }) => linksIn(text ?? append ?? edit?.new ?? '').length > 0) ??
-    []
-  if (linking.length === 0) return drawn
-  // The draw is done, whether or not the library answers.
-  const notes = await notesOnLinks(
-    call,
-    id,
-    linking.map((shape) => shape.id),
-  ).catch(() => [])
-  return { ...drawn, notes: [...drawn.notes, ...notes] }
-}
-
-/** What the worker does for a board that is drawing. */
-const servicesFor = ({ env }: Call, uploads: Uploads, sources = new Sources(env, uploads)): DrawServices => ({
-  studio: (...args) => settle(async () => unwrap(await env.STUDIO.draw(...args))),
-  fillCards: (edits) => settle(() => fillCards({ env, uploads, sources }, edits)),
-  storeUploads: () => settle(() => uploads.store()),
-})
-
-export async function drawWith(
+/** Another site may take seconds, during which the board's serial queue should not wait. */
+async function fetchWebPages(
   call: Call,
   id: string,
-  request: DrawRequest,
+  { shapes = [] }: DrawInput,
   uploads: Uploads,
-): Promise<Output<'draw'>> {
+): Promise<Sources> {
   const sources = new Sources(call.env, uploads)
-  const pages = [...(request.input.shapes ?? []).entries()].filter(
-    ([, { type, src }]) => type === 'webpage' && src,
-  )
-  // Another site may take seconds, which the board should not spend waiting with its turn held.
+  const pages = [...shapes.entries()].filter(([, { type, src }]) => type === 'webpage' && src)
   if (pages.length > 0) await boardIdOf({ ...call, board: id })
   await Promise.all(pages.map(([i, { src }]) => sources.of('webpage', src!, `shapes[${i}].src`)))
-  return completed(
-    call,
-    id,
-    await invoke(call, id, 'draw', { ...request, ...servicesFor(call, uploads, sources) }),
-  )
+  return sources
 }
 
-export const makeReal = (call: Call, input: Input<'makeReal'>): Promise<Output<'makeReal'>> =>
-  onBoard(call, (id) =>
-    invoke(call, id, 'makeReal', { ...input, ...servicesFor(call, new Uploads(call.env.UPLOADS, id)) }),
+async function notesOnWikiLinks(call: Call, id: string, { shapes = [] }: DrawInput): Promise<string[]> {
+  const linking = shapes.filter(
+    ({ text, append, edit }) => linksIn(text ?? append ?? edit?.new ?? '').length > 0,
   )
+  const names = linking.map((shape) => shape.id)
+  // The draw is done, whether or not the library answers.
+  return names.length > 0 ? notesOnLinks(call, id, names).catch(() => []) : []
+}
+
+/** Calls a board's operation that draws. `uploads` may have files staged, which the board then has stored. */
+export const invokeDrawing = <Name extends BoardOperation>(
+  call: Call,
+  id: string,
+  operation: Name,
+  input: BoardInput<Name>,
+  uploads = new Uploads(call.env.UPLOADS, id),
+): Promise<BoardOutput<Name>> => invoke(call, id, operation, input, new WorkerDrawServices(call.env, uploads))
+
+export const makeReal = (call: Call, input: Input<'makeReal'>): Promise<Output<'makeReal'>> =>
+  onBoard(call, (id) => invokeDrawing(call, id, 'makeReal', input))
 
 export const splitWork = (call: Call, input: Input<'splitWork'>): Promise<Output<'splitWork'>> =>
-  onBoard(call, (id) =>
-    invoke(call, id, 'splitWork', {
-      ...input,
-      origin: call.origin,
-      ...servicesFor(call, new Uploads(call.env.UPLOADS, id)),
-    }),
-  )
+  onBoard(call, (id) => invokeDrawing(call, id, 'splitWork', { ...input, origin: call.origin }))
 
 export const exec = (call: Call, input: Input<'exec'>): Promise<Output<'exec'>> =>
-  onBoard(call, async (id) =>
-    completed(
-      call,
-      id,
-      await invoke(call, id, 'exec', {
-        input,
-        studio: (...args) => settle(async () => unwrap(await call.env.STUDIO.exec(...args))),
-      }),
-    ),
-  )
+  onBoard(call, async (id) => completed(call, id, await invokeDrawing(call, id, 'exec', input)))
 
 /** A board's reply to a write, with what only the worker knows. */
 export const completed = <Reply extends DrawReply>(

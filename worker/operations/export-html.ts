@@ -1,5 +1,5 @@
 import { type CardProps, type CardShape, defaultProps, isCard, labelOf } from '../../cards/record.ts'
-import type { Scenery } from '../../durable-objects/board/operations/read.ts'
+import type { Scenery } from '../../durable-objects/board/drawing/scenery.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { type ExportedFile, MEDIA_TYPES } from '../../protocol/operations/export.ts'
 import type { Tour } from '../../protocol/operations/tours.ts'

@@ -1,22 +1,25 @@
-import { workspaceOf } from '../../durable-objects/env.ts'
 import { paint } from '../../durable-objects/models/paint.ts'
+import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import { type Call, invoke, onBoard } from './call.ts'
-import { completed, drawOn } from './draw.ts'
+import { completed, draw } from './draw.ts'
 import { exportBoard } from './export.ts'
 
 export const generateImage = (call: Call, input: Input<'generateImage'>): Promise<Output<'generateImage'>> =>
   onBoard(call, async (board) => {
     const { prompt, shapes: ids = [], ...shape } = input
-    const allowed = await invoke(call, board, 'allowImage', input)
+    const allowed = await invoke(call, board, 'generateImage', input)
     if ('clock' in allowed) return completed(call, board, allowed)
     const looking = { ...call, board, caller: { actor: call.caller.actor } }
     const sketches = ids.length > 0 ? [(await exportBoard(looking, { format: 'png', ids })).bytes] : []
     unwrap(await workspaceOf(call.env).checkTokens(LIMITS.imageTokens))
     const src = await paint(call.env, prompt, sketches)
-    return drawOn(call, board, {
-      shapes: [{ ...shape, type: 'image', src, w: allowed.w }],
-    })
+    return draw(
+      { ...call, board },
+      {
+        shapes: [{ ...shape, type: 'image', src, w: allowed.w }],
+      },
+    )
   })

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import type { TLRecord } from '@tldraw/tlschema'
+import type { DrawRequest } from '../../canvas/draw/draw.ts'
 import { leanTldr } from '../../canvas/formats/lean-tldr.ts'
 import type { Drawing } from '../../canvas/formats/read-tldr.ts'
 import { videoDrawing } from '../../canvas/formats/video-drawing.ts'
@@ -9,15 +10,15 @@ import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import type { IMPORT_KINDS } from '../../protocol/operations/import.ts'
-import { Problem, settle, unwrap } from '../../protocol/problem.ts'
+import { Problem, unwrap } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { withCardRestored } from '../cards/embed-cards.ts'
 import { blamingFile, cardFromFile, textOf } from '../cards/from-file.ts'
 import { inspectMedia } from '../uploads/inspect.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { type Call, invoke, onBoard } from './call.ts'
+import { type Call, onBoard } from './call.ts'
 import { diagramsIn } from './diagrams-in-file.ts'
-import { completed, drawWith } from './draw.ts'
+import { completed, invokeDrawing } from './draw.ts'
 
 const EXTENSIONS: [RegExp, (typeof IMPORT_KINDS)[number]][] = [
   [/\.tldr(\.json)?$/i, 'tldr'],
@@ -69,12 +70,20 @@ export function importFile(
 
   return onBoard(call, async (id) => {
     const uploads = new Uploads(call.env.UPLOADS, id)
+    const draw = async (request: DrawRequest): Promise<Output<'import'>> =>
+      completed(call, id, await invokeDrawing(call, id, 'draw', request, uploads))
+    const add = async (drawing: Drawing): Promise<Output<'import'>> =>
+      completed(
+        call,
+        id,
+        await invokeDrawing(call, id, 'import', { drawing, page, replace, expect }, uploads),
+      )
     if (isCard) {
       const card = await cardFromFile(uploads, bytes, name, kind, call.repairs)
       // The same file again is the same card.
       const own = `${stem}-${fingerprint(`${card.type} ${name} ${(card.text ?? card.src!).replace(/\r\n?/g, '\n')}`)}`
       const shapes = [{ ...card, id: shapeId ?? own, in: frame, follows }]
-      return blamingFile(name, () => drawWith(call, id, { input: { shapes, page }, images: {} }, uploads))
+      return blamingFile(name, () => draw({ input: { shapes, page }, images: {} }))
     }
     if (kind === 'image') {
       const image = await uploads.stage(bytes)
@@ -85,11 +94,7 @@ export function importFile(
         text: name,
         src: image.src,
       } as const
-      return drawWith(call, id, { input: { shapes: [shape], page }, images: { [image.src]: image } }, uploads)
-    }
-    const add = async (drawing: Drawing): Promise<Output<'import'>> => {
-      const input = { drawing, page, replace, expect, storeUploads: () => settle(() => uploads.store()) }
-      return completed(call, id, await invoke(call, id, 'importDrawing', input))
+      return draw({ input: { shapes: [shape], page }, images: { [image.src]: image } })
     }
     if (kind === 'video') {
       const video = await uploads.stageMedia(bytes)
@@ -98,16 +103,11 @@ export function importFile(
       return add(videoDrawing(`${stem}-${fingerprint(video.src)}`, name, video))
     }
     if (kind === 'mermaid')
-      return drawWith(
-        call,
-        id,
-        {
-          input: { page, diagram },
-          images: {},
-          diagrams: diagramsIn(textOf(bytes, name), name, stem, diagram),
-        },
-        uploads,
-      )
+      return draw({
+        input: { page, diagram },
+        images: {},
+        diagrams: diagramsIn(textOf(bytes, name), name, stem, diagram),
+      })
     const { json, whole } = leanTldr(utf8Of(bytes, name))
     const read = unwrap(await call.env.STUDIO.readTldr(json))
     const records: TLRecord[] = []

@@ -1,9 +1,9 @@
-import { workspaceOf } from '../../durable-objects/env.ts'
 import type {
   CatalogInput,
   CatalogOperation,
   CatalogOutput,
 } from '../../durable-objects/workspace/catalog/operations.ts'
+import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'

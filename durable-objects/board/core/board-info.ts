@@ -1,0 +1,56 @@
+import type { Actor } from '../../../protocol/actor.ts'
+import type { BoardSummary } from '../../../protocol/operations/boards.ts'
+import type { ShapeTable } from './shape-table.ts'
+
+/** A board's title, its dates, and who has edited it. */
+export class BoardInfo {
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly shapes: ShapeTable,
+    private readonly onChange: () => void,
+  ) {}
+
+  create(id: string, title: string): void {
+    this.sql.exec(
+      'INSERT INTO about (id, title, created_at, updated_at) VALUES (?, ?, ?, ?)',
+      id,
+      title,
+      Date.now(),
+      Date.now(),
+    )
+  }
+
+  summary(): BoardSummary {
+    const { id, title, created, updated } = this.sql
+      .exec<{ id: string; title: string; created: number; updated: number }>(
+        'SELECT id, title, created_at AS created, updated_at AS updated FROM about',
+      )
+      .one()
+    return {
+      id,
+      title,
+      shapes: this.shapes.count(),
+      createdAt: new Date(created).toISOString(),
+      updatedAt: new Date(updated).toISOString(),
+    }
+  }
+
+  rename(actor: Actor, title: string): void {
+    this.sql.exec('UPDATE about SET title = ?', title)
+    this.noteEdit(actor)
+  }
+
+  noteEdit(actor: Actor): void {
+    // It always advances, so that the workspace can tell the later of two reports.
+    this.sql.exec('UPDATE about SET updated_at = max(?, updated_at + 1)', Date.now())
+    this.sql.exec('INSERT OR IGNORE INTO editors (id, name) VALUES (?, ?)', actor.id, actor.name)
+    this.onChange()
+  }
+
+  /** The names of those other than `actor` who have edited the board. */
+  otherEditors(actor: Actor): string[] {
+    return [...this.sql.exec<{ name: string }>('SELECT name FROM editors WHERE id != ?', actor.id)].map(
+      ({ name }) => name,
+    )
+  }
+}

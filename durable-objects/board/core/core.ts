@@ -1,0 +1,106 @@
+import { Scheduler } from './scheduler.ts'
+import { type FontLoader, fontLoaderOf } from '../../../canvas/text/fonts.ts'
+import type { ObjectsEnv } from '../../env.ts'
+import { IdempotencyStore } from '../../idempotency-store.ts'
+import { migrate } from '../../migrate.ts'
+import { MIGRATIONS } from '../../migrations.ts'
+import { naming } from '../../naming.ts'
+import type { SerialQueue } from '../../serial-queue.ts'
+import { type Announce, createAnnouncer } from './announcer.ts'
+import { BoardInfo } from './board-info.ts'
+import { type Commit, createCommit } from './commit/commit.ts'
+import { Hooks } from './hooks.ts'
+import { Journal } from './journal.ts'
+import { LongTexts } from './long-texts.ts'
+import { OutlineCache } from './outline-cache.ts'
+import { Records } from './records.ts'
+import { ShapeTable } from './shape-table.ts'
+import { Listeners } from './sync/listeners.ts'
+import { Polls } from './sync/polls.ts'
+import { Sockets } from './sync/sockets.ts'
+import type { WorkspaceForBoards } from './workspace-api.ts'
+import type { WritePause } from './write-pause.ts'
+
+/** What every board has, whatever its features: the records, the one way to write them, and the sockets. */
+export interface Core {
+  env: ObjectsEnv
+  storage: DurableObjectStorage
+  workspace: WorkspaceForBoards
+  hooks: Hooks
+  scheduler: Scheduler
+  serialQueue: SerialQueue
+  idempotency: IdempotencyStore
+  info: BoardInfo
+  records: Records
+  shapes: ShapeTable
+  texts: LongTexts
+  journal: Journal
+  outlines: OutlineCache
+  fonts: FontLoader
+  commit: Commit
+  sockets: Sockets
+  polls: Polls
+  /** Agents' long polls, woken when they have a message. */
+  listeners: Listeners
+  /** Long polls from MCP App views, woken when the board changes. */
+  watchers: Listeners
+  announce: Announce
+  /** Closes every socket. */
+  close(reason?: string): void
+  /** Deletes all that the board stores. */
+  erase(): Promise<void>
+}
+
+/** What the Durable Object keeps while its core is replaced by a restore. */
+interface Shell extends Pick<Core, 'env' | 'workspace' | 'serialQueue'> {
+  pause: WritePause
+  onErase(): void
+}
+
+export function createCore(ctx: DurableObjectState, { pause, onErase, ...shell }: Shell): Core {
+  const { storage } = ctx
+  const { sql } = storage
+  migrate(storage, MIGRATIONS.board)
+
+  const hooks = new Hooks()
+  const fonts = fontLoaderOf(shell.env.ASSETS, '/fonts')
+  const shapes = new ShapeTable(sql)
+  const records = new Records(storage, shapes)
+  const journal = new Journal(sql)
+  const info = new BoardInfo(sql, shapes, () => hooks.onEdit.forEach((react) => react()))
+  const commit = createCommit({ records, shapes, journal, info, hooks })
+  const sockets = new Sockets(ctx, records, commit, pause)
+  const polls = new Polls(ctx, sockets)
+  const announce = createAnnouncer((topic) => {
+    sockets.tell({ type: 'changed', topic })
+    for (const react of hooks.onAnnounce) react(topic)
+  })
+  const listeners = new Listeners(ctx, announce)
+  const watchers = new Listeners(ctx, () => {}, 'watcher')
+  hooks.onEdit.push(() => watchers.nudge())
+  hooks.onLinkChange.push((link) => sockets.rejoin(link))
+
+  function close(reason?: string): void {
+    sockets.closeAll(reason)
+    polls.close()
+    for (const each of [listeners, watchers]) each.close(() => true)
+  }
+
+  async function erase(): Promise<void> {
+    onErase()
+    await Promise.all(hooks.onErase.map((eraseOwn) => eraseOwn()))
+    close()
+    await storage.deleteAlarm()
+    await storage.deleteAll()
+  }
+
+  return {
+    ...shell,
+    ...{ storage, hooks, info, records, shapes, journal, fonts, commit },
+    ...{ sockets, polls, listeners, watchers, announce, close, erase },
+    scheduler: new Scheduler(storage),
+    idempotency: new IdempotencyStore(storage),
+    texts: new LongTexts(naming('storage', shell.env.UPLOADS), info),
+    outlines: new OutlineCache(storage, records, shapes, fonts),
+  }
+}

@@ -1,0 +1,174 @@
+import type { TLRecord } from '@tldraw/tlschema'
+import type { Changes } from '../../../canvas/schema.ts'
+import type { Actor } from '../../../protocol/actor.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import { fromBlob, toBlob } from '../../blob.ts'
+
+/** The operation that a tab's push is journalled as. */
+export const SYNC = 'sync'
+
+/** A pause that ends a gesture. */
+const GESTURE_GAP = 1500
+const PRUNE_EVERY = 100
+const DAY = 86_400_000
+
+export interface RecordHistory {
+  /** As it was before the first of these changes, and as it last was. */
+  before?: TLRecord
+  last: TLRecord
+  by: string[]
+}
+
+export type Entry = { clock: number; at: number; by: string; operation: string; diff: Changes }
+
+const recordOf = (blob?: ArrayBuffer | null): TLRecord | undefined =>
+  blob ? fromBlob<TLRecord>(blob) : undefined
+
+/** Who changed which records and when, with each record before and after. Replayed in order, it gives the board. */
+export class Journal {
+  /**
+   * The entry of each tab's gesture in progress: every session has an `Actor` object of its own. It need not outlast
+   * hibernation, which takes longer than a gesture's gap.
+   */
+  private gestures = new WeakMap<Actor, { entry: number; at: number }>()
+
+  constructor(private readonly sql: SqlStorage) {}
+
+  append(actor: Actor, operation: string, changes: Changes, clock: number): void {
+    const { sql } = this
+    const now = Date.now()
+    let entry = operation === SYNC ? this.gestureOf(actor, changes, now) : undefined
+    const isGesture = entry !== undefined
+    if (entry) sql.exec('UPDATE journal SET at = ?, clock = ? WHERE id = ?', now, clock, entry)
+    else {
+      entry = sql
+        .exec<{ id: number }>(
+          'INSERT INTO journal (actor_id, actor_kind, actor_name, operation, at, clock) VALUES (?, ?, ?, ?, ?, ?) RETURNING id',
+          ...[actor.id, actor.kind, actor.name, operation, now, clock],
+        )
+        .one().id
+      if (entry % PRUNE_EVERY === 0) this.prune(entry, now)
+    }
+    for (const [record, { before, after }] of changes) {
+      const state = after ? toBlob(after) : null
+      const update = 'UPDATE journal_records SET clock = ?, after = ? WHERE entry = ? AND record = ?'
+      if (isGesture && sql.exec(update, clock, state, entry, record).rowsWritten > 0) continue
+      sql.exec(
+        'INSERT INTO journal_records (entry, record, clock, before, after) VALUES (?, ?, ?, ?, ?)',
+        ...[entry, record, clock, before ? toBlob(before) : null, state],
+      )
+    }
+    if (operation === SYNC) this.gestures.set(actor, { entry, at: now })
+  }
+
+  /**
+   * A drag is thirty pushes a second and one entry. A push joins its tab's last entry if it goes on
+   * with one of its records, and nobody has written any of them since: so each record's history stays in order.
+   */
+  private gestureOf(actor: Actor, changes: Changes, now: number): number | undefined {
+    const gesture = this.gestures.get(actor)
+    if (!gesture || now - gesture.at > GESTURE_GAP) return undefined
+    const latest = [...changes.keys()].map(
+      (record) =>
+        this.sql
+          .exec<{ entry: number | null }>(
+            'SELECT max(entry) AS entry FROM journal_records WHERE record = ?',
+            record,
+          )
+          .one().entry ?? 0,
+    )
+    return latest.includes(gesture.entry) && latest.every((entry) => entry <= gesture.entry)
+      ? gesture.entry
+      : undefined
+  }
+
+  /** Has every tab's next push start an entry of its own. */
+  endGestures(): void {
+    this.gestures = new WeakMap()
+  }
+
+  private prune(newest: number, now: number): void {
+    const { sql } = this
+    const { id, clock } = sql
+      .exec<{ id: number | null; clock: number }>(
+        'SELECT max(id) AS id, max(clock) AS clock FROM journal WHERE id <= ? OR at < ?',
+        newest - LIMITS.journalEntries,
+        now - LIMITS.journalDays * DAY,
+      )
+      .one()
+    if (id === null) return
+    sql.exec('DELETE FROM journal_records WHERE entry <= ?', id)
+    sql.exec('DELETE FROM journal WHERE id <= ?', id)
+    sql.exec('UPDATE about SET journal_from = max(journal_from, ?)', clock)
+  }
+
+  /** A record as it last was, even if it has been removed. */
+  lastSeen(record: string): TLRecord | undefined {
+    const [row] = this.sql.exec<{ state: ArrayBuffer | null }>(
+      'SELECT coalesce(after, before) AS state FROM journal_records WHERE record = ? ORDER BY entry DESC LIMIT 1',
+      record,
+    )
+    return recordOf(row?.state)
+  }
+
+  /** It holds every change after this clock. */
+  get start(): number {
+    return this.sql.exec<{ start: number }>('SELECT journal_from AS start FROM about').one().start
+  }
+
+  /** The board's clock at a time, or the journal's start if that is later. */
+  clockAt(time: number): number {
+    const query = 'SELECT clock FROM journal WHERE at <= ? ORDER BY clock DESC LIMIT 1'
+    return Math.max(this.start, this.sql.exec<{ clock: number }>(query, time).toArray()[0]?.clock ?? 0)
+  }
+
+  /** The first entries that were written to after a clock, each with what was written since. */
+  entriesAfter(clock: number, limit: number): Entry[] {
+    const entries = this.sql.exec<Omit<Entry, 'diff'> & { id: number }>(
+      'SELECT id, clock, at, actor_name AS by, operation FROM journal WHERE clock > ? ORDER BY clock LIMIT ?',
+      clock,
+      limit,
+    )
+    return entries.toArray().map(({ id, ...entry }) => {
+      const rows = this.sql.exec<{ record: string; before: ArrayBuffer | null; after: ArrayBuffer | null }>(
+        `SELECT record, before, after FROM journal_records
+         WHERE entry = ? AND clock > ? AND coalesce(before, after) IS NOT NULL ORDER BY rowid`,
+        id,
+        clock,
+      )
+      const diff: Changes = new Map()
+      for (const { record, before, after } of rows)
+        diff.set(record, { before: recordOf(before), after: recordOf(after) })
+      return { ...entry, diff }
+    })
+  }
+
+  /** The records changed after a clock, or nothing if the journal no longer reaches it. */
+  since(clock: number): RecordHistory[] | undefined {
+    if (clock < this.start) return undefined
+    const rows = this.sql.exec<{
+      record: string
+      name: string
+      before: ArrayBuffer | null
+      after: ArrayBuffer | null
+    }>(
+      `SELECT record, actor_name AS name, before, after FROM journal JOIN journal_records ON entry = id
+       WHERE journal.clock > ?1 AND journal_records.clock > ?1 AND coalesce(before, after) IS NOT NULL ORDER BY entry, journal_records.rowid`,
+      clock,
+    )
+    const histories = new Map<string, RecordHistory>()
+    for (const { record, name, before, after } of rows) {
+      const last = fromBlob<TLRecord>((after ?? before)!)
+      const earlier = histories.get(record) ?? {
+        before: recordOf(before),
+        by: [] as string[],
+      }
+      histories.set(record, {
+        ...earlier,
+        last,
+        by: earlier.by.includes(name) ? earlier.by : [...earlier.by, name],
+      })
+    }
+    return [...histories.values()]
+  }
+}

@@ -1,0 +1,207 @@
+import type { SerializedSchema } from '@tldraw/store'
+import type { TLSyncForwardDiff } from '@tldraw/sync-core'
+import type { TLBinding, TLPage, TLRecord, TLShapeId } from '@tldraw/tlschema'
+import { sortByIndex } from '@tldraw/utils'
+import type { Source } from '../../../canvas/editor/source.ts'
+import { fromBlob, toBlob } from '../../blob.ts'
+import { createRecordTables } from './record-tables.ts'
+import type { ShapeTable } from './shape-table.ts'
+
+/** SQL for a record that is not the asset of a removed shape. tldraw keeps those, so that an undo finds them. */
+const IS_SHOWN = `(id NOT GLOB 'asset:*' OR id IN (SELECT CAST(state AS TEXT) ->> '$.props.assetId' FROM documents
+  WHERE id GLOB 'shape:*' AND instr(CAST(state AS TEXT), '"assetId":"')))`
+
+/** How many removed ids are remembered. A tab that has missed more removals than that is sent the whole board. */
+const TOMBSTONES = 5000
+
+type Listener = (change: { id?: string; documentClock: number }) => unknown
+
+/** A board's tldraw records. Only the commit and tldraw's schema migrations write them. */
+export class Records implements Source {
+  private readonly sql: SqlStorage
+  private readonly listeners = new Set<Listener>()
+  /** The clock that the transaction under way writes at, once it has written. */
+  private writingAt: number | undefined
+  private hasPruned = false
+
+  constructor(
+    private readonly storage: DurableObjectStorage,
+    private readonly shapes: ShapeTable,
+  ) {
+    this.sql = storage.sql
+    createRecordTables(this.sql)
+  }
+
+  get clock(): number {
+    return this.sql.exec<{ clock: number }>('SELECT documentClock AS clock FROM metadata').one().clock
+  }
+
+  /** Of the tldraw that last wrote the records. */
+  get schema(): SerializedSchema {
+    return JSON.parse(
+      this.sql.exec<{ schema: string }>('SELECT schema FROM metadata').one().schema,
+    ) as SerializedSchema
+  }
+
+  set schema(schema: SerializedSchema) {
+    this.sql.exec('UPDATE metadata SET schema = ?', JSON.stringify(schema))
+  }
+
+  /** Listeners hear of a transaction that wrote, under its `id`, once the code that ran it has returned. */
+  onChange(listener: Listener): () => void {
+    this.listeners.add(listener)
+    return () => void this.listeners.delete(listener)
+  }
+
+  transaction<T>(id: string | undefined, work: () => T): T {
+    try {
+      const result = this.storage.transactionSync(work)
+      const documentClock = this.writingAt
+      if (documentClock)
+        queueMicrotask(() => this.listeners.forEach((listener) => listener({ id, documentClock })))
+      return result
+    } finally {
+      this.writingAt = undefined
+      this.hasPruned = false
+    }
+  }
+
+  /** The clock of this transaction's writes. The first call moves the board's clock on to it. */
+  writeClock(): number {
+    const advance = 'UPDATE metadata SET documentClock = documentClock + 1 RETURNING documentClock AS clock'
+    return (this.writingAt ??= this.sql.exec<{ clock: number }>(advance).one().clock)
+  }
+
+  /** Inside a transaction. With no record, removes it. */
+  set(id: string, record: TLRecord | undefined): void {
+    const { sql } = this
+    const clock = this.writeClock()
+    if (record) {
+      const state = toBlob(record)
+      // REPLACE would move the row, and so write several more pages.
+      if (
+        sql.exec('UPDATE documents SET state = ?, lastChangedClock = ? WHERE id = ?', state, clock, id)
+          .rowsWritten > 0
+      )
+        return
+      sql.exec('INSERT INTO documents (id, state, lastChangedClock) VALUES (?, ?, ?)', id, state, clock)
+      sql.exec('DELETE FROM tombstones WHERE id = ?', id)
+    } else if (sql.exec('DELETE FROM documents WHERE id = ?', id).rowsWritten > 0) {
+      this.pruneTombstones()
+      sql.exec('INSERT OR REPLACE INTO tombstones (id, clock) VALUES (?, ?)', id, clock)
+    }
+  }
+
+  /** Nothing if the removals since that clock are no longer all known. */
+  changesSince(clock: number): TLSyncForwardDiff<TLRecord> | undefined {
+    const { sql } = this
+    const known = 'SELECT 1 FROM metadata WHERE ? BETWEEN tombstoneHistoryStartsAtClock AND documentClock'
+    if (sql.exec(known, clock).toArray().length === 0) return undefined
+    return {
+      puts: Object.fromEntries(
+        this.select('WHERE lastChangedClock > ?', clock).map((record) => [record.id, record]),
+      ),
+      deletes: Array.from(
+        sql.exec<{ id: string }>('SELECT id FROM tombstones WHERE clock > ?', clock),
+        ({ id }) => id,
+      ),
+    }
+  }
+
+  /** One at a time, so that a large board is never in memory whole. */
+  *each(): Generator<TLRecord> {
+    for (const { state } of this.sql.exec<{ state: ArrayBuffer }>('SELECT state FROM documents'))
+      yield fromBlob(state)
+  }
+
+  get(id: string): TLRecord | undefined {
+    return this.select('WHERE id = ?', id)[0]
+  }
+
+  childIds(parent: string): TLShapeId[] {
+    return this.shapes.childIds(parent)
+  }
+
+  bindingsOf(id: TLShapeId): TLBinding[] {
+    return this.select(
+      'WHERE id IN (SELECT id FROM bindings WHERE from_id = ?1 UNION SELECT id FROM bindings WHERE to_id = ?1)',
+      id,
+    )
+  }
+
+  pages(): TLPage[] {
+    return this.select<TLPage>("WHERE id > 'page:' AND id < 'page;'").toSorted(sortByIndex)
+  }
+
+  all(): TLRecord[] {
+    return this.select('')
+  }
+
+  /** The board as it is now, with nothing that a removed shape has left. */
+  shown(): TLRecord[] {
+    return this.select(`WHERE ${IS_SHOWN}`)
+  }
+
+  /** Whether a record that is shown has this text in it. */
+  refersTo(text: string): boolean {
+    return this.select(`WHERE instr(CAST(state AS TEXT), ?) AND ${IS_SHOWN} LIMIT 1`, text).length > 0
+  }
+
+  hasShapeOfType(type: string): boolean {
+    const isOfType = `instr(CAST(state AS TEXT), json_quote(?1)) AND CAST(state AS TEXT) ->> '$.type' = ?1`
+    return this.select(`WHERE id GLOB 'shape:*' AND ${isOfType} LIMIT 1`, type).length > 0
+  }
+
+  /** A page's shapes, and the bindings of its arrows. */
+  onPage(page: string): TLRecord[] {
+    const shapes = 'SELECT id FROM shapes WHERE page = ?1'
+    return this.select(
+      `WHERE id IN (${shapes} UNION ALL SELECT id FROM bindings WHERE from_id IN (${shapes}))`,
+      page,
+    )
+  }
+
+  /** All but shapes and bindings. */
+  offPages(): TLRecord[] {
+    return this.select("WHERE id NOT LIKE 'shape:%' AND id NOT LIKE 'binding:%'")
+  }
+
+  /** The bytes of all the records. It reads every row. */
+  size(): number {
+    return this.sql.exec<{ bytes: number }>('SELECT total(length(state)) AS bytes FROM documents').one().bytes
+  }
+
+  /** No less than `size`, and free. */
+  get mostSize(): number {
+    return this.sql.databaseSize
+  }
+
+  /** Every record as a member of a sync diff, in JSON, without parsing any. */
+  asPuts(isShownOnly: boolean): string {
+    const rows = this.sql.exec(
+      `SELECT json_quote(id) || ':["put",' || CAST(state AS TEXT) || ']' FROM documents ${isShownOnly ? `WHERE ${IS_SHOWN}` : ''}`,
+    )
+    return Array.from(rows.raw(), ([member]) => member).join()
+  }
+
+  /** Before a transaction's first removal, so that tabs can still be told of all of its own. */
+  private pruneTombstones(): void {
+    if (this.hasPruned) return
+    this.hasPruned = true
+    const { sql } = this
+    const [last] = sql.exec<{ clock: number }>(
+      'SELECT clock FROM tombstones ORDER BY clock DESC LIMIT 1 OFFSET ?',
+      TOMBSTONES,
+    )
+    if (!last) return
+    sql.exec('DELETE FROM tombstones WHERE clock <= ?', last.clock)
+    sql.exec('UPDATE metadata SET tombstoneHistoryStartsAtClock = ?', last.clock)
+  }
+
+  private select<Found extends TLRecord>(where: string, ...bindings: (string | number)[]): Found[] {
+    return Array.from(
+      this.sql.exec<{ state: ArrayBuffer }>(`SELECT state FROM documents ${where}`, ...bindings),
+      ({ state }) => fromBlob<Found>(state),
+    )
+  }
+}

@@ -1,0 +1,52 @@
+import type { TLShapeId } from '@tldraw/tlschema'
+import type { ShapeLink } from '../../../protocol/operations/common.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import { didYouMean, quote } from '../../../protocol/wording.ts'
+import type { Core } from './core.ts'
+
+export type LinkDeps = Pick<Core, 'shapes' | 'records' | 'outlines' | 'serialQueue'>
+
+/** The shapes that a call names. It joins the serial queue only for a name that needs the outline to be found. */
+export async function linksTo(
+  { shapes, records, outlines, serialQueue }: LinkDeps,
+  names: string[] = [],
+  field?: string,
+): Promise<ShapeLink[]> {
+  const links = new Map<string, ShapeLink>()
+  for (const [i, name] of names.entries()) {
+    const found = shapes.idOf(name)
+    const record =
+      found && records.get(found)
+        ? found
+        : (await serialQueue.run(() => outlines.current())).require(name, field ?? `shapes[${i}]`).id
+    links.set(record, { id: shapes.nameOf(record), record })
+  }
+  return [...links.values()]
+}
+
+/** An id may have a comma in it, and a query joins ids with commas. So a lone value is split unless a shape has it as its id. */
+export function namesListedIn({ shapes }: Pick<Core, 'shapes'>, given: string[]): string[] {
+  const [only = '', other] = given
+  if (other || !only.includes(',') || shapes.idOf(only)) return given
+  return only.split(',').flatMap((name) => name.trim() || [])
+}
+
+/** Shapes that are on the board, or once were. */
+export const requireKnownShapes = ({ shapes }: Pick<Core, 'shapes'>, names: string[]): TLShapeId[] =>
+  names.map((name, i) => {
+    const id = shapes.idOf(name)
+    if (id) return id
+    const hint = didYouMean(
+      name,
+      shapes.rows().map((row) => shapes.nameOf(row.id)),
+    )
+    throw new Problem('unknown_shape', `no shape has had the id ${quote(name)}.${hint}`, `shapes[${i}]`)
+  })
+
+export const withIdsListed = <Given extends { ids?: string[] }>(
+  deps: Pick<Core, 'shapes'>,
+  input: Given,
+): Given => ({
+  ...input,
+  ids: input.ids && namesListedIn(deps, input.ids),
+})

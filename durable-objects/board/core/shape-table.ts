@@ -1,0 +1,153 @@
+import type { TLShapeId } from '@tldraw/tlschema'
+import { chosenNameOf, handleOf, isHandle, recordIdOf } from '../../../protocol/shape-names.ts'
+import type { Changes } from '../../../canvas/schema.ts'
+import type { Actor } from '../../../protocol/actor.ts'
+
+export type ShapeRow = {
+  n: number
+  id: TLShapeId
+  makerId: string
+  maker: string
+  changer: string
+  madeClock: number
+  changedClock: number
+}
+
+const COLUMNS =
+  'n, id, maker_id AS makerId, maker, changer, made_clock AS madeClock, changed_clock AS changedClock'
+
+/** Where each shape sits, whose it is, and which bindings it has. It is kept by every commit, with no editor. */
+export class ShapeTable {
+  constructor(private readonly sql: SqlStorage) {}
+
+  /** `pages` gives the page of each shape that is new or has a new parent. With `bringsBack`, a removed shape that returns keeps its maker. */
+  apply(
+    changes: Changes,
+    actor: Actor,
+    clock: number,
+    pages: Map<TLShapeId, string>,
+    bringsBack: boolean,
+  ): void {
+    const { sql } = this
+    const touch = (id: TLShapeId): void => {
+      const update = 'UPDATE shapes SET changer = ?, changed_clock = ?'
+      // Setting `stale` writes its index again, even where it is already set.
+      if (sql.exec(`${update} WHERE id = ? AND stale`, actor.name, clock, id).rowsWritten === 0)
+        sql.exec(`${update}, stale = 1 WHERE id = ?`, actor.name, clock, id)
+    }
+    const changingPage: [TLShapeId, string][] = []
+    for (const { before, after } of changes.values()) {
+      const record = (after ?? before)!
+      if (record.typeName === 'binding') {
+        if (after)
+          sql.exec(
+            'INSERT OR REPLACE INTO bindings (id, from_id, to_id) VALUES (?, ?, ?)',
+            record.id,
+            record.fromId,
+            record.toId,
+          )
+        else sql.exec('DELETE FROM bindings WHERE id = ?', record.id)
+        for (const binding of [before, after]) {
+          if (binding?.typeName === 'binding' && !changes.has(binding.fromId)) touch(binding.fromId)
+        }
+      }
+      if (record.typeName !== 'shape') continue
+      const page = pages.get(record.id)
+      if (before) touch(record.id)
+      if (!after) sql.exec('UPDATE shapes SET parent = NULL, page = NULL WHERE id = ?', record.id)
+      else if (before && page) {
+        sql.exec('UPDATE shapes SET parent = ? WHERE id = ?', record.parentId, record.id)
+        changingPage.push([record.id, page])
+      } else if (!before) {
+        sql.exec(
+          `INSERT INTO shapes (id, parent, page, maker_id, maker, changer, made_clock, changed_clock, stale)
+           VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?6, 1)
+           ON CONFLICT (id) DO UPDATE SET parent = ?2, page = ?3, changer = ?5, made_clock = ?6, changed_clock = ?6, stale = 1,
+             maker_id = iif(?7 AND made_clock, ?4, maker_id), maker = iif(?7 AND made_clock, ?5, maker)`,
+          ...[record.id, record.parentId, page!, actor.id, actor.name, clock, Number(!bringsBack)],
+        )
+      }
+    }
+    for (const [id, page] of changingPage) {
+      sql.exec(
+        `WITH RECURSIVE moved (id) AS (SELECT ?1 UNION SELECT shapes.id FROM shapes JOIN moved ON parent = moved.id)
+         UPDATE shapes SET page = ?2 WHERE id IN moved AND page != ?2`,
+        id,
+        page,
+      )
+    }
+  }
+
+  /** Keeps a copy's handles and makers as they are in the original. Such a row has a `made_clock` of 0. */
+  reserve(rows: ShapeRow[]): void {
+    for (const { n, id, makerId, maker, changer } of rows) {
+      this.sql.exec(
+        `INSERT INTO shapes (n, id, maker_id, maker, changer, made_clock, changed_clock, stale)
+         VALUES (?, ?, ?, ?, ?, 0, 0, 0)`,
+        n,
+        id,
+        makerId,
+        maker,
+        changer,
+      )
+    }
+  }
+
+  row(id: TLShapeId): ShapeRow | undefined {
+    return this.sql.exec<ShapeRow>(`SELECT ${COLUMNS} FROM shapes WHERE id = ?`, id).toArray()[0]
+  }
+
+  /** Those that are on the board. */
+  rows(): ShapeRow[] {
+    return this.sql
+      .exec<ShapeRow>(`SELECT ${COLUMNS} FROM shapes WHERE page IS NOT NULL ORDER BY n`)
+      .toArray()
+  }
+
+  rowsOn(page: string): ShapeRow[] {
+    return this.sql.exec<ShapeRow>(`SELECT ${COLUMNS} FROM shapes WHERE page = ? ORDER BY n`, page).toArray()
+  }
+
+  nameOf(id: TLShapeId): string {
+    return chosenNameOf(id) ?? handleOf(this.row(id)!.n)
+  }
+
+  /** The shape that has or had a name: an agent's id, a handle, or tldraw's own id. */
+  idOf(name: string): TLShapeId | undefined {
+    if (isHandle(name)) return this.ids('n = ?', name.slice(1))[0]
+    return (this.row(recordIdOf(name)) ?? this.row(name as TLShapeId))?.id
+  }
+
+  childIds(parent: string): TLShapeId[] {
+    return this.ids('parent = ?', parent)
+  }
+
+  count(page?: string): number {
+    return this.sql
+      .exec<{ n: number }>(
+        'SELECT total(shapes) AS n FROM page_sizes WHERE page = coalesce(?, page)',
+        page ?? null,
+      )
+      .one().n
+  }
+
+  staleIds(): TLShapeId[] {
+    return this.ids('stale = 1')
+  }
+
+  markAllStale(): void {
+    this.sql.exec('UPDATE shapes SET stale = 1 WHERE page IS NOT NULL')
+  }
+
+  /** For the shapes last changed between two clocks, both included. */
+  markMeasured(from: number, to: number): void {
+    this.sql.exec('UPDATE shapes SET stale = 0 WHERE stale = 1 AND changed_clock BETWEEN ? AND ?', from, to)
+  }
+
+  private ids(where: string, ...bindings: string[]): TLShapeId[] {
+    return Array.from(
+      this.sql.exec<{ id: TLShapeId }>(`SELECT id FROM shapes WHERE ${where}`, ...bindings),
+      ({ id }) => id,
+    )
+  }
+}

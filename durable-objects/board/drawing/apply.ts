@@ -1,0 +1,88 @@
+import { mergeDrawing } from '../../../canvas/formats/merge-drawing.ts'
+import type { Drawing } from '../../../canvas/formats/read-tldr.ts'
+import { replaceDrawing } from '../../../canvas/formats/replace-drawing.ts'
+import { lintsOf } from '../../../canvas/lints/lints.ts'
+import { type Changes, shapesIn } from '../../../canvas/schema.ts'
+import type { Input } from '../../../protocol/operations.ts'
+import { Problem, unwrap } from '../../../protocol/problem.ts'
+import { some } from '../../../protocol/wording.ts'
+import type { Caller } from '../../idempotency-store.ts'
+import { refuseIfChanged, untilFresh } from '../core/conflicts.ts'
+import { fatesIn } from '../core/fates.ts'
+import type { DrawDeps } from './deps.ts'
+import type { DrawReply } from './draw.ts'
+import { othersWork } from './others-work.ts'
+import type { DrawServices } from './services.ts'
+
+/** Operations that come to a diff of tldraw's own records, whose new shapes get their names as they are committed. */
+
+interface Imported extends Pick<Input<'import'>, 'page' | 'replace' | 'expect'> {
+  drawing: Drawing
+}
+
+export async function importDrawing(
+  deps: DrawDeps,
+  { drawing, page, replace, expect }: Imported,
+  caller: Caller,
+  services: DrawServices,
+): Promise<DrawReply> {
+  unwrap(await services.storeUploads())
+  if (replace) {
+    const { records } = deps
+    if (expect !== undefined && expect !== records.clock)
+      throw new Problem('stale', `the board is at clock ${records.clock}. Nothing was replaced.`, 'expect')
+    const changes = replaceDrawing(drawing.records, records.all())
+    return apply(deps, caller, 'import', changes, { repairs: drawing.repairs }, true)
+  }
+  const { changes, renamed } = mergeDrawing(drawing, deps.records, await deps.outlines.current(), page)
+  const repairs = [
+    ...drawing.repairs,
+    ...(renamed.length > 0 ? [`ids that the board already has: ${some(renamed, 12)}`] : []),
+  ]
+  return apply(deps, caller, 'import', changes, { repairs }, deps.shapes.count() === 0)
+}
+
+export function exec(
+  deps: DrawDeps,
+  input: Input<'exec'>,
+  caller: Caller,
+  services: DrawServices,
+): Promise<DrawReply & { result: unknown; logs: string[] }> {
+  return untilFresh(async () => {
+    const outline = await deps.outlines.current()
+    const start = deps.records.clock
+    const { changes, result, logs } = unwrap(
+      await services.execInStudio(input, {
+        records: caller.actor.guest ? deps.records.shown() : deps.records.all(),
+        entries: outline.all(),
+      }),
+    )
+    refuseIfChanged(deps, shapesIn(changes), start)
+    return apply(deps, caller, 'exec', changes, { repairs: [], result: JSON.parse(result) as unknown, logs })
+  })
+}
+
+async function apply<Extra extends { repairs: string[] }>(
+  deps: DrawDeps,
+  caller: Caller,
+  operation: string,
+  changes: Changes,
+  extra: Extra,
+  isWholeBoard = false,
+): Promise<DrawReply & Extra> {
+  const { idempotency, commit, outlines, cursors } = deps
+  const written = shapesIn(changes)
+  const reply = idempotency.keep(caller, () => {
+    const { clock } = commit(caller.actor, operation, changes, { isWholeBoard })
+    const fates = fatesIn(deps, changes)
+    const notes = othersWork(deps, written, fates, caller.actor)
+    return { clock, ...fates, moved: [], notes, lints: [], ...extra }
+  })
+
+  const outline = await outlines.current()
+  const entries = written.flatMap((id) => outline.get(id) ?? [])
+  const last = entries.at(-1)
+  if (last && caller.actor.kind === 'agent')
+    cursors.show(caller.actor, { x: last.x + last.w, y: last.y + last.h, page: last.page })
+  return { ...reply, lints: lintsOf(outline, entries) }
+}

@@ -1,0 +1,72 @@
+import { TLDOCUMENT_ID, type TLRecord } from '@tldraw/tlschema'
+import { withDependencies } from '../../../canvas/editor/source.ts'
+import { toMermaid } from '../../../canvas/formats/to-mermaid.ts'
+import { grown, overlaps, type Rect, union } from '../../../canvas/geometry.ts'
+import { lintsOf } from '../../../canvas/lints/lints.ts'
+import { requirePage } from '../../../canvas/outline/find-page.ts'
+import { entriesToShow } from '../../../canvas/render/subject.ts'
+import type { Caller } from '../../idempotency-store.ts'
+import { internal } from '../core/internal-operation.ts'
+import { withIdsListed } from '../core/shape-links.ts'
+import type { ReadDeps } from './deps.ts'
+import { type Scenery, sceneryOf } from './scenery.ts'
+
+interface Choice {
+  ids?: string[]
+  page?: string
+  view?: Rect
+}
+
+export const picture = internal(
+  { serial: true, isRead: true },
+  async (
+    deps: ReadDeps,
+    input: Choice,
+    { actor }: Caller,
+  ): Promise<Scenery & { title: string; clock: number; lints: string[] }> => {
+    const { outlines, records, info, readings } = deps
+    const outline = await outlines.current()
+    const { view } = input
+    const entries = entriesToShow(outline, records.pages(), withIdsListed(deps, input)).filter(
+      (entry) => !view || overlaps(view, union([grown(entry, 1), entry.title ?? entry])),
+    )
+    readings.note(actor, 'look', records.clock, entries)
+    return {
+      ...sceneryOf(deps, entries, actor),
+      title: info.summary().title,
+      clock: records.clock,
+      lints: lintsOf(outline, entries),
+    }
+  },
+)
+
+/** The records of a `.tldr` file: the whole board, or some shapes with the frames that they are in. */
+export const file = internal(
+  { serial: true, passive: true, isRead: true },
+  async (deps: ReadDeps, input: Choice): Promise<{ title: string; records: TLRecord[] }> => {
+    const { outlines, records, info } = deps
+    const { title } = info.summary()
+    const isWhole = !input.ids?.length && input.page === undefined
+    const outline = isWhole ? undefined : await outlines.current()
+    const pages = records.pages()
+    const chosen = outline
+      ? [
+          ...entriesToShow(outline, pages, withIdsListed(deps, input)),
+          ...(input.ids?.length ? [] : [requirePage(pages, input.page!)]),
+        ]
+      : records.all().filter(({ typeName }) => typeName !== 'asset')
+    return { title, records: withDependencies(records, [TLDOCUMENT_ID, ...chosen.map(({ id }) => id)]) }
+  },
+)
+
+export const mermaid = internal(
+  { serial: true, isRead: true },
+  async (deps: ReadDeps, input: Choice): Promise<{ title: string; text: string }> => {
+    const { outlines, records, info } = deps
+    const outline = await outlines.current()
+    return {
+      title: info.summary().title,
+      text: toMermaid(outline, entriesToShow(outline, records.pages(), withIdsListed(deps, input))),
+    }
+  },
+)

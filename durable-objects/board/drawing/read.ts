@@ -1,0 +1,130 @@
+import type { TLShape, TLShapeId } from '@tldraw/tlschema'
+import { type Entry, isArrow } from '../../../canvas/outline/entry.ts'
+import { requirePage } from '../../../canvas/outline/find-page.ts'
+import { budgetOf, readScene, type Scene } from '../../../canvas/scene/scene.ts'
+import { hasQuery } from '../../../canvas/scene/select.ts'
+import { clipToTokens, estimateTokens } from '../../../canvas/scene/tokens.ts'
+import { strokeOf } from '../../../canvas/scene/strokes.ts'
+import type { CardShape } from '../../../cards/record.ts'
+import { hasViewLink } from '../../../protocol/guests.ts'
+import type { Input, Output } from '../../../protocol/operations.ts'
+import type { Caller } from '../../idempotency-store.ts'
+import { refuseFutureClock } from '../core/conflicts.ts'
+import { withIdsListed } from '../core/shape-links.ts'
+import { areaNotesFor } from '../features/areas/notes.ts'
+import { type Surroundings, surroundingsOf } from '../features/cards/surroundings.ts'
+import { focusFor } from '../features/context/focus.ts'
+import type { ReadDeps } from './deps.ts'
+import { historySince } from './history-since.ts'
+
+/** Of a card that is read alone it gives only the line. The worker, which has the whole text, adds that. */
+export async function scene(
+  deps: ReadDeps,
+  given: Input<'scene'>,
+  { actor }: Caller,
+): Promise<Output<'scene'> & { card?: Surroundings & { shape: CardShape } }> {
+  const foundInWhole = given.query ? await longCardsWith(deps, given.query) : undefined
+  const input = { ...withIdsListed(deps, given), foundInWhole }
+  const outline = await deps.outlines.current()
+  // Tabs may write while long texts are read. The reply's clock is from before that, so the next reading has their edits.
+  const { clock } = deps.records
+  if (input.since !== undefined) refuseFutureClock(input.since, clock, 'since')
+  const history = input.since === undefined ? undefined : await historySince(deps, actor, input.since)
+  if (deps.records.clock > clock) await deps.outlines.current()
+  const isAlone = input.ids?.length === 1 && input.since === undefined && !input.query && !input.view
+  const only = isAlone ? outline.named(input.ids![0]!) : undefined
+  const shape = only?.card && (deps.records.get(only.id) as CardShape)
+  const authorOf = (id: TLShapeId): string => deps.shapes.row(id)!.changer
+  const read = (reserved: number): Scene =>
+    readScene(
+      {
+        outline,
+        clock,
+        pages: deps.records.pages(),
+        authorOf,
+        strokeOf: (id) => strokeOf(id, (each) => deps.records.get(each)),
+        focus: () => focusFor(deps, outline, actor),
+        history,
+      },
+      shape ? { ...input, cursor: undefined } : input,
+      { isCardApart: shape !== undefined, reserved },
+    )
+  let whole = read(0)
+  const notes = clipToTokens(
+    hasViewLink(actor) ? '' : areaNotesFor(deps.areas, outline, [...whole.shown.keys()]).join('\n'),
+    budgetOf(input) / 4,
+  )
+  if (notes) whole = read(estimateTokens(`${notes}\n`))
+  const { shown, ...reading } = notes ? { ...whole, text: `${whole.text}\n${notes}` } : whole
+  if (shape) deps.indexer.noteRead(shape.id)
+  deps.readings.note(actor, 'scene', clock, [...shown.keys()])
+  if (actor.kind === 'agent')
+    deps.pins.noteRead(
+      outline,
+      actor.name,
+      new Set([...shown].flatMap(([{ id }, isWhole]) => (isWhole ? id : []))),
+    )
+  return shape ? { ...reading, card: { shape, ...surroundingsOf(deps, shape, actor) } } : reading
+}
+
+async function longCardsWith({ outlines, records, texts }: ReadDeps, query: string): Promise<Set<string>> {
+  const found = new Set<string>()
+  for (const { id, text, card } of (await outlines.current()).all()) {
+    const shape = card?.isCut && !hasQuery(text, query) && (records.get(id) as TLShape | undefined)
+    if (shape && hasQuery(await texts.of(shape), query)) found.add(id)
+  }
+  return found
+}
+
+export async function shapes(
+  { outlines, records, shapes: table }: ReadDeps,
+  input: Input<'shapes'>,
+): Promise<Output<'shapes'>> {
+  const outline = await outlines.current()
+  const pages = records.pages()
+  const page = input.page === undefined ? undefined : requirePage(pages, input.page).id
+  const nameOf = (id: Entry['parent'] | undefined): string | undefined => outline.get(id)?.name
+  const result: Output<'shapes'> = {
+    clock: records.clock,
+    pages: pages.map(({ id, name }) => ({ id, name })),
+    shapes: [],
+    arrows: [],
+  }
+  for (const row of table.rows()) {
+    const entry = outline.get(row.id)!
+    if (page && entry.page !== page) continue
+    const { name: id, type, text } = entry
+    const authorship = { page: entry.page, by: row.changer, madeBy: row.maker }
+    if (isArrow(entry))
+      result.arrows.push({
+        id,
+        from: nameOf(entry.arrow.from),
+        to: nameOf(entry.arrow.to),
+        text,
+        ...authorship,
+      })
+    else {
+      const [x, y, w, h] = [entry.x, entry.y, entry.w, entry.h].map((n) => Math.round(n) + 0) as [
+        number,
+        number,
+        number,
+        number,
+      ]
+      result.shapes.push({
+        id,
+        type,
+        text,
+        x,
+        y,
+        w,
+        h,
+        in: nameOf(entry.parent),
+        title: entry.card?.title,
+        cut: entry.card?.isCut || undefined,
+        color: entry.style.color as string | undefined,
+        ...authorship,
+      })
+    }
+  }
+  return result
+}

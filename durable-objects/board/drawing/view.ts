@@ -1,0 +1,67 @@
+import type { Entry } from '../../../canvas/outline/entry.ts'
+import { pageToShow } from '../../../canvas/outline/find-page.ts'
+import type { BoardView } from '../../../protocol/apps.ts'
+import { fingerprint } from '../../../protocol/fingerprint.ts'
+import { hasViewLink } from '../../../protocol/guests.ts'
+import { clip } from '../../../protocol/wording.ts'
+import type { Caller } from '../../idempotency-store.ts'
+import { internal } from '../core/internal-operation.ts'
+import type { ReadDeps } from './deps.ts'
+import { type Scenery, sceneryOf } from './scenery.ts'
+
+type Viewed = Pick<BoardView, 'version' | 'id' | 'title' | 'pages' | 'page' | 'shapes' | 'pins'>
+
+const LABEL_LENGTH = 80
+
+const labelOf = ({ card, text }: Entry): string =>
+  clip((card ? card.title || card.summary : text).replace(/\s+/g, ' '), LABEL_LENGTH)
+
+/** A page for the board's view in a chat, or nothing if the view has seen it. A person looks, so no agent has read it. */
+export const view = internal(
+  { serial: true, passive: true, isRead: true },
+  async (
+    deps: ReadDeps,
+    input: { page?: string; seen?: string },
+    { actor }: Caller,
+  ): Promise<{ changed?: Viewed & { scenery: Scenery } }> => {
+    const { info, records, outlines, pins } = deps
+    const { id, title } = info.summary()
+    const versionNow = (): string => fingerprint(JSON.stringify([records.clock, title, pins.all()]))
+    if (versionNow() === input.seen) return {}
+
+    const outline = await outlines.current()
+    const pages = records.pages()
+    // The page may have been deleted since it was chosen.
+    const asked = pages.find((each) => each.id === input.page || each.name === input.page)
+    const page = pageToShow(outline, pages, asked?.id).id
+    const entries = outline.descendantsOf(page)
+    return {
+      changed: {
+        version: versionNow(),
+        id,
+        title,
+        page,
+        pages: pages.map((each) => ({ id: each.id, name: each.name })),
+        shapes: entries.map((entry) => {
+          const { name, type, x, y, w, h, text, card, arrow } = entry
+          return {
+            id: name,
+            type,
+            x,
+            y,
+            w,
+            h,
+            label: labelOf(entry),
+            text: card ? undefined : text,
+            path: arrow?.path,
+          }
+        }),
+        pins: (hasViewLink(actor) ? [] : pins.all()).flatMap(({ shape, reason }) => {
+          const entry = outline.get(shape)
+          return entry ? { id: entry.name, label: labelOf(entry), reason: reason ?? undefined } : []
+        }),
+        scenery: sceneryOf(deps, entries, actor),
+      },
+    }
+  },
+)

@@ -1,0 +1,37 @@
+import { feedOf } from '../../../../cards/feed.ts'
+import { appearanceOf, type CardProps, type CardShape } from '../../../../cards/record.ts'
+import type { Actor } from '../../../../protocol/actor.ts'
+import { factsOf } from '../../../../protocol/cards.ts'
+import { historyStartOf } from '../../../../protocol/guests.ts'
+import type { CardComment } from '../../../../protocol/operations/cards.ts'
+import type { Task } from '../../../../protocol/operations/tasks.ts'
+import { tasksShownTo } from '../steering/task-visibility.ts'
+import type { CardsDeps } from './deps.ts'
+
+/** What a card shows of the board. The worker fetches the uploads that this refers to. */
+export interface Surroundings {
+  tasks?: Task[]
+  comments?: CardComment[]
+  feed?: CardProps
+  capture?: { image: string; isStale: boolean }
+}
+
+export function surroundingsOf(deps: CardsDeps, card: CardShape, actor: Actor): Surroundings {
+  const { records, cards } = deps
+  switch (factsOf(card.type).needs) {
+    case 'tasks':
+      return { tasks: tasksShownTo(deps, actor) }
+    case 'comments':
+      return { comments: cards.comments(card.id, historyStartOf(actor)) }
+    case 'feed':
+      return { feed: feedOf(card.id, records)?.props }
+    case 'capture': {
+      const { capture, captureOf } = cards.get(card.id) ?? {}
+      const isStale = captureOf?.split(' ')[0] !== appearanceOf(card.props).split(' ')[0]
+      // A stale capture is a picture of what the card once held.
+      return capture && !(isStale && actor.guest) ? { capture: { image: capture, isStale } } : {}
+    }
+    default:
+      return {}
+  }
+}

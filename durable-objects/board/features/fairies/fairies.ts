@@ -1,0 +1,182 @@
+import type { Actor } from '../../../../protocol/actor.ts'
+import { LIMITS } from '../../../../protocol/limits.ts'
+import { type ChatLine, type Fairy, FAIRY_ACTOR } from '../../../../protocol/operations/fairies.ts'
+import { Problem } from '../../../../protocol/problem.ts'
+import { didYouMean, quote } from '../../../../protocol/wording.ts'
+import type { Announce } from '../../core/announcer.ts'
+import { serialId, serialOf } from '../../core/serial-ids.ts'
+
+/** A fairy with what only the server knows of it. */
+export interface KeptFairy extends Fairy {
+  keeperId: string
+  grant?: string
+  origin: string
+  /** The outside server that it is using now. */
+  server?: string
+}
+
+export type KeyedLine = Omit<ChatLine, 'n'> & { key: string }
+
+type Row = {
+  n: number
+  name: string
+  keeper_id: string
+  keeper: string
+  grant_id: string | null
+  origin: string
+  personality: string
+  hat: Fairy['hat']
+  abilities: string
+  under: string | null
+  server: string | null
+  removed_at: number | null
+}
+
+export const actorOf = ({ id, name, under, grant }: KeptFairy): Actor => ({
+  kind: 'agent',
+  id: FAIRY_ACTOR + id,
+  name,
+  under,
+  role: 'editor',
+  grant,
+})
+
+/** A board's fairies, and their chats. */
+export class Fairies {
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly announce: Announce,
+  ) {}
+
+  /** Oldest first. */
+  all(): KeptFairy[] {
+    return this.select('removed_at IS NULL')
+  }
+
+  /** Those that can still be brought back, or were removed by a time. */
+  removed(by = Date.now()): KeptFairy[] {
+    return this.select('removed_at <= ?', by)
+  }
+
+  /** Of every fairy that has an object of its own. */
+  ids(): string[] {
+    return this.select('TRUE').map(({ id }) => id)
+  }
+
+  setRemoved(id: string, isRemoved: boolean): void {
+    const update = 'UPDATE fairies SET removed_at = ?, server = NULL WHERE n = ?'
+    this.sql.exec(update, isRemoved ? Date.now() : null, serialOf('f', id))
+    this.announce('fairies')
+  }
+
+  private select(where: string, ...bindings: number[]): KeptFairy[] {
+    return Array.from(
+      this.sql.exec<Row>(`SELECT * FROM fairies WHERE ${where} ORDER BY n`, ...bindings),
+      ({ n, keeper_id, grant_id, abilities, under, server, removed_at: _removedAt, ...row }) => ({
+        ...row,
+        under: under ?? undefined,
+        server: server ?? undefined,
+        id: serialId('f', n),
+        keeperId: keeper_id,
+        grant: grant_id ?? undefined,
+        abilities: JSON.parse(abilities) as Fairy['abilities'],
+      }),
+    )
+  }
+
+  has(name: string): boolean {
+    return (
+      this.sql.exec('SELECT 1 FROM fairies WHERE name = ? AND removed_at IS NULL', name).toArray().length > 0
+    )
+  }
+
+  require(reference: string): KeptFairy {
+    const all = this.all()
+    const found =
+      all.find(({ id }) => id === reference) ??
+      all.find(({ name }) => name.toLowerCase() === reference.toLowerCase())
+    if (found) return found
+    throw new Problem(
+      'not_found',
+      `this board has no fairy ${quote(reference)}.${didYouMean(
+        reference,
+        all.map(({ name }) => name),
+      )}`,
+      'id',
+    )
+  }
+
+  add({
+    name,
+    keeperId,
+    keeper,
+    grant,
+    origin,
+    personality,
+    hat,
+    abilities,
+    under,
+  }: Omit<KeptFairy, 'id'>): KeptFairy {
+    const { n } = this.sql
+      .exec<{ n: number }>(
+        `INSERT INTO fairies (name, keeper_id, keeper, grant_id, origin, personality, hat, abilities, under)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING n`,
+        ...[name, keeperId, keeper, grant ?? null, origin, personality, hat],
+        ...[JSON.stringify(abilities), under ?? null],
+      )
+      .one()
+    this.announce('fairies')
+    return this.require(serialId('f', n))
+  }
+
+  update({ id, personality, hat, abilities, server }: KeptFairy): void {
+    this.sql.exec(
+      'UPDATE fairies SET personality = ?, hat = ?, abilities = ?, server = ? WHERE n = ?',
+      personality,
+      hat,
+      JSON.stringify(abilities),
+      server ?? null,
+      serialOf('f', id),
+    )
+    this.announce('fairies')
+  }
+
+  moveTo(origin: string): void {
+    this.sql.exec('UPDATE fairies SET origin = ?', origin)
+  }
+
+  remove(id: string): void {
+    this.sql.exec('DELETE FROM fairies WHERE n = ?', serialOf('f', id))
+    this.sql.exec('DELETE FROM fairy_lines WHERE fairy = ?', serialOf('f', id))
+    this.announce('fairies')
+  }
+
+  /** The lines after the one numbered `after` that were begun after the time `since`. */
+  chat(id: string, since: number, after = 0): ChatLine[] {
+    return Array.from(
+      this.sql.exec<{ n: number; line: string }>(
+        'SELECT n, line FROM fairy_lines WHERE fairy = ? AND n > ? AND at > ? ORDER BY n',
+        ...[serialOf('f', id), after, since],
+      ),
+      ({ n, line }) => ({ ...(JSON.parse(line) as ChatLine), n }),
+    )
+  }
+
+  /** A line with no text is taken back. */
+  write(id: string, { key, ...line }: KeyedLine): void {
+    const { sql } = this
+    const fairy = serialOf('f', id)
+    if (line.text)
+      sql.exec(
+        'INSERT INTO fairy_lines (fairy, key, line, at) VALUES (?1, ?2, ?3, ?4) ON CONFLICT (fairy, key) DO UPDATE SET line = ?3',
+        ...[fairy, key, JSON.stringify(line), Date.now()],
+      )
+    else sql.exec('DELETE FROM fairy_lines WHERE fairy = ? AND key = ?', fairy, key)
+    sql.exec(
+      'DELETE FROM fairy_lines WHERE fairy = ?1 AND n <= (SELECT n FROM fairy_lines WHERE fairy = ?1 ORDER BY n DESC LIMIT 1 OFFSET ?2)',
+      fairy,
+      LIMITS.keptChatLines,
+    )
+    this.announce('chat')
+  }
+}

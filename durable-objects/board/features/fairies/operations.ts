@@ -1,0 +1,122 @@
+import type { Actor } from '../../../../protocol/actor.ts'
+import { historyStartOf } from '../../../../protocol/guests.ts'
+import type { Input, Output } from '../../../../protocol/operations.ts'
+import { UNDO_MINUTES } from '../../../../protocol/operations/common.ts'
+import type { Fairy } from '../../../../protocol/operations/fairies.ts'
+import { Problem } from '../../../../protocol/problem.ts'
+import { quote } from '../../../../protocol/wording.ts'
+import type { Caller } from '../../../idempotency-store.ts'
+import { end } from '../steering/control.ts'
+import type { FairiesDeps } from './deps.ts'
+import type { KeptFairy } from './fairies.ts'
+import { addFairy, refuseAnotherFairy } from './roster.ts'
+
+const shown = ({ id, name, keeper, personality, hat, abilities, under }: KeptFairy): Fairy => ({
+  id,
+  name,
+  keeper,
+  personality,
+  hat,
+  abilities,
+  under,
+})
+const mayChange = ({ id, kind, role }: Actor, { keeperId }: KeptFairy): boolean =>
+  id === keeperId || (kind === 'person' && role === 'owner')
+
+function requireOwn(fairy: KeptFairy, actor: Actor): KeptFairy {
+  if (mayChange(actor, fairy)) return fairy
+  throw new Problem(
+    'forbidden',
+    `${quote(fairy.name)} is ${quote(fairy.keeper)}'s fairy. Only they or the server's owner may change it.`,
+  )
+}
+
+export const createFairy = (
+  deps: FairiesDeps,
+  input: Input<'createFairy'> & { origin: string },
+  caller: Caller,
+): Fairy => deps.idempotency.once(caller, () => shown(addFairy(deps, caller.actor, input)))
+
+function activityOf({ fairyHooks }: FairiesDeps, { name, server }: KeptFairy): string | undefined {
+  if (server) return `Using ${server}`
+  return fairyHooks.isLeading.some((leads) => leads(name)) ? 'Waiting for its team' : undefined
+}
+
+export function listFairies(deps: FairiesDeps, _input: object, { actor }: Caller): Output<'listFairies'> {
+  const { fairies, usage, model } = deps
+  return {
+    fairies: fairies.all().map((fairy) => ({
+      ...shown(fairy),
+      isYours: mayChange(actor, fairy),
+      activity: activityOf(deps, fairy),
+    })),
+    ...('setup' in model ? { setup: model.setup } : { model: `${model.provider}/${model.name}` }),
+    usage: usage.get(),
+  }
+}
+
+export function updateFairy(
+  deps: FairiesDeps,
+  { id, place, ...traits }: Input<'updateFairy'>,
+  { actor }: Caller,
+): Fairy {
+  const { fairies, agents, records } = deps
+  const fairy =
+    Object.keys(traits).length > 0
+      ? { ...requireOwn(fairies.require(id), actor), ...traits }
+      : fairies.require(id)
+  if (place && !records.pages().some((page) => page.id === place.page))
+    throw new Problem('bad_input', 'the board has no such page.', 'place.page')
+  fairies.update(fairy)
+  if (place) agents.set(agents.address(fairy.name), 'cursor', JSON.stringify(place))
+  return shown(fairy)
+}
+
+export const removeFairy = (
+  deps: FairiesDeps,
+  { id }: Input<'removeFairy'>,
+  caller: Caller,
+): Output<'removeFairy'> =>
+  deps.idempotency.once(caller, () => {
+    const fairy = requireOwn(deps.fairies.require(id), caller.actor)
+    deps.fairies.setRemoved(fairy.id, true)
+    end(deps, caller.actor, fairy.name)
+    deps.scheduler.schedule('removedFairies', UNDO_MINUTES * 60_000)
+    return { removed: fairy.id }
+  })
+
+export const restoreFairy = (deps: FairiesDeps, { id }: Input<'restoreFairy'>, caller: Caller): Fairy =>
+  deps.idempotency.once(caller, () => {
+    const { fairies, agents, timeline } = deps
+    const fairy = fairies.removed().find((each) => !each.under && (each.id === id || each.name === id))
+    if (!fairy)
+      throw new Problem(
+        'not_found',
+        `no fairy with it was removed in the last ${UNDO_MINUTES} minutes.`,
+        'id',
+      )
+    requireOwn(fairy, caller.actor)
+    refuseAnotherFairy(deps, caller.actor, fairy.name)
+    fairies.setRemoved(fairy.id, false)
+    agents.address(fairy.name)
+    timeline.record(caller.actor, 'control', `brought back the fairy ${fairy.name}`)
+    return shown(fairy)
+  })
+
+export const fairyChat = (
+  { fairies }: FairiesDeps,
+  { id, after }: Input<'fairyChat'>,
+  { actor }: Caller,
+): Output<'fairyChat'> => ({
+  lines: fairies.chat(fairies.require(id).id, historyStartOf(actor), after),
+})
+
+export function setBudget(
+  { usage, timeline }: FairiesDeps,
+  { tokens }: Input<'setBudget'>,
+  { actor }: Caller,
+): Output<'setBudget'> {
+  usage.setBudget(tokens)
+  timeline.record(actor, 'control', `set the fairies' budget to ${tokens.toLocaleString('en')} tokens a day`)
+  return usage.get()
+}

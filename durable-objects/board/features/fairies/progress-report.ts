@@ -1,0 +1,79 @@
+import { LIMITS } from '../../../../protocol/limits.ts'
+import { FAIRY_ACTOR } from '../../../../protocol/operations/fairies.ts'
+import type { Message } from '../../../../protocol/operations/messages.ts'
+import { quote } from '../../../../protocol/wording.ts'
+import type { Caller } from '../../../idempotency-store.ts'
+import { internal } from '../../core/internal-operation.ts'
+import { serialOf } from '../../core/serial-ids.ts'
+import type { FairiesDeps } from './deps.ts'
+import type { KeptFairy } from './fairies.ts'
+import type { FairyStatus, ProgressReport } from './progress.ts'
+
+/** Seconds. It is renewed after each step. */
+const LEASE = 2 * LIMITS.stepSeconds
+
+/** A message to all would have every fairy do the same job, so it is for the sender's own first fairy, or else the board's. */
+function isCallFor(
+  { fairies, agents, messages }: FairiesDeps,
+  fairy: KeptFairy,
+  { id, to, from, fromKind, kind, deliveries }: Message,
+): boolean {
+  if (fromKind === 'board') return kind !== undefined
+  if (to) return true
+  // A new fairy is given the recent messages to all, which others may have dealt with.
+  const isTaken = deliveries.some(
+    ({ agent, status }) => !fairies.has(agent) && (status === 'done' || status === 'delivered'),
+  )
+  if (isTaken || messages.answerTo(serialOf('m', id))) return false
+  const free = fairies.all().filter(({ name, under }) => !under && !agents.get(name)?.stoppedBy)
+  return fromKind === 'person' && (free.find(({ keeper }) => keeper === from) ?? free[0])?.id === fairy.id
+}
+
+/** Gives every open message each time, so that one is not lost if the fairy dies before it has stored it. */
+export const reportFairyProgress = internal(
+  { passive: true },
+  (deps: FairiesDeps, report: ProgressReport, { actor }: Caller): FairyStatus => {
+    const { fairies, usage, queue, messages, agents, fairyHooks, announce } = deps
+    const { lines = [], tokens, using, settled = [] } = report
+    if (tokens) usage.add(tokens)
+    const fairy = fairies.require(actor.id.slice(FAIRY_ACTOR.length))
+    const { name } = fairy
+    for (const line of lines) fairies.write(fairy.id, line)
+    if (using !== undefined && using?.server !== fairy.server)
+      fairies.update({ ...fairy, server: using?.server })
+    if (using)
+      deps.timeline.record(
+        actor,
+        'control',
+        `used ${quote(using.tool, 80)} of the outside server ${using.server}`,
+      )
+    for (const react of fairyHooks.onProgress) react(fairy, report)
+    for (const { id, outcome } of settled) queue.finish(serialOf('m', id), name, outcome)
+    const isStopped = agents.restraintsOn(actor).stoppedBy !== undefined
+    const taken = queue.waiting(name).filter((n) => !isStopped || messages.get(n)!.stop)
+    for (const n of taken) queue.lease(n, name, LEASE)
+    const waiting = new Set(queue.waiting(name))
+    const open = queue
+      .open(name)
+      .filter((n) => !waiting.has(n))
+      .toSorted((a, b) => a - b)
+    const isLeading = fairyHooks.isLeading.some((leads) => leads(name))
+    if (tokens || isLeading) for (const n of open) queue.renew(n, name, LEASE)
+    if (taken.length + settled.length > 0) announce('messages', 'agents')
+    if (lines.some(({ change }) => change)) announce('agents')
+    const { steps = [], others = [] } = Object.groupBy(
+      open.map((n) => messages.get(n)!),
+      ({ kind }) => (kind === 'flowStep' ? 'steps' : 'others'),
+    )
+    const { tokens: used, budget } = usage.get()
+    return {
+      fairy,
+      isStopped,
+      isLeading,
+      tokensLeft: budget - used,
+      servers: fairy.abilities.includes('servers') ? deps.toolServers.all() : [],
+      messages: others.map((message) => ({ ...message, isCall: isCallFor(deps, fairy, message) })),
+      steps,
+    }
+  },
+)

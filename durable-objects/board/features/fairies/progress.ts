@@ -1,0 +1,30 @@
+import type { Message } from '../../../../protocol/operations/messages.ts'
+import type { KeptFairy, KeyedLine } from './fairies.ts'
+import type { ToolServer } from './tool-servers.ts'
+
+/** What a fairy tells its board, between steps and while the model writes. */
+export interface ProgressReport {
+  lines?: KeyedLine[]
+  tokens?: number
+  /** The outside tool that it is about to call, or null once it has. */
+  using?: { server: string; tool: string } | null
+  /** Messages that it has begun on. */
+  accepted?: string[]
+  /** How its run ended, which is how its part of a team's work ends. */
+  ending?: { text: string; outcome: 'done' | 'failed' }
+  /** Messages that it has dealt with, and that get no answer. */
+  settled?: { id: string; outcome: 'done' | 'failed' }[]
+}
+
+export interface FairyStatus {
+  fairy: KeptFairy
+  isStopped: boolean
+  /** Whether tasks that it has handed out are still open. */
+  isLeading: boolean
+  tokensLeft: number
+  servers: ToolServer[]
+  /** All that it has yet to deal with, oldest first. `isCall` says that one sets it to work. */
+  messages: (Message & { isCall: boolean })[]
+  /** The steps of flows, which it does beside that. */
+  steps: Message[]
+}

@@ -1,0 +1,31 @@
+import { LIMITS } from '../../../../protocol/limits.ts'
+import type { Output } from '../../../../protocol/operations.ts'
+import type { Announce } from '../../core/announcer.ts'
+
+export const BUDGET_USED =
+  "This board's fairies have used their budget for today. The server's owner can raise it under Fairies."
+
+const today = (): string => new Date().toISOString().slice(0, 10)
+
+/** The tokens that a board's fairies have used today, and may use. */
+export class Usage {
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly announce: Announce,
+  ) {}
+
+  get(): Output<'setBudget'> {
+    const query = 'SELECT iif(day = ?, tokens, 0) AS tokens, coalesce(budget, ?) AS budget FROM model_usage'
+    return this.sql.exec<Output<'setBudget'>>(query, today(), LIMITS.dailyTokens).one()
+  }
+
+  add(tokens: number): void {
+    this.sql.exec('UPDATE model_usage SET tokens = iif(day = ?1, tokens, 0) + ?2, day = ?1', today(), tokens)
+    this.announce('chat')
+  }
+
+  setBudget(tokens: number): void {
+    this.sql.exec('UPDATE model_usage SET budget = ?', tokens)
+    this.announce('chat')
+  }
+}

@@ -1,0 +1,29 @@
+import type { FairiesDeps } from './deps.ts'
+import { actorOf } from './fairies.ts'
+import { dismiss } from './roster.ts'
+
+/** How soon a fairy whose object died in the middle of a request is set going again. */
+const WATCH = 10_000
+/** How soon one whose grant was paused is. */
+const WATCH_PAUSED = 600_000
+
+/** Wakes each fairy that has a message to deal with. It gives the delay until it should look again, if it should. */
+export async function wakeFairies(deps: FairiesDeps): Promise<number | undefined> {
+  const { fairies, queue, agents, messages, info } = deps
+  const busy = fairies.all().filter(({ name }) => {
+    // What is sent to a stopped fairy waits until it is resumed.
+    const isDue = (n: number): boolean => !agents.get(name)?.stoppedBy || messages.get(n)!.stop === true
+    return queue.open(name).some(isDue)
+  })
+  const states = await Promise.all(
+    busy.map(async (fairy) => {
+      const state = fairy.grant ? await deps.workspace.access.stateOf(fairy.grant) : 'active'
+      const board = info.summary().id
+      if (state === 'active') await deps.objectOf(fairy.id).wake({ board, actor: actorOf(fairy) })
+      if (state === 'ended') await dismiss(deps, fairy, { name: 'Drawroom' })
+      return state
+    }),
+  )
+  if (states.includes('active')) return WATCH
+  return states.includes('paused') ? WATCH_PAUSED : undefined
+}

@@ -1,0 +1,20 @@
+import { imageChoiceOf } from '../../../models/settings.ts'
+import type { Core } from '../../core/core.ts'
+import type { FairiesDeps } from '../fairies/deps.ts'
+import { checkAnswer } from './answers.ts'
+import type { FlowsDeps } from './deps.ts'
+import { driveFlows } from './drive.ts'
+import { Runs } from './runs.ts'
+
+export function installFlows(
+  { storage, env, hooks, scheduler, announce }: Core,
+  fairies: FairiesDeps,
+): FlowsDeps {
+  const runs = new Runs(storage.sql, announce)
+  const deps = { ...fairies, storage, runs, imageModel: imageChoiceOf(env) }
+  fairies.steeringHooks.onAnswer.push((...answer) => checkAnswer(runs, ...answer))
+  hooks.onAnnounce.push((topic) => topic === 'messages' && runs.isAnyOpen && scheduler.schedule('flows', 0))
+  hooks.onLinkChange.push((_link, mayDirectAgents) => mayDirectAgents || scheduler.schedule('flows', 0))
+  scheduler.define('flows', () => driveFlows(deps))
+  return deps
+}

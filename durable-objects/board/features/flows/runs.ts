@@ -1,0 +1,99 @@
+import type { Actor } from '../../../../protocol/actor.ts'
+import { LIMITS } from '../../../../protocol/limits.ts'
+import { Problem } from '../../../../protocol/problem.ts'
+import { quote } from '../../../../protocol/wording.ts'
+import { fromBlob, toBlob } from '../../../blob.ts'
+import type { Chore } from '../../../fairy/stub.ts'
+import type { Announce } from '../../core/announcer.ts'
+import { serialId, serialOf } from '../../core/serial-ids.ts'
+import type { Machine, Value } from './machine.ts'
+import type { ShapeBlock } from './program.ts'
+
+/** What a running block waits for: an agent's answer to a message, or a chore. `gives` is what it then hands on, unless that is the answer. */
+export interface Job {
+  block: number
+  due: number
+  message?: number
+  chore?: Chore
+  gives?: Value
+}
+
+export interface StoredFlowRun extends Machine<ShapeBlock> {
+  id: string
+  by: string
+  isByAgent: boolean
+  at: string
+  /** The agent that does its steps, and whom its changes to the board are made as. */
+  to?: string
+  writer: Actor
+  origin: string
+  /** `step` starts the blocks that are next, and then becomes `hold`. */
+  pace: 'run' | 'step' | 'hold'
+  jobs: Job[]
+  ending?: { status: 'done' | 'stopped' | 'failed'; reason?: string; block?: number }
+}
+
+/** The runs of a board's flows. Each is stored whole after every move, so it goes on from there after a restart. */
+export class Runs {
+  /** The keys of the chores that are under way. One that a restart has cut off is not here, and is given again. */
+  readonly chores = new Set<string>()
+
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly announce: Announce,
+  ) {}
+
+  get isAnyOpen(): boolean {
+    return this.sql.exec('SELECT 1 FROM flow_runs WHERE is_open LIMIT 1').toArray().length > 0
+  }
+
+  /** Newest first. */
+  all(): StoredFlowRun[] {
+    return this.select('1')
+  }
+
+  open(): StoredFlowRun[] {
+    return this.select('is_open')
+  }
+
+  get(id: string): StoredFlowRun | undefined {
+    return this.select('n = ?', serialOf('r', id))[0]
+  }
+
+  /** One that was started after a time. */
+  require(id: string, after: number): StoredFlowRun {
+    const run = this.get(id)
+    if (!run || Date.parse(run.at) <= after)
+      throw new Problem('not_found', `this board has no run ${quote(id)}.`, 'id')
+    return run
+  }
+
+  add(run: Omit<StoredFlowRun, 'id'>): StoredFlowRun {
+    const { sql } = this
+    const { n } = sql
+      .exec<{ n: number }>('INSERT INTO flow_runs (is_open, run) VALUES (1, ?) RETURNING n', toBlob(run))
+      .one()
+    sql.exec('DELETE FROM flow_runs WHERE NOT is_open AND n <= ?', n - LIMITS.keptFlows)
+    return { ...run, id: serialId('r', n) }
+  }
+
+  save(run: StoredFlowRun): void {
+    this.sql.exec(
+      'UPDATE flow_runs SET is_open = ?, run = ? WHERE n = ?',
+      Number(!run.ending),
+      toBlob(run),
+      serialOf('r', run.id),
+    )
+    this.announce('flows')
+  }
+
+  private select(where: string, ...bindings: number[]): StoredFlowRun[] {
+    return Array.from(
+      this.sql.exec<{ n: number; run: ArrayBuffer }>(
+        `SELECT n, run FROM flow_runs WHERE ${where} ORDER BY n DESC`,
+        ...bindings,
+      ),
+      ({ n, run }) => ({ ...fromBlob<StoredFlowRun>(run), id: serialId('r', n) }),
+    )
+  }
+}

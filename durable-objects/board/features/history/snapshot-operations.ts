@@ -1,0 +1,114 @@
+import type { TLRecord } from '@tldraw/tlschema'
+import { sourceOf } from '../../../../canvas/editor/source.ts'
+import { replaceDrawing } from '../../../../canvas/formats/replace-drawing.ts'
+import { shapesIn } from '../../../../canvas/schema.ts'
+import { mayDirectAgents } from '../../../../protocol/guests.ts'
+import type { Input, Output } from '../../../../protocol/operations.ts'
+import type { Snapshot } from '../../../../protocol/operations/history.ts'
+import { Problem } from '../../../../protocol/problem.ts'
+import { quote } from '../../../../protocol/wording.ts'
+import type { Caller } from '../../../idempotency-store.ts'
+import { fatesIn } from '../../core/fates.ts'
+import type { HistoryDeps } from './deps.ts'
+import { differenceOf, type Moment, tallyOf } from './differences.ts'
+import { offsetIn } from './references.ts'
+import type { SnapshotRow } from './snapshots.ts'
+
+const PAGE_SIZE = 50
+
+const described = ({ id, name, by, at, clock, shapes }: SnapshotRow): Snapshot => ({
+  id,
+  name,
+  by,
+  at: new Date(at).toISOString(),
+  clock,
+  shapes,
+})
+
+export const listSnapshots = (
+  { snapshots }: HistoryDeps,
+  _input: object,
+  { actor }: Caller,
+): Output<'listSnapshots'> => ({
+  snapshots: snapshots.shownTo(actor).map(described),
+})
+
+export function takeSnapshot(deps: HistoryDeps, { name }: Input<'takeSnapshot'>, caller: Caller): Snapshot {
+  const { snapshots, records, shapes, timeline, idempotency } = deps
+  return idempotency.keep(caller, () => {
+    const row = snapshots.take(caller.actor, name, { clock: records.clock, shapes: shapes.count() })
+    timeline.record(caller.actor, 'control', `took the snapshot ${quote(name)}`)
+    return described(row)
+  })
+}
+
+function momentOf(records: TLRecord[]): Moment {
+  const { get, bindingsOf } = sourceOf(records)
+  return { get, endsOf: (id) => bindingsOf(id).filter(({ fromId }) => fromId === id) }
+}
+
+export async function compareSnapshot(
+  deps: HistoryDeps,
+  { snapshot, to, cursor }: Input<'compareSnapshot'>,
+  { actor }: Caller,
+): Promise<Output<'compareSnapshot'>> {
+  const { snapshots, records } = deps
+  const start = offsetIn(cursor)
+  const earlier = snapshots.recordsOf(snapshots.require(actor, snapshot, 'snapshot'))
+  const later = to ? snapshots.recordsOf(snapshots.require(actor, to, 'to')) : records.all()
+  const changes = replaceDrawing(later, earlier)
+  const ids = shapesIn(changes).toSorted()
+  const moments: [Moment, Moment] = [momentOf(earlier), momentOf(later)]
+  const end = start + PAGE_SIZE
+  return {
+    ...tallyOf(changes, ids),
+    shapes: await Array.fromAsync(ids.slice(start, end), (id) => differenceOf(deps, id, moments)),
+    cursor: end < ids.length ? `${end}` : undefined,
+  }
+}
+
+export function restoreSnapshot(
+  deps: HistoryDeps,
+  { snapshot }: Input<'restoreSnapshot'>,
+  caller: Caller,
+): Output<'restoreSnapshot'> {
+  const { snapshots, records, history, agents, messages, timeline, commit, idempotency } = deps
+  const { actor } = caller
+  const row = snapshots.require(actor, snapshot, 'snapshot')
+  const changes = replaceDrawing(snapshots.recordsOf(row), records.all())
+  return idempotency.keep(caller, () => {
+    const { clock } = commit(actor, 'restoreSnapshot', changes)
+    const fates = fatesIn(deps, changes)
+    if (changes.size === 0) return { clock, ...fates }
+    const what = `restored the snapshot ${quote(row.name)}`
+    timeline.record(actor, 'control', what)
+    const authors = [...history.agentsSince(row.clock).keys()].map((name) => agents.get(name)?.under ?? name)
+    for (const name of mayDirectAgents(actor) ? new Set(authors) : []) {
+      if (actor.kind === 'person' || name !== (actor.under ?? actor.name))
+        messages.notify(name, {
+          text: `${quote(actor.name)} ${what}, from before your latest work. Read the board again.`,
+          guest: actor.guest,
+        })
+    }
+    return { clock, change: clock, ...fates }
+  })
+}
+
+export function deleteSnapshot(
+  { snapshots, timeline, idempotency }: HistoryDeps,
+  { snapshot }: Input<'deleteSnapshot'>,
+  caller: Caller,
+): Output<'deleteSnapshot'> {
+  const { actor } = caller
+  const row = snapshots.require(actor, snapshot, 'snapshot')
+  if (actor.kind === 'agent' && row.takerId !== actor.id)
+    throw new Problem(
+      'forbidden',
+      `An agent may delete only its own snapshots, and ${quote(row.by)} took this one.`,
+    )
+  return idempotency.keep(caller, () => {
+    snapshots.delete(row)
+    timeline.record(actor, 'control', `deleted the snapshot ${quote(row.name)}`)
+    return { deleted: row.id }
+  })
+}

@@ -1,0 +1,7 @@
+import type { FairiesDeps } from '../fairies/deps.ts'
+import type { Indexer } from './indexer.ts'
+
+/** A board's part in the library, which the workspace keeps: it reports its content to be searched and linked. */
+export interface LibraryDeps extends FairiesDeps {
+  indexer: Indexer
+}

@@ -1,0 +1,87 @@
+import type { TLShape, TLShapeId } from '@tldraw/tlschema'
+import { isDiskFull } from '../../../disk.ts'
+import { SerialQueue } from '../../../serial-queue.ts'
+import type { News } from '../../../workspace/catalog/intake.ts'
+import type { Core } from '../../core/core.ts'
+import { contentOf, printOf } from './content.ts'
+import { thumbnailOf } from './thumbnail.ts'
+
+/** Shapes and characters in one report, so that neither object is held up for long. */
+const BATCH = { shapes: 300, length: 1_000_000 }
+
+/** How long edits gather before the workspace hears of them. */
+const REPORT_DELAY = 2000
+
+type Needs = Pick<Core, 'info' | 'records' | 'shapes' | 'texts' | 'announce' | 'scheduler' | 'workspace'>
+
+/** Tells the workspace what has changed on the board. A report that fails is made again, and does no harm twice. */
+export class Indexer {
+  private readonly serialQueue = new SerialQueue()
+
+  constructor(
+    private readonly sql: SqlStorage,
+
+    private readonly needs: Needs,
+  ) {}
+
+  noteRead(card: TLShapeId): void {
+    if (isDiskFull()) return
+    this.sql.exec('INSERT OR REPLACE INTO card_reads (shape, at) VALUES (?, ?)', card, Date.now())
+    this.flushSoon()
+  }
+
+  /** Has every shape sent again. */
+  reset(): void {
+    this.sql.exec("UPDATE indexed SET print = '?'; UPDATE about SET indexed_clock = -1")
+    this.flushSoon()
+  }
+
+  flushSoon(): void {
+    this.needs.scheduler.schedule('report', REPORT_DELAY)
+  }
+
+  flush(): Promise<void> {
+    return this.serialQueue.run(() => this.send())
+  }
+
+  private async send(): Promise<void> {
+    const { sql } = this
+    const { info, records, shapes, texts, announce } = this.needs
+    const { clock } = records
+    const { since } = sql.exec<{ since: number }>('SELECT indexed_clock AS since FROM about').one()
+    const touched = sql
+      .exec<{ id: TLShapeId; print: string | null }>(
+        'SELECT id, print FROM shapes LEFT JOIN indexed ON shape = id WHERE changed_clock > ? ORDER BY n',
+        since,
+      )
+      .toArray()
+    let batch: News['shapes'] = []
+    let length = 0
+    const report = async (more: Partial<News> = {}): Promise<void> => {
+      await this.needs.workspace.report(info.summary(), { shapes: batch, ...more })
+      for (const { record, content } of batch)
+        if (content)
+          sql.exec('INSERT OR REPLACE INTO indexed (shape, print) VALUES (?, ?)', record, content.print)
+        else sql.exec('DELETE FROM indexed WHERE shape = ?', record)
+      if (batch.length > 0) announce('relations')
+      batch = []
+      length = 0
+    }
+
+    for (const { id, print } of touched) {
+      const shape = records.get(id) as TLShape | undefined
+      if ((shape ? printOf(records, shape) : null) === print) continue
+      const content = shape && contentOf(records, shape, shapes.nameOf(id), await texts.of(shape))
+      batch.push({ record: id, content })
+      length += content?.text.length ?? 0
+      if (batch.length >= BATCH.shapes || length >= BATCH.length) await report()
+    }
+    const reads = sql
+      .exec<{ record: string; at: number }>('SELECT shape AS record, at FROM card_reads')
+      .toArray()
+    await report({ reads, thumbnail: touched.length > 0 ? thumbnailOf(sql, records) : undefined })
+    for (const { record, at } of reads)
+      sql.exec('DELETE FROM card_reads WHERE shape = ? AND at = ?', record, at)
+    sql.exec('UPDATE about SET indexed_clock = ? WHERE indexed_clock = ?', clock, since)
+  }
+}

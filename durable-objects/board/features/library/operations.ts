@@ -1,0 +1,57 @@
+import type { TLShape } from '@tldraw/tlschema'
+import { quote } from '../../../../protocol/wording.ts'
+import type { Caller } from '../../../idempotency-store.ts'
+import type { Found } from '../../../workspace/catalog/relations.ts'
+import { internal } from '../../core/internal-operation.ts'
+import { candidatesFor } from '../fairies/candidates.ts'
+import { linksTo } from '../../core/shape-links.ts'
+import { sendMessage } from '../steering/message-operations.ts'
+import { endsOf } from './content.ts'
+import type { LibraryDeps } from './deps.ts'
+
+/** A board's part in the operations that the workspace does. */
+
+export const flushIndex = internal({ passive: true }, async ({ indexer }: LibraryDeps): Promise<object> => {
+  await indexer.flush()
+  return {}
+})
+
+/** An agent that a person has restrained on a board may not change its place in the library either. */
+export const allowFiling = internal({ passive: true, refusedIf: 'fenced' }, (): object => ({}))
+
+/** The shape that is to be related or reviewed, once the library knows it as it is now. */
+export const findForLibrary = internal(
+  { refusedIf: 'fenced' },
+  async (deps: LibraryDeps, { shape }: { shape: string }): Promise<Found> => {
+    const { record } = (await linksTo(deps, [shape], 'shape'))[0]!
+    const ends = endsOf(deps.records, deps.records.get(record) as TLShape)
+    await deps.indexer.flush()
+    return { record, ends }
+  },
+)
+
+export const announceRelations = internal({}, ({ announce }: LibraryDeps): object => {
+  announce('relations')
+  return {}
+})
+
+export const askToRefresh = internal(
+  {},
+  async (
+    deps: LibraryDeps,
+    input: { shape: string; to?: string; sources: string[] },
+    caller: Caller,
+  ): Promise<{ to?: string }> => {
+    const { fairies, listening, seen } = candidatesFor(deps, caller.actor)
+    const to =
+      input.to ?? fairies.find(({ abilities }) => abilities.includes('draw'))?.name ?? listening[0] ?? seen[0]
+    const text = [
+      'Refresh this: check whether it still holds, and edit it where it does not. A person then validates it.',
+      ...(input.sources.length > 0
+        ? [`What it rests on has changed: ${input.sources.map((source) => quote(source, 200)).join(', ')}.`]
+        : []),
+    ].join(' ')
+    await sendMessage(deps, { text, to, shapes: [input.shape] }, caller)
+    return { to }
+  },
+)

@@ -1,0 +1,90 @@
+import { right, union } from '../../../../canvas/geometry.ts'
+import { type Entry, isContainer } from '../../../../canvas/outline/entry.ts'
+import type { Actor } from '../../../../protocol/actor.ts'
+import { LIMITS } from '../../../../protocol/limits.ts'
+import type { Input, Output } from '../../../../protocol/operations.ts'
+import { Problem } from '../../../../protocol/problem.ts'
+import { quote } from '../../../../protocol/wording.ts'
+import type { Caller } from '../../../idempotency-store.ts'
+import type { DrawDeps } from '../../drawing/deps.ts'
+import type { DrawServices } from '../../drawing/services.ts'
+import { candidatesFor } from '../fairies/candidates.ts'
+import { draw } from '../../drawing/draw.ts'
+import type { FairiesDeps } from '../fairies/deps.ts'
+import { sendMessage } from '../steering/message-operations.ts'
+
+type MakeRealDeps = FairiesDeps & DrawDeps
+
+const VERSION = /^(.*) v(\d+)$/
+const WAITING =
+  '<p style="font: 20px sans-serif; color: #666; text-align: center; margin-top: 160px">Waiting for an agent to make this page…</p>'
+
+/** Whoever is likeliest to do a job now. With nobody, it waits for the first agent that comes. */
+function agentFor(deps: MakeRealDeps, actor: Actor): string | undefined {
+  const { fairies, listening, seen } = candidatesFor(deps, actor)
+  const able = fairies.find(({ name, abilities }) => abilities.includes('draw') && name !== actor.name)
+  return able?.name ?? listening[0] ?? seen[0]
+}
+
+function briefOf(card: string, sketch: Entry[], previous: Entry | undefined): string {
+  const ids = JSON.stringify(sketch.map(({ name }) => name))
+  return [
+    previous
+      ? `Make real: write the next version of the page ${quote(previous.name)}. Its HTML is in scene with that id alone. The shapes on and beside it mark what to change; keep the rest.`
+      : 'Make real: turn this sketch into a working page. Words and arrows that only explain it are not a part of the page.',
+    `See it with look, ids ${ids.length < 2000 ? ids : 'those of this message'}.`,
+    `Write one whole HTML document, with its styles and scripts in it, and draw it as the "text" of the html card ${quote(card)}.`,
+    'The page has no network, so load no script, style, font or image from any site: use plain CSS and JavaScript, system fonts and inline SVG.',
+  ].join(' ')
+}
+
+/** Each run has a card of its own, so the earlier versions stay beside it. */
+export async function makeReal(
+  deps: MakeRealDeps,
+  { shapes, text, to: named }: Input<'makeReal'>,
+  caller: Caller,
+  services: DrawServices,
+): Promise<Output<'makeReal'>> {
+  const { actor } = caller
+  const outline = await deps.outlines.current()
+  const chosen = shapes.map((name, i) => outline.require(name, `shapes[${i}]`))
+  const { page } = chosen[0]!
+  if (chosen.some((entry) => entry.page !== page))
+    throw new Problem('bad_input', 'they are on different pages.', 'shapes')
+  const previous = chosen.filter(({ type }) => type === 'html').toSorted((a, b) => b.x - a.x)[0]
+  // What is drawn on a page is meant, whether or not it is selected.
+  const marks = previous
+    ? outline.near(page, previous).filter((entry) => !isContainer(entry) && entry.type !== 'html')
+    : []
+  const sketch = [...new Set([...chosen, ...marks])].slice(0, LIMITS.linkedShapes - 1)
+
+  let n = 1
+  while (deps.shapes.idOf(`real${n}`)) n++
+  const card = `real${n}`
+  const [, stem = previous?.card!.title || 'Page', version = previous ? 1 : 0] =
+    VERSION.exec(previous?.card!.title ?? '') ?? []
+  const edge = right(union(sketch))
+  const outermost =
+    sketch
+      .filter((entry) => !entry.arrow)
+      .toSorted((a, b) => Math.abs(right(a) - edge) - Math.abs(right(b) - edge))[0] ?? sketch[0]!
+  const place = { side: 'right', of: outermost.name, gap: 80 + Math.max(0, edge - right(outermost)) } as const
+  const shape = {
+    id: card,
+    type: 'html',
+    title: `${stem} v${Number(version) + 1}`,
+    text: WAITING,
+    place,
+    w: previous?.w,
+  } as const
+  await draw(deps, { input: { shapes: [shape] }, images: {} }, { actor }, services)
+
+  const to = named ?? agentFor(deps, actor)
+  const brief = [briefOf(card, sketch, previous), ...(text ? [text] : [])].join('\n')
+  const { id } = await sendMessage(
+    deps,
+    { text: brief, to, shapes: [...sketch.map(({ name }) => name), card] },
+    { actor },
+  )
+  return deps.idempotency.keep(caller, () => ({ id, card, to }))
+}

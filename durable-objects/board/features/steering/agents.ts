@@ -1,0 +1,152 @@
+import type { TLShapeId } from '@tldraw/tlschema'
+import { type Actor, namesOf } from '../../../../protocol/actor.ts'
+import { LIMITS } from '../../../../protocol/limits.ts'
+import type { Agent, AgentMode } from '../../../../protocol/operations/agents.ts'
+import { Problem } from '../../../../protocol/problem.ts'
+import { didYouMean, quote } from '../../../../protocol/wording.ts'
+import type { Announce } from '../../core/announcer.ts'
+
+export type AgentRow = {
+  name: string
+  under: string | null
+  seenAt: number | null
+  workedAt: number | null
+  cursor: string | null
+  ended: number
+  stoppedBy: string | null
+  mode: AgentMode
+  fence: string | null
+}
+
+/** What people have limited an agent to. A worker has its agent's limits as well as its own. */
+export interface Restraints {
+  stoppedBy?: string
+  isPlanning: boolean
+  fences: Set<TLShapeId>[]
+}
+
+const COLUMNS =
+  'name, under, seen_at AS seenAt, worked_at AS workedAt, cursor, ended, stopped_by AS stoppedBy, mode, fence'
+/** A busy agent is noted this often, and not at each call. */
+const GRAIN = 5000
+
+/** The agents that have been on a board, or been spoken to. */
+export class Agents {
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly announce: Announce,
+  ) {}
+
+  /** Notes a call, and says whether it starts the agent's session. */
+  noteCall({ name, under }: Actor): boolean {
+    const row = this.get(name)
+    const isNew = !row?.seenAt || row.ended === 1
+    if (!isNew && Date.now() - row.seenAt! < GRAIN) return false
+    for (const each of under ? [under, name] : [name]) this.add(each)
+    this.sql.exec(
+      'UPDATE agents SET seen_at = ?, ended = 0 WHERE name IN (?, ?)',
+      Date.now(),
+      name,
+      under ?? name,
+    )
+    if (under) this.sql.exec('UPDATE agents SET under = ? WHERE name = ?', under, name)
+    this.announce('agents')
+    return isNew
+  }
+
+  noteWork({ name }: Actor, cursor: NonNullable<Agent['cursor']>): void {
+    const earlier = this.get(name)?.workedAt ?? 0
+    this.sql.exec(
+      'UPDATE agents SET worked_at = ?, cursor = ? WHERE name = ?',
+      Date.now(),
+      JSON.stringify(cursor),
+      name,
+    )
+    if (Date.now() - earlier >= GRAIN) this.announce('agents')
+  }
+
+  /** Lists an agent by the name given, or gives the name of the one that differs from it only in case. */
+  address(given: string): string {
+    const name = this.find(given)?.name ?? given
+    this.add(name)
+    this.sql.exec('UPDATE agents SET ended = 0, seen_at = NULL WHERE name = ? AND ended', name)
+    this.announce('agents')
+    return name
+  }
+
+  get(name: string): AgentRow | undefined {
+    return this.select('name = ?', name)[0]
+  }
+
+  find(name: string): AgentRow | undefined {
+    return this.get(name) ?? this.select('name = ? COLLATE NOCASE', name)[0]
+  }
+
+  /** Whom work or a message is meant for. A worker knows itself, and so its colleagues, by the short name. */
+  meant(given: string): string {
+    const known = this.find(given)
+    const rows = known ? [known] : this.select("NOT ended AND name = under || '/' || ?", given)
+    return rows.length === 1 ? rows[0]!.name : given
+  }
+
+  require(name: string): AgentRow {
+    const row = this.find(name)
+    if (row) return row
+    const hint = didYouMean(
+      name,
+      this.present().map((each) => each.name),
+    )
+    throw new Problem('not_found', `no agent called ${quote(name)} has been on this board.${hint}`, 'agent')
+  }
+
+  present(): AgentRow[] {
+    return this.select('NOT ended')
+  }
+
+  /** An agent and its workers. */
+  family(name: string): string[] {
+    return this.select('name = ?1 OR under = ?1', name).map((row) => row.name)
+  }
+
+  set(
+    name: string,
+    column: 'stopped_by' | 'mode' | 'fence' | 'ended' | 'cursor',
+    value: string | number | null,
+  ): void {
+    this.sql.exec(`UPDATE agents SET ${column} = ? WHERE name = ?`, value, name)
+    this.announce('agents')
+  }
+
+  restraintsOn(actor: Actor): Restraints {
+    const rows = actor.kind === 'agent' ? this.select('name IN (?, ?)', ...namesOf(actor)) : []
+    return {
+      stoppedBy: rows.find((row) => row.stoppedBy)?.stoppedBy ?? undefined,
+      isPlanning: rows.some((row) => row.mode === 'plan'),
+      fences: rows.flatMap(({ fence }) => (fence ? [new Set(JSON.parse(fence) as TLShapeId[])] : [])),
+    }
+  }
+
+  /** Past the limit it forgets the agent seen longest ago, but never one that is restrained or has messages. */
+  private add(name: string): void {
+    const { sql } = this
+    if (this.get(name)) return
+    if (sql.exec<{ n: number }>('SELECT count(*) AS n FROM agents').one().n >= LIMITS.agents) {
+      const { rowsWritten } = sql.exec(
+        `DELETE FROM agents WHERE name = (
+           SELECT name FROM agents WHERE stopped_by IS NULL AND fence IS NULL AND mode = 'execute'
+             AND name NOT IN (SELECT agent FROM deliveries WHERE outcome IS NULL AND expires_at IS NULL)
+             AND name NOT IN (SELECT agent FROM webhooks)
+           ORDER BY seen_at LIMIT 1)`,
+      )
+      if (rowsWritten === 0)
+        throw new Problem('too_large', `A board has ${LIMITS.agents} agents at most. A person can end some.`)
+    }
+    sql.exec('INSERT INTO agents (name) VALUES (?)', name)
+  }
+
+  private select(where: string, ...bindings: string[]): AgentRow[] {
+    return this.sql
+      .exec<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE ${where} ORDER BY name`, ...bindings)
+      .toArray()
+  }
+}

@@ -1,0 +1,101 @@
+import { LIMITS } from '../../../../protocol/limits.ts'
+import type { AgentMode } from '../../../../protocol/operations/agents.ts'
+import type { Ask } from '../../../../protocol/operations/asks.ts'
+import type { ShapeLink } from '../../../../protocol/operations/common.ts'
+import { Problem } from '../../../../protocol/problem.ts'
+import { quote } from '../../../../protocol/wording.ts'
+import type { Announce } from '../../core/announcer.ts'
+import { serialId, serialOf } from '../../core/serial-ids.ts'
+
+type Row = Pick<Ask, 'question' | 'status'> & {
+  n: number
+  asker: string
+  options: string | null
+  mode: AgentMode | null
+  shapes: string
+  answer: string | null
+  answerer: string | null
+  at: number
+}
+
+/** The questions that have been put to people. */
+export class Asks {
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly announce: Announce,
+  ) {}
+
+  add({
+    by,
+    question,
+    options,
+    mode,
+    shapes,
+  }: Pick<Ask, 'by' | 'question' | 'options' | 'mode' | 'shapes'>): Ask {
+    if (this.pending().length >= LIMITS.openAsks)
+      throw new Problem(
+        'too_large',
+        `${LIMITS.openAsks} asks wait already, which is the limit. Withdraw some, or wait for answers.`,
+      )
+    const { n } = this.sql
+      .exec<{ n: number }>(
+        "INSERT INTO asks (asker, question, options, mode, shapes, status, at) VALUES (?, ?, ?, ?, ?, 'pending', ?) RETURNING n",
+        ...[
+          by,
+          question,
+          options ? JSON.stringify(options) : null,
+          mode ?? null,
+          JSON.stringify(shapes),
+          Date.now(),
+        ],
+      )
+      .one()
+    this.sql.exec("DELETE FROM asks WHERE n <= ? AND status != 'pending'", n - LIMITS.keptAsks)
+    this.announce('asks', 'agents')
+    return this.require(serialId('a', n))
+  }
+
+  require(id: string): Ask {
+    const [ask] = this.select('n = ?', serialOf('a', id))
+    if (!ask) throw new Problem('not_found', `there is no ask ${quote(id)}.`, 'id')
+    return ask
+  }
+
+  pending(): Ask[] {
+    return this.select("status = 'pending'")
+  }
+
+  /** With no `answer` it is withdrawn. `message` is the one that tells the asker. */
+  close(id: string, { answer, by, message }: { answer?: string; by?: string; message?: number } = {}): Ask {
+    this.sql.exec(
+      'UPDATE asks SET status = ?, answer = ?, answerer = ?, message = ? WHERE n = ?',
+      ...[answer ? 'answered' : 'withdrawn', answer ?? null, by ?? null, message ?? null, serialOf('a', id)],
+    )
+    this.announce('asks', 'agents')
+    return this.require(id)
+  }
+
+  messageOf(id: string): number | null {
+    return this.sql
+      .exec<{ message: number | null }>('SELECT message FROM asks WHERE n = ?', serialOf('a', id))
+      .one().message
+  }
+
+  private select(where: string, ...bindings: number[]): Ask[] {
+    return Array.from(
+      this.sql.exec<Row>(`SELECT * FROM asks WHERE ${where} ORDER BY n`, ...bindings),
+      (row) => ({
+        id: serialId('a', row.n),
+        status: row.status,
+        by: row.asker,
+        question: row.question,
+        options: row.options ? (JSON.parse(row.options) as string[]) : undefined,
+        mode: row.mode ?? undefined,
+        shapes: JSON.parse(row.shapes) as ShapeLink[],
+        at: new Date(row.at).toISOString(),
+        answer: row.answer ?? undefined,
+        answeredBy: row.answerer ?? undefined,
+      }),
+    )
+  }
+}

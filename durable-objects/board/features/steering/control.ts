@@ -1,0 +1,47 @@
+import type { Actor } from '../../../../protocol/actor.ts'
+import type { AgentMode } from '../../../../protocol/operations/agents.ts'
+import type { SteeringDeps } from './deps.ts'
+
+/** Stopping, resuming and ending agents. */
+
+export function stop({ agents, timeline }: SteeringDeps, person: Actor, name: string): void {
+  agents.set(name, 'stopped_by', person.name)
+  timeline.record(person, 'control', `stopped ${name}`)
+}
+
+/** Says whether it was stopped. A stop that it has not yet read is over too. */
+export function resume(
+  { agents, queue, messages, timeline }: SteeringDeps,
+  person: Actor,
+  name: string,
+): boolean {
+  if (!agents.get(name)?.stoppedBy) return false
+  agents.set(name, 'stopped_by', null)
+  for (const n of queue.open(name)) if (messages.get(n)!.stop) queue.finish(n, name, 'done')
+  timeline.record(person, 'control', `resumed ${name}`)
+  return true
+}
+
+export const MODE_MEANS: Record<AgentMode, string> = {
+  plan: 'You are in plan mode: read, talk and keep tasks, then ask with mode "execute" before you change the board.',
+  execute: 'You are in execute mode, and may change the board.',
+}
+
+export function end(deps: SteeringDeps, by: Pick<Actor, 'name'>, ended: string): void {
+  const { agents, queue, tasks, asks, webhooks, cursors, listeners } = deps
+  const family = agents.family(ended)
+  for (const name of family) {
+    agents.set(name, 'ended', 1)
+    for (const n of queue.open(name)) queue.finish(n, name, 'failed')
+    webhooks.remove(name)
+    cursors.hide(name)
+  }
+  for (const task of tasks.all()) {
+    if (family.includes(task.owner ?? '') && ['todo', 'doing'].includes(task.status))
+      tasks.write(task.id, { ...task, status: 'todo', owner: undefined })
+  }
+  for (const ask of asks.pending()) if (family.includes(ask.by)) asks.close(ask.id)
+  listeners.close(({ name }) => family.includes(name))
+  deps.announce('messages')
+  deps.timeline.record(by, 'control', `ended ${ended}`)
+}

@@ -1,0 +1,184 @@
+import type { Guest } from '../../../../protocol/actor.ts'
+import { LIMITS } from '../../../../protocol/limits.ts'
+import { teamRequestText } from '../../../../protocol/message-text.ts'
+import type { ShapeLink } from '../../../../protocol/operations/common.ts'
+import {
+  type Message,
+  type MessageKind,
+  PEOPLE,
+  type Status,
+} from '../../../../protocol/operations/messages.ts'
+import { Problem } from '../../../../protocol/problem.ts'
+import { quote } from '../../../../protocol/wording.ts'
+import type { Announce } from '../../core/announcer.ts'
+import { serialId } from '../../core/serial-ids.ts'
+import type { Agents } from './agents.ts'
+import type { Queue } from './queue.ts'
+
+export interface Draft extends Pick<Message, 'from' | 'fromKind' | 'to' | 'kind' | 'text' | 'stop'> {
+  /** Of a `teamRequest`. */
+  members?: string[]
+  shapes?: ShapeLink[]
+  replyTo?: number
+  /** The guest whose words or doing it is. */
+  guest?: Pick<Guest, 'link'>
+}
+
+type Row = {
+  n: number
+  sender: string
+  sender_kind: Message['fromKind']
+  recipient: string | null
+  kind: MessageKind | null
+  text: string
+  members: string | null
+  shapes: string
+  stop: number
+  reply_to: number | null
+  link: string | null
+  at: number
+}
+
+const BROADCAST = LIMITS.broadcastMinutes * 60_000
+/** A message to several agents has the first of these that any of its deliveries has. */
+const PRECEDENCE: Status[] = ['delivered', 'done', 'queued', 'failed']
+
+/** What has been said on a board, and to whom. */
+export class Messages {
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly agents: Agents,
+    private readonly queue: Queue,
+    private readonly announce: Announce,
+  ) {}
+
+  /** A message for all goes to each agent that is here or comes soon, but not to workers or to its sender. */
+  send({
+    from,
+    fromKind,
+    to,
+    kind,
+    text,
+    members,
+    shapes = [],
+    stop = false,
+    replyTo,
+    guest,
+  }: Draft): number {
+    const { sql, queue } = this
+    queue.closeFailed()
+    // Nothing may keep a person from stopping an agent, or from answering it.
+    if (fromKind !== 'board' && !(stop && fromKind === 'person')) this.refuseIfFull(to)
+    const now = Date.now()
+    const { n } = sql
+      .exec<{ n: number }>(
+        `INSERT INTO messages (sender, sender_kind, recipient, text, shapes, stop, reply_to, at, link, kind, members)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING n`,
+        ...[from, fromKind, to ?? null, text, JSON.stringify(shapes), Number(stop), replyTo ?? null, now],
+        ...[guest?.link ?? null, kind ?? null, members ? JSON.stringify(members) : null],
+      )
+      .one()
+    if (!to) for (const { name, under } of this.agents.present()) if (!under) this.catchUp(name)
+    if (to && to !== PEOPLE) queue.add(n, to, null)
+    sql.exec(
+      'DELETE FROM messages WHERE n <= ? AND n NOT IN (SELECT message FROM deliveries WHERE outcome IS NULL)',
+      n - LIMITS.keptMessages,
+    )
+    this.announce('messages', 'agents')
+    return n
+  }
+
+  /** Sends an agent a notice from the board itself. One with a `kind` asks it to act, and one without only informs it. */
+  notify(agent: string, notice: Pick<Draft, 'kind' | 'text' | 'shapes' | 'guest'>): number {
+    return this.send({ ...notice, from: 'Drawroom', fromKind: 'board', to: agent })
+  }
+
+  /** Fails the open messages of a link's guests. One that was for all agents goes to none that comes later. */
+  withdraw(link: string): void {
+    const { sql } = this
+    sql.exec(
+      "UPDATE deliveries SET outcome = 'failed' WHERE outcome IS NULL AND message IN (SELECT n FROM messages WHERE link = ? AND NOT stop)",
+      link,
+    )
+    sql.exec(
+      'UPDATE messages SET recipient = ? WHERE link = ? AND recipient IS NULL AND NOT stop',
+      PEOPLE,
+      link,
+    )
+    this.announce('messages', 'agents')
+  }
+
+  /** Queues for an agent the broadcasts that have not aged out. A stop is only for those who were there. */
+  catchUp(agent: string): void {
+    const missed = this.sql.exec<{ n: number; at: number }>(
+      `SELECT n, at FROM messages WHERE recipient IS NULL AND at > ?1 AND NOT stop
+         AND NOT (sender_kind = 'agent' AND (sender = ?2 OR sender IN (SELECT name FROM agents WHERE under = ?2)))
+         AND NOT EXISTS (SELECT 1 FROM deliveries WHERE message = n AND agent = ?2)`,
+      Date.now() - BROADCAST,
+      agent,
+    )
+    for (const { n, at } of missed.toArray()) this.queue.add(n, agent, at + BROADCAST)
+    this.announce('messages')
+  }
+
+  /** Whether a person has written under this name. */
+  isPerson(name: string): boolean {
+    const query = "SELECT 1 FROM messages WHERE sender_kind = 'person' AND sender = ? COLLATE NOCASE LIMIT 1"
+    return this.sql.exec(query, name).toArray().length > 0
+  }
+
+  /** The first. */
+  answerTo(n: number): Message | undefined {
+    return this.select('reply_to = ? ORDER BY n LIMIT 1', n)[0]
+  }
+
+  get(n: number): Message | undefined {
+    return this.select('n = ?', n)[0]
+  }
+
+  page(upTo: number, limit: number): Message[] {
+    return this.select('n <= ? ORDER BY n DESC LIMIT ?', upTo, limit)
+  }
+
+  private refuseIfFull(to: string | undefined): void {
+    const recent = 'SELECT count(*) AS n FROM messages WHERE recipient IS NULL AND at > ?'
+    const size = to
+      ? this.queue.open(to).length
+      : this.sql.exec<{ n: number }>(recent, Date.now() - BROADCAST).one().n
+    if (size < LIMITS.queuedMessages) return
+    throw new Problem(
+      'too_large',
+      to
+        ? `${size} messages wait for ${quote(to)}, which is the limit. Let it catch up, or end it.`
+        : `A board takes ${size} messages to all agents in ${LIMITS.broadcastMinutes} minutes. Wait, or send it to one.`,
+    )
+  }
+
+  private select(where: string, ...bindings: number[]): Message[] {
+    const rows = this.sql.exec<Row>(`SELECT * FROM messages WHERE ${where}`, ...bindings).toArray()
+    return rows.map((row) => {
+      const deliveries = this.queue.deliveriesOf(row.n).map(({ message: _message, ...delivery }) => delivery)
+      const unsent =
+        row.recipient || row.stop ? 'done' : Date.now() - row.at < BROADCAST ? 'queued' : 'failed'
+      const team = row.members
+        ? { request: row.text, members: JSON.parse(row.members) as string[] }
+        : undefined
+      return {
+        id: serialId('m', row.n),
+        from: row.sender,
+        fromKind: row.sender_kind,
+        to: row.recipient ?? undefined,
+        kind: row.kind ?? undefined,
+        text: team ? teamRequestText(team.request, team.members) : row.text,
+        team,
+        shapes: JSON.parse(row.shapes) as ShapeLink[],
+        at: new Date(row.at).toISOString(),
+        stop: row.stop === 1 || undefined,
+        guest: row.link !== null || undefined,
+        replyTo: row.reply_to ? serialId('m', row.reply_to) : undefined,
+        status: PRECEDENCE.find((status) => deliveries.some((each) => each.status === status)) ?? unsent,
+        deliveries,
+      }
+    })
+  }
+}

@@ -1,0 +1,56 @@
+import type { Actor } from '../../../../protocol/actor.ts'
+import type { Task } from '../../../../protocol/operations/tasks.ts'
+import { quote } from '../../../../protocol/wording.ts'
+import type { Caller } from '../../../idempotency-store.ts'
+import type { SteeringDeps } from './deps.ts'
+import type { TaskFields } from './tasks.ts'
+
+export const VERBS = { todo: 'put back', doing: 'started', done: 'finished', failed: 'gave up' }
+
+export const labelOf = ({ id, title }: Task): string => `${id} ${quote(title)}`
+export const isReady = ({ status, waitsOn }: Task): boolean => status === 'todo' && waitsOn.length === 0
+
+export function addTask(
+  { tasks, timeline }: SteeringDeps,
+  by: Pick<Actor, 'name'>,
+  { after = [], ...fields }: Omit<TaskFields, 'status' | 'after'> & { after?: string[] },
+): Task {
+  const task = tasks.add(by.name, { ...fields, after, brief: fields.note, status: 'todo' })
+  timeline.record(by, 'task', `added ${labelOf(task)}`, task)
+  return task
+}
+
+/** Changes a task's status, with no check of who may. */
+export function moveTask(
+  { tasks, timeline }: SteeringDeps,
+  by: Pick<Actor, 'name'>,
+  task: Task,
+  change: Pick<Task, 'status' | 'owner' | 'note'>,
+): Task {
+  const moved = tasks.write(task.id, { ...task, ...change })
+  timeline.record(by, 'task', `${VERBS[moved.status]} ${labelOf(moved)}`, {
+    shapes: moved.shapes,
+    evidence: change.note,
+  })
+  return moved
+}
+
+/** Makes a change, then tells each agent that now has a task it can start. */
+export function changeTasks<Reply>(deps: SteeringDeps, caller: Caller, write: () => Reply): Reply {
+  const { tasks, agents, messages, idempotency } = deps
+  return idempotency.once(caller, () => {
+    const known = new Set(tasks.all().flatMap((task) => (isReady(task) ? `${task.id} ${task.owner}` : [])))
+    const reply = write()
+    for (const task of tasks.all()) {
+      const { id, owner, shapes } = task
+      if (owner && owner !== caller.actor.name && isReady(task) && !known.has(`${id} ${owner}`))
+        messages.notify(agents.address(owner), {
+          kind: 'task',
+          text: `Task ${labelOf(task)} is yours, and ready. Claim it to start.`,
+          shapes,
+          guest: caller.actor.guest,
+        })
+    }
+    return reply
+  })
+}

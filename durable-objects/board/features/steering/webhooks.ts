@@ -1,0 +1,113 @@
+import type { Queue } from './queue.ts'
+import type { Agent } from '../../../../protocol/operations/agents.ts'
+import { Problem } from '../../../../protocol/problem.ts'
+import type { Outbound } from '../../../outbound/guard.ts'
+import type { Core } from '../../core/core.ts'
+
+type Row = {
+  agent: string
+  url: string
+  secret: string
+  grant_id: string | null
+  event: string
+  attempts: number
+  error: string | null
+}
+
+type Needs = Pick<Core, 'info' | 'workspace' | 'scheduler' | 'announce'> & {
+  queue: Queue
+  outbound: Outbound
+}
+
+/** Seconds before each further try. */
+const RETRIES = [2, 10, 60, 300, 1800, 7200]
+const SECRET_PREFIX = 'whsec_'
+
+async function signatureOf(secret: string, content: string): Promise<string> {
+  const bytes = Uint8Array.fromBase64(secret.slice(SECRET_PREFIX.length))
+  const key = await crypto.subtle.importKey('raw', bytes, { name: 'HMAC', hash: 'SHA-256' }, false, ['sign'])
+  return `v1,${new Uint8Array(await crypto.subtle.sign('HMAC', key, new TextEncoder().encode(content))).toBase64()}`
+}
+
+/** Wakes agents that cannot poll. A call only says that messages wait: they stay queued until the agent takes them. */
+export class Webhooks {
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly needs: Needs,
+  ) {}
+
+  /** Gives its secret. */
+  set(agent: string, url: string, grant: string | undefined): string {
+    this.needs.outbound.check(url)
+    const secret = SECRET_PREFIX + crypto.getRandomValues(new Uint8Array(32)).toBase64()
+    this.sql.exec(
+      'INSERT OR REPLACE INTO webhooks (agent, url, secret, grant_id) VALUES (?, ?, ?, ?)',
+      agent,
+      url,
+      secret,
+      grant ?? null,
+    )
+    this.wake(agent)
+    return secret
+  }
+
+  remove(agent: string): boolean {
+    this.needs.announce('agents')
+    return this.sql.exec('DELETE FROM webhooks WHERE agent = ?', agent).rowsWritten > 0
+  }
+
+  /** Only its host, since the rest of a URL is often a secret. */
+  of(agent: string): Agent['webhook'] {
+    const [row] = this.sql.exec<Row>('SELECT * FROM webhooks WHERE agent = ?', agent)
+    return row && { host: new URL(row.url).host, error: row.error ?? undefined }
+  }
+
+  wake(agent: string): void {
+    const update = 'UPDATE webhooks SET event = ?, due = ?, attempts = 0 WHERE agent = ?'
+    if (this.sql.exec(update, crypto.randomUUID(), Date.now(), agent).rowsWritten > 0)
+      this.needs.scheduler.schedule('webhooks', 0)
+  }
+
+  /** Gives the delay until the next call is due. */
+  async deliverDue(): Promise<number | undefined> {
+    const due = this.sql.exec<Row>('SELECT * FROM webhooks WHERE due <= ?', Date.now()).toArray()
+    await Promise.all(due.map((row) => this.deliver(row)))
+    const { next } = this.sql.exec<{ next: number | null }>('SELECT min(due) AS next FROM webhooks').one()
+    return next === null ? undefined : next - Date.now()
+  }
+
+  private async deliver(row: Row): Promise<void> {
+    const { agent, event, attempts, grant_id: grant } = row
+    const { workspace, queue, info } = this.needs
+    const state = grant ? await workspace.access.stateOf(grant) : 'active'
+    if (state === 'ended') return void this.remove(agent)
+    const queued = state === 'active' ? queue.waiting(agent).length : 0
+    const payload = { type: 'inbox', board: info.summary().id, agent, queued }
+    const error = queued > 0 ? await this.post(row, JSON.stringify(payload)) : undefined
+    const retry = error ? RETRIES[attempts] : undefined
+    // If another message has come meanwhile, the row has a new event and stays due.
+    this.sql.exec(
+      'UPDATE webhooks SET due = ?, attempts = attempts + 1, error = ? WHERE agent = ? AND event = ?',
+      ...[retry === undefined ? null : Date.now() + retry * 1000, error ?? null, agent, event],
+    )
+    if ((error ?? null) !== row.error) this.needs.announce('agents')
+  }
+
+  /** Gives why it failed, if it did. */
+  private async post({ url, secret, event }: Row, body: string): Promise<string | undefined> {
+    const timestamp = String(Math.floor(Date.now() / 1000))
+    const headers = {
+      'content-type': 'application/json',
+      'webhook-id': event,
+      'webhook-timestamp': timestamp,
+      'webhook-signature': await signatureOf(secret, `${event}.${timestamp}.${body}`),
+    }
+    try {
+      const { status } = await this.needs.outbound.fetch(url, { method: 'POST', headers, body })
+      return status >= 200 && status < 300 ? undefined : `It answered ${status}.`
+    } catch (error) {
+      if (error instanceof Problem) return error.message
+      throw error
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import type { TLShapeId } from '@tldraw/tlschema'
+import type { Announce } from '../../core/announcer.ts'
+import type { Output } from '../../../../protocol/operations.ts'
+import { fromBlob, toBlob } from '../../../blob.ts'
+
+export interface SavedTour {
+  name: string
+  stops: { shapes: TLShapeId[]; text?: string }[]
+}
+
+type Presenting = Output<'present'>['presenting']
+
+/** A presenter who has closed their tab is no longer offered after this long on one stop. */
+const LAPSE = 30 * 60_000
+
+/** A board's saved tours, and who is presenting one. */
+export class Tours {
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly announce: Announce,
+  ) {}
+
+  all(): SavedTour[] {
+    const rows = this.sql.exec<{ name: string; stops: ArrayBuffer }>('SELECT * FROM tours ORDER BY rowid')
+    return Array.from(rows, ({ name, stops }) => ({ name, stops: fromBlob(stops) }))
+  }
+
+  put({ name, stops }: SavedTour): void {
+    this.sql.exec(
+      'INSERT INTO tours (name, stops) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET name = ?1, stops = ?2',
+      name,
+      toBlob(stops),
+    )
+    this.announce('tours')
+  }
+
+  /** Says whether there was one. */
+  remove(name: string): boolean {
+    this.announce('tours')
+    return this.sql.exec('DELETE FROM tours WHERE name = ?', name).rowsWritten > 0
+  }
+
+  get presenting(): Presenting {
+    return this.sql
+      .exec<NonNullable<Presenting>>(
+        'SELECT presenter AS by, tour, stop FROM presenting WHERE at > ?',
+        Date.now() - LAPSE,
+      )
+      .toArray()[0]
+  }
+
+  set presenting(now: Presenting) {
+    this.sql.exec('DELETE FROM presenting')
+    if (now)
+      this.sql.exec(
+        'INSERT INTO presenting (presenter, tour, stop, at) VALUES (?, ?, ?, ?)',
+        now.by,
+        now.tour,
+        now.stop,
+        Date.now(),
+      )
+    this.announce('presenting')
+  }
+}

@@ -1,0 +1,32 @@
+import type { Actor } from '../../protocol/actor.ts'
+import type { Input } from '../../protocol/operations.ts'
+import type { Outcome } from '../../protocol/problem.ts'
+import type { ToolServer } from '../board/features/fairies/tool-servers.ts'
+import type { BackupEndpointStub, ObjectsEnv } from '../env.ts'
+
+/** What a fairy needs to know to find its board. */
+export interface Summons {
+  board: string
+  actor: Actor
+}
+
+/** An operation that a board wants done on itself. */
+export type Chore =
+  { operation: 'draw'; input: Input<'draw'> } | { operation: 'generateImage'; input: Input<'generateImage'> }
+
+export interface FairyStub {
+  wake(summons: Summons): Promise<void>
+  /** The names of an outside server's tools. */
+  probe(server: Omit<ToolServer, 'tools'>): Promise<Outcome<string[]>>
+  chore(summons: Summons, origin: string, chore: Chore, key: string): Promise<Outcome<unknown>>
+  forget(): Promise<void>
+  /** For a caller that the fairy cannot be waiting on. */
+  forgetNow(): Promise<void>
+}
+
+export const fairyOf = (
+  env: ObjectsEnv,
+  board: string,
+  id: string,
+): FairyStub & { backupEndpoint: BackupEndpointStub } =>
+  env.FAIRIES.getByName(`${board}/${id}`) as unknown as FairyStub & { backupEndpoint: BackupEndpointStub }
