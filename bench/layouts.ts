@@ -1,10 +1,10 @@
 import { createRequire } from 'node:module'
 import type { ELK } from 'elkjs/lib/elk-api.js'
-import { Field } from '../canvas/layout/field.ts'
+import { Obstacles } from '../canvas/layout/routing/obstacles.ts'
 import type { Node } from '../canvas/layout/graph.ts'
-import { layOut } from '../canvas/layout/lay-out.ts'
+import { layOut } from '../canvas/layout/placing/lay-out.ts'
 import type { Edge, End, LabelText } from '../canvas/layout/link.ts'
-import { routeLinks } from '../canvas/layout/route-links.ts'
+import { routeLinks } from '../canvas/layout/routing/route-links.ts'
 import { compared, interleaved } from './samples.ts'
 
 const Elk = createRequire(import.meta.url)('elkjs') as new () => ELK
@@ -54,7 +54,7 @@ const elkAlone = ({ nodes, edges }: Graph): Promise<unknown> =>
 
 async function layOutAndRoute({ nodes, edges }: Graph): Promise<void> {
   const { rects } = await layOut(nodes, edges, { engine: (graph) => elk.layout(graph) })
-  const field = new Field()
+  const field = new Obstacles()
   for (const [id, rect] of rects) field.addShape(id, rect)
   const endOf = (id: string): End => ({ ...rects.get(id)!, id })
   routeLinks(

@@ -3,7 +3,7 @@ import { ARROW_KINDS, type Direction } from '../../protocol/vocabulary.ts'
 import type { Canvas } from '../editor/canvas.ts'
 import { labelStyleOf } from '../editor/label-style.ts'
 import { type Rect, rectOf } from '../geometry.ts'
-import { Field } from '../layout/field.ts'
+import { Obstacles } from '../layout/routing/obstacles.ts'
 import { flowOf } from '../layout/flow.ts'
 import type { Edge, End, LabelText } from '../layout/link.ts'
 import { type Entry, isArrow, isSolid } from '../outline/entry.ts'
@@ -67,15 +67,15 @@ export function fieldOver(
   page: Entry['page'],
   areas: Rect[],
   except: (entry: Entry) => boolean,
-): Field {
-  const field = new Field()
+): Obstacles {
+  const obstacles = new Obstacles()
   for (const entry of new Set(areas.flatMap((area) => job.near(page, area)))) {
     if (except(entry)) continue
-    if (isArrow(entry)) field.addArrow(entry.id, entry.arrow.path, entry.arrow.label)
-    else if (entry.type === 'frame') field.addFrame(entry.id, entry, entry.title)
-    else if (isSolid(entry)) field.addShape(entry.id, entry)
+    if (isArrow(entry)) obstacles.addArrow(entry.id, entry.arrow.path, entry.arrow.label)
+    else if (entry.type === 'frame') obstacles.addFrame(entry.id, entry, entry.title)
+    else if (isSolid(entry)) obstacles.addShape(entry.id, entry)
   }
-  return field
+  return obstacles
 }
 
 /** The way that the placed arrows in an area point. */

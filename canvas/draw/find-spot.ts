@@ -17,10 +17,10 @@ import {
   union,
 } from '../geometry.ts'
 import { type PlacedGroup, BLOCK_GAP, FRAME_PADDING, GAP } from '../layout/graph.ts'
-import { roomForLabel } from '../layout/layered.ts'
+import { roomForLabel } from '../layout/placing/layered.ts'
 import { type End, SIDE_TOWARDS } from '../layout/link.ts'
-import { ASPECT } from '../layout/pack.ts'
-import { routeOnTrial } from '../layout/route-links.ts'
+import { ASPECT } from '../layout/placing/pack.ts'
+import { routeOnTrial } from '../layout/routing/route-links.ts'
 import { type Entry, isArrow } from '../outline/entry.ts'
 import { type BoardEdge, endOf, fieldOver } from './edges.ts'
 import { footprint, frameOf, neighboursOf, takesRoom } from './frames.ts'
@@ -230,7 +230,7 @@ export function spotNear(
     union([...likeliest.map(({ rect }) => rect), ...pairs.map(({ anchor }) => anchor)]),
     100,
   )
-  const field = fieldOver(
+  const obstacles = fieldOver(
     job,
     member.page,
     [region],
@@ -240,11 +240,11 @@ export function spotNear(
     const tried = pairs.slice(0, TRIAL_ARROWS).map(({ edge, isOutgoing, own, inBlock, anchor }) => {
       const end: End = { ...shifted(inBlock, point), id: own }
       const link = { ...edge, from: isOutgoing ? end : endOf(anchor), to: isOutgoing ? endOf(anchor) : end }
-      const route = routeOnTrial(field, link, SIDE_TOWARDS[flow])
-      field.addArrow(edge.id, route.path, route.label?.box)
+      const route = routeOnTrial(obstacles, link, SIDE_TOWARDS[flow])
+      obstacles.addArrow(edge.id, route.path, route.label?.box)
       return route.cost
     })
-    for (const { id } of ties as { id: TLShapeId }[]) field.removeArrow(id)
+    for (const { id } of ties as { id: TLShapeId }[]) obstacles.removeArrow(id)
     return tried.reduce((sum, cost) => sum + cost, 0)
   }
   return likeliest

@@ -2,7 +2,7 @@ import type { TLPageId, TLShapeId } from 'tldraw'
 import type { Direction } from '../../protocol/vocabulary.ts'
 import type { Canvas } from '../editor/canvas.ts'
 import type { Rect } from '../geometry.ts'
-import type { LayoutEngine } from '../layout/layered.ts'
+import type { LayoutEngine } from '../layout/placing/layered.ts'
 import type { Entry } from '../outline/entry.ts'
 
 /** An image that the worker has stored or checked, by the `src` that the call gave. */

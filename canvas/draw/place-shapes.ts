@@ -2,7 +2,7 @@ import type { TLParentId, TLShapeId } from 'tldraw'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { contains, grown, union } from '../geometry.ts'
-import { withSpaceBeside } from '../layout/bands.ts'
+import { withSpaceBeside } from '../layout/placing/make-room.ts'
 import { type PlacedGroup, componentsOf, flatten, GAP, type Node } from '../layout/graph.ts'
 import { type Entry, isContainer } from '../outline/entry.ts'
 import { gapFor, isAcross, SIDE_OF, spotBeside } from './beside.ts'
@@ -89,7 +89,7 @@ class Placement {
     const [stuck] = this.waiting
     if (stuck) {
       const detail = `${quote(stuck.input.place!.of)} has no place yet, for it depends on ${quote(stuck.input.id)}. Leave one "place" out.`
-      throw new Problem('bad_input', detail, `${stuck.field}.place.of`)
+      throw new Problem('bad_input', detail, `${stuck.obstacles}.place.of`)
     }
     this.applyLoneCoordinates()
   }

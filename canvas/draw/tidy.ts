@@ -1,10 +1,10 @@
 import type { TLShapeId } from 'tldraw'
 import { some } from '../../protocol/wording.ts'
 import { grown, overlaps, type Point, type Rect, rectOf, union } from '../geometry.ts'
-import { withSpaceBeside } from '../layout/bands.ts'
+import { withSpaceBeside } from '../layout/placing/make-room.ts'
 import { type PlacedGroup, flatten, GAP, type Node } from '../layout/graph.ts'
-import { isUpright } from '../layout/link.ts'
-import { facingSide } from '../layout/ports.ts'
+import { isVerticalSide } from '../layout/link.ts'
+import { facingSide } from '../layout/routing/ports.ts'
 import { type Arrow, type Entry, isArrow } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
 import { blockFor, setDown } from './blocks.ts'
@@ -79,7 +79,7 @@ function withSpaceFor(
   if (!isHolder || overlaps(rider, host)) return block
   const side = facingSide(host, rider, 'bottom')
   const [margin, now] = [marginFor(host, [rider]), block.rects.get(host.id)!]
-  const space = isUpright(side)
+  const space = isVerticalSide(side)
     ? { w: margin.w + GAP, h: now.h + 2 * margin.h }
     : { w: now.w + 2 * margin.w, h: margin.h + GAP }
   return withSpaceBeside(block, graph, host.id, side, space)

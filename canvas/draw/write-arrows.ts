@@ -10,9 +10,9 @@ import {
 import type { Canvas } from '../editor/canvas.ts'
 import { center, contains, grown, pathHits, overlaps, type Point, union } from '../geometry.ts'
 import { flowOf } from '../layout/flow.ts'
-import { anchorOf } from '../layout/form-path.ts'
+import { anchorOf } from '../layout/routing/form-path.ts'
 import { type Form, type Link, type Route, SIDE_TOWARDS } from '../layout/link.ts'
-import { routeLinks } from '../layout/route-links.ts'
+import { routeLinks } from '../layout/routing/route-links.ts'
 import { type Arrow, type Entry, isArrow, isSolid } from '../outline/entry.ts'
 import { edgeOf, endOf, fieldOver, flowAround } from './edges.ts'
 import { footprint } from './frames.ts'
@@ -108,13 +108,13 @@ function route(job: Job, page: Entry['page'], plans: Required<ArrowPlan>[]): voi
   }))
   const areas = links.map(({ from, to }) => grown(union([from, to]), REACH))
   const ids = new Set(links.map(({ id }) => id))
-  const field = fieldOver(job, page, areas.length > 20 ? [union(areas)] : areas, ({ id }) => ids.has(id))
+  const obstacles = fieldOver(job, page, areas.length > 20 ? [union(areas)] : areas, ({ id }) => ids.has(id))
   const flow =
     job.direction ??
     (links.length < 4 ? flowAround(job, page, union(areas)) : undefined) ??
     flowOf(links.map(({ from, to }) => [from, to])) ??
     'down'
-  const routes = routeLinks(field, links, SIDE_TOWARDS[flow])
+  const routes = routeLinks(obstacles, links, SIDE_TOWARDS[flow])
   canvas.put(plans.flatMap((plan) => routed(canvas, plan, routes.get(plan.shape.id)!)))
 }
 

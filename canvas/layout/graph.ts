@@ -54,18 +54,18 @@ export function include(rects: Map<string, Rect>, block: PlacedGroup, at: Point)
 /** Splits nodes into the sets that arrows join, at any depth, keeping their order. */
 export function componentsOf(nodes: Node[], edges: Edge[]): Node[][] {
   const rootOf = new Map(nodes.flatMap((root) => flatten([root]).map(({ id }) => [id, root] as const)))
-  const leaders = new Map<Node, Node>()
-  const leaderOf = (node: Node): Node => {
-    let leader = node
-    while (leaders.has(leader)) leader = leaders.get(leader)!
-    if (leader !== node) leaders.set(node, leader)
-    return leader
+  const unionFind = new Map<Node, Node>()
+  const findRoot = (node: Node): Node => {
+    let root = node
+    while (unionFind.has(root)) root = unionFind.get(root)!
+    if (root !== node) unionFind.set(node, root)
+    return root
   }
   for (const edge of edges) {
     const [from, to] = [rootOf.get(edge.from), rootOf.get(edge.to)]
-    if (from && to && leaderOf(from) !== leaderOf(to)) leaders.set(leaderOf(to), leaderOf(from))
+    if (from && to && findRoot(from) !== findRoot(to)) unionFind.set(findRoot(to), findRoot(from))
   }
-  return [...Map.groupBy(nodes, leaderOf).values()]
+  return [...Map.groupBy(nodes, findRoot).values()]
 }
 
 /** The edges that have both ends among `nodes`, at any depth. */

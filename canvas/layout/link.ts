@@ -15,7 +15,7 @@ export const SIDE_TOWARDS: Record<Direction, Side> = {
 }
 
 /** Whether a side runs up and down. */
-export const isUpright = (side: Side): boolean => side === 'left' || side === 'right'
+export const isVerticalSide = (side: Side): boolean => side === 'left' || side === 'right'
 
 /** A shape at one end of an arrow. */
 export interface End extends Rect {
@@ -81,5 +81,5 @@ export interface Route {
   label?: { box: Rect; position: number }
   cost: number
   /** The part of the cost that other things on the page cause. */
-  hindrance: number
+  obstacleCost: number
 }

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { anchorOf, pathOf } from '../../canvas/layout/form-path.ts'
+import { anchorOf, pathOf } from '../../canvas/layout/routing/form-path.ts'
 import { SIDES } from '../../canvas/layout/link.ts'
 import { newBoard } from '../support/board.ts'
 import { run } from './drawn.ts'

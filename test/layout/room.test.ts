@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { bottom, contains, gaps, lengthOf, type Rect } from '../../canvas/geometry.ts'
-import { withSpaceBeside } from '../../canvas/layout/bands.ts'
+import { withSpaceBeside } from '../../canvas/layout/placing/make-room.ts'
 import { GAP } from '../../canvas/layout/graph.ts'
 import { newBoard } from '../support/board.ts'
 import { box } from '../support/geometry.ts'

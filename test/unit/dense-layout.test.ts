@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest'
 import { center, contains, overlaps, pathHits, type Rect } from '../../canvas/geometry.ts'
-import { isDense } from '../../canvas/layout/density.ts'
-import { Field } from '../../canvas/layout/field.ts'
+import { isDense } from '../../canvas/layout/placing/density.ts'
+import { Obstacles } from '../../canvas/layout/routing/obstacles.ts'
 import type { Node } from '../../canvas/layout/graph.ts'
-import { layOut } from '../../canvas/layout/lay-out.ts'
+import { layOut } from '../../canvas/layout/placing/lay-out.ts'
 import type { Edge } from '../../canvas/layout/link.ts'
 import { randomFrom } from '../../canvas/layout/random.ts'
-import { routeLinks, STEPS } from '../../canvas/layout/route-links.ts'
+import { routeLinks, STEPS } from '../../canvas/layout/routing/route-links.ts'
 
 const engine = () => Promise.reject(new Error('ELK takes too long over a dense graph'))
 
@@ -49,7 +49,7 @@ test('500 cards and 3,500 arrows are routed within the steps, and nearly all arr
   expect(colliding([...rects.values()])).toEqual([])
   expect(Math.max(w / h, h / w)).toBeLessThan(2)
 
-  const field = new Field()
+  const field = new Obstacles()
   for (const [id, rect] of rects) field.addShape(id, rect)
   const ends = new Map([...rects].map(([id, rect]) => [id, { ...rect, id }]))
   const links = edges.map((edge) => ({ ...edge, from: ends.get(edge.from)!, to: ends.get(edge.to)! }))

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { contains, overlaps } from '../../canvas/geometry.ts'
-import { COST } from '../../canvas/layout/costs.ts'
-import { Field } from '../../canvas/layout/field.ts'
+import { COST } from '../../canvas/layout/routing/costs.ts'
+import { Obstacles } from '../../canvas/layout/routing/obstacles.ts'
 import type { Link } from '../../canvas/layout/link.ts'
-import { placeLabel } from '../../canvas/layout/place-label.ts'
+import { placeLabel } from '../../canvas/layout/routing/place-label.ts'
 
 const link: Link = {
   id: 'link',
@@ -23,7 +23,7 @@ const step = (from: number, to: number) => [
 ]
 
 test('legs that line up head to tail have a cost, and those that part from each other have none', () => {
-  const field = new Field()
+  const field = new Obstacles()
   field.addArrow('other', step(0, 200))
   const costs = [step(240, 440), step(-240, -40), step(-40, -240), step(400, 600)].map((path) =>
     field.costOfPath(link, path),
@@ -32,7 +32,7 @@ test('legs that line up head to tail have a cost, and those that part from each 
 })
 
 test("a label keeps off a frame's border", () => {
-  const field = new Field()
+  const field = new Obstacles()
   const frame = { x: 450, y: -100, w: 700, h: 200 }
   field.addFrame('frame', frame)
   const { box } = placeLabel(field, link, [

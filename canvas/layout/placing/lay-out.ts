@@ -1,7 +1,7 @@
-import { LIMITS } from '../../protocol/limits.ts'
-import { Problem } from '../../protocol/problem.ts'
-import type { Direction } from '../../protocol/vocabulary.ts'
-import { center, type Rect, shifted, union } from '../geometry.ts'
+import { LIMITS } from '../../../protocol/limits.ts'
+import { Problem } from '../../../protocol/problem.ts'
+import type { Direction } from '../../../protocol/vocabulary.ts'
+import { center, type Rect, shifted, union } from '../../geometry.ts'
 import { bestLayout, type Effort, FULL_EFFORT } from './best-layout.ts'
 import {
   type PlacedGroup,
@@ -13,10 +13,10 @@ import {
   GAP,
   include,
   type Node,
-} from './graph.ts'
+} from '../graph.ts'
 import { withHubsGrown } from './hubs.ts'
 import type { LayoutEngine } from './layered.ts'
-import type { Edge } from './link.ts'
+import type { Edge } from '../link.ts'
 import { withMargins } from './margins.ts'
 import { ASPECT, pack } from './pack.ts'
 
@@ -86,8 +86,8 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): P
     layOutAll(contents, edges, { ...options, direction: node.direction ?? options.direction })
   if (nodes.length === 1) {
     const node = nodes[0]!
-    const { roomy, shrunk } = withMargins(nodes, edges)
-    if (!node.children) return shrunk(framed(roomy[0]!))
+    const { padded, unpad } = withMargins(nodes, edges)
+    if (!node.children) return unpad(framed(padded[0]!))
     return framed(node, node.children?.length ? await inside(node, node.children) : undefined)
   }
 

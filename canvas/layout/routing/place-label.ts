@@ -8,26 +8,26 @@ import {
   type Point,
   type Size,
   union,
-} from '../geometry.ts'
+} from '../../geometry.ts'
 import { COST } from './costs.ts'
-import type { Field } from './field.ts'
-import type { LabelText, Link, Route } from './link.ts'
+import type { Obstacles } from './obstacles.ts'
+import type { LabelText, Link, Route } from '../link.ts'
 
 /** tldraw's numbers: the padding round a label, how near an end it may be, and the length that it leaves bare. */
 const PADDING = 4.25
 const END_CLEARANCE = 21
 export const BARE_LENGTH = 66
-export const MOST_EMS = 16
+export const MAX_LABEL_EMS = 16
 
 /** tldraw narrows a label to its arrow where the arrow is wider than it is tall. */
 function widthOn(path: Point[], { w, fontSize }: LabelText): number {
   const bounds = union(path)
-  if (bounds.w < bounds.h - 1) return Math.min(w, MOST_EMS * fontSize)
+  if (bounds.w < bounds.h - 1) return Math.min(w, MAX_LABEL_EMS * fontSize)
   return Math.max(Math.min(w, BARE_LENGTH - 2), Math.min(bounds.w - BARE_LENGTH, w))
 }
 
 /** The best place along a path for its label, and what that costs. */
-export function placeLabel(field: Field, link: Link, path: Point[]): Pick<Route, 'label' | 'cost'> {
+export function placeLabel(obstacles: Obstacles, link: Link, path: Point[]): Pick<Route, 'label' | 'cost'> {
   const text = link.label
   if (!text) return { cost: 0 }
   const width = widthOn(path, text)
@@ -40,7 +40,7 @@ export function placeLabel(field: Field, link: Link, path: Point[]): Pick<Route,
   for (const { point, position, cost: costOfSpot } of spotsAlong(path, size)) {
     if (costOfSize + costOfSpot >= best.cost) break
     const box = around(point, size)
-    const cost = costOfSize + costOfSpot + field.costOfLabel(link, box)
+    const cost = costOfSize + costOfSpot + obstacles.costOfLabel(link, box)
     if (cost < best.cost) best = { label: { box, position }, cost }
   }
   return best

@@ -1,6 +1,6 @@
-import { bottom, center, overlaps, type Rect, shifted, type Size } from '../geometry.ts'
-import { type PlacedGroup, flatten, type Node } from './graph.ts'
-import type { Edge, Side } from './link.ts'
+import { bottom, center, overlaps, type Rect, shifted, type Size } from '../../geometry.ts'
+import { type PlacedGroup, flatten, type Node } from '../graph.ts'
+import type { Edge, Side } from '../link.ts'
 
 const mirrored = (r: Rect): Rect => ({ ...r, y: -r.y - r.h })
 const transposed = (r: Rect): Rect => ({ x: r.y, y: r.x, w: r.h, h: r.w })
@@ -29,7 +29,7 @@ export function withSpaceBeside(
   const anchor = rects.get(id)!
   const { w, h } = turned({ x: 0, y: 0, ...space })
   const wanted = { x: center(anchor).x - w / 2, y: bottom(anchor), w, h }
-  const { moving, stretching } = partedAt(graph, id, (node) => rects.get(node.id)!.y >= wanted.y)
+  const { moving, stretching } = splitAtBand(graph, id, (node) => rects.get(node.id)!.y >= wanted.y)
   const inTheWay = [...moving].map((key) => rects.get(key)!).filter((rect) => overlaps(rect, wanted))
   if (inTheWay.length === 0) return block
 
@@ -52,7 +52,7 @@ export function withSpaceBeside(
  * What goes beyond a band, and what stretches over it. A frame that lies across the band keeps its shape,
  * unless it holds the anchor, or has shapes beyond the band that arrows keep in line with others outside.
  */
-function partedAt(
+function splitAtBand(
   { nodes, edges }: { nodes: Node[]; edges: Edge[] },
   anchor: string,
   isBeyond: (node: Node) => boolean,

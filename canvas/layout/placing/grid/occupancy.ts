@@ -8,7 +8,7 @@ export const BODY = 1
 export const FLANK = 2
 
 /** Where a grid's nodes stand, and what is in each cell. It is used thousands of times a layout, so it allocates nothing. */
-export class Plot {
+export class Occupancy {
   /** Each node's bounds, in half cells. */
   readonly left: Int32Array
   readonly right: Int32Array
@@ -32,7 +32,7 @@ export class Plot {
   readonly alongs = new Int16Array(SIDE * SIDE)
   /** Each node's size across the flow. */
   readonly breadths: number[]
-  private readonly rivals: [number, number][] = []
+  private readonly siblingPairs: [number, number][] = []
 
   constructor(private readonly grid: Grid) {
     const { nodes, parents, leaves } = grid
@@ -41,9 +41,9 @@ export class Plot {
     this.top = new Int32Array(nodes.length)
     this.bottom = new Int32Array(nodes.length)
     for (let b = leaves; b < nodes.length; b++) {
-      for (let a = 0; a < b; a++) if (parents[a] === parents[b]) this.rivals.push([a, b])
+      for (let a = 0; a < b; a++) if (parents[a] === parents[b]) this.siblingPairs.push([a, b])
     }
-    this.breadths = nodes.map(({ w, h }, i) => (i >= leaves ? Infinity : grid.isAcross ? h : w))
+    this.breadths = nodes.map(({ w, h }, i) => (i >= leaves ? Infinity : grid.isHorizontalFlow ? h : w))
   }
 
   /** Sets the bounds, unless they outgrow the plot. */
@@ -94,7 +94,7 @@ export class Plot {
     this.stamp++
     this.overlaps = 0
     let cost = 0
-    for (const [a, b] of this.rivals) {
+    for (const [a, b] of this.siblingPairs) {
       const across = Math.min(right[a]! - left[b]!, right[b]! - left[a]!) + 2
       const along = Math.min(bottom[a]! - top[b]!, bottom[b]! - top[a]!) + 2
       if (across > 0 && along > 0) this.overlaps += 1 + Math.min(across, along) / 4

@@ -8,11 +8,11 @@ import {
   right,
   type Size,
   union,
-} from '../../geometry.ts'
-import { type PlacedGroup, GAP, paddingOf } from '../graph.ts'
+} from '../../../geometry.ts'
+import { type PlacedGroup, GAP, paddingOf } from '../../graph.ts'
 import { blockOf, roomForLabel } from '../layered.ts'
 import { type Cells, type Grid, type GridLink } from './grid.ts'
-import { SIDE } from './plot.ts'
+import { SIDE } from './occupancy.ts'
 import type { Scorer } from './score.ts'
 
 /** Turns cells into pixels: each line of the grid goes as near the last as its shapes, labels and frames allow. */
@@ -25,12 +25,12 @@ type Insets = [[number, number], [number, number]]
 
 const BETWEEN = { shapes: 52, frames: 48, arrow: 76, lane: 26 }
 
-export function realise(grid: Grid, scorer: Scorer, cells: Cells, room: number): PlacedGroup {
+export function assignCoordinates(grid: Grid, scorer: Scorer, cells: Cells, room: number): PlacedGroup {
   scorer.score(cells)
-  const { nodes, leaves, isAcross, direction } = grid
+  const { nodes, leaves, isHorizontalFlow, direction } = grid
   const sizes = nodes.map(({ w, h, title, children }) => {
     const height = h + (title && !children ? title.h : 0)
-    return isAcross ? [height, w] : [w, height]
+    return isHorizontalFlow ? [height, w] : [w, height]
   })
   const insets = nodes.map((_, i) => insetsOf(grid, scorer, i))
   const [across, along] = ([0, 1] as const).map((axis) =>
@@ -39,7 +39,9 @@ export function realise(grid: Grid, scorer: Scorer, cells: Cells, room: number):
 
   const sign = direction === 'up' || direction === 'left' ? -1 : 1
   const pointAt = (column: number, row: number): Point =>
-    isAcross ? { x: sign * along[row]!, y: across[column]! } : { x: across[column]!, y: sign * along[row]! }
+    isHorizontalFlow
+      ? { x: sign * along[row]!, y: across[column]! }
+      : { x: across[column]!, y: sign * along[row]! }
   const rects: Rect[] = []
   const footprint = (i: number): Rect => {
     const title = nodes[i]!.title?.h ?? 0
@@ -47,7 +49,7 @@ export function realise(grid: Grid, scorer: Scorer, cells: Cells, room: number):
   }
   for (const [i, node] of nodes.entries()) {
     if (i < leaves) {
-      const { x, y } = pointAt(scorer.plot.left[i]!, scorer.plot.top[i]!)
+      const { x, y } = pointAt(scorer.occupancy.left[i]!, scorer.occupancy.top[i]!)
       rects.push({
         x: Math.round(x - node.w / 2),
         y: Math.round(y - node.h / 2 + (node.title?.h ?? 0) / 2),
@@ -65,15 +67,15 @@ export function realise(grid: Grid, scorer: Scorer, cells: Cells, room: number):
       })
     }
   }
-  const courses = grid.links.map((link, i) => ({
+  const router = grid.links.map((link, i) => ({
     link,
     path: [0, 2, 4, 6].map((at) =>
-      pointAt(scorer.courses.points[i * 8 + at]!, scorer.courses.points[i * 8 + at + 1]!),
+      pointAt(scorer.router.points[i * 8 + at]!, scorer.router.points[i * 8 + at + 1]!),
     ),
   }))
   const isCrossed = (frame: number): boolean =>
-    courses.some(({ link, path }) => !isAt(grid, link, frame) && pathHits(path, grown(footprint(frame), 12)))
-  evenFrames(grid, rects, footprint, isCrossed)
+    router.some(({ link, path }) => !isAt(grid, link, frame) && pathHits(path, grown(footprint(frame), 12)))
+  alignFrames(grid, rects, footprint, isCrossed)
   return blockOf(
     childrenOf(grid, -1).map((i) => nodes[i]!),
     new Map(nodes.map(({ id }, i) => [id, rects[i]!])),
@@ -88,7 +90,7 @@ const childrenOf = ({ parents }: Grid, parent: number): number[] =>
 
 /** A frame's title is above its left corner. An arrow that comes down into the first column has to pass it. */
 function extrasOf(
-  { nodes, links, members, isAcross, direction }: Grid,
+  { nodes, links, members, isHorizontalFlow, direction }: Grid,
   scorer: Scorer,
   frame: number,
 ): { before: number; after: Size } {
@@ -101,13 +103,14 @@ function extrasOf(
         [to, from],
       ] as const
     ).filter(([own, other]) => {
-      const isAbove = (scorer.plot.top[other]! - scorer.plot.top[frame]!) * (direction === 'up' ? -1 : 1) < 0
+      const isAbove =
+        (scorer.occupancy.top[other]! - scorer.occupancy.top[frame]!) * (direction === 'up' ? -1 : 1) < 0
       return (
-        !isAcross &&
+        !isHorizontalFlow &&
         inside.includes(own) &&
         !inside.includes(other) &&
         isAbove &&
-        scorer.plot.left[own] === scorer.plot.left[frame]
+        scorer.occupancy.left[own] === scorer.occupancy.left[frame]
       )
     }),
   )
@@ -115,9 +118,9 @@ function extrasOf(
   const before = Math.ceil(Math.max(0, ...needs))
   const least = (side: 'w' | 'h'): number =>
     Math.max(...inside.map((shape) => nodes[shape]![side])) + 2 * paddingOf(node)
-  const spansColumns = scorer.plot.right[frame]! > scorer.plot.left[frame]!
-  const spansRows = scorer.plot.bottom[frame]! > scorer.plot.top[frame]!
-  const [wide, tall] = isAcross ? [spansRows, spansColumns] : [spansColumns, spansRows]
+  const spansColumns = scorer.occupancy.right[frame]! > scorer.occupancy.left[frame]!
+  const spansRows = scorer.occupancy.bottom[frame]! > scorer.occupancy.top[frame]!
+  const [wide, tall] = isHorizontalFlow ? [spansRows, spansColumns] : [spansColumns, spansRows]
   return {
     before,
     after: {
@@ -138,7 +141,7 @@ function insetsOf(grid: Grid, scorer: Scorer, i: number): Insets {
   const { before, after } = extrasOf(grid, scorer, i)
   const x: [number, number] = [pad + before, pad + after.w]
   const y: [number, number] = [pad + (node.title?.h ?? 0), pad + after.h]
-  const [across, along] = grid.isAcross ? [y, x] : [x, y]
+  const [across, along] = grid.isHorizontalFlow ? [y, x] : [x, y]
   return [across, grid.direction === 'up' || grid.direction === 'left' ? [along[1], along[0]] : along]
 }
 
@@ -153,10 +156,14 @@ function linesOf(
 ): number[] {
   const { leaves, parents, links, members } = grid
   const [low, high] =
-    axis === 0 ? [scorer.plot.left, scorer.plot.right] : [scorer.plot.top, scorer.plot.bottom]
+    axis === 0
+      ? [scorer.occupancy.left, scorer.occupancy.right]
+      : [scorer.occupancy.top, scorer.occupancy.bottom]
   const [otherLow, otherHigh] =
-    axis === 0 ? [scorer.plot.top, scorer.plot.bottom] : [scorer.plot.left, scorer.plot.right]
-  const isHorizontal = (axis === 1) === grid.isAcross
+    axis === 0
+      ? [scorer.occupancy.top, scorer.occupancy.bottom]
+      : [scorer.occupancy.left, scorer.occupancy.right]
+  const isHorizontal = (axis === 1) === grid.isHorizontalFlow
   const needs = Array.from({ length: SIDE }, (): [from: number, distance: number][] => [])
   const need = (from: number, to: number, distance: number): void => void needs[to]!.push([from, distance])
   const chain = (i: number): number[] => (i < 0 ? [] : [i, ...chain(parents[i]!)])
@@ -225,17 +232,21 @@ function linesOf(
 }
 
 /** The extra room for the arrows that run side by side between two rows. */
-function lanesOn({ links, isAcross }: Grid, { courses: { points: courses } }: Scorer, line: number): number {
+function lanesOn(
+  { links, isHorizontalFlow }: Grid,
+  { router: { points: router } }: Scorer,
+  line: number,
+): number {
   const depths = new Map<number, number>()
   for (const [i, { edge }] of links.entries()) {
-    const [x1, y1, x2, y2] = courses.subarray(i * 8 + 2, i * 8 + 6) as unknown as [
+    const [x1, y1, x2, y2] = router.subarray(i * 8 + 2, i * 8 + 6) as unknown as [
       number,
       number,
       number,
       number,
     ]
     if (y1 !== line || y2 !== line || edge.isHidden) continue
-    const depth = edge.label && !isAcross ? edge.label.h + 8 : BETWEEN.lane
+    const depth = edge.label && !isHorizontalFlow ? edge.label.h + 8 : BETWEEN.lane
     for (let x = Math.min(x1, x2); x < Math.max(x1, x2); x++) depths.set(x, (depths.get(x) ?? 0) + depth)
   }
   return Math.max(0, Math.max(0, ...depths.values()) - BETWEEN.lane)
@@ -243,15 +254,15 @@ function lanesOn({ links, isAcross }: Grid, { courses: { points: courses } }: Sc
 
 /** An arrow that runs along a column, with its label, has to clear the shapes beside it. */
 function clearancesOf(
-  { links, leaves, isAcross }: Grid,
+  { links, leaves, isHorizontalFlow }: Grid,
   scorer: Scorer,
   sizes: number[][],
 ): [number, number, number][] {
   const needs: [number, number, number][] = []
   for (const [i, { edge }] of links.entries()) {
-    const label = roomForLabel(edge, isAcross)
+    const label = roomForLabel(edge, isHorizontalFlow)
     for (let at = i * 8; at < i * 8 + 6 && !edge.isHidden; at += 2) {
-      const [x, y0, x1, y1] = scorer.courses.points.subarray(at, at + 4) as unknown as [
+      const [x, y0, x1, y1] = scorer.router.points.subarray(at, at + 4) as unknown as [
         number,
         number,
         number,
@@ -259,14 +270,14 @@ function clearancesOf(
       ]
       if (x !== x1 || y0 === y1) continue
       for (let shape = 0; shape < leaves; shape++) {
-        const [column, row] = [scorer.plot.left[shape]!, scorer.plot.top[shape]!]
+        const [column, row] = [scorer.occupancy.left[shape]!, scorer.occupancy.top[shape]!]
         if (column === x || row < Math.min(y0, y1) || row > Math.max(y0, y1)) continue
         const isEnd = row === y0 || row === y1
         const margin = isEnd
           ? 44
           : Math.abs(column - x) === 1
             ? 28
-            : Math.max(32, (isAcross ? label.h : label.w) / 2 + 8)
+            : Math.max(32, (isHorizontalFlow ? label.h : label.w) / 2 + 8)
         needs.push([Math.min(x, column), Math.max(x, column), sizes[shape]![0]! / 2 + margin])
       }
     }
@@ -275,7 +286,7 @@ function clearancesOf(
 }
 
 /** Frames that nearly line up are stretched until they do, where nothing is in the way. */
-function evenFrames(
+function alignFrames(
   grid: Grid,
   rects: Rect[],
   footprint: (i: number) => Rect,

@@ -1,8 +1,8 @@
 import { ASPECT } from '../pack.ts'
 import { COST, ROUNDING } from './costs.ts'
-import { Courses } from './courses.ts'
+import { RoughRouter } from './rough-router.ts'
 import type { Cells, Grid } from './grid.ts'
-import { Plot } from './plot.ts'
+import { Occupancy } from './occupancy.ts'
 
 /** How many pairs of shapes have changed their order on an axis. Coming into line, or out of it, counts a little. */
 function swaps(before: Int32Array, now: Int32Array): number {
@@ -17,21 +17,21 @@ function swaps(before: Int32Array, now: Int32Array): number {
 /** Scores a grid's cells by sketching every arrow on it. It runs thousands of times a layout, so it allocates nothing. */
 export class Scorer {
   /** As they were last scored. */
-  readonly plot: Plot
-  readonly courses: Courses
+  readonly occupancy: Occupancy
+  readonly router: RoughRouter
   /** Shapes that fan out from one shape or into one, which read best in the order that they were given. */
   private readonly peers: [number, number][] = []
   /** For each link, the least that it and those after it can cost. */
-  private readonly floors: Float64Array
+  private readonly lowerBounds: Float64Array
 
   constructor(
     private readonly grid: Grid,
     isStrict: boolean,
   ) {
     const { links } = grid
-    this.plot = new Plot(grid)
-    this.courses = new Courses(grid, this.plot, isStrict)
-    this.floors = new Float64Array(links.length + 1)
+    this.occupancy = new Occupancy(grid)
+    this.router = new RoughRouter(grid, this.occupancy, isStrict)
+    this.lowerBounds = new Float64Array(links.length + 1)
     for (const [own, other] of [
       ['from', 'to'],
       ['to', 'from'],
@@ -46,20 +46,21 @@ export class Scorer {
   }
 
   score(cells: Cells, limit = Infinity): number {
-    const { grid, plot, courses, floors } = this
+    const { grid, occupancy, router, lowerBounds } = this
     const { columns, rows } = cells
-    if (!plot.place(cells)) return Infinity
-    const across = (plot.columns / 2 + 1) * grid.pitch.across
-    const along = (plot.rows / 2 + 1) * grid.pitch.along
-    const [w, h] = grid.isAcross ? [along, across] : [across, along]
-    let cost = COST.zoom * Math.max(w / ASPECT, h, 700) + (w + h) / 8 + plot.markNodes()
+    if (!occupancy.place(cells)) return Infinity
+    const across = (occupancy.columns / 2 + 1) * grid.pitch.across
+    const along = (occupancy.rows / 2 + 1) * grid.pitch.along
+    const [w, h] = grid.isHorizontalFlow ? [along, across] : [across, along]
+    let cost = COST.zoom * Math.max(w / ASPECT, h, 700) + (w + h) / 8 + occupancy.markNodes()
     if (grid.sketch)
       cost += COST.rearranged * (swaps(grid.sketch.columns, columns) + swaps(grid.sketch.rows, rows))
-    else for (const [a, b] of this.peers) if (plot.left[a]! > plot.left[b]!) cost += COST.outOfOrder
-    for (let i = grid.links.length - 1; i >= 0; i--) floors[i] = floors[i + 1]! + courses.floorOf(i)
+    else for (const [a, b] of this.peers) if (occupancy.left[a]! > occupancy.left[b]!) cost += COST.outOfOrder
+    for (let i = grid.links.length - 1; i >= 0; i--)
+      lowerBounds[i] = lowerBounds[i + 1]! + router.lowerBoundOf(i)
     for (let i = 0; i < grid.links.length; i++) {
-      if (cost + floors[i]! > limit + ROUNDING) return Infinity
-      cost += courses.route(i)
+      if (cost + lowerBounds[i]! > limit + ROUNDING) return Infinity
+      cost += router.route(i)
     }
     return cost
   }

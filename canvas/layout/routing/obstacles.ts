@@ -11,12 +11,12 @@ import {
   segmentsCross,
   segmentsOf,
   union,
-} from '../geometry.ts'
+} from '../../geometry.ts'
 import { COST } from './costs.ts'
 import { LineTree } from './line-tree.ts'
-import type { Link } from './link.ts'
+import type { Link } from '../link.ts'
 
-interface Mark extends Rect {
+interface Obstacle extends Rect {
   id: string
   kind: 'shape' | 'frame' | 'title' | 'label' | 'line'
   line?: [Point, Point]
@@ -25,20 +25,20 @@ interface Mark extends Rect {
 }
 
 /** Within this, two things look as if they touch. */
-const TOUCH = 7
+const TOUCHING = 7
 /** Within this, they look crowded. */
 const CLEARANCE = 19
 /** Within this, the eye carries a line on into the next. */
-const LEAP = 60
+const CONTINUATION_GAP = 60
 
 /** In steps, what it takes to work a path out and to start pricing it. */
 const STEPS_PER_POINT = 20
 
 /** What is on the page, as an arrow has to reckon with it. */
-export class Field {
-  private readonly shapes = new LineTree<Mark>()
-  private readonly arrows = new LineTree<Mark>()
-  private readonly byArrow = new Map<string, Mark[]>()
+export class Obstacles {
+  private readonly shapes = new LineTree<Obstacle>()
+  private readonly arrows = new LineTree<Obstacle>()
+  private readonly byArrow = new Map<string, Obstacle[]>()
 
   /** The work that has been done on it, which is about the number of marks looked at. */
   get steps(): number {
@@ -55,25 +55,25 @@ export class Field {
   }
 
   addArrow(id: string, path: Point[], label?: Rect): void {
-    const marks = segmentsOf(path).map((line, i): Mark => ({
+    const obstacles = segmentsOf(path).map((line, i): Obstacle => ({
       ...union(line),
       id,
       kind: 'line',
       line,
       corners: isElbow(path) ? [i > 0, i < path.length - 2] : undefined,
     }))
-    if (label) marks.push({ ...label, id, kind: 'label' })
-    for (const mark of marks) this.arrows.insert(mark)
-    this.byArrow.set(id, marks)
+    if (label) obstacles.push({ ...label, id, kind: 'label' })
+    for (const obstacle of obstacles) this.arrows.insert(obstacle)
+    this.byArrow.set(id, obstacles)
   }
 
   removeArrow(id: string): void {
-    for (const mark of this.byArrow.get(id) ?? []) this.arrows.remove(mark)
+    for (const obstacle of this.byArrow.get(id) ?? []) this.arrows.remove(obstacle)
     this.byArrow.delete(id)
   }
 
   /** The rectangles in an area, whose edges suggest where a leg could pass. */
-  near(area: Rect): Mark[] {
+  near(area: Rect): Obstacle[] {
     return [...this.shapes.near(area), ...this.arrows.near(area)]
   }
 
@@ -93,48 +93,48 @@ export class Field {
   hasLineAlong(path: Point[]): boolean {
     return segmentsOf(path).some((own) =>
       this.arrows
-        .near(grown(union(own), TOUCH))
-        .some(({ line }) => line && sideBySide(...own, ...line) < TOUCH),
+        .near(grown(union(own), TOUCHING))
+        .some(({ line }) => line && parallelDistance(...own, ...line) < TOUCHING),
     )
   }
 
   costOfLabel(link: Link, box: Rect): number {
     let cost = 0
-    for (const mark of this.near(grown(box, TOUCH))) {
-      if (mark.line) {
-        if (segmentHits(...mark.line, grown(box, 1))) cost += COST.labelOnLine
-        else if (segmentHits(...mark.line, grown(box, TOUCH))) cost += COST.labelCrowded
-      } else if (isRegion(link, mark)) {
-        if (overlaps(mark, box) && !contains(mark, box)) cost += COST.labelOnFrameBorder
-      } else if (!overlaps(mark, box)) cost += COST.labelCrowded
-      else if (mark.kind === 'title') cost += COST.labelOnTitle
-      else cost += mark.kind === 'label' ? COST.labelOnLabel : COST.labelOnShape
+    for (const obstacle of this.near(grown(box, TOUCHING))) {
+      if (obstacle.line) {
+        if (segmentHits(...obstacle.line, grown(box, 1))) cost += COST.labelOnLine
+        else if (segmentHits(...obstacle.line, grown(box, TOUCHING))) cost += COST.labelCrowded
+      } else if (isRegion(link, obstacle)) {
+        if (overlaps(obstacle, box) && !contains(obstacle, box)) cost += COST.labelOnFrameBorder
+      } else if (!overlaps(obstacle, box)) cost += COST.labelCrowded
+      else if (obstacle.kind === 'title') cost += COST.labelOnTitle
+      else cost += obstacle.kind === 'label' ? COST.labelOnLabel : COST.labelOnShape
     }
     return cost
   }
 }
 
-function costAmong(marks: LineTree<Mark>, link: Link, path: Point[], limit: number): number {
+function costAmong(obstacles: LineTree<Obstacle>, link: Link, path: Point[], limit: number): number {
   let cost = 0
   for (let i = 1; i < path.length && cost < limit; i++) {
     const a = path[i - 1]!
     const b = path[i]!
-    const dx = a.y === b.y ? LEAP : CLEARANCE
-    const dy = a.x === b.x ? LEAP : CLEARANCE
+    const dx = a.y === b.y ? CONTINUATION_GAP : CLEARANCE
+    const dy = a.x === b.x ? CONTINUATION_GAP : CLEARANCE
     const reach = {
       x: Math.min(a.x, b.x) - dx,
       y: Math.min(a.y, b.y) - dy,
       w: Math.abs(a.x - b.x) + 2 * dx,
       h: Math.abs(a.y - b.y) + 2 * dy,
     }
-    cost += marks.sumAlong(a, b, reach, LEAP, limit - cost, (mark) => {
-      const { line, corners } = mark
+    cost += obstacles.sumAlong(a, b, reach, CONTINUATION_GAP, limit - cost, (obstacle) => {
+      const { line, corners } = obstacle
       const isHeadToTail =
         line &&
         corners &&
         ((i < path.length - 1 && corners[0] && leadsInto(a, b, line[0], line[1])) ||
           (i > 1 && corners[1] && leadsInto(line[0], line[1], a, b)))
-      return costOfSegment(link, a, b, mark) + (isHeadToTail ? COST.headToTail : 0)
+      return costOfSegment(link, a, b, obstacle) + (isHeadToTail ? COST.headToTail : 0)
     })
   }
   return cost
@@ -145,34 +145,36 @@ const isElbow = (path: Point[]): boolean => path.length <= 6
 
 /** Whether one leg starts a little ahead of where another ends, and goes the same way. */
 function leadsInto(a: Point, b: Point, c: Point, d: Point): boolean {
-  if (Math.abs(c.x - b.x) >= LEAP || Math.abs(c.y - b.y) >= LEAP) return false
+  if (Math.abs(c.x - b.x) >= CONTINUATION_GAP || Math.abs(c.y - b.y) >= CONTINUATION_GAP) return false
   const [along, aside] =
     Math.abs(b.x - a.x) > Math.abs(b.y - a.y) ? (['x', 'y'] as const) : (['y', 'x'] as const)
   const way = Math.sign(b[along] - a[along])
   const offset = Math.max(Math.abs(c[aside] - b[aside]), Math.abs(d[aside] - b[aside]))
-  return offset < TOUCH && (c[along] - b[along]) * way > 0 && (d[along] - c[along]) * way > 0
+  return offset < TOUCHING && (c[along] - b[along]) * way > 0 && (d[along] - c[along]) * way > 0
 }
 
 /** A shape drawn round one of the arrow's ends serves as a frame. */
-function isRegion({ from, to }: Link, mark: Mark): boolean {
-  if (mark.kind !== 'shape') return mark.kind === 'frame'
-  return (mark.id !== from.id && contains(mark, from)) || (mark.id !== to.id && contains(mark, to))
+function isRegion({ from, to }: Link, obstacle: Obstacle): boolean {
+  if (obstacle.kind !== 'shape') return obstacle.kind === 'frame'
+  return (
+    (obstacle.id !== from.id && contains(obstacle, from)) || (obstacle.id !== to.id && contains(obstacle, to))
+  )
 }
 
-function costOfSegment(link: Link, a: Point, b: Point, mark: Mark): number {
-  if (mark.line) {
-    const [c, d] = mark.line
+function costOfSegment(link: Link, a: Point, b: Point, obstacle: Obstacle): number {
+  if (obstacle.line) {
+    const [c, d] = obstacle.line
     if (segmentsCross(a, b, c, d)) return COST.crossing
-    const apart = sideBySide(a, b, c, d)
-    return apart < TOUCH ? COST.onLine : apart < CLEARANCE ? COST.closeToLine : 0
+    const apart = parallelDistance(a, b, c, d)
+    return apart < TOUCHING ? COST.onLine : apart < CLEARANCE ? COST.closeToLine : 0
   }
-  if (mark.kind === 'label') return segmentHits(a, b, grown(mark, 1)) ? COST.throughLabel : 0
-  if (mark.kind === 'title') return segmentHits(a, b, grown(mark, 2)) ? COST.throughTitle : 0
-  if (mark.id === link.from.id || mark.id === link.to.id) return 0
-  if (isRegion(link, mark)) return costOfFrame(link, a, b, mark)
-  if (segmentHits(a, b, grown(mark, 3))) return COST.throughShape
-  if (segmentHits(a, b, grown(mark, TOUCH + 3))) return COST.grazingShape
-  return segmentHits(a, b, grown(mark, CLEARANCE)) ? COST.closeToShape : 0
+  if (obstacle.kind === 'label') return segmentHits(a, b, grown(obstacle, 1)) ? COST.throughLabel : 0
+  if (obstacle.kind === 'title') return segmentHits(a, b, grown(obstacle, 2)) ? COST.throughTitle : 0
+  if (obstacle.id === link.from.id || obstacle.id === link.to.id) return 0
+  if (isRegion(link, obstacle)) return costOfFrame(link, a, b, obstacle)
+  if (segmentHits(a, b, grown(obstacle, 3))) return COST.throughShape
+  if (segmentHits(a, b, grown(obstacle, TOUCHING + 3))) return COST.grazingShape
+  return segmentHits(a, b, grown(obstacle, CLEARANCE)) ? COST.closeToShape : 0
 }
 
 function costOfFrame({ from, to }: Link, a: Point, b: Point, frame: Rect): number {
@@ -182,13 +184,13 @@ function costOfFrame({ from, to }: Link, a: Point, b: Point, frame: Rect): numbe
   let cost = 0
   for (const [c, d] of segmentsOf(outlineOf(frame))) {
     if (segmentsCross(a, b, c, d)) cost += perCrossing
-    else if (sideBySide(a, b, c, d) < 10) cost += COST.alongFrameBorder
+    else if (parallelDistance(a, b, c, d) < 10) cost += COST.alongFrameBorder
   }
   return cost
 }
 
 /** How far apart two segments are that run side by side, or end to end. Infinity if they do not. */
-function sideBySide(a: Point, b: Point, c: Point, d: Point): number {
+function parallelDistance(a: Point, b: Point, c: Point, d: Point): number {
   const length = Math.hypot(b.x - a.x, b.y - a.y)
   const ux = (b.x - a.x) / length
   const uy = (b.y - a.y) / length
@@ -198,5 +200,5 @@ function sideBySide(a: Point, b: Point, c: Point, d: Point): number {
   const alongD = (d.x - a.x) * ux + (d.y - a.y) * uy
   const isParallel = Math.abs(offC - offD) <= 0.1 * Math.abs(alongC - alongD)
   const shared = Math.min(length, Math.max(alongC, alongD)) - Math.max(0, Math.min(alongC, alongD))
-  return isParallel && shared > -TOUCH ? Math.abs(offC + offD) / 2 : Infinity
+  return isParallel && shared > -TOUCHING ? Math.abs(offC + offD) / 2 : Infinity
 }

@@ -1,4 +1,4 @@
-import type { Edge } from './link.ts'
+import type { Edge } from '../link.ts'
 
 /** A graph with no more arrows than this, beyond one for each node, is never dense. */
 const SPARE_ARROWS = 50
@@ -9,7 +9,7 @@ const LAYERS_PASSED = 2000
 type Pair = Pick<Edge, 'from' | 'to'>
 
 /** The ids in an order in which every arrow runs forwards, but for those that close a cycle. */
-export function inFlowOrder(ids: string[], pairs: Pair[]): string[] {
+export function topologicalOrder(ids: string[], pairs: Pair[]): string[] {
   const leaving = Map.groupBy(pairs, ({ from }) => from)
   const seen = new Set<string>()
   const finished: string[] = []
@@ -29,7 +29,7 @@ export function isDense(ids: string[], pairs: Pair[]): boolean {
   if (pairs.length > ARROWS_PER_NODE * ids.length) return true
   const entering = Map.groupBy(pairs, ({ to }) => to)
   const layers = new Map<string, number>()
-  for (const id of inFlowOrder(ids, pairs))
+  for (const id of topologicalOrder(ids, pairs))
     layers.set(id, Math.max(-1, ...(entering.get(id) ?? []).map(({ from }) => layers.get(from) ?? -1)) + 1)
   const passed = pairs.map(({ from, to }) => Math.max(0, Math.abs(layers.get(to)! - layers.get(from)!) - 1))
   return passed.reduce((sum, count) => sum + count, 0) > LAYERS_PASSED

@@ -1,9 +1,9 @@
-import { randomFrom } from '../random.ts'
+import { randomFrom } from '../../random.ts'
 import { type Cells, copyOf, type Grid } from './grid.ts'
 import type { Scorer } from './score.ts'
 
-const HOT = 320
-const COLD = 8
+const START_TEMPERATURE = 320
+const END_TEMPERATURE = 8
 
 /** Improves a grid's cells by simulated annealing. It gives nothing if it never found cells free of overlaps. */
 export function anneal(
@@ -13,26 +13,29 @@ export function anneal(
   { steps, heat, seed }: { steps: number; heat: number; seed: number },
 ): { cells: Cells; cost: number } | undefined {
   const random = randomFrom(seed)
-  const move = moverOf(grid, (n) => Math.floor(random() * n))
+  const move = randomMoveOf(grid, (n) => Math.floor(random() * n))
   let current = copyOf(start)
   let next = copyOf(start)
   let cost = scorer.score(current)
-  let best = scorer.plot.overlaps === 0 && cost < Infinity ? { cells: copyOf(current), cost } : undefined
+  let best = scorer.occupancy.overlaps === 0 && cost < Infinity ? { cells: copyOf(current), cost } : undefined
   for (let step = 0; step < steps; step++) {
     next.columns.set(current.columns)
     next.rows.set(current.rows)
     move(next)
-    const limit = cost - heat * HOT * (COLD / HOT) ** (step / steps) * Math.log(random())
+    const limit =
+      cost -
+      heat * START_TEMPERATURE * (END_TEMPERATURE / START_TEMPERATURE) ** (step / steps) * Math.log(random())
     const tried = scorer.score(next, limit)
     if (tried >= limit) continue
     ;[current, next, cost] = [next, current, tried]
-    if (scorer.plot.overlaps === 0 && cost < (best?.cost ?? Infinity)) best = { cells: copyOf(current), cost }
+    if (scorer.occupancy.overlaps === 0 && cost < (best?.cost ?? Infinity))
+      best = { cells: copyOf(current), cost }
   }
   return best
 }
 
 /** Makes one random change: of a shape, or of several that would each be worse off going alone. */
-function moverOf(
+function randomMoveOf(
   { leaves, nodes, members, links }: Grid,
   pick: (n: number) => number,
 ): (cells: Cells) => void {

@@ -1,5 +1,5 @@
-import { bottom, distance, type Point, type Rect, right } from '../geometry.ts'
-import { type ElbowForm, isUpright, type Port, type Side } from './link.ts'
+import { bottom, distance, type Point, type Rect, right } from '../../geometry.ts'
+import { type ElbowForm, isVerticalSide, type Port, type Side } from '../link.ts'
 
 /**
  * The course that tldraw gives an elbow arrow, computed without an editor so that hundreds of forms
@@ -19,7 +19,7 @@ interface Box {
 const minLegOf = (leg: number): number => leg * 0.46
 
 export function portPoint(r: Rect, { side, at }: Port): Point {
-  if (isUpright(side)) return { x: side === 'left' ? r.x : right(r), y: r.y + r.h * at }
+  if (isVerticalSide(side)) return { x: side === 'left' ? r.x : right(r), y: r.y + r.h * at }
   return { x: r.x + r.w * at, y: side === 'top' ? r.y : bottom(r) }
 }
 
@@ -30,13 +30,13 @@ export function elbowPath(from: Rect, to: Rect, form: ElbowForm, leg: number): P
 
   const start = form.from.side
   const end = form.to.side
-  const isTurn = isUpright(start) !== isUpright(end)
+  const isTurn = isVerticalSide(start) !== isVerticalSide(end)
   const view = viewFrom(start, isTurn && (end === 'bottom' || end === 'right'))
   const a = view.box(from)
   const b = view.box(to)
   const p = view.point(portPoint(from, form.from))
   const q = view.point(portPoint(to, form.to))
-  const course: Course = {
+  const geometry: ElbowGeometry = {
     a,
     b,
     p,
@@ -45,7 +45,7 @@ export function elbowPath(from: Rect, to: Rect, form: ElbowForm, leg: number): P
     midX: middle(a.left, a.right, b.left, b.right, leg, form.mid),
     midY: middle(a.top, a.bottom, b.top, b.bottom, leg, form.mid),
   }
-  const corners = (isTurn ? intoTop : start === end ? intoRight : intoLeft)(course)
+  const corners = (isTurn ? enterFromTop : start === end ? enterFromRight : enterFromLeft)(geometry)
   if (!corners) return undefined
   const path = withoutStraightCorners([p, ...corners.map(([x, y]) => ({ x, y })), q])
   // tldraw makes room for an arrowhead on too short a leg by pushing it into the shape.
@@ -53,7 +53,7 @@ export function elbowPath(from: Rect, to: Rect, form: ElbowForm, leg: number): P
   return isStubby && path.length > 2 ? undefined : path.map(view.back)
 }
 
-interface Course {
+interface ElbowGeometry {
   a: Box
   b: Box
   p: Point
@@ -65,7 +65,7 @@ interface Course {
 
 type Corners = [x: number, y: number][] | undefined
 
-function intoLeft({ a, b, p, q, leg, midX, midY }: Course): Corners {
+function enterFromLeft({ a, b, p, q, leg, midX, midY }: ElbowGeometry): Corners {
   if (b.left > a.right)
     return midX === undefined
       ? undefined
@@ -82,7 +82,7 @@ function intoLeft({ a, b, p, q, leg, midX, midY }: Course): Corners {
   ]
 }
 
-function intoTop({ a, b, p, q, leg, midX, midY }: Course): Corners {
+function enterFromTop({ a, b, p, q, leg, midX, midY }: ElbowGeometry): Corners {
   if (p.y < b.top - leg && q.x > a.right + leg) return [[q.x, p.y]]
   if (b.left > a.right) {
     return midX === undefined
@@ -101,7 +101,7 @@ function intoTop({ a, b, p, q, leg, midX, midY }: Course): Corners {
   ]
 }
 
-function intoRight({ a, b, p, q, leg, midX }: Course): Corners {
+function enterFromRight({ a, b, p, q, leg, midX }: ElbowGeometry): Corners {
   const clears = (y: number, box: Box): boolean => y > box.bottom + leg || y < box.top - leg
   const outside = Math.max(a.right, b.right) + leg
   const isAhead = b.left > a.right
@@ -160,7 +160,7 @@ function viewFrom(
 ): { point(p: Point): Point; back(p: Point): Point; box(r: Rect): Box } {
   const sx = side === 'left' || side === 'top' ? -1 : 1
   const sy = isMirrored ? -1 : 1
-  const swaps = !isUpright(side)
+  const swaps = !isVerticalSide(side)
   const point = ({ x, y }: Point): Point => (swaps ? { x: y * sx, y: x * sy } : { x: x * sx, y: y * sy })
   return {
     point,

@@ -1,33 +1,33 @@
-import type { Direction } from '../../protocol/vocabulary.ts'
-import { overlaps, type Rect } from '../geometry.ts'
-import { FAULT } from './costs.ts'
+import type { Direction } from '../../../protocol/vocabulary.ts'
+import { overlaps, type Rect } from '../../geometry.ts'
+import { FAULT } from '../routing/costs.ts'
 import { isDense } from './density.ts'
-import { Field } from './field.ts'
-import { flowOf } from './flow.ts'
-import { type PlacedGroup, flatten, type Node } from './graph.ts'
+import { Obstacles } from '../routing/obstacles.ts'
+import { flowOf } from '../flow.ts'
+import { type PlacedGroup, flatten, type Node } from '../graph.ts'
 import { anneal } from './grid/anneal.ts'
 import { type Cells, type Grid, gridOf } from './grid/grid.ts'
-import { realise } from './grid/realise.ts'
+import { assignCoordinates } from './grid/assign-coordinates.ts'
 import { Scorer } from './grid/score.ts'
 import type { Search } from './lay-out.ts'
 import { layered, type Variant } from './layered.ts'
-import { type Edge, type End, SIDE_TOWARDS } from './link.ts'
+import { type Edge, type End, SIDE_TOWARDS } from '../link.ts'
 import { withMargins } from './margins.ts'
 import { ASPECT } from './pack.ts'
-import { isFaulty, routeLinks } from './route-links.ts'
-import { inStreets } from './streets.ts'
+import { isFaulty, routeLinks } from '../routing/route-links.ts'
+import { denseGridLayout } from './dense-grid.ts'
 
 /** Up to this many nodes, layouts on a grid are tried too. Up to the second, a faulty layout is made again. */
-const FEW = 40
-const SOME = 120
+const MAX_NODES_FOR_GRID = 40
+const MAX_NODES_FOR_RETRY = 120
 const STEPS_PER_SHAPE = 450
 /** Shapes in line look better than their arrows' costs alone say, and people know their own arrangement. */
 const DISCOUNT = { grid: 0.85, sketch: 0.5 }
 const SKETCH_HEAT = 0.1
 /** The share of a sketch's arrows that must point one way for it to have a flow. */
-const PLAIN_FLOW = 0.6
+const FLOW_MAJORITY = 0.6
 /** The height of a picture that still reads at a glance. */
-const GLANCE = 700
+const READABLE_HEIGHT = 700
 
 /**
  * The steps that one layout may spend on comparing arrangements, over all its parts. Time cannot bound
@@ -35,18 +35,18 @@ const GLANCE = 700
  */
 export const FULL_EFFORT = 250_000_000
 /** In the router's steps, what it takes to sketch one arrow on the grid. */
-const STEPS_PER_SKETCH = 12
+const STEPS_PER_ROUGH_ROUTE = 12
 
 export interface Effort {
   left: number
 }
 
-interface Trial {
+interface Candidate {
   block: PlacedGroup
   cost: number
   isFaulty: boolean
   /** The same layout with its gaps scaled. */
-  withRoom(room: number): Promise<Trial>
+  withRoom(room: number): Promise<Candidate>
 }
 
 /**
@@ -61,33 +61,34 @@ export async function bestLayout(
   const direction = asked ?? (sketch && flowIn(sketch, edges))
   const ids = flatten(nodes).map(({ id }) => id)
   const size = ids.length
-  const { roomy, shrunk } = withMargins(nodes, edges)
+  const { padded, unpad } = withMargins(nodes, edges)
   const first: Variant = { direction: direction ?? 'down', placement: 'BRANDES_KOEPF', room: 1, seed: 1 }
-  if (isDense(ids, edges)) return shrunk(inStreets(roomy, edges, first.direction))
-  if (size > SOME || effort.left <= 0) return shrunk(await layered(engine, roomy, edges, first))
+  if (isDense(ids, edges)) return unpad(denseGridLayout(padded, edges, first.direction))
+  if (size > MAX_NODES_FOR_RETRY || effort.left <= 0)
+    return unpad(await layered(engine, padded, edges, first))
 
-  const trialOf = async (
+  const candidateOf = async (
     make: (room: number) => PlacedGroup | Promise<PlacedGroup>,
     flow: Direction,
     discount: number,
     room = 1,
-  ): Promise<Trial> => {
-    const block = shrunk(await make(room))
-    const { cost, isFaulty: hasFault } = judge(block, nodes, edges, flow, effort)
+  ): Promise<Candidate> => {
+    const block = unpad(await make(room))
+    const { cost, isFaulty: hasFault } = scoreByRouting(block, nodes, edges, flow, effort)
     return {
       block,
       cost: cost * discount,
       isFaulty: hasFault,
-      withRoom: (more) => trialOf(make, flow, discount, more),
+      withRoom: (more) => candidateOf(make, flow, discount, more),
     }
   }
-  const inLayers = (change: Partial<Variant>): Promise<Trial> =>
-    trialOf(
-      (room) => layered(engine, roomy, edges, { ...first, ...change, room }),
+  const inLayers = (change: Partial<Variant>): Promise<Candidate> =>
+    candidateOf(
+      (room) => layered(engine, padded, edges, { ...first, ...change, room }),
       change.direction ?? first.direction,
       1,
     )
-  const trials = [await inLayers({})]
+  const candidates = [await inLayers({})]
   const onGrid = async (
     [grid, start]: [Grid, Cells],
     seed: number,
@@ -98,35 +99,45 @@ export async function bestLayout(
     const scorer = new Scorer(grid, direction !== undefined)
     const steps = STEPS_PER_SHAPE * grid.leaves * Math.min(1, 4 * heat)
     const found = anneal(grid, scorer, start, { steps, heat, seed })
-    effort.left -= steps * grid.links.length * STEPS_PER_SKETCH
+    effort.left -= steps * grid.links.length * STEPS_PER_ROUGH_ROUTE
     if (found)
-      trials.push(await trialOf((room) => realise(grid, scorer, found.cells, room), grid.direction, discount))
-    return found ? trials.at(-1)!.cost : Infinity
+      candidates.push(
+        await candidateOf(
+          (room) => assignCoordinates(grid, scorer, found.cells, room),
+          grid.direction,
+          discount,
+        ),
+      )
+    return found ? candidates.at(-1)!.cost : Infinity
   }
 
-  if (size <= FEW) {
+  if (size <= MAX_NODES_FOR_GRID) {
     const flows: Direction[] = direction ? [direction] : ['down', 'right']
-    const starts = flows.map((flow) => gridOf(roomy, edges, trials[0]!.block.rects, first.direction, flow))
+    const starts = flows.map((flow) =>
+      gridOf(padded, edges, candidates[0]!.block.rects, first.direction, flow),
+    )
     const costs: number[] = []
     for (const start of starts) costs.push(await onGrid(start, 1, 1, DISCOUNT.grid))
     const better = starts[costs.indexOf(Math.min(...costs))]!
     for (const seed of size > 3 ? [2, 3] : []) await onGrid(better, seed, 1, DISCOUNT.grid)
     if (sketch && flatten(nodes).every(({ id }) => sketch.has(id))) {
-      const [grid, cells] = gridOf(roomy, edges, sketch, direction ?? 'down', direction ?? 'down')
+      const [grid, cells] = gridOf(padded, edges, sketch, direction ?? 'down', direction ?? 'down')
       await onGrid([{ ...grid, sketch: cells }, cells], 1, SKETCH_HEAT, DISCOUNT.sketch)
     }
   }
 
-  const { w, h } = trials[0]!.block
-  if (size > FEW && !direction && w > 1.5 * ASPECT * h) trials.push(await inLayers({ direction: 'right' }))
+  const { w, h } = candidates[0]!.block
+  if (size > MAX_NODES_FOR_GRID && !direction && w > 1.5 * ASPECT * h)
+    candidates.push(await inLayers({ direction: 'right' }))
 
-  const ranked = (): Trial[] => trials.toSorted((a, b) => a.cost - b.cost)
-  for (const room of size > FEW ? [1.5, 2.2] : [1.35, 1.9]) {
+  const ranked = (): Candidate[] => candidates.toSorted((a, b) => a.cost - b.cost)
+  for (const room of size > MAX_NODES_FOR_GRID ? [1.5, 2.2] : [1.35, 1.9]) {
     if (!ranked()[0]!.isFaulty || effort.left <= 0) break
-    for (const trial of ranked().slice(0, size > FEW ? 1 : 2)) trials.push(await trial.withRoom(room))
-    if (size <= FEW)
-      trials.push(
-        await (await inLayers({ placement: 'NETWORK_SIMPLEX', seed: trials.length })).withRoom(room),
+    for (const candidate of ranked().slice(0, size > MAX_NODES_FOR_GRID ? 1 : 2))
+      candidates.push(await candidate.withRoom(room))
+    if (size <= MAX_NODES_FOR_GRID)
+      candidates.push(
+        await (await inLayers({ placement: 'NETWORK_SIMPLEX', seed: candidates.length })).withRoom(room),
       )
   }
   return ranked()[0]!.block
@@ -137,24 +148,24 @@ function flowIn(sketch: Map<string, Rect>, edges: Edge[]): Direction | undefined
   const pairs = edges.flatMap(({ from, to }): [Rect, Rect][] =>
     from !== to && sketch.has(from) && sketch.has(to) ? [[sketch.get(from)!, sketch.get(to)!]] : [],
   )
-  return flowOf(pairs, PLAIN_FLOW)
+  return flowOf(pairs, FLOW_MAJORITY)
 }
 
-function judge(
+function scoreByRouting(
   block: PlacedGroup,
   nodes: Node[],
   edges: Edge[],
   direction: Direction,
   effort: Effort,
-): Pick<Trial, 'cost' | 'isFaulty'> {
-  const field = new Field()
+): Pick<Candidate, 'cost' | 'isFaulty'> {
+  const obstacles = new Obstacles()
   const ends = new Map<string, End>()
   const all = flatten(nodes)
   for (const { id, title, children, hull } of all) {
     const rect = block.rects.get(id)!
     ends.set(id, { ...rect, id, hull: hull?.map(({ x, y }) => ({ x: x + rect.x, y: y + rect.y })) })
-    if (title) field.addFrame(id, rect, { x: rect.x, y: rect.y - title.h, ...title })
-    else if (!children) field.addShape(id, rect)
+    if (title) obstacles.addFrame(id, rect, { x: rect.x, y: rect.y - title.h, ...title })
+    else if (!children) obstacles.addShape(id, rect)
   }
   const collide = (siblings: Node[] = []): boolean =>
     siblings.some((a, i) => siblings.slice(i + 1).some((b) => overlaps(ends.get(a.id)!, ends.get(b.id)!)))
@@ -164,9 +175,9 @@ function judge(
   const links = edges
     .filter(({ isHidden }) => !isHidden)
     .map((edge) => ({ ...edge, from: ends.get(edge.from)!, to: ends.get(edge.to)! }))
-  const routes = [...routeLinks(field, links, SIDE_TOWARDS[direction]).values()]
-  effort.left -= field.steps
+  const routes = [...routeLinks(obstacles, links, SIDE_TOWARDS[direction]).values()]
+  effort.left -= obstacles.steps
   // The further a picture must be zoomed out to fit a screen, the worse it reads.
-  const zoom = Math.max(block.w / ASPECT, block.h, GLANCE)
+  const zoom = Math.max(block.w / ASPECT, block.h, READABLE_HEIGHT)
   return { cost: routes.reduce((sum, { cost }) => sum + cost, 0) + 2 * zoom, isFaulty: routes.some(isFaulty) }
 }

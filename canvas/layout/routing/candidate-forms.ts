@@ -1,22 +1,22 @@
-import { bottom, center, contains, distance, grown, type Point, right, union } from '../geometry.ts'
+import { bottom, center, contains, distance, grown, type Point, right, union } from '../../geometry.ts'
 import { elbowPath, portPoint } from './elbow-path.ts'
-import type { Field } from './field.ts'
+import type { Obstacles } from './obstacles.ts'
 import { pointOnOutline } from './form-path.ts'
 import {
   type ElbowForm,
   type End,
   type Form,
-  isUpright,
+  isVerticalSide,
   type Link,
   OPPOSITE,
   type Side,
   SIDES,
-} from './link.ts'
-import { portsAlong, preferenceOf, type Preferences, reachOf, type Terminal } from './ports.ts'
+} from '../link.ts'
+import { portsAlong, preferenceOf, type PortPreferences, reachOf, type Terminal } from './ports.ts'
 
 /** The forms that are worth trying for an arrow. */
 
-const MOST_CHANNELS = 14
+const MAX_CHANNELS = 14
 /** How far from a shape's own leg a hasty search looks for a free lane, in pixels. */
 const LANES = [60, 140, 20, 100, 220, 40, 180, 80, 120, 260, 160, 200]
 /** Where a loop leaves and comes back, as shares of a side's reach from its middle. */
@@ -30,7 +30,7 @@ const LOOP_PORTS = [
 const SIDE_PAIRS = SIDES.flatMap((from) => SIDES.map((to) => [from, to] as const))
 
 /** For each pair of sides, the elbow between the ports that the arrow prefers. */
-export function preferredForms(link: Link, preferences: Preferences): ElbowForm[] {
+export function preferredForms(link: Link, preferences: PortPreferences): ElbowForm[] {
   const portOf = (end: Terminal, side: Side): ElbowForm['from'] => ({
     side,
     at: preferenceOf(preferences, link, end, side),
@@ -53,7 +53,7 @@ export function loopsOn(link: Link, side: Side): Form[] {
   }))
   // An elbow's loop is only a leg deep, and tldraw narrows its label. A round one can be any size.
   const { from, label } = link
-  if (!isUpright(side) || !label) return elbows
+  if (!isVerticalSide(side) || !label) return elbows
   const ends = [-1, 1].map((way) =>
     pointOnOutline(from, { side, at: 0.5 + way * Math.min(reach, 14 / from.h) }),
   )
@@ -70,7 +70,7 @@ export function toBorder(link: Link, side: Side): Form[] {
   const [inner, outer] = contains(from, to) ? [to, from] : [from, to]
   const start = pointOnOutline(inner, { side, at: 0.5 })
   const border = portPoint(outer, { side, at: 0.5 })
-  const end = isUpright(side) ? { x: border.x, y: start.y } : { x: start.x, y: border.y }
+  const end = isVerticalSide(side) ? { x: border.x, y: start.y } : { x: start.x, y: border.y }
   if (distance(start, end) < 1) return []
   return [{ kind: 'arc', bend: 0, ends: inner === from ? [start, end] : [end, start] }]
 }
@@ -80,7 +80,7 @@ export function straightForms(link: Link, form: ElbowForm): ElbowForm[] {
   const { side } = form.from
   if (side !== OPPOSITE[form.to.side]) return []
   const { from, to } = link
-  const [axis, extent] = isUpright(side) ? (['y', 'h'] as const) : (['x', 'w'] as const)
+  const [axis, extent] = isVerticalSide(side) ? (['y', 'h'] as const) : (['x', 'w'] as const)
   const lineAt = (end: End, at: number): number => end[axis] + end[extent] * at
   const atOf = (end: End, line: number): number => (line - end[axis]) / end[extent]
   const reaches = (end: End, line: number): boolean =>
@@ -101,7 +101,7 @@ export function straightForms(link: Link, form: ElbowForm): ElbowForm[] {
 }
 
 /** Values of `mid` that put the crossing leg just clear of the things between the two shapes. */
-export function channelsOf(field: Field, link: Link, form: ElbowForm): number[] {
+export function channelsOf(obstacles: Obstacles, link: Link, form: ElbowForm): number[] {
   const { from, to, leg } = link
   const [first, last] = [0, 1].map((mid) => elbowPath(from, to, { ...form, mid }, leg))
   const moved = first?.findIndex((point, i) => last?.[i] && distance(point, last[i]) > 1) ?? -1
@@ -109,14 +109,14 @@ export function channelsOf(field: Field, link: Link, form: ElbowForm): number[] 
   const axis = first![moved]!.x === last![moved]!.x ? 'y' : 'x'
   const low = first![moved]![axis]
   const span = last![moved]![axis] - low
-  const edges = field
+  const edges = obstacles
     .near(grown(union([...first!, ...last!]), 4))
     .flatMap((r) => (axis === 'x' ? [r.x - 18, right(r) + 18] : [r.y - 18, bottom(r) + 18]))
   const mids = [...new Set(edges.map((edge) => Math.round(edge / 4) * 4))]
     .map((edge) => (edge - low) / span)
     .filter((mid) => mid > 0 && mid < 1)
     .toSorted((a, b) => a - b)
-  const step = Math.max(1, mids.length / MOST_CHANNELS)
+  const step = Math.max(1, mids.length / MAX_CHANNELS)
   return [0.25, 0.75, 0, 1, ...mids.filter((_, i) => i % step < 1)]
 }
 

@@ -1,13 +1,13 @@
-import { around, center, type Size } from '../geometry.ts'
-import type { PlacedGroup, Node } from './graph.ts'
-import type { Edge } from './link.ts'
-import { BARE_LENGTH } from './place-label.ts'
+import { around, center, type Size } from '../../geometry.ts'
+import type { PlacedGroup, Node } from '../graph.ts'
+import type { Edge } from '../link.ts'
+import { BARE_LENGTH } from '../routing/place-label.ts'
 
 /** Shapes that need room round them, as for an arrow to themselves, are laid out as if larger and then shrunk back. */
 export function withMargins(
   nodes: Node[],
   edges: Edge[],
-): { roomy: Node[]; shrunk(block: PlacedGroup): PlacedGroup } {
+): { padded: Node[]; unpad(block: PlacedGroup): PlacedGroup } {
   const loops = Map.groupBy(
     edges.filter(({ from, to }) => from === to),
     ({ from }) => from,
@@ -24,8 +24,8 @@ export function withMargins(
     return { ...node, w: node.w + 2 * w, h: node.h + 2 * h }
   }
   return {
-    roomy: nodes.map(enlarged),
-    shrunk(block) {
+    padded: nodes.map(enlarged),
+    unpad(block) {
       for (const [id, size] of sizes) block.rects.set(id, around(center(block.rects.get(id)!), size))
       return block
     },

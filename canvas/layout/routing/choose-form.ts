@@ -1,12 +1,12 @@
-import { center, contains, distance, grown, holdsPoint, type Point, type Rect } from '../geometry.ts'
+import { center, contains, distance, grown, holdsPoint, type Point, type Rect } from '../../geometry.ts'
 import { channelsOf, lanesOf, loopsOn, preferredForms, straightForms, toBorder } from './candidate-forms.ts'
 import { COST } from './costs.ts'
-import type { Field } from './field.ts'
+import type { Obstacles } from './obstacles.ts'
 import { FormCost } from './form-cost.ts'
 import { pathOf } from './form-path.ts'
-import { type ElbowForm, type Form, type Link, type Route, type Side, SIDES } from './link.ts'
+import { type ElbowForm, type Form, type Link, type Route, type Side, SIDES } from '../link.ts'
 import { placeLabel } from './place-label.ts'
-import { portsAlong, type Preferences, type Terminal } from './ports.ts'
+import { portsAlong, type PortPreferences, type Terminal } from './ports.ts'
 
 /** Arcs to try, as a share of the distance between the shapes. */
 const BENDS = [0.12, 0.2, 0.3, 0.42, 0.55].flatMap((bend) => [bend, -bend])
@@ -26,14 +26,14 @@ const hidesLoop = (label: Rect, path: Point[]): boolean =>
 export class FormSearch {
   private best: Route | undefined
   /** What the shapes may cost a form at most. A hasty search crosses any number of arrows to avoid one. */
-  private mostForShapes = Infinity
+  private maxShapeCost = Infinity
   private readonly formCost: FormCost
 
   constructor(
-    private readonly field: Field,
+    private readonly obstacles: Obstacles,
     private readonly link: Link,
     flow: Side,
-    private readonly preferences: Preferences,
+    private readonly preferences: PortPreferences,
     /** The search ends with what it has once the field has counted this many steps. */
     private readonly lastStep: number,
   ) {
@@ -45,59 +45,64 @@ export class FormSearch {
     const { from, to, kind } = this.link
     if (from === to || contains(from, to) || contains(to, from)) {
       const formsOn = from === to ? loopsOn : toBorder
-      for (const form of SIDES.flatMap((side) => formsOn(this.link, side))) this.weigh(form)
+      for (const form of SIDES.flatMap((side) => formsOn(this.link, side))) this.evaluate(form)
     } else {
       if (!kind || kind === 'elbow') this.tryElbows(sidePairs)
-      if (!kind || kind === 'straight') this.weigh({ kind: 'arc', bend: 0 })
+      if (!kind || kind === 'straight') this.evaluate({ kind: 'arc', bend: 0 })
       const span = distance(center(from), center(to))
       // One that was asked to be straight bends only so as not to lie on another, as its opposite would.
       const mayBend =
-        kind === 'straight' ? !this.best || this.field.hasLineAlong(this.best.path) : kind !== 'elbow'
+        kind === 'straight' ? !this.best || this.obstacles.hasLineAlong(this.best.path) : kind !== 'elbow'
       const tryBends = (bends: number[]): void => {
-        for (const bend of bends) this.weigh({ kind: 'arc', bend: Math.round(bend * span) })
+        for (const bend of bends) this.evaluate({ kind: 'arc', bend: Math.round(bend * span) })
       }
       if (mayBend) tryBends(BENDS)
-      if (mayBend && (this.best?.hindrance ?? 0) >= COST.labelOnShape) tryBends(FINE_BENDS)
+      if (mayBend && (this.best?.obstacleCost ?? 0) >= COST.labelOnShape) tryBends(FINE_BENDS)
     }
     return (
-      this.best ?? { form: { kind: 'arc', bend: 0 }, path: [center(from), center(to)], cost: 0, hindrance: 0 }
+      this.best ?? {
+        form: { kind: 'arc', bend: 0 },
+        path: [center(from), center(to)],
+        cost: 0,
+        obstacleCost: 0,
+      }
     )
   }
 
   /** For a crowded page: finds the forms that keep clear of shapes, and varies those while its steps last. */
-  runHastily(): Route {
+  runQuick(): Route {
     const { from, to, kind } = this.link
     if (from === to || contains(from, to) || contains(to, from) || kind === 'straight') return this.run()
     const shortlist = this.shortlist()
     if (shortlist.length === 0) return this.run()
-    if (this.field.steps >= this.lastStep) {
-      const { form, cost, forShapes } = shortlist[0]!
-      return { form, path: pathOf(this.link, form)!, cost, hindrance: forShapes }
+    if (this.obstacles.steps >= this.lastStep) {
+      const { form, cost, shapeCost } = shortlist[0]!
+      return { form, path: pathOf(this.link, form)!, cost, obstacleCost: shapeCost }
     }
-    this.mostForShapes = shortlist[0]!.forShapes + COST.throughShape / 2
-    for (const { form } of shortlist) this.weigh(form)
+    this.maxShapeCost = shortlist[0]!.shapeCost + COST.throughShape / 2
+    for (const { form } of shortlist) this.evaluate(form)
     for (const vary of ['mid', 'from', 'to'] as const) {
       const { form } = this.best!
-      if (form.kind !== 'elbow' || this.isSpent) break
-      if (vary === 'mid') for (const mid of lanesOf(this.link, form)) this.weigh({ ...form, mid })
+      if (form.kind !== 'elbow' || this.isOutOfSteps) break
+      if (vary === 'mid') for (const mid of lanesOf(this.link, form)) this.evaluate({ ...form, mid })
       else
         for (const at of portsAlong(this.link[vary], form[vary].side).filter((_, i) => i % 3 === 1))
-          this.weigh({ ...form, [vary]: { ...form[vary], at } })
+          this.evaluate({ ...form, [vary]: { ...form[vary], at } })
     }
     return this.best!
   }
 
-  private get isSpent(): boolean {
-    return this.best !== undefined && this.field.steps >= this.lastStep
+  private get isOutOfSteps(): boolean {
+    return this.best !== undefined && this.obstacles.steps >= this.lastStep
   }
 
   /** The cheapest forms if there were no other arrows, the best first. */
-  private shortlist(): { form: Form; cost: number; forShapes: number }[] {
-    const { link, field } = this
+  private shortlist(): { form: Form; cost: number; shapeCost: number }[] {
+    const { link, obstacles } = this
     const list: ReturnType<FormSearch['shortlist']> = []
-    const isBlocked = (): boolean => (list[0]?.forShapes ?? Infinity) >= COST.throughShape
+    const isBlocked = (): boolean => (list[0]?.shapeCost ?? Infinity) >= COST.throughShape
     const consider = (form: Form): void => {
-      if (list.length > 0 && field.steps >= this.lastStep + (isBlocked() ? OVERDRAFT : 0)) return
+      if (list.length > 0 && obstacles.steps >= this.lastStep + (isBlocked() ? OVERDRAFT : 0)) return
       const path = pathOf(link, form)
       if (!path) return
       const own = this.formCost.of(form, path)
@@ -105,9 +110,9 @@ export class FormSearch {
         list[SHORTLIST - 1]?.cost ?? Infinity,
         (list[0]?.cost ?? Infinity) + COST.throughShape / 2,
       )
-      const forShapes = field.costOfShapes(link, path, limit - own)
-      if (own + forShapes >= limit) return
-      list.push({ form, cost: own + forShapes, forShapes })
+      const shapeCost = obstacles.costOfShapes(link, path, limit - own)
+      if (own + shapeCost >= limit) return
+      list.push({ form, cost: own + shapeCost, shapeCost })
       list.sort((a, b) => a.cost - b.cost).splice(SHORTLIST)
     }
     if (link.kind !== 'curved') {
@@ -131,19 +136,19 @@ export class FormSearch {
 
   private tryElbows(most: number): void {
     const starts = preferredForms(this.link, this.preferences)
-      .map((form) => ({ form, least: this.formCost.leastOf(form) }))
+      .map((form) => ({ form, least: this.formCost.lowerBoundOf(form) }))
       .toSorted((a, b) => a.least - b.least)
     for (const { form, least } of starts.slice(0, most))
-      if (least < this.limit && !this.isSpent) this.improve(form)
+      if (least < this.limit && !this.isOutOfSteps) this.improve(form)
   }
 
   /** Varies one thing at a time, from the preferred form between two sides. */
   private improve(start: ElbowForm): void {
-    let local = { form: start, cost: Infinity, hindrance: Infinity }
+    let local = { form: start, cost: Infinity, obstacleCost: Infinity }
     const tryAll = (forms: ElbowForm[]): void => {
       for (const form of forms) {
-        const { cost, hindrance } = this.weigh(form, local.cost)
-        if (cost < local.cost) local = { form, cost, hindrance }
+        const { cost, obstacleCost } = this.evaluate(form, local.cost)
+        if (cost < local.cost) local = { form, cost, obstacleCost }
       }
     }
     const varyPort = (end: Terminal): void => {
@@ -153,11 +158,11 @@ export class FormSearch {
       )
     }
     tryAll([start, ...straightForms(this.link, start)])
-    for (let round = 0; round < 2 && local.hindrance > GOOD_ENOUGH; round++) {
+    for (let round = 0; round < 2 && local.obstacleCost > GOOD_ENOUGH; round++) {
       const before = local.cost
       // A straight line has no middle to move, so the search for a way round starts from the Z.
       const bent = round === 0 ? start : local.form
-      tryAll(channelsOf(this.field, this.link, bent).map((mid) => ({ ...bent, mid })))
+      tryAll(channelsOf(this.obstacles, this.link, bent).map((mid) => ({ ...bent, mid })))
       varyPort('from')
       varyPort('to')
       if (local.cost === before || local.cost > this.limit + COST.throughShape) break
@@ -165,20 +170,20 @@ export class FormSearch {
   }
 
   /** A form's whole cost, and the part of it that the page causes. Past `limit` both are only lower bounds. */
-  private weigh(form: Form, limit = this.limit): { cost: number; hindrance: number } {
-    const path = this.isSpent ? undefined : pathOf(this.link, form)
-    const most = this.mostForShapes
-    if (!path || (most < Infinity && this.field.costOfShapes(this.link, path, most) >= most))
-      return { cost: Infinity, hindrance: Infinity }
+  private evaluate(form: Form, limit = this.limit): { cost: number; obstacleCost: number } {
+    const path = this.isOutOfSteps ? undefined : pathOf(this.link, form)
+    const most = this.maxShapeCost
+    if (!path || (most < Infinity && this.obstacles.costOfShapes(this.link, path, most) >= most))
+      return { cost: Infinity, obstacleCost: Infinity }
     const own = this.formCost.of(form, path)
-    let cost = own + (own < limit ? this.field.costOfPath(this.link, path, limit - own) : 0)
+    let cost = own + (own < limit ? this.obstacles.costOfPath(this.link, path, limit - own) : 0)
     if (cost < limit) {
-      const { label, cost: costOfLabel } = placeLabel(this.field, this.link, path)
+      const { label, cost: costOfLabel } = placeLabel(this.obstacles, this.link, path)
       const isHidden =
         this.link.from === this.link.to && form.kind === 'elbow' && label && hidesLoop(label.box, path)
       cost += costOfLabel + (isHidden ? COST.loopHidden : 0)
-      if (cost < this.limit) this.best = { form, path, label, cost, hindrance: cost - own }
+      if (cost < this.limit) this.best = { form, path, label, cost, obstacleCost: cost - own }
     }
-    return { cost, hindrance: cost - own }
+    return { cost, obstacleCost: cost - own }
   }
 }

@@ -1,11 +1,11 @@
-import { center, distance, gaps, lengthOf, type Point } from '../geometry.ts'
+import { center, distance, gaps, lengthOf, type Point } from '../../geometry.ts'
 import { COST } from './costs.ts'
 import { elbowPath, portPoint } from './elbow-path.ts'
-import { type ElbowForm, type Form, isUpright, type Link, OPPOSITE, type Side } from './link.ts'
-import { preferenceOf, type Preferences } from './ports.ts'
+import { type ElbowForm, type Form, isVerticalSide, type Link, OPPOSITE, type Side } from '../link.ts'
+import { preferenceOf, type PortPreferences } from './ports.ts'
 
 /** A path's length from centre to centre, so that no side wins merely by being nearer the other shape. */
-function spanOf({ from, to }: Link, path: Point[]): number {
+function centreToCentre({ from, to }: Link, path: Point[]): number {
   const blocks = (a: Point, b: Point): number => Math.abs(a.x - b.x) + Math.abs(a.y - b.y)
   return lengthOf(path) + blocks(center(from), path[0]!) + blocks(center(to), path.at(-1)!)
 }
@@ -15,21 +15,21 @@ export class FormCost {
   constructor(
     private readonly link: Link,
     private readonly flow: Side,
-    private readonly preferences: Preferences,
+    private readonly preferences: PortPreferences,
   ) {}
 
   /** About the least that any form between these two sides can cost. */
-  leastOf(form: ElbowForm): number {
+  lowerBoundOf(form: ElbowForm): number {
     const { from, to, leg } = this.link
     const path = elbowPath(from, to, form, leg)
     if (!path) return COST.onLine + distance(portPoint(from, form.from), portPoint(to, form.to))
     const turns = form.from.side === OPPOSITE[form.to.side] && path.length === 4 ? 0 : path.length - 2
-    return spanOf(this.link, path) + turns * COST.turn - (from.w + to.w) / 4
+    return centreToCentre(this.link, path) + turns * COST.turn - (from.w + to.w) / 4
   }
 
   of(form: Form, path: Point[]): number {
     return (
-      spanOf(this.link, path) +
+      centreToCentre(this.link, path) +
       (form.kind === 'elbow' ? this.costOfElbow(form, path) : this.costOfArc(form.bend))
     )
   }
@@ -40,7 +40,7 @@ export class FormCost {
     for (const end of ['from', 'to'] as const) {
       const shape = this.link[end]
       const { side, at } = form[end]
-      const length = isUpright(side) ? shape.h : shape.w
+      const length = isVerticalSide(side) ? shape.h : shape.w
       const weight = COST.portOffset * (shape.hull ? 4 : 1)
       cost += Math.abs(at - preferenceOf(this.preferences, this.link, end, side)) * length * weight
       if (side !== (end === 'from' ? this.flow : OPPOSITE[this.flow])) cost += COST.againstFlow

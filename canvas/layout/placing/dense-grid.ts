@@ -1,29 +1,29 @@
-import type { Direction } from '../../protocol/vocabulary.ts'
-import { type Rect, shifted, type Size } from '../geometry.ts'
-import { inFlowOrder } from './density.ts'
-import { type PlacedGroup, flatten, framed, type Node } from './graph.ts'
+import type { Direction } from '../../../protocol/vocabulary.ts'
+import { type Rect, shifted, type Size } from '../../geometry.ts'
+import { topologicalOrder } from './density.ts'
+import { type PlacedGroup, flatten, framed, type Node } from '../graph.ts'
 import { roomForLabel } from './layered.ts'
-import type { Edge } from './link.ts'
+import type { Edge } from '../link.ts'
 import { ASPECT } from './pack.ts'
-import { randomFrom } from './random.ts'
+import { randomFrom } from '../random.ts'
 
 /** A street's width, and what it gets for each arrow that is its share. */
-const STREET = { least: 110, most: 360, perArrow: 8 }
+const CHANNEL = { least: 110, most: 360, perArrow: 8 }
 const SWAPS_PER_NODE = 500
 /** The most times that an arrow's length is worked out, over all the swaps. */
-const MOST_STEPS = 6_000_000
+const MAX_STEPS = 6_000_000
 /** In cells of length, for an arrow that does not run with the flow. */
 const AGAINST_FLOW = 1.5
-const HEAT = { first: 4, last: 0.2 }
+const TEMPERATURE = { first: 4, last: 0.2 }
 
 /**
  * Sets a dense graph in rows and columns, with streets between them. An elbow can follow the streets
  * from any shape to any other, whereas between layers it has too few turns to pass what is in its way.
  */
-export function inStreets(nodes: Node[], edges: Edge[], direction: Direction): PlacedGroup {
-  const isAcross = direction === 'right' || direction === 'left'
+export function denseGridLayout(nodes: Node[], edges: Edge[], direction: Direction): PlacedGroup {
+  const isHorizontalFlow = direction === 'right' || direction === 'left'
   const blocks = nodes.map((node) =>
-    framed(node, node.children && inStreets(node.children, edges, direction)),
+    framed(node, node.children && denseGridLayout(node.children, edges, direction)),
   )
   const places = new Map(nodes.flatMap((node, i) => flatten([node]).map(({ id }) => [id, i] as const)))
   const touching = edges.filter(({ from, to }) => places.has(from) || places.has(to))
@@ -31,25 +31,25 @@ export function inStreets(nodes: Node[], edges: Edge[], direction: Direction): P
     .map(({ from, to }): [number, number] => [places.get(from) ?? -1, places.get(to) ?? -1])
     .filter(([from, to]) => from >= 0 && to >= 0 && from !== to)
 
-  const width = STREET.least + (STREET.perArrow * touching.length) / (2 * Math.sqrt(nodes.length))
+  const width = CHANNEL.least + (CHANNEL.perArrow * touching.length) / (2 * Math.sqrt(nodes.length))
   const labels = touching.map((edge) => roomForLabel(edge, true))
-  const streetOf = (extent: keyof Size): number =>
-    Math.round(Math.max(Math.min(STREET.most, width), ...labels.map((room) => room[extent] + 80)))
-  const street = { w: streetOf('w'), h: streetOf('h') }
+  const channelOf = (extent: keyof Size): number =>
+    Math.round(Math.max(Math.min(CHANNEL.most, width), ...labels.map((room) => room[extent] + 80)))
+  const channel = { w: channelOf('w'), h: channelOf('h') }
   const pitchOf = (extent: keyof Size): number =>
-    blocks.reduce((sum, block) => sum + block[extent], 0) / blocks.length + street[extent]
+    blocks.reduce((sum, block) => sum + block[extent], 0) / blocks.length + channel[extent]
   const columns = Math.sqrt((nodes.length * ASPECT * pitchOf('h')) / pitchOf('w'))
-  const abreast = Math.max(1, Math.round(isAcross ? nodes.length / columns : columns))
+  const perRank = Math.max(1, Math.round(isHorizontalFlow ? nodes.length / columns : columns))
 
-  const order = inFlowOrder(
+  const order = topologicalOrder(
     nodes.map(({ id }) => id),
     pairs.map(([from, to]) => ({ from: nodes[from]!.id, to: nodes[to]!.id })),
   ).map((id) => places.get(id)!)
-  const ranks = Math.ceil(nodes.length / abreast)
-  const cells = shortened(order, pairs, abreast).map((cell) => {
-    const [file, rank] = [cell % abreast, Math.floor(cell / abreast)]
+  const ranks = Math.ceil(nodes.length / perRank)
+  const cells = annealCells(order, pairs, perRank).map((cell) => {
+    const [slot, rank] = [cell % perRank, Math.floor(cell / perRank)]
     const along = direction === 'up' || direction === 'left' ? ranks - 1 - rank : rank
-    return isAcross ? { w: along, h: file } : { w: file, h: along }
+    return isHorizontalFlow ? { w: along, h: slot } : { w: slot, h: along }
   })
 
   /** Where each column or row starts, and then where another would. */
@@ -58,18 +58,18 @@ export function inStreets(nodes: Node[], edges: Edge[], direction: Direction): P
     for (const [i, cell] of cells.entries())
       sizes[cell[extent]] = Math.max(sizes[cell[extent]] ?? 0, blocks[i]![extent])
     const starts = [0]
-    for (const size of sizes) starts.push(starts.at(-1)! + size + street[extent])
+    for (const size of sizes) starts.push(starts.at(-1)! + size + channel[extent])
     return starts
   }
   const [xs, ys] = [startsOf('w'), startsOf('h')]
   const rects = new Map<string, Rect>()
   for (const [i, { w, h }] of cells.entries())
     for (const [id, rect] of blocks[i]!.rects) rects.set(id, shifted(rect, { x: xs[w]!, y: ys[h]! }))
-  return { w: xs.at(-1)! - street.w, h: ys.at(-1)! - street.h, rects }
+  return { w: xs.at(-1)! - channel.w, h: ys.at(-1)! - channel.h, rects }
 }
 
 /** Each node's cell, counted row by row. They start in `order`, and are swapped to shorten the arrows. */
-function shortened(order: number[], pairs: [number, number][], abreast: number): number[] {
+function annealCells(order: number[], pairs: [number, number][], perRank: number): number[] {
   const cells = order.map(() => 0)
   for (const [cell, node] of order.entries()) cells[node] = cell
   if (pairs.length === 0) return cells
@@ -80,20 +80,20 @@ function shortened(order: number[], pairs: [number, number][], abreast: number):
     for (const pair of pairsAt[node]!) {
       const from = cells[pair[0]]!
       const to = cells[pair[1]]!
-      const ahead = Math.floor(to / abreast) - Math.floor(from / abreast)
-      cost += Math.abs((to % abreast) - (from % abreast)) + Math.abs(ahead) + (ahead > 0 ? 0 : AGAINST_FLOW)
+      const ahead = Math.floor(to / perRank) - Math.floor(from / perRank)
+      cost += Math.abs((to % perRank) - (from % perRank)) + Math.abs(ahead) + (ahead > 0 ? 0 : AGAINST_FLOW)
     }
     return cost
   }
   const swap = (a: number, b: number): void => void ([cells[a], cells[b]] = [cells[b]!, cells[a]!])
 
   const random = randomFrom(1)
-  const swaps = order.length * Math.min(SWAPS_PER_NODE, MOST_STEPS / (8 * pairs.length))
+  const swaps = order.length * Math.min(SWAPS_PER_NODE, MAX_STEPS / (8 * pairs.length))
   for (let step = 0; step < swaps; step++) {
     const a = Math.floor(random() * order.length)
     const b = Math.floor(random() * order.length)
-    const heat = HEAT.first * (HEAT.last / HEAT.first) ** (step / swaps)
-    const limit = costAt(a) + costAt(b) - heat * Math.log(random())
+    const temperature = TEMPERATURE.first * (TEMPERATURE.last / TEMPERATURE.first) ** (step / swaps)
+    const limit = costAt(a) + costAt(b) - temperature * Math.log(random())
     swap(a, b)
     if (costAt(a) + costAt(b) >= limit) swap(a, b)
   }

@@ -1,7 +1,7 @@
-import type { Direction } from '../../../protocol/vocabulary.ts'
-import { center, type Rect } from '../../geometry.ts'
-import { flatten, type Node } from '../graph.ts'
-import type { Edge } from '../link.ts'
+import type { Direction } from '../../../../protocol/vocabulary.ts'
+import { center, type Rect } from '../../../geometry.ts'
+import { flatten, type Node } from '../../graph.ts'
+import type { Edge } from '../../link.ts'
 
 /**
  * A small graph on a grid, which is how a person would draw it: shapes in line both ways, so that most
@@ -19,7 +19,7 @@ export interface Grid {
   links: GridLink[]
   /** The rough size of a whole cell in pixels, across the flow and along it. */
   pitch: { across: number; along: number }
-  isAcross: boolean
+  isHorizontalFlow: boolean
   direction: Direction
   /** Cells whose arrangement is to be kept, in place of a flow. */
   sketch?: Cells
@@ -60,11 +60,11 @@ export function gridOf(
       .map(({ id }) => indexes.get(id)!),
   )
 
-  const wasAcross = from === 'right' || from === 'left'
+  const wasHorizontalFlow = from === 'right' || from === 'left'
   const sign = from === 'up' || from === 'left' ? -1 : 1
   const seen = nodes.map(({ id }): Rect => {
     const { x, y, w, h } = rects.get(id)!
-    const turned = wasAcross ? { x: y, y: x, w: h, h: w } : { x, y, w, h }
+    const turned = wasHorizontalFlow ? { x: y, y: x, w: h, h: w } : { x, y, w, h }
     return sign < 0 ? { ...turned, y: -turned.y - turned.h } : turned
   })
   const links = edges
@@ -75,15 +75,15 @@ export function gridOf(
       follows: seen[link.to]!.y > seen[link.from]!.y || !reaches(edges, link.edge.to, link.edge.from),
     }))
 
-  const isAcross = direction === 'right' || direction === 'left'
+  const isHorizontalFlow = direction === 'right' || direction === 'left'
   const median = (sizes: number[]): number => sizes.toSorted((a, b) => a - b)[sizes.length >> 1] ?? 0
   const w = median(shapes.map((shape) => shape.w))
   const h = median(shapes.map((shape) => shape.h))
   const label = median(edges.map((edge) => edge.label?.w ?? 0))
-  const pitch = isAcross
+  const pitch = isHorizontalFlow
     ? { across: h + 56, along: w + 90 + label }
     : { across: w + 56, along: h + (label ? 104 : 76) }
-  const grid = { nodes, leaves: shapes.length, parents, members, links, pitch, isAcross, direction }
+  const grid = { nodes, leaves: shapes.length, parents, members, links, pitch, isHorizontalFlow, direction }
   return [grid, cellsOf(seen.slice(0, shapes.length))]
 }
 

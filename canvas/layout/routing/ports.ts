@@ -1,8 +1,8 @@
-import { center, gaps, type Point, type Rect } from '../geometry.ts'
-import { type End, isUpright, type Link, OPPOSITE, type Port, type Route, type Side } from './link.ts'
+import { center, gaps, type Point, type Rect } from '../../geometry.ts'
+import { type End, isVerticalSide, type Link, OPPOSITE, type Port, type Route, type Side } from '../link.ts'
 
 /** Where each end of an arrow would best meet the side that it is likely to use, by the arrow's id. The default is the middle. */
-export type Preferences = Record<Terminal, Map<string, Port>>
+export type PortPreferences = Record<Terminal, Map<string, Port>>
 
 export type Terminal = 'from' | 'to'
 
@@ -12,7 +12,7 @@ const CORNER = 12
 const PITCH = 16
 const WIDE_PITCH = 24
 
-export function preferenceOf(preferences: Preferences, link: Link, end: Terminal, side: Side): number {
+export function preferenceOf(preferences: PortPreferences, link: Link, end: Terminal, side: Side): number {
   const port = preferences[end].get(link.id)
   return port?.side === side ? port.at : 0.5
 }
@@ -20,13 +20,13 @@ export function preferenceOf(preferences: Preferences, link: Link, end: Terminal
 /** How far from the middle of a side a port may be. Further out, an arrow would glance off a round or pointed shape. */
 export const reachOf = (end: End, side: Side): number =>
   end.hull
-    ? isPlump(end, end.hull)
+    ? isRounded(end, end.hull)
       ? 0.32
       : 0.22
-    : Math.max(0, 0.5 - CORNER / (isUpright(side) ? end.h : end.w))
+    : Math.max(0, 0.5 - CORNER / (isVerticalSide(side) ? end.h : end.w))
 
 /** Whether an outline fills as much of its bounds as an ellipse does. */
-function isPlump(bounds: Rect, hull: Point[]): boolean {
+function isRounded(bounds: Rect, hull: Point[]): boolean {
   const twice = hull.reduce((sum, a, i) => sum + a.x * hull.at(i - 1)!.y - a.y * hull.at(i - 1)!.x, 0)
   return Math.abs(twice) / 2 > 0.75 * bounds.w * bounds.h
 }
@@ -34,7 +34,7 @@ function isPlump(bounds: Rect, hull: Point[]): boolean {
 /** Evenly spaced ports over a side. */
 export function portsAlong(end: End, side: Side): number[] {
   const reach = reachOf(end, side)
-  const room = reach * (isUpright(side) ? end.h : end.w)
+  const room = reach * (isVerticalSide(side) ? end.h : end.w)
   const each = Math.min(Math.max(12, Math.floor(room / WIDE_PITCH)), Math.floor(room / PITCH))
   return each === 0
     ? [0.5 - reach, 0.5, 0.5 + reach]
@@ -44,8 +44,8 @@ export function portsAlong(end: End, side: Side): number[] {
 /** The side of `from` that faces `to`. Where two do, the one along the flow. */
 export function facingSide(from: Rect, to: Rect, flow: Side): Side {
   const gap = gaps(from, to)
-  const isAcross = gap.x > 0 && gap.y > 0 ? isUpright(flow) : gap.x > gap.y
-  if (isAcross) return center(to).x > center(from).x ? 'right' : 'left'
+  const isHorizontalFlow = gap.x > 0 && gap.y > 0 ? isVerticalSide(flow) : gap.x > gap.y
+  if (isHorizontalFlow) return center(to).x > center(from).x ? 'right' : 'left'
   return center(to).y > center(from).y ? 'bottom' : 'top'
 }
 
@@ -53,7 +53,7 @@ export function facingSide(from: Rect, to: Rect, flow: Side): Side {
  * Spreads the arrows that share a side evenly over it, in the order that keeps them from crossing there.
  * The sides are those of `routes`, or for an arrow with no route yet, those that face each other.
  */
-export function spreadPorts(links: Link[], routes: Map<string, Route>, flow: Side): Preferences {
+export function spreadPorts(links: Link[], routes: Map<string, Route>, flow: Side): PortPreferences {
   const ends = links.flatMap((link) => {
     const route = routes.get(link.id)
     if (route?.form.kind === 'arc' || link.from === link.to) return []
@@ -63,13 +63,13 @@ export function spreadPorts(links: Link[], routes: Map<string, Route>, flow: Sid
       const side = port?.side ?? (end === 'from' ? facing : OPPOSITE[facing])
       const other = center(link[end === 'from' ? 'to' : 'from'])
       const own = center(link[end])
-      const [aside, ahead] = isUpright(side) ? (['y', 'x'] as const) : (['x', 'y'] as const)
+      const [aside, ahead] = isVerticalSide(side) ? (['y', 'x'] as const) : (['x', 'y'] as const)
       const outward = side === 'right' || side === 'bottom' ? 1 : -1
       const angle = Math.atan2(other[aside] - own[aside], (other[ahead] - own[ahead]) * outward)
       return { id: link.id, end, shape: link[end], side, angle }
     })
   })
-  const preferences: Preferences = { from: new Map(), to: new Map() }
+  const preferences: PortPreferences = { from: new Map(), to: new Map() }
   for (const shared of Map.groupBy(ends, ({ shape, side }) => `${shape.id} ${side}`).values()) {
     const { shape, side } = shared[0]!
     const inOrder = shared.toSorted((a, b) => a.angle - b.angle)

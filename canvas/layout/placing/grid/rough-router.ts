@@ -1,6 +1,6 @@
 import { COST, ROUNDING } from './costs.ts'
 import type { Grid } from './grid.ts'
-import { BODY, FLANK, type Plot } from './plot.ts'
+import { BODY, FLANK, type Occupancy } from './occupancy.ts'
 
 /** How much wider than its own shapes one may be that an elbow goes round, in pixels. */
 const SLACK = 32
@@ -8,11 +8,11 @@ const SLACK = 32
 const MARKING = Infinity
 
 /** Sketches each link on a plot, round the shapes and the links before it. Like the plot, it allocates nothing. */
-export class Courses {
+export class RoughRouter {
   /** Each link's course as it was last sketched: four points, some of them the same. */
   readonly points: Int32Array
   /** For each link, whether it may be in each container. */
-  private readonly homes: Uint8Array[]
+  private readonly allowedFrames: Uint8Array[]
   /** For each link, whether it should run with the flow. In a sketch, those that did. */
   private readonly mustAdvance: boolean[]
   private link = 0
@@ -20,7 +20,7 @@ export class Courses {
 
   constructor(
     private readonly grid: Grid,
-    private readonly plot: Plot,
+    private readonly occupancy: Occupancy,
     private readonly isStrict: boolean,
   ) {
     const { nodes, parents, links, sketch, members } = grid
@@ -29,17 +29,18 @@ export class Courses {
     this.mustAdvance = links.map(({ from, to, follows, edge }) =>
       sketch ? isStrict && rowOf(to) > rowOf(from) : follows && !edge.isAside,
     )
-    this.homes = links.map(({ from, to }) => {
-      const homes = new Uint8Array(nodes.length)
-      for (const end of [from, to]) for (let node = end; node >= 0; node = parents[node]!) homes[node] = 1
-      return homes
+    this.allowedFrames = links.map(({ from, to }) => {
+      const allowedFrames = new Uint8Array(nodes.length)
+      for (const end of [from, to])
+        for (let node = end; node >= 0; node = parents[node]!) allowedFrames[node] = 1
+      return allowedFrames
     })
   }
 
   /** What a link would cost with nothing in its way, or less. Most moves are refused on this alone. */
-  floorOf(link: number): number {
+  lowerBoundOf(link: number): number {
     const { grid } = this
-    const { left, right, top, bottom } = this.plot
+    const { left, right, top, bottom } = this.occupancy
     const { from, to, follows } = grid.links[link]!
     const columns = Math.max(0, left[to]! - right[from]!, left[from]! - right[to]!)
     const rows = Math.max(0, top[to]! - bottom[from]!, top[from]! - bottom[to]!)
@@ -55,7 +56,7 @@ export class Courses {
 
   /** Takes the cheapest of the courses that a tldraw elbow can take. */
   route(link: number): number {
-    const { left, right, top, bottom } = this.plot
+    const { left, right, top, bottom } = this.occupancy
     const { from, to, follows, edge } = this.grid.links[link]!
     // A container is met at its cell nearest the other end.
     const within = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value))
@@ -71,31 +72,31 @@ export class Courses {
     const sx = Math.sign(bx - ax)
     const sy = Math.sign(by - ay)
     const isApart = Math.abs(bx - ax) >= 2
-    if (sx === 0 || sy === 0) this.weigh(0, ax, ay, ax, ay, bx, by, bx, by)
+    if (sx === 0 || sy === 0) this.evaluate(0, ax, ay, ax, ay, bx, by, bx, by)
     else {
       if (isApart) {
-        this.weigh(COST.turn + COST.sideExit, ax, ay, bx, ay, bx, by, bx, by)
-        this.weigh(COST.turn + COST.sideExit, ax, ay, ax, by, bx, by, bx, by)
+        this.evaluate(COST.turn + COST.sideExit, ax, ay, bx, ay, bx, by, bx, by)
+        this.evaluate(COST.turn + COST.sideExit, ax, ay, ax, by, bx, by, bx, by)
       }
-      this.weigh(2 * COST.turn, ax, ay, ax, ay + sy, bx, ay + sy, bx, by)
-      if (Math.abs(by - ay) > 2) this.weigh(2 * COST.turn, ax, ay, ax, by - sy, bx, by - sy, bx, by)
+      this.evaluate(2 * COST.turn, ax, ay, ax, ay + sy, bx, ay + sy, bx, by)
+      if (Math.abs(by - ay) > 2) this.evaluate(2 * COST.turn, ax, ay, ax, by - sy, bx, by - sy, bx, by)
     }
     const turns = 2 * (COST.turn + COST.sideExit)
     if (sy === 0)
       for (let side = -1; side <= 1; side += 2)
-        this.weigh(turns, ax, ay, ax, ay + side, bx, ay + side, bx, by)
+        this.evaluate(turns, ax, ay, ax, ay + side, bx, ay + side, bx, by)
     else {
       if (isApart) {
-        this.weigh(turns, ax, ay, ax + sx, ay, ax + sx, by, bx, by)
-        this.weigh(turns, ax, ay, bx - sx, ay, bx - sx, by, bx, by)
+        this.evaluate(turns, ax, ay, ax + sx, ay, ax + sx, by, bx, by)
+        this.evaluate(turns, ax, ay, bx - sx, ay, bx - sx, by, bx, by)
       }
       const [low, high] = [Math.min(ax, bx) - 1, Math.max(ax, bx) + 1]
       // It runs close by the shapes, where a label has no room.
       const cramped = turns + (edge.label ? COST.narrowPass : 0)
       if (cramped < this.best) {
-        this.weigh(cramped + this.costOfRounding(low + 1, ax, ay, bx, by), ax, ay, low, ay, low, by, bx, by)
-        this.weigh(
-          cramped + this.costOfRounding(high - 1, ax, ay, bx, by),
+        this.evaluate(cramped + this.costOfDetour(low + 1, ax, ay, bx, by), ax, ay, low, ay, low, by, bx, by)
+        this.evaluate(
+          cramped + this.costOfDetour(high - 1, ax, ay, bx, by),
           ax,
           ay,
           high,
@@ -107,25 +108,28 @@ export class Courses {
         )
       }
     }
-    if (!edge.isHidden) this.walkCourse()
+    if (!edge.isHidden) this.markRoute()
     return (
       this.best * (follows || this.best >= COST.noRoute ? 1 : COST.returning) + this.costOfFlow(link, by - ay)
     )
   }
 
   /** tldraw takes an elbow only a leg beyond its own shapes, so it cannot go round a wider one in their column. */
-  private costOfRounding(column: number, ax: number, ay: number, bx: number, by: number): number {
-    const { plot } = this
+  private costOfDetour(column: number, ax: number, ay: number, bx: number, by: number): number {
+    const { occupancy } = this
     const { from, to } = this.grid.links[this.link]!
-    const own = Math.max(ax === column ? plot.breadths[from]! : 0, bx === column ? plot.breadths[to]! : 0)
+    const own = Math.max(
+      ax === column ? occupancy.breadths[from]! : 0,
+      bx === column ? occupancy.breadths[to]! : 0,
+    )
     for (let row = Math.min(ay, by) + 2; row < Math.max(ay, by); row += 2) {
-      const at = plot.cell(column, row)
-      if (plot.shapes[at] === BODY && plot.bodies[at]! > own + SLACK) return COST.roundWiderShape
+      const at = occupancy.cell(column, row)
+      if (occupancy.shapes[at] === BODY && occupancy.bodies[at]! > own + SLACK) return COST.roundWiderShape
     }
     return 0
   }
 
-  private weigh(
+  private evaluate(
     cost: number,
     x0: number,
     y0: number,
@@ -170,7 +174,7 @@ export class Courses {
     points[at + 7] = y3
   }
 
-  private walkCourse(): void {
+  private markRoute(): void {
     const c = this.points
     const start = this.link * 8
     for (let at = start; at < start + 6; at += 2)
@@ -188,23 +192,23 @@ export class Courses {
     room: number,
   ): number {
     if (x0 === x1 && y0 === y1) return 0
-    const { plot } = this
+    const { occupancy } = this
     const { links } = this.grid
     const marks = room === MARKING
     // A leg that meets a shape costs only `noRoute`, whatever it had met before.
     const limit = room < COST.noRoute ? room + ROUNDING : Infinity
     const own = links[this.link]!
-    const homes = this.homes[this.link]!
+    const allowedFrames = this.allowedFrames[this.link]!
     const isAlong = x0 === x1
-    const same = isAlong ? plot.alongs : plot.acrosses
-    const other = isAlong ? plot.acrosses : plot.alongs
+    const same = isAlong ? occupancy.alongs : occupancy.acrosses
+    const other = isAlong ? occupancy.acrosses : occupancy.alongs
     const dx = Math.sign(x1 - x0)
     const dy = Math.sign(y1 - y0)
     let cost = 0
     let last = 0
     for (let x = x0, y = y0; (x !== x1 || y !== y1) && cost < limit;) {
       // A leg is the steps between cells. Each is marked in the cell at its lower coordinate.
-      const step = plot.cell(dx < 0 ? x - 1 : x, dy < 0 ? y - 1 : y)
+      const step = occupancy.cell(dx < 0 ? x - 1 : x, dy < 0 ? y - 1 : y)
       const sharer = same[step]!
       if (marks) same[step] = this.link + 1
       if (sharer && sharer !== last) {
@@ -220,13 +224,15 @@ export class Courses {
       x += dx
       y += dy
       if (x === endX && y === endY) break
-      const at = plot.cell(x, y)
-      if (plot.shapes[at] === BODY) return COST.noRoute
-      if (plot.shapes[at] === FLANK && isAlong && !(x === x1 && y === y1)) cost += COST.narrowPass
-      if (plot.frames[at] && !homes[plot.frames[at]!]) cost += COST.foreignFrame
+      const at = occupancy.cell(x, y)
+      if (occupancy.shapes[at] === BODY) return COST.noRoute
+      if (occupancy.shapes[at] === FLANK && isAlong && !(x === x1 && y === y1)) cost += COST.narrowPass
+      if (occupancy.frames[at] && !allowedFrames[occupancy.frames[at]!]) cost += COST.foreignFrame
       const crosser = other[at]!
       const isThrough =
-        crosser && (x !== x1 || y !== y1) && other[isAlong ? plot.cell(x - 1, y) : plot.cell(x, y - 1)]
+        crosser &&
+        (x !== x1 || y !== y1) &&
+        other[isAlong ? occupancy.cell(x - 1, y) : occupancy.cell(x, y - 1)]
       if (isThrough) cost += COST.crossing
     }
     return cost

@@ -1,10 +1,10 @@
 import type { ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api.js'
-import type { Direction } from '../../protocol/vocabulary.ts'
-import { type Rect, shifted, type Size, union } from '../geometry.ts'
-import { type PlacedGroup, flatten, type Node, paddingOf } from './graph.ts'
+import type { Direction } from '../../../protocol/vocabulary.ts'
+import { type Rect, shifted, type Size, union } from '../../geometry.ts'
+import { type PlacedGroup, flatten, type Node, paddingOf } from '../graph.ts'
 import { hasHub } from './hubs.ts'
-import type { Edge } from './link.ts'
-import { MOST_EMS } from './place-label.ts'
+import type { Edge } from '../link.ts'
+import { MAX_LABEL_EMS } from '../routing/place-label.ts'
 
 /** Runs ELK. It is large, so only the studio has it. */
 export type LayoutEngine = (graph: ElkNode) => Promise<ElkNode>
@@ -19,9 +19,12 @@ export interface Variant {
 }
 
 /** The size that a label is given room for. Along a horizontal arrow a long one wraps. */
-export function roomForLabel({ label }: Edge, isAcross: boolean): Size {
+export function roomForLabel({ label }: Edge, isHorizontalFlow: boolean): Size {
   if (!label) return { w: 0, h: 0 }
-  const w = Math.min(label.w, isAcross ? Math.max(170, label.longestWord) : MOST_EMS * label.fontSize)
+  const w = Math.min(
+    label.w,
+    isHorizontalFlow ? Math.max(170, label.longestWord) : MAX_LABEL_EMS * label.fontSize,
+  )
   return { w: Math.ceil(w) + 10, h: label.heightAt(w) + 10 }
 }
 
@@ -32,7 +35,7 @@ export async function layered(
   edges: Edge[],
   variant: Variant,
 ): Promise<PlacedGroup> {
-  const isAcross = variant.direction === 'right' || variant.direction === 'left'
+  const isHorizontalFlow = variant.direction === 'right' || variant.direction === 'left'
   const all = flatten(nodes)
   const keys = new Map(all.map(({ id }, i) => [id, `n${i}`]))
   const inside = new Map(
@@ -47,12 +50,12 @@ export async function layered(
 
   // ELK takes spacing from each container, not from the root.
   const options = {
-    'elk.spacing.nodeNode': gap(isAcross ? 48 : 56),
+    'elk.spacing.nodeNode': gap(isHorizontalFlow ? 48 : 56),
     'elk.spacing.edgeNode': gap(28),
     'elk.spacing.edgeEdge': gap(20),
     'elk.spacing.edgeLabel': '2',
     'elk.layered.spacing.nodeNodeBetweenLayers': gap(
-      hasLabels ? (isAcross || all.length > 40 ? 46 : 36) : 76,
+      hasLabels ? (isHorizontalFlow || all.length > 40 ? 46 : 36) : 76,
     ),
     'elk.layered.spacing.edgeNodeBetweenLayers': gap(hasLabels ? 16 : 34),
     'elk.layered.spacing.edgeEdgeBetweenLayers': gap(isBusy ? 22 : hasLabels ? 12 : 16),
@@ -69,7 +72,7 @@ export async function layered(
     const id = keys.get(node.id)!
     if (!node.children) return { id, width: node.w, height: node.h + (node.title?.h ?? 0) }
     const pad = paddingOf(node)
-    const least = isAcross ? [node.w, node.h] : [node.h, node.w]
+    const least = isHorizontalFlow ? [node.w, node.h] : [node.h, node.w]
     return {
       id,
       children: node.children.map(toElk),
@@ -86,7 +89,7 @@ export async function layered(
     id: 'root',
     children: nodes.map(toElk),
     edges: flowing.map((edge, i): ElkExtendedEdge => {
-      const { w, h } = roomForLabel(edge, isAcross)
+      const { w, h } = roomForLabel(edge, isHorizontalFlow)
       const label = {
         text: '-',
         width: w || 1,

@@ -7,9 +7,9 @@ import {
   outlineOf,
   type Point,
   segmentsOf,
-} from '../geometry.ts'
+} from '../../geometry.ts'
 import { elbowPath, portPoint } from './elbow-path.ts'
-import { type End, type Form, isUpright, type Link, type Port } from './link.ts'
+import { type End, type Form, isVerticalSide, type Link, type Port } from '../link.ts'
 
 /** An arc is taken in this many chords, or more if it would be over `SAG` pixels from them. */
 const ARC_STEPS = 12
@@ -43,7 +43,7 @@ export function pathOf({ from, to, leg, standoff }: Link, form: Form): Point[] |
 export function anchorOf({ hull }: End, { side, at }: Port): Point {
   const reach = hull ? Math.abs(at - 0.5) + 0.01 : 0.5
   const depth = side === 'left' || side === 'top' ? 0.5 - reach : 0.5 + reach
-  return isUpright(side) ? { x: depth, y: at } : { x: at, y: depth }
+  return isVerticalSide(side) ? { x: depth, y: at } : { x: at, y: depth }
 }
 
 /** The point on a shape's outline that a port comes to. */

@@ -1,10 +1,20 @@
-import { area, bottom, grown, overlaps, type Point, type Rect, right, type Size, union } from '../geometry.ts'
+import {
+  area,
+  bottom,
+  grown,
+  overlaps,
+  type Point,
+  type Rect,
+  right,
+  type Size,
+  union,
+} from '../../geometry.ts'
 
 /** A shape that suits a screen or a slide. */
 export const ASPECT = 1.6
 
 /** Up to this many rectangles are fitted round each other, if some are tall and others not. */
-const FEW = 40
+const MAX_TIGHT_PACKED = 40
 const TALL = 320
 
 type Packed = Size & { points: Point[] }
@@ -14,13 +24,13 @@ export function pack(sizes: Size[], gap: number, aspect = ASPECT): Packed {
   const heights = sizes.map(({ h }) => h)
   const isUneven =
     aspect === ASPECT &&
-    sizes.length <= FEW &&
+    sizes.length <= MAX_TIGHT_PACKED &&
     Math.max(...heights) > Math.max(TALL, 2 * Math.min(...heights))
-  return isUneven ? snugly(sizes, gap) : inRows(sizes, gap, aspect)
+  return isUneven ? packTightly(sizes, gap) : inRows(sizes, gap, aspect)
 }
 
 /** Each goes right of or below an earlier one, wherever the whole then fits a screen best. */
-function snugly(sizes: Size[], gap: number): Packed {
+function packTightly(sizes: Size[], gap: number): Packed {
   const rects = new Map<Size, Rect>()
   for (const size of sizes.toSorted((a, b) => b.h - a.h)) {
     const placed = [...rects.values()]

@@ -1,0 +1,80 @@
+import { center, distance } from '../../geometry.ts'
+import { FormSearch } from './choose-form.ts'
+import { COST, FAULT } from './costs.ts'
+import type { Obstacles } from './obstacles.ts'
+import type { Link, Route, Side } from '../link.ts'
+import { spreadPorts } from './ports.ts'
+
+/** Past this many arrows each gets a shorter search, so that the whole stays quick. */
+const MAX_THOROUGH_ARROWS = 48
+
+/** The steps for full searches, which only a dense graph uses up, and then for hasty ones. */
+export const STEPS = { full: 25_000_000, hasty: 25_000_000 }
+const STEPS_PER_TRIAL = 200_000
+
+export const isFaulty = (route: Route): boolean => route.obstacleCost >= FAULT
+
+/** A route by which to compare places for a shape. It is not left in the field. */
+export const routeOnTrial = (obstacles: Obstacles, link: Link, flow: Side): Route =>
+  new FormSearch(
+    obstacles,
+    link,
+    flow,
+    { from: new Map(), to: new Map() },
+    obstacles.steps + STEPS_PER_TRIAL,
+  ).run(6)
+
+/**
+ * Chooses a form for each arrow, and leaves the arrows in the field. The short ones go first, having
+ * the fewest choices. Then each is taken up again, now that the others are there.
+ * When the steps run out, an arrow that has a route keeps it, and the rest get a hasty search.
+ */
+export function routeLinks(obstacles: Obstacles, links: Link[], flow: Side): Map<string, Route> {
+  const centreToCentre = ({ from, to }: Link): number => distance(center(from), center(to))
+  const inOrder = links.toSorted((a, b) => centreToCentre(a) - centreToCentre(b))
+  const routes = new Map<string, Route>()
+  const isFew = links.length <= MAX_THOROUGH_ARROWS
+  const lastStep = obstacles.steps + STEPS.full
+  const keep = ({ id }: Link, route: Route): void => {
+    routes.set(id, route)
+    obstacles.addArrow(id, route.path, route.label?.box)
+  }
+
+  const pass = (chosen: Link[], afresh: boolean, isThorough = isFew): void => {
+    if (obstacles.steps >= lastStep) return
+    const preferences = spreadPorts(links, routes, flow)
+    if (afresh) for (const { id } of chosen) obstacles.removeArrow(id)
+    for (const link of chosen) {
+      obstacles.removeArrow(link.id)
+      const found =
+        obstacles.steps < lastStep &&
+        new FormSearch(obstacles, link, flow, preferences, lastStep).run(isThorough ? 16 : 5)
+      const route = found && obstacles.steps < lastStep ? found : routes.get(link.id)
+      if (route) keep(link, route)
+    }
+  }
+  const quickPass = (chosen: Link[]): void => {
+    const preferences = spreadPorts(links, routes, flow)
+    for (const [i, link] of chosen.entries()) {
+      obstacles.removeArrow(link.id)
+      const share = Math.max(0, lastStep + STEPS.hasty - obstacles.steps) / (chosen.length - i)
+      keep(link, new FormSearch(obstacles, link, flow, preferences, obstacles.steps + share).runQuick())
+    }
+  }
+  /** Among very many arrows, the full search finds it cheaper to pass through a shape than along them. */
+  const needsRoute = (link: Link): boolean =>
+    !routes.has(link.id) || obstacles.costOfShapes(link, routes.get(link.id)!.path) >= COST.throughShape
+  const obstructed = (least: number): Link[] =>
+    inOrder.filter(({ id }) => routes.get(id)!.obstacleCost >= least)
+
+  pass(inOrder, false)
+  if (routes.size < links.length) quickPass(inOrder.filter(needsRoute))
+  if (links.length === 1) return routes
+  if (isFew) {
+    // Now the sides are known, so the ports can be spread over the sides that are really shared.
+    pass(inOrder, true)
+    pass(inOrder, false)
+  }
+  pass(obstructed(FAULT), false, true)
+  return routes
+}
