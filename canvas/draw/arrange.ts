@@ -16,19 +16,19 @@ import { tidy } from './tidy.ts'
 export async function arrange(
   job: Job,
   { op, ids, to, gap }: Arrangement,
-  obstacles: string,
+  field: string,
   edges: BoardEdge[],
 ): Promise<void> {
   const { canvas } = job
   const choices: readonly string[] = ARRANGE_TARGETS[op]
   if (choices.length > 0 && !choices.includes(to ?? '')) {
-    throw new Problem('bad_input', `${op} takes one of: ${choices.join(', ')}.`, `${obstacles}.to`)
+    throw new Problem('bad_input', `${op} takes one of: ${choices.join(', ')}.`, `${field}.to`)
   }
-  if (to && choices.length === 0) job.repairs.push(`${obstacles}.to: ${op} has none → left out`)
+  if (to && choices.length === 0) job.repairs.push(`${field}.to: ${op} has none → left out`)
   if (!ids?.length && op !== 'tidy')
-    throw new Problem('bad_input', `missing. Give the shapes to ${op}.`, `${obstacles}.ids`)
+    throw new Problem('bad_input', `missing. Give the shapes to ${op}.`, `${field}.ids`)
 
-  const named = new Set(ids?.map((name, i) => canvas.outline.require(name, `${obstacles}.ids[${i}]`)))
+  const named = new Set(ids?.map((name, i) => canvas.outline.require(name, `${field}.ids[${i}]`)))
   for (const { id } of named) job.named.add(id)
   // What is in a named frame goes with it, and an attached arrow goes with its shapes.
   const entries = [...named].filter((entry) => !(isArrow(entry) && (entry.arrow.from ?? entry.arrow.to)))
@@ -46,7 +46,7 @@ export async function arrange(
     return to === 'back' ? sendToBack(job, entries.toSorted(byZ)) : bringToFront(job, entries.toSorted(byZ))
   if (outermost.length === 0) return
   if (new Set(outermost.map(({ page }) => page)).size > 1) {
-    throw new Problem('bad_input', 'the shapes are on different pages.', `${obstacles}.ids`)
+    throw new Problem('bad_input', 'the shapes are on different pages.', `${field}.ids`)
   }
 
   const points = { align, distribute, stack, pack: packed }[op](outermost, to, gap ?? GAP)

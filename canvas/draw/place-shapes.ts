@@ -89,7 +89,7 @@ class Placement {
     const [stuck] = this.waiting
     if (stuck) {
       const detail = `${quote(stuck.input.place!.of)} has no place yet, for it depends on ${quote(stuck.input.id)}. Leave one "place" out.`
-      throw new Problem('bad_input', detail, `${stuck.obstacles}.place.of`)
+      throw new Problem('bad_input', detail, `${stuck.field}.place.of`)
     }
     this.applyLoneCoordinates()
   }

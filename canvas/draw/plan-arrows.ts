@@ -32,11 +32,11 @@ export function planArrows(job: Job, inputs: ArrowSpec[]): ArrowPlan[] {
   const seen = new Map<string, number>()
   const plans = new Map<TLShapeId, ArrowPlan>()
   for (const [i, input] of inputs.entries()) {
-    const obstacles = `arrows[${i}]`
+    const field = `arrows[${i}]`
     const [from, to] = (['from', 'to'] as const).map((end) =>
       input[end] === undefined
         ? undefined
-        : bindable(outline.require(input[end], `${obstacles}.${end}`), `${obstacles}.${end}`),
+        : bindable(outline.require(input[end], `${field}.${end}`), `${field}.${end}`),
     )
     let name = input.id
     if (name === undefined && from && to) {
@@ -49,29 +49,29 @@ export function planArrows(job: Job, inputs: ArrowSpec[]): ArrowPlan[] {
       throw new Problem(
         'bad_input',
         `${quote(name!)} is a ${existing.type}. Give the arrow another id.`,
-        `${obstacles}.id`,
+        `${field}.id`,
       )
     }
     const id = existing?.id ?? recordIdOf(name ?? '')
     const twin = plans.get(id)
     if (!existing && !twin) {
-      if (name !== undefined && !from && !to) outline.require(name, `${obstacles}.id`)
+      if (name !== undefined && !from && !to) outline.require(name, `${field}.id`)
       if (!from || !to)
         throw new Problem(
           'bad_input',
           'missing. A new arrow needs a shape id at each end.',
-          `${obstacles}.${from ? 'to' : 'from'}`,
+          `${field}.${from ? 'to' : 'from'}`,
         )
-      checkNewId(name!, `${obstacles}.id`, shapeRef.maxLength!)
+      checkNewId(name!, `${field}.id`, shapeRef.maxLength!)
     }
-    if (twin) job.repairs.push(`${obstacles}: ${name} is given twice → merged, the later fields winning`)
+    if (twin) job.repairs.push(`${field}: ${name} is given twice → merged, the later fields winning`)
 
     const ends = {
       from: from?.id ?? twin?.from ?? existing?.arrow?.from,
       to: to?.id ?? twin?.to ?? existing?.arrow?.to,
     }
     if (ends.from && ends.to && job.canvas.entry(ends.from).page !== job.canvas.entry(ends.to).page) {
-      throw new Problem('bad_input', 'its two shapes are on different pages.', obstacles)
+      throw new Problem('bad_input', 'its two shapes are on different pages.', field)
     }
     const base = twin?.shape ?? (existing ? job.canvas.shape<TLArrowShape>(id) : newArrow(job, id))
     plans.set(id, {
@@ -85,13 +85,13 @@ export function planArrows(job: Job, inputs: ArrowSpec[]): ArrowPlan[] {
   return [...plans.values()]
 }
 
-function bindable(entry: Entry, obstacles: string): Entry {
+function bindable(entry: Entry, field: string): Entry {
   if (entry.type !== 'group' && entry.type !== 'arrow') return entry
   const fix = entry.type === 'group' ? 'Use one of its shapes, or a frame.' : 'Use a shape.'
   throw new Problem(
     'bad_input',
     `${quote(entry.name)} is ${entry.arrow ? 'an arrow' : 'a group'}, which an arrow cannot be attached to. ${fix}`,
-    obstacles,
+    field,
   )
 }
 

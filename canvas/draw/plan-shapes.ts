@@ -11,7 +11,7 @@ import { cleanText, kindOf, uselessFields } from './shape-props.ts'
 /** One shape of the call, with its references resolved. */
 export interface ShapePlan {
   /** Where it is in the input, for errors. */
-  obstacles: string
+  field: string
   input: ShapeSpec
   id: TLShapeId
   type: string
@@ -29,31 +29,29 @@ export function planShapes(job: Job, inputs: ShapeSpec[]): ShapePlan[] {
     const id = outline.named(input.id)?.id ?? recordIdOf(input.id)
     const twin = plans.get(id)
     if (twin)
-      job.repairs.push(
-        `shapes[${i}]: ${input.id} is also ${twin.obstacles} → merged, the later fields winning`,
-      )
+      job.repairs.push(`shapes[${i}]: ${input.id} is also ${twin.field} → merged, the later fields winning`)
     plans.set(id, planShape(job, { ...twin?.input, ...input }, id, `shapes[${i}]`))
   }
 
-  const find = (name: string, obstacles: string): { id: TLShapeId; type: string; parent: TLParentId } =>
+  const find = (name: string, field: string): { id: TLShapeId; type: string; parent: TLParentId } =>
     plans.get(outline.named(name)?.id ?? recordIdOf(name)) ??
     outline.require(
       name,
-      obstacles,
+      field,
       inputs.map(({ id }) => id),
     )
   for (const plan of plans.values()) {
     const { in: container, place } = plan.input
     if (container === '') plan.parent = plan.existing?.page ?? job.page
     if (container) {
-      const parent = find(container, `${plan.obstacles}.in`)
+      const parent = find(container, `${plan.field}.in`)
       if (!isContainer(parent)) {
         const detail = `${quote(container)} is a ${parent.type}; only a frame or a group holds shapes.`
-        throw new Problem('bad_input', detail, `${plan.obstacles}.in`)
+        throw new Problem('bad_input', detail, `${plan.field}.in`)
       }
       plan.parent = parent.id
     }
-    if (place) plan.beside = find(place.of, `${plan.obstacles}.place.of`).id
+    if (place) plan.beside = find(place.of, `${plan.field}.place.of`).id
   }
 
   const parentOf = (id: TLParentId): TLParentId | undefined =>
@@ -79,29 +77,29 @@ export function planShapes(job: Job, inputs: ShapeSpec[]): ShapePlan[] {
   const members = Map.groupBy(plans.values(), ({ parent }) => parent)
   const pageOf = (id: TLParentId): TLParentId => (parentOf(id) ? pageOf(parentOf(id)!) : id)
   for (const plan of plans.values()) {
-    const { type, existing, id, obstacles, input } = plan
+    const { type, existing, id, field, input } = plan
     if (type === 'group' && !existing && (members.get(id)?.length ?? 0) < 2) throw tooFewMembers(plan)
     if (existing && pageOf(id) !== existing.page) {
       const detail = `that is on another page than ${quote(input.id)}. To draw it afresh there, also list it in "remove".`
-      throw new Problem('bad_input', detail, `${obstacles}.${input.in ? 'in' : 'place.of'}`)
+      throw new Problem('bad_input', detail, `${field}.${input.in ? 'in' : 'place.of'}`)
     }
   }
   return [...plans.values()].toSorted((a, b) => depths.get(a)! - depths.get(b)!)
 }
 
-const tooFewMembers = ({ input, obstacles }: ShapePlan): Problem =>
-  new Problem('bad_input', `a group needs two or more shapes with "in": ${quote(input.id)}.`, obstacles)
+const tooFewMembers = ({ input, field }: ShapePlan): Problem =>
+  new Problem('bad_input', `a group needs two or more shapes with "in": ${quote(input.id)}.`, field)
 
 /** Refuses a call whose removals have taken what it also draws, or draws beside. */
 export function refuseIfRemoved({ canvas: { outline } }: Job, plans: ShapePlan[]): void {
   for (const plan of plans) {
-    const { id, type, parent, beside, input, obstacles } = plan
+    const { id, type, parent, beside, input, field } = plan
     if (!outline.get(id)) {
       if (type === 'group' && (outline.get(parent) || isPageId(parent))) throw tooFewMembers(plan)
       const detail = 'it is in a frame or group that this call removes. Give it another "in".'
-      throw new Problem('bad_input', detail, obstacles)
+      throw new Problem('bad_input', detail, field)
     }
-    if (beside) outline.require(input.place!.of, `${obstacles}.place.of`)
+    if (beside) outline.require(input.place!.of, `${field}.place.of`)
   }
 }
 
@@ -110,60 +108,52 @@ function depthOf(plan: ShapePlan, parentOf: (id: TLParentId) => TLParentId | und
   // A loop that this shape is not a part of is refused when the turn comes of one that is.
   for (let at = plan.parent; parentOf(at) && !ancestors.has(at); at = parentOf(at)!) {
     if (at === plan.id)
-      throw new Problem(
-        'bad_input',
-        `${quote(plan.input.id)} would be inside itself.`,
-        `${plan.obstacles}.in`,
-      )
+      throw new Problem('bad_input', `${quote(plan.input.id)} would be inside itself.`, `${plan.field}.in`)
     if (ancestors.add(at).size > LIMITS.nesting) {
       throw new Problem(
         'too_large',
         `frames and groups nest ${LIMITS.nesting} deep at most.`,
-        `${plan.obstacles}.in`,
+        `${plan.field}.in`,
       )
     }
   }
   return ancestors.size
 }
 
-function planShape(job: Job, given: ShapeSpec, id: TLShapeId, obstacles: string): ShapePlan {
+function planShape(job: Job, given: ShapeSpec, id: TLShapeId, field: string): ShapePlan {
   const existing = job.canvas.outline.get(id)
   const type = given.type ?? existing?.type ?? (given.points ? 'line' : given.src ? 'image' : 'rectangle')
-  if (!existing) checkNewId(given.id, `${obstacles}.id`, LIMITS.idLength)
+  if (!existing) checkNewId(given.id, `${field}.id`, LIMITS.idLength)
   if (existing?.type === 'arrow') {
-    throw new Problem(
-      'bad_input',
-      `${quote(given.id)} is an arrow; change it in "arrows".`,
-      `${obstacles}.id`,
-    )
+    throw new Problem('bad_input', `${quote(given.id)} is an arrow; change it in "arrows".`, `${field}.id`)
   }
   if (existing && existing.type !== type && (isContainer(existing) || isContainer({ type }))) {
     const detail = `a ${existing.type} cannot become a ${type}. To replace it, also list ${quote(given.id)} in "remove".`
-    throw new Problem('bad_input', detail, `${obstacles}.type`)
+    throw new Problem('bad_input', detail, `${field}.type`)
   }
 
   const input = { ...given }
   if (input.title !== undefined && input.text === undefined) {
-    job.repairs.push(`${obstacles}.text: "title" → "text"`)
+    job.repairs.push(`${field}.text: "title" → "text"`)
     Object.assign(input, { text: input.title, title: undefined })
   }
   if (input.text !== undefined) input.text = cleanText(input.text)
   if (input.text && input.text.length > LIMITS.textLength) {
     const detail = `the limit is ${LIMITS.textLength} characters. A card, such as type "markdown", holds more.`
-    throw new Problem('too_large', detail, `${obstacles}.text`)
+    throw new Problem('too_large', detail, `${field}.text`)
   }
   if (input.append !== undefined || input.edit)
     throw new Problem(
       'bad_input',
       `only a card is changed in part. Give this ${type} its whole "text".`,
-      `${obstacles}.${input.edit ? 'edit' : 'append'}`,
+      `${field}.${input.edit ? 'edit' : 'append'}`,
     )
   for (const useless of uselessFields(input, type)) {
-    job.repairs.push(`${obstacles}.${useless}: a ${type} has none → left out`)
+    job.repairs.push(`${field}.${useless}: a ${type} has none → left out`)
     delete input[useless as keyof ShapeSpec]
   }
   if (input.place && (input.x !== undefined || input.y !== undefined)) {
-    job.repairs.push(`${obstacles}.place: x and y are given too → left out`)
+    job.repairs.push(`${field}.place: x and y are given too → left out`)
     delete input.place
   }
   if (!existing || kindOf(existing.type) !== kindOf(type)) {
@@ -175,16 +165,15 @@ function planShape(job: Job, given: ShapeSpec, id: TLShapeId, obstacles: string)
     }
     const needed = type === 'image' ? 'src' : type === 'line' || type === 'pen' ? 'points' : undefined
     if (needed && !input[needed])
-      throw new Problem('bad_input', `missing. A new ${type} needs it.`, `${obstacles}.${needed}`)
+      throw new Problem('bad_input', `missing. A new ${type} needs it.`, `${field}.${needed}`)
   }
-  return { obstacles, input, id, type, existing, parent: existing?.parent ?? job.page }
+  return { field, input, id, type, existing, parent: existing?.parent ?? job.page }
 }
 
-export function checkNewId(name: string, obstacles: string, maxLength: number): void {
+export function checkNewId(name: string, field: string, maxLength: number): void {
   if (isHandle(name)) {
     const detail = `no shape has the id ${quote(name)}, and ids like it are kept for people's shapes. Choose a word.`
-    throw new Problem('unknown_shape', detail, obstacles)
+    throw new Problem('unknown_shape', detail, field)
   }
-  if (name.length > maxLength)
-    throw new Problem('too_large', `the limit is ${maxLength} characters.`, obstacles)
+  if (name.length > maxLength) throw new Problem('too_large', `the limit is ${maxLength} characters.`, field)
 }

@@ -38,8 +38,8 @@ export function uselessFields(input: ShapeInput, type: string): string[] {
     ...(isCardType(type) ? ['w', 'h'] : (OTHER_FIELDS[kind ?? type] ?? [])),
     ...Object.keys(kind ? DEFAULT_STYLES[kind] : {}),
   ]
-  return Object.entries(input).flatMap(([obstacles, value]) =>
-    value === undefined || useful.includes(obstacles) ? [] : obstacles,
+  return Object.entries(input).flatMap(([field, value]) =>
+    value === undefined || useful.includes(field) ? [] : field,
   )
 }
 

@@ -1,7 +1,7 @@
 import type { Direction } from '../../protocol/vocabulary.ts'
 import { center, gaps, type Rect } from '../geometry.ts'
 
-/** The way that most of these arrows point, each given as the rectangles at its ends, if over `share` of them do. */
+/** The direction in which most arrows point, if over `share` of them do. Each pair is an arrow's two shapes. */
 export function flowOf(pairs: [Rect, Rect][], share = 0): Direction | undefined {
   const votes = { down: 0, right: 0, up: 0, left: 0 }
   for (const [from, to] of pairs) {

@@ -8,25 +8,25 @@ export const FRAME_PADDING = 44
 export const GAP = 40
 export const BLOCK_GAP = 120
 
-/** A shape to lay out. With `children`, its size is only the least that it may have. */
+/** A shape to lay out. With `children`, its size is a minimum. */
 export interface Node extends Size {
   id: string
   children?: Node[]
   /** Set on a frame; a group has neither padding nor title. */
   title?: Size
-  /** The flow of those of its contents that no arrow ties to the outside. */
+  /** The flow direction for children that have no arrow to anything outside this node. */
   direction?: Direction
   /** Its size was only chosen to fit its text, so it may be made larger. */
   canGrow?: boolean
-  /** Bare text, which may be a title. A large one is a title wherever it comes in the order. */
+  /** Set on a text shape, which may be the diagram's title. A large one is a title wherever it is listed. */
   words?: 'large' | 'small'
   /** Room to leave free on each side of it. */
   margin?: Size
-  /** From its top-left corner. */
+  /** The outline of a shape that is not a rectangle, relative to its top-left corner. */
   hull?: Point[]
 }
 
-/** Nodes that have been set relative to each other, from 0,0. */
+/** Nodes placed relative to each other, with the top-left corner at 0,0. */
 export interface PlacedGroup extends Size {
   rects: Map<string, Rect>
 }
@@ -36,7 +36,7 @@ export const flatten = (nodes: Node[]): Node[] =>
 
 export const paddingOf = (node: Node): number => (node.title ? FRAME_PADDING : 0)
 
-/** A node by itself, round its contents if it has any. */
+/** Places a single node, enlarged to enclose its contents if it has any. */
 export function framed(node: Node, contents?: PlacedGroup): PlacedGroup {
   const pad = paddingOf(node)
   const title = node.title?.h ?? 0
@@ -51,7 +51,7 @@ export function include(rects: Map<string, Rect>, block: PlacedGroup, at: Point)
   for (const [id, rect] of block.rects) rects.set(id, shifted(rect, at))
 }
 
-/** Splits nodes into the sets that arrows join, at any depth, keeping their order. */
+/** The connected components, in the nodes' order. An edge to a descendant counts for its top-level node. */
 export function componentsOf(nodes: Node[], edges: Edge[]): Node[][] {
   const rootOf = new Map(nodes.flatMap((root) => flatten([root]).map(({ id }) => [id, root] as const)))
   const unionFind = new Map<Node, Node>()

@@ -1,7 +1,7 @@
 import type { ArrowKind, Direction } from '../../protocol/vocabulary.ts'
 import type { Point, Rect, Size } from '../geometry.ts'
 
-/** What the router knows of an arrow, and what it decides. */
+/** The router's input and output types. */
 
 export type Side = 'top' | 'right' | 'bottom' | 'left'
 
@@ -14,7 +14,6 @@ export const SIDE_TOWARDS: Record<Direction, Side> = {
   left: 'left',
 }
 
-/** Whether a side runs up and down. */
 export const isVerticalSide = (side: Side): boolean => side === 'left' || side === 'right'
 
 /** A shape at one end of an arrow. */
@@ -29,7 +28,7 @@ export interface LabelText extends Size {
   heightAt(width: number): number
 }
 
-/** An arrow between two shapes, wherever those turn out to be. */
+/** An arrow between two shapes that have not been placed yet. */
 export interface Edge {
   id: string
   from: string
@@ -37,16 +36,17 @@ export interface Edge {
   label?: LabelText
   /** It shapes the layout but is not drawn. */
   isHidden?: boolean
-  /** It ties a note to its shape, which it may be on any side of. */
+  /** Attaches a note to its shape, so it need not follow the flow. */
   isAside?: boolean
   /** The one kind of form allowed; by default any, and elbows first. */
   kind?: ArrowKind
-  /** How far tldraw keeps an elbow from the shape that it goes round. */
+  /** The distance that tldraw keeps between an elbow and its own shapes (`expandElbowLegLength`), in pixels. */
   leg: number
   /** How far short of its shape the line stops, at the start and at the end. */
   standoff: [number, number]
 }
 
+/** An edge whose shapes have been placed, ready to route. */
 export interface Link extends Omit<Edge, 'from' | 'to'> {
   from: End
   to: End
@@ -62,6 +62,7 @@ export interface ElbowForm {
   kind: 'elbow'
   from: Port
   to: Port
+  /** tldraw's `elbowMidPoint`: where the middle segment lies between the shapes, from 0 to 1. */
   mid: number
 }
 
@@ -72,7 +73,7 @@ export interface ArcForm {
   ends?: [Point, Point]
 }
 
-/** The props that give a tldraw arrow its course. It has no waypoints. */
+/** The props that determine a tldraw arrow's path. tldraw has no waypoints, so routing means choosing a form. */
 export type Form = ElbowForm | ArcForm
 
 export interface Route {

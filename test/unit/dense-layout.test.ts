@@ -54,7 +54,7 @@ test('500 cards and 3,500 arrows are routed within the steps, and nearly all arr
   const ends = new Map([...rects].map(([id, rect]) => [id, { ...rect, id }]))
   const links = edges.map((edge) => ({ ...edge, from: ends.get(edge.from)!, to: ends.get(edge.to)! }))
   const routes = routeLinks(field, links, 'bottom')
-  expect(field.steps).toBeLessThan(1.2 * (STEPS.full + STEPS.hasty))
+  expect(field.steps).toBeLessThan(1.2 * (STEPS.full + STEPS.quick))
   const cards = [...ends.values()]
   const through = links.filter(({ id, from, to }) =>
     cards.some((card) => card !== from && card !== to && pathHits(routes.get(id)!.path, card)),

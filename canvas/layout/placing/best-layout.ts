@@ -13,28 +13,33 @@ import type { Search } from './lay-out.ts'
 import { layered, type Variant } from './layered.ts'
 import { type Edge, type End, SIDE_TOWARDS } from '../link.ts'
 import { withMargins } from './margins.ts'
-import { ASPECT } from './pack.ts'
+import { ASPECT, READABLE_HEIGHT } from './pack.ts'
 import { isFaulty, routeLinks } from '../routing/route-links.ts'
 import { denseGridLayout } from './dense-grid.ts'
 
-/** Up to this many nodes, layouts on a grid are tried too. Up to the second, a faulty layout is made again. */
 const MAX_NODES_FOR_GRID = 40
 const MAX_NODES_FOR_RETRY = 120
-const STEPS_PER_SHAPE = 450
-/** Shapes in line look better than their arrows' costs alone say, and people know their own arrangement. */
+const ANNEALING_STEPS_PER_SHAPE = 450
+/** Factors by which to widen the gaps of a faulty layout, on its first and second retry. */
+const RETRY_ROOM = { small: [1.35, 1.9], large: [1.5, 2.2] }
+/** A top-down layout wider than this aspect ratio is also tried left to right. */
+const TOO_WIDE = 1.5 * ASPECT
+/** The cost of each pixel of height that a screen needs to show the whole layout. */
+const ZOOM_COST = 2
+const OVERLAP_COST = 100 * FAULT
+/** Cost factors that favour aligned shapes, and still more the arrangement that a person already knows. */
 const DISCOUNT = { grid: 0.85, sketch: 0.5 }
+/** Scales the annealing temperature down, so that an existing arrangement is only adjusted. */
 const SKETCH_HEAT = 0.1
 /** The share of a sketch's arrows that must point one way for it to have a flow. */
 const FLOW_MAJORITY = 0.6
-/** The height of a picture that still reads at a glance. */
-const READABLE_HEIGHT = 700
 
 /**
- * The steps that one layout may spend on comparing arrangements, over all its parts. Time cannot bound
- * it, for on Cloudflare the clock stands still while code runs.
+ * The steps that one layout may spend on comparing candidates, over all its components. A time limit would
+ * not work: on Cloudflare the clock stands still while code runs.
  */
 export const FULL_EFFORT = 250_000_000
-/** In the router's steps, what it takes to sketch one arrow on the grid. */
+/** The work of roughly routing one arrow on the grid, counted in the real router's steps. */
 const STEPS_PER_ROUGH_ROUTE = 12
 
 export interface Effort {
@@ -97,7 +102,7 @@ export async function bestLayout(
   ): Promise<number> => {
     if (effort.left <= 0) return Infinity
     const scorer = new Scorer(grid, direction !== undefined)
-    const steps = STEPS_PER_SHAPE * grid.leaves * Math.min(1, 4 * heat)
+    const steps = ANNEALING_STEPS_PER_SHAPE * grid.leaves * Math.min(1, 4 * heat)
     const found = anneal(grid, scorer, start, { steps, heat, seed })
     effort.left -= steps * grid.links.length * STEPS_PER_ROUGH_ROUTE
     if (found)
@@ -127,11 +132,11 @@ export async function bestLayout(
   }
 
   const { w, h } = candidates[0]!.block
-  if (size > MAX_NODES_FOR_GRID && !direction && w > 1.5 * ASPECT * h)
+  if (size > MAX_NODES_FOR_GRID && !direction && w > TOO_WIDE * h)
     candidates.push(await inLayers({ direction: 'right' }))
 
   const ranked = (): Candidate[] => candidates.toSorted((a, b) => a.cost - b.cost)
-  for (const room of size > MAX_NODES_FOR_GRID ? [1.5, 2.2] : [1.35, 1.9]) {
+  for (const room of size > MAX_NODES_FOR_GRID ? RETRY_ROOM.large : RETRY_ROOM.small) {
     if (!ranked()[0]!.isFaulty || effort.left <= 0) break
     for (const candidate of ranked().slice(0, size > MAX_NODES_FOR_GRID ? 1 : 2))
       candidates.push(await candidate.withRoom(room))
@@ -143,7 +148,7 @@ export async function bestLayout(
   return ranked()[0]!.block
 }
 
-/** The way that a sketch plainly runs, if it does. */
+/** The clear direction of an existing arrangement, if it has one. */
 function flowIn(sketch: Map<string, Rect>, edges: Edge[]): Direction | undefined {
   const pairs = edges.flatMap(({ from, to }): [Rect, Rect][] =>
     from !== to && sketch.has(from) && sketch.has(to) ? [[sketch.get(from)!, sketch.get(to)!]] : [],
@@ -170,7 +175,7 @@ function scoreByRouting(
   const collide = (siblings: Node[] = []): boolean =>
     siblings.some((a, i) => siblings.slice(i + 1).some((b) => overlaps(ends.get(a.id)!, ends.get(b.id)!)))
   if (collide(nodes) || all.some(({ children }) => collide(children)))
-    return { cost: 100 * FAULT, isFaulty: true }
+    return { cost: OVERLAP_COST, isFaulty: true }
 
   const links = edges
     .filter(({ isHidden }) => !isHidden)
@@ -179,5 +184,8 @@ function scoreByRouting(
   effort.left -= obstacles.steps
   // The further a picture must be zoomed out to fit a screen, the worse it reads.
   const zoom = Math.max(block.w / ASPECT, block.h, READABLE_HEIGHT)
-  return { cost: routes.reduce((sum, { cost }) => sum + cost, 0) + 2 * zoom, isFaulty: routes.some(isFaulty) }
+  return {
+    cost: routes.reduce((sum, { cost }) => sum + cost, 0) + ZOOM_COST * zoom,
+    isFaulty: routes.some(isFaulty),
+  }
 }

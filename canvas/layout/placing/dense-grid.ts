@@ -7,18 +7,18 @@ import type { Edge } from '../link.ts'
 import { ASPECT } from './pack.ts'
 import { randomFrom } from '../random.ts'
 
-/** A street's width, and what it gets for each arrow that is its share. */
-const CHANNEL = { least: 110, most: 360, perArrow: 8 }
+/** The width of the channel between two rows or columns, in pixels. It grows with the arrows per channel. */
+const CHANNEL = { least: 110, most: 360, perArrow: 8, besideLabel: 80 }
 const SWAPS_PER_NODE = 500
 /** The most times that an arrow's length is worked out, over all the swaps. */
 const MAX_STEPS = 6_000_000
-/** In cells of length, for an arrow that does not run with the flow. */
+/** The penalty for an arrow that does not follow the flow, in cells of length. */
 const AGAINST_FLOW = 1.5
 const TEMPERATURE = { first: 4, last: 0.2 }
 
 /**
- * Sets a dense graph in rows and columns, with streets between them. An elbow can follow the streets
- * from any shape to any other, whereas between layers it has too few turns to pass what is in its way.
+ * Places a dense graph in rows and columns, with empty channels between them. An elbow can follow the
+ * channels from any shape to any other, whereas in a layered layout it has too few turns to avoid obstacles.
  */
 export function denseGridLayout(nodes: Node[], edges: Edge[], direction: Direction): PlacedGroup {
   const isHorizontalFlow = direction === 'right' || direction === 'left'
@@ -34,7 +34,9 @@ export function denseGridLayout(nodes: Node[], edges: Edge[], direction: Directi
   const width = CHANNEL.least + (CHANNEL.perArrow * touching.length) / (2 * Math.sqrt(nodes.length))
   const labels = touching.map((edge) => roomForLabel(edge, true))
   const channelOf = (extent: keyof Size): number =>
-    Math.round(Math.max(Math.min(CHANNEL.most, width), ...labels.map((room) => room[extent] + 80)))
+    Math.round(
+      Math.max(Math.min(CHANNEL.most, width), ...labels.map((room) => room[extent] + CHANNEL.besideLabel)),
+    )
   const channel = { w: channelOf('w'), h: channelOf('h') }
   const pitchOf = (extent: keyof Size): number =>
     blocks.reduce((sum, block) => sum + block[extent], 0) / blocks.length + channel[extent]
@@ -52,7 +54,7 @@ export function denseGridLayout(nodes: Node[], edges: Edge[], direction: Directi
     return isHorizontalFlow ? { w: along, h: slot } : { w: slot, h: along }
   })
 
-  /** Where each column or row starts, and then where another would. */
+  /** The start of each column or row, plus one entry past the last. */
   const startsOf = (extent: keyof Size): number[] => {
     const sizes: number[] = []
     for (const [i, cell] of cells.entries())

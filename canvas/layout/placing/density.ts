@@ -3,12 +3,12 @@ import type { Edge } from '../link.ts'
 /** A graph with no more arrows than this, beyond one for each node, is never dense. */
 const SPARE_ARROWS = 50
 const ARROWS_PER_NODE = 2.2
-/** ELK makes a node of each layer that an arrow passes, and takes seconds over this many. */
+/** ELK adds a dummy node for each layer that an arrow passes, and takes seconds beyond this many. */
 const LAYERS_PASSED = 2000
 
 type Pair = Pick<Edge, 'from' | 'to'>
 
-/** The ids in an order in which every arrow runs forwards, but for those that close a cycle. */
+/** Ignores the edges that close a cycle. */
 export function topologicalOrder(ids: string[], pairs: Pair[]): string[] {
   const leaving = Map.groupBy(pairs, ({ from }) => from)
   const seen = new Set<string>()
@@ -23,7 +23,7 @@ export function topologicalOrder(ids: string[], pairs: Pair[]): string[] {
   return finished.toReversed()
 }
 
-/** Whether a graph has too many arrows, or too long ones, to be set in layers. */
+/** Whether a graph has too many arrows, or too long ones, for a layered layout. */
 export function isDense(ids: string[], pairs: Pair[]): boolean {
   if (pairs.length <= ids.length + SPARE_ARROWS) return false
   if (pairs.length > ARROWS_PER_NODE * ids.length) return true

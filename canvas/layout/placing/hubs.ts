@@ -3,9 +3,11 @@ import type { Edge } from '../link.ts'
 
 /** More arrows than this crowd a shape of the usual size. */
 const HUB_DEGREE = 6
-/** How much of a hub's width and height each of its arrows is given. */
+/** Pixels of width and height that a hub gets for each of its arrows. */
 const PER_ARROW = { w: 24, h: 12 }
 const LARGEST = { w: 1800, h: 900 }
+/** A hub's size is rounded up to a multiple of this many pixels. */
+const SIZE_STEP = 8
 
 const degreesOf = (edges: Edge[]): Map<string, string[]> =>
   Map.groupBy(
@@ -24,7 +26,10 @@ export function withHubsGrown(nodes: Node[], edges: Edge[]): Node[] {
     const degree = degrees.get(node.id)?.length ?? 0
     if (!node.canGrow || degree <= HUB_DEGREE) return node
     const side = (name: 'w' | 'h'): number =>
-      Math.max(node[name], Math.min(LARGEST[name], Math.ceil((degree * PER_ARROW[name]) / 8) * 8))
+      Math.max(
+        node[name],
+        Math.min(LARGEST[name], Math.ceil((degree * PER_ARROW[name]) / SIZE_STEP) * SIZE_STEP),
+      )
     return { ...node, w: side('w'), h: side('h') }
   }
   return nodes.map(grown)

@@ -20,8 +20,11 @@ import type { Edge } from '../link.ts'
 import { withMargins } from './margins.ts'
 import { ASPECT, pack } from './pack.ts'
 
+/** Up to this many separate shapes become one row or column when a direction is given. */
+const MAX_LIST_LENGTH = 12
+
 export interface LayoutOptions {
-  /** Called for only if arrows join two of the nodes. */
+  /** Runs only if arrows join two of the nodes. */
   engine: LayoutEngine
   /** By default, whichever gives the better picture. */
   direction?: Direction
@@ -29,7 +32,13 @@ export interface LayoutOptions {
   sketch?: Map<string, Rect>
 }
 
-/** Sets nodes relative to each other: in layers where arrows join them, and in rows where none do. */
+/**
+ * Places nodes relative to each other: as a graph where arrows join them, and in rows where none do.
+ *
+ * @example
+ * const { rects } = await layOut(nodes, edges, { engine, direction: 'right' })
+ * rects.get('api') // { x, y, w, h }, from the layout's top-left corner
+ */
 export const layOut = (nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<PlacedGroup> =>
   layOutAll(nodes, edges, { ...options, effort: { left: FULL_EFFORT } })
 
@@ -57,7 +66,7 @@ async function layOutAll(nodes: Node[], edges: Edge[], options: Search): Promise
   return titles.length > 0 ? stacked([stacked(titles, GAP / 4), body], GAP) : body
 }
 
-/** Which of these belong over the rest: the texts that come first, or else the only large one. */
+/** The indexes of the components to put on top as titles: the leading texts, and any sole large text. */
 function titlesAmong(components: Node[][]): number[] {
   const kinds = components.map(([node, ...others]) => (others.length === 0 ? node!.words : undefined))
   const large = [...kinds.keys()].filter((i) => kinds[i] === 'large')
@@ -91,7 +100,7 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): P
     return framed(node, node.children?.length ? await inside(node, node.children) : undefined)
   }
 
-  // What no arrow ties to the outside of its frame is laid out by itself, and goes in as one node.
+  // Children with no arrow out of their frame are laid out separately, and then count as a single node.
   const sealed = new Map<string, PlacedGroup>()
   const seal = async (node: Node): Promise<Node> => {
     if (!node.children?.length) return { ...node, children: undefined }
@@ -143,8 +152,8 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): P
 }
 
 function packed(blocks: PlacedGroup[], gap: number, direction: Direction | undefined): PlacedGroup {
-  // A direction given to a short list of separate shapes makes it a row or a column.
-  const isList = direction && blocks.length <= 12 && blocks.every(({ rects }) => rects.size === 1)
+  const isList =
+    direction && blocks.length <= MAX_LIST_LENGTH && blocks.every(({ rects }) => rects.size === 1)
   const aspect = !isList ? ASPECT : direction === 'down' || direction === 'up' ? 0 : Infinity
   const { w, h, points } = pack(blocks, gap, aspect)
   const rects = new Map<string, Rect>()

@@ -9,7 +9,7 @@ import { MAX_LABEL_EMS } from '../routing/place-label.ts'
 /** Runs ELK. It is large, so only the studio has it. */
 export type LayoutEngine = (graph: ElkNode) => Promise<ElkNode>
 
-/** One way of asking ELK. */
+/** The options that differ between ELK runs on one graph. */
 export interface Variant {
   direction: Direction
   placement: 'NETWORK_SIMPLEX' | 'BRANDES_KOEPF'
@@ -18,17 +18,31 @@ export interface Variant {
   seed: number
 }
 
-/** The size that a label is given room for. Along a horizontal arrow a long one wraps. */
+/** ELK's gaps, in pixels. Labels take a layer of their own, so the gaps between layers are then smaller. */
+const SPACING = {
+  nodes: { horizontal: 48, vertical: 56 },
+  edgeToNode: 28,
+  edges: 20,
+  layers: { plain: 76, labelled: 46, labelledCompact: 36 },
+  edgeToLayer: { plain: 34, labelled: 16 },
+  edgesBetweenLayers: { plain: 16, labelled: 12, atHub: 22 },
+}
+/** Past this many nodes, ELK is run with less care so that it stays quick. */
+const LARGE_GRAPH = 40
+/** In pixels: the width at which a label on a horizontal arrow wraps, and the space added to its size. */
+const LABEL = { wrapWidth: 170, padding: 10 }
+
+/** The space to reserve for an edge's label. */
 export function roomForLabel({ label }: Edge, isHorizontalFlow: boolean): Size {
   if (!label) return { w: 0, h: 0 }
   const w = Math.min(
     label.w,
-    isHorizontalFlow ? Math.max(170, label.longestWord) : MAX_LABEL_EMS * label.fontSize,
+    isHorizontalFlow ? Math.max(LABEL.wrapWidth, label.longestWord) : MAX_LABEL_EMS * label.fontSize,
   )
-  return { w: Math.ceil(w) + 10, h: label.heightAt(w) + 10 }
+  return { w: Math.ceil(w) + LABEL.padding, h: label.heightAt(w) + LABEL.padding }
 }
 
-/** Sets connected nodes in layers. ELK's own routes are not kept, but they reserve the room for ours. */
+/** ELK's layered (Sugiyama) layout. Its routes are discarded, but they reserve the room for ours. */
 export async function layered(
   engine: LayoutEngine,
   nodes: Node[],
@@ -45,27 +59,30 @@ export async function layered(
     ({ from, to }) => from !== to && !inside.get(from)!.has(to) && !inside.get(to)!.has(from),
   )
   const hasLabels = flowing.some(({ label }) => label)
+  const isLarge = all.length > LARGE_GRAPH
   const isBusy = hasHub(flowing)
   const gap = (pixels: number): string => String(Math.round(pixels * variant.room))
 
   // ELK takes spacing from each container, not from the root.
   const options = {
-    'elk.spacing.nodeNode': gap(isHorizontalFlow ? 48 : 56),
-    'elk.spacing.edgeNode': gap(28),
-    'elk.spacing.edgeEdge': gap(20),
+    'elk.spacing.nodeNode': gap(isHorizontalFlow ? SPACING.nodes.horizontal : SPACING.nodes.vertical),
+    'elk.spacing.edgeNode': gap(SPACING.edgeToNode),
+    'elk.spacing.edgeEdge': gap(SPACING.edges),
     'elk.spacing.edgeLabel': '2',
     'elk.layered.spacing.nodeNodeBetweenLayers': gap(
-      hasLabels ? (isHorizontalFlow || all.length > 40 ? 46 : 36) : 76,
+      SPACING.layers[hasLabels ? (isHorizontalFlow || isLarge ? 'labelled' : 'labelledCompact') : 'plain'],
     ),
-    'elk.layered.spacing.edgeNodeBetweenLayers': gap(hasLabels ? 16 : 34),
-    'elk.layered.spacing.edgeEdgeBetweenLayers': gap(isBusy ? 22 : hasLabels ? 12 : 16),
+    'elk.layered.spacing.edgeNodeBetweenLayers': gap(SPACING.edgeToLayer[hasLabels ? 'labelled' : 'plain']),
+    'elk.layered.spacing.edgeEdgeBetweenLayers': gap(
+      SPACING.edgesBetweenLayers[isBusy ? 'atHub' : hasLabels ? 'labelled' : 'plain'],
+    ),
     'elk.layered.nodePlacement.strategy': variant.placement,
     'elk.layered.nodePlacement.bk.fixedAlignment': 'BALANCED',
     // With one shared port a side, ELK centres shapes on each other, but leaves no lanes for a hub's arrows.
     'elk.layered.mergeEdges': String(!isBusy),
     'elk.layered.mergeHierarchyEdges': 'false',
     'elk.layered.cycleBreaking.strategy': 'DEPTH_FIRST',
-    'elk.layered.thoroughness': all.length > 40 ? '2' : '7',
+    'elk.layered.thoroughness': isLarge ? '2' : '7',
     'elk.randomSeed': String(variant.seed),
   }
   const toElk = (node: Node): ElkNode => {
@@ -80,7 +97,7 @@ export async function layered(
         ...options,
         'elk.padding': `[top=${pad + (node.title?.h ?? 0)},left=${pad},bottom=${pad},right=${pad}]`,
         'elk.nodeSize.constraints': 'MINIMUM_SIZE',
-        // ELK reads a container's least size before it turns the graph to its direction.
+        // ELK applies a container's minimum size before it rotates the graph to its direction.
         'elk.nodeSize.minimum': `(${least.join(',')})`,
       },
     }
@@ -100,7 +117,7 @@ export async function layered(
         id: `e${i}`,
         sources: [keys.get(edge.from)!],
         targets: [keys.get(edge.to)!],
-        labels: hasLabels && (edge.label || isBusy || all.length <= 40) ? [label] : [],
+        labels: hasLabels && (edge.label || isBusy || !isLarge) ? [label] : [],
       }
     }),
     layoutOptions: {

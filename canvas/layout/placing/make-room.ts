@@ -4,7 +4,7 @@ import type { Edge, Side } from '../link.ts'
 
 const mirrored = (r: Rect): Rect => ({ ...r, y: -r.y - r.h })
 const transposed = (r: Rect): Rect => ({ x: r.y, y: r.x, w: r.h, h: r.w })
-/** What brings each side to the bottom. Each step is its own inverse. */
+/** The transforms that map each side to the bottom. Each is its own inverse. */
 const TURNS: Record<Side, ((rect: Rect) => Rect)[]> = {
   bottom: [],
   top: [mirrored],
@@ -49,8 +49,8 @@ export function withSpaceBeside(
 }
 
 /**
- * What goes beyond a band, and what stretches over it. A frame that lies across the band keeps its shape,
- * unless it holds the anchor, or has shapes beyond the band that arrows keep in line with others outside.
+ * Which nodes move past the new band, and which frames stretch across it. A frame that straddles the band
+ * stretches only if it holds the anchor, or holds shapes beyond the band that have arrows to the outside.
  */
 function splitAtBand(
   { nodes, edges }: { nodes: Node[]; edges: Edge[] },

@@ -3,7 +3,15 @@ import type { PlacedGroup, Node } from '../graph.ts'
 import type { Edge } from '../link.ts'
 import { BARE_LENGTH } from '../routing/place-label.ts'
 
-/** Shapes that need room round them, as for an arrow to themselves, are laid out as if larger and then shrunk back. */
+/** In pixels: room for a loop over or under its shape, and for one at the side with its label. */
+const LOOP = { height: 32, minWidth: 64, labelGap: 8 }
+/** The share of a shape's width that a loop can span. See `reachOf`. */
+const LOOP_SPAN = { rectangle: 0.8, other: 0.44 }
+
+/**
+ * Pads the nodes that need space around them, as for a self-loop. `unpad` restores their sizes after the
+ * layout.
+ */
 export function withMargins(
   nodes: Node[],
   edges: Edge[],
@@ -37,6 +45,10 @@ function marginForLoops(node: Node, loops: Edge[]): Size {
   if (loops.length === 0) return { w: 0, h: 0 }
   const widest = Math.max(...loops.map(({ label }) => label?.w ?? 0))
   const isFlat =
-    widest === 0 || (loops.length === 1 && widest + BARE_LENGTH < node.w * (node.hull ? 0.44 : 0.8))
-  return isFlat ? { w: 0, h: 32 } : { w: Math.max(widest, 64) + 8, h: loops.length > 2 ? 32 : 0 }
+    widest === 0 ||
+    (loops.length === 1 &&
+      widest + BARE_LENGTH < node.w * (node.hull ? LOOP_SPAN.other : LOOP_SPAN.rectangle))
+  return isFlat
+    ? { w: 0, h: LOOP.height }
+    : { w: Math.max(widest, LOOP.minWidth) + LOOP.labelGap, h: loops.length > 2 ? LOOP.height : 0 }
 }

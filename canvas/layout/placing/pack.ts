@@ -10,16 +10,20 @@ import {
   union,
 } from '../../geometry.ts'
 
-/** A shape that suits a screen or a slide. */
+/** The target ratio of width to height, which suits a screen or a slide. */
 export const ASPECT = 1.6
+/** A layout up to this many pixels high is readable without zooming, so a smaller one scores no better. */
+export const READABLE_HEIGHT = 700
 
-/** Up to this many rectangles are fitted round each other, if some are tall and others not. */
+/** Up to this many rectangles are packed tightly instead of in rows, if only some are over `TALL` pixels high. */
 const MAX_TIGHT_PACKED = 40
 const TALL = 320
+/** So few and narrow rectangles read best in one row. */
+const SINGLE_ROW = { count: 3, width: 900 }
 
 type Packed = Size & { points: Point[] }
 
-/** Sets rectangles together, in the order given, to make a block of about `aspect`. */
+/** Packs rectangles into a block whose ratio of width to height is about `aspect`. */
 export function pack(sizes: Size[], gap: number, aspect = ASPECT): Packed {
   const heights = sizes.map(({ h }) => h)
   const isUneven =
@@ -29,13 +33,14 @@ export function pack(sizes: Size[], gap: number, aspect = ASPECT): Packed {
   return isUneven ? packTightly(sizes, gap) : inRows(sizes, gap, aspect)
 }
 
-/** Each goes right of or below an earlier one, wherever the whole then fits a screen best. */
+/** Greedy, tallest first: each goes right of or below an earlier one, wherever the whole best fits a screen. */
 function packTightly(sizes: Size[], gap: number): Packed {
   const rects = new Map<Size, Rect>()
   for (const size of sizes.toSorted((a, b) => b.h - a.h)) {
     const placed = [...rects.values()]
     const costOf = (rect: Rect): number => {
       const { w, h } = union([...placed, rect])
+      // The zoom needed matters most, then the perimeter. Nearness to the origin breaks ties.
       return Math.max(w / ASPECT, h) + (w + h) / 4 + (rect.x + rect.y) / 100
     }
     const [best] = placed
@@ -57,10 +62,11 @@ function inRows(sizes: Size[], gap: number, aspect: number): Packed {
   const padded = sizes.map(({ w, h }) => ({ w: w + gap, h: h + gap }))
   const widest = padded.reduce((most, { w }) => Math.max(most, w), 0)
   const ideal = Math.sqrt(padded.reduce((sum, size) => sum + area(size), 0) * aspect)
-  // A few small things read best in one row.
   const total = padded.reduce((sum, { w }) => sum + w, 0)
   const rowWidth =
-    sizes.length <= 3 && total < 900 && aspect >= 1 ? total : Math.max(widest, ideal + widest / 2)
+    sizes.length <= SINGLE_ROW.count && total < SINGLE_ROW.width && aspect >= 1
+      ? total
+      : Math.max(widest, ideal + widest / 2)
 
   const block = { w: 0, h: 0, points: [] as Point[] }
   let cursor = { x: 0, y: 0 }

@@ -17,7 +17,7 @@ import { portsAlong, preferenceOf, type PortPreferences, reachOf, type Terminal 
 /** The forms that are worth trying for an arrow. */
 
 const MAX_CHANNELS = 14
-/** How far from a shape's own leg a hasty search looks for a free lane, in pixels. */
+/** Offsets of an elbow's middle segment that a quick search tries, in pixels and in this order. */
 const LANES = [60, 140, 20, 100, 220, 40, 180, 80, 120, 260, 160, 200]
 /** Where a loop leaves and comes back, as shares of a side's reach from its middle. */
 const LOOP_PORTS = [
@@ -26,6 +26,11 @@ const LOOP_PORTS = [
   [0.3, 1],
   [-1, -0.3],
 ] as const
+
+/** In pixels: half the gap between a round loop's ends, its least bend, and the space around its label. */
+const ROUND_LOOP = { halfGap: 14, minBend: 56, pastBounds: 12, minPastOutline: 28, pastHeight: 24 }
+/** In pixels: how far a channel is from an obstacle, and the step to which channels are rounded. */
+const CHANNEL = { clearance: 18, step: 4 }
 
 const SIDE_PAIRS = SIDES.flatMap((from) => SIDES.map((to) => [from, to] as const))
 
@@ -51,20 +56,24 @@ export function loopsOn(link: Link, side: Side): Form[] {
     to: { side, at: 0.5 + to * reach },
     mid: 0.5,
   }))
-  // An elbow's loop is only a leg deep, and tldraw narrows its label. A round one can be any size.
+  // An elbow loop has a fixed depth, and tldraw wraps its label. An arc loop can be any size.
   const { from, label } = link
   if (!isVerticalSide(side) || !label) return elbows
   const ends = [-1, 1].map((way) =>
-    pointOnOutline(from, { side, at: 0.5 + way * Math.min(reach, 14 / from.h) }),
+    pointOnOutline(from, { side, at: 0.5 + way * Math.min(reach, ROUND_LOOP.halfGap / from.h) }),
   )
   // On a pointed shape the ends are well within its bounds, which the label has to clear.
   const depth = from.w / 2 - Math.abs(ends[0]!.x - center(from).x)
   const bend =
-    Math.max(56, label.w / 2 + Math.max(28, depth + 12), label.h + 24) * (side === 'right' ? -1 : 1)
+    Math.max(
+      ROUND_LOOP.minBend,
+      label.w / 2 + Math.max(ROUND_LOOP.minPastOutline, depth + ROUND_LOOP.pastBounds),
+      label.h + ROUND_LOOP.pastHeight,
+    ) * (side === 'right' ? -1 : 1)
   return [...elbows, { kind: 'arc', bend, ends: ends as [Point, Point] }]
 }
 
-/** Between a shape and the frame round it, tldraw's own arrow would lie under the shape. */
+/** A straight arrow between a shape and the frame around it. tldraw's default would lie under the shape. */
 export function toBorder(link: Link, side: Side): Form[] {
   const { from, to } = link
   const [inner, outer] = contains(from, to) ? [to, from] : [from, to]
@@ -100,7 +109,7 @@ export function straightForms(link: Link, form: ElbowForm): ElbowForm[] {
     }))
 }
 
-/** Values of `mid` that put the crossing leg just clear of the things between the two shapes. */
+/** Values of `mid` that put the middle segment just clear of each obstacle between the two shapes. */
 export function channelsOf(obstacles: Obstacles, link: Link, form: ElbowForm): number[] {
   const { from, to, leg } = link
   const [first, last] = [0, 1].map((mid) => elbowPath(from, to, { ...form, mid }, leg))
@@ -109,10 +118,13 @@ export function channelsOf(obstacles: Obstacles, link: Link, form: ElbowForm): n
   const axis = first![moved]!.x === last![moved]!.x ? 'y' : 'x'
   const low = first![moved]![axis]
   const span = last![moved]![axis] - low
+  const { clearance } = CHANNEL
   const edges = obstacles
-    .near(grown(union([...first!, ...last!]), 4))
-    .flatMap((r) => (axis === 'x' ? [r.x - 18, right(r) + 18] : [r.y - 18, bottom(r) + 18]))
-  const mids = [...new Set(edges.map((edge) => Math.round(edge / 4) * 4))]
+    .near(grown(union([...first!, ...last!]), CHANNEL.step))
+    .flatMap((r) =>
+      axis === 'x' ? [r.x - clearance, right(r) + clearance] : [r.y - clearance, bottom(r) + clearance],
+    )
+  const mids = [...new Set(edges.map((edge) => Math.round(edge / CHANNEL.step) * CHANNEL.step))]
     .map((edge) => (edge - low) / span)
     .filter((mid) => mid > 0 && mid < 1)
     .toSorted((a, b) => a - b)
@@ -120,7 +132,7 @@ export function channelsOf(obstacles: Obstacles, link: Link, form: ElbowForm): n
   return [0.25, 0.75, 0, 1, ...mids.filter((_, i) => i % step < 1)]
 }
 
-/** Values of `mid` that move the crossing leg a little way in from where it is. */
+/** Values of `mid` that shift the middle segment by each of `LANES`. */
 export function lanesOf(link: Link, form: ElbowForm): number[] {
   const { from, to, leg } = link
   const [first, last] = [0, 1].map((mid) => elbowPath(from, to, { ...form, mid }, leg))

@@ -10,22 +10,30 @@ import { portsAlong, type PortPreferences, type Terminal } from './ports.ts'
 
 /** Arcs to try, as a share of the distance between the shapes. */
 const BENDS = [0.12, 0.2, 0.3, 0.42, 0.55].flatMap((bend) => [bend, -bend])
-/** Tried as well where all else lies on a shape: one of them may slip between the shapes. */
+/** More arcs, tried when every other form hits a shape: one of them may slip between the shapes. */
 const FINE_BENDS = Array.from({ length: 30 }, (_, i) => 0.03 + i / 50).flatMap((bend) => [bend, -bend])
-/** A route that the page makes cost less than this is not worth varying. */
+/** A route whose obstacle cost is below this is not improved further. */
 const GOOD_ENOUGH = 45
-/** How many of the forms that best avoid the shapes a hasty search goes on with. */
+/** How many forms a quick search keeps after checking them against shapes alone. */
 const SHORTLIST = 6
-/** The steps that it may take beyond its share, while all that it has found passes through a shape. */
+/** Extra steps that a quick search may take while every form so far passes through a shape. */
 const OVERDRAFT = 20_000
+/** How many of `LANES` a quick search tries to get past a shape. */
+const ESCAPE_LANES = 5
+/** A label within this many pixels of a loop's corner hides it. */
+const CORNER_MARGIN = 6
+export const ALL_SIDE_PAIRS = SIDES.length ** 2
 
 const hidesLoop = (label: Rect, path: Point[]): boolean =>
-  path.slice(1, -1).some((corner) => holdsPoint(grown(label, 6), corner))
+  path.slice(1, -1).some((corner) => holdsPoint(grown(label, CORNER_MARGIN), corner))
 
 /** Finds the cheapest form for one arrow, given all else on the page. */
 export class FormSearch {
   private best: Route | undefined
-  /** What the shapes may cost a form at most. A hasty search crosses any number of arrows to avoid one. */
+  /**
+   * The most that shapes may add to a form's cost. A quick search crosses any number of arrows to avoid a
+   * shape.
+   */
   private maxShapeCost = Infinity
   private readonly formCost: FormCost
 
@@ -34,14 +42,14 @@ export class FormSearch {
     private readonly link: Link,
     flow: Side,
     private readonly preferences: PortPreferences,
-    /** The search ends with what it has once the field has counted this many steps. */
+    /** The search returns its best so far once `obstacles.steps` reaches this. */
     private readonly lastStep: number,
   ) {
     this.formCost = new FormCost(link, flow, preferences)
   }
 
   /** `sidePairs` bounds the effort: only that many of the most promising pairs of sides are tried. */
-  run(sidePairs = 16): Route {
+  run(sidePairs = ALL_SIDE_PAIRS): Route {
     const { from, to, kind } = this.link
     if (from === to || contains(from, to) || contains(to, from)) {
       const formsOn = from === to ? loopsOn : toBorder
@@ -50,7 +58,7 @@ export class FormSearch {
       if (!kind || kind === 'elbow') this.tryElbows(sidePairs)
       if (!kind || kind === 'straight') this.evaluate({ kind: 'arc', bend: 0 })
       const span = distance(center(from), center(to))
-      // One that was asked to be straight bends only so as not to lie on another, as its opposite would.
+      // An arrow asked to be straight bends only to avoid lying on another, such as its reverse.
       const mayBend =
         kind === 'straight' ? !this.best || this.obstacles.hasLineAlong(this.best.path) : kind !== 'elbow'
       const tryBends = (bends: number[]): void => {
@@ -119,9 +127,10 @@ export class FormSearch {
       const preferred = preferredForms(link, this.preferences)
       const starts = [0, 1, 0.5].flatMap((mid) => preferred.map((form) => ({ ...form, mid })))
       for (const form of starts) consider(form)
-      // A larger shape in the same row or column stands in the way of a leg that keeps close to this one.
+      // A larger shape in the same row or column blocks a segment that runs close to this one.
       for (const form of starts.slice(0, preferred.length))
-        if (isBlocked()) for (const mid of lanesOf(this.link, form).slice(0, 5)) consider({ ...form, mid })
+        if (isBlocked())
+          for (const mid of lanesOf(this.link, form).slice(0, ESCAPE_LANES)) consider({ ...form, mid })
     }
     const span = distance(center(link.from), center(link.to))
     if (!link.kind) consider({ kind: 'arc', bend: 0 })
@@ -142,7 +151,7 @@ export class FormSearch {
       if (least < this.limit && !this.isOutOfSteps) this.improve(form)
   }
 
-  /** Varies one thing at a time, from the preferred form between two sides. */
+  /** Local search: varies the middle segment and each port in turn, keeping the two sides. */
   private improve(start: ElbowForm): void {
     let local = { form: start, cost: Infinity, obstacleCost: Infinity }
     const tryAll = (forms: ElbowForm[]): void => {
@@ -160,7 +169,7 @@ export class FormSearch {
     tryAll([start, ...straightForms(this.link, start)])
     for (let round = 0; round < 2 && local.obstacleCost > GOOD_ENOUGH; round++) {
       const before = local.cost
-      // A straight line has no middle to move, so the search for a way round starts from the Z.
+      // A straight line has no middle segment to move, so the first round starts from the Z-shaped form.
       const bent = round === 0 ? start : local.form
       tryAll(channelsOf(this.obstacles, this.link, bent).map((mid) => ({ ...bent, mid })))
       varyPort('from')
@@ -169,7 +178,7 @@ export class FormSearch {
     }
   }
 
-  /** A form's whole cost, and the part of it that the page causes. Past `limit` both are only lower bounds. */
+  /** Scores a form, and keeps it if it is the best so far. Past `limit`, both costs are only lower bounds. */
   private evaluate(form: Form, limit = this.limit): { cost: number; obstacleCost: number } {
     const path = this.isOutOfSteps ? undefined : pathOf(this.link, form)
     const most = this.maxShapeCost

@@ -1,10 +1,14 @@
-/** What the router weighs, in pixels of extra length that it would accept to avoid each thing. */
+/** The router's penalties. Each is the extra length, in pixels, that it would accept to avoid the thing. */
 export const COST = {
   turn: 70,
-  /** A leg too short to read as one. */
+  /** For a segment shorter than `JOG_LENGTH`, which looks like a kink. */
   jog: 160,
   /** Per pixel that a port is from where it would look best. */
   portOffset: 0.5,
+  /** Multiplies `portOffset` on a shape that is not a rectangle. */
+  portOffsetOnHull: 4,
+  /** Per unit that `mid` is from a half. */
+  midOffCenter: 8,
   againstFlow: 25,
   /** For a straight or curved arrow among elbows. */
   diagonal: 1500,
@@ -40,5 +44,5 @@ export const COST = {
   wordSplit: 7000,
 } as const
 
-/** A route that costs this much over its length has something that a person would have to tidy. */
+/** A route with this much obstacle cost is faulty: a person would want to tidy it. */
 export const FAULT = 3000

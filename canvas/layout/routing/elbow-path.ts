@@ -2,10 +2,9 @@ import { bottom, distance, type Point, type Rect, right } from '../../geometry.t
 import { type ElbowForm, isVerticalSide, type Port, type Side } from '../link.ts'
 
 /**
- * The course that tldraw gives an elbow arrow, computed without an editor so that hundreds of forms
- * can be weighed for each arrow. Only the plainer of tldraw's routes are known here; a test holds
- * them to the real ones. All is worked out as if the arrow left rightwards and came in from the left,
- * the top or the right.
+ * Computes tldraw's path for an elbow arrow without an editor, so that hundreds of forms can be scored for
+ * each arrow. Only tldraw's simpler routes are covered, and a test compares them with the real ones.
+ * Coordinates are transformed so that the arrow leaves rightwards and enters from the left, top or right.
  */
 
 interface Box {
@@ -23,7 +22,7 @@ export function portPoint(r: Rect, { side, at }: Port): Point {
   return { x: r.x + r.w * at, y: side === 'top' ? r.y : bottom(r) }
 }
 
-/** From the bounds of `from` to those of `to`, or nothing where tldraw's course is not one of those known. */
+/** The path from the bounds of `from` to those of `to`, or undefined for a route that is not covered here. */
 export function elbowPath(from: Rect, to: Rect, form: ElbowForm, leg: number): Point[] | undefined {
   const isLoop = from === to
   if (!isLoop && (isCrowded(from, to, form.from, leg) || isCrowded(to, from, form.to, leg))) return undefined
@@ -127,7 +126,7 @@ function enterFromRight({ a, b, p, q, leg, midX }: ElbowGeometry): Corners {
   ]
 }
 
-/** Where `elbowMidPoint` puts the crossing leg, between two shapes' ranges on one axis. */
+/** Where `elbowMidPoint` puts the middle segment, between two shapes' ranges on one axis. */
 function middle(
   aLow: number,
   aHigh: number,

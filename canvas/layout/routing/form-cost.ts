@@ -4,10 +4,13 @@ import { elbowPath, portPoint } from './elbow-path.ts'
 import { type ElbowForm, type Form, isVerticalSide, type Link, OPPOSITE, type Side } from '../link.ts'
 import { preferenceOf, type PortPreferences } from './ports.ts'
 
+/** In pixels. */
+const JOG_LENGTH = 18
+
 /** A path's length from centre to centre, so that no side wins merely by being nearer the other shape. */
 function centreToCentre({ from, to }: Link, path: Point[]): number {
-  const blocks = (a: Point, b: Point): number => Math.abs(a.x - b.x) + Math.abs(a.y - b.y)
-  return lengthOf(path) + blocks(center(from), path[0]!) + blocks(center(to), path.at(-1)!)
+  const manhattan = (a: Point, b: Point): number => Math.abs(a.x - b.x) + Math.abs(a.y - b.y)
+  return lengthOf(path) + manhattan(center(from), path[0]!) + manhattan(center(to), path.at(-1)!)
 }
 
 /** What a form costs on an empty page: its length, its turns and where it meets its shapes. */
@@ -35,13 +38,14 @@ export class FormCost {
   }
 
   private costOfElbow(form: ElbowForm, path: Point[]): number {
-    let cost = (path.length - 2) * COST.turn + Math.abs(form.mid - 0.5) * 8
-    for (let i = 2; i < path.length - 1; i++) if (distance(path[i - 1]!, path[i]!) < 18) cost += COST.jog
+    let cost = (path.length - 2) * COST.turn + Math.abs(form.mid - 0.5) * COST.midOffCenter
+    for (let i = 2; i < path.length - 1; i++)
+      if (distance(path[i - 1]!, path[i]!) < JOG_LENGTH) cost += COST.jog
     for (const end of ['from', 'to'] as const) {
       const shape = this.link[end]
       const { side, at } = form[end]
       const length = isVerticalSide(side) ? shape.h : shape.w
-      const weight = COST.portOffset * (shape.hull ? 4 : 1)
+      const weight = COST.portOffset * (shape.hull ? COST.portOffsetOnHull : 1)
       cost += Math.abs(at - preferenceOf(this.preferences, this.link, end, side)) * length * weight
       if (side !== (end === 'from' ? this.flow : OPPOSITE[this.flow])) cost += COST.againstFlow
     }

@@ -11,7 +11,7 @@ import {
 import { elbowPath, portPoint } from './elbow-path.ts'
 import { type End, type Form, isVerticalSide, type Link, type Port } from '../link.ts'
 
-/** An arc is taken in this many chords, or more if it would be over `SAG` pixels from them. */
+/** An arc is approximated by this many chords, or more if it would stray over `SAG` pixels from them. */
 const ARC_STEPS = 12
 const SAG = 2
 
@@ -37,8 +37,8 @@ export function pathOf({ from, to, leg, standoff }: Link, form: Form): Point[] |
 }
 
 /**
- * A port as a binding's `normalizedAnchor`. tldraw takes the side from it, and ends the arrow where the
- * way to it meets the outline. So in a shape that does not fill its bounds it has to be well inside.
+ * A port as a binding's `normalizedAnchor`. tldraw derives the side from it, and ends the arrow where the
+ * line to it meets the outline. So in a shape that does not fill its bounds, it has to be well inside.
  */
 export function anchorOf({ hull }: End, { side, at }: Port): Point {
   const reach = hull ? Math.abs(at - 0.5) + 0.01 : 0.5
@@ -60,7 +60,7 @@ const towards = (a: Point, b: Point, by: number): Point =>
 
 const hullOf = (end: End): Point[] => (end.hull ? [...end.hull, end.hull[0]!] : outlineOf(end))
 
-/** Where the way from `outside` to `inside` first meets a shape's outline. */
+/** Where the segment from `outside` to `inside` first meets a shape's outline. */
 function meet(outside: Point, inside: Point, end: End): Point | undefined {
   const dx = inside.x - outside.x
   const dy = inside.y - outside.y
@@ -74,7 +74,7 @@ function meet(outside: Point, inside: Point, end: End): Point | undefined {
   return first <= 1 ? between(outside, inside, first) : undefined
 }
 
-/** The part of a path, which starts inside a shape, that comes after it has left. */
+/** Clips off the start of a path that lies inside a shape. */
 function leaving(path: Point[], end: End): Point[] {
   const out = path.findIndex((point) => !holdsPoint(end, point))
   if (out === 0) return path

@@ -4,13 +4,16 @@ import { RectTree } from '../../rect-tree.ts'
 
 type Branch<Item> = BBox & ({ leaf: true; children: Item[] } | { leaf: false; children: Branch<Item>[] })
 
+/** The relative work of each part of a search. Visiting one child of a branch is 1. */
+const STEPS = { query: 30, perResult: 4, perItemPriced: 3 }
+
 /** An R-tree that can be searched along a line, and that counts the work of doing so. */
 export class LineTree<Item extends Rect> extends RectTree<Item> {
   steps = 0
 
   override near(area: Rect): Item[] {
     const items = super.near(area)
-    this.steps += 30 + 4 * items.length
+    this.steps += STEPS.query + STEPS.perResult * items.length
     return items
   }
 
@@ -42,7 +45,7 @@ export class LineTree<Item extends Rect> extends RectTree<Item> {
       if (branch.leaf) {
         for (const item of branch.children) {
           if (!meets(item.x, item.y, item.x + item.w, item.y + item.h)) continue
-          this.steps += 3
+          this.steps += STEPS.perItemPriced
           sum += priceOf(item)
         }
       } else

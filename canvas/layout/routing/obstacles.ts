@@ -24,23 +24,29 @@ interface Obstacle extends Rect {
   corners?: [boolean, boolean]
 }
 
-/** Within this, two things look as if they touch. */
+/** Within this many pixels, two things look as if they touch. */
 const TOUCHING = 7
 /** Within this, they look crowded. */
 const CLEARANCE = 19
-/** Within this, the eye carries a line on into the next. */
+/** Within this, one segment looks like the continuation of another. */
 const CONTINUATION_GAP = 60
+/** Within this, a segment seems to run along a frame's border. */
+const ALONG_BORDER = 10
+/** Pixels by which each kind of obstacle is enlarged for a hit test. */
+const HIT_MARGIN = { label: 1, title: 2, shape: 3 }
+/** Segments are parallel if the slope between them is at most this. */
+const PARALLEL_SLOPE = 0.1
 
-/** In steps, what it takes to work a path out and to start pricing it. */
+/** The work of computing a path and starting to score it. */
 const STEPS_PER_POINT = 20
 
-/** What is on the page, as an arrow has to reckon with it. */
+/** A spatial index of the shapes, frames, arrows and labels that a route should avoid. */
 export class Obstacles {
   private readonly shapes = new LineTree<Obstacle>()
   private readonly arrows = new LineTree<Obstacle>()
   private readonly byArrow = new Map<string, Obstacle[]>()
 
-  /** The work that has been done on it, which is about the number of marks looked at. */
+  /** The work done so far, roughly the number of obstacles examined. Searches are budgeted in these steps. */
   get steps(): number {
     return this.shapes.steps + this.arrows.steps
   }
@@ -79,7 +85,7 @@ export class Obstacles {
 
   /** What it costs to run a line here. Counting stops once it is past `limit`. */
   costOfPath(link: Link, path: Point[], limit = Infinity): number {
-    // Shapes are few and dear, so they rule most paths out before any arrow is looked at.
+    // Shapes are few and costly to hit, so they rule out most paths before any arrow is checked.
     const cost = this.costOfShapes(link, path, limit)
     return cost + costAmong(this.arrows, link, path, limit - cost)
   }
@@ -102,7 +108,7 @@ export class Obstacles {
     let cost = 0
     for (const obstacle of this.near(grown(box, TOUCHING))) {
       if (obstacle.line) {
-        if (segmentHits(...obstacle.line, grown(box, 1))) cost += COST.labelOnLine
+        if (segmentHits(...obstacle.line, grown(box, HIT_MARGIN.label))) cost += COST.labelOnLine
         else if (segmentHits(...obstacle.line, grown(box, TOUCHING))) cost += COST.labelCrowded
       } else if (isRegion(link, obstacle)) {
         if (overlaps(obstacle, box) && !contains(obstacle, box)) cost += COST.labelOnFrameBorder
@@ -141,7 +147,7 @@ function costAmong(obstacles: LineTree<Obstacle>, link: Link, path: Point[], lim
 }
 
 /** An arc has more points than any elbow. */
-const isElbow = (path: Point[]): boolean => path.length <= 6
+export const isElbow = (path: Point[]): boolean => path.length <= 6
 
 /** Whether one leg starts a little ahead of where another ends, and goes the same way. */
 function leadsInto(a: Point, b: Point, c: Point, d: Point): boolean {
@@ -153,7 +159,7 @@ function leadsInto(a: Point, b: Point, c: Point, d: Point): boolean {
   return offset < TOUCHING && (c[along] - b[along]) * way > 0 && (d[along] - c[along]) * way > 0
 }
 
-/** A shape drawn round one of the arrow's ends serves as a frame. */
+/** Whether an obstacle is a frame, or a shape that encloses one of the arrow's ends and so acts as one. */
 function isRegion({ from, to }: Link, obstacle: Obstacle): boolean {
   if (obstacle.kind !== 'shape') return obstacle.kind === 'frame'
   return (
@@ -168,12 +174,14 @@ function costOfSegment(link: Link, a: Point, b: Point, obstacle: Obstacle): numb
     const apart = parallelDistance(a, b, c, d)
     return apart < TOUCHING ? COST.onLine : apart < CLEARANCE ? COST.closeToLine : 0
   }
-  if (obstacle.kind === 'label') return segmentHits(a, b, grown(obstacle, 1)) ? COST.throughLabel : 0
-  if (obstacle.kind === 'title') return segmentHits(a, b, grown(obstacle, 2)) ? COST.throughTitle : 0
+  if (obstacle.kind === 'label')
+    return segmentHits(a, b, grown(obstacle, HIT_MARGIN.label)) ? COST.throughLabel : 0
+  if (obstacle.kind === 'title')
+    return segmentHits(a, b, grown(obstacle, HIT_MARGIN.title)) ? COST.throughTitle : 0
   if (obstacle.id === link.from.id || obstacle.id === link.to.id) return 0
   if (isRegion(link, obstacle)) return costOfFrame(link, a, b, obstacle)
-  if (segmentHits(a, b, grown(obstacle, 3))) return COST.throughShape
-  if (segmentHits(a, b, grown(obstacle, TOUCHING + 3))) return COST.grazingShape
+  if (segmentHits(a, b, grown(obstacle, HIT_MARGIN.shape))) return COST.throughShape
+  if (segmentHits(a, b, grown(obstacle, TOUCHING + HIT_MARGIN.shape))) return COST.grazingShape
   return segmentHits(a, b, grown(obstacle, CLEARANCE)) ? COST.closeToShape : 0
 }
 
@@ -184,7 +192,7 @@ function costOfFrame({ from, to }: Link, a: Point, b: Point, frame: Rect): numbe
   let cost = 0
   for (const [c, d] of segmentsOf(outlineOf(frame))) {
     if (segmentsCross(a, b, c, d)) cost += perCrossing
-    else if (parallelDistance(a, b, c, d) < 10) cost += COST.alongFrameBorder
+    else if (parallelDistance(a, b, c, d) < ALONG_BORDER) cost += COST.alongFrameBorder
   }
   return cost
 }
@@ -198,7 +206,7 @@ function parallelDistance(a: Point, b: Point, c: Point, d: Point): number {
   const offD = (d.y - a.y) * ux - (d.x - a.x) * uy
   const alongC = (c.x - a.x) * ux + (c.y - a.y) * uy
   const alongD = (d.x - a.x) * ux + (d.y - a.y) * uy
-  const isParallel = Math.abs(offC - offD) <= 0.1 * Math.abs(alongC - alongD)
+  const isParallel = Math.abs(offC - offD) <= PARALLEL_SLOPE * Math.abs(alongC - alongD)
   const shared = Math.min(length, Math.max(alongC, alongD)) - Math.max(0, Math.min(alongC, alongD))
   return isParallel && shared > -TOUCHING ? Math.abs(offC + offD) / 2 : Infinity
 }

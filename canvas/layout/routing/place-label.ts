@@ -10,14 +10,20 @@ import {
   union,
 } from '../../geometry.ts'
 import { COST } from './costs.ts'
-import type { Obstacles } from './obstacles.ts'
+import { isElbow, type Obstacles } from './obstacles.ts'
 import type { LabelText, Link, Route } from '../link.ts'
 
-/** tldraw's numbers: the padding round a label, how near an end it may be, and the length that it leaves bare. */
+/** From tldraw, in pixels: a label's padding, its least distance from an end, and the line left uncovered. */
 const PADDING = 4.25
 const END_CLEARANCE = 21
 export const BARE_LENGTH = 66
 export const MAX_LABEL_EMS = 16
+/** A label that wraps to fewer pixels than this looks cramped. */
+const CRAMPED_WIDTH = 150
+/** A label within this many pixels of a corner hides it. */
+const CORNER_MARGIN = 8
+/** Positions are tried about this many pixels apart, in up to so many pairs on a segment. */
+const SPOTS = { spacing: 12, maxPairs: 8 }
 
 /** tldraw narrows a label to its arrow where the arrow is wider than it is tall. */
 function widthOn(path: Point[], { w, fontSize }: LabelText): number {
@@ -33,7 +39,7 @@ export function placeLabel(obstacles: Obstacles, link: Link, path: Point[]): Pic
   const width = widthOn(path, text)
   const height = width < text.w ? text.heightAt(width) : text.h
   const size = { w: width + 2 * PADDING, h: height + 2 * PADDING }
-  const isCramped = width < Math.min(text.w, 150)
+  const isCramped = width < Math.min(text.w, CRAMPED_WIDTH)
   const costOfSize = width < text.longestWord ? COST.wordSplit : isCramped ? COST.labelWrapped : 0
 
   let best: Pick<Route, 'label' | 'cost'> = { cost: Infinity }
@@ -56,7 +62,7 @@ interface Spot {
 function spotsAlong(path: Point[], size: Size): Spot[] {
   const total = lengthOf(path)
   const ends = [path[0]!, path.at(-1)!].map((end) => grown(around(end, size), END_CLEARANCE))
-  const corners = path.length > 6 ? [] : path.slice(1, -1)
+  const corners = isElbow(path) ? path.slice(1, -1) : []
   const spots: Spot[] = []
   let middle: Spot | undefined
   let before = 0
@@ -65,7 +71,9 @@ function spotsAlong(path: Point[], size: Size): Spot[] {
     const spotAt = (t: number): Spot => {
       const point = between(path[i - 1]!, path[i]!, t)
       const position = (before + length * t) / total
-      const hidesCorner = corners.some((corner) => holdsPoint(grown(around(point, size), 8), corner))
+      const hidesCorner = corners.some((corner) =>
+        holdsPoint(grown(around(point, size), CORNER_MARGIN), corner),
+      )
       const offCenter = Math.abs(position - 0.5) + Math.abs(t - 0.5) / 2
       return {
         point,
@@ -73,7 +81,7 @@ function spotsAlong(path: Point[], size: Size): Spot[] {
         cost: offCenter * COST.labelOffCenter + (hidesCorner ? COST.labelOnCorner : 0),
       }
     }
-    const steps = 2 * Math.min(8, Math.ceil(length / 24))
+    const steps = 2 * Math.min(SPOTS.maxPairs, Math.ceil(length / (2 * SPOTS.spacing)))
     for (let step = 1; step < steps; step++) spots.push(spotAt(step / steps))
     if (!middle && before + length >= total / 2) middle = spotAt(length ? (total / 2 - before) / length : 0)
     before += length

@@ -1,7 +1,7 @@
 import { center, gaps, type Point, type Rect } from '../../geometry.ts'
 import { type End, isVerticalSide, type Link, OPPOSITE, type Port, type Route, type Side } from '../link.ts'
 
-/** Where each end of an arrow would best meet the side that it is likely to use, by the arrow's id. The default is the middle. */
+/** The preferred port at each end of each arrow, by the arrow's id. The default is the middle of a side. */
 export type PortPreferences = Record<Terminal, Map<string, Port>>
 
 export type Terminal = 'from' | 'to'
@@ -11,6 +11,12 @@ const CORNER = 12
 /** How far apart the ports to try are, at the least and at the most. */
 const PITCH = 16
 const WIDE_PITCH = 24
+/** Up to this many ports on each half of a side are `PITCH` apart. */
+const CLOSE_PORTS = 12
+/** `reachOf` for shapes that are not rectangles, as a share of the side. */
+const REACH = { rounded: 0.32, pointed: 0.22 }
+/** Just under π/4, the share of its bounds that an ellipse fills. */
+const ELLIPSE_FILL = 0.75
 
 export function preferenceOf(preferences: PortPreferences, link: Link, end: Terminal, side: Side): number {
   const port = preferences[end].get(link.id)
@@ -21,21 +27,21 @@ export function preferenceOf(preferences: PortPreferences, link: Link, end: Term
 export const reachOf = (end: End, side: Side): number =>
   end.hull
     ? isRounded(end, end.hull)
-      ? 0.32
-      : 0.22
+      ? REACH.rounded
+      : REACH.pointed
     : Math.max(0, 0.5 - CORNER / (isVerticalSide(side) ? end.h : end.w))
 
 /** Whether an outline fills as much of its bounds as an ellipse does. */
 function isRounded(bounds: Rect, hull: Point[]): boolean {
   const twice = hull.reduce((sum, a, i) => sum + a.x * hull.at(i - 1)!.y - a.y * hull.at(i - 1)!.x, 0)
-  return Math.abs(twice) / 2 > 0.75 * bounds.w * bounds.h
+  return Math.abs(twice) / 2 > ELLIPSE_FILL * bounds.w * bounds.h
 }
 
 /** Evenly spaced ports over a side. */
 export function portsAlong(end: End, side: Side): number[] {
   const reach = reachOf(end, side)
   const room = reach * (isVerticalSide(side) ? end.h : end.w)
-  const each = Math.min(Math.max(12, Math.floor(room / WIDE_PITCH)), Math.floor(room / PITCH))
+  const each = Math.min(Math.max(CLOSE_PORTS, Math.floor(room / WIDE_PITCH)), Math.floor(room / PITCH))
   return each === 0
     ? [0.5 - reach, 0.5, 0.5 + reach]
     : Array.from({ length: 2 * each + 1 }, (_, i) => 0.5 + ((i - each) / each) * reach)

@@ -1,5 +1,5 @@
 import { center, distance } from '../../geometry.ts'
-import { FormSearch } from './choose-form.ts'
+import { ALL_SIDE_PAIRS, FormSearch } from './choose-form.ts'
 import { COST, FAULT } from './costs.ts'
 import type { Obstacles } from './obstacles.ts'
 import type { Link, Route, Side } from '../link.ts'
@@ -8,13 +8,15 @@ import { spreadPorts } from './ports.ts'
 /** Past this many arrows each gets a shorter search, so that the whole stays quick. */
 const MAX_THOROUGH_ARROWS = 48
 
-/** The steps for full searches, which only a dense graph uses up, and then for hasty ones. */
-export const STEPS = { full: 25_000_000, hasty: 25_000_000 }
+/** Step budgets: for full searches, which only a dense graph uses up, and then for quick ones. */
+export const STEPS = { full: 25_000_000, quick: 25_000_000 }
 const STEPS_PER_TRIAL = 200_000
+/** How many pairs of sides each kind of search tries. */
+const SIDE_PAIRS = { thorough: ALL_SIDE_PAIRS, short: 5, trial: 6 }
 
 export const isFaulty = (route: Route): boolean => route.obstacleCost >= FAULT
 
-/** A route by which to compare places for a shape. It is not left in the field. */
+/** A throwaway route, for comparing positions for a shape. It is not added to `obstacles`. */
 export const routeOnTrial = (obstacles: Obstacles, link: Link, flow: Side): Route =>
   new FormSearch(
     obstacles,
@@ -22,12 +24,17 @@ export const routeOnTrial = (obstacles: Obstacles, link: Link, flow: Side): Rout
     flow,
     { from: new Map(), to: new Map() },
     obstacles.steps + STEPS_PER_TRIAL,
-  ).run(6)
+  ).run(SIDE_PAIRS.trial)
 
 /**
- * Chooses a form for each arrow, and leaves the arrows in the field. The short ones go first, having
- * the fewest choices. Then each is taken up again, now that the others are there.
- * When the steps run out, an arrow that has a route keeps it, and the rest get a hasty search.
+ * Chooses a form for each arrow, and adds the arrows to `obstacles`. Short ones go first, as they have the
+ * fewest choices. Then each is ripped up and rerouted, now that the others are there. When the steps run out,
+ * an arrow that has a route keeps it, and the rest get a quick search.
+ *
+ * @example
+ * const obstacles = new Obstacles()
+ * for (const shape of shapes) obstacles.addShape(shape.id, shape)
+ * const { form, path } = routeLinks(obstacles, links, 'bottom').get(links[0].id)!
  */
 export function routeLinks(obstacles: Obstacles, links: Link[], flow: Side): Map<string, Route> {
   const centreToCentre = ({ from, to }: Link): number => distance(center(from), center(to))
@@ -48,7 +55,9 @@ export function routeLinks(obstacles: Obstacles, links: Link[], flow: Side): Map
       obstacles.removeArrow(link.id)
       const found =
         obstacles.steps < lastStep &&
-        new FormSearch(obstacles, link, flow, preferences, lastStep).run(isThorough ? 16 : 5)
+        new FormSearch(obstacles, link, flow, preferences, lastStep).run(
+          isThorough ? SIDE_PAIRS.thorough : SIDE_PAIRS.short,
+        )
       const route = found && obstacles.steps < lastStep ? found : routes.get(link.id)
       if (route) keep(link, route)
     }
@@ -57,7 +66,7 @@ export function routeLinks(obstacles: Obstacles, links: Link[], flow: Side): Map
     const preferences = spreadPorts(links, routes, flow)
     for (const [i, link] of chosen.entries()) {
       obstacles.removeArrow(link.id)
-      const share = Math.max(0, lastStep + STEPS.hasty - obstacles.steps) / (chosen.length - i)
+      const share = Math.max(0, lastStep + STEPS.quick - obstacles.steps) / (chosen.length - i)
       keep(link, new FormSearch(obstacles, link, flow, preferences, obstacles.steps + share).runQuick())
     }
   }

@@ -2,10 +2,21 @@ import { randomFrom } from '../../random.ts'
 import { type Cells, copyOf, type Grid } from './grid.ts'
 import type { Scorer } from './score.ts'
 
+/** In units of cost. The temperature falls geometrically from one to the other. */
 const START_TEMPERATURE = 320
 const END_TEMPERATURE = 8
+/** Cumulative percentages: a roll below a number, and not below the one before, picks that move. */
+const MOVE = {
+  toNeighbour: 40,
+  nearby: 62,
+  column: 72,
+  subtree: 78,
+  gridLine: 90,
+  frame: 97,
+  mirrorFrame: 100,
+}
 
-/** Improves a grid's cells by simulated annealing. It gives nothing if it never found cells free of overlaps. */
+/** Improves a grid's cells by simulated annealing. Returns undefined if every arrangement tried had overlaps. */
 export function anneal(
   grid: Grid,
   scorer: Scorer,
@@ -34,7 +45,7 @@ export function anneal(
   return best
 }
 
-/** Makes one random change: of a shape, or of several that would each be worse off going alone. */
+/** Returns a function that moves a random shape, or a set of shapes that only gain by moving together. */
 function randomMoveOf(
   { leaves, nodes, members, links }: Grid,
   pick: (n: number) => number,
@@ -62,9 +73,10 @@ function randomMoveOf(
     }
     const shape = pick(leaves)
     const [column, row] = [columns[shape]!, rows[shape]!]
-    const kind = pick(100)
-    if (kind < 62) {
-      const near = kind < 40 ? (neighbours[shape]![pick(neighbours[shape]!.length)] ?? shape) : shape
+    const kind = pick(MOVE.mirrorFrame)
+    if (kind < MOVE.nearby) {
+      const near =
+        kind < MOVE.toNeighbour ? (neighbours[shape]![pick(neighbours[shape]!.length)] ?? shape) : shape
       const across = [0, 0, 0, 2, -2, 2, -2, 1, -1, 4, -4][pick(11)]!
       const along = across === 0 || pick(3) > 0 ? 2 * sign() * (pick(5) ? 1 : 2) : 0
       const [toColumn, toRow] = [columns[near]! + across, rows[near]! + along]
@@ -83,9 +95,9 @@ function randomMoveOf(
           )
       }
       ;[columns[shape], rows[shape]] = [toColumn, toRow]
-    } else if (kind < 78) {
+    } else if (kind < MOVE.subtree) {
       // A run of shapes that are joined in one column, or all that hangs below a shape.
-      const isRun = kind < 72
+      const isRun = kind < MOVE.column
       const run = new Set([shape])
       for (const each of run) {
         for (const other of neighbours[each]!)
@@ -98,14 +110,14 @@ function randomMoveOf(
         shift(run, across, 0)
         shift(displaced, -across, 0)
       }
-    } else if (kind < 90 || nodes.length === leaves) {
+    } else if (kind < MOVE.gridLine || nodes.length === leaves) {
       const below = where((each) => rows[each]! >= row)
       const way = pick(4)
       if (way < 2) shift(below, 0, pick(3) ? -2 : 2)
       else shift(way === 2 ? where((each) => columns[each]! >= column) : below, sign() * (1 + pick(2)), 0)
     } else {
       const inside = members[leaves + pick(nodes.length - leaves)]!
-      if (kind < 97) shift(inside, [0, 1, -1, 2, -2, 4, -4][pick(7)]!, [0, 0, 2, -2][pick(4)]!)
+      if (kind < MOVE.frame) shift(inside, [0, 1, -1, 2, -2, 4, -4][pick(7)]!, [0, 0, 2, -2][pick(4)]!)
       else {
         const sum =
           Math.min(...inside.map((each) => columns[each]!)) +

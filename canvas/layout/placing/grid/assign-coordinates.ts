@@ -15,7 +15,7 @@ import { type Cells, type Grid, type GridLink } from './grid.ts'
 import { SIDE } from './occupancy.ts'
 import type { Scorer } from './score.ts'
 
-/** Turns cells into pixels: each line of the grid goes as near the last as its shapes, labels and frames allow. */
+/** Turns cells into pixels: each grid line goes as near the previous one as shapes, labels and frames allow. */
 
 /** Index 0 is across the flow, and 1 along it. */
 type Axis = 0 | 1
@@ -23,7 +23,20 @@ type Axis = 0 | 1
 /** The space that a container takes before and after its contents on each axis. */
 type Insets = [[number, number], [number, number]]
 
-const BETWEEN = { shapes: 52, frames: 48, arrow: 76, lane: 26 }
+/** Minimum gaps, in pixels. `staggered` is for shapes that are not side by side. */
+const BETWEEN = { shapes: 52, frames: 48, arrow: 76, lane: 26, staggered: 24 }
+/** Pixels added to a label's size: for the line that shows beside it, and to keep it off borders and lines. */
+const AROUND_LABEL = { line: { w: 64, h: 60 }, border: { w: 24, h: 8 }, lane: 8 }
+/** Pixels between a shape and an arrow that passes along a column: at a turn, in the next half cell, or further off. */
+const CLEARANCE = { atTurn: 44, adjacent: 28, distant: 32 }
+/** Pixels between an arrow and a frame or title that it passes. */
+const FRAME_CLEARANCE = 12
+/** The columns of two staggered shapes are the sum of their sizes over this apart, so they overlap a little. */
+const STAGGER_DIVISOR = 2.4
+/** A low estimate of the size of a frame that spans several cells, relative to one around its largest shape. */
+const SPANNING_FACTOR = 1.4
+/** Aligning a frame may multiply its area by this much. */
+const MAX_STRETCH = 2
 
 export function assignCoordinates(grid: Grid, scorer: Scorer, cells: Cells, room: number): PlacedGroup {
   scorer.score(cells)
@@ -74,7 +87,10 @@ export function assignCoordinates(grid: Grid, scorer: Scorer, cells: Cells, room
     ),
   }))
   const isCrossed = (frame: number): boolean =>
-    router.some(({ link, path }) => !isAt(grid, link, frame) && pathHits(path, grown(footprint(frame), 12)))
+    router.some(
+      ({ link, path }) =>
+        !isAt(grid, link, frame) && pathHits(path, grown(footprint(frame), FRAME_CLEARANCE)),
+    )
   alignFrames(grid, rects, footprint, isCrossed)
   return blockOf(
     childrenOf(grid, -1).map((i) => nodes[i]!),
@@ -88,7 +104,10 @@ const isAt = ({ members }: Grid, { from, to }: GridLink, frame: number): boolean
 const childrenOf = ({ parents }: Grid, parent: number): number[] =>
   [...parents.keys()].filter((i) => parents[i] === parent)
 
-/** A frame's title is above its left corner. An arrow that comes down into the first column has to pass it. */
+/**
+ * Extra space in a frame: `before` lets an arrow from above pass the title and reach the first column, and
+ * `after` brings the frame up to its minimum size.
+ */
 function extrasOf(
   { nodes, links, members, isHorizontalFlow, direction }: Grid,
   scorer: Scorer,
@@ -114,7 +133,9 @@ function extrasOf(
       )
     }),
   )
-  const needs = entered.map(([own]) => (node.title?.w ?? 0) + 12 - paddingOf(node) - nodes[own]!.w / 2)
+  const needs = entered.map(
+    ([own]) => (node.title?.w ?? 0) + FRAME_CLEARANCE - paddingOf(node) - nodes[own]!.w / 2,
+  )
   const before = Math.ceil(Math.max(0, ...needs))
   const least = (side: 'w' | 'h'): number =>
     Math.max(...inside.map((shape) => nodes[shape]![side])) + 2 * paddingOf(node)
@@ -124,8 +145,8 @@ function extrasOf(
   return {
     before,
     after: {
-      w: Math.max(0, node.w - least('w') * (wide ? 1.4 : 1) - before),
-      h: Math.max(0, node.h - least('h') * (tall ? 1.4 : 1)),
+      w: Math.max(0, node.w - least('w') * (wide ? SPANNING_FACTOR : 1) - before),
+      h: Math.max(0, node.h - least('h') * (tall ? SPANNING_FACTOR : 1)),
     },
   }
 }
@@ -176,9 +197,13 @@ function linesOf(
       const [outerA, outerB] = [onlyA.at(-1)!, onlyB.at(-1)!]
       const isAbreast =
         otherLow[outerB]! - otherHigh[outerA]! < 2 && otherLow[outerA]! - otherHigh[outerB]! < 2
-      // Rows are kept apart whole. Columns need be only where their shapes are abreast.
+      // Whole rows are kept apart. Columns are kept apart only where their shapes are side by side.
       if (low[outerB]! - high[outerA]! < 2 || (axis === 0 && !isAbreast)) {
-        need(low[a]!, low[b]!, (sizes[a]![axis]! + sizes[b]![axis]!) / (axis === 0 ? 2.4 : 2) + 24)
+        need(
+          low[a]!,
+          low[b]!,
+          (sizes[a]![axis]! + sizes[b]![axis]!) / (axis === 0 ? STAGGER_DIVISOR : 2) + BETWEEN.staggered,
+        )
         continue
       }
       const frames =
@@ -196,10 +221,15 @@ function linesOf(
         const length = !edge.label
           ? BETWEEN.arrow
           : isHorizontal
-            ? label.w + 64 + edge.standoff[0] + edge.standoff[1]
-            : label.h + 60 + edge.standoff[0]
+            ? label.w + AROUND_LABEL.line.w + edge.standoff[0] + edge.standoff[1]
+            : label.h + AROUND_LABEL.line.h + edge.standoff[0]
         // A label should lie between two frames rather than on a border.
-        const clear = frames > 0 && edge.label ? (isHorizontal ? label.w + 24 : label.h + 8) : 0
+        const clear =
+          frames > 0 && edge.label
+            ? isHorizontal
+              ? label.w + AROUND_LABEL.border.w
+              : label.h + AROUND_LABEL.border.h
+            : 0
         return from >= leaves || to >= leaves ? length + frames : Math.max(length, frames + clear)
       })
       const gap = Math.max(frames > 0 ? frames + BETWEEN.frames : BETWEEN.shapes, ...forArrows)
@@ -246,7 +276,7 @@ function lanesOn(
       number,
     ]
     if (y1 !== line || y2 !== line || edge.isHidden) continue
-    const depth = edge.label && !isHorizontalFlow ? edge.label.h + 8 : BETWEEN.lane
+    const depth = edge.label && !isHorizontalFlow ? edge.label.h + AROUND_LABEL.lane : BETWEEN.lane
     for (let x = Math.min(x1, x2); x < Math.max(x1, x2); x++) depths.set(x, (depths.get(x) ?? 0) + depth)
   }
   return Math.max(0, Math.max(0, ...depths.values()) - BETWEEN.lane)
@@ -274,10 +304,10 @@ function clearancesOf(
         if (column === x || row < Math.min(y0, y1) || row > Math.max(y0, y1)) continue
         const isEnd = row === y0 || row === y1
         const margin = isEnd
-          ? 44
+          ? CLEARANCE.atTurn
           : Math.abs(column - x) === 1
-            ? 28
-            : Math.max(32, (isHorizontalFlow ? label.h : label.w) / 2 + 8)
+            ? CLEARANCE.adjacent
+            : Math.max(CLEARANCE.distant, (isHorizontalFlow ? label.h : label.w) / 2 + AROUND_LABEL.lane)
         needs.push([Math.min(x, column), Math.max(x, column), sizes[shape]![0]! / 2 + margin])
       }
     }
@@ -303,7 +333,7 @@ function alignFrames(
         own,
         isStacked ? { ...target, y: own.y, h: own.h } : { ...target, x: own.x, w: own.w },
       ])
-      if (stretched.w * stretched.h > 2 * own.w * own.h) continue
+      if (stretched.w * stretched.h > MAX_STRETCH * own.w * own.h) continue
       rects[frame] = stretched
       if (isCrossed(frame) || siblings.some((i) => overlaps(grown(footprint(frame), GAP - 1), footprint(i))))
         rects[frame] = own

@@ -1,17 +1,20 @@
-/** In about the router's units, which are pixels of an arrow's length. */
+/** Penalties for an arrangement on the grid, in roughly the router's unit: pixels of arrow length. */
 export const COST = {
   length: 0.45,
   turn: 70,
   sideExit: 20,
   sideways: 150,
   backwards: 380,
-  /** How many times more those two cost when the caller chose the direction. */
+  /** Multiplies `sideways` and `backwards` when the caller chose the direction. */
   strictness: 7,
-  /** An arrow that closes a cycle gives way, so that the main line stays straight. */
+  /** Multiplies the cost of an arrow that closes a cycle, so that the main line stays straight. */
   returning: 0.45,
+  /** Per pair of neighbours in a fan that are not in the order given. */
   outOfOrder: 45,
+  /** Per pair of shapes that have swapped order since the sketch. */
   rearranged: 400,
   crossing: 420,
+  /** For two arrows on one line: with the same source or target, unrelated, or one in and one out of a shape. */
   sharedStart: 18,
   sharedLine: 170,
   oppositeOnSide: 45,
@@ -20,9 +23,13 @@ export const COST = {
   foreignFrame: 220,
   noRoute: 1600,
   overlap: 900,
+  /** Per cell that a frame covers. */
   frameArea: 14,
+  /** Per pixel of height that a screen needs to show the whole layout. */
   zoom: 1.3,
+  /** Per pixel of the layout's width plus height. */
+  extent: 1 / 8,
 }
 
-/** More than two sums of the same costs can differ by. */
+/** A tolerance for floating-point error when two sums of costs are compared. */
 export const ROUNDING = 1e-6

@@ -11,6 +11,7 @@ import type { Edge } from '../../link.ts'
 export interface Grid {
   /** The shapes, and then the containers, each after those inside it. Everything else refers to them by index. */
   nodes: Node[]
+  /** How many of `nodes` are shapes. */
   leaves: number
   /** The container of each node, or -1. */
   parents: number[]
@@ -21,7 +22,7 @@ export interface Grid {
   pitch: { across: number; along: number }
   isHorizontalFlow: boolean
   direction: Direction
-  /** Cells whose arrangement is to be kept, in place of a flow. */
+  /** An existing arrangement to stay close to. */
   sketch?: Cells
 }
 
@@ -39,9 +40,12 @@ export interface Cells {
   rows: Int32Array
 }
 
+/** Estimates of the gap between cells, in pixels, for scoring. `assignCoordinates` sets the real ones. */
+const CELL_GAP = { across: 56, horizontal: 90, vertical: 76, verticalLabelled: 104 }
+
 export const copyOf = ({ columns, rows }: Cells): Cells => ({ columns: columns.slice(), rows: rows.slice() })
 
-/** A graph's grid, and its cells as near as can be to a layout of it that flows `from` one way. */
+/** Builds a grid, and starting cells that approximate `rects`, a layout whose flow direction is `from`. */
 export function gridOf(
   roots: Node[],
   edges: Edge[],
@@ -81,8 +85,8 @@ export function gridOf(
   const h = median(shapes.map((shape) => shape.h))
   const label = median(edges.map((edge) => edge.label?.w ?? 0))
   const pitch = isHorizontalFlow
-    ? { across: h + 56, along: w + 90 + label }
-    : { across: w + 56, along: h + (label ? 104 : 76) }
+    ? { across: h + CELL_GAP.across, along: w + CELL_GAP.horizontal + label }
+    : { across: w + CELL_GAP.across, along: h + (label ? CELL_GAP.verticalLabelled : CELL_GAP.vertical) }
   const grid = { nodes, leaves: shapes.length, parents, members, links, pitch, isHorizontalFlow, direction }
   return [grid, cellsOf(seen.slice(0, shapes.length))]
 }

@@ -1,33 +1,37 @@
 import { COST } from './costs.ts'
 import type { Cells, Grid } from './grid.ts'
 
-/** The side of the grid, in half cells. A layout that outgrows it is not scored. */
+/** The grid's width and height, in half cells. A larger layout is not scored. */
 export const SIDE = 160
 const MARGIN = 2
+/** Values of `shapes`: the half cell at a shape's centre, and those to its left and right. */
 export const BODY = 1
 export const FLANK = 2
 
-/** Where a grid's nodes stand, and what is in each cell. It is used thousands of times a layout, so it allocates nothing. */
+/**
+ * The nodes' bounds and each cell's contents. It is refilled thousands of times a layout, so it allocates
+ * nothing.
+ */
 export class Occupancy {
   /** Each node's bounds, in half cells. */
   readonly left: Int32Array
   readonly right: Int32Array
   readonly top: Int32Array
   readonly bottom: Int32Array
-  /** Of all the nodes, in half cells. */
+  /** The extent of the whole layout, in half cells. */
   columns = 0
   rows = 0
-  /** Nothing may overlap in a layout that is used. */
+  /** A measure of how much nodes overlap. Only a layout with 0 is used. */
   overlaps = 0
 
-  // A value counts only if its stamp is of this scoring, which spares clearing them.
+  // A cell's values are valid only if its stamp is current, which avoids clearing the arrays.
   private stamp = 0
   private readonly stamps = new Int32Array(SIDE * SIDE)
   readonly shapes = new Uint8Array(SIDE * SIDE)
   /** The breadth of the shape whose body is in a cell. */
   readonly bodies = new Int32Array(SIDE * SIDE)
   readonly frames = new Int16Array(SIDE * SIDE)
-  /** The last link that passes through a cell each way, from 1. */
+  /** The index, plus 1, of the last link that passes through a cell in each direction. */
   readonly acrosses = new Int16Array(SIDE * SIDE)
   readonly alongs = new Int16Array(SIDE * SIDE)
   /** Each node's size across the flow. */
@@ -46,7 +50,7 @@ export class Occupancy {
     this.breadths = nodes.map(({ w, h }, i) => (i >= leaves ? Infinity : grid.isHorizontalFlow ? h : w))
   }
 
-  /** Sets the bounds, unless they outgrow the plot. */
+  /** Computes the bounds. Returns false if the layout is too large for the grid. */
   place({ columns, rows }: Cells): boolean {
     const { left, right, top, bottom, grid } = this
     const { nodes, leaves, parents } = grid

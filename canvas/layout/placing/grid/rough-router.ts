@@ -2,18 +2,18 @@ import { COST, ROUNDING } from './costs.ts'
 import type { Grid } from './grid.ts'
 import { BODY, FLANK, type Occupancy } from './occupancy.ts'
 
-/** How much wider than its own shapes one may be that an elbow goes round, in pixels. */
+/** By how many pixels a shape may be wider than an elbow's own shapes, for the elbow to get around it. */
 const SLACK = 32
-/** In place of a leg's room: the leg is taken, and later arrows must reckon with it. */
+/** Passed to `walk` as `room` to record the leg as occupied, for later arrows to avoid. */
 const MARKING = Infinity
 
-/** Sketches each link on a plot, round the shapes and the links before it. Like the plot, it allocates nothing. */
+/** Routes each link on the grid, around shapes and earlier links, to estimate its cost. Allocates nothing. */
 export class RoughRouter {
-  /** Each link's course as it was last sketched: four points, some of them the same. */
+  /** Each link's latest route as four x, y pairs, some of which may coincide. */
   readonly points: Int32Array
   /** For each link, whether it may be in each container. */
   private readonly allowedFrames: Uint8Array[]
-  /** For each link, whether it should run with the flow. In a sketch, those that did. */
+  /** For each link, whether it should follow the flow. With a sketch, only those that did there. */
   private readonly mustAdvance: boolean[]
   private link = 0
   private best = 0
@@ -37,7 +37,7 @@ export class RoughRouter {
     })
   }
 
-  /** What a link would cost with nothing in its way, or less. Most moves are refused on this alone. */
+  /** At most what a link would cost with nothing in its way. This alone rejects most annealing moves. */
   lowerBoundOf(link: number): number {
     const { grid } = this
     const { left, right, top, bottom } = this.occupancy
@@ -54,7 +54,7 @@ export class RoughRouter {
     return (rowsAhead === 0 ? COST.sideways : COST.backwards) * (this.isStrict ? COST.strictness : 1)
   }
 
-  /** Takes the cheapest of the courses that a tldraw elbow can take. */
+  /** Picks the cheapest route that a tldraw elbow can take, and returns its cost. */
   route(link: number): number {
     const { left, right, top, bottom } = this.occupancy
     const { from, to, follows, edge } = this.grid.links[link]!
@@ -114,7 +114,7 @@ export class RoughRouter {
     )
   }
 
-  /** tldraw takes an elbow only a leg beyond its own shapes, so it cannot go round a wider one in their column. */
+  /** tldraw keeps an elbow close to its own shapes, so it cannot get around a wider shape in their column. */
   private costOfDetour(column: number, ax: number, ay: number, bx: number, by: number): number {
     const { occupancy } = this
     const { from, to } = this.grid.links[this.link]!

@@ -1,22 +1,28 @@
-import { ASPECT } from '../pack.ts'
+import { ASPECT, READABLE_HEIGHT } from '../pack.ts'
 import { COST, ROUNDING } from './costs.ts'
 import { RoughRouter } from './rough-router.ts'
 import type { Cells, Grid } from './grid.ts'
 import { Occupancy } from './occupancy.ts'
 
-/** How many pairs of shapes have changed their order on an axis. Coming into line, or out of it, counts a little. */
+/** What a pair counts for if its order is unchanged, if it came into or out of line, and if it is reversed. */
+const SWAP_WEIGHTS = [0, 0.15, 1]
+
+/** How many pairs of shapes have changed their order on an axis. */
 function swaps(before: Int32Array, now: Int32Array): number {
   let swapped = 0
   for (let a = 0; a < now.length; a++) {
     for (let b = 0; b < a; b++)
-      swapped += [0, 0.15, 1][Math.abs(Math.sign(before[a]! - before[b]!) - Math.sign(now[a]! - now[b]!))]!
+      swapped += SWAP_WEIGHTS[Math.abs(Math.sign(before[a]! - before[b]!) - Math.sign(now[a]! - now[b]!))]!
   }
   return swapped
 }
 
-/** Scores a grid's cells by sketching every arrow on it. It runs thousands of times a layout, so it allocates nothing. */
+/**
+ * Scores an arrangement by roughly routing every arrow. It runs thousands of times a layout, so it allocates
+ * nothing.
+ */
 export class Scorer {
-  /** As they were last scored. */
+  /** These two hold the state of the last call of `score`. */
   readonly occupancy: Occupancy
   readonly router: RoughRouter
   /** Shapes that fan out from one shape or into one, which read best in the order that they were given. */
@@ -52,7 +58,8 @@ export class Scorer {
     const across = (occupancy.columns / 2 + 1) * grid.pitch.across
     const along = (occupancy.rows / 2 + 1) * grid.pitch.along
     const [w, h] = grid.isHorizontalFlow ? [along, across] : [across, along]
-    let cost = COST.zoom * Math.max(w / ASPECT, h, 700) + (w + h) / 8 + occupancy.markNodes()
+    let cost =
+      COST.zoom * Math.max(w / ASPECT, h, READABLE_HEIGHT) + COST.extent * (w + h) + occupancy.markNodes()
     if (grid.sketch)
       cost += COST.rearranged * (swaps(grid.sketch.columns, columns) + swaps(grid.sketch.rows, rows))
     else for (const [a, b] of this.peers) if (occupancy.left[a]! > occupancy.left[b]!) cost += COST.outOfOrder
