@@ -59,7 +59,7 @@ export function union(parts: Iterable<Rect | Point>): Rect {
   return { x: minX, y: minY, w: maxX - minX, h: maxY - minY }
 }
 
-/** Once round, clockwise from the top-left corner and back to it. */
+/** The corners, clockwise from the top left, with the first repeated at the end. */
 export const outlineOf = ({ x, y, w, h }: Rect): Point[] => [
   { x, y },
   { x: x + w, y },

@@ -2,7 +2,7 @@ import { type TLAsset, type TLRecord, type TLShape, type TLShapeId, type TLRichT
 
 export { schema } from '../cards/schema.ts'
 
-/** One record's part in a write: `before` is missing if it is made, and `after` if it is removed. */
+/** A change to one record: `before` is missing if it is created, and `after` if it is removed. */
 export interface RecordChange {
   before?: TLRecord
   after?: TLRecord
@@ -14,7 +14,7 @@ export type Changes = Map<string, RecordChange>
 export const richTextOf = ({ props }: TLShape): TLRichText | undefined =>
   'richText' in props ? props.richText : undefined
 
-/** The shape that a record is, or whose end it binds. */
+/** The shape that a record affects: itself, or for a binding, the arrow. */
 export const shapeOf = (record: TLRecord): TLShapeId[] =>
   record.typeName === 'shape' ? [record.id] : record.typeName === 'binding' ? [record.fromId] : []
 

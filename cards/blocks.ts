@@ -1,4 +1,7 @@
-/** What a card shows. A tab sets it as HTML, and the server as SVG, by the same measures (look.ts). */
+/**
+ * Blocks describe what a card shows. A tab renders them as HTML and the server as SVG, with the same measures
+ * (look.ts).
+ */
 
 export type Tone = 'quiet' | 'blue' | 'green' | 'red' | 'orange' | 'violet' | 'teal'
 export type TextSize = 'small' | 'prose' | 'h3' | 'h2' | 'h1'
@@ -27,7 +30,7 @@ export interface CodeLine {
   /** What is in the gutter, such as its number. */
   gutter?: string
   tint?: Tone
-  /** What a kind's view knows it by. */
+  /** Identifies the line to the kind's view. */
   key?: string
 }
 
@@ -55,7 +58,7 @@ export type CardBlock =
   | { type: 'rule' }
   /** `value` is from 0 to 1. */
   | { type: 'bar'; value: number; tone: Tone }
-  /** It is as wide as there is room for. `src` is an address in a tab, and a data URL on the server. */
+  /** Fills the available width. `src` is a URL in a tab, and a data URL on the server. */
   | { type: 'image'; src: string; alt: string; h: number; fit: 'cover' | 'contain' }
   /** An SVG document that a library made. It is scaled down if it is wider than the room. */
   | { type: 'svg'; markup: string; alt: string; w: number; h: number }
@@ -68,7 +71,7 @@ export const text = (words: string, style: Omit<Span, 'text'> = {}, size?: TextS
 
 export const note = (words: string): CardBlock => text(words, { tone: 'quiet' }, 'small')
 
-/** What ends a card that shows only the start of its content. */
+/** The footer for a card that shows only the start of its content. */
 export const cutNote = (shown: number, all: number, noun: string): CardBlock[] =>
   shown < all
     ? [
@@ -84,7 +87,7 @@ export const cutNote = (shown: number, all: number, noun: string): CardBlock[] =
       ]
     : []
 
-/** The characters that each column of a table would like, from its longest cells. */
+/** The preferred width of each column of a table, in characters, from its longest cells. */
 export function widthsOf(rows: string[][], columns: number): number[] {
   const wide = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu
   const lengthOf = (cell = ''): number =>

@@ -4,7 +4,7 @@ import { MEASURES, TYPE } from './look.ts'
 
 const NOTE_HEIGHT = TYPE.small[1] + 2 * MEASURES.boxPadding
 
-/** A browser's last capture of a card whose blocks reach its edges, or else `otherwise`. */
+/** The card's last browser screenshot as blocks, or `otherwise()` if there is none. For kinds with `isFlush`. */
 export function capturedOr({ image, room }: Setting, otherwise: () => CardBlock[]): CardBlock[] {
   if (!image) return otherwise()
   const h = image.isStale ? Math.max(1, room.h - NOTE_HEIGHT) : room.h

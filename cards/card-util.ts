@@ -4,7 +4,7 @@ import { CARD_TYPES, type CardType } from '../protocol/cards.ts'
 import { MEASURES } from './look.ts'
 import { cardProps, type CardProps, type CardShape, defaultProps } from './record.ts'
 
-/** How a card behaves in any editor. A tab adds what it looks like. */
+/** A card's behaviour in any editor, including the headless one. The client's subclass adds rendering. */
 export class CardUtil extends BaseBoxShapeUtil<CardShape> {
   static override props = cardProps
 

@@ -3,7 +3,7 @@ import { type CardShape, isCard } from './record.ts'
 
 interface Records {
   get(id: TLShapeId): TLRecord | undefined
-  /** The bindings at either end of which the shape is. */
+  /** The bindings from or to the shape. */
   bindingsOf(id: TLShapeId): TLBinding[]
 }
 

@@ -4,7 +4,7 @@ import type { CardBlock } from './blocks.ts'
 import type { Theme } from './look.ts'
 import type { Content } from './record.ts'
 
-/** What reading a card's content comes to. */
+/** The result of checking a card's content. */
 export interface Reading {
   summary: string
   /** The text to keep, if it is not the one given. */
@@ -18,14 +18,14 @@ export interface Reading {
   repairs?: string[]
 }
 
-/** An SVG document, and its own size. */
+/** An SVG document and its natural size. */
 export interface Drawn {
   markup: string
   w: number
   h: number
 }
 
-/** Where a card is shown, and what it shows beside its own content. */
+/** The context in which a card is rendered: its size and theme, and data from outside its record. */
 export interface Setting {
   room: { w: number; h: number }
   theme: Theme
@@ -41,12 +41,12 @@ export interface Setting {
   comments?: CardComment[]
 }
 
-/** What `cards/TYPE/card.ts` exports as `kind`. It runs in the studio and in tabs, and both load it on need. */
+/** What `cards/TYPE/card.ts` exports as `kind`. It runs in the studio and in tabs, and both load it on demand. */
 export interface Kind {
-  /** Checks content. A fault is a `Problem` that names the place. */
+  /** Checks content. Throws a `Problem` that says where the error is. */
   read(content: Content): Reading | Promise<Reading>
   blocks(content: Content, setting: Setting): CardBlock[] | Promise<CardBlock[]>
-  /** Its blocks reach the card's edges. */
+  /** Whether its blocks reach the card's edges, with no padding. */
   isFlush?: boolean
   /** The text of its download, if that is not its own text. */
   download?(content: Content): string

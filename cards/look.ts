@@ -34,7 +34,7 @@ export const TYPE: Record<TextSize | 'code' | 'cell' | 'title', [number, number]
 /** IBM Plex Mono's advance, and about that of IBM Plex Sans, as parts of the font's size. */
 export const ADVANCE = { mono: 0.6, sans: 0.58 }
 
-/** A card that follows its content is no smaller or larger than this. Past it, it scrolls. */
+/** The size limits of a card that fits its content. Taller content scrolls. */
 export const FIT = { least: 96, most: 1200, widest: 1200 }
 
 export type Theme = 'light' | 'dark'
@@ -69,7 +69,7 @@ export const PALETTES: Record<Theme, Palette> = {
   },
 }
 
-/** How strongly a tone shows as a background. */
+/** The opacity of a tone used as a background. */
 export const TINT = 0.11
 
 /** The room for content in a card of this size. */

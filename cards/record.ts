@@ -5,7 +5,7 @@ import { fingerprint } from '../protocol/fingerprint.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { hashOf, UPLOAD_ID } from '../protocol/uploads.ts'
 
-/** What is particular to a kind, such as a language. Anyone may have written it, so a kind trusts none of it. */
+/** Settings specific to a kind, such as a language. Any editor can write them, so a kind must validate them. */
 export type Options = Record<string, string | number | boolean>
 
 /** A card as its kind sees it. */
@@ -23,9 +23,9 @@ export interface CardProps extends Content {
   fit: boolean
   /** One line that says what is in it. */
   summary: string
-  /** The upload that has all of a long text, of which `text` is then the start. */
+  /** For a long text, the id of the upload that holds all of it. `text` is then only its start. */
   whole: string
-  /** The upload that is its file, or its picture. */
+  /** The id of the upload that holds its file or picture. */
   file: string
 }
 
@@ -74,7 +74,7 @@ export function headOf(text: string): string {
   return text.slice(0, end > LIMITS.cardHead / 2 ? end : LIMITS.cardHead).toWellFormed()
 }
 
-/** It differs when a capture of the card would: the first part for its content, the second for its size. */
+/** A key that changes when a card's screenshot would: a content hash, then the size. */
 export const appearanceOf = ({ text, whole, file, w, h }: CardProps): string =>
   `${fingerprint(text + whole + file)} ${Math.round(w)}x${Math.round(h)}`
 
@@ -84,7 +84,7 @@ export const versionOf = async ({ text, whole }: CardProps): Promise<string> => 
 export const labelOf = ({ type, props }: Pick<CardShape, 'type' | 'props'>): string =>
   props.title || String(props.options.heading || factsOf(type).label)
 
-/** What stands beside its label, unless that already says it. */
+/** The kind's name for the card's header, or '' if the label already is that name. */
 export function kindNameOf(card: CardShape): string {
   const { label } = factsOf(card.type)
   return labelOf(card) === label ? '' : label
@@ -92,7 +92,7 @@ export function kindNameOf(card: CardShape): string {
 
 export type CardPart = 'text' | 'title'
 
-/** How a record gives a part that people type in. */
+/** The stored value of a card's title or text, in one form for both. */
 export const partOf = ({ props }: CardShape, part: CardPart): Pick<CardProps, 'text' | 'whole'> =>
   part === 'title' ? { text: props.title, whole: '' } : { text: props.text, whole: props.whole }
 

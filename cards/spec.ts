@@ -4,7 +4,7 @@ import { LIMITS } from '../protocol/limits.ts'
 import { Problem } from '../protocol/problem.ts'
 import { jsonTreeOf } from './json-tree.ts'
 
-/** As a model writes it. The opening line's end is kept, so that lines keep their numbers. */
+/** A code fence, which models often add. The first newline is kept, so that line numbers stay right. */
 const FENCED = /^```\w*(\n[^]*)```\s*$/
 
 /** A chart's or a panel's JSON. A fault names its line and column. */

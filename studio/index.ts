@@ -1,14 +1,14 @@
 import { WorkerEntrypoint } from 'cloudflare:workers'
 import type { StudioApi } from '../canvas/studio-api.ts'
 
-// Its libraries print what they could not read, which is a board's text. Their callers are told what went wrong.
+// Libraries log input that they cannot parse, which would leak a board's text. Callers get the error instead.
 console.error = console.warn = (): void => {}
 
 /** The private Worker that does the heavy work on copies, in memory of its own. It holds no data. */
 export default class Studio extends WorkerEntrypoint<{ FONTS: Fetcher }> implements StudioApi {
   async #run<Result>(job: (jobs: StudioApi) => Promise<Result>): Promise<Result> {
     try {
-      // Its libraries start at the first job: Cloudflare gives a Worker one second to start.
+      // Import the libraries at the first job, since Cloudflare gives a Worker only one second to start.
       return await job((await import('./jobs.ts')).jobsFor(this.env.FONTS))
     } catch (error) {
       // RPC keeps an error's own fields, but not its stack, which the caller's log needs.

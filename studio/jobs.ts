@@ -14,7 +14,7 @@ import { withEmbeddedFonts } from './embed-fonts.ts'
 import { quickjs } from './quickjs.ts'
 import { rasterise } from './rasterise.ts'
 
-/** Its start-up is left until a diagram needs it. */
+/** Mermaid is imported only when a diagram needs it. */
 const mermaid = async (): Promise<MermaidParser> => (await import('./mermaid.ts')).mermaidParser
 
 export const jobsFor = (assets: Fetcher): StudioApi => jobsWith(fontLoaderOf(assets, ''))

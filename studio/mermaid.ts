@@ -2,7 +2,7 @@ import mermaid from 'mermaid'
 import type { MermaidParser } from '../canvas/mermaid/convert.ts'
 import { LIMITS } from '../protocol/limits.ts'
 
-/** Mermaid has one configuration, which a drawing changes. */
+/** Restores Mermaid's global configuration, which rendering a diagram changes. */
 export function configureForParsing(): void {
   // "loose" only keeps Mermaid from rewriting labels for a page. They never reach one: they become rich text.
   mermaid.initialize({

@@ -87,7 +87,7 @@ function connect(vm: QuickJSContext, host: Host, fuel: { value: number }): void 
     try {
       return vm.newString(host(vm.getString(name), vm.getString(args), guest))
     } catch (error) {
-      // With no fuel the engine traps as soon as it goes on, and anything else here would trap first.
+      // Out of fuel: return without touching the engine, which traps as soon as it resumes.
       if (fuel.value < 0) return undefined
       throw error
     }

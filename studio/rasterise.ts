@@ -6,7 +6,10 @@ import { loadedFace } from '../canvas/text/fonts.ts'
 
 await initWasm(wasm)
 
-/** tldraw puts one round each arrow, for browsers' sake. Each costs the rasteriser two large layers: nine tenths of its time. */
+/**
+ * tldraw puts an invisible rect around each arrow, for browsers. Each costs resvg two large layers: nine
+ * tenths of its time.
+ */
 const INVISIBLE_RECT = /<rect [^<>]* opacity="0"><\/rect>/g
 
 /** A drawing as a PNG, at `scale` pixels per page pixel. */

@@ -6,7 +6,7 @@ import { MEASURES, PALETTES, roomIn, type Theme, TYPE } from '../../cards/look.t
 import { type CardShape, kindNameOf, labelOf } from '../../cards/record.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { clip } from '../../protocol/wording.ts'
-import type { Lettering } from '../render/lettering.ts'
+import type { GlyphBudget } from '../render/glyph-budget.ts'
 import { setSpans } from './set-spans.tsx'
 import { typeset } from './typeset.tsx'
 
@@ -40,17 +40,17 @@ async function contentsOf(
   }
 }
 
-/** A card in its own space. */
+/** Draws a card in its own coordinate space. */
 export async function cardPicture(
   shape: CardShape,
   extras: CardExtras,
   theme: Theme,
-  lettering: Lettering,
+  glyphBudget: GlyphBudget,
 ): Promise<ReactElement> {
   const { w, h } = shape.props
   const { blocks, isFlush } = await contentsOf(shape, extras, theme)
   const palette = PALETTES[theme]
-  const ink = { palette, lettering }
+  const ink = { palette, glyphBudget }
   const room = roomIn(shape.props, isFlush)
   const margin = isFlush ? 0 : padding
   const body = typeset(blocks, { ...room, h: room.h + margin }, isFlush ? 0 : undefined)

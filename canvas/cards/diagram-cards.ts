@@ -10,11 +10,14 @@ const NATIVE = /^(flowchart|graph|sequenceDiagram|stateDiagram|classDiagram|erDi
 
 export interface DiagramCards {
   request: DrawRequest
-  /** The diagrams that became cards, by the field that each now is. */
+  /** The diagrams that became cards, keyed by the input field that now holds each. */
   cards: Map<string, DiagramSource & { name: string }>
 }
 
-/** Makes a card of each of a call's diagrams that is not drawn as shapes. One may take the place of the other. */
+/**
+ * Rewrites a call so that each Mermaid diagram that cannot become shapes becomes a card. The card replaces
+ * any shapes drawn earlier under the same diagram name.
+ */
 export function withDiagramCards(request: DrawRequest, outline: Outline): DiagramCards {
   const { mermaid, diagram, shapes = [], remove = [], ...input } = request.input
   const sources = request.diagrams ?? (mermaid === undefined ? [] : [{ text: mermaid, name: diagram }])
@@ -56,7 +59,7 @@ export function withDiagramCards(request: DrawRequest, outline: Outline): Diagra
   }
 }
 
-/** Has a fault in such a card name `mermaid`, and its line in the file. */
+/** Rewrites an error about such a card so that it names the `mermaid` field and the line in the source file. */
 export function blamingDiagram(error: unknown, { cards }: DiagramCards): unknown {
   const source = error instanceof Problem && cards.get(error.field ?? '')
   if (!source) return error

@@ -7,10 +7,13 @@ import type { Source } from '../editor/source.ts'
 import type { ShapeSpec } from '../mermaid/diagram.ts'
 import type { Outline } from '../outline/outline.ts'
 
-/** A card's content is read, measured and stored before a `draw` is worked out, which then only places it. */
+/**
+ * One card that a `draw` changes. Its content is checked, measured and stored first, so the draw only places
+ * it.
+ */
 
 export interface CardEdit {
-  /** Where it is in the input, for errors. */
+  /** The path of this card in the input, for error messages. */
   field: string
   type: CardType
   input: ShapeInput
@@ -72,7 +75,7 @@ export function cardEditsIn(
   )
 }
 
-/** The call with each card's props in place of the fields that they were made from. */
+/** Returns the input with each card's content fields replaced by its finished props. */
 export function withCards(input: DrawInput, edits: CardEdit[], filled: FilledCard[]): DrawInput {
   const byId = new Map(edits.map(({ input: { id }, type }, i) => [id, { type, props: filled[i]!.props }]))
   const shapes = input.shapes?.map((shape): ShapeSpec => {

@@ -9,7 +9,7 @@ import type { Ink } from './set-spans.tsx'
 type XmlNode = ReturnType<typeof parseDocument>['children'][number]
 type XmlElement = XmlNode & { name: string; attribs: Record<string, string>; children: XmlNode[] }
 
-/** Only what draws. Nothing here can run, link or fetch. */
+/** An allow-list of SVG elements. None of them can run code, link or fetch. */
 const ELEMENTS = new Set(
   'svg g marker path rect line circle ellipse polygon polyline defs clipPath linearGradient radialGradient stop pattern'.split(
     ' ',
@@ -20,7 +20,10 @@ const ATTRIBUTES =
 
 const camel = (name: string): string => name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase())
 
-/** A library's SVG as a part of a picture. Its text is set again, so that it has the board's fonts and their fallbacks. */
+/**
+ * Embeds a chart's or diagram's SVG in a picture. Its text is typeset again, with the board's fonts and
+ * fallbacks.
+ */
 export function inlineSvg({ markup, w, h }: CardBlock & { type: 'svg' }, ink: Ink): ReactNode {
   const scope = `s${fingerprint(markup)}-`
   const propsOf = ({ attribs }: XmlElement): Record<string, string> =>
@@ -47,7 +50,7 @@ export function inlineSvg({ markup, w, h }: CardBlock & { type: 'svg' }, ink: In
   )
 }
 
-function wordsOf(element: XmlElement, { lettering }: Ink): ReactNode {
+function wordsOf(element: XmlElement, { glyphBudget }: Ink): ReactNode {
   const { attribs, children } = element
   const fontSize = parseFloat(attribs['font-size'] ?? '') || 12
   const marks = [
@@ -67,7 +70,7 @@ function wordsOf(element: XmlElement, { lettering }: Ink): ReactNode {
       (parseFloat(attribs.x ?? '') || 0) -
       line!.width * ({ middle: 0.5, end: 1 }[attribs['text-anchor'] ?? ''] ?? 0)
     return line!.pieces.map((piece, j) => (
-      <PieceOfLine key={`${i}.${j}`} {...{ piece, lettering, baseline }} line={line!} x={start + piece.x} />
+      <PieceOfLine key={`${i}.${j}`} {...{ piece, glyphBudget, baseline }} line={line!} x={start + piece.x} />
     ))
   })
 }

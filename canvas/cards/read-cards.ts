@@ -10,16 +10,21 @@ import { heightOf } from './typeset.tsx'
 export interface CardToRead {
   type: CardType
   content: Content
-  /** The input that its text came from, for errors. */
+  /** The input field that its text came from, for error messages. */
   field: string
-  /** The width that it is to have, if that is settled. */
+  /** A fixed width. Without one, the content decides. */
   w?: number
   hasImage: boolean
 }
 
 export type MeasuredReading = Reading & { w: number; h: number; isMeasured: boolean }
 
-/** Checks each card's content, and finds the size that suits it. */
+/**
+ * Checks each card's content, and finds the size that suits it.
+ *
+ * @example
+ * const [{ w, h }] = await readCards([{ type: 'markdown', content, field: 'text', hasImage: false }], fonts)
+ */
 export async function readCards(cards: CardToRead[], fonts: FontLoader): Promise<MeasuredReading[]> {
   const readings: MeasuredReading[] = []
   for (const card of cards) {

@@ -2,32 +2,32 @@ import type { ReactNode } from 'react'
 import type { Align, Span, Tone } from '../../cards/blocks.ts'
 import type { Palette } from '../../cards/look.ts'
 import { PieceOfLine } from '../render/label.tsx'
-import type { Lettering } from '../render/lettering.ts'
+import type { GlyphBudget } from '../render/glyph-budget.ts'
 import { setText } from '../text/set-text.ts'
 import { baselineOffset } from '../text/shape-run.ts'
 
 export interface Ink {
   palette: Palette
-  lettering: Lettering
+  glyphBudget: GlyphBudget
 }
 
 /** Something that has been measured, and can be drawn at a place. */
-export interface Setup {
+export interface LayoutBox {
   h: number
   draw(x: number, y: number, ink: Ink): ReactNode
 }
 
-interface Manner {
+interface SpanOptions {
   /** Font size and line height. */
   type: [number, number]
   all?: Omit<Span, 'text'>
   align?: Align
-  /** Text that would be below this is not set. */
+  /** The height available. Lines past it are skipped. */
   room: number
 }
 
 const TONE = 'tone-'
-/** No character is narrower than this part of the font's size, but for those with no width. */
+/** The least width of a visible character, as a share of the font size. */
 const NARROWEST = 0.2
 
 const marksOf = ({
@@ -42,12 +42,12 @@ const marksOf = ({
     ([mark, isOn]) => (isOn ? mark : []),
   )
 
-/** Sets a paragraph as a browser would under the cards' styles. */
+/** Typesets a paragraph as a browser would with the cards' CSS. */
 export function setSpans(
   spans: Span[],
   w: number,
-  { type: [fontSize, leading], all, align = 'start', room }: Manner,
-): Setup & { w: number } {
+  { type: [fontSize, leading], all, align = 'start', room }: SpanOptions,
+): LayoutBox & { w: number } {
   const most = Math.max(1, Math.ceil(room / leading) + 1)
   let left = most * Math.ceil(w / (NARROWEST * fontSize))
   const content = spans.flatMap(({ text, ...style }) => {
@@ -68,7 +68,7 @@ export function setSpans(
   return {
     w: set.width,
     h: set.height,
-    draw: (x, y, { palette, lettering }) =>
+    draw: (x, y, { palette, glyphBudget }) =>
       set.lines.slice(0, most).flatMap((line, i) => {
         const start = x + (w - line.width) * { start: 0, center: 0.5, end: 1 }[align]
         return line.pieces.map((piece, j) => {
@@ -77,7 +77,7 @@ export function setSpans(
           const words = (
             <PieceOfLine
               key={`${i}.${j}`}
-              {...{ piece, line, lettering }}
+              {...{ piece, line, glyphBudget }}
               x={start + piece.x}
               baseline={y + line.top + drop}
             />

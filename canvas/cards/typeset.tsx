@@ -3,9 +3,9 @@ import type { CardBlock, CodeLine, ListItem, Span } from '../../cards/blocks.ts'
 import { ADVANCE, MEASURES, TINT, TYPE } from '../../cards/look.ts'
 import type { Size } from '../geometry.ts'
 import { inlineSvg } from './inline-svg.tsx'
-import { type Ink, setSpans, type Setup } from './set-spans.tsx'
+import { type Ink, setSpans, type LayoutBox } from './set-spans.tsx'
 
-/** Sets a card's blocks as SVG, as cards/view/cards.css has a browser set them. What is past the room is left out. */
+/** Typesets a card's blocks as SVG, to match cards/view/cards.css. Whatever overflows the card is left out. */
 
 const { gap: GAP, itemGap, indent, boxPadding, cellX, cellY, codeX, codeY, bar } = MEASURES
 
@@ -14,46 +14,46 @@ function stack<Part>(
   parts: Part[],
   room: number,
   gap: number,
-  set: (part: Part, room: number) => Setup,
-): Setup {
-  const placed: { setup: Setup; top: number }[] = []
+  set: (part: Part, room: number) => LayoutBox,
+): LayoutBox {
+  const placed: { laidOut: LayoutBox; top: number }[] = []
   let h = 0
   for (const part of parts) {
     if (h > room) break
     const top = placed.length > 0 ? h + gap : 0
-    const setup = set(part, room - top)
-    placed.push({ setup, top })
-    h = top + setup.h
+    const laidOut = set(part, room - top)
+    placed.push({ laidOut, top })
+    h = top + laidOut.h
   }
   return {
     h,
     draw: (x, y, ink) =>
-      placed.map(({ setup, top }, i) => <Fragment key={i}>{setup.draw(x, y + top, ink)}</Fragment>),
+      placed.map(({ laidOut, top }, i) => <Fragment key={i}>{laidOut.draw(x, y + top, ink)}</Fragment>),
   }
 }
 
-/** `setup` moved in by a margin, over a background. */
+/** Adds a margin around a box, and optionally a background behind it. */
 const inset = (
-  setup: Setup,
+  laidOut: LayoutBox,
   [dx, dy]: [number, number],
   behind?: (x: number, y: number, h: number, ink: Ink) => ReactNode,
-): Setup => ({
-  h: setup.h + 2 * dy,
+): LayoutBox => ({
+  h: laidOut.h + 2 * dy,
   draw: (x, y, ink) => (
     <>
-      {behind?.(x, y, setup.h + 2 * dy, ink)}
-      {setup.draw(x + dx, y + dy, ink)}
+      {behind?.(x, y, laidOut.h + 2 * dy, ink)}
+      {laidOut.draw(x + dx, y + dy, ink)}
     </>
   ),
 })
 
-const beside = (setups: Setup[]): Setup => ({
-  h: Math.max(0, ...setups.map(({ h }) => h)),
-  draw: (x, y, ink) => setups.map((setup, i) => <Fragment key={i}>{setup.draw(x, y, ink)}</Fragment>),
+const beside = (boxes: LayoutBox[]): LayoutBox => ({
+  h: Math.max(0, ...boxes.map(({ h }) => h)),
+  draw: (x, y, ink) => boxes.map((laidOut, i) => <Fragment key={i}>{laidOut.draw(x, y, ink)}</Fragment>),
 })
 
-function setItem({ marker, blocks }: ListItem, { w, h: room }: Size): Setup {
-  const box: Setup = {
+function setItem({ marker, blocks }: ListItem, { w, h: room }: Size): LayoutBox {
+  const box: LayoutBox = {
     h: TYPE.prose[1],
     draw: (x, y, { palette }) => (
       <g transform={`translate(${x + 2} ${y + 4})`}>
@@ -79,12 +79,12 @@ function setItem({ marker, blocks }: ListItem, { w, h: room }: Size): Setup {
   return beside([mark, inset(typeset(blocks, { w: w - indent, h: room }, itemGap), [indent, 0])])
 }
 
-function setLine({ spans, gutter, tint }: CodeLine, { w, h: room }: Size): Setup {
-  const manner = { type: TYPE.code, all: { code: true }, room }
+function setLine({ spans, gutter, tint }: CodeLine, { w, h: room }: Size): LayoutBox {
+  const options = { type: TYPE.code, all: { code: true }, room }
   const margin = gutter === undefined ? 0 : gutter.length * ADVANCE.mono * TYPE.code[0] + codeX
   const parts = [
-    setSpans([{ text: gutter ?? '', tone: 'quiet' }], w, manner),
-    inset(setSpans(spans, w - 2 * codeX - margin + 0.01, manner), [margin, 0]),
+    setSpans([{ text: gutter ?? '', tone: 'quiet' }], w, options),
+    inset(setSpans(spans, w - 2 * codeX - margin + 0.01, options), [margin, 0]),
   ]
   return inset(
     beside(parts),
@@ -94,8 +94,8 @@ function setLine({ spans, gutter, tint }: CodeLine, { w, h: room }: Size): Setup
   )
 }
 
-function setTable({ columns, head, rows }: CardBlock & { type: 'table' }, { w, h }: Size): Setup {
-  const setRow = (cells: Span[][], room: number): Setup => {
+function setTable({ columns, head, rows }: CardBlock & { type: 'table' }, { w, h }: Size): LayoutBox {
+  const setRow = (cells: Span[][], room: number): LayoutBox => {
     const isHead = cells === head
     let left = 0
     const set = columns.map(({ share, align }, i) => {
@@ -117,7 +117,7 @@ function setTable({ columns, head, rows }: CardBlock & { type: 'table' }, { w, h
   return stack([head, ...rows], h, 0, setRow)
 }
 
-function setBox({ look, blocks, tone }: CardBlock & { type: 'box' }, { w, h: room }: Size): Setup {
+function setBox({ look, blocks, tone }: CardBlock & { type: 'box' }, { w, h: room }: Size): LayoutBox {
   if (look === 'quote') {
     return inset(
       typeset(blocks, { w: w - MEASURES.padding, h: room }),
@@ -138,7 +138,7 @@ function setBox({ look, blocks, tone }: CardBlock & { type: 'box' }, { w, h: roo
   ))
 }
 
-function setBlock(block: CardBlock, room: Size): Setup {
+function setBlock(block: CardBlock, room: Size): LayoutBox {
   const { w, h } = room
   switch (block.type) {
     case 'text': {
@@ -213,7 +213,7 @@ function setBlock(block: CardBlock, room: Size): Setup {
   }
 }
 
-export const typeset = (blocks: CardBlock[], { w, h }: Size, gap = GAP): Setup =>
+export const typeset = (blocks: CardBlock[], { w, h }: Size, gap = GAP): LayoutBox =>
   stack(blocks, h, gap, (block, left) => setBlock(block, { w: Math.max(1, w), h: left }))
 
 export const heightOf = (blocks: CardBlock[], room: Size, isFlush?: boolean): number =>

@@ -12,7 +12,7 @@ import type { Job } from './job.ts'
 import { sendToBack } from './membership.ts'
 import { tidy } from './tidy.ts'
 
-/** Carries out one item of `arrange`. `edges` are the call's own arrows, which are not on the board yet. */
+/** Carries out one item of `arrange`. `edges` are the call's new arrows, which are not on the board yet. */
 export async function arrange(
   job: Job,
   { op, ids, to, gap }: Arrangement,
@@ -30,7 +30,7 @@ export async function arrange(
 
   const named = new Set(ids?.map((name, i) => canvas.outline.require(name, `${field}.ids[${i}]`)))
   for (const { id } of named) job.named.add(id)
-  // What is in a named frame goes with it, and an attached arrow goes with its shapes.
+  // A frame's contents move with the frame, and a bound arrow moves with its shapes.
   const entries = [...named].filter((entry) => !(isArrow(entry) && (entry.arrow.from ?? entry.arrow.to)))
   const outermost = entries.filter(
     (entry) => !canvas.outline.ancestorsOf(entry).some((ancestor) => named.has(ancestor)),
@@ -86,7 +86,7 @@ function distribute(entries: Entry[], to: Target): Point[] {
   return entries.map((entry) => points.get(entry)!)
 }
 
-/** One after another in the order given, from the first and in line with its edge. */
+/** Lines shapes up in the order given, starting at the first and aligned with its edge. */
 function stack(entries: Entry[], to: Target, gap: number): Point[] {
   const [axis, extent] = axisOf(to)
   const first = entries[0]!

@@ -13,14 +13,17 @@ export const SIDE_OF = { above: 'top', below: 'bottom', left: 'left', right: 'ri
 
 export const isAcross = (side: (typeof PLACE_SIDES)[number]): boolean => side === 'left' || side === 'right'
 
-/** `edges` are the shape's own. An arrow between the two shapes needs its length. */
+/** The gap between a shape and its `place` anchor. It is wider if one of `edges` joins the two. */
 export function gapFor({ input, beside }: ShapePlan, edges: BoardEdge[] = []): number {
   const { side, gap } = input.place!
   const arrow = edges.find(({ from, to }) => from === beside || to === beside)
   return gap ?? (arrow ? lengthFor(arrow, isAcross(side)) : GAP)
 }
 
-/** Centred on the side asked for, or else the nearest free spot on that side, and then the reply says so. */
+/**
+ * The position centred on the requested side. If that is taken, the nearest free one there, with a note in
+ * the reply.
+ */
 export function spotBeside(
   job: Job,
   { input, beside, id }: ShapePlan,

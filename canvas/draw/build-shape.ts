@@ -38,7 +38,7 @@ export interface BuiltShape {
   type: TLShape['type']
   props: Props
   asset?: TLAsset
-  /** Of a new box: its props at another width. */
+  /** For a new box: recomputes its props for another width. */
   atWidth?(w: number): Props
 }
 
@@ -106,7 +106,7 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
   return built
 }
 
-/** Whether the same words are now bold or the like in other places. */
+/** Whether the formatting (bold, italic and so on) differs between the shape's text and `richText`. */
 function hasOtherMarks(current: TLShape, richText: TLRichText | undefined): boolean {
   const marked = (text: TLRichText): string =>
     blocksOf(text)
@@ -134,7 +134,7 @@ function stylesOf(
     const fill = kind === 'geo' ? fillFor(color ?? 'black') : undefined
     return { ...DEFAULT_STYLES[kind], ...definedOf({ color, fill }), ...definedOf(input) }
   }
-  // A fill that only followed the old colour follows the new one.
+  // If the fill was the default for the old colour, it becomes the default for the new one.
   const follows = kind === 'geo' && color && existing!.style.fill === fillFor(String(existing!.style.color))
   return { ...(follows && { fill: fillFor(color) }), ...definedOf({ color }), ...definedOf(input) }
 }
@@ -149,7 +149,7 @@ function sizeGeo(job: Job, plan: ShapePlan, shape: TLGeoShape, isFresh: boolean,
       w: w && w / scale,
       h: h && h / scale,
     })
-    // A person's bold and lists stay, unless the call gives other words.
+    // Existing formatting is kept unless the call changes the text.
     const keepsText = !isFresh && !hasNewText
     return {
       w: fitted.w * scale,
@@ -193,7 +193,7 @@ function imageAsset({ src, w, h, mimeType }: Images[string]): TLAsset {
   })
 }
 
-/** One side given keeps the picture's proportions. */
+/** Keeps the aspect ratio when only one of `w` and `h` is given. */
 function sizeImage(picture: Size, { w, h, src }: ShapePlan['input']): Size {
   const natural = src === undefined ? 1 : Math.min(1, LARGEST_IMAGE / Math.max(picture.w, picture.h))
   const scale = w ? w / picture.w : h ? h / picture.h : natural

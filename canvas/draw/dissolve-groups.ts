@@ -1,6 +1,6 @@
 import type { Job } from './job.ts'
 
-/** Takes away the groups that the call has left with fewer than two members, as tldraw does for a person. */
+/** Ungroups each group that the call left with fewer than two members, as tldraw does after a person's edit. */
 export function dissolveGroups({ canvas }: Job): void {
   const { outline } = canvas
   const innermostFirst = [...outline.earlier.keys()]

@@ -44,8 +44,8 @@ export const colorsOf =
     outline.named(partName(diagram, id))?.style.color?.toString()
 
 /**
- * A diagram as a batch to draw, and what is left to do once its shapes have their places. Shapes that
- * an earlier version of it made, and this one lacks, are removed.
+ * Converts a diagram to a batch to draw. Call `finish` once its shapes are placed. Shapes that an earlier
+ * version of the diagram made, and that this one lacks, are removed.
  */
 export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Batch; finish(): void } {
   const { outline } = job.canvas
@@ -91,11 +91,11 @@ export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Bat
   const gone = earlier.filter(
     (entry) => !kept.has(entry.name) || frames.has(entry.name) !== (entry.type === 'frame'),
   )
-  // What a person put into one of its frames is not the diagram's to remove.
-  const guests = gone
+  // Shapes that a person put into one of the diagram's frames survive the frame's removal.
+  const addedByPeople = gone
     .flatMap(({ id }) => outline.childrenOf(id))
     .filter((child) => child.diagram !== name && !isArrow(child))
-  for (const guest of guests) job.canvas.reparent([guest.id], guest.page)
+  for (const added of addedByPeople) job.canvas.reparent([added.id], added.page)
   batch.remove = gone.map((entry) => entry.name)
   return {
     batch,
@@ -106,7 +106,7 @@ export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Bat
 function graphBatch(job: Job, name: string, graph: Graph, earlier: Entry[]): Batch {
   const { outline } = job.canvas
   const idOf = (id: string): string => partName(name, id)
-  // A title is a frame round the whole. A frame that a person has put the diagram in stays its home.
+  // A titled diagram gets a frame around it. If a person moved the diagram into a frame, it stays there.
   const isTitled = graph.title !== undefined
   const homeOf = (id: string): string | undefined =>
     isTitled ? name : outline.get(outline.named(id)?.parent)?.diagram === name ? '' : undefined
@@ -115,7 +115,7 @@ function graphBatch(job: Job, name: string, graph: Graph, earlier: Entry[]): Bat
     id: idOf(shape.id),
     in: shape.in ? idOf(shape.in) : homeOf(idOf(shape.id)),
   }))
-  // Where the author gave colours a meaning, frames must not add others.
+  // If the author coloured some nodes, frames stay black so as not to suggest a meaning.
   if (shapes.some(({ color, text, size }) => color && text && !size))
     for (const shape of shapes) if (shape.type === 'frame') shape.color ??= 'black'
   if (isTitled) shapes.unshift({ id: name, type: 'frame', text: graph.title, color: 'black' })

@@ -25,7 +25,7 @@ import { type ArrowPlan, defaultArrowId, planArrows } from './plan-arrows.ts'
 import { refuseIfRemoved, planShapes } from './plan-shapes.ts'
 import { releaseEnds, removeShapes } from './remove-shapes.ts'
 import { type DrawReport, reportOf } from './report.ts'
-import { seatArrows } from './seat-arrows.ts'
+import { orderArrows } from './order-arrows.ts'
 import { writeArrows } from './write-arrows.ts'
 import { writeShapes } from './write-shapes.ts'
 
@@ -41,9 +41,9 @@ export interface DrawRequest {
 export interface DiagramSource {
   text: string
   name?: string
-  /** With no name, what to make one from. */
+  /** The prefix for a generated name, if `name` is not given. */
   stem?: string
-  /** Where it starts in its file. */
+  /** The line of its file on which the diagram starts. */
   firstLine?: number
 }
 
@@ -55,8 +55,12 @@ export interface Drawn {
 }
 
 /**
- * Works out what a `draw` does to a board. The source is only read. The outline is changed, and the
- * caller settles or reverts it once it knows whether the changes are committed.
+ * Computes the changes that a `draw` makes, without committing them. The source is only read. The outline is
+ * changed, so the caller must `settle` it after a commit or `revert` it otherwise.
+ *
+ * @example
+ * const input = { shapes: [{ id: 'api', text: 'API' }] }
+ * const { changes, report } = await draw({ input, images: {} }, { source, outline }, tools)
  */
 export function draw(
   { input, images, diagrams, home }: DrawRequest,
@@ -78,7 +82,7 @@ export function draw(
   return withFonts(tools.fonts, (checkFonts) => {
     board.outline.revert()
     return WorkingSet.over(board.source, async (records) => {
-      // Every shape that a call makes has a chosen name, and the outline has the names of the rest.
+      // No handles are needed: the call names every new shape, and the outline has the names of the others.
       const canvas = new Canvas(records, board.outline, (id) => id)
       const job = new Job(canvas, pageFor(canvas, input), (graph) => (checkFonts(), tools.engine(graph)))
       const names: string[] = []
@@ -95,7 +99,7 @@ export function draw(
         names.push(name)
       }
       const plans = await run(job, housed(input), images)
-      seatArrows(job)
+      orderArrows(job)
       const changes = records.changes()
       return {
         changes,
@@ -122,7 +126,8 @@ function withHome({ canvas, notes }: Job, batch: Batch, home: string): Batch {
 async function run(job: Job, input: Batch, images: Images): Promise<ReturnType<typeof planShapes>> {
   job.direction = input.direction
   const { shapes = [], arrows = [], remove = [] } = input
-  // An id that is both removed and drawn is replaced. The rest go later, once their contents could be moved out.
+  // An id that is both removed and drawn is replaced. Other removals wait until their contents have been
+  // moved out.
   const drawn = new Set([
     ...shapes.map(({ id }) => id),
     ...arrows.map(({ id, from = '', to = '' }) => id ?? defaultArrowId(from, to)),
@@ -164,7 +169,7 @@ async function run(job: Job, input: Batch, images: Images): Promise<ReturnType<t
   return plans
 }
 
-/** An arrow that the call itself draws is routed last, so a shape that is to be beside it goes beside its start. */
+/** New arrows are routed last, so a `place` that refers to one is redirected to the shape at its start. */
 function besideEnds(
   { canvas, repairs }: Job,
   shapes: ShapeSpec[],

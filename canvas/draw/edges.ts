@@ -10,7 +10,7 @@ import { type Entry, isArrow, isSolid } from '../outline/entry.ts'
 import { setText } from '../text/set-text.ts'
 import type { Job } from './job.ts'
 
-/** Puts the board into the terms of layout/, which knows nothing of tldraw's records. */
+/** Converts board records to the types of layout/, which knows nothing of tldraw. */
 
 /** tldraw's `expandElbowLegLength`, and the gap that it leaves at an arrowhead. */
 const LEGS = { s: 28, m: 36, l: 44, xl: 66 }
@@ -61,8 +61,8 @@ export function edgesAt(canvas: Canvas, ids: Iterable<TLShapeId>): BoardEdge[] {
 
 export const endOf = (entry: Entry): End => ({ ...rectOf(entry), id: entry.id, hull: entry.hull })
 
-/** What is placed in some areas of a page, less the entries in `except`. */
-export function fieldOver(
+/** The obstacles for routing in some areas of a page, leaving out those that `except` matches. */
+export function obstaclesIn(
   job: Job,
   page: Entry['page'],
   areas: Rect[],
@@ -78,7 +78,7 @@ export function fieldOver(
   return obstacles
 }
 
-/** The way that the placed arrows in an area point. */
+/** The main direction of the placed arrows in an area. */
 export function flowAround(job: Job, page: Entry['page'], area: Rect): Direction | undefined {
   const { outline } = job.canvas
   return flowOf(

@@ -22,16 +22,16 @@ import { type End, SIDE_TOWARDS } from '../layout/link.ts'
 import { ASPECT } from '../layout/placing/pack.ts'
 import { routeOnTrial } from '../layout/routing/route-links.ts'
 import { type Entry, isArrow } from '../outline/entry.ts'
-import { type BoardEdge, endOf, fieldOver } from './edges.ts'
+import { type BoardEdge, endOf, obstaclesIn } from './edges.ts'
 import { footprint, frameOf, neighboursOf, takesRoom } from './frames.ts'
 import type { Job } from './job.ts'
 
 /** Finds free space for a block, in the frame or on the page that `member`, one of its shapes, belongs to. */
 
-/** How many of the likeliest spots have their arrows routed on trial, and how many arrows that is done for. */
+/** How many of the best spots are compared by trial routing, and the most arrows to route for each. */
 const TRIALS = 14
 const TRIAL_ARROWS = 6
-/** How many of a container's latest shapes a new one may be set beside. */
+/** How many of a container's newest shapes are considered as neighbours for a new one. */
 const RECENT = 24
 const COST = { pushing: 900, coveringArrow: 500, askew: 60, againstFlow: 150 }
 
@@ -42,7 +42,7 @@ export const lengthFor = (edge: BoardEdge | undefined, isAcross: boolean): numbe
 export const isFree = (job: Job, member: Entry, rect: Rect, margin: number): boolean =>
   neighboursOf(job, member, grown(rect, margin - 1)).length === 0
 
-/** The four spots that have one side against `anchor`, each lined up with it in three ways. */
+/** Spots on each of the four sides of `anchor`, aligned with its start, centre and end. */
 function spotsBeside(anchor: Rect, size: Size, gap: Point): Point[] {
   const xs = [anchor.x, center(anchor).x - size.w / 2, right(anchor) - size.w]
   const ys = [anchor.y, center(anchor).y - size.h / 2, bottom(anchor) - size.h]
@@ -52,8 +52,8 @@ function spotsBeside(anchor: Rect, size: Size, gap: Point): Point[] {
   ]
 }
 
-/** The placed shapes that the block will be among, the latest last, and their bounds. */
-function company(job: Job, member: Entry): { recent: Entry[]; bounds?: Rect } {
+/** The placed shapes in the same frame or page as `member`: the newest few, and the bounds of all. */
+function placedSiblings(job: Job, member: Entry): { recent: Entry[]; bounds?: Rect } {
   const frame = frameOf(job, member)
   const shapes = job.canvas.outline
     .childrenOf(frame?.id ?? member.page)
@@ -64,7 +64,7 @@ function company(job: Job, member: Entry): { recent: Entry[]; bounds?: Rect } {
   }
 }
 
-/** What it costs to stretch the frame round a spot. */
+/** The cost of growing the frame to enclose `rect`. */
 function costOfGrowth(job: Job, frame: Entry | undefined, rect: Rect): number {
   const needed = grown(rect, FRAME_PADDING)
   if (!frame || contains(grown(frame, FRAME_PADDING / 2), needed)) return 0
@@ -87,10 +87,10 @@ const arrowsUnder = (job: Job, member: Entry, rect: Rect): number =>
         (pathHits(arrow.path, grown(rect, 12)) || (arrow.label && overlaps(arrow.label, grown(rect, 12)))),
     ).length
 
-/** For a block that no arrow ties to anything: where it keeps its surroundings most compact. */
+/** The spot for a block with no arrows to placed shapes: wherever the frame or page stays most compact. */
 export function spotApart(job: Job, member: Entry, block: PlacedGroup): Point {
   const frame = frameOf(job, member)
-  const { recent, bounds } = company(job, member)
+  const { recent, bounds } = placedSiblings(job, member)
   if (!bounds) return frame ? { x: frame.x + FRAME_PADDING, y: frame.y + FRAME_PADDING } : { x: 0, y: 0 }
 
   const isDiagram =
@@ -127,7 +127,7 @@ export function spotApart(job: Job, member: Entry, block: PlacedGroup): Point {
     .find(({ point }) => isClear(point))!.point
 }
 
-/** For a block with arrows to placed shapes: where those arrows come out best. */
+/** The spot for a block with arrows to placed shapes: wherever those arrows route best. */
 export function spotNear(
   job: Job,
   member: Entry,
@@ -152,11 +152,12 @@ export function spotNear(
     x: Math.max(...ties.map((edge) => lengthFor(edge, true))),
     y: Math.max(...ties.map((edge) => lengthFor(edge, false))),
   }
-  const { recent, bounds } = company(job, member)
+  const { recent, bounds } = placedSiblings(job, member)
 
   const spots = pairs.slice(0, TRIAL_ARROWS).flatMap(({ anchor, inBlock }) => {
     const aligned = { x: center(anchor).x - center(inBlock).x, y: center(anchor).y - center(inBlock).y }
-    // Outside a frame that the anchor is in, or the whole company, but still in line with the anchor.
+    // Try beside the anchor, beside each of its frames and beside all siblings, always in line with the
+    // anchor.
     const hosts = [anchor, ...canvas.outline.ancestorsOf(anchor), ...(bounds ? [bounds] : [])].map((host) =>
       'id' in host ? footprint(host as Entry) : host,
     )
@@ -182,7 +183,7 @@ export function spotNear(
   }
   spots.push(spotApart(job, member, block))
 
-  const costOfLie = (point: Point): number =>
+  const costOfPosition = (point: Point): number =>
     pairs.reduce((cost, { anchor, inBlock, isOutgoing }) => {
       const own = shifted(inBlock, point)
       const gap = gaps(own, anchor)
@@ -218,7 +219,7 @@ export function spotNear(
     .map((rect) => ({
       rect,
       cost:
-        costOfLie(rect) +
+        costOfPosition(rect) +
         costOfGrowth(job, frame, rect) +
         arrowsUnder(job, member, rect) * COST.coveringArrow,
     }))
@@ -230,7 +231,7 @@ export function spotNear(
     union([...likeliest.map(({ rect }) => rect), ...pairs.map(({ anchor }) => anchor)]),
     100,
   )
-  const obstacles = fieldOver(
+  const obstacles = obstaclesIn(
     job,
     member.page,
     [region],

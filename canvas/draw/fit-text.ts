@@ -7,13 +7,13 @@ import { setText, type TextStyle } from '../text/set-text.ts'
 import { softWrapped } from '../text/soft-wrap.ts'
 
 const PADDING = 2 * LABEL_PADDING.geo
-/** Beyond tldraw's padding, so that a browser whose text runs a little wider breaks no line early. */
+/** Extra padding, so that a browser that measures the text slightly wider does not wrap it. */
 const SLACK = 12
 const LEAST = { w: 120, h: 56 }
 const EMPTY = { w: 160, h: 96 }
 
 /** How much wider and taller than its text a shape must be for the text to stay inside its outline. */
-const SWELL: Partial<Record<GeoType, [w: number, h: number]>> = {
+const SIZE_FACTORS: Partial<Record<GeoType, [w: number, h: number]>> = {
   rectangle: [1, 1],
   'x-box': [1, 1],
   'check-box': [1, 1],
@@ -29,7 +29,7 @@ const SWELL: Partial<Record<GeoType, [w: number, h: number]>> = {
   triangle: [2.3, 2.6],
   star: [2, 3],
 }
-const ANY_SWELL = [1.5, 2.1] as const
+const DEFAULT_SIZE_FACTORS = [1.5, 2.1] as const
 
 const upTo8 = (n: number): number => Math.ceil(n / 8) * 8
 
@@ -56,22 +56,22 @@ export function fitText(
 ): Size & { richText: TLRichText } {
   if (plainTextOf(richText).trim() === '') return { w: given.w ?? EMPTY.w, h: given.h ?? EMPTY.h, richText }
 
-  const [swellW, swellH] = SWELL[geo] ?? ANY_SWELL
+  const [factorW, factorH] = SIZE_FACTORS[geo] ?? DEFAULT_SIZE_FACTORS
   const { longestWord } = setText(richText, style)
   const width = given.w === undefined ? undefined : Math.max(given.w, Math.ceil(longestWord + PADDING + 1))
   const wanted =
-    width === undefined ? measureFor(richText, style, swellW < 1.2 ? 15 : 8) : (width - PADDING) / swellW
+    width === undefined ? measureFor(richText, style, factorW < 1.2 ? 15 : 8) : (width - PADDING) / factorW
   const measure = Math.max(wanted, longestWord)
   const set = setText(richText, style, measure)
-  // An oval's ends are as round as it is tall.
+  // An oval's round ends take more width the taller it is.
   const ends = geo === 'oval' ? 0.35 * set.height : 0
-  const w = width ?? Math.max(LEAST.w, upTo8((set.width + SLACK) * swellW + ends + PADDING))
+  const w = width ?? Math.max(LEAST.w, upTo8((set.width + SLACK) * factorW + ends + PADDING))
 
-  const fitted = swellW === 1 ? richText : softWrapped(richText, style, measure)
+  const fitted = factorW === 1 ? richText : softWrapped(richText, style, measure)
   const { height } = setText(fitted, style, w - PADDING)
   const h =
     given.h === undefined
-      ? Math.max(LEAST.h, upTo8(height * swellH + PADDING))
+      ? Math.max(LEAST.h, upTo8(height * factorH + PADDING))
       : Math.max(given.h, Math.ceil(height + PADDING))
   return { w, h, richText: fitted }
 }

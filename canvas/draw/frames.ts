@@ -4,10 +4,10 @@ import { FRAME_PADDING, GAP } from '../layout/graph.ts'
 import { endsOf, type Entry, isContainer, isSolid } from '../outline/entry.ts'
 import type { Job } from './job.ts'
 
-/** Keeps frames round their contents, and makes room when that takes more of the page. */
+/** Grows frames to enclose their contents, and pushes their neighbours away. */
 
-/** A push may set off others. Past this many the rest is left to the lints. */
-const MOST_PUSHES = 400
+/** Pushes cascade. After this many, any remaining overlaps are left for the lints to report. */
+const MAX_PUSHES = 400
 
 /** A shape's bounds, with its title if it is a frame. */
 export const footprint = (entry: Entry): Rect => (entry.title ? union([entry, entry.title]) : entry)
@@ -50,7 +50,7 @@ function setFrameBounds({ canvas }: Job, id: TLShapeId, bounds: Rect): void {
   ])
 }
 
-/** Grows the frames that these shapes are in until they hold them. A floating frame takes its place round them. */
+/** Grows the frames of these shapes to enclose them. A frame with no position yet is placed around them. */
 export function enclose(job: Job, ids: Iterable<TLShapeId>): void {
   const { canvas, floating } = job
   const entries = [...ids].map((id) => canvas.entry(id))
@@ -81,7 +81,7 @@ export function enclose(job: Job, ids: Iterable<TLShapeId>): void {
   }
 }
 
-/** For each side on which a shape is within `margin` of a frame's edge or past it, a point that the frame is to reach. */
+/** The points that a frame must grow to: one for each side that `shape` comes within `margin` of, or crosses. */
 function overhangOf(shape: Rect, frame: Rect, margin: number): Point[] {
   const [least, padded] = [grown(shape, margin), grown(shape, FRAME_PADDING)]
   return [
@@ -92,13 +92,13 @@ function overhangOf(shape: Rect, frame: Rect, margin: number): Point[] {
   ].filter((point) => point !== false)
 }
 
-/** Whoever gave a shape its position chose its margin too. */
+/** A shape with an explicit position may touch its frame's edge. */
 const marginOf = (job: Job, { id }: Entry): number => (job.pinned.has(id) ? -0.5 : FRAME_PADDING / 2)
 
-/** Pushes away the neighbours that a shape has come up against, and theirs in turn. Gives those that moved. */
+/** Pushes away the neighbours of a shape that has grown from `before`, and theirs in turn. Returns those moved. */
 export function makeRoom(job: Job, before: Entry): TLShapeId[] {
   const { canvas } = job
-  /** What each pushed shape last moved with, and the shapes of diagrams that cannot move whole. */
+  /** `wholes` maps a pushed shape to those that moved with it. `own` has the shapes that must move one by one. */
   const wholes = new Map<TLShapeId, Set<TLShapeId>>()
   const own = new Set<TLShapeId>()
   let pushes = 0
@@ -113,11 +113,11 @@ export function makeRoom(job: Job, before: Entry): TLShapeId[] {
     for (const other of neighboursOf(job, canvas.entry(was.id), grown(now, GAP / 2))) {
       const mover = canvas.outline.ancestorsOf(other).findLast((a) => a.parent === was.parent) ?? other
       const hasGivenWay = !overlaps(footprint(canvas.entry(other.id)), grown(now, GAP / 2))
-      if (hasGivenWay || isFixed(mover) || wholes.get(mover.id)?.has(was.id) || pushes++ > MOST_PUSHES)
+      if (hasGivenWay || isFixed(mover) || wholes.get(mover.id)?.has(was.id) || pushes++ > MAX_PUSHES)
         continue
       const push = pushFor(footprint(was), now, footprint(other))
       if (!push) continue
-      // A diagram that has nothing to do with the pusher gives way whole, and so keeps its shape.
+      // A diagram that is not connected to the pusher moves as a whole, which keeps its layout.
       const diagram = own.has(mover.id) ? [] : joinedTo(job, canvas.entry(mover.id))
       const isWhole = diagram.length > 0 && diagram.every((entry) => !isFixed(entry) && job.isPlaced(entry))
       for (const { id } of isWhole ? [] : diagram) own.add(id)
@@ -134,7 +134,7 @@ export function makeRoom(job: Job, before: Entry): TLShapeId[] {
   return [...wholes.keys()]
 }
 
-/** A shape and the siblings that arrows join it to, by way of their contents too. */
+/** A shape and the siblings connected to it by arrows, including arrows between their descendants. */
 function joinedTo({ canvas: { outline } }: Job, start: Entry): Entry[] {
   const found = new Map([[start.id, start]])
   for (const entry of found.values()) {
@@ -150,7 +150,7 @@ function joinedTo({ canvas: { outline } }: Job, start: Entry): Entry[] {
   return [...found.values()]
 }
 
-/** The least move that gives `other` back its distance, on the side where it already was. */
+/** The smallest move that restores the gap to `other`, on the side where it already was. */
 function pushFor(was: Rect, now: Rect, other: Rect): { x: number; y: number } | undefined {
   const keep = (gap: number): number => Math.min(gap, 2 * GAP)
   const pushes = [

@@ -8,9 +8,9 @@ import type { Entry } from '../outline/entry.ts'
 /** An image that the worker has stored or checked, by the `src` that the call gave. */
 export type Images = Record<string, { src: string; w: number; h: number; mimeType: string | null }>
 
-/** What the steps of one `draw` share. */
+/** The state that the steps of one `draw` share. */
 export class Job {
-  /** Shapes that exist but have no place yet. Nothing has to avoid them. */
+  /** Shapes that exist but have not been placed yet. They are not obstacles. */
   readonly floating = new Set<TLShapeId>()
   /** Shapes that the call gave a position. They are never moved to make room. */
   readonly pinned = new Set<TLShapeId>()
@@ -20,7 +20,7 @@ export class Job {
   readonly named = new Set<TLShapeId>()
   /** Shapes moved to make room. */
   readonly pushed = new Set<TLShapeId>()
-  /** Arrows that need a route, whatever else happens, with the shapes that they are to join. */
+  /** Arrows that must be routed again, with the shapes at their ends. */
   readonly unrouted = new Map<TLShapeId, { from: TLShapeId; to: TLShapeId }>()
   /** The flow that a diagram gives the contents of a frame. */
   readonly flows = new Map<TLShapeId, Direction>()

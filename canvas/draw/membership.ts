@@ -61,7 +61,10 @@ export function joinFrames(job: Job, plans: ShapePlan[]): void {
 const coveredByNewFrame = (job: Job, entry: Entry): boolean =>
   job.near(entry.page, entry).some((other) => other.type === 'frame' && job.isNew(other.id))
 
-/** A frame follows a shape that moves out of it, if the shape still touches it or nothing is in the way. */
+/**
+ * Whether a frame should grow to keep a shape that moved out: yes if they still overlap, or nothing is in the
+ * way.
+ */
 function canStretch(job: Job, frame: Entry, entry: Entry, under: Entry | undefined): boolean {
   if (under && !job.canvas.outline.isWithin(frame, under.id)) return false
   return (
@@ -70,7 +73,7 @@ function canStretch(job: Job, frame: Entry, entry: Entry, under: Entry | undefin
   )
 }
 
-/** A frame drawn round shapes that are already there takes them in. */
+/** Moves the existing shapes that a new frame covers into it. */
 function adopt(job: Job, id: TLShapeId): void {
   const frame = job.canvas.entry(id)
   const inside = job
@@ -108,11 +111,11 @@ export function sinkBackdrops(job: Job, plans: ShapePlan[]): void {
   )
 }
 
-/** The first goes furthest back. */
+/** The first entry ends up furthest back. */
 export function sendToBack({ canvas }: Job, entries: Entry[]): void {
   for (const [parent, sinking] of Map.groupBy(entries, (entry) => entry.parent)) {
     const siblings = canvas.outline.childrenOf(parent).toSorted(byZ)
-    // An attached arrow keeps just in front of its shapes, wherever they go.
+    // Arrows are ignored, since a bound arrow always sits just in front of its shapes.
     const order = siblings.filter((entry) => !isArrow(entry) || sinking.some(({ id }) => id === entry.id))
     if (sinking.every(({ id }, i) => order[i]?.id === id)) continue
     const indexes = getIndicesBelow(siblings[0]!.z, sinking.length)

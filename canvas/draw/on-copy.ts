@@ -5,20 +5,20 @@ import type { Entry } from '../outline/entry.ts'
 import { Outline } from '../outline/outline.ts'
 import { draw, type DrawRequest, type Drawn } from './draw.ts'
 
-/** A board as it is at one clock, for work that is too slow to do in the board itself. */
+/** A snapshot of a board, for work that is too slow to run in the board's Durable Object. */
 export interface BoardCopy {
   records: TLRecord[]
   entries: Entry[]
-  /** The only pages whose shapes are among the records, if not all are. */
+  /** Set on a partial copy: the pages whose shapes are in `records`. */
   pages?: TLPageId[]
 }
 
 export interface DrawnOnCopy extends Drawn {
-  /** The entries that changed; nothing for those that went. */
+  /** The entries that changed, with undefined for a removed shape. */
   entries: Map<TLShapeId, Entry | undefined>
 }
 
-/** If the call reaches into a page that the copy lacks, the answer is only which. */
+/** Runs `draw` on a copy. If it needs a page that a partial copy lacks, returns only that page's id. */
 export async function drawOnCopy(
   request: DrawRequest,
   copy: BoardCopy,

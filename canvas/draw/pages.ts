@@ -30,7 +30,7 @@ export function pageFor(canvas: Canvas, input: DrawInput): TLPageId {
   return id
 }
 
-/** Ids are the board's, not a page's, so a caller who uses one again on a new page changes the old shape. */
+/** Warns of shapes on another page. Ids are board-wide, so reusing one on a new page changes the old shape. */
 export function noteOtherPages({ canvas, page, notes }: Job, plans: ShapePlan[]): void {
   const names = plans.flatMap(({ id }) => (canvas.entry(id).page === page ? [] : canvas.entry(id).name))
   if (names.length > 0)

@@ -6,7 +6,7 @@ import { withSpaceBeside } from '../layout/placing/make-room.ts'
 import { type PlacedGroup, componentsOf, flatten, GAP, type Node } from '../layout/graph.ts'
 import { type Entry, isContainer } from '../outline/entry.ts'
 import { gapFor, isAcross, SIDE_OF, spotBeside } from './beside.ts'
-import { blockFor, nodeOf, setDown } from './blocks.ts'
+import { layoutFor, nodeOf, applyLayout } from './layout-nodes.ts'
 import { type BoardEdge, flowAround } from './edges.ts'
 import { spotApart, spotNear } from './find-spot.ts'
 import { enclose, frameOf } from './frames.ts'
@@ -29,9 +29,9 @@ class Placement {
   private readonly byId: Map<TLShapeId, ShapePlan>
   private readonly byParent: Map<TLParentId, ShapePlan[]>
   private readonly edgesAt: Map<string, BoardEdge[]>
-  /** Shapes with a `place` that have not had it yet. */
+  /** Shapes whose `place` has not been applied yet. */
   private readonly waiting: Set<ShapePlan>
-  /** New containers that take their place from what is in them. */
+  /** New containers whose position follows from their contents. */
   private readonly wrappers = new Set<TLShapeId>()
 
   constructor(
@@ -51,7 +51,7 @@ class Placement {
   async run(): Promise<void> {
     const { job, plans } = this
     const { canvas, floating } = job
-    for (const plan of plans) if (this.isAstray(plan)) floating.add(plan.id)
+    for (const plan of plans) if (this.isOutsideNewFrame(plan)) floating.add(plan.id)
     for (const { id, beside } of plans) {
       if (floating.has(id) && !beside) continue
       for (const container of canvas.outline.ancestorsOf(canvas.entry(id))) {
@@ -75,9 +75,10 @@ class Placement {
       left = floating.size + this.waiting.size
       for (const plan of this.waiting) if (this.canPlace(plan)) await this.placeBeside(plan)
       const roots = plans
-        .filter((plan) => this.isLaidOut(plan.id) && this.hasRoom(plan.id))
+        .filter((plan) => this.isLaidOut(plan.id) && this.isParentPlaced(plan.id))
         .map(({ id }) => canvas.entry(id))
-      // Shapes that are tied only to other new ones wait until those have their places.
+      // Siblings connected to placed shapes go first. Those connected only to unplaced ones wait for a later
+      // round.
       const groups = [...Map.groupBy(roots, ({ parent }) => parent).values()]
       const tied = groups.filter(
         (siblings) => this.tiesOf(siblings.map((entry) => this.nodeOf(entry))).length > 0,
@@ -94,8 +95,8 @@ class Placement {
     this.applyLoneCoordinates()
   }
 
-  /** A shape put into a frame that it is not within has to move there. */
-  private isAstray({ id, existing }: ShapePlan): boolean {
+  /** Whether a shape was given a new frame but lies outside it, and so must be placed again. */
+  private isOutsideNewFrame({ id, existing }: ShapePlan): boolean {
     const entry = this.job.canvas.entry(id)
     if (!existing || existing.parent === entry.parent || this.job.pinned.has(id)) return false
     const frame = frameOf(this.job, entry)
@@ -122,8 +123,8 @@ class Placement {
     return this.job.floating.has(id) && !this.byId.get(id)?.beside && !this.wrappers.has(id)
   }
 
-  /** Whether what the shape is in has its place. */
-  private hasRoom(id: TLShapeId): boolean {
+  /** Whether the shape's container has been placed. */
+  private isParentPlaced(id: TLShapeId): boolean {
     return !this.job.floating.has(this.job.canvas.entry(id).parent as TLShapeId)
   }
 
@@ -131,7 +132,10 @@ class Placement {
     const { canvas, floating } = this.job
     const isSettled = (other: TLShapeId): boolean =>
       !floating.has(other) && !this.waiting.has(this.byId.get(other)!)
-    return isSettled(beside!) && (this.hasRoom(id) || this.wrappers.has(canvas.entry(id).parent as TLShapeId))
+    return (
+      isSettled(beside!) &&
+      (this.isParentPlaced(id) || this.wrappers.has(canvas.entry(id).parent as TLShapeId))
+    )
   }
 
   private nodeOf(entry: Entry): Node {
@@ -142,7 +146,7 @@ class Placement {
     )
   }
 
-  /** The arrows from nodes to shapes that have their place. */
+  /** The arrows between these nodes and shapes that are already placed. */
   private tiesOf(nodes: Node[]): BoardEdge[] {
     const { floating } = this.job
     const touching = flatten(nodes).flatMap(({ id }) => this.edgesAt.get(id) ?? [])
@@ -182,8 +186,8 @@ class Placement {
       ties.length > 0
         ? (job.direction ?? flowAround(job, member.page, grown(union(anchors), 600)))
         : undefined
-    const block = this.withSpaceForWaiting(await blockFor(job, nodes, this.edges, flow), nodes)
-    setDown(
+    const block = this.withSpaceForWaiting(await layoutFor(job, nodes, this.edges, flow), nodes)
+    applyLayout(
       job,
       block,
       isTied && ties.length > 0
@@ -196,7 +200,7 @@ class Placement {
     )
   }
 
-  /** A note that is to be beside a shape must not find that place taken by the layout. */
+  /** Reserves space in a layout for the shapes whose `place` refers to one of its nodes. */
   private withSpaceForWaiting(block: PlacedGroup, nodes: Node[]): PlacedGroup {
     const { canvas } = this.job
     return [...this.waiting].reduce((roomy, plan) => {
@@ -216,13 +220,13 @@ class Placement {
     if (plan.beside === plan.id || job.canvas.outline.isWithin(job.canvas.entry(plan.beside!), plan.id))
       return
     const node = isContainer(entry) && job.isNew(plan.id) ? this.nodeOf(entry) : nodeOf(job, entry, () => [])
-    const block = await blockFor(job, [node], this.edges)
-    setDown(job, block, spotBeside(job, plan, block, gapFor(plan, this.edgesAt.get(plan.id))))
+    const block = await layoutFor(job, [node], this.edges)
+    applyLayout(job, block, spotBeside(job, plan, block, gapFor(plan, this.edgesAt.get(plan.id))))
     this.waiting.delete(plan)
     enclose(job, [plan.id])
   }
 
-  /** A new shape given only x, or only y, is laid out and then moved along that one axis. A group has bounds to move only now. */
+  /** Applies a lone x or y after the layout. Groups are positioned here too, as they have no bounds before it. */
   private applyLoneCoordinates(): void {
     const { canvas } = this.job
     const lone = this.plans.filter(({ input, existing, type }) =>

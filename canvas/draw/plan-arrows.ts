@@ -100,7 +100,7 @@ function newArrow({ canvas: { editor }, page }: Job, id: TLShapeId): TLArrowShap
     id,
     type: 'arrow',
     parentId: page,
-    index: ZERO_INDEX_KEY, // until it is seated
+    index: ZERO_INDEX_KEY, // set by orderArrows
     props: {
       ...editor.getShapeUtil('arrow').getDefaultProps(),
       ...styleProps('arrow', DEFAULT_STYLES.arrow),

@@ -10,7 +10,7 @@ import { cleanText, kindOf, uselessFields } from './shape-props.ts'
 
 /** One shape of the call, with its references resolved. */
 export interface ShapePlan {
-  /** Where it is in the input, for errors. */
+  /** The path of this shape in the input, for error messages. */
   field: string
   input: ShapeSpec
   id: TLShapeId
@@ -58,7 +58,7 @@ export function planShapes(job: Job, inputs: ShapeSpec[]): ShapePlan[] {
     (plans.get(id as TLShapeId) ?? outline.get(id))?.parent
   const typeOf = (id: TLParentId): string | undefined => (plans.get(id as TLShapeId) ?? outline.get(id))?.type
   const isClosed = (id: TLParentId): boolean => typeOf(id) === 'group' || !!outline.get(id)?.style.locked
-  // A shape set beside another shares its frame, unless it is told where it belongs.
+  // A shape placed beside another joins the same frame, unless it has its own `in`.
   for (const plan of plans.values()) {
     if (!plan.beside || plan.input.in !== undefined) continue
     let leader = plans.get(plan.beside)
@@ -90,7 +90,7 @@ export function planShapes(job: Job, inputs: ShapeSpec[]): ShapePlan[] {
 const tooFewMembers = ({ input, field }: ShapePlan): Problem =>
   new Problem('bad_input', `a group needs two or more shapes with "in": ${quote(input.id)}.`, field)
 
-/** Refuses a call whose removals have taken what it also draws, or draws beside. */
+/** Refuses a call that removes a shape that it also draws or uses as a `place` anchor. */
 export function refuseIfRemoved({ canvas: { outline } }: Job, plans: ShapePlan[]): void {
   for (const plan of plans) {
     const { id, type, parent, beside, input, field } = plan
@@ -105,7 +105,7 @@ export function refuseIfRemoved({ canvas: { outline } }: Job, plans: ShapePlan[]
 
 function depthOf(plan: ShapePlan, parentOf: (id: TLParentId) => TLParentId | undefined): number {
   const ancestors = new Set<TLParentId>()
-  // A loop that this shape is not a part of is refused when the turn comes of one that is.
+  // Stop at a cycle that this shape is not in. The check of a shape that is in it reports it.
   for (let at = plan.parent; parentOf(at) && !ancestors.has(at); at = parentOf(at)!) {
     if (at === plan.id)
       throw new Problem('bad_input', `${quote(plan.input.id)} would be inside itself.`, `${plan.field}.in`)

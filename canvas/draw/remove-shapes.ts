@@ -14,14 +14,14 @@ export function removeShapes(job: Job, names: string[]): void {
   const ids = [...new Set([...arrows, ...shapes].map(({ id }) => id))]
   for (const { id } of named) job.named.add(id)
   canvas.edit(ids, (editor) => {
-    // Without their bindings first, tldraw would work out a resting place for each arrow that is about to go.
+    // Delete the bindings first, or tldraw would compute a new end point for each arrow that is about to go.
     const bindings = ids.flatMap((id) => editor.getBindingsFromShape(id, 'arrow'))
     canvas.records.writeRaw([], bindings)
     editor.deleteShapes(ids)
   })
 }
 
-/** Lets go of the ends that a call points elsewhere, so that those arrows do not go with their old shapes. */
+/** Unbinds the arrow ends that the call redirects, so that removing their old shapes does not remove the arrows. */
 export function releaseEnds({ canvas }: Job, arrows: ArrowInput[]): void {
   for (const { id, from, to } of arrows) {
     const entry = id === undefined ? undefined : canvas.outline.named(id)

@@ -25,7 +25,7 @@ export function reportOf(job: Job, plans: ShapePlan[], changes: Changes): DrawRe
   const created: Entry[] = []
   const updated: Entry[] = []
   const removed: Entry[] = []
-  // In the order of the call, and then what followed from it.
+  // The shapes that the call named come first, then those that changed as a result.
   for (const id of new Set([...job.named, ...changed])) {
     const now = outline.get(id)
     const before = outline.earlier.get(id)
@@ -51,7 +51,7 @@ export function reportOf(job: Job, plans: ShapePlan[], changes: Changes): DrawRe
   }
 }
 
-/** A shape whose record changed only to keep it where it was, as its frame grew, has not changed for the agent. */
+/** Compares entries, not records: when a frame grows, its children's records change though they have not moved. */
 const differs = (before: Entry, now: Entry): boolean =>
   JSON.stringify({ ...before, z: 0 }) !== JSON.stringify({ ...now, z: 0 })
 

@@ -30,7 +30,7 @@ const OTHER_FIELDS: Record<string, string[]> = {
 }
 const ANY_KIND = ['id', 'type', 'in', 'place', 'x', 'y', 'rotation', 'extras']
 
-/** The fields given that a shape of this type has no use for. */
+/** The fields in the input that do not apply to this type of shape. */
 export function uselessFields(input: ShapeInput, type: string): string[] {
   const kind = kindOf(type)
   const useful = [
@@ -53,7 +53,7 @@ export function styleProps(kind: Kind, styles: Record<string, unknown>): Props {
   return Object.fromEntries(given.map((name) => [propOf(name), styles[name]]))
 }
 
-/** One kind of line ending, and no half characters. */
+/** Normalises line endings and replaces lone surrogates. */
 export const cleanText = (text: string): string => text.toWellFormed().replace(/\r\n?/g, '\n')
 
 export function textProps(kind: Kind, text: string): Props {
@@ -75,7 +75,7 @@ export function lineProps(points: Point[]): Partial<TLLineShape['props']> {
   return { points: Object.fromEntries(entries) }
 }
 
-/** tldraw smooths a stroke as if a hand made it. Points as close as a hand's keep it on the corners given. */
+/** tldraw smooths pen strokes. Points this many pixels apart keep the corners sharp. */
 const PEN_STEP = 6
 const MOST_PEN_POINTS = 8000
 

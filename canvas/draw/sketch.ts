@@ -1,25 +1,28 @@
 import { area, center, gaps, holdsPoint, type Rect, type Size, surrounds, union } from '../geometry.ts'
 import { GAP, type Node } from '../layout/graph.ts'
 import { type Entry, isSolid } from '../outline/entry.ts'
-import { nodeOf } from './blocks.ts'
+import { nodeOf } from './layout-nodes.ts'
 import { takesRoom } from './frames.ts'
 import type { Job } from './job.ts'
 
-/** How far from a shape a thing may be and still be about it. Small words are as far as `place` puts them. */
+/**
+ * How many pixels from a shape an annotation may be and still belong to it. `words` covers the gap that
+ * `place` uses.
+ */
 const REACH = { mark: 32, words: GAP + 8, note: 3 * GAP }
 
 const apart = (a: Rect, b: Rect): number => Math.max(gaps(a, b).x, gaps(a, b).y)
 
-/** Of two shapes that are as near, a note is about the one that it is centred on. */
+/** Distance, plus a penalty for being off centre, which decides between two equally near shapes. */
 const remoteness = (a: Rect, b: Rect): number =>
   apart(a, b) + Math.min(Math.abs(center(a).x - center(b).x), Math.abs(center(a).y - center(b).y)) / 4
 
 const inReadingOrder = (entries: Entry[]): Entry[] => entries.toSorted((a, b) => a.y - b.y || a.x - b.x)
 
-/** Reads what belongs with what, where a person drew it so without frames or groups. */
+/** Infers grouping from position, in a drawing that a person made without frames or groups. */
 export class Sketch {
-  /** Words, notes and marks, each with the shape that it goes along with. */
-  readonly riders = new Map<Entry, Entry>()
+  /** Maps each annotation (a text, note or pen mark) to the shape that it should move with. */
+  readonly annotations = new Map<Entry, Entry>()
 
   constructor(
     private readonly job: Job,
@@ -45,17 +48,19 @@ export class Sketch {
         ({ id }) => !this.joined.has(id) && !within.has(this.job.canvas.entry(id)),
       )) {
         const host = this.hostOf(entry, members) ?? (takesRoom(entry) ? undefined : backdrop)
-        if (host) this.riders.set(entry, host)
+        if (host) this.annotations.set(entry, host)
       }
-      return inReadingOrder(members.filter((entry) => takesRoom(entry) && !this.riders.has(entry))).map(
+      return inReadingOrder(members.filter((entry) => takesRoom(entry) && !this.annotations.has(entry))).map(
         (entry) => {
           const node = nodeOf(this.job, entry, () => [])
           const children = within.has(entry) ? build(entry) : this.contentsOf(entry)
           const title = node.title ?? { w: 0, h: 0 }
-          const ridden = [...this.riders].filter(([, host]) => host === entry).map(([rider]) => rider)
+          const attached = [...this.annotations]
+            .filter(([, host]) => host === entry)
+            .map(([annotation]) => annotation)
           return children.length > 0
             ? { ...node, w: title.w, h: 0, hull: undefined, title, children }
-            : { ...node, margin: marginFor(entry, ridden) }
+            : { ...node, margin: marginFor(entry, attached) }
         },
       )
     }
@@ -83,7 +88,7 @@ export class Sketch {
     const host =
       candidates.find((other) => holdsPoint(other, center(entry))) ??
       candidates.toSorted((a, b) => remoteness(a, entry) - remoteness(b, entry))[0]
-    return host && (this.riders.get(host) ?? host)
+    return host && (this.annotations.get(host) ?? host)
   }
 
   private reachOf(entry: Entry, members: Entry[]): number {
@@ -97,9 +102,9 @@ export class Sketch {
   }
 }
 
-/** How far a shape's riders stick out of it. */
-export function marginFor(entry: Entry, riders: Entry[]): Size {
-  const all = union([entry, ...riders])
+/** How far a shape's annotations extend beyond it. */
+export function marginFor(entry: Entry, annotations: Entry[]): Size {
+  const all = union([entry, ...annotations])
   return {
     w: Math.max(entry.x - all.x, all.x + all.w - entry.x - entry.w),
     h: Math.max(entry.y - all.y, all.y + all.h - entry.y - entry.h),

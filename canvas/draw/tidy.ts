@@ -7,19 +7,19 @@ import { isVerticalSide } from '../layout/link.ts'
 import { facingSide } from '../layout/routing/ports.ts'
 import { type Arrow, type Entry, isArrow } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
-import { blockFor, setDown } from './blocks.ts'
+import { layoutFor, applyLayout } from './layout-nodes.ts'
 import { type BoardEdge, edgeOf } from './edges.ts'
 import { isFree, spotApart } from './find-spot.ts'
 import { enclose, footprint } from './frames.ts'
 import type { Job } from './job.ts'
 import { marginFor, Sketch } from './sketch.ts'
 
-/** How far from a shape a loose arrow may be that points at it. */
+/** How many pixels from a shape an unbound arrow may end and still count as pointing at it. */
 const REACH = 64
 
 /**
- * Cleans up a sketch where it is: shapes go into line, keeping their arrangement where that routes well,
- * arrows that only pointed at shapes are attached, and all are routed. With `afresh`, the old arrangement counts for nothing.
+ * Tidies a drawing in place. Shapes are aligned, keeping their arrangement if it routes well. Arrows that
+ * only pointed at shapes are bound, and all are routed. With `afresh`, the old arrangement is ignored.
  */
 export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[], afresh: boolean): Promise<void> {
   const { canvas } = job
@@ -41,23 +41,35 @@ export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[], afr
     const ids = flatten(nodes).map(({ id }) => id as TLShapeId)
     const corner = union(nodes.map(({ id }) => footprint(canvas.entry(id as TLShapeId))))
     const was = new Map(ids.map((id) => [id as string, rectOf(canvas.entry(id))]))
-    const riders = [...sketch.riders].map(([rider, host]) => ({ rider, host }))
-    const block = riders.reduce(
-      (roomy, { rider, host }) => withSpaceFor(roomy, { nodes, edges }, rider, host),
-      await blockFor(job, nodes, edges, undefined, afresh ? undefined : was),
+    const annotations = [...sketch.annotations].map(([annotation, host]) => ({ annotation, host }))
+    const block = annotations.reduce(
+      (roomy, { annotation, host }) => withSpaceFor(roomy, { nodes, edges }, annotation, host),
+      await layoutFor(job, nodes, edges, undefined, afresh ? undefined : was),
     )
 
-    const moving = [...ids, ...riders.map(({ rider }) => rider.id), ...arrows.map(({ arrow }) => arrow.id)]
+    const moving = [
+      ...ids,
+      ...annotations.map(({ annotation }) => annotation.id),
+      ...arrows.map(({ arrow }) => arrow.id),
+    ]
     for (const id of moving) job.floating.add(id)
     const member = canvas.entry(ids[0]!)
-    setDown(
+    applyLayout(
       job,
       block,
       isFree(job, member, { ...corner, w: block.w, h: block.h }, 1) ? corner : spotApart(job, member, block),
     )
-    canvas.moveTo(riders.map(({ rider, host }) => [rider.id, carried(rider, host, canvas.entry(host.id))]))
+    canvas.moveTo(
+      annotations.map(({ annotation, host }) => [
+        annotation.id,
+        followHost(annotation, host, canvas.entry(host.id)),
+      ]),
+    )
     for (const id of moving) job.floating.delete(id)
-    enclose(job, [...nodes.map(({ id }) => id as TLShapeId), ...riders.map(({ rider }) => rider.id)])
+    enclose(job, [
+      ...nodes.map(({ id }) => id as TLShapeId),
+      ...annotations.map(({ annotation }) => annotation.id),
+    ])
     for (const id of moving) job.named.add(id)
     for (const { arrow, from, to } of arrows) job.unrouted.set(arrow.id, { from, to })
     const attached = arrows.filter(({ arrow }) => !arrow.arrow.from || !arrow.arrow.to)
@@ -68,34 +80,37 @@ export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[], afr
   }
 }
 
-/** A shape is laid out with a margin for its riders. A frame's size is not known beforehand, so its room is made now. */
+/**
+ * Makes room for an annotation of a frame. Other shapes get a margin before the layout, but a frame's size is
+ * known only after it.
+ */
 function withSpaceFor(
   block: PlacedGroup,
   graph: { nodes: Node[]; edges: BoardEdge[] },
-  rider: Entry,
+  annotation: Entry,
   host: Entry,
 ): PlacedGroup {
   const isHolder = flatten(graph.nodes).some(({ id, children }) => children && id === host.id)
-  if (!isHolder || overlaps(rider, host)) return block
-  const side = facingSide(host, rider, 'bottom')
-  const [margin, now] = [marginFor(host, [rider]), block.rects.get(host.id)!]
+  if (!isHolder || overlaps(annotation, host)) return block
+  const side = facingSide(host, annotation, 'bottom')
+  const [margin, now] = [marginFor(host, [annotation]), block.rects.get(host.id)!]
   const space = isVerticalSide(side)
     ? { w: margin.w + GAP, h: now.h + 2 * margin.h }
     : { w: now.w + 2 * margin.w, h: margin.h + GAP }
   return withSpaceBeside(block, graph, host.id, side, space)
 }
 
-/** Where a rider goes when its host has new bounds: as far past the edge as before, or as far along the side. */
-function carried(rider: Rect, was: Rect, now: Rect): Point {
+/** An annotation's position after its host has moved or resized, keeping its offset from the nearest edge. */
+function followHost(annotation: Rect, was: Rect, now: Rect): Point {
   const along = (axis: 'x' | 'y', extent: 'w' | 'h'): number => {
-    const middle = rider[axis] + rider[extent] / 2 - was[axis]
+    const middle = annotation[axis] + annotation[extent] / 2 - was[axis]
     const share = Math.max(0, Math.min(1, middle / (was[extent] || 1)))
-    return rider[axis] + now[axis] - was[axis] + share * (now[extent] - was[extent])
+    return annotation[axis] + now[axis] - was[axis] + share * (now[extent] - was[extent])
   }
   return { x: along('x', 'w'), y: along('y', 'h') }
 }
 
-/** The arrows that join one of these shapes to another shape, attached or only seeming to be. */
+/** The arrows between one of these shapes and another, whether bound or only pointing at them. */
 function arrowsAmong(
   { canvas: { outline } }: Job,
   entries: Entry[],
@@ -104,7 +119,7 @@ function arrowsAmong(
   const near = new Set(entries.flatMap((entry) => outline.near(entry.page, grown(entry, REACH))))
   return [...near].filter(isArrow).flatMap((arrow) => {
     const { from, to } = likelyEnds(outline, arrow)
-    // A figure's arrows are where they are on purpose.
+    // Arrows in a figure, such as a sequence diagram, have deliberate positions.
     const isFixed = arrow.style.locked || (arrow.diagram && !arrow.arrow.routing)
     return from && to && !isFixed && (chosen.has(from.id) || chosen.has(to.id))
       ? [{ arrow, from: from.id, to: to.id }]

@@ -14,16 +14,16 @@ import { anchorOf } from '../layout/routing/form-path.ts'
 import { type Form, type Link, type Route, SIDE_TOWARDS } from '../layout/link.ts'
 import { routeLinks } from '../layout/routing/route-links.ts'
 import { type Arrow, type Entry, isArrow, isSolid } from '../outline/entry.ts'
-import { edgeOf, endOf, fieldOver, flowAround } from './edges.ts'
+import { edgeOf, endOf, obstaclesIn, flowAround } from './edges.ts'
 import { footprint } from './frames.ts'
 import type { Job } from './job.ts'
 import type { ArrowPlan } from './plan-arrows.ts'
-import { parentForArrow } from './seat-arrows.ts'
+import { parentForArrow } from './order-arrows.ts'
 
 /** How far beyond its two shapes an arrow looks for what is in its way. */
 const REACH = 240
 
-/** Writes the call's arrows, and gives a route to them and to every arrow whose route the call has spoilt. */
+/** Writes and routes the call's arrows, and reroutes those that its other changes invalidated. */
 export function writeArrows(job: Job, planned: ArrowPlan[]): void {
   const { canvas } = job
   const toRoute = new Map<TLShapeId, ArrowPlan>()
@@ -31,7 +31,7 @@ export function writeArrows(job: Job, planned: ArrowPlan[]): void {
   for (const plan of planned) {
     const { id } = plan.shape
     job.named.add(id)
-    // Moving shapes may have moved it since it was planned.
+    // The arrow may have moved with its shapes since it was planned.
     const shape = plan.existing
       ? { ...canvas.shape<TLArrowShape>(id), props: plan.shape.props, meta: plan.shape.meta }
       : plan.shape
@@ -39,8 +39,8 @@ export function writeArrows(job: Job, planned: ArrowPlan[]): void {
     else restyled.push(shape)
   }
   canvas.put(restyled)
-  const spoilt = spoiltArrows(job).map(({ id, arrow }) => [id, arrow] as const)
-  for (const [id, { from, to }] of [...job.unrouted, ...spoilt]) {
+  const stale = arrowsWithStaleRoutes(job).map(({ id, arrow }) => [id, arrow] as const)
+  for (const [id, { from, to }] of [...job.unrouted, ...stale]) {
     if (!toRoute.has(id)) toRoute.set(id, { shape: canvas.shape(id), from, to, existing: canvas.entry(id) })
   }
   job.unrouted.clear()
@@ -64,10 +64,13 @@ function needsRoute(canvas: Canvas, { shape, from, to, existing }: ArrowPlan): b
   return changesSize && shape.meta.routing !== undefined
 }
 
-/** Routed arrows whose ends have moved apart, or that a shape has come to lie on. A person's own are left alone. */
-function spoiltArrows(job: Job): Arrow[] {
+/**
+ * Server-routed arrows whose ends moved relative to each other, or that a shape now covers. Hand-drawn ones
+ * are left alone.
+ */
+function arrowsWithStaleRoutes(job: Job): Arrow[] {
   const { outline } = job.canvas
-  const spoilt = new Set<Arrow>()
+  const stale = new Set<Arrow>()
   const earlier = (entry: Entry): Entry => outline.earlier.get(entry.id) ?? entry
   for (const [id, before] of outline.earlier) {
     const now = outline.get(id)
@@ -79,7 +82,7 @@ function spoiltArrows(job: Job): Arrow[] {
       continue
     for (const arrow of outline.arrowsOf(id)) {
       const [from, to] = [outline.get(arrow.arrow.from), outline.get(arrow.arrow.to)]
-      if (from && to && pairKey(from, to) !== pairKey(earlier(from), earlier(to))) spoilt.add(arrow)
+      if (from && to && pairKey(from, to) !== pairKey(earlier(from), earlier(to))) stale.add(arrow)
     }
     const obstacle = now.title ?? (isSolid(now) ? grown(now, 6) : undefined)
     if (!obstacle) continue
@@ -88,10 +91,10 @@ function spoiltArrows(job: Job): Arrow[] {
       const isOwn = [from, to].some(
         (end) => end && (end === id || (isSolid(now) && contains(now, job.canvas.entry(end)))),
       )
-      if (!isOwn && (pathHits(path, obstacle) || (label && overlaps(label, obstacle)))) spoilt.add(arrow)
+      if (!isOwn && (pathHits(path, obstacle) || (label && overlaps(label, obstacle)))) stale.add(arrow)
     }
   }
-  return [...spoilt].filter(({ arrow, style }) => arrow.routing && arrow.from && arrow.to && !style.locked)
+  return [...stale].filter(({ arrow, style }) => arrow.routing && arrow.from && arrow.to && !style.locked)
 }
 
 /** Equal for two pairs of shapes that differ only by having moved together. */
@@ -108,7 +111,9 @@ function route(job: Job, page: Entry['page'], plans: Required<ArrowPlan>[]): voi
   }))
   const areas = links.map(({ from, to }) => grown(union([from, to]), REACH))
   const ids = new Set(links.map(({ id }) => id))
-  const obstacles = fieldOver(job, page, areas.length > 20 ? [union(areas)] : areas, ({ id }) => ids.has(id))
+  const obstacles = obstaclesIn(job, page, areas.length > 20 ? [union(areas)] : areas, ({ id }) =>
+    ids.has(id),
+  )
   const flow =
     job.direction ??
     (links.length < 4 ? flowAround(job, page, union(areas)) : undefined) ??
@@ -131,7 +136,7 @@ function routed(canvas: Canvas, plan: Required<ArrowPlan>, { form, path, label }
     rotation: 0,
     props: {
       ...plan.shape.props,
-      // Where the ends rest should a binding go.
+      // tldraw falls back to these points if a binding is removed.
       start: { x: 0, y: 0 },
       end: { x: last.x - path[0]!.x, y: last.y - path[0]!.y },
       kind: form.kind,
@@ -184,7 +189,7 @@ function bindingsFor(canvas: Canvas, plan: ArrowPlan, form?: Form): TLArrowBindi
   })
 }
 
-/** A port is on a shape's page bounds, and an anchor is in the shape's own space, which may be turned. */
+/** Converts an anchor from the shape's page bounds to its own, possibly rotated, space. */
 function anchorOn(canvas: Canvas, entry: Entry, anchor: Point): Point {
   const { id } = entry
   if (!entry.style.rotation) return anchor

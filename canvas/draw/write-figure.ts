@@ -19,7 +19,7 @@ export function writeFigure(job: Job, diagram: string, figure: Figure): void {
   canvas.records.open([frame.id, ...all.filter((id) => outline.get(id))])
   for (const id of all) job.named.add(id)
 
-  // A figure sent again as it was keeps its order, and so changes nothing.
+  // Keep the z-indexes if they are in order, so that redrawing the same figure changes nothing.
   const known = figure.parts.map(({ id }) => outline.get(idOf(id))?.z)
   const isInOrder = known.every((z, i) => z !== undefined && z > (known[i - 1] ?? ''))
   const indexes = getIndices(figure.parts.length)

@@ -8,7 +8,7 @@ import { kindOf, metaOf } from './shape-props.ts'
 
 /** Shapes within this much of each other's width are given the same. */
 const EVEN_WIDTH = 112
-/** Up to this width, so are those half as wide. */
+/** Up to this width, shapes half as wide are widened to match too. */
 const WIDE = 380
 
 /** Makes and updates the planned shapes. Those with no position are left floating. */
@@ -23,7 +23,7 @@ export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void 
   const known = plans.filter(({ existing }) => existing)
   createShapes(job, fresh, built)
   canvas.records.open(known.map(({ id }) => id))
-  // The props are whole and sized, so they go in as they are. That also lets a shape change its type.
+  // The props are complete and sized, so they are written directly. That also lets a shape change its type.
   canvas.put(known.map((plan) => updated(job, plan, built.get(plan)!)))
   const rehomed = known.filter(({ existing, parent }) => parent !== existing!.parent)
   for (const [parent, members] of Map.groupBy(rehomed, (plan) => plan.parent)) {
@@ -48,7 +48,7 @@ export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void 
   canvas.moveTo(positions)
 }
 
-/** Where the call puts a shape. Points are page coordinates, unless the shape is positioned too. */
+/** The position that the call gives a shape. `points` are page coordinates, unless x, y or `place` is given too. */
 function positionOf(job: Job, { input, existing, id }: ShapePlan): Point | undefined {
   const drawn = input.points && !input.place ? union(input.points) : undefined
   if (!drawn && input.x === undefined && input.y === undefined) return undefined
@@ -66,7 +66,7 @@ function createShapes(job: Job, plans: ShapePlan[], built: Map<ShapePlan, BuiltS
     const indexes = canvas.indexesOnTop(parentId, children.length)
     return children.map((plan, i) => {
       const { type, props } = built.get(plan)!
-      // On the page, a positioned shape is made in its place; any other is moved there afterwards.
+      // A top-level shape is created at its position. A child is moved there afterwards.
       const { x = 0, y = 0 } = isShapeId(parentId) ? {} : plan.input
       return {
         id: plan.id,
@@ -98,7 +98,7 @@ function updated({ canvas }: Job, { id, input }: ShapePlan, { type, props }: Bui
   return (type === shape.type ? util.onBeforeUpdate?.(shape, next) : util.onBeforeCreate?.(next)) ?? next
 }
 
-/** Turns a shape, and stretches a stroke that is given a size but no points. */
+/** Applies `rotation`, and scales a line or pen stroke to `w` and `h`. */
 function transform({ canvas }: Job, { id, input, type }: ShapePlan): void {
   if (input.rotation !== undefined) {
     const turn = (input.rotation * Math.PI) / 180 - canvas.editor.getShapePageTransform(id).rotation()
@@ -118,7 +118,7 @@ function transform({ canvas }: Job, { id, input, type }: ShapePlan): void {
 function inheritedColors(job: Job, plans: ShapePlan[]): Map<TLParentId, string> {
   const { outline } = job.canvas
   const colors = new Map<TLParentId, string>()
-  // A colour that the call gives to something has a meaning, which a frame should not seem to share.
+  // Frames avoid the colours that the call uses explicitly, since those carry a meaning.
   const given = new Set<string | undefined>(plans.map(({ input }) => input.color))
   const unused = FRAME_COLORS.filter((color) => !given.has(color))
   const palette = unused.length > 0 ? unused : FRAME_COLORS
@@ -131,7 +131,7 @@ function inheritedColors(job: Job, plans: ShapePlan[]): Map<TLParentId, string> 
       color ??= palette[turn++ % palette.length]
     }
     if (!existing && (type === 'group' || kindOf(type) === 'geo')) color ??= around
-    // A diagram's text says all that there is to say of its colours.
+    // Redrawing a Mermaid diagram resets any colour that its text does not give.
     if (input.extras?.diagram && kindOf(type) === 'geo') color ??= around ?? 'black'
     if (color) colors.set(id, color)
   }
@@ -149,7 +149,7 @@ function evenWidths(job: Job, built: Map<ShapePlan, BuiltShape>): void {
   let even = Infinity
   let peers = 0
   for (const [i, { props, atWidth }] of free.toSorted((a, b) => b.props.w - a.props.w).entries()) {
-    // A few short names among many longer ones go along with those.
+    // A few narrow boxes are widened further, to match a majority of wide ones.
     const least = peers > free.length - i ? even / 3.2 : even / 2
     if (props.w < (even <= WIDE ? least : even - EVEN_WIDTH)) [even, peers] = [props.w, 0]
     peers++

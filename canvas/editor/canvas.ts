@@ -11,7 +11,7 @@ import type { WorkingSet } from './working-set.ts'
 /** Gives the handle of a shape that has no chosen name. */
 export type Handles = (id: TLShapeId) => string
 
-/** Edits a board through the editor, and keeps its outline true after every step. */
+/** Edits a board through the editor, and updates its outline after every step. */
 export class Canvas {
   readonly editor: Editor
 
@@ -52,7 +52,10 @@ export class Canvas {
     if (records.length > 0) this.edit([], () => this.records.writeRaw(records, []))
   }
 
-  /** Moves shapes so that their bounds start at the given page points. Descendants go along unless they are named. */
+  /**
+   * Moves shapes so that their bounds start at the given page points. Descendants move too, unless they have
+   * their own target.
+   */
   moveTo(targets: Iterable<[TLShapeId, Point]>): void {
     const byDepth = Map.groupBy(targets, ([id]) => this.outline.ancestorsOf(this.entry(id)).length)
     for (const [, level] of [...byDepth].toSorted(([a], [b]) => a - b)) {
@@ -82,7 +85,7 @@ export class Canvas {
     return getIndicesAbove(this.outline.topOf(parent), count)
   }
 
-  /** Measures shapes again, with all whose geometry follows theirs. */
+  /** Updates the outline entries of these shapes, and of all shapes whose geometry depends on them. */
   remeasure(ids: Iterable<TLShapeId>): void {
     const { outline, editor } = this
     const changed = [...new Set(ids)]

@@ -30,7 +30,7 @@ const shapeUtils = [
 const never = (): number => 0
 
 /** tldraw schedules frames and timers through these globals. Real ones would keep a board from hibernating. */
-function stopTheClocks(): void {
+function stubTimers(): void {
   const frames = { requestAnimationFrame: never, cancelAnimationFrame: never }
   const timers = { setTimeout: never, clearTimeout: never, setInterval: never, clearInterval: never }
   Object.assign(globalThis, frames, { window: { ...frames, ...timers, devicePixelRatio: 1 } })
@@ -38,7 +38,7 @@ function stopTheClocks(): void {
 
 /** The real tldraw `Editor`, with no browser under it and no shapes in it. */
 export function createHeadlessEditor({ forScripts = false } = {}): Editor {
-  stopTheClocks()
+  stubTimers()
   const { document } = parseHTML('<html><body><div></div></body></html>')
   const container = document.querySelector('div') as unknown as HTMLElement
   // Without a null user, the editor would write a `user` record of its own.
@@ -53,7 +53,8 @@ export function createHeadlessEditor({ forScripts = false } = {}): Editor {
     initialState: forScripts ? SelectTool.id : undefined,
     getContainer: () => container,
     options: {
-      // Past this tldraw drops a batch in silence. The commit path holds the real limit, and says so.
+      // Past this limit tldraw silently drops new shapes. The real limit is enforced at commit, with an
+      // error.
       maxShapesPerPage: 1_000_000,
       text: {
         tipTapConfig: { extensions: tipTapDefaultExtensions },
@@ -63,7 +64,7 @@ export function createHeadlessEditor({ forScripts = false } = {}): Editor {
   })
   measureWithoutBrowser(editor)
   editor.fonts.trackFontsForShape = () => {}
-  // tldraw would dissolve a group that is short of members only in the middle of a call: see dissolve-groups.ts.
+  // Stop tldraw from dissolving a group that is only briefly short of members. See dissolve-groups.ts.
   if (!forScripts) editor.getShapeUtil<GroupShapeUtil>('group').onChildrenChange = () => {}
   return editor
 }

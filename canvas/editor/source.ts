@@ -5,7 +5,7 @@ import { sortByIndex } from '@tldraw/utils'
 export interface Source {
   get(id: string): TLRecord | undefined
   childIds(parent: string): TLShapeId[]
-  /** The bindings at either end of which the shape is. */
+  /** The bindings from or to the shape. */
   bindingsOf(id: TLShapeId): TLBinding[]
   /** In their order. */
   pages(): TLPage[]
@@ -27,7 +27,7 @@ export function sourceOf(records: TLRecord[]): Source {
   }
 }
 
-/** Records with all that their geometry rests on: ancestors, a group's members, an arrow's ends, an image's asset. */
+/** These records plus those that their geometry depends on: ancestors, group members, arrow ends and assets. */
 export function withDependencies(
   source: Source,
   ids: Iterable<string>,

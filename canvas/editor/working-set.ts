@@ -7,7 +7,7 @@ import { type Source, withDependencies } from './source.ts'
 
 /** An editor that has been through this many records is dropped: its history buffers still hold them. */
 const MOST_RECORDS_PER_EDITOR = 1000
-/** A record counts once more for each run of this many characters, since a long line or text holds as much as many boxes. */
+/** Every this many characters of JSON count as one more record, since a long line or text uses as much memory. */
 const RECORD_LENGTH = 2000
 
 const BOARD_TYPES = new Set(['shape', 'binding', 'page', 'asset'])
@@ -15,8 +15,15 @@ const BOARD_TYPES = new Set(['shape', 'binding', 'page', 'asset'])
 let idle: { editor: Editor; records: number } | undefined
 
 /**
- * An editor that holds only the records that one job needs, read from the source as it asks for them.
- * So a job costs what it touches, however large the board, and one editor serves every board in turn.
+ * An editor that holds only the records that one job needs, loaded from the source on demand. So a job's cost
+ * depends on what it touches, not on the board's size, and one editor serves every board in turn.
+ *
+ * @example
+ * const changes = await WorkingSet.over(source, (set) => {
+ *   set.open([id])
+ *   set.edit((editor) => editor.nudgeShapes([id], { x: 10, y: 0 }))
+ *   return set.changes()
+ * })
  */
 export class WorkingSet {
   /** Every record that has been in the editor, as the source has it. */
@@ -28,7 +35,7 @@ export class WorkingSet {
     readonly source: Source,
   ) {}
 
-  /** Lends an editor to `job`. After a failure that is not a refusal, it is not used again. */
+  /** Lends an editor to `job`. The editor is discarded if the job throws anything but a `Problem`. */
   static async over<T>(source: Source, job: (set: WorkingSet) => T | Promise<T>): Promise<T> {
     const lease = idle ?? { editor: createHeadlessEditor(), records: 0 }
     idle = undefined
@@ -46,15 +53,15 @@ export class WorkingSet {
     }
   }
 
-  /** Loads records with all that their geometry rests on. */
+  /** Loads records, with those that their geometry depends on. */
   load(ids: Iterable<string>): void {
-    // Copies, as tldraw keeps a measurement with its record, even one made before the font had loaded.
+    // Load copies: tldraw caches measurements by record identity, even those made before the font loaded.
     const found = withDependencies(this.source, ids, this.originals).map((record) => ({ ...record }))
     for (const record of found) this.originals.set(record.id, record)
     if (found.length > 0) this.writeRaw(found, [])
   }
 
-  /** Loads shapes with all that changing them can change: their descendants, and the arrows bound to those. */
+  /** Loads shapes for editing, with all that an edit can affect: their descendants and bound arrows. */
   open(ids: Iterable<TLShapeId>): void {
     const needed: string[] = []
     const queue = [...ids]
@@ -71,7 +78,7 @@ export class WorkingSet {
   edit(calls: (editor: Editor) => void): TLRecord[] {
     const { editor } = this
     const { added, updated, removed } = editor.store.extractingChanges(() =>
-      // The policy judges locks, on the diff. Left to the editor, a locked shape's change is dropped in silence.
+      // Locks are enforced later, on the diff. The editor would silently drop a change to a locked shape.
       editor.run(() => calls(editor), { history: 'ignore', ignoreShapeLock: true }),
     )
     for (const record of Object.values(added)) {
@@ -113,7 +120,7 @@ export class WorkingSet {
       [],
       [...this.originals.keys()].flatMap((id) => store.get(id as TLRecord['id']) ?? []),
     )
-    // With no frames the store never hands its history on. Adding a listener makes it.
+    // With no animation frames the store never flushes its history. Adding a listener forces a flush.
     store.listen(() => {})()
   }
 }

@@ -5,8 +5,8 @@ import { schema } from '../schema.ts'
 import { toTldr } from './tldr.ts'
 
 /**
- * A `.tldr` file that a program wrote often lacks props, or numbers its shapes a9, a10. tldraw refuses it,
- * though what it means is plain. This gives it again with tldraw's defaults and valid keys, if it can be migrated.
+ * Repairs a generated `.tldr` file that tldraw refuses for missing props or invalid indexes such as a10.
+ * Returns it with tldraw's defaults and valid indexes, or undefined if that would not help.
  */
 export function completeTldr(editor: Editor, json: string, repairs: string[]): string | undefined {
   const file = JSON.parse(json) as TldrawFile

@@ -42,7 +42,7 @@ export function refuseLargeLean(bytes: number, advice: string): void {
 
 export interface LeanTldr {
   json: Uint8Array
-  /** Gives a record that was read from `json` what it embeds in the file. */
+  /** Restores the embedded content of a record that was read from `json`. */
   whole(record: TLRecord): TLRecord
 }
 
@@ -83,7 +83,7 @@ export function joined(parts: Uint8Array[]): Uint8Array {
   return whole
 }
 
-/** What is not a record is left for the reader of the whole file to name. */
+/** Returns undefined for an invalid record, which is reported when the whole file is read. */
 function parsed(text: string): Record<string, unknown> | undefined {
   try {
     const value: unknown = JSON.parse(text)

@@ -111,7 +111,7 @@ function withIds(record: TLRecord, idOf: <Id extends string>(id: Id) => Id): TLR
     'assetId' in record.props && record.props.assetId
       ? { ...record.props, assetId: idOf(record.props.assetId) }
       : record.props
-  // Under another id it is no longer a part of the diagram that made it.
+  // A renamed shape is no longer a part of the Mermaid diagram that made it.
   const { diagram: _diagram, ...apart } = record.meta
   return {
     ...record,

@@ -11,7 +11,7 @@ import { schema } from '../schema.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
 import { completeTldr } from './complete-tldr.ts'
 
-/** A `.tldr` file's records, in today's schema and fit to commit. */
+/** A `.tldr` file's records, migrated to the current schema and ready to commit. */
 export interface Drawing {
   records: TLRecord[]
   /** Of the pages that have shapes. */
@@ -22,11 +22,17 @@ export interface Drawing {
 const refusal = (detail: string): Problem => new Problem('bad_file', `${detail} Nothing was imported.`)
 const NEWER = 'The file was saved by a newer tldraw than the one in this Drawroom.'
 
+/**
+ * Parses, migrates and repairs a `.tldr` file, or throws a `Problem` that says what is wrong with it.
+ *
+ * @example
+ * const { changes } = mergeDrawing(await readTldr(json, fonts), source, outline)
+ */
 export async function readTldr(json: string, fonts: FontLoader): Promise<Drawing> {
   try {
     return await read(json, fonts)
   } catch (error) {
-    // tldraw's checks let through values, in rich text above all, that its own code then trips on.
+    // tldraw's validators accept some values, mostly in rich text, on which its own code then throws.
     if (error instanceof TypeError)
       throw refusal('The file is damaged: a record in it has a value of the wrong kind.')
     throw error
@@ -41,7 +47,7 @@ async function read(json: string, fonts: FontLoader): Promise<Drawing> {
     parsed = completed ? parseTldrawJsonFile({ json: completed, schema }) : parsed
   }
   if (!parsed.ok) throw refusal(causeOf(parsed.error, json))
-  const records = sound(
+  const records = repairReferences(
     Object.values(parsed.value.serialize('document')).filter(({ typeName }) => typeName !== 'document'),
     repairs,
   )
@@ -104,17 +110,20 @@ function isNewer(json: string): boolean {
   )
 }
 
-/** tldraw opens files whose shapes have lost their parents, and hides those shapes. Here they go onto the first page. */
-function sound(records: TLRecord[], repairs: string[]): TLRecord[] {
+/**
+ * Moves shapes with a missing parent to the first page, where tldraw would hide them, and drops broken
+ * bindings.
+ */
+function repairReferences(records: TLRecord[], repairs: string[]): TLRecord[] {
   const byId = new Map<string, TLRecord>(records.map((record) => [record.id, record]))
   const [firstPage] = sourceOf(records).pages()
   const typeOf = (id: string): string | undefined => (byId.get(id) as { type?: string } | undefined)?.type
   const lost = { shapes: 0, bindings: 0 }
   const kept = records.flatMap((record): TLRecord[] => {
     if (record.typeName === 'binding') {
-      const isSound =
+      const isValid =
         typeOf(record.fromId) === 'arrow' && !['arrow', 'group', undefined].includes(typeOf(record.toId))
-      return isSound ? [record] : (lost.bindings++, [])
+      return isValid ? [record] : (lost.bindings++, [])
     }
     if (record.typeName !== 'shape') return [record]
     let depth = 0

@@ -17,7 +17,7 @@ const carriedSchema = z.object({
   options: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
   /** A data URL, or nothing. */
   file: z.string(),
-  /** What the rectangle said, to tell whether someone has since changed that. */
+  /** The rectangle's text at export, to detect whether someone edited it since. */
   label: z.string(),
 })
 

@@ -6,7 +6,7 @@ import { joined, leanRecord, refuseLargeLean } from './lean-tldr.ts'
 
 const STOCK_SCHEMA = createTLSchema().serialize()
 const ADVICE = 'Export by page or by ids, or move a part to another board.'
-/** What the mirror adds to a file: a title and an id, and a CRLF after each record. */
+/** Bytes reserved for what the mirror adds to a file: a title and an id, and a CRLF after each record. */
 const SPARE = { file: 4096, record: 2 }
 
 /** A `.tldr` file of stock tldraw's records. */
@@ -14,8 +14,8 @@ export const toTldr = (records: TLRecord[]): string =>
   JSON.stringify({ tldrawFileFormatVersion: 1, schema: STOCK_SCHEMA, records })
 
 /**
- * As `toTldr`, for a file of any size that an import takes, and refusing any other. `images` are data URLs by asset
- * id, to embed in place of links.
+ * Like `toTldr`, but refuses to write a file too large to import again. `images` are data URLs by asset id,
+ * to embed in place of links.
  */
 export function exportTldr(records: TLRecord[], images: Record<string, string>): Uint8Array {
   const encoder = new TextEncoder()

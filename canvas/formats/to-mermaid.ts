@@ -49,7 +49,7 @@ const labelOf = (text: string): string =>
       .replace(/:(?=\S*#)/g, '#58;') || ' '
   }"`
 
-/** Shapes and the arrows between them as a Mermaid flowchart. A comment says what has no place in one. */
+/** Writes shapes and their arrows as a Mermaid flowchart, with a comment that lists what was left out. */
 export function toMermaid(outline: Outline, entries: Entry[]): string {
   const nodes = entries
     .filter((entry) => isSolid(entry) || entry.type === 'frame')
@@ -101,7 +101,7 @@ export function toMermaid(outline: Outline, entries: Entry[]): string {
   ].join('\n')
 }
 
-/** Ours where Mermaid allows them, less the prefix of the diagram that they came from. */
+/** A Mermaid id for each node: its own, without the diagram's prefix and with invalid characters replaced. */
 function idsOf(nodes: Entry[]): Map<Entry, string> {
   const taken = new Set<string>()
   return new Map(

@@ -15,11 +15,16 @@ import { type Arrow, endsOf, type Entry, isArrow, isSolid } from '../outline/ent
 import { likelyEnds } from '../outline/likely-ends.ts'
 import type { Outline } from '../outline/outline.ts'
 
-/** Things may be this far into each other before it shows. */
+/** Overlaps of up to this many pixels are ignored. */
 const SLACK = 3
 const MOST_LINTS = 50
 
-/** What a person would want tidied about these shapes, each as a line that starts with its kind. */
+/**
+ * The visual problems that involve these shapes, each as a line that starts with its kind.
+ *
+ * @example
+ * lintsOf(outline, outline.all()) // ['overlap: api and db', 'clipped: db sticks out of its frame backend']
+ */
 export function lintsOf(outline: Outline, entries: Iterable<Entry>): string[] {
   const lints = new Set<string>()
   for (const entry of entries) {
@@ -53,7 +58,7 @@ function* lintsOfOne(outline: Outline, entry: Entry): Generator<string> {
 
 const collide = (a: Rect, b: Rect): boolean => overlaps(grown(a, -SLACK), grown(b, -SLACK))
 
-/** A blank shape that a diagram has put behind another of its parts, however closely it fits. */
+/** Whether `tint` is a blank background that a Mermaid diagram put behind another of its parts. */
 const isTint = (tint: Entry, part: Entry): boolean =>
   !!tint.diagram &&
   tint.diagram === part.diagram &&
@@ -61,7 +66,7 @@ const isTint = (tint: Entry, part: Entry): boolean =>
   !tint.text &&
   contains(tint, part)
 
-/** A backdrop is drawn round a shape on purpose, but not with its own text under that shape. */
+/** Whether an overlap is deliberate: `backdrop` surrounds the shape, and its text is not covered. */
 const isBehind = (backdrop: Entry, shape: Entry): boolean =>
   isTint(backdrop, shape) ||
   (surrounds(backdrop, shape) && !(backdrop.label && collide(backdrop.label, shape)))
@@ -118,7 +123,7 @@ function* betweenArrows(a: Arrow, b: Arrow): Generator<string> {
   if (one.path.length === other.path.length && (follows(other.path) || follows(other.path.toReversed()))) {
     yield `overlap: arrows ${a.name} and ${b.name} are on one line`
   } else if ((one.routing !== 'auto' || other.routing !== 'auto') && pathsCross(one.path, other.path)) {
-    // Where the router chose both, it found no better way, and the caller has nothing to change.
+    // A crossing of two auto-routed arrows is not reported: the caller could not improve on it.
     yield `crossing: arrows ${a.name} and ${b.name} cross`
   }
 }

@@ -14,7 +14,7 @@ import { state } from './state.ts'
 export interface MermaidParser {
   /** Mermaid's id for the kind of a diagram, if it knows it. */
   detect(text: string): string | undefined
-  /** The diagram's database, which is Mermaid's until the next parse. */
+  /** Returns the diagram's database, which is valid only until the next parse. */
   parse(text: string): Promise<{ getDiagramTitle?(): string }>
 }
 
@@ -35,7 +35,13 @@ const CONVERTERS: Record<string, (db: never, earlier: EarlierColors) => Diagram>
 
 const refusal = (detail: string): Problem => new Problem('bad_mermaid', detail, 'mermaid')
 
-/** `firstLine` is the number of the text's first line in the file that it came from. */
+/**
+ * Converts Mermaid text to shapes and arrows. `firstLine` is where the text starts in its file, for errors.
+ *
+ * @example
+ * const diagram = await convertMermaid(parser, 'flowchart LR; api --> db', () => undefined)
+ * if (!isFigure(diagram)) diagram.shapes.map(({ id }) => id) // ['api', 'db']
+ */
 export async function convertMermaid(
   parser: MermaidParser,
   text: string,

@@ -3,7 +3,7 @@ import type { ArrowInput, ShapeInput } from '../../protocol/operations/draw.ts'
 import type { Direction } from '../../protocol/vocabulary.ts'
 import type { Point, Size } from '../geometry.ts'
 
-/** What a Mermaid text comes to. Its ids are Mermaid's own, without the diagram's prefix. */
+/** A converted Mermaid diagram. Its ids are Mermaid's own, without the diagram's prefix. */
 export type Diagram = Graph | Figure
 
 /** What a diagram's shapes and arrows may have beyond the fields of `draw`. */
@@ -29,7 +29,7 @@ export type ArrowSpec = ArrowInput & { extras?: Extras }
 
 interface Common {
   title?: string
-  /** What the text asks for that is not drawn, or is drawn otherwise. */
+  /** Notes for the caller on features that were left out or approximated. */
   notes: Set<string>
 }
 
@@ -40,7 +40,7 @@ export interface Graph extends Common {
   direction?: Direction
 }
 
-/** A diagram whose geometry is its meaning, such as a sequence. It is drawn in a frame of this size. */
+/** A diagram with fixed geometry, such as a sequence diagram. It is drawn as it is, in a frame of this size. */
 export interface Figure extends Common, Size {
   /** From back to front. */
   parts: Part[]

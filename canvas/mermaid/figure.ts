@@ -16,7 +16,7 @@ function boundsOf({ type, x, y, props }: Part): Rect {
   }
 }
 
-/** Parts that were set out from any origin, moved into a frame that just holds them. */
+/** Builds a figure from parts at any origin, moving them into a frame that just encloses them. */
 export function figureOf(parts: Part[], arrows: FigureArrow[], notes: Set<string>): Figure {
   const { x, y, w, h } = union(parts.length > 0 ? parts.map(boundsOf) : [{ x: 0, y: 0 }])
   return {
@@ -28,7 +28,7 @@ export function figureOf(parts: Part[], arrows: FigureArrow[], notes: Set<string
   }
 }
 
-/** Gives each id as it is asked for, or with a number if it is taken. Mermaid lets a figure's names repeat. */
+/** Returns a function that makes ids unique by adding a number, since Mermaid lets a figure's names repeat. */
 export function uniqueIds(reserved: Iterable<string> = []): (wanted: string) => string {
   const taken = new Set(reserved)
   return (wanted) => {

@@ -21,7 +21,7 @@ const table = (names: Partial<Record<GeoType, string>>): Map<string, GeoType> =>
     ),
   )
 
-/** Mermaid's node shapes, under all their names, that tldraw has. */
+/** Mermaid's node shapes that tldraw also has, under all their aliases. */
 const SAME = table({
   rectangle: 'squareRect square rect proc process rectangle roundedRect round rounded event text',
   oval: 'stadium terminal pill',
@@ -35,7 +35,7 @@ const SAME = table({
   triangle: 'tri extract triangle flip-tri manual-file flipped-triangle',
   cloud: 'cloud',
 })
-/** Those that it has only a likeness of. The rest are rectangles. */
+/** Mermaid's node shapes that tldraw can only approximate. All others become rectangles. */
 const ALIKE = table({
   ellipse: 'doublecircle dbl-circ double-circle cross-circ summary crossed-circle',
   oval: 'cylinder cyl db database datastore data-store h-cyl das horizontal-cylinder lin-cyl disk lined-cylinder delay half-rounded-rectangle curv-trap curved-trapezoid display',

@@ -1,7 +1,7 @@
 /**
- * Mermaid's `Map~K, List~V~~` as `Map<K, List<V>>`. Mermaid pairs the tildes from the outside in, which garbles
- * a type with several arguments. Here a tilde between two names opens and any other closes; a text in which
- * they do not balance gives nothing.
+ * Rewrites `Map~K, List~V~~` as `Map<K, List<V>>`. Mermaid pairs tildes from the outside in, which garbles a
+ * type with several arguments. Here a tilde between two names opens, and any other closes. Returns undefined
+ * if they do not balance.
  */
 export function withGenerics(text: string): string | undefined {
   let depth = 0

@@ -3,7 +3,10 @@ import { type ArrowSpec, NO_TITLE, type ShapeSpec } from './diagram.ts'
 import { type Label, labelOf } from './label.ts'
 import { DIRECTIONS, lookOf } from './styles.ts'
 
-/** What Mermaid's flowchart, state, class and ER databases give from `getData`, and what all four do with it. */
+/**
+ * The `getData` result of Mermaid's flowchart, state, class and ER databases, with conversions shared by all
+ * four.
+ */
 
 export interface GraphDb<Node = GraphNode> {
   getData(): { nodes: Node[]; edges: GraphEdge[] }
@@ -65,7 +68,7 @@ export const labelOfItem = (
   notes: Set<string>,
 ): Label => labelOf(label, labelType === 'markdown', notes)
 
-/** A node's place and style, with a label. The caller adds its type. */
+/** A node's parent, style and label. The caller adds its type. */
 export function shapeOf(node: GraphNode, { text, richText }: Label): ShapeSpec {
   const { color, dash } = lookOf(node.cssCompiledStyles, node.cssStyles, node.styles)
   const url = /^https?:$/.test(URL.parse(node.link ?? '')?.protocol ?? '') ? node.link! : ''

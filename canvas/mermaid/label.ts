@@ -86,7 +86,7 @@ export function linesOf(source: string, isMarkdown: boolean, notes: Set<string>)
   return tidy.slice(0, tidy.findLastIndex((line) => line.length > 0) + 1 || 1)
 }
 
-/** As HTML shows white space. */
+/** Collapses and trims white space as HTML does. */
 const trimmed = (runs: TextRun[]): TextRun[] =>
   runs
     .filter(

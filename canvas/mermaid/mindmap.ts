@@ -26,7 +26,7 @@ interface Branch extends Size {
   id: string
   props: Part['props']
   children: Branch[]
-  /** The height of it with all that hangs from it. */
+  /** The height of its whole subtree. */
   extent: number
 }
 
@@ -77,7 +77,7 @@ export function mindmap(db: MindmapDb, earlier: EarlierColors): Figure {
       if (i > 0) top += gapAbove(child, children[i - 1]!)
       const near = edge + side * gap
       const y = top + child.extent / 2
-      // One width for a column of like shapes keeps their own lines clear of each other.
+      // Siblings get one width, so that the lines to their children do not cross a wider sibling.
       const w =
         child.props.geo === 'oval' || child.props.geo === 'rectangle'
           ? Math.min(widest, child.w * 2)

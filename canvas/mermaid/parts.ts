@@ -54,5 +54,5 @@ export function line(id: string, points: Point[], props: Part['props'] = {}): Pa
   }
 }
 
-/** A line round an area. Unlike a box it takes no room, so borders may lie closely inside each other. */
+/** A rectangle drawn as a line. Lines do not count as overlapping, so borders can nest closely. */
 export const border = (id: string, rect: Rect): Part => line(id, outlineOf(rect))

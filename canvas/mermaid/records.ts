@@ -8,7 +8,7 @@ import { DIRECTIONS } from './styles.ts'
 /** Class and ER diagrams: boxes that list what is in them. */
 
 interface Member {
-  /** The whole of it as HTML, and then its parts as they were written. */
+  /** The whole member as HTML. The other fields are its parts, as written. */
   text: string
   visibility: string
   id: string
@@ -21,7 +21,7 @@ type ClassNode = GraphNode & { text?: string; annotations?: string[]; members?: 
 type Attribute = { type: string; name: string; keys: string[]; comment?: string }
 type EntityNode = GraphNode & { alias?: string; attributes?: Attribute[] }
 
-/** One shape, so that it is edited as one, with a line between its compartments. */
+/** A class or entity as a single shape, so that it is edited as one, with lines between its compartments. */
 function boxOf(node: GraphNode, compartments: TextRun[][][]): ShapeSpec {
   const lines: TextRun[][] = []
   const rules: number[] = []
@@ -48,7 +48,7 @@ function htmlOf({ text, visibility, id, parameters, returnType }: Member): strin
   return written === undefined ? text.replace(/^\\/, '') : visibility + written.replaceAll('<', '&lt;')
 }
 
-/** Here an arrowhead's form is what it says, and a thin arrow's is too small to tell. */
+/** In these diagrams an arrowhead's shape carries meaning, and a thin arrow's head is too small to read. */
 const withLargeHeads = (arrow: ArrowSpec): ArrowSpec => ({
   ...arrow,
   size: 'l',
@@ -140,7 +140,7 @@ export function erDiagram(db: GraphDb<EntityNode>): Graph {
       ),
     ),
   )
-  // An ER diagram has no flow to keep to, unless it names one.
+  // Mermaid reports TB when no direction is given, so TB leaves the choice to the layout.
   const direction = db.getDirection()
   return { shapes, arrows, direction: direction === 'TB' ? undefined : DIRECTIONS[direction ?? ''], notes }
 }

@@ -4,10 +4,10 @@ import type { SequenceEvent } from './sequence-events.ts'
 /** How far a message to oneself swings out, and how far a note keeps from a lifeline. */
 export const LOOP = 44
 export const NOTE_GAP = 18
-/** The length that tldraw leaves bare on a labelled arrow, and a little more. */
+/** The length of a labelled arrow that tldraw leaves uncovered, plus a margin. */
 export const BARE = 84
 
-/** Where each participant's lifeline is, from the first: as near the last as the labels and notes between them allow. */
+/** The x of each lifeline, from 0. Each is as near the previous one as the labels and notes between them allow. */
 export function columnsOf(widths: number[], events: SequenceEvent[]): number[] {
   const gaps = widths.slice(1).map((width, i) => (width + widths[i]!) / 2 + 48)
   const spans: { from: number; to: number; width: number }[] = []

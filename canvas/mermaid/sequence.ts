@@ -9,7 +9,7 @@ import { colorOf } from './styles.ts'
 
 const ROW_GAP = 20
 const BLOCK_PADDING = 16
-/** Past this height the participants are named again at the foot. */
+/** Past this height, the participants are repeated at the bottom. */
 const TALL = 700
 
 type Event<Kind> = Extract<SequenceEvent, { kind: Kind }>
@@ -48,7 +48,7 @@ class Sequence {
   private readonly messages: { y: number; toY: number; event: Event<'message'> }[] = []
   private readonly blocks: OpenFragment[] = []
   private y: number
-  /** Where the last thing happened, which is where an activation starts or ends. */
+  /** The y of the latest event, which is where an activation starts or ends. */
   private moment: number
   private count = 0
 
@@ -151,7 +151,7 @@ class Sequence {
     return box(id, { x: this.columns[i]! - w / 2, y, w, h: this.headHeight }, look)
   }
 
-  /** Mermaid's `box`, round the heads only: all the way down it would cut across the blocks. */
+  /** Mermaid's `box`, drawn around the heads only: at full height it would cut across the fragments. */
   private groups(): Part[] {
     return this.db.getBoxes().flatMap(({ name, fill, actorKeys }) => {
       const heads = this.actors.flatMap(({ id, w }, i) =>
@@ -169,7 +169,7 @@ class Sequence {
     })
   }
 
-  /** Between two lifelines where it fits, the nearest to the sender first. */
+  /** Puts a message's label in the first gap between lifelines that fits it, counting from the sender. */
   private labelPosition({ from, to, label }: Event<'message'>): number {
     const [start, step] = [this.columns[from]!, Math.sign(to - from)]
     for (let i = from; i !== to; i += step) {

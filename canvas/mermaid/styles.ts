@@ -31,7 +31,7 @@ export interface Look {
   color?: Color
   dash?: 'dashed' | 'dotted'
   isThick: boolean
-  /** Styled away, as a junction is. */
+  /** Styled to zero width, as an invisible junction is. */
   isInvisible: boolean
 }
 

@@ -1,4 +1,4 @@
-/** The styles that `draw` gives unless told otherwise. A reading leaves them out. */
+/** The styles that `draw` gives unless told otherwise. `scene` omits them from its text. */
 export const DEFAULT_STYLES = {
   geo: { color: 'black', fill: 'solid', dash: 'solid', size: 'm', font: 'sans', align: 'middle' },
   text: { color: 'black', size: 'm', font: 'sans', align: 'start' },
@@ -21,7 +21,7 @@ export const DEFAULT_STYLES = {
 
 export type Kind = keyof typeof DEFAULT_STYLES
 
-/** New frames take these in turn, and new shapes take their frame's, so that a diagram's parts tell apart. */
+/** New frames cycle through these, and new shapes take their frame's, so that a diagram's parts stand apart. */
 export const FRAME_COLORS = [
   'blue',
   'violet',

@@ -52,7 +52,7 @@ export const isContainer = ({ type }: { type: string }): boolean => type === 'fr
 
 const SOLID_TYPES = new Set(['note', 'text', 'image', 'video', 'bookmark', 'embed'])
 
-/** Whether it is a thing that others should not lie on: not a container, an arrow or a stroke. */
+/** Whether other shapes should not overlap it. Containers, arrows and strokes are not solid. */
 export const isSolid = ({ type }: Entry): boolean =>
   SOLID_TYPES.has(type) || isGeoType(type) || isCardType(type)
 

@@ -10,7 +10,7 @@ export function likelyEnds(outline: Outline, { arrow, page }: Arrow): { from?: E
   const nearest = (point: Point, except?: Entry): Entry | undefined => {
     const dot = { ...point, w: 0, h: 0 }
     const distanceTo = (entry: Entry): number => Math.hypot(gaps(entry, dot).x, gaps(entry, dot).y)
-    // Of a shape and a backdrop behind it, the arrow means the shape.
+    // Prefer smaller shapes, so that a shape wins over a backdrop behind it.
     const remoteness = (entry: Entry): number => distanceTo(entry) + Math.sqrt(area(entry)) / 8
     return outline
       .near(page, around(point, { w: 2 * REACH, h: 2 * REACH }))

@@ -51,7 +51,7 @@ export function measureEntry(editor: Editor, shape: TLShape, name: string): Entr
     ...(isCard(shape) && {
       card: { title: shape.props.title, summary: shape.props.summary, isCut: shape.props.whole !== '' },
     }),
-    // A person's copy of a diagram's shape has its meta, but is theirs.
+    // A person's copy of a diagram's shape has the same meta but another name, and is not in the diagram.
     ...(typeof diagram === 'string' &&
       name.startsWith(diagram) && { diagram, flow: typeof flow === 'string' ? flow : undefined }),
   }

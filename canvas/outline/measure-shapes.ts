@@ -4,7 +4,7 @@ import type { Source } from '../editor/source.ts'
 import { WorkingSet } from '../editor/working-set.ts'
 import type { Outline } from './outline.ts'
 
-/** The geometry of all the shapes of a large file would not fit in memory at once. */
+/** Shapes are measured in batches, since a large file's geometry would not fit in memory at once. */
 const AT_ONCE = 1000
 
 /** Brings an outline up to date with these shapes. It waits for no I/O, so the source cannot change meanwhile. */

@@ -8,7 +8,13 @@ import { type Arrow, endsOf, type Entry, isArrow } from './entry.ts'
 
 export const byZ = (a: Entry, b: Entry): number => (a.z < b.z ? -1 : a.z > b.z ? 1 : a.id < b.id ? -1 : 1)
 
-/** Every shape of a board as an `Entry`, found by id, name, parent, connection or place. */
+/**
+ * An index of every shape on a board, by id, name, parent, arrow and position. It needs no editor.
+ *
+ * @example
+ * const api = outline.require('api', 'ids[0]')
+ * const neighbours = outline.near(api.page, grown(api, 40))
+ */
 export class Outline {
   private readonly entries = new Map<TLShapeId, Entry>()
   private readonly names = new Map<string, Entry>()
@@ -119,7 +125,7 @@ export class Outline {
     return this.treeOf(page).bounds()
   }
 
-  /** An index that no child of `parent` is above. */
+  /** An upper bound on the z-indexes of the children of `parent`. */
   topOf(parent: TLParentId): IndexKey | undefined {
     return this.tops.get(parent)
   }

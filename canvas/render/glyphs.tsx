@@ -9,9 +9,9 @@ const SLANT = -14
 const EMOJI = { grid: 36, size: 1.14, above: 0.93 }
 
 /**
- * A piece of text as drawn shapes, at the start of its baseline. A rasteriser would choose its own
- * fallback fonts and directions, and has no colour fonts, so all but plain text is drawn like this.
- * It gives nothing for an emoji that has no picture.
+ * Draws text as paths, from the start of its baseline. The rasteriser would choose its own fallback fonts and
+ * directions, and has no colour fonts, so all but plain text is drawn this way. Returns undefined for an
+ * emoji that has no picture.
  */
 export function glyphsPicture(piece: Piece, fontSize: number): ReactElement | undefined {
   const { text, item, face } = piece

@@ -6,7 +6,7 @@ import { itemise } from '../text/itemise.ts'
 import { type Line, type Piece, setText } from '../text/set-text.ts'
 import { advancesOf, baselineOffset } from '../text/shape-run.ts'
 import { glyphsPicture } from './glyphs.tsx'
-import type { Lettering } from './lettering.ts'
+import type { GlyphBudget } from './glyph-budget.ts'
 
 const LINK_COLOR = '#3182ed'
 const HIGHLIGHT_COLOR = '#fddd00'
@@ -16,14 +16,14 @@ const fixed = (n: number): number => Math.round(n * 100) / 100
 /** XML has no way to hold most control characters. */
 const printable = (text: string): string => text.toWellFormed().replace(/[\p{Cc}\ufffe\uffff]/gu, ' ')
 
-/** Stands for a line of text, at about the height and the weight of its letters. */
+/** A bar that replaces a line of text too small to read. */
 const bar = (x: number, baseline: number, width: number, fontSize: number): string =>
   `M${Math.round(x)} ${Math.round(baseline)}h${Math.round(width)}v${-fixed(fontSize / 2)}H${Math.round(x)}`
 const BAR_OPACITY = 0.5
 
 interface Props extends Omit<RichTextSVGProps, 'bounds' | 'wrap' | 'showTextOutline'> {
   bounds: { x: number; y: number; w: number; h: number }
-  lettering: Lettering
+  glyphBudget: GlyphBudget
 }
 
 /** Stands in for tldraw's `RichTextSVG`, which is HTML in a `foreignObject` that only a browser can draw. */
@@ -34,7 +34,7 @@ export function Label({
   textAlign,
   verticalAlign,
   labelColor,
-  lettering,
+  glyphBudget,
   ...css
 }: Props): ReactElement {
   const style = textStyleOf(css)
@@ -62,7 +62,7 @@ export function Label({
     const baseline = top + line.top + line.height / 2 + baselineOffset(plain) * line.fontSize
     return { line, left, baseline }
   })
-  if (lines.every(({ fontSize }) => lettering.isTooSmall(fontSize))) {
+  if (lines.every(({ fontSize }) => glyphBudget.isTooSmall(fontSize))) {
     const bars = placed.map(({ line, left, baseline }) => bar(left, baseline, line.width, line.fontSize))
     return <path d={bars.join('')} fill={labelColor} fillOpacity={BAR_OPACITY} />
   }
@@ -70,7 +70,7 @@ export function Label({
     <g fill={labelColor}>
       {placed.flatMap(({ line, left, baseline }, i) =>
         piecesOf(line).map((piece, j) => (
-          <PieceOfLine key={`${i}.${j}`} {...{ piece, line, lettering, baseline }} x={left + piece.x} />
+          <PieceOfLine key={`${i}.${j}`} {...{ piece, line, glyphBudget, baseline }} x={left + piece.x} />
         )),
       )}
     </g>
@@ -82,17 +82,17 @@ export function PieceOfLine({
   line,
   x,
   baseline,
-  lettering,
+  glyphBudget,
 }: {
   piece: Piece
   line: Line
   x: number
   baseline: number
-  lettering: Lettering
+  glyphBudget: GlyphBudget
 }): ReactElement {
   const { text, width, face, marks, item } = piece
   const { fontSize } = line
-  if (!lettering.takes(piece, fontSize))
+  if (!glyphBudget.takes(piece, fontSize))
     return <path d={bar(x, baseline, width, fontSize)} fillOpacity={BAR_OPACITY} />
   const isLink = marks.includes('link')
   const drawn = item.source === 'own' && item.level % 2 === 0 ? undefined : glyphsPicture(piece, fontSize)
@@ -101,7 +101,7 @@ export function PieceOfLine({
     ...(marks.includes('strike') ? [-0.32] : []),
   ]
   const words = (
-    // Over drawn glyphs it is clear, and there to be searched and copied. A rasteriser would only search every font for it.
+    // Over drawn glyphs, the text is transparent and only for search and copy. A PNG omits it.
     <text
       x={fixed(x)}
       y={fixed(baseline)}
@@ -132,7 +132,7 @@ export function PieceOfLine({
       {rules.map((drop) => (
         <rect key={drop} x={x} y={baseline + drop * fontSize} width={width} height={fontSize / 16} />
       ))}
-      {!(drawn && lettering.isForPixels) && words}
+      {!(drawn && glyphBudget.isForPixels) && words}
     </g>
   )
 }

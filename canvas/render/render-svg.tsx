@@ -15,20 +15,26 @@ import { contains, type Rect, union } from '../geometry.ts'
 import type { Entry } from '../outline/entry.ts'
 import type { FaceStyle } from '../text/faces.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
-import { Lettering } from './lettering.ts'
-import { type Easel, pictureOf, placeholder } from './shape-picture.tsx'
+import { GlyphBudget } from './glyph-budget.ts'
+import { type RenderContext, pictureOf, placeholder } from './shape-picture.tsx'
 import { boundsOfPicture, type Subject } from './subject.ts'
 
-/** The size on the page at which frames' titles are drawn as large as their room, and the least share of that. */
+/**
+ * Frame titles have their full size in a picture `from` pixels long, and shrink to `least` of it in smaller
+ * ones.
+ */
 const TITLES = { from: 1600, least: 0.85 }
 
-/** tldraw scopes the id of its hatching to one render, and here each shape and the definitions have their own. */
+/**
+ * Matches the per-render prefix of tldraw's hatch pattern id. It is removed, since shapes and defs render
+ * separately.
+ */
 const HATCHING_SCOPE = /(?<= id="| fill="url\(#)\w+?(?=hash_pattern_)/g
 
 export interface PictureRequest extends Subject {
   theme: 'light' | 'dark'
   images: Record<string, string>
-  cards: Easel['cards']
+  cards: RenderContext['cards']
   /** The area to show; by default all of the shapes. */
   view?: Rect
 }
@@ -40,12 +46,18 @@ export interface Drawing {
   svg(head?: string): string
 }
 
-/** With `scale`, it is for a PNG of that many pixels per page pixel. */
+/**
+ * Renders shapes as SVG. Pass `scale`, in pixels per page pixel, if the SVG will be rasterised.
+ *
+ * @example
+ * const subject = subjectOf(source, entriesToShow(outline, pages, {}))
+ * const markup = (await renderSvg({ ...subject, theme: 'light', images: {}, cards: {} }, fonts)).svg()
+ */
 export function renderSvg(request: PictureRequest, fonts: FontLoader, scale?: number): Promise<Drawing> {
   return withFonts(fonts, () =>
     WorkingSet.over(sourceOf(request.records), (records) => {
       records.load(request.entries.map(({ id }) => id))
-      return render(records.editor, request, new Lettering(scale))
+      return render(records.editor, request, new GlyphBudget(scale))
     }),
   )
 }
@@ -53,7 +65,7 @@ export function renderSvg(request: PictureRequest, fonts: FontLoader, scale?: nu
 async function render(
   editor: Editor,
   { entries, theme, images, cards, view }: PictureRequest,
-  lettering: Lettering,
+  glyphBudget: GlyphBudget,
 ): Promise<Drawing> {
   const bounds = view ?? boundsOfPicture(entries)
   const definitions = new Map<string, SvgExportDef>()
@@ -67,7 +79,7 @@ async function render(
     resolveAssetUrl: async () => null,
   }
   const titleScale = Math.min(1, Math.max(TITLES.least, Math.max(bounds.w, bounds.h) / TITLES.from))
-  const easel: Easel = { editor, context, images, cards, lettering, titleScale }
+  const rendering: RenderContext = { editor, context, images, cards, glyphBudget, titleScale }
   let part = 0
   const markupOf = (node: ReactNode): string =>
     renderToStaticMarkup(
@@ -86,10 +98,10 @@ async function render(
   for (const [i, entry] of entries.entries()) {
     const shape = editor.getShape(entry.id)!
     try {
-      shapes.push(markupOf(placed(editor, entry, i, await pictureOf(easel, shape, entry))))
+      shapes.push(markupOf(placed(editor, entry, i, await pictureOf(rendering, shape, entry))))
     } catch {
-      // A shape that tldraw itself cannot draw must not cost the picture of the rest.
-      shapes.push(markupOf(placed(editor, entry, i, placeholder(easel, shape, entry))))
+      // One shape that tldraw cannot draw must not fail the whole picture.
+      shapes.push(markupOf(placed(editor, entry, i, placeholder(rendering, shape, entry))))
     }
     if ((room -= shapes[i]!.length) < 0)
       throw new Problem(
@@ -101,7 +113,7 @@ async function render(
     [...definitions.values()].map(async (definition) => definition.getElement()),
   )
   const { colors } = editor.getCurrentTheme()
-  // The hatching takes its paper from the editor's theme, which is always light.
+  // The hatch pattern's background comes from the editor's theme, which is always light.
   const defs = markupOf(
     <defs>
       {elements.map((element, key) => (
@@ -116,7 +128,7 @@ async function render(
   const paper = `<rect x="${x}" y="${y}" width="${w}" height="${h}" fill="${background}"/>`
   return {
     bounds,
-    faces: lettering.faces,
+    faces: glyphBudget.faces,
     svg: (head = '') => `${open}${head}${defs}${paper}${shapes.join('\n')}</svg>`,
   }
 }

@@ -21,18 +21,17 @@ import type { Entry } from '../outline/entry.ts'
 import { FRAME_TITLE } from '../outline/measure-entry.ts'
 import { setText } from '../text/set-text.ts'
 import { Label } from './label.tsx'
-import type { Lettering } from './lettering.ts'
+import type { GlyphBudget } from './glyph-budget.ts'
 
-/** What drawing a shape needs. */
-export interface Easel {
+export interface RenderContext {
   editor: Editor
   context: SvgExportContext
-  lettering: Lettering
+  glyphBudget: GlyphBudget
   /** Data URLs by asset id. An image that is not here is drawn as a placeholder. */
   images: Record<string, string>
   /** By shape id. */
   cards: Record<string, CardExtras>
-  /** How much larger than usual frames' titles are, so that they read when a picture is zoomed out. */
+  /** Scales frame titles. See `TITLES` in render-svg.tsx. */
   titleScale: number
 }
 
@@ -40,50 +39,59 @@ export interface Easel {
  * A shape in its own space. Most draw themselves, by their util's `toSvg`. Those whose `toSvg` needs
  * a browser, or is too slow to rasterise, are drawn here.
  */
-export async function pictureOf(easel: Easel, shape: TLShape, entry: Entry): Promise<ReactNode> {
+export async function pictureOf(rendering: RenderContext, shape: TLShape, entry: Entry): Promise<ReactNode> {
   if (isCard(shape))
-    return cardPicture(shape, easel.cards[shape.id] ?? {}, easel.context.colorMode, easel.lettering)
+    return cardPicture(
+      shape,
+      rendering.cards[shape.id] ?? {},
+      rendering.context.colorMode,
+      rendering.glyphBudget,
+    )
   switch (shape.type) {
     case 'group':
       return null
     case 'frame':
-      return frame(easel, shape)
+      return frame(rendering, shape)
     case 'note':
-      return note(easel, shape)
+      return note(rendering, shape)
     case 'image':
-      return image(easel, shape) ?? placeholder(easel, shape, entry)
+      return image(rendering, shape) ?? placeholder(rendering, shape, entry)
     case 'video':
     case 'embed':
     case 'bookmark':
-      return placeholder(easel, shape, entry)
+      return placeholder(rendering, shape, entry)
     default: {
-      const util = easel.editor.getShapeUtil(shape)
+      const util = rendering.editor.getShapeUtil(shape)
       const parts = [
-        await util.toBackgroundSvg?.(shape, easel.context),
-        await util.toSvg?.(shape, easel.context),
+        await util.toBackgroundSvg?.(shape, rendering.context),
+        await util.toSvg?.(shape, rendering.context),
       ]
-      return parts.map((part, key) => part && <g key={key}>{withOurLabels(part, easel.lettering)}</g>)
+      return parts.map((part, key) => part && <g key={key}>{withOurLabels(part, rendering.glyphBudget)}</g>)
     }
   }
 }
 
-function withOurLabels(node: ReactNode, lettering: Lettering): ReactNode {
+function withOurLabels(node: ReactNode, glyphBudget: GlyphBudget): ReactNode {
   if (!isValidElement<{ children?: ReactNode }>(node)) return node
-  if (node.type === RichTextSVG) return <Label {...(node.props as RichTextSVGProps)} lettering={lettering} />
+  if (node.type === RichTextSVG)
+    return <Label {...(node.props as RichTextSVGProps)} glyphBudget={glyphBudget} />
   if (node.props.children === undefined) return node
   return cloneElement(
     node,
     undefined,
-    ...[node.props.children].flat().map((child: ReactNode) => withOurLabels(child, lettering)),
+    ...[node.props.children].flat().map((child: ReactNode) => withOurLabels(child, glyphBudget)),
   )
 }
 
-const colorsOf = ({ editor, context }: Easel): ReturnType<Editor['getCurrentTheme']>['colors']['light'] =>
+const colorsOf = ({
+  editor,
+  context,
+}: RenderContext): ReturnType<Editor['getCurrentTheme']>['colors']['light'] =>
   editor.getCurrentTheme().colors[context.colorMode]
 
 /** Plain text, cut to the lines that its box holds. */
 function caption(
-  easel: Easel,
+  rendering: RenderContext,
   text: string,
   box: Rect,
   fontSize: number,
@@ -104,17 +112,17 @@ function caption(
     lineHeight: style.lineHeight,
     labelColor: color,
     padding: 0,
-    lettering: easel.lettering,
+    glyphBudget: rendering.glyphBudget,
   }
   return (
     <Label {...label} richText={toRichText(shown)} bounds={box} textAlign={align} verticalAlign="middle" />
   )
 }
 
-function frame(easel: Easel, { props: { w, h, name, color } }: TLFrameShape): ReactElement {
-  const colors = colorsOf(easel)
-  const fontSize = FRAME_TITLE.fontSize * easel.titleScale
-  const height = FRAME_TITLE.height * easel.titleScale
+function frame(rendering: RenderContext, { props: { w, h, name, color } }: TLFrameShape): ReactElement {
+  const colors = colorsOf(rendering)
+  const fontSize = FRAME_TITLE.fontSize * rendering.titleScale
+  const height = FRAME_TITLE.height * rendering.titleScale
   const titleColor = getColorValue(colors, color, color === 'black' ? 'frameText' : 'solid')
   return (
     <>
@@ -124,17 +132,17 @@ function frame(easel: Easel, { props: { w, h, name, color } }: TLFrameShape): Re
         fill={getColorValue(colors, color, 'frameFill')}
         stroke={getColorValue(colors, color, 'frameStroke')}
       />
-      {caption(easel, name, { x: 0, y: -height, w, h: height }, fontSize, titleColor, 'start')}
+      {caption(rendering, name, { x: 0, y: -height, w, h: height }, fontSize, titleColor, 'start')}
     </>
   )
 }
 
 /** tldraw's note has a blurred shadow, which takes a rasteriser half a second each. */
-function note(easel: Easel, shape: TLNoteShape): ReactElement {
+function note(rendering: RenderContext, shape: TLNoteShape): ReactElement {
   const look = getDisplayValues(
-    easel.editor.getShapeUtil<NoteShapeUtil>('note'),
+    rendering.editor.getShapeUtil<NoteShapeUtil>('note'),
     shape,
-    easel.context.colorMode,
+    rendering.context.colorMode,
   )
   const box = { x: 0, y: 0, w: look.noteWidth, h: look.noteHeight + shape.props.growY }
   return (
@@ -161,14 +169,14 @@ function note(easel: Easel, shape: TLNoteShape): ReactElement {
         verticalAlign={look.labelVerticalAlign}
         labelColor={look.labelColor}
         padding={look.labelPadding}
-        lettering={easel.lettering}
+        glyphBudget={rendering.glyphBudget}
       />
     </>
   )
 }
 
 function image(
-  { images }: Easel,
+  { images }: RenderContext,
   { id, props: { assetId, w, h, crop, flipX, flipY } }: TLImageShape,
 ): ReactElement | undefined {
   const href = assetId && images[assetId]
@@ -191,10 +199,16 @@ function image(
 }
 
 /** A labelled box, for what a picture cannot show. */
-export function placeholder(easel: Easel, shape: TLShape, { type, text, style }: Entry): ReactElement {
-  const colors = colorsOf(easel)
+export function placeholder(
+  rendering: RenderContext,
+  shape: TLShape,
+  { type, text, style }: Entry,
+): ReactElement {
+  const colors = colorsOf(rendering)
   const { w = 120, h = 60 } =
-    shape.type === 'bookmark' ? easel.editor.getShapeGeometry(shape).bounds : (shape.props as Partial<Rect>)
+    shape.type === 'bookmark'
+      ? rendering.editor.getShapeGeometry(shape).bounds
+      : (shape.props as Partial<Rect>)
   const words = [
     type === 'image' ? 'Image not shown' : type[0]!.toUpperCase() + type.slice(1),
     text,
@@ -212,7 +226,14 @@ export function placeholder(easel: Easel, shape: TLShape, { type, text, style }:
         stroke={grey}
         strokeDasharray="6 6"
       />
-      {caption(easel, words.join('\n'), { x: inset, y: 0, w: w - 2 * inset, h }, 16, colors.text, 'center')}
+      {caption(
+        rendering,
+        words.join('\n'),
+        { x: inset, y: 0, w: w - 2 * inset, h },
+        16,
+        colors.text,
+        'center',
+      )}
     </>
   )
 }

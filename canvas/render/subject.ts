@@ -10,7 +10,7 @@ import type { Outline } from '../outline/outline.ts'
 const MARGIN = 32
 const EMPTY: Rect = { x: 0, y: 0, w: 320, h: 180 }
 
-/** A copy of what a picture is of. */
+/** A copy of the shapes to draw in a picture. */
 export interface Subject {
   /** From back to front. */
   entries: Entry[]
@@ -51,7 +51,7 @@ export function boundsOfPicture(entries: Entry[]): Rect {
     entries.length > 0
       ? grown(union(entries.flatMap((entry) => [entry, entry.title ?? entry])), MARGIN)
       : EMPTY
-  // However long a picture is, it is a pixel thick.
+  // Keep the short side at least one pixel when a very long picture is scaled down.
   const least = Math.max(w, h) / LIMITS.picturePixels
   return {
     x: Math.floor(x),

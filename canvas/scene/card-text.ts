@@ -3,7 +3,7 @@ import { clipToTokens, estimateTokens } from './tokens.ts'
 
 const FOOTER_TOKENS = 40
 const LEAST_TOKENS = 20
-/** No token is longer, so there is no need to count beyond this many characters for each. */
+/** An upper bound on the characters in a token, which limits how much text is examined. */
 const LONGEST_TOKEN = 16
 
 /**

@@ -15,7 +15,7 @@ export interface ShapeHistory {
   by: string[]
   before?: TLShape
   now?: TLShape
-  /** Whether an end of this arrow was attached or let go. */
+  /** Whether an end of this arrow was bound or unbound. */
   isRebound: boolean
   /** The words of its text that changed, if any did. */
   textChange?: string

@@ -7,7 +7,7 @@ import { idOf, isInline, type Lines } from './lines.ts'
 import { withContents } from './select.ts'
 import { estimateTokens } from './tokens.ts'
 
-/** What a reading leads with: the pins, what people have selected and are looking at, and what lies near. */
+/** The first section of a `scene` reply: pinned shapes, people's selections and viewports, and nearby shapes. */
 
 export interface Focus {
   pins: { entry: Entry; by: string; reason?: string; hasChanged: boolean }[]
@@ -17,7 +17,7 @@ export interface Focus {
 export interface Lead {
   lines: string[]
   tokens: number
-  /** The shapes that have a line in it, each with the whole of its text or not. */
+  /** The shapes listed, each mapped to whether its whole text was shown. */
   shown: Map<Entry, boolean>
 }
 
@@ -25,14 +25,17 @@ export interface LeadOptions {
   tokens: number
   brief: Lines
   full: Lines
-  /** Whether the rest of the reading leaves shapes out, so that naming one here would not be enough. */
+  /** Give each shape a full line instead of just its id, because the main list may leave it out. */
   isSpelledOut: boolean
 }
 
 const THE_REST = 'The board:'
 const NEAR = 160
 const NAMED = 12
-/** Pins leave this share of the room to people's attention, and some tokens to name those that do not fit. */
+/**
+ * The share of the budget reserved for selections and viewports, and the tokens for naming pins that do not
+ * fit.
+ */
 const PEOPLES_SHARE = 0.4
 const OVERFLOW_TOKENS = 45
 

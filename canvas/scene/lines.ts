@@ -12,8 +12,8 @@ import { isStroke, markOf } from './marks.ts'
 
 export type Detail = 'brief' | 'full' | 'all'
 
-/** What a line tells of a shape that the outline does not hold. */
-export interface Particulars {
+/** Looks up facts about a shape that the outline does not hold. */
+export interface ShapeDetails {
   authorOf(id: TLShapeId): string
   strokeOf(id: TLShapeId): Point[]
 }
@@ -26,19 +26,19 @@ export const idOf = ({ name }: { name: string }): string =>
 export const pointOf = ({ x, y }: Point): string => `${Math.round(x)},${Math.round(y)}`
 export const sizeOf = ({ w, h }: Size): string => `${Math.round(w)}x${Math.round(h)}`
 
-/** An arrow that is attached at both ends is read on the line of the shape that it leaves. */
+/** Whether an arrow is bound at both ends, and so is listed on the line of its source shape. */
 export const isInline = (entry: Entry): boolean => !!(entry.arrow?.from && entry.arrow.to)
 
 export class Lines {
-  /** The size that a line leaves out, being the commonest. */
+  /** The most common size, which lines omit. */
   readonly usualSize: string | undefined
 
   constructor(
     private readonly outline: Outline,
     private readonly detail: Detail,
     entries: Entry[],
-    private readonly particulars: Particulars,
-    /** A card's text follows its line, and so is not in it. */
+    private readonly details: ShapeDetails,
+    /** The caller prints a card's text after its line, so the line omits it. */
     private readonly isCardApart = false,
   ) {
     const sizes = Map.groupBy(
@@ -70,7 +70,7 @@ export class Lines {
       parent && !isIndented && `in ${idOf(parent)}`,
       ...this.stylesOf(entry),
       isStroke(entry) && this.markOf(entry),
-      this.detail === 'all' && `by ${quote(this.particulars.authorOf(entry.id))}`,
+      this.detail === 'all' && `by ${quote(this.details.authorOf(entry.id))}`,
       ...arrows.filter(({ arrow }) => arrow.from === entry.id).map((arrow) => this.inline(arrow, 'to')),
       ...(this.detail === 'all'
         ? arrows.filter(({ arrow }) => arrow.from !== entry.id).map((arrow) => this.inline(arrow, 'from'))
@@ -88,7 +88,7 @@ export class Lines {
   }
 
   private markOf(entry: Entry): string | undefined {
-    const mark = markOf(this.outline, entry, this.particulars.strokeOf(entry.id))
+    const mark = markOf(this.outline, entry, this.details.strokeOf(entry.id))
     return mark && `${mark.verb} ${some(mark.targets.map(idOf), MARKED)}`
   }
 
@@ -127,7 +127,7 @@ export class Lines {
     return `from ${start} to ${end}${guess && ` (not attached; ${guess})`}`
   }
 
-  /** What differs from what `draw` would have given it. A brief line has only what carries meaning. */
+  /** The styles that differ from `draw`'s defaults. A brief line keeps only those that carry meaning. */
   private stylesOf(entry: Entry): string[] {
     const { type, style } = entry
     const isGeo = isGeoType(type)

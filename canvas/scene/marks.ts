@@ -14,7 +14,7 @@ import {
 import { type Entry, isSolid } from '../outline/entry.ts'
 import type { Outline } from '../outline/outline.ts'
 
-/** What a stroke does to the shapes under it. One that does none of these is just a drawing. */
+/** A pen stroke interpreted as a mark on other shapes. */
 
 export interface Mark {
   verb: 'circles' | 'underlines' | 'crosses out' | 'highlights'
@@ -23,7 +23,7 @@ export interface Mark {
 
 /** How far below a shape a line still underlines it. */
 const REACH = 32
-/** A hand does not always close its loop. */
+/** The angle that a stroke must sweep to circle a shape. Hand-drawn loops are often left open. */
 const LEAST_TURN = 0.8 * 2 * Math.PI
 
 export const isStroke = ({ type }: Entry): boolean => type === 'pen' || type === 'highlight'

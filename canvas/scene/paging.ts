@@ -4,7 +4,10 @@ import { clipToTokens, estimateTokens } from './tokens.ts'
 
 export const CUT = '… (cut; GET shapes has it whole)'
 
-/** A cursor names the item to go on from, so that edits between two reads skip nothing, and counts those before and after it. */
+/**
+ * A paging cursor: the next item's id, so that edits between two reads skip nothing, and the counts before
+ * and after it.
+ */
 export const cursorAt = (items: { id: string }[], offset: number): string =>
   `${offset}.${items.length - offset}.${fingerprint(items[offset]!.id)}`
 
@@ -19,7 +22,7 @@ export function offsetOf(items: { id: string }[], cursor: string | undefined): n
   return found >= 0 && found <= Math.max(...counted) ? found : Math.min(...counted)
 }
 
-/** Takes lines while they fit. The first is always taken, cut if need be, so that paging gets on. */
+/** Takes lines while they fit. The first is always taken, truncated if need be, so that paging makes progress. */
 export function fill(lines: Iterable<string>, tokens: number): { lines: string[]; costs: number[] } {
   const taken = { lines: [] as string[], costs: [] as number[] }
   let left = tokens

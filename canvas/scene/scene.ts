@@ -10,13 +10,13 @@ import type { Outline } from '../outline/outline.ts'
 import { describeChange, type ShapeHistory } from './changes.ts'
 import { clustersOf } from './clusters.ts'
 import { type Focus, type Lead, leadOf } from './lead.ts'
-import { isInline, Lines, type Particulars } from './lines.ts'
+import { isInline, Lines, type ShapeDetails } from './lines.ts'
 import { cursorAt, CUT, fill, offsetOf } from './paging.ts'
 import { type SceneInput, select, selectChanges, type Selection } from './select.ts'
 import { estimateTokens } from './tokens.ts'
 
-/** What a reading is made from. */
-export interface Readable extends Particulars {
+/** The board data that `readScene` needs. */
+export interface Readable extends ShapeDetails {
   outline: Outline
   pages: TLPage[]
   clock: number
@@ -26,15 +26,15 @@ export interface Readable extends Particulars {
 }
 
 export interface Scene extends Output<'scene'> {
-  /** The shapes that have a line in it, each with the whole of its text or not. */
+  /** The shapes listed, each mapped to whether its whole text was shown. */
   shown: Map<Entry, boolean>
 }
 
-/** Enough for the first line, one shape and the way to the rest. */
+/** Enough tokens for the header, one shape and the paging footer. */
 const LEAST_BUDGET = 100
 const FOOTER_TOKENS = 40
 const LEAST_BODY = 75
-/** The most of a budget that goes to the lead, to counting what is not listed, and to lints. */
+/** The largest share of the budget for the lead section, the summary of unlisted shapes, and lints. */
 const SHARE = { lead: 0.5, clusters: 0.3, lints: 0.08 }
 const TOKENS_PER_CLUSTER = 30
 
@@ -42,7 +42,13 @@ const TOKENS_PER_CLUSTER = 30
 export const budgetOf = ({ budget = LIMITS.sceneTokens }: Input<'scene'>): number =>
   Math.min(Math.max(budget, LEAST_BUDGET), LIMITS.replyTokens)
 
-/** Reads a board as text, within a budget of tokens. `isCardApart` leaves a card's text for the caller to add, and `reserved` some tokens. */
+/**
+ * Describes a board as text, within a budget of tokens. With `isCardApart` the caller adds a card's text
+ * itself. `reserved` tokens are kept free for the caller.
+ *
+ * @example
+ * const { text, cursor } = readScene(board, { query: 'database', budget: 500 })
+ */
 export function readScene(
   board: Readable,
   input: SceneInput,
@@ -105,7 +111,7 @@ export function readScene(
   return { text, clock, cursor: body.cursor, shown }
 }
 
-/** A reader who asks for a part of the board, or for more of it, has chosen what to read. */
+/** Pins and attention are left out when the caller filters or pages, having already chosen what to read. */
 function focusOf(board: Readable, { ids, query, view, since, cursor }: Input<'scene'>, page?: TLPage): Focus {
   if (ids?.length || query || view || cursor || since !== undefined) return { pins: [], people: [] }
   const { pins, people } = board.focus()
@@ -117,7 +123,7 @@ function focusOf(board: Readable, { ids, query, view, since, cursor }: Input<'sc
 
 interface Body {
   lines: string[]
-  /** The shapes that its first lines are of. A removed one has no entry. */
+  /** The shape for each of the first lines, or undefined for a removed shape. */
   entries: (Entry | undefined)[]
   cursor?: string
 }
@@ -181,7 +187,7 @@ function readShapes(
     }
   }
 
-  // A reader who asked for every word, or is already paging, wants the next lines rather than a summary.
+  // Skip the cluster summary when the caller is paging or asked for full detail: more lines are more useful.
   const isSummed = !input.cursor && (input.detail !== 'full' || beyond.length > 0)
   const clusterRoom = isSummed ? Math.floor(room * SHARE.clusters) : 0
   left -= FOOTER_TOKENS + clusterRoom

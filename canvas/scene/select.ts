@@ -9,7 +9,7 @@ import type { Outline } from '../outline/outline.ts'
 import type { ShapeHistory } from './changes.ts'
 import { isInline } from './lines.ts'
 
-/** Which shapes a reading lists, in order, and which it only counts. */
+/** The shapes that `scene` lists, in order, and those outside `view`, which it only counts. */
 export interface Selection {
   listed: Entry[]
   beyond: Entry[]
@@ -38,7 +38,10 @@ const folded = (text: string): string =>
 /** Whether a text has a query in it, whatever their case and accents. */
 export const hasQuery = (text: string, query: string): boolean => folded(text).includes(folded(query))
 
-/** `foundInWhole` are the cards that have the query in a part of their text that the outline lacks. */
+/**
+ * `foundInWhole` has the ids of long cards that match the query in the part of their text that the outline
+ * lacks.
+ */
 export type SceneInput = Input<'scene'> & { foundInWhole?: Set<string> }
 
 export function select(outline: Outline, pages: TLPage[], input: SceneInput): Selection {
@@ -68,7 +71,10 @@ export function select(outline: Outline, pages: TLPage[], input: SceneInput): Se
   }
 }
 
-/** The changes that a reading's other inputs leave. A removed shape has no place or text now, so only `ids` leaves it out. */
+/**
+ * Filters a history by the call's other inputs. A removed shape has no position or text, so only `ids`
+ * filters it.
+ */
 export function selectChanges(
   outline: Outline,
   pages: TLPage[],

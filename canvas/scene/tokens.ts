@@ -1,6 +1,7 @@
 /**
- * Counts tokens from above, without a tokenizer: o200k's tables alone would take half of an isolate's
- * memory. A test holds the estimate to the real count, on prose, ids, random strings and other scripts.
+ * Overestimates a token count without a tokenizer: o200k's tables alone would take half of an isolate's
+ * memory. A test compares the estimate with the real count, on prose, ids, random strings and other writing
+ * systems.
  */
 
 /** For each letter, those that commonly follow it in English. Any other pair tends to start a new token. */

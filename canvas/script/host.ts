@@ -25,9 +25,12 @@ const SIGNATURES = new Map(
 )
 const STORE_METHODS = ['get', 'has', 'allRecords', 'put', 'remove', 'update']
 
-/** What the editor's work costs a script, in the engine's steps. They are set so that equal steps take about equal time. */
+/**
+ * What the editor's work costs a script, in QuickJS steps. Calibrated so that equal steps take about equal
+ * time.
+ */
 const STEPS = { call: 15_000, character: 12, recordWritten: 100_000 }
-/** For each shape on the board: making or finding a shape by its position tries them all. */
+/** The extra steps per shape on the board. Creating a shape, or finding one by position, scans them all. */
 const stepsPerShape = (name: string): number =>
   /createShape|AtPoint|Over|Adjacent/.test(name) ? 700 : /^(editor|store)\.(?!get|has|is)/.test(name) ? 60 : 3
 

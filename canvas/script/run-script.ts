@@ -23,7 +23,13 @@ export interface ScriptRun {
 
 const BOARD_TYPES = new Set(['shape', 'binding', 'page', 'asset', 'document'])
 
-/** Runs a script against an editor of its own that holds a whole copy of the board. */
+/**
+ * Runs a script against a fresh editor that holds a full copy of the board.
+ *
+ * @example
+ * const code = "editor.nudgeShapes(['api'], { x: 10, y: 0 })"
+ * const { changes, result, logs } = await runScript({ code }, copy, { fonts, sandbox })
+ */
 export function runScript(
   { code, page }: Input<'exec'>,
   copy: BoardCopy,
@@ -40,7 +46,7 @@ export function runScript(
       const host = hostOf(editor, ids, logs)
       const result = await tools.sandbox(code, (...args) => {
         let reply = ''
-        // The policy judges locks, on the diff. Left to the editor, a locked shape's change is dropped in silence.
+        // Locks are enforced later, on the diff. The editor would silently drop a change to a locked shape.
         editor.run(() => (reply = host(...args)), { history: 'ignore', ignoreShapeLock: true })
         return reply
       })
@@ -61,7 +67,7 @@ function editorOn(records: TLRecord[], page: TLPage): Editor {
   editor.store.applyDiff({ added, updated: {}, removed: {} }, { runCallbacks: false })
   editor.setCurrentPage(page.id)
   editor.store.remove([IDLE_PAGE])
-  // The geometry of some shapes takes as long as they are large, all in one call that nothing could stop.
+  // Some shapes' geometry takes time in proportion to their size, in one call that cannot be interrupted.
   const bounded = (shape: TLShape): TLShape => {
     const { w = 0, h = 0 } = shape.props as { w?: number; h?: number }
     if (Math.max(w, h) > LIMITS.size) throw new Error(`a shape is ${LIMITS.size} wide or tall at most`)

@@ -22,7 +22,7 @@ export class ShortIds {
     return this.outline.get(id)?.name ?? chosenNameOf(id) ?? id
   }
 
-  /** A JSON text, in which each string that is the record id of a shape has become its short id. */
+  /** Replaces each shape's record id in a JSON text with its short id. */
   shortened(json: string): string {
     return json.replace(/"(?:[^"\\]|\\.)*"/g, (literal) => {
       const id = literal.slice(1, -1) as TLShapeId
@@ -34,7 +34,7 @@ export class ShortIds {
   /** A method's arguments, with record ids in the places where its signature names shapes. */
   resolve(method: string, signature: string, args: unknown[]): unknown[] {
     const parameters = parametersOf(signature)
-    // tldraw passes over an id that it does not know, which would hide a script's slip.
+    // tldraw ignores an unknown id, which would hide a script's mistake.
     const mustExist = (key: string): boolean =>
       !/^(get|has|is|can|delete)/.test(method) &&
       key !== 'groupId' &&

@@ -26,7 +26,7 @@ export interface Wire {
   decode(json: string): unknown
 }
 
-/** `other` tags what only one side knows, and `revive` reads such tags from the other side. */
+/** `other` encodes values that only this side knows, and `revive` decodes those from the other side. */
 export function wireOf(
   { Box, Vec, Mat }: Primitives,
   other: (value: object) => unknown,
@@ -48,7 +48,7 @@ export function wireOf(
   }
   const classes = { Box, Vec, Mat } as unknown as Record<string, new (...args: number[]) => unknown>
   function restore(key: string, item: unknown): unknown {
-    // The editor merges objects key by key, and this key would reach what every later call shares.
+    // The editor merges objects key by key, so this key would allow prototype pollution.
     if (key === '__proto__') throw new TypeError('"__proto__" cannot be a key')
     if (typeof item !== 'object' || item === null || !(TAG in item)) return item
     const { [TAG]: type, value } = item as Tagged

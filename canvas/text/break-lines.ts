@@ -16,7 +16,7 @@ export interface Broken {
 /** Chromium lays out in 1/64 px, so a line may exceed its box by that much and still fit. */
 const TOLERANCE = 1 / 64
 
-/** What cannot wrap, without the spaces after it. The next starts at `next`. */
+/** An unbreakable run of text. `end` excludes trailing spaces, and `next` is where the next word starts. */
 export interface Word {
   end: number
   next: number

@@ -20,7 +20,7 @@ function needed<T>(file: string, read: (bytes: ArrayBuffer) => T): T | undefined
   return loaded.get(file) as T | undefined
 }
 
-/** It goes up whenever work is done without a font that it needs. */
+/** A counter that rises whenever text is measured without a font that it needs. */
 export const fontMisses = (): number => misses
 
 export const loadedFace = (file: string): Face | undefined =>
@@ -30,16 +30,21 @@ export const loadedJson = <T>(file: string): T | undefined =>
   needed(file, (bytes) => JSON.parse(new TextDecoder().decode(bytes)) as T)
 
 /**
- * Runs work that measures text. tldraw measures synchronously and fonts load on need, so work that
- * met a missing font is thrown away and run again once the font is there. It must have no effects
- * that a second run would not replace. Before a costly step it can call `checkFonts`, which ends a run that is in vain.
+ * Runs work that measures text. tldraw measures synchronously but fonts load on demand, so a run that needed
+ * a missing font is discarded and repeated once the font has loaded. `work` must therefore be safe to repeat.
+ * Before a costly step it can call `checkFonts`, which aborts a run that will be discarded.
+ *
+ * @example
+ * const style = { family: 'sans', fontSize: 18, lineHeight: 1.35 } as const
+ * const { width, height } = await withFonts(fonts, () => setText(toRichText('Hello'), style, 200))
  */
 export async function withFonts<T>(
   load: FontLoader,
   work: (checkFonts: () => void) => T | Promise<T>,
 ): Promise<T> {
   for (;;) {
-    // Requests share no promises: workerd ends those of a request that is over.
+    // Each request loads for itself: workerd cancels a request's promises when it ends, so they cannot be
+    // shared.
     await Promise.all(
       [...wanted].map(async ([file, read]) => {
         const bytes = await load(file).finally(() => wanted.delete(file))

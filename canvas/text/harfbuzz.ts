@@ -75,7 +75,7 @@ hb.__wasm_call_ctors()
 
 const scratch = hb.malloc(48)
 
-/** What the pen has drawn of the glyph in hand. */
+/** The drawing commands of the glyph being outlined. */
 const commands: [command: string, points: number[]][] = []
 const pen = hb.hb_draw_funcs_create()
 {
@@ -94,7 +94,7 @@ const pen = hb.hb_draw_funcs_create()
   }
 }
 
-/** Its lengths are in ems. `cluster` is the UTF-16 unit that it comes from. */
+/** Lengths are in ems. `cluster` is the index of the UTF-16 unit that the glyph comes from. */
 export interface Glyph {
   id: number
   cluster: number
@@ -127,7 +127,7 @@ export class Face {
     this.descent = -extents[1]! / this.unitsPerEm
   }
 
-  /** No other face has it. */
+  /** Unique among faces. */
   get id(): number {
     return this.font
   }
@@ -176,7 +176,7 @@ export class Face {
   }
 }
 
-/** A variable font is set to a weight. Any other has only its own. */
+/** Creates a font at a weight, which only affects a variable font. */
 function fontOf(face: number, weight: number): number {
   const font = hb.hb_font_create(face)
   const variation = new DataView(hb.memory.buffer, scratch)

@@ -57,7 +57,7 @@ function sourceOf(grapheme: string, own: Face | undefined): Pick<Item, 'source' 
   const codePoint = grapheme.codePointAt(0)!
   if (own?.has(codePoint) || PLAIN.test(grapheme[0]!) || INVISIBLE.test(grapheme))
     return { source: 'own', face: own }
-  // Every slice that may have it is asked for at once, so that the work need be run again only once.
+  // Request every candidate slice at once, so that `withFonts` has to repeat the work only once.
   const faces = slicesFor(codePoint).map(({ file }) => loadedFace(file))
   const face = faces.find((each) => each?.has(codePoint))
   if (face) return { source: 'fallback', face }
@@ -72,7 +72,8 @@ function slicesFor(codePoint: number): Slice[] {
     const covering = index.filter(({ ranges }) =>
       ranges.some(([first, last]) => codePoint >= first && codePoint <= last),
     )
-    // A range says what a font should have. The first nearly always has it, and else the second.
+    // A declared range can have gaps. The first font nearly always has the character, and the second is a
+    // backup.
     slicesByCodePoint.set(codePoint, covering.slice(0, 2))
   }
   return slicesByCodePoint.get(codePoint) ?? []

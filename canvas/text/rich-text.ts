@@ -56,8 +56,8 @@ const runOf = (node: RichNode): TextRun => ({
 })
 
 /**
- * The text as an agent reads and writes it. A break that follows a space within a paragraph only
- * wraps the text to fit its shape (soft-wrap.ts), so it reads as that space; a space with no width, as nothing.
+ * The text as an agent reads and writes it. Soft wraps (soft-wrap.ts) are undone: a break after a space reads
+ * as that space, and a break after a zero-width space as nothing.
  */
 export const plainTextOf = (richText: TLRichText): string =>
   blocksOf(richText)

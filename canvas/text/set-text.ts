@@ -2,7 +2,7 @@ import type { TLRichText } from '@tldraw/tlschema'
 import { breakLines, type Word, wordsIn } from './break-lines.ts'
 import type { FaceStyle, Family } from './faces.ts'
 import { type Item, itemise, levelsOf } from './itemise.ts'
-import { remembering } from './remember.ts'
+import { fontAwareCache } from './cache.ts'
 import { type Paragraph, blocksOf } from './rich-text.ts'
 import { advancesOf } from './shape-run.ts'
 
@@ -68,7 +68,7 @@ export function setText(
   return set
 }
 
-/** A block on one endless line. */
+/** A paragraph, shaped but not yet broken into lines. */
 interface Shaped {
   text: string
   words: Word[]
@@ -78,8 +78,8 @@ interface Shaped {
   bidi: ReturnType<typeof levelsOf>
 }
 
-/** Fitting a shape to its text, and measuring it, sets the same text at many widths. */
-const shapedBefore = remembering<Shaped>(100_000)
+/** Cached, because fitting a shape to its text typesets the same text at many widths. */
+const shapedCache = fontAwareCache<Shaped>(100_000)
 
 function shaped(block: Paragraph, family: Family, fontSize: number): Shaped {
   const text = block.runs.map((run) => run.text).join('')
@@ -113,7 +113,7 @@ function setBlock(
   const plain = { family: style.family, bold: false, italic: false }
   const indent = block.indent && block.indent * advancesOf('0', plain)[0]! * style.fontSize
 
-  const { text, words, offsets, runs, bidi } = shapedBefore(
+  const { text, words, offsets, runs, bidi } = shapedCache(
     JSON.stringify([block, style.family, fontSize]),
     () => shaped(block, style.family, fontSize),
   )

@@ -2,7 +2,7 @@ import { faceFile, type FaceStyle } from './faces.ts'
 import { loadedFace } from './fonts.ts'
 import type { Glyph } from './harfbuzz.ts'
 import { type Item, itemise } from './itemise.ts'
-import { remembering } from './remember.ts'
+import { fontAwareCache } from './cache.ts'
 
 /** Stands in until a font has loaded; `withFonts` throws such a measurement away. */
 const PROVISIONAL = { advance: 0.6, ascent: 1, descent: 0.3 }
@@ -11,7 +11,7 @@ export const EMOJI_ADVANCE = 1275 / 1024
 const TAB_SPACES = 2
 
 /** Chinese or Japanese changes its slice of the font every few characters, so the same short items recur. */
-const glyphsBefore = remembering<Glyph[]>(50_000)
+const glyphCache = fontAwareCache<Glyph[]>(50_000)
 
 /** The glyphs of one item's text, from left to right. */
 export function glyphsOf(
@@ -20,7 +20,7 @@ export function glyphsOf(
   { bold }: FaceStyle,
 ): Glyph[] {
   if (!face) return []
-  return glyphsBefore(`${face.id} ${level % 2}${Number(bold)}${text}`, () =>
+  return glyphCache(`${face.id} ${level % 2}${Number(bold)}${text}`, () =>
     face.shape(text.replace(/[\t\n]/g, ' '), { isRightToLeft: level % 2 === 1, isBold: bold }),
   )
 }
@@ -31,7 +31,7 @@ export function advancesOf(text: string, style: FaceStyle, items = itemise(text,
   for (const item of items) {
     const { start, end, source, face } = item
     if (source === 'emoji') advances[start] = EMOJI_ADVANCE
-    // A browser takes what we have no font for from the system.
+    // No bundled font has it. A browser would use a system font, so guess the width.
     else if (!face) advances.fill(PROVISIONAL.advance, start, end)
     else
       for (const { cluster, advance } of glyphsOf(text.slice(start, end), item, style))

@@ -3,9 +3,9 @@ import { blocksOf, type RichNode } from './rich-text.ts'
 import { setText, type TextStyle } from './set-text.ts'
 
 /**
- * Breaks a text's lines where they would wrap at `width`, for a shape in which tldraw would wrap them
- * later than looks right. Each break follows a space, which is how `plainTextOf` tells it from the
- * author's own. In a script without spaces, that is one with no width.
+ * Inserts line breaks where a text would wrap at `width`, for shapes such as diamonds, where tldraw would
+ * wrap too late. Each break follows a space, which is how `plainTextOf` tells it from the author's own. In a
+ * script without spaces, a zero-width space is added.
  */
 export function softWrapped(richText: TLRichText, style: TextStyle, width: number): TLRichText {
   const content = (richText.content as RichNode[]).map((paragraph) => {

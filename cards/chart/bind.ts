@@ -10,13 +10,13 @@ interface Scope {
   hasData: boolean
   /** The fields that transforms make. */
   made: string[]
-  /** Those of the layers round it. */
+  /** The encoding inherited from enclosing layers. */
   encoding: Spec
 }
 
 export interface Binding {
   rows: number
-  /** A view has no data of its own, and no table feeds it. */
+  /** Whether some view needs data and has none, of its own or from a table. */
   isWaiting: boolean
   /** The labels along a discrete x axis. */
   labels: string[]
@@ -87,7 +87,7 @@ export function bindData(spec: Spec, feed: string | undefined): Binding {
     }
     view.data = { values: source.rows, ...(Array.isArray(values) && { format, name }) }
     binding.rows = Math.max(binding.rows, source.rows.length)
-    // With a parser of its own, the spec has said what its values mean.
+    // If the spec has `format.parse`, it has typed its own values, so nothing is inferred.
     return source.fields.length > 0 && !recordIn(format).parse ? source : undefined
   }
 
@@ -139,7 +139,7 @@ export function bindData(spec: Spec, feed: string | undefined): Binding {
   return binding
 }
 
-/** Whether some mark in a view draws rows, and is given none by it. `around` is the encoding of the layers round it. */
+/** Whether some mark in a view needs rows that the view does not supply. `around` is the inherited encoding. */
 function lacksData(view: Spec, around: Spec): boolean {
   if (view.data !== undefined) return false
   const encoding = { ...around, ...recordIn(view.encoding) }

@@ -57,7 +57,7 @@ export const kind: Kind = {
     try {
       return [await chartBlock(content, setting)]
     } catch (error) {
-      // A sound spec can still fail on the table that feeds it, and mends when the table does.
+      // A valid spec can still fail on its table's data. Show the error until the table is fixed.
       if (!(error instanceof Problem)) throw error
       return [{ type: 'box', look: 'filled', tone: 'red', blocks: [text(error.message, {}, 'small')] }]
     }

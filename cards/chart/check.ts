@@ -39,7 +39,7 @@ function checkExpression(expression: string, path: string): void {
   }
 }
 
-/** Vega-Lite trusts its input: for these it would throw a TypeError, or leave the part out. */
+/** Checks what Vega-Lite would answer with a TypeError, or by silently leaving a part out. */
 function checkView(view: Spec, path: string): void {
   const inside = viewsIn(view, path)
   if (inside.length === 0) {
@@ -69,7 +69,7 @@ function countViews(view: Spec): number {
   return lists.reduce((product: number, list) => product * Math.max(1, listIn(list).length), inside || 1)
 }
 
-/** Refuses what can be told from the spec alone. */
+/** Checks all that can be checked without running the spec. */
 export function checkSpec(spec: Spec): void {
   for (const [key, value, path] of propertiesOf(spec)) {
     if (key === 'url')

@@ -30,7 +30,7 @@ function plainPattern(pattern: unknown, flags?: unknown): RegExp {
   return new RegExp(pattern instanceof RegExp ? pattern : source, flags as string | undefined)
 }
 
-/** The functions that can make much from little, each with a check before it. */
+/** Wraps the expression functions that can produce large output with a size check. */
 function bounded({ functions }: Context, spend: Meter): Record<string, Call> {
   const checked =
     (name: string, check: Call): Call =>
@@ -67,7 +67,7 @@ function bounded({ functions }: Context, spend: Meter): Record<string, Call> {
   }
 }
 
-/** Vega's interpreter, which needs no eval, with every evaluation on the meter. */
+/** Vega's interpreter, which needs no eval, with every evaluation charged to the meter. */
 export function meteredInterpreter(spend: Meter): Record<string, Compiler> {
   // A result that holds its input twice doubles at each transform.
   const weigh = (value: unknown): void => {

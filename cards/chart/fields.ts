@@ -1,16 +1,16 @@
 import { didYouMean, quote, some } from '../../protocol/wording.ts'
-import type { Meaning } from '../table/columns.ts'
+import type { TypedColumn } from '../table/columns.ts'
 import type { Source } from './source.ts'
 import { fault, pathTo, recordIn, type Spec } from './spec.ts'
 
-/** Where a channel's definition takes a field of the data. */
+/** One use of a data field by an encoding channel. */
 interface Use {
   source: Source
   field: string
   channel: string
   path: string
   mark: unknown
-  /** The type that the layers round it give the channel. */
+  /** The type that enclosing layers give the channel. */
   inherited: unknown
   /** The definition of the other axis. */
   across: Spec
@@ -20,7 +20,10 @@ const AXIS = /^[xy]$/
 const CONTINUOUS = /^(x|y|theta|radius|size|opacity|color|fill|text)$/
 const ARITHMETIC = /^(sum|product|mean|average|median|variancep?|stdevp?|stderr|q[13]|ci[01])$/
 
-/** The field of the data that a definition names, unless a transform makes it or it is inside another. */
+/**
+ * The data field that a definition names. Undefined if a transform makes it or it is nested; throws if it is
+ * unknown.
+ */
 export function fieldOf(
   definition: Spec,
   { fields }: Source,
@@ -49,21 +52,21 @@ export function fieldOf(
 }
 
 /** Vega-Lite does not look at the data, and would take every field with no type for a category. */
-function typeFor(meaning: Meaning, { source, channel, mark, across }: Use): string | undefined {
-  if (meaning.type === 'text' || !CONTINUOUS.test(channel)) return undefined
+function typeFor(typedColumn: TypedColumn, { source, channel, mark, across }: Use): string | undefined {
+  if (typedColumn.type === 'text' || !CONTINUOUS.test(channel)) return undefined
   const other = String(across.field)
   const isAcrossAmounts = across.type
     ? across.type === 'quantitative'
     : across.aggregate !== undefined ||
-      (channel === 'x' && source.fields.includes(other) && source.meaningOf(other).type === 'number')
-  // A bar stands on a category, even if that is a year.
+      (channel === 'x' && source.fields.includes(other) && source.columnOf(other).type === 'number')
+  // A bar's base axis is categorical, even if its values are years.
   if (AXIS.test(channel) && (mark === 'rect' || (mark === 'bar' && isAcrossAmounts))) return 'ordinal'
-  return meaning.type === 'number' ? 'quantitative' : 'temporal'
+  return typedColumn.type === 'number' ? 'quantitative' : 'temporal'
 }
 
 /** Vega would leave out, in silence, each value that it cannot read. */
 function checkValues(
-  { type, values, doubt }: Meaning,
+  { type, values, doubt }: TypedColumn,
   wanted: 'dates' | 'numbers',
   { field, path }: Use,
 ): void {
@@ -76,33 +79,33 @@ function checkValues(
   throw fault(path, `${quote(field, 40)} is not a field of ${wanted}: ${cause}.`)
 }
 
-const isYears = ({ type, values }: Meaning): boolean =>
+const isYears = ({ type, values }: TypedColumn): boolean =>
   type === 'number' && values.every((value) => value === null || /^(1[5-9]|2[01])\d\d$/.test(String(value)))
 
-/** Fills in what a definition leaves out, and checks its values. It says whether they are categories. */
+/** Fills in a field definition's defaults and checks its values. Returns whether the field is categorical. */
 export function settleField(definition: Spec, use: Use): boolean {
   const { source, field, channel, inherited } = use
   const { aggregate, bin, timeUnit, scale } = definition
-  const meaning = source.meaningOf(field)
+  const typedColumn = source.columnOf(field)
   const isImplied = aggregate || bin || timeUnit || recordIn(scale).type || Array.isArray(definition.sort)
-  const type = definition.type ?? inherited ?? (isImplied ? undefined : typeFor(meaning, use))
+  const type = definition.type ?? inherited ?? (isImplied ? undefined : typeFor(typedColumn, use))
   if (type) definition.type = type
 
   if (type === 'temporal' || timeUnit) {
-    checkValues(meaning, 'dates', use)
-    // A spec that asks for UTC has allowed for how dates are read.
+    checkValues(typedColumn, 'dates', use)
+    // A spec that asks for UTC handles time zones itself, so leave its dates alone.
     if (/utc/i.test(JSON.stringify([timeUnit, scale]))) return false
-    const dates = isYears(meaning)
-      ? meaning.values.map((year) => year && `${year}-01-01T00:00:00`)
-      : meaning.type === 'date'
-        ? meaning.values
+    const dates = isYears(typedColumn)
+      ? typedColumn.values.map((year) => year && `${year}-01-01T00:00:00`)
+      : typedColumn.type === 'date'
+        ? typedColumn.values
         : []
     for (const [i, date] of dates.entries()) source.rows[i]![field] = date
     return false
   }
   if (aggregate ? ARITHMETIC.test(String(aggregate)) : bin || type === 'quantitative') {
-    checkValues(meaning, 'numbers', use)
-    if (!aggregate && AXIS.test(channel) && /year/i.test(field) && isYears(meaning)) {
+    checkValues(typedColumn, 'numbers', use)
+    if (!aggregate && AXIS.test(channel) && /year/i.test(field) && isYears(typedColumn)) {
       if (definition.axis !== null)
         definition.axis = { format: 'd', tickMinStep: 1, ...recordIn(definition.axis) }
       if (scale !== null) definition.scale = { zero: false, ...recordIn(scale) }
@@ -111,6 +114,6 @@ export function settleField(definition: Spec, use: Use): boolean {
   }
   if (aggregate) return false
   // Months and stages keep the order that they are listed in, not that of the alphabet.
-  if (meaning.type === 'text' && AXIS.test(channel) && !('sort' in definition)) definition.sort = null
+  if (typedColumn.type === 'text' && AXIS.test(channel) && !('sort' in definition)) definition.sort = null
   return true
 }

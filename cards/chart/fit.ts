@@ -34,7 +34,7 @@ function withViewsOf(view: Spec, { w, h }: Size): Spec {
   return sized
 }
 
-/** Draws a chart to fill a room. The card sets the size, so the spec's own is passed over. */
+/** Draws a chart to fill `room`. The card sets the size, so the spec's own is ignored. */
 export async function drawToFit(spec: Spec, labels: string[], room: Size, theme: Theme): Promise<Picture> {
   const w = Math.floor(Math.max(LEAST.w, room.w))
   const h = Math.floor(Math.max(LEAST.h, room.h))

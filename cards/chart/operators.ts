@@ -35,9 +35,9 @@ const INTERVALS: Record<string, number> = {
 }
 /** Vega takes this many samples for a confidence interval. */
 const RESAMPLES = 1000
-/** The steps that fit in the time of one: a plain sum is far cheaper than a part of an expression. */
+/** How many plain additions count as one step. */
 const SUMS = 20
-/** The steps that making an operator takes, and making the item that draws a row. */
+/** The cost, in steps, of creating an operator, and of creating the scene item for a row. */
 const OPERATOR = 300
 const ITEM = 50
 
@@ -73,7 +73,7 @@ const CHECKS: Record<string, Check> = {
   legendentries: checkTicks,
   facet: ({ key }, rows) =>
     within(groupsOf(rows, key), LIMITS.chartTicks, 'the chart has # facets or series'),
-  // It has an item for each facet.
+  // A facet's group mark has one item for each facet.
   encode(_, items) {
     const { marktype, name } = recordIn(items[0]?.mark)
     if (marktype === 'group' && /(cell|_header|_footer)$/.test(String(name)))
@@ -163,7 +163,7 @@ const CHECKS: Record<string, Check> = {
 
 const NAMES = new Map(Object.entries(transforms).map(([name, type]): [unknown, string] => [type, name]))
 
-/** Puts an operator on the meter. */
+/** Wraps an operator so that its limits are checked and its work is charged to the meter. */
 export function guard(operator: Operator, spend: Meter): void {
   spend(OPERATOR)
   const transform = operator.transform?.bind(operator)

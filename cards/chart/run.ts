@@ -31,8 +31,8 @@ const refuse = (): Promise<never> => Promise.reject(new Problem('bad_input', 'a 
 const NO_LOADER: vega.Loader = { load: refuse, sanitize: refuse, http: refuse, file: refuse }
 const NO_EVENTS = { bind: 'none', timer: false, view: false, window: false, selector: false } as const
 
-/** Both libraries throw plain errors at a spec that they cannot use. */
-async function blaming<Result>(doing: string, work: () => Result | Promise<Result>): Promise<Result> {
+/** Turns the plain errors that Vega and Vega-Lite throw for a bad spec into `Problem`s. */
+async function asSpecError<Result>(doing: string, work: () => Result | Promise<Result>): Promise<Result> {
   try {
     return await work()
   } catch (error) {
@@ -55,7 +55,7 @@ export async function runSpec(spec: Spec, config: Spec, spend: Meter): Promise<P
       (method, _, [first]) => void (method === 'error' ? errors.push(first) : notes.push(String(first))),
     )
 
-  const runtime = await blaming('compile', () => {
+  const runtime = await asSpecError('compile', () => {
     const compiled = compile(spec as unknown as TopLevelSpec, { config, logger: loggerInto(warnings) }).spec
     return vega.parse({ ...compiled, config: { ...compiled.config, events: NO_EVENTS } }, undefined, {
       ast: true,
@@ -70,7 +70,7 @@ export async function runSpec(spec: Spec, config: Spec, spend: Meter): Promise<P
     }
   }
 
-  return blaming('run', async () => {
+  return asSpecError('run', async () => {
     const view = new MeteredView(runtime, {
       renderer: 'none',
       expr: meteredInterpreter(spend),

@@ -1,7 +1,7 @@
 import { isRecord } from '../../protocol/json-schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { datesOrText, type Meaning, meaningsOf } from '../table/columns.ts'
+import { datesOrText, type TypedColumn, typedColumnsOf } from '../table/columns.ts'
 import { readTable } from '../table/read.ts'
 import type { Spec } from './spec.ts'
 
@@ -9,7 +9,7 @@ import type { Spec } from './spec.ts'
 export interface Source {
   rows: Spec[]
   fields: string[]
-  meaningOf(field: string): Meaning
+  columnOf(field: string): TypedColumn
 }
 
 function checkCount(rows: number): void {
@@ -20,29 +20,29 @@ function checkCount(rows: number): void {
     )
 }
 
-/** Numbers become numbers. A date stays as it is written until a channel takes it for one. */
+/** A table card's text as rows. Numbers are parsed. Dates stay as text until a channel uses them as dates. */
 export function tableSource(text: string): Source {
   const table = readTable(text)
   checkCount(table.rows.length)
-  const meanings = meaningsOf(table)
+  const typedColumns = typedColumnsOf(table)
   const rows = table.rows
-    .slice(0, meanings[0]?.values.length)
+    .slice(0, typedColumns[0]?.values.length)
     .map((row, i) =>
       Object.fromEntries(
-        meanings.map(({ type, values }, j) => [
+        typedColumns.map(({ type, values }, j) => [
           table.head[j],
           type === 'number' ? values[i] : row[j] || null,
         ]),
       ),
     )
-  return { rows, fields: table.head, meaningOf: (field) => meanings[table.head.indexOf(field)]! }
+  return { rows, fields: table.head, columnOf: (field) => typedColumns[table.head.indexOf(field)]! }
 }
 
 export function inlineSource(values: unknown[]): Source {
   checkCount(values.length)
   // Vega-Lite calls a bare value "data".
   const rows = values.map((value) => (isRecord(value) ? value : { data: value }))
-  const meaningOf = (field: string): Meaning => {
+  const columnOf = (field: string): TypedColumn => {
     const column = rows.map((row) => row[field] ?? null)
     if (column.every((value) => value === null || typeof value === 'number'))
       return { type: 'number', values: column }
@@ -52,5 +52,5 @@ export function inlineSource(values: unknown[]): Source {
       ? { type: 'number', values: cells.map((cell) => (cell ? Number(cell) : null)) }
       : datesOrText(cells)
   }
-  return { rows, fields: [...new Set(rows.flatMap(Object.keys))], meaningOf }
+  return { rows, fields: [...new Set(rows.flatMap(Object.keys))], columnOf }
 }

@@ -27,7 +27,7 @@ export function viewsIn(view: Spec, path = ''): [Spec, string][] {
   })
 }
 
-/** Every property of a spec at any depth, but for its rows, which are the user's own. */
+/** Every property of a spec at any depth, except inside data rows and `usermeta`. */
 export function* propertiesOf(
   value: unknown,
   path = '',

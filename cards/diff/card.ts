@@ -6,7 +6,7 @@ import { widthFor } from '../code/listing.ts'
 import type { Kind } from '../kind.ts'
 import { type DiffFile, type DiffLine, parseDiff, recount } from './parse.ts'
 
-/** A line that can be commented on. As JSON it is its `key`. */
+/** A line that can be commented on. Its JSON is the `key` of its `CodeLine`. */
 export type Place = Pick<CardComment, 'path' | 'line' | 'side' | 'code'>
 
 const TINTS = { '+': 'green', '-': 'red', ' ': undefined } as const

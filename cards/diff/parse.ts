@@ -11,7 +11,7 @@ export interface DiffLine {
 
 export interface DiffFile {
   name: string
-  /** What happened to it, beyond its lines. */
+  /** Whether the file is new, deleted, renamed or binary. */
   fate?: string
   hunks: DiffLine[][]
   added: number

@@ -2,7 +2,7 @@ import './diff.css'
 import { type FormEvent, type ReactNode, useState } from 'react'
 import type { Extensions } from '../view/blocks-view.tsx'
 import type { ViewProps } from '../view/host.ts'
-import { Shown } from '../view/shown.tsx'
+import { KindBlocks } from '../view/kind-blocks.tsx'
 import type { Place } from './card.ts'
 
 /** `scrollIntoView` would scroll the canvas's own containers too. */
@@ -79,5 +79,5 @@ export function View(props: ViewProps): ReactNode {
         <CommentForm {...props} place={JSON.parse(key) as Place} onClose={() => setOpen(undefined)} />
       ),
   }
-  return <Shown {...props} extensions={props.host.canDirect ? extensions : undefined} />
+  return <KindBlocks {...props} extensions={props.host.canDirect ? extensions : undefined} />
 }

@@ -3,7 +3,7 @@ import { lazy, type ReactNode, useState } from 'react'
 import { pathOf } from '../../protocol/client.ts'
 import { Action } from '../view/action.tsx'
 import type { ViewProps } from '../view/host.ts'
-import { Shown } from '../view/shown.tsx'
+import { KindBlocks } from '../view/kind-blocks.tsx'
 import { pagesOf } from './card.ts'
 
 const PdfView = lazy(() => import('./pdf-view.tsx'))
@@ -13,7 +13,7 @@ export function View(props: ViewProps): ReactNode {
   if (pagesOf(content.options)) return <PdfView key={shape.props.file} {...props} />
   return (
     <>
-      <Shown {...props} />
+      <KindBlocks {...props} />
       <a
         className="card-control card-download button outlined"
         download

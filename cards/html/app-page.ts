@@ -1,4 +1,7 @@
-/** An outside server's MCP App as the text of an html card: the call that it shows, its policy, and then its own page. */
+/**
+ * Packs an external server's MCP App into an html card's text: the tool call, a content security policy, then
+ * the page.
+ */
 
 export interface AppCall {
   arguments: object
@@ -14,7 +17,7 @@ const DOMAIN = /^(https|wss):\/\/[\w*.-]+(:\d+)?\/?$/
 
 export const isAppPage = (text: string): boolean => text.startsWith(OPENING)
 
-/** The policy adds to the frame's own, so an app can have less than any html card, and never more. */
+/** The policy applies on top of the frame's own, so it can only restrict the app further. */
 export function appPage(html: string, domains: AppDomains, call: AppCall): string {
   const sources = (list: keyof AppDomains): string =>
     domains[list]?.filter((each) => DOMAIN.test(each)).join(' ') ?? ''

@@ -7,11 +7,11 @@ interface FromApp {
 }
 
 /**
- * Plays the host of an MCP App, inside the card's sandbox, where it has no more rights than the app. Like `inFrame`,
- * it goes there as text and may refer to nothing outside itself.
+ * Acts as the host of an MCP App from inside the card's sandbox, so it has no more rights than the app. Like
+ * `inFrame`, it is sent there as source text and must not refer to anything outside itself.
  */
 export function hostApp(): void {
-  // An app talks to `parent`, and hears only what has that as its source, which has to be a window or a port.
+  // An app posts to `parent`, and accepts only messages from that source, which has to be a window or a port.
   const source = new MessageChannel().port1
   const tell = (message: object): void =>
     void setTimeout(() =>
@@ -24,7 +24,7 @@ export function hostApp(): void {
         protocolVersion: params.protocolVersion,
         hostInfo: { name: 'Drawroom', version: '1' },
         hostCapabilities: { openLinks: {}, message: { text: {} } },
-        // An app stands on white on any board, in its frame and in its capture.
+        // An app always has a white background, in its frame and in its screenshot.
         hostContext: {
           theme: 'light',
           displayMode: 'inline',

@@ -31,7 +31,7 @@ export function inFrame(port: MessagePort, html: string, hasNetwork: boolean): v
     drawroom: { message: sender('message'), task: sender('task'), ask: sender('ask') },
   })
 
-  // A sandbox has no storage, and many pages stop at the error. This one lasts as long as the frame.
+  // A sandboxed frame has no storage, and many pages crash on that. This fake lasts as long as the frame.
   for (const name of ['localStorage', 'sessionStorage']) {
     const items = new Map<string, string>()
     const value = {
@@ -43,7 +43,8 @@ export function inFrame(port: MessagePort, html: string, hasNetwork: boolean): v
     Object.defineProperty(window, name, { value })
   }
 
-  // Only some browsers let a header block WebRTC. For the rest this stops an ordinary page, though not a cunning one.
+  // Only some browsers let a header block WebRTC. Elsewhere this stops an ordinary page, but not a determined
+  // one.
   if (!hasNetwork)
     for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection']) Reflect.deleteProperty(window, name)
 

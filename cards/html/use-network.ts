@@ -7,7 +7,7 @@ const MOST_SITES = 50
 export const useHasNetwork = (version: string | undefined): boolean =>
   useValue('has network', () => version !== undefined && allowedPages.has(version), [version])
 
-/** The sites that a page was kept from. Only those count that allowing it would let it reach. */
+/** The sites that a page tried to reach and was blocked from. Lists only those that permission would unblock. */
 export function useBlockedSites(version: string | undefined): {
   sites: string[]
   note(address: unknown): void

@@ -10,7 +10,7 @@ export interface Request extends Extract<FromFrame, { type: 'action' }> {
   signal: AbortSignal
 }
 
-/** A permission is for the page as it is, so any change to it takes that back. */
+/** Whether the page may send to agents. Permission is tied to a hash of its text, so any edit revokes it. */
 export function usePermission({ content, host }: ViewProps): { version?: string; isAllowed: boolean } {
   const version = useVersion(content.text)
   return { version, isAllowed: version !== undefined && host.state?.allowed?.version === version }
@@ -32,7 +32,7 @@ async function send(
 
 const refuse = ({ n, reply }: Request, error: string): void => reply({ type: 'settled', n, error })
 
-/** Passes on what a page sends, and holds it for as long as a person has yet to say whether it may. */
+/** Forwards a page's messages, tasks and asks, queuing them until a person allows or denies it. */
 export function useSending(props: ViewProps): {
   add(request: Request): void
   asking?: { first: Request; allow(): void; deny(): void }

@@ -13,7 +13,7 @@ import { hostApp } from './host-app.ts'
 import { useBlockedSites, useHasNetwork } from './use-network.ts'
 import { useVersion } from './use-version.ts'
 
-/** Long enough for a page to draw itself. */
+/** Milliseconds to let a page render before its screenshot. */
 const SETTLING = 700
 const LARGEST_PICTURE = 8_000_000
 
@@ -30,7 +30,7 @@ function Frame({ shape, content, host, hasNetwork, onRequest, onBlocked }: Frame
   const frame = useRef<HTMLIFrameElement>(null)
   const [port, setPort] = useState<MessagePort>()
   const isCaptureAsked = useRef(false)
-  /** A height that is tried out in this tab alone. A page that is as tall as its window, and more, never fits. */
+  /** A height tried in this tab before it is saved. It fails for a page that is always taller than its window. */
   const [trial, setTrial] = useState<number | 'failed'>()
 
   const onMessage = useEffectEvent((message: FromFrame, from: MessagePort, signal: AbortSignal): void => {
@@ -82,7 +82,7 @@ function Frame({ shape, content, host, hasNetwork, onRequest, onBlocked }: Frame
     }
   }, [content.text, hasNetwork])
 
-  // What a person has typed into a page is not for the board's pictures.
+  // No screenshot is taken after a person has focused the page, since it could show what they typed.
   const needsCapture = host.capture !== undefined && typeof trial !== 'number'
   const isTouched = useRef(false)
   useEffect(() => {

@@ -21,7 +21,7 @@ for (const { linkify } of [parser, messageParser]) linkify.set({ fuzzyLink: fals
 
 /** No more of a text than this is parsed. */
 const MOST_CHARACTERS = 200_000
-/** Blank lines and wrapped paragraphs make a text's lines outnumber those on the card. */
+/** Source lines to parse for each line shown. Blank lines and hard-wrapped paragraphs make the source longer. */
 const LINES_PER_SHOWN = 4
 const FRONT_MATTER = /^---\n(?=[\w-]+:)([^]*?)\n---(?=\n|$)/
 const COMMENT = /^<!--[^]*-->\s*$/
@@ -67,7 +67,7 @@ function spansOf(nodes: Node[], style: Omit<Span, 'text'> = {}, depth = 0): Span
           : COMMENT.test(content)
             ? []
             : [{ ...style, text: content }]
-      // Loading it would tell its site who has the board open.
+      // Images become links, since loading one would tell its site who has the board open.
       case 'image':
         return [{ href: hrefOf(token.attrGet('src')), ...style, text: `[image${content && `: ${content}`}]` }]
       case 'link_open':
@@ -164,7 +164,7 @@ function blocksOf(nodes: Node[], last: number): CardBlock[] {
 const parse = (text: string): Node[] =>
   treeOf(parser.parse(text.slice(0, MOST_CHARACTERS).replace(FRONT_MATTER, '~~~~yaml\n$1\n~~~~'), {}))
 
-/** At least as much of a text as `shown` lines of a card hold. */
+/** Converts enough of a text to fill `shown` lines of a card. */
 export function markdownBlocks(text: string, shown: number): CardBlock[] {
   const last = shown * LINES_PER_SHOWN
   const parsed = text.slice(0, MOST_CHARACTERS).split('\n', last).join('\n').length
@@ -174,7 +174,7 @@ export function markdownBlocks(text: string, shown: number): CardBlock[] {
   ]
 }
 
-/** All of a message, whose lines end where its writer ended them. */
+/** Converts a whole chat message, keeping its line breaks. */
 export function messageBlocks(text: string): CardBlock[] {
   const tokens = messageParser.parse(text, {})
   for (const token of tokens.flatMap(({ children }) => children ?? []))

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react'
 import { Action } from '../view/action.tsx'
 import type { ViewProps } from '../view/host.ts'
-import { Shown } from '../view/shown.tsx'
+import { KindBlocks } from '../view/kind-blocks.tsx'
 import { withTask } from './parse.ts'
 
 export function View(props: ViewProps): ReactNode {
   const { content, host } = props
   const onCheck = (line: number, isDone: boolean): void =>
     host.change({ text: withTask(content.text, line, isDone) })
-  return <Shown {...props} extensions={host.canEdit ? { onCheck } : undefined} />
+  return <KindBlocks {...props} extensions={host.canEdit ? { onCheck } : undefined} />
 }
 
 export function Actions({ content, host }: ViewProps): ReactNode {

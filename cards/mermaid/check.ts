@@ -13,7 +13,7 @@ interface Participants {
 
 const refusal = (detail: string): Problem => new Problem('bad_mermaid', detail)
 
-/** Refuses a diagram that Mermaid cannot read, or that would have every tab which shows it fetch something. */
+/** Refuses a diagram that Mermaid cannot parse, or that would make every tab that shows it fetch a URL. */
 export async function check(text: string, source: MermaidSource): Promise<void> {
   await mermaid.parse(source.body).catch((error: Error) => {
     throw refusal(error.name === 'UnknownDiagramError' ? namesNoKind(source) : faultIn(source, error))
@@ -33,7 +33,7 @@ export async function check(text: string, source: MermaidSource): Promise<void> 
   const { config } = await mermaid.parse(drawnText(text)).catch(({ message }: Error) => {
     throw refusal(`its front matter cannot be read: ${clip(message.split('\n')[0]!, 200)}`)
   })
-  // JSON and YAML have escapes of their own, so only the values as read can be judged.
+  // JSON and YAML have their own escapes, so check the parsed values and not the text.
   if (/(url|image-set)\(|\\\\/i.test(JSON.stringify(config)))
     throw refusal('its config has an address or a backslash, and a diagram loads no images.')
 }

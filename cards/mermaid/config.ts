@@ -6,7 +6,7 @@ import type { MermaidSource } from './source.ts'
 /** Mermaid's dark theme leaves the words of these black. */
 const LIGHT_ONLY = /^(C4|treeView|eventmodeling|wardley)/
 
-/** The theme that a diagram can be read in. Where that is not the board's, it brings its own paper. */
+/** The theme in which a diagram is legible. If that is not the board's, the diagram gets its own background. */
 export function themeOf({ start, theme }: MermaidSource, board: Theme): Theme {
   if (theme) return theme.includes('dark') ? 'dark' : 'light'
   return LIGHT_ONLY.test(start) ? 'light' : board

@@ -2,7 +2,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
 
-/** A diagram's text as Mermaid's parser is to have it. Its lines keep their numbers. */
+/** A diagram's text, prepared for Mermaid's parser. Line numbers are preserved. */
 export interface MermaidSource {
   body: string
   lines: string[]
@@ -34,8 +34,8 @@ export function sourceOf(text: string): MermaidSource {
 }
 
 /**
- * A diagram's text as Mermaid's renderer is to have it: as it was checked, but with its title and config.
- * A word joiner, which nobody sees, keeps what would fetch from being read as CSS.
+ * A diagram's text for Mermaid's renderer: cleaned as for the check, but with its title and config. An
+ * invisible word joiner breaks up `url(` and the like, so that CSS cannot fetch anything.
  */
 export const drawnText = (text: string): string =>
   text
@@ -75,7 +75,10 @@ export function faultIn(
   return `syntax error on line ${firstLine + line - 1}: ${quote(lines[line - 1]!.trim(), 120)}.${cause}${hint}`
 }
 
-/** The line of `body` that Mermaid means. It counts no blank lines at the start, in a sankey, or in a flowchart after a brace. */
+/**
+ * Maps Mermaid's line number to `body`. Mermaid skips blank lines at the start, in a sankey, and after a
+ * flowchart's brace.
+ */
 function lineOf(body: string, reported: number, isFlowchart: boolean): number {
   const isSankey = /^\s*sankey/.test(body)
   let last = ''
@@ -90,7 +93,10 @@ function lineOf(body: string, reported: number, isFlowchart: boolean): number {
   return counted[reported - 1] ?? counted.at(-1)!
 }
 
-/** Mermaid drops these too, but with their lines, and then numbers its errors wrongly. */
+/**
+ * Blanks out the fence, front matter, directives and comments. Mermaid would delete their lines, and
+ * misnumber errors.
+ */
 function withoutPreamble(source: string): Pick<MermaidSource, 'body' | 'title' | 'hasConfig' | 'theme'> {
   const blanked = (text: string): string => text.replace(/[^\n]/g, '')
   let front = ''

@@ -3,7 +3,7 @@ import mermaid from 'mermaid'
 import { type ReactNode, useCallback, useEffect, useEffectEvent } from 'react'
 import { PALETTES, type Theme } from '../look.ts'
 import type { ViewProps } from '../view/host.ts'
-import { useMade } from '../view/use-made.ts'
+import { useAsyncValue } from '../view/use-async-value.ts'
 import { check } from './check.ts'
 import { configFor, themeOf } from './config.ts'
 import { MARGIN } from './fit.ts'
@@ -27,7 +27,7 @@ const DARK_PIE = {
 let last: Promise<unknown> = Promise.resolve()
 let drawn = 0
 
-/** Mermaid has one configuration, so diagrams take turns. */
+/** Runs renders one at a time, since Mermaid has one global configuration. */
 function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
   const working = last.then(work)
   last = working.catch(() => {})
@@ -38,11 +38,11 @@ function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
 function addressOf(text: string, board: Theme): Promise<string> {
   return inTurn(async () => {
     const source = sourceOf(text)
-    // An editor's tab can write any text, which the server has then not checked.
+    // Check again: an editor's tab can write text into a record without the server's check.
     await check(text, source)
     const theme = themeOf(source, board)
     mermaid.initialize({ ...configFor(theme), ...(theme === 'dark' && { themeVariables: DARK_PIE }) })
-    // Whatever its styles say, it stays in here while it is measured.
+    // Mermaid measures the diagram in the page. This container keeps it invisible, whatever its styles say.
     const stage = document.body.appendChild(document.createElement('div'))
     stage.style.cssText = 'position: fixed; inset: 0; contain: strict; opacity: 0; z-index: -1'
     stage.inert = true
@@ -81,7 +81,7 @@ async function pictureOf(text: string, { w, h }: { w: number; h: number }): Prom
 }
 
 export function View({ content, setting: { theme, room }, host }: ViewProps): ReactNode {
-  const src = useMade(useCallback(() => addressOf(content.text, theme), [content.text, theme]))
+  const src = useAsyncValue(useCallback(() => addressOf(content.text, theme), [content.text, theme]))
   const capture = useEffectEvent(() => pictureOf(content.text, room).then(host.capture, () => {}))
   const needsCapture = src !== undefined && host.capture !== undefined
   useEffect(() => {

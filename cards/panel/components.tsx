@@ -4,7 +4,7 @@ import { Blocks } from '../view/blocks-view.tsx'
 import { CATALOG, type ComponentName, FIELDS, type Part, type PropsOf } from './catalog.ts'
 import { blocksOfPart } from './part-blocks.ts'
 
-/** Told of the button that is being pressed, before its actions run. Missing if the person may not submit. */
+/** Called with the pressed button, before its actions run. Undefined if the person may not submit. */
 export const PressContext = createContext<((button: HTMLButtonElement) => void) | undefined>(undefined)
 
 function Choices({ props, set }: { props: PropsOf<'Radio'>; set(value: string): void }): ReactNode {

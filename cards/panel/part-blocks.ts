@@ -24,7 +24,7 @@ function tableOf({ columns, rows }: PropsOf<'Table'>): CardBlock {
   }
 }
 
-/** A component as blocks. A tab shows these too, but for containers and what a person can change. */
+/** A component as blocks. Tabs use these too, except for containers and form controls. */
 export function blocksOfPart({ type, props }: Part, children: CardBlock[][] = []): CardBlock[] {
   switch (type) {
     case 'Stack':

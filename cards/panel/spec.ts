@@ -52,7 +52,7 @@ function checked<Schema extends z.ZodType>(schema: Schema, value: unknown, place
   }
 }
 
-/** A field that is bound to nothing is given a place in the state, named after it. */
+/** Binds a form field that has no binding to a new state key, named after the field. */
 function bind(key: string, { type, props }: z.output<typeof element>, state: StateModel): void {
   const prop = FIELDS[type]
   if (!prop) return

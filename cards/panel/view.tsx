@@ -6,7 +6,7 @@ import type { ViewProps } from '../view/host.ts'
 import { PressContext, REGISTRY } from './components.tsx'
 import { answersIn, specOf, treeOf } from './spec.ts'
 
-/** What this person has typed, by card and path. It stays in this tab, and outlasts the card's view and a new spec. */
+/** This person's unsent input, by card and path. It stays in this tab, and survives a remount or a new spec. */
 const drafts = new Map<string, Map<string, unknown>>()
 
 function stateOf(spec: Spec, card: string): StateModel {

@@ -4,8 +4,8 @@ import { type DecimalMark, isNumber, numberOf } from './numbers.ts'
 import type { Table } from './read.ts'
 import { endsInTotals } from './totals.ts'
 
-/** What a column holds. A missing value is null, and a row of totals has no place in `values`. */
-export type Meaning = { /** What is open to doubt in it, and what was done. */ doubt?: string } & (
+/** A column's inferred type and parsed values. A missing value is null, and a row of totals is left out. */
+export type TypedColumn = { /** What is open to doubt in it, and what was done. */ doubt?: string } & (
   | { type: 'number'; values: (number | null)[] }
   | { type: 'date'; values: (string | null)[] }
   | { type: 'text'; values: (string | null)[] }
@@ -15,12 +15,12 @@ const MISSING = /^(|[-–—?]|n\/?a|nan|null|none|#n\/a|#[a-z/0]+[!?])$/i
 
 export const isMissing = (cell: string): boolean => MISSING.test(cell)
 
-/** The ways to read a column that make sense of all its cells, and a cell on which two of them differ. */
+/** Tries each way of parsing a column. Returns those that fit every cell, and a cell on which two disagree. */
 function readingsOf<Way, Value>(
   cells: string[],
   ways: Way[],
   valueOf: (cell: string, way: Way) => Value | undefined,
-): { readings: Map<Way, (Value | null)[]>; twofold?: string } {
+): { readings: Map<Way, (Value | null)[]>; ambiguous?: string } {
   const readings = new Map<Way, (Value | null)[]>()
   for (const way of cells.every(isMissing) ? [] : ways) {
     const values: (Value | null)[] = []
@@ -32,22 +32,22 @@ function readingsOf<Way, Value>(
     if (values.length === cells.length) readings.set(way, values)
   }
   const [one, other] = readings.values()
-  return { readings, twofold: other && cells.find((_, i) => one![i] !== other[i]) }
+  return { readings, ambiguous: other && cells.find((_, i) => one![i] !== other[i]) }
 }
 
-const asText = (cells: string[], doubt?: string): Meaning => ({
+const asText = (cells: string[], doubt?: string): TypedColumn => ({
   type: 'text',
   values: cells.map((cell) => cell || null),
   doubt,
 })
 
 /** The meaning of a column that is not numbers. */
-export function datesOrText(cells: string[]): Meaning {
-  const { readings, twofold } = readingsOf(cells, ['day', 'month'] as const, dateOf)
-  if (twofold)
+export function datesOrText(cells: string[]): TypedColumn {
+  const { readings, ambiguous } = readingsOf(cells, ['day', 'month'] as const, dateOf)
+  if (ambiguous)
     return asText(
       cells,
-      `${quote(twofold)} could have the day or the month first → kept as text. Write dates as 2024-01-31`,
+      `${quote(ambiguous)} could have the day or the month first → kept as text. Write dates as 2024-01-31`,
     )
   const [values] = readings.values()
   if (values) return { type: 'date', values }
@@ -63,23 +63,23 @@ export function datesOrText(cells: string[]): Meaning {
 }
 
 /**
- * The meaning of each column. It follows from the cells alone, so that it outlasts a change of separator;
- * `separator` only adds a doubt.
+ * Infers each column's type from its cells alone, so the result survives a change of separator. `separator`
+ * only adds a warning.
  */
-export function meaningsOf({ head, rows, separator }: Table & { separator?: string }): Meaning[] {
+export function typedColumnsOf({ head, rows, separator }: Table & { separator?: string }): TypedColumn[] {
   const body = endsInTotals(rows) ? rows.slice(0, -1) : rows
   const columns = head.map((_, i) => body.map((row) => row[i]!))
   const numbers = columns.map((cells) => readingsOf<DecimalMark, number>(cells, ['.', ','], numberOf))
   const marks = new Set(numbers.flatMap(({ readings }) => (readings.size === 1 ? [...readings.keys()] : [])))
 
-  return columns.map((cells, i): Meaning => {
-    const { readings, twofold } = numbers[i]!
+  return columns.map((cells, i): TypedColumn => {
+    const { readings, ambiguous } = numbers[i]!
     const [values] = readings.values()
     if (!values) return datesOrText(cells)
     // Codes such as 02134 are not amounts.
     if (cells.some((cell) => /^0\d+$/.test(cell))) return asText(cells)
-    if (!twofold) return { type: 'number', values }
-    const either = `${quote(twofold)} could be ${numberOf(twofold, '.')} or ${numberOf(twofold, ',')}`
+    if (!ambiguous) return { type: 'number', values }
+    const either = `${quote(ambiguous)} could be ${numberOf(ambiguous, '.')} or ${numberOf(ambiguous, ',')}`
     if (marks.size === 2)
       return asText(cells, `${either}, and other columns have both decimal marks → kept as text`)
     if (marks.has(','))

@@ -7,7 +7,7 @@ export interface Row {
 
 export interface Grid {
   rows: Row[]
-  /** Where the header is, in a form that says so. */
+  /** The index of the header row, if the format identifies it. */
   header?: number
   separator?: string
 }

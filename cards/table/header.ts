@@ -24,14 +24,15 @@ export function headerAmong(rows: Row[]): number {
   const row = rows[first]
   if (!row) return 0
 
-  // The names of groups of columns, from merged cells, leave gaps over the real header.
+  // Merged cells that name groups of columns show up as a row with gaps above the real header.
   const next = rows[first + 1]
   const hasGaps = row.cells.slice(row.cells.findIndex(Boolean), extentOf(row)).includes('')
   const isUnderGroups = hasGaps && next && !next.cells.slice(0, extentOf(row)).includes('')
   if (isUnderGroups && isOverNumbers(first + 1)) return first + 1
   if (first === 0) return 0
 
-  // A short first row may as well be a header that lacks a heading, so it takes two signs or a strong one.
+  // A short first row could also be an incomplete header, so skipping it takes two weak signs or one strong
+  // one.
   const above = rows.slice(0, first)
   const areRemarks = above.every((note) => filledIn(note).length === 1 || note.cells[0]!.startsWith('#'))
   const isApart = row.line > above.at(-1)!.line + 1

@@ -2,7 +2,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { clip } from '../../protocol/wording.ts'
 import { type CardBlock, columnsOf, cutNote, note, widthsOf } from '../blocks.ts'
 import { ADVANCE, MEASURES, TYPE } from '../look.ts'
-import type { Meaning } from './columns.ts'
+import type { TypedColumn } from './columns.ts'
 import type { Table } from './read.ts'
 
 /** Characters that a column of words can be narrowed to, by wrapping, and still be read. */
@@ -20,12 +20,12 @@ export interface Widths {
   least: number[]
 }
 
-export function measure({ head, rows }: Table, meanings: Meaning[]): Widths {
+export function measure({ head, rows }: Table, typedColumns: TypedColumn[]): Widths {
   const full = widthsOf([head.map((heading) => heading + SORT_MARK), ...rows.slice(0, 200)], head.length)
   return {
     full,
     least: full.map((width, i) =>
-      meanings[i]!.type === 'text' ? Math.min(width, NARROWEST) : Math.min(width, 24),
+      typedColumns[i]!.type === 'text' ? Math.min(width, NARROWEST) : Math.min(width, 24),
     ),
   }
 }
@@ -37,7 +37,7 @@ export const filled = (words: string): CardBlock => ({ type: 'box', look: 'fille
 /** The table in `w` pixels. Columns that cannot be read in that room are left out, with a note. */
 export function tableBlocks(
   { head, rows }: Table,
-  meanings: Meaning[],
+  typedColumns: TypedColumn[],
   { full, least }: Widths,
   w: number,
   lines: number,
@@ -46,7 +46,7 @@ export function tableBlocks(
     return [filled('No rows yet. Edit this card and paste CSV, or cells from a spreadsheet.')]
   const fitting = Math.max(1, least.filter((_, i) => widthOf(least.slice(0, i + 1)) <= w + 1).length)
   const [narrow, wide] = [least.slice(0, fitting), full.slice(0, fitting)]
-  // Only columns of words give way, so that a number never wraps.
+  // Only text columns shrink, so that a number never wraps.
   const spare = Math.min(1, Math.max(0, w - widthOf(narrow)) / Math.max(1, widthOf(wide) - widthOf(narrow)))
   const widths = narrow.map((width, i) => width + spare * (wide[i]! - width))
   const shown = rows.slice(0, Math.min(lines, Math.floor(LIMITS.shownCells / fitting)))
@@ -60,7 +60,7 @@ export function tableBlocks(
       type: 'table',
       columns: columnsOf(
         widths,
-        meanings.map(({ type }) => (type === 'number' ? 'end' : 'start')),
+        typedColumns.map(({ type }) => (type === 'number' ? 'end' : 'start')),
       ),
       head: spansOf(head),
       rows: shown.map(spansOf),

@@ -26,7 +26,7 @@ const linesOf = (rows: Row[]): string =>
   )}`
 
 function gridOf(source: string): Grid {
-  // A code fence leaves its line behind, so that a fault's line is still the file's.
+  // A code fence is removed but its line is kept, so that errors have the file's line numbers.
   const text = source
     .replace(/^\uFEFF/, '')
     .trimEnd()

@@ -41,7 +41,7 @@ function parse(text: string, separator: string, preview = 0): { rows: Row[]; fau
   return { rows, fault }
 }
 
-/** How many rows a separator divides and keeps within their header, and into how many columns. */
+/** Scores a separator: how many rows it splits without exceeding the header, and into how many columns. */
 function fitOf(
   text: string,
   separator: string,

@@ -1,13 +1,13 @@
 import { type ReactNode, useMemo, useState } from 'react'
 import { Blocks, type Extensions, ExtensionsContext } from '../view/blocks-view.tsx'
 import type { ViewProps } from '../view/host.ts'
-import { meaningsOf } from './columns.ts'
+import { typedColumnsOf } from './columns.ts'
 import { filled, measure, tableBlocks, widthOf } from './layout.ts'
 import { readTable } from './read.ts'
 import { type Order, sortedBy } from './sort.ts'
 import './table.css'
 
-/** By its heading, so that it stays with its column when the table is edited. */
+/** The column is identified by its heading, so that the sort survives edits to the table. */
 interface Sorting {
   heading: string
   order: Order
@@ -22,19 +22,19 @@ function after(sorting: Sorting | undefined, heading: string): Sorting | undefin
 export function View({ content: { text }, setting: { room, lines } }: ViewProps): ReactNode {
   const [sorting, setSorting] = useState<Sorting>()
   const table = useMemo(() => readTable(text), [text])
-  const meanings = useMemo(() => meaningsOf(table), [table])
-  const widths = useMemo(() => measure(table, meanings), [table, meanings])
+  const typedColumns = useMemo(() => typedColumnsOf(table), [table])
+  const widths = useMemo(() => measure(table, typedColumns), [table, typedColumns])
   const column = sorting ? table.head.indexOf(sorting.heading) : -1
   const order = column < 0 ? undefined : sorting?.order
   const rows = useMemo(
-    () => (order ? sortedBy(table.rows, meanings[column]!, order) : table.rows),
-    [table, meanings, column, order],
+    () => (order ? sortedBy(table.rows, typedColumns[column]!, order) : table.rows),
+    [table, typedColumns, column, order],
   )
   const least = widthOf(widths.least)
   const w = Math.max(room.w, least)
   const shown = useMemo(
-    () => <Blocks blocks={tableBlocks({ head: table.head, rows }, meanings, widths, w, lines)} isFlush />,
-    [table, rows, meanings, widths, w, lines],
+    () => <Blocks blocks={tableBlocks({ head: table.head, rows }, typedColumns, widths, w, lines)} isFlush />,
+    [table, rows, typedColumns, widths, w, lines],
   )
   const extensions = useMemo(
     (): Extensions => ({

@@ -2,7 +2,7 @@ import './tasks.css'
 import type { ReactNode } from 'react'
 import type { Task } from '../../protocol/operations/tasks.ts'
 import type { ViewProps } from '../view/host.ts'
-import { Shown } from '../view/shown.tsx'
+import { KindBlocks } from '../view/kind-blocks.tsx'
 import { LANES } from './card.ts'
 
 export function View(props: ViewProps): ReactNode {
@@ -23,5 +23,5 @@ export function View(props: ViewProps): ReactNode {
       ))}
     </select>
   )
-  return <Shown {...props} extensions={host.canDirect && host.isActive ? { inBox } : undefined} />
+  return <KindBlocks {...props} extensions={host.canDirect && host.isActive ? { inBox } : undefined} />
 }

@@ -1,8 +1,8 @@
 import { localStorageAtom } from 'tldraw'
 
 /**
- * What this reader lets reach other sites. It is kept in their browser and not on the board, where an editor
- * could allow their own page or picture to watch everyone else. Reading it is reactive, across tabs too.
+ * What this reader allows to reach other sites. It is kept in their browser and not on the board, where an
+ * editor could allow their own page or picture to track everyone else. Reads are reactive, across tabs too.
  */
 export class AllowedList {
   private readonly entries

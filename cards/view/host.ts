@@ -4,7 +4,7 @@ import type { Output } from '../../protocol/operations.ts'
 import type { Kind, Setting } from '../kind.ts'
 import type { CardShape, Content } from '../record.ts'
 
-/** What a tab does for a card. */
+/** The services that a tab offers to a card's view. */
 export interface Host {
   board: string
   canEdit: boolean
@@ -12,15 +12,15 @@ export interface Host {
   canDirect: boolean
   /** Whether it is selected, or fills the page. */
   isActive: boolean
-  /** What runs must stop while this is false. */
+  /** Anything that runs, such as a frame, must stop while this is false. */
   isOnScreen: boolean
-  /** What the board keeps beside a card that needs comments or a capture. */
+  /** Server-side state, for kinds that have comments, permissions or a screenshot. */
   state: Output<'getCardState'> | undefined
   /** Calls an operation once the server has the person's own edits. */
   call: Client
   /**
-   * Runs what the person asked for. If it fails, they are told so under this title. While it is pending, another
-   * attempt with the same title and `input` does nothing more.
+   * Runs an action, and shows a notice titled `failure` if it fails. While it is pending, another attempt
+   * with the same title and `input` is not run again.
    */
   attempt(failure: string, work: () => Promise<unknown>, input?: unknown): Promise<boolean>
   /** An edit by the person, which they can undo. */
@@ -29,7 +29,7 @@ export interface Host {
   importFile(file: File, kind: 'mermaid'): Promise<void>
   /** Gives the card room for content of this height, if it follows its content. */
   fitTo(height: number): void
-  /** Keeps a picture of the card for the server's pictures. Missing while the one that is kept will do. */
+  /** Uploads a screenshot of the card, for the server's pictures. Undefined while the stored one is current. */
   capture?(picture: Blob): Promise<void>
 }
 

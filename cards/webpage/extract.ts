@@ -25,7 +25,10 @@ const turndown = new Turndown({
   replacement: () => '',
 })
 
-/** The tree of a whole page may not fit in memory. Readability's own limit counts nothing in linkedom. */
+/**
+ * Truncates a page to a number of elements, to bound memory. Readability's own limit does not work with
+ * linkedom.
+ */
 function startOf(html: string): string {
   let [elements, end] = [0, html.length]
   const parser: Parser = new Parser({

@@ -1,7 +1,7 @@
 import { type FormEvent, type ReactNode, useState } from 'react'
 import { Action } from '../view/action.tsx'
 import type { ViewProps } from '../view/host.ts'
-import { Shown } from '../view/shown.tsx'
+import { KindBlocks } from '../view/kind-blocks.tsx'
 import { addressOf } from './card.ts'
 
 function useFetching({ shape, host }: ViewProps): [boolean, (src: string) => Promise<void>] {
@@ -19,7 +19,7 @@ function useFetching({ shape, host }: ViewProps): [boolean, (src: string) => Pro
 export function View(props: ViewProps): ReactNode {
   const [isFetching, fetchPage] = useFetching(props)
   const [address, setAddress] = useState('')
-  if (addressOf(props.content.options) || !props.host.canEdit) return <Shown {...props} />
+  if (addressOf(props.content.options) || !props.host.canEdit) return <KindBlocks {...props} />
   function submit(event: FormEvent): void {
     event.preventDefault()
     void fetchPage(/^\w+:\/\//.test(address) ? address.trim() : `https://${address.trim()}`)

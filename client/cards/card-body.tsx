@@ -1,7 +1,7 @@
 import { type ReactNode, Suspense, use, useEffect, useEffectEvent, useMemo, useRef } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import type { CardShape } from '../../cards/record.ts'
-import { Shown } from '../../cards/view/shown.tsx'
+import { KindBlocks } from '../../cards/view/kind-blocks.tsx'
 import { factsOf } from '../../protocol/cards.ts'
 import { CardFault, CardHeader } from './card-on-canvas.tsx'
 
@@ -28,7 +28,7 @@ const READING_WIDTH = 900
 
 export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClose }: Props): ReactNode {
   const editor = useEditor()
-  const [kind, { View = Shown, Actions }] = use(loadCard(shape.type))
+  const [kind, { View = KindBlocks, Actions }] = use(loadCard(shape.type))
   const isFullPage = onClose !== undefined
   const { text, isLoading, error } = useWholeText(shape)
   const { options } = shape.props

@@ -6,9 +6,9 @@ import type { Theme } from '../../cards/look.ts'
 import { sizeFor } from '../../cards/mermaid/fit.ts'
 import { isCard } from '../../cards/record.ts'
 
-/** Brings Mermaid's drawings to the jobs that picture and measure cards. */
+/** Renders mermaid cards on the server, for the jobs that draw pictures and measure cards. */
 
-/** The effort that one job spends on diagrams, and the characters of the drawings that are kept for the next. */
+/** The most effort (see `effortOf`) that one job spends on diagrams, and the size of the cache in characters. */
 const MOST = { effort: 4, kept: 2_000_000 }
 
 const kept = new Map<string, Drawn | undefined>()

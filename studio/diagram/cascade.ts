@@ -16,7 +16,7 @@ interface Rule {
   /** Specificity, then order. */
   rank: number
   declarations: Declaration[]
-  /** Whether it matches, by lineage, if nothing but tags and classes can decide that. */
+  /** Cached matches by `lineageOf`, for a selector that depends only on tags and classes. */
   known?: Map<string, boolean>
 }
 
@@ -46,7 +46,7 @@ export const rgbOf = (text: string): RGBColor | undefined =>
     ),
   )?.rgb()
 
-/** A browser passes over a value that it cannot read, and Mermaid's themes have many. */
+/** A browser ignores a value that it cannot parse, and Mermaid's themes have many. */
 function isValid({ name, value }: Declaration): boolean {
   if (COLORS.includes(name)) return /^(none|currentcolor|inherit|url\(.*)$/i.test(value) || !!rgbOf(value)
   if (name === 'font-size') return lengthOf(value, 1) > 0
@@ -67,7 +67,7 @@ const lineageOf = (element: PageElement | null): string =>
   element ? `${lineageOf(element.parentElement)}>${element.localName}.${element.getAttribute('class')}` : ''
 
 export class Cascade {
-  /** By the class or else the tag that their subject must have, as matching a selector is slow. */
+  /** Rules indexed by the class or tag of their subject, since matching a selector is slow. */
   private readonly rules = new Map<string, Rule[]>()
 
   constructor(
@@ -107,7 +107,7 @@ export class Cascade {
     return parentElement ? this.styleOf(parentElement) : {}
   }
 
-  /** The weakest first. */
+  /** In cascade order, the lowest priority first. */
   private declarationsOf(element: PageElement): Declaration[] {
     const classes = element.getAttribute('class')?.match(/\S+/g) ?? []
     const lineage = lineageOf(element)

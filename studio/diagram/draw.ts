@@ -10,10 +10,10 @@ import { measuring } from './measuring.ts'
 import { widthOf } from './runs.ts'
 
 const MOST_CHARACTERS = 10_000
-/** Of a swimlane, whose router takes seconds for a few dozen that cross. */
+/** The most edges in a swimlane diagram, whose router takes seconds for a few dozen that cross. */
 const MOST_EDGES = 20
 const LINES = 300
-/** The kinds that come out as a browser has them, by Mermaid's id, with the most lines that are laid out quickly. */
+/** The kinds that render correctly here, by Mermaid's id, each with the most lines that it lays out quickly. */
 const MOST_LINES: Record<string, number> = {
   ...Object.fromEntries(
     `pie gitGraph journey timeline quadrantChart xychart sankey c4 packet kanban radar treemap treeView
@@ -27,7 +27,7 @@ const MOST_LINES: Record<string, number> = {
 const kindOf = (body: string): string => mermaidParser.detect(body) ?? ''
 
 async function render(text: string, board: Theme, checkFonts: () => void): Promise<Drawn> {
-  // Asks for its fonts at once, as each that is found missing later starts the drawing again.
+  // Request both fonts now, since each font found missing later restarts the drawing.
   for (const weight of ['normal', 'bold']) widthOf(text, { 'font-weight': weight })
   checkFonts()
   const source = sourceOf(text)
@@ -56,7 +56,7 @@ export function effortOf(text: string): number {
   return Math.max(least, text.length / MOST_CHARACTERS, (lines || 1) / (MOST_LINES[kind] ?? 0))
 }
 
-/** A diagram as Mermaid draws it, unless it turns out to need a browser. */
+/** Renders a diagram with Mermaid. Returns undefined if it needs a real browser. */
 export const drawDiagram = (text: string, theme: Theme, fonts: FontLoader): Promise<Drawn | undefined> =>
   // A drawing that failed for want of a font is run again.
   withFonts(fonts, (checkFonts) => render(drawnText(text), theme, checkFonts).catch(() => undefined))

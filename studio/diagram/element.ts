@@ -24,5 +24,5 @@ export const isElement = (node: PageNode): node is PageElement => node.nodeType 
 export const numbersIn = (text: string | null): number[] =>
   text?.match(/[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?/gi)?.map(Number) ?? []
 
-/** Ends the drawing of a diagram that would be wrong or slow here. */
+/** Thrown to abandon a diagram that would be wrong or slow without a browser. */
 export class NeedsBrowser extends Error {}

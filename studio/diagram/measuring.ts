@@ -3,7 +3,7 @@ import { Cascade, sheetsOf, TYPE_PROPERTIES } from './cascade.ts'
 import { NeedsBrowser, type PageElement } from './element.ts'
 import { document } from './page.ts'
 
-/** A Worker's clock stands still while it runs, so a drawing is bounded by what it does. */
+/** Limits on counts, since a Worker's clock stands still while it runs and so cannot limit time. */
 const MOST = { elements: 6000, measurements: 4000 }
 
 const PLAIN = new Cascade('', TYPE_PROPERTIES)
@@ -13,8 +13,8 @@ const page = document as unknown as { createElementNS: Create; body: PageElement
 const create = page.createElementNS.bind(page)
 
 /**
- * Runs a drawing on the page, with SVG elements that can be measured. `checkFonts` is called before
- * each answer, as Mermaid remembers sizes and must not learn one that was taken without its font.
+ * Runs `draw` on the fake page, with SVG elements that can be measured. `checkFonts` is called before each
+ * result, because Mermaid caches sizes and must not cache one taken without its font.
  */
 export async function measuring<T>(
   checkFonts: () => void,

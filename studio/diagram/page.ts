@@ -35,7 +35,10 @@ export class CSSStyleSheet {
   }
 }
 
-/** Mermaid has one configuration. A drawing that never waits has it to itself, and leaves no timer. */
+/**
+ * Timers are refused: Mermaid has one global configuration, and a drawing that never waits cannot interleave
+ * with another.
+ */
 export function setTimeout(): never {
   throw new NeedsBrowser('It waits for something to load')
 }

@@ -59,7 +59,7 @@ const shareOfView = (element: PageElement, axis: string, share: number): number 
 
 /** The runs of a `text` element. */
 export function runsOf(text: PageElement, textStyle: Style, cascade: Cascade): LabelRun[] {
-  /** Each is anchored as a whole. */
+  /** SVG text chunks: `text-anchor` applies to each as a whole. */
   const chunks: LabelRun[][] = [[]]
   const pen = { x: 0, y: 0 }
   let next: Partial<Record<'x' | 'y' | 'dx' | 'dy', number>> = {}
@@ -96,7 +96,7 @@ export function runsOf(text: PageElement, textStyle: Style, cascade: Cascade): L
       if (isElement(child)) visit(child, cascade.styleOf(child, style))
       else add(child.textContent, style, element)
     }
-    // A place belongs to an element's first letter, so one with no letters moves nothing.
+    // x, y, dx and dy apply to an element's first letter, so an empty element moves nothing.
     if (last === lastBefore) next = before
   }
   visit(text, textStyle)

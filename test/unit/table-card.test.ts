@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { kind } from '../../cards/table/card.ts'
-import { meaningsOf } from '../../cards/table/columns.ts'
+import { typedColumnsOf } from '../../cards/table/columns.ts'
 import { readTable } from '../../cards/table/read.ts'
 import { sortedBy } from '../../cards/table/sort.ts'
 import { csvOf } from '../../cards/table/write.ts'
@@ -11,7 +11,8 @@ const content = (text: string) => ({ title: '', text, options: {} })
 const read = async (text: string) => kind.read(content(text))
 const blocksOf = async (text: string, w = 600, lines = 100) =>
   kind.blocks(content(text), { room: { w, h: 400 }, theme: 'light', lines })
-const meaningOf = (...cells: string[]) => meaningsOf({ head: ['a'], rows: cells.map((cell) => [cell]) })[0]
+const meaningOf = (...cells: string[]) =>
+  typedColumnsOf({ head: ['a'], rows: cells.map((cell) => [cell]) })[0]
 
 const CLEAN = 'name,age,city\nAda,36,"Paris, FR"\nBob,7,Oslo\n'
 const SEMICOLONS = 'name;age;city\nAda;36;Paris, FR\nBob;7;Oslo'
@@ -140,12 +141,12 @@ describe('columns', () => {
 
   test('a value that can be read two ways is never guessed at in silence', async () => {
     const evident = 'a;b\n1.234;0,5'
-    expect(meaningsOf(readTable(evident))[0].values).toEqual([1234])
+    expect(typedColumnsOf(readTable(evident))[0].values).toEqual([1234])
     expect((await read(evident)).repairs).toEqual([expect.stringContaining('"1.234" could be 1.234 or 1234')])
     expect((await read('a;b\n1,234;x')).repairs).toEqual([
       expect.stringContaining('"1,234" could be 1234 or 1.234'),
     ])
-    expect(meaningsOf(readTable('a;b;c\n1.234;0,5;0.5'))[0].type).toBe('text')
+    expect(typedColumnsOf(readTable('a;b;c\n1.234;0,5;0.5'))[0].type).toBe('text')
     expect(meaningOf('01/02/2024')).toMatchObject({
       type: 'text',
       doubt: expect.stringContaining('the day or the month'),
@@ -160,7 +161,7 @@ describe('columns', () => {
   test('rows sort by value, with missing ones last either way', () => {
     const table = readTable('n,d,t\n"1,000",2 Feb 2024,b10\n,,\n9,1 Mar 2023,B9\n,,c\n(5),10 Jan 2024,')
     const sorted = (i: number, order) =>
-      sortedBy(table.rows, meaningsOf(table)[i], order).map((row) => row[i])
+      sortedBy(table.rows, typedColumnsOf(table)[i], order).map((row) => row[i])
     expect(sorted(0, 'ascending')).toEqual(['(5)', '9', '1,000', ''])
     expect(sorted(0, 'descending')).toEqual(['1,000', '9', '(5)', ''])
     expect(sorted(1, 'ascending')).toEqual(['1 Mar 2023', '10 Jan 2024', '2 Feb 2024', ''])
@@ -175,7 +176,7 @@ test('a row of totals is reported, and stays at the foot', async () => {
     repairs: [expect.stringContaining('the last row is totals')],
   })
   const table = readTable(text)
-  expect(sortedBy(table.rows, meaningsOf(table)[1], 'descending').map(([item]) => item)).toEqual([
+  expect(sortedBy(table.rows, typedColumnsOf(table)[1], 'descending').map(([item]) => item)).toEqual([
     'B',
     'A',
     'Total',

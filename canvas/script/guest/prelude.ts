@@ -7,11 +7,14 @@ import { TAG, wireOf } from '../wire.ts'
 
 type Callback = (...args: unknown[]) => unknown
 
-/** The one way out: calls a function by name with encoded arguments. */
+/** The sandbox's only exit: calls a host function by name, with encoded arguments. */
 const { host } = globalThis as unknown as { host(name: string, args: string): string }
 
 const callbacks: Callback[] = []
-/** What a callback threw, which has the script's line, as the editor's report of it does not. */
+/**
+ * Errors thrown by callbacks. They are rethrown instead of the editor's, because they have the script's line
+ * number.
+ */
 const thrown: unknown[] = []
 const wire = wireOf(
   { Box, Vec, Mat },
@@ -47,7 +50,7 @@ const facade = (prefix: string, members: Record<string, unknown>): object =>
 
 const editor: object = facade('editor.', { store: facade('store.', {}) })
 
-/** As JSON has it, but with what a script most often hands back: the editor, a set, a box. */
+/** `JSON.stringify` that also accepts what scripts often return: the editor, sets, maps and bigints. */
 const plain = (value: unknown): string =>
   JSON.stringify(value, (_key, item: unknown) => {
     if (item === editor) return null

@@ -7,9 +7,9 @@ import type { Job } from './job.ts'
 import { sendToBack } from './membership.ts'
 
 /**
- * tldraw keeps an arrow in the nearest container of both its shapes, just in front of the higher one.
- * A tab that finds it elsewhere moves it, and that edit would be the person's own, in their undo stack.
- * The editor here sees only some siblings, so the seats are worked out from the outline.
+ * Puts arrows in the parent and z-order that tldraw expects: the nearest container of both shapes, just in
+ * front of the higher one. Otherwise a tab would fix them, and that edit would land in a person's undo stack.
+ * The editor here has loaded only some siblings, so the order is computed from the outline.
  */
 
 export function parentForArrow(outline: Outline, from: TLShapeId, to: TLShapeId): TLParentId {
@@ -22,8 +22,8 @@ export function parentForArrow(outline: Outline, from: TLShapeId, to: TLShapeId)
   return around(a).find((container) => shared.has(container))?.id ?? a.page
 }
 
-/** The higher of an arrow's siblings that are, or that hold, its two shapes. */
-function seatOf(outline: Outline, arrow: Arrow): Entry | undefined {
+/** Of the arrow's siblings that are or contain its two shapes, the one further in front. */
+function topmostEndOf(outline: Outline, arrow: Arrow): Entry | undefined {
   return endsOf(arrow)
     .flatMap((id) => [outline.get(id)!, ...outline.ancestorsOf(outline.get(id)!)])
     .filter(({ parent }) => parent === arrow.parent)
@@ -34,7 +34,7 @@ function seatOf(outline: Outline, arrow: Arrow): Entry | undefined {
 const changedArrows = (outline: Outline): Arrow[] =>
   [...outline.earlier.keys()].flatMap((id) => outline.get(id) ?? []).filter(isArrow)
 
-export function seatArrows(job: Job): void {
+export function orderArrows(job: Job): void {
   const { canvas } = job
   const { outline } = canvas
   const hiding = [...Map.groupBy(changedArrows(outline), (arrow) => arrow.parent)].flatMap(
@@ -47,24 +47,26 @@ export function seatArrows(job: Job): void {
 
   for (const [parent, arrows] of Map.groupBy(changedArrows(outline), (arrow) => arrow.parent)) {
     const shapes = outline.childrenOf(parent).filter((entry) => !isArrow(entry))
-    const seated = Map.groupBy(arrows, (arrow) => seatOf(outline, arrow))
-    const records = [...seated].flatMap(([seat, guests]) => {
-      if (!seat) return []
+    const byTopmostEnd = Map.groupBy(arrows, (arrow) => topmostEndOf(outline, arrow))
+    const records = [...byTopmostEnd].flatMap(([topmostEnd, above]) => {
+      if (!topmostEnd) return []
       const next = shapes.reduce<Entry | undefined>(
-        (low, s) => (s.z > seat.z && (!low || s.z < low.z) ? s : low),
+        (low, s) => (s.z > topmostEnd.z && (!low || s.z < low.z) ? s : low),
         undefined,
       )
-      const strays = guests.filter(({ z, style }) => !style.locked && (z <= seat.z || (next && z >= next.z)))
-      const indexes = getIndicesBetween(seat.z, next?.z, strays.length)
-      return strays.map(({ id }, i) => ({ ...canvas.shape(id), index: indexes[i]! }))
+      const misplaced = above.filter(
+        ({ z, style }) => !style.locked && (z <= topmostEnd.z || (next && z >= next.z)),
+      )
+      const indexes = getIndicesBetween(topmostEnd.z, next?.z, misplaced.length)
+      return misplaced.map(({ id }, i) => ({ ...canvas.shape(id), index: indexes[i]! }))
     })
     canvas.put(records)
   }
 }
 
-/** Those of the frames beside an arrow that would hide a part of it, being in front of its seat. */
+/** The sibling frames that would cover a part of the arrow. */
 function framesOver(outline: Outline, arrow: Arrow, frames: Entry[]): Entry[] {
-  const seat = seatOf(outline, arrow)
-  if (!seat || !arrow.arrow.routing) return []
-  return frames.filter((frame) => frame.z > seat.z && pathHits(arrow.arrow.path, frame))
+  const topmostEnd = topmostEndOf(outline, arrow)
+  if (!topmostEnd || !arrow.arrow.routing) return []
+  return frames.filter((frame) => frame.z > topmostEnd.z && pathHits(arrow.arrow.path, frame))
 }

@@ -27,7 +27,7 @@ export function nodeOf(job: Job, entry: Entry, contentsOf: (container: Entry) =>
   }
 }
 
-export const blockFor = (
+export const layoutFor = (
   job: Job,
   nodes: Node[],
   edges: Edge[],
@@ -36,8 +36,8 @@ export const blockFor = (
 ): Promise<PlacedGroup> =>
   layOut(nodes, edges, { engine: job.engine, direction: job.direction ?? direction, sketch })
 
-/** Moves a block's shapes to where its corner is `at`, and sizes those that hold others. */
-export function setDown(job: Job, block: PlacedGroup, at: Point): void {
+/** Moves shapes to their laid-out positions, with the layout's corner at `at`, and applies any new sizes. */
+export function applyLayout(job: Job, block: PlacedGroup, at: Point): void {
   const { canvas } = job
   const rects = [...block.rects].map(([id, rect]) => ({ entry: canvas.entry(id as TLShapeId), rect }))
   canvas.update(

@@ -1,18 +1,18 @@
 import { type ReactNode, useCallback, useMemo } from 'react'
 import { Blocks, type Extensions, ExtensionsContext } from './blocks-view.tsx'
 import type { ViewProps } from './host.ts'
-import { useMade } from './use-made.ts'
+import { useAsyncValue } from './use-async-value.ts'
 
 const PLAIN: Extensions = {}
 
 /** A card as its kind's blocks. */
-export function Shown({
+export function KindBlocks({
   kind,
   content,
   setting,
   extensions = PLAIN,
 }: Pick<ViewProps, 'kind' | 'content' | 'setting'> & { extensions?: Extensions }): ReactNode {
-  const blocks = useMade(useCallback(() => kind.blocks(content, setting), [kind, content, setting]))
+  const blocks = useAsyncValue(useCallback(() => kind.blocks(content, setting), [kind, content, setting]))
   const shown = useMemo(() => blocks && <Blocks blocks={blocks} isFlush={kind.isFlush} />, [blocks, kind])
   return <ExtensionsContext value={extensions}>{shown}</ExtensionsContext>
 }

@@ -3,10 +3,10 @@ import { useEffect, useMemo, useState } from 'react'
 type Outcome<Value> = { value: Value } | { error: unknown }
 
 /**
- * The result of work that may take a while. It gives the last result until the next is ready, and throws
- * a failure, for the card to show. `make` has to keep its identity while its inputs do.
+ * The result of possibly async work. It returns the previous result until the next is ready, and throws a
+ * failure for the card to show. `make` must be memoised.
  */
-export function useMade<Value>(make: () => Value | Promise<Value>): Value | undefined {
+export function useAsyncValue<Value>(make: () => Value | Promise<Value>): Value | undefined {
   const making = useMemo(() => make(), [make])
   const [settled, setSettled] = useState<Outcome<Value>>()
   useEffect(() => {

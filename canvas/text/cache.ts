@@ -1,10 +1,11 @@
 import { fontMisses } from './fonts.ts'
 
 /**
- * A store for what has been worked out with fonts, under keys of `mostCharacters` in all. What met a
- * missing font is not kept. It is emptied when full, for a text is asked for in one burst.
+ * A cache for results that depend on fonts, limited by the total length of its keys. A result computed with a
+ * missing font is not kept. It is cleared when full, which is enough since lookups of one text come in a
+ * burst.
  */
-export function remembering<Value>(mostCharacters: number): (key: string, work: () => Value) => Value {
+export function fontAwareCache<Value>(mostCharacters: number): (key: string, work: () => Value) => Value {
   const known = new Map<string, Value>()
   let characters = 0
   return (key, work) => {

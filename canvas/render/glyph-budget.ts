@@ -8,14 +8,14 @@ const SMALLEST = 2.5
 const DRAWN = 8
 
 /**
- * Keeps account of a picture's text while it renders. The rasteriser holds half a kilobyte for each letter, in memory
- * that never shrinks, so a PNG has a bar for a line that nobody could read.
+ * Tracks the fonts and letters in a picture. The rasteriser holds half a kilobyte for each letter, in memory
+ * that never shrinks, so a PNG shows bars for text that is too small or over the limit.
  */
-export class Lettering {
+export class GlyphBudget {
   private readonly used = new Map<string, FaceStyle>()
   private letters = 0
 
-  /** `scale` is a PNG's pixels per page pixel. An SVG has none, and all of its letters. */
+  /** `scale` is a PNG's pixels per page pixel. Leave it out for an SVG, which keeps every letter. */
   constructor(private readonly scale?: number) {}
 
   get faces(): FaceStyle[] {
@@ -30,7 +30,7 @@ export class Lettering {
     return this.scale !== undefined && fontSize * this.scale < SMALLEST
   }
 
-  /** Whether this text is to be set in letters. */
+  /** Counts a piece of text against the budget. Returns false if it should be drawn as a bar. */
   takes({ text, face, item }: Piece, fontSize: number): boolean {
     if (this.isTooSmall(fontSize)) return false
     this.letters += text.length * (item.source === 'own' ? 1 : DRAWN)
