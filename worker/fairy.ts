@@ -1,6 +1,6 @@
 import type { KeptFairy } from '../durable-objects/board/features/fairies/fairies.ts'
 import { FairyObject } from '../durable-objects/fairy/fairy.ts'
-import type { Kit, ToolReply } from '../durable-objects/fairy/kit.ts'
+import type { Toolkit, ToolReply } from '../durable-objects/fairy/toolkit.ts'
 import type { Summons } from '../durable-objects/fairy/stub.ts'
 import { isRecord, type JsonSchema } from '../protocol/json-schema.ts'
 import { BOARD_TOOLS } from '../protocol/operations/fairies.ts'
@@ -22,7 +22,7 @@ export class Fairy extends FairyObject<Env> {
   protected kitFor(
     { board, actor: { kind, id, name, under, role, grant } }: Summons,
     { abilities, origin }: Pick<KeptFairy, 'abilities' | 'origin'>,
-  ): Kit {
+  ): Toolkit {
     const context = (): RequestContext => ({
       env: withNamedParts(this.env),
       origin,

@@ -8,8 +8,8 @@ import { gunzipped } from './gzip.ts'
 import { LineReader } from './lines.ts'
 
 /**
- * An archive is lines of JSON in gzip, whose checksum covers them all. A line that starts with `{"part"` opens a
- * part: the archive itself, an object with its tables, an upload with its bytes in base 64, or the end.
+ * An archive is gzipped JSON lines, covered by gzip's checksum. A line that starts with `{"part"` opens a
+ * section: the archive's header, a Durable Object's tables, an upload's bytes in base 64, or the end marker.
  */
 
 export const FORMAT = 1
@@ -49,7 +49,10 @@ function headingIn(line: string, isFirst: boolean): Heading {
   return read
 }
 
-/** Each heading, and the lines between them in runs. It throws before its end if the archive is not whole. */
+/**
+ * Yields each section heading, and batches of the lines between. Throws if the archive is damaged or
+ * incomplete.
+ */
 export async function* readArchive(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Heading | string[]> {
   const reader = new LineReader()
   const seen: Heading['part'][] = []

@@ -17,7 +17,7 @@ type Unversioned<Each> = Each extends OfObject ? Omit<Each, 'applied'> : never
 const encoder = new TextEncoder()
 const lineOf = (value: Heading | string): Uint8Array => encoder.encode(`${JSON.stringify(value)}\n`)
 
-/** Says whether the object held anything. */
+/** Yields one Durable Object's section. Returns false if the object is empty. */
 async function* objectIn(
   backupEndpoint: BackupEndpointStub,
   heading: Unversioned<OfObject>,
@@ -51,7 +51,10 @@ async function* uploadsOf(bucket: R2Bucket, board: string): AsyncGenerator<Uint8
   }
 }
 
-/** Each object is copied at one moment, and an upload is stored before any record names it, so each board is whole. */
+/**
+ * Each board is consistent: its tables are copied at one moment, and uploads are stored before records refer
+ * to them.
+ */
 async function* archiveOf(
   env: ObjectsEnv,
   backup: Pick<Backup, 'at' | 'boards'>,

@@ -5,13 +5,13 @@ import { chunksOf, LineReader } from './lines.ts'
 import { linesOf, replace, type Replacement, SPOOL, tablesOf } from './tables.ts'
 
 export const CHUNK_BYTES = 512 * 1024
-/** A copy that has waited this long is of a backup or a restore that was cut off. */
+/** Milliseconds after which a spooled copy is assumed to be left over from an interrupted backup or restore. */
 const ABANDONED = 6 * 3_600_000
 
 interface Owner extends Omit<Replacement, 'applied'> {
   /** Whether a table goes in a backup. By default all do that are not `kept`. */
   isSaved?(table: string): boolean
-  /** Runs the replacement at a moment when nothing is using the object's data, and takes up what it then holds. */
+  /** Calls `replace` while nothing is using the object's data, then reloads any state held in memory. */
   swap(replace: () => void): Promise<void> | void
 }
 
@@ -26,7 +26,10 @@ export class BackupEndpoint extends RpcTarget {
     this.#owner = owner
   }
 
-  /** Nothing if the object holds nothing. The first chunk comes with it, which for most is all. */
+  /**
+   * Snapshots the tables. Returns the first chunk, which is usually the only one, or undefined for an empty
+   * object.
+   */
   copyOut(copy: string): { applied: number; first: Uint8Array; chunks: number } | undefined {
     const { sql } = this.#storage
     if (!hasMigrated(this.#storage)) return undefined
@@ -54,7 +57,7 @@ export class BackupEndpoint extends RpcTarget {
     sql.exec(`INSERT INTO ${SPOOL} (copy, at, chunk) VALUES (?, ?, ?)`, copy, Date.now(), chunk)
   }
 
-  /** Takes the next chunk out. */
+  /** Removes and returns the next spooled chunk. */
   take(copy: string): ArrayBuffer | undefined {
     const next = `DELETE FROM ${SPOOL} WHERE n = (SELECT min(n) FROM ${SPOOL} WHERE copy = ?) RETURNING chunk`
     return this.#storage.sql.exec<{ chunk: ArrayBuffer }>(next, copy).toArray()[0]?.chunk

@@ -43,7 +43,7 @@ export class BackupStore {
       yield await stored.bytes()
   }
 
-  /** Gives its size. */
+  /** Stores an archive in parts, and returns its size. */
   async write(id: string, archive: AsyncIterable<Uint8Array>): Promise<Pick<Backup, 'parts' | 'bytes'>> {
     const part = new Uint8Array(PART_BYTES)
     let bytes = 0
@@ -63,7 +63,7 @@ export class BackupStore {
     await this.bucket.put(LISTED + backup.id, JSON.stringify(backup))
   }
 
-  /** Removes the parts that a backup or an upload which was cut off has left. */
+  /** Removes the parts left by an interrupted backup or upload. */
   async sweep(): Promise<void> {
     const listed = new Set((await this.all()).map(({ id }) => id))
     for await (const { key, uploaded } of objectsUnder(this.bucket, PARTS))

@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream'
 import { createGunzip, createGzip } from 'node:zlib'
 
-/** Node's streams, since these read no faster than they are read. A failure at either end is thrown to the reader. */
+/** Uses Node's streams for their backpressure. A failure at either end is thrown to the reader. */
 
 type Chunks = AsyncIterable<Uint8Array>
 

@@ -1,6 +1,6 @@
 import { Problem } from '../../protocol/problem.ts'
 
-/** No row of ours is nearly so long. */
+/** The longest line accepted, in characters. Real rows are far shorter. */
 const LONGEST = 12_000_000
 
 /** Cuts a stream of bytes into lines, a chunk at a time. */

@@ -16,7 +16,7 @@ interface Sink {
   close(): Promise<unknown>
 }
 
-/** Reads all of it, and changes nothing. */
+/** Validates an archive by reading all of it. Changes nothing. */
 export async function check(env: ObjectsEnv, id: string): Promise<Output<'restoreBackup'>> {
   const found = { at: '', boards: 0, uploads: 0 }
   for await (const piece of readArchive(new BackupStore(env.UPLOADS).read(id))) {

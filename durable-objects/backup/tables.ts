@@ -8,7 +8,7 @@ type Line = { table: string; columns: string[] } | Value[]
 
 export const SPOOL = 'backup_spool'
 
-/** In the order that they were made. What FTS5 keeps is made again from its content. */
+/** The tables in order of creation, without FTS5's shadow tables, which are rebuilt from their content. */
 const namesOf = (sql: SqlStorage): string[] =>
   Array.from(
     sql.exec<{ name: string }>(
@@ -24,7 +24,7 @@ export const tablesOf = (sql: SqlStorage): string[] =>
     .filter((name) => name !== 'migrations' && !name.endsWith('search'))
     .toSorted((a, b) => Number(a === 'sqlite_sequence') - Number(b === 'sqlite_sequence'))
 
-/** Read to its end with no `await`, it is the database at one moment. */
+/** Iterate to the end without an `await` to get a consistent snapshot. */
 export function* linesOf(sql: SqlStorage, tables: string[]): Generator<string> {
   for (const table of tables) {
     const rows = sql.exec(`SELECT * FROM "${table}"`)
@@ -38,7 +38,7 @@ export function* linesOf(sql: SqlStorage, tables: string[]): Generator<string> {
   }
 }
 
-/** Each table in the lines is emptied first, of what a migration or a trigger has put there. */
+/** Inserts the lines. Each table is emptied first, of any rows that a migration or trigger added. */
 export function load(sql: SqlStorage, lines: Iterable<string>): void {
   const tables = tablesOf(sql)
   let insert = ''
@@ -64,12 +64,12 @@ export function load(sql: SqlStorage, lines: Iterable<string>): void {
 }
 
 export interface Replacement {
-  /** All of the object's, and how many of them the lines had had. */
+  /** All of the object's migrations, and how many had been applied when the lines were saved. */
   migrations: string[]
   applied: number
   /** Tables that stay as they are. */
   kept?: string[]
-  /** Makes the tables that are not ours. */
+  /** Creates any tables that our migrations do not. */
   prepare?(): void
 }
 

@@ -8,18 +8,21 @@ import type { FairyStatus, ProgressReport } from '../board/features/fairies/prog
 import { BUDGET_USED } from '../board/features/fairies/usage.ts'
 import { answer } from './answer.ts'
 import { briefingFor } from './briefing.ts'
-import { callsIn, runCalls } from './calls.ts'
-import type { Kit } from './kit.ts'
+import { callsIn, runCalls } from './tool-calls.ts'
+import type { Toolkit } from './toolkit.ts'
 import { type Progress, REMEMBERED, type Request, type FairyRun } from './memory.ts'
 import { ATTEMPTS } from './model.ts'
-import type { Needs } from './needs.ts'
+import type { FairyDeps } from './deps.ts'
 import { asData, instructionsFor, messagesFor, requestText } from './prompt.ts'
 import { logError } from '../log.ts'
 
-/** Milliseconds between the parts of a text that tabs are shown. */
+/** Milliseconds between updates of streamed text to tabs. */
 const STREAMING = 250
 
-/** Notices that do not count as requests from agents: only a person answers an ask, and zones have a limit of their own. */
+/**
+ * Messages that do not count towards the chain of agents' requests: a person answers an ask, and zones have
+ * their own limit.
+ */
 const UNCOUNTED: (MessageKind | undefined)[] = ['askClosed', 'zoneJob']
 
 function chainAfter(chain: Progress['chain'], requests: Request[]): Progress['chain'] {
@@ -29,22 +32,25 @@ function chainAfter(chain: Progress['chain'], requests: Request[]): Progress['ch
   return { length: at - chain.at > LIMITS.chainMinutes * 60_000 ? 1 : chain.length + 1, at }
 }
 
-/** A fairy at work, until it has no message left. Each pass does one thing, chosen by what is stored. */
-export class Work {
+/**
+ * A fairy's agent loop, which runs until no message is left. Each pass does one thing, chosen by the stored
+ * state.
+ */
+export class AgentLoop {
   private step: AbortController | undefined
   /** Not stored: after a crash the model can look again. */
   private picture: string | undefined
   private cuts = 0
-  /** The board's answer to the report that ended the last pass, which saves asking again. */
-  private heard: FairyStatus | undefined
+  /** The status returned by the previous pass's last report, which saves a call. */
+  private latestStatus: FairyStatus | undefined
 
-  constructor(private readonly needs: Needs) {}
+  constructor(private readonly deps: FairyDeps) {}
 
   async run(): Promise<void> {
-    const { memory } = this.needs
+    const { memory } = this.deps
     for (;;) {
-      const status = this.heard ?? (await this.needs.reportProgress({}))
-      this.heard = undefined
+      const status = this.latestStatus ?? (await this.deps.reportProgress({}))
+      this.latestStatus = undefined
       try {
         if (!(await this.advance(status))) return
       } catch (error) {
@@ -58,11 +64,11 @@ export class Work {
     }
   }
 
-  /** Breaks off the model's answer if there is a new request or a stop. */
-  async heed(report: ProgressReport = {}): Promise<void> {
+  /** Reports progress, and aborts the model's answer if there is a new request or a stop. */
+  async checkForInterrupt(report: ProgressReport = {}): Promise<void> {
     const { step } = this
-    const status = await this.needs.reportProgress(report).catch(() => undefined)
-    const { run } = this.needs.memory.progress
+    const status = await this.deps.reportProgress(report).catch(() => undefined)
+    const { run } = this.deps.memory.progress
     if (
       !status ||
       status.isStopped ||
@@ -74,60 +80,60 @@ export class Work {
 
   private newIn({ messages }: FairyStatus): FairyStatus['messages'] {
     return messages.filter(
-      ({ id }) => !this.needs.memory.progress.run?.requests.some((request) => request.id === id),
+      ({ id }) => !this.deps.memory.progress.run?.requests.some((request) => request.id === id),
     )
   }
 
-  /** A person has ended its session. */
+  /** Whether the run's requests have all left the queue, as when a person ends the fairy's session. */
   private isDropped({ requests }: FairyRun, { messages }: FairyStatus): boolean {
     return !messages.some(({ id }) => requests.some((request) => request.id === id))
   }
 
-  /** Says whether there was anything to do. */
+  /** Runs one pass. Returns false if there was nothing to do. */
   private async advance(status: FairyStatus): Promise<boolean> {
-    const { memory } = this.needs
+    const { memory } = this.deps
     const { run } = memory.progress
-    const kit = this.needs.kitFor(status.fairy)
+    const toolkit = this.deps.kitFor(status.fairy)
     const last = memory.turns().at(-1)
     const { calls = [], others = [] } = Object.groupBy(this.newIn(status), ({ isCall, stop }) =>
       isCall && !stop ? 'calls' : 'others',
     )
 
-    // A lead that has nothing more to do for now does not answer until it has seen what its team made.
+    // A team's lead holds back its answer until it has seen its members' results.
     const isHeld =
       last?.message.role === 'assistant' &&
       callsIn(last.message).length === 0 &&
       (status.isLeading || calls.some(({ kind }) => kind === 'teamResults'))
 
-    if (run?.ending) await answer(this.needs, kit, run, status)
+    if (run?.ending) await answer(this.deps, toolkit, run, status)
     else if (run && (status.isStopped || others.some(({ stop, fromKind }) => stop && fromKind === 'person')))
       this.end('failed', 'Stopped.')
     else if (run && last?.message.role === 'assistant' && !isHeld)
-      await this.act(await this.withServers(kit, run, status), run, last.n, last.message, status)
+      await this.act(await this.withServers(toolkit, run, status), run, last.n, last.message, status)
     else if (run && this.isDropped(run, status)) this.end('failed', 'Ended.')
     else if (others.length > 0) await this.overhear(others)
-    else if (calls.length > 0) await this.accept(kit, calls, status)
-    else if (run && !isHeld) await this.think(await this.withServers(kit, run, status), run, status)
+    else if (calls.length > 0) await this.accept(toolkit, calls, status)
+    else if (run && !isHeld) await this.think(await this.withServers(toolkit, run, status), run, status)
     else return false
     return true
   }
 
-  private withServers(kit: Kit, { requests }: FairyRun, { servers }: FairyStatus): Promise<Kit> {
-    const { outside, reportProgress } = this.needs
-    return outside.extend(kit, servers, (text) =>
+  private withServers(toolkit: Toolkit, { requests }: FairyRun, { servers }: FairyStatus): Promise<Toolkit> {
+    const { outside, reportProgress } = this.deps
+    return outside.extend(toolkit, servers, (text) =>
       reportProgress({ lines: [{ key: `${requests[0]!.id} ${text}`, kind: 'error', text }] }),
     )
   }
 
   private async overhear(messages: Request[]): Promise<void> {
     for (const { from, text } of messages)
-      this.needs.memory.remember(`You heard ${quote(from)} say ${quote(text, REMEMBERED.characters)}`)
-    this.needs.memory.save()
-    await this.needs.reportProgress({ settled: messages.map(({ id }) => ({ id, outcome: 'done' })) })
+      this.deps.memory.remember(`You heard ${quote(from)} say ${quote(text, REMEMBERED.characters)}`)
+    this.deps.memory.save()
+    await this.deps.reportProgress({ settled: messages.map(({ id }) => ({ id, outcome: 'done' })) })
   }
 
-  private async accept(kit: Kit, calls: Message[], { fairy }: FairyStatus): Promise<void> {
-    const { memory, reportProgress } = this.needs
+  private async accept(toolkit: Toolkit, calls: Message[], { fairy }: FairyStatus): Promise<void> {
+    const { memory, reportProgress } = this.deps
     const { progress } = memory
     const requests = calls.map(({ id, from, fromKind, guest, kind, text, replyTo, shapes }) => ({
       kind,
@@ -161,7 +167,7 @@ export class Work {
         hasReviewed: false,
       })
       run.requests.push(...requests)
-      // A person's new request has the whole allowance.
+      // A new request from a person resets the limits on steps and tokens.
       if (isFromPerson) Object.assign(run, { steps: 0, tokens: 0, hasReviewed: false })
       progress.chain = chain
       return run
@@ -173,16 +179,16 @@ export class Work {
         `I have taken ${LIMITS.fairyChain} requests in a row from agents, and go on once a person writes to me.`,
       )
     }
-    // The board may change while it is read, and the request can be begun without that.
-    const briefing = await briefingFor(kit, fairy, requests, progress).catch(() => undefined)
+    // The briefing can fail if the board changes while it is read. The request then starts without one.
+    const briefing = await briefingFor(toolkit, fairy, requests, progress).catch(() => undefined)
     take()
     this.picture = briefing?.picture
     progress.clock = briefing?.clock ?? progress.clock
     memory.save({ role: 'user', content: briefing?.text ?? requests.map(requestText).join('\n') })
   }
 
-  private async think(kit: Kit, run: FairyRun, { fairy, tokensLeft }: FairyStatus): Promise<void> {
-    const { memory, reportProgress } = this.needs
+  private async think(toolkit: Toolkit, run: FairyRun, { fairy, tokensLeft }: FairyStatus): Promise<void> {
+    const { memory, reportProgress } = this.deps
     if (tokensLeft <= 0) return this.end('failed', BUDGET_USED)
     if (run.steps >= LIMITS.fairySteps || run.tokens >= LIMITS.fairyTokens) {
       const limit =
@@ -209,13 +215,16 @@ export class Work {
     const step = (this.step = new AbortController())
     const timer = setTimeout(() => step.abort('late'), LIMITS.stepSeconds * 1000)
     let shown = { at: 0, done: Promise.resolve() }
-    const { message, text, faults, tokens } = await this.needs
+    const { message, text, faults, tokens } = await this.deps
       .askModel(
-        { instructions: instructionsFor(fairy), messages, tools: kit.tools },
+        { instructions: instructionsFor(fairy), messages, tools: toolkit.tools },
         step.signal,
         (written) => {
           if (Date.now() - shown.at >= STREAMING)
-            shown = { at: Date.now(), done: shown.done.then(() => this.heed({ lines: lineOf(written) })) }
+            shown = {
+              at: Date.now(),
+              done: shown.done.then(() => this.checkForInterrupt({ lines: lineOf(written) })),
+            }
         },
       )
       .finally(async () => {
@@ -227,7 +236,7 @@ export class Work {
     run.tokens += tokens
     run.faults = faults
     memory.save(...(message ? [message] : []))
-    this.heard = await reportProgress({ tokens, lines: lineOf(message ? text : '') })
+    this.latestStatus = await reportProgress({ tokens, lines: lineOf(message ? text : '') })
     if (message) this.picture = undefined
     this.cuts = message || step.signal.aborted ? 0 : this.cuts + 1
     if (step.signal.reason === 'late')
@@ -238,22 +247,22 @@ export class Work {
 
   /** Runs the tool calls of a stored message. With none, it has the model check its work once, or else ends the run. */
   private async act(
-    kit: Kit,
+    toolkit: Toolkit,
     run: FairyRun,
     n: number,
     message: AssistantModelMessage,
     { fairy }: FairyStatus,
   ): Promise<void> {
-    const { memory } = this.needs
+    const { memory } = this.deps
     if (callsIn(message).length > 0) {
-      const { picture = this.picture, status } = await runCalls(this.needs, kit, run, n, message)
+      const { picture = this.picture, status } = await runCalls(this.deps, toolkit, run, n, message)
       this.picture = picture
-      this.heard = status
+      this.latestStatus = status
       return
     }
     const look =
       run.hasChanged && !run.hasReviewed && fairy.abilities.includes('look')
-        ? await this.lookAtWork(kit, fairy)
+        ? await this.lookAtWork(toolkit, fairy)
         : undefined
     const said =
       typeof message.content === 'string'
@@ -275,13 +284,13 @@ export class Work {
     })
   }
 
-  private async lookAtWork(kit: Kit, { name }: KeptFairy): ReturnType<Kit['use']> {
-    const { agents } = await kit.call('listAgents', {})
-    return kit.use('look', { page: agents.find((agent) => agent.name === name)?.cursor?.page })
+  private async lookAtWork(toolkit: Toolkit, { name }: KeptFairy): ReturnType<Toolkit['use']> {
+    const { agents } = await toolkit.call('listAgents', {})
+    return toolkit.use('look', { page: agents.find((agent) => agent.name === name)?.cursor?.page })
   }
 
   private end(outcome: 'done' | 'failed', text: string): void {
-    const { memory } = this.needs
+    const { memory } = this.deps
     memory.progress.run!.ending = { outcome, text: clip(text, LIMITS.messageLength) }
     this.cuts = 0
     this.picture = undefined

@@ -6,37 +6,37 @@ import type { ObjectsEnv } from '../env.ts'
 import { exemptOriginsOf } from '../outbound/address-rule.ts'
 import { Outbound } from '../outbound/guard.ts'
 import { workspaceOf } from '../workspace/stub.ts'
-import type { KitMaker } from './kit.ts'
+import type { ToolkitFactory } from './toolkit.ts'
 import { Memory } from './memory.ts'
 import { askModel } from './model.ts'
-import type { Needs } from './needs.ts'
-import { Outside } from './outside.ts'
-import { Steps } from './steps.ts'
+import type { FairyDeps } from './deps.ts'
+import { ExternalServers } from './external-servers.ts'
+import { FlowSteps } from './flow-steps.ts'
 import type { Summons } from './stub.ts'
-import { Work } from './work.ts'
+import { AgentLoop } from './agent-loop.ts'
 import { logError } from '../log.ts'
 
 /**
- * One fairy. Its board wakes it when it has a message, and again every few seconds until it has none, so it
- * needs no alarm of its own to go on after a crash.
+ * Runs one fairy. Its board wakes it when it has a message, and again every few seconds until it has none, so
+ * it needs no alarm of its own to resume after a crash.
  */
 export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
-  #work: Work | undefined
-  #steps: Steps | undefined
+  #work: AgentLoop | undefined
+  #steps: FlowSteps | undefined
   #done: Promise<void> = Promise.resolve()
   #isWanted = false
   #isFinished = false
-  readonly #outside = new Outside(this.mcp, new Outbound(exemptOriginsOf(this.env)))
+  readonly #outside = new ExternalServers(this.mcp, new Outbound(exemptOriginsOf(this.env)))
 
   probe(server: Omit<ToolServer, 'tools'>): Promise<string[]> {
     return this.#outside.probe(server)
   }
 
-  async wake(summons: Summons, kitFor: KitMaker): Promise<void> {
+  async wake(summons: Summons, kitFor: ToolkitFactory): Promise<void> {
     this.#isWanted = true
-    if (this.#work) return this.#work.heed()
+    if (this.#work) return this.#work.checkForInterrupt()
     const { board, actor } = summons
-    const needs: Needs = {
+    const deps: FairyDeps = {
       askModel: async (...args) => {
         const workspace = workspaceOf(this.env)
         unwrap(await workspace.checkTokens())
@@ -49,25 +49,26 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
       reportProgress: async (report) => {
         if (this.#isFinished) throw new Problem('not_found', 'The fairy is gone.')
         const status = unwrap(await boardOf(this.env, board).invoke({ actor }, 'reportFairyProgress', report))
-        this.#steps ??= new Steps(needs)
+        this.#steps ??= new FlowSteps(deps)
         this.#steps.take(status)
         return status
       },
       kitFor: (fairy) => kitFor(summons, fairy),
     }
-    this.#work = new Work(needs)
+    this.#work = new AgentLoop(deps)
     this.#done = this.#run(this.#work)
   }
 
-  async #run(work: Work): Promise<void> {
+  async #run(work: AgentLoop): Promise<void> {
     try {
-      // A message may come between its last look and its end.
+      // A message may arrive between the loop's last check and its return.
       while (this.#isWanted) {
         this.#isWanted = false
         await work.run().finally(() => this.#outside.close())
       }
     } catch (error) {
-      // A refusal means that the fairy, its board or its keeper's access is gone. After anything else the board wakes it again.
+      // A `Problem` means that the fairy, its board or its keeper's access is gone. After other errors the
+      // board wakes it again.
       if (!(error instanceof Problem)) logError('fairy stopped', error)
     } finally {
       this.#work = undefined
@@ -77,7 +78,7 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
   /** Ends its work at its next progress report, for good. */
   async finish(): Promise<void> {
     this.#isFinished = true
-    await this.#work?.heed()
+    await this.#work?.checkForInterrupt()
     await this.#done
   }
 }

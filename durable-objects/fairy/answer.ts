@@ -1,14 +1,17 @@
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import type { FairyStatus } from '../board/features/fairies/progress.ts'
-import type { Kit } from './kit.ts'
+import type { Toolkit } from './toolkit.ts'
 import { REMEMBERED, type FairyRun } from './memory.ts'
-import type { Needs } from './needs.ts'
+import type { FairyDeps } from './deps.ts'
 
-/** The last to ask is answered, and so is each other asker. An answer gets none, or two fairies would thank each other without end. */
+/**
+ * Sends a finished run's answer to each requester's latest request. A reply from an agent is not answered, or
+ * two fairies would thank each other forever.
+ */
 export async function answer(
-  { memory, reportProgress }: Needs,
-  kit: Kit,
+  { memory, reportProgress }: FairyDeps,
+  toolkit: Toolkit,
   run: FairyRun,
   status: FairyStatus,
 ): Promise<void> {
@@ -20,8 +23,8 @@ export async function answer(
     ({ fromKind, replyTo }) => fromKind === 'person' || (fromKind !== 'board' && !replyTo),
   )
   for (const { id } of new Map(owed.map((request) => [request.from, request])).values()) {
-    // An asker whose queue is full must not keep the fairy from other work.
-    await kit
+    // One requester's full queue must not block the fairy.
+    await toolkit
       .call('sendMessage', { replyTo: id, text, failed: outcome === 'failed' }, `${key} ${id}`)
       .catch((error: unknown) => {
         if (!(error instanceof Problem)) throw error

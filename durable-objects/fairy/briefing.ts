@@ -1,10 +1,10 @@
 import type { Fairy } from '../../protocol/operations/fairies.ts'
 import { clip, quote, some } from '../../protocol/wording.ts'
-import type { Kit } from './kit.ts'
+import type { Toolkit } from './toolkit.ts'
 import type { Progress, Request } from './memory.ts'
 import { asData, requestText } from './prompt.ts'
 
-/** The area round a fairy that it sees in detail. */
+/** The size of the area around a fairy that it sees in detail. */
 const VIEW = { w: 2000, h: 1400 }
 /** Tokens for each part. */
 const BUDGETS = { board: 2000, view: 1500, edits: 500, subject: 2500 }
@@ -21,15 +21,15 @@ export interface Briefing {
 
 /** What a fairy is told with a request: the time, the board near it and further out, who is there, and the tasks. */
 export async function briefingFor(
-  kit: Kit,
+  toolkit: Toolkit,
   { name, abilities }: Fairy,
   requests: Request[],
   { earlier, clock: since }: Progress,
 ): Promise<Briefing> {
   const [{ agents }, { tasks }, { shapes, arrows, clock }] = await Promise.all([
-    kit.call('listAgents', {}),
-    kit.call('listTasks', {}),
-    kit.call('shapes', {}),
+    toolkit.call('listAgents', {}),
+    toolkit.call('listTasks', {}),
+    toolkit.call('shapes', {}),
   ])
   const here = new Set([...shapes, ...arrows].map(({ id }) => id))
   const subject = requests
@@ -50,11 +50,11 @@ export async function briefingFor(
 
   const parts: Record<string, string> = { 'Earlier, oldest first': earlier.join('\n') }
   if (abilities.includes('scene')) {
-    const board = await kit.call('scene', { budget: BUDGETS.board })
+    const board = await toolkit.call('scene', { budget: BUDGETS.board })
     parts['The board'] = board.text
     if (board.cursor && seen.length > 0)
       parts['Near you'] = (
-        await kit.call('scene', {
+        await toolkit.call('scene', {
           view: Object.values(view!).join(),
           page: place!.page,
           budget: BUDGETS.view,
@@ -62,16 +62,16 @@ export async function briefingFor(
       ).text
     if (subject.length > 0)
       parts['The shapes that the request is about'] = (
-        await kit.call('scene', { ids: subject, budget: BUDGETS.subject })
+        await toolkit.call('scene', { ids: subject, budget: BUDGETS.subject })
       ).text
-    // Whoever revises a page needs all of it.
+    // An html card is included in full, since revising a page needs all of it.
     for (const { id } of shapes
       .filter((shape) => shape.type === 'html' && subject.includes(shape.id))
       .slice(0, MOST_PAGES))
-      parts[`The HTML of ${quote(id)}`] = clip((await kit.call('getCard', { id })).text, PAGE_LENGTH)
+      parts[`The HTML of ${quote(id)}`] = clip((await toolkit.call('getCard', { id })).text, PAGE_LENGTH)
     if (since !== undefined && since < clock)
       parts['Edits since your last request'] = (
-        await kit.call('scene', { since, budget: BUDGETS.edits })
+        await toolkit.call('scene', { since, budget: BUDGETS.edits })
       ).text
   }
   parts['Other agents'] = some(
@@ -85,10 +85,12 @@ export async function briefingFor(
     MOST_TASKS,
     '\n',
   )
-  // A sketch has to be large in the picture, and so has it to itself.
+  // If the request is about several shapes, such as a sketch, picture only those so that they are large.
   const pictured = subject.length > 1 ? subject : seen.slice(0, MOST_PICTURED).map(({ id }) => id)
   const look =
-    pictured.length > 0 && abilities.includes('look') ? await kit.use('look', { ids: pictured }) : undefined
+    pictured.length > 0 && abilities.includes('look')
+      ? await toolkit.use('look', { ids: pictured })
+      : undefined
   parts['The picture'] = look?.picture ? look.text : ''
 
   const data = Object.entries(parts).flatMap(([heading, text]) => (text ? `# ${heading}\n${text}` : []))

@@ -5,15 +5,15 @@ import { APPS } from '../../protocol/apps.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
-import type { Kit, Tool } from './kit.ts'
+import type { Toolkit, Tool } from './toolkit.ts'
 
-/** The MCP Apps that outside servers' tools come with. */
+/** The client capability that tells external servers that we can show MCP Apps. */
 
 export const SHOWS_APPS = { extensions: { [APPS.extension]: { mimeTypes: [APPS.mimeType] } } }
 
 const toolMeta = z.object({
   ui: z.object({ resourceUri: z.string().optional(), visibility: z.array(z.string()).optional() }).optional(),
-  /** Its name before the extension was settled. */
+  /** The older name of `ui.resourceUri`. */
   'ui/resourceUri': z.string().optional(),
 })
 const domains = z.array(z.string()).optional()
@@ -39,7 +39,7 @@ interface Shown {
 
 /** Puts an app on the board as an html card, and gives its id and the change. */
 export async function drawApp(
-  kit: Kit,
+  toolkit: Toolkit,
   { tool, input, result, resource, redact }: Shown,
   key: string,
 ): Promise<{ id: string; change: number }> {
@@ -53,6 +53,6 @@ export async function drawApp(
     throw new Problem('too_large', `with its result it has over ${LIMITS.cardLength} characters.`)
   const id = `app-${fingerprint(key)}`
   const title = `${tool.server}: ${tool.tool}`
-  const { clock } = await kit.call('draw', { shapes: [{ id, type: 'html', title, text }] }, key)
+  const { clock } = await toolkit.call('draw', { shapes: [{ id, type: 'html', title, text }] }, key)
   return { id, change: clock }
 }

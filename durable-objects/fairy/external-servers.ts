@@ -8,20 +8,20 @@ import { clip } from '../../protocol/wording.ts'
 import type { ToolServer } from '../board/features/fairies/tool-servers.ts'
 import type { Outbound } from '../outbound/guard.ts'
 import { fetchFrom } from '../outbound/streaming.ts'
-import type { Kit, Tool, ToolReply } from './kit.ts'
-import { appOf, drawApp, SHOWS_APPS } from './outside-apps.ts'
+import type { Toolkit, Tool, ToolReply } from './toolkit.ts'
+import { appOf, drawApp, SHOWS_APPS } from './external-apps.ts'
 import { asData } from './prompt.ts'
 
 type Client = Agent['mcp']
 type Address = Omit<ToolServer, 'tools'>
 
 /** `app` is the URI of the MCP App that shows its result. */
-type OutsideTool = Required<Tool> & { app?: string }
+type ExternalTool = Required<Tool> & { app?: string }
 
-interface Link {
+interface Connection {
   id: string
   token?: string
-  tools: OutsideTool[]
+  tools: ExternalTool[]
 }
 
 const DESCRIPTION_LENGTH = 1000
@@ -34,7 +34,7 @@ function nameOf(server: string, tool: string): string {
     : `${name.replace(/[^\w-]/g, '_').slice(0, 44)}_${fingerprint(tool)}`
 }
 
-/** A server's own words may repeat its token or its URL, so they are left out. */
+/** Explains a failed connection. The server's own message is left out, since it may repeat its token or URL. */
 function reasonOf(statuses: number[]): string {
   if (statuses.includes(401) || statuses.includes(403))
     return 'it wants another token. A server that signs in only by OAuth cannot be used.'
@@ -52,10 +52,13 @@ function textOf({ content = [], structuredContent }: CallToolResult): string {
   return parts.join('\n') || JSON.stringify(structuredContent ?? null)
 }
 
-/** A fairy's connections to outside MCP servers. They last for as long as it is at work. */
-export class Outside {
-  /** By all that the board said of the server, so that one which the owner has changed is connected anew. */
-  private readonly links = new Map<string, Link | undefined>()
+/** A fairy's connections to external MCP servers. They stay open until its work ends. */
+export class ExternalServers {
+  /**
+   * Keyed by the server's whole configuration, so that a changed one reconnects. Undefined means that it
+   * failed.
+   */
+  private readonly connections = new Map<string, Connection | undefined>()
 
   constructor(
     private readonly client: Client,
@@ -68,43 +71,48 @@ export class Outside {
     return tools.map(({ outside }) => outside.tool)
   }
 
-  /** The kit with these servers' tools in it. It tells `onFailure` once of each that cannot be reached. */
-  async extend(kit: Kit, servers: ToolServer[], onFailure: (text: string) => Promise<unknown>): Promise<Kit> {
+  /** Adds these servers' tools to a toolkit. Calls `onFailure` once for each server that cannot be reached. */
+  async extend(
+    toolkit: Toolkit,
+    servers: ToolServer[],
+    onFailure: (text: string) => Promise<unknown>,
+  ): Promise<Toolkit> {
     const usable = await Promise.all(
       servers.map(async (server) => {
         const key = JSON.stringify(server)
-        if (!this.links.has(key)) {
+        if (!this.connections.has(key)) {
           const outcome = await settle(() => this.connect(server))
-          this.links.set(key, 'value' in outcome ? outcome.value : undefined)
+          this.connections.set(key, 'value' in outcome ? outcome.value : undefined)
           if ('problem' in outcome)
             await onFailure(
               `I have to do without the outside server ${server.name}: ${outcome.problem.detail.replace(/^url: /, '')}`,
             )
         }
-        const link = this.links.get(key)
+        const connection = this.connections.get(key)
         return (
-          link?.tools.flatMap((tool) => (server.tools.includes(tool.outside.tool) ? { link, tool } : [])) ??
-          []
+          connection?.tools.flatMap((tool) =>
+            server.tools.includes(tool.outside.tool) ? { connection, tool } : [],
+          ) ?? []
         )
       }),
     ).then((all) => all.flat())
     return {
-      ...kit,
-      tools: [...kit.tools, ...usable.map(({ tool }) => tool)],
+      ...toolkit,
+      tools: [...toolkit.tools, ...usable.map(({ tool }) => tool)],
       use: (name, input, key) => {
         const found = usable.find(({ tool }) => tool.name === name)
-        return found ? this.call(kit, found, input, key!) : kit.use(name, input, key)
+        return found ? this.call(toolkit, found, input, key!) : toolkit.use(name, input, key)
       },
     }
   }
 
-  /** Those that a crash has left in storage go too. */
+  /** Closes all connections, including any that a crash left in storage. */
   async close(): Promise<void> {
-    this.links.clear()
+    this.connections.clear()
     await Promise.all(this.client.listServers().map(({ id }) => this.client.removeServer(id)))
   }
 
-  private async connect({ name, url, token }: Address): Promise<Link> {
+  private async connect({ name, url, token }: Address): Promise<Connection> {
     const { client } = this
     this.outbound.check(url)
     const id = crypto.randomUUID()
@@ -146,8 +154,11 @@ export class Outside {
   }
 
   private async call(
-    kit: Kit,
-    { link: { id: serverId, token }, tool: { outside, app } }: { link: Link; tool: OutsideTool },
+    toolkit: Toolkit,
+    {
+      connection: { id: serverId, token },
+      tool: { outside, app },
+    }: { connection: Connection; tool: ExternalTool },
     input: Record<string, unknown>,
     key: string,
   ): Promise<ToolReply> {
@@ -167,7 +178,7 @@ export class Outside {
     if (!app || reply.isError) return reply
     try {
       const resource = await this.client.readResource({ serverId, uri: app }, options)
-      const { id, change } = await drawApp(kit, { tool: outside, input, result, resource, redact }, key)
+      const { id, change } = await drawApp(toolkit, { tool: outside, input, result, resource, redact }, key)
       return { ...reply, change, text: `${reply.text}\nIts app is on the board, as the card ${id}.` }
     } catch (error) {
       return {

@@ -5,14 +5,17 @@ import { MIGRATIONS } from '../migrations.ts'
 import type { ToolServer } from '../board/features/fairies/tool-servers.ts'
 import type { ObjectsEnv } from '../env.ts'
 import type { FairyAgent } from './agent.ts'
-import type { Kit, KitMaker } from './kit.ts'
+import type { Toolkit, ToolkitFactory } from './toolkit.ts'
 import type { Chore, FairyStub, Summons } from './stub.ts'
 
-/** A fairy's object. Its `Agent` is made at the first message: that package would use up the second that Cloudflare gives a Worker to start. */
+/**
+ * A fairy's Durable Object. The `agents` package is imported at the first message, since it would use up the
+ * one second that Cloudflare gives a Worker to start.
+ */
 export abstract class FairyObject<Env extends ObjectsEnv> extends DurableObject<Env> implements FairyStub {
   #agent: Promise<FairyAgent> | undefined
 
-  protected abstract kitFor(...args: Parameters<KitMaker>): Kit
+  protected abstract kitFor(...args: Parameters<ToolkitFactory>): Toolkit
 
   #load(): Promise<FairyAgent> {
     return (this.#agent ??= import('./agent.ts').then(({ FairyAgent }) => new FairyAgent(this.ctx, this.env)))
@@ -36,7 +39,7 @@ export abstract class FairyObject<Env extends ObjectsEnv> extends DurableObject<
   }
 
   async forget(): Promise<void> {
-    // Its work may be waiting on the board that calls this.
+    // Not awaited: the fairy's work may itself be waiting on the calling board.
     this.ctx.waitUntil(this.forgetNow())
   }
 

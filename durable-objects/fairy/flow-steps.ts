@@ -5,21 +5,24 @@ import { clip, quote } from '../../protocol/wording.ts'
 import type { FairyStatus } from '../board/features/fairies/progress.ts'
 import { BUDGET_USED } from '../board/features/fairies/usage.ts'
 import { ATTEMPTS } from './model.ts'
-import type { Needs } from './needs.ts'
+import type { FairyDeps } from './deps.ts'
 import { messagesFor } from './prompt.ts'
 
 /** Cloudflare lets an object wait on six connections. */
 const AT_ONCE = 5
-/** Milliseconds between looks at whether a step that is being written is still wanted. */
-const HEEDING = 1000
+/** Milliseconds between checks that a streaming step has not been cancelled. */
+const CANCEL_CHECK_INTERVAL = 1000
 
-/** A fairy's part in flows. Each step is one call to the model, with no tools and no memory, so many run side by side. */
-export class Steps {
+/**
+ * Runs flow steps for a fairy. Each is one call to the model, with no tools and no memory, so several run at
+ * once.
+ */
+export class FlowSteps {
   private readonly running = new Map<string, AbortController>()
-  /** A standing that was on its way may still list one of these. */
+  /** Steps already answered, which a status that was in flight may still list. */
   private readonly answered = new Set<string>()
 
-  constructor(private readonly needs: Needs) {}
+  constructor(private readonly deps: FairyDeps) {}
 
   /** Starts the steps that are new, and breaks off those that are no longer wanted. */
   take(status: FairyStatus): void {
@@ -27,7 +30,7 @@ export class Steps {
     for (const [id, step] of this.running) if (!wanted.some((each) => each.id === id)) step.abort()
     for (const step of wanted) {
       if (this.running.has(step.id) || this.answered.has(step.id) || this.running.size >= AT_ONCE) continue
-      // After a fault the board wakes the fairy, which takes the step again.
+      // After an error the board wakes the fairy again, which retries the step.
       this.do(step, status).catch(() => {})
     }
   }
@@ -42,10 +45,10 @@ export class Steps {
       if (control.signal.aborted && control.signal.reason !== 'late') return
       const failed = 'problem' in outcome
       const text = failed ? outcome.problem.detail : outcome.value
-      await this.needs.kitFor(status.fairy).call('sendMessage', { replyTo: id, text, failed })
+      await this.deps.kitFor(status.fairy).call('sendMessage', { replyTo: id, text, failed })
       this.answered.add(id)
       this.running.delete(id)
-      await this.needs.reportProgress({
+      await this.deps.reportProgress({
         lines: [{ key: id, kind: failed ? 'error' : 'tool', tool: 'flow', text: clip(text, 600) }],
       })
     } finally {
@@ -55,7 +58,7 @@ export class Steps {
   }
 
   private async ask(step: Message, { fairy, tokensLeft }: FairyStatus, signal: AbortSignal): Promise<string> {
-    const { askModel, reportProgress, kitFor } = this.needs
+    const { askModel, reportProgress, kitFor } = this.deps
     if (tokensLeft <= 0) throw new Problem('forbidden', BUDGET_USED)
     const ids = step.shapes.map(({ id }) => id)
     const look = ids.length > 0 ? await kitFor(fairy).use('look', { ids }) : undefined
@@ -65,11 +68,11 @@ export class Steps {
       messages: messagesFor([{ role: 'user', content: step.text }], [], look?.picture),
       tools: [],
     }
-    let heeded = Date.now()
+    let checkedAt = Date.now()
     for (let attempt = 0; attempt < ATTEMPTS && !signal.aborted; attempt++) {
       const { message, text, tokens } = await askModel(prompt, signal, () => {
-        if (Date.now() - heeded < HEEDING) return
-        heeded = Date.now()
+        if (Date.now() - checkedAt < CANCEL_CHECK_INTERVAL) return
+        checkedAt = Date.now()
         reportProgress({}).catch(() => this.running.get(step.id)?.abort())
       })
       await reportProgress({ tokens })

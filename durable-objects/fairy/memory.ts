@@ -3,7 +3,7 @@ import type { Message } from '../../protocol/operations/messages.ts'
 import { fromBlob, toBlob } from '../blob.ts'
 import { migrate } from '../migrate.ts'
 import { MIGRATIONS } from '../migrations.ts'
-import type { ToolReply } from './kit.ts'
+import type { ToolReply } from './toolkit.ts'
 
 export const REMEMBERED = { lines: 12, characters: 300 }
 
@@ -17,22 +17,22 @@ export interface FairyRun {
   requests: Request[]
   steps: number
   tokens: number
-  /** What is wrong with those of the last message's tool calls that cannot be run. */
+  /** Errors for the last message's invalid tool calls, by call id. */
   faults: Record<string, string>
-  /** By key, the last message's calls to outside servers, which are never made twice. Null until one has its reply. */
+  /** Replies to the last message's external calls, by idempotency key. Null means started but not answered. */
   outside?: Record<string, ToolReply | null>
-  /** Whether it has changed the board since it last looked, and whether it has been made to look. */
+  /** Whether it has changed the board since its last picture, and whether it has been asked to review its work. */
   hasChanged: boolean
   hasReviewed: boolean
-  /** Set once the work is over, until everyone has been told. */
+  /** Set when the work is over. The run is cleared once every requester has been answered. */
   ending?: { text: string; outcome: 'done' | 'failed' }
 }
 
 export interface Progress {
   run?: FairyRun
-  /** A line for each earlier request, and for what it has overheard. */
+  /** A summary line for each earlier request, and for each message that it overheard. */
   earlier: string[]
-  /** Requests in a row that no person is known to be behind, and when the last came. */
+  /** How many requests in a row came from agents, and when the last one came. This limits loops between agents. */
   chain: { length: number; at: number }
   /** The board's clock when it last read the board. */
   clock?: number
@@ -62,7 +62,7 @@ export class Memory {
     )
   }
 
-  /** Stores the progress as it now is, with these further turns. With no run there are none. */
+  /** Stores `progress`, and appends these turns. If there is no run, all turns are deleted. */
   save(...messages: ModelMessage[]): void {
     const { sql } = this.storage
     this.storage.transactionSync(() => {

@@ -9,20 +9,20 @@ import {
 import { LIMITS } from '../../protocol/limits.ts'
 import { providerOf, refusalOf, required, RETRIES } from '../models/providers.ts'
 import { modelChoiceOf, type ModelSettings } from '../models/settings.ts'
-import type { Kit } from './kit.ts'
+import type { Toolkit } from './toolkit.ts'
 
-/** Times in a row that a step is asked for, if its stream is cut. */
+/** How many times in a row to call the model if its stream breaks off. */
 export const ATTEMPTS = 3
 /** For a server that reports no usage. */
 const CHARACTERS_PER_TOKEN = 4
 
-/** Making one builds its schemas, and an isolate's settings never change. */
+/** Cached, since creating one builds its schemas and an isolate's settings never change. */
 let model: LanguageModel | undefined
 
 export interface Prompt {
   instructions: string
   messages: ModelMessage[]
-  tools: Kit['tools']
+  tools: Toolkit['tools']
 }
 
 /** With no `message`, the stream was cut or aborted before the model had finished. */
@@ -54,7 +54,7 @@ export async function askModel(
     maxOutputTokens: LIMITS.stepTokens,
     maxRetries: RETRIES,
     abortSignal,
-    // The conversation is ours to keep, and a restart must not depend on the provider's copy.
+    // We store the conversation ourselves, so that a restart does not depend on the provider's copy.
     providerOptions: { openai: { store: false } },
     onError() {},
   })
@@ -72,7 +72,7 @@ export async function askModel(
           ? 'its input is not valid JSON, or was cut short. Send it again, in smaller parts if it was long.'
           : `you have no such tool. Yours are: ${tools.map(({ name }) => name).join(', ')}.`
       if (part.type !== 'finish') continue
-      // A stream that only ends is reported as `other`, with no reason from the provider.
+      // A stream that ends early is reported as `other`, with no reason from the provider.
       isWhole =
         part.finishReason !== 'error' && (part.finishReason !== 'other' || part.rawFinishReason !== undefined)
       step.tokens = (part.totalUsage.inputTokens ?? 0) + (part.totalUsage.outputTokens ?? 0)

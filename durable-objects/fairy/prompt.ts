@@ -4,7 +4,7 @@ import type { Fairy } from '../../protocol/operations/fairies.ts'
 import { clip, quote, some } from '../../protocol/wording.ts'
 import type { Request } from './memory.ts'
 
-/** The tool replies that are sent whole, counting back from the last, and what is left of an earlier one. */
+/** How many of the latest tool replies are sent in full, and the length to which older ones are cut. */
 const RECENT = { replies: 4, characters: 400 }
 
 export const instructionsFor = ({ name, keeper, personality, abilities }: Fairy): string =>
@@ -26,12 +26,12 @@ export const instructionsFor = ({ name, keeper, personality, abilities }: Fairy)
     ...(personality ? [`${quote(keeper)} describes you so: ${personality}`] : []),
   ].join('\n')
 
-/** So that no text can close the element that it is in, or open another. */
+/** Escapes our tags, so that a text cannot close the element that it is in or open another. */
 const inert = (text: string): string => text.replace(/<(?=\s*\/?\s*(request|board_data))/gi, '‹')
 
 export const asData = (text: string): string => `<board_data>\n${inert(text)}\n</board_data>`
 
-/** Such a text as people are shown it. */
+/** Undoes `asData`'s wrapping, for showing the text to people. */
 export const withoutTags = (text: string): string => text.replace(/^<board_data>\n|\n<\/board_data>$/g, '')
 
 export function requestText({ from, fromKind, guest, text, shapes }: Request): string {

@@ -2,9 +2,9 @@ import type { AssistantModelMessage, ToolCallPart, ToolResultPart } from 'ai'
 import { isRecord } from '../../protocol/json-schema.ts'
 import { clip } from '../../protocol/wording.ts'
 import type { FairyStatus } from '../board/features/fairies/progress.ts'
-import type { Kit, Tool, ToolReply } from './kit.ts'
+import type { Toolkit, Tool, ToolReply } from './toolkit.ts'
 import type { FairyRun } from './memory.ts'
-import type { Needs } from './needs.ts'
+import type { FairyDeps } from './deps.ts'
 import { withoutTags } from './prompt.ts'
 
 const SHOWN = { reply: 600, input: 4000 }
@@ -16,9 +16,9 @@ const CUT_OFF = {
 export const callsIn = ({ content }: AssistantModelMessage): ToolCallPart[] =>
   typeof content === 'string' ? [] : content.filter((part) => part.type === 'tool-call')
 
-/** An outside server knows nothing of our keys, so that a call has begun is stored first. */
+/** External servers ignore our idempotency keys, so record that the call has begun, and never repeat it. */
 async function atMostOnce(
-  { memory, reportProgress }: Needs,
+  { memory, reportProgress }: FairyDeps,
   run: FairyRun,
   key: string,
   using: Tool['outside'],
@@ -35,10 +35,13 @@ async function atMostOnce(
   return reply
 }
 
-/** Runs the tool calls of turn `n`, each with a key so that after a crash none is done twice. It gives the last picture that they made. */
+/**
+ * Runs the tool calls of turn `n`, with idempotency keys so that a crash repeats none. Returns their last
+ * picture.
+ */
 export async function runCalls(
-  needs: Needs,
-  kit: Kit,
+  deps: FairyDeps,
+  toolkit: Toolkit,
   run: FairyRun,
   n: number,
   message: AssistantModelMessage,
@@ -49,13 +52,13 @@ export async function runCalls(
   for (const [i, { toolCallId, toolName, input }] of callsIn(message).entries()) {
     const key = `${run.requests[0]!.id} ${n}.${i}`
     const fault = run.faults[toolCallId] ?? (isRecord(input) ? undefined : 'its input must be a JSON object.')
-    const { outside } = kit.tools.find(({ name }) => name === toolName) ?? {}
+    const { outside } = toolkit.tools.find(({ name }) => name === toolName) ?? {}
     const call = async (): Promise<ToolReply> =>
       fault
         ? { text: `The call was not run: ${fault}`, isError: true }
-        : kit.use(toolName, input as Record<string, unknown>, key)
+        : toolkit.use(toolName, input as Record<string, unknown>, key)
     const { text, isError, picture, change } = await (outside && !fault
-      ? atMostOnce(needs, run, key, outside, call)
+      ? atMostOnce(deps, run, key, outside, call)
       : call())
     run.hasChanged = change !== undefined || (run.hasChanged && !picture)
     latest = picture ?? latest
@@ -65,7 +68,7 @@ export async function runCalls(
       input: clip(JSON.stringify(input ?? null), SHOWN.input),
       text: clip(withoutTags(text) || '(nothing)', SHOWN.reply),
     }
-    status = await needs.reportProgress({
+    status = await deps.reportProgress({
       using: outside && null,
       lines: [{ key, kind: 'tool', change, ...shown }],
     })
@@ -77,6 +80,6 @@ export async function runCalls(
     })
   }
   run.outside = undefined
-  needs.memory.save({ role: 'tool', content: results })
+  deps.memory.save({ role: 'tool', content: results })
   return { picture: latest, status }
 }

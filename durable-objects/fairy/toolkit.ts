@@ -16,16 +16,16 @@ export interface Tool {
   name: string
   description: string
   schema: JsonSchema
-  /** For a tool of an outside server, that server and its own name for it. */
+  /** Set for a tool of an external MCP server: the server, and the tool's name there. */
   outside?: { server: string; tool: string }
 }
 
-/** A fairy's way to its board. The worker makes it from the tools and operations that any agent has. */
-export interface Kit {
+/** A fairy's access to its board. The worker builds it from the tools and operations that any agent has. */
+export interface Toolkit {
   tools: Tool[]
-  /** A call that is made again with the same `key` is not done again. */
+  /** `key` is an idempotency key. */
   use(tool: string, input: Record<string, unknown>, key?: string): Promise<ToolReply>
   call<Name extends OperationName>(name: Name, input: Input<Name>, key?: string): Promise<Output<Name>>
 }
 
-export type KitMaker = (summons: Summons, fairy: Pick<KeptFairy, 'abilities' | 'origin'>) => Kit
+export type ToolkitFactory = (summons: Summons, fairy: Pick<KeptFairy, 'abilities' | 'origin'>) => Toolkit

@@ -4,7 +4,7 @@ import { Problem } from '../../protocol/problem.ts'
 import { providerOf, refusalOf, required, RETRIES } from './providers.ts'
 import { imageChoiceOf, type ModelSettings } from './settings.ts'
 
-/** One call to the image model. It gives a data URL. */
+/** Calls the image model, and returns a data URL. */
 export async function paint(settings: ModelSettings, text: string, images: Uint8Array[]): Promise<string> {
   const choice = required(imageChoiceOf(settings))
   const deadline = new AbortController()

@@ -30,7 +30,10 @@ export function providerOf({ provider, apiKey, baseURL }: ModelChoice): {
   })
 }
 
-/** Nothing for a stream that broke off, which is worth asking for again. A provider may quote the key, so its words on that are left out. */
+/**
+ * Turns a provider's error into a `Problem`, with the key redacted. Returns undefined for a broken stream,
+ * which is worth a retry.
+ */
 export function refusalOf(thrown: unknown, { apiKey, settings }: ModelChoice): Problem | undefined {
   const error = RetryError.isInstance(thrown) ? thrown.lastError : thrown
   if (!APICallError.isInstance(error) || error.statusCode === 200) return undefined

@@ -21,7 +21,10 @@ export interface ModelChoice {
   settings: { model: keyof ModelSettings; key: keyof ModelSettings; url: keyof ModelSettings }
 }
 
-/** The model that the settings name, or else what the owner has to set. That never repeats a setting, which could be a misplaced key. */
+/**
+ * The configured model, or instructions for the owner. These never quote a setting, which could be a
+ * misplaced key.
+ */
 export type Chosen = ModelChoice | { setup: string }
 
 const prefixOf = (model = ''): string => model.trim().split('/')[0]!
@@ -50,7 +53,7 @@ function choose(
 export const modelChoiceOf = (env: ModelSettings): Chosen =>
   choose(env, { model: 'MODEL', key: 'MODEL_API_KEY', url: 'MODEL_BASE_URL' }, PROVIDERS)
 
-/** It borrows the other model's key only where that goes to the same server. */
+/** The image model reuses the text model's key only if both are on the same server. */
 export function imageChoiceOf(env: ModelSettings): Chosen {
   const isSameServer = !env.MODEL || env.MODEL_BASE_URL || prefixOf(env.MODEL) === prefixOf(env.IMAGE_MODEL)
   const own = isSameServer && !env.IMAGE_API_KEY && !env.IMAGE_BASE_URL ? 'MODEL' : 'IMAGE'

@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js'
 
-/** Names that only a private network resolves, and those with no dot, which a search domain completes. */
+/** Names that resolve only on a private network, and names with no dot, which a search domain completes. */
 const PRIVATE_NAME = /^[^.]*$|\.(localhost|local|localdomain|internal|intranet|lan|home|corp|private|arpa)$/
 
 function isPublic(hostname: string): boolean {
@@ -21,7 +21,7 @@ export const exemptOriginsOf = (settings: { OUTBOUND_ALLOW?: string; MODEL_BASE_
   )
 
 /**
- * Why the server may not call a URL, or nothing if it may. A Worker cannot see what a name resolves to, so
+ * Why the server may not call a URL, or undefined if it may. A Worker cannot see what a name resolves to, so
  * HTTPS is required: a private service that a public name points at has no certificate for that name.
  */
 export function objectionTo(given: string, exempt: string[]): string | undefined {

@@ -6,7 +6,7 @@ interface Outgoing {
   method: 'GET' | 'POST'
   headers?: Record<string, string>
   body?: string
-  /** Of the answer. */
+  /** The limit on the response's size. */
   mostBytes?: number
 }
 
@@ -17,7 +17,7 @@ export interface Answer {
   body: Blob
 }
 
-/** The one way that the server calls an address that a user gave it. Any failure is a `Problem`. */
+/** Fetches URLs that users supply, with guards against server-side request forgery. Any failure is a `Problem`. */
 export class Outbound {
   constructor(private readonly exempt: string[]) {}
 

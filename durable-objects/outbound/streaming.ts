@@ -3,7 +3,10 @@ import { Problem } from '../../protocol/problem.ts'
 
 type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>
 
-/** A `fetch` for a library that reads streams. It calls one origin alone, whatever a redirect says, so the token goes nowhere else. */
+/**
+ * A streaming `fetch` for the MCP client. It calls only `origin` and follows no redirect, so the token goes
+ * nowhere else.
+ */
 export const fetchFrom =
   (origin: string, token: string | undefined, onRefusal: (status: number) => void): Fetch =>
   async (url, init) => {

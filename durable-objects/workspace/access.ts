@@ -6,20 +6,23 @@ import type { ObjectsEnv } from '../env.ts'
 import type { Caller, IdempotencyStore } from '../idempotency-store.ts'
 import { type Grant, Grants, type LinkChange, type NewGrant } from './grants.ts'
 import { type Attempt, type Cookies, Sessions } from './sessions.ts'
-import { Visits } from './visits.ts'
+import { GrantLeases } from './grant-leases.ts'
 
-/** Who may come in. Each change ends with a sweep, so that it holds on every board before the caller is answered. */
+/**
+ * Manages links, tokens and sessions. Each change ends with a sweep, so a revocation reaches every board
+ * before the reply.
+ */
 export class Access extends RpcTarget {
   readonly #grants: Grants
   readonly #sessions: Sessions
-  readonly #visits: Visits
+  readonly #leases: GrantLeases
   readonly #idempotency: IdempotencyStore
 
   constructor(storage: DurableObjectStorage, env: ObjectsEnv, idempotency: IdempotencyStore) {
     super()
     this.#grants = new Grants(storage.sql)
     this.#sessions = new Sessions(storage.sql, this.#grants)
-    this.#visits = new Visits(storage, env, this.#grants)
+    this.#leases = new GrantLeases(storage, env, this.#grants)
     this.#idempotency = idempotency
   }
 
@@ -28,10 +31,10 @@ export class Access extends RpcTarget {
   }
 
   confirm(grant: string, object: string, isSocket: boolean): Confirmation | undefined {
-    return this.#visits.confirm(grant, object, isSocket)
+    return this.#leases.confirm(grant, object, isSocket)
   }
 
-  /** Whether it exists, though its board may be in the trash. */
+  /** Whether a token exists, even if its board is in the trash. */
   hasToken(hash: string): boolean {
     return this.#grants.withHash('token', hash).length > 0
   }
@@ -84,10 +87,10 @@ export class Access extends RpcTarget {
   }
 
   sweep(): Promise<void> {
-    return this.#visits.sweep()
+    return this.#leases.sweep()
   }
 
-  /** A link is known by its board, and a token by having none given. */
+  /** Finds a link on `board`, or a token if no board is given. */
   #require(id: string, board: string | undefined): Grant {
     const grant = this.#grants.withId(id)
     const kind = board ? 'link' : 'token'

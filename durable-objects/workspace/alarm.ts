@@ -1,4 +1,7 @@
-/** The workspace's one alarm serves all that wait on it. Each of them asks again whenever it rings. */
+/**
+ * Moves the workspace's one alarm earlier if need be. Its users share it, so each calls this again whenever
+ * it fires.
+ */
 export async function wakeBy(storage: DurableObjectStorage, time: number): Promise<void> {
   if (time < ((await storage.getAlarm()) ?? Infinity)) await storage.setAlarm(time)
 }

@@ -8,10 +8,13 @@ import { logError } from '../log.ts'
 type Row = { hours: number; keep: number; due: number | null; error: string | null }
 
 const HOUR = 3_600_000
-/** While one is being made, the alarm keeps the object awake, and starts it again if the object has died. */
+/**
+ * Milliseconds between alarms during a backup. They keep the object awake, and restart the backup after a
+ * crash.
+ */
 const WATCH = 30_000
 
-/** Backups that the server makes by itself. */
+/** Scheduled backups. */
 export class BackupPlan {
   private isRunning = false
 
@@ -40,7 +43,7 @@ export class BackupPlan {
     return this.get()
   }
 
-  /** It does not wait for the backup, as the alarm also ends grants. */
+  /** Does not await the backup, since the same alarm also expires grants. */
   async onAlarm(): Promise<void> {
     const { due } = this.row
     if (due === null) return

@@ -1,8 +1,8 @@
 import { LIMITS } from '../../protocol/limits.ts'
 
 /**
- * The MCP requests that clients have cancelled. A cancellation is a request of its own, which may reach another
- * isolate than the one in which the call waits, so they meet here.
+ * The MCP requests that clients have cancelled. A cancellation is a separate request, which may reach a
+ * different isolate from the waiting call, so it is recorded here.
  */
 export class CancelledCalls {
   constructor(private readonly sql: SqlStorage) {}
@@ -13,7 +13,7 @@ export class CancelledCalls {
     this.sql.exec('INSERT OR REPLACE INTO cancelled_calls (call, at) VALUES (?, ?)', call, now)
   }
 
-  /** Whether it was cancelled at this time or later. Clients use their requests' ids again. */
+  /** Whether it was cancelled at or after `since`. The time matters because clients reuse request ids. */
   has(call: string, since: number): boolean {
     return (
       this.sql.exec('SELECT 1 FROM cancelled_calls WHERE call = ? AND at >= ?', call, since).toArray()

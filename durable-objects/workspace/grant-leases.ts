@@ -4,19 +4,19 @@ import type { ObjectsEnv } from '../env.ts'
 import { wakeBy } from './alarm.ts'
 import { type Grants, IS_ACTIVE } from './grants.ts'
 
-/** How long a board may rely on a grant without asking again. It is told sooner if the grant ends. */
+/** Milliseconds for which a board may cache a grant. It is told sooner if the grant ends. */
 const TRUST = 60_000
 const RETRY_DELAY = 10_000
 
-/** Makes the end of a grant reach the boards that rely on it. */
-export class Visits {
+/** Tracks which boards have cached each grant, and tells them when it ends. */
+export class GrantLeases {
   constructor(
     private readonly storage: DurableObjectStorage,
     private readonly env: ObjectsEnv,
     private readonly grants: Grants,
   ) {}
 
-  /** Nothing if the grant lets nobody in now. */
+  /** Validates a grant and records that a board has cached it. Returns undefined if the grant is not active. */
   confirm(id: string, object: string, isSocket: boolean): Confirmation | undefined {
     const grant = this.grants.withId(id)
     if (!grant || !this.grants.isActive(id)) return undefined

@@ -10,14 +10,14 @@ export type GrantKind = 'link' | 'token' | 'session'
 export type Grant = {
   id: string
   kind: GrantKind
-  /** Of its secret. */
+  /** The hash of its secret. */
   hash: string
   /** The actor's id. */
   holder: string
   name: string
   role: Role
   board: string | null
-  /** The link that a guest's session came by, and ends with. */
+  /** For a guest's session, the id of the link that started it. The session ends with that link. */
   link: string | null
   /** Of a link: whether its guests may direct agents. */
   agents: boolean
@@ -33,7 +33,10 @@ export type LinkChange = Partial<Pick<Grant, 'name' | 'role' | 'agents'>>
 const COLUMNS = `id, kind, hash, holder, name, role, board, link, agents,
   created_at AS createdAt, expires_at AS expiresAt, used_at AS usedAt`
 const MINUTE = 60_000
-/** SQL for a grant that lets its holder in now. One on a board that is in the trash, or that a restore took away, waits for that board. */
+/**
+ * An SQL condition for a usable grant. A grant is suspended while its board is in the trash or removed by a
+ * restore.
+ */
 export const IS_ACTIVE = `(board IS NULL OR EXISTS (
   SELECT 1 FROM boards WHERE boards.id = grants.board AND NOT deleted AND trashed_at IS NULL))`
 
@@ -66,7 +69,7 @@ export class Grants {
     return { ...grant, agents, createdAt, usedAt: null }
   }
 
-  /** Its guests' sessions take its new role. */
+  /** The sessions of the link's guests get the new role too. */
   updateLink(link: Grant, { name = link.name, role = link.role, agents = link.agents }: LinkChange): Grant {
     this.sql.exec('UPDATE grants SET name = ?, agents = ? WHERE id = ?', name, Number(agents), link.id)
     this.sql.exec('UPDATE grants SET role = ?1 WHERE id = ?2 OR link = ?2', role, link.id)
@@ -117,7 +120,7 @@ export class Grants {
     }
   }
 
-  /** To the minute, so that a busy agent's calls are not each a write. */
+  /** Records the last use, at most once a minute, so that a busy agent's calls are not each a write. */
   noteUse({ id, link }: Grant): void {
     if (isDiskFull()) return
     this.sql.exec(

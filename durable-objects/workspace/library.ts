@@ -3,7 +3,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clip, didYouMean, quote, some } from '../../protocol/wording.ts'
-import { forgetBoard, noteBoard } from './catalog/intake.ts'
+import { forgetBoard, indexBoard } from './catalog/intake.ts'
 
 export const BOARD_COLUMNS = 'id, title, shapes, created_at AS createdAt, updated_at AS updatedAt'
 
@@ -40,7 +40,7 @@ export class Library {
        WHERE NOT deleted AND excluded.updated_at >= updated_at`,
       ...[board.id, board.title, board.shapes, board.createdAt, board.updatedAt],
     )
-    noteBoard(this.sql, board.id)
+    indexBoard(this.sql, board.id)
     return board
   }
 
@@ -49,7 +49,7 @@ export class Library {
     forgetBoard(this.sql, id)
   }
 
-  /** By age rather than by last change, so that edits between two pages skip no board. */
+  /** Lists boards by creation and not by last change, so that edits between two pages skip no board. */
   page(limit: number, cursor?: string, scope?: string[]): { boards: BoardSummary[]; cursor?: string } {
     const rows = this.sql
       .exec<BoardSummary & { n: number }>(
@@ -122,7 +122,7 @@ export class Library {
     )
   }
 
-  /** What it answers does not depend on any board outside the scope. */
+  /** Finds a board by title. The result, and any error, reveals nothing about boards outside `scope`. */
   requireAmong(title: string, scope: string[]): BoardSummary {
     const { boards } = this.page(scope.length, undefined, scope)
     const board = onlyOne(
@@ -133,7 +133,7 @@ export class Library {
     throw noSuchBoard(title, ` Your access is to ${some(scope, 5)} only.`)
   }
 
-  /** One that no board has, so that the original can still be found by its own. */
+  /** An unused title for a copy, so that the original can still be found by its title. */
   titleForCopy(title: string): string {
     for (let n = 1; ; n++) {
       const suffix = n > 1 ? ` (copy ${n})` : ' (copy)'

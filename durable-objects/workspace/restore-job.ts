@@ -23,12 +23,12 @@ type Row = {
   isRunning: number
 }
 
-/** While a restore runs, the alarm rings this often, and so notices if the object has died. */
+/** Milliseconds between alarms during a restore, which detect a crash. */
 const WATCH = 5000
 /** Boards that are paused or resumed at a time. */
 const AT_ONCE = 20
 
-interface Needs {
+interface Deps {
   library: Library
   access: Access
   /** Waits for the boards that are being made or deleted. */
@@ -45,7 +45,7 @@ export class RestoreJob {
   constructor(
     private readonly storage: DurableObjectStorage,
     private readonly env: ObjectsEnv,
-    private readonly needs: Needs,
+    private readonly deps: Deps,
   ) {}
 
   private get row(): Row | undefined {
@@ -87,8 +87,8 @@ export class RestoreJob {
     this.isWorking = true
     try {
       await wakeBy(this.storage, Date.now() + WATCH)
-      await this.needs.settled()
-      await inBatches(this.needs.library.ids(), (board) => this.pause(board))
+      await this.deps.settled()
+      await inBatches(this.deps.library.ids(), (board) => this.pause(board))
       const found = await check(env, archive)
       const replaced = await backUp(env, 'replaced')
       sql.exec('UPDATE last_restore SET replaced = ?', replaced.id)
@@ -105,7 +105,7 @@ export class RestoreJob {
     }
   }
 
-  /** It does not wait for the work, as the alarm also ends grants. */
+  /** Does not await the work, since the same alarm also expires grants. */
   async onAlarm(): Promise<void> {
     if (!this.isRunning) return
     await wakeBy(this.storage, Date.now() + WATCH)
@@ -127,14 +127,14 @@ export class RestoreJob {
   private async load(archive: string): Promise<void> {
     const { env } = this
     const restored = await loadArchive(env, archive, (board) => this.pause(board))
-    for (const board of new Set([...this.boards, ...this.needs.library.ids()]).difference(restored)) {
+    for (const board of new Set([...this.boards, ...this.deps.library.ids()]).difference(restored)) {
       await boardOf(env, board).erase()
       await removeUnder(env.UPLOADS, uploadKeyOf(board, ''))
-      this.needs.library.remove(board)
+      this.deps.library.remove(board)
     }
   }
 
-  /** Puts the library back unless the restore has finished, and lets it take writes again. It may be repeated. */
+  /** Rolls back an unfinished restore, and resumes the boards. Safe to repeat. */
   private async conclude(): Promise<void> {
     const { sql } = this.storage
     this.isWorking = true
@@ -142,7 +142,7 @@ export class RestoreJob {
       const { replaced, outcome, origin } = this.row!
       if (!outcome && replaced) await this.load(replaced)
       sql.exec("UPDATE last_restore SET outcome = coalesce(outcome, 'undone')")
-      await this.needs.access.sweep()
+      await this.deps.access.sweep()
       await inBatches(this.boards, (board) =>
         boardOf(this.env, board).resume(outcome === 'finished' ? origin : undefined),
       )

@@ -4,7 +4,7 @@ import { Problem } from '../../protocol/problem.ts'
 import { GUEST } from '../../protocol/session.ts'
 import type { Grants, NewGrant } from './grants.ts'
 
-/** The hashes of the cookie that a browser sent, and of the one that it gets if that will not do. */
+/** The hashes of the cookie that a browser sent, and of a new one to issue if that cannot be used. */
 export interface Cookies {
   held?: string
   fresh: string
@@ -22,16 +22,16 @@ const DAY = 86_400_000
 /** The owner is one person, on however many browsers. */
 const OWNER = 'person:owner'
 
-/** How a browser comes to hold grants. */
+/** Creates browser sessions, by sign-in or by share link. */
 export class Sessions {
   constructor(
     private readonly sql: SqlStorage,
     private readonly grants: Grants,
   ) {}
 
-  /** A cookie that was a guest's is replaced, so that nobody who knew it becomes the owner too. */
+  /** A guest's cookie is replaced at sign-in, to prevent session fixation. */
   signIn({ held, fresh }: Cookies, { name, ...attempt }: Attempt): { identity: Identity; isFresh: boolean } {
-    this.judge(attempt)
+    this.checkAttempt(attempt)
     if (held && this.grants.withHash('session', held).some(({ role }) => role === 'owner')) {
       this.grants.rename(held, name)
       return { identity: this.grants.identify('session', held)!, isFresh: false }
@@ -41,7 +41,7 @@ export class Sessions {
     return { identity: this.grants.identify('session', fresh)!, isFresh: true }
   }
 
-  /** Adds a link to what a browser holds. Gives nothing if the link is not one that stands. */
+  /** Adds a share link's access to a browser's session. Returns undefined if the link is unknown or inactive. */
   follow({ held, fresh }: Cookies, linkHash: string): { board: string; isFresh: boolean } | undefined {
     const [link] = this.grants.withHash('link', linkHash)
     if (!link || !this.grants.isActive(link.id)) return undefined
@@ -71,8 +71,8 @@ export class Sessions {
     this.grants.add({ ...grant, id: crypto.randomUUID(), kind: 'session', expiresAt: end })
   }
 
-  /** Counted here and not by a rate-limit binding, whose count is each data centre's own. */
-  private judge({ address, isRight }: Omit<Attempt, 'name'>): void {
+  /** Rate-limits wrong secrets. A rate-limit binding would not do, since it counts per data centre. */
+  private checkAttempt({ address, isRight }: Omit<Attempt, 'name'>): void {
     const { sql } = this
     sql.exec('DELETE FROM wrong_secrets WHERE at <= ?', Date.now() - MINUTE)
     const { own, inAll } = sql

@@ -17,7 +17,7 @@ import { Access } from './access.ts'
 import { wakeBy } from './alarm.ts'
 import { BackupPlan } from './backup-plan.ts'
 import { CancelledCalls } from './cancelled-calls.ts'
-import { type News, noteBoard, noteCopy, takeNews } from './catalog/intake.ts'
+import { type News, indexBoard, indexCopy, indexChanges } from './catalog/intake.ts'
 import type { Visitor } from './catalog/items.ts'
 import {
   CATALOG,
@@ -29,7 +29,7 @@ import { Library } from './library.ts'
 import { RestoreJob } from './restore-job.ts'
 import { TokenBudget } from './token-budget.ts'
 
-/** These are the server's own. A restore must not sign its owner out, or bring back a token that was revoked. */
+/** Tables that a restore leaves alone: it must not sign the owner out, or bring back a revoked token. */
 const NOT_BACKED_UP = [
   'grants',
   'visits',
@@ -40,7 +40,7 @@ const NOT_BACKED_UP = [
   'restore_boards',
   'cancelled_calls',
 ]
-/** Boards that one ring of the alarm has send their shapes. */
+/** How many boards each alarm asks to send their shapes for indexing. */
 const INDEXED_AT_ONCE = 20
 
 export interface Creation {
@@ -48,11 +48,14 @@ export interface Creation {
   id?: string
   /** The id of a board to copy. */
   from?: string
-  /** Gives the board that has this title, if there is one, rather than a second. */
+  /** If a board has this title already, return it instead of creating another. */
   reuse?: boolean
 }
 
-/** The library of boards, and who may open them. A board is the truth about itself; this is the list that finds it. */
+/**
+ * Lists and indexes the boards, and holds who may open them. Each board is the source of truth for its own
+ * contents.
+ */
 export class Workspace extends DurableObject<ObjectsEnv> {
   readonly #library = new Library(this.ctx.storage.sql)
   readonly #idempotency = new IdempotencyStore(this.ctx.storage)
@@ -101,7 +104,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     this.#tokens.spend(tokens)
   }
 
-  /** Those in the trash too. */
+  /** Includes boards in the trash. */
   boardIds(): string[] {
     return this.#library.ids()
   }
@@ -132,7 +135,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     if (this.#restore.isRunning) return
     await this.#backups.onAlarm()
     for (const id of this.#library.unindexed(INDEXED_AT_ONCE)) {
-      noteBoard(this.ctx.storage.sql, id)
+      indexBoard(this.ctx.storage.sql, id)
       await boardOf(this.env, id).reindex()
       this.#library.markIndexed(id)
     }
@@ -164,16 +167,16 @@ export class Workspace extends DurableObject<ObjectsEnv> {
             this.#library.trashed(reference) ??
             this.#library.require(reference)
           ).id
-        if (board) noteBoard(sql, board)
+        if (board) indexBoard(sql, board)
         return run(sql, input, { ...visitor, board, actor: caller.actor })
       })
-      // The guests of a board that goes in the trash are put off it before the caller is answered.
+      // Disconnect the guests of a trashed board before replying.
       if (operation === 'fileBoard') await this.#access.sweep()
       return reply
     })
   }
 
-  /** `scope` holds it, and `find`, to the boards with those ids. */
+  /** Here and in `find`, `scope` limits the result to the boards with those ids. */
   list(
     limit: number,
     cursor?: string,
@@ -187,7 +190,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     return settle(() => (scope ? this.#library.requireAmong(title, scope) : this.#library.require(title)).id)
   }
 
-  /** One at a time, so that two calls for the same title or key make one board. */
+  /** Creations are serialised, so that two calls with the same title or idempotency key make one board. */
   create(
     caller: Caller,
     { title, id: oldId, from, reuse }: Creation,
@@ -201,7 +204,8 @@ export class Workspace extends DurableObject<ObjectsEnv> {
         this.#restore.refuseIfRunning()
         if (this.#library.withId(id))
           throw new Problem('taken', 'another board has it, which may be in the trash.', 'id')
-        // A board that a restore took away has left its links and tokens, which are not for this one.
+        // A board removed by a restore leaves its links and tokens behind. A new board with its id must not
+        // inherit them.
         if (oldId) await this.#access.end('board', id)
         const original =
           from === undefined
@@ -211,7 +215,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
         const board = unwrap(await boardOf(this.env, id).create(caller.actor, id, name, original))
         const listed = this.#idempotency.keep(caller, () => {
           this.#library.add(board)
-          if (original) noteCopy(this.ctx.storage.sql, id, original.id)
+          if (original) indexCopy(this.ctx.storage.sql, id, original.id)
           return board
         })
         return { ...listed, isNew: true }
@@ -222,7 +226,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   report(board: BoardSummary, news?: News): void {
     this.ctx.storage.transactionSync(() => {
       this.#library.put(board)
-      if (news && this.#library.withId(board.id)) takeNews(this.ctx.storage.sql, board.id, news)
+      if (news && this.#library.withId(board.id)) indexChanges(this.ctx.storage.sql, board.id, news)
     })
   }
 

@@ -2,12 +2,15 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import { quote } from '../../../protocol/wording.ts'
 import { IS_LIVE, type Item, itemsWhere, summaryOf, type Visitor } from './items.ts'
 import { edgesWhere } from './relations.ts'
-import { withinBudget } from './telling.ts'
+import { withinBudget } from './within-budget.ts'
 
 const BUDGET = 1500
 const MOST_PER_BOARD = 50
 
-/** Every pinned board's own line comes first, then their relations, and then their cards, so a small budget loses the least. */
+/**
+ * Summarises the pinned boards: first each board, then their relations, then their cards, so a small budget
+ * loses the least.
+ */
 export function brief(
   sql: SqlStorage,
   { budget = BUDGET }: Input<'brief'>,

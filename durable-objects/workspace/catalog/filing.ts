@@ -4,13 +4,13 @@ import type { BoardSummary } from '../../../protocol/operations/boards.ts'
 import type { LibraryEntry } from '../../../protocol/operations/library.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { BOARD_COLUMNS, startOf } from '../library.ts'
-import { bindBoards } from './binding.ts'
-import { allFolders, reckonDue, requireFolder, spotIn } from './folders.ts'
-import { noteBoard } from './intake.ts'
+import { resolveBoardLinks } from './resolve-links.ts'
+import { allFolders, updateDueDates, requireFolder, spotIn } from './folders.ts'
+import { indexBoard } from './intake.ts'
 import { itemAt, placeOf, scopeOf, summaryOf, type Visitor } from './items.ts'
 import { backlinksOf } from './relations.ts'
 
-/** Where each board is in the library. Someone who has only some boards is shown no folders. */
+/** Browsing and filing boards. A caller who is limited to some boards is shown no folders. */
 
 type Row = BoardSummary & {
   n: number
@@ -112,8 +112,8 @@ export function fileBoard(sql: SqlStorage, change: Input<'fileBoard'>, visitor: 
   )
   if (sql.exec<{ n: number }>('SELECT count(*) AS n FROM boards WHERE pinned').one().n > LIMITS.pinnedBoards)
     throw new Problem('too_large', `${LIMITS.pinnedBoards} boards are pinned already. Unpin one.`, 'pinned')
-  noteBoard(sql, board)
-  if (change.trashed !== undefined) bindBoards(sql)
-  if (folder !== before.folder) reckonDue(sql, board)
+  indexBoard(sql, board)
+  if (change.trashed !== undefined) resolveBoardLinks(sql)
+  if (folder !== before.folder) updateDueDates(sql, board)
   return entryOf(visitor, rowOf(sql, board))
 }

@@ -28,18 +28,18 @@ export const allFolders = (sql: SqlStorage): Folder[] =>
     }),
   )
 
-/** From the top down to it. */
-function lineOf(folders: Folder[], id: string): Folder[] {
+/** A folder's ancestors from the top down, ending with the folder itself. */
+function ancestryOf(folders: Folder[], id: string): Folder[] {
   const folder = folders.find((each) => each.id === id)
-  return folder ? [...lineOf(folders, folder.parent), folder] : []
+  return folder ? [...ancestryOf(folders, folder.parent), folder] : []
 }
 
 const pathOf = (folders: Folder[], id: string): string =>
-  lineOf(folders, id)
+  ancestryOf(folders, id)
     .map(({ name }) => name)
     .join('/')
 
-/** Gives its id, which for the top is ''. */
+/** Resolves an id or path to a folder's id. The top level is ''. */
 export function requireFolder(folders: Folder[], reference: string, field: string): string {
   if (!reference || folders.some(({ id }) => id === reference)) return reference
   const paths = folders.map(({ id }) => pathOf(folders, id))
@@ -53,10 +53,10 @@ export function requireFolder(folders: Folder[], reference: string, field: strin
 }
 
 /** Sets when each card of a board is due for review, by the nearest folder above it that has a category. */
-export function reckonDue(sql: SqlStorage, board: string, folders = allFolders(sql)): void {
+export function updateDueDates(sql: SqlStorage, board: string, folders = allFolders(sql)): void {
   const { folder } = sql.exec<{ folder: string }>('SELECT folder FROM boards WHERE id = ?', board).one()
   const days =
-    CATEGORIES[lineOf(folders, folder).findLast(({ category }) => category)?.category ?? 'unreviewed']
+    CATEGORIES[ancestryOf(folders, folder).findLast(({ category }) => category)?.category ?? 'unreviewed']
   sql.exec(
     `UPDATE items SET due_at = iif(kind = 'card', coalesce(validated_at, created_at) + ?2, NULL)
      WHERE board = ?1 AND due_at IS NOT iif(kind = 'card', coalesce(validated_at, created_at) + ?2, NULL)`,
@@ -65,29 +65,29 @@ export function reckonDue(sql: SqlStorage, board: string, folders = allFolders(s
   )
 }
 
-function reckonUnder(sql: SqlStorage, id: string): void {
+function updateDueDatesUnder(sql: SqlStorage, id: string): void {
   const folders = allFolders(sql)
   const inside = [
     id,
     ...folders.flatMap((each) =>
-      !id || lineOf(folders, each.parent).some((above) => above.id === id) ? each.id : [],
+      !id || ancestryOf(folders, each.parent).some((above) => above.id === id) ? each.id : [],
     ),
   ]
   const boards = sql.exec<{ id: string }>(
     'SELECT id FROM boards WHERE NOT deleted AND folder IN (SELECT value FROM json_each(?))',
     JSON.stringify(inside),
   )
-  for (const board of boards.toArray()) reckonDue(sql, board.id, folders)
+  for (const board of boards.toArray()) updateDueDates(sql, board.id, folders)
 }
 
-/** Run after a change, in its transaction. */
+/** Validates the folder tree. Call after a change, in its transaction. */
 function checkTree(sql: SqlStorage): void {
   const folders = allFolders(sql)
   if (folders.length > LIMITS.folders)
     throw new Problem('too_large', `A library has ${LIMITS.folders} folders at most.`)
   const paths = new Set<string>()
   for (const { id, name, parent } of folders) {
-    if (lineOf(folders, id).length > LIMITS.folderDepth)
+    if (ancestryOf(folders, id).length > LIMITS.folderDepth)
       throw new Problem('too_large', `folders nest ${LIMITS.folderDepth} deep at most.`, 'parent')
     if (name.includes('/'))
       throw new Problem('bad_input', 'a / parts the folders of a path, so a name has none.', 'name')
@@ -124,7 +124,7 @@ export function updateFolder(sql: SqlStorage, { id: reference, ...change }: Inpu
   const id = requireFolder(folders, reference, 'id')
   const before = folderWith(sql, id)
   const parent = requireFolder(folders, change.parent ?? before.parent, 'parent')
-  if (lineOf(folders, parent).some((above) => above.id === id))
+  if (ancestryOf(folders, parent).some((above) => above.id === id))
     throw new Problem('bad_input', 'a folder cannot go inside itself.', 'parent')
   const {
     name = before.name,
@@ -137,7 +137,7 @@ export function updateFolder(sql: SqlStorage, { id: reference, ...change }: Inpu
     ...[name, parent, category ?? null, Number(collapsed), spot ? JSON.stringify(spot) : null, id.slice(1)],
   )
   checkTree(sql)
-  if (parent !== before.parent || category !== before.category) reckonUnder(sql, id)
+  if (parent !== before.parent || category !== before.category) updateDueDatesUnder(sql, id)
   return folderWith(sql, id)
 }
 
@@ -170,7 +170,7 @@ export function restoreFolder(sql: SqlStorage, { id }: Input<'restoreFolder'>): 
   for (const { n, spot } of boards)
     sql.exec('UPDATE boards SET folder = ?, spot = ? WHERE n = ? AND folder = ?', id, spot, n, parent)
   checkTree(sql)
-  reckonUnder(sql, id)
+  updateDueDatesUnder(sql, id)
   return { restored: id }
 }
 
@@ -192,6 +192,6 @@ export function deleteFolder(sql: SqlStorage, input: Input<'deleteFolder'>): Out
   sql.exec('UPDATE folders SET parent = ?, spot = NULL WHERE parent = ?', parent, id)
   sql.exec('UPDATE boards SET folder = ?, spot = NULL WHERE folder = ?', parent, id)
   checkTree(sql)
-  reckonUnder(sql, parent)
+  updateDueDatesUnder(sql, parent)
   return { deleted: id }
 }

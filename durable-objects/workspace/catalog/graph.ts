@@ -4,7 +4,7 @@ import { quote } from '../../../protocol/wording.ts'
 import { IS_LIVE, type Item, itemAt, itemsWhere, placeOf, summaryOf, type Visitor } from './items.ts'
 import { requireKind } from './kinds.ts'
 import { type Edge, edgesWhere, requireTarget } from './relations.ts'
-import { withinBudget } from './telling.ts'
+import { withinBudget } from './within-budget.ts'
 
 type Graph = Output<'graph'>
 type Link = Graph['edges'][number]
@@ -17,7 +17,7 @@ const idOf = ({ board, record, name }: Item): string => (record ? `${board}#${na
 const linkLine = ({ to, kind = 'links to', reason, changed }: Link): string =>
   `  ${kind} ${to}${reason ? ` because ${quote(reason)}` : ''}${changed ? ' (source changed)' : ''}`
 
-/** A card and its own board are at the same depth, and only a link is a step. */
+/** The graph of links between boards and cards. Only links add depth: a card is at the same depth as its board. */
 export function graph(
   sql: SqlStorage,
   { focus, depth: reach = 2, kinds = [], cards = true, budget = BUDGET }: Input<'graph'>,

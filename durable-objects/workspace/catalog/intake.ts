@@ -1,15 +1,16 @@
 import { fingerprint } from '../../../protocol/fingerprint.ts'
 import type { WikiLink } from '../../../protocol/wiki-links.ts'
-import { bindBoards, bindShape, bindShapes, putLinks } from './binding.ts'
-import { reckonDue } from './folders.ts'
+import { resolveBoardLinks, resolveLinksFromShape, resolveLinksToShapes, putLinks } from './resolve-links.ts'
+import { updateDueDates } from './folders.ts'
 import type { Item } from './items.ts'
 import { hasPassages, PASSAGE_LENGTH, putPassages } from './passages.ts'
 import { wordsOf } from './words.ts'
 
-/** Takes in what boards report. Hearing the same again changes nothing. */
+/** Indexes the changes that boards report. A repeated report changes nothing. */
 
 export interface Content extends Pick<Item, 'name' | 'kind' | 'label' | 'summary'> {
   text: string
+  /** A fingerprint of the content, to detect changes. */
   print: string
   links: WikiLink[]
   /** The shapes that an arrow joins. */
@@ -23,7 +24,7 @@ export interface News {
   thumbnail?: Uint8Array
 }
 
-/** Says whether a known item has changed. */
+/** Inserts or updates an item. Returns true if an existing item changed. */
 function put(
   sql: SqlStorage,
   board: string,
@@ -65,7 +66,7 @@ function put(
   return known !== undefined
 }
 
-/** Flags what rests on these. What is on a board does not rest on that board as a whole. */
+/** Flags the relations that depend on these records. A shape's link to its own board is not flagged. */
 function flag(sql: SqlStorage, board: string, records: string[]): void {
   sql.exec(
     `UPDATE relations SET is_changed = 1 WHERE to_board = ?1 AND to_record IN (SELECT value FROM json_each(?2))
@@ -75,8 +76,8 @@ function flag(sql: SqlStorage, board: string, records: string[]): void {
   )
 }
 
-/** After a board's title or README line may have changed. */
-export function noteBoard(sql: SqlStorage, board: string): void {
+/** Indexes a board's title and README line. Call after either may have changed. */
+export function indexBoard(sql: SqlStorage, board: string): void {
   const [row] = sql.exec<{ title: string; readme: string; known: string | null }>(
     "SELECT title, readme, (SELECT print FROM items WHERE board = id AND record = '') AS known FROM boards WHERE id = ? AND NOT deleted",
     board,
@@ -92,10 +93,10 @@ export function noteBoard(sql: SqlStorage, board: string): void {
     print: print!,
     links: [],
   })
-  bindBoards(sql)
+  resolveBoardLinks(sql)
 }
 
-export function takeNews(sql: SqlStorage, board: string, { shapes, reads = [], thumbnail }: News): void {
+export function indexChanges(sql: SqlStorage, board: string, { shapes, reads = [], thumbnail }: News): void {
   const changed: string[] = []
   const sizeOf = (): number => sql.exec<{ n: number }>('SELECT max(n) AS n FROM items').one().n
   const size = sizeOf()
@@ -122,9 +123,10 @@ export function takeNews(sql: SqlStorage, board: string, { shapes, reads = [], t
   if (shapes.length > 0) {
     const isNews = changed.length > 0 || sizeOf() > size
     flag(sql, board, isNews ? [...changed, ''] : [])
-    for (const { record, content } of shapes) if (content?.links.length) bindShape(sql, board, record)
-    bindShapes(sql, board)
-    reckonDue(sql, board)
+    for (const { record, content } of shapes)
+      if (content?.links.length) resolveLinksFromShape(sql, board, record)
+    resolveLinksToShapes(sql, board)
+    updateDueDates(sql, board)
   }
   for (const { record, at } of reads)
     sql.exec('UPDATE items SET read_at = ? WHERE board = ? AND record = ?', at, board, record)
@@ -141,8 +143,8 @@ export function takeNews(sql: SqlStorage, board: string, { shapes, reads = [], t
   )
 }
 
-/** A copy has its original's folder, README line and relations, and none of its clocks. */
-export function noteCopy(sql: SqlStorage, board: string, source: string): void {
+/** Gives a copied board its original's folder, README line and relations, but none of its review dates. */
+export function indexCopy(sql: SqlStorage, board: string, source: string): void {
   sql.exec(
     'UPDATE boards SET source = ?2, (folder, readme) = (SELECT folder, readme FROM boards WHERE id = ?2) WHERE id = ?1',
     board,
@@ -155,7 +157,7 @@ export function noteCopy(sql: SqlStorage, board: string, source: string): void {
     board,
     source,
   )
-  noteBoard(sql, board)
+  indexBoard(sql, board)
 }
 
 export function forgetBoard(sql: SqlStorage, board: string): void {
@@ -170,5 +172,5 @@ export function forgetBoard(sql: SqlStorage, board: string): void {
     ),
   )
   sql.exec('UPDATE relations SET to_board = NULL, to_record = NULL WHERE to_board = ?', board)
-  bindBoards(sql)
+  resolveBoardLinks(sql)
 }

@@ -3,7 +3,7 @@ import type { Place } from '../../../protocol/operations/library.ts'
 import { clip, some } from '../../../protocol/wording.ts'
 import { wordsOf } from './words.ts'
 
-/** Reading what the library knows of boards and shapes, as far as one caller may see it. */
+/** Queries on the indexed boards and shapes, limited to what the caller may see. */
 
 export interface Visitor {
   actor: Actor
@@ -34,14 +34,14 @@ type Scope = Visitor['scope']
 
 export const ITEM = `items.board, boards.title, boards.trashed_at IS NOT NULL AS isTrashed, items.record, items.name, items.kind, label, summary,
   edited_at AS editedAt, read_at AS readAt, validated_at AS validatedAt, due_at AS dueAt, retired_at AS retiredAt`
-/** It takes the scope as ?1. */
+/** An SQL condition that takes the scope as ?1. */
 const IS_SEEN = 'NOT is_gone AND (?1 IS NULL OR items.board IN (SELECT value FROM json_each(?1)))'
 export const IS_LIVE = `${IS_SEEN} AND boards.trashed_at IS NULL`
 export const WITH_BOARD = 'CROSS JOIN boards ON boards.id = items.board'
 
 export const scopeOf = (scope: Scope): string | null => (scope ? JSON.stringify(scope) : null)
 
-/** `where` has its bindings from ?2. */
+/** The parameters of `where` start at ?2. */
 export const itemsWhere = (
   sql: SqlStorage,
   scope: Scope,
@@ -52,7 +52,7 @@ export const itemsWhere = (
     .exec<Item>(`SELECT ${ITEM} FROM items ${WITH_BOARD} WHERE ${where}`, scopeOf(scope), ...bindings)
     .toArray()
 
-/** It may be in the trash. */
+/** Finds an item even if its board is in the trash. */
 export const itemAt = (sql: SqlStorage, scope: Scope, board: string, record: string): Item | undefined =>
   itemsWhere(sql, scope, `${IS_SEEN} AND items.board = ?2 AND record = ?3`, board, record)[0]
 
@@ -64,7 +64,10 @@ export const placeOf = (origin: string, { board, title, record, name, label, ret
   retired: retiredAt ? true : undefined,
 })
 
-/** By id, then by the exact name, and then whatever its case and accents. `where` narrows it, with its binding as ?4. */
+/**
+ * Finds items by label: exact matches, or else ignoring case and accents. `where` narrows it, with `within`
+ * as ?4.
+ */
 function called(sql: SqlStorage, scope: Scope, name: string, where: string, within: string): Item[] {
   const key = wordsOf(name)
   const found = itemsWhere(
@@ -107,7 +110,7 @@ export function shapesCalled(sql: SqlStorage, board: string, name: string): Item
 }
 
 /** The boards that `Board` or `Board#Card` could mean. A title may itself have a # in it, and `#Card` is on the board `here`. */
-export function boardsMeant(
+export function boardsForTarget(
   sql: SqlStorage,
   scope: Scope,
   target: string,

@@ -3,7 +3,7 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { count, quote, some } from '../../../protocol/wording.ts'
 
-/** The kinds of relation: four that are built in, and the template that all boards share. */
+/** The kinds of relation: four built in, plus custom ones that all boards share. */
 
 type Kinds = Output<'listKinds'>
 type Kind = Kinds['kinds'][number]

@@ -3,7 +3,7 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Relation } from '../../../protocol/operations/relations.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote, some } from '../../../protocol/wording.ts'
-import { boardsMeant, type Item, itemAt, placeOf, shapesCalled, type Visitor } from './items.ts'
+import { boardsForTarget, type Item, itemAt, placeOf, shapesCalled, type Visitor } from './items.ts'
 import { requireKind } from './kinds.ts'
 
 type Row = {
@@ -28,18 +28,21 @@ export interface Edge {
   end?: Item
 }
 
-/** A shape as its board has found it, just after telling the library of it. */
+/** A shape that its board has looked up and just reported to the index. */
 export interface Found {
   record: string
   ends?: [string | null, string | null]
 }
 
-/** A link to a board that the caller may not open is read among those that they may, so it shows nothing of that board. */
+/**
+ * Resolves a link's target. A link to a board outside the caller's scope is resolved within the scope, so it
+ * reveals nothing.
+ */
 function endOf(sql: SqlStorage, { scope }: Visitor, row: Row): { status: Relation['status']; item?: Item } {
   const bound = row.to_board ? itemAt(sql, scope, row.to_board, '') : undefined
   const { boards, card } = bound
     ? { boards: [bound], card: row.card }
-    : boardsMeant(sql, scope, row.target, row.board)
+    : boardsForTarget(sql, scope, row.target, row.board)
   const [board, twin] = boards
   if (!board || twin) return { status: twin ? 'ambiguous' : 'missing' }
   if (board.isTrashed && board.board !== row.board) return { status: 'trashed', item: board }
@@ -51,7 +54,7 @@ function endOf(sql: SqlStorage, { scope }: Visitor, row: Row): { status: Relatio
     : { status: shapes.length > 1 ? 'ambiguous' : 'missing', item: board }
 }
 
-/** Those whose start the caller may see. */
+/** The matching relations whose start the caller may see. */
 export function edgesWhere(
   sql: SqlStorage,
   visitor: Visitor,
@@ -67,7 +70,8 @@ export function edgesWhere(
       const start = row.start === row.record ? holder : row.start && itemAt(sql, scope, row.board, row.start)
       if (!holder || !start || (start.isTrashed && start.board !== visitor.board)) return []
       const { status, item } = endOf(sql, visitor, row)
-      // A connection's target is in no shape's text, and may be the title of a card that has been deleted.
+      // Hide a broken connection from guests: its target is in no shape's text, and may be a deleted card's
+      // title.
       if (visitor.actor.guest && row.by === 'connection' && status !== 'found') return []
       const relation: Relation = {
         ...{
@@ -113,7 +117,7 @@ export function requireTarget(
   target: string,
   field: string,
 ): { item: Item; card?: string } {
-  const { boards, card } = boardsMeant(sql, scope, target, board)
+  const { boards, card } = boardsForTarget(sql, scope, target, board)
   const found = boards.length === 1 && card ? shapesCalled(sql, boards[0]!.board, card) : boards
   if (found.length === 1) return { item: found[0]!, card }
   const ids = found.map((item) => (item.record ? `${item.board}#${item.name}` : item.board))
@@ -132,7 +136,7 @@ export function requireTarget(
 
 const bare = (target: string): string => target.replace(/^\[\[(.*?)(\|.*)?]]$/, '$1').trim()
 
-/** The target of the shape's link or connection to the same place, which is added if it has none. */
+/** Finds the shape's existing link or connection to this place, or adds a connection. Returns its stored target. */
 function connect(sql: SqlStorage, visitor: Visitor, record: string, target: string): string {
   const { board } = visitor
   const own = sql.exec<Row>('SELECT * FROM relations WHERE board = ? AND record = ?', board, record).toArray()

@@ -1,17 +1,17 @@
 import type { WikiLink } from '../../../protocol/wiki-links.ts'
-import { boardsMeant, shapesCalled } from './items.ts'
+import { boardsForTarget, shapesCalled } from './items.ts'
 
-/** How a link's words come to stand for a board's and a shape's ids. Once they do, no rename changes that. */
+/** Resolves the text of `[[links]]` to board and shape ids. Once resolved, a link survives renames. */
 
 type Unbound = { rowid: number; board: string; target: string; toBoard: string | null; card: string | null }
 
-function bindWhere(sql: SqlStorage, where: string, ...bindings: string[]): void {
+function resolveWhere(sql: SqlStorage, where: string, ...bindings: string[]): void {
   const rows = sql.exec<Unbound>(
     `SELECT rowid, board, target, to_board AS toBoard, card FROM relations WHERE by != 'arrow' AND ${where}`,
     ...bindings,
   )
   for (const link of rows.toArray()) {
-    const meant = link.toBoard ? undefined : boardsMeant(sql, undefined, link.target, link.board)
+    const meant = link.toBoard ? undefined : boardsForTarget(sql, undefined, link.target, link.board)
     if (meant && meant.boards.length !== 1) continue
     const toBoard = link.toBoard ?? meant!.boards[0]!.board
     const card = meant ? (meant.card ?? null) : link.card
@@ -27,21 +27,21 @@ function bindWhere(sql: SqlStorage, where: string, ...bindings: string[]): void 
   }
 }
 
-/** After a board has been made, renamed or taken away. */
-export const bindBoards = (sql: SqlStorage): void => bindWhere(sql, 'to_board IS NULL')
+/** Resolves pending links. Call after a board has been created, renamed or removed. */
+export const resolveBoardLinks = (sql: SqlStorage): void => resolveWhere(sql, 'to_board IS NULL')
 
-/** After a board's shapes have changed. */
-export const bindShapes = (sql: SqlStorage, board: string): void =>
-  bindWhere(
+/** Resolves links to a board's shapes. Call after its shapes have changed. */
+export const resolveLinksToShapes = (sql: SqlStorage, board: string): void =>
+  resolveWhere(
     sql,
     'to_board = ?1 AND NOT EXISTS (SELECT 1 FROM items WHERE items.board = ?1 AND items.record = to_record AND NOT is_gone)',
     board,
   )
 
-export const bindShape = (sql: SqlStorage, board: string, record: string): void =>
-  bindWhere(sql, 'board = ? AND record = ? AND to_record IS NULL', board, record)
+export const resolveLinksFromShape = (sql: SqlStorage, board: string, record: string): void =>
+  resolveWhere(sql, 'board = ? AND record = ? AND to_record IS NULL', board, record)
 
-/** Makes a shape's links those that are now in its text. One that was there before keeps its ids and its kind. */
+/** Replaces a shape's links with those now in its text. A link that remains keeps its resolved ids and its kind. */
 export function putLinks(sql: SqlStorage, board: string, record: string, links: WikiLink[]): void {
   sql.exec(
     "DELETE FROM relations WHERE board = ? AND record = ? AND by = 'text' AND target NOT IN (SELECT value FROM json_each(?))",

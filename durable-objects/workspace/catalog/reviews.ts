@@ -1,9 +1,9 @@
 import type { Input, Output } from '../../../protocol/operations.ts'
-import { reckonDue } from './folders.ts'
+import { updateDueDates } from './folders.ts'
 import { IS_LIVE, type Item, itemAt, itemsWhere, placeOf, type Visitor } from './items.ts'
 import { type Edge, edgesWhere, type Found, requireTarget } from './relations.ts'
 
-/** What is due for review, and why. Only a person's word moves the clock of validation. */
+/** What is due for review, and why. Only a person's review resets a card's validation date. */
 
 const LISTED = 20
 const COUNTED = 1000
@@ -79,11 +79,11 @@ export function review(
   sql.exec(`UPDATE items SET ${change} WHERE board = ?2 AND record = ?3`, Date.now(), board, record)
   if (outcome === 'correct')
     sql.exec('UPDATE relations SET is_changed = 0 WHERE board = ? AND start = ?', board, record)
-  reckonDue(sql, board)
+  updateDueDates(sql, board)
   return withClocks(origin, itemAt(sql, scope, board, record)!)
 }
 
-/** Nearest first, and each item once. */
+/** Walks relations breadth first, visiting each item once. */
 function follow(
   from: Item,
   edgesAt: (item: Item) => Edge[],

@@ -28,8 +28,8 @@ export const folded = (text: string): string =>
     .toLowerCase()
     .replace(/[ßæœøłđðıς]/g, (letter) => PLAIN[letter]!)
 
-/** With a space between them. In a script that has no spaces, each character is one. */
+/** The folded words, joined by spaces. In a script that has no spaces, each character is a word. */
 export const wordsOf = (text: string): string => folded(text).match(WORD)?.join(' ') ?? ''
 
-/** Each part of a query between spaces, as the words that must follow one another. */
+/** Splits a query at spaces. Each part is a phrase, whose words must be adjacent. */
 export const phrasesOf = (query: string): string[] => query.split(/\s+/).map(wordsOf).filter(Boolean)
