@@ -7,7 +7,7 @@ import { personName } from './person/preferences.ts'
 
 const client = createClient('')
 
-/** In a frame, the cookie has to be of another kind. */
+/** In an iframe, `?embed` asks for a cookie that works across sites. */
 export const SESSION_PATH = `/api/session${parent === window ? '' : '?embed'}`
 
 /** For the routes that are not operations. */
@@ -16,7 +16,10 @@ export async function fetchJson<Reply>(method: string, path: string, body?: obje
   return (await fetch(path, { method, ...init }).then(checked)).json()
 }
 
-/** Tells the server the person's name, and gives it. In local mode this is what makes the browser a person. */
+/**
+ * Sends the person's name to the server, and returns it. In local mode, a browser without this counts as an
+ * agent.
+ */
 export async function signIn(): Promise<string> {
   const name = personName()
   await fetchJson('POST', SESSION_PATH, { name })
@@ -29,7 +32,7 @@ export const call: Client = async (name, input) => {
   return client(name, input)
 }
 
-/** Why a request failed, in words for a person, who never saw what its fields are called. */
+/** An error as a message for a person, without the name of the input field at its start. */
 export const reasonOf = (error: unknown): string =>
   error instanceof Problem
     ? error.message.replace(/^([\w.[\]]+): (.)/, (whole, field, first: string) =>
@@ -39,7 +42,7 @@ export const reasonOf = (error: unknown): string =>
 
 export const SESSION = ['session']
 
-/** If the session has ended, the page gives way to signing in. */
+/** Checks the session again, so that the sign-in page appears if it has ended. */
 export const recheckSession = (): void =>
   void queries.refetchQueries({ queryKey: SESSION }, { cancelRefetch: false })
 

@@ -6,10 +6,10 @@ import { clip } from '../../protocol/wording.ts'
 import { fetchJson, reasonOf } from '../api.ts'
 import { Failed, Loading } from '../board/states.tsx'
 import { type Fields, Form } from '../ui/form.tsx'
-import { Sheet } from './sheet.tsx'
+import { FormPage } from './form-page.tsx'
 import { termsOf, TokenTerms } from './terms.tsx'
 
-/** Where an app that connects by OAuth sends the owner. */
+/** The OAuth consent page, on which the owner allows or denies an app. */
 export function ConsentPage(): ReactNode {
   const path = CONSENT_PATH + location.search
   const { data: app, error } = useQuery({
@@ -29,7 +29,7 @@ export function ConsentPage(): ReactNode {
     return error ? <Failed title="This app cannot be connected" detail={reasonOf(error)} /> : <Loading />
   const name = clip(app.name.replace(/[\s\p{C}]+/gu, ' ').trim(), LIMITS.nameLength)
   return (
-    <Sheet
+    <FormPage
       title={`Connect “${name}”?`}
       detail={
         <>
@@ -52,6 +52,6 @@ export function ConsentPage(): ReactNode {
           </div>
         </Form>
       )}
-    </Sheet>
+    </FormPage>
   )
 }

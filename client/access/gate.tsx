@@ -23,7 +23,7 @@ async function fetchVisitorKind(): Promise<VisitorKind> {
   }
 }
 
-/** Shows a page only to someone whom the server lets in, and signing in to anyone else. */
+/** Shows its children if the visitor has access, and otherwise the sign-in page. */
 export function Gate({ ownerOnly, children }: { ownerOnly?: boolean; children: ReactNode }): ReactNode {
   const config = useQuery({
     queryKey: ['config'],

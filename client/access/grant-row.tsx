@@ -20,7 +20,7 @@ interface Props {
   title: string
   revoke(): Promise<unknown>
   children?: ReactNode
-  /** On a line of its own. */
+  /** Shown on a second line. */
   below?: ReactNode
 }
 

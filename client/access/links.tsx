@@ -21,7 +21,8 @@ function CopyButton({ url }: { url: string }): ReactNode {
 const AGENTS = 'Can direct agents'
 
 function AgentsBox({ board, link }: { board: string; link: Link }): ReactNode {
-  // A mutation reports itself a task later, by which time React has put the tick back.
+  // Optimistic state: a mutation becomes pending only in a later task, by which time React has reset the
+  // checkbox.
   const [wanted, setWanted] = useState<boolean>()
   const change = useMutation({
     mutationFn: (agents: boolean) => call('updateLink', { board, id: link.id, agents }),

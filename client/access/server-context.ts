@@ -1,7 +1,7 @@
 import { createContext, use } from 'react'
 import type { Config } from '../../protocol/config.ts'
 
-/** The server, and this person's standing on it. In local mode everyone is the owner. */
+/** The server's configuration, and whether this person owns it. In local mode everyone is the owner. */
 export interface Server extends Config {
   isOwner: boolean
 }

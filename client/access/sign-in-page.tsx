@@ -7,7 +7,7 @@ import { hasChosenName, personName, updatePreferences } from '../person/preferen
 import { UnsentNotice } from '../sync/unsent-notice.tsx'
 import { type Fields, Form } from '../ui/form.tsx'
 import { isEmbedded } from '../ui/pane.ts'
-import { Sheet } from './sheet.tsx'
+import { FormPage } from './form-page.tsx'
 
 export function SignInPage({ hasEnded }: { hasEnded: boolean }): ReactNode {
   const signIn = useMutation({
@@ -19,10 +19,11 @@ export function SignInPage({ hasEnded }: { hasEnded: boolean }): ReactNode {
   })
   useEffect(() => void (document.title = 'Sign in · Drawroom'), [])
   const name = hasChosenName() ? personName() : ''
-  // A frame must not take the keyboard from the page round it, nor this form the keys of a guest who was typing.
+  // No autofocus in an iframe, which would steal the parent's focus, or after access ends, when a guest may
+  // be typing.
   const takesFocus = !isEmbedded && !hasEnded
   return (
-    <Sheet
+    <FormPage
       title={hasEnded ? 'Your access has ended' : 'Sign in to Drawroom'}
       detail={
         hasEnded
@@ -55,6 +56,6 @@ export function SignInPage({ hasEnded }: { hasEnded: boolean }): ReactNode {
         </label>
         <button className="button primary">Sign in</button>
       </Form>
-    </Sheet>
+    </FormPage>
   )
 }

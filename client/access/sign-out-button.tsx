@@ -5,12 +5,12 @@ import { fetchJson, SESSION_PATH } from '../api.ts'
 import { downloadUnsent } from '../sync/unsent-notice.tsx'
 import { allUnsent, discardUnsent, type Entry } from '../sync/unsent-store.ts'
 import { Dialog } from '../ui/dialog.tsx'
-import { useBoardChange } from '../ui/use-board-change.ts'
+import { useLibraryAction } from '../ui/use-library-action.ts'
 import { useServer } from './server-context.ts'
 
 /** Leaves no board's content in this browser for its next user. */
-const useSignOut = (): ReturnType<typeof useBoardChange<void>> =>
-  useBoardChange('You were not signed out', async () => {
+const useSignOut = (): ReturnType<typeof useLibraryAction<void>> =>
+  useLibraryAction('You were not signed out', async () => {
     await fetchJson('DELETE', SESSION_PATH)
     await discardUnsent(await allUnsent())
     location.assign('/')

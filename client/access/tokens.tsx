@@ -12,7 +12,7 @@ export function Tokens(): ReactNode {
   const { data, error } = useQuery({ queryKey: ['grants'], queryFn: () => call('listTokens', {}) })
   const { data: boards } = useAllBoards()
   const whole = useRef<HTMLDivElement>(null)
-  /** The form and the token take each other's place, and the focus would go with either. */
+  /** The form and the new token replace each other, which would otherwise drop the focus. */
   const keepFocus = (): void => whole.current?.focus({ preventScroll: true })
   const create = useMutation({
     mutationFn: (fields: Fields) => call('createToken', termsOf(fields)),

@@ -9,14 +9,14 @@ import { useAgents } from '../steering/use-agents.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { type Fields, Form } from '../ui/form.tsx'
 
-/** A frame's note, and what makes it a zone. */
+/** Edits a frame's note for agents, and the instruction that makes it a zone. */
 export function AreaDialog({ frame, onClose }: TLUiDialogProps & { frame: string }): ReactNode {
-  const { board, receipts } = useBoard()
+  const { board, saves } = useBoard()
   const { data } = useBoardQuery('areas', 'listAreas')
   const agents = useAgents().data?.agents.flatMap(({ name, under }) => (under ? [] : name)) ?? []
   const save = useMutation({
     mutationFn: (fields: Fields) =>
-      receipts.saved().then(() => call('setArea', { ...fields, board: board.id, frame })),
+      saves.saved().then(() => call('setArea', { ...fields, board: board.id, frame })),
     onSuccess: onClose,
   })
   const area = data?.areas.find(({ record }) => record === frame)

@@ -5,7 +5,7 @@ import { useBoardQuery } from '../panel/use-board-query.ts'
 
 const SHOWN = 60
 
-/** Says on a frame that it is a zone or has a note, so that nobody sets an agent to work unawares. */
+/** Tags each frame that is a zone or has a note, so that nobody triggers an agent by accident. */
 export function useAreaTags(): Tag[] {
   const { areas = [], paused } = useBoardQuery('areas', 'listAreas').data ?? {}
   return areas.map(({ record, note = '', instruction, agent }) => ({

@@ -2,10 +2,10 @@ import { createContext, use } from 'react'
 import type { Output } from '../../protocol/operations.ts'
 import type { Connection } from '../sync/connection.ts'
 
-interface OpenBoard extends Pick<Connection, 'receipts' | 'outbox' | 'isSilent' | 'pause'> {
+interface OpenBoard extends Pick<Connection, 'saves' | 'outbox' | 'isSilent' | 'pause'> {
   board: Output<'getBoard'>
 
-  /** How the tab syncs, in words. */
+  /** The transport and its status, for the feedback report. */
   transport(): string
 }
 

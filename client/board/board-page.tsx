@@ -15,7 +15,7 @@ import type { View } from './view.ts'
 /** `reference` is a board's id or its exact title. */
 export function BoardPage({ reference }: { reference: string }): ReactNode {
   const { licenseKey } = useServer()
-  // A title stops naming the board once it is renamed.
+  // Remember the id, since a title stops working once the board is renamed.
   const id = useRef(reference)
   const { data: board, error } = useQuery({
     queryKey: ['boards', reference],
@@ -34,12 +34,12 @@ export function BoardPage({ reference }: { reference: string }): ReactNode {
     if (title) document.title = `${title} · Drawroom`
   }, [title])
 
-  const isPutOff = failure === TLSyncErrorCloseEventReason.FORBIDDEN
+  const isAccessEnded = failure === TLSyncErrorCloseEventReason.FORBIDDEN
   useEffect(() => {
-    if (isPutOff) recheckSession()
-  }, [isPutOff])
+    if (isAccessEnded) recheckSession()
+  }, [isAccessEnded])
 
-  if (isPutOff)
+  if (isAccessEnded)
     return (
       <Failed
         title="Your access has ended"

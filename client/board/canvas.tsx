@@ -25,8 +25,8 @@ import { reportAttention } from '../steering/attention.ts'
 import { Following } from '../steering/follow.ts'
 import { useNameChange } from '../person/use-name-change.ts'
 import { Connection } from '../sync/connection.ts'
-import { keepUndoToOwn } from '../sync/own-undo.ts'
-import { loadFallbacksOnNeed, THEMES } from '../text/fallback-fonts.ts'
+import { limitUndoToOwnEdits } from '../sync/own-undo.ts'
+import { loadFallbacksOnDemand, THEMES } from '../text/fallback-fonts.ts'
 import { assetUrls } from '../ui/asset-urls.ts'
 import { BoardContext } from './board-context.ts'
 import { LicenseMessage, needsLicenseKey } from './license.tsx'
@@ -52,7 +52,7 @@ declare global {
 const FRAME_UTIL = FrameShapeUtil.configure({ showColors: true })
 const OPTIONS: Partial<TldrawOptions> = { maxPages: LIMITS.pages, maxShapesPerPage: LIMITS.pageShapes }
 
-/** A search's hit or a link opens the board at its shape, and a review with the Links tab too. */
+/** Selects the shapes in `?shape`, as from a search result. `?review` also opens the Links tab. */
 function openAsLinked(editor: Editor): void {
   const asked = new URLSearchParams(location.search)
   if (asked.has('review')) openTab.set('Links')
@@ -74,12 +74,12 @@ interface Props {
 export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode {
   const toasts = useToasts()
   const [assets] = useState(() => imageStore(board.id, toasts))
-  const [{ connect, receipts, outbox, isSilent, pause, rejoinIfRenamed, attend, transport }] = useState(
+  const [{ connect, saves, outbox, isSilent, pause, rejoinIfRenamed, attend, transport }] = useState(
     () => new Connection(board.id, board.title, onClosed),
   )
   const [{ shapeUtils, options }] = useState(() => {
     const cardUtils = cardUtilsFor(async (id, theme) => {
-      await receipts.saved()
+      await saves.saved()
       return (await call('export', { board: board.id, format: 'svg', ids: [id], theme })).text()
     })
     const clipboard = clipboardFor(board.id, (error) =>
@@ -106,7 +106,7 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
       if (notice.type === 'refused') outbox.noteRefusal(notice.detail)
       if (notice.type === 'refused')
         toasts.addToast({
-          // One that replaced another would have only what was left of its time.
+          // One id for each reason, since a toast that replaces another inherits its remaining time.
           id: `refused ${notice.detail}`,
           severity: 'warning',
           title: 'Your change was undone',
@@ -115,8 +115,8 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
     },
   })
   const context = useMemo(
-    () => ({ board, receipts, outbox, isSilent, pause, transport }),
-    [board, receipts, outbox, isSilent, pause, transport],
+    () => ({ board, saves, outbox, isSilent, pause, transport }),
+    [board, saves, outbox, isSilent, pause, transport],
   )
   useNameChange(rejoinIfRenamed)
 
@@ -126,7 +126,7 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
   }, [error, onClosed])
 
   const attention = useRef<ReturnType<typeof reportAttention>>(undefined)
-  // A notice that was sent while the socket was down is lost.
+  // Refetch on reconnect, since notices sent while the socket was down are lost.
   const isOnline = sync.status === 'synced-remote' && sync.connectionStatus === 'online'
   useEffect(() => {
     if (!isOnline) return
@@ -141,10 +141,10 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
     if (!view.current) openAsLinked(editor)
     const stops = [
       outbox.attach(editor),
-      keepUndoToOwn(editor, outbox.texts),
+      limitUndoToOwnEdits(editor, outbox.texts),
       copyTyping(editor, outbox),
       keepKeysForCard(editor),
-      loadFallbacksOnNeed(editor),
+      loadFallbacksOnDemand(editor),
     ]
     attention.current = reportAttention(editor, attend)
     return () => {

@@ -15,8 +15,8 @@ import { useBoard } from './board-context.ts'
 import { TrashNotice } from './trash-notice.tsx'
 
 /**
- * All that shows below the menu bar, in one column so that none covers another. It is in no slot of tldraw's,
- * since focus mode and a full page hide those, and an ask has to outlast both.
+ * Everything that shows below the menu bar, in one column so that nothing overlaps. It is not in a tldraw
+ * slot, since focus mode and a full-page card hide those, and an agent's question must stay visible.
  */
 export function Notices(): ReactNode {
   const { board } = useBoard()

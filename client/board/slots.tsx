@@ -32,8 +32,8 @@ const ShapeWrapper = forwardRef<HTMLDivElement, TLShapeWrapperProps>(({ children
   </DefaultShapeWrapper>
 ))
 
-/** In a pane, the styles take no room until there is something to style. */
-function StylesOnNeed(props: TLUiStylePanelProps): ReactNode {
+/** When embedded, the style panel is hidden until there is something to style. */
+function StylePanelWhenNeeded(props: TLUiStylePanelProps): ReactNode {
   const editor = useEditor()
   const isIdle = useValue(
     'is idle',
@@ -71,15 +71,15 @@ export const SLOTS: TLComponents = {
       </>
     ),
   SharePanel,
-  // They are among the notices.
+  // Rendered by `Notices` instead.
   HelperButtons: null,
   InFrontOfTheCanvas: () => [EmptyBoard, ...OVERLAYS].map((Overlay, i) => <Overlay key={i} />),
   ShapeWrapper,
   Toolbar,
   ContextMenu,
   KeyboardShortcutsDialog: Shortcuts,
-  ...(isEmbedded && { Minimap: null, StylePanel: StylesOnNeed }),
-  // tldraw's own offers to erase the browser's data, and the board is not there.
+  ...(isEmbedded && { Minimap: null, StylePanel: StylePanelWhenNeeded }),
+  // tldraw's default offers to erase the browser's data, which would not help: the board is on the server.
   ErrorFallback: () => (
     <Failed
       title="The canvas stopped working"

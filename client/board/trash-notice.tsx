@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { useServer } from '../access/server-context.ts'
 import { call } from '../api.ts'
 import { Icon } from '../ui/icon.tsx'
-import { useBoardChange } from '../ui/use-board-change.ts'
+import { useLibraryAction } from '../ui/use-library-action.ts'
 import { useBoard } from './board-context.ts'
 
 export function TrashNotice(): ReactNode {
@@ -13,7 +13,7 @@ export function TrashNotice(): ReactNode {
     queryKey: ['boards', 'card', board],
     queryFn: () => call('describeBoard', { board }),
   })
-  const restore = useBoardChange('The board was not restored', () =>
+  const restore = useLibraryAction('The board was not restored', () =>
     call('fileBoard', { board, trashed: false }),
   )
   return (

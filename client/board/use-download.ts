@@ -2,9 +2,9 @@ import { useBoard } from './board-context.ts'
 
 /** Downloads a file of the board, once the server has the person's own edits. */
 export function useDownload(): (href: string) => Promise<void> {
-  const { receipts } = useBoard()
+  const { saves } = useBoard()
   return async (href) => {
-    await receipts.saved()
+    await saves.saved()
     Object.assign(document.createElement('a'), { href, download: '' }).click()
   }
 }

@@ -2,7 +2,7 @@ import { useEditor, useValue } from 'tldraw'
 import { pathOf } from '../../protocol/client.ts'
 import { useBoard } from './board-context.ts'
 
-/** The files that need no choices, as addresses by label. HTML has a dialog. */
+/** The label and URL of each export that needs no options. HTML has its own dialog. */
 export function useExports(): [label: string, href: string][] {
   const editor = useEditor()
   const board = useBoard().board.id

@@ -22,7 +22,7 @@ import { useBoardAction } from '../panel/use-board-query.ts'
 import { addLink } from '../relations/add-link.ts'
 import { usePalette } from '../palette/palette.tsx'
 
-/** The place of tldraw's media tool, after the note. */
+/** The toolbar index of the card button: just before tldraw's media tool. */
 const PLACE = 7
 
 function addCard(editor: Editor, type: CardType): void {

@@ -3,10 +3,10 @@ import { useEditor, useValue } from 'tldraw'
 import type { CardShape } from '../../cards/record.ts'
 import { KindBlocks } from '../../cards/view/kind-blocks.tsx'
 import { factsOf } from '../../protocol/cards.ts'
-import { CardFault, CardHeader } from './card-on-canvas.tsx'
+import { CardError, CardHeader } from './card-on-canvas.tsx'
 
 import { CardToolbar } from './card-toolbar.tsx'
-import { Contained } from './contained.tsx'
+import { CardErrorBoundary } from './card-error-boundary.tsx'
 import { FollowingNote } from './following-note.tsx'
 import { loadCard } from './load-card.ts'
 import { SourceEditor } from './editing/source-editor.tsx'
@@ -58,7 +58,8 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
   const body = useRef<HTMLDivElement>(null)
   const hasGrown = useRef(false)
   const fit = useEffectEvent((inner: HTMLElement) => {
-    // The server measures a diff without its comments. Room that was made for writing one is given back.
+    // The server measures a diff without its comments, so the tab grows it for them, and shrinks it again
+    // afterwards.
     hasGrown.current ||=
       isActive && factsOf(shape.type).needs === 'comments' && inner.offsetHeight > setting.room.h
     if (((isActive && hasGrown.current) || isMeasured.current) && inner.offsetHeight > 0)
@@ -101,10 +102,10 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
           data-flush={kind.isFlush}
           style={screen && !kind.isFlush ? { maxWidth: READING_WIDTH } : undefined}
         >
-          {error && <CardFault error={error} />}
-          <Contained causes={[content, setting]}>
+          {error && <CardError error={error} />}
+          <CardErrorBoundary resetKeys={[content, setting]}>
             <Suspense>{text !== undefined && <View {...props} />}</Suspense>
-          </Contained>
+          </CardErrorBoundary>
         </div>
       </div>
       {isEditing && options.follows && <FollowingNote shape={shape} />}

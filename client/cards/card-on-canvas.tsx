@@ -3,17 +3,17 @@ import { ErrorBoundary, HTMLContainer, useEditor, useIsEditing, useValue } from 
 import { type CardShape, kindNameOf, labelOf } from '../../cards/record.ts'
 import { fullPageCard } from './full-page-card.ts'
 
-/** A board with no cards never loads it. */
+/** Lazy, so that a board with no cards never loads it. */
 export const CardBody = lazy(() => import('./card-body.tsx'))
 
 /** Below this zoom a card's text cannot be read, and it shows only what it is. */
 const LEGIBLE = 0.2
 
-/** How Chromium, Firefox, Safari and Vite say that a kind's code did not come. A browser never asks for it again. */
+/** The errors of Chromium, Firefox, Safari and Vite for a failed dynamic import. Only a reload retries one. */
 const NOT_FETCHED = /dynamically imported module|^Importing a module script|^Unable to preload/
 const RELOAD = 'The server was away or has been updated. Reload the page once it is back.'
 
-export const CardFault = ({ error }: { error: unknown }): ReactNode => (
+export const CardError = ({ error }: { error: unknown }): ReactNode => (
   <div className="card-padded card-fault" role="alert">
     <strong>This card cannot be shown</strong>
     {error instanceof Error && (NOT_FETCHED.test(error.message) ? RELOAD : error.message.slice(0, 400))}
@@ -34,7 +34,10 @@ const Unloaded = ({ shape }: { shape: CardShape }): ReactNode => (
   </>
 )
 
-/** A card's frame. Its content is made once it is in view with the camera at rest, so that panning stays smooth. */
+/**
+ * A card's outer shell. Its content mounts once it is in view and the camera has stopped, so that panning
+ * stays smooth.
+ */
 export const CardOnCanvas = memo(function CardOnCanvas({ shape }: { shape: CardShape }): ReactNode {
   const editor = useEditor()
   const { id } = shape
@@ -78,7 +81,7 @@ export const CardOnCanvas = memo(function CardOnCanvas({ shape }: { shape: CardS
     >
       {isFar && <div className="card-far">{labelOf(shape)}</div>}
       {isMade ? (
-        <ErrorBoundary fallback={CardFault}>
+        <ErrorBoundary fallback={CardError}>
           <Suspense fallback={<Unloaded shape={shape} />}>
             <CardBody {...{ shape, isActive, isEditing }} isOnScreen={isResting} />
           </Suspense>

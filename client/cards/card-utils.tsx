@@ -14,8 +14,8 @@ const declared = (values: object, prefix: string, show: (value: never) => string
     .map(([name, value]) => `--card-${prefix}${name}: ${show(value as never)};`)
     .join('')
 
-const sheet = new CSSStyleSheet()
-sheet.replaceSync(`
+const styleSheet = new CSSStyleSheet()
+styleSheet.replaceSync(`
   .tl-container {
     --card-tint: ${100 * TINT}%;
     ${declared(MEASURES, '', (pixels) => `${pixels}px`)}
@@ -23,7 +23,7 @@ sheet.replaceSync(`
   }
   .tl-theme__light { ${declared(PALETTES.light, '', String)} }
   .tl-theme__dark { ${declared(PALETTES.dark, '', String)} }`)
-document.adoptedStyleSheets.push(sheet)
+document.adoptedStyleSheets.push(styleSheet)
 
 const { tldraw_sans: sans, tldraw_mono: mono } = DefaultFontFaces
 const FACES = [sans.normal.normal, sans.normal.bold, sans.italic.normal, mono.normal.normal]
@@ -36,12 +36,12 @@ export const CARD_NAMES: TLUiOverrides = {
 }
 
 /** The server's picture of a card, as an SVG document. */
-export type Picturer = (id: string, theme: 'light' | 'dark') => Promise<string>
+export type CardPictureFetcher = (id: string, theme: 'light' | 'dark') => Promise<string>
 
-export const cardUtilsFor = (pictureOf: Picturer): ReturnType<typeof utilsFrom> =>
+export const cardUtilsFor = (pictureOf: CardPictureFetcher): ReturnType<typeof utilsFrom> =>
   utilsFrom(
     class extends CardUtil {
-      /** What a file or a web page says is not a person's to change. */
+      /** The text of a file or web page card is extracted from its source, so it cannot be edited. */
       override canEdit = ({ type }: CardShape): boolean => !cardFieldsOf(type).includes('src')
       override getAriaDescriptor = ({ props }: CardShape): string =>
         [props.title, props.summary].filter(Boolean).join(', ')

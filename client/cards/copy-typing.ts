@@ -4,7 +4,7 @@ import { queries } from '../api.ts'
 import type { Outbox } from '../sync/outbox.ts'
 import { wholeTextQuery } from './use-card-text.ts'
 
-/** A card with the words that this person sees in it, which may be ahead of its record's. A long text that is ahead goes in `meta.typed`. */
+/** A card with this person's latest typing, which its record may not have yet. A long text goes in `meta.typed`. */
 export function asTyped(texts: Outbox['texts'], shape: TLShape): TLShape {
   if (!isCard(shape)) return shape
   const [title = shape.props.title, text] = (['title', 'text'] as const).map((part) =>
@@ -18,7 +18,7 @@ export function asTyped(texts: Outbox['texts'], shape: TLShape): TLShape {
   }
 }
 
-/** Has a copy, a cut or a duplicate of a card take the typing that its record does not have yet. */
+/** Makes copy, cut and duplicate include typing that the card's record does not have yet. */
 export function copyTyping(editor: Editor, outbox: Outbox): () => void {
   const getShape = editor.getShape.bind(editor)
   const withTyping =

@@ -3,7 +3,7 @@ import { useEditor } from 'tldraw'
 import type { CardShape } from '../../cards/record.ts'
 import { setProps } from './set-props.ts'
 
-/** Says why a card that follows a file takes no edits, and offers to end that. */
+/** Explains why a card that follows a file is read-only, and offers to stop following. */
 export function FollowingNote({ shape }: { shape: CardShape }): ReactNode {
   const editor = useEditor()
   const { follows, ...options } = shape.props.options

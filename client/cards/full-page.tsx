@@ -1,7 +1,7 @@
 import { type ReactNode, Suspense, useEffect } from 'react'
 import { ErrorBoundary, useEditor, useValue } from 'tldraw'
 import { isCard, labelOf } from '../../cards/record.ts'
-import { CardBody, CardFault } from './card-on-canvas.tsx'
+import { CardBody, CardError } from './card-on-canvas.tsx'
 import { fullPageCard, showFullPage } from './full-page-card.ts'
 
 /** One card over the whole board. A page in it has the same sandbox as on the canvas. */
@@ -33,7 +33,7 @@ export function FullPage(): ReactNode {
         if (event.key === 'Escape') close()
       }}
     >
-      <ErrorBoundary fallback={CardFault}>
+      <ErrorBoundary fallback={CardError}>
         <Suspense>
           <CardBody shape={shape} isActive isOnScreen isEditing={false} onClose={close} />
         </Suspense>

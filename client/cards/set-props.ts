@@ -9,7 +9,7 @@ export function setProps(editor: Editor, id: TLShapeId, props: Partial<CardProps
   if (shape && !editor.isDisposed) editor.updateShape({ id, type: shape.type, props })
 }
 
-/** Broken content is kept, and the card says what is wrong with it. */
+/** `kind.read` that never throws: invalid content is kept, with the error as its summary. */
 export const readingOf = (
   kind: Kind,
   content: Content,

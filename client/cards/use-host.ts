@@ -20,14 +20,17 @@ interface Card extends Pick<Host, 'isActive' | 'isOnScreen' | 'state'> {
   kind: Kind
   content: Content
   isFullPage: boolean
-  /** Its text is yet to come, so an edit would be made to an earlier one. */
+  /** The whole text is still loading, so an edit would apply to an older one. */
   isLoading: boolean
 }
 
 const GAP = 40
 const attempts = new PendingWrite()
 
-/** How tall a card can be without covering anything or leaving its frame. Nobody asked it to grow, so nothing gives way. */
+/**
+ * How tall a card can grow without covering anything or leaving its frame. Automatic growth never pushes
+ * shapes.
+ */
 function roomBelow(editor: Editor, card: CardShape): number {
   const own = editor.getShapePageBounds(card)!
   const edges = editor.getCurrentPageShapes().flatMap((shape) => {
@@ -44,7 +47,7 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
   isMeasured: RefObject<boolean>
 } {
   const importer = useImporter()
-  const { editor, board, receipts, toasts } = importer
+  const { editor, board, saves, toasts } = importer
   const { id, props } = shape
   const isLocked = useValue('is locked', () => editor.isShapeOrAncestorLocked(id), [editor, id])
   const canEdit = useCanEdit()
@@ -60,7 +63,7 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
   const report = (title: string, error: unknown): void =>
     void toasts.addToast({ id: title, severity: 'error', title, description: reasonOf(error) })
   const callBoard: Host['call'] = async (name, input) => {
-    await receipts.saved()
+    await saves.saved()
     return call(name, { ...input, board })
   }
 
@@ -100,10 +103,11 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
     fitTo(height) {
       const h = Math.min(fittedHeight(height, true), isEdited.current ? Infinity : roomBelow(editor, shape))
       if (!props.fit || !canEdit || isFullPage || Math.abs(h - props.h) < 2) return
-      // It follows from the text, also after an undo, and as a step of its own it would end the redo of that.
+      // Kept out of history: the height is derived from the text, and as a step after an undo it would clear
+      // the redo stack.
       editor.run(() => setProps(editor, id, { h }), { history: 'ignore' })
     },
-    // A picture is a by-product, so nobody is told if it fails.
+    // A screenshot is optional, so failures are ignored.
     capture: mayCapture
       ? (picture) =>
           upload(board, picture)

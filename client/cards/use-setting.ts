@@ -13,22 +13,22 @@ import { call } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 import { useWholeText } from './use-card-text.ts'
 
-/** What the board keeps beside a card. It is fetched only while the card is on screen. */
+/** A card's comments, permission and screenshot state. It is fetched only while the card is on screen. */
 export function useCardState(
   { id, type }: CardShape,
   isOnScreen: boolean,
 ): Output<'getCardState'> | undefined {
-  const { board, receipts } = useBoard()
+  const { board, saves } = useBoard()
   const { needs } = factsOf(type)
   return useQuery({
     queryKey: ['board', 'cards', id],
-    queryFn: () => receipts.saved().then(() => call('getCardState', { board: board.id, id })),
+    queryFn: () => saves.saved().then(() => call('getCardState', { board: board.id, id })),
     enabled: isOnScreen && (needs === 'comments' || needs === 'capture'),
     staleTime: Infinity,
   }).data
 }
 
-/** A card that is not active shows only what it has room for. */
+/** Builds a card's `Setting`. An unselected card renders only the lines that fit. */
 export function useSetting(
   shape: CardShape,
   kind: Kind,

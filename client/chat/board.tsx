@@ -1,16 +1,16 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import { callTool, host, Refusal, type Surroundings } from './host.ts'
+import { callTool, host, Refusal, type HostState } from './host.ts'
 import { contextOf } from './model-context.ts'
 import { SelectionBar } from './selection-bar.tsx'
 import { Stage } from './stage.tsx'
 import { useIsOnScreen, useLiveView } from './use-live-view.ts'
 
-/** The worker under whose name a person's edits in the chat are made, since the connection is the agent's. */
+/** A person's edits in the chat go over the agent's connection, so they are made as this worker of the agent. */
 const WORKER = 'chat'
 
 const prefersDark = matchMedia('(prefers-color-scheme: dark)').matches
 
-export function Board({ opening = {}, context, isOver }: Surroundings): ReactNode {
+export function Board({ opening = {}, context, isOver }: HostState): ReactNode {
   const { theme = prefersDark ? 'dark' : 'light', displayMode, availableDisplayModes } = context
   const [page, setPage] = useState(typeof opening.page === 'string' ? opening.page : undefined)
   const [ids, setIds] = useState<string[]>([])
@@ -95,6 +95,6 @@ export function Board({ opening = {}, context, isOver }: Surroundings): ReactNod
 
 const HEIGHT = 480
 
-function heightIn({ containerDimensions: room = {} }: Surroundings['context']): number {
+function heightIn({ containerDimensions: room = {} }: HostState['context']): number {
   return 'height' in room ? room.height : Math.min(HEIGHT, room.maxHeight ?? HEIGHT)
 }

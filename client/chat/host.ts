@@ -2,24 +2,27 @@ import { App } from '@modelcontextprotocol/ext-apps'
 import { useSyncExternalStore } from 'react'
 import { VERSION } from '../../protocol/version.ts'
 
-/** The chat that this view is in. All that the view does goes through it, with the access of its connection. */
+/**
+ * The connection to the chat app that hosts this view. Every call goes through it, with its MCP connection's
+ * access.
+ */
 export const host = new App(
   { name: 'Drawroom', version: VERSION },
   { availableDisplayModes: ['inline', 'fullscreen'] },
 )
 
-export interface Surroundings {
+export interface HostState {
   /** The arguments of the `look` that opened the view. */
   opening?: Record<string, unknown>
   isOver?: boolean
   context: NonNullable<ReturnType<App['getHostContext']>>
 }
 
-let surroundings: Surroundings = { context: {} }
+let hostState: HostState = { context: {} }
 const listeners = new Set<() => void>()
 
-function note(changes: Partial<Surroundings>): void {
-  surroundings = { ...surroundings, ...changes, context: { ...host.getHostContext() } }
+function note(changes: Partial<HostState>): void {
+  hostState = { ...hostState, ...changes, context: { ...host.getHostContext() } }
   for (const listener of listeners) listener()
 }
 
@@ -28,7 +31,7 @@ const subscribe = (listener: () => void): (() => void) => {
   return () => void listeners.delete(listener)
 }
 
-export const useSurroundings = (): Surroundings => useSyncExternalStore(subscribe, () => surroundings)
+export const useHostState = (): HostState => useSyncExternalStore(subscribe, () => hostState)
 
 export async function connect(): Promise<void> {
   host.ontoolinput = ({ arguments: opening = {} }) => note({ opening })
@@ -38,7 +41,7 @@ export async function connect(): Promise<void> {
   note({})
 }
 
-/** The server said no, so that asking again would change nothing. */
+/** An error that a retry would not fix. */
 export class Refusal extends Error {}
 
 export async function callTool(name: string, args: object, signal?: AbortSignal): Promise<unknown> {

@@ -1,7 +1,7 @@
 import type { BoardView, ViewedShape } from '../../protocol/apps.ts'
 import { quote, some } from '../../protocol/wording.ts'
 
-/** Of each list. The model reads the rest with `scene`. */
+/** The most shapes to name in each list. The model reads the rest with `scene`. */
 const MOST = 12
 
 /** What the model is told with the user's next message. */

@@ -18,7 +18,7 @@ export function SelectionBar({ view: { pins, canEdit }, selected, act }: Props):
 
   if (selected.length === 0)
     return <footer className="quiet">Select shapes to talk about them in the chat.</footer>
-  // A sandbox may not allow forms.
+  // Not a form, since the host's sandbox may forbid those.
   if (state === 'typing' && only)
     return (
       <footer>

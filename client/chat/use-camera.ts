@@ -9,7 +9,7 @@ export interface Camera {
   fit(): void
 }
 
-/** It keeps the whole page in view until the person moves it. */
+/** Pan and zoom. The whole page is kept in view until the person moves the camera. */
 export function useCamera(
   stage: RefObject<SVGSVGElement | null>,
   { x, y, w, h }: BoardView['bounds'],

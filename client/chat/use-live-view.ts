@@ -3,7 +3,7 @@ import { type BoardView, VIEW_TOOL } from '../../protocol/apps.ts'
 import { callTool, Refusal } from './host.ts'
 
 export interface LiveView extends BoardView {
-  /** The page as a data URL. As an image, nothing in it runs, and its fonts need no leave from the host. */
+  /** The page as a data URL. As an image it can run nothing, and its fonts need no permission from the host. */
   picture: string
 }
 
@@ -38,7 +38,7 @@ export function useLiveView({ board, page, theme, isActive }: Wanted): {
     async function follow(): Promise<void> {
       for (let seen: string | undefined; !signal.aborted; await sleep(PACE)) {
         try {
-          // A title stops naming the board once it is renamed.
+          // Prefer the id, since a title stops working once the board is renamed.
           const { id = board, key, style } = held.current
           const args = { board: id, page, theme, seen, fonts: key }
           const { view: next } = (await callTool(VIEW_TOOL, args, signal)) as { view?: BoardView }

@@ -5,7 +5,7 @@ import type { Importer } from './importer.ts'
 /** tldraw would fetch a pasted link from the tab, which tells that site who pasted it. The server does so instead. */
 export function unfurlOnServer({ editor, board }: Importer): void {
   editor.registerExternalAssetHandler('url', async ({ url }) => {
-    // A link that cannot be fetched is a bookmark all the same.
+    // A link that cannot be fetched still becomes a bookmark.
     const bare = { title: url.replace(/^https?:\/\/(www\.)?|\/$/g, ''), description: '', image: '' }
     const { title, description, image } = await call('unfurl', { board, url }).catch(() => bare)
     return {

@@ -16,7 +16,7 @@ export async function placeCard(
   at: { point?: VecLike; after?: TLShapeId },
   kind?: CardType,
 ): Promise<TLShapeId> {
-  // A browser reports a refusal that comes in the middle of an upload as a lost connection.
+  // Check here, since a browser reports a refusal in the middle of an upload as a lost connection.
   if (file.size > LIMITS.cardFileBytes)
     throw new Problem('too_large', `A file is ${megabytes(LIMITS.cardFileBytes)} at most.`)
   const made = await call('prepareCard', { board, name: file.name, kind, file })
@@ -35,7 +35,7 @@ export async function placeCard(
   return id
 }
 
-/** Side by side, from the point. */
+/** Adds files as cards, side by side, starting at `point`. */
 export async function placeFiles(importer: Importer, files: File[], point?: VecLike): Promise<void> {
   const { toasts } = importer
   let after: TLShapeId | undefined

@@ -10,7 +10,7 @@ export async function importDrawingFile(importer: Importer, file: File, kind?: '
   const { name } = file
   const words = { progress: `Importing ${name}…`, changed: `${name} was imported with changes` }
   try {
-    // A browser reports a refusal that comes in the middle of an upload as a lost connection.
+    // Check here, since a browser reports a refusal in the middle of an upload as a lost connection.
     if (file.size > LIMITS.drawingBytes)
       throw new Problem('too_large', `A file is ${megabytes(LIMITS.drawingBytes)} at most.`)
     await addThroughServer(importer, words, (where) => call('import', { ...where, name, kind, file }))

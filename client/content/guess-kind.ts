@@ -3,7 +3,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 
 const FENCED = /^(`{3,}|~{3,}) *mermaid\s*\n[^]*\n *\1$/i
 const PREAMBLE = /^---\s*\n[^]*?\n *---|%%\{[^]*?\}%%|%%.*/g
-/** A kind has its line to itself, so prose that starts with "graph" is no diagram. */
+/** The diagram's keyword must be alone on its line, so prose that starts with "graph" does not match. */
 const KIND =
   /^((flowchart(-elk)?|graph)( +(T[BD]|BT|LR|RL)\b.*)?|(sequence|state|class|er|requirement)Diagram(-v2)?|mindmap|gantt|gitGraph( \w+)?:?|quadrantChart|journey|timeline|kanban|C4\w+|xychart|sankey|packet|pie(?=\s+["t])|\w+-beta|pie (title|showData).*)[ \t]*[;\r\n]\s*\S/
 const ONE_LINE = /^(flowchart|graph) +(T[BD]|BT|LR|RL)[; ].*(--|==|-\.)/
@@ -22,7 +22,7 @@ function looksLikeCells(text: string): boolean {
   )
 }
 
-/** The kind that pasted text plainly is. `html` is what was copied with it. Ordinary words are none. */
+/** The kind of card that pasted text clearly is, or undefined for ordinary text. `html` is the clipboard's HTML. */
 export function guessKind(pasted: string, html: string): CardType | undefined {
   const text = pasted.replaceAll('\r\n', '\n').replace(/^\n+|\n+$/g, '')
   if (looksLikeMermaid(text.trim())) return 'mermaid'
@@ -33,7 +33,7 @@ export function guessKind(pasted: string, html: string): CardType | undefined {
   if (looksLikeCells(text)) return 'table'
   if (!text.includes('\n') && text.length <= LIMITS.textLength) return undefined
   if (/^#{1,6} \S.*\n\n|^(```|~~~)|^\s*[-*] \[[ x]] |^\|[-:| ]+\|$/m.test(text)) return 'markdown'
-  // A code editor copies its font.
+  // Text copied from a code editor comes with HTML in a monospaced font.
   if (/^[^]{0,600}font-family:[^;]*mono[^]{0,200}white-space: ?pre/i.test(html)) return 'code'
   return text.length > LIMITS.textLength ? 'markdown' : undefined
 }

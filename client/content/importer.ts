@@ -2,23 +2,23 @@ import { Box, type Editor, type TLShapeId, type TLUiToastsContextType } from 'tl
 import { chosenNameOf } from '../../protocol/shape-names.ts'
 import type { Output } from '../../protocol/operations.ts'
 import { fitInView } from '../board/view.ts'
-import type { Receipts } from '../sync/receipts.ts'
+import type { SaveTracker } from '../sync/save-tracker.ts'
 
 /** What it takes to have the server add something to the board that a person has open. */
 export interface Importer {
   editor: Editor
   board: string
-  receipts: Receipts
+  saves: SaveTracker
   toasts: TLUiToastsContextType
 }
 
-/** The shapes come by sync, which may be down while requests get through. */
-const PATIENCE = 15_000
+/** Milliseconds to wait for new shapes to arrive by sync, which may be down even when requests succeed. */
+const TIMEOUT = 15_000
 const MOST_REMARKS = 4
 
 /** Shows `progress` while the server draws on the current page, and then shows and selects what it drew. */
 export async function addThroughServer(
-  { editor, board, receipts, toasts }: Importer,
+  { editor, board, saves, toasts }: Importer,
   words: { progress: string; changed: string },
   send: (where: { board: string; page: string }) => Promise<Output<'draw'>>,
 ): Promise<void> {
@@ -26,10 +26,10 @@ export async function addThroughServer(
   const progress = toasts.addToast({ severity: 'info', title: words.progress, keepOpen: true })
   try {
     // The server must know the page, and what is on it to keep clear of.
-    await receipts.saved()
+    await saves.saved()
     const before = editor.store.query.ids('shape').get()
     const { created, repairs, notes } = await send({ board, page })
-    show(editor, await arrivalOf(editor, created, before))
+    show(editor, await waitForShapes(editor, created, before))
     reportChanges(toasts, words.changed, [...repairs, ...notes])
   } finally {
     toasts.removeToast(progress)
@@ -44,8 +44,11 @@ export function reportChanges(toasts: TLUiToastsContextType, title: string, rema
   if (remarks.length > 0) toasts.addToast({ severity: 'warning', title, description, keepOpen: true })
 }
 
-/** Only the server knows the short name of a shape with no chosen one, so any such shape that is new counts. */
-export async function arrivalOf(
+/**
+ * Waits for shapes that the server created to arrive. Only the server knows an unnamed shape's handle, so any
+ * new unnamed shape counts.
+ */
+export async function waitForShapes(
   editor: Editor,
   created: string[],
   before: Set<TLShapeId>,
@@ -58,7 +61,7 @@ export async function arrivalOf(
     if (arrived().length >= created.length) resolve()
   }
   const stop = editor.store.listen(check, { source: 'remote', scope: 'document' })
-  const timer = setTimeout(resolve, PATIENCE)
+  const timer = setTimeout(resolve, TIMEOUT)
   check()
   await promise
   stop()

@@ -5,7 +5,7 @@ import { placeCard } from './cards.ts'
 import { guessKind } from './guess-kind.ts'
 import { addThroughServer, type Importer } from './importer.ts'
 
-/** An editor also copies HTML, and the text that tldraw takes from that has lost its line breaks. */
+/** The clipboard's text or HTML as copied. tldraw's own text comes from the HTML, which loses line breaks. */
 function copiedAs({ sources = [] }: TLTextExternalContent, subtype: 'text' | 'html'): string | undefined {
   for (const source of sources) if (source.type === 'text' && source.subtype === subtype) return source.data
   return undefined

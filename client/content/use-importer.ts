@@ -6,6 +6,6 @@ import type { Importer } from './importer.ts'
 export function useImporter(): Importer {
   const editor = useEditor()
   const toasts = useToasts()
-  const { board, receipts } = useBoard()
-  return useMemo(() => ({ editor, board: board.id, receipts, toasts }), [editor, board.id, receipts, toasts])
+  const { board, saves } = useBoard()
+  return useMemo(() => ({ editor, board: board.id, saves, toasts }), [editor, board.id, saves, toasts])
 }

@@ -8,7 +8,7 @@ import { OnShape } from '../panel/on-shape.tsx'
 import { showShapes } from '../panel/shape-chips.tsx'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 
-/** It lapses here by itself, so that a tab that has gone offline does not keep it. */
+/** A pointer expires by a local timer, so that it also disappears in an offline tab. */
 function useIsLive({ seconds }: Pointer): boolean {
   const [isLive, setLive] = useState(true)
   useEffect(() => {

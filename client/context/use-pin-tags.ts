@@ -8,7 +8,7 @@ const COLORS = { unread: undefined, read: '#237032', changed: '#c2410c' }
 
 export function usePinTags(): Tag[] {
   const pins = useBoardQuery('pins', 'listPins').data?.pins ?? []
-  // A pin goes with its shape, and an undo may bring both back.
+  // Keep refetching after the last pin goes: a pin is deleted with its shape, and an undo may restore both.
   const [hasHadPins, setHasHadPins] = useState(false)
   if (pins.length > 0 && !hasHadPins) setHasHadPins(true)
   useRefetchAfterEdits('pins', hasHadPins)

@@ -19,7 +19,7 @@ import { ToolServers } from './tool-servers.tsx'
 import { TraitsForm } from './traits-form.tsx'
 import { chosenFairy, currentOf, type ListedFairy, pick, team, useFairies } from './use-fairies.ts'
 
-/** Near the middle of the view, and a little apart from the others that were called there. */
+/** A spot near the middle of the view, offset by the fairy's id so that summoned fairies do not overlap. */
 function placeIn(editor: Editor, id: string): Input<'updateFairy'>['place'] {
   const { x, y } = editor.getViewportPageBounds().center
   return {

@@ -18,7 +18,7 @@ function Mark({ fairy, agent }: { fairy: ListedFairy; agent: Agent }): ReactNode
   const move = useBoardAction('updateFairy', `${fairy.name} was not moved`)
   const { page, x, y } = agent.cursor!
   const [press, setPress] = useState<{ from: VecLike; by: VecLike }>()
-  /** Where it was dropped, until the board has heard. */
+  /** Where it was dropped, shown until the board confirms the move. */
   const [dropped, setDropped] = useState<{ at: VecLike; was: string }>()
   const at = dropped?.was === `${x},${y}` && !move.isError ? dropped.at : { x, y }
   const onScreen = useValue(

@@ -24,7 +24,7 @@ const HATS: Record<Fairy['hat'], string> = {
   bow: 'M24 9L16 4v9ZM24 9l8-5v9Z',
 }
 
-/** Its hat and colour say which fairy it is, and its wings, eyes and hand what it is doing. */
+/** Draws a fairy. Its hat and colour identify it, and its wings, eyes and hand show what it is doing. */
 export function Figure({ fairy, mood }: { fairy: Pick<Fairy, 'name' | 'hat'>; mood: Mood }): ReactNode {
   const isResting = mood === 'stopped'
   return (

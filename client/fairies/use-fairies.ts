@@ -10,7 +10,7 @@ export const chosenFairy = atom<string | undefined>('chosen fairy', undefined)
 
 export const useFairies = (): UseQueryResult<Output<'listFairies'>> => useBoardQuery('fairies', 'listFairies')
 
-/** The names of those chosen for one request. With none, the panel shows a chat. */
+/** The names chosen for a team request. While undefined, the panel shows a chat. */
 export const team = atom<string[] | undefined>('team', undefined)
 
 /** A click opens a fairy's chat. With Shift, or while a team is being chosen, it adds the fairy to the team or takes it out. */

@@ -2,7 +2,7 @@ import { createShapeId, type Editor, toRichText } from 'tldraw'
 import { BLOCK_LOOKS, FLOW_EXAMPLES } from '../../protocol/flows.ts'
 import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { recordIdOf } from '../../protocol/shape-names.ts'
-import { arrivalOf } from '../content/importer.ts'
+import { waitForShapes } from '../content/importer.ts'
 import { showShapes } from '../panel/shape-chips.tsx'
 
 export const BLOCKS = {
@@ -43,6 +43,6 @@ export async function addExample(
     ],
     arrows: arrows.map((arrow) => ({ ...arrow, from: own(arrow.from), to: own(arrow.to) })),
   })
-  await arrivalOf(editor, [frame], before)
+  await waitForShapes(editor, [frame], before)
   showShapes(editor, [recordIdOf(frame)], true)
 }

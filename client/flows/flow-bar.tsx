@@ -11,7 +11,7 @@ function summaryOf(run: FlowRun | undefined): string {
   return { paused: 'Paused', done: 'Done', stopped: 'Stopped', failed: 'Failed' }[run.status]
 }
 
-/** The controls of the flow in hand. */
+/** Run, step and stop buttons for the selected or running flow. */
 export function FlowBar(): ReactNode {
   const { shape, run } = useFlow()
   const editor = useEditor()

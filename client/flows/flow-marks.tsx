@@ -15,7 +15,7 @@ const COLORS: Partial<Record<BlockStatus['status'], string>> = {
   failed: '#c92a2a',
 }
 
-/** A state or an output shows its result itself. */
+/** A block's status tag. State and output blocks display their own result, so theirs omits it. */
 function captionOf({ kind, status, turns, result }: BlockStatus): string {
   const word = { running: 'Running', next: 'Next', failed: 'Failed', idle: '', done: '' }[status]
   const said = kind === 'do' || kind === 'if' ? clip(result ?? '', SHOWN) : ''

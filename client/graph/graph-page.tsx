@@ -2,10 +2,10 @@ import './graph.css'
 import { type ReactNode, useRef, useState } from 'react'
 import { LIMITS } from '../../protocol/limits.ts'
 import { isProblem } from '../../protocol/problem.ts'
-import { Frame } from '../library/frame.tsx'
+import { LibraryShell } from '../library/library-shell.tsx'
 import { AllBoardsLink, LoadFailed, Notice } from '../library/notices.tsx'
-import { Space } from '../library/space.tsx'
-import { useAddress } from '../library/use-address.ts'
+import { ZoomableLayout } from '../library/zoomable-layout.tsx'
+import { useUrlParam } from '../library/use-url-param.ts'
 import { useLibrary } from '../library/use-library.ts'
 import { nameOf, PlaceLink } from '../ui/place-link.tsx'
 import { GraphView } from './graph-view.tsx'
@@ -21,7 +21,7 @@ const Legend = (): ReactNode => (
 )
 
 function Graph(): ReactNode {
-  const [focus, setFocus] = useAddress('focus')
+  const [focus, setFocus] = useUrlParam('focus')
   const [depth, setDepth] = useState(2)
   const [kind, setKind] = useState('')
   const [cards, setCards] = useState(true)
@@ -123,11 +123,11 @@ function Graph(): ReactNode {
       </div>
     )
   }
-  return <Space tools={tools}>{content()}</Space>
+  return <ZoomableLayout tools={tools}>{content()}</ZoomableLayout>
 }
 
 export const GraphPage = (): ReactNode => (
-  <Frame view="Graph">
+  <LibraryShell view="Graph">
     <Graph />
-  </Frame>
+  </LibraryShell>
 )

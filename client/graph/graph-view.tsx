@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { Vec } from 'tldraw'
 import type { Output } from '../../protocol/operations.ts'
 import { clip } from '../../protocol/wording.ts'
-import { ZoomBar } from '../library/space.tsx'
+import { ZoomBar } from '../library/zoomable-layout.tsx'
 import { nameOf } from '../ui/place-link.tsx'
 import { layOut } from './layout.ts'
 import { useCamera } from './use-camera.ts'
@@ -31,7 +31,7 @@ export function GraphView({ graph, view, focus, chosen, onChoose }: Props): Reac
   const spots = laid.graph === graph ? laid.spots : layOut(graph, laid.spots, view.getBoundingClientRect())
   if (laid.graph !== graph) setLaid({ graph, spots })
   const camera = useCamera(view, spots, spots.get(focus))
-  /** A board stands for its cards too. */
+  /** Choosing a board highlights its cards too. */
   const isOfChosen = (id: string): boolean => id === chosen || id.startsWith(`${chosen}#`)
   const radiusOf = (id: string): number => (id.includes('#') ? RADIUS.card : RADIUS.board)
   function line(from: string, to: string): { x1: number; y1: number; x2: number; y2: number } {

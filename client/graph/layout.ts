@@ -25,7 +25,7 @@ const TURN = 2.4
 /** What a board with no links takes up, with its title. */
 const CELL = { w: 165, h: 70 }
 
-/** Nodes that have a spot keep it, so that a live change moves nothing that the person is looking at. */
+/** A force-directed layout. Nodes in `earlier` keep their positions, so that a live update moves nothing. */
 export function layOut({ nodes, edges }: Graph, earlier: Spots, room: Room): Spots {
   const linked = new Set([
     ...edges.flatMap(({ from, to }) => [from, to]),
@@ -57,7 +57,7 @@ function settle({ nodes, edges }: Pick<Graph, 'nodes' | 'edges'>, earlier: Spots
     fx: earlier.get(id)?.x,
     fy: earlier.get(id)?.y,
   }))
-  // Each board starts on a spiral with its cards round it, or they would settle tangled with other boards'.
+  // Start boards on a spiral with their cards around them, or different boards' cards would end up tangled.
   const boards = [...new Set(nodes.map(({ board }) => board))]
   for (const [i, { board, shape }] of nodes.entries()) {
     const n = boards.indexOf(board)

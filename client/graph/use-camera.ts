@@ -21,7 +21,7 @@ const boundsOf = (spots: Spots): Box => Box.FromPoints([...spots.values()]).expa
 function showing(view: HTMLElement, all: Box, least = 0, focus?: VecModel): ZoomTransform {
   const { width, height } = view.getBoundingClientRect()
   const scale = Math.max(least, Math.min(1.3, width / all.w, height / all.h))
-  // What is too large is shown round its focus, or else from its top, where the links are.
+  // A graph too large to fit is centred on its focus, or else shown from the top, where the linked nodes are.
   const { x, y } = focus ?? { x: all.midX, y: all.y }
   const within = (wanted: number, middle: number, spare: number): number =>
     spare > 0 ? clamp(wanted, middle - spare / 2, middle + spare / 2) : middle
@@ -39,7 +39,7 @@ export function useCamera(view: HTMLElement, spots: Spots, focus: VecModel | und
     zoom<HTMLElement, unknown>()
       .scaleExtent([0.02, 4])
       .clickDistance(4)
-      // A double click on a button over the view is two presses of it.
+      // Ignore presses on the buttons over the view, so that a double click on one does not zoom.
       .filter(({ target, button }: MouseEvent) => !button && !(target as Element).closest('.space-bar'))
       .on('zoom', (event: D3ZoomEvent<HTMLElement, unknown>) => setTransform(event.transform)),
   )

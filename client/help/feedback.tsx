@@ -10,7 +10,7 @@ import { useCopy } from '../ui/use-copy.ts'
 import { isEmbedded } from '../ui/pane.ts'
 import { theme } from '../ui/theme.ts'
 
-/** Nothing of a board, a person or the server's address. */
+/** The feedback text. It must contain nothing about a board, a person or the server's address. */
 const reportOf = (server: Health | undefined, transport: string): string =>
   [
     'What happened:\n\nWhat I expected:\n',

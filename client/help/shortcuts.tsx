@@ -25,7 +25,7 @@ const GROUPS: Record<string, Record<string, string>> = {
   },
 }
 
-/** Ours, and on a canvas tldraw's after them. */
+/** Lists Drawroom's shortcuts, followed by tldraw's if there is a canvas. */
 export const Shortcuts = (props: TLUiDialogProps): ReactNode => (
   <DefaultKeyboardShortcutsDialog {...props}>
     {Object.entries(GROUPS).map(([title, keys]) => (
@@ -47,7 +47,7 @@ export const Shortcuts = (props: TLUiDialogProps): ReactNode => (
   </DefaultKeyboardShortcutsDialog>
 )
 
-/** By the character, as its key differs from one keyboard to the next. */
+/** Opens the shortcuts dialog on `?`. It matches the character, since the key differs between keyboard layouts. */
 export function ShortcutsKey(): null {
   const { addDialog } = useDialogs()
   useEffect(() => {

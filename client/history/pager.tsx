@@ -6,7 +6,7 @@ export interface Paging {
   setTrail(trail: string[]): void
 }
 
-/** Keeps the cursors that led to a page, so that there is a way back. */
+/** Keeps the cursors of earlier pages, for the Previous button. */
 export function usePaging(): Paging {
   const [trail, setTrail] = useState<string[]>([])
   return { cursor: trail.at(-1), trail, setTrail }

@@ -40,7 +40,7 @@ function UndoButton({
   )
 }
 
-/** A change of one shape has its own Undo already. */
+/** `isLone` hides the shape's Undo button, since a change of one shape has its own. */
 const ShapeRows = ({
   change,
   shapes,

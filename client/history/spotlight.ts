@@ -3,7 +3,7 @@ import type { Output } from '../../protocol/operations.ts'
 
 export type Author = Output<'listAuthors'>['authors'][number]
 
-/** The agent whose shapes stand out while the rest are dimmed. It is this tab's alone. */
+/** The agent whose shapes stand out while the rest are dimmed. Local to this tab. */
 export const spotlight = atom<string | undefined>('spotlight', undefined)
 
 /** An agent and its workers. */

@@ -22,7 +22,7 @@ function useLastAuthors(): Map<string, string> {
   )
 }
 
-/** Names it for the shape under the pointer, or the one selected shape. */
+/** A tag with the last agent to change the hovered shape, or the one selected shape. */
 export function useAuthorTag(): Tag[] {
   const editor = useEditor()
   const record = useValue(
@@ -40,7 +40,7 @@ export function TouchMarks(): ReactNode {
   const { data } = useBoardQuery('authors', 'listAuthors')
   const agent = useValue(spotlight)
   const authors = data?.authors ?? []
-  // On a board that only people use there is nothing to learn.
+  // Skip refetching on a board that only people use.
   const hasAgents = (useAgents().data?.agents.length ?? 0) > 0
   useRefetchAfterEdits('authors', hasAgents || authors.length > 0)
   useEffect(() => {
@@ -80,7 +80,7 @@ function Dimming({ agent, authors }: { agent: string; authors: Author[] }): Reac
   return <style>{`.tl-shape{filter:var(--dimmed,opacity(0.2))}${lit.join('')}`}</style>
 }
 
-/** The way back from dimming, once the switch is out of sight. */
+/** A button to turn dimming off, shown while the History tab is closed. */
 export function SpotlightNote(): ReactNode {
   const agent = useValue(spotlight)
   const isTabOpen = useValue(openTab) === 'History'

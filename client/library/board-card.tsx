@@ -6,13 +6,13 @@ import { useServer } from '../access/server-context.ts'
 import { call } from '../api.ts'
 import { Icon } from '../ui/icon.tsx'
 import { Thumbnail } from '../ui/thumbnail.tsx'
-import { useBoardChange } from '../ui/use-board-change.ts'
+import { useLibraryAction } from '../ui/use-library-action.ts'
 import { useRename } from '../ui/use-rename.tsx'
 import { ago } from './ago.ts'
 import { CopyDialog } from './copy-dialog.tsx'
 import { DeleteDialog } from './delete-dialog.tsx'
 import { DetailsDialog } from './details-dialog.tsx'
-import { DRAGGED } from './shelves.tsx'
+import { DRAGGED } from './folder-nav.tsx'
 import { useFiling } from './use-filing.ts'
 
 export function BoardCard({ board }: { board: LibraryEntry }): ReactNode {
@@ -26,11 +26,11 @@ export function BoardCard({ board }: { board: LibraryEntry }): ReactNode {
     removeToast(toast)
     document.getElementById('boards')?.focus({ preventScroll: true })
   }
-  const remove = useBoardChange('The board was not deleted', () =>
+  const remove = useLibraryAction('The board was not deleted', () =>
     call('deleteBoard', { board: board.id }).then(leave),
   )
   const file = useFiling()
-  const trash = useBoardChange('The board was not moved', async (trashed: boolean) => {
+  const trash = useLibraryAction('The board was not moved', async (trashed: boolean) => {
     await call('fileBoard', { board: board.id, trashed })
     leave()
     if (trashed)

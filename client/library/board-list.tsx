@@ -6,7 +6,7 @@ import { call } from '../api.ts'
 import { BoardCard } from './board-card.tsx'
 import { NewBoardButton } from './new-board-button.tsx'
 import { AllBoardsLink, LoadFailed, Notice } from './notices.tsx'
-import { whileOpen } from './use-library.ts'
+import { pollOnceLoaded } from './use-library.ts'
 
 const PAGE_SIZE = 30
 
@@ -33,15 +33,15 @@ const EMPTY = {
   },
 } as const
 
-export function BoardList({ shelf }: { shelf: string }): ReactNode {
-  const only = shelf === 'pinned' || shelf === 'trashed' ? shelf : undefined
-  const folder = (!only && shelf) || undefined
+export function BoardList({ listId }: { listId: string }): ReactNode {
+  const only = listId === 'pinned' || listId === 'trashed' ? listId : undefined
+  const folder = (!only && listId) || undefined
   const list = useInfiniteQuery({
-    queryKey: ['boards', 'shelf', shelf],
+    queryKey: ['boards', 'list', listId],
     queryFn: ({ pageParam: cursor }) => call('browse', { cursor, limit: PAGE_SIZE, only, folder }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ cursor }) => cursor,
-    refetchInterval: whileOpen,
+    refetchInterval: pollOnceLoaded,
   })
   if (list.isPending) {
     return (

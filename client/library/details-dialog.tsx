@@ -21,7 +21,7 @@ const ifChanged = <Value,>(now: Value, before: Value): Value | undefined => (now
 function Filing({ board, summary, onClose }: Props & { summary?: string }): ReactNode {
   const folders = useFolders()
   const save = useMutation({
-    // An agent may have changed the other fields meanwhile.
+    // Send only the changed fields, since an agent may have changed the others meanwhile.
     async mutationFn({ readme = '', folder = '', pinned }: Fields) {
       await call('fileBoard', {
         board: board.id,

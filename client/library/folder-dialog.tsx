@@ -11,7 +11,7 @@ import { FolderChoice } from './folder-choice.tsx'
 
 interface Props extends TLUiDialogProps {
   folders: Folder[]
-  /** With only a parent, it is a new one. */
+  /** For a new folder, only `parent` is set. */
   folder: Partial<Folder>
   onDone(id: string): void
 }

@@ -8,10 +8,10 @@ import { ConnectAgent } from '../steering/connect-agent.tsx'
 import { UnsentNotice } from '../sync/unsent-notice.tsx'
 import { BoardList } from './board-list.tsx'
 import { FolderDialog } from './folder-dialog.tsx'
-import { Frame } from './frame.tsx'
+import { LibraryShell } from './library-shell.tsx'
 import { NewBoardButton } from './new-board-button.tsx'
-import { SHELVES, Shelves } from './shelves.tsx'
-import { useAddress } from './use-address.ts'
+import { BUILT_IN_LISTS, FolderNav } from './folder-nav.tsx'
+import { useUrlParam } from './use-url-param.ts'
 import { useFolders } from './use-library.ts'
 
 const Connections = (): ReactNode => (
@@ -38,9 +38,9 @@ const Connections = (): ReactNode => (
 function Home(): ReactNode {
   const { isOwner } = useServer()
   const { addDialog } = useDialogs()
-  const [shelf, choose] = useAddress('in')
+  const [listId, choose] = useUrlParam('in')
   const folders = useFolders() ?? []
-  const folder = folders.find(({ id }) => id === shelf)
+  const folder = folders.find(({ id }) => id === listId)
   const edit = (which: Partial<Folder>): void =>
     void addDialog({
       component: (props) => <FolderDialog {...props} folders={folders} folder={which} onDone={choose} />,
@@ -48,9 +48,9 @@ function Home(): ReactNode {
   return (
     <div className="home">
       {isOwner && (
-        <Shelves
+        <FolderNav
           folders={folders}
-          chosen={shelf}
+          chosen={listId}
           onChoose={choose}
           onNew={() => edit({ parent: folder?.id })}
         />
@@ -58,9 +58,9 @@ function Home(): ReactNode {
       <main>
         <div className="library-heading">
           <h1 id="boards" tabIndex={-1}>
-            <bdi>{folder?.name ?? (shelf ? (SHELVES.get(shelf)?.name ?? 'Folder') : 'Boards')}</bdi>
+            <bdi>{folder?.name ?? (listId ? (BUILT_IN_LISTS.get(listId)?.name ?? 'Folder') : 'Boards')}</bdi>
           </h1>
-          {isOwner && !shelf && (
+          {isOwner && !listId && (
             <a className="button outlined home-skip" href="#connect">
               Connect an agent
             </a>
@@ -70,10 +70,10 @@ function Home(): ReactNode {
               Edit folder
             </button>
           )}
-          {isOwner && (folder || !shelf) && <NewBoardButton label="New board" folder={folder?.id} />}
+          {isOwner && (folder || !listId) && <NewBoardButton label="New board" folder={folder?.id} />}
         </div>
         <UnsentNotice />
-        <BoardList shelf={shelf} />
+        <BoardList listId={listId} />
       </main>
       {isOwner && <Connections />}
     </div>
@@ -81,7 +81,7 @@ function Home(): ReactNode {
 }
 
 export const LibraryPage = (): ReactNode => (
-  <Frame view="Boards">
+  <LibraryShell view="Boards">
     <Home />
-  </Frame>
+  </LibraryShell>
 )

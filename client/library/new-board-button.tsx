@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import { call } from '../api.ts'
 import { Icon } from '../ui/icon.tsx'
-import { useBoardChange } from '../ui/use-board-change.ts'
+import { useLibraryAction } from '../ui/use-library-action.ts'
 
 export function NewBoardButton({ label, folder }: { label: string; folder?: string }): ReactNode {
-  const { mutate, isPending } = useBoardChange('No board was made', async () => {
+  const { mutate, isPending } = useLibraryAction('No board was made', async () => {
     const { id, url } = await call('createBoard', {})
     if (folder) await call('fileBoard', { board: id, folder })
     location.assign(url)

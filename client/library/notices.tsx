@@ -2,7 +2,7 @@ import type { ComponentProps, ReactNode } from 'react'
 import { queries, reasonOf } from '../api.ts'
 import { Message } from '../ui/message.tsx'
 
-/** What stands in for a list, the map or the graph. */
+/** An empty or error state, in place of a list, the map or the graph. */
 export const Notice = ({
   children,
   ...message

@@ -6,10 +6,11 @@ import { call } from '../api.ts'
 const REFRESH = 3000
 
 /**
- * Agents and other people change the library while it is open. Asking it wakes no board. What has never loaded is
- * not asked for again, or the message that says so would blink.
+ * A `refetchInterval` that polls for others' changes to the library, which wakes no board. A query that has
+ * never loaded is not polled, or its error message would blink.
  */
-export const whileOpen = ({ state }: { state: { data: unknown } }): number | false => !!state.data && REFRESH
+export const pollOnceLoaded = ({ state }: { state: { data: unknown } }): number | false =>
+  !!state.data && REFRESH
 
 export function useLibrary<Name extends OperationName>(
   name: Name,
@@ -19,13 +20,13 @@ export function useLibrary<Name extends OperationName>(
     queryKey: ['boards', name, input],
     queryFn: () => call(name, input as never) as Promise<Output<Name>>,
     placeholderData: (earlier) => earlier,
-    refetchInterval: whileOpen,
+    refetchInterval: pollOnceLoaded,
   })
 }
 
 export const useFolders = (): Folder[] | undefined => useLibrary('browse', { limit: 1 }).data?.folders
 
-/** Each after its parent, with its depth. */
+/** Folders in depth-first order, each with its depth. */
 export const inTreeOrder = (folders: Folder[], parent = '', depth = 0): (Folder & { depth: number })[] =>
   folders
     .filter((folder) => folder.parent === parent)

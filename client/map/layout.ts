@@ -18,8 +18,8 @@ export interface Region {
 }
 
 /**
- * Parents come before their children. Each thing has a place in rows, oldest first, whether or not a person has
- * put it elsewhere, so that moving one moves no other.
+ * Lays out the map, parents before children. Every item gets a slot in rows, oldest first, even if a person
+ * has moved it elsewhere, so that moving one never shifts another.
  */
 export function regionsOf(folders: Folder[], boards: LibraryEntry[], parent = ''): Region[] {
   const countIn = (id: string): number =>

@@ -15,25 +15,25 @@ import type { Input } from '../../protocol/operations.ts'
 import { useServer } from '../access/server-context.ts'
 import { call } from '../api.ts'
 import { LicenseMessage, needsLicenseKey } from '../board/license.tsx'
-import { Frame } from '../library/frame.tsx'
+import { LibraryShell } from '../library/library-shell.tsx'
 import { AllBoardsLink, LoadFailed, Notice } from '../library/notices.tsx'
-import { Space, ZoomBar } from '../library/space.tsx'
+import { ZoomableLayout, ZoomBar } from '../library/zoomable-layout.tsx'
 import { useLibrary } from '../library/use-library.ts'
 import { OnShape } from '../panel/on-shape.tsx'
 import { assetUrls } from '../ui/asset-urls.ts'
 import { paneUser } from '../ui/pane.ts'
-import { useBoardChange } from '../ui/use-board-change.ts'
+import { useLibraryAction } from '../ui/use-library-action.ts'
 import { fit, showStart, zoomBy } from './camera.ts'
 import { type Region, regionsOf } from './layout.ts'
 import { MAP_UTILS, show } from './shapes.tsx'
 
-const AT_REST = 250
+const DEBOUNCE = 250
 const OPTIONS = { createTextOnCanvasDoubleClick: false }
 const Regions = createContext<Region[]>([])
 
 function Toggles(): ReactNode {
   const editor = useEditor()
-  const toggle = useBoardChange('The folder was not changed', (change: Input<'updateFolder'>) =>
+  const toggle = useLibraryAction('The folder was not changed', (change: Input<'updateFolder'>) =>
     call('updateFolder', change),
   )
   return use(Regions).map(
@@ -80,10 +80,10 @@ function LibraryMap(): ReactNode {
   const { data, dataUpdatedAt } = query
   const regions = useMemo(() => data && regionsOf(data.folders, data.boards), [data])
   const [editor, setEditor] = useState<Editor>()
-  /** What the canvas shows, but for what the person has moved since. */
+  /** The regions last put on the canvas, before any moves by the person. */
   const shown = useRef<Region[]>(undefined)
   const isMoving = useRef(false)
-  const { mutate: save, isPending } = useBoardChange<number>('The move was not saved', () =>
+  const { mutate: save, isPending } = useLibraryAction<number>('The move was not saved', () =>
     saveMoves(editor!, shown.current!),
   )
 
@@ -97,9 +97,9 @@ function LibraryMap(): ReactNode {
     const settle = debounce((): void => {
       if (editor!.isIn('select.translating')) return void settle()
       isMoving.current = false
-      // The count of edits tells this move from one that is still being saved.
+      // The edit count makes the input unique, so that this save is not merged with one still pending.
       if (isOwner) save(editor!.store.history.get())
-    }, AT_REST)
+    }, DEBOUNCE)
     return editor?.store.listen(() => ((isMoving.current = true), void settle()), {
       source: 'user',
       scope: 'document',
@@ -117,7 +117,7 @@ function LibraryMap(): ReactNode {
     )
   if (regions.length === 0 && !editor)
     return (
-      <Space tools={<h1>Map</h1>}>
+      <ZoomableLayout tools={<h1>Map</h1>}>
         <Notice
           icon="tool-frame"
           title="No boards yet"
@@ -125,7 +125,7 @@ function LibraryMap(): ReactNode {
         >
           <AllBoardsLink />
         </Notice>
-      </Space>
+      </ZoomableLayout>
     )
   const tools = (
     <>
@@ -138,7 +138,7 @@ function LibraryMap(): ReactNode {
     </>
   )
   return (
-    <Space tools={tools}>
+    <ZoomableLayout tools={tools}>
       <div className="plate space-view">
         {editor && <ZoomBar onZoom={(by) => zoomBy(editor, by)} onFit={() => fit(editor)} />}
         <Regions value={regions}>
@@ -155,12 +155,12 @@ function LibraryMap(): ReactNode {
           />
         </Regions>
       </div>
-    </Space>
+    </ZoomableLayout>
   )
 }
 
 export const MapPage = (): ReactNode => (
-  <Frame view="Map">
+  <LibraryShell view="Map">
     <LibraryMap />
-  </Frame>
+  </LibraryShell>
 )

@@ -2,8 +2,8 @@ import { defaultHandleExternalEmbedContent, type Editor } from 'tldraw'
 import { addressesIn, allowAddresses, embeddedAddress } from './withheld.ts'
 
 /**
- * Loads what the reader pastes or embeds without asking. It does not go by new shapes, since duplicating
- * someone else's shape, or undoing its deletion, makes one too.
+ * Allows the URLs that the reader pastes or embeds to load without asking. It does not watch for new shapes,
+ * since duplicating someone else's shape, or undoing its deletion, makes one too.
  */
 export function allowOwnAdditions(editor: Editor): () => void {
   editor.registerExternalContentHandler('embed', (content) => {

@@ -53,7 +53,7 @@ export const WITHHOLDING_UTILS = [
     override component(shape: TLImageShape) {
       return <UnlessWithheld shape={shape} view={() => super.component(shape)} />
     }
-    /** tldraw would remember that the image gave nothing, even once it is allowed. */
+    /** Skip the default while blocked, or tldraw would cache the empty result even after the site is allowed. */
     override async toSvg(shape: TLImageShape, context: SvgExportContext) {
       return withheldSitesOf(this.editor, shape).length > 0 ? null : super.toSvg(shape, context)
     }

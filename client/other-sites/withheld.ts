@@ -13,14 +13,14 @@ export const allowedSites = new AllowedList('drawroom-allowed-sites')
 
 export const LOADING_TYPES = ['image', 'video', 'bookmark', 'embed'] as const
 
-/** The host that loading this address would tell of the reader, unless they have agreed to that. */
+/** The host of an external address that the reader has not allowed, or undefined if it may load. */
 export function withheldSite(address: string | null): string | undefined {
   const url = address ? URL.parse(address, location.href) : null
   if (!url || !/^https?:$/.test(url.protocol) || url.origin === location.origin) return undefined
   return allowedSites.has(url.host) || allowedSites.has(url.href) ? undefined : url.host
 }
 
-/** Allows these very addresses, and not their sites, from which someone else could add a picture of their own. */
+/** Allows these exact addresses but not their whole sites, from which someone else could add a picture. */
 export const allowAddresses = (addresses: (string | null)[]): void =>
   allowedSites.add(addresses.filter(withheldSite).map((address) => new URL(address!, location.href).href))
 
@@ -31,7 +31,7 @@ export const embeddedAddress = (editor: Editor, url: string): string =>
   editor.getShapeUtil<EmbedShapeUtil>('embed').getEmbedDefinition(url)?.embedUrl ?? url
 
 export function assetOf(editor: Editor, shape: TLShape): TLAsset | undefined {
-  // tldraw shows a bookmark that names no asset with the one whose id comes from its address.
+  // For a bookmark with no `assetId`, tldraw uses the asset whose id is a hash of its URL.
   if (shape.type === 'bookmark')
     return editor.getAsset(shape.props.assetId ?? AssetRecordType.createId(getHashForString(shape.props.url)))
   return 'assetId' in shape.props && shape.props.assetId ? editor.getAsset(shape.props.assetId) : undefined

@@ -9,7 +9,7 @@ import { Dialog } from '../ui/dialog.tsx'
 import { nameOf } from '../ui/place-link.tsx'
 
 interface Purpose {
-  /** With it, the palette is for choosing a board or a shape, and goes nowhere. */
+  /** Makes the palette a picker for a board or shape, instead of navigating. */
   pick?: { title: string; onPick(place: Place): void }
   go?(url: string): void
 }

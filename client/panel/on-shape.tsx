@@ -8,7 +8,10 @@ interface Props {
   record: string
   className: string
   color?: string
-  /** Marks are otherwise hidden from a screen reader, which has the panel. */
+  /**
+   * Exposes the mark to screen readers. Marks without controls are hidden, as the panel has the same
+   * information.
+   */
   hasControls?: boolean
   children?: ReactNode
 }

@@ -2,7 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { reasonOf } from '../api.ts'
 
-/** What stands in a list's place while it loads, if it failed, or if it is empty. */
+/** A list's loading, error or empty message. */
 export function QueryState({ query, empty }: { query: UseQueryResult; empty?: string | false }): ReactNode {
   if (query.isError)
     return (

@@ -26,7 +26,7 @@ export function showShapes(editor: Editor, records: string[], isArrival = false)
     fitInView(editor, area, editor.options.animationMediumMs)
 }
 
-/** As many as one call takes. */
+/** The selected shapes' ids, up to the most that one call accepts. */
 export function useSelection(): TLShapeId[] {
   const editor = useEditor()
   return useValue('selection', () => editor.getSelectedShapeIds().slice(0, LIMITS.linkedShapes), [editor])

@@ -12,7 +12,7 @@ import { LEGIBLE_ZOOM, OnShape } from './on-shape.tsx'
 export function ShapeTags(): ReactNode {
   const editor = useEditor()
   const isFar = useValue('is far', () => editor.getZoomLevel() < LEGIBLE_ZOOM, [editor])
-  // The author's comes and goes with the pointer, and would move any that came after it.
+  // The author's tag is last: it appears on hover, and would shift any tag after it.
   const tags = [
     useFlowTags(),
     usePinTags(),

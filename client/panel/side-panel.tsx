@@ -9,7 +9,7 @@ import { Icon } from '../ui/icon.tsx'
 import { openTab } from './open-tab.ts'
 import { TABS } from './tabs.tsx'
 import { useOwnKeys } from './use-own-keys.ts'
-import { useRoomForPanel } from './use-room.ts'
+import { useRoomForPanel } from './use-room-for-panel.ts'
 
 const BUTTON = 'panel-button'
 const MOST_DOTS = 3
@@ -39,7 +39,7 @@ export function PanelButton(): ReactNode {
 }
 
 export function SidePanel(): ReactNode {
-  // Of the tabs, only a board's links are a part of the board as it is.
+  // A guest with a view link gets only the Links tab. The others show history or agents' activity.
   const tabs = hasViewLink(useBoard().board) ? ['Links'] : Object.keys(TABS)
   const chosen = useValue(openTab)
   const name = tabs.find((tab) => tab === chosen)

@@ -3,6 +3,6 @@ export interface Tag {
   record: string
   kind: 'area' | 'author' | 'fence' | 'flow' | 'pin' | 'task'
   text: string
-  /** One that white text can stand on. */
+  /** A background colour, dark enough for white text. */
   color?: string
 }

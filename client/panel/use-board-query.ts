@@ -7,17 +7,18 @@ import { call, queries, reasonOf } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 import { PendingWrite, useSingleMutation } from '../ui/pending-write.ts'
 
-/** With no topic, all of them. */
+/** Refetches the queries of a topic, or of all topics if none is given. */
 export async function refetchTopic(topic?: Topic): Promise<void> {
   const queryKey = topic ? ['board', topic] : ['board']
-  // A first read that is under way would otherwise be kept, though it may be from before the change.
+  // Cancel first: a first fetch in flight would otherwise be kept, though it may predate the change.
   await queries.cancelQueries({ queryKey })
   await queries.invalidateQueries({ queryKey })
 }
 
 /**
- * Reads something of the open board, and again when the board says that its topic has changed. `staleIn`
- * is for what changes by time alone. It should give false when it can, as each read wakes the board.
+ * Queries the open board, and refetches when the board announces a change to `topic`. `staleIn` gives a
+ * polling interval for data that changes with time alone. It should return false when it can, as each read
+ * wakes the board.
  */
 export function useBoardQuery<Name extends OperationName>(
   topic: Topic,
@@ -35,7 +36,7 @@ export function useBoardQuery<Name extends OperationName>(
   })
 }
 
-/** By operation and not by component, since a menu's item is gone before its write is done. */
+/** Keyed by operation and not by component, since a menu item unmounts before its write is done. */
 const pendingWrites: Partial<Record<OperationName, PendingWrite>> = {}
 const pendingWriteOf = (name: OperationName): PendingWrite => (pendingWrites[name] ??= new PendingWrite())
 
@@ -44,12 +45,12 @@ export function useBoardAction<Name extends OperationName>(
   name: Name,
   failure: string,
 ): UseMutationResult<Output<Name>, Error, Input<Name>> {
-  const { board, receipts } = useBoard()
+  const { board, saves } = useBoard()
   const { addToast } = useToasts()
   return useSingleMutation(
     {
       async mutationFn(input: Input<Name>) {
-        await receipts.saved()
+        await saves.saved()
         return call(name, { ...input, board: board.id } as never) as Promise<Output<Name>>
       },
       onError: (error) => addToast({ severity: 'error', title: failure, description: reasonOf(error) }),

@@ -4,8 +4,9 @@ import { useEditor } from 'tldraw'
 const MOVES = /^(Arrow|Page|Home$|End$|Tab$| $)/
 
 /**
- * For text and lists beside the canvas. While a shape is selected, tldraw would nudge it in place of scrolling,
- * keep the Tab key, and copy the shape in place of the selected words.
+ * Props that keep navigation keys and copying away from tldraw, for text and lists beside the canvas. With a
+ * shape selected, tldraw would nudge it instead of scrolling, trap Tab, and copy the shape instead of the
+ * selected text.
  */
 export function useOwnKeys(): HTMLAttributes<HTMLElement> {
   const editor = useEditor()

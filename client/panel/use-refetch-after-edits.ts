@@ -9,14 +9,14 @@ const QUIET = 300
 /** Fetches a topic again when the drawing has changed. The board sends no notice of that, as sync has brought it. */
 export function useRefetchAfterEdits(topic: Topic, isWanted = true): void {
   const editor = useEditor()
-  const { receipts } = useBoard()
+  const { saves } = useBoard()
   useEffect(() => {
     if (!isWanted) return
-    const refetch = debounce(() => void receipts.saved().then(() => refetchTopic(topic)), QUIET)
+    const refetch = debounce(() => void saves.saved().then(() => refetchTopic(topic)), QUIET)
     const stop = editor.store.listen(() => void refetch(), { scope: 'document' })
     return () => {
       stop()
       refetch.cancel()
     }
-  }, [editor, receipts, topic, isWanted])
+  }, [editor, saves, topic, isWanted])
 }

@@ -14,7 +14,7 @@ export function NamePrompt(): ReactNode {
     <form
       className="form name-prompt"
       action={(data) => {
-        // A name counts once its field is left.
+        // Blur the field, since `useNameChange` applies a name only then.
         ;(document.activeElement as HTMLElement).blur()
         updatePreferences({ name: String(data.get('name')).trim() || personName() })
       }}

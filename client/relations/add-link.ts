@@ -4,7 +4,7 @@ import { linkTo } from '../../protocol/wiki-links.ts'
 
 const SIZE = { w: 300, h: 220 }
 
-/** It is an ordinary box, so it lasts through any export and in any tldraw. */
+/** Adds a box with a `[[link]]` in it. As an ordinary shape it survives any export, and works in any tldraw. */
 export function addLink(editor: Editor, { board: id, title }: Place): void {
   const { x, y } = editor.getViewportPageBounds().center
   const shape = createShapeId()

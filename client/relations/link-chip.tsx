@@ -6,7 +6,7 @@ import { useServer } from '../access/server-context.ts'
 import { call } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 import { nameOf } from '../ui/place-link.tsx'
-import { useBoardChange } from '../ui/use-board-change.ts'
+import { useLibraryAction } from '../ui/use-library-action.ts'
 import { useGo } from './use-links.ts'
 
 export function PlaceChip({ place, children }: { place: Place; children?: ReactNode }): ReactNode {
@@ -34,7 +34,7 @@ export function LinkChip({
   const { isOwner } = useServer()
   const go = useGo()
   const title = target.replace(/(?<!\b[CF])#.*/, '').trim()
-  const create = useBoardChange('No board was made', async () =>
+  const create = useLibraryAction('No board was made', async () =>
     go((await call('createBoard', { title })).url),
   )
   if (status === 'found') return <PlaceChip place={to!}>{alias}</PlaceChip>

@@ -5,9 +5,9 @@ import type { Input, Output } from '../../protocol/operations.ts'
 import type { Relation } from '../../protocol/operations/relations.ts'
 import { usePalette } from '../palette/palette.tsx'
 import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
-import { Clocks } from '../review/clocks.tsx'
+import { ReviewDates } from '../review/review-dates.tsx'
 import { LinkChip, PlaceChip } from './link-chip.tsx'
-import { ELSEWHERE } from './use-links.ts'
+import { LIBRARY_POLL_INTERVAL } from './use-links.ts'
 
 /** A relation's kind and reason. With no `relation`, it is an arrow that has neither yet. */
 function RelationForm({ shape, relation }: { shape: string; relation?: Relation }): ReactNode {
@@ -70,7 +70,7 @@ const Steps = ({
     </ul>
   )
 
-/** The selected shape's relations, its clocks, and what it rests on and bears. */
+/** The selected shape's relations, its review dates, what it depends on and what depends on it. */
 export function Selected({
   shape: { id: shape, type },
   own,
@@ -81,7 +81,7 @@ export function Selected({
   const canEdit = useCanEdit()
   const choose = usePalette()
   const { addToast } = useToasts()
-  const trace = useBoardQuery('relations', 'trace', { shape }, () => ELSEWHERE).data
+  const trace = useBoardQuery('relations', 'trace', { shape }, () => LIBRARY_POLL_INTERVAL).data
   const relate = useBoardAction('relate', 'It was not connected')
   const review = useBoardAction('review', 'The review was not saved')
   const action = (label: string, onClick: () => void): ReactNode => (
@@ -127,7 +127,7 @@ export function Selected({
           <RelationForm shape={shape} relation={relation} />
         </div>
       ))}
-      {trace && <Clocks {...trace} />}
+      {trace && <ReviewDates {...trace} />}
       {canEdit && (
         <div className="panel-line">
           {action('Connect…', connect)}

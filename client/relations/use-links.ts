@@ -5,11 +5,19 @@ import { useBoard } from '../board/board-context.ts'
 import { showShapes } from '../panel/shape-chips.tsx'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 
-/** Other boards change without this one's hearing of it. Asking the library wakes none. */
-export const ELSEWHERE = 10_000
+/**
+ * Milliseconds between polls for changes on other boards, which this one is not told of. Polling wakes no
+ * board.
+ */
+export const LIBRARY_POLL_INTERVAL = 10_000
 
 export const useRelations = (): UseQueryResult<Output<'listRelations'>> =>
-  useBoardQuery('relations', 'listRelations', undefined, ({ relations }) => relations.length > 0 && ELSEWHERE)
+  useBoardQuery(
+    'relations',
+    'listRelations',
+    undefined,
+    ({ relations }) => relations.length > 0 && LIBRARY_POLL_INTERVAL,
+  )
 
 /** While the board is filtered by a kind: that kind, and its arrows. */
 export const filter = atom<{ kind: string; arrows: Set<string> } | undefined>('filter', undefined)
@@ -20,10 +28,10 @@ export const visibilityOf = ({ id, type }: TLShape): 'hidden' | 'inherit' =>
 /** Goes to a shape of this board at once, and to any other address once the server has the person's edits. */
 export function useGo(): (url: string) => void {
   const editor = useEditor()
-  const { board, receipts } = useBoard()
+  const { board, saves } = useBoard()
   return (url) => {
     const { pathname, searchParams } = new URL(url, location.href)
     if (pathname === `/b/${board.id}`) showShapes(editor, searchParams.getAll('shape'))
-    else void receipts.saved().then(() => location.assign(url))
+    else void saves.saved().then(() => location.assign(url))
   }
 }

@@ -5,14 +5,14 @@ import { useToasts, useValue } from 'tldraw'
 import { pathOf } from '../../protocol/client.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { call, signIn } from '../api.ts'
-import { Frame } from '../library/frame.tsx'
+import { LibraryShell } from '../library/library-shell.tsx'
 import { AllBoardsLink, LoadFailed, Notice } from '../library/notices.tsx'
 import { useLibrary } from '../library/use-library.ts'
 import { Choices } from '../ui/choices.tsx'
 import { nameOf, PlaceLink } from '../ui/place-link.tsx'
 import { theme } from '../ui/theme.ts'
-import { useBoardChange } from '../ui/use-board-change.ts'
-import { Clocks } from './clocks.tsx'
+import { useLibraryAction } from '../ui/use-library-action.ts'
+import { ReviewDates } from './review-dates.tsx'
 
 type Card = Output<'listReviews'>['cards'][number]
 
@@ -23,10 +23,10 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
   const { board, shape = '', url, text, changed, retired, editedAt } = card
   const { addToast, removeToast } = useToasts()
   const look = useValue(theme)
-  const restore = useBoardChange('The card was not restored', (retiree: { board: string; shape: string }) =>
+  const restore = useLibraryAction('The card was not restored', (retiree: { board: string; shape: string }) =>
     call('review', { ...retiree, outcome: 'restore' }),
   )
-  const review = useBoardChange('The review was not saved', async (outcome: Input<'review'>['outcome']) => {
+  const review = useLibraryAction('The review was not saved', async (outcome: Input<'review'>['outcome']) => {
     const { asked } = await call('review', { board, shape, outcome })
     if (outcome !== 'retire') removeToast(RETIRED)
     else
@@ -42,7 +42,7 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
         description: 'It comes back here once it has been edited.',
       })
   })
-  // This is what notes that a card was read. Another shape has no such clock.
+  // Fetching a card records that it was read. It fails harmlessly for other shapes.
   useEffect(() => void call('getCard', { board, id: shape }).catch(() => {}), [board, shape])
   const access = useQuery({
     queryKey: ['boards', 'role', board],
@@ -58,7 +58,7 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
       <h2>
         <PlaceLink place={card} />
       </h2>
-      <Clocks {...card} />
+      <ReviewDates {...card} />
       {!retired && changed.length === 0 && <p>It is due by its age, which its folder's category limits.</p>}
       {changed.map((source) => (
         <p key={source.url}>
@@ -101,7 +101,7 @@ function Queue(): ReactNode {
   const [list, setList] = useState<'Due' | 'Retired'>('Due')
   const [skipped, setSkipped] = useState(0)
   const query = useLibrary('listReviews', { limit: 100, retired: list === 'Retired' })
-  // Showing a card calls its board, where a browser with no session would be taken for an agent, and sent messages.
+  // Sign in first. Showing a card calls its board, which would take a browser with no session for an agent.
   const session = useQuery({
     queryKey: ['boards', 'session'],
     queryFn: signIn,
@@ -144,7 +144,7 @@ function Queue(): ReactNode {
 }
 
 export const ReviewPage = (): ReactNode => (
-  <Frame view="Review">
+  <LibraryShell view="Review">
     <Queue />
-  </Frame>
+  </LibraryShell>
 )

@@ -13,7 +13,7 @@ const DRAGS = [
 ]
 /** Few enough that the message is never sent in chunks. */
 const MOST_IDS = 1000
-const AT_REST = 300
+const DEBOUNCE = 300
 
 function heldIn(editor: Editor): string[] {
   const edited = editor.getEditingShapeId()
@@ -21,7 +21,10 @@ function heldIn(editor: Editor): string[] {
   return editor.isInAny(...DRAGS.map((state) => `select.${state}`)) ? editor.getSelectedShapeIds() : []
 }
 
-/** Tells the board at once what the person holds, and once they are at rest what they have selected and in view. */
+/**
+ * Tells the board at once which shapes the person is editing or dragging, and after a pause their selection
+ * and viewport.
+ */
 export function reportAttention(
   editor: Editor,
   send: (attention: Attention) => void,
@@ -39,8 +42,8 @@ export function reportAttention(
     last = { held: attention.held.join(), at: Date.now() }
     send(attention)
   }
-  const soon = debounce(now, AT_REST)
-  // A hold lasts for as long as the person goes on working.
+  const soon = debounce(now, DEBOUNCE)
+  // Renew the hold on those shapes while the person keeps working, since it expires.
   const renew = (): void => void (last.held && Date.now() - last.at > HOLD / 6 && now())
   const stops = [
     react('attention', () => (current().held.join() === last.held ? void soon() : now())),

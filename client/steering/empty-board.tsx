@@ -4,7 +4,7 @@ import { useServer } from '../access/server-context.ts'
 import { useBoard } from '../board/board-context.ts'
 import { ConnectAgent } from './connect-agent.tsx'
 
-/** Teaches on a board with no shapes. The pointer goes through it, and with a drawing tool through its buttons too. */
+/** The empty board's hint. Pointer events pass through it, and with a drawing tool through its buttons too. */
 export function EmptyBoard(): ReactNode {
   const editor = useEditor()
   const { board } = useBoard()

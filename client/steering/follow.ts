@@ -2,7 +2,7 @@ import { useEffect } from 'react'
 import { atom, type Editor, type TLPageId, useEditor, useValue } from 'tldraw'
 import { useAgents } from './use-agents.ts'
 
-/** The agent whose cursor the camera keeps to. tldraw's own following needs a camera, which an agent has not. */
+/** The agent whose cursor the camera follows. tldraw's own following needs a camera, which an agent lacks. */
 export const followed = atom<string | undefined>('followed agent', undefined)
 
 function liveCursorOf(

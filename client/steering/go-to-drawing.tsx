@@ -10,7 +10,7 @@ function isOutOfSight(editor: Editor, { page, boxes }: Drawing): boolean {
   return !boxes.some((box) => viewport.collides(box))
 }
 
-/** An agent never moves a person's camera. When it draws out of sight, this offers the way there. */
+/** Offers a button to go to what an agent drew out of view. An agent never moves a person's camera itself. */
 export function GoToDrawing(): ReactNode {
   const editor = useEditor()
   const [drawing, setDrawing] = useState<Drawing>()

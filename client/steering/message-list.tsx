@@ -9,7 +9,7 @@ import { MessageText } from './message-text.tsx'
 
 const SHOWN = { first: 50, most: 200 }
 
-/** A lease ends by time alone. */
+/** Poll while a message is delivered, since its lease expires with no notice from the board. */
 const staleIn = ({ messages }: Output<'listMessages'>): number | false =>
   messages.some(({ status }) => status === 'delivered') && 15_000
 

@@ -3,7 +3,10 @@ import { count } from '../../protocol/wording.ts'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useMakeReal } from './use-make-real.ts'
 
-/** What a message is about. `text` is what has been typed, which goes with Make real too. */
+/**
+ * Shows the shapes attached to a message, with the Make real button. `text` is the draft, which that button
+ * sends too.
+ */
 export function SelectionLine({
   to,
   text,

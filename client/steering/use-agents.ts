@@ -3,7 +3,7 @@ import type { Output } from '../../protocol/operations.ts'
 import type { Agent } from '../../protocol/operations/agents.ts'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 
-/** The board does not say when a state settles or an agent stops listening. */
+/** Polls, since the board sends no notice when an agent goes idle or stops listening. */
 function staleIn({ agents }: Output<'listAgents'>): number | false {
   if (agents.some(({ state }) => state === 'drawing' || state === 'thinking')) return 5000
   return agents.some(({ listening, webhook }) => listening && !webhook) && 30_000

@@ -1,11 +1,11 @@
 import { Box, type Editor, type TLShapeId, useEditor, useToasts } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import { fitInView } from '../board/view.ts'
-import { arrivalOf } from '../content/importer.ts'
+import { waitForShapes } from '../content/importer.ts'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction } from '../panel/use-board-query.ts'
 
-/** The new card goes where there is room, which is often out of sight. */
+/** Brings the sketch and the new card into view, since the card is often placed off screen. */
 function showTogether(editor: Editor, ids: TLShapeId[]): void {
   if (editor.isDisposed) return
   const here = ids.filter((id) => editor.getCurrentPageShapeIds().has(id))
@@ -33,7 +33,7 @@ export function useMakeReal(): (more?: { to?: string; text?: string }) => Promis
             description: 'Connect one under Agents, or add a fairy.',
           },
     )
-    void arrivalOf(editor, [made.card], before).then((card) => showTogether(editor, [...shapes, ...card]))
+    void waitForShapes(editor, [made.card], before).then((card) => showTogether(editor, [...shapes, ...card]))
     return true
   }
 }

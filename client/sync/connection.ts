@@ -6,17 +6,17 @@ import { isProblem } from '../../protocol/problem.ts'
 import { call, signIn } from '../api.ts'
 import { personName } from '../person/preferences.ts'
 import { Outbox } from './outbox.ts'
-import { Receipts } from './receipts.ts'
+import { SaveTracker } from './save-tracker.ts'
 import { FallbackSocket } from './fallback-socket.ts'
-import { watchForSilence } from './silence.ts'
+import { watchHeartbeat } from './heartbeat.ts'
 
 const RETRY = 1000
 
-/** A tab's socket to a board. It opens only as a person, under the name that they have now. */
+/** A tab's connection to a board. It signs in under the person's current name before each socket opens. */
 export class Connection {
-  readonly receipts = new Receipts()
+  readonly saves = new SaveTracker()
   readonly outbox: Outbox
-  /** The connection is open, but nothing comes over it. */
+  /** The connection is open, but pings go unanswered. */
   readonly isSilent = atom('is silent', false)
   /** Why the board takes no edits for now, if it has said so. */
   readonly pause = atom<string | undefined>('pause', undefined)
@@ -29,7 +29,7 @@ export class Connection {
     title: string,
     private readonly onClosed: (reason: string) => void,
   ) {
-    this.outbox = new Outbox(board, title, this.receipts)
+    this.outbox = new Outbox(board, title, this.saves)
   }
 
   readonly connect: UseSyncConnectFn = ({ sessionId }) => {
@@ -38,22 +38,22 @@ export class Connection {
       sessionId,
       () => (this.admission ??= this.admit().finally(() => (this.admission = undefined))),
     )
-    this.receipts.watch(socket)
+    this.saves.watch(socket)
     this.outbox.watch(socket)
-    socket.onReceiveMessage(() => this.receipts.isSaved && this.pause.set(undefined))
-    void watchForSilence(socket, this.isSilent)
+    socket.onReceiveMessage(() => this.saves.isSaved && this.pause.set(undefined))
+    void watchHeartbeat(socket, this.isSilent)
     return (this.socket = socket)
   }
 
   readonly transport = (): string => `${this.socket?.transport}, ${this.socket?.connectionStatus}`
 
-  /** Dropped while offline: it is sent afresh on each connection. */
+  /** Sends the person's selection and viewport. Dropped while offline, since it is resent on each connection. */
   readonly attend = (attention: Attention): void => {
     if (this.socket?.connectionStatus === 'online' && !this.socket.isDisposed)
       this.socket.sendMessage(attention)
   }
 
-  /** The server fixes who is editing when a socket opens. tldraw sends unsent edits again on the new one. */
+  /** Reconnects after a rename, since a socket's author is fixed when it opens. tldraw resends unsent edits. */
   readonly rejoinIfRenamed = (): void => {
     if (this.joinedAs === undefined || this.joinedAs === personName() || this.socket?.isDisposed) return
     this.joinedAs = undefined

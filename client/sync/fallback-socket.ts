@@ -5,7 +5,7 @@ import {
 } from '@tldraw/sync'
 import { atom } from 'tldraw'
 import { checked } from '../../protocol/client.ts'
-import { Line } from './line.ts'
+import { PollingSocket } from './polling-socket.ts'
 
 type Listener = Parameters<TLPersistentClientSocket['onStatusChange']>[0]
 type Status = Parameters<Listener>[0]
@@ -16,13 +16,13 @@ interface Sent {
   diff?: object
 }
 
-/** For a socket that a proxy neither opens nor refuses. */
-const PATIENCE = 4000
+/** Milliseconds to wait for a socket that a proxy neither opens nor refuses. */
+const TIMEOUT = 4000
 const RETRY = 500
 
 /**
- * What tldraw syncs over: its own WebSocket, until one fails to open while plain requests get through, and then
- * long polling. `admit` settles once the server has answered such a request.
+ * The socket that tldraw syncs over: a WebSocket, or long polling if WebSockets fail while plain requests
+ * succeed. `admit` resolves once the server has answered a plain request.
  */
 export class FallbackSocket implements TLPersistentClientSocket {
   isDisposed = false
@@ -32,7 +32,7 @@ export class FallbackSocket implements TLPersistentClientSocket {
   private readonly onSent = new Set<(message: Sent) => void>()
   private readonly onStatus = new Set<Listener>()
   private socket: ClientWebSocketAdapter | undefined
-  private line: Line | undefined
+  private polling: PollingSocket | undefined
   private failures = 0
   private timer: ReturnType<typeof setTimeout> | undefined
 
@@ -44,13 +44,13 @@ export class FallbackSocket implements TLPersistentClientSocket {
     this.socket = new ClientWebSocketAdapter(async () => {
       clearTimeout(this.timer)
       await admit()
-      // One failure may be the server's restart.
+      // Fall back only after two failures, since one may be a server restart.
       if (this.failures++ > 1) this.fallBack()
-      else this.timer = setTimeout(() => this.fallBack(), PATIENCE)
+      else this.timer = setTimeout(() => this.fallBack(), TIMEOUT)
       return `${location.origin}/api/boards/${board}/sync?${new URLSearchParams({ sessionId })}`
     })
     this.socket.onReceiveMessage((message) => this.receive(message))
-    this.socket.onStatusChange((status) => this.socket && this.become(status))
+    this.socket.onStatusChange((status) => this.socket && this.setStatus(status))
   }
 
   get connectionStatus(): Status['status'] {
@@ -65,7 +65,7 @@ export class FallbackSocket implements TLPersistentClientSocket {
     this.onSent.add(listener)
   }
 
-  /** Asks for a sign of life that does not wake the board. */
+  /** Checks the connection without waking the board. */
   async ping(): Promise<void> {
     if (!this.socket) return void (await fetch('/api/config', { cache: 'no-store' }).then(checked))
     const { promise, resolve } = Promise.withResolvers<unknown>()
@@ -79,9 +79,9 @@ export class FallbackSocket implements TLPersistentClientSocket {
     for (const listener of this.onSent) listener(message)
     if (this.socket) return this.socket.sendMessage(message)
     if (this.connectionStatus !== 'online') return
-    // A poll that is overdue closes the line, so a ping need not wake the board.
+    // Answer pings locally, so as not to wake the board. An overdue poll closes the connection anyway.
     if (message.type === 'ping') queueMicrotask(() => this.receive({ type: 'pong' }))
-    else this.line!.send(JSON.stringify(message))
+    else this.polling!.send(JSON.stringify(message))
   }
 
   onReceiveMessage(listener: (message: object) => void): () => void {
@@ -96,21 +96,21 @@ export class FallbackSocket implements TLPersistentClientSocket {
 
   restart(): void {
     this.socket?.restart()
-    this.line?.close()
+    this.polling?.close()
   }
 
   close(): void {
     this.isDisposed = true
     clearTimeout(this.timer)
     this.socket?.close()
-    this.line?.close()
+    this.polling?.close()
   }
 
   private receive(message: object): void {
     for (const listener of this.onMessage) listener(message)
   }
 
-  private become(status: Status): void {
+  private setStatus(status: Status): void {
     if (status.status === 'online') {
       clearTimeout(this.timer)
       this.failures = 0
@@ -130,12 +130,12 @@ export class FallbackSocket implements TLPersistentClientSocket {
 
   private poll(): void {
     if (this.isDisposed) return
-    this.line = new Line(this.board, this.sessionId, {
-      onOpen: () => this.become({ status: 'online' }),
+    this.polling = new PollingSocket(this.board, this.sessionId, {
+      onOpen: () => this.setStatus({ status: 'online' }),
       onMessage: (message) => this.receive(message),
       onClose: ({ code, reason }) => {
-        if (code === TLSyncErrorCloseEventCode) return this.become({ status: 'error', reason })
-        this.become({ status: 'offline' })
+        if (code === TLSyncErrorCloseEventCode) return this.setStatus({ status: 'error', reason })
+        this.setStatus({ status: 'offline' })
         if (!this.isDisposed) this.timer = setTimeout(() => this.admit().then(() => this.poll()), RETRY)
       },
     })

@@ -2,8 +2,8 @@ import { AtomMap, type Editor, isEqual, type TLRecord, type TLShapeId, uniqueId 
 import { isCard } from '../../cards/record.ts'
 import type { TextSession } from '../cards/editing/text-session.ts'
 import type { FallbackSocket } from './fallback-socket.ts'
-import { hasOtherWords } from './merge-record.ts'
-import type { Receipts } from './receipts.ts'
+import { hasDifferentText } from './merge-record.ts'
+import type { SaveTracker } from './save-tracker.ts'
 import { type Diff, replayOf } from './replay.ts'
 import { drawingOf } from './unsent-files.ts'
 import {
@@ -14,7 +14,7 @@ import {
   type Unsent,
   withLock,
 } from './unsent-store.ts'
-import { DROPPED } from './use-rejoin.ts'
+import { DROPPED_CHANGE_REASONS } from './use-rejoin.ts'
 
 /** The parts of a `connect` message that tell what the board now holds. */
 interface Connected {
@@ -32,7 +32,7 @@ const CONFLICT = 'Someone removed or rewrote a shape that you wrote in.'
 const clientOfTab = (): { speculativeChanges: Diff } =>
   (window as unknown as { tlsync: { speculativeChanges: Diff } }).tlsync
 
-/** A tab writes some records by merely opening a board, and edits may cancel out. */
+/** The real edits in a diff, without the records written by merely opening a board, or edits that cancel out. */
 function workIn({ added, updated, removed }: Diff): Diff | undefined {
   const isWork = ({ typeName }: TLRecord): boolean => ['shape', 'binding', 'asset', 'page'].includes(typeName)
   const kept = <Value>(
@@ -63,14 +63,17 @@ export class Outbox {
   constructor(
     readonly board: string,
     private readonly title: string,
-    readonly receipts: Receipts,
+    readonly saves: SaveTracker,
   ) {}
 
   private get diff(): Diff | undefined {
-    return this.tab && !this.receipts.hasRecordsSaved ? workIn(this.tab.client.speculativeChanges) : undefined
+    return this.tab && !this.saves.hasRecordsSaved ? workIn(this.tab.client.speculativeChanges) : undefined
   }
 
-  /** Gives the way to stop, after which what is left waits for the next visit. */
+  /**
+   * Starts storing this editor's edits. Returns a function to stop, after which unsent edits wait for the
+   * next visit.
+   */
   attach(editor: Editor): () => void {
     this.tab = { editor, client: clientOfTab() }
     const life = new AbortController()
@@ -78,12 +81,12 @@ export class Outbox {
     void withLock(this.key, () => closed)
     const stopListening = editor.store.listen(
       () => {
-        this.receipts.noteEdit()
+        this.saves.noteEdit()
         this.save()
       },
       { source: 'user', scope: 'document' },
     )
-    // Adding a listener has the store tell the others of changes that were waiting for the next frame.
+    // Adding a listener makes the store flush the changes that were waiting for the next frame.
     const flush = (): Promise<void> => (editor.store.listen(() => {})(), this.write())
     addEventListener('pagehide', flush, { signal: life.signal })
     document.addEventListener('visibilitychange', flush, { signal: life.signal })
@@ -99,16 +102,16 @@ export class Outbox {
     }
   }
 
-  /** It must watch before tldraw's client does, which forgets the board's own records as it reconnects. */
+  /** Call before tldraw's client subscribes, since that discards the confirmed records on reconnecting. */
   watch(socket: FallbackSocket): void {
     socket.onSend(({ type, diff }) => void (type === 'push' && diff && (this.lastSent = this.diff)))
     socket.onStatusChange((event) => {
-      // The socket was closed over a push, which must not be sent again.
-      const reason = event.status === 'error' && DROPPED[event.reason]
+      // The server closed the socket because of a push, which must not be sent again.
+      const reason = event.status === 'error' && DROPPED_CHANGE_REASONS[event.reason]
       if (!reason) return
       this.lastSent = this.diff
       this.noteRefusal(reason)
-      this.receipts.settle()
+      this.saves.settle()
     })
     socket.onReceiveMessage((message: Connected) => {
       if (message.type === 'connect') this.mergeOnReconnect(message)
@@ -116,13 +119,16 @@ export class Outbox {
     })
   }
 
-  /** Whether the board has yet to hear that a card exists, of a text that came with its record, or that it has stopped following its file. */
+  /**
+   * Whether typing in a card must wait for its record to sync first: the card is new, its record's text
+   * changed, or it has just stopped following a file.
+   */
   holdsBack(card: TLShapeId): boolean {
     const { added, updated } = this.diff ?? NOTHING
     const [before, after] = updated[card] ?? []
     return (
       card in added ||
-      (isCard(before) && (Boolean(before.props.options.follows) || hasOtherWords(before, after!)))
+      (isCard(before) && (Boolean(before.props.options.follows) || hasDifferentText(before, after!)))
     )
   }
 
@@ -136,14 +142,14 @@ export class Outbox {
     }, PACE)
   }
 
-  /** The board has taken back the last push. What it added or wrote is kept for the person to download. */
+  /** The board rejected the last push. Any shapes or text that it added are kept for the person to download. */
   noteRefusal(reason: string): void {
     const diff = this.lastSent
     this.lastSent = undefined
     if (
       diff &&
       (Object.keys(diff.added).length > 0 ||
-        Object.values(diff.updated).some((change) => hasOtherWords(...change)))
+        Object.values(diff.updated).some((change) => hasDifferentText(...change)))
     )
       this.keepRefused(reason, { diff })
   }
@@ -174,7 +180,7 @@ export class Outbox {
     await putUnsent(this.key, unsent)
   }
 
-  /** tldraw sends a reconnecting tab's edits again by itself, but each field replaces what others wrote in it meanwhile. */
+  /** Merges offline edits with others' changes. tldraw resends them by itself, but would overwrite whole fields. */
   private mergeOnReconnect({ hydrationType, diff: news = {} }: Connected): void {
     const { diff } = this
     if (!diff) return

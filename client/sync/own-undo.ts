@@ -1,11 +1,11 @@
 import type { Editor, RecordsDiff, TLRecord, TLShape } from 'tldraw'
 import { asTyped } from '../cards/copy-typing.ts'
-import { changedFields, hasOtherWords, mergeRecord } from './merge-record.ts'
+import { changedFields, hasDifferentText, mergeRecord } from './merge-record.ts'
 import type { Outbox } from './outbox.ts'
 
 /**
- * Makes a person's undo and redo take back only their own fields and words. tldraw's put back each record whole, as it
- * was when the person changed it, and so erase what others have done to it since.
+ * Makes a person's undo and redo revert only their own fields and text. tldraw's restores each record whole,
+ * as it was when the person changed it, which erases what others have done to it since.
  */
 
 type Diff = RecordsDiff<TLRecord>
@@ -15,15 +15,15 @@ type Counts = Readonly<Record<string, number>>
 const SHARED = ['shape', 'binding', 'page'] as const
 
 /**
- * Typing in a card is not in tldraw's history, as it goes by no record. So the page's state has the number of steps
- * of it that stand, and an undo that sets that number back has them taken back.
+ * Ties typing in a card to tldraw's history, which sees only records. The text's undo depth is stored in the
+ * page state, so when an undo sets that number back, the typing is undone to match.
  */
 export function noteTypingDepth(editor: Editor, key: string, depth: number): void {
   const { id, meta } = editor.getCurrentPageState()
   if (meta[key] !== depth) editor.store.update(id, (state) => ({ ...state, meta: { ...meta, [key]: depth } }))
 }
 
-export function keepUndoToOwn(editor: Editor, texts: Outbox['texts']): () => void {
+export function limitUndoToOwnEdits(editor: Editor, texts: Outbox['texts']): () => void {
   const { store } = editor
   const counts = new Map<string, Counts>()
   /** One step of history may span others' changes. The counts at its two ends tell which fields are this person's. */
@@ -60,12 +60,15 @@ export function keepUndoToOwn(editor: Editor, texts: Outbox['texts']): () => voi
     }
   }
 
-  /** If someone else has written in a shape that a step would remove, the ids of the shape and of what holds it. */
+  /**
+   * The ids that an undo must not remove: a shape that someone else has written in, with its ancestors and
+   * bindings.
+   */
   function sparedWith(record: TLRecord): TLRecord['id'][] {
     const now = store.get(record.id)
     if (now?.typeName !== 'shape') return []
     const known = [record, ...(removedAs.get(now.id) ?? [])]
-    if (!known.every((version) => hasOtherWords(version, asTyped(texts, now)))) return []
+    if (!known.every((version) => hasDifferentText(version, asTyped(texts, now)))) return []
     const holders = [...editor.getShapeAncestors(now), ...editor.getBindingsFromShape(now, 'arrow')]
     return [now.id, editor.getAncestorPageId(now)!, ...holders.map(({ id }) => id)]
   }
@@ -91,7 +94,8 @@ export function keepUndoToOwn(editor: Editor, texts: Outbox['texts']): () => voi
   const applyDiff = store.applyDiff.bind(store)
   store.applyDiff = (diff, options) =>
     applyDiff(options?.ignoreEphemeralKeys ? ownPartOf(diff) : diff, options)
-  // What follows from the board's news, such as a selection that loses a shape, would be a step, and end the redo.
+  // Keep the side effects of remote changes, such as a shrinking selection, out of history, or they would
+  // clear the redo stack.
   const mergeRemoteChanges = store.mergeRemoteChanges.bind(store)
   store.mergeRemoteChanges = (merge) =>
     void editor.run(() => mergeRemoteChanges(merge), { history: 'ignore' })

@@ -21,11 +21,11 @@ export function downloadUnsent(entries: Entry[]): void {
 }
 
 interface Props {
-  /** Only this board's, which is open and so sends all that it has not refused. */
+  /** The open board. Only its refused edits are shown, since the rest are being sent. */
   board?: string
 }
 
-/** Edits that this browser has and their board lacks, with the ways to keep them. */
+/** Tells the person of edits that this browser has but the board lacks, and offers to download or discard them. */
 export function UnsentNotice({ board }: Props): ReactNode {
   const { addToast } = useToasts()
   const { data = [] } = useQuery({

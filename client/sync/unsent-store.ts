@@ -43,7 +43,7 @@ export const putUnsent = (key: string, unsent: Unsent | undefined): Promise<void
 
 export const allUnsent = (): Promise<Entry[]> => entries<string, Unsent>(store)
 
-/** Those that no open tab is sending. */
+/** The entries that no open tab is sending. */
 export async function leftUnsent(): Promise<Entry[]> {
   const all = await allUnsent()
   const { held = [] } = all.length > 0 && locks ? await locks.query() : {}

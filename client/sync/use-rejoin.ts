@@ -4,8 +4,8 @@ import { useToasts } from 'tldraw'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { MESSAGE_TOO_LARGE } from '../../protocol/notices.ts'
 
-/** The reasons for which a socket is closed over one change, which a fresh copy of the board no longer has. */
-export const DROPPED: Record<string, string> = {
+/** Messages for the close reasons caused by one bad change. Reloading the board drops that change. */
+export const DROPPED_CHANGE_REASONS: Record<string, string> = {
   [MESSAGE_TOO_LARGE]: `It was larger than ${megabytes(LIMITS.syncMessageBytes)}. Add it in smaller parts.`,
   [Reason.INVALID_RECORD]: 'It held something that tldraw cannot store.',
 }
@@ -16,12 +16,12 @@ const WITHIN = 60_000
 interface Rejoin {
   /** Changes each time that the board is to be opened afresh. */
   attempt: number
-  /** The reason for a close that rejoining would not mend. */
+  /** A close reason that rejoining would not fix. */
   failure: string | undefined
   onClosed(reason: string): void
 }
 
-/** Decides what follows when the server closes the socket for good: a fresh start, but never a loop of them. */
+/** Decides what to do after a fatal close: reopen the board, but only a few times a minute. */
 export function useRejoin(): Rejoin {
   const { addToast } = useToasts()
   const [attempt, setAttempt] = useState(0)
@@ -29,7 +29,7 @@ export function useRejoin(): Rejoin {
   const rejoins = useRef<number[]>([])
   const onClosed = useCallback(
     (reason: string) => {
-      const description = DROPPED[reason]
+      const description = DROPPED_CHANGE_REASONS[reason]
       rejoins.current = [...rejoins.current.filter((at) => Date.now() - at < WITHIN), Date.now()]
       if (!description || rejoins.current.length > MOST_REJOINS) return setFailure(reason)
       addToast({

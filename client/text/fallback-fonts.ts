@@ -4,7 +4,7 @@ import { FALLBACK_FAMILY } from '../../protocol/fonts.ts'
 
 const FALLBACKS = [FALLBACK_FAMILY.text, FALLBACK_FAMILY.emoji]
 
-/** Ours go between tldraw's own family and the generic one that ends its list. */
+/** Inserts our fallback fonts before the generic family at the end of a font list. */
 const withFallbacks = (families: string): string =>
   families.replace(/,(?=[^,]*$)/, `, ${FALLBACKS.join(', ')},`)
 
@@ -12,7 +12,7 @@ const fonts = Object.entries(DEFAULT_THEME.fonts).map(
   ([name, font]) => [name, { ...font, fontFamily: withFallbacks(font.fontFamily) }] as const,
 )
 
-/** tldraw's theme, with the fonts that the server measures other scripts in. */
+/** tldraw's theme, plus the fallback fonts that the server uses to measure other writing systems. */
 export const THEMES: Partial<TLThemes> = {
   default: { ...DEFAULT_THEME, fonts: { ...DEFAULT_THEME.fonts, ...Object.fromEntries(fonts) } },
 }
@@ -21,13 +21,13 @@ export const THEMES: Partial<TLThemes> = {
  * The sheet is adopted rather than linked. For a picture, tldraw embeds every face of each family that
  * the linked sheets have, and these have hundreds.
  */
-const sheet = new CSSStyleSheet()
-document.adoptedStyleSheets.push(sheet)
+const styleSheet = new CSSStyleSheet()
+document.adoptedStyleSheets.push(styleSheet)
 
 async function declareFaces(): Promise<void> {
-  if (sheet.cssRules.length > 0) return
+  if (styleSheet.cssRules.length > 0) return
   const response = await fetch('/fonts/fallback.css').then(checked)
-  await sheet.replace(await response.text())
+  await styleSheet.replace(await response.text())
 }
 
 const BEYOND_ASCII = /\P{ASCII}+/gu
@@ -54,13 +54,13 @@ function fetchFacesFor(editor: Editor): void {
 }
 
 /** Lets the browser fetch a fallback when some text needs it, and then has that text measured again. */
-export function loadFallbacksOnNeed(editor: Editor): () => void {
+export function loadFallbacksOnDemand(editor: Editor): () => void {
   // Code within a label takes its font from a variable.
   for (const [name, { fontFamily }] of fonts)
     editor.getContainer().style.setProperty(`--tl-font-${name}`, fontFamily)
 
   const onLoaded = ({ fontfaces }: FontFaceSetLoadEvent): void => {
-    // tldraw tracks only the fonts that it loads itself, but every measurement depends on the theme.
+    // Touch the theme to remeasure all text, since tldraw tracks only the fonts that it loads itself.
     if (fontfaces.some(({ family }) => FALLBACKS.includes(family)))
       editor.updateTheme({ ...editor.getCurrentTheme() })
   }

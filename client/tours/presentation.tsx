@@ -5,7 +5,7 @@ import type { Tour } from '../../protocol/operations/tours.ts'
 import { openTab } from '../panel/open-tab.ts'
 import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
 
-/** This tab's own presentation, or that it follows someone else's. */
+/** The tour and stop that this tab presents, or 'following' while it follows someone else's. */
 export const showing = atom<{ tour: string; stop: number } | 'following' | undefined>('showing', undefined)
 
 const GLIDE = 800
@@ -20,7 +20,10 @@ const KEYS: Record<string, number> = {
   End: Infinity,
 }
 
-/** The shapes may have moved since the tour was read. */
+/**
+ * Moves the camera to a stop. A single shape's live bounds are used, as it may have moved since the tour was
+ * read.
+ */
 function glideTo(editor: Editor, { page, area, shapes }: Tour['stops'][number]): void {
   if (!editor.getPage(page as TLPageId)) return
   const isFar = editor.getCurrentPageId() !== page
@@ -62,7 +65,7 @@ function Stage({ tour, stop: wanted, leader }: Props): ReactNode {
   }, [editor])
   useEffect(() => void refetch(), [refetch, stop])
   useEffect(() => {
-    // After the panel has given its room back.
+    // Wait a frame, for the side panel to close.
     const frame = requestAnimationFrame(() => here && glideTo(editor, here))
     return () => cancelAnimationFrame(frame)
   }, [editor, here])
@@ -86,7 +89,7 @@ function Stage({ tour, stop: wanted, leader }: Props): ReactNode {
   })
 
   const action = (label: string, onClick: () => void, isAtEnd?: boolean): ReactNode => (
-    // Were it disabled, it would lose the focus.
+    // `aria-disabled`, since a disabled button would lose the focus.
     <button
       className="button small"
       aria-disabled={isAtEnd}
@@ -117,7 +120,7 @@ export function Presentation(): ReactNode {
   const { data, dataUpdatedAt } = useBoardQuery('presenting', 'getPresentation')
   const theirs = data?.presenting
   const [declined, setDeclined] = useState<string>()
-  // What the board says of this tab's own presentation lags behind its end.
+  // Ignore data from before this tab's own presentation ended, or it would offer to follow itself.
   const [ledUntil, setLedUntil] = useState(0)
   const isLeading = typeof own === 'object'
   useEffect(() => (isLeading ? () => setLedUntil(Date.now()) : undefined), [isLeading])

@@ -20,7 +20,7 @@ export function ToursDialog({ onClose }: TLUiDialogProps): ReactNode {
   const tours = query.data?.tours ?? []
   const set = useBoardAction('setTour', 'The tour was not saved')
   const remove = useBoardAction('removeTour', 'The tour was not removed')
-  // A toast would be behind this dialog.
+  // The last removal, with an Undo shown inline, since a toast would be behind this dialog.
   const [removed, setRemoved] = useState<{ what: string; before: Tour }>()
   const inputOf = (name: string, stops: Stop[]): Input<'setTour'> => ({
     name,

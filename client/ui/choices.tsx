@@ -7,7 +7,10 @@ interface Props<Choice> {
   onChoose(choice: Choice): void
 }
 
-/** One of a few. Buttons, since tldraw turns its shortcuts off while a radio input has the focus. */
+/**
+ * A single choice among a few. It uses buttons, since tldraw turns its shortcuts off while a radio input has
+ * the focus.
+ */
 export function Choices<Choice extends string>({
   label,
   choices,

@@ -5,7 +5,7 @@ import { reasonOf } from '../api.ts'
 export type Fields = Record<string, string>
 
 interface Props<Result> {
-  /** Given the fields that are not empty, and the button's if it has a name. */
+  /** Receives the fields that are not empty, and the submit button's value if it has a name. */
   action: UseMutationResult<Result, Error, Fields>
   className?: string
   children: ReactNode

@@ -11,7 +11,7 @@ interface Props {
   children: ReactNode
 }
 
-/** What stands in for content that is empty, gone or failed. */
+/** An empty, missing or error state, in place of content. */
 export function Message({ icon, title, detail, heading: Heading = 'h2', children }: Props): ReactNode {
   return (
     <div className="message">

@@ -7,7 +7,7 @@ import {
   type TLUserPreferences,
 } from 'tldraw'
 
-/** What the page's address asks of this pane alone: `?theme=light|dark|auto` and `?embed`. */
+/** Settings from the URL that apply only to this tab or iframe: `?theme=light|dark|auto` and `?embed`. */
 
 type Scheme = TLUserPreferences['colorScheme']
 
@@ -34,7 +34,7 @@ export const paneUser = createTLCurrentUser({
   },
 })
 
-/** Has every link within the pane ask for the same. */
+/** Carries `?theme` and `?embed` over to every page that this pane navigates to. */
 export function keepPaneSettings(): void {
   const kept = [...asked].filter(([name]) => name === 'theme' || name === 'embed')
   window.navigation?.addEventListener('navigate', (event) => {

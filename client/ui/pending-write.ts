@@ -1,7 +1,7 @@
 import { useMutation, type UseMutationOptions, type UseMutationResult } from '@tanstack/react-query'
 import { useMemo, useState } from 'react'
 
-/** Joins a write to the one before it, if that has the same input and is still under way. */
+/** Deduplicates writes: one with the same input as the pending one shares its result. */
 export class PendingWrite {
   /** Only the latest counts: of the writes A, B and A, the third has to undo the second. */
   private latest?: { key: string; result: Promise<unknown> }

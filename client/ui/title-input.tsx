@@ -16,7 +16,7 @@ export function TitleInput({ title, onRename, onClose }: Props): ReactNode {
   }
   function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
     if (event.nativeEvent.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return
-    // Or the key would go on to press whatever gets the focus next.
+    // Otherwise the key would also press whatever gets the focus next.
     event.preventDefault()
     finish(event.key === 'Enter' ? event.currentTarget.value : title, true)
   }

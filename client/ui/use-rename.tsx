@@ -2,7 +2,7 @@ import { type ReactNode, type RefObject, useEffect, useRef, useState } from 'rea
 import type { Board } from '../../protocol/operations/boards.ts'
 import { call } from '../api.ts'
 import { TitleInput } from './title-input.tsx'
-import { useBoardChange } from './use-board-change.ts'
+import { useLibraryAction } from './use-library-action.ts'
 
 interface Rename {
   /** The new title from the moment that it is entered. */
@@ -17,7 +17,7 @@ interface Rename {
 export function useRename(board: Board): Rename {
   const [state, setState] = useState<'idle' | 'editing' | 'returning'>('idle')
   const opener = useRef<HTMLButtonElement>(null)
-  const { mutate, isPending, variables } = useBoardChange('The board was not renamed', (title: string) =>
+  const { mutate, isPending, variables } = useLibraryAction('The board was not renamed', (title: string) =>
     call('renameBoard', { board: board.id, title }),
   )
   useEffect(() => {

@@ -1,7 +1,7 @@
 import { atom, getDefaultUserPresence } from 'tldraw'
 
 export type Caret = {
-  /** Of the card's text or title. */
+  /** Which card, and whether its text or title. See `textKeyOf`. */
   key: string
   anchor: number
   head: number

@@ -10,7 +10,10 @@ export function takeEarlyKeys(card: TLShapeId): string {
   return keys
 }
 
-/** While a card is being edited, a letter goes into it wherever the focus has been left, and even before its editor has loaded. */
+/**
+ * While a card is being edited, sends each letter to it wherever the focus is, buffering any typed before its
+ * editor loads.
+ */
 export function keepKeysForCard(editor: Editor): () => void {
   function onKeyDown(event: KeyboardEvent): void {
     const card = editor.getEditingShape()

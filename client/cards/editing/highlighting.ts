@@ -3,7 +3,7 @@ import { Decoration, type DecorationSet, ViewPlugin, type ViewUpdate } from '@co
 import { debounce } from 'tldraw'
 import { LIMITS } from '../../../protocol/limits.ts'
 
-const AT_REST = 80
+const DEBOUNCE = 80
 
 /** By the highlighter that cards use, so that a text has the same colours while it is edited. */
 async function decorationsOf(doc: Text, hints: unknown[]): Promise<DecorationSet> {
@@ -16,7 +16,7 @@ async function decorationsOf(doc: Text, hints: unknown[]): Promise<DecorationSet
   for (const [i, spans] of highlight(lines, languageOf(...hints)).entries()) {
     let at = doc.line(i + 1).from
     for (const { text, tone, italic } of spans) {
-      // The one span in italics is its note on a line that it has cut.
+      // Skip the italic span, which is the highlighter's note on a truncated line.
       if (tone && !italic)
         builder.add(
           at,
@@ -29,18 +29,18 @@ async function decorationsOf(doc: Text, hints: unknown[]): Promise<DecorationSet
   return builder.finish()
 }
 
-/** `hints` gives a language's names, or a file's. */
+/** Syntax highlighting. `hints` returns language names or file names to pick the language from. */
 export const highlighting = (hints: () => unknown[]): Extension =>
   ViewPlugin.define(
     (view) => {
       const refresh = debounce(async () => {
         const { doc } = view.state
-        // Offline, the highlighter's code may not come.
+        // Offline, the highlighter may fail to load.
         const decorations = await decorationsOf(doc, hints()).catch(() => Decoration.none)
         if (doc !== view.state.doc || !view.dom.isConnected) return
         plugin.decorations = decorations
         view.dispatch({})
-      }, AT_REST)
+      }, DEBOUNCE)
       const plugin = {
         decorations: Decoration.none,
         update({ changes, docChanged, focusChanged }: ViewUpdate): void {

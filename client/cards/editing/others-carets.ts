@@ -37,7 +37,7 @@ class CaretWidget extends WidgetType {
 export function sharedCarets(editor: Editor, key: string): Extension {
   const others = (): (Caret & { name: string; color: string })[] =>
     editor.getCollaborators().flatMap(({ meta, userName: name, color }) => {
-      // Anyone may have written it.
+      // Presence comes from other clients, so validate it.
       const caret = meta.caret as Caret | null | undefined
       return caret?.key === key && Number.isInteger(caret.anchor) && Number.isInteger(caret.head)
         ? { ...caret, name, color }

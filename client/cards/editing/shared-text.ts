@@ -6,7 +6,7 @@ import type { TextVersion } from '../../../protocol/operations/cards.ts'
 import type { TextChange } from '../../../protocol/text-changes.ts'
 import { changeSetBetween, changeSetOf, docOf, listOf, rebase } from '../../../protocol/text-merge.ts'
 
-/** All that is needed to go on with a text in another tab. */
+/** The state needed to resume editing a text in another tab. */
 export interface TextDraft {
   /** The text as the board last gave it. */
   base: string
@@ -14,7 +14,7 @@ export interface TextDraft {
   typist: string
   /** The number of the batch that is being sent, or else of the next. */
   edit: number
-  /** A batch that the board may have taken. It is sent again as it is, until it is answered. */
+  /** A batch that the board may have applied. It is resent unchanged until it is answered. */
   sent?: TextChange[]
   unsent: TextChange[]
 }
@@ -90,21 +90,21 @@ export class SharedText {
     for (const listener of this.listeners) listener(transaction)
   }
 
-  /** Undoes or redoes the person's own typing, until this many steps of it stand. */
+  /** Undoes or redoes the person's own typing until the undo history has this depth. */
   goToDepth(depth: number): void {
     const step = this.depth > depth ? undo : redo
     const target = (): Parameters<typeof undo>[0] => ({ state: this.state, dispatch: this.dispatch })
     while ((step === undo ? this.depth > depth : this.depth < depth) && step(target()));
   }
 
-  /** Takes a later version that the tab has by other means. Only for a text that is saved. */
+  /** Adopts a newer version that arrived through sync. Call only when there are no unsaved edits. */
   catchUp(text: string, version: TextVersion): void {
     this.receive(changeSetBetween(this.stored.base, text), text, version)
   }
 
   /**
-   * Sends what is unsent, and takes in the others' edits, or with `overrules` takes them back. If it throws, nothing
-   * is lost and it can be called again. One call at a time.
+   * Sends unsent edits, and applies other people's, or with `overrules` reverts them. If it throws, nothing
+   * is lost and it can be called again. Calls must not overlap.
    */
   async sync(exchange: Exchange, overrules = false): Promise<void> {
     if (!this.stored.sent) {

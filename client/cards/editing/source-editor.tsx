@@ -55,7 +55,7 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
 
   function onOpen(view: EditorView): () => void {
     editor.markHistoryStoppingPoint('edit card')
-    // It counts as an edit from the start, so that the card goes back to its content's height afterwards.
+    // An empty change marks the card as edited, so that it shrinks back to its content's height afterwards.
     host.change({})
     makeRoom(view)
     // A double-click puts the caret on the line under the pointer.
@@ -67,7 +67,7 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
     const early = takeEarlyKeys(shape.id)
     if (early) view.dispatch(view.state.replaceSelection(early))
     view.focus()
-    // The press or the dialog that began the edit hands the focus on after this.
+    // The click or dialog that began the edit moves the focus after this runs, so take it back.
     const refocus = (): void => void (editor.getEditingShapeId() === shape.id && view.focus())
     const timer = setTimeout(
       () => view.dom.closest('.card-editor')?.matches(':focus-within') || refocus(),

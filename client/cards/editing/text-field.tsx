@@ -12,7 +12,7 @@ import { sessionOf } from './text-session.ts'
 interface Props {
   shape: CardShape
   part: CardPart
-  /** As the card shows it when the field opens. */
+  /** The text that the card shows when the field opens. */
   text: string
   label: string
   className: string

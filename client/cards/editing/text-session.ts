@@ -16,27 +16,27 @@ import { newDraft, SharedText, type TextDraft } from './shared-text.ts'
 
 /** Milliseconds. Each version of a long text is kept, so one is sent less often. */
 const DELAY = { longText: 600, summary: 200, record: 100, retry: 1000, answer: 30_000 }
-/** The refusals that trying again cannot mend. */
+/** Errors that a retry cannot fix. */
 const FINAL: ProblemCode[] = ['bad_input', 'forbidden', 'invalid_change', 'locked', 'not_found', 'too_large']
 
 const pause = (delay: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, delay))
 
 /**
- * Keeps a card's text or title in step with the board, from this person's first edit of it until they leave the board.
- * Their typing goes by `editCard` and not by the record, in which the later of two edits would replace the earlier.
+ * Syncs a card's text or title with the board, from this person's first edit until they leave. Typing is sent
+ * by `editCard` and not in the record, where the later of two edits would replace the earlier.
  */
 export class TextSession {
   readonly shared: SharedText
-  /** What to show in place of the record's text. Nothing while the record is as new. */
+  /** The text to show in place of the record's. Undefined while the record is up to date. */
   readonly shown = atom<string | undefined>('typed text', undefined)
   private views = 0
   private isSyncing = false
-  /** The record has changed to a version that this has not had. */
+  /** The record has a version that this session has not fetched yet. */
   private isBehind = false
-  /** The person has removed the card, and their undo may bring it back. */
-  private isShelved = false
-  /** It has come back with the text of an earlier record, in place of which the board is to get this one. */
-  private isReturning = false
+  /** The person deleted the card, and may undo that. */
+  private isDeleted = false
+  /** An undo restored the card with an older text, which this session's text must replace on the board. */
+  private isRestored = false
   private isClosed = false
 
   private readonly stops: (() => void)[]
@@ -59,19 +59,19 @@ export class TextSession {
     this.stops = [
       this.shared.subscribe((transaction) => this.onTransaction(transaction)),
       editor.sideEffects.registerAfterDeleteHandler('shape', ({ id }, source) => {
-        if (id === card) this.isShelved = source === 'user'
+        if (id === card) this.isDeleted = source === 'user'
       }),
       editor.sideEffects.registerAfterCreateHandler('shape', ({ id }, source) => {
         if (id !== card || source !== 'user') return
-        this.isShelved = false
-        this.isReturning = this.shown.get() !== undefined
+        this.isDeleted = false
+        this.isRestored = this.shown.get() !== undefined
         queueMicrotask(() => this.settle())
       }),
       react('card text', () => {
         const { recorded } = this
         if (isEqual(recorded, seen)) return
         seen = recorded
-        this.isShelved &&= !recorded
+        this.isDeleted &&= !recorded
         this.isBehind = recorded !== undefined && !isEqual(recorded, this.shared.version)
         queueMicrotask(() => this.settle())
       }),
@@ -84,7 +84,7 @@ export class TextSession {
   }
 
   get unsaved(): TextDraft | undefined {
-    return this.shared.isSaved || this.isShelved ? undefined : this.shared.draft
+    return this.shared.isSaved || this.isDeleted ? undefined : this.shared.draft
   }
 
   private get recorded(): TextVersion | undefined {
@@ -92,14 +92,17 @@ export class TextSession {
     return isCard(shape) ? partOf(shape, this.part) : undefined
   }
 
-  /** Readies it for an edit of the text that the record stands for. */
+  /** Before an edit, adopts the record's version if it is newer. `text` is that version's whole text. */
   catchUp(text: string): void {
     const { recorded } = this
     if (this.shown.get() === undefined && recorded && !isEqual(recorded, this.shared.version))
       this.shared.catchUp(text, recorded)
   }
 
-  /** For as long as an editor shows it, it takes others' edits as they come. */
+  /**
+   * Call when an editor opens on this text, so that others' edits are fetched live. Returns the function to
+   * close it.
+   */
   open(): () => void {
     this.views++
     this.shown.set(this.text)
@@ -110,7 +113,7 @@ export class TextSession {
     }
   }
 
-  /** One step of undo. */
+  /** Replaces the whole text, as one undo step. */
   replace(text: string): void {
     const changes = changeSetBetween(this.text, text)
     this.shared.dispatch(this.shared.state.update({ changes, annotations: isolateHistory.of('full') }))
@@ -145,17 +148,17 @@ export class TextSession {
   }
 
   private get hasWork(): boolean {
-    if (this.isClosed || this.isShelved) return false
-    return !this.shared.isSaved || this.isReturning || (this.isBehind && this.shown.get() !== undefined)
+    if (this.isClosed || this.isDeleted) return false
+    return !this.shared.isSaved || this.isRestored || (this.isBehind && this.shown.get() !== undefined)
   }
 
-  /** Syncs if there is anything to send or fetch, and otherwise leaves the card to its record once that has caught up. */
+  /** Syncs if there is anything to send or fetch. Otherwise clears `shown` once the record has caught up. */
   private settle(): void {
     if (this.isSyncing) return
-    if (this.hasWork) this.outbox.receipts.waitFor(this.syncAll())
+    if (this.hasWork) this.outbox.saves.waitFor(this.syncAll())
     else if (
       this.views === 0 &&
-      !this.isShelved &&
+      !this.isDeleted &&
       this.shared.isSaved &&
       isEqual(this.recorded, this.shared.version)
     )
@@ -165,7 +168,7 @@ export class TextSession {
   private async syncAll(): Promise<void> {
     this.isSyncing = true
     while (this.hasWork) {
-      // A key's task, or an undo's, comes to its end first.
+      // Always yield, so that the keystroke or undo that caused this finishes first.
       await pause(this.text.length > LIMITS.cardHead && !this.shared.isSaved ? DELAY.longText : 0)
       if (this.outbox.holdsBack(this.card)) await pause(DELAY.record)
       else if (this.hasWork) await this.syncOnce()
@@ -176,23 +179,23 @@ export class TextSession {
 
   private async syncOnce(): Promise<void> {
     const { outbox, shared, card: id, part } = this
-    const { isReturning } = this
+    const { isRestored } = this
     const isEdit = !shared.isSaved
     const call = createClient('', {}, AbortSignal.timeout(DELAY.answer))
     this.isBehind = false
     try {
       await shared.sync((batch) => {
-        // So that a next visit knows what the board may have had.
+        // Save first, so that after a reload we know that the board may have this batch.
         outbox.save()
         return call('editCard', { ...batch, board: outbox.board, id, part })
-      }, isReturning)
-      if (isReturning) this.isReturning = false
+      }, isRestored)
+      if (isRestored) this.isRestored = false
       this.isBehind &&= !isEqual(this.recorded, shared.version)
       if (shared.version.whole) queries.setQueryData(['text', shared.version.whole], shared.draft.base)
       if (isEdit && part === 'text') void this.summariseSoon()
     } catch (error) {
-      // The board may have had this person's removal of the card, and not yet their undo of it.
-      const isAway = isProblem(error, 'not_found') && (this.isShelved || this.recorded)
+      // Retry: the board may have seen this person's deletion of the card, but not yet their undo.
+      const isAway = isProblem(error, 'not_found') && (this.isDeleted || this.recorded)
       if (error instanceof Problem && FINAL.includes(error.code) && !isAway) this.giveUp(reasonOf(error))
       else {
         this.isBehind = true
@@ -212,7 +215,7 @@ export class TextSession {
     this.close()
   }
 
-  /** Its draft as the outbox keeps it, if the board lacks any of it. */
+  /** The draft for the outbox to store, or undefined if the board has all of it. */
   stored(): StoredText | undefined {
     const draft = this.unsaved
     return draft && { card: this.card, part: this.part, draft, text: this.text }
@@ -232,7 +235,10 @@ export function sessionOf(
   return known ?? new TextSession(editor, outbox, shape.id, part, newDraft(text, partOf(shape, part)))
 }
 
-/** Goes on with a draft that an earlier tab has left. If the text has a session already, the board merges the two. */
+/**
+ * Resumes a draft left by an earlier tab. If the text has a session already, both run, and the board merges
+ * them.
+ */
 export function resumeSession(
   editor: Editor,
   outbox: Outbox,

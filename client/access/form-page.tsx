@@ -1,10 +1,10 @@
-import './sheet.css'
+import './form-page.css'
 import type { ReactNode } from 'react'
 import logo from '../ui/logo.svg'
 import { Screen } from '../ui/screen.tsx'
 
-/** A page that asks one thing. */
-export function Sheet({
+/** A page with a single centred form, such as sign-in or consent. */
+export function FormPage({
   title,
   detail,
   children,
@@ -16,7 +16,7 @@ export function Sheet({
   return (
     <Screen>
       <main className="centred">
-        <div className="sheet">
+        <div className="form-page">
           <img src={logo} alt="" width={36} height={36} />
           <h1>{title}</h1>
           <p>{detail}</p>

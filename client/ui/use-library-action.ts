@@ -3,8 +3,8 @@ import { useToasts } from 'tldraw'
 import { queries, reasonOf } from '../api.ts'
 import { useSingleMutation } from './pending-write.ts'
 
-/** A write to the boards. It is pending until what is on screen has caught up, and a failure is a toast. */
-export function useBoardChange<Input = void>(
+/** A write to the library. It stays pending until the lists have been refetched, and a failure shows a toast. */
+export function useLibraryAction<Input = void>(
   failure: string,
   change: (input: Input) => Promise<unknown>,
 ): UseMutationResult<unknown, Error, Input> {

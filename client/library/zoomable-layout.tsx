@@ -1,10 +1,10 @@
-import './space.css'
+import './zoomable-layout.css'
 import type { ReactNode } from 'react'
 import { Icon } from '../ui/icon.tsx'
 
-/** The parts that the map and the graph share. */
+/** The page layout that the map and the graph share. */
 
-export const Space = ({ tools, children }: { tools: ReactNode; children: ReactNode }): ReactNode => (
+export const ZoomableLayout = ({ tools, children }: { tools: ReactNode; children: ReactNode }): ReactNode => (
   <main className="space">
     <div className="form space-tools">{tools}</div>
     {children}

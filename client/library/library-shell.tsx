@@ -1,4 +1,4 @@
-import './frame.css'
+import './library-shell.css'
 import { type ReactNode, useEffect } from 'react'
 import { SignOutButton } from '../access/sign-out-button.tsx'
 import { reasonOf } from '../api.ts'
@@ -40,7 +40,7 @@ function Header({ view, due }: Pick<Props, 'view'> & { due?: number }): ReactNod
 }
 
 function Library({ view, children }: Props): ReactNode {
-  // Every page asks this again and again, so it also tells when the server has gone.
+  // Every library page polls this, so it also detects that the server is down.
   const { data, error } = useLibrary('listReviews', { limit: 0 })
   useFocusReturn()
   return (
@@ -56,8 +56,8 @@ function Library({ view, children }: Props): ReactNode {
   )
 }
 
-/** What every page of the library has round it. */
-export function Frame({ view, children }: Props): ReactNode {
+/** The header and shell that all the library's pages share. */
+export function LibraryShell({ view, children }: Props): ReactNode {
   useEffect(() => void (document.title = view === 'Boards' ? 'Drawroom' : `${view} · Drawroom`), [view])
   return (
     <Screen>

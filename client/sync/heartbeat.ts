@@ -1,19 +1,19 @@
 import type { Atom } from 'tldraw'
 import type { FallbackSocket } from './fallback-socket.ts'
 
-/** Milliseconds between pings, and that an answer may take. Together they are how soon a silent cut is noticed. */
-const BETWEEN = 1500
-const PATIENCE = 2500
+/** Milliseconds between pings, and allowed for an answer. Their sum is how soon a dead connection is noticed. */
+const PING_INTERVAL = 1500
+const TIMEOUT = 2500
 
 /**
  * Notices when a connection has died without closing, which tldraw's client does only after 10 to 20 seconds. It does
  * not drop the connection, since a large board that is arriving over a slow one also keeps a ping waiting.
  */
-export async function watchForSilence(socket: FallbackSocket, isSilent: Atom<boolean>): Promise<void> {
+export async function watchHeartbeat(socket: FallbackSocket, isSilent: Atom<boolean>): Promise<void> {
   while (!socket.isDisposed) {
-    await new Promise((resolve) => setTimeout(resolve, BETWEEN))
+    await new Promise((resolve) => setTimeout(resolve, PING_INTERVAL))
     if (socket.isDisposed || document.hidden || socket.connectionStatus !== 'online') continue
-    const timer = setTimeout(() => isSilent.set(true), PATIENCE)
+    const timer = setTimeout(() => isSilent.set(true), TIMEOUT)
     const hasFailed = await socket.ping().then(
       () => false,
       () => true,

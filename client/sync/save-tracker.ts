@@ -7,11 +7,14 @@ interface Received {
   data?: Received[]
 }
 
-/** Edits that cancel out are never sent, and offline nothing is answered. */
-const PATIENCE = 3000
+/**
+ * Milliseconds that `saved` waits at most, since edits that cancel out are never sent, and offline nothing is
+ * answered.
+ */
+const TIMEOUT = 3000
 
-/** Knows when the server has a person's last edit. A tab that is alone holds edits back for up to a second. */
-export class Receipts {
+/** Tracks when the server has a person's last edit. A tab that is alone holds edits back for up to a second. */
+export class SaveTracker {
   private unsaved: PromiseWithResolvers<void> | undefined
   private lastPush: number | undefined
   /** Typing in cards, which is sent apart from the records. */
@@ -43,7 +46,7 @@ export class Receipts {
 
   async saved(): Promise<void> {
     const all = Promise.all([this.unsaved?.promise, ...this.typing])
-    await Promise.race([all, new Promise((resolve) => setTimeout(resolve, PATIENCE))])
+    await Promise.race([all, new Promise((resolve) => setTimeout(resolve, TIMEOUT))])
   }
 
   watch(socket: FallbackSocket): void {

@@ -6,7 +6,7 @@ import { type Batch, linesPath, LOST } from '../../protocol/polling.ts'
 
 /** Seconds. Proxies tend to give up on a quiet request after 30. */
 const WAIT = 20
-const PATIENCE = (WAIT + 20) * 1000
+const TIMEOUT = (WAIT + 20) * 1000
 
 interface Events {
   onOpen(): void
@@ -14,8 +14,11 @@ interface Events {
   onClose(closed: NonNullable<Batch['closed']>): void
 }
 
-/** One connection to a board by long polling. Like a socket, it keeps messages in order, and closes at any fault. */
-export class Line {
+/**
+ * A WebSocket substitute over long polling, which the server calls a line. It keeps messages in order, and
+ * closes at any error.
+ */
+export class PollingSocket {
   private readonly life = new AbortController()
   private readonly unsent: string[] = []
   private isSending = false
@@ -46,7 +49,7 @@ export class Line {
   private async request<Reply>(query: string, body?: object): Promise<Reply> {
     const response = await fetch(this.path + query, {
       ...(body && { method: 'POST', body: JSON.stringify(body) }),
-      signal: AbortSignal.any([this.life.signal, AbortSignal.timeout(PATIENCE)]),
+      signal: AbortSignal.any([this.life.signal, AbortSignal.timeout(TIMEOUT)]),
     })
     return (await checked(response)).json()
   }
@@ -54,7 +57,7 @@ export class Line {
   private async listen(sessionId: string): Promise<void> {
     const { signal } = this.life
     this.path += `/${(await this.request<{ line: string }>('', { sessionId })).line}`
-    // The others would see a cursor linger.
+    // Tell the server on leaving, or others would see this cursor linger.
     const leave = (): void => void fetch(this.path, { method: 'DELETE', keepalive: true }).catch(() => {})
     addEventListener('pagehide', leave, { signal })
     this.events.onOpen()

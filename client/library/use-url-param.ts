@@ -1,7 +1,10 @@
 import { useState } from 'react'
 
-/** State that lasts a reload, as one parameter of the address. The others stay, since a frame needs its `?embed`. */
-export function useAddress(name: string): [string, (value: string) => void] {
+/**
+ * State kept in one URL parameter, so that it survives a reload. Other parameters stay, since an iframe needs
+ * `?embed`.
+ */
+export function useUrlParam(name: string): [string, (value: string) => void] {
   const [value, setValue] = useState(new URLSearchParams(location.search).get(name) ?? '')
   function change(next: string): void {
     const url = new URL(location.href)

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import type { Output } from '../../protocol/operations.ts'
 import { ago } from '../library/ago.ts'
 
-export const Clocks = ({
+export const ReviewDates = ({
   readAt,
   editedAt,
   validatedAt,

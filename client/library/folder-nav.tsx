@@ -1,4 +1,4 @@
-import './shelves.css'
+import './folder-nav.css'
 import { type DragEvent, type ReactNode, useState } from 'react'
 import type { Input } from '../../protocol/operations.ts'
 import type { Folder } from '../../protocol/operations/library.ts'
@@ -6,11 +6,11 @@ import { FolderOptions } from './folder-choice.tsx'
 import { useFiling } from './use-filing.ts'
 import { inTreeOrder } from './use-library.ts'
 
-/** The type under which a dragged board carries its id. */
+/** The drag data type for a board's id. */
 export const DRAGGED = 'application/x-drawroom-board'
 
-/** The lists that are not folders, and what a drop on each does to a board. */
-export const SHELVES = new Map<string, { name: string; drop: Input<'fileBoard'> }>([
+/** The built-in lists beside the folders, and the change that dropping a board on each makes. */
+export const BUILT_IN_LISTS = new Map<string, { name: string; drop: Input<'fileBoard'> }>([
   ['', { name: 'All boards', drop: { folder: '', trashed: false } }],
   ['pinned', { name: 'Pinned for agents', drop: { pinned: true } }],
   ['trashed', { name: 'Trash', drop: { trashed: true } }],
@@ -18,14 +18,14 @@ export const SHELVES = new Map<string, { name: string; drop: Input<'fileBoard'> 
 
 interface Props {
   folders: Folder[]
-  /** A folder's id, or one of the shelves. */
+  /** A folder's id, or a key of `BUILT_IN_LISTS`. */
   chosen: string
-  onChoose(shelf: string): void
+  onChoose(listId: string): void
   onNew(): void
 }
 
 /** The folders: a column on which a board can be dropped, or a menu where the page is narrow. */
-export function Shelves({ folders, chosen, onChoose, onNew }: Props): ReactNode {
+export function FolderNav({ folders, chosen, onChoose, onNew }: Props): ReactNode {
   const file = useFiling()
   const [target, setTarget] = useState<string>()
   function aim(event: DragEvent, id: string | undefined): void {
@@ -33,10 +33,10 @@ export function Shelves({ folders, chosen, onChoose, onNew }: Props): ReactNode 
     event.preventDefault()
     setTarget(id)
   }
-  const shelf = (id: string, name: string, drop: Input<'fileBoard'>, depth = 0): ReactNode => (
+  const listButton = (id: string, name: string, drop: Input<'fileBoard'>, depth = 0): ReactNode => (
     <button
       key={id}
-      className="button shelf"
+      className="button folder-nav-item"
       style={{ paddingLeft: 10 + 12 * depth }}
       aria-pressed={id === chosen}
       data-target={id === target || undefined}
@@ -52,15 +52,15 @@ export function Shelves({ folders, chosen, onChoose, onNew }: Props): ReactNode 
     </button>
   )
   return (
-    <nav className="shelves" aria-label="Folders">
-      {[...SHELVES].map(([id, { name, drop }]) => shelf(id, name, drop))}
+    <nav className="folder-nav" aria-label="Folders">
+      {[...BUILT_IN_LISTS].map(([id, { name, drop }]) => listButton(id, name, drop))}
       <hr />
       {inTreeOrder(folders).map(({ id, name, depth }) =>
-        shelf(id, name, { folder: id, trashed: false }, depth),
+        listButton(id, name, { folder: id, trashed: false }, depth),
       )}
       <div className="form">
         <select aria-label="Show" value={chosen} onChange={({ target: { value } }) => onChoose(value)}>
-          {[...SHELVES].map(([id, { name }]) => (
+          {[...BUILT_IN_LISTS].map(([id, { name }]) => (
             <option key={id} value={id}>
               {name}
             </option>
