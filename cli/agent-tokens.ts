@@ -12,10 +12,10 @@ import { isOwnServer } from './owner-secret.ts'
 import { isShared, makeDataFolder, ownDataOf } from './project.ts'
 import { warn } from './terminal.ts'
 
-/** The editor's tokens that agents act by on a hosted server, when the user has given only OWNER_SECRET. */
+/** Creates and stores editor tokens for agents on a hosted server, when the user has given only OWNER_SECRET. */
 
 const DAY_SECONDS = 24 * 60 * 60
-/** A token is replaced this long before it expires, so that it does not end in a session. */
+/** A token is replaced this long before it expires, so that it does not expire during a session. */
 const RENEWAL_DAYS = 14
 
 const tokensSchema = z.record(z.string(), z.object({ token: z.string(), renewAt: z.number() }))
@@ -30,18 +30,21 @@ interface Slot {
 async function slotOf(target: Target, name: string): Promise<Slot> {
   const { root, data } = target.project
   const isOwn = await isOwnServer(target)
-  // The root and the temporary folder are other users' too.
+  // Never store tokens in a shared folder such as / or /tmp.
   const folder = !isOwn && isShared(root) ? ownDataOf(homedir()) : data
   return { folder, file: join(folder, 'agent-tokens.json'), key: `${isOwn ? 'own' : target.origin} ${name}` }
 }
 
-/** The token that the agent's session made. A hook runs anew in each turn, so it must not make one. */
+/**
+ * The token that the agent's session stored. Hooks use this, since they run at every turn and must not create
+ * tokens.
+ */
 export async function keptTokenOf(target: Target, name: string): Promise<string | undefined> {
   const { file, key } = await slotOf(target, name)
   return readNote(file, tokensSchema)?.[key]?.token
 }
 
-/** A process keeps to the token that it began with, so that revoking it ends the session's access. */
+/** A process keeps the token that it began with, so that revoking it ends the session's access. */
 const inUse = new Map<string, string>()
 
 export async function agentTokenOf(target: Target, name: string, secret: string): Promise<string> {
@@ -53,7 +56,7 @@ export async function agentTokenOf(target: Target, name: string, secret: string)
 
 async function keptOrMade(origin: string, name: string, secret: string, slot: Slot): Promise<string> {
   makeDataFolder(slot.folder)
-  // Sessions that start at once make one token between them.
+  // Lock, so that sessions that start together share one token.
   const unlock = await lock(join(slot.folder, 'agent-tokens.lock'))
   try {
     const tokens = readNote(slot.file, tokensSchema) ?? {}

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The rest is loaded only after this check, for an old Node would fail on it with a stack trace.
+// Everything else is imported after this check, since an old Node would fail on it with a stack trace.
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number)
 
 // Miniflare needs 22.19, and node:sqlite has no flag from 23.4.

@@ -1,7 +1,10 @@
 import type { Client } from '../protocol/client.ts'
 import type { Board } from '../protocol/operations/boards.ts'
 
-/** The list hears of an edit some seconds later. The project's own server is near enough to ask each board. */
+/**
+ * Refreshes listed boards, since the list lags edits by some seconds. Only on the project's own server, where
+ * calls are cheap.
+ */
 export async function upToDate(
   { call, own }: { call: Client; own?: object },
   listed: Board[],

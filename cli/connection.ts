@@ -13,7 +13,7 @@ export interface Connection {
   project: Project
   origin: string
   health: Health
-  /** Unless the server was named by `--url`. */
+  /** The project's own server. Missing if the server was named by `--url`. */
   own?: Running
   credentials: Credentials
   call: Client
@@ -63,7 +63,10 @@ export async function asOwner(place: Place): Promise<Client> {
   return clientOf(origin, await signIn(origin, DEFAULT_NAME, secret))
 }
 
-/** For a command that runs on: the project's server may come back on another port. One that was stopped is not started again. */
+/**
+ * A fresh client for a long-running command, since the project's server may restart on another port. A
+ * stopped one is not started.
+ */
 export async function reconnected(
   { own, origin, project, credentials }: Connection,
   signal?: AbortSignal,

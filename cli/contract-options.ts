@@ -27,7 +27,7 @@ export function optionsOf(name: OperationName, without: string[] = []): Option[]
     ]
     const option = new Option(`--${field}${VALUES[type] ?? ' <text>'}`, help.filter(Boolean).join('. '))
     if (items) return option.argParser((value, earlier: string[] = []) => [...earlier, value])
-    // A number in quotes would come back as a repair.
+    // Convert numbers, or the server would report a repair for each.
     return VALUES[type]
       ? option.argParser((value) => (/^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value))
       : option

@@ -10,7 +10,7 @@ import { lock } from './lock.ts'
 import { makeDataFolder } from './project.ts'
 
 const noteOf = ({ project }: Connection): string => join(project.data, 'current.json')
-/** The project's own server may come back on another port. */
+/** A key for the server. The project's own is not keyed by its address, since its port can change. */
 export const serverOf = ({ own, origin }: Pick<Connection, 'own' | 'origin'>): string =>
   own ? 'own' : origin
 const chosen = (connection: Connection): Record<string, string> =>
@@ -38,7 +38,7 @@ export async function currentBoard(connection: Connection): Promise<string> {
 export async function currentOrFirstBoard(connection: Connection): Promise<string> {
   const { call, project } = connection
   makeDataFolder(project.data)
-  // Commands that come at once make one between them.
+  // Lock, so that commands that start together create only one board.
   const unlock = await lock(join(project.data, 'current.lock'))
   try {
     const title = boardTitle.safeParse(basename(project.root)).data
@@ -49,7 +49,10 @@ export async function currentOrFirstBoard(connection: Connection): Promise<strin
   }
 }
 
-/** On a server that others use, the board that changed last may be anyone's, and is not one to draw on by default. */
+/**
+ * The default board for a write. On a remote server it must have been chosen, since the latest board may be
+ * anyone's.
+ */
 export async function boardToChange(connection: Connection): Promise<string> {
   const board = connection.own
     ? await currentOrFirstBoard(connection)

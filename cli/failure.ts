@@ -26,7 +26,7 @@ export class Failure extends Error {
 
 const BY_STATUS: Record<number, Exit> = { 401: 'denied', 403: 'denied', 409: 'conflict', 503: 'unreachable' }
 
-/** Any error but a bug, which is thrown on. */
+/** Converts an expected error to a `Failure`. Anything else is a bug, and is rethrown. */
 export function failureOf(error: unknown): Failure {
   if (error instanceof Failure) return error
   if (error instanceof CommanderError) return new Failure('usage', error.message.replace(/^error: /, ''))

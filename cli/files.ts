@@ -27,7 +27,7 @@ export function jsonOf(text: string, name: string): unknown {
   }
 }
 
-/** A reader sees the old file or the new one, even if this process is killed. */
+/** Writes atomically: a reader sees the old file or the new one, even if this process is killed. */
 export function writeWhole(path: string, content: string | Uint8Array, mode?: number): void {
   const draft = join(dirname(path), `.drawroom-${process.pid}.tmp`)
   mkdirSync(dirname(path), { recursive: true })
@@ -35,7 +35,7 @@ export function writeWhole(path: string, content: string | Uint8Array, mode?: nu
   renameSync(draft, path)
 }
 
-/** One of the command's own notes. Each can be done without, so a damaged one counts as missing. */
+/** Reads one of the command's own JSON state files. None is essential, so a damaged one counts as missing. */
 export function readNote<Note>(path: string, schema: z.ZodType<Note>): Note | undefined {
   if (!existsSync(path)) return undefined
   try {

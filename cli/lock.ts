@@ -4,12 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { Failure } from './failure.ts'
 
 /**
- * Locks between processes. They are SQLite's, and so the system's: one ends with its process, however
- * that ends, where a file with a process id in it would go stale.
+ * Locks between processes, using SQLite's file locks. These are released however a process ends, whereas a
+ * file with a process id in it would go stale.
  */
 
 const SQLITE_BUSY = 5
-/** A connection that is collected lets go of its lock. */
+/** Keeps connections referenced, since one that is garbage-collected releases its lock. */
 const held = new Set<DatabaseSync>()
 
 function attempt(path: string, sql: string): DatabaseSync | undefined {
@@ -30,14 +30,14 @@ function attempt(path: string, sql: string): DatabaseSync | undefined {
 
 /** Gives the function that releases the lock, or nothing if another process has it. */
 export function tryLock(path: string): (() => void) | undefined {
-  // Long enough to outlast a look by `isLocked`.
+  // The timeout outlasts the brief read by `isLocked`.
   const database = attempt(path, 'PRAGMA busy_timeout = 250; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
   if (!database) return undefined
   held.add(database)
   return () => void (held.delete(database) && database.close())
 }
 
-/** Waits its turn. */
+/** Waits for the lock, and returns the function that releases it. */
 export async function lock(path: string): Promise<() => void> {
   for (;;) {
     const unlock = tryLock(path)

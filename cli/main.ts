@@ -7,7 +7,7 @@ import { printJson, warn } from './terminal.ts'
 export async function main(args: string[]): Promise<void> {
   // Node 22 would call node:sqlite experimental on every run.
   process.removeAllListeners('warning')
-  // The reader has had enough, as `head` does.
+  // Exit quietly if the reader closes the pipe, as `head` does.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error
     process.exit()
@@ -20,7 +20,7 @@ export async function main(args: string[]): Promise<void> {
     if (error instanceof CommanderError && error.exitCode === 0) return
     const { code, message, field, exit } = failureOf(error)
     const command = args.find((arg) => program.commands.some((each) => each.name() === arg))
-    // An agent's app takes a hook's 2 as an order to go on.
+    // A hook always fails with 1, since an agent's app takes 2 as an order to continue.
     process.exitCode = EXIT[command === 'hook' ? 'failed' : exit].code
     // Commander has printed its own.
     if (!(error instanceof CommanderError)) warn(message)

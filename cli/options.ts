@@ -14,11 +14,11 @@ export interface Options {
   port?: number
   /** Where to look for the project, for an adapter that runs inside another program. */
   cwd?: string
-  /** Set by what acts for an agent, which never gets the owner's rights. */
+  /** Set by commands that act for an agent, which must never get the owner's rights. */
   isAgent?: boolean
 }
 
-/** A board's link will do. An empty variable is not set. */
+/** Also accepts a board's link. An empty variable counts as unset. */
 function parseOrigin(text: string): string {
   const url = URL.parse(text)
   if (url && /^https?:$/.test(url.protocol)) return url.origin

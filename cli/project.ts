@@ -8,7 +8,7 @@ import { isClaimed } from './server/claim.ts'
 
 export interface Project {
   root: string
-  /** The server's storage, and the command's notes. */
+  /** The folder for the server's storage and the command's state files. */
   data: string
 }
 
@@ -18,7 +18,7 @@ export const ownDataOf = (root: string): string => join(root, DATA)
 
 const pointerOf = (root: string): string => join(ownDataOf(root), 'elsewhere.json')
 
-/** These hold many projects, which would all get one server. */
+/** Whether a folder is the root, home or temporary folder. These hold many projects, so none counts as one. */
 export const isShared = (folder: string): boolean =>
   folder === dirname(folder) ||
   [homedir(), tmpdir()].some((shared) => existsSync(shared) && realpathSync(shared) === folder)
@@ -62,6 +62,6 @@ export function makeDataFolder(data: string): void {
 export function pointTo({ root, data }: Project): void {
   if (data === ownDataOf(root)) return
   makeDataFolder(ownDataOf(root))
-  // With the root, so that a copy of the project does not follow it.
+  // Store the root too, so that a copy of the project ignores this pointer.
   writeNote(pointerOf(root), { root, data })
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { parseEnv } from 'node:util'
 import { textOf } from './files.ts'
 
-/** Those that the worker reads. Nothing else of the environment reaches it. */
+/** The variables that the worker reads. Nothing else in the environment reaches it. */
 const NAMES = [
   'OWNER_SECRET',
   'TLDRAW_LICENSE_KEY',

@@ -1,7 +1,7 @@
 /** What a terminal would obey instead of showing: control characters, and those that reorder a line. */
 const ACTIVE = /(?![\n\t])[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu
 
-/** Writes those as escapes, which are JSON's own, so JSON keeps its meaning. */
+/** Escapes those characters. The escapes are JSON's, so printed JSON keeps its meaning. */
 export const plain = (text: string): string =>
   text.replace(ACTIVE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
 

@@ -1,6 +1,6 @@
 import { renameSync, rmSync } from 'node:fs'
 
-/** Has `write` make a file beside `path`, which takes its place only once it is whole. */
+/** Writes atomically: `write` makes a temporary file, which then replaces `path`. */
 export async function writeWhole(path: string, write: (draft: string) => Promise<void>): Promise<void> {
   const draft = `${path}.${process.pid}.part`
   try {

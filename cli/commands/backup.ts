@@ -84,7 +84,7 @@ export const backup: Definition<{
       throw new Failure('failed', `The server has no backup ${quote(id!)}. --list shows those that it has.`)
     const { file = `drawroom-${made.id.slice(0, 17)}.jsonl.gz` } = options
     try {
-      // It holds webhooks' secrets and outside servers' tokens.
+      // Readable only by the user, since it holds webhooks' secrets and external servers' tokens.
       await writeWhole(file, (draft) =>
         pipeline(partsOf(call, made), createWriteStream(draft, { mode: 0o600, flush: true })),
       )

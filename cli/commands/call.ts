@@ -6,7 +6,7 @@ import { didYouMean, quote } from '../../protocol/wording.ts'
 import { Failure } from '../failure.ts'
 import { bytesOf, inputOf } from '../input.ts'
 import type { Options } from '../options.ts'
-import { connectInStep, saveChanged } from '../mirror/in-step.ts'
+import { connectAndSync, saveChanged } from '../mirror/sync-now.ts'
 import { deliver, outputOption } from '../output.ts'
 import { report } from '../terminal.ts'
 import type { Definition } from './definition.ts'
@@ -40,7 +40,7 @@ export const call: Definition<{ operation?: string; input?: string; file?: strin
     }
     if (takesBoard(contract) && !input.board) throw new Failure('usage', `${operation} needs --board.`)
 
-    const connection = await connectInStep(options)
+    const connection = await connectAndSync(options)
     const reply: unknown = await connection.call(operation, input as never)
     if (isWrite(contract)) await saveChanged(connection, input.board?.toString())
     if (reply instanceof Blob) return deliver(reply, options)

@@ -1,9 +1,9 @@
 import { Argument, Option } from 'commander'
-import type { Wishes } from '../hosts/connect.ts'
+import type { ConnectOptions } from '../hosts/connect.ts'
 import { HOSTS } from '../hosts/hosts.ts'
 import type { Definition } from './definition.ts'
 
-export const connect: Definition<Wishes> = {
+export const connect: Definition<ConnectOptions> = {
   name: 'connect',
   description: "Add the MCP server, the skills and a hook to the project's settings for an agent's app.",
   arguments: [new Argument('<host>', 'The app').choices(Object.keys(HOSTS))],

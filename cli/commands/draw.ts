@@ -3,7 +3,7 @@ import { fieldsGiven, optionsOf } from '../contract-options.ts'
 import { boardToChange } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { inputOf } from '../input.ts'
-import { connectInStep, saveChanged } from '../mirror/in-step.ts'
+import { connectAndSync, saveChanged } from '../mirror/sync-now.ts'
 import { report } from '../terminal.ts'
 import type { Definition } from './definition.ts'
 import { drawnText } from './drawn.ts'
@@ -22,7 +22,7 @@ export const draw: Definition<{ input?: string }> = {
         `Give something to draw, such as: drawroom draw --mermaid 'graph LR; a --> b'`,
       )
     const input = { ...(await inputOf(source)), ...flags }
-    const connection = await connectInStep(options)
+    const connection = await connectAndSync(options)
     const board = options.board ?? String(input.board ?? (await boardToChange(connection)))
     const drawn = await connection.call('draw', { ...input, board })
     await saveChanged(connection, drawn.board)

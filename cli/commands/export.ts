@@ -6,7 +6,7 @@ import { fieldsGiven, optionsOf } from '../contract-options.ts'
 import { currentBoard } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { formatOf } from '../formats.ts'
-import { connectInStep } from '../mirror/in-step.ts'
+import { connectAndSync } from '../mirror/sync-now.ts'
 import { parseDrawing, stableText } from '../mirror/drawing.ts'
 import { deliver, outputOption } from '../output.ts'
 import { boardArgument } from './board-argument.ts'
@@ -27,7 +27,7 @@ export const exportBoard: Definition<{ output?: string; format?: string; force?:
     const input = { ...fieldsGiven('export', options) }
     if (path && !(input.format ??= formatOf(path)))
       throw new Failure('usage', `The name ${path} does not say which format to write. Add --format.`)
-    const connection = await connectInStep(options)
+    const connection = await connectAndSync(options)
     const { call } = connection
     const { id, title, shapes } = await call('getBoard', {
       board: options.board ?? (await currentBoard(connection)),

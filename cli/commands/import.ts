@@ -5,7 +5,7 @@ import { boardToChange } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { jsonOf, textOf } from '../files.ts'
 import { bytesOf } from '../input.ts'
-import { connectInStep, saveChanged } from '../mirror/in-step.ts'
+import { connectAndSync, saveChanged } from '../mirror/sync-now.ts'
 import { report } from '../terminal.ts'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import type { Definition } from './definition.ts'
@@ -32,10 +32,10 @@ export const importFile: Definition<{
       throw new Failure('usage', 'Say which board to replace, with --board.')
     const name = options.name ?? (options.file === '-' ? 'input' : basename(options.file))
     const bytes = await bytesOf(options.file)
-    // The server would call a merge conflict damage.
+    // Parse here first, to name a merge conflict. The server would only call the file damaged.
     if (/\.tldr$/i.test(name)) jsonOf(textOf(bytes, name), name)
 
-    const connection = await connectInStep(options)
+    const connection = await connectAndSync(options)
     const { call } = connection
     const input = { ...fieldsGiven('import', options), name, file: new Blob([bytes]) }
     const board = options.board ?? (await boardToChange(connection))

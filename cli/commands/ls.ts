@@ -2,7 +2,7 @@ import { count } from '../../protocol/wording.ts'
 import { upToDate } from '../boards.ts'
 import { allBoards } from '../../protocol/client.ts'
 import { currentAmong } from '../current-board.ts'
-import { connectInStep } from '../mirror/in-step.ts'
+import { connectAndSync } from '../mirror/sync-now.ts'
 import { report } from '../terminal.ts'
 import type { Definition } from './definition.ts'
 
@@ -10,7 +10,7 @@ export const ls: Definition = {
   name: 'ls',
   description: 'List the boards, newest first. A star marks the current one.',
   async run(options) {
-    const connection = await connectInStep(options)
+    const connection = await connectAndSync(options)
     const boards = await upToDate(connection, await allBoards(connection.call))
     const current = (await currentAmong(connection, boards))?.id
     const lines = boards.map(

@@ -7,7 +7,7 @@ export const mcp: Definition = {
   description: "Serve MCP on standard input and output, for an agent's app to run.",
   async run(options) {
     const { root } = findProject(options)
-    // Some apps run every project's servers in one such folder.
+    // Some apps start every project's servers in a shared folder, such as the home folder.
     if (isShared(root) && !options.url && !options.project && !options.data)
       throw new Failure(
         'usage',

@@ -3,7 +3,7 @@ import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import { quote } from '../../protocol/wording.ts'
 import { openInBrowser } from '../browser.ts'
 import { currentOrFirstBoard, makeCurrent } from '../current-board.ts'
-import { connectInStep } from '../mirror/in-step.ts'
+import { connectAndSync } from '../mirror/sync-now.ts'
 import { report } from '../terminal.ts'
 import { boardArgument } from './board-argument.ts'
 import type { Definition } from './definition.ts'
@@ -17,7 +17,7 @@ export const open: Definition<{ create?: boolean; open: boolean }> = {
     new Option('--no-open', 'Print the link, and do not open a browser'),
   ],
   async run(options) {
-    const connection = await connectInStep(options)
+    const connection = await connectAndSync(options)
     const { call } = connection
     const board = await call('getBoard', {
       board: options.board ?? (await currentOrFirstBoard(connection)),

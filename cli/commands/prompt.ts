@@ -9,7 +9,7 @@ import { isProblem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { boardToChange } from '../current-board.ts'
 import { Failure } from '../failure.ts'
-import { connectInStep, saveChanged } from '../mirror/in-step.ts'
+import { connectAndSync, saveChanged } from '../mirror/sync-now.ts'
 import { print, report } from '../terminal.ts'
 import type { Definition } from './definition.ts'
 
@@ -73,7 +73,7 @@ export const prompt: Definition<{ text: string; out?: string; fairy?: string }> 
     ),
   ],
   async run(options) {
-    const connection = await connectInStep(options)
+    const connection = await connectAndSync(options)
     const { call } = connection
     const { id: board, url } = await call('getBoard', {
       board: options.board ?? (await boardToChange(connection)),
@@ -84,7 +84,7 @@ export const prompt: Definition<{ text: string; out?: string; fairy?: string }> 
         : error
     })
     const leave = async (): Promise<unknown> => options.fairy ?? call('removeFairy', { board, id: fairy.id })
-    // Left alone, it would go on using tokens.
+    // Remove a temporary fairy on Ctrl-C, or it would go on using tokens.
     process.once('SIGINT', () => void leave().finally(() => process.exit(130)))
 
     const after = (await call('fairyChat', { board, id: fairy.id })).lines.at(-1)?.n ?? 0

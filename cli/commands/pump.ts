@@ -48,7 +48,7 @@ export const pump: Definition<{ exec: string; once?: boolean }> = {
       const {
         messages: [message],
         ended,
-      } = await patiently(() => call('inbox', { board, wait: WAIT, limit: 1 }))
+      } = await retryWhileUnreachable(() => call('inbox', { board, wait: WAIT, limit: 1 }))
       if (ended) return warn("A person ended this agent's session.")
       if (!message) continue
       const { id } = message
@@ -60,7 +60,7 @@ export const pump: Definition<{ exec: string; once?: boolean }> = {
       clearInterval(renewals)
       const settle = (): Promise<unknown> =>
         call('inbox', { board, [fault ? 'release' : 'ack']: [id], limit: 0 })
-      await patiently(settle, interrupt.signal)
+      await retryWhileUnreachable(settle, interrupt.signal)
       isHandingOff = false
       if (fault)
         throw new Failure('failed', `${quote(words[0]!)} ${fault}. The message ${id} is still queued.`)
@@ -69,7 +69,7 @@ export const pump: Definition<{ exec: string; once?: boolean }> = {
   },
 }
 
-/** Gives what went wrong, if anything did. */
+/** Runs the command for one message. Returns what went wrong, if anything did. */
 async function handOff(
   words: string[],
   board: string,
@@ -91,7 +91,7 @@ async function handOff(
 }
 
 /** Waits out a server that is restarting. */
-async function patiently<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+async function retryWhileUnreachable<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   for (let tries = 0; ; tries++) {
     try {
       return await work()

@@ -5,7 +5,7 @@ import { isProblem } from '../../protocol/problem.ts'
 import { count, quote, some } from '../../protocol/wording.ts'
 import { currentBoard } from '../current-board.ts'
 import { Failure } from '../failure.ts'
-import { connectInStep } from '../mirror/in-step.ts'
+import { connectAndSync } from '../mirror/sync-now.ts'
 import { showProgress } from '../progress.ts'
 import { encode, requireFfmpeg } from '../record/ffmpeg.ts'
 import { type Settings, type Shot, shotsOf } from '../record/shots.ts'
@@ -42,7 +42,7 @@ export const record: Definition<Settings & { output: string; tour?: string; dark
   ],
   async run(options) {
     requireFfmpeg()
-    const connection = await connectInStep(options)
+    const connection = await connectAndSync(options)
     const { call } = connection
     const { id: board } = await call('getBoard', { board: options.board ?? (await currentBoard(connection)) })
     const { tours } = await call('listTours', { board })

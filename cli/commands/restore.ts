@@ -5,7 +5,7 @@ import { PART_BYTES } from '../../protocol/operations/backups.ts'
 import { count } from '../../protocol/wording.ts'
 import { asOwner, connect } from '../connection.ts'
 import { Failure, failureOf } from '../failure.ts'
-import { saveChanged } from '../mirror/in-step.ts'
+import { saveChanged } from '../mirror/sync-now.ts'
 import { showProgress } from '../progress.ts'
 import { report } from '../terminal.ts'
 import type { Definition } from './definition.ts'
@@ -58,7 +58,7 @@ export const restore: Definition<{ file?: string; id?: string; check?: boolean }
           : `The archive is whole: ${held}.`,
       )
     } finally {
-      // A later backup removes an upload that is left, and this failure must not hide the restore's.
+      // Ignore a failure, which must not hide the restore's. A later backup removes any leftover upload.
       if (file) await call('deleteBackup', { id }).catch(() => {})
     }
   },

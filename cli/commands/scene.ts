@@ -1,6 +1,6 @@
 import { fieldsGiven, optionsOf } from '../contract-options.ts'
 import { currentBoard } from '../current-board.ts'
-import { connectInStep } from '../mirror/in-step.ts'
+import { connectAndSync } from '../mirror/sync-now.ts'
 import { report } from '../terminal.ts'
 import { boardArgument } from './board-argument.ts'
 import type { Definition } from './definition.ts'
@@ -11,7 +11,7 @@ export const scene: Definition = {
   arguments: [boardArgument()],
   options: optionsOf('scene'),
   async run(options) {
-    const connection = await connectInStep(options)
+    const connection = await connectAndSync(options)
     const board = options.board ?? (await currentBoard(connection))
     const read = await connection.call('scene', { ...fieldsGiven('scene', options), board })
     report(options, read, read.text)

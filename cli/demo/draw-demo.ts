@@ -4,7 +4,7 @@ import { DRAWS, FIRST_PAGE } from './pages.ts'
 
 const TITLE = 'Drawroom demo'
 
-/** Gives the demo board's link. One that is already there may have been drawn on, and is left as it is. */
+/** Draws the demo board and returns its link. An existing one is left as it is, since it may have been edited. */
 export async function drawDemo(call: Client): Promise<string> {
   const standing = (await allBoards(call)).find(({ title }) => title === TITLE)
   if (standing) return standing.url

@@ -29,7 +29,7 @@ type RunCheck = (name: Check['name'], work: () => Promise<string>) => Promise<vo
 const PNG_SIGNATURE = '89504e470d0a1a0a'
 const LABEL = 'Check-up ✓'
 
-function insist(condition: unknown, otherwise: string): asserts condition {
+function assert(condition: unknown, otherwise: string): asserts condition {
   if (!condition) throw new Error(otherwise)
 }
 
@@ -59,7 +59,7 @@ export async function examine(options: Options): Promise<Findings> {
   findings.versions.server = health.version
   await run('version', async () => {
     const fix = own ? 'Run `drawroom stop`; the next command starts this version.' : 'Update the older one.'
-    insist(
+    assert(
       health.version === VERSION,
       `The server is ${health.version} and this command is ${VERSION}. ${fix}`,
     )
@@ -80,7 +80,7 @@ export async function examine(options: Options): Promise<Findings> {
   if (own?.mirror) {
     await run('mirror', async () => {
       const { blocked } = await syncMirror(project, own, { isThorough: true })
-      insist(blocked.length === 0, blocked.map(({ text }) => text).join('\n'))
+      assert(blocked.length === 0, blocked.map(({ text }) => text).join('\n'))
       return 'Boards and files are in step.'
     })
   }
@@ -98,7 +98,7 @@ const checkMcp = (connection: Connection, run: RunCheck): Promise<void> =>
       try {
         await client.connect(transportTo(connection))
         const { tools } = await client.listTools()
-        insist(
+        assert(
           tools.some(({ name }) => name === 'draw'),
           'The server lists no draw tool.',
         )
@@ -117,13 +117,13 @@ async function checkDrawing({ call }: Connection, run: RunCheck): Promise<void> 
     board = (await call('createBoard', { title: SCRATCH_TITLE })).id
     const shapes = [{ id: 'a', text: LABEL }, { id: 'b' }]
     const { created } = await call('draw', { board, shapes, arrows: [{ from: 'a', to: 'b' }] })
-    insist(created.length === 3, `It made ${created.length} of two boxes and an arrow.`)
+    assert(created.length === 3, `It made ${created.length} of two boxes and an arrow.`)
     isDrawn = true
     return 'It drew two boxes and an arrow.'
   })
   if (isDrawn) {
     await run('read', async () => {
-      insist(
+      assert(
         (await call('scene', { board })).text.includes(LABEL),
         'The scene lacks the text that was drawn.',
       )
@@ -131,14 +131,14 @@ async function checkDrawing({ call }: Connection, run: RunCheck): Promise<void> 
     })
     await run('picture', async () => {
       const png = Buffer.from(await (await call('look', { board })).arrayBuffer())
-      insist(png.toString('hex', 0, 8) === PNG_SIGNATURE, 'The picture is not a PNG.')
+      assert(png.toString('hex', 0, 8) === PNG_SIGNATURE, 'The picture is not a PNG.')
       return `A PNG of ${png.readUInt32BE(16)} by ${png.readUInt32BE(20)} pixels.`
     })
   }
   if (!board) return
   await run('delete', async () => {
     await call('deleteBoard', { board })
-    insist(!(await allBoards(call)).some(({ id }) => id === board), 'The scratch board is still listed.')
+    assert(!(await allBoards(call)).some(({ id }) => id === board), 'The scratch board is still listed.')
     return 'The scratch board is gone.'
   })
 }

@@ -18,7 +18,7 @@ const endOf = (text: string, length: number): string => text.slice(-length).toWe
 export const titleOf = (path: string): string =>
   path.length > TITLE_LENGTH ? `…${endOf(path, TITLE_LENGTH)}` : path
 
-/** No one else's arrow has this id, since the default for a second arrow has a number there. */
+/** The id of an import's arrow. It cannot collide with a default id, which has a number after the #. */
 export const arrowIdOf = (from: string, to: string): string => `${from}>${to}#import`
 
 export const cardOn = ({ id: board, call }: Board, id: string): Promise<Output<'getCard'> | undefined> =>

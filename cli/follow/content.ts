@@ -25,7 +25,7 @@ export function contentOf({ absolute, path, size }: Found): Content {
   return { bytes, digest: hash('sha256', bytes, 'base64url'), type, text: fits ? text : undefined }
 }
 
-/** What is left of a request is for its arrows. */
+/** The rest of a request's size is left for its arrows. */
 export const BATCH_BYTES = LIMITS.requestBytes * 0.75
 
 export const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value))

@@ -1,7 +1,7 @@
 import type { Connection } from '../connection.ts'
 import type { Board } from './board.ts'
 import type { Roots } from './listing.ts'
-import type { Troubles } from './troubles.ts'
+import type { FailureBackoff } from './failure-backoff.ts'
 
 export interface Event {
   event: 'created' | 'updated' | 'renamed' | 'deleted' | 'released'
@@ -12,7 +12,7 @@ export interface Event {
   repairs?: string[]
 }
 
-/** What lasts from one pass over the files to the next. */
+/** The state kept from one pass over the files to the next. */
 export interface Follower {
   connection: Connection
   board: Board
@@ -21,6 +21,6 @@ export interface Follower {
   seen: Map<string, string>
   /** Cards that someone has removed, or has told to follow nothing. */
   absent: Set<string>
-  troubles: Troubles
+  backoff: FailureBackoff
   tell(event: Event): void
 }

@@ -15,15 +15,15 @@ export interface Found {
   path: string
   absolute: string
   size: number
-  /** It lasts through a rename. An inode's number alone would not do, since the next new file gets it. */
+  /** Identifies the file across renames. An inode number alone would not do, since the next new file reuses it. */
   identity: string
-  /** It differs after a write. */
+  /** Changes whenever the file is written. */
   stamp: string
 }
 
 /**
- * Names that a folder is followed without: hidden files, packages, what editors write on the way to a save, and
- * drawings, since a board that held its own file would never stop changing.
+ * Names to skip in a followed folder: hidden files, packages, editors' temporary files, and drawings, since a
+ * board that held its own file would never stop changing.
  */
 export const isLeftOut = (name: string): boolean =>
   /^(\..*|node_modules|__pycache__|4913|#.*#)$|(~|\.(tmp|temp)([.-]?[\d.a-f]*)|\.(swp|swx|bak|crswap|tldr)|___jb_\w+___)$/.test(
@@ -44,7 +44,7 @@ export function rootsOf(paths: string[]): Roots {
   return roots
 }
 
-/** Nothing if git is missing or says no, as it does outside a repository. */
+/** Returns undefined if git is missing or fails, as it does outside a repository. */
 function git(folder: string, ...args: string[]): string[] | undefined {
   try {
     const output = execFileSync('git', args, {
@@ -77,7 +77,10 @@ function filesIn(folder: string): string[] {
   return names.filter((name) => !name.split(/[\\/]/).some(isLeftOut)).map((name) => join(folder, name))
 }
 
-/** A link counts only if it was named, since it may lead anywhere. */
+/**
+ * The file at a path, if any. A symbolic link counts only if it was named explicitly, since it may lead
+ * anywhere.
+ */
 export function find(root: string, absolute: string, isNamed = false): Found[] {
   try {
     const stats = (isNamed ? statSync : lstatSync)(absolute)

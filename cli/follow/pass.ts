@@ -9,7 +9,7 @@ import type { Follower } from './follower.ts'
 import { type Change, planChanges } from './plan.ts'
 import { type Card, changeCards } from './state.ts'
 
-/** A longer file scrolls, so that the graph can be taken in. */
+/** The height of a long file's card. It scrolls, which keeps the graph compact. */
 const HEIGHT = 360
 const SHORT_LINES = 14
 
@@ -28,7 +28,7 @@ function shapeOf({ card: { id, path }, file, isNew }: Change): ShapeInput {
 
 const arrowOf = ({ from, to }: Link): Link & { id: string } => ({ id: arrowIdOf(from, to), from, to })
 
-/** Notes that the server has taken a change. */
+/** Records that the server has accepted a change. */
 function record(pass: Pass, { card, before, file, isNew }: Change, repairs: string[] = []): void {
   const { id, path } = card
   const from = before && before.path !== path ? before.path : undefined
@@ -37,7 +37,7 @@ function record(pass: Pass, { card, before, file, isNew }: Change, repairs: stri
   else pass.cards.push(card)
   if (file) pass.seen.set(card.path, file.stamp)
   pass.absent.delete(card.id)
-  pass.troubles.clear(card.path)
+  pass.backoff.clear(card.path)
   const own = repairs
     .filter((repair) => repair.startsWith(`${id}: `))
     .map((repair) => repair.slice(id.length + 2))
@@ -55,7 +55,7 @@ function recordLinks({ cards }: Pass, added: Link[], removed: Link[]): void {
 async function sendFile(pass: Pass, change: Change): Promise<void> {
   const { id: board, call } = pass.board
   const { id, path } = change.card
-  // These would be drawn as shapes of their own, which no later change could replace.
+  // Import these as code. As drawings they would become shapes that a later change could not replace.
   const kind = /\.(mmd|mermaid|tldr)$/i.test(path) ? 'code' : undefined
   const file = new Blob([change.file!.bytes])
   const { repairs } = await call('import', {
@@ -103,7 +103,7 @@ async function sendTexts(
     if (!named && error.code === 'too_large' && sent.length > 0)
       return sendTexts(pass, changes, sent.length >> 3)
     const culprit = named ?? (changes.length === 1 ? changes[0] : undefined)
-    if (culprit) pass.troubles.add(culprit.card.path, error, culprit.file?.stamp)
+    if (culprit) pass.backoff.add(culprit.card.path, error, culprit.file?.stamp)
     const rest = changes.filter((change) => change !== culprit)
     const half = culprit ? rest.length : rest.length >> 1
     await sendTexts(pass, rest.slice(0, half))
@@ -137,11 +137,11 @@ async function sendArrows(
   } catch (error) {
     if (!(error instanceof Problem) || error.code === 'unavailable') throw error
     if (error.code === 'too_large' && added.length > 0) {
-      // A full page is no one card's fault, and arrows that go make room for the next try.
-      pass.troubles.add(NEW_ARROWS, error)
+      // A full page is no single card's fault. Still send the removals, which make room for the next try.
+      pass.backoff.add(NEW_ARROWS, error)
       return sendArrows(pass, cards, { added: [], removed })
     }
-    if (cards.length === 1) return pass.troubles.add(arrowsOf(cards[0]!), error)
+    if (cards.length === 1) return pass.backoff.add(arrowsOf(cards[0]!), error)
     await sendArrows(pass, cards.slice(0, cards.length >> 1), all)
     await sendArrows(pass, cards.slice(cards.length >> 1), all)
   }
@@ -179,15 +179,15 @@ export function runPass(follower: Follower): Promise<number> {
       await sendTexts(pass, batch)
     for (const change of changes.filter(isBinary))
       await sendFile(pass, change).catch((error: unknown) =>
-        pass.troubles.add(change.card.path, error, change.file!.stamp),
+        pass.backoff.add(change.card.path, error, change.file!.stamp),
       )
     const { added, removed } = arrowChanges(pass.connection.project.root, cards, paths)
     await sendArrows(
       pass,
-      cards.filter((card) => !pass.troubles.isResting(arrowsOf(card))),
-      { added: pass.troubles.isResting(NEW_ARROWS) ? [] : await drawable(pass, added), removed },
+      cards.filter((card) => !pass.backoff.isBackingOff(arrowsOf(card))),
+      { added: pass.backoff.isBackingOff(NEW_ARROWS) ? [] : await drawable(pass, added), removed },
     )
-    follower.troubles.settle(start)
+    follower.backoff.settle(start)
     return cards.filter(({ path, isDeleted }) => paths.has(path) && !isDeleted).length
   })
 }

@@ -27,10 +27,10 @@ export interface Plan {
   paths: Set<string>
 }
 
-/** An editor that saves by moving the old file away has written the new one by then. */
+/** Milliseconds to wait before treating a file as deleted. Some editors save by moving the old file away first. */
 const SAVE_GRACE = 300
 
-/** Adds to the named files those that they have been renamed to. */
+/** If a file named on the command line was renamed within its folder, follows the new name too. */
 function trackNamed({ connection: { project }, roots }: Follower, orphans: Card[]): void {
   for (const { path, identity } of orphans) {
     const absolute = resolve(project.root, path)
@@ -76,22 +76,22 @@ export const tooMany = (files: number): Failure =>
 
 /** Works out which cards differ from their files. */
 export async function planChanges(follower: Follower, cards: Card[]): Promise<Plan> {
-  const { board, seen, absent, troubles } = follower
+  const { board, seen, absent, backoff } = follower
   const { files, orphans } = await survey(follower, cards)
   const byPath = new Map(cards.map((card) => [card.path, card]))
 
   const fresh = [...files.keys()].filter((path) => !byPath.has(path))
   const excess = files.size > LIMITS.followedFiles ? fresh.slice(LIMITS.followedFiles - files.size) : []
-  if (excess.length > 0) troubles.add('.', tooMany(files.size))
+  if (excess.length > 0) backoff.add('.', tooMany(files.size))
   for (const path of excess) files.delete(path)
 
   const touched = [...files.values()].flatMap((file) => {
     const isCurrent = seen.get(file.path) === file.stamp && byPath.get(file.path)?.isDeleted === false
-    if (isCurrent || troubles.isResting(file.path, file.stamp)) return []
+    if (isCurrent || backoff.isBackingOff(file.path, file.stamp)) return []
     try {
       return { ...file, ...contentOf(file) }
     } catch (error) {
-      troubles.add(file.path, error, file.stamp)
+      backoff.add(file.path, error, file.stamp)
       return []
     }
   })
@@ -120,7 +120,7 @@ export async function planChanges(follower: Follower, cards: Card[]): Promise<Pl
     if (before && !isNew && before.path === path && before.digest === digest && !before.isDeleted) {
       before.identity = identity
       seen.set(path, stamp)
-      troubles.clear(path)
+      backoff.clear(path)
       continue
     }
     // A card that was removed took its arrows with it.
@@ -142,7 +142,7 @@ export async function planChanges(follower: Follower, cards: Card[]): Promise<Pl
 
   const renamed = new Set(renames.values())
   for (const before of orphans) {
-    if (before.isDeleted || renamed.has(before) || troubles.isResting(before.path)) continue
+    if (before.isDeleted || renamed.has(before) || backoff.isBackingOff(before.path)) continue
     const isNew = !(await cardOn(board, before.id))?.options.follows
     changes.push({ card: { ...before, isDeleted: true, imports: [] }, before, isNew })
   }

@@ -5,7 +5,7 @@ import type { Card } from './state.ts'
 
 type Arrival = Found & Content
 
-/** From the surest sign that a new file is an old one to the least sure. */
+/** Tests for whether a new file is a renamed one, from the surest to the least sure. */
 const SIGNS: ((card: Card, file: Arrival) => boolean)[] = [
   (card, file) => card.identity === file.identity,
   (card, file) =>
@@ -15,7 +15,7 @@ const SIGNS: ((card: Card, file: Arrival) => boolean)[] = [
   (card, file) => !card.isDeleted && posix.basename(card.path) === posix.basename(file.path),
 ]
 
-/** The card that each new file takes over from a file that has gone, by path. A sign that fits two counts for neither. */
+/** Maps each new file's path to the card of the vanished file that it replaces. An ambiguous match is ignored. */
 export function matchRenames(orphans: Card[], arrivals: Arrival[]): Map<string, Card> {
   const matches = new Map<string, Card>()
   const left = new Set(orphans)

@@ -4,17 +4,17 @@ import { count, quote } from '../../protocol/wording.ts'
 import { reconnected } from '../connection.ts'
 import { boardToChange } from '../current-board.ts'
 import { EXIT, Failure } from '../failure.ts'
-import { connectInStep, saveChanged } from '../mirror/in-step.ts'
+import { connectAndSync, saveChanged } from '../mirror/sync-now.ts'
 import type { Options } from '../options.ts'
 import { findProject } from '../project.ts'
 import { print, printJson, report, warn } from '../terminal.ts'
 import type { Event, Follower } from './follower.ts'
-import { keepFollowing } from './keep.ts'
+import { keepFollowing } from './watch.ts'
 import { list, rootsOf } from './listing.ts'
 import { runPass } from './pass.ts'
 import { tooMany } from './plan.ts'
-import { pointCard } from './point.ts'
-import { Troubles } from './troubles.ts'
+import { pointCard } from './point-card.ts'
+import { FailureBackoff } from './failure-backoff.ts'
 
 export interface FollowOptions {
   paths: string[]
@@ -46,7 +46,7 @@ export async function runFollow(options: Options & FollowOptions): Promise<void>
   const { size } = list(findProject(options).root, roots)
   if (size > LIMITS.followedFiles) throw tooMany(size)
 
-  const connection = await connectInStep(options)
+  const connection = await connectAndSync(options)
   const { id, title, url } = await connection.call('getBoard', {
     board: options.board ?? (await boardToChange(connection)),
   })
@@ -62,7 +62,7 @@ export async function runFollow(options: Options & FollowOptions): Promise<void>
     roots,
     seen: new Map(),
     absent: new Set(),
-    troubles: new Troubles((path, { code, message, exit }) => {
+    backoff: new FailureBackoff((path, { code, message, exit }) => {
       emit({ event: 'failed', path, error: { code, detail: message } })
       warn(`${path}: ${message}`)
       if (options.once) process.exitCode = EXIT[exit].code

@@ -7,7 +7,7 @@ import { readNote, writeNote } from '../files.ts'
 import { lock } from '../lock.ts'
 import { makeDataFolder } from '../project.ts'
 
-/** A card and its file, as they were when the server last took it. */
+/** A card and its file, as they were at the last accepted update. */
 const cardSchema = z.object({
   id: z.string(),
   path: z.string(),
@@ -24,7 +24,10 @@ const cardSchema = z.object({
 
 export type Card = z.infer<typeof cardSchema>
 
-/** Commands that follow files on one board take turns at this. */
+/**
+ * Reads and updates a board's followed cards under a lock, since several commands may follow files on one
+ * board.
+ */
 export async function changeCards<Result>(
   connection: Connection,
   board: string,

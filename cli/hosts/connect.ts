@@ -9,7 +9,7 @@ import { report } from '../terminal.ts'
 import { type Host, type HostName, HOSTS, type Route } from './hosts.ts'
 import { type Change, planFor } from './plan.ts'
 
-export interface Wishes {
+export interface ConnectOptions {
   host: HostName
   dryRun?: boolean
   force?: boolean
@@ -18,11 +18,11 @@ export interface Wishes {
 
 const PACKAGE = 'node_modules/drawroom'
 
-function routeOf(root: string, { url, token, useToken }: Options & Wishes): Route {
+function routeOf(root: string, { url, token, useToken }: Options & ConnectOptions): Route {
   const hasToken = Boolean(useToken || token)
-  // Off loopback the app signs in, by a token or by OAuth.
+  // Off loopback the app sends credentials, so plain HTTP is refused.
   if (url) refuseCleartext(url)
-  // It goes into a hook's command line.
+  // Restrict the URL's characters, since it goes into a hook's command line.
   if (url && !/^https?:\/\/[\w.:-]+$/.test(url))
     throw new Failure('usage', "--url must have a server's name or its IPv4 address.")
   return {
@@ -33,7 +33,7 @@ function routeOf(root: string, { url, token, useToken }: Options & Wishes): Rout
   }
 }
 
-/** A new skill is long, and is the package's own file. */
+/** A change as a diff. A new skill gets none, since it is long and is just the package's file. */
 function diffOf({ file, before, after }: Change): string {
   if (before === undefined && file.endsWith('SKILL.md')) return ''
   const [from, to] = [before, after].map((text = '') => text.replaceAll('\r\n', '\n'))
@@ -61,7 +61,7 @@ function stepsFor({ title, next, agent, resume, wakes }: Host, route: Route): st
   ].filter((step) => typeof step === 'string')
 }
 
-export function connectHost(options: Options & Wishes): void {
+export function connectHost(options: Options & ConnectOptions): void {
   const { root } = findProject(options)
   if (isShared(root)) throw new Failure('usage', `${root} is not a project's folder. Run this in one.`)
   const host: Host = HOSTS[options.host]

@@ -18,15 +18,18 @@ export interface Route {
 export interface Host {
   title: string
   skills: string
-  /** By file. Of names that a `|` joins, the last that exists is changed, or else the first is made. */
+  /**
+   * The settings to write, by file. For names joined by `|`, the last that exists is changed, or else the
+   * first is created.
+   */
   settings(route: Route): Record<string, Setting[]>
   /** What the user has yet to do in the app. */
   next: string
-  /** A command that goes on with its last session. */
+  /** A command that resumes the app's last session with a message. */
   resume?: string
   /** Its name on a board. */
   agent: string
-  /** When a steer reaches it through what `settings` sets up. */
+  /** When a message from a board reaches the agent, with these settings. */
   wakes(route: Route): 'even when it is idle' | 'when its turn ends' | false
 }
 
@@ -99,8 +102,11 @@ const copilotHook = (route: Route): Record<string, Setting[]> => ({
 
 const CODEX_SERVER = ['mcp_servers', NAME]
 
-/** Codex would start its first turn without the tools, while the project's server is starting. */
-const CODEX_PATIENCE: Setting[] = [
+/**
+ * Longer timeouts, or Codex would start its first turn without the tools while the project's server is
+ * starting.
+ */
+const CODEX_TIMEOUTS: Setting[] = [
   { path: CODEX_SERVER, fields: { startup_timeout_sec: 60 }, areDefaults: true },
   { path: [], fields: { mcp_optional_startup_grace_ms: 15_000 }, areDefaults: true },
 ]
@@ -116,7 +122,7 @@ export const HOSTS = {
     agent: 'claude-code',
     skills: '.claude/skills',
     settings: (route) => ({
-      // Other apps read this file too, so each is left to give its own name.
+      // No `--agent`: other apps read this file too, and each should give its own name.
       '.mcp.json': server(route, { args: [], isTyped: true }),
       '.claude/settings.json': [
         hook(route, 'claude-code', 'Stop', grouped({ asyncRewake: true, timeout: IDLE_SECONDS })),
@@ -133,7 +139,7 @@ export const HOSTS = {
     settings: (route) => ({
       '.codex/config.toml': [
         ...server(route, { key: 'mcp_servers', args: ['--agent', 'Codex'] }),
-        ...(route.isDirect ? [{ path: CODEX_SERVER, fields: { env_vars: undefined } }] : CODEX_PATIENCE),
+        ...(route.isDirect ? [{ path: CODEX_SERVER, fields: { env_vars: undefined } }] : CODEX_TIMEOUTS),
         ...(route.hasToken
           ? [{ path: [...CODEX_SERVER, 'env_vars'], item: TOKEN, isOurs: (item: unknown) => item === TOKEN }]
           : []),
@@ -227,7 +233,7 @@ export const HOSTS = {
       const isExtension = isPiExtension(route)
       const packages = {
         path: ['packages'],
-        // Its skills are in the project, for other apps too.
+        // No skills from the package: they are copied into the project, where other apps read them too.
         item: isExtension ? { source: `../${route.packagePath}`, skills: [] } : undefined,
         isOurs: (item: unknown) => JSON.stringify(item).includes(`node_modules/${NAME}"`),
       }

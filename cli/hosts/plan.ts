@@ -20,7 +20,7 @@ export interface Plan {
 
 const BOM = '\ufeff'
 
-/** All that connecting would write. It is worked out whole first, so that a file which cannot be read stops everything. */
+/** Everything that `connect` would write. It is all computed first, so that an unreadable file changes nothing. */
 export function planFor(root: string, host: Host, route: Route, isForced: boolean): Plan {
   const plan: Plan = { changes: [], kept: [] }
   const bytesOf = (file: string): Buffer | undefined =>

@@ -42,7 +42,7 @@ const JSONC: Syntax = {
     )
   },
   set(text, path, value) {
-    // Added last, a value would come between another and the comment that follows it.
+    // If the last value has a trailing comment, insert first, so as not to separate the two.
     const root = parseTree(text)!
     const depth = path.findLastIndex((_, i) => findNodeAtLocation(root, path.slice(0, i)))
     const parent = findNodeAtLocation(root, path.slice(0, depth))!

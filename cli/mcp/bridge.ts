@@ -15,7 +15,7 @@ import { createRelay } from './relay.ts'
 export async function bridge(options: Options): Promise<void> {
   const relay = createRelay(options, printJson)
   const pending = new Map<RequestId, AbortController>()
-  /** These would otherwise stay open for good. */
+  /** Subscriptions never end by themselves, so they are aborted when the input ends. */
   const subscriptions = new AbortController()
 
   async function answer(request: JSONRPCRequest): Promise<void> {

@@ -21,13 +21,13 @@ export type Relay = (request: JSONRPCRequest, signal: AbortSignal) => Promise<JS
 const clientSchema = z.object({ name: actorName })
 
 /**
- * Takes one client's MCP requests to the server, which is started on need. It does not interpret them, so it serves
- * whichever handshakes, tools and resources the server does.
+ * Relays one client's MCP requests to the server, which is started on demand. It does not interpret them, so
+ * it supports whichever handshakes, tools and resources the server does.
  */
 export function createRelay(options: Options, onNotification: (message: JSONRPCMessage) => void): Relay {
   const upstream = upstreamOf(options)
   let client: string | undefined
-  /** What the older handshake settles. */
+  /** The results of the older `initialize` handshake. */
   const agreed: { protocolVersion?: string; sessionId?: string } = {}
   let lastBoard: unknown
 
@@ -69,7 +69,7 @@ export function createRelay(options: Options, onNotification: (message: JSONRPCM
     const agent = options.agent || client
     if (agent && typeof board === 'string' && board !== lastBoard && !response.result.isError)
       noteVisit(connection, { agent, board: (lastBoard = board) })
-    // The agent is the only way to a user who never runs a command.
+    // Pass the mirror's notices through the agent, since the user may never run a command.
     for (const line of own?.mirror ? await takeNews(project) : [])
       response.result.content.push({ type: 'text', text: `Tell the user: ${line}` })
     return response

@@ -12,20 +12,30 @@ const fileSchema = z.looseObject({
   records: z.array(z.looseObject({ id: z.string(), typeName: z.string() })),
 })
 
-/** A `.tldr` file. Only the server knows whether its records are sound. */
+/** A `.tldr` file. Only the server validates its records. */
 export type Drawing = z.infer<typeof fileSchema>
 
-/** These say who looked at a drawing and where, and would change a file that nobody has drawn in. */
-const VISITS = new Set(['user', 'camera', 'pointer', 'instance', 'instance_page_state', 'instance_presence'])
+/**
+ * Records of who viewed a drawing and where. They are dropped, since they would change a file that nobody
+ * drew in.
+ */
+const VIEWER_RECORD_TYPES = new Set([
+  'user',
+  'camera',
+  'pointer',
+  'instance',
+  'instance_page_state',
+  'instance_presence',
+])
 
 export function parseDrawing(bytes: Uint8Array, name: string): Drawing {
   const { data } = fileSchema.safeParse(jsonOf(textOf(bytes, name), name))
   if (!data) throw new Failure('failed', `${name} is JSON, but not a drawing from tldraw 2 or later.`)
-  return { ...data, records: data.records.filter(({ typeName }) => !VISITS.has(typeName)) }
+  return { ...data, records: data.records.filter(({ typeName }) => !VIEWER_RECORD_TYPES.has(typeName)) }
 }
 
 const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0)
-/** A hunk of a diff then starts with the id of its record. */
+/** Sorts `id` first, so that a diff's hunk starts with the id of its record. */
 const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number =>
   Number(b === 'id') - Number(a === 'id') || byText(a, b)
 
@@ -57,7 +67,7 @@ export const summarySchema = z.object({
   id: z.string().optional(),
   title: z.string().optional(),
   shapes: z.number(),
-  /** Of the title and the records, however the file is laid out or encoded. */
+  /** A hash of the title and the records, independent of the file's formatting and encoding. */
   digest: z.string(),
 })
 

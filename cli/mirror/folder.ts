@@ -14,7 +14,7 @@ export const fileSchema = z.object({
   name: z.string(),
   /** Changes whenever the file is written. */
   stamp: z.string(),
-  /** Of its bytes. */
+  /** A hash of its bytes. */
   hash: z.string().default(''),
   summary: summarySchema.optional(),
   /** Why it cannot be loaded. */
@@ -56,7 +56,7 @@ export function readFile(project: Project, name: string, known: BoardFile[] = []
   }
 }
 
-/** The bytes that the pass has judged the file by. Fails as `stale` if it has others now. */
+/** The file's bytes, as they were when this pass read it. Fails as `stale` if they have changed. */
 export function bytesOf(project: Project, file: BoardFile): Uint8Array {
   try {
     const bytes = readFileSync(pathOf(project, file.name))
@@ -78,7 +78,10 @@ export function readFolder(project: Project, known: BoardFile[]): BoardFile[] {
     .flatMap((name) => readFile(project, name, known) ?? [])
 }
 
-/** Letters and digits alone, in one case, so that it is one name on every system and harmless in a shell. */
+/**
+ * Only lower-case letters, digits and hyphens, so that the name works on every system and is harmless in a
+ * shell.
+ */
 function slugOf(title: string): string {
   const words =
     title

@@ -5,11 +5,11 @@ import { warn } from '../terminal.ts'
 import { syncMirror } from './sync.ts'
 
 const INTERVAL = 1000
-/** An export holds up its board, so a large one is saved less often. */
+/** Rest this many times as long as a pass took. An export blocks its board, so a large one is saved less often. */
 const REST_PER_WORK = 5
 const LONGEST_REST = 15_000
 
-/** Keeps boards and files in step until `finish`. It answers after the first pass. */
+/** Keeps boards and files in sync until `finish`. Resolves after the first pass. */
 export async function keepMirror(project: Project, server: Ready): Promise<{ finish(): Promise<void> }> {
   let lastTrouble = ''
   const pass = async (isThorough: boolean): Promise<void> => {

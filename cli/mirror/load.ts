@@ -8,7 +8,7 @@ import { type BoardFile, bytesOf, shown, stemOf } from './folder.ts'
 import type { Pass, Snapshot } from './pass.ts'
 import { keepVersion } from './versions.ts'
 
-/** From a file to its board. */
+/** Loads a file into its board. */
 
 /** A copy of another board's file has that board's title too, and goes by its own name instead. */
 function titleOf({ boards }: Pass, { name, summary }: BoardFile, board?: Board): string | undefined {
@@ -38,12 +38,12 @@ async function replace(pass: Pass, board: Board, clock: number, file: BoardFile)
 
   const title = titleOf(pass, file, board)!
   if (title !== board.title) await call('renameBoard', { board: board.id, title })
-  // The file then stays as it was written, in whatever layout, until the board is edited.
+  // Mark the board as unedited, so that the file is not rewritten in our formatting until the next edit.
   const now = await call('getBoard', { board: board.id })
   if (now.clock === loaded.clock && now.title === title) base.updatedAt = now.updatedAt
 }
 
-/** Makes a board of a file that has none, at its old address if that is free. */
+/** Creates a board for a file that has none, with its old id if that is free. */
 export async function restore(pass: Pass, file: BoardFile): Promise<void> {
   const { call, boards, state } = pass
   const stated = file.summary?.id
@@ -68,7 +68,7 @@ export async function load(pass: Pass, { board, drawing }: Snapshot, file: Board
   )
 }
 
-/** For a file and a board that have both changed. The file may hold a teammate's commit, so it keeps its place. */
+/** Handles a conflict: the board is copied, then replaced by the file, since that may hold a teammate's commit. */
 export async function keepBoth(pass: Pass, { board }: Snapshot, file: BoardFile): Promise<void> {
   const { call, state } = pass
   const suffix = ` (conflict ${new Date().toISOString().slice(0, 19).replace('T', ' ')})`

@@ -2,7 +2,7 @@ import type { Project } from '../project.ts'
 import { warn } from '../terminal.ts'
 import { changeState, readState } from './state.ts'
 
-/** What the mirror has done that the user has not heard of. Each is given out once. */
+/** Removes and returns the mirror's notices that the user has not seen yet. */
 export const takeNews = async (project: Project): Promise<string[]> =>
   readState(project).news.length > 0 ? changeState(project, (state) => state.news.splice(0)) : []
 

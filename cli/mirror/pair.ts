@@ -4,7 +4,10 @@ import type { Base } from './state.ts'
 
 type Match = (file: BoardFile, board: string, base?: Base) => boolean
 
-/** From the surest. A file may have been renamed, copied, or replaced by another board's. */
+/**
+ * Tests for whether a file is a board's, surest first. A file may have been renamed, copied, or replaced by
+ * another's.
+ */
 const MATCHES: Match[] = [
   ({ name, summary }, board, base) =>
     name === base?.name && (!summary || summary.id === board || summary.digest === base.digest),

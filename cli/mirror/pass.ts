@@ -5,7 +5,7 @@ import type { Project } from '../project.ts'
 import { type Drawing, labelled, parseDrawing, type Summary, summaryOf } from './drawing.ts'
 import type { State } from './state.ts'
 
-/** One round of bringing boards and files into step. */
+/** The state of one round of syncing boards and files. */
 export interface Pass {
   project: Project
   call: Client

@@ -6,7 +6,7 @@ import type { Pass, Snapshot } from './pass.ts'
 import { swap } from './swap.ts'
 import { keepVersion } from './versions.ts'
 
-/** From a board to its file. */
+/** Saves a board to its file. */
 
 /** A file follows its board's title, unless someone has named it otherwise. */
 function nameOf({ project, state }: Pass, { id, title }: Snapshot['board'], file?: BoardFile): string {
@@ -37,7 +37,7 @@ export function save(
   if (file)
     keepVersion(project, board.id, isEmptying || file.fault ? 'force' : 'save', bytesOf(project, file))
   const name = nameOf(pass, board, file)
-  // In other clones the board goes by the id in the file, so that stays, unless the file began as a copy.
+  // Keep the id in the file, which other clones use, unless the file began as a copy of another board's.
   const stated = file?.summary?.id
   const id = stated && !pass.boards.some((other) => other.id === stated) ? stated : board.id
   const text = stableText(labelled(drawing, { id, title: board.title }))

@@ -6,7 +6,7 @@ import type { Pass } from './pass.ts'
 import { endSwap, identityOf, removeSwapsFolderIfEmpty, type Swap, swapsOf } from './swap-folder.ts'
 import { swap, tryLink } from './swap.ts'
 
-/** How long a replaced file is watched. An editor that had it open writes to it, and not to the new one. */
+/** Milliseconds to watch a replaced file, since an editor that had it open may still write to it. */
 export const WATCH_TIME = 60_000
 
 type Context = Pick<Pass, 'project' | 'state' | 'news'>
@@ -14,7 +14,7 @@ type Context = Pick<Pass, 'project' | 'state' | 'news'>
 const hashAt = (path: string): string | undefined =>
   existsSync(path) ? hashOf(readFileSync(path)) : undefined
 
-/** Undoes the swaps that were killed half way, and brings back a replaced file that has been written since. */
+/** Undoes interrupted swaps, and restores any replaced file that has been written since. */
 export function settleSwaps(context: Context): void {
   const { project } = context
   const swaps = swapsOf(project)
@@ -39,7 +39,7 @@ function undoUnlessDone(project: Project, killed: Swap): void {
   else renameSync(taken, replaced)
 }
 
-/** The file takes its place back from one that the mirror wrote, and goes beside anyone else's. */
+/** Restores a replaced file: over the current one if the mirror wrote that, or else beside it under a new name. */
 function bringBack({ project, state, news }: Context, source: string, name: string, swaps: Swap[]): void {
   const hash = hashOf(readFileSync(source))
   const standing = readFile(project, name)
@@ -47,7 +47,7 @@ function bringBack({ project, state, news }: Context, source: string, name: stri
   if (!standing || swaps.some(({ to }) => to?.hash === standing.hash)) {
     try {
       swap(project, standing, { name, hash, source })
-      // Its writer never saw the board's last save, so both have changed.
+      // Mark both sides as changed, since the file's writer never saw the board's last save.
       for (const base of Object.values(state.bases))
         if (base.name === name) Object.assign(base, { digest: '', updatedAt: '' })
       return

@@ -9,14 +9,14 @@ import { fileSchema } from './folder.ts'
 const baseSchema = z.object({ name: z.string(), digest: z.string(), updatedAt: z.string() })
 
 const stateSchema = z.object({
-  /** The start of the server that this was written under. */
+  /** The id of the server run that wrote this state. */
   instance: z.string().default(''),
   /** By board. */
   bases: z.record(z.string(), baseSchema).default(() => ({})),
   files: z.array(fileSchema).default(() => []),
   /** The copies that conflicts left, until they are renamed or deleted. */
   copies: z.array(z.object({ id: z.string(), title: z.string(), text: z.string() })).default(() => []),
-  /** What stood in the way of the last pass. */
+  /** What blocked the last pass. */
   warnings: z.array(z.string()).default(() => []),
   /** What no command has told the user yet. */
   news: z.array(z.string()).default(() => []),
@@ -27,11 +27,11 @@ export type State = z.infer<typeof stateSchema>
 
 const noteOf = ({ data }: Project): string => join(data, 'mirror.json')
 
-/** Without it, a file that differs from its board is a conflict, so nothing is lost. */
+/** Missing state is safe: a file that differs from its board then counts as a conflict. */
 export const readState = (project: Project): State =>
   readNote(noteOf(project), stateSchema) ?? stateSchema.parse({})
 
-/** The server and the commands take turns at this. */
+/** Reads and updates the state under a lock, which the server and the commands share. */
 export async function changeState<Result>(
   project: Project,
   change: (state: State) => Result | Promise<Result>,

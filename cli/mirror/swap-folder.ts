@@ -65,7 +65,7 @@ export function beginSwap(project: Project, files: Omit<Note, 'at'>): Swap {
 
 export const endSwap = ({ folder }: Swap): void => rmSync(folder, { recursive: true, force: true })
 
-/** Oldest first. One that was killed before it had a note has moved nothing. */
+/** The swaps on disk, oldest first. One that was interrupted before it had a note has moved nothing. */
 export function swapsOf(project: Project): Swap[] {
   const parent = pathOf(project, FOLDER)
   if (!existsSync(parent) || !lstatSync(parent).isDirectory()) return []

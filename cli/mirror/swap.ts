@@ -4,9 +4,10 @@ import { type BoardFile, hasCode, justChanged, pathOf, stampOf } from './folder.
 import { beginSwap, endSwap, identityOf, type Swap } from './swap-folder.ts'
 
 /**
- * The one way that the mirror changes `boards/`. git and editors take no lock, and a check before a rename leaves a
- * gap, so no step here can overwrite or delete a file. The old one is moved aside and only then checked, and the new one
- * gets its name by a link, which fails if the name is taken. `settleSwaps` finishes what this leaves.
+ * The only way that the mirror changes `boards/`. git and editors take no lock, and a check before a rename
+ * would race, so no step here can overwrite or delete a file. The old one is moved aside and only then
+ * checked, and the new one is hard-linked into place, which fails if the name is taken. `settleSwaps` cleans
+ * up afterwards.
  */
 
 /** Gives a file a name in `boards/`, unless that is taken. */
@@ -42,7 +43,7 @@ export function swap(project: Project, from: BoardFile | undefined, to: Incoming
   if (!isDone) throw justChanged((from ?? to)!.name)
 }
 
-/** Whether what it took is the file that was read. */
+/** Moves the old file aside. Returns whether it is still the file that was read. */
 function takeAside(project: Project, { name, stamp }: BoardFile, { taken, from }: Swap): boolean {
   const path = pathOf(project, name)
   if (stampOf(path) !== stamp) return false

@@ -18,7 +18,7 @@ import { changeState, readState } from './state.ts'
 import { isTrashed, untrash } from './trash.ts'
 
 export interface SyncOptions {
-  /** Take in the edits of the last seconds too, which wakes each board. */
+  /** Include the last few seconds' edits too, which wakes each board. */
   isThorough?: boolean
   /** The id or title of the one board that the other options are about. */
   board?: string
@@ -29,11 +29,11 @@ export interface SyncOptions {
 
 export interface Synced {
   saved: string[]
-  /** What this pass did or met that the user should hear of. */
+  /** Notices from this pass for the user. */
   news: string[]
   /** What could not be saved or loaded, and for which board. */
   blocked: { board?: string; text: string }[]
-  /** That, and all else that needs attention. */
+  /** The texts of `blocked`, and everything else that needs attention. */
   warnings: string[]
 }
 
@@ -47,12 +47,12 @@ export function haveFilesChanged(project: Project): boolean {
     const now = readFolder(project, files)
     return now.length !== files.length || now.some((file) => !files.includes(file))
   } catch {
-    // A pass says what is wrong.
+    // Let a pass run and report the error.
     return true
   }
 }
 
-/** Brings all of a project's boards and files into step. Trouble with one does not hold up the others. */
+/** Syncs all of a project's boards and files. A failure with one does not hold up the others. */
 export async function syncMirror(
   project: Project,
   server: Ready,
@@ -72,7 +72,7 @@ export async function syncMirror(
   }
 }
 
-/** `overtaken` is what changed while the pass worked on it, and needs another. */
+/** `overtaken` lists what changed during the pass, and so needs another. */
 function runPass(
   project: Project,
   server: Ready,
@@ -107,7 +107,8 @@ function runPass(
       const pairs = pair(boards, state.files, state.bases)
       const strays = new Set(state.files).difference(new Set(pairs.values()))
       for (const [id, file] of forgetMissing(pass, strays)) {
-        // A board that went missing between two servers may have been lost, and comes back from its file.
+        // A board that vanished across a server restart may have been lost, so its file is kept and restores
+        // it.
         if ((isSameServer || (await isTrashed(pass, id))) && strays.delete(file))
           await attempt(() => retire(pass, id, file), shown(file.name))
       }
@@ -121,7 +122,7 @@ function runPass(
         else await attempt(adopt, shown(file.name))
       }
       for (const board of boards) {
-        // One that was just restored.
+        // Skip a board that was just created from its file.
         if (!pairs.has(board.id) && strays.values().some(({ name }) => name === state.bases[board.id]?.name))
           continue
         const isMeant = !options.board || [board.id, board.title].includes(options.board)
@@ -136,7 +137,7 @@ function runPass(
 
     const texts = blocked.map(({ text }) => text)
     const news = [...pass.news, ...texts.filter((text) => !state.warnings.includes(text))]
-    // A warning that nobody has read, and that no longer holds, is not news.
+    // Drop unread warnings that no longer apply.
     const unread = state.news.filter((text) => texts.includes(text) || !state.warnings.includes(text))
     state.news = [...new Set([...unread, ...news])].slice(-MOST_NEWS)
     state.warnings = texts

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { writeWhole } from '../files.ts'
 import type { Project } from '../project.ts'
 
-/** What took a version's place. */
+/** The event that replaced a version. */
 type Cause = 'save' | 'force' | 'load' | 'delete'
 
 export interface Version {
@@ -33,7 +33,10 @@ export function versionsOf(project: Project, board: string): Version[] {
     })
 }
 
-/** A board is saved every few seconds while it is edited, so older saves are thinned to the first of each hour. */
+/**
+ * The versions to delete. Boards are saved every few seconds, so older saves are thinned to the first of each
+ * hour.
+ */
 export function surplusOf(versions: Version[]): Version[] {
   const saves = versions.filter(({ before }) => before === 'save')
   const hourOf = (version?: Version): string | undefined => version?.at.slice(0, 13)

@@ -14,7 +14,7 @@ async function show(session: Session, reference: string): Promise<string> {
   return `${quote(title)} ${url}`
 }
 
-/** What `drawroom NAME` prints, whatever its exit code. */
+/** An action that runs `drawroom NAME` and returns its output, whatever its exit code. */
 const printed =
   (name: string): Action =>
   async ({ options, board }, _rest, pi) => {

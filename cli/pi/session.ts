@@ -7,7 +7,7 @@ import { quote } from '../../protocol/wording.ts'
 import { connect, type Connection, reconnected } from '../connection.ts'
 import { createRelay, type Relay } from '../mcp/relay.ts'
 import type { Options } from '../options.ts'
-import { takeSteers } from '../wake/steers.ts'
+import { takeMessages } from '../wake/take-messages.ts'
 
 /** The type of our entries and messages in Pi's session file. */
 export const OURS = 'drawroom'
@@ -23,7 +23,7 @@ export interface OpenBoard {
   url: string
 }
 
-/** One Pi session's tie to Drawroom: its board, and the wait for what people send from there. */
+/** Connects one Pi session to Drawroom: it remembers the session's board, and listens for messages from it. */
 export class Session {
   readonly options: Options
   readonly relay: Relay
@@ -36,7 +36,7 @@ export class Session {
     this.pi = pi
     this.context = context
     const { DRAWROOM_URL, DRAWROOM_TOKEN: token, DRAWROOM_AGENT, DRAWROOM_PROJECT: project } = process.env
-    // An address that is none must fail, and not lead to the project's own server.
+    // Keep an invalid URL, so that it fails instead of falling back to the project's own server.
     const url = URL.parse(DRAWROOM_URL ?? '')?.origin ?? (DRAWROOM_URL || undefined)
     this.options = { url, token, project, agent: DRAWROOM_AGENT || 'Pi', cwd: context.cwd, isAgent: true }
     this.relay = createRelay(this.options, () => {})
@@ -82,7 +82,7 @@ export class Session {
   private async listen(connection: Connection, board: string, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       try {
-        const { text, isEnded } = await takeSteers(await reconnected(connection, signal), board, WAIT)
+        const { text, isEnded } = await takeMessages(await reconnected(connection, signal), board, WAIT)
         if (text && !signal.aborted)
           this.pi.sendMessage(
             { customType: OURS, content: text, display: true },

@@ -19,7 +19,7 @@ const BOARD = { type: 'string', description: "Id or exact title; default the ses
 const boardFor = async (session: Session, { board }: Arguments): Promise<string> =>
   String(board || session.board?.id || (await boardToChange(await connect(session.options))))
 
-/** Pi refuses a value that is not in an `enum`, where the server would repair it. */
+/** Turns enums into descriptions, since Pi would refuse a wrong value that the server can repair. */
 const lenient = ({ enum: choices, properties, items, ...rest }: JsonSchema): JsonSchema => ({
   ...rest,
   ...(choices && { description: words(rest.description, `One of: ${choices.join(', ')}`) }),
@@ -72,7 +72,7 @@ const exportInput = z.object({
   page: z.string().optional(),
 })
 
-/** Over MCP an export is an address. Pi is on the user's machine, so here it is a file. */
+/** Over MCP an export is a URL. Pi runs on the user's machine, so this tool writes a file. */
 const exporting = (session: () => Session): ToolDefinition => ({
   name: 'drawroom_export',
   label: 'Drawroom export',
@@ -96,7 +96,7 @@ const exporting = (session: () => Session): ToolDefinition => ({
       format,
       ...subject,
     })
-    // Some models put Pi's sign for a file before its path.
+    // Some models keep Pi's @ prefix on a file's path.
     const target = resolve(cwd, path.replace(/^@/, ''))
     await mkdir(dirname(target), { recursive: true })
     await writeFile(target, await file.bytes())

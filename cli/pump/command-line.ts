@@ -21,7 +21,7 @@ const fillsScript = (words: string[]): boolean =>
     return isOwn && (options[at + 1] ?? '').search(PLACEHOLDER) >= 0
   })
 
-/** A command's words, split as a shell would before any message is put in. Nothing else of a shell applies. */
+/** Splits a command into words as a shell would, before any message is put in. No other shell feature applies. */
 export function wordsOf(template: string): string[] {
   const words = parse(template, (name) => `$${name}`).map((word) => {
     if (typeof word === 'string') return word

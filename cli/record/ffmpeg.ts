@@ -16,7 +16,7 @@ export function requireFfmpeg(): void {
     )
 }
 
-/** Makes an MP4 of PNGs, with a bar along its foot that shows how far it is. The same frames give the same file. */
+/** Encodes PNGs as an MP4, with a progress bar along the bottom. The same frames give the same file. */
 export async function encode(
   pngs: AsyncIterable<Uint8Array>,
   frames: number,
@@ -47,7 +47,7 @@ export async function encode(
   const ended = Promise.all([once(ffmpeg, 'close'), text(ffmpeg.stderr)])
   const fault = await pipeline(pngs, ffmpeg.stdin).catch((error: unknown) => error as NodeJS.ErrnoException)
   const [[code], said] = await ended
-  // If ffmpeg has given up, its own words say more than the broken pipe.
+  // If ffmpeg failed, its own message says more than the broken pipe.
   if (fault && !/^(EPIPE|ERR_STREAM)/.test(fault.code ?? '')) throw fault
   if (fault || code !== 0) throw new Failure('failed', `ffmpeg failed: ${said.trim()}`)
 }

@@ -11,14 +11,14 @@ import { readNote, writeNote } from '../files.ts'
 import type { Options } from '../options.ts'
 import { findProject, type Project } from '../project.ts'
 import { findServer } from '../server/background.ts'
-import { takeSteers } from './steers.ts'
+import { takeMessages } from './take-messages.ts'
 import { forgetVisit, type Visit, visitsIn } from './visits.ts'
 
 const MOST_BOARDS = 3
 const WAIT = 25
 const RETRY = 2000
 
-/** A hook starts no server. */
+/** Returns undefined if no server is running, since a hook must not start one. */
 async function clientFor(
   project: Project,
   { url, token }: Options,
@@ -31,15 +31,18 @@ async function clientFor(
   return clientOf(origin, { ...asAgent(agent), ...(bearer && withToken(origin, bearer)) })
 }
 
-/** Each turn's end starts another hook, and only the latest goes on waiting. */
+/**
+ * Each turn's end starts another hook. Returns a test of whether this one is still the latest, and so should
+ * keep waiting.
+ */
 function claimWaiting({ data }: Project): () => boolean {
   const [note, id] = [join(data, 'waiting.json'), randomUUID()]
   writeNote(note, id)
   return () => readNote(note, z.string()) === id
 }
 
-/** What people have sent to an agent on the boards that it was last on. With `seconds`, it waits for that. */
-export async function steersFor(options: Options, agent: RegExp, seconds = 0): Promise<string | undefined> {
+/** The messages for an agent on the boards that it last used. Waits up to `seconds` for one. */
+export async function messagesFor(options: Options, agent: RegExp, seconds = 0): Promise<string | undefined> {
   const project = findProject(options)
   const visits = visitsIn(project)
     .filter((visit) => visit.server === (options.url || 'own') && agent.test(visit.agent))
@@ -54,7 +57,7 @@ export async function steersFor(options: Options, agent: RegExp, seconds = 0): P
       if (!call) return undefined
       try {
         const wait = Math.max(0, Math.min(WAIT, Math.floor((end - Date.now()) / 1000)))
-        const { text, isEnded } = await takeSteers(call, visit.board, wait)
+        const { text, isEnded } = await takeMessages(call, visit.board, wait)
         if (isEnded) forgetVisit(project, visit)
         if (text || isEnded || wait === 0) return text
       } catch (error) {

@@ -28,7 +28,7 @@ export function noteVisit(place: Place, { agent, board }: Omit<Visit, 'server'>)
     makeDataFolder(project.data)
     writeNote(noteOf(project), [visit, ...without(project, visit)].slice(0, MOST))
   } catch {
-    // A project that cannot be written to does without its hooks.
+    // In a read-only project, hooks simply find no boards.
   }
 }
 

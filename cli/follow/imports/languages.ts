@@ -14,7 +14,7 @@ const LANGUAGES: [RegExp, Language][] = [
 const languageOf = (path: string): Language | undefined =>
   LANGUAGES.find(([ending]) => ending.test(path))?.[1]
 
-/** What a file imports, as it is written. It is kept apart from `importedBy`, which changes as other files do. */
+/** A file's import specifiers. They can be cached, unlike `importedBy`, which changes as other files do. */
 export const importsIn = (path: string, text: string): string[] => [
   ...new Set(languageOf(path)?.scan(text, path)),
 ]

@@ -7,9 +7,9 @@ export interface Lookup {
 }
 
 export interface Language {
-  /** What a file's text imports, as it is written. */
+  /** The import specifiers in a file's text. */
   scan(text: string, path: string): string[]
-  /** The followed files that one of those names. */
+  /** The followed files that a specifier refers to. */
   resolve(name: string, path: string, lookup: Lookup): string[]
 }
 

@@ -7,14 +7,17 @@ import type { Follower } from './follower.ts'
 import { ignoredIn, isLeftOut, type Roots } from './listing.ts'
 import { runPass } from './pass.ts'
 
-/** The writes of one save, or of one checkout, go in one pass. */
+/** Milliseconds to wait after an event, so that all the writes of a save or a checkout go in one pass. */
 const SETTLE = 100
 const RETRY = 1000
-/** chokidar passes over a write that closely follows another, and a network drive tells of none. */
-const SECOND_LOOK = 1000
+/**
+ * Scan again after this long, since chokidar can miss a write that closely follows another. Network drives
+ * send no events.
+ */
+const RESCAN_DELAY = 1000
 const LONGEST_REST = 30_000
 
-/** A named file is watched by its folder, which also sees it replaced or renamed. */
+/** A named file is watched through its folder, so that replacing or renaming it is seen too. */
 async function watchRoots({ folders, files }: Roots, onChange: () => void): Promise<FSWatcher[]> {
   const ignored = new Set(folders.flatMap(ignoredIn))
   const parents = [...new Set([...files].map((file) => dirname(file)))]
@@ -40,21 +43,21 @@ async function watchRoots({ folders, files }: Roots, onChange: () => void): Prom
 }
 
 /**
- * Keeps cards current for good. An event only says when to look: each pass compares the files with the cards, so
- * it does not matter how an editor saves, or in which order the events come.
+ * Keeps cards current until the process ends. A file event only triggers a pass, which compares the files
+ * with the cards, so it does not matter how an editor saves or in which order events come.
  */
 export async function keepFollowing(follower: Follower, onReady: (files: number) => void): Promise<never> {
   let changed = new AbortController()
   const watchers = await watchRoots(follower.roots, () => changed.abort())
   for (let isReady = false, isAway = false; ;) {
-    let rest = changed.signal.aborted ? SECOND_LOOK : LONGEST_REST
+    let rest = changed.signal.aborted ? RESCAN_DELAY : LONGEST_REST
     changed = new AbortController()
     try {
       const files = await runPass(follower)
       if (!isReady) onReady(files)
       isReady = true
       isAway = false
-      rest = Math.max(0, Math.min(rest, follower.troubles.nextDue - Date.now()))
+      rest = Math.max(0, Math.min(rest, follower.backoff.nextDue - Date.now()))
     } catch (error) {
       if (failureOf(error).exit !== 'unreachable') {
         await Promise.all(watchers.map((watcher) => watcher.close()))

@@ -4,24 +4,24 @@ import { type Failure, failureOf } from '../failure.ts'
 const FIRST_WAIT = 1000
 const LONGEST_WAIT = 30_000
 
-interface Trouble {
+interface FailedAttempt {
   failure: Failure
-  /** The state of the file that it happened to. */
+  /** The file's stamp when it failed. A changed file is retried at once. */
   stamp: string
   wait: number
   due: number
 }
 
-/** What has failed, by path, and when to try each again. */
-export class Troubles {
-  readonly #all = new Map<string, Trouble>()
+/** Failures by path, with an exponential backoff for each. */
+export class FailureBackoff {
+  readonly #all = new Map<string, FailedAttempt>()
   readonly #tell: (path: string, failure: Failure) => void
 
   constructor(tell: (path: string, failure: Failure) => void) {
     this.#tell = tell
   }
 
-  /** What is not this file's own trouble is thrown on. The same trouble is told once. */
+  /** Records a failure, and reports it unless it is a repeat. One that is not about this file is rethrown. */
   add(path: string, error: unknown, stamp = ''): void {
     const failure = failureOf(error)
     if (failure.exit === 'unreachable' || failure.code === 'unauthorized' || isNoSuchBoard(error)) throw error
@@ -32,7 +32,7 @@ export class Troubles {
     if (last?.failure.message !== failure.message) this.#tell(path, failure)
   }
 
-  isResting(path: string, stamp = ''): boolean {
+  isBackingOff(path: string, stamp = ''): boolean {
     const trouble = this.#all.get(path)
     return trouble?.stamp === stamp && trouble.due > Date.now()
   }

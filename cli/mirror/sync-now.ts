@@ -3,7 +3,7 @@ import type { Options } from '../options.ts'
 import { tellNews } from './news.ts'
 import { syncMirror, type SyncOptions } from './sync.ts'
 
-/** The server would get to these in a few seconds, but the next line of a script does not wait. */
+/** Syncs now. The server would do so within a few seconds, but the next line of a script does not wait. */
 
 async function sync({ project, own }: Connection, options?: SyncOptions): Promise<void> {
   if (!own?.mirror) return
@@ -12,7 +12,7 @@ async function sync({ project, own }: Connection, options?: SyncOptions): Promis
 }
 
 /** Connects, with any file that has just changed already loaded. */
-export async function connectInStep(options: Options): Promise<Connection> {
+export async function connectAndSync(options: Options): Promise<Connection> {
   const connection = await connect(options)
   await sync(connection)
   return connection
