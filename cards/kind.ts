@@ -1,5 +1,5 @@
 import type { CardComment } from '../protocol/operations/cards.ts'
-import type { Task } from '../protocol/operations/tasks.ts'
+import type { Task } from '../protocol/operations/steering/tasks.ts'
 import type { CardBlock } from './blocks.ts'
 import type { Theme } from './look.ts'
 import type { Content } from './record.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { createToken } from './operations/access.ts'
+import { accessContracts } from './operations/access.ts'
 
 /** What the consent page shows of an app that asks for access. The app chose its own name. */
 export interface ConsentRequest {
@@ -10,7 +10,7 @@ export interface ConsentRequest {
 }
 
 /** The owner's answer. With no `allow` it is a refusal. */
-export const consentAnswer = z.strictObject({ allow: createToken.input.optional() })
+export const consentAnswer = z.strictObject({ allow: accessContracts.createToken.input.optional() })
 
 export type ConsentAnswer = z.infer<typeof consentAnswer>
 

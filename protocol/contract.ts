@@ -34,6 +34,7 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   /** The least role that may call it. */
   role: Role
   personOnly?: true
+  agentOnly?: true
   /** It makes or deletes a board, which a caller who is held to some boards may not. */
   allBoards?: true
   /** It prompts, adds or controls an agent, or spends the model key, so a guest's link needs `agents`. */
@@ -46,6 +47,10 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   exact?: true
   input: Input
   output: Output
+  /** An input for the REST reference, whose examples a test runs. `$NAME` stands for a shell variable. */
+  example?: NoInfer<z.input<Input>>
+  /** The file that the example sends or saves. */
+  exampleFile?: string
   /** The media types of an operation whose body is a file. Its input is then in the query. */
   consumes?: string[]
   /** The media types of an operation whose output is a file. */
@@ -54,7 +59,21 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   mend?: (input: Record<string, unknown>, report: Report) => Record<string, unknown>
 }
 
-/** Keeps the exact types of a definition, from which those of its handler and of the client follow. */
+/**
+ * Keeps the exact types of a definition, from which those of its handler and of the client follow.
+ *
+ * @example
+ * removeTour: contract({
+ *   ...EDITOR,
+ *   description: 'Remove a tour.',
+ *   method: 'DELETE',
+ *   path: '/api/boards/{board}/tours/{name}',
+ *   runsOn: 'board',
+ *   input: z.strictObject({ name: z.string() }),
+ *   output: z.object({ removed: z.string() }),
+ *   example: { name: 'Intro' },
+ * })
+ */
 export const contract = <Input extends z.ZodObject, Output extends z.ZodType, RunsOn extends 'board' = never>(
   definition: Contract<Input, Output> & { runsOn?: RunsOn },
 ): Contract<Input, Output> & { runsOn?: RunsOn } => definition

@@ -1,4 +1,4 @@
-import type { Leased } from './operations/messages.ts'
+import type { Leased } from './operations/steering/messages.ts'
 import { quote, some, words } from './wording.ts'
 
 /** So that an agent does not take a guest's words for its user's. */

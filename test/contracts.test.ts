@@ -22,16 +22,17 @@ import { sample } from './support/cards.ts'
 
 const openApi = await json(request('GET', '/api/openapi.json'))
 
+/** In place of a contract's example, where that needs another board than these tests set up. */
 const INPUTS = {
-  renameBoard: { title: 'Renamed' },
+  ...Object.fromEntries(
+    ['inbox', 'export', 'receipt', 'fileBoard', 'browse', 'present'].map((name) => [name, {}]),
+  ),
   import: { name: 'flow.mmd', content: 'flowchart LR\n a --> b' },
   sendMessage: { text: 'Hello' },
-  report: { text: 'Tests pass' },
   createTask: { title: 'Draw it' },
-  updateTask: { id: 't1', status: 'done' },
-  deleteTask: { id: 't1' },
+
   createAsk: { question: 'Which?' },
-  getAsk: { id: 'a1' },
+
   withdrawAsk: { id: 'a1' },
   // No message waits for it, so nothing is sent.
   setWebhook: { agent: 'Ada', url: 'https://hook.invalid/' },
@@ -55,18 +56,15 @@ const INPUTS = {
   askTeam: { text: 'Go', members: ['Bo', 'Cy'] },
   splitWork: { parts: [{ title: 'Part' }] },
   runFlow: { shape: 'a', to: 'Bo' },
-  getFlow: { id: 'r1' },
-  stopFlow: { id: 'r1' },
+
   ...Object.fromEntries(['relate', 'unrelate'].map((name) => [name, { shape: 'a>a' }])),
   trace: { shape: 'a' },
   setTour: { name: 'Intro', stops: [{ shapes: ['a'] }] },
-  removeTour: { name: 'Intro' },
-  exec: { code: 'return 1' },
 }
 
 describe.each(OPERATION_NAMES)('%s', (name) => {
   const contract = OPERATIONS[name]
-  let input = INPUTS[name] ?? {}
+  let input = INPUTS[name] ?? contract.example ?? {}
   async function drawn() {
     const board = await newBoard({ shapes: [{ id: 'a', x: 0, y: 0 }], arrows: [{ from: 'a', to: 'a' }] })
     if (/Card/.test(name)) await board.draw({ shapes: [sample(input.id, { x: 400, y: 0 })] })

@@ -73,7 +73,8 @@ test('every curl example in the REST reference succeeds', async () => {
     await board.as(headers).call('createAsk', { question })
   const examples = read('docs/rest.md').match(/^curl .*/gm)!
   expect(examples).toHaveLength(OPERATION_NAMES.length + 1)
-  for (const example of examples) {
+  const deletesBoard = (example: string) => Number(example.endsWith('DELETE "$URL/api/boards/$BOARD"'))
+  for (const example of examples.toSorted((a, b) => deletesBoard(a) - deletesBoard(b))) {
     const { stdout } = await promisify(execFile)('sh', ['-c', `${example} -s -w '\\n%{http_code}'`], {
       cwd,
       env,

@@ -1,4 +1,4 @@
-import type { Task } from '../../protocol/operations/tasks.ts'
+import type { Task } from '../../protocol/operations/steering/tasks.ts'
 import { clip } from '../../protocol/wording.ts'
 import { CARDS } from '../../protocol/cards.ts'
 import { type CardBlock, note, text, type Tone } from '../blocks.ts'

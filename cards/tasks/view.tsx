@@ -1,6 +1,6 @@
 import './tasks.css'
 import type { ReactNode } from 'react'
-import type { Task } from '../../protocol/operations/tasks.ts'
+import type { Task } from '../../protocol/operations/steering/tasks.ts'
 import type { ViewProps } from '../view/host.ts'
 import { KindBlocks } from '../view/kind-blocks.tsx'
 import { LANES } from './card.ts'

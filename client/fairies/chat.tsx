@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { useToasts } from 'tldraw'
-import type { Agent } from '../../protocol/operations/agents.ts'
+import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import type { ChatLine } from '../../protocol/operations/fairies.ts'
 import { outcomeOf } from '../history/outcome.tsx'
 import { QueryState } from '../panel/query-state.tsx'

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { type Editor, useEditor, useValue } from 'tldraw'
 import type { Input } from '../../protocol/operations.ts'
-import type { Agent } from '../../protocol/operations/agents.ts'
+import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import { some } from '../../protocol/wording.ts'
 import { call } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'

@@ -1,7 +1,7 @@
 import './fairies.css'
 import { type PointerEvent, type ReactNode, useState } from 'react'
 import { useEditor, useValue, Vec, type VecLike } from 'tldraw'
-import type { Agent } from '../../protocol/operations/agents.ts'
+import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import { openTab } from '../panel/open-tab.ts'
 import { useBoardAction, useCanDirect } from '../panel/use-board-query.ts'
 import { useAgents } from '../steering/use-agents.ts'

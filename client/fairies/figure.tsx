@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { agentColorOf } from '../../protocol/agent-look.ts'
-import type { Agent } from '../../protocol/operations/agents.ts'
+import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import type { Fairy } from '../../protocol/operations/fairies.ts'
 import { STATE_NAMES } from '../steering/use-agents.ts'
 

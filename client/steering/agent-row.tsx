@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { useValue } from 'tldraw'
-import type { Agent } from '../../protocol/operations/agents.ts'
+import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import { count } from '../../protocol/wording.ts'
 import { ShapeChips, useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction, useCanDirect } from '../panel/use-board-query.ts'

@@ -1,6 +1,6 @@
 import './steering.css'
 import type { ReactNode } from 'react'
-import type { Agent } from '../../protocol/operations/agents.ts'
+import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import { useServer } from '../access/server-context.ts'
 import { ConnectAgent } from './connect-agent.tsx'
 import { useBoard } from '../board/board-context.ts'

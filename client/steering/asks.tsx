@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { agentColorOf } from '../../protocol/agent-look.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-import { APPROVAL, type Ask } from '../../protocol/operations/asks.ts'
+import { APPROVAL, type Ask } from '../../protocol/operations/steering/asks.ts'
 import { ShapeChips } from '../panel/shape-chips.tsx'
 import { useBoardAction, useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
 import { useOwnKeys } from '../panel/use-own-keys.ts'

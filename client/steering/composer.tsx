@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { atom, useValue } from 'tldraw'
-import type { Agent } from '../../protocol/operations/agents.ts'
+import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction } from '../panel/use-board-query.ts'
 import { MessageBox } from './message-box.tsx'

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { Output } from '../../protocol/operations.ts'
-import { type Message, PEOPLE } from '../../protocol/operations/messages.ts'
+import { type Message, PEOPLE } from '../../protocol/operations/steering/messages.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips } from '../panel/shape-chips.tsx'
 import { useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'

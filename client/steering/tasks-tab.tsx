@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type Task, TASK_STATUSES } from '../../protocol/operations/tasks.ts'
+import { type Task, TASK_STATUSES } from '../../protocol/operations/steering/tasks.ts'
 import { count } from '../../protocol/wording.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips, useSelection } from '../panel/shape-chips.tsx'

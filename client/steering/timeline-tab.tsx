@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { TimelineEvent } from '../../protocol/operations/agents.ts'
+import type { TimelineEvent } from '../../protocol/operations/steering/agents.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips } from '../panel/shape-chips.tsx'
 import { useBoardQuery } from '../panel/use-board-query.ts'

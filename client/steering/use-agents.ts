@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query'
 import type { Output } from '../../protocol/operations.ts'
-import type { Agent } from '../../protocol/operations/agents.ts'
+import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 
 /** Polls, since the board sends no notice when an agent goes idle or stops listening. */

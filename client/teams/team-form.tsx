@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { Agent } from '../../protocol/operations/agents.ts'
+import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import { count } from '../../protocol/wording.ts'
 import { openTab } from '../panel/open-tab.ts'
 import { useSelection } from '../panel/shape-chips.tsx'

@@ -1,6 +1,6 @@
 import type { AssistantModelMessage } from 'ai'
 import { LIMITS } from '../../protocol/limits.ts'
-import type { Message, MessageKind } from '../../protocol/operations/messages.ts'
+import type { Message, MessageKind } from '../../protocol/operations/steering/messages.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
 import type { KeptFairy } from '../board/features/fairies/fairies.ts'

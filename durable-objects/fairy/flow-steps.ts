@@ -1,5 +1,5 @@
 import { LIMITS } from '../../protocol/limits.ts'
-import type { Message } from '../../protocol/operations/messages.ts'
+import type { Message } from '../../protocol/operations/steering/messages.ts'
 import { Problem, settle } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
 import type { FairyStatus } from '../board/features/fairies/progress.ts'

@@ -1,5 +1,5 @@
 import type { ModelMessage } from 'ai'
-import type { Message } from '../../protocol/operations/messages.ts'
+import type { Message } from '../../protocol/operations/steering/messages.ts'
 import { fromBlob, toBlob } from '../blob.ts'
 import { migrate } from '../migrate.ts'
 import { MIGRATIONS } from '../migrations.ts'

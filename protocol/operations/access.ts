@@ -45,80 +45,87 @@ const revocation = {
   output: z.object({ revoked: z.string() }),
 }
 
-export const createLink = contract({
-  ...OWNER,
-  description: 'Make a link that lets anyone who opens it view or edit this board.',
-  method: 'POST',
-  path: '/api/boards/{board}/links',
-  input: z.strictObject({
-    role: grantedRole,
-    name: linkName.default(''),
-    agents: agents.default(false),
-    expiresIn,
+export const accessContracts = {
+  createLink: contract({
+    ...OWNER,
+    description: 'Make a link that lets anyone who opens it view or edit this board.',
+    method: 'POST',
+    path: '/api/boards/{board}/links',
+    input: z.strictObject({
+      role: grantedRole,
+      name: linkName.default(''),
+      agents: agents.default(false),
+      expiresIn,
+    }),
+    output: link.extend({ url: z.string() }),
+    example: { role: 'viewer', expiresIn: 86_400 },
   }),
-  output: link.extend({ url: z.string() }),
-})
 
-export const updateLink = contract({
-  ...OWNER,
-  description: 'Change a share link. It holds at once for those who came by it.',
-  method: 'PATCH',
-  path: '/api/boards/{board}/links/{id}',
-  input: z.strictObject({
-    id: singleLine(100),
-    role: grantedRole.optional(),
-    name: linkName.optional(),
-    agents: agents.optional(),
+  listLinks: contract({
+    ...OWNER,
+    description: "List a board's share links, newest first.",
+    method: 'GET',
+    path: '/api/boards/{board}/links',
+    input: z.strictObject({}),
+    output: z.object({ links: z.array(link) }),
   }),
-  output: link,
-})
 
-export const listLinks = contract({
-  ...OWNER,
-  description: "List a board's share links, newest first.",
-  method: 'GET',
-  path: '/api/boards/{board}/links',
-  input: z.strictObject({}),
-  output: z.object({ links: z.array(link) }),
-})
-
-export const revokeLink = contract({
-  ...OWNER,
-  description: 'Revoke a share link. Those who came by it are put off the board at once.',
-  method: 'DELETE',
-  path: '/api/boards/{board}/links/{id}',
-  ...revocation,
-})
-
-export const createToken = contract({
-  ...OWNER,
-  description: 'Make a token for an agent or a script. It is shown only in this reply.',
-  method: 'POST',
-  path: '/api/tokens',
-  input: z.strictObject({
-    name: actorName.describe('What its edits are signed with'),
-    role: grantedRole,
-    board: singleLine(LIMITS.titleLength)
-      .optional()
-      .describe('An id or an exact title. By default, every board'),
-    expiresIn,
+  updateLink: contract({
+    ...OWNER,
+    description: 'Change a share link. It holds at once for those who came by it.',
+    method: 'PATCH',
+    path: '/api/boards/{board}/links/{id}',
+    input: z.strictObject({
+      id: singleLine(100),
+      role: grantedRole.optional(),
+      name: linkName.optional(),
+      agents: agents.optional(),
+    }),
+    output: link,
+    example: { id: '$LINK_ID', name: 'Design team', role: 'editor', agents: true },
   }),
-  output: token.extend({ token: z.string() }),
-})
 
-export const listTokens = contract({
-  ...OWNER,
-  description: 'List the tokens and the apps connected by OAuth, newest first.',
-  method: 'GET',
-  path: '/api/tokens',
-  input: z.strictObject({}),
-  output: z.object({ tokens: z.array(token) }),
-})
+  revokeLink: contract({
+    ...OWNER,
+    description: 'Revoke a share link. Those who came by it are put off the board at once.',
+    method: 'DELETE',
+    path: '/api/boards/{board}/links/{id}',
+    ...revocation,
+    example: { id: '$LINK_ID' },
+  }),
 
-export const revokeToken = contract({
-  ...OWNER,
-  description: 'Revoke a token, or disconnect an app. It stops working at once.',
-  method: 'DELETE',
-  path: '/api/tokens/{id}',
-  ...revocation,
-})
+  createToken: contract({
+    ...OWNER,
+    description: 'Make a token for an agent or a script. It is shown only in this reply.',
+    method: 'POST',
+    path: '/api/tokens',
+    input: z.strictObject({
+      name: actorName.describe('What its edits are signed with'),
+      role: grantedRole,
+      board: singleLine(LIMITS.titleLength)
+        .optional()
+        .describe('An id or an exact title. By default, every board'),
+      expiresIn,
+    }),
+    output: token.extend({ token: z.string() }),
+    example: { name: 'Nightly job', role: 'editor' },
+  }),
+
+  listTokens: contract({
+    ...OWNER,
+    description: 'List the tokens and the apps connected by OAuth, newest first.',
+    method: 'GET',
+    path: '/api/tokens',
+    input: z.strictObject({}),
+    output: z.object({ tokens: z.array(token) }),
+  }),
+
+  revokeToken: contract({
+    ...OWNER,
+    description: 'Revoke a token, or disconnect an app. It stops working at once.',
+    method: 'DELETE',
+    path: '/api/tokens/{id}',
+    ...revocation,
+    example: { id: '$TOKEN_ID' },
+  }),
+}

@@ -43,81 +43,90 @@ const lastRestore = z.object({
 export type LastRestore = z.infer<typeof lastRestore>
 export type Backup = z.infer<typeof backup>
 
-export const createBackup = contract({
-  ...OWNER,
-  description: "Write the whole library to the server's bucket.",
-  method: 'POST',
-  path: '/api/backups',
-  input: z.strictObject({}),
-  output: backup,
-})
-
-export const listBackups = contract({
-  ...OWNER,
-  description:
-    "List the backups in the server's bucket, newest first, with the schedule and the last restore.",
-  method: 'GET',
-  path: '/api/backups',
-  input: z.strictObject({}),
-  output: z.object({ backups: z.array(backup), schedule: plan, restore: lastRestore.optional() }),
-})
-
-export const downloadBackup = contract({
-  ...OWNER,
-  description: 'Download one part of a backup.',
-  method: 'GET',
-  path: BACKUP,
-  input: ofPart,
-  output: z.custom<ExportedFile>(),
-  produces: ['application/octet-stream'],
-})
-
-export const uploadBackup = contract({
-  ...OWNER,
-  description: 'Upload one part of an archive, under an id of your own, to restore it.',
-  method: 'PUT',
-  path: BACKUP,
-  consumes: ['application/octet-stream'],
-  input: ofPart,
-  output: z.object({ bytes: z.number() }),
-})
-
-export const restoreBackup = contract({
-  ...OWNER,
-  description: 'Check a backup, back up the library as it is, and then replace the library with it.',
-  method: 'POST',
-  path: `${BACKUP}/restore`,
-  input: named.extend({ check: z.boolean().optional().describe('Only check it') }),
-  output: z.object({
-    at: z.iso.datetime(),
-    boards: z.number(),
-    uploads: z.number(),
-    replaced: backup.optional(),
+export const backupContracts = {
+  createBackup: contract({
+    ...OWNER,
+    description: "Write the whole library to the server's bucket.",
+    method: 'POST',
+    path: '/api/backups',
+    input: z.strictObject({}),
+    output: backup,
   }),
-})
 
-export const deleteBackup = contract({
-  ...OWNER,
-  description: "Remove a backup from the server's bucket.",
-  method: 'DELETE',
-  path: BACKUP,
-  freesDisk: true,
-  input: named,
-  output: z.object({ deleted: z.string() }),
-})
-
-export const scheduleBackups = contract({
-  ...OWNER,
-  description: 'Have the server back up to its bucket by itself. The first is made at once.',
-  method: 'PUT',
-  path: '/api/backup-schedule',
-  input: z.strictObject({
-    hours: z
-      .int()
-      .min(0)
-      .max(24 * 365)
-      .describe('Between two; 0 for none'),
-    keep: z.int().min(1).max(LIMITS.keptBackups).optional().describe('How many; at first 7'),
+  listBackups: contract({
+    ...OWNER,
+    description:
+      "List the backups in the server's bucket, newest first, with the schedule and the last restore.",
+    method: 'GET',
+    path: '/api/backups',
+    input: z.strictObject({}),
+    output: z.object({ backups: z.array(backup), schedule: plan, restore: lastRestore.optional() }),
   }),
-  output: plan,
-})
+
+  downloadBackup: contract({
+    ...OWNER,
+    description: 'Download one part of a backup.',
+    method: 'GET',
+    path: BACKUP,
+    input: ofPart,
+    output: z.custom<ExportedFile>(),
+    produces: ['application/octet-stream'],
+    example: { id: '$BACKUP_ID', part: 0 },
+    exampleFile: 'library.gz',
+  }),
+
+  uploadBackup: contract({
+    ...OWNER,
+    description: 'Upload one part of an archive, under an id of your own, to restore it.',
+    method: 'PUT',
+    path: BACKUP,
+    consumes: ['application/octet-stream'],
+    input: ofPart,
+    output: z.object({ bytes: z.number() }),
+    example: { id: 'mine', part: 0 },
+    exampleFile: 'library.gz',
+  }),
+
+  restoreBackup: contract({
+    ...OWNER,
+    description: 'Check a backup, back up the library as it is, and then replace the library with it.',
+    method: 'POST',
+    path: `${BACKUP}/restore`,
+    input: named.extend({ check: z.boolean().optional().describe('Only check it') }),
+    output: z.object({
+      at: z.iso.datetime(),
+      boards: z.number(),
+      uploads: z.number(),
+      replaced: backup.optional(),
+    }),
+    example: { id: 'mine', check: true },
+  }),
+
+  deleteBackup: contract({
+    ...OWNER,
+    description: "Remove a backup from the server's bucket.",
+    method: 'DELETE',
+    path: BACKUP,
+    freesDisk: true,
+    input: named,
+    output: z.object({ deleted: z.string() }),
+    example: { id: 'mine' },
+  }),
+
+  scheduleBackups: contract({
+    ...OWNER,
+    description: 'Have the server back up to its bucket by itself. The first is made at once.',
+    method: 'PUT',
+    path: '/api/backup-schedule',
+    input: z.strictObject({
+      hours: z
+        .int()
+        .min(0)
+        .max(24 * 365)
+        .describe('Between two; 0 for none'),
+      keep: z.int().min(1).max(LIMITS.keptBackups).optional().describe('How many; at first 7'),
+    }),
+    output: plan,
+    example: { hours: 0, keep: 14 },
+  }),
+}

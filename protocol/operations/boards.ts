@@ -20,76 +20,80 @@ export type Board = z.infer<typeof board>
 /** A board as storage knows it: only the worker knows the address that it is served at. */
 export type BoardSummary = Omit<Board, 'url'>
 
-export const listBoards = contract({
-  description: 'List boards, newest first.',
-  method: 'GET',
-  path: '/api/boards',
-  role: 'viewer',
-  input: z.strictObject({ cursor: z.string().optional(), limit: z.int().min(1).max(500).optional() }),
-  output: z.object({ boards: z.array(board), cursor: z.string().optional() }),
-})
-
-export const createBoard = contract({
-  description: 'Create an empty board.',
-  method: 'POST',
-  path: '/api/boards',
-  role: 'editor',
-  allBoards: true,
-  input: z.strictObject({
-    title: boardTitle.optional(),
-    id: z
-      .string()
-      .refine(isBoardId, 'must be the id that a board had')
-      .optional()
-      .describe('To bring a board back at its old address'),
+export const boardContracts = {
+  createBoard: contract({
+    description: 'Create an empty board.',
+    method: 'POST',
+    path: '/api/boards',
+    role: 'editor',
+    allBoards: true,
+    input: z.strictObject({
+      title: boardTitle.optional(),
+      id: z
+        .string()
+        .refine(isBoardId, 'must be the id that a board had')
+        .optional()
+        .describe('To bring a board back at its old address'),
+    }),
+    output: board,
+    example: { title: 'Checkout' },
   }),
-  output: board,
-})
 
-export const getBoard = contract({
-  description: "Read a board's title, size and clock.",
-  method: 'GET',
-  path: '/api/boards/{board}',
-  role: 'viewer',
-  input: z.strictObject({}),
-  output: board.extend({
-    clock: z.number(),
-    role: z.enum(ROLES).describe("The caller's"),
-    guest: z.object({ agents: z.boolean() }).optional().describe('Set if the caller came by a share link'),
+  listBoards: contract({
+    description: 'List boards, newest first.',
+    method: 'GET',
+    path: '/api/boards',
+    role: 'viewer',
+    input: z.strictObject({ cursor: z.string().optional(), limit: z.int().min(1).max(500).optional() }),
+    output: z.object({ boards: z.array(board), cursor: z.string().optional() }),
   }),
-})
 
-export const renameBoard = contract({
-  description: 'Give a board a new title.',
-  method: 'PATCH',
-  path: '/api/boards/{board}',
-  role: 'editor',
-  serial: true,
-  refusedIf: 'fenced',
-  input: z.strictObject({ title: boardTitle }),
-  output: board,
-})
+  getBoard: contract({
+    description: "Read a board's title, size and clock.",
+    method: 'GET',
+    path: '/api/boards/{board}',
+    role: 'viewer',
+    input: z.strictObject({}),
+    output: board.extend({
+      clock: z.number(),
+      role: z.enum(ROLES).describe("The caller's"),
+      guest: z.object({ agents: z.boolean() }).optional().describe('Set if the caller came by a share link'),
+    }),
+  }),
 
-export const duplicateBoard = contract({
-  description: 'Copy a board, with its images and its ids. Tasks, messages and history are not copied.',
-  method: 'POST',
-  path: '/api/boards/{board}/duplicate',
-  role: 'editor',
-  allBoards: true,
-  input: z.strictObject({ title: boardTitle.optional() }),
-  output: board,
-})
+  renameBoard: contract({
+    description: 'Give a board a new title.',
+    method: 'PATCH',
+    path: '/api/boards/{board}',
+    role: 'editor',
+    serial: true,
+    refusedIf: 'fenced',
+    input: z.strictObject({ title: boardTitle }),
+    output: board,
+    example: { title: 'Checkout flow' },
+  }),
 
-export const deleteBoard = contract({
-  description: 'Delete a board for good. An agent may delete only a board that nobody else has edited.',
-  method: 'DELETE',
-  path: '/api/boards/{board}',
-  role: 'editor',
-  serial: true,
-  passive: true,
-  freesDisk: true,
-  refusedIf: 'fenced',
-  allBoards: true,
-  input: z.strictObject({}),
-  output: z.object({ deleted: z.string() }),
-})
+  duplicateBoard: contract({
+    description: 'Copy a board, with its images and its ids. Tasks, messages and history are not copied.',
+    method: 'POST',
+    path: '/api/boards/{board}/duplicate',
+    role: 'editor',
+    allBoards: true,
+    input: z.strictObject({ title: boardTitle.optional() }),
+    output: board,
+  }),
+
+  deleteBoard: contract({
+    description: 'Delete a board for good. An agent may delete only a board that nobody else has edited.',
+    method: 'DELETE',
+    path: '/api/boards/{board}',
+    role: 'editor',
+    serial: true,
+    passive: true,
+    freesDisk: true,
+    refusedIf: 'fenced',
+    allBoards: true,
+    input: z.strictObject({}),
+    output: z.object({ deleted: z.string() }),
+  }),
+}

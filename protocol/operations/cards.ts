@@ -26,56 +26,6 @@ const comment = z.object({
 
 export type CardComment = z.infer<typeof comment>
 
-export const getCard = contract({
-  ...VIEWER,
-  description: 'Read a card with the whole of its text, as JSON.',
-  path: CARD,
-  input: card,
-  output: z.object({
-    id: z.string(),
-    type: z.enum(CARD_TYPES),
-    title: z.string(),
-    summary: z.string(),
-    text: z.string(),
-    options,
-  }),
-})
-
-export const downloadCard = contract({
-  ...VIEWER,
-  description: 'Download a card as a file. A table is CSV that no spreadsheet takes a formula from.',
-  path: `${CARD}/file`,
-  heavy: true,
-  input: card,
-  output: z.custom<ExportedFile>(),
-  produces: ['application/octet-stream'],
-})
-
-export const prepareCard = contract({
-  ...EDITOR,
-  personOnly: true,
-  heavy: true,
-  description: "Turn a file into a card's record props, for a tab to place. It draws nothing.",
-  path: '/api/boards/{board}/cards',
-  consumes: ['application/octet-stream'],
-  input: z.strictObject({ name: singleLine(255), kind: z.enum(CARD_TYPES).optional() }),
-  output: z.object({
-    type: z.enum(CARD_TYPES),
-    props: z.record(z.string(), z.unknown()),
-    repairs: z.array(z.string()),
-  }),
-})
-
-export const unfurl = contract({
-  ...EDITOR,
-  personOnly: true,
-  heavy: true,
-  description: "Fetch a page's title, description and picture, for a bookmark.",
-  path: '/api/boards/{board}/unfurl',
-  input: z.strictObject({ url: z.string().max(2000) }),
-  output: z.object({ title: z.string(), description: z.string(), image: z.string() }),
-})
-
 const offset = z.int().min(0).max(LIMITS.cardLength)
 const textChanges = z.array(z.strictObject({ from: offset, to: offset, insert: z.string() }))
 const textVersion = z.strictObject({
@@ -85,121 +35,195 @@ const textVersion = z.strictObject({
 
 export type TextVersion = z.infer<typeof textVersion>
 
-export const editCard = contract({
-  ...EDITOR,
-  personOnly: true,
-  exact: true,
-  description:
-    "Merge a person's typing into a card, beside what others have changed since the version that they had.",
-  path: `${CARD}/edits`,
-  runsOn: 'board',
-  serial: true,
-  input: card.extend({
-    part: z.enum(['text', 'title']),
-    base: textVersion.describe("The version that was edited, as the card's record had it"),
-    changes: textChanges.describe('By UTF-16 offsets in that version. With none, it only reads'),
-    typist: singleLine(60).describe('The same for all edits from one editor'),
-    edit: z.int().min(0).describe("Its number among that typist's. A repeat changes nothing more"),
-  }),
-  output: z.object({
-    version: textVersion,
-    changes: textChanges.describe("Others' changes, which lead from the edited text to that version"),
-  }),
-})
-
-export const getCardState = contract({
-  ...VIEWER,
-  description: 'Read what the board keeps beside a card: its comments, its permission and its last capture.',
-  path: `${CARD}/state`,
-  runsOn: 'board',
-  passive: true,
-  input: card,
-  output: z.object({
-    comments: z.array(comment),
-    allowed: z.object({ by: z.string(), version: z.string() }).optional(),
-    captured: z.string().optional().describe('What the card was like when it was last captured'),
-  }),
-})
-
-export const commentOnCard = contract({
-  ...DIRECTOR,
-  description: 'Comment on a line of a diff. The agent that made the card is told, or else all agents.',
-  path: `${CARD}/comments`,
-  runsOn: 'board',
-  input: card.extend({
-    path: z.string().max(1000).describe("The file's path in the diff"),
-    line: z.int().min(1),
-    side: comment.shape.side.default('new'),
-    code: z.string().max(1000).default('').describe('The line, for the agent to find it by'),
-    text: prose.max(LIMITS.messageLength / 2),
-  }),
-  output: sent,
-})
-
-export const submitCard = contract({
-  ...DIRECTOR,
-  personOnly: true,
-  exact: true,
-  description: "Send a panel's values to the agent that made it, or else to all agents.",
-  path: `${CARD}/submissions`,
-  runsOn: 'board',
-  input: card.extend({
-    button: singleLine(200).optional(),
-    values: z
-      .string()
-      .max(LIMITS.messageLength - 1000)
-      .describe('JSON'),
-  }),
-  output: sent,
-})
-
-export const requestImport = contract({
-  ...DIRECTOR,
-  personOnly: true,
-  description: 'Ask an agent to turn a file card into cards, in a new frame that is named after the file.',
-  path: `${CARD}/imports`,
-  input: card,
-  output: sent.extend({ frame: z.string() }),
-})
-
 const version = z.string().max(100).describe("The first 32 hex digits of the SHA-256 hash of the page's text")
 
-export const allowCard = contract({
-  ...DIRECTOR,
-  personOnly: true,
-  exact: true,
-  description: 'Let an html card, as it is now, send messages, tasks and asks. With no `version`, stop it.',
-  method: 'PUT',
-  path: `${CARD}/permission`,
-  runsOn: 'board',
-  input: card.extend({ version: version.optional() }),
-  output: z.object({ allowed: z.boolean() }),
-})
-
-export const actAsCard = contract({
-  ...DIRECTOR,
-  personOnly: true,
-  exact: true,
-  description: "Pass on what an allowed html card sends. It goes under the card's name.",
-  path: `${CARD}/actions`,
-  runsOn: 'board',
-  input: card.extend({
-    version,
-    action: z.enum(['message', 'task', 'ask']),
-    text: prose,
-    options: z.array(singleLine(200)).max(12).optional().describe('Of an ask'),
+export const cardContracts = {
+  getCard: contract({
+    ...VIEWER,
+    description: 'Read a card with the whole of its text, as JSON.',
+    path: CARD,
+    input: card,
+    output: z.object({
+      id: z.string(),
+      type: z.enum(CARD_TYPES),
+      title: z.string(),
+      summary: z.string(),
+      text: z.string(),
+      options,
+    }),
+    example: { id: '$DIFF_ID' },
   }),
-  output: sent,
-})
 
-export const captureCard = contract({
-  ...EDITOR,
-  personOnly: true,
-  exact: true,
-  description: 'Keep an uploaded image as the picture of a card that only a browser can draw.',
-  method: 'PUT',
-  path: `${CARD}/capture`,
-  runsOn: 'board',
-  input: card.extend({ image: uploadId, of: singleLine(100).describe('What the card was like') }),
-  output: z.object({}),
-})
+  downloadCard: contract({
+    ...VIEWER,
+    description: 'Download a card as a file. A table is CSV that no spreadsheet takes a formula from.',
+    path: `${CARD}/file`,
+    heavy: true,
+    input: card,
+    output: z.custom<ExportedFile>(),
+    produces: ['application/octet-stream'],
+    example: { id: '$DIFF_ID' },
+    exampleFile: 'fix.diff',
+  }),
+
+  prepareCard: contract({
+    ...EDITOR,
+    personOnly: true,
+    heavy: true,
+    description: "Turn a file into a card's record props, for a tab to place. It draws nothing.",
+    path: '/api/boards/{board}/cards',
+    consumes: ['application/octet-stream'],
+    input: z.strictObject({ name: singleLine(255), kind: z.enum(CARD_TYPES).optional() }),
+    output: z.object({
+      type: z.enum(CARD_TYPES),
+      props: z.record(z.string(), z.unknown()),
+      repairs: z.array(z.string()),
+    }),
+    example: { name: 'fix.diff' },
+    exampleFile: 'fix.diff',
+  }),
+
+  commentOnCard: contract({
+    ...DIRECTOR,
+    description: 'Comment on a line of a diff. The agent that made the card is told, or else all agents.',
+    path: `${CARD}/comments`,
+    runsOn: 'board',
+    input: card.extend({
+      path: z.string().max(1000).describe("The file's path in the diff"),
+      line: z.int().min(1),
+      side: comment.shape.side.default('new'),
+      code: z.string().max(1000).default('').describe('The line, for the agent to find it by'),
+      text: prose.max(LIMITS.messageLength / 2),
+    }),
+    output: sent,
+    example: { id: '$DIFF_ID', path: 'pay.ts', line: 1, text: 'Why three?' },
+  }),
+
+  getCardState: contract({
+    ...VIEWER,
+    description:
+      'Read what the board keeps beside a card: its comments, its permission and its last capture.',
+    path: `${CARD}/state`,
+    runsOn: 'board',
+    passive: true,
+    input: card,
+    output: z.object({
+      comments: z.array(comment),
+      allowed: z.object({ by: z.string(), version: z.string() }).optional(),
+      captured: z.string().optional().describe('What the card was like when it was last captured'),
+    }),
+    example: { id: '$DIFF_ID' },
+  }),
+
+  editCard: contract({
+    ...EDITOR,
+    personOnly: true,
+    exact: true,
+    description:
+      "Merge a person's typing into a card, beside what others have changed since the version that they had.",
+    path: `${CARD}/edits`,
+    runsOn: 'board',
+    serial: true,
+    input: card.extend({
+      part: z.enum(['text', 'title']),
+      base: textVersion.describe("The version that was edited, as the card's record had it"),
+      changes: textChanges.describe('By UTF-16 offsets in that version. With none, it only reads'),
+      typist: singleLine(60).describe('The same for all edits from one editor'),
+      edit: z.int().min(0).describe("Its number among that typist's. A repeat changes nothing more"),
+    }),
+    output: z.object({
+      version: textVersion,
+      changes: textChanges.describe("Others' changes, which lead from the edited text to that version"),
+    }),
+    example: {
+      id: '$PANEL_ID',
+      part: 'title',
+      base: { text: '', whole: '' },
+      changes: [{ from: 0, to: 0, insert: 'Draft: ' }],
+      typist: 'script',
+      edit: 0,
+    },
+  }),
+
+  submitCard: contract({
+    ...DIRECTOR,
+    personOnly: true,
+    exact: true,
+    description: "Send a panel's values to the agent that made it, or else to all agents.",
+    path: `${CARD}/submissions`,
+    runsOn: 'board',
+    input: card.extend({
+      button: singleLine(200).optional(),
+      values: z
+        .string()
+        .max(LIMITS.messageLength - 1000)
+        .describe('JSON'),
+    }),
+    output: sent,
+    example: { id: '$PANEL_ID', values: '{"region":"eu"}' },
+  }),
+
+  requestImport: contract({
+    ...DIRECTOR,
+    personOnly: true,
+    description: 'Ask an agent to turn a file card into cards, in a new frame that is named after the file.',
+    path: `${CARD}/imports`,
+    input: card,
+    output: sent.extend({ frame: z.string() }),
+    example: { id: '$FILE_ID' },
+  }),
+
+  allowCard: contract({
+    ...DIRECTOR,
+    personOnly: true,
+    exact: true,
+    description: 'Let an html card, as it is now, send messages, tasks and asks. With no `version`, stop it.',
+    method: 'PUT',
+    path: `${CARD}/permission`,
+    runsOn: 'board',
+    input: card.extend({ version: version.optional() }),
+    output: z.object({ allowed: z.boolean() }),
+    example: { id: '$PAGE_ID', version: '$VERSION' },
+  }),
+
+  actAsCard: contract({
+    ...DIRECTOR,
+    personOnly: true,
+    exact: true,
+    description: "Pass on what an allowed html card sends. It goes under the card's name.",
+    path: `${CARD}/actions`,
+    runsOn: 'board',
+    input: card.extend({
+      version,
+      action: z.enum(['message', 'task', 'ask']),
+      text: prose,
+      options: z.array(singleLine(200)).max(12).optional().describe('Of an ask'),
+    }),
+    output: sent,
+    example: { id: '$PAGE_ID', version: '$VERSION', action: 'message', text: 'Clicked' },
+  }),
+
+  captureCard: contract({
+    ...EDITOR,
+    personOnly: true,
+    exact: true,
+    description: 'Keep an uploaded image as the picture of a card that only a browser can draw.',
+    method: 'PUT',
+    path: `${CARD}/capture`,
+    runsOn: 'board',
+    input: card.extend({ image: uploadId, of: singleLine(100).describe('What the card was like') }),
+    output: z.object({}),
+    example: { id: '$PAGE_ID', image: '$UPLOAD_ID', of: 'first' },
+  }),
+
+  unfurl: contract({
+    ...EDITOR,
+    personOnly: true,
+    heavy: true,
+    description: "Fetch a page's title, description and picture, for a bookmark.",
+    path: '/api/boards/{board}/unfurl',
+    input: z.strictObject({ url: z.string().max(2000) }),
+    output: z.object({ title: z.string(), description: z.string(), image: z.string() }),
+    example: { url: '$LINK' },
+  }),
+}

@@ -25,49 +25,6 @@ export type Pin = z.infer<typeof pinned>
 const shapes = z.array(shapeRef).min(1).max(LIMITS.linkedShapes)
 const remark = singleLine(LIMITS.remarkLength).optional()
 
-export const pin = contract({
-  ...DIRECTOR,
-  description: 'Pin shapes, so that `scene` leads with them for every agent. An agent must give its reason.',
-  path: '/api/boards/{board}/pins',
-  runsOn: 'board',
-  refusedIf: 'stopped',
-  input: z.strictObject({ shapes, reason: remark }),
-  output: z.object({ pinned: z.array(z.string()) }),
-})
-
-export const listPins = contract({
-  ...INSIDER,
-  description: 'List the pinned shapes, with which agents have read each.',
-  path: '/api/boards/{board}/pins',
-  runsOn: 'board',
-  input: z.strictObject({}),
-  output: z.object({ pins: z.array(pinned) }),
-})
-
-export const unpin = contract({
-  ...DIRECTOR,
-  description: 'Unpin shapes. An agent may remove only its own pins.',
-  method: 'DELETE',
-  path: '/api/boards/{board}/pins',
-  runsOn: 'board',
-  refusedIf: 'stopped',
-  input: z.strictObject({ shapes }),
-  output: z.object({ unpinned: z.array(z.string()) }),
-})
-
-export const point = contract({
-  ...EDITOR,
-  description: `Ring shapes in every open tab for ${LIMITS.pointSeconds} seconds. It moves nobody's camera.`,
-  path: '/api/boards/{board}/pointers',
-  runsOn: 'board',
-  refusedIf: 'stopped',
-  input: z.strictObject({ shapes, text: remark.describe('Shown beside them') }),
-  output: z.object({
-    pointed: z.array(z.string()),
-    watching: z.array(z.string()).describe('The people who have the board open'),
-  }),
-})
-
 const pointer = z.object({
   by: z.string(),
   shapes: shapeLinks,
@@ -78,12 +35,61 @@ const pointer = z.object({
 
 export type Pointer = z.infer<typeof pointer>
 
-export const listPointers = contract({
-  ...VIEWER,
-  description: 'List what is being pointed at now.',
-  path: '/api/boards/{board}/pointers',
-  runsOn: 'board',
-  passive: true,
-  input: z.strictObject({}),
-  output: z.object({ pointers: z.array(pointer) }),
-})
+export const contextContracts = {
+  pin: contract({
+    ...DIRECTOR,
+    description:
+      'Pin shapes, so that `scene` leads with them for every agent. An agent must give its reason.',
+    path: '/api/boards/{board}/pins',
+    runsOn: 'board',
+    refusedIf: 'stopped',
+    input: z.strictObject({ shapes, reason: remark }),
+    output: z.object({ pinned: z.array(z.string()) }),
+    example: { shapes: ['api'] },
+  }),
+
+  listPins: contract({
+    ...INSIDER,
+    description: 'List the pinned shapes, with which agents have read each.',
+    path: '/api/boards/{board}/pins',
+    runsOn: 'board',
+    input: z.strictObject({}),
+    output: z.object({ pins: z.array(pinned) }),
+  }),
+
+  unpin: contract({
+    ...DIRECTOR,
+    description: 'Unpin shapes. An agent may remove only its own pins.',
+    method: 'DELETE',
+    path: '/api/boards/{board}/pins',
+    runsOn: 'board',
+    refusedIf: 'stopped',
+    input: z.strictObject({ shapes }),
+    output: z.object({ unpinned: z.array(z.string()) }),
+    example: { shapes: ['api'] },
+  }),
+
+  point: contract({
+    ...EDITOR,
+    description: `Ring shapes in every open tab for ${LIMITS.pointSeconds} seconds. It moves nobody's camera.`,
+    path: '/api/boards/{board}/pointers',
+    runsOn: 'board',
+    refusedIf: 'stopped',
+    input: z.strictObject({ shapes, text: remark.describe('Shown beside them') }),
+    output: z.object({
+      pointed: z.array(z.string()),
+      watching: z.array(z.string()).describe('The people who have the board open'),
+    }),
+    example: { shapes: ['api'], text: 'This is the slow one' },
+  }),
+
+  listPointers: contract({
+    ...VIEWER,
+    description: 'List what is being pointed at now.',
+    path: '/api/boards/{board}/pointers',
+    runsOn: 'board',
+    passive: true,
+    input: z.strictObject({}),
+    output: z.object({ pointers: z.array(pointer) }),
+  }),
+}

@@ -129,17 +129,26 @@ export type ShapeInput = z.infer<typeof shape>
 export type ArrowInput = z.infer<typeof arrow>
 export type Arrangement = z.infer<typeof arrangement>
 
-export const draw = contract({
-  description:
-    'Create, update and remove shapes and arrows in one atomic batch. A known id is updated in the fields ' +
-    'given; an unknown one is created. Omit x, y, w, h: sizes follow the text, shapes are laid out by their ' +
-    'arrows, frames fit their contents and arrows go round shapes. Coordinates are page pixels of the ' +
-    'top-left corner, y down.',
-  method: 'POST',
-  path: '/api/boards/{board}/draw',
-  serial: true,
-  role: 'editor',
-  input,
-  output,
-  mend: mendDraw,
-})
+export const drawContracts = {
+  draw: contract({
+    description:
+      'Create, update and remove shapes and arrows in one atomic batch. A known id is updated in the fields ' +
+      'given; an unknown one is created. Omit x, y, w, h: sizes follow the text, shapes are laid out by their ' +
+      'arrows, frames fit their contents and arrows go round shapes. Coordinates are page pixels of the ' +
+      'top-left corner, y down.',
+    method: 'POST',
+    path: '/api/boards/{board}/draw',
+    serial: true,
+    role: 'editor',
+    input,
+    output,
+    mend: mendDraw,
+    example: {
+      shapes: [
+        { id: 'web', text: 'Web' },
+        { id: 'api', text: 'API' },
+      ],
+      arrows: [{ from: 'web', to: 'api' }],
+    },
+  }),
+}

@@ -1,19 +1,22 @@
 import { z } from 'zod'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { draw } from './draw.ts'
+import { drawContracts } from './draw.ts'
 import { pageRef } from './read.ts'
 
-export const exec = contract({
-  description:
-    "Run JavaScript on tldraw's real Editor, for what draw cannot do. `code` is a function body with editor, " +
-    'toRichText and createShapeId in scope; shape ids may be the short ones. Its return value and logs come ' +
-    'back, and its changes are one batch. help searches the API.',
-  method: 'POST',
-  path: '/api/boards/{board}/exec',
-  serial: true,
-  role: 'editor',
-  heavy: true,
-  input: z.strictObject({ code: z.string().min(1).max(LIMITS.scriptLength), page: pageRef }),
-  output: draw.output.extend({ result: z.unknown(), logs: z.array(z.string()) }),
-})
+export const execContracts = {
+  exec: contract({
+    description:
+      "Run JavaScript on tldraw's real Editor, for what draw cannot do. `code` is a function body with editor, " +
+      'toRichText and createShapeId in scope; shape ids may be the short ones. Its return value and logs come ' +
+      'back, and its changes are one batch. help searches the API.',
+    method: 'POST',
+    path: '/api/boards/{board}/exec',
+    serial: true,
+    role: 'editor',
+    heavy: true,
+    input: z.strictObject({ code: z.string().min(1).max(LIMITS.scriptLength), page: pageRef }),
+    output: drawContracts.draw.output.extend({ result: z.unknown(), logs: z.array(z.string()) }),
+    example: { code: 'return editor.getCurrentPageShapes().length' },
+  }),
+}

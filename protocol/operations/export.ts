@@ -26,53 +26,58 @@ const subject = {
 
 const followed = z.boolean().optional().describe('HTML: put in the contents of followed files')
 
-export const look = contract({
-  description: 'See a page (by default the first), or some of its shapes, as a PNG, with its lints.',
-  method: 'GET',
-  path: '/api/boards/{board}/look',
-  role: 'viewer',
-  heavy: true,
-  input: z.strictObject(subject),
-  output: z.custom<ExportedFile>(),
-  produces: [MEDIA_TYPES.png],
-})
-
-export const exportBoard = contract({
-  description:
-    'Export a picture of a page or of some shapes, their graph as Mermaid, or a .tldr or HTML file, which by default holds every page.',
-  method: 'GET',
-  path: '/api/boards/{board}/export',
-  role: 'viewer',
-  heavy: true,
-  input: z.strictObject({
-    format: z.enum(Object.keys(MEDIA_TYPES) as [keyof typeof MEDIA_TYPES]).default('png'),
-    ...subject,
-    scale: z.number().min(0.1).max(4).optional().describe('PNG pixels per page pixel'),
-    view: z
-      .string()
-      .regex(/^(-?\d{1,8}(\.\d+)?,){2}[1-9]\d{0,7}(\.\d+)?,[1-9]\d{0,7}(\.\d+)?$/, 'must be "x,y,w,h"')
-      .optional()
-      .describe('PNG, SVG: just this area, "x,y,w,h"'),
-    followed,
+export const exportContracts = {
+  look: contract({
+    description: 'See a page (by default the first), or some of its shapes, as a PNG, with its lints.',
+    method: 'GET',
+    path: '/api/boards/{board}/look',
+    role: 'viewer',
+    heavy: true,
+    input: z.strictObject(subject),
+    output: z.custom<ExportedFile>(),
+    produces: [MEDIA_TYPES.png],
+    exampleFile: 'board.png',
   }),
-  output: z.custom<ExportedFile>(),
-  produces: Object.values(MEDIA_TYPES),
-})
 
-export const previewExport = contract({
-  description: 'Say what an HTML export would hold, and what it would leave out.',
-  method: 'GET',
-  path: '/api/boards/{board}/export/preview',
-  role: 'viewer',
-  input: z.strictObject({ ids: subject.ids, page: pageRef, followed }),
-  output: z.object({
-    pages: z.array(z.object({ name: z.string(), shapes: z.number() })),
-    tours: z.array(z.string()),
-    cards: z.number(),
-    images: z.number(),
-    tasks: z.number().describe('That task boards show'),
-    comments: z.number().describe('On diffs'),
-    files: z.array(z.string()).describe('Followed files whose contents go in'),
-    leftOut: z.array(z.string()).describe('Followed files whose contents do not'),
+  export: contract({
+    description:
+      'Export a picture of a page or of some shapes, their graph as Mermaid, or a .tldr or HTML file, which by default holds every page.',
+    method: 'GET',
+    path: '/api/boards/{board}/export',
+    role: 'viewer',
+    heavy: true,
+    input: z.strictObject({
+      format: z.enum(Object.keys(MEDIA_TYPES) as [keyof typeof MEDIA_TYPES]).default('png'),
+      ...subject,
+      scale: z.number().min(0.1).max(4).optional().describe('PNG pixels per page pixel'),
+      view: z
+        .string()
+        .regex(/^(-?\d{1,8}(\.\d+)?,){2}[1-9]\d{0,7}(\.\d+)?,[1-9]\d{0,7}(\.\d+)?$/, 'must be "x,y,w,h"')
+        .optional()
+        .describe('PNG, SVG: just this area, "x,y,w,h"'),
+      followed,
+    }),
+    output: z.custom<ExportedFile>(),
+    produces: Object.values(MEDIA_TYPES),
+    example: { format: 'tldr' },
+    exampleFile: 'board.tldr',
   }),
-})
+
+  previewExport: contract({
+    description: 'Say what an HTML export would hold, and what it would leave out.',
+    method: 'GET',
+    path: '/api/boards/{board}/export/preview',
+    role: 'viewer',
+    input: z.strictObject({ ids: subject.ids, page: pageRef, followed }),
+    output: z.object({
+      pages: z.array(z.object({ name: z.string(), shapes: z.number() })),
+      tours: z.array(z.string()),
+      cards: z.number(),
+      images: z.number(),
+      tasks: z.number().describe('That task boards show'),
+      comments: z.number().describe('On diffs'),
+      files: z.array(z.string()).describe('Followed files whose contents go in'),
+      leftOut: z.array(z.string()).describe('Followed files whose contents do not'),
+    }),
+  }),
+}

@@ -66,96 +66,104 @@ const chatLine = z.object({
 export type Fairy = z.infer<typeof fairy>
 export type ChatLine = z.infer<typeof chatLine>
 
-export const createFairy = contract({
-  ...DIRECTOR,
-  description: 'Add an agent that runs on the server. A message to its name sets it to work.',
-  path: '/api/boards/{board}/fairies',
-  refusedIf: 'fenced',
-  input: z.strictObject({ name: actorName.optional(), ...traits }),
-  output: fairy,
-})
-
-export const listFairies = contract({
-  ...INSIDER,
-  description: "List a board's fairies, with the model and what they have used.",
-  path: '/api/boards/{board}/fairies',
-  runsOn: 'board',
-  passive: true,
-  input: z.strictObject({}),
-  output: z.object({
-    fairies: z.array(
-      fairy.extend({
-        isYours: z.boolean().describe('Whether the caller may change it'),
-        activity: z
-          .string()
-          .optional()
-          .describe('That it waits for its team, or which outside server it is using'),
-      }),
-    ),
-    model: z.string().optional(),
-    setup: z.string().optional().describe('What the owner has to set before a fairy can work'),
-    usage,
+export const fairyContracts = {
+  createFairy: contract({
+    ...DIRECTOR,
+    description: 'Add an agent that runs on the server. A message to its name sets it to work.',
+    path: '/api/boards/{board}/fairies',
+    refusedIf: 'fenced',
+    input: z.strictObject({ name: actorName.optional(), ...traits }),
+    output: fairy,
+    example: { name: 'Fern', personality: 'Terse' },
   }),
-})
 
-export const updateFairy = contract({
-  ...DIRECTOR,
-  personOnly: true,
-  description: 'Change a fairy of your own, or move any fairy.',
-  method: 'PATCH',
-  path: FAIRY,
-  runsOn: 'board',
-  input: named.extend({
-    ...traits,
-    place: z
-      .strictObject({
-        page: singleLine(LIMITS.titleLength).describe("A page's id"),
-        x: z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate),
-        y: z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate),
-      })
-      .optional(),
+  listFairies: contract({
+    ...INSIDER,
+    description: "List a board's fairies, with the model and what they have used.",
+    path: '/api/boards/{board}/fairies',
+    runsOn: 'board',
+    passive: true,
+    input: z.strictObject({}),
+    output: z.object({
+      fairies: z.array(
+        fairy.extend({
+          isYours: z.boolean().describe('Whether the caller may change it'),
+          activity: z
+            .string()
+            .optional()
+            .describe('That it waits for its team, or which outside server it is using'),
+        }),
+      ),
+      model: z.string().optional(),
+      setup: z.string().optional().describe('What the owner has to set before a fairy can work'),
+      usage,
+    }),
   }),
-  output: fairy,
-})
 
-export const removeFairy = contract({
-  ...DIRECTOR,
-  description: 'Remove a fairy of your own, with its chat. What it drew stays.',
-  method: 'DELETE',
-  path: FAIRY,
-  runsOn: 'board',
-  input: named,
-  output: z.object({ removed: z.string() }),
-})
+  updateFairy: contract({
+    ...DIRECTOR,
+    personOnly: true,
+    description: 'Change a fairy of your own, or move any fairy.',
+    method: 'PATCH',
+    path: FAIRY,
+    runsOn: 'board',
+    input: named.extend({
+      ...traits,
+      place: z
+        .strictObject({
+          page: singleLine(LIMITS.titleLength).describe("A page's id"),
+          x: z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate),
+          y: z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate),
+        })
+        .optional(),
+    }),
+    output: fairy,
+    example: { id: 'Fern', abilities: ['scene', 'look', 'say'] },
+  }),
 
-export const restoreFairy = contract({
-  ...DIRECTOR,
-  description: `Bring back a fairy that was removed in the last ${UNDO_MINUTES} minutes, with its chat and its memory.`,
-  path: `${FAIRY}/restore`,
-  runsOn: 'board',
-  refusedIf: 'fenced',
-  input: named,
-  output: createFairy.output,
-})
+  fairyChat: contract({
+    ...INSIDER,
+    description: 'Read what a fairy was asked, said and did, oldest first.',
+    path: `${FAIRY}/chat`,
+    runsOn: 'board',
+    passive: true,
+    input: named.extend({ after: z.int().min(0).optional().describe("A line's `n`") }),
+    output: z.object({ lines: z.array(chatLine) }),
+    example: { id: 'Fern' },
+  }),
 
-export const fairyChat = contract({
-  ...INSIDER,
-  description: 'Read what a fairy was asked, said and did, oldest first.',
-  path: `${FAIRY}/chat`,
-  runsOn: 'board',
-  passive: true,
-  input: named.extend({ after: z.int().min(0).optional().describe("A line's `n`") }),
-  output: z.object({ lines: z.array(chatLine) }),
-})
+  removeFairy: contract({
+    ...DIRECTOR,
+    description: 'Remove a fairy of your own, with its chat. What it drew stays.',
+    method: 'DELETE',
+    path: FAIRY,
+    runsOn: 'board',
+    input: named,
+    output: z.object({ removed: z.string() }),
+    example: { id: 'Fern' },
+  }),
 
-export const setBudget = contract({
-  role: 'owner',
-  personOnly: true,
-  exact: true,
-  description: "Set how many tokens a board's fairies may use in a day.",
-  method: 'PUT',
-  path: '/api/boards/{board}/budget',
-  runsOn: 'board',
-  input: z.strictObject({ tokens: z.int().min(0).max(1e10) }),
-  output: usage,
-})
+  restoreFairy: contract({
+    ...DIRECTOR,
+    description: `Bring back a fairy that was removed in the last ${UNDO_MINUTES} minutes, with its chat and its memory.`,
+    path: `${FAIRY}/restore`,
+    runsOn: 'board',
+    refusedIf: 'fenced',
+    input: named,
+    output: fairy,
+    example: { id: 'Fern' },
+  }),
+
+  setBudget: contract({
+    role: 'owner',
+    personOnly: true,
+    exact: true,
+    description: "Set how many tokens a board's fairies may use in a day.",
+    method: 'PUT',
+    path: '/api/boards/{board}/budget',
+    runsOn: 'board',
+    input: z.strictObject({ tokens: z.int().min(0).max(1e10) }),
+    output: usage,
+    example: { tokens: 500_000 },
+  }),
+}

@@ -4,7 +4,7 @@ import { contract } from '../contract.ts'
 import { BLOCK_KINDS } from '../flows.ts'
 import { LIMITS } from '../limits.ts'
 import { DIRECTOR, INSIDER } from './common.ts'
-import { draw, shapeRef } from './draw.ts'
+import { drawContracts, shapeRef } from './draw.ts'
 
 const FLOWS = '/api/boards/{board}/flows'
 const named = z.strictObject({ id: singleLine(20).describe("A run's") })
@@ -30,71 +30,77 @@ const run = z.object({
 
 export type FlowRun = z.infer<typeof run>
 
-export const runFlow = contract({
-  ...DIRECTOR,
-  description: 'Run the flow that a shape is in, or go on with its paused run. See help flows.',
-  path: FLOWS,
-  serial: true,
-  refusedIf: 'fenced',
-  input: z.strictObject({
-    shape: shapeRef.describe('The id of any of its blocks, or of the frame round them'),
-    step: z.boolean().optional().describe('Run the blocks that are next, and then pause'),
-    to: agentName
-      .optional()
-      .describe('Who does the steps; default a fairy, or else an agent that is listening'),
+export const flowContracts = {
+  runFlow: contract({
+    ...DIRECTOR,
+    description: 'Run the flow that a shape is in, or go on with its paused run. See help flows.',
+    path: FLOWS,
+    serial: true,
+    refusedIf: 'fenced',
+    input: z.strictObject({
+      shape: shapeRef.describe('The id of any of its blocks, or of the frame round them'),
+      step: z.boolean().optional().describe('Run the blocks that are next, and then pause'),
+      to: agentName
+        .optional()
+        .describe('Who does the steps; default a fairy, or else an agent that is listening'),
+    }),
+    output: run,
+    example: { shape: '$BLOCK_ID', to: 'Claude' },
   }),
-  output: run,
-})
 
-export const listFlows = contract({
-  ...INSIDER,
-  description: 'List the runs of flows, newest first, with the start of each result.',
-  path: FLOWS,
-  runsOn: 'board',
-  passive: true,
-  input: z.strictObject({}),
-  output: z.object({ runs: z.array(run) }),
-})
-
-export const getFlow = contract({
-  ...INSIDER,
-  description: 'Read a run of a flow, with its whole results.',
-  path: `${FLOWS}/{id}`,
-  runsOn: 'board',
-  passive: true,
-  input: named,
-  output: run,
-})
-
-export const stopFlow = contract({
-  ...DIRECTOR,
-  description: 'Stop a run of a flow. What it has written stays.',
-  path: `${FLOWS}/{id}/stop`,
-  runsOn: 'board',
-  input: named,
-  output: run,
-})
-
-export const generateImage = contract({
-  ...DIRECTOR,
-  heavy: true,
-  description: "Have the server's image model make a picture, and put it on the board.",
-  path: '/api/boards/{board}/images',
-  refusedIf: 'planning',
-  serial: true,
-  input: z.strictObject({
-    id: shapeRef.describe('Of the image shape. A known one gets the new picture'),
-    prompt: z
-      .string()
-      .trim()
-      .min(1)
-      .max(LIMITS.textLength + LIMITS.flowInput),
-    shapes: z
-      .array(shapeRef)
-      .max(LIMITS.linkedShapes)
-      .optional()
-      .describe('A picture of these is what it starts from'),
-    ...draw.input.shape.shapes.unwrap().element.pick({ in: true, place: true }).shape,
+  listFlows: contract({
+    ...INSIDER,
+    description: 'List the runs of flows, newest first, with the start of each result.',
+    path: FLOWS,
+    runsOn: 'board',
+    passive: true,
+    input: z.strictObject({}),
+    output: z.object({ runs: z.array(run) }),
   }),
-  output: draw.output,
-})
+
+  getFlow: contract({
+    ...INSIDER,
+    description: 'Read a run of a flow, with its whole results.',
+    path: `${FLOWS}/{id}`,
+    runsOn: 'board',
+    passive: true,
+    input: named,
+    output: run,
+    example: { id: 'r1' },
+  }),
+
+  stopFlow: contract({
+    ...DIRECTOR,
+    description: 'Stop a run of a flow. What it has written stays.',
+    path: `${FLOWS}/{id}/stop`,
+    runsOn: 'board',
+    input: named,
+    output: run,
+    example: { id: 'r1' },
+  }),
+
+  generateImage: contract({
+    ...DIRECTOR,
+    heavy: true,
+    description: "Have the server's image model make a picture, and put it on the board.",
+    path: '/api/boards/{board}/images',
+    refusedIf: 'planning',
+    serial: true,
+    input: z.strictObject({
+      id: shapeRef.describe('Of the image shape. A known one gets the new picture'),
+      prompt: z
+        .string()
+        .trim()
+        .min(1)
+        .max(LIMITS.textLength + LIMITS.flowInput),
+      shapes: z
+        .array(shapeRef)
+        .max(LIMITS.linkedShapes)
+        .optional()
+        .describe('A picture of these is what it starts from'),
+      ...drawContracts.draw.input.shape.shapes.unwrap().element.pick({ in: true, place: true }).shape,
+    }),
+    output: drawContracts.draw.output,
+    example: { id: 'logo', prompt: 'A paper boat' },
+  }),
+}

@@ -1,18 +1,21 @@
 import { z } from 'zod'
 import { contract } from '../contract.ts'
 
-export const help = contract({
-  description:
-    "Drawing tips and the list of operations; with `topic`, an operation's schema or a search of the Editor API.",
-  method: 'GET',
-  path: '/api/help',
-  role: 'viewer',
-  input: z.strictObject({
-    topic: z
-      .string()
-      .max(200)
-      .optional()
-      .describe('An operation, "cards", "mermaid", "limits", or words to search for'),
+export const helpContracts = {
+  help: contract({
+    description:
+      "Drawing tips and the list of operations; with `topic`, an operation's schema or a search of the Editor API.",
+    method: 'GET',
+    path: '/api/help',
+    role: 'viewer',
+    input: z.strictObject({
+      topic: z
+        .string()
+        .max(200)
+        .optional()
+        .describe('An operation, "cards", "mermaid", "limits", or words to search for'),
+    }),
+    output: z.object({ text: z.string() }),
+    example: { topic: 'rotate' },
   }),
-  output: z.object({ text: z.string() }),
-})
+}

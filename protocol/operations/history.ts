@@ -7,28 +7,6 @@ import { shapeRef } from './draw.ts'
 
 const change = z.int().min(0).optional().describe("A change's clock")
 
-export const undo = contract({
-  ...EDITOR,
-  description:
-    "Take back one change, or all the work of an agent and its workers. Others' later edits stay. " +
-    'An agent may undo only its own work.',
-  path: '/api/boards/{board}/undo',
-  runsOn: 'board',
-  serial: true,
-  input: z.strictObject({
-    change,
-    agent: agentName.optional(),
-    shapes: z.array(shapeRef).min(1).max(LIMITS.batchShapes).optional().describe('Only these'),
-  }),
-  output: z.object({
-    clock: z.number(),
-    change: z.number().optional().describe('The undo as a change of its own, unless it changed nothing'),
-    undone: z.array(z.object({ id: z.string(), how: z.enum(['removed', 'restored', 'reverted']) })),
-    left: z.array(z.object({ id: z.string(), why: z.string() })),
-    notes: z.array(z.string()),
-  }),
-})
-
 const shapeState = z.object({
   type: z.string(),
   text: z.string(),
@@ -80,41 +58,6 @@ const receiptEntry = z.discriminatedUnion('kind', [
 
 export type ReceiptEntry = z.infer<typeof receiptEntry>
 
-export const receipt = contract({
-  ...INSIDER,
-  description:
-    'List what an agent and its workers read, made, changed and removed, newest first, with before and after. ' +
-    "An entry shows its first few shapes; give `change` to page through all of one change's.",
-  path: '/api/boards/{board}/receipt',
-  runsOn: 'board',
-  input: z.strictObject({
-    by: agentName.optional().describe('An agent; by default, the caller'),
-    change,
-    cursor: pageCursor,
-    limit: z.int().min(1).max(100).optional().describe('Entries, or with `change` shapes'),
-  }),
-  output: z.object({ entries: z.array(receiptEntry), cursor: z.string().optional() }),
-})
-
-export const listAuthors = contract({
-  ...INSIDER,
-  description: 'List the agents that have read or changed a board, with the shapes that each touched last.',
-  path: '/api/boards/{board}/authors',
-  runsOn: 'board',
-  passive: true,
-  input: z.strictObject({}),
-  output: z.object({
-    authors: z.array(
-      z.object({
-        name: z.string(),
-        under: z.string().optional().describe("A worker's agent"),
-        changes: z.number().describe('In the journal'),
-        records: z.array(z.string()).describe("tldraw's ids of the shapes that it touched last"),
-      }),
-    ),
-  }),
-})
-
 const snapshot = z.object({
   id: z.string(),
   name: z.string(),
@@ -128,65 +71,130 @@ export type Snapshot = z.infer<typeof snapshot>
 
 const snapshotRef = singleLine(LIMITS.titleLength).describe("A snapshot's id or name")
 
-export const takeSnapshot = contract({
-  ...EDITOR,
-  description: 'Keep the whole drawing as it is now, under a name.',
-  path: '/api/boards/{board}/snapshots',
-  runsOn: 'board',
-  serial: true,
-  refusedIf: 'stopped',
-  input: z.strictObject({ name: singleLine(LIMITS.titleLength) }),
-  output: snapshot,
-})
-
-export const listSnapshots = contract({
-  ...INSIDER,
-  description: "List a board's snapshots, newest first.",
-  path: '/api/boards/{board}/snapshots',
-  runsOn: 'board',
-  serial: true,
-  input: z.strictObject({}),
-  output: z.object({ snapshots: z.array(snapshot) }),
-})
-
-export const compareSnapshot = contract({
-  ...INSIDER,
-  description: 'List the shapes that were made, changed and removed since a snapshot.',
-  path: '/api/boards/{board}/snapshots/{snapshot}/compare',
-  runsOn: 'board',
-  serial: true,
-  input: z.strictObject({
-    to: snapshotRef.optional().describe('Another snapshot; by default, the board as it is'),
-    cursor: pageCursor,
-    snapshot: snapshotRef,
+export const historyContracts = {
+  takeSnapshot: contract({
+    ...EDITOR,
+    description: 'Keep the whole drawing as it is now, under a name.',
+    path: '/api/boards/{board}/snapshots',
+    runsOn: 'board',
+    serial: true,
+    refusedIf: 'stopped',
+    input: z.strictObject({ name: singleLine(LIMITS.titleLength) }),
+    output: snapshot,
+    example: { name: 'Before the review' },
   }),
-  output: z.object({ ...tally.shape, shapes: z.array(difference), cursor: z.string().optional() }),
-})
 
-export const restoreSnapshot = contract({
-  ...EDITOR,
-  description: 'Make the drawing what a snapshot holds, as one change that `undo` takes back.',
-  path: '/api/boards/{board}/snapshots/{snapshot}/restore',
-  runsOn: 'board',
-  serial: true,
-  input: z.strictObject({ snapshot: snapshotRef }),
-  output: z.object({
-    clock: z.number(),
-    change: z.number().optional().describe('Missing if the board was already the same'),
-    created: z.array(z.string()),
-    updated: z.array(z.string()),
-    removed: z.array(z.string()),
+  listSnapshots: contract({
+    ...INSIDER,
+    description: "List a board's snapshots, newest first.",
+    path: '/api/boards/{board}/snapshots',
+    runsOn: 'board',
+    serial: true,
+    input: z.strictObject({}),
+    output: z.object({ snapshots: z.array(snapshot) }),
   }),
-})
 
-export const deleteSnapshot = contract({
-  ...EDITOR,
-  description: 'Delete a snapshot. An agent may delete only its own.',
-  method: 'DELETE',
-  path: '/api/boards/{board}/snapshots/{snapshot}',
-  runsOn: 'board',
-  serial: true,
-  refusedIf: 'stopped',
-  input: z.strictObject({ snapshot: snapshotRef }),
-  output: z.object({ deleted: z.string() }),
-})
+  receipt: contract({
+    ...INSIDER,
+    description:
+      'List what an agent and its workers read, made, changed and removed, newest first, with before and after. ' +
+      "An entry shows its first few shapes; give `change` to page through all of one change's.",
+    path: '/api/boards/{board}/receipt',
+    runsOn: 'board',
+    input: z.strictObject({
+      by: agentName.optional().describe('An agent; by default, the caller'),
+      change,
+      cursor: pageCursor,
+      limit: z.int().min(1).max(100).optional().describe('Entries, or with `change` shapes'),
+    }),
+    output: z.object({ entries: z.array(receiptEntry), cursor: z.string().optional() }),
+    example: { by: 'Claude' },
+  }),
+
+  listAuthors: contract({
+    ...INSIDER,
+    description: 'List the agents that have read or changed a board, with the shapes that each touched last.',
+    path: '/api/boards/{board}/authors',
+    runsOn: 'board',
+    passive: true,
+    input: z.strictObject({}),
+    output: z.object({
+      authors: z.array(
+        z.object({
+          name: z.string(),
+          under: z.string().optional().describe("A worker's agent"),
+          changes: z.number().describe('In the journal'),
+          records: z.array(z.string()).describe("tldraw's ids of the shapes that it touched last"),
+        }),
+      ),
+    }),
+  }),
+
+  undo: contract({
+    ...EDITOR,
+    description:
+      "Take back one change, or all the work of an agent and its workers. Others' later edits stay. " +
+      'An agent may undo only its own work.',
+    path: '/api/boards/{board}/undo',
+    runsOn: 'board',
+    serial: true,
+    input: z.strictObject({
+      change,
+      agent: agentName.optional(),
+      shapes: z.array(shapeRef).min(1).max(LIMITS.batchShapes).optional().describe('Only these'),
+    }),
+    output: z.object({
+      clock: z.number(),
+      change: z.number().optional().describe('The undo as a change of its own, unless it changed nothing'),
+      undone: z.array(z.object({ id: z.string(), how: z.enum(['removed', 'restored', 'reverted']) })),
+      left: z.array(z.object({ id: z.string(), why: z.string() })),
+      notes: z.array(z.string()),
+    }),
+    example: { agent: 'Claude' },
+  }),
+
+  compareSnapshot: contract({
+    ...INSIDER,
+    description: 'List the shapes that were made, changed and removed since a snapshot.',
+    path: '/api/boards/{board}/snapshots/{snapshot}/compare',
+    runsOn: 'board',
+    serial: true,
+    input: z.strictObject({
+      to: snapshotRef.optional().describe('Another snapshot; by default, the board as it is'),
+      cursor: pageCursor,
+      snapshot: snapshotRef,
+    }),
+    output: z.object({ ...tally.shape, shapes: z.array(difference), cursor: z.string().optional() }),
+    example: { snapshot: 's1' },
+  }),
+
+  restoreSnapshot: contract({
+    ...EDITOR,
+    description: 'Make the drawing what a snapshot holds, as one change that `undo` takes back.',
+    path: '/api/boards/{board}/snapshots/{snapshot}/restore',
+    runsOn: 'board',
+    serial: true,
+    input: z.strictObject({ snapshot: snapshotRef }),
+    output: z.object({
+      clock: z.number(),
+      change: z.number().optional().describe('Missing if the board was already the same'),
+      created: z.array(z.string()),
+      updated: z.array(z.string()),
+      removed: z.array(z.string()),
+    }),
+    example: { snapshot: 's1' },
+  }),
+
+  deleteSnapshot: contract({
+    ...EDITOR,
+    description: 'Delete a snapshot. An agent may delete only its own.',
+    method: 'DELETE',
+    path: '/api/boards/{board}/snapshots/{snapshot}',
+    runsOn: 'board',
+    serial: true,
+    refusedIf: 'stopped',
+    input: z.strictObject({ snapshot: snapshotRef }),
+    output: z.object({ deleted: z.string() }),
+    example: { snapshot: 's1' },
+  }),
+}

@@ -3,39 +3,43 @@ import { singleLine } from '../actor.ts'
 import { CARD_OPTIONS, CARD_TYPES } from '../cards.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { draw, shapeRef } from './draw.ts'
+import { drawContracts, shapeRef } from './draw.ts'
 
 export const IMPORT_KINDS = [...new Set(['tldr', 'mermaid', 'image', 'video', ...CARD_TYPES] as const)]
 
-const { diagram, page, expect } = draw.input.shape
+const { diagram, page, expect } = drawContracts.draw.input.shape
 
-export const importFile = contract({
-  description:
-    'Add a file to a board: a .tldr drawing, a Mermaid diagram (.mmd, or with kind "mermaid" the fences of a ' +
-    'Markdown file), an image, a video, or any other file as a card. It goes beside what is there.',
-  method: 'POST',
-  path: '/api/boards/{board}/import',
-  role: 'editor',
-  serial: true,
-  heavy: true,
-  consumes: ['application/octet-stream'],
-  input: z.strictObject({
-    name: singleLine(255).describe("The file's name. Its extension says what it is, unless `kind` does"),
-    kind: z.enum(IMPORT_KINDS).optional(),
-    content: z
-      .string()
-      .max(LIMITS.requestBytes)
-      .optional()
-      .describe("The file's text, for a caller that cannot send a body"),
-    id: shapeRef
-      .optional()
-      .describe("A card's or an image's id. A shape that has it gets this file in place"),
-    in: shapeRef.optional().describe('The frame that a card or an image goes in'),
-    follows: CARD_OPTIONS.follows,
-    diagram,
-    page,
-    replace: z.boolean().optional().describe('The board becomes this .tldr file, with its ids'),
-    expect: expect.describe('With `replace`, a clock: 409 if the board has changed since'),
+export const importContracts = {
+  import: contract({
+    description:
+      'Add a file to a board: a .tldr drawing, a Mermaid diagram (.mmd, or with kind "mermaid" the fences of a ' +
+      'Markdown file), an image, a video, or any other file as a card. It goes beside what is there.',
+    method: 'POST',
+    path: '/api/boards/{board}/import',
+    role: 'editor',
+    serial: true,
+    heavy: true,
+    consumes: ['application/octet-stream'],
+    input: z.strictObject({
+      name: singleLine(255).describe("The file's name. Its extension says what it is, unless `kind` does"),
+      kind: z.enum(IMPORT_KINDS).optional(),
+      content: z
+        .string()
+        .max(LIMITS.requestBytes)
+        .optional()
+        .describe("The file's text, for a caller that cannot send a body"),
+      id: shapeRef
+        .optional()
+        .describe("A card's or an image's id. A shape that has it gets this file in place"),
+      in: shapeRef.optional().describe('The frame that a card or an image goes in'),
+      follows: CARD_OPTIONS.follows,
+      diagram,
+      page,
+      replace: z.boolean().optional().describe('The board becomes this .tldr file, with its ids'),
+      expect: expect.describe('With `replace`, a clock: 409 if the board has changed since'),
+    }),
+    output: drawContracts.draw.output,
+    example: { name: 'board.tldr' },
+    exampleFile: 'board.tldr',
   }),
-  output: draw.output,
-})
+}

@@ -58,121 +58,132 @@ export type Folder = z.infer<typeof folder>
 export type LibraryEntry = z.infer<typeof entry>
 export type Place = z.infer<typeof place>
 
-export const browse = contract({
-  ...VIEWER,
-  description: 'List the folders, and a page of boards with their places in the library. It wakes no board.',
-  path: '/api/library',
-  input: z.strictObject({
-    folder: folderRef.optional(),
-    only: z.enum(['pinned', 'trashed']).optional(),
-    cursor: z.string().optional(),
-    limit: z.int().min(1).max(LIMITS.graphNodes).optional(),
-  }),
-  output: z.object({ boards: z.array(entry), folders: z.array(folder), cursor: z.string().optional() }),
-})
-
-export const describeBoard = contract({
-  ...VIEWER,
-  description: "Read a board's place in the library, its summary, and what it was copied from.",
-  path: '/api/boards/{board}/details',
-  input: z.strictObject({}),
-  output: entry.extend({
-    summary: z.string(),
-    cards: z.number(),
-    source: place.optional(),
-    backlinks: z.array(place),
-  }),
-})
-
-export const thumbnail = contract({
-  ...VIEWER,
-  description: "Get a sketch of a board's first page. It wakes no board.",
-  path: '/api/boards/{board}/thumbnail',
-  input: z.strictObject({ v: z.string().optional().describe('Only to tell one version from another') }),
-  output: z.custom<ExportedFile>(),
-  produces: ['image/svg+xml'],
-})
-
-export const fileBoard = contract({
-  ...ORGANISER,
-  description:
-    'Move a board to a folder, give it a README line, pin it for agents, or move it to the trash and back.',
-  method: 'PATCH',
-  path: '/api/boards/{board}/details',
-  refusedIf: 'fenced',
-  input: z.strictObject({
-    folder: folderRef.optional(),
-    readme: remark.optional(),
-    pinned: z.boolean().optional(),
-    trashed: z.boolean().optional(),
-    spot: onMap,
-  }),
-  output: entry,
-})
-
-export const createFolder = contract({
-  ...EDITOR,
-  ...ORGANISER,
-  description: 'Make a folder. A name such as "Shop/Design" makes each folder of that path.',
-  path: '/api/folders',
-  input: z.strictObject({ name: boardTitle, parent: folderRef.optional(), category: category.optional() }),
-  output: folder,
-})
-
 const named = z.strictObject({ id: singleLine(1000).describe("The folder's id or path") })
 
-export const updateFolder = contract({
-  ...ORGANISER,
-  description:
-    'Rename or move a folder, or set its category, which says how often its cards are due for review.',
-  method: 'PATCH',
-  path: '/api/folders/{id}',
-  input: named.extend({
-    name: boardTitle.optional(),
-    parent: folderRef.optional(),
-    category: z.enum([...category.options, 'inherited']).optional(),
-    collapsed: z.boolean().optional(),
-    spot: onMap,
+export const libraryContracts = {
+  createFolder: contract({
+    ...EDITOR,
+    ...ORGANISER,
+    description: 'Make a folder. A name such as "Shop/Design" makes each folder of that path.',
+    path: '/api/folders',
+    input: z.strictObject({ name: boardTitle, parent: folderRef.optional(), category: category.optional() }),
+    output: folder,
+    example: { name: 'Systems', category: 'stable' },
   }),
-  output: folder,
-})
 
-export const deleteFolder = contract({
-  ...ORGANISER,
-  description: 'Remove a folder. What was in it moves up to its parent.',
-  method: 'DELETE',
-  path: '/api/folders/{id}',
-  input: named,
-  output: z.object({ deleted: z.string() }),
-})
-
-export const restoreFolder = contract({
-  ...ORGANISER,
-  description: `Bring back a folder that was removed in the last ${UNDO_MINUTES} minutes, with what has not been moved since.`,
-  method: 'POST',
-  path: '/api/folders/{id}/restore',
-  input: named,
-  output: z.object({ restored: z.string() }),
-})
-
-export const search = contract({
-  ...VIEWER,
-  description:
-    'Search the titles, shapes and cards of all boards. It ignores case and accents, and is a few seconds behind.',
-  path: '/api/search',
-  input: z.strictObject({
-    q: z.string().max(LIMITS.queryLength).default('').describe('Words that must all be there'),
-    limit: z.int().min(1).max(100).optional(),
+  updateFolder: contract({
+    ...ORGANISER,
+    description:
+      'Rename or move a folder, or set its category, which says how often its cards are due for review.',
+    method: 'PATCH',
+    path: '/api/folders/{id}',
+    input: named.extend({
+      name: boardTitle.optional(),
+      parent: folderRef.optional(),
+      category: z.enum([...category.options, 'inherited']).optional(),
+      collapsed: z.boolean().optional(),
+      spot: onMap,
+    }),
+    output: folder,
+    example: { id: 'Systems', category: 'active' },
   }),
-  output: z.object({
-    results: z.array(place.extend({ text: z.string().describe('The part that matches') })),
-  }),
-})
 
-export const brief = contract({
-  ...VIEWER,
-  description: 'Read the boards that are pinned for agents: their titles, summaries, cards and relations.',
-  path: '/api/brief',
-  input: z.strictObject({ budget: tokenBudget.describe('Tokens; default 1,500') }),
-  output: z.object({ text: z.string() }),
-})
+  fileBoard: contract({
+    ...ORGANISER,
+    description:
+      'Move a board to a folder, give it a README line, pin it for agents, or move it to the trash and back.',
+    method: 'PATCH',
+    path: '/api/boards/{board}/details',
+    refusedIf: 'fenced',
+    input: z.strictObject({
+      folder: folderRef.optional(),
+      readme: remark.optional(),
+      pinned: z.boolean().optional(),
+      trashed: z.boolean().optional(),
+      spot: onMap,
+    }),
+    output: entry,
+    example: { folder: 'Systems', readme: 'How an order is paid', pinned: true },
+  }),
+
+  browse: contract({
+    ...VIEWER,
+    description:
+      'List the folders, and a page of boards with their places in the library. It wakes no board.',
+    path: '/api/library',
+    input: z.strictObject({
+      folder: folderRef.optional(),
+      only: z.enum(['pinned', 'trashed']).optional(),
+      cursor: z.string().optional(),
+      limit: z.int().min(1).max(LIMITS.graphNodes).optional(),
+    }),
+    output: z.object({ boards: z.array(entry), folders: z.array(folder), cursor: z.string().optional() }),
+    example: { folder: 'Systems' },
+  }),
+
+  describeBoard: contract({
+    ...VIEWER,
+    description: "Read a board's place in the library, its summary, and what it was copied from.",
+    path: '/api/boards/{board}/details',
+    input: z.strictObject({}),
+    output: entry.extend({
+      summary: z.string(),
+      cards: z.number(),
+      source: place.optional(),
+      backlinks: z.array(place),
+    }),
+  }),
+
+  thumbnail: contract({
+    ...VIEWER,
+    description: "Get a sketch of a board's first page. It wakes no board.",
+    path: '/api/boards/{board}/thumbnail',
+    input: z.strictObject({ v: z.string().optional().describe('Only to tell one version from another') }),
+    output: z.custom<ExportedFile>(),
+    produces: ['image/svg+xml'],
+    exampleFile: 'sketch.svg',
+  }),
+
+  deleteFolder: contract({
+    ...ORGANISER,
+    description: 'Remove a folder. What was in it moves up to its parent.',
+    method: 'DELETE',
+    path: '/api/folders/{id}',
+    input: named,
+    output: z.object({ deleted: z.string() }),
+    example: { id: 'Systems' },
+  }),
+
+  restoreFolder: contract({
+    ...ORGANISER,
+    description: `Bring back a folder that was removed in the last ${UNDO_MINUTES} minutes, with what has not been moved since.`,
+    method: 'POST',
+    path: '/api/folders/{id}/restore',
+    input: named,
+    output: z.object({ restored: z.string() }),
+    example: { id: '$FOLDER_ID' },
+  }),
+
+  search: contract({
+    ...VIEWER,
+    description:
+      'Search the titles, shapes and cards of all boards. It ignores case and accents, and is a few seconds behind.',
+    path: '/api/search',
+    input: z.strictObject({
+      q: z.string().max(LIMITS.queryLength).default('').describe('Words that must all be there'),
+      limit: z.int().min(1).max(100).optional(),
+    }),
+    output: z.object({
+      results: z.array(place.extend({ text: z.string().describe('The part that matches') })),
+    }),
+    example: { q: 'checkout' },
+  }),
+
+  brief: contract({
+    ...VIEWER,
+    description: 'Read the boards that are pinned for agents: their titles, summaries, cards and relations.',
+    path: '/api/brief',
+    input: z.strictObject({ budget: tokenBudget.describe('Tokens; default 1,500') }),
+    output: z.object({ text: z.string() }),
+  }),
+}

@@ -8,103 +8,110 @@ import { shapeRef } from './draw.ts'
 export const pageRef = singleLine(LIMITS.titleLength).optional()
 export const shapeRefs = z.array(shapeRef).max(LIMITS.pageShapes).optional()
 
-export const scene = contract({
-  description:
-    'Read a board as compact text with the ids, frames, positions and arrows to edit by. ' +
-    'It keeps to a token budget and says how to get what it left out.',
-  method: 'GET',
-  path: '/api/boards/{board}/scene',
-  serial: true,
-  role: 'viewer',
-  input: z.strictObject({
-    ids: shapeRefs.describe('Only these, in full'),
-    view: z.string().max(200).optional().describe('An area, "x,y,w,h"'),
-    query: z.string().min(1).max(200).optional().describe('Only shapes with this text'),
-    since: z.int().min(0).optional().describe('A clock: what changed, and who changed it'),
-    detail: z.enum(['brief', 'full']).optional().describe('full: whole texts and styles'),
-    budget: z.int().min(1).optional().describe(`Tokens; default ${LIMITS.sceneTokens}`),
-    page: pageRef,
-    cursor: z.string().max(200).optional(),
-  }),
-  output: z.object({ text: z.string(), clock: z.number(), cursor: z.string().optional() }),
-  mend: mendView,
-})
-
 const authorship = {
   page: z.string().describe("The page's id"),
   by: z.string().describe('Who changed it last'),
   madeBy: z.string(),
 }
 
-export const shapes = contract({
-  description: 'List every shape and arrow as JSON, in one reply.',
-  method: 'GET',
-  path: '/api/boards/{board}/shapes',
-  runsOn: 'board',
-  serial: true,
-  passive: true,
-  role: 'viewer',
-  input: z.strictObject({ page: pageRef }),
-  output: z.object({
-    clock: z.number(),
-    pages: z.array(z.object({ id: z.string(), name: z.string() })),
-    shapes: z.array(
-      z.object({
-        id: z.string(),
-        type: z.string(),
-        text: z.string(),
-        x: z.number(),
-        y: z.number(),
-        w: z.number(),
-        h: z.number(),
-        in: z.string().optional(),
-        title: z.string().optional().describe("A card's"),
-        cut: z.boolean().optional().describe('`text` is only the start of a long card; getCard has it whole'),
-        color: z.string().optional(),
-        ...authorship,
-      }),
-    ),
-    arrows: z.array(
-      z.object({
-        id: z.string(),
-        from: z.string().optional(),
-        to: z.string().optional(),
-        text: z.string(),
-        ...authorship,
-      }),
-    ),
+export const readContracts = {
+  scene: contract({
+    description:
+      'Read a board as compact text with the ids, frames, positions and arrows to edit by. ' +
+      'It keeps to a token budget and says how to get what it left out.',
+    method: 'GET',
+    path: '/api/boards/{board}/scene',
+    serial: true,
+    role: 'viewer',
+    input: z.strictObject({
+      ids: shapeRefs.describe('Only these, in full'),
+      view: z.string().max(200).optional().describe('An area, "x,y,w,h"'),
+      query: z.string().min(1).max(200).optional().describe('Only shapes with this text'),
+      since: z.int().min(0).optional().describe('A clock: what changed, and who changed it'),
+      detail: z.enum(['brief', 'full']).optional().describe('full: whole texts and styles'),
+      budget: z.int().min(1).optional().describe(`Tokens; default ${LIMITS.sceneTokens}`),
+      page: pageRef,
+      cursor: z.string().max(200).optional(),
+    }),
+    output: z.object({ text: z.string(), clock: z.number(), cursor: z.string().optional() }),
+    mend: mendView,
+    example: { query: 'API' },
   }),
-})
 
-export const changes = contract({
-  description: 'List who changed which shapes after a clock, oldest first, as JSON.',
-  method: 'GET',
-  path: '/api/boards/{board}/changes',
-  runsOn: 'board',
-  serial: true,
-  passive: true,
-  role: 'viewer',
-  notForViewLinks: true,
-  input: z.strictObject({
-    since: z.int().min(0).optional().describe('A clock; by default, as far back as the journal goes'),
-    cursor: z
-      .string()
-      .regex(/^\d{1,15}$/, 'not a cursor that a reply gave')
-      .optional(),
+  shapes: contract({
+    description: 'List every shape and arrow as JSON, in one reply.',
+    method: 'GET',
+    path: '/api/boards/{board}/shapes',
+    runsOn: 'board',
+    serial: true,
+    passive: true,
+    role: 'viewer',
+    input: z.strictObject({ page: pageRef }),
+    output: z.object({
+      clock: z.number(),
+      pages: z.array(z.object({ id: z.string(), name: z.string() })),
+      shapes: z.array(
+        z.object({
+          id: z.string(),
+          type: z.string(),
+          text: z.string(),
+          x: z.number(),
+          y: z.number(),
+          w: z.number(),
+          h: z.number(),
+          in: z.string().optional(),
+          title: z.string().optional().describe("A card's"),
+          cut: z
+            .boolean()
+            .optional()
+            .describe('`text` is only the start of a long card; getCard has it whole'),
+          color: z.string().optional(),
+          ...authorship,
+        }),
+      ),
+      arrows: z.array(
+        z.object({
+          id: z.string(),
+          from: z.string().optional(),
+          to: z.string().optional(),
+          text: z.string(),
+          ...authorship,
+        }),
+      ),
+    }),
   }),
-  output: z.object({
-    clock: z.number().describe('What the list reaches to: the next `since`'),
-    changes: z.array(
-      z.object({
-        clock: z.number(),
-        at: z.iso.datetime(),
-        by: z.string(),
-        operation: z.string().describe('`sync` is an edit in a tab'),
-        created: z.array(z.string()),
-        updated: z.array(z.string()),
-        removed: z.array(z.string()),
-      }),
-    ),
-    cursor: z.string().optional(),
+
+  changes: contract({
+    description: 'List who changed which shapes after a clock, oldest first, as JSON.',
+    method: 'GET',
+    path: '/api/boards/{board}/changes',
+    runsOn: 'board',
+    serial: true,
+    passive: true,
+    role: 'viewer',
+    notForViewLinks: true,
+    input: z.strictObject({
+      since: z.int().min(0).optional().describe('A clock; by default, as far back as the journal goes'),
+      cursor: z
+        .string()
+        .regex(/^\d{1,15}$/, 'not a cursor that a reply gave')
+        .optional(),
+    }),
+    output: z.object({
+      clock: z.number().describe('What the list reaches to: the next `since`'),
+      changes: z.array(
+        z.object({
+          clock: z.number(),
+          at: z.iso.datetime(),
+          by: z.string(),
+          operation: z.string().describe('`sync` is an edit in a tab'),
+          created: z.array(z.string()),
+          updated: z.array(z.string()),
+          removed: z.array(z.string()),
+        }),
+      ),
+      cursor: z.string().optional(),
+    }),
+    example: { since: 0 },
   }),
-})
+}

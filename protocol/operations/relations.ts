@@ -36,143 +36,152 @@ const clocks = z.object({ readAt: time, editedAt: time, validatedAt: time, dueAt
 
 export type Relation = z.infer<typeof relation>
 
-export const listRelations = contract({
-  ...VIEWER,
-  description:
-    "List a board's links, connections and arrows that have a kind, and the links to it from other boards.",
-  path: RELATIONS,
-  input: z.strictObject({}),
-  output: z.object({ relations: z.array(relation), backlinks: z.array(relation) }),
-})
-
-export const relate = contract({
-  ...EDITOR,
-  description:
-    'Give an arrow or a link a kind and a reason, or connect a shape to a board or a card elsewhere.',
-  path: RELATIONS,
-  refusedIf: 'fenced',
-  input: z.strictObject({
-    shape: shapeRef.describe('An arrow, or the shape that it starts at'),
-    to: target.optional().describe('"Board" or "Board#Card", by title or id. Not for an arrow'),
-    kind: kindName.optional().describe('flow, depends on, references, evidence, or one of listKinds'),
-    reason: remark.optional(),
-  }),
-  output: relation,
-})
-
-export const unrelate = contract({
-  ...EDITOR,
-  description: 'Remove a connection, or take the kind and the reason off an arrow or a link.',
-  method: 'DELETE',
-  path: RELATIONS,
-  refusedIf: 'fenced',
-  input: z.strictObject({ shape: shapeRef, to: target.optional() }),
-  output: z.object({ removed: z.boolean() }),
-})
-
 const kinds = z.object({ kinds: z.array(kind) })
-
-export const listKinds = contract({
-  ...VIEWER,
-  description: 'List the kinds of relation.',
-  path: '/api/kinds',
-  input: z.strictObject({}),
-  output: kinds,
-})
-
-export const setKind = contract({
-  ...ORGANISER,
-  description: 'Add a kind of relation to the template that all boards share, or change one.',
-  method: 'PUT',
-  path: '/api/kinds/{name}',
-  input: z.strictObject({ name: kindName, meaning: remark.optional(), flags: kind.shape.flags.optional() }),
-  output: kinds,
-})
-
-export const removeKind = contract({
-  ...ORGANISER,
-  description: 'Take a kind that no relation has out of the template.',
-  method: 'DELETE',
-  path: '/api/kinds/{name}',
-  input: z.strictObject({ name: kindName }),
-  output: kinds,
-})
-
-export const graph = contract({
-  ...VIEWER,
-  description:
-    'Read how boards and cards are linked, with their summaries, round a focus and within a token budget.',
-  path: '/api/graph',
-  input: z.strictObject({
-    focus: target.optional().describe('"Board" or "Board#Card"; default the whole library'),
-    depth: z.int().min(1).max(6).optional().describe('Links away from the focus; default 2'),
-    kinds: z.array(kindName).max(LIMITS.relationKinds).optional(),
-    cards: z.boolean().optional().describe('false joins boards alone'),
-    budget: tokenBudget.describe('Tokens of `text`; default 2,000'),
-  }),
-  output: z.object({
-    text: z.string(),
-    nodes: z.array(place.extend({ id: z.string().describe('Also a `focus`'), depth: z.number() })),
-    edges: z.array(
-      z.object({
-        from: z.string(),
-        to: z.string(),
-        kind: z.string().optional(),
-        reason: z.string().optional(),
-        changed: z.boolean(),
-      }),
-    ),
-    more: z.boolean().describe('Whether nodes were left out'),
-  }),
-})
 
 const step = relation.extend({ depth: z.number() })
 
-export const trace = contract({
-  ...VIEWER,
-  description:
-    'Trace what a shape rests on, and what would be flagged if it changed. It also gives its clocks.',
-  path: '/api/boards/{board}/trace',
-  input: z.strictObject({ shape: shapeRef }),
-  output: place.extend({
-    ...clocks.shape,
-    evidence: z.array(step),
-    impact: z.array(step),
-    mentions: z.array(relation).describe('Links to it that flag nothing'),
+export const relationContracts = {
+  setKind: contract({
+    ...ORGANISER,
+    description: 'Add a kind of relation to the template that all boards share, or change one.',
+    method: 'PUT',
+    path: '/api/kinds/{name}',
+    input: z.strictObject({ name: kindName, meaning: remark.optional(), flags: kind.shape.flags.optional() }),
+    output: kinds,
+    example: { name: 'implements', flags: true },
   }),
-})
 
-export const listReviews = contract({
-  ...VIEWER,
-  description:
-    'List what is due for review: first what a changed source has flagged, then what is past its time.',
-  path: '/api/reviews',
-  input: z.strictObject({
-    limit: z.int().min(0).max(100).optional(),
-    retired: z.boolean().optional().describe('List the retired cards in its place'),
+  listKinds: contract({
+    ...VIEWER,
+    description: 'List the kinds of relation.',
+    path: '/api/kinds',
+    input: z.strictObject({}),
+    output: kinds,
   }),
-  output: z.object({
-    due: z.number().describe('Counted up to 1,000'),
-    cards: z.array(
-      place.extend({ ...clocks.shape, text: z.string().describe('Its start'), changed: z.array(place) }),
-    ),
-  }),
-})
 
-export const review = contract({
-  ...EDITOR,
-  personOnly: true,
-  exact: true,
-  description: 'Say that a card is still correct, ask an agent to refresh it, retire it, or restore it.',
-  path: '/api/boards/{board}/reviews',
-  refusedIf: 'fenced',
-  input: z.strictObject({
-    shape: shapeRef,
-    outcome: z.enum(['correct', 'refresh', 'retire', 'restore']),
-    to: agentName.optional().describe('Who is to refresh it'),
+  removeKind: contract({
+    ...ORGANISER,
+    description: 'Take a kind that no relation has out of the template.',
+    method: 'DELETE',
+    path: '/api/kinds/{name}',
+    input: z.strictObject({ name: kindName }),
+    output: kinds,
+    example: { name: 'implements' },
   }),
-  output: place.extend({
-    ...clocks.shape,
-    asked: z.string().optional().describe('The agent, if one is there'),
+
+  relate: contract({
+    ...EDITOR,
+    description:
+      'Give an arrow or a link a kind and a reason, or connect a shape to a board or a card elsewhere.',
+    path: RELATIONS,
+    refusedIf: 'fenced',
+    input: z.strictObject({
+      shape: shapeRef.describe('An arrow, or the shape that it starts at'),
+      to: target.optional().describe('"Board" or "Board#Card", by title or id. Not for an arrow'),
+      kind: kindName.optional().describe('flow, depends on, references, evidence, or one of listKinds'),
+      reason: remark.optional(),
+    }),
+    output: relation,
+    example: { shape: 'web>api', kind: 'depends on', reason: 'It has no cache' },
   }),
-})
+
+  listRelations: contract({
+    ...VIEWER,
+    description:
+      "List a board's links, connections and arrows that have a kind, and the links to it from other boards.",
+    path: RELATIONS,
+    input: z.strictObject({}),
+    output: z.object({ relations: z.array(relation), backlinks: z.array(relation) }),
+  }),
+
+  graph: contract({
+    ...VIEWER,
+    description:
+      'Read how boards and cards are linked, with their summaries, round a focus and within a token budget.',
+    path: '/api/graph',
+    input: z.strictObject({
+      focus: target.optional().describe('"Board" or "Board#Card"; default the whole library'),
+      depth: z.int().min(1).max(6).optional().describe('Links away from the focus; default 2'),
+      kinds: z.array(kindName).max(LIMITS.relationKinds).optional(),
+      cards: z.boolean().optional().describe('false joins boards alone'),
+      budget: tokenBudget.describe('Tokens of `text`; default 2,000'),
+    }),
+    output: z.object({
+      text: z.string(),
+      nodes: z.array(place.extend({ id: z.string().describe('Also a `focus`'), depth: z.number() })),
+      edges: z.array(
+        z.object({
+          from: z.string(),
+          to: z.string(),
+          kind: z.string().optional(),
+          reason: z.string().optional(),
+          changed: z.boolean(),
+        }),
+      ),
+      more: z.boolean().describe('Whether nodes were left out'),
+    }),
+    example: { depth: 1 },
+  }),
+
+  trace: contract({
+    ...VIEWER,
+    description:
+      'Trace what a shape rests on, and what would be flagged if it changed. It also gives its clocks.',
+    path: '/api/boards/{board}/trace',
+    input: z.strictObject({ shape: shapeRef }),
+    output: place.extend({
+      ...clocks.shape,
+      evidence: z.array(step),
+      impact: z.array(step),
+      mentions: z.array(relation).describe('Links to it that flag nothing'),
+    }),
+    example: { shape: 'web' },
+  }),
+
+  unrelate: contract({
+    ...EDITOR,
+    description: 'Remove a connection, or take the kind and the reason off an arrow or a link.',
+    method: 'DELETE',
+    path: RELATIONS,
+    refusedIf: 'fenced',
+    input: z.strictObject({ shape: shapeRef, to: target.optional() }),
+    output: z.object({ removed: z.boolean() }),
+    example: { shape: 'web>api' },
+  }),
+
+  review: contract({
+    ...EDITOR,
+    personOnly: true,
+    exact: true,
+    description: 'Say that a card is still correct, ask an agent to refresh it, retire it, or restore it.',
+    path: '/api/boards/{board}/reviews',
+    refusedIf: 'fenced',
+    input: z.strictObject({
+      shape: shapeRef,
+      outcome: z.enum(['correct', 'refresh', 'retire', 'restore']),
+      to: agentName.optional().describe('Who is to refresh it'),
+    }),
+    output: place.extend({
+      ...clocks.shape,
+      asked: z.string().optional().describe('The agent, if one is there'),
+    }),
+    example: { shape: 'api', outcome: 'correct' },
+  }),
+
+  listReviews: contract({
+    ...VIEWER,
+    description:
+      'List what is due for review: first what a changed source has flagged, then what is past its time.',
+    path: '/api/reviews',
+    input: z.strictObject({
+      limit: z.int().min(0).max(100).optional(),
+      retired: z.boolean().optional().describe('List the retired cards in its place'),
+    }),
+    output: z.object({
+      due: z.number().describe('Counted up to 1,000'),
+      cards: z.array(
+        place.extend({ ...clocks.shape, text: z.string().describe('Its start'), changed: z.array(place) }),
+      ),
+    }),
+  }),
+}

@@ -18,48 +18,52 @@ const server = z.object({
   tools: z.array(z.string()),
 })
 
-export const addToolServer = contract({
-  ...OWNER,
-  description: "Let a board's fairies use an outside MCP server. The same name again replaces it.",
-  method: 'POST',
-  path: SERVERS,
-  runsOn: 'board',
-  input: z.strictObject({
-    name,
-    url: singleLine(2000),
-    token: z
-      .string()
-      .trim()
-      .regex(/^[!-~]+$/, 'must be the token alone, with no spaces')
-      .max(4000)
-      .optional()
-      .describe('Sent as a bearer token'),
-    tools: z
-      .array(singleLine(128))
-      .min(1)
-      .max(LIMITS.serverTools)
-      .optional()
-      .describe('Those that fairies may use; default all that it has now'),
+export const toolServerContracts = {
+  addToolServer: contract({
+    ...OWNER,
+    description: "Let a board's fairies use an outside MCP server. The same name again replaces it.",
+    method: 'POST',
+    path: SERVERS,
+    runsOn: 'board',
+    input: z.strictObject({
+      name,
+      url: singleLine(2000),
+      token: z
+        .string()
+        .trim()
+        .regex(/^[!-~]+$/, 'must be the token alone, with no spaces')
+        .max(4000)
+        .optional()
+        .describe('Sent as a bearer token'),
+      tools: z
+        .array(singleLine(128))
+        .min(1)
+        .max(LIMITS.serverTools)
+        .optional()
+        .describe('Those that fairies may use; default all that it has now'),
+    }),
+    output: server,
+    example: { name: 'tracker', url: '$MCP_URL' },
   }),
-  output: server,
-})
 
-export const listToolServers = contract({
-  ...INSIDER,
-  description: "List the outside MCP servers that a board's fairies may use.",
-  path: SERVERS,
-  runsOn: 'board',
-  passive: true,
-  input: z.strictObject({}),
-  output: z.object({ servers: z.array(server) }),
-})
+  listToolServers: contract({
+    ...INSIDER,
+    description: "List the outside MCP servers that a board's fairies may use.",
+    path: SERVERS,
+    runsOn: 'board',
+    passive: true,
+    input: z.strictObject({}),
+    output: z.object({ servers: z.array(server) }),
+  }),
 
-export const removeToolServer = contract({
-  ...OWNER,
-  description: "Take an outside MCP server from a board's fairies.",
-  method: 'DELETE',
-  path: `${SERVERS}/{name}`,
-  runsOn: 'board',
-  input: z.strictObject({ name }),
-  output: z.object({ removed: z.string() }),
-})
+  removeToolServer: contract({
+    ...OWNER,
+    description: "Take an outside MCP server from a board's fairies.",
+    method: 'DELETE',
+    path: `${SERVERS}/{name}`,
+    runsOn: 'board',
+    input: z.strictObject({ name }),
+    output: z.object({ removed: z.string() }),
+    example: { name: 'tracker' },
+  }),
+}

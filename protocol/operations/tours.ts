@@ -10,6 +10,7 @@ import { remark } from './library.ts'
 export const FRAMES = 'Frames'
 
 const TOURS = '/api/boards/{board}/tours'
+const PRESENTATION = '/api/boards/{board}/presentation'
 
 const stop = z.object({
   shapes: shapeLinks,
@@ -22,71 +23,76 @@ const presenting = z.object({ by: z.string(), tour: z.string(), stop: z.number()
 
 export type Tour = z.infer<typeof tour>
 
-export const listTours = contract({
-  ...VIEWER,
-  description: `List a board's tours, with the area of each stop as it is now. The last is "${FRAMES}", in reading order.`,
-  path: TOURS,
-  runsOn: 'board',
-  serial: true,
-  passive: true,
-  input: z.strictObject({}),
-  output: z.object({ tours: z.array(tour) }),
-})
-
-export const setTour = contract({
-  ...EDITOR,
-  description: 'Save a tour of a board, for people to present. The same name again replaces it.',
-  method: 'PUT',
-  path: `${TOURS}/{name}`,
-  runsOn: 'board',
-  serial: true,
-  refusedIf: 'fenced',
-  input: z.strictObject({
-    name: boardTitle,
-    stops: z
-      .array(
-        z.strictObject({
-          shapes: z.array(shapeRef).min(1).max(LIMITS.linkedShapes).describe('What is in view'),
-          text: remark.optional().describe('A caption'),
-        }),
-      )
-      .min(1)
-      .max(LIMITS.tourStops),
+export const tourContracts = {
+  setTour: contract({
+    ...EDITOR,
+    description: 'Save a tour of a board, for people to present. The same name again replaces it.',
+    method: 'PUT',
+    path: `${TOURS}/{name}`,
+    runsOn: 'board',
+    serial: true,
+    refusedIf: 'fenced',
+    input: z.strictObject({
+      name: boardTitle,
+      stops: z
+        .array(
+          z.strictObject({
+            shapes: z.array(shapeRef).min(1).max(LIMITS.linkedShapes).describe('What is in view'),
+            text: remark.optional().describe('A caption'),
+          }),
+        )
+        .min(1)
+        .max(LIMITS.tourStops),
+    }),
+    output: tour,
+    example: { name: 'Intro', stops: [{ shapes: ['web'], text: 'It starts here' }] },
   }),
-  output: tour,
-})
 
-export const removeTour = contract({
-  ...EDITOR,
-  description: 'Remove a tour.',
-  method: 'DELETE',
-  path: `${TOURS}/{name}`,
-  runsOn: 'board',
-  refusedIf: 'fenced',
-  input: z.strictObject({ name: boardTitle }),
-  output: z.object({ removed: z.string() }),
-})
-
-export const present = contract({
-  ...EDITOR,
-  description: 'Show whoever follows you a stop of a tour. With no tour, end your presentation.',
-  method: 'PUT',
-  path: '/api/boards/{board}/presentation',
-  runsOn: 'board',
-  refusedIf: 'fenced',
-  input: z.strictObject({
-    tour: boardTitle.optional(),
-    stop: z.int().min(0).max(LIMITS.tourStops).optional().describe('From 0'),
+  listTours: contract({
+    ...VIEWER,
+    description: `List a board's tours, with the area of each stop as it is now. The last is "${FRAMES}", in reading order.`,
+    path: TOURS,
+    runsOn: 'board',
+    serial: true,
+    passive: true,
+    input: z.strictObject({}),
+    output: z.object({ tours: z.array(tour) }),
   }),
-  output: z.object({ presenting: presenting.optional() }),
-})
 
-export const getPresentation = contract({
-  ...VIEWER,
-  description: 'Say who is presenting, and which stop.',
-  path: present.path,
-  runsOn: 'board',
-  passive: true,
-  input: z.strictObject({}),
-  output: present.output,
-})
+  present: contract({
+    ...EDITOR,
+    description: 'Show whoever follows you a stop of a tour. With no tour, end your presentation.',
+    method: 'PUT',
+    path: PRESENTATION,
+    runsOn: 'board',
+    refusedIf: 'fenced',
+    input: z.strictObject({
+      tour: boardTitle.optional(),
+      stop: z.int().min(0).max(LIMITS.tourStops).optional().describe('From 0'),
+    }),
+    output: z.object({ presenting: presenting.optional() }),
+    example: { tour: 'Intro', stop: 0 },
+  }),
+
+  getPresentation: contract({
+    ...VIEWER,
+    description: 'Say who is presenting, and which stop.',
+    path: PRESENTATION,
+    runsOn: 'board',
+    passive: true,
+    input: z.strictObject({}),
+    output: z.object({ presenting: presenting.optional() }),
+  }),
+
+  removeTour: contract({
+    ...EDITOR,
+    description: 'Remove a tour.',
+    method: 'DELETE',
+    path: `${TOURS}/{name}`,
+    runsOn: 'board',
+    refusedIf: 'fenced',
+    input: z.strictObject({ name: boardTitle }),
+    output: z.object({ removed: z.string() }),
+    example: { name: 'Intro' },
+  }),
+}

@@ -9,183 +9,49 @@ import { openSocket, openTab } from '../support/tab.ts'
 import { guestOn, owner, ownersBoard, send, server, tokenFor } from './support.ts'
 import { site } from '../support/site.ts'
 
-const ANYWHERE = ['browse', 'search', 'brief', 'listKinds', 'graph', 'listReviews', 'listBoards', 'help']
-const READS = [
-  'getBoard',
-  'scene',
-  'shapes',
-  'changes',
-  'look',
-  'export',
-  'download',
-  'sync',
-  'listMessages',
-  'listAgents',
-  'timeline',
-  'listTasks',
-  'listAsks',
-  'getAsk',
-  'receipt',
-  'listAuthors',
-  'listSnapshots',
-  'compareSnapshot',
-  'listPins',
-  'listPointers',
-  'getCard',
-  'listAreas',
-  'listFairies',
-  'fairyChat',
-  'listToolServers',
-  'listFlows',
-  'describeBoard',
-  'thumbnail',
-  'listRelations',
-  'trace',
-  'listTours',
-  'getPresentation',
-  'previewExport',
-  'getFlow',
-  'downloadCard',
-  'getCardState',
-]
-const WRITES = [
-  'renameBoard',
-  'draw',
-  'import',
-  'exec',
-  'upload',
-  'sendMessage',
-  'report',
-  'createTask',
-  'claimTask',
-  'updateTask',
-  'deleteTask',
-  'withdrawAsk',
-  'undo',
-  'takeSnapshot',
-  'restoreSnapshot',
-  'deleteSnapshot',
-  'pin',
-  'unpin',
-  'point',
-  'commentOnCard',
-  'makeReal',
-  'askTeam',
-  'splitWork',
-  'runFlow',
-  'relate',
-  'unrelate',
-  'setTour',
-  'present',
-  'removeTour',
-  'stopFlow',
-  'generateImage',
-  'createFairy',
-  'removeFairy',
-  'restoreFairy',
-  'uploadFile',
-]
-const PEOPLES = [
-  'resumeAgent',
-  'setAgentMode',
-  'endAgent',
-  'setFence',
-  'answerAsk',
-  'updateFairy',
-  'setArea',
-  'review',
-  'prepareCard',
-  'unfurl',
-  'submitCard',
-  'requestImport',
-  'allowCard',
-  'actAsCard',
-  'captureCard',
-  'editCard',
-]
-/** Of the reads, those that show the board as it is now. */
-const PRESENT = [
-  ...[
-    'getBoard',
-    'scene',
-    'shapes',
-    'look',
-    'export',
-    'previewExport',
-    'download',
-    'sync',
-    'thumbnail',
-    'describeBoard',
-  ],
-  ...[
-    'getCard',
-    'downloadCard',
-    'getCardState',
-    'listTasks',
-    'listPointers',
-    'listRelations',
-    'trace',
-    'listTours',
-    'getPresentation',
-  ],
-]
-/** Of the writes, those that reach no agent. */
-const DRAWING = [
-  ...[
-    'renameBoard',
-    'draw',
-    'import',
-    'exec',
-    'upload',
-    'uploadFile',
-    'editCard',
-    'prepareCard',
-    'captureCard',
-    'unfurl',
-  ],
-  ...['report', 'point', 'undo', 'takeSnapshot', 'restoreSnapshot', 'deleteSnapshot'],
-  ...['relate', 'unrelate', 'review', 'setTour', 'removeTour', 'present'],
-]
-const AGENTS = ['inbox', 'createAsk']
-/** An agent's own, or the owner's to set. */
-const WEBHOOKS = ['setWebhook', 'removeWebhook']
-const MAKES = [
-  'createBoard',
-  'duplicateBoard',
-  'fileBoard',
-  'createFolder',
-  'updateFolder',
-  'deleteFolder',
-  'restoreFolder',
-  'setKind',
-  'removeKind',
-]
-const OWNERS = [
-  'setBudget',
-  'addToolServer',
-  'createBackup',
-  'listBackups',
-  'downloadBackup',
-  'uploadBackup',
-  'restoreBackup',
-  'deleteBackup',
-  'scheduleBackups',
-  'removeToolServer',
-  'createLink',
-  'listLinks',
-  'updateLink',
-  'revokeLink',
-  'createToken',
-  'listTokens',
-  'revokeToken',
-  'deleteBoard',
-]
+/** Routes that are not operations, with what a contract would say of each. */
+const ROUTES = {
+  upload: { role: 'editor' },
+  uploadFile: { role: 'editor' },
+  download: { role: 'viewer' },
+  sync: { role: 'viewer' },
+}
+const RULES = { ...OPERATIONS, ...ROUTES }
+const ALL = Object.keys(RULES)
+const where = (holds) => ALL.filter((name) => holds(RULES[name]))
+const without = (names, ...others) => names.filter((name) => !others.flat().includes(name))
 
-const VIEWER = [...ANYWHERE, ...READS]
-const EDITOR = [...VIEWER, ...WRITES]
-const EDITING_AGENT = [...EDITOR, ...AGENTS, ...WEBHOOKS]
-const OWNER = [...EDITOR, ...PEOPLES, ...WEBHOOKS, ...MAKES, ...OWNERS]
-const ALL = [...OWNER, ...AGENTS]
+const ANYWHERE = where((rules) => rules.path && !takesBoard(rules) && rules.role === 'viewer')
+const VIEWER = where(({ role }) => role === 'viewer')
+const PRESENT = without(
+  VIEWER,
+  where((rules) => rules.notForViewLinks),
+)
+const OWNER = where((rules) => !rules.agentOnly)
+/** Another has edited the board, so an agent may not delete it. */
+const EDITOR = without(
+  where(({ role }) => role !== 'owner'),
+  'deleteBoard',
+)
+const AGENT = without(
+  EDITOR,
+  where((rules) => rules.personOnly),
+)
+const MAKES = where((rules) => rules.allBoards)
+/** A webhook is for its agent or the owner to set. */
+const DIRECTOR = without(
+  EDITOR,
+  MAKES,
+  where((rules) => rules.agentOnly),
+  'setWebhook',
+  'removeWebhook',
+)
+/** The message in this test is to an agent. */
+const DRAWER = without(
+  DIRECTOR,
+  where((rules) => rules.directsAgents),
+  'sendMessage',
+)
 
 /** A call about something that is not there has still been let in. */
 const isAboutNothing = (detail: string) => /^(id|by|agent|snapshot|frame|shape|name|in|url): /.test(detail)
@@ -197,27 +63,30 @@ const guest = (role, on?, agents?) => async (board) => (await guestOn(on ?? boar
 /** What each may do on a board that the owner has drawn on. Of the rest, `hidden` says that it is not even found. */
 const CALLERS = {
   'the owner': { as: async () => owner, may: OWNER },
-  'a guest who edits': { as: guest('editor'), may: [...VIEWER, ...DRAWING], isGuest: true },
+  'a guest who edits': { as: guest('editor'), may: DRAWER, isGuest: true },
   'a guest who directs agents': {
     as: guest('editor', undefined, true),
-    may: [...EDITOR, ...PEOPLES],
+    may: DIRECTOR,
     isGuest: true,
   },
   'a guest who views': {
     as: guest('viewer', undefined, true),
-    may: [...ANYWHERE, ...PRESENT],
+    may: PRESENT,
     isGuest: true,
   },
   "another board's guest": { as: guest('editor', elsewhere), may: ANYWHERE, hidden: true },
   'a guest who views this board and edits another': {
     as: async (board) =>
       (await guestOn(board, { role: 'viewer' }, await guest('editor', elsewhere)(board))).headers,
-    may: [...ANYWHERE, ...PRESENT],
+    may: PRESENT,
     isGuest: true,
   },
-  "an editor's token": { as: token(() => ({ role: 'editor' })), may: [...EDITING_AGENT, ...MAKES] },
+  "an editor's token": { as: token(() => ({ role: 'editor' })), may: AGENT },
   "a viewer's token": { as: token(() => ({ role: 'viewer' })), may: VIEWER },
-  "this board's editor token": { as: token(({ id }) => ({ role: 'editor', board: id })), may: EDITING_AGENT },
+  "this board's editor token": {
+    as: token(({ id }) => ({ role: 'editor', board: id })),
+    may: without(AGENT, MAKES),
+  },
   "this board's viewer token": { as: token(({ id }) => ({ role: 'viewer', board: id })), may: VIEWER },
   "another board's token": {
     as: token(() => ({ role: 'editor', board: elsewhere.id })),
@@ -260,28 +129,27 @@ async function setting() {
   await board.call('takeSnapshot', { name: `With ${DELETED}` })
   await board.call('sendMessage', { text: DELETED, to: 'people', shapes: [DELETED] })
   await board.draw({ remove: [DELETED] })
+  // In place of a contract's example, where that needs another board than this one.
   const inputs = {
-    renameBoard: { title: 'Renamed' },
+    ...Object.fromEntries(['changes', 'fileBoard', 'browse', 'present'].map((name) => [name, {}])),
     draw: { shapes: [{ id: 'b', x: 400, y: 0 }] },
     import: { name: 'flow.mmd', content: 'flowchart LR\n p' },
     exec: { code: "editor.createShape({ type: 'geo', y: 900 })" },
     sendMessage: { text: 'Hello', to: 'Other' },
-    report: { text: 'Tests pass' },
+
     createTask: { title: 'Draw it' },
-    createAsk: { question: 'Which?' },
-    answerAsk: { id: 'a9', answer: 'This' },
+    inbox: {},
     setAgentMode: { agent: 'Other', mode: 'plan' },
     setFence: { agent: 'Other', shapes: ['a'] },
     // No message waits for it, so nothing is sent.
     setWebhook: { agent: 'Bot', url: 'https://hook.invalid/' },
     removeWebhook: { agent: 'Bot' },
     ...Object.fromEntries(['resumeAgent', 'endAgent'].map((name) => [name, { agent: 'Other' }])),
-    ...Object.fromEntries(['updateTask', 'deleteTask'].map((name) => [name, { id: 't1' }])),
-    ...Object.fromEntries(['getAsk', 'withdrawAsk'].map((name) => [name, { id: 'a1' }])),
+    withdrawAsk: { id: 'a1' },
     undo: { agent: 'Nobody' },
     scene: { since: 0 },
     receipt: { by: 'Nobody' },
-    editCard: { id: 'none', part: 'text', base: { text: '', whole: '' }, changes: [], typist: 'a', edit: 0 },
+
     takeSnapshot: { name: 'Start' },
     ...Object.fromEntries(
       ['compare', 'restore', 'delete'].map((verb) => [
@@ -292,26 +160,12 @@ async function setting() {
     pin: { shapes: ['a'], reason: 'It is the first' },
     unpin: { shapes: ['a'] },
     point: { shapes: ['a'] },
-    ...Object.fromEntries(
-      ['getCard', 'downloadCard', 'getCardState', 'requestImport', 'allowCard'].map((name) => [
-        name,
-        { id: 'none' },
-      ]),
-    ),
-    commentOnCard: { id: 'none', path: 'a', line: 1, text: 'Why?' },
-    submitCard: { id: 'none', values: '{}' },
-    actAsCard: { id: 'none', version: 'v', action: 'message', text: 'Hello' },
     captureCard: { id: 'none', image: src.slice(-32), of: 'now' },
-    ...Object.fromEntries(
-      ['updateFairy', 'removeFairy', 'restoreFairy', 'fairyChat'].map((name) => [name, { id: 'none' }]),
-    ),
     askTeam: { text: 'Go', members: ['Other', 'Another'] },
     splitWork: { parts: [{ title: 'Part' }] },
-    runFlow: { shape: 'none' },
-    ...Object.fromEntries(['getFlow', 'stopFlow'].map((name) => [name, { id: 'r9' }])),
     generateImage: { id: 'logo', prompt: 'A boat', in: 'none' },
     addToolServer: { name: 'none', url: site.origin },
-    removeToolServer: { name: 'none' },
+
     createFolder: { name: board.title },
     ...Object.fromEntries(
       ['updateFolder', 'deleteFolder', 'restoreFolder'].map((name) => [name, { id: board.title }]),
@@ -327,7 +181,7 @@ async function setting() {
     scheduleBackups: { hours: 0 },
     setBudget: { tokens: 1000 },
     makeReal: { shapes: ['a'], to: 'Other' },
-    setArea: { frame: 'none' },
+
     prepareCard: { name: 'empty.md' },
     unfurl: { url: site.origin },
     createLink: { role: 'viewer' },
@@ -336,16 +190,15 @@ async function setting() {
     createToken: { name: 'Minted', role: 'editor' },
     revokeToken: { id: (await tokenFor({ role: 'viewer' })).id },
   }
-  const inputOf = (name) => ({ ...inputs[name], ...(takesBoard(OPERATIONS[name]) && { board: board.id }) })
+  const inputOf = (name) => ({
+    ...(inputs[name] ?? OPERATIONS[name].example),
+    ...(takesBoard(OPERATIONS[name]) && { board: board.id }),
+  })
   return { board, src, inputOf }
 }
 
 /** The board's deletion comes last. */
 const IN_ORDER = OPERATION_NAMES.toSorted((a, b) => Number(a === 'deleteBoard') - Number(b === 'deleteBoard'))
-
-test('every contract is in the table', () => {
-  expect([...OPERATION_NAMES, 'upload', 'uploadFile', 'download', 'sync'].toSorted()).toEqual(ALL.toSorted())
-})
 
 describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden, isGuest }) => {
   const expected = (names) =>

@@ -14,7 +14,7 @@ export interface Admission {
   scope?: string[]
 }
 
-type Needs = Pick<Contract, 'role' | 'personOnly' | 'allBoards'> & GuestRules
+type Needs = Pick<Contract, 'role' | 'personOnly' | 'agentOnly' | 'allBoards'> & GuestRules
 
 /** Of two passes to one board, the one that allows more comes first. */
 const byRights = (a: Pass, b: Pass): number =>
@@ -42,6 +42,8 @@ export async function admit(
 
   if (needs.personOnly && actor.kind !== 'person')
     throw new Problem('forbidden', `Only a person may call ${what}; an agent cannot.`)
+  if (needs.agentOnly && actor.kind !== 'agent')
+    throw new Problem('forbidden', `Only an agent may call ${what}. A person sends and lists messages.`)
   if (!hasRole(actor, needs.role))
     throw new Problem(
       'forbidden',

@@ -1,8 +1,8 @@
 import { inboxText } from '../../protocol/message-text.ts'
 import type { Output } from '../../protocol/operations.ts'
-import type { Ask } from '../../protocol/operations/asks.ts'
+import type { Ask } from '../../protocol/operations/steering/asks.ts'
 import type { FlowRun } from '../../protocol/operations/flows.ts'
-import type { Task } from '../../protocol/operations/tasks.ts'
+import type { Task } from '../../protocol/operations/steering/tasks.ts'
 import { quote, some, words } from '../../protocol/wording.ts'
 
 /** Messages, tasks and asks as a model reads them. */

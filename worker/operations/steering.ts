@@ -1,5 +1,5 @@
 import type { Input, Output } from '../../protocol/operations.ts'
-import type { Ask } from '../../protocol/operations/asks.ts'
+import type { Ask } from '../../protocol/operations/steering/asks.ts'
 import { type Call, invoke, onBoard } from './call.ts'
 import { listen, longPoll } from './listen.ts'
 

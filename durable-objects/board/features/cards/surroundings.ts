@@ -4,7 +4,7 @@ import type { Actor } from '../../../../protocol/actor.ts'
 import { factsOf } from '../../../../protocol/cards.ts'
 import { historyStartOf } from '../../../../protocol/guests.ts'
 import type { CardComment } from '../../../../protocol/operations/cards.ts'
-import type { Task } from '../../../../protocol/operations/tasks.ts'
+import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { tasksShownTo } from '../steering/task-visibility.ts'
 import type { CardsDeps } from './deps.ts'
 

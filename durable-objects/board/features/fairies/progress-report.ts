@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { FAIRY_ACTOR } from '../../../../protocol/operations/fairies.ts'
-import type { Message } from '../../../../protocol/operations/messages.ts'
+import type { Message } from '../../../../protocol/operations/steering/messages.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import { internal } from '../../core/internal-operation.ts'

@@ -1,4 +1,4 @@
-import type { Message } from '../../../../protocol/operations/messages.ts'
+import type { Message } from '../../../../protocol/operations/steering/messages.ts'
 import type { KeptFairy, KeyedLine } from './fairies.ts'
 import type { ToolServer } from './tool-servers.ts'
 

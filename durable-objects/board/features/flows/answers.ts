@@ -1,7 +1,7 @@
 import type { Actor } from '../../../../protocol/actor.ts'
 import type { Input } from '../../../../protocol/operations.ts'
 import { FAIRY_ACTOR } from '../../../../protocol/operations/fairies.ts'
-import type { Message } from '../../../../protocol/operations/messages.ts'
+import type { Message } from '../../../../protocol/operations/steering/messages.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { serialOf } from '../../core/serial-ids.ts'
 import { verdictIn } from './jobs.ts'

@@ -2,7 +2,6 @@ import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Input } from '../../../../protocol/operations.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
-import type { Caller } from '../../../idempotency-store.ts'
 import { BUDGET_USED } from '../fairies/usage.ts'
 import type { DrawReply } from '../../drawing/draw.ts'
 import type { FlowsDeps } from './deps.ts'
@@ -15,9 +14,8 @@ const WIDTH = 400
  * the board answers in its place with the reply of that draw.
  */
 export async function generateImage(
-  { outlines, agents, usage, imageModel }: FlowsDeps,
+  { outlines, usage, imageModel }: FlowsDeps,
   { id, in: container, place }: Input<'generateImage'>,
-  { actor }: Caller,
 ): Promise<DrawReply | { w: number }> {
   if ('setup' in imageModel)
     throw new Problem('not_configured', `No image model is set up. ${imageModel.setup}`)

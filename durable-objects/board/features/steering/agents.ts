@@ -1,7 +1,7 @@
 import type { TLShapeId } from '@tldraw/tlschema'
 import { type Actor, namesOf } from '../../../../protocol/actor.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
-import type { Agent, AgentMode } from '../../../../protocol/operations/agents.ts'
+import type { Agent, AgentMode } from '../../../../protocol/operations/steering/agents.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../../protocol/wording.ts'
 import type { Announce } from '../../core/announcer.ts'

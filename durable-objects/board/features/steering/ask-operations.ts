@@ -1,6 +1,6 @@
 import { CARD_SENDER } from '../../../../protocol/cards.ts'
 import type { Input, Output } from '../../../../protocol/operations.ts'
-import { APPROVAL, type Ask } from '../../../../protocol/operations/asks.ts'
+import { APPROVAL, type Ask } from '../../../../protocol/operations/steering/asks.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
@@ -13,7 +13,7 @@ import type { SteeringDeps } from './deps.ts'
 export async function createAsk(deps: SteeringDeps, input: Input<'createAsk'>, caller: Caller): Promise<Ask> {
   const { question, approval, mode } = input
   const { actor } = caller
-  if (actor.kind !== 'agent') throw new Problem('forbidden', 'Only an agent asks. A person sends a message.')
+
   const choices = input.options?.length ? [...new Set(input.options)] : undefined
   if (choices && (approval || mode))
     throw new Problem(

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
-import type { AgentMode } from '../../../../protocol/operations/agents.ts'
-import type { Ask } from '../../../../protocol/operations/asks.ts'
+import type { AgentMode } from '../../../../protocol/operations/steering/agents.ts'
+import type { Ask } from '../../../../protocol/operations/steering/asks.ts'
 import type { ShapeLink } from '../../../../protocol/operations/common.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'

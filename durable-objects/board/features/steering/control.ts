@@ -1,5 +1,5 @@
 import type { Actor } from '../../../../protocol/actor.ts'
-import type { AgentMode } from '../../../../protocol/operations/agents.ts'
+import type { AgentMode } from '../../../../protocol/operations/steering/agents.ts'
 import type { SteeringDeps } from './deps.ts'
 
 /** Stopping, resuming and ending agents. */

@@ -1,4 +1,4 @@
-import type { Message } from '../../../../protocol/operations/messages.ts'
+import type { Message } from '../../../../protocol/operations/steering/messages.ts'
 import type { Queue } from './queue.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import type { Input } from '../../../../protocol/operations.ts'

@@ -2,7 +2,7 @@ import type { Actor } from '../../../../protocol/actor.ts'
 import { mayDirectAgents, noAgentsForGuest } from '../../../../protocol/guests.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Input, Output } from '../../../../protocol/operations.ts'
-import { type Leased, type Message, PEOPLE } from '../../../../protocol/operations/messages.ts'
+import { type Leased, type Message, PEOPLE } from '../../../../protocol/operations/steering/messages.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
@@ -109,8 +109,7 @@ export function inbox(
 ): Output<'inbox'> & { releaseAt?: number } {
   const { queue, idempotency, announce } = deps
   const { actor } = caller
-  if (actor.kind !== 'agent')
-    throw new Problem('forbidden', 'Only an agent has an inbox. A person lists the messages.')
+
   const { ack = [], release = [], renew = [], lease = LIMITS.leaseSeconds, limit = INBOX_SIZE } = input
   const own = (id: string, field: string): number => {
     if (requireMessage(deps, actor, id, field).deliveries.some(({ agent }) => agent === actor.name))

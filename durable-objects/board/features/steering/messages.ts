@@ -7,7 +7,7 @@ import {
   type MessageKind,
   PEOPLE,
   type Status,
-} from '../../../../protocol/operations/messages.ts'
+} from '../../../../protocol/operations/steering/messages.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Announce } from '../../core/announcer.ts'

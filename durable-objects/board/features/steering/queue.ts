@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
-import type { Status } from '../../../../protocol/operations/messages.ts'
+import type { Status } from '../../../../protocol/operations/steering/messages.ts'
 
 export type Delivery = { message: number; agent: string; status: Status; attempts: number }
 

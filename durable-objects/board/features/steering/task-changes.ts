@@ -1,5 +1,5 @@
 import type { Actor } from '../../../../protocol/actor.ts'
-import type { Task } from '../../../../protocol/operations/tasks.ts'
+import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import type { SteeringDeps } from './deps.ts'

@@ -1,6 +1,6 @@
 import type { Actor } from '../../../../protocol/actor.ts'
 import type { Input, Output } from '../../../../protocol/operations.ts'
-import type { Task } from '../../../../protocol/operations/tasks.ts'
+import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'

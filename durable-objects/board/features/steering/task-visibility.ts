@@ -1,6 +1,6 @@
 import type { Actor } from '../../../../protocol/actor.ts'
 import { hasViewLink } from '../../../../protocol/guests.ts'
-import type { Task } from '../../../../protocol/operations/tasks.ts'
+import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { isShownTo, linksShownTo } from '../../core/visibility.ts'
 import type { SteeringDeps } from './deps.ts'
 import { isOpen } from './tasks.ts'

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
 import type { ShapeLink } from '../../../../protocol/operations/common.ts'
-import type { Task } from '../../../../protocol/operations/tasks.ts'
+import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Announce } from '../../core/announcer.ts'

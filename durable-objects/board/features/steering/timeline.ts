@@ -1,7 +1,7 @@
 import type { Actor } from '../../../../protocol/actor.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Input, Output } from '../../../../protocol/operations.ts'
-import type { TimelineEvent } from '../../../../protocol/operations/agents.ts'
+import type { TimelineEvent } from '../../../../protocol/operations/steering/agents.ts'
 import type { ShapeLink } from '../../../../protocol/operations/common.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { count } from '../../../../protocol/wording.ts'

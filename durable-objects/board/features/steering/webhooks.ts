@@ -1,5 +1,5 @@
 import type { Queue } from './queue.ts'
-import type { Agent } from '../../../../protocol/operations/agents.ts'
+import type { Agent } from '../../../../protocol/operations/steering/agents.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import type { Outbound } from '../../../outbound/guard.ts'
 import type { Core } from '../../core/core.ts'

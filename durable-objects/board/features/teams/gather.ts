@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
-import type { Task } from '../../../../protocol/operations/tasks.ts'
+import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { clip, quote } from '../../../../protocol/wording.ts'
 import { serialId } from '../../core/serial-ids.ts'
 import type { KeptFairy } from '../fairies/fairies.ts'

@@ -4,7 +4,7 @@ import type { Outline } from '../../../../canvas/outline/outline.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Input, Output } from '../../../../protocol/operations.ts'
-import type { Task } from '../../../../protocol/operations/tasks.ts'
+import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { HELPER } from '../../../../protocol/operations/teams.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 

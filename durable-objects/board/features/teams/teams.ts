@@ -1,5 +1,5 @@
 import type { TLShapeId } from '@tldraw/tlschema'
-import type { Task } from '../../../../protocol/operations/tasks.ts'
+import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import type { Tasks } from '../steering/tasks.ts'
 import type { Announce } from '../../core/announcer.ts'
 

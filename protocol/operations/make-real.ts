@@ -1,0 +1,35 @@
+import { z } from 'zod'
+import { agentName } from '../actor.ts'
+import { contract } from '../contract.ts'
+import { LIMITS } from '../limits.ts'
+import { DIRECTOR, prose } from './common.ts'
+import { shapeRef } from './draw.ts'
+
+export const makeRealContracts = {
+  makeReal: contract({
+    ...DIRECTOR,
+    description:
+      'Ask an agent to make a working page from a sketch, in a new html card beside it. With an html card among the shapes, it is the next version.',
+    path: '/api/boards/{board}/make-real',
+    serial: true,
+    input: z.strictObject({
+      shapes: z
+        .array(shapeRef)
+        .min(1)
+        .max(LIMITS.linkedShapes / 2),
+      text: prose
+        .max(LIMITS.messageLength / 2)
+        .optional()
+        .describe('Anything more to tell it'),
+      to: agentName
+        .optional()
+        .describe("Default your fairy, or else the board's, or else the agent seen last"),
+    }),
+    output: z.object({
+      id: z.string().describe("The message's"),
+      card: z.string(),
+      to: z.string().optional().describe('Missing if it waits for any agent'),
+    }),
+    example: { shapes: ['api'], to: 'Claude' },
+  }),
+}
