@@ -4,25 +4,17 @@ import { agentTokenOf } from './agent-tokens.ts'
 import { asAgent, clientOf, type Credentials, signIn, withToken } from './caller.ts'
 import { Failure } from './failure.ts'
 import type { Options } from './options.ts'
-import { ownerSecretFor } from './owner-secret.ts'
-import { findProject, type Project } from './project.ts'
-import { ensureServer, findServer, type Running } from './server/background.ts'
+import { ownerSecretFor, type Target } from './owner-secret.ts'
+import { findProject } from './project.ts'
+import { ensureServer, findServer } from './server/background.ts'
 import { healthOf } from './server/health.ts'
 
-export interface Connection {
-  project: Project
-  origin: string
-  health: Health
-  /** The project's own server. Missing if the server was named by `--url`. */
-  own?: Running
+export interface Connection extends Place {
   credentials: Credentials
   call: Client
 }
 
-/** A server that a project's command is about to call. */
-export type Target = Pick<Connection, 'project' | 'origin' | 'own'>
-
-export type Place = Target & Pick<Connection, 'health'>
+export type Place = Target & { health: Health }
 
 const DEFAULT_NAME = 'Command line'
 

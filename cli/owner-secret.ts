@@ -1,7 +1,15 @@
-import type { Target } from './connection.ts'
-import { findServer } from './server/background.ts'
+import type { Project } from './project.ts'
+import { findServer, type Running } from './server/background.ts'
 import { HOST } from './server/ports.ts'
 import { settingsOf } from './settings.ts'
+
+/** A server that a project's command is about to call. */
+export interface Target {
+  project: Project
+  origin: string
+  /** The project's own server. Missing if the server was named by `--url`. */
+  own?: Running
+}
 
 /**
  * Whether the origin is the project's running server, also when `--url` names it. It goes by the address that the

@@ -11,10 +11,14 @@ export interface Identity extends Pick<Actor, 'kind' | 'id' | 'name'> {
   passes: Pass[]
 }
 
+/** Its `field` tells it from the refusal of a caller who sent no credential. */
 export const accessEnded = (kind: Actor['kind']): Problem =>
-  new Problem(
-    'unauthorized',
-    kind === 'agent'
-      ? "This token is wrong, revoked or expired, or its board is in the trash. Ask the server's owner for a new one, or connect again."
-      : 'Your access has ended: its link was revoked or has expired, its board is in the trash, or you signed out. Ask for a new link, or sign in.',
+  Object.assign(
+    new Problem(
+      'unauthorized',
+      kind === 'agent'
+        ? "This token is wrong, revoked or expired, or its board is in the trash. Ask the server's owner for a new one, or connect again."
+        : 'Your access has ended: its link was revoked or has expired, its board is in the trash, or you signed out. Ask for a new link, or sign in.',
+    ),
+    { field: kind === 'agent' ? 'authorization' : 'cookie' },
   )

@@ -24,3 +24,4 @@ export async function hashOf(content: Uint8Array | string): Promise<string> {
 
 /** Where an upload is in R2. */
 export const uploadKeyOf = (board: string, id: string): string => `boards/${board}/${id}`
+export type Media = Omit<Upload, 'src'>

@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useMemo } from 'react'
 import type { Config } from '../../protocol/config.ts'
-import { accessEnded } from '../../protocol/identity.ts'
 import { isProblem } from '../../protocol/problem.ts'
 import type { Session } from '../../protocol/session.ts'
 import { fetchJson, reasonOf, SESSION } from '../api.ts'
@@ -19,7 +18,7 @@ async function fetchVisitorKind(): Promise<VisitorKind> {
     return isOwner ? 'owner' : 'guest'
   } catch (error) {
     if (!isProblem(error, 'unauthorized')) throw error
-    return error.message === accessEnded('person').message ? 'ended' : 'stranger'
+    return error.field === 'cookie' ? 'ended' : 'stranger'
   }
 }
 

@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react'
-import { CardError } from './card-on-canvas.tsx'
+import { CardError } from './card-parts.tsx'
 
 interface Props {
   /** The view's inputs. A change to any of them clears the error. */

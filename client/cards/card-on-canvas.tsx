@@ -1,6 +1,7 @@
 import { lazy, memo, type ReactNode, Suspense, type SyntheticEvent, useState } from 'react'
 import { ErrorBoundary, HTMLContainer, useEditor, useIsEditing, useValue } from 'tldraw'
-import { type CardShape, kindNameOf, labelOf } from '../../cards/record.ts'
+import { type CardShape, labelOf } from '../../cards/record.ts'
+import { CardError, CardHeader } from './card-parts.tsx'
 import { fullPageCard } from './full-page-card.ts'
 
 /** Lazy, so that a board with no cards never loads it. */
@@ -8,24 +9,6 @@ export const CardBody = lazy(() => import('./card-body.tsx'))
 
 /** Below this zoom a card's text cannot be read, and it shows only what it is. */
 const LEGIBLE = 0.2
-
-/** The errors of Chromium, Firefox, Safari and Vite for a failed dynamic import. Only a reload retries one. */
-const NOT_FETCHED = /dynamically imported module|^Importing a module script|^Unable to preload/
-const RELOAD = 'The server was away or has been updated. Reload the page once it is back.'
-
-export const CardError = ({ error }: { error: unknown }): ReactNode => (
-  <div className="card-padded card-fault" role="alert">
-    <strong>This card cannot be shown</strong>
-    {error instanceof Error && (NOT_FETCHED.test(error.message) ? RELOAD : error.message.slice(0, 400))}
-  </div>
-)
-
-export const CardHeader = ({ shape, children }: { shape: CardShape; children?: ReactNode }): ReactNode => (
-  <div className="card-header">
-    <span className="card-title">{labelOf(shape)}</span>
-    {children ?? <span className="card-kind">{kindNameOf(shape)}</span>}
-  </div>
-)
 
 const Unloaded = ({ shape }: { shape: CardShape }): ReactNode => (
   <>

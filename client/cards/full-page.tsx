@@ -1,7 +1,8 @@
 import { type ReactNode, Suspense, useEffect } from 'react'
 import { ErrorBoundary, useEditor, useValue } from 'tldraw'
 import { isCard, labelOf } from '../../cards/record.ts'
-import { CardBody, CardError } from './card-on-canvas.tsx'
+import { CardBody } from './card-on-canvas.tsx'
+import { CardError } from './card-parts.tsx'
 import { fullPageCard, showFullPage } from './full-page-card.ts'
 
 /** One card over the whole board. A page in it has the same sandbox as on the canvas. */

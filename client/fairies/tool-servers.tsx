@@ -43,7 +43,7 @@ function ServersDialog(): ReactNode {
           </button>
         </div>
       ))}
-      <Form key={add.isSuccess ? add.submittedAt : 0} action={add}>
+      <Form clears action={add}>
         <label>
           Name
           <input name="name" required autoFocus placeholder="tracker" />

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { LIMITS } from '../../protocol/limits.ts'
 import { call } from '../api.ts'
 import { refetchTopic, useBoardQuery } from '../panel/use-board-query.ts'
@@ -8,15 +8,10 @@ import { type Fields, Form } from '../ui/form.tsx'
 
 export function KindsDialog(): ReactNode {
   const kinds = useBoardQuery('relations', 'listKinds').data?.kinds ?? []
-  // The form is cleared by its own save, and not when the list loads or changes.
-  const [saves, setSaves] = useState(0)
   const save = useMutation({
     mutationFn: ({ name = '', meaning, flags, remove }: Fields) =>
       remove ? call('removeKind', { name: remove }) : call('setKind', { name, meaning, flags: !!flags }),
-    onSuccess(_reply, { remove }) {
-      if (!remove) setSaves((count) => count + 1)
-      return refetchTopic('relations')
-    },
+    onSuccess: () => refetchTopic('relations'),
   })
   return (
     <Dialog title="Kinds of relation, for all boards">
@@ -39,7 +34,7 @@ export function KindsDialog(): ReactNode {
           )}
         </div>
       ))}
-      <Form key={saves} action={save}>
+      <Form clears action={save}>
         <label>
           Name of a new kind, or of one to change
           <input name="name" required maxLength={LIMITS.nameLength} placeholder="implements" />

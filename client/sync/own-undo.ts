@@ -14,15 +14,6 @@ type Counts = Readonly<Record<string, number>>
 
 const SHARED = ['shape', 'binding', 'page'] as const
 
-/**
- * Ties typing in a card to tldraw's history, which sees only records. The text's undo depth is stored in the
- * page state, so when an undo sets that number back, the typing is undone to match.
- */
-export function noteTypingDepth(editor: Editor, key: string, depth: number): void {
-  const { id, meta } = editor.getCurrentPageState()
-  if (meta[key] !== depth) editor.store.update(id, (state) => ({ ...state, meta: { ...meta, [key]: depth } }))
-}
-
 export function limitUndoToOwnEdits(editor: Editor, texts: Outbox['texts']): () => void {
   const { store } = editor
   const counts = new Map<string, Counts>()

@@ -1,5 +1,5 @@
 import { BufferSource, Input, MP4, QTFF, WEBM } from 'mediabunny'
-import type { Media } from './inspect.ts'
+import type { Media } from '../../protocol/uploads.ts'
 
 export async function inspectVideo(bytes: Uint8Array): Promise<Media | undefined> {
   try {

@@ -1,7 +1,5 @@
 import { imageSize } from 'image-size'
-import type { Upload } from '../../protocol/uploads.ts'
-
-export type Media = Omit<Upload, 'src'>
+import type { Media } from '../../protocol/uploads.ts'
 
 const TYPES: Record<string, string> = {
   png: 'image/png',

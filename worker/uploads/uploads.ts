@@ -3,13 +3,14 @@ import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import {
   hashOf,
+  type Media,
   type Upload,
   UPLOAD_ID,
   uploadIdOf,
   uploadKeyOf,
   uploadsPath,
 } from '../../protocol/uploads.ts'
-import { inspectImage, inspectMedia, type Media } from './inspect.ts'
+import { inspectImage, inspectMedia } from './inspect.ts'
 
 const IMAGES = 'a PNG, JPEG, GIF, WebP, AVIF or SVG image'
 

@@ -9,13 +9,25 @@ import { anneal } from './grid/anneal.ts'
 import { type Cells, type Grid, gridOf } from './grid/grid.ts'
 import { assignCoordinates } from './grid/assign-coordinates.ts'
 import { Scorer } from './grid/score.ts'
-import type { Search } from './lay-out.ts'
-import { layered, type Variant } from './layered.ts'
+import { layered, type LayoutEngine, type Variant } from './layered.ts'
 import { type Edge, type End, SIDE_TOWARDS } from '../link.ts'
 import { withMargins } from './margins.ts'
 import { ASPECT, READABLE_HEIGHT } from './pack.ts'
 import { isFaulty, routeLinks } from '../routing/route-links.ts'
 import { denseGridLayout } from './dense-grid.ts'
+
+export interface LayoutOptions {
+  /** Runs only if arrows join two of the nodes. */
+  engine: LayoutEngine
+  /** By default, whichever gives the better picture. */
+  direction?: Direction
+  /** Where the nodes are now, if their arrangement is worth keeping. */
+  sketch?: Map<string, Rect>
+}
+
+export interface Search extends LayoutOptions {
+  effort: Effort
+}
 
 const MAX_NODES_FOR_GRID = 40
 const MAX_NODES_FOR_RETRY = 120

@@ -2,7 +2,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { Direction } from '../../../protocol/vocabulary.ts'
 import { center, type Rect, shifted, union } from '../../geometry.ts'
-import { bestLayout, type Effort, FULL_EFFORT } from './best-layout.ts'
+import { bestLayout, FULL_EFFORT, type LayoutOptions, type Search } from './best-layout.ts'
 import {
   type PlacedGroup,
   BLOCK_GAP,
@@ -15,22 +15,12 @@ import {
   type Node,
 } from '../graph.ts'
 import { withHubsGrown } from './hubs.ts'
-import type { LayoutEngine } from './layered.ts'
 import type { Edge } from '../link.ts'
 import { withMargins } from './margins.ts'
 import { ASPECT, pack } from './pack.ts'
 
 /** Up to this many separate shapes become one row or column when a direction is given. */
 const MAX_LIST_LENGTH = 12
-
-export interface LayoutOptions {
-  /** Runs only if arrows join two of the nodes. */
-  engine: LayoutEngine
-  /** By default, whichever gives the better picture. */
-  direction?: Direction
-  /** Where the nodes are now, if their arrangement is worth keeping. */
-  sketch?: Map<string, Rect>
-}
 
 /**
  * Places nodes relative to each other: as a graph where arrows join them, and in rows where none do.
@@ -41,10 +31,6 @@ export interface LayoutOptions {
  */
 export const layOut = (nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<PlacedGroup> =>
   layOutAll(nodes, edges, { ...options, effort: { left: FULL_EFFORT } })
-
-export interface Search extends LayoutOptions {
-  effort: Effort
-}
 
 async function layOutAll(nodes: Node[], edges: Edge[], options: Search): Promise<PlacedGroup> {
   const blocks: PlacedGroup[] = []

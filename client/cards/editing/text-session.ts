@@ -1,6 +1,6 @@
 import { isolateHistory } from '@codemirror/commands'
 import { Transaction } from '@codemirror/state'
-import { atom, debounce, type Editor, isEqual, react, type TLShapeId } from 'tldraw'
+import { atom, type AtomMap, debounce, type Editor, isEqual, react, type TLShapeId } from 'tldraw'
 import { type CardPart, type CardShape, isCard, partOf, textKeyOf } from '../../../cards/record.ts'
 import { createClient } from '../../../protocol/client.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
@@ -8,8 +8,7 @@ import type { TextVersion } from '../../../protocol/operations/cards.ts'
 import { isProblem, Problem, type ProblemCode } from '../../../protocol/problem.ts'
 import { changeSetBetween } from '../../../protocol/text-merge.ts'
 import { queries, reasonOf } from '../../api.ts'
-import type { Outbox } from '../../sync/outbox.ts'
-import { noteTypingDepth } from '../../sync/own-undo.ts'
+import type { SaveTracker } from '../../sync/save-tracker.ts'
 import type { StoredText } from '../../sync/unsent-store.ts'
 import { summarise } from '../set-props.ts'
 import { newDraft, SharedText, type TextDraft } from './shared-text.ts'
@@ -18,6 +17,25 @@ import { newDraft, SharedText, type TextDraft } from './shared-text.ts'
 const DELAY = { longText: 600, summary: 200, record: 100, retry: 1000, answer: 30_000 }
 /** Errors that a retry cannot fix. */
 const FINAL: ProblemCode[] = ['bad_input', 'forbidden', 'invalid_change', 'locked', 'not_found', 'too_large']
+
+/**
+ * Ties typing in a card to tldraw's history, which sees only records. The text's undo depth is stored in the
+ * page state, so when an undo sets that number back, the typing is undone to match.
+ */
+function noteTypingDepth(editor: Editor, key: string, depth: number): void {
+  const { id, meta } = editor.getCurrentPageState()
+  if (meta[key] !== depth) editor.store.update(id, (state) => ({ ...state, meta: { ...meta, [key]: depth } }))
+}
+
+/** What a session uses of the tab's `Outbox`, which holds the sessions. */
+interface TextOutbox {
+  board: string
+  texts: AtomMap<string, TextSession>
+  saves: SaveTracker
+  save(): void
+  holdsBack(card: TLShapeId): boolean
+  keepRefused(refusal: string, kept: { texts: StoredText[] }): void
+}
 
 const pause = (delay: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, delay))
 
@@ -47,7 +65,7 @@ export class TextSession {
 
   constructor(
     private readonly editor: Editor,
-    private readonly outbox: Outbox,
+    private readonly outbox: TextOutbox,
     readonly card: TLShapeId,
     readonly part: CardPart,
     draft: TextDraft,
@@ -225,7 +243,7 @@ export class TextSession {
 /** `text` is what the card shows now. */
 export function sessionOf(
   editor: Editor,
-  outbox: Outbox,
+  outbox: TextOutbox,
   shape: CardShape,
   part: CardPart,
   text: string,
@@ -241,7 +259,7 @@ export function sessionOf(
  */
 export function resumeSession(
   editor: Editor,
-  outbox: Outbox,
+  outbox: TextOutbox,
   { card, part, draft }: StoredText,
 ): TextSession {
   const key = textKeyOf(card, part)

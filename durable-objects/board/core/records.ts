@@ -75,8 +75,8 @@ export class Records implements Source {
   /** Inside a transaction. With no record, removes it. */
   set(id: string, record: TLRecord | undefined): void {
     const { sql } = this
-    const clock = this.writeClock()
     if (record) {
+      const clock = this.writeClock()
       const state = toBlob(record)
       // REPLACE would move the row, and so write several more pages.
       if (
@@ -88,7 +88,7 @@ export class Records implements Source {
       sql.exec('DELETE FROM tombstones WHERE id = ?', id)
     } else if (sql.exec('DELETE FROM documents WHERE id = ?', id).rowsWritten > 0) {
       this.pruneTombstones()
-      sql.exec('INSERT OR REPLACE INTO tombstones (id, clock) VALUES (?, ?)', id, clock)
+      sql.exec('INSERT OR REPLACE INTO tombstones (id, clock) VALUES (?, ?)', id, this.writeClock())
     }
   }
 

@@ -1,29 +1,6 @@
-import type { TLSocketRoom, TLSyncForwardDiff, WebSocketMinimal } from '@tldraw/sync-core'
+import type { TLSocketRoom } from '@tldraw/sync-core'
 import type { TLRecord } from '@tldraw/tlschema'
-
-type Diff = TLSyncForwardDiff<TLRecord>
-
-interface Message {
-  type: string
-  diff?: object
-}
-
-interface RoomSession {
-  sessionId: string
-  state: string
-  requiresDownMigrations?: boolean
-  socket: { isOpen: boolean; opts: { ws: WebSocketMinimal } }
-}
-
-/** The private parts of tldraw's room that this takes over. tldraw is pinned, and the sync tests fail if they move. */
-interface Inside {
-  sessions: Map<string, RoomSession>
-  lastDocumentClock: number
-  broadcastPatch(diff: Diff, networkDiff?: object | null, source?: string): unknown
-  _unsafe_sendMessage(sessionId: string, message: Message): void
-  migrateDiffOrRejectSession(id: '', schema: null, migrates: false, diff: Diff): { value: object }
-  cancelSession(sessionId: string): void
-}
+import { internalsOf, type RoomInternals, type RoomSession, type SentMessage } from './tldraw-internals.ts'
 
 interface Entry {
   text: string
@@ -38,19 +15,15 @@ interface Entry {
  * The messages are the same.
  */
 export class FanOut {
-  private readonly room: Inside
+  private readonly room: RoomInternals
   private log: Entry[] = []
 
-  /** `joining` gives more of a `connect` message's diff, as JSON members. */
-  static install(room: TLSocketRoom<TLRecord>, joining: () => string): FanOut {
-    return new FanOut(room, joining)
-  }
-
-  private constructor(
+  /** Takes over the room's sending. `joining` gives more of a `connect` message's diff, as JSON members. */
+  constructor(
     socketRoom: TLSocketRoom<TLRecord>,
     private readonly joining: () => string,
   ) {
-    const room = (this.room = (socketRoom as unknown as { room: Inside }).room)
+    const room = (this.room = internalsOf(socketRoom))
     const oneByOne = room.broadcastPatch.bind(room)
     room.broadcastPatch = (diff, networkDiff, except) => {
       if (room.sessions.size === 0) return
@@ -84,7 +57,7 @@ export class FanOut {
     this.add({ text: JSON.stringify(patch), only })
   }
 
-  private connectText({ diff, ...rest }: Message): string {
+  private connectText({ diff, ...rest }: SentMessage): string {
     const members = [JSON.stringify(diff).slice(1, -1), this.joining()].filter(Boolean).join()
     return `${JSON.stringify(rest).slice(0, -1)},"diff":{${members}}}`
   }

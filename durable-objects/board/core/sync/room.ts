@@ -5,15 +5,11 @@ import { schema } from '../../../../canvas/schema.ts'
 import type { Records } from '../records.ts'
 import { FanOut } from './fan-out.ts'
 import { GuardedStorage, type PushHandler } from './guarded-storage.ts'
+import { messageIn } from './tldraw-internals.ts'
 
 type Options = Pick<TLSocketRoomOptions<TLRecord, void>, 'log' | 'onSessionSnapshot' | 'onSessionRemoved'>
 
 const SERIALISED = schema.serialize()
-
-/** tldraw leaves the parsed message out of its published types. */
-interface Received {
-  message: { type: string; lastServerClock: number; schema?: unknown }
-}
 
 interface Hooks {
   onPush: PushHandler
@@ -38,7 +34,7 @@ export function createRoom(
     // The runtime answers pings and reports closed sockets, so the room needs no timer to watch them.
     clientTimeout: Infinity,
     onAfterReceiveMessage(received) {
-      const { message } = received as unknown as Received
+      const message = messageIn(received)
       storage.allRecords = undefined
       if (message.type !== 'connect') return
       const isShownOnly = isGuest()
@@ -50,5 +46,5 @@ export function createRoom(
       if (isVerbatim || isShownOnly) storage.allRecords = () => (isVerbatim ? [] : records.shown())
     },
   })
-  return { room, fanOut: FanOut.install(room, () => joining()) }
+  return { room, fanOut: new FanOut(room, () => joining()) }
 }
