@@ -47,7 +47,6 @@ export const gaps = (a: Rect, b: Rect): Point => ({
   y: Math.max(0, a.y - bottom(b), b.y - bottom(a)),
 })
 
-/** The bounds of one or more rectangles or points. */
 export function union(parts: Iterable<Rect | Point>): Rect {
   let [minX, minY, maxX, maxY] = [Infinity, Infinity, -Infinity, -Infinity]
   for (const part of parts) {

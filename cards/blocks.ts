@@ -1,7 +1,4 @@
-/**
- * Blocks describe what a card shows. A tab renders them as HTML and the server as SVG, with the same measures
- * (look.ts).
- */
+/** Blocks describe what a card shows. A tab renders them as HTML and the server as SVG, with the same measures (look.ts). */
 
 export type Tone = 'quiet' | 'blue' | 'green' | 'red' | 'orange' | 'violet' | 'teal'
 export type TextSize = 'small' | 'prose' | 'h3' | 'h2' | 'h1'

@@ -72,7 +72,6 @@ export const PALETTES: Record<Theme, Palette> = {
 /** The opacity of a tone used as a background. */
 export const TINT = 0.11
 
-/** The room for content in a card of this size. */
 export const roomIn = ({ w, h }: { w: number; h: number }, isFlush = false): { w: number; h: number } => {
   const padding = isFlush ? 0 : 2 * MEASURES.padding
   return { w: Math.max(1, w - padding), h: Math.max(1, h - MEASURES.header - padding) }

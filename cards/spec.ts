@@ -7,7 +7,6 @@ import { jsonTreeOf } from './json-tree.ts'
 /** A code fence, which models often add. The first newline is kept, so that line numbers stay right. */
 const FENCED = /^```\w*(\n[^]*)```\s*$/
 
-/** A chart's or a panel's JSON. A fault names its line and column. */
 export function parseSpec(text: string): Record<string, unknown> {
   const spec: unknown = getNodeValue(jsonTreeOf(text.replace(FENCED, '$1')))
   if (!isRecord(spec)) throw new Problem('bad_input', 'a spec is a JSON object.')

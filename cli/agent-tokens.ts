@@ -34,10 +34,7 @@ async function slotOf(target: Target, name: string): Promise<Slot> {
   return { folder, file: join(folder, 'agent-tokens.json'), key: `${isOwn ? 'own' : target.origin} ${name}` }
 }
 
-/**
- * The token that the agent's session stored. Hooks use this, since they run at every turn and must not create
- * tokens.
- */
+/** The token that the agent's session stored. Hooks use this, since they run at every turn and must not create tokens. */
 export async function keptTokenOf(target: Target, name: string): Promise<string | undefined> {
   const { file, key } = await slotOf(target, name)
   return readNote(file, tokensSchema)?.[key]?.token

@@ -3,7 +3,6 @@ import { Problem, PROBLEMS } from '../protocol/problem.ts'
 import { refuseCleartext } from './cleartext.ts'
 import { Failure, unreachable } from './failure.ts'
 
-/** The headers that say who is calling. */
 export type Credentials = Record<string, string>
 
 /** A header is bytes, which the server reads as UTF-8. */

@@ -34,7 +34,6 @@ export function optionsOf(name: OperationName, without: string[] = []): Option[]
   })
 }
 
-/** The fields of an operation that were given as flags. */
 export const fieldsGiven = (name: OperationName, options: object): Record<string, unknown> =>
   Object.fromEntries(
     Object.entries(options).filter(([option]) => fieldsOf(name).some(([field]) => field === option)),

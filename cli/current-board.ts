@@ -49,10 +49,7 @@ export async function currentOrFirstBoard(connection: Connection): Promise<strin
   }
 }
 
-/**
- * The default board for a write. On a remote server it must have been chosen, since the latest board may be
- * anyone's.
- */
+/** The default board for a write. On a remote server it must have been chosen, since the latest board may be anyone's. */
 export async function boardToChange(connection: Connection): Promise<string> {
   const board = connection.own
     ? await currentOrFirstBoard(connection)

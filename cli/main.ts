@@ -3,7 +3,6 @@ import { EXIT, failureOf } from './failure.ts'
 import { createProgram } from './program.ts'
 import { printJson, warn } from './terminal.ts'
 
-/** Runs the command and sets the exit code. */
 export async function main(args: string[]): Promise<void> {
   // Node 22 would call node:sqlite experimental on every run.
   process.removeAllListeners('warning')

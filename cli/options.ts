@@ -2,7 +2,6 @@ import { Option } from 'commander'
 import { Failure } from './failure.ts'
 import { DEFAULT_PORT, parsePort } from './server/ports.ts'
 
-/** The options that every command takes. */
 export interface Options {
   board?: string
   json?: boolean

@@ -16,10 +16,7 @@ export async function fetchJson<Reply>(method: string, path: string, body?: obje
   return (await fetch(path, { method, ...init }).then(checked)).json()
 }
 
-/**
- * Sends the person's name to the server, and returns it. In local mode, a browser without this counts as an
- * agent.
- */
+/** Sends the person's name to the server, and returns it. In local mode, a browser without this counts as an agent. */
 export async function signIn(): Promise<string> {
   const name = personName()
   await fetchJson('POST', SESSION_PATH, { name })

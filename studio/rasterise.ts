@@ -12,7 +12,6 @@ await initWasm(wasm)
  */
 const INVISIBLE_RECT = /<rect [^<>]* opacity="0"><\/rect>/g
 
-/** A drawing as a PNG, at `scale` pixels per page pixel. */
 export function rasterise({ svg, faces, bounds }: Drawing, scale: number): Uint8Array<ArrayBuffer> {
   const resvg = new Resvg(svg().replace(INVISIBLE_RECT, ''), {
     fitTo: {

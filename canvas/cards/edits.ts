@@ -7,10 +7,7 @@ import type { Source } from '../editor/source.ts'
 import type { ShapeSpec } from '../mermaid/diagram.ts'
 import type { Outline } from '../outline/outline.ts'
 
-/**
- * One card that a `draw` changes. Its content is checked, measured and stored first, so the draw only places
- * it.
- */
+/** One card that a `draw` changes. Its content is checked, measured and stored first, so the draw only places it. */
 
 export interface CardEdit {
   /** The path of this card in the input, for error messages. */

@@ -20,10 +20,7 @@ const ATTRIBUTES =
 
 const camel = (name: string): string => name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase())
 
-/**
- * Embeds a chart's or diagram's SVG in a picture. Its text is typeset again, with the board's fonts and
- * fallbacks.
- */
+/** Embeds a chart's or diagram's SVG in a picture. Its text is typeset again, with the board's fonts and fallbacks. */
 export function inlineSvg({ markup, w, h }: CardBlock & { type: 'svg' }, ink: Ink): ReactNode {
   const scope = `s${fingerprint(markup)}-`
   const propsOf = ({ attribs }: XmlElement): Record<string, string> =>

@@ -9,7 +9,6 @@ import { type Ink, setSpans, type LayoutBox } from './set-spans.tsx'
 
 const { gap: GAP, itemGap, indent, boxPadding, cellX, cellY, codeX, codeY, bar } = MEASURES
 
-/** Puts parts one below another, until the room is full. */
 function stack<Part>(
   parts: Part[],
   room: number,

@@ -7,8 +7,6 @@ import { footprint, neighboursOf } from './frames.ts'
 import type { Job } from './job.ts'
 import type { ShapePlan } from './plan-shapes.ts'
 
-/** Where `place` puts a shape. */
-
 export const SIDE_OF = { above: 'top', below: 'bottom', left: 'left', right: 'right' } as const
 
 export const isAcross = (side: (typeof PLACE_SIDES)[number]): boolean => side === 'left' || side === 'right'
@@ -20,10 +18,7 @@ export function gapFor({ input, beside }: ShapePlan, edges: BoardEdge[] = []): n
   return gap ?? (arrow ? lengthFor(arrow, isAcross(side)) : GAP)
 }
 
-/**
- * The position centred on the requested side. If that is taken, the nearest free one there, with a note in
- * the reply.
- */
+/** The position centred on the requested side. If that is taken, the nearest free one there, with a note in the reply. */
 export function spotBeside(
   job: Job,
   { input, beside, id }: ShapePlan,

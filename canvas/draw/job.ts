@@ -16,9 +16,7 @@ export class Job {
   readonly pinned = new Set<TLShapeId>()
   /** New shapes that the call gave no size. */
   readonly unsized = new Set<TLShapeId>()
-  /** Shapes and arrows that the call named. */
   readonly named = new Set<TLShapeId>()
-  /** Shapes moved to make room. */
   readonly pushed = new Set<TLShapeId>()
   /** Arrows that must be routed again, with the shapes at their ends. */
   readonly unrouted = new Map<TLShapeId, { from: TLShapeId; to: TLShapeId }>()
@@ -44,7 +42,6 @@ export class Job {
     return !this.floating.has(entry.id)
   }
 
-  /** The placed entries that meet an area. */
   near(page: TLPageId, area: Rect): Entry[] {
     return this.canvas.outline.near(page, area).filter((entry) => this.isPlaced(entry))
   }

@@ -61,10 +61,7 @@ export function joinFrames(job: Job, plans: ShapePlan[]): void {
 const coveredByNewFrame = (job: Job, entry: Entry): boolean =>
   job.near(entry.page, entry).some((other) => other.type === 'frame' && job.isNew(other.id))
 
-/**
- * Whether a frame should grow to keep a shape that moved out: yes if they still overlap, or nothing is in the
- * way.
- */
+/** Whether a frame should grow to keep a shape that moved out: yes if they still overlap, or nothing is in the way. */
 function canStretch(job: Job, frame: Entry, entry: Entry, under: Entry | undefined): boolean {
   if (under && !job.canvas.outline.isWithin(frame, under.id)) return false
   return (

@@ -5,10 +5,7 @@ import { nodeOf } from './layout-nodes.ts'
 import { takesRoom } from './frames.ts'
 import type { Job } from './job.ts'
 
-/**
- * How many pixels from a shape an annotation may be and still belong to it. `words` covers the gap that
- * `place` uses.
- */
+/** How many pixels from a shape an annotation may be and still belong to it. `words` covers the gap that `place` uses. */
 const REACH = { mark: 32, words: GAP + 8, note: 3 * GAP }
 
 const apart = (a: Rect, b: Rect): number => Math.max(gaps(a, b).x, gaps(a, b).y)

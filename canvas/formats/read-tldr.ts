@@ -110,10 +110,7 @@ function isNewer(json: string): boolean {
   )
 }
 
-/**
- * Moves shapes with a missing parent to the first page, where tldraw would hide them, and drops broken
- * bindings.
- */
+/** Moves shapes with a missing parent to the first page, where tldraw would hide them, and drops broken bindings. */
 function repairReferences(records: TLRecord[], repairs: string[]): TLRecord[] {
   const byId = new Map<string, TLRecord>(records.map((record) => [record.id, record]))
   const [firstPage] = sourceOf(records).pages()

@@ -3,10 +3,7 @@ import { type ArrowSpec, NO_TITLE, type ShapeSpec } from './diagram.ts'
 import { type Label, labelOf } from './label.ts'
 import { DIRECTIONS, lookOf } from './styles.ts'
 
-/**
- * The `getData` result of Mermaid's flowchart, state, class and ER databases, with conversions shared by all
- * four.
- */
+/** The `getData` result of Mermaid's flowchart, state, class and ER databases, with conversions shared by all four. */
 
 export interface GraphDb<Node = GraphNode> {
   getData(): { nodes: Node[]; edges: GraphEdge[] }

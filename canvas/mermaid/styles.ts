@@ -12,7 +12,6 @@ export const DIRECTIONS: Record<string, Direction> = {
   RL: 'left',
 }
 
-/** The nearest of tldraw's colours to any CSS colour. */
 export function colorOf(css: string | undefined): Color | undefined {
   const parsed = css ? parseColor(css.replace('!important', '')) : null
   if (!parsed || parsed.opacity === 0) return undefined

@@ -111,7 +111,6 @@ export class Outline {
     return this.ancestorsOf(entry).some(({ id }) => id === ancestor)
   }
 
-  /** The arrows that are bound to a shape. */
   arrowsOf(id: TLShapeId): Arrow[] {
     return [...(this.arrows.get(id) ?? [])]
   }

@@ -19,16 +19,10 @@ import { GlyphBudget } from './glyph-budget.ts'
 import { type RenderContext, pictureOf, placeholder } from './shape-picture.tsx'
 import { boundsOfPicture, type Subject } from './subject.ts'
 
-/**
- * Frame titles have their full size in a picture `from` pixels long, and shrink to `least` of it in smaller
- * ones.
- */
+/** Frame titles have their full size in a picture `from` pixels long, and shrink to `least` of it in smaller ones. */
 const TITLES = { from: 1600, least: 0.85 }
 
-/**
- * Matches the per-render prefix of tldraw's hatch pattern id. It is removed, since shapes and defs render
- * separately.
- */
+/** Matches the per-render prefix of tldraw's hatch pattern id. It is removed, since shapes and defs render separately. */
 const HATCHING_SCOPE = /(?<= id="| fill="url\(#)\w+?(?=hash_pattern_)/g
 
 export interface PictureRequest extends Subject {

@@ -11,7 +11,6 @@ import { idOf } from './lines.ts'
 export interface ShapeHistory {
   id: TLShapeId
   name: string
-  /** Everyone who changed it, in order. */
   by: string[]
   before?: TLShape
   now?: TLShape

@@ -32,10 +32,7 @@ export interface LeadOptions {
 const THE_REST = 'The board:'
 const NEAR = 160
 const NAMED = 12
-/**
- * The share of the budget reserved for selections and viewports, and the tokens for naming pins that do not
- * fit.
- */
+/** The share of the budget reserved for selections and viewports, and the tokens for naming pins that do not fit. */
 const PEOPLES_SHARE = 0.4
 const OVERFLOW_TOKENS = 45
 

@@ -4,10 +4,7 @@ import { clipToTokens, estimateTokens } from './tokens.ts'
 
 export const CUT = '… (cut; GET shapes has it whole)'
 
-/**
- * A paging cursor: the next item's id, so that edits between two reads skip nothing, and the counts before
- * and after it.
- */
+/** A paging cursor: the next item's id, so that edits between two reads skip nothing, and the counts before and after it. */
 export const cursorAt = (items: { id: string }[], offset: number): string =>
   `${offset}.${items.length - offset}.${fingerprint(items[offset]!.id)}`
 

@@ -35,13 +35,9 @@ const folded = (text: string): string =>
     .replace(/\p{Diacritic}/gu, '')
     .toLowerCase()
 
-/** Whether a text has a query in it, whatever their case and accents. */
 export const hasQuery = (text: string, query: string): boolean => folded(text).includes(folded(query))
 
-/**
- * `foundInWhole` has the ids of long cards that match the query in the part of their text that the outline
- * lacks.
- */
+/** `foundInWhole` has the ids of long cards that match the query in the part of their text that the outline lacks. */
 export type SceneInput = Input<'scene'> & { foundInWhole?: Set<string> }
 
 export function select(outline: Outline, pages: TLPage[], input: SceneInput): Selection {
@@ -71,10 +67,7 @@ export function select(outline: Outline, pages: TLPage[], input: SceneInput): Se
   }
 }
 
-/**
- * Filters a history by the call's other inputs. A removed shape has no position or text, so only `ids`
- * filters it.
- */
+/** Filters a history by the call's other inputs. A removed shape has no position or text, so only `ids` filters it. */
 export function selectChanges(
   outline: Outline,
   pages: TLPage[],

@@ -42,7 +42,6 @@ function tokensOfCharacter(codePoint: number): number {
   return codePoint < 0x10000 || within(0x1f300, 0x1faff) ? 3 : 4
 }
 
-/** As much of the start of a text as fits a number of tokens. */
 export function clipToTokens(text: string, tokens: number): string {
   let kept = text.slice(0, tokens * 8)
   for (let size = estimateTokens(kept); size > tokens; size = estimateTokens(kept)) {

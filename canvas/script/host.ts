@@ -25,10 +25,7 @@ const SIGNATURES = new Map(
 )
 const STORE_METHODS = ['get', 'has', 'allRecords', 'put', 'remove', 'update']
 
-/**
- * What the editor's work costs a script, in QuickJS steps. Calibrated so that equal steps take about equal
- * time.
- */
+/** What the editor's work costs a script, in QuickJS steps. Calibrated so that equal steps take about equal time. */
 const STEPS = { call: 15_000, character: 12, recordWritten: 100_000 }
 /** The extra steps per shape on the board. Creating a shape, or finding one by position, scans them all. */
 const stepsPerShape = (name: string): number =>

@@ -8,5 +8,4 @@ export interface Guest {
   spend(steps: number): void
 }
 
-/** Answers a script's call. Arguments and results are in the form of `wire.ts`. */
 export type Host = (name: string, args: string, guest: Guest) => string

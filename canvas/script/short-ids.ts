@@ -67,7 +67,6 @@ export class ShortIds {
   }
 }
 
-/** The text of each parameter of a signature. */
 function parametersOf(signature: string): string[] {
   const parameters = ['']
   let depth = 0

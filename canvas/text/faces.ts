@@ -23,6 +23,5 @@ export function faceFile({ family, bold, italic }: FaceStyle): string {
   return `${FAMILY_NAMES[family].replaceAll(' ', '')}-${bold ? 'Bold' : 'Medium'}${italic ? 'Italic' : ''}`
 }
 
-/** The family of a CSS font list such as `'tldraw_draw', sans-serif`. */
 export const familyOfCss = (fontFamily: string): Family =>
   (/tldraw_(draw|serif|mono)/.exec(fontFamily)?.[1] as Family | undefined) ?? 'sans'

@@ -19,5 +19,4 @@ export const emojiKey = (emoji: string): string =>
 /** The file that maps an emoji's key, and those of its neighbours, to the insides of an SVG of 36 by 36. */
 export const emojiFile = (key: string): string => `emoji-${(parseInt(key, 16) >> 5).toString(16)}.json`
 
-/** Lists the emoji files. */
 export const EMOJI_INDEX = 'emoji.json'

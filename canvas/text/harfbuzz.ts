@@ -1,10 +1,7 @@
 import penWasm from 'generated/pen.wasm'
 import wasm from 'harfbuzzjs/dist/harfbuzz.wasm'
 
-/**
- * HarfBuzz through its C API. The package's own wrapper compiles wasm from bytes as it starts,
- * which workerd forbids.
- */
+/** HarfBuzz through its C API. The package's own wrapper compiles wasm from bytes as it starts, which workerd forbids. */
 interface HarfBuzz extends Record<
   `hb_draw_funcs_set_${(typeof STROKES)[number][0]}_func`,
   (pen: number, callback: number, data: number, destroy: number) => void

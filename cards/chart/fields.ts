@@ -20,10 +20,7 @@ const AXIS = /^[xy]$/
 const CONTINUOUS = /^(x|y|theta|radius|size|opacity|color|fill|text)$/
 const ARITHMETIC = /^(sum|product|mean|average|median|variancep?|stdevp?|stderr|q[13]|ci[01])$/
 
-/**
- * The data field that a definition names. Undefined if a transform makes it or it is nested; throws if it is
- * unknown.
- */
+/** The data field that a definition names. Undefined if a transform makes it or it is nested; throws if it is unknown. */
 export function fieldOf(
   definition: Spec,
   { fields }: Source,

@@ -15,7 +15,6 @@ export const fault = (path: string, cause: string): Problem => new Problem('bad_
 
 export const markOf = ({ mark }: Spec): unknown => (isRecord(mark) ? mark.type : mark)
 
-/** The views directly inside a view, each with its path. */
 export function viewsIn(view: Spec, path = ''): [Spec, string][] {
   const listed = ['layer', ...CONCATS].flatMap((key) =>
     listIn(view[key]).map((child, i): [unknown, string] => [child, pathTo(pathTo(path, key), i)]),

@@ -1,7 +1,4 @@
-/**
- * Packs an external server's MCP App into an html card's text: the tool call, a content security policy, then
- * the page.
- */
+/** Packs an external server's MCP App into an html card's text: the tool call, a content security policy, then the page. */
 
 export interface AppCall {
   arguments: object

@@ -93,10 +93,7 @@ function lineOf(body: string, reported: number, isFlowchart: boolean): number {
   return counted[reported - 1] ?? counted.at(-1)!
 }
 
-/**
- * Blanks out the fence, front matter, directives and comments. Mermaid would delete their lines, and
- * misnumber errors.
- */
+/** Blanks out the fence, front matter, directives and comments. Mermaid would delete their lines, and misnumber errors. */
 function withoutPreamble(source: string): Pick<MermaidSource, 'body' | 'title' | 'hasConfig' | 'theme'> {
   const blanked = (text: string): string => text.replace(/[^\n]/g, '')
   let front = ''

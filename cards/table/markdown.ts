@@ -14,7 +14,6 @@ const cellsOf = (line: string): string[] =>
     .split(/(?<!\\)\|/)
     .map((cell) => cell.replaceAll('\\|', '|').trim())
 
-/** A Markdown pipe table, if the text is one. */
 export function markdownGrid(text: string): Grid | undefined {
   if (!text.includes('|')) return undefined
   const bare = outsideQuotes(text).split('\n')

@@ -62,7 +62,6 @@ function namesFor(headings: string[], repairs: string[]): string[] {
   })
 }
 
-/** Reads a table in any of the forms that people save and agents send. */
 export function readTable(text: string): TableReading {
   const grid = gridOf(text)
   const filled = grid.rows.filter(isFilled)

@@ -69,7 +69,6 @@ function separatorOf(text: string): string {
   )
 }
 
-/** CSV, with any of the usual separators. */
 export function separatedGrid(source: string): Grid {
   const text = source.replace(DECLARED, '$1')
   const separator = DECLARED.exec(source)?.[2] ?? separatorOf(text)

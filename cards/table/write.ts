@@ -15,7 +15,6 @@ const FORMULA = /^(?![-+]\p{Sc}?[\d.,]*\d([eE][-+]?\d+)?[%\p{Sc}]?$)[-+=@－＋�
 /** Where lists are set apart by semicolons, Excel ignores the quotes of comma CSV and starts a cell here too. */
 const INNER_FORMULA = /(?<=[;\t\n])(?=[ "]{0,20}(=|[-+@][^\n]{0,200}[(|]))/g
 
-/** CSV for a spreadsheet. Excel needs the byte order mark to read it as UTF-8. */
 export function spreadsheetCsvOf({ head, rows }: Table): string {
   const safe = [head, ...rows].map((row) => row.map((cell) => cell.replace(INNER_FORMULA, "'")))
   return `\uFEFF${Papa.unparse(safe, { escapeFormulae: FORMULA })}\r\n`

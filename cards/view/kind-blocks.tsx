@@ -5,7 +5,6 @@ import { useAsyncValue } from './use-async-value.ts'
 
 const PLAIN: Extensions = {}
 
-/** A card as its kind's blocks. */
 export function KindBlocks({
   kind,
   content,

@@ -25,10 +25,7 @@ const turndown = new Turndown({
   replacement: () => '',
 })
 
-/**
- * Truncates a page to a number of elements, to bound memory. Readability's own limit does not work with
- * linkedom.
- */
+/** Truncates a page to a number of elements, to bound memory. Readability's own limit does not work with linkedom. */
 function startOf(html: string): string {
   let [elements, end] = [0, html.length]
   const parser: Parser = new Parser({

@@ -1,7 +1,6 @@
 import type { Output } from '../../protocol/operations.ts'
 import { some } from '../../protocol/wording.ts'
 
-/** The reply of `draw` or `import`, for a person. */
 export function drawnText({
   url,
   created,

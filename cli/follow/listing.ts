@@ -77,10 +77,7 @@ function filesIn(folder: string): string[] {
   return names.filter((name) => !name.split(/[\\/]/).some(isLeftOut)).map((name) => join(folder, name))
 }
 
-/**
- * The file at a path, if any. A symbolic link counts only if it was named explicitly, since it may lead
- * anywhere.
- */
+/** The file at a path, if any. A symbolic link counts only if it was named explicitly, since it may lead anywhere. */
 export function find(root: string, absolute: string, isNamed = false): Found[] {
   try {
     const stats = (isNamed ? statSync : lstatSync)(absolute)
@@ -101,7 +98,6 @@ export function find(root: string, absolute: string, isNamed = false): Found[] {
   }
 }
 
-/** The files to follow now, by path. */
 export function list(root: string, { folders, files }: Roots): Map<string, Found> {
   const found = [
     ...folders

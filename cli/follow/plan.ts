@@ -74,7 +74,6 @@ export const tooMany = (files: number): Failure =>
     `There are ${files} files to follow, and the limit is ${LIMITS.followedFiles}. Name fewer, or smaller folders.`,
   )
 
-/** Works out which cards differ from their files. */
 export async function planChanges(follower: Follower, cards: Card[]): Promise<Plan> {
   const { board, seen, absent, backoff } = follower
   const { files, orphans } = await survey(follower, cards)

@@ -24,10 +24,7 @@ const cardSchema = z.object({
 
 export type Card = z.infer<typeof cardSchema>
 
-/**
- * Reads and updates a board's followed cards under a lock, since several commands may follow files on one
- * board.
- */
+/** Reads and updates a board's followed cards under a lock, since several commands may follow files on one board. */
 export async function changeCards<Result>(
   connection: Connection,
   board: string,

@@ -102,10 +102,7 @@ const copilotHook = (route: Route): Record<string, Setting[]> => ({
 
 const CODEX_SERVER = ['mcp_servers', NAME]
 
-/**
- * Longer timeouts, or Codex would start its first turn without the tools while the project's server is
- * starting.
- */
+/** Longer timeouts, or Codex would start its first turn without the tools while the project's server is starting. */
 const CODEX_TIMEOUTS: Setting[] = [
   { path: CODEX_SERVER, fields: { startup_timeout_sec: 60 }, areDefaults: true },
   { path: [], fields: { mcp_optional_startup_grace_ms: 15_000 }, areDefaults: true },

@@ -15,10 +15,7 @@ const fileSchema = z.looseObject({
 /** A `.tldr` file. Only the server validates its records. */
 export type Drawing = z.infer<typeof fileSchema>
 
-/**
- * Records of who viewed a drawing and where. They are dropped, since they would change a file that nobody
- * drew in.
- */
+/** Records of who viewed a drawing and where. They are dropped, since they would change a file that nobody drew in. */
 const VIEWER_RECORD_TYPES = new Set([
   'user',
   'camera',

@@ -78,10 +78,7 @@ export function readFolder(project: Project, known: BoardFile[]): BoardFile[] {
     .flatMap((name) => readFile(project, name, known) ?? [])
 }
 
-/**
- * Only lower-case letters, digits and hyphens, so that the name works on every system and is harmless in a
- * shell.
- */
+/** Only lower-case letters, digits and hyphens, so that the name works on every system and is harmless in a shell. */
 function slugOf(title: string): string {
   const words =
     title

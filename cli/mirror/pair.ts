@@ -4,10 +4,7 @@ import type { Base } from './state.ts'
 
 type Match = (file: BoardFile, board: string, base?: Base) => boolean
 
-/**
- * Tests for whether a file is a board's, surest first. A file may have been renamed, copied, or replaced by
- * another's.
- */
+/** Tests for whether a file is a board's, surest first. A file may have been renamed, copied, or replaced by another's. */
 const MATCHES: Match[] = [
   ({ name, summary }, board, base) =>
     name === base?.name && (!summary || summary.id === board || summary.digest === base.digest),
@@ -16,7 +13,6 @@ const MATCHES: Match[] = [
   ({ name }, _, base) => name === base?.name,
 ]
 
-/** Each board's file, by the board's id. */
 export function pair(
   boards: Board[],
   files: BoardFile[],

@@ -33,10 +33,7 @@ export function versionsOf(project: Project, board: string): Version[] {
     })
 }
 
-/**
- * The versions to delete. Boards are saved every few seconds, so older saves are thinned to the first of each
- * hour.
- */
+/** The versions to delete. Boards are saved every few seconds, so older saves are thinned to the first of each hour. */
 export function surplusOf(versions: Version[]): Version[] {
   const saves = versions.filter(({ before }) => before === 'save')
   const hourOf = (version?: Version): string | undefined => version?.at.slice(0, 13)

@@ -48,7 +48,6 @@ function AgentsBox({ board, link }: { board: string; link: Link }): ReactNode {
   )
 }
 
-/** Makes, lists and revokes a board's share links. */
 export function Links({ board }: { board: string }): ReactNode {
   const { data, error } = useQuery({
     queryKey: ['grants', board],

@@ -7,7 +7,6 @@ import { type Fields, Form } from '../ui/form.tsx'
 import { GrantRow, refetchGrants } from './grant-row.tsx'
 import { termsOf, TokenTerms, useAllBoards } from './terms.tsx'
 
-/** Makes, lists and revokes tokens. Apps that connected by OAuth are among them. */
 export function Tokens(): ReactNode {
   const { data, error } = useQuery({ queryKey: ['grants'], queryFn: () => call('listTokens', {}) })
   const { data: boards } = useAllBoards()

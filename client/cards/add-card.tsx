@@ -69,7 +69,6 @@ function Picker({ onClose }: TLUiDialogProps): ReactNode {
   )
 }
 
-/** tldraw's toolbar, with cards among its tools. */
 export function Toolbar(): ReactNode {
   const { addDialog } = useDialogs()
   const tools = Children.toArray(DefaultToolbarContent().props.children)

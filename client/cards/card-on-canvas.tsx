@@ -17,10 +17,7 @@ const Unloaded = ({ shape }: { shape: CardShape }): ReactNode => (
   </>
 )
 
-/**
- * A card's outer shell. Its content mounts once it is in view and the camera has stopped, so that panning
- * stays smooth.
- */
+/** A card's outer shell. Its content mounts once it is in view and the camera has stopped, so that panning stays smooth. */
 export const CardOnCanvas = memo(function CardOnCanvas({ shape }: { shape: CardShape }): ReactNode {
   const editor = useEditor()
   const { id } = shape

@@ -6,7 +6,6 @@ import type { CardType } from '../../protocol/cards.ts'
 const VIEWS = import.meta.glob<Views>('../../cards/*/view.tsx')
 const loading = new Map<CardType, Promise<[Kind, Views]>>()
 
-/** A kind's code, fetched once. */
 export function loadCard(type: CardType): Promise<[Kind, Views]> {
   if (!loading.has(type))
     loading.set(type, Promise.all([loadKind(type), VIEWS[`../../cards/${type}/view.tsx`]?.() ?? {}]))

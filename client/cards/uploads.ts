@@ -1,7 +1,6 @@
 import { checked } from '../../protocol/client.ts'
 import { uploadsPath } from '../../protocol/uploads.ts'
 
-/** Stores a card's file or long text, and gives its id. */
 export async function upload(board: string, body: Blob): Promise<string> {
   const response = await fetch(`${uploadsPath(board)}/files`, { method: 'POST', body }).then(checked)
   return ((await response.json()) as { id: string }).id

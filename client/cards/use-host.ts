@@ -27,10 +27,7 @@ interface Card extends Pick<Host, 'isActive' | 'isOnScreen' | 'state'> {
 const GAP = 40
 const attempts = new PendingWrite()
 
-/**
- * How tall a card can grow without covering anything or leaving its frame. Automatic growth never pushes
- * shapes.
- */
+/** How tall a card can grow without covering anything or leaving its frame. Automatic growth never pushes shapes. */
 function roomBelow(editor: Editor, card: CardShape): number {
   const own = editor.getShapePageBounds(card)!
   const edges = editor.getCurrentPageShapes().flatMap((shape) => {

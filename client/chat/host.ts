@@ -2,10 +2,7 @@ import { App } from '@modelcontextprotocol/ext-apps'
 import { useSyncExternalStore } from 'react'
 import { VERSION } from '../../protocol/version.ts'
 
-/**
- * The connection to the chat app that hosts this view. Every call goes through it, with its MCP connection's
- * access.
- */
+/** The connection to the chat app that hosts this view. Every call goes through it, with its MCP connection's access. */
 export const host = new App(
   { name: 'Drawroom', version: VERSION },
   { availableDisplayModes: ['inline', 'fullscreen'] },

@@ -43,10 +43,7 @@ function selectedBlock(editor: Editor): TLShapeId | undefined {
   return undefined
 }
 
-/**
- * The selected or running flow, as one of its blocks and its latest run, and all the runs to mark on the
- * canvas.
- */
+/** The selected or running flow, as one of its blocks and its latest run, and all the runs to mark on the canvas. */
 export function useFlow(): { shape?: string; run?: FlowRun; shown: FlowRun[] } {
   const editor = useEditor()
   const runs = useBoardQuery('flows', 'listFlows').data?.runs ?? []

@@ -3,10 +3,7 @@ import type { Input, Output } from '../../protocol/operations.ts'
 import { count } from '../../protocol/wording.ts'
 import { Icon } from '../ui/icon.tsx'
 
-/**
- * The result of the last undo or restore. It stays visible with a button to reverse it, so neither needs a
- * confirmation.
- */
+/** The result of the last undo or restore. It stays visible with a button to reverse it, so neither needs a confirmation. */
 export interface Outcome extends Partial<Pick<Output<'undo'>, 'change' | 'left' | 'notes'>> {
   text: string
   /** The label of the button that takes it back. */

@@ -93,7 +93,6 @@ function titleOf(entry: ReceiptEntry): string {
   return tallyText(entry) || 'Changed the pages'
 }
 
-/** What an agent and its workers read and changed, newest first. */
 export function Receipt({ agent }: { agent: string }): ReactNode {
   const paging = usePaging()
   const query = useBoardQuery('receipts', 'receipt', { by: agent, cursor: paging.cursor })

@@ -1,9 +1,6 @@
 import { useState } from 'react'
 
-/**
- * State kept in one URL parameter, so that it survives a reload. Other parameters stay, since an iframe needs
- * `?embed`.
- */
+/** State kept in one URL parameter, so that it survives a reload. Other parameters stay, since an iframe needs `?embed`. */
 export function useUrlParam(name: string): [string, (value: string) => void] {
   const [value, setValue] = useState(new URLSearchParams(location.search).get(name) ?? '')
   function change(next: string): void {

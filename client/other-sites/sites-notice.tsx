@@ -7,7 +7,6 @@ import { allowedSites, LOADING_TYPES, withheldSitesOf } from './withheld.ts'
 /** Only the sites that the notice names are allowed. Any others are offered next. */
 const MOST_NAMED = 6
 
-/** Offers to load the board's pictures, videos and embeds from other sites. */
 export function SitesNotice(): ReactNode {
   const editor = useEditor()
   const ownKeys = useOwnKeys()

@@ -8,10 +8,7 @@ interface Props {
   record: string
   className: string
   color?: string
-  /**
-   * Exposes the mark to screen readers. Marks without controls are hidden, as the panel has the same
-   * information.
-   */
+  /** Exposes the mark to screen readers. Marks without controls are hidden, as the panel has the same information. */
   hasControls?: boolean
   children?: ReactNode
 }

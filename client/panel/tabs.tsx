@@ -14,7 +14,6 @@ import { TasksTab } from '../steering/tasks-tab.tsx'
 import { TimelineTab } from '../steering/timeline-tab.tsx'
 import { ShapeTags } from './shape-tags.tsx'
 
-/** The side panel's tabs, in order. */
 export const TABS: Record<string, ComponentType> = {
   Agents: AgentsTab,
   Fairies: FairiesTab,

@@ -1,4 +1,3 @@
-/** A few words on a shape. */
 export interface Tag {
   record: string
   kind: 'area' | 'author' | 'fence' | 'flow' | 'pin' | 'task'

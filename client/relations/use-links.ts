@@ -5,10 +5,7 @@ import { useBoard } from '../board/board-context.ts'
 import { showShapes } from '../panel/shape-chips.tsx'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 
-/**
- * Milliseconds between polls for changes on other boards, which this one is not told of. Polling wakes no
- * board.
- */
+/** Milliseconds between polls for changes on other boards, which this one is not told of. Polling wakes no board. */
 export const LIBRARY_POLL_INTERVAL = 10_000
 
 export const useRelations = (): UseQueryResult<Output<'listRelations'>> =>

@@ -8,7 +8,6 @@ interface Props {
   onSend(): void
 }
 
-/** Enter sends, and Shift with it starts a line. */
 export const MessageBox = ({ to, text, onChange, onSend }: Props): ReactNode => (
   <textarea
     aria-label="Message"

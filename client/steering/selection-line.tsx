@@ -3,10 +3,7 @@ import { count } from '../../protocol/wording.ts'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useMakeReal } from './use-make-real.ts'
 
-/**
- * Shows the shapes attached to a message, with the Make real button. `text` is the draft, which that button
- * sends too.
- */
+/** Shows the shapes attached to a message, with the Make real button. `text` is the draft, which that button sends too. */
 export function SelectionLine({
   to,
   text,

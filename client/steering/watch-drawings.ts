@@ -7,10 +7,7 @@ export interface Drawing {
   boxes: Box[]
 }
 
-/**
- * Milliseconds by which an agent's edit and its cursor may arrive apart. A tab that is alone syncs once a
- * second.
- */
+/** Milliseconds by which an agent's edit and its cursor may arrive apart. A tab that is alone syncs once a second. */
 const TOGETHER = 3000
 /** How far the cursor may be from a shape that this browser measures a little differently. */
 const SLACK = 32

@@ -42,10 +42,7 @@ interface Options {
   fields?: string[]
 }
 
-/**
- * Applies the change from `base` to `mine` onto `theirs`. `lostText` means that one side's text could not be
- * kept.
- */
+/** Applies the change from `base` to `mine` onto `theirs`. `lostText` means that one side's text could not be kept. */
 export function mergeRecord(
   base: TLRecord,
   mine: TLRecord,

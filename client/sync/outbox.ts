@@ -70,10 +70,7 @@ export class Outbox {
     return this.tab && !this.saves.hasRecordsSaved ? workIn(this.tab.client.speculativeChanges) : undefined
   }
 
-  /**
-   * Starts storing this editor's edits. Returns a function to stop, after which unsent edits wait for the
-   * next visit.
-   */
+  /** Starts storing this editor's edits. Returns a function to stop, after which unsent edits wait for the next visit. */
   attach(editor: Editor): () => void {
     this.tab = { editor, client: clientOfTab() }
     const life = new AbortController()

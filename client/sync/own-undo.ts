@@ -51,10 +51,7 @@ export function limitUndoToOwnEdits(editor: Editor, texts: Outbox['texts']): () 
     }
   }
 
-  /**
-   * The ids that an undo must not remove: a shape that someone else has written in, with its ancestors and
-   * bindings.
-   */
+  /** The ids that an undo must not remove: a shape that someone else has written in, with its ancestors and bindings. */
   function sparedWith(record: TLRecord): TLRecord['id'][] {
     const now = store.get(record.id)
     if (now?.typeName !== 'shape') return []

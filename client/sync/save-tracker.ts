@@ -7,10 +7,7 @@ interface Received {
   data?: Received[]
 }
 
-/**
- * Milliseconds that `saved` waits at most, since edits that cancel out are never sent, and offline nothing is
- * answered.
- */
+/** Milliseconds that `saved` waits at most, since edits that cancel out are never sent, and offline nothing is answered. */
 const TIMEOUT = 3000
 
 /** Tracks when the server has a person's last edit. A tab that is alone holds edits back for up to a second. */

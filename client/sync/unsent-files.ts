@@ -2,8 +2,6 @@ import type { Editor, RecordsDiff, TLRecord } from 'tldraw'
 import { schema } from '../../cards/schema.ts'
 import type { Unsent } from './unsent-store.ts'
 
-/** Edits that a board has not taken, as files that a person can keep. */
-
 /** The shapes that a diff adds or changes, with their frames, pages, images and the ends of their arrows. */
 export function drawingOf({ store }: Editor, diff: RecordsDiff<TLRecord>): TLRecord[] {
   const written = [...Object.values(diff.added), ...Object.values(diff.updated).map(([, after]) => after)]

@@ -20,10 +20,7 @@ const KEYS: Record<string, number> = {
   End: Infinity,
 }
 
-/**
- * Moves the camera to a stop. A single shape's live bounds are used, as it may have moved since the tour was
- * read.
- */
+/** Moves the camera to a stop. A single shape's live bounds are used, as it may have moved since the tour was read. */
 function glideTo(editor: Editor, { page, area, shapes }: Tour['stops'][number]): void {
   if (!editor.getPage(page as TLPageId)) return
   const isFar = editor.getCurrentPageId() !== page

@@ -7,10 +7,7 @@ interface Props<Choice> {
   onChoose(choice: Choice): void
 }
 
-/**
- * A single choice among a few. It uses buttons, since tldraw turns its shortcuts off while a radio input has
- * the focus.
- */
+/** A single choice among a few. It uses buttons, since tldraw turns its shortcuts off while a radio input has the focus. */
 export function Choices<Choice extends string>({
   label,
   choices,

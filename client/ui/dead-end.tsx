@@ -2,7 +2,6 @@ import { type ComponentProps, type ReactNode, useEffect } from 'react'
 import { Centred } from '../board/states.tsx'
 import { Message } from './message.tsx'
 
-/** A page for an address that leads nowhere. */
 export function DeadEnd(props: Pick<ComponentProps<typeof Message>, 'icon' | 'title' | 'detail'>): ReactNode {
   useEffect(() => void (document.title = `${props.title} · Drawroom`), [props.title])
   return (

@@ -3,7 +3,6 @@ import { useToasts } from 'tldraw'
 
 const CONFIRMATION = 2000
 
-/** Copies a text, and says for a moment that it has. */
 export function useCopy(text: string): { copy(): void; isCopied: boolean } {
   const { addToast } = useToasts()
   const [copied, setCopied] = useState<string>()

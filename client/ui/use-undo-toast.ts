@@ -1,7 +1,6 @@
 import { useToasts } from 'tldraw'
 import { reasonOf } from '../api.ts'
 
-/** Says that something was removed, and offers to bring it back. */
 export function useUndoToast(): (title: string, undo: () => Promise<unknown>) => void {
   const { addToast } = useToasts()
   const fail = (error: unknown): void =>

@@ -49,10 +49,7 @@ function headingIn(line: string, isFirst: boolean): Heading {
   return read
 }
 
-/**
- * Yields each section heading, and batches of the lines between. Throws if the archive is damaged or
- * incomplete.
- */
+/** Yields each section heading, and batches of the lines between. Throws if the archive is damaged or incomplete. */
 export async function* readArchive(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Heading | string[]> {
   const reader = new LineReader()
   const seen: Heading['part'][] = []

@@ -51,10 +51,7 @@ async function* uploadsOf(bucket: R2Bucket, board: string): AsyncGenerator<Uint8
   }
 }
 
-/**
- * Each board is consistent: its tables are copied at one moment, and uploads are stored before records refer
- * to them.
- */
+/** Each board is consistent: its tables are copied at one moment, and uploads are stored before records refer to them. */
 async function* archiveOf(
   env: ObjectsEnv,
   backup: Pick<Backup, 'at' | 'boards'>,

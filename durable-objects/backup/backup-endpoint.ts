@@ -26,10 +26,7 @@ export class BackupEndpoint extends RpcTarget {
     this.#owner = owner
   }
 
-  /**
-   * Snapshots the tables. Returns the first chunk, which is usually the only one, or undefined for an empty
-   * object.
-   */
+  /** Snapshots the tables. Returns the first chunk, which is usually the only one, or undefined for an empty object. */
   copyOut(copy: string): { applied: number; first: Uint8Array; chunks: number } | undefined {
     const { sql } = this.#storage
     if (!hasMigrated(this.#storage)) return undefined

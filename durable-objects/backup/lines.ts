@@ -3,7 +3,6 @@ import { Problem } from '../../protocol/problem.ts'
 /** The longest line accepted, in characters. Real rows are far shorter. */
 const LONGEST = 12_000_000
 
-/** Cuts a stream of bytes into lines, a chunk at a time. */
 export class LineReader {
   private readonly decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
   private rest = ''
@@ -18,7 +17,6 @@ export class LineReader {
   }
 }
 
-/** Lines as chunks of bytes, of this size at most. */
 export function* chunksOf(lines: Iterable<string>, size: number): Generator<Uint8Array> {
   const encoder = new TextEncoder()
   let text = ''

@@ -32,10 +32,7 @@ function chainAfter(chain: Progress['chain'], requests: Request[]): Progress['ch
   return { length: at - chain.at > LIMITS.chainMinutes * 60_000 ? 1 : chain.length + 1, at }
 }
 
-/**
- * A fairy's agent loop, which runs until no message is left. Each pass does one thing, chosen by the stored
- * state.
- */
+/** A fairy's agent loop, which runs until no message is left. Each pass does one thing, chosen by the stored state. */
 export class AgentLoop {
   private step: AbortController | undefined
   /** Not stored: after a crash the model can look again. */

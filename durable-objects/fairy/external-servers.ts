@@ -54,10 +54,7 @@ function textOf({ content = [], structuredContent }: CallToolResult): string {
 
 /** A fairy's connections to external MCP servers. They stay open until its work ends. */
 export class ExternalServers {
-  /**
-   * Keyed by the server's whole configuration, so that a changed one reconnects. Undefined means that it
-   * failed.
-   */
+  /** Keyed by the server's whole configuration, so that a changed one reconnects. Undefined means that it failed. */
   private readonly connections = new Map<string, Connection | undefined>()
 
   constructor(

@@ -13,10 +13,7 @@ const AT_ONCE = 5
 /** Milliseconds between checks that a streaming step has not been cancelled. */
 const CANCEL_CHECK_INTERVAL = 1000
 
-/**
- * Runs flow steps for a fairy. Each is one call to the model, with no tools and no memory, so several run at
- * once.
- */
+/** Runs flow steps for a fairy. Each is one call to the model, with no tools and no memory, so several run at once. */
 export class FlowSteps {
   private readonly running = new Map<string, AbortController>()
   /** Steps already answered, which a status that was in flight may still list. */

@@ -35,10 +35,7 @@ async function atMostOnce(
   return reply
 }
 
-/**
- * Runs the tool calls of turn `n`, with idempotency keys so that a crash repeats none. Returns their last
- * picture.
- */
+/** Runs the tool calls of turn `n`, with idempotency keys so that a crash repeats none. Returns their last picture. */
 export async function runCalls(
   deps: FairyDeps,
   toolkit: Toolkit,

@@ -21,10 +21,7 @@ export interface ModelChoice {
   settings: { model: keyof ModelSettings; key: keyof ModelSettings; url: keyof ModelSettings }
 }
 
-/**
- * The configured model, or instructions for the owner. These never quote a setting, which could be a
- * misplaced key.
- */
+/** The configured model, or instructions for the owner. These never quote a setting, which could be a misplaced key. */
 export type Chosen = ModelChoice | { setup: string }
 
 const prefixOf = (model = ''): string => model.trim().split('/')[0]!

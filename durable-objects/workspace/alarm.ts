@@ -1,7 +1,4 @@
-/**
- * Moves the workspace's one alarm earlier if need be. Its users share it, so each calls this again whenever
- * it fires.
- */
+/** Moves the workspace's one alarm earlier if need be. Its users share it, so each calls this again whenever it fires. */
 export async function wakeBy(storage: DurableObjectStorage, time: number): Promise<void> {
   if (time < ((await storage.getAlarm()) ?? Infinity)) await storage.setAlarm(time)
 }

@@ -8,10 +8,7 @@ import { logError } from '../log.ts'
 type Row = { hours: number; keep: number; due: number | null; error: string | null }
 
 const HOUR = 3_600_000
-/**
- * Milliseconds between alarms during a backup. They keep the object awake, and restart the backup after a
- * crash.
- */
+/** Milliseconds between alarms during a backup. They keep the object awake, and restart the backup after a crash. */
 const WATCH = 30_000
 
 /** Scheduled backups. */

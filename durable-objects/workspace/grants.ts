@@ -33,10 +33,7 @@ export type LinkChange = Partial<Pick<Grant, 'name' | 'role' | 'agents'>>
 const COLUMNS = `id, kind, hash, holder, name, role, board, link, agents,
   created_at AS createdAt, expires_at AS expiresAt, used_at AS usedAt`
 const MINUTE = 60_000
-/**
- * An SQL condition for a usable grant. A grant is suspended while its board is in the trash or removed by a
- * restore.
- */
+/** An SQL condition for a usable grant. A grant is suspended while its board is in the trash or removed by a restore. */
 export const IS_ACTIVE = `(board IS NULL OR EXISTS (
   SELECT 1 FROM boards WHERE boards.id = grants.board AND NOT deleted AND trashed_at IS NULL))`
 

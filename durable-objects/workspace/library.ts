@@ -22,7 +22,6 @@ function onlyOne(title: string, boards: BoardSummary[]): BoardSummary | undefine
   throw new Problem('ambiguous', `several boards have the title ${quote(title)}. Use an id: ${ids}.`, 'board')
 }
 
-/** The table of boards. */
 export class Library {
   constructor(private readonly sql: SqlStorage) {}
 

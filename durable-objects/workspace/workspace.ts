@@ -52,10 +52,7 @@ export interface Creation {
   reuse?: boolean
 }
 
-/**
- * Lists and indexes the boards, and holds who may open them. Each board is the source of truth for its own
- * contents.
- */
+/** Lists and indexes the boards, and holds who may open them. Each board is the source of truth for its own contents. */
 export class Workspace extends DurableObject<ObjectsEnv> {
   readonly #library = new Library(this.ctx.storage.sql)
   readonly #idempotency = new IdempotencyStore(this.ctx.storage)

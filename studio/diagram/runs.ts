@@ -57,7 +57,6 @@ const shareOfView = (element: PageElement, axis: string, share: number): number 
   share *
   (numbersIn(element.closest('svg')?.getAttribute('viewBox') ?? null)[axis.endsWith('x') ? 2 : 3] ?? 0)
 
-/** The runs of a `text` element. */
 export function runsOf(text: PageElement, textStyle: Style, cascade: Cascade): LabelRun[] {
   /** SVG text chunks: `text-anchor` applies to each as a whole. */
   const chunks: LabelRun[][] = [[]]

@@ -12,10 +12,7 @@ const TURNS: Record<Side, ((rect: Rect) => Rect)[]> = {
   left: [transposed, mirrored],
 }
 
-/**
- * Frees a space on one side of a node, by opening a band across the whole block, so that rows and columns
- * stay in line.
- */
+/** Frees a space on one side of a node, by opening a band across the whole block, so that rows and columns stay in line. */
 export function withSpaceBeside(
   block: PlacedGroup,
   graph: { nodes: Node[]; edges: Edge[] },

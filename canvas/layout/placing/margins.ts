@@ -8,10 +8,7 @@ const LOOP = { height: 32, minWidth: 64, labelGap: 8 }
 /** The share of a shape's width that a loop can span. See `reachOf`. */
 const LOOP_SPAN = { rectangle: 0.8, other: 0.44 }
 
-/**
- * Pads the nodes that need space around them, as for a self-loop. `unpad` restores their sizes after the
- * layout.
- */
+/** Pads the nodes that need space around them, as for a self-loop. `unpad` restores their sizes after the layout. */
 export function withMargins(
   nodes: Node[],
   edges: Edge[],

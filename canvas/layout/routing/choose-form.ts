@@ -30,10 +30,7 @@ const hidesLoop = (label: Rect, path: Point[]): boolean =>
 /** Finds the cheapest form for one arrow, given all else on the page. */
 export class FormSearch {
   private best: Route | undefined
-  /**
-   * The most that shapes may add to a form's cost. A quick search crosses any number of arrows to avoid a
-   * shape.
-   */
+  /** The most that shapes may add to a form's cost. A quick search crosses any number of arrows to avoid a shape. */
   private maxShapeCost = Infinity
   private readonly formCost: FormCost
 

@@ -11,10 +11,7 @@ type Callback = (...args: unknown[]) => unknown
 const { host } = globalThis as unknown as { host(name: string, args: string): string }
 
 const callbacks: Callback[] = []
-/**
- * Errors thrown by callbacks. They are rethrown instead of the editor's, because they have the script's line
- * number.
- */
+/** Errors thrown by callbacks. They are rethrown instead of the editor's, because they have the script's line number. */
 const thrown: unknown[] = []
 const wire = wireOf(
   { Box, Vec, Mat },

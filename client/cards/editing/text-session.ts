@@ -117,10 +117,7 @@ export class TextSession {
       this.shared.catchUp(text, recorded)
   }
 
-  /**
-   * Call when an editor opens on this text, so that others' edits are fetched live. Returns the function to
-   * close it.
-   */
+  /** Call when an editor opens on this text, so that others' edits are fetched live. Returns the function to close it. */
   open(): () => void {
     this.views++
     this.shown.set(this.text)
@@ -253,10 +250,7 @@ export function sessionOf(
   return known ?? new TextSession(editor, outbox, shape.id, part, newDraft(text, partOf(shape, part)))
 }
 
-/**
- * Resumes a draft left by an earlier tab. If the text has a session already, both run, and the board merges
- * them.
- */
+/** Resumes a draft left by an earlier tab. If the text has a session already, both run, and the board merges them. */
 export function resumeSession(
   editor: Editor,
   outbox: TextOutbox,

@@ -64,10 +64,7 @@ export const placeOf = (origin: string, { board, title, record, name, label, ret
   retired: retiredAt ? true : undefined,
 })
 
-/**
- * Finds items by label: exact matches, or else ignoring case and accents. `where` narrows it, with `within`
- * as ?4.
- */
+/** Finds items by label: exact matches, or else ignoring case and accents. `where` narrows it, with `within` as ?4. */
 function called(sql: SqlStorage, scope: Scope, name: string, where: string, within: string): Item[] {
   const key = wordsOf(name)
   const found = itemsWhere(

@@ -1,10 +1,7 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import { wordsOf } from './words.ts'
 
-/**
- * Search in texts too long for one row. They are stored as passages, which overlap by more than the longest
- * query.
- */
+/** Search in texts too long for one row. They are stored as passages, which overlap by more than the longest query. */
 
 /** UTF-16 units in a passage, and in an item's own row. */
 export const PASSAGE_LENGTH = 100_000
@@ -33,10 +30,7 @@ export function putPassages(sql: SqlStorage, item: number, label: string, text: 
   }
 }
 
-/**
- * Maps each item that matches all these FTS5 expressions, in any of its passages, to a passage that matches
- * the first.
- */
+/** Maps each item that matches all these FTS5 expressions, in any of its passages, to a passage that matches the first. */
 export function searchPassages(sql: SqlStorage, expressions: string[]): Map<number, number> {
   const query =
     'SELECT item, min(n) AS passage FROM passage_search CROSS JOIN passages ON n = passage_search.rowid WHERE passage_search MATCH ? GROUP BY item'

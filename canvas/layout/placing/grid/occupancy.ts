@@ -8,10 +8,7 @@ const MARGIN = 2
 export const BODY = 1
 export const FLANK = 2
 
-/**
- * The nodes' bounds and each cell's contents. It is refilled thousands of times a layout, so it allocates
- * nothing.
- */
+/** The nodes' bounds and each cell's contents. It is refilled thousands of times a layout, so it allocates nothing. */
 export class Occupancy {
   /** Each node's bounds, in half cells. */
   readonly left: Int32Array

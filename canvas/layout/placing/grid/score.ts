@@ -17,10 +17,7 @@ function swaps(before: Int32Array, now: Int32Array): number {
   return swapped
 }
 
-/**
- * Scores an arrangement by roughly routing every arrow. It runs thousands of times a layout, so it allocates
- * nothing.
- */
+/** Scores an arrangement by roughly routing every arrow. It runs thousands of times a layout, so it allocates nothing. */
 export class Scorer {
   /** These two hold the state of the last call of `score`. */
   readonly occupancy: Occupancy
