@@ -1,6 +1,6 @@
 import type { BackupEndpoint } from './backup/backup-endpoint.ts'
 import type { ModelSettings } from './models/settings.ts'
-import { naming } from './naming.ts'
+import { withFailuresNamed } from './name-failures.ts'
 
 export interface ObjectsEnv extends ModelSettings {
   ASSETS: Fetcher
@@ -27,4 +27,4 @@ export type BackupEndpointStub = Remote<BackupEndpoint>
 
 /** The workspace, for code that it calls in turn, and that therefore declares what it needs of it. `workspaceOf` checks those declarations. */
 export const workspaceAs = <Stub extends object>(env: ObjectsEnv): Stub =>
-  naming('workspace', env.WORKSPACE.getByName('workspace') as unknown as Stub)
+  withFailuresNamed('workspace', env.WORKSPACE.getByName('workspace') as unknown as Stub)

@@ -2,6 +2,7 @@ import type { Actor } from '../protocol/actor.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { Problem } from '../protocol/problem.ts'
 import { fromBlob, toBlob } from './blob.ts'
+import type { Sql } from './sql.ts'
 
 /** Who calls, and under which idempotency key, with a digest of the request that the key stands for. */
 export interface Caller {
@@ -14,11 +15,11 @@ export interface Caller {
 const HOUR = 3_600_000
 
 export class IdempotencyStore {
-  constructor(private readonly storage: DurableObjectStorage) {}
+  constructor(private readonly sql: Sql) {}
 
   recall<T>({ actor, key }: Caller): T | undefined {
     if (!key) return undefined
-    const [row] = this.storage.sql.exec<{ request: string; reply: ArrayBuffer }>(
+    const [row] = this.sql.exec<{ request: string; reply: ArrayBuffer }>(
       'SELECT request, reply FROM replies WHERE actor = ? AND key = ? AND at > ?',
       actor.id,
       key.value,
@@ -34,26 +35,25 @@ export class IdempotencyStore {
     return row && fromBlob<T>(row.reply)
   }
 
-  /** Gives the stored reply, or else does the write and stores its reply. For a write outside the serial queue, whose repeat may have finished since the call began. */
+  /** Returns the stored reply, or else does the write and stores its reply. For a write outside the serial queue, whose repeat may have finished since the call began. */
   once<T>(caller: Caller, write: () => T): T {
     return this.recall<T>(caller) ?? this.keep(caller, write)
   }
 
   /** Does a write and keeps its reply, both or neither. */
   keep<T>({ actor, key }: Caller, write: () => T): T {
-    const { sql } = this.storage
-    return this.storage.transactionSync(() => {
+    const { sql } = this
+    return this.sql.transaction(() => {
       const reply = write()
       if (key) {
         sql.exec('DELETE FROM replies WHERE at <= ?', Date.now() - LIMITS.keyHours * HOUR)
-        sql.exec(
-          'INSERT INTO replies (actor, key, request, reply, at) VALUES (?, ?, ?, ?, ?)',
-          actor.id,
-          key.value,
-          key.request,
-          toBlob(reply),
-          Date.now(),
-        )
+        sql.insert('replies', {
+          actor: actor.id,
+          key: key.value,
+          request: key.request,
+          reply: toBlob(reply),
+          at: Date.now(),
+        })
       }
       return reply
     })

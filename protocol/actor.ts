@@ -17,21 +17,21 @@ export interface Guest {
 /** Who is calling, and in which role. The worker decides this. */
 export interface Actor {
   kind: 'person' | 'agent'
-  /** What ownership and keys hang on. An agent's workers share it. */
+  /** The owner of its shapes, pins and idempotency keys. An agent's workers share it. */
   id: string
   /** What people and other agents see. */
   name: string
   /** For a worker, the name of the agent that it works under. */
   under?: string
   role: Role
-  /** In hosted mode, the grant that lets them in. A board asks the workspace whether it still stands. */
+  /** In hosted mode, the grant that lets them in. A board asks the workspace whether it is still valid. */
   grant?: string
   /** Set for a guest, and for a fairy or a flow that works on a guest's grant. */
   guest?: Guest
 }
 
-/** The names that a stop or a fence may reach it by: its own, and that of the agent it works under. */
-export const namesOf = ({ name, under }: Actor): [string, string] => [name, under ?? name]
+/** An agent's own name and that of the agent it works under. A stop or a fence on either holds for it. */
+export const ownAndParentName = ({ name, under }: Actor): [string, string] => [name, under ?? name]
 
 export const hasRole = (actor: Actor, role: Role): boolean => ROLES.indexOf(actor.role) >= ROLES.indexOf(role)
 

@@ -89,3 +89,5 @@ export function unwrap<T>(outcome: Outcome<T>): T {
 
 export const isProblem = (error: unknown, code: ProblemCode): error is Problem =>
   error instanceof Problem && error.code === code
+
+export const badCursor = (): Problem => new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')

@@ -18,7 +18,7 @@ export function recordIdOf(name: string): TLShapeId {
   return `shape:${GENERATED.test(safe) ? escape(safe) + safe.slice(1) : safe}` as TLShapeId
 }
 
-/** The id that someone chose for a shape, or nothing if tldraw made it up. */
+/** The id that someone chose for a shape, or undefined if tldraw made it up. */
 export function chosenNameOf(id: TLShapeId): string | undefined {
   const name = unescape(id.slice('shape:'.length))
   const isPlain =

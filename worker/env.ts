@@ -1,6 +1,6 @@
 import type { StudioApi } from '../canvas/studio-api.ts'
 import type { ObjectsEnv } from '../durable-objects/env.ts'
-import { naming } from '../durable-objects/naming.ts'
+import { withFailuresNamed } from '../durable-objects/name-failures.ts'
 import type { Mode } from '../protocol/config.ts'
 
 export interface Env extends ObjectsEnv {
@@ -32,6 +32,6 @@ export const modeOf = (env: Env): Mode => (isHosted(env) ? 'hosted' : 'local')
 
 export const withNamedParts = (env: Env): Env => ({
   ...env,
-  STUDIO: naming('studio', env.STUDIO),
-  UPLOADS: naming('storage', env.UPLOADS),
+  STUDIO: withFailuresNamed('studio', env.STUDIO),
+  UPLOADS: withFailuresNamed('storage', env.UPLOADS),
 })

@@ -1,7 +1,7 @@
-import type { KeptFairy } from '../durable-objects/board/features/fairies/fairies.ts'
+import type { StoredFairy } from '../durable-objects/board/features/fairies/fairies.ts'
 import { FairyObject } from '../durable-objects/fairy/fairy.ts'
 import type { Toolkit, ToolReply } from '../durable-objects/fairy/toolkit.ts'
-import type { Summons } from '../durable-objects/fairy/stub.ts'
+import type { FairyIdentity } from '../durable-objects/fairy/stub.ts'
 import { isRecord, type JsonSchema } from '../protocol/json-schema.ts'
 import { BOARD_TOOLS } from '../protocol/operations/fairies.ts'
 import { TOOL_DEFINITIONS, type ToolName } from '../protocol/tools.ts'
@@ -20,8 +20,8 @@ const without = <Value>(fields: Record<string, Value>): Record<string, Value> =>
 /** A fairy with the MCP tools, by the same way in as any other agent. */
 export class Fairy extends FairyObject<Env> {
   protected kitFor(
-    { board, actor: { kind, id, name, under, role, grant } }: Summons,
-    { abilities, origin }: Pick<KeptFairy, 'abilities' | 'origin'>,
+    { board, actor: { kind, id, name, under, role, grant } }: FairyIdentity,
+    { abilities, origin }: Pick<StoredFairy, 'abilities' | 'origin'>,
   ): Toolkit {
     const context = (): RequestContext => ({
       env: withNamedParts(this.env),

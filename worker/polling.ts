@@ -1,5 +1,5 @@
 import { type Context, Hono } from 'hono'
-import type { LineRequest } from '../durable-objects/board/core/sync/polls.ts'
+import type { PollingRequest } from '../durable-objects/board/core/sync/polls.ts'
 import { boardOf } from '../durable-objects/board/stub.ts'
 import type { Actor } from '../protocol/actor.ts'
 import { LIMITS } from '../protocol/limits.ts'
@@ -24,9 +24,9 @@ async function asCaller<T>(c: Context<App>, work: (id: string, actor: Actor) => 
   return onBoard({ env: c.env, ...reach }, (id) => work(id, actor))
 }
 
-async function onLine(c: Context<App>, read: () => Promise<LineRequest>): Promise<Response> {
+async function onLine(c: Context<App>, read: () => Promise<PollingRequest>): Promise<Response> {
   const line = await asCaller(c, async (id, actor) =>
-    unwrap(await boardOf(c.env, id).line(actor, await read())),
+    unwrap(await boardOf(c.env, id).handlePolling(actor, await read())),
   )
   if (line) return c.json({ line })
   throw new Problem('not_found', 'This line has ended. Open another.')

@@ -15,7 +15,8 @@ import { hasMigrated } from '../migrate.ts'
 import { oversizeOr } from '../oversize.ts'
 import type { Caller } from '../idempotency-store.ts'
 import { SerialQueue } from '../serial-queue.ts'
-import { Admissions } from './core/admissions.ts'
+import { Sql } from '../sql.ts'
+import { GrantCache } from './core/grant-cache.ts'
 import { createCore } from './core/core.ts'
 import { createRecordTables } from './core/record-tables.ts'
 import type { WorkspaceForBoards } from './core/workspace-api.ts'
@@ -27,23 +28,23 @@ import {
   type BoardInput,
   type BoardOperation,
   type BoardOutput,
-  type Handler,
+  type AnyHandler,
   traitsOf,
 } from './operations.ts'
 import { copyInto, type Original } from './features/boards/duplicate.ts'
 import { type BoardDeps, installFeatures } from './assemble.ts'
-import { joinerOf } from './core/sync/joiner.ts'
-import type { LineRequest } from './core/sync/polls.ts'
+import { joinRequestOf } from './core/sync/join-request.ts'
+import type { PollingRequest } from './core/sync/polls.ts'
 import { WritePause } from './core/write-pause.ts'
 
 /** One board. This is only its shell: it hands sockets, calls and the alarm to the core and the features. */
 export class Board extends DurableObject<ObjectsEnv> {
-  /** Nothing until the board is created, so that asking for a board that does not exist stores nothing. */
+  /** Undefined until the board is created, so that asking for a board that does not exist stores nothing. */
   #deps: BoardDeps | undefined
   readonly #serialQueue = new SerialQueue()
   readonly #pause = new WritePause(this.ctx.storage.kv)
   readonly #workspace = workspaceAs<WorkspaceForBoards>(this.env)
-  readonly #admissions = new Admissions(this.#workspace, this.ctx.id.toString())
+  readonly #grants = new GrantCache(this.#workspace, this.ctx.id.toString())
 
   constructor(ctx: DurableObjectState, env: ObjectsEnv) {
     super(ctx, env)
@@ -66,7 +67,7 @@ export class Board extends DurableObject<ObjectsEnv> {
       if (this.#deps) return this.#deps.info.summary()
       const deps = (this.#deps = this.#assemble())
       deps.info.create(id, title)
-      if (original) this.ctx.storage.transactionSync(() => copyInto(deps, actor, original))
+      if (original) deps.sql.transaction(() => copyInto(deps, actor, original))
       return deps.info.summary()
     })
   }
@@ -84,9 +85,9 @@ export class Board extends DurableObject<ObjectsEnv> {
     let wasEnded = false
     const work = (): Promise<Outcome<BoardOutput<Name>>> =>
       settle(async () => {
-        actor = await this.#admissions.check(actor)
+        actor = await this.#grants.check(actor)
         isAdmitted = true
-        // The worker may have gone by what it remembers of a link, and knows nothing of a fairy's.
+        // The worker's check may have used a cached link, and it makes none for a fairy that works on a guest's link.
         const refusal = isOperationName(operation) && refusalOfGuest(actor, OPERATIONS[operation])
         if (refusal) throw refusal
         const deps = this.#deps
@@ -99,7 +100,7 @@ export class Board extends DurableObject<ObjectsEnv> {
         const repeated = deps.idempotency.recall<BoardOutput<Name>>(caller)
         if (repeated) return repeated
         if (refusedIf) refuseIfRestrained(deps.agents.restraintsOn(actor), refusedIf)
-        const handler = BOARD_OPERATIONS[operation] as Handler<unknown, BoardOutput<Name>>
+        const handler = BOARD_OPERATIONS[operation] as AnyHandler<unknown, BoardOutput<Name>>
         try {
           return await handler(deps, input, { ...caller, actor }, services!)
         } catch (error) {
@@ -118,19 +119,20 @@ export class Board extends DurableObject<ObjectsEnv> {
   }
 
   override async fetch(request: Request): Promise<Response> {
-    const joiner = joinerOf(request)
-    const admission = this.#deps && (await settle(() => this.#admissions.check(joiner.actor, !joiner.line)))
+    const join = joinRequestOf(request)
+    const admission = this.#deps && (await settle(() => this.#grants.check(join.actor, !join.line)))
     if (admission && 'problem' in admission) return new Response(null, { status: 401 })
     const deps = this.#deps
     if (!deps) return new Response(null, { status: 404 })
-    if (joiner.line) return deps.polls.accept(joiner)
-    if (joiner.isWatcher) return deps.watchers.accept(joiner.actor)
-    return joiner.isListener ? deps.listeners.accept(joiner.actor) : deps.sockets.accept(joiner)
+    if (join.line) return deps.polls.accept(join)
+    if (join.isWatcher) return deps.watchers.accept(join.actor)
+    return join.isListener ? deps.listeners.accept(join.actor) : deps.sockets.accept(join)
   }
 
-  line(actor: Actor, request: LineRequest): Promise<Outcome<string | undefined>> {
+  /** Opens, sends on or closes the connection of a tab that syncs by long polling. */
+  handlePolling(actor: Actor, request: PollingRequest): Promise<Outcome<string | undefined>> {
     return settle(async () => {
-      if (this.#deps) await this.#admissions.check(actor, 'sessionId' in request)
+      if (this.#deps) await this.#grants.check(actor, 'sessionId' in request)
       if (!this.#deps) throw noSuchBoard(this.ctx.id.name ?? '')
       return this.#deps.polls.handle(actor, request)
     })
@@ -138,7 +140,7 @@ export class Board extends DurableObject<ObjectsEnv> {
 
   get backupEndpoint(): BackupEndpoint {
     const { storage } = this.ctx
-    const prepare = (): void => createRecordTables(storage.sql)
+    const prepare = (): void => createRecordTables(new Sql(storage))
     const swap = (replace: () => void): Promise<void> =>
       this.#serialQueue.run(async () => {
         const clock = this.#deps?.records.clock
@@ -154,13 +156,13 @@ export class Board extends DurableObject<ObjectsEnv> {
     return this.#deps?.fairies.ids() ?? []
   }
 
-  /** Takes no more writes until it is resumed. It answers once those that were under way are done. */
+  /** Refuses writes until `resume`. Resolves once the writes under way are done. */
   pause(): Promise<void> {
     this.#pause.setRestoring(true)
     return this.#serialQueue.run(async () => {})
   }
 
-  /** Takes up its work once all of a restore is in place. `origin` is given if the board came from an archive, which may be another server's. */
+  /** Accepts writes and runs jobs again after a restore. `origin` is given if the board came from an archive, which may be another server's. */
   resume(origin?: string): void {
     this.#pause.setRestoring(false)
     if (origin) this.#deps?.fairies.moveTo(origin)
@@ -178,13 +180,13 @@ export class Board extends DurableObject<ObjectsEnv> {
 
   /** A link has been changed or revoked. Its guests' tabs join again, on its new terms. */
   reviseLink(link: string, mayDirectAgents: boolean): void {
-    this.#admissions.clear()
+    this.#grants.clear()
     for (const react of this.#deps?.hooks.onLinkChange ?? []) react(link, mayDirectAgents)
   }
 
-  /** A grant has ended. */
+  /** Forgets a grant that has ended, and closes its sockets. */
   dismiss(grant: string): void {
-    this.#admissions.dismiss(grant)
+    this.#grants.dismiss(grant)
     this.#deps?.sockets.dismiss(grant)
     this.#deps?.listeners.close((actor) => actor.grant === grant)
   }

@@ -8,7 +8,7 @@ import {
 } from '../../protocol/operations.ts'
 import type { Caller } from '../idempotency-store.ts'
 import type { BoardDeps } from './assemble.ts'
-import type { Traits } from './core/internal-operation.ts'
+import type { Traits } from './core/handler.ts'
 import { exec, importDrawing } from './drawing/apply.ts'
 import { draw } from './drawing/draw.ts'
 import type { DrawServices } from './drawing/services.ts'
@@ -41,7 +41,7 @@ import * as tasks from './features/steering/task-operations.ts'
 import * as teams from './features/teams/operations.ts'
 import * as tours from './features/tours/operations.ts'
 
-export type Handler<Given = never, Reply = unknown> = (
+export type AnyHandler<Given = never, Reply = unknown> = (
   deps: BoardDeps,
   input: Given,
   caller: Caller,
@@ -64,7 +64,9 @@ export const BOARD_OPERATIONS = {
   ...{ ...agents, ...asks, ...messages, ...tasks },
   ...teams,
   ...tours,
-} satisfies Record<string, Handler> & { [Name in ForwardedOperation]: Handler<Input<Name>, Output<Name>> }
+} satisfies Record<string, AnyHandler> & {
+  [Name in ForwardedOperation]: AnyHandler<Input<Name>, Output<Name>>
+}
 
 type Operations = typeof BOARD_OPERATIONS
 export type BoardOperation = keyof Operations

@@ -1,9 +1,10 @@
 import type { AssistantModelMessage } from 'ai'
 import { LIMITS } from '../../protocol/limits.ts'
+import { idsOf } from '../../protocol/lists.ts'
 import type { Message, MessageKind } from '../../protocol/operations/steering/messages.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
-import type { KeptFairy } from '../board/features/fairies/fairies.ts'
+import type { StoredFairy } from '../board/features/fairies/fairies.ts'
 import type { FairyStatus, ProgressReport } from '../board/features/fairies/progress.ts'
 import { BUDGET_USED } from '../board/features/fairies/usage.ts'
 import { answer } from './answer.ts'
@@ -69,7 +70,7 @@ export class AgentLoop {
     if (
       !status ||
       status.isStopped ||
-      this.newIn(status).some(({ isCall }) => isCall) ||
+      this.newIn(status).some(({ isRequest }) => isRequest) ||
       (run && this.isDropped(run, status))
     )
       step?.abort()
@@ -92,8 +93,8 @@ export class AgentLoop {
     const { run } = memory.progress
     const toolkit = this.deps.kitFor(status.fairy)
     const last = memory.turns().at(-1)
-    const { calls = [], others = [] } = Object.groupBy(this.newIn(status), ({ isCall, stop }) =>
-      isCall && !stop ? 'calls' : 'others',
+    const { calls = [], others = [] } = Object.groupBy(this.newIn(status), ({ isRequest, stop }) =>
+      isRequest && !stop ? 'calls' : 'others',
     )
 
     // A team's lead holds back its answer until it has seen its members' results.
@@ -143,7 +144,7 @@ export class AgentLoop {
       shapes,
     }))
     await reportProgress({
-      accepted: requests.map(({ id }) => id),
+      accepted: idsOf(requests),
       lines: calls.map(({ id, from, text, team }) => ({
         key: id,
         kind: 'request',
@@ -281,7 +282,7 @@ export class AgentLoop {
     })
   }
 
-  private async lookAtWork(toolkit: Toolkit, { name }: KeptFairy): ReturnType<Toolkit['use']> {
+  private async lookAtWork(toolkit: Toolkit, { name }: StoredFairy): ReturnType<Toolkit['use']> {
     const { agents } = await toolkit.call('listAgents', {})
     return toolkit.use('look', { page: agents.find((agent) => agent.name === name)?.cursor?.page })
   }

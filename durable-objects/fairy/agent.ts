@@ -5,6 +5,7 @@ import { boardOf } from '../board/stub.ts'
 import type { ObjectsEnv } from '../env.ts'
 import { exemptOriginsOf } from '../outbound/address-rule.ts'
 import { Outbound } from '../outbound/guard.ts'
+import { Sql } from '../sql.ts'
 import { workspaceOf } from '../workspace/stub.ts'
 import type { ToolkitFactory } from './toolkit.ts'
 import { Memory } from './memory.ts'
@@ -12,7 +13,7 @@ import { askModel } from './model.ts'
 import type { FairyDeps } from './deps.ts'
 import { ExternalServers } from './external-servers.ts'
 import { FlowSteps } from './flow-steps.ts'
-import type { Summons } from './stub.ts'
+import type { FairyIdentity } from './stub.ts'
 import { AgentLoop } from './agent-loop.ts'
 import { logError } from '../log.ts'
 
@@ -32,10 +33,10 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
     return this.#outside.probe(server)
   }
 
-  async wake(summons: Summons, kitFor: ToolkitFactory): Promise<void> {
+  async wake(identity: FairyIdentity, kitFor: ToolkitFactory): Promise<void> {
     this.#isWanted = true
     if (this.#work) return this.#work.checkForInterrupt()
-    const { board, actor } = summons
+    const { board, actor } = identity
     const deps: FairyDeps = {
       askModel: async (...args) => {
         const workspace = workspaceOf(this.env)
@@ -44,7 +45,7 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
         await workspace.spendTokens(step.tokens)
         return step
       },
-      memory: new Memory(this.ctx.storage),
+      memory: new Memory(new Sql(this.ctx.storage)),
       outside: this.#outside,
       reportProgress: async (report) => {
         if (this.#isFinished) throw new Problem('not_found', 'The fairy is gone.')
@@ -53,7 +54,7 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
         this.#steps.take(status)
         return status
       },
-      kitFor: (fairy) => kitFor(summons, fairy),
+      kitFor: (fairy) => kitFor(identity, fairy),
     }
     this.#work = new AgentLoop(deps)
     this.#done = this.#run(this.#work)

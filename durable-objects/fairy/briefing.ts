@@ -1,3 +1,4 @@
+import { idsOf } from '../../protocol/lists.ts'
 import type { Fairy } from '../../protocol/operations/fairies.ts'
 import { clip, quote, some } from '../../protocol/wording.ts'
 import type { Toolkit } from './toolkit.ts'
@@ -32,9 +33,7 @@ export async function briefingFor(
     toolkit.call('shapes', {}),
   ])
   const here = new Set([...shapes, ...arrows].map(({ id }) => id))
-  const subject = requests
-    .flatMap((request) => request.shapes.map(({ id }) => id))
-    .filter((id) => here.has(id))
+  const subject = requests.flatMap((request) => idsOf(request.shapes)).filter((id) => here.has(id))
   const anchor = shapes.find(({ id }) => id === subject[0])
   const place = anchor ?? agents.find((agent) => agent.name === name)?.cursor ?? shapes[0]
   const view = place && { x: Math.round(place.x - VIEW.w / 2), y: Math.round(place.y - VIEW.h / 2), ...VIEW }

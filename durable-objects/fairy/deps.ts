@@ -1,4 +1,4 @@
-import type { KeptFairy } from '../board/features/fairies/fairies.ts'
+import type { StoredFairy } from '../board/features/fairies/fairies.ts'
 import type { FairyStatus, ProgressReport } from '../board/features/fairies/progress.ts'
 import type { Toolkit } from './toolkit.ts'
 import type { Memory } from './memory.ts'
@@ -11,5 +11,5 @@ export interface FairyDeps {
   memory: Memory
   outside: ExternalServers
   reportProgress(report: ProgressReport): Promise<FairyStatus>
-  kitFor(fairy: KeptFairy): Toolkit
+  kitFor(fairy: StoredFairy): Toolkit
 }

@@ -6,7 +6,7 @@ import type { ToolServer } from '../board/features/fairies/tool-servers.ts'
 import type { ObjectsEnv } from '../env.ts'
 import type { FairyAgent } from './agent.ts'
 import type { Toolkit, ToolkitFactory } from './toolkit.ts'
-import type { Chore, FairyStub, Summons } from './stub.ts'
+import type { BoardWrite, FairyStub, FairyIdentity } from './stub.ts'
 
 /**
  * A fairy's Durable Object. The `agents` package is imported at the first message, since it would use up the
@@ -21,8 +21,8 @@ export abstract class FairyObject<Env extends ObjectsEnv> extends DurableObject<
     return (this.#agent ??= import('./agent.ts').then(({ FairyAgent }) => new FairyAgent(this.ctx, this.env)))
   }
 
-  async wake(summons: Summons): Promise<void> {
-    await (await this.#load()).wake(summons, (...args) => this.kitFor(...args))
+  async wake(identity: FairyIdentity): Promise<void> {
+    await (await this.#load()).wake(identity, (...args) => this.kitFor(...args))
   }
 
   probe(server: Omit<ToolServer, 'tools'>): Promise<Outcome<string[]>> {
@@ -30,12 +30,12 @@ export abstract class FairyObject<Env extends ObjectsEnv> extends DurableObject<
   }
 
   chore(
-    summons: Summons,
+    identity: FairyIdentity,
     origin: string,
-    { operation, input }: Chore,
+    { operation, input }: BoardWrite,
     key: string,
   ): Promise<Outcome<unknown>> {
-    return settle(() => this.kitFor(summons, { abilities: [], origin }).call(operation, input, key))
+    return settle(() => this.kitFor(identity, { abilities: [], origin }).call(operation, input, key))
   }
 
   async forget(): Promise<void> {

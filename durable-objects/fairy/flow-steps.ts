@@ -1,4 +1,5 @@
 import { LIMITS } from '../../protocol/limits.ts'
+import { idsOf } from '../../protocol/lists.ts'
 import type { Message } from '../../protocol/operations/steering/messages.ts'
 import { Problem, settle } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
@@ -57,7 +58,7 @@ export class FlowSteps {
   private async ask(step: Message, { fairy, tokensLeft }: FairyStatus, signal: AbortSignal): Promise<string> {
     const { askModel, reportProgress, kitFor } = this.deps
     if (tokensLeft <= 0) throw new Problem('forbidden', BUDGET_USED)
-    const ids = step.shapes.map(({ id }) => id)
+    const ids = idsOf(step.shapes)
     const look = ids.length > 0 ? await kitFor(fairy).use('look', { ids }) : undefined
     if (look?.isError) throw new Problem('bad_input', `I could not see its picture. ${look.text}`)
     const prompt = {

@@ -3,6 +3,7 @@ import type { Message } from '../../protocol/operations/steering/messages.ts'
 import { fromBlob, toBlob } from '../blob.ts'
 import { migrate } from '../migrate.ts'
 import { MIGRATIONS } from '../migrations.ts'
+import type { Sql } from '../sql.ts'
 import type { ToolReply } from './toolkit.ts'
 
 export const REMEMBERED = { lines: 12, characters: 300 }
@@ -42,9 +43,9 @@ export interface Progress {
 export class Memory {
   readonly progress: Progress
 
-  constructor(private readonly storage: DurableObjectStorage) {
-    migrate(storage, MIGRATIONS.fairy)
-    const [row] = storage.sql.exec<{ state: ArrayBuffer }>('SELECT state FROM progress')
+  constructor(private readonly sql: Sql) {
+    migrate(sql.storage, MIGRATIONS.fairy)
+    const [row] = sql.exec<{ state: ArrayBuffer }>('SELECT state FROM progress')
     this.progress = row ? fromBlob(row.state) : { earlier: [], chain: { length: 0, at: 0 } }
   }
 
@@ -54,7 +55,7 @@ export class Memory {
 
   turns(): { n: number; message: ModelMessage }[] {
     return Array.from(
-      this.storage.sql.exec<{ n: number; message: ArrayBuffer }>('SELECT * FROM turns ORDER BY n'),
+      this.sql.exec<{ n: number; message: ArrayBuffer }>('SELECT * FROM turns ORDER BY n'),
       ({ n, message }) => ({
         n,
         message: fromBlob<ModelMessage>(message),
@@ -64,11 +65,11 @@ export class Memory {
 
   /** Stores `progress`, and appends these turns. If there is no run, all turns are deleted. */
   save(...messages: ModelMessage[]): void {
-    const { sql } = this.storage
-    this.storage.transactionSync(() => {
+    const { sql } = this
+    this.sql.transaction(() => {
       sql.exec('DELETE FROM progress')
-      sql.exec('INSERT INTO progress (state) VALUES (?)', toBlob(this.progress))
-      for (const message of messages) sql.exec('INSERT INTO turns (message) VALUES (?)', toBlob(message))
+      sql.insert('progress', { state: toBlob(this.progress) })
+      for (const message of messages) sql.insert('turns', { message: toBlob(message) })
       if (!this.progress.run) sql.exec('DELETE FROM turns')
     })
   }

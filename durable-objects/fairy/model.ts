@@ -7,6 +7,7 @@ import {
   tool,
 } from 'ai'
 import { LIMITS } from '../../protocol/limits.ts'
+import { namesOf } from '../../protocol/lists.ts'
 import { providerOf, refusalOf, required, RETRIES } from '../models/providers.ts'
 import { modelChoiceOf, type ModelSettings } from '../models/settings.ts'
 import type { Toolkit } from './toolkit.ts'
@@ -70,7 +71,7 @@ export async function askModel(
       if (part.type === 'tool-call' && part.invalid)
         step.faults[part.toolCallId] = tools.some(({ name }) => name === part.toolName)
           ? 'its input is not valid JSON, or was cut short. Send it again, in smaller parts if it was long.'
-          : `you have no such tool. Yours are: ${tools.map(({ name }) => name).join(', ')}.`
+          : `you have no such tool. Yours are: ${namesOf(tools).join(', ')}.`
       if (part.type !== 'finish') continue
       // A stream that ends early is reported as `other`, with no reason from the provider.
       isWhole =

@@ -5,20 +5,20 @@ import type { ToolServer } from '../board/features/fairies/tool-servers.ts'
 import type { BackupEndpointStub, ObjectsEnv } from '../env.ts'
 
 /** What a fairy needs to know to find its board. */
-export interface Summons {
+export interface FairyIdentity {
   board: string
   actor: Actor
 }
 
 /** An operation that a board wants done on itself. */
-export type Chore =
+export type BoardWrite =
   { operation: 'draw'; input: Input<'draw'> } | { operation: 'generateImage'; input: Input<'generateImage'> }
 
 export interface FairyStub {
-  wake(summons: Summons): Promise<void>
+  wake(identity: FairyIdentity): Promise<void>
   /** The names of an outside server's tools. */
   probe(server: Omit<ToolServer, 'tools'>): Promise<Outcome<string[]>>
-  chore(summons: Summons, origin: string, chore: Chore, key: string): Promise<Outcome<unknown>>
+  chore(identity: FairyIdentity, origin: string, chore: BoardWrite, key: string): Promise<Outcome<unknown>>
   forget(): Promise<void>
   /** For a caller that the fairy cannot be waiting on. */
   forgetNow(): Promise<void>

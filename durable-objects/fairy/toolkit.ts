@@ -1,7 +1,7 @@
 import type { JsonSchema } from '../../protocol/json-schema.ts'
 import type { Input, OperationName, Output } from '../../protocol/operations.ts'
-import type { KeptFairy } from '../board/features/fairies/fairies.ts'
-import type { Summons } from './stub.ts'
+import type { StoredFairy } from '../board/features/fairies/fairies.ts'
+import type { FairyIdentity } from './stub.ts'
 
 export interface ToolReply {
   text: string
@@ -28,4 +28,7 @@ export interface Toolkit {
   call<Name extends OperationName>(name: Name, input: Input<Name>, key?: string): Promise<Output<Name>>
 }
 
-export type ToolkitFactory = (summons: Summons, fairy: Pick<KeptFairy, 'abilities' | 'origin'>) => Toolkit
+export type ToolkitFactory = (
+  identity: FairyIdentity,
+  fairy: Pick<StoredFairy, 'abilities' | 'origin'>,
+) => Toolkit

@@ -4,6 +4,7 @@ import { type Outcome, Problem, settle } from '../../protocol/problem.ts'
 import type { Confirmation, GrantState } from '../board/core/workspace-api.ts'
 import type { ObjectsEnv } from '../env.ts'
 import type { Caller, IdempotencyStore } from '../idempotency-store.ts'
+import type { Sql } from '../sql.ts'
 import { type Grant, Grants, type LinkChange, type NewGrant } from './grants.ts'
 import { type Attempt, type Cookies, Sessions } from './sessions.ts'
 import { GrantLeases } from './grant-leases.ts'
@@ -18,11 +19,11 @@ export class Access extends RpcTarget {
   readonly #leases: GrantLeases
   readonly #idempotency: IdempotencyStore
 
-  constructor(storage: DurableObjectStorage, env: ObjectsEnv, idempotency: IdempotencyStore) {
+  constructor(sql: Sql, env: ObjectsEnv, idempotency: IdempotencyStore) {
     super()
-    this.#grants = new Grants(storage.sql)
-    this.#sessions = new Sessions(storage.sql, this.#grants)
-    this.#leases = new GrantLeases(storage, env, this.#grants)
+    this.#grants = new Grants(sql)
+    this.#sessions = new Sessions(sql, this.#grants)
+    this.#leases = new GrantLeases(sql, env, this.#grants)
     this.#idempotency = idempotency
   }
 

@@ -2,6 +2,7 @@ import type { Input, Output } from '../../protocol/operations.ts'
 import { backUp } from '../backup/back-up.ts'
 import { BackupStore } from '../backup/backup-store.ts'
 import type { ObjectsEnv } from '../env.ts'
+import type { Sql } from '../sql.ts'
 import { wakeBy } from './alarm.ts'
 import { logError } from '../log.ts'
 
@@ -16,12 +17,12 @@ export class BackupPlan {
   private isRunning = false
 
   constructor(
-    private readonly storage: DurableObjectStorage,
+    private readonly sql: Sql,
     private readonly env: ObjectsEnv,
   ) {}
 
   private get row(): Row {
-    return this.storage.sql.exec<Row>('SELECT * FROM backup_plan').one()
+    return this.sql.one<Row>('SELECT * FROM backup_plan')
   }
 
   get(): Output<'scheduleBackups'> {
@@ -30,13 +31,13 @@ export class BackupPlan {
   }
 
   async set({ hours, keep = this.row.keep }: Input<'scheduleBackups'>): Promise<Output<'scheduleBackups'>> {
-    this.storage.sql.exec(
+    this.sql.exec(
       'UPDATE backup_plan SET hours = ?, keep = ?, due = ?, error = NULL',
       hours,
       keep,
       hours > 0 ? Date.now() : null,
     )
-    await wakeBy(this.storage, this.row.due ?? Infinity)
+    await wakeBy(this.sql.storage, this.row.due ?? Infinity)
     return this.get()
   }
 
@@ -45,7 +46,7 @@ export class BackupPlan {
     const { due } = this.row
     if (due === null) return
     if (due <= Date.now() && !this.isRunning) void this.run(due)
-    await wakeBy(this.storage, due > Date.now() ? due : Date.now() + WATCH)
+    await wakeBy(this.sql.storage, due > Date.now() ? due : Date.now() + WATCH)
   }
 
   private async run(due: number): Promise<void> {
@@ -64,7 +65,7 @@ export class BackupPlan {
     }
     this.isRunning = false
     const next = Date.now() + (error ? 1 : this.row.hours) * HOUR
-    this.storage.sql.exec('UPDATE backup_plan SET due = ?, error = ? WHERE due = ?', next, error, due)
+    this.sql.exec('UPDATE backup_plan SET due = ?, error = ? WHERE due = ?', next, error, due)
     await this.onAlarm()
   }
 }

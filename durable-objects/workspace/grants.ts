@@ -4,6 +4,7 @@ import type { Identity } from '../../protocol/identity.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { isDiskFull } from '../disk.ts'
+import type { Sql } from '../sql.ts'
 
 export type GrantKind = 'link' | 'token' | 'session'
 
@@ -39,7 +40,7 @@ export const IS_ACTIVE = `(board IS NULL OR EXISTS (
 
 /** The table of links, tokens and sessions. One that has expired is never found. */
 export class Grants {
-  constructor(private readonly sql: SqlStorage) {}
+  constructor(private readonly sql: Sql) {}
 
   add(grant: NewGrant): Grant {
     const {
@@ -58,17 +59,25 @@ export class Grants {
     const others = kind === 'link' ? this.links(board!) : kind === 'token' ? this.tokens() : []
     if (others.length >= LIMITS.grants)
       throw new Problem('too_large', `There are ${LIMITS.grants} ${kind}s already. Revoke some first.`)
-    this.sql.exec(
-      `INSERT INTO grants (id, kind, hash, holder, name, role, board, link, agents, created_at, expires_at)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      ...[id, kind, hash, holder, name, role, board, link, Number(agents), createdAt, expiresAt],
-    )
+    this.sql.insert('grants', {
+      id,
+      kind,
+      hash,
+      holder,
+      name,
+      role,
+      board,
+      link,
+      agents,
+      created_at: createdAt,
+      expires_at: expiresAt,
+    })
     return { ...grant, agents, createdAt, usedAt: null }
   }
 
   /** The sessions of the link's guests get the new role too. */
   updateLink(link: Grant, { name = link.name, role = link.role, agents = link.agents }: LinkChange): Grant {
-    this.sql.exec('UPDATE grants SET name = ?, agents = ? WHERE id = ?', name, Number(agents), link.id)
+    this.sql.exec('UPDATE grants SET name = ?, agents = ? WHERE id = ?', name, agents, link.id)
     this.sql.exec('UPDATE grants SET role = ?1 WHERE id = ?2 OR link = ?2', role, link.id)
     return { ...link, name, role, agents }
   }
@@ -145,17 +154,16 @@ export class Grants {
   }
 
   nextExpiry(): number | null {
-    return this.sql.exec<{ next: number | null }>('SELECT min(expires_at) AS next FROM grants').one().next
+    return this.sql.value<number | null>('SELECT min(expires_at) FROM grants')
   }
 
   private select(where: string, ...bindings: string[]): Grant[] {
     return this.sql
-      .exec<Omit<Grant, 'agents'> & { agents: number }>(
+      .all<Omit<Grant, 'agents'> & { agents: number }>(
         `SELECT ${COLUMNS} FROM grants WHERE ${where} AND (expires_at IS NULL OR expires_at > ?) ORDER BY rowid DESC`,
         ...bindings,
         Date.now(),
       )
-      .toArray()
       .map((row) => ({ ...row, agents: row.agents === 1 }))
   }
 }

@@ -1,29 +1,27 @@
 import { noSuchBoard } from '../../protocol/board-id.ts'
 import { LIMITS } from '../../protocol/limits.ts'
+import { idsOf } from '../../protocol/lists.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
-import { Problem } from '../../protocol/problem.ts'
+import { badCursor, Problem } from '../../protocol/problem.ts'
 import { clip, didYouMean, quote, some } from '../../protocol/wording.ts'
+import type { Sql } from '../sql.ts'
 import { forgetBoard, indexBoard } from './catalog/intake.ts'
 
 export const BOARD_COLUMNS = 'id, title, shapes, created_at AS createdAt, updated_at AS updatedAt'
 
 export function startOf(cursor: string | undefined): number {
-  if (cursor && !/^\d{1,15}$/.test(cursor))
-    throw new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')
+  if (cursor && !/^\d{1,15}$/.test(cursor)) throw badCursor()
   return cursor ? Number(cursor) : Number.MAX_SAFE_INTEGER
 }
 
 function onlyOne(title: string, boards: BoardSummary[]): BoardSummary | undefined {
   if (boards.length <= 1) return boards[0]
-  const ids = some(
-    boards.map(({ id }) => id),
-    10,
-  )
+  const ids = some(idsOf(boards), 10)
   throw new Problem('ambiguous', `several boards have the title ${quote(title)}. Use an id: ${ids}.`, 'board')
 }
 
 export class Library {
-  constructor(private readonly sql: SqlStorage) {}
+  constructor(private readonly sql: Sql) {}
 
   /** Lists a new board, which may have the id of a deleted one. */
   add(board: BoardSummary): BoardSummary {
@@ -50,15 +48,13 @@ export class Library {
 
   /** Lists boards by creation and not by last change, so that edits between two pages skip no board. */
   page(limit: number, cursor?: string, scope?: string[]): { boards: BoardSummary[]; cursor?: string } {
-    const rows = this.sql
-      .exec<BoardSummary & { n: number }>(
-        `SELECT n, ${BOARD_COLUMNS} FROM boards WHERE NOT deleted AND trashed_at IS NULL AND n <= ?1
+    const rows = this.sql.all<BoardSummary & { n: number }>(
+      `SELECT n, ${BOARD_COLUMNS} FROM boards WHERE NOT deleted AND trashed_at IS NULL AND n <= ?1
          ${scope ? 'AND id IN (SELECT value FROM json_each(?3))' : ''} ORDER BY n DESC LIMIT ?2`,
-        startOf(cursor),
-        limit + 1,
-        ...(scope ? [JSON.stringify(scope)] : []),
-      )
-      .toArray()
+      startOf(cursor),
+      limit + 1,
+      ...(scope ? [JSON.stringify(scope)] : []),
+    )
     return {
       boards: rows.slice(0, limit).map(({ n: _n, ...board }) => board),
       cursor: rows[limit]?.n.toString(),
@@ -66,16 +62,14 @@ export class Library {
   }
 
   withId(id: string): BoardSummary | undefined {
-    return this.sql
-      .exec<BoardSummary>(`SELECT ${BOARD_COLUMNS} FROM boards WHERE id = ? AND NOT deleted`, id)
-      .toArray()[0]
+    return this.sql.first<BoardSummary>(
+      `SELECT ${BOARD_COLUMNS} FROM boards WHERE id = ? AND NOT deleted`,
+      id,
+    )
   }
 
   ids(): string[] {
-    return Array.from(
-      this.sql.exec<{ id: string }>('SELECT id FROM boards WHERE NOT deleted ORDER BY n'),
-      ({ id }) => id,
-    )
+    return this.sql.values<string>('SELECT id FROM boards WHERE NOT deleted ORDER BY n')
   }
 
   /** Boards that were made before the library had an index. */
@@ -94,7 +88,7 @@ export class Library {
   /** The one board with this title, if any. */
   titled(title: string): BoardSummary | undefined {
     const board = onlyOne(title, this.allTitled(title))
-    if (!board && this.sql.exec('SELECT 1 FROM boards WHERE id = ?', title).toArray().length > 0) {
+    if (!board && this.sql.has('SELECT 1 FROM boards WHERE id = ?', title)) {
       throw noSuchBoard(title, ' That board was deleted.')
     }
     return board
@@ -105,14 +99,13 @@ export class Library {
     const query = `SELECT ${BOARD_COLUMNS} FROM boards WHERE title = ? AND NOT deleted AND trashed_at IS NOT NULL LIMIT 100`
     return this.allTitled(title).length > 0
       ? undefined
-      : onlyOne(title, this.sql.exec<BoardSummary>(query, title).toArray())
+      : onlyOne(title, this.sql.all<BoardSummary>(query, title))
   }
 
   require(title: string): BoardSummary {
     const board = this.titled(title)
     if (board) return board
-    const isTrashed =
-      this.sql.exec('SELECT 1 FROM boards WHERE title = ? AND NOT deleted', title).toArray().length > 0
+    const isTrashed = this.sql.has('SELECT 1 FROM boards WHERE title = ? AND NOT deleted', title)
     if (isTrashed) throw noSuchBoard(title, ' One that has it is in the trash; fileBoard restores it.')
     const titles = this.page(500).boards.map((other) => other.title)
     throw noSuchBoard(
@@ -142,11 +135,9 @@ export class Library {
   }
 
   private allTitled(title: string): BoardSummary[] {
-    return this.sql
-      .exec<BoardSummary>(
-        `SELECT ${BOARD_COLUMNS} FROM boards WHERE title = ? AND NOT deleted AND trashed_at IS NULL LIMIT 100`,
-        title,
-      )
-      .toArray()
+    return this.sql.all<BoardSummary>(
+      `SELECT ${BOARD_COLUMNS} FROM boards WHERE title = ? AND NOT deleted AND trashed_at IS NULL LIMIT 100`,
+      title,
+    )
   }
 }

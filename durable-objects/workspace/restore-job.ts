@@ -9,6 +9,7 @@ import { boardOf } from '../board/stub.ts'
 import { removeUnder } from '../bucket.ts'
 import type { ObjectsEnv } from '../env.ts'
 import { logError, logInfo } from '../log.ts'
+import type { Sql } from '../sql.ts'
 import type { Access } from './access.ts'
 import { wakeBy } from './alarm.ts'
 import type { Library } from './library.ts'
@@ -43,14 +44,14 @@ export class RestoreJob {
   private isWorking = false
 
   constructor(
-    private readonly storage: DurableObjectStorage,
+    private readonly sql: Sql,
     private readonly env: ObjectsEnv,
     private readonly deps: Deps,
   ) {}
 
   private get row(): Row | undefined {
     const query = 'SELECT archive, origin, at, replaced, outcome, is_running AS isRunning FROM last_restore'
-    return this.storage.sql.exec<Row>(query).toArray()[0]
+    return this.sql.first<Row>(query)
   }
 
   get isRunning(): boolean {
@@ -75,18 +76,13 @@ export class RestoreJob {
 
   async run(archive: string, origin: string): Promise<Output<'restoreBackup'>> {
     const { env } = this
-    const { sql } = this.storage
+    const { sql } = this
     this.refuseIfRunning()
     sql.exec('DELETE FROM last_restore')
-    sql.exec(
-      'INSERT INTO last_restore (archive, origin, at, is_running) VALUES (?, ?, ?, 1)',
-      archive,
-      origin,
-      new Date().toISOString(),
-    )
+    sql.insert('last_restore', { archive, origin, at: new Date().toISOString(), is_running: 1 })
     this.isWorking = true
     try {
-      await wakeBy(this.storage, Date.now() + WATCH)
+      await wakeBy(this.sql.storage, Date.now() + WATCH)
       await this.deps.settled()
       await inBatches(this.deps.library.ids(), (board) => this.pause(board))
       const found = await check(env, archive)
@@ -108,19 +104,19 @@ export class RestoreJob {
   /** Does not await the work, since the same alarm also expires grants. */
   async onAlarm(): Promise<void> {
     if (!this.isRunning) return
-    await wakeBy(this.storage, Date.now() + WATCH)
+    await wakeBy(this.sql.storage, Date.now() + WATCH)
     if (this.isWorking) return
     logInfo('restore was cut off', { archive: this.row!.archive, outcome: this.row!.outcome ?? 'undone' })
     this.conclude().catch((error: unknown) => logError('restore not concluded', error))
   }
 
   private async pause(board: string): Promise<void> {
-    this.storage.sql.exec('INSERT OR IGNORE INTO restore_boards (id) VALUES (?)', board)
+    this.sql.insertIfNew('restore_boards', { id: board })
     await boardOf(this.env, board).pause()
   }
 
   private get boards(): string[] {
-    return Array.from(this.storage.sql.exec<{ id: string }>('SELECT id FROM restore_boards'), ({ id }) => id)
+    return this.sql.values<string>('SELECT id FROM restore_boards')
   }
 
   /** The links and tokens of a board that the archive lacks are kept, and work again if a later restore brings it back. */
@@ -136,7 +132,7 @@ export class RestoreJob {
 
   /** Rolls back an unfinished restore, and resumes the boards. Safe to repeat. */
   private async conclude(): Promise<void> {
-    const { sql } = this.storage
+    const { sql } = this
     this.isWorking = true
     try {
       const { replaced, outcome, origin } = this.row!

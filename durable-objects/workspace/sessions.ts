@@ -2,6 +2,7 @@ import type { Identity } from '../../protocol/identity.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { GUEST } from '../../protocol/session.ts'
+import type { Sql } from '../sql.ts'
 import type { Grants, NewGrant } from './grants.ts'
 
 /** The hashes of the cookie that a browser sent, and of a new one to issue if that cannot be used. */
@@ -25,7 +26,7 @@ const OWNER = 'person:owner'
 /** Creates browser sessions, by sign-in or by share link. */
 export class Sessions {
   constructor(
-    private readonly sql: SqlStorage,
+    private readonly sql: Sql,
     private readonly grants: Grants,
   ) {}
 
@@ -75,19 +76,17 @@ export class Sessions {
   private checkAttempt({ address, isRight }: Omit<Attempt, 'name'>): void {
     const { sql } = this
     sql.exec('DELETE FROM wrong_secrets WHERE at <= ?', Date.now() - MINUTE)
-    const { own, inAll } = sql
-      .exec<{ own: number; inAll: number }>(
-        'SELECT total(address = ?) AS own, count(*) AS inAll FROM wrong_secrets',
-        address,
-      )
-      .one()
+    const { own, inAll } = sql.one<{ own: number; inAll: number }>(
+      'SELECT total(address = ?) AS own, count(*) AS inAll FROM wrong_secrets',
+      address,
+    )
     if (own >= LIMITS.wrongSecrets || inAll >= LIMITS.wrongSecretsInAll)
       throw new Problem(
         'rate_limited',
         'Too many wrong secrets have been tried. Wait a minute, then try again.',
       )
     if (isRight) return
-    sql.exec('INSERT INTO wrong_secrets (address, at) VALUES (?, ?)', address, Date.now())
+    sql.insert('wrong_secrets', { address, at: Date.now() })
     throw new Problem('unauthorized', "That is not this server's secret. It is what OWNER_SECRET was set to.")
   }
 }

@@ -13,12 +13,13 @@ import { migrate } from '../migrate.ts'
 import { MIGRATIONS } from '../migrations.ts'
 import { type Caller, IdempotencyStore } from '../idempotency-store.ts'
 import { SerialQueue } from '../serial-queue.ts'
+import { Sql } from '../sql.ts'
 import { Access } from './access.ts'
 import { wakeBy } from './alarm.ts'
 import { BackupPlan } from './backup-plan.ts'
 import { CancelledCalls } from './cancelled-calls.ts'
-import { type News, indexBoard, indexCopy, indexChanges } from './catalog/intake.ts'
-import type { Visitor } from './catalog/items.ts'
+import { type IndexReport, indexBoard, indexCopy, indexChanges } from './catalog/intake.ts'
+import type { CatalogCaller } from './catalog/items.ts'
 import {
   CATALOG,
   type CatalogInput,
@@ -54,16 +55,17 @@ export interface Creation {
 
 /** Lists and indexes the boards, and holds who may open them. Each board is the source of truth for its own contents. */
 export class Workspace extends DurableObject<ObjectsEnv> {
-  readonly #library = new Library(this.ctx.storage.sql)
-  readonly #idempotency = new IdempotencyStore(this.ctx.storage)
+  readonly #sql = new Sql(this.ctx.storage)
+  readonly #library = new Library(this.#sql)
+  readonly #idempotency = new IdempotencyStore(this.#sql)
   readonly #serialQueue = new SerialQueue()
-  readonly #access = new Access(this.ctx.storage, this.env, this.#idempotency)
-  readonly #backups = new BackupPlan(this.ctx.storage, this.env)
+  readonly #access = new Access(this.#sql, this.env, this.#idempotency)
+  readonly #backups = new BackupPlan(this.#sql, this.env)
 
-  readonly #tokens = new TokenBudget(this.ctx.storage.sql, this.env.DAILY_TOKENS)
+  readonly #tokens = new TokenBudget(this.#sql, this.env.DAILY_TOKENS)
 
-  readonly #cancelled = new CancelledCalls(this.ctx.storage.sql)
-  readonly #restore = new RestoreJob(this.ctx.storage, this.env, {
+  readonly #cancelled = new CancelledCalls(this.#sql)
+  readonly #restore = new RestoreJob(this.#sql, this.env, {
     library: this.#library,
     access: this.#access,
     settled: () => this.#serialQueue.run(async () => {}),
@@ -132,7 +134,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     if (this.#restore.isRunning) return
     await this.#backups.onAlarm()
     for (const id of this.#library.unindexed(INDEXED_AT_ONCE)) {
-      indexBoard(this.ctx.storage.sql, id)
+      indexBoard(this.#sql, id)
       await boardOf(this.env, id).reindex()
       this.#library.markIndexed(id)
     }
@@ -146,13 +148,13 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   /** `board` is an id, an exact title, or '' if the operation is about no board. */
   callCatalog<Name extends CatalogOperation>(
     caller: Caller,
-    { board: reference, ...visitor }: Omit<Visitor, 'actor'>,
+    { board: reference, ...visitor }: Omit<CatalogCaller, 'actor'>,
     operation: Name,
     input: CatalogInput<Name>,
   ): Promise<Outcome<CatalogOutput<Name>>> {
-    const { sql } = this.ctx.storage
+    const sql = this.#sql
     const run = CATALOG[operation] as unknown as (
-      ...args: [SqlStorage, CatalogInput<Name>, Visitor]
+      ...args: [Sql, CatalogInput<Name>, CatalogCaller]
     ) => CatalogOutput<Name>
     return settle(async () => {
       if (isWrite(OPERATIONS[operation])) this.#restore.refuseIfRunning()
@@ -212,7 +214,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
         const board = unwrap(await boardOf(this.env, id).create(caller.actor, id, name, original))
         const listed = this.#idempotency.keep(caller, () => {
           this.#library.add(board)
-          if (original) indexCopy(this.ctx.storage.sql, id, original.id)
+          if (original) indexCopy(this.#sql, id, original.id)
           return board
         })
         return { ...listed, isNew: true }
@@ -220,10 +222,10 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     )
   }
 
-  report(board: BoardSummary, news?: News): void {
-    this.ctx.storage.transactionSync(() => {
+  report(board: BoardSummary, news?: IndexReport): void {
+    this.#sql.transaction(() => {
       this.#library.put(board)
-      if (news && this.#library.withId(board.id)) indexChanges(this.ctx.storage.sql, board.id, news)
+      if (news && this.#library.withId(board.id)) indexChanges(this.#sql, board.id, news)
     })
   }
 

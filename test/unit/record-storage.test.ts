@@ -6,11 +6,12 @@ import { schema } from '../../canvas/schema.ts'
 import { Records } from '../../durable-objects/board/core/records.ts'
 import { GuardedStorage } from '../../durable-objects/board/core/sync/guarded-storage.ts'
 import { fromRoot } from '../../scripts/paths.ts'
+import { Sql } from '../../durable-objects/sql.ts'
 import { memoryStorage } from './sqlite.ts'
 
 const stockOn = (storage, snapshot?) =>
   new SQLiteSyncStorage({ sql: new DurableObjectSqliteSyncWrapper(storage), snapshot })
-const oursOn = (storage) => new GuardedStorage(new Records(storage, undefined), undefined)
+const oursOn = (storage) => new GuardedStorage(new Records(new Sql(storage), undefined), undefined)
 const page = (n, name = '') => ({ id: `page:${n}`, typeName: 'page', name, index: 'a1', meta: {} })
 
 function changesSince(storage, clock) {

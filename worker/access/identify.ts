@@ -46,7 +46,7 @@ const MOST_REMEMBERED = 1000
 /** By the hash of a token or a cookie. */
 const remembered = new Map<string, { identity: Identity; until: number }>()
 
-/** For a cookie that has gained a link. */
+/** Drops a cookie's cached identity. Call when it has gained a link. */
 export const forget = (hash: string): void => void remembered.delete(hash)
 
 /** The one way that a route learns who calls. In hosted mode it throws unless they have a cookie or a token. */
@@ -62,7 +62,7 @@ export async function requestContextOf(c: Context<App>, purpose: Purpose = {}): 
   }
 }
 
-/** Changing OWNER_SECRET changes it, which signs every browser out. */
+/** The stored hash of a session cookie. Changing OWNER_SECRET changes it, which signs every browser out. */
 export const sessionHashOf = (env: Env, cookie: string): Promise<string> =>
   keyedHashOf(env, 'session', cookie)
 

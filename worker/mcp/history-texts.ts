@@ -1,3 +1,4 @@
+import { idsOf } from '../../protocol/lists.ts'
 import type { Output } from '../../protocol/operations.ts'
 import type { Pin } from '../../protocol/operations/context.ts'
 import type { Difference, ReceiptEntry, Snapshot, Tally } from '../../protocol/operations/history.ts'
@@ -8,7 +9,6 @@ import { count, quote, some } from '../../protocol/wording.ts'
 const FEW = 20
 
 const more = (cursor: string | undefined): string[] => (cursor ? [`More with cursor "${cursor}".`] : [])
-const idsOf = (all: { id: string }[]): string[] => all.map(({ id }) => id)
 const differenceLine = ({ fate, id, summary }: Difference): string => ` ${fate} ${id}: ${summary}`
 
 const tallyText = ({ made, changed, removed }: Tally): string =>

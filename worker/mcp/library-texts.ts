@@ -1,3 +1,4 @@
+import { idsOf } from '../../protocol/lists.ts'
 import type { Output } from '../../protocol/operations.ts'
 import type { Place } from '../../protocol/operations/library.ts'
 import type { Relation } from '../../protocol/operations/relations.ts'
@@ -31,16 +32,7 @@ const relationLine = ({
 const tourLines = ({ name, stops }: Output<'setTour'>): string =>
   [
     `Tour ${quote(name)}:`,
-    ...stops.map(({ shapes, text }, i) =>
-      words(
-        `${i}`,
-        some(
-          shapes.map(({ id }) => id),
-          8,
-        ),
-        text && quote(text),
-      ),
-    ),
+    ...stops.map(({ shapes, text }, i) => words(`${i}`, some(idsOf(shapes), 8), text && quote(text))),
   ].join('\n')
 
 const under = (heading: string, lines: string[]): string[] => (lines.length > 0 ? [heading, ...lines] : [])

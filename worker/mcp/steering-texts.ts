@@ -1,3 +1,4 @@
+import { idsOf } from '../../protocol/lists.ts'
 import { inboxText } from '../../protocol/message-text.ts'
 import type { Output } from '../../protocol/operations.ts'
 import type { Ask } from '../../protocol/operations/steering/asks.ts'
@@ -17,11 +18,7 @@ const lineOf = ({ id, status, title, owner, waitsOn, shapes, note, brief }: Task
     quote(title),
     owner && `owner ${quote(owner)}`,
     waitsOn.length > 0 && `waits on ${waitsOn.join(', ')}`,
-    shapes.length > 0 &&
-      `about ${some(
-        shapes.map((shape) => shape.id),
-        12,
-      )}`,
+    shapes.length > 0 && `about ${some(idsOf(shapes), 12)}`,
     brief && brief !== note && `brief ${quote(brief, shown)}`,
     note && `note ${quote(note, shown)}`,
   )
@@ -81,15 +78,8 @@ export const STEERING_TEXTS = {
   getFlow: runLines,
   stopFlow: runLines,
   listFlows: ({ runs }: Output<'listFlows'>): string =>
-    runs
-      .map(
-        (run) =>
-          `${runHead(run)} Blocks ${some(
-            run.blocks.map(({ id }) => id),
-            5,
-          )}`,
-      )
-      .join('\n') || 'No flow has run.',
+    runs.map((run) => `${runHead(run)} Blocks ${some(idsOf(run.blocks), 5)}`).join('\n') ||
+    'No flow has run.',
   sendMessage: ({ id }: Output<'sendMessage'>): string => `sent ${id}`,
   inbox: ({ messages }: Output<'inbox'>): string =>
     messages.length > 0 ? inboxText(messages) : 'No messages.',

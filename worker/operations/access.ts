@@ -7,7 +7,7 @@ import type { Link, Token } from '../../protocol/operations/access.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import { hashOf, keyedHashOf, randomSecret, TOKEN_PREFIX } from '../access/secrets.ts'
 import { isHosted } from '../env.ts'
-import { aboutBoard, boardIdOf, type Call, invoke, onBoard } from './call.ts'
+import { boardIdOf, callerForWorkspace, invoke, onBoard, withoutKey, type Call } from './call.ts'
 
 function accessOf({ env }: Call): ReturnType<typeof workspaceOf>['access'] {
   if (isHosted(env)) return workspaceOf(env).access
@@ -45,7 +45,7 @@ async function issue(
 ): Promise<{ grant: Grant; secret: string }> {
   const id = crypto.randomUUID()
   const grant = unwrap(
-    await accessOf(call).grant(aboutBoard(call), {
+    await accessOf(call).grant(callerForWorkspace(call), {
       ...terms,
       id,
       hash: await hashOf(await secretOf(id)),
@@ -71,7 +71,7 @@ async function linkOf(call: Call, grant: Grant): Promise<Link> {
 
 export const createLink = (call: Call, input: Input<'createLink'>): Promise<Output<'createLink'>> =>
   onBoard(call, async (board) => {
-    const { at } = await invoke({ ...call, caller: { actor: call.caller.actor } }, board, 'beginSharing', {})
+    const { at } = await invoke(withoutKey(call), board, 'beginSharing', {})
     const terms = { ...input, kind: 'link', board, createdAt: at } as const
     const { grant, secret } = await issue(call, terms, (id) => linkSecretOf(call, id))
     return { ...(await linkOf(call, grant)), url: linkUrlOf(call, secret) }
@@ -84,7 +84,7 @@ export async function listLinks(call: Call): Promise<Output<'listLinks'>> {
 
 export async function updateLink(call: Call, { id, ...change }: Input<'updateLink'>): Promise<Link> {
   const board = await boardIdOf(call)
-  const grant = unwrap(await accessOf(call).updateLink(aboutBoard(call), id, board, change))
+  const grant = unwrap(await accessOf(call).updateLink(callerForWorkspace(call), id, board, change))
   if (change.role !== undefined || change.agents !== undefined)
     await boardOf(call.env, board).reviseLink(id, mayDirectAgents({ role: grant.role, guest: grant }))
   return linkOf(call, grant)
@@ -92,7 +92,7 @@ export async function updateLink(call: Call, { id, ...change }: Input<'updateLin
 
 export async function revokeLink(call: Call, { id }: Input<'revokeLink'>): Promise<Output<'revokeLink'>> {
   const board = await boardIdOf(call)
-  const reply = unwrap(await accessOf(call).revoke(aboutBoard(call), id, board))
+  const reply = unwrap(await accessOf(call).revoke(callerForWorkspace(call), id, board))
   await boardOf(call.env, board).reviseLink(id, false)
   return reply
 }

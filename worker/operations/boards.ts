@@ -3,7 +3,7 @@ import type { Input, Output } from '../../protocol/operations.ts'
 import type { Board, BoardSummary } from '../../protocol/operations/boards.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { aboutBoard, ask, type Call, onBoard, urlOf } from './call.ts'
+import { callerForWorkspace, invokeOnBoard, type Call, onBoard, urlOf } from './call.ts'
 
 const PAGE_SIZE = 100
 
@@ -29,13 +29,13 @@ export async function createBoard(call: Call, input: Input<'createBoard'>): Prom
 }
 
 export async function getBoard(call: Call): Promise<Output<'getBoard'>> {
-  const board = await ask(call, 'summary', {})
+  const board = await invokeOnBoard(call, 'summary', {})
   const { role, guest } = call.caller.actor
   return { ...located(call, board), clock: board.clock, role, guest: guest && { agents: guest.agents } }
 }
 
 export async function renameBoard(call: Call, input: Input<'renameBoard'>): Promise<Board> {
-  const board = await ask(call, 'renameBoard', input)
+  const board = await invokeOnBoard(call, 'renameBoard', input)
   // The board would report it shortly, but the caller's next call may use the new title.
   await workspaceOf(call.env).report(board)
   return located(call, board)
@@ -43,14 +43,14 @@ export async function renameBoard(call: Call, input: Input<'renameBoard'>): Prom
 
 export function duplicateBoard(call: Call, { title }: Input<'duplicateBoard'>): Promise<Board> {
   return onBoard(call, async (from) => {
-    const copy = unwrap(await workspaceOf(call.env).create(aboutBoard(call), { title, from }))
+    const copy = unwrap(await workspaceOf(call.env).create(callerForWorkspace(call), { title, from }))
     await new Uploads(call.env.UPLOADS, from).copyTo(copy.id)
     return located(call, copy)
   })
 }
 
 export async function deleteBoard(call: Call): Promise<Output<'deleteBoard'>> {
-  const reply = unwrap(await workspaceOf(call.env).remove(aboutBoard(call), call.board))
+  const reply = unwrap(await workspaceOf(call.env).remove(callerForWorkspace(call), call.board))
   await new Uploads(call.env.UPLOADS, reply.deleted).removeAll()
   return reply
 }

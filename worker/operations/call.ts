@@ -59,8 +59,8 @@ export async function invoke<Name extends BoardOperation>(
   return unwrap(outcome)
 }
 
-/** For an operation that is all the board's. */
-export const ask = <Name extends BoardOperation>(
+/** Finds the call's board, and runs one operation on it. */
+export const invokeOnBoard = <Name extends BoardOperation>(
   call: Call,
   operation: Name,
   input: BoardInput<Name>,
@@ -73,8 +73,11 @@ export const boardIdOf = ({
 }: Pick<Call, 'env' | 'board' | 'scope' | 'caller' | 'news'>): Promise<string> =>
   onBoard(call, async (id) => (await invoke({ ...call, caller: { actor } }, id, 'summary', {})).id)
 
+/** For the steps of a call other than the one that its idempotency key stands for. */
+export const withoutKey = (call: Call): Call => ({ ...call, caller: { actor: call.caller.actor } })
+
 /** The workspace keeps keys for all boards, so there the board is a part of the request that a key stands for. */
-export const aboutBoard = ({ caller: { actor, key }, board }: Call): Call['caller'] => ({
+export const callerForWorkspace = ({ caller: { actor, key }, board }: Call): Call['caller'] => ({
   actor,
   key: key && { ...key, request: `${key.request} ${board}` },
 })

@@ -14,7 +14,7 @@ import { fetchPage, Sources } from '../cards/sources.ts'
 import { wholeTextOf } from '../cards/texts.ts'
 import { taskLine } from '../mcp/steering-texts.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { boardIdOf, type Call, invoke, onBoard } from './call.ts'
+import { boardIdOf, invoke, onBoard, withoutKey, type Call } from './call.ts'
 import { invokeDrawing } from './draw.ts'
 
 /** The operations on cards that need uploads, the studio or another site. */
@@ -111,7 +111,7 @@ export async function unfurl(call: Call, { url }: Input<'unfurl'>): Promise<Outp
 
 export const requestImport = (call: Call, input: Input<'requestImport'>): Promise<Output<'requestImport'>> =>
   onBoard(call, async (board) => {
-    const unkeyed = { ...call, caller: { actor: call.caller.actor } }
+    const unkeyed = withoutKey(call)
     const { name: id, shape } = await invoke(unkeyed, board, 'card', input)
     if (shape.type !== 'file') throw new Problem('bad_input', `${quote(id)} is not a file card.`, 'id')
     const frame = `imported-${fingerprint(shape.id)}`

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import type { BoardInput, BoardOperation, BoardOutput } from '../../durable-objects/board/operations.ts'
 import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
+import { idsOf } from '../../protocol/lists.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { boardTitle } from '../../protocol/operations/boards.ts'
 import type { DrawInput } from '../../protocol/operations/draw.ts'
@@ -72,7 +73,7 @@ async function notesOnWikiLinks(call: Call, id: string, { shapes = [] }: DrawInp
   const linking = shapes.filter(
     ({ text, append, edit }) => linksIn(text ?? append ?? edit?.new ?? '').length > 0,
   )
-  const names = linking.map((shape) => shape.id)
+  const names = idsOf(linking)
   // The draw is done, whether or not the library answers.
   return names.length > 0 ? notesOnLinks(call, id, names).catch(() => []) : []
 }

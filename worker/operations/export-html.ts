@@ -1,5 +1,6 @@
 import { type CardProps, type CardShape, defaultProps, isCard, labelOf } from '../../cards/record.ts'
-import type { Scenery } from '../../durable-objects/board/drawing/scenery.ts'
+import type { PictureContent } from '../../durable-objects/board/drawing/picture-content.ts'
+import { idsOf, namesOf } from '../../protocol/lists.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { type ExportedFile, MEDIA_TYPES } from '../../protocol/operations/export.ts'
 import type { Tour } from '../../protocol/operations/tours.ts'
@@ -12,7 +13,7 @@ import { unwrap } from '../../protocol/problem.ts'
 
 interface Contents {
   title: string
-  pages: (Scenery & { id: string; name: string })[]
+  pages: (PictureContent & { id: string; name: string })[]
   tours: Tour[]
   followed: string[]
 }
@@ -20,7 +21,7 @@ interface Contents {
 const pathOf = (props: CardProps | undefined): string => String(props?.options.follows ?? '')
 
 /** A followed file's card, and a chart of one, keep only their place and their name. */
-function withoutFollowed({ entries, records, surroundings }: Scenery): Scenery {
+function withoutFollowed({ entries, records, surroundings }: PictureContent): PictureContent {
   const isFollowed = (card: CardShape): boolean =>
     !!(pathOf(card.props) || pathOf(surroundings[card.id]?.feed))
   const hidden = new Set<string>(
@@ -62,13 +63,13 @@ async function contentsOf(
   for (const choice of ids?.length || page !== undefined
     ? [{ ids, page }]
     : all.map(({ id }) => ({ page: id }))) {
-    const { title, ...scenery } = await invoke(call, board, 'picture', choice)
-    const shown = all.find(({ id }) => id === scenery.entries[0]?.page)
+    const { title, ...content } = await invoke(call, board, 'picture', choice)
+    const shown = all.find(({ id }) => id === content.entries[0]?.page)
     contents.title = title
-    contents.followed.push(...scenery.records.filter(isCard).flatMap(({ props }) => pathOf(props) || []))
-    if (shown) contents.pages.push({ ...shown, ...(followed ? scenery : withoutFollowed(scenery)) })
+    contents.followed.push(...content.records.filter(isCard).flatMap(({ props }) => pathOf(props) || []))
+    if (shown) contents.pages.push({ ...shown, ...(followed ? content : withoutFollowed(content)) })
   }
-  const included = new Set<string>(contents.pages.flatMap(({ entries }) => entries.map(({ id }) => id)))
+  const included = new Set<string>(contents.pages.flatMap(({ entries }) => idsOf(entries)))
   contents.tours = (await invoke(call, board, 'listTours', {})).tours
     .map(({ name, stops }) => ({
       name,
@@ -85,7 +86,7 @@ export const previewExport = (call: Call, input: Input<'previewExport'>): Promis
     const around = pages.flatMap(({ surroundings }) => Object.values(surroundings))
     return {
       pages: pages.map(({ name, entries: { length } }) => ({ name, shapes: length })),
-      tours: tours.map(({ name }) => name),
+      tours: namesOf(tours),
       cards: entries.filter(({ card }) => card).length,
       images: entries.filter(({ type }) => type === 'image').length,
       tasks: around.find(({ tasks }) => tasks)?.tasks!.length ?? 0,

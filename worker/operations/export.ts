@@ -2,7 +2,7 @@ import { exportTldr } from '../../canvas/formats/tldr.ts'
 import type { Rect, Size } from '../../canvas/geometry.ts'
 import type { PictureRequest } from '../../canvas/render/render-svg.tsx'
 import { boundsOfPicture } from '../../canvas/render/subject.ts'
-import type { Scenery } from '../../durable-objects/board/drawing/scenery.ts'
+import type { PictureContent } from '../../durable-objects/board/drawing/picture-content.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Input } from '../../protocol/operations.ts'
 import { type ExportedFile, MEDIA_TYPES } from '../../protocol/operations/export.ts'
@@ -19,7 +19,7 @@ const LEGIBLE = 0.35
 /** What a picture is of, with the images and the long texts that are in R2. */
 export const withUploads = async (
   uploads: Uploads,
-  { entries, records, surroundings }: Scenery,
+  { entries, records, surroundings }: PictureContent,
   format: string,
   fits: (bytes: number) => boolean,
 ): Promise<Omit<PictureRequest, 'theme'>> => ({

@@ -9,7 +9,7 @@ import * as access from './access.ts'
 import * as backups from './backups.ts'
 import { createBoard, deleteBoard, duplicateBoard, getBoard, listBoards, renameBoard } from './boards.ts'
 import * as cards from './cards.ts'
-import { ask, type Call } from './call.ts'
+import { invokeOnBoard, type Call } from './call.ts'
 import { draw, exec, makeReal, splitWork } from './draw.ts'
 import { exportBoard } from './export.ts'
 import { exportHtml, previewExport } from './export-html.ts'
@@ -43,9 +43,9 @@ const HANDLERS: { [Name in Exclude<OperationName, ForwardedOperation>]: Handler<
   ...cards,
   ...LIBRARY_HANDLERS,
   ...backups,
-  createFairy: (call, input) => ask(call, 'createFairy', { ...input, origin: call.origin }),
+  createFairy: (call, input) => invokeOnBoard(call, 'createFairy', { ...input, origin: call.origin }),
   makeReal,
-  runFlow: (call, input) => ask(call, 'runFlow', { ...input, origin: call.origin }),
+  runFlow: (call, input) => invokeOnBoard(call, 'runFlow', { ...input, origin: call.origin }),
   generateImage: async (call, input) => (await import('./image.ts')).generateImage(call, input),
   splitWork,
 }
@@ -57,7 +57,7 @@ export async function handle<Name extends OperationName>(
 ): Promise<Output<Name>> {
   const operation: OperationName = name
   const output = isForwarded(operation)
-    ? ask(call, operation, input as never)
+    ? invokeOnBoard(call, operation, input as never)
     : HANDLERS[operation](call, input as never)
   return (await output) as Output<Name>
 }

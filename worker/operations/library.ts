@@ -7,7 +7,7 @@ import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
-import { aboutBoard, type Call, invoke, onBoard } from './call.ts'
+import { callerForWorkspace, invoke, onBoard, withoutKey, type Call } from './call.ts'
 
 const callCatalog = async <Name extends CatalogOperation>(
   call: Call,
@@ -16,7 +16,7 @@ const callCatalog = async <Name extends CatalogOperation>(
 ): Promise<CatalogOutput<Name>> =>
   unwrap(
     await workspaceOf(call.env).callCatalog(
-      aboutBoard(call),
+      callerForWorkspace(call),
       { board: call.board, scope: call.scope, origin: call.origin },
       name,
       input,
@@ -28,37 +28,34 @@ const inLibrary =
   (call: Call, input: CatalogInput<Name>): Promise<CatalogOutput<Name>> =>
     callCatalog(call, name, input)
 
-/** The key is for the workspace's part of the call. */
-const unkeyed = (call: Call): Call => ({ ...call, caller: { actor: call.caller.actor } })
-
 /** The library is some seconds behind, and a caller may well connect to a card that it has just drawn. */
 async function catchUpWith(call: Call, target: string): Promise<void> {
   const focus = target.replace(/^\[\[|#[^#]*$/g, '')
-  const found = await callCatalog(unkeyed(call), 'graph', {
+  const found = await callCatalog(withoutKey(call), 'graph', {
     focus,
     depth: 1,
     cards: false,
     budget: 50,
   }).catch(() => undefined)
-  if (found) await invoke({ ...unkeyed(call), news: {} }, found.nodes[0]!.board, 'flushIndex', {})
+  if (found) await invoke({ ...withoutKey(call), news: {} }, found.nodes[0]!.board, 'flushIndex', {})
 }
 
 const onShape =
   <Name extends 'relate' | 'unrelate' | 'review'>(name: Name) =>
   (call: Call, input: Input<Name> & { shape: string; to?: string }): Promise<CatalogOutput<Name>> =>
     onBoard(call, async (board) => {
-      const found = await invoke(unkeyed(call), board, 'findForLibrary', input)
+      const found = await invoke(withoutKey(call), board, 'findForLibrary', input)
       if (name === 'relate' && input.to) await catchUpWith({ ...call, board }, input.to)
       const reply = await callCatalog({ ...call, board }, name, { ...input, ...found } as never)
-      await invoke(unkeyed(call), board, 'announceRelations', {})
+      await invoke(withoutKey(call), board, 'announceRelations', {})
       return reply
     })
 
 const review = (call: Call, input: Input<'review'>): Promise<Output<'review'>> =>
   onBoard(call, async (board) => {
     if (input.outcome !== 'refresh') return onShape('review')({ ...call, board }, input)
-    const { record } = await invoke(unkeyed(call), board, 'findForLibrary', input)
-    const { evidence } = await callCatalog({ ...unkeyed(call), board }, 'trace', { shape: record })
+    const { record } = await invoke(withoutKey(call), board, 'findForLibrary', input)
+    const { evidence } = await callCatalog({ ...withoutKey(call), board }, 'trace', { shape: record })
     // Whoever reads this board's messages need not be one who may open the source, so it is named only as this board names it.
     const sources = evidence.flatMap(({ depth, changed, target, to }) =>
       depth === 1 && changed ? (target ?? to?.shape ?? []) : [],
@@ -70,7 +67,12 @@ const review = (call: Call, input: Input<'review'>): Promise<Output<'review'>> =
 /** A drag on the map should not wake each board, and only an agent can be restrained. */
 const fileBoard = async (call: Call, input: Input<'fileBoard'>): Promise<Output<'fileBoard'>> => {
   if (call.caller.actor.kind === 'agent')
-    await invoke(unkeyed(call), (await callCatalog(unkeyed(call), 'describeBoard', {})).id, 'allowFiling', {})
+    await invoke(
+      withoutKey(call),
+      (await callCatalog(withoutKey(call), 'describeBoard', {})).id,
+      'allowFiling',
+      {},
+    )
   return callCatalog(call, 'fileBoard', input)
 }
 
@@ -99,8 +101,8 @@ export const LIBRARY_HANDLERS = {
 
 /** What to tell whoever has just written these links of those that lead nowhere. */
 export async function notesOnLinks(call: Call, board: string, shapes: string[]): Promise<string[]> {
-  await invoke(unkeyed(call), board, 'flushIndex', {})
-  const { relations } = await callCatalog({ ...unkeyed(call), board }, 'listRelations', {})
+  await invoke(withoutKey(call), board, 'flushIndex', {})
+  const { relations } = await callCatalog({ ...withoutKey(call), board }, 'listRelations', {})
   return relations
     .filter(({ by, shape, status }) => by === 'text' && status !== 'found' && shapes.includes(shape))
     .map(

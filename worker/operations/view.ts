@@ -30,9 +30,9 @@ export async function viewBoard(context: RequestContext, args: unknown): Promise
 
   // A view on a busy board must not use up the agent's own pictures.
   await limitHeavyCalls({ ...context, identity: { ...identity, id: `${identity.id} ${VIEW_TOOL}` } })
-  const { scenery, ...view } = changed
+  const { content, ...view } = changed
   const url = urlOf(context, view.id)
-  const request = await withUploads(new Uploads(env.UPLOADS, view.id), scenery, 'svg', allowanceFor('svg'))
+  const request = await withUploads(new Uploads(env.UPLOADS, view.id), content, 'svg', allowanceFor('svg'))
   const whole = unwrap(await env.STUDIO.svg({ ...request, theme }))
   if (whole.length > LIMITS.viewBytes)
     throw new Problem(
@@ -45,7 +45,7 @@ export async function viewBoard(context: RequestContext, args: unknown): Promise
     ...view,
     url,
     canEdit: hasRole(actor, 'editor'),
-    bounds: boundsOfPicture(scenery.entries),
+    bounds: boundsOfPicture(content.entries),
     svg: whole.replace(style, ''),
     fonts: { key, style: key === fonts ? undefined : style },
   }

@@ -1,31 +1,27 @@
 import type { Actor } from '../../../protocol/actor.ts'
 import type { BoardSummary } from '../../../protocol/operations/boards.ts'
+import type { Sql } from '../../sql.ts'
 import type { ShapeTable } from './shape-table.ts'
 
 /** A board's title, its dates, and who has edited it. */
 export class BoardInfo {
   constructor(
-    private readonly sql: SqlStorage,
+    private readonly sql: Sql,
     private readonly shapes: ShapeTable,
     private readonly onChange: () => void,
   ) {}
 
   create(id: string, title: string): void {
-    this.sql.exec(
-      'INSERT INTO about (id, title, created_at, updated_at) VALUES (?, ?, ?, ?)',
-      id,
-      title,
-      Date.now(),
-      Date.now(),
-    )
+    this.sql.insert('about', { id, title, created_at: Date.now(), updated_at: Date.now() })
   }
 
   summary(): BoardSummary {
-    const { id, title, created, updated } = this.sql
-      .exec<{ id: string; title: string; created: number; updated: number }>(
-        'SELECT id, title, created_at AS created, updated_at AS updated FROM about',
-      )
-      .one()
+    const { id, title, created, updated } = this.sql.one<{
+      id: string
+      title: string
+      created: number
+      updated: number
+    }>('SELECT id, title, created_at AS created, updated_at AS updated FROM about')
     return {
       id,
       title,
@@ -43,7 +39,7 @@ export class BoardInfo {
   noteEdit(actor: Actor): void {
     // It always advances, so that the workspace can tell the later of two reports.
     this.sql.exec('UPDATE about SET updated_at = max(?, updated_at + 1)', Date.now())
-    this.sql.exec('INSERT OR IGNORE INTO editors (id, name) VALUES (?, ?)', actor.id, actor.name)
+    this.sql.insertIfNew('editors', { id: actor.id, name: actor.name })
     this.onChange()
   }
 

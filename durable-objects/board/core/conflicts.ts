@@ -3,12 +3,12 @@ import { isProblem, Problem } from '../../../protocol/problem.ts'
 import { quote, some } from '../../../protocol/wording.ts'
 import type { Core } from './core.ts'
 
-/** What an operation has to reckon with because others work on the board too. */
+/** Detects that someone else changed the shapes of an operation while it ran. */
 
 const ATTEMPTS = 3
 
-/** Works something out again if a tab changed its shapes meanwhile. A caller's own `expect` is not tried again. */
-export async function untilFresh<T>(attempt: () => Promise<T>): Promise<T> {
+/** Runs `attempt` again if a tab changed its shapes meanwhile. A failure of the caller's own `expect` is final. */
+export async function retryIfStale<T>(attempt: () => Promise<T>): Promise<T> {
   for (let n = 1; ; n++) {
     try {
       return await attempt()

@@ -1,10 +1,11 @@
+import { Sql } from '../../sql.ts'
 import { Scheduler } from './scheduler.ts'
 import { type FontLoader, fontLoaderOf } from '../../../canvas/text/fonts.ts'
 import type { ObjectsEnv } from '../../env.ts'
 import { IdempotencyStore } from '../../idempotency-store.ts'
 import { migrate } from '../../migrate.ts'
 import { MIGRATIONS } from '../../migrations.ts'
-import { naming } from '../../naming.ts'
+import { withFailuresNamed } from '../../name-failures.ts'
 import type { SerialQueue } from '../../serial-queue.ts'
 import { type Announce, createAnnouncer } from './announcer.ts'
 import { BoardInfo } from './board-info.ts'
@@ -24,7 +25,7 @@ import type { WritePause } from './write-pause.ts'
 /** What every board has, whatever its features: the records, the one way to write them, and the sockets. */
 export interface Core {
   env: ObjectsEnv
-  storage: DurableObjectStorage
+  sql: Sql
   workspace: WorkspaceForBoards
   hooks: Hooks
   scheduler: Scheduler
@@ -59,13 +60,13 @@ interface Shell extends Pick<Core, 'env' | 'workspace' | 'serialQueue'> {
 
 export function createCore(ctx: DurableObjectState, { pause, onErase, ...shell }: Shell): Core {
   const { storage } = ctx
-  const { sql } = storage
+  const sql = new Sql(storage)
   migrate(storage, MIGRATIONS.board)
 
   const hooks = new Hooks()
   const fonts = fontLoaderOf(shell.env.ASSETS, '/fonts')
   const shapes = new ShapeTable(sql)
-  const records = new Records(storage, shapes)
+  const records = new Records(sql, shapes)
   const journal = new Journal(sql)
   const info = new BoardInfo(sql, shapes, () => hooks.onEdit.forEach((react) => react()))
   const commit = createCommit({ records, shapes, journal, info, hooks })
@@ -77,6 +78,7 @@ export function createCore(ctx: DurableObjectState, { pause, onErase, ...shell }
   })
   const listeners = new Listeners(ctx, announce)
   const watchers = new Listeners(ctx, () => {}, 'watcher')
+  hooks.onCommit.push(({ proposal }) => sockets.sendAssetsOf(proposal.changes))
   hooks.onEdit.push(() => watchers.nudge())
   hooks.onLinkChange.push((link) => sockets.rejoin(link))
 
@@ -96,11 +98,11 @@ export function createCore(ctx: DurableObjectState, { pause, onErase, ...shell }
 
   return {
     ...shell,
-    ...{ storage, hooks, info, records, shapes, journal, fonts, commit },
+    ...{ sql, hooks, info, records, shapes, journal, fonts, commit },
     ...{ sockets, polls, listeners, watchers, announce, close, erase },
-    scheduler: new Scheduler(storage),
-    idempotency: new IdempotencyStore(storage),
-    texts: new LongTexts(naming('storage', shell.env.UPLOADS), info),
-    outlines: new OutlineCache(storage, records, shapes, fonts),
+    scheduler: new Scheduler(sql),
+    idempotency: new IdempotencyStore(sql),
+    texts: new LongTexts(withFailuresNamed('storage', shell.env.UPLOADS), info),
+    outlines: new OutlineCache(sql, records, shapes, fonts),
   }
 }

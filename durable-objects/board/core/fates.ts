@@ -4,7 +4,7 @@ import type { Core } from './core.ts'
 
 export type Fates = Record<'created' | 'updated' | 'removed', string[]>
 
-/** What became of each shape in a diff, by name. A shape made by the clock `seen` is not news. */
+/** The names of the shapes that a diff created, updated and removed. One made by the clock `seen` counts as updated. */
 export function fatesIn({ shapes }: Pick<Core, 'shapes'>, diff: Changes, seen = -1): Fates {
   const fateOf = (id: TLShapeId): keyof Fates => {
     const change = diff.get(id)

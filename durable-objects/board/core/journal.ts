@@ -3,6 +3,7 @@ import type { Changes } from '../../../canvas/schema.ts'
 import type { Actor } from '../../../protocol/actor.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { fromBlob, toBlob } from '../../blob.ts'
+import type { Sql } from '../../sql.ts'
 
 /** The operation that a tab's push is journalled as. */
 export const SYNC = 'sync'
@@ -13,7 +14,7 @@ const PRUNE_EVERY = 100
 const DAY = 86_400_000
 
 export interface RecordHistory {
-  /** As it was before the first of these changes, and as it last was. */
+  /** `before` is the record before the first of these changes, and `last` its last stored state. */
   before?: TLRecord
   last: TLRecord
   by: string[]
@@ -32,7 +33,7 @@ export class Journal {
    */
   private gestures = new WeakMap<Actor, { entry: number; at: number }>()
 
-  constructor(private readonly sql: SqlStorage) {}
+  constructor(private readonly sql: Sql) {}
 
   append(actor: Actor, operation: string, changes: Changes, clock: number): void {
     const { sql } = this
@@ -41,22 +42,27 @@ export class Journal {
     const isGesture = entry !== undefined
     if (entry) sql.exec('UPDATE journal SET at = ?, clock = ? WHERE id = ?', now, clock, entry)
     else {
-      entry = sql
-        .exec<{ id: number }>(
-          'INSERT INTO journal (actor_id, actor_kind, actor_name, operation, at, clock) VALUES (?, ?, ?, ?, ?, ?) RETURNING id',
-          ...[actor.id, actor.kind, actor.name, operation, now, clock],
-        )
-        .one().id
+      entry = sql.insertNumbered('journal', {
+        actor_id: actor.id,
+        actor_kind: actor.kind,
+        actor_name: actor.name,
+        operation,
+        at: now,
+        clock,
+      })
       if (entry % PRUNE_EVERY === 0) this.prune(entry, now)
     }
     for (const [record, { before, after }] of changes) {
       const state = after ? toBlob(after) : null
       const update = 'UPDATE journal_records SET clock = ?, after = ? WHERE entry = ? AND record = ?'
-      if (isGesture && sql.exec(update, clock, state, entry, record).rowsWritten > 0) continue
-      sql.exec(
-        'INSERT INTO journal_records (entry, record, clock, before, after) VALUES (?, ?, ?, ?, ?)',
-        ...[entry, record, clock, before ? toBlob(before) : null, state],
-      )
+      if (isGesture && sql.writes(update, clock, state, entry, record)) continue
+      sql.insert('journal_records', {
+        entry,
+        record,
+        clock,
+        before: before ? toBlob(before) : null,
+        after: state,
+      })
     }
     if (operation === SYNC) this.gestures.set(actor, { entry, at: now })
   }
@@ -70,32 +76,25 @@ export class Journal {
     if (!gesture || now - gesture.at > GESTURE_GAP) return undefined
     const latest = [...changes.keys()].map(
       (record) =>
-        this.sql
-          .exec<{ entry: number | null }>(
-            'SELECT max(entry) AS entry FROM journal_records WHERE record = ?',
-            record,
-          )
-          .one().entry ?? 0,
+        this.sql.value<number | null>('SELECT max(entry) FROM journal_records WHERE record = ?', record) ?? 0,
     )
     return latest.includes(gesture.entry) && latest.every((entry) => entry <= gesture.entry)
       ? gesture.entry
       : undefined
   }
 
-  /** Has every tab's next push start an entry of its own. */
+  /** Makes each tab's next push start a new entry. */
   endGestures(): void {
     this.gestures = new WeakMap()
   }
 
   private prune(newest: number, now: number): void {
     const { sql } = this
-    const { id, clock } = sql
-      .exec<{ id: number | null; clock: number }>(
-        'SELECT max(id) AS id, max(clock) AS clock FROM journal WHERE id <= ? OR at < ?',
-        newest - LIMITS.journalEntries,
-        now - LIMITS.journalDays * DAY,
-      )
-      .one()
+    const { id, clock } = sql.one<{ id: number | null; clock: number }>(
+      'SELECT max(id) AS id, max(clock) AS clock FROM journal WHERE id <= ? OR at < ?',
+      newest - LIMITS.journalEntries,
+      now - LIMITS.journalDays * DAY,
+    )
     if (id === null) return
     sql.exec('DELETE FROM journal_records WHERE entry <= ?', id)
     sql.exec('DELETE FROM journal WHERE id <= ?', id)
@@ -111,15 +110,15 @@ export class Journal {
     return recordOf(row?.state)
   }
 
-  /** It holds every change after this clock. */
+  /** The clock after which the journal holds every change. */
   get start(): number {
-    return this.sql.exec<{ start: number }>('SELECT journal_from AS start FROM about').one().start
+    return this.sql.value<number>('SELECT journal_from FROM about')
   }
 
   /** The board's clock at a time, or the journal's start if that is later. */
   clockAt(time: number): number {
     const query = 'SELECT clock FROM journal WHERE at <= ? ORDER BY clock DESC LIMIT 1'
-    return Math.max(this.start, this.sql.exec<{ clock: number }>(query, time).toArray()[0]?.clock ?? 0)
+    return Math.max(this.start, this.sql.first<{ clock: number }>(query, time)?.clock ?? 0)
   }
 
   /** The first entries that were written to after a clock, each with what was written since. */
@@ -143,7 +142,7 @@ export class Journal {
     })
   }
 
-  /** The records changed after a clock, or nothing if the journal no longer reaches it. */
+  /** The records changed after a clock, or undefined if the journal no longer reaches it. */
   since(clock: number): RecordHistory[] | undefined {
     if (clock < this.start) return undefined
     const rows = this.sql.exec<{

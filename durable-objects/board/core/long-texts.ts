@@ -13,14 +13,14 @@ export class LongTexts {
     private readonly info: BoardInfo,
   ) {}
 
-  /** Nothing if the board has no such upload. */
+  /** Returns undefined if the board has no such upload. */
   async read({ text, whole }: Pick<CardProps, 'text' | 'whole'>): Promise<string | undefined> {
     if (!whole) return text
     const bytes = await (await this.bucket.get(this.keyOf(whole)))?.bytes()
     return bytes && new TextDecoder().decode(bytes)
   }
 
-  /** Of any shape. A card whose upload is missing gives its start. */
+  /** Any shape's whole text. For a card whose upload is missing, only the start. */
   async of(shape: TLShape): Promise<string> {
     return (isCard(shape) ? await this.read(shape.props) : undefined) ?? textOf(shape)
   }
@@ -36,7 +36,7 @@ export class LongTexts {
     return { text: head, whole }
   }
 
-  /** In which words a shape's text has changed, or nothing if it has not. */
+  /** Describes the words that changed in a shape's text. Returns undefined if none did. */
   async changeBetween(before: TLShape, after: TLShape): Promise<string | undefined> {
     const wholeOf = (shape: TLShape): string => (isCard(shape) ? shape.props.whole : '')
     if (wholeOf(before) === wholeOf(after) && textOf(before) === textOf(after)) return undefined

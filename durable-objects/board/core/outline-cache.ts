@@ -3,6 +3,7 @@ import { measureShapes } from '../../../canvas/outline/measure-shapes.ts'
 import { Outline } from '../../../canvas/outline/outline.ts'
 import { type FontLoader, withFonts } from '../../../canvas/text/fonts.ts'
 import { fromBlob, toBlob } from '../../blob.ts'
+import type { Sql } from '../../sql.ts'
 import type { Records } from './records.ts'
 import type { ShapeTable } from './shape-table.ts'
 
@@ -15,7 +16,7 @@ export class OutlineCache {
   private outline: Outline | undefined
 
   constructor(
-    private readonly storage: DurableObjectStorage,
+    private readonly sql: Sql,
     private readonly records: Records,
     private readonly shapes: ShapeTable,
     private readonly fonts: FontLoader,
@@ -34,7 +35,7 @@ export class OutlineCache {
         await measureShapes(records, outline, shapes.staleIds(), (id) => shapes.nameOf(id))
         return measuredAt
       })
-      this.storage.transactionSync(() => this.save(0, clock))
+      this.sql.transaction(() => this.save(0, clock))
       outline.settle()
     }
     return outline
@@ -42,7 +43,7 @@ export class OutlineCache {
 
   /** Stores the outline's changes, as the measure of what was written between two clocks. The caller then settles it. */
   save(from: number, to: number): void {
-    const { sql } = this.storage
+    const { sql } = this
     for (const id of this.outline!.earlier.keys()) {
       const entry = this.outline!.get(id)
       if (entry) sql.exec('INSERT OR REPLACE INTO outline (id, entry) VALUES (?, ?)', id, toBlob(entry))
@@ -52,11 +53,8 @@ export class OutlineCache {
   }
 
   private load(): Outline {
-    const { sql } = this.storage
-    if (
-      sql.exec('UPDATE about SET outline_version = ?1 WHERE outline_version != ?1', OUTLINE_VERSION)
-        .rowsWritten > 0
-    ) {
+    const { sql } = this
+    if (sql.writes('UPDATE about SET outline_version = ?1 WHERE outline_version != ?1', OUTLINE_VERSION)) {
       sql.exec('DELETE FROM outline')
       this.shapes.markAllStale()
     }

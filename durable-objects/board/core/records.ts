@@ -4,6 +4,7 @@ import type { TLBinding, TLPage, TLRecord, TLShapeId } from '@tldraw/tlschema'
 import { sortByIndex } from '@tldraw/utils'
 import type { Source } from '../../../canvas/editor/source.ts'
 import { fromBlob, toBlob } from '../../blob.ts'
+import type { Sql } from '../../sql.ts'
 import { createRecordTables } from './record-tables.ts'
 import type { ShapeTable } from './shape-table.ts'
 
@@ -18,29 +19,25 @@ type Listener = (change: { id?: string; documentClock: number }) => unknown
 
 /** A board's tldraw records. Only the commit and tldraw's schema migrations write them. */
 export class Records implements Source {
-  private readonly sql: SqlStorage
   private readonly listeners = new Set<Listener>()
   /** The clock that the transaction under way writes at, once it has written. */
   private writingAt: number | undefined
   private hasPruned = false
 
   constructor(
-    private readonly storage: DurableObjectStorage,
+    private readonly sql: Sql,
     private readonly shapes: ShapeTable,
   ) {
-    this.sql = storage.sql
-    createRecordTables(this.sql)
+    createRecordTables(sql)
   }
 
   get clock(): number {
-    return this.sql.exec<{ clock: number }>('SELECT documentClock AS clock FROM metadata').one().clock
+    return this.sql.value<number>('SELECT documentClock FROM metadata')
   }
 
-  /** Of the tldraw that last wrote the records. */
+  /** The schema of the tldraw version that last wrote the records. */
   get schema(): SerializedSchema {
-    return JSON.parse(
-      this.sql.exec<{ schema: string }>('SELECT schema FROM metadata').one().schema,
-    ) as SerializedSchema
+    return JSON.parse(this.sql.value<string>('SELECT schema FROM metadata')) as SerializedSchema
   }
 
   set schema(schema: SerializedSchema) {
@@ -55,7 +52,7 @@ export class Records implements Source {
 
   transaction<T>(id: string | undefined, work: () => T): T {
     try {
-      const result = this.storage.transactionSync(work)
+      const result = this.sql.transaction(work)
       const documentClock = this.writingAt
       if (documentClock)
         queueMicrotask(() => this.listeners.forEach((listener) => listener({ id, documentClock })))
@@ -69,46 +66,40 @@ export class Records implements Source {
   /** The clock of this transaction's writes. The first call moves the board's clock on to it. */
   writeClock(): number {
     const advance = 'UPDATE metadata SET documentClock = documentClock + 1 RETURNING documentClock AS clock'
-    return (this.writingAt ??= this.sql.exec<{ clock: number }>(advance).one().clock)
+    return (this.writingAt ??= this.sql.value<number>(advance))
   }
 
-  /** Inside a transaction. With no record, removes it. */
+  /** Stores a record, or removes it if `record` is undefined. Call inside a transaction. */
   set(id: string, record: TLRecord | undefined): void {
     const { sql } = this
     if (record) {
       const clock = this.writeClock()
       const state = toBlob(record)
       // REPLACE would move the row, and so write several more pages.
-      if (
-        sql.exec('UPDATE documents SET state = ?, lastChangedClock = ? WHERE id = ?', state, clock, id)
-          .rowsWritten > 0
-      )
+      if (sql.writes('UPDATE documents SET state = ?, lastChangedClock = ? WHERE id = ?', state, clock, id))
         return
       sql.exec('INSERT INTO documents (id, state, lastChangedClock) VALUES (?, ?, ?)', id, state, clock)
       sql.exec('DELETE FROM tombstones WHERE id = ?', id)
-    } else if (sql.exec('DELETE FROM documents WHERE id = ?', id).rowsWritten > 0) {
+    } else if (sql.writes('DELETE FROM documents WHERE id = ?', id)) {
       this.pruneTombstones()
       sql.exec('INSERT OR REPLACE INTO tombstones (id, clock) VALUES (?, ?)', id, this.writeClock())
     }
   }
 
-  /** Nothing if the removals since that clock are no longer all known. */
+  /** Returns undefined if the removals since that clock are no longer all known. */
   changesSince(clock: number): TLSyncForwardDiff<TLRecord> | undefined {
     const { sql } = this
     const known = 'SELECT 1 FROM metadata WHERE ? BETWEEN tombstoneHistoryStartsAtClock AND documentClock'
-    if (sql.exec(known, clock).toArray().length === 0) return undefined
+    if (!sql.has(known, clock)) return undefined
     return {
       puts: Object.fromEntries(
         this.select('WHERE lastChangedClock > ?', clock).map((record) => [record.id, record]),
       ),
-      deletes: Array.from(
-        sql.exec<{ id: string }>('SELECT id FROM tombstones WHERE clock > ?', clock),
-        ({ id }) => id,
-      ),
+      deletes: sql.values<string>('SELECT id FROM tombstones WHERE clock > ?', clock),
     }
   }
 
-  /** One at a time, so that a large board is never in memory whole. */
+  /** Yields every record in turn, so that a large board is never in memory whole. */
   *each(): Generator<TLRecord> {
     for (const { state } of this.sql.exec<{ state: ArrayBuffer }>('SELECT state FROM documents'))
       yield fromBlob(state)
@@ -168,12 +159,12 @@ export class Records implements Source {
 
   /** The bytes of all the records. It reads every row. */
   size(): number {
-    return this.sql.exec<{ bytes: number }>('SELECT total(length(state)) AS bytes FROM documents').one().bytes
+    return this.sql.value<number>('SELECT total(length(state)) FROM documents')
   }
 
-  /** No less than `size`, and free. */
+  /** An upper bound on `size` that reads no rows. */
   get mostSize(): number {
-    return this.sql.databaseSize
+    return this.sql.storage.sql.databaseSize
   }
 
   /** Every record as a member of a sync diff, in JSON, without parsing any. */
@@ -184,7 +175,7 @@ export class Records implements Source {
     return Array.from(rows.raw(), ([member]) => member).join()
   }
 
-  /** Before a transaction's first removal, so that tabs can still be told of all of its own. */
+  /** Runs before a transaction's first removal, so that none of that transaction's own tombstones is pruned. */
   private pruneTombstones(): void {
     if (this.hasPruned) return
     this.hasPruned = true

@@ -1,16 +1,17 @@
 import { logError } from '../../log.ts'
+import type { Sql } from '../../sql.ts'
 
 /** How long after a job starts it is tried again, should it fail or be cut off. */
 const RETRY_DELAY = 30_000
 
-/** It gives the delay until it is to run again, if it is to. */
+/** Returns the delay until its next run, or undefined if it needs none. */
 type Job = () => Promise<number | void>
 
 /** Owns the board's one alarm. A job runs at least once after it is scheduled, and is retried until it succeeds. */
 export class Scheduler {
   private readonly jobs = new Map<string, Job>()
 
-  constructor(private readonly storage: DurableObjectStorage) {}
+  constructor(private readonly sql: Sql) {}
 
   /** The name is stored with the time that the job is due, so it never changes. */
   define(name: string, job: Job): void {
@@ -19,7 +20,7 @@ export class Scheduler {
 
   /** A job that is already due sooner stays as it is. */
   schedule(name: string, delay: number): void {
-    const { rowsWritten } = this.storage.sql.exec(
+    const { rowsWritten } = this.sql.exec(
       'INSERT INTO jobs (name, due) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET due = excluded.due WHERE excluded.due < due',
       name,
       Date.now() + delay,
@@ -28,11 +29,13 @@ export class Scheduler {
   }
 
   async runDue(): Promise<void> {
-    const { sql } = this.storage
+    const { sql } = this
     const retry = Date.now() + RETRY_DELAY
-    const due = sql
-      .exec<{ name: string }>('UPDATE jobs SET due = ? WHERE due <= ? RETURNING name', retry, Date.now())
-      .toArray()
+    const due = sql.all<{ name: string }>(
+      'UPDATE jobs SET due = ? WHERE due <= ? RETURNING name',
+      retry,
+      Date.now(),
+    )
     for (const { name } of due) {
       try {
         const again = await this.jobs.get(name)!()
@@ -48,11 +51,11 @@ export class Scheduler {
 
   /** Leaves the jobs that are due for later. */
   postpone(): void {
-    void this.storage.setAlarm(Date.now() + RETRY_DELAY)
+    void this.sql.storage.setAlarm(Date.now() + RETRY_DELAY)
   }
 
   arm(): void {
-    const { due } = this.storage.sql.exec<{ due: number | null }>('SELECT min(due) AS due FROM jobs').one()
-    if (due !== null) void this.storage.setAlarm(due)
+    const due = this.sql.value<number | null>('SELECT min(due) FROM jobs')
+    if (due !== null) void this.sql.storage.setAlarm(due)
   }
 }

@@ -2,6 +2,7 @@ import type { TLShapeId } from '@tldraw/tlschema'
 import { chosenNameOf, handleOf, isHandle, recordIdOf } from '../../../protocol/shape-names.ts'
 import type { Changes } from '../../../canvas/schema.ts'
 import type { Actor } from '../../../protocol/actor.ts'
+import type { Sql } from '../../sql.ts'
 
 export type ShapeRow = {
   n: number
@@ -18,7 +19,7 @@ const COLUMNS =
 
 /** Where each shape sits, whose it is, and which bindings it has. It is kept by every commit, with no editor. */
 export class ShapeTable {
-  constructor(private readonly sql: SqlStorage) {}
+  constructor(private readonly sql: Sql) {}
 
   /** `pages` gives the page of each shape that is new or has a new parent. With `bringsBack`, a removed shape that returns keeps its maker. */
   apply(
@@ -64,7 +65,7 @@ export class ShapeTable {
            VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?6, 1)
            ON CONFLICT (id) DO UPDATE SET parent = ?2, page = ?3, changer = ?5, made_clock = ?6, changed_clock = ?6, stale = 1,
              maker_id = iif(?7 AND made_clock, ?4, maker_id), maker = iif(?7 AND made_clock, ?5, maker)`,
-          ...[record.id, record.parentId, page!, actor.id, actor.name, clock, Number(!bringsBack)],
+          ...[record.id, record.parentId, page!, actor.id, actor.name, clock, !bringsBack],
         )
       }
     }
@@ -84,28 +85,22 @@ export class ShapeTable {
       this.sql.exec(
         `INSERT INTO shapes (n, id, maker_id, maker, changer, made_clock, changed_clock, stale)
          VALUES (?, ?, ?, ?, ?, 0, 0, 0)`,
-        n,
-        id,
-        makerId,
-        maker,
-        changer,
+        ...[n, id, makerId, maker, changer],
       )
     }
   }
 
   row(id: TLShapeId): ShapeRow | undefined {
-    return this.sql.exec<ShapeRow>(`SELECT ${COLUMNS} FROM shapes WHERE id = ?`, id).toArray()[0]
+    return this.sql.first<ShapeRow>(`SELECT ${COLUMNS} FROM shapes WHERE id = ?`, id)
   }
 
-  /** Those that are on the board. */
+  /** The shapes that are on the board now. */
   rows(): ShapeRow[] {
-    return this.sql
-      .exec<ShapeRow>(`SELECT ${COLUMNS} FROM shapes WHERE page IS NOT NULL ORDER BY n`)
-      .toArray()
+    return this.sql.all<ShapeRow>(`SELECT ${COLUMNS} FROM shapes WHERE page IS NOT NULL ORDER BY n`)
   }
 
   rowsOn(page: string): ShapeRow[] {
-    return this.sql.exec<ShapeRow>(`SELECT ${COLUMNS} FROM shapes WHERE page = ? ORDER BY n`, page).toArray()
+    return this.sql.all<ShapeRow>(`SELECT ${COLUMNS} FROM shapes WHERE page = ? ORDER BY n`, page)
   }
 
   nameOf(id: TLShapeId): string {
@@ -123,12 +118,7 @@ export class ShapeTable {
   }
 
   count(page?: string): number {
-    return this.sql
-      .exec<{ n: number }>(
-        'SELECT total(shapes) AS n FROM page_sizes WHERE page = coalesce(?, page)',
-        page ?? null,
-      )
-      .one().n
+    return this.sql.value<number>('SELECT total(shapes) FROM page_sizes WHERE page = coalesce(?, page)', page)
   }
 
   staleIds(): TLShapeId[] {
@@ -139,15 +129,12 @@ export class ShapeTable {
     this.sql.exec('UPDATE shapes SET stale = 1 WHERE page IS NOT NULL')
   }
 
-  /** For the shapes last changed between two clocks, both included. */
+  /** Clears `stale` on the shapes last changed between two clocks, both included. */
   markMeasured(from: number, to: number): void {
     this.sql.exec('UPDATE shapes SET stale = 0 WHERE stale = 1 AND changed_clock BETWEEN ? AND ?', from, to)
   }
 
   private ids(where: string, ...bindings: string[]): TLShapeId[] {
-    return Array.from(
-      this.sql.exec<{ id: TLShapeId }>(`SELECT id FROM shapes WHERE ${where}`, ...bindings),
-      ({ id }) => id,
-    )
+    return this.sql.values<TLShapeId>(`SELECT id FROM shapes WHERE ${where}`, ...bindings)
   }
 }

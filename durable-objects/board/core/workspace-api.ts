@@ -1,6 +1,6 @@
 import type { Guest, Role } from '../../../protocol/actor.ts'
 import type { BoardSummary } from '../../../protocol/operations/boards.ts'
-import type { News } from '../../workspace/catalog/intake.ts'
+import type { IndexReport } from '../../workspace/catalog/intake.ts'
 
 /** Whether a grant's fairies, flows and webhooks may work. It is paused while its board is in the trash, or its link lacks `agents`. */
 export type GrantState = 'active' | 'paused' | 'ended'
@@ -18,5 +18,5 @@ export interface WorkspaceForBoards {
     confirm(grant: string, object: string, isSocket: boolean): Promise<Confirmation | undefined>
     stateOf(grant: string): Promise<GrantState>
   }
-  report(board: BoardSummary, news?: News): Promise<void>
+  report(board: BoardSummary, news?: IndexReport): Promise<void>
 }

@@ -7,7 +7,7 @@ import type { Input } from '../../../protocol/operations.ts'
 import { Problem, unwrap } from '../../../protocol/problem.ts'
 import { some } from '../../../protocol/wording.ts'
 import type { Caller } from '../../idempotency-store.ts'
-import { refuseIfChanged, untilFresh } from '../core/conflicts.ts'
+import { refuseIfChanged, retryIfStale } from '../core/conflicts.ts'
 import { fatesIn } from '../core/fates.ts'
 import type { DrawDeps } from './deps.ts'
 import type { DrawReply } from './draw.ts'
@@ -48,7 +48,7 @@ export function exec(
   caller: Caller,
   services: DrawServices,
 ): Promise<DrawReply & { result: unknown; logs: string[] }> {
-  return untilFresh(async () => {
+  return retryIfStale(async () => {
     const outline = await deps.outlines.current()
     const start = deps.records.clock
     const { changes, result, logs } = unwrap(

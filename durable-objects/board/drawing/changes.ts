@@ -1,18 +1,13 @@
 import { isIncidental } from '../../../canvas/schema.ts'
-import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
-import type { Caller } from '../../idempotency-store.ts'
 import { fatesIn } from '../core/fates.ts'
+import type { Handler } from '../core/handler.ts'
 import { journalStartFor } from '../core/visibility.ts'
 import type { ReadDeps } from './deps.ts'
 
 const PAGE_SIZE = 200
 
-export function changes(
-  deps: ReadDeps,
-  { since, cursor }: Input<'changes'>,
-  { actor }: Caller,
-): Output<'changes'> {
+export const changes: Handler<ReadDeps, 'changes'> = (deps, { since, cursor }, { actor }) => {
   const { journal, records } = deps
   const start = journalStartFor(deps, actor)
   const from = cursor ? Number(cursor) : (since ?? start)

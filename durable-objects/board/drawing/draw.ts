@@ -9,7 +9,7 @@ import type { DrawInput, ShapeInput } from '../../../protocol/operations/draw.ts
 import { Problem, unwrap } from '../../../protocol/problem.ts'
 import type { Caller } from '../../idempotency-store.ts'
 import { areaNotesFor } from '../features/areas/notes.ts'
-import { refuseFutureClock, refuseIfChanged, untilFresh } from '../core/conflicts.ts'
+import { refuseFutureClock, refuseIfChanged, retryIfStale } from '../core/conflicts.ts'
 import type { DrawDeps } from './deps.ts'
 import { othersWork } from './others-work.ts'
 import type { DrawServices } from './services.ts'
@@ -34,7 +34,7 @@ export async function draw(
   const { expect } = given.input
   if (expect !== undefined) refuseFutureClock(expect, records.clock, 'expect')
 
-  return untilFresh(async () => {
+  return retryIfStale(async () => {
     // 1. Read the board. A member of a team draws in its own frame unless it says otherwise.
     const outline = await outlines.current()
     const start = records.clock

@@ -5,11 +5,12 @@ import { grown, overlaps, type Rect, union } from '../../../canvas/geometry.ts'
 import { lintsOf } from '../../../canvas/lints/lints.ts'
 import { requirePage } from '../../../canvas/outline/find-page.ts'
 import { entriesToShow } from '../../../canvas/render/subject.ts'
+import { idsOf } from '../../../protocol/lists.ts'
 import type { Caller } from '../../idempotency-store.ts'
-import { internal } from '../core/internal-operation.ts'
+import { internal } from '../core/handler.ts'
 import { withIdsListed } from '../core/shape-links.ts'
 import type { ReadDeps } from './deps.ts'
-import { type Scenery, sceneryOf } from './scenery.ts'
+import { type PictureContent, pictureContentOf } from './picture-content.ts'
 
 interface Choice {
   ids?: string[]
@@ -23,7 +24,7 @@ export const picture = internal(
     deps: ReadDeps,
     input: Choice,
     { actor }: Caller,
-  ): Promise<Scenery & { title: string; clock: number; lints: string[] }> => {
+  ): Promise<PictureContent & { title: string; clock: number; lints: string[] }> => {
     const { outlines, records, info, readings } = deps
     const outline = await outlines.current()
     const { view } = input
@@ -32,7 +33,7 @@ export const picture = internal(
     )
     readings.note(actor, 'look', records.clock, entries)
     return {
-      ...sceneryOf(deps, entries, actor),
+      ...pictureContentOf(deps, entries, actor),
       title: info.summary().title,
       clock: records.clock,
       lints: lintsOf(outline, entries),
@@ -55,7 +56,7 @@ export const file = internal(
           ...(input.ids?.length ? [] : [requirePage(pages, input.page!)]),
         ]
       : records.all().filter(({ typeName }) => typeName !== 'asset')
-    return { title, records: withDependencies(records, [TLDOCUMENT_ID, ...chosen.map(({ id }) => id)]) }
+    return { title, records: withDependencies(records, [TLDOCUMENT_ID, ...idsOf<{ id: string }>(chosen)]) }
   },
 )
 

@@ -5,7 +5,7 @@ import type { Actor } from '../../../protocol/actor.ts'
 import { journalStartFor } from '../core/visibility.ts'
 import type { ReadDeps } from './deps.ts'
 
-/** What became of each shape after a clock, or nothing if the caller's part of the journal does not reach it. */
+/** What became of each shape after a clock, or undefined if the caller's part of the journal does not reach it. */
 export async function historySince(
   deps: ReadDeps,
   actor: Actor,

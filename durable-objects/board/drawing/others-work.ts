@@ -1,5 +1,6 @@
 import type { TLShapeId } from '@tldraw/tlschema'
 import type { Actor } from '../../../protocol/actor.ts'
+import { namesOf } from '../../../protocol/lists.ts'
 import { quote, some } from '../../../protocol/wording.ts'
 import type { DrawDeps } from './deps.ts'
 
@@ -26,9 +27,6 @@ export function othersWork(
   )
   return [...groups.values()].map(
     (group) =>
-      `${verbs.get(group[0]!.name)} ${some(
-        group.map(({ name }) => name),
-        8,
-      )}, which ${quote(group[0]!.maker)} made`,
+      `${verbs.get(group[0]!.name)} ${some(namesOf(group), 8)}, which ${quote(group[0]!.maker)} made`,
   )
 }

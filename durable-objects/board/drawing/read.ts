@@ -10,6 +10,7 @@ import { hasViewLink } from '../../../protocol/guests.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Caller } from '../../idempotency-store.ts'
 import { refuseFutureClock } from '../core/conflicts.ts'
+import type { Handler } from '../core/handler.ts'
 import { withIdsListed } from '../core/shape-links.ts'
 import { areaNotesFor } from '../features/areas/notes.ts'
 import { type Surroundings, surroundingsOf } from '../features/cards/surroundings.ts'
@@ -17,7 +18,7 @@ import { focusFor } from '../features/context/focus.ts'
 import type { ReadDeps } from './deps.ts'
 import { historySince } from './history-since.ts'
 
-/** Of a card that is read alone it gives only the line. The worker, which has the whole text, adds that. */
+/** For a card that is read alone, this returns only its one-line entry. The worker adds the whole text. */
 export async function scene(
   deps: ReadDeps,
   given: Input<'scene'>,
@@ -76,10 +77,7 @@ async function longCardsWith({ outlines, records, texts }: ReadDeps, query: stri
   return found
 }
 
-export async function shapes(
-  { outlines, records, shapes: table }: ReadDeps,
-  input: Input<'shapes'>,
-): Promise<Output<'shapes'>> {
+export const shapes: Handler<ReadDeps, 'shapes'> = async ({ outlines, records, shapes: table }, input) => {
   const outline = await outlines.current()
   const pages = records.pages()
   const page = input.page === undefined ? undefined : requirePage(pages, input.page).id

@@ -5,9 +5,9 @@ import { fingerprint } from '../../../protocol/fingerprint.ts'
 import { hasViewLink } from '../../../protocol/guests.ts'
 import { clip } from '../../../protocol/wording.ts'
 import type { Caller } from '../../idempotency-store.ts'
-import { internal } from '../core/internal-operation.ts'
+import { internal } from '../core/handler.ts'
 import type { ReadDeps } from './deps.ts'
-import { type Scenery, sceneryOf } from './scenery.ts'
+import { type PictureContent, pictureContentOf } from './picture-content.ts'
 
 type Viewed = Pick<BoardView, 'version' | 'id' | 'title' | 'pages' | 'page' | 'shapes' | 'pins'>
 
@@ -16,14 +16,14 @@ const LABEL_LENGTH = 80
 const labelOf = ({ card, text }: Entry): string =>
   clip((card ? card.title || card.summary : text).replace(/\s+/g, ' '), LABEL_LENGTH)
 
-/** A page for the board's view in a chat, or nothing if the view has seen it. A person looks, so no agent has read it. */
+/** A page for the board's view in a chat, or undefined if the view has seen it. It is for a person, so it counts as no agent's reading. */
 export const view = internal(
   { serial: true, passive: true, isRead: true },
   async (
     deps: ReadDeps,
     input: { page?: string; seen?: string },
     { actor }: Caller,
-  ): Promise<{ changed?: Viewed & { scenery: Scenery } }> => {
+  ): Promise<{ changed?: Viewed & { content: PictureContent } }> => {
     const { info, records, outlines, pins } = deps
     const { id, title } = info.summary()
     const versionNow = (): string => fingerprint(JSON.stringify([records.clock, title, pins.all()]))
@@ -60,7 +60,7 @@ export const view = internal(
           const entry = outline.get(shape)
           return entry ? { id: entry.name, label: labelOf(entry), reason: reason ?? undefined } : []
         }),
-        scenery: sceneryOf(deps, entries, actor),
+        content: pictureContentOf(deps, entries, actor),
       },
     }
   },

@@ -1,6 +1,7 @@
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { quote } from '../../../protocol/wording.ts'
-import { IS_LIVE, type Item, itemsWhere, summaryOf, type Visitor } from './items.ts'
+import type { Sql } from '../../sql.ts'
+import { IS_LIVE, type Item, itemsWhere, summaryOf, type CatalogCaller } from './items.ts'
 import { edgesWhere } from './relations.ts'
 import { withinBudget } from './within-budget.ts'
 
@@ -11,12 +12,8 @@ const MOST_PER_BOARD = 50
  * Summarises the pinned boards: first each board, then their relations, then their cards, so a small budget
  * loses the least.
  */
-export function brief(
-  sql: SqlStorage,
-  { budget = BUDGET }: Input<'brief'>,
-  visitor: Visitor,
-): Output<'brief'> {
-  const { scope } = visitor
+export function brief(sql: Sql, { budget = BUDGET }: Input<'brief'>, caller: CatalogCaller): Output<'brief'> {
+  const { scope } = caller
   const boards = itemsWhere(
     sql,
     scope,
@@ -29,7 +26,7 @@ export function brief(
     for (const { board } of boards)
       for (const { relation, start, end } of edgesWhere(
         sql,
-        visitor,
+        caller,
         `board = ? LIMIT ${MOST_PER_BOARD}`,
         board,
       ))

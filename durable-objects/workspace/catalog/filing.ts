@@ -3,11 +3,12 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import type { BoardSummary } from '../../../protocol/operations/boards.ts'
 import type { LibraryEntry } from '../../../protocol/operations/library.ts'
 import { Problem } from '../../../protocol/problem.ts'
+import type { Sql } from '../../sql.ts'
 import { BOARD_COLUMNS, startOf } from '../library.ts'
 import { resolveBoardLinks } from './resolve-links.ts'
 import { allFolders, updateDueDates, requireFolder, spotIn } from './folders.ts'
 import { indexBoard } from './intake.ts'
-import { itemAt, placeOf, scopeOf, summaryOf, type Visitor } from './items.ts'
+import { itemAt, placeOf, scopeOf, summaryOf, type CatalogCaller } from './items.ts'
 import { backlinksOf } from './relations.ts'
 
 /** Browsing and filing boards. A caller who is limited to some boards is shown no folders. */
@@ -27,7 +28,10 @@ const COLUMNS = `n, ${BOARD_COLUMNS}, folder, readme, pinned, trashed_at AS tras
 const PAGE_SIZE = 30
 const MOST_BACKLINKS = 20
 
-const entryOf = ({ origin, scope }: Visitor, { n: _n, source: _source, ...row }: Row): LibraryEntry => ({
+const entryOf = (
+  { origin, scope }: CatalogCaller,
+  { n: _n, source: _source, ...row }: Row,
+): LibraryEntry => ({
   ...row,
   url: `${origin}/b/${row.id}`,
   folder: scope ? '' : row.folder,
@@ -37,15 +41,14 @@ const entryOf = ({ origin, scope }: Visitor, { n: _n, source: _source, ...row }:
   spot: scope ? undefined : spotIn(row.spot),
 })
 
-const rowOf = (sql: SqlStorage, id: string): Row =>
-  sql.exec<Row>(`SELECT ${COLUMNS} FROM boards WHERE id = ?`, id).one()
+const rowOf = (sql: Sql, id: string): Row => sql.one<Row>(`SELECT ${COLUMNS} FROM boards WHERE id = ?`, id)
 
 export function browse(
-  sql: SqlStorage,
+  sql: Sql,
   { folder, only, cursor, limit = PAGE_SIZE }: Input<'browse'>,
-  visitor: Visitor,
+  caller: CatalogCaller,
 ): Output<'browse'> {
-  const { scope } = visitor
+  const { scope } = caller
   const folders = scope ? [] : allFolders(sql)
   const within = folder === undefined ? null : requireFolder(folders, folder, 'folder')
   const conditions = [
@@ -53,39 +56,34 @@ export function browse(
     scope ? 'id IN (SELECT value FROM json_each(?1))' : within !== null && 'folder = ?2',
     only === 'pinned' && 'pinned',
   ]
-  const rows = sql
-    .exec<Row>(
-      `SELECT ${COLUMNS} FROM boards WHERE ${conditions.filter(Boolean).join(' AND ')} ORDER BY n DESC LIMIT ?4`,
-      scopeOf(scope),
-      within,
-      startOf(cursor),
-      limit + 1,
-    )
-    .toArray()
+  const rows = sql.all<Row>(
+    `SELECT ${COLUMNS} FROM boards WHERE ${conditions.filter(Boolean).join(' AND ')} ORDER BY n DESC LIMIT ?4`,
+    ...[scopeOf(scope), within, startOf(cursor), limit + 1],
+  )
   return {
-    boards: rows.slice(0, limit).map((row) => entryOf(visitor, row)),
+    boards: rows.slice(0, limit).map((row) => entryOf(caller, row)),
     folders,
     cursor: rows[limit]?.n.toString(),
   }
 }
 
-export function describeBoard(sql: SqlStorage, _input: object, visitor: Visitor): Output<'describeBoard'> {
-  const { board, scope, origin } = visitor
+export function describeBoard(sql: Sql, _input: object, caller: CatalogCaller): Output<'describeBoard'> {
+  const { board, scope, origin } = caller
   const row = rowOf(sql, board)
   const source = row.source && itemAt(sql, scope, row.source, '')
   const cards = "SELECT count(*) AS cards FROM items WHERE board = ? AND kind = 'card' AND NOT is_gone"
   return {
-    ...entryOf(visitor, row),
-    ...sql.exec<{ cards: number }>(cards, board).one(),
+    ...entryOf(caller, row),
+    ...sql.one<{ cards: number }>(cards, board),
     summary: summaryOf(sql, itemAt(sql, scope, board, '')!),
     source: source ? placeOf(origin, source) : undefined,
-    backlinks: backlinksOf(sql, visitor)
+    backlinks: backlinksOf(sql, caller)
       .slice(0, MOST_BACKLINKS)
       .map(({ from }) => from),
   }
 }
 
-export function thumbnail(sql: SqlStorage, _input: object, { board }: Visitor): Output<'thumbnail'> {
+export function thumbnail(sql: Sql, _input: object, { board }: CatalogCaller): Output<'thumbnail'> {
   const [row] = sql.exec<{ svg: ArrayBuffer }>('SELECT svg FROM thumbnails WHERE board = ?', board)
   const bytes = new Uint8Array(
     row?.svg ?? new TextEncoder().encode('<svg xmlns="http://www.w3.org/2000/svg"/>'),
@@ -93,8 +91,8 @@ export function thumbnail(sql: SqlStorage, _input: object, { board }: Visitor): 
   return { name: `${board}.svg`, type: 'image/svg+xml', bytes, caption: '' }
 }
 
-export function fileBoard(sql: SqlStorage, change: Input<'fileBoard'>, visitor: Visitor): LibraryEntry {
-  const { board } = visitor
+export function fileBoard(sql: Sql, change: Input<'fileBoard'>, caller: CatalogCaller): LibraryEntry {
+  const { board } = caller
   const before = rowOf(sql, board)
   const folder = requireFolder(allFolders(sql), change.folder ?? before.folder, 'folder')
   const { readme = before.readme, pinned = before.pinned === 1, trashed = before.trashedAt !== null } = change
@@ -104,16 +102,16 @@ export function fileBoard(sql: SqlStorage, change: Input<'fileBoard'>, visitor: 
     ...[
       folder,
       readme,
-      Number(pinned && !trashed),
+      pinned && !trashed,
       trashed ? (before.trashedAt ?? new Date().toISOString()) : null,
       spot,
       board,
     ],
   )
-  if (sql.exec<{ n: number }>('SELECT count(*) AS n FROM boards WHERE pinned').one().n > LIMITS.pinnedBoards)
+  if (sql.value<number>('SELECT count(*) FROM boards WHERE pinned') > LIMITS.pinnedBoards)
     throw new Problem('too_large', `${LIMITS.pinnedBoards} boards are pinned already. Unpin one.`, 'pinned')
   indexBoard(sql, board)
   if (change.trashed !== undefined) resolveBoardLinks(sql)
   if (folder !== before.folder) updateDueDates(sql, board)
-  return entryOf(visitor, rowOf(sql, board))
+  return entryOf(caller, rowOf(sql, board))
 }

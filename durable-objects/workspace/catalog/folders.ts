@@ -4,6 +4,7 @@ import { UNDO_MINUTES } from '../../../protocol/operations/common.ts'
 import { CATEGORIES, type Category, type Folder } from '../../../protocol/operations/library.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../protocol/wording.ts'
+import type { Sql } from '../../sql.ts'
 
 type Row = {
   n: number
@@ -19,14 +20,13 @@ const DAY = 86_400_000
 export const spotIn = (json: string | null): Folder['spot'] =>
   json ? (JSON.parse(json) as Folder['spot']) : undefined
 
-export const allFolders = (sql: SqlStorage): Folder[] =>
-  Array.from(
-    sql.exec<Row>('SELECT * FROM folders ORDER BY name COLLATE NOCASE'),
-    ({ n, name, parent, category, collapsed, spot }) => ({
+export const allFolders = (sql: Sql): Folder[] =>
+  sql
+    .all<Row>('SELECT * FROM folders ORDER BY name COLLATE NOCASE')
+    .map(({ n, name, parent, category, collapsed, spot }) => ({
       ...{ id: `d${n}`, name, parent, category: category ?? undefined },
       ...{ collapsed: collapsed === 1, spot: spotIn(spot) },
-    }),
-  )
+    }))
 
 /** A folder's ancestors from the top down, ending with the folder itself. */
 function ancestryOf(folders: Folder[], id: string): Folder[] {
@@ -53,8 +53,8 @@ export function requireFolder(folders: Folder[], reference: string, field: strin
 }
 
 /** Sets when each card of a board is due for review, by the nearest folder above it that has a category. */
-export function updateDueDates(sql: SqlStorage, board: string, folders = allFolders(sql)): void {
-  const { folder } = sql.exec<{ folder: string }>('SELECT folder FROM boards WHERE id = ?', board).one()
+export function updateDueDates(sql: Sql, board: string, folders = allFolders(sql)): void {
+  const folder = sql.value<string>('SELECT folder FROM boards WHERE id = ?', board)
   const days =
     CATEGORIES[ancestryOf(folders, folder).findLast(({ category }) => category)?.category ?? 'unreviewed']
   sql.exec(
@@ -65,7 +65,7 @@ export function updateDueDates(sql: SqlStorage, board: string, folders = allFold
   )
 }
 
-function updateDueDatesUnder(sql: SqlStorage, id: string): void {
+function updateDueDatesUnder(sql: Sql, id: string): void {
   const folders = allFolders(sql)
   const inside = [
     id,
@@ -81,7 +81,7 @@ function updateDueDatesUnder(sql: SqlStorage, id: string): void {
 }
 
 /** Validates the folder tree. Call after a change, in its transaction. */
-function checkTree(sql: SqlStorage): void {
+function checkTree(sql: Sql): void {
   const folders = allFolders(sql)
   if (folders.length > LIMITS.folders)
     throw new Problem('too_large', `A library has ${LIMITS.folders} folders at most.`)
@@ -98,10 +98,10 @@ function checkTree(sql: SqlStorage): void {
   }
 }
 
-const folderWith = (sql: SqlStorage, id: string): Folder => allFolders(sql).find((each) => each.id === id)!
+const folderWith = (sql: Sql, id: string): Folder => allFolders(sql).find((each) => each.id === id)!
 
 /** A name with / in it is a path, whose missing folders are made too. */
-export function createFolder(sql: SqlStorage, input: Input<'createFolder'>): Folder {
+export function createFolder(sql: Sql, input: Input<'createFolder'>): Folder {
   const folders = allFolders(sql)
   const names = input.name.split('/').flatMap((name) => name.trim() || [])
   if (names.length === 0) throw new Problem('bad_input', 'it has no name in it.', 'name')
@@ -111,15 +111,13 @@ export function createFolder(sql: SqlStorage, input: Input<'createFolder'>): Fol
     const known =
       !isLast && folders.find((each) => each.parent === id && each.name.toLowerCase() === name.toLowerCase())
     const insert = 'INSERT INTO folders (name, parent, category) VALUES (?, ?, ?) RETURNING n'
-    id = known
-      ? known.id
-      : `d${sql.exec<{ n: number }>(insert, name, id, (isLast && input.category) || null).one().n}`
+    id = known ? known.id : `d${sql.value<number>(insert, name, id, (isLast && input.category) || null)}`
   }
   checkTree(sql)
   return folderWith(sql, id)
 }
 
-export function updateFolder(sql: SqlStorage, { id: reference, ...change }: Input<'updateFolder'>): Folder {
+export function updateFolder(sql: Sql, { id: reference, ...change }: Input<'updateFolder'>): Folder {
   const folders = allFolders(sql)
   const id = requireFolder(folders, reference, 'id')
   const before = folderWith(sql, id)
@@ -134,7 +132,7 @@ export function updateFolder(sql: SqlStorage, { id: reference, ...change }: Inpu
   } = change
   sql.exec(
     "UPDATE folders SET name = ?, parent = ?, category = nullif(?, 'inherited'), collapsed = ?, spot = ? WHERE n = ?",
-    ...[name, parent, category ?? null, Number(collapsed), spot ? JSON.stringify(spot) : null, id.slice(1)],
+    ...[name, parent, category, collapsed, JSON.stringify(spot), id.slice(1)],
   )
   checkTree(sql)
   if (parent !== before.parent || category !== before.category) updateDueDatesUnder(sql, id)
@@ -149,22 +147,24 @@ interface Removed {
   boards: Placed[]
 }
 
-export function restoreFolder(sql: SqlStorage, { id }: Input<'restoreFolder'>): Output<'restoreFolder'> {
-  const [row] = sql
-    .exec<{ contents: string }>(
-      'DELETE FROM removed_folders WHERE id = ? AND at > ? RETURNING contents',
-      ...[id, Date.now() - UNDO_MINUTES * 60_000],
-    )
-    .toArray()
+export function restoreFolder(sql: Sql, { id }: Input<'restoreFolder'>): Output<'restoreFolder'> {
+  const [row] = sql.all<{ contents: string }>(
+    'DELETE FROM removed_folders WHERE id = ? AND at > ? RETURNING contents',
+    ...[id, Date.now() - UNDO_MINUTES * 60_000],
+  )
   if (!row)
     throw new Problem('not_found', `no folder with it was removed in the last ${UNDO_MINUTES} minutes.`, 'id')
   const { folder, folders, boards } = JSON.parse(row.contents) as Removed
   // Its parent may have been removed since.
   const parent = allFolders(sql).some((each) => each.id === folder.parent) ? folder.parent : ''
-  sql.exec(
-    'INSERT INTO folders (n, name, parent, category, collapsed, spot) VALUES (?, ?, ?, ?, ?, ?)',
-    ...[folder.n, folder.name, parent, folder.category, folder.collapsed, folder.spot],
-  )
+  sql.insert('folders', {
+    n: folder.n,
+    name: folder.name,
+    parent,
+    category: folder.category,
+    collapsed: folder.collapsed,
+    spot: folder.spot,
+  })
   for (const { n, spot } of folders)
     sql.exec('UPDATE folders SET parent = ?, spot = ? WHERE n = ? AND parent = ?', id, spot, n, parent)
   for (const { n, spot } of boards)
@@ -174,20 +174,15 @@ export function restoreFolder(sql: SqlStorage, { id }: Input<'restoreFolder'>): 
   return { restored: id }
 }
 
-export function deleteFolder(sql: SqlStorage, input: Input<'deleteFolder'>): Output<'deleteFolder'> {
+export function deleteFolder(sql: Sql, input: Input<'deleteFolder'>): Output<'deleteFolder'> {
   const { id, parent } = folderWith(sql, requireFolder(allFolders(sql), input.id, 'id'))
   const contents: Removed = {
-    folder: sql.exec<Removed['folder']>('SELECT * FROM folders WHERE n = ?', id.slice(1)).one(),
-    folders: sql.exec<Placed>('SELECT n, spot FROM folders WHERE parent = ?', id).toArray(),
-    boards: sql.exec<Placed>('SELECT n, spot FROM boards WHERE folder = ?', id).toArray(),
+    folder: sql.one<Removed['folder']>('SELECT * FROM folders WHERE n = ?', id.slice(1)),
+    folders: sql.all<Placed>('SELECT n, spot FROM folders WHERE parent = ?', id),
+    boards: sql.all<Placed>('SELECT n, spot FROM boards WHERE folder = ?', id),
   }
   sql.exec('DELETE FROM removed_folders WHERE at <= ?', Date.now() - UNDO_MINUTES * 60_000)
-  sql.exec(
-    'INSERT INTO removed_folders (id, contents, at) VALUES (?, ?, ?)',
-    id,
-    JSON.stringify(contents),
-    Date.now(),
-  )
+  sql.insert('removed_folders', { id, contents: JSON.stringify(contents), at: Date.now() })
   sql.exec('DELETE FROM folders WHERE n = ?', id.slice(1))
   sql.exec('UPDATE folders SET parent = ?, spot = NULL WHERE parent = ?', parent, id)
   sql.exec('UPDATE boards SET folder = ?, spot = NULL WHERE folder = ?', parent, id)

@@ -1,7 +1,8 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { quote } from '../../../protocol/wording.ts'
-import { IS_LIVE, type Item, itemAt, itemsWhere, placeOf, summaryOf, type Visitor } from './items.ts'
+import type { Sql } from '../../sql.ts'
+import { IS_LIVE, type Item, itemAt, itemsWhere, placeOf, summaryOf, type CatalogCaller } from './items.ts'
 import { requireKind } from './kinds.ts'
 import { type Edge, edgesWhere, requireTarget } from './relations.ts'
 import { withinBudget } from './within-budget.ts'
@@ -19,18 +20,18 @@ const linkLine = ({ to, kind = 'links to', reason, changed }: Link): string =>
 
 /** The graph of links between boards and cards. Only links add depth: a card is at the same depth as its board. */
 export function graph(
-  sql: SqlStorage,
+  sql: Sql,
   { focus, depth: reach = 2, kinds = [], cards = true, budget = BUDGET }: Input<'graph'>,
-  visitor: Visitor,
+  caller: CatalogCaller,
 ): Graph {
-  const { scope, origin } = visitor
+  const { scope, origin } = caller
   const wanted = kinds.map((kind) => requireKind(sql, kind, 'kinds').name)
   const boardOf = (item: Item): Item => (item.record ? itemAt(sql, scope, item.board, '')! : item)
   const nodeOf = (item: Item): Item => (cards ? item : boardOf(item))
   const edges = new Map<string, Edge[]>()
   function edgesOn(board: string): Edge[] {
     if (!edges.has(board)) {
-      const all = edgesWhere(sql, visitor, `board = ?1 OR to_board = ?1 LIMIT ${MOST_PER_BOARD}`, board)
+      const all = edgesWhere(sql, caller, `board = ?1 OR to_board = ?1 LIMIT ${MOST_PER_BOARD}`, board)
       const isWanted = ({ relation, start, end }: Edge): boolean =>
         !!end &&
         !start.retiredAt &&
@@ -53,7 +54,7 @@ export function graph(
   const isLinked =
     'EXISTS (SELECT 1 FROM relations WHERE relations.board = items.board OR to_board = items.board)'
   const starts = focus
-    ? [nodeOf(requireTarget(sql, visitor, focus, 'focus').item)]
+    ? [nodeOf(requireTarget(sql, caller, focus, 'focus').item)]
     : itemsWhere(
         sql,
         scope,

@@ -1,5 +1,6 @@
 import { fingerprint } from '../../../protocol/fingerprint.ts'
 import type { WikiLink } from '../../../protocol/wiki-links.ts'
+import type { Sql } from '../../sql.ts'
 import { resolveBoardLinks, resolveLinksFromShape, resolveLinksToShapes, putLinks } from './resolve-links.ts'
 import { updateDueDates } from './folders.ts'
 import type { Item } from './items.ts'
@@ -17,7 +18,7 @@ export interface Content extends Pick<Item, 'name' | 'kind' | 'label' | 'summary
   ends?: [string | null, string | null]
 }
 
-export interface News {
+export interface IndexReport {
   /** With no content, the shape has been removed. */
   shapes: { record: string; content?: Content }[]
   reads?: { record: string; at: number }[]
@@ -26,7 +27,7 @@ export interface News {
 
 /** Inserts or updates an item. Returns true if an existing item changed. */
 function put(
-  sql: SqlStorage,
+  sql: Sql,
   board: string,
   record: string,
   { name, kind, label, summary, text: whole, print }: Content,
@@ -42,32 +43,30 @@ function put(
     return false
   }
   const text = whole.slice(0, PASSAGE_LENGTH).toWellFormed()
-  const { n } = sql
-    .exec<{ n: number }>(
-      `INSERT INTO items (board, record, name, kind, label, summary, text, key, words, print, created_at, edited_at)
+  const n = sql.value<number>(
+    `INSERT INTO items (board, record, name, kind, label, summary, text, key, words, print, created_at, edited_at)
      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?11) ON CONFLICT DO UPDATE SET kind = ?4, label = ?5, summary = ?6, text = ?7,
        key = ?8, words = ?9, edited_at = iif(print = ?10, edited_at, ?11), print = ?10, is_gone = 0, asked_at = NULL RETURNING n`,
-      ...[
-        board,
-        record,
-        name,
-        kind,
-        label,
-        summary,
-        text,
-        wordsOf(label),
-        isLong ? '' : wordsOf(text),
-        print,
-        Date.now(),
-      ],
-    )
-    .one()
+    ...[
+      board,
+      record,
+      name,
+      kind,
+      label,
+      summary,
+      text,
+      wordsOf(label),
+      isLong ? '' : wordsOf(text),
+      print,
+      Date.now(),
+    ],
+  )
   if (known || isLong) putPassages(sql, n, label, whole)
   return known !== undefined
 }
 
 /** Flags the relations that depend on these records. A shape's link to its own board is not flagged. */
-function flag(sql: SqlStorage, board: string, records: string[]): void {
+function flag(sql: Sql, board: string, records: string[]): void {
   sql.exec(
     `UPDATE relations SET is_changed = 1 WHERE to_board = ?1 AND to_record IN (SELECT value FROM json_each(?2))
        AND NOT (board = ?1 AND to_record IN ('', start)) AND kind IN (SELECT name FROM kinds WHERE flags)`,
@@ -77,7 +76,7 @@ function flag(sql: SqlStorage, board: string, records: string[]): void {
 }
 
 /** Indexes a board's title and README line. Call after either may have changed. */
-export function indexBoard(sql: SqlStorage, board: string): void {
+export function indexBoard(sql: Sql, board: string): void {
   const [row] = sql.exec<{ title: string; readme: string; known: string | null }>(
     "SELECT title, readme, (SELECT print FROM items WHERE board = id AND record = '') AS known FROM boards WHERE id = ? AND NOT deleted",
     board,
@@ -96,15 +95,14 @@ export function indexBoard(sql: SqlStorage, board: string): void {
   resolveBoardLinks(sql)
 }
 
-export function indexChanges(sql: SqlStorage, board: string, { shapes, reads = [], thumbnail }: News): void {
+export function indexChanges(sql: Sql, board: string, { shapes, reads = [], thumbnail }: IndexReport): void {
   const changed: string[] = []
-  const sizeOf = (): number => sql.exec<{ n: number }>('SELECT max(n) AS n FROM items').one().n
+  const sizeOf = (): number => sql.value<number>('SELECT max(n) FROM items')
   const size = sizeOf()
   for (const { record, content } of shapes) {
     const remove =
       "UPDATE items SET is_gone = 1, text = '', key = '', words = '' WHERE board = ? AND record = ? AND NOT is_gone"
-    if (content ? put(sql, board, record, content) : sql.exec(remove, board, record).rowsWritten > 0)
-      changed.push(record)
+    if (content ? put(sql, board, record, content) : sql.writes(remove, board, record)) changed.push(record)
     if (content) putLinks(sql, board, record, content.links)
     else
       sql.exec(
@@ -143,8 +141,8 @@ export function indexChanges(sql: SqlStorage, board: string, { shapes, reads = [
   )
 }
 
-/** Gives a copied board its original's folder, README line and relations, but none of its review dates. */
-export function indexCopy(sql: SqlStorage, board: string, source: string): void {
+/** Returns a copied board its original's folder, README line and relations, but none of its review dates. */
+export function indexCopy(sql: Sql, board: string, source: string): void {
   sql.exec(
     'UPDATE boards SET source = ?2, (folder, readme) = (SELECT folder, readme FROM boards WHERE id = ?2) WHERE id = ?1',
     board,
@@ -160,7 +158,7 @@ export function indexCopy(sql: SqlStorage, board: string, source: string): void 
   indexBoard(sql, board)
 }
 
-export function forgetBoard(sql: SqlStorage, board: string): void {
+export function forgetBoard(sql: Sql, board: string): void {
   sql.exec('DELETE FROM passages WHERE item IN (SELECT n FROM items WHERE board = ?)', board)
   for (const table of ['items', 'relations', 'thumbnails'])
     sql.exec(`DELETE FROM ${table} WHERE board = ?`, board)

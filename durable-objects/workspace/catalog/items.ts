@@ -1,11 +1,12 @@
 import type { Actor } from '../../../protocol/actor.ts'
 import type { Place } from '../../../protocol/operations/library.ts'
 import { clip, some } from '../../../protocol/wording.ts'
+import type { Sql } from '../../sql.ts'
 import { wordsOf } from './words.ts'
 
 /** Queries on the indexed boards and shapes, limited to what the caller may see. */
 
-export interface Visitor {
+export interface CatalogCaller {
   actor: Actor
   origin: string
   /** The only boards that they may know of. Missing if they may open all. */
@@ -30,30 +31,23 @@ export type Item = {
   retiredAt: number | null
 }
 
-type Scope = Visitor['scope']
+type Scope = CatalogCaller['scope']
 
 export const ITEM = `items.board, boards.title, boards.trashed_at IS NOT NULL AS isTrashed, items.record, items.name, items.kind, label, summary,
   edited_at AS editedAt, read_at AS readAt, validated_at AS validatedAt, due_at AS dueAt, retired_at AS retiredAt`
 /** An SQL condition that takes the scope as ?1. */
 const IS_SEEN = 'NOT is_gone AND (?1 IS NULL OR items.board IN (SELECT value FROM json_each(?1)))'
 export const IS_LIVE = `${IS_SEEN} AND boards.trashed_at IS NULL`
-export const WITH_BOARD = 'CROSS JOIN boards ON boards.id = items.board'
+export const JOIN_BOARD = 'CROSS JOIN boards ON boards.id = items.board'
 
 export const scopeOf = (scope: Scope): string | null => (scope ? JSON.stringify(scope) : null)
 
 /** The parameters of `where` start at ?2. */
-export const itemsWhere = (
-  sql: SqlStorage,
-  scope: Scope,
-  where: string,
-  ...bindings: (string | number)[]
-): Item[] =>
-  sql
-    .exec<Item>(`SELECT ${ITEM} FROM items ${WITH_BOARD} WHERE ${where}`, scopeOf(scope), ...bindings)
-    .toArray()
+export const itemsWhere = (sql: Sql, scope: Scope, where: string, ...bindings: (string | number)[]): Item[] =>
+  sql.all<Item>(`SELECT ${ITEM} FROM items ${JOIN_BOARD} WHERE ${where}`, scopeOf(scope), ...bindings)
 
 /** Finds an item even if its board is in the trash. */
-export const itemAt = (sql: SqlStorage, scope: Scope, board: string, record: string): Item | undefined =>
+export const itemAt = (sql: Sql, scope: Scope, board: string, record: string): Item | undefined =>
   itemsWhere(sql, scope, `${IS_SEEN} AND items.board = ?2 AND record = ?3`, board, record)[0]
 
 export const placeOf = (origin: string, { board, title, record, name, label, retiredAt }: Item): Place => ({
@@ -65,7 +59,7 @@ export const placeOf = (origin: string, { board, title, record, name, label, ret
 })
 
 /** Finds items by label: exact matches, or else ignoring case and accents. `where` narrows it, with `within` as ?4. */
-function called(sql: SqlStorage, scope: Scope, name: string, where: string, within: string): Item[] {
+function called(sql: Sql, scope: Scope, name: string, where: string, within: string): Item[] {
   const key = wordsOf(name)
   const found = itemsWhere(
     sql,
@@ -79,12 +73,12 @@ function called(sql: SqlStorage, scope: Scope, name: string, where: string, with
   return exact.length > 0 ? exact : found
 }
 
-function boardsCalled(sql: SqlStorage, scope: Scope, name: string): Item[] {
+function boardsCalled(sql: Sql, scope: Scope, name: string): Item[] {
   const own = itemAt(sql, scope, name, '')
   return own ? [own] : called(sql, scope, name, "record = '' AND ?4 = ''", '')
 }
 
-export function shapesCalled(sql: SqlStorage, board: string, name: string): Item[] {
+export function shapesCalled(sql: Sql, board: string, name: string): Item[] {
   const own = itemsWhere(
     sql,
     undefined,
@@ -108,7 +102,7 @@ export function shapesCalled(sql: SqlStorage, board: string, name: string): Item
 
 /** The boards that `Board` or `Board#Card` could mean. A title may itself have a # in it, and `#Card` is on the board `here`. */
 export function boardsForTarget(
-  sql: SqlStorage,
+  sql: Sql,
   scope: Scope,
   target: string,
   here: string,
@@ -126,7 +120,7 @@ export function boardsForTarget(
 }
 
 /** A board's README line, or else the start of what is on it. */
-export function summaryOf(sql: SqlStorage, { board, record, summary }: Item): string {
+export function summaryOf(sql: Sql, { board, record, summary }: Item): string {
   if (record || summary) return summary
   const where = `${IS_SEEN} AND items.board = ?2 AND items.kind IN ('card', 'shape') AND label != '' AND retired_at IS NULL ORDER BY items.n LIMIT 8`
   return some(

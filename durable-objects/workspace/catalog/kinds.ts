@@ -2,31 +2,31 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { count, quote, some } from '../../../protocol/wording.ts'
+import type { Sql } from '../../sql.ts'
 
 /** The kinds of relation: four built in, plus custom ones that all boards share. */
 
 type Kinds = Output<'listKinds'>
 type Kind = Kinds['kinds'][number]
 
-export const listKinds = (sql: SqlStorage): Kinds => ({
-  kinds: Array.from(
-    sql.exec<{ name: string; meaning: string; flags: number; is_built_in: number }>(
+export const listKinds = (sql: Sql): Kinds => ({
+  kinds: sql
+    .all<{ name: string; meaning: string; flags: number; is_built_in: number }>(
       'SELECT * FROM kinds ORDER BY rowid',
-    ),
-    ({ name, meaning, flags, is_built_in }) => ({
+    )
+    .map(({ name, meaning, flags, is_built_in }) => ({
       name,
       meaning,
       flags: flags === 1,
       builtIn: is_built_in === 1,
-    }),
-  ),
+    })),
 })
 
 const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, '')
 const find = ({ kinds }: Kinds, name: string): Kind | undefined =>
   kinds.find((kind) => plain(kind.name) === plain(name))
 
-export function requireKind(sql: SqlStorage, name: string, field: string): Kind {
+export function requireKind(sql: Sql, name: string, field: string): Kind {
   const all = listKinds(sql)
   const kind = find(all, name)
   if (kind) return kind
@@ -45,7 +45,7 @@ function refuseBuiltIn(kind: Kind | undefined): void {
     throw new Problem('bad_input', `${quote(kind.name)} is built in, and stays as it is.`, 'name')
 }
 
-export function setKind(sql: SqlStorage, input: Input<'setKind'>): Kinds {
+export function setKind(sql: Sql, input: Input<'setKind'>): Kinds {
   const all = listKinds(sql)
   const known = find(all, input.name)
   refuseBuiltIn(known)
@@ -57,20 +57,18 @@ export function setKind(sql: SqlStorage, input: Input<'setKind'>): Kinds {
     'INSERT INTO kinds (name, meaning, flags, is_built_in) VALUES (?1, ?2, ?3, 0) ON CONFLICT DO UPDATE SET meaning = ?2, flags = ?3',
     name,
     meaning,
-    Number(flags),
+    flags,
   )
   if (!flags) sql.exec('UPDATE relations SET is_changed = 0 WHERE is_changed AND kind = ?', name)
   return listKinds(sql)
 }
 
-export function removeKind(sql: SqlStorage, { name }: Input<'removeKind'>): Kinds {
+export function removeKind(sql: Sql, { name }: Input<'removeKind'>): Kinds {
   const kind = requireKind(sql, name, 'name')
   refuseBuiltIn(kind)
   const isHeld =
     'EXISTS (SELECT 1 FROM items WHERE items.board = relations.board AND items.record = relations.record AND NOT is_gone)'
-  const { n } = sql
-    .exec<{ n: number }>(`SELECT count(*) AS n FROM relations WHERE kind = ? AND ${isHeld}`, kind.name)
-    .one()
+  const n = sql.value<number>(`SELECT count(*) FROM relations WHERE kind = ? AND ${isHeld}`, kind.name)
   if (n > 0) throw new Problem('taken', `it is the kind of ${count(n, 'relation')}.`, 'name')
   sql.exec('DELETE FROM kinds WHERE name = ?', kind.name)
   return listKinds(sql)

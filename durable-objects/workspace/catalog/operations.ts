@@ -1,7 +1,8 @@
+import type { Sql } from '../../sql.ts'
 import { brief } from './brief.ts'
 import { createFolder, deleteFolder, restoreFolder, updateFolder } from './folders.ts'
 import { graph } from './graph.ts'
-import type { Visitor } from './items.ts'
+import type { CatalogCaller } from './items.ts'
 import { listKinds, removeKind, setKind } from './kinds.ts'
 import { listRelations, relate, unrelate } from './relations.ts'
 import { listReviews, review, trace } from './reviews.ts'
@@ -23,11 +24,11 @@ export const CATALOG = {
     brief,
   },
   ...{ listRelations, relate, unrelate, listKinds, setKind, removeKind, graph, trace, listReviews, review },
-} satisfies Record<string, (sql: SqlStorage, input: never, visitor: Visitor) => unknown>
+} satisfies Record<string, (sql: Sql, input: never, caller: CatalogCaller) => unknown>
 
 type Catalog = typeof CATALOG
 
 export type CatalogOperation = keyof Catalog
 export type CatalogInput<Name extends CatalogOperation> =
-  Parameters<Catalog[Name]> extends [SqlStorage, infer Input, ...unknown[]] ? Input : object
+  Parameters<Catalog[Name]> extends [Sql, infer Input, ...unknown[]] ? Input : object
 export type CatalogOutput<Name extends CatalogOperation> = ReturnType<Catalog[Name]>

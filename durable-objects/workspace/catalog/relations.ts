@@ -3,7 +3,8 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Relation } from '../../../protocol/operations/relations.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { quote, some } from '../../../protocol/wording.ts'
-import { boardsForTarget, type Item, itemAt, placeOf, shapesCalled, type Visitor } from './items.ts'
+import type { Sql } from '../../sql.ts'
+import { boardsForTarget, type Item, itemAt, placeOf, shapesCalled, type CatalogCaller } from './items.ts'
 import { requireKind } from './kinds.ts'
 
 type Row = {
@@ -38,7 +39,7 @@ export interface Found {
  * Resolves a link's target. A link to a board outside the caller's scope is resolved within the scope, so it
  * reveals nothing.
  */
-function endOf(sql: SqlStorage, { scope }: Visitor, row: Row): { status: Relation['status']; item?: Item } {
+function endOf(sql: Sql, { scope }: CatalogCaller, row: Row): { status: Relation['status']; item?: Item } {
   const bound = row.to_board ? itemAt(sql, scope, row.to_board, '') : undefined
   const { boards, card } = bound
     ? { boards: [bound], card: row.card }
@@ -56,64 +57,57 @@ function endOf(sql: SqlStorage, { scope }: Visitor, row: Row): { status: Relatio
 
 /** The matching relations whose start the caller may see. */
 export function edgesWhere(
-  sql: SqlStorage,
-  visitor: Visitor,
+  sql: Sql,
+  caller: CatalogCaller,
   where: string,
   ...bindings: (string | number)[]
 ): Edge[] {
-  const { scope, origin } = visitor
-  return sql
-    .exec<Row>(`SELECT * FROM relations WHERE ${where}`, ...bindings)
-    .toArray()
-    .flatMap((row) => {
-      const holder = itemAt(sql, scope, row.board, row.record)
-      const start = row.start === row.record ? holder : row.start && itemAt(sql, scope, row.board, row.start)
-      if (!holder || !start || (start.isTrashed && start.board !== visitor.board)) return []
-      const { status, item } = endOf(sql, visitor, row)
-      // Hide a broken connection from guests: its target is in no shape's text, and may be a deleted card's
-      // title.
-      if (visitor.actor.guest && row.by === 'connection' && status !== 'found') return []
-      const relation: Relation = {
-        ...{
-          by: row.by,
-          shape: holder.name,
-          record: row.record,
-          target: row.target || undefined,
-          alias: row.alias ?? undefined,
-        },
-        ...{
-          status,
-          from: placeOf(origin, start),
-          to: item && placeOf(origin, item),
-          kind: row.kind ?? undefined,
-          reason: row.reason ?? undefined,
-        },
-        changed: row.is_changed === 1 && (!scope || scope.includes(row.to_board ?? '')),
-      }
-      return { relation, start, end: status === 'found' ? item : undefined }
-    })
+  const { scope, origin } = caller
+  return sql.all<Row>(`SELECT * FROM relations WHERE ${where}`, ...bindings).flatMap((row) => {
+    const holder = itemAt(sql, scope, row.board, row.record)
+    const start = row.start === row.record ? holder : row.start && itemAt(sql, scope, row.board, row.start)
+    if (!holder || !start || (start.isTrashed && start.board !== caller.board)) return []
+    const { status, item } = endOf(sql, caller, row)
+    // Hide a broken connection from guests: its target is in no shape's text, and may be a deleted card's
+    // title.
+    if (caller.actor.guest && row.by === 'connection' && status !== 'found') return []
+    const relation: Relation = {
+      ...{
+        by: row.by,
+        shape: holder.name,
+        record: row.record,
+        target: row.target || undefined,
+        alias: row.alias ?? undefined,
+      },
+      ...{
+        status,
+        from: placeOf(origin, start),
+        to: item && placeOf(origin, item),
+        kind: row.kind ?? undefined,
+        reason: row.reason ?? undefined,
+      },
+      changed: row.is_changed === 1 && (!scope || scope.includes(row.to_board ?? '')),
+    }
+    return { relation, start, end: status === 'found' ? item : undefined }
+  })
 }
 
-export const backlinksOf = (sql: SqlStorage, visitor: Visitor): Relation[] =>
-  edgesWhere(sql, visitor, 'to_board = ?1 AND board != ?1 LIMIT 1000', visitor.board).map(
+export const backlinksOf = (sql: Sql, caller: CatalogCaller): Relation[] =>
+  edgesWhere(sql, caller, 'to_board = ?1 AND board != ?1 LIMIT 1000', caller.board).map(
     ({ relation }) => relation,
   )
 
-export const listRelations = (
-  sql: SqlStorage,
-  _input: object,
-  visitor: Visitor,
-): Output<'listRelations'> => ({
-  relations: edgesWhere(sql, visitor, 'board = ? ORDER BY rowid', visitor.board).map(
+export const listRelations = (sql: Sql, _input: object, caller: CatalogCaller): Output<'listRelations'> => ({
+  relations: edgesWhere(sql, caller, 'board = ? ORDER BY rowid', caller.board).map(
     ({ relation }) => relation,
   ),
-  backlinks: backlinksOf(sql, visitor),
+  backlinks: backlinksOf(sql, caller),
 })
 
 /** The one board or shape that `Board` or `Board#Card` means to this caller. */
 export function requireTarget(
-  sql: SqlStorage,
-  { scope, board }: Visitor,
+  sql: Sql,
+  { scope, board }: CatalogCaller,
   target: string,
   field: string,
 ): { item: Item; card?: string } {
@@ -137,11 +131,11 @@ export function requireTarget(
 const bare = (target: string): string => target.replace(/^\[\[(.*?)(\|.*)?]]$/, '$1').trim()
 
 /** Finds the shape's existing link or connection to this place, or adds a connection. Returns its stored target. */
-function connect(sql: SqlStorage, visitor: Visitor, record: string, target: string): string {
-  const { board } = visitor
-  const own = sql.exec<Row>('SELECT * FROM relations WHERE board = ? AND record = ?', board, record).toArray()
+function connect(sql: Sql, caller: CatalogCaller, record: string, target: string): string {
+  const { board } = caller
+  const own = sql.all<Row>('SELECT * FROM relations WHERE board = ? AND record = ?', board, record)
   if (own.some((row) => row.target === target)) return target
-  const { item, card = null } = requireTarget(sql, visitor, target, 'to')
+  const { item, card = null } = requireTarget(sql, caller, target, 'to')
   const same = own.find(
     (row) => row.by !== 'arrow' && row.to_board === item.board && row.to_record === item.record,
   )
@@ -156,11 +150,11 @@ function connect(sql: SqlStorage, visitor: Visitor, record: string, target: stri
 }
 
 export function relate(
-  sql: SqlStorage,
+  sql: Sql,
   { to, kind, reason, record, ends }: Input<'relate'> & Found,
-  visitor: Visitor,
+  caller: CatalogCaller,
 ): Relation {
-  const { board } = visitor
+  const { board } = caller
   const name = kind && requireKind(sql, kind, 'kind').name
   if (!to && !ends) throw new Problem('bad_input', 'missing. Only an arrow has its own end.', 'to')
   if (!to && ends!.includes(null)) throw new Problem('bad_input', 'the arrow must join two shapes.', 'shape')
@@ -169,19 +163,19 @@ export function relate(
       "INSERT OR IGNORE INTO relations (board, record, target, by, start, to_board, to_record) VALUES (?1, ?2, '', 'arrow', ?3, ?1, ?4)",
       ...[board, record, ...ends!],
     )
-  const key = [board, record, to ? connect(sql, visitor, record, bare(to)) : '']
+  const key = [board, record, to ? connect(sql, caller, record, bare(to)) : '']
   sql.exec(
     `UPDATE relations SET is_changed = is_changed AND coalesce(?4, kind) IN (SELECT name FROM kinds WHERE flags),
        kind = coalesce(?4, kind), reason = nullif(coalesce(?5, reason), '') WHERE board = ?1 AND record = ?2 AND target = ?3`,
-    ...[...key, name ?? null, reason ?? null],
+    ...[...key, name, reason],
   )
-  return edgesWhere(sql, visitor, 'board = ? AND record = ? AND target = ?', ...key)[0]!.relation
+  return edgesWhere(sql, caller, 'board = ? AND record = ? AND target = ?', ...key)[0]!.relation
 }
 
 export function unrelate(
-  sql: SqlStorage,
+  sql: Sql,
   { to = '', record }: Input<'unrelate'> & Found,
-  { board }: Visitor,
+  { board }: CatalogCaller,
 ): Output<'unrelate'> {
   const where = 'WHERE board = ? AND record = ? AND target = ?'
   const key = [board, record, bare(to)]

@@ -1,11 +1,12 @@
 import type { WikiLink } from '../../../protocol/wiki-links.ts'
+import type { Sql } from '../../sql.ts'
 import { boardsForTarget, shapesCalled } from './items.ts'
 
 /** Resolves the text of `[[links]]` to board and shape ids. Once resolved, a link survives renames. */
 
 type Unbound = { rowid: number; board: string; target: string; toBoard: string | null; card: string | null }
 
-function resolveWhere(sql: SqlStorage, where: string, ...bindings: string[]): void {
+function resolveWhere(sql: Sql, where: string, ...bindings: string[]): void {
   const rows = sql.exec<Unbound>(
     `SELECT rowid, board, target, to_board AS toBoard, card FROM relations WHERE by != 'arrow' AND ${where}`,
     ...bindings,
@@ -19,30 +20,27 @@ function resolveWhere(sql: SqlStorage, where: string, ...bindings: string[]): vo
     const record = shape && !twin ? shape.record : null
     sql.exec(
       'UPDATE relations SET to_board = ?, card = ?, to_record = coalesce(?, to_record) WHERE rowid = ?',
-      toBoard,
-      card,
-      record,
-      link.rowid,
+      ...[toBoard, card, record, link.rowid],
     )
   }
 }
 
 /** Resolves pending links. Call after a board has been created, renamed or removed. */
-export const resolveBoardLinks = (sql: SqlStorage): void => resolveWhere(sql, 'to_board IS NULL')
+export const resolveBoardLinks = (sql: Sql): void => resolveWhere(sql, 'to_board IS NULL')
 
 /** Resolves links to a board's shapes. Call after its shapes have changed. */
-export const resolveLinksToShapes = (sql: SqlStorage, board: string): void =>
+export const resolveLinksToShapes = (sql: Sql, board: string): void =>
   resolveWhere(
     sql,
     'to_board = ?1 AND NOT EXISTS (SELECT 1 FROM items WHERE items.board = ?1 AND items.record = to_record AND NOT is_gone)',
     board,
   )
 
-export const resolveLinksFromShape = (sql: SqlStorage, board: string, record: string): void =>
+export const resolveLinksFromShape = (sql: Sql, board: string, record: string): void =>
   resolveWhere(sql, 'board = ? AND record = ? AND to_record IS NULL', board, record)
 
 /** Replaces a shape's links with those now in its text. A link that remains keeps its resolved ids and its kind. */
-export function putLinks(sql: SqlStorage, board: string, record: string, links: WikiLink[]): void {
+export function putLinks(sql: Sql, board: string, record: string, links: WikiLink[]): void {
   sql.exec(
     "DELETE FROM relations WHERE board = ? AND record = ? AND by = 'text' AND target NOT IN (SELECT value FROM json_each(?))",
     ...[board, record, JSON.stringify(links.map(({ target }) => target))],

@@ -1,6 +1,7 @@
 import type { Input, Output } from '../../../protocol/operations.ts'
+import type { Sql } from '../../sql.ts'
 import { updateDueDates } from './folders.ts'
-import { IS_LIVE, type Item, itemAt, itemsWhere, placeOf, type Visitor } from './items.ts'
+import { IS_LIVE, type Item, itemAt, itemsWhere, placeOf, type CatalogCaller } from './items.ts'
 import { type Edge, edgesWhere, type Found, requireTarget } from './relations.ts'
 
 /** What is due for review, and why. Only a person's review resets a card's validation date. */
@@ -25,13 +26,13 @@ const withClocks = (origin: string, item: Item): Omit<Output<'review'>, 'asked'>
 })
 
 export function listReviews(
-  sql: SqlStorage,
+  sql: Sql,
   { limit = LISTED, retired }: Input<'listReviews'>,
-  visitor: Visitor,
+  caller: CatalogCaller,
 ): Output<'listReviews'> {
-  const { scope, origin } = visitor
+  const { scope, origin } = caller
   const isWaiting = `NOT EXISTS (SELECT 1 FROM items WHERE items.board = relations.board AND items.record = start AND coalesce(asked_at, retired_at))`
-  const flags = edgesWhere(sql, visitor, `is_changed AND ${isWaiting} LIMIT ${COUNTED}`).filter(
+  const flags = edgesWhere(sql, caller, `is_changed AND ${isWaiting} LIMIT ${COUNTED}`).filter(
     ({ relation }) => relation.changed,
   )
   const flagged = Map.groupBy(flags, ({ start }) => keyOf(start))
@@ -52,23 +53,21 @@ export function listReviews(
     due: Math.min(due.length, COUNTED),
     cards: listed.map((item) => ({
       ...withClocks(origin, item),
-      ...sql
-        .exec<{ text: string }>(
-          'SELECT substr(text, 1, ?) AS text FROM items WHERE board = ? AND record = ?',
-          SHOWN_LENGTH,
-          item.board,
-          item.record,
-        )
-        .one(),
+      ...sql.one<{ text: string }>(
+        'SELECT substr(text, 1, ?) AS text FROM items WHERE board = ? AND record = ?',
+        SHOWN_LENGTH,
+        item.board,
+        item.record,
+      ),
       changed: flagged.get(keyOf(item))?.flatMap(({ relation }) => relation.to ?? []) ?? [],
     })),
   }
 }
 
 export function review(
-  sql: SqlStorage,
+  sql: Sql,
   { outcome, record }: Input<'review'> & Found,
-  { board, scope, origin }: Visitor,
+  { board, scope, origin }: CatalogCaller,
 ): Output<'review'> {
   const change = {
     correct: 'validated_at = ?1, asked_at = NULL',
@@ -102,25 +101,25 @@ function follow(
   return steps.slice(0, TRACED.steps)
 }
 
-export function trace(sql: SqlStorage, { shape }: Input<'trace'>, visitor: Visitor): Output<'trace'> {
-  const { item } = requireTarget(sql, visitor, `${visitor.board}#${shape}`, 'shape')
+export function trace(sql: Sql, { shape }: Input<'trace'>, caller: CatalogCaller): Output<'trace'> {
+  const { item } = requireTarget(sql, caller, `${caller.board}#${shape}`, 'shape')
   const under = ({ board, record }: Item): Edge[] =>
-    edgesWhere(sql, visitor, `board = ? AND start = ? AND ${FLAGS}`, board, record)
+    edgesWhere(sql, caller, `board = ? AND start = ? AND ${FLAGS}`, board, record)
   const over = ({ board, record }: Item): Edge[] =>
     edgesWhere(
       sql,
-      visitor,
+      caller,
       `to_board = ?1 AND (to_record = ?2 OR (to_record = '' AND board != ?1)) AND ${FLAGS}`,
       board,
       record,
     )
   return {
-    ...withClocks(visitor.origin, item),
+    ...withClocks(caller.origin, item),
     evidence: follow(item, under, 'end'),
     impact: follow(item, over, 'start'),
     mentions: edgesWhere(
       sql,
-      visitor,
+      caller,
       `to_board = ? AND to_record = ? AND NOT coalesce(${FLAGS}, 0) LIMIT ${TRACED.steps}`,
       item.board,
       item.record,

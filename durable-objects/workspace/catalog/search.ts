@@ -1,6 +1,7 @@
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { clip } from '../../../protocol/wording.ts'
-import { IS_LIVE, type Item, ITEM, placeOf, scopeOf, type Visitor, WITH_BOARD } from './items.ts'
+import type { Sql } from '../../sql.ts'
+import { IS_LIVE, type Item, ITEM, placeOf, scopeOf, type CatalogCaller, JOIN_BOARD } from './items.ts'
 import { searchPassages } from './passages.ts'
 import { folded, phrasesOf, wordsOf } from './words.ts'
 
@@ -25,9 +26,9 @@ function excerptOf(text: string, phrase: string): string | undefined {
 }
 
 export function search(
-  sql: SqlStorage,
+  sql: Sql,
   { q, limit = RESULTS }: Input<'search'>,
-  { scope, origin }: Visitor,
+  { scope, origin }: CatalogCaller,
 ): Output<'search'> {
   const phrases = phrasesOf(q).slice(0, MOST_PHRASES)
   if (phrases.length === 0) return { results: [] }
@@ -35,14 +36,12 @@ export function search(
   const expressions = phrases.map((phrase, i) => `"${phrase}"${i === phrases.length - 1 ? '*' : ''}`)
   const expression = expressions.join(' ')
   const matching = (match: string): Match[] =>
-    sql
-      .exec<Match>(
-        `SELECT items.n, items.key, ${ITEM} FROM search CROSS JOIN items ON items.n = search.rowid ${WITH_BOARD}
+    sql.all<Match>(
+      `SELECT items.n, items.key, ${ITEM} FROM search CROSS JOIN items ON items.n = search.rowid ${JOIN_BOARD}
          WHERE search MATCH ?2 AND ${IS_LIVE} ORDER BY search.rowid DESC LIMIT ${RANKED}`,
-        scopeOf(scope),
-        match,
-      )
-      .toArray()
+      scopeOf(scope),
+      match,
+    )
   const whole = phrases.join(' ')
   const titled = matching(`key : (${expression})`)
   const inLabel = new Set(titled.map(({ n }) => n))
@@ -52,24 +51,20 @@ export function search(
     { board: 4, card: 1, shape: 0, arrow: -1 }[kind] -
     (retiredAt ? 8 : 0)
   // A board is found by its title however many shapes have the same words.
-  const boards = sql
-    .exec<Match>(
-      `SELECT items.n, key, ${ITEM} FROM items ${WITH_BOARD} WHERE ${IS_LIVE} AND record = '' AND key >= ?2 AND key < ?2 || char(1114111) LIMIT ?3`,
-      scopeOf(scope),
-      whole,
-      limit,
-    )
-    .toArray()
+  const boards = sql.all<Match>(
+    `SELECT items.n, key, ${ITEM} FROM items ${JOIN_BOARD} WHERE ${IS_LIVE} AND record = '' AND key >= ?2 AND key < ?2 || char(1114111) LIMIT ?3`,
+    scopeOf(scope),
+    whole,
+    limit,
+  )
   for (const { n } of boards) inLabel.add(n)
   const passages = searchPassages(sql, expressions)
-  const long = sql
-    .exec<Match>(
-      `SELECT items.n, key, ${ITEM} FROM items ${WITH_BOARD} WHERE ${IS_LIVE} AND items.n IN (SELECT value FROM json_each(?2))
+  const long = sql.all<Match>(
+    `SELECT items.n, key, ${ITEM} FROM items ${JOIN_BOARD} WHERE ${IS_LIVE} AND items.n IN (SELECT value FROM json_each(?2))
        ORDER BY items.n DESC LIMIT ${RANKED}`,
-      scopeOf(scope),
-      JSON.stringify([...passages.keys()]),
-    )
-    .toArray()
+    scopeOf(scope),
+    JSON.stringify([...passages.keys()]),
+  )
   const found = new Map(
     [...boards, ...titled, ...matching(expression), ...long].map((match) => [match.n, match]),
   )
@@ -80,7 +75,7 @@ export function search(
     results: best.map((match) => {
       const passage = passages.get(match.n)
       const query = `SELECT text FROM ${passage ? 'passages' : 'items'} WHERE n = ?`
-      const { text } = sql.exec<{ text: string }>(query, passage ?? match.n).one()
+      const text = sql.value<string>(query, passage ?? match.n)
       const excerpt =
         match.kind === 'board' && inLabel.has(match.n) ? undefined : excerptOf(text, phrases[0]!)
       return { ...placeOf(origin, match), text: excerpt ?? match.label }

@@ -9,7 +9,7 @@ import { Problem } from '../../../../protocol/problem.ts'
 import { clip } from '../../../../protocol/wording.ts'
 import { toBlob } from '../../../blob.ts'
 
-/** Beyond what `draw` takes, since a shape's place in a frame adds to the frame's own. */
+/** The largest coordinate. It is past what `draw` takes, since a shape's place in a frame adds to the frame's own. */
 const FAR = 100 * LIMITS.coordinate
 const LONGEST_ID = 1000
 

@@ -18,7 +18,7 @@ export function refuseFullPage(shapes: number): void {
   )
 }
 
-/** For changes that are written, in their transaction. Slight edits can take a board past the limit, so a whole board's file has room for them. */
+/** Call after the changes are written, in their transaction. Slight edits can take a board past the limit, so a whole board's file has a higher one. */
 export function refuseFullBoard(records: Records, changes: Changes, isWholeBoard: boolean): void {
   const most = isWholeBoard ? LIMITS.drawingRecordsBytes : LIMITS.boardBytes
   if (records.mostSize <= most) return

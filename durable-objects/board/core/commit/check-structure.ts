@@ -4,7 +4,7 @@ import { Problem } from '../../../../protocol/problem.ts'
 import type { Proposal } from './proposal.ts'
 import { isNewHere } from './repair-structure.ts'
 
-/** Refuses a structure that would hang or crash a tab. Gives the page of each shape that is new to its parent. */
+/** Refuses a structure that would hang or crash a tab. Returns the page of each shape that is new to its parent. */
 export function checkStructure(proposal: Proposal): Map<TLShapeId, string> {
   if (proposal.written('page').length > 0 && proposal.pages().length > LIMITS.pages) {
     throw new Problem('too_large', `A board has ${LIMITS.pages} pages at most.`)

@@ -26,25 +26,15 @@ interface Options extends Partial<Pick<Write, 'merged'>> {
   isWholeBoard?: boolean
 }
 
+type Needs = { records: Records; shapes: ShapeTable; journal: Journal; info: BoardInfo; hooks: Hooks }
+
 export type Commit = (actor: Actor, operation: string, changes: Changes, options?: Options) => Committed
 
 /**
  * The one way that records are written: validate → policy → commit + journal, in one transaction.
  * It throws a `Problem` and changes nothing, or stores everything.
  */
-export function createCommit({
-  records,
-  shapes,
-  journal,
-  info,
-  hooks,
-}: {
-  records: Records
-  shapes: ShapeTable
-  journal: Journal
-  info: BoardInfo
-  hooks: Hooks
-}): Commit {
+export function createCommit({ records, shapes, journal, info, hooks }: Needs): Commit {
   return (actor, operation, changes, { transaction, merged = [], isWholeBoard = false } = {}) => {
     // The room has already held a tab's records to the schema.
     for (const change of changes.values()) checkRecord(change, operation !== SYNC)

@@ -27,7 +27,7 @@ export class Proposal {
     return record?.typeName === 'shape' ? record : undefined
   }
 
-  /** With no record, removes it. */
+  /** Proposes a record, or its removal if `after` is undefined. */
   set(id: string, after: TLRecord | undefined): void {
     const before = this.before(id)
     if (before ?? after) this.changes.set(id, { before, after })
@@ -60,13 +60,13 @@ export class Proposal {
       .flatMap((binding) => (this.get(binding.id) as TLBinding | undefined) ?? [])
   }
 
-  /** Gives a shape's stored bindings as they would be, and an arrow's new ones. Later changes need a new one. */
+  /** Returns a function that finds a shape's bindings as they would be. It does not see changes proposed later. */
   bindingsLookup(): (id: TLShapeId) => TLBinding[] {
     const written = Map.groupBy(this.written('binding'), ({ fromId }) => fromId)
     return (id) => [...new Set([...this.keptBindings(id), ...(written.get(id) ?? [])])]
   }
 
-  /** A shape and what would be round it, nearest first. A circle, which the commit refuses, is gone round once. */
+  /** A shape and its ancestors as they would be, nearest first. It stops at a cycle, which the commit refuses. */
   lineage(id: string): TLShape[] {
     const met = new Set<TLShape>()
     for (let at = this.shape(id); at && !met.has(at); at = this.shape(at.parentId)) met.add(at)

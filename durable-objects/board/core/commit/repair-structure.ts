@@ -6,8 +6,8 @@ import type { Proposal } from './proposal.ts'
 type LastSeen = (id: string) => TLRecord | undefined
 
 /**
- * Mends what honest writers do to each other: one removes a frame while another, perhaps offline, draws
- * in it or attaches an arrow to it. Shapes are kept, and bindings to nothing are dropped. Says whether
+ * Repairs conflicts between valid edits: one removes a frame while another, perhaps offline, draws
+ * in it or attaches an arrow to it. Shapes are kept, and bindings to nothing are dropped. Returns whether
  * it changed anything.
  */
 export function repairStructure(proposal: Proposal, lastSeen: LastSeen): boolean {
@@ -51,7 +51,7 @@ function supersededBindings(proposal: Proposal): TLBinding[] {
 export const isNewHere = (proposal: Proposal, shape: TLShape): boolean =>
   (proposal.before(shape.id) as TLShape | undefined)?.parentId !== shape.parentId
 
-/** In the nearest ancestor that is left, at the same place on the page if its lost parents are remembered. */
+/** Moves a shape to its nearest remaining ancestor. It keeps its place on the page if the journal has its lost parents. */
 function rehomed(proposal: Proposal, orphan: TLShape, lastSeen: LastSeen): TLShape {
   let shape = orphan
   for (let hops = 0; !proposal.get(shape.parentId); hops++) {

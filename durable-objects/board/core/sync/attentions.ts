@@ -2,15 +2,15 @@ import { type Attention, attentionSchema, HOLD } from '../../../../protocol/atte
 import { type Actor, hasRole } from '../../../../protocol/actor.ts'
 
 /** A tab's attention, as of when it last said. */
-export interface Noted extends Attention {
+export interface TimedAttention extends Attention {
   at: number
 }
 
-export interface Attending extends Noted {
+export interface PersonAttention extends TimedAttention {
   actor: Actor
 }
 
-/** Nothing if the message is not a sound one. */
+/** Returns undefined if the message is not a sound one. */
 export function attentionIn(message: string): Attention | undefined {
   try {
     return attentionSchema.parse(JSON.parse(message))
@@ -28,14 +28,14 @@ function kept(ids: string[]): string[] {
 }
 
 /** Small enough for a socket's attachment. */
-export const shortened = (noted: Noted): Noted => ({
+export const shortened = (noted: TimedAttention): TimedAttention => ({
   ...noted,
   selected: kept(noted.selected),
   held: kept(noted.held),
 })
 
 /** By shape, the name of the person who holds it. */
-export const holdersOf = (attending: Attending[]): Map<string, string> =>
+export const holdersOf = (attending: PersonAttention[]): Map<string, string> =>
   new Map(
     attending
       .filter(({ actor, at }) => hasRole(actor, 'editor') && Date.now() - at < HOLD)

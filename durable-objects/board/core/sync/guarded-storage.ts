@@ -13,7 +13,7 @@ import type { Committed } from '../commit/commit.ts'
 import { Proposal } from '../commit/proposal.ts'
 import type { Records } from '../records.ts'
 
-/** Commits a push, which it may repair in place. It gives nothing if it refuses the push. */
+/** Commits a push, which it may repair in place. Returns nothing if it refuses the push. */
 export type PushHandler = (changes: Changes, transaction: string | undefined) => Committed | undefined
 
 /**

@@ -34,7 +34,7 @@ export class Listeners {
     socket.close()
   }
 
-  /** Once the write that is under way has been stored. With no name, everyone. */
+  /** Wakes an agent's sockets, or with no name all of them, once the write under way has been stored. */
   nudge(name?: string): void {
     queueMicrotask(() => {
       for (const { socket, actor } of this.all()) if (!name || actor.name === name) socket.send('news')
@@ -45,7 +45,7 @@ export class Listeners {
     for (const { socket, actor } of this.all()) if (matches(actor)) socket.close(1000)
   }
 
-  /** Those who are listening. */
+  /** The agents that are listening. */
   names(): Set<string> {
     for (const [name, at] of this.leftAt) if (Date.now() - at > BETWEEN_POLLS) this.leftAt.delete(name)
     return new Set([...this.all().map(({ actor }) => actor.name), ...this.leftAt.keys()])

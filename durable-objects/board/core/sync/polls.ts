@@ -1,15 +1,15 @@
 import type { Actor } from '../../../../protocol/actor.ts'
-import type { Joiner } from './joiner.ts'
+import type { JoinRequest } from './join-request.ts'
 import { PolledSocket } from './polled-socket.ts'
 import type { Attachment, Sockets } from './sockets.ts'
 
 const TAG = 'poll'
 
-export type LineRequest = { sessionId: string } | { line: string; frames: string[] } | { line: string }
+export type PollingRequest = { sessionId: string } | { line: string; frames: string[] } | { line: string }
 
-/** The lines of the tabs that sync by long polling. Each is a session of the room, like any socket. */
+/** The connections of the tabs that sync by long polling. Each is a session of the room, like any socket. */
 export class Polls {
-  private readonly lines = new Map<string, PolledSocket>()
+  private readonly connections = new Map<string, PolledSocket>()
 
   constructor(
     private readonly ctx: DurableObjectState,
@@ -17,33 +17,33 @@ export class Polls {
   ) {
     for (const poll of ctx.getWebSockets(TAG)) {
       if (poll.readyState !== WebSocket.OPEN) continue
-      const line: PolledSocket = new PolledSocket(() => this.forget(line), poll)
-      this.lines.set(attachmentOf(line).key, line)
-      sockets.resume(line)
+      const socket: PolledSocket = new PolledSocket(() => this.forget(socket), poll)
+      this.connections.set(attachmentOf(socket).key, socket)
+      sockets.resume(socket)
     }
   }
 
-  /** Opens a line, sends on one or ends one. It gives the line's id, or nothing if the caller has no such line. */
-  handle(actor: Actor, request: LineRequest): string | undefined {
+  /** Opens a connection, sends on one or ends one. Returns its id, or undefined if the caller has no such connection. */
+  handle(actor: Actor, request: PollingRequest): string | undefined {
     if ('sessionId' in request) {
-      const line: PolledSocket = new PolledSocket(() => this.forget(line))
-      const key = this.sockets.open(line, { actor, sessionId: request.sessionId })
-      this.lines.set(key, line)
+      const socket: PolledSocket = new PolledSocket(() => this.forget(socket))
+      const key = this.sockets.open(socket, { actor, sessionId: request.sessionId })
+      this.connections.set(key, socket)
       return key
     }
-    const line = this.find(actor, request.line)
-    if (!line) return undefined
-    if ('frames' in request) for (const frame of request.frames) this.sockets.receive(line, frame)
-    else line.end()
+    const socket = this.find(actor, request.line)
+    if (!socket) return undefined
+    if ('frames' in request) for (const frame of request.frames) this.sockets.receive(socket, frame)
+    else socket.end()
     return request.line
   }
 
-  accept({ actor, line: key }: Joiner): Response {
-    const line = this.find(actor, key!)
-    if (!line) return new Response(null, { status: 410 })
+  accept({ actor, line: key }: JoinRequest): Response {
+    const socket = this.find(actor, key!)
+    if (!socket) return new Response(null, { status: 410 })
     const { 0: client, 1: poll } = new WebSocketPair()
     this.ctx.acceptWebSocket(poll, [TAG])
-    line.attach(poll)
+    socket.attach(poll)
     return new Response(null, { status: 101, webSocket: client })
   }
 
@@ -51,23 +51,23 @@ export class Polls {
     return this.ctx.getTags(socket).includes(TAG)
   }
 
-  /** The worker has waited long enough, or has gone. */
+  /** Answers a poll whose worker has waited long enough, or has gone. */
   release(poll: WebSocket): void {
-    for (const line of this.lines.values()) if (line.isAttachedTo(poll)) line.answer()
+    for (const socket of this.connections.values()) if (socket.isAttachedTo(poll)) socket.answer()
   }
 
   close(): void {
-    for (const line of this.lines.values()) line.end()
+    for (const socket of this.connections.values()) socket.end()
   }
 
   private find(actor: Actor, key: string): PolledSocket | undefined {
-    const line = this.lines.get(key)
-    return line && attachmentOf(line).actor.id === actor.id ? line : undefined
+    const socket = this.connections.get(key)
+    return socket && attachmentOf(socket).actor.id === actor.id ? socket : undefined
   }
 
-  private forget(line: PolledSocket): void {
-    if (this.lines.delete(attachmentOf(line).key)) this.sockets.drop(line)
+  private forget(socket: PolledSocket): void {
+    if (this.connections.delete(attachmentOf(socket).key)) this.sockets.drop(socket)
   }
 }
 
-const attachmentOf = (line: PolledSocket): Attachment => line.deserializeAttachment() as Attachment
+const attachmentOf = (socket: PolledSocket): Attachment => socket.deserializeAttachment() as Attachment

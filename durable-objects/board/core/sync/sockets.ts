@@ -16,23 +16,23 @@ import type { Commit, Committed } from '../commit/commit.ts'
 import { SYNC } from '../journal.ts'
 import type { Records } from '../records.ts'
 import type { WritePause } from '../write-pause.ts'
-import { Allowance } from './allowance.ts'
-import { type Attending, attentionIn, type Noted, shortened } from './attentions.ts'
+import { FrameRateLimit } from './frame-rate-limit.ts'
+import { type PersonAttention, attentionIn, type TimedAttention, shortened } from './attentions.ts'
 import type { FanOut } from './fan-out.ts'
-import type { Joiner } from './joiner.ts'
+import type { JoinRequest } from './join-request.ts'
 import type { SessionSocket } from './polled-socket.ts'
 import { createRoom } from './room.ts'
 import { Ticks } from './ticks.ts'
 
 /** What a socket carries through hibernation. */
-export interface Attachment extends Joiner {
+export interface Attachment extends JoinRequest {
   /**
    * Its session in the room. This is the socket's own, not the client's `sessionId`: a tab reconnects
    * under the same id, and its old socket's close must not end the new session.
    */
   key: string
   snapshot?: SessionStateSnapshot
-  attention?: Noted
+  attention?: TimedAttention
 }
 
 interface Session {
@@ -40,7 +40,7 @@ interface Session {
   attachment: Attachment
   /** The length so far of a message that is arriving in chunks. */
   received: number
-  allowance: Allowance
+  allowance: FrameRateLimit
 }
 
 /** With the rest of an attachment, under Cloudflare's 16 KiB. */
@@ -97,27 +97,27 @@ export class Sockets {
   }
 
   /** The people whose tabs have said what they are looking at, the latest first. */
-  attending(): Attending[] {
+  attending(): PersonAttention[] {
     return [...this.sessions.values()]
       .flatMap(({ attachment: { actor, attention } }) => (attention ? [{ ...attention, actor }] : []))
       .toSorted((a, b) => b.at - a.at)
   }
 
-  accept(joiner: Joiner): Response {
+  accept(join: JoinRequest): Response {
     const { 0: client, 1: socket } = new WebSocketPair()
     this.ctx.acceptWebSocket(socket, [TAG])
-    this.open(socket, joiner)
+    this.open(socket, join)
     return new Response(null, { status: 101, webSocket: client })
   }
 
-  /** Gives the new session's key. */
-  open(socket: SessionSocket, joiner: Joiner): string {
+  /** Returns the new session's key. */
+  open(socket: SessionSocket, join: JoinRequest): string {
     this.ticks.run()
     for (const { attachment } of this.sessions.values()) {
-      if (attachment.sessionId === joiner.sessionId && attachment.actor.id === joiner.actor.id)
+      if (attachment.sessionId === join.sessionId && attachment.actor.id === join.actor.id)
         this.room.closeSession(attachment.key)
     }
-    const attachment = { ...joiner, key: crypto.randomUUID() }
+    const attachment = { ...join, key: crypto.randomUUID() }
     socket.serializeAttachment(attachment)
     this.join(socket, attachment)
     return attachment.key
@@ -206,7 +206,7 @@ export class Sockets {
 
   private join(socket: SessionSocket, attachment: Attachment): void {
     const { key: sessionId, snapshot, actor } = attachment
-    const session = { socket, attachment, received: 0, allowance: new Allowance() }
+    const session = { socket, attachment, received: 0, allowance: new FrameRateLimit() }
     this.sessions.set(sessionId, session)
     this.bySocket.set(socket, session)
     // Without addEventListener: a hibernating socket's events come to the object's methods.

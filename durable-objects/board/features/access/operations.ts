@@ -1,12 +1,12 @@
 import type { Core } from '../../core/core.ts'
-import { internal } from '../../core/internal-operation.ts'
+import { internal } from '../../core/handler.ts'
 import type { LibraryDeps } from '../library/deps.ts'
 
 /** A board's part in making and changing its share links. */
 
 type AccessDeps = Pick<Core, 'journal' | 'records'> & Pick<LibraryDeps, 'indexer'>
 
-/** Gives the time of a new link, by the board's own clock. Nothing from before it is left where its guests could read it. */
+/** Returns the time of a new link, by the board's own clock. Nothing from before it is left where its guests could read it. */
 export const beginSharing = internal(
   {},
   async ({ journal, indexer }: AccessDeps): Promise<{ at: number }> => {

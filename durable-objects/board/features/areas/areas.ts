@@ -4,6 +4,7 @@ import type { Actor } from '../../../../protocol/actor.ts'
 import { mayDirectAgents } from '../../../../protocol/guests.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { Problem } from '../../../../protocol/problem.ts'
+import type { Sql } from '../../../sql.ts'
 import type { Announce } from '../../core/announcer.ts'
 
 export type AreaRow = {
@@ -27,34 +28,29 @@ export class Areas {
   private zones: Map<string, AreaRow> | undefined
 
   constructor(
-    private readonly sql: SqlStorage,
+    private readonly sql: Sql,
     private readonly announce: Announce,
     private readonly schedule: (delay: number) => void,
   ) {}
 
-  /** Of the frames that are on the board. A deleted frame's comes back with it. */
+  /** The areas whose frames are on the board. A deleted frame's area comes back with it. */
   all(): AreaRow[] {
-    return this.sql
-      .exec<AreaRow>('SELECT areas.* FROM areas JOIN shapes ON id = shape WHERE page IS NOT NULL ORDER BY n')
-      .toArray()
+    return this.sql.all<AreaRow>(
+      'SELECT areas.* FROM areas JOIN shapes ON id = shape WHERE page IS NOT NULL ORDER BY n',
+    )
   }
 
-  /** What is already in a frame has not entered it. */
+  /** Sets or clears an area. The shapes already `inside` a new zone start no job. */
   set({ shape, note, instruction, agent, author, link }: AreaRow, inside: TLShapeId[]): void {
     const { sql } = this
     sql.exec('DELETE FROM areas WHERE shape = ?', shape)
     if (note ?? instruction) {
       if (this.all().length >= LIMITS.areas)
         throw new Problem('too_large', `A board has ${LIMITS.areas} zones and area notes at most.`)
-      sql.exec(
-        'INSERT INTO areas (shape, note, instruction, agent, author, link) VALUES (?, ?, ?, ?, ?, ?)',
-        ...[shape, note, instruction, agent, author, link],
-      )
+      sql.insert('areas', { shape, note, instruction, agent, author, link })
     }
     if (!instruction) sql.exec('DELETE FROM zone_entries WHERE zone = ?', shape)
-    else
-      for (const id of inside)
-        sql.exec('INSERT OR IGNORE INTO zone_entries (zone, shape, by_agent) VALUES (?, ?, 0)', shape, id)
+    else for (const id of inside) sql.insertIfNew('zone_entries', { zone: shape, shape: id, by_agent: 0 })
     this.zones = undefined
     this.countJob(false)
     this.announce('areas')
@@ -63,10 +59,9 @@ export class Areas {
   /** Notes the shapes that a write puts straight into a zone. What the zone's own agent puts there is its result, and a guest who may not direct agents starts no job. */
   noteEntries(actor: Actor, changes: Changes): void {
     this.zones ??= new Map(
-      Array.from(this.sql.exec<AreaRow>('SELECT * FROM areas WHERE instruction IS NOT NULL'), (row) => [
-        row.shape,
-        row,
-      ]),
+      this.sql
+        .all<AreaRow>('SELECT * FROM areas WHERE instruction IS NOT NULL')
+        .map((row) => [row.shape, row]),
     )
     if (this.zones.size === 0 || !mayDirectAgents(actor)) return
     for (const { before, after } of changes.values()) {
@@ -82,8 +77,8 @@ export class Areas {
       this.sql.exec(
         `INSERT INTO zone_entries (zone, shape, by_agent, due, link) VALUES (?1, ?2, ?3, ?4, ?5)
          ON CONFLICT DO UPDATE SET due = ?4, link = ?5 WHERE due IS NOT NULL`,
-        ...[zone.shape, after.id, Number(actor.kind === 'agent'), isOwn ? null : Date.now() + SETTLING],
-        actor.guest?.link ?? null,
+        ...[zone.shape, after.id, actor.kind === 'agent', isOwn ? null : Date.now() + SETTLING],
+        actor.guest?.link,
       )
       if (!isOwn) this.schedule(SETTLING)
     }
@@ -95,19 +90,17 @@ export class Areas {
   }
 
   due(): Entered[] {
-    return this.sql
-      .exec<Entered>(
-        'SELECT zone, shape, by_agent AS byAgent, link FROM zone_entries WHERE due <= ? ORDER BY due',
-        Date.now(),
-      )
-      .toArray()
+    return this.sql.all<Entered>(
+      'SELECT zone, shape, by_agent AS byAgent, link FROM zone_entries WHERE due <= ? ORDER BY due',
+      Date.now(),
+    )
   }
 
   get isWaiting(): boolean {
-    return this.sql.exec('SELECT 1 FROM zone_entries WHERE due IS NOT NULL LIMIT 1').toArray().length > 0
+    return this.sql.has('SELECT 1 FROM zone_entries WHERE due IS NOT NULL LIMIT 1')
   }
 
-  /** It has become a job, and will not again; or else it may yet. */
+  /** Closes an entry. A shape that became a job never starts another in that zone; any other may enter again. */
   settle({ zone, shape }: Entered, isJob: boolean): void {
     this.sql.exec(
       `${isJob ? 'UPDATE zone_entries SET due = NULL' : 'DELETE FROM zone_entries'} WHERE zone = ? AND shape = ?`,
@@ -117,12 +110,12 @@ export class Areas {
   }
 
   get isPaused(): boolean {
-    return this.sql.exec<{ jobs: number }>('SELECT jobs FROM zone_chain').one().jobs >= LIMITS.zoneChain
+    return this.sql.value<number>('SELECT jobs FROM zone_chain') >= LIMITS.zoneChain
   }
 
   countJob(isOfAgent: boolean): void {
     const wasPaused = this.isPaused
-    this.sql.exec('UPDATE zone_chain SET jobs = iif(?, jobs + 1, 0)', Number(isOfAgent))
+    this.sql.exec('UPDATE zone_chain SET jobs = iif(?, jobs + 1, 0)', isOfAgent)
     if (wasPaused !== this.isPaused) this.announce('areas')
   }
 }

@@ -1,7 +1,7 @@
-import type { Input, Output } from '../../../../protocol/operations.ts'
+import type { Output } from '../../../../protocol/operations.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
-import type { Caller } from '../../../idempotency-store.ts'
+import type { Handler } from '../../core/handler.ts'
 import type { AreasDeps } from './deps.ts'
 
 export const listAreas = ({ areas, shapes }: AreasDeps): Output<'listAreas'> => ({
@@ -12,11 +12,7 @@ export const listAreas = ({ areas, shapes }: AreasDeps): Output<'listAreas'> => 
   paused: areas.isPaused,
 })
 
-export function setArea(
-  deps: AreasDeps,
-  { frame, note, instruction, agent }: Input<'setArea'>,
-  caller: Caller,
-): Output<'setArea'> {
+export const setArea: Handler<AreasDeps, 'setArea'> = (deps, { frame, note, instruction, agent }, caller) => {
   const { areas, shapes, records, agents, timeline } = deps
   const id = shapes.idOf(frame)
   const shape = id && records.get(id)

@@ -4,7 +4,7 @@ import { holdersOf } from '../../core/sync/attentions.ts'
 import { SETTLING } from './areas.ts'
 import type { AreasDeps } from './deps.ts'
 
-/** Makes a job of what has come to rest in each zone. It gives the delay until it should look again, if it should. */
+/** Makes a job of what has come to rest in each zone. Returns the delay until its next run, or undefined if it needs none. */
 export function makeZoneJobs({
   areas,
   records,

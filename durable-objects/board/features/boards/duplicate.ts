@@ -5,7 +5,7 @@ import type { Actor } from '../../../../protocol/actor.ts'
 import { uploadIdOf, uploadsPath } from '../../../../protocol/uploads.ts'
 import { fromBlob, toBlob } from '../../../blob.ts'
 import type { Core } from '../../core/core.ts'
-import { internal } from '../../core/internal-operation.ts'
+import { internal } from '../../core/handler.ts'
 import type { ShapeRow } from '../../core/shape-table.ts'
 
 /** All that a copy of a board starts from. The journal is not copied. */

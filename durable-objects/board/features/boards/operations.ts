@@ -3,7 +3,7 @@ import { Problem } from '../../../../protocol/problem.ts'
 import { quote, some } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import type { Core } from '../../core/core.ts'
-import { internal } from '../../core/internal-operation.ts'
+import { internal } from '../../core/handler.ts'
 
 type BoardsDeps = Pick<Core, 'info' | 'records' | 'sockets' | 'idempotency' | 'erase'>
 

@@ -1,15 +1,14 @@
 import { isEqual } from '@tldraw/utils'
 import { type CardPart, isCard, partOf, textKeyOf, TITLE_LENGTH } from '../../../../cards/record.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
-import type { Input, Output } from '../../../../protocol/operations.ts'
 import type { TextVersion } from '../../../../protocol/operations/cards.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import type { TextChange } from '../../../../protocol/text-changes.ts'
 import { changeSetOf, docOf, listOf, rebase } from '../../../../protocol/text-merge.ts'
 import { hashOf } from '../../../../protocol/uploads.ts'
-import type { Caller } from '../../../idempotency-store.ts'
+import type { Handler } from '../../core/handler.ts'
 import { SYNC } from '../../core/journal.ts'
-import { untilFresh } from '../../core/conflicts.ts'
+import { retryIfStale } from '../../core/conflicts.ts'
 import type { CardsDeps } from './deps.ts'
 import { followsFile } from './policy.ts'
 import { requireCard } from './require-card.ts'
@@ -23,7 +22,7 @@ async function textOfVersion({ texts }: CardsDeps, version: TextVersion): Promis
   return hashed(text)
 }
 
-function refuseUnsound(changes: TextChange[], length: number): void {
+function refuseBadChanges(changes: TextChange[], length: number): void {
   let end = 0
   for (const { from, to } of changes) {
     if (from < end || to < from || to > length)
@@ -32,18 +31,14 @@ function refuseUnsound(changes: TextChange[], length: number): void {
   }
 }
 
-function refuseUnfit(text: string, part: CardPart): void {
+function refuseTooLong(text: string, part: CardPart): void {
   const most = part === 'title' ? TITLE_LENGTH : LIMITS.cardLength
   if (text.length > most) throw new Problem('too_large', `A card's ${part} has ${most} characters at most.`)
 }
 
-/** Merges one batch of a person's typing. It takes the board's turn, so no agent's edit is worked out on a text that it changes. */
-export const editCard = (
-  deps: CardsDeps,
-  input: Input<'editCard'>,
-  { actor }: Caller,
-): Promise<Output<'editCard'>> =>
-  untilFresh(async () => {
+/** Merges one batch of a person's typing. It runs in the serial queue, so no agent's edit is worked out on a text that it changes. */
+export const editCard: Handler<CardsDeps, 'editCard'> = (deps, input, { actor }) =>
+  retryIfStale(async () => {
     const { records, texts, typing, idempotency, commit } = deps
     const { part, edit } = input
     const typist = typing.typist(input.typist, actor)
@@ -53,7 +48,7 @@ export const editCard = (
     const base = await textOfVersion(deps, input.base)
     const now = isEqual(version, input.base) ? base : await textOfVersion(deps, version)
     typing.note(key, now)
-    refuseUnsound(input.changes, base.text.length)
+    refuseBadChanges(input.changes, base.text.length)
     const typed = changeSetOf(input.changes, base.text.length)
 
     // A tab that got no answer sends its batch again, and the card then has it already.
@@ -71,7 +66,7 @@ export const editCard = (
     const text = mine.apply(docOf(now.text)).toString()
     if (text === now.text) return { version, changes }
     if (shape.props.options.follows) throw followsFile(shape)
-    refuseUnfit(text, part)
+    refuseTooLong(text, part)
     const written = part === 'title' ? { text, whole: '' } : await texts.write(text)
     const next = await hashed(text)
     // Tabs went on editing while the texts were read and stored.

@@ -7,7 +7,7 @@ import { refuseIfFollowing } from './policy.ts'
 import { TypingLog } from './typing-log.ts'
 
 export function installCards(core: Core, library: LibraryDeps): CardsDeps {
-  const cards = new CardStates(core.storage.sql, core.announce)
+  const cards = new CardStates(core.sql, core.announce)
   core.hooks.policies.push(refuseIfFollowing)
   library.steeringHooks.onAnswer.push(
     ({ id }) => cards.isComment(serialOf('m', id)) && core.announce('cards'),

@@ -2,12 +2,12 @@ import { labelOf, versionOf } from '../../../../cards/record.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { CARD_SENDER } from '../../../../protocol/cards.ts'
 import { historyStartOf } from '../../../../protocol/guests.ts'
-import type { Input, Output } from '../../../../protocol/operations.ts'
+import type { Output } from '../../../../protocol/operations.ts'
 import type { ShapeLink } from '../../../../protocol/operations/common.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { clip, quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
-import { internal } from '../../core/internal-operation.ts'
+import { internal, type Handler } from '../../core/handler.ts'
 import { linksTo } from '../../core/shape-links.ts'
 import { addTask } from '../steering/task-changes.ts'
 import { serialId } from '../../core/serial-ids.ts'
@@ -17,7 +17,7 @@ import { type Found, requireCard } from './require-card.ts'
 const linkTo = ({ name, shape }: Found): ShapeLink[] => [{ id: name, record: shape.id }]
 
 /** Sends to the agent that made a card or last changed it, or else to all. */
-function tellItsAgent(
+function tellCardsAgent(
   { shapes, agents, messages, timeline }: CardsDeps,
   card: Found,
   from: Pick<Actor, 'name' | 'guest'> & { kind: 'person' | 'agent' | 'card' },
@@ -47,11 +47,7 @@ export const card = internal(
   },
 )
 
-export function getCardState(
-  deps: CardsDeps,
-  { id }: Input<'getCardState'>,
-  { actor }: Caller,
-): Output<'getCardState'> {
+export const getCardState: Handler<CardsDeps, 'getCardState'> = (deps, { id }, { actor }) => {
   const { shape } = requireCard(deps, id)
   const { allowedBy, allowedVersion, captureOf } = deps.cards.get(shape.id) ?? {}
   return {
@@ -61,29 +57,21 @@ export function getCardState(
   }
 }
 
-export const commentOnCard = (
-  deps: CardsDeps,
-  { id, ...comment }: Input<'commentOnCard'>,
-  caller: Caller,
-): Output<'commentOnCard'> =>
+export const commentOnCard: Handler<CardsDeps, 'commentOnCard'> = (deps, { id, ...comment }, caller) =>
   deps.idempotency.once(caller, () => {
     const found = requireCard(deps, id, 'diff')
     const { path, line, side, code, text } = comment
     const place = `${quote(path)} line ${line}${side === 'old' ? ' (removed)' : ''}${code && ` ${quote(code.trim(), 200)}`}`
-    const message = tellItsAgent(deps, found, caller.actor, `Comment on ${place}: ${text}`)
+    const message = tellCardsAgent(deps, found, caller.actor, `Comment on ${place}: ${text}`)
     deps.cards.addComment(found.shape.id, { ...comment, by: caller.actor.name, message })
     return { id: serialId('m', message) }
   })
 
-export const submitCard = (
-  deps: CardsDeps,
-  { id, button, values }: Input<'submitCard'>,
-  caller: Caller,
-): Output<'submitCard'> =>
+export const submitCard: Handler<CardsDeps, 'submitCard'> = (deps, { id, button, values }, caller) =>
   deps.idempotency.once(caller, () => {
     const found = requireCard(deps, id, 'panel')
     const text = `Submitted the panel ${quote(found.name)}${button ? ` with ${quote(button)}` : ''}: ${values}`
-    return { id: serialId('m', tellItsAgent(deps, found, caller.actor, text)) }
+    return { id: serialId('m', tellCardsAgent(deps, found, caller.actor, text)) }
   })
 
 /** A task, so that one agent takes the job, and a message, so that those that wait hear of it. */
@@ -106,11 +94,7 @@ export async function requestImport(
   })
 }
 
-export async function allowCard(
-  deps: CardsDeps,
-  { id, version }: Input<'allowCard'>,
-  { actor }: Caller,
-): Promise<Output<'allowCard'>> {
+export const allowCard: Handler<CardsDeps, 'allowCard'> = async (deps, { id, version }, { actor }) => {
   const found = requireCard(deps, id, 'html')
   if (version && version !== (await versionOf(found.shape.props)))
     throw new Problem('stale', 'The page has changed since you saw it. Look at it again.')
@@ -120,11 +104,7 @@ export async function allowCard(
   return { allowed: Boolean(version) }
 }
 
-export async function actAsCard(
-  deps: CardsDeps,
-  input: Input<'actAsCard'>,
-  caller: Caller,
-): Promise<Output<'actAsCard'>> {
+export const actAsCard: Handler<CardsDeps, 'actAsCard'> = async (deps, input, caller) => {
   const found = requireCard(deps, input.id, 'html')
   const { shape, name } = found
   const version = await versionOf(shape.props)
@@ -135,7 +115,7 @@ export async function actAsCard(
     const { action, text } = input
     const from = { kind: 'card', name: CARD_SENDER + name, guest: caller.actor.guest } as const
     const shapes = linkTo(found)
-    if (action === 'message') return { id: serialId('m', tellItsAgent(deps, found, from, text)) }
+    if (action === 'message') return { id: serialId('m', tellCardsAgent(deps, found, from, text)) }
     if (action === 'ask') {
       deps.timeline.record(from, 'ask', `asked ${quote(text, 200)}`, { shapes })
       const options = input.options?.length ? [...new Set(input.options)] : undefined
@@ -146,7 +126,7 @@ export async function actAsCard(
   })
 }
 
-export function captureCard(deps: CardsDeps, { id, image, of }: Input<'captureCard'>): Output<'captureCard'> {
+export const captureCard: Handler<CardsDeps, 'captureCard'> = (deps, { id, image, of }) => {
   deps.cards.capture(requireCard(deps, id).shape.id, image, of)
   return {}
 }

@@ -5,7 +5,7 @@ import { Pins } from './pins.ts'
 import { Pointers } from './pointers.ts'
 
 export function installContext(
-  { storage: { sql }, hooks, announce, watchers }: Core,
+  { sql, hooks, announce, watchers }: Core,
   steering: SteeringDeps,
 ): ContextDeps {
   hooks.onAnnounce.push((topic) => topic === 'pins' && watchers.nudge())

@@ -1,18 +1,15 @@
 import type { TLShapeId } from '@tldraw/tlschema'
-import type { Input, Output } from '../../../../protocol/operations.ts'
-import type { ShapeLink } from '../../../../protocol/operations/common.ts'
+import { idsOf } from '../../../../protocol/lists.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { count, quote } from '../../../../protocol/wording.ts'
-import type { Caller } from '../../../idempotency-store.ts'
+import type { Handler } from '../../core/handler.ts'
 import { linksShownTo } from '../../core/visibility.ts'
 import { linksTo, namesListedIn, requireKnownShapes } from '../../core/shape-links.ts'
 import type { ContextDeps } from './deps.ts'
 
-/** Pinning and pointing. None of these takes a turn, except to read the outline. */
+/** Pinning and pointing. These join the serial queue only to read the outline. */
 
-const namesOf = (links: ShapeLink[]): string[] => links.map(({ id }) => id)
-
-export async function pin(deps: ContextDeps, input: Input<'pin'>, caller: Caller): Promise<Output<'pin'>> {
+export const pin: Handler<ContextDeps, 'pin'> = async (deps, input, caller) => {
   const { pins, timeline, idempotency } = deps
   const { actor } = caller
   if (actor.kind === 'agent' && !input.reason)
@@ -22,11 +19,11 @@ export async function pin(deps: ContextDeps, input: Input<'pin'>, caller: Caller
     const records = shapes.map(({ record }) => record as TLShapeId)
     pins.add(actor, records, input.reason)
     timeline.record(actor, 'control', `pinned ${count(shapes.length, 'shape')}`, { shapes })
-    return { pinned: namesOf(shapes) }
+    return { pinned: idsOf(shapes) }
   })
 }
 
-export const unpin = (deps: ContextDeps, input: Input<'unpin'>, caller: Caller): Output<'unpin'> =>
+export const unpin: Handler<ContextDeps, 'unpin'> = (deps, input, caller) =>
   deps.idempotency.once(caller, () => {
     const { pins, shapes } = deps
     const { actor } = caller
@@ -42,12 +39,7 @@ export const unpin = (deps: ContextDeps, input: Input<'unpin'>, caller: Caller):
     return { unpinned: rows.map(({ shape }) => shapes.nameOf(shape)) }
   })
 
-export async function listPins({
-  pins,
-  shapes,
-  outlines,
-  serialQueue,
-}: ContextDeps): Promise<Output<'listPins'>> {
+export const listPins: Handler<ContextDeps, 'listPins'> = async ({ pins, shapes, outlines, serialQueue }) => {
   // A board that no agent reads is never measured.
   const outline = pins.haveBeenRead ? await serialQueue.run(() => outlines.current()) : undefined
   return {
@@ -71,11 +63,7 @@ export async function listPins({
   }
 }
 
-export async function point(
-  deps: ContextDeps,
-  input: Input<'point'>,
-  caller: Caller,
-): Promise<Output<'point'>> {
+export const point: Handler<ContextDeps, 'point'> = async (deps, input, caller) => {
   const { pointers, sockets, timeline, idempotency } = deps
   const { actor } = caller
   const shapes = await linksTo(deps, input.shapes)
@@ -84,17 +72,13 @@ export async function point(
     const remark = input.text ? `: ${quote(input.text)}` : ''
     timeline.record(actor, 'report', `pointed at ${count(shapes.length, 'shape')}${remark}`, { shapes })
     return {
-      pointed: namesOf(shapes),
+      pointed: idsOf(shapes),
       watching: [...new Set(sockets.attending().map((each) => each.actor.name))],
     }
   })
 }
 
-export const listPointers = (
-  deps: ContextDeps,
-  _input: object,
-  { actor }: Caller,
-): Output<'listPointers'> => ({
+export const listPointers: Handler<ContextDeps, 'listPointers'> = (deps, _input, { actor }) => ({
   pointers: deps.pointers
     .showing()
     .map((pointer) => ({ ...pointer, shapes: linksShownTo(deps, actor, pointer.shapes) }))

@@ -10,7 +10,7 @@ import type { Pin } from '../../../../protocol/operations/context.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { fromBlob, toBlob } from '../../../blob.ts'
 import { isDiskFull } from '../../../disk.ts'
-import type { Announce } from '../../core/announcer.ts'
+import { Store } from '../../core/store.ts'
 
 export type PinRow = {
   shape: TLShapeId
@@ -24,8 +24,8 @@ export type PinRow = {
 const COLUMNS = 'shape, pinner_id AS pinnerId, pinner AS by, pinner_kind AS byKind, reason, at'
 const IS_ON_BOARD = 'EXISTS (SELECT 1 FROM shapes WHERE id = shape AND page IS NOT NULL)'
 
-/** Of what a reading tells about a shape. */
-function printOf(outline: Outline, { id, type, text, style, x, y, w, h, arrow }: Entry): string {
+/** A fingerprint of what a reading tells about a shape. */
+function fingerprintOf(outline: Outline, { id, type, text, style, x, y, w, h, arrow }: Entry): string {
   const leaving = outline
     .arrowsOf(id)
     .filter((each) => isInline(each) && each.arrow.from === id)
@@ -34,23 +34,20 @@ function printOf(outline: Outline, { id, type, text, style, x, y, w, h, arrow }:
   return fingerprint(JSON.stringify([id, type, text, style, place, leaving.toSorted()]))
 }
 
-const printsOf = (outline: Outline, shape: TLShapeId): Map<TLShapeId, string> =>
-  new Map(withContents(outline, outline.get(shape)!).map((entry) => [entry.id, printOf(outline, entry)]))
+const fingerprintsOf = (outline: Outline, shape: TLShapeId): Map<TLShapeId, string> =>
+  new Map(
+    withContents(outline, outline.get(shape)!).map((entry) => [entry.id, fingerprintOf(outline, entry)]),
+  )
 
 const sumOf = (prints: Map<TLShapeId, string>): string => fingerprint([...prints.values()].toSorted().join())
 
 /** The shapes that agents are to read first, and who has read them. A pin on a removed shape comes back with it. */
-export class Pins {
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly announce: Announce,
-  ) {}
-
-  /** People's before agents', and then in the order they were made. */
+export class Pins extends Store {
+  /** People's pins before agents', and then in the order they were made. */
   all(): PinRow[] {
-    return this.sql
-      .exec<PinRow>(`SELECT ${COLUMNS} FROM pins WHERE ${IS_ON_BOARD} ORDER BY pinner_kind = 'agent', rowid`)
-      .toArray()
+    return this.sql.all<PinRow>(
+      `SELECT ${COLUMNS} FROM pins WHERE ${IS_ON_BOARD} ORDER BY pinner_kind = 'agent', rowid`,
+    )
   }
 
   /** A person takes over a pin that is already there. An agent can only reword its own. */
@@ -66,7 +63,7 @@ export class Pins {
       sql.exec(
         `INSERT INTO pins (shape, pinner_id, pinner, pinner_kind, reason, at) VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (shape) DO UPDATE
          SET pinner_id = ?2, pinner = ?3, pinner_kind = ?4, reason = ?5 WHERE ?4 = 'person' OR pinner_id = ?2`,
-        ...[shape, actor.id, actor.name, actor.kind, reason ?? null, Date.now()],
+        ...[shape, actor.id, actor.name, actor.kind, reason, Date.now()],
       )
     }
     const lapsed = sql.exec<{ shape: TLShapeId }>(
@@ -85,17 +82,15 @@ export class Pins {
   }
 
   get haveBeenRead(): boolean {
-    return this.sql.exec('SELECT 1 FROM pin_reads LIMIT 1').toArray().length > 0
+    return this.sql.has('SELECT 1 FROM pin_reads LIMIT 1')
   }
 
   readersOf(outline: Outline, shape: TLShapeId): Pin['readers'] {
-    const rows = this.sql
-      .exec<{ agent: string; readAs: string }>(
-        'SELECT agent, read_as AS readAs FROM pin_reads WHERE shape = ? AND read_as IS NOT NULL ORDER BY agent',
-        shape,
-      )
-      .toArray()
-    const sum = rows.length > 0 && sumOf(printsOf(outline, shape))
+    const rows = this.sql.all<{ agent: string; readAs: string }>(
+      'SELECT agent, read_as AS readAs FROM pin_reads WHERE shape = ? AND read_as IS NOT NULL ORDER BY agent',
+      shape,
+    )
+    const sum = rows.length > 0 && sumOf(fingerprintsOf(outline, shape))
     return rows.map(({ agent, readAs }) => ({ agent, state: readAs === sum ? 'read' : 'changed' }))
   }
 
@@ -104,7 +99,7 @@ export class Pins {
     if (isDiskFull()) return
     const { sql } = this
     for (const { shape } of this.all()) {
-      const prints = printsOf(outline, shape)
+      const prints = fingerprintsOf(outline, shape)
       if (![...prints.keys()].some((id) => whole.has(id))) continue
       const [row] = sql.exec<{ seen: ArrayBuffer; readAs: string | null }>(
         'SELECT seen, read_as AS readAs FROM pin_reads WHERE shape = ? AND agent = ?',
@@ -116,13 +111,7 @@ export class Pins {
       const earlier = new Set(row && fromBlob<string[]>(row.seen))
       const seen = [...prints].flatMap(([id, print]) => (whole.has(id) || earlier.has(print) ? print : []))
       const readAs = seen.length === prints.size ? sum : (row?.readAs ?? null)
-      sql.exec(
-        'INSERT OR REPLACE INTO pin_reads (shape, agent, seen, read_as) VALUES (?, ?, ?, ?)',
-        shape,
-        agent,
-        toBlob(seen),
-        readAs,
-      )
+      sql.replace('pin_reads', { shape, agent, seen: toBlob(seen), read_as: readAs })
       this.announce('pins')
     }
   }

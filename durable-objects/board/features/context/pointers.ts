@@ -1,27 +1,16 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
 import type { ShapeLink } from '../../../../protocol/operations/common.ts'
 import type { Pointer } from '../../../../protocol/operations/context.ts'
-import type { Announce } from '../../core/announcer.ts'
+import { Store } from '../../core/store.ts'
 
 const LIFE = LIMITS.pointSeconds * 1000
 
 /** What each caller last pointed at. A pointer's age is worked out when it is read, so it needs no timer. */
-export class Pointers {
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly announce: Announce,
-  ) {}
-
+export class Pointers extends Store {
   set(name: string, shapes: ShapeLink[], text: string | undefined): void {
     const now = Date.now()
     this.sql.exec('DELETE FROM pointers WHERE at <= ?', now - LIFE)
-    this.sql.exec(
-      'INSERT OR REPLACE INTO pointers (name, shapes, text, at) VALUES (?, ?, ?, ?)',
-      name,
-      JSON.stringify(shapes),
-      text ?? null,
-      now,
-    )
+    this.sql.replace('pointers', { name, shapes: JSON.stringify(shapes), text, at: now })
     this.announce('pointers')
   }
 

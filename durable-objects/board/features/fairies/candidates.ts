@@ -1,12 +1,12 @@
 import type { Actor } from '../../../../protocol/actor.ts'
 import type { FairiesDeps } from './deps.ts'
-import type { KeptFairy } from './fairies.ts'
+import type { StoredFairy } from './fairies.ts'
 
 /** Who could be given a job of this actor's, with the likeliest to do it first in each list. */
 export function candidatesFor(
   { fairies, agents, listeners }: FairiesDeps,
   actor: Actor,
-): { fairies: KeptFairy[]; listening: string[]; seen: string[] } {
+): { fairies: StoredFairy[]; listening: string[]; seen: string[] } {
   const free = agents.present().filter(({ under, stoppedBy }) => !under && !stoppedBy)
   const seen = free
     .filter(({ name, seenAt }) => seenAt && !fairies.has(name) && name !== actor.name)

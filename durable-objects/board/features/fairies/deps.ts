@@ -2,14 +2,14 @@ import type { FairyStub } from '../../../fairy/stub.ts'
 import type { Chosen } from '../../../models/settings.ts'
 import type { Core } from '../../core/core.ts'
 import type { SteeringDeps } from '../steering/deps.ts'
-import type { Fairies, KeptFairy } from './fairies.ts'
+import type { Fairies, StoredFairy } from './fairies.ts'
 import type { ProgressReport } from './progress.ts'
 import type { ToolServers } from './tool-servers.ts'
 import type { Usage } from './usage.ts'
 
 /** Where other features plug into fairies. */
 export interface FairyHooks {
-  onProgress: ((fairy: KeptFairy, report: ProgressReport) => void)[]
+  onProgress: ((fairy: StoredFairy, report: ProgressReport) => void)[]
   /** Each says whether a fairy is waiting for work that it has handed out. */
   isLeading: ((name: string) => boolean)[]
 }

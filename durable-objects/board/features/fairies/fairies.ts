@@ -1,13 +1,14 @@
 import type { Actor } from '../../../../protocol/actor.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
+import { namesOf } from '../../../../protocol/lists.ts'
 import { type ChatLine, type Fairy, FAIRY_ACTOR } from '../../../../protocol/operations/fairies.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../../protocol/wording.ts'
-import type { Announce } from '../../core/announcer.ts'
 import { serialId, serialOf } from '../../core/serial-ids.ts'
+import { Store } from '../../core/store.ts'
 
 /** A fairy with what only the server knows of it. */
-export interface KeptFairy extends Fairy {
+export interface StoredFairy extends Fairy {
   keeperId: string
   grant?: string
   origin: string
@@ -32,7 +33,7 @@ type Row = {
   removed_at: number | null
 }
 
-export const actorOf = ({ id, name, under, grant }: KeptFairy): Actor => ({
+export const actorOf = ({ id, name, under, grant }: StoredFairy): Actor => ({
   kind: 'agent',
   id: FAIRY_ACTOR + id,
   name,
@@ -42,23 +43,18 @@ export const actorOf = ({ id, name, under, grant }: KeptFairy): Actor => ({
 })
 
 /** A board's fairies, and their chats. */
-export class Fairies {
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly announce: Announce,
-  ) {}
-
+export class Fairies extends Store {
   /** Oldest first. */
-  all(): KeptFairy[] {
+  all(): StoredFairy[] {
     return this.select('removed_at IS NULL')
   }
 
-  /** Those that can still be brought back, or were removed by a time. */
-  removed(by = Date.now()): KeptFairy[] {
+  /** The fairies removed by a time, which can still be brought back. */
+  removed(by = Date.now()): StoredFairy[] {
     return this.select('removed_at <= ?', by)
   }
 
-  /** Of every fairy that has an object of its own. */
+  /** The ids of all fairies, removed ones too. */
   ids(): string[] {
     return this.select('TRUE').map(({ id }) => id)
   }
@@ -69,10 +65,10 @@ export class Fairies {
     this.announce('fairies')
   }
 
-  private select(where: string, ...bindings: number[]): KeptFairy[] {
-    return Array.from(
-      this.sql.exec<Row>(`SELECT * FROM fairies WHERE ${where} ORDER BY n`, ...bindings),
-      ({ n, keeper_id, grant_id, abilities, under, server, removed_at: _removedAt, ...row }) => ({
+  private select(where: string, ...bindings: number[]): StoredFairy[] {
+    return this.sql
+      .all<Row>(`SELECT * FROM fairies WHERE ${where} ORDER BY n`, ...bindings)
+      .map(({ n, keeper_id, grant_id, abilities, under, server, removed_at: _removedAt, ...row }) => ({
         ...row,
         under: under ?? undefined,
         server: server ?? undefined,
@@ -80,17 +76,14 @@ export class Fairies {
         keeperId: keeper_id,
         grant: grant_id ?? undefined,
         abilities: JSON.parse(abilities) as Fairy['abilities'],
-      }),
-    )
+      }))
   }
 
   has(name: string): boolean {
-    return (
-      this.sql.exec('SELECT 1 FROM fairies WHERE name = ? AND removed_at IS NULL', name).toArray().length > 0
-    )
+    return this.sql.has('SELECT 1 FROM fairies WHERE name = ? AND removed_at IS NULL', name)
   }
 
-  require(reference: string): KeptFairy {
+  require(reference: string): StoredFairy {
     const all = this.all()
     const found =
       all.find(({ id }) => id === reference) ??
@@ -98,45 +91,22 @@ export class Fairies {
     if (found) return found
     throw new Problem(
       'not_found',
-      `this board has no fairy ${quote(reference)}.${didYouMean(
-        reference,
-        all.map(({ name }) => name),
-      )}`,
+      `this board has no fairy ${quote(reference)}.${didYouMean(reference, namesOf(all))}`,
       'id',
     )
   }
 
-  add({
-    name,
-    keeperId,
-    keeper,
-    grant,
-    origin,
-    personality,
-    hat,
-    abilities,
-    under,
-  }: Omit<KeptFairy, 'id'>): KeptFairy {
-    const { n } = this.sql
-      .exec<{ n: number }>(
-        `INSERT INTO fairies (name, keeper_id, keeper, grant_id, origin, personality, hat, abilities, under)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING n`,
-        ...[name, keeperId, keeper, grant ?? null, origin, personality, hat],
-        ...[JSON.stringify(abilities), under ?? null],
-      )
-      .one()
+  add({ keeperId, grant, abilities, ...fairy }: Omit<StoredFairy, 'id' | 'server'>): StoredFairy {
+    const row = { ...fairy, keeper_id: keeperId, grant_id: grant, abilities: JSON.stringify(abilities) }
+    const n = this.sql.insertNumbered('fairies', row)
     this.announce('fairies')
     return this.require(serialId('f', n))
   }
 
-  update({ id, personality, hat, abilities, server }: KeptFairy): void {
+  update({ id, personality, hat, abilities, server }: StoredFairy): void {
     this.sql.exec(
       'UPDATE fairies SET personality = ?, hat = ?, abilities = ?, server = ? WHERE n = ?',
-      personality,
-      hat,
-      JSON.stringify(abilities),
-      server ?? null,
-      serialOf('f', id),
+      ...[personality, hat, JSON.stringify(abilities), server, serialOf('f', id)],
     )
     this.announce('fairies')
   }
@@ -153,13 +123,12 @@ export class Fairies {
 
   /** The lines after the one numbered `after` that were begun after the time `since`. */
   chat(id: string, since: number, after = 0): ChatLine[] {
-    return Array.from(
-      this.sql.exec<{ n: number; line: string }>(
+    return this.sql
+      .all<{ n: number; line: string }>(
         'SELECT n, line FROM fairy_lines WHERE fairy = ? AND n > ? AND at > ? ORDER BY n',
         ...[serialOf('f', id), after, since],
-      ),
-      ({ n, line }) => ({ ...(JSON.parse(line) as ChatLine), n }),
-    )
+      )
+      .map(({ n, line }) => ({ ...(JSON.parse(line) as ChatLine), n }))
   }
 
   /** A line with no text is taken back. */

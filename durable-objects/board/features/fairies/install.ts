@@ -1,3 +1,4 @@
+import { namesOf } from '../../../../protocol/lists.ts'
 import { fairyOf, type FairyStub } from '../../../fairy/stub.ts'
 import { modelChoiceOf } from '../../../models/settings.ts'
 import type { Core } from '../../core/core.ts'
@@ -13,13 +14,7 @@ import { wakeFairies } from './waker.ts'
 const JOB_RUNNER = 'clerk'
 
 export function installFairies(core: Core, steering: SteeringDeps): FairiesDeps {
-  const {
-    storage: { sql },
-    env,
-    hooks,
-    scheduler,
-    announce,
-  } = core
+  const { sql, env, hooks, scheduler, announce } = core
   const fairies = new Fairies(sql, announce)
   const objectOf = (id: string): FairyStub => fairyOf(env, core.info.summary().id, id)
   const deps: FairiesDeps = {
@@ -32,7 +27,7 @@ export function installFairies(core: Core, steering: SteeringDeps): FairiesDeps 
   }
 
   steering.steeringHooks.onQueued.push((agent) => fairies.has(agent) && scheduler.schedule('fairies', 0))
-  steering.steeringHooks.alwaysListening.push(() => fairies.all().map(({ name }) => name))
+  steering.steeringHooks.alwaysListening.push(() => namesOf(fairies.all()))
   hooks.onLinkChange.push((_link, mayDirectAgents) => mayDirectAgents && scheduler.schedule('fairies', 0))
   hooks.onErase.push(() => Promise.all([JOB_RUNNER, ...fairies.ids()].map((id) => objectOf(id).forget())))
   scheduler.define('fairies', () => wakeFairies(deps))

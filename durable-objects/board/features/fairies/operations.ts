@@ -1,17 +1,18 @@
 import type { Actor } from '../../../../protocol/actor.ts'
 import { historyStartOf } from '../../../../protocol/guests.ts'
-import type { Input, Output } from '../../../../protocol/operations.ts'
+import type { Input } from '../../../../protocol/operations.ts'
 import { UNDO_MINUTES } from '../../../../protocol/operations/common.ts'
 import type { Fairy } from '../../../../protocol/operations/fairies.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
+import type { Handler } from '../../core/handler.ts'
 import { end } from '../steering/control.ts'
 import type { FairiesDeps } from './deps.ts'
-import type { KeptFairy } from './fairies.ts'
+import type { StoredFairy } from './fairies.ts'
 import { addFairy, refuseAnotherFairy } from './roster.ts'
 
-const shown = ({ id, name, keeper, personality, hat, abilities, under }: KeptFairy): Fairy => ({
+const shown = ({ id, name, keeper, personality, hat, abilities, under }: StoredFairy): Fairy => ({
   id,
   name,
   keeper,
@@ -20,10 +21,10 @@ const shown = ({ id, name, keeper, personality, hat, abilities, under }: KeptFai
   abilities,
   under,
 })
-const mayChange = ({ id, kind, role }: Actor, { keeperId }: KeptFairy): boolean =>
+const mayChange = ({ id, kind, role }: Actor, { keeperId }: StoredFairy): boolean =>
   id === keeperId || (kind === 'person' && role === 'owner')
 
-function requireOwn(fairy: KeptFairy, actor: Actor): KeptFairy {
+function requireOwn(fairy: StoredFairy, actor: Actor): StoredFairy {
   if (mayChange(actor, fairy)) return fairy
   throw new Problem(
     'forbidden',
@@ -37,12 +38,12 @@ export const createFairy = (
   caller: Caller,
 ): Fairy => deps.idempotency.once(caller, () => shown(addFairy(deps, caller.actor, input)))
 
-function activityOf({ fairyHooks }: FairiesDeps, { name, server }: KeptFairy): string | undefined {
+function activityOf({ fairyHooks }: FairiesDeps, { name, server }: StoredFairy): string | undefined {
   if (server) return `Using ${server}`
   return fairyHooks.isLeading.some((leads) => leads(name)) ? 'Waiting for its team' : undefined
 }
 
-export function listFairies(deps: FairiesDeps, _input: object, { actor }: Caller): Output<'listFairies'> {
+export const listFairies: Handler<FairiesDeps, 'listFairies'> = (deps, _input, { actor }) => {
   const { fairies, usage, model } = deps
   return {
     fairies: fairies.all().map((fairy) => ({
@@ -55,11 +56,11 @@ export function listFairies(deps: FairiesDeps, _input: object, { actor }: Caller
   }
 }
 
-export function updateFairy(
-  deps: FairiesDeps,
-  { id, place, ...traits }: Input<'updateFairy'>,
-  { actor }: Caller,
-): Fairy {
+export const updateFairy: Handler<FairiesDeps, 'updateFairy'> = (
+  deps,
+  { id, place, ...traits },
+  { actor },
+) => {
   const { fairies, agents, records } = deps
   const fairy =
     Object.keys(traits).length > 0
@@ -72,11 +73,7 @@ export function updateFairy(
   return shown(fairy)
 }
 
-export const removeFairy = (
-  deps: FairiesDeps,
-  { id }: Input<'removeFairy'>,
-  caller: Caller,
-): Output<'removeFairy'> =>
+export const removeFairy: Handler<FairiesDeps, 'removeFairy'> = (deps, { id }, caller) =>
   deps.idempotency.once(caller, () => {
     const fairy = requireOwn(deps.fairies.require(id), caller.actor)
     deps.fairies.setRemoved(fairy.id, true)
@@ -85,7 +82,7 @@ export const removeFairy = (
     return { removed: fairy.id }
   })
 
-export const restoreFairy = (deps: FairiesDeps, { id }: Input<'restoreFairy'>, caller: Caller): Fairy =>
+export const restoreFairy: Handler<FairiesDeps, 'restoreFairy'> = (deps, { id }, caller) =>
   deps.idempotency.once(caller, () => {
     const { fairies, agents, timeline } = deps
     const fairy = fairies.removed().find((each) => !each.under && (each.id === id || each.name === id))
@@ -103,19 +100,11 @@ export const restoreFairy = (deps: FairiesDeps, { id }: Input<'restoreFairy'>, c
     return shown(fairy)
   })
 
-export const fairyChat = (
-  { fairies }: FairiesDeps,
-  { id, after }: Input<'fairyChat'>,
-  { actor }: Caller,
-): Output<'fairyChat'> => ({
+export const fairyChat: Handler<FairiesDeps, 'fairyChat'> = ({ fairies }, { id, after }, { actor }) => ({
   lines: fairies.chat(fairies.require(id).id, historyStartOf(actor), after),
 })
 
-export function setBudget(
-  { usage, timeline }: FairiesDeps,
-  { tokens }: Input<'setBudget'>,
-  { actor }: Caller,
-): Output<'setBudget'> {
+export const setBudget: Handler<FairiesDeps, 'setBudget'> = ({ usage, timeline }, { tokens }, { actor }) => {
   usage.setBudget(tokens)
   timeline.record(actor, 'control', `set the fairies' budget to ${tokens.toLocaleString('en')} tokens a day`)
   return usage.get()

@@ -3,19 +3,19 @@ import { FAIRY_ACTOR } from '../../../../protocol/operations/fairies.ts'
 import type { Message } from '../../../../protocol/operations/steering/messages.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
-import { internal } from '../../core/internal-operation.ts'
+import { internal } from '../../core/handler.ts'
 import { serialOf } from '../../core/serial-ids.ts'
 import type { FairiesDeps } from './deps.ts'
-import type { KeptFairy } from './fairies.ts'
+import type { StoredFairy } from './fairies.ts'
 import type { FairyStatus, ProgressReport } from './progress.ts'
 
 /** Seconds. It is renewed after each step. */
 const LEASE = 2 * LIMITS.stepSeconds
 
 /** A message to all would have every fairy do the same job, so it is for the sender's own first fairy, or else the board's. */
-function isCallFor(
+function isRequestFor(
   { fairies, agents, messages }: FairiesDeps,
-  fairy: KeptFairy,
+  fairy: StoredFairy,
   { id, to, from, fromKind, kind, deliveries }: Message,
 ): boolean {
   if (fromKind === 'board') return kind !== undefined
@@ -29,7 +29,7 @@ function isCallFor(
   return fromKind === 'person' && (free.find(({ keeper }) => keeper === from) ?? free[0])?.id === fairy.id
 }
 
-/** Gives every open message each time, so that one is not lost if the fairy dies before it has stored it. */
+/** Returns every open message each time, so that one is not lost if the fairy dies before it has stored it. */
 export const reportFairyProgress = internal(
   { passive: true },
   (deps: FairiesDeps, report: ProgressReport, { actor }: Caller): FairyStatus => {
@@ -72,7 +72,7 @@ export const reportFairyProgress = internal(
       isLeading,
       tokensLeft: budget - used,
       servers: fairy.abilities.includes('servers') ? deps.toolServers.all() : [],
-      messages: others.map((message) => ({ ...message, isCall: isCallFor(deps, fairy, message) })),
+      messages: others.map((message) => ({ ...message, isRequest: isRequestFor(deps, fairy, message) })),
       steps,
     }
   },

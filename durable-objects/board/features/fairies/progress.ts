@@ -1,5 +1,5 @@
 import type { Message } from '../../../../protocol/operations/steering/messages.ts'
-import type { KeptFairy, KeyedLine } from './fairies.ts'
+import type { StoredFairy, KeyedLine } from './fairies.ts'
 import type { ToolServer } from './tool-servers.ts'
 
 /** What a fairy tells its board, between steps and while the model writes. */
@@ -17,14 +17,14 @@ export interface ProgressReport {
 }
 
 export interface FairyStatus {
-  fairy: KeptFairy
+  fairy: StoredFairy
   isStopped: boolean
   /** Whether tasks that it has handed out are still open. */
   isLeading: boolean
   tokensLeft: number
   servers: ToolServer[]
-  /** All that it has yet to deal with, oldest first. `isCall` says that one sets it to work. */
-  messages: (Message & { isCall: boolean })[]
+  /** All that it has yet to deal with, oldest first. `isRequest` says that one sets it to work. */
+  messages: (Message & { isRequest: boolean })[]
   /** The steps of flows, which it does beside that. */
   steps: Message[]
 }

@@ -9,7 +9,7 @@ import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import { end } from '../steering/control.ts'
 import type { FairiesDeps } from './deps.ts'
-import { actorOf, type KeptFairy } from './fairies.ts'
+import { actorOf, type StoredFairy } from './fairies.ts'
 
 /** How fairies come to a board, and leave it. */
 
@@ -63,7 +63,7 @@ export function addFairy(
   deps: FairiesDeps,
   actor: Actor,
   input: Input<'createFairy'> & { origin: string },
-): KeptFairy {
+): StoredFairy {
   const { fairies, agents, timeline } = deps
   const { name = freeName(deps), personality = '', abilities = [...ABILITIES], origin } = input
   requireModel(deps)
@@ -83,7 +83,7 @@ export function addFairy(
 }
 
 /** A fairy for one task. It is a worker under its lead, and so has the lead's stop, fence and undo. */
-export function addHelper(deps: FairiesDeps, lead: Actor, origin: string): KeptFairy {
+export function addHelper(deps: FairiesDeps, lead: Actor, origin: string): StoredFairy {
   const { fairies, agents } = deps
   const {
     personality = '',
@@ -105,18 +105,18 @@ export function addHelper(deps: FairiesDeps, lead: Actor, origin: string): KeptF
   return helper
 }
 
-async function erase(deps: FairiesDeps, { id }: KeptFairy): Promise<void> {
+async function erase(deps: FairiesDeps, { id }: StoredFairy): Promise<void> {
   deps.fairies.remove(id)
   await deps.objectOf(id).forget()
 }
 
 /** Removes a fairy for good. */
-export async function dismiss(deps: FairiesDeps, fairy: KeptFairy, by: Pick<Actor, 'name'>): Promise<void> {
+export async function dismiss(deps: FairiesDeps, fairy: StoredFairy, by: Pick<Actor, 'name'>): Promise<void> {
   end(deps, by, fairy.name)
   await erase(deps, fairy)
 }
 
-/** The board's job for fairies that can no longer be brought back. It gives the delay until it should look again, if it should. */
+/** The board's job for fairies that can no longer be brought back. Returns the delay until its next run, or undefined if it needs none. */
 export async function eraseRemovedFairies(deps: FairiesDeps): Promise<number | undefined> {
   const span = UNDO_MINUTES * 60_000
   for (const fairy of deps.fairies.removed(Date.now() - span)) await erase(deps, fairy)

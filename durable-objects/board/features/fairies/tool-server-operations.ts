@@ -1,8 +1,8 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
-import type { Input, Output } from '../../../../protocol/operations.ts'
+import type { Output } from '../../../../protocol/operations.ts'
 import { Problem, unwrap } from '../../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../../protocol/wording.ts'
-import type { Caller } from '../../../idempotency-store.ts'
+import type { Handler } from '../../core/handler.ts'
 import type { FairiesDeps } from './deps.ts'
 import type { ToolServer } from './tool-servers.ts'
 
@@ -13,11 +13,11 @@ const shown = ({ name, url, tools }: ToolServer): Output<'addToolServer'> => ({
 })
 
 /** Only the tools that the server has now are kept, so that one which it adds later is not used unseen. */
-export async function addToolServer(
-  deps: FairiesDeps,
-  { tools: wanted, ...given }: Input<'addToolServer'>,
-  caller: Caller,
-): Promise<Output<'addToolServer'>> {
+export const addToolServer: Handler<FairiesDeps, 'addToolServer'> = async (
+  deps,
+  { tools: wanted, ...given },
+  caller,
+) => {
   const { toolServers, timeline, idempotency } = deps
   const offered = unwrap(await deps.jobRunner().probe(given))
   const missing = wanted?.find((tool) => !offered.includes(tool))
@@ -45,15 +45,15 @@ export async function addToolServer(
   })
 }
 
-export const listToolServers = ({ toolServers }: FairiesDeps): Output<'listToolServers'> => ({
+export const listToolServers: Handler<FairiesDeps, 'listToolServers'> = ({ toolServers }) => ({
   servers: toolServers.all().map(shown),
 })
 
-export const removeToolServer = (
-  { toolServers, timeline, idempotency }: FairiesDeps,
-  { name }: Input<'removeToolServer'>,
-  caller: Caller,
-): Output<'removeToolServer'> =>
+export const removeToolServer: Handler<FairiesDeps, 'removeToolServer'> = (
+  { toolServers, timeline, idempotency },
+  { name },
+  caller,
+) =>
   idempotency.once(caller, () => {
     if (!toolServers.remove(name))
       throw new Problem('not_found', `this board has no outside server ${quote(name)}.`, 'name')

@@ -1,4 +1,4 @@
-import type { Announce } from '../../core/announcer.ts'
+import { Store } from '../../core/store.ts'
 
 export interface ToolServer {
   name: string
@@ -10,14 +10,9 @@ export interface ToolServer {
 type Row = { name: string; url: string; token: string | null; tools: string }
 
 /** The outside MCP servers that a board's fairies may use. */
-export class ToolServers {
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly announce: Announce,
-  ) {}
-
+export class ToolServers extends Store {
   all(): ToolServer[] {
-    return Array.from(this.sql.exec<Row>('SELECT * FROM tool_servers ORDER BY name'), (row) => ({
+    return this.sql.all<Row>('SELECT * FROM tool_servers ORDER BY name').map((row) => ({
       ...row,
       token: row.token ?? undefined,
       tools: JSON.parse(row.tools) as string[],
@@ -25,19 +20,13 @@ export class ToolServers {
   }
 
   put({ name, url, token, tools }: ToolServer): void {
-    this.sql.exec(
-      'INSERT OR REPLACE INTO tool_servers (name, url, token, tools) VALUES (?, ?, ?, ?)',
-      name,
-      url,
-      token ?? null,
-      JSON.stringify(tools),
-    )
+    this.sql.replace('tool_servers', { name, url, token, tools: JSON.stringify(tools) })
     this.announce('fairies')
   }
 
-  /** Says whether there was one. */
+  /** Returns whether there was one. */
   remove(name: string): boolean {
     this.announce('fairies')
-    return this.sql.exec('DELETE FROM tool_servers WHERE name = ?', name).rowsWritten > 0
+    return this.sql.writes('DELETE FROM tool_servers WHERE name = ?', name)
   }
 }

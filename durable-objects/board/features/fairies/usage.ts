@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Output } from '../../../../protocol/operations.ts'
-import type { Announce } from '../../core/announcer.ts'
+import { Store } from '../../core/store.ts'
 
 export const BUDGET_USED =
   "This board's fairies have used their budget for today. The server's owner can raise it under Fairies."
@@ -8,15 +8,10 @@ export const BUDGET_USED =
 const today = (): string => new Date().toISOString().slice(0, 10)
 
 /** The tokens that a board's fairies have used today, and may use. */
-export class Usage {
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly announce: Announce,
-  ) {}
-
+export class Usage extends Store {
   get(): Output<'setBudget'> {
     const query = 'SELECT iif(day = ?, tokens, 0) AS tokens, coalesce(budget, ?) AS budget FROM model_usage'
-    return this.sql.exec<Output<'setBudget'>>(query, today(), LIMITS.dailyTokens).one()
+    return this.sql.one<Output<'setBudget'>>(query, today(), LIMITS.dailyTokens)
   }
 
   add(tokens: number): void {

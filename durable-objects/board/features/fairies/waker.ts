@@ -7,7 +7,7 @@ const WATCH = 10_000
 /** How soon one whose grant was paused is. */
 const WATCH_PAUSED = 600_000
 
-/** Wakes each fairy that has a message to deal with. It gives the delay until it should look again, if it should. */
+/** Wakes each fairy that has a message to deal with. Returns the delay until its next run, or undefined if it needs none. */
 export async function wakeFairies(deps: FairiesDeps): Promise<number | undefined> {
   const { fairies, queue, agents, messages, info } = deps
   const busy = fairies.all().filter(({ name }) => {

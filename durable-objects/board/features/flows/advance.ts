@@ -43,7 +43,7 @@ export function endRun(
 export const failAt = (deps: FlowsDeps, run: StoredFlowRun, block: number, why: string): void =>
   endRun(deps, run, { status: 'failed', block, reason: `${quote(run.blocks[block]!.id)}: ${why}` })
 
-function refuseIfSwollen(run: StoredFlowRun): void {
+function refuseIfTooLarge(run: StoredFlowRun): void {
   if (JSON.stringify(run).length > LIMITS.flowLength)
     throw new Problem('too_large', `a run holds ${LIMITS.flowLength} characters at most.`)
 }
@@ -76,7 +76,7 @@ function collect({ messages, queue }: FlowsDeps, run: StoredFlowRun, job: Job): 
         `the answer was ${quote(answer.text, 100)}, and no arrow out of it says maybe.`,
       )
     complete(run, job, job.gives ?? { text: answer.text, pictures: [] }, verdict)
-    return refuseIfSwollen(run)
+    return refuseIfTooLarge(run)
   }
   if (status === 'done') job.due = Math.min(job.due, Date.now() + AFTER_ACK)
   if (Date.now() < job.due) return
@@ -104,7 +104,7 @@ function start(deps: FlowsDeps, run: StoredFlowRun, i: number): void {
   if (work.message || work.chore)
     run.jobs.push({ block: i, due: Date.now() + LIMITS.flowMinutes * 60_000, ...work })
   else finish(run, i, work.gives ?? joined(given))
-  refuseIfSwollen(run)
+  refuseIfTooLarge(run)
 }
 
 /** It changes the run in place, for the caller to store in the same transaction. */

@@ -4,7 +4,7 @@ import type { FairiesDeps } from '../fairies/deps.ts'
 import type { Runs } from './runs.ts'
 
 /** A flow is a program drawn as shapes and arrows, whose steps an agent does. */
-export interface FlowsDeps extends FairiesDeps, Pick<Core, 'storage'> {
+export interface FlowsDeps extends FairiesDeps, Pick<Core, 'sql'> {
   runs: Runs
   imageModel: Chosen
 }

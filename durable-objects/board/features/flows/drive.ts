@@ -5,14 +5,14 @@ import { due } from './machine.ts'
 import type { Job, StoredFlowRun } from './runs.ts'
 import { logError } from '../../../log.ts'
 
-/** An answer starts a look at once. This is for deadlines, and for chores that were cut off or had to wait. */
+/** Milliseconds between checks of deadlines, and of writes that were cut off or had to wait. An answer starts a check at once. */
 const WATCH = 10_000
 
 const keyOf = (run: StoredFlowRun, { block }: Job): string => `${run.id} ${block}.${run.blocks[block]!.turns}`
 
 /** Works on the run as it is stored now, and stores it again if that changed it. */
 function change(deps: FlowsDeps, id: string, work: (run: StoredFlowRun) => void): void {
-  deps.storage.transactionSync(() => {
+  deps.sql.transaction(() => {
     const run = deps.runs.get(id)
     if (!run || run.ending) return
     const before = JSON.stringify(run)
@@ -53,7 +53,7 @@ function giveChores(deps: FlowsDeps, run: StoredFlowRun): void {
   }
 }
 
-/** The board's job for flows. It gives the delay until it should look again, if it should. */
+/** The board's job for flows. Returns the delay until its next run, or undefined if it needs none. */
 export async function driveFlows(deps: FlowsDeps): Promise<number | undefined> {
   for (const { id, writer } of deps.runs.open()) {
     const isAllowed = !writer.grant || (await deps.workspace.access.stateOf(writer.grant)) === 'active'

@@ -7,11 +7,11 @@ import { driveFlows } from './drive.ts'
 import { Runs } from './runs.ts'
 
 export function installFlows(
-  { storage, env, hooks, scheduler, announce }: Core,
+  { sql, env, hooks, scheduler, announce }: Core,
   fairies: FairiesDeps,
 ): FlowsDeps {
-  const runs = new Runs(storage.sql, announce)
-  const deps = { ...fairies, storage, runs, imageModel: imageChoiceOf(env) }
+  const runs = new Runs(sql, announce)
+  const deps = { ...fairies, sql, runs, imageModel: imageChoiceOf(env) }
   fairies.steeringHooks.onAnswer.push((...answer) => checkAnswer(runs, ...answer))
   hooks.onAnnounce.push((topic) => topic === 'messages' && runs.isAnyOpen && scheduler.schedule('flows', 0))
   hooks.onLinkChange.push((_link, mayDirectAgents) => mayDirectAgents || scheduler.schedule('flows', 0))

@@ -3,7 +3,7 @@ import { blockIn } from '../../../../protocol/flows.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
-import type { Chore } from '../../../fairy/stub.ts'
+import type { BoardWrite } from '../../../fairy/stub.ts'
 import type { FlowsDeps } from './deps.ts'
 import { type Given, joined, subjectOf, type Value, type Verdict } from './machine.ts'
 import { holdsText, type ShapeBlock } from './program.ts'
@@ -22,7 +22,7 @@ const after = ({ blocks, wires }: StoredFlowRun, i: number): ShapeBlock[] =>
 const inputLine = ({ from, label, text, pictures }: Given): string =>
   `- ${label ? quote(label, 100) : from}: ${[text && quote(text), pictures.length > 0 && `the picture of ${pictures.join(', ')}`].filter(Boolean).join(' and ') || 'nothing'}`
 
-/** A name outlasts its shape. */
+/** The record of a named shape, if it is still on the board. */
 function recordOf({ shapes, records }: FlowsDeps, name: string): string | undefined {
   const id = shapes.idOf(name)
   return id && records.get(id)?.id
@@ -88,7 +88,7 @@ function write(deps: FlowsDeps, run: StoredFlowRun, i: number, given: Given[]): 
   const gives = joined(given)
   // A draw would make the shape anew.
   if (!recordOf(deps, block.id)) throw new Problem('unknown_shape', 'it is no longer on the board.')
-  const chore: Chore = {
+  const chore: BoardWrite = {
     operation: 'draw',
     input: { shapes: [{ id: block.id, text: shownIn(block, gives) }] },
   }

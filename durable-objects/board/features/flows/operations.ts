@@ -2,11 +2,13 @@ import type { Actor } from '../../../../protocol/actor.ts'
 import { FLOW_ACTOR } from '../../../../protocol/flows.ts'
 import { historyStartOf } from '../../../../protocol/guests.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
-import type { Input, Output } from '../../../../protocol/operations.ts'
+import { idsOf } from '../../../../protocol/lists.ts'
+import type { Input } from '../../../../protocol/operations.ts'
 import type { FlowRun } from '../../../../protocol/operations/flows.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { clip, quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
+import type { Handler } from '../../core/handler.ts'
 import { candidatesFor } from '../fairies/candidates.ts'
 import { addFairy, lastingGrantOf } from '../fairies/roster.ts'
 import { isShownTo } from '../../core/visibility.ts'
@@ -42,7 +44,7 @@ function shown(run: StoredFlowRun, length = Infinity): FlowRun {
   }
 }
 
-function doerFor(deps: FlowsDeps, actor: Actor, origin: string): string {
+function agentForSteps(deps: FlowsDeps, actor: Actor, origin: string): string {
   const { fairies, listening, seen } = candidatesFor(deps, actor)
   const ready = fairies[0]?.name ?? listening[0]
   if (ready) return ready
@@ -67,14 +69,14 @@ function create(
   if (open.length >= LIMITS.openFlows)
     throw new Problem(
       'too_large',
-      `A board has ${LIMITS.openFlows} runs at a time. Stop one of ${open.map(({ id }) => id).join(', ')}.`,
+      `A board has ${LIMITS.openFlows} runs at a time. Stop one of ${idsOf(open).join(', ')}.`,
     )
   if (JSON.stringify(program).length > LIMITS.flowLength)
     throw new Problem('too_large', `a run holds ${LIMITS.flowLength} characters at most.`, 'shape')
   if ('setup' in imageModel && program.blocks.some(({ kind }) => kind === 'image'))
     throw new Problem('not_configured', `No image model is set up. ${imageModel.setup}`)
   const hasSteps = program.blocks.some(({ kind }) => kind === 'do' || kind === 'if')
-  const to = hasSteps ? agents.address(agents.meant(named ?? doerFor(deps, actor, origin))) : undefined
+  const to = hasSteps ? agents.address(agents.meant(named ?? agentForSteps(deps, actor, origin))) : undefined
   if (to && agents.get(to)!.stoppedBy)
     throw new Problem('stopped', `${quote(to)} is stopped. Resume it, or name another.`, 'to')
   // As a worker, so that the fence, the stop and the undo of that agent hold for what the flow writes.
@@ -138,14 +140,14 @@ export async function runFlow(
   })
 }
 
-export const listFlows = ({ runs }: FlowsDeps, _input: object, { actor }: Caller): Output<'listFlows'> => ({
+export const listFlows: Handler<FlowsDeps, 'listFlows'> = ({ runs }, _input, { actor }) => ({
   runs: runs.all().flatMap((run) => (isShownTo(actor, run.at) ? shown(run, BRIEF) : [])),
 })
 
-export const getFlow = ({ runs }: FlowsDeps, { id }: Input<'getFlow'>, { actor }: Caller): FlowRun =>
+export const getFlow: Handler<FlowsDeps, 'getFlow'> = ({ runs }, { id }, { actor }) =>
   shown(runs.require(id, historyStartOf(actor)))
 
-export const stopFlow = (deps: FlowsDeps, { id }: Input<'stopFlow'>, caller: Caller): FlowRun =>
+export const stopFlow: Handler<FlowsDeps, 'stopFlow'> = (deps, { id }, caller) =>
   deps.idempotency.once(caller, () => {
     const run = deps.runs.require(id, historyStartOf(caller.actor))
     if (run.ending) return shown(run)

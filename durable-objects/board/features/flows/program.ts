@@ -20,7 +20,7 @@ import {
 export interface ShapeBlock extends FlowBlock {
   record: TLShapeId
   type: string
-  /** Without its first word. */
+  /** The shape's text without its prefix, such as "Do:". */
   text: string
 }
 
@@ -35,7 +35,7 @@ const prefixOf = (entry: Entry): ReturnType<typeof blockIn> =>
   isLabelled(entry) ? blockIn(entry.text) : undefined
 const refusal = (detail: string): Problem => new Problem('bad_input', detail, 'shape')
 
-/** As its head points, which need not be the way that it was drawn. */
+/** An arrow's two shapes in the direction of its head, which need not be the way that it was drawn. */
 function endsOf({ arrow: { from, to }, style }: Arrow): TLShapeId[] {
   if (!from || !to) return []
   return style.head === 'none' && (style.tail ?? 'none') !== 'none' ? [to, from] : [from, to]

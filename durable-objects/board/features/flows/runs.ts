@@ -3,9 +3,9 @@ import { LIMITS } from '../../../../protocol/limits.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import { fromBlob, toBlob } from '../../../blob.ts'
-import type { Chore } from '../../../fairy/stub.ts'
-import type { Announce } from '../../core/announcer.ts'
+import type { BoardWrite } from '../../../fairy/stub.ts'
 import { serialId, serialOf } from '../../core/serial-ids.ts'
+import { Store } from '../../core/store.ts'
 import type { Machine, Value } from './machine.ts'
 import type { ShapeBlock } from './program.ts'
 
@@ -14,7 +14,7 @@ export interface Job {
   block: number
   due: number
   message?: number
-  chore?: Chore
+  chore?: BoardWrite
   gives?: Value
 }
 
@@ -34,17 +34,12 @@ export interface StoredFlowRun extends Machine<ShapeBlock> {
 }
 
 /** The runs of a board's flows. Each is stored whole after every move, so it goes on from there after a restart. */
-export class Runs {
+export class Runs extends Store {
   /** The keys of the chores that are under way. One that a restart has cut off is not here, and is given again. */
   readonly chores = new Set<string>()
 
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly announce: Announce,
-  ) {}
-
   get isAnyOpen(): boolean {
-    return this.sql.exec('SELECT 1 FROM flow_runs WHERE is_open LIMIT 1').toArray().length > 0
+    return this.sql.has('SELECT 1 FROM flow_runs WHERE is_open LIMIT 1')
   }
 
   /** Newest first. */
@@ -70,9 +65,7 @@ export class Runs {
 
   add(run: Omit<StoredFlowRun, 'id'>): StoredFlowRun {
     const { sql } = this
-    const { n } = sql
-      .exec<{ n: number }>('INSERT INTO flow_runs (is_open, run) VALUES (1, ?) RETURNING n', toBlob(run))
-      .one()
+    const n = sql.insertNumbered('flow_runs', { is_open: 1, run: toBlob(run) })
     sql.exec('DELETE FROM flow_runs WHERE NOT is_open AND n <= ?', n - LIMITS.keptFlows)
     return { ...run, id: serialId('r', n) }
   }
@@ -80,7 +73,7 @@ export class Runs {
   save(run: StoredFlowRun): void {
     this.sql.exec(
       'UPDATE flow_runs SET is_open = ?, run = ? WHERE n = ?',
-      Number(!run.ending),
+      !run.ending,
       toBlob(run),
       serialOf('r', run.id),
     )

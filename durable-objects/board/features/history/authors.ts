@@ -1,11 +1,10 @@
 import type { TLShapeId } from '@tldraw/tlschema'
-import type { Output } from '../../../../protocol/operations.ts'
-import type { Caller } from '../../../idempotency-store.ts'
+import type { Handler } from '../../core/handler.ts'
 import { journalStartFor } from '../../core/visibility.ts'
 import { UNDO } from './change-history.ts'
 import type { HistoryDeps } from './deps.ts'
 
-export function listAuthors(deps: HistoryDeps, _input: object, { actor }: Caller): Output<'listAuthors'> {
+export const listAuthors: Handler<HistoryDeps, 'listAuthors'> = (deps, _input, { actor }) => {
   const { history, readings, agents } = deps
   const changes = history.agentsSince(journalStartFor(deps, actor))
   const touched = Map.groupBy(touchesOf(deps), ({ agent }) => agent)

@@ -2,6 +2,7 @@ import type { TLRecord } from '@tldraw/tlschema'
 import type { RecordChange } from '../../../../canvas/schema.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { fromBlob } from '../../../blob.ts'
+import type { Sql } from '../../../sql.ts'
 
 /** The operation that an undo is journalled as. */
 export const UNDO = 'undo'
@@ -40,13 +41,13 @@ const changeOf = ({ before, after }: Blobs): RecordChange => ({
 
 /** The journal as undo and receipts read it, and which of its writes have been taken back. */
 export class ChangeHistory {
-  constructor(private readonly sql: SqlStorage) {}
+  constructor(private readonly sql: Sql) {}
 
   entryAt(clock: number): JournalEntry | undefined {
     return this.entries('clock = ?', clock)[0]
   }
 
-  /** An agent's and its workers', newest first. */
+  /** The entries of an agent and its workers, newest first. */
   entriesOf(agent: string): JournalEntry[] {
     return this.entries(`actor_kind = 'agent' AND ${isOfFamily('actor_name')} ORDER BY id DESC`, agent)
   }
@@ -62,19 +63,18 @@ export class ChangeHistory {
 
   /** The ids of the records that an entry wrote. */
   recordsOf(entry: number): string[] {
-    return Array.from(
-      this.sql.exec<{ record: string }>(
-        `SELECT record FROM journal_records WHERE entry = ? AND ${IS_WORK} ORDER BY rowid`,
-        entry,
-      ),
-      ({ record }) => record,
+    return this.sql.values<string>(
+      `SELECT record FROM journal_records WHERE entry = ? AND ${IS_WORK} ORDER BY rowid`,
+      entry,
     )
   }
 
   stepOf(entry: number, record: string): Step {
-    const row = this.sql
-      .exec<Blobs>('SELECT before, after FROM journal_records WHERE entry = ? AND record = ?', entry, record)
-      .one()
+    const row = this.sql.one<Blobs>(
+      'SELECT before, after FROM journal_records WHERE entry = ? AND record = ?',
+      entry,
+      record,
+    )
     return { entry, ...changeOf(row) }
   }
 
@@ -129,13 +129,12 @@ export class ChangeHistory {
     const { sql } = this
     const undo = this.entryAt(clock)!.id
     for (const [record, entries] of taken) {
-      for (const entry of entries)
-        sql.exec('INSERT INTO undone (record, entry, undo) VALUES (?, ?, ?)', record, entry, undo)
+      for (const entry of entries) sql.insert('undone', { record, entry, undo })
     }
     sql.exec('DELETE FROM undone WHERE entry < (SELECT min(id) FROM journal)')
   }
 
   private entries(where: string, ...bindings: (string | number)[]): JournalEntry[] {
-    return this.sql.exec<JournalEntry>(`SELECT ${COLUMNS} FROM journal WHERE ${where}`, ...bindings).toArray()
+    return this.sql.all<JournalEntry>(`SELECT ${COLUMNS} FROM journal WHERE ${where}`, ...bindings)
   }
 }

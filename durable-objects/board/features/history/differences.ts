@@ -13,7 +13,7 @@ import { aspectsBetween } from './revert-fields.ts'
 /** A shape before and after, for receipts and for comparing snapshots. */
 
 /** The board at one moment. */
-export interface Moment {
+export interface BoardState {
   get(id: string): TLRecord | undefined
   /** Those of an arrow's bindings that are known. */
   endsOf(id: TLShapeId): TLBinding[]
@@ -37,7 +37,7 @@ export function tallyOf(changes: Changes, ids: TLShapeId[]): Tally {
 export async function differenceOf(
   { shapes, texts }: Pick<HistoryDeps, 'shapes' | 'texts'>,
   record: TLShapeId,
-  [earlier, later]: [Moment, Moment],
+  [earlier, later]: [BoardState, BoardState],
 ): Promise<Difference> {
   const nameOf = (id: TLShapeId): string => shapes.nameOf(id)
   const [old, current] = [earlier.get(record), later.get(record)] as (TLShape | undefined)[]
@@ -57,7 +57,7 @@ export async function differenceOf(
   return { ...link, fate: after ? 'made' : 'removed', summary }
 }
 
-function stateOf(shape: TLShape, moment: Moment, nameOf: (id: TLShapeId) => string): ShapeState {
+function stateOf(shape: TLShape, moment: BoardState, nameOf: (id: TLShapeId) => string): ShapeState {
   const props = shape.props as { w?: number; h?: number; growY?: number; color?: string }
   const state = { type: typeOf(shape), text: clip(textOf(shape), TEXT_SHOWN), color: props.color }
   if (shape.type === 'arrow') {

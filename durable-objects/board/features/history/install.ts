@@ -6,7 +6,7 @@ import { Readings } from './readings.ts'
 import { Snapshots } from './snapshots.ts'
 
 export function installHistory(core: Core, steering: SteeringDeps): HistoryDeps {
-  const { sql } = core.storage
+  const { sql } = core
   return {
     ...{ ...core, ...steering },
     history: new ChangeHistory(sql),

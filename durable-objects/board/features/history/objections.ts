@@ -1,4 +1,5 @@
 import type { TLBinding, TLShape, TLShapeId } from '@tldraw/tlschema'
+import { idsOf } from '../../../../protocol/lists.ts'
 import { some } from '../../../../protocol/wording.ts'
 import type { Proposal } from '../../core/commit/proposal.ts'
 import { isCarried } from './carry-arrows.ts'
@@ -26,7 +27,7 @@ export function objectionTo(
 
   if (before && !after) {
     const held = children().filter((child) => !isCarried(proposal, child))
-    if (held.length > 0) return `it holds ${names(held.map((child) => child.id))}`
+    if (held.length > 0) return `it holds ${names(idsOf(held))}`
     if (before.typeName === 'page') return proposal.pages().length === 0 ? 'it is the only page' : undefined
     const bindings = proposal.keptBindings(id as TLShapeId)
     const arrows = bindings.filter(({ fromId, toId }) => toId === id && proposal.get(fromId))
@@ -49,12 +50,12 @@ export function objectionTo(
     const cut = children().filter(
       (child) => !proposal.changes.has(child.id) && fits(child, before.props) && !fits(child, after.props),
     )
-    if (cut.length > 0) return `${names(cut.map((child) => child.id))} would no longer fit in it`
+    if (cut.length > 0) return `${names(idsOf(cut))} would no longer fit in it`
   }
   return undefined
 }
 
-/** By its middle, or by its corner where its size follows from its text. */
+/** Whether a shape's middle is in a frame. For a shape that is sized by its text, its corner. */
 function fits({ x, y, type, props }: TLShape, frame: { w: number; h: number }): boolean {
   const { w = 0, h = 0 } = props as { w?: number; h?: number }
   return type === 'arrow' || (x + w / 2 <= frame.w && y + h / 2 <= frame.h)

@@ -2,7 +2,7 @@ import type { Entry } from '../../../../canvas/outline/entry.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { isDiskFull } from '../../../disk.ts'
-import type { Announce } from '../../core/announcer.ts'
+import { Store } from '../../core/store.ts'
 import { isOfFamily } from './change-history.ts'
 
 export type Reading = {
@@ -18,12 +18,7 @@ export type Reading = {
 const SHAPES_KEPT = 12
 
 /** Which shapes each agent has been shown. */
-export class Readings {
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly announce: Announce,
-  ) {}
-
+export class Readings extends Store {
   /** The same reading of an unchanged board is noted once, so that an agent that polls writes nothing. */
   note({ kind, name }: Actor, operation: string, clock: number, entries: Entry[]): void {
     if (kind !== 'agent' || entries.length === 0 || isDiskFull()) return
@@ -31,29 +26,24 @@ export class Readings {
     const shapes = JSON.stringify(
       entries.slice(0, SHAPES_KEPT).map(({ id, name }) => ({ id: name, record: id })),
     )
-    const [added] = sql
-      .exec<{ n: number }>(
-        `INSERT INTO readings (agent, at, clock, operation, total, shapes) SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS (
+    const [added] = sql.all<{ n: number }>(
+      `INSERT INTO readings (agent, at, clock, operation, total, shapes) SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS (
          SELECT 1 FROM readings WHERE n = (SELECT max(n) FROM readings WHERE agent = ?1)
            AND (clock, operation, total, shapes) = (?3, ?4, ?5, ?6))
        RETURNING n`,
-        ...[name, Date.now(), clock, operation, entries.length, shapes],
-      )
-      .toArray()
+      ...[name, Date.now(), clock, operation, entries.length, shapes],
+    )
     if (!added) return
     sql.exec('DELETE FROM readings WHERE n <= ?', added.n - LIMITS.keptReadings)
     this.announce('receipts')
   }
 
-  /** An agent's and its workers'. */
+  /** The readings of an agent and its workers. */
   of(agent: string): Reading[] {
-    return this.sql.exec<Reading>(`SELECT * FROM readings WHERE ${isOfFamily('agent')}`, agent).toArray()
+    return this.sql.all<Reading>(`SELECT * FROM readings WHERE ${isOfFamily('agent')}`, agent)
   }
 
   readers(): string[] {
-    return Array.from(
-      this.sql.exec<{ agent: string }>('SELECT DISTINCT agent FROM readings'),
-      ({ agent }) => agent,
-    )
+    return this.sql.values<string>('SELECT DISTINCT agent FROM readings')
   }
 }

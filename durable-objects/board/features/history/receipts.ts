@@ -1,24 +1,19 @@
 import type { TLBinding } from '@tldraw/tlschema'
 import { type Changes, shapeOf, shapesIn } from '../../../../canvas/schema.ts'
-import type { Input, Output } from '../../../../protocol/operations.ts'
 import type { ShapeLink } from '../../../../protocol/operations/common.ts'
 import type { ReceiptEntry } from '../../../../protocol/operations/history.ts'
-import { Problem } from '../../../../protocol/problem.ts'
-import type { Caller } from '../../../idempotency-store.ts'
+import { badCursor, Problem } from '../../../../protocol/problem.ts'
+import type { Handler } from '../../core/handler.ts'
 import { isShownTo } from '../../core/visibility.ts'
 import type { HistoryDeps } from './deps.ts'
-import { differenceOf, type Moment, tallyOf } from './differences.ts'
+import { differenceOf, type BoardState, tallyOf } from './differences.ts'
 import type { JournalEntry } from './change-history.ts'
 import type { Reading } from './readings.ts'
 import { agentNamed, offsetIn, requireChange } from './references.ts'
 
 const PAGE = { entries: 10, shapesOfEntry: 8, shapesOfChange: 50 }
 
-export async function receipt(
-  deps: HistoryDeps,
-  input: Input<'receipt'>,
-  { actor }: Caller,
-): Promise<Output<'receipt'>> {
+export const receipt: Handler<HistoryDeps, 'receipt'> = async (deps, input, { actor }) => {
   const { by, change, cursor, limit } = input
   if (change !== undefined) {
     const start = offsetIn(cursor)
@@ -30,8 +25,7 @@ export async function receipt(
     }
   }
   if (!by && actor.kind !== 'agent') throw new Problem('bad_input', "missing. Give an agent's name.", 'by')
-  if (cursor && !/^\d{1,15}-\d{1,15}$/.test(cursor))
-    throw new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')
+  if (cursor && !/^\d{1,15}-\d{1,15}$/.test(cursor)) throw badCursor()
 
   // A reading comes after the change whose clock it saw, and `n` orders the readings of one clock.
   const agent = by ? agentNamed(deps, by, 'by') : actor.name
@@ -72,7 +66,7 @@ async function changeEntry(
   const changes: Changes = new Map(history.recordsOf(entry).map((id) => [id, history.stepOf(entry, id)]))
   const written = [...changes.values()].map(({ before, after }) => (after ?? before)!)
   const byShape = Map.groupBy(written, (record) => shapeOf(record)[0])
-  const momentOf = (side: 'before' | 'after'): Moment => ({
+  const boardStateOf = (side: 'before' | 'after'): BoardState => ({
     get(id) {
       const step = history.nextStep(side === 'before' ? entry : entry + 1, id)
       return step ? step.before : records.get(id)
@@ -95,7 +89,7 @@ async function changeEntry(
     ...tallyOf(changes, ids),
     undone: drawn.length > 0 && drawn.every(isUndone),
     shapes: await Array.fromAsync(ids.slice(start, end), async (id) => ({
-      ...(await differenceOf(deps, id, [momentOf('before'), momentOf('after')])),
+      ...(await differenceOf(deps, id, [boardStateOf('before'), boardStateOf('after')])),
       undone: byShape.get(id)!.every(isUndone),
     })),
   }

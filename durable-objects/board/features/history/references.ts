@@ -1,5 +1,5 @@
 import type { Actor } from '../../../../protocol/actor.ts'
-import { Problem } from '../../../../protocol/problem.ts'
+import { badCursor, Problem } from '../../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../../protocol/wording.ts'
 import { journalStartFor } from '../../core/visibility.ts'
 import type { JournalEntry } from './change-history.ts'
@@ -34,5 +34,5 @@ export function agentNamed({ agents, history }: HistoryDeps, given: string, fiel
 /** A cursor that counts the items already given. */
 export function offsetIn(cursor: string | undefined): number {
   if (!cursor || /^\d{1,9}$/.test(cursor)) return Number(cursor ?? 0)
-  throw new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')
+  throw badCursor()
 }

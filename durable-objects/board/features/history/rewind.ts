@@ -15,7 +15,7 @@ export interface Rewound {
   why?: string
 }
 
-const namesOf = (entries: JournalEntry[]): string =>
+const authorsOf = (entries: JournalEntry[]): string =>
   some([...new Set(entries.map(({ name }) => quote(name)))], 3) || 'someone'
 
 /** Moving a shape reroutes its arrows, and tldraw gives an arrow the frame of its ends. Neither is an edit of the arrow. */
@@ -50,7 +50,7 @@ export function rewind(
     sample ??= after ?? before
     if (!after) {
       if (target && aspectsBetween(before!, target).length > 0)
-        return { sample: sample!, now, target, taken, why: `${namesOf(othersAfter(entry))} made it again` }
+        return { sample: sample!, now, target, taken, why: `${authorsOf(othersAfter(entry))} made it again` }
       // Someone else has brought it back, and may yet take that back.
       if (target) continue
       target = before
@@ -64,19 +64,25 @@ export function rewind(
         const isByHand = others.some(({ kind }) => kind === 'person')
         // What someone has built on stays whole, and not as its maker first drew it.
         if (editsBetween(after, target, isByHand).length > 0)
-          return { sample: sample!, now, target: now, taken: [], why: `${namesOf(others)} changed it later` }
+          return {
+            sample: sample!,
+            now,
+            target: now,
+            taken: [],
+            why: `${authorsOf(others)} changed it later`,
+          }
       }
       // With the record go the writes to it that could not be taken back one by one.
       taken.push(...entries.filter((each) => each > entry && !taken.includes(each)))
       target = why = undefined
     } else if (!target) {
-      why = `${namesOf(othersAfter(entry).slice(0, 1))} removed it later`
+      why = `${authorsOf(othersAfter(entry).slice(0, 1))} removed it later`
       continue
     } else {
       const { record, kept } = revertFields(before, after, target)
       target = record
       if (kept.length > 0) {
-        why = `${namesOf(othersAfter(entry))} changed its ${some(kept, 4)} later`
+        why = `${authorsOf(othersAfter(entry))} changed its ${some(kept, 4)} later`
         continue
       }
     }

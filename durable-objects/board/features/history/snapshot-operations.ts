@@ -3,14 +3,13 @@ import { sourceOf } from '../../../../canvas/editor/source.ts'
 import { replaceDrawing } from '../../../../canvas/formats/replace-drawing.ts'
 import { shapesIn } from '../../../../canvas/schema.ts'
 import { mayDirectAgents } from '../../../../protocol/guests.ts'
-import type { Input, Output } from '../../../../protocol/operations.ts'
 import type { Snapshot } from '../../../../protocol/operations/history.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
-import type { Caller } from '../../../idempotency-store.ts'
 import { fatesIn } from '../../core/fates.ts'
+import type { Handler } from '../../core/handler.ts'
 import type { HistoryDeps } from './deps.ts'
-import { differenceOf, type Moment, tallyOf } from './differences.ts'
+import { differenceOf, type BoardState, tallyOf } from './differences.ts'
 import { offsetIn } from './references.ts'
 import type { SnapshotRow } from './snapshots.ts'
 
@@ -25,15 +24,11 @@ const described = ({ id, name, by, at, clock, shapes }: SnapshotRow): Snapshot =
   shapes,
 })
 
-export const listSnapshots = (
-  { snapshots }: HistoryDeps,
-  _input: object,
-  { actor }: Caller,
-): Output<'listSnapshots'> => ({
+export const listSnapshots: Handler<HistoryDeps, 'listSnapshots'> = ({ snapshots }, _input, { actor }) => ({
   snapshots: snapshots.shownTo(actor).map(described),
 })
 
-export function takeSnapshot(deps: HistoryDeps, { name }: Input<'takeSnapshot'>, caller: Caller): Snapshot {
+export const takeSnapshot: Handler<HistoryDeps, 'takeSnapshot'> = (deps, { name }, caller) => {
   const { snapshots, records, shapes, timeline, idempotency } = deps
   return idempotency.keep(caller, () => {
     const row = snapshots.take(caller.actor, name, { clock: records.clock, shapes: shapes.count() })
@@ -42,23 +37,23 @@ export function takeSnapshot(deps: HistoryDeps, { name }: Input<'takeSnapshot'>,
   })
 }
 
-function momentOf(records: TLRecord[]): Moment {
+function boardStateOf(records: TLRecord[]): BoardState {
   const { get, bindingsOf } = sourceOf(records)
   return { get, endsOf: (id) => bindingsOf(id).filter(({ fromId }) => fromId === id) }
 }
 
-export async function compareSnapshot(
-  deps: HistoryDeps,
-  { snapshot, to, cursor }: Input<'compareSnapshot'>,
-  { actor }: Caller,
-): Promise<Output<'compareSnapshot'>> {
+export const compareSnapshot: Handler<HistoryDeps, 'compareSnapshot'> = async (
+  deps,
+  { snapshot, to, cursor },
+  { actor },
+) => {
   const { snapshots, records } = deps
   const start = offsetIn(cursor)
   const earlier = snapshots.recordsOf(snapshots.require(actor, snapshot, 'snapshot'))
   const later = to ? snapshots.recordsOf(snapshots.require(actor, to, 'to')) : records.all()
   const changes = replaceDrawing(later, earlier)
   const ids = shapesIn(changes).toSorted()
-  const moments: [Moment, Moment] = [momentOf(earlier), momentOf(later)]
+  const moments: [BoardState, BoardState] = [boardStateOf(earlier), boardStateOf(later)]
   const end = start + PAGE_SIZE
   return {
     ...tallyOf(changes, ids),
@@ -67,11 +62,7 @@ export async function compareSnapshot(
   }
 }
 
-export function restoreSnapshot(
-  deps: HistoryDeps,
-  { snapshot }: Input<'restoreSnapshot'>,
-  caller: Caller,
-): Output<'restoreSnapshot'> {
+export const restoreSnapshot: Handler<HistoryDeps, 'restoreSnapshot'> = (deps, { snapshot }, caller) => {
   const { snapshots, records, history, agents, messages, timeline, commit, idempotency } = deps
   const { actor } = caller
   const row = snapshots.require(actor, snapshot, 'snapshot')
@@ -94,11 +85,11 @@ export function restoreSnapshot(
   })
 }
 
-export function deleteSnapshot(
-  { snapshots, timeline, idempotency }: HistoryDeps,
-  { snapshot }: Input<'deleteSnapshot'>,
-  caller: Caller,
-): Output<'deleteSnapshot'> {
+export const deleteSnapshot: Handler<HistoryDeps, 'deleteSnapshot'> = (
+  { snapshots, timeline, idempotency },
+  { snapshot },
+  caller,
+) => {
   const { actor } = caller
   const row = snapshots.require(actor, snapshot, 'snapshot')
   if (actor.kind === 'agent' && row.takerId !== actor.id)

@@ -3,25 +3,21 @@ import { schema } from '../../../../canvas/schema.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { historyStartOf } from '../../../../protocol/guests.ts'
 import { LIMITS, megabytes } from '../../../../protocol/limits.ts'
+import { namesOf } from '../../../../protocol/lists.ts'
 import type { Snapshot } from '../../../../protocol/operations/history.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../../protocol/wording.ts'
 import { fromBlob } from '../../../blob.ts'
-import type { Announce } from '../../core/announcer.ts'
+import { Store } from '../../core/store.ts'
 
 export type SnapshotRow = Omit<Snapshot, 'at'> & { n: number; takerId: string; at: number }
 
 const COLUMNS = "n, 's' || n AS id, name, taker_id AS takerId, taker AS by, at, clock, shapes"
-/** An id, or what a URL's path cannot hold. */
+/** Names that would be taken for an id, or that a URL's path cannot hold. */
 const RESERVED = /^(s\d+|\.\.?)$/i
 
 /** Named copies of a board's records. Images need no copy: a board keeps its uploads for as long as it lasts. */
-export class Snapshots {
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly announce: Announce,
-  ) {}
-
+export class Snapshots extends Store {
   shownTo(actor: Actor): SnapshotRow[] {
     return this.select('WHERE at > ? ORDER BY n DESC', historyStartOf(actor))
   }
@@ -33,7 +29,7 @@ export class Snapshots {
       historyStartOf(actor),
     )
     if (row) return row
-    const names = this.shownTo(actor).map(({ name }) => name)
+    const names = namesOf(this.shownTo(actor))
     const hint = names.length > 0 ? didYouMean(reference, names) : ' The board has none.'
     throw new Problem('not_found', `no snapshot is called ${quote(reference)}.${hint}`, field)
   }
@@ -41,22 +37,24 @@ export class Snapshots {
   take(actor: Actor, name: string, board: { clock: number; shapes: number }): SnapshotRow {
     const { sql } = this
     this.refuseToTake(name)
-    const { n } = sql
-      .exec<{ n: number }>(
-        'INSERT INTO snapshots (name, taker_id, taker, at, clock, shapes, schema) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING n',
-        ...[name, actor.id, actor.name, Date.now(), board.clock, board.shapes],
-        JSON.stringify(schema.serialize()),
-      )
-      .one()
+    const n = sql.insertNumbered('snapshots', {
+      name,
+      taker_id: actor.id,
+      taker: actor.name,
+      at: Date.now(),
+      clock: board.clock,
+      shapes: board.shapes,
+      schema: JSON.stringify(schema.serialize()),
+    })
     sql.exec('INSERT INTO snapshot_records (snapshot, state) SELECT ?, state FROM documents', n)
     this.announce('snapshots')
     return this.select('WHERE n = ?', n)[0]!
   }
 
-  /** In the form that this version of tldraw has them. */
+  /** A snapshot's records, migrated to this version of tldraw. */
   recordsOf({ n, name }: SnapshotRow): TLRecord[] {
     const { sql } = this
-    const stored = sql.exec<{ schema: string }>('SELECT schema FROM snapshots WHERE n = ?', n).one()
+    const stored = sql.one<{ schema: string }>('SELECT schema FROM snapshots WHERE n = ?', n)
     const records = Array.from(
       sql.exec<{ state: ArrayBuffer }>('SELECT state FROM snapshot_records WHERE snapshot = ?', n),
       ({ state }) => fromBlob<TLRecord>(state),
@@ -86,7 +84,7 @@ export class Snapshots {
     if (this.select('').length >= LIMITS.snapshots)
       throw new Problem('too_large', `A board keeps ${LIMITS.snapshots} snapshots at most. Delete one first.`)
     const size = 'SELECT total(length(state)) AS bytes FROM documents'
-    if (this.sql.exec<{ bytes: number }>(size).one().bytes > LIMITS.snapshotBytes)
+    if (this.sql.value<number>(size) > LIMITS.snapshotBytes)
       throw new Problem(
         'too_large',
         `A snapshot holds ${megabytes(LIMITS.snapshotBytes)} of records at most. Export the board instead.`,
@@ -94,6 +92,6 @@ export class Snapshots {
   }
 
   private select(where: string, ...bindings: (string | number)[]): SnapshotRow[] {
-    return this.sql.exec<SnapshotRow>(`SELECT ${COLUMNS} FROM snapshots ${where}`, ...bindings).toArray()
+    return this.sql.all<SnapshotRow>(`SELECT ${COLUMNS} FROM snapshots ${where}`, ...bindings)
   }
 }

@@ -2,10 +2,11 @@ import { isShapeId, type TLPage, type TLShapeId } from '@tldraw/tlschema'
 import { shapesIn } from '../../../../canvas/schema.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { mayDirectAgents } from '../../../../protocol/guests.ts'
+import { idsOf } from '../../../../protocol/lists.ts'
 import type { Input, Output } from '../../../../protocol/operations.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { count, quote, some } from '../../../../protocol/wording.ts'
-import type { Caller } from '../../../idempotency-store.ts'
+import type { Handler } from '../../core/handler.ts'
 import { requireKnownShapes } from '../../core/shape-links.ts'
 import { journalStartFor } from '../../core/visibility.ts'
 import { type JournalEntry, UNDO } from './change-history.ts'
@@ -22,7 +23,7 @@ interface Work {
   notes: string[]
 }
 
-export function undo(deps: HistoryDeps, input: Input<'undo'>, caller: Caller): Reply {
+export const undo: Handler<HistoryDeps, 'undo'> = (deps, input, caller) => {
   const { history, records, journal, shapes, commit, idempotency } = deps
   const { actor } = caller
   const { entries, author, notes } = workOf(deps, input, actor)
@@ -114,7 +115,7 @@ function tell(
 ): void {
   if (actor.kind === 'agent' && actor.name === author) return
   const done = [...Map.groupBy(undone, ({ how }) => how)].map(([how, all]) => {
-    const ids = all.map(({ id }) => id)
+    const ids = idsOf(all)
     return `${how} ${some(ids, 12)}`
   })
   const stays = left.length > 0 ? ` ${count(left.length, 'shape')} stayed, in whole or in part.` : ''

@@ -31,8 +31,8 @@ export function endsOf(records: Records, shape: TLShape): Content['ends'] {
   return [at('start'), at('end')]
 }
 
-/** It changes when what the shape says does, and not when it is moved or restyled. */
-export const printOf = (records: Records, shape: TLShape): string =>
+/** A fingerprint of what a shape says. Moving or restyling the shape does not change it. */
+export const fingerprintOf = (records: Records, shape: TLShape): string =>
   fingerprint(
     JSON.stringify([
       textOf(shape),
@@ -65,7 +65,7 @@ export function contentOf(records: Records, shape: TLShape, name: string, whole:
     label: clip(isCard(shape) ? labelOf(shape) : firstLine, LABEL_LENGTH),
     summary: isCard(shape) ? shape.props.summary : clip(rest.join(' '), LIMITS.readmeLength),
     text,
-    print: printOf(records, shape),
+    print: fingerprintOf(records, shape),
     links: linksIn(prose),
     ends: endsOf(records, shape),
   }

@@ -1,9 +1,10 @@
 import type { TLShape, TLShapeId } from '@tldraw/tlschema'
 import { isDiskFull } from '../../../disk.ts'
 import { SerialQueue } from '../../../serial-queue.ts'
-import type { News } from '../../../workspace/catalog/intake.ts'
+import type { Sql } from '../../../sql.ts'
+import type { IndexReport } from '../../../workspace/catalog/intake.ts'
 import type { Core } from '../../core/core.ts'
-import { contentOf, printOf } from './content.ts'
+import { contentOf, fingerprintOf } from './content.ts'
 import { thumbnailOf } from './thumbnail.ts'
 
 /** Shapes and characters in one report, so that neither object is held up for long. */
@@ -19,18 +20,18 @@ export class Indexer {
   private readonly serialQueue = new SerialQueue()
 
   constructor(
-    private readonly sql: SqlStorage,
+    private readonly sql: Sql,
 
     private readonly needs: Needs,
   ) {}
 
   noteRead(card: TLShapeId): void {
     if (isDiskFull()) return
-    this.sql.exec('INSERT OR REPLACE INTO card_reads (shape, at) VALUES (?, ?)', card, Date.now())
+    this.sql.replace('card_reads', { shape: card, at: Date.now() })
     this.flushSoon()
   }
 
-  /** Has every shape sent again. */
+  /** Makes the next report send every shape. */
   reset(): void {
     this.sql.exec("UPDATE indexed SET print = '?'; UPDATE about SET indexed_clock = -1")
     this.flushSoon()
@@ -48,20 +49,17 @@ export class Indexer {
     const { sql } = this
     const { info, records, shapes, texts, announce } = this.needs
     const { clock } = records
-    const { since } = sql.exec<{ since: number }>('SELECT indexed_clock AS since FROM about').one()
-    const touched = sql
-      .exec<{ id: TLShapeId; print: string | null }>(
-        'SELECT id, print FROM shapes LEFT JOIN indexed ON shape = id WHERE changed_clock > ? ORDER BY n',
-        since,
-      )
-      .toArray()
-    let batch: News['shapes'] = []
+    const since = sql.value<number>('SELECT indexed_clock FROM about')
+    const touched = sql.all<{ id: TLShapeId; print: string | null }>(
+      'SELECT id, print FROM shapes LEFT JOIN indexed ON shape = id WHERE changed_clock > ? ORDER BY n',
+      since,
+    )
+    let batch: IndexReport['shapes'] = []
     let length = 0
-    const report = async (more: Partial<News> = {}): Promise<void> => {
+    const report = async (more: Partial<IndexReport> = {}): Promise<void> => {
       await this.needs.workspace.report(info.summary(), { shapes: batch, ...more })
       for (const { record, content } of batch)
-        if (content)
-          sql.exec('INSERT OR REPLACE INTO indexed (shape, print) VALUES (?, ?)', record, content.print)
+        if (content) sql.replace('indexed', { shape: record, print: content.print })
         else sql.exec('DELETE FROM indexed WHERE shape = ?', record)
       if (batch.length > 0) announce('relations')
       batch = []
@@ -70,15 +68,13 @@ export class Indexer {
 
     for (const { id, print } of touched) {
       const shape = records.get(id) as TLShape | undefined
-      if ((shape ? printOf(records, shape) : null) === print) continue
+      if ((shape ? fingerprintOf(records, shape) : null) === print) continue
       const content = shape && contentOf(records, shape, shapes.nameOf(id), await texts.of(shape))
       batch.push({ record: id, content })
       length += content?.text.length ?? 0
       if (batch.length >= BATCH.shapes || length >= BATCH.length) await report()
     }
-    const reads = sql
-      .exec<{ record: string; at: number }>('SELECT shape AS record, at FROM card_reads')
-      .toArray()
+    const reads = sql.all<{ record: string; at: number }>('SELECT shape AS record, at FROM card_reads')
     await report({ reads, thumbnail: touched.length > 0 ? thumbnailOf(sql, records) : undefined })
     for (const { record, at } of reads)
       sql.exec('DELETE FROM card_reads WHERE shape = ? AND at = ?', record, at)

@@ -4,6 +4,7 @@ import { center, grown, type Point, type Rect, union } from '../../../../canvas/
 import { isCard, labelOf } from '../../../../cards/record.ts'
 import { clip } from '../../../../protocol/wording.ts'
 import { fromBlob } from '../../../blob.ts'
+import type { Sql } from '../../../sql.ts'
 import { textOf } from '../../core/long-texts.ts'
 import type { Records } from '../../core/records.ts'
 
@@ -128,13 +129,8 @@ function markupOf(placed: Placed): string {
   return `${shape.type === 'text' || shape.type === 'group' ? '' : String(body)}${words && String(label)}`
 }
 
-export function thumbnailOf(sql: SqlStorage, records: Records): Uint8Array {
-  const filled = new Set(
-    Array.from(
-      sql.exec<{ page: string }>('SELECT page FROM page_sizes WHERE shapes > 0'),
-      ({ page }) => page,
-    ),
-  )
+export function thumbnailOf(sql: Sql, records: Records): Uint8Array {
+  const filled = new Set(sql.values<string>('SELECT page FROM page_sizes WHERE shapes > 0'))
   const rows = sql.exec<{ state: ArrayBuffer }>(
     `SELECT state FROM shapes JOIN documents USING (id) WHERE page = ? ORDER BY n LIMIT ${MOST_SHAPES}`,
     records.pages().find(({ id }) => filled.has(id))?.id ?? '',

@@ -2,6 +2,7 @@ import { right, union } from '../../../../canvas/geometry.ts'
 import { type Entry, isContainer } from '../../../../canvas/outline/entry.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
+import { namesOf } from '../../../../protocol/lists.ts'
 import type { Input, Output } from '../../../../protocol/operations.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
@@ -27,7 +28,7 @@ function agentFor(deps: MakeRealDeps, actor: Actor): string | undefined {
 }
 
 function briefOf(card: string, sketch: Entry[], previous: Entry | undefined): string {
-  const ids = JSON.stringify(sketch.map(({ name }) => name))
+  const ids = JSON.stringify(namesOf(sketch))
   return [
     previous
       ? `Make real: write the next version of the page ${quote(previous.name)}. Its HTML is in scene with that id alone. The shapes on and beside it mark what to change; keep the rest.`
@@ -81,10 +82,6 @@ export async function makeReal(
 
   const to = named ?? agentFor(deps, actor)
   const brief = [briefOf(card, sketch, previous), ...(text ? [text] : [])].join('\n')
-  const { id } = await sendMessage(
-    deps,
-    { text: brief, to, shapes: [...sketch.map(({ name }) => name), card] },
-    { actor },
-  )
+  const { id } = await sendMessage(deps, { text: brief, to, shapes: [...namesOf(sketch), card] }, { actor })
   return deps.idempotency.keep(caller, () => ({ id, card, to }))
 }

@@ -2,12 +2,12 @@ import type { TLShapeId } from '@tldraw/tlschema'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { agentColorOf } from '../../../../protocol/agent-look.ts'
 import { historyStartOf } from '../../../../protocol/guests.ts'
-import type { Input, Output } from '../../../../protocol/operations.ts'
+import { idsOf } from '../../../../protocol/lists.ts'
 import type { Agent } from '../../../../protocol/operations/steering/agents.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { count, quote, some } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
-import { internal } from '../../core/internal-operation.ts'
+import { internal, type Handler } from '../../core/handler.ts'
 import type { AgentRow } from './agents.ts'
 import { linksShownTo } from '../../core/visibility.ts'
 import { linksTo } from '../../core/shape-links.ts'
@@ -63,11 +63,11 @@ function describe(deps: SteeringDeps, reader: Actor, rows: AgentRow[]): Agent[] 
 const described = (deps: SteeringDeps, { actor }: Caller, name: string): Agent =>
   describe(deps, actor, [deps.agents.get(name)!])[0]!
 
-export const listAgents = (deps: SteeringDeps, _input: object, { actor }: Caller): Output<'listAgents'> => ({
+export const listAgents: Handler<SteeringDeps, 'listAgents'> = (deps, _input, { actor }) => ({
   agents: describe(deps, actor, deps.agents.present()),
 })
 
-export const resumeAgent = (deps: SteeringDeps, { agent }: Input<'resumeAgent'>, caller: Caller): Agent =>
+export const resumeAgent: Handler<SteeringDeps, 'resumeAgent'> = (deps, { agent }, caller) =>
   deps.idempotency.once(caller, () => {
     const { name } = deps.agents.require(agent)
     if (resume(deps, caller.actor, name))
@@ -78,11 +78,7 @@ export const resumeAgent = (deps: SteeringDeps, { agent }: Input<'resumeAgent'>,
     return described(deps, caller, name)
   })
 
-export const setAgentMode = (
-  deps: SteeringDeps,
-  { agent, mode }: Input<'setAgentMode'>,
-  caller: Caller,
-): Agent =>
+export const setAgentMode: Handler<SteeringDeps, 'setAgentMode'> = (deps, { agent, mode }, caller) =>
   deps.idempotency.once(caller, () => {
     const name = deps.agents.address(agent)
     if (deps.agents.get(name)!.mode !== mode) {
@@ -93,27 +89,20 @@ export const setAgentMode = (
     return described(deps, caller, name)
   })
 
-export const endAgent = (
-  deps: SteeringDeps,
-  { agent }: Input<'endAgent'>,
-  caller: Caller,
-): Output<'endAgent'> =>
+export const endAgent: Handler<SteeringDeps, 'endAgent'> = (deps, { agent }, caller) =>
   deps.idempotency.once(caller, () => {
     const { name: ended } = deps.agents.require(agent)
     end(deps, caller.actor, ended)
     return { ended }
   })
 
-export async function setFence(deps: SteeringDeps, input: Input<'setFence'>, caller: Caller): Promise<Agent> {
+export const setFence: Handler<SteeringDeps, 'setFence'> = async (deps, input, caller) => {
   const { agents, timeline, idempotency } = deps
   const shapes = await linksTo(deps, input.shapes)
   return idempotency.once(caller, () => {
     const name = agents.address(input.agent)
     agents.set(name, 'fence', shapes.length > 0 ? JSON.stringify(shapes.map(({ record }) => record)) : null)
-    const ids = some(
-      shapes.map(({ id }) => id),
-      3,
-    )
+    const ids = some(idsOf(shapes), 3)
     const text =
       shapes.length > 0
         ? `fenced ${name} to ${shapes.length > 3 ? count(shapes.length, 'shape') : ids}`
@@ -138,11 +127,7 @@ function ownerOfWebhook({ agents }: SteeringDeps, agent: string, { actor }: Call
   throw new Problem('forbidden', `Only ${quote(agent)} itself, or the server's owner, may set its webhook.`)
 }
 
-export const setWebhook = (
-  deps: SteeringDeps,
-  { agent, url }: Input<'setWebhook'>,
-  caller: Caller,
-): Output<'setWebhook'> =>
+export const setWebhook: Handler<SteeringDeps, 'setWebhook'> = (deps, { agent, url }, caller) =>
   deps.idempotency.once(caller, () => {
     const { actor } = caller
     const name = ownerOfWebhook(deps, agent, caller)
@@ -151,26 +136,15 @@ export const setWebhook = (
     return { secret }
   })
 
-export const removeWebhook = (
-  deps: SteeringDeps,
-  { agent }: Input<'removeWebhook'>,
-  caller: Caller,
-): Output<'removeWebhook'> =>
+export const removeWebhook: Handler<SteeringDeps, 'removeWebhook'> = (deps, { agent }, caller) =>
   deps.idempotency.once(caller, () => ({
     removed: deps.webhooks.remove(ownerOfWebhook(deps, agent, caller)),
   }))
 
-export const timeline = (
-  deps: SteeringDeps,
-  input: Input<'timeline'>,
-  { actor }: Caller,
-): Output<'timeline'> => deps.timeline.page(input, historyStartOf(actor))
+export const timeline: Handler<SteeringDeps, 'timeline'> = (deps, input, { actor }) =>
+  deps.timeline.page(input, historyStartOf(actor))
 
-export async function report(
-  deps: SteeringDeps,
-  { text, evidence, ...input }: Input<'report'>,
-  caller: Caller,
-): Promise<Output<'report'>> {
+export const report: Handler<SteeringDeps, 'report'> = async (deps, { text, evidence, ...input }, caller) => {
   const shapes = await linksTo(deps, input.shapes)
   return deps.idempotency.once(caller, () => {
     deps.timeline.record(caller.actor, 'report', text, { shapes, evidence })

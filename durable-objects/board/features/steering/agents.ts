@@ -1,10 +1,11 @@
 import type { TLShapeId } from '@tldraw/tlschema'
-import { type Actor, namesOf } from '../../../../protocol/actor.ts'
+import { type Actor, ownAndParentName } from '../../../../protocol/actor.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
+import { namesOf } from '../../../../protocol/lists.ts'
 import type { Agent, AgentMode } from '../../../../protocol/operations/steering/agents.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../../protocol/wording.ts'
-import type { Announce } from '../../core/announcer.ts'
+import { Store } from '../../core/store.ts'
 
 export type AgentRow = {
   name: string
@@ -27,17 +28,12 @@ export interface Restraints {
 
 const COLUMNS =
   'name, under, seen_at AS seenAt, worked_at AS workedAt, cursor, ended, stopped_by AS stoppedBy, mode, fence'
-/** A busy agent is noted this often, and not at each call. */
+/** Milliseconds between writes of a busy agent's `seen_at`. */
 const GRAIN = 5000
 
 /** The agents that have been on a board, or been spoken to. */
-export class Agents {
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly announce: Announce,
-  ) {}
-
-  /** Notes a call, and says whether it starts the agent's session. */
+export class Agents extends Store {
+  /** Notes a call, and returns whether it starts the agent's session. */
   noteCall({ name, under }: Actor): boolean {
     const row = this.get(name)
     const isNew = !row?.seenAt || row.ended === 1
@@ -82,7 +78,7 @@ export class Agents {
     return this.get(name) ?? this.select('name = ? COLLATE NOCASE', name)[0]
   }
 
-  /** Whom work or a message is meant for. A worker knows itself, and so its colleagues, by the short name. */
+  /** Resolves a name to an agent's full name. Workers call one another by their short names. */
   meant(given: string): string {
     const known = this.find(given)
     const rows = known ? [known] : this.select("NOT ended AND name = under || '/' || ?", given)
@@ -92,10 +88,7 @@ export class Agents {
   require(name: string): AgentRow {
     const row = this.find(name)
     if (row) return row
-    const hint = didYouMean(
-      name,
-      this.present().map((each) => each.name),
-    )
+    const hint = didYouMean(name, namesOf(this.present()))
     throw new Problem('not_found', `no agent called ${quote(name)} has been on this board.${hint}`, 'agent')
   }
 
@@ -118,7 +111,7 @@ export class Agents {
   }
 
   restraintsOn(actor: Actor): Restraints {
-    const rows = actor.kind === 'agent' ? this.select('name IN (?, ?)', ...namesOf(actor)) : []
+    const rows = actor.kind === 'agent' ? this.select('name IN (?, ?)', ...ownAndParentName(actor)) : []
     return {
       stoppedBy: rows.find((row) => row.stoppedBy)?.stoppedBy ?? undefined,
       isPlanning: rows.some((row) => row.mode === 'plan'),
@@ -130,23 +123,19 @@ export class Agents {
   private add(name: string): void {
     const { sql } = this
     if (this.get(name)) return
-    if (sql.exec<{ n: number }>('SELECT count(*) AS n FROM agents').one().n >= LIMITS.agents) {
-      const { rowsWritten } = sql.exec(
-        `DELETE FROM agents WHERE name = (
+    if (sql.value<number>('SELECT count(*) FROM agents') >= LIMITS.agents) {
+      const { rowsWritten } = sql.exec(`DELETE FROM agents WHERE name = (
            SELECT name FROM agents WHERE stopped_by IS NULL AND fence IS NULL AND mode = 'execute'
              AND name NOT IN (SELECT agent FROM deliveries WHERE outcome IS NULL AND expires_at IS NULL)
              AND name NOT IN (SELECT agent FROM webhooks)
-           ORDER BY seen_at LIMIT 1)`,
-      )
+           ORDER BY seen_at LIMIT 1)`)
       if (rowsWritten === 0)
         throw new Problem('too_large', `A board has ${LIMITS.agents} agents at most. A person can end some.`)
     }
-    sql.exec('INSERT INTO agents (name) VALUES (?)', name)
+    sql.insert('agents', { name })
   }
 
   private select(where: string, ...bindings: string[]): AgentRow[] {
-    return this.sql
-      .exec<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE ${where} ORDER BY name`, ...bindings)
-      .toArray()
+    return this.sql.all<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE ${where} ORDER BY name`, ...bindings)
   }
 }

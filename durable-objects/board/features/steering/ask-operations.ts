@@ -1,16 +1,16 @@
 import { CARD_SENDER } from '../../../../protocol/cards.ts'
-import type { Input, Output } from '../../../../protocol/operations.ts'
+import type { Input } from '../../../../protocol/operations.ts'
 import { APPROVAL, type Ask } from '../../../../protocol/operations/steering/asks.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
-import { internal } from '../../core/internal-operation.ts'
+import { internal, type Handler } from '../../core/handler.ts'
 import { isShownTo, linksShownTo } from '../../core/visibility.ts'
 import { linksTo } from '../../core/shape-links.ts'
 import { MODE_MEANS } from './control.ts'
 import type { SteeringDeps } from './deps.ts'
 
-export async function createAsk(deps: SteeringDeps, input: Input<'createAsk'>, caller: Caller): Promise<Ask> {
+export const createAsk: Handler<SteeringDeps, 'createAsk'> = async (deps, input, caller) => {
   const { question, approval, mode } = input
   const { actor } = caller
 
@@ -42,7 +42,7 @@ export function getAsk(deps: SteeringDeps, { id }: Input<'getAsk'>, { actor }: C
   throw new Problem('not_found', `there is no ask ${quote(id)}.`, 'id')
 }
 
-/** For an asker that waited for its answer, and so needs no message of it. */
+/** Reads an ask for the agent that waited on it, and closes the message that would repeat the answer. */
 export const collectAsk = internal(
   {},
   ({ asks, queue, announce }: SteeringDeps, { id }: Input<'getAsk'>, { actor }: Caller): Ask => {
@@ -53,11 +53,11 @@ export const collectAsk = internal(
   },
 )
 
-export const listAsks = (deps: SteeringDeps, _input: object, caller: Caller): Output<'listAsks'> => ({
+export const listAsks: Handler<SteeringDeps, 'listAsks'> = (deps, _input, caller) => ({
   asks: deps.asks.pending().map((ask) => getAsk(deps, ask, caller)),
 })
 
-/** A page has no inbox: its tab fetches the answer. */
+/** Whether the asker is an html card. It has no inbox: its tab fetches the answer. */
 const isPage = ({ agents }: SteeringDeps, asker: string): boolean =>
   asker.startsWith(CARD_SENDER) && !agents.get(asker)
 
@@ -72,7 +72,7 @@ function requirePending(deps: SteeringDeps, id: string, caller: Caller): Ask {
   )
 }
 
-export const answerAsk = (deps: SteeringDeps, input: Input<'answerAsk'>, caller: Caller): Ask =>
+export const answerAsk: Handler<SteeringDeps, 'answerAsk'> = (deps, input, caller) =>
   deps.idempotency.once(caller, () => {
     const { actor } = caller
     const { id, by, question, options, mode, shapes } = requirePending(deps, input.id, caller)
@@ -104,7 +104,7 @@ export const answerAsk = (deps: SteeringDeps, input: Input<'answerAsk'>, caller:
     return deps.asks.close(id, { answer, by: actor.name, message })
   })
 
-export const withdrawAsk = (deps: SteeringDeps, input: Input<'withdrawAsk'>, caller: Caller): Ask =>
+export const withdrawAsk: Handler<SteeringDeps, 'withdrawAsk'> = (deps, input, caller) =>
   deps.idempotency.once(caller, () => {
     const { actor } = caller
     const { id, by, question } = requirePending(deps, input.id, caller)

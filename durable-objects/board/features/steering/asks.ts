@@ -4,8 +4,8 @@ import type { Ask } from '../../../../protocol/operations/steering/asks.ts'
 import type { ShapeLink } from '../../../../protocol/operations/common.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
-import type { Announce } from '../../core/announcer.ts'
 import { serialId, serialOf } from '../../core/serial-ids.ts'
+import { Store } from '../../core/store.ts'
 
 type Row = Pick<Ask, 'question' | 'status'> & {
   n: number
@@ -19,12 +19,7 @@ type Row = Pick<Ask, 'question' | 'status'> & {
 }
 
 /** The questions that have been put to people. */
-export class Asks {
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly announce: Announce,
-  ) {}
-
+export class Asks extends Store {
   add({
     by,
     question,
@@ -37,19 +32,15 @@ export class Asks {
         'too_large',
         `${LIMITS.openAsks} asks wait already, which is the limit. Withdraw some, or wait for answers.`,
       )
-    const { n } = this.sql
-      .exec<{ n: number }>(
-        "INSERT INTO asks (asker, question, options, mode, shapes, status, at) VALUES (?, ?, ?, ?, ?, 'pending', ?) RETURNING n",
-        ...[
-          by,
-          question,
-          options ? JSON.stringify(options) : null,
-          mode ?? null,
-          JSON.stringify(shapes),
-          Date.now(),
-        ],
-      )
-      .one()
+    const n = this.sql.insertNumbered('asks', {
+      asker: by,
+      question,
+      options: JSON.stringify(options),
+      mode,
+      shapes: JSON.stringify(shapes),
+      status: 'pending',
+      at: Date.now(),
+    })
     this.sql.exec("DELETE FROM asks WHERE n <= ? AND status != 'pending'", n - LIMITS.keptAsks)
     this.announce('asks', 'agents')
     return this.require(serialId('a', n))
@@ -69,33 +60,28 @@ export class Asks {
   close(id: string, { answer, by, message }: { answer?: string; by?: string; message?: number } = {}): Ask {
     this.sql.exec(
       'UPDATE asks SET status = ?, answer = ?, answerer = ?, message = ? WHERE n = ?',
-      ...[answer ? 'answered' : 'withdrawn', answer ?? null, by ?? null, message ?? null, serialOf('a', id)],
+      ...[answer ? 'answered' : 'withdrawn', answer, by, message, serialOf('a', id)],
     )
     this.announce('asks', 'agents')
     return this.require(id)
   }
 
   messageOf(id: string): number | null {
-    return this.sql
-      .exec<{ message: number | null }>('SELECT message FROM asks WHERE n = ?', serialOf('a', id))
-      .one().message
+    return this.sql.value<number | null>('SELECT message FROM asks WHERE n = ?', serialOf('a', id))
   }
 
   private select(where: string, ...bindings: number[]): Ask[] {
-    return Array.from(
-      this.sql.exec<Row>(`SELECT * FROM asks WHERE ${where} ORDER BY n`, ...bindings),
-      (row) => ({
-        id: serialId('a', row.n),
-        status: row.status,
-        by: row.asker,
-        question: row.question,
-        options: row.options ? (JSON.parse(row.options) as string[]) : undefined,
-        mode: row.mode ?? undefined,
-        shapes: JSON.parse(row.shapes) as ShapeLink[],
-        at: new Date(row.at).toISOString(),
-        answer: row.answer ?? undefined,
-        answeredBy: row.answerer ?? undefined,
-      }),
-    )
+    return this.sql.all<Row>(`SELECT * FROM asks WHERE ${where} ORDER BY n`, ...bindings).map((row) => ({
+      id: serialId('a', row.n),
+      status: row.status,
+      by: row.asker,
+      question: row.question,
+      options: row.options ? (JSON.parse(row.options) as string[]) : undefined,
+      mode: row.mode ?? undefined,
+      shapes: JSON.parse(row.shapes) as ShapeLink[],
+      at: new Date(row.at).toISOString(),
+      answer: row.answer ?? undefined,
+      answeredBy: row.answerer ?? undefined,
+    }))
   }
 }

@@ -9,7 +9,7 @@ export function stop({ agents, timeline }: SteeringDeps, person: Actor, name: st
   timeline.record(person, 'control', `stopped ${name}`)
 }
 
-/** Says whether it was stopped. A stop that it has not yet read is over too. */
+/** Returns false if the agent was not stopped. A stop message that it has not yet read is closed. */
 export function resume(
   { agents, queue, messages, timeline }: SteeringDeps,
   person: Actor,

@@ -13,13 +13,7 @@ import { Timeline } from './timeline.ts'
 import { Webhooks } from './webhooks.ts'
 
 export function installSteering(core: Core): SteeringDeps {
-  const {
-    storage: { sql },
-    hooks,
-    scheduler,
-    announce,
-    listeners,
-  } = core
+  const { sql, hooks, scheduler, announce, listeners } = core
   const steeringHooks: SteeringHooks = { onQueued: [], onAnswer: [], alwaysListening: [] }
   const agents = new Agents(sql, announce)
   const queue = new Queue(sql, (agent) => steeringHooks.onQueued.forEach((react) => react(agent)))

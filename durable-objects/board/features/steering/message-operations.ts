@@ -1,12 +1,13 @@
 import type { Actor } from '../../../../protocol/actor.ts'
 import { mayDirectAgents, noAgentsForGuest } from '../../../../protocol/guests.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
+import { idsOf } from '../../../../protocol/lists.ts'
 import type { Input, Output } from '../../../../protocol/operations.ts'
 import { type Leased, type Message, PEOPLE } from '../../../../protocol/operations/steering/messages.ts'
-import { Problem } from '../../../../protocol/problem.ts'
+import { badCursor, Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
-import { internal } from '../../core/internal-operation.ts'
+import { internal, type Handler } from '../../core/handler.ts'
 import { resume, stop } from './control.ts'
 import type { SteeringDeps } from './deps.ts'
 import type { Draft } from './messages.ts'
@@ -74,7 +75,7 @@ export async function sendMessage(
   })
 }
 
-/** Nothing is all agents. A name that only a person has had is not taken for an agent that is yet to come. */
+/** Returns undefined for all agents. A name that only a person has used means the people, and not a future agent. */
 function recipientOf({ agents, messages }: SteeringDeps, given: string): string | undefined {
   if (given.toLowerCase() === PEOPLE) return PEOPLE
   if (agents.find(given)) return agents.address(given)
@@ -90,13 +91,13 @@ function requireMessage({ messages }: SteeringDeps, actor: Actor, id: string, fi
   throw new Problem('not_found', `there is no message ${quote(id)}.`, field)
 }
 
-export function listMessages(
-  { messages }: SteeringDeps,
-  { cursor, limit = PAGE_SIZE }: Input<'listMessages'>,
-  { actor }: Caller,
-): Output<'listMessages'> {
+export const listMessages: Handler<SteeringDeps, 'listMessages'> = (
+  { messages },
+  { cursor, limit = PAGE_SIZE },
+  { actor },
+) => {
   const upTo = cursor ? serialOf('m', cursor) : Number.MAX_SAFE_INTEGER
-  if (!upTo) throw new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')
+  if (!upTo) throw badCursor()
   const page = messages.page(upTo, limit + 1).filter(({ at }) => isShownTo(actor, at))
   return { messages: page.slice(0, limit), cursor: page[limit]?.id }
 }
@@ -128,7 +129,7 @@ export function inbox(
   })
 }
 
-/** From a long poll, which must not start again a session that has just been ended. */
+/** `inbox` for a long poll, which must not restart a session that has just been ended. */
 export const inboxAgain = internal({ passive: true }, (...args: Parameters<typeof inbox>) => inbox(...args))
 
 function take({ queue, messages }: SteeringDeps, { name }: Actor, limit: number, seconds: number): Leased[] {
@@ -136,7 +137,7 @@ function take({ queue, messages }: SteeringDeps, { name }: Actor, limit: number,
   let length = 0
   for (const n of queue.waiting(name).slice(0, limit)) {
     const { status: _status, deliveries: _deliveries, ...message } = messages.get(n)!
-    const shapes = message.shapes.map(({ id }) => id)
+    const shapes = idsOf(message.shapes)
     length += message.text.length + shapes.join().length
     if (taken.length > 0 && length > INBOX_LENGTH) break
     taken.push({ ...message, shapes, attempt: queue.lease(n, name, seconds) })

@@ -10,6 +10,7 @@ import {
 } from '../../../../protocol/operations/steering/messages.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
+import type { Sql } from '../../../sql.ts'
 import type { Announce } from '../../core/announcer.ts'
 import { serialId } from '../../core/serial-ids.ts'
 import type { Agents } from './agents.ts'
@@ -46,7 +47,7 @@ const PRECEDENCE: Status[] = ['delivered', 'done', 'queued', 'failed']
 /** What has been said on a board, and to whom. */
 export class Messages {
   constructor(
-    private readonly sql: SqlStorage,
+    private readonly sql: Sql,
     private readonly agents: Agents,
     private readonly queue: Queue,
     private readonly announce: Announce,
@@ -70,14 +71,19 @@ export class Messages {
     // Nothing may keep a person from stopping an agent, or from answering it.
     if (fromKind !== 'board' && !(stop && fromKind === 'person')) this.refuseIfFull(to)
     const now = Date.now()
-    const { n } = sql
-      .exec<{ n: number }>(
-        `INSERT INTO messages (sender, sender_kind, recipient, text, shapes, stop, reply_to, at, link, kind, members)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING n`,
-        ...[from, fromKind, to ?? null, text, JSON.stringify(shapes), Number(stop), replyTo ?? null, now],
-        ...[guest?.link ?? null, kind ?? null, members ? JSON.stringify(members) : null],
-      )
-      .one()
+    const n = sql.insertNumbered('messages', {
+      sender: from,
+      sender_kind: fromKind,
+      recipient: to,
+      text,
+      shapes: JSON.stringify(shapes),
+      stop,
+      reply_to: replyTo,
+      at: now,
+      link: guest?.link,
+      kind,
+      members: JSON.stringify(members),
+    })
     if (!to) for (const { name, under } of this.agents.present()) if (!under) this.catchUp(name)
     if (to && to !== PEOPLE) queue.add(n, to, null)
     sql.exec(
@@ -124,10 +130,10 @@ export class Messages {
   /** Whether a person has written under this name. */
   isPerson(name: string): boolean {
     const query = "SELECT 1 FROM messages WHERE sender_kind = 'person' AND sender = ? COLLATE NOCASE LIMIT 1"
-    return this.sql.exec(query, name).toArray().length > 0
+    return this.sql.has(query, name)
   }
 
-  /** The first. */
+  /** The first answer to a message. */
   answerTo(n: number): Message | undefined {
     return this.select('reply_to = ? ORDER BY n LIMIT 1', n)[0]
   }
@@ -142,9 +148,7 @@ export class Messages {
 
   private refuseIfFull(to: string | undefined): void {
     const recent = 'SELECT count(*) AS n FROM messages WHERE recipient IS NULL AND at > ?'
-    const size = to
-      ? this.queue.open(to).length
-      : this.sql.exec<{ n: number }>(recent, Date.now() - BROADCAST).one().n
+    const size = to ? this.queue.open(to).length : this.sql.value<number>(recent, Date.now() - BROADCAST)
     if (size < LIMITS.queuedMessages) return
     throw new Problem(
       'too_large',
@@ -155,7 +159,7 @@ export class Messages {
   }
 
   private select(where: string, ...bindings: number[]): Message[] {
-    const rows = this.sql.exec<Row>(`SELECT * FROM messages WHERE ${where}`, ...bindings).toArray()
+    const rows = this.sql.all<Row>(`SELECT * FROM messages WHERE ${where}`, ...bindings)
     return rows.map((row) => {
       const deliveries = this.queue.deliveriesOf(row.n).map(({ message: _message, ...delivery }) => delivery)
       const unsent =

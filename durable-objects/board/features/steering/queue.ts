@@ -1,9 +1,10 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Status } from '../../../../protocol/operations/steering/messages.ts'
+import type { Sql } from '../../../sql.ts'
 
 export type Delivery = { message: number; agent: string; status: Status; attempts: number }
 
-/** Of a delivery at the time ?1. It fails with no write: when its last lease ends, or unclaimed when it ages out. */
+/** SQL for a delivery's status at the time ?1. It counts as failed once its last lease ends, or if it expires unclaimed. */
 const STATUS = `CASE WHEN outcome IS NOT NULL THEN outcome WHEN leased_until > ?1 THEN 'delivered'
   WHEN attempts >= ${LIMITS.deliveries} OR expires_at <= ?1 THEN 'failed' ELSE 'queued' END`
 const OPEN = 'deliveries INDEXED BY open_deliveries JOIN messages ON n = message WHERE outcome IS NULL'
@@ -11,21 +12,15 @@ const OPEN = 'deliveries INDEXED BY open_deliveries JOIN messages ON n = message
 /** Each agent's queue: which messages it has yet to deal with, and which of them are leased. */
 export class Queue {
   constructor(
-    private readonly sql: SqlStorage,
+    private readonly sql: Sql,
     private readonly onQueued: (agent: string) => void,
   ) {}
 
   add(message: number, agent: string, expiresAt: number | null): void {
-    const { rowsWritten } = this.sql.exec(
-      'INSERT OR IGNORE INTO deliveries (message, agent, expires_at) VALUES (?, ?, ?)',
-      message,
-      agent,
-      expiresAt,
-    )
-    if (rowsWritten > 0) this.onQueued(agent)
+    if (this.sql.insertIfNew('deliveries', { message, agent, expires_at: expiresAt })) this.onQueued(agent)
   }
 
-  /** The messages that it would be given now: stops first, and then in the order sent. */
+  /** The messages that an agent would be given now: stops first, and then in the order sent. */
   waiting(agent: string): number[] {
     return this.numbers(
       `SELECT n FROM ${OPEN} AND agent = ?2 AND ${STATUS} = 'queued' ORDER BY stop DESC, n`,
@@ -33,12 +28,12 @@ export class Queue {
     )
   }
 
-  /** Those that are queued or leased. */
+  /** An agent's messages that are queued or leased. */
   open(agent: string): number[] {
     return this.numbers(`SELECT n FROM ${OPEN} AND agent = ?2 AND ${STATUS} != 'failed'`, agent)
   }
 
-  /** When a lease of its next ends. */
+  /** When the next of an agent's leases ends. */
   nextRelease(agent: string): number | undefined {
     return this.numbers(
       `SELECT leased_until AS n FROM ${OPEN} AND agent = ?2 AND leased_until > ?1 ORDER BY 1`,
@@ -46,44 +41,40 @@ export class Queue {
     )[0]
   }
 
-  /** Gives which attempt this is. */
+  /** Returns which attempt this is. */
   lease(message: number, agent: string, seconds: number): number {
-    return this.sql
-      .exec<{ attempts: number }>(
-        'UPDATE deliveries SET leased_until = ?, attempts = attempts + 1 WHERE message = ? AND agent = ? RETURNING attempts',
-        Date.now() + seconds * 1000,
-        message,
-        agent,
-      )
-      .one().attempts
+    return this.sql.value<number>(
+      'UPDATE deliveries SET leased_until = ?, attempts = attempts + 1 WHERE message = ? AND agent = ? RETURNING attempts',
+      Date.now() + seconds * 1000,
+      message,
+      agent,
+    )
   }
 
   renew(message: number, agent: string, seconds: number): void {
     this.whileLeased(`leased_until = ?1 + ${Math.trunc(seconds * 1000)}`, message, agent)
   }
 
-  /** It is queued again, and the attempt does not count. */
+  /** Queues a leased message again. The attempt does not count. */
   release(message: number, agent: string): void {
     if (this.whileLeased('leased_until = 0, attempts = attempts - 1', message, agent)) this.onQueued(agent)
   }
 
-  /** Says whether the message was for that agent. The first outcome stands. */
+  /** Returns whether the message was for that agent. The first outcome stands. */
   finish(message: number, agent: string, outcome: 'done' | 'failed'): boolean {
     const update = 'UPDATE deliveries SET outcome = coalesce(outcome, ?) WHERE message = ? AND agent = ?'
-    return this.sql.exec(update, outcome, message, agent).rowsWritten > 0
+    return this.sql.writes(update, outcome, message, agent)
   }
 
   deliveriesOf(message: number): Delivery[] {
-    return this.sql
-      .exec<Delivery>(
-        `SELECT message, agent, ${STATUS} AS status, attempts FROM deliveries WHERE message = ?2`,
-        Date.now(),
-        message,
-      )
-      .toArray()
+    return this.sql.all<Delivery>(
+      `SELECT message, agent, ${STATUS} AS status, attempts FROM deliveries WHERE message = ?2`,
+      Date.now(),
+      message,
+    )
   }
 
-  /** Closes those that have failed, so that the open ones stay few. */
+  /** Stores the outcome of deliveries that have failed, so that the index of open ones stays small. */
   closeFailed(): void {
     this.sql.exec(
       `UPDATE deliveries INDEXED BY open_deliveries SET outcome = 'failed' WHERE outcome IS NULL AND ${STATUS} = 'failed'`,
@@ -93,10 +84,10 @@ export class Queue {
 
   private whileLeased(change: string, message: number, agent: string): boolean {
     const update = `UPDATE deliveries SET ${change} WHERE message = ?2 AND agent = ?3 AND ${STATUS} = 'delivered'`
-    return this.sql.exec(update, Date.now(), message, agent).rowsWritten > 0
+    return this.sql.writes(update, Date.now(), message, agent)
   }
 
   private numbers(query: string, agent: string): number[] {
-    return Array.from(this.sql.exec<{ n: number }>(query, Date.now(), agent), ({ n }) => n)
+    return this.sql.values<number>(query, Date.now(), agent)
   }
 }

@@ -1,26 +1,21 @@
 import type { Actor } from '../../../../protocol/actor.ts'
-import type { Input, Output } from '../../../../protocol/operations.ts'
 import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
-import type { Caller } from '../../../idempotency-store.ts'
+import type { Handler } from '../../core/handler.ts'
 import { linksTo } from '../../core/shape-links.ts'
 import type { SteeringDeps } from './deps.ts'
 import { addTask, changeTasks, isReady, labelOf, moveTask, VERBS } from './task-changes.ts'
 import { isWhollyShown, tasksShownTo } from './task-visibility.ts'
 
 /** Whether a name is the actor's own, its agent's or one of its workers'. */
-const isKin = ({ name, under }: Actor, other: string): boolean =>
+const isSameAgent = ({ name, under }: Actor, other: string): boolean =>
   other === name || other === under || other.startsWith(`${name}/`)
 
 const requireTask = (deps: SteeringDeps, actor: Actor, id: string): Task =>
   deps.tasks.require(id, 'id', tasksShownTo(deps, actor))
 
-export const listTasks = (
-  deps: SteeringDeps,
-  { status, id }: Input<'listTasks'>,
-  { actor }: Caller,
-): Output<'listTasks'> => ({
+export const listTasks: Handler<SteeringDeps, 'listTasks'> = (deps, { status, id }, { actor }) => ({
   tasks: (id ? [requireTask(deps, actor, id)] : tasksShownTo(deps, actor)).filter(
     (task) => !status || task.status === status,
   ),
@@ -35,11 +30,7 @@ function requireWholeTask(deps: SteeringDeps, actor: Actor, id: string): Task {
 const ownerOf = ({ agents }: SteeringDeps, given: string | undefined): string | undefined =>
   given ? agents.meant(given) : undefined
 
-export async function createTask(
-  deps: SteeringDeps,
-  input: Input<'createTask'>,
-  caller: Caller,
-): Promise<Task> {
+export const createTask: Handler<SteeringDeps, 'createTask'> = async (deps, input, caller) => {
   const shapes = await linksTo(deps, input.shapes)
   return changeTasks(deps, caller, () =>
     addTask(deps, caller.actor, { ...input, owner: ownerOf(deps, input.owner), shapes }),
@@ -54,11 +45,7 @@ function refuseStart(task: Task, actor: Actor): void {
   if (waitsOn.length > 0) throw new Problem('not_ready', `${id} waits on ${waitsOn.join(', ')}.`)
 }
 
-export const claimTask = (
-  deps: SteeringDeps,
-  { id }: Input<'claimTask'>,
-  caller: Caller,
-): Output<'claimTask'> =>
+export const claimTask: Handler<SteeringDeps, 'claimTask'> = (deps, { id }, caller) =>
   changeTasks(deps, caller, () => {
     const { actor } = caller
     const ready = deps.tasks.all().filter(isReady)
@@ -74,16 +61,12 @@ export const claimTask = (
     return { task: moveTask(deps, actor, found, { status: 'doing', owner: actor.name }) }
   })
 
-export async function updateTask(
-  deps: SteeringDeps,
-  { id, ...input }: Input<'updateTask'>,
-  caller: Caller,
-): Promise<Task> {
+export const updateTask: Handler<SteeringDeps, 'updateTask'> = async (deps, { id, ...input }, caller) => {
   const { actor } = caller
   const shapes = input.shapes && (await linksTo(deps, input.shapes))
   return changeTasks(deps, caller, () => {
     const old = requireWholeTask(deps, actor, id)
-    if (actor.kind === 'agent' && old.owner && !isKin(actor, old.owner) && !isKin(actor, old.by))
+    if (actor.kind === 'agent' && old.owner && !isSameAgent(actor, old.owner) && !isSameAgent(actor, old.by))
       throw new Problem('taken', `${quote(old.owner)} has ${old.id}. Send it a message instead.`)
     const { title = old.title, status = old.status, after = old.after, note = old.note } = input
     const isStarting = status === 'doing' && old.status !== 'doing'
@@ -109,14 +92,10 @@ export async function updateTask(
   })
 }
 
-export const deleteTask = (
-  deps: SteeringDeps,
-  { id }: Input<'deleteTask'>,
-  caller: Caller,
-): Output<'deleteTask'> =>
+export const deleteTask: Handler<SteeringDeps, 'deleteTask'> = (deps, { id }, caller) =>
   changeTasks(deps, caller, () => {
     const task = requireWholeTask(deps, caller.actor, id)
-    if (caller.actor.kind === 'agent' && !isKin(caller.actor, task.by))
+    if (caller.actor.kind === 'agent' && !isSameAgent(caller.actor, task.by))
       throw new Problem('forbidden', `${quote(task.by)} made ${task.id}, and an agent deletes only its own.`)
     deps.tasks.remove(task.id)
     deps.timeline.record(caller.actor, 'task', `deleted ${labelOf(task)}`)

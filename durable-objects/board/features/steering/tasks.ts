@@ -3,8 +3,8 @@ import type { ShapeLink } from '../../../../protocol/operations/common.ts'
 import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
-import type { Announce } from '../../core/announcer.ts'
 import { serialId, serialOf } from '../../core/serial-ids.ts'
+import { Store } from '../../core/store.ts'
 
 type Row = Pick<Task, 'title' | 'status'> & {
   n: number
@@ -20,14 +20,9 @@ type Row = Pick<Task, 'title' | 'status'> & {
 export type TaskFields = Pick<Task, 'title' | 'status' | 'owner' | 'after' | 'shapes' | 'note' | 'brief'>
 
 /** A board's tasks. Their dependencies always exist, and never form a cycle. */
-export class Tasks {
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly announce: Announce,
-  ) {}
-
+export class Tasks extends Store {
   all(): Task[] {
-    const rows = this.sql.exec<Row>('SELECT * FROM tasks ORDER BY n').toArray()
+    const rows = this.sql.all<Row>('SELECT * FROM tasks ORDER BY n')
     const statuses = new Map(rows.map(({ n, status }) => [serialId('t', n), status]))
     return rows.map((row) => {
       // A task that has been deleted holds nothing up.
@@ -55,7 +50,7 @@ export class Tasks {
   }
 
   refuseIfFull(more: number): void {
-    if (this.sql.exec<{ n: number }>('SELECT count(*) AS n FROM tasks').one().n + more > LIMITS.tasks)
+    if (this.sql.value<number>('SELECT count(*) FROM tasks') + more > LIMITS.tasks)
       throw new Problem('too_large', `A board has ${LIMITS.tasks} tasks at most. Delete some that are done.`)
   }
 
@@ -63,14 +58,14 @@ export class Tasks {
     this.refuseIfFull(1)
     const insert =
       "INSERT INTO tasks (title, status, after, shapes, maker, updated_at) VALUES ('', 'todo', '[]', '[]', ?, 0) RETURNING n"
-    return this.write(serialId('t', this.sql.exec<{ n: number }>(insert, maker).one().n), fields)
+    return this.write(serialId('t', this.sql.value<number>(insert, maker)), fields)
   }
 
   write(id: string, { title, status, owner, after, shapes, note, brief }: TaskFields): Task {
     this.sql.exec(
       'UPDATE tasks SET title = ?, status = ?, owner = ?, after = ?, shapes = ?, note = ?, brief = ?, updated_at = ? WHERE n = ?',
-      ...[title, status, owner ?? null, JSON.stringify(this.soundAfter(id, after)), JSON.stringify(shapes)],
-      ...[note ?? null, brief ?? null, Date.now(), serialOf('t', id)],
+      ...[title, status, owner, JSON.stringify(this.checkedDependencies(id, after)), JSON.stringify(shapes)],
+      ...[note, brief, Date.now(), serialOf('t', id)],
     )
     this.announce('tasks')
     return this.require(id)
@@ -81,7 +76,7 @@ export class Tasks {
     this.announce('tasks')
   }
 
-  private soundAfter(id: string, given: string[]): string[] {
+  private checkedDependencies(id: string, given: string[]): string[] {
     const all = this.all()
     const after = [...new Set(given.map((each) => this.require(each, 'after', all).id))]
     const byId = new Map(all.map((task) => [task.id, task]))

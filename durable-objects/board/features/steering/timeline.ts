@@ -3,9 +3,10 @@ import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Input, Output } from '../../../../protocol/operations.ts'
 import type { TimelineEvent } from '../../../../protocol/operations/steering/agents.ts'
 import type { ShapeLink } from '../../../../protocol/operations/common.ts'
-import { Problem } from '../../../../protocol/problem.ts'
+import { badCursor } from '../../../../protocol/problem.ts'
 import { count } from '../../../../protocol/wording.ts'
 import type { TLShapeId } from '@tldraw/tlschema'
+import type { Sql } from '../../../sql.ts'
 import type { Announce } from '../../core/announcer.ts'
 import type { ShapeTable } from '../../core/shape-table.ts'
 
@@ -25,7 +26,7 @@ const SHAPES_SHOWN = 20
 /** Who did what: its own events, and among them the journal's entries. */
 export class Timeline {
   constructor(
-    private readonly sql: SqlStorage,
+    private readonly sql: Sql,
     private readonly shapes: ShapeTable,
     private readonly announce: Announce,
   ) {}
@@ -37,33 +38,32 @@ export class Timeline {
     text: string,
     { shapes = [], evidence }: { shapes?: ShapeLink[]; evidence?: string } = {},
   ): void {
-    const { n } = this.sql
-      .exec<{ n: number }>(
-        'INSERT INTO events (at, actor, kind, text, shapes, evidence) VALUES (?, ?, ?, ?, ?, ?) RETURNING n',
-        ...[Date.now(), name, kind, text, JSON.stringify(shapes), evidence ?? null],
-      )
-      .one()
+    const n = this.sql.insertNumbered('events', {
+      at: Date.now(),
+      actor: name,
+      kind,
+      text,
+      shapes: JSON.stringify(shapes),
+      evidence,
+    })
     this.sql.exec('DELETE FROM events WHERE n <= ?', n - LIMITS.keptEvents)
     this.announce('timeline')
   }
 
-  /** Of the events after a time. */
+  /** A page of the events after a time. */
   page({ by, kind, cursor, limit = PAGE_SIZE }: Input<'timeline'>, after: number): Output<'timeline'> {
-    if (cursor && !/^\d{1,15}-\d{1,15}$/.test(cursor))
-      throw new Problem('bad_input', 'not a cursor that a reply gave.', 'cursor')
+    if (cursor && !/^\d{1,15}-\d{1,15}$/.test(cursor)) throw badCursor()
     const [at, place] = cursor ? cursor.split('-').map(Number) : [Number.MAX_SAFE_INTEGER, 0]
-    const rows = this.sql
-      .exec<Row>(
-        `SELECT * FROM (
+    const rows = this.sql.all<Row>(
+      `SELECT * FROM (
            SELECT at, 2 * n AS place, actor, kind, text, shapes, evidence, NULL AS clock FROM events
            UNION ALL SELECT at, 2 * id + 1, actor_name, 'change', operation, '', NULL, clock FROM journal
              WHERE EXISTS (SELECT 1 FROM journal_records WHERE entry = id AND record NOT GLOB 'user:*' AND record NOT GLOB 'document:*'))
          WHERE (at, place) <= (?1, ?2) AND at > ?6 AND kind = coalesce(?3, kind)
            AND (actor = coalesce(?4, actor) OR substr(actor, 1, length(?4) + 1) = ?4 || '/')
          ORDER BY at DESC, place DESC LIMIT ?5`,
-        ...[at!, place!, kind ?? null, by ?? null, limit + 1, after],
-      )
-      .toArray()
+      ...[at!, place!, kind, by, limit + 1, after],
+    )
     const next = rows[limit]
     return {
       events: rows.slice(0, limit).map((row) => this.eventOf(row)),
@@ -78,13 +78,11 @@ export class Timeline {
   }
 
   private summaryOf(entry: number): Pick<TimelineEvent, 'text' | 'shapes'> {
-    const rows = this.sql
-      .exec<{ record: TLShapeId; verb: string }>(
-        `SELECT record, iif(after IS NULL, 'removed', iif(before IS NULL, 'made', 'changed')) AS verb
+    const rows = this.sql.all<{ record: TLShapeId; verb: string }>(
+      `SELECT record, iif(after IS NULL, 'removed', iif(before IS NULL, 'made', 'changed')) AS verb
          FROM journal_records WHERE entry = ? AND record GLOB 'shape:*' ORDER BY rowid`,
-        entry,
-      )
-      .toArray()
+      entry,
+    )
     const done = [...Map.groupBy(rows, ({ verb }) => verb)].map(
       ([verb, all]) => `${verb} ${count(all.length, 'shape')}`,
     )

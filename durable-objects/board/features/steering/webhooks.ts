@@ -1,3 +1,4 @@
+import type { Sql } from '../../../sql.ts'
 import type { Queue } from './queue.ts'
 import type { Agent } from '../../../../protocol/operations/steering/agents.ts'
 import { Problem } from '../../../../protocol/problem.ts'
@@ -32,31 +33,25 @@ async function signatureOf(secret: string, content: string): Promise<string> {
 /** Wakes agents that cannot poll. A call only says that messages wait: they stay queued until the agent takes them. */
 export class Webhooks {
   constructor(
-    private readonly sql: SqlStorage,
+    private readonly sql: Sql,
     private readonly needs: Needs,
   ) {}
 
-  /** Gives its secret. */
+  /** Returns its secret. */
   set(agent: string, url: string, grant: string | undefined): string {
     this.needs.outbound.check(url)
     const secret = SECRET_PREFIX + crypto.getRandomValues(new Uint8Array(32)).toBase64()
-    this.sql.exec(
-      'INSERT OR REPLACE INTO webhooks (agent, url, secret, grant_id) VALUES (?, ?, ?, ?)',
-      agent,
-      url,
-      secret,
-      grant ?? null,
-    )
+    this.sql.replace('webhooks', { agent, url, secret, grant_id: grant })
     this.wake(agent)
     return secret
   }
 
   remove(agent: string): boolean {
     this.needs.announce('agents')
-    return this.sql.exec('DELETE FROM webhooks WHERE agent = ?', agent).rowsWritten > 0
+    return this.sql.writes('DELETE FROM webhooks WHERE agent = ?', agent)
   }
 
-  /** Only its host, since the rest of a URL is often a secret. */
+  /** Describes an agent's webhook by its host alone, since the rest of a URL is often a secret. */
   of(agent: string): Agent['webhook'] {
     const [row] = this.sql.exec<Row>('SELECT * FROM webhooks WHERE agent = ?', agent)
     return row && { host: new URL(row.url).host, error: row.error ?? undefined }
@@ -64,15 +59,15 @@ export class Webhooks {
 
   wake(agent: string): void {
     const update = 'UPDATE webhooks SET event = ?, due = ?, attempts = 0 WHERE agent = ?'
-    if (this.sql.exec(update, crypto.randomUUID(), Date.now(), agent).rowsWritten > 0)
+    if (this.sql.writes(update, crypto.randomUUID(), Date.now(), agent))
       this.needs.scheduler.schedule('webhooks', 0)
   }
 
-  /** Gives the delay until the next call is due. */
+  /** Returns the delay until the next call is due. */
   async deliverDue(): Promise<number | undefined> {
-    const due = this.sql.exec<Row>('SELECT * FROM webhooks WHERE due <= ?', Date.now()).toArray()
+    const due = this.sql.all<Row>('SELECT * FROM webhooks WHERE due <= ?', Date.now())
     await Promise.all(due.map((row) => this.deliver(row)))
-    const { next } = this.sql.exec<{ next: number | null }>('SELECT min(due) AS next FROM webhooks').one()
+    const next = this.sql.value<number | null>('SELECT min(due) FROM webhooks')
     return next === null ? undefined : next - Date.now()
   }
 
@@ -88,12 +83,12 @@ export class Webhooks {
     // If another message has come meanwhile, the row has a new event and stays due.
     this.sql.exec(
       'UPDATE webhooks SET due = ?, attempts = attempts + 1, error = ? WHERE agent = ? AND event = ?',
-      ...[retry === undefined ? null : Date.now() + retry * 1000, error ?? null, agent, event],
+      ...[retry === undefined ? null : Date.now() + retry * 1000, error, agent, event],
     )
     if ((error ?? null) !== row.error) this.needs.announce('agents')
   }
 
-  /** Gives why it failed, if it did. */
+  /** Returns why it failed, if it did. */
   private async post({ url, secret, event }: Row, body: string): Promise<string | undefined> {
     const timestamp = String(Math.floor(Date.now() / 1000))
     const headers = {

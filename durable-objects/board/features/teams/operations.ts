@@ -10,6 +10,7 @@ import { Problem } from '../../../../protocol/problem.ts'
 
 import { clip, quote, some } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
+import type { Handler } from '../../core/handler.ts'
 import type { DrawServices } from '../../drawing/services.ts'
 import { addHelper, requireModel } from '../fairies/roster.ts'
 import { draw } from '../../drawing/draw.ts'
@@ -22,11 +23,11 @@ type Part = Input<'splitWork'>['parts'][number]
 /** A frame grows with what is drawn in it, and pushes its neighbours away. */
 const NEW_FRAME = { type: 'frame', w: 400, h: 260 } as const
 
-export async function askTeam(
-  deps: TeamsDeps,
-  { text, members, lead: named, shapes }: Input<'askTeam'>,
-  caller: Caller,
-): Promise<Output<'askTeam'>> {
+export const askTeam: Handler<TeamsDeps, 'askTeam'> = async (
+  deps,
+  { text, members, lead: named, shapes },
+  caller,
+) => {
   const { agents, fairies } = deps
   const names = [...new Set([...(named ? [named] : []), ...members].map((name) => agents.meant(name)))]
   if (names.length < 2) throw new Problem('bad_input', 'a team needs two different agents.', 'members')

@@ -1,5 +1,5 @@
 import { isEqual } from '@tldraw/utils'
-import { namesOf } from '../../../../protocol/actor.ts'
+import { ownAndParentName } from '../../../../protocol/actor.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Write } from '../../core/hooks.ts'
@@ -10,13 +10,13 @@ import type { TeamsDeps } from './deps.ts'
  * What is in a team member's frame is its own until the team is done, though the lead may mend a part that has ended.
  * Arrows are exempt, and the frame may be pushed, as a neighbour's growth does both.
  */
-export function refuseOthersShare({ teams, shapes }: TeamsDeps, { actor, proposal }: Write): void {
+export function refuseTeammatesFrame({ teams, shapes }: TeamsDeps, { actor, proposal }: Write): void {
   if (actor.kind !== 'agent') return
   const others = teams
     .all()
     .filter(
       ({ task, lead }) =>
-        task?.owner && !namesOf(actor).includes(task.owner) && (isOpen(task) || lead !== actor.name),
+        task?.owner && !ownAndParentName(actor).includes(task.owner) && (isOpen(task) || lead !== actor.name),
     )
   if (others.length === 0) return
   for (const { before, after } of proposal.changes.values()) {

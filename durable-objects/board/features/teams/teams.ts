@@ -1,5 +1,6 @@
 import type { TLShapeId } from '@tldraw/tlschema'
 import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
+import type { Sql } from '../../../sql.ts'
 import type { Tasks } from '../steering/tasks.ts'
 import type { Announce } from '../../core/announcer.ts'
 
@@ -12,49 +13,42 @@ type Row = {
 }
 
 /** A task of a split. It has no `task` once that has been deleted. */
-export interface Share extends Omit<Row, 'task'> {
+export interface TeamTask extends Omit<Row, 'task'> {
   id: string
   task?: Task
 }
 
-/** The tasks that leads have handed out and have yet to hear the end of. */
+/** The tasks that leads have handed out, until their results have been sent to the lead. */
 export class Teams {
   constructor(
-    private readonly sql: SqlStorage,
+    private readonly sql: Sql,
     private readonly tasks: Tasks,
     private readonly announce: Announce,
   ) {}
 
   get isAtWork(): boolean {
-    return this.sql.exec('SELECT 1 FROM team_tasks LIMIT 1').toArray().length > 0
+    return this.sql.has('SELECT 1 FROM team_tasks LIMIT 1')
   }
 
-  all(): Share[] {
-    const rows = this.sql.exec<Row>('SELECT * FROM team_tasks ORDER BY rowid').toArray()
+  all(): TeamTask[] {
+    const rows = this.sql.all<Row>('SELECT * FROM team_tasks ORDER BY rowid')
     const tasks = rows.length > 0 ? this.tasks.all() : []
     return rows.map((row) => ({ ...row, id: row.task, task: tasks.find(({ id }) => id === row.task) }))
   }
 
   isLeading(name: string): boolean {
-    return this.sql.exec('SELECT 1 FROM team_tasks WHERE lead = ? LIMIT 1', name).toArray().length > 0
+    return this.sql.has('SELECT 1 FROM team_tasks WHERE lead = ? LIMIT 1', name)
   }
 
-  /** The shares that an agent has begun and not ended. */
-  doneBy(name: string): (Share & { task: Task })[] {
+  /** The team tasks that an agent is doing. */
+  doneBy(name: string): (TeamTask & { task: Task })[] {
     return this.all().flatMap(({ task, ...share }) =>
       task?.owner === name && task.status === 'doing' ? { ...share, task } : [],
     )
   }
 
   add({ task, lead, frame, message, due }: Row): void {
-    this.sql.exec(
-      'INSERT INTO team_tasks (task, lead, frame, message, due) VALUES (?, ?, ?, ?, ?)',
-      task,
-      lead,
-      frame,
-      message,
-      due,
-    )
+    this.sql.insert('team_tasks', { task, lead, frame, message, due })
     this.announce('fairies')
   }
 

@@ -4,5 +4,5 @@ import { Tours } from './tours.ts'
 
 export const installTours = (core: Core): ToursDeps => ({
   ...core,
-  tours: new Tours(core.storage.sql, core.announce),
+  tours: new Tours(core.sql, core.announce),
 })

@@ -3,15 +3,16 @@ import type { Entry } from '../../../../canvas/outline/entry.ts'
 import type { Outline } from '../../../../canvas/outline/outline.ts'
 import { inReadingOrder } from '../../../../canvas/outline/reading-order.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
-import type { Input, Output } from '../../../../protocol/operations.ts'
+import { idsOf, namesOf } from '../../../../protocol/lists.ts'
+import type { Output } from '../../../../protocol/operations.ts'
 import { FRAMES, type Tour } from '../../../../protocol/operations/tours.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../../protocol/wording.ts'
-import type { Caller } from '../../../idempotency-store.ts'
+import type { Handler } from '../../core/handler.ts'
 import type { ToursDeps } from './deps.ts'
 import type { SavedTour } from './tours.ts'
 
-/** In all the stops of one tour, so that it fits a row. */
+/** The most shapes in all the stops of one tour, so that it fits a row. */
 const MOST_SHAPES = 5000
 
 const isSame = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase()
@@ -41,7 +42,7 @@ const asItIsNow = (outline: Outline, { name, stops }: SavedTour): Tour => ({
   ),
 })
 
-export async function listTours({ outlines, records, tours }: ToursDeps): Promise<Output<'listTours'>> {
+export const listTours: Handler<ToursDeps, 'listTours'> = async ({ outlines, records, tours }) => {
   const outline = await outlines.current()
   const stops = records.pages().flatMap(({ id }) => {
     const all = outline.childrenOf(id)
@@ -56,11 +57,11 @@ export async function listTours({ outlines, records, tours }: ToursDeps): Promis
   }
 }
 
-export async function setTour(
-  { outlines, tours, idempotency }: ToursDeps,
-  { name, stops }: Input<'setTour'>,
-  caller: Caller,
-): Promise<Tour> {
+export const setTour: Handler<ToursDeps, 'setTour'> = async (
+  { outlines, tours, idempotency },
+  { name, stops },
+  caller,
+) => {
   if (isSame(name, FRAMES))
     throw new Problem('taken', "that is the tour of the board's frames. Choose another.", 'name')
   if (tours.all().filter((other) => !isSame(other.name, name)).length >= LIMITS.tours)
@@ -74,17 +75,13 @@ export async function setTour(
       const entries = shapes.map((shape, j) => outline.require(shape, `stops[${i}].shapes[${j}]`))
       if (new Set(entries.map(({ page }) => page)).size > 1)
         throw new Problem('bad_input', 'they are on different pages.', `stops[${i}].shapes`)
-      return { shapes: entries.map(({ id }) => id), text: text || undefined }
+      return { shapes: idsOf(entries), text: text || undefined }
     }),
   }
   return idempotency.keep(caller, () => (tours.put(tour), asItIsNow(outline, tour)))
 }
 
-export function removeTour(
-  { tours, idempotency }: ToursDeps,
-  { name }: Input<'removeTour'>,
-  caller: Caller,
-): Output<'removeTour'> {
+export const removeTour: Handler<ToursDeps, 'removeTour'> = ({ tours, idempotency }, { name }, caller) => {
   return idempotency.once(caller, () => {
     if (!tours.remove(name))
       throw new Problem('not_found', `this board has no saved tour ${quote(name)}.`, 'name')
@@ -95,13 +92,9 @@ export function removeTour(
 export const getPresentation = ({ tours }: ToursDeps): Output<'present'> => ({ presenting: tours.presenting })
 
 /** Whoever presents takes over from the last who did. */
-export function present(
-  deps: ToursDeps,
-  { tour, stop = 0 }: Input<'present'>,
-  { actor }: Caller,
-): Output<'present'> {
+export const present: Handler<ToursDeps, 'present'> = (deps, { tour, stop = 0 }, { actor }) => {
   const { tours } = deps
-  const names = [...tours.all().map(({ name }) => name), FRAMES]
+  const names = [...namesOf(tours.all()), FRAMES]
   const name = tour && names.find((each) => isSame(each, tour))
   if (tour && !name)
     throw new Problem('not_found', `this board has no tour ${quote(tour)}.${didYouMean(tour, names)}`, 'tour')

@@ -1,7 +1,7 @@
 import type { TLShapeId } from '@tldraw/tlschema'
-import type { Announce } from '../../core/announcer.ts'
 import type { Output } from '../../../../protocol/operations.ts'
 import { fromBlob, toBlob } from '../../../blob.ts'
+import { Store } from '../../core/store.ts'
 
 export interface SavedTour {
   name: string
@@ -14,12 +14,7 @@ type Presenting = Output<'present'>['presenting']
 const LAPSE = 30 * 60_000
 
 /** A board's saved tours, and who is presenting one. */
-export class Tours {
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly announce: Announce,
-  ) {}
-
+export class Tours extends Store {
   all(): SavedTour[] {
     const rows = this.sql.exec<{ name: string; stops: ArrayBuffer }>('SELECT * FROM tours ORDER BY rowid')
     return Array.from(rows, ({ name, stops }) => ({ name, stops: fromBlob(stops) }))
@@ -34,31 +29,23 @@ export class Tours {
     this.announce('tours')
   }
 
-  /** Says whether there was one. */
+  /** Returns whether there was one. */
   remove(name: string): boolean {
     this.announce('tours')
-    return this.sql.exec('DELETE FROM tours WHERE name = ?', name).rowsWritten > 0
+    return this.sql.writes('DELETE FROM tours WHERE name = ?', name)
   }
 
   get presenting(): Presenting {
-    return this.sql
-      .exec<NonNullable<Presenting>>(
-        'SELECT presenter AS by, tour, stop FROM presenting WHERE at > ?',
-        Date.now() - LAPSE,
-      )
-      .toArray()[0]
+    return this.sql.first<NonNullable<Presenting>>(
+      'SELECT presenter AS by, tour, stop FROM presenting WHERE at > ?',
+      Date.now() - LAPSE,
+    )
   }
 
   set presenting(now: Presenting) {
     this.sql.exec('DELETE FROM presenting')
     if (now)
-      this.sql.exec(
-        'INSERT INTO presenting (presenter, tour, stop, at) VALUES (?, ?, ?, ?)',
-        now.by,
-        now.tour,
-        now.stop,
-        Date.now(),
-      )
+      this.sql.insert('presenting', { presenter: now.by, tour: now.tour, stop: now.stop, at: Date.now() })
     this.announce('presenting')
   }
 }

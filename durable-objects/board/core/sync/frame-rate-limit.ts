@@ -5,12 +5,12 @@ const BURST = 5
 /** A frame counts once more for each so many characters. */
 const FRAME = 8192
 
-/** How much more one connection may send just now. */
-export class Allowance {
+/** A token bucket for the frames of one connection. */
+export class FrameRateLimit {
   private left = BURST * LIMITS.syncFrames
   private at = Date.now()
 
-  /** False if the frame is too much. */
+  /** Returns false if this frame passes the limit. */
   spend(length: number): boolean {
     const now = Date.now()
     const earned = ((now - this.at) * LIMITS.syncFrames) / 1000

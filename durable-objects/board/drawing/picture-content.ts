@@ -7,9 +7,9 @@ import { subjectOf } from '../../../canvas/render/subject.ts'
 import type { ReadDeps } from './deps.ts'
 
 /** A copy of what a picture is to show, for the studio to draw. */
-export type Scenery = Subject & { surroundings: Record<string, Surroundings> }
+export type PictureContent = Subject & { surroundings: Record<string, Surroundings> }
 
-export function sceneryOf(deps: ReadDeps, entries: Entry[], actor: Actor): Scenery {
+export function pictureContentOf(deps: ReadDeps, entries: Entry[], actor: Actor): PictureContent {
   const subject = subjectOf(deps.records, entries)
   const cards = subject.records.filter(isCard)
   return {

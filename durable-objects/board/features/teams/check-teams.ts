@@ -2,22 +2,22 @@ import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { clip, quote } from '../../../../protocol/wording.ts'
 import { serialId } from '../../core/serial-ids.ts'
-import type { KeptFairy } from '../fairies/fairies.ts'
+import type { StoredFairy } from '../fairies/fairies.ts'
 import type { ProgressReport } from '../fairies/progress.ts'
 import { dismiss } from '../fairies/roster.ts'
 import { labelOf, moveTask } from '../steering/task-changes.ts'
 import { isOpen } from '../steering/tasks.ts'
 import type { TeamsDeps } from './deps.ts'
-import type { Share } from './teams.ts'
+import type { TeamTask } from './teams.ts'
 
 const BOARD = { name: 'Drawroom' }
-/** A change to a task or a message starts a look at once. This is for the deadline. */
+/** Milliseconds between checks of deadlines. A change to a task or a message starts a check at once. */
 const WATCH = 30_000
 
 /** Why a task that is still open has ended, if it has. */
 function endingOf(
   { agents, messages }: TeamsDeps,
-  { lead, message, due }: Share,
+  { lead, message, due }: TeamTask,
   { owner }: Task,
 ): Pick<Task, 'status' | 'note'> | undefined {
   const failed = (note: string): ReturnType<typeof endingOf> => ({ status: 'failed', note })
@@ -31,7 +31,7 @@ function endingOf(
   return Date.now() >= due ? failed(`Not done within ${LIMITS.teamMinutes} minutes.`) : undefined
 }
 
-const resultOf = ({ id, task }: Share): string =>
+const resultOf = ({ id, task }: TeamTask): string =>
   task
     ? `${labelOf(task)} ${task.status} in ${quote(task.shapes[0]?.id ?? '')}${task.note && task.note !== task.brief ? `: ${quote(task.note, 300)}` : ''}`
     : `${id} was deleted`
@@ -64,13 +64,10 @@ function settle(deps: TeamsDeps): void {
   }
 }
 
-/** The board's job for teams. It gives the delay until it should look again, if it should. */
-export async function gatherTeams(
-  deps: TeamsDeps,
-  storage: DurableObjectStorage,
-): Promise<number | undefined> {
-  const { teams, fairies } = deps
-  storage.transactionSync(() => settle(deps))
+/** The board's job for teams. Returns the delay until its next run, or undefined if it needs none. */
+export async function checkTeams(deps: TeamsDeps): Promise<number | undefined> {
+  const { sql, teams, fairies } = deps
+  sql.transaction(() => settle(deps))
   const busy = new Set(teams.all().flatMap(({ task }) => (isOpen(task) ? task.owner : [])))
   const spent = fairies.all().filter(({ under, name }) => under && !busy.has(name))
   await Promise.all(spent.map((helper) => dismiss(deps, helper, BOARD)))
@@ -78,9 +75,9 @@ export async function gatherTeams(
 }
 
 /** Moves a fairy's task on as it works: it need not do that itself, and a helper cannot. One that has asked a person is not done. */
-export function moveShares(
+export function moveTeamTasks(
   deps: TeamsDeps,
-  fairy: KeptFairy,
+  fairy: StoredFairy,
   { accepted = [], ending }: ProgressReport,
 ): void {
   const { teams, asks } = deps

@@ -12,7 +12,10 @@ const PARTS = {
 type Owner = Record<PropertyKey, never>
 
 /** The same binding, but a call to it that fails says which part of the server that is. */
-export function naming<Binding extends object>(part: keyof typeof PARTS, binding: Binding): Binding {
+export function withFailuresNamed<Binding extends object>(
+  part: keyof typeof PARTS,
+  binding: Binding,
+): Binding {
   function fail(thrown: unknown): never {
     const error = oversizeOr(thrown)
     if (error instanceof Problem) throw error

@@ -6,7 +6,7 @@ import type { Confirmation, WorkspaceForBoards } from './workspace-api.ts'
  * The grants that the workspace has lately confirmed to this board, so that most calls need not ask it.
  * They are only in memory: a board that has been evicted asks again.
  */
-export class Admissions {
+export class GrantCache {
   private readonly confirmed = new Map<string, Confirmation>()
   private dismissals = 0
 
@@ -15,7 +15,7 @@ export class Admissions {
     private readonly object: string,
   ) {}
 
-  /** Gives the actor on the present terms of its link, if it came by one. Throws if its grant has ended. */
+  /** Returns the actor, with the current role and terms of its share link if it has one. Throws if its grant has ended. */
   async check(actor: Actor, isSocket = false): Promise<Actor> {
     const { grant, kind } = actor
     if (!grant) return actor
@@ -24,7 +24,7 @@ export class Admissions {
       const { dismissals } = this
       known = await this.workspace.access.confirm(grant, this.object, isSocket)
       if (!known) throw accessEnded(kind)
-      // A dismissal may have overtaken the answer.
+      // The grant may have been revoked while the workspace was answering.
       if (dismissals !== this.dismissals) return this.check(actor, isSocket)
       this.confirmed.set(grant, known)
     }
@@ -37,7 +37,7 @@ export class Admissions {
     this.confirmed.delete(grant)
   }
 
-  /** Has every grant confirmed anew. */
+  /** Empties the cache. */
   clear(): void {
     this.dismissals++
     this.confirmed.clear()
