@@ -2,7 +2,7 @@ import { sourceOf } from '../../cards/mermaid/source.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { newDiagramName } from '../draw/draw-diagram.ts'
-import type { DiagramSource, DrawRequest } from '../draw/draw.ts'
+import { diagramsIn, type DiagramSource, type DrawRequest } from '../draw/draw.ts'
 import type { Outline } from '../outline/outline.ts'
 
 /** The kinds that canvas/mermaid draws as shapes. Mermaid itself knows a kind by how its text starts. */
@@ -20,7 +20,7 @@ export interface DiagramCards {
  */
 export function withDiagramCards(request: DrawRequest, outline: Outline): DiagramCards {
   const { mermaid, diagram, shapes = [], remove = [], ...input } = request.input
-  const sources = request.diagrams ?? (mermaid === undefined ? [] : [{ text: mermaid, name: diagram }])
+  const sources = diagramsIn(request)
   if (sources.some(({ text }) => text.length > LIMITS.mermaidLength))
     throw new Problem('too_large', `the limit is ${LIMITS.mermaidLength} characters.`, 'mermaid')
   const { native = [], other = [] } = Object.groupBy(sources, ({ text }) =>

@@ -5,7 +5,7 @@ import type { Content } from '../../cards/record.ts'
 import { type CardType, factsOf } from '../../protocol/cards.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
-import { heightOf } from './typeset.tsx'
+import { typeset } from './typeset.tsx'
 
 export interface CardToRead {
   type: CardType
@@ -55,6 +55,6 @@ async function readCard(
       image: hasImage ? { src: '' } : undefined,
     },
   )
-  const height = await withFonts(fonts, () => heightOf(blocks, room, kind.isFlush))
+  const height = await withFonts(fonts, () => typeset(blocks, room, kind.isFlush ? 0 : undefined).h)
   return { ...reading, w, h: fittedHeight(height, kind.isFlush), isMeasured: true }
 }

@@ -30,17 +30,11 @@ const TONE = 'tone-'
 /** The least width of a visible character, as a share of the font size. */
 const NARROWEST = 0.2
 
-const marksOf = ({
-  bold,
-  italic,
-  strike,
-  code,
-  href,
-  tone = href ? 'blue' : undefined,
-}: Omit<Span, 'text'>): string[] =>
-  Object.entries({ bold, italic, strike, code, underline: href, [TONE + tone]: tone }).flatMap(
-    ([mark, isOn]) => (isOn ? mark : []),
-  )
+function marksOf({ bold, italic, strike, code, href, tone: given }: Omit<Span, 'text'>): string[] {
+  const tone = given ?? (href && 'blue')
+  const marks = { bold, italic, strike, code, underline: href, [TONE + tone]: tone }
+  return Object.entries(marks).flatMap(([mark, isOn]) => (isOn ? mark : []))
+}
 
 /** Typesets a paragraph as a browser would with the cards' CSS. */
 export function setSpans(

@@ -214,6 +214,3 @@ function setBlock(block: CardBlock, room: Size): LayoutBox {
 
 export const typeset = (blocks: CardBlock[], { w, h }: Size, gap = GAP): LayoutBox =>
   stack(blocks, h, gap, (block, left) => setBlock(block, { w: Math.max(1, w), h: left }))
-
-export const heightOf = (blocks: CardBlock[], room: Size, isFlush?: boolean): number =>
-  typeset(blocks, room, isFlush ? 0 : GAP).h

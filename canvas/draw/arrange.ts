@@ -1,9 +1,9 @@
-import type { TLShapePartial } from 'tldraw'
 import { ARRANGE_TARGETS, type Arrangement } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { bottom, center, type Point, right, union } from '../geometry.ts'
 import { GAP } from '../layout/graph.ts'
 import { pack } from '../layout/placing/pack.ts'
+import { idsOf, sum } from '../lists.ts'
 import { type Entry, isArrow } from '../outline/entry.ts'
 import { byZ } from '../outline/outline.ts'
 import type { BoardEdge } from './edges.ts'
@@ -35,13 +35,7 @@ export async function arrange(
   const outermost = entries.filter(
     (entry) => !canvas.outline.ancestorsOf(entry).some((ancestor) => named.has(ancestor)),
   )
-  if (op === 'tidy')
-    return tidy(
-      job,
-      ids?.length ? outermost : canvas.outline.childrenOf(job.page),
-      edges,
-      job.direction !== undefined,
-    )
+  if (op === 'tidy') return tidy(job, ids?.length ? outermost : canvas.outline.childrenOf(job.page), edges)
   if (op === 'order')
     return to === 'back' ? sendToBack(job, entries.toSorted(byZ)) : bringToFront(job, entries.toSorted(byZ))
   if (outermost.length === 0) return
@@ -52,10 +46,7 @@ export async function arrange(
   const points = { align, distribute, stack, pack: packed }[op](outermost, to, gap ?? GAP)
   canvas.moveTo(outermost.map(({ id }, i) => [id, points[i]!]))
   for (const { id } of outermost) job.pinned.add(id)
-  enclose(
-    job,
-    outermost.map(({ id }) => id),
-  )
+  enclose(job, idsOf(outermost))
 }
 
 type Target = Arrangement['to']
@@ -75,8 +66,7 @@ function align(entries: Entry[], to: Target): Point[] {
 function distribute(entries: Entry[], to: Target): Point[] {
   const [axis, extent] = axisOf(to)
   const all = union(entries)
-  const gap =
-    (all[extent] - entries.reduce((sum, entry) => sum + entry[extent], 0)) / Math.max(1, entries.length - 1)
+  const gap = (all[extent] - sum(entries.map((entry) => entry[extent]))) / Math.max(1, entries.length - 1)
   const points = new Map<Entry, Point>()
   let at = all[axis]
   for (const entry of entries.toSorted((a, b) => a[axis] - b[axis])) {
@@ -113,16 +103,8 @@ function bringToFront({ canvas }: Job, entries: Entry[]): void {
     const shapes = canvas.outline
       .childrenOf(parent)
       .filter((entry) => !isArrow(entry) || rising.includes(entry))
-    if (
-      shapes
-        .toSorted(byZ)
-        .slice(-rising.length)
-        .every((entry, i) => entry === rising[i])
-    )
-      continue
-    const indexes = canvas.indexesOnTop(parent, rising.length)
-    canvas.update(
-      rising.map(({ id }, i): TLShapePartial => ({ id, type: canvas.shape(id).type, index: indexes[i] })),
-    )
+    const inFront = shapes.toSorted(byZ).slice(-rising.length)
+    if (inFront.every((entry, i) => entry === rising[i])) continue
+    canvas.restack(idsOf(rising), canvas.indexesOnTop(parent, rising.length))
   }
 }

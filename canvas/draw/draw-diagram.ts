@@ -1,5 +1,5 @@
 import { getIndicesAbove } from '@tldraw/utils'
-import type { TLGeoShape, TLLineShape, TLShapeId } from 'tldraw'
+import type { TLGeoShape, TLShapeId } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
@@ -8,6 +8,7 @@ import {
   type ArrowSpec,
   type Diagram,
   type EarlierColors,
+  type Figure,
   type Graph,
   isFigure,
   NO_TITLE,
@@ -52,9 +53,7 @@ export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Bat
   const earlier = outline
     .all()
     .filter((entry) => entry.diagram === name || (entry.name === name && entry.type === 'mermaid'))
-  const size = isFigure(diagram)
-    ? diagram.parts.length + diagram.arrows.length
-    : diagram.shapes.length + diagram.arrows.length
+  const size = (isFigure(diagram) ? diagram.parts : diagram.shapes).length + diagram.arrows.length
   if (size === 0) throw new Problem('bad_mermaid', 'the diagram has nothing in it.', 'mermaid')
   if (size > LIMITS.batchShapes)
     throw new Problem(
@@ -64,21 +63,7 @@ export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Bat
     )
   job.notes.push(...[...diagram.notes].map((note) => `${name}: ${note}`))
 
-  const batch: Batch = isFigure(diagram)
-    ? {
-        shapes: [
-          {
-            id: name,
-            type: 'frame',
-            text: diagram.title ?? NO_TITLE,
-            color: 'black',
-            w: diagram.w,
-            h: diagram.h,
-          },
-        ],
-        arrows: [],
-      }
-    : graphBatch(job, name, diagram, earlier)
+  const batch = isFigure(diagram) ? figureBatch(name, diagram) : graphBatch(job, name, diagram, earlier)
   for (const spec of [...batch.shapes!, ...batch.arrows!]) spec.extras = { ...spec.extras, diagram: name }
 
   const kept = new Set([
@@ -102,6 +87,12 @@ export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Bat
     finish: () => (isFigure(diagram) ? writeFigure(job, name, diagram) : drawRules(job, name, batch.shapes!)),
   }
 }
+
+/** Only a figure's frame is placed like other shapes. Its parts are then written into it. */
+const figureBatch = (name: string, { title = NO_TITLE, w, h }: Figure): Batch => ({
+  shapes: [{ id: name, type: 'frame', text: title, color: 'black', w, h }],
+  arrows: [],
+})
 
 function graphBatch(job: Job, name: string, graph: Graph, earlier: Entry[]): Batch {
   const { outline } = job.canvas
@@ -145,6 +136,7 @@ function drawRules({ canvas }: Job, diagram: string, shapes: ShapeSpec[]): void 
     if (!extras?.rules?.length) return []
     const box = canvas.shape<TLGeoShape>(canvas.outline.named(name)!.id)
     const { richText, w, color } = box.props
+    const ends = [0, w].map((x) => ({ x, y: 0 }))
     const indexes = getIndicesAbove(null, extras.rules.length)
     return extras.rules.map((paragraph, i) => {
       const above = setText(
@@ -154,25 +146,16 @@ function drawRules({ canvas }: Job, diagram: string, shapes: ShapeSpec[]): void 
       )
       const id: TLShapeId = recordIdOf(ruleName(name, i))
       const known = canvas.outline.get(id) && canvas.shape(id)
-      return canvas.editor.store.schema.types.shape.create({
+      return canvas.newShape({
         id,
         type: 'line',
         parentId: box.id,
         index: known?.index ?? indexes[i]!,
         x: 0,
         y: LABEL_PADDING.geo + above.height - above.lines.at(-1)!.height / 2,
-        props: {
-          ...canvas.editor.getShapeUtil('line').getDefaultProps(),
-          ...lineProps([
-            { x: 0, y: 0 },
-            { x: w, y: 0 },
-          ]),
-          color,
-          size: 's',
-          dash: 'solid',
-        },
+        props: { ...lineProps(ends), color, size: 's', dash: 'solid' },
         meta: { diagram },
-      }) as TLLineShape
+      })
     })
   })
   canvas.put(records)

@@ -7,6 +7,7 @@ import { Canvas } from '../editor/canvas.ts'
 import type { Source } from '../editor/source.ts'
 import { WorkingSet } from '../editor/working-set.ts'
 import type { LayoutEngine } from '../layout/placing/layered.ts'
+import { idsOf } from '../lists.ts'
 import { convertMermaid, type MermaidParser } from '../mermaid/convert.ts'
 import type { ShapeSpec } from '../mermaid/diagram.ts'
 import type { Outline } from '../outline/outline.ts'
@@ -22,7 +23,7 @@ import { joinFrames, sinkBackdrops } from './membership.ts'
 import { noteOtherPages, pageFor } from './pages.ts'
 import { placeShapes } from './place-shapes.ts'
 import { type ArrowPlan, defaultArrowId, planArrows } from './plan-arrows.ts'
-import { refuseIfRemoved, planShapes } from './plan-shapes.ts'
+import { planShapes, refuseIfRemoved, type ShapePlan } from './plan-shapes.ts'
 import { releaseEnds, removeShapes } from './remove-shapes.ts'
 import { type DrawReport, reportOf } from './report.ts'
 import { orderArrows } from './order-arrows.ts'
@@ -46,6 +47,9 @@ export interface DiagramSource {
   /** The line of its file on which the diagram starts. */
   firstLine?: number
 }
+
+export const diagramsIn = ({ input, diagrams }: Pick<DrawRequest, 'input' | 'diagrams'>): DiagramSource[] =>
+  diagrams ?? (input.mermaid === undefined ? [] : [{ text: input.mermaid, name: input.diagram }])
 
 export interface Drawn {
   changes: Changes
@@ -77,8 +81,7 @@ export function draw(
   if (input.diagram !== undefined && input.mermaid === undefined && !diagrams) {
     throw new Problem('bad_input', 'missing. "diagram" names the diagram that it holds.', 'mermaid')
   }
-  const sources: DiagramSource[] =
-    diagrams ?? (input.mermaid === undefined ? [] : [{ text: input.mermaid, name: input.diagram }])
+  const sources = diagramsIn({ input, diagrams })
   return withFonts(tools.fonts, (checkFonts) => {
     board.outline.revert()
     return WorkingSet.over(board.source, async (records) => {
@@ -123,7 +126,7 @@ function withHome({ canvas, notes }: Job, batch: Batch, home: string): Batch {
   }
 }
 
-async function run(job: Job, input: Batch, images: Images): Promise<ReturnType<typeof planShapes>> {
+async function run(job: Job, input: Batch, images: Images): Promise<ShapePlan[]> {
   job.direction = input.direction
   const { shapes = [], arrows = [], remove = [] } = input
   // An id that is both removed and drawn is replaced. Other removals wait until their contents have been
@@ -133,16 +136,13 @@ async function run(job: Job, input: Batch, images: Images): Promise<ReturnType<t
     ...arrows.map(({ id, from = '', to = '' }) => id ?? defaultArrowId(from, to)),
   ])
   if (remove.length > 0) releaseEnds(job, arrows)
-  removeShapes(
-    job,
-    remove.filter((name) => drawn.has(name)),
+  const { replaced = [], gone = [] } = Object.groupBy(remove, (name) =>
+    drawn.has(name) ? 'replaced' : 'gone',
   )
+  removeShapes(job, replaced)
   const plans = planShapes(job, besideEnds(job, shapes, arrows))
   writeShapes(job, plans, images)
-  removeShapes(
-    job,
-    remove.filter((name) => !drawn.has(name)),
-  )
+  removeShapes(job, gone)
   dissolveGroups(job)
   refuseIfRemoved(job, plans)
   if (input.page !== undefined) noteOtherPages(job, plans)
@@ -152,20 +152,15 @@ async function run(job: Job, input: Batch, images: Images): Promise<ReturnType<t
   joinFrames(job, plans)
   makeRoomForCards(job, plans)
   const planned = new Set(edges.map(({ id }) => id))
-  const standing = edgesAt(
-    job.canvas,
-    plans
-      .filter(({ existing, beside, parent }) => existing && (beside ?? parent !== existing.parent))
-      .map(({ id }) => id),
+  const moving = plans.filter(
+    ({ existing, beside, parent }) => existing && (beside ?? parent !== existing.parent),
   )
+  const standing = edgesAt(job.canvas, idsOf(moving))
   await placeShapes(job, plans, [...edges, ...standing.filter(({ id }) => !planned.has(id))])
   sinkBackdrops(job, plans)
   for (const [i, arrangement] of (input.arrange ?? []).entries())
     await arrange(job, arrangement, `arrange[${i}]`, edges)
-  writeArrows(
-    job,
-    arrowPlans.filter(({ isHidden }) => !isHidden),
-  )
+  writeArrows(job, arrowPlans)
   return plans
 }
 
@@ -188,7 +183,7 @@ function besideEnds(
 }
 
 /** A card that has grown with its text pushes away what it would cover. */
-function makeRoomForCards(job: Job, plans: ReturnType<typeof planShapes>): void {
+function makeRoomForCards(job: Job, plans: ShapePlan[]): void {
   for (const { id, existing, input } of plans) {
     const now = job.canvas.entry(id)
     if (now.card && existing && now.h > existing.h && input.h === undefined && !job.pinned.has(id))

@@ -1,4 +1,3 @@
-import type { TLShapeId } from 'tldraw'
 import type { Direction } from '../../protocol/vocabulary.ts'
 import {
   area,
@@ -21,6 +20,7 @@ import { roomForLabel } from '../layout/placing/layered.ts'
 import { type End, SIDE_TOWARDS } from '../layout/link.ts'
 import { ASPECT } from '../layout/placing/pack.ts'
 import { routeOnTrial } from '../layout/routing/route-links.ts'
+import { sortedBy, sum } from '../lists.ts'
 import { type Entry, isArrow } from '../outline/entry.ts'
 import { type BoardEdge, endOf, obstaclesIn } from './edges.ts'
 import { footprint, frameOf, neighboursOf, takesRoom } from './frames.ts'
@@ -78,14 +78,13 @@ function costOfGrowth(job: Job, frame: Entry | undefined, rect: Rect): number {
   )
 }
 
-const arrowsUnder = (job: Job, member: Entry, rect: Rect): number =>
-  job
-    .near(member.page, grown(rect, 12))
-    .filter(
-      ({ arrow }) =>
-        arrow &&
-        (pathHits(arrow.path, grown(rect, 12)) || (arrow.label && overlaps(arrow.label, grown(rect, 12)))),
-    ).length
+function arrowsUnder(job: Job, member: Entry, rect: Rect): number {
+  const around = grown(rect, 12)
+  return job
+    .near(member.page, around)
+    .flatMap(({ arrow }) => arrow ?? [])
+    .filter(({ path, label }) => pathHits(path, around) || (label && overlaps(label, around))).length
+}
 
 /** The spot for a block with no arrows to placed shapes: wherever the frame or page stays most compact. */
 export function spotApart(job: Job, member: Entry, block: PlacedGroup): Point {
@@ -108,23 +107,16 @@ export function spotApart(job: Job, member: Entry, block: PlacedGroup): Point {
           { x: right(other) + gap, y: footprint(other).y },
           { x: other.x, y: bottom(other) + gap },
         ])
+  const rectAt = (point: Point): Rect => ({ ...point, w: block.w, h: block.h })
   const costOf = (point: Point): number => {
-    const all = union([bounds, { ...point, w: block.w, h: block.h }])
+    const all = union([bounds, rectAt(point)])
     const readingOrder = (point.y - bounds.y) / 100 + (point.x - bounds.x) / 1000
-    return (
-      Math.max(all.w / ASPECT, all.h, 520) +
-      readingOrder +
-      costOfGrowth(job, frame, { ...point, w: block.w, h: block.h })
-    )
+    return Math.max(all.w / ASPECT, all.h, 520) + readingOrder + costOfGrowth(job, frame, rectAt(point))
   }
-  const isClear = (point: Point): boolean => {
-    const rect = { ...point, w: block.w, h: block.h }
-    return outside.includes(point) || (isFree(job, member, rect, gap) && arrowsUnder(job, member, rect) === 0)
-  }
-  return [...inside, ...outside]
-    .map((point) => ({ point, cost: costOf(point) }))
-    .toSorted((a, b) => a.cost - b.cost)
-    .find(({ point }) => isClear(point))!.point
+  const isClear = (rect: Rect): boolean =>
+    isFree(job, member, rect, gap) && arrowsUnder(job, member, rect) === 0
+  const byCost = sortedBy([...inside, ...outside], costOf)
+  return byCost.find((point) => outside.includes(point) || isClear(rectAt(point)))!
 }
 
 /** The spot for a block with arrows to placed shapes: wherever those arrows route best. */
@@ -158,9 +150,10 @@ export function spotNear(
     const aligned = { x: center(anchor).x - center(inBlock).x, y: center(anchor).y - center(inBlock).y }
     // Try beside the anchor, beside each of its frames and beside all siblings, always in line with the
     // anchor.
-    const hosts = [anchor, ...canvas.outline.ancestorsOf(anchor), ...(bounds ? [bounds] : [])].map((host) =>
-      'id' in host ? footprint(host as Entry) : host,
-    )
+    const hosts = [
+      ...[anchor, ...canvas.outline.ancestorsOf(anchor)].map(footprint),
+      ...(bounds ? [bounds] : []),
+    ]
     return hosts.flatMap((host) =>
       [0, 1, -1, 2, -2, 0.5, -0.5].flatMap((step) => [
         ...[right(host) + reach.x, host.x - reach.x - block.w].map((x) => ({
@@ -207,14 +200,9 @@ export function spotNear(
         (isCramped ? 400 : 0)
       )
     }, 0)
-  const likeliest = [
-    ...new Map(
-      spots.map(({ x, y }) => [
-        `${Math.round(x)},${Math.round(y)}`,
-        { x: Math.round(x), y: Math.round(y), w: block.w, h: block.h },
-      ]),
-    ).values(),
-  ]
+  const rects = spots.map(({ x, y }) => ({ x: Math.round(x), y: Math.round(y), w: block.w, h: block.h }))
+  const distinct = new Map(rects.map((rect) => [`${rect.x},${rect.y}`, rect]))
+  const likeliest = [...distinct.values()]
     .filter((rect) => isFree(job, member, rect, GAP - 8))
     .map((rect) => ({
       rect,
@@ -245,10 +233,8 @@ export function spotNear(
       obstacles.addArrow(edge.id, route.path, route.label?.box)
       return route.cost
     })
-    for (const { id } of ties as { id: TLShapeId }[]) obstacles.removeArrow(id)
-    return tried.reduce((sum, cost) => sum + cost, 0)
+    for (const { id } of ties) obstacles.removeArrow(id)
+    return sum(tried)
   }
-  return likeliest
-    .map(({ rect, cost }) => ({ rect, cost: cost + costOfArrows(rect) / 2 }))
-    .toSorted((a, b) => a.cost - b.cost)[0]!.rect
+  return sortedBy(likeliest, ({ rect, cost }) => cost + costOfArrows(rect) / 2)[0]!.rect
 }

@@ -1,8 +1,9 @@
 import { getIndicesBelow } from '@tldraw/utils'
-import type { TLParentId, TLShapeId, TLShapePartial } from 'tldraw'
+import type { TLParentId, TLShapeId } from 'tldraw'
 import { some } from '../../protocol/wording.ts'
-import { contains, grown, overlaps, surrounds, union } from '../geometry.ts'
+import { area, contains, grown, overlaps, surrounds, union } from '../geometry.ts'
 import { FRAME_PADDING } from '../layout/graph.ts'
+import { idsOf, namesOf } from '../lists.ts'
 import { type Entry, isArrow } from '../outline/entry.ts'
 import { byZ } from '../outline/outline.ts'
 import { frameOf, neighboursOf } from './frames.ts'
@@ -34,7 +35,7 @@ export function joinFrames(job: Job, plans: ShapePlan[]): void {
         (other) =>
           other.type === 'frame' && !other.style.locked && contains(other, entry) && !contains(entry, other),
       )
-      .toSorted((a, b) => a.w * a.h - b.w * b.h)
+      .toSorted((a, b) => area(a) - area(b))
       .find((frame) => !outline.isWithin(frame, id))
     const frame = frameOf(job, entry)
     const stays = frame && (under?.id === frame.id || canStretch(job, frame, entry, under))
@@ -42,17 +43,8 @@ export function joinFrames(job: Job, plans: ShapePlan[]): void {
     if (parent !== entry.parent) moves.push({ entry, parent })
   }
   for (const [parent, group] of Map.groupBy(moves, (move) => move.parent)) {
-    canvas.reparent(
-      group.map(({ entry }) => entry.id),
-      parent,
-    )
-    const names = some(
-      group.map(({ entry }) => entry.name),
-      6,
-    )
-    job.notes.push(
-      `${names}: now ${outline.get(parent) ? `in ${outline.get(parent)!.name}` : 'outside any frame'}, by position`,
-    )
+    const entries = group.map(({ entry }) => entry)
+    reparentByPosition(job, entries, parent)
   }
   for (const { id, type, existing } of plans)
     if (type === 'frame' && !existing && job.pinned.has(id)) adopt(job, id)
@@ -77,16 +69,14 @@ function adopt(job: Job, id: TLShapeId): void {
     .near(frame.page, frame)
     .filter((other) => other.parent === frame.parent && !job.named.has(other.id) && contains(frame, other))
     .filter((other) => !other.style.locked && !(isArrow(other) && (other.arrow.from ?? other.arrow.to)))
-  if (inside.length === 0) return
-  job.canvas.reparent(
-    inside.map((other) => other.id),
-    id,
-  )
-  job.notes.push(
-    `${some(
-      inside.map(({ name }) => name),
-      6,
-    )}: now in ${frame.name}, by position`,
+  if (inside.length > 0) reparentByPosition(job, inside, id)
+}
+
+function reparentByPosition({ canvas, notes }: Job, entries: Entry[], parent: TLParentId): void {
+  canvas.reparent(idsOf(entries), parent)
+  const frame = canvas.outline.get(parent)
+  notes.push(
+    `${some(namesOf(entries), 6)}: now ${frame ? `in ${frame.name}` : 'outside any frame'}, by position`,
   )
 }
 
@@ -104,7 +94,7 @@ export function sinkBackdrops(job: Job, plans: ShapePlan[]): void {
     )
   sendToBack(
     job,
-    backdrops.toSorted((a, b) => b.w * b.h - a.w * a.h),
+    backdrops.toSorted((a, b) => area(b) - area(a)),
   )
 }
 
@@ -115,9 +105,6 @@ export function sendToBack({ canvas }: Job, entries: Entry[]): void {
     // Arrows are ignored, since a bound arrow always sits just in front of its shapes.
     const order = siblings.filter((entry) => !isArrow(entry) || sinking.some(({ id }) => id === entry.id))
     if (sinking.every(({ id }, i) => order[i]?.id === id)) continue
-    const indexes = getIndicesBelow(siblings[0]!.z, sinking.length)
-    canvas.update(
-      sinking.map(({ id }, i): TLShapePartial => ({ id, type: canvas.shape(id).type, index: indexes[i] })),
-    )
+    canvas.restack(idsOf(sinking), getIndicesBelow(siblings[0]!.z, sinking.length))
   }
 }

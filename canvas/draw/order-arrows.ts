@@ -31,21 +31,19 @@ function topmostEndOf(outline: Outline, arrow: Arrow): Entry | undefined {
     .at(-1)
 }
 
-const changedArrows = (outline: Outline): Arrow[] =>
-  [...outline.earlier.keys()].flatMap((id) => outline.get(id) ?? []).filter(isArrow)
+const changedArrowsByParent = (outline: Outline): Map<TLParentId, Arrow[]> =>
+  Map.groupBy(outline.changed().filter(isArrow), ({ parent }) => parent)
 
 export function orderArrows(job: Job): void {
   const { canvas } = job
   const { outline } = canvas
-  const hiding = [...Map.groupBy(changedArrows(outline), (arrow) => arrow.parent)].flatMap(
-    ([parent, arrows]) => {
-      const frames = outline.childrenOf(parent).filter(({ type, style }) => type === 'frame' && !style.locked)
-      return arrows.flatMap((arrow) => framesOver(outline, arrow, frames))
-    },
-  )
+  const hiding = [...changedArrowsByParent(outline)].flatMap(([parent, arrows]) => {
+    const frames = outline.childrenOf(parent).filter(({ type, style }) => type === 'frame' && !style.locked)
+    return arrows.flatMap((arrow) => framesOver(outline, arrow, frames))
+  })
   sendToBack(job, [...new Set(hiding)])
 
-  for (const [parent, arrows] of Map.groupBy(changedArrows(outline), (arrow) => arrow.parent)) {
+  for (const [parent, arrows] of changedArrowsByParent(outline)) {
     const shapes = outline.childrenOf(parent).filter((entry) => !isArrow(entry))
     const byTopmostEnd = Map.groupBy(arrows, (arrow) => topmostEndOf(outline, arrow))
     const records = [...byTopmostEnd].flatMap(([topmostEnd, above]) => {

@@ -4,6 +4,7 @@ import { quote } from '../../protocol/wording.ts'
 import { contains, grown, union } from '../geometry.ts'
 import { withSpaceBeside } from '../layout/placing/make-room.ts'
 import { type PlacedGroup, componentsOf, flatten, GAP, type Node } from '../layout/graph.ts'
+import { idsOf } from '../lists.ts'
 import { type Entry, isContainer } from '../outline/entry.ts'
 import { gapFor, isAcross, SIDE_OF, spotBeside } from './beside.ts'
 import { layoutFor, nodeOf, applyLayout } from './layout-nodes.ts'
@@ -18,11 +19,8 @@ const ONE_BY_ONE = 4
 
 /** Gives a place to every floating shape, and grows frames round what they now hold. */
 export async function placeShapes(job: Job, plans: ShapePlan[], edges: BoardEdge[]): Promise<void> {
-  await new Placement(
-    job,
-    plans.filter(({ id }) => job.canvas.outline.get(id)),
-    edges,
-  ).run()
+  const present = plans.filter(({ id }) => job.canvas.outline.get(id))
+  await new Placement(job, present, edges).run()
 }
 
 class Placement {
@@ -60,12 +58,8 @@ class Placement {
         this.wrappers.add(container.id)
       }
     }
-    enclose(
-      job,
-      plans
-        .filter((plan) => !floating.has(plan.id) && !plan.beside && this.hasChanged(plan))
-        .map(({ id }) => id),
-    )
+    const changed = plans.filter((plan) => !floating.has(plan.id) && !plan.beside && this.hasChanged(plan))
+    enclose(job, idsOf(changed))
     enclose(
       job,
       plans.flatMap((plan) => this.leftOutside(plan)),
@@ -187,17 +181,12 @@ class Placement {
         ? (job.direction ?? flowAround(job, member.page, grown(union(anchors), 600)))
         : undefined
     const block = this.withSpaceForWaiting(await layoutFor(job, nodes, this.edges, flow), nodes)
-    applyLayout(
-      job,
-      block,
+    const spot =
       isTied && ties.length > 0
         ? spotNear(job, member, block, ties, flow ?? 'right')
-        : spotApart(job, member, block),
-    )
-    enclose(
-      job,
-      nodes.map(({ id }) => id as TLShapeId),
-    )
+        : spotApart(job, member, block)
+    applyLayout(job, block, spot)
+    enclose(job, idsOf(nodes) as TLShapeId[])
   }
 
   /** Reserves space in a layout for the shapes whose `place` refers to one of its nodes. */
@@ -240,9 +229,6 @@ class Placement {
         { x: input.x ?? canvas.entry(id).x, y: input.y ?? canvas.entry(id).y },
       ]),
     )
-    enclose(
-      this.job,
-      lone.map(({ id }) => id),
-    )
+    enclose(this.job, idsOf(lone))
   }
 }

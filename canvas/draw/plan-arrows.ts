@@ -95,18 +95,15 @@ function bindable(entry: Entry, field: string): Entry {
   )
 }
 
-function newArrow({ canvas: { editor }, page }: Job, id: TLShapeId): TLArrowShape {
-  return editor.store.schema.types.shape.create({
+function newArrow({ canvas, page }: Job, id: TLShapeId): TLArrowShape {
+  return canvas.newShape<TLArrowShape>({
     id,
     type: 'arrow',
     parentId: page,
     index: ZERO_INDEX_KEY, // set by orderArrows
-    props: {
-      ...editor.getShapeUtil('arrow').getDefaultProps(),
-      ...styleProps('arrow', DEFAULT_STYLES.arrow),
-    },
+    props: styleProps('arrow', DEFAULT_STYLES.arrow),
     meta: { routing: 'auto' },
-  }) as TLArrowShape
+  })
 }
 
 function changed(shape: TLArrowShape, input: ArrowSpec, existing: Entry | undefined): TLArrowShape {

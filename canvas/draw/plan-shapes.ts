@@ -2,6 +2,7 @@ import { isPageId, type TLParentId, type TLShapeId } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
+import { idsOf } from '../lists.ts'
 import type { ShapeSpec } from '../mermaid/diagram.ts'
 import { type Entry, isContainer } from '../outline/entry.ts'
 import { isHandle, recordIdOf } from '../../protocol/shape-names.ts'
@@ -34,12 +35,7 @@ export function planShapes(job: Job, inputs: ShapeSpec[]): ShapePlan[] {
   }
 
   const find = (name: string, field: string): { id: TLShapeId; type: string; parent: TLParentId } =>
-    plans.get(outline.named(name)?.id ?? recordIdOf(name)) ??
-    outline.require(
-      name,
-      field,
-      inputs.map(({ id }) => id),
-    )
+    plans.get(outline.named(name)?.id ?? recordIdOf(name)) ?? outline.require(name, field, idsOf(inputs))
   for (const plan of plans.values()) {
     const { in: container, place } = plan.input
     if (container === '') plan.parent = plan.existing?.page ?? job.page

@@ -27,14 +27,10 @@ export function releaseEnds({ canvas }: Job, arrows: ArrowInput[]): void {
     const entry = id === undefined ? undefined : canvas.outline.named(id)
     if (!entry?.arrow) continue
     const { start, end } = getArrowBindings(canvas.editor, canvas.shape<TLArrowShape>(entry.id))
-    const released = (
-      [
-        [start, from],
-        [end, to],
-      ] as const
-    ).flatMap(([binding, name]) =>
-      binding && name !== undefined && canvas.outline.named(name)?.id !== binding.toId ? [binding] : [],
-    )
+    const released = [start, end].flatMap((binding) => {
+      const name = binding === start ? from : to
+      return binding && name !== undefined && canvas.outline.named(name)?.id !== binding.toId ? [binding] : []
+    })
     canvas.edit([], () => canvas.records.writeRaw([], released))
   }
 }

@@ -1,5 +1,6 @@
 import type { Point } from '../geometry.ts'
 import { lintsOf } from '../lints/lints.ts'
+import { namesOf } from '../lists.ts'
 import type { Entry } from '../outline/entry.ts'
 import { type Changes, shapesIn } from '../schema.ts'
 import type { Job } from './job.ts'
@@ -35,15 +36,14 @@ export function reportOf(job: Job, plans: ShapePlan[], changes: Changes): DrawRe
     else if (job.named.has(id) || differs(before, now)) updated.push(now)
   }
 
-  const names = (entries: Entry[]): string[] => entries.map(({ name }) => name)
   const present = [...new Set([...job.named, ...changed])].flatMap((id) => outline.get(id) ?? [])
   const last =
     [...updated, ...created].findLast(({ arrow }) => !arrow) ?? created[0] ?? updated[0] ?? removed[0]
   return {
-    created: names(created),
-    updated: names(updated),
-    removed: names(removed),
-    moved: names([...job.pushed].filter((id) => !job.isNew(id)).map((id) => job.canvas.entry(id))),
+    created: namesOf(created),
+    updated: namesOf(updated),
+    removed: namesOf(removed),
+    moved: namesOf([...job.pushed].filter((id) => !job.isNew(id)).map((id) => job.canvas.entry(id))),
     repairs: [...job.repairs, ...plans.flatMap((plan) => growthOf(plan, job.canvas.entry(plan.id)))],
     notes: job.notes,
     lints: lintsOf(outline, present),

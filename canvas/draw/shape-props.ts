@@ -3,7 +3,7 @@ import { b64Vecs, type TLDrawShape, type TLLineShape, type TLShape, toRichText }
 import { isCardType } from '../../protocol/cards.ts'
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { isGeoType } from '../../protocol/vocabulary.ts'
-import { between, distance, type Point, segmentsOf, union } from '../geometry.ts'
+import { between, distance, lengthOf, type Point, segmentsOf, union } from '../geometry.ts'
 import type { Extras } from '../mermaid/diagram.ts'
 import { DEFAULT_STYLES, type Kind } from '../outline/default-styles.ts'
 
@@ -80,14 +80,13 @@ const PEN_STEP = 6
 const MOST_PEN_POINTS = 8000
 
 export function penProps(points: Point[]): Partial<TLDrawShape['props']> {
-  const segments = segmentsOf(fromCorner(points))
-  const length = segments.reduce((sum, [a, b]) => sum + distance(a, b), 0)
-  const step = Math.max(PEN_STEP, length / MOST_PEN_POINTS)
-  const dense = segments.flatMap(([a, b]) => {
+  const corners = fromCorner(points)
+  const step = Math.max(PEN_STEP, lengthOf(corners) / MOST_PEN_POINTS)
+  const dense = segmentsOf(corners).flatMap(([a, b]) => {
     const steps = Math.max(1, Math.round(distance(a, b) / step))
     return Array.from({ length: steps }, (_, i) => between(a, b, (i + 1) / steps))
   })
-  const path = b64Vecs.encodePoints([segments[0]![0], ...dense].map((point) => ({ ...point, z: 0.5 })))
+  const path = b64Vecs.encodePoints([corners[0]!, ...dense].map((point) => ({ ...point, z: 0.5 })))
   const isClosed = points.length > 3 && distance(points[0]!, points.at(-1)!) < PEN_STEP
   return { segments: [{ type: 'free', path }], isComplete: true, isClosed, scaleX: 1, scaleY: 1 }
 }

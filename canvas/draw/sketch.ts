@@ -1,5 +1,6 @@
 import { area, center, gaps, holdsPoint, type Rect, type Size, surrounds, union } from '../geometry.ts'
 import { GAP, type Node } from '../layout/graph.ts'
+import { sortedBy } from '../lists.ts'
 import { type Entry, isSolid } from '../outline/entry.ts'
 import { nodeOf } from './layout-nodes.ts'
 import { takesRoom } from './frames.ts'
@@ -28,7 +29,7 @@ export class Sketch {
 
   nodesOf(siblings: Entry[]): Node[] {
     const entries = siblings.filter(({ arrow, style }) => !arrow && !style.locked)
-    const bySize = entries.toSorted((a, b) => area(a) - area(b))
+    const bySize = sortedBy(entries, area)
     // A box drawn round shapes that have arrows serves as their frame.
     const backdropOf = (entry: Entry): Entry | undefined =>
       bySize.find(
@@ -84,7 +85,7 @@ export class Sketch {
       .filter((other) => surrounds(other, entry) || apart(other, entry) < reach)
     const host =
       candidates.find((other) => holdsPoint(other, center(entry))) ??
-      candidates.toSorted((a, b) => remoteness(a, entry) - remoteness(b, entry))[0]
+      sortedBy(candidates, (other) => remoteness(other, entry))[0]
     return host && (this.annotations.get(host) ?? host)
   }
 

@@ -19,15 +19,14 @@ const REACH = 64
 
 /**
  * Tidies a drawing in place. Shapes are aligned, keeping their arrangement if it routes well. Arrows that
- * only pointed at shapes are bound, and all are routed. With `afresh`, the old arrangement is ignored.
+ * only pointed at shapes are bound, and all are routed. If the call gives a direction, the old
+ * arrangement is ignored.
  */
-export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[], afresh: boolean): Promise<void> {
+export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[]): Promise<void> {
   const { canvas } = job
   const { outline } = canvas
-  for (const siblings of Map.groupBy(
-    entries.filter(({ style }) => !style.locked),
-    ({ parent }) => parent,
-  ).values()) {
+  const movable = entries.filter(({ style }) => !style.locked)
+  for (const siblings of Map.groupBy(movable, ({ parent }) => parent).values()) {
     const all = siblings.flatMap((entry) => [entry, ...outline.descendantsOf(entry.id)])
     const arrows = arrowsAmong(job, all).filter(({ arrow }) => !planned.some(({ id }) => id === arrow.id))
     const edges = [
@@ -41,17 +40,14 @@ export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[], afr
     const ids = flatten(nodes).map(({ id }) => id as TLShapeId)
     const corner = union(nodes.map(({ id }) => footprint(canvas.entry(id as TLShapeId))))
     const was = new Map(ids.map((id) => [id as string, rectOf(canvas.entry(id))]))
-    const annotations = [...sketch.annotations].map(([annotation, host]) => ({ annotation, host }))
+    const annotations = [...sketch.annotations]
+    const annotationIds = annotations.map(([{ id }]) => id)
     const block = annotations.reduce(
-      (roomy, { annotation, host }) => withSpaceFor(roomy, { nodes, edges }, annotation, host),
-      await layoutFor(job, nodes, edges, undefined, afresh ? undefined : was),
+      (roomy, [annotation, host]) => withSpaceFor(roomy, { nodes, edges }, annotation, host),
+      await layoutFor(job, nodes, edges, undefined, job.direction ? undefined : was),
     )
 
-    const moving = [
-      ...ids,
-      ...annotations.map(({ annotation }) => annotation.id),
-      ...arrows.map(({ arrow }) => arrow.id),
-    ]
+    const moving = [...ids, ...annotationIds, ...arrows.map(({ arrow }) => arrow.id)]
     for (const id of moving) job.floating.add(id)
     const member = canvas.entry(ids[0]!)
     applyLayout(
@@ -59,17 +55,9 @@ export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[], afr
       block,
       isFree(job, member, { ...corner, w: block.w, h: block.h }, 1) ? corner : spotApart(job, member, block),
     )
-    canvas.moveTo(
-      annotations.map(({ annotation, host }) => [
-        annotation.id,
-        followHost(annotation, host, canvas.entry(host.id)),
-      ]),
-    )
+    canvas.moveTo(annotations.map(([note, host]) => [note.id, followHost(note, host, canvas.entry(host.id))]))
     for (const id of moving) job.floating.delete(id)
-    enclose(job, [
-      ...nodes.map(({ id }) => id as TLShapeId),
-      ...annotations.map(({ annotation }) => annotation.id),
-    ])
+    enclose(job, [...nodes.map(({ id }) => id as TLShapeId), ...annotationIds])
     for (const id of moving) job.named.add(id)
     for (const { arrow, from, to } of arrows) job.unrouted.set(arrow.id, { from, to })
     const attached = arrows.filter(({ arrow }) => !arrow.arrow.from || !arrow.arrow.to)

@@ -1,6 +1,5 @@
 import { isEqual } from '@tldraw/utils'
 import {
-  createBindingId,
   getArrowBindings,
   type TLArrowBinding,
   type TLArrowShape,
@@ -14,6 +13,7 @@ import { anchorOf } from '../layout/routing/form-path.ts'
 import { type Form, type Link, type Route, SIDE_TOWARDS } from '../layout/link.ts'
 import { routeLinks } from '../layout/routing/route-links.ts'
 import { type Arrow, type Entry, isArrow, isSolid } from '../outline/entry.ts'
+import { arrowBinding } from './arrow-binding.ts'
 import { edgeOf, endOf, obstaclesIn, flowAround } from './edges.ts'
 import { footprint } from './frames.ts'
 import type { Job } from './job.ts'
@@ -28,7 +28,7 @@ export function writeArrows(job: Job, planned: ArrowPlan[]): void {
   const { canvas } = job
   const toRoute = new Map<TLShapeId, ArrowPlan>()
   const restyled: TLArrowShape[] = []
-  for (const plan of planned) {
+  for (const plan of planned.filter(({ isHidden }) => !isHidden)) {
     const { id } = plan.shape
     job.named.add(id)
     // The arrow may have moved with its shapes since it was planned.
@@ -149,18 +149,11 @@ function routed(canvas: Canvas, plan: Required<ArrowPlan>, { form, path, label }
   return [shape, ...bindingsFor(canvas, plan, form)]
 }
 
-export const bindingIdOf = (arrow: TLShapeId, terminal: 'start' | 'end'): TLArrowBinding['id'] =>
-  createBindingId(`${arrow.slice('shape:'.length)}.${terminal}`)
-
 function bindingsFor(canvas: Canvas, plan: ArrowPlan, form?: Form): TLArrowBinding[] {
   const { id } = plan.shape
   const known = plan.existing && getArrowBindings(canvas.editor, canvas.shape(id))
-  return (
-    [
-      ['from', 'start'],
-      ['to', 'end'],
-    ] as const
-  ).flatMap(([end, terminal]) => {
+  return (['from', 'to'] as const).flatMap((end) => {
+    const terminal = end === 'from' ? 'start' : 'end'
     const toId = plan[end]
     if (!toId) return []
     const entry = canvas.entry(toId)
@@ -170,22 +163,14 @@ function bindingsFor(canvas: Canvas, plan: ArrowPlan, form?: Form): TLArrowBindi
         ? anchorOf(endOf(entry), form[end])
         : exact && { x: (exact.x - entry.x) / entry.w, y: (exact.y - entry.y) / entry.h }
     const anchor = inBounds && anchorOn(canvas, entry, inBounds)
-    const binding: TLArrowBinding = {
-      id: known?.[terminal]?.id ?? bindingIdOf(id, terminal),
-      typeName: 'binding',
-      type: 'arrow',
-      fromId: id,
-      toId,
-      props: {
-        terminal,
-        normalizedAnchor: anchor ?? { x: 0.5, y: 0.5 },
-        isPrecise: !!anchor,
-        isExact: !!exact,
-        snap: form?.kind === 'elbow' ? 'edge' : 'none',
-      },
-      meta: {},
-    }
-    return [binding]
+    const binding = arrowBinding(id, toId, {
+      terminal,
+      normalizedAnchor: anchor ?? { x: 0.5, y: 0.5 },
+      isPrecise: !!anchor,
+      isExact: !!exact,
+      snap: form?.kind === 'elbow' ? 'edge' : 'none',
+    })
+    return [{ ...binding, id: known?.[terminal]?.id ?? binding.id }]
   })
 }
 

@@ -1,5 +1,6 @@
 import { isShapeId, type TLParentId, type TLShape, type TLShapeId, type TLShapePartial } from 'tldraw'
 import { type Point, union } from '../geometry.ts'
+import { idsOf, largestGroups } from '../lists.ts'
 import { FRAME_COLORS } from '../outline/default-styles.ts'
 import { buildShape, type BuiltShape } from './build-shape.ts'
 import type { Images, Job } from './job.ts'
@@ -22,15 +23,12 @@ export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void 
   const fresh = plans.filter(({ existing }) => !existing)
   const known = plans.filter(({ existing }) => existing)
   createShapes(job, fresh, built)
-  canvas.records.open(known.map(({ id }) => id))
+  canvas.records.open(idsOf(known))
   // The props are complete and sized, so they are written directly. That also lets a shape change its type.
   canvas.put(known.map((plan) => updated(job, plan, built.get(plan)!)))
   const rehomed = known.filter(({ existing, parent }) => parent !== existing!.parent)
   for (const [parent, members] of Map.groupBy(rehomed, (plan) => plan.parent)) {
-    canvas.reparent(
-      members.map(({ id }) => id),
-      parent,
-    )
+    canvas.reparent(idsOf(members), parent)
   }
 
   for (const plan of plans) {
@@ -160,7 +158,7 @@ function evenWidths(job: Job, built: Map<ShapePlan, BuiltShape>): void {
     const fits = job.canvas.outline
       .childrenOf(plan.parent)
       .filter(({ type, w }) => type === 'rectangle' && w >= props.w && w - props.w <= EVEN_WIDTH)
-    const commonest = [...Map.groupBy(fits, ({ w }) => w)].toSorted(([, a], [, b]) => b.length - a.length)[0]
+    const [commonest] = largestGroups(fits, ({ w }) => w)
     if (commonest && commonest[1].length > 1) props.w = commonest[0]
   }
 }

@@ -1,6 +1,7 @@
 import { getIndicesAbove, type IndexKey } from '@tldraw/utils'
 import type { Editor, TLParentId, TLRecord, TLShape, TLShapeId, TLShapePartial } from 'tldraw'
 import type { Point } from '../geometry.ts'
+import { idsOf } from '../lists.ts'
 import type { Entry } from '../outline/entry.ts'
 import { measureEntry } from '../outline/measure-entry.ts'
 import { chosenNameOf } from '../../protocol/shape-names.ts'
@@ -10,6 +11,9 @@ import type { WorkingSet } from './working-set.ts'
 
 /** Gives the handle of a shape that has no chosen name. */
 export type Handles = (id: TLShapeId) => string
+
+type NewShape<Shape extends TLShape> = Pick<Shape, 'id' | 'type' | 'parentId' | 'index' | 'meta'> &
+  Partial<Point> & { props: object }
 
 /** Edits a board through the editor, and updates its outline after every step. */
 export class Canvas {
@@ -33,6 +37,12 @@ export class Canvas {
     return this.editor.getShape<Shape>(id)!
   }
 
+  /** A shape's record, with tldraw's defaults for what is not given. It is not yet on the board. */
+  newShape<Shape extends TLShape>(fields: NewShape<Shape>): Shape {
+    const props = { ...this.editor.getShapeUtil(fields.type).getDefaultProps(), ...fields.props }
+    return this.editor.store.schema.types.shape.create({ ...fields, props } as never) as Shape
+  }
+
   /** Runs editor calls that change the shapes `ids`, or make new ones. */
   edit(ids: TLShapeId[], calls: (editor: Editor) => void): void {
     this.records.open(ids)
@@ -41,10 +51,7 @@ export class Canvas {
 
   update(partials: TLShapePartial[]): void {
     if (partials.length === 0) return
-    this.edit(
-      partials.map(({ id }) => id),
-      (editor) => editor.updateShapes(partials),
-    )
+    this.edit(idsOf(partials), (editor) => editor.updateShapes(partials))
   }
 
   /** Writes records as they are, with none of the editor's side effects. */
@@ -79,6 +86,11 @@ export class Canvas {
   reparent(ids: TLShapeId[], parent: TLParentId): void {
     this.records.load([parent])
     this.edit(ids, (editor) => editor.reparentShapes(ids, parent, this.outline.topOf(parent)))
+  }
+
+  /** Gives each shape the z-index at its own position in `indexes`. */
+  restack(ids: TLShapeId[], indexes: IndexKey[]): void {
+    this.update(ids.map((id, i) => ({ id, type: this.shape(id).type, index: indexes[i] })))
   }
 
   indexesOnTop(parent: TLParentId, count: number): IndexKey[] {

@@ -20,7 +20,6 @@ export interface Drawing {
 }
 
 const refusal = (detail: string): Problem => new Problem('bad_file', `${detail} Nothing was imported.`)
-const NEWER = 'The file was saved by a newer tldraw than the one in this Drawroom.'
 
 /**
  * Parses, migrates and repairs a `.tldr` file, or throws a `Problem` that says what is wrong with it.
@@ -78,23 +77,19 @@ function causeOf(error: TldrawFileParseError, json: string): string {
       (cause instanceof Error ? cause.message : String(cause)).replace(/Expected one of .*, got/, 'got'),
       300,
     )
+  if (error.type === 'v1File')
+    return 'The file is from tldraw v1, whose format is another. Open it on tldraw.com, which converts it, and save a copy.'
+  if (error.type === 'notATldrawFile' && error.cause instanceof SyntaxError)
+    return `The file is damaged or cut short: it is not whole JSON (${because(error.cause)}).`
+  if (error.type === 'fileFormatVersionTooNew' || isNewer(json))
+    return 'The file was saved by a newer tldraw than the one in this Drawroom.'
   switch (error.type) {
-    case 'v1File':
-      return 'The file is from tldraw v1, whose format is another. Open it on tldraw.com, which converts it, and save a copy.'
-    case 'fileFormatVersionTooNew':
-      return NEWER
     case 'migrationFailed':
-      return isNewer(json)
-        ? NEWER
-        : `The file is damaged: tldraw could not bring it up to date (${error.reason}).`
+      return `The file is damaged: tldraw could not bring it up to date (${error.reason}).`
     case 'invalidRecords':
-      return isNewer(json)
-        ? NEWER
-        : `The file has a record that is damaged, or of a kind that stock tldraw lacks: ${because(error.cause)}.`
+      return `The file has a record that is damaged, or of a kind that stock tldraw lacks: ${because(error.cause)}.`
     case 'notATldrawFile':
-      if (error.cause instanceof SyntaxError)
-        return `The file is damaged or cut short: it is not whole JSON (${because(error.cause)}).`
-      return isNewer(json) ? NEWER : `The file is JSON, but not a tldraw drawing (${because(error.cause)}).`
+      return `The file is JSON, but not a tldraw drawing (${because(error.cause)}).`
   }
 }
 

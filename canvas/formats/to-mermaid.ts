@@ -4,6 +4,7 @@ import { flowOf } from '../layout/flow.ts'
 import { type Arrow, type Entry, isArrow, isSolid } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
 import type { Outline } from '../outline/outline.ts'
+import { uniqueIds } from '../unique-ids.ts'
 
 const BRACKETS: Record<string, [string, string]> = {
   oval: ['([', '])'],
@@ -54,7 +55,7 @@ export function toMermaid(outline: Outline, entries: Entry[]): string {
   const nodes = entries
     .filter((entry) => isSolid(entry) || entry.type === 'frame')
     .toSorted((a, b) => a.y - b.y || a.x - b.x)
-  const ids = idsOf(nodes)
+  const ids = mermaidIdsOf(nodes)
   const links = entries.filter(isArrow).flatMap((arrow) => {
     const { from, to } = likelyEnds(outline, arrow)
     return from && to && ids.has(from) && ids.has(to) ? [{ arrow, from, to }] : []
@@ -102,18 +103,14 @@ export function toMermaid(outline: Outline, entries: Entry[]): string {
 }
 
 /** A Mermaid id for each node: its own, without the diagram's prefix and with invalid characters replaced. */
-function idsOf(nodes: Entry[]): Map<Entry, string> {
-  const taken = new Set<string>()
+function mermaidIdsOf(nodes: Entry[]): Map<Entry, string> {
+  const unique = uniqueIds([], '_')
   return new Map(
     nodes.map((node) => {
       const own =
         node.diagram && node.name !== node.diagram ? node.name.slice(node.diagram.length + 1) : node.name
       const plain = own.replace(/\W/g, '_')
-      const stem = KEYWORDS.test(plain) ? `n_${plain}` : plain
-      let id = stem
-      for (let n = 2; taken.has(id); n++) id = `${stem}_${n}`
-      taken.add(id)
-      return [node, id]
+      return [node, unique(KEYWORDS.test(plain) ? `n_${plain}` : plain)]
     }),
   )
 }

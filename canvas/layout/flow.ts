@@ -1,6 +1,11 @@
 import type { Direction } from '../../protocol/vocabulary.ts'
 import { center, gaps, type Rect } from '../geometry.ts'
 
+export const runsSideways = (direction: Direction): boolean => direction === 'right' || direction === 'left'
+
+/** Whether it runs against the page's axes. */
+export const runsBackwards = (direction: Direction): boolean => direction === 'up' || direction === 'left'
+
 /** The direction in which most arrows point, if over `share` of them do. Each pair is an arrow's two shapes. */
 export function flowOf(pairs: [Rect, Rect][], share = 0): Direction | undefined {
   const votes = { down: 0, right: 0, up: 0, left: 0 }

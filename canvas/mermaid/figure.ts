@@ -28,17 +28,6 @@ export function figureOf(parts: Part[], arrows: FigureArrow[], notes: Set<string
   }
 }
 
-/** Returns a function that makes ids unique by adding a number, since Mermaid lets a figure's names repeat. */
-export function uniqueIds(reserved: Iterable<string> = []): (wanted: string) => string {
-  const taken = new Set(reserved)
-  return (wanted) => {
-    let id = wanted
-    for (let n = 2; taken.has(id); n++) id = `${wanted} ${n}`
-    taken.add(id)
-    return id
-  }
-}
-
 /** A colour for each part. One keeps the colour that it has on the board, and a new one takes the least used. */
 export function huesOf(ids: string[], earlier: EarlierColors): string[] {
   const uses = new Map<string, number>(FRAME_COLORS.map((hue) => [hue, 0]))

@@ -3,8 +3,9 @@ import { scaleUtc } from 'd3-scale'
 import { utcFormat } from 'd3-time-format'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
+import { uniqueIds } from '../unique-ids.ts'
 import type { EarlierColors, Figure, Part } from './diagram.ts'
-import { figureOf, huesOf, uniqueIds } from './figure.ts'
+import { figureOf, huesOf } from './figure.ts'
 import { labelFrom, labelOf, linesOf, withMark } from './label.ts'
 import { box, BOX_PADDING, fitted, line, text } from './parts.ts'
 
@@ -85,24 +86,14 @@ export function gantt(db: GanttDb, earlier: EarlierColors): Figure {
         }),
       )
       const isLeft = x + w + label.w > WIDTH && x > label.w + 12
-      if (!fits)
-        parts.push(
-          text(
-            `${task.id}:label`,
-            { x: isLeft ? x - label.w - 12 : x + w + 12, y: y + (h - label.h) / 2 },
-            label,
-          ),
-        )
+      const labelAt = { x: isLeft ? x - label.w - 12 : x + w + 12, y: y + (h - label.h) / 2 }
+      if (!fits) parts.push(text(`${task.id}:label`, labelAt, label))
       y += h + ROW - BAR
     }
     const title = fitted(labelFrom(withMark(linesOf(section, false, notes), 'bold')).richText, 180)
     y = Math.max(y, top + title.h + ROW - BAR)
-    if (title.w > 0)
-      parts.push(
-        text(titleIds[i]!, { x: -title.w - 32, y: (top + y - ROW + BAR - title.h) / 2 }, title, {
-          color: hue,
-        }),
-      )
+    const titleAt = { x: -title.w - 32, y: (top + y - ROW + BAR - title.h) / 2 }
+    if (title.w > 0) parts.push(text(titleIds[i]!, titleAt, title, { color: hue }))
     rules.push(y + 4)
     y += 20
   }
@@ -118,21 +109,9 @@ export function gantt(db: GanttDb, earlier: EarlierColors): Figure {
   const axis = ticks
     .filter((_, i) => i % every === 0)
     .flatMap(({ x, label }, i) => [
-      line(
-        `tick:${i + 1}`,
-        [
-          { x, y: -16 },
-          { x, y: foot + 8 },
-        ],
-        { dash: 'dotted' },
-      ),
+      line(`tick:${i + 1}`, { x, y: -16 }, { x, y: foot + 8 }, { dash: 'dotted' }),
       text(`date:${i + 1}`, { x: x - label.w / 2, y: foot + 16 }, label),
     ])
-  const bands = rules.map((at, i) =>
-    line(`rule:${i + 1}`, [
-      { x: -16, y: at },
-      { x: WIDTH + 16, y: at },
-    ]),
-  )
+  const bands = rules.map((at, i) => line(`rule:${i + 1}`, { x: -16, y: at }, { x: WIDTH + 16, y: at }))
   return figureOf([...axis, ...bands, ...parts], [], notes)
 }

@@ -1,8 +1,10 @@
 import type { GeoType } from '../../protocol/vocabulary.ts'
 import { fitText } from '../draw/fit-text.ts'
 import type { Size } from '../geometry.ts'
+import { sortedBy } from '../lists.ts'
+import { uniqueIds } from '../unique-ids.ts'
 import type { EarlierColors, Figure, FigureArrow, Part } from './diagram.ts'
-import { figureOf, huesOf, uniqueIds } from './figure.ts'
+import { figureOf, huesOf } from './figure.ts'
 import { labelFrom, linesOf, withMark } from './label.ts'
 import { box, SMALL } from './parts.ts'
 
@@ -85,14 +87,10 @@ export function mindmap(db: MindmapDb, earlier: EarlierColors): Figure {
       parts.push(
         box(child.id, { x: side > 0 ? near : near - w, y: y - child.h / 2, w, h: child.h }, child.props),
       )
-      const [from, to] = [
-        { id: parent.id, x: (1 + side) / 2, y: 0.5 },
-        { id: child.id, x: (1 - side) / 2, y: 0.5 },
-      ]
       arrows.push({
         id: unique(`${parent.id}>${child.id}`),
-        from,
-        to,
+        from: { id: parent.id, x: (1 + side) / 2, y: 0.5 },
+        to: { id: child.id, x: (1 - side) / 2, y: 0.5 },
         props: { arrowheadEnd: 'none', color: child.props.color, size: child.props.size },
       })
       spread(child, near + side * w, y, child.children, side)
@@ -106,10 +104,9 @@ export function mindmap(db: MindmapDb, earlier: EarlierColors): Figure {
     parts.push(box(root.id, { x: -root.w / 2, y: -root.h / 2, w: root.w, h: root.h }, root.props))
     const imbalance = (n: number): number =>
       Math.abs(extentOf(root.children.slice(0, n)) - extentOf(root.children.slice(n)))
-    const half =
-      [...root.children.keys()]
-        .map((i) => i + 1)
-        .toSorted((a, b) => imbalance(a) - imbalance(b) || b - a)[0] ?? 0
+    // Of two equally even splits, the one with more on the right is taken.
+    const splits = root.children.map((_, i) => i + 1).toReversed()
+    const [half = 0] = sortedBy(splits, imbalance)
     spread(root, root.w / 2, 0, root.children.slice(0, half), 1)
     spread(root, -root.w / 2, 0, root.children.slice(half), -1)
   }

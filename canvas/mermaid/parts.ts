@@ -43,7 +43,7 @@ export const text = (
   props: { richText, w: w + 1, size: 's', font: 'sans', ...props },
 })
 
-export function line(id: string, points: Point[], props: Part['props'] = {}): Part {
+function polyline(id: string, points: Point[], props: Part['props'] = {}): Part {
   const { x, y } = union(points)
   return {
     id,
@@ -54,5 +54,8 @@ export function line(id: string, points: Point[], props: Part['props'] = {}): Pa
   }
 }
 
+export const line = (id: string, from: Point, to: Point, props?: Part['props']): Part =>
+  polyline(id, [from, to], props)
+
 /** A rectangle drawn as a line. Lines do not count as overlapping, so borders can nest closely. */
-export const border = (id: string, rect: Rect): Part => line(id, outlineOf(rect))
+export const border = (id: string, rect: Rect): Part => polyline(id, outlineOf(rect))

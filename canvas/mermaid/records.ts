@@ -21,6 +21,9 @@ type ClassNode = GraphNode & { text?: string; annotations?: string[]; members?: 
 type Attribute = { type: string; name: string; keys: string[]; comment?: string }
 type EntityNode = GraphNode & { alias?: string; attributes?: Attribute[] }
 
+/** UML underlines a static member, and sets an abstract one in italics. */
+const CLASSIFIER_MARKS: Record<string, string> = { $: 'underline', '*': 'italic' }
+
 /** A class or entity as a single shape, so that it is edited as one, with lines between its compartments. */
 function boxOf(node: GraphNode, compartments: TextRun[][][]): ShapeSpec {
   const lines: TextRun[][] = []
@@ -61,11 +64,8 @@ export function classDiagram(db: GraphDb<ClassNode>): Graph {
   const membersOf = (members: Member[] = []): TextRun[][] =>
     members.flatMap(({ classifier, ...member }) => {
       const lines = linesOf(htmlOf(member), false, notes)
-      return classifier === '$'
-        ? withMark(lines, 'underline')
-        : classifier === '*'
-          ? withMark(lines, 'italic')
-          : lines
+      const mark = CLASSIFIER_MARKS[classifier ?? '']
+      return mark ? withMark(lines, mark) : lines
     })
   const shapeFor = (node: ClassNode): ShapeSpec => {
     if (node.isGroup) return frameOf(node, notes)

@@ -1,3 +1,4 @@
+import { sum } from '../lists.ts'
 import { BOX_PADDING } from './parts.ts'
 import type { SequenceEvent } from './sequence-events.ts'
 
@@ -26,7 +27,7 @@ export function columnsOf(widths: number[], events: SequenceEvent[]): number[] {
     else for (const side of [from - 1, from]) need(side, side + 1, (w + BOX_PADDING) / 2 + NOTE_GAP)
   }
   for (const { from, to, width } of spans.toSorted((a, b) => a.to - a.from - (b.to - b.from))) {
-    const lacking = width - gaps.slice(from, to).reduce((sum, gap) => sum + gap, 0)
+    const lacking = width - sum(gaps.slice(from, to))
     for (let i = from; i < to && lacking > 0; i++) gaps[i]! += lacking / (to - from)
   }
   return gaps.reduce((columns, gap) => [...columns, columns.at(-1)! + Math.ceil(gap)], [0])

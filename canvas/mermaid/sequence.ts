@@ -1,6 +1,8 @@
 import { type Rect, right, union } from '../geometry.ts'
+import { idsOf } from '../lists.ts'
+import { uniqueIds } from '../unique-ids.ts'
 import type { EarlierColors, Figure, FigureArrow, FigureEnd, Part } from './diagram.ts'
-import { figureOf, huesOf, uniqueIds } from './figure.ts'
+import { figureOf, huesOf } from './figure.ts'
 import { labelOf } from './label.ts'
 import { border, box, BOX_PADDING, type Fitted, fitted, line, text } from './parts.ts'
 import { BARE, columnsOf, LOOP, NOTE_GAP } from './sequence-columns.ts'
@@ -101,14 +103,10 @@ class Sequence {
     for (const [i, { active }] of this.actors.entries())
       while (active.length > 0) this.endActivity(i, foot - 8)
     const lifelines = lives.map(({ id, from, to }, i) =>
-      line(
-        id,
-        [from, to].map((y) => ({ x: this.columns[i]!, y })),
-        { dash: 'dashed' },
-      ),
+      line(id, { x: this.columns[i]!, y: from }, { x: this.columns[i]!, y: to }, { dash: 'dashed' }),
     )
 
-    const unique = uniqueIds(this.actors.map(({ id }) => id))
+    const unique = uniqueIds(idsOf(this.actors))
     const digits = String(this.messages.length).length
     const arrows = this.messages.map(({ y, toY, event }, n): FigureArrow => {
       const isLoop = event.from === event.to
@@ -224,14 +222,7 @@ class Sequence {
         const y = (this.actors[event.from]!.end = this.y)
         for (const lean of [-10, 10])
           front.push(
-            line(
-              this.id('end'),
-              [
-                { x: x - lean, y: y - 10 },
-                { x: x + lean, y: y + 10 },
-              ],
-              { color: 'black' },
-            ),
+            line(this.id('end'), { x: x - lean, y: y - 10 }, { x: x + lean, y: y + 10 }, { color: 'black' }),
           )
         return this.occupy(x - 10, 20, 10)
       }
@@ -264,16 +255,7 @@ class Sequence {
     this.layers.backdrops.unshift(tint ? box(id, rect, { color: tint, dash: 'none' }) : border(id, rect))
     for (const [i, { y, label }] of sections.entries()) {
       if (i > 0)
-        this.layers.bars.push(
-          line(
-            this.id('divider'),
-            [
-              { x, y },
-              { x: x + w, y },
-            ],
-            { dash: 'dashed' },
-          ),
-        )
+        this.layers.bars.push(line(this.id('divider'), { x, y }, { x: x + w, y }, { dash: 'dashed' }))
       this.layers.front.push(text(this.id('condition'), { x: startOf(label), y: y + 8 }, label))
     }
     this.y = top
@@ -287,14 +269,7 @@ class Sequence {
     bars.push([start, end])
     const x = this.columns[column]! + active.length * 8
     this.layers.bars.push(
-      line(
-        this.id('active'),
-        [
-          { x, y: start },
-          { x, y: Math.max(end, start + 16) },
-        ],
-        { size: 'xl', color },
-      ),
+      line(this.id('active'), { x, y: start }, { x, y: Math.max(end, start + 16) }, { size: 'xl', color }),
     )
   }
 }

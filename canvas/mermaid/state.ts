@@ -20,20 +20,13 @@ export function state(db: GraphDb<StateNode>): Graph {
   const data = db.getData()
   const direction = db.getDirection()
   const idOf = stableIds(data.nodes)
-  const noted = new Map(
-    data.edges.flatMap(
-      ({ start, end }) =>
-        [
-          [start, end],
-          [end, start],
-        ] as const,
-    ),
-  )
+  const otherEnds = new Map<string, string>()
+  for (const { start, end } of data.edges) otherEnds.set(start, end).set(end, start)
   const byId = new Map(data.nodes.map((node) => [node.id, node]))
 
   const shapeFor = (given: StateNode): ShapeSpec => {
     // A note belongs where its state is, rather than in the group that Mermaid makes for it.
-    const parentId = (given.shape === 'note' ? byId.get(noted.get(given.id) ?? '') : given)?.parentId
+    const parentId = (given.shape === 'note' ? byId.get(otherEnds.get(given.id) ?? '') : given)?.parentId
     // Mermaid gives every composite state TB unless it says otherwise, so only another direction is meant.
     const node = {
       ...given,

@@ -12,18 +12,18 @@ export const DIRECTIONS: Record<string, Direction> = {
   RL: 'left',
 }
 
+/** A shape's fill is already a tint of its colour, and the outlines of these light colours are faint. */
+const STRONGER: Partial<Record<Color, Color>> = {
+  'light-violet': 'violet',
+  'light-green': 'green',
+  'light-red': 'red',
+}
+
 export function colorOf(css: string | undefined): Color | undefined {
   const parsed = css ? parseColor(css.replace('!important', '')) : null
   if (!parsed || parsed.opacity === 0) return undefined
   const near = colorOfHex(parsed.formatHex())
-  // A shape's fill is already a tint of its colour, and the outlines of the light colours are faint.
-  return near === 'light-violet'
-    ? 'violet'
-    : near === 'light-green'
-      ? 'green'
-      : near === 'light-red'
-        ? 'red'
-        : near
+  return near && (STRONGER[near] ?? near)
 }
 
 export interface Look {
@@ -46,13 +46,7 @@ export function lookOf(...declarations: (string[] | string | undefined)[]): Look
   const isHue = (color: Color | undefined): boolean => !!color && !['white', 'grey', 'black'].includes(color)
   const dashes = parseFloat(css.get('stroke-dasharray') ?? '0')
   return {
-    color: isHue(fill)
-      ? fill
-      : isHue(stroke)
-        ? stroke
-        : fill === 'grey' || (!fill && stroke === 'grey')
-          ? 'grey'
-          : undefined,
+    color: [fill, stroke].find(isHue) ?? ((fill ?? stroke) === 'grey' ? 'grey' : undefined),
     dash: dashes > 0 ? (dashes <= 2 ? 'dotted' : 'dashed') : undefined,
     isThick: parseFloat(css.get('stroke-width') ?? '0') >= 3,
     isInvisible: parseFloat(css.get('width') ?? '1') === 0,

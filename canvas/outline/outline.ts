@@ -65,6 +65,11 @@ export class Outline {
     return [...this.entries.values()]
   }
 
+  /** The entries that were added or changed since `settle`. */
+  changed(): Entry[] {
+    return [...this.earlier.keys()].flatMap((id) => this.get(id) ?? [])
+  }
+
   get(id: TLParentId | undefined): Entry | undefined {
     return this.entries.get(id as TLShapeId)
   }

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import type { RichTextSVGProps } from 'tldraw'
 import { textStyleOf } from '../editor/measure-text.ts'
+import type { Rect } from '../geometry.ts'
 import { FAMILY_NAMES } from '../text/faces.ts'
 import { itemise } from '../text/itemise.ts'
 import { type Line, type Piece, setText } from '../text/set-text.ts'
@@ -22,7 +23,7 @@ const bar = (x: number, baseline: number, width: number, fontSize: number): stri
 const BAR_OPACITY = 0.5
 
 interface Props extends Omit<RichTextSVGProps, 'bounds' | 'wrap' | 'showTextOutline'> {
-  bounds: { x: number; y: number; w: number; h: number }
+  bounds: Rect
   glyphBudget: GlyphBudget
 }
 
@@ -77,19 +78,15 @@ export function Label({
   )
 }
 
-export function PieceOfLine({
-  piece,
-  line,
-  x,
-  baseline,
-  glyphBudget,
-}: {
+interface PieceProps {
   piece: Piece
   line: Line
   x: number
   baseline: number
   glyphBudget: GlyphBudget
-}): ReactElement {
+}
+
+export function PieceOfLine({ piece, line, x, baseline, glyphBudget }: PieceProps): ReactElement {
   const { text, width, face, marks, item } = piece
   const { fontSize } = line
   if (!glyphBudget.takes(piece, fontSize))

@@ -11,6 +11,7 @@ import {
   type TLImageShape,
   type TLNoteShape,
   type TLShape,
+  type TLThemeColors,
   toRichText,
 } from 'tldraw'
 import { isCard } from '../../cards/record.ts'
@@ -40,13 +41,8 @@ export interface RenderContext {
  * a browser, or is too slow to rasterise, are drawn here.
  */
 export async function pictureOf(rendering: RenderContext, shape: TLShape, entry: Entry): Promise<ReactNode> {
-  if (isCard(shape))
-    return cardPicture(
-      shape,
-      rendering.cards[shape.id] ?? {},
-      rendering.context.colorMode,
-      rendering.glyphBudget,
-    )
+  const { editor, context, cards, glyphBudget } = rendering
+  if (isCard(shape)) return cardPicture(shape, cards[shape.id] ?? {}, context.colorMode, glyphBudget)
   switch (shape.type) {
     case 'group':
       return null
@@ -61,12 +57,9 @@ export async function pictureOf(rendering: RenderContext, shape: TLShape, entry:
     case 'bookmark':
       return placeholder(rendering, shape, entry)
     default: {
-      const util = rendering.editor.getShapeUtil(shape)
-      const parts = [
-        await util.toBackgroundSvg?.(shape, rendering.context),
-        await util.toSvg?.(shape, rendering.context),
-      ]
-      return parts.map((part, key) => part && <g key={key}>{withOurLabels(part, rendering.glyphBudget)}</g>)
+      const util = editor.getShapeUtil(shape)
+      const parts = [await util.toBackgroundSvg?.(shape, context), await util.toSvg?.(shape, context)]
+      return parts.map((part, key) => part && <g key={key}>{withOurLabels(part, glyphBudget)}</g>)
     }
   }
 }
@@ -83,10 +76,7 @@ function withOurLabels(node: ReactNode, glyphBudget: GlyphBudget): ReactNode {
   )
 }
 
-const colorsOf = ({
-  editor,
-  context,
-}: RenderContext): ReturnType<Editor['getCurrentTheme']>['colors']['light'] =>
+const colorsOf = ({ editor, context }: RenderContext): TLThemeColors =>
   editor.getCurrentTheme().colors[context.colorMode]
 
 /** Plain text, cut to the lines that its box holds. */
@@ -138,12 +128,8 @@ function frame(rendering: RenderContext, { props: { w, h, name, color } }: TLFra
 }
 
 /** tldraw's note has a blurred shadow, which takes a rasteriser half a second each. */
-function note(rendering: RenderContext, shape: TLNoteShape): ReactElement {
-  const look = getDisplayValues(
-    rendering.editor.getShapeUtil<NoteShapeUtil>('note'),
-    shape,
-    rendering.context.colorMode,
-  )
+function note({ editor, context, glyphBudget }: RenderContext, shape: TLNoteShape): ReactElement {
+  const look = getDisplayValues(editor.getShapeUtil<NoteShapeUtil>('note'), shape, context.colorMode)
   const box = { x: 0, y: 0, w: look.noteWidth, h: look.noteHeight + shape.props.growY }
   return (
     <>
@@ -169,7 +155,7 @@ function note(rendering: RenderContext, shape: TLNoteShape): ReactElement {
         verticalAlign={look.labelVerticalAlign}
         labelColor={look.labelColor}
         padding={look.labelPadding}
-        glyphBudget={rendering.glyphBudget}
+        glyphBudget={glyphBudget}
       />
     </>
   )
@@ -216,6 +202,7 @@ export function placeholder(
   ].filter(Boolean)
   const grey = getColorValue(colors, 'grey', 'solid')
   const inset = Math.min(12, w / 4)
+  const room = { x: inset, y: 0, w: w - 2 * inset, h }
   return (
     <>
       <rect
@@ -226,14 +213,7 @@ export function placeholder(
         stroke={grey}
         strokeDasharray="6 6"
       />
-      {caption(
-        rendering,
-        words.join('\n'),
-        { x: inset, y: 0, w: w - 2 * inset, h },
-        16,
-        colors.text,
-        'center',
-      )}
+      {caption(rendering, words.join('\n'), room, 16, colors.text, 'center')}
     </>
   )
 }

@@ -3,6 +3,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { type Source, withDependencies } from '../editor/source.ts'
 import { grown, type Rect, union } from '../geometry.ts'
+import { idsOf } from '../lists.ts'
 import { endsOf, type Entry } from '../outline/entry.ts'
 import { pageToShow } from '../outline/find-page.ts'
 import type { Outline } from '../outline/outline.ts'
@@ -29,9 +30,7 @@ export function entriesToShow(
   }
   if (named.some(({ page }) => page !== named[0]!.page))
     throw new Problem('bad_input', 'the shapes are on different pages.', 'ids')
-  const chosen = new Set(
-    named.flatMap((entry) => [entry, ...outline.descendantsOf(entry.id)]).map(({ id }) => id),
-  )
+  const chosen = new Set(idsOf(named.flatMap((entry) => [entry, ...outline.descendantsOf(entry.id)])))
   const joinsChosen = (entry: Entry): boolean =>
     endsOf(entry).length === 2 && endsOf(entry).every((end) => chosen.has(end))
   return outline.descendantsOf(named[0]!.page).filter((entry) => chosen.has(entry.id) || joinsChosen(entry))
@@ -39,10 +38,7 @@ export function entriesToShow(
 
 export const subjectOf = (source: Source, entries: Entry[]): Subject => ({
   entries,
-  records: withDependencies(
-    source,
-    entries.map(({ id }) => id),
-  ),
+  records: withDependencies(source, idsOf(entries)),
 })
 
 /** The area of the page that a picture of these shapes covers. */

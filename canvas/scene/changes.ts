@@ -1,7 +1,7 @@
 import { isCard } from '../../cards/record.ts'
 import type { TLShape, TLShapeId } from '@tldraw/tlschema'
 import { isEqual } from '@tldraw/utils'
-import { quote, some } from '../../protocol/wording.ts'
+import { quote, some, words } from '../../protocol/wording.ts'
 import { typeOf } from '../outline/measure-entry.ts'
 import { richTextOf } from '../schema.ts'
 import { plainTextOf } from '../text/rich-text.ts'
@@ -44,7 +44,7 @@ export function describeChange(
     4,
   )
   if (!now)
-    return `${who} removed ${[idOf({ name }), typeOf(before!), textOf(before!) && quote(textOf(before!), 100)].filter(Boolean).join(' ')}`
+    return `${who} removed ${words(idOf({ name }), typeOf(before!), textOf(before!) && quote(textOf(before!), 100))}`
   if (!before) return `${who} added ${line}`
 
   const [old, current] = [before.props, now.props] as [Record<string, unknown>, Record<string, unknown>]

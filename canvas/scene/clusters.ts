@@ -1,5 +1,6 @@
 import { count, quote } from '../../protocol/wording.ts'
 import { center, distance, type Point, union } from '../geometry.ts'
+import { largestGroups, sortedBy } from '../lists.ts'
 import type { Entry } from '../outline/entry.ts'
 import type { Outline } from '../outline/outline.ts'
 import { idOf } from './lines.ts'
@@ -28,21 +29,14 @@ export function clustersOf(outline: Outline, entries: Entry[], most: number, foc
     const frame = typeof key === 'string' ? undefined : key
     const bounds = frame ?? union(members)
     const view = [bounds.x, bounds.y, bounds.w, bounds.h].map(Math.round).join()
-    const kinds = [
-      ...Map.groupBy(
-        members.filter((entry) => entry !== frame),
-        ({ type }) => type,
-      ),
-    ]
-      .toSorted(([, a], [, b]) => b.length - a.length)
-      .map(([type, all]) => count(all.length, type))
+    const contents = members.filter((entry) => entry !== frame)
+    const kinds = largestGroups(contents, ({ type }) => type).map(([type, all]) => count(all.length, type))
     const name = frame ? `${idOf(frame)} frame ${quote(frame.text, 30)}` : 'area'
     return {
       line: `${name} ${view}: ${kinds.slice(0, 3).join(', ') || 'empty'}${kinds.length > 3 ? ' and more' : ''}`,
       bounds,
     }
   })
-  const remoteness = ({ bounds }: (typeof clusters)[number]): number =>
-    focus ? distance(center(bounds), focus) : 0
-  return clusters.toSorted((a, b) => remoteness(a) - remoteness(b)).map(({ line }) => line)
+  const nearestFirst = focus ? sortedBy(clusters, ({ bounds }) => distance(center(bounds), focus)) : clusters
+  return nearestFirst.map(({ line }) => line)
 }

@@ -1,6 +1,7 @@
 import type { TLPage, TLPageId } from '@tldraw/tlschema'
 import { count, quote, some } from '../../protocol/wording.ts'
 import { center, distance, gaps, grown, type Rect } from '../geometry.ts'
+import { sortedBy, sum } from '../lists.ts'
 import { endsOf, type Entry } from '../outline/entry.ts'
 import type { Outline } from '../outline/outline.ts'
 import { idOf, isInline, type Lines } from './lines.ts'
@@ -36,8 +37,8 @@ const NAMED = 12
 const PEOPLES_SHARE = 0.4
 const OVERFLOW_TOKENS = 45
 
-const costOf = (lines: string[]): number => lines.reduce((sum, line) => sum + estimateTokens(`${line}\n`), 0)
-const idsOf = (entries: Entry[], most = NAMED): string => some(entries.map(idOf), most)
+const costOf = (lines: string[]): number => sum(lines.map((line) => estimateTokens(`${line}\n`)))
+const listOf = (entries: Entry[], most = NAMED): string => some(entries.map(idOf), most)
 
 export function leadOf(outline: Outline, pages: TLPage[], focus: Focus, options: LeadOptions): Lead {
   const { brief, full, isSpelledOut } = options
@@ -68,12 +69,12 @@ export function leadOf(outline: Outline, pages: TLPage[], focus: Focus, options:
   })
   if (unshown.length > 0) {
     const entries = unshown.map(({ entry }) => entry)
-    ;[NAMED, 3, 1].some((most) => add([`Pinned, to read by ids: ${idsOf(entries, most)}`]))
+    ;[NAMED, 3, 1].some((most) => add([`Pinned, to read by ids: ${listOf(entries, most)}`]))
   }
 
   const sections = sectionsOf(outline, pages, focus)
   const headingOf = ({ title, entries }: Section): string =>
-    entries.length > 0 ? `${title}: ${idsOf(entries)}` : `${title}: nothing`
+    entries.length > 0 ? `${title}: ${listOf(entries)}` : `${title}: nothing`
   for (const [i, section] of sections.entries()) {
     const { title, entries } = section
     if (!add([headingOf(section)]) && !add([`${title}: ${count(entries.length, 'shape')}`])) break
@@ -103,13 +104,10 @@ function sectionsOf(outline: Outline, pages: TLPage[], { pins, people }: Focus):
     const pageName = pages.find(({ id }) => id === page)?.name
     if (pageName === undefined) return []
     const view = [viewport.x, viewport.y, viewport.w, viewport.h].map(Math.round).join()
-    const remoteness = (entry: Entry): number => distance(center(entry), center(viewport))
+    const inView = outline.near(page, viewport).filter((entry) => !isInline(entry))
     return {
       title: `In view of ${quote(name)} (${view}${pages.length > 1 ? ` on page ${quote(pageName)}` : ''})`,
-      entries: outline
-        .near(page, viewport)
-        .filter((entry) => !isInline(entry))
-        .toSorted((a, b) => remoteness(a) - remoteness(b)),
+      entries: sortedBy(inView, (entry) => distance(center(entry), center(viewport))),
     }
   })
   const near = { title: 'Near these', entries: neighboursOf(outline, chosen) }

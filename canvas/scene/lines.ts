@@ -1,7 +1,8 @@
 import type { TLShapeId } from '@tldraw/tlschema'
 import { isGeoType } from '../../protocol/vocabulary.ts'
-import { quote, some } from '../../protocol/wording.ts'
+import { quote, some, words } from '../../protocol/wording.ts'
 import type { Point, Size } from '../geometry.ts'
+import { largestGroups } from '../lists.ts'
 import { DEFAULT_STYLES, fillFor, type Kind } from '../outline/default-styles.ts'
 import { type Arrow, type Entry, isArrow } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
@@ -41,11 +42,8 @@ export class Lines {
     /** The caller prints a card's text after its line, so the line omits it. */
     private readonly isCardApart = false,
   ) {
-    const sizes = Map.groupBy(
-      entries.filter((entry) => !entry.arrow),
-      sizeOf,
-    )
-    const [size, sharing] = [...sizes].toSorted(([, a], [, b]) => b.length - a.length)[0] ?? []
+    const shapes = entries.filter((entry) => !entry.arrow)
+    const [size, sharing] = largestGroups(shapes, sizeOf)[0] ?? []
     this.usualSize = detail !== 'all' && sharing && sharing.length > 2 ? size : undefined
   }
 
@@ -62,7 +60,7 @@ export class Lines {
       .arrowsOf(entry.id)
       .filter(isInline)
       .toSorted((a, b) => (a.name < b.name ? -1 : 1))
-    return [
+    return words(
       idOf(entry),
       entry.type !== 'rectangle' && entry.type,
       this.textOf(entry),
@@ -75,9 +73,7 @@ export class Lines {
       ...(this.detail === 'all'
         ? arrows.filter(({ arrow }) => arrow.from !== entry.id).map((arrow) => this.inline(arrow, 'from'))
         : []),
-    ]
-      .filter(Boolean)
-      .join(' ')
+    )
   }
 
   /** Whether its line has all of its text, and all of its arrows'. */
@@ -105,9 +101,8 @@ export class Lines {
   private inline(entry: Arrow, end: 'from' | 'to'): string {
     const [from, to] = [this.outline.get(entry.arrow.from)!, this.outline.get(entry.arrow.to)!]
     const id = entry.name === `${from.name}>${to.name}` ? '' : `(id ${idOf(entry)})`
-    return [end === 'to' ? `>${idOf(to)}` : `<${idOf(from)}`, this.textOf(entry), id, ...this.stylesOf(entry)]
-      .filter(Boolean)
-      .join(' ')
+    const other = end === 'to' ? `>${idOf(to)}` : `<${idOf(from)}`
+    return words(other, this.textOf(entry), id, ...this.stylesOf(entry))
   }
 
   private endsOf(entry: Arrow): string {

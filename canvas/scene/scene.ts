@@ -4,6 +4,7 @@ import type { Input, Output } from '../../protocol/operations.ts'
 import { count, quote } from '../../protocol/wording.ts'
 import { center } from '../geometry.ts'
 import { lintsOf } from '../lints/lints.ts'
+import { sum } from '../lists.ts'
 import { type Entry, isArrow } from '../outline/entry.ts'
 import { requirePage } from '../outline/find-page.ts'
 import type { Outline } from '../outline/outline.ts'
@@ -169,16 +170,11 @@ function readShapes(
   const withArrows = (entries: Entry[]): Entry[] =>
     entries.flatMap((entry) => [entry, ...outline.arrowsOf(entry.id)])
   const lints = lintsOf(outline, new Set(withArrows(listed.slice(start, start + fitting.length))))
-  const lintLines =
-    lints.length > 0 && room > LEAST_BUDGET
-      ? fill(
-          lints.map((lint) => `lint ${lint}`),
-          Math.max(40, room * SHARE.lints),
-        ).lines
-      : []
+  const labelled = room > LEAST_BUDGET ? lints.map((lint) => `lint ${lint}`) : []
+  const lintLines = fill(labelled, Math.max(40, room * SHARE.lints)).lines
   if (lintLines.length > 0 && lintLines.length < lints.length) lintLines.push('lint: and more')
 
-  let left = room - costs.reduce((sum, cost) => sum + cost, 0) - estimateTokens(lintLines.join('\n'))
+  let left = room - sum(costs) - estimateTokens(lintLines.join('\n'))
   if (left >= 0 && start + fitting.length >= listed.length && beyond.length === 0) {
     const nothing = outline.all().length === 0 ? 'The board is empty.' : 'Nothing matches.'
     return {

@@ -2,6 +2,7 @@ import type { Editor, TLShapeId } from 'tldraw'
 import { isRecord } from '../../protocol/json-schema.ts'
 import { didYouMean, quote } from '../../protocol/wording.ts'
 import { chosenNameOf, recordIdOf } from '../../protocol/shape-names.ts'
+import { namesOf } from '../lists.ts'
 import type { Outline } from '../outline/outline.ts'
 
 const ID_KEYS = ['id', 'parentId', 'fromId', 'toId', 'groupId']
@@ -44,10 +45,7 @@ export class ShortIds {
       const isNewToo = method === 'createShapes' && key === 'parentId'
       if (id.startsWith('shape:') && mustExist(key) && !isNewToo && !this.editor.store.has(id as TLShapeId)) {
         throw new Error(
-          `no shape has the id ${quote(value)}.${didYouMean(
-            value,
-            this.outline.all().map(({ name }) => name),
-          )}`,
+          `no shape has the id ${quote(value)}.${didYouMean(value, namesOf(this.outline.all()))}`,
         )
       }
       return id

@@ -1,5 +1,5 @@
-import { Mat, type VecLike } from 'tldraw'
-import type { Rect } from '../../canvas/geometry.ts'
+import { Mat } from 'tldraw'
+import { outlineOf, type Point, type Rect, union } from '../../canvas/geometry.ts'
 import type { Cascade, Style } from './cascade.ts'
 import { numbersIn, type PageElement } from './element.ts'
 import { pointsAlong } from './path.ts'
@@ -11,24 +11,6 @@ const numberOf = (element: PageElement, name: string): number =>
 export function rectOf(element: PageElement): Rect {
   const [x, y, w, h] = ['x', 'y', 'width', 'height'].map((name) => numberOf(element, name))
   return { x: x!, y: y!, w: w!, h: h! }
-}
-
-const cornersOf = ({ x, y, w, h }: Rect): VecLike[] => [
-  { x, y },
-  { x: x + w, y },
-  { x, y: y + h },
-  { x: x + w, y: y + h },
-]
-
-function around(points: VecLike[]): Rect | undefined {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity]
-  for (const { x, y } of points) {
-    left = Math.min(left, x)
-    top = Math.min(top, y)
-    right = Math.max(right, x)
-    bottom = Math.max(bottom, y)
-  }
-  return points.length > 0 ? { x: left, y: top, w: right - left, h: bottom - top } : undefined
 }
 
 function matrixOf(element: PageElement): Mat {
@@ -52,12 +34,12 @@ export function runsIn(element: PageElement, cascade: Cascade): LabelRun[] {
   return runsOf(text, cascade.styleOf(text), cascade).filter(({ owner }) => isWithin(owner))
 }
 
-function pointsOf(element: PageElement, style: Style, cascade: Cascade): VecLike[] {
+function pointsOf(element: PageElement, style: Style, cascade: Cascade): Point[] {
   const number = (name: string): number => numberOf(element, name)
   if (style.display === 'none') return []
   switch (element.localName) {
     case 'svg':
-      if (element.parentElement?.closest('svg')) return cornersOf(rectOf(element))
+      if (element.parentElement?.closest('svg')) return outlineOf(rectOf(element))
     // falls through
     case 'g':
     case 'a':
@@ -66,18 +48,18 @@ function pointsOf(element: PageElement, style: Style, cascade: Cascade): VecLike
         .slice(0, element.localName === 'switch' ? 1 : undefined)
         .flatMap((child) => cornersInParent(child, cascade.styleOf(child, style), cascade))
     case 'text':
-      return runsOf(element, style, cascade).flatMap((run) => cornersOf(boxOf(run)))
+      return runsOf(element, style, cascade).flatMap((run) => outlineOf(boxOf(run)))
     case 'tspan':
-      return runsIn(element, cascade).flatMap((run) => cornersOf(boxOf(run)))
+      return runsIn(element, cascade).flatMap((run) => outlineOf(boxOf(run)))
     case 'rect':
     case 'image':
     case 'use':
     case 'foreignObject':
-      return number('width') > 0 && number('height') > 0 ? cornersOf(rectOf(element)) : []
+      return number('width') > 0 && number('height') > 0 ? outlineOf(rectOf(element)) : []
     case 'circle':
     case 'ellipse': {
       const [rx, ry] = [number('r') || number('rx'), number('r') || number('ry')]
-      return cornersOf({ x: number('cx') - rx, y: number('cy') - ry, w: 2 * rx, h: 2 * ry })
+      return outlineOf({ x: number('cx') - rx, y: number('cy') - ry, w: 2 * rx, h: 2 * ry })
     }
     case 'line':
       return [1, 2].map((end) => ({ x: number(`x${end}`), y: number(`y${end}`) }))
@@ -91,13 +73,13 @@ function pointsOf(element: PageElement, style: Style, cascade: Cascade): VecLike
   }
 }
 
-function cornersInParent(element: PageElement, style: Style, cascade: Cascade): VecLike[] {
-  const box = around(pointsOf(element, style, cascade))
-  return box ? matrixOf(element).applyToPoints(cornersOf(box)) : []
+function cornersInParent(element: PageElement, style: Style, cascade: Cascade): Point[] {
+  const points = pointsOf(element, style, cascade)
+  return points.length > 0 ? matrixOf(element).applyToPoints(outlineOf(union(points))) : []
 }
 
 /** An element's bounds without its stroke, in its own space or in its parent's. */
-export const boundsOf = (element: PageElement, cascade: Cascade, space: 'own' | 'parent'): Rect =>
-  around((space === 'own' ? pointsOf : cornersInParent)(element, cascade.styleOf(element), cascade)) ?? {
-    ...{ x: 0, y: 0, w: 0, h: 0 },
-  }
+export function boundsOf(element: PageElement, cascade: Cascade, space: 'own' | 'parent'): Rect {
+  const points = (space === 'own' ? pointsOf : cornersInParent)(element, cascade.styleOf(element), cascade)
+  return points.length > 0 ? union(points) : { x: 0, y: 0, w: 0, h: 0 }
+}

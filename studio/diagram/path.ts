@@ -1,15 +1,10 @@
-import type { VecLike } from 'tldraw'
+import { between, type Point } from '../../canvas/geometry.ts'
 import { numbersIn } from './element.ts'
 
 const ARGUMENTS: Record<string, number> = { m: 2, l: 2, h: 1, v: 1, c: 6, s: 4, q: 4, t: 2, a: 7 }
 const STEPS = Array.from({ length: 24 }, (_, i) => (i + 1) / 24)
 
-const between = (a: VecLike, b: VecLike, t: number): VecLike => ({
-  x: a.x + (b.x - a.x) * t,
-  y: a.y + (b.y - a.y) * t,
-})
-
-const onCurve = (points: VecLike[], t: number): VecLike =>
+const onCurve = (points: Point[], t: number): Point =>
   points.length === 1
     ? points[0]!
     : onCurve(
@@ -17,11 +12,7 @@ const onCurve = (points: VecLike[], t: number): VecLike =>
         t,
       )
 
-function alongArc(
-  from: VecLike,
-  to: VecLike,
-  [rx = 0, ry = 0, degrees = 0, large, sweep]: number[],
-): VecLike[] {
+function alongArc(from: Point, to: Point, [rx = 0, ry = 0, degrees = 0, large, sweep]: number[]): Point[] {
   const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)]
   const [dx, dy] = [(to.x - from.x) / 2, (to.y - from.y) / 2]
   // Half of the chord, in the space where the ellipse is a unit circle.
@@ -40,9 +31,9 @@ function alongArc(
 }
 
 /** Points along a path, close enough to give its bounds. */
-export function pointsAlong(path: string): VecLike[] {
-  const points: VecLike[] = []
-  let pen: VecLike = { x: 0, y: 0 }
+export function pointsAlong(path: string): Point[] {
+  const points: Point[] = []
+  let pen: Point = { x: 0, y: 0 }
   let start = pen
   let control = pen
   for (const [, letter, rest] of path.matchAll(/([mlhvcsqtaz])([^mlhvcsqtaz]*)/gi)) {
@@ -52,8 +43,8 @@ export function pointsAlong(path: string): VecLike[] {
     const count = ARGUMENTS[command] ?? Infinity
     for (let i = 0; i + count <= all.length; i += count) {
       const given = all.slice(i, i + count)
-      const origin: VecLike = command === letter ? pen : { x: 0, y: 0 }
-      const at = (j: number): VecLike => ({ x: origin.x + given[j]!, y: origin.y + given[j + 1]! })
+      const origin: Point = command === letter ? pen : { x: 0, y: 0 }
+      const at = (j: number): Point => ({ x: origin.x + given[j]!, y: origin.y + given[j + 1]! })
       let to = at(count - 2)
       if (command === 'h') to = { x: origin.x + given[0]!, y: pen.y }
       if (command === 'v') to = { x: pen.x, y: origin.y + given[0]! }

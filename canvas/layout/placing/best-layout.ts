@@ -1,5 +1,6 @@
 import type { Direction } from '../../../protocol/vocabulary.ts'
 import { overlaps, type Rect } from '../../geometry.ts'
+import { idsOf, sum } from '../../lists.ts'
 import { FAULT } from '../routing/costs.ts'
 import { isDense } from './density.ts'
 import { Obstacles } from '../routing/obstacles.ts'
@@ -76,7 +77,7 @@ export async function bestLayout(
   { engine, direction: asked, sketch, effort }: Search,
 ): Promise<PlacedGroup> {
   const direction = asked ?? (sketch && flowIn(sketch, edges))
-  const ids = flatten(nodes).map(({ id }) => id)
+  const ids = idsOf(flatten(nodes))
   const size = ids.length
   const { padded, unpad } = withMargins(nodes, edges)
   const first: Variant = { direction: direction ?? 'down', placement: 'BRANDES_KOEPF', room: 1, seed: 1 }
@@ -117,15 +118,10 @@ export async function bestLayout(
     const steps = ANNEALING_STEPS_PER_SHAPE * grid.leaves * Math.min(1, 4 * heat)
     const found = anneal(grid, scorer, start, { steps, heat, seed })
     effort.left -= steps * grid.links.length * STEPS_PER_ROUGH_ROUTE
-    if (found)
-      candidates.push(
-        await candidateOf(
-          (room) => assignCoordinates(grid, scorer, found.cells, room),
-          grid.direction,
-          discount,
-        ),
-      )
-    return found ? candidates.at(-1)!.cost : Infinity
+    if (!found) return Infinity
+    const make = (room: number): PlacedGroup => assignCoordinates(grid, scorer, found.cells, room)
+    candidates.push(await candidateOf(make, grid.direction, discount))
+    return candidates.at(-1)!.cost
   }
 
   if (size <= MAX_NODES_FOR_GRID) {
@@ -137,7 +133,7 @@ export async function bestLayout(
     for (const start of starts) costs.push(await onGrid(start, 1, 1, DISCOUNT.grid))
     const better = starts[costs.indexOf(Math.min(...costs))]!
     for (const seed of size > 3 ? [2, 3] : []) await onGrid(better, seed, 1, DISCOUNT.grid)
-    if (sketch && flatten(nodes).every(({ id }) => sketch.has(id))) {
+    if (sketch && ids.every((id) => sketch.has(id))) {
       const [grid, cells] = gridOf(padded, edges, sketch, direction ?? 'down', direction ?? 'down')
       await onGrid([{ ...grid, sketch: cells }, cells], 1, SKETCH_HEAT, DISCOUNT.sketch)
     }
@@ -197,7 +193,7 @@ function scoreByRouting(
   // The further a picture must be zoomed out to fit a screen, the worse it reads.
   const zoom = Math.max(block.w / ASPECT, block.h, READABLE_HEIGHT)
   return {
-    cost: routes.reduce((sum, { cost }) => sum + cost, 0) + ZOOM_COST * zoom,
+    cost: sum(routes.map(({ cost }) => cost)) + ZOOM_COST * zoom,
     isFaulty: routes.some(isFaulty),
   }
 }

@@ -1,7 +1,9 @@
 import type { Direction } from '../../../protocol/vocabulary.ts'
-import { type Rect, shifted, type Size } from '../../geometry.ts'
+import type { Rect, Size } from '../../geometry.ts'
+import { idsOf, sum } from '../../lists.ts'
+import { runsBackwards, runsSideways } from '../flow.ts'
 import { topologicalOrder } from './density.ts'
-import { type PlacedGroup, flatten, framed, type Node } from '../graph.ts'
+import { flatten, framed, include, type Node, type PlacedGroup } from '../graph.ts'
 import { roomForLabel } from './layered.ts'
 import type { Edge } from '../link.ts'
 import { ASPECT } from './pack.ts'
@@ -21,7 +23,7 @@ const TEMPERATURE = { first: 4, last: 0.2 }
  * channels from any shape to any other, whereas in a layered layout it has too few turns to avoid obstacles.
  */
 export function denseGridLayout(nodes: Node[], edges: Edge[], direction: Direction): PlacedGroup {
-  const isHorizontalFlow = direction === 'right' || direction === 'left'
+  const isHorizontalFlow = runsSideways(direction)
   const blocks = nodes.map((node) =>
     framed(node, node.children && denseGridLayout(node.children, edges, direction)),
   )
@@ -39,18 +41,18 @@ export function denseGridLayout(nodes: Node[], edges: Edge[], direction: Directi
     )
   const channel = { w: channelOf('w'), h: channelOf('h') }
   const pitchOf = (extent: keyof Size): number =>
-    blocks.reduce((sum, block) => sum + block[extent], 0) / blocks.length + channel[extent]
+    sum(blocks.map((block) => block[extent])) / blocks.length + channel[extent]
   const columns = Math.sqrt((nodes.length * ASPECT * pitchOf('h')) / pitchOf('w'))
   const perRank = Math.max(1, Math.round(isHorizontalFlow ? nodes.length / columns : columns))
 
   const order = topologicalOrder(
-    nodes.map(({ id }) => id),
+    idsOf(nodes),
     pairs.map(([from, to]) => ({ from: nodes[from]!.id, to: nodes[to]!.id })),
   ).map((id) => places.get(id)!)
   const ranks = Math.ceil(nodes.length / perRank)
   const cells = annealCells(order, pairs, perRank).map((cell) => {
     const [slot, rank] = [cell % perRank, Math.floor(cell / perRank)]
-    const along = direction === 'up' || direction === 'left' ? ranks - 1 - rank : rank
+    const along = runsBackwards(direction) ? ranks - 1 - rank : rank
     return isHorizontalFlow ? { w: along, h: slot } : { w: slot, h: along }
   })
 
@@ -65,8 +67,7 @@ export function denseGridLayout(nodes: Node[], edges: Edge[], direction: Directi
   }
   const [xs, ys] = [startsOf('w'), startsOf('h')]
   const rects = new Map<string, Rect>()
-  for (const [i, { w, h }] of cells.entries())
-    for (const [id, rect] of blocks[i]!.rects) rects.set(id, shifted(rect, { x: xs[w]!, y: ys[h]! }))
+  for (const [i, { w, h }] of cells.entries()) include(rects, blocks[i]!, { x: xs[w]!, y: ys[h]! })
   return { w: xs.at(-1)! - channel.w, h: ys.at(-1)! - channel.h, rects }
 }
 

@@ -1,3 +1,4 @@
+import { sum } from '../../lists.ts'
 import type { Edge } from '../link.ts'
 
 /** A graph with no more arrows than this, beyond one for each node, is never dense. */
@@ -32,5 +33,5 @@ export function isDense(ids: string[], pairs: Pair[]): boolean {
   for (const id of topologicalOrder(ids, pairs))
     layers.set(id, Math.max(-1, ...(entering.get(id) ?? []).map(({ from }) => layers.get(from) ?? -1)) + 1)
   const passed = pairs.map(({ from, to }) => Math.max(0, Math.abs(layers.get(to)! - layers.get(from)!) - 1))
-  return passed.reduce((sum, count) => sum + count, 0) > LAYERS_PASSED
+  return sum(passed) > LAYERS_PASSED
 }

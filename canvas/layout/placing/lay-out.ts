@@ -1,7 +1,8 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { Direction } from '../../../protocol/vocabulary.ts'
-import { center, type Rect, shifted, union } from '../../geometry.ts'
+import { type Rect, shifted, union } from '../../geometry.ts'
+import { inReadingOrder } from '../../outline/reading-order.ts'
 import { bestLayout, FULL_EFFORT, type LayoutOptions, type Search } from './best-layout.ts'
 import {
   type PlacedGroup,
@@ -34,10 +35,10 @@ export const layOut = (nodes: Node[], edges: Edge[], options: LayoutOptions): Pr
 
 async function layOutAll(nodes: Node[], edges: Edge[], options: Search): Promise<PlacedGroup> {
   const blocks: PlacedGroup[] = []
-  const touching = edgeIndex(edges)
+  const leaving = Map.groupBy(edges, ({ from }) => from)
   const components = inOrderOfSketch(componentsOf(nodes, edges), options.sketch)
   for (const component of components) {
-    const candidates = flatten(component).flatMap(({ id }) => touching.get(id) ?? [])
+    const candidates = flatten(component).flatMap(({ id }) => leaving.get(id) ?? [])
     blocks.push(await layOutComponent(component, edgesWithin(component, candidates), options))
   }
   const hasDiagrams = blocks.some(({ rects }) => rects.size > 1)
@@ -66,15 +67,8 @@ function titlesAmong(components: Node[][]): number[] {
 function inOrderOfSketch(components: Node[][], sketch: LayoutOptions['sketch']): Node[][] {
   if (!sketch) return components
   const placed = components.map((nodes) => ({ nodes, ...union(nodes.map(({ id }) => sketch.get(id)!)) }))
-  const rows: (typeof placed)[] = []
-  for (const one of placed.toSorted((a, b) => a.y - b.y)) {
-    if (rows.length > 0 && one.y < center(rows.at(-1)![0]!).y) rows.at(-1)!.push(one)
-    else rows.push([one])
-  }
-  return rows.flatMap((row) => row.toSorted((a, b) => a.x - b.x).map(({ nodes }) => nodes))
+  return inReadingOrder(placed).map(({ nodes }) => nodes)
 }
-
-const edgeIndex = (edges: Edge[]): Map<string, Edge[]> => Map.groupBy(edges, ({ from }) => from)
 
 async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): Promise<PlacedGroup> {
   const inside = (node: Node, contents: Node[]): Promise<PlacedGroup> =>
@@ -83,7 +77,7 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): P
     const node = nodes[0]!
     const { padded, unpad } = withMargins(nodes, edges)
     if (!node.children) return unpad(framed(padded[0]!))
-    return framed(node, node.children?.length ? await inside(node, node.children) : undefined)
+    return framed(node, node.children.length > 0 ? await inside(node, node.children) : undefined)
   }
 
   // Children with no arrow out of their frame are laid out separately, and then count as a single node.

@@ -1,6 +1,7 @@
 import type { ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api.js'
 import type { Direction } from '../../../protocol/vocabulary.ts'
 import { type Rect, shifted, type Size, union } from '../../geometry.ts'
+import { runsSideways } from '../flow.ts'
 import { type PlacedGroup, flatten, type Node, paddingOf } from '../graph.ts'
 import { hasHub } from './hubs.ts'
 import type { Edge } from '../link.ts'
@@ -49,7 +50,7 @@ export async function layered(
   edges: Edge[],
   variant: Variant,
 ): Promise<PlacedGroup> {
-  const isHorizontalFlow = variant.direction === 'right' || variant.direction === 'left'
+  const isHorizontalFlow = runsSideways(variant.direction)
   const all = flatten(nodes)
   const keys = new Map(all.map(({ id }, i) => [id, `n${i}`]))
   const inside = new Map(

@@ -9,6 +9,7 @@ import {
   type Size,
   union,
 } from '../../geometry.ts'
+import { sum } from '../../lists.ts'
 
 /** The target ratio of width to height, which suits a screen or a slide. */
 export const ASPECT = 1.6
@@ -61,8 +62,8 @@ function packTightly(sizes: Size[], gap: number): Packed {
 function inRows(sizes: Size[], gap: number, aspect: number): Packed {
   const padded = sizes.map(({ w, h }) => ({ w: w + gap, h: h + gap }))
   const widest = padded.reduce((most, { w }) => Math.max(most, w), 0)
-  const ideal = Math.sqrt(padded.reduce((sum, size) => sum + area(size), 0) * aspect)
-  const total = padded.reduce((sum, { w }) => sum + w, 0)
+  const ideal = Math.sqrt(sum(padded.map(area)) * aspect)
+  const total = sum(padded.map(({ w }) => w))
   const rowWidth =
     sizes.length <= SINGLE_ROW.count && total < SINGLE_ROW.width && aspect >= 1
       ? total

@@ -44,9 +44,9 @@ export function elbowPath(from: Rect, to: Rect, form: ElbowForm, leg: number): P
     midX: middle(a.left, a.right, b.left, b.right, leg, form.mid),
     midY: middle(a.top, a.bottom, b.top, b.bottom, leg, form.mid),
   }
-  const corners = (isTurn ? enterFromTop : start === end ? enterFromRight : enterFromLeft)(geometry)
-  if (!corners) return undefined
-  const path = withoutStraightCorners([p, ...corners.map(([x, y]) => ({ x, y })), q])
+  const middles = (isTurn ? enterFromTop : start === end ? enterFromRight : enterFromLeft)(geometry)
+  if (!middles) return undefined
+  const path = withoutStraightCorners(pathVia(p, middles, q))
   // tldraw makes room for an arrowhead on too short a leg by pushing it into the shape.
   const isStubby = Math.min(distance(p, path[1]!), distance(q, path.at(-2)!)) < 2 * minLegOf(leg)
   return isStubby && path.length > 2 ? undefined : path.map(view.back)
@@ -62,54 +62,36 @@ interface ElbowGeometry {
   midY?: number
 }
 
-type Corners = [x: number, y: number][] | undefined
+/** Where the segments between the first and the last lie: the x of an upright one, the y of a level one, and so on. */
+type Middles = number[] | undefined
 
-function enterFromLeft({ a, b, p, q, leg, midX, midY }: ElbowGeometry): Corners {
-  if (b.left > a.right)
-    return midX === undefined
-      ? undefined
-      : [
-          [midX, p.y],
-          [midX, q.y],
-        ]
-  if (midY === undefined) return undefined
-  return [
-    [a.right + leg, p.y],
-    [a.right + leg, midY],
-    [b.left - leg, midY],
-    [b.left - leg, q.y],
-  ]
-}
-
-function enterFromTop({ a, b, p, q, leg, midX, midY }: ElbowGeometry): Corners {
-  if (p.y < b.top - leg && q.x > a.right + leg) return [[q.x, p.y]]
-  if (b.left > a.right) {
-    return midX === undefined
-      ? undefined
-      : [
-          [midX, p.y],
-          [midX, b.top - leg],
-          [q.x, b.top - leg],
-        ]
+function pathVia(start: Point, middles: number[], end: Point): Point[] {
+  const path = [start]
+  for (let i = 0; i <= middles.length; i++) {
+    const { x, y } = path[i]!
+    path.push(i % 2 === 0 ? { x: middles[i] ?? end.x, y } : { x, y: middles[i] ?? end.y })
   }
-  if (b.top <= a.bottom || q.x >= a.right + leg || midY === undefined) return undefined
-  return [
-    [a.right + leg, p.y],
-    [a.right + leg, midY],
-    [q.x, midY],
-  ]
+  path.push(end)
+  return path
 }
 
-function enterFromRight({ a, b, p, q, leg, midX }: ElbowGeometry): Corners {
+function enterFromLeft({ a, b, leg, midX, midY }: ElbowGeometry): Middles {
+  if (b.left > a.right) return midX === undefined ? undefined : [midX]
+  return midY === undefined ? undefined : [a.right + leg, midY, b.left - leg]
+}
+
+function enterFromTop({ a, b, p, q, leg, midX, midY }: ElbowGeometry): Middles {
+  if (p.y < b.top - leg && q.x > a.right + leg) return []
+  if (b.left > a.right) return midX === undefined ? undefined : [midX, b.top - leg]
+  if (b.top <= a.bottom || q.x >= a.right + leg || midY === undefined) return undefined
+  return [a.right + leg, midY]
+}
+
+function enterFromRight({ a, b, p, q, leg, midX }: ElbowGeometry): Middles {
   const clears = (y: number, box: Box): boolean => y > box.bottom + leg || y < box.top - leg
   const outside = Math.max(a.right, b.right) + leg
   const isAhead = b.left > a.right
-  if ((!isAhead || clears(p.y, b)) && (b.right > a.left || clears(q.y, a))) {
-    return [
-      [outside, p.y],
-      [outside, q.y],
-    ]
-  }
+  if ((!isAhead || clears(p.y, b)) && (b.right > a.left || clears(q.y, a))) return [outside]
   if (midX === undefined) return undefined
   // One shape is in the way of the other's leg, and the arrow goes round it on the shorter side.
   const round = isAhead ? b : a
@@ -117,13 +99,7 @@ function enterFromRight({ a, b, p, q, leg, midX }: ElbowGeometry): Corners {
   const lead = via(round.top - leg) - via(round.bottom + leg)
   if (Math.abs(lead) < 1) return undefined
   const y = lead > 0 ? round.bottom + leg : round.top - leg
-  const [first, last] = isAhead ? [midX, outside] : [outside, midX]
-  return [
-    [first, p.y],
-    [first, y],
-    [last, y],
-    [last, q.y],
-  ]
+  return isAhead ? [midX, y, outside] : [outside, y, midX]
 }
 
 /** Where `elbowMidPoint` puts the middle segment, between two shapes' ranges on one axis. */

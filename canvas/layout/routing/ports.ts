@@ -65,7 +65,7 @@ export function spreadPorts(links: Link[], routes: Map<string, Route>, flow: Sid
     if (route?.form.kind === 'arc' || link.from === link.to) return []
     const facing = facingSide(link.from, link.to, flow)
     return (['from', 'to'] as const).map((end) => {
-      const port: Port | undefined = route?.form.kind === 'elbow' ? route.form[end] : undefined
+      const port = route?.form.kind === 'elbow' ? route.form[end] : undefined
       const side = port?.side ?? (end === 'from' ? facing : OPPOSITE[facing])
       const other = center(link[end === 'from' ? 'to' : 'from'])
       const own = center(link[end])

@@ -6,9 +6,12 @@ import {
   type Point,
   type Rect,
   right,
+  segmentsOf,
   type Size,
   union,
 } from '../../../geometry.ts'
+import { sum } from '../../../lists.ts'
+import { runsBackwards } from '../../flow.ts'
 import { type PlacedGroup, GAP, paddingOf } from '../../graph.ts'
 import { blockOf, roomForLabel } from '../layered.ts'
 import { type Cells, type Grid, type GridLink } from './grid.ts'
@@ -50,7 +53,7 @@ export function assignCoordinates(grid: Grid, scorer: Scorer, cells: Cells, room
     linesOf(grid, scorer, axis, sizes, insets, room),
   ) as [number[], number[]]
 
-  const sign = direction === 'up' || direction === 'left' ? -1 : 1
+  const sign = runsBackwards(direction) ? -1 : 1
   const pointAt = (column: number, row: number): Point =>
     isHorizontalFlow
       ? { x: sign * along[row]!, y: across[column]! }
@@ -80,16 +83,10 @@ export function assignCoordinates(grid: Grid, scorer: Scorer, cells: Cells, room
       })
     }
   }
-  const router = grid.links.map((link, i) => ({
-    link,
-    path: [0, 2, 4, 6].map((at) =>
-      pointAt(scorer.router.points[i * 8 + at]!, scorer.router.points[i * 8 + at + 1]!),
-    ),
-  }))
+  const paths = grid.links.map((_, i) => scorer.router.pathOf(i).map(({ x, y }) => pointAt(x, y)))
   const isCrossed = (frame: number): boolean =>
-    router.some(
-      ({ link, path }) =>
-        !isAt(grid, link, frame) && pathHits(path, grown(footprint(frame), FRAME_CLEARANCE)),
+    grid.links.some(
+      (link, i) => !isAt(grid, link, frame) && pathHits(paths[i]!, grown(footprint(frame), FRAME_CLEARANCE)),
     )
   alignFrames(grid, rects, footprint, isCrossed)
   return blockOf(
@@ -110,37 +107,30 @@ const childrenOf = ({ parents }: Grid, parent: number): number[] =>
  */
 function extrasOf(
   { nodes, links, members, isHorizontalFlow, direction }: Grid,
-  scorer: Scorer,
+  { occupancy }: Scorer,
   frame: number,
 ): { before: number; after: Size } {
   const node = nodes[frame]!
   const inside = members[frame]!
+  const isAbove = (other: number): boolean =>
+    (occupancy.top[other]! - occupancy.top[frame]!) * (direction === 'up' ? -1 : 1) < 0
+  const passesTitle = (own: number, other: number): boolean =>
+    !isHorizontalFlow &&
+    inside.includes(own) &&
+    !inside.includes(other) &&
+    isAbove(other) &&
+    occupancy.left[own] === occupancy.left[frame]
   const entered = links.flatMap(({ from, to }) =>
-    (
-      [
-        [from, to],
-        [to, from],
-      ] as const
-    ).filter(([own, other]) => {
-      const isAbove =
-        (scorer.occupancy.top[other]! - scorer.occupancy.top[frame]!) * (direction === 'up' ? -1 : 1) < 0
-      return (
-        !isHorizontalFlow &&
-        inside.includes(own) &&
-        !inside.includes(other) &&
-        isAbove &&
-        scorer.occupancy.left[own] === scorer.occupancy.left[frame]
-      )
-    }),
+    passesTitle(from, to) ? from : passesTitle(to, from) ? to : [],
   )
   const needs = entered.map(
-    ([own]) => (node.title?.w ?? 0) + FRAME_CLEARANCE - paddingOf(node) - nodes[own]!.w / 2,
+    (own) => (node.title?.w ?? 0) + FRAME_CLEARANCE - paddingOf(node) - nodes[own]!.w / 2,
   )
   const before = Math.ceil(Math.max(0, ...needs))
   const least = (side: 'w' | 'h'): number =>
     Math.max(...inside.map((shape) => nodes[shape]![side])) + 2 * paddingOf(node)
-  const spansColumns = scorer.occupancy.right[frame]! > scorer.occupancy.left[frame]!
-  const spansRows = scorer.occupancy.bottom[frame]! > scorer.occupancy.top[frame]!
+  const spansColumns = occupancy.right[frame]! > occupancy.left[frame]!
+  const spansRows = occupancy.bottom[frame]! > occupancy.top[frame]!
   const [wide, tall] = isHorizontalFlow ? [spansRows, spansColumns] : [spansColumns, spansRows]
   return {
     before,
@@ -163,7 +153,7 @@ function insetsOf(grid: Grid, scorer: Scorer, i: number): Insets {
   const x: [number, number] = [pad + before, pad + after.w]
   const y: [number, number] = [pad + (node.title?.h ?? 0), pad + after.h]
   const [across, along] = grid.isHorizontalFlow ? [y, x] : [x, y]
-  return [across, grid.direction === 'up' || grid.direction === 'left' ? [along[1], along[0]] : along]
+  return [across, runsBackwards(grid.direction) ? [along[1], along[0]] : along]
 }
 
 /** The position of each of the grid's lines on one axis. */
@@ -176,14 +166,10 @@ function linesOf(
   room: number,
 ): number[] {
   const { leaves, parents, links, members } = grid
-  const [low, high] =
-    axis === 0
-      ? [scorer.occupancy.left, scorer.occupancy.right]
-      : [scorer.occupancy.top, scorer.occupancy.bottom]
-  const [otherLow, otherHigh] =
-    axis === 0
-      ? [scorer.occupancy.top, scorer.occupancy.bottom]
-      : [scorer.occupancy.left, scorer.occupancy.right]
+  const { occupancy } = scorer
+  const columns = [occupancy.left, occupancy.right] as const
+  const rows = [occupancy.top, occupancy.bottom] as const
+  const [[low, high], [otherLow, otherHigh]] = axis === 0 ? [columns, rows] : [rows, columns]
   const isHorizontal = (axis === 1) === grid.isHorizontalFlow
   const needs = Array.from({ length: SIDE }, (): [from: number, distance: number][] => [])
   const need = (from: number, to: number, distance: number): void => void needs[to]!.push([from, distance])
@@ -206,15 +192,9 @@ function linesOf(
         )
         continue
       }
-      const frames =
-        onlyA.reduce((sum, i) => sum + insets[i]![axis][1], 0) +
-        onlyB.reduce((sum, i) => sum + insets[i]![axis][0], 0)
-      const joining = links.filter(({ from, to }) =>
-        [
-          [from, to],
-          [to, from],
-        ].some(([p, q]) => members[p!]!.includes(a) && members[q!]!.includes(b)),
-      )
+      const frames = sum(onlyA.map((i) => insets[i]![axis][1])) + sum(onlyB.map((i) => insets[i]![axis][0]))
+      const joins = (p: number, q: number): boolean => members[p]!.includes(a) && members[q]!.includes(b)
+      const joining = links.filter(({ from, to }) => joins(from, to) || joins(to, from))
       const forArrows = joining.map(({ edge, from, to }) => {
         if (edge.isHidden || (axis === 0 && !isAbreast)) return 0
         const label = roomForLabel(edge, isHorizontal)
@@ -224,12 +204,8 @@ function linesOf(
             ? label.w + AROUND_LABEL.line.w + edge.standoff[0] + edge.standoff[1]
             : label.h + AROUND_LABEL.line.h + edge.standoff[0]
         // A label should lie between two frames rather than on a border.
-        const clear =
-          frames > 0 && edge.label
-            ? isHorizontal
-              ? label.w + AROUND_LABEL.border.w
-              : label.h + AROUND_LABEL.border.h
-            : 0
+        const extent = isHorizontal ? 'w' : 'h'
+        const clear = frames > 0 && edge.label ? label[extent] + AROUND_LABEL.border[extent] : 0
         return from >= leaves || to >= leaves ? length + frames : Math.max(length, frames + clear)
       })
       const gap = Math.max(frames > 0 ? frames + BETWEEN.frames : BETWEEN.shapes, ...forArrows)
@@ -262,22 +238,13 @@ function linesOf(
 }
 
 /** The extra room for the arrows that run side by side between two rows. */
-function lanesOn(
-  { links, isHorizontalFlow }: Grid,
-  { router: { points: router } }: Scorer,
-  line: number,
-): number {
+function lanesOn({ links, isHorizontalFlow }: Grid, { router }: Scorer, line: number): number {
   const depths = new Map<number, number>()
   for (const [i, { edge }] of links.entries()) {
-    const [x1, y1, x2, y2] = router.subarray(i * 8 + 2, i * 8 + 6) as unknown as [
-      number,
-      number,
-      number,
-      number,
-    ]
-    if (y1 !== line || y2 !== line || edge.isHidden) continue
+    const [, a, b] = router.pathOf(i) as [Point, Point, Point]
+    if (a.y !== line || b.y !== line || edge.isHidden) continue
     const depth = edge.label && !isHorizontalFlow ? edge.label.h + AROUND_LABEL.lane : BETWEEN.lane
-    for (let x = Math.min(x1, x2); x < Math.max(x1, x2); x++) depths.set(x, (depths.get(x) ?? 0) + depth)
+    for (let x = Math.min(a.x, b.x); x < Math.max(a.x, b.x); x++) depths.set(x, (depths.get(x) ?? 0) + depth)
   }
   return Math.max(0, Math.max(0, ...depths.values()) - BETWEEN.lane)
 }
@@ -291,13 +258,8 @@ function clearancesOf(
   const needs: [number, number, number][] = []
   for (const [i, { edge }] of links.entries()) {
     const label = roomForLabel(edge, isHorizontalFlow)
-    for (let at = i * 8; at < i * 8 + 6 && !edge.isHidden; at += 2) {
-      const [x, y0, x1, y1] = scorer.router.points.subarray(at, at + 4) as unknown as [
-        number,
-        number,
-        number,
-        number,
-      ]
+    if (edge.isHidden) continue
+    for (const [{ x, y: y0 }, { x: x1, y: y1 }] of segmentsOf(scorer.router.pathOf(i))) {
       if (x !== x1 || y0 === y1) continue
       for (let shape = 0; shape < leaves; shape++) {
         const [column, row] = [scorer.occupancy.left[shape]!, scorer.occupancy.top[shape]!]

@@ -1,5 +1,6 @@
 import type { Direction } from '../../../../protocol/vocabulary.ts'
 import { center, type Rect } from '../../../geometry.ts'
+import { runsBackwards, runsSideways } from '../../flow.ts'
 import { flatten, type Node } from '../../graph.ts'
 import type { Edge } from '../../link.ts'
 
@@ -64,8 +65,8 @@ export function gridOf(
       .map(({ id }) => indexes.get(id)!),
   )
 
-  const wasHorizontalFlow = from === 'right' || from === 'left'
-  const sign = from === 'up' || from === 'left' ? -1 : 1
+  const wasHorizontalFlow = runsSideways(from)
+  const sign = runsBackwards(from) ? -1 : 1
   const seen = nodes.map(({ id }): Rect => {
     const { x, y, w, h } = rects.get(id)!
     const turned = wasHorizontalFlow ? { x: y, y: x, w: h, h: w } : { x, y, w, h }
@@ -79,7 +80,7 @@ export function gridOf(
       follows: seen[link.to]!.y > seen[link.from]!.y || !reaches(edges, link.edge.to, link.edge.from),
     }))
 
-  const isHorizontalFlow = direction === 'right' || direction === 'left'
+  const isHorizontalFlow = runsSideways(direction)
   const median = (sizes: number[]): number => sizes.toSorted((a, b) => a - b)[sizes.length >> 1] ?? 0
   const w = median(shapes.map((shape) => shape.w))
   const h = median(shapes.map((shape) => shape.h))

@@ -1,3 +1,4 @@
+import type { Point } from '../../../geometry.ts'
 import { COST, ROUNDING } from './costs.ts'
 import type { Grid } from './grid.ts'
 import { BODY, FLANK, type Occupancy } from './occupancy.ts'
@@ -10,7 +11,7 @@ const MARKING = Infinity
 /** Routes each link on the grid, around shapes and earlier links, to estimate its cost. Allocates nothing. */
 export class RoughRouter {
   /** Each link's latest route as four x, y pairs, some of which may coincide. */
-  readonly points: Int32Array
+  private readonly points: Int32Array
   /** For each link, whether it may be in each container. */
   private readonly allowedFrames: Uint8Array[]
   /** For each link, whether it should follow the flow. With a sketch, only those that did there. */
@@ -35,6 +36,11 @@ export class RoughRouter {
         for (let node = end; node >= 0; node = parents[node]!) allowedFrames[node] = 1
       return allowedFrames
     })
+  }
+
+  /** A link's latest route. Unlike the rest, this allocates, so it is not for use while annealing. */
+  pathOf(link: number): Point[] {
+    return [0, 2, 4, 6].map((at) => ({ x: this.points[link * 8 + at]!, y: this.points[link * 8 + at + 1]! }))
   }
 
   /** At most what a link would cost with nothing in its way. This alone rejects most annealing moves. */
@@ -67,7 +73,11 @@ export class RoughRouter {
     this.link = link
     this.best =
       COST.noRoute + Math.abs(bx - ax) * this.grid.pitch.across + Math.abs(by - ay) * this.grid.pitch.along
-    this.keep(ax, ay, ax, ay, ax, ay, ax, ay)
+    // Until a route is found, all of its points are at its start.
+    for (let at = link * 8; at < link * 8 + 8; at += 2) {
+      this.points[at] = ax
+      this.points[at + 1] = ay
+    }
 
     const sx = Math.sign(bx - ax)
     const sy = Math.sign(by - ay)
@@ -90,22 +100,14 @@ export class RoughRouter {
         this.evaluate(turns, ax, ay, ax + sx, ay, ax + sx, by, bx, by)
         this.evaluate(turns, ax, ay, bx - sx, ay, bx - sx, by, bx, by)
       }
-      const [low, high] = [Math.min(ax, bx) - 1, Math.max(ax, bx) + 1]
+      const [low, high] = [Math.min(ax, bx), Math.max(ax, bx)]
       // It runs close by the shapes, where a label has no room.
       const cramped = turns + (edge.label ? COST.narrowPass : 0)
       if (cramped < this.best) {
-        this.evaluate(cramped + this.costOfDetour(low + 1, ax, ay, bx, by), ax, ay, low, ay, low, by, bx, by)
-        this.evaluate(
-          cramped + this.costOfDetour(high - 1, ax, ay, bx, by),
-          ax,
-          ay,
-          high,
-          ay,
-          high,
-          by,
-          bx,
-          by,
-        )
+        const byLeft = cramped + this.costOfDetour(low, ax, ay, bx, by)
+        this.evaluate(byLeft, ax, ay, low - 1, ay, low - 1, by, bx, by)
+        const byRight = cramped + this.costOfDetour(high, ax, ay, bx, by)
+        this.evaluate(byRight, ax, ay, high + 1, ay, high + 1, by, bx, by)
       }
     }
     if (!edge.isHidden) this.markRoute()
@@ -149,19 +151,6 @@ export class RoughRouter {
     if (total < this.best) total += this.walk(x2, y2, x3, y3, x3, y3, this.best - total)
     if (total >= this.best) return
     this.best = total
-    this.keep(x0, y0, x1, y1, x2, y2, x3, y3)
-  }
-
-  private keep(
-    x0: number,
-    y0: number,
-    x1: number,
-    y1: number,
-    x2: number,
-    y2: number,
-    x3: number,
-    y3: number,
-  ): void {
     const { points } = this
     const at = this.link * 8
     points[at] = x0

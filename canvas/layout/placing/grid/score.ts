@@ -35,14 +35,10 @@ export class Scorer {
     this.occupancy = new Occupancy(grid)
     this.router = new RoughRouter(grid, this.occupancy, isStrict)
     this.lowerBounds = new Float64Array(links.length + 1)
-    for (const [own, other] of [
-      ['from', 'to'],
-      ['to', 'from'],
-    ] as const) {
-      for (const fan of Map.groupBy(
-        links.filter(({ follows }) => follows),
-        (link) => link[own],
-      ).values()) {
+    const forwards = links.filter(({ follows }) => follows)
+    for (const own of ['from', 'to'] as const) {
+      const other = own === 'from' ? 'to' : 'from'
+      for (const fan of Map.groupBy(forwards, (link) => link[own]).values()) {
         for (const [i, link] of fan.slice(1).entries()) this.peers.push([fan[i]![other], link[other]])
       }
     }
