@@ -4,6 +4,8 @@ export type Tone = 'quiet' | 'blue' | 'green' | 'red' | 'orange' | 'violet' | 't
 export type TextSize = 'small' | 'prose' | 'h3' | 'h2' | 'h1'
 export type Align = 'start' | 'center' | 'end'
 
+export type BoxLook = 'plain' | 'quote' | 'filled' | 'outlined'
+
 export interface Span {
   text: string
   bold?: boolean
@@ -42,13 +44,7 @@ export type CardBlock =
   /** Blocks that belong together, and so are closer. */
   | { type: 'group'; blocks: CardBlock[] }
   | { type: 'list'; items: ListItem[] }
-  | {
-      type: 'box'
-      look: 'plain' | 'quote' | 'filled' | 'outlined'
-      blocks: CardBlock[]
-      tone?: Tone
-      key?: string
-    }
+  | { type: 'box'; look: BoxLook; blocks: CardBlock[]; tone?: Tone; key?: string }
   | { type: 'code'; lines: CodeLine[] }
   | { type: 'table'; columns: Column[]; head: Span[][]; rows: Span[][][] }
   | { type: 'columns'; columns: CardBlock[][] }
@@ -68,21 +64,22 @@ export const text = (words: string, style: Omit<Span, 'text'> = {}, size?: TextS
 
 export const note = (words: string): CardBlock => text(words, { tone: 'quiet' }, 'small')
 
+export const box = (look: BoxLook, blocks: CardBlock[], tone?: Tone): CardBlock => ({
+  type: 'box',
+  look,
+  blocks,
+  tone,
+})
+
+/** A note on a background, which stands apart from the card's own content. */
+export const banner = (words: string, tone?: Tone): CardBlock => box('filled', [note(words)], tone)
+
 /** The footer for a card that shows only the start of its content. */
-export const cutNote = (shown: number, all: number, noun: string): CardBlock[] =>
-  shown < all
-    ? [
-        {
-          type: 'box',
-          look: 'filled',
-          blocks: [
-            note(
-              `The first ${shown.toLocaleString('en')} of ${all.toLocaleString('en')} ${noun}. A download has them all.`,
-            ),
-          ],
-        },
-      ]
-    : []
+export function cutNote(shown: number, all: number, noun: string): CardBlock[] {
+  if (shown >= all) return []
+  const share = `${shown.toLocaleString('en')} of ${all.toLocaleString('en')}`
+  return [banner(`The first ${share} ${noun}. A download has them all.`)]
+}
 
 /** The preferred width of each column of a table, in characters, from its longest cells. */
 export function widthsOf(rows: string[][], columns: number): number[] {

@@ -1,4 +1,4 @@
-import { type CardBlock, note } from './blocks.ts'
+import { banner, type CardBlock } from './blocks.ts'
 import type { Setting } from './kind.ts'
 import { MEASURES, TYPE } from './look.ts'
 
@@ -10,8 +10,5 @@ export function capturedOr({ image, room }: Setting, otherwise: () => CardBlock[
   const h = image.isStale ? Math.max(1, room.h - NOTE_HEIGHT) : room.h
   const picture: CardBlock = { type: 'image', src: image.src, alt: '', h, fit: 'contain' }
   if (!image.isStale) return [picture]
-  return [
-    { type: 'box', look: 'filled', tone: 'orange', blocks: [note('Captured before its last change')] },
-    picture,
-  ]
+  return [banner('Captured before its last change', 'orange'), picture]
 }

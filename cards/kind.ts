@@ -1,7 +1,7 @@
 import type { CardComment } from '../protocol/operations/cards.ts'
 import type { Task } from '../protocol/operations/steering/tasks.ts'
 import type { CardBlock } from './blocks.ts'
-import type { Theme } from './look.ts'
+import type { Size, Theme } from './look.ts'
 import type { Content } from './record.ts'
 
 /** The result of checking a card's content. */
@@ -19,15 +19,13 @@ export interface Reading {
 }
 
 /** An SVG document and its natural size. */
-export interface Drawn {
+export interface Drawn extends Size {
   markup: string
-  w: number
-  h: number
 }
 
 /** The context in which a card is rendered: its size and theme, and data from outside its record. */
 export interface Setting {
-  room: { w: number; h: number }
+  room: Size
   theme: Theme
   /** Lines or rows past this many cannot be seen, and need not be made. */
   lines: number

@@ -37,6 +37,11 @@ export const ADVANCE = { mono: 0.6, sans: 0.58 }
 /** The size limits of a card that fits its content. Taller content scrolls. */
 export const FIT = { least: 96, most: 1200, widest: 1200 }
 
+export interface Size {
+  w: number
+  h: number
+}
+
 export type Theme = 'light' | 'dark'
 export type Palette = Record<Tone | 'text' | 'paper' | 'wash' | 'edge', string>
 
@@ -72,7 +77,7 @@ export const PALETTES: Record<Theme, Palette> = {
 /** The opacity of a tone used as a background. */
 export const TINT = 0.11
 
-export const roomIn = ({ w, h }: { w: number; h: number }, isFlush = false): { w: number; h: number } => {
+export const roomIn = ({ w, h }: Size, isFlush = false): Size => {
   const padding = isFlush ? 0 : 2 * MEASURES.padding
   return { w: Math.max(1, w - padding), h: Math.max(1, h - MEASURES.header - padding) }
 }

@@ -1,7 +1,7 @@
 import { CARDS } from '../../protocol/cards.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clip, count } from '../../protocol/wording.ts'
-import { type CardBlock, note, text } from '../blocks.ts'
+import { box, type CardBlock, note, text } from '../blocks.ts'
 import { parseSpec } from '../spec.ts'
 import type { Kind, Setting } from '../kind.ts'
 import { roomIn } from '../look.ts'
@@ -59,7 +59,7 @@ export const kind: Kind = {
     } catch (error) {
       // A valid spec can still fail on its table's data. Show the error until the table is fixed.
       if (!(error instanceof Problem)) throw error
-      return [{ type: 'box', look: 'filled', tone: 'red', blocks: [text(error.message, {}, 'small')] }]
+      return [box('filled', [text(error.message, {}, 'small')], 'red')]
     }
   },
 }

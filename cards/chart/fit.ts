@@ -1,13 +1,8 @@
-import type { Theme } from '../look.ts'
+import type { Size, Theme } from '../look.ts'
 import { createMeter } from './meter.ts'
 import { type Picture, runSpec } from './run.ts'
 import { CONCATS, recordIn, type Spec, viewsIn } from './spec.ts'
 import { configFor } from './style.ts'
-
-interface Size {
-  w: number
-  h: number
-}
 
 const LEAST: Size = { w: 240, h: 160 }
 const LEAST_VIEW = 60

@@ -2,16 +2,14 @@ import * as vega from 'vega'
 import { compile, type TopLevelSpec } from 'vega-lite'
 import { Problem } from '../../protocol/problem.ts'
 import { clip } from '../../protocol/wording.ts'
+import type { Drawn } from '../kind.ts'
 import { meteredInterpreter } from './expressions.ts'
 import type { Meter } from './meter.ts'
 import { guard, type Operator } from './operators.ts'
 import type { Spec } from './spec.ts'
 import { textWidth } from './text-width.ts'
 
-export interface Picture {
-  markup: string
-  w: number
-  h: number
+export interface Picture extends Drawn {
   warnings: string[]
 }
 

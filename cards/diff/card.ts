@@ -1,6 +1,6 @@
 import type { CardComment } from '../../protocol/operations/cards.ts'
 import { count, some } from '../../protocol/wording.ts'
-import { type CardBlock, type CodeLine, cutNote, note, type Span } from '../blocks.ts'
+import { box, type CardBlock, type CodeLine, cutNote, note, type Span } from '../blocks.ts'
 import { highlight, languageOf } from '../code/highlight.ts'
 import { widthFor } from '../code/listing.ts'
 import type { Kind } from '../kind.ts'
@@ -34,12 +34,8 @@ const said = (by: string, words: string): CardBlock => ({
   spans: [{ text: `${by}  `, bold: true }, { text: words }],
 })
 
-const threadOf = ({ by, text, replies }: CardComment, ...lead: CardBlock[]): CardBlock => ({
-  type: 'box',
-  look: 'filled',
-  tone: 'blue',
-  blocks: [...lead, said(by, text), ...replies.map((reply) => said(reply.by, reply.text))],
-})
+const threadOf = ({ by, text, replies }: CardComment, ...lead: CardBlock[]): CardBlock =>
+  box('filled', [...lead, said(by, text), ...replies.map((reply) => said(reply.by, reply.text))], 'blue')
 
 function headingOf({ name, fate, added, removed }: DiffFile): CardBlock {
   const spans: Span[] = [
@@ -48,7 +44,7 @@ function headingOf({ name, fate, added, removed }: DiffFile): CardBlock {
     { text: `  +${added}`, tone: 'green' },
     { text: ` −${removed}`, tone: 'red' },
   ]
-  return { type: 'box', look: 'filled', blocks: [{ type: 'text', size: 'small', spans }] }
+  return box('filled', [{ type: 'text', size: 'small', spans }])
 }
 
 export const kind: Kind = {
@@ -80,8 +76,7 @@ export const kind: Kind = {
 
   blocks({ text }, { lines: most, comments = [] }) {
     const files = parseDiff(text)
-    if (files.length === 0)
-      return [{ type: 'box', look: 'plain', blocks: [note('Empty. It takes what git diff prints.')] }]
+    if (files.length === 0) return [box('plain', [note('Empty. It takes what git diff prints.')])]
     const digits = digitsOf(files)
     const blocks: CardBlock[] = []
     const addLine = (line: CodeLine): void => {

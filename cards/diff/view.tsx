@@ -12,26 +12,17 @@ function reveal(form: HTMLFormElement | null): void {
     body.scrollTop = Math.max(body.scrollTop, form!.offsetTop + form!.offsetHeight - body.clientHeight)
 }
 
-function CommentForm({
-  shape,
-  host,
-  place,
-  onClose,
-}: Pick<ViewProps, 'shape' | 'host'> & { place: Place; onClose(): void }): ReactNode {
+type CommentProps = Pick<ViewProps, 'shape' | 'host'> & { place: Place; onClose(): void }
+
+function CommentForm({ shape, host, place, onClose }: CommentProps): ReactNode {
   const [text, setText] = useState('')
   const [isSending, setIsSending] = useState(false)
   async function send(event: FormEvent): Promise<void> {
     event.preventDefault()
     if (!text.trim() || isSending) return
     setIsSending(true)
-    if (
-      await host.attempt(
-        'The comment was not sent',
-        () => host.call('commentOnCard', { id: shape.id, ...place, text }),
-        [place, text],
-      )
-    )
-      onClose()
+    const post = (): Promise<unknown> => host.call('commentOnCard', { id: shape.id, ...place, text })
+    if (await host.attempt('The comment was not sent', post, [place, text])) onClose()
     setIsSending(false)
   }
   return (

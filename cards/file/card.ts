@@ -1,6 +1,6 @@
 import { CARDS } from '../../protocol/cards.ts'
 import { clip, count } from '../../protocol/wording.ts'
-import { text } from '../blocks.ts'
+import { box, text } from '../blocks.ts'
 import { capturedOr } from '../captured.ts'
 import type { Kind } from '../kind.ts'
 import { fittedHeight } from '../look.ts'
@@ -31,10 +31,6 @@ export const kind: Kind = {
   }),
   blocks: ({ text: words, options }, setting) =>
     capturedOr(setting, () => [
-      {
-        type: 'box',
-        look: 'plain',
-        blocks: [text(factsOfFile(options)), ...(words ? [text(clip(words, 6000), {}, 'small')] : [])],
-      },
+      box('plain', [text(factsOfFile(options)), ...(words ? [text(clip(words, 6000), {}, 'small')] : [])]),
     ]),
 }

@@ -12,18 +12,15 @@ type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>
 /** Of a page's longer side. */
 const PIXELS = 1600
 
-/** A page is drawn while it is in view. Its scripts, links and forms do nothing. */
-function Page({
-  pdf,
-  n,
-  ratio,
-  onDrawn,
-}: {
+interface PageProps {
   pdf: Pdf
   n: number
   ratio: number
   onDrawn?(picture: Blob): void
-}): ReactNode {
+}
+
+/** A page is drawn while it is in view. Its scripts, links and forms do nothing. */
+function Page({ pdf, n, ratio, onDrawn }: PageProps): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null)
   const [isSeen, setIsSeen] = useState(n === 1)
   const [drawn, setDrawn] = useState<{ ratio: number }>()

@@ -1,7 +1,7 @@
 import { Parser } from 'htmlparser2'
 import { CARDS } from '../../protocol/cards.ts'
 import { clip } from '../../protocol/wording.ts'
-import { note, text } from '../blocks.ts'
+import { box, note, text } from '../blocks.ts'
 import { capturedOr } from '../captured.ts'
 import type { Kind } from '../kind.ts'
 
@@ -30,14 +30,10 @@ export const kind: Kind = {
   },
   blocks: ({ text: html }, setting) =>
     capturedOr(setting, () => [
-      {
-        type: 'box',
-        look: 'plain',
-        blocks: [
-          text('Live HTML page', { bold: true }),
-          note('It runs in a browser, and has a picture once a person has seen it.'),
-          text(clip(wordsOf(html).words, 600), { tone: 'quiet' }),
-        ],
-      },
+      box('plain', [
+        text('Live HTML page', { bold: true }),
+        note('It runs in a browser, and has a picture once a person has seen it.'),
+        text(clip(wordsOf(html).words, 600), { tone: 'quiet' }),
+      ]),
     ]),
 }

@@ -2,6 +2,7 @@ import MarkdownIt, { type Token } from 'markdown-it'
 import { withLinksShown } from '../../protocol/wiki-links.ts'
 import {
   type Align,
+  box,
   type CardBlock,
   columnsOf,
   cutNote,
@@ -135,7 +136,7 @@ function blocksOf(nodes: Node[], last: number): CardBlock[] {
         ]
       }
       case 'blockquote_open':
-        return [{ type: 'box', look: 'quote', blocks: blocksOf(children, last) }]
+        return [box('quote', blocksOf(children, last))]
       case 'table_open':
         return [tableOf(node, last)]
       case 'hr':
@@ -146,13 +147,7 @@ function blocksOf(nodes: Node[], last: number): CardBlock[] {
         if (token.type === 'html_block' && COMMENT.test(token.content)) return []
         const language = token.type === 'html_block' ? 'html' : languageOf(token.info.trim().split(/\s/)[0])
         const lines = highlight(linesOf(token.content).slice(0, last - token.map![0]), language)
-        return [
-          {
-            type: 'box',
-            look: 'filled',
-            blocks: [{ type: 'code', lines: lines.map((spans) => ({ spans })) }],
-          },
-        ]
+        return [box('filled', [{ type: 'code', lines: lines.map((spans) => ({ spans })) }])]
       }
       default:
         return [{ type: 'text', spans: spansOf(children) }]

@@ -1,6 +1,6 @@
 import { CARDS } from '../../protocol/cards.ts'
 import { count } from '../../protocol/wording.ts'
-import { note } from '../blocks.ts'
+import { banner } from '../blocks.ts'
 import { capturedOr } from '../captured.ts'
 import { listing } from '../code/listing.ts'
 import type { Kind } from '../kind.ts'
@@ -24,11 +24,7 @@ export const kind: Kind = {
     setting.drawn
       ? [fitted(setting.drawn, setting.room)]
       : capturedOr(setting, () => [
-          {
-            type: 'box',
-            look: 'filled',
-            blocks: [note('A browser draws this diagram. It has a picture once a person has seen it.')],
-          },
+          banner('A browser draws this diagram. It has a picture once a person has seen it.'),
           ...listing(text, undefined, setting.lines),
         ]),
 }

@@ -1,12 +1,10 @@
 import type { CardBlock } from '../blocks.ts'
 import type { Drawn } from '../kind.ts'
-import { FIT, fittedHeight } from '../look.ts'
+import { FIT, fittedHeight, type Size } from '../look.ts'
 
 /** Between a diagram and its card's edges. */
 export const MARGIN = 12
 const NARROWEST = 320
-
-type Size = { w: number; h: number }
 
 /** The size of a card that shows a diagram at its own scale, or at the width that is given. */
 export function sizeFor(drawn: Size, given?: number): Size {

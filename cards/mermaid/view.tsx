@@ -1,7 +1,7 @@
 import './mermaid.css'
 import mermaid from 'mermaid'
 import { type ReactNode, useCallback, useEffect, useEffectEvent } from 'react'
-import { PALETTES, type Theme } from '../look.ts'
+import { PALETTES, type Size, type Theme } from '../look.ts'
 import type { ViewProps } from '../view/host.ts'
 import { useAsyncValue } from '../view/use-async-value.ts'
 import { check } from './check.ts'
@@ -60,7 +60,7 @@ function addressOf(text: string, board: Theme): Promise<string> {
   })
 }
 
-async function pictureOf(text: string, { w, h }: { w: number; h: number }): Promise<Blob> {
+async function pictureOf(text: string, { w, h }: Size): Promise<Blob> {
   const image = Object.assign(new Image(), { src: await addressOf(text, 'light') })
   await image.decode()
   const pixels = Math.min(CAPTURE_SCALE, 2000 / Math.max(w, h))

@@ -1,6 +1,7 @@
 import { type ComponentRegistry, type ComponentRenderProps, useStateStore } from '@json-render/react'
 import { createContext, type ReactNode, use, useId } from 'react'
 import { Blocks } from '../view/blocks-view.tsx'
+import { SelectOptions } from '../view/select-options.tsx'
 import { CATALOG, type ComponentName, FIELDS, type Part, type PropsOf } from './catalog.ts'
 import { blocksOfPart } from './part-blocks.ts'
 
@@ -86,11 +87,7 @@ function Component({ element, children, bindings, emit }: ComponentRenderProps):
         props.label,
         <select {...typed(props)}>
           <option value="">Choose…</option>
-          {props.options.map(({ value, label }) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
+          <SelectOptions of={props.options.map(({ value, label }) => [value, label])} />
         </select>,
       )
     case 'Radio':

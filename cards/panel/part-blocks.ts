@@ -1,14 +1,11 @@
-import { type CardBlock, columnsOf, note, text, widthsOf } from '../blocks.ts'
+import { box, type CardBlock, columnsOf, note, text, widthsOf } from '../blocks.ts'
 import type { Part, PropsOf } from './catalog.ts'
 
 const labelled = (label: string, ...blocks: CardBlock[]): CardBlock[] => [
   { type: 'group', blocks: [...(label ? [note(label)] : []), ...blocks] },
 ]
-const box = (words: string, placeholder = ''): CardBlock => ({
-  type: 'box',
-  look: 'outlined',
-  blocks: [words ? text(words) : text(placeholder || ' ', { tone: 'quiet' })],
-})
+const fieldBox = (words: string, placeholder = ''): CardBlock =>
+  box('outlined', [words ? text(words) : text(placeholder || ' ', { tone: 'quiet' })])
 const share = (value: number): number => (Number.isFinite(value) ? Math.min(1, Math.max(0, value)) : 0)
 
 function tableOf({ columns, rows }: PropsOf<'Table'>): CardBlock {
@@ -41,32 +38,21 @@ export function blocksOfPart({ type, props }: Part, children: CardBlock[][] = []
         ...(props.title ? [text(props.title, {}, 'h3')] : []),
         ...(props.description ? [note(props.description)] : []),
       ]
-      return [{ type: 'box', look: 'outlined', blocks: [...lead, ...children.flat()] }]
+      return [box('outlined', [...lead, ...children.flat()])]
     }
     case 'Heading':
       return [text(props.text, {}, 'h2')]
     case 'Text':
       return [text(props.text, { tone: props.tone })]
     case 'Badge':
-      return [
-        {
-          type: 'box',
-          look: 'filled',
-          tone: props.tone,
-          blocks: [text(props.text, { bold: true, tone: props.tone }, 'small')],
-        },
-      ]
+      return [box('filled', [text(props.text, { bold: true, tone: props.tone }, 'small')], props.tone)]
     case 'Metric':
       return [
-        {
-          type: 'box',
-          look: 'filled',
-          blocks: [
-            note(props.label),
-            text(props.value, { tone: props.tone }, 'h1'),
-            ...(props.detail ? [note(props.detail)] : []),
-          ],
-        },
+        box('filled', [
+          note(props.label),
+          text(props.value, { tone: props.tone }, 'h1'),
+          ...(props.detail ? [note(props.detail)] : []),
+        ]),
       ]
     case 'Progress':
       return labelled(props.label, {
@@ -79,13 +65,16 @@ export function blocksOfPart({ type, props }: Part, children: CardBlock[][] = []
     case 'Separator':
       return [{ type: 'rule' }]
     case 'Input':
-      return labelled(props.label, box(props.value, props.type === 'date' ? 'yyyy-mm-dd' : props.placeholder))
+      return labelled(
+        props.label,
+        fieldBox(props.value, props.type === 'date' ? 'yyyy-mm-dd' : props.placeholder),
+      )
     case 'Textarea':
-      return labelled(props.label, box(props.value && `${props.value}\n `, `${props.placeholder}\n `))
+      return labelled(props.label, fieldBox(props.value && `${props.value}\n `, `${props.placeholder}\n `))
     case 'Select':
       return labelled(
         props.label,
-        box(props.options.find(({ value }) => value === props.value)?.label ?? '', 'Choose…'),
+        fieldBox(props.options.find(({ value }) => value === props.value)?.label ?? '', 'Choose…'),
       )
     case 'Radio':
       return labelled(props.label, {
@@ -110,14 +99,11 @@ export function blocksOfPart({ type, props }: Part, children: CardBlock[][] = []
         props.variant ?? 'primary'
       ]
       return [
-        {
-          type: 'box',
-          look: 'filled',
+        box(
+          'filled',
+          [{ type: 'text', align: 'center', spans: [{ text: props.label || 'Submit', bold: true, tone }] }],
           tone,
-          blocks: [
-            { type: 'text', align: 'center', spans: [{ text: props.label || 'Submit', bold: true, tone }] },
-          ],
-        },
+        ),
       ]
     }
   }

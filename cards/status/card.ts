@@ -1,5 +1,5 @@
 import { clip } from '../../protocol/wording.ts'
-import type { CardBlock } from '../blocks.ts'
+import { box, type CardBlock } from '../blocks.ts'
 import type { Kind } from '../kind.ts'
 import { markdownBlocks } from '../markdown/parse.ts'
 import type { Options } from '../record.ts'
@@ -29,6 +29,6 @@ export const kind: Kind = {
       },
       ...(percent === undefined ? [] : [{ type: 'bar', value: percent / 100, tone } as const]),
     ]
-    return [{ type: 'box', look: 'filled', tone, blocks: state }, ...markdownBlocks(text, lines)]
+    return [box('filled', state, tone), ...markdownBlocks(text, lines)]
   },
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { ViewProps } from '../view/host.ts'
+import { SelectOptions } from '../view/select-options.tsx'
 import { STATES, statusOf } from './states.ts'
 
 export { View } from '../markdown/view.tsx'
@@ -12,10 +13,6 @@ export const Actions = ({ content: { options }, host }: ViewProps): ReactNode =>
       value={statusOf(options)}
       onChange={({ target }) => host.change({ options: { ...options, status: target.value } })}
     >
-      {Object.entries(STATES).map(([status, { label }]) => (
-        <option key={status} value={status}>
-          {label}
-        </option>
-      ))}
+      <SelectOptions of={Object.entries(STATES).map(([status, { label }]) => [status, label])} />
     </select>
   )

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../protocol/limits.ts'
 import { clip } from '../../protocol/wording.ts'
-import { type CardBlock, columnsOf, cutNote, note, widthsOf } from '../blocks.ts'
+import { banner, type CardBlock, columnsOf, cutNote, widthsOf } from '../blocks.ts'
 import { ADVANCE, MEASURES, TYPE } from '../look.ts'
 import type { TypedColumn } from './columns.ts'
 import type { Table } from './read.ts'
@@ -32,8 +32,6 @@ export function measure({ head, rows }: Table, typedColumns: TypedColumn[]): Wid
 
 export const widthOf = (widths: number[]): number => Math.ceil(sum(widths.map(pixelsOf)))
 
-export const filled = (words: string): CardBlock => ({ type: 'box', look: 'filled', blocks: [note(words)] })
-
 /** The table in `w` pixels. Columns that cannot be read in that room are left out, with a note. */
 export function tableBlocks(
   { head, rows }: Table,
@@ -43,7 +41,7 @@ export function tableBlocks(
   lines: number,
 ): CardBlock[] {
   if (head.length === 0)
-    return [filled('No rows yet. Edit this card and paste CSV, or cells from a spreadsheet.')]
+    return [banner('No rows yet. Edit this card and paste CSV, or cells from a spreadsheet.')]
   const fitting = Math.max(1, least.filter((_, i) => widthOf(least.slice(0, i + 1)) <= w + 1).length)
   const [narrow, wide] = [least.slice(0, fitting), full.slice(0, fitting)]
   // Only text columns shrink, so that a number never wraps.
@@ -54,7 +52,7 @@ export function tableBlocks(
     row.slice(0, fitting).map((cell) => [{ text: clip(cell, CELL_LENGTH) }])
   return [
     ...(fitting < head.length
-      ? [filled(`The first ${fitting} of ${head.length} columns. A download has them all.`)]
+      ? [banner(`The first ${fitting} of ${head.length} columns. A download has them all.`)]
       : []),
     {
       type: 'table',

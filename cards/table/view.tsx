@@ -1,8 +1,9 @@
 import { type ReactNode, useMemo, useState } from 'react'
+import { banner } from '../blocks.ts'
 import { Blocks, type Extensions, ExtensionsContext } from '../view/blocks-view.tsx'
 import type { ViewProps } from '../view/host.ts'
 import { typedColumnsOf } from './columns.ts'
-import { filled, measure, tableBlocks, widthOf } from './layout.ts'
+import { measure, tableBlocks, widthOf } from './layout.ts'
 import { readTable } from './read.ts'
 import { type Order, sortedBy } from './sort.ts'
 import './table.css'
@@ -56,7 +57,7 @@ export function View({ content: { text }, setting: { room, lines } }: ViewProps)
     <div style={least > room.w ? { width: least } : undefined}>
       {least > room.w + 1 && (
         <Blocks
-          blocks={[filled(`${table.head.length} columns. Select the card to scroll sideways.`)]}
+          blocks={[banner(`${table.head.length} columns. Select the card to scroll sideways.`)]}
           isFlush
         />
       )}

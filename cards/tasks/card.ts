@@ -1,7 +1,7 @@
 import type { Task } from '../../protocol/operations/steering/tasks.ts'
 import { clip } from '../../protocol/wording.ts'
 import { CARDS } from '../../protocol/cards.ts'
-import { type CardBlock, note, text, type Tone } from '../blocks.ts'
+import { box, type CardBlock, note, text, type Tone } from '../blocks.ts'
 import type { Kind } from '../kind.ts'
 
 export const LANES: Record<Task['status'], { label: string; tone: Tone }> = {
@@ -27,12 +27,7 @@ export const kind: Kind = {
     const columns = Object.entries(LANES).flatMap(([status, { label, tone }]): CardBlock[][] => {
       const own = tasks.filter((task) => task.status === status)
       if (status === 'failed' && own.length === 0) return []
-      const heading: CardBlock = {
-        type: 'box',
-        look: 'filled',
-        tone,
-        blocks: [text(`${label}  ${own.length}`, { bold: true, tone }, 'small')],
-      }
+      const heading = box('filled', [text(`${label}  ${own.length}`, { bold: true, tone }, 'small')], tone)
       return [[heading, ...own.slice(0, lines).map(ticketOf)]]
     })
     return [

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import type { Task } from '../../protocol/operations/steering/tasks.ts'
 import type { ViewProps } from '../view/host.ts'
 import { KindBlocks } from '../view/kind-blocks.tsx'
+import { SelectOptions } from '../view/select-options.tsx'
 import { LANES } from './card.ts'
 
 export function View(props: ViewProps): ReactNode {
@@ -16,11 +17,7 @@ export function View(props: ViewProps): ReactNode {
       value={setting.tasks?.find((task) => task.id === id)?.status}
       onChange={({ target }) => move(id, target.value as Task['status'])}
     >
-      {Object.entries(LANES).map(([status, { label }]) => (
-        <option key={status} value={status}>
-          {label}
-        </option>
-      ))}
+      <SelectOptions of={Object.entries(LANES).map(([status, { label }]) => [status, label])} />
     </select>
   )
   return <KindBlocks {...props} extensions={host.canDirect && host.isActive ? { inBox } : undefined} />

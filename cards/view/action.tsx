@@ -1,16 +1,14 @@
 import type { ReactNode } from 'react'
 import { TldrawUiButtonLabel, TldrawUiToolbarButton } from 'tldraw'
 
-/** A button in the toolbar of the selected card. */
-export const Action = ({
-  label,
-  onClick,
-  disabled,
-}: {
+interface Props {
   label: string
   onClick(): unknown
   disabled?: boolean
-}): ReactNode => (
+}
+
+/** A button in the toolbar of the selected card. */
+export const Action = ({ label, onClick, disabled }: Props): ReactNode => (
   <TldrawUiToolbarButton type="menu" className="card-action" disabled={disabled} onClick={onClick}>
     <TldrawUiButtonLabel>{label}</TldrawUiButtonLabel>
   </TldrawUiToolbarButton>
