@@ -6,7 +6,7 @@ import { quote } from '../protocol/wording.ts'
 import { clientOf, signIn, withToken } from './caller.ts'
 import { failureOf } from './failure.ts'
 import { readNote, writeNote } from './files.ts'
-import { lock } from './lock.ts'
+import { withLock } from './lock.ts'
 import { isOwnServer, type Target } from './owner-secret.ts'
 import { isShared, makeDataFolder, ownDataOf } from './project.ts'
 import { warn } from './terminal.ts'
@@ -53,8 +53,7 @@ export async function agentTokenOf(target: Target, name: string, secret: string)
 async function keptOrMade(origin: string, name: string, secret: string, slot: Slot): Promise<string> {
   makeDataFolder(slot.folder)
   // Lock, so that sessions that start together share one token.
-  const unlock = await lock(join(slot.folder, 'agent-tokens.lock'))
-  try {
+  return withLock(join(slot.folder, 'agent-tokens.lock'), async () => {
     const tokens = readNote(slot.file, tokensSchema) ?? {}
     const kept = tokens[slot.key]
     if (kept && Date.now() < kept.renewAt && (await isAccepted(origin, kept.token))) return kept.token
@@ -65,9 +64,7 @@ async function keptOrMade(origin: string, name: string, secret: string, slot: Sl
     writeNote(slot.file, { ...tokens, [slot.key]: { token, renewAt } })
     warn(`Made an editor's token for ${quote(name)} on ${origin}, and kept it in ${slot.file}.`)
     return token
-  } finally {
-    unlock()
-  }
+  })
 }
 
 const isAccepted = (origin: string, token: string): Promise<boolean> =>

@@ -12,11 +12,8 @@ export async function upToDate(
   if (!own) return listed
   const boards: Board[] = []
   for (const board of listed) {
-    const { clock: _, ...now } = await call('getBoard', { board: board.id }).catch(() => ({
-      ...board,
-      clock: 0,
-    }))
-    boards.push(now)
+    const asking = call('getBoard', { board: board.id }).then(({ clock: _, ...now }) => now)
+    boards.push(await asking.catch(() => board))
   }
   return boards
 }

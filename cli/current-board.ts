@@ -1,12 +1,13 @@
 import { basename, join } from 'node:path'
 import { z } from 'zod'
+import type { Output } from '../protocol/operations.ts'
 import { type Board, boardTitle } from '../protocol/operations/boards.ts'
 import { upToDate } from './boards.ts'
 import { allBoards } from '../protocol/client.ts'
 import type { Connection } from './connection.ts'
 import { Failure } from './failure.ts'
 import { readNote, writeNote } from './files.ts'
-import { lock } from './lock.ts'
+import { withLock } from './lock.ts'
 import { makeDataFolder } from './project.ts'
 
 const noteOf = ({ project }: Connection): string => join(project.data, 'current.json')
@@ -34,19 +35,24 @@ export async function currentBoard(connection: Connection): Promise<string> {
   throw new Failure('failed', 'There is no board yet. `drawroom open` or `drawroom draw` makes one.')
 }
 
+/** The board that the command line names, or else the one that `otherwise` picks. */
+export const namedBoard = async (
+  connection: Connection,
+  { board }: { board?: string },
+  otherwise = currentBoard,
+): Promise<Output<'getBoard'>> =>
+  connection.call('getBoard', { board: board ?? (await otherwise(connection)) })
+
 /** The first board is named after the project. */
 export async function currentOrFirstBoard(connection: Connection): Promise<string> {
   const { call, project } = connection
   makeDataFolder(project.data)
   // Lock, so that commands that start together create only one board.
-  const unlock = await lock(join(project.data, 'current.lock'))
-  try {
+  return withLock(join(project.data, 'current.lock'), async () => {
     const title = boardTitle.safeParse(basename(project.root)).data
     const current = await currentAmong(connection, await allBoards(call))
     return (current ?? (await call('createBoard', { title }))).id
-  } finally {
-    unlock()
-  }
+  })
 }
 
 /** The default board for a write. On a remote server it must have been chosen, since the latest board may be anyone's. */

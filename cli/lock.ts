@@ -46,6 +46,15 @@ export async function lock(path: string): Promise<() => void> {
   }
 }
 
+export async function withLock<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+  const unlock = await lock(path)
+  try {
+    return await work()
+  } finally {
+    unlock()
+  }
+}
+
 export function isLocked(path: string): boolean {
   if (!existsSync(path)) return false
   const database = attempt(path, 'SELECT 1 FROM sqlite_schema')

@@ -1,18 +1,15 @@
 import { Option } from 'commander'
 import { Failure } from './failure.ts'
+import type { ProjectOptions } from './project.ts'
 import { DEFAULT_PORT, parsePort } from './server/ports.ts'
 
-export interface Options {
+export interface Options extends ProjectOptions {
   board?: string
   json?: boolean
   url?: string
   token?: string
   agent?: string
-  project?: string
-  data?: string
   port?: number
-  /** Where to look for the project, for an adapter that runs inside another program. */
-  cwd?: string
   /** Set by commands that act for an agent, which must never get the owner's rights. */
   isAgent?: boolean
 }

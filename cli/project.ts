@@ -12,6 +12,13 @@ export interface Project {
   data: string
 }
 
+export interface ProjectOptions {
+  project?: string
+  data?: string
+  /** Where to look for the project, for an adapter that runs inside another program. */
+  cwd?: string
+}
+
 const DATA = '.drawroom'
 
 export const ownDataOf = (root: string): string => join(root, DATA)
@@ -32,15 +39,7 @@ function rootAround(start: string): string {
   return nearestWith(DATA, nearestWith('.git') ? '.git' : 'package.json') ?? start
 }
 
-export function findProject({
-  project,
-  data,
-  cwd = '.',
-}: {
-  project?: string
-  data?: string
-  cwd?: string
-}): Project {
+export function findProject({ project, data, cwd = '.' }: ProjectOptions): Project {
   if (project && !statSync(project, { throwIfNoEntry: false })?.isDirectory())
     throw new Failure('usage', `--project: there is no folder ${resolve(project)}.`)
   const root = project ? realpathSync(project) : rootAround(realpathSync(cwd))

@@ -10,7 +10,7 @@ import { asOwner, locate } from '../connection.ts'
 import { Failure } from '../failure.ts'
 import { showProgress } from '../progress.ts'
 import { report } from '../terminal.ts'
-import { writeWhole } from '../write-whole.ts'
+import { writeViaDraft } from '../write-via-draft.ts'
 import type { Definition } from './definition.ts'
 
 const sizeOf = ({ boards, bytes }: Backup): string =>
@@ -85,7 +85,7 @@ export const backup: Definition<{
     const { file = `drawroom-${made.id.slice(0, 17)}.jsonl.gz` } = options
     try {
       // Readable only by the user, since it holds webhooks' secrets and external servers' tokens.
-      await writeWhole(file, (draft) =>
+      await writeViaDraft(file, (draft) =>
         pipeline(partsOf(call, made), createWriteStream(draft, { mode: 0o600, flush: true })),
       )
     } finally {

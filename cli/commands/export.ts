@@ -3,7 +3,7 @@ import { Option } from 'commander'
 import { MEDIA_TYPES } from '../../protocol/operations/export.ts'
 import { quote } from '../../protocol/wording.ts'
 import { fieldsGiven, optionsOf } from '../contract-options.ts'
-import { currentBoard } from '../current-board.ts'
+import { namedBoard } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { formatOf } from '../formats.ts'
 import { connectAndSync } from '../mirror/sync-now.ts'
@@ -28,17 +28,14 @@ export const exportBoard: Definition<{ output?: string; format?: string; force?:
     if (path && !(input.format ??= formatOf(path)))
       throw new Failure('usage', `The name ${path} does not say which format to write. Add --format.`)
     const connection = await connectAndSync(options)
-    const { call } = connection
-    const { id, title, shapes } = await call('getBoard', {
-      board: options.board ?? (await currentBoard(connection)),
-    })
+    const { id, title, shapes } = await namedBoard(connection, options)
     if (path && shapes === 0 && !options.force && statSync(path, { throwIfNoEntry: false })?.size)
       throw new Failure(
         'conflict',
         `${quote(title)} is empty, so ${path} was left as it is. --force overwrites it.`,
       )
 
-    const file = await call('export', { ...input, board: id })
+    const file = await connection.call('export', { ...input, board: id })
     const { type } = file
     if (type !== MEDIA_TYPES.tldr) return deliver(file, options)
     return deliver(new Blob([stableText(parseDrawing(await file.bytes(), title))], { type }), options)

@@ -2,7 +2,7 @@ import { Option } from 'commander'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import { quote } from '../../protocol/wording.ts'
 import { openInBrowser } from '../browser.ts'
-import { currentOrFirstBoard, makeCurrent } from '../current-board.ts'
+import { currentOrFirstBoard, makeCurrent, namedBoard } from '../current-board.ts'
 import { connectAndSync } from '../mirror/sync-now.ts'
 import { report } from '../terminal.ts'
 import { boardArgument } from './board-argument.ts'
@@ -18,12 +18,9 @@ export const open: Definition<{ create?: boolean; open: boolean }> = {
   ],
   async run(options) {
     const connection = await connectAndSync(options)
-    const { call } = connection
-    const board = await call('getBoard', {
-      board: options.board ?? (await currentOrFirstBoard(connection)),
-    }).catch((error: unknown) =>
+    const board = await namedBoard(connection, options, currentOrFirstBoard).catch((error: unknown) =>
       options.create && isNoSuchBoard(error)
-        ? call('createBoard', { title: options.board })
+        ? connection.call('createBoard', { title: options.board })
         : Promise.reject(error),
     )
     makeCurrent(connection, board.id)

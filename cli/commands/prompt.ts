@@ -7,10 +7,10 @@ import type { ChatLine } from '../../protocol/operations/fairies.ts'
 import type { Message } from '../../protocol/operations/steering/messages.ts'
 import { isProblem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
-import { boardToChange } from '../current-board.ts'
+import { boardToChange, namedBoard } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { connectAndSync, saveChanged } from '../mirror/sync-now.ts'
-import { print, report } from '../terminal.ts'
+import { report } from '../terminal.ts'
 import type { Definition } from './definition.ts'
 
 const POLL = 300
@@ -75,9 +75,7 @@ export const prompt: Definition<{ text: string; out?: string; fairy?: string }> 
   async run(options) {
     const connection = await connectAndSync(options)
     const { call } = connection
-    const { id: board, url } = await call('getBoard', {
-      board: options.board ?? (await boardToChange(connection)),
-    })
+    const { id: board, url } = await namedBoard(connection, options, boardToChange)
     const fairy = await fairyFor(call, board, options.fairy).catch((error: unknown) => {
       throw isProblem(error, 'not_configured')
         ? Object.assign(new Failure('failed', error.message), { code: error.code })
@@ -89,19 +87,9 @@ export const prompt: Definition<{ text: string; out?: string; fairy?: string }> 
 
     const after = (await call('fairyChat', { board, id: fairy.id })).lines.at(-1)?.n ?? 0
     const { id } = await call('sendMessage', { board, to: fairy.name, text: options.text })
-    const { status, answer } = await watch(
-      call,
-      board,
-      fairy.id,
-      after,
-      id,
-      ({ tool, input, text, change }) =>
-        print(
-          options.json
-            ? JSON.stringify({ tool, input, reply: text, change })
-            : `${tool}: ${text.split('\n')[0]}`,
-        ),
-    )
+    const show = ({ tool, input, text, change }: ChatLine): void =>
+      report(options, { tool, input, reply: text, change }, `${tool}: ${text.split('\n')[0]}`)
+    const { status, answer } = await watch(call, board, fairy.id, after, id, show)
     const page = (await call('listAgents', { board })).agents.find(({ name }) => name === fairy.name)?.cursor
       ?.page
     if (answer?.deliveries.length) await call('inbox', { board, ack: [answer.id], limit: 0 })

@@ -8,7 +8,7 @@ import { GUEST_MARK } from '../../protocol/message-text.ts'
 import type { Leased } from '../../protocol/operations/steering/messages.ts'
 import { quote } from '../../protocol/wording.ts'
 import { connect, reconnected } from '../connection.ts'
-import { currentBoard } from '../current-board.ts'
+import { namedBoard } from '../current-board.ts'
 import { Failure, failureOf } from '../failure.ts'
 import { filled, wordsOf } from '../pump/command-line.ts'
 import { warn } from '../terminal.ts'
@@ -34,9 +34,7 @@ export const pump: Definition<{ exec: string; once?: boolean }> = {
     if (!options.agent && !options.token)
       throw new Failure('usage', 'Say whose inbox: --agent NAME, or on a hosted server --token.')
     const connection = await connect({ ...options, isAgent: true })
-    const { id: board, title } = await connection.call('getBoard', {
-      board: options.board ?? (await currentBoard(connection)),
-    })
+    const { id: board, title } = await namedBoard(connection, options)
     const call: Client = async (name, input) => (await reconnected(connection))(name, input)
     const interrupt = new AbortController()
     let isHandingOff = false

@@ -3,14 +3,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { InvalidArgumentError, Option } from 'commander'
 import { isProblem } from '../../protocol/problem.ts'
 import { count, quote, some } from '../../protocol/wording.ts'
-import { currentBoard } from '../current-board.ts'
+import { namedBoard } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { connectAndSync } from '../mirror/sync-now.ts'
 import { showProgress } from '../progress.ts'
 import { encode, requireFfmpeg } from '../record/ffmpeg.ts'
 import { type Settings, type Shot, shotsOf } from '../record/shots.ts'
 import { report } from '../terminal.ts'
-import { writeWhole } from '../write-whole.ts'
+import { writeViaDraft } from '../write-via-draft.ts'
 import { boardArgument } from './board-argument.ts'
 import type { Definition } from './definition.ts'
 
@@ -44,7 +44,7 @@ export const record: Definition<Settings & { output: string; tour?: string; dark
     requireFfmpeg()
     const connection = await connectAndSync(options)
     const { call } = connection
-    const { id: board } = await call('getBoard', { board: options.board ?? (await currentBoard(connection)) })
+    const { id: board } = await namedBoard(connection, options)
     const { tours } = await call('listTours', { board })
     const tour = tours.find(({ name }) => !options.tour || name.toLowerCase() === options.tour.toLowerCase())
     if (!tour)
@@ -80,7 +80,7 @@ export const record: Definition<Settings & { output: string; tour?: string; dark
       }
     }
     const frames = shots.reduce((sum, shot) => sum + shot.frames, 0)
-    await writeWhole(options.output, (draft) => encode(pngs(), frames, settings, draft))
+    await writeViaDraft(options.output, (draft) => encode(pngs(), frames, settings, draft))
     const seconds = Number((frames / settings.fps).toFixed(1))
     report(
       options,

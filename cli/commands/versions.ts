@@ -1,5 +1,5 @@
 import { connect } from '../connection.ts'
-import { currentBoard } from '../current-board.ts'
+import { namedBoard } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { versionsOf } from '../mirror/versions.ts'
 import { report } from '../terminal.ts'
@@ -13,9 +13,7 @@ export const versions: Definition = {
   async run(options) {
     if (options.url) throw new Failure('usage', "Only the project's own server has a mirror.")
     const connection = await connect(options)
-    const { id } = await connection.call('getBoard', {
-      board: options.board ?? (await currentBoard(connection)),
-    })
+    const { id } = await namedBoard(connection, options)
     const kept = versionsOf(connection.project, id)
     const text = [
       ...kept.map(({ file }) => file),

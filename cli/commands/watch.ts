@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { connect, reconnected } from '../connection.ts'
 import { fieldsGiven, optionsOf } from '../contract-options.ts'
-import { currentBoard } from '../current-board.ts'
+import { namedBoard } from '../current-board.ts'
 import { failureOf } from '../failure.ts'
 import { printJson, warn } from '../terminal.ts'
 import { quote } from '../../protocol/wording.ts'
@@ -19,9 +19,7 @@ export const watch: Definition = {
   ),
   async run(options) {
     const connection = await connect(options)
-    const { id, title, clock } = await connection.call('getBoard', {
-      board: options.board ?? (await currentBoard(connection)),
-    })
+    const { id, title, clock } = await namedBoard(connection, options)
     for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit())
     let since = fieldsGiven('changes', options).since ?? clock
     warn(`Watching ${quote(title)} from clock ${String(since)}.`)

@@ -48,12 +48,8 @@ async function survey(
   follower: Follower,
   cards: Card[],
 ): Promise<{ files: Map<string, Found>; orphans: Card[] }> {
-  const {
-    roots,
-    connection: {
-      project: { root },
-    },
-  } = follower
+  const { roots } = follower
+  const { root } = follower.connection.project
   const orphansNow = (): Card[] =>
     cards.filter(({ path }) => {
       const absolute = resolve(root, path)

@@ -2,7 +2,7 @@ import type { Client } from '../../protocol/client.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { count, quote } from '../../protocol/wording.ts'
 import { reconnected } from '../connection.ts'
-import { boardToChange } from '../current-board.ts'
+import { boardToChange, namedBoard } from '../current-board.ts'
 import { EXIT, Failure } from '../failure.ts'
 import { connectAndSync, saveChanged } from '../mirror/sync-now.ts'
 import type { Options } from '../options.ts'
@@ -47,9 +47,7 @@ export async function runFollow(options: Options & FollowOptions): Promise<void>
   if (size > LIMITS.followedFiles) throw tooMany(size)
 
   const connection = await connectAndSync(options)
-  const { id, title, url } = await connection.call('getBoard', {
-    board: options.board ?? (await boardToChange(connection)),
-  })
+  const { id, title, url } = await namedBoard(connection, options, boardToChange)
   const call: Client = async (name, input) => (await reconnected(connection))(name, input)
   const changes: (Event | Refusal)[] = []
   const emit = (change: Event | Refusal): void => {

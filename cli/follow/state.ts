@@ -4,7 +4,7 @@ import { fingerprint } from '../../protocol/fingerprint.ts'
 import type { Connection } from '../connection.ts'
 import { serverOf } from '../current-board.ts'
 import { readNote, writeNote } from '../files.ts'
-import { lock } from '../lock.ts'
+import { withLock } from '../lock.ts'
 import { makeDataFolder } from '../project.ts'
 
 /** A card and its file, as they were at the last accepted update. */
@@ -33,16 +33,13 @@ export async function changeCards<Result>(
   const { data } = connection.project
   makeDataFolder(data)
   const name = join(data, `follow-${board}-${fingerprint(serverOf(connection))}`)
-  const unlock = await lock(`${name}.lock`)
-  const cards = readNote(`${name}.json`, z.array(cardSchema)) ?? []
-  let saved = JSON.stringify(cards)
-  const save = (): void => {
-    if (JSON.stringify(cards) !== saved) writeNote(`${name}.json`, cards)
-    saved = JSON.stringify(cards)
-  }
-  try {
-    return await change(cards, save).finally(save)
-  } finally {
-    unlock()
-  }
+  return withLock(`${name}.lock`, async () => {
+    const cards = readNote(`${name}.json`, z.array(cardSchema)) ?? []
+    let saved = JSON.stringify(cards)
+    const save = (): void => {
+      if (JSON.stringify(cards) !== saved) writeNote(`${name}.json`, cards)
+      saved = JSON.stringify(cards)
+    }
+    return change(cards, save).finally(save)
+  })
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { z } from 'zod'
 import { isBoardId } from '../../protocol/board-id.ts'
 import { isRecord } from '../../protocol/json-schema.ts'
@@ -74,18 +74,12 @@ export function summaryOf({ records }: Drawing): Summary {
   const document = records.find(({ typeName }) => typeName === 'document')
   const id = isRecord(document?.meta) ? String(document.meta.drawroomBoard) : ''
   const title = boardTitle.safeParse(document?.name).data
-  const content = stableText(
-    {
-      tldrawFileFormatVersion: 1,
-      title,
-      records: records.filter((record) => record !== document),
-    },
-    Infinity,
-  )
+  const drawn = records.filter((record) => record !== document)
+  const content = stableText({ tldrawFileFormatVersion: 1, title, records: drawn }, Infinity)
   return {
     id: isBoardId(id) ? id : undefined,
     title,
     shapes: records.filter(({ typeName }) => typeName === 'shape').length,
-    digest: createHash('sha256').update(content).digest('hex'),
+    digest: hash('sha256', content),
   }
 }

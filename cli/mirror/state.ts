@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { readNote, writeNote } from '../files.ts'
-import { lock } from '../lock.ts'
+import { withLock } from '../lock.ts'
 import type { Project } from '../project.ts'
 import { fileSchema } from './folder.ts'
 
@@ -32,20 +32,17 @@ export const readState = (project: Project): State =>
   readNote(noteOf(project), stateSchema) ?? stateSchema.parse({})
 
 /** Reads and updates the state under a lock, which the server and the commands share. */
-export async function changeState<Result>(
+export function changeState<Result>(
   project: Project,
   change: (state: State) => Result | Promise<Result>,
 ): Promise<Result> {
-  const unlock = await lock(join(project.data, 'mirror.lock'))
-  const state = readState(project)
-  const before = JSON.stringify(state)
-  try {
-    return await change(state)
-  } finally {
+  return withLock(join(project.data, 'mirror.lock'), async () => {
+    const state = readState(project)
+    const before = JSON.stringify(state)
     try {
-      if (JSON.stringify(state) !== before) writeNote(noteOf(project), state)
+      return await change(state)
     } finally {
-      unlock()
+      if (JSON.stringify(state) !== before) writeNote(noteOf(project), state)
     }
-  }
+  })
 }

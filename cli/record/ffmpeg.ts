@@ -32,17 +32,8 @@ export async function encode(
     ...['-y', '-loglevel', 'error', '-f', 'image2pipe', '-framerate', String(fps), '-c:v', 'png', '-i', '-'],
     // x264's output depends on its number of threads.
     ...['-filter_complex', filters.join(';'), '-c:v', 'libx264', '-crf', '18', '-threads', '2'],
-    ...[
-      '-fflags',
-      '+bitexact',
-      '-flags:v',
-      '+bitexact',
-      '-movflags',
-      '+faststart',
-      '-f',
-      'mp4',
-      resolve(file),
-    ],
+    ...['-fflags', '+bitexact', '-flags:v', '+bitexact', '-movflags', '+faststart', '-f', 'mp4'],
+    resolve(file),
   ])
   const ended = Promise.all([once(ffmpeg, 'close'), text(ffmpeg.stderr)])
   const fault = await pipeline(pngs, ffmpeg.stdin).catch((error: unknown) => error as NodeJS.ErrnoException)

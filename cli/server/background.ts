@@ -4,7 +4,7 @@ import { closeSync, openSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Failure } from '../failure.ts'
-import { lock } from '../lock.ts'
+import { withLock } from '../lock.ts'
 import { fromPackage } from '../package-files.ts'
 import { makeDataFolder, type Project } from '../project.ts'
 import { isClaimed, recordOf, type Ready } from './claim.ts'
@@ -38,12 +38,10 @@ export async function ensureServer(project: Project, port?: number): Promise<Run
   refuseShortSecret(project.root)
   makeDataFolder(project.data)
   // Of several commands that come at once, one starts it and the rest then find it.
-  const unlock = await lock(join(project.data, 'start.lock'))
-  try {
-    return (await findServer(project.data)) ?? (await start(project, port))
-  } finally {
-    unlock()
-  }
+  return withLock(
+    join(project.data, 'start.lock'),
+    async () => (await findServer(project.data)) ?? start(project, port),
+  )
 }
 
 async function start(project: Project, port?: number): Promise<Running> {
@@ -59,21 +57,12 @@ async function start(project: Project, port?: number): Promise<Running> {
 
 async function spawnServer({ root, data }: Project, port: number, log: string): Promise<Running | undefined> {
   const output = openSync(log, 'w')
-  const child = spawn(
-    process.execPath,
-    [
-      fromPackage('dist/cli/bin.js'),
-      'serve',
-      '--no-open',
-      '--port',
-      String(port),
-      '--project',
-      root,
-      '--data',
-      data,
-    ],
-    { cwd: root, detached: true, stdio: ['ignore', output, output] },
-  )
+  const args = ['serve', '--no-open', '--port', String(port), '--project', root, '--data', data]
+  const child = spawn(process.execPath, [fromPackage('dist/cli/bin.js'), ...args], {
+    cwd: root,
+    detached: true,
+    stdio: ['ignore', output, output],
+  })
   closeSync(output)
   child.unref()
   for (;;) {

@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs'
 
 /** Writes atomically: `write` makes a temporary file, which then replaces `path`. */
-export async function writeWhole(path: string, write: (draft: string) => Promise<void>): Promise<void> {
+export async function writeViaDraft(path: string, write: (draft: string) => Promise<void>): Promise<void> {
   const draft = `${path}.${process.pid}.part`
   try {
     await write(draft)
