@@ -59,3 +59,6 @@ export const queries: QueryClient = new QueryClient({
     mutations: { networkMode: 'always' },
   },
 })
+
+/** Refetches all that is known of boards and folders, after a change to the library. */
+export const refetchLibrary = (): Promise<void> => queries.invalidateQueries({ queryKey: ['boards'] })

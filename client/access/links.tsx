@@ -4,7 +4,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { Link } from '../../protocol/operations/access.ts'
 import { call, reasonOf } from '../api.ts'
 import { CopyLine } from '../ui/copy-line.tsx'
-import { type Fields, Form } from '../ui/form.tsx'
+import { Checkbox, Field, type Fields, Form } from '../ui/form.tsx'
 import { useCopy } from '../ui/use-copy.ts'
 import { GrantRow, refetchGrants } from './grant-row.tsx'
 import { LinkTerms, ROLE_NAMES, termsOf } from './terms.tsx'
@@ -35,14 +35,11 @@ function AgentsBox({ board, link }: { board: string; link: Link }): ReactNode {
   }
   return (
     <>
-      <label className="check">
-        <input
-          type="checkbox"
-          checked={wanted ?? link.agents}
-          onChange={({ target }) => set(target.checked)}
-        />
-        {AGENTS}
-      </label>
+      <Checkbox
+        label={AGENTS}
+        checked={wanted ?? link.agents}
+        onChange={({ target }) => set(target.checked)}
+      />
       {change.isError && <p role="alert">{reasonOf(change.error)}</p>}
     </>
   )
@@ -64,15 +61,12 @@ export function Links({ board }: { board: string }): ReactNode {
       <h2 id="links">Share this board</h2>
       <p>Anyone with a link can open this board, and no other. They see none of its earlier history.</p>
       <Form action={create}>
-        <label>
-          For whom (optional)
-          <input name="name" maxLength={LIMITS.titleLength} autoComplete="off" />
-        </label>
+        <Field label="For whom (optional)" name="name" maxLength={LIMITS.titleLength} autoComplete="off" />
         <LinkTerms />
-        <label className="check">
-          <input type="checkbox" name="agents" />
-          Editors can direct agents, which may run on your machine or spend your model key
-        </label>
+        <Checkbox
+          label="Editors can direct agents, which may run on your machine or spend your model key"
+          name="agents"
+        />
         <button className="button primary">Create link</button>
       </Form>
       {made?.url && <CopyLine text={made.url} what="the new link" />}

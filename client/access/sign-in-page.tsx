@@ -5,7 +5,7 @@ import type { Session } from '../../protocol/session.ts'
 import { fetchJson, queries, SESSION_PATH } from '../api.ts'
 import { hasChosenName, personName, updatePreferences } from '../person/preferences.ts'
 import { UnsentNotice } from '../sync/unsent-notice.tsx'
-import { type Fields, Form } from '../ui/form.tsx'
+import { Field, type Fields, Form } from '../ui/form.tsx'
 import { isEmbedded } from '../ui/pane.ts'
 import { FormPage } from './form-page.tsx'
 
@@ -33,27 +33,23 @@ export function SignInPage({ hasEnded }: { hasEnded: boolean }): ReactNode {
     >
       <UnsentNotice />
       <Form action={signIn}>
-        <label>
-          Your name
-          <input
-            name="name"
-            required
-            maxLength={LIMITS.nameLength}
-            autoComplete="username"
-            autoFocus={takesFocus && !name}
-            defaultValue={name}
-          />
-        </label>
-        <label>
-          Owner's secret
-          <input
-            name="secret"
-            type="password"
-            autoFocus={takesFocus && !!name}
-            required
-            autoComplete="current-password"
-          />
-        </label>
+        <Field
+          label="Your name"
+          name="name"
+          required
+          maxLength={LIMITS.nameLength}
+          autoComplete="username"
+          autoFocus={takesFocus && !name}
+          defaultValue={name}
+        />
+        <Field
+          label="Owner's secret"
+          name="secret"
+          type="password"
+          autoFocus={takesFocus && !!name}
+          required
+          autoComplete="current-password"
+        />
         <button className="button primary">Sign in</button>
       </Form>
     </FormPage>

@@ -5,7 +5,7 @@ import { schema } from '../../cards/schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { type Notice, paced } from '../../protocol/notices.ts'
 import type { Output } from '../../protocol/operations.ts'
-import { call, queries, reasonOf } from '../api.ts'
+import { call, refetchLibrary } from '../api.ts'
 import { CARD_NAMES, cardUtilsFor } from '../cards/card-utils.tsx'
 import { copyTyping } from '../cards/copy-typing.ts'
 import { presenceWithCaret } from '../cards/editing/caret.ts'
@@ -28,6 +28,7 @@ import { Connection } from '../sync/connection.ts'
 import { limitUndoToOwnEdits } from '../sync/own-undo.ts'
 import { loadFallbacksOnDemand, THEMES } from '../text/fallback-fonts.ts'
 import { assetUrls } from '../ui/asset-urls.ts'
+import { failureToast } from '../ui/toasts.ts'
 import { BoardContext } from './board-context.ts'
 import { LicenseMessage, needsLicenseKey } from './license.tsx'
 import { Notices } from './notices.tsx'
@@ -59,8 +60,6 @@ function openAsLinked(editor: Editor): void {
   showShapes(editor, asked.getAll('shape'), true)
 }
 
-const refetchBoard = (): void => void queries.invalidateQueries({ queryKey: ['boards'] })
-
 const BoardPaletteKey = (): ReactNode => <PaletteKey go={useGo()} />
 
 interface Props {
@@ -83,11 +82,7 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
       return (await call('export', { board: board.id, format: 'svg', ids: [id], theme })).text()
     })
     const clipboard = clipboardFor(board.id, (error) =>
-      toasts.addToast({
-        severity: 'error',
-        title: 'The cards were not pasted',
-        description: reasonOf(error),
-      }),
+      toasts.addToast(failureToast('The cards were not pasted', error)),
     )
     return {
       shapeUtils: [FRAME_UTIL, ...WITHHOLDING_UTILS, ...cardUtils],
@@ -101,7 +96,7 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
     getUserPresence: presenceWithCaret,
     onCustomMessageReceived(notice: Notice) {
       if (notice.type === 'changed') refetchSoon(notice.topic)
-      if (notice.type === 'renamed') refetchBoard()
+      if (notice.type === 'renamed') void refetchLibrary()
       if (notice.type === 'paused') pause.set(notice.detail)
       if (notice.type === 'refused') outbox.noteRefusal(notice.detail)
       if (notice.type === 'refused')
@@ -130,7 +125,7 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
   const isOnline = sync.status === 'synced-remote' && sync.connectionStatus === 'online'
   useEffect(() => {
     if (!isOnline) return
-    refetchBoard()
+    void refetchLibrary()
     void refetchTopic()
     attention.current?.now()
   }, [isOnline])

@@ -5,6 +5,7 @@ import { count, some } from '../../protocol/wording.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 import { Dialog } from '../ui/dialog.tsx'
+import { Checkbox } from '../ui/form.tsx'
 import { theme } from '../ui/theme.ts'
 import { useBoard } from './board-context.ts'
 import { useDownload } from './use-download.ts'
@@ -48,14 +49,11 @@ export function ExportDialog({ onClose }: TLUiDialogProps): ReactNode {
       </p>
       <div className="form">
         {files.length + leftOut.length > 0 && (
-          <label className="check">
-            <input
-              type="checkbox"
-              checked={followed}
-              onChange={({ target }) => setFollowed(target.checked)}
-            />
-            Put in the contents of followed files
-          </label>
+          <Checkbox
+            label="Put in the contents of followed files"
+            checked={followed}
+            onChange={({ target }) => setFollowed(target.checked)}
+          />
         )}
         <button
           className="button primary"

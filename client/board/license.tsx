@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { Message } from '../ui/message.tsx'
+import { AllBoardsLink, Message } from '../ui/message.tsx'
 import { Centred } from './states.tsx'
 
 const LOOPBACK = /^(localhost|\[::1]|127(\.\d+){3})$/
@@ -20,9 +20,7 @@ export const LicenseMessage = ({ hasKey }: { hasKey: boolean }): ReactNode => (
           : 'tldraw shows its editor over HTTPS only with a key.'
       } The server's owner gets one from tldraw and sets it as TLDRAW_LICENSE_KEY. The board is safe, and agents can work on it meanwhile.`}
     >
-      <a className="button outlined" href="/">
-        All boards
-      </a>
+      <AllBoardsLink />
       <a className="button primary" href="https://tldraw.dev/pricing" rel="noreferrer">
         Get a key
       </a>

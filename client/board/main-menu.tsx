@@ -22,6 +22,11 @@ import { ExportDialog } from './export-dialog.tsx'
 import { useDownload } from './use-download.ts'
 import { useExports } from './use-exports.ts'
 
+/** An item that a viewer can use too. */
+const Item = ({ run, ...item }: { id: string; label: string; kbd?: string; run(): unknown }): ReactNode => (
+  <TldrawUiMenuItem {...item} readonlyOk onSelect={() => void run()} />
+)
+
 export function MainMenu(): ReactNode {
   const editor = useEditor()
   const { transport } = useBoard()
@@ -34,38 +39,20 @@ export function MainMenu(): ReactNode {
   return (
     <DefaultMainMenu>
       <TldrawUiMenuGroup id="library">
-        <TldrawUiMenuItem
-          id="search"
-          label="Search all boards…"
-          kbd="cmd+k,ctrl+k"
-          readonlyOk
-          onSelect={() => search({ go })}
-        />
-        <TldrawUiMenuItem
-          id="present"
-          label="Present…"
-          readonlyOk
-          onSelect={() => void addDialog({ component: ToursDialog })}
-        />
+        <Item id="search" label="Search all boards…" kbd="cmd+k,ctrl+k" run={() => search({ go })} />
+        <Item id="present" label="Present…" run={() => addDialog({ component: ToursDialog })} />
       </TldrawUiMenuGroup>
       <TldrawUiMenuGroup id="files">
         <TldrawUiMenuItem id="import-file" label="Import file…" onSelect={() => chooseFiles(editor)} />
         <TldrawUiMenuSubmenu id="export" label="Export">
           <TldrawUiMenuGroup id="exports">
             {exports.map(([label, href]) => (
-              <TldrawUiMenuItem
-                key={label}
-                id={label}
-                label={label}
-                readonlyOk
-                onSelect={() => download(href)}
-              />
+              <Item key={label} id={label} label={label} run={() => download(href)} />
             ))}
-            <TldrawUiMenuItem
+            <Item
               id="export-html"
               label="Board as HTML…"
-              readonlyOk
-              onSelect={() => void addDialog({ component: ExportDialog })}
+              run={() => addDialog({ component: ExportDialog })}
             />
           </TldrawUiMenuGroup>
         </TldrawUiMenuSubmenu>
@@ -78,11 +65,10 @@ export function MainMenu(): ReactNode {
       <PreferencesGroup />
       <TldrawUiMenuGroup id="feedback">
         <StopLoadingItem />
-        <TldrawUiMenuItem
+        <Item
           id="feedback"
           label="Feedback…"
-          readonlyOk
-          onSelect={() => void addDialog({ component: () => <Feedback transport={transport()} /> })}
+          run={() => addDialog({ component: () => <Feedback transport={transport()} /> })}
         />
       </TldrawUiMenuGroup>
     </DefaultMainMenu>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { DefaultSpinner } from 'tldraw'
 import { UnsentNotice } from '../sync/unsent-notice.tsx'
-import { Message } from '../ui/message.tsx'
+import { AllBoardsLink, Message } from '../ui/message.tsx'
 import { Screen } from '../ui/screen.tsx'
 
 export const Centred = ({ children }: { children: ReactNode }): ReactNode => (
@@ -41,9 +41,7 @@ export const NotFound = ({ wasOpen }: { wasOpen: boolean }): ReactNode => (
 export const Failed = ({ title, detail }: { title: string; detail: string }): ReactNode => (
   <Centred>
     <Message heading="h1" icon="warning-triangle" title={title} detail={detail}>
-      <a className="button outlined" href="/">
-        All boards
-      </a>
+      <AllBoardsLink />
       <button className="button primary" onClick={() => location.reload()}>
         Try again
       </button>

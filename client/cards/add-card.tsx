@@ -6,10 +6,6 @@ import {
   type Editor,
   TldrawUiButton,
   TldrawUiButtonLabel,
-  TldrawUiDialogBody,
-  TldrawUiDialogCloseButton,
-  TldrawUiDialogHeader,
-  TldrawUiDialogTitle,
   TldrawUiMenuItem,
   type TLUiDialogProps,
   useDialogs,
@@ -21,6 +17,7 @@ import { addBlock, addExample, BLOCKS, EXAMPLES } from '../flows/add-flow.ts'
 import { useBoardAction } from '../panel/use-board-query.ts'
 import { addLink } from '../relations/add-link.ts'
 import { usePalette } from '../palette/palette.tsx'
+import { Dialog } from '../ui/dialog.tsx'
 
 /** The toolbar index of the card button: just before tldraw's media tool. */
 const PLACE = 7
@@ -44,28 +41,22 @@ function Picker({ onClose }: TLUiDialogProps): ReactNode {
     </TldrawUiButton>
   )
   return (
-    <>
-      <TldrawUiDialogHeader>
-        <TldrawUiDialogTitle>Add a card</TldrawUiDialogTitle>
-        <TldrawUiDialogCloseButton />
-      </TldrawUiDialogHeader>
-      <TldrawUiDialogBody className="card-picker">
-        {CARD_TYPES.filter((type) => factsOf(type).starter !== undefined).map((type) =>
-          choice(factsOf(type).label, () => addCard(editor, type)),
-        )}
-        {choice('Board link…', () =>
-          choose({ pick: { title: 'Link to', onPick: (place) => addLink(editor, place) } }),
-        )}
-        {choice('File…', () => chooseFiles(editor))}
-        <h3 className="quiet">Blocks that arrows join into a flow</h3>
-        {(Object.keys(BLOCKS) as (keyof typeof BLOCKS)[]).map((kind) =>
-          choice(BLOCKS[kind].label, () => addBlock(editor, kind)),
-        )}
-        {(Object.keys(EXAMPLES) as (keyof typeof EXAMPLES)[]).map((name) =>
-          choice(`Example: ${name}`, () => void addExample(editor, name, draw).catch(() => {})),
-        )}
-      </TldrawUiDialogBody>
-    </>
+    <Dialog title="Add a card" className="card-picker">
+      {CARD_TYPES.filter((type) => factsOf(type).starter !== undefined).map((type) =>
+        choice(factsOf(type).label, () => addCard(editor, type)),
+      )}
+      {choice('Board link…', () =>
+        choose({ pick: { title: 'Link to', onPick: (place) => addLink(editor, place) } }),
+      )}
+      {choice('File…', () => chooseFiles(editor))}
+      <h3 className="quiet">Blocks that arrows join into a flow</h3>
+      {(Object.keys(BLOCKS) as (keyof typeof BLOCKS)[]).map((kind) =>
+        choice(BLOCKS[kind].label, () => addBlock(editor, kind)),
+      )}
+      {(Object.keys(EXAMPLES) as (keyof typeof EXAMPLES)[]).map((name) =>
+        choice(`Example: ${name}`, () => void addExample(editor, name, draw).catch(() => {})),
+      )}
+    </Dialog>
   )
 }
 

@@ -1,17 +1,12 @@
 import { atom, type TLShapeId } from 'tldraw'
+import { setUrlParam, urlParam } from '../url-param.ts'
 
 const PARAMETER = 'card'
 
 /** The card that fills the page. It is in the address too, so that a link can open it. */
-export const fullPageCard = atom(
-  'full-page card',
-  new URLSearchParams(location.search).get(PARAMETER) as TLShapeId | null,
-)
+export const fullPageCard = atom('full-page card', urlParam(PARAMETER) as TLShapeId | null)
 
 export function showFullPage(id: TLShapeId | null): void {
-  const url = new URL(location.href)
-  if (id) url.searchParams.set(PARAMETER, id)
-  else url.searchParams.delete(PARAMETER)
-  history.replaceState(null, '', url)
+  setUrlParam(PARAMETER, id)
   fullPageCard.set(id)
 }

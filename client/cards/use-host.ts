@@ -4,13 +4,14 @@ import type { Kind } from '../../cards/kind.ts'
 import { fittedHeight } from '../../cards/look.ts'
 import { appearanceOf, type CardShape, type Content } from '../../cards/record.ts'
 import type { Host } from '../../cards/view/host.ts'
-import { call, reasonOf } from '../api.ts'
+import { call } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 import { importDrawingFile } from '../content/drawing-files.ts'
 import { useImporter } from '../content/use-importer.ts'
 import { useCanDirect, useCanEdit } from '../panel/use-board-query.ts'
 import { PendingWrite } from '../ui/pending-write.ts'
 
+import { failureToast } from '../ui/toasts.ts'
 import { sessionOf } from './editing/text-session.ts'
 import { readingOf, setProps, summarise } from './set-props.ts'
 import { upload } from './uploads.ts'
@@ -57,8 +58,6 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
   const onContent = useEffectEvent(() => isEdited.current && noteReading())
   useEffect(() => void onContent(), [content])
 
-  const report = (title: string, error: unknown): void =>
-    void toasts.addToast({ id: title, severity: 'error', title, description: reasonOf(error) })
   const callBoard: Host['call'] = async (name, input) => {
     await saves.saved()
     return call(name, { ...input, board })
@@ -76,7 +75,7 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
     attempt: (failure, work, input) =>
       attempts.run([id, failure, input], work).then(
         () => true,
-        (error: unknown) => (report(failure, error), false),
+        (error: unknown) => (toasts.addToast({ ...failureToast(failure, error), id: failure }), false),
       ),
     importFile: (file, as) => importDrawingFile(importer, file, as),
     change({ text, options }) {

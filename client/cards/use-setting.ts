@@ -3,7 +3,7 @@ import { useMemo } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import { feedOf } from '../../cards/feed.ts'
 import type { Kind, Setting } from '../../cards/kind.ts'
-import { roomIn, TYPE } from '../../cards/look.ts'
+import { roomIn, type Size, TYPE } from '../../cards/look.ts'
 import type { CardShape } from '../../cards/record.ts'
 import { factsOf } from '../../protocol/cards.ts'
 import { LIMITS } from '../../protocol/limits.ts'
@@ -32,7 +32,7 @@ export function useCardState(
 export function useSetting(
   shape: CardShape,
   kind: Kind,
-  size: { w: number; h: number },
+  size: Size,
   isActive: boolean,
   comments: Setting['comments'],
 ): Setting {

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { SelectOptions } from '../../cards/view/select-options.tsx'
 import { callTool, host, Refusal, type HostState } from './host.ts'
 import { contextOf } from './model-context.ts'
 import { SelectionBar } from './selection-bar.tsx'
@@ -67,11 +68,7 @@ export function Board({ opening = {}, context, isOver }: HostState): ReactNode {
         </span>
         {view.pages.length > 1 && (
           <select aria-label="Page" value={view.page} onChange={({ target }) => setPage(target.value)}>
-            {view.pages.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
+            <SelectOptions of={view.pages.map(({ id, name }) => [id, name])} />
           </select>
         )}
         {availableDisplayModes?.includes('fullscreen') && (

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from 'react'
 import { type BoardView, VIEW_TOOL } from '../../protocol/apps.ts'
+import { sleep } from '../sleep.ts'
 import { callTool, Refusal } from './host.ts'
 
 export interface LiveView extends BoardView {
@@ -17,8 +18,6 @@ interface Wanted {
 /** Milliseconds between two pictures, while someone drags a shape. */
 const PACE = 400
 const RETRY = 3000
-
-const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms))
 
 /** Follows a board through tool calls, each of which waits for its next change. */
 export function useLiveView({ board, page, theme, isActive }: Wanted): {

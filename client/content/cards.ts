@@ -3,8 +3,9 @@ import { type CardProps, isCard } from '../../cards/record.ts'
 import type { CardType } from '../../protocol/cards.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { call, reasonOf } from '../api.ts'
+import { call } from '../api.ts'
 import { download, upload } from '../cards/uploads.ts'
+import { failureToast } from '../ui/toasts.ts'
 import { type Importer, reportChanges } from './importer.ts'
 
 const GAP = 40
@@ -44,12 +45,7 @@ export async function placeFiles(importer: Importer, files: File[], point?: VecL
     try {
       after = await placeCard(importer, file, { point, after })
     } catch (error) {
-      toasts.addToast({
-        severity: 'error',
-        title: `${file.name} was not added`,
-        description: reasonOf(error),
-        keepOpen: true,
-      })
+      toasts.addToast({ ...failureToast(`${file.name} was not added`, error), keepOpen: true })
     }
     toasts.removeToast(progress)
   }

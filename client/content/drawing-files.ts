@@ -1,6 +1,7 @@
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { call, reasonOf } from '../api.ts'
+import { call } from '../api.ts'
+import { failureToast } from '../ui/toasts.ts'
 import { addThroughServer, type Importer } from './importer.ts'
 
 export const isDrawingFile = ({ name }: File): boolean => /\.(tldr(\.json)?|mmd|mermaid)$/i.test(name)
@@ -15,11 +16,6 @@ export async function importDrawingFile(importer: Importer, file: File, kind?: '
       throw new Problem('too_large', `A file is ${megabytes(LIMITS.drawingBytes)} at most.`)
     await addThroughServer(importer, words, (where) => call('import', { ...where, name, kind, file }))
   } catch (error) {
-    importer.toasts.addToast({
-      severity: 'error',
-      title: `${name} was not imported`,
-      description: reasonOf(error),
-      keepOpen: true,
-    })
+    importer.toasts.addToast({ ...failureToast(`${name} was not imported`, error), keepOpen: true })
   }
 }

@@ -1,12 +1,15 @@
 import './graph.css'
 import { type ReactNode, useRef, useState } from 'react'
+import { SelectOptions } from '../../cards/view/select-options.tsx'
 import { LIMITS } from '../../protocol/limits.ts'
 import { isProblem } from '../../protocol/problem.ts'
 import { LibraryShell } from '../library/library-shell.tsx'
-import { AllBoardsLink, LoadFailed, Notice } from '../library/notices.tsx'
+import { LoadFailed, Notice } from '../library/notices.tsx'
 import { ZoomableLayout } from '../library/zoomable-layout.tsx'
 import { useUrlParam } from '../library/use-url-param.ts'
 import { useLibrary } from '../library/use-library.ts'
+import { Checkbox } from '../ui/form.tsx'
+import { AllBoardsLink } from '../ui/message.tsx'
 import { nameOf, PlaceLink } from '../ui/place-link.tsx'
 import { GraphView } from './graph-view.tsx'
 
@@ -51,11 +54,7 @@ function Graph(): ReactNode {
             Whole library
           </button>
           <select aria-label="Depth" value={depth} onChange={({ target }) => setDepth(Number(target.value))}>
-            {[1, 2, 3, 4, 5, 6].map((links) => (
-              <option key={links} value={links}>
-                Depth {links}
-              </option>
-            ))}
+            <SelectOptions of={[1, 2, 3, 4, 5, 6].map((links) => [links, `Depth ${links}`])} />
           </select>
         </>
       )}
@@ -65,10 +64,7 @@ function Graph(): ReactNode {
           <option key={name}>{name}</option>
         ))}
       </select>
-      <label className="check">
-        <input type="checkbox" checked={cards} onChange={({ target }) => setCards(target.checked)} />
-        Cards
-      </label>
+      <Checkbox label="Cards" checked={cards} onChange={({ target }) => setCards(target.checked)} />
       {graph?.more && <span className="quiet">It shows {LIMITS.graphNodes} at most. Focus on one.</span>}
       {!!graph?.nodes.length &&
         (graph.edges.length > 0 ? (

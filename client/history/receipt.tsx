@@ -14,15 +14,13 @@ type Change = Extract<ReceiptEntry, { kind: 'change' }>
 
 const FEW_SHAPES = 3
 
-function UndoButton({
-  change,
-  shape,
-  undone,
-}: {
+interface UndoProps {
   change: number
   shape?: string
   undone: boolean
-}): ReactNode {
+}
+
+function UndoButton({ change, shape, undone }: UndoProps): ReactNode {
   const { undo, isBusy } = useHistoryActions()
   const canEdit = useCanEdit()
   if (undone) return <span className="status">Undone</span>
@@ -40,12 +38,10 @@ function UndoButton({
   )
 }
 
+type RowsProps = Pick<Change, 'change' | 'shapes'> & { isLone?: boolean }
+
 /** `isLone` hides the shape's Undo button, since a change of one shape has its own. */
-const ShapeRows = ({
-  change,
-  shapes,
-  isLone,
-}: Pick<Change, 'change' | 'shapes'> & { isLone?: boolean }): ReactNode => (
+const ShapeRows = ({ change, shapes, isLone }: RowsProps): ReactNode => (
   <ul>
     {shapes.map((shape) => (
       <DifferenceRow key={shape.record} shape={shape}>

@@ -1,11 +1,12 @@
 import type { ReactNode, Ref } from 'react'
-import { TldrawUiButton, type TLUiDialog, type TLUiIconType, useDialogs, useToasts } from 'tldraw'
+import { TldrawUiButton, type TLUiIconType, useDialogs, useToasts } from 'tldraw'
 import type { LibraryEntry } from '../../protocol/operations/library.ts'
 import { count } from '../../protocol/wording.ts'
 import { useServer } from '../access/server-context.ts'
 import { call } from '../api.ts'
 import { Icon } from '../ui/icon.tsx'
 import { Thumbnail } from '../ui/thumbnail.tsx'
+import { undoToast } from '../ui/toasts.ts'
 import { useLibraryAction } from '../ui/use-library-action.ts'
 import { useRename } from '../ui/use-rename.tsx'
 import { ago } from './ago.ts'
@@ -33,16 +34,17 @@ export function BoardCard({ board }: { board: LibraryEntry }): ReactNode {
   const trash = useLibraryAction('The board was not moved', async (trashed: boolean) => {
     await call('fileBoard', { board: board.id, trashed })
     leave()
-    if (trashed)
-      addToast({
-        id: toast,
-        title: `“${title}” is in the trash`,
-        actions: [
-          { type: 'normal', label: 'Undo', onClick: () => file.mutate({ board: board.id, trashed: false }) },
-        ],
-      })
+    const undo = (): void => file.mutate({ board: board.id, trashed: false })
+    if (trashed) addToast({ ...undoToast(`“${title}” is in the trash`, undo), id: toast })
   })
-  const opening = (component: TLUiDialog['component']) => () => void addDialog({ component })
+  const showDetails = (): void =>
+    void addDialog({ component: (props) => <DetailsDialog {...props} board={board} /> })
+  const askToCopy = (): void =>
+    void addDialog({ component: (props) => <CopyDialog {...props} board={board} /> })
+  const askToDelete = (): void =>
+    void addDialog({
+      component: (props) => <DeleteDialog {...props} title={title} onDelete={remove.mutate} />,
+    })
   const action = (
     verb: string,
     icon: TLUiIconType,
@@ -90,29 +92,18 @@ export function BoardCard({ board }: { board: LibraryEntry }): ReactNode {
         </span>
       </div>
       <div className="board-card-actions">
-        {action(
-          'Details of',
-          'info-circle',
-          opening((props) => <DetailsDialog {...props} board={board} />),
-        )}
+        {action('Details of', 'info-circle', showDetails)}
         {isOwner && !board.trashedAt && (
           <>
             {action('Rename', 'edit', start, opener)}
-            {action(
-              'Copy',
-              'duplicate',
-              opening((props) => <CopyDialog {...props} board={board} />),
-            )}
+            {action('Copy', 'duplicate', askToCopy)}
             {action('Trash', 'trash', () => trash.mutate(true))}
           </>
         )}
         {isOwner && board.trashedAt && (
           <>
             {worded('Restore', () => trash.mutate(false))}
-            {worded(
-              'Delete',
-              opening((props) => <DeleteDialog {...props} title={title} onDelete={remove.mutate} />),
-            )}
+            {worded('Delete', askToDelete)}
           </>
         )}
       </div>

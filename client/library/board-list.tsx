@@ -3,9 +3,10 @@ import { useInfiniteQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { isProblem } from '../../protocol/problem.ts'
 import { call } from '../api.ts'
+import { AllBoardsLink } from '../ui/message.tsx'
 import { BoardCard } from './board-card.tsx'
 import { NewBoardButton } from './new-board-button.tsx'
-import { AllBoardsLink, LoadFailed, Notice } from './notices.tsx'
+import { LoadFailed, Notice } from './notices.tsx'
 import { pollOnceLoaded } from './use-library.ts'
 
 const PAGE_SIZE = 30

@@ -4,11 +4,11 @@ import type { TLUiDialogProps } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { LibraryEntry } from '../../protocol/operations/library.ts'
 import { count } from '../../protocol/wording.ts'
-import { call, queries } from '../api.ts'
+import { call, refetchLibrary } from '../api.ts'
 import { Dialog } from '../ui/dialog.tsx'
-import { type Fields, Form } from '../ui/form.tsx'
+import { Field, type Fields, Form } from '../ui/form.tsx'
 import { Thumbnail } from '../ui/thumbnail.tsx'
-import { FolderChoice } from './folder-choice.tsx'
+import { FolderField } from './folder-choice.tsx'
 import { useFolders, useLibrary } from './use-library.ts'
 
 export function CopyDialog({ board, onClose }: TLUiDialogProps & { board: LibraryEntry }): ReactNode {
@@ -18,7 +18,7 @@ export function CopyDialog({ board, onClose }: TLUiDialogProps & { board: Librar
     async mutationFn({ title, folder = '' }: Fields) {
       const { id } = await call('duplicateBoard', { board: board.id, title })
       if (folders && folder !== board.folder) await call('fileBoard', { board: id, folder })
-      await queries.invalidateQueries({ queryKey: ['boards'] })
+      await refetchLibrary()
     },
     onSuccess: onClose,
   })
@@ -31,21 +31,16 @@ export function CopyDialog({ board, onClose }: TLUiDialogProps & { board: Librar
         line. Its history, messages, tasks, tours and share links stay with the original.
       </p>
       <Form action={copy}>
-        <label>
-          Title
-          <input
-            name="title"
-            dir="auto"
-            autoComplete="off"
-            autoFocus
-            maxLength={LIMITS.titleLength}
-            placeholder={`${board.title} (copy)`}
-          />
-        </label>
-        <label>
-          Folder
-          {folders && <FolderChoice name="folder" folders={folders} defaultValue={board.folder} />}
-        </label>
+        <Field
+          label="Title"
+          name="title"
+          dir="auto"
+          autoComplete="off"
+          autoFocus
+          maxLength={LIMITS.titleLength}
+          placeholder={`${board.title} (copy)`}
+        />
+        <FolderField label="Folder" name="folder" folders={folders} defaultValue={board.folder} />
         <button className="button primary">Copy</button>
       </Form>
     </Dialog>

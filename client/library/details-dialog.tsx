@@ -5,13 +5,13 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { LibraryEntry } from '../../protocol/operations/library.ts'
 import { count } from '../../protocol/wording.ts'
 import { useServer } from '../access/server-context.ts'
-import { call, queries } from '../api.ts'
+import { call, refetchLibrary } from '../api.ts'
 import { Dialog } from '../ui/dialog.tsx'
-import { type Fields, Form } from '../ui/form.tsx'
+import { Checkbox, Field, type Fields, Form } from '../ui/form.tsx'
 import { PlaceLink } from '../ui/place-link.tsx'
 import { Thumbnail } from '../ui/thumbnail.tsx'
 import { ago } from './ago.ts'
-import { FolderChoice } from './folder-choice.tsx'
+import { FolderField } from './folder-choice.tsx'
 import { useFolders, useLibrary } from './use-library.ts'
 
 type Props = TLUiDialogProps & { board: LibraryEntry }
@@ -29,31 +29,27 @@ function Filing({ board, summary, onClose }: Props & { summary?: string }): Reac
         folder: folders && ifChanged(folder, board.folder),
         pinned: ifChanged(!!pinned, board.pinned),
       })
-      await queries.invalidateQueries({ queryKey: ['boards'] })
+      await refetchLibrary()
     },
     onSuccess: onClose,
   })
   return (
     <Form action={save}>
-      <label>
-        README line, which says what the board is for
-        <input
-          name="readme"
-          dir="auto"
-          autoComplete="off"
-          defaultValue={board.readme}
-          maxLength={LIMITS.readmeLength}
-          placeholder={summary}
-        />
-      </label>
-      <label>
-        Folder
-        {folders && <FolderChoice name="folder" folders={folders} defaultValue={board.folder} />}
-      </label>
-      <label className="check">
-        <input type="checkbox" name="pinned" defaultChecked={board.pinned} />
-        Pin it, so that agents get a brief of it
-      </label>
+      <Field
+        label="README line, which says what the board is for"
+        name="readme"
+        dir="auto"
+        autoComplete="off"
+        defaultValue={board.readme}
+        maxLength={LIMITS.readmeLength}
+        placeholder={summary}
+      />
+      <FolderField label="Folder" name="folder" folders={folders} defaultValue={board.folder} />
+      <Checkbox
+        label="Pin it, so that agents get a brief of it"
+        name="pinned"
+        defaultChecked={board.pinned}
+      />
       <button className="button primary">Save</button>
     </Form>
   )

@@ -3,11 +3,11 @@ import type { ReactNode } from 'react'
 import type { TLUiDialogProps } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import { CATEGORIES, type Category, type Folder } from '../../protocol/operations/library.ts'
-import { call, queries } from '../api.ts'
+import { call, refetchLibrary } from '../api.ts'
 import { Dialog } from '../ui/dialog.tsx'
-import { type Fields, Form } from '../ui/form.tsx'
+import { Field, type Fields, Form } from '../ui/form.tsx'
 import { useUndoToast } from '../ui/use-undo-toast.ts'
-import { FolderChoice } from './folder-choice.tsx'
+import { FolderField } from './folder-choice.tsx'
 
 interface Props extends TLUiDialogProps {
   folders: Folder[]
@@ -24,7 +24,7 @@ export function FolderDialog({ folders, folder, onDone, onClose }: Props): React
     await call('deleteFolder', { id: removed })
     offerUndo(`The folder “${folder.name}” was removed`, async () => {
       await call('restoreFolder', { id: removed })
-      await queries.invalidateQueries({ queryKey: ['boards'] })
+      await refetchLibrary()
     })
     return folder.parent!
   }
@@ -41,32 +41,28 @@ export function FolderDialog({ folders, folder, onDone, onClose }: Props): React
     onSuccess(shown) {
       onDone(shown)
       onClose()
-      void queries.invalidateQueries({ queryKey: ['boards'] })
+      void refetchLibrary()
     },
   })
   return (
     <Dialog title={id ? 'Edit folder' : 'New folder'}>
       <Form action={save}>
-        <label>
-          Name
-          <input
-            name="name"
-            dir="auto"
-            autoComplete="off"
-            required
-            autoFocus
-            maxLength={LIMITS.titleLength}
-            defaultValue={folder.name}
-          />
-        </label>
-        <label>
-          Inside
-          <FolderChoice
-            name="parent"
-            folders={folders.filter((each) => each.id !== id)}
-            defaultValue={folder.parent}
-          />
-        </label>
+        <Field
+          label="Name"
+          name="name"
+          dir="auto"
+          autoComplete="off"
+          required
+          autoFocus
+          maxLength={LIMITS.titleLength}
+          defaultValue={folder.name}
+        />
+        <FolderField
+          label="Inside"
+          name="parent"
+          folders={folders.filter((each) => each.id !== id)}
+          defaultValue={folder.parent}
+        />
         <label>
           Category, which says when its cards are due for review
           <select name="category" defaultValue={folder.category}>

@@ -1,5 +1,6 @@
 import './folder-nav.css'
 import { type DragEvent, type ReactNode, useState } from 'react'
+import { SelectOptions } from '../../cards/view/select-options.tsx'
 import type { Input } from '../../protocol/operations.ts'
 import type { Folder } from '../../protocol/operations/library.ts'
 import { FolderOptions } from './folder-choice.tsx'
@@ -60,11 +61,7 @@ export function FolderNav({ folders, chosen, onChoose, onNew }: Props): ReactNod
       )}
       <div className="form">
         <select aria-label="Show" value={chosen} onChange={({ target: { value } }) => onChoose(value)}>
-          {[...BUILT_IN_LISTS].map(([id, { name }]) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
+          <SelectOptions of={[...BUILT_IN_LISTS].map(([id, { name }]) => [id, name])} />
           {folders.length > 0 && (
             <optgroup label="Folders">
               <FolderOptions folders={folders} />

@@ -1,13 +1,11 @@
 import { useState } from 'react'
+import { setUrlParam, urlParam } from '../url-param.ts'
 
-/** State kept in one URL parameter, so that it survives a reload. Other parameters stay, since an iframe needs `?embed`. */
+/** State kept in one URL parameter, so that it survives a reload. */
 export function useUrlParam(name: string): [string, (value: string) => void] {
-  const [value, setValue] = useState(new URLSearchParams(location.search).get(name) ?? '')
+  const [value, setValue] = useState(urlParam(name) ?? '')
   function change(next: string): void {
-    const url = new URL(location.href)
-    if (next) url.searchParams.set(name, next)
-    else url.searchParams.delete(name)
-    history.replaceState(null, '', url)
+    setUrlParam(name, next)
     setValue(next)
   }
   return [value, change]

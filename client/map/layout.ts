@@ -1,6 +1,6 @@
 import type { Folder, LibraryEntry } from '../../protocol/operations/library.ts'
 
-export const TILE = { w: 240, h: 190 }
+const TILE = { w: 240, h: 190 }
 const GAP = 64
 const PADDING = 28
 const COLLAPSED = { w: TILE.w, h: 72 }

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { useValue } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import { useServer } from '../access/server-context.ts'
+import { Field } from '../ui/form.tsx'
 import { hasChosenName, personName, updatePreferences } from './preferences.ts'
 
 /** Asks a guest for a name, without keeping them from the board. */
@@ -19,16 +20,14 @@ export function NamePrompt(): ReactNode {
         updatePreferences({ name: String(data.get('name')).trim() || personName() })
       }}
     >
-      <label>
-        Your name, as others see it
-        <input
-          name="name"
-          required
-          maxLength={LIMITS.nameLength}
-          placeholder={personName()}
-          autoComplete="name"
-        />
-      </label>
+      <Field
+        label="Your name, as others see it"
+        name="name"
+        required
+        maxLength={LIMITS.nameLength}
+        placeholder={personName()}
+        autoComplete="name"
+      />
       <div className="form-row">
         <button className="button primary">Save</button>
         <button type="button" className="button outlined" onClick={() => setDismissed(true)}>

@@ -4,7 +4,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { call } from '../api.ts'
 import { refetchTopic, useBoardQuery } from '../panel/use-board-query.ts'
 import { Dialog } from '../ui/dialog.tsx'
-import { type Fields, Form } from '../ui/form.tsx'
+import { Checkbox, Field, type Fields, Form } from '../ui/form.tsx'
 
 export function KindsDialog(): ReactNode {
   const kinds = useBoardQuery('relations', 'listKinds').data?.kinds ?? []
@@ -35,17 +35,15 @@ export function KindsDialog(): ReactNode {
         </div>
       ))}
       <Form clears action={save}>
-        <label>
-          Name of a new kind, or of one to change
-          <input name="name" required maxLength={LIMITS.nameLength} placeholder="implements" />
-        </label>
-        <label>
-          What it means
-          <input name="meaning" maxLength={LIMITS.readmeLength} />
-        </label>
-        <label className="check">
-          <input name="flags" type="checkbox" />A change to what it points at flags it for review
-        </label>
+        <Field
+          label="Name of a new kind, or of one to change"
+          name="name"
+          required
+          maxLength={LIMITS.nameLength}
+          placeholder="implements"
+        />
+        <Field label="What it means" name="meaning" maxLength={LIMITS.readmeLength} />
+        <Checkbox label="A change to what it points at flags it for review" name="flags" />
         <button className="button primary">Save the kind</button>
       </Form>
     </Dialog>

@@ -26,11 +26,8 @@ export function PlaceChip({ place, children }: { place: Place; children?: ReactN
 }
 
 /** Where a link leads, or why it leads nowhere. A board that is missing can be made from it. */
-export function LinkChip({
-  relation: { status, to, target = '', alias },
-}: {
-  relation: Relation
-}): ReactNode {
+export function LinkChip({ relation }: { relation: Relation }): ReactNode {
+  const { status, to, target = '', alias } = relation
   const { isOwner } = useServer()
   const go = useGo()
   const title = target.replace(/(?<!\b[CF])#.*/, '').trim()

@@ -43,15 +43,13 @@ function RelationForm({ shape, relation }: { shape: string; relation?: Relation 
   )
 }
 
-const Steps = ({
-  title,
-  steps,
-  side,
-}: {
+interface StepsProps {
   title: string
   steps: Output<'trace'>['impact']
   side: 'from' | 'to'
-}): ReactNode =>
+}
+
+const Steps = ({ title, steps, side }: StepsProps): ReactNode =>
   steps.length > 0 && (
     <ul aria-label={title}>
       <li className="quiet">{title}</li>
@@ -71,13 +69,8 @@ const Steps = ({
   )
 
 /** The selected shape's relations, its review dates, what it depends on and what depends on it. */
-export function Selected({
-  shape: { id: shape, type },
-  own,
-}: {
-  shape: TLShape
-  own: Relation[]
-}): ReactNode {
+export function Selected({ shape: selected, own }: { shape: TLShape; own: Relation[] }): ReactNode {
+  const { id: shape, type } = selected
   const canEdit = useCanEdit()
   const choose = usePalette()
   const { addToast } = useToasts()

@@ -6,11 +6,13 @@ import { pathOf } from '../../protocol/client.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { call, signIn } from '../api.ts'
 import { LibraryShell } from '../library/library-shell.tsx'
-import { AllBoardsLink, LoadFailed, Notice } from '../library/notices.tsx'
+import { LoadFailed, Notice } from '../library/notices.tsx'
 import { useLibrary } from '../library/use-library.ts'
 import { Choices } from '../ui/choices.tsx'
+import { AllBoardsLink } from '../ui/message.tsx'
 import { nameOf, PlaceLink } from '../ui/place-link.tsx'
 import { theme } from '../ui/theme.ts'
+import { undoToast } from '../ui/toasts.ts'
 import { useLibraryAction } from '../ui/use-library-action.ts'
 import { ReviewDates } from './review-dates.tsx'
 
@@ -28,14 +30,9 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
   )
   const review = useLibraryAction('The review was not saved', async (outcome: Input<'review'>['outcome']) => {
     const { asked } = await call('review', { board, shape, outcome })
+    const undo = (): void => restore.mutate({ board, shape })
     if (outcome !== 'retire') removeToast(RETIRED)
-    else
-      addToast({
-        id: RETIRED,
-        keepOpen: true,
-        title: `“${nameOf(card)}” is retired`,
-        actions: [{ type: 'normal', label: 'Undo', onClick: () => restore.mutate({ board, shape }) }],
-      })
+    else addToast({ ...undoToast(`“${nameOf(card)}” is retired`, undo), id: RETIRED, keepOpen: true })
     if (outcome === 'refresh')
       addToast({
         title: asked ? `${asked} has been asked` : 'It waits for an agent',

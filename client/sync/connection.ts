@@ -5,6 +5,7 @@ import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import { isProblem } from '../../protocol/problem.ts'
 import { call, signIn } from '../api.ts'
 import { personName } from '../person/preferences.ts'
+import { sleep } from '../sleep.ts'
 import { Outbox } from './outbox.ts'
 import { SaveTracker } from './save-tracker.ts'
 import { FallbackSocket } from './fallback-socket.ts'
@@ -71,7 +72,7 @@ export class Connection {
       } catch (error) {
         if (isNoSuchBoard(error)) this.onClosed(Reason.NOT_FOUND)
         if (isProblem(error, 'unauthorized')) this.onClosed(Reason.FORBIDDEN)
-        await new Promise((resolve) => setTimeout(resolve, RETRY))
+        await sleep(RETRY)
       }
     } while (!this.socket?.isDisposed)
   }

@@ -1,4 +1,5 @@
 import type { Atom } from 'tldraw'
+import { sleep } from '../sleep.ts'
 import type { FallbackSocket } from './fallback-socket.ts'
 
 /** Milliseconds between pings, and allowed for an answer. Their sum is how soon a dead connection is noticed. */
@@ -11,7 +12,7 @@ const TIMEOUT = 2500
  */
 export async function watchHeartbeat(socket: FallbackSocket, isSilent: Atom<boolean>): Promise<void> {
   while (!socket.isDisposed) {
-    await new Promise((resolve) => setTimeout(resolve, PING_INTERVAL))
+    await sleep(PING_INTERVAL)
     if (socket.isDisposed || document.hidden || socket.connectionStatus !== 'online') continue
     const timer = setTimeout(() => isSilent.set(true), TIMEOUT)
     const hasFailed = await socket.ping().then(

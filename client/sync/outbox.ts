@@ -163,6 +163,10 @@ export class Outbox {
     void putUnsent(`refused ${uniqueId()}`, kept).then(noteUnsentChange)
   }
 
+  private keepLost(updated: Diff['updated']): void {
+    if (Object.keys(updated).length > 0) this.keepRefused(CONFLICT, { diff: { ...NOTHING, updated } })
+  }
+
   private async write(): Promise<void> {
     if (!this.tab) return
     const { board, title, diff } = this
@@ -184,7 +188,7 @@ export class Outbox {
     const current = (id: TLRecord['id']): TLRecord | undefined =>
       id in news || hydrationType === 'wipe_all' ? news[id]?.[1] : (diff.updated[id]?.[0] ?? diff.removed[id])
     const { puts, lost } = replayOf({ ...diff, added: {} }, current)
-    if (Object.keys(lost).length > 0) this.keepRefused(CONFLICT, { diff: { ...NOTHING, updated: lost } })
+    this.keepLost(lost)
     queueMicrotask(() =>
       this.apply(puts.filter((record) => !isEqual(record, this.tab?.editor.store.get(record.id)))),
     )
@@ -222,7 +226,7 @@ export class Outbox {
 
   private replay({ store }: Editor, diff: Diff): void {
     const { puts, removals, lost } = replayOf(diff, (id) => store.get(id))
-    if (Object.keys(lost).length > 0) this.keepRefused(CONFLICT, { diff: { ...NOTHING, updated: lost } })
+    this.keepLost(lost)
     this.apply(puts, removals)
   }
 }

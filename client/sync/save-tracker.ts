@@ -1,3 +1,4 @@
+import { sleep } from '../sleep.ts'
 import type { FallbackSocket } from './fallback-socket.ts'
 
 /** The parts of tldraw's sync messages that tell the answer to a push. */
@@ -43,7 +44,7 @@ export class SaveTracker {
 
   async saved(): Promise<void> {
     const all = Promise.all([this.unsaved?.promise, ...this.typing])
-    await Promise.race([all, new Promise((resolve) => setTimeout(resolve, TIMEOUT))])
+    await Promise.race([all, sleep(TIMEOUT)])
   }
 
   watch(socket: FallbackSocket): void {

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { useToasts, useValue } from 'tldraw'
+import { undoToast } from '../ui/toasts.ts'
 import { filesOf } from './unsent-files.ts'
 import {
   discardUnsent,
@@ -39,10 +40,7 @@ export function UnsentNotice({ board }: Props): ReactNode {
     await discardUnsent(entries)
     const putBack = (): void =>
       void Promise.all(entries.map((entry) => putUnsent(...entry))).then(noteUnsentChange)
-    addToast({
-      title: 'The edits were discarded',
-      actions: [{ type: 'normal', label: 'Undo', onClick: putBack }],
-    })
+    addToast(undoToast('The edits were discarded', putBack))
   }
 
   return [...Map.groupBy(shown, ([, unsent]) => unsent.board)].map(([id, entries]) => {

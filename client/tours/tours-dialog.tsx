@@ -8,6 +8,7 @@ import { QueryState } from '../panel/query-state.tsx'
 import { labelOf, useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
 import { Dialog } from '../ui/dialog.tsx'
+import { Field } from '../ui/form.tsx'
 import { showing } from './presentation.tsx'
 
 type Stop = Pick<Tour['stops'][number], 'shapes' | 'text'>
@@ -114,19 +115,14 @@ export function ToursDialog({ onClose }: TLUiDialogProps): ReactNode {
       )}
       {canEdit && selection.length > 0 && query.isSuccess && (
         <form className="form" action={addStop}>
-          <label>
-            Tour
-            <input
-              name="name"
-              required
-              maxLength={LIMITS.titleLength}
-              defaultValue={tours.at(-2)?.name ?? 'Tour'}
-            />
-          </label>
-          <label>
-            Caption
-            <input name="text" maxLength={LIMITS.readmeLength} />
-          </label>
+          <Field
+            label="Tour"
+            name="name"
+            required
+            maxLength={LIMITS.titleLength}
+            defaultValue={tours.at(-2)?.name ?? 'Tour'}
+          />
+          <Field label="Caption" name="text" maxLength={LIMITS.readmeLength} />
           <button className="button outlined">Add the selection as a stop</button>
         </form>
       )}

@@ -6,12 +6,14 @@ import {
   TldrawUiDialogTitle,
 } from 'tldraw'
 
-export const Dialog = ({ title, children }: { title: string; children: ReactNode }): ReactNode => (
+type Props = { title: string; className?: string; children: ReactNode }
+
+export const Dialog = ({ title, className = 'dialog-body', children }: Props): ReactNode => (
   <>
     <TldrawUiDialogHeader>
       <TldrawUiDialogTitle>{title}</TldrawUiDialogTitle>
       <TldrawUiDialogCloseButton />
     </TldrawUiDialogHeader>
-    <TldrawUiDialogBody className="dialog-body">{children}</TldrawUiDialogBody>
+    <TldrawUiDialogBody className={className}>{children}</TldrawUiDialogBody>
   </>
 )

@@ -1,5 +1,5 @@
 import type { UseMutationResult } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import { reasonOf } from '../api.ts'
 
 export type Fields = Record<string, string>
@@ -34,3 +34,19 @@ export function Form<Result>({ action, className = '', clears, children }: Props
     </form>
   )
 }
+
+type InputProps = ComponentProps<'input'> & { label: string }
+
+export const Field = ({ label, ...input }: InputProps): ReactNode => (
+  <label>
+    {label}
+    <input {...input} />
+  </label>
+)
+
+export const Checkbox = ({ label, ...input }: InputProps): ReactNode => (
+  <label className="check">
+    <input type="checkbox" {...input} />
+    {label}
+  </label>
+)

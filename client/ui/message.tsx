@@ -8,7 +8,7 @@ interface Props {
   detail: string
   heading?: 'h1' | 'h2'
   /** What can be done about it. */
-  children: ReactNode
+  children?: ReactNode
 }
 
 /** An empty, missing or error state, in place of content. */
@@ -24,3 +24,9 @@ export function Message({ icon, title, detail, heading: Heading = 'h2', children
     </div>
   )
 }
+
+export const AllBoardsLink = (): ReactNode => (
+  <a className="button outlined" href="/">
+    All boards
+  </a>
+)

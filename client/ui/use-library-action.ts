@@ -1,7 +1,8 @@
 import type { UseMutationResult } from '@tanstack/react-query'
 import { useToasts } from 'tldraw'
-import { queries, reasonOf } from '../api.ts'
+import { refetchLibrary } from '../api.ts'
 import { useSingleMutation } from './pending-write.ts'
+import { failureToast } from './toasts.ts'
 
 /** A write to the library. It stays pending until the lists have been refetched, and a failure shows a toast. */
 export function useLibraryAction<Input = void>(
@@ -11,7 +12,7 @@ export function useLibraryAction<Input = void>(
   const { addToast } = useToasts()
   return useSingleMutation({
     mutationFn: change,
-    onError: (error) => addToast({ severity: 'error', title: failure, description: reasonOf(error) }),
-    onSettled: () => queries.invalidateQueries({ queryKey: ['boards'] }),
+    onError: (error) => addToast(failureToast(failure, error)),
+    onSettled: refetchLibrary,
   })
 }

@@ -36,7 +36,7 @@ export const newDraft = (base: string, version: TextVersion): TextDraft => ({
 })
 
 /** The text as its person last saw it. */
-export function textOfDraft({ base, sent = [], unsent }: TextDraft): string {
+function textOfDraft({ base, sent = [], unsent }: TextDraft): string {
   const doc = changeSetOf(sent, base.length).apply(docOf(base))
   return changeSetOf(unsent, doc.length).apply(doc).toString()
 }

@@ -8,6 +8,7 @@ import type { TextVersion } from '../../../protocol/operations/cards.ts'
 import { isProblem, Problem, type ProblemCode } from '../../../protocol/problem.ts'
 import { changeSetBetween } from '../../../protocol/text-merge.ts'
 import { queries, reasonOf } from '../../api.ts'
+import { sleep } from '../../sleep.ts'
 import type { SaveTracker } from '../../sync/save-tracker.ts'
 import type { StoredText } from '../../sync/unsent-store.ts'
 import { summarise } from '../set-props.ts'
@@ -36,8 +37,6 @@ interface TextOutbox {
   holdsBack(card: TLShapeId): boolean
   keepRefused(refusal: string, kept: { texts: StoredText[] }): void
 }
-
-const pause = (delay: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, delay))
 
 /**
  * Syncs a card's text or title with the board, from this person's first edit until they leave. Typing is sent
@@ -184,8 +183,8 @@ export class TextSession {
     this.isSyncing = true
     while (this.hasWork) {
       // Always yield, so that the keystroke or undo that caused this finishes first.
-      await pause(this.text.length > LIMITS.cardHead && !this.shared.isSaved ? DELAY.longText : 0)
-      if (this.outbox.holdsBack(this.card)) await pause(DELAY.record)
+      await sleep(this.text.length > LIMITS.cardHead && !this.shared.isSaved ? DELAY.longText : 0)
+      if (this.outbox.holdsBack(this.card)) await sleep(DELAY.record)
       else if (this.hasWork) await this.syncOnce()
     }
     this.isSyncing = false
@@ -214,7 +213,7 @@ export class TextSession {
       if (error instanceof Problem && FINAL.includes(error.code) && !isAway) this.giveUp(reasonOf(error))
       else {
         this.isBehind = true
-        await pause(DELAY.retry)
+        await sleep(DELAY.retry)
       }
     }
     outbox.save()
@@ -257,12 +256,6 @@ export function resumeSession(
   { card, part, draft }: StoredText,
 ): TextSession {
   const key = textKeyOf(card, part)
-  return new TextSession(
-    editor,
-    outbox,
-    card,
-    part,
-    draft,
-    outbox.texts.has(key) ? `${key} ${draft.typist}` : key,
-  )
+  const freeKey = outbox.texts.has(key) ? `${key} ${draft.typist}` : key
+  return new TextSession(editor, outbox, card, part, draft, freeKey)
 }
