@@ -5,6 +5,15 @@ export default defineConfig({
   root: import.meta.dirname,
   plugins: [react()],
   logLevel: 'warn',
+  server: {
+    // Local mode has no sign-in, so another site's page may neither read nor frame `npm run dev`.
+    cors: false,
+    headers: { 'content-security-policy': "frame-ancestors 'none'" },
+    // By default Vite serves the whole repository, with .dev.vars and the boards' storage.
+    fs: { allow: ['.', '../cards', '../protocol', '../node_modules'] },
+  },
+  // The imports in @tldraw/assets end in `?url`, which only Vite's own pipeline reads.
+  optimizeDeps: { exclude: ['@tldraw/assets'] },
   build: {
     outDir: '../dist/client',
     // The fonts are built beside it; scripts/build.ts empties assetsDir.

@@ -119,4 +119,15 @@ export async function buildStale(): Promise<void> {
   await (await import('./notices.ts')).writeNotices(NOTICES, bundled)
 }
 
-if (import.meta.main) await buildStale()
+/** Builds one target, for the `[build]` of a wrangler.toml. Both Workers may build at once, so their shared files are locked. */
+async function buildOnly(name: string): Promise<void> {
+  const target = TARGETS[name]
+  if (!target) throw new Error(`The targets are ${Object.keys(TARGETS).join(', ')}.`)
+  mkdirSync(fromRoot('dist'), { recursive: true })
+  const { lock } = await import('../cli/lock.ts')
+  const unlock = await lock(fromRoot('dist/generated.lock'))
+  await buildIfStale('generated', GENERATED).finally(unlock)
+  await buildIfStale(name, target)
+}
+
+if (import.meta.main) await (process.argv[2] ? buildOnly(process.argv[2]) : buildStale())

@@ -1,4 +1,4 @@
-/** For wrangler where the tests and the benchmark run it. */
+/** For wrangler where `npm run dev`, the tests and the benchmark run it. */
 export const WRANGLER_ENV = {
   // Its local tracing cuts sync throughput to a third.
   X_LOCAL_OBSERVABILITY: 'false',
