@@ -1,8 +1,12 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 import type { Role } from './actor.ts'
 
 /** What people can put an agent under, from the strictest to the mildest. */
 export type Restraint = 'stopped' | 'planning' | 'fenced'
+
+type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
+export type Route = `${Method} ${string}`
+type Host = 'board' | 'workspace'
 
 /** Notes one repair: the field, and what was done to it. */
 export type Report = (field: string, repair: string) => void
@@ -13,10 +17,10 @@ export type Report = (field: string, repair: string) => void
  */
 export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
   description: string
-  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
+  method: Method
   path: string
-  /** The worker passes it straight to its board's handler of the same name. Any other needs a handler in the worker. */
-  runsOn?: 'board'
+  /** The worker passes it straight to the handler of the same name there. Any other needs a handler in the worker. */
+  runsOn?: Host
   /**
    * It reads or writes the drawing, so the board runs it only after the earlier ones of this sort. Leave it out of
    * messages and the like: a stop must never wait behind the work that it is to stop.
@@ -60,23 +64,42 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
 }
 
 /**
- * Keeps the exact types of a definition, from which those of its handler and of the client follow.
+ * Keeps the exact types of a definition, from which those of its handler and of the client follow. `input` may be
+ * left out if there is none.
  *
  * @example
  * removeTour: contract({
- *   ...EDITOR,
+ *   role: 'editor',
  *   description: 'Remove a tour.',
- *   method: 'DELETE',
- *   path: '/api/boards/{board}/tours/{name}',
+ *   route: 'DELETE /api/boards/{board}/tours/{name}',
  *   runsOn: 'board',
  *   input: z.strictObject({ name: z.string() }),
  *   output: z.object({ removed: z.string() }),
  *   example: { name: 'Intro' },
  * })
  */
-export const contract = <Input extends z.ZodObject, Output extends z.ZodType, RunsOn extends 'board' = never>(
-  definition: Contract<Input, Output> & { runsOn?: RunsOn },
-): Contract<Input, Output> & { runsOn?: RunsOn } => definition
+export function contract<
+  Output extends z.ZodType,
+  Input extends z.ZodObject = NoInput,
+  RunsOn extends Host = never,
+>({
+  route,
+  input,
+  ...rest
+}: Omit<Contract<Input, Output>, 'method' | 'path' | 'input'> & {
+  route: Route
+  input?: Input
+  runsOn?: RunsOn
+}): Contract<Input, Output> & { runsOn?: RunsOn } {
+  return { ...rest, ...partsOf(route), input: input ?? (z.strictObject({}) as z.ZodObject as Input) }
+}
+
+type NoInput = z.ZodObject<{}, z.core.$strict>
+
+export function partsOf(route: Route): Pick<Contract, 'method' | 'path'> {
+  const [method, path] = route.split(' ') as [Method, string]
+  return { method, path }
+}
 
 /** The fields of its input that go in the path. */
 export const pathFieldsOf = ({ path }: Contract): string[] =>

@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import type { Contract } from './contract.ts'
 import { accessContracts } from './operations/access.ts'
 import { areaContracts } from './operations/areas.ts'
 import { backupContracts } from './operations/backups.ts'
@@ -65,9 +66,9 @@ export type OperationName = keyof typeof OPERATIONS
 export type Input<Name extends OperationName> = z.output<(typeof OPERATIONS)[Name]['input']>
 export type Output<Name extends OperationName> = z.output<(typeof OPERATIONS)[Name]['output']>
 
-/** Those whose contract `runsOn` the board. */
-export type ForwardedOperation = {
-  [Name in OperationName]: 'board' extends (typeof OPERATIONS)[Name]['runsOn'] ? Name : never
+/** Those whose contract `runsOn` the board, or the workspace. */
+export type OperationOn<Host> = {
+  [Name in OperationName]: Host extends (typeof OPERATIONS)[Name]['runsOn'] ? Name : never
 }[OperationName]
 
 export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[]
@@ -75,7 +76,9 @@ export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[]
 /** Those that an agent may be able to call. */
 export const AGENT_OPERATIONS = OPERATION_NAMES.filter((name) => !OPERATIONS[name].personOnly)
 
-export const isForwarded = (name: OperationName): name is ForwardedOperation =>
-  OPERATIONS[name].runsOn === 'board'
+export const runsOn = <Host extends Contract['runsOn']>(
+  host: Host,
+  name: OperationName,
+): name is OperationOn<Host> => OPERATIONS[name].runsOn === host
 
 export const isOperationName = (name: string): name is OperationName => Object.hasOwn(OPERATIONS, name)

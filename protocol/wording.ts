@@ -18,6 +18,11 @@ export function some(items: readonly string[], most: number, separator = ', '): 
   return items.slice(0, most).join(separator) + (rest > 0 ? `${separator}and ${rest} more` : '')
 }
 
+export function someQuoted(texts: readonly string[], most: number, length?: number): string {
+  const quoted = texts.map((text) => quote(text, length))
+  return some(quoted, most)
+}
+
 /** The sentence that offers the nearest choice, or nothing when none is near. */
 export function didYouMean(word: string, choices: readonly string[]): string {
   if (choices.length === 0) return ''
@@ -31,4 +36,4 @@ export function didYouMean(word: string, choices: readonly string[]): string {
   return match ? ` Did you mean ${quote(choices[lower.indexOf(match)]!)}?` : ''
 }
 
-export const words = (...all: (string | false | undefined)[]): string => all.filter(Boolean).join(' ')
+export const words = (...all: (string | false | null | undefined)[]): string => all.filter(Boolean).join(' ')

@@ -1,6 +1,6 @@
 import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi'
 import { z } from 'zod'
-import { type Contract, hasBody, isWrite, pathFieldsOf } from '../protocol/contract.ts'
+import { hasBody, isWrite, partsOf, pathFieldsOf, type Contract, type Route } from '../protocol/contract.ts'
 import { healthSchema } from '../protocol/health.ts'
 import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
 import { problemSchema } from '../protocol/problem.ts'
@@ -48,107 +48,84 @@ const routeOf = (operationId: string, contract: Contract): RouteConfig => ({
   responses: ok(contract.produces ? files(contract.produces) : json(contract.output)),
 })
 
+const otherRoute = (
+  operationId: string,
+  route: Route,
+  description: string,
+  reply: Content | undefined,
+  request?: RouteConfig['request'],
+): RouteConfig => ({
+  ...{ operationId, description, request, path: partsOf(route).path },
+  method: partsOf(route).method.toLowerCase() as RouteConfig['method'],
+  responses: reply ? ok(reply) : { 101: { description: 'A WebSocket' } },
+})
+
+const body = (content: Content): RouteConfig['request'] => ({ body: { content } })
+const MEDIA = ['image/*', 'video/*']
+const BYTES = ['application/octet-stream']
+const UPLOADS = '/api/boards/{board}/uploads'
+const SESSION = json(sessionOutput)
+const LINE = json(openedLine)
+
 /** The routes that carry a cookie, bytes or a socket, and so are not operations. */
-const OTHER_ROUTES: RouteConfig[] = [
-  {
-    operationId: 'signIn',
-    description: 'Sign in as a person, by setting a cookie.',
-    method: 'post',
-    path: '/api/session',
-    request: { body: { content: json(sessionInput) } },
-    responses: ok(json(sessionOutput)),
-  },
-  {
-    operationId: 'getSession',
-    description: 'Say whom the cookie stands for.',
-    method: 'get',
-    path: '/api/session',
-    responses: ok(json(sessionOutput)),
-  },
-  {
-    operationId: 'signOut',
-    description: "End the cookie's session, and close its sockets.",
-    method: 'delete',
-    path: '/api/session',
-    responses: ok(json(z.object({}))),
-  },
-  {
-    operationId: 'upload',
-    description: 'Store an image or a video. A shape can then show its `src`.',
-    method: 'post',
-    path: '/api/boards/{board}/uploads',
-    request: { body: { content: files(['image/*', 'video/*']) } },
-    responses: ok(json(uploadSchema)),
-  },
-  {
-    operationId: 'uploadFile',
-    description: "Store any bytes, such as a card's long text or its capture.",
-    method: 'post',
-    path: '/api/boards/{board}/uploads/files',
-    request: { body: { content: files(['application/octet-stream']) } },
-    responses: ok(json(z.object({ id: z.string() }))),
-  },
-  {
-    operationId: 'download',
-    description: 'Fetch an upload, or a `Range` of its bytes.',
-    method: 'get',
-    path: '/api/boards/{board}/uploads/{id}',
-    responses: ok(files(['image/*', 'video/*', 'application/octet-stream'])),
-  },
-  {
-    operationId: 'sync',
-    description: "Join a board by tldraw's sync protocol.",
-    method: 'get',
-    path: '/api/boards/{board}/sync',
-    request: { query: syncQuery },
-    responses: { 101: { description: 'A WebSocket' } },
-  },
-  {
-    operationId: 'openLine',
-    description:
-      'Join a board by long polling, where no WebSocket gets through. A line stands for the socket.',
-    method: 'post',
-    path: LINES,
-    request: { body: { content: json(syncQuery) } },
-    responses: ok(json(openedLine)),
-  },
-  {
-    operationId: 'pollLine',
-    description: "Wait for a line's next messages.",
-    method: 'get',
-    path: `${LINES}/{line}`,
-    request: { query: lineWait },
-    responses: ok(json(lineBatch)),
-  },
-  {
-    operationId: 'sendOnLine',
-    description: 'Send on a line, one request at a time.',
-    method: 'post',
-    path: `${LINES}/{line}`,
-    request: { body: { content: json(lineFrames) } },
-    responses: ok(json(openedLine)),
-  },
-  {
-    operationId: 'closeLine',
-    description: 'End a line.',
-    method: 'delete',
-    path: `${LINES}/{line}`,
-    responses: ok(json(openedLine)),
-  },
-  {
-    operationId: 'schema',
-    description: "tldraw's serialised schema, which a sync client sends when it connects.",
-    method: 'get',
-    path: '/api/schema',
-    responses: ok(json(z.looseObject({ schemaVersion: z.number() }))),
-  },
-  {
-    operationId: 'health',
-    description: 'Whether the server is up.',
-    method: 'get',
-    path: '/health',
-    responses: ok(json(healthSchema)),
-  },
+const OTHER_ROUTES = [
+  otherRoute(
+    'signIn',
+    'POST /api/session',
+    'Sign in as a person, by setting a cookie.',
+    SESSION,
+    body(json(sessionInput)),
+  ),
+  otherRoute('getSession', 'GET /api/session', 'Say whom the cookie stands for.', SESSION),
+  otherRoute('signOut', 'DELETE /api/session', 'End the session and close its sockets.', json(z.object({}))),
+  otherRoute(
+    'upload',
+    `POST ${UPLOADS}`,
+    'Store an image or a video. A shape can then show its `src`.',
+    json(uploadSchema),
+    body(files(MEDIA)),
+  ),
+  otherRoute(
+    'uploadFile',
+    `POST ${UPLOADS}/files`,
+    "Store any bytes, such as a card's long text or its capture.",
+    json(z.object({ id: z.string() })),
+    body(files(BYTES)),
+  ),
+  otherRoute(
+    'download',
+    `GET ${UPLOADS}/{id}`,
+    'Fetch an upload, or a `Range` of its bytes.',
+    files([...MEDIA, ...BYTES]),
+  ),
+  otherRoute('sync', 'GET /api/boards/{board}/sync', "Join a board by tldraw's sync protocol.", undefined, {
+    query: syncQuery,
+  }),
+  otherRoute(
+    'openLine',
+    `POST ${LINES}`,
+    'Join a board by long polling, where no WebSocket gets through. A line stands for the socket.',
+    LINE,
+    body(json(syncQuery)),
+  ),
+  otherRoute('pollLine', `GET ${LINES}/{line}`, "Wait for a line's next messages.", json(lineBatch), {
+    query: lineWait,
+  }),
+  otherRoute(
+    'sendOnLine',
+    `POST ${LINES}/{line}`,
+    'Send on a line, one request at a time.',
+    LINE,
+    body(json(lineFrames)),
+  ),
+  otherRoute('closeLine', `DELETE ${LINES}/{line}`, 'End a line.', LINE),
+  otherRoute(
+    'schema',
+    'GET /api/schema',
+    "tldraw's serialised schema, which a sync client sends when it connects.",
+    json(z.looseObject({ schemaVersion: z.number() })),
+  ),
+  otherRoute('health', 'GET /health', 'Whether the server is up.', json(healthSchema)),
 ]
 
 export function openApiDocument(): object {

@@ -1,4 +1,4 @@
-import { idsOf } from '../lists.ts'
+import { idsOf } from '../../protocol/lists.ts'
 import type { Job } from './job.ts'
 
 /** Ungroups each group that the call left with fewer than two members, as tldraw does after a person's edit. */

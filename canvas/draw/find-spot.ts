@@ -1,3 +1,4 @@
+import { sum, sortedBy } from '../../protocol/lists.ts'
 import type { Direction } from '../../protocol/vocabulary.ts'
 import {
   area,
@@ -20,7 +21,6 @@ import { roomForLabel } from '../layout/placing/layered.ts'
 import { type End, SIDE_TOWARDS } from '../layout/link.ts'
 import { ASPECT } from '../layout/placing/pack.ts'
 import { routeOnTrial } from '../layout/routing/route-links.ts'
-import { sortedBy, sum } from '../lists.ts'
 import { type Entry, isArrow } from '../outline/entry.ts'
 import { type BoardEdge, endOf, obstaclesIn } from './edges.ts'
 import { footprint, frameOf, neighboursOf, takesRoom } from './frames.ts'

@@ -1,6 +1,6 @@
+import { namesOf } from '../../protocol/lists.ts'
 import type { Point } from '../geometry.ts'
 import { lintsOf } from '../lints/lints.ts'
-import { namesOf } from '../lists.ts'
 import type { Entry } from '../outline/entry.ts'
 import { type Changes, shapesIn } from '../schema.ts'
 import type { Job } from './job.ts'

@@ -1,6 +1,6 @@
+import { sortedBy } from '../../protocol/lists.ts'
 import { area, center, gaps, holdsPoint, type Rect, type Size, surrounds, union } from '../geometry.ts'
 import { GAP, type Node } from '../layout/graph.ts'
-import { sortedBy } from '../lists.ts'
 import { type Entry, isSolid } from '../outline/entry.ts'
 import { nodeOf } from './layout-nodes.ts'
 import { takesRoom } from './frames.ts'

@@ -1,4 +1,4 @@
-import { sum } from '../lists.ts'
+import { sum } from '../../protocol/lists.ts'
 import { BOX_PADDING } from './parts.ts'
 import type { SequenceEvent } from './sequence-events.ts'
 

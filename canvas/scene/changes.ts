@@ -1,7 +1,7 @@
 import { isCard } from '../../cards/record.ts'
 import type { TLShape, TLShapeId } from '@tldraw/tlschema'
 import { isEqual } from '@tldraw/utils'
-import { quote, some, words } from '../../protocol/wording.ts'
+import { quote, someQuoted, words } from '../../protocol/wording.ts'
 import { typeOf } from '../outline/measure-entry.ts'
 import { richTextOf } from '../schema.ts'
 import { plainTextOf } from '../text/rich-text.ts'
@@ -39,10 +39,7 @@ export function describeChange(
   { name, by, before, now, isRebound, textChange }: ShapeHistory,
   line: string | undefined,
 ): string {
-  const who = some(
-    by.map((author) => quote(author)),
-    4,
-  )
+  const who = someQuoted(by, 4)
   if (!now)
     return `${who} removed ${words(idOf({ name }), typeOf(before!), textOf(before!) && quote(textOf(before!), 100))}`
   if (!before) return `${who} added ${line}`

@@ -1,8 +1,8 @@
 import type { Editor, TLShapeId } from 'tldraw'
 import { isRecord } from '../../protocol/json-schema.ts'
+import { namesOf } from '../../protocol/lists.ts'
 import { didYouMean, quote } from '../../protocol/wording.ts'
 import { chosenNameOf, recordIdOf } from '../../protocol/shape-names.ts'
-import { namesOf } from '../lists.ts'
 import type { Outline } from '../outline/outline.ts'
 
 const ID_KEYS = ['id', 'parentId', 'fromId', 'toId', 'groupId']

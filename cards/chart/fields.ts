@@ -1,4 +1,4 @@
-import { didYouMean, quote, some } from '../../protocol/wording.ts'
+import { didYouMean, quote, someQuoted } from '../../protocol/wording.ts'
 import type { TypedColumn } from '../table/columns.ts'
 import type { Source } from './source.ts'
 import { fault, pathTo, recordIn, type Spec } from './spec.ts'
@@ -38,10 +38,7 @@ export function fieldOf(
   }
   const choices = [...new Set([...fields, ...made])]
   if (choices.includes(given.split(/[.[]/)[0]!) || definition.aggregate === 'count') return undefined
-  const listed = some(
-    choices.map((choice) => quote(choice, 40)),
-    20,
-  )
+  const listed = someQuoted(choices, 20, 40)
   throw fault(
     pathTo(path, 'field'),
     `the data has no field ${quote(name, 40)}.${didYouMean(name, choices)} It has ${listed}.`,

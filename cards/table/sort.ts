@@ -5,7 +5,7 @@ export type Order = 'ascending' | 'descending'
 const collator = new Intl.Collator(undefined, { numeric: true })
 
 /** The rows by the values of one column. Missing values come last either way, ties keep their order, and totals stay at the foot. */
-export function sortedBy(rows: string[][], { type, values }: TypedColumn, order: Order): string[][] {
+export function sortedRows(rows: string[][], { type, values }: TypedColumn, order: Order): string[][] {
   const keys = values.map((value) => (type === 'date' && value !== null ? Date.parse(String(value)) : value))
   const compare = (a: string | number | null, b: string | number | null): number => {
     if (a === null || b === null) return Number(a === null) - Number(b === null)

@@ -5,7 +5,7 @@ import type { ViewProps } from '../view/host.ts'
 import { typedColumnsOf } from './columns.ts'
 import { measure, tableBlocks, widthOf } from './layout.ts'
 import { readTable } from './read.ts'
-import { type Order, sortedBy } from './sort.ts'
+import { type Order, sortedRows } from './sort.ts'
 import './table.css'
 
 /** The column is identified by its heading, so that the sort survives edits to the table. */
@@ -28,7 +28,7 @@ export function View({ content: { text }, setting: { room, lines } }: ViewProps)
   const column = sorting ? table.head.indexOf(sorting.heading) : -1
   const order = column < 0 ? undefined : sorting?.order
   const rows = useMemo(
-    () => (order ? sortedBy(table.rows, typedColumns[column]!, order) : table.rows),
+    () => (order ? sortedRows(table.rows, typedColumns[column]!, order) : table.rows),
     [table, typedColumns, column, order],
   )
   const least = widthOf(widths.least)

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { InvalidArgumentError, Option } from 'commander'
+import { namesOf } from '../../protocol/lists.ts'
 import { isProblem } from '../../protocol/problem.ts'
-import { count, quote, some } from '../../protocol/wording.ts'
+import { count, quote, someQuoted } from '../../protocol/wording.ts'
 import { namedBoard } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { connectAndSync } from '../mirror/sync-now.ts'
@@ -50,10 +51,7 @@ export const record: Definition<Settings & { output: string; tour?: string; dark
     if (!tour)
       throw new Failure(
         'failed',
-        `The board has no tour ${quote(options.tour!)}. It has ${some(
-          tours.map(({ name }) => quote(name)),
-          20,
-        )}.`,
+        `The board has no tour ${quote(options.tour!)}. It has ${someQuoted(namesOf(tours), 20)}.`,
       )
     if (tour.stops.length === 0)
       throw new Failure('failed', `The tour ${quote(tour.name)} has nothing to show.`)

@@ -1,9 +1,9 @@
 import { isWrite } from '../../protocol/contract.ts'
 import {
-  type ForwardedOperation,
-  type Input,
   isOperationName,
   OPERATIONS,
+  type Input,
+  type OperationOn,
   type Output,
 } from '../../protocol/operations.ts'
 import type { Caller } from '../idempotency-store.ts'
@@ -65,7 +65,7 @@ export const BOARD_OPERATIONS = {
   ...teams,
   ...tours,
 } satisfies Record<string, AnyHandler> & {
-  [Name in ForwardedOperation]: AnyHandler<Input<Name>, Output<Name>>
+  [Name in OperationOn<'board'>]: AnyHandler<Input<Name>, Output<Name>>
 }
 
 type Operations = typeof BOARD_OPERATIONS

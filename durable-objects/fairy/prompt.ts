@@ -1,7 +1,8 @@
 import type { ModelMessage } from 'ai'
+import { idsOf } from '../../protocol/lists.ts'
 import { GUEST_MARK } from '../../protocol/message-text.ts'
 import type { Fairy } from '../../protocol/operations/fairies.ts'
-import { clip, quote, some } from '../../protocol/wording.ts'
+import { clip, quote, someQuoted } from '../../protocol/wording.ts'
 import type { Request } from './memory.ts'
 
 /** How many of the latest tool replies are sent in full, and the length to which older ones are cut. */
@@ -35,13 +36,7 @@ export const asData = (text: string): string => `<board_data>\n${inert(text)}\n<
 export const withoutTags = (text: string): string => text.replace(/^<board_data>\n|\n<\/board_data>$/g, '')
 
 export function requestText({ from, fromKind, guest, text, shapes }: Request): string {
-  const about =
-    shapes.length > 0
-      ? `\nIt is about the shapes ${some(
-          shapes.map(({ id }) => quote(id)),
-          60,
-        )}.`
-      : ''
+  const about = shapes.length > 0 ? `\nIt is about the shapes ${someQuoted(idsOf(shapes), 60)}.` : ''
   return `<request>\n${inert(`From the ${fromKind} ${quote(from)}${guest ? ` ${GUEST_MARK}` : ''}:\n${text}${about}`)}\n</request>`
 }
 

@@ -42,37 +42,15 @@ export const IS_ACTIVE = `(board IS NULL OR EXISTS (
 export class Grants {
   constructor(private readonly sql: Sql) {}
 
-  add(grant: NewGrant): Grant {
-    const {
-      id,
-      kind,
-      hash,
-      holder,
-      name,
-      role,
-      board,
-      link,
-      expiresAt,
-      agents = false,
-      createdAt = Date.now(),
-    } = grant
+  add({ agents = false, createdAt = Date.now(), expiresAt, ...grant }: NewGrant): Grant {
+    const { kind, board } = grant
     const others = kind === 'link' ? this.links(board!) : kind === 'token' ? this.tokens() : []
     if (others.length >= LIMITS.grants)
       throw new Problem('too_large', `There are ${LIMITS.grants} ${kind}s already. Revoke some first.`)
-    this.sql.insert('grants', {
-      id,
-      kind,
-      hash,
-      holder,
-      name,
-      role,
-      board,
-      link,
-      agents,
-      created_at: createdAt,
-      expires_at: expiresAt,
-    })
-    return { ...grant, agents, createdAt, usedAt: null }
+    const { id, hash, holder, name, role, link } = grant
+    const row = { id, kind, hash, holder, name, role, board, link, agents }
+    this.sql.insert('grants', { ...row, created_at: createdAt, expires_at: expiresAt })
+    return { ...row, createdAt, expiresAt, usedAt: null }
   }
 
   /** The sessions of the link's guests get the new role too. */

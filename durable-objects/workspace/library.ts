@@ -74,11 +74,10 @@ export class Library {
 
   /** Boards that were made before the library had an index. */
   unindexed(limit: number): string[] {
-    const rows = this.sql.exec<{ id: string }>(
+    return this.sql.values<string>(
       'SELECT id FROM boards WHERE NOT is_indexed AND NOT deleted LIMIT ?',
       limit,
     )
-    return Array.from(rows, ({ id }) => id)
   }
 
   markIndexed(id: string): void {

@@ -75,8 +75,7 @@ export class RestoreJob {
   }
 
   async run(archive: string, origin: string): Promise<Output<'restoreBackup'>> {
-    const { env } = this
-    const { sql } = this
+    const { env, sql } = this
     this.refuseIfRunning()
     sql.exec('DELETE FROM last_restore')
     sql.insert('last_restore', { archive, origin, at: new Date().toISOString(), is_running: 1 })

@@ -54,15 +54,8 @@ export class Sessions {
         holder: `person:${crypto.randomUUID()}`,
         name: GUEST,
       }
-      this.add({
-        hash,
-        holder,
-        name,
-        role: link.role,
-        board: link.board,
-        link: link.id,
-        expiresAt: link.expiresAt,
-      })
+      const { role, board, expiresAt } = link
+      this.add({ hash, holder, name, role, board, expiresAt, link: link.id })
     }
     return { board: link.board!, isFresh: own.length === 0 }
   }

@@ -1,3 +1,4 @@
+import type { DurableObject } from 'cloudflare:workers'
 import type { WorkspaceForBackups } from '../backup/back-up.ts'
 import type { WorkspaceForBoards } from '../board/core/workspace-api.ts'
 import { type BackupEndpointStub, type ObjectsEnv, type Remote, workspaceAs } from '../env.ts'
@@ -5,22 +6,7 @@ import type { Access } from './access.ts'
 import type { Workspace } from './workspace.ts'
 
 export type WorkspaceStub = Remote<
-  Pick<
-    Workspace,
-    | 'list'
-    | 'find'
-    | 'create'
-    | 'report'
-    | 'remove'
-    | 'boardIds'
-    | 'restore'
-    | 'lastRestore'
-    | 'cancelCall'
-    | 'isCancelled'
-    | 'backupPlan'
-    | 'checkTokens'
-    | 'spendTokens'
-  >
+  Omit<Workspace, keyof DurableObject | 'access' | 'backupEndpoint' | 'callCatalog'>
 > &
   Pick<Workspace, 'callCatalog'> & {
     access: Remote<Access>

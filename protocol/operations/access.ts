@@ -49,8 +49,7 @@ export const accessContracts = {
   createLink: contract({
     ...OWNER,
     description: 'Make a link that lets anyone who opens it view or edit this board.',
-    method: 'POST',
-    path: '/api/boards/{board}/links',
+    route: 'POST /api/boards/{board}/links',
     input: z.strictObject({
       role: grantedRole,
       name: linkName.default(''),
@@ -64,17 +63,14 @@ export const accessContracts = {
   listLinks: contract({
     ...OWNER,
     description: "List a board's share links, newest first.",
-    method: 'GET',
-    path: '/api/boards/{board}/links',
-    input: z.strictObject({}),
+    route: 'GET /api/boards/{board}/links',
     output: z.object({ links: z.array(link) }),
   }),
 
   updateLink: contract({
     ...OWNER,
     description: 'Change a share link. It holds at once for those who came by it.',
-    method: 'PATCH',
-    path: '/api/boards/{board}/links/{id}',
+    route: 'PATCH /api/boards/{board}/links/{id}',
     input: z.strictObject({
       id: singleLine(100),
       role: grantedRole.optional(),
@@ -88,8 +84,7 @@ export const accessContracts = {
   revokeLink: contract({
     ...OWNER,
     description: 'Revoke a share link. Those who came by it are put off the board at once.',
-    method: 'DELETE',
-    path: '/api/boards/{board}/links/{id}',
+    route: 'DELETE /api/boards/{board}/links/{id}',
     ...revocation,
     example: { id: '$LINK_ID' },
   }),
@@ -97,8 +92,7 @@ export const accessContracts = {
   createToken: contract({
     ...OWNER,
     description: 'Make a token for an agent or a script. It is shown only in this reply.',
-    method: 'POST',
-    path: '/api/tokens',
+    route: 'POST /api/tokens',
     input: z.strictObject({
       name: actorName.describe('What its edits are signed with'),
       role: grantedRole,
@@ -114,17 +108,14 @@ export const accessContracts = {
   listTokens: contract({
     ...OWNER,
     description: 'List the tokens and the apps connected by OAuth, newest first.',
-    method: 'GET',
-    path: '/api/tokens',
-    input: z.strictObject({}),
+    route: 'GET /api/tokens',
     output: z.object({ tokens: z.array(token) }),
   }),
 
   revokeToken: contract({
     ...OWNER,
     description: 'Revoke a token, or disconnect an app. It stops working at once.',
-    method: 'DELETE',
-    path: '/api/tokens/{id}',
+    route: 'DELETE /api/tokens/{id}',
     ...revocation,
     example: { id: '$TOKEN_ID' },
   }),

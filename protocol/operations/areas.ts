@@ -24,8 +24,7 @@ export const areaContracts = {
     personOnly: true,
     description:
       'Give a frame a note that agents read when they work there, or an instruction that makes it a zone. With neither, it is a plain frame again.',
-    method: 'PUT',
-    path: '/api/boards/{board}/areas/{frame}',
+    route: 'PUT /api/boards/{board}/areas/{frame}',
     runsOn: 'board',
     input: z.strictObject({
       frame: shapeRef,
@@ -40,10 +39,9 @@ export const areaContracts = {
   listAreas: contract({
     ...INSIDER,
     description: 'List the frames that have a note or are zones.',
-    path: '/api/boards/{board}/areas',
+    route: 'GET /api/boards/{board}/areas',
     runsOn: 'board',
     passive: true,
-    input: z.strictObject({}),
     output: z.object({
       areas: z.array(area),
       paused: z.boolean().describe('Whether zones are ignoring what agents put in them, until a person acts'),

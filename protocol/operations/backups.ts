@@ -47,9 +47,7 @@ export const backupContracts = {
   createBackup: contract({
     ...OWNER,
     description: "Write the whole library to the server's bucket.",
-    method: 'POST',
-    path: '/api/backups',
-    input: z.strictObject({}),
+    route: 'POST /api/backups',
     output: backup,
   }),
 
@@ -57,17 +55,14 @@ export const backupContracts = {
     ...OWNER,
     description:
       "List the backups in the server's bucket, newest first, with the schedule and the last restore.",
-    method: 'GET',
-    path: '/api/backups',
-    input: z.strictObject({}),
+    route: 'GET /api/backups',
     output: z.object({ backups: z.array(backup), schedule: plan, restore: lastRestore.optional() }),
   }),
 
   downloadBackup: contract({
     ...OWNER,
     description: 'Download one part of a backup.',
-    method: 'GET',
-    path: BACKUP,
+    route: `GET ${BACKUP}`,
     input: ofPart,
     output: z.custom<ExportedFile>(),
     produces: ['application/octet-stream'],
@@ -78,8 +73,7 @@ export const backupContracts = {
   uploadBackup: contract({
     ...OWNER,
     description: 'Upload one part of an archive, under an id of your own, to restore it.',
-    method: 'PUT',
-    path: BACKUP,
+    route: `PUT ${BACKUP}`,
     consumes: ['application/octet-stream'],
     input: ofPart,
     output: z.object({ bytes: z.number() }),
@@ -90,8 +84,7 @@ export const backupContracts = {
   restoreBackup: contract({
     ...OWNER,
     description: 'Check a backup, back up the library as it is, and then replace the library with it.',
-    method: 'POST',
-    path: `${BACKUP}/restore`,
+    route: `POST ${BACKUP}/restore`,
     input: named.extend({ check: z.boolean().optional().describe('Only check it') }),
     output: z.object({
       at: z.iso.datetime(),
@@ -105,8 +98,7 @@ export const backupContracts = {
   deleteBackup: contract({
     ...OWNER,
     description: "Remove a backup from the server's bucket.",
-    method: 'DELETE',
-    path: BACKUP,
+    route: `DELETE ${BACKUP}`,
     freesDisk: true,
     input: named,
     output: z.object({ deleted: z.string() }),
@@ -116,8 +108,7 @@ export const backupContracts = {
   scheduleBackups: contract({
     ...OWNER,
     description: 'Have the server back up to its bucket by itself. The first is made at once.',
-    method: 'PUT',
-    path: '/api/backup-schedule',
+    route: 'PUT /api/backup-schedule',
     input: z.strictObject({
       hours: z
         .int()

@@ -23,8 +23,7 @@ export type BoardSummary = Omit<Board, 'url'>
 export const boardContracts = {
   createBoard: contract({
     description: 'Create an empty board.',
-    method: 'POST',
-    path: '/api/boards',
+    route: 'POST /api/boards',
     role: 'editor',
     allBoards: true,
     input: z.strictObject({
@@ -41,8 +40,7 @@ export const boardContracts = {
 
   listBoards: contract({
     description: 'List boards, newest first.',
-    method: 'GET',
-    path: '/api/boards',
+    route: 'GET /api/boards',
     role: 'viewer',
     input: z.strictObject({ cursor: z.string().optional(), limit: z.int().min(1).max(500).optional() }),
     output: z.object({ boards: z.array(board), cursor: z.string().optional() }),
@@ -50,10 +48,8 @@ export const boardContracts = {
 
   getBoard: contract({
     description: "Read a board's title, size and clock.",
-    method: 'GET',
-    path: '/api/boards/{board}',
+    route: 'GET /api/boards/{board}',
     role: 'viewer',
-    input: z.strictObject({}),
     output: board.extend({
       clock: z.number(),
       role: z.enum(ROLES).describe("The caller's"),
@@ -63,8 +59,7 @@ export const boardContracts = {
 
   renameBoard: contract({
     description: 'Give a board a new title.',
-    method: 'PATCH',
-    path: '/api/boards/{board}',
+    route: 'PATCH /api/boards/{board}',
     role: 'editor',
     serial: true,
     refusedIf: 'fenced',
@@ -75,8 +70,7 @@ export const boardContracts = {
 
   duplicateBoard: contract({
     description: 'Copy a board, with its images and its ids. Tasks, messages and history are not copied.',
-    method: 'POST',
-    path: '/api/boards/{board}/duplicate',
+    route: 'POST /api/boards/{board}/duplicate',
     role: 'editor',
     allBoards: true,
     input: z.strictObject({ title: boardTitle.optional() }),
@@ -85,15 +79,13 @@ export const boardContracts = {
 
   deleteBoard: contract({
     description: 'Delete a board for good. An agent may delete only a board that nobody else has edited.',
-    method: 'DELETE',
-    path: '/api/boards/{board}',
+    route: 'DELETE /api/boards/{board}',
     role: 'editor',
     serial: true,
     passive: true,
     freesDisk: true,
     refusedIf: 'fenced',
     allBoards: true,
-    input: z.strictObject({}),
     output: z.object({ deleted: z.string() }),
   }),
 }

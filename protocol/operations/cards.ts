@@ -4,7 +4,7 @@ import { CARD_TYPES } from '../cards.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { uploadId } from '../uploads.ts'
-import { DIRECTOR, EDITOR, prose, VIEWER } from './common.ts'
+import { DIRECTOR, prose } from './common.ts'
 import { shapeRef } from './draw.ts'
 import type { ExportedFile } from './export.ts'
 
@@ -39,9 +39,9 @@ const version = z.string().max(100).describe("The first 32 hex digits of the SHA
 
 export const cardContracts = {
   getCard: contract({
-    ...VIEWER,
+    role: 'viewer',
     description: 'Read a card with the whole of its text, as JSON.',
-    path: CARD,
+    route: `GET ${CARD}`,
     input: card,
     output: z.object({
       id: z.string(),
@@ -55,9 +55,9 @@ export const cardContracts = {
   }),
 
   downloadCard: contract({
-    ...VIEWER,
+    role: 'viewer',
     description: 'Download a card as a file. A table is CSV that no spreadsheet takes a formula from.',
-    path: `${CARD}/file`,
+    route: `GET ${CARD}/file`,
     heavy: true,
     input: card,
     output: z.custom<ExportedFile>(),
@@ -67,11 +67,11 @@ export const cardContracts = {
   }),
 
   prepareCard: contract({
-    ...EDITOR,
+    role: 'editor',
     personOnly: true,
     heavy: true,
     description: "Turn a file into a card's record props, for a tab to place. It draws nothing.",
-    path: '/api/boards/{board}/cards',
+    route: 'POST /api/boards/{board}/cards',
     consumes: ['application/octet-stream'],
     input: z.strictObject({ name: singleLine(255), kind: z.enum(CARD_TYPES).optional() }),
     output: z.object({
@@ -86,7 +86,7 @@ export const cardContracts = {
   commentOnCard: contract({
     ...DIRECTOR,
     description: 'Comment on a line of a diff. The agent that made the card is told, or else all agents.',
-    path: `${CARD}/comments`,
+    route: `POST ${CARD}/comments`,
     runsOn: 'board',
     input: card.extend({
       path: z.string().max(1000).describe("The file's path in the diff"),
@@ -100,10 +100,10 @@ export const cardContracts = {
   }),
 
   getCardState: contract({
-    ...VIEWER,
+    role: 'viewer',
     description:
       'Read what the board keeps beside a card: its comments, its permission and its last capture.',
-    path: `${CARD}/state`,
+    route: `GET ${CARD}/state`,
     runsOn: 'board',
     passive: true,
     input: card,
@@ -116,12 +116,12 @@ export const cardContracts = {
   }),
 
   editCard: contract({
-    ...EDITOR,
+    role: 'editor',
     personOnly: true,
     exact: true,
     description:
       "Merge a person's typing into a card, beside what others have changed since the version that they had.",
-    path: `${CARD}/edits`,
+    route: `POST ${CARD}/edits`,
     runsOn: 'board',
     serial: true,
     input: card.extend({
@@ -150,7 +150,7 @@ export const cardContracts = {
     personOnly: true,
     exact: true,
     description: "Send a panel's values to the agent that made it, or else to all agents.",
-    path: `${CARD}/submissions`,
+    route: `POST ${CARD}/submissions`,
     runsOn: 'board',
     input: card.extend({
       button: singleLine(200).optional(),
@@ -167,7 +167,7 @@ export const cardContracts = {
     ...DIRECTOR,
     personOnly: true,
     description: 'Ask an agent to turn a file card into cards, in a new frame that is named after the file.',
-    path: `${CARD}/imports`,
+    route: `POST ${CARD}/imports`,
     input: card,
     output: sent.extend({ frame: z.string() }),
     example: { id: '$FILE_ID' },
@@ -178,8 +178,7 @@ export const cardContracts = {
     personOnly: true,
     exact: true,
     description: 'Let an html card, as it is now, send messages, tasks and asks. With no `version`, stop it.',
-    method: 'PUT',
-    path: `${CARD}/permission`,
+    route: `PUT ${CARD}/permission`,
     runsOn: 'board',
     input: card.extend({ version: version.optional() }),
     output: z.object({ allowed: z.boolean() }),
@@ -191,7 +190,7 @@ export const cardContracts = {
     personOnly: true,
     exact: true,
     description: "Pass on what an allowed html card sends. It goes under the card's name.",
-    path: `${CARD}/actions`,
+    route: `POST ${CARD}/actions`,
     runsOn: 'board',
     input: card.extend({
       version,
@@ -204,12 +203,11 @@ export const cardContracts = {
   }),
 
   captureCard: contract({
-    ...EDITOR,
+    role: 'editor',
     personOnly: true,
     exact: true,
     description: 'Keep an uploaded image as the picture of a card that only a browser can draw.',
-    method: 'PUT',
-    path: `${CARD}/capture`,
+    route: `PUT ${CARD}/capture`,
     runsOn: 'board',
     input: card.extend({ image: uploadId, of: singleLine(100).describe('What the card was like') }),
     output: z.object({}),
@@ -217,11 +215,11 @@ export const cardContracts = {
   }),
 
   unfurl: contract({
-    ...EDITOR,
+    role: 'editor',
     personOnly: true,
     heavy: true,
     description: "Fetch a page's title, description and picture, for a bookmark.",
-    path: '/api/boards/{board}/unfurl',
+    route: 'POST /api/boards/{board}/unfurl',
     input: z.strictObject({ url: z.string().max(2000) }),
     output: z.object({ title: z.string(), description: z.string(), image: z.string() }),
     example: { url: '$LINK' },

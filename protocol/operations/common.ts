@@ -19,9 +19,7 @@ export type ShapeLink = z.infer<typeof shapeLinks>[number]
 /** For how long a removed fairy or folder can be brought back. */
 export const UNDO_MINUTES = 60
 
-export const EDITOR = { role: 'editor', method: 'POST' } as const
-export const VIEWER = { role: 'viewer', method: 'GET' } as const
 /** For a write that reaches an agent. */
-export const DIRECTOR = { ...EDITOR, directsAgents: true } as const
+export const DIRECTOR = { role: 'editor', directsAgents: true } as const
 /** For a read of anything but the board as it is now. */
-export const INSIDER = { ...VIEWER, notForViewLinks: true } as const
+export const INSIDER = { role: 'viewer', notForViewLinks: true } as const

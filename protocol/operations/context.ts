@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { DIRECTOR, EDITOR, INSIDER, shapeLinks, VIEWER } from './common.ts'
+import { DIRECTOR, INSIDER, shapeLinks } from './common.ts'
 import { shapeRef } from './draw.ts'
 
 const readState = z.enum(['unread', 'read', 'changed'])
@@ -40,7 +40,7 @@ export const contextContracts = {
     ...DIRECTOR,
     description:
       'Pin shapes, so that `scene` leads with them for every agent. An agent must give its reason.',
-    path: '/api/boards/{board}/pins',
+    route: 'POST /api/boards/{board}/pins',
     runsOn: 'board',
     refusedIf: 'stopped',
     input: z.strictObject({ shapes, reason: remark }),
@@ -51,17 +51,15 @@ export const contextContracts = {
   listPins: contract({
     ...INSIDER,
     description: 'List the pinned shapes, with which agents have read each.',
-    path: '/api/boards/{board}/pins',
+    route: 'GET /api/boards/{board}/pins',
     runsOn: 'board',
-    input: z.strictObject({}),
     output: z.object({ pins: z.array(pinned) }),
   }),
 
   unpin: contract({
     ...DIRECTOR,
     description: 'Unpin shapes. An agent may remove only its own pins.',
-    method: 'DELETE',
-    path: '/api/boards/{board}/pins',
+    route: 'DELETE /api/boards/{board}/pins',
     runsOn: 'board',
     refusedIf: 'stopped',
     input: z.strictObject({ shapes }),
@@ -70,9 +68,9 @@ export const contextContracts = {
   }),
 
   point: contract({
-    ...EDITOR,
+    role: 'editor',
     description: `Ring shapes in every open tab for ${LIMITS.pointSeconds} seconds. It moves nobody's camera.`,
-    path: '/api/boards/{board}/pointers',
+    route: 'POST /api/boards/{board}/pointers',
     runsOn: 'board',
     refusedIf: 'stopped',
     input: z.strictObject({ shapes, text: remark.describe('Shown beside them') }),
@@ -84,12 +82,11 @@ export const contextContracts = {
   }),
 
   listPointers: contract({
-    ...VIEWER,
+    role: 'viewer',
     description: 'List what is being pointed at now.',
-    path: '/api/boards/{board}/pointers',
+    route: 'GET /api/boards/{board}/pointers',
     runsOn: 'board',
     passive: true,
-    input: z.strictObject({}),
     output: z.object({ pointers: z.array(pointer) }),
   }),
 }

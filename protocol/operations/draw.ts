@@ -136,8 +136,7 @@ export const drawContracts = {
       'given; an unknown one is created. Omit x, y, w, h: sizes follow the text, shapes are laid out by their ' +
       'arrows, frames fit their contents and arrows go round shapes. Coordinates are page pixels of the ' +
       'top-left corner, y down.',
-    method: 'POST',
-    path: '/api/boards/{board}/draw',
+    route: 'POST /api/boards/{board}/draw',
     serial: true,
     role: 'editor',
     input,

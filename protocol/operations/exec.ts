@@ -10,8 +10,7 @@ export const execContracts = {
       "Run JavaScript on tldraw's real Editor, for what draw cannot do. `code` is a function body with editor, " +
       'toRichText and createShapeId in scope; shape ids may be the short ones. Its return value and logs come ' +
       'back, and its changes are one batch. help searches the API.',
-    method: 'POST',
-    path: '/api/boards/{board}/exec',
+    route: 'POST /api/boards/{board}/exec',
     serial: true,
     role: 'editor',
     heavy: true,

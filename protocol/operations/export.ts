@@ -29,8 +29,7 @@ const followed = z.boolean().optional().describe('HTML: put in the contents of f
 export const exportContracts = {
   look: contract({
     description: 'See a page (by default the first), or some of its shapes, as a PNG, with its lints.',
-    method: 'GET',
-    path: '/api/boards/{board}/look',
+    route: 'GET /api/boards/{board}/look',
     role: 'viewer',
     heavy: true,
     input: z.strictObject(subject),
@@ -42,8 +41,7 @@ export const exportContracts = {
   export: contract({
     description:
       'Export a picture of a page or of some shapes, their graph as Mermaid, or a .tldr or HTML file, which by default holds every page.',
-    method: 'GET',
-    path: '/api/boards/{board}/export',
+    route: 'GET /api/boards/{board}/export',
     role: 'viewer',
     heavy: true,
     input: z.strictObject({
@@ -65,8 +63,7 @@ export const exportContracts = {
 
   previewExport: contract({
     description: 'Say what an HTML export would hold, and what it would leave out.',
-    method: 'GET',
-    path: '/api/boards/{board}/export/preview',
+    route: 'GET /api/boards/{board}/export/preview',
     role: 'viewer',
     input: z.strictObject({ ids: subject.ids, page: pageRef, followed }),
     output: z.object({

@@ -70,7 +70,7 @@ export const fairyContracts = {
   createFairy: contract({
     ...DIRECTOR,
     description: 'Add an agent that runs on the server. A message to its name sets it to work.',
-    path: '/api/boards/{board}/fairies',
+    route: 'POST /api/boards/{board}/fairies',
     refusedIf: 'fenced',
     input: z.strictObject({ name: actorName.optional(), ...traits }),
     output: fairy,
@@ -80,10 +80,9 @@ export const fairyContracts = {
   listFairies: contract({
     ...INSIDER,
     description: "List a board's fairies, with the model and what they have used.",
-    path: '/api/boards/{board}/fairies',
+    route: 'GET /api/boards/{board}/fairies',
     runsOn: 'board',
     passive: true,
-    input: z.strictObject({}),
     output: z.object({
       fairies: z.array(
         fairy.extend({
@@ -104,8 +103,7 @@ export const fairyContracts = {
     ...DIRECTOR,
     personOnly: true,
     description: 'Change a fairy of your own, or move any fairy.',
-    method: 'PATCH',
-    path: FAIRY,
+    route: `PATCH ${FAIRY}`,
     runsOn: 'board',
     input: named.extend({
       ...traits,
@@ -124,7 +122,7 @@ export const fairyContracts = {
   fairyChat: contract({
     ...INSIDER,
     description: 'Read what a fairy was asked, said and did, oldest first.',
-    path: `${FAIRY}/chat`,
+    route: `GET ${FAIRY}/chat`,
     runsOn: 'board',
     passive: true,
     input: named.extend({ after: z.int().min(0).optional().describe("A line's `n`") }),
@@ -135,8 +133,7 @@ export const fairyContracts = {
   removeFairy: contract({
     ...DIRECTOR,
     description: 'Remove a fairy of your own, with its chat. What it drew stays.',
-    method: 'DELETE',
-    path: FAIRY,
+    route: `DELETE ${FAIRY}`,
     runsOn: 'board',
     input: named,
     output: z.object({ removed: z.string() }),
@@ -146,7 +143,7 @@ export const fairyContracts = {
   restoreFairy: contract({
     ...DIRECTOR,
     description: `Bring back a fairy that was removed in the last ${UNDO_MINUTES} minutes, with its chat and its memory.`,
-    path: `${FAIRY}/restore`,
+    route: `POST ${FAIRY}/restore`,
     runsOn: 'board',
     refusedIf: 'fenced',
     input: named,
@@ -159,8 +156,7 @@ export const fairyContracts = {
     personOnly: true,
     exact: true,
     description: "Set how many tokens a board's fairies may use in a day.",
-    method: 'PUT',
-    path: '/api/boards/{board}/budget',
+    route: 'PUT /api/boards/{board}/budget',
     runsOn: 'board',
     input: z.strictObject({ tokens: z.int().min(0).max(1e10) }),
     output: usage,

@@ -34,7 +34,7 @@ export const flowContracts = {
   runFlow: contract({
     ...DIRECTOR,
     description: 'Run the flow that a shape is in, or go on with its paused run. See help flows.',
-    path: FLOWS,
+    route: `POST ${FLOWS}`,
     serial: true,
     refusedIf: 'fenced',
     input: z.strictObject({
@@ -51,17 +51,16 @@ export const flowContracts = {
   listFlows: contract({
     ...INSIDER,
     description: 'List the runs of flows, newest first, with the start of each result.',
-    path: FLOWS,
+    route: `GET ${FLOWS}`,
     runsOn: 'board',
     passive: true,
-    input: z.strictObject({}),
     output: z.object({ runs: z.array(run) }),
   }),
 
   getFlow: contract({
     ...INSIDER,
     description: 'Read a run of a flow, with its whole results.',
-    path: `${FLOWS}/{id}`,
+    route: `GET ${FLOWS}/{id}`,
     runsOn: 'board',
     passive: true,
     input: named,
@@ -72,7 +71,7 @@ export const flowContracts = {
   stopFlow: contract({
     ...DIRECTOR,
     description: 'Stop a run of a flow. What it has written stays.',
-    path: `${FLOWS}/{id}/stop`,
+    route: `POST ${FLOWS}/{id}/stop`,
     runsOn: 'board',
     input: named,
     output: run,
@@ -83,7 +82,7 @@ export const flowContracts = {
     ...DIRECTOR,
     heavy: true,
     description: "Have the server's image model make a picture, and put it on the board.",
-    path: '/api/boards/{board}/images',
+    route: 'POST /api/boards/{board}/images',
     refusedIf: 'planning',
     serial: true,
     input: z.strictObject({

@@ -5,8 +5,7 @@ export const helpContracts = {
   help: contract({
     description:
       "Drawing tips and the list of operations; with `topic`, an operation's schema or a search of the Editor API.",
-    method: 'GET',
-    path: '/api/help',
+    route: 'GET /api/help',
     role: 'viewer',
     input: z.strictObject({
       topic: z

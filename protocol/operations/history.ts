@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { agentName, singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { EDITOR, INSIDER, pageCursor } from './common.ts'
+import { INSIDER, pageCursor } from './common.ts'
 import { shapeRef } from './draw.ts'
 
 const change = z.int().min(0).optional().describe("A change's clock")
@@ -73,9 +73,9 @@ const snapshotRef = singleLine(LIMITS.titleLength).describe("A snapshot's id or 
 
 export const historyContracts = {
   takeSnapshot: contract({
-    ...EDITOR,
+    role: 'editor',
     description: 'Keep the whole drawing as it is now, under a name.',
-    path: '/api/boards/{board}/snapshots',
+    route: 'POST /api/boards/{board}/snapshots',
     runsOn: 'board',
     serial: true,
     refusedIf: 'stopped',
@@ -87,10 +87,9 @@ export const historyContracts = {
   listSnapshots: contract({
     ...INSIDER,
     description: "List a board's snapshots, newest first.",
-    path: '/api/boards/{board}/snapshots',
+    route: 'GET /api/boards/{board}/snapshots',
     runsOn: 'board',
     serial: true,
-    input: z.strictObject({}),
     output: z.object({ snapshots: z.array(snapshot) }),
   }),
 
@@ -99,7 +98,7 @@ export const historyContracts = {
     description:
       'List what an agent and its workers read, made, changed and removed, newest first, with before and after. ' +
       "An entry shows its first few shapes; give `change` to page through all of one change's.",
-    path: '/api/boards/{board}/receipt',
+    route: 'GET /api/boards/{board}/receipt',
     runsOn: 'board',
     input: z.strictObject({
       by: agentName.optional().describe('An agent; by default, the caller'),
@@ -114,10 +113,9 @@ export const historyContracts = {
   listAuthors: contract({
     ...INSIDER,
     description: 'List the agents that have read or changed a board, with the shapes that each touched last.',
-    path: '/api/boards/{board}/authors',
+    route: 'GET /api/boards/{board}/authors',
     runsOn: 'board',
     passive: true,
-    input: z.strictObject({}),
     output: z.object({
       authors: z.array(
         z.object({
@@ -131,11 +129,11 @@ export const historyContracts = {
   }),
 
   undo: contract({
-    ...EDITOR,
+    role: 'editor',
     description:
       "Take back one change, or all the work of an agent and its workers. Others' later edits stay. " +
       'An agent may undo only its own work.',
-    path: '/api/boards/{board}/undo',
+    route: 'POST /api/boards/{board}/undo',
     runsOn: 'board',
     serial: true,
     input: z.strictObject({
@@ -156,7 +154,7 @@ export const historyContracts = {
   compareSnapshot: contract({
     ...INSIDER,
     description: 'List the shapes that were made, changed and removed since a snapshot.',
-    path: '/api/boards/{board}/snapshots/{snapshot}/compare',
+    route: 'GET /api/boards/{board}/snapshots/{snapshot}/compare',
     runsOn: 'board',
     serial: true,
     input: z.strictObject({
@@ -169,9 +167,9 @@ export const historyContracts = {
   }),
 
   restoreSnapshot: contract({
-    ...EDITOR,
+    role: 'editor',
     description: 'Make the drawing what a snapshot holds, as one change that `undo` takes back.',
-    path: '/api/boards/{board}/snapshots/{snapshot}/restore',
+    route: 'POST /api/boards/{board}/snapshots/{snapshot}/restore',
     runsOn: 'board',
     serial: true,
     input: z.strictObject({ snapshot: snapshotRef }),
@@ -186,10 +184,9 @@ export const historyContracts = {
   }),
 
   deleteSnapshot: contract({
-    ...EDITOR,
+    role: 'editor',
     description: 'Delete a snapshot. An agent may delete only its own.',
-    method: 'DELETE',
-    path: '/api/boards/{board}/snapshots/{snapshot}',
+    route: 'DELETE /api/boards/{board}/snapshots/{snapshot}',
     runsOn: 'board',
     serial: true,
     refusedIf: 'stopped',

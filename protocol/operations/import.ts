@@ -14,8 +14,7 @@ export const importContracts = {
     description:
       'Add a file to a board: a .tldr drawing, a Mermaid diagram (.mmd, or with kind "mermaid" the fences of a ' +
       'Markdown file), an image, a video, or any other file as a card. It goes beside what is there.',
-    method: 'POST',
-    path: '/api/boards/{board}/import',
+    route: 'POST /api/boards/{board}/import',
     role: 'editor',
     serial: true,
     heavy: true,

@@ -3,7 +3,7 @@ import { singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { board, boardTitle } from './boards.ts'
-import { EDITOR, UNDO_MINUTES, VIEWER } from './common.ts'
+import { UNDO_MINUTES } from './common.ts'
 import type { ExportedFile } from './export.ts'
 
 /** Days after which a card in a folder of each category is due for review. */
@@ -62,10 +62,10 @@ const named = z.strictObject({ id: singleLine(1000).describe("The folder's id or
 
 export const libraryContracts = {
   createFolder: contract({
-    ...EDITOR,
     ...ORGANISER,
     description: 'Make a folder. A name such as "Shop/Design" makes each folder of that path.',
-    path: '/api/folders',
+    route: 'POST /api/folders',
+    runsOn: 'workspace',
     input: z.strictObject({ name: boardTitle, parent: folderRef.optional(), category: category.optional() }),
     output: folder,
     example: { name: 'Systems', category: 'stable' },
@@ -75,8 +75,8 @@ export const libraryContracts = {
     ...ORGANISER,
     description:
       'Rename or move a folder, or set its category, which says how often its cards are due for review.',
-    method: 'PATCH',
-    path: '/api/folders/{id}',
+    route: 'PATCH /api/folders/{id}',
+    runsOn: 'workspace',
     input: named.extend({
       name: boardTitle.optional(),
       parent: folderRef.optional(),
@@ -92,8 +92,7 @@ export const libraryContracts = {
     ...ORGANISER,
     description:
       'Move a board to a folder, give it a README line, pin it for agents, or move it to the trash and back.',
-    method: 'PATCH',
-    path: '/api/boards/{board}/details',
+    route: 'PATCH /api/boards/{board}/details',
     refusedIf: 'fenced',
     input: z.strictObject({
       folder: folderRef.optional(),
@@ -107,10 +106,11 @@ export const libraryContracts = {
   }),
 
   browse: contract({
-    ...VIEWER,
+    role: 'viewer',
     description:
       'List the folders, and a page of boards with their places in the library. It wakes no board.',
-    path: '/api/library',
+    route: 'GET /api/library',
+    runsOn: 'workspace',
     input: z.strictObject({
       folder: folderRef.optional(),
       only: z.enum(['pinned', 'trashed']).optional(),
@@ -122,10 +122,10 @@ export const libraryContracts = {
   }),
 
   describeBoard: contract({
-    ...VIEWER,
+    role: 'viewer',
     description: "Read a board's place in the library, its summary, and what it was copied from.",
-    path: '/api/boards/{board}/details',
-    input: z.strictObject({}),
+    route: 'GET /api/boards/{board}/details',
+    runsOn: 'workspace',
     output: entry.extend({
       summary: z.string(),
       cards: z.number(),
@@ -135,9 +135,10 @@ export const libraryContracts = {
   }),
 
   thumbnail: contract({
-    ...VIEWER,
+    role: 'viewer',
     description: "Get a sketch of a board's first page. It wakes no board.",
-    path: '/api/boards/{board}/thumbnail',
+    route: 'GET /api/boards/{board}/thumbnail',
+    runsOn: 'workspace',
     input: z.strictObject({ v: z.string().optional().describe('Only to tell one version from another') }),
     output: z.custom<ExportedFile>(),
     produces: ['image/svg+xml'],
@@ -147,8 +148,8 @@ export const libraryContracts = {
   deleteFolder: contract({
     ...ORGANISER,
     description: 'Remove a folder. What was in it moves up to its parent.',
-    method: 'DELETE',
-    path: '/api/folders/{id}',
+    route: 'DELETE /api/folders/{id}',
+    runsOn: 'workspace',
     input: named,
     output: z.object({ deleted: z.string() }),
     example: { id: 'Systems' },
@@ -157,18 +158,19 @@ export const libraryContracts = {
   restoreFolder: contract({
     ...ORGANISER,
     description: `Bring back a folder that was removed in the last ${UNDO_MINUTES} minutes, with what has not been moved since.`,
-    method: 'POST',
-    path: '/api/folders/{id}/restore',
+    route: 'POST /api/folders/{id}/restore',
+    runsOn: 'workspace',
     input: named,
     output: z.object({ restored: z.string() }),
     example: { id: '$FOLDER_ID' },
   }),
 
   search: contract({
-    ...VIEWER,
+    role: 'viewer',
     description:
       'Search the titles, shapes and cards of all boards. It ignores case and accents, and is a few seconds behind.',
-    path: '/api/search',
+    route: 'GET /api/search',
+    runsOn: 'workspace',
     input: z.strictObject({
       q: z.string().max(LIMITS.queryLength).default('').describe('Words that must all be there'),
       limit: z.int().min(1).max(100).optional(),
@@ -180,9 +182,10 @@ export const libraryContracts = {
   }),
 
   brief: contract({
-    ...VIEWER,
+    role: 'viewer',
     description: 'Read the boards that are pinned for agents: their titles, summaries, cards and relations.',
-    path: '/api/brief',
+    route: 'GET /api/brief',
+    runsOn: 'workspace',
     input: z.strictObject({ budget: tokenBudget.describe('Tokens; default 1,500') }),
     output: z.object({ text: z.string() }),
   }),

@@ -10,7 +10,7 @@ export const makeRealContracts = {
     ...DIRECTOR,
     description:
       'Ask an agent to make a working page from a sketch, in a new html card beside it. With an html card among the shapes, it is the next version.',
-    path: '/api/boards/{board}/make-real',
+    route: 'POST /api/boards/{board}/make-real',
     serial: true,
     input: z.strictObject({
       shapes: z

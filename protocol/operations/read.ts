@@ -19,8 +19,7 @@ export const readContracts = {
     description:
       'Read a board as compact text with the ids, frames, positions and arrows to edit by. ' +
       'It keeps to a token budget and says how to get what it left out.',
-    method: 'GET',
-    path: '/api/boards/{board}/scene',
+    route: 'GET /api/boards/{board}/scene',
     serial: true,
     role: 'viewer',
     input: z.strictObject({
@@ -40,8 +39,7 @@ export const readContracts = {
 
   shapes: contract({
     description: 'List every shape and arrow as JSON, in one reply.',
-    method: 'GET',
-    path: '/api/boards/{board}/shapes',
+    route: 'GET /api/boards/{board}/shapes',
     runsOn: 'board',
     serial: true,
     passive: true,
@@ -83,8 +81,7 @@ export const readContracts = {
 
   changes: contract({
     description: 'List who changed which shapes after a clock, oldest first, as JSON.',
-    method: 'GET',
-    path: '/api/boards/{board}/changes',
+    route: 'GET /api/boards/{board}/changes',
     runsOn: 'board',
     serial: true,
     passive: true,

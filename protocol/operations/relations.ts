@@ -2,7 +2,6 @@ import { z } from 'zod'
 import { agentName, singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { EDITOR, VIEWER } from './common.ts'
 import { shapeRef } from './draw.ts'
 import { ORGANISER, place, remark, tokenBudget } from './library.ts'
 
@@ -44,36 +43,36 @@ export const relationContracts = {
   setKind: contract({
     ...ORGANISER,
     description: 'Add a kind of relation to the template that all boards share, or change one.',
-    method: 'PUT',
-    path: '/api/kinds/{name}',
+    route: 'PUT /api/kinds/{name}',
+    runsOn: 'workspace',
     input: z.strictObject({ name: kindName, meaning: remark.optional(), flags: kind.shape.flags.optional() }),
     output: kinds,
     example: { name: 'implements', flags: true },
   }),
 
   listKinds: contract({
-    ...VIEWER,
+    role: 'viewer',
     description: 'List the kinds of relation.',
-    path: '/api/kinds',
-    input: z.strictObject({}),
+    route: 'GET /api/kinds',
+    runsOn: 'workspace',
     output: kinds,
   }),
 
   removeKind: contract({
     ...ORGANISER,
     description: 'Take a kind that no relation has out of the template.',
-    method: 'DELETE',
-    path: '/api/kinds/{name}',
+    route: 'DELETE /api/kinds/{name}',
+    runsOn: 'workspace',
     input: z.strictObject({ name: kindName }),
     output: kinds,
     example: { name: 'implements' },
   }),
 
   relate: contract({
-    ...EDITOR,
+    role: 'editor',
     description:
       'Give an arrow or a link a kind and a reason, or connect a shape to a board or a card elsewhere.',
-    path: RELATIONS,
+    route: `POST ${RELATIONS}`,
     refusedIf: 'fenced',
     input: z.strictObject({
       shape: shapeRef.describe('An arrow, or the shape that it starts at'),
@@ -86,19 +85,20 @@ export const relationContracts = {
   }),
 
   listRelations: contract({
-    ...VIEWER,
+    role: 'viewer',
     description:
       "List a board's links, connections and arrows that have a kind, and the links to it from other boards.",
-    path: RELATIONS,
-    input: z.strictObject({}),
+    route: `GET ${RELATIONS}`,
+    runsOn: 'workspace',
     output: z.object({ relations: z.array(relation), backlinks: z.array(relation) }),
   }),
 
   graph: contract({
-    ...VIEWER,
+    role: 'viewer',
     description:
       'Read how boards and cards are linked, with their summaries, round a focus and within a token budget.',
-    path: '/api/graph',
+    route: 'GET /api/graph',
+    runsOn: 'workspace',
     input: z.strictObject({
       focus: target.optional().describe('"Board" or "Board#Card"; default the whole library'),
       depth: z.int().min(1).max(6).optional().describe('Links away from the focus; default 2'),
@@ -124,10 +124,11 @@ export const relationContracts = {
   }),
 
   trace: contract({
-    ...VIEWER,
+    role: 'viewer',
     description:
       'Trace what a shape rests on, and what would be flagged if it changed. It also gives its clocks.',
-    path: '/api/boards/{board}/trace',
+    route: 'GET /api/boards/{board}/trace',
+    runsOn: 'workspace',
     input: z.strictObject({ shape: shapeRef }),
     output: place.extend({
       ...clocks.shape,
@@ -139,10 +140,9 @@ export const relationContracts = {
   }),
 
   unrelate: contract({
-    ...EDITOR,
+    role: 'editor',
     description: 'Remove a connection, or take the kind and the reason off an arrow or a link.',
-    method: 'DELETE',
-    path: RELATIONS,
+    route: `DELETE ${RELATIONS}`,
     refusedIf: 'fenced',
     input: z.strictObject({ shape: shapeRef, to: target.optional() }),
     output: z.object({ removed: z.boolean() }),
@@ -150,11 +150,11 @@ export const relationContracts = {
   }),
 
   review: contract({
-    ...EDITOR,
+    role: 'editor',
     personOnly: true,
     exact: true,
     description: 'Say that a card is still correct, ask an agent to refresh it, retire it, or restore it.',
-    path: '/api/boards/{board}/reviews',
+    route: 'POST /api/boards/{board}/reviews',
     refusedIf: 'fenced',
     input: z.strictObject({
       shape: shapeRef,
@@ -169,10 +169,11 @@ export const relationContracts = {
   }),
 
   listReviews: contract({
-    ...VIEWER,
+    role: 'viewer',
     description:
       'List what is due for review: first what a changed source has flagged, then what is past its time.',
-    path: '/api/reviews',
+    route: 'GET /api/reviews',
+    runsOn: 'workspace',
     input: z.strictObject({
       limit: z.int().min(0).max(100).optional(),
       retired: z.boolean().optional().describe('List the retired cards in its place'),

@@ -16,7 +16,7 @@ export const teamContracts = {
     ...DIRECTOR,
     description:
       'Give several agents one request. The lead splits it, waits for the others, reviews and answers.',
-    path: '/api/boards/{board}/teams',
+    route: 'POST /api/boards/{board}/teams',
     runsOn: 'board',
     input: z.strictObject({
       text: brief,
@@ -34,7 +34,7 @@ export const teamContracts = {
     ...DIRECTOR,
     description:
       'Hand out tasks, each with a frame that only its owner may draw in. Your inbox tells you when all have ended.',
-    path: '/api/boards/{board}/tasks/split',
+    route: 'POST /api/boards/{board}/tasks/split',
     serial: true,
     refusedIf: 'stopped',
     input: z.strictObject({

@@ -22,8 +22,7 @@ export const toolServerContracts = {
   addToolServer: contract({
     ...OWNER,
     description: "Let a board's fairies use an outside MCP server. The same name again replaces it.",
-    method: 'POST',
-    path: SERVERS,
+    route: `POST ${SERVERS}`,
     runsOn: 'board',
     input: z.strictObject({
       name,
@@ -49,18 +48,16 @@ export const toolServerContracts = {
   listToolServers: contract({
     ...INSIDER,
     description: "List the outside MCP servers that a board's fairies may use.",
-    path: SERVERS,
+    route: `GET ${SERVERS}`,
     runsOn: 'board',
     passive: true,
-    input: z.strictObject({}),
     output: z.object({ servers: z.array(server) }),
   }),
 
   removeToolServer: contract({
     ...OWNER,
     description: "Take an outside MCP server from a board's fairies.",
-    method: 'DELETE',
-    path: `${SERVERS}/{name}`,
+    route: `DELETE ${SERVERS}/{name}`,
     runsOn: 'board',
     input: z.strictObject({ name }),
     output: z.object({ removed: z.string() }),

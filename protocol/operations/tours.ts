@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { boardTitle } from './boards.ts'
-import { EDITOR, shapeLinks, VIEWER } from './common.ts'
+import { shapeLinks } from './common.ts'
 import { shapeRef } from './draw.ts'
 import { remark } from './library.ts'
 
@@ -25,10 +25,9 @@ export type Tour = z.infer<typeof tour>
 
 export const tourContracts = {
   setTour: contract({
-    ...EDITOR,
+    role: 'editor',
     description: 'Save a tour of a board, for people to present. The same name again replaces it.',
-    method: 'PUT',
-    path: `${TOURS}/{name}`,
+    route: `PUT ${TOURS}/{name}`,
     runsOn: 'board',
     serial: true,
     refusedIf: 'fenced',
@@ -49,21 +48,19 @@ export const tourContracts = {
   }),
 
   listTours: contract({
-    ...VIEWER,
+    role: 'viewer',
     description: `List a board's tours, with the area of each stop as it is now. The last is "${FRAMES}", in reading order.`,
-    path: TOURS,
+    route: `GET ${TOURS}`,
     runsOn: 'board',
     serial: true,
     passive: true,
-    input: z.strictObject({}),
     output: z.object({ tours: z.array(tour) }),
   }),
 
   present: contract({
-    ...EDITOR,
+    role: 'editor',
     description: 'Show whoever follows you a stop of a tour. With no tour, end your presentation.',
-    method: 'PUT',
-    path: PRESENTATION,
+    route: `PUT ${PRESENTATION}`,
     runsOn: 'board',
     refusedIf: 'fenced',
     input: z.strictObject({
@@ -75,20 +72,18 @@ export const tourContracts = {
   }),
 
   getPresentation: contract({
-    ...VIEWER,
+    role: 'viewer',
     description: 'Say who is presenting, and which stop.',
-    path: PRESENTATION,
+    route: `GET ${PRESENTATION}`,
     runsOn: 'board',
     passive: true,
-    input: z.strictObject({}),
     output: z.object({ presenting: presenting.optional() }),
   }),
 
   removeTour: contract({
-    ...EDITOR,
+    role: 'editor',
     description: 'Remove a tour.',
-    method: 'DELETE',
-    path: `${TOURS}/{name}`,
+    route: `DELETE ${TOURS}/{name}`,
     runsOn: 'board',
     refusedIf: 'fenced',
     input: z.strictObject({ name: boardTitle }),

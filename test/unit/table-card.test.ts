@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { kind } from '../../cards/table/card.ts'
 import { typedColumnsOf } from '../../cards/table/columns.ts'
 import { readTable } from '../../cards/table/read.ts'
-import { sortedBy } from '../../cards/table/sort.ts'
+import { sortedRows } from '../../cards/table/sort.ts'
 import { csvOf } from '../../cards/table/write.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 
@@ -161,7 +161,7 @@ describe('columns', () => {
   test('rows sort by value, with missing ones last either way', () => {
     const table = readTable('n,d,t\n"1,000",2 Feb 2024,b10\n,,\n9,1 Mar 2023,B9\n,,c\n(5),10 Jan 2024,')
     const sorted = (i: number, order) =>
-      sortedBy(table.rows, typedColumnsOf(table)[i], order).map((row) => row[i])
+      sortedRows(table.rows, typedColumnsOf(table)[i], order).map((row) => row[i])
     expect(sorted(0, 'ascending')).toEqual(['(5)', '9', '1,000', ''])
     expect(sorted(0, 'descending')).toEqual(['1,000', '9', '(5)', ''])
     expect(sorted(1, 'ascending')).toEqual(['1 Mar 2023', '10 Jan 2024', '2 Feb 2024', ''])
@@ -176,7 +176,7 @@ test('a row of totals is reported, and stays at the foot', async () => {
     repairs: [expect.stringContaining('the last row is totals')],
   })
   const table = readTable(text)
-  expect(sortedBy(table.rows, typedColumnsOf(table)[1], 'descending').map(([item]) => item)).toEqual([
+  expect(sortedRows(table.rows, typedColumnsOf(table)[1], 'descending').map(([item]) => item)).toEqual([
     'B',
     'A',
     'Total',

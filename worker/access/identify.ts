@@ -3,7 +3,7 @@ import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { isBoardId } from '../../protocol/board-id.ts'
 import { isWrite } from '../../protocol/contract.ts'
 import { accessEnded, type Identity } from '../../protocol/identity.ts'
-import { isForwarded, OPERATION_NAMES, OPERATIONS } from '../../protocol/operations.ts'
+import { OPERATION_NAMES, OPERATIONS, runsOn } from '../../protocol/operations.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { type App, type Env, isHosted, withNamedParts } from '../env.ts'
 import { callerWatchOf } from '../watch-caller.ts'
@@ -35,7 +35,10 @@ export interface Purpose {
  * The reads that do nothing before they reach their board. A board refuses a grant that has ended, so for
  * these the worker may go by what it remembers of a token or a cookie, and leave the workspace out.
  */
-const READS = ['scene', ...OPERATION_NAMES.filter((name) => isForwarded(name) && !isWrite(OPERATIONS[name]))]
+const READS = [
+  'scene',
+  ...OPERATION_NAMES.filter((name) => runsOn('board', name) && !isWrite(OPERATIONS[name])),
+]
 /** A person's name and links can change, so their writes are always looked up, and the rest after a minute. */
 const REMEMBERING = {
   token: { operations: new Set<unknown>([...READS, 'draw', 'inbox', 'poll']), lasts: Infinity },

@@ -7,7 +7,15 @@ import type { Link, Token } from '../../protocol/operations/access.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import { hashOf, keyedHashOf, randomSecret, TOKEN_PREFIX } from '../access/secrets.ts'
 import { isHosted } from '../env.ts'
-import { boardIdOf, callerForWorkspace, invoke, onBoard, withoutKey, type Call } from './call.ts'
+import {
+  boardIdOf,
+  callerForWorkspace,
+  invoke,
+  onBoard,
+  withoutKey,
+  type Call,
+  type Handler,
+} from './call.ts'
 
 function accessOf({ env }: Call): ReturnType<typeof workspaceOf>['access'] {
   if (isHosted(env)) return workspaceOf(env).access
@@ -69,7 +77,7 @@ async function linkOf(call: Call, grant: Grant): Promise<Link> {
   return { ...described(grant), agents: grant.agents, url }
 }
 
-export const createLink = (call: Call, input: Input<'createLink'>): Promise<Output<'createLink'>> =>
+export const createLink: Handler<'createLink'> = (call, input) =>
   onBoard(call, async (board) => {
     const { at } = await invoke(withoutKey(call), board, 'beginSharing', {})
     const terms = { ...input, kind: 'link', board, createdAt: at } as const
@@ -90,14 +98,14 @@ export async function updateLink(call: Call, { id, ...change }: Input<'updateLin
   return linkOf(call, grant)
 }
 
-export async function revokeLink(call: Call, { id }: Input<'revokeLink'>): Promise<Output<'revokeLink'>> {
+export const revokeLink: Handler<'revokeLink'> = async (call, { id }) => {
   const board = await boardIdOf(call)
   const reply = unwrap(await accessOf(call).revoke(callerForWorkspace(call), id, board))
   await boardOf(call.env, board).reviseLink(id, false)
   return reply
 }
 
-export async function createToken(call: Call, input: Input<'createToken'>): Promise<Output<'createToken'>> {
+export const createToken: Handler<'createToken'> = async (call, input) => {
   const board = input.board === undefined ? null : await boardIdOf({ ...call, board: input.board })
   const salt = call.caller.key?.value ?? randomSecret()
   const { grant, secret } = await issue(
@@ -112,5 +120,5 @@ export const listTokens = async (call: Call): Promise<Output<'listTokens'>> => (
   tokens: (await accessOf(call).tokens()).map(tokenOf),
 })
 
-export const revokeToken = async (call: Call, { id }: Input<'revokeToken'>): Promise<Output<'revokeToken'>> =>
+export const revokeToken: Handler<'revokeToken'> = async (call, { id }) =>
   unwrap(await accessOf(call).revoke(call.caller, id))

@@ -3,9 +3,9 @@ import { check } from '../../durable-objects/backup/restore.ts'
 import { restoring } from '../../durable-objects/backup/restoring.ts'
 import { BackupStore } from '../../durable-objects/backup/backup-store.ts'
 import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
-import type { Input, Output } from '../../protocol/operations.ts'
+import type { Output } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
-import type { Call } from './call.ts'
+import type { Call, Handler } from './call.ts'
 
 /** Meanwhile the library is partly replaced, and the way back must not be deleted. */
 async function refuseWhileRestoring({ env }: Call): Promise<void> {
@@ -24,40 +24,29 @@ export const listBackups = async ({ env }: Call): Promise<Output<'listBackups'>>
   restore: await workspaceOf(env).lastRestore(),
 })
 
-export const downloadBackup = async (
-  { env }: Call,
-  { id, part }: Input<'downloadBackup'>,
-): Promise<Output<'downloadBackup'>> => ({
+export const downloadBackup: Handler<'downloadBackup'> = async ({ env }, { id, part }) => ({
   name: `${id}.${part}`,
   type: 'application/octet-stream',
   bytes: await new BackupStore(env.UPLOADS).part(id, part),
   caption: '',
 })
 
-export async function uploadBackup(
-  { env, file = new Uint8Array() }: Call,
-  { id, part }: Input<'uploadBackup'>,
-): Promise<Output<'uploadBackup'>> {
+export const uploadBackup: Handler<'uploadBackup'> = async (
+  { env, file = new Uint8Array() },
+  { id, part },
+) => {
   await new BackupStore(env.UPLOADS).putPart(id, part, file)
   return { bytes: file.length }
 }
 
-export const restoreBackup = async (
-  { env, origin }: Call,
-  input: Input<'restoreBackup'>,
-): Promise<Output<'restoreBackup'>> =>
+export const restoreBackup: Handler<'restoreBackup'> = async ({ env, origin }, input) =>
   input.check ? check(env, input.id) : unwrap(await workspaceOf(env).restore(input.id, origin))
 
-export async function deleteBackup(
-  call: Call,
-  { id }: Input<'deleteBackup'>,
-): Promise<Output<'deleteBackup'>> {
+export const deleteBackup: Handler<'deleteBackup'> = async (call, { id }) => {
   await refuseWhileRestoring(call)
   await new BackupStore(call.env.UPLOADS).remove(id)
   return { deleted: id }
 }
 
-export const scheduleBackups = (
-  { env }: Call,
-  input: Input<'scheduleBackups'>,
-): Promise<Output<'scheduleBackups'>> => workspaceOf(env).backupPlan(input)
+export const scheduleBackups: Handler<'scheduleBackups'> = ({ env }, input) =>
+  workspaceOf(env).backupPlan(input)

@@ -3,7 +3,7 @@ import type { Input, Output } from '../../protocol/operations.ts'
 import type { Board, BoardSummary } from '../../protocol/operations/boards.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { callerForWorkspace, invokeOnBoard, type Call, onBoard, urlOf } from './call.ts'
+import { callerForWorkspace, invokeOnBoard, onBoard, urlOf, type Call, type Handler } from './call.ts'
 
 const PAGE_SIZE = 100
 
@@ -16,10 +16,7 @@ const located = (call: Call, { id, title, shapes, createdAt, updatedAt }: BoardS
   updatedAt,
 })
 
-export async function listBoards(
-  call: Call,
-  { limit = PAGE_SIZE, cursor }: Input<'listBoards'>,
-): Promise<Output<'listBoards'>> {
+export const listBoards: Handler<'listBoards'> = async (call, { limit = PAGE_SIZE, cursor }) => {
   const page = unwrap(await workspaceOf(call.env).list(limit, cursor, call.scope))
   return { boards: page.boards.map((board) => located(call, board)), cursor: page.cursor }
 }

@@ -5,6 +5,7 @@ import { currentRequest } from '../../durable-objects/log.ts'
 import type { Caller } from '../../durable-objects/idempotency-store.ts'
 import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { isBoardId, isNoSuchBoard } from '../../protocol/board-id.ts'
+import type { Input, OperationName, Output } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import type { RequestContext } from '../access/identify.ts'
 import type { Env } from '../env.ts'
@@ -25,6 +26,12 @@ export interface Call {
   /** The body of an operation that takes a file. */
   file?: Uint8Array
 }
+
+/** The worker's handler of an operation. Its input and output are the contract's. */
+export type Handler<Name extends OperationName> = (
+  call: Call,
+  input: Input<Name>,
+) => Promise<Output<Name>> | Output<Name>
 
 export const urlOf = ({ origin }: Pick<Call, 'origin'>, id: string): string => `${origin}/b/${id}`
 

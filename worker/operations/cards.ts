@@ -5,7 +5,6 @@ import { labelOf } from '../../cards/record.ts'
 import { cardTypeOf, endingsOf } from '../../protocol/cards.ts'
 import { pathOf } from '../../protocol/client.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
-import type { Input, Output } from '../../protocol/operations.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
 import { fillCards } from '../cards/fill-cards.ts'
@@ -14,13 +13,13 @@ import { fetchPage, Sources } from '../cards/sources.ts'
 import { wholeTextOf } from '../cards/texts.ts'
 import { taskLine } from '../mcp/steering-texts.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { boardIdOf, invoke, onBoard, withoutKey, type Call } from './call.ts'
+import { boardIdOf, invoke, onBoard, withoutKey, type Handler } from './call.ts'
 import { invokeDrawing } from './draw.ts'
 
 /** The operations on cards that need uploads, the studio or another site. */
 
 /** A card that is read alone comes whole, a page at a time. */
-export const scene = (call: Call, input: Input<'scene'>): Promise<Output<'scene'>> =>
+export const scene: Handler<'scene'> = (call, input) =>
   onBoard(call, async (board) => {
     const { card, ...reading } = await invoke(call, board, 'scene', input)
     if (!card) return reading
@@ -48,7 +47,7 @@ export const scene = (call: Call, input: Input<'scene'>): Promise<Output<'scene'
     return { clock: reading.clock, text: [lead, ...heading, ...lines].join('\n'), cursor }
   })
 
-export const getCard = (call: Call, input: Input<'getCard'>): Promise<Output<'getCard'>> =>
+export const getCard: Handler<'getCard'> = (call, input) =>
   onBoard(call, async (board) => {
     const { name, shape } = await invoke(call, board, 'card', { ...input, isRead: true })
     const { title, summary, options } = shape.props
@@ -56,7 +55,7 @@ export const getCard = (call: Call, input: Input<'getCard'>): Promise<Output<'ge
     return { id: name, type: shape.type, title, summary, options, text }
   })
 
-export const downloadCard = (call: Call, input: Input<'downloadCard'>): Promise<Output<'downloadCard'>> =>
+export const downloadCard: Handler<'downloadCard'> = (call, input) =>
   onBoard(call, async (board) => {
     const { name: id, shape } = await invoke(call, board, 'card', input)
     const { type, props } = shape
@@ -82,10 +81,7 @@ export const downloadCard = (call: Call, input: Input<'downloadCard'>): Promise<
     return { name, type: `text/${type === 'table' ? 'csv' : 'plain'}; charset=utf-8`, bytes, caption: '' }
   })
 
-export async function prepareCard(
-  call: Call,
-  { name, kind }: Input<'prepareCard'>,
-): Promise<Output<'prepareCard'>> {
+export const prepareCard: Handler<'prepareCard'> = async (call, { name, kind }) => {
   const { env, file = new Uint8Array() } = call
   const uploads = new Uploads(env.UPLOADS, await boardIdOf(call))
   const repairs: string[] = []
@@ -98,7 +94,7 @@ export async function prepareCard(
   return { type, props: { ...card!.props }, repairs: [...repairs, ...card!.repairs] }
 }
 
-export async function unfurl(call: Call, { url }: Input<'unfurl'>): Promise<Output<'unfurl'>> {
+export const unfurl: Handler<'unfurl'> = async (call, { url }) => {
   const uploads = new Uploads(call.env.UPLOADS, await boardIdOf(call))
   const { title, description, file } = await fetchPage(call.env, uploads, url)
   await uploads.store()
@@ -109,7 +105,7 @@ export async function unfurl(call: Call, { url }: Input<'unfurl'>): Promise<Outp
   }
 }
 
-export const requestImport = (call: Call, input: Input<'requestImport'>): Promise<Output<'requestImport'>> =>
+export const requestImport: Handler<'requestImport'> = (call, input) =>
   onBoard(call, async (board) => {
     const unkeyed = withoutKey(call)
     const { name: id, shape } = await invoke(unkeyed, board, 'card', input)

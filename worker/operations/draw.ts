@@ -13,7 +13,7 @@ import { linksIn } from '../../protocol/wiki-links.ts'
 import { Sources } from '../cards/sources.ts'
 import { stageImages } from '../uploads/stage-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { boardIdOf, type Call, invoke, onBoard, urlOf } from './call.ts'
+import { boardIdOf, invoke, onBoard, urlOf, type Call, type Handler } from './call.ts'
 import { WorkerDrawServices } from './draw-services.ts'
 import { notesOnLinks } from './library.ts'
 
@@ -87,13 +87,13 @@ export const invokeDrawing = <Name extends BoardOperation>(
   uploads = new Uploads(call.env.UPLOADS, id),
 ): Promise<BoardOutput<Name>> => invoke(call, id, operation, input, new WorkerDrawServices(call.env, uploads))
 
-export const makeReal = (call: Call, input: Input<'makeReal'>): Promise<Output<'makeReal'>> =>
+export const makeReal: Handler<'makeReal'> = (call, input) =>
   onBoard(call, (id) => invokeDrawing(call, id, 'makeReal', input))
 
-export const splitWork = (call: Call, input: Input<'splitWork'>): Promise<Output<'splitWork'>> =>
+export const splitWork: Handler<'splitWork'> = (call, input) =>
   onBoard(call, (id) => invokeDrawing(call, id, 'splitWork', { ...input, origin: call.origin }))
 
-export const exec = (call: Call, input: Input<'exec'>): Promise<Output<'exec'>> =>
+export const exec: Handler<'exec'> = (call, input) =>
   onBoard(call, async (id) => completed(call, id, await invokeDrawing(call, id, 'exec', input)))
 
 /** A board's reply to a write, with what only the worker knows. */

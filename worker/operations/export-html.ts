@@ -1,13 +1,13 @@
 import { type CardProps, type CardShape, defaultProps, isCard, labelOf } from '../../cards/record.ts'
 import type { PictureContent } from '../../durable-objects/board/drawing/picture-content.ts'
 import { idsOf, namesOf } from '../../protocol/lists.ts'
-import type { Input, Output } from '../../protocol/operations.ts'
+import type { Input } from '../../protocol/operations.ts'
 import { type ExportedFile, MEDIA_TYPES } from '../../protocol/operations/export.ts'
 import type { Tour } from '../../protocol/operations/tours.ts'
 import { standalonePage } from '../standalone/page.ts'
 import { allowanceFor } from '../uploads/embed-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { type Call, invoke, onBoard } from './call.ts'
+import { invoke, onBoard, type Call, type Handler } from './call.ts'
 import { withUploads } from './export.ts'
 import { unwrap } from '../../protocol/problem.ts'
 
@@ -79,7 +79,7 @@ async function contentsOf(
   return contents
 }
 
-export const previewExport = (call: Call, input: Input<'previewExport'>): Promise<Output<'previewExport'>> =>
+export const previewExport: Handler<'previewExport'> = (call, input) =>
   onBoard(call, async (board) => {
     const { pages, tours, followed } = await contentsOf(call, board, input)
     const entries = pages.flatMap((page) => page.entries)

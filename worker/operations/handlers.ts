@@ -1,30 +1,25 @@
 import {
-  type ForwardedOperation,
+  runsOn,
   type Input,
-  isForwarded,
   type OperationName,
+  type OperationOn,
   type Output,
 } from '../../protocol/operations.ts'
 import * as access from './access.ts'
 import * as backups from './backups.ts'
 import { createBoard, deleteBoard, duplicateBoard, getBoard, listBoards, renameBoard } from './boards.ts'
 import * as cards from './cards.ts'
-import { invokeOnBoard, type Call } from './call.ts'
+import { invokeOnBoard, type Call, type Handler } from './call.ts'
 import { draw, exec, makeReal, splitWork } from './draw.ts'
 import { exportBoard } from './export.ts'
 import { exportHtml, previewExport } from './export-html.ts'
 import { help } from './help.ts'
 import { importFile } from './import.ts'
-import { LIBRARY_HANDLERS } from './library.ts'
+import { callCatalog, fileBoard, relate, review, unrelate } from './library.ts'
 import * as steering from './steering.ts'
 
-type Handler<Name extends OperationName> = (
-  call: Call,
-  input: Input<Name>,
-) => Output<Name> | Promise<Output<Name>>
-
-/** A handler for each contract that does not go straight to its board. */
-const HANDLERS: { [Name in Exclude<OperationName, ForwardedOperation>]: Handler<Name> } = {
+/** A handler for each contract that has no `runsOn`. */
+const HANDLERS: { [Name in Exclude<OperationName, OperationOn<'board' | 'workspace'>>]: Handler<Name> } = {
   listBoards,
   createBoard,
   getBoard,
@@ -41,7 +36,7 @@ const HANDLERS: { [Name in Exclude<OperationName, ForwardedOperation>]: Handler<
   ...access,
   ...steering,
   ...cards,
-  ...LIBRARY_HANDLERS,
+  ...{ relate, unrelate, review, fileBoard },
   ...backups,
   createFairy: (call, input) => invokeOnBoard(call, 'createFairy', { ...input, origin: call.origin }),
   makeReal,
@@ -56,8 +51,9 @@ export async function handle<Name extends OperationName>(
   input: Input<Name>,
 ): Promise<Output<Name>> {
   const operation: OperationName = name
-  const output = isForwarded(operation)
-    ? invokeOnBoard(call, operation, input as never)
-    : HANDLERS[operation](call, input as never)
-  return (await output) as Output<Name>
+  if (runsOn('board', operation))
+    return (await invokeOnBoard(call, operation, input as never)) as Output<Name>
+  if (runsOn('workspace', operation))
+    return (await callCatalog(call, operation, input as never)) as Output<Name>
+  return (await HANDLERS[operation](call, input as never)) as Output<Name>
 }

@@ -1,13 +1,12 @@
 import { paint } from '../../durable-objects/models/paint.ts'
 import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-import type { Input, Output } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
-import { type Call, invoke, onBoard } from './call.ts'
+import { invoke, onBoard, type Handler } from './call.ts'
 import { completed, draw } from './draw.ts'
 import { exportBoard } from './export.ts'
 
-export const generateImage = (call: Call, input: Input<'generateImage'>): Promise<Output<'generateImage'>> =>
+export const generateImage: Handler<'generateImage'> = (call, input) =>
   onBoard(call, async (board) => {
     const { prompt, shapes: ids = [], ...shape } = input
     const allowed = await invoke(call, board, 'generateImage', input)

@@ -4,12 +4,12 @@ import type {
   CatalogOutput,
 } from '../../durable-objects/workspace/catalog/operations.ts'
 import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
-import type { Input, Output } from '../../protocol/operations.ts'
+import type { Input } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
-import { callerForWorkspace, invoke, onBoard, withoutKey, type Call } from './call.ts'
+import { callerForWorkspace, invoke, onBoard, withoutKey, type Call, type Handler } from './call.ts'
 
-const callCatalog = async <Name extends CatalogOperation>(
+export const callCatalog = async <Name extends CatalogOperation>(
   call: Call,
   name: Name,
   input: CatalogInput<Name>,
@@ -22,11 +22,6 @@ const callCatalog = async <Name extends CatalogOperation>(
       input,
     ),
   )
-
-const inLibrary =
-  <Name extends CatalogOperation>(name: Name) =>
-  (call: Call, input: CatalogInput<Name>): Promise<CatalogOutput<Name>> =>
-    callCatalog(call, name, input)
 
 /** The library is some seconds behind, and a caller may well connect to a card that it has just drawn. */
 async function catchUpWith(call: Call, target: string): Promise<void> {
@@ -51,7 +46,10 @@ const onShape =
       return reply
     })
 
-const review = (call: Call, input: Input<'review'>): Promise<Output<'review'>> =>
+export const relate = onShape('relate')
+export const unrelate = onShape('unrelate')
+
+export const review: Handler<'review'> = (call, input) =>
   onBoard(call, async (board) => {
     if (input.outcome !== 'refresh') return onShape('review')({ ...call, board }, input)
     const { record } = await invoke(withoutKey(call), board, 'findForLibrary', input)
@@ -65,38 +63,12 @@ const review = (call: Call, input: Input<'review'>): Promise<Output<'review'>> =
   })
 
 /** A drag on the map should not wake each board, and only an agent can be restrained. */
-const fileBoard = async (call: Call, input: Input<'fileBoard'>): Promise<Output<'fileBoard'>> => {
-  if (call.caller.actor.kind === 'agent')
-    await invoke(
-      withoutKey(call),
-      (await callCatalog(withoutKey(call), 'describeBoard', {})).id,
-      'allowFiling',
-      {},
-    )
+export const fileBoard: Handler<'fileBoard'> = async (call, input) => {
+  if (call.caller.actor.kind === 'agent') {
+    const { id } = await callCatalog(withoutKey(call), 'describeBoard', {})
+    await invoke(withoutKey(call), id, 'allowFiling', {})
+  }
   return callCatalog(call, 'fileBoard', input)
-}
-
-export const LIBRARY_HANDLERS = {
-  browse: inLibrary('browse'),
-  describeBoard: inLibrary('describeBoard'),
-  thumbnail: inLibrary('thumbnail'),
-  createFolder: inLibrary('createFolder'),
-  updateFolder: inLibrary('updateFolder'),
-  deleteFolder: inLibrary('deleteFolder'),
-  restoreFolder: inLibrary('restoreFolder'),
-  search: inLibrary('search'),
-  brief: inLibrary('brief'),
-  listRelations: inLibrary('listRelations'),
-  listKinds: inLibrary('listKinds'),
-  setKind: inLibrary('setKind'),
-  removeKind: inLibrary('removeKind'),
-  graph: inLibrary('graph'),
-  trace: inLibrary('trace'),
-  listReviews: inLibrary('listReviews'),
-  relate: onShape('relate'),
-  unrelate: onShape('unrelate'),
-  review,
-  fileBoard,
 }
 
 /** What to tell whoever has just written these links of those that lead nowhere. */

@@ -1,11 +1,11 @@
-import type { Input, Output } from '../../protocol/operations.ts'
+import type { Input } from '../../protocol/operations.ts'
 import type { Ask } from '../../protocol/operations/steering/asks.ts'
-import { type Call, invoke, onBoard } from './call.ts'
+import { invoke, onBoard, type Call, type Handler } from './call.ts'
 import { listen, longPoll } from './listen.ts'
 
 /** The operations that may wait. They do so here, so that their board holds no request. */
 
-export const inbox = (call: Call, { wait = 0, ...input }: Input<'inbox'>): Promise<Output<'inbox'>> =>
+export const inbox: Handler<'inbox'> = (call, { wait = 0, ...input }) =>
   onBoard(call, async (id) => {
     const { lease, limit } = input
     let reply = await invoke(call, id, 'inbox', input)

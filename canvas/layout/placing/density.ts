@@ -1,4 +1,4 @@
-import { sum } from '../../lists.ts'
+import { sum } from '../../../protocol/lists.ts'
 import type { Edge } from '../link.ts'
 
 /** A graph with no more arrows than this, beyond one for each node, is never dense. */

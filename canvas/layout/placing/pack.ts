@@ -1,3 +1,4 @@
+import { sum } from '../../../protocol/lists.ts'
 import {
   area,
   bottom,
@@ -9,7 +10,6 @@ import {
   type Size,
   union,
 } from '../../geometry.ts'
-import { sum } from '../../lists.ts'
 
 /** The target ratio of width to height, which suits a screen or a slide. */
 export const ASPECT = 1.6

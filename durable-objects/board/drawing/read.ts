@@ -50,13 +50,13 @@ export async function scene(
       shape ? { ...input, cursor: undefined } : input,
       { isCardApart: shape !== undefined, reserved },
     )
-  let whole = read(0)
+  let page = read(0)
   const notes = clipToTokens(
-    hasViewLink(actor) ? '' : areaNotesFor(deps.areas, outline, [...whole.shown.keys()]).join('\n'),
+    hasViewLink(actor) ? '' : areaNotesFor(deps.areas, outline, [...page.shown.keys()]).join('\n'),
     budgetOf(input) / 4,
   )
-  if (notes) whole = read(estimateTokens(`${notes}\n`))
-  const { shown, ...reading } = notes ? { ...whole, text: `${whole.text}\n${notes}` } : whole
+  if (notes) page = read(estimateTokens(`${notes}\n`))
+  const { shown, ...reading } = notes ? { ...page, text: `${page.text}\n${notes}` } : page
   if (shape) deps.indexer.noteRead(shape.id)
   deps.readings.note(actor, 'scene', clock, [...shown.keys()])
   if (actor.kind === 'agent')
@@ -76,6 +76,9 @@ async function longCardsWith({ outlines, records, texts }: ReadDeps, query: stri
   }
   return found
 }
+
+/** Adding zero turns -0 into 0. */
+const whole = (n: number): number => Math.round(n) + 0
 
 export const shapes: Handler<ReadDeps, 'shapes'> = async ({ outlines, records, shapes: table }, input) => {
   const outline = await outlines.current()
@@ -101,28 +104,15 @@ export const shapes: Handler<ReadDeps, 'shapes'> = async ({ outlines, records, s
         text,
         ...authorship,
       })
-    else {
-      const [x, y, w, h] = [entry.x, entry.y, entry.w, entry.h].map((n) => Math.round(n) + 0) as [
-        number,
-        number,
-        number,
-        number,
-      ]
+    else
       result.shapes.push({
-        id,
-        type,
-        text,
-        x,
-        y,
-        w,
-        h,
+        ...{ id, type, text, x: whole(entry.x), y: whole(entry.y), w: whole(entry.w), h: whole(entry.h) },
         in: nameOf(entry.parent),
         title: entry.card?.title,
         cut: entry.card?.isCut || undefined,
         color: entry.style.color as string | undefined,
         ...authorship,
       })
-    }
   }
   return result
 }

@@ -43,18 +43,9 @@ export const view = internal(
         page,
         pages: pages.map((each) => ({ id: each.id, name: each.name })),
         shapes: entries.map((entry) => {
-          const { name, type, x, y, w, h, text, card, arrow } = entry
-          return {
-            id: name,
-            type,
-            x,
-            y,
-            w,
-            h,
-            label: labelOf(entry),
-            text: card ? undefined : text,
-            path: arrow?.path,
-          }
+          const { name: shape, type, x, y, w, h, card, arrow } = entry
+          const text = card ? undefined : entry.text
+          return { id: shape, type, x, y, w, h, label: labelOf(entry), text, path: arrow?.path }
         }),
         pins: (hasViewLink(actor) ? [] : pins.all()).flatMap(({ shape, reason }) => {
           const entry = outline.get(shape)

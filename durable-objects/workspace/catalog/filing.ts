@@ -97,16 +97,10 @@ export function fileBoard(sql: Sql, change: Input<'fileBoard'>, caller: CatalogC
   const folder = requireFolder(allFolders(sql), change.folder ?? before.folder, 'folder')
   const { readme = before.readme, pinned = before.pinned === 1, trashed = before.trashedAt !== null } = change
   const spot = change.spot ? JSON.stringify(change.spot) : folder === before.folder ? before.spot : null
+  const trashedAt = trashed ? (before.trashedAt ?? new Date().toISOString()) : null
   sql.exec(
     'UPDATE boards SET folder = ?, readme = ?, pinned = ?, trashed_at = ?, spot = ? WHERE id = ?',
-    ...[
-      folder,
-      readme,
-      pinned && !trashed,
-      trashed ? (before.trashedAt ?? new Date().toISOString()) : null,
-      spot,
-      board,
-    ],
+    ...[folder, readme, pinned && !trashed, trashedAt, spot, board],
   )
   if (sql.value<number>('SELECT count(*) FROM boards WHERE pinned') > LIMITS.pinnedBoards)
     throw new Problem('too_large', `${LIMITS.pinnedBoards} boards are pinned already. Unpin one.`, 'pinned')

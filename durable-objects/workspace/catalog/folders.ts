@@ -73,11 +73,11 @@ function updateDueDatesUnder(sql: Sql, id: string): void {
       !id || ancestryOf(folders, each.parent).some((above) => above.id === id) ? each.id : [],
     ),
   ]
-  const boards = sql.exec<{ id: string }>(
+  const boards = sql.values<string>(
     'SELECT id FROM boards WHERE NOT deleted AND folder IN (SELECT value FROM json_each(?))',
     JSON.stringify(inside),
   )
-  for (const board of boards.toArray()) updateDueDates(sql, board.id, folders)
+  for (const board of boards) updateDueDates(sql, board, folders)
 }
 
 /** Validates the folder tree. Call after a change, in its transaction. */
@@ -157,14 +157,7 @@ export function restoreFolder(sql: Sql, { id }: Input<'restoreFolder'>): Output<
   const { folder, folders, boards } = JSON.parse(row.contents) as Removed
   // Its parent may have been removed since.
   const parent = allFolders(sql).some((each) => each.id === folder.parent) ? folder.parent : ''
-  sql.insert('folders', {
-    n: folder.n,
-    name: folder.name,
-    parent,
-    category: folder.category,
-    collapsed: folder.collapsed,
-    spot: folder.spot,
-  })
+  sql.insert('folders', { ...folder, parent })
   for (const { n, spot } of folders)
     sql.exec('UPDATE folders SET parent = ?, spot = ? WHERE n = ? AND parent = ?', id, spot, n, parent)
   for (const { n, spot } of boards)

@@ -30,7 +30,7 @@ function put(
   sql: Sql,
   board: string,
   record: string,
-  { name, kind, label, summary, text: whole, print }: Content,
+  { name, kind, label, summary, text: whole, print }: Omit<Content, 'links'>,
 ): boolean {
   const [known] = sql.exec<{ n: number; print: string; isGone: number }>(
     'SELECT n, print, is_gone AS isGone FROM items WHERE board = ? AND record = ?',
@@ -43,23 +43,12 @@ function put(
     return false
   }
   const text = whole.slice(0, PASSAGE_LENGTH).toWellFormed()
+  const words = isLong ? '' : wordsOf(text)
   const n = sql.value<number>(
     `INSERT INTO items (board, record, name, kind, label, summary, text, key, words, print, created_at, edited_at)
      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?11) ON CONFLICT DO UPDATE SET kind = ?4, label = ?5, summary = ?6, text = ?7,
        key = ?8, words = ?9, edited_at = iif(print = ?10, edited_at, ?11), print = ?10, is_gone = 0, asked_at = NULL RETURNING n`,
-    ...[
-      board,
-      record,
-      name,
-      kind,
-      label,
-      summary,
-      text,
-      wordsOf(label),
-      isLong ? '' : wordsOf(text),
-      print,
-      Date.now(),
-    ],
+    ...[board, record, name, kind, label, summary, text, wordsOf(label), words, print, Date.now()],
   )
   if (known || isLong) putPassages(sql, n, label, whole)
   return known !== undefined
@@ -83,15 +72,8 @@ export function indexBoard(sql: Sql, board: string): void {
   )
   const print = row && fingerprint(`${row.title}\n${row.readme}`)
   if (!row || row.known === print) return
-  put(sql, board, '', {
-    name: '',
-    kind: 'board',
-    label: row.title,
-    summary: row.readme,
-    text: row.readme,
-    print: print!,
-    links: [],
-  })
+  const { title, readme } = row
+  put(sql, board, '', { name: '', kind: 'board', label: title, summary: readme, text: readme, print: print! })
   resolveBoardLinks(sql)
 }
 
@@ -141,7 +123,7 @@ export function indexChanges(sql: Sql, board: string, { shapes, reads = [], thum
   )
 }
 
-/** Returns a copied board its original's folder, README line and relations, but none of its review dates. */
+/** Gives a copied board its original's folder, README line and relations, but none of its review dates. */
 export function indexCopy(sql: Sql, board: string, source: string): void {
   sql.exec(
     'UPDATE boards SET source = ?2, (folder, readme) = (SELECT folder, readme FROM boards WHERE id = ?2) WHERE id = ?1',
@@ -162,13 +144,7 @@ export function forgetBoard(sql: Sql, board: string): void {
   sql.exec('DELETE FROM passages WHERE item IN (SELECT n FROM items WHERE board = ?)', board)
   for (const table of ['items', 'relations', 'thumbnails'])
     sql.exec(`DELETE FROM ${table} WHERE board = ?`, board)
-  flag(
-    sql,
-    board,
-    [...sql.exec<{ end: string }>('SELECT to_record AS end FROM relations WHERE to_board = ?', board)].map(
-      ({ end }) => end,
-    ),
-  )
+  flag(sql, board, sql.values<string>('SELECT to_record FROM relations WHERE to_board = ?', board))
   sql.exec('UPDATE relations SET to_board = NULL, to_record = NULL WHERE to_board = ?', board)
   resolveBoardLinks(sql)
 }

@@ -1,7 +1,8 @@
 import { LIMITS } from '../../../protocol/limits.ts'
+import { namesOf } from '../../../protocol/lists.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { Problem } from '../../../protocol/problem.ts'
-import { count, quote, some } from '../../../protocol/wording.ts'
+import { count, quote, someQuoted } from '../../../protocol/wording.ts'
 import type { Sql } from '../../sql.ts'
 
 /** The kinds of relation: four built in, plus custom ones that all boards share. */
@@ -30,14 +31,8 @@ export function requireKind(sql: Sql, name: string, field: string): Kind {
   const all = listKinds(sql)
   const kind = find(all, name)
   if (kind) return kind
-  throw new Problem(
-    'bad_input',
-    `${quote(name)} is no kind. They are ${some(
-      all.kinds.map((each) => quote(each.name)),
-      20,
-    )}; setKind adds one.`,
-    field,
-  )
+  const names = someQuoted(namesOf(all.kinds), 20)
+  throw new Problem('bad_input', `${quote(name)} is no kind. They are ${names}; setKind adds one.`, field)
 }
 
 function refuseBuiltIn(kind: Kind | undefined): void {

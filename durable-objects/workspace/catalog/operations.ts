@@ -11,18 +11,8 @@ import { browse, describeBoard, fileBoard, thumbnail } from './filing.ts'
 
 /** What the workspace answers from its own tables. Each is one transaction, and none wakes a board. */
 export const CATALOG = {
-  ...{
-    browse,
-    describeBoard,
-    thumbnail,
-    fileBoard,
-    createFolder,
-    updateFolder,
-    deleteFolder,
-    restoreFolder,
-    search,
-    brief,
-  },
+  ...{ browse, describeBoard, thumbnail, fileBoard, search, brief },
+  ...{ createFolder, updateFolder, deleteFolder, restoreFolder },
   ...{ listRelations, relate, unrelate, listKinds, setKind, removeKind, graph, trace, listReviews, review },
 } satisfies Record<string, (sql: Sql, input: never, caller: CatalogCaller) => unknown>
 

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { agentName, singleLine } from '../../actor.ts'
 import { contract } from '../../contract.ts'
 import { LIMITS } from '../../limits.ts'
-import { DIRECTOR, EDITOR, INSIDER, linkedShapes, pageCursor, prose, shapeLinks } from '../common.ts'
+import { DIRECTOR, INSIDER, linkedShapes, pageCursor, prose, shapeLinks } from '../common.ts'
 import { shapeRef } from '../draw.ts'
 
 export const agentMode = z.enum(['plan', 'execute'])
@@ -45,9 +45,9 @@ export type TimelineEvent = z.infer<typeof event>
 
 export const agentContracts = {
   report: contract({
-    ...EDITOR,
+    role: 'editor',
     description: "Put an event of your own on the board's timeline, with evidence such as a test's output.",
-    path: '/api/boards/{board}/timeline',
+    route: 'POST /api/boards/{board}/timeline',
     runsOn: 'board',
     input: z.strictObject({ text: singleLine(300), evidence: prose.optional(), shapes: linkedShapes }),
     output: z.object({ at: z.iso.datetime() }),
@@ -57,7 +57,7 @@ export const agentContracts = {
   timeline: contract({
     ...INSIDER,
     description: 'List who did what on a board, newest first.',
-    path: '/api/boards/{board}/timeline',
+    route: 'GET /api/boards/{board}/timeline',
     runsOn: 'board',
     passive: true,
     input: z.strictObject({
@@ -73,10 +73,9 @@ export const agentContracts = {
   listAgents: contract({
     ...INSIDER,
     description: 'List the agents on a board, with what each is doing.',
-    path: '/api/boards/{board}/agents',
+    route: 'GET /api/boards/{board}/agents',
     runsOn: 'board',
     passive: true,
-    input: z.strictObject({}),
     output: z.object({ agents: z.array(agent) }),
   }),
 
@@ -85,8 +84,7 @@ export const agentContracts = {
     exact: true,
     description:
       'Confine an agent and its workers to some shapes and what is in them. An empty list lifts the fence.',
-    method: 'PUT',
-    path: '/api/boards/{board}/fences/{agent}',
+    route: 'PUT /api/boards/{board}/fences/{agent}',
     runsOn: 'board',
     input: z.strictObject({ shapes: z.array(shapeRef).max(LIMITS.linkedShapes), agent: agentName }),
     output: agent,
@@ -97,8 +95,7 @@ export const agentContracts = {
     ...PERSON,
     description:
       "Set an agent's mode. In plan mode it may read, talk and keep tasks, but not change the board.",
-    method: 'PATCH',
-    path: '/api/boards/{board}/agents/{agent}',
+    route: 'PATCH /api/boards/{board}/agents/{agent}',
     runsOn: 'board',
     input: z.strictObject({ mode: agentMode, agent: agentName }),
     output: agent,
@@ -108,7 +105,7 @@ export const agentContracts = {
   resumeAgent: contract({
     ...PERSON,
     description: 'Let a stopped agent write again. The message "resume" does the same, as "stop" stops one.',
-    path: '/api/boards/{board}/agents/{agent}/resume',
+    route: 'POST /api/boards/{board}/agents/{agent}/resume',
     runsOn: 'board',
     input: named,
     output: agent,
@@ -116,12 +113,11 @@ export const agentContracts = {
   }),
 
   setWebhook: contract({
-    ...EDITOR,
+    role: 'editor',
     exact: true,
     description:
       'Have a signed request sent to a URL when an agent has messages. An agent may set only its own.',
-    method: 'PUT',
-    path: '/api/boards/{board}/webhooks/{agent}',
+    route: 'PUT /api/boards/{board}/webhooks/{agent}',
     runsOn: 'board',
     input: z.strictObject({ url: z.url().max(2000), agent: agentName }),
     output: z.object({ secret: z.string().describe('Signs each request, as Standard Webhooks says') }),
@@ -129,10 +125,9 @@ export const agentContracts = {
   }),
 
   removeWebhook: contract({
-    ...EDITOR,
+    role: 'editor',
     description: "Remove an agent's webhook.",
-    method: 'DELETE',
-    path: '/api/boards/{board}/webhooks/{agent}',
+    route: 'DELETE /api/boards/{board}/webhooks/{agent}',
     runsOn: 'board',
     input: named,
     output: z.object({ removed: z.boolean() }),
@@ -144,8 +139,7 @@ export const agentContracts = {
     description:
       "End an agent's session, and its workers': what waits for it fails, and its tasks are freed. " +
       'A stop or a fence still holds if it comes back.',
-    method: 'DELETE',
-    path: '/api/boards/{board}/agents/{agent}',
+    route: 'DELETE /api/boards/{board}/agents/{agent}',
     runsOn: 'board',
     input: named,
     output: z.object({ ended: z.string() }),

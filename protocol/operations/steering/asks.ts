@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { singleLine } from '../../actor.ts'
 import { contract } from '../../contract.ts'
 import { agentMode } from './agents.ts'
-import { DIRECTOR, EDITOR, INSIDER, linkedShapes, prose, shapeLinks, waitSeconds } from '../common.ts'
+import { DIRECTOR, INSIDER, linkedShapes, prose, shapeLinks, waitSeconds } from '../common.ts'
 
 /** The options of an approval, and of a change of mode. */
 export const APPROVAL = ['approve', 'reject']
@@ -26,11 +26,11 @@ export type Ask = z.infer<typeof ask>
 
 export const askContracts = {
   createAsk: contract({
-    ...EDITOR,
+    role: 'editor',
     agentOnly: true,
     description:
       'Ask a person on the board. The answer comes in this reply if you wait, or else to your inbox.',
-    path: '/api/boards/{board}/asks',
+    route: 'POST /api/boards/{board}/asks',
     input: z.strictObject({
       question: prose,
       options: z.array(singleLine(200)).max(12).optional().describe('A choice; default free text'),
@@ -46,9 +46,8 @@ export const askContracts = {
   listAsks: contract({
     ...INSIDER,
     description: 'List the asks that wait for a person, oldest first.',
-    path: '/api/boards/{board}/asks',
+    route: 'GET /api/boards/{board}/asks',
     runsOn: 'board',
-    input: z.strictObject({}),
     output: z.object({ asks: z.array(ask) }),
   }),
 
@@ -56,7 +55,7 @@ export const askContracts = {
     ...DIRECTOR,
     personOnly: true,
     description: 'Answer an ask, once. The agent that asked is told.',
-    path: '/api/boards/{board}/asks/{id}/answer',
+    route: 'POST /api/boards/{board}/asks/{id}/answer',
     runsOn: 'board',
     input: z.strictObject({ answer: prose, id: askId }),
     output: ask,
@@ -66,7 +65,7 @@ export const askContracts = {
   getAsk: contract({
     ...INSIDER,
     description: 'Read an ask, and its answer if it has one.',
-    path: '/api/boards/{board}/asks/{id}',
+    route: 'GET /api/boards/{board}/asks/{id}',
     input: z.strictObject({ wait: waitSeconds, id: askId }),
     output: ask,
     example: { id: 'a1' },
@@ -75,8 +74,7 @@ export const askContracts = {
   withdrawAsk: contract({
     ...DIRECTOR,
     description: 'Take back an ask of your own. A person may dismiss any.',
-    method: 'DELETE',
-    path: '/api/boards/{board}/asks/{id}',
+    route: 'DELETE /api/boards/{board}/asks/{id}',
     runsOn: 'board',
     input: z.strictObject({ id: askId }),
     output: ask,

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { agentName, singleLine } from '../../actor.ts'
 import { contract } from '../../contract.ts'
 import { LIMITS } from '../../limits.ts'
-import { EDITOR, INSIDER, linkedShapes, pageCursor, prose, shapeLinks, waitSeconds } from '../common.ts'
+import { INSIDER, linkedShapes, pageCursor, prose, shapeLinks, waitSeconds } from '../common.ts'
 
 /** The `to` of a message that no agent is sent. */
 export const PEOPLE = 'people'
@@ -48,9 +48,9 @@ export type Leased = z.infer<typeof leased>
 
 export const messageContracts = {
   sendMessage: contract({
-    ...EDITOR,
+    role: 'editor',
     description: 'Send a message, or answer one. People on the board see every message.',
-    path: '/api/boards/{board}/messages',
+    route: 'POST /api/boards/{board}/messages',
     runsOn: 'board',
     input: z.strictObject({
       text: prose,
@@ -66,7 +66,7 @@ export const messageContracts = {
   listMessages: contract({
     ...INSIDER,
     description: 'List messages with their status, newest first. It leases none.',
-    path: '/api/boards/{board}/messages',
+    route: 'GET /api/boards/{board}/messages',
     runsOn: 'board',
     passive: true,
     input: z.strictObject({ cursor: pageCursor, limit: z.int().min(1).max(200).optional() }),
@@ -74,12 +74,12 @@ export const messageContracts = {
   }),
 
   inbox: contract({
-    ...EDITOR,
+    role: 'editor',
     agentOnly: true,
     description:
       'Take your messages from people and agents. Answer each with say and replyTo, or ack it; ' +
       `otherwise it comes again after ${LIMITS.leaseSeconds} s.`,
-    path: '/api/boards/{board}/inbox',
+    route: 'POST /api/boards/{board}/inbox',
     input: z.strictObject({
       wait: waitSeconds,
       ack: messageIds.describe('Ids that are done'),

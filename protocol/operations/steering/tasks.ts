@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { agentName, singleLine } from '../../actor.ts'
 import { contract } from '../../contract.ts'
-import { DIRECTOR, linkedShapes, prose, shapeLinks, VIEWER } from '../common.ts'
+import { DIRECTOR, linkedShapes, prose, shapeLinks } from '../common.ts'
 
 export const TASK_STATUSES = ['todo', 'doing', 'done', 'failed'] as const
 
@@ -42,7 +42,7 @@ export const taskContracts = {
   createTask: contract({
     ...DIRECTOR,
     description: 'Add a task. An agent that is given it is told.',
-    path: '/api/boards/{board}/tasks',
+    route: 'POST /api/boards/{board}/tasks',
     runsOn: 'board',
     refusedIf: 'stopped',
     input: fields,
@@ -54,7 +54,7 @@ export const taskContracts = {
     ...DIRECTOR,
     description:
       'Start a task, so that nobody else can. With no id, the oldest that is ready and yours or free.',
-    path: '/api/boards/{board}/tasks/claim',
+    route: 'POST /api/boards/{board}/tasks/claim',
     runsOn: 'board',
     refusedIf: 'stopped',
     input: z.strictObject({ id: taskId.optional() }),
@@ -65,8 +65,7 @@ export const taskContracts = {
     ...DIRECTOR,
     description:
       "Change a task. An agent may change another's only if it made the task, and may leave one with no owner only as `todo`.",
-    method: 'PATCH',
-    path: '/api/boards/{board}/tasks/{id}',
+    route: 'PATCH /api/boards/{board}/tasks/{id}',
     runsOn: 'board',
     refusedIf: 'stopped',
     input: fields.partial().extend({ status: status.optional(), id: taskId }),
@@ -75,9 +74,9 @@ export const taskContracts = {
   }),
 
   listTasks: contract({
-    ...VIEWER,
+    role: 'viewer',
     description: "List a board's tasks, oldest first.",
-    path: '/api/boards/{board}/tasks',
+    route: 'GET /api/boards/{board}/tasks',
     runsOn: 'board',
     input: z.strictObject({ status: status.optional(), id: taskId.optional().describe('Only this one') }),
     output: z.object({ tasks: z.array(task) }),
@@ -86,8 +85,7 @@ export const taskContracts = {
   deleteTask: contract({
     ...DIRECTOR,
     description: 'Delete a task. An agent may delete only one that it made.',
-    method: 'DELETE',
-    path: '/api/boards/{board}/tasks/{id}',
+    route: 'DELETE /api/boards/{board}/tasks/{id}',
     runsOn: 'board',
     refusedIf: 'stopped',
     input: z.strictObject({ id: taskId }),

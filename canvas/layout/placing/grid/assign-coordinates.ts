@@ -1,3 +1,4 @@
+import { sum } from '../../../../protocol/lists.ts'
 import {
   bottom,
   grown,
@@ -10,7 +11,6 @@ import {
   type Size,
   union,
 } from '../../../geometry.ts'
-import { sum } from '../../../lists.ts'
 import { runsBackwards } from '../../flow.ts'
 import { type PlacedGroup, GAP, paddingOf } from '../../graph.ts'
 import { blockOf, roomForLabel } from '../layered.ts'

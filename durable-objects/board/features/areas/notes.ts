@@ -1,6 +1,6 @@
 import type { Entry } from '../../../../canvas/outline/entry.ts'
 import type { Outline } from '../../../../canvas/outline/outline.ts'
-import { quote } from '../../../../protocol/wording.ts'
+import { quote, words } from '../../../../protocol/wording.ts'
 import type { Areas } from './areas.ts'
 
 /** So that notes never crowd out the reading that they come with. */
@@ -16,13 +16,11 @@ export function areaNotesFor(areas: Areas, outline: Outline, entries: Entry[]): 
   const lines = all
     .filter(({ shape }) => frames.has(shape))
     .map(({ shape, note, agent, author }) =>
-      [
+      words(
         `area ${quote(outline.get(shape)!.name)}`,
         note && `note by ${quote(author)}: ${quote(note)}`,
         agent && `(a zone: what enters it is a job for ${quote(agent)})`,
-      ]
-        .filter(Boolean)
-        .join(' '),
+      ),
     )
   return lines.length > MOST_NOTES
     ? [...lines.slice(0, MOST_NOTES), `and ${lines.length - MOST_NOTES} more areas, which listAreas has`]

@@ -5,32 +5,18 @@ import { SETTLING } from './areas.ts'
 import type { AreasDeps } from './deps.ts'
 
 /** Makes a job of what has come to rest in each zone. Returns the delay until its next run, or undefined if it needs none. */
-export function makeZoneJobs({
-  areas,
-  records,
-  shapes,
-  sockets,
-  agents,
-  messages,
-  queue,
-  timeline,
-}: AreasDeps): number | undefined {
+export function makeZoneJobs(deps: AreasDeps): number | undefined {
+  const { areas, records, shapes, sockets, agents, messages, queue, timeline } = deps
   const held = holdersOf(sockets.attending())
   const zones = new Map(areas.all().map((area) => [area.shape, area]))
   // A shape that is still being dragged or typed in waits.
-  for (const [id, due] of Map.groupBy(
-    areas.due().filter(({ shape }) => !held.has(shape)),
-    ({ zone }) => zone,
-  )) {
+  const resting = areas.due().filter(({ shape }) => !held.has(shape))
+  for (const [id, due] of Map.groupBy(resting, ({ zone }) => zone)) {
     const { instruction, agent, author, link: authorsLink } = zones.get(id) ?? {}
     const { entered = [], dropped = [] } = Object.groupBy(due, ({ shape, byAgent }) => {
       const record = records.get(shape)
-      return instruction &&
-        record?.typeName === 'shape' &&
-        record.parentId === id &&
-        !(byAgent && areas.isPaused)
-        ? 'entered'
-        : 'dropped'
+      const isInside = record?.typeName === 'shape' && record.parentId === id
+      return instruction && isInside && !(byAgent && areas.isPaused) ? 'entered' : 'dropped'
     })
     for (const entry of dropped) areas.settle(entry, false)
     const job = entered.slice(0, LIMITS.linkedShapes)

@@ -1,6 +1,6 @@
 import type { BoardSummary } from '../../../../protocol/operations/boards.ts'
 import { Problem } from '../../../../protocol/problem.ts'
-import { quote, some } from '../../../../protocol/wording.ts'
+import { someQuoted } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import type { Core } from '../../core/core.ts'
 import { internal } from '../../core/handler.ts'
@@ -41,10 +41,7 @@ export async function deleteBoard(
   if (ifUnused && records.clock > 0) throw new Problem('stale', 'The board has been drawn on.')
   const others = actor.kind === 'agent' ? info.otherEditors(actor) : []
   if (others.length > 0) {
-    const names = some(
-      others.map((name) => quote(name)),
-      3,
-    )
+    const names = someQuoted(others, 3)
     throw new Problem(
       'forbidden',
       `An agent may delete only a board that nobody else has edited, and ${names} edited this one. Ask a person to delete it.`,

@@ -25,17 +25,9 @@ function tellCardsAgent(
 ): number {
   const { maker, changer } = shapes.row(card.shape.id)!
   const to = [maker, changer].find((name) => name !== from.name && agents.get(name)?.ended === 0)
-  timeline.record(from, 'message', `told ${to ?? 'all agents'}: ${quote(text, 200)}`, {
-    shapes: linkTo(card),
-  })
-  return messages.send({
-    from: from.name,
-    fromKind: from.kind,
-    guest: from.guest,
-    to,
-    text,
-    shapes: linkTo(card),
-  })
+  const about = { shapes: linkTo(card) }
+  timeline.record(from, 'message', `told ${to ?? 'all agents'}: ${quote(text, 200)}`, about)
+  return messages.send({ from: from.name, fromKind: from.kind, guest: from.guest, to, text, ...about })
 }
 
 export const card = internal(

@@ -45,6 +45,7 @@ export const listPins: Handler<ContextDeps, 'listPins'> = async ({ pins, shapes,
   return {
     pins: pins.all().map(({ shape, by, byKind, reason, at }) => {
       const readers = outline?.get(shape) ? pins.readersOf(outline, shape) : []
+      const unread = readers.length > 0 ? 'changed' : 'unread'
       return {
         id: shapes.nameOf(shape),
         record: shape,
@@ -52,11 +53,7 @@ export const listPins: Handler<ContextDeps, 'listPins'> = async ({ pins, shapes,
         byKind,
         reason: reason ?? undefined,
         at: new Date(at).toISOString(),
-        state: readers.some(({ state }) => state === 'read')
-          ? 'read'
-          : readers.length > 0
-            ? 'changed'
-            : 'unread',
+        state: readers.some(({ state }) => state === 'read') ? 'read' : unread,
         readers,
       }
     }),

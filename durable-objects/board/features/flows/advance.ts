@@ -62,19 +62,11 @@ function collect({ messages, queue }: FlowsDeps, run: StoredFlowRun, job: Job): 
     // A person may answer in the agent's place.
     queue.finish(job.message!, run.to!, 'done')
     const verdict = job.gives && verdictIn(answer.text)
-    if (job.gives && !verdict)
-      throw new Problem(
-        'bad_input',
-        `the answer was ${quote(answer.text, 100)}, which does not start with yes, no or maybe.`,
-      )
-    if (
-      verdict === 'maybe' &&
-      !run.wires.some(({ from, when }) => from === job.block && when!.includes(verdict))
-    )
-      throw new Problem(
-        'bad_input',
-        `the answer was ${quote(answer.text, 100)}, and no arrow out of it says maybe.`,
-      )
+    const unusable = (why: string): Problem =>
+      new Problem('bad_input', `the answer was ${quote(answer.text, 100)}, ${why}.`)
+    if (job.gives && !verdict) throw unusable('which does not start with yes, no or maybe')
+    const isLedOn = run.wires.some(({ from, when }) => from === job.block && when?.includes('maybe'))
+    if (verdict === 'maybe' && !isLedOn) throw unusable('and no arrow out of it says maybe')
     complete(run, job, job.gives ?? { text: answer.text, pictures: [] }, verdict)
     return refuseIfTooLarge(run)
   }

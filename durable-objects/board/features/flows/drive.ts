@@ -8,6 +8,9 @@ import { logError } from '../../../log.ts'
 /** Milliseconds between checks of deadlines, and of writes that were cut off or had to wait. An answer starts a check at once. */
 const WATCH = 10_000
 
+/** Refusals that pass, as when a person lets go of the shape. The write is then tried again. */
+const PASSING = ['held', 'stale', 'rate_limited', 'restoring', 'disk_full']
+
 const keyOf = (run: StoredFlowRun, { block }: Job): string => `${run.id} ${block}.${run.blocks[block]!.turns}`
 
 /** Works on the run as it is stored now, and stores it again if that changed it. */
@@ -25,13 +28,7 @@ function change(deps: FlowsDeps, id: string, work: (run: StoredFlowRun) => void)
 
 function settleChore(deps: FlowsDeps, run: StoredFlowRun, key: string, outcome: Outcome<unknown>): void {
   const job = run.jobs.find((each) => keyOf(run, each) === key)
-  // It is given again once the person has let go of the shape.
-  if (
-    !job ||
-    ('problem' in outcome &&
-      ['held', 'stale', 'rate_limited', 'restoring', 'disk_full'].includes(outcome.problem.code))
-  )
-    return
+  if (!job || ('problem' in outcome && PASSING.includes(outcome.problem.code))) return
   if ('problem' in outcome) return failAt(deps, run, job.block, outcome.problem.detail)
   complete(run, job, job.gives!)
   deps.scheduler.schedule('flows', 0)

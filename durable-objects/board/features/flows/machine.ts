@@ -77,7 +77,7 @@ export function findLoops({ blocks, wires }: Machine): void {
   for (const i of [...blocks.keys()].toSorted((a, b) => rank(a) - rank(b))) visit(i)
 }
 
-/** Returns a block's result to the blocks after it. */
+/** Passes a block's result to the blocks after it. */
 export function finish({ blocks, wires }: Machine, i: number, result: Value, verdict?: Verdict): void {
   Object.assign(blocks[i]!, { isRunning: false, result, verdict })
   for (const wire of wires)

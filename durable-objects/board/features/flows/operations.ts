@@ -24,21 +24,16 @@ const BRIEF = 200
 function shown(run: StoredFlowRun, length = Infinity): FlowRun {
   const { id, by, to, at, ending, jobs, pace } = run
   const next = ending ? [] : due(structuredClone(run))
+  function statusOf(i: number): FlowRun['blocks'][number]['status'] {
+    const { isRunning, result } = run.blocks[i]!
+    if (ending?.block === i) return 'failed'
+    return isRunning ? 'running' : next.includes(i) ? 'next' : result ? 'done' : 'idle'
+  }
   return {
     ...{ id, by, to, at, reason: ending?.reason },
     status: ending?.status ?? (jobs.length === 0 && pace === 'hold' ? 'paused' : 'running'),
-    blocks: run.blocks.map(({ id: name, record, kind, turns, isRunning, result, verdict }, i) => ({
-      ...{ id: name, record, kind, turns },
-      status:
-        ending?.block === i
-          ? 'failed'
-          : isRunning
-            ? 'running'
-            : next.includes(i)
-              ? 'next'
-              : result
-                ? 'done'
-                : 'idle',
+    blocks: run.blocks.map(({ id: name, record, kind, turns, result, verdict }, i) => ({
+      ...{ id: name, record, kind, turns, status: statusOf(i) },
       result: verdict ?? (result && clip(result.text || result.pictures.join(', '), length)),
     })),
   }
@@ -61,8 +56,8 @@ function create(
   deps: FlowsDeps,
   actor: Actor,
   program: Machine<ShapeBlock>,
-  named: string | undefined,
   origin: string,
+  named?: string,
 ): StoredFlowRun {
   const { runs, agents, timeline, imageModel } = deps
   const open = runs.open()
@@ -80,11 +75,8 @@ function create(
   if (to && agents.get(to)!.stoppedBy)
     throw new Problem('stopped', `${quote(to)} is stopped. Resume it, or name another.`, 'to')
   // As a worker, so that the fence, the stop and the undo of that agent hold for what the flow writes.
-  const under = to
-    ? (agents.get(to)!.under ?? to)
-    : actor.kind === 'agent'
-      ? (actor.under ?? actor.name)
-      : undefined
+  const own = actor.kind === 'agent' ? (actor.under ?? actor.name) : undefined
+  const under = to ? (agents.get(to)!.under ?? to) : own
   const who = under ? ({ kind: 'agent', id: FLOW_ACTOR, name: `${under}/flow`, under } as const) : actor
   const writer: Actor = { ...who, role: 'editor', grant: lastingGrantOf(actor), guest: actor.guest }
   const run = runs.add({
@@ -118,7 +110,7 @@ export async function runFlow(
     let run = openWith([start.id])
     if (!run) {
       const program = programAt(outline, start)
-      run = openWith(program.blocks.map(({ record }) => record)) ?? create(deps, actor, program, to, origin)
+      run = openWith(program.blocks.map(({ record }) => record)) ?? create(deps, actor, program, origin, to)
     }
     if (run.writer.guest?.link !== actor.guest?.link && !isShownTo(actor, run.at))
       throw new Problem(

@@ -81,12 +81,8 @@ export class Runs extends Store {
   }
 
   private select(where: string, ...bindings: number[]): StoredFlowRun[] {
-    return Array.from(
-      this.sql.exec<{ n: number; run: ArrayBuffer }>(
-        `SELECT n, run FROM flow_runs WHERE ${where} ORDER BY n DESC`,
-        ...bindings,
-      ),
-      ({ n, run }) => ({ ...fromBlob<StoredFlowRun>(run), id: serialId('r', n) }),
-    )
+    const query = `SELECT n, run FROM flow_runs WHERE ${where} ORDER BY n DESC`
+    const rows = this.sql.all<{ n: number; run: ArrayBuffer }>(query, ...bindings)
+    return rows.map(({ n, run }) => ({ ...fromBlob<StoredFlowRun>(run), id: serialId('r', n) }))
   }
 }

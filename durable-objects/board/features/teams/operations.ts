@@ -8,7 +8,7 @@ import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { HELPER } from '../../../../protocol/operations/teams.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 
-import { clip, quote, some } from '../../../../protocol/wording.ts'
+import { clip, quote, someQuoted, words } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import type { Handler } from '../../core/handler.ts'
 import type { DrawServices } from '../../drawing/services.ts'
@@ -88,20 +88,15 @@ function checkOwners(deps: TeamsDeps, { name, under }: Actor, given: Part[]): vo
   }
 }
 
-const noticeOf = (task: Task, lead: string, frame: Entry, isFairy: boolean, all: Part[]): string =>
-  [
+const noticeOf = (task: Task, lead: string, frame: Entry, isFairy: boolean, titles: string[]): string =>
+  words(
     `Task ${labelOf(task)} is yours, in the team that ${quote(lead)} leads.`,
     task.note && `Its note: ${task.note}\n`,
     `The frame ${quote(frame.name)} is yours alone. Draw there, with ids that start with "${task.id}-".`,
-    all.length > 1 &&
-      `The parts are ${some(
-        all.map(({ title }) => quote(title, 60)),
-        8,
-      )}. End by saying which of your shapes they should join.`,
+    titles.length > 1 &&
+      `The parts are ${someQuoted(titles, 8, 60)}. End by saying which of your shapes they should join.`,
     !isFairy && 'Claim the task to start, and update its status and note when it ends.',
-  ]
-    .filter(Boolean)
-    .join(' ')
+  )
 
 export async function splitWork(
   deps: TeamsDeps,
@@ -114,6 +109,7 @@ export async function splitWork(
   checkOwners(deps, actor, given)
   checkFrames(deps, await outlines.current(), given)
 
+  const titles = given.map(({ title }) => title)
   let n = 0
   const freeName = (): string => (deps.shapes.idOf(`part${++n}`) ? freeName() : `part${n}`)
   const frames = given.map(({ frame }) => frame ?? freeName())
@@ -137,7 +133,7 @@ export async function splitWork(
         owner && owner !== actor.name
           ? messages.notify(owner, {
               kind: 'task',
-              text: noticeOf(task, actor.name, frame, fairies.has(owner), given),
+              text: noticeOf(task, actor.name, frame, fairies.has(owner), titles),
               shapes: links,
               guest: actor.guest,
             })

@@ -22,14 +22,8 @@ function stopAt(entries: Entry[], text?: string): Tour['stops'] {
   const shown = entries.filter(({ page }) => page === entries[0]!.page)
   if (shown.length === 0) return []
   const shapes = shown.slice(0, LIMITS.linkedShapes).map(({ id, name }) => ({ id: name, record: id }))
-  return [
-    {
-      shapes,
-      text,
-      page: shown[0]!.page,
-      area: union(shown.flatMap((entry) => [entry, entry.title ?? entry])),
-    },
-  ]
+  const area = union(shown.flatMap((entry) => [entry, entry.title ?? entry]))
+  return [{ shapes, text, page: shown[0]!.page, area }]
 }
 
 const asItIsNow = (outline: Outline, { name, stops }: SavedTour): Tour => ({
@@ -81,13 +75,12 @@ export const setTour: Handler<ToursDeps, 'setTour'> = async (
   return idempotency.keep(caller, () => (tours.put(tour), asItIsNow(outline, tour)))
 }
 
-export const removeTour: Handler<ToursDeps, 'removeTour'> = ({ tours, idempotency }, { name }, caller) => {
-  return idempotency.once(caller, () => {
+export const removeTour: Handler<ToursDeps, 'removeTour'> = ({ tours, idempotency }, { name }, caller) =>
+  idempotency.once(caller, () => {
     if (!tours.remove(name))
       throw new Problem('not_found', `this board has no saved tour ${quote(name)}.`, 'name')
     return { removed: name }
   })
-}
 
 export const getPresentation = ({ tours }: ToursDeps): Output<'present'> => ({ presenting: tours.presenting })
 
