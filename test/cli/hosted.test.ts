@@ -12,7 +12,7 @@ import { createRelay } from '../../cli/mcp/relay.ts'
 import { findProject, makeDataFolder } from '../../cli/project.ts'
 import { ensureServer } from '../../cli/server/background.ts'
 import { serve } from '../../cli/server/serve.ts'
-import { steersFor } from '../../cli/wake/hook.ts'
+import { messagesFor } from '../../cli/wake/hook.ts'
 import { noteVisit } from '../../cli/wake/visits.ts'
 import { familyOf } from './processes.ts'
 import { box, project } from './support.ts'
@@ -146,7 +146,7 @@ test.each(['http://drawroom.invalid', 'http://127.0.0.1.invalid', 'http://localh
       () => enter(place, { token: 'a-token' }),
       () => enter(place, { isAgent: true }),
       () => asOwner(place),
-      () => steersFor({ ...options, token: 'a-token' }, /Codex/),
+      () => messagesFor({ ...options, token: 'a-token' }, /Codex/),
       () => connectHost({ ...options, host: 'cursor' }),
       () => connectHost({ ...options, host: 'cursor', useToken: true }),
     ])
@@ -168,11 +168,11 @@ test('with only the secret, an agent is an editor by one token, which stays revo
   const { call } = await connect({ ...options, isAgent: true })
   expect(await call('getBoard', { board: 'host' })).toMatchObject({ role: 'editor' })
   await owner('sendMessage', { board: 'host', to: 'Codex', text: 'Make it red' })
-  expect(await steersFor({ project: host.root }, /Codex/)).toContain('Make it red')
+  expect(await messagesFor({ project: host.root }, /Codex/)).toContain('Make it red')
 
   await owner('revokeToken', { id: (await tokens())[0].id })
   await expect(relayed(options)).rejects.toThrow(/revoked[^]*restarted/)
-  await expect(steersFor({ project: host.root }, /Codex/)).rejects.toThrow('revoked')
+  await expect(messagesFor({ project: host.root }, /Codex/)).rejects.toThrow('revoked')
   expect(await tokens()).toEqual([])
   expect((await newSession()).result.content[0].text).toContain('"host"')
   expect(await tokens()).toHaveLength(1)

@@ -124,6 +124,7 @@ test('a fairy has only its abilities, its board and its fence', async () => {
     id,
     abilities: ['scene', 'look', 'draw', 'exec', 'say', 'ask', 'tasks', 'history', 'help'],
   })
+  await pat.call('setFence', { agent: name, shapes: [] })
   await ask('Multiply')
   expect(sent.slice(5).map(lastOf)).toEqual([
     expect.stringContaining('cannot add fairies'),
