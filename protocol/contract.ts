@@ -6,7 +6,7 @@ export type Restraint = 'stopped' | 'planning' | 'fenced'
 
 type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
 export type Route = `${Method} ${string}`
-type Host = 'board' | 'workspace'
+type Host = 'board' | 'workspace' | 'worker'
 
 /** Notes one repair: the field, and what was done to it. */
 export type Report = (field: string, repair: string) => void
@@ -19,8 +19,8 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   description: string
   method: Method
   path: string
-  /** The worker passes it straight to the handler of the same name there. Any other needs a handler in the worker. */
-  runsOn?: Host
+  /** Where the handler of the same name is. By default it is on the board. */
+  runsOn: Host
   /**
    * It reads or writes the drawing, so the board runs it only after the earlier ones of this sort. Leave it out of
    * messages and the like: a stop must never wait behind the work that it is to stop.
@@ -72,7 +72,6 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
  *   role: 'editor',
  *   description: 'Remove a tour.',
  *   route: 'DELETE /api/boards/{board}/tours/{name}',
- *   runsOn: 'board',
  *   input: z.strictObject({ name: z.string() }),
  *   output: z.object({ removed: z.string() }),
  *   example: { name: 'Intro' },
@@ -81,17 +80,17 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
 export function contract<
   Output extends z.ZodType,
   Input extends z.ZodObject = NoInput,
-  RunsOn extends Host = never,
+  RunsOn extends Host = 'board',
 >({
   route,
-  input,
   ...rest
-}: Omit<Contract<Input, Output>, 'method' | 'path' | 'input'> & {
+}: Omit<Contract<Input, Output>, 'method' | 'path' | 'input' | 'runsOn'> & {
   route: Route
   input?: Input
   runsOn?: RunsOn
-}): Contract<Input, Output> & { runsOn?: RunsOn } {
-  return { ...rest, ...partsOf(route), input: input ?? (z.strictObject({}) as z.ZodObject as Input) }
+}): Contract<Input, Output> & { runsOn: NoInfer<RunsOn> } {
+  const defaults = { runsOn: 'board' as RunsOn, input: z.strictObject({}) as z.ZodObject as Input }
+  return { ...defaults, ...rest, ...partsOf(route) }
 }
 
 type NoInput = z.ZodObject<{}, z.core.$strict>

@@ -66,7 +66,7 @@ export type OperationName = keyof typeof OPERATIONS
 export type Input<Name extends OperationName> = z.output<(typeof OPERATIONS)[Name]['input']>
 export type Output<Name extends OperationName> = z.output<(typeof OPERATIONS)[Name]['output']>
 
-/** Those whose contract `runsOn` the board, or the workspace. */
+/** Those whose contract `runsOn` a host. */
 export type OperationOn<Host> = {
   [Name in OperationName]: Host extends (typeof OPERATIONS)[Name]['runsOn'] ? Name : never
 }[OperationName]

@@ -49,7 +49,7 @@ function fileResponse({ name, type, bytes }: ExportedFile): Response {
   )
   // Shown here it would have no script, as nothing of a board's may run in our origin.
   const manner = type.startsWith('text/html') ? 'attachment' : 'inline'
-  return new Response(bytes, {
+  return new Response(bytes as Uint8Array<ArrayBuffer>, {
     headers: {
       ...INERT,
       'content-type': type,

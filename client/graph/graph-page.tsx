@@ -1,3 +1,4 @@
+import { namesOf } from '../../protocol/lists.ts'
 import './graph.css'
 import { type ReactNode, useRef, useState } from 'react'
 import { SelectOptions } from '../../cards/view/select-options.tsx'
@@ -60,9 +61,7 @@ function Graph(): ReactNode {
       )}
       <select aria-label="Kind" value={kind} onChange={({ target }) => setKind(target.value)}>
         <option value="">All links</option>
-        {kinds.map(({ name }) => (
-          <option key={name}>{name}</option>
-        ))}
+        <SelectOptions of={namesOf(kinds)} />
       </select>
       <Checkbox label="Cards" checked={cards} onChange={({ target }) => setCards(target.checked)} />
       {graph?.more && <span className="quiet">It shows {LIMITS.graphNodes} at most. Focus on one.</span>}

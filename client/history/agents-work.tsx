@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { useValue } from 'tldraw'
+import { SelectOptions } from '../../cards/view/select-options.tsx'
 import { QueryState } from '../panel/query-state.tsx'
 import { useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
 import { useAgents } from '../steering/use-agents.ts'
@@ -39,9 +40,7 @@ export function AgentsWork(): ReactNode {
               if (lit) spotlight.set(target.value)
             }}
           >
-            {names.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
+            <SelectOptions of={names} />
           </select>
           {canEdit && (
             <button

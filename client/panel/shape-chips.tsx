@@ -45,6 +45,7 @@ function Chip({ id, record }: ShapeLink): ReactNode {
 
 export function ShapeChips({ shapes }: { shapes: ShapeLink[] }): ReactNode {
   const editor = useEditor()
+  const records = shapes.map(({ record }) => record)
   if (shapes.length === 0) return null
   return (
     <div className="chips">
@@ -52,16 +53,7 @@ export function ShapeChips({ shapes }: { shapes: ShapeLink[] }): ReactNode {
         <Chip key={shape.record} {...shape} />
       ))}
       {shapes.length > MOST_CHIPS && (
-        <button
-          type="button"
-          className="chip"
-          onClick={() =>
-            showShapes(
-              editor,
-              shapes.map(({ record }) => record),
-            )
-          }
-        >
+        <button type="button" className="chip" onClick={() => showShapes(editor, records)}>
           and {shapes.length - MOST_CHIPS} more
         </button>
       )}

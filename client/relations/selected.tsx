@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react'
 import { type TLShape, useToasts } from 'tldraw'
+import { SelectOptions } from '../../cards/view/select-options.tsx'
 import { LIMITS } from '../../protocol/limits.ts'
+import { namesOf } from '../../protocol/lists.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import type { Relation } from '../../protocol/operations/relations.ts'
 import { usePalette } from '../palette/palette.tsx'
@@ -26,9 +28,7 @@ function RelationForm({ shape, relation }: { shape: string; relation?: Relation 
         }
       >
         <option value="">{by === 'connection' && kind ? 'Disconnect' : 'No kind'}</option>
-        {kinds.map(({ name }) => (
-          <option key={name}>{name}</option>
-        ))}
+        <SelectOptions of={namesOf(kinds)} />
       </select>
       <input
         key={reason}

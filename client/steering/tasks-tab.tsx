@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { SelectOptions } from '../../cards/view/select-options.tsx'
 import { type Task, TASK_STATUSES } from '../../protocol/operations/steering/tasks.ts'
 import { count } from '../../protocol/wording.ts'
 import { QueryState } from '../panel/query-state.tsx'
@@ -50,11 +51,7 @@ function TaskRow({ task }: { task: Task }): ReactNode {
             value={status}
             onChange={({ target }) => update.mutate({ id, status: target.value as Task['status'] })}
           >
-            {TASK_STATUSES.map((each) => (
-              <option key={each} value={each}>
-                {STATUS_NAMES[each]}
-              </option>
-            ))}
+            <SelectOptions of={TASK_STATUSES.map((each) => [each, STATUS_NAMES[each]])} />
           </select>
           <button className="button small" aria-label={`Delete ${id}`} onClick={() => remove.mutate({ id })}>
             <Icon name="trash" />

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import { SelectOptions } from '../../cards/view/select-options.tsx'
 import type { TimelineEvent } from '../../protocol/operations/steering/agents.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips } from '../panel/shape-chips.tsx'
@@ -34,9 +35,7 @@ export function TimelineTab(): ReactNode {
       <div className="form form-row compact filters">
         <select aria-label="By" value={filter.by ?? ''} onChange={({ target }) => choose('by', target.value)}>
           <option value="">Everyone</option>
-          {[...names].map((name) => (
-            <option key={name}>{name}</option>
-          ))}
+          <SelectOptions of={[...names]} />
         </select>
         <select
           aria-label="Kind"
@@ -44,11 +43,7 @@ export function TimelineTab(): ReactNode {
           onChange={({ target }) => choose('kind', target.value)}
         >
           <option value="">Everything</option>
-          {Object.entries(KINDS).map(([kind, name]) => (
-            <option key={kind} value={kind}>
-              {name}
-            </option>
-          ))}
+          <SelectOptions of={Object.entries(KINDS)} />
         </select>
       </div>
       <div className="panel-body" role="group" aria-label="Timeline" tabIndex={0}>

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import { SelectOptions } from '../../cards/view/select-options.tsx'
 import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import { count } from '../../protocol/wording.ts'
 import { openTab } from '../panel/open-tab.ts'
@@ -64,9 +65,7 @@ export function TeamForm({ members, fairies, agents }: Props): ReactNode {
                 ? 'The first fairy that can'
                 : 'The first member'}
             </option>
-            {members.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
+            <SelectOptions of={members} />
           </select>
         </label>
         <MessageBox to="the team" text={text} onChange={setText} onSend={submit} />

@@ -133,16 +133,7 @@ export class AgentLoop {
   private async accept(toolkit: Toolkit, calls: Message[], { fairy }: FairyStatus): Promise<void> {
     const { memory, reportProgress } = this.deps
     const { progress } = memory
-    const requests = calls.map(({ id, from, fromKind, guest, kind, text, replyTo, shapes }) => ({
-      kind,
-      id,
-      guest,
-      from,
-      fromKind,
-      text,
-      replyTo,
-      shapes,
-    }))
+    const requests: Request[] = calls.map(({ deliveries: _deliveries, team: _team, ...request }) => request)
     await reportProgress({
       accepted: idsOf(requests),
       lines: calls.map(({ id, from, text, team }) => ({

@@ -54,13 +54,8 @@ export class Memory {
   }
 
   turns(): { n: number; message: ModelMessage }[] {
-    return Array.from(
-      this.sql.exec<{ n: number; message: ArrayBuffer }>('SELECT * FROM turns ORDER BY n'),
-      ({ n, message }) => ({
-        n,
-        message: fromBlob<ModelMessage>(message),
-      }),
-    )
+    const rows = this.sql.all<{ n: number; message: ArrayBuffer }>('SELECT * FROM turns ORDER BY n')
+    return rows.map(({ n, message }) => ({ n, message: fromBlob<ModelMessage>(message) }))
   }
 
   /** Stores `progress`, and appends these turns. If there is no run, all turns are deleted. */

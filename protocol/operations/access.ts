@@ -50,6 +50,7 @@ export const accessContracts = {
     ...OWNER,
     description: 'Make a link that lets anyone who opens it view or edit this board.',
     route: 'POST /api/boards/{board}/links',
+    runsOn: 'worker',
     input: z.strictObject({
       role: grantedRole,
       name: linkName.default(''),
@@ -64,6 +65,7 @@ export const accessContracts = {
     ...OWNER,
     description: "List a board's share links, newest first.",
     route: 'GET /api/boards/{board}/links',
+    runsOn: 'worker',
     output: z.object({ links: z.array(link) }),
   }),
 
@@ -71,6 +73,7 @@ export const accessContracts = {
     ...OWNER,
     description: 'Change a share link. It holds at once for those who came by it.',
     route: 'PATCH /api/boards/{board}/links/{id}',
+    runsOn: 'worker',
     input: z.strictObject({
       id: singleLine(100),
       role: grantedRole.optional(),
@@ -85,6 +88,7 @@ export const accessContracts = {
     ...OWNER,
     description: 'Revoke a share link. Those who came by it are put off the board at once.',
     route: 'DELETE /api/boards/{board}/links/{id}',
+    runsOn: 'worker',
     ...revocation,
     example: { id: '$LINK_ID' },
   }),
@@ -93,6 +97,7 @@ export const accessContracts = {
     ...OWNER,
     description: 'Make a token for an agent or a script. It is shown only in this reply.',
     route: 'POST /api/tokens',
+    runsOn: 'worker',
     input: z.strictObject({
       name: actorName.describe('What its edits are signed with'),
       role: grantedRole,
@@ -109,6 +114,7 @@ export const accessContracts = {
     ...OWNER,
     description: 'List the tokens and the apps connected by OAuth, newest first.',
     route: 'GET /api/tokens',
+    runsOn: 'worker',
     output: z.object({ tokens: z.array(token) }),
   }),
 
@@ -116,6 +122,7 @@ export const accessContracts = {
     ...OWNER,
     description: 'Revoke a token, or disconnect an app. It stops working at once.',
     route: 'DELETE /api/tokens/{id}',
+    runsOn: 'worker',
     ...revocation,
     example: { id: '$TOKEN_ID' },
   }),

@@ -25,7 +25,6 @@ export const areaContracts = {
     description:
       'Give a frame a note that agents read when they work there, or an instruction that makes it a zone. With neither, it is a plain frame again.',
     route: 'PUT /api/boards/{board}/areas/{frame}',
-    runsOn: 'board',
     input: z.strictObject({
       frame: shapeRef,
       note: words.optional(),
@@ -40,7 +39,6 @@ export const areaContracts = {
     ...INSIDER,
     description: 'List the frames that have a note or are zones.',
     route: 'GET /api/boards/{board}/areas',
-    runsOn: 'board',
     passive: true,
     output: z.object({
       areas: z.array(area),

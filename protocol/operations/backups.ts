@@ -48,6 +48,7 @@ export const backupContracts = {
     ...OWNER,
     description: "Write the whole library to the server's bucket.",
     route: 'POST /api/backups',
+    runsOn: 'worker',
     output: backup,
   }),
 
@@ -56,6 +57,7 @@ export const backupContracts = {
     description:
       "List the backups in the server's bucket, newest first, with the schedule and the last restore.",
     route: 'GET /api/backups',
+    runsOn: 'worker',
     output: z.object({ backups: z.array(backup), schedule: plan, restore: lastRestore.optional() }),
   }),
 
@@ -63,6 +65,7 @@ export const backupContracts = {
     ...OWNER,
     description: 'Download one part of a backup.',
     route: `GET ${BACKUP}`,
+    runsOn: 'worker',
     input: ofPart,
     output: z.custom<ExportedFile>(),
     produces: ['application/octet-stream'],
@@ -74,6 +77,7 @@ export const backupContracts = {
     ...OWNER,
     description: 'Upload one part of an archive, under an id of your own, to restore it.',
     route: `PUT ${BACKUP}`,
+    runsOn: 'worker',
     consumes: ['application/octet-stream'],
     input: ofPart,
     output: z.object({ bytes: z.number() }),
@@ -85,6 +89,7 @@ export const backupContracts = {
     ...OWNER,
     description: 'Check a backup, back up the library as it is, and then replace the library with it.',
     route: `POST ${BACKUP}/restore`,
+    runsOn: 'worker',
     input: named.extend({ check: z.boolean().optional().describe('Only check it') }),
     output: z.object({
       at: z.iso.datetime(),
@@ -99,6 +104,7 @@ export const backupContracts = {
     ...OWNER,
     description: "Remove a backup from the server's bucket.",
     route: `DELETE ${BACKUP}`,
+    runsOn: 'worker',
     freesDisk: true,
     input: named,
     output: z.object({ deleted: z.string() }),
@@ -109,6 +115,7 @@ export const backupContracts = {
     ...OWNER,
     description: 'Have the server back up to its bucket by itself. The first is made at once.',
     route: 'PUT /api/backup-schedule',
+    runsOn: 'worker',
     input: z.strictObject({
       hours: z
         .int()

@@ -24,6 +24,7 @@ export const boardContracts = {
   createBoard: contract({
     description: 'Create an empty board.',
     route: 'POST /api/boards',
+    runsOn: 'worker',
     role: 'editor',
     allBoards: true,
     input: z.strictObject({
@@ -41,6 +42,7 @@ export const boardContracts = {
   listBoards: contract({
     description: 'List boards, newest first.',
     route: 'GET /api/boards',
+    runsOn: 'worker',
     role: 'viewer',
     input: z.strictObject({ cursor: z.string().optional(), limit: z.int().min(1).max(500).optional() }),
     output: z.object({ boards: z.array(board), cursor: z.string().optional() }),
@@ -49,6 +51,7 @@ export const boardContracts = {
   getBoard: contract({
     description: "Read a board's title, size and clock.",
     route: 'GET /api/boards/{board}',
+    runsOn: 'worker',
     role: 'viewer',
     output: board.extend({
       clock: z.number(),
@@ -60,6 +63,7 @@ export const boardContracts = {
   renameBoard: contract({
     description: 'Give a board a new title.',
     route: 'PATCH /api/boards/{board}',
+    runsOn: 'worker',
     role: 'editor',
     serial: true,
     refusedIf: 'fenced',
@@ -71,6 +75,7 @@ export const boardContracts = {
   duplicateBoard: contract({
     description: 'Copy a board, with its images and its ids. Tasks, messages and history are not copied.',
     route: 'POST /api/boards/{board}/duplicate',
+    runsOn: 'worker',
     role: 'editor',
     allBoards: true,
     input: z.strictObject({ title: boardTitle.optional() }),
@@ -80,6 +85,7 @@ export const boardContracts = {
   deleteBoard: contract({
     description: 'Delete a board for good. An agent may delete only a board that nobody else has edited.',
     route: 'DELETE /api/boards/{board}',
+    runsOn: 'worker',
     role: 'editor',
     serial: true,
     passive: true,

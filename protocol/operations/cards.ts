@@ -42,6 +42,7 @@ export const cardContracts = {
     role: 'viewer',
     description: 'Read a card with the whole of its text, as JSON.',
     route: `GET ${CARD}`,
+    runsOn: 'worker',
     input: card,
     output: z.object({
       id: z.string(),
@@ -58,6 +59,7 @@ export const cardContracts = {
     role: 'viewer',
     description: 'Download a card as a file. A table is CSV that no spreadsheet takes a formula from.',
     route: `GET ${CARD}/file`,
+    runsOn: 'worker',
     heavy: true,
     input: card,
     output: z.custom<ExportedFile>(),
@@ -72,6 +74,7 @@ export const cardContracts = {
     heavy: true,
     description: "Turn a file into a card's record props, for a tab to place. It draws nothing.",
     route: 'POST /api/boards/{board}/cards',
+    runsOn: 'worker',
     consumes: ['application/octet-stream'],
     input: z.strictObject({ name: singleLine(255), kind: z.enum(CARD_TYPES).optional() }),
     output: z.object({
@@ -87,7 +90,6 @@ export const cardContracts = {
     ...DIRECTOR,
     description: 'Comment on a line of a diff. The agent that made the card is told, or else all agents.',
     route: `POST ${CARD}/comments`,
-    runsOn: 'board',
     input: card.extend({
       path: z.string().max(1000).describe("The file's path in the diff"),
       line: z.int().min(1),
@@ -104,7 +106,6 @@ export const cardContracts = {
     description:
       'Read what the board keeps beside a card: its comments, its permission and its last capture.',
     route: `GET ${CARD}/state`,
-    runsOn: 'board',
     passive: true,
     input: card,
     output: z.object({
@@ -122,7 +123,6 @@ export const cardContracts = {
     description:
       "Merge a person's typing into a card, beside what others have changed since the version that they had.",
     route: `POST ${CARD}/edits`,
-    runsOn: 'board',
     serial: true,
     input: card.extend({
       part: z.enum(['text', 'title']),
@@ -151,7 +151,6 @@ export const cardContracts = {
     exact: true,
     description: "Send a panel's values to the agent that made it, or else to all agents.",
     route: `POST ${CARD}/submissions`,
-    runsOn: 'board',
     input: card.extend({
       button: singleLine(200).optional(),
       values: z
@@ -168,6 +167,7 @@ export const cardContracts = {
     personOnly: true,
     description: 'Ask an agent to turn a file card into cards, in a new frame that is named after the file.',
     route: `POST ${CARD}/imports`,
+    runsOn: 'worker',
     input: card,
     output: sent.extend({ frame: z.string() }),
     example: { id: '$FILE_ID' },
@@ -179,7 +179,6 @@ export const cardContracts = {
     exact: true,
     description: 'Let an html card, as it is now, send messages, tasks and asks. With no `version`, stop it.',
     route: `PUT ${CARD}/permission`,
-    runsOn: 'board',
     input: card.extend({ version: version.optional() }),
     output: z.object({ allowed: z.boolean() }),
     example: { id: '$PAGE_ID', version: '$VERSION' },
@@ -191,7 +190,6 @@ export const cardContracts = {
     exact: true,
     description: "Pass on what an allowed html card sends. It goes under the card's name.",
     route: `POST ${CARD}/actions`,
-    runsOn: 'board',
     input: card.extend({
       version,
       action: z.enum(['message', 'task', 'ask']),
@@ -208,7 +206,6 @@ export const cardContracts = {
     exact: true,
     description: 'Keep an uploaded image as the picture of a card that only a browser can draw.',
     route: `PUT ${CARD}/capture`,
-    runsOn: 'board',
     input: card.extend({ image: uploadId, of: singleLine(100).describe('What the card was like') }),
     output: z.object({}),
     example: { id: '$PAGE_ID', image: '$UPLOAD_ID', of: 'first' },
@@ -220,6 +217,7 @@ export const cardContracts = {
     heavy: true,
     description: "Fetch a page's title, description and picture, for a bookmark.",
     route: 'POST /api/boards/{board}/unfurl',
+    runsOn: 'worker',
     input: z.strictObject({ url: z.string().max(2000) }),
     output: z.object({ title: z.string(), description: z.string(), image: z.string() }),
     example: { url: '$LINK' },

@@ -41,7 +41,6 @@ export const contextContracts = {
     description:
       'Pin shapes, so that `scene` leads with them for every agent. An agent must give its reason.',
     route: 'POST /api/boards/{board}/pins',
-    runsOn: 'board',
     refusedIf: 'stopped',
     input: z.strictObject({ shapes, reason: remark }),
     output: z.object({ pinned: z.array(z.string()) }),
@@ -52,7 +51,6 @@ export const contextContracts = {
     ...INSIDER,
     description: 'List the pinned shapes, with which agents have read each.',
     route: 'GET /api/boards/{board}/pins',
-    runsOn: 'board',
     output: z.object({ pins: z.array(pinned) }),
   }),
 
@@ -60,7 +58,6 @@ export const contextContracts = {
     ...DIRECTOR,
     description: 'Unpin shapes. An agent may remove only its own pins.',
     route: 'DELETE /api/boards/{board}/pins',
-    runsOn: 'board',
     refusedIf: 'stopped',
     input: z.strictObject({ shapes }),
     output: z.object({ unpinned: z.array(z.string()) }),
@@ -71,7 +68,6 @@ export const contextContracts = {
     role: 'editor',
     description: `Ring shapes in every open tab for ${LIMITS.pointSeconds} seconds. It moves nobody's camera.`,
     route: 'POST /api/boards/{board}/pointers',
-    runsOn: 'board',
     refusedIf: 'stopped',
     input: z.strictObject({ shapes, text: remark.describe('Shown beside them') }),
     output: z.object({
@@ -85,7 +81,6 @@ export const contextContracts = {
     role: 'viewer',
     description: 'List what is being pointed at now.',
     route: 'GET /api/boards/{board}/pointers',
-    runsOn: 'board',
     passive: true,
     output: z.object({ pointers: z.array(pointer) }),
   }),

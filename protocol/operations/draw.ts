@@ -137,6 +137,7 @@ export const drawContracts = {
       'arrows, frames fit their contents and arrows go round shapes. Coordinates are page pixels of the ' +
       'top-left corner, y down.',
     route: 'POST /api/boards/{board}/draw',
+    runsOn: 'worker',
     serial: true,
     role: 'editor',
     input,

@@ -11,6 +11,7 @@ export const execContracts = {
       'toRichText and createShapeId in scope; shape ids may be the short ones. Its return value and logs come ' +
       'back, and its changes are one batch. help searches the API.',
     route: 'POST /api/boards/{board}/exec',
+    runsOn: 'worker',
     serial: true,
     role: 'editor',
     heavy: true,

@@ -13,9 +13,9 @@ export const MEDIA_TYPES = {
 export interface ExportedFile {
   name: string
   type: string
-  bytes: Uint8Array<ArrayBuffer>
+  bytes: Uint8Array
   /** What a picture shows, and its lints, for a caller who cannot see it. */
-  caption: string
+  caption?: string
 }
 
 const subject = {
@@ -30,6 +30,7 @@ export const exportContracts = {
   look: contract({
     description: 'See a page (by default the first), or some of its shapes, as a PNG, with its lints.',
     route: 'GET /api/boards/{board}/look',
+    runsOn: 'worker',
     role: 'viewer',
     heavy: true,
     input: z.strictObject(subject),
@@ -42,6 +43,7 @@ export const exportContracts = {
     description:
       'Export a picture of a page or of some shapes, their graph as Mermaid, or a .tldr or HTML file, which by default holds every page.',
     route: 'GET /api/boards/{board}/export',
+    runsOn: 'worker',
     role: 'viewer',
     heavy: true,
     input: z.strictObject({
@@ -64,6 +66,7 @@ export const exportContracts = {
   previewExport: contract({
     description: 'Say what an HTML export would hold, and what it would leave out.',
     route: 'GET /api/boards/{board}/export/preview',
+    runsOn: 'worker',
     role: 'viewer',
     input: z.strictObject({ ids: subject.ids, page: pageRef, followed }),
     output: z.object({

@@ -71,6 +71,7 @@ export const fairyContracts = {
     ...DIRECTOR,
     description: 'Add an agent that runs on the server. A message to its name sets it to work.',
     route: 'POST /api/boards/{board}/fairies',
+    runsOn: 'worker',
     refusedIf: 'fenced',
     input: z.strictObject({ name: actorName.optional(), ...traits }),
     output: fairy,
@@ -81,7 +82,6 @@ export const fairyContracts = {
     ...INSIDER,
     description: "List a board's fairies, with the model and what they have used.",
     route: 'GET /api/boards/{board}/fairies',
-    runsOn: 'board',
     passive: true,
     output: z.object({
       fairies: z.array(
@@ -104,7 +104,6 @@ export const fairyContracts = {
     personOnly: true,
     description: 'Change a fairy of your own, or move any fairy.',
     route: `PATCH ${FAIRY}`,
-    runsOn: 'board',
     input: named.extend({
       ...traits,
       place: z
@@ -123,7 +122,6 @@ export const fairyContracts = {
     ...INSIDER,
     description: 'Read what a fairy was asked, said and did, oldest first.',
     route: `GET ${FAIRY}/chat`,
-    runsOn: 'board',
     passive: true,
     input: named.extend({ after: z.int().min(0).optional().describe("A line's `n`") }),
     output: z.object({ lines: z.array(chatLine) }),
@@ -134,7 +132,6 @@ export const fairyContracts = {
     ...DIRECTOR,
     description: 'Remove a fairy of your own, with its chat. What it drew stays.',
     route: `DELETE ${FAIRY}`,
-    runsOn: 'board',
     input: named,
     output: z.object({ removed: z.string() }),
     example: { id: 'Fern' },
@@ -144,7 +141,6 @@ export const fairyContracts = {
     ...DIRECTOR,
     description: `Bring back a fairy that was removed in the last ${UNDO_MINUTES} minutes, with its chat and its memory.`,
     route: `POST ${FAIRY}/restore`,
-    runsOn: 'board',
     refusedIf: 'fenced',
     input: named,
     output: fairy,
@@ -157,7 +153,6 @@ export const fairyContracts = {
     exact: true,
     description: "Set how many tokens a board's fairies may use in a day.",
     route: 'PUT /api/boards/{board}/budget',
-    runsOn: 'board',
     input: z.strictObject({ tokens: z.int().min(0).max(1e10) }),
     output: usage,
     example: { tokens: 500_000 },

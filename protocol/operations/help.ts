@@ -6,6 +6,7 @@ export const helpContracts = {
     description:
       "Drawing tips and the list of operations; with `topic`, an operation's schema or a search of the Editor API.",
     route: 'GET /api/help',
+    runsOn: 'worker',
     role: 'viewer',
     input: z.strictObject({
       topic: z

@@ -76,7 +76,6 @@ export const historyContracts = {
     role: 'editor',
     description: 'Keep the whole drawing as it is now, under a name.',
     route: 'POST /api/boards/{board}/snapshots',
-    runsOn: 'board',
     serial: true,
     refusedIf: 'stopped',
     input: z.strictObject({ name: singleLine(LIMITS.titleLength) }),
@@ -88,7 +87,6 @@ export const historyContracts = {
     ...INSIDER,
     description: "List a board's snapshots, newest first.",
     route: 'GET /api/boards/{board}/snapshots',
-    runsOn: 'board',
     serial: true,
     output: z.object({ snapshots: z.array(snapshot) }),
   }),
@@ -99,7 +97,6 @@ export const historyContracts = {
       'List what an agent and its workers read, made, changed and removed, newest first, with before and after. ' +
       "An entry shows its first few shapes; give `change` to page through all of one change's.",
     route: 'GET /api/boards/{board}/receipt',
-    runsOn: 'board',
     input: z.strictObject({
       by: agentName.optional().describe('An agent; by default, the caller'),
       change,
@@ -114,7 +111,6 @@ export const historyContracts = {
     ...INSIDER,
     description: 'List the agents that have read or changed a board, with the shapes that each touched last.',
     route: 'GET /api/boards/{board}/authors',
-    runsOn: 'board',
     passive: true,
     output: z.object({
       authors: z.array(
@@ -134,7 +130,6 @@ export const historyContracts = {
       "Take back one change, or all the work of an agent and its workers. Others' later edits stay. " +
       'An agent may undo only its own work.',
     route: 'POST /api/boards/{board}/undo',
-    runsOn: 'board',
     serial: true,
     input: z.strictObject({
       change,
@@ -155,7 +150,6 @@ export const historyContracts = {
     ...INSIDER,
     description: 'List the shapes that were made, changed and removed since a snapshot.',
     route: 'GET /api/boards/{board}/snapshots/{snapshot}/compare',
-    runsOn: 'board',
     serial: true,
     input: z.strictObject({
       to: snapshotRef.optional().describe('Another snapshot; by default, the board as it is'),
@@ -170,7 +164,6 @@ export const historyContracts = {
     role: 'editor',
     description: 'Make the drawing what a snapshot holds, as one change that `undo` takes back.',
     route: 'POST /api/boards/{board}/snapshots/{snapshot}/restore',
-    runsOn: 'board',
     serial: true,
     input: z.strictObject({ snapshot: snapshotRef }),
     output: z.object({
@@ -187,7 +180,6 @@ export const historyContracts = {
     role: 'editor',
     description: 'Delete a snapshot. An agent may delete only its own.',
     route: 'DELETE /api/boards/{board}/snapshots/{snapshot}',
-    runsOn: 'board',
     serial: true,
     refusedIf: 'stopped',
     input: z.strictObject({ snapshot: snapshotRef }),

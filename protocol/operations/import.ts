@@ -15,6 +15,7 @@ export const importContracts = {
       'Add a file to a board: a .tldr drawing, a Mermaid diagram (.mmd, or with kind "mermaid" the fences of a ' +
       'Markdown file), an image, a video, or any other file as a card. It goes beside what is there.',
     route: 'POST /api/boards/{board}/import',
+    runsOn: 'worker',
     role: 'editor',
     serial: true,
     heavy: true,

@@ -93,6 +93,7 @@ export const libraryContracts = {
     description:
       'Move a board to a folder, give it a README line, pin it for agents, or move it to the trash and back.',
     route: 'PATCH /api/boards/{board}/details',
+    runsOn: 'worker',
     refusedIf: 'fenced',
     input: z.strictObject({
       folder: folderRef.optional(),

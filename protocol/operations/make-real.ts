@@ -11,6 +11,7 @@ export const makeRealContracts = {
     description:
       'Ask an agent to make a working page from a sketch, in a new html card beside it. With an html card among the shapes, it is the next version.',
     route: 'POST /api/boards/{board}/make-real',
+    runsOn: 'worker',
     serial: true,
     input: z.strictObject({
       shapes: z

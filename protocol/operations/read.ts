@@ -20,6 +20,7 @@ export const readContracts = {
       'Read a board as compact text with the ids, frames, positions and arrows to edit by. ' +
       'It keeps to a token budget and says how to get what it left out.',
     route: 'GET /api/boards/{board}/scene',
+    runsOn: 'worker',
     serial: true,
     role: 'viewer',
     input: z.strictObject({
@@ -40,7 +41,6 @@ export const readContracts = {
   shapes: contract({
     description: 'List every shape and arrow as JSON, in one reply.',
     route: 'GET /api/boards/{board}/shapes',
-    runsOn: 'board',
     serial: true,
     passive: true,
     role: 'viewer',
@@ -82,7 +82,6 @@ export const readContracts = {
   changes: contract({
     description: 'List who changed which shapes after a clock, oldest first, as JSON.',
     route: 'GET /api/boards/{board}/changes',
-    runsOn: 'board',
     serial: true,
     passive: true,
     role: 'viewer',

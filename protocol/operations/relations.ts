@@ -73,6 +73,7 @@ export const relationContracts = {
     description:
       'Give an arrow or a link a kind and a reason, or connect a shape to a board or a card elsewhere.',
     route: `POST ${RELATIONS}`,
+    runsOn: 'worker',
     refusedIf: 'fenced',
     input: z.strictObject({
       shape: shapeRef.describe('An arrow, or the shape that it starts at'),
@@ -143,6 +144,7 @@ export const relationContracts = {
     role: 'editor',
     description: 'Remove a connection, or take the kind and the reason off an arrow or a link.',
     route: `DELETE ${RELATIONS}`,
+    runsOn: 'worker',
     refusedIf: 'fenced',
     input: z.strictObject({ shape: shapeRef, to: target.optional() }),
     output: z.object({ removed: z.boolean() }),
@@ -155,6 +157,7 @@ export const relationContracts = {
     exact: true,
     description: 'Say that a card is still correct, ask an agent to refresh it, retire it, or restore it.',
     route: 'POST /api/boards/{board}/reviews',
+    runsOn: 'worker',
     refusedIf: 'fenced',
     input: z.strictObject({
       shape: shapeRef,

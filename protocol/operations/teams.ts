@@ -17,7 +17,6 @@ export const teamContracts = {
     description:
       'Give several agents one request. The lead splits it, waits for the others, reviews and answers.',
     route: 'POST /api/boards/{board}/teams',
-    runsOn: 'board',
     input: z.strictObject({
       text: brief,
       members: z.array(agentName).min(2).max(LIMITS.teamTasks).describe('Fairies or other agents'),
@@ -35,6 +34,7 @@ export const teamContracts = {
     description:
       'Hand out tasks, each with a frame that only its owner may draw in. Your inbox tells you when all have ended.',
     route: 'POST /api/boards/{board}/tasks/split',
+    runsOn: 'worker',
     serial: true,
     refusedIf: 'stopped',
     input: z.strictObject({

@@ -23,7 +23,6 @@ export const toolServerContracts = {
     ...OWNER,
     description: "Let a board's fairies use an outside MCP server. The same name again replaces it.",
     route: `POST ${SERVERS}`,
-    runsOn: 'board',
     input: z.strictObject({
       name,
       url: singleLine(2000),
@@ -49,7 +48,6 @@ export const toolServerContracts = {
     ...INSIDER,
     description: "List the outside MCP servers that a board's fairies may use.",
     route: `GET ${SERVERS}`,
-    runsOn: 'board',
     passive: true,
     output: z.object({ servers: z.array(server) }),
   }),
@@ -58,7 +56,6 @@ export const toolServerContracts = {
     ...OWNER,
     description: "Take an outside MCP server from a board's fairies.",
     route: `DELETE ${SERVERS}/{name}`,
-    runsOn: 'board',
     input: z.strictObject({ name }),
     output: z.object({ removed: z.string() }),
     example: { name: 'tracker' },

@@ -9,18 +9,9 @@ import { quote, some, words } from '../../protocol/wording.ts'
 const placeName = ({ board, title, shape, label, retired }: Place): string =>
   words(shape ? `${board}#${shape}` : board, quote(label || title, 80), retired && '(retired)')
 
-const relationLine = ({
-  by,
-  shape,
-  from,
-  to,
-  target,
-  status,
-  kind = 'links to',
-  reason,
-  changed,
-}: Relation): string =>
-  words(
+function relationLine(relation: Relation): string {
+  const { by, shape, from, to, target, status, kind = 'links to', reason, changed } = relation
+  return words(
     placeName(from),
     kind,
     status === 'found' ? placeName(to!) : `${quote(target ?? '')} (${status})`,
@@ -28,6 +19,7 @@ const relationLine = ({
     reason && `because ${quote(reason)}`,
     changed && '(source changed)',
   )
+}
 
 const tourLines = ({ name, stops }: Output<'setTour'>): string =>
   [
@@ -35,7 +27,8 @@ const tourLines = ({ name, stops }: Output<'setTour'>): string =>
     ...stops.map(({ shapes, text }, i) => words(`${i}`, some(idsOf(shapes), 8), text && quote(text))),
   ].join('\n')
 
-const under = (heading: string, lines: string[]): string[] => (lines.length > 0 ? [heading, ...lines] : [])
+const under = (heading: string, relations: Relation[]): string[] =>
+  relations.length > 0 ? [heading, ...relations.map(relationLine)] : []
 
 export const LIBRARY_TEXTS = {
   search: ({ results }: Output<'search'>): string =>
@@ -60,22 +53,14 @@ export const LIBRARY_TEXTS = {
     ),
   relate: relationLine,
   listRelations: ({ relations, backlinks }: Output<'listRelations'>): string =>
-    [...relations.map(relationLine), ...under('From other boards:', backlinks.map(relationLine))].join(
-      '\n',
-    ) || 'No links or relations.',
-  trace: ({
-    evidence,
-    impact,
-    mentions,
-    editedAt,
-    validatedAt = 'never',
-    ...place
-  }: Output<'trace'>): string =>
+    [...relations.map(relationLine), ...under('From other boards:', backlinks)].join('\n') ||
+    'No links or relations.',
+  trace: (trace: Output<'trace'>): string =>
     [
-      `${placeName(place)} edited ${editedAt}, validated ${validatedAt}`,
-      ...under('It rests on:', evidence.map(relationLine)),
-      ...under('A change to it reaches:', impact.map(relationLine)),
-      ...under('It is also linked from, with no flag:', mentions.map(relationLine)),
+      `${placeName(trace)} edited ${trace.editedAt}, validated ${trace.validatedAt ?? 'never'}`,
+      ...under('It rests on:', trace.evidence),
+      ...under('A change to it reaches:', trace.impact),
+      ...under('It is also linked from, with no flag:', trace.mentions),
     ].join('\n'),
   listReviews: ({ due, cards }: Output<'listReviews'>): string =>
     [

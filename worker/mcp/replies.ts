@@ -22,43 +22,21 @@ const FEW_IDS = 8
 
 /** Steering leads, so that it is never what is cut. */
 export function textReply({ news }: RequestContext, body: string): CallToolResult {
-  const text = news.steering ? `${news.steering}\n${body}` : body
-  const kept = clipToTokens(text, LIMITS.replyTokens)
-  return {
-    content: [
-      {
-        type: 'text',
-        text: kept.length < text.length ? clipToTokens(text, LIMITS.replyTokens - 40) + CUT : text,
-      },
-    ],
-  }
+  const whole = news.steering ? `${news.steering}\n${body}` : body
+  const fits = clipToTokens(whole, LIMITS.replyTokens).length === whole.length
+  const text = fits ? whole : clipToTokens(whole, LIMITS.replyTokens - 40) + CUT
+  return { content: [{ type: 'text', text }] }
 }
 
 const boardLine = ({ id, title, shapes, url }: Board): string =>
   `${id} ${quote(title)} ${count(shapes, 'shape')} ${url}`
-const labelled = (label: string, lines: string[]): string[] =>
-  lines.length > 0
-    ? [
-        some(
-          lines.map((line) => `${label} ${line}`),
-          20,
-          '\n',
-        ),
-      ]
-    : []
+function labelled(label: string, lines: string[]): string[] {
+  const all = lines.map((line) => `${label} ${line}`)
+  return all.length > 0 ? [some(all, 20, '\n')] : []
+}
 
-function drawText({
-  url,
-  diagrams,
-  clock,
-  created,
-  updated,
-  removed,
-  moved,
-  repairs,
-  notes,
-  lints,
-}: Output<'draw'>): string {
+function drawText(reply: Output<'draw'>): string {
+  const { url, diagrams, clock, created, updated, removed, moved, repairs, notes, lints } = reply
   const done = Object.entries({ created, updated, removed, 'moved to make room': moved })
     .filter(([, ids]) => ids.length > 0)
     .map(
@@ -95,7 +73,7 @@ const TEXTS: { [Name in OperationName]?: (output: Output<Name>) => string } = {
       ...(result === null ? [] : [`result ${JSON.stringify(result)}`]),
     ].join('\n'),
   scene: ({ text }) => text,
-  look: ({ caption }) => caption,
+  look: ({ caption = '' }) => caption,
   export: ({ name, bytes, caption }) =>
     `${name.endsWith('.mmd') ? caption : ''}${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
   downloadCard: ({ name, bytes }) =>

@@ -28,7 +28,6 @@ export const downloadBackup: Handler<'downloadBackup'> = async ({ env }, { id, p
   name: `${id}.${part}`,
   type: 'application/octet-stream',
   bytes: await new BackupStore(env.UPLOADS).part(id, part),
-  caption: '',
 })
 
 export const uploadBackup: Handler<'uploadBackup'> = async (

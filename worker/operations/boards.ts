@@ -7,14 +7,9 @@ import { callerForWorkspace, invokeOnBoard, onBoard, urlOf, type Call, type Hand
 
 const PAGE_SIZE = 100
 
-const located = (call: Call, { id, title, shapes, createdAt, updatedAt }: BoardSummary): Board => ({
-  id,
-  title,
-  url: urlOf(call, id),
-  shapes,
-  createdAt,
-  updatedAt,
-})
+function located(call: Call, { id, title, shapes, createdAt, updatedAt }: BoardSummary): Board {
+  return { id, title, url: urlOf(call, id), shapes, createdAt, updatedAt }
+}
 
 export const listBoards: Handler<'listBoards'> = async (call, { limit = PAGE_SIZE, cursor }) => {
   const page = unwrap(await workspaceOf(call.env).list(limit, cursor, call.scope))

@@ -64,12 +64,7 @@ export const downloadCard: Handler<'downloadCard'> = (call, input) =>
     if (type === 'file') {
       const stored = await uploads.get(props.file)
       if (!stored) throw new Problem('not_found', "This card's file is not among the board's uploads.")
-      return {
-        name: stem,
-        type: 'application/octet-stream',
-        bytes: (await stored.bytes()) as Uint8Array<ArrayBuffer>,
-        caption: '',
-      }
+      return { name: stem, type: 'application/octet-stream', bytes: await stored.bytes() }
     }
     const ending = endingsOf(type)[0] ?? (type === 'mermaid' ? '.mmd' : '.md')
     const isNamed = type === 'code' ? /\.\w+$/.test(stem) : stem.toLowerCase().endsWith(ending)
@@ -77,8 +72,8 @@ export const downloadCard: Handler<'downloadCard'> = (call, input) =>
     const text = unwrap(
       await call.env.STUDIO.downloadOf(type, { ...props, text: await wholeTextOf(uploads, props) }),
     )
-    const bytes = new TextEncoder().encode(text) as Uint8Array<ArrayBuffer>
-    return { name, type: `text/${type === 'table' ? 'csv' : 'plain'}; charset=utf-8`, bytes, caption: '' }
+    const bytes = new TextEncoder().encode(text)
+    return { name, type: `text/${type === 'table' ? 'csv' : 'plain'}; charset=utf-8`, bytes }
   })
 
 export const prepareCard: Handler<'prepareCard'> = async (call, { name, kind }) => {

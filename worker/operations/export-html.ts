@@ -111,8 +111,6 @@ export const exportHtml = (
         name: page.name,
         svg: unwrap(await call.env.STUDIO.svg({ ...(await withUploads(uploads, page, 'svg', fits)), theme })),
       })
-    const bytes = new TextEncoder().encode(
-      await standalonePage({ title, theme, pages: pictures, tours }),
-    ) as Uint8Array<ArrayBuffer>
-    return { name: `${title}.html`, type: MEDIA_TYPES.html, bytes, caption: '' }
+    const html = await standalonePage({ title, theme, pages: pictures, tours })
+    return { name: `${title}.html`, type: MEDIA_TYPES.html, bytes: new TextEncoder().encode(html) }
   })

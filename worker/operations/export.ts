@@ -36,10 +36,10 @@ export function exportBoard(
   return onBoard(call, async (id) => {
     const uploads = new Uploads(call.env.UPLOADS, id)
     const fits = allowanceFor(format)
-    const fileOf = (title: string, bytes: Uint8Array, caption = ''): ExportedFile => ({
+    const fileOf = (title: string, bytes: Uint8Array, caption?: string): ExportedFile => ({
       name: `${title}.${format === 'mermaid' ? 'mmd' : format}`,
       type: MEDIA_TYPES[format],
-      bytes: bytes as Uint8Array<ArrayBuffer>,
+      bytes,
       caption,
     })
     if (format === 'mermaid') {

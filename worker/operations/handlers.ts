@@ -7,7 +7,7 @@ import {
 } from '../../protocol/operations.ts'
 import * as access from './access.ts'
 import * as backups from './backups.ts'
-import { createBoard, deleteBoard, duplicateBoard, getBoard, listBoards, renameBoard } from './boards.ts'
+import * as boards from './boards.ts'
 import * as cards from './cards.ts'
 import { invokeOnBoard, type Call, type Handler } from './call.ts'
 import { draw, exec, makeReal, splitWork } from './draw.ts'
@@ -18,14 +18,8 @@ import { importFile } from './import.ts'
 import { callCatalog, fileBoard, relate, review, unrelate } from './library.ts'
 import * as steering from './steering.ts'
 
-/** A handler for each contract that has no `runsOn`. */
-const HANDLERS: { [Name in Exclude<OperationName, OperationOn<'board' | 'workspace'>>]: Handler<Name> } = {
-  listBoards,
-  createBoard,
-  getBoard,
-  renameBoard,
-  duplicateBoard,
-  deleteBoard,
+const HANDLERS: { [Name in OperationOn<'worker'>]: Handler<Name> } = {
+  ...boards,
   draw,
   look: (call, input) => exportBoard(call, { ...input, format: 'png' }),
   export: (call, input) => (input.format === 'html' ? exportHtml(call, input) : exportBoard(call, input)),

@@ -15,10 +15,5 @@ export const generateImage: Handler<'generateImage'> = (call, input) =>
     const sketches = ids.length > 0 ? [(await exportBoard(looking, { format: 'png', ids })).bytes] : []
     unwrap(await workspaceOf(call.env).checkTokens(LIMITS.imageTokens))
     const src = await paint(call.env, prompt, sketches)
-    return draw(
-      { ...call, board },
-      {
-        shapes: [{ ...shape, type: 'image', src, w: allowed.w }],
-      },
-    )
+    return draw({ ...call, board }, { shapes: [{ ...shape, type: 'image', src, w: allowed.w }] })
   })

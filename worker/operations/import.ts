@@ -8,7 +8,7 @@ import { mediaOf, withMedia } from '../../canvas/schema.ts'
 import { isCardType } from '../../protocol/cards.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
-import type { Input, Output } from '../../protocol/operations.ts'
+import type { Output } from '../../protocol/operations.ts'
 import type { IMPORT_KINDS } from '../../protocol/operations/import.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
@@ -16,7 +16,7 @@ import { withCardRestored } from '../cards/embed-cards.ts'
 import { blamingFile, cardFromFile, textOf } from '../cards/from-file.ts'
 import { inspectMedia } from '../uploads/inspect.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { type Call, onBoard } from './call.ts'
+import { onBoard, type Handler } from './call.ts'
 import { diagramsIn } from './diagrams-in-file.ts'
 import { completed, invokeDrawing } from './draw.ts'
 
@@ -27,23 +27,10 @@ const EXTENSIONS: [RegExp, (typeof IMPORT_KINDS)[number]][] = [
   [/\.(mp4|m4v|webm|mov)$/i, 'video'],
 ]
 
-export function importFile(
-  call: Call,
-  {
-    name,
-    content,
-    page,
-    diagram,
-    replace,
-    expect,
-    kind: stated,
-    id: shapeId,
-    in: frame,
-    follows,
-  }: Input<'import'>,
-): Promise<Output<'import'>> {
+export const importFile: Handler<'import'> = (call, input) => {
+  const { name, content, page, diagram, replace, expect, follows, id: shapeId, in: frame } = input
   const bytes = content === undefined ? (call.file ?? new Uint8Array()) : new TextEncoder().encode(content)
-  const kind = stated ?? EXTENSIONS.find(([pattern]) => pattern.test(name))?.[1]
+  const kind = input.kind ?? EXTENSIONS.find(([pattern]) => pattern.test(name))?.[1]
   const isCard = !kind || (kind !== 'mermaid' && isCardType(kind))
   const misplaced = Object.entries({ id: shapeId, in: frame }).find(([, value]) => value !== undefined)
   if (misplaced && !isCard && kind !== 'image')

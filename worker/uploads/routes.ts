@@ -37,9 +37,7 @@ export const uploadRoutes = new Hono<App>()
   .post(
     '/api/boards/:board/uploads',
     bodyLimit({ maxSize: LIMITS.uploadBytes, onError: () => problemResponse(tooLargeToUpload()) }),
-    async (c) => {
-      return c.json(await store(c, (uploads, bytes) => uploads.stageMedia(bytes)))
-    },
+    async (c) => c.json(await store(c, (uploads, bytes) => uploads.stageMedia(bytes))),
   )
   .post(
     '/api/boards/:board/uploads/files',

@@ -23,16 +23,8 @@ interface Props {
 }
 
 /** A card's text or title, in which several people can type at once. */
-export function TextField({
-  shape,
-  part,
-  text,
-  label,
-  className,
-  extensions,
-  onChange,
-  onOpen,
-}: Props): ReactNode {
+export function TextField(props: Props): ReactNode {
+  const { shape, part, text, label, className, extensions, onChange, onOpen } = props
   const editor = useEditor()
   const { outbox } = useBoard()
   const parent = useRef<HTMLDivElement>(null)

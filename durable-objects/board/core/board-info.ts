@@ -3,6 +3,8 @@ import type { BoardSummary } from '../../../protocol/operations/boards.ts'
 import type { Sql } from '../../sql.ts'
 import type { ShapeTable } from './shape-table.ts'
 
+type Row = { id: string; title: string; created_at: number; updated_at: number }
+
 /** A board's title, its dates, and who has edited it. */
 export class BoardInfo {
   constructor(
@@ -16,12 +18,7 @@ export class BoardInfo {
   }
 
   summary(): BoardSummary {
-    const { id, title, created, updated } = this.sql.one<{
-      id: string
-      title: string
-      created: number
-      updated: number
-    }>('SELECT id, title, created_at AS created, updated_at AS updated FROM about')
+    const { id, title, created_at: created, updated_at: updated } = this.sql.one<Row>('SELECT * FROM about')
     return {
       id,
       title,
@@ -45,8 +42,6 @@ export class BoardInfo {
 
   /** The names of those other than `actor` who have edited the board. */
   otherEditors(actor: Actor): string[] {
-    return [...this.sql.exec<{ name: string }>('SELECT name FROM editors WHERE id != ?', actor.id)].map(
-      ({ name }) => name,
-    )
+    return this.sql.values<string>('SELECT name FROM editors WHERE id != ?', actor.id)
   }
 }

@@ -28,10 +28,8 @@ export function refuseIfChanged(
     .flatMap((id) => shapes.row(id) ?? [])
     .filter(({ changedClock }) => changedClock > since)
   if (changed.length === 0) return
-  const which = some(
-    changed.map(({ id, changer }) => `${shapes.nameOf(id)} (by ${quote(changer)})`),
-    6,
-  )
+  const all = changed.map(({ id, changer }) => `${shapes.nameOf(id)} (by ${quote(changer)})`)
+  const which = some(all, 6)
   const fix = field
     ? `Read scene with since ${since}, then send it again with expect ${records.clock}.`
     : 'Try again.'

@@ -1,5 +1,5 @@
 import type { TLRecord } from '@tldraw/tlschema'
-import type { Changes } from '../../../canvas/schema.ts'
+import type { Changes, RecordChange } from '../../../canvas/schema.ts'
 import type { Actor } from '../../../protocol/actor.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { fromBlob, toBlob } from '../../blob.ts'
@@ -22,8 +22,15 @@ export interface RecordHistory {
 
 export type Entry = { clock: number; at: number; by: string; operation: string; diff: Changes }
 
-const recordOf = (blob?: ArrayBuffer | null): TLRecord | undefined =>
-  blob ? fromBlob<TLRecord>(blob) : undefined
+/** A record before and after a write, as the journal stores it. */
+export type StoredChange = { before: ArrayBuffer | null; after: ArrayBuffer | null }
+
+const recordOf = (blob?: ArrayBuffer | null): TLRecord | undefined => (blob ? fromBlob(blob) : undefined)
+
+export const changeOf = (row: StoredChange): RecordChange => ({
+  before: recordOf(row.before),
+  after: recordOf(row.after),
+})
 
 /** Who changed which records and when, with each record before and after. Replayed in order, it gives the board. */
 export class Journal {
@@ -129,28 +136,20 @@ export class Journal {
       limit,
     )
     return entries.toArray().map(({ id, ...entry }) => {
-      const rows = this.sql.exec<{ record: string; before: ArrayBuffer | null; after: ArrayBuffer | null }>(
+      const rows = this.sql.all<StoredChange & { record: string }>(
         `SELECT record, before, after FROM journal_records
          WHERE entry = ? AND clock > ? AND coalesce(before, after) IS NOT NULL ORDER BY rowid`,
         id,
         clock,
       )
-      const diff: Changes = new Map()
-      for (const { record, before, after } of rows)
-        diff.set(record, { before: recordOf(before), after: recordOf(after) })
-      return { ...entry, diff }
+      return { ...entry, diff: new Map(rows.map((row) => [row.record, changeOf(row)])) }
     })
   }
 
   /** The records changed after a clock, or undefined if the journal no longer reaches it. */
   since(clock: number): RecordHistory[] | undefined {
     if (clock < this.start) return undefined
-    const rows = this.sql.exec<{
-      record: string
-      name: string
-      before: ArrayBuffer | null
-      after: ArrayBuffer | null
-    }>(
+    const rows = this.sql.exec<StoredChange & { record: string; name: string }>(
       `SELECT record, actor_name AS name, before, after FROM journal JOIN journal_records ON entry = id
        WHERE journal.clock > ?1 AND journal_records.clock > ?1 AND coalesce(before, after) IS NOT NULL ORDER BY entry, journal_records.rowid`,
       clock,
@@ -158,15 +157,8 @@ export class Journal {
     const histories = new Map<string, RecordHistory>()
     for (const { record, name, before, after } of rows) {
       const last = fromBlob<TLRecord>((after ?? before)!)
-      const earlier = histories.get(record) ?? {
-        before: recordOf(before),
-        by: [] as string[],
-      }
-      histories.set(record, {
-        ...earlier,
-        last,
-        by: earlier.by.includes(name) ? earlier.by : [...earlier.by, name],
-      })
+      const earlier = histories.get(record) ?? { before: recordOf(before), by: [] }
+      histories.set(record, { ...earlier, last, by: [...new Set([...earlier.by, name])] })
     }
     return [...histories.values()]
   }

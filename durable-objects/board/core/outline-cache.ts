@@ -46,7 +46,7 @@ export class OutlineCache {
     const { sql } = this
     for (const id of this.outline!.earlier.keys()) {
       const entry = this.outline!.get(id)
-      if (entry) sql.exec('INSERT OR REPLACE INTO outline (id, entry) VALUES (?, ?)', id, toBlob(entry))
+      if (entry) sql.replace('outline', { id, entry: toBlob(entry) })
       else sql.exec('DELETE FROM outline WHERE id = ?', id)
     }
     this.shapes.markMeasured(from, to)
@@ -58,10 +58,7 @@ export class OutlineCache {
       sql.exec('DELETE FROM outline')
       this.shapes.markAllStale()
     }
-    return new Outline(
-      Array.from(sql.exec<{ entry: ArrayBuffer }>('SELECT entry FROM outline'), ({ entry }) =>
-        fromBlob<Entry>(entry),
-      ),
-    )
+    const rows = sql.exec<{ entry: ArrayBuffer }>('SELECT entry FROM outline')
+    return new Outline(Array.from(rows, ({ entry }) => fromBlob<Entry>(entry)))
   }
 }

@@ -190,9 +190,7 @@ export class Records implements Source {
   }
 
   private select<Found extends TLRecord>(where: string, ...bindings: (string | number)[]): Found[] {
-    return Array.from(
-      this.sql.exec<{ state: ArrayBuffer }>(`SELECT state FROM documents ${where}`, ...bindings),
-      ({ state }) => fromBlob<Found>(state),
-    )
+    const rows = this.sql.exec<{ state: ArrayBuffer }>(`SELECT state FROM documents ${where}`, ...bindings)
+    return Array.from(rows, ({ state }) => fromBlob<Found>(state))
   }
 }

@@ -31,12 +31,8 @@ export class Scheduler {
   async runDue(): Promise<void> {
     const { sql } = this
     const retry = Date.now() + RETRY_DELAY
-    const due = sql.all<{ name: string }>(
-      'UPDATE jobs SET due = ? WHERE due <= ? RETURNING name',
-      retry,
-      Date.now(),
-    )
-    for (const { name } of due) {
+    const due = sql.values<string>('UPDATE jobs SET due = ? WHERE due <= ? RETURNING name', retry, Date.now())
+    for (const name of due) {
       try {
         const again = await this.jobs.get(name)!()
         // If it was scheduled again meanwhile, it has another time and stays.

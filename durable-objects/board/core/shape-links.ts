@@ -1,4 +1,5 @@
 import type { TLShapeId } from '@tldraw/tlschema'
+import { idsOf } from '../../../protocol/lists.ts'
 import type { ShapeLink } from '../../../protocol/operations/common.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../protocol/wording.ts'
@@ -36,17 +37,10 @@ export const requireKnownShapes = ({ shapes }: Pick<Core, 'shapes'>, names: stri
   names.map((name, i) => {
     const id = shapes.idOf(name)
     if (id) return id
-    const hint = didYouMean(
-      name,
-      shapes.rows().map((row) => shapes.nameOf(row.id)),
-    )
+    const hint = didYouMean(name, idsOf(shapes.rows()).map(shapes.nameOf, shapes))
     throw new Problem('unknown_shape', `no shape has had the id ${quote(name)}.${hint}`, `shapes[${i}]`)
   })
 
-export const withIdsListed = <Given extends { ids?: string[] }>(
-  deps: Pick<Core, 'shapes'>,
-  input: Given,
-): Given => ({
-  ...input,
-  ids: input.ids && namesListedIn(deps, input.ids),
-})
+export function withIdsListed<Given extends { ids?: string[] }>(deps: LinkDeps, input: Given): Given {
+  return { ...input, ids: input.ids && namesListedIn(deps, input.ids) }
+}

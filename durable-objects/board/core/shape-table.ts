@@ -40,13 +40,7 @@ export class ShapeTable {
     for (const { before, after } of changes.values()) {
       const record = (after ?? before)!
       if (record.typeName === 'binding') {
-        if (after)
-          sql.exec(
-            'INSERT OR REPLACE INTO bindings (id, from_id, to_id) VALUES (?, ?, ?)',
-            record.id,
-            record.fromId,
-            record.toId,
-          )
+        if (after) sql.replace('bindings', { id: record.id, from_id: record.fromId, to_id: record.toId })
         else sql.exec('DELETE FROM bindings WHERE id = ?', record.id)
         for (const binding of [before, after]) {
           if (binding?.typeName === 'binding' && !changes.has(binding.fromId)) touch(binding.fromId)

@@ -48,7 +48,6 @@ export const agentContracts = {
     role: 'editor',
     description: "Put an event of your own on the board's timeline, with evidence such as a test's output.",
     route: 'POST /api/boards/{board}/timeline',
-    runsOn: 'board',
     input: z.strictObject({ text: singleLine(300), evidence: prose.optional(), shapes: linkedShapes }),
     output: z.object({ at: z.iso.datetime() }),
     example: { text: 'ran the tests', evidence: '12 passed' },
@@ -58,7 +57,6 @@ export const agentContracts = {
     ...INSIDER,
     description: 'List who did what on a board, newest first.',
     route: 'GET /api/boards/{board}/timeline',
-    runsOn: 'board',
     passive: true,
     input: z.strictObject({
       by: agentName.optional().describe("A name; an agent's includes its workers"),
@@ -74,7 +72,6 @@ export const agentContracts = {
     ...INSIDER,
     description: 'List the agents on a board, with what each is doing.',
     route: 'GET /api/boards/{board}/agents',
-    runsOn: 'board',
     passive: true,
     output: z.object({ agents: z.array(agent) }),
   }),
@@ -85,7 +82,6 @@ export const agentContracts = {
     description:
       'Confine an agent and its workers to some shapes and what is in them. An empty list lifts the fence.',
     route: 'PUT /api/boards/{board}/fences/{agent}',
-    runsOn: 'board',
     input: z.strictObject({ shapes: z.array(shapeRef).max(LIMITS.linkedShapes), agent: agentName }),
     output: agent,
     example: { agent: 'Claude', shapes: ['api'] },
@@ -96,7 +92,6 @@ export const agentContracts = {
     description:
       "Set an agent's mode. In plan mode it may read, talk and keep tasks, but not change the board.",
     route: 'PATCH /api/boards/{board}/agents/{agent}',
-    runsOn: 'board',
     input: z.strictObject({ mode: agentMode, agent: agentName }),
     output: agent,
     example: { agent: 'Claude', mode: 'plan' },
@@ -106,7 +101,6 @@ export const agentContracts = {
     ...PERSON,
     description: 'Let a stopped agent write again. The message "resume" does the same, as "stop" stops one.',
     route: 'POST /api/boards/{board}/agents/{agent}/resume',
-    runsOn: 'board',
     input: named,
     output: agent,
     example: { agent: 'Claude' },
@@ -118,7 +112,6 @@ export const agentContracts = {
     description:
       'Have a signed request sent to a URL when an agent has messages. An agent may set only its own.',
     route: 'PUT /api/boards/{board}/webhooks/{agent}',
-    runsOn: 'board',
     input: z.strictObject({ url: z.url().max(2000), agent: agentName }),
     output: z.object({ secret: z.string().describe('Signs each request, as Standard Webhooks says') }),
     example: { agent: 'Nightly', url: 'https://agent.example/wake' },
@@ -128,7 +121,6 @@ export const agentContracts = {
     role: 'editor',
     description: "Remove an agent's webhook.",
     route: 'DELETE /api/boards/{board}/webhooks/{agent}',
-    runsOn: 'board',
     input: named,
     output: z.object({ removed: z.boolean() }),
     example: { agent: 'Nightly' },
@@ -140,7 +132,6 @@ export const agentContracts = {
       "End an agent's session, and its workers': what waits for it fails, and its tasks are freed. " +
       'A stop or a fence still holds if it comes back.',
     route: 'DELETE /api/boards/{board}/agents/{agent}',
-    runsOn: 'board',
     input: named,
     output: z.object({ ended: z.string() }),
     example: { agent: 'Claude' },

@@ -31,6 +31,7 @@ export const askContracts = {
     description:
       'Ask a person on the board. The answer comes in this reply if you wait, or else to your inbox.',
     route: 'POST /api/boards/{board}/asks',
+    runsOn: 'worker',
     input: z.strictObject({
       question: prose,
       options: z.array(singleLine(200)).max(12).optional().describe('A choice; default free text'),
@@ -47,7 +48,6 @@ export const askContracts = {
     ...INSIDER,
     description: 'List the asks that wait for a person, oldest first.',
     route: 'GET /api/boards/{board}/asks',
-    runsOn: 'board',
     output: z.object({ asks: z.array(ask) }),
   }),
 
@@ -56,7 +56,6 @@ export const askContracts = {
     personOnly: true,
     description: 'Answer an ask, once. The agent that asked is told.',
     route: 'POST /api/boards/{board}/asks/{id}/answer',
-    runsOn: 'board',
     input: z.strictObject({ answer: prose, id: askId }),
     output: ask,
     example: { id: 'a1', answer: 'KV' },
@@ -66,6 +65,7 @@ export const askContracts = {
     ...INSIDER,
     description: 'Read an ask, and its answer if it has one.',
     route: 'GET /api/boards/{board}/asks/{id}',
+    runsOn: 'worker',
     input: z.strictObject({ wait: waitSeconds, id: askId }),
     output: ask,
     example: { id: 'a1' },
@@ -75,7 +75,6 @@ export const askContracts = {
     ...DIRECTOR,
     description: 'Take back an ask of your own. A person may dismiss any.',
     route: 'DELETE /api/boards/{board}/asks/{id}',
-    runsOn: 'board',
     input: z.strictObject({ id: askId }),
     output: ask,
     example: { id: '$ASK_ID' },

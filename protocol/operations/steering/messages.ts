@@ -51,7 +51,6 @@ export const messageContracts = {
     role: 'editor',
     description: 'Send a message, or answer one. People on the board see every message.',
     route: 'POST /api/boards/{board}/messages',
-    runsOn: 'board',
     input: z.strictObject({
       text: prose,
       to: agentName.optional().describe(`An agent's name, or "${PEOPLE}"; default all agents`),
@@ -67,7 +66,6 @@ export const messageContracts = {
     ...INSIDER,
     description: 'List messages with their status, newest first. It leases none.',
     route: 'GET /api/boards/{board}/messages',
-    runsOn: 'board',
     passive: true,
     input: z.strictObject({ cursor: pageCursor, limit: z.int().min(1).max(200).optional() }),
     output: z.object({ messages: z.array(message), cursor: z.string().optional() }),
@@ -80,6 +78,7 @@ export const messageContracts = {
       'Take your messages from people and agents. Answer each with say and replyTo, or ack it; ' +
       `otherwise it comes again after ${LIMITS.leaseSeconds} s.`,
     route: 'POST /api/boards/{board}/inbox',
+    runsOn: 'worker',
     input: z.strictObject({
       wait: waitSeconds,
       ack: messageIds.describe('Ids that are done'),

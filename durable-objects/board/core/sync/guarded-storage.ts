@@ -80,10 +80,8 @@ export class GuardedStorage implements TLSyncStorage<TLRecord> {
     const diff = this.records.changesSince(clock)
     if (diff) return { diff, wipeAll: false }
     const all = (clock < 0 && this.allRecords?.()) || this.records.all()
-    return {
-      diff: { puts: Object.fromEntries(all.map((record) => [record.id, record])), deletes: [] },
-      wipeAll: true,
-    }
+    const puts = Object.fromEntries(all.map((record) => [record.id, record]))
+    return { diff: { puts, deletes: [] }, wipeAll: true }
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Actor } from '../../../../protocol/actor.ts'
 import { historyStartOf } from '../../../../protocol/guests.ts'
-import type { Input } from '../../../../protocol/operations.ts'
+import { OPERATIONS, type Input } from '../../../../protocol/operations.ts'
 import { UNDO_MINUTES } from '../../../../protocol/operations/common.ts'
 import type { Fairy } from '../../../../protocol/operations/fairies.ts'
 import { Problem } from '../../../../protocol/problem.ts'
@@ -12,15 +12,8 @@ import type { FairiesDeps } from './deps.ts'
 import type { StoredFairy } from './fairies.ts'
 import { addFairy, refuseAnotherFairy } from './roster.ts'
 
-const shown = ({ id, name, keeper, personality, hat, abilities, under }: StoredFairy): Fairy => ({
-  id,
-  name,
-  keeper,
-  personality,
-  hat,
-  abilities,
-  under,
-})
+/** Leaves out what only the server knows of a fairy. */
+const shown = (fairy: StoredFairy): Fairy => OPERATIONS.createFairy.output.parse(fairy)
 const mayChange = ({ id, kind, role }: Actor, { keeperId }: StoredFairy): boolean =>
   id === keeperId || (kind === 'person' && role === 'owner')
 

@@ -1,8 +1,7 @@
-import type { TLRecord } from '@tldraw/tlschema'
 import type { RecordChange } from '../../../../canvas/schema.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
-import { fromBlob } from '../../../blob.ts'
 import type { Sql } from '../../../sql.ts'
+import { changeOf, type StoredChange } from '../../core/journal.ts'
 
 /** The operation that an undo is journalled as. */
 export const UNDO = 'undo'
@@ -22,8 +21,6 @@ export interface Step extends RecordChange {
   entry: number
 }
 
-type Blobs = { before: ArrayBuffer | null; after: ArrayBuffer | null }
-
 const COLUMNS = 'id, actor_id AS actorId, actor_kind AS kind, actor_name AS name, operation, at, clock'
 /** A gesture can make a record and remove it again, and a tab writes some records by merely opening the board. */
 const IS_WORK =
@@ -32,12 +29,6 @@ const IS_WORK =
 /** SQL for whether a column names the agent `?1` or one of its workers. */
 export const isOfFamily = (column: string): string =>
   `(${column} = ?1 OR substr(${column}, 1, length(?1) + 1) = ?1 || '/')`
-
-const recordOf = (blob: ArrayBuffer | null): TLRecord | undefined => (blob ? fromBlob(blob) : undefined)
-const changeOf = ({ before, after }: Blobs): RecordChange => ({
-  before: recordOf(before),
-  after: recordOf(after),
-})
 
 /** The journal as undo and receipts read it, and which of its writes have been taken back. */
 export class ChangeHistory {
@@ -70,7 +61,7 @@ export class ChangeHistory {
   }
 
   stepOf(entry: number, record: string): Step {
-    const row = this.sql.one<Blobs>(
+    const row = this.sql.one<StoredChange>(
       'SELECT before, after FROM journal_records WHERE entry = ? AND record = ?',
       entry,
       record,
@@ -80,7 +71,7 @@ export class ChangeHistory {
 
   /** The first write to a record by this entry or a later one, whose `before` is the record as the entry found it. */
   nextStep(entry: number, record: string): RecordChange | undefined {
-    const [row] = this.sql.exec<Blobs>(
+    const [row] = this.sql.exec<StoredChange>(
       'SELECT before, after FROM journal_records WHERE record = ? AND entry >= ? ORDER BY entry LIMIT 1',
       record,
       entry,
@@ -116,12 +107,11 @@ export class ChangeHistory {
 
   /** The records that an undo took back without writing them, as the work on them had cancelled out. */
   unwrittenBy(undo: number): string[] {
-    const rows = this.sql.exec<{ record: string }>(
+    return this.sql.values<string>(
       `SELECT DISTINCT record FROM undone WHERE undo = ?1
          AND record NOT IN (SELECT record FROM journal_records WHERE entry = ?1)`,
       undo,
     )
-    return Array.from(rows, ({ record }) => record)
   }
 
   /** Notes, by record, the entries that the change at a clock took back. */

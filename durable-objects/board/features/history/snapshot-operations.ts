@@ -15,14 +15,9 @@ import type { SnapshotRow } from './snapshots.ts'
 
 const PAGE_SIZE = 50
 
-const described = ({ id, name, by, at, clock, shapes }: SnapshotRow): Snapshot => ({
-  id,
-  name,
-  by,
-  at: new Date(at).toISOString(),
-  clock,
-  shapes,
-})
+function described({ n: _n, takerId: _takerId, ...row }: SnapshotRow): Snapshot {
+  return { ...row, at: new Date(row.at).toISOString() }
+}
 
 export const listSnapshots: Handler<HistoryDeps, 'listSnapshots'> = ({ snapshots }, _input, { actor }) => ({
   snapshots: snapshots.shownTo(actor).map(described),

@@ -55,10 +55,8 @@ export class Snapshots extends Store {
   recordsOf({ n, name }: SnapshotRow): TLRecord[] {
     const { sql } = this
     const stored = sql.one<{ schema: string }>('SELECT schema FROM snapshots WHERE n = ?', n)
-    const records = Array.from(
-      sql.exec<{ state: ArrayBuffer }>('SELECT state FROM snapshot_records WHERE snapshot = ?', n),
-      ({ state }) => fromBlob<TLRecord>(state),
-    )
+    const rows = sql.exec<{ state: ArrayBuffer }>('SELECT state FROM snapshot_records WHERE snapshot = ?', n)
+    const records = Array.from(rows, ({ state }) => fromBlob<TLRecord>(state))
     const migrated = schema.migrateStoreSnapshot(
       {
         store: Object.fromEntries(records.map((record) => [record.id, record])),

@@ -95,12 +95,7 @@ function place(records: Records, shapes: TLShape[]): Placed[] {
 
 function markupOf(placed: Placed): string {
   const { shape, points } = placed
-  const [x, y, w, h] = [placed.x, placed.y, placed.w, placed.h].map(Math.round) as [
-    number,
-    number,
-    number,
-    number,
-  ]
+  const [x = 0, y = 0, w = 0, h = 0] = [placed.x, placed.y, placed.w, placed.h].map(Math.round)
   const color = HUES['color' in shape.props ? shape.props.color.replace('light-', '') : ''] ?? GREY
   const line = (corners: Point[]): string =>
     corners.map((point) => `${Math.round(point.x)},${Math.round(point.y)}`).join(' ')

@@ -20,24 +20,18 @@ type Row = Pick<Ask, 'question' | 'status'> & {
 
 /** The questions that have been put to people. */
 export class Asks extends Store {
-  add({
-    by,
-    question,
-    options,
-    mode,
-    shapes,
-  }: Pick<Ask, 'by' | 'question' | 'options' | 'mode' | 'shapes'>): Ask {
+  add(ask: Pick<Ask, 'by' | 'question' | 'options' | 'mode' | 'shapes'>): Ask {
     if (this.pending().length >= LIMITS.openAsks)
       throw new Problem(
         'too_large',
         `${LIMITS.openAsks} asks wait already, which is the limit. Withdraw some, or wait for answers.`,
       )
     const n = this.sql.insertNumbered('asks', {
-      asker: by,
-      question,
-      options: JSON.stringify(options),
-      mode,
-      shapes: JSON.stringify(shapes),
+      asker: ask.by,
+      question: ask.question,
+      mode: ask.mode,
+      options: JSON.stringify(ask.options),
+      shapes: JSON.stringify(ask.shapes),
       status: 'pending',
       at: Date.now(),
     })

@@ -49,16 +49,8 @@ export async function sendMessage(
     if (isCommand && RESUME.test(text)) for (const name of addressed) resume(deps, actor, name)
 
     const n = messages.send({
-      from: actor.name,
-      fromKind: actor.kind,
-      guest: actor.guest,
-      to,
-      kind,
-      text,
-      members,
-      shapes,
-      stop: isStop,
-      replyTo,
+      ...{ from: actor.name, fromKind: actor.kind, guest: actor.guest },
+      ...{ to, kind, text, members, shapes, stop: isStop, replyTo },
     })
 
     if (replyTo && actor.kind === 'agent') queue.finish(replyTo, actor.name, input.failed ? 'failed' : 'done')

@@ -54,18 +54,8 @@ export class Messages {
   ) {}
 
   /** A message for all goes to each agent that is here or comes soon, but not to workers or to its sender. */
-  send({
-    from,
-    fromKind,
-    to,
-    kind,
-    text,
-    members,
-    shapes = [],
-    stop = false,
-    replyTo,
-    guest,
-  }: Draft): number {
+  send(draft: Draft): number {
+    const { from, fromKind, to, kind, text, members, shapes = [], stop = false, replyTo, guest } = draft
     const { sql, queue } = this
     queue.closeFailed()
     // Nothing may keep a person from stopping an agent, or from answering it.
