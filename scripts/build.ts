@@ -74,7 +74,7 @@ const TARGETS: Record<string, Target> = {
   },
   config: {
     folder: 'dist/config',
-    inputs: ['package-lock.json', 'scripts/worker-configs.ts', 'wrangler.toml', 'studio/wrangler.toml'],
+    inputs: ['package-lock.json', 'scripts/worker-configs.ts', 'wrangler.toml', 'wrangler.studio.toml'],
     build: async (folder) => (await import('./worker-configs.ts')).writeWorkerConfigs(folder),
   },
   fonts: {

@@ -4,7 +4,7 @@ import { Command } from 'commander'
 import { ROOT } from './paths.ts'
 
 /** The studio goes first, since the public Worker is bound to it. */
-const CONFIGS = ['studio/wrangler.toml', 'wrangler.toml']
+const CONFIGS = ['wrangler.studio.toml', 'wrangler.toml']
 
 const NEXT_STEPS = `
 Both Workers are deployed. A new server refuses every request until it has a secret, and shows no board until it has a key:

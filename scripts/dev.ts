@@ -12,7 +12,7 @@ import { WRANGLER_ENV } from './wrangler-env.ts'
 
 /**
  * `npm run dev`. Vite serves the client and passes the Worker's routes on to `wrangler dev`, which runs both Workers
- * and rebuilds them by the `[build]` of each wrangler.toml.
+ * and rebuilds them by the `[build]` of each one's settings.
  */
 
 const WORKER_ROUTES = '^/(api|mcp|health|card-frame|fonts)([/?]|$)'
@@ -22,7 +22,7 @@ async function startWorkers(data: string): Promise<string> {
   const wrangler = fork(
     createRequire(import.meta.url).resolve('wrangler'),
     [
-      ...['dev', '--config', 'wrangler.toml', '--config', 'studio/wrangler.toml', '--local'],
+      ...['dev', '--config', 'wrangler.toml', '--config', 'wrangler.studio.toml', '--local'],
       ...['--ip', HOST, '--port', '0', '--inspector-ip', HOST, '--inspector-port', '0'],
       // As flags, these are in no file that a deployment reads. The empty secret overrides one in .dev.vars.
       ...['--var', 'LOCAL_MODE:true', '--var', 'OWNER_SECRET:'],

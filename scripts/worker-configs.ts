@@ -4,9 +4,9 @@ import { unstable_getMiniflareWorkerOptions, unstable_readConfig } from 'wrangle
 import type { WorkerConfig } from '../cli/server/runtime.ts'
 import { fromRoot, ROOT } from './paths.ts'
 
-/** Both wrangler.toml files as Miniflare's options, the public Worker's first, so that a start need not load wrangler. */
+/** Both Workers' wrangler settings as Miniflare's options, the public Worker's first, so that a start need not load wrangler. */
 export async function writeWorkerConfigs(folder: string): Promise<void> {
-  const configs = ['wrangler.toml', 'studio/wrangler.toml'].map((file): WorkerConfig => {
+  const configs = ['wrangler.toml', 'wrangler.studio.toml'].map((file): WorkerConfig => {
     const config = unstable_readConfig({ config: fromRoot(file) })
     const { workerOptions, main } = unstable_getMiniflareWorkerOptions(config)
     const { rootPath: _, modulesRules: _rules, assets, ...options } = workerOptions as WorkerConfig['options']

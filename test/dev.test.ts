@@ -44,6 +44,7 @@ test('`npm run dev` serves the sources, draws and pictures a board, keeps its st
   expect((await fetch(`${url}/@fs${data}/private.txt`)).status).toBe(403)
   expect((await fetch(`${url}/api/boards`, { headers: { origin: 'https://example.com' } })).status).toBe(403)
   expect(builtAt()).toEqual(before)
+  expect(output).not.toContain('restarting build')
 
   expect(processes().join()).toContain('workerd')
   process.kill(-child.pid!, 'SIGINT')
