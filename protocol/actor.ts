@@ -28,10 +28,15 @@ export interface Actor {
   grant?: string
   /** Set for a guest, and for a fairy or a flow that works on a guest's grant. */
   guest?: Guest
+  /** When the work that this call is a part of began. A later stop or end refuses its edits, even after a resume. */
+  startedAt?: number
 }
 
 /** An agent's own name and that of the agent it works under. A stop or a fence on either holds for it. */
-export const ownAndParentName = ({ name, under }: Actor): [string, string] => [name, under ?? name]
+export const ownAndParentName = ({ name, under }: Pick<Actor, 'name' | 'under'>): [string, string] => [
+  name,
+  under ?? name,
+]
 
 export const hasRole = (actor: Actor, role: Role): boolean => ROLES.indexOf(actor.role) >= ROLES.indexOf(role)
 

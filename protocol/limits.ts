@@ -113,6 +113,8 @@ export const LIMITS = {
   queuedMessages: 200,
   keptMessages: 2000,
   broadcastMinutes: 30,
+  /** After End, or a stop of its team's lead, an agent's edits are refused until it has heard of that, or for this long. */
+  haltMinutes: 10,
   leaseSeconds: 120,
   deliveries: 5,
   waitSeconds: 50,
@@ -126,6 +128,12 @@ export const LIMITS = {
   /** Calls to the model, and tokens, for one request. */
   fairySteps: 30,
   fairyTokens: 600_000,
+  /** Past either, a request goes on in a new conversation, from a summary. */
+  conversationTokens: 100_000,
+  conversationBytes: 3 * MB,
+  /** Further tries when the model's provider is busy, and the longest that it may ask us to wait. */
+  modelRetries: 5,
+  retryMinutes: 60,
   /** That the model writes in one step, and how long it may take. */
   stepTokens: 16_000,
   stepSeconds: 300,

@@ -40,7 +40,8 @@ export async function runOperation<Name extends OperationName>(
     : parseInput(contract, own)
 
   // A worker acts under its agent, with a name of its own.
-  const actor = given.as ? { ...self, name: `${self.name}/${given.as}`, under: self.name } : self
+  const worker = given.as && { name: `${self.name}/${given.as}`, under: self.name }
+  const actor = { ...self, ...worker, startedAt: self.startedAt ?? Date.now() }
   const request =
     given.key && isWrite(contract)
       ? await sha256(JSON.stringify([name, input, file && (await sha256(file))]))

@@ -96,7 +96,7 @@ export class Board extends DurableObject<ObjectsEnv> {
         const paused = this.#pause.refusal
         const makesRoom = paused?.code === 'disk_full' && freesDisk
         if (paused && !isRead && !makesRoom) throw paused
-        if (!paused && !passive) noteCall(deps, actor)
+        if (!paused && !passive) noteCall(deps, actor, !isRead && !!(serial ?? refusedIf))
         const repeated = deps.idempotency.recall<BoardOutput<Name>>(caller)
         if (repeated) return repeated
         if (refusedIf) refuseIfRestrained(deps.agents.restraintsOn(actor), refusedIf)

@@ -1,20 +1,24 @@
-import type { AssistantModelMessage } from 'ai'
+import type { AssistantModelMessage, ModelMessage } from 'ai'
+import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { idsOf } from '../../protocol/lists.ts'
 import type { Message, MessageKind } from '../../protocol/operations/steering/messages.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
-import type { StoredFairy } from '../board/features/fairies/fairies.ts'
+import type { KeyedLine, StoredFairy } from '../board/features/fairies/fairies.ts'
 import type { FairyStatus, ProgressReport } from '../board/features/fairies/progress.ts'
 import { BUDGET_USED } from '../board/features/fairies/usage.ts'
+import type { Busy } from '../models/failures.ts'
 import { answer } from './answer.ts'
+import { isWaiting, nextRetry } from './back-off.ts'
 import { briefingFor } from './briefing.ts'
-import { callsIn, runCalls } from './tool-calls.ts'
+import { callsIn, canGoOn, setupOf, summaryOf, textIn, userTurn } from './conversation.ts'
+import { runCalls } from './tool-calls.ts'
 import type { Toolkit } from './toolkit.ts'
-import { type Progress, REMEMBERED, type Request, type FairyRun } from './memory.ts'
+import { isHalted, REMEMBERED, type FairyRun, type Progress, type Request } from './memory.ts'
 import { ATTEMPTS } from './model.ts'
 import type { FairyDeps } from './deps.ts'
-import { asData, instructionsFor, messagesFor, requestText } from './prompt.ts'
+import { asData, instructionsFor, requestText } from './prompt.ts'
 import { logError } from '../log.ts'
 
 /** Milliseconds between updates of streamed text to tabs. */
@@ -33,11 +37,18 @@ function chainAfter(chain: Progress['chain'], requests: Request[]): Progress['ch
   return { length: at - chain.at > LIMITS.chainMinutes * 60_000 ? 1 : chain.length + 1, at }
 }
 
+/** The chat's line for what the model writes after turn `n`. */
+const textLine = (n: number, text: string): KeyedLine => ({
+  key: `text ${n}`,
+  kind: 'text',
+  text: clip(text.trim(), LIMITS.messageLength),
+})
+
 /** A fairy's agent loop, which runs until no message is left. Each pass does one thing, chosen by the stored state. */
 export class AgentLoop {
   private step: AbortController | undefined
-  /** Not stored: after a crash the model can look again. */
-  private picture: string | undefined
+  /** The latest stop that any report has told of. */
+  private haltedAt = 0
   private cuts = 0
   /** The status returned by the previous pass's last report, which saves a call. */
   private latestStatus: FairyStatus | undefined
@@ -67,12 +78,9 @@ export class AgentLoop {
     const { step } = this
     const status = await this.deps.reportProgress(report).catch(() => undefined)
     const { run } = this.deps.memory.progress
-    if (
-      !status ||
-      status.isStopped ||
-      this.newIn(status).some(({ isRequest }) => isRequest) ||
-      (run && this.isDropped(run, status))
-    )
+    this.haltedAt = Math.max(this.haltedAt, status?.haltedAt ?? 0)
+    if (!status || (run && isHalted(run, status))) this.step?.abort()
+    else if (this.newIn(status).some(({ isRequest }) => isRequest) || (run && this.isDropped(run, status)))
       step?.abort()
   }
 
@@ -82,7 +90,7 @@ export class AgentLoop {
     )
   }
 
-  /** Whether the run's requests have all left the queue, as when a person ends the fairy's session. */
+  /** Whether the run's requests have all left the queue, as when its task is deleted. */
   private isDropped({ requests }: FairyRun, { messages }: FairyStatus): boolean {
     return !messages.some(({ id }) => requests.some((request) => request.id === id))
   }
@@ -91,8 +99,8 @@ export class AgentLoop {
   private async advance(status: FairyStatus): Promise<boolean> {
     const { memory } = this.deps
     const { run } = memory.progress
-    const toolkit = this.deps.kitFor(status.fairy)
-    const last = memory.turns().at(-1)
+    const toolkit = this.deps.kitFor(status.fairy, run ? (run.startedAt ?? 0) : status.haltedAt)
+    const last = memory.lastTurn()
     const { calls = [], others = [] } = Object.groupBy(this.newIn(status), ({ isRequest, stop }) =>
       isRequest && !stop ? 'calls' : 'others',
     )
@@ -104,14 +112,14 @@ export class AgentLoop {
       (status.isLeading || calls.some(({ kind }) => kind === 'teamResults'))
 
     if (run?.ending) await answer(this.deps, toolkit, run, status)
-    else if (run && (status.isStopped || others.some(({ stop, fromKind }) => stop && fromKind === 'person')))
-      this.end('failed', 'Stopped.')
+    else if (run && isHalted(run, status)) this.end('failed', 'Stopped.')
     else if (run && last?.message.role === 'assistant' && !isHeld)
       await this.act(await this.withServers(toolkit, run, status), run, last.n, last.message, status)
-    else if (run && this.isDropped(run, status)) this.end('failed', 'Ended.')
+    else if (run && this.isDropped(run, status)) this.end('failed', 'Called off.')
     else if (others.length > 0) await this.overhear(others)
     else if (calls.length > 0) await this.accept(toolkit, calls, status)
-    else if (run && !isHeld) await this.think(await this.withServers(toolkit, run, status), run, status)
+    else if (run && !isHeld && !isWaiting(run.retry))
+      await this.think(await this.withServers(toolkit, run, status), run, status)
     else return false
     return true
   }
@@ -130,17 +138,17 @@ export class AgentLoop {
     await this.deps.reportProgress({ settled: messages.map(({ id }) => ({ id, outcome: 'done' })) })
   }
 
-  private async accept(toolkit: Toolkit, calls: Message[], { fairy }: FairyStatus): Promise<void> {
+  private async accept(toolkit: Toolkit, calls: Message[], { fairy, haltedAt }: FairyStatus): Promise<void> {
     const { memory, reportProgress } = this.deps
     const { progress } = memory
     const requests: Request[] = calls.map(({ deliveries: _deliveries, team: _team, ...request }) => request)
     await reportProgress({
       accepted: idsOf(requests),
-      lines: calls.map(({ id, from, text, team }) => ({
+      lines: calls.map(({ id, from, text, words, team }) => ({
         key: id,
         kind: 'request',
         by: from,
-        text: team?.request ?? text,
+        text: words || text,
         members: team?.members,
       })),
     })
@@ -149,6 +157,7 @@ export class AgentLoop {
     const take = (): FairyRun => {
       const run = (progress.run ??= {
         requests: [],
+        startedAt: haltedAt,
         steps: 0,
         tokens: 0,
         faults: {},
@@ -168,12 +177,33 @@ export class AgentLoop {
         `I have taken ${LIMITS.fairyChain} requests in a row from agents, and go on once a person writes to me.`,
       )
     }
-    // The briefing can fail if the board changes while it is read. The request then starts without one.
-    const briefing = await briefingFor(toolkit, fairy, requests, progress).catch(() => undefined)
+    const turn = await this.brief(toolkit, fairy, requests)
     take()
-    this.picture = briefing?.picture
+    memory.save(turn)
+  }
+
+  /** The turn that gives the model these requests, with the board as it is now. */
+  private async brief(
+    toolkit: Toolkit,
+    fairy: StoredFairy,
+    requests: Request[],
+    summary?: string[],
+  ): Promise<ModelMessage> {
+    const { progress } = this.deps.memory
+    // The briefing can fail if the board changes while it is read. The model then goes without one.
+    const briefing = await briefingFor(toolkit, fairy, requests, progress).catch(() => undefined)
     progress.clock = briefing?.clock ?? progress.clock
-    memory.save({ role: 'user', content: briefing?.text ?? requests.map(requestText).join('\n') })
+    const done = summary && `You have begun on this. Go on from here:\n${asData(summary.join('\n'))}`
+    const parts = [briefing?.text, ...requests.map(requestText), done]
+    return userTurn(parts.filter(Boolean).join('\n'), briefing?.picture)
+  }
+
+  private async restart(toolkit: Toolkit, run: FairyRun, fairy: StoredFairy): Promise<void> {
+    const { memory } = this.deps
+    const summary = summaryOf(memory.turns(), run.summary)
+    const turn = await this.brief(toolkit, fairy, run.requests, summary)
+    Object.assign(run, { summary, length: 0 })
+    memory.restart(turn)
   }
 
   private async think(toolkit: Toolkit, run: FairyRun, { fairy, tokensLeft }: FairyStatus): Promise<void> {
@@ -187,35 +217,34 @@ export class AgentLoop {
         `I stopped at the limit of ${limit} for one request. Ask me to go on if there is more to do.`,
       )
     }
+    const prompt = {
+      instructions: instructionsFor(fairy),
+      tools: toolkit.tools,
+      cacheKey: fingerprint(this.deps.model),
+    }
+    const turns = memory.turns()
+    if (!canGoOn(run, turns, memory.bytes, setupOf(prompt))) return this.restart(toolkit, run, fairy)
+    // A stop may have come while the tools were being listed.
+    if (this.haltedAt > (run.startedAt ?? 0)) return
+    run.setup = setupOf(prompt)
     // Counted first, so that a step that brings the server down is not tried for ever.
     run.steps++
     memory.save()
 
-    const turns = memory.turns()
-    const key = `text ${turns.at(-1)!.n}`
-    const lineOf = (text: string): ProgressReport['lines'] => [
-      { key, kind: 'text', text: clip(text.trim(), LIMITS.messageLength) },
-    ]
-    const messages = messagesFor(
-      turns.map(({ message }) => message),
-      run.requests,
-      this.picture,
-    )
+    const { n } = memory.lastTurn()!
+    // Providers refuse an answer with nothing in it as a part of the history.
+    const messages = turns.filter(({ content }) => content.length > 0)
     const step = (this.step = new AbortController())
     const timer = setTimeout(() => step.abort('late'), LIMITS.stepSeconds * 1000)
     let shown = { at: 0, done: Promise.resolve() }
-    const { message, text, faults, tokens } = await this.deps
-      .askModel(
-        { instructions: instructionsFor(fairy), messages, tools: toolkit.tools },
-        step.signal,
-        (written) => {
-          if (Date.now() - shown.at >= STREAMING)
-            shown = {
-              at: Date.now(),
-              done: shown.done.then(() => this.checkForInterrupt({ lines: lineOf(written) })),
-            }
-        },
-      )
+    const { message, failure, text, faults, tokens, cached, length } = await this.deps
+      .askModel({ ...prompt, messages }, step.signal, (written) => {
+        if (Date.now() - shown.at >= STREAMING)
+          shown = {
+            at: Date.now(),
+            done: shown.done.then(() => this.checkForInterrupt({ lines: [textLine(n, written)] })),
+          }
+      })
       .finally(async () => {
         clearTimeout(timer)
         this.step = undefined
@@ -223,15 +252,36 @@ export class AgentLoop {
       })
 
     run.tokens += tokens
-    run.faults = faults
+    if (message) Object.assign(run, { faults, length, retry: undefined })
     memory.save(...(message ? [message] : []))
-    this.latestStatus = await reportProgress({ tokens, lines: lineOf(message ? text : '') })
-    if (message) this.picture = undefined
+    const status = await reportProgress({ tokens, cached, lines: [textLine(n, message ? text : '')] })
+    if (failure) return this.recover(failure, toolkit, run, fairy)
+    this.latestStatus = status
     this.cuts = message || step.signal.aborted ? 0 : this.cuts + 1
     if (step.signal.reason === 'late')
       this.end('failed', `The model did not finish a step within ${LIMITS.stepSeconds} seconds.`)
     if (this.cuts === ATTEMPTS)
       this.end('failed', `The model's answer broke off ${ATTEMPTS} times in a row. Ask me again.`)
+  }
+
+  /** Waits for a busy provider. A conversation that is refused, as when it is too long for this model, gets one new start. */
+  private async recover(
+    failure: Problem | Busy,
+    toolkit: Toolkit,
+    run: FairyRun,
+    fairy: StoredFairy,
+  ): Promise<void> {
+    const { memory, reportProgress } = this.deps
+    if (failure instanceof Problem) {
+      if (failure.code === 'bad_input' && run.length) return this.restart(toolkit, run, fairy)
+      throw failure
+    }
+    run.steps--
+    run.retry = nextRetry(failure, run.retry)
+    memory.save()
+    await reportProgress({
+      lines: [{ key: `wait ${memory.lastTurn()!.n}`, kind: 'wait', text: run.retry.text }],
+    })
   }
 
   /** Runs the tool calls of a stored message. With none, it has the model check its work once, or else ends the run. */
@@ -244,33 +294,26 @@ export class AgentLoop {
   ): Promise<void> {
     const { memory } = this.deps
     if (callsIn(message).length > 0) {
-      const { picture = this.picture, status } = await runCalls(this.deps, toolkit, run, n, message)
-      this.picture = picture
-      this.latestStatus = status
+      this.latestStatus = await runCalls(this.deps, toolkit, run, n, message)
       return
     }
     const look =
       run.hasChanged && !run.hasReviewed && fairy.abilities.includes('look')
         ? await this.lookAtWork(toolkit, fairy)
         : undefined
-    const said =
-      typeof message.content === 'string'
-        ? message.content
-        : message.content.map((part) => (part.type === 'text' ? part.text : '')).join('')
-    if (!look?.picture || run.steps >= LIMITS.fairySteps)
-      return this.end(
-        'done',
-        said.trim() || (run.hasChanged || run.hasReviewed ? 'Done.' : 'The model gave no answer.'),
-      )
+    const said = textIn(message) || (run.hasChanged || run.hasReviewed ? 'Done.' : '')
+    if (!said) return this.end('failed', 'The model gave no answer.')
+    if (!look?.picture || run.steps >= LIMITS.fairySteps) return this.end('done', said)
+    // It will answer again, so this answer leaves the chat.
+    await this.deps.reportProgress({ lines: [textLine(n - 1, '')] })
     run.hasReviewed = true
     run.hasChanged = false
-    this.picture = look.picture
+
     const check =
       'Before you finish, check this picture of your work against the request. Mend any lint or fault, or else give your answer again.'
-    memory.save({
-      role: 'user',
-      content: [asData(look.text), check, requestText(run.requests.at(-1)!)].join('\n'),
-    })
+    memory.save(
+      userTurn([asData(look.text), check, requestText(run.requests.at(-1)!)].join('\n'), look.picture),
+    )
   }
 
   private async lookAtWork(toolkit: Toolkit, { name }: StoredFairy): ReturnType<Toolkit['use']> {
@@ -282,7 +325,7 @@ export class AgentLoop {
     const { memory } = this.deps
     memory.progress.run!.ending = { outcome, text: clip(text, LIMITS.messageLength) }
     this.cuts = 0
-    this.picture = undefined
+    memory.progress.run!.retry = undefined
     memory.save()
   }
 }

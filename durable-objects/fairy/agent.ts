@@ -1,5 +1,6 @@
 import { Agent } from 'agents'
 import { Problem, unwrap } from '../../protocol/problem.ts'
+import type { FairyStatus, ProgressReport } from '../board/features/fairies/progress.ts'
 import type { ToolServer } from '../board/features/fairies/tool-servers.ts'
 import { boardOf } from '../board/stub.ts'
 import type { ObjectsEnv } from '../env.ts'
@@ -7,6 +8,7 @@ import { exemptOriginsOf } from '../outbound/address-rule.ts'
 import { Outbound } from '../outbound/guard.ts'
 import { Sql } from '../sql.ts'
 import { workspaceOf } from '../workspace/stub.ts'
+import { soonestOf } from './back-off.ts'
 import type { ToolkitFactory } from './toolkit.ts'
 import { Memory } from './memory.ts'
 import { askModel } from './model.ts'
@@ -22,6 +24,7 @@ import { logError } from '../log.ts'
  * it needs no alarm of its own to resume after a crash.
  */
 export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
+  #deps: FairyDeps | undefined
   #work: AgentLoop | undefined
   #steps: FlowSteps | undefined
   #done: Promise<void> = Promise.resolve()
@@ -37,7 +40,9 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
     this.#isWanted = true
     if (this.#work) return this.#work.checkForInterrupt()
     const { board, actor } = identity
+    const memory = new Memory(new Sql(this.ctx.storage))
     const deps: FairyDeps = {
+      model: `${this.env.MODEL} ${board} ${actor.id}`,
       askModel: async (...args) => {
         const workspace = workspaceOf(this.env)
         unwrap(await workspace.checkTokens())
@@ -45,19 +50,34 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
         await workspace.spendTokens(step.tokens)
         return step
       },
-      memory: new Memory(new Sql(this.ctx.storage)),
+      memory,
       outside: this.#outside,
       reportProgress: async (report) => {
-        if (this.#isFinished) throw new Problem('not_found', 'The fairy is gone.')
-        const status = unwrap(await boardOf(this.env, board).invoke({ actor }, 'reportFairyProgress', report))
+        const status = await this.#report(identity, report, memory).catch((error: unknown) => {
+          if (error instanceof Problem) this.#steps?.abortAll()
+          throw error
+        })
         this.#steps ??= new FlowSteps(deps)
         this.#steps.take(status)
         return status
       },
-      kitFor: (fairy) => kitFor(identity, fairy),
+      kitFor: (fairy, startedAt) => kitFor({ board, actor: { ...actor, startedAt } }, fairy),
     }
+    this.#deps = deps
     this.#work = new AgentLoop(deps)
     this.#done = this.#run(this.#work)
+  }
+
+  async #report(
+    { board, actor }: FairyIdentity,
+    report: ProgressReport,
+    { progress }: Memory,
+  ): Promise<FairyStatus> {
+    if (this.#isFinished) throw new Problem('not_found', 'The fairy is gone.')
+    const retryAt = soonestOf([progress.run?.retry, ...(this.#steps?.retries.values() ?? [])])
+    return unwrap(
+      await boardOf(this.env, board).invoke({ actor }, 'reportFairyProgress', { ...report, retryAt }),
+    )
   }
 
   async #run(work: AgentLoop): Promise<void> {
@@ -76,10 +96,18 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
     }
   }
 
+  /** Aborts the calls to the model that are no longer wanted. */
+  async interrupt(): Promise<void> {
+    this.#isWanted = true
+    if (this.#work) return this.#work.checkForInterrupt()
+    // With no run under way, steps of flows may be. Any report aborts those that have been dropped.
+    await this.#deps?.reportProgress({}).catch(() => {})
+  }
+
   /** Ends its work at its next progress report, for good. */
   async finish(): Promise<void> {
     this.#isFinished = true
-    await this.#work?.checkForInterrupt()
+    await this.interrupt()
     await this.#done
   }
 }

@@ -3,7 +3,7 @@ import type { Fairy } from '../../protocol/operations/fairies.ts'
 import { clip, quote, some } from '../../protocol/wording.ts'
 import type { Toolkit } from './toolkit.ts'
 import type { Progress, Request } from './memory.ts'
-import { asData, requestText } from './prompt.ts'
+import { asData } from './prompt.ts'
 
 /** The size of the area around a fairy that it sees in detail. */
 const VIEW = { w: 2000, h: 1400 }
@@ -94,11 +94,7 @@ export async function briefingFor(
 
   const data = Object.entries(parts).flatMap(([heading, text]) => (text ? `# ${heading}\n${text}` : []))
   return {
-    text: [
-      `It is ${new Date().toISOString().slice(0, 16)} UTC.`,
-      asData(data.join('\n\n')),
-      ...requests.map(requestText),
-    ].join('\n'),
+    text: `It is ${new Date().toISOString().slice(0, 16)} UTC.\n${asData(data.join('\n\n'))}`,
     picture: look?.picture,
     clock,
   }

@@ -25,6 +25,10 @@ export abstract class FairyObject<Env extends ObjectsEnv> extends DurableObject<
     await (await this.#load()).wake(identity, (...args) => this.kitFor(...args))
   }
 
+  async interrupt(): Promise<void> {
+    await (await this.#agent)?.interrupt()
+  }
+
   probe(server: Omit<ToolServer, 'tools'>): Promise<Outcome<string[]>> {
     return settle(async () => (await this.#load()).probe(server))
   }

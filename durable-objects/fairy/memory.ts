@@ -1,9 +1,11 @@
 import type { ModelMessage } from 'ai'
 import type { Message } from '../../protocol/operations/steering/messages.ts'
 import { fromBlob, toBlob } from '../blob.ts'
+import type { FairyStatus } from '../board/features/fairies/progress.ts'
 import { migrate } from '../migrate.ts'
 import { MIGRATIONS } from '../migrations.ts'
 import type { Sql } from '../sql.ts'
+import type { Retry } from './back-off.ts'
 import type { ToolReply } from './toolkit.ts'
 
 export const REMEMBERED = { lines: 12, characters: 300 }
@@ -16,8 +18,15 @@ export type Request = Pick<
 /** The work on one or more requests, from the first of them to the answer. */
 export interface FairyRun {
   requests: Request[]
+  /** The fairy's last stop when the run began. A later one ends the run. */
+  startedAt?: number
   steps: number
   tokens: number
+  /** Of the conversation: what it was begun with, its tokens, and the summary of those before it. */
+  setup?: string
+  length?: number
+  summary?: string[]
+  retry?: Retry
   /** Errors for the last message's invalid tool calls, by call id. */
   faults: Record<string, string>
   /** Replies to the last message's external calls, by idempotency key. Null means started but not answered. */
@@ -53,9 +62,28 @@ export class Memory {
     this.progress.earlier = [...this.progress.earlier, line].slice(-REMEMBERED.lines)
   }
 
-  turns(): { n: number; message: ModelMessage }[] {
-    const rows = this.sql.all<{ n: number; message: ArrayBuffer }>('SELECT * FROM turns ORDER BY n')
-    return rows.map(({ n, message }) => ({ n, message: fromBlob<ModelMessage>(message) }))
+  turns(): ModelMessage[] {
+    const rows = this.sql.exec<{ message: ArrayBuffer }>('SELECT message FROM turns ORDER BY n')
+    return Array.from(rows, ({ message }) => fromBlob<ModelMessage>(message))
+  }
+
+  lastTurn(): { n: number; message: ModelMessage } | undefined {
+    const row = this.sql.first<{ n: number; message: ArrayBuffer }>(
+      'SELECT * FROM turns ORDER BY n DESC LIMIT 1',
+    )
+    return row && { n: row.n, message: fromBlob(row.message) }
+  }
+
+  get bytes(): number {
+    return this.sql.value<number>('SELECT total(length(message)) FROM turns')
+  }
+
+  /** Replaces the conversation with one that has only this turn. */
+  restart(first: ModelMessage): void {
+    this.sql.transaction(() => {
+      this.sql.exec('DELETE FROM turns')
+      this.save(first)
+    })
   }
 
   /** Stores `progress`, and appends these turns. If there is no run, all turns are deleted. */
@@ -69,3 +97,6 @@ export class Memory {
     })
   }
 }
+
+export const isHalted = ({ startedAt = 0 }: FairyRun, { isStopped, haltedAt }: FairyStatus): boolean =>
+  isStopped || haltedAt > startedAt

@@ -1,12 +1,8 @@
-import type { ModelMessage } from 'ai'
 import { idsOf } from '../../protocol/lists.ts'
 import { GUEST_MARK } from '../../protocol/message-text.ts'
 import type { Fairy } from '../../protocol/operations/fairies.ts'
-import { clip, quote, someQuoted } from '../../protocol/wording.ts'
+import { quote, someQuoted } from '../../protocol/wording.ts'
 import type { Request } from './memory.ts'
-
-/** How many of the latest tool replies are sent in full, and the length to which older ones are cut. */
-const RECENT = { replies: 4, characters: 400 }
 
 export const instructionsFor = ({ name, keeper, personality, abilities }: Fairy): string =>
   [
@@ -38,39 +34,4 @@ export const withoutTags = (text: string): string => text.replace(/^<board_data>
 export function requestText({ from, fromKind, guest, text, shapes }: Request): string {
   const about = shapes.length > 0 ? `\nIt is about the shapes ${someQuoted(idsOf(shapes), 60)}.` : ''
   return `<request>\n${inert(`From the ${fromKind} ${quote(from)}${guest ? ` ${GUEST_MARK}` : ''}:\n${text}${about}`)}\n</request>`
-}
-
-/** A picture goes in a message of its own, as not every provider takes one in a tool's reply. */
-function withPicture(messages: ModelMessage[], picture: string, requests: Request[]): ModelMessage[] {
-  const image = { type: 'file', mediaType: 'image/png', data: { type: 'data', data: picture } } as const
-  const last = messages.at(-1)!
-  if (last.role === 'user')
-    return [
-      ...messages.slice(0, -1),
-      { role: 'user', content: [{ type: 'text', text: last.content as string }, image] },
-    ]
-  const text = `This is the picture that you asked for. You are working on:\n${requestText(requests.at(-1)!)}`
-  return [...messages, { role: 'user', content: [{ type: 'text', text }, image] }]
-}
-
-/** The conversation as it is sent: older replies are cut short, and only the latest picture is in it. */
-export function messagesFor(
-  turns: ModelMessage[],
-  requests: Request[],
-  picture: string | undefined,
-): ModelMessage[] {
-  const recent = new Set(turns.filter(({ role }) => role === 'tool').slice(-RECENT.replies))
-  const messages = turns.map((turn): ModelMessage => {
-    if (turn.role !== 'tool' || recent.has(turn)) return turn
-    const content = turn.content.map((part) =>
-      part.type === 'tool-result' && 'value' in part.output
-        ? {
-            ...part,
-            output: { type: 'text' as const, value: clip(String(part.output.value), RECENT.characters) },
-          }
-        : part,
-    )
-    return { ...turn, content }
-  })
-  return picture ? withPicture(messages, picture, requests) : messages
 }

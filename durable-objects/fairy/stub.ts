@@ -16,6 +16,8 @@ export type BoardWrite =
 
 export interface FairyStub {
   wake(identity: FairyIdentity): Promise<void>
+  /** If it is at work, has it ask its board whether to go on. */
+  interrupt(): Promise<void>
   /** The names of an outside server's tools. */
   probe(server: Omit<ToolServer, 'tools'>): Promise<Outcome<string[]>>
   chore(identity: FairyIdentity, origin: string, chore: BoardWrite, key: string): Promise<Outcome<unknown>>

@@ -1,20 +1,18 @@
-import type { AssistantModelMessage, ToolCallPart, ToolResultPart } from 'ai'
+import type { AssistantModelMessage, ToolResultPart } from 'ai'
 import { isRecord } from '../../protocol/json-schema.ts'
 import { clip } from '../../protocol/wording.ts'
 import type { FairyStatus } from '../board/features/fairies/progress.ts'
+import { callsIn, userTurn } from './conversation.ts'
 import type { Toolkit, Tool, ToolReply } from './toolkit.ts'
-import type { FairyRun } from './memory.ts'
+import { isHalted, type FairyRun } from './memory.ts'
 import type { FairyDeps } from './deps.ts'
-import { withoutTags } from './prompt.ts'
+import { requestText, withoutTags } from './prompt.ts'
 
 const SHOWN = { reply: 600, input: 4000 }
 const CUT_OFF = {
   text: 'The server stopped during this call, which may or may not have been done. Find out before you repeat it.',
   isError: true,
 }
-
-export const callsIn = ({ content }: AssistantModelMessage): ToolCallPart[] =>
-  typeof content === 'string' ? [] : content.filter((part) => part.type === 'tool-call')
 
 /** External servers ignore our idempotency keys, so record that the call has begun, and never repeat it. */
 async function atMostOnce(
@@ -26,8 +24,8 @@ async function atMostOnce(
 ): Promise<ToolReply> {
   const made = (run.outside ??= {})
   if (key in made) return made[key] ?? CUT_OFF
-  const { isStopped } = await reportProgress({ using })
-  if (isStopped) return { text: 'The call was not run, as you have been stopped.', isError: true }
+  if (isHalted(run, await reportProgress({ using })))
+    return { text: 'The call was not run, as you have been stopped.', isError: true }
   made[key] = null
   memory.save()
   const reply = (made[key] = await call())
@@ -35,14 +33,14 @@ async function atMostOnce(
   return reply
 }
 
-/** Runs the tool calls of turn `n`, with idempotency keys so that a crash repeats none. Returns their last picture. */
+/** Runs the tool calls of turn `n`, with idempotency keys so that a crash repeats none, and stores their replies. A stop ends them. */
 export async function runCalls(
   deps: FairyDeps,
   toolkit: Toolkit,
   run: FairyRun,
   n: number,
   message: AssistantModelMessage,
-): Promise<{ picture?: string; status?: FairyStatus }> {
+): Promise<FairyStatus | undefined> {
   const results: ToolResultPart[] = []
   let latest: string | undefined
   let status: FairyStatus | undefined
@@ -69,6 +67,7 @@ export async function runCalls(
       using: outside && null,
       lines: [{ key, kind: 'tool', change, ...shown }],
     })
+    if (isHalted(run, status)) return status
     results.push({
       type: 'tool-result',
       toolCallId,
@@ -77,6 +76,8 @@ export async function runCalls(
     })
   }
   run.outside = undefined
-  deps.memory.save({ role: 'tool', content: results })
-  return { picture: latest, status }
+  // A picture goes in a turn of its own, as not every provider takes one in a tool's reply.
+  const caption = `This is the picture that you asked for. You are working on:\n${requestText(run.requests.at(-1)!)}`
+  deps.memory.save({ role: 'tool', content: results }, ...(latest ? [userTurn(caption, latest)] : []))
+  return status
 }

@@ -1,7 +1,8 @@
 import { generateImage } from 'ai'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { providerOf, refusalOf, required, RETRIES } from './providers.ts'
+import { failureOf } from './failures.ts'
+import { providerOf, required } from './providers.ts'
 import { imageChoiceOf, type ModelSettings } from './settings.ts'
 
 /** Calls the image model, and returns a data URL. */
@@ -13,15 +14,18 @@ export async function paint(settings: ModelSettings, text: string, images: Uint8
     const { image } = await generateImage({
       model: providerOf(choice).imageModel(choice.name),
       prompt: images.length > 0 ? { text, images } : text,
-      maxRetries: RETRIES,
+      // The SDK waits as long as a `Retry-After` of under a minute says, and otherwise doubles its wait from two seconds.
+      maxRetries: 4,
       abortSignal: deadline.signal,
     })
     return `data:${image.mediaType};base64,${image.base64}`
   } catch (error) {
     const late = ` within ${LIMITS.stepSeconds} seconds`
-    throw (
-      refusalOf(error, choice) ??
-      new Problem('unavailable', `The image model gave no picture${deadline.signal.aborted ? late : ''}.`)
+    const failure = failureOf(error, choice)
+    if (failure instanceof Problem) throw failure
+    throw new Problem(
+      'unavailable',
+      failure?.reason ?? `The image model gave no picture${deadline.signal.aborted ? late : ''}.`,
     )
   } finally {
     clearTimeout(timer)

@@ -47,13 +47,17 @@ const fairy = z.object({
 })
 
 const usage = z.object({
-  tokens: z.number().describe("What the board's fairies have used today, by UTC"),
+  tokens: z.number().describe("What the board's fairies have used of today's budget, by UTC"),
+  cached: z
+    .number()
+    .describe('The tokens that the provider read from its cache. A tenth of them is in `tokens`'),
   budget: z.number(),
 })
 
 const chatLine = z.object({
   n: z.number(),
-  kind: z.enum(['request', 'text', 'tool', 'error']),
+  at: z.iso.datetime().describe('When it began'),
+  kind: z.enum(['request', 'text', 'tool', 'wait', 'error']),
   text: z.string().describe('Of a tool, the start of its reply. A `text` grows while the model writes'),
   by: z.string().optional().describe('Of a request'),
   members: z.array(z.string()).optional().describe('Of a request to a team that the fairy leads'),

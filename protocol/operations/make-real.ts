@@ -5,6 +5,10 @@ import { LIMITS } from '../limits.ts'
 import { DIRECTOR, prose } from './common.ts'
 import { shapeRef } from './draw.ts'
 
+/** The text of the card until its agent has written the page. */
+export const WAITING_PAGE =
+  '<p style="font: 20px sans-serif; color: #666; text-align: center; margin-top: 160px">Waiting for an agent to make this page…</p>'
+
 export const makeRealContracts = {
   makeReal: contract({
     ...DIRECTOR,
@@ -22,6 +26,7 @@ export const makeRealContracts = {
         .max(LIMITS.messageLength / 2)
         .optional()
         .describe('Anything more to tell it'),
+      card: shapeRef.optional().describe('To try again: the card of an earlier call, which has no page yet'),
       to: agentName
         .optional()
         .describe("Default your fairy, or else the board's, or else the agent seen last"),

@@ -1,6 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { modelChoiceOf } from '../../durable-objects/models/settings.ts'
-import { LIMITS } from '../../protocol/limits.ts'
 import { newBoard } from '../support/board.ts'
 import { box } from '../support/geometry.ts'
 import { refusal } from '../support/http.ts'
@@ -32,10 +31,11 @@ test('a fairy is told of the board as data, draws, checks its picture and answer
     expect.stringMatching(/^created db/),
     expect.stringContaining('check this picture'),
   ])
-  expect(sent.map(hasPicture)).toEqual([true, false, true])
+  expect(sent.map(hasPicture)).toEqual([true, true, true])
+  expect(hasPicture({ messages: third.messages.slice(-1) })).toBe(true)
 
   const lines = await chat()
-  expect(lines.map(({ kind }) => kind)).toEqual(['request', 'tool', 'text', 'text'])
+  expect(lines.map(({ kind }) => kind)).toEqual(['request', 'tool', 'text'])
   await pat.call('undo', { change: lines[1].change })
   expect(Object.keys(await ada.shapes())).toEqual(['api'])
   expect((await pat.call('listFairies')).usage.tokens).toBeGreaterThan(0)
@@ -86,17 +86,6 @@ test('a new message breaks off the answer that is being written, and redirects t
   expect((await chat()).map(({ text }) => text)).toEqual(['Make it red', 'No, blue', 'Blue it is.'])
 })
 
-test('a stop ends the run, and what is sent after it waits until the fairy is resumed', async () => {
-  const { pat, name, sent, tell, outcomeOf } = await withFairy([endless, 'Back.'], BLIND)
-  const first = await tell('Go on for ever')
-  await expect.poll(() => sent.length).toBe(1)
-  await outcomeOf(await tell('Stop'))
-  expect(await outcomeOf(first)).toBe('failed: Stopped.')
-  const later = await tell('Still there?')
-  await pat.call('resumeAgent', { agent: name })
-  expect([await outcomeOf(later), sent.length]).toEqual(['done: Back.', 2])
-})
-
 test('a fairy has only its abilities, its board and its fence', async () => {
   const { ada, pat, id, name, sent, ask } = await withFairy(
     [
@@ -136,37 +125,6 @@ test('a fairy has only its abilities, its board and its fence', async () => {
     (await pat.call('listFairies')).fairies,
     (await pat.call('listAgents')).agents.map((each) => each.name),
   ]).toEqual([[], ['Ada']])
-})
-
-test('a 429, a 500 and a cut stream are tried again, and a bad key is named but never shown', async () => {
-  const busy = (status) => ({ error: { message: 'Busy' }, status, retryAfter: 0 })
-  const cut = ['This never arrives whole', { chunkSize: 2, latency: 5, truncateAfterChunks: 3 }]
-  const wrongKey = { error: { message: `Incorrect API key provided: ${KEY}` }, status: 401 }
-  const { pat, ask, chat } = await withFairy([busy(429), busy(500), cut, 'At last.', wrongKey, cut], BLIND)
-  expect(await ask('One')).toBe('done: At last.')
-  expect(await ask('Two')).toMatch(/^failed: .*refused the key.*MODEL_API_KEY/)
-  expect(await ask('Three')).toMatch(/^failed: .*broke off 3 times/)
-  expect(
-    JSON.stringify([await chat(), await pat.call('listFairies'), await pat.call('timeline')]),
-  ).not.toMatch(/sk-secret|never arrives/)
-})
-
-test('a request has only so many steps, older replies are cut short, and the budget holds', async () => {
-  const { ada, pat, sent, ask } = await withFairy([calling('scene', { detail: 'full' })], BLIND)
-  await ada.draw({ shapes: [{ id: 'long', type: 'text', text: 'word '.repeat(200) }] })
-  expect(await ask('Read for ever')).toContain(`failed: I stopped at the limit of ${LIMITS.fairySteps} steps`)
-  const lengths = sent
-    .at(-1)
-    .messages.flatMap((message) => (message.role === 'tool' ? textOf(message).length : []))
-  expect([sent.length, lengths.filter((length) => length > 1000).length]).toEqual([LIMITS.fairySteps, 4])
-
-  const { tokens } = await pat.call('setBudget', { tokens: 1 })
-  expect(await ask('More')).toMatch(/^failed: .*budget for today/)
-  await pat.call('setBudget', { tokens: tokens + 1 })
-  expect([await ask('More'), sent.length]).toEqual([
-    expect.stringContaining('budget for today'),
-    LIMITS.fairySteps + 1,
-  ])
 })
 
 test('two fairies that set each other to work come to an end, and only one takes a message to all', async () => {

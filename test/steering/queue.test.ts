@@ -173,3 +173,46 @@ test.each([1, 2])(
     expect(messages.map(({ status }) => status)).toEqual([...sent].map(() => 'done'))
   },
 )
+
+test('a message to all that one agent has finished is not given to one that comes later', async () => {
+  const { ada, bo, steer } = await stage()
+  const [cy, di] = [ada.as(agent('Cy')), ada.as(agent('Di'))]
+  for (const each of [bo, cy]) await each.call('scene')
+  await ada.sql("UPDATE agents SET seen_at = 1 WHERE name = 'Cy'")
+  const id = await steer('Delete the old boxes', null)
+  await steer('Then tidy up', null)
+  await ada.call('inbox', { ack: [id] })
+  expect(await Promise.all([bo, cy, di].map(async (each) => texts(await each.call('inbox'))))).toEqual([
+    ['Delete the old boxes', 'Then tidy up'],
+    ['Then tidy up'],
+    ['Then tidy up'],
+  ])
+})
+
+test("a list can keep to one agent's messages, or to one kind, and has people's words apart from our instructions", async () => {
+  const { ada, pat, bo, steer } = await stage()
+  await steer('For Ada')
+  await bo.call('sendMessage', { text: 'From its worker', to: 'people', as: 'scout' })
+  const { card } = await pat.call('makeReal', { shapes: ['a'], text: 'Dark', to: 'Bo' })
+  expect(await pat.call('makeReal', { shapes: ['a'], card, to: 'Ada' })).toMatchObject({ card })
+  expect((await refusal(pat.send('makeReal', { shapes: ['a'], card: 'b' }))).code).toBe('settled')
+  const words = async (filter) =>
+    (await ada.call('listMessages', filter)).messages.map((each) => each.words ?? each.text)
+  expect([await words({ with: 'Bo' }), await words({ kind: 'makeReal' })]).toEqual([
+    ['Dark', 'From its worker'],
+    ['', 'Dark'],
+  ])
+  expect((await pat.call('timeline', { kind: 'message' })).events[1].text).toBe(
+    'asked Bo to make a sketch real: "Dark"',
+  )
+})
+
+test("an answer's reason reaches the agent that waits, and the one that does not", async () => {
+  const { ada, pat } = await stage()
+  const { id } = await ada.call('createAsk', { question: 'Drop it?', approval: true })
+  await pat.call('answerAsk', { id, answer: 'reject', reason: 'Billing reads it' })
+  expect(await ada.call('getAsk', { id })).toMatchObject({ answer: 'reject', reason: 'Billing reads it' })
+  expect(texts(await ada.call('inbox'))).toEqual([
+    expect.stringContaining('reject, because "Billing reads it"'),
+  ])
+})

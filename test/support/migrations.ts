@@ -14,6 +14,12 @@ const REVERSALS = {
     dropColumn('fairies', 'removed_at'),
   ],
   10: [dropColumn('messages', 'kind'), dropColumn('messages', 'members')],
+  11: [
+    dropColumn('agents', 'halted_at'),
+    dropColumn('asks', 'reason'),
+    dropColumn('model_usage', 'cached'),
+    dropColumn('messages', 'words'),
+  ],
 }
 
 /** Leaves a board's tables as they were after migration `last`. The board migrates again once it is evicted. */

@@ -1,3 +1,5 @@
+import { subscribe } from 'node:diagnostics_channel'
+import { isDeepStrictEqual } from 'node:util'
 import { LLMock } from '@copilotkit/aimock'
 
 export const KEY = 'sk-secret-of-the-tests'
@@ -10,12 +12,28 @@ export const calling = (name: string, input: object | string = {}) => ({
 export const textOf = ({ content }) =>
   typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('')
 
+/** As Anthropic has it: a request with earlier answers in it begins with the request before. */
+const follows = (last, { tools, messages }) =>
+  !messages.some(({ role }) => role === 'assistant') ||
+  isDeepStrictEqual([last?.tools, last?.messages], [tools, messages.slice(0, last?.messages.length)])
+
+/** A fairy starts a new conversation after a 400, which would hide the fault from the test. */
+const EDITED = { status: 404, error: { message: 'The request does not begin with the one before' } }
+
 /** A model server, and the settings that point Drawroom at it. */
 export async function startModel() {
   const mock = new LLMock({ port: 0, logLevel: 'silent' })
   await mock.start()
+  const open = new Set()
+  subscribe('http.server.request.start', ({ response, socket }) => {
+    if (socket.localPort !== mock.port) return
+    open.add(response)
+    response.on('close', () => open.delete(response))
+  })
   return {
     mock,
+    /** How many calls to it are waiting for their answer, or for the rest of it. */
+    openCalls: () => open.size,
     settingsFor: (provider = 'openai-compatible') => ({
       MODEL: `${provider}/test-model`,
       MODEL_API_KEY: KEY,
@@ -36,6 +54,7 @@ export async function startModel() {
             predicate: ({ messages }) => textOf(messages[0]).startsWith(`You are "${name}"`) && isItsTurn(),
           },
           async response(request) {
+            if (!follows(sent.at(-1), request)) return EDITED
             sent.push(request)
             const given = typeof reply === 'function' ? await reply(request) : reply
             return typeof given === 'string' ? { content: given } : given

@@ -49,9 +49,9 @@ function taskList({ tasks }: Output<'listTasks'>): string {
   return lines.join('\n') || 'No tasks.'
 }
 
-const askLine = ({ id, status, answer, answeredBy }: Ask): string =>
+const askLine = ({ id, status, answer, reason, answeredBy }: Ask): string =>
   answer
-    ? `${id} answered by ${quote(answeredBy!)}: ${quote(answer)}`
+    ? `${id} answered by ${quote(answeredBy!)}: ${quote(answer)}${reason ? `, because ${quote(reason)}` : ''}`
     : words(id, `${status}.`, status === 'pending' && 'The answer will come to your inbox.')
 
 const runHead = ({ id, status, to, reason }: FlowRun): string =>

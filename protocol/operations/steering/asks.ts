@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { singleLine } from '../../actor.ts'
 import { contract } from '../../contract.ts'
+import { LIMITS } from '../../limits.ts'
 import { agentMode } from './agents.ts'
 import { DIRECTOR, INSIDER, linkedShapes, prose, shapeLinks, waitSeconds } from '../common.ts'
 
@@ -19,6 +20,7 @@ const ask = z.object({
   shapes: shapeLinks,
   at: z.iso.datetime(),
   answer: z.string().optional(),
+  reason: z.string().optional(),
   answeredBy: z.string().optional(),
 })
 
@@ -56,7 +58,16 @@ export const askContracts = {
     personOnly: true,
     description: 'Answer an ask, once. The agent that asked is told.',
     route: 'POST /api/boards/{board}/asks/{id}/answer',
-    input: z.strictObject({ answer: prose, id: askId }),
+    input: z.strictObject({
+      answer: prose,
+      reason: z
+        .string()
+        .trim()
+        .max(LIMITS.messageLength / 2)
+        .optional()
+        .describe('Why, as for a rejection'),
+      id: askId,
+    }),
     output: ask,
     example: { id: 'a1', answer: 'KV' },
   }),

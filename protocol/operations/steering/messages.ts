@@ -11,7 +11,19 @@ const messageId = singleLine(20)
 const messageIds = z.array(messageId).max(LIMITS.queuedMessages).optional()
 const status = z.enum(['queued', 'delivered', 'done', 'failed'])
 
-const kind = z.enum(['task', 'zoneJob', 'askClosed', 'teamRequest', 'teamResults', 'flowStep', 'flowEnded'])
+const kind = z.enum([
+  'task',
+  'zoneJob',
+  'askClosed',
+  'teamRequest',
+  'teamResults',
+  'flowStep',
+  'flowEnded',
+  'makeReal',
+  'refresh',
+  'import',
+  'panel',
+])
 
 export type Status = z.infer<typeof status>
 export type MessageKind = z.infer<typeof kind>
@@ -27,6 +39,10 @@ const said = z.object({
   to: z.string().optional().describe('Missing if it is for all agents'),
   kind: kind.optional().describe('Missing for an ordinary message, and for a notice that only informs'),
   text: z.string().describe('As an agent reads it'),
+  words: z
+    .string()
+    .optional()
+    .describe("If `text` has Drawroom's own instructions, the part of it to show to people"),
   team: z
     .object({ request: z.string(), members: z.array(z.string()) })
     .optional()
@@ -67,7 +83,12 @@ export const messageContracts = {
     description: 'List messages with their status, newest first. It leases none.',
     route: 'GET /api/boards/{board}/messages',
     passive: true,
-    input: z.strictObject({ cursor: pageCursor, limit: z.int().min(1).max(200).optional() }),
+    input: z.strictObject({
+      with: agentName.optional().describe('Only those from or to this agent and its workers'),
+      kind: kind.optional(),
+      cursor: pageCursor,
+      limit: z.int().min(1).max(200).optional(),
+    }),
     output: z.object({ messages: z.array(message), cursor: z.string().optional() }),
   }),
 

@@ -28,6 +28,7 @@ export function makeZoneJobs(deps: AreasDeps): number | undefined {
     messages.notify(agents.address(agent!), {
       kind: 'zoneJob',
       text: `Zone ${zone}: these shapes have entered it. The instruction that ${quote(author!)} gave it: ${instruction}`,
+      words: instruction!,
       shapes: links,
       guest: link ? { link } : undefined,
     })

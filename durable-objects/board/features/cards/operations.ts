@@ -9,6 +9,8 @@ import { clip, quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import { internal, type Handler } from '../../core/handler.ts'
 import { linksTo } from '../../core/shape-links.ts'
+import { eventOf } from '../steering/requests.ts'
+import type { Draft } from '../steering/messages.ts'
 import { addTask } from '../steering/task-changes.ts'
 import { serialId } from '../../core/serial-ids.ts'
 import type { CardsDeps } from './deps.ts'
@@ -18,16 +20,26 @@ const linkTo = ({ name, shape }: Found): ShapeLink[] => [{ id: name, record: sha
 
 /** Sends to the agent that made a card or last changed it, or else to all. */
 function tellCardsAgent(
-  { shapes, agents, messages, timeline }: CardsDeps,
+  deps: CardsDeps,
   card: Found,
   from: Pick<Actor, 'name' | 'guest'> & { kind: 'person' | 'agent' | 'card' },
   text: string,
+  wording: Pick<Draft, 'kind' | 'words'> = {},
 ): number {
+  const { shapes, agents, messages, timeline } = deps
   const { maker, changer } = shapes.row(card.shape.id)!
   const to = [maker, changer].find((name) => name !== from.name && agents.get(name)?.ended === 0)
   const about = { shapes: linkTo(card) }
-  timeline.record(from, 'message', `told ${to ?? 'all agents'}: ${quote(text, 200)}`, about)
-  return messages.send({ from: from.name, fromKind: from.kind, guest: from.guest, to, text, ...about })
+  timeline.record(from, 'message', eventOf({ text, ...wording }, to), about)
+  return messages.send({
+    from: from.name,
+    fromKind: from.kind,
+    guest: from.guest,
+    to,
+    text,
+    ...wording,
+    ...about,
+  })
 }
 
 export const card = internal(
@@ -63,7 +75,8 @@ export const submitCard: Handler<CardsDeps, 'submitCard'> = (deps, { id, button,
   deps.idempotency.once(caller, () => {
     const found = requireCard(deps, id, 'panel')
     const text = `Submitted the panel ${quote(found.name)}${button ? ` with ${quote(button)}` : ''}: ${values}`
-    return { id: serialId('m', tellCardsAgent(deps, found, caller.actor, text)) }
+    const words = `${button ? `${button}: ` : ''}${values}`
+    return { id: serialId('m', tellCardsAgent(deps, found, caller.actor, text, { kind: 'panel', words })) }
   })
 
 /** A task, so that one agent takes the job, and a message, so that those that wait hear of it. */
@@ -81,7 +94,15 @@ export async function requestImport(
     const title = clip(`Import ${labelOf(shape)}`, 200)
     const task = addTask(deps, actor, { title, shapes, note })
     const text = `Please import ${quote(labelOf(shape))}: claim task ${task.id} first. ${note}`
-    deps.messages.send({ from: actor.name, fromKind: actor.kind, guest: actor.guest, text, shapes })
+    deps.messages.send({
+      from: actor.name,
+      fromKind: actor.kind,
+      guest: actor.guest,
+      kind: 'import',
+      text,
+      words: '',
+      shapes,
+    })
     return { id: task.id, frame }
   })
 }

@@ -16,7 +16,7 @@ export interface StoredFairy extends Fairy {
   server?: string
 }
 
-export type KeyedLine = Omit<ChatLine, 'n'> & { key: string }
+export type KeyedLine = Omit<ChatLine, 'n' | 'at'> & { key: string }
 
 type Row = {
   n: number
@@ -124,11 +124,11 @@ export class Fairies extends Store {
   /** The lines after the one numbered `after` that were begun after the time `since`. */
   chat(id: string, since: number, after = 0): ChatLine[] {
     return this.sql
-      .all<{ n: number; line: string }>(
-        'SELECT n, line FROM fairy_lines WHERE fairy = ? AND n > ? AND at > ? ORDER BY n',
+      .all<{ n: number; at: number; line: string }>(
+        'SELECT n, at, line FROM fairy_lines WHERE fairy = ? AND n > ? AND at > ? ORDER BY n',
         ...[serialOf('f', id), after, since],
       )
-      .map(({ n, line }) => ({ ...(JSON.parse(line) as ChatLine), n }))
+      .map(({ n, at, line }) => ({ ...(JSON.parse(line) as ChatLine), n, at: new Date(at).toISOString() }))
   }
 
   /** A line with no text is taken back. */

@@ -6,6 +6,7 @@ import type { SteeringDeps } from '../steering/deps.ts'
 import type { FairiesDeps } from './deps.ts'
 import { Fairies } from './fairies.ts'
 import { eraseRemovedFairies } from './roster.ts'
+import { dropRequests, resumeForRequest } from './stopping.ts'
 import { ToolServers } from './tool-servers.ts'
 import { Usage } from './usage.ts'
 import { wakeFairies } from './waker.ts'
@@ -27,6 +28,8 @@ export function installFairies(core: Core, steering: SteeringDeps): FairiesDeps 
   }
 
   steering.steeringHooks.onQueued.push((agent) => fairies.has(agent) && scheduler.schedule('fairies', 0))
+  steering.steeringHooks.onHalt.push(({ name }) => dropRequests(deps, name))
+  steering.steeringHooks.onRequest.push((by, to) => resumeForRequest(deps, by, to))
   steering.steeringHooks.alwaysListening.push(() => namesOf(fairies.all()))
   hooks.onLinkChange.push((_link, mayDirectAgents) => mayDirectAgents && scheduler.schedule('fairies', 0))
   hooks.onErase.push(() => Promise.all([JOB_RUNNER, ...fairies.ids()].map((id) => objectOf(id).forget())))

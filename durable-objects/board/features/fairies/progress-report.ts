@@ -5,6 +5,7 @@ import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import { internal } from '../../core/handler.ts'
 import { serialOf } from '../../core/serial-ids.ts'
+import { firstFairyFor } from './candidates.ts'
 import type { FairiesDeps } from './deps.ts'
 import type { StoredFairy } from './fairies.ts'
 import type { FairyStatus, ProgressReport } from './progress.ts'
@@ -12,12 +13,13 @@ import type { FairyStatus, ProgressReport } from './progress.ts'
 /** Seconds. It is renewed after each step. */
 const LEASE = 2 * LIMITS.stepSeconds
 
-/** A message to all would have every fairy do the same job, so it is for the sender's own first fairy, or else the board's. */
+/** A message to all would have every fairy do the same job, so it sets only one to work. */
 function isRequestFor(
-  { fairies, agents, messages }: FairiesDeps,
+  deps: FairiesDeps,
   fairy: StoredFairy,
   { id, to, from, fromKind, kind, deliveries }: Message,
 ): boolean {
+  const { fairies, messages } = deps
   if (fromKind === 'board') return kind !== undefined
   if (to) return true
   // A new fairy is given the recent messages to all, which others may have dealt with.
@@ -25,8 +27,7 @@ function isRequestFor(
     ({ agent, status }) => !fairies.has(agent) && (status === 'done' || status === 'delivered'),
   )
   if (isTaken || messages.answerTo(serialOf('m', id))) return false
-  const free = fairies.all().filter(({ name, under }) => !under && !agents.get(name)?.stoppedBy)
-  return fromKind === 'person' && (free.find(({ keeper }) => keeper === from) ?? free[0])?.id === fairy.id
+  return fromKind === 'person' && firstFairyFor(deps, from)?.id === fairy.id
 }
 
 /** Returns every open message each time, so that one is not lost if the fairy dies before it has stored it. */
@@ -34,8 +35,9 @@ export const reportFairyProgress = internal(
   { passive: true },
   (deps: FairiesDeps, report: ProgressReport, { actor }: Caller): FairyStatus => {
     const { fairies, usage, queue, messages, agents, fairyHooks, announce } = deps
-    const { lines = [], tokens, using, settled = [] } = report
-    if (tokens) usage.add(tokens)
+    const { lines = [], tokens, cached, retryAt, using, settled = [] } = report
+    if (tokens) usage.add(tokens, cached)
+    if (retryAt) deps.scheduler.schedule('fairies', retryAt - Date.now())
     const fairy = fairies.require(actor.id.slice(FAIRY_ACTOR.length))
     const { name } = fairy
     for (const line of lines) fairies.write(fairy.id, line)
@@ -58,7 +60,7 @@ export const reportFairyProgress = internal(
       .filter((n) => !waiting.has(n))
       .toSorted((a, b) => a - b)
     const isLeading = fairyHooks.isLeading.some((leads) => leads(name))
-    if (tokens || isLeading) for (const n of open) queue.renew(n, name, LEASE)
+    if (tokens || retryAt || isLeading) for (const n of open) queue.renew(n, name, LEASE)
     if (taken.length + settled.length > 0) announce('messages', 'agents')
     if (lines.some(({ change }) => change)) announce('agents')
     const { steps = [], others = [] } = Object.groupBy(
@@ -69,6 +71,7 @@ export const reportFairyProgress = internal(
     return {
       fairy,
       isStopped,
+      haltedAt: agents.haltedAt(actor),
       isLeading,
       tokensLeft: budget - used,
       servers: fairy.abilities.includes('servers') ? deps.toolServers.all() : [],

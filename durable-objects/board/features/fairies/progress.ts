@@ -5,7 +5,11 @@ import type { ToolServer } from './tool-servers.ts'
 /** What a fairy tells its board, between steps and while the model writes. */
 export interface ProgressReport {
   lines?: KeyedLine[]
+  /** What a step counts against the budget, and how many of its tokens came from the provider's cache. */
   tokens?: number
+  cached?: number
+  /** When to wake it, since it waits for a provider that is busy. */
+  retryAt?: number
   /** The outside tool that it is about to call, or null once it has. */
   using?: { server: string; tool: string } | null
   /** Messages that it has begun on. */
@@ -19,6 +23,8 @@ export interface ProgressReport {
 export interface FairyStatus {
   fairy: StoredFairy
   isStopped: boolean
+  /** When it was last stopped or ended. Work that began before then is over. */
+  haltedAt: number
   /** Whether tasks that it has handed out are still open. */
   isLeading: boolean
   tokensLeft: number

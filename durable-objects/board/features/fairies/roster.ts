@@ -77,7 +77,7 @@ export function addFairy(
     hat: input.hat ?? HATS.toSorted((a, b) => uses(a) - uses(b))[0]!,
   })
   timeline.record(actor, 'control', `brought the fairy ${fairy.name}`)
-  deps.messages.catchUp(fairy.name)
+  deps.messages.welcome(fairy.name)
   deps.scheduler.schedule('fairies', 0)
   return fairy
 }

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
+import type { Halt } from '../steering/deps.ts'
 import type { FlowsDeps } from './deps.ts'
 import { verdictIn, workOf } from './jobs.ts'
 import { begin, due, finish, joined, type Value, type Verdict } from './machine.ts'
@@ -38,6 +39,18 @@ export function endRun(
   Object.assign(run, { ending, jobs: [] })
   const how = ending.reason ? `${ending.status}: ${ending.reason}` : ending.status
   timeline.record({ name: 'Drawroom' }, 'control', `ended the flow's run ${run.id}, ${how}`)
+}
+
+/** Ends the runs whose steps a halted agent does, and those that it started. */
+export function stopRunsOf(deps: FlowsDeps, { name, how }: Halt): void {
+  const family = deps.agents.family(name)
+  for (const run of deps.runs.open()) {
+    const isRunner = run.isByAgent && family.includes(run.by)
+    if (!isRunner && !family.includes(run.to ?? '')) continue
+    endRun(deps, run, { status: 'stopped', reason: `${quote(name)} was ${how}.` })
+    deps.runs.save(run)
+    if (!isRunner) tellRunner(deps, run)
+  }
 }
 
 export const failAt = (deps: FlowsDeps, run: StoredFlowRun, block: number, why: string): void =>
@@ -101,12 +114,6 @@ function start(deps: FlowsDeps, run: StoredFlowRun, i: number): void {
 
 /** It changes the run in place, for the caller to store in the same transaction. */
 export function advance(deps: FlowsDeps, run: StoredFlowRun): void {
-  const doer = run.to === undefined ? undefined : deps.agents.get(run.to)
-  if (doer?.stoppedBy || doer?.ended)
-    return endRun(deps, run, {
-      status: 'stopped',
-      reason: `${quote(doer.name)} was ${doer.ended ? 'ended' : 'stopped'}.`,
-    })
   let current = 0
   try {
     for (const job of run.jobs) {

@@ -1,6 +1,7 @@
 import { imageChoiceOf } from '../../../models/settings.ts'
 import type { Core } from '../../core/core.ts'
 import type { FairiesDeps } from '../fairies/deps.ts'
+import { stopRunsOf } from './advance.ts'
 import { checkAnswer } from './answers.ts'
 import type { FlowsDeps } from './deps.ts'
 import { driveFlows } from './drive.ts'
@@ -13,6 +14,7 @@ export function installFlows(
   const runs = new Runs(sql, announce)
   const deps = { ...fairies, sql, runs, imageModel: imageChoiceOf(env) }
   fairies.steeringHooks.onAnswer.push((...answer) => checkAnswer(runs, ...answer))
+  fairies.steeringHooks.onHalt.push((halt) => stopRunsOf(deps, halt))
   hooks.onAnnounce.push((topic) => topic === 'messages' && runs.isAnyOpen && scheduler.schedule('flows', 0))
   hooks.onLinkChange.push((_link, mayDirectAgents) => mayDirectAgents || scheduler.schedule('flows', 0))
   scheduler.define('flows', () => driveFlows(deps))

@@ -12,6 +12,7 @@ import type { Handler } from '../../core/handler.ts'
 import { candidatesFor } from '../fairies/candidates.ts'
 import { addFairy, lastingGrantOf } from '../fairies/roster.ts'
 import { isShownTo } from '../../core/visibility.ts'
+import { engage } from '../fairies/stopping.ts'
 import { advance, endRun, tellRunner } from './advance.ts'
 import type { FlowsDeps } from './deps.ts'
 import { due, type Machine } from './machine.ts'
@@ -43,6 +44,9 @@ function agentForSteps(deps: FlowsDeps, actor: Actor, origin: string): string {
   const { fairies, listening, seen } = candidatesFor(deps, actor)
   const ready = fairies[0]?.name ?? listening[0]
   if (ready) return ready
+  // An agent must not get round a person's stop by adding another fairy.
+  const [stopped] = deps.fairies.all()
+  if (stopped) return stopped.name
   if (!('setup' in deps.model)) return addFairy(deps, actor, { origin }).name
   const last = actor.kind === 'agent' ? actor.name : seen[0]
   if (last) return last
@@ -72,13 +76,20 @@ function create(
     throw new Problem('not_configured', `No image model is set up. ${imageModel.setup}`)
   const hasSteps = program.blocks.some(({ kind }) => kind === 'do' || kind === 'if')
   const to = hasSteps ? agents.address(agents.meant(named ?? agentForSteps(deps, actor, origin))) : undefined
+  if (to) engage(deps, actor, to, 'to')
   if (to && agents.get(to)!.stoppedBy)
     throw new Problem('stopped', `${quote(to)} is stopped. Resume it, or name another.`, 'to')
   // As a worker, so that the fence, the stop and the undo of that agent hold for what the flow writes.
   const own = actor.kind === 'agent' ? (actor.under ?? actor.name) : undefined
   const under = to ? (agents.get(to)!.under ?? to) : own
   const who = under ? ({ kind: 'agent', id: FLOW_ACTOR, name: `${under}/flow`, under } as const) : actor
-  const writer: Actor = { ...who, role: 'editor', grant: lastingGrantOf(actor), guest: actor.guest }
+  const writer: Actor = {
+    ...who,
+    role: 'editor',
+    grant: lastingGrantOf(actor),
+    guest: actor.guest,
+    startedAt: agents.haltedAt({ name: who.name, under }),
+  }
   const run = runs.add({
     ...program,
     by: actor.name,

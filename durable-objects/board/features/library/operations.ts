@@ -51,7 +51,7 @@ export const askToRefresh = internal(
         ? [`What it rests on has changed: ${input.sources.map((source) => quote(source, 200)).join(', ')}.`]
         : []),
     ].join(' ')
-    await sendMessage(deps, { text, to, shapes: [input.shape] }, caller)
+    await sendMessage(deps, { kind: 'refresh', text, words: '', to, shapes: [input.shape] }, caller)
     return { to }
   },
 )

@@ -1,9 +1,12 @@
 import { right, union } from '../../../../canvas/geometry.ts'
 import { type Entry, isContainer } from '../../../../canvas/outline/entry.ts'
+import { isCard } from '../../../../cards/record.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
-import { namesOf } from '../../../../protocol/lists.ts'
+import { namesOf, sortedBy } from '../../../../protocol/lists.ts'
 import type { Input, Output } from '../../../../protocol/operations.ts'
+import type { DrawInput } from '../../../../protocol/operations/draw.ts'
+import { WAITING_PAGE } from '../../../../protocol/operations/make-real.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
@@ -12,13 +15,12 @@ import type { DrawServices } from '../../drawing/services.ts'
 import { candidatesFor } from '../fairies/candidates.ts'
 import { draw } from '../../drawing/draw.ts'
 import type { FairiesDeps } from '../fairies/deps.ts'
+import { engage } from '../fairies/stopping.ts'
 import { sendMessage } from '../steering/message-operations.ts'
 
 type MakeRealDeps = FairiesDeps & DrawDeps
 
 const VERSION = /^(.*) v(\d+)$/
-const WAITING =
-  '<p style="font: 20px sans-serif; color: #666; text-align: center; margin-top: 160px">Waiting for an agent to make this page…</p>'
 
 /** Whoever is likeliest to do a job now. With nobody, it waits for the first agent that comes. */
 function agentFor(deps: MakeRealDeps, actor: Actor): string | undefined {
@@ -39,10 +41,42 @@ function briefOf(card: string, sketch: Entry[], previous: Entry | undefined): st
   ].join(' ')
 }
 
-/** Each run has a card of its own, so the earlier versions stay beside it. */
+/** An empty card to the right of the sketch. Each run has one of its own, so the earlier versions stay beside it. */
+function newCard(
+  deps: MakeRealDeps,
+  sketch: Entry[],
+  previous: Entry | undefined,
+): NonNullable<DrawInput['shapes']>[number] {
+  let n = 1
+  while (deps.shapes.idOf(`real${n}`)) n++
+  const [, stem = previous?.card!.title || 'Page', version = previous ? 1 : 0] =
+    VERSION.exec(previous?.card!.title ?? '') ?? []
+  const edge = right(union(sketch))
+  const outermost =
+    sortedBy(
+      sketch.filter((entry) => !entry.arrow),
+      (entry) => Math.abs(right(entry) - edge),
+    )[0] ?? sketch[0]!
+  const place = { side: 'right', of: outermost.name, gap: 80 + Math.max(0, edge - right(outermost)) } as const
+  return {
+    id: `real${n}`,
+    type: 'html',
+    title: `${stem} v${Number(version) + 1}`,
+    text: WAITING_PAGE,
+    place,
+    w: previous?.w,
+  }
+}
+
+function requireWaiting({ records }: MakeRealDeps, { id, name }: Entry): string {
+  const shape = records.get(id)
+  if (isCard(shape) && shape.props.text === WAITING_PAGE) return name
+  throw new Problem('settled', `${quote(name)} is not a card that waits for its page.`, 'card')
+}
+
 export async function makeReal(
   deps: MakeRealDeps,
-  { shapes, text, to: named }: Input<'makeReal'>,
+  { shapes, text, card: again, to: named }: Input<'makeReal'>,
   caller: Caller,
   services: DrawServices,
 ): Promise<Output<'makeReal'>> {
@@ -59,29 +93,17 @@ export async function makeReal(
     : []
   const sketch = [...new Set([...chosen, ...marks])].slice(0, LIMITS.linkedShapes - 1)
 
-  let n = 1
-  while (deps.shapes.idOf(`real${n}`)) n++
-  const card = `real${n}`
-  const [, stem = previous?.card!.title || 'Page', version = previous ? 1 : 0] =
-    VERSION.exec(previous?.card!.title ?? '') ?? []
-  const edge = right(union(sketch))
-  const outermost =
-    sketch
-      .filter((entry) => !entry.arrow)
-      .toSorted((a, b) => Math.abs(right(a) - edge) - Math.abs(right(b) - edge))[0] ?? sketch[0]!
-  const place = { side: 'right', of: outermost.name, gap: 80 + Math.max(0, edge - right(outermost)) } as const
-  const shape = {
-    id: card,
-    type: 'html',
-    title: `${stem} v${Number(version) + 1}`,
-    text: WAITING,
-    place,
-    w: previous?.w,
-  } as const
-  await draw(deps, { input: { shapes: [shape] }, images: {} }, { actor }, services)
+  const to = named ? deps.agents.meant(named) : agentFor(deps, actor)
+  if (to) engage(deps, actor, to, 'to')
+  const shape = again ? undefined : newCard(deps, sketch, previous)
+  const card = shape?.id ?? requireWaiting(deps, outline.require(again!, 'card'))
+  if (shape) await draw(deps, { input: { shapes: [shape] }, images: {} }, { actor }, services)
 
-  const to = named ?? agentFor(deps, actor)
   const brief = [briefOf(card, sketch, previous), ...(text ? [text] : [])].join('\n')
-  const { id } = await sendMessage(deps, { text: brief, to, shapes: [...namesOf(sketch), card] }, { actor })
+  const { id } = await sendMessage(
+    deps,
+    { kind: 'makeReal', text: brief, words: text ?? '', to, shapes: [...namesOf(sketch), card] },
+    { actor },
+  )
   return deps.idempotency.keep(caller, () => ({ id, card, to }))
 }

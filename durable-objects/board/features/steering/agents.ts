@@ -15,6 +15,7 @@ export type AgentRow = {
   cursor: string | null
   ended: number
   stoppedBy: string | null
+  haltedAt: number
   mode: AgentMode
   fence: string | null
 }
@@ -22,21 +23,27 @@ export type AgentRow = {
 /** What people have limited an agent to. A worker has its agent's limits as well as its own. */
 export interface Restraints {
   stoppedBy?: string
+  /** Set if a stop or an end has called off the work that it is doing, with what it should do now. */
+  calledOff?: string
   isPlanning: boolean
   fences: Set<TLShapeId>[]
 }
 
 const COLUMNS =
-  'name, under, seen_at AS seenAt, worked_at AS workedAt, cursor, ended, stopped_by AS stoppedBy, mode, fence'
+  'name, under, seen_at AS seenAt, worked_at AS workedAt, cursor, ended, stopped_by AS stoppedBy, halted_at AS haltedAt, mode, fence'
 /** Milliseconds between writes of a busy agent's `seen_at`. */
 const GRAIN = 5000
+/** A silence after which an agent counts as coming back. */
+const AWAY = 10 * 60_000
+
+const isRecent = (haltedAt: number): boolean => Date.now() - haltedAt < LIMITS.haltMinutes * 60_000
 
 /** The agents that have been on a board, or been spoken to. */
 export class Agents extends Store {
-  /** Notes a call, and returns whether it starts the agent's session. */
+  /** Notes a call, and returns whether the agent has just come: for the first time, after an end, or after a long silence. */
   noteCall({ name, under }: Actor): boolean {
     const row = this.get(name)
-    const isNew = !row?.seenAt || row.ended === 1
+    const isNew = !row?.seenAt || row.ended === 1 || Date.now() - row.seenAt > AWAY
     if (!isNew && Date.now() - row.seenAt! < GRAIN) return false
     for (const each of under ? [under, name] : [name]) this.add(each)
     this.sql.exec(
@@ -103,20 +110,50 @@ export class Agents extends Store {
 
   set(
     name: string,
-    column: 'stopped_by' | 'mode' | 'fence' | 'ended' | 'cursor',
+    column: 'stopped_by' | 'halted_at' | 'mode' | 'fence' | 'ended' | 'cursor',
     value: string | number | null,
   ): void {
     this.sql.exec(`UPDATE agents SET ${column} = ? WHERE name = ?`, value, name)
     this.announce('agents')
   }
 
+  /** When an agent, or the one that it works under, was last stopped or ended. */
+  haltedAt(agent: Pick<Actor, 'name' | 'under'>): number {
+    return this.sql.value<number>(
+      'SELECT coalesce(max(halted_at), 0) FROM agents WHERE name IN (?, ?)',
+      ...ownAndParentName(agent),
+    )
+  }
+
+  /** Whether its session was ended so lately that it may not have heard. */
+  isJustEnded(actor: Actor): boolean {
+    return (
+      isRecent(this.haltedAt(actor)) &&
+      this.select('ended AND name IN (?, ?)', ...ownAndParentName(actor)).length > 0
+    )
+  }
+
   restraintsOn(actor: Actor): Restraints {
     const rows = actor.kind === 'agent' ? this.select('name IN (?, ?)', ...ownAndParentName(actor)) : []
     return {
       stoppedBy: rows.find((row) => row.stoppedBy)?.stoppedBy ?? undefined,
+      calledOff: rows.some(({ haltedAt }) => haltedAt > 0) ? this.calledOff(actor) : undefined,
       isPlanning: rows.some((row) => row.mode === 'plan'),
       fences: rows.flatMap(({ fence }) => (fence ? [new Set(JSON.parse(fence) as TLShapeId[])] : [])),
     }
+  }
+
+  private calledOff(actor: Actor): string | undefined {
+    if (this.isJustEnded(actor))
+      return 'A person ended your session. If your user tells you to go on, read the board first.'
+    const haltedAt = this.haltedAt(actor)
+    const unread = `SELECT 1 FROM deliveries JOIN messages ON n = message
+      WHERE agent IN (?, ?) AND outcome IS NULL AND attempts = 0 AND stop AND sender_kind = 'board'`
+    if (isRecent(haltedAt) && this.sql.has(unread, ...ownAndParentName(actor)))
+      return "Your team's work has been called off. Read your inbox before you go on."
+    return haltedAt > (actor.startedAt ?? Infinity)
+      ? 'A person has called this work off since it began.'
+      : undefined
   }
 
   /** Past the limit it forgets the agent seen longest ago, but never one that is restrained or has messages. */

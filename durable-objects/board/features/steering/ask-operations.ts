@@ -2,7 +2,7 @@ import { CARD_SENDER } from '../../../../protocol/cards.ts'
 import type { Input } from '../../../../protocol/operations.ts'
 import { APPROVAL, type Ask } from '../../../../protocol/operations/steering/asks.ts'
 import { Problem } from '../../../../protocol/problem.ts'
-import { quote } from '../../../../protocol/wording.ts'
+import { clip, quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import { internal, type Handler } from '../../core/handler.ts'
 import { isShownTo, linksShownTo } from '../../core/visibility.ts'
@@ -87,21 +87,26 @@ export const answerAsk: Handler<SteeringDeps, 'answerAsk'> = (deps, input, calle
         'answer',
       )
     const newMode = answer === APPROVAL[0] ? mode : undefined
+    const reason = input.reason || undefined
+    const because = reason ? `, because ${quote(reason)}` : ''
     deps.listeners.nudge()
-    deps.timeline.record(actor, 'ask', `answered ${by}: ${quote(answer, 200)}`, { shapes })
-    if (isPage(deps, by)) return deps.asks.close(id, { answer, by: actor.name })
+    deps.timeline.record(actor, 'ask', `answered ${by}: ${quote(answer, 200)}${clip(because, 200)}`, {
+      shapes,
+    })
+    if (isPage(deps, by)) return deps.asks.close(id, { answer, reason, by: actor.name })
     const asker = deps.agents.address(by)
     // A worker has its agent's mode.
     for (const name of newMode ? [asker, deps.agents.get(asker)!.under ?? asker] : [])
       deps.agents.set(name, 'mode', newMode!)
-    const text = `${quote(actor.name)} answered ${id} (${quote(question, 120)}): ${answer}`
+    const text = `${quote(actor.name)} answered ${id} (${quote(question, 120)}): ${answer}${because}`
     const message = deps.messages.notify(asker, {
       kind: 'askClosed',
+      words: `${actor.name} answered “${clip(question, 120)}”: ${answer}${reason ? `. ${reason}` : ''}`,
       text: newMode ? `${text}. ${MODE_MEANS[newMode]}` : text,
       shapes,
       guest: actor.guest,
     })
-    return deps.asks.close(id, { answer, by: actor.name, message })
+    return deps.asks.close(id, { answer, reason, by: actor.name, message })
   })
 
 export const withdrawAsk: Handler<SteeringDeps, 'withdrawAsk'> = (deps, input, caller) =>

@@ -14,9 +14,12 @@ type Row = Pick<Ask, 'question' | 'status'> & {
   mode: AgentMode | null
   shapes: string
   answer: string | null
+  reason: string | null
   answerer: string | null
   at: number
 }
+
+type Closing = { answer?: string; reason?: string; by?: string; message?: number }
 
 /** The questions that have been put to people. */
 export class Asks extends Store {
@@ -51,10 +54,10 @@ export class Asks extends Store {
   }
 
   /** With no `answer` it is withdrawn. `message` is the one that tells the asker. */
-  close(id: string, { answer, by, message }: { answer?: string; by?: string; message?: number } = {}): Ask {
+  close(id: string, { answer, reason, by, message }: Closing = {}): Ask {
     this.sql.exec(
-      'UPDATE asks SET status = ?, answer = ?, answerer = ?, message = ? WHERE n = ?',
-      ...[answer ? 'answered' : 'withdrawn', answer, by, message, serialOf('a', id)],
+      'UPDATE asks SET status = ?, answer = ?, reason = ?, answerer = ?, message = ? WHERE n = ?',
+      ...[answer ? 'answered' : 'withdrawn', answer, reason, by, message, serialOf('a', id)],
     )
     this.announce('asks', 'agents')
     return this.require(id)
@@ -75,6 +78,7 @@ export class Asks extends Store {
       shapes: JSON.parse(row.shapes) as ShapeLink[],
       at: new Date(row.at).toISOString(),
       answer: row.answer ?? undefined,
+      reason: row.reason ?? undefined,
       answeredBy: row.answerer ?? undefined,
     }))
   }

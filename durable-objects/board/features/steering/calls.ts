@@ -1,11 +1,19 @@
 import { type Actor, hasRole } from '../../../../protocol/actor.ts'
+import { FLOW_ACTOR } from '../../../../protocol/flows.ts'
 import { GUEST_MARK } from '../../../../protocol/message-text.ts'
+import { FAIRY_ACTOR } from '../../../../protocol/operations/fairies.ts'
 import { count, quote } from '../../../../protocol/wording.ts'
 import type { SteeringDeps } from './deps.ts'
 
-/** Lists the calling agent as present. If that starts its session, it is queued the recent messages to all. */
-export function noteCall({ agents, messages }: SteeringDeps, actor: Actor): void {
-  if (actor.kind === 'agent' && agents.noteCall(actor)) messages.catchUp(actor.under ?? actor.name)
+/**
+ * Lists the calling agent as present, and if it has just come, queues it the recent messages to all. A session that
+ * has been ended is not started again by work from before the end, nor by an edit from an agent that has not heard of it.
+ */
+export function noteCall({ agents, messages }: SteeringDeps, actor: Actor, isEdit: boolean): void {
+  if (actor.kind !== 'agent' || agents.haltedAt(actor) > (actor.startedAt ?? Infinity)) return
+  const isBuiltIn = actor.id === FLOW_ACTOR || actor.id.startsWith(FAIRY_ACTOR)
+  if (isEdit && !isBuiltIn && agents.isJustEnded(actor)) return
+  if (agents.noteCall(actor)) messages.welcome(actor.under ?? actor.name)
 }
 
 /** What an agent is told on any reply: that it was ended or is stopped, or that messages wait. It leases nothing. */

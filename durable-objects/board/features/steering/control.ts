@@ -1,12 +1,34 @@
 import type { Actor } from '../../../../protocol/actor.ts'
 import type { AgentMode } from '../../../../protocol/operations/steering/agents.ts'
-import type { SteeringDeps } from './deps.ts'
+import type { Halt, SteeringDeps } from './deps.ts'
 
 /** Stopping, resuming and ending agents. */
 
-export function stop({ agents, timeline }: SteeringDeps, person: Actor, name: string): void {
-  agents.set(name, 'stopped_by', person.name)
-  timeline.record(person, 'control', `stopped ${name}`)
+/** The words that may go with "stop" in a message that means no more than that. */
+const WITH_STOP =
+  /^(stop|please|now|ok|okay|no|hey|wait|just|right|there|it|that|this|all|everything|work|working|drawing)?$/
+
+/** "Stop now" and "please stop" are stops. "Stop using red" is a request. */
+export function saysStop(text: string): boolean {
+  const words = text.toLowerCase().split(/[\s,.!]+/)
+  return words.includes('stop') && words.every((word) => WITH_STOP.test(word))
+}
+
+/** Ends the work that an agent and its workers have begun. From now on the commit refuses its edits. */
+export function halt({ agents, steeringHooks }: SteeringDeps, { name, how }: Halt): void {
+  // It always advances, so that work which began after one halt can tell the next.
+  agents.set(
+    name,
+    'halted_at',
+    Math.max(Date.now(), agents.haltedAt({ name, under: agents.get(name)?.under ?? undefined }) + 1),
+  )
+  for (const react of steeringHooks.onHalt) react({ name, how })
+}
+
+export function stop(deps: SteeringDeps, person: Actor, name: string): void {
+  deps.agents.set(name, 'stopped_by', person.name)
+  deps.timeline.record(person, 'control', `stopped ${name}`)
+  halt(deps, { name, how: 'stopped' })
 }
 
 /** Returns false if the agent was not stopped. A stop message that it has not yet read is closed. */
@@ -30,6 +52,7 @@ export const MODE_MEANS: Record<AgentMode, string> = {
 export function end(deps: SteeringDeps, by: Pick<Actor, 'name'>, ended: string): void {
   const { agents, queue, tasks, asks, webhooks, cursors, listeners } = deps
   const family = agents.family(ended)
+  halt(deps, { name: ended, how: 'ended' })
   for (const name of family) {
     agents.set(name, 'ended', 1)
     for (const n of queue.open(name)) queue.finish(n, name, 'failed')

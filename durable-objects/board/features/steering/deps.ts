@@ -12,12 +12,21 @@ import type { Tasks } from './tasks.ts'
 import type { Timeline } from './timeline.ts'
 import type { Webhooks } from './webhooks.ts'
 
+export interface Halt {
+  name: string
+  how: 'stopped' | 'ended'
+}
+
 /** Where other features plug into steering. */
 export interface SteeringHooks {
   /** A message has been queued for an agent. */
   onQueued: ((agent: string) => void)[]
   /** A message is being answered. One may throw a `Problem` to refuse the answer. */
   onAnswer: ((original: Message, answer: Input<'sendMessage'>, by: Actor) => void)[]
+  /** A person is giving work to an agent, or with no `to` to all. */
+  onRequest: ((by: Actor, to?: string) => void)[]
+  /** An agent has been stopped or ended. All that it set going must end before this returns. */
+  onHalt: ((halt: Halt) => void)[]
   /** Each gives the names of agents that hear a message without polling for it. */
   alwaysListening: (() => string[])[]
 }

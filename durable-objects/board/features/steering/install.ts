@@ -14,7 +14,13 @@ import { Webhooks } from './webhooks.ts'
 
 export function installSteering(core: Core): SteeringDeps {
   const { sql, hooks, scheduler, announce, listeners } = core
-  const steeringHooks: SteeringHooks = { onQueued: [], onAnswer: [], alwaysListening: [] }
+  const steeringHooks: SteeringHooks = {
+    onQueued: [],
+    onAnswer: [],
+    onRequest: [],
+    onHalt: [],
+    alwaysListening: [],
+  }
   const agents = new Agents(sql, announce)
   const queue = new Queue(sql, (agent) => steeringHooks.onQueued.forEach((react) => react(agent)))
   const messages = new Messages(sql, agents, queue, announce)

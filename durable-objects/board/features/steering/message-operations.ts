@@ -3,19 +3,19 @@ import { mayDirectAgents, noAgentsForGuest } from '../../../../protocol/guests.t
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { idsOf } from '../../../../protocol/lists.ts'
 import type { Input, Output } from '../../../../protocol/operations.ts'
-import { type Leased, type Message, PEOPLE } from '../../../../protocol/operations/steering/messages.ts'
+import { PEOPLE, type Leased, type Message } from '../../../../protocol/operations/steering/messages.ts'
 import { badCursor, Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import { internal, type Handler } from '../../core/handler.ts'
-import { resume, stop } from './control.ts'
+import { resume, saysStop, stop } from './control.ts'
 import type { SteeringDeps } from './deps.ts'
 import type { Draft } from './messages.ts'
 import { isShownTo } from '../../core/visibility.ts'
 import { serialId, serialOf } from '../../core/serial-ids.ts'
 import { linksTo } from '../../core/shape-links.ts'
+import { eventOf, noteRequest } from './requests.ts'
 
-const STOP = /^stop[\s.!]*$/i
 const RESUME = /^resume[\s.!]*$/i
 const ALL = /^(all|everyone|\*)$/i
 const PAGE_SIZE = 50
@@ -25,13 +25,13 @@ const INBOX_LENGTH = 6000
 
 export async function sendMessage(
   deps: SteeringDeps,
-  input: Input<'sendMessage'> & Pick<Draft, 'kind' | 'members'>,
+  input: Input<'sendMessage'> & Pick<Draft, 'kind' | 'words' | 'members'>,
   caller: Caller,
 ): Promise<Output<'sendMessage'>> {
   const { messages, agents, queue, timeline, idempotency } = deps
   const { actor } = caller
-  const { text, kind, members } = input
-  const isStop = !kind && STOP.test(text)
+  const { text, kind, words, members } = input
+  const isStop = !kind && saysStop(text)
   if (input.failed && !input.replyTo) throw new Problem('bad_input', 'it goes with `replyTo`.', 'failed')
   // An answer may settle a step of a flow.
   if (!mayDirectAgents(actor) && (input.to?.toLowerCase() !== PEOPLE || input.replyTo))
@@ -47,10 +47,10 @@ export async function sendMessage(
     const isCommand = actor.kind === 'person' && to !== PEOPLE && !kind
     const addressed = to ? [to] : agents.present().flatMap(({ name, under }) => (under ? [] : name))
     if (isCommand && RESUME.test(text)) for (const name of addressed) resume(deps, actor, name)
-
+    else if (actor.kind === 'person' && to !== PEOPLE && !isStop) noteRequest(deps, actor, to)
     const n = messages.send({
       ...{ from: actor.name, fromKind: actor.kind, guest: actor.guest },
-      ...{ to, kind, text, members, shapes, stop: isStop, replyTo },
+      ...{ to, kind, text, words, members, shapes, stop: isStop, replyTo },
     })
 
     if (replyTo && actor.kind === 'agent') queue.finish(replyTo, actor.name, input.failed ? 'failed' : 'done')
@@ -60,7 +60,7 @@ export async function sendMessage(
       timeline.record(
         actor,
         'message',
-        `${original ? 'answered' : `told ${to ?? 'all agents'}`}: ${quote(text, 200)}`,
+        original ? `answered: ${quote(text, 200)}` : eventOf({ kind, text, words }, to),
         { shapes },
       )
     return { id: serialId('m', n) }
@@ -85,12 +85,12 @@ function requireMessage({ messages }: SteeringDeps, actor: Actor, id: string, fi
 
 export const listMessages: Handler<SteeringDeps, 'listMessages'> = (
   { messages },
-  { cursor, limit = PAGE_SIZE },
+  { with: agent, kind, cursor, limit = PAGE_SIZE },
   { actor },
 ) => {
   const upTo = cursor ? serialOf('m', cursor) : Number.MAX_SAFE_INTEGER
   if (!upTo) throw badCursor()
-  const page = messages.page(upTo, limit + 1).filter(({ at }) => isShownTo(actor, at))
+  const page = messages.page(upTo, limit + 1, agent, kind).filter(({ at }) => isShownTo(actor, at))
   return { messages: page.slice(0, limit), cursor: page[limit]?.id }
 }
 

@@ -16,7 +16,10 @@ import { serialId } from '../../core/serial-ids.ts'
 import type { Agents } from './agents.ts'
 import type { Queue } from './queue.ts'
 
-export interface Draft extends Pick<Message, 'from' | 'fromKind' | 'to' | 'kind' | 'text' | 'stop'> {
+export interface Draft extends Pick<
+  Message,
+  'from' | 'fromKind' | 'to' | 'kind' | 'text' | 'words' | 'stop'
+> {
   /** Of a `teamRequest`. */
   members?: string[]
   shapes?: ShapeLink[]
@@ -32,6 +35,7 @@ type Row = {
   recipient: string | null
   kind: MessageKind | null
   text: string
+  words: string | null
   members: string | null
   shapes: string
   stop: number
@@ -41,6 +45,7 @@ type Row = {
 }
 
 const BROADCAST = LIMITS.broadcastMinutes * 60_000
+const IS_FINISHED = "EXISTS (SELECT 1 FROM deliveries WHERE message = n AND outcome = 'done')"
 /** A message to several agents has the first of these that any of its deliveries has. */
 const PRECEDENCE: Status[] = ['delivered', 'done', 'queued', 'failed']
 
@@ -72,6 +77,7 @@ export class Messages {
       at: now,
       link: guest?.link,
       kind,
+      words: draft.words,
       members: JSON.stringify(members),
     })
     if (!to) for (const { name, under } of this.agents.present()) if (!under) this.catchUp(name)
@@ -85,7 +91,10 @@ export class Messages {
   }
 
   /** Sends an agent a notice from the board itself. One with a `kind` asks it to act, and one without only informs it. */
-  notify(agent: string, notice: Pick<Draft, 'kind' | 'text' | 'shapes' | 'guest'>): number {
+  notify(
+    agent: string,
+    notice: Pick<Draft, 'kind' | 'text' | 'words' | 'stop' | 'shapes' | 'guest'>,
+  ): number {
     return this.send({ ...notice, from: 'Drawroom', fromKind: 'board', to: agent })
   }
 
@@ -104,10 +113,20 @@ export class Messages {
     this.announce('messages', 'agents')
   }
 
-  /** Queues for an agent the broadcasts that have not aged out. A stop is only for those who were there. */
-  catchUp(agent: string): void {
+  /** An agent that has just come gets the recent messages to all, except those that another has finished. */
+  welcome(agent: string): void {
+    this.sql.exec(
+      `DELETE FROM deliveries WHERE agent = ? AND outcome IS NULL AND attempts = 0 AND expires_at IS NOT NULL
+       AND message IN (SELECT n FROM messages WHERE ${IS_FINISHED})`,
+      agent,
+    )
+    this.catchUp(agent)
+  }
+
+  /** Queues for an agent the messages to all that are recent and unfinished. A stop is only for those who were there. */
+  private catchUp(agent: string): void {
     const missed = this.sql.exec<{ n: number; at: number }>(
-      `SELECT n, at FROM messages WHERE recipient IS NULL AND at > ?1 AND NOT stop
+      `SELECT n, at FROM messages WHERE recipient IS NULL AND at > ?1 AND NOT stop AND NOT ${IS_FINISHED}
          AND NOT (sender_kind = 'agent' AND (sender = ?2 OR sender IN (SELECT name FROM agents WHERE under = ?2)))
          AND NOT EXISTS (SELECT 1 FROM deliveries WHERE message = n AND agent = ?2)`,
       Date.now() - BROADCAST,
@@ -132,8 +151,13 @@ export class Messages {
     return this.select('n = ?', n)[0]
   }
 
-  page(upTo: number, limit: number): Message[] {
-    return this.select('n <= ? ORDER BY n DESC LIMIT ?', upTo, limit)
+  /** Newest first. `agent` keeps to the messages that it or its workers sent or were sent. */
+  page(upTo: number, limit: number, agent?: string, kind?: MessageKind): Message[] {
+    const isOwn = (column: string): string =>
+      `(${column} = ?3 OR substr(${column}, 1, length(?3) + 1) = ?3 || '/')`
+    const isWith = `(sender_kind = 'agent' AND ${isOwn('sender')}) OR EXISTS (SELECT 1 FROM deliveries WHERE message = n AND ${isOwn('agent')})`
+    const where = `n <= ?1 AND (?3 IS NULL OR ${isWith}) AND (?4 IS NULL OR kind = ?4)`
+    return this.select(`${where} ORDER BY n DESC LIMIT ?2`, upTo, limit, agent, kind)
   }
 
   private refuseIfFull(to: string | undefined): void {
@@ -148,7 +172,7 @@ export class Messages {
     )
   }
 
-  private select(where: string, ...bindings: number[]): Message[] {
+  private select(where: string, ...bindings: (number | string | undefined)[]): Message[] {
     const rows = this.sql.all<Row>(`SELECT * FROM messages WHERE ${where}`, ...bindings)
     return rows.map((row) => {
       const deliveries = this.queue.deliveriesOf(row.n).map(({ message: _message, ...delivery }) => delivery)
@@ -164,6 +188,7 @@ export class Messages {
         to: row.recipient ?? undefined,
         kind: row.kind ?? undefined,
         text: team ? teamRequestText(team.request, team.members) : row.text,
+        words: team?.request ?? row.words ?? undefined,
         team,
         shapes: JSON.parse(row.shapes) as ShapeLink[],
         at: new Date(row.at).toISOString(),

@@ -30,12 +30,14 @@ export function judgeAgentsWrite(
 }
 
 /** Throws if an agent is under the restraint `mildest`, or under a stricter one. */
-export function refuseIfRestrained({ stoppedBy, isPlanning, fences }: Restraints, mildest: Restraint): void {
+export function refuseIfRestrained(restraints: Restraints, mildest: Restraint): void {
+  const { stoppedBy, calledOff, isPlanning, fences } = restraints
   if (stoppedBy)
     throw new Problem(
       'stopped',
       `${quote(stoppedBy)} told you to stop. Nothing was changed. Wait on your inbox until a person resumes you.`,
     )
+  if (calledOff) throw new Problem('stopped', `Nothing was changed. ${calledOff}`)
   if (isPlanning && mildest !== 'stopped')
     throw new Problem(
       'planning',

@@ -3,6 +3,7 @@ import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import type { SteeringDeps } from './deps.ts'
+import { noteRequest } from './requests.ts'
 import type { TaskFields } from './tasks.ts'
 
 export const VERBS = { todo: 'put back', doing: 'started', done: 'finished', failed: 'gave up' }
@@ -43,13 +44,15 @@ export function changeTasks<Reply>(deps: SteeringDeps, caller: Caller, write: ()
     const reply = write()
     for (const task of tasks.all()) {
       const { id, owner, shapes } = task
-      if (owner && owner !== caller.actor.name && isReady(task) && !known.has(`${id} ${owner}`))
-        messages.notify(agents.address(owner), {
-          kind: 'task',
-          text: `Task ${labelOf(task)} is yours, and ready. Claim it to start.`,
-          shapes,
-          guest: caller.actor.guest,
-        })
+      if (!owner || owner === caller.actor.name || !isReady(task) || known.has(`${id} ${owner}`)) continue
+      noteRequest(deps, caller.actor, owner)
+      messages.notify(agents.address(owner), {
+        words: task.title,
+        kind: 'task',
+        text: `Task ${labelOf(task)} is yours, and ready. Claim it to start.`,
+        shapes,
+        guest: caller.actor.guest,
+      })
     }
     return reply
   })

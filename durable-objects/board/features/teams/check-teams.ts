@@ -5,6 +5,8 @@ import { serialId } from '../../core/serial-ids.ts'
 import type { StoredFairy } from '../fairies/fairies.ts'
 import type { ProgressReport } from '../fairies/progress.ts'
 import { dismiss } from '../fairies/roster.ts'
+import { halt } from '../steering/control.ts'
+import type { Halt } from '../steering/deps.ts'
 import { labelOf, moveTask } from '../steering/task-changes.ts'
 import { isOpen } from '../steering/tasks.ts'
 import type { TeamsDeps } from './deps.ts'
@@ -17,15 +19,14 @@ const WATCH = 30_000
 /** Why a task that is still open has ended, if it has. */
 function endingOf(
   { agents, messages }: TeamsDeps,
-  { lead, message, due }: TeamTask,
+  { message, due }: TeamTask,
   { owner }: Task,
 ): Pick<Task, 'status' | 'note'> | undefined {
   const failed = (note: string): ReturnType<typeof endingOf> => ({ status: 'failed', note })
   const answer = message === null ? undefined : messages.answerTo(message)
   const hasFailed = message !== null && messages.get(message)?.status === 'failed'
   if (answer) return { status: hasFailed ? 'failed' : 'done', note: answer.text }
-  if (agents.get(lead)?.stoppedBy || agents.get(lead)?.ended)
-    return failed('Called off, as its lead was stopped.')
+
   if (owner && agents.get(owner)?.stoppedBy) return failed('Its owner was stopped.')
   if (!owner && message !== null) return failed('Its owner left.')
   return Date.now() >= due ? failed(`Not done within ${LIMITS.teamMinutes} minutes.`) : undefined
@@ -61,6 +62,28 @@ function settle(deps: TeamsDeps): void {
       text: text.join('\n'),
       shapes: shares.flatMap(({ task }) => task?.shapes ?? []),
     })
+  }
+}
+
+/** Fails the open tasks that a halted lead has handed out, and halts their owners in turn. */
+export function callTeamOff(deps: TeamsDeps, { name: lead, how }: Halt): void {
+  const { teams, fairies, messages, queue, scheduler } = deps
+  const shares = teams.all().filter((share) => share.lead === lead)
+  if (shares.length === 0) return
+  teams.disband(lead)
+  scheduler.schedule('teams', 0)
+  for (const { task, message } of shares) {
+    if (!isOpen(task)) continue
+    const { owner } = moveTask(deps, BOARD, task, {
+      status: 'failed',
+      note: `Called off, as its lead was ${how}.`,
+    })
+    if (!owner || owner === lead) continue
+    if (message !== null) queue.finish(message, owner, 'failed')
+    halt(deps, { name: owner, how: 'stopped' })
+    // We cannot abort a connected agent. Its edits are refused until it has read this.
+    const text = `Task ${labelOf(task)} is called off, as ${quote(lead)} was ${how}. Do no more for it.`
+    if (!fairies.has(owner)) messages.notify(deps.agents.address(owner), { stop: true, text })
   }
 }
 

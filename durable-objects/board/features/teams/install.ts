@@ -2,7 +2,7 @@ import type { Core } from '../../core/core.ts'
 import type { AreasDeps } from '../areas/deps.ts'
 import type { FairiesDeps } from '../fairies/deps.ts'
 import type { TeamsDeps } from './deps.ts'
-import { checkTeams, moveTeamTasks } from './check-teams.ts'
+import { callTeamOff, checkTeams, moveTeamTasks } from './check-teams.ts'
 import { refuseTeammatesFrame } from './policy.ts'
 import { Teams } from './teams.ts'
 
@@ -12,6 +12,7 @@ export function installTeams(core: Core, fairies: FairiesDeps, { areas }: AreasD
   const deps = { ...core, ...fairies, areas, teams }
   fairies.fairyHooks.onProgress.push((fairy, report) => moveTeamTasks(deps, fairy, report))
   fairies.fairyHooks.isLeading.push((name) => teams.isLeading(name))
+  fairies.steeringHooks.onHalt.push((halt) => callTeamOff(deps, halt))
   hooks.policies.push((write) => refuseTeammatesFrame(deps, write))
   hooks.onAnnounce.push((topic) => {
     if ((topic === 'tasks' || topic === 'messages') && teams.isAtWork) scheduler.schedule('teams', 0)

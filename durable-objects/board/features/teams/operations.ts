@@ -14,7 +14,9 @@ import type { Handler } from '../../core/handler.ts'
 import type { DrawServices } from '../../drawing/services.ts'
 import { addHelper, requireModel } from '../fairies/roster.ts'
 import { draw } from '../../drawing/draw.ts'
+import { engage } from '../fairies/stopping.ts'
 import { sendMessage } from '../steering/message-operations.ts'
+import { refuseIfRestrained } from '../steering/policy.ts'
 import { addTask, labelOf } from '../steering/task-changes.ts'
 import type { TeamsDeps } from './deps.ts'
 
@@ -39,6 +41,7 @@ export const askTeam: Handler<TeamsDeps, 'askTeam'> = async (
   if (!lead || !canLead(lead))
     throw new Problem('bad_input', 'a fairy needs the ability to keep tasks if it is to lead.', 'lead')
   const others = names.filter((name) => name !== lead)
+  for (const name of names) engage(deps, caller.actor, name, 'members')
   const { id } = await sendMessage(
     deps,
     { kind: 'teamRequest', text, members: others, to: lead, shapes },
@@ -66,7 +69,8 @@ function checkFrames({ teams }: TeamsDeps, outline: Outline, given: Part[]): voi
   }
 }
 
-function checkOwners(deps: TeamsDeps, { name, under }: Actor, given: Part[]): void {
+function checkOwners(deps: TeamsDeps, actor: Actor, given: Part[]): void {
+  const { name, under } = actor
   const { teams, tasks, fairies } = deps
   if (under) throw new Problem('forbidden', `A worker cannot split its work. Ask ${quote(under)}.`)
   if (teams.all().filter(({ lead }) => lead === name).length + given.length > LIMITS.teamTasks)
@@ -77,6 +81,7 @@ function checkOwners(deps: TeamsDeps, { name, under }: Actor, given: Part[]): vo
   if (helpers + fairies.all().filter((fairy) => fairy.under === name).length > LIMITS.helpers)
     throw new Problem('too_large', `an agent has ${LIMITS.helpers} helpers at a time.`, 'parts')
   for (const [i, { owner = '' }] of given.entries()) {
+    engage(deps, actor, deps.agents.meant(owner), `parts[${i}].owner`)
     // Each would wait for the other.
     const isWaiting = owner.toLowerCase() === name.toLowerCase() || teams.isLeading(deps.agents.meant(owner))
     if (isWaiting && fairies.has(owner))
@@ -119,6 +124,8 @@ export async function splitWork(
   if (shapes.length > 0) await draw(deps, { input: { shapes }, images: {} }, { actor }, services)
 
   const outline = await outlines.current()
+  // A stop may have come meanwhile.
+  refuseIfRestrained(agents.restraintsOn(actor), 'stopped')
   return deps.idempotency.keep(caller, () => ({
     tasks: given.map(({ title, note, owner: named }, i) => {
       const frame = outline.require(frames[i]!, `parts[${i}].frame`)
@@ -134,6 +141,7 @@ export async function splitWork(
           ? messages.notify(owner, {
               kind: 'task',
               text: noticeOf(task, actor.name, frame, fairies.has(owner), titles),
+              words: title,
               shapes: links,
               guest: actor.guest,
             })

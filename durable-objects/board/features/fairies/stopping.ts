@@ -1,0 +1,47 @@
+import type { Actor } from '../../../../protocol/actor.ts'
+import { LIMITS } from '../../../../protocol/limits.ts'
+import { PEOPLE } from '../../../../protocol/operations/steering/messages.ts'
+import { Problem } from '../../../../protocol/problem.ts'
+import { quote } from '../../../../protocol/wording.ts'
+import { resume } from '../steering/control.ts'
+import { firstFairyFor } from './candidates.ts'
+import type { FairiesDeps } from './deps.ts'
+
+/** What a stop does to a fairy, and what undoes it. */
+
+/** Fails the requests of a fairy and its helpers, and tells each sender once. Waking them aborts their calls to the model. */
+export function dropRequests(
+  { fairies, agents, queue, messages, scheduler }: FairiesDeps,
+  halted: string,
+): void {
+  for (const name of agents.family(halted).filter((each) => fairies.has(each))) {
+    const owed = new Map<string, number>()
+    for (const n of queue.open(name)) {
+      const { stop, from, fromKind, to, replyTo } = messages.get(n)!
+      if (stop) continue
+      queue.finish(n, name, 'failed')
+      if (fromKind === 'person') owed.set(PEOPLE, n)
+      if (fromKind === 'agent' && to && !replyTo) owed.set(from, n)
+    }
+    for (const [to, replyTo] of owed)
+      if (queue.open(to).length < LIMITS.queuedMessages)
+        messages.send({ from: name, fromKind: 'agent', to, replyTo, text: 'Stopped.' })
+  }
+  if (fairies.ids().length > 0) scheduler.schedule('fairies', 0)
+}
+
+/** A person's request resumes the stopped fairy that it is for. With no `to`, it is for all agents. */
+export function resumeForRequest(
+  deps: FairiesDeps,
+  by: Actor,
+  to = firstFairyFor(deps, by.name)?.name,
+): void {
+  if (by.kind === 'person' && to && deps.fairies.has(to)) resume(deps, by, deps.agents.address(to))
+}
+
+/** Call before giving a job to an agent. It resumes a fairy for a person, and refuses a job that a stopped fairy would never start. */
+export function engage(deps: FairiesDeps, by: Actor, name: string, field: string): void {
+  resumeForRequest(deps, by, name)
+  if (deps.fairies.has(name) && deps.agents.get(name)?.stoppedBy)
+    throw new Problem('stopped', `${quote(name)} is stopped. A person can resume it.`, field)
+}

@@ -1,0 +1,134 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { saysStop } from '../../durable-objects/board/features/steering/control.ts'
+import { BLIND, drawing, endless, model, withFairy } from '../fairies/support.ts'
+import { agent, refusal } from '../support/http.ts'
+import { calling } from '../support/model.ts'
+import { stage, texts } from './support.ts'
+
+const splitting = (...owners) =>
+  calling('tasks', { action: 'split', parts: owners.map((owner) => ({ title: 'Part', owner })) })
+const isStopped = async (board, name) =>
+  !!(await board.call('listAgents')).agents.find((each) => each.name === name).stoppedBy
+
+test('a message is a stop if it says nothing else', () => {
+  const stops = [
+    'stop',
+    'Stop now',
+    'please stop',
+    'STOP!!!',
+    'OK, stop it, please.',
+    'no wait stop everything',
+  ]
+  const others = ['Stop using red', "don't stop", 'stop?', 'Add a bus stop', 'please', 'stopwatch']
+  expect([...stops, ...others].filter(saysStop)).toEqual(stops)
+})
+
+test.each(['stop', 'end'])('a %s of the lead aborts the calls of its team to the model', async (how) => {
+  const mate = `Mate ${how}`
+  const { pat, name, tell } = await withFairy([splitting(mate, 'helper'), endless], BLIND)
+  await pat.call('createFairy', { name: mate, ...BLIND })
+  // No word ever comes, so only the stop itself can end these calls.
+  for (const each of [mate, `${name}/helper 1`]) model.script(each, () => new Promise(() => {}))
+  const before = await model.openCalls()
+  await tell('Draw it')
+  await expect.poll(model.openCalls).toBe(before + 3)
+
+  await (how === 'stop' ? tell('Please stop') : pat.call('endAgent', { agent: name }))
+  expect((await pat.call('listTasks')).tasks).toMatchObject([{ status: 'failed' }, { status: 'failed' }])
+  await expect.poll(model.openCalls).toBe(before)
+  await expect.poll(async () => (await pat.call('listFairies')).fairies.length).toBe(2)
+})
+
+test('a request straight after a stop starts afresh, and the stopped work draws nothing', async () => {
+  const late = Promise.withResolvers()
+  const { pat, sent, tell, ask, outcomeOf } = await withFairy([() => late.promise, 'Back.'], BLIND)
+  const first = await tell('Draw')
+  await expect.poll(() => sent.length).toBe(1)
+  await tell('Stop now')
+  const second = ask('Still there?')
+  late.resolve(drawing('late'))
+  expect([await outcomeOf(first), await second]).toEqual(['failed: Stopped.', 'done: Back.'])
+  expect([sent[1].messages.length, await pat.shapes()]).toEqual([2, {}])
+})
+
+test("a person's work resumes a stopped fairy, and an agent's is refused or waits", async () => {
+  const { ada, pat, name, tell } = await withFairy(['yes'], BLIND)
+  await ada.draw({ shapes: [{ id: 'do', text: 'Do: Count' }] })
+  const jobs = {
+    askTeam: { text: 'Go', members: [name, 'Ada'] },
+    makeReal: { shapes: ['do'], to: name },
+    runFlow: { shape: 'do' },
+    createTask: { title: 'Go', owner: name },
+    sendMessage: { text: 'To all' },
+  }
+  for (const [operation, input] of Object.entries(jobs)) {
+    await tell('Stop')
+    if (['askTeam', 'makeReal', 'runFlow'].includes(operation))
+      expect((await refusal(ada.send(operation, input))).code).toBe('stopped')
+    await tell('From an agent', {}, ada)
+    expect(await isStopped(pat, name)).toBe(true)
+    await pat.call(operation, input)
+    expect(await isStopped(pat, name), operation).toBe(false)
+  }
+  expect((await pat.call('listFairies')).fairies).toHaveLength(1)
+})
+
+test("a connected agent's edits are refused until it has heard that it was ended, or that its team was called off", async () => {
+  const { ada, pat, bo, steer } = await stage()
+  const edit = { shapes: [{ id: 'a', text: 'Late' }] }
+  await ada.call('splitWork', { parts: [{ title: 'Part', owner: 'Bo' }] })
+  await bo.call('inbox')
+  await steer('stop')
+  await bo.call('scene')
+  expect((await bo.refuses(edit)).detail).toContain('Read your inbox')
+  expect(texts(await bo.call('inbox'))).toEqual([expect.stringContaining('is called off')])
+  await bo.draw(edit)
+
+  await pat.call('endAgent', { agent: 'Bo' })
+  for (const as of [undefined, undefined, 'worker'])
+    expect((await bo.refuses({ ...edit, as })).detail).toContain('ended your session')
+  await bo.call('scene')
+  await bo.draw(edit)
+  await pat.call('endAgent', { agent: 'Bo' })
+  await pat.sql('UPDATE agents SET halted_at = 1')
+  await bo.draw(edit)
+})
+
+/** `SIMULATE=20` runs that many seeds. A seed fixes who is halted, how and when; the order of the calls is the machine's. */
+test.each(Array.from({ length: Number(process.env.SIMULATE ?? 1) }, (_, i) => i + 1))(
+  'after the reply to a stop or an end, nothing more of that agent, its workers or its team is committed: seed %i',
+  async (seed) => {
+    const round = fc.record({ how: fc.constantFrom('stop', 'stop and resume', 'end'), after: fc.nat(8) })
+    for (const [i, { how, after }] of (await fc.sample(round, { seed, numRuns: 4 })).entries()) {
+      let n = 0
+      const next = () => ({ shapes: [{ id: `s${n++}`, x: 0, y: 0 }] })
+      const mate = `Mate ${seed}.${i}`
+      const { ada, pat, name, tell } = await withFairy(
+        [splitting(mate, 'helper', 'Ada'), () => calling('draw', next())],
+        BLIND,
+      )
+      await pat.call('createFairy', { name: mate, ...BLIND })
+      const members = [mate, `${name}/helper 1`].map((each) =>
+        model.script(each, () => calling('draw', next())),
+      )
+      await tell('Draw')
+      await ada.call('inbox', { wait: 30 })
+      const connected = [undefined, 'worker'].map(async (as) => {
+        for (let status = 200; status !== 403;)
+          ({ status } = await ada.as(agent('Ada')).send('draw', { ...next(), as }))
+      })
+      await expect.poll(() => members.every((sent) => sent.length > after / 2)).toBe(true)
+
+      await (how === 'end' ? pat.call('endAgent', { agent: name }) : tell('Stop'))
+      const clock = await pat.clock()
+      if (how === 'stop and resume') await pat.call('resumeAgent', { agent: name })
+      await Promise.all(connected)
+      await expect.poll(async () => (await pat.call('listFairies')).fairies.length).toBe(2)
+      await expect.poll(() => pat.sql("SELECT name FROM jobs WHERE name = 'teams'")).toEqual([])
+      // The board runs draws in order, so this one comes after any that was on its way.
+      const { clock: last } = await pat.draw(next())
+      expect(last, how).toBe(clock + 1)
+    }
+  },
+)
