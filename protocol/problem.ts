@@ -44,6 +44,7 @@ export const problemSchema = z.object({
   code: z.enum(Object.keys(PROBLEMS) as [ProblemCode]),
   detail: z.string().describe('What is wrong, and the fix'),
   field: z.string().optional().describe('The input at fault, such as `arrows[2].to`'),
+  shape: z.string().optional().describe("tldraw's id for the block or arrow at fault in a flow"),
 })
 
 export type ProblemDocument = z.infer<typeof problemSchema>
@@ -52,6 +53,7 @@ export type ProblemDocument = z.infer<typeof problemSchema>
 export class Problem extends Error {
   readonly code: ProblemCode
   readonly field: string | undefined
+  shape: string | undefined
 
   constructor(code: ProblemCode, detail: string, field?: string) {
     super(field ? `${field}: ${detail}` : detail)
@@ -59,14 +61,14 @@ export class Problem extends Error {
     this.field = field
   }
 
-  static from({ code, detail, field }: ProblemDocument): Problem {
-    return Object.assign(new Problem(code, detail), { field })
+  static from({ code, detail, field, shape }: ProblemDocument): Problem {
+    return Object.assign(new Problem(code, detail), { field, shape })
   }
 
   toJSON(): ProblemDocument {
     const [status, title] = PROBLEMS[this.code]
-    const { code, field, message } = this
-    return { type: `urn:drawroom:${code}`, title, status, code, detail: message, field }
+    const { code, field, shape, message } = this
+    return { type: `urn:drawroom:${code}`, title, status, code, detail: message, field, shape }
   }
 }
 

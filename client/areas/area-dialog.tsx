@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import type { TLUiDialogProps } from 'tldraw'
+import { SelectOptions } from '../../cards/view/select-options.tsx'
 import { LIMITS } from '../../protocol/limits.ts'
 import { call } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
@@ -45,17 +46,10 @@ export function AreaDialog({ frame, onClose }: TLUiDialogProps & { frame: string
           </label>
           <label>
             Who does it
-            <input
-              name="agent"
-              list="area-agents"
-              defaultValue={area?.agent ?? agents[0]}
-              placeholder="An agent's name"
-            />
-            <datalist id="area-agents">
-              {agents.map((name) => (
-                <option key={name} value={name} />
-              ))}
-            </datalist>
+            <select name="agent" defaultValue={area?.agent ?? agents[0]}>
+              {agents.length === 0 && <option value="">Connect an agent first</option>}
+              <SelectOptions of={[...new Set([...agents, area?.agent ?? []].flat())]} />
+            </select>
           </label>
           {area && <p className="quiet">To remove the note or the zone, empty its text and save.</p>}
           <button className="button primary">Save</button>

@@ -13,6 +13,7 @@ import {
 } from 'tldraw'
 import { chooseFiles } from '../content/choose-files.ts'
 import { Feedback } from '../help/feedback.tsx'
+import { openTab } from '../panel/open-tab.ts'
 import { useGo } from '../relations/use-links.ts'
 import { StopLoadingItem } from '../other-sites/sites-notice.tsx'
 import { usePalette } from '../palette/palette.tsx'
@@ -40,6 +41,7 @@ export function MainMenu(): ReactNode {
     <DefaultMainMenu>
       <TldrawUiMenuGroup id="library">
         <Item id="search" label="Search all boards…" kbd="cmd+k,ctrl+k" run={() => search({ go })} />
+        <Item id="links" label="Links" run={() => openTab.set('Links')} />
         <Item id="present" label="Present…" run={() => addDialog({ component: ToursDialog })} />
       </TldrawUiMenuGroup>
       <TldrawUiMenuGroup id="files">

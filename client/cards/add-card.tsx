@@ -12,6 +12,7 @@ import {
   useEditor,
 } from 'tldraw'
 import { CARD_TYPES, type CardType, factsOf } from '../../protocol/cards.ts'
+import { freeSpotFor } from '../board/free-spot.ts'
 import { chooseFiles } from '../content/choose-files.ts'
 import { addBlock, addExample, BLOCKS, EXAMPLES } from '../flows/add-flow.ts'
 import { useBoardAction } from '../panel/use-board-query.ts'
@@ -24,10 +25,10 @@ const PLACE = 7
 
 function addCard(editor: Editor, type: CardType): void {
   const { w, h, starter: text, needs } = factsOf(type)
-  const { x, y } = editor.getViewportPageBounds().center
+  const { x, y } = freeSpotFor(editor, { w, h })
   const id = createShapeId()
   editor.setCurrentTool('select').markHistoryStoppingPoint('add card')
-  editor.createShape({ id, type, x: x - w / 2, y: y - h / 2, props: { text } }).select(id)
+  editor.createShape({ id, type, x, y, props: { text } }).select(id)
   if (needs !== 'tasks' && editor.canEditShape(id)) editor.setEditingShape(id)
 }
 

@@ -7,7 +7,7 @@ const brief = new Intl.NumberFormat('en', { notation: 'compact' })
 
 export function Budget({ model, usage }: Output<'listFairies'>): ReactNode {
   // Usage changes at every step, which only an open panel has to follow.
-  const { tokens, budget } = useBoardQuery('chat', 'listFairies').data?.usage ?? usage
+  const { tokens, cached, budget } = useBoardQuery('chat', 'listFairies').data?.usage ?? usage
   const { isOwner } = useServer()
   const [draft, setDraft] = useState<string>()
   const set = useBoardAction('setBudget', 'The budget was not changed')
@@ -41,7 +41,8 @@ export function Budget({ model, usage }: Output<'listFairies'>): ReactNode {
   return (
     <div className="panel-line fairy-budget">
       <span className="quiet grow fairy-tool" title={model}>
-        {brief.format(tokens)} of {brief.format(budget)} tokens today · {model}
+        {brief.format(tokens)} of {brief.format(budget)} tokens today
+        {cached > 0 && ` · ${brief.format(cached)} cached`} · {model}
       </span>
       {isOwner && (
         <button className="button small" onClick={() => setDraft(String(budget))}>

@@ -1,46 +1,70 @@
-import { type ReactNode, useState } from 'react'
-import { useToasts } from 'tldraw'
-import type { Agent } from '../../protocol/operations/steering/agents.ts'
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { useEditor, useToasts } from 'tldraw'
+import type { Output } from '../../protocol/operations.ts'
 import type { ChatLine } from '../../protocol/operations/fairies.ts'
+import { call } from '../api.ts'
+import { useBoard } from '../board/board-context.ts'
 import { outcomeOf } from '../history/outcome.tsx'
-import { QueryState } from '../panel/query-state.tsx'
-import { useSelection } from '../panel/shape-chips.tsx'
+import { withShapeNames, WithShapeNames } from '../panel/shape-names.ts'
 import { useBoardAction, useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
-import { MessageBox } from '../steering/message-box.tsx'
-import { MessageText } from '../steering/message-text.tsx'
-import { SelectionLine } from '../steering/selection-line.tsx'
+import { AgentText } from '../steering/message-item.tsx'
 import { STATUS_NAMES } from '../steering/tasks-tab.tsx'
 import type { ListedFairy } from './use-fairies.ts'
 
-function ToolLine({ tool, server, text, change }: ChatLine): ReactNode {
+const DEEDS: Record<string, string> = {
+  scene: 'Read the board',
+  look: 'Looked at the board',
+  draw: 'Drew',
+  exec: 'Ran a script',
+  say: 'Sent a message',
+  ask: 'Asked a question',
+  tasks: 'Worked on the tasks',
+  history: 'Used the history',
+  help: 'Looked up help',
+  flow: 'Did a step of a flow',
+}
+
+/** What a fairy wrote and did between its messages. Its requests are messages too, and so are left out. */
+export function useFairyLines(fairy: ListedFairy | undefined): ChatLine[] {
+  const { board } = useBoard()
+  const { data } = useQuery({
+    queryKey: ['board', 'chat', 'fairyChat', fairy?.id],
+    queryFn: () => call('fairyChat', { board: board.id, id: fairy!.id }),
+    enabled: !!fairy,
+  })
+  return data?.lines.filter(({ kind }) => kind !== 'request') ?? []
+}
+
+function ToolLine({ tool = '', server, text, change, refused }: ChatLine): ReactNode {
+  const editor = useEditor()
+  const { board } = useBoard()
   const canDirect = useCanDirect()
   const { addToast } = useToasts()
   const undo = useBoardAction('undo', 'It was not undone')
-  const takeBack = (): void =>
-    undo.mutate(
-      { change },
-      {
-        onSuccess: (undone) =>
-          void addToast({
-            title: outcomeOf(undone, '').text,
-            description: undone.left
-              .slice(0, 3)
-              .map(({ id, why }) => `Left ${id}: ${why}.`)
-              .join('\n'),
-          }),
-      },
-    )
+  async function onSuccess(undone: Output<'undo'>): Promise<void> {
+    const left = undone.left.slice(0, 3).map(({ id, why }) => `Left ${id}: ${why}.`)
+    addToast({
+      title: outcomeOf(undone, '').text,
+      description: await withShapeNames(editor, board.id, left.join('\n')),
+    })
+  }
+  const deed = server ? `Used ${tool} of ${server}` : (DEEDS[tool] ?? 'Worked on the board')
+  const result =
+    (change !== undefined && !server) || tool === 'flow'
+      ? text.split('\n')[0]!.replace(/ clock \d+ ?\S*$/, '')
+      : ''
   return (
     <div className="panel-line">
-      <span className="grow quiet fairy-tool">
-        <strong>{server ? `${server} · ${tool}` : tool}</strong>{' '}
-        {text.split('\n')[0]!.replace(/ clock \d+ \S+$/, '')}
+      <span className="grow quiet fairy-tool" title={refused ? text : undefined}>
+        {refused ? 'Made a call that was refused' : deed}
+        {result && <WithShapeNames text={`: ${result}`} />}
       </span>
       {change !== undefined && canDirect && (
         <button
           className="button small outlined"
           disabled={undo.isPending || undo.isSuccess}
-          onClick={takeBack}
+          onClick={() => undo.mutate({ change }, { onSuccess })}
         >
           {undo.isSuccess ? 'Undone' : 'Undo'}
         </button>
@@ -49,9 +73,21 @@ function ToolLine({ tool, server, text, change }: ChatLine): ReactNode {
   )
 }
 
-function ToDo({ name }: { name: string }): ReactNode {
+export const FairyLine = (line: ChatLine): ReactNode => (
+  <li className="panel-item fairy-line" data-kind={line.kind}>
+    {line.kind === 'tool' ? (
+      <ToolLine {...line} />
+    ) : line.kind === 'text' ? (
+      <AgentText text={line.text} />
+    ) : (
+      <p>{line.text}</p>
+    )}
+  </li>
+)
+
+export function ToDo({ name }: { name: string }): ReactNode {
   const own = useBoardQuery('tasks', 'listTasks').data?.tasks.filter(({ owner }) => owner === name) ?? []
-  if (own.every(({ status }) => status === 'done')) return null
+  if (!own.some(({ status }) => status === 'todo' || status === 'doing')) return null
   return (
     <ul className="fairy-todo" aria-label="To do" tabIndex={0}>
       {own.slice(-8).map(({ id, title, status }) => (
@@ -63,69 +99,5 @@ function ToDo({ name }: { name: string }): ReactNode {
         </li>
       ))}
     </ul>
-  )
-}
-
-export function Chat({
-  fairy: { id, name },
-  agent,
-}: {
-  fairy: ListedFairy
-  agent: Agent | undefined
-}): ReactNode {
-  const query = useBoardQuery('chat', 'fairyChat', { id })
-  const lines = query.data?.lines ?? []
-  const canDirect = useCanDirect()
-  const shapes = useSelection()
-  const [text, setText] = useState('')
-  const send = useBoardAction('sendMessage', 'The message was not sent')
-  const resume = useBoardAction('resumeAgent', `${name} was not resumed`)
-
-  function submit(): void {
-    if (!text.trim() || send.isPending) return
-    const tell = (): void =>
-      send.mutate(
-        { to: name, text, shapes },
-        { onSuccess: () => setText((now) => (now === text ? '' : now)) },
-      )
-    if (agent?.stoppedBy) resume.mutate({ agent: name }, { onSuccess: tell })
-    else tell()
-  }
-  return (
-    <>
-      <div className="panel-body messages" role="log" aria-label={`Chat with ${name}`} tabIndex={0}>
-        <ol>
-          {lines.map((line) => (
-            <li key={line.n} className="panel-item fairy-line" data-kind={line.kind}>
-              {line.by && <strong>{line.by}</strong>}
-              {line.kind === 'tool' ? (
-                <ToolLine {...line} />
-              ) : (
-                <MessageText text={line.text} members={line.members} isAgents={line.kind === 'text'} />
-              )}
-            </li>
-          ))}
-        </ol>
-        <QueryState
-          query={query}
-          empty={
-            lines.length === 0 &&
-            `Ask ${name} to draw something, or to change what you have selected. It works on after you close this tab.`
-          }
-        />
-      </div>
-      <ToDo name={name} />
-      {canDirect && (
-        <div className="form panel-form" aria-busy={send.isPending}>
-          <MessageBox to={name} text={text} onChange={setText} onSend={submit} />
-          <div className="panel-line">
-            <SelectionLine to={name} text={text} onSent={() => setText('')} />
-            <button type="button" className="button primary" onClick={submit}>
-              Send
-            </button>
-          </div>
-        </div>
-      )}
-    </>
   )
 }

@@ -1,12 +1,12 @@
+import { pick } from '../steering/agents-view.ts'
 import './fairies.css'
 import { type PointerEvent, type ReactNode, useState } from 'react'
 import { useEditor, useValue, Vec, type VecLike } from 'tldraw'
 import type { Agent } from '../../protocol/operations/steering/agents.ts'
-import { openTab } from '../panel/open-tab.ts'
 import { useBoardAction, useCanDirect } from '../panel/use-board-query.ts'
 import { useAgents } from '../steering/use-agents.ts'
 import { captionOf, Figure, moodOf } from './figure.tsx'
-import { chosenFairy, currentOf, type ListedFairy, pick, useFairies } from './use-fairies.ts'
+import { type ListedFairy, useFairies } from './use-fairies.ts'
 
 /** Screen pixels that a press may move and still be a click. */
 const SLACK = 4
@@ -14,7 +14,7 @@ const SLACK = 4
 function Mark({ fairy, agent }: { fairy: ListedFairy; agent: Agent }): ReactNode {
   const editor = useEditor()
   const canDirect = useCanDirect()
-  const fairies = useFairies().data?.fairies ?? []
+  const agents = useAgents().data?.agents ?? []
   const move = useBoardAction('updateFairy', `${fairy.name} was not moved`)
   const { page, x, y } = agent.cursor!
   const [press, setPress] = useState<{ from: VecLike; by: VecLike }>()
@@ -56,9 +56,7 @@ function Mark({ fairy, agent }: { fairy: ListedFairy; agent: Agent }): ReactNode
       onPointerUp={drop}
       onPointerCancel={() => setPress(undefined)}
       onClick={({ shiftKey }) => {
-        if (isDragged) return
-        pick(fairy, shiftKey && canDirect, currentOf(fairies, chosenFairy.get()))
-        openTab.set('Fairies')
+        if (!isDragged) pick(agents, agent, shiftKey && canDirect)
       }}
     >
       <Figure fairy={fairy} mood={mood} />

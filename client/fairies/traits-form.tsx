@@ -1,6 +1,7 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode } from 'react'
 import { LIMITS } from '../../protocol/limits.ts'
 import { ABILITIES, type Fairy, HATS } from '../../protocol/operations/fairies.ts'
+import { useDraft } from '../panel/use-draft.ts'
 import { Figure } from './figure.tsx'
 
 export type Traits = Pick<Fairy, 'name' | 'personality' | 'abilities'> & Partial<Pick<Fairy, 'hat'>>
@@ -21,12 +22,13 @@ const CAN: Record<Fairy['abilities'][number], string> = {
 interface Props {
   /** The fairy to change. With none, it is a new one. */
   fairy?: Fairy
-  onSubmit(traits: Traits): void
+  onSubmit(traits: Traits): Promise<void>
   children: ReactNode
 }
 
 export function TraitsForm({ fairy, onSubmit, children }: Props): ReactNode {
-  const [traits, setTraits] = useState<Traits>(
+  const [traits, setTraits] = useDraft<Traits>(
+    `fairy ${fairy?.id}`,
     fairy ?? { name: '', personality: '', abilities: [...ABILITIES] },
   )
   const { name, personality, abilities, hat } = traits
@@ -36,7 +38,10 @@ export function TraitsForm({ fairy, onSubmit, children }: Props): ReactNode {
       className="form panel-form"
       onSubmit={(event) => {
         event.preventDefault()
-        onSubmit({ name, personality, abilities, hat })
+        onSubmit({ name, personality, abilities, hat }).then(
+          () => setTraits(undefined),
+          () => {},
+        )
       }}
     >
       {!fairy && (

@@ -1,25 +1,18 @@
 import type { UseQueryResult } from '@tanstack/react-query'
-import { atom } from 'tldraw'
-import type { Output } from '../../protocol/operations.ts'
+import type { Editor } from 'tldraw'
+import type { Input, Output } from '../../protocol/operations.ts'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 
 export type ListedFairy = Output<'listFairies'>['fairies'][number]
 
-/** The id of the fairy whose chat is open. */
-export const chosenFairy = atom<string | undefined>('chosen fairy', undefined)
-
 export const useFairies = (): UseQueryResult<Output<'listFairies'>> => useBoardQuery('fairies', 'listFairies')
 
-/** The names chosen for a team request. While undefined, the panel shows a chat. */
-export const team = atom<string[] | undefined>('team', undefined)
-
-/** A click opens a fairy's chat. With Shift, or while a team is being chosen, it adds the fairy to the team or takes it out. */
-export function pick({ id, name, under }: ListedFairy, isAdding: boolean, current?: ListedFairy): void {
-  const names = team.get() ?? (isAdding && current && !current.under ? [current.name] : undefined)
-  if (names && !under)
-    team.set(names.includes(name) ? names.filter((each) => each !== name) : [...names, name])
-  else chosenFairy.set(id)
+/** A spot near the middle of the view, offset by the fairy's id so that summoned fairies do not overlap. */
+export function placeIn(editor: Editor, id: string): Input<'updateFairy'>['place'] {
+  const { x, y } = editor.getViewportPageBounds().center
+  return {
+    page: editor.getCurrentPageId(),
+    x: x + ((Number(id.slice(1)) % 5) - 2) * (70 / editor.getZoomLevel()),
+    y,
+  }
 }
-
-export const currentOf = (fairies: ListedFairy[], id: string | undefined): ListedFairy | undefined =>
-  fairies.find((fairy) => fairy.id === id) ?? fairies.find(({ isYours }) => isYours) ?? fairies[0]

@@ -2,6 +2,7 @@ import { createShapeId, type Editor, toRichText } from 'tldraw'
 import { BLOCK_LOOKS, FLOW_EXAMPLES } from '../../protocol/flows.ts'
 import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { recordIdOf } from '../../protocol/shape-names.ts'
+import { freeSpotFor } from '../board/free-spot.ts'
 import { waitForShapes } from '../content/importer.ts'
 import { showShapes } from '../panel/shape-chips.tsx'
 
@@ -16,11 +17,12 @@ export const EXAMPLES = { counter: 'Counter', solver: 'Solver' } as const
 
 export function addBlock(editor: Editor, kind: keyof typeof BLOCKS): void {
   const { text, geo } = BLOCKS[kind]
-  const { x, y } = editor.getViewportPageBounds().center
+
   const id = createShapeId()
   const props = { geo, color: BLOCK_LOOKS[kind].color, w: 240, h: 120, richText: toRichText(text) }
+  const { x, y } = freeSpotFor(editor, props)
   editor.setCurrentTool('select').markHistoryStoppingPoint('add block')
-  editor.createShape({ id, type: 'geo', x: x - props.w / 2, y: y - props.h / 2, props }).select(id)
+  editor.createShape({ id, type: 'geo', x, y, props }).select(id)
 }
 
 /** The server lays it out in a frame of its own, which is shown once it has arrived. */

@@ -1,9 +1,11 @@
+import { reasonOf } from '../api.ts'
+import { WithShapeNames } from '../panel/shape-names.ts'
 import './flows.css'
-import type { ReactNode } from 'react'
-import { useEditor } from 'tldraw'
+import { useEffect, type ReactNode } from 'react'
+import { useEditor, useValue } from 'tldraw'
 import type { FlowRun } from '../../protocol/operations/flows.ts'
 import { useBoardAction, useCanDirect } from '../panel/use-board-query.ts'
-import { isOpen, useFlow, watchedRun } from './use-flow.ts'
+import { isOpen, refusal, useFlow, watchedRun } from './use-flow.ts'
 
 function summaryOf(run: FlowRun | undefined): string {
   if (!run) return 'Flow'
@@ -16,12 +18,26 @@ export function FlowBar(): ReactNode {
   const { shape, run } = useFlow()
   const editor = useEditor()
   const canDirect = useCanDirect()
-  const start = useBoardAction('runFlow', 'The flow did not run')
+  const start = useBoardAction('runFlow')
+  const refused = useValue(refusal)
+  // A refusal is about the flow as it was, so an edit of it, or choosing another, clears it.
+  useEffect(() => {
+    const clear = (): void => void refusal.set(undefined)
+    const stop = editor.store.listen(clear, { scope: 'document', source: 'user' })
+    return () => (stop(), clear())
+  }, [editor, shape])
   const stop = useBoardAction('stopFlow', 'The flow was not stopped')
   if (!shape && !run) return null
   const isRunning = run?.status === 'running'
   const go = (step: boolean): void =>
-    start.mutate({ shape: shape!, step }, { onSuccess: ({ id }) => watchedRun.set(id) })
+    start.mutate(
+      { shape: shape!, step },
+      {
+        onSuccess: ({ id }) => watchedRun.set(id),
+        onSettled: (_run, error) => refusal.set(error ?? undefined),
+      },
+    )
+  const reason = refused ? reasonOf(refused) : run?.reason
   const action = (label: string, onClick: () => void, look = 'outlined'): ReactNode => (
     <button className={`button small ${look}`} onClick={onClick}>
       {label}
@@ -31,7 +47,7 @@ export function FlowBar(): ReactNode {
     <div className="notice flow-bar" role="group" aria-label="Flow">
       <div className="panel-line">
         <strong className="grow" role="status">
-          {summaryOf(run)}
+          {refused ? 'The flow did not run' : summaryOf(run)}
         </strong>
         {canDirect && shape && !isRunning && action('Run', () => go(false), 'primary')}
         {canDirect && shape && action(isRunning ? 'Pause' : 'Step', () => go(true))}
@@ -39,7 +55,11 @@ export function FlowBar(): ReactNode {
           ? canDirect && action('Stop', () => stop.mutate({ id: run.id }))
           : action('Close', () => (watchedRun.set(undefined), editor.selectNone()), '')}
       </div>
-      {run?.reason && <p className="quiet">{run.reason}</p>}
+      {reason && (
+        <p className="quiet">
+          <WithShapeNames text={reason} />
+        </p>
+      )}
     </div>
   )
 }

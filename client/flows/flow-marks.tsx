@@ -1,10 +1,13 @@
+import { useValue } from 'tldraw'
+import { Problem } from '../../protocol/problem.ts'
+import { reasonOf } from '../api.ts'
 import './flows.css'
 import type { ReactNode } from 'react'
 import type { FlowRun } from '../../protocol/operations/flows.ts'
 import { clip } from '../../protocol/wording.ts'
 import { OnShape } from '../panel/on-shape.tsx'
-import { useFlow } from './use-flow.ts'
-import type { Tag } from '../panel/tag.ts'
+import { refusal, useFlow } from './use-flow.ts'
+import { FAILED, type Tag } from '../panel/tag.ts'
 
 type BlockStatus = FlowRun['blocks'][number]
 
@@ -12,7 +15,7 @@ const SHOWN = 40
 const COLORS: Partial<Record<BlockStatus['status'], string>> = {
   running: '#1864ab',
   next: '#9c36b5',
-  failed: '#c92a2a',
+  failed: FAILED,
 }
 
 /** A block's status tag. State and output blocks display their own result, so theirs omits it. */
@@ -22,13 +25,29 @@ function captionOf({ kind, status, turns, result }: BlockStatus): string {
   return [word || said, turns > 1 && `×${turns}`].filter(Boolean).join(' · ')
 }
 
-export const useFlowTags = (): Tag[] =>
-  useFlow().shown.flatMap(({ blocks }) =>
+/** Each block's status, and the reason on the block or arrow at which a flow failed or was refused. */
+export function useFlowTags(): Tag[] {
+  const refused = useValue(refusal)
+  const tags = useFlow().shown.flatMap(({ blocks, reason }) =>
     blocks.flatMap((block): Tag | [] => {
+      const { record, status } = block
       const text = captionOf(block)
-      return text ? { record: block.record, kind: 'flow', color: COLORS[block.status], text } : []
+      return text
+        ? {
+            record,
+            kind: 'flow',
+            color: COLORS[status],
+            text,
+            detail: status === 'failed' ? reason : undefined,
+          }
+        : []
     }),
   )
+  const record = refused instanceof Problem && refused.shape
+  return record
+    ? [...tags, { record, kind: 'flow', color: FAILED, text: 'Cannot run', detail: reasonOf(refused) }]
+    : tags
+}
 
 /** Rings the blocks that are running, are next or have failed. */
 export const FlowMarks = (): ReactNode =>

@@ -8,6 +8,9 @@ import { useBoardQuery } from '../panel/use-board-query.ts'
 /** The run that this tab last saw under way. It stays in view after its end, until it is closed. */
 export const watchedRun = atom<string | undefined>('watched run', undefined)
 
+/** Why the last press of Run or Step was refused. */
+export const refusal = atom<Error | undefined>('flow refusal', undefined)
+
 export const isOpen = ({ status }: FlowRun): boolean => status === 'running' || status === 'paused'
 
 function isBlock(editor: Editor, id: TLShapeId): boolean {

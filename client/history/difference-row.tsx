@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { Difference, Tally } from '../../protocol/operations/history.ts'
 import { count } from '../../protocol/wording.ts'
 import { ShapeChips } from '../panel/shape-chips.tsx'
+import { WithShapeNames } from '../panel/shape-names.ts'
 
 /** `Made 3 shapes, removed 1` */
 export function tallyText({ made, changed, removed }: Tally): string {
@@ -18,7 +19,9 @@ export function DifferenceRow({ shape, children }: { shape: Difference; children
   return (
     <li className="difference">
       <ShapeChips shapes={[{ id, record }]} />
-      <p className="quiet">{fate === 'changed' ? summary : `${fate} ${summary}`}</p>
+      <p className="quiet">
+        <WithShapeNames text={fate === 'changed' ? summary : `${fate} ${summary}`} />
+      </p>
       {children}
     </li>
   )

@@ -1,3 +1,5 @@
+import { useDraft } from '../panel/use-draft.ts'
+import { TimelineTab } from '../steering/timeline-tab.tsx'
 import './history.css'
 import { type ReactNode, useState } from 'react'
 import type { Input } from '../../protocol/operations.ts'
@@ -7,11 +9,13 @@ import { AgentsWork } from './agents-work.tsx'
 import { HistoryActions, type Outcome, OutcomeNote, outcomeOf } from './outcome.tsx'
 import { Snapshots } from './snapshots.tsx'
 
-const VIEWS = ['Receipts', 'Snapshots']
+const VIEWS = { Receipts: AgentsWork, Snapshots, Timeline: TimelineTab }
+type View = keyof typeof VIEWS
 const PUT_BACK = 'Put back'
 
 export function HistoryTab(): ReactNode {
-  const [view, setView] = useState(VIEWS[0]!)
+  const [view, setView] = useDraft<View>('history view', 'Receipts')
+  const Shown = VIEWS[view]
   const [outcome, show] = useState<Outcome>()
   const { mutate, isPending } = useBoardAction('undo', 'Nothing was undone')
   function undo(input: Input<'undo'>): void {
@@ -21,10 +25,15 @@ export function HistoryTab(): ReactNode {
   return (
     <HistoryActions value={{ undo, show, isBusy: isPending }}>
       <div className="history-views">
-        <Choices label="History" choices={VIEWS} chosen={view} onChoose={setView} />
+        <Choices
+          label="History"
+          choices={Object.keys(VIEWS) as View[]}
+          chosen={view}
+          onChoose={(choice) => setView(choice)}
+        />
       </div>
       <div role="status">{outcome && <OutcomeNote {...outcome} />}</div>
-      {view === 'Receipts' ? <AgentsWork /> : <Snapshots />}
+      <Shown />
     </HistoryActions>
   )
 }

@@ -1,6 +1,7 @@
 import { createContext, type ReactNode, use } from 'react'
 import type { Input, Output } from '../../protocol/operations.ts'
 import { count } from '../../protocol/wording.ts'
+import { WithShapeNames } from '../panel/shape-names.ts'
 import { Icon } from '../ui/icon.tsx'
 
 /** The result of the last undo or restore. It stays visible with a button to reverse it, so neither needs a confirmation. */
@@ -56,7 +57,7 @@ export function OutcomeNote({ text, back, change, left = [], notes = [] }: Outco
         ...notes,
       ].map((line) => (
         <p key={line} className="quiet">
-          {line}
+          <WithShapeNames text={line} />
         </p>
       ))}
     </div>

@@ -4,6 +4,7 @@ import type { Snapshot } from '../../protocol/operations/history.ts'
 import { count } from '../../protocol/wording.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
+import { discardDraft, useDraft } from '../panel/use-draft.ts'
 import { DifferenceRow, tallyText } from './difference-row.tsx'
 import { useHistoryActions } from './outcome.tsx'
 import { Pager, usePaging } from './pager.tsx'
@@ -88,19 +89,19 @@ function SnapshotRow({ id: snapshot, name, by, at, shapes }: Snapshot): ReactNod
 
 function NewSnapshot(): ReactNode {
   const take = useBoardAction('takeSnapshot', 'The snapshot was not taken')
+  const [name, setName] = useDraft('snapshot', '')
   return (
     <form
       className="form panel-form"
       onSubmit={(event) => {
         event.preventDefault()
-        const form = event.currentTarget
-        const name = String(new FormData(form).get('name'))
-        if (!take.isPending) take.mutate({ name }, { onSuccess: () => form.reset() })
+        if (!take.isPending) take.mutate({ name }, { onSuccess: () => discardDraft('snapshot', name) })
       }}
     >
       <div className="form-row">
         <input
-          name="name"
+          value={name}
+          onChange={({ target }) => setName(target.value)}
           aria-label="Snapshot name"
           placeholder="Snapshot name"
           required

@@ -1,4 +1,4 @@
 import { atom } from 'tldraw'
 
-/** The name of the side panel's tab, or nothing while the panel is closed. */
-export const openTab = atom<string | undefined>('open tab', undefined)
+/** What the side panel shows, or nothing while it is closed. Links are not about agents, and have the panel to themselves. */
+export const openTab = atom<'Agents' | 'Tasks' | 'History' | 'Links' | undefined>('open tab', undefined)

@@ -1,16 +1,23 @@
 import type { ReactNode } from 'react'
-import { Box, type Editor, type TLShapeId, useEditor, useValue } from 'tldraw'
+import { Box, useEditor, useValue, type Editor, type TLShapeId, type TLUiIconType } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { ShapeLink } from '../../protocol/operations/common.ts'
-import { clip } from '../../protocol/wording.ts'
 import { fitInView } from '../board/view.ts'
+import { Icon } from '../ui/icon.tsx'
+import { labelOf } from './shape-names.ts'
 
 const MOST_CHIPS = 5
 
-/** A shape by its text, or else by `name`. */
-export function labelOf(editor: Editor, id: string, name: string): string {
-  const shape = editor.getShape(id as TLShapeId)
-  return clip((shape && editor.getShapeUtil(shape).getText(shape)?.trim()) || name, 24)
+const ICONS: Record<string, TLUiIconType> = {
+  arrow: 'tool-arrow',
+  draw: 'tool-pencil',
+  frame: 'tool-frame',
+  group: 'group',
+  highlight: 'tool-highlight',
+  image: 'tool-media',
+  line: 'tool-line',
+  note: 'tool-note',
+  text: 'tool-text',
 }
 
 /** Selects those of the shapes that are on the first one's page, and brings them into view. */
@@ -35,9 +42,22 @@ export function useSelection(): TLShapeId[] {
 function Chip({ id, record }: ShapeLink): ReactNode {
   const editor = useEditor()
   const label = useValue('label', () => labelOf(editor, record, id), [editor, record, id])
-  const isGone = useValue('is gone', () => !editor.getShape(record as TLShapeId), [editor, record])
+  const shape = useValue('shape', () => editor.getShape(record as TLShapeId), [editor, record])
+  const hint = (ids: TLShapeId[]) => (): void => void editor.setHintingShapes(ids)
+  const [show, hide] = [hint(shape ? [shape.id] : []), hint([])]
   return (
-    <button type="button" className="chip" disabled={isGone} onClick={() => showShapes(editor, [record])}>
+    <button
+      type="button"
+      className="chip"
+      disabled={!shape}
+      onClick={() => showShapes(editor, [record])}
+      {...{ onPointerEnter: show, onFocus: show, onPointerLeave: hide, onBlur: hide }}
+    >
+      {shape && (
+        <Icon
+          name={shape.type === 'geo' ? `geo-${shape.props.geo}` : (ICONS[shape.type] ?? 'geo-rectangle')}
+        />
+      )}
       {label}
     </button>
   )

@@ -1,3 +1,5 @@
+import { clip } from '../../protocol/wording.ts'
+import { WithShapeNames } from './shape-names.ts'
 import './shape-tags.css'
 import type { ReactNode } from 'react'
 import { type TLShapeId, useEditor, useValue } from 'tldraw'
@@ -24,9 +26,14 @@ export function ShapeTags(): ReactNode {
   return [...Map.groupBy(tags, ({ record }) => record)].map(([record, own]) => (
     <OnShape key={record} record={record} className={isFar ? 'tags far' : 'tags'}>
       <div className={editor.isShapeOfType(record as TLShapeId, 'frame') ? 'of-frame' : undefined}>
-        {own.map(({ kind, text, color }, i) => (
+        {own.map(({ kind, text, detail, color }, i) => (
           <span key={i} data-tag={kind} style={{ backgroundColor: color }}>
             {text}
+            {detail && (
+              <small>
+                <WithShapeNames text={clip(detail, 160)} />
+              </small>
+            )}
           </span>
         ))}
       </div>

@@ -1,22 +1,26 @@
+import { showView } from '../steering/agents-view.ts'
+import { useMessageToasts, useUnread } from '../steering/unread.ts'
 import './panel.css'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { useValue } from 'tldraw'
-import { hasViewLink } from '../../protocol/guests.ts'
-import { useBoard } from '../board/board-context.ts'
 import { useAgents } from '../steering/use-agents.ts'
 import { Choices } from '../ui/choices.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { openTab } from './open-tab.ts'
 import { TABS } from './tabs.tsx'
+import { useCanDirect } from './use-board-query.ts'
 import { useOwnKeys } from './use-own-keys.ts'
 import { useRoomForPanel } from './use-room-for-panel.ts'
 
 const BUTTON = 'panel-button'
 const MOST_DOTS = 3
+const ABOUT_AGENTS: (keyof typeof TABS)[] = ['Agents', 'Tasks', 'History']
 
-/** Opens the panel, and shows at a glance which agents are here. */
+/** Opens the panel, and shows at a glance which agents are here, and how many of their messages are unread. */
 export function PanelButton(): ReactNode {
-  const isOpen = useValue(openTab) !== undefined
+  const tab = useValue(openTab)
+  const isOpen = tab !== undefined && tab !== 'Links'
+  const unread = useUnread().length
   const agents = (useAgents().data?.agents ?? [])
     .filter(({ under }) => !under)
     // Few dots fit, and what waits on a person must be among them.
@@ -25,7 +29,7 @@ export function PanelButton(): ReactNode {
     <button
       id={BUTTON}
       className="button panel-button"
-      aria-label="Agents"
+      aria-label={unread > 0 ? `Agents, ${unread} unread` : 'Agents'}
       aria-expanded={isOpen}
       onClick={() => openTab.set(isOpen ? undefined : 'Agents')}
     >
@@ -34,15 +38,15 @@ export function PanelButton(): ReactNode {
         <span key={name} className="agent-dot" data-state={state} style={{ color }} />
       ))}
       <span className="board-share-label">Agents</span>
+      {unread > 0 && <span className="unread">{unread}</span>}
     </button>
   )
 }
 
 export function SidePanel(): ReactNode {
-  // A guest with a view link gets only the Links tab. The others show history or agents' activity.
-  const tabs = hasViewLink(useBoard().board) ? ['Links'] : Object.keys(TABS)
-  const chosen = useValue(openTab)
-  const name = tabs.find((tab) => tab === chosen)
+  const name = useValue(openTab)
+  const canDirect = useCanDirect()
+  useMessageToasts()
   const isOpen = name !== undefined
   useRoomForPanel(isOpen)
   const ownKeys = useOwnKeys()
@@ -56,15 +60,36 @@ export function SidePanel(): ReactNode {
     openTab.set(undefined)
     document.getElementById(BUTTON)?.focus()
   }
+  const Tab = TABS[name]
   return (
-    <aside ref={panel} className="panel" aria-label="Agents and their work" {...ownKeys}>
+    <aside
+      ref={panel}
+      className="panel"
+      aria-label={name === 'Links' ? name : 'Agents and their work'}
+      {...ownKeys}
+    >
       <header>
-        <Choices label="Show" choices={tabs} chosen={name} onChoose={(tab) => openTab.set(tab)} />
+        {name === 'Links' ? (
+          <strong>Links</strong>
+        ) : (
+          <Choices label="Show" choices={ABOUT_AGENTS} chosen={name} onChoose={(tab) => openTab.set(tab)} />
+        )}
+        <span className="grow" />
+        {name !== 'Links' && canDirect && (
+          <button
+            className="button small outlined"
+            aria-label="Connect an agent"
+            onClick={() => showView('connect')}
+          >
+            <Icon name="plus" />
+            Connect
+          </button>
+        )}
         <button className="button small" aria-label="Close the panel" onClick={close}>
           <Icon name="cross-2" />
         </button>
       </header>
-      {Object.entries(TABS).map(([each, Tab]) => each === name && <Tab key={each} />)}
+      <Tab />
     </aside>
   )
 }

@@ -1,7 +1,5 @@
 import type { ComponentType } from 'react'
-import { PinsTab } from '../context/pins-tab.tsx'
 import { PointerMarks } from '../context/pointer-marks.tsx'
-import { FairiesTab } from '../fairies/fairies-tab.tsx'
 import { FairyMarks } from '../fairies/fairy-marks.tsx'
 import { FlowMarks } from '../flows/flow-marks.tsx'
 import { HistoryTab } from '../history/history-tab.tsx'
@@ -9,20 +7,12 @@ import { TouchMarks } from '../history/touch-marks.tsx'
 import { LinkMarks } from '../relations/link-marks.tsx'
 import { LinksTab } from '../relations/links-tab.tsx'
 import { AgentsTab } from '../steering/agents-tab.tsx'
+import { MakeRealMarks } from '../steering/make-real-marks.tsx'
 import { FenceMarks } from '../steering/marks.tsx'
 import { TasksTab } from '../steering/tasks-tab.tsx'
-import { TimelineTab } from '../steering/timeline-tab.tsx'
 import { ShapeTags } from './shape-tags.tsx'
 
-export const TABS: Record<string, ComponentType> = {
-  Agents: AgentsTab,
-  Fairies: FairiesTab,
-  Tasks: TasksTab,
-  Pins: PinsTab,
-  Links: LinksTab,
-  History: HistoryTab,
-  Timeline: TimelineTab,
-}
+export const TABS = { Agents: AgentsTab, Tasks: TasksTab, History: HistoryTab, Links: LinksTab }
 
 /** Drawn over the canvas, whether or not the panel is open. */
 export const OVERLAYS: ComponentType[] = [
@@ -31,6 +21,7 @@ export const OVERLAYS: ComponentType[] = [
   LinkMarks,
   PointerMarks,
   FlowMarks,
+  MakeRealMarks,
   ShapeTags,
   FairyMarks,
 ]

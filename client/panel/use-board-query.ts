@@ -1,11 +1,12 @@
 import { type UseMutationResult, useQuery, type UseQueryResult } from '@tanstack/react-query'
-import { useToasts } from 'tldraw'
+import { useEditor, useToasts } from 'tldraw'
 import { mayDirectAgents, refusalOfGuest } from '../../protocol/guests.ts'
 import type { Topic } from '../../protocol/notices.ts'
 import { type Input, type OperationName, OPERATIONS, type Output } from '../../protocol/operations.ts'
 import { call, queries, reasonOf } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 import { PendingWrite, useSingleMutation } from '../ui/pending-write.ts'
+import { withShapeNames } from './shape-names.ts'
 
 /** Refetches the queries of a topic, or of all topics if none is given. */
 export async function refetchTopic(topic?: Topic): Promise<void> {
@@ -40,12 +41,13 @@ export function useBoardQuery<Name extends OperationName>(
 const pendingWrites: Partial<Record<OperationName, PendingWrite>> = {}
 const pendingWriteOf = (name: OperationName): PendingWrite => (pendingWrites[name] ??= new PendingWrite())
 
-/** A write to the open board, made once the server has the person's own edits. A failure is a toast with this title. */
+/** A write to the open board, made once the server has the person's own edits. A failure is a toast with this title, if one is given. */
 export function useBoardAction<Name extends OperationName>(
   name: Name,
-  failure: string,
+  failure?: string,
 ): UseMutationResult<Output<Name>, Error, Input<Name>> {
   const { board, saves } = useBoard()
+  const editor = useEditor()
   const { addToast } = useToasts()
   return useSingleMutation(
     {
@@ -53,7 +55,13 @@ export function useBoardAction<Name extends OperationName>(
         await saves.saved()
         return call(name, { ...input, board: board.id } as never) as Promise<Output<Name>>
       },
-      onError: (error) => addToast({ severity: 'error', title: failure, description: reasonOf(error) }),
+      onError: (error) =>
+        void (
+          failure &&
+          withShapeNames(editor, board.id, reasonOf(error)).then((description) =>
+            addToast({ severity: 'error', title: failure, description }),
+          )
+        ),
     },
     pendingWriteOf(name),
   )

@@ -3,7 +3,7 @@ import { useDialogs, useEditor, useValue } from 'tldraw'
 import { useServer } from '../access/server-context.ts'
 import { useBoard } from '../board/board-context.ts'
 import { QueryState } from '../panel/query-state.tsx'
-import { labelOf } from '../panel/shape-chips.tsx'
+import { labelOf } from '../panel/shape-names.ts'
 import { SavedLink } from '../sync/saved-link.tsx'
 import { KindsDialog } from './kinds-dialog.tsx'
 import { LinkChip, PlaceChip } from './link-chip.tsx'
@@ -27,7 +27,7 @@ export function LinksTab(): ReactNode {
       <div className="panel-body" tabIndex={0}>
         {shape && (
           <>
-            <h2>Selected: {labelOf(editor, shape.id, shape.type)}</h2>
+            <h2>Selected: {labelOf(editor, shape.id)}</h2>
             <Selected
               key={shape.id}
               shape={shape}

@@ -1,56 +1,102 @@
-import './steering.css'
-import type { ReactNode } from 'react'
-import type { Agent } from '../../protocol/operations/steering/agents.ts'
+import { namesOf } from '../../protocol/lists.ts'
 import { useServer } from '../access/server-context.ts'
-import { ConnectAgent } from './connect-agent.tsx'
 import { useBoard } from '../board/board-context.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { useCanDirect } from '../panel/use-board-query.ts'
-import { AgentRow } from './agent-row.tsx'
+import { TeamForm } from '../teams/team-form.tsx'
 import { Composer } from './composer.tsx'
-import { MessageList } from './message-list.tsx'
+import { ConnectAgent } from './connect-agent.tsx'
+import './steering.css'
+import type { ReactNode } from 'react'
+import { useValue } from 'tldraw'
+import { PinsTab } from '../context/pins-tab.tsx'
+import { FairyFooter, FairySettings, NewFairy } from '../fairies/fairy-forms.tsx'
+import { useFairies } from '../fairies/use-fairies.ts'
+import { AgentList } from './agent-list.tsx'
+import { agentsView, chosenAgent, currentOf, showView, team } from './agents-view.ts'
+import { Conversation } from './conversation.tsx'
 import { useAgents } from './use-agents.ts'
 
-/** What a person most needs to see comes first. */
-const URGENCY: Agent['state'][] = ['waiting', 'drawing', 'thinking', 'idle']
+function Connect(): ReactNode {
+  const { board } = useBoard()
+  if (!useServer().isOwner) return <p className="panel-note">Only the server’s owner can let an agent in.</p>
+  return (
+    <div className="panel-item">
+      <ConnectAgent request={`Read Drawroom board ${board.id}, then wait on its inbox and do as asked.`} />
+    </div>
+  )
+}
 
+/** One list of agents, fairies among them. Under it is the chosen one's conversation, or a form. */
 export function AgentsTab(): ReactNode {
   const query = useAgents()
   const { board } = useBoard()
   const { isOwner } = useServer()
   const canDirect = useCanDirect()
+  const view = useValue(agentsView)
   const agents = query.data?.agents ?? []
-  const byLead = Map.groupBy(agents, ({ under }) =>
-    agents.some(({ name }) => name === under) ? under : undefined,
+  const fairies = useFairies().data?.fairies ?? []
+  const name = currentOf(agents, useValue(chosenAgent))
+  const fairy = fairies.find((each) => each.name === name)
+  const leads = agents.filter(({ under }) => !under)
+  const toggle = (label: string, own: typeof view): ReactNode => (
+    <button
+      className="button small outlined"
+      aria-pressed={view === own}
+      onClick={() => {
+        if (own === 'team' && team.get().length === 0)
+          team.set(namesOf(fairies.filter(({ under }) => !under)))
+        showView(view === own ? 'conversation' : own)
+      }}
+    >
+      {label}
+    </button>
   )
-  const rolledUp = (lead: Agent): Agent => {
-    const family = [lead, ...(byLead.get(lead.name) ?? [])]
-    return { ...lead, state: URGENCY.find((state) => family.some((each) => each.state === state))! }
+
+  function body(): ReactNode {
+    if (view === 'pins') return <PinsTab />
+    if (view === 'team') return <TeamForm {...{ fairies, agents }} />
+    if (view === 'new fairy') return <NewFairy />
+    if (view === 'settings' && fairy) return <FairySettings key={fairy.id} fairy={fairy} />
+    if (view === 'connect')
+      return (
+        <div className="panel-body">
+          <Connect />
+        </div>
+      )
+    return (
+      <>
+        {query.isSuccess && agents.length === 0 && isOwner && <Connect />}
+        <Conversation key={name} {...{ name, fairy }} isFaultShown={query.isError} />
+        {canDirect && <Composer to={name} />}
+        {board.guest && !canDirect && (
+          <p className="panel-note">
+            Your link lets you edit, but not direct agents. The board’s owner can allow that.
+          </p>
+        )}
+        {fairy && <FairyFooter />}
+      </>
+    )
   }
+
   return (
     <>
-      <div className="agents">
-        <QueryState query={query} empty={agents.length === 0 && 'No agent has been on this board.'} />
-        {query.isSuccess && agents.length === 0 && isOwner && (
-          <div className="panel-item">
-            <ConnectAgent
-              request={`Read Drawroom board ${board.id}, then wait on its inbox and do as asked.`}
-            />
-          </div>
-        )}
-        <ul aria-label="Agents">
-          {byLead.get(undefined)?.map((lead) => (
-            <AgentRow key={lead.name} agent={rolledUp(lead)} workers={byLead.get(lead.name)} />
-          ))}
-        </ul>
+      <div className="panel-line agents-tools">
+        {canDirect && toggle('New fairy', 'new fairy')}
+        {canDirect && leads.length > 1 && toggle('Team', 'team')}
+        {toggle('Pins', 'pins')}
       </div>
-      <MessageList isFaultShown={query.isError} />
-      {canDirect && <Composer agents={agents} />}
-      {board.guest && !canDirect && (
-        <p className="panel-note">
-          Your link lets you edit, but not direct agents. The board’s owner can allow that.
-        </p>
-      )}
+      <div className="agents">
+        <QueryState
+          query={query}
+          empty={agents.length === 0 && !isOwner && 'No agent has been on this board.'}
+        />
+        <AgentList
+          {...{ agents, fairies }}
+          chosen={view === 'conversation' || view === 'settings' ? name : undefined}
+        />
+      </div>
+      {body()}
     </>
   )
 }

@@ -1,19 +1,25 @@
-import type { ReactNode } from 'react'
+import { type ChangeEvent, type ReactNode, useState } from 'react'
+import type { TLUiIconType } from 'tldraw'
 import { agentColorOf } from '../../protocol/agent-look.ts'
 import { LIMITS } from '../../protocol/limits.ts'
+import { idsOf } from '../../protocol/lists.ts'
 import { APPROVAL, type Ask } from '../../protocol/operations/steering/asks.ts'
 import { ShapeChips } from '../panel/shape-chips.tsx'
+import { WithShapeNames } from '../panel/shape-names.ts'
 import { useBoardAction, useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
+import { useDraft } from '../panel/use-draft.ts'
 import { useOwnKeys } from '../panel/use-own-keys.ts'
 import { Icon } from '../ui/icon.tsx'
 
-function AskCard({
-  ask: { id, by, question, options, mode, shapes },
-  more,
-}: {
-  ask: Ask
-  more: number
-}): ReactNode {
+/** `pager` leads to the other asks that wait. */
+function AskCard({ ask, pager }: { ask: Ask; pager: ReactNode }): ReactNode {
+  const { id, by, question, options, mode, shapes } = ask
+  const [typed, setTyped] = useDraft(`ask ${id}`, '')
+  const field = {
+    value: typed,
+    onChange: ({ target }: ChangeEvent<HTMLInputElement>) => setTyped(target.value),
+    autoComplete: 'off',
+  }
   const canDirect = useCanDirect()
   const answer = useBoardAction('answerAsk', 'The answer was not sent')
   const dismiss = useBoardAction('withdrawAsk', 'The question was not dismissed')
@@ -25,8 +31,8 @@ function AskCard({
         <span className="agent-dot" data-state="waiting" style={{ color: agentColorOf(by) }} />
         <span className="grow">
           <strong>{by}</strong> {mode ? `asks to change to ${mode} mode` : 'asks'}
-          {more > 0 && <span className="quiet"> · {more} more after this</span>}
         </span>
+        {pager}
         {canDirect && (
           <button
             className="button small"
@@ -37,7 +43,9 @@ function AskCard({
           </button>
         )}
       </div>
-      <p tabIndex={0}>{question}</p>
+      <p tabIndex={0}>
+        <WithShapeNames text={question} />
+      </p>
       <ShapeChips shapes={shapes} />
       {canDirect && options && (
         <div className="panel-line">
@@ -46,11 +54,21 @@ function AskCard({
               key={option}
               className={`button ${option === APPROVAL[0] ? 'primary' : 'outlined'}`}
               disabled={!answer.isIdle && !answer.isError}
-              onClick={() => answer.mutate({ id, answer: option })}
+              onClick={() => answer.mutate({ id, answer: option, reason: typed })}
             >
               {isApproval ? option.replace(/^./, (first) => first.toUpperCase()) : option}
             </button>
           ))}
+          {isApproval && (
+            <div className="form grow">
+              <input
+                aria-label="Why"
+                placeholder="Why? (optional)"
+                maxLength={LIMITS.messageLength / 2}
+                {...field}
+              />
+            </div>
+          )}
         </div>
       )}
       {canDirect && !options && (
@@ -58,18 +76,11 @@ function AskCard({
           className="form"
           onSubmit={(event) => {
             event.preventDefault()
-            if (!answer.isPending)
-              answer.mutate({ id, answer: String(new FormData(event.currentTarget).get('answer')) })
+            if (!answer.isPending) answer.mutate({ id, answer: typed })
           }}
         >
           <div className="form-row">
-            <input
-              name="answer"
-              aria-label="Your answer"
-              required
-              maxLength={LIMITS.messageLength}
-              autoComplete="off"
-            />
+            <input aria-label="Your answer" required maxLength={LIMITS.messageLength} {...field} />
             <button className="button primary">Answer</button>
           </div>
         </form>
@@ -78,12 +89,33 @@ function AskCard({
   )
 }
 
-/** The oldest question that waits, over the canvas. */
+/** The questions that wait, over the canvas: one at a time, and the oldest first. */
 export function Asks(): ReactNode {
-  const [first, ...rest] = useBoardQuery('asks', 'listAsks').data?.asks ?? []
+  const asks = useBoardQuery('asks', 'listAsks').data?.asks ?? []
+  const [chosen, choose] = useState<string>()
+  const at = Math.max(0, idsOf(asks).indexOf(chosen ?? ''))
+  const turn = (by: number, label: string, icon: TLUiIconType): ReactNode => (
+    <button
+      className="button small"
+      data-repeatable
+      aria-label={label}
+      onClick={() => choose(asks.at((at + by) % asks.length)!.id)}
+    >
+      <Icon name={icon} />
+    </button>
+  )
+  const pager = asks.length > 1 && (
+    <>
+      {turn(-1, 'Previous question', 'chevron-left')}
+      <span className="quiet">
+        {at + 1} of {asks.length}
+      </span>
+      {turn(1, 'Next question', 'chevron-right')}
+    </>
+  )
   return (
     <div className="asks" aria-live="polite">
-      {first && <AskCard key={first.id} ask={first} more={rest.length} />}
+      {asks[at] && <AskCard key={asks[at].id} ask={asks[at]} pager={pager} />}
     </div>
   )
 }

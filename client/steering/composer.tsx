@@ -1,55 +1,47 @@
 import type { ReactNode } from 'react'
-import { atom, useValue } from 'tldraw'
-import type { Agent } from '../../protocol/operations/steering/agents.ts'
+import { count } from '../../protocol/wording.ts'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction } from '../panel/use-board-query.ts'
+import { discardDraft, useDraft } from '../panel/use-draft.ts'
 import { MessageBox } from './message-box.tsx'
-import { SelectionLine } from './selection-line.tsx'
-import { reachOf } from './use-agents.ts'
+import { useMakeReal } from './use-make-real.ts'
 
-/** Outside the component, so that it outlasts a change of tab. An empty `to` is all agents. */
-const draft = atom<{ text: string; to?: string }>('draft', { text: '' })
-
-export function Composer({ agents }: { agents: Agent[] }): ReactNode {
-  const { text, to: chosen } = useValue(draft)
+/** Writes to one agent, or with an empty `to` to all. The selected shapes go with the message. */
+export function Composer({ to }: { to: string }): ReactNode {
+  const key = `message ${to}`
+  const [text, setText] = useDraft(key, '')
   const shapes = useSelection()
   const send = useBoardAction('sendMessage', 'The message was not sent')
-  const leads = agents.filter(({ under }) => !under)
-  const to = chosen ?? (leads.length === 1 ? leads[0]!.name : '')
-  const edit = (change: Partial<ReturnType<typeof draft.get>>): void =>
-    void draft.set({ ...draft.get(), ...change })
+  const makeReal = useMakeReal()
+  const sent = (): void => discardDraft(key, text)
 
   function submit(): void {
-    if (!text.trim() || send.isPending) return
-    send.mutate(
-      { text, to: to || undefined, shapes },
-      { onSuccess: () => draft.get().text === text && edit({ text: '' }) },
-    )
+    if (text.trim() && !send.isPending)
+      void send.mutateAsync({ text, to: to || undefined, shapes }).then(sent, () => {})
   }
+
   return (
     <div className="form panel-form" aria-busy={send.isPending}>
-      <MessageBox
-        to={to || 'all agents'}
-        text={text}
-        onChange={(typed) => edit({ text: typed })}
-        onSend={submit}
-      />
-      <div className="form-row">
-        <select aria-label="To" value={to} onChange={({ target }) => edit({ to: target.value })}>
-          <option value="">All agents</option>
-          {agents.map((agent) => (
-            <option key={agent.name} value={agent.name}>
-              {agent.name} · {reachOf(agent)}
-            </option>
-          ))}
-          {to && !agents.some(({ name }) => name === to) && <option value={to}>{to} · ended</option>}
-        </select>
-        <button type="button" className="button primary" onClick={submit}>
+      <MessageBox to={to || 'all agents'} text={text} onChange={setText} onSend={submit} />
+      <div className="panel-line">
+        <p className="quiet grow">
+          {shapes.length > 0
+            ? `With ${count(shapes.length, 'selected shape')}`
+            : 'Select shapes to attach them'}
+        </p>
+        {shapes.length > 0 && (
+          <button
+            className="button small outlined"
+            onClick={async () =>
+              (await makeReal({ to: to || undefined, text: text.trim() || undefined })) && sent()
+            }
+          >
+            Make real
+          </button>
+        )}
+        <button className="button small primary" onClick={submit}>
           Send
         </button>
-      </div>
-      <div className="panel-line">
-        <SelectionLine to={to || undefined} text={text} onSent={() => edit({ text: '' })} />
       </div>
     </div>
   )

@@ -5,7 +5,7 @@ import { OnShape } from '../panel/on-shape.tsx'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 import { STATUS_NAMES } from './tasks-tab.tsx'
 import { useAgents } from './use-agents.ts'
-import type { Tag } from '../panel/tag.ts'
+import { FAILED, type Tag } from '../panel/tag.ts'
 
 export const FenceMarks = (): ReactNode =>
   useAgents().data?.agents.flatMap(({ name, color, fence = [] }) =>
@@ -24,13 +24,14 @@ export function useTaskTags(): Tag[] {
   const open = useBoardQuery('tasks', 'listTasks').data?.tasks.filter(({ status }) => status !== 'done') ?? []
   const links = open.flatMap((task) => task.shapes.map(({ record }) => ({ record, task })))
   return [...Map.groupBy(links, ({ record }) => record)].map(([record, all]) => {
-    const { title, status, owner } = all[0]!.task
+    const { title, status, owner, note } = all[0]!.task
     const more = all.length > 1 ? ` +${all.length - 1}` : ''
     return {
       record,
       kind: 'task',
-      color: owner && agentColorOf(owner),
+      color: status === 'failed' ? FAILED : owner && agentColorOf(owner),
       text: `${STATUS_NAMES[status]}: ${clip(title, 28)}${more}`,
+      detail: status === 'failed' ? note : undefined,
     }
   })
 }

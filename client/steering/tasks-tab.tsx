@@ -4,7 +4,9 @@ import { type Task, TASK_STATUSES } from '../../protocol/operations/steering/tas
 import { count } from '../../protocol/wording.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips, useSelection } from '../panel/shape-chips.tsx'
+import { WithShapeNames } from '../panel/shape-names.ts'
 import { useBoardAction, useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
+import { discardDraft, useDraft } from '../panel/use-draft.ts'
 import { Icon } from '../ui/icon.tsx'
 import { useAgents } from './use-agents.ts'
 
@@ -35,7 +37,11 @@ function TaskRow({ task }: { task: Task }): ReactNode {
         </span>
       </p>
       {brief && <p className="quiet">{brief}</p>}
-      {note && note !== brief && <p className="task-note">{note}</p>}
+      {note && note !== brief && (
+        <p className="task-note" data-status={status}>
+          <WithShapeNames text={note} />
+        </p>
+      )}
       <ShapeChips shapes={shapes} />
       {canDirect && (
         <div className="form form-row compact">
@@ -65,18 +71,20 @@ function TaskRow({ task }: { task: Task }): ReactNode {
 function NewTask(): ReactNode {
   const shapes = useSelection()
   const create = useBoardAction('createTask', 'The task was not added')
+  const [title, setTitle] = useDraft('task', '')
+  const [owner, setOwner] = useDraft('task owner', '')
   return (
     <form
       className="form panel-form"
       onSubmit={(event) => {
         event.preventDefault()
-        const form = event.currentTarget
-        const fields = Object.fromEntries(new FormData(form)) as { title: string; owner: string }
-        if (!create.isPending) create.mutate({ ...fields, shapes }, { onSuccess: () => form.reset() })
+        if (!create.isPending)
+          create.mutate({ title, owner, shapes }, { onSuccess: () => discardDraft('task', title) })
       }}
     >
       <input
-        name="title"
+        value={title}
+        onChange={({ target }) => setTitle(target.value)}
         aria-label="New task"
         placeholder="New task"
         required
@@ -84,7 +92,7 @@ function NewTask(): ReactNode {
         autoComplete="off"
       />
       <div className="form-row">
-        <select name="owner" aria-label="Its owner">
+        <select aria-label="Its owner" value={owner} onChange={({ target }) => setOwner(target.value)}>
           <OwnerOptions />
         </select>
         <button className="button primary">Add</button>

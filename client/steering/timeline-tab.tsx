@@ -3,6 +3,7 @@ import { SelectOptions } from '../../cards/view/select-options.tsx'
 import type { TimelineEvent } from '../../protocol/operations/steering/agents.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips } from '../panel/shape-chips.tsx'
+import { WithShapeNames } from '../panel/shape-names.ts'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
 import { useAgents } from './use-agents.ts'
@@ -52,7 +53,7 @@ export function TimelineTab(): ReactNode {
           {events.map(({ at, by, text, shapes, evidence }, i) => (
             <li key={`${at} ${events.length - i}`} className="panel-item">
               <p>
-                <strong>{by}</strong> {text} <When at={at} />
+                <strong>{by}</strong> <WithShapeNames text={text} /> <When at={at} />
               </p>
               <ShapeChips shapes={shapes} />
               {evidence && (

@@ -1,31 +1,31 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode } from 'react'
+import { useValue } from 'tldraw'
 import { SelectOptions } from '../../cards/view/select-options.tsx'
 import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import { count } from '../../protocol/wording.ts'
-import { openTab } from '../panel/open-tab.ts'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction } from '../panel/use-board-query.ts'
+import { useDraft } from '../panel/use-draft.ts'
+import { showConversation, showView, team } from '../steering/agents-view.ts'
 import { MessageBox } from '../steering/message-box.tsx'
-import { chosenFairy, type ListedFairy, team } from '../fairies/use-fairies.ts'
+import type { ListedFairy } from '../fairies/use-fairies.ts'
 
 interface Props {
-  members: string[]
   fairies: ListedFairy[]
   agents: Agent[]
 }
 
 /** One request for several fairies or other agents. */
-export function TeamForm({ members, fairies, agents }: Props): ReactNode {
+export function TeamForm({ fairies, agents }: Props): ReactNode {
+  const members = useValue(team).filter((name) => agents.some((agent) => agent.name === name))
   const shapes = useSelection()
-  const [text, setText] = useState('')
-  const [lead, setLead] = useState('')
+  const [text, setText] = useDraft('team', '')
+  const [lead, setLead] = useDraft('lead', '')
   const ask = useBoardAction('askTeam', 'The team was not asked')
   const canSend = members.length > 1 && text.trim() !== '' && !ask.isPending
   function showLead(name: string): void {
-    const fairy = fairies.find((each) => each.name === name)
-    team.set(undefined)
-    if (fairy) chosenFairy.set(fairy.id)
-    else openTab.set('Agents')
+    setText(undefined)
+    showConversation(name)
   }
   function submit(): void {
     if (canSend)
@@ -75,7 +75,7 @@ export function TeamForm({ members, fairies, agents }: Props): ReactNode {
               ? 'Choose two or more'
               : shapes.length > 0 && `With ${count(shapes.length, 'selected shape')}`}
           </span>
-          <button className="button outlined" onClick={() => team.set(undefined)}>
+          <button className="button outlined" onClick={() => showView('conversation')}>
             Cancel
           </button>
           <button className="button primary" disabled={!canSend} onClick={submit}>

@@ -24,7 +24,7 @@ const CHARACTERS_PER_TOKEN = 4
 /** The share of a cached token that counts against a budget, which is about what providers charge. */
 const CACHED_SHARE = 0.1
 /** What compatible servers call a normal end, beside the reasons that the SDK knows. */
-const NORMAL_END = /^(eos|eos_token|end|end_turn|stop_sequence|tool_use)$/i
+const NORMAL_END = /^(eos|eos_token|end|end_turn|stop_sequence|tool_use|function_call)$/i
 const CACHE_MARK = { anthropic: { cacheControl: { type: 'ephemeral' } } }
 
 /** Cached, since creating one builds its schemas and an isolate's settings never change. */

@@ -60,6 +60,7 @@ export async function runCalls(
     const shown = {
       tool: clip(outside?.tool ?? toolName, 60),
       server: outside?.server,
+      refused: isError || undefined,
       input: clip(JSON.stringify(input ?? null), SHOWN.input),
       text: clip(withoutTags(text) || '(nothing)', SHOWN.reply),
     }

@@ -18,3 +18,6 @@ WHERE text GLOB 'Refresh this: check whether it still holds, *' AND kind IS NULL
 
 UPDATE messages SET kind = 'import', words = ''
 WHERE text GLOB 'Please import "*": claim task t* first. *' AND kind IS NULL;
+
+-- The task that a message gives to its agent, which fails if the message does.
+ALTER TABLE messages ADD COLUMN task TEXT;

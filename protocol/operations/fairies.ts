@@ -64,6 +64,7 @@ const chatLine = z.object({
   tool: z.string().optional(),
   server: z.string().optional().describe('The outside server that the tool belongs to'),
   input: z.string().optional().describe("The start of a tool's input, as JSON"),
+  refused: z.boolean().optional().describe('Of a tool call that failed'),
   change: z.number().optional().describe('The clock of the change that a tool made, for `undo`'),
 })
 

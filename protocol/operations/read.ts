@@ -3,6 +3,7 @@ import { singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { mendView } from '../repair/view.ts'
+import { shapeLinks } from './common.ts'
 import { shapeRef } from './draw.ts'
 
 export const pageRef = singleLine(LIMITS.titleLength).optional()
@@ -36,6 +37,18 @@ export const readContracts = {
     output: z.object({ text: z.string(), clock: z.number(), cursor: z.string().optional() }),
     mend: mendView,
     example: { query: 'API' },
+  }),
+
+  findShapes: contract({
+    description:
+      "Find tldraw's ids for shapes' short ones, so that a page can name them. An unknown id is left out.",
+    route: 'GET /api/boards/{board}/shape-ids',
+    passive: true,
+    role: 'viewer',
+    personOnly: true,
+    input: z.strictObject({ ids: z.array(shapeRef).max(LIMITS.linkedShapes) }),
+    output: z.object({ shapes: shapeLinks }),
+    example: { ids: ['api'] },
   }),
 
   shapes: contract({

@@ -41,6 +41,9 @@ test("what comes to rest in a zone is a job once, and what was there, passes thr
     shapes: [frame('zone', 500), { ...box('old', 20, 520), in: 'zone' }],
   })
   expect((await refusal(ada.send('setArea', ZONE))).status).toBe(403)
+  expect((await refusal(pat.send('setArea', { ...ZONE, agent: 'Adda' }))).detail).toContain(
+    'Did you mean "Ada"?',
+  )
   await pat.call('setArea', ZONE)
   const tab = await openTab(pat, { headers: pat.headers })
   const put = (id, parentId) => tab.push([{ ...tab.records()[`shape:${id}`], parentId }])

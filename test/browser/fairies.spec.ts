@@ -1,3 +1,5 @@
+import { overlaps } from '../../canvas/geometry.ts'
+import { createClient } from '../../protocol/client.ts'
 import { calling, startModel } from '../support/model.ts'
 import { site } from '../support/site.ts'
 import { serveTools } from '../support/tool-server.ts'
@@ -25,7 +27,7 @@ test('a person brings a fairy, talks to it, undoes its change, drags it and stop
     [`${markup} ${'word '.repeat(2000)}`, { chunkSize: 40, latency: 100 }],
   )
   await tab.getByRole('button', { name: 'Agents' }).click()
-  await tab.getByRole('button', { name: 'Fairies' }).click()
+  await tab.getByRole('button', { name: 'New fairy' }).click()
   await tab.getByLabel('Name', { exact: true }).fill('Moth')
   await tab.getByRole('button', { name: 'Add a fairy' }).click()
   const figure = tab.locator('.fairy-mark')
@@ -38,7 +40,7 @@ test('a person brings a fairy, talks to it, undoes its change, drags it and stop
   await expect(chat).toContainText(`${markup} word`)
   await expect(figure).toHaveText(/Moth · (Drawing|Thinking)/)
   await expect(tab.getByRole('list', { name: 'To do' })).toContainText('Label it')
-  await tab.getByRole('button', { name: 'Stop', exact: true }).click()
+  await tab.getByRole('button', { name: 'Stop Moth' }).click()
   await expect(figure).toHaveText('Moth · Stopped')
   await expect(chat).toContainText('Stopped.')
   await expectAccessible(tab, ['.panel', '.fairy-mark'])
@@ -101,7 +103,9 @@ test('a person adds an example flow, steps through it and runs it, and asks a te
   const sent = model.script('Wren', calling('tracker_search'))
   await tab.getByRole('button', { name: 'Agents' }).click()
   await expect(tab.getByRole('log', { name: 'Messages' })).toContainText('No messages yet')
-  await tab.getByRole('button', { name: 'Fairies' }).click()
+  const row = (name) =>
+    tab.getByRole('list', { name: 'Agents' }).getByRole('button', { name: new RegExp(`^${name}`) })
+  await row('Fern').click()
   await tab.getByRole('button', { name: 'Budget' }).click()
   await tab.getByRole('button', { name: 'Cancel' }).click()
   await expect(tab.getByLabel('Tokens a day')).toBeHidden()
@@ -112,16 +116,110 @@ test('a person adds an example flow, steps through it and runs it, and asks a te
   await expect(tab.getByRole('dialog')).toContainText('1 tool: search')
   await tab.keyboard.press('Escape')
 
-  await tab
-    .getByRole('group', { name: 'Fairies' })
-    .getByRole('button', { name: 'Wren' })
-    .click({ modifiers: ['Shift'] })
+  await row('Wren').click({ modifiers: ['Shift'] })
   await tab.getByLabel('Lead').selectOption('Wren')
   await tab.getByLabel('Message', { exact: true }).fill('Map the open bugs')
   await expectAccessible(tab, ['.panel'])
   await tab.getByRole('button', { name: 'Ask the team' }).click()
   await expect(tab.locator('.panel')).toContainText('Using tracker')
-  const request = tab.getByRole('log', { name: 'Chat with Wren' }).locator('[data-kind=request] p')
-  await expect(request).toHaveText(['Map the open bugs', 'In a team with "Fern"'])
+  const request = tab.getByRole('log', { name: 'Chat with Wren' }).locator('[data-from=person] p')
+  await expect(request).toHaveText(['In a team with Fern', 'Map the open bugs'])
   expect(JSON.stringify(sent[0].messages)).toMatch(/You lead a team for this request, with \\"Fern\\"\./)
+})
+
+test('on a phone with four agents, a person hears of messages, gives reasons, and sees what failed where it did', async ({
+  tab,
+  board,
+  agent,
+  baseURL,
+}) => {
+  const on = { board: board.id }
+  const press = (name) => tab.getByRole('button', { name, exact: true }).click()
+  const shot = (name) => tab.screenshot({ path: `/tmp/shots/${name}.png` })
+  const page = calling('draw', { shapes: [{ id: 'real1', text: '<h1>Made</h1>' }] })
+  model.script('Pip', { content: 'Not that', finishReason: 'content_filter' }, page, 'It is made.')
+  await agent('createFairy', { ...on, name: 'Pip' })
+  for (const name of ['Codex', 'Gemini']) await createClient(baseURL, { 'X-Agent-Name': name })('scene', on)
+
+  await test.step('blocks from the toolbar land apart, and a refusal shows on its arrow', async () => {
+    for (const block of ['Condition', 'Instruction']) {
+      await press('Add a card')
+      await press(block)
+    }
+    await expect.poll(async () => (await agent('shapes', on)).shapes.length).toBe(2)
+    const [first, second] = (await agent('shapes', on)).shapes
+    expect(overlaps(first, second)).toBe(false)
+    await board.draw({ arrows: [{ from: first.id, to: second.id }] })
+    await press('Run')
+    await expect(tab.locator('[data-tag=flow]')).toContainText(/Cannot run.*must say yes/)
+    await shot('flow')
+  })
+
+  await test.step('Make Real fails on its card, and is tried again', async () => {
+    await tab
+      .locator('.tl-canvas')
+      .click({
+        button: 'right',
+        position: await tab.evaluate(() =>
+          window.editor.pageToViewport(window.editor.getSelectionPageBounds().center).toJson(),
+        ),
+      })
+    await tab.getByRole('menuitem', { name: 'Make real' }).click()
+    await expect(tab.locator('.make-real-mark')).toContainText(/not made.*refused/)
+    await shot('real')
+    await press('Try again')
+    await expect(tab.locator('.make-real-mark')).toHaveCount(0)
+    await expect(tab.locator('.tlui-toast__container', { hasText: 'It is made.' })).toBeVisible()
+  })
+
+  await test.step('a message is counted until it is read, and names its shapes', async () => {
+    await tab.setViewportSize({ width: 390, height: 740 })
+    await agent('sendMessage', { ...on, to: 'people', text: 'I moved _1.', shapes: ['_1'] })
+    await shot('phone-closed')
+    await press('Agents, 3 unread')
+    const log = tab.getByRole('log')
+    await expect(log).toContainText('I moved “If: Is it good?”.')
+    await expect(log).not.toContainText(/_\d|html card/)
+    await expect(tab.locator('.unread')).toHaveCount(0)
+    await shot('phone-all')
+  })
+
+  await test.step('each agent has its conversation and its draft', async () => {
+    const choose = (name) =>
+      tab
+        .getByRole('list', { name: 'Agents' })
+        .getByRole('button', { name: new RegExp(`^${name}`) })
+        .click()
+    const box = tab.getByLabel('Message', { exact: true })
+    await choose('Pip')
+    await box.fill('Half a thought')
+    await choose('Codex')
+    await expect(box).toHaveValue('')
+    await press('Tasks')
+    await press('Connect an agent')
+    await shot('phone-connect')
+    await choose('Pip')
+    await expect(box).toHaveValue('Half a thought')
+    await expect(tab.getByRole('log').getByText('It is made.')).toHaveCount(1)
+    for (const name of ['Send', 'Stop Pip'])
+      await expect(tab.getByRole('button', { name })).toBeInViewport({ ratio: 1 })
+    await expectAccessible(tab, ['.panel'])
+    await shot('phone-pip')
+    await tab.setViewportSize({ width: 1280, height: 720 })
+    await press('More for Pip')
+    await shot('wide')
+    await press('Close the panel')
+  })
+
+  await test.step('any waiting question can be rejected, with a reason', async () => {
+    for (const question of ['First?', 'Second?'])
+      await agent('createAsk', { ...on, question, approval: true })
+    await press('Next question')
+    await tab.getByLabel('Why').fill('Billing reads it')
+    await shot('ask')
+    await press('Reject')
+    await expect
+      .poll(() => agent('getAsk', { ...on, id: 'a2' }))
+      .toMatchObject({ answer: 'reject', reason: 'Billing reads it' })
+  })
 })

@@ -43,16 +43,16 @@ test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agen
     .poll(async () => (await agent('scene', on)).text)
     .toMatch(/Pinned by .* db "Orders".*Selected by .*: db/s)
   await expect(panel.getByRole('list', { name: 'Pins' })).toContainText('seen by Claude')
-  await show('Agents')
+  await show('Pins')
 
   const waiting = agent('inbox', { ...on, wait: 50 })
-  await expect(panel.getByLabel('To', { exact: true })).toContainText('Claude · listening')
+  await expect(panel.getByRole('list', { name: 'Agents' })).toContainText('Idle · listening')
   await panel.getByRole('textbox', { name: 'Message' }).fill('Put a <b>cache</b> before this')
   await tab.keyboard.press('Enter')
   const [message] = (await waiting).messages
   expect(message).toMatchObject({ text: 'Put a <b>cache</b> before this', shapes: ['db'] })
   const messages = panel.getByRole('log')
-  await expect(messages).toContainText('delivered')
+  await expect(messages).toContainText('Received')
 
   const asking = agent('createAsk', {
     ...on,
@@ -65,7 +65,7 @@ test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agen
   await expectAccessible(tab, ['.panel', '.ask'])
   const ask = (question) => agent('createAsk', { ...on, question, approval: true, shapes: ['db'], wait: 0 })
   for (const question of ['Drop Orders?', 'Drop it all?']) await ask(question)
-  await expect(tab.locator('.ask')).toContainText('2 more')
+  await expect(tab.locator('.ask')).toContainText('1 of 3')
   const approve = tab.getByRole('button', { name: 'Approve' })
   const shows = (question) => expect(tab.locator('.ask')).toContainText(question)
   await doubleClick(approve, () => shows('Drop Orders?'))
@@ -84,8 +84,8 @@ test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agen
     arrows: [{ from: 'cache', to: 'db' }],
   })
   await agent('sendMessage', { ...on, text: 'Added it', replyTo: message.id })
-  await expect(messages.getByRole('list', { name: 'Answers' })).toContainText('Added it')
-  await expect(messages).toContainText('done')
+  await expect(messages.getByRole('listitem').last()).toContainText(/Put a <b>cache.*Added it/)
+  await expect(messages).toContainText('Done')
 
   await show('History')
   await show(`Undo change ${clock}`)
@@ -177,6 +177,7 @@ test('a person holds what they drag, and stops, fences and gives tasks from the 
   await expect(tab.locator('.tags span')).toHaveText(['To do: Split it', "Claude's fence", 'By Claude'])
   await agent('claimTask', { board: board.id })
   await expect(panel.getByRole('list', { name: 'Doing' })).toContainText('Split it')
+  await panel.getByRole('button', { name: 'History' }).click()
   await panel.getByRole('button', { name: 'Timeline' }).click()
   await panel.getByLabel('Kind').selectOption('Tasks')
   await expect(panel.getByRole('listitem')).toHaveText([/Claude started t1/, /added t1/])
@@ -196,7 +197,7 @@ test('a person holds what they drag, and stops, fences and gives tasks from the 
 
   await test.step('connected agents make a team with no model', async () => {
     await createClient(baseURL, { 'X-Agent-Name': 'Codex' })('scene', { board: board.id })
-    await panel.getByRole('button', { name: 'Fairies' }).click()
+    await panel.getByRole('button', { name: 'Agents' }).click()
     await panel.getByRole('button', { name: 'Team' }).click()
     await expect(panel.getByRole('checkbox')).toHaveCount(2)
   })

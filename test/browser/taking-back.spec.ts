@@ -44,13 +44,24 @@ test('what was set on a board can be cleared or removed from its panel', async (
   await test.step('a pin and a snapshot', async () => {
     await call('pin', { shapes: ['api'], reason: 'Start here' })
     await call('takeSnapshot', { name: 'First' })
-    await press(tab, 'Pins', 'Unpin api', 'History', 'Snapshots', 'Delete First', 'Delete for good: First')
+    await press(
+      tab.getByRole('complementary'),
+      'Agents',
+      'Pins',
+      'Unpin api',
+      'History',
+      'Snapshots',
+      'Delete First',
+      'Delete for good: First',
+    )
     await stored('listPins', 'pins').toEqual([])
     await stored('listSnapshots', 'snapshots').toEqual([])
   })
 
   await test.step("a relation's reason and kind", async () => {
-    await press(tab, 'Links', 'Kinds…')
+    await press(tab, 'Menu')
+    await tab.getByRole('menuitem', { name: 'Links' }).click()
+    await press(tab, 'Kinds…')
     await tab.getByLabel('Name of a new kind').fill('reads')
     await expect(tab.getByRole('dialog')).toContainText('depends on')
     await press(tab, 'Save the kind', 'Remove reads')
@@ -69,7 +80,7 @@ test('what was set on a board can be cleared or removed from its panel', async (
 
   await test.step("an agent's fence, mode and session", async () => {
     const panel = tab.getByRole('complementary')
-    await press(panel, 'Agents', 'More for Claude', 'Fence to 1 shape', 'Plan only')
+    await press(tab, 'Agents', 'More for Claude', 'Fence to 1 shape', 'Plan only')
     await stored('listAgents', 'agents').toMatchObject([{ mode: 'plan', fence: [{ id: 'reads' }] }])
     await press(panel, 'Lift fence', 'Let it execute')
     await expect(panel.getByRole('button', { name: /Lift fence|Let it execute/ })).toHaveCount(0)
@@ -79,10 +90,10 @@ test('what was set on a board can be cleared or removed from its panel', async (
   })
 
   await test.step('a fairy, its personality and its outside server', async () => {
-    await press(tab, 'Fairies')
+    await press(tab, 'New fairy')
     await tab.getByLabel('Name', { exact: true }).fill('Moth')
     await tab.getByLabel('Personality').fill('Terse')
-    await press(tab, 'Add a fairy', 'Settings')
+    await press(tab, 'Add a fairy', 'More for Moth', 'Settings')
     await tab.getByLabel('Personality').clear()
     await press(tab, 'Save', 'Servers')
     await stored('listFairies', 'fairies').toMatchObject([{ personality: '' }])
@@ -91,7 +102,7 @@ test('what was set on a board can be cleared or removed from its panel', async (
     await press(tab, 'Add the server', 'Remove tracker')
     await stored('listToolServers', 'servers').toEqual([])
     await tab.keyboard.press('Escape')
-    await press(tab, 'Settings', 'Remove Moth and its chat')
+    await press(tab, 'Settings', 'Remove Moth')
     await stored('listFairies', 'fairies').toEqual([])
     await undo(tab, 'Moth was removed')
     await stored('listFairies', 'fairies').toMatchObject([{ name: 'Moth' }])

@@ -101,3 +101,11 @@ test('a conversation that is too long, is refused or has new instructions starts
   expect(lastOf(sent[4])).toMatch(/Draw four[^]*called draw .*"one"[^]*replied: created two[^]*created three/)
   expect(await ask('Again')).toMatch(/^failed: .*\(400\): The context is too long/)
 })
+
+test('a task whose fairy fails says why', async () => {
+  const { pat, name } = await withFairy([{ content: 'No', finishReason: 'content_filter' }], BLIND)
+  await pat.call('createTask', { title: 'Map it', owner: name })
+  await expect
+    .poll(async () => (await pat.call('listTasks')).tasks)
+    .toMatchObject([{ status: 'failed', note: expect.stringContaining('refused') }])
+})

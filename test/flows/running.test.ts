@@ -151,7 +151,7 @@ test('a stop ends the run and what the model is writing, and so does a stop of i
   await pat.call('runFlow', { shape: 'a' })
   await tell('Stop')
   expect(await settled(pat, 'r2')).toMatchObject({ status: 'stopped', reason: `"${name}" was stopped.` })
-  expect((await refusal(pat.send('runFlow', { shape: 'a', to: name }))).code).toBe('stopped')
+  expect((await refusal(ada.send('runFlow', { shape: 'a', to: name }))).code).toBe('stopped')
   expect((await textsOn(pat)).out).toBe('Nothing yet')
 })
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { LIMITS } from '../../protocol/limits.ts'
-import { json, refusal } from '../support/http.ts'
+import { agent, json, refusal } from '../support/http.ts'
 import { openTab } from '../support/tab.ts'
 import { stage, texts } from './support.ts'
 

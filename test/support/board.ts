@@ -113,7 +113,7 @@ export class Board {
   /** Drops all that the board holds in memory. */
   async evict(webSockets: 'hibernate' | 'close' = 'hibernate') {
     // One that is asleep already cannot be evicted.
-    await this.clock()
+    await this.sql('SELECT 1')
     return this.server.harness.getWorker().evictDurableObject('Board', { name: this.id, webSockets })
   }
 }

@@ -19,6 +19,7 @@ const REVERSALS = {
     dropColumn('asks', 'reason'),
     dropColumn('model_usage', 'cached'),
     dropColumn('messages', 'words'),
+    dropColumn('messages', 'task'),
   ],
 }
 

@@ -11,7 +11,8 @@ import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Caller } from '../../idempotency-store.ts'
 import { refuseFutureClock } from '../core/conflicts.ts'
 import type { Handler } from '../core/handler.ts'
-import { withIdsListed } from '../core/shape-links.ts'
+import { namesListedIn, withIdsListed } from '../core/shape-links.ts'
+import { linksShownTo } from '../core/visibility.ts'
 import { areaNotesFor } from '../features/areas/notes.ts'
 import { type Surroundings, surroundingsOf } from '../features/cards/surroundings.ts'
 import { focusFor } from '../features/context/focus.ts'
@@ -115,4 +116,12 @@ export const shapes: Handler<ReadDeps, 'shapes'> = async ({ outlines, records, s
       })
   }
   return result
+}
+
+export const findShapes: Handler<ReadDeps, 'findShapes'> = (deps, { ids }, { actor }) => {
+  const links = namesListedIn(deps, ids).flatMap((id) => {
+    const record = deps.shapes.idOf(id)
+    return record ? { id, record } : []
+  })
+  return { shapes: linksShownTo(deps, actor, links) }
 }

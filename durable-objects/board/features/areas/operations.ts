@@ -24,7 +24,7 @@ export const setArea: Handler<AreasDeps, 'setArea'> = (deps, { frame, note, inst
     const row = {
       note: note || null,
       instruction: instruction || null,
-      agent: instruction ? agents.address(agents.require(agents.meant(agent!)).name) : null,
+      agent: instruction ? agents.address(agents.unlessMisspelt(agents.meant(agent!))) : null,
     }
     areas.set(
       { ...row, shape: shape.id, author: caller.actor.name, link: caller.actor.guest?.link ?? null },

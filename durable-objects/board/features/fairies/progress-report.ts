@@ -5,6 +5,7 @@ import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import { internal } from '../../core/handler.ts'
 import { serialOf } from '../../core/serial-ids.ts'
+import { failMessage } from '../steering/task-changes.ts'
 import { firstFairyFor } from './candidates.ts'
 import type { FairiesDeps } from './deps.ts'
 import type { StoredFairy } from './fairies.ts'
@@ -50,7 +51,10 @@ export const reportFairyProgress = internal(
         `used ${quote(using.tool, 80)} of the outside server ${using.server}`,
       )
     for (const react of fairyHooks.onProgress) react(fairy, report)
-    for (const { id, outcome } of settled) queue.finish(serialOf('m', id), name, outcome)
+    for (const { id, outcome } of settled) {
+      if (outcome === 'failed') failMessage(deps, serialOf('m', id), name, report.ending!.text)
+      else queue.finish(serialOf('m', id), name, outcome)
+    }
     const isStopped = agents.restraintsOn(actor).stoppedBy !== undefined
     const taken = queue.waiting(name).filter((n) => !isStopped || messages.get(n)!.stop)
     for (const n of taken) queue.lease(n, name, LEASE)

@@ -4,22 +4,21 @@ import { PEOPLE } from '../../../../protocol/operations/steering/messages.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import { resume } from '../steering/control.ts'
+import { failMessage } from '../steering/task-changes.ts'
 import { firstFairyFor } from './candidates.ts'
 import type { FairiesDeps } from './deps.ts'
 
 /** What a stop does to a fairy, and what undoes it. */
 
 /** Fails the requests of a fairy and its helpers, and tells each sender once. Waking them aborts their calls to the model. */
-export function dropRequests(
-  { fairies, agents, queue, messages, scheduler }: FairiesDeps,
-  halted: string,
-): void {
+export function dropRequests(deps: FairiesDeps, halted: string): void {
+  const { fairies, agents, queue, messages, scheduler } = deps
   for (const name of agents.family(halted).filter((each) => fairies.has(each))) {
     const owed = new Map<string, number>()
     for (const n of queue.open(name)) {
       const { stop, from, fromKind, to, replyTo } = messages.get(n)!
       if (stop) continue
-      queue.finish(n, name, 'failed')
+      failMessage(deps, n, name, 'Stopped.')
       if (fromKind === 'person') owed.set(PEOPLE, n)
       if (fromKind === 'agent' && to && !replyTo) owed.set(from, n)
     }

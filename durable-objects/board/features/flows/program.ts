@@ -3,7 +3,7 @@ import { type Arrow, type Entry, isArrow, isContainer } from '../../../../canvas
 import type { Outline } from '../../../../canvas/outline/outline.ts'
 import { blockIn, type BlockKind } from '../../../../protocol/flows.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
-import { Problem } from '../../../../protocol/problem.ts'
+import { Problem, type ProblemCode } from '../../../../protocol/problem.ts'
 import { isGeoType } from '../../../../protocol/vocabulary.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import {
@@ -33,7 +33,8 @@ export const holdsText = (shape: Pick<Entry, 'type'>): boolean =>
   isLabelled(shape) || TEXT_CARDS.includes(shape.type)
 const prefixOf = (entry: Entry): ReturnType<typeof blockIn> =>
   isLabelled(entry) ? blockIn(entry.text) : undefined
-const refusal = (detail: string): Problem => new Problem('bad_input', detail, 'shape')
+const refusal = (shape: string, detail: string, code: ProblemCode = 'bad_input'): Problem =>
+  Object.assign(new Problem(code, detail, 'shape'), { shape })
 
 /** An arrow's two shapes in the direction of its head, which need not be the way that it was drawn. */
 function endsOf({ arrow: { from, to }, style }: Arrow): TLShapeId[] {
@@ -58,14 +59,14 @@ function shapesJoinedTo(outline: Outline, start: Entry): Entry[] {
   return [...found].map((id) => outline.get(id)!).toSorted((a, b) => a.y - b.y || a.x - b.x)
 }
 
-function verdictsOn({ name, text }: Arrow): Verdict[] {
+function verdictsOn({ id, name, text }: Arrow): Verdict[] {
   const words = text
     .toLowerCase()
     .match(/\p{L}+/gu)
     ?.map((word) => (Object.hasOwn(SYNONYMS, word) ? SYNONYMS[word] : word))
   const verdicts = VERDICTS.filter((verdict) => words?.includes(verdict))
   if (verdicts.length > 0) return verdicts
-  throw refusal(`the arrow ${quote(name)} leaves a condition, so its label must say yes, no or maybe.`)
+  throw refusal(id, `the arrow ${quote(name)} leaves a condition, so its label must say yes, no or maybe.`)
 }
 
 function blockOf(entry: Entry, sources: BlockKind[]): ShapeBlock {
@@ -73,12 +74,12 @@ function blockOf(entry: Entry, sources: BlockKind[]): ShapeBlock {
   const plain: BlockKind = type === 'diamond' ? 'if' : sources.length > 0 ? 'output' : 'input'
   const { kind, text } = prefixOf(entry) ?? { kind: plain, text: plain === 'output' ? '' : entry.text.trim() }
   if (!text && (kind === 'do' || kind === 'if' || (kind === 'image' && sources.length === 0)))
-    throw refusal(`${quote(id)} does not say what it is to ${kind === 'if' ? 'ask' : 'do'}.`)
+    throw refusal(record, `${quote(id)} does not say what it is to ${kind === 'if' ? 'ask' : 'do'}.`)
   if (kind === 'input' && card?.isCut)
-    throw new Problem(
-      'too_large',
+    throw refusal(
+      record,
       `${quote(id)} is longer than the ${LIMITS.cardHead} characters that a card can give a flow.`,
-      'shape',
+      'too_large',
     )
   if (
     kind === 'output' &&
@@ -86,6 +87,7 @@ function blockOf(entry: Entry, sources: BlockKind[]): ShapeBlock {
     !(type === 'frame' && sources.every((source) => source === 'image'))
   )
     throw refusal(
+      record,
       `an arrow leads into ${quote(id)}, which is a ${type} and cannot show a result. Lead it to a box, a note or a card.`,
     )
   return { id, record, type, kind, text, turns: 0 }
@@ -96,6 +98,7 @@ export function programAt(outline: Outline, start: Entry): Machine<ShapeBlock> {
   const shapes = shapesJoinedTo(outline, start)
   if (!shapes.some(prefixOf))
     throw refusal(
+      start.id,
       `${quote(start.name)} is not in a flow. A flow has a shape whose text starts with "Do:", "If:", "State:" or "Image:".`,
     )
   const placeOf = (id: TLShapeId): number => shapes.findIndex((shape) => shape.id === id)

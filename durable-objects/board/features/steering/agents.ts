@@ -99,6 +99,14 @@ export class Agents extends Store {
     throw new Problem('not_found', `no agent called ${quote(name)} has been on this board.${hint}`, 'agent')
   }
 
+  /** The name of an agent that is here or has yet to connect. Throws for one that is close to another's. */
+  unlessMisspelt(name: string): string {
+    const hint = this.find(name) ? '' : didYouMean(name, namesOf(this.present()))
+    if (hint)
+      throw new Problem('not_found', `no agent called ${quote(name)} has been on this board.${hint}`, 'agent')
+    return name
+  }
+
   present(): AgentRow[] {
     return this.select('NOT ended')
   }

@@ -15,6 +15,7 @@ import { isShownTo } from '../../core/visibility.ts'
 import { serialId, serialOf } from '../../core/serial-ids.ts'
 import { linksTo } from '../../core/shape-links.ts'
 import { eventOf, noteRequest } from './requests.ts'
+import { failMessage } from './task-changes.ts'
 
 const RESUME = /^resume[\s.!]*$/i
 const ALL = /^(all|everyone|\*)$/i
@@ -53,7 +54,10 @@ export async function sendMessage(
       ...{ to, kind, text, words, members, shapes, stop: isStop, replyTo },
     })
 
-    if (replyTo && actor.kind === 'agent') queue.finish(replyTo, actor.name, input.failed ? 'failed' : 'done')
+    if (replyTo && actor.kind === 'agent') {
+      if (input.failed) failMessage(deps, replyTo, actor.name, text)
+      else queue.finish(replyTo, actor.name, 'done')
+    }
     if (!to && isStop) for (const name of addressed) if (name !== actor.name) queue.add(n, name, null)
     if (isCommand && isStop) for (const name of addressed) stop(deps, actor, name)
     else

@@ -24,6 +24,8 @@ export interface Draft extends Pick<
   members?: string[]
   shapes?: ShapeLink[]
   replyTo?: number
+  /** The task that it gives to its agent. */
+  task?: string
   /** The guest whose words or doing it is. */
   guest?: Pick<Guest, 'link'>
 }
@@ -78,6 +80,7 @@ export class Messages {
       link: guest?.link,
       kind,
       words: draft.words,
+      task: draft.task,
       members: JSON.stringify(members),
     })
     if (!to) for (const { name, under } of this.agents.present()) if (!under) this.catchUp(name)
@@ -93,7 +96,7 @@ export class Messages {
   /** Sends an agent a notice from the board itself. One with a `kind` asks it to act, and one without only informs it. */
   notify(
     agent: string,
-    notice: Pick<Draft, 'kind' | 'text' | 'words' | 'stop' | 'shapes' | 'guest'>,
+    notice: Pick<Draft, 'kind' | 'text' | 'words' | 'task' | 'stop' | 'shapes' | 'guest'>,
   ): number {
     return this.send({ ...notice, from: 'Drawroom', fromKind: 'board', to: agent })
   }
@@ -140,6 +143,10 @@ export class Messages {
   isPerson(name: string): boolean {
     const query = "SELECT 1 FROM messages WHERE sender_kind = 'person' AND sender = ? COLLATE NOCASE LIMIT 1"
     return this.sql.has(query, name)
+  }
+
+  taskOf(n: number): string | undefined {
+    return this.sql.values<string | null>('SELECT task FROM messages WHERE n = ?', n)[0] ?? undefined
   }
 
   /** The first answer to a message. */

@@ -4,7 +4,7 @@ import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import type { SteeringDeps } from './deps.ts'
 import { noteRequest } from './requests.ts'
-import type { TaskFields } from './tasks.ts'
+import { isOpen, type TaskFields } from './tasks.ts'
 
 export const VERBS = { todo: 'put back', doing: 'started', done: 'finished', failed: 'gave up' }
 
@@ -36,6 +36,14 @@ export function moveTask(
   return moved
 }
 
+/** Fails an agent's message. If that gave it a task, the task fails too, so that people see why where they look. */
+export function failMessage(deps: SteeringDeps, n: number, name: string, note: string): void {
+  const id = deps.queue.open(name).includes(n) && deps.messages.taskOf(n)
+  const task = id ? deps.tasks.all().find((each) => each.id === id) : undefined
+  if (isOpen(task) && task.owner === name) moveTask(deps, { name }, task, { status: 'failed', note })
+  deps.queue.finish(n, name, 'failed')
+}
+
 /** Makes a change, then tells each agent that now has a task it can start. */
 export function changeTasks<Reply>(deps: SteeringDeps, caller: Caller, write: () => Reply): Reply {
   const { tasks, agents, messages, idempotency } = deps
@@ -48,6 +56,7 @@ export function changeTasks<Reply>(deps: SteeringDeps, caller: Caller, write: ()
       noteRequest(deps, caller.actor, owner)
       messages.notify(agents.address(owner), {
         words: task.title,
+        task: id,
         kind: 'task',
         text: `Task ${labelOf(task)} is yours, and ready. Claim it to start.`,
         shapes,

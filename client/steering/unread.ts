@@ -1,0 +1,83 @@
+import { useEffect, useRef } from 'react'
+import { type Atom, localStorageAtom, useEditor, useToasts, useValue } from 'tldraw'
+import { idsOf } from '../../protocol/lists.ts'
+import { type Message, PEOPLE } from '../../protocol/operations/steering/messages.ts'
+import { clip } from '../../protocol/wording.ts'
+import { useBoard } from '../board/board-context.ts'
+import { openTab } from '../panel/open-tab.ts'
+import { withShapeNames } from '../panel/shape-names.ts'
+import { useBoardQuery } from '../panel/use-board-query.ts'
+import { agentsView, chosenAgent, currentOf, showConversation } from './agents-view.ts'
+import { useAgents } from './use-agents.ts'
+
+/** By agent, the time of the last of its messages that this browser has shown. */
+type ReadUpTo = Record<string, string>
+
+const byBoard = new Map<string, Atom<ReadUpTo>>()
+
+function useReadUpTo(): Atom<ReadUpTo> {
+  const { id } = useBoard().board
+  if (!byBoard.has(id)) byBoard.set(id, localStorageAtom<ReadUpTo>(`drawroom read ${id}`, {})[0])
+  return byBoard.get(id)!
+}
+
+/** A worker's messages are in its agent's conversation. */
+export const leadOf = (name: string): string => name.split('/')[0]!
+
+/** A flow shows its steps' results on the canvas. */
+export function withoutFlowSteps(messages: Message[]): Message[] {
+  const steps = new Set(idsOf(messages.filter(({ kind }) => kind === 'flowStep')))
+  return messages.filter(({ id, replyTo = '' }) => !steps.has(id) && !steps.has(replyTo))
+}
+
+/** What agents have said to people that has not been shown here, newest first. */
+export function useUnread(): Message[] {
+  const readUpTo = useValue(useReadUpTo())
+  return withoutFlowSteps(useBoardQuery('messages', 'listMessages').data?.messages ?? []).filter(
+    ({ from, fromKind, to = PEOPLE, at }) =>
+      fromKind === 'agent' && to === PEOPLE && at > (readUpTo[`@${from}`] ?? ''),
+  )
+}
+
+/** Marks what arrives in the open conversation as read, and announces what arrives in any other by a toast. */
+export function useMessageToasts(): void {
+  const editor = useEditor()
+  const { board } = useBoard()
+  const { addToast } = useToasts()
+  const readUpTo = useReadUpTo()
+  const unread = useUnread()
+  const latest = useBoardQuery('messages', 'listMessages').data?.messages
+  const agents = useAgents().data?.agents
+  const shown = useValue(
+    'shown conversation',
+    () =>
+      agents && openTab.get() === 'Agents' && agentsView.get() === 'conversation'
+        ? currentOf(agents, chosenAgent.get())
+        : undefined,
+    [agents],
+  )
+  /** What was there when the page loaded gets no toast. */
+  const announcedUpTo = useRef<string>(undefined)
+
+  useEffect(() => {
+    if (!latest) return
+    const since = announcedUpTo.current
+    announcedUpTo.current = latest[0]?.at ?? ''
+    for (const [from, [{ at, text }]] of Map.groupBy(unread, (message) => message.from) as Map<
+      string,
+      [Message]
+    >) {
+      if (shown === '' || shown === from || shown === leadOf(from))
+        readUpTo.update((all) => ({ ...all, [`@${from}`]: at }))
+      else if (since !== undefined && at > since)
+        void withShapeNames(editor, board.id, clip(text, 160)).then((description) =>
+          addToast({
+            id: `message ${from}`,
+            title: from,
+            description,
+            actions: [{ type: 'normal', label: 'Open', onClick: () => showConversation(leadOf(from)) }],
+          }),
+        )
+    }
+  })
+}
