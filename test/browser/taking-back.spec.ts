@@ -87,6 +87,7 @@ test('what was set on a board can be cleared or removed from its panel', async (
     await board.draw({ shapes: [{ id: 'api', text: 'API' }] })
     await press(panel, 'End')
     await expect(panel.getByRole('button', { name: 'Stop Claude' })).toHaveCount(0)
+    await call('scene')
   })
 
   await test.step('a fairy, its personality and its outside server', async () => {
