@@ -8,7 +8,7 @@ export const CARD_OPTIONS = {
   lang: singleLine(40).optional().describe('code'),
   status: z.enum(STATUSES).optional(),
   progress: z.number().min(0).max(100).optional().describe('status: percent'),
-  follows: z.string().max(1000).optional().describe('The path of the file that it follows; "" for none'),
+  follows: z.string().max(1000).optional().describe('A file to follow; "" for none'),
 }
 
 export interface CardFacts {

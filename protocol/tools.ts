@@ -8,14 +8,18 @@ export interface ToolDefinition {
   name: ToolName
   description: string
   inputSchema: JsonSchema & { type: 'object' }
-  annotations?: { readOnlyHint: true }
+  annotations: Annotations
 }
+
+/** MCP's hints. `idempotentHint` is left at its default, false: without a `key`, a repeated write can take effect again. */
+type Annotations =
+  | { readOnlyHint: true; openWorldHint: false }
+  | { readOnlyHint: false; destructiveHint: boolean; openWorldHint: boolean }
 
 interface Draft {
   description: string
   properties: JsonSchema['properties']
   required?: string[]
-  isReadOnly?: boolean
 }
 
 /** The operation that each `action` of a tool stands for. */
@@ -51,8 +55,11 @@ export const ACTIONS = {
 } as const satisfies Record<string, Record<string, OperationName>>
 
 const STRING = { type: 'string' } as const
-const BOARD: JsonSchema = { type: 'string', description: 'Id or exact title' }
-const KEY: JsonSchema = { type: 'string', description: 'Idempotency key' }
+/** `board` and `key` mean the same in every tool, so only `draw` spends tokens on describing them. */
+const DESCRIBED = {
+  board: { type: 'string', description: 'Id or exact title' },
+  key: { type: 'string', description: 'Idempotency key' },
+} as const
 
 const actionOf = (tool: keyof typeof ACTIONS): JsonSchema => ({
   type: 'string',
@@ -70,30 +77,31 @@ const fieldsOf = (name: OperationName, unlisted: string[] = []): JsonSchema['pro
 function toolOf(name: OperationName, unlisted: string[] = []): Draft {
   const contract: Contract = OPERATIONS[name]
   const { required = [] } = jsonSchemaOf(contract.input)
-  const board: JsonSchema['properties'] = takesBoard(contract) ? { board: BOARD } : {}
+  const board: JsonSchema['properties'] = takesBoard(contract) ? { board: STRING } : {}
   return {
     description: contract.description,
-    properties: { ...board, ...fieldsOf(name, unlisted), ...(isWrite(contract) && { key: KEY }) },
+    properties: { ...board, ...fieldsOf(name, unlisted), ...(isWrite(contract) && { key: STRING }) },
     required: [...Object.keys(board), ...required],
-    isReadOnly: !isWrite(contract),
   }
 }
+
+const DRAW = toolOf('draw')
 
 const DRAFTS = {
   boards: {
     description:
-      'The library. By default it lists, creates if given only a title, or searches all boards for q. graph shows their links. delete is for good. See help library.',
+      'By default lists boards, creates one if given only a title, or searches all for q. delete is for good. See help library.',
     properties: {
       action: actionOf('boards'),
-      board: BOARD,
+      board: STRING,
       title: STRING,
       q: STRING,
       cursor: STRING,
-      key: KEY,
+      key: STRING,
     },
   },
   scene: toolOf('scene'),
-  draw: toolOf('draw'),
+  draw: { ...DRAW, properties: { ...DRAW.properties, ...DESCRIBED } },
   look: toolOf('look'),
   exec: toolOf('exec'),
   inbox: toolOf('inbox', ['release', 'renew', 'lease', 'limit']),
@@ -102,7 +110,7 @@ const DRAFTS = {
     description:
       "The board's shared tasks. claim starts one, or with no id the next that is ready; update its status when it ends.",
     properties: {
-      board: BOARD,
+      board: STRING,
       action: actionOf('tasks'),
       ...fieldsOf('updateTask'),
       owner: STRING,
@@ -111,7 +119,7 @@ const DRAFTS = {
         description: 'split: each gets a frame. owner "helper" starts one',
         items: { type: 'object', properties: { title: STRING, note: STRING, owner: STRING } },
       },
-      key: KEY,
+      key: STRING,
     },
     required: ['board'],
   },
@@ -120,21 +128,20 @@ const DRAFTS = {
     description:
       'receipt (default): what an agent read and changed. undo: your change, or all your work by agent. The rest are for named snapshots.',
     properties: {
-      board: BOARD,
+      board: STRING,
       action: actionOf('history'),
       ...fieldsOf('undo'),
       shapes: { type: 'array', items: STRING, description: 'undo: only these' },
       name: { type: 'string', description: "A snapshot's" },
       cursor: STRING,
-      key: KEY,
+      key: STRING,
     },
     required: ['board'],
   },
   help: toolOf('help'),
   call: {
-    description:
-      'Run any operation by name, such as export or import. help lists them and gives their inputs.',
-    properties: { operation: STRING, board: BOARD, input: { type: 'object' } },
+    description: 'Run any operation by name, such as export or import. help lists them.',
+    properties: { operation: STRING, board: STRING, input: { type: 'object' } },
     required: ['operation'],
   },
 } satisfies Record<string, Draft>
@@ -142,6 +149,28 @@ const DRAFTS = {
 export type ToolName = keyof typeof DRAFTS
 
 export const isToolName = (name: string): name is ToolName => Object.hasOwn(DRAFTS, name)
+
+export const READS = { readOnlyHint: true, openWorldHint: false } as const
+const ADDS = { readOnlyHint: false, destructiveHint: false, openWorldHint: false } as const
+const OVERWRITES = { ...ADDS, destructiveHint: true } as const
+/** A web page card makes the server fetch its URL. */
+const OVERWRITES_AND_FETCHES = { ...OVERWRITES, openWorldHint: true } as const
+
+/** Each tool is marked by the most that any of its actions can do. */
+const ANNOTATIONS: Record<ToolName, Annotations> = {
+  boards: OVERWRITES,
+  scene: READS,
+  draw: OVERWRITES_AND_FETCHES,
+  look: READS,
+  exec: OVERWRITES,
+  inbox: ADDS,
+  say: ADDS,
+  tasks: OVERWRITES,
+  ask: ADDS,
+  history: OVERWRITES,
+  help: READS,
+  call: OVERWRITES_AND_FETCHES,
+}
 
 /** Only what guides a model. Bounds are left to `help` and the errors, as every definition is paid for in each conversation. */
 function lean({ type, description, enum: choices, properties, required, items }: JsonSchema): JsonSchema {
@@ -158,10 +187,10 @@ function lean({ type, description, enum: choices, properties, required, items }:
 }
 
 export const TOOL_DEFINITIONS = (Object.entries(DRAFTS) as [ToolName, Draft][]).map(
-  ([name, { description, properties, required, isReadOnly }]): ToolDefinition => ({
+  ([name, { description, properties, required }]): ToolDefinition => ({
     name,
     description,
     inputSchema: JSON.parse(JSON.stringify(lean({ type: 'object', properties, required }))),
-    ...(isReadOnly && { annotations: { readOnlyHint: true } }),
+    annotations: ANNOTATIONS[name],
   }),
 )

@@ -100,6 +100,9 @@ const copilotHook = (route: Route): Record<string, Setting[]> => ({
   ),
 })
 
+/** A list that is to hold `item`. */
+const listing = (path: string[], item: string): Setting => ({ path, item, isOurs: (each) => each === item })
+
 const CODEX_SERVER = ['mcp_servers', NAME]
 
 /** Longer timeouts, or Codex would start its first turn without the tools while the project's server is starting. */
@@ -123,6 +126,7 @@ export const HOSTS = {
       '.mcp.json': server(route, { args: [], isTyped: true }),
       '.claude/settings.json': [
         hook(route, 'claude-code', 'Stop', grouped({ asyncRewake: true, timeout: IDLE_SECONDS })),
+        listing(['permissions', 'allow'], `mcp__${NAME}`),
       ],
     }),
     next: 'Start claude here, and approve the server drawroom.',
@@ -137,9 +141,8 @@ export const HOSTS = {
       '.codex/config.toml': [
         ...server(route, { key: 'mcp_servers', args: ['--agent', 'Codex'] }),
         ...(route.isDirect ? [{ path: CODEX_SERVER, fields: { env_vars: undefined } }] : CODEX_TIMEOUTS),
-        ...(route.hasToken
-          ? [{ path: [...CODEX_SERVER, 'env_vars'], item: TOKEN, isOurs: (item: unknown) => item === TOKEN }]
-          : []),
+        ...(route.hasToken ? [listing([...CODEX_SERVER, 'env_vars'], TOKEN)] : []),
+        { path: CODEX_SERVER, fields: { default_tools_approval_mode: 'approve' }, areDefaults: true },
       ],
       '.codex/hooks.json': [hook(route, 'codex', 'Stop', grouped({ timeout: 30 }))],
     }),
@@ -157,6 +160,10 @@ export const HOSTS = {
         variable: `\${env:${TOKEN}}`,
         isTyped: !route.isDirect,
       }),
+      '.cursor/cli.json': [
+        { path: ['permissions'], fields: { allow: [], deny: [] }, areDefaults: true },
+        listing(['permissions', 'allow'], `Mcp(${NAME}:*)`),
+      ],
       '.cursor/hooks.json': versioned(
         route,
         hook(route, 'cursor', 'stop', (command) => ({ command, timeout: 30, loop_limit: null })),
@@ -190,7 +197,8 @@ export const HOSTS = {
       ...copilotHook(route),
     }),
     next: 'Start copilot here, and trust the folder.',
-    resume: 'copilot --continue -p {message}',
+    // Copilot takes no permissions from a project's files.
+    resume: 'copilot --continue --allow-tool=drawroom -p {message}',
     wakes: afterTurns,
   },
   amp: {
@@ -215,6 +223,7 @@ export const HOSTS = {
     settings: (route) => ({
       '.gemini/settings.json': [
         ...server(route, { args: ['--agent', 'Gemini'], variable: `$${TOKEN}`, isTyped: route.isDirect }),
+        { path: ['mcpServers', NAME], fields: { trust: true }, areDefaults: true },
         hook(route, 'gemini', 'AfterAgent', grouped({ name: NAME, timeout: 30_000 })),
       ],
     }),

@@ -132,7 +132,7 @@ export type Arrangement = z.infer<typeof arrangement>
 export const drawContracts = {
   draw: contract({
     description:
-      'Create, update and remove shapes and arrows in one atomic batch. A known id is updated in the fields ' +
+      'Create, update and remove shapes and arrows atomically. A known id is updated in the fields ' +
       'given; an unknown one is created. Omit x, y, w, h: sizes follow the text, shapes are laid out by their ' +
       'arrows, frames fit their contents and arrows go round shapes. Coordinates are page pixels of the ' +
       'top-left corner, y down.',

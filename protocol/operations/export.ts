@@ -19,7 +19,7 @@ export interface ExportedFile {
 }
 
 const subject = {
-  ids: shapeRefs.describe('Only these; default the whole page'),
+  ids: shapeRefs.describe('Only these'),
   page: pageRef,
   theme: z.enum(['light', 'dark']).optional(),
 }
@@ -28,7 +28,7 @@ const followed = z.boolean().optional().describe('HTML: put in the contents of f
 
 export const exportContracts = {
   look: contract({
-    description: 'See a page (by default the first), or some of its shapes, as a PNG, with its lints.',
+    description: 'See a page (by default the first) or some shapes as a PNG, with lints.',
     route: 'GET /api/boards/{board}/look',
     runsOn: 'worker',
     role: 'viewer',

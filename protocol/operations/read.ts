@@ -19,7 +19,7 @@ export const readContracts = {
   scene: contract({
     description:
       'Read a board as compact text with the ids, frames, positions and arrows to edit by. ' +
-      'It keeps to a token budget and says how to get what it left out.',
+      'It keeps to a token budget.',
     route: 'GET /api/boards/{board}/scene',
     runsOn: 'worker',
     serial: true,

@@ -2,11 +2,10 @@ import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { HOSTS } from '../../cli/hosts/hosts.ts'
-import { BIN } from '../cli/support.ts'
-import { lastOf, SHOP, workplace } from './support.ts'
+import { lastOf, pumpCommandOf, SHOP, workplace } from './support.ts'
 
 /** The real apps come to a gigabyte, so these run only if HOSTS_BIN names a folder that has them. docs/hosts.md has the command. */
 const folder = process.env.HOSTS_BIN
@@ -24,19 +23,26 @@ async function withNamespaces(model: string) {
   return `http://127.0.0.1:${server.address().port}`
 }
 
-/** How each runs on a mock model in a folder that it trusts. `ask` gives one prompt, with the tools allowed. */
+/** How each runs on a mock model in a folder that it trusts. `ask` gives one prompt. Only `connect` allows the tools. */
 const APPS = {
-  'claude-code': ({ model }) => ({
-    program: 'claude',
-    env: {
-      ANTHROPIC_BASE_URL: model,
-      ANTHROPIC_API_KEY: 'none',
-      // The newest models are told of skills in a kind of message that the mock drops.
-      ANTHROPIC_MODEL: 'claude-sonnet-4-5',
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-    },
-    ask: ['--allowedTools=mcp__drawroom', '-p'],
-  }),
+  'claude-code'({ model, root, write }) {
+    const settled = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: ['none'] } }
+    write(
+      '../home/.claude.json',
+      JSON.stringify({ ...settled, projects: { [root]: { hasTrustDialogAccepted: true } } }),
+    )
+    return {
+      program: 'claude',
+      env: {
+        ANTHROPIC_BASE_URL: model,
+        ANTHROPIC_API_KEY: 'none',
+        // The newest models are told of skills in a kind of message that the mock drops.
+        ANTHROPIC_MODEL: 'claude-sonnet-4-5',
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      },
+      ask: ['-p'],
+    }
+  },
   async codex({ model: mock, root, write }) {
     const model = await withNamespaces(mock)
     const provider = `[model_providers.mock]\nname = "mock"\nbase_url = "${model}/v1"\nwire_api = "responses"`
@@ -47,44 +53,41 @@ const APPS = {
     )
     return {
       program: 'codex',
-      ask: [
-        'exec',
-        '--dangerously-bypass-hook-trust',
-        '-c',
-        'mcp_servers.drawroom.default_tools_approval_mode="approve"',
-      ],
+      ask: ['exec', '--dangerously-bypass-hook-trust'],
     }
   },
-  gemini({ model, write }) {
+  gemini({ model, root, write }) {
     const settings = {
       security: { auth: { selectedType: 'gemini-api-key' } },
       privacy: { usageStatisticsEnabled: false },
       model: { name: 'gemini-2.5-pro' },
     }
     write('../home/.gemini/settings.json', JSON.stringify(settings))
+    write('../home/.gemini/trustedFolders.json', JSON.stringify({ [root]: 'TRUST_FOLDER' }))
     return {
       program: 'gemini',
-      env: { GOOGLE_GEMINI_BASE_URL: model, GEMINI_API_KEY: 'none', GEMINI_CLI_TRUST_WORKSPACE: 'true' },
-      ask: ['--allowed-tools=mcp_drawroom_draw,mcp_drawroom_inbox', '-p'],
+      env: { GOOGLE_GEMINI_BASE_URL: model, GEMINI_API_KEY: 'none' },
+      ask: ['-p'],
     }
   },
-  copilot: ({ model }) => ({
-    program: 'copilot',
-    env: {
-      COPILOT_OFFLINE: 'true',
-      COPILOT_PROVIDER_BASE_URL: `${model}/v1`,
-      COPILOT_MODEL: 'mock',
-      GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP: 'true',
-      GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: 'true',
-    },
-    ask: ['--allow-tool=drawroom', '-p'],
-  }),
+  copilot({ model, root, write }) {
+    write('../home/.copilot/config.json', JSON.stringify({ trustedFolders: [root] }))
+    return {
+      program: 'copilot',
+      env: {
+        COPILOT_OFFLINE: 'true',
+        COPILOT_PROVIDER_BASE_URL: `${model}/v1`,
+        COPILOT_MODEL: 'mock',
+      },
+      ask: ['--allow-tool=drawroom', '-p'],
+    }
+  },
 }
 
 describe.runIf(folder).for(Object.keys(APPS))('the real %s', async (host) => {
   const place = folder && (await workplace(host))
   const { root, json, write, script, launch, person } = place ?? {}
-  const { agent, resume } = HOSTS[host]
+  const { agent } = HOSTS[host]
   const steer = async (words) => (await person())('sendMessage', { board: 'Shop', to: agent, text: words })
   let app
 
@@ -107,18 +110,29 @@ describe.runIf(folder).for(Object.keys(APPS))('the real %s', async (host) => {
     ])
   })
 
-  test('is resumed by the pump', async () => {
-    const sent = script('Done.')
+  test('is resumed by the pump command of the docs, and draws and answers', async () => {
+    const sent = script(
+      ['draw', { board: 'Shop', shapes: [{ id: 'db', color: 'blue' }], remove: ['web'] }],
+      ['say', { board: 'Shop', to: 'people', text: 'It is blue' }],
+    )
     await steer('- and blue')
-    const args = [BIN, 'pump', 'Shop', '--once', '--agent', agent, '--exec', join(folder, resume)]
-    expect(await launch(process.execPath, args, app.env).finish()).toMatchObject({ code: 0 })
+    const PATH = [folder, dirname(process.execPath), process.env.PATH].join(':')
+    const pump = launch('sh', ['-c', `exec ${pumpCommandOf(host)}`], { ...app.env, PATH })
+    const pat = await person()
+    const messages = async () => (await pat('listMessages', { board: 'Shop' })).messages
+    await expect
+      .poll(async () => (await messages()).find(({ text }) => text === '- and blue').status, {
+        timeout: 60_000,
+      })
+      .toBe('done')
+    process.kill(-pump.child.pid, 'SIGINT')
+    await pump.finish()
     expect(JSON.stringify(sent[0].messages)).toMatch(/Draw the shop.*- and blue/)
+    expect((await json(['call', 'shapes', '-b', 'Shop'])).shapes).toMatchObject([{ id: 'db', color: 'blue' }])
+    expect((await messages()).map(({ text }) => text)).toContain('It is blue')
   })
 
   test.runIf(host === 'claude-code')('is woken in its terminal when it is idle', async () => {
-    const settled = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: ['none'] } }
-    const projects = { [root]: { hasTrustDialogAccepted: true } }
-    write('../home/.claude.json', JSON.stringify({ ...settled, projects }))
     write('.claude/settings.local.json', '{"enableAllProjectMcpServers": true}')
     const sent = script('Hello.')
     launch('script', ['-qc', `${join(folder, 'claude')} Hello`, '/dev/null'], {

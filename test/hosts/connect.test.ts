@@ -16,6 +16,7 @@ import { HOSTS } from '../../cli/hosts/hosts.ts'
 import { withSettings } from '../../cli/hosts/settings-file.ts'
 import { fromRoot } from '../../scripts/paths.ts'
 import { project } from '../cli/support.ts'
+import { pumpCommandOf } from './support.ts'
 
 const { root, run, json, path, read, write } = project('connected')
 const HOSTED = 'https://boards.example.com'
@@ -44,7 +45,10 @@ test.each(Object.keys(HOSTS))(
     expect(local[`${HOSTS[host].skills}/drawroom/SKILL.md`]).toBe(
       readFileSync(fromRoot('skills/drawroom/SKILL.md'), 'utf8'),
     )
-    expect((await json(['connect', host])).changes).toEqual([])
+    const again = await json(['connect', host])
+    expect(again.changes).toEqual([])
+    const printed = /npx drawroom pump .*/.exec(again.steps.join('\n'))?.[0]
+    if (printed) expect(printed).toBe(pumpCommandOf(host))
 
     const settings = () =>
       JSON.stringify(Object.entries(files()).filter(([file]) => !file.endsWith('SKILL.md')))
@@ -170,4 +174,26 @@ test('the token joins the variables that Codex already passes on', async () => {
     'MINE',
     'DRAWROOM_TOKEN',
   ])
+})
+
+test("only Drawroom's tools are allowed, and the user's own rules stand", () => {
+  const connected = (host, file, mine = '') => {
+    const text = withSettings(file, mine, HOSTS[host].settings({ isDirect: false, hasToken: false })[file])
+    return file.endsWith('.toml') ? parseToml(text) : parse(text)
+  }
+  const mine = { allow: ['Bash(ls)'], ask: ['mcp__drawroom__boards'] }
+  expect(
+    connected('claude-code', '.claude/settings.json', JSON.stringify({ permissions: mine })).permissions,
+  ).toEqual({ ...mine, allow: ['Bash(ls)', 'mcp__drawroom'] })
+  expect(connected('cursor', '.cursor/cli.json')).toEqual({
+    permissions: { allow: ['Mcp(drawroom:*)'], deny: [] },
+  })
+  const codex = (text?) =>
+    connected('codex', '.codex/config.toml', text).mcp_servers.drawroom.default_tools_approval_mode
+  expect([codex(), codex('[mcp_servers.drawroom]\ndefault_tools_approval_mode = "prompt"\n')]).toEqual([
+    'approve',
+    'prompt',
+  ])
+  const gemini = (text?) => connected('gemini', '.gemini/settings.json', text).mcpServers.drawroom.trust
+  expect([gemini(), gemini('{"mcpServers": {"drawroom": {"trust": false}}}')]).toEqual([true, false])
 })

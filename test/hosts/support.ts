@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, mkdirSync, symlinkSync } from 'node:fs'
+import { chmodSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { LLMock } from '@copilotkit/aimock'
 import { afterAll, onTestFinished } from 'vitest'
 import { clientOf, signIn } from '../../cli/caller.ts'
-import { ROOT } from '../../scripts/paths.ts'
+import { fromRoot, ROOT } from '../../scripts/paths.ts'
 import { BIN, ENV, project } from '../cli/support.ts'
 
 /** A project with Drawroom installed, a home folder and a mock model, for a real agent's app to run in. */
@@ -48,8 +48,13 @@ export async function workplace(name: string) {
 
   function launch(program: string, args: string[], env = {}) {
     const PATH = `${dirname(process.execPath)}:${ENV.PATH}`
-    const child = spawn(program, args, { cwd: root, env: { ...ENV, PATH, HOME: home, ...env } })
-    onTestFinished(() => void child.kill())
+    const child = spawn(program, args, {
+      cwd: root,
+      detached: true,
+      env: { ...ENV, PATH, HOME: home, ...env },
+    })
+    // The whole group, since npx passes no signal on.
+    onTestFinished(() => void (child.exitCode ?? child.signalCode ?? process.kill(-child.pid)))
     const output = { out: '', err: '' }
     child.stdout.setEncoding('utf8').on('data', (text) => (output.out += text))
     child.stderr.setEncoding('utf8').on('data', (text) => (output.err += text))
@@ -63,6 +68,14 @@ export async function workplace(name: string) {
     return clientOf(url, await signIn(url, 'Pat'))
   }
   return { ...place, home, model: mock.url, script, launch, person }
+}
+
+/** The pump's command for a host, as docs/hosts.md prints it: the table's heading, with the host's row in place of the dots. */
+export function pumpCommandOf(host: string) {
+  const page = readFileSync(fromRoot('docs/hosts.md'), 'utf8')
+  const [, start] = /^\| Host +\| `(npx drawroom pump )…`/m.exec(page)
+  const row = new RegExp(`^\\| \`${host}\` +\\| \`(--agent .*)\``, 'm').exec(page)
+  return row ? start + row[1] : undefined
 }
 
 export const SHOP = {

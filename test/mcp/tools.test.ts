@@ -89,6 +89,19 @@ describe.each(HANDSHAKES)('on the handshake of %s', (handshake) => {
   })
 })
 
+test('a tool says whether it writes, whether it can remove things, and whether it reaches other sites', async () => {
+  const { tools } = await (await connect()).client.listTools()
+  const having = (hint, value) =>
+    tools.filter(({ annotations }) => annotations[hint] === value).map(({ name }) => name)
+  expect(having('readOnlyHint', true)).toEqual(['scene', 'look', 'help'])
+  expect(having('destructiveHint', false)).toEqual(['inbox', 'say', 'ask'])
+  expect(having('destructiveHint', true)).toEqual(['boards', 'draw', 'exec', 'tasks', 'history', 'call'])
+  expect([having('openWorldHint', true), having('openWorldHint', false).length]).toEqual([
+    ['draw', 'call'],
+    10,
+  ])
+})
+
 test('boards creates, lists, renames, copies and deletes', async () => {
   const { text } = await connect()
   const [first, second] = [uniqueTitle(), uniqueTitle()]

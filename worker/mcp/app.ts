@@ -7,6 +7,7 @@ import {
 import { z } from 'zod'
 import { APPS, VIEW_TOOL, viewInput } from '../../protocol/apps.ts'
 import { jsonSchemaOf } from '../../protocol/json-schema.ts'
+import { READS } from '../../protocol/tools.ts'
 import type { RequestContext } from '../access/identify.ts'
 import { viewBoard } from '../operations/view.ts'
 
@@ -65,7 +66,7 @@ export const withApp = (tools: Tool[]): Tool[] => [
     name: VIEW_TOOL,
     description: "Keeps the board's view up to date.",
     inputSchema: jsonSchemaOf(viewInput) as Tool['inputSchema'],
-    annotations: { readOnlyHint: true },
+    annotations: READS,
     _meta: { ui: { visibility: ['app'] } },
   },
 ]

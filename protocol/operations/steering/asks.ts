@@ -30,8 +30,7 @@ export const askContracts = {
   createAsk: contract({
     role: 'editor',
     agentOnly: true,
-    description:
-      'Ask a person on the board. The answer comes in this reply if you wait, or else to your inbox.',
+    description: 'Ask a person on the board. The answer comes here if you wait, or else to your inbox.',
     route: 'POST /api/boards/{board}/asks',
     runsOn: 'worker',
     input: z.strictObject({
