@@ -11,6 +11,18 @@ import type { Drawing } from './formats/read-tldr.ts'
 import type { PictureRequest } from './render/render-svg.tsx'
 import type { ScriptRun } from './script/run-script.ts'
 
+export interface CompactSvg {
+  svg: string
+  /** The style element of its fonts, which is not in `svg`. */
+  style: string
+}
+
+export interface CompactPng {
+  bytes: Uint8Array
+  /** The scale that it came to. */
+  scale: number
+}
+
 /** What the studio does for the worker. It keeps nothing between calls. */
 export interface StudioApi {
   draw(request: DrawRequest, copy: BoardCopy): Promise<Outcome<DrawnOnCopy | { lacks: TLPageId }>>
@@ -24,4 +36,7 @@ export interface StudioApi {
   svg(request: PictureRequest): Promise<Outcome<string>>
   /** `scale` is pixels per page pixel. */
   png(request: PictureRequest, scale: number): Promise<Outcome<Uint8Array<ArrayBuffer>>>
+  compactSvg(request: PictureRequest): Promise<Outcome<CompactSvg>>
+  /** Never refuses a picture for its size: it gives up colours, and then pixels, to keep to `mostBytes`. */
+  compactPng(request: PictureRequest, scale: number, mostBytes: number): Promise<Outcome<CompactPng>>
 }

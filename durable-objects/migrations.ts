@@ -8,7 +8,8 @@ import board7 from '../migrations/board/0007_library.sql'
 import board8 from '../migrations/board/0008_task_briefs.sql'
 import board9 from '../migrations/board/0009_guests.sql'
 import board10 from '../migrations/board/0010_message_kinds.sql'
-import board11 from '../migrations/board/0011_stops_and_wording.sql'
+import board11 from '../migrations/board/0011_retries_and_sign_ins.sql'
+import board12 from '../migrations/board/0012_stops_and_wording.sql'
 import fairy1 from '../migrations/fairy/0001_fairy.sql'
 import workspace1 from '../migrations/workspace/0001_workspace.sql'
 import workspace2 from '../migrations/workspace/0002_library.sql'
@@ -16,7 +17,7 @@ import workspace3 from '../migrations/workspace/0003_guests_and_restores.sql'
 
 /** By kind of object, in order. One that has been released never changes. */
 export const MIGRATIONS = {
-  board: [board1, board2, board3, board4, board5, board6, board7, board8, board9, board10, board11],
+  board: [board1, board2, board3, board4, board5, board6, board7, board8, board9, board10, board11, board12],
   workspace: [workspace1, workspace2, workspace3],
   fairy: [fairy1],
 }

@@ -14,7 +14,7 @@ export const viewInput = z.strictObject({
   page: z.string().optional(),
   theme: z.enum(['light', 'dark']).default('light'),
   seen: z.string().optional().describe('A version. The call waits for another'),
-  fonts: z.string().optional().describe('The key of the fonts that the view has'),
+  fonts: z.string().max(64).optional().describe('The key of the fonts that the view has'),
   wait: z.number().min(0).default(20).describe('Seconds'),
 })
 
@@ -29,7 +29,7 @@ export interface ViewedShape extends Area {
   id: string
   type: string
   label: string
-  /** All of its text, if that is a label. */
+  /** All of its text, if that is a label, and the page's texts fit in a result. */
   text?: string
   /** An arrow's course. */
   path?: { x: number; y: number }[]
@@ -45,6 +45,8 @@ export interface BoardView {
   page: string
   /** From back to front. */
   shapes: ViewedShape[]
+  /** How many more shapes are in the picture, which did not fit in the list. */
+  unlisted: number
   pins: { id: string; label: string; reason?: string }[]
   bounds: Area
   /** The page, without the style element of its fonts. */

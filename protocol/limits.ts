@@ -23,8 +23,12 @@ export const LIMITS = {
   boardBytes: BOARD_BYTES,
   /** All the images that one picture or `.tldr` file embeds. */
   embeddedBytes: EMBEDDED_BYTES,
-  /** The picture of a page in a chat. */
-  viewBytes: 8 * MB,
+  /** The PNG of `look`. In base64, and with its text, it stays under the 1 MB that hosts take. */
+  lookBytes: 640 * KB,
+  /** A tool's result, as JSON, for a host that shows MCP Apps. Claude's take about 150,000. */
+  chatResultLength: 140_000,
+  /** In this time, the same Mermaid text from the same agent, with no name, is one diagram. */
+  diagramRetrySeconds: 60,
   batchShapes: 4000,
   pageShapes: PAGE_SHAPES,
   /** Connected shapes that one automatic layout takes. */

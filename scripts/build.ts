@@ -79,7 +79,13 @@ const TARGETS: Record<string, Target> = {
   },
   fonts: {
     folder: 'dist/client/fonts',
-    inputs: ['package-lock.json', 'scripts/fonts.ts', 'protocol/fonts.ts', 'canvas/text/font-files.ts'],
+    inputs: [
+      'package-lock.json',
+      'scripts/fonts.ts',
+      'scripts/subset-font.ts',
+      'protocol/fonts.ts',
+      'canvas/text/font-files.ts',
+    ],
     build: async (folder) => (await import('./fonts.ts')).buildFonts(folder),
   },
 }

@@ -1,9 +1,17 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import decompress from 'woff2-encoder/decompress'
-import { EMOJI_INDEX, emojiFile, FALLBACK_INDEX, type Slice } from '../canvas/text/font-files.ts'
+import { compress, decompress } from 'woff2-encoder'
+import {
+  EMOJI_INDEX,
+  emojiFile,
+  FALLBACK_INDEX,
+  LATIN,
+  latinFile,
+  type Slice,
+} from '../canvas/text/font-files.ts'
 import { FALLBACK_FAMILY } from '../protocol/fonts.ts'
 import { fromRoot } from './paths.ts'
+import { subsetOf } from './subset-font.ts'
 
 /** In the order that they are tried. Chinese comes before Japanese, so the characters that they share have its forms. */
 const FALLBACKS = [
@@ -29,7 +37,12 @@ export async function buildFonts(folder: string): Promise<void> {
     await writeFile(join(folder, `${name}.ttf`), await decompress(woff2))
   }
   const own = fromRoot('node_modules/@tldraw/assets/fonts')
-  for (const file of await readdir(own)) await add(join(own, file), file.replace('.woff2', ''))
+  for (const file of await readdir(own)) {
+    const name = file.replace('.woff2', '')
+    await add(join(own, file), name)
+    const latin = subsetOf(await readFile(join(folder, `${name}.ttf`)), LATIN)
+    await writeFile(join(folder, `${latinFile(name)}.woff2`), await compress(latin))
+  }
 
   const fallbacks = [
     ...(await Promise.all(FALLBACKS.map((font) => slicesOf('@fontsource-variable', font, 'wght')))),

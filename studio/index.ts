@@ -55,4 +55,12 @@ export default class Studio extends WorkerEntrypoint<{ FONTS: Fetcher }> impleme
   png(...args: Parameters<StudioApi['png']>): ReturnType<StudioApi['png']> {
     return this.#run((jobs) => jobs.png(...args))
   }
+
+  compactSvg(...args: Parameters<StudioApi['compactSvg']>): ReturnType<StudioApi['compactSvg']> {
+    return this.#run((jobs) => jobs.compactSvg(...args))
+  }
+
+  compactPng(...args: Parameters<StudioApi['compactPng']>): ReturnType<StudioApi['compactPng']> {
+    return this.#run((jobs) => jobs.compactPng(...args))
+  }
 }

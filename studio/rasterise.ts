@@ -12,7 +12,12 @@ await initWasm(wasm)
  */
 const INVISIBLE_RECT = /<rect [^<>]* opacity="0"><\/rect>/g
 
-export function rasterise({ svg, faces, bounds }: Drawing, scale: number): Uint8Array<ArrayBuffer> {
+/** The image is freed once `encode` returns. */
+export function rasterise<Result>(
+  { svg, faces, bounds }: Drawing,
+  scale: number,
+  encode: (image: ReturnType<InstanceType<typeof Resvg>['render']>) => Result,
+): Result {
   const resvg = new Resvg(svg().replace(INVISIBLE_RECT, ''), {
     fitTo: {
       mode: bounds.w >= bounds.h ? 'width' : 'height',
@@ -24,7 +29,7 @@ export function rasterise({ svg, faces, bounds }: Drawing, scale: number): Uint8
   try {
     const image = resvg.render()
     try {
-      return image.asPng() as Uint8Array<ArrayBuffer>
+      return encode(image)
     } finally {
       image.free()
     }

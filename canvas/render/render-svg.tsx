@@ -31,6 +31,8 @@ export interface PictureRequest extends Subject {
   cards: RenderContext['cards']
   /** The area to show; by default all of the shapes. */
   view?: Rect
+  /** Shapes past `pictureBytes` are drawn as placeholders, where otherwise the picture is refused. */
+  allowsPlaceholders?: boolean
 }
 
 export interface Drawing {
@@ -58,7 +60,7 @@ export function renderSvg(request: PictureRequest, fonts: FontLoader, scale?: nu
 
 async function render(
   editor: Editor,
-  { entries, theme, images, cards, view }: PictureRequest,
+  { entries, theme, images, cards, view, allowsPlaceholders }: PictureRequest,
   glyphBudget: GlyphBudget,
 ): Promise<Drawing> {
   const bounds = view ?? boundsOfPicture(entries)
@@ -92,12 +94,13 @@ async function render(
   for (const [i, entry] of entries.entries()) {
     const shape = editor.getShape(entry.id)!
     try {
-      shapes.push(markupOf(placed(editor, entry, i, await pictureOf(rendering, shape, entry))))
+      const draw = room < 0 ? placeholder : pictureOf
+      shapes.push(markupOf(placed(editor, entry, i, await draw(rendering, shape, entry))))
     } catch {
       // One shape that tldraw cannot draw must not fail the whole picture.
       shapes.push(markupOf(placed(editor, entry, i, placeholder(rendering, shape, entry))))
     }
-    if ((room -= shapes[i]!.length) < 0)
+    if ((room -= shapes[i]!.length) < 0 && !allowsPlaceholders)
       throw new Problem(
         'too_large',
         `The shapes in one picture take ${megabytes(LIMITS.pictureBytes)} to draw at most. Give some ids, or a view.`,

@@ -1,4 +1,4 @@
-/** The files that scripts/fonts.ts builds for the characters that tldraw's own fonts lack. */
+/** The files that scripts/fonts.ts builds beside tldraw's own fonts. */
 
 /** Lists the slices of the fallback fonts, in the order that they are tried. */
 export const FALLBACK_INDEX = 'fallback.json'
@@ -20,3 +20,14 @@ export const emojiKey = (emoji: string): string =>
 export const emojiFile = (key: string): string => `emoji-${(parseInt(key, 16) >> 5).toString(16)}.json`
 
 export const EMOJI_INDEX = 'emoji.json'
+
+/** One of tldraw's own fonts, cut down to `LATIN`. It is a fifth to a third of the size. */
+export const latinFile = (file: string): string => `${file}-latin`
+
+/** Latin-1, common punctuation, the euro sign and four arrows. */
+export const LATIN: Slice['ranges'] = [
+  [0, 0xff],
+  [0x200b, 0x2027],
+  [0x20ac, 0x20ac],
+  [0x2190, 0x2193],
+]

@@ -10,14 +10,19 @@ interface Props {
 
 const WORDLESS = ['group', 'line', 'pen', 'highlight', 'image', 'video', 'embed', 'bookmark']
 
-export function SelectionBar({ view: { pins, canEdit }, selected, act }: Props): ReactNode {
+export function SelectionBar({ view: { pins, canEdit, unlisted }, selected, act }: Props): ReactNode {
   const [state, setState] = useState<'idle' | 'typing' | 'returning'>('idle')
   const [only] = selected.length === 1 ? selected : []
   const shapes = selected.map(({ id }) => id)
   const arePinned = shapes.every((id) => pins.some((pin) => pin.id === id))
 
   if (selected.length === 0)
-    return <footer className="quiet">Select shapes to talk about them in the chat.</footer>
+    return (
+      <footer className="quiet">
+        Select shapes to talk about them in the chat.
+        {unlisted > 0 && ` ${count(unlisted, 'smaller shape')} can be selected only on the full board.`}
+      </footer>
+    )
   // Not a form, since the host's sandbox may forbid those.
   if (state === 'typing' && only)
     return (

@@ -38,7 +38,7 @@ export function useLiveView({ board, page, theme, isActive }: Wanted): {
       for (let seen: string | undefined; !signal.aborted; await sleep(PACE)) {
         try {
           // Prefer the id, since a title stops working once the board is renamed.
-          const { id = board, key, style } = held.current
+          const { id = board, key, style = '' } = held.current
           const args = { board: id, page, theme, seen, fonts: key }
           const { view: next } = (await callTool(VIEW_TOOL, args, signal)) as { view?: BoardView }
           if (signal.aborted) return

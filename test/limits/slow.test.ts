@@ -8,13 +8,12 @@ import { stage, texts } from '../steering/support.ts'
 import { newBoard } from '../support/board.ts'
 import { box } from '../support/geometry.ts'
 import { json, person, refusal } from '../support/http.ts'
-import { connect, HANDSHAKES } from '../support/mcp.ts'
+import { connect, HANDSHAKES, SHOWS_APPS } from '../support/mcp.ts'
 import { calling } from '../support/model.ts'
 import { pages, site } from '../support/site.ts'
 import { serveTools } from '../support/tool-server.ts'
 import { many, naming } from './support.ts'
 
-const APPS = { extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } } }
 const never = () => new Promise(() => {})
 const LONG = { timeout: 900_000, interval: 500 }
 
@@ -153,15 +152,15 @@ describe.runIf(process.env.ALL_LIMITS)('at length', LONG, () => {
     })
   })
 
-  test('a page past viewBytes is not sent to a chat, and a board past snapshotBytes has no snapshot', async () => {
+  test('a page of long texts still fits in a chat, and a board past snapshotBytes has no snapshot', async () => {
     const batch = (stem: string) => ({
       shapes: many(300, (i) => box(stem + i, 200 * i, 0, { text: 'word '.repeat(LIMITS.textLength / 5) })),
     })
     const board = await newBoard(batch('a'))
-    const { client } = await connect(HANDSHAKES[0], 'Ada', undefined, APPS)
-    expect(JSON.stringify(await client.callTool({ name: 'view', arguments: { board: board.id } }))).toMatch(
-      /MB (to draw )?at most/,
-    )
+    const { client } = await connect(HANDSHAKES[0], 'Ada', undefined, SHOWS_APPS)
+    const result = await client.callTool({ name: 'view', arguments: { board: board.id } })
+    expect(result.structuredContent.view.svg).toContain('data:image/png')
+    expect(JSON.stringify(result).length).toBeLessThan(150_000)
     for (const stem of ['b', 'c']) await board.draw(batch(stem))
     expect(await refusal(board.send('takeSnapshot', { name: 'All' }))).toMatchObject({
       status: 413,

@@ -2,15 +2,13 @@ import { describe, expect, test } from 'vitest'
 import { ownersBoard, server, tokenFor } from '../access/support.ts'
 import { newBoard } from '../support/board.ts'
 import { json, person } from '../support/http.ts'
-import { connect, HANDSHAKES } from '../support/mcp.ts'
-
-const APPS = { extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } } }
+import { connect, HANDSHAKES, SHOWS_APPS } from '../support/mcp.ts'
 
 describe.each(HANDSHAKES)('on the handshake of %s', (handshake) => {
   test('only a host with Apps hears of the view, and its model is shown the same tools', async () => {
     const [plain, withApps] = await Promise.all([
       connect(handshake),
-      connect(handshake, 'Ada', undefined, APPS),
+      connect(handshake, 'Ada', undefined, SHOWS_APPS),
     ])
     const offerTo = async ({ client }) => [
       await client.listTools(),
@@ -56,7 +54,7 @@ test('the view waits for an edit or a pin, sends its fonts once, and counts as n
 test("the view has its token's access: one board, to read, until it is revoked", async () => {
   const [own, other] = await Promise.all([ownersBoard(), ownersBoard()])
   const { id, headers } = await tokenFor({ role: 'viewer', board: own.id })
-  const { call } = await connect(undefined, '', { origin: server.origin, headers }, APPS)
+  const { call } = await connect(undefined, '', { origin: server.origin, headers }, SHOWS_APPS)
   const { view } = (await call('view', { board: own.title })).structuredContent
   expect(view).toMatchObject({ id: own.id, canEdit: false })
   expect((await call('view', { board: other.id })).text).toMatch(/^Error \(not_found\)/)

@@ -1,15 +1,35 @@
 import { expect, test } from 'vitest'
 import { recordIdOf } from '../../protocol/shape-names.ts'
 import { newBoard } from '../support/board.ts'
-import { person } from '../support/http.ts'
+import { agent, person } from '../support/http.ts'
 import { expectSound } from '../support/soundness.ts'
 import { drawn, SAMPLES, textsOf } from './support.ts'
 
-test('a diagram with no name is a new one each time, and the reply names it', async () => {
+test("a diagram with no name is a new one, unless it repeats the agent's own of the last minute", async () => {
   const board = await newBoard()
   const mermaid = 'flowchart LR\na --> b'
-  expect((await board.draw({ mermaid })).diagrams).toEqual(['d1'])
-  expect(await board.draw({ mermaid })).toMatchObject({ diagrams: ['d2'], updated: [], lints: [] })
+  const nameFrom = async (caller, input = {}) => (await caller.draw({ mermaid, ...input })).diagrams.join()
+  expect(await Promise.all([nameFrom(board), nameFrom(board)])).toEqual(['d1', 'd1'])
+  await board.evict()
+  expect(await board.draw({ mermaid })).toMatchObject({ diagrams: ['d1'], created: [], lints: [] })
+  expect(Object.keys(await board.shapes())).toEqual(['d1.a', 'd1.b'])
+
+  const pat = board.as(await person('Pat'))
+  expect([
+    await nameFrom(board.as(agent('Bo'))),
+    await nameFrom(pat),
+    await nameFrom(pat),
+    await nameFrom(board, { page: 'Other' }),
+  ]).toEqual(['d2', 'd3', 'd4', 'd5'])
+  await board.sql('UPDATE unnamed_diagrams SET at = at - 60000')
+  expect(await nameFrom(board)).toBe('d6')
+  await pat.draw({ mermaid: 'flowchart LR\na --> c', diagram: 'd6' })
+  expect(await nameFrom(board)).toBe('d7')
+})
+
+test('a repeated diagram that becomes a card is one card', async () => {
+  const pie = { mermaid: 'pie\n"a": 1' }
+  expect(Object.keys(await (await newBoard(pie, pie)).shapes())).toEqual(['d1'])
 })
 
 test("a revision keeps places and a person's additions, and removes what is gone", async () => {

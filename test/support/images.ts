@@ -1,4 +1,4 @@
-import { decode, encode } from 'fast-png'
+import { convertIndexedToRgb, decode, encode } from 'fast-png'
 
 type Rgb = [number, number, number]
 
@@ -13,7 +13,10 @@ export const pngOf = (width: number, height: number, color = MAGENTA) =>
 export const dataUrlOf = (png: Buffer) => `data:image/png;base64,${png.toString('base64')}`
 
 export function pictureOf(png: Uint8Array) {
-  const { width, height, channels, data } = decode(png)
+  const { width, height, palette, ...image } = decode(png)
+  const [channels, data] = palette
+    ? [3, convertIndexedToRgb({ width, height, palette, ...image })]
+    : [image.channels, image.data]
   const at = (x: number, y: number) => {
     const start = (Math.floor(y) * width + Math.floor(x)) * channels
     return [...data.subarray(start, start + 3)]

@@ -6,6 +6,11 @@ import { origin } from './server.ts'
 
 export const HANDSHAKES = ['2025-11-25', '2026-07-28'] as const
 
+/** The capabilities of a host that shows MCP Apps. */
+export const SHOWS_APPS = {
+  extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } },
+}
+
 /** The official client for a handshake, connected as a named agent until the test ends. */
 export async function connect(
   handshake: (typeof HANDSHAKES)[number] = '2026-07-28',

@@ -14,7 +14,8 @@ const REVERSALS = {
     dropColumn('fairies', 'removed_at'),
   ],
   10: [dropColumn('messages', 'kind'), dropColumn('messages', 'members')],
-  11: [
+  11: [...dropTables('unnamed_diagrams', 'tool_server_sign_ins'), dropColumn('tool_servers', 'oauth')],
+  12: [
     dropColumn('agents', 'halted_at'),
     dropColumn('asks', 'reason'),
     dropColumn('model_usage', 'cached'),

@@ -21,6 +21,8 @@ export interface RequestContext {
   news: { steering?: string }
   /** Whether the caller has cancelled or hung up, for a call that waits. */
   isCancelled?(): Promise<boolean>
+  /** Whether the caller shows MCP Apps. Such a host takes smaller results. */
+  isInChat?: boolean
   /** The clock of the change that the last operation made, if it made one. */
   made?: number
 }

@@ -81,11 +81,11 @@ export async function serveMcp(c: Context<App>): Promise<Response> {
     .json()
     .catch(() => undefined)
   const { name: operation, arguments: input } = toolCall.safeParse(parsedBody).data?.params ?? {}
+  const hasApps = showsApps(parsedBody, c.req.header('mcp-session-id'))
   const context = await withCancellation(
-    await requestContextOf(c, { operation, board: input?.board }),
+    { ...(await requestContextOf(c, { operation, board: input?.board })), isInChat: hasApps },
     parsedBody,
   )
-  const hasApps = showsApps(parsedBody, c.req.header('mcp-session-id'))
   const factory: McpServerFactory = ({ era }) => serverFor(context, era === 'modern', hasApps)
   const bus = await busFor(context, parsedBody)
   // The agents package keeps its notifications in one isolate, and takes no other source of them.

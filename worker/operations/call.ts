@@ -17,6 +17,7 @@ export interface Call {
   origin: string
   news: RequestContext['news']
   isCancelled?: RequestContext['isCancelled']
+  isInChat?: RequestContext['isInChat']
   /** The board's id or its exact title, as the caller gave it. */
   board: string
   /** The only boards that the caller may know of. Missing if they may open all. */

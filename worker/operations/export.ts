@@ -10,7 +10,7 @@ import { Problem, unwrap } from '../../protocol/problem.ts'
 import { extrasOf, withStandIns } from '../cards/embed-cards.ts'
 import { allowanceFor, embedImages } from '../uploads/embed-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { type Call, invoke, onBoard } from './call.ts'
+import { type Call, type Handler, invoke, onBoard } from './call.ts'
 
 const encoder = new TextEncoder()
 /** Below this, text of the usual size cannot be read. */
@@ -29,9 +29,11 @@ export const withUploads = async (
   images: await embedImages(uploads, records, format, fits),
 })
 
+/** A PNG keeps to `mostBytes`, if that is given. */
 export function exportBoard(
   call: Call,
   { format, ids, page, theme = 'light', scale: asked, view: area }: Input<'export'>,
+  mostBytes?: number,
 ): Promise<ExportedFile> {
   return onBoard(call, async (id) => {
     const uploads = new Uploads(call.env.UPLOADS, id)
@@ -61,7 +63,10 @@ export function exportBoard(
     if (format === 'svg') return fileOf(title, encoder.encode(unwrap(await call.env.STUDIO.svg(request))))
 
     const bounds = view ?? boundsOfPicture(subject.entries)
-    const scale = scaleFor(bounds, asked)
+    const wanted = scaleFor(bounds, asked)
+    const { bytes, scale } = mostBytes
+      ? unwrap(await call.env.STUDIO.compactPng(request, wanted, mostBytes))
+      : { bytes: unwrap(await call.env.STUDIO.png(request, wanted)), scale: wanted }
     const caption = [
       subject.entries.length > 0
         ? `The area ${[bounds.x, bounds.y, bounds.w, bounds.h].join()} at ${Number(scale.toPrecision(2))}x, clock ${clock}.`
@@ -69,12 +74,24 @@ export function exportBoard(
       ...(scale < LEGIBLE ? ['Text is too small to read at this size; look at some ids.'] : []),
       ...(lints.length > 0 ? lints.map((lint) => `lint ${lint}`) : ['No lints.']),
     ]
-    return fileOf(title, unwrap(await call.env.STUDIO.png(request, scale)), caption.join('\n'))
+    return fileOf(title, bytes, caption.join('\n'))
   })
 }
 
+/** Characters of a chat's result that are left for a picture's caption and lints. */
+const CAPTION_ROOM = 16_000
+
+export const bytesInBase64 = (characters: number): number => Math.floor(characters / 4) * 3
+
+export const look: Handler<'look'> = (call, input) =>
+  exportBoard(
+    call,
+    { ...input, format: 'png' },
+    call.isInChat ? bytesInBase64(LIMITS.chatResultLength - CAPTION_ROOM) : LIMITS.lookBytes,
+  )
+
 /** By default as large as a model's vision takes, but no more than twice life size. */
-function scaleFor({ w, h }: Size, asked: number | undefined): number {
+export function scaleFor({ w, h }: Size, asked?: number): number {
   if (asked === undefined) return Math.min(2, LIMITS.picturePixels / Math.max(w, h))
   const most = Math.min(Math.sqrt((LIMITS.exportMegapixels * 1e6) / (w * h)), 16_000 / Math.max(w, h))
   if (asked <= most) return asked

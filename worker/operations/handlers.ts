@@ -11,7 +11,7 @@ import * as boards from './boards.ts'
 import * as cards from './cards.ts'
 import { invokeOnBoard, type Call, type Handler } from './call.ts'
 import { draw, exec, makeReal, splitWork } from './draw.ts'
-import { exportBoard } from './export.ts'
+import { exportBoard, look } from './export.ts'
 import { exportHtml, previewExport } from './export-html.ts'
 import { help } from './help.ts'
 import { importFile } from './import.ts'
@@ -21,7 +21,7 @@ import * as steering from './steering.ts'
 const HANDLERS: { [Name in OperationOn<'worker'>]: Handler<Name> } = {
   ...boards,
   draw,
-  look: (call, input) => exportBoard(call, { ...input, format: 'png' }),
+  look,
   export: (call, input) => (input.format === 'html' ? exportHtml(call, input) : exportBoard(call, input)),
   previewExport,
   import: importFile,

@@ -13,6 +13,7 @@ import { refuseFutureClock, refuseIfChanged, retryIfStale } from '../core/confli
 import type { DrawDeps } from './deps.ts'
 import { othersWork } from './others-work.ts'
 import type { DrawServices } from './services.ts'
+import { noteDiagrams, withRetriedName } from './unnamed-diagrams.ts'
 import { workOut } from './work-out.ts'
 
 export type DrawReply = Omit<DrawReport, 'focus'> & { clock: number }
@@ -29,7 +30,7 @@ export async function draw(
   caller: Caller,
   services: DrawServices,
 ): Promise<DrawReply> {
-  const { outlines, records, commit, idempotency, cursors } = deps
+  const { sql, outlines, records, commit, idempotency, cursors } = deps
   const { actor } = caller
   const { expect } = given.input
   if (expect !== undefined) refuseFutureClock(expect, records.clock, 'expect')
@@ -39,9 +40,15 @@ export async function draw(
     const outline = await outlines.current()
     const start = records.clock
     const home = outline.get(deps.teams.doneBy(actor.name).at(-1)?.frame)?.name
+    const request = { ...given, home }
 
     // 2. Fill the cards, and work out the changes.
-    const filled = await withCardsFilled(deps, { ...given, home }, outline, services)
+    const filled = await withCardsFilled(
+      deps,
+      withRetriedName(sql, outline, actor, request),
+      outline,
+      services,
+    )
     const drawn = await workOut(deps, filled.request, outline, services)
     const { changes, named, report } = drawn
 
@@ -59,6 +66,7 @@ export async function draw(
       const merged = mergedCardsIn(given.input, outline)
       const { clock } = commit(actor, given.diagrams ? 'import' : 'draw', changes, { merged })
       if (changes.size > 0) outlines.save(clock, clock)
+      noteDiagrams(sql, actor, request, reply.diagrams)
       return { clock, ...reply }
     })
     if (changes.size > 0) outline.settle()

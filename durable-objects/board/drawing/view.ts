@@ -45,7 +45,8 @@ export const view = internal(
         shapes: entries.map((entry) => {
           const { name: shape, type, x, y, w, h, card, arrow } = entry
           const text = card ? undefined : entry.text
-          return { id: shape, type, x, y, w, h, label: labelOf(entry), text, path: arrow?.path }
+          const path = arrow?.path.map((point) => ({ x: Math.round(point.x), y: Math.round(point.y) }))
+          return { id: shape, type, x, y, w, h, label: labelOf(entry), text, path }
         }),
         pins: (hasViewLink(actor) ? [] : pins.all()).flatMap(({ shape, reason }) => {
           const entry = outline.get(shape)
