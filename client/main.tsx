@@ -1,4 +1,6 @@
 import 'tldraw/tldraw.css'
+import { SIGN_IN_PAGE } from '../protocol/operations/tool-servers.ts'
+import { toolServerSignInPage } from './fairies/tool-server-sign-in-page.tsx'
 import './ui/ui.css'
 import { QueryClientProvider } from '@tanstack/react-query'
 import { lazy, type ReactNode } from 'react'
@@ -42,6 +44,7 @@ function pageAt(path: string): ReactNode {
         <ConsentPage />
       </Gate>
     )
+  if (path === SIGN_IN_PAGE) return toolServerSignInPage()
   const board = /^\/b\/([^/]+)$/.exec(path)?.[1]
   if (board)
     return (

@@ -4,6 +4,8 @@ import { accessContracts } from './operations/access.ts'
 /** What the consent page shows of an app that asks for access. The app chose its own name. */
 export interface ConsentRequest {
   name: string
+  /** The site that has its client ID metadata document, if it has one. */
+  publisher?: string
   /** Where the access will be sent. */
   redirectHost: string
   redirectIsLoopback: boolean

@@ -154,6 +154,8 @@ export const LIMITS = {
   teamMinutes: 30,
   /** Outside MCP servers on a board, and the tools of all of them together. */
   toolServers: 5,
+  /** For the owner to sign in to an outside server. */
+  signInMinutes: 15,
   serverTools: 100,
   /** For one call to such a tool, and the characters of its result that a fairy is given. */
   serverSeconds: 60,
@@ -192,6 +194,10 @@ export const LIMITS = {
   /** Tokens on a server, and links on a board. */
   grants: 500,
   sessionDays: 90,
+  /** Of a link to a file, for an app that came by OAuth. */
+  downloadMinutes: 10,
+  /** An OAuth app's client ID metadata document. */
+  clientDocumentBytes: 5 * KB,
   /** Wrong secrets in a minute from one address, and from all together. */
   wrongSecrets: 10,
   wrongSecretsInAll: 30,

@@ -20,6 +20,9 @@ const ROUTES = [
   ['POST', '/api/boards'],
   ['POST', '/mcp'],
   ['OPTIONS', '/mcp'],
+  ['OPTIONS', '/oauth/token'],
+  ['GET', '/.well-known/oauth-protected-resource'],
+  ['GET', '/downloads/any'],
 ]
 
 test.each([

@@ -5,11 +5,13 @@ import type { Health } from '../protocol/health.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { Problem } from '../protocol/problem.ts'
 import { VERSION } from '../protocol/version.ts'
+import { allowBrowserClients, BROWSER_CLIENT_PATHS } from './access/browser-clients.ts'
 import { consentRoutes, oauthRoutes } from './access/oauth-routes.ts'
 import { challengeOf } from './access/oauth-server.ts'
 import { requireMode, sameSiteOnly } from './access/origin.ts'
 import { sessionRoutes } from './access/session-routes.ts'
 import { frameRoute } from './cards/frame-route.ts'
+import { downloadRoute } from './downloads.ts'
 import { drainBody } from './drain-body.ts'
 import { type App, type Env, modeOf } from './env.ts'
 import { diskRefusalFor, problemOf, problemResponse } from './errors.ts'
@@ -19,6 +21,7 @@ import { bodyLimitOf } from './read-input.ts'
 import { requestLog } from './request-log.ts'
 import { restRoutes } from './rest.ts'
 import { syncRoutes } from './sync.ts'
+import { toolServerSignInRoute } from './tool-server-sign-in.ts'
 import { uploadRoutes } from './uploads/routes.ts'
 import { pollingRoutes } from './polling.ts'
 import { watchingCaller } from './watch-caller.ts'
@@ -43,7 +46,9 @@ app.notFound(({ req }) =>
 )
 
 app.use(requestLog, drainBody, requireMode)
+for (const path of BROWSER_CLIENT_PATHS) app.use(path, allowBrowserClients)
 app.route('/', oauthRoutes)
+app.route('/', downloadRoute)
 app.use(sameSiteOnly)
 app.use((c, next) => checkDisk(c.env).then(next))
 
@@ -71,6 +76,7 @@ app.route('/', pollingRoutes)
 app.use(bodyLimitOf(LIMITS.requestBytes))
 app.route('/', sessionRoutes)
 app.route('/', consentRoutes)
+app.route('/', toolServerSignInRoute)
 app.route('/', syncRoutes)
 // Loaded at the first call: Cloudflare gives a Worker one second to start.
 app.all('/mcp', async (c) => (await import('./mcp/serve.ts')).serveMcp(c))

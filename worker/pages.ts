@@ -1,6 +1,8 @@
 import { type Context, Hono } from 'hono'
+import { createMiddleware } from 'hono/factory'
 import { secureHeaders } from 'hono/secure-headers'
-import type { App } from './env.ts'
+import { SIGN_IN_PAGE } from '../protocol/operations/tool-servers.ts'
+import { type App, isHosted } from './env.ts'
 import { asksToEmbed, embeddersOf } from './access/framing.ts'
 
 /**
@@ -24,6 +26,14 @@ const pageHeaders = secureHeaders({
   // Embedded players refuse a frame that does not say where it is.
   referrerPolicy: 'strict-origin',
   strictTransportSecurity: false,
+  crossOriginOpenerPolicy: false,
+})
+
+/** A client in a web page opens the consent page in a popup, and needs its `opener` when the popup comes back. */
+const openerPolicy = createMiddleware<App>(async (c, next) => {
+  await next()
+  const isConsent = isHosted(c.env) && c.req.path === '/authorize'
+  c.res.headers.set('cross-origin-opener-policy', isConsent ? 'unsafe-none' : 'same-origin')
 })
 
 async function asset(c: Context<App>, path: string): Promise<Response> {
@@ -33,9 +43,11 @@ async function asset(c: Context<App>, path: string): Promise<Response> {
 
 /** The client: one page for every address that it routes, and its files. */
 export const pageRoutes = new Hono<App>()
-  .use(pageHeaders)
-  .on('GET', ['/', '/map', '/graph', '/review', '/b/:board', '/authorize', '/link-ended'], (c) =>
-    asset(c, '/index.html'),
+  .use(pageHeaders, openerPolicy)
+  .on(
+    'GET',
+    ['/', '/map', '/graph', '/review', '/b/:board', '/authorize', '/link-ended', SIGN_IN_PAGE],
+    (c) => asset(c, '/index.html'),
   )
   // The build names each of these after its content.
   .get('/app/*', async (c) => {

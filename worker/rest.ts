@@ -41,14 +41,16 @@ for (const name of OPERATION_NAMES) {
   )
 }
 
-function fileResponse({ name, type, bytes }: ExportedFile): Response {
+/** A page is saved by default: shown here it would have no script, as nothing of a board's may run in our origin. */
+export function fileResponse(
+  { name, type, bytes }: ExportedFile,
+  manner: 'attachment' | 'inline' = type.startsWith('text/html') ? 'attachment' : 'inline',
+): Response {
   // RFC 8187's encoding leaves nothing of a board's title that could end the header.
   const encoded = encodeURIComponent(name.replace(/[\\/:]/g, '-')).replace(
     /['()*]/g,
     (mark) => `%${mark.charCodeAt(0).toString(16)}`,
   )
-  // Shown here it would have no script, as nothing of a board's may run in our origin.
-  const manner = type.startsWith('text/html') ? 'attachment' : 'inline'
   return new Response(bytes as Uint8Array<ArrayBuffer>, {
     headers: {
       ...INERT,

@@ -33,6 +33,11 @@ export function ConsentPage(): ReactNode {
       title={`Connect “${name}”?`}
       detail={
         <>
+          {app.publisher && (
+            <>
+              It says that it is from <strong>{app.publisher}</strong>.{' '}
+            </>
+          )}
           Access will be sent to <strong>{app.redirectHost}</strong>
           {app.redirectIsLoopback && ', which is an app on this computer'}. The app chose its own name, so go
           on only if you have just started connecting it.

@@ -1,38 +1,45 @@
 import { useMutation } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useDialogs } from 'tldraw'
+import { isProblem } from '../../protocol/problem.ts'
 import { count, some } from '../../protocol/wording.ts'
 import { useServer } from '../access/server-context.ts'
 import { call } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 import { useBoardAction, useBoardQuery } from '../panel/use-board-query.ts'
 import { Dialog } from '../ui/dialog.tsx'
-import { type Fields, Form } from '../ui/form.tsx'
+import { Field, type Fields, Form } from '../ui/form.tsx'
 
 function ServersDialog(): ReactNode {
   const { board } = useBoard()
   const servers = useBoardQuery('fairies', 'listToolServers').data?.servers ?? []
   const remove = useBoardAction('removeToolServer', 'The server was not removed')
+  const [needsClient, setNeedsClient] = useState(false)
   const add = useMutation({
-    mutationFn: ({ name = '', url = '', token, tools }: Fields) =>
+    onError: (error) => isProblem(error, 'bad_input') && error.field === 'clientId' && setNeedsClient(true),
+    mutationFn: ({ name = '', url = '', token, tools, clientId, clientSecret }: Fields) =>
       call('addToolServer', {
         board: board.id,
         name: name.trim(),
         url,
         token: token || undefined,
+        clientId,
+        clientSecret,
         tools: tools?.match(/[^\s,]+/g) ?? undefined,
       }),
   })
+  const pending = add.data?.signIn ? add.data : undefined
   return (
     <Dialog title="Outside MCP servers">
       <p className="quiet">
-        Anyone who may edit this board can have a fairy use these tools, with your token.
+        Anyone who may edit this board can have a fairy use these tools, with your token or sign-in.
       </p>
-      {servers.map(({ name, host, tools }) => (
+      {servers.map(({ name, host, tools, needsSignIn }) => (
         <div key={name} className="panel-line">
           <span className="grow">
             <strong>{name}</strong>{' '}
             <span className="quiet">{`${host} · ${count(tools.length, 'tool')}: ${some(tools, 6)}`}</span>
+            {needsSignIn && <span role="status"> Its sign-in has ended. Add it again.</span>}
           </span>
           <button
             className="button small outlined"
@@ -54,14 +61,39 @@ function ServersDialog(): ReactNode {
         </label>
         <label>
           Token, if it needs one
-          <input name="token" type="password" autoComplete="off" />
+          <input name="token" type="password" autoComplete="off" placeholder="Leave empty to sign in" />
         </label>
         <label>
           Tools that fairies may use
           <input name="tools" placeholder="All that it has now" />
         </label>
+        {needsClient && (
+          <>
+            <Field label="Client ID" name="clientId" autoComplete="off" />
+            <Field
+              label="Client secret, if it has one"
+              name="clientSecret"
+              type="password"
+              autoComplete="off"
+            />
+          </>
+        )}
         <button className="button primary">{add.isPending ? 'Connecting…' : 'Add the server'}</button>
       </Form>
+      {pending && (
+        <p role="status" className="panel-line">
+          <span className="grow">{pending.host} wants you to sign in.</span>
+          <a
+            className="button primary"
+            href={pending.signIn}
+            target="_blank"
+            rel="noreferrer"
+            onClick={() => add.reset()}
+          >
+            Sign in to add {pending.name}
+          </a>
+        </p>
+      )}
     </Dialog>
   )
 }

@@ -30,7 +30,15 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
   #done: Promise<void> = Promise.resolve()
   #isWanted = false
   #isFinished = false
-  readonly #outside = new ExternalServers(this.mcp, new Outbound(exemptOriginsOf(this.env)))
+  #identity: FairyIdentity | undefined
+  readonly #outside = new ExternalServers(
+    this.mcp,
+    new Outbound(exemptOriginsOf(this.env)),
+    async (input) => {
+      const { board, actor } = this.#identity!
+      return unwrap(await boardOf(this.env, board).invoke({ actor }, 'toolServerToken', input))
+    },
+  )
 
   probe(server: Omit<ToolServer, 'tools'>): Promise<string[]> {
     return this.#outside.probe(server)
@@ -39,8 +47,8 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
   async wake(identity: FairyIdentity, kitFor: ToolkitFactory): Promise<void> {
     this.#isWanted = true
     if (this.#work) return this.#work.checkForInterrupt()
-    const { board, actor } = identity
     const memory = new Memory(new Sql(this.ctx.storage))
+    const { board, actor } = (this.#identity = identity)
     const deps: FairyDeps = {
       model: `${this.env.MODEL} ${board} ${actor.id}`,
       askModel: async (...args) => {

@@ -7,7 +7,7 @@ import { Problem, settle } from '../../protocol/problem.ts'
 import { clip } from '../../protocol/wording.ts'
 import type { ToolServer } from '../board/features/fairies/tool-servers.ts'
 import type { Outbound } from '../outbound/guard.ts'
-import { fetchFrom } from '../outbound/streaming.ts'
+import { fetchFrom, type TokenSource } from '../outbound/streaming.ts'
 import type { Toolkit, Tool, ToolReply } from './toolkit.ts'
 import { appOf, drawApp, SHOWS_APPS } from './external-apps.ts'
 import { asData } from './prompt.ts'
@@ -20,9 +20,13 @@ type ExternalTool = Required<Tool> & { app?: string }
 
 interface Connection {
   id: string
-  token?: string
+  /** Every token that it has used, to be taken out of what the server says. */
+  tokens: Set<string>
   tools: ExternalTool[]
 }
+
+/** Asks the board for the current token of an OAuth sign-in. */
+type AskForToken = (input: { signInId: string; rejected?: string }) => Promise<{ token: string }>
 
 const DESCRIPTION_LENGTH = 1000
 
@@ -35,12 +39,16 @@ function nameOf(server: string, tool: string): string {
 }
 
 /** Explains a failed connection. The server's own message is left out, since it may repeat its token or URL. */
-function reasonOf(statuses: number[]): string {
+function refusalFor(statuses: number[]): Problem {
   if (statuses.includes(401) || statuses.includes(403))
-    return 'it wants another token. A server that signs in only by OAuth cannot be used.'
+    return new Problem('bad_input', 'it wants another token.', 'token')
   if (statuses.some((status) => status >= 300 && status < 400))
-    return 'it redirects. Give the address that it leads to.'
-  return `it did not answer as an MCP server${statuses[0] ? ` (${statuses[0]})` : ''}.`
+    return new Problem('bad_input', 'it redirects. Give the address that it leads to.', 'url')
+  return new Problem(
+    'bad_input',
+    `it did not answer as an MCP server${statuses[0] ? ` (${statuses[0]})` : ''}.`,
+    'url',
+  )
 }
 
 function textOf({ content = [], structuredContent }: CallToolResult): string {
@@ -60,6 +68,7 @@ export class ExternalServers {
   constructor(
     private readonly client: Client,
     private readonly outbound: Outbound,
+    private readonly askForToken: AskForToken,
   ) {}
 
   async probe(server: Address): Promise<string[]> {
@@ -82,7 +91,7 @@ export class ExternalServers {
           this.connections.set(key, 'value' in outcome ? outcome.value : undefined)
           if ('problem' in outcome)
             await onFailure(
-              `I have to do without the outside server ${server.name}: ${outcome.problem.detail.replace(/^url: /, '')}`,
+              `I have to do without the outside server ${server.name}: ${outcome.problem.detail.replace(/^(url|token): /, '')}`,
             )
         }
         const connection = this.connections.get(key)
@@ -109,13 +118,25 @@ export class ExternalServers {
     await Promise.all(this.client.listServers().map(({ id }) => this.client.removeServer(id)))
   }
 
-  private async connect({ name, url, token }: Address): Promise<Connection> {
+  private async connect({ name, url, token, signInId }: Address): Promise<Connection> {
     const { client } = this
     this.outbound.check(url)
     const id = crypto.randomUUID()
     const statuses: number[] = []
+    const tokens = new Set<string>()
+    let tokenFault: unknown
+    const tokenFor: TokenSource = async (rejected) => {
+      try {
+        const current = signInId ? (await this.askForToken({ signInId, rejected })).token : token
+        if (current) tokens.add(current)
+        return current
+      } catch (error) {
+        // The client would hide the cause.
+        throw (tokenFault = error)
+      }
+    }
     // The client stores its options, so the token is in `fetch` and not among them.
-    const fetch = fetchFrom(new URL(url).origin, token, (status) => statuses.push(status))
+    const fetch = fetchFrom(new URL(url).origin, tokenFor, (status) => statuses.push(status))
     const open = async (): Promise<boolean> => {
       await client.registerServer(id, {
         name,
@@ -134,7 +155,7 @@ export class ExternalServers {
     clearTimeout(timer)
     if (!isOpen) {
       await client.removeServer(id)
-      throw new Problem('bad_input', reasonOf(statuses), 'url')
+      throw tokenFault ?? refusalFor(statuses)
     }
     const tools = client.listTools({ serverId: id }).flatMap((tool) => {
       const { app, isForModel } = appOf(tool._meta)
@@ -147,19 +168,20 @@ export class ExternalServers {
         app,
       }
     })
-    return { id, token, tools }
+    return { id, tokens, tools }
   }
 
   private async call(
     toolkit: Toolkit,
     {
-      connection: { id: serverId, token },
+      connection: { id: serverId, tokens },
       tool: { outside, app },
     }: { connection: Connection; tool: ExternalTool },
     input: Record<string, unknown>,
     key: string,
   ): Promise<ToolReply> {
-    const redact = (text: string): string => (token ? text.replaceAll(token, '…') : text)
+    const redact = (text: string): string =>
+      [...tokens].reduce((rest, token) => rest.replaceAll(token, '…'), text)
     const safe = (text: string): string => asData(clip(redact(text), LIMITS.serverResult))
     const options = { timeout: LIMITS.serverSeconds * 1000 }
     let result: CallToolResult

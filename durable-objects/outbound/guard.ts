@@ -8,12 +8,15 @@ interface Outgoing {
   body?: string
   /** The limit on the response's size. */
   mostBytes?: number
+  /** With false, a redirect is itself the answer. */
+  followsRedirects?: false
 }
 
 export interface Answer {
   status: number
   /** Where it came from, after redirects. */
   url: string
+  headers: Headers
   body: Blob
 }
 
@@ -44,12 +47,12 @@ export class Outbound {
   private async follow(url: string, request: Outgoing, signal: AbortSignal, hops = 0): Promise<Answer> {
     this.check(url)
     const response = await fetch(url, { ...request, signal, redirect: 'manual' })
-    const { status } = response
-    const location = response.headers.get('location')
+    const { status, headers } = response
+    const location = headers.get('location')
     // Any other redirect would turn a POST into a GET, and lose its body.
     const followed = request.method === 'GET' ? [301, 302, 303, 307, 308] : [307, 308]
-    if (!location || !followed.includes(status))
-      return { status, url, body: await bodyOf(response, request.mostBytes) }
+    if (!location || request.followsRedirects === false || !followed.includes(status))
+      return { status, url, headers, body: await bodyOf(response, request.mostBytes) }
     await response.body?.cancel()
     if (hops === LIMITS.redirects)
       throw new Problem('unavailable', `It redirected more than ${LIMITS.redirects} times.`)
@@ -62,7 +65,11 @@ async function bodyOf({ body, headers }: Response, most: number = LIMITS.outboun
   let size = 0
   for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array<ArrayBuffer>>) {
     size += chunk.length
-    if (size > most) throw new Problem('too_large', `Its answer is larger than ${megabytes(most)}.`)
+    if (size > most)
+      throw new Problem(
+        'too_large',
+        `Its answer is larger than ${most < 2 ** 20 ? `${most / 1024} KB` : megabytes(most)}.`,
+      )
     chunks.push(chunk)
   }
   return new Blob(chunks, { type: headers.get('content-type') ?? '' })

@@ -243,7 +243,7 @@ const LOADS: Record<string, (board: Board) => Promise<unknown>> = {
     }),
 }
 
-/** What people then do with a board. Each may be refused as too large, and none may fail. */
+/** What people then do with a board. Each but `look` may be refused as too large, and none may fail. */
 const USES: Record<string, (board: Board) => Promise<Response>> = {
   scene: (board) => board.read('scene', { detail: 'full' }),
   shapes: (board) => board.read('shapes'),
@@ -290,7 +290,7 @@ test.runIf(process.env.ALL_LIMITS).each(Object.entries(LOADS))(
     for (const [name, use] of Object.entries(USES)) {
       const response = await use(board)
       await response.arrayBuffer()
-      expect.soft([200, 201, 413], name).toContain(response.status)
+      expect.soft(name === 'look' ? [200] : [200, 201, 413], name).toContain(response.status)
     }
   },
 )

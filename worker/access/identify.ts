@@ -21,6 +21,8 @@ export interface RequestContext {
   news: { steering?: string }
   /** Whether the caller has cancelled or hung up, for a call that waits. */
   isCancelled?(): Promise<boolean>
+  /** For an app that came by OAuth, the hash of the token behind its access token. */
+  oauthTokenHash?: string
   /** Whether the caller shows MCP Apps. Such a host takes smaller results. */
   isInChat?: boolean
   /** The clock of the change that the last operation made, if it made one. */
@@ -54,36 +56,50 @@ const remembered = new Map<string, { identity: Identity; until: number }>()
 /** Drops a cookie's cached identity. Call when it has gained a link. */
 export const forget = (hash: string): void => void remembered.delete(hash)
 
+type Credentials = Pick<RequestContext, 'identity' | 'oauthTokenHash'>
+
 /** The one way that a route learns who calls. In hosted mode it throws unless they have a cookie or a token. */
-export async function requestContextOf(c: Context<App>, purpose: Purpose = {}): Promise<RequestContext> {
-  const { env } = c
-  const identity = isHosted(env) ? await identify(c, purpose) : identifyLocally(c)
-  return {
-    env: withNamedParts(env),
-    identity,
-    origin: originOf(c),
-    news: {},
-    isCancelled: callerWatchOf(c.executionCtx),
-  }
-}
+export const requestContextOf = async (c: Context<App>, purpose: Purpose = {}): Promise<RequestContext> =>
+  contextWith(c, isHosted(c.env) ? await identify(c, purpose) : { identity: identifyLocally(c) })
+
+/** For a download link, which stands for the token that it was made for. */
+export const contextOfToken = async (c: Context<App>, hash: string): Promise<RequestContext> =>
+  contextWith(c, { identity: await agentWith(c.env, hash, {}) })
+
+const contextWith = (c: Context<App>, credentials: Credentials): RequestContext => ({
+  ...credentials,
+  env: withNamedParts(c.env),
+  origin: originOf(c),
+  news: {},
+  isCancelled: callerWatchOf(c.executionCtx),
+})
 
 /** The stored hash of a session cookie. Changing OWNER_SECRET changes it, which signs every browser out. */
 export const sessionHashOf = (env: Env, cookie: string): Promise<string> =>
   keyedHashOf(env, 'session', cookie)
 
-async function identify(c: Context<App>, purpose: Purpose): Promise<Identity> {
+async function identify(c: Context<App>, purpose: Purpose): Promise<Credentials> {
   const bearer = /^bearer (.*)/i.exec(c.req.header('authorization') ?? '')?.[1]?.trim()
   if (bearer !== undefined) {
     const token = bearer.startsWith(TOKEN_PREFIX) ? bearer : await tokenBehind(c, bearer)
-    const agent = token && (await lookUp(c.env, 'token', await hashOf(token), purpose))
-    if (!agent) throw accessEnded('agent')
-    return agent
+    if (!token) throw accessEnded('agent')
+    const hash = await hashOf(token)
+    return {
+      identity: await agentWith(c.env, hash, purpose),
+      oauthTokenHash: token === bearer ? undefined : hash,
+    }
   }
   const cookie = readCookie(c)
   if (!cookie) throw notSignedIn()
   const person = await lookUp(c.env, 'session', await sessionHashOf(c.env, cookie), purpose)
   if (!person) throw accessEnded('person')
-  return person
+  return { identity: person }
+}
+
+async function agentWith(env: Env, hash: string, purpose: Purpose): Promise<Identity> {
+  const agent = await lookUp(env, 'token', hash, purpose)
+  if (!agent) throw accessEnded('agent')
+  return agent
 }
 
 export const notSignedIn = (): Problem =>

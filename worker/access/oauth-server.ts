@@ -1,4 +1,4 @@
-import { OAuthAuthorizationServer, OAuthError } from '@cloudflare/workers-oauth-provider'
+import { type ClientInfo, OAuthAuthorizationServer, OAuthError } from '@cloudflare/workers-oauth-provider'
 import type { Context } from 'hono'
 import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { LIMITS } from '../../protocol/limits.ts'
@@ -50,11 +50,21 @@ export function oauthServerOf(c: Context<App>): OAuthAuthorizationServer<Env> {
   })
 }
 
-/** The provider makes keys of what callers send, and KV throws on one past its limit. Such a key is simply not there. */
-export function providerEnvOf({ env }: Context<App>): Env {
+/** Where the provider looks for a client. */
+const clientKeyOf = ({ clientId }: ClientInfo): string => `client:${clientId}`
+
+/** Stores a client that a document described, so that the token endpoint knows it and never fetches for a stranger. */
+export const keepClient = ({ OAUTH_KV }: Env, client: ClientInfo): Promise<void> =>
+  OAUTH_KV.put(clientKeyOf(client), JSON.stringify(client))
+
+/** In this environment the provider finds `described` as if it had registered. */
+export function providerEnvOf({ env }: Context<App>, described?: ClientInfo): Env {
   const kv = env.OAUTH_KV
-  const get = async (key: string, options?: object): Promise<unknown> =>
-    new Blob([key]).size > KEY_BYTES ? null : kv.get(key, options)
+  async function get(key: string, options?: object): Promise<unknown> {
+    if (described && key === clientKeyOf(described)) return described
+    // The provider makes keys of what callers send, and KV throws on one past its limit.
+    return new Blob([key]).size > KEY_BYTES ? null : kv.get(key, options)
+  }
   const OAUTH_KV = { get, put: kv.put.bind(kv), delete: kv.delete.bind(kv), list: kv.list.bind(kv) }
   return { ...env, OAUTH_KV: OAUTH_KV as KVNamespace }
 }

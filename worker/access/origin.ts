@@ -48,6 +48,8 @@ export const requireMode = createMiddleware<App>(({ env, req }, next) => {
 export const sameSiteOnly = createMiddleware<App>((c, next) => {
   const { req } = c
   if (isHosted(c.env) && /^bearer /i.test(req.header('authorization') ?? '')) return next()
+  // A client's first call has no token, and its 401 says how to get one.
+  if (isHosted(c.env) && req.path === '/mcp' && !req.header('cookie')) return next()
   const origin = req.header('origin')
   // Following a link to a board is how people arrive.
   const isLink = req.method === 'GET' && req.header('sec-fetch-dest') === 'document'

@@ -1,11 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/server'
 import { clipToTokens } from '../../canvas/scene/tokens.ts'
-import { pathOf } from '../../protocol/client.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { OperationName, Output } from '../../protocol/operations.ts'
 import type { Board } from '../../protocol/operations/boards.ts'
 import type { ExportedFile } from '../../protocol/operations/export.ts'
 import { count, quote, some } from '../../protocol/wording.ts'
+import { whereToDownload } from '../access/download-links.ts'
 import type { RequestContext } from '../access/identify.ts'
 import { HISTORY_TEXTS } from './history-texts.ts'
 import { LIBRARY_TEXTS } from './library-texts.ts'
@@ -16,15 +16,17 @@ import { STEERING_TEXTS } from './steering-texts.ts'
  * `structuredContent`: some clients drop the text beside it, and some drop images.
  */
 
-const CUT = '\n… Cut to fit one reply. Ask for less, or use the REST route that help names.'
+const cutNote = ({ oauthTokenHash }: RequestContext): string =>
+  `\n… Cut to fit one reply. Ask for less${oauthTokenHash ? '' : ', or use the REST route that help names'}.`
 /** A longer list of ids only repeats the call. */
 const FEW_IDS = 8
 
 /** Steering leads, so that it is never what is cut. */
-export function textReply({ news }: RequestContext, body: string): CallToolResult {
+export function textReply(context: RequestContext, body: string): CallToolResult {
+  const { news } = context
   const whole = news.steering ? `${news.steering}\n${body}` : body
   const fits = clipToTokens(whole, LIMITS.replyTokens).length === whole.length
-  const text = fits ? whole : clipToTokens(whole, LIMITS.replyTokens - 40) + CUT
+  const text = fits ? whole : clipToTokens(whole, LIMITS.replyTokens - 40) + cutNote(context)
   return { content: [{ type: 'text', text }] }
 }
 
@@ -84,15 +86,17 @@ const TEXTS: { [Name in OperationName]?: (output: Output<Name>) => string } = {
   ...LIBRARY_TEXTS,
 }
 
-export function replyTo<Name extends OperationName>(
+export async function replyTo<Name extends OperationName>(
   context: RequestContext,
   name: Name,
   args: Record<string, unknown>,
   { output, repairs }: { output: Output<Name>; repairs: string[] },
-): CallToolResult {
+): Promise<CallToolResult> {
   // A file would fill the model's context, so it gets the address, which has the same inputs.
   const address =
-    name === 'export' || name === 'downloadCard' ? ` ${context.origin}${pathOf(name, args)}` : ''
+    name === 'export' || name === 'downloadCard'
+      ? ` ${await whereToDownload(context, { operation: name, input: args })}`
+      : ''
   // A write's reply already holds the repairs.
   const reply = textReply(
     context,

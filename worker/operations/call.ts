@@ -17,6 +17,7 @@ export interface Call {
   origin: string
   news: RequestContext['news']
   isCancelled?: RequestContext['isCancelled']
+  oauthTokenHash?: RequestContext['oauthTokenHash']
   isInChat?: RequestContext['isInChat']
   /** The board's id or its exact title, as the caller gave it. */
   board: string

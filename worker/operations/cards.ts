@@ -7,6 +7,7 @@ import { pathOf } from '../../protocol/client.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
+import { whereToDownload } from '../access/download-links.ts'
 import { fillCards } from '../cards/fill-cards.ts'
 import { blamingFile, cardFromFile } from '../cards/from-file.ts'
 import { fetchPage, Sources } from '../cards/sources.ts'
@@ -29,7 +30,9 @@ export const scene: Handler<'scene'> = (call, input) =>
     const about = [
       ...options.map(([name, value]) => `${name} ${JSON.stringify(value)}`),
       ...(shape.type === 'file'
-        ? [`download ${call.origin}${pathOf('downloadCard', { board, id: input.ids![0] })}`]
+        ? [
+            `download ${await whereToDownload(call, { operation: 'downloadCard', input: { board, id: input.ids![0] } })}`,
+          ]
         : []),
       ...tasks.map(taskLine),
       ...comments.map(

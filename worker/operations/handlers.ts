@@ -33,6 +33,7 @@ const HANDLERS: { [Name in OperationOn<'worker'>]: Handler<Name> } = {
   ...{ relate, unrelate, review, fileBoard },
   ...backups,
   createFairy: (call, input) => invokeOnBoard(call, 'createFairy', { ...input, origin: call.origin }),
+  addToolServer: (call, input) => invokeOnBoard(call, 'addToolServer', { ...input, origin: call.origin }),
   makeReal,
   runFlow: (call, input) => invokeOnBoard(call, 'runFlow', { ...input, origin: call.origin }),
   generateImage: async (call, input) => (await import('./image.ts')).generateImage(call, input),

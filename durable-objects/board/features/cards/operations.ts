@@ -90,7 +90,7 @@ export async function requestImport(
     const { actor } = caller
     const { name, shape } = requireCard(deps, id, 'file')
     const read = shape.props.text ? `scene with ids [${quote(name)}] has its text, and the file` : 'The file'
-    const note = `${read} is at ${address}. Draw its contents as cards (markdown, table, code, chart), each with "in": ${quote(frame)}.`
+    const note = `${read} is at ${address}. If that is refused, call downloadCard for a link. Draw its contents as cards (markdown, table, code, chart), each with "in": ${quote(frame)}.`
     const title = clip(`Import ${labelOf(shape)}`, 200)
     const task = addTask(deps, actor, { title, shapes, note })
     const text = `Please import ${quote(labelOf(shape))}: claim task ${task.id} first. ${note}`
