@@ -45,10 +45,7 @@ test.each(Object.keys(HOSTS))(
     expect(local[`${HOSTS[host].skills}/drawroom/SKILL.md`]).toBe(
       readFileSync(fromRoot('skills/drawroom/SKILL.md'), 'utf8'),
     )
-    const again = await json(['connect', host])
-    expect(again.changes).toEqual([])
-    const printed = /npx drawroom pump .*/.exec(again.steps.join('\n'))?.[0]
-    if (printed) expect(printed).toBe(pumpCommandOf(host))
+    expect((await json(['connect', host])).changes).toEqual([])
 
     const settings = () =>
       JSON.stringify(Object.entries(files()).filter(([file]) => !file.endsWith('SKILL.md')))
@@ -196,4 +193,9 @@ test("only Drawroom's tools are allowed, and the user's own rules stand", () => 
   ])
   const gemini = (text?) => connected('gemini', '.gemini/settings.json', text).mcpServers.drawroom.trust
   expect([gemini(), gemini('{"mcpServers": {"drawroom": {"trust": false}}}')]).toEqual([true, false])
+})
+
+test("the pump's commands in the docs are those that connect prints", () => {
+  for (const [host, { agent, resume }] of Object.entries(HOSTS))
+    expect(pumpCommandOf(host)).toBe(resume && `npx drawroom pump --agent ${agent} --exec '${resume}'`)
 })

@@ -6,7 +6,7 @@ import { didYouMean, quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import { exemptOriginsOf } from '../../../outbound/address-rule.ts'
 import { Outbound } from '../../../outbound/guard.ts'
-import type { Tokens } from '../../../outbound/oauth-client.ts'
+import type * as OAuthClient from '../../../outbound/oauth-client.ts'
 import type { Core } from '../../core/core.ts'
 import { type Handler, internal } from '../../core/handler.ts'
 import type { FairiesDeps } from './deps.ts'
@@ -19,8 +19,7 @@ type Shown = Output<'addToolServer'>
 const EARLY_MS = 30_000
 
 /** Loaded on need: Cloudflare gives a Worker one second to start. */
-const oauth = (): Promise<typeof import('../../../outbound/oauth-client.ts')> =>
-  import('../../../outbound/oauth-client.ts')
+const oauth = (): Promise<typeof OAuthClient> => import('../../../outbound/oauth-client.ts')
 
 const outboundOf = ({ env }: Deps): Outbound => new Outbound(exemptOriginsOf(env))
 
@@ -89,7 +88,11 @@ export const toolServerToken = internal(
   },
 )
 
-async function refreshed(deps: Deps, session: OAuthSession, held: Tokens): Promise<Tokens | undefined> {
+async function refreshed(
+  deps: Deps,
+  session: OAuthSession,
+  held: OAuthClient.Tokens,
+): Promise<OAuthClient.Tokens | undefined> {
   const tokens = await (await oauth()).refresh(outboundOf(deps), session.registration, held)
   deps.toolServers.updateSession({ ...session, tokens })
   return tokens
