@@ -1,6 +1,7 @@
 import { cpus, loadavg } from 'node:os'
 import { createClient } from '../protocol/client.ts'
 import { bridge } from './bridge.ts'
+import { caching } from './caching.ts'
 import { cards } from './cards.ts'
 import { crowd } from './crowd.ts'
 import { largerJobs, oneShapeDraws } from './draws.ts'
@@ -39,4 +40,4 @@ await withServer({}, (origin) => {
     growth: () => growth(call),
   })
 })
-await run({ rooms, waking, memory, bridge, crowd, library, layouts, tokens: tokenCheck, starts })
+await run({ rooms, waking, memory, bridge, crowd, caching, library, layouts, tokens: tokenCheck, starts })

@@ -53,7 +53,7 @@ declare global {
 const FRAME_UTIL = FrameShapeUtil.configure({ showColors: true })
 const OPTIONS: Partial<TldrawOptions> = { maxPages: LIMITS.pages, maxShapesPerPage: LIMITS.pageShapes }
 
-/** Selects the shapes in `?shape`, as from a search result. `?review` also opens the Links tab. */
+/** Selects the shapes in `?shape`, as from a search result. `?review` also opens the Links panel. */
 function openAsLinked(editor: Editor): void {
   const asked = new URLSearchParams(location.search)
   if (asked.has('review')) openTab.set('Links')

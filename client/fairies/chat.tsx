@@ -6,7 +6,8 @@ import type { ChatLine } from '../../protocol/operations/fairies.ts'
 import { call } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 import { outcomeOf } from '../history/outcome.tsx'
-import { withShapeNames, WithShapeNames } from '../panel/shape-names.ts'
+import { ShapeChips } from '../panel/shape-chips.tsx'
+import { withShapeNames } from '../panel/shape-names.ts'
 import { useBoardAction, useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
 import { AgentText } from '../steering/message-item.tsx'
 import { STATUS_NAMES } from '../steering/tasks-tab.tsx'
@@ -15,7 +16,7 @@ import type { ListedFairy } from './use-fairies.ts'
 const DEEDS: Record<string, string> = {
   scene: 'Read the board',
   look: 'Looked at the board',
-  draw: 'Drew',
+  draw: 'Edited the board',
   exec: 'Ran a script',
   say: 'Sent a message',
   ask: 'Asked a question',
@@ -36,7 +37,7 @@ export function useFairyLines(fairy: ListedFairy | undefined): ChatLine[] {
   return data?.lines.filter(({ kind }) => kind !== 'request') ?? []
 }
 
-function ToolLine({ tool = '', server, text, change, refused }: ChatLine): ReactNode {
+function ToolLine({ tool = '', server, text, change, effect, refused }: ChatLine): ReactNode {
   const editor = useEditor()
   const { board } = useBoard()
   const canDirect = useCanDirect()
@@ -50,15 +51,12 @@ function ToolLine({ tool = '', server, text, change, refused }: ChatLine): React
     })
   }
   const deed = server ? `Used ${tool} of ${server}` : (DEEDS[tool] ?? 'Worked on the board')
-  const result =
-    (change !== undefined && !server) || tool === 'flow'
-      ? text.split('\n')[0]!.replace(/ clock \d+ ?\S*$/, '')
-      : ''
+  const result = tool === 'flow' ? text : effect?.text
   return (
     <div className="panel-line">
       <span className="grow quiet fairy-tool" title={refused ? text : undefined}>
         {refused ? 'Made a call that was refused' : deed}
-        {result && <WithShapeNames text={`: ${result}`} />}
+        {result && `: ${result}`}
       </span>
       {change !== undefined && canDirect && (
         <button
@@ -69,6 +67,7 @@ function ToolLine({ tool = '', server, text, change, refused }: ChatLine): React
           {undo.isSuccess ? 'Undone' : 'Undo'}
         </button>
       )}
+      {effect && <ShapeChips shapes={effect.shapes} />}
     </div>
   )
 }

@@ -10,7 +10,9 @@ import { useBoard } from '../board/board-context.ts'
 
 /** Shapes as people know them. Agents call a shape that has no id of its own by a handle, such as `_6`. */
 
-const HANDLES = /"(_\d+)"|(?<![\w/.-])(_\d+)(?!\w)/g
+/** A handle, or the id of an arrow that has one at an end. */
+const HANDLE = String.raw`_\d+>[\w-]+|[\w-]+>_\d+|_\d+`
+const HANDLES = new RegExp(String.raw`"(${HANDLE})"|(?<![\w/.-])(${HANDLE})(?!\w)`, 'g')
 const KINDS: Record<string, string> = { draw: 'drawing', note: 'sticky note' }
 const LENGTH = 24
 
@@ -20,7 +22,7 @@ const textOf = (editor: Editor, shape: TLShape): string | undefined =>
 /** A shape by its text, its two ends, the id that an agent chose for it, or what kind of shape it is. */
 export function labelOf(editor: Editor, record: string, id = ''): string {
   const shape = editor.getShape(record as TLShapeId)
-  const chosen = isHandle(id) ? '' : id
+  const chosen = id.split('>').some(isHandle) ? '' : id
   if (!shape) return clip(chosen || 'Removed shape', LENGTH)
   const text = textOf(editor, shape)
   const { start, end } = !text && shape.type === 'arrow' ? getArrowBindings(editor, shape) : {}

@@ -50,7 +50,7 @@ export function MessageItem({ message, original, within }: Props): ReactNode {
   const { from, fromKind, guest, to, kind, team, at, status, deliveries, shapes } = message
   const words = wordsOf(message)
   return (
-    <li className="panel-item message" data-from={fromKind}>
+    <li className="panel-item said" data-from={fromKind}>
       <div className="panel-line">
         <span className="grow">
           <strong>{fromKind === 'card' ? 'A page' : from}</strong>

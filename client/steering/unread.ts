@@ -43,7 +43,7 @@ export function useUnread(): Message[] {
 export function useMessageToasts(): void {
   const editor = useEditor()
   const { board } = useBoard()
-  const { addToast } = useToasts()
+  const { addToast, removeToast } = useToasts()
   const readUpTo = useReadUpTo()
   const unread = useUnread()
   const latest = useBoardQuery('messages', 'listMessages').data?.messages
@@ -63,16 +63,17 @@ export function useMessageToasts(): void {
     if (!latest) return
     const since = announcedUpTo.current
     announcedUpTo.current = latest[0]?.at ?? ''
-    for (const [from, [{ at, text }]] of Map.groupBy(unread, (message) => message.from) as Map<
-      string,
-      [Message]
-    >) {
-      if (shown === '' || shown === from || shown === leadOf(from))
-        readUpTo.update((all) => ({ ...all, [`@${from}`]: at }))
-      else if (since !== undefined && at > since)
+    for (const [from, own] of Map.groupBy(unread, (message) => message.from)) {
+      const { id, at, text } = own[0]!
+      const isShown = shown === '' || shown === from || shown === leadOf(from)
+      const isNew = since !== undefined && at > since
+      // An agent has one toast at a time. A new one has an id of its own, or it would inherit the old one's remaining time.
+      if (isShown || isNew) for (const each of own) removeToast(each.id)
+      if (isShown) readUpTo.update((all) => ({ ...all, [`@${from}`]: at }))
+      else if (isNew)
         void withShapeNames(editor, board.id, clip(text, 160)).then((description) =>
           addToast({
-            id: `message ${from}`,
+            id,
             title: from,
             description,
             actions: [{ type: 'normal', label: 'Open', onClick: () => showConversation(leadOf(from)) }],

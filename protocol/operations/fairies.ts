@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { actorName, singleLine } from '../actor.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
-import { DIRECTOR, INSIDER, UNDO_MINUTES } from './common.ts'
+import { DIRECTOR, INSIDER, shapeLinks, UNDO_MINUTES } from './common.ts'
 
 /** A fairy that has all of these also has `call`, which reaches every operation. */
 export const BOARD_TOOLS = [
@@ -66,6 +66,10 @@ const chatLine = z.object({
   input: z.string().optional().describe("The start of a tool's input, as JSON"),
   refused: z.boolean().optional().describe('Of a tool call that failed'),
   change: z.number().optional().describe('The clock of the change that a tool made, for `undo`'),
+  effect: z
+    .object({ text: z.string(), shapes: shapeLinks })
+    .optional()
+    .describe('That change, as the timeline has it'),
 })
 
 export type Fairy = z.infer<typeof fairy>

@@ -135,7 +135,6 @@ test('on a phone with four agents, a person hears of messages, gives reasons, an
 }) => {
   const on = { board: board.id }
   const press = (name) => tab.getByRole('button', { name, exact: true }).click()
-  const shot = (name) => tab.screenshot({ path: `/tmp/shots/${name}.png` })
   const page = calling('draw', { shapes: [{ id: 'real1', text: '<h1>Made</h1>' }] })
   model.script('Pip', { content: 'Not that', finishReason: 'content_filter' }, page, 'It is made.')
   await agent('createFairy', { ...on, name: 'Pip' })
@@ -152,21 +151,17 @@ test('on a phone with four agents, a person hears of messages, gives reasons, an
     await board.draw({ arrows: [{ from: first.id, to: second.id }] })
     await press('Run')
     await expect(tab.locator('[data-tag=flow]')).toContainText(/Cannot run.*must say yes/)
-    await shot('flow')
   })
 
   await test.step('Make Real fails on its card, and is tried again', async () => {
-    await tab
-      .locator('.tl-canvas')
-      .click({
-        button: 'right',
-        position: await tab.evaluate(() =>
-          window.editor.pageToViewport(window.editor.getSelectionPageBounds().center).toJson(),
-        ),
-      })
+    await tab.locator('.tl-canvas').click({
+      button: 'right',
+      position: await tab.evaluate(() =>
+        window.editor.pageToViewport(window.editor.getSelectionPageBounds().center).toJson(),
+      ),
+    })
     await tab.getByRole('menuitem', { name: 'Make real' }).click()
     await expect(tab.locator('.make-real-mark')).toContainText(/not made.*refused/)
-    await shot('real')
     await press('Try again')
     await expect(tab.locator('.make-real-mark')).toHaveCount(0)
     await expect(tab.locator('.tlui-toast__container', { hasText: 'It is made.' })).toBeVisible()
@@ -175,13 +170,11 @@ test('on a phone with four agents, a person hears of messages, gives reasons, an
   await test.step('a message is counted until it is read, and names its shapes', async () => {
     await tab.setViewportSize({ width: 390, height: 740 })
     await agent('sendMessage', { ...on, to: 'people', text: 'I moved _1.', shapes: ['_1'] })
-    await shot('phone-closed')
     await press('Agents, 3 unread')
     const log = tab.getByRole('log')
     await expect(log).toContainText('I moved “If: Is it good?”.')
     await expect(log).not.toContainText(/_\d|html card/)
     await expect(tab.locator('.unread')).toHaveCount(0)
-    await shot('phone-all')
   })
 
   await test.step('each agent has its conversation and its draft', async () => {
@@ -197,17 +190,14 @@ test('on a phone with four agents, a person hears of messages, gives reasons, an
     await expect(box).toHaveValue('')
     await press('Tasks')
     await press('Connect an agent')
-    await shot('phone-connect')
     await choose('Pip')
     await expect(box).toHaveValue('Half a thought')
     await expect(tab.getByRole('log').getByText('It is made.')).toHaveCount(1)
     for (const name of ['Send', 'Stop Pip'])
       await expect(tab.getByRole('button', { name })).toBeInViewport({ ratio: 1 })
     await expectAccessible(tab, ['.panel'])
-    await shot('phone-pip')
     await tab.setViewportSize({ width: 1280, height: 720 })
     await press('More for Pip')
-    await shot('wide')
     await press('Close the panel')
   })
 
@@ -216,7 +206,6 @@ test('on a phone with four agents, a person hears of messages, gives reasons, an
       await agent('createAsk', { ...on, question, approval: true })
     await press('Next question')
     await tab.getByLabel('Why').fill('Billing reads it')
-    await shot('ask')
     await press('Reject')
     await expect
       .poll(() => agent('getAsk', { ...on, id: 'a2' }))

@@ -41,7 +41,11 @@ export const reportFairyProgress = internal(
     if (retryAt) deps.scheduler.schedule('fairies', retryAt - Date.now())
     const fairy = fairies.require(actor.id.slice(FAIRY_ACTOR.length))
     const { name } = fairy
-    for (const line of lines) fairies.write(fairy.id, line)
+    for (const line of lines)
+      fairies.write(fairy.id, {
+        ...line,
+        effect: line.change ? deps.timeline.effectOf(line.change) : undefined,
+      })
     if (using !== undefined && using?.server !== fairy.server)
       fairies.update({ ...fairy, server: using?.server })
     if (using)

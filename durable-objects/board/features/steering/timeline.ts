@@ -71,6 +71,12 @@ export class Timeline {
     }
   }
 
+  /** What the change at a clock did, unless the journal no longer has it. */
+  effectOf(clock: number): Pick<TimelineEvent, 'text' | 'shapes'> | undefined {
+    const [entry] = this.sql.values<number>('SELECT id FROM journal WHERE clock = ?', clock)
+    return entry === undefined ? undefined : this.summaryOf(entry)
+  }
+
   private eventOf({ at, place, actor, kind, text, shapes, evidence, clock }: Row): TimelineEvent {
     const event = { at: new Date(at).toISOString(), by: actor, kind }
     if (clock !== null) return { ...event, ...this.summaryOf((place - 1) / 2), change: clock }
