@@ -11,10 +11,10 @@ ALTER TABLE model_usage ADD COLUMN cached INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE messages ADD COLUMN words TEXT;
 
 UPDATE messages SET kind = 'makeReal', words = substr(text, instr(text || char(10), char(10)) + 1)
-WHERE text GLOB 'Make real: * draw it as the "text" of the html card *' AND kind IS NULL;
+WHERE text GLOB 'Make real: *"text" of the html card *' AND kind IS NULL;
 
 UPDATE messages SET kind = 'refresh', words = ''
-WHERE text GLOB 'Refresh this: check whether it still holds, *' AND kind IS NULL;
+WHERE text GLOB 'Refresh this: check whether it still holds*' AND kind IS NULL;
 
 UPDATE messages SET kind = 'import', words = ''
 WHERE text GLOB 'Please import "*": claim task t* first. *' AND kind IS NULL;

@@ -45,7 +45,7 @@ export const readContracts = {
     route: 'GET /api/boards/{board}/shape-ids',
     passive: true,
     role: 'viewer',
-    personOnly: true,
+
     input: z.strictObject({ ids: z.array(shapeRef).max(LIMITS.linkedShapes) }),
     output: z.object({ shapes: shapeLinks }),
     example: { ids: ['api'] },

@@ -51,7 +51,7 @@ test('a fairy is told of the board as data, draws, checks its picture and answer
   expect(lastOf(sent[3])).toMatch(
     /"Pat" asked "Add the database". You answered: "Drawn."[^]*undid your change[^]*Edits since[^]*Pat.* changed .*Gateway/,
   )
-  await expect.poll(() => ada.sql("SELECT name FROM jobs WHERE name = 'fairies'")).toEqual([])
+  await expect.poll(() => ada.hastenJobs('fairies')).toEqual([])
 })
 
 test.each(['anthropic', 'openai', 'google'])(

@@ -47,7 +47,7 @@ test('a fairy runs the counter to its end, and its writing is undone as the fair
   expect((await pat.call('listFairies')).usage.tokens).toBeGreaterThan(0)
   await pat.call('undo', { agent: name })
   expect(await textsOn(pat)).toMatchObject({ count: 'State: 0' })
-  await expect.poll(() => ada.sql("SELECT name FROM jobs WHERE name IN ('flows', 'fairies')")).toEqual([])
+  await expect.poll(() => ada.hastenJobs('flows', 'fairies')).toEqual([])
 })
 
 test('the solver loops until it is done, with the problem in every step', async () => {

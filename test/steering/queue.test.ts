@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { LIMITS } from '../../protocol/limits.ts'
 import { agent, json, refusal } from '../support/http.ts'
+import { revertMigrationsAfter } from '../support/migrations.ts'
 import { openTab } from '../support/tab.ts'
 import { stage, texts } from './support.ts'
 
@@ -205,6 +206,11 @@ test("a list can keep to one agent's messages, or to one kind, and has people's 
   expect((await pat.call('timeline', { kind: 'message' })).events[1].text).toBe(
     'asked Bo to make a sketch real: "Dark"',
   )
+
+  await revertMigrationsAfter(ada, 11)
+  await ada.sql('UPDATE messages SET kind = NULL')
+  await ada.evict()
+  expect(await words({ kind: 'makeReal' })).toEqual(['', 'Dark'])
 })
 
 test("an answer's reason reaches the agent that waits, and the one that does not", async () => {

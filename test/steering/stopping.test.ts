@@ -30,13 +30,13 @@ test.each(['stop', 'end'])('a %s of the lead aborts the calls of its team to the
   await pat.call('createFairy', { name: mate, ...BLIND })
   // No word ever comes, so only the stop itself can end these calls.
   for (const each of [mate, `${name}/helper 1`]) model.script(each, () => new Promise(() => {}))
-  const before = await model.openCalls()
+  using openCalls = model.countOpenCalls()
   await tell('Draw it')
-  await expect.poll(model.openCalls).toBe(before + 3)
+  await expect.poll(openCalls).toBe(3)
 
   await (how === 'stop' ? tell('Please stop') : pat.call('endAgent', { agent: name }))
   expect((await pat.call('listTasks')).tasks).toMatchObject([{ status: 'failed' }, { status: 'failed' }])
-  await expect.poll(model.openCalls).toBe(before)
+  await expect.poll(openCalls).toBe(0)
   await expect.poll(async () => (await pat.call('listFairies')).fairies.length).toBe(2)
 })
 

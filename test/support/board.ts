@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises'
 import { pathOf } from '../../protocol/client.ts'
 import { hasBody } from '../../protocol/contract.ts'
 import { OPERATIONS, type OperationName, type Output } from '../../protocol/operations.ts'
@@ -108,6 +109,17 @@ export class Board {
   async sql(query: string, ...bindings: (string | number)[]) {
     const storage = await this.server.harness.getWorker().getDurableObjectStorage('Board', { name: this.id })
     return storage.exec(query, ...bindings)
+  }
+
+  /** Makes these jobs due now, and gives those that are still scheduled. */
+  async hastenJobs(...names: string[]) {
+    const those = `name IN (${names.map(() => '?')})`
+    const left = await this.sql(`UPDATE jobs SET due = 1 WHERE ${those} RETURNING name`, ...names)
+    // An edit schedules a report, and so sets the alarm again.
+    await this.sql("DELETE FROM jobs WHERE name = 'report'")
+    await this.call('renameBoard', { title: crypto.randomUUID() })
+    await setTimeout(50)
+    return left
   }
 
   /** Drops all that the board holds in memory. */

@@ -1,4 +1,4 @@
-import { subscribe } from 'node:diagnostics_channel'
+import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { isDeepStrictEqual } from 'node:util'
 import { LLMock } from '@copilotkit/aimock'
 
@@ -24,16 +24,22 @@ const EDITED = { status: 404, error: { message: 'The request does not begin with
 export async function startModel() {
   const mock = new LLMock({ port: 0, logLevel: 'silent' })
   await mock.start()
-  const open = new Set()
-  subscribe('http.server.request.start', ({ response, socket }) => {
-    if (socket.localPort !== mock.port) return
-    open.add(response)
-    response.on('close', () => open.delete(response))
-  })
+  const { port } = mock
   return {
     mock,
-    /** How many calls to it are waiting for their answer, or for the rest of it. */
-    openCalls: () => open.size,
+    /** Gives a count of the calls, from now on, that still wait for their answer or for the rest of it. */
+    countOpenCalls() {
+      let open = 0
+      function onRequest({ response, socket }) {
+        if (socket.localPort !== port) return
+        open++
+        response.on('close', () => open--)
+      }
+      subscribe('http.server.request.start', onRequest)
+      return Object.assign(() => open, {
+        [Symbol.dispose]: () => unsubscribe('http.server.request.start', onRequest),
+      })
+    },
     settingsFor: (provider = 'openai-compatible') => ({
       MODEL: `${provider}/test-model`,
       MODEL_API_KEY: KEY,

@@ -60,7 +60,7 @@ test('a fairy leads another and an outside agent: it splits, waits for both, rev
   ])
   expect(await pat.arrows()).toHaveProperty(['bill0>find0'])
   await ada.draw({ shapes: [{ id: 'bill0', text: 'Open to all again' }] })
-  await expect.poll(() => ada.sql("SELECT name FROM jobs WHERE name IN ('teams', 'fairies')")).toEqual([])
+  await expect.poll(() => ada.hastenJobs('teams', 'fairies')).toEqual([])
 })
 
 test('helpers work side by side under their fairy, can only draw, and are gone when they are done', async () => {
