@@ -30,6 +30,8 @@ export interface Actor {
   guest?: Guest
   /** When the work that this call is a part of began. A later stop or end refuses its edits, even after a resume. */
   startedAt?: number
+  /** The run of a flow that this call writes for. Its end refuses the call's edits. */
+  run?: string
 }
 
 /** An agent's own name and that of the agent it works under. A stop or a fence on either holds for it. */

@@ -7,7 +7,7 @@ export interface Pass extends Pick<Actor, 'role' | 'grant' | 'guest'> {
 }
 
 /** Whom a cookie or a token stands for. A guest has a pass for each link that they have opened. */
-export interface Identity extends Pick<Actor, 'kind' | 'id' | 'name' | 'startedAt'> {
+export interface Identity extends Pick<Actor, 'kind' | 'id' | 'name' | 'startedAt' | 'run'> {
   passes: Pass[]
 }
 

@@ -20,14 +20,14 @@ const without = <Value>(fields: Record<string, Value>): Record<string, Value> =>
 /** A fairy with the MCP tools, by the same way in as any other agent. */
 export class Fairy extends FairyObject<Env> {
   protected kitFor(
-    { board, actor: { kind, id, name, under, role, grant, startedAt } }: FairyIdentity,
+    { board, actor: { kind, id, name, under, role, grant, startedAt, run } }: FairyIdentity,
     { abilities, origin }: Pick<StoredFairy, 'abilities' | 'origin'>,
   ): Toolkit {
     const context = (): RequestContext => ({
       env: withNamedParts(this.env),
       origin,
       news: {},
-      identity: { kind, id, name: under ?? name, startedAt, passes: [{ board, role, grant }] },
+      identity: { kind, id, name: under ?? name, startedAt, run, passes: [{ board, role, grant }] },
     })
     const as = under && name.slice(under.length + 1)
     const names: string[] = BOARD_TOOLS.every((ability) => abilities.includes(ability))

@@ -7,7 +7,7 @@ import { call } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 import { outcomeOf } from '../history/outcome.tsx'
 import { ShapeChips } from '../panel/shape-chips.tsx'
-import { withShapeNames } from '../panel/shape-names.ts'
+import { withShapeNames, WithShapeNames } from '../panel/shape-names.ts'
 import { useBoardAction, useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
 import { AgentText } from '../steering/message-item.tsx'
 import { STATUS_NAMES } from '../steering/tasks-tab.tsx'
@@ -91,7 +91,9 @@ export function ToDo({ name }: { name: string }): ReactNode {
     <ul className="fairy-todo" aria-label="To do" tabIndex={0}>
       {own.slice(-8).map(({ id, title, status }) => (
         <li key={id} className="panel-line">
-          <span className="grow">{title}</span>
+          <span className="grow">
+            <WithShapeNames text={title} />
+          </span>
           <span className="status" data-status={status}>
             {STATUS_NAMES[status]}
           </span>

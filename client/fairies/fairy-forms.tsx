@@ -3,7 +3,7 @@ import { useEditor } from 'tldraw'
 import { call } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 import { useBoardAction, useCanDirect } from '../panel/use-board-query.ts'
-import { showConversation, showView } from '../steering/agents-view.ts'
+import { chosenAgent, showConversation, showView } from '../steering/agents-view.ts'
 import { useUndoToast } from '../ui/use-undo-toast.ts'
 import { Budget } from './budget.tsx'
 import { ToolServers } from './tool-servers.tsx'
@@ -76,6 +76,7 @@ export function FairySettings({ fairy }: { fairy: ListedFairy }): ReactNode {
   const remove = useBoardAction('removeFairy', `${name} was not removed`)
   const offerUndo = useUndoToast()
   function onRemoved(): void {
+    chosenAgent.set(undefined)
     showView('conversation')
     offerUndo(`${name} was removed`, () => call('restoreFairy', { board: board.id, id }))
   }

@@ -5,7 +5,7 @@ import { useEffect, type ReactNode } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import type { FlowRun } from '../../protocol/operations/flows.ts'
 import { useBoardAction, useCanDirect } from '../panel/use-board-query.ts'
-import { isOpen, refusal, useFlow, watchedRun } from './use-flow.ts'
+import { isOpen, refusal, useFlow, watchedRun, whyItEnded } from './use-flow.ts'
 
 function summaryOf(run: FlowRun | undefined): string {
   if (!run) return 'Flow'
@@ -37,7 +37,7 @@ export function FlowBar(): ReactNode {
         onSettled: (_run, error) => refusal.set(error ?? undefined),
       },
     )
-  const reason = refused ? reasonOf(refused) : run?.reason
+  const reason = refused ? reasonOf(refused) : run && whyItEnded(run)
   const action = (label: string, onClick: () => void, look = 'outlined'): ReactNode => (
     <button className={`button small ${look}`} onClick={onClick}>
       {label}

@@ -6,7 +6,7 @@ import type { ReactNode } from 'react'
 import type { FlowRun } from '../../protocol/operations/flows.ts'
 import { clip } from '../../protocol/wording.ts'
 import { OnShape } from '../panel/on-shape.tsx'
-import { refusal, useFlow } from './use-flow.ts'
+import { refusal, useFlow, whyItEnded } from './use-flow.ts'
 import { FAILED, type Tag } from '../panel/tag.ts'
 
 type BlockStatus = FlowRun['blocks'][number]
@@ -28,8 +28,8 @@ function captionOf({ kind, status, turns, result }: BlockStatus): string {
 /** Each block's status, and the reason on the block or arrow at which a flow failed or was refused. */
 export function useFlowTags(): Tag[] {
   const refused = useValue(refusal)
-  const tags = useFlow().shown.flatMap(({ blocks, reason }) =>
-    blocks.flatMap((block): Tag | [] => {
+  const tags = useFlow().shown.flatMap((run) =>
+    run.blocks.flatMap((block): Tag | [] => {
       const { record, status } = block
       const text = captionOf(block)
       return text
@@ -38,7 +38,7 @@ export function useFlowTags(): Tag[] {
             kind: 'flow',
             color: COLORS[status],
             text,
-            detail: status === 'failed' ? reason : undefined,
+            detail: status === 'failed' ? whyItEnded(run) : undefined,
           }
         : []
     }),

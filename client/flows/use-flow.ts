@@ -3,6 +3,7 @@ import { atom, type Editor, getArrowBindings, type TLShapeId, useEditor, useValu
 import { blockIn } from '../../protocol/flows.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { FlowRun } from '../../protocol/operations/flows.ts'
+import { quote } from '../../protocol/wording.ts'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 
 /** The run that this tab last saw under way. It stays in view after its end, until it is closed. */
@@ -12,6 +13,14 @@ export const watchedRun = atom<string | undefined>('watched run', undefined)
 export const refusal = atom<Error | undefined>('flow refusal', undefined)
 
 export const isOpen = ({ status }: FlowRun): boolean => status === 'running' || status === 'paused'
+
+/** Why a run ended, without the id of the block at which it did, which is marked on the canvas. */
+export function whyItEnded({ reason, blocks }: FlowRun): string | undefined {
+  const failed = blocks.find(({ status }) => status === 'failed')
+  return failed
+    ? reason?.replace(`${quote(failed.id)}: `, '').replace(/^./, (first) => first.toUpperCase())
+    : reason
+}
 
 function isBlock(editor: Editor, id: TLShapeId): boolean {
   const shape = editor.getShape(id)

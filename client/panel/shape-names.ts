@@ -54,6 +54,7 @@ const named = (
 ): string =>
   text.replace(HANDLES, (whole, quoted?: string, bare?: string) => {
     const link = links.find(({ id }) => id === (quoted ?? bare))
+    if (link && !editor.getShape(link.record as TLShapeId)) return 'a shape that is gone'
     return link ? `“${escape(labelOf(editor, link.record))}”` : whole
   })
 

@@ -28,7 +28,7 @@ export function ShapeTags(): ReactNode {
       <div className={editor.isShapeOfType(record as TLShapeId, 'frame') ? 'of-frame' : undefined}>
         {own.map(({ kind, text, detail, color }, i) => (
           <span key={i} data-tag={kind} style={{ backgroundColor: color }}>
-            {text}
+            <WithShapeNames text={text} />
             {detail && (
               <small>
                 <WithShapeNames text={clip(detail, 160)} />

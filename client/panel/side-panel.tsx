@@ -1,3 +1,4 @@
+import { useServer } from '../access/server-context.ts'
 import { showView } from '../steering/agents-view.ts'
 import { useMessageToasts, useUnread } from '../steering/unread.ts'
 import './panel.css'
@@ -8,7 +9,6 @@ import { Choices } from '../ui/choices.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { openTab } from './open-tab.ts'
 import { TABS } from './tabs.tsx'
-import { useCanDirect } from './use-board-query.ts'
 import { useOwnKeys } from './use-own-keys.ts'
 import { useRoomForPanel } from './use-room-for-panel.ts'
 
@@ -45,7 +45,7 @@ export function PanelButton(): ReactNode {
 
 export function SidePanel(): ReactNode {
   const name = useValue(openTab)
-  const canDirect = useCanDirect()
+  const { isOwner } = useServer()
   useMessageToasts()
   const isOpen = name !== undefined
   useRoomForPanel(isOpen)
@@ -75,7 +75,7 @@ export function SidePanel(): ReactNode {
           <Choices label="Show" choices={ABOUT_AGENTS} chosen={name} onChoose={(tab) => openTab.set(tab)} />
         )}
         <span className="grow" />
-        {name !== 'Links' && canDirect && (
+        {name !== 'Links' && isOwner && (
           <button
             className="button small outlined"
             aria-label="Connect an agent"

@@ -5,7 +5,7 @@ import { count } from '../../protocol/wording.ts'
 import { type ListedFairy, placeIn } from '../fairies/use-fairies.ts'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction, useCanDirect } from '../panel/use-board-query.ts'
-import { agentsView, showConversation } from './agents-view.ts'
+import { agentsView, chosenAgent, showConversation } from './agents-view.ts'
 import { followed } from './follow.ts'
 
 const action = (label: string, onClick: () => unknown, disabled = false): ReactNode => (
@@ -47,7 +47,7 @@ export function AgentControls({
             setMode.mutate({ agent, mode: mode === 'plan' ? 'execute' : 'plan' }),
           )}
           {fairy?.isYours && action('Settings', () => (showConversation(agent), agentsView.set('settings')))}
-          {!fairy && action('End', () => end.mutate({ agent }))}
+          {!fairy && action('End', () => (chosenAgent.set(undefined), end.mutate({ agent })))}
         </>
       )}
       {fairy && (

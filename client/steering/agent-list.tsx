@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import { useEffect, useRef, useState, type ReactNode } from 'react'
 import { useValue } from 'tldraw'
 import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import { count } from '../../protocol/wording.ts'
@@ -48,6 +48,9 @@ function AgentRow({ agent, ...list }: Props & { agent: Agent }): ReactNode {
   ])
   const unread = useUnread().filter(({ from }) => leadOf(from) === name).length
   const [isOpen, setOpen] = useState(false)
+  const row = useRef<HTMLLIElement>(null)
+  const isChosen = leadOf(chosen ?? '') === name
+  useEffect(() => void (isChosen && row.current?.scrollIntoView({ block: 'nearest' })), [isChosen, isOpen])
   const fairy = fairies.find((each) => each.name === name)
   const workers = agents.filter((each) => each.under === name)
   const state = URGENCY.find((each) => [agent, ...workers].some((member) => member.state === each))!
@@ -60,11 +63,11 @@ function AgentRow({ agent, ...list }: Props & { agent: Agent }): ReactNode {
     isFollowed && 'following',
   ]
   return (
-    <li className="agent-row" data-chosen={leadOf(chosen ?? '') === name || undefined}>
+    <li ref={row} className="agent-row" data-chosen={isChosen || undefined}>
       <div className="panel-line">
         <button
           className="agent-name grow"
-          aria-pressed={chosen === name || isMember}
+          aria-pressed={chosen === name}
           onClick={({ shiftKey }) => pick(agents, agent, shiftKey && canDirect)}
         >
           {fairy ? (
@@ -114,14 +117,27 @@ function AgentRow({ agent, ...list }: Props & { agent: Agent }): ReactNode {
 export function AgentList(props: Props): ReactNode {
   const { agents, chosen } = props
   const leads = agents.filter(({ under }) => !agents.some(({ name }) => name === under))
+  const canDirect = useCanDirect()
+  const send = useBoardAction('sendMessage', 'The agents were not stopped')
   if (leads.length === 0) return null
   return (
     <ul className="agent-list" aria-label="Agents">
-      <li className="agent-row">
-        <button className="agent-name" aria-pressed={chosen === ''} onClick={() => showConversation('')}>
-          <Icon name="comment" />
-          <strong>Everyone</strong>
-        </button>
+      <li className="agent-row" data-chosen={chosen === '' || undefined}>
+        <div className="panel-line">
+          <button
+            className="agent-name grow"
+            aria-pressed={chosen === ''}
+            onClick={() => showConversation('')}
+          >
+            <Icon name="comment" />
+            <strong>Everyone</strong>
+          </button>
+          {canDirect && leads.length > 1 && (
+            <button className="button small outlined" onClick={() => send.mutate({ text: 'Stop' })}>
+              Stop all
+            </button>
+          )}
+        </div>
       </li>
       {leads.map((agent) => (
         <AgentRow key={agent.name} agent={agent} {...props} />

@@ -19,7 +19,7 @@ import { useAgents } from './use-agents.ts'
 
 function Connect(): ReactNode {
   const { board } = useBoard()
-  if (!useServer().isOwner) return <p className="panel-note">Only the server’s owner can let an agent in.</p>
+
   return (
     <div className="panel-item">
       <ConnectAgent request={`Read Drawroom board ${board.id}, then wait on its inbox and do as asked.`} />
@@ -68,7 +68,12 @@ export function AgentsTab(): ReactNode {
       <>
         {query.isSuccess && agents.length === 0 && isOwner && <Connect />}
         <Conversation key={name} {...{ name, fairy }} isFaultShown={query.isError} />
-        {canDirect && <Composer to={name} />}
+        {canDirect && (
+          <Composer
+            to={name}
+            waitsForResume={!fairy && agents.some((agent) => agent.name === name && agent.stoppedBy)}
+          />
+        )}
         {board.guest && !canDirect && (
           <p className="panel-note">
             Your link lets you edit, but not direct agents. The board’s owner can allow that.
@@ -86,7 +91,7 @@ export function AgentsTab(): ReactNode {
         {canDirect && leads.length > 1 && toggle('Team', 'team')}
         {toggle('Pins', 'pins')}
       </div>
-      <div className="agents">
+      <div className="agents" hidden={view === 'team'}>
         <QueryState
           query={query}
           empty={agents.length === 0 && !isOwner && 'No agent has been on this board.'}

@@ -18,16 +18,19 @@ export function showView(view: View): void {
   openTab.set('Agents')
 }
 
+/** Whether the open conversation has been scrolled up from its latest message. */
+export const isScrolledBack = atom('is scrolled back', false)
+
 export function showConversation(name: string): void {
+  isScrolledBack.set(false)
   chosenAgent.set(name)
   showView('conversation')
 }
 
-/** Until a person chooses, a lone agent's conversation is shown, or else that with all. */
+/** Until a person chooses or starts to type, a lone agent's conversation is shown, or else that with all. */
 export function currentOf(agents: Agent[], chosen: string | undefined): string {
   const leads = agents.filter(({ under }) => !under)
-  if (chosen === '' || agents.some(({ name }) => name === chosen)) return chosen!
-  return leads.length === 1 ? leads[0]!.name : ''
+  return chosen ?? (leads.length === 1 ? leads[0]!.name : '')
 }
 
 /** A click opens an agent's conversation. With Shift, or while a team is being chosen, it adds the agent to the team or takes it out. */

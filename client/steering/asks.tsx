@@ -56,7 +56,11 @@ function AskCard({ ask, pager }: { ask: Ask; pager: ReactNode }): ReactNode {
               disabled={!answer.isIdle && !answer.isError}
               onClick={() => answer.mutate({ id, answer: option, reason: typed })}
             >
-              {isApproval ? option.replace(/^./, (first) => first.toUpperCase()) : option}
+              {isApproval ? (
+                option.replace(/^./, (first) => first.toUpperCase())
+              ) : (
+                <WithShapeNames text={option} />
+              )}
             </button>
           ))}
           {isApproval && (

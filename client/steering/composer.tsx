@@ -3,17 +3,20 @@ import { count } from '../../protocol/wording.ts'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useBoardAction } from '../panel/use-board-query.ts'
 import { discardDraft, useDraft } from '../panel/use-draft.ts'
+import { chosenAgent, isScrolledBack } from './agents-view.ts'
 import { MessageBox } from './message-box.tsx'
 import { useMakeReal } from './use-make-real.ts'
 
 /** Writes to one agent, or with an empty `to` to all. The selected shapes go with the message. */
-export function Composer({ to }: { to: string }): ReactNode {
+export function Composer({ to, waitsForResume }: { to: string; waitsForResume: boolean }): ReactNode {
   const key = `message ${to}`
   const [text, setText] = useDraft(key, '')
   const shapes = useSelection()
   const send = useBoardAction('sendMessage', 'The message was not sent')
   const makeReal = useMakeReal()
-  const sent = (): void => discardDraft(key, text)
+  const sent = (): void => (discardDraft(key, text), void isScrolledBack.set(false))
+  // The recipient must not change in the middle of a sentence, as it would when a second agent comes.
+  const type = (typed: string): void => (chosenAgent.set(to), setText(typed))
 
   function submit(): void {
     if (text.trim() && !send.isPending)
@@ -22,7 +25,10 @@ export function Composer({ to }: { to: string }): ReactNode {
 
   return (
     <div className="form panel-form" aria-busy={send.isPending}>
-      <MessageBox to={to || 'all agents'} text={text} onChange={setText} onSend={submit} />
+      {waitsForResume && (
+        <p className="quiet">{to} is stopped, and can change nothing until you resume it.</p>
+      )}
+      <MessageBox to={to || 'all agents'} text={text} onChange={type} onSend={submit} />
       <div className="panel-line">
         <p className="quiet grow">
           {shapes.length > 0

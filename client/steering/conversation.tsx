@@ -1,14 +1,34 @@
-import { type ReactNode, useState } from 'react'
-import { sortedBy } from '../../protocol/lists.ts'
+import { useEffect, useRef, useState, type ReactNode } from 'react'
+import { useValue } from 'tldraw'
+import { idsOf, sortedBy } from '../../protocol/lists.ts'
 import type { Output } from '../../protocol/operations.ts'
 import { FairyLine, ToDo, useFairyLines } from '../fairies/chat.tsx'
 import type { ListedFairy } from '../fairies/use-fairies.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
+import { Message } from '../ui/message.tsx'
+import { isScrolledBack } from './agents-view.ts'
 import { MessageItem } from './message-item.tsx'
-import { withoutFlowSteps } from './unread.ts'
 
 const SHOWN = { first: 50, most: 200 }
+/** Pixels from its end within which the log counts as being there. */
+const SLACK = 40
+
+/** A flow shows its steps on the canvas, and a notice with no kind only informs its agent. A model may `say` its answer and then give it again. */
+function worthShowing(all: Message[]): Message[] {
+  const steps = new Set(idsOf(all.filter(({ kind }) => kind === 'flowStep')))
+  return all.filter(({ id, from, fromKind, to, kind, text, replyTo }, i) => {
+    const next = all[i - 1]
+    const isRepeated =
+      fromKind === 'agent' &&
+      !replyTo &&
+      next?.replyTo &&
+      next.from === from &&
+      next.to === to &&
+      next.text === text
+    return !steps.has(id) && !steps.has(replyTo ?? '') && (fromKind !== 'board' || kind) && !isRepeated
+  })
+}
 
 /** Poll while a message is delivered, since its lease expires with no notice from the board. */
 export const pollWhileDelivered = ({ messages }: Output<'listMessages'>): number | false =>
@@ -22,10 +42,14 @@ interface Props {
   isFaultShown: boolean
 }
 
-/** An agent's messages in order of time, and among them what a fairy did. Notices that only inform the agent are left out. */
+/** An agent's messages in order of time, and among them what a fairy did. */
 export function Conversation({ name, fairy, isFaultShown }: Props): ReactNode {
   const [limit, setLimit] = useState(SHOWN.first)
   const canDirect = useCanDirect()
+  const log = useRef<HTMLDivElement>(null)
+  const isBack = useValue(isScrolledBack)
+  useEffect(() => void (isBack || log.current?.scrollTo(0, 0)), [isBack])
+  useEffect(() => () => void isScrolledBack.set(false), [])
   const query = useBoardQuery(
     'messages',
     'listMessages',
@@ -33,9 +57,7 @@ export function Conversation({ name, fairy, isFaultShown }: Props): ReactNode {
     pollWhileDelivered,
   )
   const all = query.data?.messages ?? []
-  const messages = withoutFlowSteps(all)
-    .filter(({ fromKind, kind }) => fromKind !== 'board' || kind)
-    .toReversed()
+  const messages = worthShowing(all).toReversed()
   // A fairy's last words become its answer, which is a message.
   const said = new Set(all.flatMap(({ from, text }) => (from === name ? text : [])))
   const start = query.data?.cursor ? all.at(-1)!.at : ''
@@ -59,6 +81,8 @@ export function Conversation({ name, fairy, isFaultShown }: Props): ReactNode {
     <>
       <div
         className="panel-body messages"
+        ref={log}
+        onScroll={({ currentTarget }) => isScrolledBack.set(currentTarget.scrollTop < -SLACK)}
         role="log"
         aria-label={name ? `Chat with ${name}` : 'Messages'}
         tabIndex={0}

@@ -4,11 +4,13 @@ import { isCard } from '../../cards/record.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { WAITING_PAGE } from '../../protocol/operations/make-real.ts'
 import { clip } from '../../protocol/wording.ts'
+import { useFairies } from '../fairies/use-fairies.ts'
 import { OnShape } from '../panel/on-shape.tsx'
 import { WithShapeNames } from '../panel/shape-names.ts'
 import { useBoardAction, useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
 import type { Message } from '../../protocol/operations/steering/messages.ts'
 import { pollWhileDelivered } from './conversation.tsx'
+import { useAgents } from './use-agents.ts'
 
 function Progress({ request }: { request: Message }): ReactNode {
   const { id, to = 'an agent', status, words, shapes } = request
@@ -18,38 +20,37 @@ function Progress({ request }: { request: Message }): ReactNode {
   const answer = useBoardQuery('messages', 'listMessages', { with: request.to }).data?.messages.find(
     ({ replyTo }) => replyTo === id,
   )
+  const resume = useBoardAction('resumeAgent', `${to} was not resumed`)
+  const isStopped = useAgents().data?.agents.some(({ name, stoppedBy }) => name === to && stoppedBy)
+  const activity = useFairies().data?.fairies.find(({ name }) => name === to)?.activity
   const card = shapes.at(-1)!.record
   const isOver = status === 'failed' || status === 'done'
   const sketch = (): string[] =>
     shapes.slice(0, -1).flatMap(({ record }) => (editor.getShape(record as TLShapeId) ? record : []))
+  const retry = (): void =>
+    again.mutate({ card, shapes: sketch().slice(0, LIMITS.linkedShapes / 2), text: words || undefined })
+  const progress = isStopped
+    ? `${to} is stopped`
+    : status === 'queued'
+      ? `Waiting for ${to}…`
+      : `${to} is making this page…`
+  const detail = isOver ? clip(answer?.text ?? 'No answer came.', 300) : activity
   return (
     <OnShape record={card} className="make-real-mark" hasControls>
       <div role="status">
-        <strong>
-          {isOver
-            ? 'The page was not made'
-            : status === 'queued'
-              ? `Waiting for ${to}…`
-              : `${to} is making this page…`}
-        </strong>
-        {isOver && (
+        <strong>{isOver ? 'The page was not made' : progress}</strong>
+        {detail && (
           <p>
-            <WithShapeNames text={clip(answer?.text ?? 'No answer came.', 300)} />
+            <WithShapeNames text={detail} />
           </p>
         )}
-        {isOver && canDirect && (
+        {(isOver || isStopped) && canDirect && (
           <button
             className="button primary"
             onPointerDown={editor.markEventAsHandled}
-            onClick={() =>
-              again.mutate({
-                card,
-                shapes: sketch().slice(0, LIMITS.linkedShapes / 2),
-                text: words || undefined,
-              })
-            }
+            onClick={isOver ? retry : () => resume.mutate({ agent: to })}
           >
-            Try again
+            {isOver ? 'Try again' : 'Resume'}
           </button>
         )}
       </div>

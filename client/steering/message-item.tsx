@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { type Message, type MessageKind, PEOPLE } from '../../protocol/operations/steering/messages.ts'
 import { clip } from '../../protocol/wording.ts'
 import { ShapeChips } from '../panel/shape-chips.tsx'
-import { useShapeNames } from '../panel/shape-names.ts'
+import { useShapeNames, WithShapeNames } from '../panel/shape-names.ts'
 import { When } from '../ui/when.tsx'
 
 /** What people read in place of our instructions to an agent. */
@@ -19,6 +19,7 @@ const KINDS: Record<MessageKind, string> = {
   refresh: 'Refresh',
   import: 'Import a file',
   panel: 'Submitted a panel',
+  resume: 'Resumed',
 }
 
 const STATUSES = { queued: 'Waiting', delivered: 'Received', done: 'Done', failed: 'Failed' }
@@ -68,7 +69,12 @@ export function MessageItem({ message, original, within }: Props): ReactNode {
       </div>
       {original && <p className="quiet original">{clip(wordsOf(original) || KINDS[original.kind!], 80)}</p>}
       {kind && <p className="quiet">{team ? `In a team with ${team.members.join(', ')}` : KINDS[kind]}</p>}
-      {words && (fromKind === 'agent' ? <AgentText text={words} /> : <p>{words}</p>)}
+      {words &&
+        (fromKind === 'agent' ? (
+          <AgentText text={words} />
+        ) : (
+          <p>{fromKind === 'board' ? <WithShapeNames text={words} /> : words}</p>
+        ))}
       <ShapeChips shapes={shapes} />
       {deliveries.length > 1 && (
         <p className="quiet">

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { SelectOptions } from '../../cards/view/select-options.tsx'
 import { type Task, TASK_STATUSES } from '../../protocol/operations/steering/tasks.ts'
-import { count } from '../../protocol/wording.ts'
+import { clip, count } from '../../protocol/wording.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { ShapeChips, useSelection } from '../panel/shape-chips.tsx'
 import { WithShapeNames } from '../panel/shape-names.ts'
@@ -21,7 +21,7 @@ function OwnerOptions({ owner }: { owner?: string }): ReactNode {
   ))
 }
 
-function TaskRow({ task }: { task: Task }): ReactNode {
+function TaskRow({ task, all }: { task: Task; all: Task[] }): ReactNode {
   const { id, title, status, owner, waitsOn, shapes, note, brief } = task
   const canDirect = useCanDirect()
   const update = useBoardAction('updateTask', 'The task was not changed')
@@ -29,14 +29,21 @@ function TaskRow({ task }: { task: Task }): ReactNode {
   return (
     <li className="panel-item">
       <p>
-        {title}{' '}
+        <WithShapeNames text={title} />{' '}
         <span className="quiet">
-          {[id, !canDirect && owner, waitsOn.length > 0 && `waits on ${waitsOn.join(', ')}`]
+          {[
+            !canDirect && owner,
+            ...all.map((each) => waitsOn.includes(each.id) && `waits on “${clip(each.title, 30)}”`),
+          ]
             .filter(Boolean)
             .join(' · ')}
         </span>
       </p>
-      {brief && <p className="quiet">{brief}</p>}
+      {brief && (
+        <p className="quiet">
+          <WithShapeNames text={brief} />
+        </p>
+      )}
       {note && note !== brief && (
         <p className="task-note" data-status={status}>
           <WithShapeNames text={note} />
@@ -125,7 +132,7 @@ export function TasksTab(): ReactNode {
                 </h2>
                 <ul aria-label={name}>
                   {tasks.map((task) => (
-                    <TaskRow key={task.id} task={task} />
+                    <TaskRow key={task.id} task={task} all={query.data!.tasks} />
                   ))}
                 </ul>
               </section>

@@ -1,13 +1,12 @@
 import { useEffect, useRef } from 'react'
 import { type Atom, localStorageAtom, useEditor, useToasts, useValue } from 'tldraw'
-import { idsOf } from '../../protocol/lists.ts'
 import { type Message, PEOPLE } from '../../protocol/operations/steering/messages.ts'
 import { clip } from '../../protocol/wording.ts'
 import { useBoard } from '../board/board-context.ts'
 import { openTab } from '../panel/open-tab.ts'
 import { withShapeNames } from '../panel/shape-names.ts'
 import { useBoardQuery } from '../panel/use-board-query.ts'
-import { agentsView, chosenAgent, currentOf, showConversation } from './agents-view.ts'
+import { agentsView, chosenAgent, currentOf, isScrolledBack, showConversation } from './agents-view.ts'
 import { useAgents } from './use-agents.ts'
 
 /** By agent, the time of the last of its messages that this browser has shown. */
@@ -24,19 +23,13 @@ function useReadUpTo(): Atom<ReadUpTo> {
 /** A worker's messages are in its agent's conversation. */
 export const leadOf = (name: string): string => name.split('/')[0]!
 
-/** A flow shows its steps' results on the canvas. */
-export function withoutFlowSteps(messages: Message[]): Message[] {
-  const steps = new Set(idsOf(messages.filter(({ kind }) => kind === 'flowStep')))
-  return messages.filter(({ id, replyTo = '' }) => !steps.has(id) && !steps.has(replyTo))
-}
+const useMessagesToPeople = (): Message[] | undefined =>
+  useBoardQuery('messages', 'listMessages', { to: PEOPLE }).data?.messages
 
 /** What agents have said to people that has not been shown here, newest first. */
 export function useUnread(): Message[] {
   const readUpTo = useValue(useReadUpTo())
-  return withoutFlowSteps(useBoardQuery('messages', 'listMessages').data?.messages ?? []).filter(
-    ({ from, fromKind, to = PEOPLE, at }) =>
-      fromKind === 'agent' && to === PEOPLE && at > (readUpTo[`@${from}`] ?? ''),
-  )
+  return useMessagesToPeople()?.filter(({ from, at }) => at > (readUpTo[`@${from}`] ?? '')) ?? []
 }
 
 /** Marks what arrives in the open conversation as read, and announces what arrives in any other by a toast. */
@@ -46,12 +39,12 @@ export function useMessageToasts(): void {
   const { addToast, removeToast } = useToasts()
   const readUpTo = useReadUpTo()
   const unread = useUnread()
-  const latest = useBoardQuery('messages', 'listMessages').data?.messages
+  const latest = useMessagesToPeople()
   const agents = useAgents().data?.agents
   const shown = useValue(
     'shown conversation',
     () =>
-      agents && openTab.get() === 'Agents' && agentsView.get() === 'conversation'
+      agents && openTab.get() === 'Agents' && agentsView.get() === 'conversation' && !isScrolledBack.get()
         ? currentOf(agents, chosenAgent.get())
         : undefined,
     [agents],
@@ -71,13 +64,14 @@ export function useMessageToasts(): void {
       if (isShown || isNew) for (const each of own) removeToast(each.id)
       if (isShown) readUpTo.update((all) => ({ ...all, [`@${from}`]: at }))
       else if (isNew)
-        void withShapeNames(editor, board.id, clip(text, 160)).then((description) =>
-          addToast({
-            id,
-            title: from,
-            description,
-            actions: [{ type: 'normal', label: 'Open', onClick: () => showConversation(leadOf(from)) }],
-          }),
+        void withShapeNames(editor, board.id, clip(text.replace(/\*\*|`|^#+ /gm, ''), 160)).then(
+          (description) =>
+            addToast({
+              id,
+              title: from,
+              description,
+              actions: [{ type: 'normal', label: 'Open', onClick: () => showConversation(leadOf(from)) }],
+            }),
         )
     }
   })

@@ -92,11 +92,13 @@ export class Board extends DurableObject<ObjectsEnv> {
         if (refusal) throw refusal
         const deps = this.#deps
         if (!deps) throw noSuchBoard(this.ctx.id.name ?? '')
-        wasEnded = actor.kind === 'agent' && deps.agents.get(actor.name)?.ended === 1
+        wasEnded =
+          actor.kind === 'agent' &&
+          (deps.agents.get(actor.name)?.ended === 1 || deps.agents.isJustEnded(actor))
         const paused = this.#pause.refusal
         const makesRoom = paused?.code === 'disk_full' && freesDisk
         if (paused && !isRead && !makesRoom) throw paused
-        if (!paused && !passive) noteCall(deps, actor, !isRead && !!(serial ?? refusedIf))
+        if (!paused && !passive) noteCall(deps, actor, operation)
         const repeated = deps.idempotency.recall<BoardOutput<Name>>(caller)
         if (repeated) return repeated
         if (refusedIf) refuseIfRestrained(deps.agents.restraintsOn(actor), refusedIf)

@@ -15,7 +15,7 @@ import type { DrawServices } from './drawing/services.ts'
 import { view } from './drawing/view.ts'
 import { original } from './features/boards/duplicate.ts'
 import { reportFairyProgress } from './features/fairies/progress-report.ts'
-import { generateImage } from './features/flows/image-operations.ts'
+import { checkMayDraw, generateImage } from './features/flows/image-operations.ts'
 import { undo } from './features/history/undo.ts'
 import { receipt } from './features/history/receipts.ts'
 import { listAuthors } from './features/history/authors.ts'
@@ -57,7 +57,7 @@ export const BOARD_OPERATIONS = {
   ...{ ...cards, editCard },
   ...context,
   ...{ ...fairies, ...toolServers, reportFairyProgress },
-  ...{ ...flows, generateImage },
+  ...{ ...flows, generateImage, checkMayDraw },
   ...{ ...snapshots, undo, receipt, listAuthors },
   ...library,
   ...makeReal,

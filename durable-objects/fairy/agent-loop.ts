@@ -135,7 +135,7 @@ export class AgentLoop {
     for (const { from, text } of messages)
       this.deps.memory.remember(`You heard ${quote(from)} say ${quote(text, REMEMBERED.characters)}`)
     this.deps.memory.save()
-    await this.deps.reportProgress({ settled: messages.map(({ id }) => ({ id, outcome: 'done' })) })
+    await this.deps.reportProgress({ overheard: idsOf(messages) })
   }
 
   private async accept(toolkit: Toolkit, calls: Message[], { fairy, haltedAt }: FairyStatus): Promise<void> {

@@ -1,3 +1,4 @@
+import { PEOPLE } from '../../protocol/operations/steering/messages.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import type { FairyStatus } from '../board/features/fairies/progress.ts'
@@ -22,13 +23,22 @@ export async function answer(
   const owed = open.filter(
     ({ fromKind, replyTo }) => fromKind === 'person' || (fromKind !== 'board' && !replyTo),
   )
-  for (const { id } of new Map(owed.map((request) => [request.from, request])).values()) {
+  const replies = Array.from(new Map(owed.map(({ from, id }) => [from, id])).values(), (id) => ({
+    id,
+    input: { replyTo: id, failed: outcome === 'failed' },
+  }))
+  // A notice has no sender to answer. These go on with what a person began, and a zone has no other place for a failure.
+  const isAwaited = open.some(
+    ({ kind }) =>
+      kind === 'askClosed' || kind === 'flowEnded' || (kind === 'zoneJob' && outcome === 'failed'),
+  )
+  for (const { id, input } of replies.length === 0 && isAwaited
+    ? [{ id: PEOPLE, input: { to: PEOPLE } }]
+    : replies) {
     // One requester's full queue must not block the fairy.
-    await toolkit
-      .call('sendMessage', { replyTo: id, text, failed: outcome === 'failed' }, `${key} ${id}`)
-      .catch((error: unknown) => {
-        if (!(error instanceof Problem)) throw error
-      })
+    await toolkit.call('sendMessage', { ...input, text }, `${key} ${id}`).catch((error: unknown) => {
+      if (!(error instanceof Problem)) throw error
+    })
   }
   await reportProgress({ ending: run.ending, using: null, settled: open.map(({ id }) => ({ id, outcome })) })
   const asked = run.requests.map(

@@ -14,7 +14,7 @@ export interface Retry {
 const FIRST_WAIT = 2000
 
 const spanOf = (ms: number): string =>
-  ms < 90_000 ? count(Math.ceil(ms / 1000), 'second') : count(Math.round(ms / 60_000), 'minute')
+  ms < 120_000 ? count(Math.ceil(ms / 1000), 'second') : count(Math.round(ms / 60_000), 'minute')
 
 /** Waits as long as the provider says, or else twice as long as the last time. Throws if it is time to give up. */
 export function nextRetry({ reason, wait: asked }: Busy, last: Retry | undefined): Retry {

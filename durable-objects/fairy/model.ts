@@ -64,7 +64,9 @@ function countsOf({
   outputTokens = 0,
   inputTokenDetails,
 }: LanguageModelUsage): Pick<Step, 'tokens' | 'cached' | 'length'> {
-  const [length, cached] = [inputTokens + outputTokens, inputTokenDetails.cacheReadTokens ?? 0]
+  const cached = inputTokenDetails.cacheReadTokens ?? 0
+  // A compatible server may leave the cached tokens out of the input.
+  const length = inputTokens + outputTokens + (cached > inputTokens ? cached : 0)
   return { length, cached, tokens: Math.ceil(length - cached * (1 - CACHED_SHARE)) }
 }
 
@@ -137,8 +139,8 @@ export async function askModel(
           : `you have no such tool. Yours are: ${namesOf(tools).join(', ')}.`
       if (part.type !== 'finish') continue
       const { finishReason: reason, rawFinishReason: raw } = part
-      // A stream that ends early is reported as `other`, with no reason from the provider.
-      isWhole = reason !== 'error' && (reason !== 'other' || raw !== undefined)
+      // A stream that ends early is reported as `interrupted`, or as `other` with no reason from the provider.
+      isWhole = reason === 'stop' || reason === 'tool-calls' || (reason === 'other' && !!raw)
       Object.assign(step, countsOf(part.totalUsage), { failure: flawOf(reason, raw, step.text) })
     }
   } catch (thrown) {

@@ -10,9 +10,12 @@ export interface Busy {
   wait?: number
 }
 
-/** `Retry-After` is seconds or a date. OpenAI also sends milliseconds. */
-function waitIn({ 'retry-after-ms': ms = '', 'retry-after': after = '' }: Record<string, string> = {}):
-  number | undefined {
+/** `Retry-After` is seconds or a date. OpenAI also sends milliseconds, and Google has its delay in the body. */
+function waitIn({ responseHeaders = {}, responseBody = '' }: APICallError): number | undefined {
+  const {
+    'retry-after-ms': ms = '',
+    'retry-after': after = /"retryDelay":\s*"([\d.]+)s"/.exec(responseBody)?.[1] ?? '',
+  } = responseHeaders
   const waits = [parseFloat(ms), 1000 * parseFloat(after), Math.max(0, Date.parse(after) - Date.now())]
   return waits.find((wait) => wait >= 0)
 }
@@ -35,10 +38,13 @@ export function failureOf(thrown: unknown, { apiKey, settings }: ModelChoice): P
     )
   if (!status && !isInStream)
     return { reason: `The model's server could not be reached.${check(settings.url)}` }
+  // OpenAI gives an empty account the status of a rate limit.
+  if (JSON.stringify(error.data ?? '').includes('"insufficient_quota"'))
+    return new Problem('not_configured', `The model's provider has no credit left for this key: ${said}`)
   if (isRetryable || !status)
     return {
       reason: `The model's provider is busy or down${status ? ` (${status})` : ''}: ${said}`,
-      wait: isInStream ? undefined : waitIn(error.responseHeaders),
+      wait: isInStream ? undefined : waitIn(error),
     }
   const refused = `The model's provider refused the request (${status}): ${said}`
   return status === 404

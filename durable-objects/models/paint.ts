@@ -6,7 +6,12 @@ import { providerOf, required } from './providers.ts'
 import { imageChoiceOf, type ModelSettings } from './settings.ts'
 
 /** Calls the image model, and returns a data URL. */
-export async function paint(settings: ModelSettings, text: string, images: Uint8Array[]): Promise<string> {
+export async function paint(
+  settings: ModelSettings,
+  text: string,
+  images: Uint8Array[],
+  signal: AbortSignal,
+): Promise<string> {
   const choice = required(imageChoiceOf(settings))
   const deadline = new AbortController()
   const timer = setTimeout(() => deadline.abort(), LIMITS.stepSeconds * 1000)
@@ -16,10 +21,11 @@ export async function paint(settings: ModelSettings, text: string, images: Uint8
       prompt: images.length > 0 ? { text, images } : text,
       // The SDK waits as long as a `Retry-After` of under a minute says, and otherwise doubles its wait from two seconds.
       maxRetries: 4,
-      abortSignal: deadline.signal,
+      abortSignal: AbortSignal.any([signal, deadline.signal]),
     })
     return `data:${image.mediaType};base64,${image.base64}`
   } catch (error) {
+    signal.throwIfAborted()
     const late = ` within ${LIMITS.stepSeconds} seconds`
     const failure = failureOf(error, choice)
     if (failure instanceof Problem) throw failure

@@ -21,3 +21,9 @@ WHERE text GLOB 'Please import "*": claim task t* first. *' AND kind IS NULL;
 
 -- The task that a message gives to its agent, which fails if the message does.
 ALTER TABLE messages ADD COLUMN task TEXT;
+
+-- Set by End, until the agent reads the board or its inbox.
+ALTER TABLE agents ADD COLUMN must_read INTEGER NOT NULL DEFAULT 0;
+
+-- Of a fairy's copy of a message: 1 if it set the fairy to work, and 0 if the fairy only overheard it.
+ALTER TABLE deliveries ADD COLUMN taken INTEGER;

@@ -99,7 +99,7 @@ export const fairyContracts = {
           activity: z
             .string()
             .optional()
-            .describe('That it waits for its team, or which outside server it is using'),
+            .describe('That it waits for its team or its model, or which outside server it is using'),
         }),
       ),
       model: z.string().optional(),

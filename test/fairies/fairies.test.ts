@@ -219,6 +219,9 @@ test('a task and an answer set a fairy to work', async () => {
     expect.stringContaining('"Pick a cache" is yours'),
     expect.stringContaining('Redis'),
   ])
+  await expect
+    .poll(async () => (await pat.call('listMessages', { to: 'people' })).messages)
+    .toMatchObject([{ text: 'Thanks.' }])
 })
 
 test("a fairy that makes a page's next version is sent its picture, its marks and all of its HTML", async () => {

@@ -20,7 +20,7 @@ test('a 429, a 500 and a cut stream are tried again, and a bad key is named but 
 
 test('a busy provider is tried again when it says, by the alarm, and the chat tells of the wait', async () => {
   const replies = [busy(429, 1), 'Soon.', busy(429, 90), busy(429, 7200), busy(429)]
-  const { sent, ask, tell, chat, outcomeOf } = await withFairy(replies, BLIND)
+  const { pat, sent, ask, tell, chat, outcomeOf } = await withFairy(replies, BLIND)
   expect(await ask('One')).toBe('done: Soon.')
 
   const waiting = await tell('Two')
@@ -28,8 +28,9 @@ test('a busy provider is tried again when it says, by the alarm, and the chat te
     .poll(async () => (await chat()).at(-1))
     .toMatchObject({
       kind: 'wait',
-      text: expect.stringMatching(/\(429\): Busy. I will try again in 2 minutes.$/),
+      text: expect.stringMatching(/\(429\): Busy. I will try again in 90 seconds.$/),
     })
+  expect((await pat.call('listFairies')).fairies[0].activity).toBe('Waiting for a busy model')
   await tell('And this')
   await expect.poll(async () => (await chat()).at(-1).text).toBe('And this')
   await tell('Stop')

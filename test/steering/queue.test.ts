@@ -195,6 +195,8 @@ test("a list can keep to one agent's messages, or to one kind, and has people's 
   await steer('For Ada')
   await bo.call('sendMessage', { text: 'From its worker', to: 'people', as: 'scout' })
   const { card } = await pat.call('makeReal', { shapes: ['a'], text: 'Dark', to: 'Bo' })
+  expect((await refusal(pat.send('makeReal', { shapes: ['a'], card }))).code).toBe('taken')
+  await bo.call('inbox', { ack: ['m3'] })
   expect(await pat.call('makeReal', { shapes: ['a'], card, to: 'Ada' })).toMatchObject({ card })
   expect((await refusal(pat.send('makeReal', { shapes: ['a'], card: 'b' }))).code).toBe('settled')
   const words = async (filter) =>

@@ -21,6 +21,8 @@ const REVERSALS = {
     dropColumn('model_usage', 'cached'),
     dropColumn('messages', 'words'),
     dropColumn('messages', 'task'),
+    dropColumn('agents', 'must_read'),
+    dropColumn('deliveries', 'taken'),
   ],
 }
 

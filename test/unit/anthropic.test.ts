@@ -99,6 +99,7 @@ test.each([
     [{ type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } }],
     { reason: expect.stringContaining('(529): Overloaded') },
   ],
+  [[], undefined],
   [end('refusal'), { message: expect.stringContaining('refused') }],
   [end('max_tokens'), { message: expect.stringContaining('cut off') }],
   [end('model_context_window_exceeded'), { message: expect.stringContaining('cut off') }],

@@ -23,6 +23,7 @@ const kind = z.enum([
   'refresh',
   'import',
   'panel',
+  'resume',
 ])
 
 export type Status = z.infer<typeof status>
@@ -85,6 +86,10 @@ export const messageContracts = {
     passive: true,
     input: z.strictObject({
       with: agentName.optional().describe('Only those from or to this agent and its workers'),
+      to: z
+        .literal(PEOPLE)
+        .optional()
+        .describe("Only what agents have said to people or to all, without their answers to flows' steps"),
       kind: kind.optional(),
       cursor: pageCursor,
       limit: z.int().min(1).max(200).optional(),

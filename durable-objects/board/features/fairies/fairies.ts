@@ -44,6 +44,19 @@ export const actorOf = ({ id, name, under, grant }: StoredFairy): Actor => ({
 
 /** A board's fairies, and their chats. */
 export class Fairies extends Store {
+  /** The ids of those that wait for a busy provider. Each says so again whenever it is woken. */
+  private readonly waiting = new Set<string>()
+
+  isWaiting(id: string): boolean {
+    return this.waiting.has(id)
+  }
+
+  setWaiting(id: string, isWaiting: boolean): void {
+    if (isWaiting === this.waiting.has(id)) return
+    this.waiting[isWaiting ? 'add' : 'delete'](id)
+    this.announce('fairies')
+  }
+
   /** Oldest first. */
   all(): StoredFairy[] {
     return this.select('removed_at IS NULL')

@@ -31,8 +31,12 @@ export const createFairy = (
   caller: Caller,
 ): Fairy => deps.idempotency.once(caller, () => shown(addFairy(deps, caller.actor, input)))
 
-function activityOf({ fairyHooks }: FairiesDeps, { name, server }: StoredFairy): string | undefined {
+function activityOf(
+  { fairies, queue, fairyHooks }: FairiesDeps,
+  { id, name, server }: StoredFairy,
+): string | undefined {
   if (server) return `Using ${server}`
+  if (fairies.isWaiting(id) && queue.open(name).length > 0) return 'Waiting for a busy model'
   return fairyHooks.isLeading.some((leads) => leads(name)) ? 'Waiting for its team' : undefined
 }
 

@@ -18,11 +18,16 @@ const LEASE = 2 * LIMITS.stepSeconds
 function isRequestFor(
   deps: FairiesDeps,
   fairy: StoredFairy,
-  { id, to, from, fromKind, kind, deliveries }: Message,
+  { id, to, from, fromKind, kind, replyTo, deliveries }: Message,
 ): boolean {
-  const { fairies, messages } = deps
-  if (fromKind === 'board') return kind !== undefined
+  const { fairies, agents, messages, queue } = deps
+  if (fromKind === 'board') return kind !== undefined && kind !== 'resume'
+  // An agent's answer to work that has since been stopped must not set that work going again.
+  const asked = fromKind === 'agent' && replyTo ? messages.get(serialOf('m', replyTo)) : undefined
+  if (asked && Date.parse(asked.at) <= agents.haltedAt(fairy)) return false
   if (to) return true
+  const taker = queue.takerOf(serialOf('m', id))
+  if (taker) return taker === fairy.name
   // A new fairy is given the recent messages to all, which others may have dealt with.
   const isTaken = deliveries.some(
     ({ agent, status }) => !fairies.has(agent) && (status === 'done' || status === 'delivered'),
@@ -36,11 +41,12 @@ export const reportFairyProgress = internal(
   { passive: true },
   (deps: FairiesDeps, report: ProgressReport, { actor }: Caller): FairyStatus => {
     const { fairies, usage, queue, messages, agents, fairyHooks, announce } = deps
-    const { lines = [], tokens, cached, retryAt, using, settled = [] } = report
+    const { lines = [], tokens, cached, retryAt, using, accepted = [], overheard = [], settled = [] } = report
     if (tokens) usage.add(tokens, cached)
     if (retryAt) deps.scheduler.schedule('fairies', retryAt - Date.now())
     const fairy = fairies.require(actor.id.slice(FAIRY_ACTOR.length))
     const { name } = fairy
+    fairies.setWaiting(fairy.id, retryAt !== undefined)
     for (const line of lines)
       fairies.write(fairy.id, {
         ...line,
@@ -55,6 +61,11 @@ export const reportFairyProgress = internal(
         `used ${quote(using.tool, 80)} of the outside server ${using.server}`,
       )
     for (const react of fairyHooks.onProgress) react(fairy, report)
+    for (const id of accepted) queue.noteTaken(serialOf('m', id), name, true)
+    for (const id of overheard) {
+      queue.noteTaken(serialOf('m', id), name, false)
+      queue.finish(serialOf('m', id), name, 'done')
+    }
     for (const { id, outcome } of settled) {
       if (outcome === 'failed') failMessage(deps, serialOf('m', id), name, report.ending!.text)
       else queue.finish(serialOf('m', id), name, outcome)
@@ -69,7 +80,7 @@ export const reportFairyProgress = internal(
       .toSorted((a, b) => a - b)
     const isLeading = fairyHooks.isLeading.some((leads) => leads(name))
     if (tokens || retryAt || isLeading) for (const n of open) queue.renew(n, name, LEASE)
-    if (taken.length + settled.length > 0) announce('messages', 'agents')
+    if (taken.length + overheard.length + settled.length > 0) announce('messages', 'agents')
     if (lines.some(({ change }) => change)) announce('agents')
     const { steps = [], others = [] } = Object.groupBy(
       open.map((n) => messages.get(n)!),

@@ -14,6 +14,8 @@ export interface ProgressReport {
   using?: { server: string; tool: string } | null
   /** Messages that it has begun on. */
   accepted?: string[]
+  /** Messages that it has read, and that do not set it to work. */
+  overheard?: string[]
   /** How its run ended, which is how its part of a team's work ends. */
   ending?: { text: string; outcome: 'done' | 'failed' }
   /** Messages that it has dealt with, and that get no answer. */

@@ -3,6 +3,7 @@ import { LIMITS } from '../../../../protocol/limits.ts'
 import { PEOPLE } from '../../../../protocol/operations/steering/messages.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
+import { logError } from '../../../log.ts'
 import { resume } from '../steering/control.ts'
 import { failMessage } from '../steering/task-changes.ts'
 import { firstFairyFor } from './candidates.ts'
@@ -10,9 +11,9 @@ import type { FairiesDeps } from './deps.ts'
 
 /** What a stop does to a fairy, and what undoes it. */
 
-/** Fails the requests of a fairy and its helpers, and tells each sender once. Waking them aborts their calls to the model. */
+/** Fails the requests of a fairy and its helpers, tells each sender once, and aborts their calls to the model. */
 export function dropRequests(deps: FairiesDeps, halted: string): void {
-  const { fairies, agents, queue, messages, scheduler } = deps
+  const { fairies, agents, queue, messages } = deps
   for (const name of agents.family(halted).filter((each) => fairies.has(each))) {
     const owed = new Map<string, number>()
     for (const n of queue.open(name)) {
@@ -26,7 +27,16 @@ export function dropRequests(deps: FairiesDeps, halted: string): void {
       if (queue.open(to).length < LIMITS.queuedMessages)
         messages.send({ from: name, fromKind: 'agent', to, replyTo, text: 'Stopped.' })
   }
-  if (fairies.ids().length > 0) scheduler.schedule('fairies', 0)
+  interrupt(deps, agents.family(halted))
+}
+
+/** Has those of these agents that are fairies abort the calls that are no longer wanted. Otherwise each would find out only with the model's next words. */
+export function interrupt({ fairies, objectOf }: FairiesDeps, names: (string | undefined)[]): void {
+  for (const { id, name } of [...fairies.all(), ...fairies.removed()])
+    if (names.includes(name))
+      objectOf(id)
+        .interrupt()
+        .catch((error: unknown) => logError('fairy not interrupted', error))
 }
 
 /** A person's request resumes the stopped fairy that it is for. With no `to`, it is for all agents. */

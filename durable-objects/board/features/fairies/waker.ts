@@ -4,8 +4,7 @@ import { dismiss } from './roster.ts'
 
 /** How soon a fairy whose object died in the middle of a request is set going again. */
 const WATCH = 10_000
-/** Long enough for the alarm that a stop has set to be late, or to be tried again. */
-const JUST_HALTED = 60_000
+
 /** How soon one whose grant was paused is. */
 const WATCH_PAUSED = 600_000
 
@@ -17,11 +16,7 @@ export async function wakeFairies(deps: FairiesDeps): Promise<number | undefined
     const isDue = (n: number): boolean => !agents.get(name)?.stoppedBy || messages.get(n)!.stop === true
     return queue.open(name).some(isDue)
   })
-  // One that has just been stopped has no message left, and may still be waiting on the model.
-  const halted = [...fairies.all(), ...fairies.removed()].filter(
-    (fairy) => Date.now() - agents.haltedAt(actorOf(fairy)) < JUST_HALTED,
-  )
-  for (const { id } of halted) await deps.objectOf(id).interrupt()
+
   const states = await Promise.all(
     busy.map(async (fairy) => {
       const state = fairy.grant ? await deps.workspace.access.stateOf(fairy.grant) : 'active'

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
+import { interrupt } from '../fairies/stopping.ts'
 import type { Halt } from '../steering/deps.ts'
 import type { FlowsDeps } from './deps.ts'
 import { verdictIn, workOf } from './jobs.ts'
@@ -29,10 +30,12 @@ export function tellRunner(
 }
 
 export function endRun(
-  { queue, timeline, announce }: FlowsDeps,
+  deps: FlowsDeps,
   run: StoredFlowRun,
   ending: NonNullable<StoredFlowRun['ending']>,
 ): void {
+  const { queue, timeline, announce } = deps
+  if (run.jobs.some(({ message }) => message)) interrupt(deps, [run.to])
   for (const { message } of run.jobs) if (message) queue.finish(message, run.to!, 'failed')
   if (run.jobs.length > 0) announce('messages', 'agents')
   for (const block of run.blocks) block.isRunning = false

@@ -43,7 +43,12 @@ function giveChores(deps: FlowsDeps, run: StoredFlowRun): void {
     runs.chores.add(key)
     deps
       .jobRunner()
-      .chore({ board: info.summary().id, actor: run.writer }, run.origin, job.chore, `flow ${key}`)
+      .chore(
+        { board: info.summary().id, actor: { ...run.writer, run: run.id } },
+        run.origin,
+        job.chore,
+        `flow ${key}`,
+      )
       .then((outcome) => change(deps, run.id, (now) => settleChore(deps, now, key, outcome)))
       .catch((error: unknown) => logError('chore cut off', error))
       .finally(() => runs.chores.delete(key))

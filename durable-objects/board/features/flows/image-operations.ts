@@ -2,6 +2,9 @@ import { LIMITS } from '../../../../protocol/limits.ts'
 import type { Input } from '../../../../protocol/operations.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
+import type { Caller } from '../../../idempotency-store.ts'
+import type { Core } from '../../core/core.ts'
+import { internal } from '../../core/handler.ts'
 import { BUDGET_USED } from '../fairies/usage.ts'
 import type { DrawReply } from '../../drawing/draw.ts'
 import type { FlowsDeps } from './deps.ts'
@@ -30,3 +33,12 @@ export async function generateImage(
   usage.add(LIMITS.imageTokens)
   return { w: known?.w ?? WIDTH }
 }
+
+/** Throws if the caller could not now draw the image that it waits for, as after a stop. */
+export const checkMayDraw = internal(
+  { passive: true, isRead: true },
+  ({ commit }: Pick<Core, 'commit'>, _input: object, { actor }: Caller): object => {
+    commit(actor, 'draw', new Map())
+    return {}
+  },
+)

@@ -1,3 +1,4 @@
+import { Problem } from '../../../../protocol/problem.ts'
 import { imageChoiceOf } from '../../../models/settings.ts'
 import type { Core } from '../../core/core.ts'
 import type { FairiesDeps } from '../fairies/deps.ts'
@@ -15,6 +16,9 @@ export function installFlows(
   const deps = { ...fairies, sql, runs, imageModel: imageChoiceOf(env) }
   fairies.steeringHooks.onAnswer.push((...answer) => checkAnswer(runs, ...answer))
   fairies.steeringHooks.onHalt.push((halt) => stopRunsOf(deps, halt))
+  hooks.policies.push(({ actor: { run } }) => {
+    if (run && runs.get(run)?.ending) throw new Problem('stopped', 'The run of this flow has ended.')
+  })
   hooks.onAnnounce.push((topic) => topic === 'messages' && runs.isAnyOpen && scheduler.schedule('flows', 0))
   hooks.onLinkChange.push((_link, mayDirectAgents) => mayDirectAgents || scheduler.schedule('flows', 0))
   scheduler.define('flows', () => driveFlows(deps))

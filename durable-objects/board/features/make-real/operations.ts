@@ -68,7 +68,11 @@ function newCard(
   }
 }
 
-function requireWaiting({ records }: MakeRealDeps, { id, name }: Entry): string {
+function requireWaiting({ records, messages }: MakeRealDeps, { id, name }: Entry): string {
+  const requests = messages.page(Number.MAX_SAFE_INTEGER, LIMITS.queuedMessages, { kind: 'makeReal' })
+  const { status } = requests.find(({ shapes }) => shapes.at(-1)?.record === id) ?? {}
+  if (status === 'queued' || status === 'delivered')
+    throw new Problem('taken', 'an agent has been asked for this page already.', 'card')
   const shape = records.get(id)
   if (isCard(shape) && shape.props.text === WAITING_PAGE) return name
   throw new Problem('settled', `${quote(name)} is not a card that waits for its page.`, 'card')

@@ -22,16 +22,14 @@ const THINKING = 60_000
 
 function describe(deps: SteeringDeps, reader: Actor, rows: AgentRow[]): Agent[] {
   const { agents, listeners, asks, queue, webhooks, shapes, steeringHooks } = deps
-  const listening = new Set([
-    ...listeners.names(),
-    ...steeringHooks.alwaysListening.flatMap((names) => names()),
-  ])
+  const builtIn = new Set(steeringHooks.alwaysListening.flatMap((names) => names()))
+  const listening = listeners.names().union(builtIn)
   const asking = new Set(asks.pending().map(({ by }) => by))
   const within = (at: number | null, span: number): boolean => at !== null && Date.now() - at < span
   const stateOf = ({ name, workedAt, seenAt }: AgentRow): Agent['state'] => {
     if (asking.has(name)) return 'waiting'
-    if (within(workedAt, DRAWING)) return 'drawing'
     const hasWork = queue.nextRelease(name) !== undefined
+    if (within(workedAt, DRAWING) && (hasWork || !builtIn.has(name))) return 'drawing'
     return hasWork || (within(seenAt, THINKING) && !listening.has(name)) ? 'thinking' : 'idle'
   }
   return rows.map((row) => {
@@ -72,6 +70,7 @@ export const resumeAgent: Handler<SteeringDeps, 'resumeAgent'> = (deps, { agent 
     const { name } = deps.agents.require(agent)
     if (resume(deps, caller.actor, name))
       deps.messages.notify(name, {
+        kind: 'resume',
         text: `${quote(caller.actor.name)} resumed you. You may change the board again.`,
         guest: caller.actor.guest,
       })

@@ -43,11 +43,12 @@ export class Agents extends Store {
   /** Notes a call, and returns whether the agent has just come: for the first time, after an end, or after a long silence. */
   noteCall({ name, under }: Actor): boolean {
     const row = this.get(name)
-    const isNew = !row?.seenAt || row.ended === 1 || Date.now() - row.seenAt > AWAY
+    const isNew =
+      !row?.seenAt || row.ended === 1 || this.isJustEnded({ name, under }) || Date.now() - row.seenAt > AWAY
     if (!isNew && Date.now() - row.seenAt! < GRAIN) return false
     for (const each of under ? [under, name] : [name]) this.add(each)
     this.sql.exec(
-      'UPDATE agents SET seen_at = ?, ended = 0 WHERE name IN (?, ?)',
+      'UPDATE agents SET seen_at = ?, ended = 0, must_read = 0 WHERE name IN (?, ?)',
       Date.now(),
       name,
       under ?? name,
@@ -118,7 +119,7 @@ export class Agents extends Store {
 
   set(
     name: string,
-    column: 'stopped_by' | 'halted_at' | 'mode' | 'fence' | 'ended' | 'cursor',
+    column: 'stopped_by' | 'halted_at' | 'mode' | 'fence' | 'ended' | 'must_read' | 'cursor',
     value: string | number | null,
   ): void {
     this.sql.exec(`UPDATE agents SET ${column} = ? WHERE name = ?`, value, name)
@@ -133,11 +134,11 @@ export class Agents extends Store {
     )
   }
 
-  /** Whether its session was ended so lately that it may not have heard. */
-  isJustEnded(actor: Actor): boolean {
+  /** Whether its session was ended lately, and it has read neither the board nor its inbox since. */
+  isJustEnded(actor: Pick<Actor, 'name' | 'under'>): boolean {
     return (
       isRecent(this.haltedAt(actor)) &&
-      this.select('ended AND name IN (?, ?)', ...ownAndParentName(actor)).length > 0
+      this.select('must_read AND name IN (?, ?)', ...ownAndParentName(actor)).length > 0
     )
   }
 
@@ -153,7 +154,7 @@ export class Agents extends Store {
 
   private calledOff(actor: Actor): string | undefined {
     if (this.isJustEnded(actor))
-      return 'A person ended your session. If your user tells you to go on, read the board first.'
+      return 'A person ended your session. If your user tells you to go on, read the board with scene first.'
     const haltedAt = this.haltedAt(actor)
     const unread = `SELECT 1 FROM deliveries JOIN messages ON n = message
       WHERE agent IN (?, ?) AND outcome IS NULL AND attempts = 0 AND stop AND sender_kind = 'board'`

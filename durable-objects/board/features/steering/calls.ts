@@ -7,12 +7,12 @@ import type { SteeringDeps } from './deps.ts'
 
 /**
  * Lists the calling agent as present, and if it has just come, queues it the recent messages to all. A session that
- * has been ended is not started again by work from before the end, nor by an edit from an agent that has not heard of it.
+ * has just been ended starts again only with `scene` or `inbox`, and never with work from before the end.
  */
-export function noteCall({ agents, messages }: SteeringDeps, actor: Actor, isEdit: boolean): void {
+export function noteCall({ agents, messages }: SteeringDeps, actor: Actor, operation: string): void {
   if (actor.kind !== 'agent' || agents.haltedAt(actor) > (actor.startedAt ?? Infinity)) return
   const isBuiltIn = actor.id === FLOW_ACTOR || actor.id.startsWith(FAIRY_ACTOR)
-  if (isEdit && !isBuiltIn && agents.isJustEnded(actor)) return
+  if (operation !== 'scene' && operation !== 'inbox' && !isBuiltIn && agents.isJustEnded(actor)) return
   if (agents.noteCall(actor)) messages.welcome(actor.under ?? actor.name)
 }
 

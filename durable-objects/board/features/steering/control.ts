@@ -8,10 +8,13 @@ import type { Halt, SteeringDeps } from './deps.ts'
 const WITH_STOP =
   /^(stop|please|now|ok|okay|no|hey|wait|just|right|there|it|that|this|all|everything|work|working|drawing)?$/
 
-/** "Stop now" and "please stop" are stops. "Stop using red" is a request. */
-export function saysStop(text: string): boolean {
-  const words = text.toLowerCase().split(/[\s,.!]+/)
-  return words.includes('stop') && words.every((word) => WITH_STOP.test(word))
+/** "Stop now", "please stop" and, to Claude, "Claude, stop" are stops. "Stop using red" is a request. */
+export function saysStop(text: string, to = ''): boolean {
+  const [words, name] = [text, to].map((each) => each.toLowerCase().split(/[\s,.:!]+/)) as [
+    string[],
+    string[],
+  ]
+  return words.includes('stop') && words.every((word) => WITH_STOP.test(word) || name.includes(word))
 }
 
 /** Ends the work that an agent and its workers have begun. From now on the commit refuses its edits. */
@@ -28,6 +31,9 @@ export function halt({ agents, steeringHooks }: SteeringDeps, { name, how }: Hal
 export function stop(deps: SteeringDeps, person: Actor, name: string): void {
   deps.agents.set(name, 'stopped_by', person.name)
   deps.timeline.record(person, 'control', `stopped ${name}`)
+  // A stop is delivered first, so a resume that still waits would seem to come after it.
+  for (const n of deps.queue.waiting(name))
+    if (deps.messages.get(n)!.kind === 'resume') deps.queue.finish(n, name, 'done')
   halt(deps, { name, how: 'stopped' })
 }
 
@@ -55,6 +61,7 @@ export function end(deps: SteeringDeps, by: Pick<Actor, 'name'>, ended: string):
   halt(deps, { name: ended, how: 'ended' })
   for (const name of family) {
     agents.set(name, 'ended', 1)
+    agents.set(name, 'must_read', 1)
     for (const n of queue.open(name)) queue.finish(n, name, 'failed')
     webhooks.remove(name)
     cursors.hide(name)

@@ -14,7 +14,7 @@ import type { Draft } from './messages.ts'
 import { isShownTo } from '../../core/visibility.ts'
 import { serialId, serialOf } from '../../core/serial-ids.ts'
 import { linksTo } from '../../core/shape-links.ts'
-import { eventOf, noteRequest } from './requests.ts'
+import { eventOf, excerptOf, noteRequest } from './requests.ts'
 import { failMessage } from './task-changes.ts'
 
 const RESUME = /^resume[\s.!]*$/i
@@ -32,7 +32,7 @@ export async function sendMessage(
   const { messages, agents, queue, timeline, idempotency } = deps
   const { actor } = caller
   const { text, kind, words, members } = input
-  const isStop = !kind && saysStop(text)
+  const isStop = !kind && saysStop(text, input.to)
   if (input.failed && !input.replyTo) throw new Problem('bad_input', 'it goes with `replyTo`.', 'failed')
   // An answer may settle a step of a flow.
   if (!mayDirectAgents(actor) && (input.to?.toLowerCase() !== PEOPLE || input.replyTo))
@@ -47,11 +47,12 @@ export async function sendMessage(
     const to = given && recipientOf(deps, given)
     const isCommand = actor.kind === 'person' && to !== PEOPLE && !kind
     const addressed = to ? [to] : agents.present().flatMap(({ name, under }) => (under ? [] : name))
-    if (isCommand && RESUME.test(text)) for (const name of addressed) resume(deps, actor, name)
+    const isResume = isCommand && RESUME.test(text)
+    if (isResume) for (const name of addressed) resume(deps, actor, name)
     else if (actor.kind === 'person' && to !== PEOPLE && !isStop) noteRequest(deps, actor, to)
     const n = messages.send({
       ...{ from: actor.name, fromKind: actor.kind, guest: actor.guest },
-      ...{ to, kind, text, words, members, shapes, stop: isStop, replyTo },
+      ...{ to, kind: isResume ? 'resume' : kind, text, words, members, shapes, stop: isStop, replyTo },
     })
 
     if (replyTo && actor.kind === 'agent') {
@@ -64,7 +65,7 @@ export async function sendMessage(
       timeline.record(
         actor,
         'message',
-        original ? `answered: ${quote(text, 200)}` : eventOf({ kind, text, words }, to),
+        original ? `answered${excerptOf(text)}` : eventOf({ kind, text, words }, to),
         { shapes },
       )
     return { id: serialId('m', n) }
@@ -89,12 +90,12 @@ function requireMessage({ messages }: SteeringDeps, actor: Actor, id: string, fi
 
 export const listMessages: Handler<SteeringDeps, 'listMessages'> = (
   { messages },
-  { with: agent, kind, cursor, limit = PAGE_SIZE },
+  { cursor, limit = PAGE_SIZE, ...filter },
   { actor },
 ) => {
   const upTo = cursor ? serialOf('m', cursor) : Number.MAX_SAFE_INTEGER
   if (!upTo) throw badCursor()
-  const page = messages.page(upTo, limit + 1, agent, kind).filter(({ at }) => isShownTo(actor, at))
+  const page = messages.page(upTo, limit + 1, filter).filter(({ at }) => isShownTo(actor, at))
   return { messages: page.slice(0, limit), cursor: page[limit]?.id }
 }
 

@@ -1,6 +1,7 @@
 import type { Guest } from '../../../../protocol/actor.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { teamRequestText } from '../../../../protocol/message-text.ts'
+import type { Input } from '../../../../protocol/operations.ts'
 import type { ShapeLink } from '../../../../protocol/operations/common.ts'
 import {
   type Message,
@@ -47,7 +48,10 @@ type Row = {
 }
 
 const BROADCAST = LIMITS.broadcastMinutes * 60_000
-const IS_FINISHED = "EXISTS (SELECT 1 FROM deliveries WHERE message = n AND outcome = 'done')"
+const IS_FOR_PEOPLE = `sender_kind = 'agent' AND coalesce(recipient, '${PEOPLE}') = '${PEOPLE}'
+  AND NOT EXISTS (SELECT 1 FROM messages AS step WHERE step.n = messages.reply_to AND step.kind = 'flowStep')`
+const IS_FINISHED =
+  "EXISTS (SELECT 1 FROM deliveries WHERE message = n AND outcome = 'done' AND taken IS NOT 0)"
 /** A message to several agents has the first of these that any of its deliveries has. */
 const PRECEDENCE: Status[] = ['delivered', 'done', 'queued', 'failed']
 
@@ -158,12 +162,12 @@ export class Messages {
     return this.select('n = ?', n)[0]
   }
 
-  /** Newest first. `agent` keeps to the messages that it or its workers sent or were sent. */
-  page(upTo: number, limit: number, agent?: string, kind?: MessageKind): Message[] {
+  /** Newest first. */
+  page(upTo: number, limit: number, { with: agent, to, kind }: Input<'listMessages'>): Message[] {
     const isOwn = (column: string): string =>
       `(${column} = ?3 OR substr(${column}, 1, length(?3) + 1) = ?3 || '/')`
     const isWith = `(sender_kind = 'agent' AND ${isOwn('sender')}) OR EXISTS (SELECT 1 FROM deliveries WHERE message = n AND ${isOwn('agent')})`
-    const where = `n <= ?1 AND (?3 IS NULL OR ${isWith}) AND (?4 IS NULL OR kind = ?4)`
+    const where = `n <= ?1 AND (?3 IS NULL OR ${isWith}) AND (?4 IS NULL OR kind = ?4) AND ${to ? IS_FOR_PEOPLE : 'TRUE'}`
     return this.select(`${where} ORDER BY n DESC LIMIT ?2`, upTo, limit, agent, kind)
   }
 

@@ -66,6 +66,16 @@ export class Queue {
     return this.sql.writes(update, outcome, message, agent)
   }
 
+  /** Notes whether a fairy has taken a message on, or only overheard it. */
+  noteTaken(message: number, agent: string, isTaken: boolean): void {
+    this.sql.exec('UPDATE deliveries SET taken = ? WHERE message = ? AND agent = ?', isTaken, message, agent)
+  }
+
+  /** The fairy that has taken a message on. */
+  takerOf(message: number): string | undefined {
+    return this.sql.values<string>('SELECT agent FROM deliveries WHERE message = ? AND taken', message)[0]
+  }
+
   deliveriesOf(message: number): Delivery[] {
     return this.sql.all<Delivery>(
       `SELECT message, agent, ${STATUS} AS status, attempts FROM deliveries WHERE message = ?2`,

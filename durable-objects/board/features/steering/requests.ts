@@ -15,11 +15,13 @@ const ERRANDS: Partial<Record<MessageKind, string>> = {
   import: 'to import a file',
 }
 
+export const excerptOf = (text: string): string => text && `: ${quote(text.replace(/\s+/g, ' '), 200)}`
+
 /** A message as the timeline has it, without our instructions for the agent. */
 export function eventOf(
   { kind, text, words = text }: Pick<Draft, 'kind' | 'text' | 'words'>,
   to = 'all agents',
 ): string {
   const errand = kind && ERRANDS[kind]
-  return `${errand ? `asked ${to} ${errand}` : `told ${to}`}${words && `: ${quote(words, 200)}`}`
+  return `${errand ? `asked ${to} ${errand}` : `told ${to}`}${excerptOf(words)}`
 }

@@ -5,8 +5,7 @@ import { serialId } from '../../core/serial-ids.ts'
 import type { StoredFairy } from '../fairies/fairies.ts'
 import type { ProgressReport } from '../fairies/progress.ts'
 import { dismiss } from '../fairies/roster.ts'
-import { halt } from '../steering/control.ts'
-import type { Halt } from '../steering/deps.ts'
+import { interrupt } from '../fairies/stopping.ts'
 import { labelOf, moveTask } from '../steering/task-changes.ts'
 import { isOpen } from '../steering/tasks.ts'
 import type { TeamsDeps } from './deps.ts'
@@ -45,8 +44,11 @@ function settle(deps: TeamsDeps): void {
     const ending = isOpen(task) ? endingOf(deps, share, task) : undefined
     if (ending) moveTask(deps, BOARD, task!, { ...ending, note: clip(ending.note!, LIMITS.messageLength) })
     // A fairy that is still at work on a task that has been taken from it breaks off.
-    if (message !== null && (ending?.status === 'failed' || !task))
-      for (const { agent } of queue.deliveriesOf(message)) queue.finish(message, agent, 'failed')
+    if (message === null || (task && ending?.status !== 'failed')) continue
+    for (const { agent } of queue.deliveriesOf(message)) {
+      queue.finish(message, agent, 'failed')
+      interrupt(deps, [agent])
+    }
   }
   for (const [lead, shares] of Map.groupBy(teams.all(), (share) => share.lead)) {
     if (shares.some(({ task }) => isOpen(task))) continue
@@ -62,28 +64,6 @@ function settle(deps: TeamsDeps): void {
       text: text.join('\n'),
       shapes: shares.flatMap(({ task }) => task?.shapes ?? []),
     })
-  }
-}
-
-/** Fails the open tasks that a halted lead has handed out, and halts their owners in turn. */
-export function callTeamOff(deps: TeamsDeps, { name: lead, how }: Halt): void {
-  const { teams, fairies, messages, queue, scheduler } = deps
-  const shares = teams.all().filter((share) => share.lead === lead)
-  if (shares.length === 0) return
-  teams.disband(lead)
-  scheduler.schedule('teams', 0)
-  for (const { task, message } of shares) {
-    if (!isOpen(task)) continue
-    const { owner } = moveTask(deps, BOARD, task, {
-      status: 'failed',
-      note: `Called off, as its lead was ${how}.`,
-    })
-    if (!owner || owner === lead) continue
-    if (message !== null) queue.finish(message, owner, 'failed')
-    halt(deps, { name: owner, how: 'stopped' })
-    // We cannot abort a connected agent. Its edits are refused until it has read this.
-    const text = `Task ${labelOf(task)} is called off, as ${quote(lead)} was ${how}. Do no more for it.`
-    if (!fairies.has(owner)) messages.notify(deps.agents.address(owner), { stop: true, text })
   }
 }
 

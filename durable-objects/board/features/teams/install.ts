@@ -1,8 +1,9 @@
 import type { Core } from '../../core/core.ts'
 import type { AreasDeps } from '../areas/deps.ts'
 import type { FairiesDeps } from '../fairies/deps.ts'
+import { callTeamOff } from './call-off.ts'
 import type { TeamsDeps } from './deps.ts'
-import { callTeamOff, checkTeams, moveTeamTasks } from './check-teams.ts'
+import { checkTeams, moveTeamTasks } from './check-teams.ts'
 import { refuseTeammatesFrame } from './policy.ts'
 import { Teams } from './teams.ts'
 
