@@ -8,7 +8,7 @@ import { ShapeChips } from '../panel/shape-chips.tsx'
 import { useBoardAction, useCanDirect } from '../panel/use-board-query.ts'
 import { Icon } from '../ui/icon.tsx'
 import { AgentControls } from './agent-controls.tsx'
-import { agentsView, pick, showConversation, team } from './agents-view.ts'
+import { pick, showConversation } from './agents-view.ts'
 import { followed } from './follow.ts'
 import { leadOf, useUnread } from './unread.ts'
 import { reachOf } from './use-agents.ts'
@@ -43,9 +43,6 @@ function AgentRow({ agent, ...list }: Props & { agent: Agent }): ReactNode {
   const { name, under, color, stoppedBy, mode, fence, webhook } = agent
   const canDirect = useCanDirect()
   const isFollowed = useValue(followed) === name
-  const isMember = useValue('is member', () => agentsView.get() === 'team' && team.get().includes(name), [
-    name,
-  ])
   const unread = useUnread().filter(({ from }) => leadOf(from) === name).length
   const [isOpen, setOpen] = useState(false)
   const row = useRef<HTMLLIElement>(null)

@@ -6,7 +6,7 @@ import { FairyLine, ToDo, useFairyLines } from '../fairies/chat.tsx'
 import type { ListedFairy } from '../fairies/use-fairies.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { useBoardQuery, useCanDirect } from '../panel/use-board-query.ts'
-import { Message } from '../ui/message.tsx'
+import type { Message } from '../../protocol/operations/steering/messages.ts'
 import { isScrolledBack } from './agents-view.ts'
 import { MessageItem } from './message-item.tsx'
 

@@ -146,7 +146,8 @@ export async function askModel(
   } catch (thrown) {
     error = thrown
   }
-  if (hasAnswered && !step.tokens) {
+  // A provider may charge for a call that we abort, though it never reports the usage.
+  if ((hasAnswered || abortSignal.aborted) && !step.tokens) {
     const sent = JSON.stringify([instructions, messages, tools, step.text], (name, value: unknown) =>
       name === 'data' ? '' : value,
     )

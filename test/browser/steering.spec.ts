@@ -105,6 +105,7 @@ test('the whole loop: pin, steer, ask, approve, undo', async ({ tab, board, agen
 })
 
 test("an agent's message shows as Markdown with nothing hidden, and a person's as it was typed", async ({
+  baseURL,
   tab,
   board,
   agent,
@@ -134,8 +135,13 @@ test("an agent's message shows as Markdown with nothing hidden, and a person's a
   expect(await messages.innerText()).toContain('The cache is cold.\nSee the log')
   await expectAccessible(tab, ['.panel'])
 
-  await tab.getByRole('textbox', { name: 'Message' }).fill('Is it **__init__.py**?')
-  await tab.keyboard.press('Enter')
+  await tab.getByRole('textbox', { name: 'Message' }).fill('Is it ')
+  await createClient(baseURL, { 'X-Agent-Name': 'Codex' })('scene', { board: board.id })
+  await expect(tab.getByRole('list', { name: 'Agents' })).toContainText('Codex')
+  await tab.keyboard.type('**__init__.py**?\n')
+  await expect
+    .poll(async () => (await agent('listMessages', { board: board.id })).messages[0].to)
+    .toBe('Claude')
   await expect(messages).toContainText('Is it **__init__.py**?')
 })
 
