@@ -20,9 +20,10 @@ const LEAD_IN = 4000
 const ROUNDS = 5
 
 /** What a tab with its panel closed fetches again. */
-const FETCHES: Partial<Record<Topic, 'listAgents' | 'listFairies' | 'listTasks'>> = {
+const FETCHES: Partial<Record<Topic, 'listAgents' | 'listFairies' | 'listMessages' | 'listTasks'>> = {
   agents: 'listAgents',
   fairies: 'listFairies',
+  messages: 'listMessages',
   tasks: 'listTasks',
 }
 

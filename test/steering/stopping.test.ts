@@ -67,9 +67,9 @@ test("a person's work resumes a stopped fairy, and an agent's is refused or wait
   }
   for (const [operation, input] of Object.entries(jobs)) {
     await tell('Stop')
-    if (['askTeam', 'makeReal', 'runFlow'].includes(operation))
-      expect((await refusal(ada.send(operation, input))).code).toBe('stopped')
-    await tell('From an agent', {}, ada)
+    expect((await ada.send(operation, input)).status, operation).toBe(
+      /Task|Message/.test(operation) ? 200 : 403,
+    )
     expect(await isStopped(pat, name)).toBe(true)
     await pat.call(operation, input)
     expect(await isStopped(pat, name), operation).toBe(false)
