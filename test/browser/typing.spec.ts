@@ -132,8 +132,17 @@ test('two people and an agent write in one card, and each undoes only their own'
     deleted.resolve()
     await expect.poll(texts).toEqual([expect.stringContaining('hello there')])
     const [typed] = await texts()
-    for (let i = 0; i < 2; i++) await ann.keyboard.press('ControlOrMeta+z')
+    // The undo of the typing reaches the board after the undo of the card.
+    const [sent, removed] = [Promise.withResolvers(), Promise.withResolvers()]
+    await ann.route('**/edits', (route) => (sent.resolve(), removed.promise.then(() => route.continue())), {
+      times: 1,
+    })
+    await ann.keyboard.press('ControlOrMeta+z')
+    await sent.promise
+    await ann.keyboard.press('ControlOrMeta+z')
     await expect.poll(texts).toEqual([])
+    await ann.waitForFunction(() => window.tlsync.pendingPushRequests.length === 0)
+    await Promise.all([ann.waitForResponse('**/edits'), removed.resolve()])
     for (let i = 0; i < 2; i++) await ann.keyboard.press('ControlOrMeta+Shift+z')
     await expect.poll(texts).toEqual([typed])
     await ann.keyboard.press('ControlOrMeta+Shift+z')

@@ -76,7 +76,8 @@ export class TextSession {
     this.stops = [
       this.shared.subscribe((transaction) => this.onTransaction(transaction)),
       editor.sideEffects.registerAfterDeleteHandler('shape', ({ id }, source) => {
-        if (id === card) this.isDeleted = source === 'user'
+        // Sync applies the person's own deletion again when the board confirms it, and that one counts as remote.
+        if (id === card && source === 'user') this.isDeleted = true
       }),
       editor.sideEffects.registerAfterCreateHandler('shape', ({ id }, source) => {
         if (id !== card || source !== 'user') return
