@@ -10,7 +10,7 @@ export default defineConfig({
     cors: false,
     headers: { 'content-security-policy': "frame-ancestors 'none'" },
     // By default Vite serves the whole repository, with .dev.vars and the boards' storage.
-    fs: { allow: ['.', '../cards', '../protocol', '../node_modules'] },
+    fs: { allow: ['.', '../cards', '../protocol', '../shapes', '../node_modules'] },
   },
   // The imports in @tldraw/assets end in `?url`, which only Vite's own pipeline reads.
   optimizeDeps: { exclude: ['@tldraw/assets'] },

@@ -41,6 +41,7 @@ const TARGETS: Record<string, Target> = {
       'cards',
       'durable-objects',
       'migrations',
+      'shapes',
       'skills',
       'worker',
     ],
@@ -48,12 +49,12 @@ const TARGETS: Record<string, Target> = {
   },
   studio: {
     folder: 'dist/studio',
-    inputs: [...SHARED, ...GENERATED.inputs, 'scripts/bundle.ts', 'canvas', 'cards', 'studio'],
+    inputs: [...SHARED, ...GENERATED.inputs, 'scripts/bundle.ts', 'canvas', 'cards', 'shapes', 'studio'],
     build: async (folder) => (await import('./bundle.ts')).bundleWorker('studio', folder),
   },
   client: {
     folder: 'dist/client/app',
-    inputs: [...SHARED, 'cards', 'client'],
+    inputs: [...SHARED, 'cards', 'shapes', 'client'],
     async build() {
       const { build } = await import('vite')
       const { output } = (await build({

@@ -1,7 +1,7 @@
 import { Fragment, type ReactNode } from 'react'
 import type { CardBlock, CodeLine, ListItem, Span } from '../../cards/blocks.ts'
 import { ADVANCE, MEASURES, TINT, TYPE } from '../../cards/look.ts'
-import type { Size } from '../geometry.ts'
+import type { Size } from '../../shapes/geometry.ts'
 import { inlineSvg } from './inline-svg.tsx'
 import { type Ink, setSpans, type LayoutBox } from './set-spans.tsx'
 

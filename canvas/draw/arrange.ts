@@ -1,7 +1,7 @@
 import { idsOf, sum } from '../../protocol/lists.ts'
 import { ARRANGE_TARGETS, type Arrangement } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { bottom, center, type Point, right, union } from '../geometry.ts'
+import { bottom, center, type Point, right, union } from '../../shapes/geometry.ts'
 import { GAP } from '../layout/graph.ts'
 import { pack } from '../layout/placing/pack.ts'
 import { type Entry, isArrow } from '../outline/entry.ts'

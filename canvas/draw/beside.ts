@@ -1,5 +1,5 @@
 import type { PLACE_SIDES } from '../../protocol/vocabulary.ts'
-import { bottom, center, grown, type Point, right, shifted, surrounds } from '../geometry.ts'
+import { bottom, center, grown, type Point, right, shifted, surrounds } from '../../shapes/geometry.ts'
 import { type PlacedGroup, GAP } from '../layout/graph.ts'
 import type { BoardEdge } from './edges.ts'
 import { lengthFor } from './find-spot.ts'

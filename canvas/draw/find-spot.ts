@@ -15,7 +15,7 @@ import {
   shifted,
   type Size,
   union,
-} from '../geometry.ts'
+} from '../../shapes/geometry.ts'
 import { type PlacedGroup, BLOCK_GAP, FRAME_PADDING, GAP } from '../layout/graph.ts'
 import { roomForLabel } from '../layout/placing/layered.ts'
 import { type End, SIDE_TOWARDS } from '../layout/link.ts'

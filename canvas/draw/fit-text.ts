@@ -1,8 +1,8 @@
 import type { TLRichText } from '@tldraw/tlschema'
 import type { GeoType } from '../../protocol/vocabulary.ts'
 import { LABEL_PADDING } from '../editor/label-style.ts'
-import type { Size } from '../geometry.ts'
-import { plainTextOf } from '../text/rich-text.ts'
+import type { Size } from '../../shapes/geometry.ts'
+import { plainTextOf } from '../../shapes/rich-text.ts'
 import { setText, type TextStyle } from '../text/set-text.ts'
 import { softWrapped } from '../text/soft-wrap.ts'
 

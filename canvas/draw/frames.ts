@@ -1,5 +1,5 @@
 import { type TLFrameShape, type TLShapeId, type TLShapePartial } from 'tldraw'
-import { bottom, grown, overlaps, type Point, type Rect, right, union } from '../geometry.ts'
+import { bottom, grown, overlaps, type Point, type Rect, right, union } from '../../shapes/geometry.ts'
 import { FRAME_PADDING, GAP } from '../layout/graph.ts'
 import { endsOf, type Entry, isContainer, isSolid } from '../outline/entry.ts'
 import type { Job } from './job.ts'

@@ -1,7 +1,7 @@
 import type { TLPageId, TLShapeId } from 'tldraw'
 import type { Direction } from '../../protocol/vocabulary.ts'
 import type { Canvas } from '../editor/canvas.ts'
-import type { Rect } from '../geometry.ts'
+import type { Rect } from '../../shapes/geometry.ts'
 import type { LayoutEngine } from '../layout/placing/layered.ts'
 import type { Entry } from '../outline/entry.ts'
 

@@ -1,6 +1,6 @@
 import type { TLShapeId, TLShapePartial } from 'tldraw'
 import type { Direction } from '../../protocol/vocabulary.ts'
-import type { Point, Rect } from '../geometry.ts'
+import type { Point, Rect } from '../../shapes/geometry.ts'
 import type { PlacedGroup, Node } from '../layout/graph.ts'
 import { layOut } from '../layout/placing/lay-out.ts'
 import type { Edge } from '../layout/link.ts'

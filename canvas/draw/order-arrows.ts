@@ -1,6 +1,6 @@
 import { getIndicesBetween } from '@tldraw/utils'
 import type { TLParentId, TLShapeId } from 'tldraw'
-import { pathHits } from '../geometry.ts'
+import { pathHits } from '../../shapes/geometry.ts'
 import { type Arrow, endsOf, type Entry, isArrow } from '../outline/entry.ts'
 import { byZ, type Outline } from '../outline/outline.ts'
 import type { Job } from './job.ts'

@@ -1,5 +1,5 @@
 import { namesOf } from '../../protocol/lists.ts'
-import type { Point } from '../geometry.ts'
+import type { Point } from '../../shapes/geometry.ts'
 import { lintsOf } from '../lints/lints.ts'
 import type { Entry } from '../outline/entry.ts'
 import { type Changes, shapesIn } from '../schema.ts'

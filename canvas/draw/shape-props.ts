@@ -3,7 +3,7 @@ import { b64Vecs, type TLDrawShape, type TLLineShape, type TLShape, toRichText }
 import { isCardType } from '../../protocol/cards.ts'
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { isGeoType } from '../../protocol/vocabulary.ts'
-import { between, distance, lengthOf, type Point, segmentsOf, union } from '../geometry.ts'
+import { between, distance, lengthOf, type Point, segmentsOf, union } from '../../shapes/geometry.ts'
 import type { Extras } from '../mermaid/diagram.ts'
 import { DEFAULT_STYLES, type Kind } from '../outline/default-styles.ts'
 

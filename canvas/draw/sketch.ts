@@ -1,5 +1,14 @@
 import { sortedBy } from '../../protocol/lists.ts'
-import { area, center, gaps, holdsPoint, type Rect, type Size, surrounds, union } from '../geometry.ts'
+import {
+  area,
+  center,
+  gaps,
+  holdsPoint,
+  type Rect,
+  type Size,
+  surrounds,
+  union,
+} from '../../shapes/geometry.ts'
 import { GAP, type Node } from '../layout/graph.ts'
 import { type Entry, isSolid } from '../outline/entry.ts'
 import { nodeOf } from './layout-nodes.ts'

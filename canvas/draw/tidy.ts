@@ -1,6 +1,6 @@
 import type { TLShapeId } from 'tldraw'
 import { some } from '../../protocol/wording.ts'
-import { grown, overlaps, type Point, type Rect, rectOf, union } from '../geometry.ts'
+import { grown, overlaps, type Point, type Rect, rectOf, union } from '../../shapes/geometry.ts'
 import { withSpaceBeside } from '../layout/placing/make-room.ts'
 import { type PlacedGroup, flatten, GAP, type Node } from '../layout/graph.ts'
 import { isVerticalSide } from '../layout/link.ts'

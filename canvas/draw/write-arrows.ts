@@ -7,7 +7,7 @@ import {
   type TLShapeId,
 } from 'tldraw'
 import type { Canvas } from '../editor/canvas.ts'
-import { center, contains, grown, pathHits, overlaps, type Point, union } from '../geometry.ts'
+import { center, contains, grown, pathHits, overlaps, type Point, union } from '../../shapes/geometry.ts'
 import { flowOf } from '../layout/flow.ts'
 import { anchorOf } from '../layout/routing/form-path.ts'
 import { type Form, type Link, type Route, SIDE_TOWARDS } from '../layout/link.ts'

@@ -1,6 +1,6 @@
 import { isShapeId, type TLParentId, type TLShape, type TLShapeId, type TLShapePartial } from 'tldraw'
 import { idsOf, largestGroups } from '../../protocol/lists.ts'
-import { type Point, union } from '../geometry.ts'
+import { type Point, union } from '../../shapes/geometry.ts'
 import { FRAME_COLORS } from '../outline/default-styles.ts'
 import { buildShape, type BuiltShape } from './build-shape.ts'
 import type { Images, Job } from './job.ts'

@@ -1,7 +1,7 @@
 import { getIndicesAbove, type IndexKey } from '@tldraw/utils'
 import type { Editor, TLParentId, TLRecord, TLShape, TLShapeId, TLShapePartial } from 'tldraw'
 import { idsOf } from '../../protocol/lists.ts'
-import type { Point } from '../geometry.ts'
+import type { Point } from '../../shapes/geometry.ts'
 import type { Entry } from '../outline/entry.ts'
 import { measureEntry } from '../outline/measure-entry.ts'
 import { chosenNameOf } from '../../protocol/shape-names.ts'

@@ -8,7 +8,7 @@ import {
 } from '@tldraw/tlschema'
 import { getIndexAbove, getIndicesAbove, isEqual, sortByIndex, uniqueId } from '@tldraw/utils'
 import type { Source } from '../editor/source.ts'
-import { type Point, right } from '../geometry.ts'
+import { type Point, right } from '../../shapes/geometry.ts'
 import { BLOCK_GAP } from '../layout/graph.ts'
 import { findPage } from '../outline/find-page.ts'
 import { chosenNameOf, recordIdOf } from '../../protocol/shape-names.ts'

@@ -4,7 +4,7 @@ import type { CardShape } from '../../cards/record.ts'
 import { rectangleFor } from '../../cards/rectangle.ts'
 import { CARD_TYPES } from '../../protocol/cards.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-import { plainTextOf } from '../text/rich-text.ts'
+import { plainTextOf } from '../../shapes/rich-text.ts'
 
 /** In a `.tldr` file a card is a rectangle that shows the start of its text, and has all of the card in its `meta`. */
 

@@ -1,5 +1,5 @@
 import type { Direction } from '../../protocol/vocabulary.ts'
-import { center, gaps, type Rect } from '../geometry.ts'
+import { center, gaps, type Rect } from '../../shapes/geometry.ts'
 
 export const runsSideways = (direction: Direction): boolean => direction === 'right' || direction === 'left'
 

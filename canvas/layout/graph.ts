@@ -1,5 +1,5 @@
 import type { Direction } from '../../protocol/vocabulary.ts'
-import { type Point, type Rect, shifted, type Size } from '../geometry.ts'
+import { type Point, type Rect, shifted, type Size } from '../../shapes/geometry.ts'
 import type { Edge } from './link.ts'
 
 /** The space inside a frame. It is more than an elbow's leg, so that an arrow round a shape stays inside. */

@@ -1,5 +1,5 @@
 import type { ArrowKind, Direction } from '../../protocol/vocabulary.ts'
-import type { Point, Rect, Size } from '../geometry.ts'
+import type { Point, Rect, Size } from '../../shapes/geometry.ts'
 
 /** The router's input and output types. */
 

@@ -10,7 +10,7 @@ import {
   type Point,
   type Rect,
   surrounds,
-} from '../geometry.ts'
+} from '../../shapes/geometry.ts'
 import { type Arrow, endsOf, type Entry, isArrow, isSolid } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
 import type { Outline } from '../outline/outline.ts'

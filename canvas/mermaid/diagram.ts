@@ -1,7 +1,7 @@
 import type { TLRichText, TLShape } from '@tldraw/tlschema'
 import type { ArrowInput, ShapeInput } from '../../protocol/operations/draw.ts'
 import type { Direction } from '../../protocol/vocabulary.ts'
-import type { Point, Size } from '../geometry.ts'
+import type { Point, Size } from '../../shapes/geometry.ts'
 
 /** A converted Mermaid diagram. Its ids are Mermaid's own, without the diagram's prefix. */
 export type Diagram = Graph | Figure

@@ -1,5 +1,5 @@
 import type { TLRichText } from '@tldraw/tlschema'
-import { type Point, type Rect, union } from '../geometry.ts'
+import { type Point, type Rect, union } from '../../shapes/geometry.ts'
 import { FRAME_PADDING } from '../layout/graph.ts'
 import { FRAME_COLORS } from '../outline/default-styles.ts'
 import { setText } from '../text/set-text.ts'

@@ -1,7 +1,7 @@
 import type { TLRichText } from '@tldraw/tlschema'
 import { Parser } from 'htmlparser2'
 import { marked } from 'marked'
-import { plainTextOf, type TextRun } from '../text/rich-text.ts'
+import { plainTextOf, type TextRun } from '../../shapes/rich-text.ts'
 
 /** Mermaid's labels, which may be HTML or Markdown, as tldraw's rich text. */
 

@@ -1,7 +1,7 @@
 import { sortedBy } from '../../protocol/lists.ts'
 import type { GeoType } from '../../protocol/vocabulary.ts'
 import { fitText } from '../draw/fit-text.ts'
-import type { Size } from '../geometry.ts'
+import type { Size } from '../../shapes/geometry.ts'
 import { uniqueIds } from '../unique-ids.ts'
 import type { EarlierColors, Figure, FigureArrow, Part } from './diagram.ts'
 import { figureOf, huesOf } from './figure.ts'

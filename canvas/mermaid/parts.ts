@@ -1,6 +1,6 @@
 import type { TLRichText } from '@tldraw/tlschema'
 import { lineProps } from '../draw/shape-props.ts'
-import { outlineOf, type Point, type Rect, type Size, union } from '../geometry.ts'
+import { outlineOf, type Point, type Rect, type Size, union } from '../../shapes/geometry.ts'
 import { softWrapped } from '../text/soft-wrap.ts'
 import { setText, type TextStyle } from '../text/set-text.ts'
 import type { Part } from './diagram.ts'

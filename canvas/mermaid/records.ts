@@ -1,4 +1,4 @@
-import type { TextRun } from '../text/rich-text.ts'
+import type { TextRun } from '../../shapes/rich-text.ts'
 import type { ArrowSpec, Graph, ShapeSpec } from './diagram.ts'
 import { withGenerics } from './generics.ts'
 import { arrowOf, frameOf, type GraphDb, type GraphNode, labelOfItem, noteOf, shapeOf } from './graph-data.ts'

@@ -1,4 +1,4 @@
-import type { TextRun } from '../text/rich-text.ts'
+import type { TextRun } from '../../shapes/rich-text.ts'
 import { labelFrom, linesOf, withMark } from './label.ts'
 import { type Fitted, fitted } from './parts.ts'
 import { colorOf } from './styles.ts'

@@ -1,5 +1,5 @@
 import { idsOf } from '../../protocol/lists.ts'
-import { type Rect, right, union } from '../geometry.ts'
+import { type Rect, right, union } from '../../shapes/geometry.ts'
 import { uniqueIds } from '../unique-ids.ts'
 import type { EarlierColors, Figure, FigureArrow, FigureEnd, Part } from './diagram.ts'
 import { figureOf, huesOf } from './figure.ts'

@@ -2,7 +2,7 @@ import type { TLPageId, TLParentId, TLShapeId } from '@tldraw/tlschema'
 import type { IndexKey } from '@tldraw/utils'
 import { isCardType } from '../../protocol/cards.ts'
 import { isGeoType } from '../../protocol/vocabulary.ts'
-import type { Point, Rect } from '../geometry.ts'
+import type { Point, Rect } from '../../shapes/geometry.ts'
 
 /** Raise this when entries change in form or meaning: boards then measure their shapes again. */
 export const OUTLINE_VERSION = 2

@@ -1,4 +1,4 @@
-import { area, around, gaps, type Point } from '../geometry.ts'
+import { area, around, gaps, type Point } from '../../shapes/geometry.ts'
 import { type Arrow, type Entry, isSolid } from './entry.ts'
 import type { Outline } from './outline.ts'
 

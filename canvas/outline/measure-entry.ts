@@ -10,9 +10,9 @@ import {
 } from 'tldraw'
 import { isCard } from '../../cards/record.ts'
 import { LABEL_PADDING, labelStyleOf } from '../editor/label-style.ts'
-import { type Point, type Rect, union } from '../geometry.ts'
+import { type Point, type Rect, union } from '../../shapes/geometry.ts'
 import { richTextOf } from '../schema.ts'
-import { plainTextOf } from '../text/rich-text.ts'
+import { plainTextOf } from '../../shapes/rich-text.ts'
 import { setText } from '../text/set-text.ts'
 import type { ArrowEntry, Entry } from './entry.ts'
 

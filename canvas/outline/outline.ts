@@ -2,8 +2,8 @@ import { isPageId, type TLPageId, type TLParentId, type TLShapeId } from '@tldra
 import type { IndexKey } from '@tldraw/utils'
 import { Problem } from '../../protocol/problem.ts'
 import { didYouMean, quote } from '../../protocol/wording.ts'
-import type { Rect } from '../geometry.ts'
-import { RectTree } from '../rect-tree.ts'
+import type { Rect } from '../../shapes/geometry.ts'
+import { RectTree } from '../../shapes/rect-tree.ts'
 import { type Arrow, endsOf, type Entry, isArrow } from './entry.ts'
 
 export const byZ = (a: Entry, b: Entry): number => (a.z < b.z ? -1 : a.z > b.z ? 1 : a.id < b.id ? -1 : 1)

@@ -1,4 +1,4 @@
-import type { Rect } from '../geometry.ts'
+import type { Rect } from '../../shapes/geometry.ts'
 
 /** Row by row, and from left to right. A box is in a row if its top is above the middle of the row's first. */
 export function inReadingOrder<Box extends Rect>(boxes: Box[]): Box[] {

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
 import type { RichTextSVGProps } from 'tldraw'
 import { textStyleOf } from '../editor/measure-text.ts'
-import type { Rect } from '../geometry.ts'
+import type { Rect } from '../../shapes/geometry.ts'
 import { FAMILY_NAMES } from '../text/faces.ts'
 import { itemise } from '../text/itemise.ts'
 import { type Line, type Piece, setText } from '../text/set-text.ts'

@@ -17,7 +17,7 @@ import {
 import { isCard } from '../../cards/record.ts'
 import { clip } from '../../protocol/wording.ts'
 import { type CardExtras, cardPicture } from '../cards/card-picture.tsx'
-import type { Rect } from '../geometry.ts'
+import type { Rect } from '../../shapes/geometry.ts'
 import type { Entry } from '../outline/entry.ts'
 import { FRAME_TITLE } from '../outline/measure-entry.ts'
 import { setText } from '../text/set-text.ts'

@@ -4,7 +4,7 @@ import { isEqual } from '@tldraw/utils'
 import { quote, someQuoted, words } from '../../protocol/wording.ts'
 import { typeOf } from '../outline/measure-entry.ts'
 import { richTextOf } from '../schema.ts'
-import { plainTextOf } from '../text/rich-text.ts'
+import { plainTextOf } from '../../shapes/rich-text.ts'
 import { idOf } from './lines.ts'
 
 /** What happened to one shape since some clock. */

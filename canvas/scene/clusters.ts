@@ -1,6 +1,6 @@
 import { largestGroups, sortedBy } from '../../protocol/lists.ts'
 import { count, quote } from '../../protocol/wording.ts'
-import { center, distance, type Point, union } from '../geometry.ts'
+import { center, distance, type Point, union } from '../../shapes/geometry.ts'
 import type { Entry } from '../outline/entry.ts'
 import type { Outline } from '../outline/outline.ts'
 import { idOf } from './lines.ts'

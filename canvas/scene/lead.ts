@@ -1,7 +1,7 @@
 import type { TLPage, TLPageId } from '@tldraw/tlschema'
 import { sum, sortedBy } from '../../protocol/lists.ts'
 import { count, quote, some } from '../../protocol/wording.ts'
-import { center, distance, gaps, grown, type Rect } from '../geometry.ts'
+import { center, distance, gaps, grown, type Rect } from '../../shapes/geometry.ts'
 import { endsOf, type Entry } from '../outline/entry.ts'
 import type { Outline } from '../outline/outline.ts'
 import { idOf, isInline, type Lines } from './lines.ts'

@@ -10,7 +10,7 @@ import {
   right,
   segmentsOf,
   union,
-} from '../geometry.ts'
+} from '../../shapes/geometry.ts'
 import { type Entry, isSolid } from '../outline/entry.ts'
 import type { Outline } from '../outline/outline.ts'
 

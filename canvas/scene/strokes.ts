@@ -1,5 +1,5 @@
 import { b64Vecs, type TLRecord, type TLShapeId } from '@tldraw/tlschema'
-import { between, distance, lengthOf, type Point, segmentsOf } from '../geometry.ts'
+import { between, distance, lengthOf, type Point, segmentsOf } from '../../shapes/geometry.ts'
 import { toPage } from './to-page.ts'
 
 const STEPS = 96

@@ -1,5 +1,5 @@
 import type { TLRecord, TLShape } from '@tldraw/tlschema'
-import type { Point } from '../geometry.ts'
+import type { Point } from '../../shapes/geometry.ts'
 
 /** Maps a shape's own points onto its page, from the records alone. */
 export function toPage(shape: TLShape, get: (id: string) => TLRecord | undefined): (point: Point) => Point {

@@ -15,7 +15,7 @@ import {
 } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import { clip, didYouMean } from '../../protocol/wording.ts'
-import { plainTextOf } from '../text/rich-text.ts'
+import { plainTextOf } from '../../shapes/rich-text.ts'
 import type { Guest, Host } from './sandbox.ts'
 import type { ShortIds } from './short-ids.ts'
 import { TAG, wireOf } from './wire.ts'

@@ -3,7 +3,7 @@ import { breakLines, type Word, wordsIn } from './break-lines.ts'
 import type { FaceStyle, Family } from './faces.ts'
 import { type Item, itemise, levelsOf } from './itemise.ts'
 import { fontAwareCache } from './cache.ts'
-import { type Paragraph, blocksOf } from './rich-text.ts'
+import { type Paragraph, blocksOf } from '../../shapes/rich-text.ts'
 import { advancesOf } from './shape-run.ts'
 
 /** Sets rich text into lines as a browser does under tldraw's stylesheet. */

@@ -1,5 +1,5 @@
 import type { TLRichText } from '@tldraw/tlschema'
-import { blocksOf, type RichNode } from './rich-text.ts'
+import { blocksOf, type RichNode } from '../../shapes/rich-text.ts'
 import { setText, type TextStyle } from './set-text.ts'
 
 /**

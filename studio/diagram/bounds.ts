@@ -1,5 +1,5 @@
 import { Mat } from 'tldraw'
-import { outlineOf, type Point, type Rect, union } from '../../canvas/geometry.ts'
+import { outlineOf, type Point, type Rect, union } from '../../shapes/geometry.ts'
 import type { Cascade, Style } from './cascade.ts'
 import { numbersIn, type PageElement } from './element.ts'
 import { pointsAlong } from './path.ts'

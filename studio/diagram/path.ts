@@ -1,4 +1,4 @@
-import { between, type Point } from '../../canvas/geometry.ts'
+import { between, type Point } from '../../shapes/geometry.ts'
 import { numbersIn } from './element.ts'
 
 const ARGUMENTS: Record<string, number> = { m: 2, l: 2, h: 1, v: 1, c: 6, s: 4, q: 4, t: 2, a: 7 }

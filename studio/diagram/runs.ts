@@ -1,5 +1,5 @@
 import { DomUtils, parseDocument } from 'htmlparser2'
-import type { Rect } from '../../canvas/geometry.ts'
+import type { Rect } from '../../shapes/geometry.ts'
 import { setText } from '../../canvas/text/set-text.ts'
 import { advancesOf } from '../../canvas/text/shape-run.ts'
 import { type Cascade, fontSizeOf, lengthOf, type Style } from './cascade.ts'

@@ -1,4 +1,4 @@
-import { overlaps } from '../../canvas/geometry.ts'
+import { overlaps } from '../../shapes/geometry.ts'
 import { createClient } from '../../protocol/client.ts'
 import { calling, startModel } from '../support/model.ts'
 import { site } from '../support/site.ts'

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { area, bottom, center, overlaps, right, union } from '../../canvas/geometry.ts'
+import { area, bottom, center, overlaps, right, union } from '../../shapes/geometry.ts'
 import { newBoard } from '../support/board.ts'
 import { box } from '../support/geometry.ts'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { grown, holdsPoint } from '../../canvas/geometry.ts'
+import { grown, holdsPoint } from '../../shapes/geometry.ts'
 import { type Board, newBoard } from '../support/board.ts'
 import { box } from '../support/geometry.ts'
 import { bindingRecord, shapeRecord } from '../support/records.ts'

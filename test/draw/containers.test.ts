@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { contains, overlaps } from '../../canvas/geometry.ts'
+import { contains, overlaps } from '../../shapes/geometry.ts'
 import { newBoard } from '../support/board.ts'
 import { box, placeOf } from '../support/geometry.ts'
 import { expectSound } from '../support/soundness.ts'

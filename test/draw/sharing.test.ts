@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { overlaps } from '../../canvas/geometry.ts'
+import { overlaps } from '../../shapes/geometry.ts'
 import { newBoard } from '../support/board.ts'
 import { ARCHITECTURE } from '../support/fixtures.ts'
 import { box } from '../support/geometry.ts'

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { overlaps } from '../../canvas/geometry.ts'
+import { overlaps } from '../../shapes/geometry.ts'
 import { CARD_TYPES } from '../../protocol/cards.ts'
 import { SHAPE_TYPES } from '../../protocol/vocabulary.ts'
 import { newBoard } from '../support/board.ts'

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { center, pathsCross } from '../../canvas/geometry.ts'
+import { center, pathsCross } from '../../shapes/geometry.ts'
 import { newBoard } from '../support/board.ts'
 import { ARCHITECTURE } from '../support/fixtures.ts'
 import { placeOf } from '../support/geometry.ts'

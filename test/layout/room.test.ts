@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { bottom, contains, gaps, lengthOf, type Rect } from '../../canvas/geometry.ts'
+import { bottom, contains, gaps, lengthOf, type Rect } from '../../shapes/geometry.ts'
 import { withSpaceBeside } from '../../canvas/layout/placing/make-room.ts'
 import { GAP } from '../../canvas/layout/graph.ts'
 import { newBoard } from '../support/board.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { center, contains, gaps } from '../../canvas/geometry.ts'
+import { center, contains, gaps } from '../../shapes/geometry.ts'
 import { newBoard } from '../support/board.ts'
 import { placeOf } from '../support/geometry.ts'
 import { shapeRecord, STROKE } from '../support/records.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { center } from '../../canvas/geometry.ts'
+import { center } from '../../shapes/geometry.ts'
 import { arrowsAsDrawn } from '../layout/drawn.ts'
 import { expectSound } from '../support/soundness.ts'
 import { drawn, marked, SAMPLES, textsOf } from './support.ts'

@@ -1,4 +1,4 @@
-import type { Rect } from '../../canvas/geometry.ts'
+import type { Rect } from '../../shapes/geometry.ts'
 
 /** A positioned rectangle, as `draw` takes it. */
 export const box = (id: string, x: number, y: number, more: object = {}) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { overlaps } from '../../canvas/geometry.ts'
+import { overlaps } from '../../shapes/geometry.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { stage } from '../steering/support.ts'
 import { agent, refusal } from '../support/http.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { center, contains, overlaps, pathHits, type Rect } from '../../canvas/geometry.ts'
+import { center, contains, overlaps, pathHits, type Rect } from '../../shapes/geometry.ts'
 import { isDense } from '../../canvas/layout/placing/density.ts'
 import { Obstacles } from '../../canvas/layout/routing/obstacles.ts'
 import type { Node } from '../../canvas/layout/graph.ts'

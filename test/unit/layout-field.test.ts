@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { contains, overlaps } from '../../canvas/geometry.ts'
+import { contains, overlaps } from '../../shapes/geometry.ts'
 import { COST } from '../../canvas/layout/routing/costs.ts'
 import { Obstacles } from '../../canvas/layout/routing/obstacles.ts'
 import type { Link } from '../../canvas/layout/link.ts'

@@ -1,5 +1,5 @@
 import { exportTldr } from '../../canvas/formats/tldr.ts'
-import type { Rect, Size } from '../../canvas/geometry.ts'
+import type { Rect, Size } from '../../shapes/geometry.ts'
 import type { PictureRequest } from '../../canvas/render/render-svg.tsx'
 import { boundsOfPicture } from '../../canvas/render/subject.ts'
 import type { PictureContent } from '../../durable-objects/board/drawing/picture-content.ts'

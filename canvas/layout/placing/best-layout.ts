@@ -1,6 +1,6 @@
 import { idsOf, sum } from '../../../protocol/lists.ts'
 import type { Direction } from '../../../protocol/vocabulary.ts'
-import { overlaps, type Rect } from '../../geometry.ts'
+import { overlaps, type Rect } from '../../../shapes/geometry.ts'
 import { FAULT } from '../routing/costs.ts'
 import { isDense } from './density.ts'
 import { Obstacles } from '../routing/obstacles.ts'

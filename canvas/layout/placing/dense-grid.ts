@@ -1,6 +1,6 @@
 import { idsOf, sum } from '../../../protocol/lists.ts'
 import type { Direction } from '../../../protocol/vocabulary.ts'
-import type { Rect, Size } from '../../geometry.ts'
+import type { Rect, Size } from '../../../shapes/geometry.ts'
 import { runsBackwards, runsSideways } from '../flow.ts'
 import { topologicalOrder } from './density.ts'
 import { flatten, framed, include, type Node, type PlacedGroup } from '../graph.ts'

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { Direction } from '../../../protocol/vocabulary.ts'
-import { type Rect, shifted, union } from '../../geometry.ts'
+import { type Rect, shifted, union } from '../../../shapes/geometry.ts'
 import { inReadingOrder } from '../../outline/reading-order.ts'
 import { bestLayout, FULL_EFFORT, type LayoutOptions, type Search } from './best-layout.ts'
 import {

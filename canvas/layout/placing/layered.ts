@@ -1,6 +1,6 @@
 import type { ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api.js'
 import type { Direction } from '../../../protocol/vocabulary.ts'
-import { type Rect, shifted, type Size, union } from '../../geometry.ts'
+import { type Rect, shifted, type Size, union } from '../../../shapes/geometry.ts'
 import { runsSideways } from '../flow.ts'
 import { type PlacedGroup, flatten, type Node, paddingOf } from '../graph.ts'
 import { hasHub } from './hubs.ts'

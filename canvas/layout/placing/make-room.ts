@@ -1,4 +1,4 @@
-import { bottom, center, overlaps, type Rect, shifted, type Size } from '../../geometry.ts'
+import { bottom, center, overlaps, type Rect, shifted, type Size } from '../../../shapes/geometry.ts'
 import { type PlacedGroup, flatten, type Node } from '../graph.ts'
 import type { Edge, Side } from '../link.ts'
 

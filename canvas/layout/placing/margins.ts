@@ -1,4 +1,4 @@
-import { around, center, type Size } from '../../geometry.ts'
+import { around, center, type Size } from '../../../shapes/geometry.ts'
 import type { PlacedGroup, Node } from '../graph.ts'
 import type { Edge } from '../link.ts'
 import { BARE_LENGTH } from '../routing/place-label.ts'

@@ -9,7 +9,7 @@ import {
   right,
   type Size,
   union,
-} from '../../geometry.ts'
+} from '../../../shapes/geometry.ts'
 
 /** The target ratio of width to height, which suits a screen or a slide. */
 export const ASPECT = 1.6

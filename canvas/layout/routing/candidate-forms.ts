@@ -1,4 +1,13 @@
-import { bottom, center, contains, distance, grown, type Point, right, union } from '../../geometry.ts'
+import {
+  bottom,
+  center,
+  contains,
+  distance,
+  grown,
+  type Point,
+  right,
+  union,
+} from '../../../shapes/geometry.ts'
 import { elbowPath, portPoint } from './elbow-path.ts'
 import type { Obstacles } from './obstacles.ts'
 import { pointOnOutline } from './form-path.ts'

@@ -1,4 +1,12 @@
-import { center, contains, distance, grown, holdsPoint, type Point, type Rect } from '../../geometry.ts'
+import {
+  center,
+  contains,
+  distance,
+  grown,
+  holdsPoint,
+  type Point,
+  type Rect,
+} from '../../../shapes/geometry.ts'
 import { channelsOf, lanesOf, loopsOn, preferredForms, straightForms, toBorder } from './candidate-forms.ts'
 import { COST } from './costs.ts'
 import type { Obstacles } from './obstacles.ts'

@@ -1,4 +1,4 @@
-import { bottom, distance, type Point, type Rect, right } from '../../geometry.ts'
+import { bottom, distance, type Point, type Rect, right } from '../../../shapes/geometry.ts'
 import { type ElbowForm, isVerticalSide, type Port, type Side } from '../link.ts'
 
 /**

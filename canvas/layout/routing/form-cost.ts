@@ -1,4 +1,4 @@
-import { center, distance, gaps, lengthOf, type Point } from '../../geometry.ts'
+import { center, distance, gaps, lengthOf, type Point } from '../../../shapes/geometry.ts'
 import { COST } from './costs.ts'
 import { elbowPath, portPoint } from './elbow-path.ts'
 import { type ElbowForm, type Form, isVerticalSide, type Link, OPPOSITE, type Side } from '../link.ts'

@@ -7,7 +7,7 @@ import {
   outlineOf,
   type Point,
   segmentsOf,
-} from '../../geometry.ts'
+} from '../../../shapes/geometry.ts'
 import { elbowPath, portPoint } from './elbow-path.ts'
 import { type End, type Form, isVerticalSide, type Link, type Port } from '../link.ts'
 

@@ -1,6 +1,6 @@
 import type { BBox } from 'rbush'
-import type { Point, Rect } from '../../geometry.ts'
-import { RectTree } from '../../rect-tree.ts'
+import type { Point, Rect } from '../../../shapes/geometry.ts'
+import { RectTree } from '../../../shapes/rect-tree.ts'
 
 type Branch<Item> = BBox & ({ leaf: true; children: Item[] } | { leaf: false; children: Branch<Item>[] })
 

@@ -11,7 +11,7 @@ import {
   segmentsCross,
   segmentsOf,
   union,
-} from '../../geometry.ts'
+} from '../../../shapes/geometry.ts'
 import { COST } from './costs.ts'
 import { LineTree } from './line-tree.ts'
 import type { Link } from '../link.ts'

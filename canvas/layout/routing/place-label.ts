@@ -8,7 +8,7 @@ import {
   type Point,
   type Size,
   union,
-} from '../../geometry.ts'
+} from '../../../shapes/geometry.ts'
 import { COST } from './costs.ts'
 import { isElbow, type Obstacles } from './obstacles.ts'
 import type { LabelText, Link, Route } from '../link.ts'

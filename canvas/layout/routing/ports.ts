@@ -1,4 +1,4 @@
-import { center, gaps, type Point, type Rect } from '../../geometry.ts'
+import { center, gaps, type Point, type Rect } from '../../../shapes/geometry.ts'
 import { type End, isVerticalSide, type Link, OPPOSITE, type Port, type Route, type Side } from '../link.ts'
 
 /** The preferred port at each end of each arrow, by the arrow's id. The default is the middle of a side. */

@@ -1,4 +1,4 @@
-import { center, distance } from '../../geometry.ts'
+import { center, distance } from '../../../shapes/geometry.ts'
 import { ALL_SIDE_PAIRS, FormSearch } from './choose-form.ts'
 import { COST, FAULT } from './costs.ts'
 import type { Obstacles } from './obstacles.ts'

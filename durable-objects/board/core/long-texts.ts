@@ -1,6 +1,6 @@
 import type { TLShape } from '@tldraw/tlschema'
 import { richTextOf } from '../../../canvas/schema.ts'
-import { plainTextOf } from '../../../canvas/text/rich-text.ts'
+import { plainTextOf } from '../../../shapes/rich-text.ts'
 import { type CardProps, headOf, isCard } from '../../../cards/record.ts'
 import { describeTextChange } from '../../../protocol/text-changes.ts'
 import { hashOf, uploadKeyOf } from '../../../protocol/uploads.ts'

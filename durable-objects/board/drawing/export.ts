@@ -1,7 +1,7 @@
 import { TLDOCUMENT_ID, type TLRecord } from '@tldraw/tlschema'
 import { withDependencies } from '../../../canvas/editor/source.ts'
 import { toMermaid } from '../../../canvas/formats/to-mermaid.ts'
-import { grown, overlaps, type Rect, union } from '../../../canvas/geometry.ts'
+import { grown, overlaps, type Rect, union } from '../../../shapes/geometry.ts'
 import { lintsOf } from '../../../canvas/lints/lints.ts'
 import { requirePage } from '../../../canvas/outline/find-page.ts'
 import { entriesToShow } from '../../../canvas/render/subject.ts'

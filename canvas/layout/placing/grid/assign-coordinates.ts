@@ -10,7 +10,7 @@ import {
   segmentsOf,
   type Size,
   union,
-} from '../../../geometry.ts'
+} from '../../../../shapes/geometry.ts'
 import { runsBackwards } from '../../flow.ts'
 import { type PlacedGroup, GAP, paddingOf } from '../../graph.ts'
 import { blockOf, roomForLabel } from '../layered.ts'

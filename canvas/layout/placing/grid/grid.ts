@@ -1,5 +1,5 @@
 import type { Direction } from '../../../../protocol/vocabulary.ts'
-import { center, type Rect } from '../../../geometry.ts'
+import { center, type Rect } from '../../../../shapes/geometry.ts'
 import { runsBackwards, runsSideways } from '../../flow.ts'
 import { flatten, type Node } from '../../graph.ts'
 import type { Edge } from '../../link.ts'

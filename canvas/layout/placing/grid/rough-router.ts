@@ -1,4 +1,4 @@
-import type { Point } from '../../../geometry.ts'
+import type { Point } from '../../../../shapes/geometry.ts'
 import { COST, ROUNDING } from './costs.ts'
 import type { Grid } from './grid.ts'
 import { BODY, FLANK, type Occupancy } from './occupancy.ts'

@@ -1,6 +1,6 @@
 import type { TLRichText, TLShape } from '@tldraw/tlschema'
 import { richTextOf } from '../../../../canvas/schema.ts'
-import { plainTextOf } from '../../../../canvas/text/rich-text.ts'
+import { plainTextOf } from '../../../../shapes/rich-text.ts'
 import { isCard, labelOf } from '../../../../cards/record.ts'
 import { fingerprint } from '../../../../protocol/fingerprint.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'

@@ -1,6 +1,6 @@
 import { b64Vecs, type TLShape } from '@tldraw/tlschema'
 import { html as xml, raw } from 'hono/html'
-import { center, grown, type Point, type Rect, union } from '../../../../canvas/geometry.ts'
+import { center, grown, type Point, type Rect, union } from '../../../../shapes/geometry.ts'
 import { isCard, labelOf } from '../../../../cards/record.ts'
 import { clip } from '../../../../protocol/wording.ts'
 import { fromBlob } from '../../../blob.ts'

@@ -1,4 +1,4 @@
-import { right, union } from '../../../../canvas/geometry.ts'
+import { right, union } from '../../../../shapes/geometry.ts'
 import { type Entry, isContainer } from '../../../../canvas/outline/entry.ts'
 import { isCard } from '../../../../cards/record.ts'
 import type { Actor } from '../../../../protocol/actor.ts'

@@ -1,5 +1,5 @@
 import { createUserId, InstancePresenceRecordType, type TLPageId } from '@tldraw/tlschema'
-import type { Point } from '../../../../canvas/geometry.ts'
+import type { Point } from '../../../../shapes/geometry.ts'
 import { schema } from '../../../../canvas/schema.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { agentColorOf } from '../../../../protocol/agent-look.ts'

@@ -1,4 +1,4 @@
-import { overlaps } from '../../../../canvas/geometry.ts'
+import { overlaps } from '../../../../shapes/geometry.ts'
 import type { Entry } from '../../../../canvas/outline/entry.ts'
 import type { Outline } from '../../../../canvas/outline/outline.ts'
 import type { Actor } from '../../../../protocol/actor.ts'

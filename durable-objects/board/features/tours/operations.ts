@@ -1,4 +1,4 @@
-import { union } from '../../../../canvas/geometry.ts'
+import { union } from '../../../../shapes/geometry.ts'
 import type { Entry } from '../../../../canvas/outline/entry.ts'
 import type { Outline } from '../../../../canvas/outline/outline.ts'
 import { inReadingOrder } from '../../../../canvas/outline/reading-order.ts'
