@@ -88,6 +88,15 @@ export const LIMITS = {
   nameLength: 40,
   keyLength: 200,
   points: 5000,
+  /** Characters of a path's `d`. */
+  pathLength: 20_000,
+  /** Of an entity or a legend. */
+  rows: 200,
+  rowLength: 400,
+  /** Of one arrow. */
+  bends: 50,
+  /** Characters of a `headText` or `tailText`. */
+  endText: 60,
   coordinate: 10_000_000,
   size: 100_000,
   sceneTokens: 4000,

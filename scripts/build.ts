@@ -86,8 +86,15 @@ const TARGETS: Record<string, Target> = {
       'scripts/subset-font.ts',
       'protocol/fonts.ts',
       'canvas/text/font-files.ts',
+      'scripts/icons.ts',
+      'scripts/icon-aliases.ts',
+      'shapes/icons/files.ts',
     ],
-    build: async (folder) => (await import('./fonts.ts')).buildFonts(folder),
+    // The icons are here too, since this folder is all that the studio can read.
+    async build(folder) {
+      await (await import('./fonts.ts')).buildFonts(folder)
+      await (await import('./icons.ts')).buildIcons(folder)
+    },
   },
 }
 

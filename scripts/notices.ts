@@ -12,7 +12,8 @@ interface Licence {
 }
 
 /** Packages whose fonts, drawings or WebAssembly the build copies, unseen by any bundler. */
-const COPIED = /^(@fontsource|@twemoji\/|@tldraw\/assets$|@jitl\/|@resvg\/|harfbuzzjs$)/
+const COPIED =
+  /^(@fontsource|@twemoji\/|@iconify-json\/|@thesvg\/|@tldraw\/assets$|@jitl\/|@resvg\/|harfbuzzjs$)/
 
 const INTRODUCTION = `Drawroom's build contains code, fonts and drawings from the npm packages below, each under its own licence.
 The source of each is available from its repository, whose address is given with it. Where a package comes
@@ -23,7 +24,12 @@ Some files have another licence than the package that they come in:
 - The IBM Plex fonts in @tldraw/assets are copyright IBM Corp., and Shantell Sans is copyright The Shantell Sans Project
   Authors. Both are under the SIL Open Font License 1.1, whose text is given below with the Noto fonts.
 - The drawings in @twemoji/svg are copyright Twitter, Inc. and other contributors, under CC-BY 4.0:
-  https://creativecommons.org/licenses/by/4.0/`
+  https://creativecommons.org/licenses/by/4.0/
+- Of @thesvg/icons, only these sets are used. AWS Architecture Icons are copyright Amazon Web Services, Inc., under
+  CC-BY-ND 2.0: https://aws.amazon.com/architecture/icons/. Azure's are copyright Microsoft, which permits their use in
+  architectural diagrams, training materials and documentation: https://learn.microsoft.com/azure/architecture/icons/.
+  Google Cloud's are copyright Google LLC, and Kubernetes' are copyright The Kubernetes Authors, both under Apache 2.0.
+- The logos in @iconify-json/logos were collected by Gil Barbara. Each is a trademark of its owner.`
 
 /** The folder of the package that holds a file, such as `node_modules/a/node_modules/@b/c`. */
 const packageOf = (file: string): string | undefined =>

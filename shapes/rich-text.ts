@@ -55,14 +55,46 @@ const runOf = (node: RichNode): TextRun => ({
   marks: node.marks?.map((mark) => mark.type) ?? [],
 })
 
-/**
- * The text as an agent reads and writes it. Soft wraps (soft-wrap.ts) are undone: a break after a space reads
- * as that space, and a break after a zero-width space as nothing.
- */
+/** Undoes soft wraps (soft-wrap.ts): a break after a space reads as that space, and one after a zero-width space as nothing. */
+export const withoutSoftWraps = (paragraph: string): string => paragraph.replace(/(?<= )\n|\u200b\n/g, '')
+
+/** The text as an agent reads and writes it. */
 export const plainTextOf = (richText: TLRichText): string =>
   blocksOf(richText)
-    .map(({ runs, marker }) => {
-      const text = runs.map((run) => run.text).join('')
-      return (marker ? `${marker} ` : '') + text.replace(/(?<= )\n|\u200b\n/g, '')
-    })
+    .map(({ runs, marker }) => (marker ? `${marker} ` : '') + withoutSoftWraps(textOfRuns(runs)))
     .join('\n')
+
+/** A paragraph for each line of runs. A `\n` within a run is a hard break. */
+export function richTextFrom(lines: TextRun[][]): TLRichText {
+  const content = lines.map((runs) => {
+    const nodes = runs.flatMap(({ text, marks }) =>
+      text
+        .toWellFormed()
+        .split(/(\n)/)
+        .filter(Boolean)
+        .map((part) =>
+          part === '\n'
+            ? { type: 'hardBreak' }
+            : {
+                type: 'text',
+                text: part,
+                ...(marks.length > 0 && { marks: marks.map((type) => ({ type })) }),
+              },
+        ),
+    )
+    return nodes.length > 0 ? { type: 'paragraph', content: nodes } : { type: 'paragraph' }
+  })
+  return { type: 'doc', content }
+}
+
+/** The part of some runs between two offsets in their text. */
+export function sliceOfRuns(runs: TextRun[], start: number, end = Infinity): TextRun[] {
+  let at = 0
+  return runs.flatMap(({ text, marks }) => {
+    const part = text.slice(Math.max(0, start - at), Math.max(0, end - at))
+    at += text.length
+    return part ? { text: part, marks } : []
+  })
+}
+
+export const textOfRuns = (runs: TextRun[]): string => runs.map(({ text }) => text).join('')

@@ -6,7 +6,8 @@ import { diagramsIn, type DiagramSource, type DrawRequest } from '../draw/draw.t
 import type { Outline } from '../outline/outline.ts'
 
 /** The kinds that canvas/mermaid draws as shapes. Mermaid itself knows a kind by how its text starts. */
-const NATIVE = /^(flowchart|graph|sequenceDiagram|stateDiagram|classDiagram|erDiagram|mindmap|gantt)/
+const NATIVE =
+  /^(flowchart|graph|sequenceDiagram|stateDiagram|classDiagram|erDiagram|mindmap|gantt|architecture)/
 
 export interface DiagramCards {
   request: DrawRequest

@@ -1,23 +1,27 @@
 import {
   AssetRecordType,
+  toRichText,
   type TLAsset,
   type TLGeoShape,
+  type TLImageShape,
   type TLRichText,
   type TLShape,
   type TLTextShape,
-  toRichText,
 } from 'tldraw'
 import { isCardType } from '../../protocol/cards.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
-import type { GeoType } from '../../protocol/vocabulary.ts'
-import { labelStyleOf } from '../editor/label-style.ts'
-import { grown, overlaps, type Size } from '../../shapes/geometry.ts'
-import { DEFAULT_STYLES, fillFor, type Kind } from '../outline/default-styles.ts'
-import { isSolid } from '../outline/entry.ts'
+import { fillFor } from '../../shapes/colors.ts'
+import { detailsOf, metaWith, type DetailChanges } from '../../shapes/details.ts'
+import { FORM_STYLES } from '../../shapes/geo/forms.ts'
+import { labelPartsOf } from '../../shapes/geo/label-parts.ts'
+import { parsePath } from '../../shapes/geo/path-data.ts'
+import { type Size } from '../../shapes/geometry.ts'
+import { DEFAULT_STYLES, type Kind } from '../outline/default-styles.ts'
+import { wholeTextOf } from '../outline/entry.ts'
 import { FRAME_TITLE, titleWidth } from '../outline/measure-entry.ts'
 import { richTextOf } from '../schema.ts'
 import { blocksOf } from '../../shapes/rich-text.ts'
-import { fitText } from './fit-text.ts'
+import { buildGeo } from './build-geo.ts'
 import type { Images, Job } from './job.ts'
 import type { ShapePlan } from './plan-shapes.ts'
 import {
@@ -37,6 +41,7 @@ const LARGEST_IMAGE = 640
 export interface BuiltShape {
   type: TLShape['type']
   props: Props
+  details?: DetailChanges
   asset?: TLAsset
   /** For a new box: recomputes its props for another width. */
   atWidth?(w: number): Props
@@ -56,25 +61,34 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
 
   const type = recordTypeOf(kind)
   const isFresh = current?.type !== type
-  const text = input.text ?? (isFresh ? existing?.text : undefined)
+  const text = input.text ?? (isFresh && existing ? wholeTextOf(existing) : undefined)
   const hasNewText =
     text !== undefined &&
     (isFresh || text !== existing?.text || hasOtherMarks(current, input.extras?.richText))
   const props: Props = {
     ...(isFresh && canvas.editor.getShapeUtil(type).getDefaultProps()),
     ...styleProps(kind, stylesOf(plan, kind, isFresh, color)),
-    ...(hasNewText && ['geo', 'text', 'note', 'frame', 'image'].includes(kind) && textProps(kind, text)),
+    ...(hasNewText &&
+      ['text', 'note', 'frame', 'image'].includes(kind) &&
+      textProps(kind, text, input.extras?.richText)),
     ...input.extras?.props,
   }
-  const built: BuiltShape = { type, props }
-  const merged = { ...current, type, props: { ...(!isFresh && current?.props), ...props } }
+  const details = detailsFor(plan, kind, current, isFresh)
+  const built: BuiltShape = { type, props, details }
+  const meta = metaWith(current ?? { meta: {} }, details)
+  const merged = { ...current, id: plan.id, type, meta, props: { ...(!isFresh && current?.props), ...props } }
 
   switch (kind) {
-    case 'geo':
-      Object.assign(props, { geo: plan.type }, sizeGeo(job, plan, merged as TLGeoShape, isFresh, hasNewText))
-      built.atWidth = (w) =>
-        sizeGeo(job, { ...plan, input: { ...input, w } }, merged as TLGeoShape, true, true)
-      break
+    case 'geo': {
+      const newText = hasNewText ? (input.extras?.richText ?? toRichText(text)) : undefined
+      const geo = buildGeo(job, { plan, shape: merged as TLGeoShape, isFresh, newText })
+      return {
+        type,
+        props: { ...props, ...geo.props },
+        details: { ...details, ...geo.details },
+        atWidth: geo.atWidth,
+      }
+    }
     case 'text': {
       const isLong =
         hasNewText && isFresh && text.split('\n').some((line) => line.length > LONG_TEXT.characters)
@@ -98,12 +112,33 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
       Object.assign(
         props,
         image && { assetId: built.asset!.id, crop: null },
-        sizeImage(image ?? existing!, input),
+        sizeImage(image ?? (current as TLImageShape).props, input),
       )
       break
     }
   }
   return built
+}
+
+function detailsFor(
+  { input }: ShapePlan,
+  kind: Kind,
+  current: TLShape | undefined,
+  isFresh: boolean,
+): DetailChanges {
+  // A diagram's text decides its colours, and those icons that it gave.
+  const isDiagram = input.extras?.diagram !== undefined
+  const losesIcon = isDiagram && current && detailsOf(current).isDiagramIcon
+  return {
+    ...(isFresh && { form: null, hasSub: null, d: null, hasCaption: null }),
+    icon:
+      input.icon ??
+      (losesIcon || (isFresh && !['geo', 'note', 'text', 'frame'].includes(kind)) ? null : undefined),
+    isDiagramIcon: input.icon === undefined && !isDiagram ? undefined : isDiagram && !!input.icon,
+    ...((kind === 'geo' || kind === 'note') && (input.color || isDiagram) && { keepsColor: !!input.color }),
+    ...(kind === 'frame' && { frameDash: input.dash, frameFill: input.fill }),
+    ...(kind === 'image' && input.text !== undefined && { hasCaption: input.text !== '' }),
+  }
 }
 
 /** Whether the formatting (bold, italic and so on) differs between the shape's text and `richText`. */
@@ -116,7 +151,7 @@ function hasOtherMarks(current: TLShape, richText: TLRichText | undefined): bool
         ),
       )
       .join('|')
-  const now = richTextOf(current)
+  const now = current.type === 'geo' ? labelPartsOf(current).main : richTextOf(current)
   return !!richText && !!now && marked(now) !== marked(richText)
 }
 
@@ -124,58 +159,36 @@ const definedOf = (fields: Props): Props =>
   Object.fromEntries(Object.entries(fields).filter(([, v]) => v !== undefined))
 
 function stylesOf(
-  { input, existing }: ShapePlan,
+  { input, existing, type }: ShapePlan,
   kind: Kind,
   isFresh: boolean,
   inherited: string | undefined,
 ): Props {
   const color = input.color ?? inherited
-  if (isFresh) {
-    const fill = kind === 'geo' ? fillFor(color ?? 'black') : undefined
-    return { ...DEFAULT_STYLES[kind], ...definedOf({ color, fill }), ...definedOf(input) }
+  const isOpenPath = input.d !== undefined && !parsePath(input.d)!.isClosed
+  const usual = (of: string, tint: string | undefined): Props => ({
+    ...DEFAULT_STYLES[kind],
+    ...definedOf({
+      color: tint,
+      fill: kind !== 'geo' ? undefined : isOpenPath ? 'none' : fillFor(tint ?? 'black'),
+    }),
+    ...FORM_STYLES[of],
+  })
+  if (isFresh) return { ...usual(type, color), ...definedOf(input) }
+  if (type !== existing!.type && (FORM_STYLES[type] ?? FORM_STYLES[existing!.type])) {
+    // The styles that were the old form's defaults become the new one's.
+    const tint = color ?? String(existing!.style.color)
+    const [was, now] = [usual(existing!.type, String(existing!.style.color)), usual(type, tint)]
+    const followed = Object.entries(now).filter(([name]) => was[name] === existing!.style[name])
+    return { ...Object.fromEntries(followed), ...definedOf({ color }), ...definedOf(input) }
   }
   // If the fill was the default for the old colour, it becomes the default for the new one.
-  const follows = kind === 'geo' && color && existing!.style.fill === fillFor(String(existing!.style.color))
+  const follows =
+    kind === 'geo' &&
+    !FORM_STYLES[type] &&
+    color &&
+    existing!.style.fill === fillFor(String(existing!.style.color))
   return { ...(follows && { fill: fillFor(color) }), ...definedOf({ color }), ...definedOf(input) }
-}
-
-function sizeGeo(job: Job, plan: ShapePlan, shape: TLGeoShape, isFresh: boolean, hasNewText: boolean): Props {
-  const { input, existing } = plan
-  const { scale } = shape.props
-  const style = labelStyleOf(job.canvas.editor, shape)
-  const text = input.text ?? existing?.text ?? ''
-  const fit = (w?: number, h?: number): Size & Props => {
-    const fitted = fitText(input.extras?.richText ?? toRichText(text), style, plan.type as GeoType, {
-      w: w && w / scale,
-      h: h && h / scale,
-    })
-    // Existing formatting is kept unless the call changes the text.
-    const keepsText = !isFresh && !hasNewText
-    return {
-      w: fitted.w * scale,
-      h: fitted.h * scale,
-      growY: 0,
-      ...(!keepsText && { richText: fitted.richText }),
-    }
-  }
-  if (isFresh) return fit(input.w, input.h)
-
-  const now = { w: shape.props.w, h: shape.props.h + shape.props.growY }
-  const isRestyled = (['size', 'font'] as const).some(
-    (name) => input[name] && input[name] !== existing!.style[name],
-  )
-  if (input.w !== undefined || input.h !== undefined) return fit(input.w ?? now.w, input.h ?? now.h)
-  if (!hasNewText && !isRestyled && plan.type === existing!.type) return {}
-
-  // It grows to fit new text, and never shrinks: sideways if there is room, or else downwards.
-  const kept = fit(now.w, now.h)
-  if ((plan.type === 'rectangle' || !text.trim()) && kept.w <= now.w && kept.h <= now.h) return kept
-  const natural = fit()
-  const wider = { ...existing!, w: Math.max(now.w, natural.w), h: Math.max(now.h, natural.h) }
-  const isBlocked = job
-    .near(existing!.page, grown(wider, 16))
-    .some((other) => other.id !== plan.id && isSolid(other) && !overlaps(other, existing!))
-  return isBlocked && wider.w > now.w ? kept : { ...natural, w: wider.w, h: wider.h }
 }
 
 /** Wide enough for its title. */

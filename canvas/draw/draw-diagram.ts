@@ -1,9 +1,6 @@
-import { getIndicesAbove } from '@tldraw/utils'
-import type { TLGeoShape, TLShapeId } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { LABEL_PADDING, labelStyleOf } from '../editor/label-style.ts'
 import {
   type ArrowSpec,
   type Diagram,
@@ -15,13 +12,10 @@ import {
   type ShapeSpec,
 } from '../mermaid/diagram.ts'
 import { type Entry, isArrow, isSolid } from '../outline/entry.ts'
-import { recordIdOf } from '../../protocol/shape-names.ts'
 import type { Outline } from '../outline/outline.ts'
-import { setText } from '../text/set-text.ts'
 import type { Job } from './job.ts'
 import { partName } from './part-name.ts'
 import { defaultArrowId } from './plan-arrows.ts'
-import { lineProps } from './shape-props.ts'
 import { writeFigure } from './write-figure.ts'
 
 /** The shapes and arrows of a call, to which a diagram adds its own. */
@@ -68,7 +62,7 @@ export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Bat
 
   const kept = new Set([
     ...[...batch.shapes!, ...batch.arrows!.filter(({ extras }) => !extras?.isHidden)].map(({ id }) => id),
-    ...batch.shapes!.flatMap(({ id, extras }) => (extras?.rules ?? []).map((_, i) => ruleName(id, i))),
+
     ...(isFigure(diagram) ? [...diagram.parts, ...diagram.arrows].map(({ id }) => partName(name, id)) : []),
   ])
   // A shape cannot change between a frame and anything else, so such a one is removed and drawn again.
@@ -84,7 +78,7 @@ export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Bat
   batch.remove = gone.map((entry) => entry.name)
   return {
     batch,
-    finish: () => (isFigure(diagram) ? writeFigure(job, name, diagram) : drawRules(job, name, batch.shapes!)),
+    finish: () => void (isFigure(diagram) && writeFigure(job, name, diagram)),
   }
 }
 
@@ -126,37 +120,4 @@ function graphBatch(job: Job, name: string, graph: Graph, earlier: Entry[]): Bat
   for (const shape of shapes) shape.extras = { ...shape.extras, diagramFlow: graph.direction }
   const roots = shapes.filter((shape) => !shape.in).map(({ id }) => id)
   return { shapes, arrows, direction: graph.direction, arrange: turns ? [{ op: 'tidy', ids: roots }] : [] }
-}
-
-const ruleName = (box: string, i: number): string => `${box}:${i + 1}`
-
-/** The lines between a box's compartments. They are its children, so that they move with it. */
-function drawRules({ canvas }: Job, diagram: string, shapes: ShapeSpec[]): void {
-  const records = shapes.flatMap(({ id: name, extras }) => {
-    if (!extras?.rules?.length) return []
-    const box = canvas.shape<TLGeoShape>(canvas.outline.named(name)!.id)
-    const { richText, w, color } = box.props
-    const ends = [0, w].map((x) => ({ x, y: 0 }))
-    const indexes = getIndicesAbove(null, extras.rules.length)
-    return extras.rules.map((paragraph, i) => {
-      const above = setText(
-        { ...richText, content: richText.content.slice(0, paragraph + 1) },
-        labelStyleOf(canvas.editor, box),
-        w - 2 * LABEL_PADDING.geo,
-      )
-      const id: TLShapeId = recordIdOf(ruleName(name, i))
-      const known = canvas.outline.get(id) && canvas.shape(id)
-      return canvas.newShape({
-        id,
-        type: 'line',
-        parentId: box.id,
-        index: known?.index ?? indexes[i]!,
-        x: 0,
-        y: LABEL_PADDING.geo + above.height - above.lines.at(-1)!.height / 2,
-        props: { ...lineProps(ends), color, size: 's', dash: 'solid' },
-        meta: { diagram },
-      })
-    })
-  })
-  canvas.put(records)
 }

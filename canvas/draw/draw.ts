@@ -150,7 +150,7 @@ async function run(job: Job, input: Batch, images: Images): Promise<ShapePlan[]>
   const arrowPlans = planArrows(job, arrows)
   const edges = edgesOf(job, arrowPlans)
   joinFrames(job, plans)
-  makeRoomForCards(job, plans)
+  makeRoomForContent(job, plans)
   const planned = new Set(edges.map(({ id }) => id))
   const moving = plans.filter(
     ({ existing, beside, parent }) => existing && (beside ?? parent !== existing.parent),
@@ -182,11 +182,13 @@ function besideEnds(
   })
 }
 
-/** A card that has grown with its text pushes away what it would cover. */
-function makeRoomForCards(job: Job, plans: ShapePlan[]): void {
+/** A card that has grown with its text, or a shape with its rows, icon or second line, pushes away what it would cover. */
+function makeRoomForContent(job: Job, plans: ShapePlan[]): void {
   for (const { id, existing, input } of plans) {
     const now = job.canvas.entry(id)
-    if (now.card && existing && now.h > existing.h && input.h === undefined && !job.pinned.has(id))
+    const followsContent = now.card ?? now.rows ?? now.sub ?? now.style.icon
+    const hasGrown = existing && (now.h > existing.h || (!now.card && now.w > existing.w))
+    if (followsContent && now.type !== 'frame' && hasGrown && input.h === undefined && !job.pinned.has(id))
       enclose(job, makeRoom(job, existing))
   }
 }

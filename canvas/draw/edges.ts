@@ -1,12 +1,16 @@
 import type { TLArrowShape, TLShapeId } from 'tldraw'
 import { ARROW_KINDS, type Direction } from '../../protocol/vocabulary.ts'
+import { headAt } from '../../shapes/arrows/heads.ts'
+import { rowHeight, TERMINALS } from '../../shapes/arrows/row-ends.ts'
+import { detailsOf } from '../../shapes/details.ts'
+import { plainTextOf } from '../../shapes/rich-text.ts'
 import type { Canvas } from '../editor/canvas.ts'
 import { labelStyleOf } from '../editor/label-style.ts'
 import { type Rect, rectOf } from '../../shapes/geometry.ts'
 import { Obstacles } from '../layout/routing/obstacles.ts'
 import { flowOf } from '../layout/flow.ts'
 import type { Edge, End, LabelText } from '../layout/link.ts'
-import { type Entry, isArrow, isSolid } from '../outline/entry.ts'
+import { isArrow, isSolid, type Arrow, type Entry } from '../outline/entry.ts'
 import { setText } from '../text/set-text.ts'
 import type { Job } from './job.ts'
 
@@ -22,7 +26,40 @@ export interface BoardEdge extends Edge {
   to: TLShapeId
 }
 
-export function edgeOf({ editor }: Canvas, shape: TLArrowShape, from: TLShapeId, to: TLShapeId): BoardEdge {
+/** Where an arrow's ends are attached to rows, and the ports that it may therefore share. */
+function rowEndsOf(
+  canvas: Canvas,
+  arrow: TLArrowShape,
+  from: TLShapeId,
+  to: TLShapeId,
+): Pick<Edge, 'rows' | 'joins'> {
+  const { fromAt, toAt } = detailsOf(arrow)
+  const shareOf = (id: TLShapeId, at: string | undefined): number | undefined => {
+    const y =
+      at === undefined || canvas.entry(id).style.rotation
+        ? undefined
+        : rowHeight(canvas.editor, canvas.shape(id), at)
+    return y && y / canvas.entry(id).h
+  }
+  const rows = { from: shareOf(from, fromAt), to: shareOf(to, toAt) }
+  const joins = [
+    rows.from && `${from} ${fromAt} ${headAt(arrow, 'start')}`,
+    rows.to && `${to} ${toAt} ${headAt(arrow, 'end')}`,
+  ]
+  return (rows.from ?? rows.to) ? { rows, joins: joins.filter((port) => typeof port === 'string') } : {}
+}
+
+/** Without a label, only arrows of inheritance are plainly the same as one another. */
+function lookOf(arrow: TLArrowShape): string | undefined {
+  const { richText, color, dash, size, font } = arrow.props
+  const [text, heads] = [plainTextOf(richText), TERMINALS.map((terminal) => headAt(arrow, terminal))]
+  const { isSmooth, headText, tailText } = detailsOf(arrow)
+  const isPlain = isSmooth && !headText && !tailText && (text || heads.includes('hollow-triangle'))
+  return isPlain ? JSON.stringify([text, color, dash, size, font, heads]) : undefined
+}
+
+export function edgeOf(canvas: Canvas, shape: TLArrowShape, from: TLShapeId, to: TLShapeId): BoardEdge {
+  const { editor } = canvas
   const { size, scale, arrowheadStart, arrowheadEnd, richText } = shape.props
   const base = labelStyleOf(editor, shape)
   const style = { ...base, fontSize: base.fontSize * scale }
@@ -46,6 +83,8 @@ export function edgeOf({ editor }: Canvas, shape: TLArrowShape, from: TLShapeId,
     to,
     label: naturalWidth > 0 ? label : undefined,
     kind: ARROW_KINDS.find((kind) => kind === shape.meta.routing),
+    ...rowEndsOf(canvas, shape, from, to),
+    look: lookOf(shape),
     leg: LEGS[size] * scale,
     standoff: [standoff(arrowheadStart), standoff(arrowheadEnd)],
   }
@@ -59,7 +98,16 @@ export function edgesAt(canvas: Canvas, ids: Iterable<TLShapeId>): BoardEdge[] {
   )
 }
 
-export const endOf = (entry: Entry): End => ({ ...rectOf(entry), id: entry.id, hull: entry.hull })
+export const endOf = (entry: Entry): End => ({
+  ...rectOf(entry),
+  id: entry.id,
+  hull: entry.hull,
+  waist: entry.waist,
+})
+
+function rowPortsOf({ arrow: { from, to }, style: { fromAt, toAt, head, tail } }: Arrow): string[] {
+  return [...(fromAt ? [`${from} ${fromAt} ${tail}`] : []), ...(toAt ? [`${to} ${toAt} ${head}`] : [])]
+}
 
 /** The obstacles for routing in some areas of a page, leaving out those that `except` matches. */
 export function obstaclesIn(
@@ -71,7 +119,7 @@ export function obstaclesIn(
   const obstacles = new Obstacles()
   for (const entry of new Set(areas.flatMap((area) => job.near(page, area)))) {
     if (except(entry)) continue
-    if (isArrow(entry)) obstacles.addArrow(entry.id, entry.arrow.path, entry.arrow.label)
+    if (isArrow(entry)) obstacles.addArrow(entry.id, entry.arrow.path, entry.arrow.label, rowPortsOf(entry))
     else if (entry.type === 'frame') obstacles.addFrame(entry.id, entry, entry.title)
     else if (isSolid(entry)) obstacles.addShape(entry.id, entry)
   }

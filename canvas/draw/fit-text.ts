@@ -1,5 +1,6 @@
 import type { TLRichText } from '@tldraw/tlschema'
 import type { GeoType } from '../../protocol/vocabulary.ts'
+import { sizeFactorsOf } from '../../shapes/geo/forms.ts'
 import { LABEL_PADDING } from '../editor/label-style.ts'
 import type { Size } from '../../shapes/geometry.ts'
 import { plainTextOf } from '../../shapes/rich-text.ts'
@@ -8,33 +9,14 @@ import { softWrapped } from '../text/soft-wrap.ts'
 
 const PADDING = 2 * LABEL_PADDING.geo
 /** Extra padding, so that a browser that measures the text slightly wider does not wrap it. */
-const SLACK = 12
-const LEAST = { w: 120, h: 56 }
-const EMPTY = { w: 160, h: 96 }
+export const SLACK = 12
+export const LEAST = { w: 120, h: 56 }
+export const EMPTY = { w: 160, h: 96 }
 
-/** How much wider and taller than its text a shape must be for the text to stay inside its outline. */
-const SIZE_FACTORS: Partial<Record<GeoType, [w: number, h: number]>> = {
-  rectangle: [1, 1],
-  'x-box': [1, 1],
-  'check-box': [1, 1],
-  oval: [1.05, 1],
-  octagon: [1.15, 1.15],
-  hexagon: [1.1, 1.6],
-  rhombus: [1.35, 1],
-  'rhombus-2': [1.35, 1],
-  trapezoid: [1.35, 1],
-  ellipse: [1.2, 1.55],
-  cloud: [1.35, 1.7],
-  diamond: [1.5, 2.2],
-  triangle: [2.3, 2.6],
-  star: [2, 3],
-}
-const DEFAULT_SIZE_FACTORS = [1.5, 2.1] as const
-
-const upTo8 = (n: number): number => Math.ceil(n / 8) * 8
+export const upTo8 = (n: number): number => Math.ceil(n / 8) * 8
 
 /** The width to wrap at: a name stays on one line, a sentence makes a block about three times as wide as tall. */
-function measureFor(richText: TLRichText, style: TextStyle, ems: number): number {
+export function measureFor(richText: TLRichText, style: TextStyle, ems: number): number {
   const { naturalWidth, lines } = setText(richText, style)
   if (naturalWidth <= ems * style.fontSize) return naturalWidth
   // Text that its author broke into lines, such as a list, keeps those lines if it can.
@@ -56,7 +38,7 @@ export function fitText(
 ): Size & { richText: TLRichText } {
   if (plainTextOf(richText).trim() === '') return { w: given.w ?? EMPTY.w, h: given.h ?? EMPTY.h, richText }
 
-  const [factorW, factorH] = SIZE_FACTORS[geo] ?? DEFAULT_SIZE_FACTORS
+  const [factorW, factorH] = sizeFactorsOf(geo)
   const { longestWord } = setText(richText, style)
   const width = given.w === undefined ? undefined : Math.max(given.w, Math.ceil(longestWord + PADDING + 1))
   const wanted =

@@ -24,6 +24,8 @@ export class Job {
   readonly flows = new Map<TLShapeId, Direction>()
   /** The flow of the batch that is being drawn. */
   direction: Direction | undefined
+  /** The advice that the reply has already, so that it is given once. */
+  readonly hinted = new Set<string>()
   readonly repairs: string[] = []
   readonly notes: string[] = []
 

@@ -11,7 +11,7 @@ import type { Job } from './job.ts'
 
 /** `contentsOf` gives the children of a container that are to be laid out with it. */
 export function nodeOf(job: Job, entry: Entry, contentsOf: (container: Entry) => Entry[]): Node {
-  const { id, x, y, w, h, title, hull } = entry
+  const { id, x, y, w, h, title, hull, waist } = entry
   const children = isContainer(entry) ? contentsOf(entry).map((child) => nodeOf(job, child, contentsOf)) : []
   return {
     id,
@@ -22,6 +22,7 @@ export function nodeOf(job: Job, entry: Entry, contentsOf: (container: Entry) =>
     words:
       entry.type !== 'text' ? undefined : ['l', 'xl'].includes(String(entry.style.size)) ? 'large' : 'small',
     direction: job.flows.get(id),
+    waist,
     title: title && { w: title.w, h: title.h },
     hull: hull?.map((point) => ({ x: point.x - x, y: point.y - y })),
   }

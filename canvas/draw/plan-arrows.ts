@@ -2,14 +2,20 @@ import { ZERO_INDEX_KEY } from '@tldraw/utils'
 import { type TLArrowShape, type TLShapeId, toRichText } from 'tldraw'
 import { shapeRef } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { quote } from '../../protocol/wording.ts'
+import { didYouMean, quote, some } from '../../protocol/wording.ts'
+import { headChanges } from '../../shapes/arrows/heads.ts'
+import { findRow, rowsOf } from '../../shapes/arrows/row-ends.ts'
+import { metaWith, type DetailChanges } from '../../shapes/details.ts'
+import { nameOfRow } from '../../shapes/geo/rows.ts'
+import type { Point } from '../../shapes/geometry.ts'
 import type { ArrowSpec } from '../mermaid/diagram.ts'
 import { DEFAULT_STYLES } from '../outline/default-styles.ts'
 import type { Entry } from '../outline/entry.ts'
 import { recordIdOf } from '../../protocol/shape-names.ts'
 import type { Job } from './job.ts'
+import { withLabel } from './labels.ts'
 import { checkNewId } from './plan-shapes.ts'
-import { cleanText, metaOf, styleProps } from './shape-props.ts'
+import { metaOf, styleProps } from './shape-props.ts'
 
 /** One arrow of the call: the record that it is to be, before it has a route. */
 export interface ArrowPlan {
@@ -17,6 +23,8 @@ export interface ArrowPlan {
   from?: TLShapeId
   to?: TLShapeId
   existing?: Entry
+  /** The bends that the call gives it. None leaves them to the router. */
+  via?: Point[]
   /** It shapes the layout but is not drawn. */
   isHidden?: boolean
   isAside?: boolean
@@ -31,8 +39,9 @@ export function planArrows(job: Job, inputs: ArrowSpec[]): ArrowPlan[] {
   const { outline } = job.canvas
   const seen = new Map<string, number>()
   const plans = new Map<TLShapeId, ArrowPlan>()
-  for (const [i, input] of inputs.entries()) {
+  for (const [i, given] of inputs.entries()) {
     const field = `arrows[${i}]`
+    const input = withLabel(job, given, field)
     const [from, to] = (['from', 'to'] as const).map((end) =>
       input[end] === undefined
         ? undefined
@@ -75,8 +84,12 @@ export function planArrows(job: Job, inputs: ArrowSpec[]): ArrowPlan[] {
     }
     const base = twin?.shape ?? (existing ? job.canvas.shape<TLArrowShape>(id) : newArrow(job, id))
     plans.set(id, {
-      shape: changed(base, input, existing),
+      shape: changed(base, input, existing, {
+        fromAt: rowFor(job, input.fromAt, ends.from, existing?.arrow?.from, `${field}.fromAt`),
+        toAt: rowFor(job, input.toAt, ends.to, existing?.arrow?.to, `${field}.toAt`),
+      }),
       ...ends,
+      via: input.via ?? twin?.via,
       existing,
       isHidden: input.extras?.isHidden,
       isAside: input.extras?.isAside,
@@ -95,6 +108,38 @@ function bindable(entry: Entry, field: string): Entry {
   )
 }
 
+/** The row that an end is to be attached to, as a change. An end that moves to another shape leaves its old row. */
+function rowFor(
+  { canvas }: Job,
+  at: string | number | undefined,
+  end: TLShapeId | undefined,
+  oldEnd: TLShapeId | undefined,
+  field: string,
+): string | undefined {
+  if (at === undefined) return oldEnd && oldEnd !== end ? '' : undefined
+  if (at === '') return ''
+  if (!end) throw new Problem('bad_input', 'that end is not attached to a shape.', field)
+  const { name, type, card } = canvas.entry(end)
+  if (!['entity', 'code', 'diff'].includes(type))
+    throw new Problem(
+      'bad_input',
+      `${quote(name)} is a ${type}. Only an entity has rows, and a code or diff card lines.`,
+      field,
+    )
+  const rows = rowsOf(canvas.editor, canvas.shape(end))
+  const wanted = card ? String(at) : nameOfRow(String(at))
+  const found = findRow(rows, wanted)
+  if (found) return card ? wanted : found.names[0]
+  if (card?.isCut && /\d$/.test(wanted)) return wanted
+  const names = rows.map((row) => row.names[0]!)
+  const known = didYouMean(wanted, card ? [] : names) || ` It has ${some(names, 12) || 'none'}.`
+  throw new Problem(
+    'bad_input',
+    `${quote(name)} has no ${card ? 'line' : 'row'} ${quote(wanted, 60)}.${known}`,
+    field,
+  )
+}
+
 function newArrow({ canvas, page }: Job, id: TLShapeId): TLArrowShape {
   return canvas.newShape<TLArrowShape>({
     id,
@@ -102,22 +147,39 @@ function newArrow({ canvas, page }: Job, id: TLShapeId): TLArrowShape {
     parentId: page,
     index: ZERO_INDEX_KEY, // set by orderArrows
     props: styleProps('arrow', DEFAULT_STYLES.arrow),
-    meta: { routing: 'auto' },
+    meta: { routing: 'auto', isSmooth: true },
   })
 }
 
-function changed(shape: TLArrowShape, input: ArrowSpec, existing: Entry | undefined): TLArrowShape {
-  const text = input.text === undefined ? undefined : cleanText(input.text)
+function changed(
+  shape: TLArrowShape,
+  input: ArrowSpec,
+  existing: Entry | undefined,
+  rows: DetailChanges,
+): TLArrowShape {
+  const { text, headText, tailText } = input
+  const heads = headChanges(input)
+  const details = {
+    ...heads.details,
+    ...rows,
+    headText: headText?.toWellFormed(),
+    tailText: tailText?.toWellFormed(),
+  }
   return {
     ...shape,
     props: {
       ...shape.props,
       ...styleProps('arrow', input),
+      ...heads.props,
       ...(input.color && { labelColor: input.color }),
       ...(text !== undefined && text !== existing?.text && { richText: toRichText(text) }),
       ...(input.extras?.richText && { richText: input.extras.richText }),
       ...input.extras?.props,
     },
-    meta: { ...shape.meta, ...metaOf(input.extras), ...(input.kind && { routing: input.kind }) },
+    meta: {
+      ...metaWith(shape, details),
+      ...metaOf(input.extras),
+      ...(input.kind && { routing: input.kind }),
+    },
   }
 }

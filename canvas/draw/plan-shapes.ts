@@ -1,13 +1,18 @@
 import { isPageId, type TLParentId, type TLShapeId } from 'tldraw'
+import { isCardType } from '../../protocol/cards.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { idsOf } from '../../protocol/lists.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
+import { parseLegendRow } from '../../shapes/geo/legend-content.ts'
+import { parsePath } from '../../shapes/geo/path-data.ts'
+import { runsOf } from '../../shapes/words.tsx'
 import type { ShapeSpec } from '../mermaid/diagram.ts'
 import { type Entry, isContainer } from '../outline/entry.ts'
 import { isHandle, recordIdOf } from '../../protocol/shape-names.ts'
 import type { Job } from './job.ts'
-import { cleanText, kindOf, uselessFields } from './shape-props.ts'
+import { iconFor, withLabel } from './labels.ts'
+import { kindOf, uselessFields } from './shape-props.ts'
 
 /** One shape of the call, with its references resolved. */
 export interface ShapePlan {
@@ -116,9 +121,29 @@ function depthOf(plan: ShapePlan, parentOf: (id: TLParentId) => TLParentId | und
   return ancestors.size
 }
 
+const impliedType = ({ points, src, rows, d }: ShapeSpec): string =>
+  points ? 'line' : src ? 'image' : rows ? 'entity' : d ? 'path' : 'rectangle'
+
+/** The field without which a new shape of each type cannot be drawn. */
+const NEEDED: Partial<Record<string, keyof ShapeSpec>> = {
+  image: 'src',
+  line: 'points',
+  pen: 'points',
+  path: 'd',
+}
+
+/** A legend's rows may be given as the lines of its text. */
+function withLegendRows(input: ShapeSpec): ShapeSpec {
+  const lines = input.text?.split('\n') ?? []
+  if (input.rows || lines.length < 2) return input
+  const { color, dash } = parseLegendRow(runsOf(lines[0]!))
+  const hasTitle = !color && !dash && !/[:=]\s/.test(lines[0]!)
+  return { ...input, text: hasTitle ? lines.shift() : undefined, rows: lines, extras: undefined }
+}
+
 function planShape(job: Job, given: ShapeSpec, id: TLShapeId, field: string): ShapePlan {
   const existing = job.canvas.outline.get(id)
-  const type = given.type ?? existing?.type ?? (given.points ? 'line' : given.src ? 'image' : 'rectangle')
+  const type = given.type ?? existing?.type ?? impliedType(given)
   if (!existing) checkNewId(given.id, `${field}.id`, LIMITS.idLength)
   if (existing?.type === 'arrow') {
     throw new Problem('bad_input', `${quote(given.id)} is an arrow; change it in "arrows".`, `${field}.id`)
@@ -128,12 +153,13 @@ function planShape(job: Job, given: ShapeSpec, id: TLShapeId, field: string): Sh
     throw new Problem('bad_input', detail, `${field}.type`)
   }
 
-  const input = { ...given }
-  if (input.title !== undefined && input.text === undefined) {
+  let input = { ...given }
+  if (input.title !== undefined && (input.text ?? input.rich) === undefined) {
     job.repairs.push(`${field}.text: "title" → "text"`)
     Object.assign(input, { text: input.title, title: undefined })
   }
-  if (input.text !== undefined) input.text = cleanText(input.text)
+  if (!isCardType(type)) input = withLabel(job, input, field)
+  if (type === 'legend') input = withLegendRows(input)
   if (input.text && input.text.length > LIMITS.textLength) {
     const detail = `the limit is ${LIMITS.textLength} characters. A card, such as type "markdown", holds more.`
     throw new Problem('too_large', detail, `${field}.text`)
@@ -148,18 +174,28 @@ function planShape(job: Job, given: ShapeSpec, id: TLShapeId, field: string): Sh
     job.repairs.push(`${field}.${useless}: a ${type} has none → left out`)
     delete input[useless as keyof ShapeSpec]
   }
+  const icon = input.icon ?? (type === 'icon' && !existing ? input.text?.split('\n')[0] : undefined)
+  if (icon !== undefined) input.icon = iconFor(job, icon, `${field}.icon`)
+  for (const row of type === 'legend' ? (input.rows ?? []) : [])
+    iconFor(job, parseLegendRow(runsOf(row)).icon ?? '', `${field}.rows`)
+  if (input.d !== undefined && !parsePath(input.d))
+    throw new Problem(
+      'bad_input',
+      'not SVG path data that draws something, such as "M0 0 Q50 -40 100 0".',
+      `${field}.d`,
+    )
   if (input.place && (input.x !== undefined || input.y !== undefined)) {
     job.repairs.push(`${field}.place: x and y are given too → left out`)
     delete input.place
   }
-  if (!existing || kindOf(existing.type) !== kindOf(type)) {
+  if (!existing || kindOf(existing.type) !== kindOf(type) || (type === 'path' && !existing.d)) {
     if (type === 'line' && !input.points && (input.w ?? input.h)) {
       input.points = [
         { x: 0, y: 0 },
         { x: input.w ?? 0, y: input.h ?? 0 },
       ]
     }
-    const needed = type === 'image' ? 'src' : type === 'line' || type === 'pen' ? 'points' : undefined
+    const needed = NEEDED[type]
     if (needed && !input[needed])
       throw new Problem('bad_input', `missing. A new ${type} needs it.`, `${field}.${needed}`)
   }

@@ -58,8 +58,8 @@ const differs = (before: Entry, now: Entry): boolean =>
 /** Says when a shape came out larger than the call asked, or than it was. */
 function growthOf({ input, existing, type }: ShapePlan, now: Entry): string[] {
   if (now.style.rotation || type === 'pen' || type === 'line' || type === 'group') return []
-  // A card that follows its content is meant to grow.
-  if (now.card) return []
+  // These are meant to follow their content.
+  if (now.card || now.rows || type === 'image' || type === 'path') return []
   const asked = { w: input.w ?? existing?.w ?? now.w, h: input.h ?? existing?.h ?? now.h }
   if (now.w < asked.w + 1 && now.h < asked.h + 1) return []
   const reason = type === 'frame' ? 'hold its shapes' : 'fit its text'

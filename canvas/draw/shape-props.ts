@@ -3,6 +3,7 @@ import { b64Vecs, type TLDrawShape, type TLLineShape, type TLShape, toRichText }
 import { isCardType } from '../../protocol/cards.ts'
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { isGeoType } from '../../protocol/vocabulary.ts'
+import { hasRows } from '../../shapes/geo/forms.ts'
 import { between, distance, lengthOf, type Point, segmentsOf, union } from '../../shapes/geometry.ts'
 import type { Extras } from '../mermaid/diagram.ts'
 import { DEFAULT_STYLES, type Kind } from '../outline/default-styles.ts'
@@ -18,10 +19,10 @@ export const recordTypeOf = (kind: Kind): TLShape['type'] => (kind === 'pen' ? '
 
 /** The fields that each kind takes beyond its styles and its place. */
 const OTHER_FIELDS: Record<string, string[]> = {
-  geo: ['text', 'w', 'h'],
-  text: ['text', 'w'],
-  note: ['text', 'w'],
-  frame: ['text', 'w', 'h'],
+  geo: ['text', 'sub', 'icon', 'w', 'h'],
+  text: ['text', 'icon', 'w'],
+  note: ['text', 'icon', 'w'],
+  frame: ['text', 'icon', 'dash', 'fill', 'w', 'h'],
   line: ['points', 'w', 'h'],
   pen: ['points', 'w', 'h'],
   image: ['text', 'src', 'w', 'h'],
@@ -37,6 +38,7 @@ export function uselessFields(input: ShapeInput, type: string): string[] {
     ...ANY_KIND,
     ...(isCardType(type) ? ['w', 'h'] : (OTHER_FIELDS[kind ?? type] ?? [])),
     ...Object.keys(kind ? DEFAULT_STYLES[kind] : {}),
+    ...(hasRows(type) ? ['rows'] : type === 'path' ? ['d'] : []),
   ]
   return Object.entries(input).flatMap(([field, value]) =>
     value === undefined || useful.includes(field) ? [] : field,
@@ -56,9 +58,9 @@ export function styleProps(kind: Kind, styles: Record<string, unknown>): Props {
 /** Normalises line endings and replaces lone surrogates. */
 export const cleanText = (text: string): string => text.toWellFormed().replace(/\r\n?/g, '\n')
 
-export function textProps(kind: Kind, text: string): Props {
+export function textProps(kind: Kind, text: string, richText = toRichText(text)): Props {
   if (kind === 'frame') return { name: text.replaceAll('\n', ' ') }
-  return kind === 'image' ? { altText: text } : { richText: toRichText(text) }
+  return kind === 'image' ? { altText: text } : { richText }
 }
 
 const fromCorner = (points: Point[]): Point[] => {

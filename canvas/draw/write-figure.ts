@@ -1,5 +1,6 @@
 import { getIndices } from '@tldraw/utils'
 import type { TLRecord, TLShape, TLShapeId } from 'tldraw'
+import { metaWith, type Details } from '../../shapes/details.ts'
 import type { Figure, FigureEnd } from '../mermaid/diagram.ts'
 import { DEFAULT_STYLES } from '../outline/default-styles.ts'
 import { recordIdOf } from '../../protocol/shape-names.ts'
@@ -23,7 +24,13 @@ export function writeFigure(job: Job, diagram: string, figure: Figure): void {
   const known = figure.parts.map(({ id }) => outline.get(idOf(id))?.z)
   const isInOrder = known.every((z, i) => z !== undefined && z > (known[i - 1] ?? ''))
   const indexes = getIndices(figure.parts.length)
-  const shapeOf = (id: string, type: TLShape['type'], place: object, props: object): TLShape =>
+  const shapeOf = (
+    id: string,
+    type: TLShape['type'],
+    place: object,
+    props: object,
+    details: Details = {},
+  ): TLShape =>
     canvas.newShape({
       id: idOf(id),
       type,
@@ -31,7 +38,7 @@ export function writeFigure(job: Job, diagram: string, figure: Figure): void {
       index: outline.get(idOf(id))?.z ?? indexes[0]!,
       ...place,
       props,
-      meta: { diagram },
+      meta: metaWith({ meta: { diagram } }, details),
     })
 
   const bindingOf = (
@@ -46,11 +53,17 @@ export function writeFigure(job: Job, diagram: string, figure: Figure): void {
       isExact: !standsOff,
       snap: 'none',
     })
-  const parts = figure.parts.map(({ id, type, x, y, props }, i) =>
-    shapeOf(id, type, { x, y, ...(!isInOrder && { index: indexes[i] }) }, props),
+  const parts = figure.parts.map(({ id, type, x, y, props, details }, i) =>
+    shapeOf(id, type, { x, y, ...(!isInOrder && { index: indexes[i] }) }, props, details),
   )
-  const arrows = figure.arrows.flatMap(({ id, from, to, props }): TLRecord[] => [
-    shapeOf(id, 'arrow', {}, { ...styleProps('arrow', DEFAULT_STYLES.arrow), ...props }),
+  const arrows = figure.arrows.flatMap(({ id, from, to, props, details }): TLRecord[] => [
+    shapeOf(
+      id,
+      'arrow',
+      {},
+      { ...styleProps('arrow', DEFAULT_STYLES.arrow), ...props },
+      { isSmooth: true, ...details },
+    ),
     bindingOf(id, 'start', from),
     bindingOf(id, 'end', to),
   ])

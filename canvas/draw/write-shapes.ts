@@ -1,5 +1,8 @@
 import { isShapeId, type TLParentId, type TLShape, type TLShapeId, type TLShapePartial } from 'tldraw'
 import { idsOf, largestGroups } from '../../protocol/lists.ts'
+import { colorIn } from '../../shapes/colors.ts'
+import { metaWith } from '../../shapes/details.ts'
+import { parsePath } from '../../shapes/geo/path-data.ts'
 import { type Point, union } from '../../shapes/geometry.ts'
 import { FRAME_COLORS } from '../outline/default-styles.ts'
 import { buildShape, type BuiltShape } from './build-shape.ts'
@@ -11,6 +14,7 @@ import { kindOf, metaOf } from './shape-props.ts'
 const EVEN_WIDTH = 112
 /** Up to this width, shapes half as wide are widened to match too. */
 const WIDE = 380
+const BOXES = new Set(['rectangle', 'cylinder', 'queue', 'document', 'folder', 'package', 'browser'])
 
 /** Makes and updates the planned shapes. Those with no position are left floating. */
 export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void {
@@ -18,6 +22,7 @@ export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void 
   const colors = inheritedColors(job, plans)
   const built = new Map(plans.map((plan) => [plan, buildShape(job, plan, colors.get(plan.id), images)]))
   evenWidths(job, built)
+  evenIcons(built)
   canvas.put([...built.values()].flatMap(({ asset }) => asset ?? []))
 
   const fresh = plans.filter(({ existing }) => !existing)
@@ -46,9 +51,14 @@ export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void 
   canvas.moveTo(positions)
 }
 
-/** The position that the call gives a shape. `points` are page coordinates, unless x, y or `place` is given too. */
+/** The position that the call gives a shape. `points` are page coordinates, unless x, y or `place` is given too. So is `d`, unless its path has a text. */
 function positionOf(job: Job, { input, existing, id }: ShapePlan): Point | undefined {
-  const drawn = input.points && !input.place ? union(input.points) : undefined
+  const outline = input.points
+    ? union(input.points)
+    : input.d && !(input.text ?? existing?.text)
+      ? parsePath(input.d)!.bounds
+      : undefined
+  const drawn = input.place ? undefined : outline
   if (!drawn && input.x === undefined && input.y === undefined) return undefined
   const now = drawn ?? (existing && job.canvas.entry(id))
   const x = input.x ?? now?.x
@@ -63,7 +73,7 @@ function createShapes(job: Job, plans: ShapePlan[], built: Map<ShapePlan, BuiltS
   const partials = [...siblings].flatMap(([parentId, children]) => {
     const indexes = canvas.indexesOnTop(parentId, children.length)
     return children.map((plan, i) => {
-      const { type, props } = built.get(plan)!
+      const { type, props, details = {} } = built.get(plan)!
       // A top-level shape is created at its position. A child is moved there afterwards.
       const { x = 0, y = 0 } = isShapeId(parentId) ? {} : plan.input
       return {
@@ -74,7 +84,7 @@ function createShapes(job: Job, plans: ShapePlan[], built: Map<ShapePlan, BuiltS
         index: indexes[i],
         x,
         y,
-        meta: metaOf(plan.input.extras),
+        meta: metaWith({ meta: metaOf(plan.input.extras) }, details),
       } as TLShapePartial
     })
   })
@@ -82,11 +92,15 @@ function createShapes(job: Job, plans: ShapePlan[], built: Map<ShapePlan, BuiltS
   canvas.edit([], (editor) => editor.createShapes(partials))
 }
 
-function updated({ canvas }: Job, { id, input }: ShapePlan, { type, props }: BuiltShape): TLShape {
+function updated(
+  { canvas }: Job,
+  { id, input }: ShapePlan,
+  { type, props, details = {} }: BuiltShape,
+): TLShape {
   const shape = canvas.shape(id)
   const next = {
     ...shape,
-    meta: { ...shape.meta, ...metaOf(input.extras) },
+    meta: { ...metaWith(shape, details), ...metaOf(input.extras) },
     type,
     props: type === shape.type ? { ...shape.props, ...props } : props,
   } as TLShape
@@ -128,7 +142,8 @@ function inheritedColors(job: Job, plans: ShapePlan[]): Map<TLParentId, string> 
       turn ??= outline.all().filter((entry) => entry.type === 'frame' && entry.page === job.page).length
       color ??= palette[turn++ % palette.length]
     }
-    if (!existing && (type === 'group' || kindOf(type) === 'geo')) color ??= around
+    if (!existing && (type === 'group' || (kindOf(type) === 'geo' && type !== 'legend'))) color ??= around
+    if (!existing && type === 'note') color ??= colorIn(around, type)
     // Redrawing a Mermaid diagram resets any colour that its text does not give.
     if (input.extras?.diagram && kindOf(type) === 'geo') color ??= around ?? 'black'
     if (color) colors.set(id, color)
@@ -136,10 +151,21 @@ function inheritedColors(job: Job, plans: ShapePlan[]): Map<TLParentId, string> 
   return colors
 }
 
+/** New icons get one height, so that those in a row are level whatever their captions. */
+function evenIcons(built: Map<ShapePlan, BuiltShape>): void {
+  const free = [...built].filter(
+    ([{ existing, type, input }]) => !existing && type === 'icon' && input.text && !input.h,
+  )
+  for (const peers of Map.groupBy(free, ([, { props }]) => props.size).values()) {
+    const h = Math.max(...peers.map(([, { props }]) => props.h as number))
+    for (const [, { props }] of peers) if (h < 1.5 * (props.h as number)) props.h = h
+  }
+}
+
 /** Rectangles that are laid out together look tidier at one width, as does one that joins them later. */
 function evenWidths(job: Job, built: Map<ShapePlan, BuiltShape>): void {
   const isFree = ({ existing, type, input }: ShapePlan): boolean =>
-    !existing && type === 'rectangle' && !!input.text && input.w === undefined && input.x === undefined
+    !existing && BOXES.has(type) && !!input.text && input.w === undefined && input.x === undefined
   const free = [...built]
     .filter(([plan]) => isFree(plan))
     .map(([plan, { props, atWidth }]) => ({ plan, atWidth, props: props as { w: number } }))

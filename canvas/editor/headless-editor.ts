@@ -6,7 +6,6 @@ import {
   defaultBindingUtils,
   defaultShapeUtils,
   Editor,
-  FrameShapeUtil,
   type GroupShapeUtil,
   PageRecordType,
   SelectTool,
@@ -14,17 +13,19 @@ import {
   ZERO_INDEX_KEY,
 } from 'tldraw'
 import { CardUtil, utilsFrom } from '../../cards/card-util.ts'
+import { ImageUtil } from '../../shapes/image-util.tsx'
+import { shapeUtilsWith } from '../../shapes/shape-utils.ts'
 import { schema } from '../schema.ts'
+import { loadedJson } from '../text/fonts.ts'
 import { measureWithoutBrowser } from './measure-text.ts'
 
 /** The editor's current page. It stays empty, so nothing that tldraw does per shape of a page costs anything. */
 export const IDLE_PAGE = PageRecordType.createId('drawroom-idle')
 
+const ours = [...shapeUtilsWith(loadedJson), ImageUtil, ...utilsFrom(CardUtil)]
 const shapeUtils = [
-  ...defaultShapeUtils.map((util) =>
-    util === FrameShapeUtil ? FrameShapeUtil.configure({ showColors: true }) : util,
-  ),
-  ...utilsFrom(CardUtil),
+  ...defaultShapeUtils.filter(({ type }) => !ours.some((util) => util.type === type)),
+  ...ours,
 ]
 
 const never = (): number => 0

@@ -1,13 +1,16 @@
 import { count } from '../../protocol/wording.ts'
-import { NO_TITLE } from '../mermaid/diagram.ts'
 import { flowOf } from '../layout/flow.ts'
 import { type Arrow, type Entry, isArrow, isSolid } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
 import type { Outline } from '../outline/outline.ts'
 import { uniqueIds } from '../unique-ids.ts'
+import { escaped, quoted, type MermaidLink } from './mermaid-text.ts'
+import { entityLines } from './to-mermaid-entities.ts'
 
 const BRACKETS: Record<string, [string, string]> = {
   oval: ['([', '])'],
+  pill: ['([', '])'],
+  cylinder: ['[(', ')]'],
   ellipse: ['((', '))'],
   diamond: ['{', '}'],
   hexagon: ['{{', '}}'],
@@ -15,6 +18,15 @@ const BRACKETS: Record<string, [string, string]> = {
   'rhombus-2': ['[\\', '\\]'],
   trapezoid: ['[/', '\\]'],
 }
+/** The shapes that Mermaid has only by name, and the frames that it can put round an icon. */
+const NAMED: Record<string, string> = { queue: 'h-cyl', document: 'doc', browser: 'win-pane' }
+const ICON_FORMS: Record<string, string> = {
+  icon: '',
+  rectangle: 'square',
+  pill: 'rounded',
+  ellipse: 'circle',
+}
+
 /** tldraw's tint and outline for each colour. */
 const STYLES: Record<string, string> = {
   grey: 'fill:#eceef0,stroke:#a4a4a4',
@@ -33,43 +45,61 @@ const FLOWS = { down: 'TD', right: 'LR', up: 'BT', left: 'RL' }
 const KEYWORDS =
   /^(end|graph|flowchart|subgraph|style|class|classDef|click|call|href|default|direction|linkStyle|interpolate|accTitle|accDescr|[ox]$|_|\d)/i
 
-/**
- * Mermaid's own escapes, for every mark that its grammar, HTML or Markdown would read, and for
- * "direction TB", which acts even within quotes.
- */
-const labelOf = (text: string): string =>
-  `"${
-    text
-      .replaceAll(NO_TITLE, '')
-      .replace(
-        /[#"<>&`|\\$%*¶ﬂ]|(?<=\bfa[bklrs]?):|(?<=direction)[^\S\n]|[^\P{Cc}\n]/gu,
-        (mark) => `#${mark.codePointAt(0)};`,
-      )
-      .replaceAll('\n', '<br>')
-      // On a line with the word "style", Mermaid takes a colon and a later # for a colour.
-      .replace(/:(?=\S*#)/g, '#58;') || ' '
-  }"`
+function nodeOf(id: string, { type, name, card, text, sub, rows = [], style }: Entry): string {
+  const main = escaped(card ? card.title || name : [text, ...rows].join('\n'))
+  const label = `"${main + (sub ? `<br><small>${escaped(sub)}</small>` : '') || ' '}"`
+  const form = ICON_FORMS[type]
+  const fields =
+    style.icon && form !== undefined
+      ? `icon: "${String(style.icon).replace('/', ':')}"${form && `, form: "${form}"`}`
+      : NAMED[type] && `shape: ${NAMED[type]}`
+  const [open, close] = BRACKETS[type] ?? ['[', ']']
+  return `${id}${open}${label}${close}${fields ? `@{ ${fields} }` : ''}`
+}
 
-/** Writes shapes and their arrows as a Mermaid flowchart, with a comment that lists what was left out. */
+/**
+ * Writes shapes and their arrows as Mermaid, with a comment that lists what was left out. It is a flowchart,
+ * unless all that its arrows join are entities.
+ */
 export function toMermaid(outline: Outline, entries: Entry[]): string {
-  const nodes = entries
+  const all = entries
     .filter((entry) => isSolid(entry) || entry.type === 'frame')
     .toSorted((a, b) => a.y - b.y || a.x - b.x)
+  const entities = all.filter(({ type }) => type === 'entity')
+  const isAside = ({ type }: Entry): boolean => ['frame', 'note', 'text', 'legend'].includes(type)
+  const isSchema = entities.length > 0 && all.every((entry) => entry.type === 'entity' || isAside(entry))
+  const nodes = isSchema ? entities : all
   const ids = mermaidIdsOf(nodes)
   const links = entries.filter(isArrow).flatMap((arrow) => {
     const { from, to } = likelyEnds(outline, arrow)
     return from && to && ids.has(from) && ids.has(to) ? [{ arrow, from, to }] : []
   })
+  const written = new Set<Entry>([...nodes, ...links.map(({ arrow }) => arrow)])
+  const omitted = Map.groupBy(
+    entries.filter((entry) => !written.has(entry) && entry.type !== 'group'),
+    ({ type }) => type,
+  )
+  const counts = [...omitted].map(([type, each]) => count(each.length, type))
+  const icons = nodes.filter(({ type, style }) => style.icon && ICON_FORMS[type] === undefined).length
+  const leftOut = [...counts, ...(icons > 0 ? [count(icons, 'icon')] : [])].join(', ')
+  const lines = isSchema ? entityLines(ids, nodes, links) : flowchartLines(outline, ids, nodes, links)
+  return [...lines, ...(leftOut ? [`  %% Left out: ${leftOut}`] : []), ''].join('\n')
+}
+
+function flowchartLines(
+  outline: Outline,
+  ids: Map<Entry, string>,
+  nodes: Entry[],
+  links: MermaidLink[],
+): string[] {
   const byFrame = Map.groupBy(nodes, (node) =>
     outline.ancestorsOf(node).find((ancestor) => ids.has(ancestor) && ancestor.type === 'frame'),
   )
   const linesOf = (frame: Entry | undefined, indent: string): string[] =>
     (byFrame.get(frame) ?? []).flatMap((node) => {
-      const [open, close] = BRACKETS[node.type] ?? ['[', ']']
-      if (node.type !== 'frame')
-        return `${indent}${ids.get(node)}${open}${labelOf(node.card ? node.card.title || node.name : node.text)}${close}`
+      if (node.type !== 'frame') return indent + nodeOf(ids.get(node)!, node)
       return [
-        `${indent}subgraph ${ids.get(node)}[${labelOf(node.text)}]`,
+        `${indent}subgraph ${ids.get(node)}[${quoted(node.text)}]`,
         ...linesOf(node, `${indent}  `),
         `${indent}end`,
       ]
@@ -78,12 +108,6 @@ export function toMermaid(outline: Outline, entries: Entry[]): string {
     nodes.filter(({ type, style }) => type !== 'frame' && STYLES[String(style.color)]),
     ({ style }) => String(style.color),
   )
-  const written = new Set<Entry>([...nodes, ...links.map(({ arrow }) => arrow)])
-  const omitted = Map.groupBy(
-    entries.filter((entry) => !written.has(entry) && entry.type !== 'group'),
-    ({ type }) => type,
-  )
-
   return [
     `flowchart ${FLOWS[flowOf(links.map(({ from, to }) => [from, to])) ?? 'down']}`,
     ...linesOf(undefined, '  '),
@@ -95,11 +119,7 @@ export function toMermaid(outline: Outline, entries: Entry[]): string {
         `  class ${shapes.map((shape) => ids.get(shape)).join(',')} ${name}`,
       ]
     }),
-    ...(omitted.size > 0
-      ? [`  %% Left out: ${[...omitted].map(([type, all]) => count(all.length, type)).join(', ')}`]
-      : []),
-    '',
-  ].join('\n')
+  ]
 }
 
 /** A Mermaid id for each node: its own, without the diagram's prefix and with invalid characters replaced. */
@@ -119,8 +139,8 @@ function mermaidIdsOf(nodes: Entry[]): Map<Entry, string> {
 function linkOf({ text, style }: Arrow, from: string, to: string): string {
   const isTurned = style.head === 'none' && style.tail !== 'none'
   const head = isTurned ? style.tail : style.head
-  const end = head === 'none' ? '' : head === 'dot' ? 'o' : head === 'bar' ? 'x' : '>'
+  const end = head === 'none' ? '' : head === 'dot' ? 'o' : head === 'bar' || head === 'cross' ? 'x' : '>'
   const start = !isTurned && style.tail !== 'none' ? end.replace('>', '<') : ''
   const line = style.dash === 'dashed' || style.dash === 'dotted' ? '-.-' : end ? '--' : '---'
-  return `${isTurned ? to : from} ${start}${line}${end}${text && `|${labelOf(text)}|`} ${isTurned ? from : to}`
+  return `${isTurned ? to : from} ${start}${line}${end}${text && `|${quoted(text)}|`} ${isTurned ? from : to}`
 }

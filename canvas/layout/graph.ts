@@ -1,6 +1,6 @@
 import type { Direction } from '../../protocol/vocabulary.ts'
 import { type Point, type Rect, shifted, type Size } from '../../shapes/geometry.ts'
-import type { Edge } from './link.ts'
+import type { Edge, End } from './link.ts'
 
 /** The space inside a frame. It is more than an elbow's leg, so that an arrow round a shape stays inside. */
 export const FRAME_PADDING = 44
@@ -24,6 +24,7 @@ export interface Node extends Size {
   margin?: Size
   /** The outline of a shape that is not a rectangle, relative to its top-left corner. */
   hull?: Point[]
+  waist?: End['waist']
 }
 
 /** Nodes placed relative to each other, with the top-left corner at 0,0. */

@@ -20,6 +20,8 @@ export const isVerticalSide = (side: Side): boolean => side === 'left' || side =
 export interface End extends Rect {
   id: string
   hull?: Point[]
+  /** The part of its left and right that takes arrows, as shares of its height. */
+  waist?: [number, number]
 }
 
 export interface LabelText extends Size {
@@ -40,6 +42,12 @@ export interface Edge {
   isAside?: boolean
   /** The one kind of form allowed; by default any, and elbows first. */
   kind?: ArrowKind
+  /** For an end that is attached to a row: where it is on the left or right side, from 0 to 1. */
+  rows?: { from?: number; to?: number }
+  /** Arrows that have one of these in common may run on one line, since they meet at the same port. */
+  joins?: string[]
+  /** Arrows with the same look, which is their label and style, may share a trunk. */
+  look?: string
   /** The distance that tldraw keeps between an elbow and its own shapes (`expandElbowLegLength`), in pixels. */
   leg: number
   /** How far short of its shape the line stops, at the start and at the end. */
@@ -73,7 +81,7 @@ export interface ArcForm {
   ends?: [Point, Point]
 }
 
-/** The props that determine a tldraw arrow's path. tldraw has no waypoints, so routing means choosing a form. */
+/** The props that determine a tldraw arrow's path. */
 export type Form = ElbowForm | ArcForm
 
 export interface Route {
@@ -83,4 +91,6 @@ export interface Route {
   cost: number
   /** The part of the cost that other things on the page cause. */
   obstacleCost: number
+  /** A better way, with bends of our own. `form` is then what stock tldraw draws. `points` run from port to port. */
+  bent?: { points: Point[]; label: number }
 }

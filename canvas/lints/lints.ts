@@ -116,7 +116,9 @@ function passesThrough(path: Point[], shape: Entry): boolean {
 
 function* betweenArrows(a: Arrow, b: Arrow): Generator<string> {
   const [one, other] = [a.arrow, b.arrow]
-  if (one.label && other.label && collide(one.label, other.label))
+  const isOneLabel =
+    a.text === b.text && one.label && other.label && distance(center(one.label), center(other.label)) < SLACK
+  if (one.label && other.label && !isOneLabel && collide(one.label, other.label))
     yield `overlap: the labels of ${a.name} and ${b.name}`
   const follows = (path: Point[]): boolean =>
     path.every((point, i) => distance(point, one.path[i]!) < 2 * SLACK)

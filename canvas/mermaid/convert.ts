@@ -1,6 +1,7 @@
 import { faultIn, namesNoKind, sourceOf } from '../../cards/mermaid/source.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
+import { architecture } from './architecture.ts'
 import type { Diagram, EarlierColors } from './diagram.ts'
 import { flowchart } from './flowchart.ts'
 import { gantt } from './gantt.ts'
@@ -31,6 +32,7 @@ const CONVERTERS: Record<string, (db: never, earlier: EarlierColors) => Diagram>
   er: erDiagram,
   mindmap,
   gantt,
+  architecture,
 }
 
 const refusal = (detail: string): Problem => new Problem('bad_mermaid', detail, 'mermaid')

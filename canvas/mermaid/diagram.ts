@@ -1,7 +1,9 @@
 import type { TLRichText, TLShape } from '@tldraw/tlschema'
 import type { ArrowInput, ShapeInput } from '../../protocol/operations/draw.ts'
 import type { Direction } from '../../protocol/vocabulary.ts'
+import type { Details } from '../../shapes/details.ts'
 import type { Point, Size } from '../../shapes/geometry.ts'
+import type { TextRun } from '../../shapes/rich-text.ts'
 
 /** A converted Mermaid diagram. Its ids are Mermaid's own, without the diagram's prefix. */
 export type Diagram = Graph | Figure
@@ -13,8 +15,8 @@ export interface Extras {
   props?: Record<string, unknown>
   /** Of a frame: the flow of its contents. */
   flow?: Direction
-  /** Of a box: the empty paragraphs that a dividing line goes through. */
-  rules?: number[]
+  /** Of an entity: its rows with their formatting. */
+  rows?: TextRun[][]
   /** Of an arrow: it shapes the layout but is not drawn. */
   isHidden?: boolean
   /** Of an arrow: it ties a note to its shape, and is no part of the flow. */
@@ -51,6 +53,7 @@ export interface Part extends Point {
   id: string
   type: TLShape['type']
   props: Record<string, unknown>
+  details?: Details
 }
 
 export interface FigureArrow {
@@ -58,6 +61,7 @@ export interface FigureArrow {
   from: FigureEnd
   to: FigureEnd
   props: Record<string, unknown>
+  details?: Details
 }
 
 /** A part, and a `normalizedAnchor` there. */

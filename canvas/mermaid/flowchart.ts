@@ -1,5 +1,5 @@
 import { Problem } from '../../protocol/problem.ts'
-import type { GeoType } from '../../protocol/vocabulary.ts'
+import type { FormType, GeoType } from '../../protocol/vocabulary.ts'
 import { quote } from '../../protocol/wording.ts'
 import type { Graph, ShapeSpec } from './diagram.ts'
 import {
@@ -12,20 +12,27 @@ import {
   labelOfItem,
   shapeOf,
 } from './graph-data.ts'
+import { withoutIcon } from './label.ts'
 import { DIRECTIONS, lookOf } from './styles.ts'
 
-const table = (names: Partial<Record<GeoType, string>>): Map<string, GeoType> =>
+type NodeType = GeoType | FormType
+
+const table = (names: Partial<Record<NodeType, string>>): Map<string, NodeType> =>
   new Map(
     Object.entries(names).flatMap(([type, list]) =>
-      list.split(' ').map((name) => [name, type as GeoType] as const),
+      list.split(' ').map((name) => [name, type as NodeType] as const),
     ),
   )
 
-/** Mermaid's node shapes that tldraw also has, under all their aliases. */
+/** Mermaid's node shapes that we also have, under all their aliases. */
 const SAME = table({
-  rectangle: 'squareRect square rect proc process rectangle roundedRect round rounded event text',
-  oval: 'stadium terminal pill',
-  ellipse: 'circle circ ellipse',
+  rectangle: 'squareRect square rect proc process rectangle roundedRect round rounded event text iconSquare',
+  pill: 'stadium terminal pill iconRounded',
+  ellipse: 'circle circ ellipse iconCircle',
+  cylinder: 'cylinder cyl db database',
+  queue: 'h-cyl das horizontal-cylinder',
+  document: 'doc document',
+  icon: 'icon',
   diamond: 'diamond diam decision question',
   hexagon: 'hexagon hex prepare',
   rhombus: 'lean_right lean-r lean-right in-out',
@@ -35,14 +42,19 @@ const SAME = table({
   triangle: 'tri extract triangle flip-tri manual-file flipped-triangle',
   cloud: 'cloud',
 })
-/** Mermaid's node shapes that tldraw can only approximate. All others become rectangles. */
+/** Mermaid's node shapes that we can only approximate. All others become rectangles. */
 const ALIKE = table({
   ellipse: 'doublecircle dbl-circ double-circle cross-circ summary crossed-circle',
-  oval: 'cylinder cyl db database datastore data-store h-cyl das horizontal-cylinder lin-cyl disk lined-cylinder delay half-rounded-rectangle curv-trap curved-trapezoid display',
+  cylinder: 'datastore data-store lin-cyl disk lined-cylinder',
+  document: 'docs documents st-doc stacked-document lin-doc lined-document tag-doc tagged-document',
+  browser: 'win-pane internal-storage window-pane',
+  pill: 'delay half-rounded-rectangle curv-trap curved-trapezoid display',
   cloud: 'bang',
 })
 const UPSIDE_DOWN = /^(inv.trapezoid|trap-t|manual|trapezoid-top|flip-tri|manual-file|flipped-triangle)$/
 const DOTS = /^(sm-circ|start|small-circle|f-circ|junction|filled-circle)$/
+/** A last line in small type, which is how a second line is exported. */
+const SUB = /<br\s*\/?>\s*<small>((?:(?!<\/?small>).)*)<\/small>\s*$/is
 const RINGS = /^(fr-circ|stop|framed-circle)$/
 
 export function flowchart(db: GraphDb<GraphNode & { img?: string; icon?: string }>): Graph {
@@ -62,19 +74,26 @@ export function flowchart(db: GraphDb<GraphNode & { img?: string; icon?: string 
     if (node.isGroup) return frameOf(node, notes)
     if (DOTS.test(shape) || RINGS.test(shape)) return dotOf(node, 28, DOTS.test(shape))
     if (shape === 'fork' || shape === 'join') return barOf(node, direction)
-    const label = labelOfItem(node, notes)
+    const { icon = node.icon, label: source } = withoutIcon(node.label)
+    const label = labelOfItem({ ...node, label: source.replace(SUB, '') }, notes)
+    const sub = labelOfItem({ ...node, label: SUB.exec(source)?.[1] }, notes).text
     if (!label.text && lookOf(node.cssCompiledStyles, node.cssStyles).isInvisible)
       return dotOf(node, 20, true)
 
     const type = SAME.get(shape) ?? ALIKE.get(shape) ?? 'rectangle'
-    if (node.img ?? node.icon) notes.add('icons and images are not drawn; their nodes are rectangles')
-    else if (!SAME.has(shape)) notes.add(`tldraw has no ${shape} shape → ${type}`)
-    const spec = { ...shapeOf(node, label), type }
+    if (node.img) notes.add('images are not drawn; their nodes are rectangles')
+    else if (!SAME.has(shape)) notes.add(`there is no ${shape} shape → ${type}`)
+    const spec = {
+      ...shapeOf(node, label),
+      type,
+      icon,
+      sub,
+      ...(type === 'icon' && { dash: 'none' as const }),
+    }
     Object.assign(spec.extras!.props!, { flipY: UPSIDE_DOWN.test(shape) })
     return shape === 'text' ? { ...spec, dash: 'none', fill: 'none' } : spec
   }
-  if (edges.some(({ arrowTypeEnd }) => arrowTypeEnd === 'arrow_cross'))
-    notes.add('tldraw has no cross arrowhead → bar')
+
   return {
     // Mermaid lists its subgraphs last to first.
     shapes: [

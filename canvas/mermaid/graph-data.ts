@@ -1,6 +1,8 @@
-import type { ArrowInput } from '../../protocol/operations/draw.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { Head } from '../../protocol/vocabulary.ts'
+import { clip } from '../../protocol/wording.ts'
 import { type ArrowSpec, NO_TITLE, type ShapeSpec } from './diagram.ts'
-import { type Label, labelOf } from './label.ts'
+import { labelOf, withoutIcon, type Label } from './label.ts'
 import { DIRECTIONS, lookOf } from './styles.ts'
 
 /** The `getData` result of Mermaid's flowchart, state, class and ER databases, with conversions shared by all four. */
@@ -39,26 +41,24 @@ export interface GraphEdge {
   endLabelLeft?: string
 }
 
-type Head = NonNullable<ArrowInput['head']>
-
 const HEADS: Record<string, Head> = {
   arrow_point: 'arrow',
   arrow_barb: 'arrow',
   arrow_circle: 'dot',
-  arrow_cross: 'bar',
-  extension: 'triangle',
+  arrow_cross: 'cross',
+  extension: 'hollow-triangle',
   composition: 'diamond',
-  aggregation: 'diamond',
+  aggregation: 'hollow-diamond',
   dependency: 'arrow',
   lollipop: 'dot',
-  only_one: 'bar',
-  zero_or_one: 'dot',
-  one_or_more: 'inverted',
-  zero_or_more: 'inverted',
+  only_one: 'one',
+  zero_or_one: 'zero-one',
+  one_or_more: 'one-many',
+  zero_or_more: 'zero-many',
   md_parent: 'diamond',
 }
-/** tldraw fills both heads of an arrow or neither. */
-const FILLED = new Set(['arrow_circle', 'composition', 'one_or_more'])
+/** An arrow has one fill, for both of its stock heads. */
+const FILLED = new Set(['arrow_circle', 'composition'])
 
 export const labelOfItem = (
   { label, labelType }: { label?: string; labelType?: string },
@@ -73,6 +73,7 @@ export function shapeOf(node: GraphNode, { text, richText }: Label): ShapeSpec {
     id: node.id,
     in: node.parentId ?? '',
     text,
+    sub: '',
     color,
     dash: dash ?? 'solid',
     extras: { richText, props: { url } },
@@ -81,8 +82,10 @@ export function shapeOf(node: GraphNode, { text, richText }: Label): ShapeSpec {
 
 export function frameOf(node: GraphNode, notes: Set<string>): ShapeSpec {
   const { color } = lookOf(node.cssCompiledStyles, node.cssStyles)
-  const text = labelOfItem(node, notes).text || NO_TITLE
+  const { icon, label } = withoutIcon(node.label)
+  const text = labelOfItem({ ...node, label }, notes).text || NO_TITLE
   return {
+    icon,
     id: node.id,
     type: 'frame',
     in: node.parentId ?? '',
@@ -104,6 +107,8 @@ export function arrowOf(edge: GraphEdge, { text, richText }: Label, isAside = fa
     size: isThick || edge.thickness === 'thick' ? 'm' : 's',
     head: HEADS[edge.arrowTypeEnd ?? ''] ?? 'none',
     tail: HEADS[edge.arrowTypeStart ?? ''] ?? 'none',
+    headText: clip(labelOf(edge.endLabelLeft, false, new Set()).text, LIMITS.endText),
+    tailText: clip(labelOf(edge.startLabelRight, false, new Set()).text, LIMITS.endText),
     extras: {
       richText,
       props: { fill: isFilled ? 'fill' : 'none' },

@@ -1,7 +1,7 @@
 import type { TLRichText } from '@tldraw/tlschema'
 import { Parser } from 'htmlparser2'
 import { marked } from 'marked'
-import { plainTextOf, type TextRun } from '../../shapes/rich-text.ts'
+import { plainTextOf, richTextFrom, type TextRun } from '../../shapes/rich-text.ts'
 
 /** Mermaid's labels, which may be HTML or Markdown, as tldraw's rich text. */
 
@@ -34,6 +34,14 @@ const PARAMETER = /(?<=\w)<(?=([A-Z])>(?![^]*<\/\1>))/g
 const withEntities = (text: string): string =>
   text.replaceAll('ﬂ°°', '&#').replaceAll('ﬂ°', '&').replaceAll('¶ß', ';')
 
+/** A Font Awesome icon within a label. */
+const ICON = /\bfa[bklrs]?:fa-[\w-]+/
+
+export const withoutIcon = (source = ''): { icon?: string; label: string } => ({
+  icon: ICON.exec(source)?.[0],
+  label: source.replace(ICON, ''),
+})
+
 export interface Label {
   text: string
   richText: TLRichText
@@ -45,10 +53,22 @@ export function linesOf(source: string, isMarkdown: boolean, notes: Set<string>)
     .replaceAll('\\n', '\n')
     .replace(NOT_A_TAG, '&lt;')
     .replace(PARAMETER, '&lt;')
-  text = text.replace(/\bfa[bklrs]?:fa-[\w-]+/g, () => (notes.add('icons are not drawn'), ''))
+  text = text.replace(new RegExp(ICON, 'g'), () => (notes.add("only a node's first icon is drawn"), ''))
   if (/\$\$.+\$\$/.test(text)) notes.add('formulas are shown as their source')
-  if (isMarkdown) text = marked.parseInline(text, { async: false, gfm: false })
+  return linesOfHtml(isMarkdown ? marked.parseInline(text, { async: false, gfm: false }) : text, notes)
+}
 
+/** A label in inline Markdown, as `rich` gives it. */
+export function labelOfMarkdown(markdown: string, notes: Set<string>): Label {
+  const html = marked.parseInline(
+    markdown.replace(/(`[^`]*`)|\\n/g, (_, code?: string) => code ?? '\n'),
+    { async: false },
+  )
+  if (/\]\(/.test(markdown) && html.includes('<a ')) notes.add('a link is drawn as its text')
+  return labelFrom(linesOfHtml(html.replace(NOT_A_TAG, '&lt;').replace(PARAMETER, '&lt;'), notes))
+}
+
+function linesOfHtml(text: string, notes: Set<string>): TextRun[][] {
   const lines: TextRun[][] = [[]]
   const open: (string | undefined)[] = []
   const endBlock = (name: string): void => {
@@ -102,17 +122,7 @@ const trimmed = (runs: TextRun[]): TextRun[] =>
     .filter(({ text }) => text)
 
 export function labelFrom(lines: TextRun[][]): Label {
-  const content = lines.map((runs) => {
-    const nodes = runs
-      .filter(({ text }) => text)
-      .map(({ text, marks }) => ({
-        type: 'text',
-        text: text.toWellFormed(),
-        ...(marks.length > 0 && { marks: marks.map((type) => ({ type })) }),
-      }))
-    return nodes.length > 0 ? { type: 'paragraph', content: nodes } : { type: 'paragraph' }
-  })
-  const richText = { type: 'doc', content }
+  const richText = richTextFrom(lines)
   return { text: plainTextOf(richText), richText }
 }
 

@@ -1,3 +1,4 @@
+import type { Details } from '../../shapes/details.ts'
 import type { TextRun } from '../../shapes/rich-text.ts'
 import { labelFrom, linesOf, withMark } from './label.ts'
 import { type Fitted, fitted } from './parts.ts'
@@ -24,7 +25,14 @@ interface Message {
 
 /** `from` and `to` are columns. */
 export type SequenceEvent =
-  | { kind: 'message'; from: number; to: number; label: Fitted; props: Record<string, unknown> }
+  | {
+      kind: 'message'
+      from: number
+      to: number
+      label: Fitted
+      props: Record<string, unknown>
+      details: Details
+    }
   | { kind: 'note'; from: number; to: number; label: Fitted; side: 'left' | 'right' | 'over' }
   | { kind: 'activate' | 'deactivate' | 'create' | 'destroy'; from: number }
   | { kind: 'open'; label?: Fitted; tint?: string }
@@ -85,14 +93,20 @@ export function eventsOf(db: SequenceDb, notes: Set<string>): SequenceEvent[] {
     const width = Math.abs(from - to) > 1 ? WRAP.spanning : WRAP.message
     return [
       ...at(db.getCreatedActors(), i, 'create'),
-      { kind: 'message', from, to, label: label(number, width), props: styleOf(name, notes) },
+      {
+        kind: 'message',
+        from,
+        to,
+        label: label(number, width),
+        props: styleOf(name, notes),
+        details: name.endsWith('CROSS') ? { head: 'cross' } : {},
+      },
       ...at(db.getDestroyedActors(), i, 'destroy'),
     ]
   })
 }
 
 function styleOf(name: string, notes: Set<string>): Record<string, unknown> {
-  if (name.endsWith('CROSS')) notes.add('tldraw has no cross arrowhead → bar')
   if (/TOP|BOTTOM/.test(name)) notes.add('half arrowheads are drawn whole')
   const head = name.endsWith('OPEN')
     ? 'none'

@@ -1,4 +1,6 @@
 import { idsOf } from '../../protocol/lists.ts'
+import type { FormType } from '../../protocol/vocabulary.ts'
+import { FORM_DEFINITIONS } from '../../shapes/geo/forms.ts'
 import { type Rect, right, union } from '../../shapes/geometry.ts'
 import { uniqueIds } from '../unique-ids.ts'
 import type { EarlierColors, Figure, FigureArrow, FigureEnd, Part } from './diagram.ts'
@@ -13,6 +15,15 @@ const ROW_GAP = 20
 const BLOCK_PADDING = 16
 /** Past this height, the participants are repeated at the bottom. */
 const TALL = 700
+const LEAST_HEAD = 60
+/** By Mermaid's type of participant. */
+const FORMS: Partial<Record<string, FormType>> = { actor: 'person', database: 'cylinder', queue: 'queue' }
+
+/** What a form's own parts add to the height of a participant's head. */
+function riseOf(form: FormType | undefined): number {
+  const { top = 0, bottom = 0 } = (form && FORM_DEFINITIONS[form].insets) ?? {}
+  return Math.ceil(top + bottom)
+}
 
 type Event<Kind> = Extract<SequenceEvent, { kind: Kind }>
 
@@ -36,7 +47,7 @@ class Sequence {
     label: Fitted
     w: number
     color: string
-    isPerson: boolean
+    form?: FormType
     top: number
     end?: number
     /** Where its open activations start, and the spans of those that have ended. */
@@ -45,6 +56,8 @@ class Sequence {
   }[]
   private readonly columns: number[]
   private readonly events: SequenceEvent[]
+  /** Of a head that is a box, and of the tallest head. */
+  private readonly plainHeight: number
   private readonly headHeight: number
   private readonly layers = { backdrops: [] as Part[], bars: [] as Part[], front: [] as Part[] }
   private readonly messages: { y: number; toY: number; event: Event<'message'> }[] = []
@@ -61,15 +74,15 @@ class Sequence {
     const hues = huesOf([...db.getActors().keys()], earlier)
     this.actors = [...db.getActors()].map(([id, { description, type, links }], i) => {
       if (Object.keys(links).length > 0) this.notes.add("participants' menus of links are not drawn")
-      if (type !== 'actor' && type !== 'participant')
-        this.notes.add(`a ${type} participant is drawn as a box`)
+      const form = FORMS[type]
+      if (!form && type !== 'participant') this.notes.add(`a ${type} participant is drawn as a box`)
       const label = fitted(labelOf(description, false, this.notes).richText, 200)
       return {
         id,
         label,
-        w: Math.max(140, label.w + BOX_PADDING + 16),
+        w: Math.max(140, label.w + BOX_PADDING + (form === 'queue' ? 32 : 16)),
         color: hues[i]!,
-        isPerson: type === 'actor',
+        form,
         top: 0,
         active: [],
         bars: [],
@@ -80,7 +93,8 @@ class Sequence {
       this.actors.map(({ w }) => w),
       this.events,
     )
-    this.headHeight = Math.max(60, ...this.actors.map(({ label }) => label.h + 32))
+    this.plainHeight = Math.max(LEAST_HEAD, ...this.actors.map(({ label }) => label.h + 32))
+    this.headHeight = this.plainHeight + Math.max(0, ...this.actors.map(({ form }) => riseOf(form)))
     this.y = this.moment = this.headHeight + ROW_GAP + 8
   }
 
@@ -92,7 +106,7 @@ class Sequence {
     }
     const foot = this.y + 8
     const heads = this.actors.flatMap(({ id, top, end }, i) => [
-      this.head(id, i, top),
+      this.head(id, i, top + this.headHeight - this.plainHeight - riseOf(this.actors[i]!.form)),
       ...(foot > TALL && end === undefined ? [this.head(`${id}:foot`, i, foot)] : []),
     ])
     const lives = this.actors.map(({ id, top, end = foot }) => ({
@@ -125,6 +139,7 @@ class Sequence {
         from: anchor(event.from, y),
         to: anchor(event.to, toY),
         props: { ...event.props, ...course },
+        details: event.details,
       }
     })
     const { backdrops, bars, front } = this.layers
@@ -140,13 +155,10 @@ class Sequence {
   }
 
   private head(id: string, i: number, y: number): Part {
-    const { label, w, color, isPerson } = this.actors[i]!
-    const look = {
-      richText: label.richText,
-      geo: isPerson ? 'oval' : 'rectangle',
-      color,
-    }
-    return box(id, { x: this.columns[i]! - w / 2, y, w, h: this.headHeight }, look)
+    const { label, w, color, form } = this.actors[i]!
+    const look = { richText: label.richText, geo: form ? FORM_DEFINITIONS[form].geo : 'rectangle', color }
+    const rect = { x: this.columns[i]! - w / 2, y, w, h: this.plainHeight + riseOf(form) }
+    return { ...box(id, rect, look), details: { form } }
   }
 
   /** Mermaid's `box`, drawn around the heads only: at full height it would cut across the fragments. */

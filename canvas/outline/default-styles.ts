@@ -31,6 +31,3 @@ export const FRAME_COLORS = [
   'light-violet',
   'light-green',
 ] as const
-
-/** A black shape is filled with the paper's colour, and any other with a tint of its own. */
-export const fillFor = (color: string): 'semi' | 'solid' => (color === 'black' ? 'semi' : 'solid')

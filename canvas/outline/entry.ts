@@ -5,7 +5,7 @@ import { isGeoType } from '../../protocol/vocabulary.ts'
 import type { Point, Rect } from '../../shapes/geometry.ts'
 
 /** Raise this when entries change in form or meaning: boards then measure their shapes again. */
-export const OUTLINE_VERSION = 2
+export const OUTLINE_VERSION = 3
 
 /** What is known of a shape without an editor. Its rectangle is its bounds; all geometry is in page space. */
 export interface Entry extends Rect {
@@ -17,11 +17,20 @@ export interface Entry extends Rect {
   page: TLPageId
   parent: TLParentId
   z: IndexKey
+  /** Without its second line and its rows. */
   text: string
-  /** Its styles as `draw` names them, and `rotation`, `url` and `locked` where it has them. */
+  /** The text as inline Markdown, if it has any formatting. */
+  rich?: string
+  sub?: string
+  rows?: string[]
+  /** Of a path. */
+  d?: string
+  /** Its styles as `draw` names them, and where it has them `icon`, `rotation`, `url`, `locked` and an arrow's ends. */
   style: Record<string, string | number | boolean>
   /** The outline of a shape that does not fill its bounds. */
   hull?: Point[]
+  /** Where arrows meet its left and right, as shares of its height, if not along the whole side. */
+  waist?: [number, number]
   /** A frame's title, which is above the frame. */
   title?: Rect
   /** Where a geo shape's text is. */
@@ -40,6 +49,9 @@ export interface ArrowEntry {
   from?: TLShapeId
   to?: TLShapeId
   path: Point[]
+  /** Its bends, if it has any of ours, and whether someone chose them. */
+  via?: Point[]
+  isViaChosen?: boolean
   label?: Rect
   /** Set on an arrow whose form the server chooses: `auto`, or the one kind that was asked for. */
   routing?: string
@@ -52,9 +64,12 @@ export const isContainer = ({ type }: { type: string }): boolean => type === 'fr
 
 const SOLID_TYPES = new Set(['note', 'text', 'image', 'video', 'bookmark', 'embed'])
 
-/** Whether other shapes should not overlap it. Containers, arrows and strokes are not solid. */
-export const isSolid = ({ type }: Entry): boolean =>
-  SOLID_TYPES.has(type) || isGeoType(type) || isCardType(type)
+/** Whether other shapes should not overlap it. Containers, arrows, strokes and paths with no text are not solid. */
+export const isSolid = ({ type, text }: Entry): boolean =>
+  type === 'path' ? text !== '' : SOLID_TYPES.has(type) || isGeoType(type) || isCardType(type)
+
+export const wholeTextOf = ({ text, sub, rows = [] }: Entry): string =>
+  [text, ...(sub === undefined ? [] : [sub]), ...rows].join('\n')
 
 export const endsOf = ({ arrow }: Entry): TLShapeId[] =>
   [arrow?.from, arrow?.to].filter((end) => end !== undefined)

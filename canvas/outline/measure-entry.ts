@@ -1,22 +1,29 @@
 import {
-  type Editor,
   getArrowBindings,
+  toRichText,
+  type Editor,
   type Group2d,
   type Mat,
   type TLArrowShape,
+  type TLGeoShape,
   type TLShape,
-  toRichText,
   type VecLike,
 } from 'tldraw'
 import { isCard } from '../../cards/record.ts'
+import { bentPath } from '../../shapes/arrows/arrow-line.ts'
+import { detailsOf } from '../../shapes/details.ts'
+import { contentOf, hasContent } from '../../shapes/geo/content-of.ts'
+import { labelPartsOf } from '../../shapes/geo/label-parts.ts'
+import { waistOf } from '../../shapes/geo/outline.ts'
 import { LABEL_PADDING, labelStyleOf } from '../editor/label-style.ts'
 import { type Point, type Rect, union } from '../../shapes/geometry.ts'
-import { richTextOf } from '../schema.ts'
 import { plainTextOf } from '../../shapes/rich-text.ts'
 import { setText } from '../text/set-text.ts'
+import { styleOf, textFields, typeOf } from './entry-fields.ts'
 import type { ArrowEntry, Entry } from './entry.ts'
 
 const MOST_HULL_POINTS = 32
+const FILLS_BOUNDS = new Set(['rectangle', 'entity', 'legend', 'browser'])
 
 /** The room that a frame's title takes in a picture, or in a tab that is zoomed out to 60%. */
 export const FRAME_TITLE = { fontSize: 20, height: 32, padding: 8 }
@@ -30,9 +37,6 @@ const pointsOf = (toPage: Mat, points: VecLike[]): Point[] =>
   toPage.applyToPoints(points).map(({ x, y }) => ({ x: round(x), y: round(y) }))
 const rounded = ({ x, y, w, h }: Rect): Rect => ({ x: round(x), y: round(y), w: round(w), h: round(h) })
 
-export const typeOf = (shape: TLShape): string =>
-  shape.type === 'geo' ? shape.props.geo : shape.type === 'draw' ? 'pen' : shape.type
-
 /** Measures a shape that is in the editor. */
 export function measureEntry(editor: Editor, shape: TLShape, name: string): Entry {
   const toPage = editor.getShapePageTransform(shape)
@@ -45,7 +49,7 @@ export function measureEntry(editor: Editor, shape: TLShape, name: string): Entr
     page: editor.getAncestorPageId(shape)!,
     parent: shape.parentId,
     z: shape.index,
-    text: textOf(editor, shape),
+    ...textFields(editor, shape),
     style: styleOf(shape, toPage.rotation()),
     ...rounded({ x, y, w: 0, h: 0 }),
     ...(isCard(shape) && {
@@ -78,23 +82,36 @@ function geometryOf(editor: Editor, shape: TLShape, toPage: Mat): Partial<Entry>
     return { ...bounds, title: rounded({ x: bounds.x, y: bounds.y - h, w: Math.min(title, bounds.w), h }) }
   }
   if (shape.type !== 'geo') return bounds
-  const spill = spillOf(editor, shape, shape.props.w)
-  const [body, text] = editor.getShapeGeometry<Group2d>(shape).children
+  const spill = hasContent(shape) ? spillOfContent(editor, shape) : spillOf(editor, shape, shape.props.w)
+  const { children } = editor.getShapeGeometry<Group2d>(shape)
+  const [body, text] = [children[0], children.find(({ isLabel }) => isLabel)]
   const label =
     text && plainTextOf(shape.props.richText).trim()
       ? rounded(union(pointsOf(toPage, text.vertices)))
       : undefined
-  if (shape.props.geo === 'rectangle' && toPage.rotation() === 0) return { ...bounds, spill, label }
+  const fillsBounds = FILLS_BOUNDS.has(typeOf(shape)) && toPage.rotation() === 0
+  if (fillsBounds || (typeOf(shape) === 'path' && children.length > 2)) return { ...bounds, spill, label }
   const { vertices } = body!
   const step = Math.ceil(vertices.length / MOST_HULL_POINTS)
   const hull = vertices.filter((_, i) => i % step === 0)
-  return { ...bounds, spill, label, hull: pointsOf(toPage, hull) }
+  return {
+    ...bounds,
+    spill,
+    label,
+    hull: pointsOf(toPage, hull),
+    waist: toPage.rotation() === 0 ? waistOf(editor, shape) : undefined,
+  }
 }
 
 function arrowOf(editor: Editor, shape: TLArrowShape, toPage: Mat): ArrowEntry {
   const [body, label] = editor.getShapeGeometry<Group2d>(shape).children
   const { start, end } = getArrowBindings(editor, shape)
+  const { bends } = detailsOf(shape)
   return {
+    ...(bends && {
+      via: pointsOf(toPage, bentPath(editor, shape, bends).slice(1, -1)),
+      isViaChosen: bends.isChosen,
+    }),
     from: start?.toId,
     to: end?.toId,
     path: pointsOf(toPage, body!.vertices),
@@ -113,46 +130,9 @@ function spillOf(editor: Editor, shape: TLShape & { type: 'geo' | 'arrow' }, wid
   return shape.type === 'geo' && height * scale > shape.props.h + shape.props.growY + 1 ? 'height' : undefined
 }
 
-function textOf(editor: Editor, shape: TLShape): string {
-  const richText = richTextOf(shape)
-  if (richText) return plainTextOf(richText)
-  if (isCard(shape)) return shape.props.text
-  switch (shape.type) {
-    case 'frame':
-      return shape.props.name
-    case 'image':
-    case 'video':
-      return shape.props.altText
-    case 'bookmark': {
-      const asset = shape.props.assetId ? editor.getAsset(shape.props.assetId) : undefined
-      return asset?.type === 'bookmark' ? asset.props.title : ''
-    }
-    default:
-      return ''
-  }
-}
-
-/** tldraw's props, by the names that `draw` gives them. */
-const STYLE_NAMES = Object.entries({
-  color: 'color',
-  fill: 'fill',
-  dash: 'dash',
-  size: 'size',
-  font: 'font',
-  align: 'align',
-  textAlign: 'align',
-  arrowheadEnd: 'head',
-  arrowheadStart: 'tail',
-  url: 'url',
-})
-
-function styleOf(shape: TLShape, radians: number): Entry['style'] {
-  const props = shape.props as Record<string, unknown>
-  const style: Entry['style'] = {}
-  for (const [prop, name] of STYLE_NAMES) if (props[prop]) style[name] = String(props[prop])
-  if (isCard(shape) && shape.props.options.follows) style.follows = String(shape.props.options.follows)
-  const degrees = Math.round((radians * 180) / Math.PI) % 360
-  if (degrees) style.rotation = degrees
-  if (shape.isLocked) style.locked = true
-  return style
+function spillOfContent(editor: Editor, shape: TLGeoShape): Entry['spill'] {
+  const { label, needs } = contentOf(editor, shape)
+  const { h, growY, scale } = shape.props
+  if (setText(labelPartsOf(shape).main, labelStyleOf(editor, shape)).longestWord > label.w + 1) return 'word'
+  return needs.h * scale > h + growY + 1 ? 'height' : undefined
 }

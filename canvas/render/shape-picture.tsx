@@ -1,9 +1,8 @@
-import { cloneElement, isValidElement, type ReactElement, type ReactNode } from 'react'
+import { type ReactElement, type ReactNode } from 'react'
 import {
   type Editor,
   getColorValue,
   getDisplayValues,
-  type NoteShapeUtil,
   RichTextSVG,
   type RichTextSVGProps,
   type SvgExportContext,
@@ -16,6 +15,11 @@ import {
 } from 'tldraw'
 import { isCard } from '../../cards/record.ts'
 import { clip } from '../../protocol/wording.ts'
+import { withElements } from '../../shapes/elements.ts'
+import { FrameUtil } from '../../shapes/frame-util.tsx'
+import { ImageUtil } from '../../shapes/image-util.tsx'
+import { NoteUtil } from '../../shapes/note-util.tsx'
+import { wordsPicture } from '../../shapes/words.tsx'
 import { type CardExtras, cardPicture } from '../cards/card-picture.tsx'
 import type { Rect } from '../../shapes/geometry.ts'
 import type { Entry } from '../outline/entry.ts'
@@ -51,7 +55,20 @@ export async function pictureOf(rendering: RenderContext, shape: TLShape, entry:
     case 'note':
       return note(rendering, shape)
     case 'image':
-      return image(rendering, shape) ?? placeholder(rendering, shape, entry)
+      return (
+        <>
+          {image(rendering, shape) ?? placeholder(rendering, shape, entry)}
+          {withOurLabels(
+            <>
+              {wordsPicture(
+                editor.getShapeUtil<ImageUtil>('image').captions(shape),
+                colorsOf(rendering).text,
+              )}
+            </>,
+            glyphBudget,
+          )}
+        </>
+      )
     case 'video':
     case 'embed':
     case 'bookmark':
@@ -64,17 +81,10 @@ export async function pictureOf(rendering: RenderContext, shape: TLShape, entry:
   }
 }
 
-function withOurLabels(node: ReactNode, glyphBudget: GlyphBudget): ReactNode {
-  if (!isValidElement<{ children?: ReactNode }>(node)) return node
-  if (node.type === RichTextSVG)
-    return <Label {...(node.props as RichTextSVGProps)} glyphBudget={glyphBudget} />
-  if (node.props.children === undefined) return node
-  return cloneElement(
-    node,
-    undefined,
-    ...[node.props.children].flat().map((child: ReactNode) => withOurLabels(child, glyphBudget)),
-  )
-}
+const withOurLabels = (node: ReactNode, glyphBudget: GlyphBudget): ReactNode =>
+  withElements<RichTextSVGProps>(node, RichTextSVG, ({ props }) => (
+    <Label {...props} glyphBudget={glyphBudget} />
+  ))
 
 const colorsOf = ({ editor, context }: RenderContext): TLThemeColors =>
   editor.getCurrentTheme().colors[context.colorMode]
@@ -109,19 +119,19 @@ function caption(
   )
 }
 
-function frame(rendering: RenderContext, { props: { w, h, name, color } }: TLFrameShape): ReactElement {
+function frame(rendering: RenderContext, shape: TLFrameShape): ReactElement {
+  const { w, h, name, color } = shape.props
+  const { colorMode } = rendering.context
+  const util = rendering.editor.getShapeUtil<FrameUtil>('frame')
+  const look = getDisplayValues(util, shape, colorMode)
   const colors = colorsOf(rendering)
   const fontSize = FRAME_TITLE.fontSize * rendering.titleScale
   const height = FRAME_TITLE.height * rendering.titleScale
   const titleColor = getColorValue(colors, color, color === 'black' ? 'frameText' : 'solid')
   return (
     <>
-      <rect
-        width={w}
-        height={h}
-        fill={getColorValue(colors, color, 'frameFill')}
-        stroke={getColorValue(colors, color, 'frameStroke')}
-      />
+      <rect width={w} height={h} fill={look.showColorsFillColor} stroke={look.showColorsStrokeColor} />
+      {util.additions(shape, colorMode)}
       {caption(rendering, name, { x: 0, y: -height, w, h: height }, fontSize, titleColor, 'start')}
     </>
   )
@@ -129,7 +139,8 @@ function frame(rendering: RenderContext, { props: { w, h, name, color } }: TLFra
 
 /** tldraw's note has a blurred shadow, which takes a rasteriser half a second each. */
 function note({ editor, context, glyphBudget }: RenderContext, shape: TLNoteShape): ReactElement {
-  const look = getDisplayValues(editor.getShapeUtil<NoteShapeUtil>('note'), shape, context.colorMode)
+  const util = editor.getShapeUtil<NoteUtil>('note')
+  const look = getDisplayValues(util, shape, context.colorMode)
   const box = { x: 0, y: 0, w: look.noteWidth, h: look.noteHeight + shape.props.growY }
   return (
     <>
@@ -157,6 +168,7 @@ function note({ editor, context, glyphBudget }: RenderContext, shape: TLNoteShap
         padding={look.labelPadding}
         glyphBudget={glyphBudget}
       />
+      {util.additions(shape, context.colorMode)}
     </>
   )
 }

@@ -2,7 +2,8 @@ import { isCard } from '../../cards/record.ts'
 import type { TLShape, TLShapeId } from '@tldraw/tlschema'
 import { isEqual } from '@tldraw/utils'
 import { quote, someQuoted, words } from '../../protocol/wording.ts'
-import { typeOf } from '../outline/measure-entry.ts'
+import { detailsOf } from '../../shapes/details.ts'
+import { typeOf } from '../outline/entry-fields.ts'
 import { richTextOf } from '../schema.ts'
 import { plainTextOf } from '../../shapes/rich-text.ts'
 import { idOf } from './lines.ts'
@@ -26,12 +27,27 @@ export const textOf = (shape: TLShape): string => {
   return richText ? plainTextOf(richText) : shape.type === 'frame' ? shape.props.name : ''
 }
 
+const STYLE_DETAILS = ['form', 'frameDash', 'frameFill', 'head', 'tail']
 const ASPECTS: [word: string, props: string[]][] = [
   ['resized', ['w', 'h', 'scale']],
-  ['restyled', ['color', 'fill', 'dash', 'size', 'font', 'geo', 'align', 'arrowheadStart', 'arrowheadEnd']],
+  [
+    'restyled',
+    [
+      'color',
+      'fill',
+      'dash',
+      'size',
+      'font',
+      'geo',
+      'align',
+      'arrowheadStart',
+      'arrowheadEnd',
+      ...STYLE_DETAILS,
+    ],
+  ],
   ['retitled', ['title']],
   ['new settings', ['options']],
-  ['redrawn', ['segments', 'points']],
+  ['redrawn', ['segments', 'points', 'd']],
 ]
 
 /** `line` is the shape as it is now, unless it is gone. */
@@ -44,7 +60,9 @@ export function describeChange(
     return `${who} removed ${words(idOf({ name }), typeOf(before!), textOf(before!) && quote(textOf(before!), 100))}`
   if (!before) return `${who} added ${line}`
 
-  const [old, current] = [before.props, now.props] as [Record<string, unknown>, Record<string, unknown>]
+  const fieldsOf = (shape: TLShape): Record<string, unknown> => ({ ...detailsOf(shape), ...shape.props })
+  const [old, current] = [fieldsOf(before), fieldsOf(now)]
+  const differs = (fields: string[]): boolean => fields.some((field) => !isEqual(old[field], current[field]))
   const what = [
     textChange && `text ${textChange}`,
     old.file !== current.file && 'new content',
@@ -52,8 +70,10 @@ export function describeChange(
       (before.x !== now.x || before.y !== now.y || before.parentId !== now.parentId) &&
       'moved',
     before.rotation !== now.rotation && 'turned',
-    isRebound && 'rerouted',
-    ...ASPECTS.map(([word, props]) => props.some((prop) => !isEqual(old[prop], current[prop])) && word),
+    (isRebound || differs(['bends', 'fromAt', 'toAt'])) && 'rerouted',
+    differs(['icon']) && 'new icon',
+    differs(['headText', 'tailText']) && 'new end text',
+    ...ASPECTS.map(([word, props]) => differs(props) && word),
   ].filter(Boolean)
   return `${who} changed${what.length > 0 ? ` (${what.join(', ')})` : ''} ${line}`
 }

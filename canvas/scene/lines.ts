@@ -2,8 +2,10 @@ import type { TLShapeId } from '@tldraw/tlschema'
 import { largestGroups } from '../../protocol/lists.ts'
 import { isGeoType } from '../../protocol/vocabulary.ts'
 import { quote, some, words } from '../../protocol/wording.ts'
+import { colorIn, fillFor } from '../../shapes/colors.ts'
+import { FORM_STYLES } from '../../shapes/geo/forms.ts'
 import type { Point, Size } from '../../shapes/geometry.ts'
-import { DEFAULT_STYLES, fillFor, type Kind } from '../outline/default-styles.ts'
+import { DEFAULT_STYLES, type Kind } from '../outline/default-styles.ts'
 import { type Arrow, type Entry, isArrow } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
 import type { Outline } from '../outline/outline.ts'
@@ -21,6 +23,12 @@ export interface ShapeDetails {
 
 const BRIEF_TEXT = 100
 const MARKED = 6
+const BRIEF_ROWS = 16
+/** The styles that hold a user's text. */
+const QUOTED = ['url', 'follows', 'headText', 'tailText']
+
+const isBrief = ({ text, sub = '', rows = [] }: Entry): boolean =>
+  rows.length <= BRIEF_ROWS && [text, sub, ...rows].every(({ length }) => length <= BRIEF_TEXT)
 
 export const idOf = ({ name }: { name: string }): string =>
   /^[\p{L}\p{N}_.:/>#-]+$/u.test(name) ? name : quote(name)
@@ -80,7 +88,7 @@ export class Lines {
   isWhole(entry: Entry): boolean {
     if (entry.card && !this.isCardApart) return !entry.text || (this.detail !== 'brief' && !entry.card.isCut)
     const leaving = this.outline.arrowsOf(entry.id).filter(({ arrow }) => arrow.from === entry.id)
-    return this.detail !== 'brief' || [entry, ...leaving].every(({ text }) => text.length <= BRIEF_TEXT)
+    return this.detail !== 'brief' || [entry, ...leaving].every(isBrief)
   }
 
   private markOf(entry: Entry): string | undefined {
@@ -88,13 +96,21 @@ export class Lines {
     return mark && `${mark.verb} ${some(mark.targets.map(idOf), MARKED)}`
   }
 
-  private textOf({ text, card }: Entry): string {
+  private textOf({ text, card, rich, sub, rows = [], d, arrow }: Entry): string {
     if (card) {
       const about = [card.title, card.summary].flatMap((part) => (part ? quote(part, BRIEF_TEXT + 60) : []))
       const content = `text ${quote(text)}${card.isCut ? ' (cut; read this id alone for the whole)' : ''}`
       return [...about, ...(text && this.detail !== 'brief' && !this.isCardApart ? [content] : [])].join(' ')
     }
-    return text && quote(text, this.detail === 'brief' ? BRIEF_TEXT : Infinity)
+    const isFull = this.detail !== 'brief'
+    const quoted = (part: string): string => quote(part, isFull ? Infinity : BRIEF_TEXT)
+    return words(
+      isFull && rich ? `rich ${quoted(rich)}` : text && quoted(text),
+      sub && `sub ${quoted(sub)}`,
+      rows.length > 0 && `rows [${some(rows.map(quoted), isFull ? Infinity : BRIEF_ROWS, ' ')}]`,
+      isFull && d && `d ${quoted(d)}`,
+      isFull && arrow?.via && `via ${arrow.via.map(pointOf).join(' ')}`,
+    )
   }
 
   /** `>db "SQL"`, with the arrow's id in brackets unless it is the default one. */
@@ -129,7 +145,9 @@ export class Lines {
     const frame = this.outline.ancestorsOf(entry).find((ancestor) => ancestor.type === 'frame')
     const usual: Entry['style'] = {
       ...DEFAULT_STYLES[(isGeo ? 'geo' : type) as Kind],
-      ...(isGeo && { color: frame?.style.color ?? 'black', fill: fillFor(String(style.color)) }),
+      ...((isGeo || type === 'note') && { color: colorIn(frame?.style.color as string | undefined, type) }),
+      ...(isGeo && { fill: fillFor(String(style.color)) }),
+      ...(FORM_STYLES[type] as Entry['style']),
     }
     return Object.entries(style).flatMap(([name, value]) => {
       const isTelling =
@@ -138,9 +156,9 @@ export class Lines {
       if (value === usual[name] && !(this.detail === 'all' && name === 'color' && !entry.arrow)) return []
       if (this.detail === 'brief' && !isTelling) return []
       if (name === 'color' || value === 'dashed' || value === 'dotted') return String(value)
-      return value === true
-        ? name
-        : `${name}=${name === 'url' || name === 'follows' ? quote(String(value), this.detail === 'brief' ? BRIEF_TEXT : 2000) : value}`
+      if (value === true) return name
+      if (name === 'fromAt' || name === 'toAt') return `${name}=${idOf({ name: String(value) })}`
+      return `${name}=${QUOTED.includes(name) ? quote(String(value), this.detail === 'brief' ? BRIEF_TEXT : 2000) : value}`
     })
   }
 }

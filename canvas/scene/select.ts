@@ -52,9 +52,9 @@ export function select(outline: Outline, pages: TLPage[], input: SceneInput): Se
   else {
     const wanted = folded(input.query)
     listed = listed.filter(
-      ({ id, name, text, card }) =>
+      ({ id, name, text, sub = '', rows = [], card }) =>
         input.foundInWhole?.has(id) ||
-        [text, card?.title ?? ''].some((each) => folded(each).includes(wanted)) ||
+        [text, sub, ...rows, card?.title ?? ''].some((each) => folded(each).includes(wanted)) ||
         folded(name) === wanted,
     )
   }

@@ -1,7 +1,8 @@
 import { count, quote } from '../../protocol/wording.ts'
 import type { Kind } from '../kind.ts'
 import { languageOf } from './highlight.ts'
-import { linesOf, listing, widthFor } from './listing.ts'
+import { linesOf } from './lines.ts'
+import { listing, widthFor } from './listing.ts'
 
 export const kind: Kind = {
   isFlush: true,

@@ -1,8 +1,7 @@
 import { type CardBlock, cutNote } from '../blocks.ts'
 import { ADVANCE, MEASURES, TYPE } from '../look.ts'
 import { highlight } from './highlight.ts'
-
-export const linesOf = (text: string): string[] => text.replace(/\n$/, '').split('\n')
+import { linesOf } from './lines.ts'
 
 /** The width at which lines of up to 120 characters do not wrap. */
 export function widthFor(lines: string[], gutter: number): number {

@@ -1,6 +1,6 @@
 import { clip, count } from '../../protocol/wording.ts'
 import { note } from '../blocks.ts'
-import { linesOf } from '../code/listing.ts'
+import { linesOf } from '../code/lines.ts'
 import type { Kind } from '../kind.ts'
 import { markdownBlocks, surveyOf } from './parse.ts'
 

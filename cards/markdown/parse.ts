@@ -12,7 +12,7 @@ import {
   widthsOf,
 } from '../blocks.ts'
 import { highlight, languageOf } from '../code/highlight.ts'
-import { linesOf } from '../code/listing.ts'
+import { linesOf } from '../code/lines.ts'
 
 /** GitHub's Markdown as blocks. HTML is parsed only to be shown as the text that it is. */
 const parser = MarkdownIt({ html: true, linkify: true, maxNesting: 20 })

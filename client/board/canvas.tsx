@@ -1,10 +1,11 @@
 import { TLRemoteSyncError, useSync } from '@tldraw/sync'
 import { type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from 'react'
-import { type Editor, FrameShapeUtil, Tldraw, type TldrawOptions, useToasts } from 'tldraw'
+import { type Editor, Tldraw, type TldrawOptions, useToasts } from 'tldraw'
 import { schema } from '../../cards/schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { type Notice, paced } from '../../protocol/notices.ts'
 import type { Output } from '../../protocol/operations.ts'
+import { shapeUtilsWith } from '../../shapes/shape-utils.ts'
 import { call, refetchLibrary } from '../api.ts'
 import { CARD_NAMES, cardUtilsFor } from '../cards/card-utils.tsx'
 import { copyTyping } from '../cards/copy-typing.ts'
@@ -21,6 +22,7 @@ import { openTab } from '../panel/open-tab.ts'
 import { showShapes } from '../panel/shape-chips.tsx'
 import { SidePanel } from '../panel/side-panel.tsx'
 import { refetchTopic } from '../panel/use-board-query.ts'
+import { loadedIconFile } from '../shapes/icon-files.ts'
 import { reportAttention } from '../steering/attention.ts'
 import { Following } from '../steering/follow.ts'
 import { useNameChange } from '../person/use-name-change.ts'
@@ -50,7 +52,7 @@ declare global {
   }
 }
 
-const FRAME_UTIL = FrameShapeUtil.configure({ showColors: true })
+const SHAPE_UTILS = shapeUtilsWith(loadedIconFile)
 const OPTIONS: Partial<TldrawOptions> = { maxPages: LIMITS.pages, maxShapesPerPage: LIMITS.pageShapes }
 
 /** Selects the shapes in `?shape`, as from a search result. `?review` also opens the Links panel. */
@@ -85,7 +87,7 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
       toasts.addToast(failureToast('The cards were not pasted', error)),
     )
     return {
-      shapeUtils: [FRAME_UTIL, ...WITHHOLDING_UTILS, ...cardUtils],
+      shapeUtils: [...SHAPE_UTILS, ...WITHHOLDING_UTILS, ...cardUtils],
       options: { ...OPTIONS, ...clipboard },
     }
   })

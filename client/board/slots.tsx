@@ -1,7 +1,6 @@
 import { forwardRef, Fragment, type ReactNode } from 'react'
 import {
   DefaultShapeWrapper,
-  DefaultStylePanel,
   type TLComponents,
   type TLShapeWrapperProps,
   type TLUiStylePanelProps,
@@ -9,6 +8,7 @@ import {
   useValue,
 } from 'tldraw'
 import { hasViewLink } from '../../protocol/guests.ts'
+import { StylePanel } from '../shapes/style-panel.tsx'
 import { EmptyBoard } from '../steering/empty-board.tsx'
 import { Toolbar } from '../cards/add-card.tsx'
 import { PanelButton } from '../panel/side-panel.tsx'
@@ -40,7 +40,7 @@ function StylePanelWhenNeeded(props: TLUiStylePanelProps): ReactNode {
     () => editor.isInAny('select', 'hand') && editor.getSelectedShapeIds().length === 0,
     [editor],
   )
-  return (props.isMobile || !isIdle) && <DefaultStylePanel {...props} />
+  return (props.isMobile || !isIdle) && <StylePanel {...props} />
 }
 
 const SharePanel = (): ReactNode => (
@@ -76,6 +76,7 @@ export const SLOTS: TLComponents = {
   InFrontOfTheCanvas: () => [EmptyBoard, ...OVERLAYS].map((Overlay, i) => <Overlay key={i} />),
   ShapeWrapper,
   Toolbar,
+  StylePanel,
   ContextMenu,
   KeyboardShortcutsDialog: Shortcuts,
   ...(isEmbedded && { Minimap: null, StylePanel: StylePanelWhenNeeded }),

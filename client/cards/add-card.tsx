@@ -18,6 +18,7 @@ import { addBlock, addExample, BLOCKS, EXAMPLES } from '../flows/add-flow.ts'
 import { useBoardAction } from '../panel/use-board-query.ts'
 import { addLink } from '../relations/add-link.ts'
 import { usePalette } from '../palette/palette.tsx'
+import { AddShapeDialog } from '../shapes/add-shape.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 
 /** The toolbar index of the card button: just before tldraw's media tool. */
@@ -73,9 +74,18 @@ export function Toolbar(): ReactNode {
       onSelect={() => void addDialog({ component: Picker })}
     />
   )
+  const shape = (
+    <TldrawUiMenuItem
+      key="shape"
+      id="shape"
+      icon="geo-hexagon"
+      label="Add a shape or an icon"
+      onSelect={() => void addDialog({ component: AddShapeDialog })}
+    />
+  )
   return (
-    <DefaultToolbar maxItems={9} maxSizePx={520}>
-      {tools.toSpliced(PLACE, 0, card)}
+    <DefaultToolbar maxItems={10} maxSizePx={560}>
+      {tools.toSpliced(PLACE, 0, card, shape)}
     </DefaultToolbar>
   )
 }

@@ -1,10 +1,10 @@
+import { ImageUtil } from '../../shapes/image-util.tsx'
 import './other-sites.css'
 import type { ReactNode } from 'react'
 import {
   BookmarkShapeUtil,
   EmbedShapeUtil,
   HTMLContainer,
-  ImageShapeUtil,
   type SvgExportContext,
   type TLBookmarkShape,
   type TLEmbedShape,
@@ -49,7 +49,7 @@ const UnlessWithheld = track(({ shape, view }: { shape: TLShape; view(): ReactNo
 
 /** tldraw's shapes that can load from another site. Each shows a placeholder until the reader allows that site. */
 export const WITHHOLDING_UTILS = [
-  class extends ImageShapeUtil {
+  class extends ImageUtil {
     override component(shape: TLImageShape) {
       return <UnlessWithheld shape={shape} view={() => super.component(shape)} />
     }

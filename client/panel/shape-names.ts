@@ -5,6 +5,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { ShapeLink } from '../../protocol/operations/common.ts'
 import { isHandle } from '../../protocol/shape-names.ts'
 import { clip } from '../../protocol/wording.ts'
+import { formOf } from '../../shapes/geo/forms.ts'
 import { call, queries } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 
@@ -27,7 +28,10 @@ export function labelOf(editor: Editor, record: string, id = ''): string {
   const text = textOf(editor, shape)
   const { start, end } = !text && shape.type === 'arrow' ? getArrowBindings(editor, shape) : {}
   if (start && end) return `${labelOf(editor, start.toId)} → ${labelOf(editor, end.toId)}`
-  const kind = shape.type === 'geo' ? shape.props.geo.replace('-', ' ') : (KINDS[shape.type] ?? shape.type)
+  const kind =
+    shape.type === 'geo'
+      ? (formOf(shape) ?? shape.props.geo).replace('-', ' ')
+      : (KINDS[shape.type] ?? shape.type)
   return clip(text || chosen || kind.replace(/^./, (first) => first.toUpperCase()), LENGTH).replace(
     /\s+/g,
     ' ',

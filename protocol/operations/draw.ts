@@ -15,6 +15,10 @@ const cardText = z.string().max(LIMITS.cardLength)
 const coordinate = z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate)
 const extent = z.number().min(1).max(LIMITS.size)
 const gap = z.number().min(0).max(LIMITS.size)
+const point = z.strictObject({ x: coordinate, y: coordinate })
+const rich = text.optional().describe('text, as inline Markdown')
+const row = z.union([z.string().trim().max(LIMITS.titleLength), z.int()]).optional()
+const endText = z.string().trim().max(LIMITS.endText).optional()
 const batch = <Item extends z.ZodType>(item: Item): z.ZodOptional<z.ZodArray<Item>> =>
   z.array(item).max(LIMITS.batchShapes).optional()
 
@@ -29,6 +33,15 @@ const shape = z.strictObject({
   id: shapeRef.describe('Your own short word'),
   type: z.enum(words.SHAPE_TYPES).optional(),
   text: cardText.optional().describe("A label, or a card's content"),
+  rich,
+  sub: text.optional().describe('A smaller second line'),
+  icon: z.string().trim().max(LIMITS.titleLength).optional().describe('Any name: postgres, aws/s3, lock'),
+  rows: z
+    .array(z.string().max(LIMITS.rowLength))
+    .max(LIMITS.rows)
+    .optional()
+    .describe('entity: "id uuid PK"; legend: "dashed Async"'),
+  d: z.string().min(1).max(LIMITS.pathLength).optional().describe('path: SVG path data'),
   in: z.string().trim().max(LIMITS.idLength).optional().describe('A frame or group id; "" for none'),
   place: z.strictObject({ side: z.enum(words.PLACE_SIDES), of: shapeRef, gap: gap.optional() }).optional(),
   x: coordinate.optional(),
@@ -39,12 +52,7 @@ const shape = z.strictObject({
   ...style,
   fill: z.enum(words.FILLS).optional(),
   align: z.enum(words.ALIGNS).optional(),
-  points: z
-    .array(z.strictObject({ x: coordinate, y: coordinate }))
-    .min(2)
-    .max(LIMITS.points)
-    .optional()
-    .describe('line, pen'),
+  points: z.array(point).min(2).max(LIMITS.points).optional().describe('line, pen'),
   src: z.string().min(1).optional().describe('image, webpage, file: a URL or data URL'),
   title: text.optional().describe("A card's"),
   append: cardText.optional().describe("Add to a card's text"),
@@ -65,10 +73,16 @@ const arrow = z.strictObject({
   from: shapeRef.optional(),
   to: shapeRef.optional(),
   text: text.optional(),
+  rich,
   ...style,
   kind: z.enum(words.ARROW_KINDS).optional(),
   head: z.enum(words.HEADS).optional(),
   tail: z.enum(words.HEADS).optional(),
+  headText: endText,
+  tailText: endText,
+  fromAt: row.describe("An entity's row, or a card's line"),
+  toAt: row.describe('As fromAt'),
+  via: z.array(point).max(LIMITS.bends).optional().describe('Bend points; [] leaves them to the layout'),
 })
 
 /** What `to` may be for each `op` of `arrange`. */

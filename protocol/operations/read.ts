@@ -9,6 +9,8 @@ import { shapeRef } from './draw.ts'
 export const pageRef = singleLine(LIMITS.titleLength).optional()
 export const shapeRefs = z.array(shapeRef).max(LIMITS.pageShapes).optional()
 
+const rich = z.string().optional().describe('The text as inline Markdown, if it has any formatting')
+const row = z.union([z.string(), z.number()]).optional()
 const authorship = {
   page: z.string().describe("The page's id"),
   by: z.string().describe('Who changed it last'),
@@ -77,6 +79,13 @@ export const readContracts = {
             .optional()
             .describe('`text` is only the start of a long card; getCard has it whole'),
           color: z.string().optional(),
+          dash: z.string().optional(),
+          fill: z.string().optional(),
+          icon: z.string().optional(),
+          sub: z.string().optional(),
+          rich,
+          rows: z.array(z.string()).optional(),
+          d: z.string().optional(),
           ...authorship,
         }),
       ),
@@ -86,6 +95,14 @@ export const readContracts = {
           from: z.string().optional(),
           to: z.string().optional(),
           text: z.string(),
+          rich,
+          head: z.string(),
+          tail: z.string(),
+          headText: z.string().optional(),
+          tailText: z.string().optional(),
+          fromAt: row,
+          toAt: row,
+          via: z.array(z.object({ x: z.number(), y: z.number() })).optional(),
           ...authorship,
         }),
       ),

@@ -12,7 +12,8 @@ export function mendDraw(input: Fields, report: Report): Fields {
   if (typeof input.arrange === 'string' && /^\w+$/.test(input.arrange))
     mended.arrange = [{ op: input.arrange }]
 
-  const arrows = input.arrows ?? []
+  const arrows = Array.isArray(input.arrows) ? input.arrows.map(mendArrow) : (input.arrows ?? [])
+  if (input.arrows) mended.arrows = arrows
   if (!Array.isArray(input.shapes) || !Array.isArray(arrows)) return mended
 
   const shapes: unknown[] = []
@@ -28,6 +29,12 @@ export function mendDraw(input: Fields, report: Report): Fields {
   }
   return { ...mended, shapes, ...(strays.length > 0 && { arrows: [...arrows, ...strays] }) }
 }
+
+const mendPoint = (point: unknown): unknown =>
+  Array.isArray(point) && point.length === 2 ? { x: point[0], y: point[1] } : point
+
+const mendArrow = (arrow: unknown): unknown =>
+  isRecord(arrow) && Array.isArray(arrow.via) ? { ...arrow, via: arrow.via.map(mendPoint) } : arrow
 
 function mendShape(given: Fields, i: number, report: Report): Fields {
   const shape = { ...given }
@@ -46,10 +53,6 @@ function mendShape(given: Fields, i: number, report: Report): Fields {
       Object.assign(shape, { fill: 'solid', color })
     }
   }
-  if (Array.isArray(shape.points)) {
-    shape.points = shape.points.map((point: unknown) =>
-      Array.isArray(point) && point.length === 2 ? { x: point[0], y: point[1] } : point,
-    )
-  }
+  if (Array.isArray(shape.points)) shape.points = shape.points.map(mendPoint)
   return shape
 }

@@ -174,9 +174,9 @@ function scoreByRouting(
   const obstacles = new Obstacles()
   const ends = new Map<string, End>()
   const all = flatten(nodes)
-  for (const { id, title, children, hull } of all) {
+  for (const { id, title, children, hull, waist } of all) {
     const rect = block.rects.get(id)!
-    ends.set(id, { ...rect, id, hull: hull?.map(({ x, y }) => ({ x: x + rect.x, y: y + rect.y })) })
+    ends.set(id, { ...rect, id, waist, hull: hull?.map(({ x, y }) => ({ x: x + rect.x, y: y + rect.y })) })
     if (title) obstacles.addFrame(id, rect, { x: rect.x, y: rect.y - title.h, ...title })
     else if (!children) obstacles.addShape(id, rect)
   }

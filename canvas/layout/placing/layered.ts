@@ -5,7 +5,7 @@ import { runsSideways } from '../flow.ts'
 import { type PlacedGroup, flatten, type Node, paddingOf } from '../graph.ts'
 import { hasHub } from './hubs.ts'
 import type { Edge } from '../link.ts'
-import { MAX_LABEL_EMS } from '../routing/place-label.ts'
+import { MAX_LABEL_EMS } from '../../../shapes/arrows/label-width.ts'
 
 /** Runs ELK. It is large, so only the studio has it. */
 export type LayoutEngine = (graph: ElkNode) => Promise<ElkNode>

@@ -1,7 +1,7 @@
 import { around, center, type Size } from '../../../shapes/geometry.ts'
 import type { PlacedGroup, Node } from '../graph.ts'
 import type { Edge } from '../link.ts'
-import { BARE_LENGTH } from '../routing/place-label.ts'
+import { BARE_LENGTH } from '../../../shapes/arrows/label-width.ts'
 
 /** In pixels: room for a loop over or under its shape, and for one at the side with its label. */
 const LOOP = { height: 32, minWidth: 64, labelGap: 8 }

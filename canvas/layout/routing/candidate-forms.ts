@@ -21,7 +21,7 @@ import {
   type Side,
   SIDES,
 } from '../link.ts'
-import { portsAlong, preferenceOf, type PortPreferences, reachOf, type Terminal } from './ports.ts'
+import { middleOf, portsAlong, preferenceOf, reachOf, type PortPreferences, type Terminal } from './ports.ts'
 
 /** The forms that are worth trying for an arrow. */
 
@@ -61,8 +61,8 @@ export function loopsOn(link: Link, side: Side): Form[] {
   const reach = reachOf(link.from, side)
   const elbows = LOOP_PORTS.map(([from, to]): Form => ({
     kind: 'elbow',
-    from: { side, at: 0.5 + from * reach },
-    to: { side, at: 0.5 + to * reach },
+    from: { side, at: middleOf(link.from, side) + from * reach },
+    to: { side, at: middleOf(link.from, side) + to * reach },
     mid: 0.5,
   }))
   // An elbow loop has a fixed depth, and tldraw wraps its label. An arc loop can be any size.
@@ -102,7 +102,7 @@ export function straightForms(link: Link, form: ElbowForm): ElbowForm[] {
   const lineAt = (end: End, at: number): number => end[axis] + end[extent] * at
   const atOf = (end: End, line: number): number => (line - end[axis]) / end[extent]
   const reaches = (end: End, line: number): boolean =>
-    Math.abs(atOf(end, line) - 0.5) <= reachOf(end, side) + 1e-6
+    Math.abs(atOf(end, line) - middleOf(end, side)) <= reachOf(end, side) + 1e-6
   const wanted = [lineAt(from, form.from.at), lineAt(to, form.to.at)] as const
   const narrower = from[extent] < to[extent] ? from : to
   return [

@@ -14,7 +14,7 @@ import { FormCost } from './form-cost.ts'
 import { pathOf } from './form-path.ts'
 import { type ElbowForm, type Form, type Link, type Route, type Side, SIDES } from '../link.ts'
 import { placeLabel } from './place-label.ts'
-import { portsAlong, type PortPreferences, type Terminal } from './ports.ts'
+import { onRows, portsAlong, type PortPreferences, type Terminal } from './ports.ts'
 
 /** Arcs to try, as a share of the distance between the shapes. */
 const BENDS = [0.12, 0.2, 0.3, 0.42, 0.55].flatMap((bend) => [bend, -bend])
@@ -114,7 +114,9 @@ export class FormSearch {
     const { link, obstacles } = this
     const list: ReturnType<FormSearch['shortlist']> = []
     const isBlocked = (): boolean => (list[0]?.shapeCost ?? Infinity) >= COST.throughShape
-    const consider = (form: Form): void => {
+    const consider = (given: Form): void => {
+      const form = onRows(link, given)
+      if (!form) return
       if (list.length > 0 && obstacles.steps >= this.lastStep + (isBlocked() ? OVERDRAFT : 0)) return
       const path = pathOf(link, form)
       if (!path) return
@@ -150,6 +152,7 @@ export class FormSearch {
 
   private tryElbows(most: number): void {
     const starts = preferredForms(this.link, this.preferences)
+      .filter((form) => onRows(this.link, form))
       .map((form) => ({ form, least: this.formCost.lowerBoundOf(form) }))
       .toSorted((a, b) => a.least - b.least)
     for (const { form, least } of starts.slice(0, most))
@@ -184,10 +187,11 @@ export class FormSearch {
   }
 
   /** Scores a form, and keeps it if it is the best so far. Past `limit`, both costs are only lower bounds. */
-  private evaluate(form: Form, limit = this.limit): { cost: number; obstacleCost: number } {
-    const path = this.isOutOfSteps ? undefined : pathOf(this.link, form)
+  private evaluate(given: Form, limit = this.limit): { cost: number; obstacleCost: number } {
+    const form = onRows(this.link, given)
+    const path = this.isOutOfSteps || !form ? undefined : pathOf(this.link, form)
     const most = this.maxShapeCost
-    if (!path || (most < Infinity && this.obstacles.costOfShapes(this.link, path, most) >= most))
+    if (!form || !path || (most < Infinity && this.obstacles.costOfShapes(this.link, path, most) >= most))
       return { cost: Infinity, obstacleCost: Infinity }
     const own = this.formCost.of(form, path)
     let cost = own + (own < limit ? this.obstacles.costOfPath(this.link, path, limit - own) : 0)

@@ -14,6 +14,10 @@ export const COST = {
   diagonal: 1500,
   curve: 1700,
   roundLoop: 260,
+  /** For bends of our own, which stock tldraw does not draw. */
+  ownBends: 150,
+  /** What each arrow that joins a trunk may cost more than it would alone. */
+  trunk: 350,
   /** For a label over the corners of a loop, which leaves two stubs of it. */
   loopHidden: 600,
 

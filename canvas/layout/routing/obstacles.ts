@@ -1,3 +1,4 @@
+import { isInLine } from '../../../shapes/arrows/bends.ts'
 import {
   contains,
   grown,
@@ -22,6 +23,8 @@ interface Obstacle extends Rect {
   line?: [Point, Point]
   /** Of an elbow's leg: whether it starts at a corner, and whether it ends at one. */
   corners?: [boolean, boolean]
+  /** Of an arrow's line or label. See `Edge`. */
+  joins?: string[]
 }
 
 /** Within this many pixels, two things look as if they touch. */
@@ -60,12 +63,13 @@ export class Obstacles {
     if (title) this.shapes.insert({ ...title, id, kind: 'title' })
   }
 
-  addArrow(id: string, path: Point[], label?: Rect): void {
+  addArrow(id: string, path: Point[], label?: Rect, joins?: string[]): void {
     const obstacles = segmentsOf(path).map((line, i): Obstacle => ({
       ...union(line),
       id,
       kind: 'line',
       line,
+      joins,
       corners: isElbow(path) ? [i > 0, i < path.length - 2] : undefined,
     }))
     if (label) obstacles.push({ ...label, id, kind: 'label' })
@@ -146,8 +150,9 @@ function costAmong(obstacles: LineTree<Obstacle>, link: Link, path: Point[], lim
   return cost
 }
 
-/** An arc has more points than any elbow. */
-export const isElbow = (path: Point[]): boolean => path.length <= 6
+/** Unlike an arc, it has few points, or turns at right angles. */
+export const isElbow = (path: Point[]): boolean =>
+  path.length <= 6 || segmentsOf(path).every(([a, b]) => isInLine(a.x, b.x) || isInLine(a.y, b.y))
 
 /** Whether one leg starts a little ahead of where another ends, and goes the same way. */
 function leadsInto(a: Point, b: Point, c: Point, d: Point): boolean {
@@ -172,6 +177,7 @@ function costOfSegment(link: Link, a: Point, b: Point, obstacle: Obstacle): numb
     const [c, d] = obstacle.line
     if (segmentsCross(a, b, c, d)) return COST.crossing
     const apart = parallelDistance(a, b, c, d)
+    if (apart < 1 && obstacle.joins?.some((port) => link.joins?.includes(port))) return 0
     return apart < TOUCHING ? COST.onLine : apart < CLEARANCE ? COST.closeToLine : 0
   }
   if (obstacle.kind === 'label')

@@ -1,3 +1,4 @@
+import { labelWidthOn } from '../../../shapes/arrows/label-width.ts'
 import {
   around,
   between,
@@ -11,13 +12,12 @@ import {
 } from '../../../shapes/geometry.ts'
 import { COST } from './costs.ts'
 import { isElbow, type Obstacles } from './obstacles.ts'
-import type { LabelText, Link, Route } from '../link.ts'
+import type { Link, Route } from '../link.ts'
 
 /** From tldraw, in pixels: a label's padding, its least distance from an end, and the line left uncovered. */
-const PADDING = 4.25
-const END_CLEARANCE = 21
-export const BARE_LENGTH = 66
-export const MAX_LABEL_EMS = 16
+export const PADDING = 4.25
+export const END_CLEARANCE = 21
+
 /** A label that wraps to fewer pixels than this looks cramped. */
 const CRAMPED_WIDTH = 150
 /** A label within this many pixels of a corner hides it. */
@@ -25,18 +25,11 @@ const CORNER_MARGIN = 8
 /** Positions are tried about this many pixels apart, in up to so many pairs on a segment. */
 const SPOTS = { spacing: 12, maxPairs: 8 }
 
-/** tldraw narrows a label to its arrow where the arrow is wider than it is tall. */
-function widthOn(path: Point[], { w, fontSize }: LabelText): number {
-  const bounds = union(path)
-  if (bounds.w < bounds.h - 1) return Math.min(w, MAX_LABEL_EMS * fontSize)
-  return Math.max(Math.min(w, BARE_LENGTH - 2), Math.min(bounds.w - BARE_LENGTH, w))
-}
-
 /** The best place along a path for its label, and what that costs. */
 export function placeLabel(obstacles: Obstacles, link: Link, path: Point[]): Pick<Route, 'label' | 'cost'> {
   const text = link.label
   if (!text) return { cost: 0 }
-  const width = widthOn(path, text)
+  const width = Math.min(text.w, labelWidthOn(union(path), text.fontSize))
   const height = width < text.w ? text.heightAt(width) : text.h
   const size = { w: width + 2 * PADDING, h: height + 2 * PADDING }
   const isCramped = width < Math.min(text.w, CRAMPED_WIDTH)

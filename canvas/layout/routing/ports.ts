@@ -1,5 +1,14 @@
 import { center, gaps, type Point, type Rect } from '../../../shapes/geometry.ts'
-import { type End, isVerticalSide, type Link, OPPOSITE, type Port, type Route, type Side } from '../link.ts'
+import {
+  isVerticalSide,
+  OPPOSITE,
+  type End,
+  type Form,
+  type Link,
+  type Port,
+  type Route,
+  type Side,
+} from '../link.ts'
 
 /** The preferred port at each end of each arrow, by the arrow's id. The default is the middle of a side. */
 export type PortPreferences = Record<Terminal, Map<string, Port>>
@@ -15,21 +24,36 @@ const WIDE_PITCH = 24
 const CLOSE_PORTS = 12
 /** `reachOf` for shapes that are not rectangles, as a share of the side. */
 const REACH = { rounded: 0.32, pointed: 0.22 }
+/** In pixels: the reach above and below a shape with a waist, whose top is an icon or a head. */
+const NARROW = 20
 /** Just under π/4, the share of its bounds that an ellipse fills. */
 const ELLIPSE_FILL = 0.75
 
 export function preferenceOf(preferences: PortPreferences, link: Link, end: Terminal, side: Side): number {
   const port = preferences[end].get(link.id)
-  return port?.side === side ? port.at : 0.5
+  return link.rows?.[end] ?? (port?.side === side ? port.at : middleOf(link[end], side))
+}
+
+export const middleOf = ({ waist }: End, side: Side): number =>
+  waist && isVerticalSide(side) ? (waist[0] + waist[1]) / 2 : 0.5
+
+/** The form with each end that has a row on that row, or undefined if it cannot reach them. */
+export function onRows({ rows }: Link, form: Form): Form | undefined {
+  if (!rows) return form
+  if (form.kind === 'arc') return undefined
+  const [from, to] = (['from', 'to'] as const).map((end) =>
+    rows[end] === undefined ? form[end] : isVerticalSide(form[end].side) && { ...form[end], at: rows[end] },
+  )
+  return from && to ? { ...form, from, to } : undefined
 }
 
 /** How far from the middle of a side a port may be. Further out, an arrow would glance off a round or pointed shape. */
-export const reachOf = (end: End, side: Side): number =>
-  end.hull
-    ? isRounded(end, end.hull)
-      ? REACH.rounded
-      : REACH.pointed
-    : Math.max(0, 0.5 - CORNER / (isVerticalSide(side) ? end.h : end.w))
+export function reachOf(end: End, side: Side): number {
+  if (end.waist && isVerticalSide(side)) return REACH.rounded * (end.waist[1] - end.waist[0])
+  if (end.waist) return Math.min(REACH.pointed, NARROW / end.w)
+  if (end.hull) return isRounded(end, end.hull) ? REACH.rounded : REACH.pointed
+  return Math.max(0, 0.5 - CORNER / (isVerticalSide(side) ? end.h : end.w))
+}
 
 /** Whether an outline fills as much of its bounds as an ellipse does. */
 function isRounded(bounds: Rect, hull: Point[]): boolean {
@@ -42,9 +66,10 @@ export function portsAlong(end: End, side: Side): number[] {
   const reach = reachOf(end, side)
   const room = reach * (isVerticalSide(side) ? end.h : end.w)
   const each = Math.min(Math.max(CLOSE_PORTS, Math.floor(room / WIDE_PITCH)), Math.floor(room / PITCH))
+  const middle = middleOf(end, side)
   return each === 0
-    ? [0.5 - reach, 0.5, 0.5 + reach]
-    : Array.from({ length: 2 * each + 1 }, (_, i) => 0.5 + ((i - each) / each) * reach)
+    ? [middle - reach, middle, middle + reach]
+    : Array.from({ length: 2 * each + 1 }, (_, i) => middle + ((i - each) / each) * reach)
 }
 
 /** The side of `from` that faces `to`. Where two do, the one along the flow. */
@@ -84,7 +109,7 @@ export function spreadPorts(links: Link[], routes: Map<string, Route>, flow: Sid
       (2 * reachOf(shape, side)) / Math.max(1, shared.length - 1),
     )
     for (const [i, { id, end }] of inOrder.entries())
-      preferences[end].set(id, { side, at: 0.5 + (i - (shared.length - 1) / 2) * pitch })
+      preferences[end].set(id, { side, at: middleOf(shape, side) + (i - (shared.length - 1) / 2) * pitch })
   }
   return preferences
 }

@@ -42,9 +42,9 @@ export function routeLinks(obstacles: Obstacles, links: Link[], flow: Side): Map
   const routes = new Map<string, Route>()
   const isFew = links.length <= MAX_THOROUGH_ARROWS
   const lastStep = obstacles.steps + STEPS.full
-  const keep = ({ id }: Link, route: Route): void => {
+  const keep = ({ id, joins }: Link, route: Route): void => {
     routes.set(id, route)
-    obstacles.addArrow(id, route.path, route.label?.box)
+    obstacles.addArrow(id, route.path, route.label?.box, joins)
   }
 
   const pass = (chosen: Link[], afresh: boolean, isThorough = isFew): void => {

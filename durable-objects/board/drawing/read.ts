@@ -95,7 +95,8 @@ export const shapes: Handler<ReadDeps, 'shapes'> = async ({ outlines, records, s
   for (const row of table.rows()) {
     const entry = outline.get(row.id)!
     if (page && entry.page !== page) continue
-    const { name: id, type, text } = entry
+    const { name: id, type, text, rich } = entry
+    const style = entry.style as Partial<Record<string, string>>
     const authorship = { page: entry.page, by: row.changer, madeBy: row.maker }
     if (isArrow(entry))
       result.arrows.push({
@@ -103,6 +104,14 @@ export const shapes: Handler<ReadDeps, 'shapes'> = async ({ outlines, records, s
         from: nameOf(entry.arrow.from),
         to: nameOf(entry.arrow.to),
         text,
+        rich,
+        head: style.head!,
+        tail: style.tail!,
+        headText: style.headText,
+        tailText: style.tailText,
+        fromAt: style.fromAt,
+        toAt: style.toAt,
+        via: entry.arrow.via?.map(({ x, y }) => ({ x: whole(x), y: whole(y) })),
         ...authorship,
       })
     else
@@ -111,7 +120,8 @@ export const shapes: Handler<ReadDeps, 'shapes'> = async ({ outlines, records, s
         in: nameOf(entry.parent),
         title: entry.card?.title,
         cut: entry.card?.isCut || undefined,
-        color: entry.style.color as string | undefined,
+        ...{ color: style.color, dash: style.dash, fill: style.fill, icon: style.icon },
+        ...{ sub: entry.sub, rich, rows: entry.rows, d: entry.d },
         ...authorship,
       })
   }

@@ -1,5 +1,5 @@
 import type { TLBinding, TLRecord, TLShape, TLShapeId } from '@tldraw/tlschema'
-import { typeOf } from '../../../../canvas/outline/measure-entry.ts'
+import { typeOf } from '../../../../canvas/outline/entry-fields.ts'
 import { textOf } from '../../../../canvas/scene/changes.ts'
 import { toPage } from '../../../../canvas/scene/to-page.ts'
 import type { Changes } from '../../../../canvas/schema.ts'

@@ -1,0 +1,61 @@
+import { LIMITS } from '../../../protocol/limits.ts'
+import { between, contains, distance, type Point } from '../../../shapes/geometry.ts'
+import type { Link, Route, Side } from '../link.ts'
+import { bentPathFor } from './bent-path.ts'
+import { COST } from './costs.ts'
+import { FormCost } from './form-cost.ts'
+import type { Obstacles } from './obstacles.ts'
+import { placeLabel } from './place-label.ts'
+
+/** The search's budget, for one arrow and for all. */
+const STEPS = { each: 2_000_000, all: 60_000_000 }
+/** An elbow whose obstacles cost less than this is not worth bending. */
+const WORTH_TRYING = 2 * COST.crossing
+
+/** What a route costs among the arrows that are there now. It must not be among them itself. */
+export const presentCost = (obstacles: Obstacles, link: Link, { cost, obstacleCost, path }: Route): number =>
+  cost - obstacleCost + obstacles.costOfPath(link, path) + placeLabel(obstacles, link, path).cost
+
+function withStandoffs(points: Point[], [start, end]: Link['standoff']): Point[] {
+  const back = (tip: Point, behind: Point, by: number): Point =>
+    between(tip, behind, Math.min(0.5, by / distance(tip, behind)))
+  return [
+    back(points[0]!, points[1]!, start),
+    ...points.slice(1, -1),
+    back(points.at(-1)!, points.at(-2)!, end),
+  ]
+}
+
+function mayBend({ from, to, kind }: Link, { form, obstacleCost, cost }: Route): boolean {
+  if ((kind && kind !== 'elbow') || from === to || contains(from, to) || contains(to, from)) return false
+  return form.kind === 'arc' ? cost >= COST.diagonal : obstacleCost >= WORTH_TRYING
+}
+
+/** Gives bends to each arrow that tldraw's own forms serve badly, the worst first. */
+export function bendLinks(obstacles: Obstacles, links: Link[], routes: Map<string, Route>, flow: Side): void {
+  const lastStep = obstacles.steps + STEPS.all
+  const wanting = links.filter((link) => mayBend(link, routes.get(link.id)!))
+  for (const link of wanting.toSorted((a, b) => routes.get(b.id)!.cost - routes.get(a.id)!.cost)) {
+    if (obstacles.steps >= lastStep) return
+    const route = routes.get(link.id)!
+    let { path, label } = route
+    obstacles.removeArrow(link.id)
+    const found = bentPathFor(obstacles, link, Math.min(lastStep, obstacles.steps + STEPS.each))
+    if (found && found.points.length > 2 && found.points.length - 2 <= LIMITS.bends) {
+      const line = withStandoffs(found.points, link.standoff)
+      const placed = placeLabel(obstacles, link, line)
+      const own = new FormCost(link, flow, { from: new Map(), to: new Map() }).of(found.form, line)
+      if (
+        own + obstacles.costOfPath(link, line) + placed.cost + COST.ownBends <
+        presentCost(obstacles, link, route)
+      ) {
+        routes.set(link.id, {
+          ...route,
+          bent: { points: found.points, label: placed.label?.position ?? 0.5 },
+        })
+        ;[path, label] = [line, placed.label]
+      }
+    }
+    obstacles.addArrow(link.id, path, label?.box, link.joins)
+  }
+}

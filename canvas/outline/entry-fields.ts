@@ -1,0 +1,100 @@
+import type { Editor, TLRichText, TLShape } from 'tldraw'
+import { isCard } from '../../cards/record.ts'
+import { headAt } from '../../shapes/arrows/heads.ts'
+import { detailsOf } from '../../shapes/details.ts'
+import { formOf, hasRows } from '../../shapes/geo/forms.ts'
+import { labelPartsOf } from '../../shapes/geo/label-parts.ts'
+import { blocksOf, plainTextOf, textOfRuns, withoutSoftWraps, type TextRun } from '../../shapes/rich-text.ts'
+import { richTextOf } from '../schema.ts'
+import type { Entry } from './entry.ts'
+
+/** Reads a record's type, texts and styles, under the names that `draw` gives them. */
+
+export const typeOf = (shape: TLShape): string =>
+  shape.type === 'geo' ? (formOf(shape) ?? shape.props.geo) : shape.type === 'draw' ? 'pen' : shape.type
+
+const MARKDOWN = { code: '`', italic: '*', bold: '**', strike: '~~' }
+
+function markdownOfRun({ text, marks }: TextRun): string {
+  const [, before, core = '', after] = /^(\s*)(.*?)(\s*)$/s.exec(text)!
+  const fences = Object.entries(MARKDOWN).flatMap(([mark, fence]) =>
+    core && marks.includes(mark) ? fence : [],
+  )
+  const escaped = marks.includes('code') ? core : core.replace(/[\\`*_~[<&]/g, '\\$&')
+  return before + fences.reduce((inner, fence) => fence + inner + fence, escaped) + after
+}
+
+/** A title's bold is no formatting of its own. */
+function labelFields(richText: TLRichText, isTitle = false): Pick<Entry, 'text' | 'rich'> {
+  const lines = blocksOf(richText).map(({ runs }) => runs)
+  const isMarked = lines
+    .flat()
+    .some(({ marks }) => marks.some((mark) => mark in MARKDOWN && !(isTitle && mark === 'bold')))
+  const rich = isMarked && lines.map((runs) => withoutSoftWraps(runs.map(markdownOfRun).join(''))).join('\n')
+  return { text: plainTextOf(richText), ...(rich && { rich }) }
+}
+
+export function textFields(
+  editor: Editor,
+  shape: TLShape,
+): Pick<Entry, 'text' | 'rich' | 'sub' | 'rows' | 'd'> {
+  if (shape.type === 'geo') {
+    const { main, sub, rows } = labelPartsOf(shape)
+    return {
+      ...labelFields(main, hasRows(formOf(shape))),
+      ...(sub && { sub: textOfRuns(sub) }),
+      ...(hasRows(formOf(shape)) && { rows: rows.map(textOfRuns) }),
+      ...(formOf(shape) === 'path' && { d: detailsOf(shape).d }),
+    }
+  }
+  const richText = richTextOf(shape)
+  if (richText) return labelFields(richText)
+  if (isCard(shape)) return { text: shape.props.text }
+  switch (shape.type) {
+    case 'frame':
+      return { text: shape.props.name }
+    case 'image':
+    case 'video':
+      return { text: shape.props.altText }
+    case 'bookmark': {
+      const asset = shape.props.assetId ? editor.getAsset(shape.props.assetId) : undefined
+      return { text: asset?.type === 'bookmark' ? asset.props.title : '' }
+    }
+    default:
+      return { text: '' }
+  }
+}
+
+/** tldraw's props, by the names that `draw` gives them. */
+const STYLE_NAMES = Object.entries({
+  color: 'color',
+  fill: 'fill',
+  dash: 'dash',
+  size: 'size',
+  font: 'font',
+  align: 'align',
+  textAlign: 'align',
+  url: 'url',
+})
+
+export function styleOf(shape: TLShape, radians: number): Entry['style'] {
+  const props = shape.props as Record<string, unknown>
+  const { icon, frameDash, frameFill, headText, tailText, fromAt, toAt } = detailsOf(shape)
+  const lineOrRow = (at: string | undefined): string | number | undefined =>
+    /^-?[1-9]\d{0,8}$/.test(at ?? '') ? Number(at) : at
+  const fields = {
+    ...Object.fromEntries(
+      STYLE_NAMES.flatMap(([prop, name]) => (props[prop] ? [[name, String(props[prop])]] : [])),
+    ),
+    ...(shape.type === 'frame' && { dash: frameDash, fill: frameFill }),
+    ...(shape.type === 'arrow' && {
+      ...{ head: headAt(shape, 'end'), tail: headAt(shape, 'start'), headText, tailText },
+      ...{ fromAt: lineOrRow(fromAt), toAt: lineOrRow(toAt) },
+    }),
+    icon,
+    follows: isCard(shape) && String(shape.props.options.follows || ''),
+    rotation: Math.round((radians * 180) / Math.PI) % 360,
+    locked: shape.isLocked,
+  }
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value)) as Entry['style']
+}

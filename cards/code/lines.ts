@@ -1,0 +1,1 @@
+export const linesOf = (text: string): string[] => text.replace(/\n$/, '').split('\n')

@@ -1,0 +1,55 @@
+import { rgb } from 'd3-color'
+import type { Editor, TLDefaultColorStyle, TLGeoShape, TLNoteShape, TLParentId } from 'tldraw'
+import { detailsOf, metaWith } from './details.ts'
+
+/** WCAG's least contrast for large text. */
+const LEGIBLE = 3
+
+function luminanceOf(css: string): number {
+  const { r, g, b } = rgb(css)
+  const linear = (channel: number): number => (channel / 255) ** 2.2
+  return 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b)
+}
+
+export function contrastOf(one: string, other: string): number {
+  const [a, b] = [luminanceOf(one) + 0.05, luminanceOf(other) + 0.05]
+  return Math.max(a / b, b / a)
+}
+
+export const isDark = (css: string): boolean => contrastOf(css, 'white') > contrastOf(css, 'black')
+
+/** `color`, if it can be read on that background. Otherwise black or white, whichever reads better. */
+export const legibleOn = (background: string, color: string, least = LEGIBLE): string =>
+  contrastOf(color, background) >= least ? color : isDark(background) ? '#ffffff' : '#000000'
+
+/** A black shape is filled with the paper's colour, and any other with a tint of its own. */
+export const fillFor = (color: string): 'semi' | 'solid' => (color === 'black' ? 'semi' : 'solid')
+
+/** The colour that a box or a note takes in a frame of this colour, or in none. */
+export const colorIn = <Color extends string>(
+  frame: Color | undefined,
+  type: string,
+): Color | 'black' | 'yellow' => (frame && frame !== 'black' ? frame : type === 'note' ? 'yellow' : 'black')
+
+function frameColorAt(editor: Editor, parentId: TLParentId): TLDefaultColorStyle | undefined {
+  const parent = editor.getShape(parentId)
+  return parent && (parent.type === 'frame' ? parent.props.color : frameColorAt(editor, parent.parentId))
+}
+
+/** Gives a shape that has moved to another frame that frame's colour, unless its own was chosen. */
+export function withFrameColor<Shape extends TLGeoShape | TLNoteShape>(
+  editor: Editor,
+  before: Shape,
+  after: Shape,
+): Shape {
+  if (before.parentId === after.parentId || detailsOf(after).keepsColor) return after
+  const [was, now] = [before, after].map(({ parentId, type }) =>
+    colorIn(frameColorAt(editor, parentId), type),
+  )
+  const { color } = after.props
+  if (was === now) return after
+  // It was chosen. That it now matches its frame must not make it follow the next.
+  if (color !== was) return color === now ? { ...after, meta: metaWith(after, { keepsColor: true }) } : after
+  const follows = after.type === 'geo' && after.props.fill === fillFor(color)
+  return { ...after, props: { ...after.props, color: now, ...(follows && { fill: fillFor(now!) }) } }
+}

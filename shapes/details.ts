@@ -1,0 +1,84 @@
+import { T, type TLShape, WeakCache } from 'tldraw'
+import { LIMITS } from '../protocol/limits.ts'
+import { ADDED_HEADS, DASHES, FILLS, FORMS } from '../protocol/vocabulary.ts'
+import { ICON_ID } from './icons/files.ts'
+
+const textUpTo = (length: number): T.Validator<string> =>
+  T.string.check((text) => {
+    if (text === '' || text.length > length) throw new T.ValidationError(`Expected 1 to ${length} characters`)
+  })
+
+const point = T.object({ x: T.number, y: T.number })
+
+const bends = T.object({
+  /** In the arrow's space: its start, each bend and its end, as they were when the bends were set. */
+  points: T.arrayOf(point).check(({ length }) => {
+    if (length < 3 || length > LIMITS.bends + 2) throw new T.ValidationError('Too few or too many points')
+  }),
+  /** Where it meets each of its shapes, from 0 to 1 across their bounds. */
+  start: point,
+  end: point,
+  /** Where its label is, from 0 to 1 along it. */
+  label: T.number,
+  /** Someone chose these bends, so the router leaves them alone. */
+  isChosen: T.boolean,
+})
+
+const FIELDS = {
+  /** Of a geo shape. */
+  form: T.literalEnum(...FORMS),
+  icon: T.string.check((id) => {
+    if (!ICON_ID.test(id)) throw new T.ValidationError('Expected the id of an icon')
+  }),
+  /** Its icon came from a Mermaid diagram, whose next version may take it away. */
+  isDiagramIcon: T.boolean,
+  /** Of a geo shape: a paragraph of its label is a smaller line. See label-parts.ts. */
+  hasSub: T.boolean,
+  /** Of a path. */
+  d: textUpTo(LIMITS.pathLength),
+  /** Its colour was chosen, and so does not follow its frame's. */
+  keepsColor: T.boolean,
+  /** Of an image: its `altText` is shown under it. */
+  hasCaption: T.boolean,
+  frameDash: T.literalEnum(...DASHES),
+  frameFill: T.literalEnum(...FILLS),
+  /** Of an arrow: it has rounded corners and larger heads, and hops where it crosses another. */
+  isSmooth: T.boolean,
+  head: T.literalEnum(...ADDED_HEADS),
+  tail: T.literalEnum(...ADDED_HEADS),
+  headText: textUpTo(LIMITS.endText),
+  tailText: textUpTo(LIMITS.endText),
+  /** The row or line that an end is attached to. */
+  fromAt: textUpTo(LIMITS.titleLength),
+  toAt: textUpTo(LIMITS.titleLength),
+  bends,
+}
+
+/** What a shape has that stock tldraw lacks. It is kept in `meta`, so that its record stays valid there. */
+export type Details = { [Name in keyof typeof FIELDS]?: T.TypeOf<(typeof FIELDS)[Name]> }
+export type Bends = T.TypeOf<typeof bends>
+
+const cache = new WeakCache<TLShape['meta'], Details>()
+
+/** Any editor can write `meta`, so a field that is not valid counts as absent. */
+export const detailsOf = ({ meta }: Pick<TLShape, 'meta'>): Details =>
+  cache.get(meta, () =>
+    Object.fromEntries(
+      Object.entries(FIELDS).flatMap(([name, type]) =>
+        meta[name] && type.isValid(meta[name]) ? [[name, meta[name]]] : [],
+      ),
+    ),
+  )
+
+/** A field that is undefined is left as it is. One that is null, false or empty is removed. */
+export type DetailChanges = { [Name in keyof Details]?: Details[Name] | null | '' }
+
+/** The `meta` that results. A removed field is null, since `updateShape` merges `meta` and cannot drop a key. */
+export const metaWith = ({ meta }: Pick<TLShape, 'meta'>, changes: DetailChanges): TLShape['meta'] => ({
+  ...meta,
+  ...Object.fromEntries(
+    Object.entries(changes).flatMap(([name, value]) =>
+      value === undefined || (!value && !meta[name]) ? [] : [[name, value || null]],
+    ),
+  ),
+})

@@ -1,0 +1,70 @@
+import { Fragment, type ReactNode } from 'react'
+import {
+  type GeoShapeUtilDisplayValues,
+  getColorValue,
+  PathBuilder,
+  type TLGeoShape,
+  type TLThemeColors,
+} from 'tldraw'
+import { fillFor, isDark, legibleOn } from '../colors.ts'
+import type { LoadedJson } from '../icons/files.ts'
+import { iconPicture } from '../icons/icon-picture.tsx'
+import type { Content, Swatch } from './content.ts'
+import { formOf } from './forms.ts'
+
+interface Ink {
+  look: GeoShapeUtilDisplayValues
+  colors: TLThemeColors
+  loaded: LoadedJson
+}
+
+/** The opacity of the band behind an entity's title. */
+const BAND = 0.14
+const RADIUS = 6
+
+export const backgroundOf = ({ fillColor }: { fillColor: string }, colors: TLThemeColors): string =>
+  fillColor === 'transparent' ? colors.background : fillColor
+
+function swatchPicture(
+  { box: { x, y, w, h }, color = 'black', dash }: Swatch,
+  colors: TLThemeColors,
+): ReactNode {
+  const stroke = getColorValue(colors, color, 'solid')
+  const fill = fillFor(color) === 'semi' ? colors.solid : getColorValue(colors, color, 'semi')
+  if (!dash)
+    return <rect x={x} y={y} width={w} height={h} rx={3} fill={fill} stroke={stroke} strokeWidth={2} />
+  const line = new PathBuilder().moveTo(x, y + h / 2).lineTo(x + w, y + h / 2)
+  return line.toSvg({ style: dash, strokeWidth: 2, randomSeed: '', props: { stroke, fill: 'none' } })
+}
+
+/** All of a shape's content but its text, before the shape's `scale`. */
+export function contentPicture(
+  shape: TLGeoShape,
+  { icons, rules, swatches }: Content,
+  { look, colors, loaded }: Ink,
+): ReactNode {
+  const background = backgroundOf(look, colors)
+  const color = legibleOn(background, look.strokeColor, 2)
+  const w = shape.props.w / shape.props.scale
+  const [band] = formOf(shape) === 'entity' ? rules : []
+  return (
+    <>
+      {band && (
+        <path
+          d={`M0 ${band}V${RADIUS}Q0 0 ${RADIUS} 0H${w - RADIUS}Q${w} 0 ${w} ${RADIUS}V${band}Z`}
+          fill={color}
+          fillOpacity={BAND}
+        />
+      )}
+      {rules.length > 0 && (
+        <path d={rules.map((y) => `M0 ${y}H${w}`).join('')} stroke={color} strokeWidth={1} />
+      )}
+      {swatches.map((swatch, i) => (
+        <Fragment key={i}>{swatchPicture(swatch, colors)}</Fragment>
+      ))}
+      {icons.map(({ name, box }, i) => (
+        <Fragment key={i}>{iconPicture(name, box, { loaded, color, isOnDark: isDark(background) })}</Fragment>
+      ))}
+    </>
+  )
+}

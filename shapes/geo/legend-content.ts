@@ -1,0 +1,81 @@
+import { meaningOf } from '../../protocol/repair/words.ts'
+import { COLORS } from '../../protocol/vocabulary.ts'
+import { sliceOfRuns, type TextRun, textOfRuns } from '../rich-text.ts'
+import { measureRuns, scaledFont } from '../words.tsx'
+import type { Content, Layout, Swatch } from './content.ts'
+import { ROW_SCALE, SPACE, titleContent } from './entity-content.ts'
+
+const SAMPLE = { w: 40, h: 22, gap: 12, icon: 26 }
+const LINES = ['solid', 'dashed', 'dotted'] as const
+/** In font sizes. */
+const WRAP = 18
+
+export interface LegendRow extends Omit<Swatch, 'box'> {
+  icon?: string
+  runs: TextRun[]
+}
+
+/** Reads `blue Service`, `red dashed: Failure` or `postgres = Database`. What is no colour or dash names an icon. */
+export function parseLegendRow(runs: TextRun[]): LegendRow {
+  const text = textOfRuns(runs)
+  const parted = /^\s*([^:=]{1,60}?)\s*[:=]\s+/.exec(text)
+  const row: LegendRow = { runs: [] }
+  const take = (word: string): boolean => {
+    const dash = row.dash
+      ? undefined
+      : LINES.find((line) => line === word.toLowerCase().replace(/^(line|arrow)$/, 'solid'))
+    // `meaningOf` mends a slip, which would make a colour of the word after one.
+    const color =
+      dash || row.color || (row.dash && !COLORS.includes(word as never)) ? undefined : meaningOf(word, COLORS)
+    Object.assign(row, dash && { dash }, color && { color })
+    return Boolean(dash ?? color)
+  }
+  let end = 0
+  for (const { 0: spaced, 1: word } of text.matchAll(/\s*([^\s:=]+)\s*/gy)) {
+    if (!take(word!)) break
+    end += spaced.length
+  }
+  if (end === 0) row.icon = parted?.[1] ?? /\S+/.exec(text)?.[0]
+  const start =
+    end > 0
+      ? end + /^[:=]?\s*/.exec(text.slice(end))![0].length
+      : (parted ?? /^\s*\S*\s*/.exec(text)!)[0].length
+  return { ...row, runs: sliceOfRuns(runs, start) }
+}
+
+/** A title over rows, each a sample and what it means. */
+export function legendContent(layout: Layout): Content {
+  const { editor, parts } = layout
+  const title = titleContent(layout, false)
+  const font = scaledFont(layout.font, ROW_SCALE)
+  const content: Content = {
+    ...title,
+    icons: [...title.icons],
+    words: [],
+    swatches: [],
+    needs: { ...title.needs },
+  }
+  const x = SPACE.side + SAMPLE.w + SAMPLE.gap
+  let y = Math.max(SPACE.title, title.needs.h - SPACE.row)
+  for (const { runs, icon, ...swatch } of parts.rows.map(parseLegendRow)) {
+    const { w, h } = measureRuns(editor, runs, font, WRAP * font.fontSize)
+    const height = Math.max(h, SAMPLE.icon) + 2 * SPACE.row
+    const middle = y + height / 2
+    content.words.push({ runs, box: { x, y: middle - h / 2, w: w + 2, h }, font, align: 'start' })
+    if (icon) {
+      const side = SAMPLE.icon
+      content.icons.push({
+        name: icon,
+        box: { x: SPACE.side + (SAMPLE.w - side) / 2, y: middle - side / 2, w: side, h: side },
+      })
+    } else if (swatch.color ?? swatch.dash)
+      content.swatches.push({
+        ...swatch,
+        box: { x: SPACE.side, y: middle - SAMPLE.h / 2, w: SAMPLE.w, h: SAMPLE.h },
+      })
+    content.needs.w = Math.max(content.needs.w, x + w + 2 + SPACE.side)
+    y += height
+  }
+  content.needs.h = y + SPACE.title
+  return content
+}

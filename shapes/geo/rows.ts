@@ -1,0 +1,47 @@
+import { sliceOfRuns, type TextRun, textOfRuns } from '../rich-text.ts'
+
+/** One row of an entity, in its columns. */
+export interface Row {
+  /** Its first word, without a visibility mark, a colon or parameters. */
+  name: string
+  /** Such as `PK` or `PK FK`. */
+  keys: string
+  first: TextRun[]
+  type: TextRun[]
+  comment: string
+  isMethod: boolean
+}
+
+const COMMENT = /\s(?:"(.*)"\s*$|(?:--|\/\/|#)\s(.*)$)/
+const KEYS = /(?<=[\s,])(PK|FK|UK|UQ)(?=[\s,]|$),?/gi
+/** A name in quotes, a method with its parameters, or else a word. Each may follow UML's mark of visibility. */
+const FIRST = /^\s*(?:[-+#~] ?)?(?:"[^"]*"|(?:[^\s():]+ )?[^\s():]+(?=\((?!\d))\([^]*\)|[^\s:]+)/
+
+export const nameOfRow = (first: string): string =>
+  first
+    .trim()
+    .replace(/^[-+#~] ?|\(.*|[":]/gs, '')
+    .trim()
+
+/** Reads `id uuid PK "a comment"`, or `+save(user: User): void`. Returns undefined for a divider, such as `---`. */
+export function parseRow(runs: TextRun[]): Row | undefined {
+  const text = textOfRuns(runs)
+  if (/^[-\s]*$/.test(text)) return undefined
+  const first = FIRST.exec(text)?.[0] ?? text
+  const comment = COMMENT.exec(text.slice(first.length))
+  const rest = text.slice(first.length, comment ? first.length + comment.index : undefined)
+  const type = rest
+    .replace(KEYS, '')
+    .replace(/^[\s:]+/, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+  const marks = sliceOfRuns(runs, first.length).at(-1)?.marks ?? []
+  return {
+    name: nameOfRow(first),
+    keys: [...rest.matchAll(KEYS)].map(([, key]) => key!.toUpperCase()).join(' '),
+    first: sliceOfRuns(runs, first.length - first.trimStart().length, first.length),
+    type: type ? [{ text: type, marks }] : [],
+    comment: (comment?.[1] ?? comment?.[2] ?? '').trim(),
+    isMethod: first.endsWith(')'),
+  }
+}

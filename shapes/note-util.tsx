@@ -1,0 +1,63 @@
+import type { ReactElement, ReactNode } from 'react'
+import {
+  getDisplayValues,
+  NoteShapeUtil,
+  SVGContainer,
+  type SvgExportContext,
+  type TLNoteShape,
+} from 'tldraw'
+import { isDark, withFrameColor } from './colors.ts'
+import { detailsOf } from './details.ts'
+import type { LoadedJson } from './icons/files.ts'
+import { iconPicture } from './icons/icon-picture.tsx'
+
+/** It is pinned over the note's corner, clear of the text. */
+const ICON = { x: -8, y: -8, w: 30, h: 30 }
+
+/** tldraw's note, with an icon, and a colour that follows its frame's. */
+export abstract class NoteUtil extends NoteShapeUtil {
+  protected abstract readonly loaded: LoadedJson
+
+  /** What is drawn over the stock note, before its `scale`. */
+  additions(shape: TLNoteShape, mode: 'light' | 'dark'): ReactNode {
+    const { icon } = detailsOf(shape)
+    const { labelColor: color, noteBackgroundColor } = getDisplayValues(this, shape, mode)
+    return (
+      icon &&
+      iconPicture(icon, ICON, {
+        loaded: this.loaded,
+        color,
+        isOnDark: mode === 'dark' || isDark(noteBackgroundColor),
+      })
+    )
+  }
+
+  override component(shape: TLNoteShape): ReactElement {
+    return (
+      <>
+        {super.component(shape)}
+        {detailsOf(shape).icon && (
+          <SVGContainer style={{ zIndex: 2 }}>
+            <g transform={`scale(${shape.props.scale})`}>
+              {this.additions(shape, this.editor.getColorMode())}
+            </g>
+          </SVGContainer>
+        )}
+      </>
+    )
+  }
+
+  override toSvg(shape: TLNoteShape, context: SvgExportContext): ReactElement {
+    return (
+      <>
+        {super.toSvg(shape, context)}
+        {this.additions(shape, context.colorMode)}
+      </>
+    )
+  }
+
+  override onBeforeUpdate(before: TLNoteShape, given: TLNoteShape): TLNoteShape {
+    const after = withFrameColor(this.editor, before, given)
+    return super.onBeforeUpdate(before, after) ?? after
+  }
+}

@@ -1,0 +1,78 @@
+import { cloneElement, type ReactElement, type ReactNode } from 'react'
+import {
+  Box,
+  getDisplayValues,
+  Rectangle2d,
+  RichTextSVG,
+  SVGContainer,
+  TextShapeUtil,
+  type RichTextSVGProps,
+  type SvgExportContext,
+  type TLGeometryOpts,
+  type TLTextShape,
+} from 'tldraw'
+import { detailsOf } from './details.ts'
+import { withElements } from './elements.ts'
+import type { Rect } from './geometry.ts'
+import type { LoadedJson } from './icons/files.ts'
+import { iconPicture } from './icons/icon-picture.tsx'
+
+/** In line heights. */
+const ICON_GAP = 0.3
+
+/** tldraw's text, with an icon before its first line. */
+export abstract class TextUtil extends TextShapeUtil {
+  protected abstract readonly loaded: LoadedJson
+
+  private iconBox(shape: TLTextShape): Rect {
+    const { fontSize, lineHeight } = getDisplayValues(this, shape)
+    const side = Math.round(fontSize * lineHeight)
+    return { x: -Math.round(side * (1 + ICON_GAP)), y: 0, w: side, h: side }
+  }
+
+  private iconOf(shape: TLTextShape, mode: 'light' | 'dark'): ReactNode {
+    const { icon } = detailsOf(shape)
+    const { color } = getDisplayValues(this, shape, mode)
+    return (
+      icon &&
+      iconPicture(icon, this.iconBox(shape), { loaded: this.loaded, color, isOnDark: mode === 'dark' })
+    )
+  }
+
+  override getGeometry(shape: TLTextShape, options: TLGeometryOpts): Rectangle2d {
+    const stock = super.getGeometry(shape, options)
+    if (!detailsOf(shape).icon) return stock
+    const { x, y, w, h } = stock.bounds
+    const left = this.iconBox(shape).x * shape.props.scale
+    return new Rectangle2d({ x: x + left, y, width: w - left, height: h, isFilled: true, isLabel: true })
+  }
+
+  override component(shape: TLTextShape): ReactElement {
+    return (
+      <>
+        {super.component(shape)}
+        {detailsOf(shape).icon && (
+          <SVGContainer>
+            <g transform={`scale(${shape.props.scale})`}>{this.iconOf(shape, this.editor.getColorMode())}</g>
+          </SVGContainer>
+        )}
+      </>
+    )
+  }
+
+  override toSvg(shape: TLTextShape, context: SvgExportContext): ReactElement {
+    if (!detailsOf(shape).icon) return super.toSvg(shape, context)
+    const { w, h } = super.getGeometry(shape, {}).bounds
+    const { scale } = shape.props
+    // tldraw sets the text across the shape's bounds, which here include the icon.
+    const text = withElements<RichTextSVGProps>(super.toSvg(shape, context), RichTextSVG, (label) =>
+      cloneElement(label, { bounds: new Box(0, 0, w / scale, h / scale) }),
+    )
+    return (
+      <>
+        {text}
+        {this.iconOf(shape, context.colorMode)}
+      </>
+    )
+  }
+}
