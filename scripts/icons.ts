@@ -11,7 +11,7 @@ interface Icon extends IconArt {
 }
 
 interface IconifySet {
-  icons: Record<string, { body: string; width?: number; height?: number; hidden?: boolean }>
+  icons: Record<string, { body: string; width?: number; height?: number }>
   aliases: Record<string, { parent: string }>
   width: number
   height: number
@@ -19,6 +19,10 @@ interface IconifySet {
 
 /** A few logos are whole illustrations, larger than the rest of their shard. */
 const MOST_CHARACTERS = 60_000
+
+/** Lucide's outlines of these would hide their real logos. */
+const BRANDS =
+  /\/(chrome|codepen|codesandbox|dribbble|facebook|figma|framer|git(hub|lab)|instagram|linkedin|slack|trello|twitch|twitter|youtube)$/
 
 async function iconifySet(set: string): Promise<Icon[]> {
   const file = fromRoot('node_modules/@iconify-json', set, 'icons.json')
@@ -69,7 +73,8 @@ async function cloudIcons(): Promise<Icon[]> {
 /** Writes the index of names, and the art in shards. */
 export async function buildIcons(folder: string): Promise<void> {
   const logos = (await iconifySet('logos')).filter(({ id }) => !/^logos\/(aws|google-cloud)-/.test(id))
-  const all = [...(await iconifySet('lucide')), ...logos, ...(await cloudIcons())]
+  const lucide = (await iconifySet('lucide')).filter(({ id }) => !BRANDS.test(id))
+  const all = [...lucide, ...logos, ...(await cloudIcons())]
   const usable = all.filter(({ id, svg }) => ICON_ID.test(id) && svg.length <= MOST_CHARACTERS)
   const icons = [...Map.groupBy(usable, ({ id }) => id).values()].map(([first]) => first!)
 

@@ -11,8 +11,7 @@ import { detailsOf } from './details.ts'
 import type { LoadedJson } from './icons/files.ts'
 import { iconPicture } from './icons/icon-picture.tsx'
 
-/** It is pinned over the note's corner, clear of the text. */
-const ICON = { x: -8, y: -8, w: 30, h: 30 }
+const ICON = { x: 6, y: 6, w: 24, h: 24 }
 
 /** tldraw's note, with an icon, and a colour that follows its frame's. */
 export abstract class NoteUtil extends NoteShapeUtil {

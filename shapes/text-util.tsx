@@ -13,7 +13,7 @@ import {
 } from 'tldraw'
 import { detailsOf } from './details.ts'
 import { withElements } from './elements.ts'
-import type { Rect } from './geometry.ts'
+import { rectOf, type Rect } from './geometry.ts'
 import type { LoadedJson } from './icons/files.ts'
 import { iconPicture } from './icons/icon-picture.tsx'
 
@@ -62,11 +62,12 @@ export abstract class TextUtil extends TextShapeUtil {
 
   override toSvg(shape: TLTextShape, context: SvgExportContext): ReactElement {
     if (!detailsOf(shape).icon) return super.toSvg(shape, context)
-    const { w, h } = super.getGeometry(shape, {}).bounds
-    const { scale } = shape.props
+
     // tldraw sets the text across the shape's bounds, which here include the icon.
     const text = withElements<RichTextSVGProps>(super.toSvg(shape, context), RichTextSVG, (label) =>
-      cloneElement(label, { bounds: new Box(0, 0, w / scale, h / scale) }),
+      cloneElement(label, {
+        bounds: Box.From({ ...rectOf(label.props.bounds), w: label.props.bounds.w + this.iconBox(shape).x }),
+      }),
     )
     return (
       <>

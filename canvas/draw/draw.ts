@@ -16,7 +16,7 @@ import { type FontLoader, withFonts } from '../text/fonts.ts'
 import { arrange } from './arrange.ts'
 import { dissolveGroups } from './dissolve-groups.ts'
 import { type Batch, batchFor, colorsOf, newDiagramName } from './draw-diagram.ts'
-import { type BoardEdge, edgeOf, edgesAt } from './edges.ts'
+import { edgeOf, edgesAt, withParentFirst, type BoardEdge } from './edges.ts'
 import { enclose, makeRoom } from './frames.ts'
 import { type Images, Job } from './job.ts'
 import { joinFrames, sinkBackdrops } from './membership.ts'
@@ -195,5 +195,5 @@ function makeRoomForContent(job: Job, plans: ShapePlan[]): void {
 
 const edgesOf = ({ canvas }: Job, plans: ArrowPlan[]): BoardEdge[] =>
   plans.flatMap(({ shape, from, to, isHidden, isAside }) =>
-    from && to ? [{ ...edgeOf(canvas, shape, from, to), isHidden, isAside }] : [],
+    from && to ? [{ ...withParentFirst(edgeOf(canvas, shape, from, to), shape), isHidden, isAside }] : [],
   )

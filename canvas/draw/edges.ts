@@ -1,7 +1,8 @@
 import type { TLArrowShape, TLShapeId } from 'tldraw'
-import { ARROW_KINDS, type Direction } from '../../protocol/vocabulary.ts'
+import { sum } from '../../protocol/lists.ts'
+import { ARROW_KINDS, isAddedHead, type Direction } from '../../protocol/vocabulary.ts'
 import { headAt } from '../../shapes/arrows/heads.ts'
-import { rowHeight, TERMINALS } from '../../shapes/arrows/row-ends.ts'
+import { AT, rowHeight, TERMINALS, type Terminal } from '../../shapes/arrows/row-ends.ts'
 import { detailsOf } from '../../shapes/details.ts'
 import { plainTextOf } from '../../shapes/rich-text.ts'
 import type { Canvas } from '../editor/canvas.ts'
@@ -19,6 +20,8 @@ import type { Job } from './job.ts'
 /** tldraw's `expandElbowLegLength`, and the gap that it leaves at an arrowhead. */
 const LEGS = { s: 28, m: 36, l: 44, xl: 66 }
 const STANDOFF = 12.75
+/** In pixels: what an added head or an end text takes, and an end on a row, which seldom lets its arrow run straight. */
+const END_ROOM = { head: 12, row: 14 }
 
 export interface BoardEdge extends Edge {
   id: TLShapeId
@@ -58,6 +61,17 @@ function lookOf(arrow: TLArrowShape): string | undefined {
   return isPlain ? JSON.stringify([text, color, dash, size, font, heads]) : undefined
 }
 
+const endRoomOf = (arrow: TLArrowShape, terminal: Terminal): number =>
+  (isAddedHead(headAt(arrow, terminal)) || detailsOf(arrow)[terminal === 'start' ? 'tailText' : 'headText']
+    ? END_ROOM.head
+    : 0) + (detailsOf(arrow)[AT[terminal]] ? END_ROOM.row : 0)
+
+/** For the layout, an arrow of inheritance runs from the parent, which therefore comes first. */
+export const withParentFirst = (edge: BoardEdge, arrow: TLArrowShape): BoardEdge =>
+  headAt(arrow, 'end') === 'hollow-triangle' && !edge.rows
+    ? { ...edge, from: edge.to, to: edge.from, standoff: [edge.standoff[1], edge.standoff[0]] }
+    : edge
+
 export function edgeOf(canvas: Canvas, shape: TLArrowShape, from: TLShapeId, to: TLShapeId): BoardEdge {
   const { editor } = canvas
   const { size, scale, arrowheadStart, arrowheadEnd, richText } = shape.props
@@ -85,6 +99,7 @@ export function edgeOf(canvas: Canvas, shape: TLArrowShape, from: TLShapeId, to:
     kind: ARROW_KINDS.find((kind) => kind === shape.meta.routing),
     ...rowEndsOf(canvas, shape, from, to),
     look: lookOf(shape),
+    endRoom: sum(TERMINALS.map((terminal) => endRoomOf(shape, terminal))),
     leg: LEGS[size] * scale,
     standoff: [standoff(arrowheadStart), standoff(arrowheadEnd)],
   }

@@ -132,13 +132,16 @@ export function spotNear(
   const pairs = ties.map((edge) => {
     const isOutgoing = block.rects.has(edge.from)
     const own = isOutgoing ? edge.from : edge.to
-    return {
-      edge,
-      isOutgoing,
-      own,
-      inBlock: block.rects.get(own)!,
-      anchor: canvas.entry(isOutgoing ? edge.to : edge.from),
+    const inBlock = block.rects.get(own)!
+    const anchor = canvas.entry(isOutgoing ? edge.to : edge.from)
+    const { from = 0.5, to = 0.5 } = edge.rows ?? {}
+    const [mine, theirs] = isOutgoing ? [from, to] : [to, from]
+    // Where the block would be for the arrow to run straight, between rows if it has any.
+    const aligned = {
+      x: center(anchor).x - center(inBlock).x,
+      y: anchor.y + theirs * anchor.h - inBlock.y - mine * inBlock.h,
     }
+    return { edge, isOutgoing, own, inBlock, anchor, aligned }
   })
   const reach = {
     x: Math.max(...ties.map((edge) => lengthFor(edge, true))),
@@ -146,8 +149,7 @@ export function spotNear(
   }
   const { recent, bounds } = placedSiblings(job, member)
 
-  const spots = pairs.slice(0, TRIAL_ARROWS).flatMap(({ anchor, inBlock }) => {
-    const aligned = { x: center(anchor).x - center(inBlock).x, y: center(anchor).y - center(inBlock).y }
+  const spots = pairs.slice(0, TRIAL_ARROWS).flatMap(({ anchor, aligned }) => {
     // Try beside the anchor, beside each of its frames and beside all siblings, always in line with the
     // anchor.
     const hosts = [
@@ -177,7 +179,7 @@ export function spotNear(
   spots.push(spotApart(job, member, block))
 
   const costOfPosition = (point: Point): number =>
-    pairs.reduce((cost, { anchor, inBlock, isOutgoing }) => {
+    pairs.reduce((cost, { edge, anchor, aligned, inBlock, isOutgoing }) => {
       const own = shifted(inBlock, point)
       const gap = gaps(own, anchor)
       const [from, to] = isOutgoing ? [own, anchor] : [anchor, own]
@@ -188,15 +190,15 @@ export function spotNear(
         left: right(to) < from.x,
       }[flow]
       const offLine = Math.min(
-        Math.abs(center(own).x - center(anchor).x),
-        Math.abs(center(own).y - center(anchor).y),
+        edge.rows ? Infinity : Math.abs(point.x - aligned.x),
+        Math.abs(point.y - aligned.y),
       )
       const isCramped = gap.x < reach.x - 1 && gap.y < reach.y - 1
       return (
         cost +
         (gap.x + gap.y) / 2 +
         (offLine > 1 ? COST.askew : 0) +
-        (follows ? 0 : COST.againstFlow) +
+        (follows || (edge.rows && gap.x > 0) ? 0 : COST.againstFlow) +
         (isCramped ? 400 : 0)
       )
     }, 0)

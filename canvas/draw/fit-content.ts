@@ -57,12 +57,8 @@ export function fitContent(editor: Editor, shape: TLGeoShape, given: Partial<Siz
   const form = formOf(shape)
   const w = widthOf(editor, shape, given.w && given.w / scale)
   const needed = Math.ceil(contentOf(editor, { ...shape, props: { ...shape.props, w: w * scale } }).needs.h)
-  const least =
-    form === 'icon'
-      ? needed
-        ? 0
-        : w
-      : ((form && FORM_DEFINITIONS[form].least?.[1]) ?? (needed ? LEAST.h : EMPTY.h))
+  const [leastW, leastH] = (form && FORM_DEFINITIONS[form].least) ?? [w, needed ? LEAST.h : EMPTY.h]
+  const least = form === 'icon' ? (needed ? 0 : w) : form === 'phone' ? upTo8((w * leastH) / leastW) : leastH
   const h = hasRows(form)
     ? Math.max(needed, 2 * PADDING)
     : given.h === undefined

@@ -23,6 +23,7 @@ export function nodeOf(job: Job, entry: Entry, contentsOf: (container: Entry) =>
       entry.type !== 'text' ? undefined : ['l', 'xl'].includes(String(entry.style.size)) ? 'large' : 'small',
     direction: job.flows.get(id),
     waist,
+    isLegend: entry.type === 'legend',
     title: title && { w: title.w, h: title.h },
     hull: hull?.map((point) => ({ x: point.x - x, y: point.y - y })),
   }

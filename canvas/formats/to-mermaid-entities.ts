@@ -72,7 +72,8 @@ const memberOf = (row: string): string =>
     )
 
 function classLines(ids: Map<Entry, string>, entities: Entry[], links: MermaidLink[]): string[] {
-  const end = (text: unknown): string | undefined => (text ? quoted(String(text)) : undefined)
+  const end = (text: unknown): string | undefined =>
+    text ? quoted(String(text)).replace(/#42;(?="$)/, '*') : undefined
   return [
     'classDiagram',
     ...entities.flatMap((entity) => {

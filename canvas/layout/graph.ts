@@ -20,6 +20,8 @@ export interface Node extends Size {
   canGrow?: boolean
   /** Set on a text shape, which may be the diagram's title. A large one is a title wherever it is listed. */
   words?: 'large' | 'small'
+  /** It goes in a free corner of the diagram that it explains. */
+  isLegend?: boolean
   /** Room to leave free on each side of it. */
   margin?: Size
   /** The outline of a shape that is not a rectangle, relative to its top-left corner. */
@@ -68,6 +70,23 @@ export function componentsOf(nodes: Node[], edges: Edge[]): Node[][] {
   }
   return [...Map.groupBy(nodes, findRoot).values()]
 }
+
+export function withFansMarked(edges: Edge[]): Edge[] {
+  const fans = (['from', 'to'] as const).flatMap((end) =>
+    [
+      ...Map.groupBy(
+        edges.filter(({ look, rows }) => look && !rows),
+        (edge) => `${edge[end]} ${edge.look}`,
+      ).values(),
+    ].filter(({ length }) => length > 1),
+  )
+  const marked = new Set(fans.flat())
+  return edges.map((edge) => (marked.has(edge) ? { ...edge, isInFan: true } : edge))
+}
+
+/** The length that an edge needs beyond its label and the usual gap. */
+export const extraLengthOf = ({ isInFan, label, leg, endRoom = 0 }: Edge): number =>
+  endRoom + (isInFan ? (label ? leg + 16 : leg) : 0)
 
 /** The edges that have both ends among `nodes`, at any depth. */
 export function edgesWithin(nodes: Node[], edges: Edge[]): Edge[] {

@@ -48,6 +48,10 @@ export interface Edge {
   joins?: string[]
   /** Arrows with the same look, which is their label and style, may share a trunk. */
   look?: string
+  /** It has such a twin at one end, so the layout should put their other ends on one side, with room for the trunk. */
+  isInFan?: boolean
+  /** The length that its heads and its end texts take, beyond that of a plain arrow. */
+  endRoom?: number
   /** The distance that tldraw keeps between an elbow and its own shapes (`expandElbowLegLength`), in pixels. */
   leg: number
   /** How far short of its shape the line stops, at the start and at the end. */

@@ -40,7 +40,10 @@ const entityOf = (node: GraphNode, title: TextRun[][], rows: TextRun[][]): Shape
 }
 
 function htmlOf({ text, visibility, id, parameters, returnType }: Member): string {
-  const call = parameters === undefined ? '' : `(${parameters})${returnType ? ` : ${returnType}` : ''}`
+  const call =
+    parameters === undefined
+      ? ''
+      : `(${parameters})${returnType ? `: ${returnType.replace(/^\s*:\s*/, '')}` : ''}`
   const written = withGenerics(id + call)
   // Mermaid escapes the visibility for Markdown, which we do not apply to code.
   return written === undefined ? text.replace(/^\\/, '') : visibility + written.replaceAll('<', '&lt;')

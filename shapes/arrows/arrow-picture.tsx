@@ -81,10 +81,11 @@ export function strokeOf(
   const label = editor.getShapeGeometry<Group2d>(arrow).children[1]?.bounds
   const hops = neighboursOf(editor, arrow).hops.map((hop) => editor.getPointInShapeSpace(arrow, hop))
   const { scale } = arrow.props
-  const radius = {
-    corner: isCurve(editor, arrow) ? Infinity : RADIUS.corner * scale,
-    hop: RADIUS.hop * scale,
-  }
+  // A crow's foot takes most of the last leg.
+  const corner = TERMINALS.some((terminal) => isAddedHead(headAt(arrow, terminal)))
+    ? RADIUS.corner / 2
+    : RADIUS.corner
+  const radius = { corner: isCurve(editor, arrow) ? Infinity : corner * scale, hop: RADIUS.hop * scale }
   return strokeThrough(partsOutside([start!, ...line.slice(1, -1), end!], label), hops, radius)
 }
 

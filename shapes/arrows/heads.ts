@@ -51,7 +51,7 @@ interface HeadArt {
   inset?: number
 }
 
-const FOOT = 'M0 -6.5L11 0L0 6.5'
+const FOOT = 'M0 -6.5L10 0L0 6.5'
 const bar = (x: number): string => `M${x} -6V6`
 const ring = (x: number, r: number): string =>
   `M${x} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`
@@ -70,8 +70,8 @@ export const HEAD_ART: Record<Head, HeadArt> = {
   bar: { lines: bar(0) },
   one: { lines: bar(7) + bar(12) },
   many: { lines: FOOT },
-  'zero-one': { lines: bar(7), body: ring(12, 4) },
-  'zero-many': { lines: FOOT, body: ring(12, 4) },
+  'zero-one': { lines: bar(6), body: ring(10.5, 3.5) },
+  'zero-many': { lines: FOOT, body: ring(10.5, 3.5) },
   'one-many': { lines: FOOT + bar(13) },
   'hollow-triangle': TRIANGLE,
   'hollow-diamond': DIAMOND,

@@ -12,9 +12,16 @@ export interface IconInk {
 
 const PLATE = { color: '#f4f4f5', margin: 0.1, radius: 0.18 }
 
+/** Lucide's lines are drawn for 24 pixels. In an icon larger than this they are made thinner. */
+const LARGE = 48
+
 /** As an image, an icon can run nothing and fetch nothing, and its ids and styles stay its own. */
-export const iconUrl = ({ svg }: IconArt, color: string): string =>
-  `data:image/svg+xml;base64,${btoa(String.fromCharCode(...new TextEncoder().encode(svg.replaceAll('currentColor', color))))}`
+function iconUrl({ svg }: IconArt, color: string, side: number): string {
+  const isLineArt = svg.includes('stroke="currentColor"')
+  const weighted = isLineArt && side > LARGE ? svg.replaceAll('stroke-width="2"', 'stroke-width="1.25"') : svg
+  const bytes = new TextEncoder().encode(weighted.replaceAll('currentColor', color))
+  return `data:image/svg+xml;base64,${btoa(String.fromCharCode(...bytes))}`
+}
 
 /** `name` is an id, or in a legend any loose name. Undefined while it loads, or if there is no such icon. */
 export function artOf(name: string, loaded: LoadedJson): IconArt | undefined {
@@ -39,7 +46,7 @@ export function iconPicture(
       {hasPlate && (
         <rect x={box.x} y={box.y} width={box.w} height={box.h} rx={PLATE.radius * box.w} fill={PLATE.color} />
       )}
-      <image x={x} y={y} width={w} height={h} href={iconUrl(art, hasPlate ? 'black' : color)} />
+      <image x={x} y={y} width={w} height={h} href={iconUrl(art, hasPlate ? 'black' : color, w)} />
     </>
   )
 }

@@ -13,6 +13,14 @@ const PREFIXES: [IconSet, RegExp][] = [
 ]
 /** Words that one person writes and another leaves out. */
 const FILLER = /\b(apache|cloud|services?|icon|logo|js|db)\b/g
+/** Words that an earlier set has too, in a sense that a diagram seldom means. */
+const MEANT = new Map([
+  ['lambda', 'aws/lambda'],
+  ['aurora', 'aws/aurora'],
+  ['snowflake', 'logos/snowflake'],
+  ['vault', 'logos/vault'],
+  ['apple', 'logos/apple'],
+])
 const LONGEST_NAME = 130
 
 const wordsOf = (name: string): string =>
@@ -59,13 +67,10 @@ export class IconNames {
       [exactKey(wanted), `~${looseKey(wanted)}`]
         .filter((key) => key !== '~')
         .flatMap((key) => sets.flatMap((each) => this.ids.get(`${each} ${key}`) ?? []))[0]
-    if (!set) return among(all, words)
+    if (!set) return MEANT.get(words) ?? among(all, words)
+    const found = among([set], rest) ?? among(['logos'], words)
     // One cloud's name never gives another's icon.
-    return (
-      among([set], rest) ??
-      among(['logos'], words) ??
-      among(['lucide', 'logos'].includes(set) ? all : [], rest)
-    )
+    return found ?? (set === 'lucide' || set === 'logos' ? this.find(rest) : undefined)
   }
 
   /** The icons that have every word of a query at the start of one of their own, the best first. */

@@ -1,12 +1,13 @@
 import { idsOf, sum } from '../../../protocol/lists.ts'
 import type { Direction } from '../../../protocol/vocabulary.ts'
 import { overlaps, type Rect } from '../../../shapes/geometry.ts'
-import { FAULT } from '../routing/costs.ts'
+import { shareTrunks } from '../routing/share-trunks.ts'
 import { isDense } from './density.ts'
 import { Obstacles } from '../routing/obstacles.ts'
 import { flowOf } from '../flow.ts'
 import { type PlacedGroup, flatten, type Node } from '../graph.ts'
 import { anneal } from './grid/anneal.ts'
+import { COST, FAULT } from '../routing/costs.ts'
 import { type Cells, type Grid, gridOf } from './grid/grid.ts'
 import { assignCoordinates } from './grid/assign-coordinates.ts'
 import { Scorer } from './grid/score.ts'
@@ -188,12 +189,14 @@ function scoreByRouting(
   const links = edges
     .filter(({ isHidden }) => !isHidden)
     .map((edge) => ({ ...edge, from: ends.get(edge.from)!, to: ends.get(edge.to)! }))
-  const routes = [...routeLinks(obstacles, links, SIDE_TOWARDS[direction]).values()]
+  const byId = routeLinks(obstacles, links, SIDE_TOWARDS[direction])
+  const onTrunks = shareTrunks(obstacles, links, byId, SIDE_TOWARDS[direction]).size
+  const routes = [...byId.values()]
   effort.left -= obstacles.steps
   // The further a picture must be zoomed out to fit a screen, the worse it reads.
   const zoom = Math.max(block.w / ASPECT, block.h, READABLE_HEIGHT)
   return {
-    cost: sum(routes.map(({ cost }) => cost)) + ZOOM_COST * zoom,
+    cost: sum(routes.map(({ cost }) => cost)) + ZOOM_COST * zoom - COST.trunk * onTrunks,
     isFaulty: routes.some(isFaulty),
   }
 }

@@ -5,7 +5,6 @@ import { type Rect, shifted, union } from '../../../shapes/geometry.ts'
 import { inReadingOrder } from '../../outline/reading-order.ts'
 import { bestLayout, FULL_EFFORT, type LayoutOptions, type Search } from './best-layout.ts'
 import {
-  type PlacedGroup,
   BLOCK_GAP,
   componentsOf,
   edgesWithin,
@@ -13,8 +12,12 @@ import {
   framed,
   GAP,
   include,
+  withFansMarked,
   type Node,
+  type PlacedGroup,
 } from '../graph.ts'
+import { calloutLayout } from './callouts.ts'
+import { withLegend, withRowsLevel } from './finishing.ts'
 import { withHubsGrown } from './hubs.ts'
 import type { Edge } from '../link.ts'
 import { withMargins } from './margins.ts'
@@ -31,7 +34,7 @@ const MAX_LIST_LENGTH = 12
  * rects.get('api') // { x, y, w, h }, from the layout's top-left corner
  */
 export const layOut = (nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<PlacedGroup> =>
-  layOutAll(nodes, edges, { ...options, effort: { left: FULL_EFFORT } })
+  layOutAll(nodes, withFansMarked(edges), { ...options, effort: { left: FULL_EFFORT } })
 
 async function layOutAll(nodes: Node[], edges: Edge[], options: Search): Promise<PlacedGroup> {
   const blocks: PlacedGroup[] = []
@@ -45,11 +48,12 @@ async function layOutAll(nodes: Node[], edges: Edge[], options: Search): Promise
   if (!hasDiagrams) return packed(blocks, GAP, options.direction)
 
   const titles = titlesAmong(components).map((i) => blocks[i]!)
-  const body = packed(
-    blocks.filter((block) => !titles.includes(block)),
-    BLOCK_GAP / 2,
-    options.direction,
-  )
+  const isLegend = ([node, ...others]: Node[]): boolean => others.length === 0 && !!node!.isLegend
+  const diagrams = blocks.filter((block, i) => !titles.includes(block) && !isLegend(components[i]!))
+  const body = components
+    .filter(isLegend)
+    .flat()
+    .reduce(withLegend, packed(diagrams, BLOCK_GAP / 2, options.direction))
   return titles.length > 0 ? stacked([stacked(titles, GAP / 4), body], GAP) : body
 }
 
@@ -75,10 +79,13 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): P
     layOutAll(contents, edges, { ...options, direction: node.direction ?? options.direction })
   if (nodes.length === 1) {
     const node = nodes[0]!
-    const { padded, unpad } = withMargins(nodes, edges)
+    const { padded, unpad } = withMargins([{ ...node, waist: undefined }], edges)
     if (!node.children) return unpad(framed(padded[0]!))
     return framed(node, node.children.length > 0 ? await inside(node, node.children) : undefined)
   }
+
+  const review = calloutLayout(nodes, edges, options.direction)
+  if (review) return review
 
   // Children with no arrow out of their frame are laid out separately, and then count as a single node.
   const sealed = new Map<string, PlacedGroup>()
@@ -123,7 +130,8 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): P
       `${size} connected shapes need a layout; the limit is ${LIMITS.layoutShapes}. ${fix}`,
     )
   }
-  const block = await bestLayout(withHubsGrown(graph, edges), edgesWithin(graph, edges), options)
+  const inner = edgesWithin(graph, edges)
+  const block = withRowsLevel(await bestLayout(withHubsGrown(graph, edges), inner, options), graph, inner)
   for (const [id, contents] of sealed) {
     include(block.rects, contents, block.rects.get(id)!)
     if (id.endsWith(' rest')) block.rects.delete(id)

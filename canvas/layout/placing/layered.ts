@@ -2,7 +2,7 @@ import type { ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api.js'
 import type { Direction } from '../../../protocol/vocabulary.ts'
 import { type Rect, shifted, type Size, union } from '../../../shapes/geometry.ts'
 import { runsSideways } from '../flow.ts'
-import { type PlacedGroup, flatten, type Node, paddingOf } from '../graph.ts'
+import { extraLengthOf, flatten, paddingOf, type Node, type PlacedGroup } from '../graph.ts'
 import { hasHub } from './hubs.ts'
 import type { Edge } from '../link.ts'
 import { MAX_LABEL_EMS } from '../../../shapes/arrows/label-width.ts'
@@ -59,7 +59,7 @@ export async function layered(
   const flowing = edges.filter(
     ({ from, to }) => from !== to && !inside.get(from)!.has(to) && !inside.get(to)!.has(from),
   )
-  const hasLabels = flowing.some(({ label }) => label)
+  const hasLabels = flowing.some((edge) => edge.label ?? extraLengthOf(edge))
   const isLarge = all.length > LARGE_GRAPH
   const isBusy = hasHub(flowing)
   const gap = (pixels: number): string => String(Math.round(pixels * variant.room))
@@ -108,10 +108,11 @@ export async function layered(
     children: nodes.map(toElk),
     edges: flowing.map((edge, i): ElkExtendedEdge => {
       const { w, h } = roomForLabel(edge, isHorizontalFlow)
+      const extra = extraLengthOf(edge)
       const label = {
         text: '-',
-        width: w || 1,
-        height: h || 1,
+        width: (w || 1) + (isHorizontalFlow ? extra : 0),
+        height: (h || 1) + (isHorizontalFlow ? 0 : extra),
         layoutOptions: { 'elk.edgeLabels.inline': 'true' },
       }
       return {

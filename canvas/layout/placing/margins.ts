@@ -1,4 +1,4 @@
-import { around, center, type Size } from '../../../shapes/geometry.ts'
+import { around, center, shifted, type Size } from '../../../shapes/geometry.ts'
 import type { PlacedGroup, Node } from '../graph.ts'
 import type { Edge } from '../link.ts'
 import { BARE_LENGTH } from '../../../shapes/arrows/label-width.ts'
@@ -17,21 +17,24 @@ export function withMargins(
     edges.filter(({ from, to }) => from === to),
     ({ from }) => from,
   )
-  const sizes = new Map<string, Size>()
+  const sizes = new Map<string, Size & { drop: number }>()
   const enlarged = (node: Node): Node => {
     if (node.children) return { ...node, children: node.children.map(enlarged) }
     const forLoops = marginForLoops(node, loops.get(node.id) ?? [])
     const [w, h] = (['w', 'h'] as const).map((side) =>
       Math.ceil(Math.max(forLoops[side], node.margin?.[side] ?? 0)),
     ) as [number, number]
-    if (w + h === 0) return node
-    sizes.set(node.id, { w: node.w, h: node.h })
-    return { ...node, w: node.w + 2 * w, h: node.h + 2 * h }
+    // Padding on one side puts a waist in the middle, where the layout lines it up with its neighbours.
+    const drop = node.waist ? Math.round(node.h * (1 - node.waist[0] - node.waist[1])) : 0
+    if (w + h === 0 && drop === 0) return node
+    sizes.set(node.id, { w: node.w, h: node.h, drop })
+    return { ...node, w: node.w + 2 * w, h: node.h + 2 * h + Math.abs(drop) }
   }
   return {
     padded: nodes.map(enlarged),
     unpad(block) {
-      for (const [id, size] of sizes) block.rects.set(id, around(center(block.rects.get(id)!), size))
+      for (const [id, size] of sizes)
+        block.rects.set(id, shifted(around(center(block.rects.get(id)!), size), { x: 0, y: size.drop / 2 }))
       return block
     },
   }

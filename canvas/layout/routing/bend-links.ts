@@ -9,6 +9,7 @@ import { placeLabel } from './place-label.ts'
 
 /** The search's budget, for one arrow and for all. */
 const STEPS = { each: 2_000_000, all: 60_000_000 }
+const GREED = { careful: 1.1, hasty: 3 }
 /** An elbow whose obstacles cost less than this is not worth bending. */
 const WORTH_TRYING = 2 * COST.crossing
 
@@ -40,13 +41,18 @@ export function bendLinks(obstacles: Obstacles, links: Link[], routes: Map<strin
     const route = routes.get(link.id)!
     let { path, label } = route
     obstacles.removeArrow(link.id)
-    const found = bentPathFor(obstacles, link, Math.min(lastStep, obstacles.steps + STEPS.each))
+    const search = (greed: number): ReturnType<typeof bentPathFor> =>
+      bentPathFor(obstacles, link, obstacles.steps + STEPS.each, greed)
+    const found =
+      (obstacles.steps < lastStep - STEPS.all / 2 ? search(GREED.careful) : undefined) ?? search(GREED.hasty)
+    // Nobody would draw a long arc among elbows, however little it crosses.
+    const premium = route.form.kind === 'arc' ? -COST.curve : COST.ownBends
     if (found && found.points.length > 2 && found.points.length - 2 <= LIMITS.bends) {
       const line = withStandoffs(found.points, link.standoff)
       const placed = placeLabel(obstacles, link, line)
       const own = new FormCost(link, flow, { from: new Map(), to: new Map() }).of(found.form, line)
       if (
-        own + obstacles.costOfPath(link, line) + placed.cost + COST.ownBends <
+        own + obstacles.costOfPath(link, line) + placed.cost + premium <
         presentCost(obstacles, link, route)
       ) {
         routes.set(link.id, {

@@ -3,14 +3,15 @@ import { simplified } from '../../../shapes/arrows/bends.ts'
 import {
   bottom,
   center,
+  contains,
   distance,
   gaps,
   grown,
-  type Point,
-  type Rect,
   right,
   segmentHits,
   union,
+  type Point,
+  type Rect,
 } from '../../../shapes/geometry.ts'
 import { type ElbowForm, isVerticalSide, type Link, type Port, SIDES } from '../link.ts'
 import { COST } from './costs.ts'
@@ -19,15 +20,15 @@ import type { Obstacles } from './obstacles.ts'
 import { middleOf, reachOf, type Terminal } from './ports.ts'
 
 /** In pixels: how far beyond its shapes a path may go, how far it keeps from others, and from its own. */
-const REACH = 220
+const REACH = 160
 const CLEARANCE = 21
 const OWN_CLEARANCE = 14
 /** The most lines of the grid along each axis, and the least distance between two. */
 const LINES = { most: 70, apart: 12 }
 /** Where along a side a path may meet it, as shares of the side's reach. */
 const PORTS = [0, -0.5, 0.5, -1, 1]
-/** Over 1, the search heads for its goal sooner, and may miss a slightly better path. */
-const GREED = 1.5
+/** More than the router's, so that a path takes one long leg where it could take a staircase. */
+const TURN = 2 * COST.turn
 /** Keeps the grid's points off other arrows, where a crossing would count for neither step. */
 const NUDGE = 0.013
 
@@ -84,13 +85,20 @@ function linesOf(needed: number[], wanted: number[], low: number, high: number):
 /**
  * The cheapest path of level and upright legs between a link's shapes, from port to port. It is an A* search
  * over the channels beside each obstacle, and gives up when `obstacles.steps` reaches `lastStep`.
+ * With `greed` over 1 it heads for its goal sooner, and may miss a better path.
  */
 export function bentPathFor(
   obstacles: Obstacles,
   link: Link,
   lastStep: number,
+  greed: number,
 ): { points: Point[]; form: ElbowForm } | undefined {
-  const region = grown(union([link.from, link.to]), REACH)
+  // Wide enough to go round each frame that lies between the two.
+  const span = union([link.from, link.to])
+  const region = grown(
+    union([span, ...obstacles.near(span).filter((each) => each.kind === 'frame' && !contains(each, span))]),
+    REACH,
+  )
   const [starts, ends] = (['from', 'to'] as const).map((end) =>
     gatesOf(obstacles, link, end).filter(({ cost }) => cost < COST.throughShape),
   ) as [Gate[], Gate[]]
@@ -130,7 +138,7 @@ export function bentPathFor(
   const open = new TinyQueue<Step>([], (a, b) => a.estimate - b.estimate)
   const add = (step: Omit<Step, 'estimate'>): void => {
     const gap = gaps({ x: xs[step.column]!, y: ys[step.row]!, w: 0, h: 0 }, link.to)
-    open.push({ ...step, estimate: step.cost + (step.end ? 0 : GREED * (gap.x + gap.y)) })
+    open.push({ ...step, estimate: step.cost + (step.end ? 0 : greed * (gap.x + gap.y)) })
   }
   for (const start of starts)
     add({
@@ -156,7 +164,7 @@ export function bentPathFor(
     const cell = column * ys.length + row
     if (done.has(2 * cell + Number(isLevel))) continue
     done.add(2 * cell + Number(isLevel))
-    const turn = (level: boolean): number => (level === isLevel ? 0 : COST.turn)
+    const turn = (level: boolean): number => (level === isLevel ? 0 : TURN)
     for (const gate of goals.get(cell) ?? [])
       add({ ...step, cost: cost + gate.cost + turn(isVerticalSide(gate.port.side)), end: gate })
     for (const [dx, dy] of [

@@ -37,7 +37,9 @@ export const routeOnTrial = (obstacles: Obstacles, link: Link, flow: Side): Rout
  * const { form, path } = routeLinks(obstacles, links, 'bottom').get(links[0].id)!
  */
 export function routeLinks(obstacles: Obstacles, links: Link[], flow: Side): Map<string, Route> {
-  const centreToCentre = ({ from, to }: Link): number => distance(center(from), center(to))
+  // A loop between two rows can take either side, so it leaves the choice to the others.
+  const centreToCentre = ({ from, to, rows }: Link): number =>
+    from === to && rows ? Number.MAX_VALUE : distance(center(from), center(to))
   const inOrder = links.toSorted((a, b) => centreToCentre(a) - centreToCentre(b))
   const routes = new Map<string, Route>()
   const isFew = links.length <= MAX_THOROUGH_ARROWS

@@ -14,7 +14,9 @@ import { routeOnTrial } from './route-links.ts'
 
 /** The most arrows on one trunk, and in pixels, the line that stays bare between its label and its branches. */
 const MOST_BRANCHES = 40
-const BARE = 6
+const BARE = 12
+/** Where to try the bar, and then the label, from as near the hub as it can be to as far. */
+const REACHES = [0.5, 0.25, 0.75, 0, 1]
 
 /** Routes for those of `links` that can leave one side of the hub on one line, and branch from one bar across it. */
 function fanFrom(
@@ -22,6 +24,7 @@ function fanFrom(
   links: Link[],
   end: Terminal,
   side: Side,
+  reach: number,
   flow: Side,
 ): Map<Link, Route> {
   const other = end === 'from' ? 'to' : 'from'
@@ -41,9 +44,15 @@ function fanFrom(
   const clear = END_CLEARANCE + standoff[end === 'from' ? 0 : 1]
   const needed = Math.max(leg, size ? clear + size[axis === 'x' ? 'w' : 'h'] + BARE : 0)
   const members = links.filter((link) => gapTo(link) >= needed + leg)
-  const trunk = Math.max(needed, Math.min(...members.map(gapTo)) / 2)
-  const along = clear + (trunk - BARE - clear) / 2
-  const box = size && around({ ...root, [axis]: root[axis] + way * along }, size)
+  if (members.length < 2) return new Map()
+  const trunk = needed + reach * (Math.min(...members.map(gapTo)) - leg - needed)
+  const spots = size
+    ? REACHES.map((share) => {
+        const along = clear + size[axis === 'x' ? 'w' : 'h'] / 2 + share * (trunk - needed)
+        return around({ ...root, [axis]: root[axis] + way * along }, size)
+      })
+    : []
+  const [box] = sortedBy(spots, (spot) => obstacles.costOfLabel(links[0]!, spot))
 
   const routes = new Map<Link, Route>()
   for (const link of members) {
@@ -87,7 +96,7 @@ export function shareTrunks(
       const gainOf = (fan: Map<Link, Route>): number =>
         fan.size < 2 ? 0 : sum([...fan].map(([link, { cost }]) => before.get(link)! + COST.trunk - cost))
       const [best] = sortedBy(
-        SIDES.map((side) => fanFrom(obstacles, group, end, side, flow)),
+        SIDES.flatMap((side) => REACHES.map((reach) => fanFrom(obstacles, group, end, side, reach, flow))),
         (fan) => -gainOf(fan),
       )
       const fan = gainOf(best!) > 0 ? best! : new Map<Link, Route>()

@@ -12,7 +12,7 @@ import {
   union,
 } from '../../../../shapes/geometry.ts'
 import { runsBackwards } from '../../flow.ts'
-import { type PlacedGroup, GAP, paddingOf } from '../../graph.ts'
+import { extraLengthOf, GAP, paddingOf, type PlacedGroup } from '../../graph.ts'
 import { blockOf, roomForLabel } from '../layered.ts'
 import { type Cells, type Grid, type GridLink } from './grid.ts'
 import { SIDE } from './occupancy.ts'
@@ -29,7 +29,7 @@ type Insets = [[number, number], [number, number]]
 /** Minimum gaps, in pixels. `staggered` is for shapes that are not side by side. */
 const BETWEEN = { shapes: 52, frames: 48, arrow: 76, lane: 26, staggered: 24 }
 /** Pixels added to a label's size: for the line that shows beside it, and to keep it off borders and lines. */
-const AROUND_LABEL = { line: { w: 64, h: 60 }, border: { w: 24, h: 8 }, lane: 8 }
+const AROUND_LABEL = { line: { w: 64, h: 60 }, border: { w: 40, h: 36 }, lane: 8 }
 /** Pixels between a shape and an arrow that passes along a column: at a turn, in the next half cell, or further off. */
 const CLEARANCE = { atTurn: 44, adjacent: 28, distant: 32 }
 /** Pixels between an arrow and a frame or title that it passes. */
@@ -206,7 +206,10 @@ function linesOf(
         // A label should lie between two frames rather than on a border.
         const extent = isHorizontal ? 'w' : 'h'
         const clear = frames > 0 && edge.label ? label[extent] + AROUND_LABEL.border[extent] : 0
-        return from >= leaves || to >= leaves ? length + frames : Math.max(length, frames + clear)
+        return (
+          extraLengthOf(edge) +
+          (from >= leaves || to >= leaves ? length + frames : Math.max(length, frames + clear))
+        )
       })
       const gap = Math.max(frames > 0 ? frames + BETWEEN.frames : BETWEEN.shapes, ...forArrows)
       const lanes = axis === 1 && low[b]! - low[a]! === 2 ? lanesOn(grid, scorer, low[a]! + 1) : 0

@@ -5,7 +5,7 @@ export const COST = {
   sideExit: 20,
   sideways: 150,
   backwards: 380,
-  /** Multiplies `sideways` and `backwards` when the caller chose the direction. */
+  /** Multiplies `sideways` and `backwards` when the caller chose the direction, and for arrows that may share a trunk. */
   strictness: 7,
   /** Multiplies the cost of an arrow that closes a cycle, so that the main line stays straight. */
   returning: 0.45,

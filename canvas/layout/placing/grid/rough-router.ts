@@ -57,7 +57,10 @@ export class RoughRouter {
 
   private costOfFlow(link: number, rowsAhead: number): number {
     if (!this.mustAdvance[link] || rowsAhead > 0) return 0
-    return (rowsAhead === 0 ? COST.sideways : COST.backwards) * (this.isStrict ? COST.strictness : 1)
+    return (
+      (rowsAhead === 0 ? COST.sideways : COST.backwards) *
+      (this.isStrict || this.grid.links[link]!.edge.isInFan ? COST.strictness : 1)
+    )
   }
 
   /** Picks the cheapest route that a tldraw elbow can take, and returns its cost. */
