@@ -85,7 +85,25 @@ function toolOf(name: OperationName, unlisted: string[] = []): Draft {
   }
 }
 
+/** A list's schema without the `unlisted` fields of its items, and with others replaced. */
+function trimmed(list: JsonSchema, unlisted: string[], replaced: JsonSchema['properties'] = {}): JsonSchema {
+  const fields = Object.entries({ ...list.items!.properties, ...replaced }).filter(
+    ([name]) => !unlisted.includes(name),
+  )
+  return { ...list, items: { ...list.items, properties: Object.fromEntries(fields) } }
+}
+
 const DRAW = toolOf('draw')
+/** `draw` takes its rarer fields too, but they are left to `help`. */
+const DRAW_LISTS = {
+  shapes: trimmed(DRAW.properties!.shapes!, ['rotation', 'font', 'align', 'points', 'progress', 'follows']),
+  arrows: trimmed(DRAW.properties!.arrows!, ['rich', 'size', 'font', 'kind', 'via'], {
+    color: STRING,
+    tail: { ...STRING, description: 'As head' },
+    fromAt: { ...STRING, description: "An entity's row or a card's line" },
+    toAt: STRING,
+  }),
+}
 
 const DRAFTS = {
   boards: {
@@ -101,7 +119,11 @@ const DRAFTS = {
     },
   },
   scene: toolOf('scene'),
-  draw: { ...DRAW, properties: { ...DRAW.properties, ...DESCRIBED } },
+  draw: {
+    ...DRAW,
+    description: `${DRAW.description} help has more fields.`,
+    properties: { ...DRAW.properties, ...DRAW_LISTS, ...DESCRIBED },
+  },
   look: toolOf('look'),
   exec: toolOf('exec'),
   inbox: toolOf('inbox', ['release', 'renew', 'lease', 'limit']),

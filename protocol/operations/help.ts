@@ -13,7 +13,9 @@ export const helpContracts = {
         .string()
         .max(200)
         .optional()
-        .describe('An operation, "cards", "mermaid", "limits", or words to search for'),
+        .describe(
+          'An operation, "shapes", "icons NAME", "cards", "mermaid", "limits", or words to search for',
+        ),
     }),
     output: z.object({ text: z.string() }),
     example: { topic: 'rotate' },
