@@ -6,6 +6,7 @@ import { cards } from './cards.ts'
 import { crowd } from './crowd.ts'
 import { largerJobs, oneShapeDraws } from './draws.ts'
 import { growth } from './growth.ts'
+import { icons } from './icons.ts'
 import { layouts } from './layouts.ts'
 import { library } from './library.ts'
 import { memory } from './memory.ts'
@@ -36,6 +37,7 @@ await withServer({}, (origin) => {
     steering: () => steering(origin),
     polling: () => polling(origin),
     pictures: () => pictures(call),
+    icons: () => icons(call),
     cards: () => cards(call),
     growth: () => growth(call),
   })

@@ -131,7 +131,7 @@ test.each([
   ['sizes', words.SIZES, DefaultSizeStyle],
   ['fonts', words.FONTS, DefaultFontStyle],
   ['alignments', words.ALIGNS, DefaultTextAlignStyle],
-  ['arrowheads', words.HEADS, ArrowShapeArrowheadEndStyle],
+  ['arrowheads', words.STOCK_HEADS, ArrowShapeArrowheadEndStyle],
 ])("our %s are tldraw's", (_name, ours, theirs) => {
   expect(ours.toSorted()).toEqual(theirs.values.toSorted())
 })

@@ -13,7 +13,7 @@ import { typeset } from './typeset.tsx'
 /** What a picture of a card needs beyond its record. `text` is its whole text, if that is not in the record. */
 export type CardExtras = Omit<Setting, 'room' | 'theme' | 'lines'> & { text?: string }
 
-const { header, padding, radius } = MEASURES
+const { header, padding, radius, codeY } = MEASURES
 const MORE = 26
 
 async function contentsOf(
@@ -38,6 +38,27 @@ async function contentsOf(
       isFlush: false,
     }
   }
+}
+
+/** The middle of each line of a diff card, with its comments between them. */
+export async function lineHeightsOf(shape: CardShape, extras: CardExtras): Promise<number[]> {
+  const room = { w: shape.props.w, h: Infinity }
+  let y = header
+  const take = (block: CardBlock, less = 0): number => {
+    const top = y
+    y += typeset([block], room, 0).h - less
+    return top
+  }
+  return (await contentsOf(shape, extras, 'light')).blocks.flatMap((block) => {
+    if (block.type !== 'code') return (take(block), [])
+    y += codeY
+    const heights = block.lines.flatMap((line) => {
+      const top = take({ type: 'code', lines: [line] }, 2 * codeY)
+      return line.key ? top + TYPE.code[1] / 2 : []
+    })
+    y += codeY
+    return heights
+  })
 }
 
 /** Draws a card in its own coordinate space. */

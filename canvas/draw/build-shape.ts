@@ -126,7 +126,7 @@ function detailsFor(
   current: TLShape | undefined,
   isFresh: boolean,
 ): DetailChanges {
-  // A diagram's text decides its colours, and those icons that it gave.
+  // A diagram's text decides those icons that it gave.
   const isDiagram = input.extras?.diagram !== undefined
   const losesIcon = isDiagram && current && detailsOf(current).isDiagramIcon
   return {
@@ -135,7 +135,7 @@ function detailsFor(
       input.icon ??
       (losesIcon || (isFresh && !['geo', 'note', 'text', 'frame'].includes(kind)) ? null : undefined),
     isDiagramIcon: input.icon === undefined && !isDiagram ? undefined : isDiagram && !!input.icon,
-    ...((kind === 'geo' || kind === 'note') && (input.color || isDiagram) && { keepsColor: !!input.color }),
+
     ...(kind === 'frame' && { frameDash: input.dash, frameFill: input.fill }),
     ...(kind === 'image' && input.text !== undefined && { hasCaption: input.text !== '' }),
   }

@@ -21,6 +21,7 @@ export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void 
   const { canvas } = job
   const colors = inheritedColors(job, plans)
   const built = new Map(plans.map((plan) => [plan, buildShape(job, plan, colors.get(plan.id), images)]))
+  markChosenColors(job, built, colors)
   evenWidths(job, built)
   evenIcons(built)
   canvas.put([...built.values()].flatMap(({ asset }) => asset ?? []))
@@ -149,6 +150,24 @@ function inheritedColors(job: Job, plans: ShapePlan[]): Map<TLParentId, string> 
     if (color) colors.set(id, color)
   }
   return colors
+}
+
+/** A shape follows its frame's colour while it has that colour. One that was given the same colour is marked, so that it does not. */
+function markChosenColors(
+  { canvas: { outline } }: Job,
+  built: Map<ShapePlan, BuiltShape>,
+  colors: Map<TLParentId, string>,
+): void {
+  for (const [{ input, parent, existing }, shape] of built) {
+    if ((shape.type !== 'geo' && shape.type !== 'note') || !(input.color ?? input.extras?.diagram)) continue
+    const around = [parent, existing?.parent ?? parent].flatMap((id) => {
+      const container = outline.get(id)
+      const frame =
+        container && [container, ...outline.ancestorsOf(container)].find(({ type }) => type === 'frame')
+      return colorIn(colors.get(id) ?? (frame?.style.color as string | undefined), shape.type)
+    })
+    shape.details = { ...shape.details, keepsColor: around.includes(input.color!) }
+  }
 }
 
 /** New icons get one height, so that those in a row are level whatever their captions. */

@@ -7,8 +7,11 @@ import {
   type SvgExportContext,
   type SvgExportDef,
 } from 'tldraw'
+import type { CardShape } from '../../cards/record.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
+import { shownLinesOf } from '../../shapes/arrows/row-ends.ts'
+import { lineHeightsOf } from '../cards/card-picture.tsx'
 import { sourceOf } from '../editor/source.ts'
 import { WorkingSet } from '../editor/working-set.ts'
 import { contains, type Rect, union } from '../../shapes/geometry.ts'
@@ -51,9 +54,20 @@ export interface Drawing {
  */
 export function renderSvg(request: PictureRequest, fonts: FontLoader, scale?: number): Promise<Drawing> {
   return withFonts(fonts, () =>
-    WorkingSet.over(sourceOf(request.records), (records) => {
+    WorkingSet.over(sourceOf(request.records), async (records) => {
       records.load(request.entries.map(({ id }) => id))
-      return render(records.editor, request, new GlyphBudget(scale))
+      const { editor } = records
+      const shown = shownLinesOf(editor)
+      try {
+        for (const { id, type } of request.entries) {
+          const extras = request.cards[id]
+          if (type === 'diff' && extras?.comments?.length)
+            shown.set(id, await lineHeightsOf(editor.getShape<CardShape>(id)!, extras))
+        }
+        return await render(editor, request, new GlyphBudget(scale))
+      } finally {
+        shown.clear()
+      }
     }),
   )
 }

@@ -15,6 +15,7 @@ import {
 } from 'tldraw'
 import { isCard } from '../../cards/record.ts'
 import { clip } from '../../protocol/wording.ts'
+import { detailsOf } from '../../shapes/details.ts'
 import { withElements } from '../../shapes/elements.ts'
 import { FrameUtil } from '../../shapes/frame-util.tsx'
 import { ImageUtil } from '../../shapes/image-util.tsx'
@@ -209,7 +210,7 @@ export function placeholder(
       : (shape.props as Partial<Rect>)
   const words = [
     type === 'image' ? 'Image not shown' : type[0]!.toUpperCase() + type.slice(1),
-    text,
+    !detailsOf(shape).hasCaption && text,
     style.url,
   ].filter(Boolean)
   const grey = getColorValue(colors, 'grey', 'solid')

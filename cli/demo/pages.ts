@@ -2,6 +2,8 @@ import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { COLORS, DASHES, FILLS, FONTS, GEO_TYPES } from '../../protocol/vocabulary.ts'
 import { CARDS_PAGE } from './cards.ts'
 
+import system from '../../docs/gallery/c4.json' with { type: 'json' }
+
 export const FIRST_PAGE = 'A system'
 const GALLERY = 'Shapes and styles'
 const DIAGRAMS = 'Mermaid'
@@ -9,9 +11,6 @@ const DIAGRAMS = 'Mermaid'
 const PICTURE =
   '<svg xmlns="http://www.w3.org/2000/svg" width="240" height="150"><rect width="240" height="150" fill="#dce9fb"/>' +
   '<circle cx="185" cy="42" r="20" fill="#f1ac4b"/><path d="M0 150 70 55l55 65 35-35 80 65z" fill="#099268"/></svg>'
-
-const inFrame = (frame: string, texts: Record<string, string>): NonNullable<DrawInput['shapes']> =>
-  Object.entries(texts).map(([id, text]) => ({ id, text, in: frame }))
 
 const cycle = <Item>(items: readonly Item[], n: number): Item => items[n % items.length]!
 
@@ -31,26 +30,7 @@ const MERMAID = {
 
 /** The demo, as the calls that an agent would make. */
 export const DRAWS: DrawInput[] = [
-  {
-    page: FIRST_PAGE,
-    direction: 'right',
-    shapes: [
-      { id: 'street', type: 'frame', text: 'On the street' },
-      { id: 'services', type: 'frame', text: 'Services' },
-      { id: 'stores', type: 'frame', text: 'Storage' },
-      ...inFrame('street', { app: 'Rider app', dock: 'Dock' }),
-      ...inFrame('services', { rides: 'Rides', fleet: 'Fleet', billing: 'Billing' }),
-      ...inFrame('stores', { ledger: 'Ledger', positions: 'Bike positions' }),
-    ],
-    arrows: [
-      { from: 'app', to: 'rides', text: 'start' },
-      { from: 'dock', to: 'fleet', text: 'status' },
-      { from: 'rides', to: 'fleet', text: 'unlock' },
-      { from: 'rides', to: 'billing', text: 'fare' },
-      { from: 'billing', to: 'ledger' },
-      { from: 'fleet', to: 'positions' },
-    ],
-  },
+  { page: FIRST_PAGE, ...(system as DrawInput) },
   {
     page: FIRST_PAGE,
     shapes: [
@@ -59,13 +39,13 @@ export const DRAWS: DrawInput[] = [
         type: 'text',
         size: 'xl',
         text: 'A bike-share system',
-        place: { side: 'above', of: 'services', gap: 80 },
+        place: { side: 'above', of: 'system', gap: 80 },
       },
       {
         id: 'how',
         type: 'note',
-        text: 'Drawn from ids, texts and arrows, with no coordinates.',
-        place: { side: 'below', of: 'street', gap: 60 },
+        text: 'Drawn from names, icons and arrows, with no coordinates.',
+        place: { side: 'below', of: 'system', gap: 60 },
       },
       {
         id: 'try',
@@ -136,6 +116,22 @@ export const DRAWS: DrawInput[] = [
           x: 1310 + n * 5,
           y: 790 + Math.round(50 * Math.sin(n / 3)),
         })),
+      },
+      ...(['document', 'folder', 'package', 'pill'] as const).map((type, n) => ({
+        id: type,
+        type,
+        text: type,
+        x: n * 260,
+        y: 960,
+        w: 220,
+        h: 100,
+      })),
+      { id: 'icon', type: 'icon', icon: 'aws lambda', text: 'icon', x: 1110, y: 960 },
+      {
+        id: 'path',
+        type: 'path',
+        color: 'green',
+        d: 'M1340 1060C1340 990 1390 960 1480 960C1480 1030 1430 1060 1340 1060Z',
       },
       { id: 'pair', type: 'group' },
       { id: 'one', text: 'Grouped', in: 'pair', x: 1560, y: 700, w: 220, h: 80 },

@@ -12,6 +12,7 @@ import { SourceEditor } from './editing/source-editor.tsx'
 import { useTyped, useWholeText } from './use-card-text.ts'
 import { useHost } from './use-host.ts'
 import { useCardState, useSetting } from './use-setting.ts'
+import { useShownLines } from './use-shown-lines.ts'
 
 interface Props {
   shape: CardShape
@@ -84,6 +85,8 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
       scroller.scrollTo(0, 0)
     }
   }, [isActive, isTyping, isMeasured])
+
+  useShownLines(shape, body, !isTyping && !isFullPage)
 
   if (isTyping) return <SourceEditor {...props} />
   return (

@@ -1,4 +1,13 @@
-import { clamp, type Editor, getArrowBindings, type TLArrowShape, type TLShape, WeakCache } from 'tldraw'
+import type { TLShapeId } from '@tldraw/tlschema'
+import {
+  AtomMap,
+  clamp,
+  getArrowBindings,
+  WeakCache,
+  type Editor,
+  type TLArrowShape,
+  type TLShape,
+} from 'tldraw'
 import { type LinePlace, linePlacesOf } from '../../cards/line-places.ts'
 import { MEASURES } from '../../cards/look.ts'
 import { isCard } from '../../cards/record.ts'
@@ -13,9 +22,22 @@ export const AT = { start: 'fromAt', end: 'toAt' } as const
 
 const linePlaces = new WeakCache<object, LinePlace[]>()
 
+const shownHeights = new WeakCache<Editor, AtomMap<TLShapeId, number[]>>()
+
+/**
+ * By card, the height of each line as it is shown. A record does not say how far a card is scrolled or where
+ * its comments are, so whoever shows it sets these.
+ */
+export const shownLinesOf = (editor: Editor): AtomMap<TLShapeId, number[]> =>
+  shownHeights.get(editor, () => new AtomMap('shown lines'))
+
 /** What an arrow can attach to in a shape: an entity's rows, or a card's lines. */
 export function rowsOf(editor: Editor, shape: TLShape): LinePlace[] {
-  if (isCard(shape)) return linePlaces.get(shape.props, () => linePlacesOf(shape))
+  if (isCard(shape)) {
+    const places = linePlaces.get(shape.props, () => linePlacesOf(shape))
+    const shown = shownLinesOf(editor).get(shape.id)
+    return shown ? places.map(({ names }, i) => ({ names, y: shown[i] ?? Infinity })) : places
+  }
   if (shape.type !== 'geo' || formOf(shape) !== 'entity') return []
   return contentOf(editor, shape).rows.map(({ name, y }) => ({ names: [name], y: y * shape.props.scale }))
 }

@@ -1,5 +1,6 @@
-import { meaningOf } from '../../protocol/repair/words.ts'
-import { COLORS } from '../../protocol/vocabulary.ts'
+import { VALUE_SYNONYMS } from '../../protocol/repair/synonyms.ts'
+import { colorOfHex } from '../../protocol/repair/words.ts'
+import { COLORS, type Color } from '../../protocol/vocabulary.ts'
 import { sliceOfRuns, type TextRun, textOfRuns } from '../rich-text.ts'
 import { measureRuns, scaledFont } from '../words.tsx'
 import type { Content, Layout, Swatch } from './content.ts'
@@ -15,32 +16,30 @@ export interface LegendRow extends Omit<Swatch, 'box'> {
   runs: TextRun[]
 }
 
+/** Unlike a field's value, a misspelling is not mended here: "block" is an icon, not black. */
+const colorNamed = (word: string): Color | undefined =>
+  COLORS.find((color) =>
+    [word.toLowerCase(), ...(VALUE_SYNONYMS.get(word.toLowerCase()) ?? []), colorOfHex(word)].includes(color),
+  )
+
 /** Reads `blue Service`, `red dashed: Failure` or `postgres = Database`. What is no colour or dash names an icon. */
 export function parseLegendRow(runs: TextRun[]): LegendRow {
   const text = textOfRuns(runs)
   const parted = /^\s*([^:=]{1,60}?)\s*[:=]\s+/.exec(text)
-  const row: LegendRow = { runs: [] }
-  const take = (word: string): boolean => {
-    const dash = row.dash
-      ? undefined
-      : LINES.find((line) => line === word.toLowerCase().replace(/^(line|arrow)$/, 'solid'))
-    // `meaningOf` mends a slip, which would make a colour of the word after one.
-    const color =
-      dash || row.color || (row.dash && !COLORS.includes(word as never)) ? undefined : meaningOf(word, COLORS)
-    Object.assign(row, dash && { dash }, color && { color })
-    return Boolean(dash ?? color)
-  }
-  let end = 0
-  for (const { 0: spaced, 1: word } of text.matchAll(/\s*([^\s:=]+)\s*/gy)) {
-    if (!take(word!)) break
-    end += spaced.length
-  }
-  if (end === 0) row.icon = parted?.[1] ?? /\S+/.exec(text)?.[0]
+  // Without a colon, the sample is the first word, and a dash that follows it.
+  const words = parted
+    ? parted[1]!.split(/[\s,]+/)
+    : (/^\s*(\S+)(?: +(solid|dashed|dotted)\b)?/.exec(text) ?? []).slice(1).filter(Boolean)
+  const dash = LINES.find((line) =>
+    words.some((word) => line === word.toLowerCase().replace(/^(line|arrow)$/, 'solid')),
+  )
+  const color = words.map(colorNamed).find(Boolean)
   const start =
-    end > 0
-      ? end + /^[:=]?\s*/.exec(text.slice(end))![0].length
-      : (parted ?? /^\s*\S*\s*/.exec(text)!)[0].length
-  return { ...row, runs: sliceOfRuns(runs, start) }
+    parted?.[0].length ??
+    text.length - text.replace(new RegExp(`^\\s*(\\S+\\s*){${words.length}}`), '').length
+  const sample =
+    (dash ?? color) ? { ...(dash && { dash }), ...(color && { color }) } : { icon: words.join(' ') }
+  return { ...sample, runs: sliceOfRuns(runs, start) }
 }
 
 /** A title over rows, each a sample and what it means. */

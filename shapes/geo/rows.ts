@@ -14,8 +14,8 @@ export interface Row {
 
 const COMMENT = /\s(?:"(.*)"\s*$|(?:--|\/\/|#)\s(.*)$)/
 const KEYS = /(?<=[\s,])(PK|FK|UK|UQ)(?=[\s,]|$),?/gi
-/** A name in quotes, a method with its parameters, or else a word. Each may follow UML's mark of visibility. */
-const FIRST = /^\s*(?:[-+#~] ?)?(?:"[^"]*"|(?:[^\s():]+ )?[^\s():]+(?=\((?!\d))\([^]*\)|[^\s:]+)/
+/** A name in quotes, a method or a type with its parameters, or else a word. Each may follow UML's mark of visibility. */
+const FIRST = /^\s*(?:[-+#~] ?)?(?:"[^"]*"|[^\s():]+\(.*\)|[^\s:<]+<.*>|[^\s:]+)/s
 
 export const nameOfRow = (first: string): string =>
   first

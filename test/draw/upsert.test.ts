@@ -16,7 +16,13 @@ const points = [
 ]
 /** A card's text is content of its kind, which test/cards draws. */
 const TYPES = SHAPE_TYPES.filter((type) => !CARD_TYPES.includes(type))
-const NEEDS = { line: { points }, pen: { points }, image: { src } }
+const NEEDS = {
+  line: { points },
+  pen: { points },
+  image: { src },
+  path: { d: 'M0 0Q80 -60 160 0T160 90Z' },
+  icon: { icon: 'lock' },
+}
 const three = [box('a', 0, 0), box('b', 300, 130), box('c', 420, 400)]
 
 test('every type is drawn, and reads back as that type', async () => {

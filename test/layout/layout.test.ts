@@ -68,7 +68,7 @@ test('a hub grows so that each of its arrows has a place of its own', async () =
   const board = await newBoard()
   const { lints } = await board.draw({
     shapes: boxes('hub', ...spokes),
-    arrows: spokes.map((to) => ({ from: 'hub', to, text: 'calls' })),
+    arrows: spokes.map((to) => ({ from: 'hub', to, text: `calls ${to}` })),
   })
   expect(lints).toEqual([])
   const starts = (await arrowsAsDrawn(board)).map(({ path }) => path[0])

@@ -78,3 +78,46 @@ test('any ids and labels outlast the round trip', async () => {
   }
   await fc.assert(fc.asyncProperty(nodes, holds), { seed: 7, numRuns: 8, endOnFailure: true })
 })
+
+test.each([
+  [
+    'flowchart',
+    [
+      { id: 'a', type: 'cylinder', text: 'Orders', sub: 'Postgres "16"' },
+      { id: 'b', type: 'icon', icon: 'aws s3', text: 'Files' },
+      { id: 'c', type: 'queue', text: 'Jobs' },
+      { id: 'd', type: 'document', text: 'Bill' },
+      { id: 'e', type: 'pill', icon: 'play', text: 'Start' },
+    ],
+    { head: 'cross', text: 'lost' },
+  ],
+  [
+    'erDiagram',
+    [
+      { id: 'a', text: 'order items', rows: ['id uuid PK', 'price numeric(10,2) FK UK "in € # net"'] },
+      { id: 'b', text: 'direction LR', rows: [] },
+    ],
+    { tail: 'zero-one', head: 'one-many', text: 'a "b"' },
+  ],
+  [
+    'classDiagram',
+    [
+      {
+        id: 'a',
+        text: 'Shelf',
+        sub: '«interface»',
+        rows: ['#items List<Book>', '+find(title: string): Book'],
+      },
+      { id: 'b', text: 'A book', rows: [] },
+    ],
+    { tail: 'hollow-diamond', head: 'arrow', tailText: '1', headText: '0..*', text: 'holds: many; some' },
+  ],
+])('forms, icons, rows and heads come back from an exported %s', async (kind, shapes, arrow) => {
+  const board = await newBoard({ shapes, arrows: [{ from: 'a', to: 'b', ...arrow }] })
+  const mermaid = await (await board.read('export', { format: 'mermaid' })).text()
+  expect(mermaid.split(/\s/)[0]).toBe(kind)
+  const [before, again] = [await board.shapes(), await drawn(mermaid)]
+  const essence = ({ type, text, sub, icon, rows }) => ({ type, text, sub, icon, rows })
+  for (const { id } of shapes) expect(essence(again.shapes[`d.${id}`])).toEqual(essence(before[id]))
+  expect(again.arrows['d.a>d.b']).toMatchObject(arrow)
+})

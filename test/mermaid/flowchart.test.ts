@@ -23,13 +23,15 @@ test('Markdown, entities and generics in labels read as their author meant', asy
   expect(marked(propsOf('a').richText, 'italic')).toEqual(['path'])
 })
 
-test("node shapes become tldraw's, and one that it lacks is reported", async () => {
+test('node shapes become ours, and one that we lack is reported', async () => {
   const { shapes, reply } = await drawn(`flowchart TD
-    a[a] --> b([b]) --> c((c)) --> d{d} --> e{{e}} --> f[/f/] --> g[/g\\] --> h[(h)] --> i@{ shape: tri }`)
-  expect([...'abcdefghi'].map((id) => shapes[`d.${id}`].type).join(' ')).toBe(
-    'rectangle oval ellipse diamond hexagon rhombus trapezoid oval triangle',
+    a[a] --> b([b]) --> c((c)) --> d{d} --> e{{e}} --> f[/f/] --> g[/g\\] --> h[(h)] --> i@{ shape: tri }
+    j@{ shape: doc } --> k@{ shape: h-cyl } --> l@{ shape: disk } --> m@{ icon: "logos:aws-lambda" }`)
+  expect([...'abcdefghijklm'].map((id) => shapes[`d.${id}`].type).join(' ')).toBe(
+    'rectangle pill ellipse diamond hexagon rhombus trapezoid cylinder triangle document queue cylinder icon',
   )
-  expect(reply.notes).toEqual(['d: tldraw has no cylinder shape → oval'])
+  expect(shapes['d.m'].icon).toBe('aws/lambda')
+  expect(reply.notes).toEqual(['d: there is no disk shape → cylinder'])
 })
 
 test('links keep their lines, heads and colours, and an invisible one is not drawn', async () => {
@@ -91,5 +93,6 @@ test('what is not drawn is reported', async () => {
     flowchart LR
     a[fa:fa-car Car] --x b["<img src='x.png'/>Logo"]`)
   expect([shapes['d.a'].text, shapes['d.b'].text]).toEqual(['Car', 'Logo'])
-  for (const word of ['icons', 'images', 'cross', 'themes']) expect(reply.notes.join()).toContain(word)
+  expect(shapes['d.a'].icon).toBe('lucide/car')
+  for (const word of ['images', 'themes']) expect(reply.notes.join()).toContain(word)
 })

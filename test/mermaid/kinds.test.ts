@@ -17,7 +17,10 @@ test.each(Object.entries(SAMPLES))(
 
 test('a sequence has its participants, numbered messages, blocks and notes', async () => {
   const { shapes, arrows, propsOf } = await drawn(SAMPLES.sequence)
-  expect(shapes).toMatchObject({ 'd.U': { type: 'oval', text: 'User', in: 'd' }, 'd.S': { text: 'Server' } })
+  expect(shapes).toMatchObject({
+    'd.U': { type: 'person', text: 'User', in: 'd' },
+    'd.S': { text: 'Server' },
+  })
   expect(textsOf(shapes)).toEqual(
     expect.arrayContaining(['alt known', 'else unknown', 'Over TLS', '4.\u00a0Log']),
   )
@@ -73,24 +76,48 @@ test('a state diagram has its ends, regions and notes', async () => {
 
 test('a class lists its members, and each relation has its head', async () => {
   const { shapes, arrows, propsOf } = await drawn(SAMPLES.class)
-  expect(shapes['d.Animal'].text).toBe('«abstract»\nAnimal\n\n+List<String> names\n\n+speak() : void')
-  expect(marked(propsOf('Animal').richText, 'italic')).toContain('+speak() : void')
-  expect(propsOf('Animal>d.Dog')).toMatchObject({ arrowheadStart: 'triangle', fill: 'none' })
+  expect(shapes['d.Animal']).toMatchObject({
+    type: 'entity',
+    text: 'Animal',
+    sub: '«abstract»',
+    rows: ['+List<String> names', '+speak(): void'],
+  })
+  expect(marked(propsOf('Animal').richText, 'italic')).toContain('+speak(): void')
+  expect(arrows['d.Animal>d.Dog']).toMatchObject({ tail: 'hollow-triangle', head: 'none' })
   expect(propsOf('Dog>d.Leg')).toMatchObject({ arrowheadStart: 'diamond', fill: 'fill' })
   expect(propsOf('Dog>d.Bone')).toMatchObject({ arrowheadEnd: 'arrow', dash: 'dashed' })
-  expect(arrows['d.Dog>d.Leg'].text).toBe('has\n1 : 4')
+  expect(arrows['d.Dog>d.Leg']).toMatchObject({ text: 'has', tailText: '1', headText: '4' })
+})
+
+test('a multiplicity is at its own class, whichever way the relation points', async () => {
+  const { arrows } = await drawn('classDiagram\n Shelf "1" <-- "0..*" Book')
+  expect(Object.values(arrows)).toMatchObject([
+    { from: 'd.Shelf', tail: 'arrow', tailText: '1', to: 'd.Book', headText: '0..*' },
+  ])
 })
 
 test('an entity lists its attributes, and each cardinality is at its own end', async () => {
-  const { shapes, propsOf, reply } = await drawn(SAMPLES.er)
-  expect(shapes['d.CUSTOMER'].text).toBe('CUSTOMER\n\nid    int     PK\nname  string')
-  expect(propsOf('CUSTOMER>d.ORDER')).toMatchObject({
-    arrowheadStart: 'bar',
-    arrowheadEnd: 'inverted',
-    fill: 'none',
+  const { shapes, arrows, propsOf, reply } = await drawn(SAMPLES.er)
+  expect(shapes['d.CUSTOMER']).toMatchObject({
+    type: 'entity',
+    text: 'CUSTOMER',
+    rows: ['id int PK', 'name string'],
   })
-  expect(propsOf('ORDER>d.LINE')).toMatchObject({ arrowheadStart: 'dot', dash: 'dashed', fill: 'fill' })
-  expect(reply.notes.join()).toContain("crow's feet")
+  expect(arrows['d.CUSTOMER>d.ORDER']).toMatchObject({ tail: 'one', head: 'zero-many' })
+  expect(arrows['d.ORDER>d.LINE']).toMatchObject({ tail: 'zero-one', head: 'one-many' })
+  expect(propsOf('ORDER>d.LINE').dash).toBe('dashed')
+  expect(reply.notes).toEqual([])
+})
+
+test('an architecture has icons in frames, and its edges run towards their heads', async () => {
+  const { shapes, arrows, reply } = await drawn(SAMPLES.architecture)
+  expect(shapes).toMatchObject({
+    'd.api': { type: 'frame', text: 'API', icon: 'lucide/cloud' },
+    'd.db': { type: 'icon', text: 'Orders', icon: 'lucide/database', in: 'd.api' },
+    'd.fn': { icon: 'aws/lambda' },
+  })
+  expect(Object.keys(arrows).toSorted()).toEqual(['d.fn>d.db', 'd.web>d.api'])
+  expect(reply.lints).toEqual([])
 })
 
 test('a mindmap is a tree with a colour for each branch', async () => {
@@ -134,12 +161,12 @@ test('nested generics, and those with several arguments, read as they were meant
     ['+Map~String, List~int~~ byName', '+Map<String, List<int>> byName'],
     ['-Either~Pair~A, B~, Set~U~~ both', '-Either<Pair<A, B>, Set<U>> both'],
     ['~Row~A, B, C~ row', '~Row<A, B, C> row'],
-    ['+zip(List~A~ a, List~B~ b) List~Pair~A, B~~', '+zip(List<A> a, List<B> b) : List<Pair<A, B>>'],
+    ['+zip(List~A~ a, List~B~ b) List~Pair~A, B~~', '+zip(List<A> a, List<B> b): List<Pair<A, B>>'],
   ]
   const { shapes } = await drawn(
     `classDiagram\nclass Store {\n${members.map(([given]) => given).join('\n')}\n}`,
   )
-  expect(shapes['d.Store'].text.split(/\n+/).slice(1)).toEqual(members.map(([, shown]) => shown))
+  expect(shapes['d.Store'].rows).toEqual(members.map(([, shown]) => shown))
 })
 
 test("a type's parameter that has the name of a tag stays text", async () => {

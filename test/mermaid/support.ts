@@ -65,6 +65,13 @@ export const SAMPLES = {
       int id PK
       string name
     }`,
+  architecture: `architecture-beta
+    group api(cloud)[API]
+    service db(database)[Orders] in api
+    service fn(logos:aws-lambda)[Checkout] in api
+    service web(internet)[Web]
+    db:L <-- R:fn
+    web:R --> L:fn{group}`,
   mindmap: `mindmap
     root((Launch))
       Product

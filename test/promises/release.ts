@@ -18,6 +18,17 @@ export async function surfaceAt(origin: string) {
   const listed = await (await fetch(`${origin}/mcp`, { method: 'POST', headers, body })).text()
   const { tools } = JSON.parse(/{.*}/.exec(listed)[0]).result
   const jsonOf = (part) => part?.content?.['application/json']?.schema
+  // `draw` also takes the fields that its definition leaves to `help`. test/shapes/forms.test.ts sends them through it.
+  const { properties } = jsonOf(paths['/api/boards/{board}/draw'].post.requestBody)
+  const withUnlisted = (name, schema) => {
+    const unbounded = (full) =>
+      JSON.parse(JSON.stringify(full, (key, value) => (/^(min|max)/.test(key) ? undefined : value)))
+    for (const list of name === 'draw' ? ['shapes', 'arrows'] : []) {
+      const { items } = schema.properties[list]
+      items.properties = { ...unbounded(properties[list].items.properties), ...items.properties }
+    }
+    return schema
+  }
   const program = createProgram()
   return Object.fromEntries([
     ...Object.entries(paths).flatMap(([path, methods]) =>
@@ -29,7 +40,7 @@ export async function surfaceAt(origin: string) {
         },
       ]),
     ),
-    ...tools.map(({ name, inputSchema }) => [`tool ${name}`, { takes: inputSchema }]),
+    ...tools.map(({ name, inputSchema }) => [`tool ${name}`, { takes: withUnlisted(name, inputSchema) }]),
     ...[program, ...program.commands].map((command) => [
       `command ${command.name()}`,
       {
