@@ -7,6 +7,8 @@ import type { CardShape } from './record.ts'
 export interface LinePlace {
   /** `12`. In a diff also `src/a.ts:12`, and for a removed line `-12` or `src/a.ts:-12`. */
   names: string[]
+  /** What the line says, without its indent. */
+  code?: string
   /** Of its middle, from the card's top. */
   y: number
 }
@@ -35,7 +37,7 @@ function inCode({ text, w }: CardShape['props']): LinePlace[] {
   const lines = linesOf(text)
   let y = header + codeY
   return lines.map((code, i) => {
-    const place = { names: [String(i + 1)], y: y + LEADING / 2 }
+    const place = { names: [String(i + 1)], code: code.trim(), y: y + LEADING / 2 }
     y += LEADING * rowsOf(code, w, String(lines.length).length)
     return place
   })
@@ -54,7 +56,11 @@ function inDiff({ text, w }: CardShape['props']): LinePlace[] {
       if (i > 0) y += LEADING
       return hunk.map((line) => {
         const number = String(line.new ?? -line.old!)
-        const place = { names: [number, `${name}:${number}`], y: y + LEADING / 2 }
+        const place = {
+          names: [number, `${name}:${number}`],
+          code: line.sign + line.code.trim(),
+          y: y + LEADING / 2,
+        }
         y += LEADING * rowsOf(line.code, w, gutter)
         return place
       })

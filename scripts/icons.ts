@@ -24,6 +24,9 @@ const MOST_CHARACTERS = 60_000
 const BRANDS =
   /\/(chrome|codepen|codesandbox|dribbble|facebook|figma|framer|git(hub|lab)|instagram|linkedin|slack|trello|twitch|twitter|youtube)$/
 
+/** Infrastructure that the set of logos lacks. Each of these is CC0 in @thesvg/icons. */
+const MORE_LOGOS = ['caddy', 'celery', 'cilium', 'istio', 'jaeger', 'minio', 'podman', 'traefik', 'trino']
+
 async function iconifySet(set: string): Promise<Icon[]> {
   const file = fromRoot('node_modules/@iconify-json', set, 'icons.json')
   const { icons, aliases, ...size } = JSON.parse(await readFile(file, 'utf8')) as IconifySet
@@ -46,7 +49,9 @@ async function cloudIcons(): Promise<Icon[]> {
   const folder = fromRoot('node_modules/@thesvg/icons/dist')
   const rank = (file: string): number => ['group', 'res', 'cat'].indexOf(file.split('-')[1]!)
   const files = (await readdir(folder))
-    .filter((file) => /^(aws|k8s|gcp|azure)-.*\.js$/.test(file))
+    .filter(
+      (file) => /^(aws|k8s|gcp|azure)-.*\.js$/.test(file) || MORE_LOGOS.includes(file.replace(/\.js$/, '')),
+    )
     .toSorted((a, b) => rank(a) - rank(b) || (a < b ? -1 : 1))
   return Promise.all(
     files.map(async (file) => {
@@ -55,16 +60,18 @@ async function cloudIcons(): Promise<Icon[]> {
         svg: string
         aliases: string[]
       }
+      const isLogo = MORE_LOGOS.includes(slug)
       return {
-        id: slug.replace(/-((group|res|cat)-)?((aws|amazon|azure)-)?/, '/'),
-        aliases,
+        id: isLogo ? `logos/${slug}` : slug.replace(/-((group|res|cat)-)?((aws|amazon|azure)-)?/, '/'),
+        // A resource's one-word alias, such as Gateway, says too little without its service.
+        aliases: aliases.filter((alias) => !slug.startsWith('aws-res-') || alias.includes(' ')),
         svg: svg
           .replace(/<\?xml.*?\?>|<!--.*?-->|<(title|metadata)\b.*?<\/\1>/gs, '')
           .replace(/>\s+</g, '><')
           // Google's have a size but no view box, and so would not scale.
           .replace(/<svg(?![^>]*viewBox)/, '<svg viewBox="0 0 24 24"')
           .trim(),
-        isDark: /#(232f3[de]|242f3e)/i.test(svg) || undefined,
+        isDark: isLogo || /#(232f3[de]|242f3e)/i.test(svg) || undefined,
       }
     }),
   )

@@ -25,7 +25,7 @@ Some files have another licence than the package that they come in:
   Authors. Both are under the SIL Open Font License 1.1, whose text is given below with the Noto fonts.
 - The drawings in @twemoji/svg are copyright Twitter, Inc. and other contributors, under CC-BY 4.0:
   https://creativecommons.org/licenses/by/4.0/
-- Of @thesvg/icons, only these sets are used. AWS Architecture Icons are copyright Amazon Web Services, Inc., under
+- Of @thesvg/icons, only a few CC0 logos and these sets are used. AWS Architecture Icons are copyright Amazon Web Services, Inc., under
   CC-BY-ND 2.0: https://aws.amazon.com/architecture/icons/. Azure's are copyright Microsoft, which permits their use in
   architectural diagrams, training materials and documentation: https://learn.microsoft.com/azure/architecture/icons/.
   Google Cloud's are copyright Google LLC, and Kubernetes' are copyright The Kubernetes Authors, both under Apache 2.0.

@@ -40,6 +40,7 @@ const FIELDS = {
   keepsColor: T.boolean,
   /** Of an image: its `altText` is shown under it. */
   hasCaption: T.boolean,
+  frameSub: textUpTo(LIMITS.rowLength),
   frameDash: T.literalEnum(...DASHES),
   frameFill: T.literalEnum(...FILLS),
   /** Of an arrow: it has rounded corners and larger heads, and hops where it crosses another. */
@@ -51,6 +52,9 @@ const FIELDS = {
   /** The row or line that an end is attached to. */
   fromAt: textUpTo(LIMITS.titleLength),
   toAt: textUpTo(LIMITS.titleLength),
+  /** The fingerprint of that line's code, by which it is found when its number changes. */
+  fromCode: textUpTo(20),
+  toCode: textUpTo(20),
   bends,
 }
 

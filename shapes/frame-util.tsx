@@ -8,16 +8,19 @@ import {
   type SvgExportContext,
   type TLFrameShape,
 } from 'tldraw'
+import { clip } from '../protocol/wording.ts'
 import { detailsOf } from './details.ts'
-import { outlineOf } from './geometry.ts'
+import { outlineOf, right } from './geometry.ts'
 import type { LoadedJson } from './icons/files.ts'
 import { iconPicture } from './icons/icon-picture.tsx'
+import { measureRuns, runsOf, wordsPicture, wordsView, type Words } from './words.tsx'
 
 /** It fits in a frame's padding, so it needs no room of its own. */
 const ICON = { x: 5, y: 5, w: 32, h: 32 }
+const SUB = { x: 8, y: 10, fontSize: 16 }
 const BORDER = 2
 
-/** tldraw's frame in colour, with a dash, a fill and an icon in its corner. */
+/** tldraw's frame in colour, with a dash and a fill, and in its corner an icon and a second line. */
 export abstract class FrameUtil extends FrameShapeUtil.configure({ showColors: true }) {
   protected abstract readonly loaded: LoadedJson
 
@@ -38,7 +41,30 @@ export abstract class FrameUtil extends FrameShapeUtil.configure({ showColors: t
     }
   }
 
-  /** What is drawn over the stock frame. */
+  /** Its second line, cut to its width, or none. */
+  subOf(shape: TLFrameShape): Words[] {
+    const { frameSub, icon } = detailsOf(shape)
+    if (!frameSub) return []
+    const { fonts, lineHeight } = this.editor.getCurrentTheme()
+    const font = { fontFamily: fonts.sans.fontFamily, fontSize: SUB.fontSize, lineHeight }
+    const x = SUB.x + (icon ? right(ICON) : 0)
+    const box = {
+      x,
+      y: SUB.y,
+      w: Math.max(1, shape.props.w - x - SUB.x),
+      h: Math.round(SUB.fontSize * lineHeight),
+    }
+    let text = frameSub
+    while (text.length > 2 && measureRuns(this.editor, runsOf(text), font).w > box.w)
+      text = clip(text, Math.floor(0.9 * text.length))
+    return [{ runs: runsOf(text), box, font, align: 'start', isQuiet: true }]
+  }
+
+  private textColor(mode: 'light' | 'dark'): string {
+    return this.editor.getCurrentTheme().colors[mode].text
+  }
+
+  /** What is drawn over the stock frame, but for its second line. */
   additions(shape: TLFrameShape, mode: 'light' | 'dark'): ReactNode {
     const { frameDash, icon } = detailsOf(shape)
     const { w, h, color } = shape.props
@@ -67,6 +93,7 @@ export abstract class FrameUtil extends FrameShapeUtil.configure({ showColors: t
         {(frameDash ?? icon) && (
           <SVGContainer>{this.additions(shape, this.editor.getColorMode())}</SVGContainer>
         )}
+        {wordsView(this.subOf(shape), this.textColor(this.editor.getColorMode()))}
       </>
     )
   }
@@ -76,6 +103,7 @@ export abstract class FrameUtil extends FrameShapeUtil.configure({ showColors: t
       <>
         {super.toSvg(shape, context)}
         {this.additions(shape, context.colorMode)}
+        {wordsPicture(this.subOf(shape), this.textColor(context.colorMode))}
       </>
     )
   }

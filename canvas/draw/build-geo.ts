@@ -121,7 +121,12 @@ function sizeGeo(
   if (input.w !== undefined || input.h !== undefined) return fit(input.w ?? now.w, input.h ?? now.h)
   if (!isRelabelled && !isRestyled && plan.type === existing!.type) return {}
   if (hasRows(plan.type)) return fit(now.w)
-  if (plan.type === 'icon' && existing!.type !== 'icon') return fit()
+  // These have proportions that suit no other type.
+  if (
+    plan.type !== existing!.type &&
+    [plan.type, existing!.type].some((type) => type === 'icon' || type === 'phone')
+  )
+    return fit()
 
   // It grows to fit new text, and never shrinks: sideways if there is room, or else downwards.
   const kept = fit(now.w, now.h)

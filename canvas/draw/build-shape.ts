@@ -10,6 +10,8 @@ import {
 } from 'tldraw'
 import { isCardType } from '../../protocol/cards.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { clip } from '../../protocol/wording.ts'
 import { fillFor } from '../../shapes/colors.ts'
 import { detailsOf, metaWith, type DetailChanges } from '../../shapes/details.ts'
 import { FORM_STYLES } from '../../shapes/geo/forms.ts'
@@ -25,13 +27,14 @@ import { buildGeo } from './build-geo.ts'
 import type { Images, Job } from './job.ts'
 import type { ShapePlan } from './plan-shapes.ts'
 import {
+  cleanText,
   kindOf,
   lineProps,
   penProps,
-  type Props,
   recordTypeOf,
   styleProps,
   textProps,
+  type Props,
 } from './shape-props.ts'
 
 const NOTE_SIZE = 200
@@ -136,7 +139,11 @@ function detailsFor(
       (losesIcon || (isFresh && !['geo', 'note', 'text', 'frame'].includes(kind)) ? null : undefined),
     isDiagramIcon: input.icon === undefined && !isDiagram ? undefined : isDiagram && !!input.icon,
 
-    ...(kind === 'frame' && { frameDash: input.dash, frameFill: input.fill }),
+    ...(kind === 'frame' && {
+      frameSub: input.sub && clip(cleanText(input.sub).replaceAll('\n', ' '), LIMITS.rowLength),
+      frameDash: input.dash,
+      frameFill: input.fill,
+    }),
     ...(kind === 'image' && input.text !== undefined && { hasCaption: input.text !== '' }),
   }
 }

@@ -2,7 +2,7 @@ import type { TLArrowShape, TLShapeId } from 'tldraw'
 import { sum } from '../../protocol/lists.ts'
 import { ARROW_KINDS, isAddedHead, type Direction } from '../../protocol/vocabulary.ts'
 import { headAt } from '../../shapes/arrows/heads.ts'
-import { AT, rowHeight, TERMINALS, type Terminal } from '../../shapes/arrows/row-ends.ts'
+import { AT, rowHeight, TERMINALS, type ArrowEnd } from '../../shapes/arrows/row-ends.ts'
 import { detailsOf } from '../../shapes/details.ts'
 import { plainTextOf } from '../../shapes/rich-text.ts'
 import type { Canvas } from '../editor/canvas.ts'
@@ -37,14 +37,12 @@ function rowEndsOf(
   to: TLShapeId,
 ): Pick<Edge, 'rows' | 'joins'> {
   const { fromAt, toAt } = detailsOf(arrow)
-  const shareOf = (id: TLShapeId, at: string | undefined): number | undefined => {
-    const y =
-      at === undefined || canvas.entry(id).style.rotation
-        ? undefined
-        : rowHeight(canvas.editor, canvas.shape(id), at)
+  const shareOf = (id: TLShapeId, terminal: ArrowEnd): number | undefined => {
+    const isOnRow = detailsOf(arrow)[AT[terminal]] && !canvas.entry(id).style.rotation
+    const y = isOnRow ? rowHeight(canvas.editor, canvas.shape(id), arrow, terminal) : undefined
     return y && y / canvas.entry(id).h
   }
-  const rows = { from: shareOf(from, fromAt), to: shareOf(to, toAt) }
+  const rows = { from: shareOf(from, 'start'), to: shareOf(to, 'end') }
   const joins = [
     rows.from && `${from} ${fromAt} ${headAt(arrow, 'start')}`,
     rows.to && `${to} ${toAt} ${headAt(arrow, 'end')}`,
@@ -52,16 +50,20 @@ function rowEndsOf(
   return (rows.from ?? rows.to) ? { rows, joins: joins.filter((port) => typeof port === 'string') } : {}
 }
 
-/** Without a label, only arrows of inheritance are plainly the same as one another. */
-function lookOf(arrow: TLArrowShape): string | undefined {
+/** Arrows with no label share a trunk only for inheritance, or between icons, which are too small for many. */
+function lookOf(arrow: TLArrowShape, ends: Entry[]): string | undefined {
   const { richText, color, dash, size, font } = arrow.props
   const [text, heads] = [plainTextOf(richText), TERMINALS.map((terminal) => headAt(arrow, terminal))]
   const { isSmooth, headText, tailText } = detailsOf(arrow)
-  const isPlain = isSmooth && !headText && !tailText && (text || heads.includes('hollow-triangle'))
+  const isPlain =
+    isSmooth &&
+    !headText &&
+    !tailText &&
+    (text || heads.includes('hollow-triangle') || ends.every(({ type }) => type === 'icon'))
   return isPlain ? JSON.stringify([text, color, dash, size, font, heads]) : undefined
 }
 
-const endRoomOf = (arrow: TLArrowShape, terminal: Terminal): number =>
+const endRoomOf = (arrow: TLArrowShape, terminal: ArrowEnd): number =>
   (isAddedHead(headAt(arrow, terminal)) || detailsOf(arrow)[terminal === 'start' ? 'tailText' : 'headText']
     ? END_ROOM.head
     : 0) + (detailsOf(arrow)[AT[terminal]] ? END_ROOM.row : 0)
@@ -98,7 +100,7 @@ export function edgeOf(canvas: Canvas, shape: TLArrowShape, from: TLShapeId, to:
     label: naturalWidth > 0 ? label : undefined,
     kind: ARROW_KINDS.find((kind) => kind === shape.meta.routing),
     ...rowEndsOf(canvas, shape, from, to),
-    look: lookOf(shape),
+    look: lookOf(shape, [canvas.entry(from), canvas.entry(to)]),
     endRoom: sum(TERMINALS.map((terminal) => endRoomOf(shape, terminal))),
     leg: LEGS[size] * scale,
     standoff: [standoff(arrowheadStart), standoff(arrowheadEnd)],

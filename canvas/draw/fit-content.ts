@@ -12,6 +12,9 @@ import { EMPTY, LEAST, measureFor, SLACK, upTo8 } from './fit-text.ts'
 /** In font sizes: the longest text that stays on one line. */
 const EMS = { box: 13, pointed: 8, caption: 9, phone: 6 }
 
+/** How much wider than that a second line may make its shape. */
+const SUB_STRETCH = 1.2
+
 /** The width that a shape's texts would like, and the least at which no word is split. */
 function textWidths(editor: Editor, shape: TLGeoShape, ems: number): { wanted: number; least: number } {
   const { main, sub } = layoutOf(editor, shape).parts
@@ -23,7 +26,18 @@ function textWidths(editor: Editor, shape: TLGeoShape, ems: number): { wanted: n
   ]
   const least = Math.max(...texts.map(([text, font]) => setText(text, font).longestWord))
   const wanted = texts.map(
-    ([text, font, most]) => setText(text, font, Math.max(least, measureFor(text, font, most))).width,
+    ([text, font, most]) =>
+      setText(
+        text,
+        font,
+        Math.max(
+          least,
+          Math.min(
+            measureFor(text, font, most),
+            text === main ? Infinity : SUB_STRETCH * most * font.fontSize,
+          ),
+        ),
+      ).width,
   )
   return { wanted: Math.max(...wanted), least }
 }

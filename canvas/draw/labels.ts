@@ -37,13 +37,14 @@ export function withLabel<Input extends Labelled>(job: Job, { rich, ...input }: 
   return { ...input, text, extras: { ...input.extras, richText } } as Input
 }
 
-/** The id of the icon that a name means, or '' if there is none. The reply then suggests others. */
-export function iconFor(job: Job, name: string, field: string): string {
-  const names = name ? iconNamesOf(loadedJson) : undefined
+/** The id of the icon that a name means, if any. Otherwise the reply suggests others. An empty name stays empty. */
+export function iconFor(job: Job, name: string, field: string): string | undefined {
+  if (name === '') return ''
+  const names = iconNamesOf(loadedJson)
   const id = names?.find(name)
-  if (id || !names || job.hinted.has(`icon ${name}`)) return id ?? ''
+  if (id || !names || job.hinted.has(`icon ${name}`)) return id
   job.hinted.add(`icon ${name}`)
   const nearest = job.hinted.size <= MOST_MISSES ? ` Try ${names.nearest(name, SUGGESTIONS).join(', ')}` : ''
   job.repairs.push(`${field}: no icon is called ${quote(name, 60)} → left out.${nearest}`)
-  return ''
+  return undefined
 }

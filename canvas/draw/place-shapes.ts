@@ -2,7 +2,7 @@ import type { TLParentId, TLShapeId } from 'tldraw'
 import { idsOf } from '../../protocol/lists.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
-import { contains, grown, union } from '../../shapes/geometry.ts'
+import { contains, grown, overlaps, union } from '../../shapes/geometry.ts'
 import { withSpaceBeside } from '../layout/placing/make-room.ts'
 import { type PlacedGroup, componentsOf, flatten, GAP, type Node } from '../layout/graph.ts'
 import { type Entry, isContainer } from '../outline/entry.ts'
@@ -89,11 +89,20 @@ class Placement {
     this.applyLoneCoordinates()
   }
 
-  /** Whether a shape was given a new frame but lies outside it, and so must be placed again. */
+  /** Whether a shape was given a new frame but lies outside it, or was taken out of one that it still lies on. */
   private isOutsideNewFrame({ id, existing }: ShapePlan): boolean {
     const entry = this.job.canvas.entry(id)
     if (!existing || existing.parent === entry.parent || this.job.pinned.has(id)) return false
     const frame = frameOf(this.job, entry)
+    const left = this.job.canvas.outline.get(existing.parent)
+    const isOnOldFrame =
+      left?.type === 'frame' && !this.job.canvas.outline.isWithin(entry, left.id) && overlaps(left, entry)
+    if (
+      isOnOldFrame &&
+      (!frame || this.job.canvas.outline.isWithin(left, frame.id)) &&
+      !this.job.isNew(entry.parent as TLShapeId)
+    )
+      return true
     return !!frame && this.job.isPlaced(frame) && !contains(frame, entry)
   }
 

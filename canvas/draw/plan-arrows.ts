@@ -4,7 +4,7 @@ import { shapeRef } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { didYouMean, quote, some } from '../../protocol/wording.ts'
 import { headChanges } from '../../shapes/arrows/heads.ts'
-import { findRow, rowsOf } from '../../shapes/arrows/row-ends.ts'
+import { AT, findRow, rowDetails, rowsOf, type ArrowEnd } from '../../shapes/arrows/row-ends.ts'
 import { metaWith, type DetailChanges } from '../../shapes/details.ts'
 import { nameOfRow } from '../../shapes/geo/rows.ts'
 import type { Point } from '../../shapes/geometry.ts'
@@ -12,6 +12,7 @@ import type { ArrowSpec } from '../mermaid/diagram.ts'
 import { DEFAULT_STYLES } from '../outline/default-styles.ts'
 import type { Entry } from '../outline/entry.ts'
 import { recordIdOf } from '../../protocol/shape-names.ts'
+import { Outline } from '../outline/outline.ts'
 import type { Job } from './job.ts'
 import { withLabel } from './labels.ts'
 import { checkNewId } from './plan-shapes.ts'
@@ -34,10 +35,34 @@ export interface ArrowPlan {
 export const defaultArrowId = (from: string, to: string, n = 1): string =>
   `${from}>${to}${n > 1 ? `#${n}` : ''}`
 
+/**
+ * The id of an arrow that was given none: the first between its shapes that the call has not `taken`. Arrows
+ * between different pairs of rows are different arrows, such as two foreign keys to one table.
+ */
+function nameFor(
+  outline: Outline,
+  { fromAt, toAt }: ArrowSpec,
+  from: Entry,
+  to: Entry,
+  taken: Map<string, Set<number>>,
+): string {
+  const first = defaultArrowId(from.name, to.name)
+  const used = taken.get(first) ?? new Set()
+  const isOtherPair = (n: number): boolean => {
+    const { style } = outline.named(defaultArrowId(from.name, to.name, n)) ?? {}
+    const rows = [fromAt, style?.fromAt, toAt, style?.toAt].map((row) => String(row ?? '').toLowerCase())
+    return rows.every(Boolean) && (rows[0] !== rows[1] || rows[2] !== rows[3])
+  }
+  let n = fromAt && toAt ? 1 : used.size + 1
+  while (used.has(n) || isOtherPair(n)) n++
+  taken.set(first, used.add(n))
+  return defaultArrowId(from.name, to.name, n)
+}
+
 /** Checks every arrow of a call, once its shapes are made. */
 export function planArrows(job: Job, inputs: ArrowSpec[]): ArrowPlan[] {
   const { outline } = job.canvas
-  const seen = new Map<string, number>()
+  const taken = new Map<string, Set<number>>()
   const plans = new Map<TLShapeId, ArrowPlan>()
   for (const [i, given] of inputs.entries()) {
     const field = `arrows[${i}]`
@@ -47,12 +72,7 @@ export function planArrows(job: Job, inputs: ArrowSpec[]): ArrowPlan[] {
         ? undefined
         : bindable(outline.require(input[end], `${field}.${end}`), `${field}.${end}`),
     )
-    let name = input.id
-    if (name === undefined && from && to) {
-      const first = defaultArrowId(from.name, to.name)
-      seen.set(first, (seen.get(first) ?? 0) + 1)
-      name = defaultArrowId(from.name, to.name, seen.get(first))
-    }
+    const name = input.id ?? (from && to && nameFor(outline, input, from, to, taken))
     const existing = name === undefined ? undefined : outline.named(name)
     if (existing && !existing.arrow) {
       throw new Problem(
@@ -82,11 +102,17 @@ export function planArrows(job: Job, inputs: ArrowSpec[]): ArrowPlan[] {
     if (ends.from && ends.to && job.canvas.entry(ends.from).page !== job.canvas.entry(ends.to).page) {
       throw new Problem('bad_input', 'its two shapes are on different pages.', field)
     }
+    const rowChanges = (terminal: ArrowEnd, end?: TLShapeId, oldEnd?: TLShapeId): DetailChanges => {
+      const at = rowFor(job, input[AT[terminal]], end, oldEnd, `${field}.${AT[terminal]}`)
+      return at === undefined
+        ? {}
+        : rowDetails(job.canvas.editor, at && end ? job.canvas.shape(end) : undefined, terminal, at)
+    }
     const base = twin?.shape ?? (existing ? job.canvas.shape<TLArrowShape>(id) : newArrow(job, id))
     plans.set(id, {
       shape: changed(base, input, existing, {
-        fromAt: rowFor(job, input.fromAt, ends.from, existing?.arrow?.from, `${field}.fromAt`),
-        toAt: rowFor(job, input.toAt, ends.to, existing?.arrow?.to, `${field}.toAt`),
+        ...rowChanges('start', ends.from, existing?.arrow?.from),
+        ...rowChanges('end', ends.to, existing?.arrow?.to),
       }),
       ...ends,
       via: input.via ?? twin?.via,

@@ -4,6 +4,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { idsOf } from '../../protocol/lists.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
+import { hasRows } from '../../shapes/geo/forms.ts'
 import { parseLegendRow } from '../../shapes/geo/legend-content.ts'
 import { parsePath } from '../../shapes/geo/path-data.ts'
 import { runsOf } from '../../shapes/words.tsx'
@@ -167,7 +168,7 @@ function planShape(job: Job, given: ShapeSpec, id: TLShapeId, field: string): Sh
   if (input.append !== undefined || input.edit)
     throw new Problem(
       'bad_input',
-      `only a card is changed in part. Give this ${type} its whole "text".`,
+      `only a card is changed in part. Give this ${type} its whole "${hasRows(type) ? 'rows' : 'text'}".`,
       `${field}.${input.edit ? 'edit' : 'append'}`,
     )
   for (const useless of uselessFields(input, type)) {
@@ -176,8 +177,10 @@ function planShape(job: Job, given: ShapeSpec, id: TLShapeId, field: string): Sh
   }
   const icon = input.icon ?? (type === 'icon' && !existing ? input.text?.split('\n')[0] : undefined)
   if (icon !== undefined) input.icon = iconFor(job, icon, `${field}.icon`)
-  for (const row of type === 'legend' ? (input.rows ?? []) : [])
-    iconFor(job, parseLegendRow(runsOf(row)).icon ?? '', `${field}.rows`)
+  // A row that names no sample keeps its first word.
+  const hasSample = (row: string): boolean =>
+    iconFor(job, parseLegendRow(runsOf(row)).icon ?? '', `${field}.rows`) !== undefined
+  if (type === 'legend') input.rows &&= input.rows.map((row) => (hasSample(row) ? row : `none: ${row}`))
   if (input.d !== undefined && !parsePath(input.d))
     throw new Problem(
       'bad_input',

@@ -22,7 +22,7 @@ const OTHER_FIELDS: Record<string, string[]> = {
   geo: ['text', 'sub', 'icon', 'w', 'h'],
   text: ['text', 'icon', 'w'],
   note: ['text', 'icon', 'w'],
-  frame: ['text', 'icon', 'dash', 'fill', 'w', 'h'],
+  frame: ['text', 'sub', 'icon', 'dash', 'fill', 'w', 'h'],
   line: ['points', 'w', 'h'],
   pen: ['points', 'w', 'h'],
   image: ['text', 'src', 'w', 'h'],

@@ -5,12 +5,13 @@ import { contains, grown, pathHits, overlaps, union } from '../../shapes/geometr
 import { flowOf } from '../layout/flow.ts'
 import { type Link, SIDE_TOWARDS } from '../layout/link.ts'
 import { bendLinks } from '../layout/routing/bend-links.ts'
+import { areaAround } from '../layout/routing/bent-path.ts'
 import { routeLinks, routeOnTrial } from '../layout/routing/route-links.ts'
 import { shareTrunks } from '../layout/routing/share-trunks.ts'
 import { type Arrow, type Entry, isArrow, isSolid } from '../outline/entry.ts'
 import { arrowRecords, bindingsFor, chosenPathOf, type WholePlan } from './arrow-records.ts'
 import { edgeOf, endOf, obstaclesIn, flowAround } from './edges.ts'
-import { footprint } from './frames.ts'
+import { footprint, takesRoom } from './frames.ts'
 import type { Job } from './job.ts'
 import type { ArrowPlan } from './plan-arrows.ts'
 
@@ -104,11 +105,13 @@ function route(job: Job, page: Entry['page'], plans: WholePlan[]): void {
     from: ends.get(from)!,
     to: ends.get(to)!,
   }))
-  const areas = links.map(({ from, to }) => grown(union([from, to]), REACH))
-  const ids = new Set(links.map(({ id }) => id))
-  const obstacles = obstaclesIn(job, page, areas.length > 20 ? [union(areas)] : areas, ({ id }) =>
-    ids.has(id),
+  const spans = links.map(({ from, to }) => union([from, to]))
+  const areas = spans.map((span) => grown(span, REACH))
+  const reaches = (spans.length > 20 ? [union(spans)] : spans).map((span) =>
+    grown(areaAround(span, job.near(page, span).filter(takesRoom)), REACH),
   )
+  const ids = new Set(links.map(({ id }) => id))
+  const obstacles = obstaclesIn(job, page, reaches, ({ id }) => ids.has(id))
   const flow =
     job.direction ??
     (links.length < 4 ? flowAround(job, page, union(areas)) : undefined) ??

@@ -2,6 +2,7 @@ import { isShapeId, type TLParentId, type TLShape, type TLShapeId, type TLShapeP
 import { idsOf, largestGroups } from '../../protocol/lists.ts'
 import { colorIn } from '../../shapes/colors.ts'
 import { metaWith } from '../../shapes/details.ts'
+import { formOf } from '../../shapes/geo/forms.ts'
 import { parsePath } from '../../shapes/geo/path-data.ts'
 import { type Point, union } from '../../shapes/geometry.ts'
 import { FRAME_COLORS } from '../outline/default-styles.ts'
@@ -23,7 +24,7 @@ export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void 
   const built = new Map(plans.map((plan) => [plan, buildShape(job, plan, colors.get(plan.id), images)]))
   markChosenColors(job, built, colors)
   evenWidths(job, built)
-  evenIcons(built)
+
   canvas.put([...built.values()].flatMap(({ asset }) => asset ?? []))
 
   const fresh = plans.filter(({ existing }) => !existing)
@@ -107,6 +108,15 @@ function updated(
   } as TLShape
   // A note and a text size themselves.
   const util = canvas.editor.getShapeUtil(next)
+  if (
+    next.type === 'geo' &&
+    shape.type === 'geo' &&
+    formOf(next) === 'icon' &&
+    formOf(shape) === 'icon' &&
+    !input.w
+  )
+    // The icon stays where it is while its caption widens.
+    return { ...next, x: next.x - (next.props.w - shape.props.w) / 2 }
   if (type === 'geo') return next
   return (type === shape.type ? util.onBeforeUpdate?.(shape, next) : util.onBeforeCreate?.(next)) ?? next
 }
@@ -167,17 +177,6 @@ function markChosenColors(
       return colorIn(colors.get(id) ?? (frame?.style.color as string | undefined), shape.type)
     })
     shape.details = { ...shape.details, keepsColor: around.includes(input.color!) }
-  }
-}
-
-/** New icons get one height, so that those in a row are level whatever their captions. */
-function evenIcons(built: Map<ShapePlan, BuiltShape>): void {
-  const free = [...built].filter(
-    ([{ existing, type, input }]) => !existing && type === 'icon' && input.text && !input.h,
-  )
-  for (const peers of Map.groupBy(free, ([, { props }]) => props.size).values()) {
-    const h = Math.max(...peers.map(([, { props }]) => props.h as number))
-    for (const [, { props }] of peers) if (h < 1.5 * (props.h as number)) props.h = h
   }
 }
 

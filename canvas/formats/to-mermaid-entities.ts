@@ -38,15 +38,19 @@ const attributeWord = (text: string): string =>
 
 function erLines(ids: Map<Entry, string>, entities: Entry[], links: MermaidLink[]): string[] {
   const attributesOf = (entity: Entry): string[] =>
-    rowsOf(entity).map(({ name, type, keys, comment }) =>
-      words(
+    rowsOf(entity).map(({ name, type, keys, comment }) => {
+      // What follows the type, such as NOT NULL, has no place but the comment.
+      const [, first = 'any', rest] =
+        /^([^\s(]+(?:\(.*?\))?)\s*(.*)/.exec(textOfRuns(type).replaceAll(', ', ',')) ?? []
+      const remark = [rest, comment].filter(Boolean).join('; ')
+      return words(
         '   ',
-        attributeWord(textOfRuns(type) || 'any'),
+        attributeWord(first),
         attributeWord(name),
         keys.replaceAll('UQ', 'UK').replaceAll(' ', ', '),
-        comment && quoted(comment),
-      ),
-    )
+        remark && quoted(remark),
+      )
+    })
   return [
     'erDiagram',
     ...entities.flatMap((entity) => [
@@ -55,7 +59,9 @@ function erLines(ids: Map<Entry, string>, entities: Entry[], links: MermaidLink[
       '  }',
     ]),
     ...links.map((link) => {
-      const { style, text } = link.arrow
+      const { style } = link.arrow
+      // Mermaid cannot attach to a row, so the rows label an arrow that has no label.
+      const text = link.arrow.text || [style.fromAt, style.toAt].filter(Boolean).join(' → ')
       const [left, right] = [FEET[String(style.tail)] ?? FEET.many!, FEET[String(style.head)] ?? FEET.one!]
       return `  "${ids.get(link.from)}" ${left[0]}${lineOf(link)}${right[1]} "${ids.get(link.to)}" : "${escaped(text)}"`
     }),

@@ -63,10 +63,10 @@ function nodeOf(id: string, { type, name, card, text, sub, rows = [], style }: E
  */
 export function toMermaid(outline: Outline, entries: Entry[]): string {
   const all = entries
-    .filter((entry) => isSolid(entry) || entry.type === 'frame')
+    .filter((entry) => (isSolid(entry) && entry.type !== 'legend') || entry.type === 'frame')
     .toSorted((a, b) => a.y - b.y || a.x - b.x)
   const entities = all.filter(({ type }) => type === 'entity')
-  const isAside = ({ type }: Entry): boolean => ['frame', 'note', 'text', 'legend'].includes(type)
+  const isAside = ({ type }: Entry): boolean => ['frame', 'note', 'text'].includes(type)
   const isSchema = entities.length > 0 && all.every((entry) => entry.type === 'entity' || isAside(entry))
   const nodes = isSchema ? entities : all
   const ids = mermaidIdsOf(nodes)

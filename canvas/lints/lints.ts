@@ -1,3 +1,4 @@
+import { quote } from '../../protocol/wording.ts'
 import {
   between,
   center,
@@ -85,6 +86,9 @@ function* clipping(frame: Entry, child: Entry): Generator<string> {
 
 function* looseEnds(outline: Outline, entry: Arrow): Generator<string> {
   const { from, to } = entry.arrow
+  const { lostRow } = entry.style
+  if (lostRow)
+    yield `loose: the row ${quote(String(lostRow), 60)} of arrow ${entry.name} is gone; give it another fromAt or toAt, or ""`
   if (from && to) return
   const likely = likelyEnds(outline, entry)
   const where = from ? 'its end' : to ? 'its start' : 'either end'

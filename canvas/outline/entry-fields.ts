@@ -1,6 +1,7 @@
-import type { Editor, TLRichText, TLShape } from 'tldraw'
+import { getArrowBindings, type Editor, type TLArrowShape, type TLRichText, type TLShape } from 'tldraw'
 import { isCard } from '../../cards/record.ts'
 import { headAt } from '../../shapes/arrows/heads.ts'
+import { AT, rowAt, rowHeight, type ArrowEnd } from '../../shapes/arrows/row-ends.ts'
 import { detailsOf } from '../../shapes/details.ts'
 import { formOf, hasRows } from '../../shapes/geo/forms.ts'
 import { labelPartsOf } from '../../shapes/geo/label-parts.ts'
@@ -52,7 +53,7 @@ export function textFields(
   if (isCard(shape)) return { text: shape.props.text }
   switch (shape.type) {
     case 'frame':
-      return { text: shape.props.name }
+      return { text: shape.props.name, ...(detailsOf(shape).frameSub && { sub: detailsOf(shape).frameSub }) }
     case 'image':
     case 'video':
       return { text: shape.props.altText }
@@ -77,11 +78,25 @@ const STYLE_NAMES = Object.entries({
   url: 'url',
 })
 
-export function styleOf(shape: TLShape, radians: number): Entry['style'] {
+/** The row that an end is on now: a name, or a line's number. `lostRow` names one that is gone. */
+function rowFields(
+  editor: Editor,
+  arrow: TLArrowShape,
+  terminal: ArrowEnd,
+): Record<string, string | number | undefined> {
+  const at = detailsOf(arrow)[AT[terminal]]
+  const binding = at === undefined ? undefined : getArrowBindings(editor, arrow)[terminal]
+  const target = binding && editor.getShape(binding.toId)
+  if (!target) return {}
+  if (rowHeight(editor, target, arrow, terminal) === undefined) return { lostRow: at }
+  const { names = [at!] } = rowAt(editor, target, arrow, terminal) ?? {}
+  const name = at!.includes(':') ? names.at(-1)! : names[0]!
+  return { [AT[terminal]]: isCard(target) && /^-?\d+$/.test(name) ? Number(name) : name }
+}
+
+export function styleOf(editor: Editor, shape: TLShape, radians: number): Entry['style'] {
   const props = shape.props as Record<string, unknown>
-  const { icon, frameDash, frameFill, headText, tailText, fromAt, toAt } = detailsOf(shape)
-  const lineOrRow = (at: string | undefined): string | number | undefined =>
-    /^-?[1-9]\d{0,8}$/.test(at ?? '') ? Number(at) : at
+  const { icon, frameDash, frameFill, headText, tailText } = detailsOf(shape)
   const fields = {
     ...Object.fromEntries(
       STYLE_NAMES.flatMap(([prop, name]) => (props[prop] ? [[name, String(props[prop])]] : [])),
@@ -89,7 +104,8 @@ export function styleOf(shape: TLShape, radians: number): Entry['style'] {
     ...(shape.type === 'frame' && { dash: frameDash, fill: frameFill }),
     ...(shape.type === 'arrow' && {
       ...{ head: headAt(shape, 'end'), tail: headAt(shape, 'start'), headText, tailText },
-      ...{ fromAt: lineOrRow(fromAt), toAt: lineOrRow(toAt) },
+      ...rowFields(editor, shape, 'start'),
+      ...rowFields(editor, shape, 'end'),
     }),
     icon,
     follows: isCard(shape) && String(shape.props.options.follows || ''),

@@ -50,7 +50,7 @@ export function measureEntry(editor: Editor, shape: TLShape, name: string): Entr
     parent: shape.parentId,
     z: shape.index,
     ...textFields(editor, shape),
-    style: styleOf(shape, toPage.rotation()),
+    style: styleOf(editor, shape, toPage.rotation()),
     ...rounded({ x, y, w: 0, h: 0 }),
     ...(isCard(shape) && {
       card: { title: shape.props.title, summary: shape.props.summary, isCut: shape.props.whole !== '' },

@@ -133,6 +133,7 @@ function frame(rendering: RenderContext, shape: TLFrameShape): ReactElement {
     <>
       <rect width={w} height={h} fill={look.showColorsFillColor} stroke={look.showColorsStrokeColor} />
       {util.additions(shape, colorMode)}
+      {withOurLabels(<>{wordsPicture(util.subOf(shape), colors.text)}</>, rendering.glyphBudget)}
       {caption(rendering, name, { x: 0, y: -height, w, h: height }, fontSize, titleColor, 'start')}
     </>
   )

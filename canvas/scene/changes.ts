@@ -73,6 +73,7 @@ export function describeChange(
     (isRebound || differs(['bends', 'fromAt', 'toAt'])) && 'rerouted',
     differs(['icon']) && 'new icon',
     differs(['headText', 'tailText']) && 'new end text',
+    differs(['frameSub']) && 'new sub',
     ...ASPECTS.map(([word, props]) => differs(props) && word),
   ].filter(Boolean)
   return `${who} changed${what.length > 0 ? ` (${what.join(', ')})` : ''} ${line}`

@@ -3,7 +3,7 @@ import { getArrowBindings, type TLArrowShape, track, useEditor } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import { type AddedHead } from '../../protocol/vocabulary.ts'
 import { headAt, headChanges } from '../../shapes/arrows/heads.ts'
-import { AT, attachToRow, findRow, rowsOf, type Terminal, TERMINALS } from '../../shapes/arrows/row-ends.ts'
+import { attachToRow, rowAt, rowsOf, TERMINALS, type ArrowEnd } from '../../shapes/arrows/row-ends.ts'
 import { detailsOf } from '../../shapes/details.ts'
 import { change, Choice, Line } from './controls.tsx'
 
@@ -21,14 +21,14 @@ const HEAD_NAMES: Record<AddedHead | 'triangle' | 'diamond', string> = {
 }
 type Named = keyof typeof HEAD_NAMES
 
-const EndControls = track(({ arrows, terminal }: { arrows: TLArrowShape[]; terminal: Terminal }) => {
+const EndControls = track(({ arrows, terminal }: { arrows: TLArrowShape[]; terminal: ArrowEnd }) => {
   const editor = useEditor()
   const arrow = arrows[0]!
   const [title, field] = terminal === 'start' ? (['Start', 'tail'] as const) : (['End', 'head'] as const)
   const head = headAt(arrow, terminal)
   const target = arrows.length === 1 ? getArrowBindings(editor, arrow)[terminal]?.toId : undefined
   const rows = target ? rowsOf(editor, editor.getShape(target)!) : []
-  const at = detailsOf(arrow)[AT[terminal]]
+
   function setHead(chosen: Named | ''): void {
     const { props, details } = headChanges({ [field]: chosen || (terminal === 'end' ? 'arrow' : 'none') })
     for (const each of arrows) change(editor, each, { ...details, isSmooth: true }, props)
@@ -58,7 +58,7 @@ const EndControls = track(({ arrows, terminal }: { arrows: TLArrowShape[]; termi
       {rows.length > 0 && (
         <Choice
           label={`${title} row`}
-          value={(at && findRow(rows, at)?.names.at(-1)) ?? ''}
+          value={rowAt(editor, editor.getShape(target!)!, arrow, terminal)?.names.at(-1) ?? ''}
           choices={[
             ['', 'Any'],
             ...[...new Set(rows.map(({ names }) => names.at(-1)!))].map((name) => [name, name] as const),

@@ -114,9 +114,17 @@ export function GeoControls({ shapes }: { shapes: TLGeoShape[] }): ReactNode {
 
 export function FrameControls({ shapes }: { shapes: TLFrameShape[] }): ReactNode {
   const editor = useEditor()
-  const { frameDash = '', frameFill = '' } = detailsOf(shapes[0]!)
+  const { frameDash = '', frameFill = '', frameSub } = detailsOf(shapes[0]!)
   return (
     <>
+      {shapes.length === 1 && (
+        <Line
+          label="Second line"
+          value={frameSub}
+          maxLength={LIMITS.rowLength}
+          onChange={(text) => change(editor, shapes[0]!, { frameSub: text })}
+        />
+      )}
       <Choice
         label="Border"
         value={frameDash}

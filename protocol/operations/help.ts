@@ -14,7 +14,7 @@ export const helpContracts = {
         .max(200)
         .optional()
         .describe(
-          'An operation, "shapes", "icons NAME", "cards", "mermaid", "limits", or words to search for',
+          'An operation, "forms", "icons NAME", "cards", "mermaid", "limits", or words to search for',
         ),
     }),
     output: z.object({ text: z.string() }),

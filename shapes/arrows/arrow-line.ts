@@ -14,13 +14,13 @@ import { type Bends, detailsOf } from '../details.ts'
 import { between, distance, type Point } from '../geometry.ts'
 import { followingEnds, isInLine, simplified, withPointAt } from './bends.ts'
 import { headAt, standoffOf } from './heads.ts'
-import { AT, rowHeight, type Terminal, TERMINALS } from './row-ends.ts'
+import { rowHeight, type ArrowEnd, TERMINALS } from './row-ends.ts'
 
 /** The shape at one end of an arrow, and the transform from its space to the arrow's. */
 function targetAt(
   editor: Editor,
   arrow: TLArrowShape,
-  terminal: Terminal,
+  terminal: ArrowEnd,
 ): { shape: TLShape; toArrow: Mat } | undefined {
   const binding = getArrowBindings(editor, arrow)[terminal]
   const shape = binding && editor.getShape(binding.toId)
@@ -36,11 +36,11 @@ function targetAt(
 }
 
 /** A point across the bounds of the shape at one end, in the arrow's space. If that end has a row, it is on that. */
-function anchorAt(editor: Editor, arrow: TLArrowShape, terminal: Terminal, anchor: Point): Point {
+function anchorAt(editor: Editor, arrow: TLArrowShape, terminal: ArrowEnd, anchor: Point): Point {
   const target = targetAt(editor, arrow, terminal)
   if (!target) return arrow.props[terminal]
   const { x, y, w, h } = editor.getShapeGeometry(target.shape).bounds
-  const row = rowHeight(editor, target.shape, detailsOf(arrow)[AT[terminal]])
+  const row = rowHeight(editor, target.shape, arrow, terminal)
   return target.toArrow.applyToPoint({ x: x + anchor.x * w, y: row ?? y + anchor.y * h })
 }
 
@@ -67,7 +67,7 @@ export function bendsFor(editor: Editor, arrow: TLArrowShape, path: Point[], lab
 export function meetingOutline(
   editor: Editor,
   arrow: TLArrowShape,
-  terminal: Terminal,
+  terminal: ArrowEnd,
   path: Point[],
 ): Point[] {
   const target = targetAt(editor, arrow, terminal)
@@ -101,7 +101,7 @@ function elbowOnRows(editor: Editor, arrow: TLArrowShape): Point[] | undefined {
   for (const terminal of TERMINALS) {
     const [i, next] = terminal === 'start' ? [0, 1] : [stock.length - 1, stock.length - 2]
     const target = targetAt(editor, arrow, terminal)
-    const row = target && rowHeight(editor, target.shape, detailsOf(arrow)[AT[terminal]])
+    const row = target && rowHeight(editor, target.shape, arrow, terminal)
     if (row === undefined || !isInLine(stock[i]!.y, stock[next]!.y)) continue
     const { y } = target!.toArrow.applyToPoint({ x: 0, y: row })
     path = withPointAt(path, i && path.length - 1, { x: stock[i]!.x, y })

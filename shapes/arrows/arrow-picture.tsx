@@ -17,7 +17,7 @@ import { meetingOutline, ownLineOf } from './arrow-line.ts'
 import { simplified } from './bends.ts'
 import { HEAD_ART, headAt, standoffOf } from './heads.ts'
 import { neighboursOf } from './neighbours.ts'
-import { type Terminal, TERMINALS } from './row-ends.ts'
+import { type ArrowEnd, TERMINALS } from './row-ends.ts'
 import { partsOutside, strokeThrough } from './stroke.ts'
 
 const RADIUS = { corner: 10, hop: 6 }
@@ -44,7 +44,7 @@ export const isCurve = (editor: Editor, arrow: TLArrowShape): boolean =>
 /** The line as it is drawn. Where tldraw would stop short of a notation's head or of a form's outline, it goes on. */
 export function drawnLineOf(editor: Editor, arrow: TLArrowShape): Point[] {
   const bindings = getArrowBindings(editor, arrow)
-  const needsMeeting = (terminal: Terminal): boolean => {
+  const needsMeeting = (terminal: ArrowEnd): boolean => {
     const binding = bindings[terminal]
     const target = binding && !binding.props.isExact ? editor.getShape(binding.toId) : undefined
     if (!target || detailsOf(arrow).bends) return false
@@ -59,7 +59,7 @@ export function drawnLineOf(editor: Editor, arrow: TLArrowShape): Point[] {
   )
 }
 
-const tipOf = (line: Point[], terminal: Terminal): [tip: Point, behind: Point] =>
+const tipOf = (line: Point[], terminal: ArrowEnd): [tip: Point, behind: Point] =>
   terminal === 'start' ? [line[0]!, line[1]!] : [line.at(-1)!, line.at(-2)!]
 
 /** A head's art is in units of this many pixels. */

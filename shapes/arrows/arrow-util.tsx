@@ -29,7 +29,7 @@ import { arrowFont, arrowPicture, drawnLineOf, endTextsOf, isDrawnByUs, strokeOf
 import { bendHandles, bendsWithout, draggedBends, editablePath, isBendHandle } from './bend-handles.ts'
 import { labelWidthOn } from './label-width.ts'
 import { neighboursOf } from './neighbours.ts'
-import { AT, attachToRow, rowsOf, type Terminal } from './row-ends.ts'
+import { AT, attachToRow, rowsOf, type ArrowEnd } from './row-ends.ts'
 
 type Update = TLShapePartial<TLArrowShape>
 
@@ -157,7 +157,7 @@ export class ArrowUtil extends ArrowShapeUtil {
     }
     const update = super.onHandleDrag(arrow, info) as Update | undefined
     if (handle.id === 'middle') return update
-    const terminal = handle.id as Terminal
+    const terminal = handle.id as ArrowEnd
     if (detailsOf(initial)[AT[terminal]]) {
       this.attachToNearestRow(arrow, terminal, editor.getShapePageTransform(arrow).applyToPoint(handle))
       return update
@@ -173,7 +173,7 @@ export class ArrowUtil extends ArrowShapeUtil {
     }
   }
 
-  private attachToNearestRow(arrow: TLArrowShape, terminal: Terminal, point: Point): void {
+  private attachToNearestRow(arrow: TLArrowShape, terminal: ArrowEnd, point: Point): void {
     const { editor } = this
     const binding = getArrowBindings(editor, arrow)[terminal]
     const target = binding && editor.getShape(binding.toId)

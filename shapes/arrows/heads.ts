@@ -1,7 +1,7 @@
 import type { TLArrowShape, TLArrowShapeArrowheadStyle } from 'tldraw'
 import { type AddedHead, type Head, isAddedHead } from '../../protocol/vocabulary.ts'
 import { detailsOf } from '../details.ts'
-import type { Terminal } from './row-ends.ts'
+import type { ArrowEnd } from './row-ends.ts'
 
 /** What stock tldraw draws in place of each added head. */
 const STAND_INS: Record<AddedHead, TLArrowShapeArrowheadStyle> = {
@@ -19,7 +19,7 @@ export const stockHeadFor = (head: Head): TLArrowShapeArrowheadStyle =>
   isAddedHead(head) ? STAND_INS[head] : head
 
 /** An added head lapses when someone, perhaps in stock tldraw, picks another. */
-export function headAt(arrow: Pick<TLArrowShape, 'props' | 'meta'>, terminal: Terminal): Head {
+export function headAt(arrow: Pick<TLArrowShape, 'props' | 'meta'>, terminal: ArrowEnd): Head {
   const stock = terminal === 'end' ? arrow.props.arrowheadEnd : arrow.props.arrowheadStart
   const added = detailsOf(arrow)[terminal === 'end' ? 'head' : 'tail']
   return added && STAND_INS[added] === stock ? added : stock

@@ -6,6 +6,8 @@ import {
   type TLGeoShape,
   type TLThemeColors,
 } from 'tldraw'
+import { isAddedHead } from '../../protocol/vocabulary.ts'
+import { HEAD_ART } from '../arrows/heads.ts'
 import { fillFor, isDark, legibleOn } from '../colors.ts'
 import type { LoadedJson } from '../icons/files.ts'
 import { iconPicture } from '../icons/icon-picture.tsx'
@@ -26,15 +28,22 @@ export const backgroundOf = ({ fillColor }: { fillColor: string }, colors: TLThe
   fillColor === 'transparent' ? colors.background : fillColor
 
 function swatchPicture(
-  { box: { x, y, w, h }, color = 'black', dash }: Swatch,
+  { box: { x, y, w, h }, color = 'black', dash, head }: Swatch,
   colors: TLThemeColors,
 ): ReactNode {
   const stroke = getColorValue(colors, color, 'solid')
   const fill = fillFor(color) === 'semi' ? colors.solid : getColorValue(colors, color, 'semi')
-  if (!dash)
+  if (!dash && !head)
     return <rect x={x} y={y} width={w} height={h} rx={3} fill={fill} stroke={stroke} strokeWidth={2} />
-  const line = new PathBuilder().moveTo(x, y + h / 2).lineTo(x + w, y + h / 2)
-  return line.toSvg({ style: dash, strokeWidth: 2, randomSeed: '', props: { stroke, fill: 'none' } })
+  const { lines, body, inset = 0 } = HEAD_ART[head ?? 'none']
+  const line = new PathBuilder().moveTo(inset, 0).lineTo(w, 0)
+  return (
+    <g transform={`translate(${x + w} ${y + h / 2}) rotate(180)`} stroke={stroke} strokeWidth={2} fill="none">
+      {line.toSvg({ style: dash ?? 'solid', strokeWidth: 2, randomSeed: '' })}
+      {lines && <path d={lines} />}
+      {body && <path d={body} fill={isAddedHead(head) ? colors.solid : stroke} />}
+    </g>
+  )
 }
 
 /** All of a shape's content but its text, before the shape's `scale`. */

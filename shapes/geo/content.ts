@@ -1,4 +1,5 @@
 import type { Editor, TLDefaultDashStyle, TLGeoShape } from 'tldraw'
+import type { Head } from '../../protocol/vocabulary.ts'
 import type { Rect, Size } from '../geometry.ts'
 import type { Font, Words } from '../words.tsx'
 import type { LabelParts } from './label-parts.ts'
@@ -15,7 +16,8 @@ export interface Layout extends Size {
 export interface Swatch {
   box: Rect
   color?: string
-  /** With a dash it is a line, and without one a box. */
+  head?: Head
+  /** With a dash or a head it is a line, and otherwise a box. */
   dash?: TLDefaultDashStyle
 }
 

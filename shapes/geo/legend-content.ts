@@ -1,6 +1,6 @@
 import { VALUE_SYNONYMS } from '../../protocol/repair/synonyms.ts'
 import { colorOfHex } from '../../protocol/repair/words.ts'
-import { COLORS, type Color } from '../../protocol/vocabulary.ts'
+import { COLORS, HEADS, isAddedHead, type Color } from '../../protocol/vocabulary.ts'
 import { sliceOfRuns, type TextRun, textOfRuns } from '../rich-text.ts'
 import { measureRuns, scaledFont } from '../words.tsx'
 import type { Content, Layout, Swatch } from './content.ts'
@@ -22,7 +22,7 @@ const colorNamed = (word: string): Color | undefined =>
     [word.toLowerCase(), ...(VALUE_SYNONYMS.get(word.toLowerCase()) ?? []), colorOfHex(word)].includes(color),
   )
 
-/** Reads `blue Service`, `red dashed: Failure` or `postgres = Database`. What is no colour or dash names an icon. */
+/** Reads `blue Service`, `red dashed: Failure` or `postgres = Database`. What is no colour, dash, head or `none` names an icon. */
 export function parseLegendRow(runs: TextRun[]): LegendRow {
   const text = textOfRuns(runs)
   const parted = /^\s*([^:=]{1,60}?)\s*[:=]\s+/.exec(text)
@@ -34,11 +34,18 @@ export function parseLegendRow(runs: TextRun[]): LegendRow {
     words.some((word) => line === word.toLowerCase().replace(/^(line|arrow)$/, 'solid')),
   )
   const color = words.map(colorNamed).find(Boolean)
+  const head = HEADS.find(
+    (each) => words.includes(each) && (each === 'none' || each === 'diamond' || isAddedHead(each)),
+  )
   const start =
     parted?.[0].length ??
     text.length - text.replace(new RegExp(`^\\s*(\\S+\\s*){${words.length}}`), '').length
   const sample =
-    (dash ?? color) ? { ...(dash && { dash }), ...(color && { color }) } : { icon: words.join(' ') }
+    head === 'none'
+      ? {}
+      : (dash ?? color ?? head)
+        ? { ...(dash && { dash }), ...(color && { color }), ...(head && { head }) }
+        : { icon: words.join(' ') }
   return { ...sample, runs: sliceOfRuns(runs, start) }
 }
 
@@ -67,7 +74,7 @@ export function legendContent(layout: Layout): Content {
         name: icon,
         box: { x: SPACE.side + (SAMPLE.w - side) / 2, y: middle - side / 2, w: side, h: side },
       })
-    } else if (swatch.color ?? swatch.dash)
+    } else if (swatch.color ?? swatch.dash ?? swatch.head)
       content.swatches.push({
         ...swatch,
         box: { x: SPACE.side, y: middle - SAMPLE.h / 2, w: SAMPLE.w, h: SAMPLE.h },

@@ -20,6 +20,7 @@ const MEANT = new Map([
   ['snowflake', 'logos/snowflake'],
   ['vault', 'logos/vault'],
   ['apple', 'logos/apple'],
+  ['spark', 'logos/apache-spark'],
 ])
 const LONGEST_NAME = 130
 

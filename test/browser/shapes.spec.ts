@@ -70,9 +70,8 @@ test('a person adds an icon, edits a table and bends an arrow, and an agent read
     const { x, y } = await shapeIn(page, 'users').boundingBox()
     await page.mouse.dblclick(x + 70, y + 20)
     await expect(page.locator('.tiptap')).toBeFocused()
-    await page.keyboard.press('ControlOrMeta+Home')
-    await page.keyboard.press('End')
-    await page.keyboard.type('\nemail text UK')
+    await page.keyboard.press('ControlOrMeta+a')
+    await page.keyboard.type('users\nemail text UK\nid uuid PK\nname text')
     await page.keyboard.press('Escape')
     await expect
       .poll(async () => (await board.shape('users')).rows)

@@ -78,6 +78,30 @@ test.each([
   expect((await board.arrows())['why>card'].toAt).toBe(toAt)
 })
 
+test('an arrow follows its line of code, and one whose row is gone is a lint', async () => {
+  const board = await newBoard(TABLES, {
+    shapes: [{ id: 'card', type: 'code', text: 'one\ntwo\nthree' }],
+    arrows: [{ from: 'users', to: 'card', toAt: 2 }],
+  })
+  await board.draw({ shapes: [{ id: 'card', edit: { old: 'one', new: 'a\nb\none' } }] })
+  expect((await board.arrows())['users>card'].toAt).toBe(4)
+  expect(await missOf(board, 'users>card', -1, 'card', 'two')).toBeLessThan(3)
+
+  const { lints } = await board.draw({ shapes: [{ id: 'users', rows: ['key uuid PK'] }] })
+  expect(lints).toContainEqual(expect.stringMatching(/^loose: the row "id" of arrow orders>users is gone/))
+  expect((await board.arrows())['orders>users'].toAt).toBeUndefined()
+})
+
+test('an arrow between another pair of rows is another arrow', async () => {
+  const second = { arrows: [{ from: 'orders', fromAt: 'number', to: 'users', toAt: 'id' }] }
+  const board = await newBoard(TABLES, second, second, TABLES)
+  expect(
+    Object.values(await board.arrows())
+      .map(({ id, fromAt }) => `${id} ${fromAt}`)
+      .toSorted(),
+  ).toEqual(['orders>users user_id', 'orders>users#2 number'])
+})
+
 test('a row or a line that is not there is refused, with what is', async () => {
   const board = await newBoard({
     shapes: [...TABLES.shapes, { id: 'box' }, { id: 'code', type: 'code', text: 'a' }],

@@ -2,6 +2,7 @@ import { createTLSchema, parseTldrawJsonFile } from 'tldraw'
 import { expect, test } from 'vitest'
 import { contrastOf } from '../../shapes/colors.ts'
 import { COLORS } from '../../protocol/vocabulary.ts'
+import { overlaps } from '../../shapes/geometry.ts'
 import { run } from '../layout/drawn.ts'
 import { newBoard } from '../support/board.ts'
 import { box } from '../support/geometry.ts'
@@ -12,7 +13,7 @@ import { lineOf, textsIn } from './support.ts'
 
 const EVERYTHING = {
   shapes: [
-    { id: 'vpc', type: 'frame', text: 'VPC', icon: 'vpc', dash: 'dashed', fill: 'none' },
+    { id: 'vpc', type: 'frame', text: 'VPC', sub: '10.0.0.0/16', icon: 'vpc', dash: 'dashed', fill: 'none' },
     {
       id: 'db',
       type: 'cylinder',
@@ -41,7 +42,7 @@ const EVERYTHING = {
 test('all that is added reads back under its own name, in shapes and in scene', async () => {
   const board = await newBoard(EVERYTHING)
   expect(await board.shapes()).toMatchObject({
-    vpc: { icon: 'aws/virtual-private-cloud', dash: 'dashed', fill: 'none' },
+    vpc: { sub: '10.0.0.0/16', icon: 'aws/virtual-private-cloud', dash: 'dashed', fill: 'none' },
     db: {
       type: 'cylinder',
       text: 'Orders in eu',
@@ -77,7 +78,7 @@ test('stock tldraw opens it all, shows every word, and a round trip through it l
   expect(JSON.stringify(stock.get('shape:db').props.richText)).toContain('Postgres 16')
   const saved = { tldrawFileFormatVersion: 1, schema: stock.schema.serialize(), records: stock.allRecords() }
   const copy = await newBoard()
-  await json(copy.request('POST', '/import', saved))
+  await json(copy.request('POST', '/import?name=a.tldr', JSON.stringify(saved)))
   expect(String(await copy.export('svg'))).toBe(String(await board.export('svg')))
 })
 
@@ -122,8 +123,14 @@ test('icons have loose names, and an unknown one is left out with three to try',
     ids,
   )
   expect(repairs).toEqual([expect.stringMatching(/"postgers" → left out. Try logos\/postgresql, \S+, \S+$/)])
-  await board.draw({ shapes: [{ id: 's0', icon: '' }] })
-  expect((await board.shapes()).s0.icon).toBeUndefined()
+  await board.draw({
+    shapes: [
+      { id: 's0', icon: '' },
+      { id: 's1', icon: 'zzzqq' },
+    ],
+  })
+  const { s0, s1 } = await board.shapes()
+  expect([s0.icon, s1.icon]).toEqual([undefined, ids['aws-s3']])
 })
 
 test('an icon is in the PNG, and a black logo gets a plate on dark', async () => {
@@ -226,6 +233,8 @@ test("a shape takes each frame's colour as it moves, unless its own was chosen",
   expect(await colorsIn('blue')).toBe('blue blue blue green')
   expect(await colorsIn('green')).toBe('green green blue green')
   expect(await colorsIn('')).toBe('black yellow blue green')
+  const { green, box: out } = await board.shapes()
+  expect(overlaps(green, out)).toBe(false)
 })
 
 test("an image's text is its caption, and drawing it again keeps its size", async () => {

@@ -33,6 +33,8 @@ test.each([
   ['purple dashed: Async', { color: 'violet', dash: 'dashed' }, 'Async'],
   ['dotted = Red alert', { dash: 'dotted' }, 'Red alert'],
   ['red Line of business', { color: 'red' }, 'Line of business'],
+  ['hollow-triangle dashed Realises', { head: 'hollow-triangle', dash: 'dashed' }, 'Realises'],
+  ['none: Just words', {}, 'Just words'],
   ['block Denied', { icon: 'block' }, 'Denied'],
   ['aws lambda: A function', { icon: 'aws lambda' }, 'A function'],
 ])('the legend row %s has a sample and a meaning', (row, sample, meaning) => {

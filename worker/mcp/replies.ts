@@ -77,7 +77,8 @@ const TEXTS: { [Name in OperationName]?: (output: Output<Name>) => string } = {
   scene: ({ text }) => text,
   look: ({ caption = '' }) => caption,
   export: ({ name, bytes, caption }) =>
-    `${name.endsWith('.mmd') ? caption : ''}${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
+    // After Mermaid the link is a comment, so that the whole reply can be drawn.
+    `${name.endsWith('.mmd') ? `${caption}%% ` : ''}${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
   downloadCard: ({ name, bytes }) =>
     `${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
   help: ({ text }) => text,

@@ -67,7 +67,7 @@ export async function help(call: Call, { topic = '' }: Input<'help'>): Promise<O
     return { text: `${FLOW_TIPS}A counter: ${JSON.stringify(FLOW_EXAMPLES.counter)}` }
   if (/^(tasks?|workers?|teams?|subagents?|as)$/.test(word)) return { text: TASK_TIPS.trim() }
   if (/^cards?$/.test(word) || isCardType(word)) return { text: CARD_TIPS.trim() }
-  if (/^(shapes?|forms?|icons?|entities|arrows?|heads?|rows|sub|rich|via)$/.test(word) || isForm(word))
+  if (/^(shape|forms?|icons?|entities|arrows?|heads?|rows|sub|rich|via)$/.test(word) || isForm(word))
     return { text: SHAPE_TIPS.trim() }
   const iconQuery = /^icons?[\s:]+(.+)|(.+)\s+icons?$/is.exec(word)
   if (iconQuery) return { text: await searchIcons(call, iconQuery[1] ?? iconQuery[2]!) }
@@ -114,6 +114,7 @@ function describe(name: OperationName): string {
     ...(takesBoard(contract) ? ['It takes `board`: an id or an exact title.'] : []),
     `Input: ${JSON.stringify({ ...jsonSchemaOf(contract.input), $schema: undefined })}`,
     ...(name === 'draw' ? ['', TIPS.trim()] : []),
+    ...(name === 'shapes' ? ['', SHAPE_TIPS.trim()] : []),
     ...(name === 'exec' ? ['', EXEC_TIPS.trim()] : []),
   ].join('\n')
 }

@@ -72,6 +72,10 @@ function gatesOf(obstacles: Obstacles, link: Link, terminal: Terminal): Gate[] {
   )
 }
 
+/** An arrow's span, widened to take in whatever it may have to go round. */
+export const areaAround = (span: Rect, between: Rect[]): Rect =>
+  union([span, ...between.filter((each) => !contains(each, span))])
+
 /** The grid's lines along one axis: those that are `needed`, and those of `wanted` that do not crowd them. */
 function linesOf(needed: number[], wanted: number[], low: number, high: number): number[] {
   const apart = Math.max(LINES.apart, (high - low) / LINES.most / 2)
@@ -93,10 +97,12 @@ export function bentPathFor(
   lastStep: number,
   greed: number,
 ): { points: Point[]; form: ElbowForm } | undefined {
-  // Wide enough to go round each frame that lies between the two.
   const span = union([link.from, link.to])
   const region = grown(
-    union([span, ...obstacles.near(span).filter((each) => each.kind === 'frame' && !contains(each, span))]),
+    areaAround(
+      span,
+      obstacles.near(span).filter(({ kind }) => kind === 'frame' || kind === 'shape'),
+    ),
     REACH,
   )
   const [starts, ends] = (['from', 'to'] as const).map((end) =>

@@ -9,7 +9,7 @@ import { FormCost } from './form-cost.ts'
 import { pathOf } from './form-path.ts'
 import type { Obstacles } from './obstacles.ts'
 import { END_CLEARANCE, PADDING } from './place-label.ts'
-import { middleOf, type Terminal } from './ports.ts'
+import { middleOf, reachOf, type Terminal } from './ports.ts'
 import { routeOnTrial } from './route-links.ts'
 
 /** The most arrows on one trunk, and in pixels, the line that stays bare between its label and its branches. */
@@ -17,6 +17,8 @@ const MOST_BRANCHES = 40
 const BARE = 12
 /** Where to try the bar, and then the label, from as near the hub as it can be to as far. */
 const REACHES = [0.5, 0.25, 0.75, 0, 1]
+
+const BRANCH_PORTS = [0, -0.6, 0.6]
 
 /** Routes for those of `links` that can leave one side of the hub on one line, and branch from one bar across it. */
 function fanFrom(
@@ -57,8 +59,18 @@ function fanFrom(
   const routes = new Map<Link, Route>()
   for (const link of members) {
     const share = (trunk - leg) / (gapTo(link) - 2 * leg || 1)
-    const ends = end === 'from' ? { from: port, to: portAt(link) } : { from: portAt(link), to: port }
-    const form: ElbowForm = { kind: 'elbow', ...ends, mid: end === 'from' ? share : 1 - share }
+    const formAt = (at: number): ElbowForm => {
+      const own = { ...portAt(link), at }
+      return end === 'from'
+        ? { kind: 'elbow', from: port, to: own, mid: share }
+        : { kind: 'elbow', from: own, to: port, mid: 1 - share }
+    }
+    // Another arrow may have the middle of its side.
+    const forms = BRANCH_PORTS.map((off) =>
+      formAt(portAt(link).at + off * reachOf(link[other], OPPOSITE[side])),
+    )
+    const form =
+      forms.find((each) => obstacles.costOfPath(link, pathOf(link, each) ?? []) < FAULT) ?? forms[0]!
     const path = pathOf(link, form)
     if (!path || (text && labelWidthOn(union(path), text.fontSize) < text.w)) continue
     const obstacleCost = obstacles.costOfPath(link, path) + (box ? obstacles.costOfLabel(link, box) : 0)
