@@ -1,4 +1,4 @@
-import { cloneElement, type CSSProperties, type ReactElement } from 'react'
+import { cloneElement, type CSSProperties, type ReactElement, type ReactNode } from 'react'
 import {
   type Editor,
   GeoShapeUtil,
@@ -91,27 +91,29 @@ export abstract class GeoUtil extends GeoShapeUtil {
     const { editor } = this
     const stock = super.component(shape)
     const look = getDisplayValues(this, shape)
-    // tldraw outlines text in the paper's colour, which blurs it on a strong fill.
-    const showTextOutline = !['fill', 'lined-fill'].includes(shape.props.fill)
+    // tldraw outlines text in the paper's colour, which blurs it on a strong fill or a title's band.
+    const showTextOutline = !['fill', 'lined-fill'].includes(shape.props.fill) && !hasContent(shape)
     const content = hasContent(shape) ? contentOf(editor, shape) : undefined
     const { scale } = shape.props
     const isEditingRows = hasRows(formOf(shape)) && editor.getEditingShapeId() === shape.id
     const colors = editor.getCurrentTheme().colors[editor.getColorMode()]
+    const isShown = content && !isEditingRows
+    const labelled = withElements<RichTextLabelProps>(stock, RichTextLabel, (label) =>
+      cloneElement(label, { showTextOutline, ...(content && this.labelProps(shape, isEditingRows)) }),
+    )
     return (
       <>
-        {withElements<RichTextLabelProps>(stock, RichTextLabel, (label) =>
-          cloneElement(label, { showTextOutline, ...(content && this.labelProps(shape, isEditingRows)) }),
-        )}
-        {content && !isEditingRows && (
-          <>
-            <SVGContainer>
+        {withElements<{ children: ReactNode }>(labelled, SVGContainer, (body) => (
+          <SVGContainer>
+            {body.props.children}
+            {isShown && (
               <g transform={`scale(${scale})`}>
                 {contentPicture(shape, content, { look, colors, loaded: this.loaded })}
               </g>
-            </SVGContainer>
-            {wordsView(content.words, look.labelColor, scale)}
-          </>
-        )}
+            )}
+          </SVGContainer>
+        ))}
+        {isShown && wordsView(content.words, look.labelColor, scale)}
       </>
     )
   }

@@ -23,6 +23,8 @@ export const COST = {
 
   crossing: 320,
   closeToLine: 45,
+  /** For running close beside an arrow from the same port, and not on it. */
+  almostJoined: 300,
   /** For a leg that starts just past where another ends, so that the two read as one line. */
   headToTail: 240,
   onLine: 4000,

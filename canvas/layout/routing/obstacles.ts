@@ -177,7 +177,8 @@ function costOfSegment(link: Link, a: Point, b: Point, obstacle: Obstacle): numb
     const [c, d] = obstacle.line
     if (segmentsCross(a, b, c, d)) return COST.crossing
     const apart = parallelDistance(a, b, c, d)
-    if (apart < 1 && obstacle.joins?.some((port) => link.joins?.includes(port))) return 0
+    if (apart < CLEARANCE && obstacle.joins?.some((port) => link.joins?.includes(port)))
+      return apart < 1 ? 0 : COST.almostJoined
     return apart < TOUCHING ? COST.onLine : apart < CLEARANCE ? COST.closeToLine : 0
   }
   if (obstacle.kind === 'label')
