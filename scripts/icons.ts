@@ -38,7 +38,7 @@ async function iconifySet(set: string): Promise<Icon[]> {
       : {
           id: `${set}/${name.replace(/-icon$/, '')}`,
           aliases: aliasesOf.get(name) ?? [],
-          svg: `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}">${body}</svg>`,
+          svg: `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}">${body.replaceAll('xlink:href', 'href')}</svg>`,
           isDark: set === 'logos' || undefined,
         },
   )

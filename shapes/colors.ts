@@ -1,5 +1,5 @@
 import { rgb } from 'd3-color'
-import type { Editor, TLDefaultColorStyle, TLGeoShape, TLNoteShape, TLParentId } from 'tldraw'
+import type { Editor, TLFrameShape, TLGeoShape, TLNoteShape, TLParentId } from 'tldraw'
 import { detailsOf, metaWith } from './details.ts'
 
 /** WCAG's least contrast for large text. */
@@ -31,9 +31,9 @@ export const colorIn = <Color extends string>(
   type: string,
 ): Color | 'black' | 'yellow' => (frame && frame !== 'black' ? frame : type === 'note' ? 'yellow' : 'black')
 
-function frameColorAt(editor: Editor, parentId: TLParentId): TLDefaultColorStyle | undefined {
+function frameAt(editor: Editor, parentId: TLParentId): TLFrameShape | undefined {
   const parent = editor.getShape(parentId)
-  return parent && (parent.type === 'frame' ? parent.props.color : frameColorAt(editor, parent.parentId))
+  return parent && (parent.type === 'frame' ? parent : frameAt(editor, parent.parentId))
 }
 
 /** Gives a shape that has moved to another frame that frame's colour, unless its own was chosen. */
@@ -43,9 +43,10 @@ export function withFrameColor<Shape extends TLGeoShape | TLNoteShape>(
   after: Shape,
 ): Shape {
   if (before.parentId === after.parentId || detailsOf(after).keepsColor) return after
-  const [was, now] = [before, after].map(({ parentId, type }) =>
-    colorIn(frameColorAt(editor, parentId), type),
-  )
+  const [from, to] = [before, after].map(({ parentId }) => frameAt(editor, parentId))
+  // A plain frame within its own, such as one drawn round it, is no other place.
+  if (from && to?.props.color === 'black' && editor.hasAncestor(to, from.id)) return after
+  const [was, now] = [from, to].map((frame) => colorIn(frame?.props.color, after.type))
   const { color } = after.props
   if (was === now) return after
   // It was chosen. That it now matches its frame must not make it follow the next.

@@ -30,9 +30,7 @@ const FIELDS = {
   icon: T.string.check((id) => {
     if (!ICON_ID.test(id)) throw new T.ValidationError('Expected the id of an icon')
   }),
-  /** Its icon came from a Mermaid diagram, whose next version may take it away. */
-  isDiagramIcon: T.boolean,
-  /** Of a geo shape: a paragraph of its label is a smaller line. See label-parts.ts. */
+  /** Of a geo shape: the smallest heading in its label is its second line. See label-parts.ts. */
   hasSub: T.boolean,
   /** Of a path. */
   d: textUpTo(LIMITS.pathLength),

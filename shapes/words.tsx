@@ -1,4 +1,5 @@
-import type { ReactElement, ReactNode } from 'react'
+import { rgb } from 'd3-color'
+import { Fragment, type ReactElement, type ReactNode } from 'react'
 import {
   Box,
   type Editor,
@@ -8,7 +9,7 @@ import {
   type TLRichText,
 } from 'tldraw'
 import type { Rect, Size } from './geometry.ts'
-import { richTextFrom, type TextRun } from './rich-text.ts'
+import { richTextFrom, textOfRuns, type TextRun } from './rich-text.ts'
 
 export interface Font {
   fontFamily: string
@@ -35,24 +36,41 @@ export const scaledFont = (font: Font, by: number): Font => ({
   fontSize: Math.round(font.fontSize * by),
 })
 
-/** Measures as tldraw does, in a tab and on the server. */
-export function measureRich(editor: Editor, richText: TLRichText, font: Font, maxWidth?: number): Size {
-  const html = renderHtmlFromRichTextForMeasurement(editor, richText)
-  const { w, h } = editor.textMeasure.measureHtml(html, {
-    ...PLAIN,
-    ...font,
-    maxWidth: maxWidth === undefined ? null : Math.max(font.fontSize, maxWidth),
-  })
-  return { w: Math.ceil(w), h }
+const MOST_SIZES = 10_000
+const sizes = new Map<string, Size>()
+
+/** In a tab each measurement is a layout of the page, and an entity has several for each row at each keystroke. */
+function remembered(what: unknown[], measure: () => Size): Size {
+  const fonts = globalThis.document?.fonts
+  if (!fonts) return measure()
+  const key = JSON.stringify([fonts.size, ...what])
+  const size = sizes.get(key) ?? measure()
+  if (sizes.size >= MOST_SIZES) sizes.clear()
+  if (fonts.status === 'loaded') sizes.set(key, size)
+  return size
 }
+
+/** Measures as tldraw does, in a tab and on the server. */
+export const measureRich = (editor: Editor, richText: TLRichText, font: Font, maxWidth?: number): Size =>
+  remembered([richText, font, maxWidth], () => {
+    const html = renderHtmlFromRichTextForMeasurement(editor, richText)
+    const { w, h } = editor.textMeasure.measureHtml(html, {
+      ...PLAIN,
+      ...font,
+      maxWidth: maxWidth === undefined ? null : Math.max(font.fontSize, maxWidth),
+    })
+    return { w: Math.ceil(w), h }
+  })
 
 export function measureRuns(editor: Editor, runs: TextRun[], font: Font, maxWidth?: number): Size {
   // Turning rich text into HTML is slow in a tab, and most runs are plain.
   if (runs.some(({ marks }) => marks.length > 0))
     return measureRich(editor, richTextFrom([runs]), font, maxWidth)
-  const text = runs.map((run) => run.text).join('')
-  const { w, h } = editor.textMeasure.measureText(text, { ...PLAIN, ...font, maxWidth: maxWidth ?? null })
-  return { w: text ? Math.ceil(w) : 0, h }
+  const text = textOfRuns(runs)
+  return remembered([text, font, maxWidth], () => {
+    const { w, h } = editor.textMeasure.measureText(text, { ...PLAIN, ...font, maxWidth: maxWidth ?? null })
+    return { w: text ? Math.ceil(w) : 0, h }
+  })
 }
 
 export const richTextPicture = (
@@ -74,9 +92,13 @@ export const richTextPicture = (
 
 export const wordsPicture = (all: Words[], color: string): ReactNode =>
   all.map((words, i) => (
-    <g key={i} fillOpacity={words.isQuiet ? QUIET : undefined}>
-      {richTextPicture(richTextFrom([words.runs]), words, color)}
-    </g>
+    <Fragment key={i}>
+      {richTextPicture(
+        richTextFrom([words.runs]),
+        words,
+        words.isQuiet ? rgb(color).copy({ opacity: QUIET }).formatRgb() : color,
+      )}
+    </Fragment>
   ))
 
 /** The same in a tab. `scale` is the shape's. */

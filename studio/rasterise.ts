@@ -3,6 +3,7 @@ import wasm from '@resvg/resvg-wasm/index_bg.wasm'
 import type { Drawing } from '../canvas/render/render-svg.tsx'
 import { faceFile } from '../canvas/text/faces.ts'
 import { loadedFace } from '../canvas/text/fonts.ts'
+import { withIconsInline } from './inline-icons.ts'
 
 await initWasm(wasm)
 
@@ -18,7 +19,7 @@ export function rasterise<Result>(
   scale: number,
   encode: (image: ReturnType<InstanceType<typeof Resvg>['render']>) => Result,
 ): Result {
-  const resvg = new Resvg(svg().replace(INVISIBLE_RECT, ''), {
+  const resvg = new Resvg(withIconsInline(svg().replace(INVISIBLE_RECT, '')), {
     fitTo: {
       mode: bounds.w >= bounds.h ? 'width' : 'height',
       value: Math.round(Math.max(bounds.w, bounds.h) * scale),

@@ -1,9 +1,10 @@
 import { isEqual, type TLGeoShape, type TLRichText, toRichText } from 'tldraw'
 import { type GeoType, isForm } from '../../protocol/vocabulary.ts'
 import { detailsOf, metaWith, type DetailChanges } from '../../shapes/details.ts'
-import { hasContent } from '../../shapes/geo/content-of.ts'
-import { FORM_DEFINITIONS, hasRows } from '../../shapes/geo/forms.ts'
-import { joinLabel, type LabelParts, labelPartsOf } from '../../shapes/geo/label-parts.ts'
+import { ICON_SIDES } from '../../shapes/geo/box-content.ts'
+import { contentOf, hasContent } from '../../shapes/geo/content-of.ts'
+import { FORM_DEFINITIONS, formOf, hasRows } from '../../shapes/geo/forms.ts'
+import { relabelled } from '../../shapes/geo/label-parts.ts'
 import { parsePath } from '../../shapes/geo/path-data.ts'
 import { grown, overlaps, type Size } from '../../shapes/geometry.ts'
 import { blocksOf, richTextFrom, type TextRun } from '../../shapes/rich-text.ts'
@@ -30,19 +31,23 @@ interface GeoToBuild {
 const oneLine = (text: string): TextRun[] => runsOf(cleanText(text).replaceAll('\n', ' '))
 
 /** A title is bold, unless it has formatting of its own. */
-function asTitle(text: TLRichText): TLRichText {
+function asTitle(text: TLRichText, titleLines: number): TLRichText {
   const lines = blocksOf(text).map(({ runs }) => runs)
-  return lines.flat().some(({ marks }) => marks.length > 0) ? text : richTextFrom(withMark(lines, 'bold'))
+  if (lines.flat().some(({ marks }) => marks.length > 0)) return text
+  return richTextFrom([...withMark(lines.slice(0, titleLines), 'bold'), ...lines.slice(titleLines)])
 }
 
-function labelFor({ plan: { input, type }, shape, isFresh, newText }: GeoToBuild): LabelParts {
-  const now = labelPartsOf(shape)
-  const main = newText ?? (isFresh && type === 'legend' ? toRichText('Legend') : now.main)
-  const sub = input.sub === undefined ? now.sub : input.sub ? runsOf(cleanText(input.sub)) : undefined
-  const rows = input.extras?.rows ?? input.rows?.map(oneLine) ?? now.rows
-  if (hasRows(type)) return { main: newText || isFresh ? asTitle(main) : main, sub, rows }
-  // What was an entity keeps its rows, as lines of its text.
-  return { main: newText ?? joinLabel({ main, rows }, false), sub, rows: [] }
+function labelFor({ plan: { input, type }, shape, isFresh, newText }: GeoToBuild): TLRichText {
+  const main = newText ?? (isFresh && type === 'legend' ? toRichText('Legend') : undefined)
+  const sub = input.sub === undefined ? undefined : input.sub ? runsOf(cleanText(input.sub)) : []
+  const rows = input.extras?.rows ?? input.rows?.map(oneLine)
+  // With no rows, only the first line is the title.
+  const titleLines = (rows ?? hasRows(formOf(shape))) ? Infinity : 1
+  return relabelled(
+    shape,
+    { main: main && hasRows(type) ? asTitle(main, titleLines) : main, sub, rows },
+    hasRows(type),
+  )
 }
 
 /** The props and details of a geo shape that follow from its type, its texts and its size. */
@@ -51,15 +56,15 @@ export function buildGeo(
   geo: GeoToBuild,
 ): { props: Props; details: DetailChanges; atWidth(w: number): Props } {
   const { input, type } = geo.plan
-  const parts = labelFor(geo)
+
   const details = {
     form: isForm(type) ? type : null,
-    hasSub: parts.sub !== undefined,
+    hasSub: input.sub === undefined ? undefined : input.sub !== '',
     d: type === 'path' ? input.d : null,
   }
   const props = {
     geo: isForm(type) ? FORM_DEFINITIONS[type].geo : (type as GeoType),
-    richText: joinLabel(parts, hasRows(type)),
+    richText: labelFor(geo),
   }
   const shape = { ...geo.shape, props: { ...geo.shape.props, ...props }, meta: metaWith(geo.shape, details) }
   const isRelabelled = !isEqual(
@@ -69,13 +74,24 @@ export function buildGeo(
   const sized = (plan: ShapePlan, isFresh: boolean): Props =>
     type === 'path'
       ? sizePath(plan)
-      : sizeGeo(job, plan, shape, isFresh, isRelabelled, geo.newText !== undefined)
+      : sizeGeo(
+          job,
+          plan,
+          shape,
+          isFresh || (isRelabelled && hasNaturalIcon(job, geo)),
+          isRelabelled,
+          geo.newText !== undefined,
+        )
   return {
     props: { ...props, ...sized(geo.plan, geo.isFresh) },
     details,
     atWidth: (w) => sized({ ...geo.plan, input: { ...input, w } }, true),
   }
 }
+
+/** An icon fills the room that its caption leaves, so one that nobody has enlarged is fitted to each new caption. */
+const hasNaturalIcon = ({ canvas: { editor } }: Job, { shape }: GeoToBuild): boolean =>
+  formOf(shape) === 'icon' && contentOf(editor, shape).icons[0]!.box.w === ICON_SIDES[shape.props.size]
 
 /** A path has the size of its data, and keeps its proportions when only one of `w` and `h` is given. */
 function sizePath({ input: { d, w, h }, existing }: ShapePlan): Props {

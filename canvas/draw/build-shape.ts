@@ -13,7 +13,7 @@ import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { clip } from '../../protocol/wording.ts'
 import { fillFor } from '../../shapes/colors.ts'
-import { detailsOf, metaWith, type DetailChanges } from '../../shapes/details.ts'
+import { metaWith, type DetailChanges } from '../../shapes/details.ts'
 import { FORM_STYLES } from '../../shapes/geo/forms.ts'
 import { labelPartsOf } from '../../shapes/geo/label-parts.ts'
 import { parsePath } from '../../shapes/geo/path-data.ts'
@@ -76,7 +76,7 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
       textProps(kind, text, input.extras?.richText)),
     ...input.extras?.props,
   }
-  const details = detailsFor(plan, kind, current, isFresh)
+  const details = detailsFor(plan, kind, isFresh)
   const built: BuiltShape = { type, props, details }
   const meta = metaWith(current ?? { meta: {} }, details)
   const merged = { ...current, id: plan.id, type, meta, props: { ...(!isFresh && current?.props), ...props } }
@@ -123,21 +123,10 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
   return built
 }
 
-function detailsFor(
-  { input }: ShapePlan,
-  kind: Kind,
-  current: TLShape | undefined,
-  isFresh: boolean,
-): DetailChanges {
-  // A diagram's text decides those icons that it gave.
-  const isDiagram = input.extras?.diagram !== undefined
-  const losesIcon = isDiagram && current && detailsOf(current).isDiagramIcon
+function detailsFor({ input }: ShapePlan, kind: Kind, isFresh: boolean): DetailChanges {
   return {
     ...(isFresh && { form: null, hasSub: null, d: null, hasCaption: null }),
-    icon:
-      input.icon ??
-      (losesIcon || (isFresh && !['geo', 'note', 'text', 'frame'].includes(kind)) ? null : undefined),
-    isDiagramIcon: input.icon === undefined && !isDiagram ? undefined : isDiagram && !!input.icon,
+    icon: input.icon ?? (isFresh && !['geo', 'note', 'text', 'frame'].includes(kind) ? null : undefined),
 
     ...(kind === 'frame' && {
       frameSub: input.sub && clip(cleanText(input.sub).replaceAll('\n', ' '), LIMITS.rowLength),

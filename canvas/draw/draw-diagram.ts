@@ -58,7 +58,8 @@ export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Bat
   job.notes.push(...[...diagram.notes].map((note) => `${name}: ${note}`))
 
   const batch = isFigure(diagram) ? figureBatch(name, diagram) : graphBatch(job, name, diagram, earlier)
-  for (const spec of [...batch.shapes!, ...batch.arrows!]) spec.extras = { ...spec.extras, diagram: name }
+  for (const spec of [...batch.shapes!, ...batch.arrows!])
+    spec.extras = { ...spec.extras, diagram: name, gave: settleOptional(job, spec) }
 
   const kept = new Set([
     ...[...batch.shapes!, ...batch.arrows!.filter(({ extras }) => !extras?.isHidden)].map(({ id }) => id),
@@ -80,6 +81,19 @@ export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Bat
     batch,
     finish: () => void (isFigure(diagram) && writeFigure(job, name, diagram)),
   }
+}
+
+const OPTIONAL = ['icon', 'sub', 'headText', 'tailText'] as const
+
+/** Makes a spec remove only those optional fields that its diagram gave before, and not what someone added. Returns those that it gives. */
+function settleOptional(
+  { canvas }: Job,
+  spec: Pick<ShapeSpec & ArrowSpec, (typeof OPTIONAL)[number]> & { id?: string },
+): string[] {
+  const earlier = canvas.outline.named(spec.id!)
+  const gave = earlier && canvas.shape(earlier.id).meta.gave
+  for (const field of OPTIONAL) spec[field] ||= Array.isArray(gave) && gave.includes(field) ? '' : undefined
+  return OPTIONAL.filter((field) => spec[field])
 }
 
 /** Only a figure's frame is placed like other shapes. Its parts are then written into it. */

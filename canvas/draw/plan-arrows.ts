@@ -154,7 +154,7 @@ function rowFor(
     )
   const rows = rowsOf(canvas.editor, canvas.shape(end))
   const wanted = card ? String(at) : nameOfRow(String(at))
-  const found = findRow(rows, wanted)
+  const found = findRow(rows, String(at)) ?? findRow(rows, wanted)
   if (found) return card ? wanted : found.names[0]
   if (card?.isCut && /\d$/.test(wanted)) return wanted
   const names = rows.map((row) => row.names[0]!)

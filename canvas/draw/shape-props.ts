@@ -94,7 +94,8 @@ export function penProps(points: Point[]): Partial<TLDrawShape['props']> {
 }
 
 /** What marks a record as a part of a diagram. */
-export const metaOf = ({ diagram, diagramFlow }: Extras = {}): Record<string, string> => ({
+export const metaOf = ({ diagram, diagramFlow, gave }: Extras = {}): TLShape['meta'] => ({
+  ...(gave && { gave }),
   ...(diagram && { diagram }),
   ...(diagramFlow && { flow: diagramFlow }),
 })

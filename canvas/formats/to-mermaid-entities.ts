@@ -36,6 +36,12 @@ const attributeWord = (text: string): string =>
     .replace(/[^\p{L}\p{N}_\-[\](),.~]+/gu, '_')
     .replace(/^(?=[^\p{L}_]|[pfu]k\b|$)/iu, '_')
 
+/** For an end with no crow's feet: one row at most if it is on a table's only primary key, and otherwise any number. */
+function feetAt(entity: Entry, at: unknown): [left: string, right: string] {
+  const keys = rowsOf(entity).filter((row) => row.keys.includes('PK'))
+  return FEET[keys.length === 1 && keys[0]!.name === at ? 'zero-one' : 'zero-many']!
+}
+
 function erLines(ids: Map<Entry, string>, entities: Entry[], links: MermaidLink[]): string[] {
   const attributesOf = (entity: Entry): string[] =>
     rowsOf(entity).map(({ name, type, keys, comment }) => {
@@ -62,7 +68,8 @@ function erLines(ids: Map<Entry, string>, entities: Entry[], links: MermaidLink[
       const { style } = link.arrow
       // Mermaid cannot attach to a row, so the rows label an arrow that has no label.
       const text = link.arrow.text || [style.fromAt, style.toAt].filter(Boolean).join(' → ')
-      const [left, right] = [FEET[String(style.tail)] ?? FEET.many!, FEET[String(style.head)] ?? FEET.one!]
+      const left = FEET[String(style.tail)] ?? feetAt(link.from, style.fromAt)
+      const right = FEET[String(style.head)] ?? feetAt(link.to, style.toAt)
       return `  "${ids.get(link.from)}" ${left[0]}${lineOf(link)}${right[1]} "${ids.get(link.to)}" : "${escaped(text)}"`
     }),
   ]
@@ -99,9 +106,15 @@ function classLines(ids: Map<Entry, string>, entities: Entry[], links: MermaidLi
   ]
 }
 
-/** Writes entities as an ER diagram if they have crow's feet or keys, and otherwise as a class diagram. */
+/** Writes entities as an ER diagram if they have crow's feet, or keys and nothing of UML. Otherwise it is a class diagram. */
 export function entityLines(ids: Map<Entry, string>, entities: Entry[], links: MermaidLink[]): string[] {
   const hasFeet = links.some(({ arrow: { style } }) => FEET[String(style.head)] ?? FEET[String(style.tail)])
   const hasKeys = entities.some((entity) => rowsOf(entity).some(({ keys }) => keys))
-  return (hasFeet || hasKeys ? erLines : classLines)(ids, entities, links)
+  const hasUml =
+    entities.some((entity) => rowsOf(entity).some(({ isMethod }) => isMethod)) ||
+    links.some(
+      ({ arrow: { style } }) =>
+        style.headText ?? style.tailText ?? /triangle|diamond/.test(`${style.head} ${style.tail}`),
+    )
+  return (hasFeet || (hasKeys && !hasUml) ? erLines : classLines)(ids, entities, links)
 }

@@ -24,6 +24,8 @@ export interface Extras {
   /** The diagram that it belongs to, and the direction that the diagram was given. */
   diagram?: string
   diagramFlow?: Direction
+  /** Those of its optional fields that the diagram gave, and that its next version may take away. */
+  gave?: string[]
 }
 
 export type ShapeSpec = ShapeInput & { extras?: Extras }

@@ -73,7 +73,7 @@ export function shapeOf(node: GraphNode, { text, richText }: Label): ShapeSpec {
     id: node.id,
     in: node.parentId ?? '',
     text,
-    sub: '',
+
     color,
     dash: dash ?? 'solid',
     extras: { richText, props: { url } },

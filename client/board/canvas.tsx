@@ -23,6 +23,7 @@ import { showShapes } from '../panel/shape-chips.tsx'
 import { SidePanel } from '../panel/side-panel.tsx'
 import { refetchTopic } from '../panel/use-board-query.ts'
 import { loadedIconFile } from '../shapes/icon-files.ts'
+import { adaptLabelEditing } from '../shapes/label-editing.ts'
 import { reportAttention } from '../steering/attention.ts'
 import { Following } from '../steering/follow.ts'
 import { useNameChange } from '../person/use-name-change.ts'
@@ -141,6 +142,7 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
       limitUndoToOwnEdits(editor, outbox.texts),
       copyTyping(editor, outbox),
       keepKeysForCard(editor),
+      adaptLabelEditing(editor),
       loadFallbacksOnDemand(editor),
     ]
     attention.current = reportAttention(editor, attend)

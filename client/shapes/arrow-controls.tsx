@@ -3,7 +3,14 @@ import { getArrowBindings, type TLArrowShape, track, useEditor } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import { type AddedHead } from '../../protocol/vocabulary.ts'
 import { headAt, headChanges } from '../../shapes/arrows/heads.ts'
-import { attachToRow, rowAt, rowsOf, TERMINALS, type ArrowEnd } from '../../shapes/arrows/row-ends.ts'
+import {
+  attachToRow,
+  ownNameOf,
+  rowAt,
+  rowsOf,
+  TERMINALS,
+  type ArrowEnd,
+} from '../../shapes/arrows/row-ends.ts'
 import { detailsOf } from '../../shapes/details.ts'
 import { change, Choice, Line } from './controls.tsx'
 
@@ -28,6 +35,8 @@ const EndControls = track(({ arrows, terminal }: { arrows: TLArrowShape[]; termi
   const head = headAt(arrow, terminal)
   const target = arrows.length === 1 ? getArrowBindings(editor, arrow)[terminal]?.toId : undefined
   const rows = target ? rowsOf(editor, editor.getShape(target)!) : []
+
+  const row = target && rowAt(editor, editor.getShape(target)!, arrow, terminal)
 
   function setHead(chosen: Named | ''): void {
     const { props, details } = headChanges({ [field]: chosen || (terminal === 'end' ? 'arrow' : 'none') })
@@ -58,11 +67,8 @@ const EndControls = track(({ arrows, terminal }: { arrows: TLArrowShape[]; termi
       {rows.length > 0 && (
         <Choice
           label={`${title} row`}
-          value={rowAt(editor, editor.getShape(target!)!, arrow, terminal)?.names.at(-1) ?? ''}
-          choices={[
-            ['', 'Any'],
-            ...[...new Set(rows.map(({ names }) => names.at(-1)!))].map((name) => [name, name] as const),
-          ]}
+          value={row ? ownNameOf(row) : ''}
+          choices={[['', 'Any'], ...[...new Set(rows.map(ownNameOf))].map((name) => [name, name] as const)]}
           onChange={setRow}
         />
       )}

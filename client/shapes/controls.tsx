@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react'
+import { useRef, useState, type ReactNode } from 'react'
 import { type Editor, type TLShape, type TLShapePartial, useEditor } from 'tldraw'
 import { type DetailChanges, metaWith } from '../../shapes/details.ts'
 
@@ -32,14 +32,19 @@ export function Choice<Value extends string>({
   onChange,
 }: ChoiceProps<Value>): ReactNode {
   const editor = useEditor()
+  const isByPointer = useRef(false)
   return (
     <label>
       <span>{label}</span>
       <select
+        onPointerDown={() => (isByPointer.current = true)}
+        onKeyDown={() => (isByPointer.current = false)}
         value={value}
         onChange={({ target }) => {
           editor.markHistoryStoppingPoint(label)
           onChange(target.value as Value)
+          // So that the next key, such as undo, reaches the canvas.
+          if (isByPointer.current) editor.getContainer().focus()
         }}
       >
         {choices.map(([each, name]) => (

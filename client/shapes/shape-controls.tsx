@@ -10,9 +10,10 @@ import {
 } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import { FORMS, type FormType } from '../../protocol/vocabulary.ts'
+import { fillFor } from '../../shapes/colors.ts'
 import { detailsOf } from '../../shapes/details.ts'
 import { FORM_DEFINITIONS, FORM_STYLES, formOf, hasRows } from '../../shapes/geo/forms.ts'
-import { joinLabel, labelPartsOf } from '../../shapes/geo/label-parts.ts'
+import { labelPartsOf, relabelled } from '../../shapes/geo/label-parts.ts'
 import { parsePath } from '../../shapes/geo/path-data.ts'
 import { textOfRuns } from '../../shapes/rich-text.ts'
 import { runsOf } from '../../shapes/words.tsx'
@@ -28,7 +29,7 @@ export function IconControl({ shapes }: { shapes: TLShape[] }): ReactNode {
   function setIcon(id: string | null): void {
     editor.markHistoryStoppingPoint('icon')
     for (const shape of shapes.flatMap((each) => editor.getShape(each.id) ?? []))
-      change(editor, shape, { icon: id, isDiagramIcon: null })
+      change(editor, shape, { icon: id })
   }
   const choose = (): void =>
     void addDialog({
@@ -54,22 +55,14 @@ export function IconControl({ shapes }: { shapes: TLShape[] }): ReactNode {
 }
 
 function setForm(editor: Editor, shape: TLGeoShape, form: FormType | ''): void {
-  const { main, sub, rows } = labelPartsOf(shape)
-  // The lines after the first become rows, and rows become lines.
-  const lines = joinLabel({ main, rows }, false)
-  const next = {
-    ...shape,
-    props: {
-      ...shape.props,
-      richText: lines,
-      geo: form ? FORM_DEFINITIONS[form].geo : ('rectangle' as const),
-    },
-    meta: { form },
-  }
-  const richText = joinLabel({ ...labelPartsOf(next), sub }, hasRows(form))
-  const styles = form === 'icon' ? FORM_STYLES.icon : formOf(shape) === 'icon' && ({ dash: 'solid' } as const)
+  const geo = form ? FORM_DEFINITIONS[form].geo : 'rectangle'
+  const richText = relabelled(shape, {}, hasRows(form))
+  const styles =
+    form === 'icon'
+      ? FORM_STYLES.icon
+      : formOf(shape) === 'icon' && ({ dash: 'solid', fill: fillFor(shape.props.color) } as const)
   const d = form === 'path' ? (detailsOf(shape).d ?? STARTER_PATH) : undefined
-  change(editor, shape, { form, d }, { ...styles, geo: next.props.geo, richText })
+  change(editor, shape, { form, d }, { ...styles, geo, richText })
 }
 
 export function GeoControls({ shapes }: { shapes: TLGeoShape[] }): ReactNode {
@@ -95,7 +88,7 @@ export function GeoControls({ shapes }: { shapes: TLGeoShape[] }): ReactNode {
               editor,
               shape,
               { hasSub: text !== '' },
-              { richText: joinLabel({ ...parts, sub: text ? runsOf(text) : undefined }, hasRows(form)) },
+              { richText: relabelled(shape, { sub: text ? runsOf(text) : [] }, hasRows(form)) },
             )
           }
         />

@@ -21,6 +21,7 @@ import {
 import { sortedBy } from '../../protocol/lists.ts'
 import { type DetailChanges, detailsOf, metaWith } from '../details.ts'
 import { withElements } from '../elements.ts'
+import { formOf } from '../geo/forms.ts'
 import { around, grown, type Point, type Size } from '../geometry.ts'
 import { plainTextOf } from '../rich-text.ts'
 import { measureRich, richTextPicture, wordsPicture, wordsView } from '../words.tsx'
@@ -29,7 +30,7 @@ import { arrowFont, arrowPicture, drawnLineOf, endTextsOf, isDrawnByUs, strokeOf
 import { bendHandles, bendsWithout, draggedBends, editablePath, isBendHandle } from './bend-handles.ts'
 import { labelWidthOn } from './label-width.ts'
 import { neighboursOf } from './neighbours.ts'
-import { AT, attachToRow, rowsOf, type ArrowEnd } from './row-ends.ts'
+import { AT, attachToRow, ownNameOf, rowsOf, type ArrowEnd } from './row-ends.ts'
 
 type Update = TLShapePartial<TLArrowShape>
 
@@ -158,7 +159,11 @@ export class ArrowUtil extends ArrowShapeUtil {
     const update = super.onHandleDrag(arrow, info) as Update | undefined
     if (handle.id === 'middle') return update
     const terminal = handle.id as ArrowEnd
-    if (detailsOf(initial)[AT[terminal]]) {
+    const { fromAt, toAt, [AT[terminal]]: at } = detailsOf(initial)
+    const binding = getArrowBindings(editor, arrow)[terminal]
+    const target = binding && editor.getShape(binding.toId)
+    // An arrow that leaves a row most likely goes to one.
+    if (at ?? ((fromAt ?? toAt) && target?.type === 'geo' && formOf(target) === 'entity')) {
       this.attachToNearestRow(arrow, terminal, editor.getShapePageTransform(arrow).applyToPoint(handle))
       return update
     }
@@ -179,7 +184,7 @@ export class ArrowUtil extends ArrowShapeUtil {
     const target = binding && editor.getShape(binding.toId)
     const height = target && editor.getPointInShapeSpace(target, point).y
     const [row] = target ? sortedBy(rowsOf(editor, target), ({ y }) => Math.abs(y - height!)) : []
-    attachToRow(editor, arrow, terminal, row?.names.at(-1) ?? '', point)
+    attachToRow(editor, arrow, terminal, row ? ownNameOf(row) : '', point)
   }
 
   override onDoubleClickHandle(arrow: TLArrowShape, handle: TLHandle): Update | void {

@@ -98,5 +98,17 @@ const cache = createComputedCache(
   { areResultsEqual: isEqual },
 )
 
+/** The other arrows on its trunk, whose labels are shown as one with its own. */
+export function labelTwinsOf(editor: Editor, { id }: TLArrowShape): TLShapeId[] {
+  const key = courses.get(editor, id)?.labelKey
+  return editor
+    .getCurrentPageShapes()
+    .filter(
+      (other) =>
+        key && other.type === 'arrow' && other.id !== id && courses.get(editor, other.id)?.labelKey === key,
+    )
+    .map((other) => other.id)
+}
+
 export const neighboursOf = (editor: Editor, arrow: TLArrowShape): Neighbours =>
   (detailsOf(arrow).isSmooth && cache.get(editor, arrow.id)) || { hops: [], isLabelShared: false }

@@ -43,14 +43,21 @@ export function rowsOf(editor: Editor, shape: TLShape): LinePlace[] {
     return shown ? places.map((place, i) => ({ ...place, y: shown[i] ?? Infinity })) : places
   }
   if (shape.type !== 'geo' || formOf(shape) !== 'entity') return []
-  return contentOf(editor, shape).rows.map(({ name, y }) => ({ names: [name], y: y * shape.props.scale }))
+  return contentOf(editor, shape).rows.map(({ names, y }) => ({ names, y: y * shape.props.scale }))
 }
+
+/** The name that tells a row from all others. A diff's line needs its file. */
+export const ownNameOf = ({ names, code }: LinePlace): string => names.at(code === undefined ? 0 : -1) ?? ''
 
 /** The row that `at` names: exactly, or else in another case, or as the number of a removed line. */
 export function findRow(rows: LinePlace[], at: string): LinePlace | undefined {
   const isLike = (name: string): boolean =>
     name.toLowerCase() === at.toLowerCase() || name.replace(/-(?=\d+$)/, '') === at
-  return rows.find(({ names }) => names.includes(at)) ?? rows.find(({ names }) => names.some(isLike))
+  return (
+    rows.find(({ names }) => names[0] === at) ??
+    rows.find(({ names }) => names.includes(at)) ??
+    rows.find(({ names }) => names.some(isLike))
+  )
 }
 
 /** The details that attach an end to a row of a shape, or with '' to none. */
@@ -106,7 +113,8 @@ export function attachToRow(
 ): void {
   const binding = getArrowBindings(editor, arrow)[terminal]
   const target = binding && editor.getShape(binding.toId)
-  const meta = metaWith(arrow, { ...rowDetails(editor, target, terminal, at), bends: null })
+  const bends = detailsOf(arrow).bends?.isChosen ? undefined : null
+  const meta = metaWith(arrow, { ...rowDetails(editor, target, terminal, at), bends })
   const y = target && rowHeight(editor, target, { ...arrow, meta }, terminal)
   editor.updateShape({ id: arrow.id, type: 'arrow', meta, props: y === undefined ? {} : { kind: 'elbow' } })
   if (y === undefined) return

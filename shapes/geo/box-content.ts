@@ -8,6 +8,7 @@ import { FORM_DEFINITIONS, formOf, sizeFactorsOf } from './forms.ts'
 /** The side of the picture in a shape of type `icon`, by its size. */
 export const ICON_SIDES = { s: 64, m: 80, l: 104, xl: 136 }
 const CAPTION_GAP = 6
+const STEP = 8
 /** The side of an icon beside a label, in font sizes. */
 const BESIDE = { alone: 1.5, withSub: 1.85 }
 const SHARES = { start: 0, middle: 0.5, end: 1 }
@@ -65,12 +66,14 @@ export function boxContent(layout: Layout): Content {
   }
 }
 
-/** A large icon with its caption under it. With no caption, the icon fills the shape. */
+/** A large icon with its caption under it. It fills the room that the caption leaves. */
 export function iconContent(layout: Layout): Content {
   const { shape, w, h } = layout
   const text = labelSize(layout, w)
   const full = ICON_SIDES[shape.props.size]
-  const side = Math.min(w, text.h === 0 ? h : full)
+  // Heights are rounded up to a step, which must not make a row of icons uneven.
+  const spare = Math.max(0, Math.floor((h - text.h - 2 * CAPTION_GAP - full) / STEP) * STEP)
+  const side = Math.min(w, text.h === 0 ? h : full + spare)
   const box = { x: (w - side) / 2, y: text.h === 0 ? (h - side) / 2 : 0, w: side, h: side }
   return {
     ...NO_CONTENT,
@@ -79,6 +82,6 @@ export function iconContent(layout: Layout): Content {
     mainHeight: text.mainHeight,
     // Its name was not found, or has yet to be chosen.
     icons: [{ name: detailsOf(shape).icon ?? 'lucide/square-dashed', box }],
-    needs: text.h === 0 ? { w: 0, h: 0 } : { w: full, h: side + CAPTION_GAP + text.h + CAPTION_GAP },
+    needs: text.h === 0 ? { w: 0, h: 0 } : { w: full, h: full + text.h + 2 * CAPTION_GAP },
   }
 }

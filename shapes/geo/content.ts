@@ -33,8 +33,8 @@ export interface Content {
   /** The heights of lines across the shape. */
   rules: number[]
   swatches: Swatch[]
-  /** The middle of each row of an entity. */
-  rows: { name: string; y: number }[]
+  /** The middle of each row. `index` is among the label's rows, where dividers count too. */
+  rows: { index: number; names: string[]; y: number }[]
   /** The least size that holds it all, with the text wrapped at the present width. */
   needs: Size
 }

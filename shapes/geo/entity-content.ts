@@ -3,7 +3,7 @@ import type { TextRun } from '../rich-text.ts'
 import { measureRuns, runsOf, scaledFont, type Words } from '../words.tsx'
 import { iconSideOf, labelSize } from './box-content.ts'
 import { type Content, ICON_GAP, type Layout, NO_CONTENT } from './content.ts'
-import { parseRow, type Row } from './rows.ts'
+import { namesOfRows, parseRow, type Row } from './rows.ts'
 
 /** In pixels: the space at each side, between columns, around the title and around each row. */
 export const SPACE = { side: 14, column: 16, title: 10, row: 4, rule: 4 }
@@ -39,6 +39,7 @@ export function entityContent(layout: Layout): Content {
   const { editor, parts, font } = layout
   const title = titleContent(layout, true)
   const rows = parts.rows.map(parseRow)
+  const names = namesOfRows(rows)
   const rowFont = scaledFont(font, ROW_SCALE)
   const columns = [
     {
@@ -95,7 +96,7 @@ export function entityContent(layout: Layout): Content {
       return [{ runs, box, font: column.font, align: 'start', isQuiet: column.isQuiet }]
     })
     content.words.push(...cells)
-    content.rows.push({ name: row.name, y: y + SPACE.row + lineHeight / 2 })
+    content.rows.push({ index: i, names: names[i]!, y: y + SPACE.row + lineHeight / 2 })
     content.needs.w = Math.max(content.needs.w, x - SPACE.column + SPACE.side)
     y += Math.max(lineHeight, ...cells.map(({ box }) => box.h)) + 2 * SPACE.row
   }

@@ -15,6 +15,7 @@ import {
   type TLGeoShape,
   type TLResizeInfo,
   toRichText,
+  Vec,
 } from 'tldraw'
 import { legibleOn, withFrameColor } from '../colors.ts'
 import { withElements } from '../elements.ts'
@@ -212,6 +213,13 @@ export abstract class GeoUtil extends GeoShapeUtil {
     const { w, h, growY } = this.fitted({ ...shape, props: { ...shape.props, ...resized.props } }).props
     // A flipped person would stand on their head.
     const flips = formOf(shape) === 'path' ? {} : { flipX: shape.props.flipX, flipY: shape.props.flipY }
-    return { ...resized, props: { ...resized.props, ...flips, w, h, growY } }
+    // Where the content refuses a size, the edge that is not being dragged stays put.
+    const { handle, scaleX, scaleY } = info
+    const shift = new Vec(
+      handle.includes('left') === scaleX > 0 ? resized.props.w - w : 0,
+      handle.includes('top') === scaleY > 0 ? resized.props.h - h - growY : 0,
+    )
+    const { x, y } = shift.rot(shape.rotation).add(resized)
+    return { x, y, props: { ...resized.props, ...flips, w, h, growY } }
   }
 }

@@ -25,10 +25,10 @@ const colorNamed = (word: string): Color | undefined =>
 /** Reads `blue Service`, `red dashed: Failure` or `postgres = Database`. What is no colour, dash, head or `none` names an icon. */
 export function parseLegendRow(runs: TextRun[]): LegendRow {
   const text = textOfRuns(runs)
-  const parted = /^\s*([^:=]{1,60}?)\s*[:=]\s+/.exec(text)
+  const parted = /^([^:=]{1,60})[:=]\s+/.exec(text)
   // Without a colon, the sample is the first word, and a dash that follows it.
   const words = parted
-    ? parted[1]!.split(/[\s,]+/)
+    ? parted[1]!.trim().split(/[\s,]+/)
     : (/^\s*(\S+)(?: +(solid|dashed|dotted)\b)?/.exec(text) ?? []).slice(1).filter(Boolean)
   const dash = LINES.find((line) =>
     words.some((word) => line === word.toLowerCase().replace(/^(line|arrow)$/, 'solid')),
@@ -59,15 +59,17 @@ export function legendContent(layout: Layout): Content {
     icons: [...title.icons],
     words: [],
     swatches: [],
+    rows: [],
     needs: { ...title.needs },
   }
   const x = SPACE.side + SAMPLE.w + SAMPLE.gap
   let y = Math.max(SPACE.title, title.needs.h - SPACE.row)
-  for (const { runs, icon, ...swatch } of parts.rows.map(parseLegendRow)) {
+  for (const [index, { runs, icon, ...swatch }] of parts.rows.map(parseLegendRow).entries()) {
     const { w, h } = measureRuns(editor, runs, font, WRAP * font.fontSize)
     const height = Math.max(h, SAMPLE.icon) + 2 * SPACE.row
     const middle = y + height / 2
     content.words.push({ runs, box: { x, y: middle - h / 2, w: w + 2, h }, font, align: 'start' })
+    content.rows.push({ index, names: [], y: middle })
     if (icon) {
       const side = SAMPLE.icon
       content.icons.push({

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../protocol/limits.ts'
 import { sliceOfRuns, type TextRun, textOfRuns } from '../rich-text.ts'
 
 /** One row of an entity, in its columns. */
@@ -44,4 +45,23 @@ export function parseRow(runs: TextRun[]): Row | undefined {
     comment: (comment?.[1] ?? comment?.[2] ?? '').trim(),
     isMethod: first.endsWith(')'),
   }
+}
+
+/** What an arrow may call each row: its name, its second word, as in `+String name`, or all of it. The first of a row's names is one that no other has. */
+export function namesOfRows(rows: (Row | undefined)[]): string[][] {
+  const all = rows.map((row) => {
+    if (!row) return []
+    const [first, type] = [textOfRuns(row.first), textOfRuns(row.type)]
+    return [
+      row.name,
+      nameOfRow(type.split(' ')[0]!),
+      `${first} ${type}`.trim().slice(0, LIMITS.titleLength),
+    ].filter(Boolean)
+  })
+  return all.map((names, i) => {
+    const own = names.find((name, kind) =>
+      all.every((other, j) => j === i || (other[0] !== name && other[kind] !== name)),
+    )
+    return own ? [own, ...names] : names
+  })
 }

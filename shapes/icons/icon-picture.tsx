@@ -46,7 +46,14 @@ export function iconPicture(
       {hasPlate && (
         <rect x={box.x} y={box.y} width={box.w} height={box.h} rx={PLATE.radius * box.w} fill={PLATE.color} />
       )}
-      <image x={x} y={y} width={w} height={h} href={iconUrl(art, hasPlate ? 'black' : color, w)} />
+      <image
+        data-icon=""
+        x={x}
+        y={y}
+        width={w}
+        height={h}
+        href={iconUrl(art, hasPlate ? 'black' : color, w)}
+      />
     </>
   )
 }

@@ -122,3 +122,57 @@ test('a person adds an icon, edits a table and bends an arrow, and an agent read
       .toBeLessThan(3)
   })
 })
+
+test('typing changes only the part of a label that was double-clicked, and as it was typed', async ({
+  person,
+  board,
+}) => {
+  const leaves = ['a', 'b', 'c']
+  await board.draw({
+    shapes: [
+      { id: 'users', text: 'users', sub: 'accounts', rows: ['id uuid PK', '---', 'age int'], x: 0, y: 0 },
+      { id: 'db', text: 'Orders', sub: 'Postgres', x: 0, y: 240 },
+      { id: 'hub', text: 'Hub', x: 300, y: 120 },
+      ...leaves.map((id, i) => ({ id, text: id, x: 720, y: 120 * i })),
+    ],
+    arrows: leaves.map((to) => ({ from: 'hub', to, text: 'calls' })),
+  })
+  const page = await person()
+  await open(page, board)
+  async function retype(element, text: string) {
+    const { x, y, width, height } = await element.boundingBox()
+    await page.mouse.dblclick(x + width / 2, y + height / 2)
+    await expect(page.locator('.tiptap')).toBeFocused()
+    await page.waitForFunction(() => window.editor.getRichTextEditor())
+    await page.keyboard.type(text)
+    await page.keyboard.press('Escape')
+    await page.keyboard.press('Escape')
+  }
+
+  await retype(shapeIn(page, 'users').locator('.shape-words').getByText('age'), '- due: Date\n__init__(self)')
+  await expect
+    .poll(() => board.shape('users'))
+    .toMatchObject({
+      text: 'users',
+      sub: 'accounts',
+      rows: ['id uuid PK', '---', '- due: Date', '__init__(self)'],
+    })
+
+  await retype(shapeIn(page, 'db').getByText('Orders'), 'Sales\nand returns')
+  await retype(shapeIn(page, 'db').getByText('Postgres'), 'MySQL')
+  await expect.poll(() => board.shape('db')).toMatchObject({ text: 'Sales\nand returns', sub: 'MySQL' })
+
+  await retype(page.locator('.tl-shape').getByText('calls'), ' it')
+  await expect
+    .poll(async () => [...new Set((await board.read()).arrows.map(({ text }) => text))])
+    .toEqual([expect.stringContaining(' it')])
+
+  await test.step('an edge that the rows refuse leaves the table where it is', async () => {
+    const before = await board.shape('users')
+    const { x, y, width } = await shapeIn(page, 'users').boundingBox()
+    await page.evaluate(() => void window.editor.select('shape:users'))
+    await drag(page, { x: x + width / 2, y }, { x: 0, y: 60 })
+    expect(await page.evaluate(() => window.editor.getShape('shape:users').y)).toBeCloseTo(before.y)
+    
+  })
+})

@@ -121,3 +121,15 @@ test.each([
   for (const { id } of shapes) expect(essence(again.shapes[`d.${id}`])).toEqual(essence(before[id]))
   expect(again.arrows['d.a>d.b']).toMatchObject(arrow)
 })
+
+test.each([
+  [{ head: 'hollow-triangle' }, '`a` --|> `b`'],
+  [{}, '"a" }o--o{ "b"'],
+  [{ fromAt: 'id', toAt: 'a_id' }, '"a" |o--o{ "b"'],
+])('an export of tables claims no relation that the arrow %j does not have', async (arrow, line) => {
+  const board = await newBoard({
+    shapes: ['a', 'b'].map((id) => ({ id, text: id, rows: ['id int PK', 'a_id int FK'] })),
+    arrows: [{ from: 'a', to: 'b', ...arrow }],
+  })
+  expect(await (await board.read('export', { format: 'mermaid' })).text()).toContain(line)
+})

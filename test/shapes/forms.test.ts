@@ -196,7 +196,7 @@ test('a label, a second line and rows change apart, and none is lost when the ty
   const [title, sub] = await textsIn(board)
   expect(sub.size).toBeLessThan(title.size)
   expect(await after({ type: 'person' })).toMatchObject({ text: 'One\nid int', sub: 'less' })
-  expect(await after({ type: 'entity' })).toMatchObject({ text: 'One\nid int', sub: 'less', rows: [] })
+  expect(await after({ type: 'entity' })).toMatchObject({ text: 'One', sub: 'less', rows: ['id int'] })
   expect(await after({ type: 'diamond', sub: '' })).toMatchObject({ text: 'One\nid int' })
   await after({ sub: 'again' })
   expect((await after({ type: 'note' })).text).toBe('One\nid int\nagain')
