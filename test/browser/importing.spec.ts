@@ -77,9 +77,9 @@ test('a dropped .tldr goes beside what is there, and progress shows meanwhile', 
   expect(await textsOn(board)).toEqual(['Idea', 'Wall'])
 
   await test.step('each dropped file that is refused or changed says so', async () => {
-    await drop(tab, { 'cut.tldr': '{"records": [', 'store.mmd': 'flowchart TD\n db[(Orders)]' })
+    await drop(tab, { 'cut.tldr': '{"records": [', 'store.mmd': 'flowchart TD\n db[[Orders]]' })
     await expect(toastIn(tab).filter({ hasText: 'cut.tldr was not imported' })).toContainText('cut short')
-    await expect(toastIn(tab).filter({ hasText: 'store.mmd was imported' })).toContainText('no cylinder')
+    await expect(toastIn(tab).filter({ hasText: 'store.mmd was imported' })).toContainText('no subroutine')
     expect(await textsOn(board)).toEqual(['Idea', 'Orders', 'Wall'])
   })
 })

@@ -173,6 +173,5 @@ test('typing changes only the part of a label that was double-clicked, and as it
     await page.evaluate(() => void window.editor.select('shape:users'))
     await drag(page, { x: x + width / 2, y }, { x: 0, y: 60 })
     expect(await page.evaluate(() => window.editor.getShape('shape:users').y)).toBeCloseTo(before.y)
-    
   })
 })
