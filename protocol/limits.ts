@@ -97,6 +97,7 @@ export const LIMITS = {
   bends: 50,
   /** Characters of a `headText` or `tailText`. */
   endText: 60,
+  columns: 50,
   coordinate: 10_000_000,
   size: 100_000,
   sceneTokens: 4000,

@@ -25,6 +25,19 @@ export const GEO_TYPES = [
   'heart',
 ] as const
 
+export const WIREFRAME_PARTS = [
+  'button',
+  'input',
+  'checkbox',
+  'select',
+  'tabs',
+  'placeholder',
+  'divider',
+] as const
+/** The forms that are frames when they hold shapes. */
+export const DEVICES = ['phone', 'browser'] as const
+export const LAYOUTS = ['row', 'column', 'grid', 'lanes'] as const
+
 /** The shapes that Drawroom adds. Each is stored as the nearest geo shape. */
 export const FORMS = [
   'cylinder',
@@ -40,6 +53,7 @@ export const FORMS = [
   'entity',
   'legend',
   'path',
+  ...WIREFRAME_PARTS,
 ] as const
 export const SHAPE_TYPES = [
   ...GEO_TYPES,
@@ -104,6 +118,7 @@ export const PLACE_SIDES = ['above', 'below', 'left', 'right'] as const
 
 export type GeoType = (typeof GEO_TYPES)[number]
 export type FormType = (typeof FORMS)[number]
+export type FrameLayout = (typeof LAYOUTS)[number]
 export type Head = (typeof HEADS)[number]
 export type AddedHead = (typeof ADDED_HEADS)[number]
 export type Color = (typeof COLORS)[number]

@@ -1,6 +1,6 @@
 import { T, type TLShape, WeakCache } from 'tldraw'
 import { LIMITS } from '../protocol/limits.ts'
-import { ADDED_HEADS, DASHES, FILLS, FORMS } from '../protocol/vocabulary.ts'
+import { ADDED_HEADS, DASHES, DEVICES, FILLS, FORMS, LAYOUTS } from '../protocol/vocabulary.ts'
 import { ICON_ID } from './icons/files.ts'
 
 const textUpTo = (length: number): T.Validator<string> =>
@@ -9,6 +9,12 @@ const textUpTo = (length: number): T.Validator<string> =>
   })
 
 const point = T.object({ x: T.number, y: T.number })
+
+const size = T.object({ w: T.number, h: T.number })
+const wholeUpTo = (most: number): T.Validator<number> =>
+  T.positiveInteger.check((value) => {
+    if (value > most) throw new T.ValidationError(`Expected ${most} at most`)
+  })
 
 const bends = T.object({
   /** In the arrow's space: its start, each bend and its end, as they were when the bends were set. */
@@ -41,6 +47,22 @@ const FIELDS = {
   frameSub: textUpTo(LIMITS.rowLength),
   frameDash: T.literalEnum(...DASHES),
   frameFill: T.literalEnum(...FILLS),
+  /** Of a frame: how it arranges its children. See layouts/. */
+  layout: T.literalEnum(...LAYOUTS),
+  columns: wholeUpTo(LIMITS.columns),
+  gap: wholeUpTo(LIMITS.size),
+  /** Its lanes run downwards. */
+  isUpright: T.boolean,
+  device: T.literalEnum(...DEVICES),
+  /** Of a child of such a frame. `cell` is the first cell of a grid that it may take. */
+  span: wholeUpTo(LIMITS.columns),
+  grow: T.boolean,
+  cell: wholeUpTo(LIMITS.pageShapes),
+  heading: T.literalEnum('column', 'row'),
+  /** Its own size, and the one that a layout gave it. A side that no longer has that length has been resized. */
+  stretched: T.object({ from: size, to: size }),
+  /** The place, size or route that the automatic layout last gave it. See canvas/outline/laid-out.ts. */
+  laidOut: T.arrayOf(T.number),
   /** Of an arrow: it has rounded corners and larger heads, and hops where it crosses another. */
   isSmooth: T.boolean,
   head: T.literalEnum(...ADDED_HEADS),
@@ -62,12 +84,14 @@ export type Bends = T.TypeOf<typeof bends>
 
 const cache = new WeakCache<TLShape['meta'], Details>()
 
+const isSet = (value: unknown): boolean => !!value || value === 0
+
 /** Any editor can write `meta`, so a field that is not valid counts as absent. */
 export const detailsOf = ({ meta }: Pick<TLShape, 'meta'>): Details =>
   cache.get(meta, () =>
     Object.fromEntries(
       Object.entries(FIELDS).flatMap(([name, type]) =>
-        meta[name] && type.isValid(meta[name]) ? [[name, meta[name]]] : [],
+        isSet(meta[name]) && type.isValid(meta[name]) ? [[name, meta[name]]] : [],
       ),
     ),
   )
@@ -80,7 +104,9 @@ export const metaWith = ({ meta }: Pick<TLShape, 'meta'>, changes: DetailChanges
   ...meta,
   ...Object.fromEntries(
     Object.entries(changes).flatMap(([name, value]) =>
-      value === undefined || (!value && !meta[name]) ? [] : [[name, value || null]],
+      value === undefined || (!isSet(value) && !isSet(meta[name]))
+        ? []
+        : [[name, isSet(value) ? value : null]],
     ),
   ),
 })

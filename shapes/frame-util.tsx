@@ -6,13 +6,17 @@ import {
   PathBuilder,
   SVGContainer,
   type SvgExportContext,
+  type TLDragShapesInInfo,
   type TLFrameShape,
+  type TLShape,
 } from 'tldraw'
 import { clip } from '../protocol/wording.ts'
 import { detailsOf } from './details.ts'
+import { FORM_DEFINITIONS } from './geo/forms.ts'
 import { outlineOf, right } from './geometry.ts'
 import type { LoadedJson } from './icons/files.ts'
 import { iconPicture } from './icons/icon-picture.tsx'
+import { isBare, layoutOf } from './layouts/members.ts'
 import { measureRuns, runsOf, wordsPicture, wordsView, type Words } from './words.tsx'
 
 /** It fits in a frame's padding, so it needs no room of its own. */
@@ -29,7 +33,8 @@ export abstract class FrameUtil extends FrameShapeUtil.configure({ showColors: t
     this.options = {
       ...this.options,
       getCustomDisplayValues(_editor, shape, theme, mode) {
-        const { frameDash, frameFill } = detailsOf(shape)
+        const { frameDash, frameFill, device } = detailsOf(shape)
+        if (device) return { showColorsFillColor: 'transparent', showColorsStrokeColor: 'transparent' }
         const colors = theme.colors[mode]
         const tint = getColorValue(colors, shape.props.color, 'semi')
         const fill = frameFill === 'none' ? 'transparent' : frameFill === 'semi' ? colors.solid : tint
@@ -66,9 +71,20 @@ export abstract class FrameUtil extends FrameShapeUtil.configure({ showColors: t
 
   /** What is drawn over the stock frame, but for its second line. */
   additions(shape: TLFrameShape, mode: 'light' | 'dark'): ReactNode {
-    const { frameDash, icon } = detailsOf(shape)
+    const { frameDash, icon, device } = detailsOf(shape)
     const { w, h, color } = shape.props
-    const stroke = getColorValue(this.editor.getCurrentTheme().colors[mode], color, 'solid')
+    const colors = this.editor.getCurrentTheme().colors[mode]
+    const stroke = getColorValue(colors, color, 'solid')
+    if (device)
+      return (
+        <path
+          d={FORM_DEFINITIONS[device].outline!(w, h, {}).toD()}
+          fill={colors.solid}
+          stroke={stroke}
+          strokeWidth={BORDER}
+          strokeLinecap="round"
+        />
+      )
     const border = PathBuilder.lineThroughPoints(outlineOf({ x: 0, y: 0, w, h })).close()
     return (
       <>
@@ -86,16 +102,31 @@ export abstract class FrameUtil extends FrameShapeUtil.configure({ showColors: t
   }
 
   override component(shape: TLFrameShape): ReactElement {
-    const { frameDash, icon } = detailsOf(shape)
+    const { frameDash, icon, device } = detailsOf(shape)
+    const stock = super.component(shape)
     return (
       <>
-        {super.component(shape)}
-        {(frameDash ?? icon) && (
+        {(!isBare(shape) || this.editor.getEditingShapeId() === shape.id) && stock}
+        {(frameDash ?? icon ?? device) && (
           <SVGContainer>{this.additions(shape, this.editor.getColorMode())}</SVGContainer>
         )}
         {wordsView(this.subOf(shape), this.textColor(this.editor.getColorMode()))}
       </>
     )
+  }
+
+  /** A bare frame's children reach its edges, where clipping would cut their outlines. */
+  override getClipPath(shape: TLFrameShape): ReturnType<FrameShapeUtil['getClipPath']> {
+    return isBare(shape) ? undefined! : super.getClipPath(shape)
+  }
+
+  /** A column that is dragged over its neighbour changes places with it, and does not go into it. */
+  override onDragShapesIn(frame: TLFrameShape, dragged: TLShape[], info: TLDragShapesInInfo): void {
+    const parent = this.editor.getShape(frame.parentId)
+    const arePeers = dragged.every(
+      ({ id, type }) => type === 'frame' && info.initialParentIds.get(id) === frame.parentId,
+    )
+    super.onDragShapesIn(arePeers && layoutOf(parent) ? (parent as TLFrameShape) : frame, dragged, info)
   }
 
   override toSvg(shape: TLFrameShape, context: SvgExportContext): ReactElement {

@@ -25,7 +25,7 @@ export const grown = (r: Rect, by: number): Rect => ({
   h: r.h + 2 * by,
 })
 export const shifted = (r: Rect, by: Point): Rect => ({ x: r.x + by.x, y: r.y + by.y, w: r.w, h: r.h })
-export const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y)
+export const distance = (a: Point, b: Point): number => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2)
 export const between = (a: Point, b: Point, t: number): Point => ({
   x: a.x + (b.x - a.x) * t,
   y: a.y + (b.y - a.y) * t,

@@ -7,7 +7,7 @@ import type { Outline } from '../outline/outline.ts'
 
 /** The kinds that canvas/mermaid draws as shapes. Mermaid itself knows a kind by how its text starts. */
 const NATIVE =
-  /^(flowchart|graph|sequenceDiagram|stateDiagram|classDiagram|erDiagram|mindmap|gantt|architecture)/
+  /^(flowchart|graph|sequenceDiagram|stateDiagram|classDiagram|erDiagram|mindmap|gantt|architecture|kanban|swimlane)/
 
 export interface DiagramCards {
   request: DrawRequest

@@ -58,9 +58,14 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
   const current = existing && canvas.shape(existing.id)
   if (isCardType(plan.type)) {
     const size = definedOf({ w: input.w, h: input.h, fit: input.h === undefined ? undefined : false })
-    return { type: plan.type, props: { ...input.extras?.props, ...size } }
+    return { type: plan.type, props: { ...input.extras?.props, ...size }, details: memberDetails(input) }
   }
-  if (!kind) return { type: current!.type, props: definedOf({ w: input.w, h: input.h }) }
+  if (!kind)
+    return {
+      type: current!.type,
+      props: definedOf({ w: input.w, h: input.h }),
+      details: memberDetails(input),
+    }
 
   const type = recordTypeOf(kind)
   const isFresh = current?.type !== type
@@ -76,7 +81,7 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
       textProps(kind, text, input.extras?.richText)),
     ...input.extras?.props,
   }
-  const details = detailsFor(plan, kind, isFresh)
+  const details = { ...detailsFor(plan, kind, isFresh), ...memberDetails(input) }
   const built: BuiltShape = { type, props, details }
   const meta = metaWith(current ?? { meta: {} }, details)
   const merged = { ...current, id: plan.id, type, meta, props: { ...(!isFresh && current?.props), ...props } }
@@ -123,6 +128,12 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
   return built
 }
 
+const memberDetails = ({ span, grow, extras }: ShapePlan['input']): DetailChanges => ({
+  span,
+  grow,
+  heading: extras?.heading,
+})
+
 function detailsFor({ input }: ShapePlan, kind: Kind, isFresh: boolean): DetailChanges {
   return {
     ...(isFresh && { form: null, hasSub: null, d: null, hasCaption: null }),
@@ -132,6 +143,10 @@ function detailsFor({ input }: ShapePlan, kind: Kind, isFresh: boolean): DetailC
       frameSub: input.sub && clip(cleanText(input.sub).replaceAll('\n', ' '), LIMITS.rowLength),
       frameDash: input.dash,
       frameFill: input.fill,
+      layout: input.layout === 'free' ? null : input.layout,
+      columns: Array.isArray(input.columns) ? input.columns.length : input.columns,
+      gap: input.gap && Math.round(input.gap),
+      device: input.extras?.device,
     }),
     ...(kind === 'image' && input.text !== undefined && { hasCaption: input.text !== '' }),
   }

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../protocol/limits.ts'
 import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
+import { NO_TITLE } from '../../shapes/layouts/members.ts'
 import {
   type ArrowSpec,
   type Diagram,
@@ -8,7 +9,6 @@ import {
   type Figure,
   type Graph,
   isFigure,
-  NO_TITLE,
   type ShapeSpec,
 } from '../mermaid/diagram.ts'
 import { type Entry, isArrow, isSolid } from '../outline/entry.ts'
@@ -106,7 +106,7 @@ function graphBatch(job: Job, name: string, graph: Graph, earlier: Entry[]): Bat
   const { outline } = job.canvas
   const idOf = (id: string): string => partName(name, id)
   // A titled diagram gets a frame around it. If a person moved the diagram into a frame, it stays there.
-  const isTitled = graph.title !== undefined
+  const isTitled = (graph.title ?? graph.layout) !== undefined
   const homeOf = (id: string): string | undefined =>
     isTitled ? name : outline.get(outline.named(id)?.parent)?.diagram === name ? '' : undefined
   const shapes = graph.shapes.map((shape): ShapeSpec => ({
@@ -117,7 +117,14 @@ function graphBatch(job: Job, name: string, graph: Graph, earlier: Entry[]): Bat
   // If the author coloured some nodes, frames stay black so as not to suggest a meaning.
   if (shapes.some(({ color, text, size }) => color && text && !size))
     for (const shape of shapes) if (shape.type === 'frame') shape.color ??= 'black'
-  if (isTitled) shapes.unshift({ id: name, type: 'frame', text: graph.title, color: 'black' })
+  if (isTitled)
+    shapes.unshift({
+      id: name,
+      type: 'frame',
+      text: graph.title,
+      layout: graph.layout,
+      ...(graph.title && { color: 'black' }),
+    })
 
   const seen = new Map<string, number>()
   const arrows = graph.arrows.map((arrow): ArrowSpec => {
@@ -130,7 +137,11 @@ function graphBatch(job: Job, name: string, graph: Graph, earlier: Entry[]): Bat
   const stays = earlier.some((entry) => isSolid(entry) && shapes.some(({ id }) => id === entry.name))
   const wasFlowing = earlier.find((entry) => entry.flow)?.flow
   const turns =
-    stays && graph.direction !== undefined && wasFlowing !== undefined && wasFlowing !== graph.direction
+    stays &&
+    !graph.layout &&
+    graph.direction !== undefined &&
+    wasFlowing !== undefined &&
+    wasFlowing !== graph.direction
   for (const shape of shapes) shape.extras = { ...shape.extras, diagramFlow: graph.direction }
   const roots = shapes.filter((shape) => !shape.in).map(({ id }) => id)
   return { shapes, arrows, direction: graph.direction, arrange: turns ? [{ op: 'tidy', ids: roots }] : [] }

@@ -10,6 +10,7 @@ import { WorkingSet } from '../editor/working-set.ts'
 import type { LayoutEngine } from '../layout/placing/layered.ts'
 import { convertMermaid, type MermaidParser } from '../mermaid/convert.ts'
 import type { ShapeSpec } from '../mermaid/diagram.ts'
+import { isArranged } from '../outline/arranged.ts'
 import type { Outline } from '../outline/outline.ts'
 import type { Changes } from '../schema.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
@@ -19,14 +20,18 @@ import { type Batch, batchFor, colorsOf, newDiagramName } from './draw-diagram.t
 import { edgeOf, edgesAt, withParentFirst, type BoardEdge } from './edges.ts'
 import { enclose, makeRoom } from './frames.ts'
 import { type Images, Job } from './job.ts'
+import { withLayoutsSpelledOut } from './layout-inputs.ts'
+import { markLaidOut } from './mark-laid-out.ts'
 import { joinFrames, sinkBackdrops } from './membership.ts'
 import { noteOtherPages, pageFor } from './pages.ts'
 import { placeShapes } from './place-shapes.ts'
 import { type ArrowPlan, defaultArrowId, planArrows } from './plan-arrows.ts'
 import { planShapes, refuseIfRemoved, type ShapePlan } from './plan-shapes.ts'
+import { enterLayouts, layoutAround, reflowFrames } from './reflow-frames.ts'
 import { releaseEnds, removeShapes } from './remove-shapes.ts'
 import { type DrawReport, reportOf } from './report.ts'
 import { orderArrows } from './order-arrows.ts'
+import { revise } from './revise.ts'
 import { writeArrows } from './write-arrows.ts'
 import { writeShapes } from './write-shapes.ts'
 
@@ -37,6 +42,8 @@ export interface DrawRequest {
   diagrams?: DiagramSource[]
   /** The frame for new shapes that are given no place. */
   home?: string
+  /** Shapes that the call does not name move only to make room. */
+  isStill?: boolean
 }
 
 export interface DiagramSource {
@@ -56,6 +63,7 @@ export interface Drawn {
   /** The shapes that the call named, changed or not. */
   named: TLShapeId[]
   report: DrawReport
+  hasRevised: boolean
 }
 
 /**
@@ -67,7 +75,7 @@ export interface Drawn {
  * const { changes, report } = await draw({ input, images: {} }, { source, outline }, tools)
  */
 export function draw(
-  { input, images, diagrams, home }: DrawRequest,
+  { input, images, diagrams, home, isStill = false }: DrawRequest,
   board: { source: Source; outline: Outline },
   tools: { fonts: FontLoader; engine: LayoutEngine; mermaid(): Promise<MermaidParser> },
 ): Promise<Drawn> {
@@ -97,16 +105,18 @@ export function draw(
           name,
           await convertMermaid(await tools.mermaid(), text, colorsOf(board.outline, name), firstLine),
         )
-        await run(job, housed({ ...batch, direction: input.direction ?? batch.direction }), images)
+        await run(job, housed({ ...batch, direction: input.direction ?? batch.direction }), images, isStill)
         finish()
         names.push(name)
       }
-      const plans = await run(job, housed(input), images)
+      const plans = await run(job, housed(input), images, isStill)
       orderArrows(job)
+      markLaidOut(job)
       const changes = records.changes()
       return {
         changes,
         named: [...job.named],
+        hasRevised: job.hasRevised,
         report: { ...reportOf(job, plans, changes), ...(names.length > 0 && { diagrams: names }) },
       }
     })
@@ -126,9 +136,11 @@ function withHome({ canvas, notes }: Job, batch: Batch, home: string): Batch {
   }
 }
 
-async function run(job: Job, input: Batch, images: Images): Promise<ShapePlan[]> {
+async function run(job: Job, input: Batch, images: Images, isStill: boolean): Promise<ShapePlan[]> {
   job.direction = input.direction
-  const { shapes = [], arrows = [], remove = [] } = input
+  const { arrows = [] } = input
+  const { shapes, remove: headings } = withLayoutsSpelledOut(job.canvas.outline, input.shapes ?? [])
+  const remove = [...(input.remove ?? []), ...headings]
   // An id that is both removed and drawn is replaced. Other removals wait until their contents have been
   // moved out.
   const drawn = new Set([
@@ -150,18 +162,53 @@ async function run(job: Job, input: Batch, images: Images): Promise<ShapePlan[]>
   const arrowPlans = planArrows(job, arrows)
   const edges = edgesOf(job, arrowPlans)
   joinFrames(job, plans)
+  enterLayouts(job, plans)
   makeRoomForContent(job, plans)
   const planned = new Set(edges.map(({ id }) => id))
   const moving = plans.filter(
     ({ existing, beside, parent }) => existing && (beside ?? parent !== existing.parent),
   )
   const standing = edgesAt(job.canvas, idsOf(moving))
-  await placeShapes(job, plans, [...edges, ...standing.filter(({ id }) => !planned.has(id))])
+  await placeAll(job, plans, [...edges, ...standing.filter(({ id }) => !planned.has(id))], arrowPlans)
+  if (!isStill && !input.arrange?.length) await revise(job, edges)
   sinkBackdrops(job, plans)
   for (const [i, arrangement] of (input.arrange ?? []).entries())
     await arrange(job, arrangement, `arrange[${i}]`, edges)
+  if (input.arrange ?? job.hasRevised) reflowFrames(job, arrowPlans)
   writeArrows(job, arrowPlans)
   return plans
+}
+
+/** What is in a layout goes first, since its frame can be placed only when its size is known. */
+async function placeAll(
+  job: Job,
+  plans: ShapePlan[],
+  edges: BoardEdge[],
+  arrows: ArrowPlan[],
+): Promise<void> {
+  const { inner = [], outer = [] } = Object.groupBy(plans, ({ id }) =>
+    layoutAround(job, id) ? 'inner' : 'outer',
+  )
+  const free = inner.filter(({ id }) => !isArranged(job.canvas.outline, job.canvas.entry(id)))
+  const outside = (id: TLShapeId): TLShapeId => {
+    const frame = layoutAround(job, id)
+    return frame && !job.isPlaced(frame) ? frame.id : id
+  }
+  if (free.length > 0) {
+    reflowFrames(job, arrows)
+    const parentOf = (id: TLShapeId): string => job.canvas.entry(id).parent
+    const isWithin = ({ from, to }: BoardEdge): boolean =>
+      [from, to].every((end) => !isArranged(job.canvas.outline, job.canvas.entry(end))) &&
+      parentOf(from) === parentOf(to)
+    await placeShapes(job, free, edges.filter(isWithin))
+  }
+  reflowFrames(job, arrows)
+  const lifted = edges.flatMap((edge) => {
+    const [from, to] = [outside(edge.from), outside(edge.to)]
+    if (from === edge.from && to === edge.to) return edge
+    return from === to ? [] : { ...edge, from, to, rows: undefined }
+  })
+  await placeShapes(job, outer, lifted)
 }
 
 /** New arrows are routed last, so a `place` that refers to one is redirected to the shape at its start. */
@@ -188,7 +235,14 @@ function makeRoomForContent(job: Job, plans: ShapePlan[]): void {
     const now = job.canvas.entry(id)
     const followsContent = now.card ?? now.rows ?? now.sub ?? now.style.icon
     const hasGrown = existing && (now.h > existing.h || (!now.card && now.w > existing.w))
-    if (followsContent && now.type !== 'frame' && hasGrown && input.h === undefined && !job.pinned.has(id))
+    if (
+      followsContent &&
+      !isArranged(job.canvas.outline, now) &&
+      now.type !== 'frame' &&
+      hasGrown &&
+      input.h === undefined &&
+      !job.pinned.has(id)
+    )
       enclose(job, makeRoom(job, existing))
   }
 }

@@ -137,8 +137,12 @@ export function obstaclesIn(
   for (const entry of new Set(areas.flatMap((area) => job.near(page, area)))) {
     if (except(entry)) continue
     if (isArrow(entry)) obstacles.addArrow(entry.id, entry.arrow.path, entry.arrow.label, rowPortsOf(entry))
-    else if (entry.type === 'frame') obstacles.addFrame(entry.id, entry, entry.title)
-    else if (isSolid(entry)) obstacles.addShape(entry.id, entry)
+    else if (entry.type === 'frame') {
+      // A lane is there to be crossed, and a frame with no border is not seen.
+      const isOpen =
+        entry.style.dash === 'none' || job.canvas.outline.get(entry.parent)?.style.layout === 'lanes'
+      obstacles.addFrame(entry.id, isOpen ? undefined : entry, entry.title)
+    } else if (isSolid(entry)) obstacles.addShape(entry.id, entry)
   }
   return obstacles
 }

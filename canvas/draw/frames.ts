@@ -1,7 +1,9 @@
 import { type TLFrameShape, type TLShapeId, type TLShapePartial } from 'tldraw'
 import { bottom, grown, overlaps, type Point, type Rect, right, union } from '../../shapes/geometry.ts'
 import { FRAME_PADDING, GAP } from '../layout/graph.ts'
+import { arranges, isArranged } from '../outline/arranged.ts'
 import { endsOf, type Entry, isContainer, isSolid } from '../outline/entry.ts'
+import type { BoardEdge } from './edges.ts'
 import type { Job } from './job.ts'
 
 /** Grows frames to enclose their contents, and pushes their neighbours away. */
@@ -62,7 +64,7 @@ export function enclose(job: Job, ids: Iterable<TLShapeId>): void {
   }
   for (const [id, contents] of Map.groupBy(entries, (entry) => frameOf(job, entry)?.id)) {
     const frame = canvas.outline.get(id)
-    if (!frame || frame.style.rotation || frame.style.locked) continue
+    if (!frame || frame.style.rotation || frame.style.locked || arranges(canvas.outline, frame.id)) continue
     const needed = union(contents.map(footprint))
     if (floating.delete(frame.id)) {
       const padded = grown(needed, FRAME_PADDING)
@@ -95,21 +97,26 @@ function overhangOf(shape: Rect, frame: Rect, margin: number): Point[] {
 /** A shape with an explicit position may touch its frame's edge. */
 const marginOf = (job: Job, { id }: Entry): number => (job.pinned.has(id) ? -0.5 : FRAME_PADDING / 2)
 
-/** Pushes away the neighbours of a shape that has grown from `before`, and theirs in turn. Returns those moved. */
-export function makeRoom(job: Job, before: Entry): TLShapeId[] {
+/**
+ * Pushes away the neighbours of a shape that has grown from `before`, and theirs in turn. Returns those moved.
+ * With `whole`, it is a diagram that has grown: `before` is one of its shapes, with the bounds of all.
+ */
+export function makeRoom(job: Job, before: Entry, whole?: { now: Rect; ids: Set<string> }): TLShapeId[] {
   const { canvas } = job
+  if (isArranged(canvas.outline, before)) return []
   /** `wholes` maps a pushed shape to those that moved with it. `own` has the shapes that must move one by one. */
   const wholes = new Map<TLShapeId, Set<TLShapeId>>()
   const own = new Set<TLShapeId>()
   let pushes = 0
   const isFixed = ({ id, style }: Entry): boolean =>
     id === before.id ||
+    !!whole?.ids.has(id) ||
     !!style.locked ||
     job.pinned.has(id) ||
     canvas.outline.descendantsOf(id).some((inner) => job.pinned.has(inner.id))
   const queue = [before]
   for (const was of queue) {
-    const now = footprint(canvas.entry(was.id))
+    const now = (was === before && whole?.now) || footprint(canvas.entry(was.id))
     for (const other of neighboursOf(job, canvas.entry(was.id), grown(now, GAP / 2))) {
       const mover = canvas.outline.ancestorsOf(other).findLast((a) => a.parent === was.parent) ?? other
       const hasGivenWay = !overlaps(footprint(canvas.entry(other.id)), grown(now, GAP / 2))
@@ -135,12 +142,14 @@ export function makeRoom(job: Job, before: Entry): TLShapeId[] {
 }
 
 /** A shape and the siblings connected to it by arrows, including arrows between their descendants. */
-function joinedTo({ canvas: { outline } }: Job, start: Entry): Entry[] {
+export function joinedTo({ canvas: { outline } }: Job, start: Entry, planned: BoardEdge[] = []): Entry[] {
   const found = new Map([[start.id, start]])
   for (const entry of found.values()) {
     const ends = [entry, ...outline.descendantsOf(entry.id)]
-      .flatMap(({ id }) => outline.arrowsOf(id))
-      .flatMap(endsOf)
+      .flatMap(({ id }) => [
+        ...outline.arrowsOf(id).flatMap(endsOf),
+        ...planned.flatMap(({ from, to }) => (from === id ? to : to === id ? from : [])),
+      ])
       .flatMap((id) => outline.get(id) ?? [])
     for (const end of ends) {
       const sibling = [end, ...outline.ancestorsOf(end)].find(({ parent }) => parent === start.parent)

@@ -1,7 +1,7 @@
 import type { TLPageId, TLShapeId } from 'tldraw'
 import type { Direction } from '../../protocol/vocabulary.ts'
 import type { Canvas } from '../editor/canvas.ts'
-import type { Rect } from '../../shapes/geometry.ts'
+import type { Rect, Size } from '../../shapes/geometry.ts'
 import type { LayoutEngine } from '../layout/placing/layered.ts'
 import type { Entry } from '../outline/entry.ts'
 
@@ -14,8 +14,14 @@ export class Job {
   readonly floating = new Set<TLShapeId>()
   /** Shapes that the call gave a position. They are never moved to make room. */
   readonly pinned = new Set<TLShapeId>()
-  /** New shapes that the call gave no size. */
-  readonly unsized = new Set<TLShapeId>()
+
+  /** Shapes that the call gave a `place`, and those that it gave a size. */
+  readonly placedBeside = new Set<TLShapeId>()
+  readonly sized = new Map<TLShapeId, Partial<Size>>()
+  /** Shapes that the layout has placed, and arrows that it has routed. */
+  readonly laidOut = new Set<TLShapeId>()
+  /** Frames that a layout has fitted to their contents. */
+  readonly fitted = new Set<TLShapeId>()
   readonly named = new Set<TLShapeId>()
   readonly pushed = new Set<TLShapeId>()
   /** Arrows that must be routed again, with the shapes at their ends. */
@@ -26,6 +32,8 @@ export class Job {
   direction: Direction | undefined
   /** The advice that the reply has already, so that it is given once. */
   readonly hinted = new Set<string>()
+  /** Shapes that the call did not name have shifted to let its change in. */
+  hasRevised = false
   readonly repairs: string[] = []
   readonly notes: string[] = []
 

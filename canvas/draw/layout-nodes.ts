@@ -18,10 +18,11 @@ export function nodeOf(job: Job, entry: Entry, contentsOf: (container: Entry) =>
     // A group is only as large as its members turn out to need.
     ...(entry.type === 'group' && children.length > 0 ? { w: 0, h: 0 } : { w, h }),
     children: children.length > 0 ? children : undefined,
-    canGrow: entry.type === 'rectangle' && job.unsized.has(id),
+    canGrow: entry.type === 'rectangle' && job.isNew(id) && !job.sized.has(id),
     words:
       entry.type !== 'text' ? undefined : ['l', 'xl'].includes(String(entry.style.size)) ? 'large' : 'small',
     direction: job.flows.get(id),
+    keepsWidth: job.sized.get(id)?.w !== undefined,
     waist,
     isLegend: entry.type === 'legend',
     title: title && { w: title.w, h: title.h },
@@ -54,5 +55,12 @@ export function applyLayout(job: Job, block: PlacedGroup, at: Point): void {
   )
   const origin = { x: Math.round(at.x), y: Math.round(at.y) }
   canvas.moveTo(rects.map(({ entry, rect }) => [entry.id, { x: origin.x + rect.x, y: origin.y + rect.y }]))
-  for (const { entry } of rects) job.floating.delete(entry.id)
+  const holders = new Set(rects.map(({ entry }) => entry.parent))
+  for (const {
+    entry: { id },
+  } of rects) {
+    job.floating.delete(id)
+    job.laidOut.add(id)
+    if (holders.has(id)) job.fitted.add(id)
+  }
 }

@@ -4,6 +4,7 @@ import { idsOf, namesOf } from '../../protocol/lists.ts'
 import { some } from '../../protocol/wording.ts'
 import { area, contains, grown, overlaps, surrounds, union } from '../../shapes/geometry.ts'
 import { FRAME_PADDING } from '../layout/graph.ts'
+import { isArranged } from '../outline/arranged.ts'
 import { type Entry, isArrow } from '../outline/entry.ts'
 import { byZ } from '../outline/outline.ts'
 import { frameOf, neighboursOf } from './frames.ts'
@@ -94,7 +95,7 @@ export function sinkBackdrops(job: Job, plans: ShapePlan[]): void {
     )
   sendToBack(
     job,
-    backdrops.toSorted((a, b) => area(b) - area(a)),
+    backdrops.filter((entry) => !isArranged(outline, entry)).toSorted((a, b) => area(b) - area(a)),
   )
 }
 

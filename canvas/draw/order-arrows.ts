@@ -1,6 +1,7 @@
 import { getIndicesBetween } from '@tldraw/utils'
 import type { TLParentId, TLShapeId } from 'tldraw'
 import { pathHits } from '../../shapes/geometry.ts'
+import { arranges } from '../outline/arranged.ts'
 import { type Arrow, endsOf, type Entry, isArrow } from '../outline/entry.ts'
 import { byZ, type Outline } from '../outline/outline.ts'
 import type { Job } from './job.ts'
@@ -38,7 +39,9 @@ export function orderArrows(job: Job): void {
   const { canvas } = job
   const { outline } = canvas
   const hiding = [...changedArrowsByParent(outline)].flatMap(([parent, arrows]) => {
-    const frames = outline.childrenOf(parent).filter(({ type, style }) => type === 'frame' && !style.locked)
+    const frames = outline
+      .childrenOf(parent)
+      .filter(({ type, style }) => type === 'frame' && !style.locked && !arranges(outline, parent))
     return arrows.flatMap((arrow) => framesOver(outline, arrow, frames))
   })
   sendToBack(job, [...new Set(hiding)])

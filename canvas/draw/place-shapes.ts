@@ -5,6 +5,7 @@ import { quote } from '../../protocol/wording.ts'
 import { contains, grown, overlaps, union } from '../../shapes/geometry.ts'
 import { withSpaceBeside } from '../layout/placing/make-room.ts'
 import { type PlacedGroup, componentsOf, flatten, GAP, type Node } from '../layout/graph.ts'
+import { arranges } from '../outline/arranged.ts'
 import { type Entry, isContainer } from '../outline/entry.ts'
 import { gapFor, isAcross, SIDE_OF, spotBeside } from './beside.ts'
 import { layoutFor, nodeOf, applyLayout } from './layout-nodes.ts'
@@ -53,7 +54,12 @@ class Placement {
     for (const { id, beside } of plans) {
       if (floating.has(id) && !beside) continue
       for (const container of canvas.outline.ancestorsOf(canvas.entry(id))) {
-        if (!floating.has(container.id) || this.byId.get(container.id)?.beside) break
+        if (
+          !floating.has(container.id) ||
+          !this.byId.has(container.id) ||
+          this.byId.get(container.id)!.beside
+        )
+          break
         if (beside && canvas.outline.isWithin(canvas.entry(beside), container.id)) break
         this.wrappers.add(container.id)
       }
@@ -114,7 +120,13 @@ class Placement {
   /** The shapes that stick out of a frame now that the call has given it a size or a position. */
   private leftOutside(plan: ShapePlan): TLShapeId[] {
     const { job } = this
-    if (plan.type !== 'frame' || !this.hasChanged(plan) || !job.isPlaced(job.canvas.entry(plan.id))) return []
+    if (
+      plan.type !== 'frame' ||
+      arranges(job.canvas.outline, plan.id) ||
+      !this.hasChanged(plan) ||
+      !job.isPlaced(job.canvas.entry(plan.id))
+    )
+      return []
     const frame = job.canvas.entry(plan.id)
     return job.canvas.outline
       .childrenOf(plan.id)

@@ -3,6 +3,7 @@ import { isCardType } from '../../protocol/cards.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { idsOf } from '../../protocol/lists.ts'
 import { Problem } from '../../protocol/problem.ts'
+import { DEVICES } from '../../protocol/vocabulary.ts'
 import { quote } from '../../protocol/wording.ts'
 import { hasRows } from '../../shapes/geo/forms.ts'
 import { parseLegendRow } from '../../shapes/geo/legend-content.ts'
@@ -48,7 +49,7 @@ export function planShapes(job: Job, inputs: ShapeSpec[]): ShapePlan[] {
     if (container) {
       const parent = find(container, `${plan.field}.in`)
       if (!isContainer(parent)) {
-        const detail = `${quote(container)} is a ${parent.type}; only a frame or a group holds shapes.`
+        const detail = `${quote(container)} is a ${parent.type}; only a frame or a group holds shapes${DEVICES.some((type) => type === parent.type) ? ', or one of these with a "layout"' : ''}.`
         throw new Problem('bad_input', detail, `${plan.field}.in`)
       }
       plan.parent = parent.id
@@ -133,6 +134,14 @@ const NEEDED: Partial<Record<string, keyof ShapeSpec>> = {
   path: 'd',
 }
 
+/** Tabs are given as rows, or as a text such as `All | Open`. One between `**` is open. */
+function withTabs(input: ShapeSpec): ShapeSpec {
+  const rows = input.rows ?? input.text?.split(/\s*[|\n]\s*/)
+  if (!rows) return input
+  const runs = rows.map((row) => (/^\*\*.+\*\*$/s.test(row) ? runsOf(row.slice(2, -2), 'bold') : runsOf(row)))
+  return { ...input, text: '', rows, extras: { ...input.extras, richText: undefined, rows: runs } }
+}
+
 /** A legend's rows may be given as the lines of its text. */
 function withLegendRows(input: ShapeSpec): ShapeSpec {
   const lines = input.text?.split('\n') ?? []
@@ -149,7 +158,12 @@ function planShape(job: Job, given: ShapeSpec, id: TLShapeId, field: string): Sh
   if (existing?.type === 'arrow') {
     throw new Problem('bad_input', `${quote(given.id)} is an arrow; change it in "arrows".`, `${field}.id`)
   }
-  if (existing && existing.type !== type && (isContainer(existing) || isContainer({ type }))) {
+  if (
+    existing &&
+    existing.type !== type &&
+    (isContainer(existing) || isContainer({ type })) &&
+    existing.type !== given.extras?.device
+  ) {
     const detail = `a ${existing.type} cannot become a ${type}. To replace it, also list ${quote(given.id)} in "remove".`
     throw new Problem('bad_input', detail, `${field}.type`)
   }
@@ -159,8 +173,9 @@ function planShape(job: Job, given: ShapeSpec, id: TLShapeId, field: string): Sh
     job.repairs.push(`${field}.text: "title" → "text"`)
     Object.assign(input, { text: input.title, title: undefined })
   }
-  if (!isCardType(type)) input = withLabel(job, input, field)
+  if (!isCardType(type)) input = type === 'tabs' ? input : withLabel(job, input, field)
   if (type === 'legend') input = withLegendRows(input)
+  if (type === 'tabs') input = withTabs(input)
   if (input.text && input.text.length > LIMITS.textLength) {
     const detail = `the limit is ${LIMITS.textLength} characters. A card, such as type "markdown", holds more.`
     throw new Problem('too_large', detail, `${field}.text`)

@@ -1,6 +1,7 @@
 import { namesOf } from '../../protocol/lists.ts'
 import type { Point } from '../../shapes/geometry.ts'
 import { lintsOf } from '../lints/lints.ts'
+import { isArranged } from '../outline/arranged.ts'
 import type { Entry } from '../outline/entry.ts'
 import { type Changes, shapesIn } from '../schema.ts'
 import type { Job } from './job.ts'
@@ -33,7 +34,7 @@ export function reportOf(job: Job, plans: ShapePlan[], changes: Changes): DrawRe
     if (!changed.has(id)) continue
     if (!now) removed.push(before!)
     else if (!before) created.push(now)
-    else if (job.named.has(id) || differs(before, now)) updated.push(now)
+    else if (job.named.has(id) || (differs(before, now) && !isArranged(outline, now))) updated.push(now)
   }
 
   const present = [...new Set([...job.named, ...changed])].flatMap((id) => outline.get(id) ?? [])
@@ -44,7 +45,7 @@ export function reportOf(job: Job, plans: ShapePlan[], changes: Changes): DrawRe
     updated: namesOf(updated),
     removed: namesOf(removed),
     moved: namesOf([...job.pushed].filter((id) => !job.isNew(id)).map((id) => job.canvas.entry(id))),
-    repairs: [...job.repairs, ...plans.flatMap((plan) => growthOf(plan, job.canvas.entry(plan.id)))],
+    repairs: [...job.repairs, ...plans.flatMap((plan) => growthOf(job.canvas, plan))],
     notes: job.notes,
     lints: lintsOf(outline, present),
     focus: last && { x: last.x + last.w, y: last.y + last.h, page: last.page },
@@ -56,10 +57,13 @@ const differs = (before: Entry, now: Entry): boolean =>
   JSON.stringify({ ...before, z: 0 }) !== JSON.stringify({ ...now, z: 0 })
 
 /** Says when a shape came out larger than the call asked, or than it was. */
-function growthOf({ input, existing, type }: ShapePlan, now: Entry): string[] {
+function growthOf({ outline }: Job['canvas'], { id, input, existing, type }: ShapePlan): string[] {
+  const now = outline.get(id)!
+  const isInLayout =
+    isArranged(outline, now) || (now.style.layout && (now.style.device ?? input.w ?? input.h) === undefined)
   if (now.style.rotation || type === 'pen' || type === 'line' || type === 'group') return []
   // These are meant to follow their content.
-  if (now.card || now.rows || type === 'image' || type === 'path') return []
+  if (isInLayout || now.card || now.rows || type === 'image' || type === 'path') return []
   const asked = { w: input.w ?? existing?.w ?? now.w, h: input.h ?? existing?.h ?? now.h }
   if (now.w < asked.w + 1 && now.h < asked.h + 1) return []
   const reason = type === 'frame' ? 'hold its shapes' : 'fit its text'

@@ -22,14 +22,14 @@ const OTHER_FIELDS: Record<string, string[]> = {
   geo: ['text', 'sub', 'icon', 'w', 'h'],
   text: ['text', 'icon', 'w'],
   note: ['text', 'icon', 'w'],
-  frame: ['text', 'sub', 'icon', 'dash', 'fill', 'w', 'h'],
+  frame: ['text', 'sub', 'icon', 'dash', 'fill', 'w', 'h', 'layout', 'columns', 'gap'],
   line: ['points', 'w', 'h'],
   pen: ['points', 'w', 'h'],
   image: ['text', 'src', 'w', 'h'],
   embed: ['w', 'h'],
   video: ['w', 'h'],
 }
-const ANY_KIND = ['id', 'type', 'in', 'place', 'x', 'y', 'rotation', 'extras']
+const ANY_KIND = ['id', 'type', 'in', 'place', 'x', 'y', 'rotation', 'at', 'span', 'grow', 'extras']
 
 /** The fields in the input that do not apply to this type of shape. */
 export function uselessFields(input: ShapeInput, type: string): string[] {

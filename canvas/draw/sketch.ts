@@ -74,9 +74,9 @@ export class Sketch {
     return build(undefined)
   }
 
-  /** A figure, such as a sequence diagram, moves whole. */
-  private contentsOf({ id, type }: Entry): Node[] {
-    const children = type === 'frame' ? this.job.canvas.outline.childrenOf(id) : []
+  /** A figure, such as a sequence diagram, moves whole. So does a frame with a layout of its own. */
+  private contentsOf({ id, type, style }: Entry): Node[] {
+    const children = type === 'frame' && !style.layout ? this.job.canvas.outline.childrenOf(id) : []
     const isFigure = children.some(
       (child) => child.diagram && (child.arrow ? !child.arrow.routing : child.type === 'line'),
     )

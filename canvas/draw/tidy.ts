@@ -1,10 +1,13 @@
 import type { TLShapeId } from 'tldraw'
 import { some } from '../../protocol/wording.ts'
 import { grown, overlaps, type Point, type Rect, rectOf, union } from '../../shapes/geometry.ts'
+import { blockOf } from '../layout/placing/layered.ts'
 import { withSpaceBeside } from '../layout/placing/make-room.ts'
 import { type PlacedGroup, flatten, GAP, type Node } from '../layout/graph.ts'
 import { isVerticalSide } from '../layout/link.ts'
+import { isWorseThan } from '../layout/placing/score-layout.ts'
 import { facingSide } from '../layout/routing/ports.ts'
+import { isArranged } from '../outline/arranged.ts'
 import { type Arrow, type Entry, isArrow } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
 import { layoutFor, applyLayout } from './layout-nodes.ts'
@@ -25,7 +28,7 @@ const REACH = 64
 export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[]): Promise<void> {
   const { canvas } = job
   const { outline } = canvas
-  const movable = entries.filter(({ style }) => !style.locked)
+  const movable = entries.filter((entry) => !entry.style.locked && !isArranged(outline, entry))
   for (const siblings of Map.groupBy(movable, ({ parent }) => parent).values()) {
     const all = siblings.flatMap((entry) => [entry, ...outline.descendantsOf(entry.id)])
     const arrows = arrowsAmong(job, all).filter(({ arrow }) => !planned.some(({ id }) => id === arrow.id))
@@ -42,10 +45,14 @@ export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[]): Pr
     const was = new Map(ids.map((id) => [id as string, rectOf(canvas.entry(id))]))
     const annotations = [...sketch.annotations]
     const annotationIds = annotations.map(([{ id }]) => id)
-    const block = annotations.reduce(
-      (roomy, [annotation, host]) => withSpaceFor(roomy, { nodes, edges }, annotation, host),
-      await layoutFor(job, nodes, edges, undefined, job.direction ? undefined : was),
-    )
+    const found = await layoutFor(job, nodes, edges, undefined, job.direction ? undefined : was)
+    const isWorse = !job.direction && isWorseThan(found, was, nodes, edges)
+    const block = isWorse
+      ? blockOf(nodes, was)
+      : annotations.reduce(
+          (roomy, [annotation, host]) => withSpaceFor(roomy, { nodes, edges }, annotation, host),
+          found,
+        )
 
     const moving = [...ids, ...annotationIds, ...arrows.map(({ arrow }) => arrow.id)]
     for (const id of moving) job.floating.add(id)
@@ -53,12 +60,15 @@ export async function tidy(job: Job, entries: Entry[], planned: BoardEdge[]): Pr
     applyLayout(
       job,
       block,
-      isFree(job, member, { ...corner, w: block.w, h: block.h }, 1) ? corner : spotApart(job, member, block),
+      isWorse || isFree(job, member, { ...corner, w: block.w, h: block.h }, 1)
+        ? corner
+        : spotApart(job, member, block),
     )
     canvas.moveTo(annotations.map(([note, host]) => [note.id, followHost(note, host, canvas.entry(host.id))]))
     for (const id of moving) job.floating.delete(id)
     enclose(job, [...nodes.map(({ id }) => id as TLShapeId), ...annotationIds])
     for (const id of moving) job.named.add(id)
+    for (const id of ids) job.pinned.delete(id)
     for (const { arrow, from, to } of arrows) job.unrouted.set(arrow.id, { from, to })
     const attached = arrows.filter(({ arrow }) => !arrow.arrow.from || !arrow.arrow.to)
     const names = attached.map(
@@ -89,7 +99,7 @@ function withSpaceFor(
 }
 
 /** An annotation's position after its host has moved or resized, keeping its offset from the nearest edge. */
-function followHost(annotation: Rect, was: Rect, now: Rect): Point {
+export function followHost(annotation: Rect, was: Rect, now: Rect): Point {
   const along = (axis: 'x' | 'y', extent: 'w' | 'h'): number => {
     const middle = annotation[axis] + annotation[extent] / 2 - was[axis]
     const share = Math.max(0, Math.min(1, middle / (was[extent] || 1)))

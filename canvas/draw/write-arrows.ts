@@ -111,6 +111,7 @@ function route(job: Job, page: Entry['page'], plans: WholePlan[]): void {
     grown(areaAround(span, job.near(page, span).filter(takesRoom)), REACH),
   )
   const ids = new Set(links.map(({ id }) => id))
+  for (const { shape } of plans) job.laidOut.add(shape.id)
   const obstacles = obstaclesIn(job, page, reaches, ({ id }) => ids.has(id))
   const flow =
     job.direction ??

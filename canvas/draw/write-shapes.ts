@@ -2,7 +2,7 @@ import { isShapeId, type TLParentId, type TLShape, type TLShapeId, type TLShapeP
 import { idsOf, largestGroups } from '../../protocol/lists.ts'
 import { colorIn } from '../../shapes/colors.ts'
 import { metaWith } from '../../shapes/details.ts'
-import { formOf } from '../../shapes/geo/forms.ts'
+import { FORM_STYLES, formOf } from '../../shapes/geo/forms.ts'
 import { parsePath } from '../../shapes/geo/path-data.ts'
 import { type Point, union } from '../../shapes/geometry.ts'
 import { FRAME_COLORS } from '../outline/default-styles.ts'
@@ -40,7 +40,8 @@ export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void 
 
   for (const plan of plans) {
     job.named.add(plan.id)
-    if (!plan.existing && !(plan.input.w ?? plan.input.h)) job.unsized.add(plan.id)
+    if (plan.input.w ?? plan.input.h) job.sized.set(plan.id, plan.input)
+    if (plan.beside ?? plan.input.x ?? plan.input.y) job.placedBeside.add(plan.id)
     if (plan.input.extras?.flow) job.flows.set(plan.id, plan.input.extras.flow)
     if (canvas.outline.get(plan.id)) transform(job, plan)
   }
@@ -153,7 +154,8 @@ function inheritedColors(job: Job, plans: ShapePlan[]): Map<TLParentId, string> 
       turn ??= outline.all().filter((entry) => entry.type === 'frame' && entry.page === job.page).length
       color ??= palette[turn++ % palette.length]
     }
-    if (!existing && (type === 'group' || (kindOf(type) === 'geo' && type !== 'legend'))) color ??= around
+    if (!existing && (type === 'group' || (kindOf(type) === 'geo' && !FORM_STYLES[type]?.color)))
+      color ??= around
     if (!existing && type === 'note') color ??= colorIn(around, type)
     // Redrawing a Mermaid diagram resets any colour that its text does not give.
     if (input.extras?.diagram && kindOf(type) === 'geo') color ??= around ?? 'black'

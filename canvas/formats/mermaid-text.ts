@@ -1,4 +1,4 @@
-import { NO_TITLE } from '../mermaid/diagram.ts'
+import { NO_TITLE } from '../../shapes/layouts/members.ts'
 import type { Arrow, Entry } from '../outline/entry.ts'
 
 export interface MermaidLink {

@@ -1,5 +1,6 @@
 import { largestGroups } from '../../protocol/lists.ts'
-import { type ArrowSpec, type Graph, NO_TITLE, type ShapeSpec } from './diagram.ts'
+import { NO_TITLE } from '../../shapes/layouts/members.ts'
+import { type ArrowSpec, type Graph, type ShapeSpec } from './diagram.ts'
 import { dotOf } from './graph-data.ts'
 import { labelOf } from './label.ts'
 

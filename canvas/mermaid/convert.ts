@@ -3,8 +3,9 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { architecture } from './architecture.ts'
 import type { Diagram, EarlierColors } from './diagram.ts'
-import { flowchart } from './flowchart.ts'
+import { flowchart, swimlanes } from './flowchart.ts'
 import { gantt } from './gantt.ts'
+import { kanban } from './kanban.ts'
 import { labelOf } from './label.ts'
 import { mindmap } from './mindmap.ts'
 import { classDiagram, erDiagram } from './records.ts'
@@ -33,6 +34,8 @@ const CONVERTERS: Record<string, (db: never, earlier: EarlierColors) => Diagram>
   mindmap,
   gantt,
   architecture,
+  kanban,
+  swimlane: swimlanes,
 }
 
 const refusal = (detail: string): Problem => new Problem('bad_mermaid', detail, 'mermaid')

@@ -1,6 +1,6 @@
 import type { TLRichText, TLShape } from '@tldraw/tlschema'
 import type { ArrowInput, ShapeInput } from '../../protocol/operations/draw.ts'
-import type { Direction } from '../../protocol/vocabulary.ts'
+import type { Direction, FrameLayout } from '../../protocol/vocabulary.ts'
 import type { Details } from '../../shapes/details.ts'
 import type { Point, Size } from '../../shapes/geometry.ts'
 import type { TextRun } from '../../shapes/rich-text.ts'
@@ -15,6 +15,9 @@ export interface Extras {
   props?: Record<string, unknown>
   /** Of a frame: the flow of its contents. */
   flow?: Direction
+  /** Of a frame: the form that it is drawn as. Of a text in a grid: what it is the heading of. */
+  device?: Details['device']
+  heading?: Details['heading']
   /** Of an entity: its rows with their formatting. */
   rows?: TextRun[][]
   /** Of an arrow: it shapes the layout but is not drawn. */
@@ -42,6 +45,8 @@ export interface Graph extends Common {
   shapes: ShapeSpec[]
   arrows: ArrowSpec[]
   direction?: Direction
+  /** It is drawn in one frame with this layout. */
+  layout?: FrameLayout
 }
 
 /** A diagram with fixed geometry, such as a sequence diagram. It is drawn as it is, in a frame of this size. */
@@ -77,6 +82,3 @@ export interface FigureEnd extends Point {
 export type EarlierColors = (id: string) => string | undefined
 
 export const isFigure = (diagram: Diagram): diagram is Figure => 'parts' in diagram
-
-/** tldraw shows "Frame" for a blank name, but not for this one. */
-export const NO_TITLE = '\u200b'

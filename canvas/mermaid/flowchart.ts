@@ -1,6 +1,7 @@
 import { Problem } from '../../protocol/problem.ts'
 import type { FormType, GeoType } from '../../protocol/vocabulary.ts'
 import { quote } from '../../protocol/wording.ts'
+import { NO_TITLE } from '../../shapes/layouts/members.ts'
 import type { Graph, ShapeSpec } from './diagram.ts'
 import {
   arrowOf,
@@ -103,5 +104,19 @@ export function flowchart(db: GraphDb<GraphNode & { img?: string; icon?: string 
     arrows: edges.map((edge) => arrowOf(edge, labelOfItem(edge, notes))),
     direction: DIRECTIONS[direction ?? ''] ?? 'down',
     notes,
+  }
+}
+
+/** A flowchart whose outermost subgraphs are lanes. The steps that are in none share one of their own. */
+export function swimlanes(db: Parameters<typeof flowchart>[0]): Graph {
+  const graph = flowchart(db)
+  const isStray = ({ type, in: lane }: ShapeSpec): boolean => !lane && type !== 'frame'
+  const rest: ShapeSpec = { id: 'other steps', type: 'frame', in: '', text: NO_TITLE }
+  const shapes = graph.shapes.map((shape) => (isStray(shape) ? { ...shape, in: rest.id } : shape))
+  const lanes = [...shapes.filter((shape) => !shape.in), ...(graph.shapes.some(isStray) ? [rest] : [])]
+  return {
+    ...graph,
+    layout: 'lanes',
+    shapes: [...lanes.map((lane, at) => ({ ...lane, at })), ...shapes.filter((shape) => shape.in)],
   }
 }

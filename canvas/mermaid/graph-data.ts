@@ -1,7 +1,8 @@
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Head } from '../../protocol/vocabulary.ts'
 import { clip } from '../../protocol/wording.ts'
-import { type ArrowSpec, NO_TITLE, type ShapeSpec } from './diagram.ts'
+import { NO_TITLE } from '../../shapes/layouts/members.ts'
+import { type ArrowSpec, type ShapeSpec } from './diagram.ts'
 import { labelOf, withoutIcon, type Label } from './label.ts'
 import { DIRECTIONS, lookOf } from './styles.ts'
 

@@ -1,4 +1,5 @@
-import { type Graph, NO_TITLE, type ShapeSpec } from './diagram.ts'
+import { NO_TITLE } from '../../shapes/layouts/members.ts'
+import { type Graph, type ShapeSpec } from './diagram.ts'
 import {
   arrowOf,
   barOf,

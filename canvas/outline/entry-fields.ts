@@ -5,6 +5,7 @@ import { AT, rowAt, rowHeight, type ArrowEnd } from '../../shapes/arrows/row-end
 import { detailsOf } from '../../shapes/details.ts'
 import { formOf, hasRows } from '../../shapes/geo/forms.ts'
 import { labelPartsOf } from '../../shapes/geo/label-parts.ts'
+import { isArranging, layoutOf } from '../../shapes/layouts/members.ts'
 import { blocksOf, plainTextOf, textOfRuns, withoutSoftWraps, type TextRun } from '../../shapes/rich-text.ts'
 import { richTextOf } from '../schema.ts'
 import type { Entry } from './entry.ts'
@@ -96,12 +97,29 @@ function rowFields(
 
 export function styleOf(editor: Editor, shape: TLShape, radians: number): Entry['style'] {
   const props = shape.props as Record<string, unknown>
-  const { icon, frameDash, frameFill, headText, tailText } = detailsOf(shape)
+  const {
+    icon,
+    frameDash,
+    frameFill,
+    headText,
+    tailText,
+    device,
+    layout,
+    columns,
+    gap,
+    span,
+    grow,
+    cell,
+    heading,
+  } = detailsOf(shape)
+  const isMember = isArranging(editor, shape.parentId)
   const fields = {
     ...Object.fromEntries(
       STYLE_NAMES.flatMap(([prop, name]) => (props[prop] ? [[name, String(props[prop])]] : [])),
     ),
-    ...(shape.type === 'frame' && { dash: frameDash, fill: frameFill }),
+    ...(shape.type === 'frame' && { dash: frameDash, fill: frameFill, device, layout }),
+    ...(layoutOf(shape) && { columns: layout === 'grid' && columns }),
+    ...(isMember && { span: span !== 1 && span, grow, heading }),
     ...(shape.type === 'arrow' && {
       ...{ head: headAt(shape, 'end'), tail: headAt(shape, 'start'), headText, tailText },
       ...rowFields(editor, shape, 'start'),
@@ -112,5 +130,9 @@ export function styleOf(editor: Editor, shape: TLShape, radians: number): Entry[
     rotation: Math.round((radians * 180) / Math.PI) % 360,
     locked: shape.isLocked,
   }
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value)) as Entry['style']
+  const numbers = { gap: layoutOf(shape) && gap, at: isMember ? cell : undefined }
+  return Object.fromEntries([
+    ...Object.entries(fields).filter(([, value]) => value),
+    ...Object.entries(numbers).filter(([, value]) => value !== undefined),
+  ]) as Entry['style']
 }

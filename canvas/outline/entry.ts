@@ -37,6 +37,8 @@ export interface Entry extends Rect {
   label?: Rect
   /** How its text fails to fit, if it does. */
   spill?: 'word' | 'height'
+  /** What the automatic layout chose and nobody has changed: its place or route, and for a frame perhaps its size too. */
+  laidOut?: 'place' | 'size'
   arrow?: ArrowEntry
   /** Of a card. `isCut` says that `text` is only the start of its text. */
   card?: { title: string; summary: string; isCut: boolean }

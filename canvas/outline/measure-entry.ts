@@ -17,10 +17,12 @@ import { labelPartsOf } from '../../shapes/geo/label-parts.ts'
 import { waistOf } from '../../shapes/geo/outline.ts'
 import { LABEL_PADDING, labelStyleOf } from '../editor/label-style.ts'
 import { type Point, type Rect, union } from '../../shapes/geometry.ts'
+import { isBare } from '../../shapes/layouts/members.ts'
 import { plainTextOf } from '../../shapes/rich-text.ts'
 import { setText } from '../text/set-text.ts'
 import { styleOf, textFields, typeOf } from './entry-fields.ts'
 import type { ArrowEntry, Entry } from './entry.ts'
+import { laidOutOf } from './laid-out.ts'
 
 const MOST_HULL_POINTS = 32
 const FILLS_BOUNDS = new Set(['rectangle', 'entity', 'legend', 'browser'])
@@ -52,6 +54,7 @@ export function measureEntry(editor: Editor, shape: TLShape, name: string): Entr
     ...textFields(editor, shape),
     style: styleOf(editor, shape, toPage.rotation()),
     ...rounded({ x, y, w: 0, h: 0 }),
+    laidOut: laidOutOf(editor, shape),
     ...(isCard(shape) && {
       card: { title: shape.props.title, summary: shape.props.summary, isCut: shape.props.whole !== '' },
     }),
@@ -78,7 +81,7 @@ function geometryOf(editor: Editor, shape: TLShape, toPage: Mat): Partial<Entry>
   }
   if (shape.type === 'frame') {
     const title = titleWidth(shape.props.name.trim() || 'Frame')
-    const h = FRAME_TITLE.height
+    const h = isBare(shape) ? 0 : FRAME_TITLE.height
     return { ...bounds, title: rounded({ x: bounds.x, y: bounds.y - h, w: Math.min(title, bounds.w), h }) }
   }
   if (shape.type !== 'geo') return bounds

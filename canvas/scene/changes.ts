@@ -45,6 +45,7 @@ const ASPECTS: [word: string, props: string[]][] = [
       ...STYLE_DETAILS,
     ],
   ],
+  ['new layout', ['layout', 'columns', 'gap', 'span', 'grow']],
   ['retitled', ['title']],
   ['new settings', ['options']],
   ['redrawn', ['segments', 'points', 'd']],

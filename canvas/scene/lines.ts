@@ -5,6 +5,8 @@ import { quote, some, words } from '../../protocol/wording.ts'
 import { colorIn, fillFor } from '../../shapes/colors.ts'
 import { FORM_STYLES } from '../../shapes/geo/forms.ts'
 import type { Point, Size } from '../../shapes/geometry.ts'
+import { NO_TITLE } from '../../shapes/layouts/members.ts'
+import { isArranged, typeNameOf } from '../outline/arranged.ts'
 import { DEFAULT_STYLES, type Kind } from '../outline/default-styles.ts'
 import { type Arrow, type Entry, isArrow } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
@@ -50,7 +52,7 @@ export class Lines {
     /** The caller prints a card's text after its line, so the line omits it. */
     private readonly isCardApart = false,
   ) {
-    const shapes = entries.filter((entry) => !entry.arrow)
+    const shapes = entries.filter((entry) => !entry.arrow && !isArranged(outline, entry))
     const [size, sharing] = largestGroups(shapes, sizeOf)[0] ?? []
     this.usualSize = detail !== 'all' && sharing && sharing.length > 2 ? size : undefined
   }
@@ -70,9 +72,13 @@ export class Lines {
       .toSorted((a, b) => (a.name < b.name ? -1 : 1))
     return words(
       idOf(entry),
-      entry.type !== 'rectangle' && entry.type,
+      entry.type !== 'rectangle' && typeNameOf(entry),
       this.textOf(entry),
-      ...(isArrow(entry) ? [this.endsOf(entry)] : [pointOf(entry), size !== this.usualSize && size]),
+      ...(isArrow(entry)
+        ? [this.endsOf(entry)]
+        : this.detail !== 'all' && isArranged(this.outline, entry)
+          ? []
+          : [pointOf(entry), size !== this.usualSize && size]),
       parent && !isIndented && `in ${idOf(parent)}`,
       ...this.stylesOf(entry),
       isStroke(entry) && this.markOf(entry),
@@ -105,7 +111,7 @@ export class Lines {
     const isFull = this.detail !== 'brief'
     const quoted = (part: string): string => quote(part, isFull ? Infinity : BRIEF_TEXT)
     return words(
-      isFull && rich ? `rich ${quoted(rich)}` : text && quoted(text),
+      isFull && rich ? `rich ${quoted(rich)}` : text && text !== NO_TITLE && quoted(text),
       sub && `sub ${quoted(sub)}`,
       rows.length > 0 && `rows [${some(rows.map(quoted), isFull ? Infinity : BRIEF_ROWS, ' ')}]`,
       isFull && d && `d ${quoted(d)}`,
@@ -153,6 +159,7 @@ export class Lines {
       const isTelling =
         !['fill', 'size', 'font', 'align', 'follows'].includes(name) &&
         !(name === 'dash' && (value === 'draw' || value === 'solid'))
+      if (name === 'device') return []
       if (value === usual[name] && !(this.detail === 'all' && name === 'color' && !entry.arrow)) return []
       if (this.detail === 'brief' && !isTelling) return []
       if (name === 'color' || value === 'dashed' || value === 'dotted') return String(value)

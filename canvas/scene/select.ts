@@ -3,9 +3,10 @@ import type { Input } from '../../protocol/operations.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import type { Rect } from '../../shapes/geometry.ts'
+import { arranges } from '../outline/arranged.ts'
 import type { Entry } from '../outline/entry.ts'
 import { pageToShow } from '../outline/find-page.ts'
-import type { Outline } from '../outline/outline.ts'
+import { byZ, type Outline } from '../outline/outline.ts'
 import type { ShapeHistory } from './changes.ts'
 import { isInline } from './lines.ts'
 
@@ -16,11 +17,17 @@ export interface Selection {
   view?: Rect
 }
 
-/** Each container before its contents, and siblings from top to bottom and left to right. */
+/** Each container before its contents, and siblings in their layout's order, or else from top to bottom and left to right. */
 export const inReadingOrder = (outline: Outline, parent: TLParentId): Entry[] =>
   outline
     .childrenOf(parent)
-    .toSorted((a, b) => a.y - b.y || a.x - b.x || (a.name < b.name ? -1 : 1))
+    .toSorted(
+      outline.get(parent)?.style.layout
+        ? (a, b) => Number(!a.style.heading) - Number(!b.style.heading) || byZ(a, b)
+        : arranges(outline, parent)
+          ? (a, b) => a.x + a.y - b.x - b.y
+          : (a, b) => a.y - b.y || a.x - b.x || (a.name < b.name ? -1 : 1),
+    )
     .flatMap((child) => [child, ...inReadingOrder(outline, child.id)])
 
 /** A shape and those in it that have a line of their own. */

@@ -3,6 +3,7 @@ import type { Editor, TLPage, TLRecord, TLShape } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Input } from '../../protocol/operations.ts'
 import { Problem } from '../../protocol/problem.ts'
+import { LayoutUpkeep } from '../../shapes/layouts/upkeep.ts'
 import type { BoardCopy } from '../draw/on-copy.ts'
 import { createHeadlessEditor, IDLE_PAGE } from '../editor/headless-editor.ts'
 import { sourceOf } from '../editor/source.ts'
@@ -43,6 +44,7 @@ export function runScript(
     const logs: string[] = []
     try {
       const ids = new ShortIds(editor, outline)
+      const layouts = new LayoutUpkeep(editor)
       const host = hostOf(editor, ids, logs)
       const result = await tools.sandbox(code, (...args) => {
         let reply = ''
@@ -50,6 +52,7 @@ export function runScript(
         editor.run(() => (reply = host(...args)), { history: 'ignore', ignoreShapeLock: true })
         return reply
       })
+      editor.run(() => layouts.settle(), { history: 'ignore' })
       return { changes: changesOf(editor, copy.records), result: ids.shortened(result), logs }
     } catch (error) {
       if (!(error instanceof Problem) || logs.length === 0) throw error

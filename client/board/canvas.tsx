@@ -22,7 +22,9 @@ import { openTab } from '../panel/open-tab.ts'
 import { showShapes } from '../panel/shape-chips.tsx'
 import { SidePanel } from '../panel/side-panel.tsx'
 import { refetchTopic } from '../panel/use-board-query.ts'
+import { glideOnRelayout } from '../shapes/glide.ts'
 import { loadedIconFile } from '../shapes/icon-files.ts'
+import { keepLayouts } from '../shapes/keep-layouts.ts'
 import { adaptLabelEditing } from '../shapes/label-editing.ts'
 import { reportAttention } from '../steering/attention.ts'
 import { Following } from '../steering/follow.ts'
@@ -143,6 +145,8 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
       copyTyping(editor, outbox),
       keepKeysForCard(editor),
       adaptLabelEditing(editor),
+      keepLayouts(editor),
+      glideOnRelayout(editor),
       loadFallbacksOnDemand(editor),
     ]
     attention.current = reportAttention(editor, attend)

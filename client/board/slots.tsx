@@ -8,6 +8,7 @@ import {
   useValue,
 } from 'tldraw'
 import { hasViewLink } from '../../protocol/guests.ts'
+import { DropMark } from '../shapes/drop-mark.tsx'
 import { StylePanel } from '../shapes/style-panel.tsx'
 import { EmptyBoard } from '../steering/empty-board.tsx'
 import { Toolbar } from '../cards/add-card.tsx'
@@ -73,7 +74,7 @@ export const SLOTS: TLComponents = {
   SharePanel,
   // Rendered by `Notices` instead.
   HelperButtons: null,
-  InFrontOfTheCanvas: () => [EmptyBoard, ...OVERLAYS].map((Overlay, i) => <Overlay key={i} />),
+  InFrontOfTheCanvas: () => [EmptyBoard, DropMark, ...OVERLAYS].map((Overlay, i) => <Overlay key={i} />),
   ShapeWrapper,
   Toolbar,
   StylePanel,

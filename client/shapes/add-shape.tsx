@@ -26,6 +26,12 @@ const STARTERS: Partial<Record<FormType, { w?: number; h?: number; text?: string
   icon: { w: 128, h: 104 },
   entity: { w: 220, text: 'Table\nid uuid PK\nname text' },
   legend: { text: 'Legend\nblue Service\ndashed Event' },
+  button: { w: 140, h: 44 },
+  input: { h: 44 },
+  select: { h: 44 },
+  checkbox: { h: 28 },
+  tabs: { w: 240, text: 'First\nSecond' },
+  divider: { h: 12 },
 }
 
 /** Drawings for the forms that have no outline of their own, at 96 by 72. */
@@ -35,6 +41,13 @@ const SAMPLES: Partial<Record<FormType, string>> = {
   legend: 'M0 0H96V72H0ZM12 14h16v14H12ZM40 21H84M12 51H28M40 51H84',
   path: 'M0 72C0 22 34 0 96 0C96 50 62 72 0 72Z',
   phone: 'M28 0H68V72H28ZM42 62H54',
+  button: 'M8 20H88V52H8ZM32 36H64',
+  input: 'M0 20H96V52H0ZM12 28V44',
+  select: 'M0 20H96V52H0ZM72 33l6 6 6-6',
+  checkbox: 'M0 24H24V48H0ZM6 36l5 6 8-12M36 36H92',
+  tabs: 'M0 48H96M0 44H44M10 30H34M60 30H84',
+  placeholder: 'M0 0H96V72H0ZM0 0L96 72M96 0L0 72',
+  divider: 'M0 36H96',
 }
 
 export const nameOfForm = (form: FormType): string =>
@@ -65,7 +78,7 @@ function addForm(editor: Editor, form: FormType, icon?: string): void {
     })
     .select(id)
   // After the dialog has given the focus back.
-  if (form !== 'path')
+  if (!['path', 'placeholder', 'divider'].includes(form))
     editor.timers.setTimeout(
       () => editor.getShape(id) && startEditingShapeWithRichText(editor, id, { selectAll: form === 'icon' }),
       0,

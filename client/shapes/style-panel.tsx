@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { LayoutControls, MemberControls } from './layout-controls.tsx'
 import './shapes.css'
 import {
   DefaultStylePanel,
@@ -9,6 +10,7 @@ import {
   track,
   useEditor,
 } from 'tldraw'
+import { layoutOf, takesPlace } from '../../shapes/layouts/members.ts'
 import { ArrowControls } from './arrow-controls.tsx'
 import { FrameControls, GeoControls, IconControl, ImageControls } from './shape-controls.tsx'
 
@@ -20,17 +22,22 @@ const AddedControls = track((): ReactNode => {
   const shapes = editor.isIn('select') ? editor.getSelectedShapes() : []
   const [first] = shapes
   if (!first || shapes.some(({ type }) => type !== first.type)) return null
-  if (![...TAKES_ICON, 'arrow'].includes(first.type) && (first.type !== 'image' || shapes.length > 1))
+  const isAlone = shapes.length === 1
+  const parent = isAlone && takesPlace(first) ? editor.getShape(first.parentId) : undefined
+  const arranging = parent?.type === 'frame' && layoutOf(parent) ? parent : undefined
+  if (![...TAKES_ICON, 'arrow'].includes(first.type) && !arranging && (first.type !== 'image' || !isAlone))
     return null
   const like = <Shape extends TLShape>(_sample: Shape): Shape[] => shapes as Shape[]
   return (
     <StylePanelSection>
       <div className="shape-controls" key={first.id}>
         {first.type === 'geo' && <GeoControls shapes={like(first)} />}
+        {first.type === 'frame' && isAlone && <LayoutControls frame={first} />}
         {first.type === 'frame' && <FrameControls shapes={like(first)} />}
         {first.type === 'arrow' && <ArrowControls arrows={like(first)} />}
         {first.type === 'image' && <ImageControls shape={first} />}
         {TAKES_ICON.includes(first.type) && <IconControl shapes={shapes} />}
+        {arranging && <MemberControls shape={first} frame={arranging} />}
       </div>
     </StylePanelSection>
   )

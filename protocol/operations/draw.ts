@@ -44,6 +44,21 @@ const shape = z.strictObject({
   d: z.string().min(1).max(LIMITS.pathLength).optional().describe('path: SVG path data'),
   in: z.string().trim().max(LIMITS.idLength).optional().describe('A frame or group id; "" for none'),
   place: z.strictObject({ side: z.enum(words.PLACE_SIDES), of: shapeRef, gap: gap.optional() }).optional(),
+  layout: z
+    .enum([...words.LAYOUTS, 'free'])
+    .optional()
+    .describe('A frame, phone or browser arranges its children in order'),
+  columns: z
+    .union([
+      z.int().min(1).max(LIMITS.columns),
+      z.array(z.string().max(LIMITS.rowLength)).min(1).max(LIMITS.columns),
+    ])
+    .optional()
+    .describe('grid: how many, or their headings'),
+  gap: gap.optional(),
+  at: z.int().min(0).max(LIMITS.pageShapes).optional().describe('Index in its layout'),
+  span: z.int().min(1).max(LIMITS.columns).optional(),
+  grow: z.boolean().optional(),
   x: coordinate.optional(),
   y: coordinate.optional(),
   w: extent.optional(),

@@ -53,6 +53,7 @@ function mendShape(given: Fields, i: number, report: Report): Fields {
       Object.assign(shape, { fill: 'solid', color })
     }
   }
+  if (typeof shape.grow === 'number') shape.grow = shape.grow > 0
   if (Array.isArray(shape.points)) shape.points = shape.points.map(mendPoint)
   return shape
 }

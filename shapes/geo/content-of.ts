@@ -15,11 +15,16 @@ import { entityContent } from './entity-content.ts'
 import { formOf } from './forms.ts'
 import { labelPartsOf } from './label-parts.ts'
 import { legendContent } from './legend-content.ts'
+import { checkboxContent, dividerContent, placeholderContent, tabsContent } from './wireframe-content.ts'
 
 const LAYOUTS: Partial<Record<FormType, (layout: Layout) => Content>> = {
   icon: iconContent,
   entity: entityContent,
   legend: legendContent,
+  checkbox: checkboxContent,
+  placeholder: placeholderContent,
+  divider: dividerContent,
+  tabs: tabsContent,
 }
 
 /** Whether it has a form, an icon or a second line. Any other geo shape is laid out by tldraw. */

@@ -49,7 +49,7 @@ function swatchPicture(
 /** All of a shape's content but its text, before the shape's `scale`. */
 export function contentPicture(
   shape: TLGeoShape,
-  { icons, rules, swatches }: Content,
+  { icons, rules, lines = [], swatches }: Content,
   { look, colors, loaded }: Ink,
 ): ReactNode {
   const background = backgroundOf(look, colors)
@@ -68,6 +68,9 @@ export function contentPicture(
       {rules.length > 0 && (
         <path d={rules.map((y) => `M0 ${y}H${w}`).join('')} stroke={color} strokeWidth={1} />
       )}
+      {lines.map(({ d, width }, i) => (
+        <path key={i} d={d} fill="none" stroke={color} strokeWidth={width} />
+      ))}
       {swatches.map((swatch, i) => (
         <Fragment key={i}>{swatchPicture(swatch, colors)}</Fragment>
       ))}

@@ -32,6 +32,8 @@ export interface Content {
   words: Words[]
   /** The heights of lines across the shape. */
   rules: number[]
+  /** Any other lines, as SVG path data. */
+  lines?: { d: string; width: number }[]
   swatches: Swatch[]
   /** The middle of each row. `index` is among the label's rows, where dividers count too. */
   rows: { index: number; names: string[]; y: number }[]

@@ -13,6 +13,8 @@ interface FormDefinition {
   insets?: Insets
   /** Its least size, when that follows from its text. */
   least?: [w: number, h: number]
+  /** A layout does not make it taller than it needs. */
+  isOneHeight?: boolean
 }
 
 /** For a line within a form, which neither takes arrows nor is filled. */
@@ -43,6 +45,14 @@ export function headOf(w: number, h: number): { r: number; neck: number } {
   const r = Math.min(HEAD, w / 4, h / 4)
   return { r, neck: 1.8 * r }
 }
+
+/** A wireframe's control has less space round its label than a box. */
+const CONTROL = {
+  geo: 'rectangle',
+  insets: { top: -8, bottom: -8 },
+  least: [160, 44],
+  isOneHeight: true,
+} satisfies FormDefinition
 
 export const FORM_DEFINITIONS: Record<FormType, FormDefinition> = {
   cylinder: {
@@ -184,6 +194,21 @@ export const FORM_DEFINITIONS: Record<FormType, FormDefinition> = {
   entity: { geo: 'rectangle', outline: (w, h, body) => roundedBox(w, h, 6, body) },
   legend: { geo: 'rectangle', outline: (w, h, body) => roundedBox(w, h, 6, body) },
   path: { geo: 'ellipse' },
+  button: { ...CONTROL, least: [96, 44], outline: (w, h, body) => roundedBox(w, h, 10, body) },
+  input: { ...CONTROL, outline: (w, h, body) => roundedBox(w, h, 4, body) },
+  select: {
+    ...CONTROL,
+    insets: { ...CONTROL.insets, right: 24 },
+    outline: (w, h, body) =>
+      roundedBox(w, h, 4, body)
+        .moveTo(w - 28, h / 2 - 3, INNER)
+        .lineTo(w - 22, h / 2 + 3)
+        .lineTo(w - 16, h / 2 - 3),
+  },
+  checkbox: { ...CONTROL, insets: { top: -14, bottom: -14, left: 16, right: -16 }, least: [48, 28] },
+  tabs: CONTROL,
+  placeholder: { geo: 'rectangle', least: [160, 120] },
+  divider: { ...CONTROL, insets: { top: -16, bottom: -16 }, least: [160, 12] },
 }
 
 /** Where a new form's styles differ from a new box's. */
@@ -191,6 +216,13 @@ export const FORM_STYLES: Partial<Record<string, Partial<TLGeoShape['props']>>> 
   icon: { dash: 'none', fill: 'none', size: 's' },
   entity: { size: 's', fill: 'semi' },
   legend: { size: 's', fill: 'semi', color: 'grey' },
+  button: { size: 's', fill: 'solid' },
+  input: { size: 's', fill: 'semi', color: 'grey', align: 'start' },
+  select: { size: 's', fill: 'semi', color: 'grey', align: 'start' },
+  checkbox: { size: 's', fill: 'none', dash: 'none', align: 'start' },
+  tabs: { size: 's', fill: 'none', dash: 'none' },
+  placeholder: { size: 's', fill: 'solid', color: 'grey' },
+  divider: { size: 's', fill: 'none', dash: 'none', color: 'grey' },
 }
 
 /** A form lapses when someone, perhaps in stock tldraw, makes its shape another geo. */
@@ -199,7 +231,8 @@ export function formOf(shape: Pick<TLGeoShape, 'props' | 'meta'>): FormType | un
   return form && FORM_DEFINITIONS[form].geo === shape.props.geo ? form : undefined
 }
 
-export const hasRows = (type: string | undefined): boolean => type === 'entity' || type === 'legend'
+export const hasRows = (type: string | undefined): boolean =>
+  type === 'entity' || type === 'legend' || type === 'tabs'
 
 /** How much wider and taller than its text a shape must be for the text to stay inside its outline. */
 const SIZE_FACTORS: Partial<Record<GeoType | FormType, [w: number, h: number]>> = {

@@ -132,7 +132,13 @@ export abstract class GeoUtil extends GeoShapeUtil {
       : label.h > 0
         ? label
         : { ...label, y: Math.min(label.y - lineHeight / 2, (h + growY) / scale - lineHeight), h: lineHeight }
-    const kind = !hasRows(formOf(shape)) ? 'lines' : isEditingRows ? 'source' : 'title'
+    const kind = !hasRows(formOf(shape))
+      ? 'lines'
+      : isEditingRows
+        ? 'source'
+        : label.h > 0
+          ? 'title'
+          : 'hidden'
     return {
       padding: 0,
       textAlign: isEditingRows ? 'start' : align,

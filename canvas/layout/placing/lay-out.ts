@@ -12,6 +12,7 @@ import {
   framed,
   GAP,
   include,
+  paddingOf,
   withFansMarked,
   type Node,
   type PlacedGroup,
@@ -36,16 +37,26 @@ const MAX_LIST_LENGTH = 12
 export const layOut = (nodes: Node[], edges: Edge[], options: LayoutOptions): Promise<PlacedGroup> =>
   layOutAll(nodes, withFansMarked(edges), { ...options, effort: { left: FULL_EFFORT } })
 
-async function layOutAll(nodes: Node[], edges: Edge[], options: Search): Promise<PlacedGroup> {
+/** `width` is the room in a frame whose width was given. */
+async function layOutAll(
+  nodes: Node[],
+  edges: Edge[],
+  options: Search,
+  width?: number,
+): Promise<PlacedGroup> {
   const blocks: PlacedGroup[] = []
   const leaving = Map.groupBy(edges, ({ from }) => from)
   const components = inOrderOfSketch(componentsOf(nodes, edges), options.sketch)
   for (const component of components) {
     const candidates = flatten(component).flatMap(({ id }) => leaving.get(id) ?? [])
-    blocks.push(await layOutComponent(component, edgesWithin(component, candidates), options))
+    const within = edgesWithin(component, candidates)
+    const block = await layOutComponent(component, within, options)
+    const isTooWide = width && block.w > width && component.length > 1 && !options.direction
+    const narrow = isTooWide && (await layOutComponent(component, within, { ...options, direction: 'down' }))
+    blocks.push(narrow && narrow.w < block.w ? narrow : block)
   }
   const hasDiagrams = blocks.some(({ rects }) => rects.size > 1)
-  if (!hasDiagrams) return packed(blocks, GAP, options.direction)
+  if (!hasDiagrams) return packed(blocks, GAP, options.direction, width)
 
   const titles = titlesAmong(components).map((i) => blocks[i]!)
   const isLegend = ([node, ...others]: Node[]): boolean => others.length === 0 && !!node!.isLegend
@@ -53,7 +64,7 @@ async function layOutAll(nodes: Node[], edges: Edge[], options: Search): Promise
   const body = components
     .filter(isLegend)
     .flat()
-    .reduce(withLegend, packed(diagrams, BLOCK_GAP / 2, options.direction))
+    .reduce(withLegend, packed(diagrams, BLOCK_GAP / 2, options.direction, width))
   return titles.length > 0 ? stacked([stacked(titles, GAP / 4), body], GAP) : body
 }
 
@@ -76,7 +87,12 @@ function inOrderOfSketch(components: Node[][], sketch: LayoutOptions['sketch']):
 
 async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): Promise<PlacedGroup> {
   const inside = (node: Node, contents: Node[]): Promise<PlacedGroup> =>
-    layOutAll(contents, edges, { ...options, direction: node.direction ?? options.direction })
+    layOutAll(
+      contents,
+      edges,
+      { ...options, direction: node.direction ?? options.direction },
+      node.keepsWidth ? Math.max(1, node.w - 2 * paddingOf(node)) : undefined,
+    )
   if (nodes.length === 1) {
     const node = nodes[0]!
     const { padded, unpad } = withMargins([{ ...node, waist: undefined }], edges)
@@ -139,11 +155,16 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): P
   return block
 }
 
-function packed(blocks: PlacedGroup[], gap: number, direction: Direction | undefined): PlacedGroup {
+function packed(
+  blocks: PlacedGroup[],
+  gap: number,
+  direction: Direction | undefined,
+  width?: number,
+): PlacedGroup {
   const isList =
     direction && blocks.length <= MAX_LIST_LENGTH && blocks.every(({ rects }) => rects.size === 1)
   const aspect = !isList ? ASPECT : direction === 'down' || direction === 'up' ? 0 : Infinity
-  const { w, h, points } = pack(blocks, gap, aspect)
+  const { w, h, points } = pack(blocks, gap, aspect, aspect === 0 ? undefined : width)
   const rects = new Map<string, Rect>()
   for (const [i, block] of blocks.entries()) include(rects, block, points[i]!)
   return { w, h, rects }

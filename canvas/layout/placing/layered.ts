@@ -13,10 +13,9 @@ export type LayoutEngine = (graph: ElkNode) => Promise<ElkNode>
 /** The options that differ between ELK runs on one graph. */
 export interface Variant {
   direction: Direction
-  placement: 'NETWORK_SIMPLEX' | 'BRANDES_KOEPF'
+
   /** Scales every gap. */
   room: number
-  seed: number
 }
 
 /** ELK's gaps, in pixels. Labels take a layer of their own, so the gaps between layers are then smaller. */
@@ -77,14 +76,13 @@ export async function layered(
     'elk.layered.spacing.edgeEdgeBetweenLayers': gap(
       SPACING.edgesBetweenLayers[isBusy ? 'atHub' : hasLabels ? 'labelled' : 'plain'],
     ),
-    'elk.layered.nodePlacement.strategy': variant.placement,
+    'elk.layered.nodePlacement.strategy': 'BRANDES_KOEPF',
     'elk.layered.nodePlacement.bk.fixedAlignment': 'BALANCED',
     // With one shared port a side, ELK centres shapes on each other, but leaves no lanes for a hub's arrows.
     'elk.layered.mergeEdges': String(!isBusy),
     'elk.layered.mergeHierarchyEdges': 'false',
     'elk.layered.cycleBreaking.strategy': 'DEPTH_FIRST',
-    'elk.layered.thoroughness': isLarge ? '2' : '7',
-    'elk.randomSeed': String(variant.seed),
+    'elk.layered.thoroughness': '2',
   }
   const toElk = (node: Node): ElkNode => {
     const id = keys.get(node.id)!

@@ -1,15 +1,5 @@
-import { sum } from '../../../protocol/lists.ts'
-import {
-  area,
-  bottom,
-  grown,
-  overlaps,
-  type Point,
-  type Rect,
-  right,
-  type Size,
-  union,
-} from '../../../shapes/geometry.ts'
+import { sortedBy, sum } from '../../../protocol/lists.ts'
+import { area, bottom, type Point, type Rect, right, type Size, union } from '../../../shapes/geometry.ts'
 
 /** The target ratio of width to height, which suits a screen or a slide. */
 export const ASPECT = 1.6
@@ -24,8 +14,9 @@ const SINGLE_ROW = { count: 3, width: 900 }
 
 type Packed = Size & { points: Point[] }
 
-/** Packs rectangles into a block whose ratio of width to height is about `aspect`. */
-export function pack(sizes: Size[], gap: number, aspect = ASPECT): Packed {
+/** Packs rectangles into a block whose ratio of width to height is about `aspect`, or that is `width` wide at most. They keep their order. */
+export function pack(sizes: Size[], gap: number, aspect = ASPECT, width?: number): Packed {
+  if (width) return inRows(sizes, gap, aspect, width)
   const heights = sizes.map(({ h }) => h)
   const isUneven =
     aspect === ASPECT &&
@@ -34,38 +25,38 @@ export function pack(sizes: Size[], gap: number, aspect = ASPECT): Packed {
   return isUneven ? packTightly(sizes, gap) : inRows(sizes, gap, aspect)
 }
 
-/** Greedy, tallest first: each goes right of or below an earlier one, wherever the whole best fits a screen. */
+/** In rows, where one goes under the one before it if the row is tall enough. Of all widths of row, the best for a screen wins. */
 function packTightly(sizes: Size[], gap: number): Packed {
-  const rects = new Map<Size, Rect>()
-  for (const size of sizes.toSorted((a, b) => b.h - a.h)) {
-    const placed = [...rects.values()]
-    const costOf = (rect: Rect): number => {
-      const { w, h } = union([...placed, rect])
-      // The zoom needed matters most, then the perimeter. Nearness to the origin breaks ties.
-      return Math.max(w / ASPECT, h) + (w + h) / 4 + (rect.x + rect.y) / 100
+  const within = (width: number): Packed => {
+    const rects: Rect[] = []
+    let row = { x: 0, y: 0, w: -gap, h: 0 }
+    for (const { w, h } of sizes) {
+      const last = rects.at(-1)
+      const isUnder = last && bottom(last) + gap + h <= bottom(row) && last.x + w <= width
+      if (!isUnder && right(row) + gap + w > width) row = { x: 0, y: bottom(row) + gap, w: -gap, h: 0 }
+      rects.push({
+        ...(isUnder ? { x: last.x, y: bottom(last) + gap } : { x: right(row) + gap, y: row.y }),
+        w,
+        h,
+      })
+      row = union([{ x: 0, y: row.y }, { x: Math.max(0, right(row)), y: bottom(row) }, rects.at(-1)!])
     }
-    const [best] = placed
-      .flatMap((r) => [
-        { x: right(r) + gap, y: r.y },
-        { x: r.x, y: bottom(r) + gap },
-        { x: right(r) + gap, y: 0 },
-      ])
-      .map((point) => ({ ...point, w: size.w, h: size.h }))
-      .filter((rect) => !placed.some((other) => overlaps(grown(other, gap - 1), rect)))
-      .toSorted((a, b) => costOf(a) - costOf(b))
-    rects.set(size, best ?? { x: 0, y: 0, w: size.w, h: size.h })
+    const { w, h } = union(rects)
+    return { w, h, points: rects }
   }
-  const { w, h } = union(rects.values())
-  return { w, h, points: sizes.map((size) => rects.get(size)!) }
+  const widest = Math.max(...sizes.map(({ w }) => w))
+  const widths = sizes.map((_, i) => Math.max(widest, sum(sizes.slice(0, i + 1).map(({ w }) => w + gap))))
+  return sortedBy(widths.map(within), ({ w, h }) => Math.max(w / ASPECT, h) + (w + h) / 4)[0]!
 }
 
-function inRows(sizes: Size[], gap: number, aspect: number): Packed {
+function inRows(sizes: Size[], gap: number, aspect: number, width?: number): Packed {
   const padded = sizes.map(({ w, h }) => ({ w: w + gap, h: h + gap }))
   const widest = padded.reduce((most, { w }) => Math.max(most, w), 0)
   const ideal = Math.sqrt(sum(padded.map(area)) * aspect)
   const total = sum(padded.map(({ w }) => w))
-  const rowWidth =
-    sizes.length <= SINGLE_ROW.count && total < SINGLE_ROW.width && aspect >= 1
+  const rowWidth = width
+    ? Math.max(widest, width + gap)
+    : sizes.length <= SINGLE_ROW.count && total < SINGLE_ROW.width && aspect >= 1
       ? total
       : Math.max(widest, ideal + widest / 2)
 

@@ -49,6 +49,8 @@ export class FormSearch {
     private readonly preferences: PortPreferences,
     /** The search returns its best so far once `obstacles.steps` reaches this. */
     private readonly lastStep: number,
+    /** How often the middle segment and the ports are varied in turn. */
+    private readonly rounds = 2,
   ) {
     this.formCost = new FormCost(link, flow, preferences)
   }
@@ -175,7 +177,7 @@ export class FormSearch {
       )
     }
     tryAll([start, ...straightForms(this.link, start)])
-    for (let round = 0; round < 2 && local.obstacleCost > GOOD_ENOUGH; round++) {
+    for (let round = 0; round < this.rounds && local.obstacleCost > GOOD_ENOUGH; round++) {
       const before = local.cost
       // A straight line has no middle segment to move, so the first round starts from the Z-shaped form.
       const bent = round === 0 ? start : local.form
@@ -196,7 +198,7 @@ export class FormSearch {
     const own = this.formCost.of(form, path)
     let cost = own + (own < limit ? this.obstacles.costOfPath(this.link, path, limit - own) : 0)
     if (cost < limit) {
-      const { label, cost: costOfLabel } = placeLabel(this.obstacles, this.link, path)
+      const { label, cost: costOfLabel } = placeLabel(this.obstacles, this.link, path, limit - cost + 1)
       const isHidden =
         this.link.from === this.link.to && form.kind === 'elbow' && label && hidesLoop(label.box, path)
       cost += costOfLabel + (isHidden ? COST.loopHidden : 0)

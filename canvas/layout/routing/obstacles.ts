@@ -1,6 +1,7 @@
 import { isInLine } from '../../../shapes/arrows/bends.ts'
 import {
   contains,
+  distance,
   grown,
   holdsPoint,
   outlineOf,
@@ -58,8 +59,8 @@ export class Obstacles {
     this.shapes.insert({ ...rectOf(rect), id, kind: 'shape' })
   }
 
-  addFrame(id: string, rect: Rect, title?: Rect): void {
-    this.shapes.insert({ ...rectOf(rect), id, kind: 'frame' })
+  addFrame(id: string, rect: Rect | undefined, title?: Rect): void {
+    if (rect) this.shapes.insert({ ...rectOf(rect), id, kind: 'frame' })
     if (title) this.shapes.insert({ ...title, id, kind: 'title' })
   }
 
@@ -109,19 +110,35 @@ export class Obstacles {
   }
 
   costOfLabel(link: Link, box: Rect): number {
-    let cost = 0
-    for (const obstacle of this.near(grown(box, TOUCHING))) {
-      if (obstacle.line) {
-        if (segmentHits(...obstacle.line, grown(box, HIT_MARGIN.label))) cost += COST.labelOnLine
-        else if (segmentHits(...obstacle.line, grown(box, TOUCHING))) cost += COST.labelCrowded
-      } else if (isRegion(link, obstacle)) {
-        if (overlaps(obstacle, box) && !contains(obstacle, box)) cost += COST.labelOnFrameBorder
-      } else if (!overlaps(obstacle, box)) cost += COST.labelCrowded
-      else if (obstacle.kind === 'title') cost += COST.labelOnTitle
-      else cost += obstacle.kind === 'label' ? COST.labelOnLabel : COST.labelOnShape
-    }
-    return cost
+    return this.labelPricesIn(link, box)(box, Infinity)
   }
+
+  /** Prices a label's box anywhere within an area. Counting stops once it is past `limit`. */
+  labelPricesIn(link: Link, area: Rect): (box: Rect, limit: number) => number {
+    const near = this.near(grown(area, TOUCHING))
+    return (box, limit) => {
+      this.arrows.steps += near.length
+      return costOfLabelAmong(near, link, box, limit)
+    }
+  }
+}
+
+function costOfLabelAmong(near: Obstacle[], link: Link, box: Rect, limit: number): number {
+  const reach = grown(box, TOUCHING)
+  let cost = 0
+  for (const obstacle of near) {
+    if (cost >= limit) break
+    if (!overlaps(obstacle, reach)) continue
+    if (obstacle.line) {
+      if (segmentHits(...obstacle.line, grown(box, HIT_MARGIN.label))) cost += COST.labelOnLine
+      else if (segmentHits(...obstacle.line, grown(box, TOUCHING))) cost += COST.labelCrowded
+    } else if (isRegion(link, obstacle)) {
+      if (overlaps(obstacle, box) && !contains(obstacle, box)) cost += COST.labelOnFrameBorder
+    } else if (!overlaps(obstacle, box)) cost += COST.labelCrowded
+    else if (obstacle.kind === 'title') cost += COST.labelOnTitle
+    else cost += obstacle.kind === 'label' ? COST.labelOnLabel : COST.labelOnShape
+  }
+  return cost
 }
 
 function costAmong(obstacles: LineTree<Obstacle>, link: Link, path: Point[], limit: number): number {
@@ -206,7 +223,7 @@ function costOfFrame({ from, to }: Link, a: Point, b: Point, frame: Rect): numbe
 
 /** How far apart two segments are that run side by side, or end to end. Infinity if they do not. */
 function parallelDistance(a: Point, b: Point, c: Point, d: Point): number {
-  const length = Math.hypot(b.x - a.x, b.y - a.y)
+  const length = distance(a, b)
   const ux = (b.x - a.x) / length
   const uy = (b.y - a.y) / length
   const offC = (c.y - a.y) * ux - (c.x - a.x) * uy

@@ -1,15 +1,5 @@
 import { labelWidthOn } from '../../../shapes/arrows/label-width.ts'
-import {
-  around,
-  between,
-  distance,
-  grown,
-  holdsPoint,
-  lengthOf,
-  type Point,
-  type Size,
-  union,
-} from '../../../shapes/geometry.ts'
+import { around, between, distance, lengthOf, type Point, union } from '../../../shapes/geometry.ts'
 import { COST } from './costs.ts'
 import { isElbow, type Obstacles } from './obstacles.ts'
 import type { Link, Route } from '../link.ts'
@@ -25,8 +15,13 @@ const CORNER_MARGIN = 8
 /** Positions are tried about this many pixels apart, in up to so many pairs on a segment. */
 const SPOTS = { spacing: 12, maxPairs: 8 }
 
-/** The best place along a path for its label, and what that costs. */
-export function placeLabel(obstacles: Obstacles, link: Link, path: Point[]): Pick<Route, 'label' | 'cost'> {
+/** The best place along a path for its label, and what that costs. If none costs less than `limit`, the cost is that. */
+export function placeLabel(
+  obstacles: Obstacles,
+  link: Link,
+  path: Point[],
+  limit = Infinity,
+): Pick<Route, 'label' | 'cost'> {
   const text = link.label
   if (!text) return { cost: 0 }
   const width = Math.min(text.w, labelWidthOn(union(path), text.fontSize))
@@ -35,50 +30,44 @@ export function placeLabel(obstacles: Obstacles, link: Link, path: Point[]): Pic
   const isCramped = width < Math.min(text.w, CRAMPED_WIDTH)
   const costOfSize = width < text.longestWord ? COST.wordSplit : isCramped ? COST.labelWrapped : 0
 
-  let best: Pick<Route, 'label' | 'cost'> = { cost: Infinity }
-  for (const { point, position, cost: costOfSpot } of spotsAlong(path, size)) {
-    if (costOfSize + costOfSpot >= best.cost) break
-    const box = around(point, size)
-    const cost = costOfSize + costOfSpot + obstacles.costOfLabel(link, box)
-    if (cost < best.cost) best = { label: { box, position }, cost }
-  }
-  return best
-}
-
-interface Spot {
-  point: Point
-  position: number
-  cost: number
-}
-
-/** The places that tldraw lets a label take, the most natural first. */
-function spotsAlong(path: Point[], size: Size): Spot[] {
+  let best: Pick<Route, 'label' | 'cost'> = { cost: limit }
   const total = lengthOf(path)
-  const ends = [path[0]!, path.at(-1)!].map((end) => grown(around(end, size), END_CLEARANCE))
-  const corners = isElbow(path) ? path.slice(1, -1) : []
-  const spots: Spot[] = []
-  let middle: Spot | undefined
-  let before = 0
-  for (let i = 1; i < path.length; i++) {
-    const length = distance(path[i - 1]!, path[i]!)
-    const spotAt = (t: number): Spot => {
-      const point = between(path[i - 1]!, path[i]!, t)
-      const position = (before + length * t) / total
-      const hidesCorner = corners.some((corner) =>
-        holdsPoint(grown(around(point, size), CORNER_MARGIN), corner),
-      )
-      const offCenter = Math.abs(position - 0.5) + Math.abs(t - 0.5) / 2
-      return {
-        point,
-        position,
-        cost: offCenter * COST.labelOffCenter + (hidesCorner ? COST.labelOnCorner : 0),
-      }
-    }
+  const hasCorners = isElbow(path)
+  const covers = (point: Point, other: Point, margin: number): boolean =>
+    Math.abs(point.x - other.x) <= size.w / 2 + margin && Math.abs(point.y - other.y) <= size.h / 2 + margin
+  let hasSpot = false
+  let middle: { point: Point; position: number } | undefined
+  for (let i = 1, before = 0; i < path.length; i++) {
+    const [a, b] = [path[i - 1]!, path[i]!]
+    const length = distance(a, b)
     const steps = 2 * Math.min(SPOTS.maxPairs, Math.ceil(length / (2 * SPOTS.spacing)))
-    for (let step = 1; step < steps; step++) spots.push(spotAt(step / steps))
-    if (!middle && before + length >= total / 2) middle = spotAt(length ? (total / 2 - before) / length : 0)
+    let priceOf: ReturnType<Obstacles['labelPricesIn']> | undefined
+    // From the middle of the leg outwards, so that the first free spot rules out most others.
+    for (let step = 1; step < steps; step++) {
+      const t = 0.5 + ((step >> 1) * (step % 2 ? 1 : -1)) / steps
+      const position = (before + length * t) / total
+      let cost = costOfSize + (Math.abs(position - 0.5) + Math.abs(t - 0.5) / 2) * COST.labelOffCenter
+      if (hasSpot && cost >= best.cost) continue
+      const point = between(a, b, t)
+      // tldraw keeps a label away from the ends.
+      if (covers(point, path[0]!, END_CLEARANCE) || covers(point, path.at(-1)!, END_CLEARANCE)) continue
+      hasSpot = true
+      if (
+        hasCorners &&
+        path.some((corner, j) => j > 0 && j < path.length - 1 && covers(point, corner, CORNER_MARGIN))
+      )
+        cost += COST.labelOnCorner
+      if (cost >= best.cost) continue
+      const box = around(point, size)
+      priceOf ??= obstacles.labelPricesIn(link, union([around(a, size), around(b, size)]))
+      cost += priceOf(box, best.cost - cost)
+      if (cost < best.cost) best = { label: { box, position }, cost }
+    }
+    if (!middle && before + length >= total / 2)
+      middle = { point: between(a, b, length ? (total / 2 - before) / length : 0), position: 0.5 }
     before += length
   }
-  const allowed = spots.filter(({ point }) => !ends.some((end) => holdsPoint(end, point)))
-  return allowed.length > 0 ? allowed.toSorted((a, b) => a.cost - b.cost) : [middle!]
+  if (hasSpot) return best
+  const box = around(middle!.point, size)
+  return { label: { box, position: 0.5 }, cost: costOfSize + obstacles.costOfLabel(link, box) }
 }

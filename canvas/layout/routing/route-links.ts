@@ -29,20 +29,25 @@ export const routeOnTrial = (obstacles: Obstacles, link: Link, flow: Side): Rout
 /**
  * Chooses a form for each arrow, and adds the arrows to `obstacles`. Short ones go first, as they have the
  * fewest choices. Then each is ripped up and rerouted, now that the others are there. When the steps run out,
- * an arrow that has a route keeps it, and the rest get a quick search.
+ * an arrow that has a route keeps it, and the rest get a quick search. A draft, which is only for comparing layouts, is routed once.
  *
  * @example
  * const obstacles = new Obstacles()
  * for (const shape of shapes) obstacles.addShape(shape.id, shape)
  * const { form, path } = routeLinks(obstacles, links, 'bottom').get(links[0].id)!
  */
-export function routeLinks(obstacles: Obstacles, links: Link[], flow: Side): Map<string, Route> {
+export function routeLinks(
+  obstacles: Obstacles,
+  links: Link[],
+  flow: Side,
+  isDraft = false,
+): Map<string, Route> {
   // A loop between two rows can take either side, so it leaves the choice to the others.
   const centreToCentre = ({ from, to, rows }: Link): number =>
     from === to && rows ? Number.MAX_VALUE : distance(center(from), center(to))
   const inOrder = links.toSorted((a, b) => centreToCentre(a) - centreToCentre(b))
   const routes = new Map<string, Route>()
-  const isFew = links.length <= MAX_THOROUGH_ARROWS
+  const isFew = !isDraft && links.length <= MAX_THOROUGH_ARROWS
   const lastStep = obstacles.steps + STEPS.full
   const keep = ({ id, joins }: Link, route: Route): void => {
     routes.set(id, route)
@@ -57,7 +62,7 @@ export function routeLinks(obstacles: Obstacles, links: Link[], flow: Side): Map
       obstacles.removeArrow(link.id)
       const found =
         obstacles.steps < lastStep &&
-        new FormSearch(obstacles, link, flow, preferences, lastStep).run(
+        new FormSearch(obstacles, link, flow, preferences, lastStep, isDraft ? 1 : 2).run(
           isThorough ? SIDE_PAIRS.thorough : SIDE_PAIRS.short,
         )
       const route = found && obstacles.steps < lastStep ? found : routes.get(link.id)
@@ -86,6 +91,6 @@ export function routeLinks(obstacles: Obstacles, links: Link[], flow: Side): Map
     pass(inOrder, true)
     pass(inOrder, false)
   }
-  pass(obstructed(FAULT), false, true)
+  pass(obstructed(FAULT), false, !isDraft)
   return routes
 }

@@ -35,12 +35,13 @@ export async function draw(
   const { expect } = given.input
   if (expect !== undefined) refuseFutureClock(expect, records.clock, 'expect')
 
-  return retryIfStale(async () => {
+  let hasRevised = false
+  const attempt = async (isStill: boolean): Promise<DrawReply> => {
     // 1. Read the board. A member of a team draws in its own frame unless it says otherwise.
     const outline = await outlines.current()
     const start = records.clock
     const home = outline.get(deps.teams.doneBy(actor.name).at(-1)?.frame)?.name
-    const request = { ...given, home }
+    const request = { ...given, home, isStill }
 
     // 2. Fill the cards, and work out the changes.
     const filled = await withCardsFilled(
@@ -51,6 +52,7 @@ export async function draw(
     )
     const drawn = await workOut(deps, filled.request, outline, services)
     const { changes, named, report } = drawn
+    hasRevised = drawn.hasRevised
 
     // 3. Store the uploads that the changes refer to.
     if (hasUploads(filled)) unwrap(await services.storeUploads())
@@ -72,7 +74,13 @@ export async function draw(
     if (changes.size > 0) outline.settle()
     if (report.focus && actor.kind === 'agent') cursors.show(actor, report.focus)
     return kept
-  })
+  }
+  // A revision may shift a shape that this caller must not touch, such as one that a person is dragging.
+  return retryIfStale(() =>
+    attempt(false).catch((error: unknown) =>
+      hasRevised && error instanceof Problem ? attempt(true) : Promise.reject(error),
+    ),
+  )
 }
 
 interface Filled {

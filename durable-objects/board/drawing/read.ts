@@ -1,4 +1,5 @@
 import type { TLShape, TLShapeId } from '@tldraw/tlschema'
+import { arrangedIn, typeNameOf } from '../../../canvas/outline/arranged.ts'
 import { type Entry, isArrow } from '../../../canvas/outline/entry.ts'
 import { requirePage } from '../../../canvas/outline/find-page.ts'
 import { budgetOf, readScene, type Scene } from '../../../canvas/scene/scene.ts'
@@ -92,10 +93,19 @@ export const shapes: Handler<ReadDeps, 'shapes'> = async ({ outlines, records, s
     shapes: [],
     arrows: [],
   }
+  const places = new Map(
+    outline
+      .all()
+      .flatMap(({ id, style }) =>
+        style.layout ? arrangedIn(outline, id).map((child, i) => [child.id, i] as const) : [],
+      ),
+  )
   for (const row of table.rows()) {
     const entry = outline.get(row.id)!
     if (page && entry.page !== page) continue
-    const { name: id, type, text, rich } = entry
+    const { name: id, rich } = entry
+    const [type, text] = [typeNameOf(entry), entry.text]
+    const { columns, gap, span, at = places.get(entry.id) } = entry.style as Partial<Record<string, number>>
     const style = entry.style as Partial<Record<string, string>>
     const authorship = { page: entry.page, by: row.changer, madeBy: row.maker }
     if (isArrow(entry))
@@ -122,6 +132,7 @@ export const shapes: Handler<ReadDeps, 'shapes'> = async ({ outlines, records, s
         cut: entry.card?.isCut || undefined,
         ...{ color: style.color, dash: style.dash, fill: style.fill, icon: style.icon },
         ...{ sub: entry.sub, rich, rows: entry.rows, d: entry.d },
+        ...{ layout: style.layout, columns, gap, at, span, grow: !!style.grow || undefined },
         ...authorship,
       })
   }

@@ -82,6 +82,13 @@ function randomMoveOf(
       const [toColumn, toRow] = [columns[near]! + across, rows[near]! + along]
       // Whatever is there changes places with it, or makes way.
       const isSwap = pick(3) > 0
+      // Or a new row opens for it, next to its neighbour's.
+      if (near !== shape && Math.abs(along) === 2 && pick(6) === 0)
+        shift(
+          where((each) => (rows[each]! - rows[near]!) * along > 0),
+          0,
+          along,
+        )
       const way = sign()
       for (const other of where(
         (each) => each !== shape && rows[each] === toRow && Math.abs(columns[each]! - toColumn) < 2,

@@ -4,15 +4,19 @@ export const COST = {
   turn: 70,
   sideExit: 20,
   sideways: 150,
-  backwards: 380,
-  /** Multiplies `sideways` and `backwards` when the caller chose the direction, and for arrows that may share a trunk. */
-  strictness: 7,
+  /** For one that leads left, or in a flow to the right, up. */
+  sidewaysAgainst: 380,
+  backwards: 520,
+  /** When the caller chose the direction, and for arrows that may share a trunk. */
+  strict: { sideways: 1050, backwards: 2660 },
   /** Multiplies the cost of an arrow that closes a cycle, so that the main line stays straight. */
   returning: 0.45,
   /** Per pair of neighbours in a fan that are not in the order given. */
   outOfOrder: 45,
   /** Per pair of shapes that have swapped order since the sketch. */
   rearranged: 400,
+  /** The same, when it is to let new shapes or arrows in. */
+  revised: 170,
   crossing: 420,
   /** For two arrows on one line: with the same source or target, unrelated, or one in and one out of a shape. */
   sharedStart: 18,

@@ -23,9 +23,11 @@ export interface Grid {
   pitch: { across: number; along: number }
   isHorizontalFlow: boolean
   direction: Direction
-  /** An existing arrangement to stay close to. */
-  sketch?: Cells
+  /** An existing arrangement to stay close to, but for the shapes and arrows that are `added`. */
+  sketch?: Cells & { added: Set<string> }
 }
+
+export const MAX_NODES_FOR_GRID = 40
 
 export interface GridLink {
   from: number

@@ -28,7 +28,7 @@ export class RoughRouter {
     this.points = new Int32Array(links.length * 8)
     const rowOf = (node: number): number => sketch!.rows[members[node]![0]!]!
     this.mustAdvance = links.map(({ from, to, follows, edge }) =>
-      sketch ? isStrict && rowOf(to) > rowOf(from) : follows && !edge.isAside,
+      sketch && !sketch.added.has(edge.id) ? isStrict && rowOf(to) > rowOf(from) : follows && !edge.isAside,
     )
     this.allowedFrames = links.map(({ from, to }) => {
       const allowedFrames = new Uint8Array(nodes.length)
@@ -52,15 +52,17 @@ export class RoughRouter {
     const rows = Math.max(0, top[to]! - bottom[from]!, top[from]! - bottom[to]!)
     const length = (COST.length * (columns * grid.pitch.across + rows * grid.pitch.along)) / 2
     const turns = columns > 0 && rows > 0 ? COST.turn + COST.sideExit : 0
-    return (length + turns) * (follows ? 1 : COST.returning) + this.costOfFlow(link, bottom[to]! - top[from]!)
+    return (
+      (length + turns) * (follows ? 1 : COST.returning) +
+      this.costOfFlow(link, bottom[to]! - top[from]!, right[to]! - left[from]!)
+    )
   }
 
-  private costOfFlow(link: number, rowsAhead: number): number {
+  private costOfFlow(link: number, rowsAhead: number, columnsAhead: number): number {
     if (!this.mustAdvance[link] || rowsAhead > 0) return 0
-    return (
-      (rowsAhead === 0 ? COST.sideways : COST.backwards) *
-      (this.isStrict || this.grid.links[link]!.edge.isInFan ? COST.strictness : 1)
-    )
+    if (this.isStrict || this.grid.links[link]!.edge.isInFan)
+      return rowsAhead === 0 ? COST.strict.sideways : COST.strict.backwards
+    return rowsAhead < 0 ? COST.backwards : columnsAhead > 0 ? COST.sideways : COST.sidewaysAgainst
   }
 
   /** Picks the cheapest route that a tldraw elbow can take, and returns its cost. */
@@ -115,7 +117,8 @@ export class RoughRouter {
     }
     if (!edge.isHidden) this.markRoute()
     return (
-      this.best * (follows || this.best >= COST.noRoute ? 1 : COST.returning) + this.costOfFlow(link, by - ay)
+      this.best * (follows || this.best >= COST.noRoute ? 1 : COST.returning) +
+      this.costOfFlow(link, by - ay, bx - ax)
     )
   }
 

@@ -7,12 +7,14 @@ import { Occupancy } from './occupancy.ts'
 /** What a pair counts for if its order is unchanged, if it came into or out of line, and if it is reversed. */
 const SWAP_WEIGHTS = [0, 0.15, 1]
 
-/** How many pairs of shapes have changed their order on an axis. */
-function swaps(before: Int32Array, now: Int32Array): number {
+/** How many pairs of these shapes have changed their order on an axis. */
+function swaps(shapes: number[], before: Int32Array, now: Int32Array): number {
   let swapped = 0
-  for (let a = 0; a < now.length; a++) {
-    for (let b = 0; b < a; b++)
+  for (let i = 0; i < shapes.length; i++) {
+    for (let j = 0, a = shapes[i]!; j < i; j++) {
+      const b = shapes[j]!
       swapped += SWAP_WEIGHTS[Math.abs(Math.sign(before[a]! - before[b]!) - Math.sign(now[a]! - now[b]!))]!
+    }
   }
   return swapped
 }
@@ -24,6 +26,8 @@ export class Scorer {
   readonly router: RoughRouter
   /** Shapes that fan out from one shape or into one, which read best in the order that they were given. */
   private readonly peers: [number, number][] = []
+  /** The shapes that the sketch has a place for. */
+  private readonly known: number[]
   /** For each link, the least that it and those after it can cost. */
   private readonly lowerBounds: Float64Array
 
@@ -32,6 +36,9 @@ export class Scorer {
     isStrict: boolean,
   ) {
     const { links } = grid
+    this.known = [...grid.nodes.keys()].filter(
+      (i) => i < grid.leaves && !grid.sketch?.added.has(grid.nodes[i]!.id),
+    )
     this.occupancy = new Occupancy(grid)
     this.router = new RoughRouter(grid, this.occupancy, isStrict)
     this.lowerBounds = new Float64Array(links.length + 1)
@@ -54,7 +61,9 @@ export class Scorer {
     let cost =
       COST.zoom * Math.max(w / ASPECT, h, READABLE_HEIGHT) + COST.extent * (w + h) + occupancy.markNodes()
     if (grid.sketch)
-      cost += COST.rearranged * (swaps(grid.sketch.columns, columns) + swaps(grid.sketch.rows, rows))
+      cost +=
+        (grid.sketch.added.size > 0 ? COST.revised : COST.rearranged) *
+        (swaps(this.known, grid.sketch.columns, columns) + swaps(this.known, grid.sketch.rows, rows))
     else for (const [a, b] of this.peers) if (occupancy.left[a]! > occupancy.left[b]!) cost += COST.outOfOrder
     for (let i = grid.links.length - 1; i >= 0; i--)
       lowerBounds[i] = lowerBounds[i + 1]! + router.lowerBoundOf(i)

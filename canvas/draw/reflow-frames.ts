@@ -1,0 +1,110 @@
+import type { TLFrameShape, TLShape, TLShapeId, TLShapePartial } from 'tldraw'
+import { idsOf } from '../../protocol/lists.ts'
+import { detailsOf, metaWith } from '../../shapes/details.ts'
+import { FORM_DEFINITIONS, formOf } from '../../shapes/geo/forms.ts'
+import { ownSizeOf } from '../../shapes/layouts/leaf.ts'
+import { placesByPosition, reordered } from '../../shapes/layouts/order.ts'
+import { Reflow, tieOf } from '../../shapes/layouts/reflow.ts'
+import { runsSideways } from '../layout/flow.ts'
+import { arrangedIn, arranges, isArranged } from '../outline/arranged.ts'
+import { endsOf, type Entry } from '../outline/entry.ts'
+import { LEAST } from './fit-text.ts'
+import { enclose, makeRoom } from './frames.ts'
+import type { Job } from './job.ts'
+import type { ArrowPlan } from './plan-arrows.ts'
+import type { ShapePlan } from './plan-shapes.ts'
+
+/** A draw's part in the frames that arrange their children. The layouts are in shapes/layouts/. */
+
+/** Gives the children of such frames their order and their own sizes. They need no other placing. */
+export function enterLayouts(job: Job, plans: ShapePlan[]): void {
+  const { canvas } = job
+  const { outline } = canvas
+  const present = plans.filter(({ id }) => outline.get(id))
+  const members = present.filter(({ id }) => isArranged(outline, canvas.entry(id)))
+  for (const { input, field } of present.filter(
+    (plan) => plan.input.at !== undefined && !members.includes(plan),
+  ))
+    job.repairs.push(`${field}.at: ${input.id} is in no frame with a layout → left out`)
+  const sized = present.filter((plan) => members.includes(plan) || canvas.entry(plan.id).style.layout)
+  canvas.put(sized.map((plan) => withOwnSize(job, plan, canvas.shape(plan.id))))
+
+  for (const [parent, children] of Map.groupBy(members, ({ id }) => canvas.entry(id).parent as TLShapeId)) {
+    canvas.records.open([parent])
+    const frame = canvas.shape<TLFrameShape>(parent)
+    const dropped = new Set(idsOf(children).filter((id) => job.pinned.has(id)))
+    const places =
+      dropped.size > 0 ? placesByPosition(canvas.editor, frame, dropped) : new Map<TLShapeId, number>()
+    for (const { id, input } of children) if (input.at !== undefined) places.set(id, input.at)
+    if (places.size > 0) canvas.update(reordered(canvas.editor, frame, places))
+    for (const plan of children) if (plan.beside && plan.input.at === undefined) putBeside(job, frame, plan)
+  }
+  for (const plan of members) {
+    job.floating.delete(plan.id)
+    job.pinned.delete(plan.id)
+    plan.beside = undefined
+  }
+}
+
+/** In a layout, `place` means just before or just after. */
+function putBeside({ canvas }: Job, frame: TLFrameShape, { id, beside, input }: ShapePlan): void {
+  const others = arrangedIn(canvas.outline, frame.id).filter((other) => other.id !== id)
+  const index = others.findIndex((other) => other.id === beside)
+  if (index < 0) return
+  const at =
+    Number(others[index]!.style.at ?? index) + (['below', 'right'].includes(input.place!.side) ? 1 : 0)
+  canvas.update(reordered(canvas.editor, frame, new Map([[id, at]])))
+}
+
+/** A size that the call gives is the shape's own. Otherwise a frame fits its children, and a box's height its text. */
+function withOwnSize({ canvas, direction }: Job, { input, existing }: ShapePlan, shape: TLShape): TLShape {
+  if (shape.type !== 'geo' && shape.type !== 'frame') return shape
+  const { w, h } = shape.props
+  const { layout, stretched } = detailsOf(shape)
+  const isFitted = shape.type === 'frame' && arranges(canvas.outline, shape.id)
+  if (shape.type === 'frame' && !isFitted) return shape
+  const own = ownSizeOf(shape, { w, h })
+  const leastH = shape.type === 'geo' ? (FORM_DEFINITIONS[formOf(shape)!]?.least?.[1] ?? LEAST.h) : 0
+  const isNewToIt = !existing || (isFitted && !existing.style.layout && !!input.layout)
+  const from = {
+    w: input.w ?? (isFitted && isNewToIt ? 0 : own.w),
+    h: input.h ?? (isNewToIt ? Math.min(h, leastH) : Math.min(own.h, stretched?.from.h ?? Infinity)),
+  }
+  const isUpright = layout === 'lanes' && input.layout && direction ? !runsSideways(direction) : undefined
+  return { ...shape, meta: metaWith(shape, { stretched: { from, to: { w, h } }, isUpright }) }
+}
+
+/** Makes each layout true that the call has touched so far. One that grows pushes its neighbours away. */
+export function reflowFrames(job: Job, arrows: ArrowPlan[]): void {
+  const { canvas } = job
+  const { outline, editor } = canvas
+  const entries = [...outline.earlier]
+    .flatMap(([id, before]) => [before, outline.get(id)])
+    .filter((entry) => !!entry)
+  const ends = [...entries.flatMap(endsOf), ...arrows.flatMap(({ from, to }) => [from, to])].flatMap(
+    (id) => outline.get(id) ?? [],
+  )
+  const around = new Set([...entries, ...ends].flatMap(({ id, parent }) => [id, parent]))
+  const frames = new Set(
+    [...around]
+      .flatMap((id) => outline.get(id) ?? [])
+      .flatMap((entry) => [entry, ...outline.ancestorsOf(entry)]),
+  )
+  const roots = [...frames].filter(
+    (frame) => frame.style.layout && !frame.style.locked && !isArranged(outline, frame),
+  )
+  if (roots.length === 0) return
+  const ties = arrows.flatMap(({ shape, from, to }) => (from && to ? tieOf(editor, shape, from, to) : []))
+  const depthOf = (entry: Entry): number => outline.ancestorsOf(entry).length
+  for (const { id } of roots.toSorted((a, b) => depthOf(b) - depthOf(a))) {
+    const before = canvas.entry(id)
+    canvas.records.open([id])
+    const changes: TLShapePartial[] = new Reflow(editor, ties).changesTo(canvas.shape<TLFrameShape>(id))
+    canvas.update(changes)
+    if (changes.length > 0 && job.isPlaced(before)) enclose(job, [id, ...makeRoom(job, before)])
+  }
+}
+
+/** The outermost frame whose layout a shape is in, at any depth. */
+export const layoutAround = ({ canvas: { outline } }: Job, id: TLShapeId): Entry | undefined =>
+  outline.get(id) && outline.ancestorsOf(outline.get(id)!).findLast(({ style }) => style.layout)
