@@ -36,7 +36,7 @@ const RETRY_ROOM = { small: [1.35, 1.9], large: [1.5, 2.2] }
 /** A top-down layout wider than this aspect ratio is also tried left to right. */
 const TOO_WIDE = 1.5 * ASPECT
 /** One that is taller than this, in pixels and in times its width, is a chain, and is wrapped like text. */
-const LONG_CHAIN = { h: 1300, aspect: 2.5 }
+const LONG_CHAIN = { h: 1000, aspect: 2.5 }
 
 /** Cost factors that favour aligned shapes, and still more the arrangement that a person already knows. */
 const DISCOUNT = { grid: 0.85, sketch: 0.5 }
@@ -108,7 +108,12 @@ export async function bestLayout(
   const candidates = [await inLayers({})]
   const { w, h } = candidates[0]!.block
   if (!direction && !sketch && h > LONG_CHAIN.h && h > LONG_CHAIN.aspect * w) {
-    const wrapped = await bestLayout(nodes, edges, { engine, direction: 'right', effort })
+    const wrapped = folded(
+      await bestLayout(nodes, edges, { engine, direction: 'right', effort }),
+      nodes,
+      edges,
+      0,
+    )
     if (wrapped.w < ASPECT * h) return wrapped
   }
   const onGrid = async (

@@ -11,7 +11,7 @@ import { placeLabel } from './place-label.ts'
 const STEPS = { each: 2_000_000, all: 60_000_000 }
 const GREED = { careful: 1.1, hasty: 3 }
 /** An elbow whose obstacles cost less than this is not worth bending. */
-const WORTH_TRYING = 2 * COST.crossing
+const WORTH_TRYING = COST.crossing
 
 /** What a route costs among the arrows that are there now. It must not be among them itself. */
 export const presentCost = (obstacles: Obstacles, link: Link, { cost, obstacleCost, path }: Route): number =>

@@ -21,7 +21,7 @@ export const COST = {
   /** For a label over the corners of a loop, which leaves two stubs of it. */
   loopHidden: 600,
 
-  crossing: 320,
+  crossing: 520,
   closeToLine: 45,
   /** For running close beside an arrow from the same port, and not on it. */
   almostJoined: 300,

@@ -17,7 +17,9 @@ export const COST = {
   rearranged: 400,
   /** The same, when it is to let new shapes or arrows in. */
   revised: 170,
-  crossing: 420,
+  crossing: 600,
+  /** For a chain that turns at a shape, which makes a staircase of it. */
+  chainTurn: 160,
   /** For two arrows on one line: with the same source or target, unrelated, or one in and one out of a shape. */
   sharedStart: 18,
   sharedLine: 170,

@@ -31,6 +31,9 @@ export class Occupancy {
   /** The index, plus 1, of the last link that passes through a cell in each direction. */
   readonly acrosses = new Int16Array(SIDE * SIDE)
   readonly alongs = new Int16Array(SIDE * SIDE)
+  /** How many arrows pass in each direction. */
+  readonly acrossCounts = new Int16Array(SIDE * SIDE)
+  readonly alongCounts = new Int16Array(SIDE * SIDE)
   /** Each node's size across the flow. */
   readonly breadths: number[]
   private readonly siblingPairs: [number, number][] = []
@@ -85,6 +88,7 @@ export class Occupancy {
     if (this.stamps[at] !== this.stamp) {
       this.stamps[at] = this.stamp
       this.shapes[at] = this.frames[at] = this.acrosses[at] = this.alongs[at] = 0
+      this.acrossCounts[at] = this.alongCounts[at] = 0
     }
     return at
   }

@@ -16,6 +16,9 @@ export class RoughRouter {
   private readonly allowedFrames: Uint8Array[]
   /** For each link, whether it should follow the flow. With a sketch, only those that did there. */
   private readonly mustAdvance: boolean[]
+  /** For each link, the first one between the same two nodes, which is routed for all of them, and how many it stands for. */
+  private readonly leaders: number[]
+  private readonly counts: number[]
   private link = 0
   private best = 0
 
@@ -26,6 +29,10 @@ export class RoughRouter {
   ) {
     const { nodes, parents, links, sketch, members } = grid
     this.points = new Int32Array(links.length * 8)
+    this.leaders = links.map((a) =>
+      links.findIndex((b) => (a.from === b.from && a.to === b.to) || (a.from === b.to && a.to === b.from)),
+    )
+    this.counts = links.map((_, link) => this.leaders.filter((leader) => leader === link).length)
     const rowOf = (node: number): number => sketch!.rows[members[node]![0]!]!
     this.mustAdvance = links.map(({ from, to, follows, edge }) =>
       sketch && !sketch.added.has(edge.id) ? isStrict && rowOf(to) > rowOf(from) : follows && !edge.isAside,
@@ -40,27 +47,36 @@ export class RoughRouter {
 
   /** A link's latest route. Unlike the rest, this allocates, so it is not for use while annealing. */
   pathOf(link: number): Point[] {
-    return [0, 2, 4, 6].map((at) => ({ x: this.points[link * 8 + at]!, y: this.points[link * 8 + at + 1]! }))
+    return [0, 2, 4, 6].map((at) => ({
+      x: this.points[this.leaders[link]! * 8 + at]!,
+      y: this.points[this.leaders[link]! * 8 + at + 1]!,
+    }))
   }
 
   /** At most what a link would cost with nothing in its way. This alone rejects most annealing moves. */
   lowerBoundOf(link: number): number {
     const { grid } = this
     const { left, right, top, bottom } = this.occupancy
-    const { from, to, follows } = grid.links[link]!
+    const { from, to } = grid.links[link]!
     const columns = Math.max(0, left[to]! - right[from]!, left[from]! - right[to]!)
     const rows = Math.max(0, top[to]! - bottom[from]!, top[from]! - bottom[to]!)
     const length = (COST.length * (columns * grid.pitch.across + rows * grid.pitch.along)) / 2
     const turns = columns > 0 && rows > 0 ? COST.turn + COST.sideExit : 0
     return (
-      (length + turns) * (follows ? 1 : COST.returning) +
+      (this.counts[link] ? (length + turns) * this.weightOf(link) : 0) +
       this.costOfFlow(link, bottom[to]! - top[from]!, right[to]! - left[from]!)
     )
   }
 
+  private weightOf(link: number): number {
+    return this.counts[link]! > 1 || this.grid.links[link]!.follows ? 1 : COST.returning
+  }
+
   private costOfFlow(link: number, rowsAhead: number, columnsAhead: number): number {
     if (!this.mustAdvance[link] || rowsAhead > 0) return 0
-    if (this.isStrict || this.grid.links[link]!.edge.isInFan)
+    // Of two arrows both ways, one runs against the flow in any case.
+    const isTwoWay = this.counts[this.leaders[link]!]! > 1
+    if (!isTwoWay && (this.isStrict || this.grid.links[link]!.edge.isInFan))
       return rowsAhead === 0 ? COST.strict.sideways : COST.strict.backwards
     return rowsAhead < 0 ? COST.backwards : columnsAhead > 0 ? COST.sideways : COST.sidewaysAgainst
   }
@@ -68,7 +84,8 @@ export class RoughRouter {
   /** Picks the cheapest route that a tldraw elbow can take, and returns its cost. */
   route(link: number): number {
     const { left, right, top, bottom } = this.occupancy
-    const { from, to, follows, edge } = this.grid.links[link]!
+    const { from, to, edge } = this.grid.links[link]!
+    if (this.counts[link] === 0) return this.lowerBoundOf(link)
     // A container is met at its cell nearest the other end.
     const within = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value))
     const ax = within((left[to]! + right[to]!) >> 1, left[from]!, right[from]!)
@@ -117,7 +134,7 @@ export class RoughRouter {
     }
     if (!edge.isHidden) this.markRoute()
     return (
-      this.best * (follows || this.best >= COST.noRoute ? 1 : COST.returning) +
+      this.best * (this.best >= COST.noRoute ? 1 : this.weightOf(link)) +
       this.costOfFlow(link, by - ay, bx - ax)
     )
   }
@@ -196,7 +213,10 @@ export class RoughRouter {
     const allowedFrames = this.allowedFrames[this.link]!
     const isAlong = x0 === x1
     const same = isAlong ? occupancy.alongs : occupancy.acrosses
-    const other = isAlong ? occupancy.acrosses : occupancy.alongs
+
+    const sameCounts = isAlong ? occupancy.alongCounts : occupancy.acrossCounts
+    const otherCounts = isAlong ? occupancy.acrossCounts : occupancy.alongCounts
+    const count = this.counts[this.link]!
     const dx = Math.sign(x1 - x0)
     const dy = Math.sign(y1 - y0)
     let cost = 0
@@ -205,7 +225,10 @@ export class RoughRouter {
       // A leg is the steps between cells. Each is marked in the cell at its lower coordinate.
       const step = occupancy.cell(dx < 0 ? x - 1 : x, dy < 0 ? y - 1 : y)
       const sharer = same[step]!
-      if (marks) same[step] = this.link + 1
+      if (marks) {
+        same[step] = this.link + 1
+        sameCounts[step]! += count
+      }
       if (sharer && sharer !== last) {
         const { from, to } = links[sharer - 1]!
         const isFan = from === own.from || to === own.to
@@ -223,12 +246,10 @@ export class RoughRouter {
       if (occupancy.shapes[at] === BODY) return COST.noRoute
       if (occupancy.shapes[at] === FLANK && isAlong && !(x === x1 && y === y1)) cost += COST.narrowPass
       if (occupancy.frames[at] && !allowedFrames[occupancy.frames[at]!]) cost += COST.foreignFrame
-      const crosser = other[at]!
-      const isThrough =
-        crosser &&
-        (x !== x1 || y !== y1) &&
-        other[isAlong ? occupancy.cell(x - 1, y) : occupancy.cell(x, y - 1)]
-      if (isThrough) cost += COST.crossing
+      if (otherCounts[at] && (x !== x1 || y !== y1)) {
+        const behind = otherCounts[isAlong ? occupancy.cell(x - 1, y) : occupancy.cell(x, y - 1)]!
+        cost += COST.crossing * count * Math.min(otherCounts[at], behind)
+      }
     }
     return cost
   }

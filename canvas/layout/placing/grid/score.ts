@@ -26,6 +26,8 @@ export class Scorer {
   readonly router: RoughRouter
   /** Shapes that fan out from one shape or into one, which read best in the order that they were given. */
   private readonly peers: [number, number][] = []
+  /** Three shapes in a row of arrows, with no branch among them. */
+  private readonly chains: [number, number, number][]
   /** The shapes that the sketch has a place for. */
   private readonly known: number[]
   /** For each link, the least that it and those after it can cost. */
@@ -43,6 +45,15 @@ export class Scorer {
     this.router = new RoughRouter(grid, this.occupancy, isStrict)
     this.lowerBounds = new Float64Array(links.length + 1)
     const forwards = links.filter(({ follows }) => follows)
+    const isPlain = (node: number): boolean =>
+      node < grid.leaves &&
+      (['from', 'to'] as const).every((end) => links.filter((link) => link[end] === node).length <= 1)
+    this.chains = forwards.flatMap(({ from, to }) => {
+      const next = forwards.find((link) => link.from === to)?.to
+      return next !== undefined && [from, to, next].every(isPlain)
+        ? [[from, to, next] as [number, number, number]]
+        : []
+    })
     for (const own of ['from', 'to'] as const) {
       const other = own === 'from' ? 'to' : 'from'
       for (const fan of Map.groupBy(forwards, (link) => link[own]).values()) {
@@ -65,6 +76,10 @@ export class Scorer {
         (grid.sketch.added.size > 0 ? COST.revised : COST.rearranged) *
         (swaps(this.known, grid.sketch.columns, columns) + swaps(this.known, grid.sketch.rows, rows))
     else for (const [a, b] of this.peers) if (occupancy.left[a]! > occupancy.left[b]!) cost += COST.outOfOrder
+    const { left, top } = occupancy
+    for (const [a, b, c] of this.chains)
+      if (!(left[a] === left[b] && left[b] === left[c]) && !(top[a] === top[b] && top[b] === top[c]))
+        cost += COST.chainTurn
     for (let i = grid.links.length - 1; i >= 0; i--)
       lowerBounds[i] = lowerBounds[i + 1]! + router.lowerBoundOf(i)
     for (let i = 0; i < grid.links.length; i++) {
