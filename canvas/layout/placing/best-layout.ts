@@ -30,7 +30,9 @@ export interface Search extends LayoutOptions {
 }
 
 const MAX_NODES_FOR_RETRY = 120
-const ANNEALING_STEPS_PER_SHAPE = 450
+const ANNEALING_STEPS_PER_SHAPE = 320
+/** How many times the best rough score an arrangement may have, and still be routed. */
+const CONTENDER = 1.08
 /** Factors by which to widen the gaps of a faulty layout, on its first and second retry. */
 const RETRY_ROOM = { small: [1.35, 1.9], large: [1.5, 2.2] }
 /** A top-down layout wider than this aspect ratio is also tried left to right. */
@@ -116,6 +118,7 @@ export async function bestLayout(
     )
     if (wrapped.w < ASPECT * h) return wrapped
   }
+  let leastRough = Infinity
   const onGrid = async (
     [grid, start]: [Grid, Cells],
     seed: number,
@@ -127,7 +130,9 @@ export async function bestLayout(
     const steps = ANNEALING_STEPS_PER_SHAPE * grid.leaves * Math.min(1, 4 * heat)
     const found = anneal(grid, scorer, start, { steps, heat, seed })
     effort.left -= steps * grid.links.length * STEPS_PER_ROUGH_ROUTE
-    if (!found) return Infinity
+    // Routing is the better judge, but is not worth asking about an arrangement that is clearly worse.
+    if (!found || (heat === 1 && found.cost > CONTENDER * leastRough)) return Infinity
+    leastRough = Math.min(leastRough, found.cost)
     const make = (room: number): PlacedGroup => assignCoordinates(grid, scorer, found.cells, room)
     candidates.push(await candidateOf(make, grid.direction, discount))
     return candidates.at(-1)!.cost

@@ -41,20 +41,20 @@ export function bendLinks(obstacles: Obstacles, links: Link[], routes: Map<strin
     const route = routes.get(link.id)!
     let { path, label } = route
     obstacles.removeArrow(link.id)
-    const search = (greed: number): ReturnType<typeof bentPathFor> =>
-      bentPathFor(obstacles, link, obstacles.steps + STEPS.each, greed)
-    const found =
-      (obstacles.steps < lastStep - STEPS.all / 2 ? search(GREED.careful) : undefined) ?? search(GREED.hasty)
+    const present = presentCost(obstacles, link, route)
     // Nobody would draw a long arc among elbows, however little it crosses.
     const premium = route.form.kind === 'arc' ? -COST.curve : COST.ownBends
+    const search = (greed: number): ReturnType<typeof bentPathFor> =>
+      bentPathFor(obstacles, link, obstacles.steps + STEPS.each, greed, present - premium)
+    const [isCareful, giveUp] = [obstacles.steps < lastStep - STEPS.all / 2, obstacles.steps + STEPS.each]
+    const found =
+      (isCareful ? search(GREED.careful) : undefined) ??
+      (obstacles.steps >= giveUp || !isCareful ? search(GREED.hasty) : undefined)
     if (found && found.points.length > 2 && found.points.length - 2 <= LIMITS.bends) {
       const line = withStandoffs(found.points, link.standoff)
       const placed = placeLabel(obstacles, link, line)
       const own = new FormCost(link, flow, { from: new Map(), to: new Map() }).of(found.form, line)
-      if (
-        own + obstacles.costOfPath(link, line) + placed.cost + premium <
-        presentCost(obstacles, link, route)
-      ) {
+      if (own + obstacles.costOfPath(link, line) + placed.cost + premium < present) {
         routes.set(link.id, {
           ...route,
           bent: { points: found.points, label: placed.label?.position ?? 0.5 },

@@ -89,13 +89,14 @@ function linesOf(needed: number[], wanted: number[], low: number, high: number):
 /**
  * The cheapest path of level and upright legs between a link's shapes, from port to port. It is an A* search
  * over the channels beside each obstacle, and gives up when `obstacles.steps` reaches `lastStep`.
- * With `greed` over 1 it heads for its goal sooner, and may miss a better path.
+ * With `greed` over 1 it heads for its goal sooner, and may miss a better path. It looks at none that costs well over `limit`.
  */
 export function bentPathFor(
   obstacles: Obstacles,
   link: Link,
   lastStep: number,
   greed: number,
+  limit: number,
 ): { points: Point[]; form: ElbowForm } | undefined {
   const span = union([link.from, link.to])
   const region = grown(
@@ -144,6 +145,7 @@ export function bentPathFor(
   const open = new TinyQueue<Step>([], (a, b) => a.estimate - b.estimate)
   const add = (step: Omit<Step, 'estimate'>): void => {
     const gap = gaps({ x: xs[step.column]!, y: ys[step.row]!, w: 0, h: 0 }, link.to)
+    if (step.cost + (step.end ? 0 : gap.x + gap.y) > limit + 4 * TURN) return
     open.push({ ...step, estimate: step.cost + (step.end ? 0 : greed * (gap.x + gap.y)) })
   }
   for (const start of starts)

@@ -62,9 +62,14 @@ export function routeLinks(
       obstacles.removeArrow(link.id)
       const found =
         obstacles.steps < lastStep &&
-        new FormSearch(obstacles, link, flow, preferences, lastStep, isDraft ? 1 : 2).run(
-          isThorough ? SIDE_PAIRS.thorough : SIDE_PAIRS.short,
-        )
+        new FormSearch(
+          obstacles,
+          link,
+          flow,
+          preferences,
+          lastStep,
+          isThorough || (!isFew && !isDraft) ? 2 : 1,
+        ).run(isThorough ? SIDE_PAIRS.thorough : SIDE_PAIRS.short)
       const route = found && obstacles.steps < lastStep ? found : routes.get(link.id)
       if (route) keep(link, route)
     }
@@ -83,7 +88,7 @@ export function routeLinks(
   const obstructed = (least: number): Link[] =>
     inOrder.filter(({ id }) => routes.get(id)!.obstacleCost >= least)
 
-  pass(inOrder, false)
+  pass(inOrder, false, isFew && links.length === 1)
   if (routes.size < links.length) quickPass(inOrder.filter(needsRoute))
   if (links.length === 1) return routes
   if (isFew) {
