@@ -1,6 +1,7 @@
 import { type Contract, isWrite, takesBoard } from './contract.ts'
 import { type JsonSchema, jsonSchemaOf } from './json-schema.ts'
 import { OPERATIONS, type OperationName } from './operations.ts'
+import { LAYOUTS } from './vocabulary.ts'
 
 /** The twelve tools as a model is shown them, for MCP, the fairies and the adapters. The worker runs them. */
 
@@ -96,9 +97,19 @@ function trimmed(list: JsonSchema, unlisted: string[], replaced: JsonSchema['pro
 const DRAW = toolOf('draw')
 /** `draw` takes its rarer fields too, but they are left to `help`. */
 const DRAW_LISTS = {
-  shapes: trimmed(DRAW.properties!.shapes!, ['rotation', 'font', 'align', 'points', 'progress', 'follows']),
+  shapes: trimmed(
+    DRAW.properties!.shapes!,
+    ['rotation', 'font', 'align', 'points', 'progress', 'follows', 'd', 'gap', 'span', 'grow'],
+    {
+      layout: { ...STRING, enum: [...LAYOUTS], description: "A frame's or phone's. See help layouts" },
+      columns: { description: 'grid: a count, or headings' },
+      at: { type: 'integer' },
+      title: STRING,
+    },
+  ),
   arrows: trimmed(DRAW.properties!.arrows!, ['rich', 'size', 'font', 'kind', 'via'], {
     color: STRING,
+    dash: STRING,
     tail: { ...STRING, description: 'As head' },
     fromAt: { ...STRING, description: "An entity's row or a card's line" },
     toAt: STRING,

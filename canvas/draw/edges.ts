@@ -138,10 +138,8 @@ export function obstaclesIn(
     if (except(entry)) continue
     if (isArrow(entry)) obstacles.addArrow(entry.id, entry.arrow.path, entry.arrow.label, rowPortsOf(entry))
     else if (entry.type === 'frame') {
-      // A lane is there to be crossed, and a frame with no border is not seen.
-      const isOpen =
-        entry.style.dash === 'none' || job.canvas.outline.get(entry.parent)?.style.layout === 'lanes'
-      obstacles.addFrame(entry.id, isOpen ? undefined : entry, entry.title)
+      const isLane = job.canvas.outline.get(entry.parent)?.style.layout === 'lanes'
+      obstacles.addFrame(entry.id, entry.style.dash === 'none' ? undefined : entry, entry.title, isLane)
     } else if (isSolid(entry)) obstacles.addShape(entry.id, entry)
   }
   return obstacles

@@ -16,6 +16,7 @@ import {
   type Size,
   union,
 } from '../../shapes/geometry.ts'
+import { leadsTowards } from '../layout/flow.ts'
 import { type PlacedGroup, BLOCK_GAP, FRAME_PADDING, GAP } from '../layout/graph.ts'
 import { roomForLabel } from '../layout/placing/layered.ts'
 import { type End, SIDE_TOWARDS } from '../layout/link.ts'
@@ -183,12 +184,7 @@ export function spotNear(
       const own = shifted(inBlock, point)
       const gap = gaps(own, anchor)
       const [from, to] = isOutgoing ? [own, anchor] : [anchor, own]
-      const follows = {
-        down: to.y > bottom(from),
-        up: bottom(to) < from.y,
-        right: to.x > right(from),
-        left: right(to) < from.x,
-      }[flow]
+      const follows = leadsTowards(from, to, flow)
       const offLine = Math.min(
         edge.rows ? Infinity : Math.abs(point.x - aligned.x),
         Math.abs(point.y - aligned.y),

@@ -1,8 +1,12 @@
 import type { TLShapeId } from 'tldraw'
 import { idsOf, sortedBy, sum } from '../../protocol/lists.ts'
+import { leadsTowards } from '../layout/flow.ts'
+import { SIDE_TOWARDS } from '../layout/link.ts'
+import { COST } from '../layout/routing/costs.ts'
 import {
   center,
   distance,
+  gaps,
   grown,
   overlaps,
   type Point,
@@ -13,15 +17,21 @@ import {
 } from '../../shapes/geometry.ts'
 import { edgesWithin, flatten, GAP, type Node, type PlacedGroup } from '../layout/graph.ts'
 import { revisedLayout } from '../layout/placing/revised-layout.ts'
+import { routeOnTrial } from '../layout/routing/route-links.ts'
 import { isArranged } from '../outline/arranged.ts'
 import { endsOf, type Entry } from '../outline/entry.ts'
-import { type BoardEdge, edgesAt } from './edges.ts'
+import { type BoardEdge, edgesAt, endOf, flowAround, obstaclesIn } from './edges.ts'
 import { enclose, footprint, joinedTo, makeRoom, neighboursOf, takesRoom } from './frames.ts'
 import type { Job } from './job.ts'
 import { applyLayout, layoutFor, nodeOf } from './layout-nodes.ts'
 import { choiceOf } from './mark-laid-out.ts'
 import { Sketch } from './sketch.ts'
 import { followHost } from './tidy.ts'
+
+/** A larger diagram has its changes fitted in around it. */
+const MOST_SHAPES = 120
+/** In pixels: the longest way between two shapes that reads as a step. */
+const SHORT = 320
 
 /**
  * Lets the shapes that the layout once placed shift for a change, which has already been fitted in around them.
@@ -47,7 +57,10 @@ export async function revise(job: Job, planned: BoardEdge[]): Promise<void> {
           : [],
     ),
   )
-  const seeds = new Set([...added.flatMap(({ from, to }) => [from, to]), ...lost])
+  const seeds = new Set([
+    ...added.filter((edge) => !fitsIn(job, edge)).flatMap(({ from, to }) => [from, to]),
+    ...lost,
+  ])
   const done = new Set<TLShapeId>()
   for (const seed of seeds) {
     const entry = outline.get(seed)
@@ -57,6 +70,19 @@ export async function revise(job: Job, planned: BoardEdge[]): Promise<void> {
     for (const { id } of roots) done.add(id)
     await reviseDiagram(job, roots, planned, new Set(idsOf(added)), lost)
   }
+}
+
+/** Whether a new arrow is short, and has a clear way along the flow as things are. One between new shapes has just been laid out. */
+function fitsIn(job: Job, edge: BoardEdge): boolean {
+  if (job.isNew(edge.from) && job.isNew(edge.to)) return true
+  const [from, to] = [job.canvas.entry(edge.from), job.canvas.entry(edge.to)]
+  const around = grown(union([from, to]), SHORT)
+  const flow = job.direction ?? flowAround(job, from.page, around) ?? 'down'
+  const gap = gaps(from, to)
+  if (gap.x + gap.y > SHORT + (edge.label?.w ?? 0) || !leadsTowards(from, to, flow)) return false
+  const link = { ...edge, from: endOf(from), to: endOf(to) }
+  const obstacles = obstaclesIn(job, from.page, [around], ({ id }) => id === edge.id)
+  return routeOnTrial(obstacles, link, SIDE_TOWARDS[flow]).obstacleCost < COST.crossing / 2
 }
 
 /** The outermost shape that can make way for this one: itself, or a frame that the layout has fitted around it. */
@@ -129,7 +155,7 @@ async function reviseDiagram(
       : revisedLayout(nodes, edges, {
           now,
           added: new Set([...added, ...entries.filter((entry) => !old.includes(entry)).map(({ id }) => id)]),
-          hasLost: all.some(({ id }) => lost.has(id)),
+
           direction: job.direction,
         })
   const corner = block && cornerFor(job, block, old, given, bounds)
@@ -152,9 +178,6 @@ async function reviseDiagram(
     if (outline.get(id)?.laidOut && !isPlanned.has(id)) job.unrouted.set(id, { from, to })
   job.hasRevised = true
 }
-
-/** A larger diagram has its changes fitted in around it. */
-const MOST_SHAPES = 120
 
 /** Where a revised layout goes: so that the shapes that were given a place have it, and the others move least. */
 function cornerFor(

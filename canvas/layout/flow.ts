@@ -1,5 +1,5 @@
 import type { Direction } from '../../protocol/vocabulary.ts'
-import { center, gaps, type Rect } from '../../shapes/geometry.ts'
+import { bottom, center, gaps, type Rect, right } from '../../shapes/geometry.ts'
 
 export const runsSideways = (direction: Direction): boolean => direction === 'right' || direction === 'left'
 
@@ -17,3 +17,11 @@ export function flowOf(pairs: [Rect, Rect][], share = 0): Direction | undefined 
   const [direction, most] = Object.entries(votes).toSorted(([, a], [, b]) => b - a)[0]!
   return most > share * pairs.length ? (direction as Direction) : undefined
 }
+
+export const leadsTowards = (from: Rect, to: Rect, direction: Direction): boolean =>
+  ({
+    down: to.y > bottom(from),
+    up: bottom(to) < from.y,
+    right: to.x > right(from),
+    left: right(to) < from.x,
+  })[direction]

@@ -5,6 +5,7 @@ import {
   contains,
   distance,
   grown,
+  outlineOf,
   overlaps,
   pathHits,
   pathsCross,
@@ -15,6 +16,7 @@ import {
 import { type Arrow, endsOf, type Entry, isArrow, isSolid } from '../outline/entry.ts'
 import { likelyEnds } from '../outline/likely-ends.ts'
 import type { Outline } from '../outline/outline.ts'
+import { crossingsAt, smallTypeAt } from './whole-lints.ts'
 
 /** Overlaps of up to this many pixels are ignored. */
 const SLACK = 3
@@ -27,8 +29,10 @@ const MOST_LINTS = 50
  * lintsOf(outline, outline.all()) // ['overlap: api and db', 'clipped: db sticks out of its frame backend']
  */
 export function lintsOf(outline: Outline, entries: Iterable<Entry>): string[] {
-  const lints = new Set<string>()
-  for (const entry of entries) {
+  const all = [...entries]
+  const arrows = all.filter(isArrow)
+  const lints = new Set([...crossingsAt(outline, arrows), ...smallTypeAt(outline, arrows)])
+  for (const entry of all) {
     for (const lint of lintsOfOne(outline, entry)) {
       if (lints.size === MOST_LINTS) return [...lints, `more: only the first ${MOST_LINTS} lints are listed`]
       lints.add(lint)
@@ -50,6 +54,8 @@ function* lintsOfOne(outline: Outline, entry: Entry): Generator<string> {
   for (const other of outline.near(entry.page, entry)) {
     if (other === entry) continue
     const [a, b] = entry.name < other.name ? [entry, other] : [other, entry]
+    yield* struckLabel(a, b)
+    yield* struckLabel(b, a)
     if (isArrow(a) && isArrow(b)) yield* betweenArrows(a, b)
     else if (isArrow(a)) yield* arrowOnShape(outline, a, b)
     else if (isArrow(b)) yield* arrowOnShape(outline, b, a)
@@ -118,18 +124,32 @@ function passesThrough(path: Point[], shape: Entry): boolean {
   return pathsCross(path, [...inner, inner[0]!])
 }
 
+/** Arrows on one trunk show one label. */
+const shareLabel = ({ text, arrow: { label } }: Arrow, other: Arrow): boolean =>
+  text === other.text &&
+  !!label &&
+  !!other.arrow.label &&
+  distance(center(label), center(other.arrow.label)) < SLACK
+
+function* struckLabel(labelled: Entry, other: Entry): Generator<string> {
+  if (!isArrow(labelled) || !labelled.arrow.label) return
+  // A label's box has padding round its text.
+  const text = grown(labelled.arrow.label, -2 * SLACK)
+  if (isArrow(other) && !shareLabel(labelled, other) && pathHits(other.arrow.path, text))
+    yield `struck: the label of ${labelled.name} is struck by arrow ${other.name}; shorten it, or move its shapes apart`
+  if (other.type === 'frame' && other.style.dash !== 'none' && pathHits(outlineOf(other), text))
+    yield `struck: the label of ${labelled.name} is on the border of ${other.name}; shorten it, or move its shapes apart`
+}
+
 function* betweenArrows(a: Arrow, b: Arrow): Generator<string> {
   const [one, other] = [a.arrow, b.arrow]
-  const isOneLabel =
-    a.text === b.text && one.label && other.label && distance(center(one.label), center(other.label)) < SLACK
-  if (one.label && other.label && !isOneLabel && collide(one.label, other.label))
+  if (one.label && other.label && !shareLabel(a, b) && collide(one.label, other.label))
     yield `overlap: the labels of ${a.name} and ${b.name}`
   const follows = (path: Point[]): boolean =>
     path.every((point, i) => distance(point, one.path[i]!) < 2 * SLACK)
   if (one.path.length === other.path.length && (follows(other.path) || follows(other.path.toReversed()))) {
     yield `overlap: arrows ${a.name} and ${b.name} are on one line`
   } else if ((one.routing !== 'auto' || other.routing !== 'auto') && pathsCross(one.path, other.path)) {
-    // A crossing of two auto-routed arrows is not reported: the caller could not improve on it.
     yield `crossing: arrows ${a.name} and ${b.name} cross`
   }
 }

@@ -30,7 +30,7 @@ const style = {
 }
 
 const shape = z.strictObject({
-  id: shapeRef.describe('Your own short word'),
+  id: shapeRef.describe('A short word'),
   type: z.enum(words.SHAPE_TYPES).optional(),
   text: cardText.optional().describe("A label, or a card's content"),
   rich,
@@ -162,8 +162,8 @@ export const drawContracts = {
   draw: contract({
     description:
       'Create, update and remove shapes and arrows atomically. A known id is updated in the fields ' +
-      'given; an unknown one is created. Omit x, y, w, h: sizes follow the text, shapes are laid out by their ' +
-      'arrows, frames fit their contents and arrows go round shapes. Coordinates are page pixels of the ' +
+      'given; an unknown one is created. Omit x, y, w, h: shapes fit their text and are laid out by their ' +
+      'arrows, and frames fit their contents. Coordinates are page pixels of the ' +
       'top-left corner, y down.',
     route: 'POST /api/boards/{board}/draw',
     runsOn: 'worker',

@@ -13,9 +13,7 @@ export const helpContracts = {
         .string()
         .max(200)
         .optional()
-        .describe(
-          'An operation, "forms", "icons NAME", "cards", "mermaid", "limits", or words to search for',
-        ),
+        .describe('An operation, forms, layouts, icons NAME, cards, mermaid, limits, or words to search for'),
     }),
     output: z.object({ text: z.string() }),
     example: { topic: 'rotate' },

@@ -14,13 +14,14 @@ import {
   type OperationName,
   type Output,
 } from '../../protocol/operations.ts'
-import { isForm } from '../../protocol/vocabulary.ts'
+import { DEVICES, isForm, LAYOUTS, WIREFRAME_PARTS } from '../../protocol/vocabulary.ts'
 import { didYouMean, quote } from '../../protocol/wording.ts'
 import { iconNamesOf } from '../../shapes/icons/names.ts'
 import type { Call } from './call.ts'
 import CARD_TIPS from './tips/cards.txt'
 import EXEC_TIPS from './tips/exec.txt'
 import FLOW_TIPS from './tips/flows.txt'
+import LAYOUT_TIPS from './tips/layouts.txt'
 import LIBRARY_TIPS from './tips/library.txt'
 import SHAPE_TIPS from './tips/shapes.txt'
 import TIPS from './tips/draw.txt'
@@ -67,6 +68,11 @@ export async function help(call: Call, { topic = '' }: Input<'help'>): Promise<O
     return { text: `${FLOW_TIPS}A counter: ${JSON.stringify(FLOW_EXAMPLES.counter)}` }
   if (/^(tasks?|workers?|teams?|subagents?|as)$/.test(word)) return { text: TASK_TIPS.trim() }
   if (/^cards?$/.test(word) || isCardType(word)) return { text: CARD_TIPS.trim() }
+  if (
+    /^(layouts?|frames?|wireframes?|kanban|swimlanes?|columns|at|span|grow)$/.test(word) ||
+    [...LAYOUTS, ...DEVICES, ...WIREFRAME_PARTS].some((each) => each === word)
+  )
+    return { text: LAYOUT_TIPS.trim() }
   if (/^(shape|forms?|icons?|entities|arrows?|heads?|rows|sub|rich|via)$/.test(word) || isForm(word))
     return { text: SHAPE_TIPS.trim() }
   const iconQuery = /^icons?[\s:]+(.+)|(.+)\s+icons?$/is.exec(word)

@@ -16,8 +16,7 @@ export interface Revision {
   now: Map<string, Rect>
   /** The ids of the new nodes and edges. */
   added: Set<string>
-  /** Something has gone, and may have left a gap. */
-  hasLost: boolean
+
   direction?: Direction
 }
 
@@ -43,7 +42,7 @@ function swapsBetween(ids: string[], before: Map<string, Rect>, after: Map<strin
 export function revisedLayout(
   nodes: Node[],
   given: Edge[],
-  { now, added, hasLost, direction: asked }: Revision,
+  { now, added, direction: asked }: Revision,
 ): PlacedGroup | undefined {
   const all = flatten(nodes)
   if (all.length > MAX_NODES_FOR_GRID) return undefined

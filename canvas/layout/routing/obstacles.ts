@@ -21,6 +21,8 @@ import type { Link } from '../link.ts'
 interface Obstacle extends Rect {
   id: string
   kind: 'shape' | 'frame' | 'title' | 'label' | 'line'
+  /** Of a frame that is there to be crossed. */
+  isLane?: boolean
   line?: [Point, Point]
   /** Of an elbow's leg: whether it starts at a corner, and whether it ends at one. */
   corners?: [boolean, boolean]
@@ -59,8 +61,9 @@ export class Obstacles {
     this.shapes.insert({ ...rectOf(rect), id, kind: 'shape' })
   }
 
-  addFrame(id: string, rect: Rect | undefined, title?: Rect): void {
-    if (rect) this.shapes.insert({ ...rectOf(rect), id, kind: 'frame' })
+  /** A frame with no border has no `rect`. */
+  addFrame(id: string, rect: Rect | undefined, title?: Rect, isLane = false): void {
+    if (rect) this.shapes.insert({ ...rectOf(rect), id, kind: 'frame', isLane })
     if (title) this.shapes.insert({ ...title, id, kind: 'title' })
   }
 
@@ -209,10 +212,13 @@ function costOfSegment(link: Link, a: Point, b: Point, obstacle: Obstacle): numb
   return segmentHits(a, b, grown(obstacle, CLEARANCE)) ? COST.closeToShape : 0
 }
 
-function costOfFrame({ from, to }: Link, a: Point, b: Point, frame: Rect): number {
+function costOfFrame({ from, to }: Link, a: Point, b: Point, frame: Obstacle): number {
   if (holdsPoint(grown(frame, -CLEARANCE), a) && holdsPoint(grown(frame, -CLEARANCE), b)) return 0
   const endsInside = Number(contains(frame, from)) + Number(contains(frame, to))
-  const perCrossing = [COST.throughForeignFrame, COST.frameBorder, COST.outOfOwnFrame][endsInside]!
+  const perCrossing =
+    frame.isLane && endsInside === 0
+      ? 0
+      : [COST.throughForeignFrame, COST.frameBorder, COST.outOfOwnFrame][endsInside]!
   let cost = 0
   for (const [c, d] of segmentsOf(outlineOf(frame))) {
     if (segmentsCross(a, b, c, d)) cost += perCrossing

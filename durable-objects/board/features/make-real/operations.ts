@@ -36,6 +36,9 @@ function briefOf(card: string, sketch: Entry[], previous: Entry | undefined): st
       ? `Make real: write the next version of the page ${quote(previous.name)}. Its HTML is in scene with that id alone. The shapes on and beside it mark what to change; keep the rest.`
       : 'Make real: turn this sketch into a working page. Words and arrows that only explain it are not a part of the page.',
     `See it with look, ids ${ids.length < 2000 ? ids : 'those of this message'}.`,
+    ...(sketch.some(({ style }) => style.layout)
+      ? ['scene with the same ids gives its structure: each row, column and control, in order. Keep that.']
+      : []),
     `Write one whole HTML document, with its styles and scripts in it, and draw it as the "text" of the html card ${quote(card)}.`,
     'The page has no network, so load no script, style, font or image from any site: use plain CSS and JavaScript, system fonts and inline SVG.',
   ].join(' ')
