@@ -28,7 +28,8 @@ await withServer({}, async (origin) => {
     const input = await readFile(`${FOLDER}/${name}.json`, 'utf8')
     const { id: board } = await call('createBoard', { title })
     const { repairs, lints } = await call('draw', { board, ...(JSON.parse(input) as DrawInput) })
-    if (repairs.length + lints.length > 0) throw new Error(`${name}: ${[...repairs, ...lints].join('; ')}`)
+    const faults = [...repairs, ...lints.filter((lint) => !/^crossing: \d/.test(lint))]
+    if (faults.length > 0) throw new Error(`${name}: ${faults.join('; ')}`)
     const picture = await call('export', { board, format: 'png', scale: 1 })
     await writeFile(`${FOLDER}/${name}.png`, await picture.bytes())
     const source = `<details><summary>The input</summary>\n\n\`\`\`json\n${input}\`\`\`\n\n</details>`

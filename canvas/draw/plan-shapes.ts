@@ -137,7 +137,7 @@ const NEEDED: Partial<Record<string, keyof ShapeSpec>> = {
 /** Tabs are given as rows, or as a text such as `All | Open`. One between `**` is open. */
 function withTabs(input: ShapeSpec): ShapeSpec {
   const rows = input.rows ?? input.text?.split(/\s*[|\n]\s*/)
-  if (!rows) return input
+  if (!rows || (!input.rows && rows.length === 1)) return input
   const runs = rows.map((row) => (/^\*\*.+\*\*$/s.test(row) ? runsOf(row.slice(2, -2), 'bold') : runsOf(row)))
   return { ...input, text: '', rows, extras: { ...input.extras, richText: undefined, rows: runs } }
 }

@@ -206,7 +206,12 @@ function cornerFor(
           overlaps(grown(shifted(rect, corner), GAP / 2), footprint(other)),
         ),
     )
-  const corners = given.length > 0 ? [keeping(given[0]!)] : [...old.map(keeping), bounds]
+  const corners =
+    given.length > 0
+      ? [keeping(given[0]!)]
+      : old
+          .filter(({ type }) => type !== 'frame' || !old.some(({ parent }) => block.rects.has(parent)))
+          .map(keeping)
   return sortedBy(
     corners.filter((corner) => given.every((entry) => moveOf(entry, corner) < 1) && isClear(corner)),
     (corner) => sum(old.map((entry) => moveOf(entry, corner))) + distance(corner, bounds),

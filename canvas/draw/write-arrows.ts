@@ -3,8 +3,9 @@ import { type TLArrowShape, type TLShapeId } from 'tldraw'
 import type { Canvas } from '../editor/canvas.ts'
 import { contains, grown, pathHits, overlaps, union } from '../../shapes/geometry.ts'
 import { flowOf } from '../layout/flow.ts'
+import { FRAME_PADDING } from '../layout/graph.ts'
 import { type Link, SIDE_TOWARDS } from '../layout/link.ts'
-import { bendLinks } from '../layout/routing/bend-links.ts'
+import { bendLinks, replaceLabels } from '../layout/routing/bend-links.ts'
 import { areaAround } from '../layout/routing/bent-path.ts'
 import { routeLinks, routeOnTrial } from '../layout/routing/route-links.ts'
 import { shareTrunks } from '../layout/routing/share-trunks.ts'
@@ -17,6 +18,7 @@ import type { ArrowPlan } from './plan-arrows.ts'
 
 /** How far beyond its two shapes an arrow looks for what is in its way. */
 const REACH = 240
+const MANY_ARROWS = 60
 
 /** Writes and routes the call's arrows, and reroutes those that its other changes invalidated. */
 export function writeArrows(job: Job, planned: ArrowPlan[]): void {
@@ -113,6 +115,14 @@ function route(job: Job, page: Entry['page'], plans: WholePlan[]): void {
   const ids = new Set(links.map(({ id }) => id))
   for (const { shape } of plans) job.laidOut.add(shape.id)
   const obstacles = obstaclesIn(job, page, reaches, ({ id }) => ids.has(id))
+  if (links.length > MANY_ARROWS) {
+    // Going round the outside would often cross least, and would make the picture larger still.
+    const holders = [...ends.keys()].flatMap((id) => [
+      canvas.entry(id),
+      ...canvas.outline.ancestorsOf(canvas.entry(id)),
+    ])
+    obstacles.addFrame('picture', grown(union(holders.map(footprint)), FRAME_PADDING))
+  }
   const flow =
     job.direction ??
     (links.length < 4 ? flowAround(job, page, union(areas)) : undefined) ??
@@ -127,12 +137,9 @@ function route(job: Job, page: Entry['page'], plans: WholePlan[]): void {
   const free = links.filter((_, i) => !chosen[i])
   const routes = routeLinks(obstacles, free, side)
   const joined = shareTrunks(obstacles, free, routes, side)
-  bendLinks(
-    obstacles,
-    free.filter((link) => !joined.has(link)),
-    routes,
-    side,
-  )
+  const single = free.filter((link) => !joined.has(link))
+  bendLinks(obstacles, single, routes, side)
+  replaceLabels(obstacles, single, routes)
   canvas.put(
     plans.flatMap((plan, i) =>
       arrowRecords(canvas, plan, standIns[i] ?? routes.get(plan.shape.id)!, chosen[i]),

@@ -1,3 +1,4 @@
+import { DIRECTIONS } from '../../protocol/vocabulary.ts'
 import { count } from '../../protocol/wording.ts'
 import { flowOf } from '../layout/flow.ts'
 import { type Arrow, type Entry, isArrow, isSolid } from '../outline/entry.ts'
@@ -109,7 +110,7 @@ function flowchartLines(
     ({ style }) => String(style.color),
   )
   return [
-    `flowchart ${FLOWS[flowOf(links.map(({ from, to }) => [from, to])) ?? 'down']}`,
+    `flowchart ${FLOWS[DIRECTIONS.find((direction) => nodes.every(({ flow, type }) => flow === direction || type === 'frame')) ?? flowOf(links.map(({ from, to }) => [from, to])) ?? 'down']}`,
     ...linesOf(undefined, '  '),
     ...links.map(({ arrow, from, to }) => `  ${linkOf(arrow, ids.get(from)!, ids.get(to)!)}`),
     ...[...colored].flatMap(([color, shapes]) => {

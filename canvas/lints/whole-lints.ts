@@ -30,11 +30,13 @@ export function* crossingsAt(outline: Outline, arrows: Arrow[]): Generator<strin
   const ends = crossing.flatMap(endsOf).map((id) => outline.get(id)!)
   const hasReverse = ({ arrow: { from, to } }: Arrow): boolean =>
     outline.arrowsOf(to!).some(({ arrow }) => arrow.from === to && arrow.to === from)
-  const help = ends.some((end) => !end.laidOut && !isArranged(outline, end))
-    ? '"arrange":[{"op":"tidy"}] may find better places'
-    : crossing.some(hasReverse)
-      ? 'one arrow with a "tail" can stand for two that go both ways'
-      : 'fewer arrows would help, such as one to a frame in place of one to each shape in it'
+  const help = ends.every((end) => isArranged(outline, end))
+    ? 'another order, by "at", may avoid that'
+    : ends.some((end) => !end.laidOut && !isArranged(outline, end))
+      ? '"arrange":[{"op":"tidy"}] may find better places'
+      : crossing.some(hasReverse)
+        ? 'one arrow with a "tail" can stand for two that go both ways'
+        : 'fewer arrows would help, such as one to a frame in place of one to each shape in it'
   const total =
     pairs.length >= MOST.crossings ? `${MOST.crossings} or more pairs` : count(pairs.length, 'pair')
   yield `crossing: ${total} of arrows, ${some(

@@ -56,7 +56,15 @@ test('markup stays text, and nothing in a picture runs, links or loads', async (
   const markup = '<script>go()</script> & <img src=/a>'
   const board = await newBoard(
     { mermaid: `%%{init: {"themeCSS": "* { display: none }"}}%%\npie\n"${markup} #9829;": 1` },
-    { mermaid: 'swimlane-beta\nsubgraph Lane\na[Linked]\nend\nclick a "/elsewhere"' },
+    {
+      shapes: [
+        {
+          id: 'lanes',
+          type: 'mermaid',
+          text: 'swimlane-beta\nsubgraph Lane\na[Linked]\nend\nclick a "/elsewhere"',
+        },
+      ],
+    },
     { mermaid: 'block-beta\na["Painted"]\nstyle a fill:url(/paint),mask-image:url(/mask)' },
     { mermaid: DIAGRAMS.journey![0] },
     { mermaid: DIAGRAMS.C4![0] },
@@ -78,7 +86,8 @@ test.each([
   ['elements', 'packet-beta\n0-90000: "Long"'],
   ['arrows', 'swimlane-beta\nsubgraph Lane\na & b & c & d & e --> f & g & h & i & j\nend'],
 ])('a diagram with too many %s is pictured as its text', async (_, mermaid) => {
-  expect((await svgOf(await newBoard({ mermaid }))).words).toContain(FALLBACK)
+  const board = await newBoard({ shapes: [{ id: 'card', type: 'mermaid', text: mermaid }] })
+  expect((await svgOf(board)).words).toContain(FALLBACK)
 })
 
 test('drawing cards disturbs no layout that runs beside it', async () => {
@@ -87,7 +96,10 @@ test('drawing cards disturbs no layout that runs beside it', async () => {
     mermaid: `flowchart LR\n${Array.from({ length: 25 }, (_, i) => `n${i}`).join(' --> ')}`,
   }
   const alone = await (await newBoard(flow)).shapes()
-  const card = (kind: string) => newBoard({ mermaid: `%%{init: {"wrap": true}}%%\n${DIAGRAMS[kind]![0]}` })
+  const card = (kind: string) =>
+    newBoard({
+      shapes: [{ id: kind, type: 'mermaid', text: `%%{init: {"wrap": true}}%%\n${DIAGRAMS[kind]![0]}` }],
+    })
   const [first, beside, last] = await Promise.all([card('architecture'), newBoard(flow), card('swimlane')])
   expect(await beside.shapes()).toEqual(alone)
   for (const board of [first, last]) expect((await svgOf(board)).words).not.toContain(FALLBACK)

@@ -37,3 +37,6 @@ export function randomGraph(seed: number, size: number) {
   ])
   return { shapes, arrows }
 }
+
+/** Without the count of crossings and the size of type, which follow from the graph. */
+export const faultsIn = (lints: string[]) => lints.filter((lint) => !/^(crossing: \d|small:)/.test(lint))

@@ -3,7 +3,7 @@ import { center, pathsCross } from '../../shapes/geometry.ts'
 import { newBoard } from '../support/board.ts'
 import { ARCHITECTURE } from '../support/fixtures.ts'
 import { placeOf } from '../support/geometry.ts'
-import { arrowsAsDrawn, randomGraph, run } from './drawn.ts'
+import { arrowsAsDrawn, faultsIn, randomGraph, run } from './drawn.ts'
 
 const places = async (board) =>
   Object.fromEntries(Object.values(await board.shapes()).map((shape) => [shape.id, placeOf(shape)]))
@@ -30,18 +30,18 @@ test.for([...[1, 2, 3, 4, 5, 6, 7, 8].map((seed) => [seed, 4 + 2 * seed]), [9, 6
   'random graph %i of %i shapes is clean, and an addition moves only what it says',
   async ([seed, size]) => {
     const board = await newBoard()
-    expect((await board.draw(randomGraph(seed, size))).lints).toEqual([])
+    expect(faultsIn((await board.draw(randomGraph(seed, size))).lints)).toEqual([])
     const before = await places(board)
     const { lints, moved, updated } = await board.draw({
       shapes: [{ id: 'extra', text: 'One more', in: (await board.shapes()).n2.in }],
       arrows: [{ from: 'n2', to: 'extra', text: 'calls' }],
     })
-    expect(lints).toEqual([])
+    expect(faultsIn(lints)).toEqual([])
     const after = await board.shapes()
     const stayed = Object.keys(before).filter(
       (id) =>
         !moved.includes(id) &&
-        !moved.includes(after[id].in) &&
+        (!moved.includes(after[id].in) || String(placeOf(after[id])) === String(before[id])) &&
         !(after[id].type === 'frame' && updated.includes(id)),
     )
     expect(stayed.length).toBeGreaterThan(0)

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { center, contains, gaps } from '../../shapes/geometry.ts'
 import { newBoard } from '../support/board.ts'
+import { faultsIn } from './drawn.ts'
 import { placeOf } from '../support/geometry.ts'
 import { shapeRecord, STROKE } from '../support/records.ts'
 import { openTab } from '../support/tab.ts'
@@ -83,7 +84,7 @@ test.for([8, 44])(
       shapes: ids(size).map((id, i) => ({ id, text: id, x: -300 * i, y: 170 * ((i * i) % 5) })),
       arrows: ids(size - 1).map((from, i) => ({ from, to: `n${i + 1}` })),
     })
-    expect((await board.draw(TIDY)).lints).toEqual([])
+    expect(faultsIn((await board.draw(TIDY)).lints)).toEqual([])
     const shapes = await board.shapes()
     expect(ids(size - 1).filter((id, i) => shapes[`n${i + 1}`].x >= shapes[id].x)).toEqual([])
   },

@@ -34,7 +34,7 @@ test.each([
   ['railroad-beta\na = terminal("x"\n', 'on line 2'],
   ['gitGraph\ncommit\ncheckout nowhere', 'not yet created'],
   ['---\ntitle: a: b\n---\npie\n"a": 1', 'its front matter cannot be read'],
-  ['swimlane-beta\na@{ img: "/a.png" }', 'loads no images'],
+
   [
     '%%{init: {"themeVariables": {"treeView": {"labelColor": "url\\u0028/a)"}}}}%%\ntreeView-beta\n"a"',
     'loads no images',

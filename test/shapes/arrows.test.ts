@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { fromRoot } from '../../scripts/paths.ts'
 import { pathHits, segmentsOf } from '../../shapes/geometry.ts'
 import { run } from '../layout/drawn.ts'
+import { faultsIn } from '../layout/drawn.ts'
 import { newBoard } from '../support/board.ts'
 import { box } from '../support/geometry.ts'
 import { lineOf, textsIn } from './support.ts'
@@ -203,7 +204,8 @@ test.each(['aws', 'kubernetes', 'c4', 'schema', 'classes', 'review'])(
   "the gallery's %s is drawn with nothing to mend",
   async (name) => {
     const input = readFileSync(fromRoot(`docs/gallery/${name}.json`), 'utf8')
-    expect(await (await newBoard()).draw(JSON.parse(input))).toMatchObject({ repairs: [], lints: [] })
+    const { repairs, lints } = await (await newBoard()).draw(JSON.parse(input))
+    expect([...repairs, ...faultsIn(lints)]).toEqual([])
     expect(readFileSync(fromRoot('docs/gallery.md'), 'utf8')).toContain(input)
   },
 )

@@ -30,7 +30,8 @@ export interface Search extends LayoutOptions {
 }
 
 const MAX_NODES_FOR_RETRY = 120
-const ANNEALING_STEPS_PER_SHAPE = 320
+const ANNEALING_STEPS_PER_SHAPE = 250
+const LEAST_ANNEALING_STEPS = 1500
 /** How many times the best rough score an arrangement may have, and still be routed. */
 const CONTENDER = 1.08
 /** Factors by which to widen the gaps of a faulty layout, on its first and second retry. */
@@ -127,11 +128,11 @@ export async function bestLayout(
   ): Promise<number> => {
     if (effort.left <= 0) return Infinity
     const scorer = new Scorer(grid, direction !== undefined)
-    const steps = ANNEALING_STEPS_PER_SHAPE * grid.leaves * Math.min(1, 4 * heat)
+    const steps = (LEAST_ANNEALING_STEPS + ANNEALING_STEPS_PER_SHAPE * grid.leaves) * Math.min(1, 4 * heat)
     const found = anneal(grid, scorer, start, { steps, heat, seed })
     effort.left -= steps * grid.links.length * STEPS_PER_ROUGH_ROUTE
     // Routing is the better judge, but is not worth asking about an arrangement that is clearly worse.
-    if (!found || (heat === 1 && found.cost > CONTENDER * leastRough)) return Infinity
+    if (!found || (seed > 1 && found.cost > CONTENDER * leastRough)) return Infinity
     leastRough = Math.min(leastRough, found.cost)
     const make = (room: number): PlacedGroup => assignCoordinates(grid, scorer, found.cells, room)
     candidates.push(await candidateOf(make, grid.direction, discount))

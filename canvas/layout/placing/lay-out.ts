@@ -19,13 +19,23 @@ import {
 } from '../graph.ts'
 import { calloutLayout } from './callouts.ts'
 import { withLegend, withRowsLevel } from './finishing.ts'
+import { MAX_NODES_FOR_GRID } from './grid/grid.ts'
 import { withHubsGrown } from './hubs.ts'
 import type { Edge } from '../link.ts'
+import { blockOf } from './layered.ts'
 import { withMargins } from './margins.ts'
 import { ASPECT, pack } from './pack.ts'
 
 /** Up to this many separate shapes become one row or column when a direction is given. */
 const MAX_LIST_LENGTH = 12
+/**
+ * ELK gives each frame layers of its own, so many frames sprawl. Past this many pixels of a screen's height they are
+ * laid out one by one, which crosses more arrows, if that leaves at most this share of it.
+ */
+const SPRAWL = 3500
+const MOST_KEPT = 0.6
+/** The room around such a frame, for the arrows that pass it. */
+const CHANNEL = { w: 16, h: 16 }
 
 /**
  * Places nodes relative to each other: as a graph where arrows join them, and in rows where none do.
@@ -148,11 +158,43 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): P
   }
   const inner = edgesWithin(graph, edges)
   const block = withRowsLevel(await bestLayout(withHubsGrown(graph, edges), inner, options), graph, inner)
+  if (
+    size > MAX_NODES_FOR_GRID &&
+    !options.sketch &&
+    zoomOf(block) > SPRAWL &&
+    nodes.some(({ children }) => children)
+  ) {
+    const compact = await frameByFrame(nodes, edges, options)
+    if (zoomOf(compact) < MOST_KEPT * zoomOf(block)) return compact
+  }
   for (const [id, contents] of sealed) {
     include(block.rects, contents, block.rects.get(id)!)
     if (id.endsWith(' rest')) block.rects.delete(id)
   }
   return block
+}
+
+const zoomOf = ({ w, h }: PlacedGroup): number => Math.max(w / ASPECT, h)
+
+/** Lays out each frame by itself, and then the frames by the arrows between them. */
+async function frameByFrame(nodes: Node[], edges: Edge[], options: Search): Promise<PlacedGroup> {
+  const parts = new Map<Node, PlacedGroup>()
+  for (const node of nodes.filter(({ children }) => children))
+    parts.set(node, await layOutComponent([node], edgesWithin([node], edges), options))
+  const rootOf = new Map(nodes.flatMap((root) => flatten([root]).map(({ id }) => [id, root.id] as const)))
+  const between = edges
+    .map((edge) => ({ ...edge, from: rootOf.get(edge.from)!, to: rootOf.get(edge.to)!, rows: undefined }))
+    .filter(({ from, to }) => from !== to)
+  const wholes = nodes.map((node): Node => {
+    const { w, h } = parts.get(node)?.rects.get(node.id) ?? node
+    return { ...node, w, h, children: undefined, margin: parts.has(node) ? CHANNEL : node.margin }
+  })
+  const block = await bestLayout(wholes, between, options)
+  for (const [{ id }, part] of parts) {
+    const [own, wanted] = [part.rects.get(id)!, block.rects.get(id)!]
+    include(block.rects, part, { x: wanted.x - own.x, y: wanted.y - own.y })
+  }
+  return blockOf(nodes, block.rects)
 }
 
 function packed(

@@ -1,8 +1,9 @@
 import { LIMITS } from '../../../protocol/limits.ts'
+import { sortedBy } from '../../../protocol/lists.ts'
 import { between, contains, distance, type Point } from '../../../shapes/geometry.ts'
 import type { Link, Route, Side } from '../link.ts'
 import { bentPathFor } from './bent-path.ts'
-import { COST } from './costs.ts'
+import { COST, FAULT } from './costs.ts'
 import { FormCost } from './form-cost.ts'
 import type { Obstacles } from './obstacles.ts'
 import { placeLabel } from './place-label.ts'
@@ -32,11 +33,30 @@ function mayBend({ from, to, kind }: Link, { form, obstacleCost, cost }: Route):
   return form.kind === 'arc' ? cost >= COST.diagonal : obstacleCost >= WORTH_TRYING
 }
 
+/** A label was placed among the arrows that were there at the time. This moves each to where it is clearest now. */
+export function replaceLabels(obstacles: Obstacles, links: Link[], routes: Map<string, Route>): void {
+  for (const link of links) {
+    const route = routes.get(link.id)!
+    if (!route.label) continue
+    obstacles.removeArrow(link.id)
+    const path = route.bent ? withStandoffs(route.bent.points, link.standoff) : route.path
+    const label = placeLabel(obstacles, link, path).label!
+    routes.set(
+      link.id,
+      route.bent ? { ...route, bent: { ...route.bent, label: label.position } } : { ...route, label },
+    )
+    obstacles.addArrow(link.id, path, label.box, link.joins)
+  }
+}
+
 /** Gives bends to each arrow that tldraw's own forms serve badly, the worst first. */
 export function bendLinks(obstacles: Obstacles, links: Link[], routes: Map<string, Route>, flow: Side): void {
   const lastStep = obstacles.steps + STEPS.all
   const wanting = links.filter((link) => mayBend(link, routes.get(link.id)!))
-  for (const link of wanting.toSorted((a, b) => routes.get(b.id)!.cost - routes.get(a.id)!.cost)) {
+  for (const link of sortedBy(
+    wanting,
+    ({ id }) => -routes.get(id)!.obstacleCost - (routes.get(id)!.form.kind === 'arc' ? FAULT : 0),
+  )) {
     if (obstacles.steps >= lastStep) return
     const route = routes.get(link.id)!
     let { path, label } = route

@@ -42,7 +42,7 @@ export const COST = {
   labelOnLabel: 9000,
   labelOnLine: 3500,
   labelOnTitle: 3500,
-  labelOnFrameBorder: 3000,
+  labelOnFrameBorder: 2000,
   labelOnCorner: 60,
   labelCrowded: 50,
   labelOffCenter: 30,

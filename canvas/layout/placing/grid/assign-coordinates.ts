@@ -29,7 +29,7 @@ type Insets = [[number, number], [number, number]]
 /** Minimum gaps, in pixels. `staggered` is for shapes that are not side by side. */
 const BETWEEN = { shapes: 52, frames: 48, arrow: 76, lane: 26, staggered: 24 }
 /** Pixels added to a label's size: for the line that shows beside it, and to keep it off borders and lines. */
-const AROUND_LABEL = { line: { w: 64, h: 60 }, border: { w: 40, h: 36 }, lane: 8 }
+const AROUND_LABEL = { line: { w: 64, h: 60 }, border: { w: 56, h: 52 }, lane: 8 }
 /** Pixels between a shape and an arrow that passes along a column: at a turn, in the next half cell, or further off. */
 const CLEARANCE = { atTurn: 44, adjacent: 28, distant: 32 }
 /** Pixels between an arrow and a frame or title that it passes. */

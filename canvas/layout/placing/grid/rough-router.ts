@@ -5,6 +5,7 @@ import { BODY, FLANK, type Occupancy } from './occupancy.ts'
 
 /** By how many pixels a shape may be wider than an elbow's own shapes, for the elbow to get around it. */
 const SLACK = 32
+const LEAST_PAIRS_OF_MESH = 3
 /** Passed to `walk` as `room` to record the leg as occupied, for later arrows to avoid. */
 const MARKING = Infinity
 
@@ -19,6 +20,8 @@ export class RoughRouter {
   /** For each link, the first one between the same two nodes, which is routed for all of them, and how many it stands for. */
   private readonly leaders: number[]
   private readonly counts: number[]
+  /** It has so many pairs of arrows that they are no exceptions to a flow, as a retry is. */
+  private readonly isMesh: boolean
   private link = 0
   private best = 0
 
@@ -33,6 +36,7 @@ export class RoughRouter {
       links.findIndex((b) => (a.from === b.from && a.to === b.to) || (a.from === b.to && a.to === b.from)),
     )
     this.counts = links.map((_, link) => this.leaders.filter((leader) => leader === link).length)
+    this.isMesh = this.counts.filter((count) => count > 1).length >= LEAST_PAIRS_OF_MESH
     const rowOf = (node: number): number => sketch!.rows[members[node]![0]!]!
     this.mustAdvance = links.map(({ from, to, follows, edge }) =>
       sketch && !sketch.added.has(edge.id) ? isStrict && rowOf(to) > rowOf(from) : follows && !edge.isAside,
@@ -75,7 +79,7 @@ export class RoughRouter {
   private costOfFlow(link: number, rowsAhead: number, columnsAhead: number): number {
     if (!this.mustAdvance[link] || rowsAhead > 0) return 0
     // Of two arrows both ways, one runs against the flow in any case.
-    const isTwoWay = this.counts[this.leaders[link]!]! > 1
+    const isTwoWay = this.isMesh && this.counts[this.leaders[link]!]! > 1
     if (!isTwoWay && (this.isStrict || this.grid.links[link]!.edge.isInFan))
       return rowsAhead === 0 ? COST.strict.sideways : COST.strict.backwards
     return rowsAhead < 0 ? COST.backwards : columnsAhead > 0 ? COST.sideways : COST.sidewaysAgainst
