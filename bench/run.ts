@@ -12,6 +12,7 @@ import { library } from './library.ts'
 import { memory } from './memory.ts'
 import { pictures } from './pictures.ts'
 import { polling } from './polling.ts'
+import { firstDrafts, revisions } from './revisions.ts'
 import { rooms } from './rooms.ts'
 import { withServer } from './server.ts'
 import { starts } from './start.ts'
@@ -38,6 +39,8 @@ await withServer({}, (origin) => {
     polling: () => polling(origin),
     pictures: () => pictures(call),
     icons: () => icons(call),
+    drafts: () => firstDrafts(call),
+    revisions: () => revisions(call),
     cards: () => cards(call),
     growth: () => growth(call),
   })

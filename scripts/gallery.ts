@@ -14,6 +14,10 @@ const TITLES: Record<string, string> = {
   schema: 'A database schema',
   classes: 'A class diagram',
   review: 'A code review',
+  sprint: 'A sprint board',
+  lanes: 'A process in lanes',
+  matrix: 'A 2×2',
+  screens: 'Three screens',
 }
 const INTRODUCTION = `# Gallery
 

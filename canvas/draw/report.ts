@@ -1,5 +1,5 @@
 import { namesOf } from '../../protocol/lists.ts'
-import type { Point } from '../../shapes/geometry.ts'
+import { distance, type Point } from '../../shapes/geometry.ts'
 import { lintsOf } from '../lints/lints.ts'
 import { isArranged } from '../outline/arranged.ts'
 import type { Entry } from '../outline/entry.ts'
@@ -44,7 +44,14 @@ export function reportOf(job: Job, plans: ShapePlan[], changes: Changes): DrawRe
     created: namesOf(created),
     updated: namesOf(updated),
     removed: namesOf(removed),
-    moved: namesOf([...job.pushed].filter((id) => !job.isNew(id)).map((id) => job.canvas.entry(id))),
+    moved: namesOf(
+      [...job.pushed]
+        .filter(
+          (id) =>
+            !job.isNew(id) && outline.get(id) && distance(outline.earlier.get(id)!, outline.get(id)!) >= 1,
+        )
+        .map((id) => job.canvas.entry(id)),
+    ),
     repairs: [...job.repairs, ...plans.flatMap((plan) => growthOf(job.canvas, plan))],
     notes: job.notes,
     lints: lintsOf(outline, present),

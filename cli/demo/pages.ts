@@ -3,6 +3,8 @@ import { COLORS, DASHES, FILLS, FONTS, GEO_TYPES } from '../../protocol/vocabula
 import { CARDS_PAGE } from './cards.ts'
 
 import system from '../../docs/gallery/c4.json' with { type: 'json' }
+import screens from '../../docs/gallery/screens.json' with { type: 'json' }
+import sprint from '../../docs/gallery/sprint.json' with { type: 'json' }
 
 export const FIRST_PAGE = 'A system'
 const GALLERY = 'Shapes and styles'
@@ -51,11 +53,12 @@ export const DRAWS: DrawInput[] = [
         id: 'try',
         type: 'note',
         color: 'light-green',
-        text: 'Drag a box. The page menu has two more pages.',
+        text: 'Drag a box. The page menu has more.',
         place: { side: 'right', of: 'how' },
       },
     ],
   },
+  ...[sprint, screens].map((input) => ({ page: 'Layouts', ...(input as DrawInput) })),
   {
     page: GALLERY,
     shapes: [

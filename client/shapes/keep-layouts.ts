@@ -16,9 +16,12 @@ export function keepLayouts(editor: Editor): () => void {
   const upkeep = new LayoutUpkeep(editor)
   const reflowed = new Set<TLShapeId>()
   const isAtRest = (): boolean => /\.(idle|editing_shape)$/.test(editor.getPath())
-  const settle = (): void => {
-    if (isAtRest()) for (const id of upkeep.settle()) reflowed.add(id)
+  const settle = (history: 'ignore' | 'record-preserveRedoStack'): void => {
+    if (isAtRest() && upkeep.isDue)
+      editor.run(() => upkeep.settle().forEach((id) => reflowed.add(id)), { history })
   }
+  // Not within the edit itself, which may end inside something that history ignores. It is still one step of undo.
+  const settleSoon = (): void => queueMicrotask(() => settle('record-preserveRedoStack'))
 
   // Two people's reflows of one frame merge shape by shape. Each of their tabs then works out the same result.
   let timer: number | undefined
@@ -31,15 +34,15 @@ export function keepLayouts(editor: Editor): () => void {
     timer = editor.timers.setTimeout(() => {
       for (const id of contested) upkeep.touch(id)
       contested.clear()
-      editor.run(settle, { history: 'ignore' })
+      settle('ignore')
     }, QUIET)
   }
 
   const { sideEffects } = editor
   const stops = [
     upkeep.stop,
-    sideEffects.registerOperationCompleteHandler((source) => void (source === 'user' && settle())),
-    react('reflow after a drag', () => void (isAtRest() && queueMicrotask(settle))),
+    sideEffects.registerOperationCompleteHandler(() => void (upkeep.isDue && settleSoon())),
+    react('reflow after a drag', () => void (isAtRest() && settleSoon())),
     sideEffects.registerAfterCreateHandler('shape', noteRemote),
     sideEffects.registerAfterDeleteHandler('shape', noteRemote),
     sideEffects.registerAfterChangeHandler('shape', (before, after, source) => {

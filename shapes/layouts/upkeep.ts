@@ -45,6 +45,10 @@ export class LayoutUpkeep {
     this.stop = () => stops.forEach((stop) => stop())
   }
 
+  get isDue(): boolean {
+    return this.frames.size > 0
+  }
+
   touch(frame: TLParentId): void {
     if (isArranging(this.editor, frame)) this.frames.add(frame)
   }
@@ -52,7 +56,7 @@ export class LayoutUpkeep {
   /** Returns the outermost frames that it went through. */
   settle(): TLShapeId[] {
     const { editor, frames, dropped, resized } = this
-    if (this.isSettling || frames.size === 0) return []
+
     this.isSettling = true
     try {
       const present = [...frames].filter((id) => isArranging(editor, id))

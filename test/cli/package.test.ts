@@ -40,7 +40,7 @@ test('the demo has every type of shape that needs no other site', async () => {
   const { shapes, pages } = await createClient(facts.url)('shapes', { board: facts.demo.split('/').at(-1) })
   const drawn = new Set(shapes.map(({ type }) => type))
   expect(SHAPE_TYPES.filter((type) => !drawn.has(type))).toEqual(['webpage'])
-  expect(pages).toHaveLength(4)
+  expect(pages).toHaveLength(5)
 })
 
 test('the notices have the licences of the code and fonts in every bundle, and of no tool', () => {

@@ -1,0 +1,116 @@
+import { expect, test } from 'vitest'
+import { bottom, center, right } from '../../shapes/geometry.ts'
+import { newBoard } from '../support/board.ts'
+import { box, placeOf } from '../support/geometry.ts'
+import { json } from '../support/http.ts'
+import { run } from './drawn.ts'
+
+const boxes = (...ids: string[]) => ids.map((id) => ({ id, text: `Box ${id}` }))
+const chain = (...ids: string[]) => ids.slice(1).map((to, i) => ({ from: ids[i], to }))
+const places = async (board) =>
+  Object.fromEntries(Object.values(await board.shapes()).map((shape) => [shape.id, placeOf(shape)]))
+const numbered = (size: number) => Array.from({ length: size }, (_, i) => `n${i}`)
+
+const START = {
+  direction: 'down',
+  shapes: [
+    { id: 'zone', type: 'frame', text: 'Zone' },
+    ...boxes('web', 'api', 'db', 'disk').map((shape) => ({ ...shape, in: 'zone' })),
+  ],
+  arrows: chain('web', 'api', 'db', 'disk'),
+}
+const ADD_CACHE = {
+  shapes: [{ id: 'cache', text: 'Box c', in: 'zone' }],
+  arrows: chain('api', 'cache', 'db'),
+  remove: ['api>db'],
+}
+
+test('a box added between two goes between them, its removal closes the gap, and one undo takes a revision back', async () => {
+  const board = await newBoard(START, {
+    shapes: [{ id: 'why', type: 'note', text: 'Why', place: { side: 'right', of: 'zone' } }],
+  })
+  const before = await places(board)
+  const { moved, lints, clock } = await board.draw(ADD_CACHE)
+  const { api, cache, db, zone } = await board.shapes()
+  expect(lints).toEqual([])
+  expect([cache.y > bottom(api), db.y > bottom(cache), center(cache).x]).toEqual([true, true, center(api).x])
+  const after = await places(board)
+  const shifted = Object.keys(before).filter(
+    (id) => String(before[id].slice(0, 2)) !== String(after[id].slice(0, 2)),
+  )
+  expect(moved.toSorted()).toEqual(shifted.toSorted())
+
+  await json(board.request('POST', '/undo', { change: clock }))
+  expect(await places(board)).toEqual(before)
+
+  await board.draw(ADD_CACHE)
+  await board.draw({ remove: ['cache'], arrows: chain('api', 'db') })
+  expect((await board.shapes()).zone.h).toBeLessThan(zone.h)
+  expect((await places(board)).zone.slice(2)).toEqual(before.zone.slice(2))
+})
+
+test('a shape that someone placed stays, while the others still make way', async () => {
+  const board = await newBoard({
+    direction: 'down',
+    shapes: boxes('web', 'api', 'db'),
+    arrows: chain('web', 'api', 'db'),
+  })
+  await run(board, `editor.nudgeShapes(['db'], { x: 0, y: 9 })`)
+  const before = await places(board)
+  await board.draw({ ...ADD_CACHE, shapes: boxes('cache') })
+  const { api, cache, db } = await board.shapes()
+  expect(placeOf(db)).toEqual(before.db)
+  expect([cache.y > bottom(api), db.y > bottom(cache)]).toEqual([true, true])
+})
+
+test('shapes that were given coordinates never shift for a revision', async () => {
+  const board = await newBoard({ shapes: [box('api', 0, 0), box('db', 0, 200)], arrows: chain('api', 'db') })
+  const before = await places(board)
+  expect((await board.draw({ ...ADD_CACHE, shapes: boxes('cache') })).moved).toEqual([])
+  expect(await places(board)).toMatchObject(before)
+})
+
+test.for([undefined, 'right'])('a long chain with the direction %s wraps like text', async (direction) => {
+  const ids = numbered(18)
+  const shapes = await (await newBoard({ direction, shapes: boxes(...ids), arrows: chain(...ids) })).shapes()
+  expect(
+    Object.values(shapes)
+      .toSorted((a, b) => a.y - b.y || a.x - b.x)
+      .map(({ id }) => id),
+  ).toEqual(ids)
+  expect(Math.max(...Object.values(shapes).map(right))).toBeLessThan(1600)
+})
+
+test('unconnected frames keep the order of the call, and one keeps the width that it was given', async () => {
+  const frames = [2, 30, 6].map((size, i) => [
+    { id: `f${i}`, type: 'frame', text: 'Frame', ...(i === 2 && { w: 300 }) },
+    ...numbered(size).map((id) => ({ id: `f${i}${id}`, text: id, in: `f${i}` })),
+  ])
+  const { f0, f1, f2 } = await (await newBoard({ shapes: frames.flat() })).shapes()
+  for (const [a, b] of [
+    [f0, f1],
+    [f1, f2],
+  ])
+    expect(b.x >= right(a) || b.y >= bottom(a)).toBe(true)
+  expect(f2.w).toBe(300)
+})
+
+test('lints count crossings, and name a struck label and type that is too small', async () => {
+  const ids = numbered(5)
+  const arrows = ids.flatMap((from, i) => ids.slice(i + 1).map((to) => ({ from, to })))
+  expect((await (await newBoard()).draw({ shapes: boxes(...ids), arrows })).lints).toEqual([
+    expect.stringMatching(/^crossing: \d pairs? of arrows, .*; fewer/),
+  ])
+
+  const board = await newBoard({
+    shapes: [box('a', 0, 0, { text: 'A' }), box('b', 9000, 0, { text: 'B' })],
+    arrows: [{ from: 'a', to: 'b', text: 'a long label' }],
+  })
+  expect(await board.text()).toContain('small: ')
+  await run(
+    board,
+    `const { center } = editor.getShapePageBounds('a>b')
+    editor.createShape({ type: 'arrow', x: center.x, y: center.y - 100, props: { end: { x: 0, y: 200 } } })`,
+  )
+  expect(await board.text()).toContain('struck: the label of a>b is struck by arrow')
+})
