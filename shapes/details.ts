@@ -10,7 +10,10 @@ const textUpTo = (length: number): T.Validator<string> =>
 
 const point = T.object({ x: T.number, y: T.number })
 
-const size = T.object({ w: T.number, h: T.number })
+const length = T.positiveNumber.check((value) => {
+  if (value > LIMITS.size) throw new T.ValidationError('Too long')
+})
+const size = T.object({ w: length, h: length })
 const wholeUpTo = (most: number): T.Validator<number> =>
   T.positiveInteger.check((value) => {
     if (value > most) throw new T.ValidationError(`Expected ${most} at most`)
@@ -54,10 +57,10 @@ const FIELDS = {
   /** Its lanes run downwards. */
   isUpright: T.boolean,
   device: T.literalEnum(...DEVICES),
-  /** Of a child of such a frame. `cell` is the first cell of a grid that it may take. */
+  /** Of a child of such a frame. `cell` is where it is in a grid, if not simply next. */
   span: wholeUpTo(LIMITS.columns),
   grow: T.boolean,
-  cell: wholeUpTo(LIMITS.pageShapes),
+  cell: T.object({ row: wholeUpTo(LIMITS.pageShapes), column: wholeUpTo(LIMITS.columns) }),
   heading: T.literalEnum('column', 'row'),
   /** Its own size, and the one that a layout gave it. A side that no longer has that length has been resized. */
   stretched: T.object({ from: size, to: size }),

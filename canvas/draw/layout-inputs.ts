@@ -16,7 +16,13 @@ export function withLayoutsSpelledOut(
   given: ShapeSpec[],
 ): { shapes: ShapeSpec[]; remove: string[] } {
   const holders = new Set(given.map((shape) => shape.in))
-  const framed = given.map((shape) => asFrame(outline, shape, holders.has(shape.id)))
+  // A device that gets its first child becomes a frame, though the call does not name it.
+  const devices = [...holders].flatMap((id) =>
+    id && DEVICES.some((type) => type === outline.named(id)?.type) && !given.some((shape) => shape.id === id)
+      ? { id }
+      : [],
+  )
+  const framed = [...given, ...devices].map((shape) => asFrame(outline, shape, holders.has(shape.id)))
   const byId = new Map(framed.map((shape) => [shape.id, shape]))
   const layoutOf = (name = ''): unknown => {
     const layout = byId.get(name)?.layout ?? outline.named(name)?.style.layout
@@ -31,6 +37,7 @@ export function withLayoutsSpelledOut(
     )
   }
 
+  const withIcons = new Set(framed.flatMap((shape) => (shape.icon ? shape.in : [])))
   const [headings, remove]: [ShapeSpec[], string[]] = [[], []]
   const shapes = framed.map((shape): ShapeSpec => {
     const existing = outline.named(shape.id)
@@ -45,12 +52,19 @@ export function withLayoutsSpelledOut(
       remove.push(...earlier.slice(texts.length).map(({ name }) => name))
       for (const [i, text] of texts.entries()) {
         const id = earlier[i]?.name ?? partName(shape.id, `${heading}${i + 1}`)
-        const style = earlier[i] ? {} : ({ size: 's', align: heading === 'row' ? 'end' : 'middle' } as const)
+        const style = earlier[i] ? {} : ({ align: heading === 'row' ? 'end' : 'middle' } as const)
         headings.push({ id, type: 'text', text: text || ' ', in: shape.id, ...style, extras: { heading } })
       }
     }
-    const spec = isGrid ? { ...shape, rows: undefined } : shape
+    const spec = { ...shape, ...(isGrid && { rows: undefined }) }
     if (existing) return spec
+    // Centred, the icons of a list would zigzag.
+    if (
+      (spec.type ?? 'rectangle') === 'rectangle' &&
+      layoutOf(spec.in) === 'column' &&
+      withIcons.has(spec.in)
+    )
+      spec.align ??= 'start'
     if (spec.type !== 'frame')
       return isInDevice(spec.in) && !isCardType(spec.type ?? '') ? { ...smallIn(spec), ...spec } : spec
     // Frames that only line things up show nothing. One that holds frames leaves the colours to those.
@@ -77,7 +91,13 @@ function asFrame(outline: Outline, shape: ShapeSpec, holdsShapes: boolean): Shap
   const layout = shape.layout ?? (shape.columns === undefined || existing?.style.layout ? undefined : 'grid')
   const device = DEVICES.find((type) => type === (shape.type ?? existing?.type))
   if (device && (layout ?? (holdsShapes || existing?.type === 'frame'))) {
-    const start = existing?.type === 'frame' ? {} : ({ layout: 'column', ...DEVICE_SIZES[device] } as const)
+    const start =
+      existing?.type === 'frame'
+        ? {}
+        : ({
+            layout: 'column',
+            ...(existing ? { w: existing.w, h: existing.h } : DEVICE_SIZES[device]),
+          } as const)
     return {
       ...start,
       ...shape,

@@ -8,7 +8,12 @@ import type { Job } from './job.ts'
 /** Records in each changed shape whether its place is still the layout's own choice, which a later call may revise. */
 export function markLaidOut(job: Job): void {
   const { canvas } = job
-  const records = canvas.outline.changed().flatMap((entry) => {
+  const records = [
+    ...new Set([
+      ...canvas.outline.changed(),
+      ...[...job.named].flatMap((id) => canvas.outline.get(id) ?? []),
+    ]),
+  ].flatMap((entry) => {
     const chosen = choiceOf(job, entry)
     const shape = canvas.shape(entry.id)
     const laidOut = chosen && layoutValuesOf(canvas.editor, shape, chosen)

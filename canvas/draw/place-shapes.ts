@@ -103,12 +103,14 @@ class Placement {
     const left = this.job.canvas.outline.get(existing.parent)
     const isOnOldFrame =
       left?.type === 'frame' && !this.job.canvas.outline.isWithin(entry, left.id) && overlaps(left, entry)
+    const isWrappedThere = !!frame && !!left && this.job.canvas.outline.isWithin(frame, left.id)
     if (
       isOnOldFrame &&
-      (!frame || this.job.canvas.outline.isWithin(left, frame.id)) &&
-      !this.job.isNew(entry.parent as TLShapeId)
+      (!frame ||
+        this.job.canvas.outline.isWithin(left, frame.id) ||
+        (!this.job.isPlaced(frame) && !isWrappedThere))
     )
-      return true
+      return this.job.canvas.outline.get(entry.parent)?.type !== 'group'
     return !!frame && this.job.isPlaced(frame) && !contains(frame, entry)
   }
 

@@ -3,7 +3,6 @@ import { isCardType } from '../../protocol/cards.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { idsOf } from '../../protocol/lists.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { DEVICES } from '../../protocol/vocabulary.ts'
 import { quote } from '../../protocol/wording.ts'
 import { hasRows } from '../../shapes/geo/forms.ts'
 import { parseLegendRow } from '../../shapes/geo/legend-content.ts'
@@ -49,7 +48,7 @@ export function planShapes(job: Job, inputs: ShapeSpec[]): ShapePlan[] {
     if (container) {
       const parent = find(container, `${plan.field}.in`)
       if (!isContainer(parent)) {
-        const detail = `${quote(container)} is a ${parent.type}; only a frame or a group holds shapes${DEVICES.some((type) => type === parent.type) ? ', or one of these with a "layout"' : ''}.`
+        const detail = `${quote(container)} is a ${parent.type}; only a frame or a group holds shapes.`
         throw new Problem('bad_input', detail, `${plan.field}.in`)
       }
       plan.parent = parent.id

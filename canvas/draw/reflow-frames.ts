@@ -27,17 +27,23 @@ export function enterLayouts(job: Job, plans: ShapePlan[]): void {
   ))
     job.repairs.push(`${field}.at: ${input.id} is in no frame with a layout → left out`)
   const sized = present.filter((plan) => members.includes(plan) || canvas.entry(plan.id).style.layout)
-  canvas.put(sized.map((plan) => withOwnSize(job, plan, canvas.shape(plan.id))))
+  canvas.put(
+    sized.map((plan) => {
+      const shape = withOwnSize(job, plan, canvas.shape(plan.id))
+      return shape.parentId === plan.existing?.parent
+        ? shape
+        : { ...shape, meta: metaWith(shape, { cell: null }) }
+    }),
+  )
 
   for (const [parent, children] of Map.groupBy(members, ({ id }) => canvas.entry(id).parent as TLShapeId)) {
     canvas.records.open([parent])
     const frame = canvas.shape<TLFrameShape>(parent)
     const dropped = new Set(idsOf(children).filter((id) => job.pinned.has(id)))
-    const places =
-      dropped.size > 0 ? placesByPosition(canvas.editor, frame, dropped) : new Map<TLShapeId, number>()
+    const places = placesByPosition(canvas.editor, frame, dropped)
+    for (const [id, at] of placesBeside(job, parent, children)) places.set(id, at)
     for (const { id, input } of children) if (input.at !== undefined) places.set(id, input.at)
     if (places.size > 0) canvas.update(reordered(canvas.editor, frame, places))
-    for (const plan of children) if (plan.beside && plan.input.at === undefined) putBeside(job, frame, plan)
   }
   for (const plan of members) {
     job.floating.delete(plan.id)
@@ -47,13 +53,31 @@ export function enterLayouts(job: Job, plans: ShapePlan[]): void {
 }
 
 /** In a layout, `place` means just before or just after. */
-function putBeside({ canvas }: Job, frame: TLFrameShape, { id, beside, input }: ShapePlan): void {
-  const others = arrangedIn(canvas.outline, frame.id).filter((other) => other.id !== id)
-  const index = others.findIndex((other) => other.id === beside)
-  if (index < 0) return
-  const at =
-    Number(others[index]!.style.at ?? index) + (['below', 'right'].includes(input.place!.side) ? 1 : 0)
-  canvas.update(reordered(canvas.editor, frame, new Map([[id, at]])))
+function placesBeside(
+  { canvas: { outline } }: Job,
+  frame: TLShapeId,
+  children: ShapePlan[],
+): [TLShapeId, number][] {
+  const members = arrangedIn(outline, frame)
+  const waiting = children.filter(
+    ({ id, beside }) => beside !== id && members.some((member) => member.id === beside),
+  )
+  const order = idsOf(members).filter((id) => !waiting.some((plan) => plan.id === id))
+  const stepOf = ({ input }: ShapePlan): number => Number(['below', 'right'].includes(input.place!.side))
+  for (const plan of waiting) {
+    const index = order.indexOf(plan.beside!)
+    order.splice(index < 0 ? order.length : index + stepOf(plan), 0, plan.id)
+  }
+  return waiting.map((plan) => {
+    const cell = outline.get(plan.beside)!.style.at
+    const isAcrossCells = plan.input.place!.side === 'left' || plan.input.place!.side === 'right'
+    return [
+      plan.id,
+      cell === undefined
+        ? order.indexOf(plan.id)
+        : Math.max(0, Number(cell) + (isAcrossCells ? 2 * stepOf(plan) - 1 : 0)),
+    ]
+  })
 }
 
 /** A size that the call gives is the shape's own. Otherwise a frame fits its children, and a box's height its text. */

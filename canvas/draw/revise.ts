@@ -19,7 +19,7 @@ import { edgesWithin, flatten, GAP, type Node, type PlacedGroup } from '../layou
 import { revisedLayout } from '../layout/placing/revised-layout.ts'
 import { routeOnTrial } from '../layout/routing/route-links.ts'
 import { isArranged } from '../outline/arranged.ts'
-import { endsOf, type Entry } from '../outline/entry.ts'
+import { endsOf, type Entry, isSolid } from '../outline/entry.ts'
 import { type BoardEdge, edgesAt, endOf, flowAround, obstaclesIn } from './edges.ts'
 import { enclose, footprint, joinedTo, makeRoom, neighboursOf, takesRoom } from './frames.ts'
 import type { Job } from './job.ts'
@@ -32,6 +32,8 @@ import { followHost } from './tidy.ts'
 const MOST_SHAPES = 120
 /** In pixels: the longest way between two shapes that reads as a step. */
 const SHORT = 320
+/** A shape that grows by no more pixels than this leaves its arrows room enough. */
+const GROWTH = 24
 
 /**
  * Lets the shapes that the layout once placed shift for a change, which has already been fitted in around them.
@@ -57,7 +59,21 @@ export async function revise(job: Job, planned: BoardEdge[]): Promise<void> {
           : [],
     ),
   )
+  // A shape that has changed its frame is as free as a new one, and one that has grown may crowd its arrows.
+  const rehomed = idsOf(gone.filter(({ id, arrow }) => !arrow && outline.get(id)))
+  const grownIds = [...job.named].filter((id) => {
+    const [before, now] = [outline.earlier.get(id), outline.get(id)]
+    return (
+      before &&
+      now &&
+      isSolid(now) &&
+      outline.arrowsOf(id).length > 0 &&
+      Math.max(now.w - before.w, now.h - before.h) > GROWTH
+    )
+  })
   const seeds = new Set([
+    ...rehomed,
+    ...grownIds,
     ...added.filter((edge) => !fitsIn(job, edge)).flatMap(({ from, to }) => [from, to]),
     ...lost,
   ])
@@ -68,7 +84,7 @@ export async function revise(job: Job, planned: BoardEdge[]): Promise<void> {
     if (!root || done.has(root.id)) continue
     const roots = joinedTo(job, root, planned)
     for (const { id } of roots) done.add(id)
-    await reviseDiagram(job, roots, planned, new Set(idsOf(added)), lost)
+    await reviseDiagram(job, roots, planned, new Set([...idsOf(added), ...rehomed]), lost)
   }
 }
 

@@ -52,7 +52,9 @@ export class Sketch {
     const build = (backdrop: Entry | undefined): Node[] => {
       const members = within.get(backdrop) ?? []
       for (const entry of members.filter(
-        ({ id }) => !this.joined.has(id) && !within.has(this.job.canvas.entry(id)),
+        ({ id }) =>
+          ![{ id }, ...this.job.canvas.outline.descendantsOf(id)].some((each) => this.joined.has(each.id)) &&
+          !within.has(this.job.canvas.entry(id)),
       )) {
         const host = this.hostOf(entry, members) ?? (takesRoom(entry) ? undefined : backdrop)
         if (host) this.annotations.set(entry, host)

@@ -76,7 +76,9 @@ const isTint = (tint: Entry, part: Entry): boolean =>
 /** Whether an overlap is deliberate: `backdrop` surrounds the shape, and its text is not covered. */
 const isBehind = (backdrop: Entry, shape: Entry): boolean =>
   isTint(backdrop, shape) ||
-  (surrounds(backdrop, shape) && !(backdrop.label && collide(backdrop.label, shape)))
+  (surrounds(backdrop, shape) &&
+    !(backdrop.type === 'frame' && backdrop.parent === shape.parent && backdrop.z > shape.z) &&
+    !(backdrop.label && collide(backdrop.label, shape)))
 
 function isOverlap(outline: Outline, a: Entry, b: Entry): boolean {
   const counts = (entry: Entry): boolean => isSolid(entry) || entry.type === 'frame'

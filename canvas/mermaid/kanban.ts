@@ -1,3 +1,4 @@
+import { uniqueIds } from '../unique-ids.ts'
 import type { Graph, ShapeSpec } from './diagram.ts'
 import { frameOf, type GraphDb, type GraphNode, labelOfItem, shapeOf } from './graph-data.ts'
 
@@ -13,24 +14,26 @@ export function kanban(db: GraphDb<Item>): Graph {
   const notes = new Set<string>()
   const { nodes } = db.getData()
   const counts = new Map<string | undefined, number>()
-  // Mermaid lists a card once for each column of its column's name, and takes a card's text as its id.
-  const shapes = [...new Map(nodes.map((node) => [`${node.parentId} ${node.id}`, node])).values()].map(
-    (node, i, all): ShapeSpec => {
-      const at = counts.get(node.parentId) ?? 0
-      counts.set(node.parentId, at + 1)
-      if (node.isGroup) return { ...frameOf(node, notes), layout: 'column', at }
-      const isTwin = all.findIndex(({ id }) => id === node.id) < i
-      return {
-        ...shapeOf(node, labelOfItem(node, notes)),
-        id: isTwin ? `${node.parentId}.${node.id}` : node.id,
-        type: 'rectangle',
-        size: 's',
-        align: 'start',
-        sub: [node.ticket, node.assigned, node.priority].filter(Boolean).join(' · '),
-        icon: node.icon,
-        at,
-      }
-    },
+  // A card's id is its text unless it is given one, so it may be a column's or another card's too.
+  const unique = uniqueIds(
+    nodes.flatMap(({ id, isGroup }) => (isGroup ? id : [])),
+    '#',
   )
+  const shapes = nodes.map((node): ShapeSpec => {
+    const at = counts.get(node.parentId) ?? 0
+    counts.set(node.parentId, at + 1)
+    if (node.isGroup) return { ...frameOf(node, notes), layout: 'column', at }
+
+    return {
+      ...shapeOf(node, labelOfItem(node, notes)),
+      id: unique(node.id),
+      type: 'rectangle',
+      size: 's',
+      align: 'start',
+      sub: [node.ticket, node.assigned, node.priority].filter(Boolean).join(' · '),
+      icon: node.icon,
+      at,
+    }
+  })
   return { shapes, arrows: [], layout: 'row', notes }
 }

@@ -6,6 +6,7 @@ import { detailsOf } from '../../shapes/details.ts'
 import { formOf, hasRows } from '../../shapes/geo/forms.ts'
 import { labelPartsOf } from '../../shapes/geo/label-parts.ts'
 import { isArranging, layoutOf } from '../../shapes/layouts/members.ts'
+import { numberOfCell } from '../../shapes/layouts/order.ts'
 import { blocksOf, plainTextOf, textOfRuns, withoutSoftWraps, type TextRun } from '../../shapes/rich-text.ts'
 import { richTextOf } from '../schema.ts'
 import type { Entry } from './entry.ts'
@@ -109,7 +110,7 @@ export function styleOf(editor: Editor, shape: TLShape, radians: number): Entry[
     gap,
     span,
     grow,
-    cell,
+
     heading,
   } = detailsOf(shape)
   const isMember = isArranging(editor, shape.parentId)
@@ -130,7 +131,7 @@ export function styleOf(editor: Editor, shape: TLShape, radians: number): Entry[
     rotation: Math.round((radians * 180) / Math.PI) % 360,
     locked: shape.isLocked,
   }
-  const numbers = { gap: layoutOf(shape) && gap, at: isMember ? cell : undefined }
+  const numbers = { gap: layoutOf(shape) && gap, at: numberOfCell(shape, editor.getShape(shape.parentId)) }
   return Object.fromEntries([
     ...Object.entries(fields).filter(([, value]) => value),
     ...Object.entries(numbers).filter(([, value]) => value !== undefined),

@@ -52,7 +52,7 @@ export function runScript(
         editor.run(() => (reply = host(...args)), { history: 'ignore', ignoreShapeLock: true })
         return reply
       })
-      editor.run(() => layouts.settle(), { history: 'ignore' })
+      editor.run(() => layouts.settle(), { history: 'ignore', ignoreShapeLock: true })
       return { changes: changesOf(editor, copy.records), result: ids.shortened(result), logs }
     } catch (error) {
       if (!(error instanceof Problem) || logs.length === 0) throw error

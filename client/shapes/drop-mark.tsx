@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { type Editor, type TLFrameShape, type TLShape, track, useEditor } from 'tldraw'
 import { center, type Rect } from '../../shapes/geometry.ts'
 import { layoutOf, takesPlace } from '../../shapes/layouts/members.ts'
-import { axisOf, bodyOf, boundsInParent, cellAt } from '../../shapes/layouts/order.ts'
+import { axisOf, bodyOf, boundsInParent, cellFinder } from '../../shapes/layouts/order.ts'
 import { areaOf } from '../../shapes/layouts/reflow.ts'
 
 /** In pixels: the bar's thickness, and how far it is from a neighbour at either end. */
@@ -11,7 +11,7 @@ const BAR = { thickness: 4, apart: 8 }
 /** A grid's cell, or a bar between two children, in the frame's space. */
 function landingOf(editor: Editor, frame: TLFrameShape, dragged: TLShape): Rect {
   const middle = center(boundsInParent(editor, dragged))
-  if (layoutOf(frame) === 'grid') return cellAt(editor, frame, middle)
+  if (layoutOf(frame) === 'grid') return cellFinder(editor, frame)(middle)
   const axis = axisOf(editor, frame)
   const extent = axis === 'x' ? 'w' : 'h'
   const others = bodyOf(editor, frame)

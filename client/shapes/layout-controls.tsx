@@ -5,7 +5,7 @@ import type { FrameLayout } from '../../protocol/vocabulary.ts'
 import { detailsOf } from '../../shapes/details.ts'
 import { center } from '../../shapes/geometry.ts'
 import { layoutOf, membersOf } from '../../shapes/layouts/members.ts'
-import { axisOf, bodyOf, boundsInParent, reordered } from '../../shapes/layouts/order.ts'
+import { axisOf, bodyOf, boundsInParent, numberOfCell, reordered } from '../../shapes/layouts/order.ts'
 import { sortedBy } from '../../protocol/lists.ts'
 import { change, Choice, Line } from './controls.tsx'
 
@@ -102,7 +102,7 @@ export function LayoutControls({ frame }: { frame: TLFrameShape }): ReactNode {
 export function MemberControls({ shape, frame }: { shape: TLShape; frame: TLFrameShape }): ReactNode {
   const editor = useEditor()
   const layout = layoutOf(frame)
-  const at = detailsOf(shape).cell ?? bodyOf(editor, frame).findIndex(({ id }) => id === shape.id)
+  const at = numberOfCell(shape, frame) ?? bodyOf(editor, frame).findIndex(({ id }) => id === shape.id)
   const isLast = layout !== 'grid' && at === bodyOf(editor, frame).length - 1
   function moveTo(index: number): void {
     editor.markHistoryStoppingPoint('reorder')

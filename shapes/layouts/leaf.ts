@@ -91,10 +91,13 @@ function textItem(editor: Editor, shape: TLTextShape, write: Write): Item {
   )
   const font = { fontFamily, fontSize, lineHeight }
   const { bounds } = editor.getShapeGeometry(shape)
-  const isWrappedByUs = !autoSize && ownSizeOf(shape, { w: shape.props.w, h: 0 }).w === 0
-  const w = isWrappedByUs ? (measureRich(editor, richText, font).w + 2) * scale : bounds.w
+  // One that sized itself before a layout wrapped it has no width of its own.
+  const own = ownSizeOf(shape, { w: shape.props.w, h: 0 }).w
+  const w = autoSize ? bounds.w : (own || measureRich(editor, richText, font).w + 2) * scale
   const heightAt = (width: number): number =>
-    width >= w && !isWrappedByUs ? bounds.h : measureRich(editor, richText, font, width / scale).h * scale
+    width >= w && autoSize
+      ? bounds.h
+      : measureRich(editor, richText, font, Math.min(w, width) / scale).h * scale
   return {
     shape,
     w,
@@ -104,7 +107,7 @@ function textItem(editor: Editor, shape: TLTextShape, write: Write): Item {
       const width = Math.min(w, slot.w)
       const x = slot.x + (slot.w - width) * { start: 0, middle: 0.5, end: 1 }[textAlign] - bounds.x
       const at = { x, y: slot.y + (slot.h - heightAt(width)) / 2 }
-      write(shape, at, width < w || isWrappedByUs ? { w: width / scale } : undefined)
+      write(shape, at, width < w || !autoSize ? { w: width / scale } : undefined)
     },
   }
 }

@@ -12,10 +12,10 @@ import {
 } from 'tldraw'
 import { arrowFont } from '../arrows/arrow-picture.tsx'
 import { type DetailChanges, detailsOf, metaWith } from '../details.ts'
-import type { Point, Rect, Size } from '../geometry.ts'
+import { distance, type Point, type Rect, type Size } from '../geometry.ts'
 import { plainTextOf } from '../rich-text.ts'
 import { measureRich } from '../words.tsx'
-import { cellsOf } from './cells.ts'
+import { type Cell, cellsOf } from './cells.ts'
 import { type Arrangement, type Item, lengthOfTies, type Tie } from './item.ts'
 import { type Lane, lanesOf } from './lanes.ts'
 import { leafItem, ownSizeOf } from './leaf.ts'
@@ -51,7 +51,7 @@ export function areaOf(frame: TLFrameShape, { w, h }: Size = frame.props): Rect 
 /** Works out where the layout of a frame, and of the frames in it, puts each shape. */
 export class Reflow {
   private readonly updates: TLShapePartial[] = []
-  private readonly cells = new Map<TLShapeId, number>()
+  private readonly cells = new Map<TLShapeId, Cell | undefined>()
 
   /** `planned` are arrows that are not on the board yet. */
   constructor(
@@ -69,8 +69,9 @@ export class Reflow {
   tracksIn(frame: TLFrameShape): Tracks {
     const members = membersOf(this.editor, frame.id)
     const cells = cellsOf(frame, members)
-    if (cells.isFixed)
-      for (const [{ id }, { index }] of cells.cells) if (index !== undefined) this.cells.set(id, index)
+    // A cell that is past the last column is kept, in case that column comes back.
+    for (const [shape, { cell }] of cells.isFixed ? cells.slots : [])
+      if (!detailsOf(shape).cell) this.cells.set(shape.id, cell)
     const { gap } = detailsOf(frame)
     const isInDevice = [frame, ...this.editor.getShapeAncestors(frame)].some((each) => detailsOf(each).device)
     const ties = gap === undefined ? this.tiesAmong(members) : []
@@ -151,20 +152,20 @@ export class Reflow {
   }
 
   private write(shape: TLShape, at: Point, size: Partial<Size> = {}, own?: Size): void {
-    if (shape.isLocked) return
     const now = { w: 0, h: 0, growY: 0, ...shape.props } as Size & { growY: number }
     const differs = (a: number | undefined, b: number): boolean =>
       a !== undefined && Math.abs(a - b) > TOLERANCE
     const isResized =
       differs(size.w, now.w) || differs(size.h, now.h + now.growY) || (size.h !== undefined && now.growY > 0)
     const { w, h } = isResized ? { ...now, ...size } : now
-    const from = own ?? (shape.type === 'text' ? { w: 0, h: 0 } : ownSizeOf(shape, now))
+    const from =
+      own ?? (shape.type === 'text' && shape.props.autoSize ? { w: 0, h: 0 } : ownSizeOf(shape, now))
     const details: DetailChanges = {
       stretched: isResized || own ? { from, to: { w, h } } : undefined,
       cell: this.cells.get(shape.id),
     }
     const meta = metaWith(shape, details)
-    if (!isResized && !differs(at.x, shape.x) && !differs(at.y, shape.y) && isEqual(meta, shape.meta)) return
+    if (!isResized && distance(at, shape) < 0.75 && isEqual(meta, shape.meta)) return
     const props = isResized && {
       ...size,
       ...(shape.type === 'geo' && { growY: 0 }),

@@ -29,16 +29,20 @@ function fitted(lengths: number[], least: number[], grows: boolean[], room: numb
 export function tracksOf(
   layout: FrameLayout,
   items: Item[],
-  { cells, columns, first }: Cells,
+  { slots, columns, first, rows }: Cells,
   gap: Point,
 ): Tracks {
-  const placed = items.map((item) => ({ item, ...cells.get(item.shape)! }))
-  const count = { columns: first.column + columns, rows: Math.max(1, ...placed.map(({ row }) => row + 1)) }
-  const body = placed.filter(({ index }) => index !== undefined)
+  const placed = items.map((item) => ({ item, ...slots.get(item.shape)! }))
+  const count = { columns: first.column + columns, rows: first.row + rows.length }
+  const body = placed.filter(({ cell }) => cell)
   const areFrames = body.every(({ item }) => item.shape.type === 'frame')
+  const areControls = body.every(({ item }) =>
+    ['button', 'input', 'select'].includes(detailsOf(item.shape).form ?? ''),
+  )
   const isGrid = layout === 'grid'
   const growing = placed.filter(({ item }) => detailsOf(item.shape).grow)
-  const isEven = isGrid || growing.length === body.length || (areFrames && growing.length === 0)
+  const isEven =
+    isGrid || growing.length === body.length || ((areFrames || areControls) && growing.length === 0)
   const gaps = { w: Math.max(0, count.columns - 1) * gap.x, h: (count.rows - 1) * gap.y }
   const evened = (lengths: number[], from: number): number[] => {
     const longest = Math.max(...lengths.slice(from))

@@ -14,7 +14,7 @@ import { Reflow } from './reflow.ts'
 export class LayoutUpkeep {
   private readonly frames = new Set<TLParentId>()
   private readonly dropped = new Set<TLShapeId>()
-  /** Resizing a frame moves its children, but gives them no new order. */
+  /** Making or resizing a frame places its children, but gives them no new order. */
   private readonly resized = new Set<TLParentId>()
   private isSettling = false
   readonly stop: () => void
@@ -50,7 +50,9 @@ export class LayoutUpkeep {
   }
 
   touch(frame: TLParentId): void {
-    if (isArranging(this.editor, frame)) this.frames.add(frame)
+    const group = this.editor.getShape(frame)
+    if (group?.type === 'group') this.touch(group.parentId)
+    else if (isArranging(this.editor, frame)) this.frames.add(frame)
   }
 
   /** Returns the outermost frames that it went through. */
@@ -80,9 +82,11 @@ export class LayoutUpkeep {
     for (const parent of [before?.parentId, after.parentId]) if (parent) this.touch(parent)
     const hasSameProps = isEqual(before?.props, after.props)
     if (!hasSameProps || !isEqual(before?.meta, after.meta)) this.touch(after.id)
-    if (before && !hasSameProps && this.frames.has(after.id)) this.resized.add(after.id)
+    if (!hasSameProps && this.frames.has(after.id)) this.resized.add(after.id)
     const hasMoved = hasSameProps && (before!.x !== after.x || before!.y !== after.y)
-    if (this.frames.has(after.parentId) && (before?.parentId !== after.parentId || hasMoved))
+    // A new shape with no position goes last.
+    const isPlaced = before ?? (after.x !== 0 || after.y !== 0)
+    if (isPlaced && this.frames.has(after.parentId) && (before?.parentId !== after.parentId || hasMoved))
       this.dropped.add(after.id)
   }
 }

@@ -38,7 +38,6 @@ test('two people drag, type and reorder on a board of columns, and it stays true
     await page.mouse.down()
     await page.mouse.move(to.x, to.y + 30, { steps: 4 })
     await expect.poll(async () => (await page.locator('.drop-mark').boundingBox())?.x).toBeGreaterThan(from.x)
-    await page.screenshot({ path: '/tmp/out/drag.png' })
     await page.mouse.up()
     await expect.poll(() => cardsIn(board, 'done')).toBe('e b f')
     expect(await cardsIn(board, 'todo')).toBe('a c d')
@@ -77,7 +76,6 @@ test('two people drag, type and reorder on a board of columns, and it stays true
     await expect
       .poll(async () => (await board.shape('e')).x - (await board.shape('f')).x)
       .toBeGreaterThan(100)
-    await page.screenshot({ path: '/tmp/out/panel.png' })
     await page.getByLabel('Layout').selectOption('')
     await expect.poll(async () => (await board.shape('done')).layout).toBeUndefined()
   })

@@ -106,9 +106,16 @@ test('in a grid with headings a child keeps its cell, and spans lie under their 
       { id: 'two', text: 'Two', in: 'plan', at: 1 },
     ],
   })
-  await board.draw({ remove: ['one'] })
+  await board.draw({
+    shapes: [
+      { id: 'plan', columns: ['Q1', 'Q2', 'Q3', 'Q4'] },
+      { id: 'also', text: 'Also', in: 'plan', at: 1 },
+    ],
+    remove: ['one'],
+  })
   const shapes = await board.shapes()
   const headed = (text: string) => center(Object.values(shapes).find((shape) => shape.text === text))
+  expect([shapes.also.x, shapes.also.y]).toEqual([shapes.two.x, bottom(shapes.two) + 16])
   expect(center(shapes.two).x).toBeCloseTo(headed('Q2').x, -0.5)
   expect(center(shapes.two).y).toBeCloseTo(headed('Web').y, -0.5)
   expect(center(shapes.late).x).toBeCloseTo((headed('Q2').x + headed('Q3').x) / 2, -0.5)
@@ -124,6 +131,28 @@ test('a phone holds its parts at its own width, and one that grows takes the spa
   expect([g.x, g.w, right(ap)]).toEqual([go.x, ap.w, right(go)])
   expect(map.h).toBeGreaterThan(0.7 * s3.h)
   expect(bottom(s3) - bottom(call)).toBe(32)
+})
+
+test('children with one index, or one neighbour, go in the order of the call however often it is sent', async () => {
+  const input = {
+    shapes: [
+      { id: 'list', type: 'frame', text: 'List', layout: 'column' },
+      ...['a', 'b'].map((id) => ({ id, text: id, in: 'list', at: 0 })),
+    ],
+  }
+  const more = { shapes: ['c', 'd'].map((id) => ({ id, text: id, place: { side: 'above', of: 'b' } })) }
+  const board = await newBoard(input)
+  expect((await board.draw(input)).updated).toEqual([])
+  await board.draw(more)
+  expect((await board.draw(more)).updated).toEqual([])
+  expect(idsIn(await board.shapes(), 'list')).toEqual(['a', 'c', 'd', 'b'])
+})
+
+test('a kanban keeps cards that share a text with each other or with a column', async () => {
+  const shapes = await (
+    await newBoard({ diagram: 'k', mermaid: 'kanban\n  Todo\n    Fix\n    Fix\n    Done\n  Done' })
+  ).shapes()
+  expect(inOrder(shapes, 'k.Todo').map(({ text }) => text)).toEqual(['Fix', 'Fix', 'Done'])
 })
 
 test("Mermaid's kanban and swimlanes are layouts, and a revision moves a card", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { bottom, center, right } from '../../shapes/geometry.ts'
+import { bottom, center, contains, overlaps, right } from '../../shapes/geometry.ts'
 import { newBoard } from '../support/board.ts'
 import { box, placeOf } from '../support/geometry.ts'
 import { json } from '../support/http.ts'
@@ -64,10 +64,23 @@ test('a shape that someone placed stays, while the others still make way', async
 })
 
 test('shapes that were given coordinates never shift for a revision', async () => {
-  const board = await newBoard({ shapes: [box('api', 0, 0), box('db', 0, 200)], arrows: chain('api', 'db') })
+  const board = await newBoard({ shapes: boxes('api', 'db'), arrows: chain('api', 'db') })
   const before = await places(board)
+  await board.draw({ shapes: Object.entries(before).map(([id, [x, y]]) => ({ id, x, y })) })
   expect((await board.draw({ ...ADD_CACHE, shapes: boxes('cache') })).moved).toEqual([])
   expect(await places(board)).toMatchObject(before)
+})
+
+test('shapes that move into a new frame leave the old one with it', async () => {
+  const board = await newBoard(START)
+  const { lints } = await board.draw({
+    shapes: [
+      { id: 'store', type: 'frame', text: 'Store' },
+      ...['db', 'disk'].map((id) => ({ id, in: 'store' })),
+    ],
+  })
+  const { zone, store, db } = await board.shapes()
+  expect([lints, overlaps(zone, store), contains(store, db)]).toEqual([[], false, true])
 })
 
 test.for([undefined, 'right'])('a long chain with the direction %s wraps like text', async (direction) => {

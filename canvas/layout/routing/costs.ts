@@ -22,6 +22,8 @@ export const COST = {
   loopHidden: 600,
 
   crossing: 520,
+  /** For a line across an arrowhead, or across the gap before it, which reads as where that arrow leads. */
+  overHead: 1500,
   closeToLine: 45,
   /** For running close beside an arrow from the same port, and not on it. */
   almostJoined: 300,

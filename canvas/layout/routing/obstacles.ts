@@ -1,5 +1,6 @@
 import { isInLine } from '../../../shapes/arrows/bends.ts'
 import {
+  between,
   contains,
   distance,
   grown,
@@ -24,6 +25,8 @@ interface Obstacle extends Rect {
   /** Of a frame that is there to be crossed. */
   isLane?: boolean
   line?: [Point, Point]
+  /** Of an arrow's last leg. */
+  head?: Rect
   /** Of an elbow's leg: whether it starts at a corner, and whether it ends at one. */
   corners?: [boolean, boolean]
   /** Of an arrow's line or label. See `Edge`. */
@@ -38,6 +41,8 @@ const CLEARANCE = 19
 const CONTINUATION_GAP = 60
 /** Within this, a segment seems to run along a frame's border. */
 const ALONG_BORDER = 10
+/** The pixels around an arrow's tip that belong to its head. */
+const HEAD = { ahead: 13, behind: 12, aside: 3 }
 /** Pixels by which each kind of obstacle is enlarged for a hit test. */
 const HIT_MARGIN = { label: 1, title: 2, shape: 3 }
 /** Segments are parallel if the slope between them is at most this. */
@@ -74,6 +79,7 @@ export class Obstacles {
       kind: 'line',
       line,
       joins,
+      head: i === path.length - 2 ? headOf(path) : undefined,
       corners: isElbow(path) ? [i > 0, i < path.length - 2] : undefined,
     }))
     if (label) obstacles.push({ ...label, id, kind: 'label' })
@@ -144,11 +150,20 @@ function costOfLabelAmong(near: Obstacle[], link: Link, box: Rect, limit: number
   return cost
 }
 
+function headOf(path: Point[]): Rect {
+  const [tip, behind] = [path.at(-1)!, path.at(-2)!]
+  const at = (pixels: number): Point => between(tip, behind, pixels / (distance(tip, behind) || 1))
+  return grown(union([at(-HEAD.ahead), at(HEAD.behind)]), HEAD.aside)
+}
+
 function costAmong(obstacles: LineTree<Obstacle>, link: Link, path: Point[], limit: number): number {
+  // The search for bends prices parts of a path, which end in no head.
+  const isWhole = holdsPoint(grown(link.to, HEAD.ahead + 1), path.at(-1)!)
   let cost = 0
   for (let i = 1; i < path.length && cost < limit; i++) {
     const a = path[i - 1]!
     const b = path[i]!
+    const head = i === path.length - 1 && isWhole ? headOf(path) : undefined
     const dx = a.y === b.y ? CONTINUATION_GAP : CLEARANCE
     const dy = a.x === b.x ? CONTINUATION_GAP : CLEARANCE
     const reach = {
@@ -164,7 +179,15 @@ function costAmong(obstacles: LineTree<Obstacle>, link: Link, path: Point[], lim
         corners &&
         ((i < path.length - 1 && corners[0] && leadsInto(a, b, line[0], line[1])) ||
           (i > 1 && corners[1] && leadsInto(line[0], line[1], a, b)))
-      return costOfSegment(link, a, b, obstacle) + (isHeadToTail ? COST.headToTail : 0)
+      const isOverHead =
+        line &&
+        ((obstacle.head && segmentHits(a, b, obstacle.head)) || (head && segmentHits(...line, head))) &&
+        Math.abs(a.x - b.x) > Math.abs(a.y - b.y) !== obstacle.w > obstacle.h
+      return (
+        costOfSegment(link, a, b, obstacle) +
+        (isHeadToTail ? COST.headToTail : 0) +
+        (isOverHead ? COST.overHead : 0)
+      )
     })
   }
   return cost
