@@ -22,6 +22,7 @@ export function nodeOf(job: Job, entry: Entry, contentsOf: (container: Entry) =>
     words:
       entry.type !== 'text' ? undefined : ['l', 'xl'].includes(String(entry.style.size)) ? 'large' : 'small',
     direction: job.flows.get(id),
+    isLaidOut: !!(job.canvas.outline.earlier.get(id) ?? entry).laidOut,
     keepsWidth: job.sized.get(id)?.w !== undefined,
     waist,
     isLegend: entry.type === 'legend',

@@ -18,6 +18,8 @@ export interface Node extends Size {
   direction?: Direction
   /** Its size was only chosen to fit its text, so it may be made larger. */
   canGrow?: boolean
+  /** Nobody has chosen where it now is. */
+  isLaidOut?: boolean
   /** Its `w` was given, so its children wrap to that. */
   keepsWidth?: boolean
   /** Set on a text shape, which may be the diagram's title. A large one is a title wherever it is listed. */

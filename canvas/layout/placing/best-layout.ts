@@ -41,8 +41,8 @@ const TOO_WIDE = 1.5 * ASPECT
 /** One that is taller than this, in pixels and in times its width, is a chain, and is wrapped like text. */
 const LONG_CHAIN = { h: 1000, aspect: 2.5 }
 
-/** Cost factors that favour aligned shapes, and still more the arrangement that a person already knows. */
-const DISCOUNT = { grid: 0.85, sketch: 0.5 }
+/** Cost factors that favour aligned shapes, the layout's own earlier arrangement, and most of all one that a person made. */
+const DISCOUNT = { grid: 0.85, ownSketch: 0.8, sketch: 0.5 }
 /** Scales the annealing temperature down, so that an existing arrangement is only adjusted. */
 const SKETCH_HEAT = 0.1
 
@@ -154,7 +154,7 @@ export async function bestLayout(
         [{ ...grid, sketch: { ...cells, added: new Set() } }, cells],
         1,
         SKETCH_HEAT,
-        DISCOUNT.sketch,
+        flatten(nodes).every(({ isLaidOut }) => isLaidOut) ? DISCOUNT.ownSketch : DISCOUNT.sketch,
       )
     }
   }

@@ -23,7 +23,7 @@ export interface Revision {
 const STEPS_PER_SHAPE = 250
 const HEAT = 0.8
 /** In the router's costs: what a revision must gain for shapes to move at all, and for each pair that changes sides. */
-const WORTH = { moving: 120, swap: 130 }
+const WORTH = { moving: 120, swap: 100 }
 
 /** How many pairs of these nodes have changed sides. */
 function swapsBetween(ids: string[], before: Map<string, Rect>, after: Map<string, Rect>): number {

@@ -22,6 +22,8 @@ const BENDS = [0.12, 0.2, 0.3, 0.42, 0.55].flatMap((bend) => [bend, -bend])
 const FINE_BENDS = Array.from({ length: 30 }, (_, i) => 0.03 + i / 50).flatMap((bend) => [bend, -bend])
 /** A route whose obstacle cost is below this is not improved further. */
 const GOOD_ENOUGH = 45
+/** A pair of sides whose best form costs this much more than another's is given up. */
+const WORTH_ANOTHER_ROUND = 2 * COST.onLine
 /** How many forms a quick search keeps after checking them against shapes alone. */
 const SHORTLIST = 6
 /** Extra steps that a quick search may take while every form so far passes through a shape. */
@@ -184,7 +186,7 @@ export class FormSearch {
       tryAll(channelsOf(this.obstacles, this.link, bent).map((mid) => ({ ...bent, mid })))
       varyPort('from')
       varyPort('to')
-      if (local.cost === before || local.cost > this.limit + COST.throughShape) break
+      if (local.cost === before || local.cost > this.limit + WORTH_ANOTHER_ROUND) break
     }
   }
 

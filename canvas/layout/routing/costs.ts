@@ -37,7 +37,7 @@ export const COST = {
   throughTitle: 3500,
   frameBorder: 40,
   alongFrameBorder: 350,
-  throughForeignFrame: 900,
+  throughForeignFrame: 450,
   outOfOwnFrame: 700,
 
   labelOnShape: 9000,

@@ -1,6 +1,5 @@
 import { isInLine } from '../../../shapes/arrows/bends.ts'
 import {
-  between,
   contains,
   distance,
   grown,
@@ -42,7 +41,7 @@ const CONTINUATION_GAP = 60
 /** Within this, a segment seems to run along a frame's border. */
 const ALONG_BORDER = 10
 /** The pixels around an arrow's tip that belong to its head. */
-const HEAD = { ahead: 13, behind: 12, aside: 3 }
+const HEAD = { along: 13, aside: 3 }
 /** Pixels by which each kind of obstacle is enlarged for a hit test. */
 const HIT_MARGIN = { label: 1, title: 2, shape: 3 }
 /** Segments are parallel if the slope between them is at most this. */
@@ -152,18 +151,20 @@ function costOfLabelAmong(near: Obstacle[], link: Link, box: Rect, limit: number
 
 function headOf(path: Point[]): Rect {
   const [tip, behind] = [path.at(-1)!, path.at(-2)!]
-  const at = (pixels: number): Point => between(tip, behind, pixels / (distance(tip, behind) || 1))
-  return grown(union([at(-HEAD.ahead), at(HEAD.behind)]), HEAD.aside)
+  const length = distance(tip, behind) || 1
+  const [dx, dy] = [(tip.x - behind.x) / length, (tip.y - behind.y) / length]
+  const [w, h] = [Math.abs(dx) * HEAD.along + HEAD.aside, Math.abs(dy) * HEAD.along + HEAD.aside]
+  return { x: tip.x - w, y: tip.y - h, w: 2 * w, h: 2 * h }
 }
 
 function costAmong(obstacles: LineTree<Obstacle>, link: Link, path: Point[], limit: number): number {
-  // The search for bends prices parts of a path, which end in no head.
-  const isWhole = holdsPoint(grown(link.to, HEAD.ahead + 1), path.at(-1)!)
   let cost = 0
   for (let i = 1; i < path.length && cost < limit; i++) {
     const a = path[i - 1]!
     const b = path[i]!
-    const head = i === path.length - 1 && isWhole ? headOf(path) : undefined
+    // The search for bends prices parts of a path, which end in no head.
+    const head =
+      i === path.length - 1 && holdsPoint(grown(link.to, HEAD.along + 1), b) ? headOf(path) : undefined
     const dx = a.y === b.y ? CONTINUATION_GAP : CLEARANCE
     const dy = a.x === b.x ? CONTINUATION_GAP : CLEARANCE
     const reach = {
@@ -181,8 +182,8 @@ function costAmong(obstacles: LineTree<Obstacle>, link: Link, path: Point[], lim
           (i > 1 && corners[1] && leadsInto(line[0], line[1], a, b)))
       const isOverHead =
         line &&
-        ((obstacle.head && segmentHits(a, b, obstacle.head)) || (head && segmentHits(...line, head))) &&
-        Math.abs(a.x - b.x) > Math.abs(a.y - b.y) !== obstacle.w > obstacle.h
+        Math.abs(a.x - b.x) > Math.abs(a.y - b.y) !== obstacle.w > obstacle.h &&
+        ((obstacle.head && segmentHits(a, b, obstacle.head)) || (head && segmentHits(line[0], line[1], head)))
       return (
         costOfSegment(link, a, b, obstacle) +
         (isHeadToTail ? COST.headToTail : 0) +

@@ -39,7 +39,7 @@ const STAGGER_DIVISOR = 2.4
 /** A low estimate of the size of a frame that spans several cells, relative to one around its largest shape. */
 const SPANNING_FACTOR = 1.4
 /** Aligning a frame may multiply its area by this much. */
-const MAX_STRETCH = 2
+const MAX_STRETCH = 1.5
 
 export function assignCoordinates(grid: Grid, scorer: Scorer, cells: Cells, room: number): PlacedGroup {
   scorer.score(cells)

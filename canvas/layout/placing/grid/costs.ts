@@ -16,7 +16,7 @@ export const COST = {
   /** Per pair of shapes that have swapped order since the sketch. */
   rearranged: 400,
   /** The same, when it is to let new shapes or arrows in. */
-  revised: 170,
+  revised: 130,
   crossing: 600,
   /** For a chain that turns at a shape, which makes a staircase of it. */
   chainTurn: 160,
