@@ -37,7 +37,9 @@ export function withLayoutsSpelledOut(
     )
   }
 
-  const withIcons = new Set(framed.flatMap((shape) => (shape.icon ? shape.in : [])))
+  const isListItem = ({ type = 'rectangle', in: frame }: ShapeSpec): boolean =>
+    type === 'rectangle' && layoutOf(frame) === 'column'
+  const hasIcons = framed.some((shape) => shape.icon && isListItem(shape))
   const [headings, remove]: [ShapeSpec[], string[]] = [[], []]
   const shapes = framed.map((shape): ShapeSpec => {
     const existing = outline.named(shape.id)

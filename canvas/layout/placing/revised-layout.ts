@@ -61,14 +61,18 @@ export function revisedLayout(
   const old = all.filter(({ id, children }) => !children && !added.has(id)).map(({ id }) => id)
   const present = scoreOf(blockOf(nodes, now), nodes, edges, direction)
 
-  let best: { block?: PlacedGroup; cost: number } = { cost: present.cost - WORTH.moving }
+  let best: { block?: PlacedGroup; cost: number; isClear: boolean } = {
+    ...present,
+    cost: present.cost - WORTH.moving,
+  }
   for (const seed of [1, 2]) {
+    if (seed > 1 && best.isClear) break
     const found = anneal(grid, scorer, cells, { steps: STEPS_PER_SHAPE * grid.leaves, heat: HEAT, seed })
     for (const room of found ? [1, 1.35] : []) {
       const block = unpad(assignCoordinates(grid, scorer, found!.cells, room))
       const score = scoreOf(block, nodes, edges, direction)
       const cost = score.cost + WORTH.swap * swapsBetween(old, now, block.rects)
-      if (cost < best.cost) best = { block, cost }
+      if (cost < best.cost) best = { ...score, block, cost }
       if (!score.isFaulty) break
     }
   }

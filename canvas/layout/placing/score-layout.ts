@@ -22,6 +22,8 @@ const FLOW_MAJORITY = 0.6
 export interface Score {
   cost: number
   isFaulty: boolean
+  /** No arrow crosses or crowds anything. */
+  isClear: boolean
   /** The router's steps that finding it took. */
   steps: number
 }
@@ -54,7 +56,7 @@ export function scoreOf(block: PlacedGroup, nodes: Node[], edges: Edge[], direct
   const collide = (siblings: Node[] = []): boolean =>
     siblings.some((a, i) => siblings.slice(i + 1).some((b) => overlaps(ends.get(a.id)!, ends.get(b.id)!)))
   if (collide(nodes) || all.some(({ children }) => collide(children)))
-    return { cost: OVERLAP_COST, isFaulty: true, steps: 0 }
+    return { cost: OVERLAP_COST, isFaulty: true, isClear: false, steps: 0 }
 
   const links = edges
     .filter(({ isHidden }) => !isHidden)
@@ -72,6 +74,7 @@ export function scoreOf(block: PlacedGroup, nodes: Node[], edges: Edge[], direct
       COST.trunk * onTrunks +
       BACKWARDS_COST * backwards,
     isFaulty: routes.some(isFaulty),
+    isClear: routes.every(({ obstacleCost }) => obstacleCost < COST.crossing),
     steps: obstacles.steps,
   }
 }
