@@ -20,14 +20,14 @@ import { type Batch, batchFor, colorsOf, newDiagramName } from './draw-diagram.t
 import { edgeOf, edgesAt, withParentFirst, type BoardEdge } from './edges.ts'
 import { enclose, makeRoom } from './frames.ts'
 import { type Images, Job } from './job.ts'
-import { withLayoutsSpelledOut } from './layout-inputs.ts'
+import { LayoutInputs } from './layout-inputs.ts'
 import { markLaidOut } from './mark-laid-out.ts'
 import { joinFrames, sinkBackdrops } from './membership.ts'
 import { noteOtherPages, pageFor } from './pages.ts'
-import { placeShapes } from './place-shapes.ts'
+import { placeAll } from './place-all.ts'
 import { type ArrowPlan, defaultArrowId, planArrows } from './plan-arrows.ts'
 import { planShapes, refuseIfRemoved, type ShapePlan } from './plan-shapes.ts'
-import { enterLayouts, layoutAround, reflowFrames } from './reflow-frames.ts'
+import { enterLayouts, reflowFrames } from './reflow-frames.ts'
 import { releaseEnds, removeShapes } from './remove-shapes.ts'
 import { type DrawReport, reportOf } from './report.ts'
 import { orderArrows } from './order-arrows.ts'
@@ -139,7 +139,7 @@ function withHome({ canvas, notes }: Job, batch: Batch, home: string): Batch {
 async function run(job: Job, input: Batch, images: Images, isStill: boolean): Promise<ShapePlan[]> {
   job.direction = input.direction
   const { arrows = [] } = input
-  const { shapes, remove: headings } = withLayoutsSpelledOut(job.canvas.outline, input.shapes ?? [])
+  const { shapes, remove: headings } = new LayoutInputs(job.canvas.outline, input.shapes ?? [])
   const remove = [...(input.remove ?? []), ...headings]
   // An id that is both removed and drawn is replaced. Other removals wait until their contents have been
   // moved out.
@@ -177,38 +177,6 @@ async function run(job: Job, input: Batch, images: Images, isStill: boolean): Pr
   if (input.arrange ?? job.hasRevised) reflowFrames(job, arrowPlans)
   writeArrows(job, arrowPlans)
   return plans
-}
-
-/** What is in a layout goes first, since its frame can be placed only when its size is known. */
-async function placeAll(
-  job: Job,
-  plans: ShapePlan[],
-  edges: BoardEdge[],
-  arrows: ArrowPlan[],
-): Promise<void> {
-  const { inner = [], outer = [] } = Object.groupBy(plans, ({ id }) =>
-    layoutAround(job, id) ? 'inner' : 'outer',
-  )
-  const free = inner.filter(({ id }) => !isArranged(job.canvas.outline, job.canvas.entry(id)))
-  const outside = (id: TLShapeId): TLShapeId => {
-    const frame = layoutAround(job, id)
-    return frame && !job.isPlaced(frame) ? frame.id : id
-  }
-  if (free.length > 0) {
-    reflowFrames(job, arrows)
-    const parentOf = (id: TLShapeId): string => job.canvas.entry(id).parent
-    const isWithin = ({ from, to }: BoardEdge): boolean =>
-      [from, to].every((end) => !isArranged(job.canvas.outline, job.canvas.entry(end))) &&
-      parentOf(from) === parentOf(to)
-    await placeShapes(job, free, edges.filter(isWithin))
-  }
-  reflowFrames(job, arrows)
-  const lifted = edges.flatMap((edge) => {
-    const [from, to] = [outside(edge.from), outside(edge.to)]
-    if (from === edge.from && to === edge.to) return edge
-    return from === to ? [] : { ...edge, from, to, rows: undefined }
-  })
-  await placeShapes(job, outer, lifted)
 }
 
 /** New arrows are routed last, so a `place` that refers to one is redirected to the shape at its start. */

@@ -1,112 +1,113 @@
-import { isCardType } from '../../protocol/cards.ts'
+import { LIMITS } from '../../protocol/limits.ts'
 import { DEVICES, isGeoType } from '../../protocol/vocabulary.ts'
 import { NO_TITLE } from '../../shapes/layouts/members.ts'
 import type { ShapeSpec } from '../mermaid/diagram.ts'
 import { byZ, type Outline } from '../outline/outline.ts'
 import { partName } from './part-name.ts'
 
-/** Spells out what a call's layouts imply: frames for devices, texts for headings, and the look of what is in them. */
-
 const DEVICE_SIZES = { phone: { w: 340, h: 620 }, browser: { w: 840, h: 520 } }
-/** The field that gives each kind of heading. */
-const HEADINGS = { column: 'columns', row: 'rows' } as const
+/** The field that gives each kind of heading, and how its texts are aligned. */
+const HEADINGS = [
+  { heading: 'column', field: 'columns', align: 'middle' },
+  { heading: 'row', field: 'rows', align: 'end' },
+] as const
 
-export function withLayoutsSpelledOut(
-  outline: Outline,
-  given: ShapeSpec[],
-): { shapes: ShapeSpec[]; remove: string[] } {
-  const holders = new Set(given.map((shape) => shape.in))
-  // A device that gets its first child becomes a frame, though the call does not name it.
-  const devices = [...holders].flatMap((id) =>
-    id && DEVICES.some((type) => type === outline.named(id)?.type) && !given.some((shape) => shape.id === id)
-      ? { id }
-      : [],
-  )
-  const framed = [...given, ...devices].map((shape) => asFrame(outline, shape, holders.has(shape.id)))
-  const byId = new Map(framed.map((shape) => [shape.id, shape]))
-  const layoutOf = (name = ''): unknown => {
-    const layout = byId.get(name)?.layout ?? outline.named(name)?.style.layout
+/** Spells out what a call's layouts imply: frames for devices, texts for headings, and the look of what is in them. */
+export class LayoutInputs {
+  readonly shapes: ShapeSpec[]
+  /** The headings that a grid no longer has. */
+  readonly remove: string[] = []
+  private readonly byId: Map<string, ShapeSpec>
+
+  constructor(
+    private readonly outline: Outline,
+    given: ShapeSpec[],
+  ) {
+    const holders = new Set(given.flatMap((shape) => shape.in ?? []))
+    // A device that gets its first child becomes a frame, though the call does not name it.
+    const devices = [...holders]
+      .filter((id) => DEVICES.some((type) => type === outline.named(id)?.type))
+      .flatMap((id) => (given.some((shape) => shape.id === id) ? [] : { id }))
+    const all = [...given, ...devices].map((shape) => this.asFrame(shape, holders.has(shape.id)))
+    this.byId = new Map(all.map((shape) => [shape.id, shape]))
+
+    const framed = new Set(all.flatMap((shape) => (shape.type === 'frame' ? shape.in : [])))
+    const hasIcons = all.some((shape) => shape.icon && this.isListItem(shape))
+    const grids = all.filter(({ id }) => this.layoutOf(id) === 'grid')
+    const styled = all.map((shape) => {
+      const spec = grids.includes(shape) ? { ...shape, rows: undefined } : shape
+      if (outline.named(spec.id)) return spec
+      return spec.type === 'frame' ? this.newFrame(spec, framed.has(spec.id)) : this.newChild(spec, hasIcons)
+    })
+    this.shapes = [...styled, ...grids.flatMap((grid) => this.headingsOf(grid))]
+  }
+
+  private asFrame(shape: ShapeSpec, holdsShapes: boolean): ShapeSpec {
+    const existing = this.outline.named(shape.id)
+    const isFrame = existing?.type === 'frame'
+    const layout =
+      shape.layout ?? (shape.columns === undefined || existing?.style.layout ? undefined : 'grid')
+    const device = DEVICES.find((type) => type === (shape.type ?? existing?.type))
+    if (!device || !(layout ?? (holdsShapes || isFrame)))
+      return layout ? { ...shape, layout, type: shape.type ?? (existing ? undefined : 'frame') } : shape
+    const { w, h } = existing ?? DEVICE_SIZES[device]
+    const spec = isFrame ? { ...shape, layout } : { w, h, ...shape, layout: layout ?? 'column' }
+    return { ...spec, type: 'frame', extras: { ...shape.extras, device } }
+  }
+
+  private layoutOf(name = ''): string | undefined {
+    const layout = this.byId.get(name)?.layout ?? this.outline.named(name)?.style.layout?.toString()
     return layout === 'free' ? undefined : layout
   }
-  const isInDevice = (name: string | undefined, depth = 0): boolean => {
-    const [spec, entry] = [byId.get(name!), outline.named(name ?? '')]
-    const parent = spec?.in ?? outline.get(entry?.parent)?.name
-    return (
-      !!(spec?.extras?.device ?? entry?.style.device) ||
-      (!!parent && depth < given.length + 8 && isInDevice(parent, depth + 1))
-    )
+
+  private isInDevice(name: string | undefined, depth = 0): boolean {
+    if (!name || depth > LIMITS.nesting) return false
+    const [spec, entry] = [this.byId.get(name), this.outline.named(name)]
+    if (spec?.extras?.device ?? entry?.style.device) return true
+    return this.isInDevice(spec?.in ?? this.outline.get(entry?.parent)?.name, depth + 1)
   }
 
-  const isListItem = ({ type = 'rectangle', in: frame }: ShapeSpec): boolean =>
-    type === 'rectangle' && layoutOf(frame) === 'column'
-  const hasIcons = framed.some((shape) => shape.icon && isListItem(shape))
-  const [headings, remove]: [ShapeSpec[], string[]] = [[], []]
-  const shapes = framed.map((shape): ShapeSpec => {
-    const existing = outline.named(shape.id)
-    const isGrid = layoutOf(shape.id) === 'grid'
-    for (const heading of isGrid ? (['column', 'row'] as const) : []) {
-      const texts = shape[HEADINGS[heading]]
-      if (!Array.isArray(texts)) continue
-      const earlier = outline
-        .childrenOf(existing?.id ?? ('' as never))
-        .filter(({ style }) => style.heading === heading)
-        .toSorted(byZ)
-      remove.push(...earlier.slice(texts.length).map(({ name }) => name))
-      for (const [i, text] of texts.entries()) {
-        const id = earlier[i]?.name ?? partName(shape.id, `${heading}${i + 1}`)
-        const style = earlier[i] ? {} : ({ align: heading === 'row' ? 'end' : 'middle' } as const)
-        headings.push({ id, type: 'text', text: text || ' ', in: shape.id, ...style, extras: { heading } })
-      }
-    }
-    const spec = { ...shape, ...(isGrid && { rows: undefined }) }
-    if (existing) return spec
-    // Centred, the icons of a list would zigzag.
-    if (
-      (spec.type ?? 'rectangle') === 'rectangle' &&
-      layoutOf(spec.in) === 'column' &&
-      withIcons.has(spec.in)
-    )
-      spec.align ??= 'start'
-    if (spec.type !== 'frame')
-      return isInDevice(spec.in) && !isCardType(spec.type ?? '') ? { ...smallIn(spec), ...spec } : spec
-    // Frames that only line things up show nothing. One that holds frames leaves the colours to those.
-    const isUntitled = !spec.text && !spec.title && layoutOf(spec.id)
-    const isBare = isUntitled && !spec.extras?.device && !(spec.color ?? spec.dash ?? spec.fill)
-    const holdsFrames =
-      layoutOf(spec.id) && framed.some((child) => child.in === spec.id && child.type === 'frame')
+  private isListItem({ type = 'rectangle', in: frame }: ShapeSpec): boolean {
+    return type === 'rectangle' && this.layoutOf(frame) === 'column'
+  }
+
+  /** A frame with no title only lines things up, and is not seen. One that holds frames leaves the colours to those. */
+  private newFrame(spec: ShapeSpec, holdsFrames: boolean): ShapeSpec {
+    const hasLayout = this.layoutOf(spec.id) !== undefined
+    const isUntitled = hasLayout && !spec.text && !spec.title
+    const isBare = isUntitled && !(spec.extras?.device ?? spec.color ?? spec.dash ?? spec.fill)
+    const isPlain = isBare || (hasLayout && holdsFrames) || this.isInDevice(spec.id)
     return {
-      ...((holdsFrames ?? false) || isBare || isInDevice(spec.id) ? { color: 'black' } : {}),
-      ...(isBare ? { dash: 'none', fill: 'none' } : {}),
+      ...(isPlain && { color: 'black' }),
+      ...(isBare && { dash: 'none', fill: 'none' }),
       ...spec,
-      ...(isUntitled ? { text: NO_TITLE } : {}),
-    } as ShapeSpec
-  })
-  return { shapes: [...shapes, ...headings], remove }
-}
-
-/** A screen's text is smaller than a diagram's. */
-const smallIn = ({ type = 'rectangle' }: ShapeSpec): Partial<ShapeSpec> =>
-  type === 'text' || isGeoType(type) ? { size: 's' } : {}
-
-function asFrame(outline: Outline, shape: ShapeSpec, holdsShapes: boolean): ShapeSpec {
-  const existing = outline.named(shape.id)
-  const layout = shape.layout ?? (shape.columns === undefined || existing?.style.layout ? undefined : 'grid')
-  const device = DEVICES.find((type) => type === (shape.type ?? existing?.type))
-  if (device && (layout ?? (holdsShapes || existing?.type === 'frame'))) {
-    const start =
-      existing?.type === 'frame'
-        ? {}
-        : ({
-            layout: 'column',
-            ...(existing ? { w: existing.w, h: existing.h } : DEVICE_SIZES[device]),
-          } as const)
-    return {
-      ...start,
-      ...shape,
-      ...(layout && { layout }),
-      type: 'frame',
-      extras: { ...shape.extras, device },
+      ...(isUntitled && { text: NO_TITLE }),
     }
   }
-  return layout ? { ...shape, layout, type: shape.type ?? (existing ? undefined : 'frame') } : shape
+
+  /** Centred, the icons of a list would zigzag. A screen's text is smaller than a diagram's. */
+  private newChild(spec: ShapeSpec, hasIcons: boolean): ShapeSpec {
+    const { type = 'rectangle' } = spec
+    const hasSize = type === 'text' || isGeoType(type)
+    return {
+      ...(hasIcons && this.isListItem(spec) && { align: 'start' }),
+      ...(hasSize && this.isInDevice(spec.in) && { size: 's' }),
+      ...spec,
+    }
+  }
+
+  private headingsOf(grid: ShapeSpec): ShapeSpec[] {
+    const existing = this.outline.named(grid.id)
+    const children = existing ? this.outline.childrenOf(existing.id).toSorted(byZ) : []
+    return HEADINGS.flatMap(({ heading, field, align }) => {
+      const texts = grid[field]
+      if (!Array.isArray(texts)) return []
+      const earlier = children.filter(({ style }) => style.heading === heading)
+      this.remove.push(...earlier.slice(texts.length).map(({ name }) => name))
+      return texts.map((text, i): ShapeSpec => ({
+        ...(earlier[i] ? { id: earlier[i].name } : { id: partName(grid.id, `${heading}${i + 1}`), align }),
+        ...{ type: 'text', text: text || ' ', in: grid.id, extras: { heading } },
+      }))
+    })
+  }
 }

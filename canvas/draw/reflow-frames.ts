@@ -21,12 +21,10 @@ export function enterLayouts(job: Job, plans: ShapePlan[]): void {
   const { canvas } = job
   const { outline } = canvas
   const present = plans.filter(({ id }) => outline.get(id))
-  const members = present.filter(({ id }) => isArranged(outline, canvas.entry(id)))
-  for (const { input, field } of present.filter(
-    (plan) => plan.input.at !== undefined && !members.includes(plan),
-  ))
+  const members = new Set(present.filter(({ id }) => isArranged(outline, canvas.entry(id))))
+  for (const { input, field } of present.filter((plan) => plan.input.at !== undefined && !members.has(plan)))
     job.repairs.push(`${field}.at: ${input.id} is in no frame with a layout → left out`)
-  const sized = present.filter((plan) => members.includes(plan) || canvas.entry(plan.id).style.layout)
+  const sized = present.filter((plan) => members.has(plan) || canvas.entry(plan.id).style.layout)
   canvas.put(
     sized.map((plan) => {
       const shape = withOwnSize(job, plan, canvas.shape(plan.id))
@@ -128,7 +126,3 @@ export function reflowFrames(job: Job, arrows: ArrowPlan[]): void {
     if (changes.length > 0 && job.isPlaced(before)) enclose(job, [id, ...makeRoom(job, before)])
   }
 }
-
-/** The outermost frame whose layout a shape is in, at any depth. */
-export const layoutAround = ({ canvas: { outline } }: Job, id: TLShapeId): Entry | undefined =>
-  outline.get(id) && outline.ancestorsOf(outline.get(id)!).findLast(({ style }) => style.layout)

@@ -26,7 +26,7 @@ test('two people drag, type and reorder on a board of columns, and it stays true
       ...column('done', ['e', 'f']),
     ],
   })
-  const [page, other] = await Promise.all([open(await person(), board), open(await person(), board)])
+  const [page, other] = await Promise.all([0, 1].map(async () => open(await person(), board)))
   const dragPast = async (tab, id: string, target: string, by: number) => {
     const [from, to] = [await middleOf(tab, id), await middleOf(tab, target)]
     await drag(tab, from, { x: to.x - from.x, y: to.y + by - from.y })

@@ -12,7 +12,6 @@ import { layered, type LayoutEngine, type Variant } from './layered.ts'
 import { type Edge } from '../link.ts'
 import { withMargins } from './margins.ts'
 import { ASPECT } from './pack.ts'
-import { isFaulty } from '../routing/route-links.ts'
 import { denseGridLayout } from './dense-grid.ts'
 import { flowIn, scoreOf } from './score-layout.ts'
 
