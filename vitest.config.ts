@@ -9,7 +9,8 @@ export default defineConfig({
     env: WRANGLER_ENV,
     // The files that one process runs share its server: see test/support/server.ts.
     isolate: false,
-    maxWorkers: 2,
+    // One more than two cores, since many tests wait on a process or a timer.
+    maxWorkers: 3,
     // These catch a hang. They are not claims about speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

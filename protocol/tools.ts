@@ -102,7 +102,7 @@ const DRAW_LISTS = {
     ['rotation', 'font', 'align', 'points', 'progress', 'follows', 'd', 'gap', 'span', 'grow'],
     {
       layout: { ...STRING, enum: [...LAYOUTS], description: "A frame's or phone's. See help layouts" },
-      columns: { description: 'grid: a count, or headings' },
+      columns: { type: 'integer' },
       at: { type: 'integer' },
       title: STRING,
     },

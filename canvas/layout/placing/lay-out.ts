@@ -1,4 +1,5 @@
 import { LIMITS } from '../../../protocol/limits.ts'
+import { idsOf } from '../../../protocol/lists.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { Direction } from '../../../protocol/vocabulary.ts'
 import { type Rect, shifted, union } from '../../../shapes/geometry.ts'
@@ -18,6 +19,7 @@ import {
   type PlacedGroup,
 } from '../graph.ts'
 import { calloutLayout } from './callouts.ts'
+import { isDense } from './density.ts'
 import { withLegend, withRowsLevel } from './finishing.ts'
 import { MAX_NODES_FOR_GRID } from './grid/grid.ts'
 import { withHubsGrown } from './hubs.ts'
@@ -162,6 +164,7 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): P
     size > MAX_NODES_FOR_GRID &&
     !options.sketch &&
     zoomOf(block) > SPRAWL &&
+    !isDense(idsOf(flatten(graph)), inner) &&
     nodes.some(({ children }) => children)
   ) {
     const compact = await frameByFrame(nodes, edges, options)

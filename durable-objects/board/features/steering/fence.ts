@@ -11,9 +11,11 @@ const apartFromRoute = ({
   index: _index,
   parentId: _parent,
   props,
+  meta: { bends: _bends, laidOut: _laidOut, ...meta },
   ...rest
 }: TLShape): unknown => [
   rest,
+  meta,
   Object.fromEntries(Object.entries(props).filter(([prop]) => !ROUTE.includes(prop))),
 ]
 
