@@ -3,6 +3,8 @@ import { defineConfig } from '@playwright/test'
 export default defineConfig({
   testDir: 'test/browser',
   testMatch: '*.spec.ts',
+  // These are long walks through one feature each. They run with `ALL_TESTS=1`, since CI has 15 minutes.
+  testIgnore: process.env.ALL_TESTS ? [] : ['{linked,tours,writing-systems}.spec.ts'],
   globalSetup: './test/browser/support/setup.ts',
   workers: 2,
   forbidOnly: true,

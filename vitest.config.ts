@@ -1,16 +1,18 @@
 import { defineConfig } from 'vitest/config'
 import { WRANGLER_ENV } from './scripts/wrangler-env.ts'
 
+/** These start many processes. They run with `ALL_TESTS=1`, since CI has 15 minutes. */
+const LONG = ['test/{dev,start}.test.ts', 'test/hosts/{connect,pi}.test.ts']
+
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/browser/**'],
+    exclude: ['test/browser/**', ...(process.env.ALL_TESTS ? [] : LONG)],
     globalSetup: 'test/support/build.ts',
     env: WRANGLER_ENV,
     // The files that one process runs share its server: see test/support/server.ts.
     isolate: false,
-    // One more than two cores, since many tests wait on a process or a timer.
-    maxWorkers: 3,
+    maxWorkers: 2,
     // These catch a hang. They are not claims about speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
