@@ -162,10 +162,11 @@ test('typing changes only the part of a label that was double-clicked, and as it
   await retype(shapeIn(page, 'db').getByText('Postgres'), 'MySQL')
   await expect.poll(() => board.shape('db')).toMatchObject({ text: 'Sales\nand returns', sub: 'MySQL' })
 
-  await retype(page.locator('.tl-shape').getByText('calls'), ' it')
+  // One key, since tldraw moves the caret to the end of an arrow's label a moment after it opens.
+  await retype(page.locator('.tl-shape').getByText('calls'), 'Z')
   await expect
     .poll(async () => [...new Set((await board.read()).arrows.map(({ text }) => text))])
-    .toEqual([expect.stringContaining(' it')])
+    .toEqual([expect.stringContaining('Z')])
 
   await test.step('an edge that the rows refuse leaves the table where it is', async () => {
     const before = await board.shape('users')
