@@ -51,7 +51,7 @@ test('two people drag, type and reorder on a board of columns, and it stays true
     await page.mouse.dblclick(x, y)
     await expect(page.locator('.tiptap')).toBeFocused()
     await page.waitForFunction(() => window.editor.getRichTextEditor())
-await page.keyboard.type('One\ntwo')
+    await page.keyboard.type('One\ntwo')
     await page.keyboard.press('Escape')
     await expect.poll(async () => (await board.shape('a')).text).toContain('two')
     expect(await cardsIn(board, 'todo')).toBe('a b c d')
