@@ -15,10 +15,10 @@ export function markLaidOut(job: Job): void {
     ]),
   ].flatMap((entry) => {
     const chosen = choiceOf(job, entry)
+    if (entry.style.locked || chosen === entry.laidOut) return []
     const shape = canvas.shape(entry.id)
     const laidOut = chosen && layoutValuesOf(canvas.editor, shape, chosen)
-    if (entry.style.locked || chosen === entry.laidOut || isEqual(laidOut, detailsOf(shape).laidOut))
-      return []
+    if (isEqual(laidOut, detailsOf(shape).laidOut)) return []
     return { ...shape, meta: metaWith(shape, { laidOut: laidOut ?? null }) }
   })
   canvas.put(records)

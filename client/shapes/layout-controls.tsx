@@ -102,8 +102,9 @@ export function LayoutControls({ frame }: { frame: TLFrameShape }): ReactNode {
 export function MemberControls({ shape, frame }: { shape: TLShape; frame: TLFrameShape }): ReactNode {
   const editor = useEditor()
   const layout = layoutOf(frame)
-  const at = numberOfCell(shape, frame) ?? bodyOf(editor, frame).findIndex(({ id }) => id === shape.id)
-  const isLast = layout !== 'grid' && at === bodyOf(editor, frame).length - 1
+  const body = bodyOf(editor, frame)
+  const at = numberOfCell(shape, frame) ?? body.findIndex(({ id }) => id === shape.id)
+  const isLast = layout !== 'grid' && at === body.length - 1
   function moveTo(index: number): void {
     editor.markHistoryStoppingPoint('reorder')
     editor.updateShapes(reordered(editor, frame, new Map([[shape.id, index]])))

@@ -40,6 +40,24 @@ function roundedBox(w: number, h: number, radius: number, body: PathBuilderLineO
     .close()
 }
 
+/** A box with a tab on its top left, which is `tab` high and `end` wide, and `slant` wider at its foot. */
+function tabbedBox(
+  w: number,
+  h: number,
+  { end, tab, slant }: Record<'end' | 'tab' | 'slant', number>,
+  body: PathBuilderLineOpts,
+): PathBuilder {
+  const corners = [
+    { x: 0, y: 0 },
+    { x: end, y: 0 },
+    { x: end + slant, y: tab },
+    { x: w, y: tab },
+    { x: w, y: h },
+    { x: 0, y: h },
+  ]
+  return PathBuilder.lineThroughPoints(corners, body).close()
+}
+
 /** A person's head has this radius, and their body starts at `neck`. */
 export function headOf(w: number, h: number): { r: number; neck: number } {
   const r = Math.min(HEAD, w / 4, h / 4)
@@ -129,18 +147,7 @@ export const FORM_DEFINITIONS: Record<FormType, FormDefinition> = {
     insets: { top: TAB - 4 },
     outline(w, h, body) {
       const [tab, end] = [Math.min(TAB - 4, h / 4), Math.min(72, 0.3 * w)]
-      const corners = [
-        [0, 0],
-        [end, 0],
-        [end + tab, tab],
-        [w, tab],
-        [w, h],
-        [0, h],
-      ] as const
-      return PathBuilder.lineThroughPoints(
-        corners.map(([x, y]) => ({ x, y })),
-        body,
-      ).close()
+      return tabbedBox(w, h, { end, tab, slant: tab }, body)
     },
   },
   package: {
@@ -148,21 +155,7 @@ export const FORM_DEFINITIONS: Record<FormType, FormDefinition> = {
     insets: { top: TAB },
     outline(w, h, body) {
       const [tab, end] = [Math.min(TAB, h / 4), Math.min(88, 0.36 * w)]
-      const corners = [
-        [0, 0],
-        [end, 0],
-        [end, tab],
-        [w, tab],
-        [w, h],
-        [0, h],
-      ] as const
-      return PathBuilder.lineThroughPoints(
-        corners.map(([x, y]) => ({ x, y })),
-        body,
-      )
-        .close()
-        .moveTo(0, tab, INNER)
-        .lineTo(end, tab)
+      return tabbedBox(w, h, { end, tab, slant: 0 }, body).moveTo(0, tab, INNER).lineTo(end, tab)
     },
   },
   pill: { geo: 'oval' },

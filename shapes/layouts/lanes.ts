@@ -1,6 +1,7 @@
 import type { TLShapeId } from 'tldraw'
 import { sum } from '../../protocol/lists.ts'
 import type { Rect } from '../geometry.ts'
+import { topologicalOrder } from '../topological-order.ts'
 import { type Arrangement, type Item, lengthOfTies, type Tie } from './item.ts'
 
 /** Equal bands, whose steps follow their arrows along one axis that all of them share. */
@@ -21,19 +22,11 @@ function ranksOf(lanes: Lane[], ties: Tie[]): Map<TLShapeId, number> {
   const ids = lanes.flatMap(({ steps }) => steps.map(({ shape }) => shape.id))
   const leaving = Map.groupBy(ties, ({ from }) => from)
   const entered = new Set(ties.map(({ to }) => to))
-  const seen = new Set<TLShapeId>()
-  const finished: TLShapeId[] = []
-  const visit = (id: TLShapeId): void => {
-    if (seen.has(id)) return
-    seen.add(id)
-    for (const { to } of leaving.get(id) ?? []) visit(to)
-    finished.push(id)
-  }
-  for (const id of [...ids.filter((each) => !entered.has(each)), ...ids]) visit(id)
+  const sourcesFirst = [...ids.filter((id) => !entered.has(id)), ...ids]
 
   const ranks = new Map(ids.map((id) => [id, 0]))
   const done = new Set<TLShapeId>()
-  for (const id of finished.toReversed()) {
+  for (const id of topologicalOrder(sourcesFirst, ties)) {
     done.add(id)
     for (const { to } of leaving.get(id) ?? [])
       if (!done.has(to)) ranks.set(to, Math.max(ranks.get(to)!, ranks.get(id)! + 1))

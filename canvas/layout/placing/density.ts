@@ -1,4 +1,5 @@
 import { sum } from '../../../protocol/lists.ts'
+import { topologicalOrder } from '../../../shapes/topological-order.ts'
 import type { Edge } from '../link.ts'
 
 /** A graph with no more arrows than this, beyond one for each node, is never dense. */
@@ -8,21 +9,6 @@ const ARROWS_PER_NODE = 2.2
 const LAYERS_PASSED = 2000
 
 type Pair = Pick<Edge, 'from' | 'to'>
-
-/** Ignores the edges that close a cycle. */
-export function topologicalOrder(ids: string[], pairs: Pair[]): string[] {
-  const leaving = Map.groupBy(pairs, ({ from }) => from)
-  const seen = new Set<string>()
-  const finished: string[] = []
-  const visit = (id: string): void => {
-    if (seen.has(id)) return
-    seen.add(id)
-    for (const { to } of leaving.get(id) ?? []) visit(to)
-    finished.push(id)
-  }
-  for (const id of ids) visit(id)
-  return finished.toReversed()
-}
 
 /** Whether a graph has too many arrows, or too long ones, for a layered layout. */
 export function isDense(ids: string[], pairs: Pair[]): boolean {

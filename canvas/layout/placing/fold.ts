@@ -1,6 +1,6 @@
 import { sortedBy } from '../../../protocol/lists.ts'
-import { right, shifted, union } from '../../../shapes/geometry.ts'
-import { flatten, type Node, type PlacedGroup } from '../graph.ts'
+import { right } from '../../../shapes/geometry.ts'
+import { flatten, include, type Node, type PlacedGroup } from '../graph.ts'
 import type { Edge } from '../link.ts'
 import { blockOf } from './layered.ts'
 import { ASPECT, READABLE_HEIGHT } from './pack.ts'
@@ -42,17 +42,11 @@ export function folded(block: PlacedGroup, nodes: Node[], edges: Edge[], widest 
       const ahead = [...cuts, last].filter(({ index }) => index > start.index)
       const cut = ahead.findLast(({ end }) => end - start.x <= width) ?? ahead[0]!
       const row = inOrder.slice(start.index, cut.index)
-      const bounds = union(
-        row.flatMap(({ id, title }) => [
-          rects.get(id)!,
-          shifted(rects.get(id)!, { x: 0, y: -(title?.h ?? 0) }),
-        ]),
-      )
-      for (const { id } of flatten(row))
-        wrapped.set(id, shifted(rects.get(id)!, { x: -bounds.x, y: y - bounds.y }))
+      const placed = blockOf(row, new Map(flatten(row).map(({ id }) => [id, rects.get(id)!])))
+      include(wrapped, placed, { x: 0, y })
       ;[start, y, arrows] = [
         cut,
-        y + bounds.h + BETWEEN.rows + BETWEEN.arrow * cut.arrows,
+        y + placed.h + BETWEEN.rows + BETWEEN.arrow * cut.arrows,
         arrows + cut.arrows,
       ]
     }

@@ -26,7 +26,7 @@ import { withHubsGrown } from './hubs.ts'
 import type { Edge } from '../link.ts'
 import { blockOf } from './layered.ts'
 import { withMargins } from './margins.ts'
-import { ASPECT, pack } from './pack.ts'
+import { ASPECT, pack, zoomOf } from './pack.ts'
 
 /** Up to this many separate shapes become one row or column when a direction is given. */
 const MAX_LIST_LENGTH = 12
@@ -176,8 +176,6 @@ async function layOutComponent(nodes: Node[], edges: Edge[], options: Search): P
   }
   return block
 }
-
-const zoomOf = ({ w, h }: PlacedGroup): number => Math.max(w / ASPECT, h)
 
 /** Lays out each frame by itself, and then the frames by the arrows between them. */
 async function frameByFrame(nodes: Node[], edges: Edge[], options: Search): Promise<PlacedGroup> {

@@ -6,6 +6,9 @@ export const ASPECT = 1.6
 /** A layout up to this many pixels high is readable without zooming, so a smaller one scores no better. */
 export const READABLE_HEIGHT = 700
 
+/** The pixels of height that a screen needs to show all of something. */
+export const zoomOf = ({ w, h }: Size): number => Math.max(w / ASPECT, h)
+
 /** Up to this many rectangles are packed tightly instead of in rows, if only some are over `TALL` pixels high. */
 const MAX_TIGHT_PACKED = 40
 const TALL = 320
@@ -46,7 +49,7 @@ function packTightly(sizes: Size[], gap: number): Packed {
   }
   const widest = Math.max(...sizes.map(({ w }) => w))
   const widths = sizes.map((_, i) => Math.max(widest, sum(sizes.slice(0, i + 1).map(({ w }) => w + gap))))
-  return sortedBy(widths.map(within), ({ w, h }) => Math.max(w / ASPECT, h) + (w + h) / 4)[0]!
+  return sortedBy(widths.map(within), (block) => zoomOf(block) + (block.w + block.h) / 4)[0]!
 }
 
 function inRows(sizes: Size[], gap: number, aspect: number, width?: number): Packed {

@@ -9,7 +9,7 @@ import { Obstacles } from '../routing/obstacles.ts'
 import { isFaulty, routeLinks } from '../routing/route-links.ts'
 import { shareTrunks } from '../routing/share-trunks.ts'
 import { blockOf } from './layered.ts'
-import { ASPECT, READABLE_HEIGHT } from './pack.ts'
+import { READABLE_HEIGHT, zoomOf } from './pack.ts'
 
 /** The cost of each pixel of height that a screen needs to show the whole layout. */
 const ZOOM_COST = 2
@@ -65,7 +65,7 @@ export function scoreOf(block: PlacedGroup, nodes: Node[], edges: Edge[], direct
   const onTrunks = shareTrunks(obstacles, links, byId, SIDE_TOWARDS[direction]).size
   const routes = [...byId.values()]
   // The further a picture must be zoomed out to fit a screen, the worse it reads.
-  const zoom = Math.max(block.w / ASPECT, block.h, READABLE_HEIGHT)
+  const zoom = Math.max(zoomOf(block), READABLE_HEIGHT)
   const backwards = links.filter((link) => leadsBack(link, direction)).length
   return {
     cost:
