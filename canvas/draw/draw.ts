@@ -32,6 +32,7 @@ import { releaseEnds, removeShapes } from './remove-shapes.ts'
 import { type DrawReport, reportOf } from './report.ts'
 import { orderArrows } from './order-arrows.ts'
 import { revise } from './revise.ts'
+import { tidyGuardFor } from './tidy-guard.ts'
 import { writeArrows } from './write-arrows.ts'
 import { writeShapes } from './write-shapes.ts'
 
@@ -97,6 +98,7 @@ export function draw(
       const canvas = new Canvas(records, board.outline, (id) => id)
       const job = new Job(canvas, pageFor(canvas, input), (graph) => (checkFonts(), tools.engine(graph)))
       const names: string[] = []
+      const isWorse = tidyGuardFor(board.outline, input)
       const housed = (batch: Batch): Batch =>
         home && input.page === undefined ? withHome(job, batch, home) : batch
       for (const { text, stem, name = newDiagramName(board.outline, stem), firstLine } of sources) {
@@ -112,7 +114,13 @@ export function draw(
       const plans = await run(job, housed(input), images, isStill)
       orderArrows(job)
       markLaidOut(job)
-      const changes = records.changes()
+      const isKept = isWorse?.()
+      if (isKept) {
+        board.outline.revert()
+        job.pushed.clear()
+        job.notes.push('tidy found no better arrangement, so nothing moved')
+      }
+      const changes: Changes = isKept ? new Map() : records.changes()
       return {
         changes,
         named: [...job.named],

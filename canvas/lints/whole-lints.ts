@@ -13,8 +13,8 @@ const TYPE_SIZES: Record<string, number> = { s: 18, m: 22, l: 26, xl: 32 }
 /** Past these, the answer is plain without counting on. */
 const MOST = { crossings: 500, shapes: 200 }
 
-/** How many automatic routes cross at these arrows. Those that someone chose are named one by one. */
-export function* crossingsAt(outline: Outline, arrows: Arrow[]): Generator<string> {
+/** The pairs of automatic routes that cross at these arrows. */
+export function crossingPairsAt(outline: Outline, arrows: Arrow[]): [Arrow, Arrow][] {
   const isAutomatic = ({ arrow }: Arrow): boolean => arrow.routing === 'auto'
   const done = new Set<Entry>()
   const pairs: [Arrow, Arrow][] = []
@@ -25,6 +25,12 @@ export function* crossingsAt(outline: Outline, arrows: Arrow[]): Generator<strin
       if (!done.has(other) && isAutomatic(other) && pathsCross(one.arrow.path, other.arrow.path))
         pairs.push([one, other])
   }
+  return pairs
+}
+
+/** Counts the crossings of automatic routes. Those that someone chose are named one by one. */
+export function* crossingsAt(outline: Outline, arrows: Arrow[]): Generator<string> {
+  const pairs = crossingPairsAt(outline, arrows)
   if (pairs.length === 0) return
   const crossing = pairs.flat()
   const ends = crossing.flatMap(endsOf).map((id) => outline.get(id)!)
@@ -36,7 +42,7 @@ export function* crossingsAt(outline: Outline, arrows: Arrow[]): Generator<strin
       ? '"arrange":[{"op":"tidy"}] may find better places'
       : crossing.some(hasReverse)
         ? 'one arrow with a "tail" can stand for two that go both ways'
-        : 'fewer arrows would help, such as one to a frame in place of one to each shape in it'
+        : '"arrange":[{"op":"tidy"}] routes them afresh; if they stay, one arrow to a frame can stand for one to each shape in it'
   const total =
     pairs.length >= MOST.crossings ? `${MOST.crossings} or more pairs` : count(pairs.length, 'pair')
   yield `crossing: ${total} of arrows, ${some(

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
-import { bottom, center, contains, overlaps, right } from '../../shapes/geometry.ts'
+import { bottom, center, contains, overlaps, pathsCross, right, union } from '../../shapes/geometry.ts'
 import { newBoard } from '../support/board.ts'
 import { box, placeOf } from '../support/geometry.ts'
 import { json } from '../support/http.ts'
-import { run } from './drawn.ts'
+import { arrowsAsDrawn, randomGraph, run } from './drawn.ts'
 
 const boxes = (...ids: string[]) => ids.map((id) => ({ id, text: `Box ${id}` }))
 const chain = (...ids: string[]) => ids.slice(1).map((to, i) => ({ from: ids[i], to }))
@@ -112,7 +112,7 @@ test('lints count crossings, and name a struck label and type that is too small'
   const ids = numbered(5)
   const arrows = ids.flatMap((from, i) => ids.slice(i + 1).map((to) => ({ from, to })))
   expect((await (await newBoard()).draw({ shapes: boxes(...ids), arrows })).lints).toEqual([
-    expect.stringMatching(/^crossing: \d pairs? of arrows, .*; fewer/),
+    expect.stringMatching(/^crossing: \d pairs? of arrows, .*; "arrange"/),
   ])
 
   const board = await newBoard({
@@ -126,4 +126,36 @@ test('lints count crossings, and name a struck label and type that is too small'
     editor.createShape({ type: 'arrow', x: center.x, y: center.y - 100, props: { end: { x: 0, y: 200 } } })`,
   )
   expect(await board.text()).toContain('struck: the label of a>b is struck by arrow')
+})
+
+test('a box added between shapes in two frames goes between them, though its frame must widen', async () => {
+  const inFrame = (id: string, ...ids: string[]) => [
+    { id, type: 'frame', text: id },
+    ...boxes(...ids).map((shape) => ({ ...shape, in: id })),
+  ]
+  const board = await newBoard({
+    direction: 'right',
+    shapes: [...boxes('gate'), ...inFrame('services', 'a', 'b', 'api'), ...inFrame('zone', 'a2', 'b2', 'db')],
+    arrows: [...chain('gate', 'a', 'a2'), ...chain('gate', 'b', 'b2'), ...chain('gate', 'api', 'db')],
+  })
+  await board.draw(ADD_CACHE)
+  const { api, cache, db } = await board.shapes()
+  expect([cache.x > right(api), db.x > right(cache)]).toEqual([true, true])
+})
+
+test('tidy adds no crossings to a tangled diagram, and little area', async () => {
+  const board = await newBoard(randomGraph(3, 14))
+  const measure = async () => {
+    const paths = (await arrowsAsDrawn(board)).map(({ path }) => path)
+    const { w, h } = union(Object.values(await board.shapes()))
+    return {
+      area: w * h,
+      crossings: paths.flatMap((a, i) => paths.slice(0, i).filter((b) => pathsCross(a, b))).length,
+    }
+  }
+  const before = await measure()
+  await board.draw({ arrange: [{ op: 'tidy' }] })
+  const after = await measure()
+  expect(after.crossings).toBeLessThanOrEqual(before.crossings)
+  expect(after.area).toBeLessThan(1.3 * before.area)
 })

@@ -1,5 +1,5 @@
 import type { Direction } from '../../../protocol/vocabulary.ts'
-import { center, type Rect } from '../../../shapes/geometry.ts'
+import { center, overlaps, union, type Rect } from '../../../shapes/geometry.ts'
 import { flowOf } from '../flow.ts'
 import { flatten, type Node, type PlacedGroup, withFansMarked } from '../graph.ts'
 import type { Edge } from '../link.ts'
@@ -22,8 +22,18 @@ export interface Revision {
 
 const STEPS_PER_SHAPE = 250
 const HEAT = 0.8
-/** In the router's costs: what a revision must gain for shapes to move at all, and for each pair that changes sides. */
-const WORTH = { moving: 120, swap: 100 }
+/** In the router's costs: what a revision must gain for shapes to move at all, for each pair that changes sides, and for each `detoursIn`. */
+const WORTH = { moving: 120, swap: 100, detour: 900 }
+
+/** How many new nodes that are a step from one node to another do not lie between the two. */
+function detoursIn(rects: Map<string, Rect>, edges: Edge[], added: Set<string>): number {
+  return [...added].filter((id) => {
+    const [entering, leaving] = [edges.filter(({ to }) => to === id), edges.filter(({ from }) => from === id)]
+    if (entering.length !== 1 || leaving.length !== 1 || entering[0]!.from === leaving[0]!.to) return false
+    const span = union([rects.get(entering[0]!.from)!, rects.get(leaving[0]!.to)!])
+    return !overlaps(span, rects.get(id)!)
+  }).length
+}
 
 /** How many pairs of these nodes have changed sides. */
 function swapsBetween(ids: string[], before: Map<string, Rect>, after: Map<string, Rect>): number {
@@ -63,7 +73,7 @@ export function revisedLayout(
 
   let best: { block?: PlacedGroup; cost: number; isClear: boolean } = {
     ...present,
-    cost: present.cost - WORTH.moving,
+    cost: present.cost + WORTH.detour * detoursIn(now, edges, added) - WORTH.moving,
   }
   for (const seed of [1, 2]) {
     if (seed > 1 && best.isClear) break
@@ -71,7 +81,10 @@ export function revisedLayout(
     for (const room of found ? [1, 1.35] : []) {
       const block = unpad(assignCoordinates(grid, scorer, found!.cells, room))
       const score = scoreOf(block, nodes, edges, direction)
-      const cost = score.cost + WORTH.swap * swapsBetween(old, now, block.rects)
+      const cost =
+        score.cost +
+        WORTH.swap * swapsBetween(old, now, block.rects) +
+        WORTH.detour * detoursIn(block.rects, edges, added)
       if (cost < best.cost) best = { ...score, block, cost }
       if (!score.isFaulty) break
     }

@@ -7,6 +7,8 @@ export const COST = {
   portOffset: 0.5,
   /** Multiplies `portOffset` on a shape that is not a rectangle. */
   portOffsetOnHull: 4,
+  /** For meeting a diamond on a slope, and not at a corner. */
+  offCorner: 260,
   /** Per unit that `mid` is from a half. */
   midOffCenter: 8,
   againstFlow: 25,
@@ -21,7 +23,7 @@ export const COST = {
   /** For a label over the corners of a loop, which leaves two stubs of it. */
   loopHidden: 600,
 
-  crossing: 520,
+  crossing: 1100,
   /** For a line across an arrowhead, or across the gap before it, which reads as where that arrow leads. */
   overHead: 1500,
   closeToLine: 45,

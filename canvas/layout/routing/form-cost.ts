@@ -2,7 +2,7 @@ import { center, distance, gaps, lengthOf, type Point } from '../../../shapes/ge
 import { COST } from './costs.ts'
 import { elbowPath, portPoint } from './elbow-path.ts'
 import { type ElbowForm, type Form, isVerticalSide, type Link, OPPOSITE, type Side } from '../link.ts'
-import { preferenceOf, type PortPreferences } from './ports.ts'
+import { isDiamond, preferenceOf, type PortPreferences } from './ports.ts'
 
 /** In pixels. */
 const JOG_LENGTH = 18
@@ -47,6 +47,7 @@ export class FormCost {
       const length = isVerticalSide(side) ? shape.h : shape.w
       const weight = COST.portOffset * (shape.hull ? COST.portOffsetOnHull : 1)
       cost += Math.abs(at - preferenceOf(this.preferences, this.link, end, side)) * length * weight
+      if (at !== 0.5 && isDiamond(shape)) cost += COST.offCorner
       if (side !== (end === 'from' ? this.flow : OPPOSITE[this.flow])) cost += COST.againstFlow
     }
     return cost

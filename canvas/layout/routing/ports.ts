@@ -55,6 +55,11 @@ export function reachOf(end: End, side: Side): number {
   return Math.max(0, 0.5 - CORNER / (isVerticalSide(side) ? end.h : end.w))
 }
 
+export const isDiamond = (end: End): boolean =>
+  !!end.hull?.every(
+    ({ x, y }) => Math.abs(x - center(end).x) / end.w + Math.abs(y - center(end).y) / end.h < 0.51,
+  )
+
 /** Whether an outline fills as much of its bounds as an ellipse does. */
 function isRounded(bounds: Rect, hull: Point[]): boolean {
   const twice = hull.reduce((sum, a, i) => sum + a.x * hull.at(i - 1)!.y - a.y * hull.at(i - 1)!.x, 0)
