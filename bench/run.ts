@@ -3,6 +3,7 @@ import { createClient } from '../protocol/client.ts'
 import { bridge } from './bridge.ts'
 import { caching } from './caching.ts'
 import { cards } from './cards.ts'
+import { checks } from './check.ts'
 import { crowd } from './crowd.ts'
 import { largerJobs, oneShapeDraws } from './draws.ts'
 import { growth } from './growth.ts'
@@ -45,4 +46,16 @@ await withServer({}, (origin) => {
     growth: () => growth(call),
   })
 })
-await run({ rooms, waking, memory, bridge, crowd, caching, library, layouts, tokens: tokenCheck, starts })
+await run({
+  rooms,
+  waking,
+  memory,
+  bridge,
+  crowd,
+  caching,
+  library,
+  layouts,
+  tokens: tokenCheck,
+  starts,
+  checks,
+})

@@ -2,6 +2,10 @@ import { Command } from 'commander'
 import { VERSION } from '../protocol/version.ts'
 import { backup } from './commands/backup.ts'
 import { call } from './commands/call.ts'
+import { check } from './commands/check.ts'
+import { diff, gitDiff } from './commands/diff.ts'
+import { merge } from './commands/merge.ts'
+import { where } from './commands/where.ts'
 import { connect } from './commands/connect.ts'
 import type { Definition } from './commands/definition.ts'
 import { draw } from './commands/draw.ts'
@@ -30,6 +34,7 @@ import { plain } from './terminal.ts'
 const COMMANDS: Definition<never>[] = [
   ...[connect, serve, open, status, stop],
   ...[ls, draw, prompt, scene, importFile, follow, exportBoard, record, call, watch, pump],
+  ...[diff, merge, where, check, gitDiff],
   ...[save, versions, backup, restore, mcp, hook, doctor],
 ]
 

@@ -10,14 +10,30 @@ import board9 from '../migrations/board/0009_guests.sql'
 import board10 from '../migrations/board/0010_message_kinds.sql'
 import board11 from '../migrations/board/0011_retries_and_sign_ins.sql'
 import board12 from '../migrations/board/0012_stops_and_wording.sql'
+import board13 from '../migrations/board/0013_sources.sql'
 import fairy1 from '../migrations/fairy/0001_fairy.sql'
 import workspace1 from '../migrations/workspace/0001_workspace.sql'
 import workspace2 from '../migrations/workspace/0002_library.sql'
 import workspace3 from '../migrations/workspace/0003_guests_and_restores.sql'
+import workspace4 from '../migrations/workspace/0004_sources.sql'
 
 /** By kind of object, in order. One that has been released never changes. */
 export const MIGRATIONS = {
-  board: [board1, board2, board3, board4, board5, board6, board7, board8, board9, board10, board11, board12],
-  workspace: [workspace1, workspace2, workspace3],
+  board: [
+    board1,
+    board2,
+    board3,
+    board4,
+    board5,
+    board6,
+    board7,
+    board8,
+    board9,
+    board10,
+    board11,
+    board12,
+    board13,
+  ],
+  workspace: [workspace1, workspace2, workspace3, workspace4],
   fairy: [fairy1],
 }

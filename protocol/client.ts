@@ -7,10 +7,9 @@ import { Problem, type ProblemDocument } from './problem.ts'
 
 type Arguments<Name extends OperationName> =
   z.input<(typeof OPERATIONS)[Name]['input']> extends infer Input
-    ? (string extends keyof Input ? unknown : Input) & {
-        board?: string
-        /** The body of an operation that takes a file. */ file?: Blob
-      }
+    ? (string extends keyof Input ? unknown : Input) & { board?: string } & (Input extends { file: string }
+          ? unknown
+          : { /** The body of an operation that takes a file. */ file?: Blob })
     : never
 type Reply<Name extends OperationName> = Output<Name> extends ExportedFile ? Blob : Output<Name>
 
@@ -55,7 +54,10 @@ export function createClient(
 ): Client {
   return async <Name extends OperationName>(name: Name, input: Arguments<Name>) => {
     const contract = OPERATIONS[name]
-    const { file = null, ...fields } = input as Record<string, unknown> & { file?: Blob }
+    const given = input as Record<string, unknown>
+    const [file, fields] = contract.consumes
+      ? [given.file as Blob, { ...given, file: undefined }]
+      : [null, given]
     const response = await fetch(origin + pathOf(name, fields), {
       signal,
       method: contract.method,

@@ -69,6 +69,10 @@ export const LIMITS = {
   /** Rows through transforms, and parts of expressions evaluated. */
   chartSteps: 10_000_000,
   followedFiles: 500,
+  linkLength: 2000,
+  /** The longest range of lines that `check` finds again after it has moved. */
+  stampedLines: 1000,
+  keptPictures: 20,
   mermaidLength: 100_000,
   importBytes: 20 * MB,
   /** A `.tldr` file: a full board with room for indentation, and all that it embeds with room for base64 and escapes. */

@@ -17,6 +17,9 @@ export type Topic =
   | 'relations'
   | 'tours'
   | 'presenting'
+  | 'repository'
+  /** Anything that a board's file holds beyond its records. */
+  | 'metadata'
 
 /** What a board tells its open tabs, as tldraw sync's custom messages. */
 export type Notice =

@@ -18,6 +18,7 @@ import { libraryContracts } from './operations/library.ts'
 import { makeRealContracts } from './operations/make-real.ts'
 import { readContracts } from './operations/read.ts'
 import { relationContracts } from './operations/relations.ts'
+import { sourceContracts } from './operations/sources.ts'
 import { agentContracts } from './operations/steering/agents.ts'
 import { askContracts } from './operations/steering/asks.ts'
 import { messageContracts } from './operations/steering/messages.ts'
@@ -47,6 +48,7 @@ export const SECTIONS = {
   'Watching and controlling agents': agentContracts,
   'Folders and search': libraryContracts,
   'Relations and review': relationContracts,
+  'Links to source': sourceContracts,
   Tours: tourContracts,
   Backups: backupContracts,
   'Share links and tokens': accessContracts,

@@ -105,12 +105,14 @@ const DRAW_LISTS = {
       columns: { type: 'integer' },
       at: { type: 'integer' },
       title: STRING,
+      lang: STRING,
+      id: STRING,
     },
   ),
-  arrows: trimmed(DRAW.properties!.arrows!, ['rich', 'size', 'font', 'kind', 'via'], {
+  arrows: trimmed(DRAW.properties!.arrows!, ['rich', 'size', 'font', 'kind', 'via', 'link'], {
     color: STRING,
     dash: STRING,
-    tail: { ...STRING, description: 'As head' },
+    tail: STRING,
     fromAt: { ...STRING, description: "An entity's row or a card's line" },
     toAt: STRING,
   }),
@@ -119,7 +121,7 @@ const DRAW_LISTS = {
 const DRAFTS = {
   boards: {
     description:
-      'By default lists boards, creates one if given only a title, or searches all for q. delete is for good. See help library.',
+      'By default lists boards, creates one from a title, or searches all for q. delete is for good. See help library.',
     properties: {
       action: actionOf('boards'),
       board: STRING,
@@ -173,7 +175,7 @@ const DRAFTS = {
   },
   help: toolOf('help'),
   call: {
-    description: 'Run any operation by name, such as export or import. help lists them.',
+    description: 'Run any operation by name, such as export, import or where. help lists them.',
     properties: { operation: STRING, board: STRING, input: { type: 'object' } },
     required: ['operation'],
   },

@@ -70,7 +70,14 @@ const TARGETS: Record<string, Target> = {
   },
   cli: {
     folder: 'dist/cli',
-    inputs: [...SHARED, 'scripts/bundle.ts', 'scripts/bundle-command.ts', 'cli', 'docs/gallery/c4.json'],
+    inputs: [
+      ...SHARED,
+      'scripts/bundle.ts',
+      'scripts/bundle-command.ts',
+      'cli',
+      'shapes',
+      'docs/gallery/c4.json',
+    ],
     build: async (folder) => (await import('./bundle-command.ts')).bundleCommand(folder),
   },
   config: {

@@ -50,6 +50,9 @@ const FIELDS = {
   frameSub: textUpTo(LIMITS.rowLength),
   frameDash: T.literalEnum(...DASHES),
   frameFill: T.literalEnum(...FILLS),
+  /** Read it with `linkOf`, since a URL may be in `props.url` instead. */
+  link: textUpTo(LIMITS.linkLength),
+
   /** Of a frame: how it arranges its children. See layouts/. */
   layout: T.literalEnum(...LAYOUTS),
   columns: wholeUpTo(LIMITS.columns),

@@ -59,6 +59,7 @@ const INPUTS = {
 
   ...Object.fromEntries(['relate', 'unrelate'].map((name) => [name, { shape: 'a>a' }])),
   trace: { shape: 'a' },
+  previewSource: { shape: 'a' },
   setTour: { name: 'Intro', stops: [{ shapes: ['a'] }] },
 }
 

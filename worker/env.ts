@@ -6,6 +6,8 @@ import type { Mode } from '../protocol/config.ts'
 export interface Env extends ObjectsEnv {
   STUDIO: StudioApi
   OAUTH_KV: KVNamespace
+  /** The command that runs a project's own server. Given a link to source, it answers with a preview. */
+  PROJECT?: Fetcher
   HEAVY_CALLS: RateLimit
   ANONYMOUS_CALLS: RateLimit
   /** "true" when the start command runs the server on loopback. */

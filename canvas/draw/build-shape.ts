@@ -11,6 +11,7 @@ import {
 import { isCardType } from '../../protocol/cards.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LIMITS } from '../../protocol/limits.ts'
+import { linkFields } from '../../protocol/links.ts'
 import { clip } from '../../protocol/wording.ts'
 import { fillFor } from '../../shapes/colors.ts'
 import { metaWith, type DetailChanges } from '../../shapes/details.ts'
@@ -126,6 +127,14 @@ export function buildShape(job: Job, plan: ShapePlan, color: string | undefined,
     }
   }
   return built
+}
+
+/** A shape that changes its type keeps its link, which the new type may store elsewhere. */
+export function withLink({ input, existing, type }: ShapePlan, built: BuiltShape): BuiltShape {
+  const given = input.link ?? (existing?.type === type ? undefined : existing?.style.link)
+  if (given === undefined) return built
+  const { props, link } = linkFields(built.type, String(given))
+  return { ...built, props: Object.assign(built.props, props), details: { ...built.details, link } }
 }
 
 const memberDetails = ({ span, grow, extras }: ShapePlan['input']): DetailChanges => ({

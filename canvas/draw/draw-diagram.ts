@@ -83,7 +83,7 @@ export function batchFor(job: Job, name: string, diagram: Diagram): { batch: Bat
   }
 }
 
-const OPTIONAL = ['icon', 'sub', 'headText', 'tailText'] as const
+const OPTIONAL = ['icon', 'sub', 'link', 'headText', 'tailText'] as const
 
 /** Makes a spec remove only those optional fields that its diagram gave before, and not what someone added. Returns those that it gives. */
 function settleOptional(

@@ -1,5 +1,6 @@
 import { ZERO_INDEX_KEY } from '@tldraw/utils'
 import { type TLArrowShape, type TLShapeId, toRichText } from 'tldraw'
+import { normalLink } from '../../protocol/links.ts'
 import { shapeRef } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { didYouMean, quote, some } from '../../protocol/wording.ts'
@@ -188,6 +189,7 @@ function changed(
   const details = {
     ...heads.details,
     ...rows,
+    link: input.link && normalLink(input.link),
     headText: headText?.toWellFormed(),
     tailText: tailText?.toWellFormed(),
   }

@@ -29,7 +29,7 @@ const OTHER_FIELDS: Record<string, string[]> = {
   embed: ['w', 'h'],
   video: ['w', 'h'],
 }
-const ANY_KIND = ['id', 'type', 'in', 'place', 'x', 'y', 'rotation', 'at', 'span', 'grow', 'extras']
+const ANY_KIND = ['id', 'type', 'in', 'place', 'x', 'y', 'rotation', 'at', 'span', 'grow', 'link', 'extras']
 
 /** The fields in the input that do not apply to this type of shape. */
 export function uselessFields(input: ShapeInput, type: string): string[] {

@@ -6,7 +6,7 @@ import { FORM_STYLES, formOf } from '../../shapes/geo/forms.ts'
 import { parsePath } from '../../shapes/geo/path-data.ts'
 import { type Point, union } from '../../shapes/geometry.ts'
 import { FRAME_COLORS } from '../outline/default-styles.ts'
-import { buildShape, type BuiltShape } from './build-shape.ts'
+import { buildShape, withLink, type BuiltShape } from './build-shape.ts'
 import type { Images, Job } from './job.ts'
 import type { ShapePlan } from './plan-shapes.ts'
 import { kindOf, metaOf } from './shape-props.ts'
@@ -21,7 +21,9 @@ const BOXES = new Set(['rectangle', 'cylinder', 'queue', 'document', 'folder', '
 export function writeShapes(job: Job, plans: ShapePlan[], images: Images): void {
   const { canvas } = job
   const colors = inheritedColors(job, plans)
-  const built = new Map(plans.map((plan) => [plan, buildShape(job, plan, colors.get(plan.id), images)]))
+  const built = new Map(
+    plans.map((plan) => [plan, withLink(plan, buildShape(job, plan, colors.get(plan.id), images))]),
+  )
   markChosenColors(job, built, colors)
   evenWidths(job, built)
 

@@ -26,7 +26,7 @@ export function mergeDrawing(
   source: Source,
   outline: Outline,
   page?: string,
-): { changes: Changes; renamed: string[] } {
+): { changes: Changes; renamed: string[]; ids: Map<string, string> } {
   const changes: Changes = new Map()
   const ids = new Map<string, string>()
   const pages = source.pages()
@@ -99,10 +99,10 @@ export function mergeDrawing(
     )
     if (!source.get(after.id)) changes.set(after.id, { after })
   }
-  return { changes, renamed }
+  return { changes, renamed, ids }
 }
 
-function withIds(record: TLRecord, idOf: <Id extends string>(id: Id) => Id): TLRecord {
+export function withIds(record: TLRecord, idOf: <Id extends string>(id: Id) => Id): TLRecord {
   const id = idOf(record.id)
   if (record.typeName === 'binding')
     return { ...record, id, fromId: idOf(record.fromId), toId: idOf(record.toId) } as TLRecord

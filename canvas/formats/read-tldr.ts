@@ -1,5 +1,8 @@
+import { TLDOCUMENT_ID } from '@tldraw/tlschema'
 import { parseTldrawJsonFile, type TldrawFileParseError, type TLPageId, type TLRecord } from 'tldraw'
+import { z } from 'zod'
 import { LIMITS } from '../../protocol/limits.ts'
+import { metadataSchema, type Metadata } from '../../protocol/metadata.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { clip, count } from '../../protocol/wording.ts'
 import { sourceOf } from '../editor/source.ts'
@@ -17,6 +20,7 @@ export interface Drawing {
   /** Of the pages that have shapes. */
   bounds: Map<TLPageId, Rect>
   repairs: string[]
+  metadata?: Metadata
 }
 
 const refusal = (detail: string): Problem => new Problem('bad_file', `${detail} Nothing was imported.`)
@@ -68,7 +72,12 @@ async function read(json: string, fonts: FontLoader): Promise<Drawing> {
       union(onPage.flatMap((entry) => [entry, entry.title ?? entry])),
     ]),
   )
-  return { records, bounds, repairs }
+  const { data: metadata, error } = metadataSchema
+    .optional()
+    .safeParse(parsed.value.get(TLDOCUMENT_ID)?.meta.drawroom)
+  if (!error) return { records, bounds, repairs, metadata }
+  const [{ path, message }] = error.issues as [z.core.$ZodIssue]
+  throw refusal(`The file's ${clip(['meta.drawroom', ...path].join('.'), 200)} is damaged: ${message}.`)
 }
 
 function causeOf(error: TldrawFileParseError, json: string): string {

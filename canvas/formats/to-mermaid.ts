@@ -1,3 +1,4 @@
+import { hrefOf } from '../../protocol/links.ts'
 import { DIRECTIONS } from '../../protocol/vocabulary.ts'
 import { count } from '../../protocol/wording.ts'
 import { flowOf } from '../layout/flow.ts'
@@ -62,7 +63,7 @@ function nodeOf(id: string, { type, name, card, text, sub, rows = [], style }: E
  * Writes shapes and their arrows as Mermaid, with a comment that lists what was left out. It is a flowchart,
  * unless all that its arrows join are entities.
  */
-export function toMermaid(outline: Outline, entries: Entry[]): string {
+export function toMermaid(outline: Outline, entries: Entry[], repository?: string): string {
   const all = entries
     .filter((entry) => (isSolid(entry) && entry.type !== 'legend') || entry.type === 'frame')
     .toSorted((a, b) => a.y - b.y || a.x - b.x)
@@ -84,7 +85,28 @@ export function toMermaid(outline: Outline, entries: Entry[]): string {
   const icons = nodes.filter(({ type, style }) => style.icon && ICON_FORMS[type] === undefined).length
   const leftOut = [...counts, ...(icons > 0 ? [count(icons, 'icon')] : [])].join(', ')
   const lines = isSchema ? entityLines(ids, nodes, links) : flowchartLines(outline, ids, nodes, links)
-  return [...lines, ...(leftOut ? [`  %% Left out: ${leftOut}`] : []), ''].join('\n')
+  const clicks = [...written].flatMap((entry) =>
+    clickOf(entry, isSchema ? undefined : ids.get(entry), repository),
+  )
+  return [...lines, ...clicks, ...(leftOut ? [`  %% Left out: ${leftOut}`] : []), ''].join('\n')
+}
+
+/** Only a flowchart's nodes can be clicked, so any other link is a comment. */
+function clickOf(
+  { name, type, style: { link } }: Entry,
+  id: string | undefined,
+  repository?: string,
+): string[] {
+  if (!link) return []
+  const address = (hrefOf(String(link), repository) ?? String(link)).replace(
+    /["<>]|%(?=%)/g,
+    encodeURIComponent,
+  )
+  return [
+    id && type !== 'frame'
+      ? `  click ${id} "${address}"`
+      : `  %% ${name.replaceAll('%', '')} links to ${address}`,
+  ]
 }
 
 function flowchartLines(

@@ -91,7 +91,7 @@ export function flowchart(db: GraphDb<GraphNode & { img?: string; icon?: string 
       sub,
       ...(type === 'icon' && { dash: 'none' as const }),
     }
-    Object.assign(spec.extras!.props!, { flipY: UPSIDE_DOWN.test(shape) })
+    spec.extras!.props = { flipY: UPSIDE_DOWN.test(shape) }
     return shape === 'text' ? { ...spec, dash: 'none', fill: 'none' } : spec
   }
 

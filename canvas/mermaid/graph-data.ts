@@ -1,4 +1,5 @@
 import { LIMITS } from '../../protocol/limits.ts'
+import { normalLink } from '../../protocol/links.ts'
 import type { Head } from '../../protocol/vocabulary.ts'
 import { clip } from '../../protocol/wording.ts'
 import { NO_TITLE } from '../../shapes/layouts/members.ts'
@@ -69,7 +70,7 @@ export const labelOfItem = (
 /** A node's parent, style and label. The caller adds its type. */
 export function shapeOf(node: GraphNode, { text, richText }: Label): ShapeSpec {
   const { color, dash } = lookOf(node.cssCompiledStyles, node.cssStyles, node.styles)
-  const url = /^https?:$/.test(URL.parse(node.link ?? '')?.protocol ?? '') ? node.link! : ''
+
   return {
     id: node.id,
     in: node.parentId ?? '',
@@ -77,7 +78,8 @@ export function shapeOf(node: GraphNode, { text, richText }: Label): ShapeSpec {
 
     color,
     dash: dash ?? 'solid',
-    extras: { richText, props: { url } },
+    link: normalLink(node.link ?? ''),
+    extras: { richText },
   }
 }
 

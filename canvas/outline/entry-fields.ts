@@ -1,5 +1,6 @@
 import { getArrowBindings, type Editor, type TLArrowShape, type TLRichText, type TLShape } from 'tldraw'
 import { isCard } from '../../cards/record.ts'
+import { linkOf } from '../../protocol/links.ts'
 import { headAt } from '../../shapes/arrows/heads.ts'
 import { AT, rowAt, rowHeight, type ArrowEnd } from '../../shapes/arrows/row-ends.ts'
 import { detailsOf } from '../../shapes/details.ts'
@@ -77,7 +78,6 @@ const STYLE_NAMES = Object.entries({
   font: 'font',
   align: 'align',
   textAlign: 'align',
-  url: 'url',
 })
 
 /** The row that an end is on now: a name, or a line's number. `lostRow` names one that is gone. */
@@ -127,6 +127,8 @@ export function styleOf(editor: Editor, shape: TLShape, radians: number): Entry[
       ...rowFields(editor, shape, 'end'),
     }),
     icon,
+    link: linkOf(shape),
+    url: (shape.type === 'embed' || shape.type === 'bookmark') && shape.props.url,
     follows: isCard(shape) && String(shape.props.options.follows || ''),
     rotation: Math.round((radians * 180) / Math.PI) % 360,
     locked: shape.isLocked,

@@ -5,7 +5,7 @@ import { isGeoType } from '../../protocol/vocabulary.ts'
 import type { Point, Rect } from '../../shapes/geometry.ts'
 
 /** Raise this when entries change in form or meaning: boards then measure their shapes again. */
-export const OUTLINE_VERSION = 3
+export const OUTLINE_VERSION = 4
 
 /** What is known of a shape without an editor. Its rectangle is its bounds; all geometry is in page space. */
 export interface Entry extends Rect {
@@ -25,7 +25,7 @@ export interface Entry extends Rect {
   rows?: string[]
   /** Of a path. */
   d?: string
-  /** Its styles as `draw` names them, and where it has them `icon`, `rotation`, `url`, `locked` and an arrow's ends. */
+  /** Its styles as `draw` names them, and where it has them `icon`, `rotation`, `link`, `url`, `locked` and an arrow's ends. */
   style: Record<string, string | number | boolean>
   /** The outline of a shape that does not fill its bounds. */
   hull?: Point[]

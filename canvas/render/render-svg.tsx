@@ -9,6 +9,7 @@ import {
 } from 'tldraw'
 import type { CardShape } from '../../cards/record.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
+import { hrefOf } from '../../protocol/links.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { shownLinesOf } from '../../shapes/arrows/row-ends.ts'
 import { lineHeightsOf } from '../cards/card-picture.tsx'
@@ -19,6 +20,7 @@ import type { Entry } from '../outline/entry.ts'
 import type { FaceStyle } from '../text/faces.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
 import { GlyphBudget } from './glyph-budget.ts'
+import { marksPicture, type Marks } from './marks.tsx'
 import { type RenderContext, pictureOf, placeholder } from './shape-picture.tsx'
 import { boundsOfPicture, type Subject } from './subject.ts'
 
@@ -36,6 +38,9 @@ export interface PictureRequest extends Subject {
   view?: Rect
   /** Shapes past `pictureBytes` are drawn as placeholders, where otherwise the picture is refused. */
   allowsPlaceholders?: boolean
+  /** The web address that links to source lead to. */
+  repository?: string
+  marks?: Marks
 }
 
 export interface Drawing {
@@ -74,7 +79,7 @@ export function renderSvg(request: PictureRequest, fonts: FontLoader, scale?: nu
 
 async function render(
   editor: Editor,
-  { entries, theme, images, cards, view, allowsPlaceholders }: PictureRequest,
+  { entries, theme, images, cards, view, allowsPlaceholders, repository, marks }: PictureRequest,
   glyphBudget: GlyphBudget,
 ): Promise<Drawing> {
   const bounds = view ?? boundsOfPicture(entries)
@@ -109,7 +114,9 @@ async function render(
     const shape = editor.getShape(entry.id)!
     try {
       const draw = room < 0 ? placeholder : pictureOf
-      shapes.push(markupOf(placed(editor, entry, i, await draw(rendering, shape, entry))))
+      shapes.push(
+        markupOf(linked(entry, repository, placed(editor, entry, i, await draw(rendering, shape, entry)))),
+      )
     } catch {
       // One shape that tldraw cannot draw must not fail the whole picture.
       shapes.push(markupOf(placed(editor, entry, i, placeholder(rendering, shape, entry))))
@@ -120,6 +127,8 @@ async function render(
         `The shapes in one picture take ${megabytes(LIMITS.pictureBytes)} to draw at most. Give some ids, or a view.`,
       )
   }
+  if (marks) shapes.push(markupOf(marksPicture(rendering, entries, marks)))
+
   const elements = await Promise.all(
     [...definitions.values()].map(async (definition) => definition.getElement()),
   )
@@ -142,6 +151,26 @@ async function render(
     faces: glyphBudget.faces,
     svg: (head = '') => `${open}${head}${defs}${paper}${shapes.join('\n')}</svg>`,
   }
+}
+
+/** A `[[board]]` has no address outside its server, so it is only named. */
+function linked(
+  { style: { link }, arrow }: Entry,
+  repository: string | undefined,
+  picture: ReactNode,
+): ReactNode {
+  if (!link) return picture
+  return (
+    <a
+      href={hrefOf(String(link), repository)}
+      target="_blank"
+      rel="noreferrer"
+      style={arrow ? undefined : { pointerEvents: 'all' }}
+    >
+      <title>{link}</title>
+      {picture}
+    </a>
+  )
 }
 
 /** Puts a shape's picture in its place on the page, clipped if it sticks out of its frame. */

@@ -91,7 +91,7 @@ const colorsOf = ({ editor, context }: RenderContext): TLThemeColors =>
   editor.getCurrentTheme().colors[context.colorMode]
 
 /** Plain text, cut to the lines that its box holds. */
-function caption(
+export function caption(
   rendering: RenderContext,
   text: string,
   box: Rect,

@@ -27,7 +27,7 @@ const BRIEF_TEXT = 100
 const MARKED = 6
 const BRIEF_ROWS = 16
 /** The styles that hold a user's text. */
-const QUOTED = ['url', 'follows', 'headText', 'tailText', 'lostRow']
+const QUOTED = ['url', 'link', 'follows', 'headText', 'tailText', 'lostRow']
 
 const isBrief = ({ text, sub = '', rows = [] }: Entry): boolean =>
   rows.length <= BRIEF_ROWS && [text, sub, ...rows].every(({ length }) => length <= BRIEF_TEXT)

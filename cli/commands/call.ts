@@ -8,6 +8,7 @@ import { bytesOf, inputOf } from '../input.ts'
 import type { Options } from '../options.ts'
 import { connectAndSync, saveChanged } from '../mirror/sync-now.ts'
 import { deliver, outputOption } from '../output.ts'
+import { resolveReferences } from '../sources/references.ts'
 import { report } from '../terminal.ts'
 import type { Definition } from './definition.ts'
 
@@ -41,7 +42,9 @@ export const call: Definition<{ operation?: string; input?: string; file?: strin
     if (takesBoard(contract) && !input.board) throw new Failure('usage', `${operation} needs --board.`)
 
     const connection = await connectAndSync(options)
-    const reply: unknown = await connection.call(operation, input as never)
+    const resolved = operation === 'draw' ? resolveReferences(connection, input) : undefined
+    const reply: unknown = await connection.call(operation, (resolved?.input ?? input) as never)
+    await resolved?.afterwards(String(input.board))
     if (isWrite(contract)) await saveChanged(connection, input.board?.toString())
     if (reply instanceof Blob) return deliver(reply, options)
     report(options, reply, JSON.stringify(reply, null, 2))

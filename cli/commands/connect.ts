@@ -1,12 +1,14 @@
 import { Argument, Option } from 'commander'
+import { connectGit } from '../git/drivers.ts'
 import type { ConnectOptions } from '../hosts/connect.ts'
 import { HOSTS } from '../hosts/hosts.ts'
 import type { Definition } from './definition.ts'
 
-export const connect: Definition<ConnectOptions> = {
+export const connect: Definition<Omit<ConnectOptions, 'host'> & { host: ConnectOptions['host'] | 'git' }> = {
   name: 'connect',
-  description: "Add the MCP server, the skills and a hook to the project's settings for an agent's app.",
-  arguments: [new Argument('<host>', 'The app').choices(Object.keys(HOSTS))],
+  description:
+    "Add the MCP server, the skills and a hook to the project's settings for an agent's app. `git` sets up merging and comparing boards.",
+  arguments: [new Argument('<host>', 'The app, or git').choices([...Object.keys(HOSTS), 'git'])],
   options: [
     new Option('--dry-run', 'Show the changes, and make none'),
     new Option(
@@ -15,5 +17,8 @@ export const connect: Definition<ConnectOptions> = {
     ),
     new Option('--force', 'Replace skills that differ from those of this version'),
   ],
-  run: async (options) => (await import('../hosts/connect.ts')).connectHost(options),
+  async run({ host, ...options }) {
+    if (host === 'git') return connectGit(options)
+    return (await import('../hosts/connect.ts')).connectHost({ ...options, host })
+  },
 }

@@ -4,6 +4,7 @@ import { boardToChange } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { inputOf } from '../input.ts'
 import { connectAndSync, saveChanged } from '../mirror/sync-now.ts'
+import { resolveReferences } from '../sources/references.ts'
 import { report } from '../terminal.ts'
 import type { Definition } from './definition.ts'
 import { drawnText } from './drawn.ts'
@@ -21,10 +22,12 @@ export const draw: Definition<{ input?: string }> = {
         'usage',
         `Give something to draw, such as: drawroom draw --mermaid 'graph LR; a --> b'`,
       )
-    const input = { ...(await inputOf(source)), ...flags }
+    const given = { ...(await inputOf(source)), ...flags }
     const connection = await connectAndSync(options)
+    const { input, afterwards } = resolveReferences(connection, given)
     const board = options.board ?? String(input.board ?? (await boardToChange(connection)))
     const drawn = await connection.call('draw', { ...input, board })
+    await afterwards(drawn.board)
     await saveChanged(connection, drawn.board)
     report(options, drawn, drawnText(drawn))
   },

@@ -5,7 +5,9 @@ import { boardToChange } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { jsonOf, textOf } from '../files.ts'
 import { bytesOf } from '../input.ts'
+import { withMediaEmbedded } from '../mirror/media.ts'
 import { connectAndSync, saveChanged } from '../mirror/sync-now.ts'
+import { findProject } from '../project.ts'
 import { report } from '../terminal.ts'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import type { Definition } from './definition.ts'
@@ -31,9 +33,13 @@ export const importFile: Definition<{
     if (options.replace && !options.board)
       throw new Failure('usage', 'Say which board to replace, with --board.')
     const name = options.name ?? (options.file === '-' ? 'input' : basename(options.file))
-    const bytes = await bytesOf(options.file)
+    let bytes = await bytesOf(options.file)
     // Parse here first, to name a merge conflict. The server would only call the file damaged.
-    if (/\.tldr$/i.test(name)) jsonOf(textOf(bytes, name), name)
+    if (/\.tldr$/i.test(name)) {
+      const text = withMediaEmbedded(findProject(options), textOf(bytes, name), name)
+      jsonOf(text, name)
+      bytes = new TextEncoder().encode(text)
+    }
 
     const connection = await connectAndSync(options)
     const { call } = connection

@@ -3,6 +3,7 @@ import { allBoards } from '../../protocol/client.ts'
 import { enter } from '../connection.ts'
 import { currentAmong } from '../current-board.ts'
 import { EXIT } from '../failure.ts'
+import { driverWarning } from '../git/drivers.ts'
 import { folderOf } from '../mirror/folder.ts'
 import { syncMirror } from '../mirror/sync.ts'
 import { findProject } from '../project.ts'
@@ -19,10 +20,11 @@ export const status: Definition = {
     const project = findProject(options)
     const own = options.url ? undefined : await findServer(project.data)
     const origin = options.url || own?.url
+    const git = options.url ? undefined : driverWarning(project)
     if (!origin) {
       process.exitCode = EXIT.unreachable.code
       const text = `No server is running for ${project.root}. \`drawroom open\` starts one.`
-      return report(options, { running: false, project: project.root }, text)
+      return report(options, { running: false, project: project.root, git }, git ? `${text}\n\n${git}` : text)
     }
 
     const health = await healthOf(origin)
@@ -39,11 +41,11 @@ export const status: Definition = {
         `Project  ${local.project}\nData     ${local.data}\nProcess  ${local.pid}\nMirror   ${mirror?.folder ?? 'off'}`,
       `Boards   ${boards.length}`,
       current && `Current  ${quote(current.title)} ${current.url}`,
-      ...(mirror?.warnings ?? []).map((warning) => `\n${warning}`),
+      ...[...(mirror?.warnings ?? []), ...(git ? [git] : [])].map((warning) => `\n${warning}`),
     ]
     report(
       options,
-      { running: true, url: origin, version, mode, ...local, boards: boards.length, current, mirror },
+      { running: true, url: origin, version, mode, ...local, boards: boards.length, current, mirror, git },
       lines.filter(Boolean).join('\n'),
     )
   },

@@ -6,7 +6,7 @@ import { type Connection, enter, locate } from '../connection.ts'
 import { transportTo } from '../mcp/transport.ts'
 import { syncMirror } from '../mirror/sync.ts'
 import type { Options } from '../options.ts'
-import { SCRATCH_TITLE } from './scratch.ts'
+import { SCRATCH_TITLE } from '../scratch.ts'
 
 const CHECKS = ['health', 'version', 'access', 'mcp', 'draw', 'read', 'picture', 'delete', 'mirror'] as const
 

@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process'
 import { globSync, lstatSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import { Failure } from '../failure.ts'
+import { tryGit } from '../git/run.ts'
 
 /** What was named on the command line, as absolute paths. */
 export interface Roots {
@@ -44,26 +44,11 @@ export function rootsOf(paths: string[]): Roots {
   return roots
 }
 
-/** Returns undefined if git is missing or fails, as it does outside a repository. */
-function git(folder: string, ...args: string[]): string[] | undefined {
-  try {
-    const output = execFileSync('git', args, {
-      cwd: folder,
-      encoding: 'utf8',
-      stdio: 'pipe',
-      maxBuffer: Infinity,
-    })
-    return output.split('\0').filter(Boolean)
-  } catch {
-    return undefined
-  }
-}
-
 /** A folder that is named is followed even if git ignores the whole of it. */
 const listedByGit = (folder: string, ...flags: string[]): string[] | undefined =>
-  git(folder, 'check-ignore', '.')
+  tryGit(folder, 'check-ignore', '.')
     ? undefined
-    : git(folder, 'ls-files', '-z', '--others', '--exclude-standard', ...flags)
+    : tryGit(folder, 'ls-files', '-z', '--others', '--exclude-standard', ...flags)
 
 export const ignoredIn = (folder: string): string[] =>
   (listedByGit(folder, '--ignored', '--directory') ?? [])

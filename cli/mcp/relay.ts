@@ -13,6 +13,7 @@ import { takeNews } from '../mirror/news.ts'
 import { haveFilesChanged, syncMirror } from '../mirror/sync.ts'
 import type { Options } from '../options.ts'
 import { noteVisit } from '../wake/visits.ts'
+import { sendWithReferences } from './by-reference.ts'
 import { transportTo } from './transport.ts'
 import { upstreamOf } from './upstream.ts'
 
@@ -21,7 +22,7 @@ export type Relay = (request: JSONRPCRequest, signal: AbortSignal) => Promise<JS
 const clientSchema = z.object({ name: actorName })
 
 /**
- * Relays one client's MCP requests to the server, which is started on demand. It does not interpret them, so
+ * Relays one client's MCP requests to the server, which is started on demand. It interprets only `draw`, so
  * it supports whichever handshakes, tools and resources the server does.
  */
 export function createRelay(options: Options, onNotification: (message: JSONRPCMessage) => void): Relay {
@@ -59,11 +60,13 @@ export function createRelay(options: Options, onNotification: (message: JSONRPCM
     client =
       clientSchema.safeParse(params?.clientInfo ?? params?._meta?.[CLIENT_INFO_META_KEY]).data?.name ?? client
     const connection = await upstream(client)
-    if (method !== 'tools/call' || params?.name === VIEW_TOOL) return exchange(connection, request, signal)
+    const send = (): Promise<JSONRPCResponse> =>
+      sendWithReferences(connection, request, (each) => exchange(connection, each, signal))
+    if (method !== 'tools/call' || params?.name === VIEW_TOOL) return send()
 
     const { project, own } = connection
     if (own?.mirror && haveFilesChanged(project)) await syncMirror(project, own)
-    const response = await exchange(connection, request, signal)
+    const response = await send()
     if (!('result' in response) || !Array.isArray(response.result.content)) return response
     const { board } = isRecord(params?.arguments) ? params.arguments : {}
     const agent = options.agent || client

@@ -1,14 +1,19 @@
 import { hash } from 'node:crypto'
+import type { TLRecord } from '@tldraw/tlschema'
 import { z } from 'zod'
 import { isBoardId } from '../../protocol/board-id.ts'
+import { conflictOf } from '../../protocol/conflicts.ts'
 import { isRecord } from '../../protocol/json-schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
+import { linkOf, placeInProject } from '../../protocol/links.ts'
+import { compact, metadataSchema, type Metadata } from '../../protocol/metadata.ts'
 import { boardTitle } from '../../protocol/operations/boards.ts'
 import { Failure } from '../failure.ts'
 import { jsonOf, textOf } from '../files.ts'
 
 const fileSchema = z.looseObject({
   tldrawFileFormatVersion: z.number(),
+  schema: z.unknown(),
   records: z.array(z.looseObject({ id: z.string(), typeName: z.string() })),
 })
 
@@ -36,7 +41,7 @@ const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0)
 const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number =>
   Number(b === 'id') - Number(a === 'id') || byText(a, b)
 
-const inOrder = (_: string, value: unknown): unknown =>
+export const inOrder = (_: string, value: unknown): unknown =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).toSorted(byKey)) : value
 
 /**
@@ -56,30 +61,57 @@ export function stableText(drawing: Drawing, mostBytes: number = LIMITS.drawingB
 export const labelled = (drawing: Drawing, { id, title }: { id: string; title: string }): Drawing => ({
   ...drawing,
   records: drawing.records.map((record) =>
-    record.typeName === 'document' ? { ...record, name: title, meta: { drawroomBoard: id } } : record,
+    record.typeName === 'document'
+      ? {
+          ...record,
+          name: title,
+          meta: { drawroom: isRecord(record.meta) ? record.meta.drawroom : undefined, drawroomBoard: id },
+        }
+      : record,
   ),
 })
+
+/** The records as tldraw types them. They may come from a damaged file, unless `upToDate` has checked them. */
+export const recordsOf = ({ records }: Drawing): TLRecord[] => records as unknown as TLRecord[]
+
+export function metadataOf({ records }: Drawing): Metadata {
+  const meta = records.find(({ typeName }) => typeName === 'document')?.meta
+  return metadataSchema.safeParse(isRecord(meta) && meta.drawroom).data ?? {}
+}
 
 export const summarySchema = z.object({
   id: z.string().optional(),
   title: z.string().optional(),
   shapes: z.number(),
-  /** A hash of the title and the records, independent of the file's formatting and encoding. */
+  conflicts: z.number().default(0),
+  /** The paths in the project that its shapes link to. */
+  linked: z.array(z.string()).default(() => []),
+  /** A hash of its fingerprints of that code. */
+  stamps: z.string().default(''),
+  /** A hash of the title, the metadata and the records, independent of the file's formatting and encoding. */
   digest: z.string(),
 })
 
 export type Summary = z.infer<typeof summarySchema>
 
-export function summaryOf({ records }: Drawing): Summary {
+export function summaryOf(drawing: Drawing): Summary {
+  const { records } = drawing
   const document = records.find(({ typeName }) => typeName === 'document')
   const id = isRecord(document?.meta) ? String(document.meta.drawroomBoard) : ''
   const title = boardTitle.safeParse(document?.name).data
   const drawn = records.filter((record) => record !== document)
-  const content = stableText({ tldrawFileFormatVersion: 1, title, records: drawn }, Infinity)
+  const { metadata } = compact({ metadata: isRecord(document?.meta) && document.meta.drawroom })
+  const content = stableText(
+    { tldrawFileFormatVersion: 1, schema: undefined, title, metadata, records: drawn },
+    Infinity,
+  )
   return {
     id: isBoardId(id) ? id : undefined,
     title,
     shapes: records.filter(({ typeName }) => typeName === 'shape').length,
+    conflicts: recordsOf(drawing).filter(conflictOf).length,
+    linked: [...new Set(recordsOf(drawing).flatMap((record) => placeInProject(linkOf(record))?.path ?? []))],
+    stamps: hash('sha1', JSON.stringify(metadataOf(drawing).sources ?? {})),
     digest: hash('sha256', content),
   }
 }

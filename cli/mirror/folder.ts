@@ -19,6 +19,8 @@ export const fileSchema = z.object({
   summary: summarySchema.optional(),
   /** Why it cannot be loaded. */
   fault: z.string().optional(),
+  /** It has git's conflict markers. */
+  hasMarkers: z.boolean().optional(),
 })
 
 export type BoardFile = z.infer<typeof fileSchema>
@@ -27,6 +29,8 @@ export const folderOf = ({ root }: Project): string => join(root, FOLDER)
 export const pathOf = (project: Project, name: string): string => join(folderOf(project), name)
 /** For messages. */
 export const shown = (name: string): string => `${FOLDER}/${name}`
+export const HOW_TO_PICK =
+  'Pick a side on the board, or for all of them run `drawroom merge --ours` or `--theirs`.'
 export const stemOf = (name: string): string => name.slice(0, -EXTENSION.length)
 
 export function stampOf(path: string): string | undefined {
@@ -46,10 +50,11 @@ export function readFile(project: Project, name: string, known: BoardFile[] = []
   const stamp = stampOf(path)
   const same = known.find((file) => file.name === name && file.stamp === stamp)
   if (!stamp || same) return same
-  const file = { name, stamp, hash: '' }
+  const file: BoardFile = { name, stamp, hash: '' }
   try {
     const bytes = readFileSync(path)
     file.hash = hashOf(bytes)
+    file.hasMarkers = bytes.includes('\n=======') || undefined
     return { ...file, summary: summaryOf(parseDrawing(bytes, shown(name))) }
   } catch (error) {
     return hasCode(error, 'ENOENT') ? undefined : { ...file, fault: failureOf(error).message }

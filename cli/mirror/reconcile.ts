@@ -1,10 +1,12 @@
 import type { Board } from '../../protocol/operations/boards.ts'
 import { quote } from '../../protocol/wording.ts'
 import { Failure } from '../failure.ts'
+import { stampSources } from '../sources/report.ts'
 import type { BoardFile } from './folder.ts'
-import { keepBoth, load } from './load.ts'
-import { type Pass, snapshotOf } from './pass.ts'
+import { load, loadMerged } from './load.ts'
+import { snapshotOf, type Pass, type Snapshot } from './pass.ts'
 import { save } from './save.ts'
+import { hasBase, keepBase } from './versions.ts'
 
 export interface ReconcileOptions {
   /** Ask the board itself, since the list of boards lags edits by some seconds. */
@@ -31,7 +33,7 @@ export async function reconcile(
   const isFileChanged = file !== undefined && file.summary?.digest !== base?.digest
   // Compare with `!==`, since a restore can move `updatedAt` backwards.
   const isEdited = ({ updatedAt, shapes }: Board): boolean =>
-    base ? updatedAt !== base.updatedAt : shapes > 0
+    base ? updatedAt !== base.updatedAt || !hasBase(pass.project, id) : shapes > 0
   // A missing file may be on another branch, so it is rewritten only after an edit or on request.
   const isDue = isFileChanged || Boolean(file?.fault) || (options.isAsked && !file && base !== undefined)
   if (!isDue && !options.isFresh && !isEdited(listed)) return
@@ -40,10 +42,22 @@ export async function reconcile(
 
   const snapshot = await snapshotOf(pass, board)
   const { digest, shapes } = snapshot.summary
-  if (!file || file.fault) return save(pass, snapshot, file, options.force)
-  if (digest === file.summary?.digest)
+  if (file && !file.fault && digest === file.summary?.digest) {
+    keepBase(pass.project, id, JSON.stringify(snapshot.drawing))
     pass.state.bases[id] = { name: file.name, digest, updatedAt: board.updatedAt }
-  else if (!isFileChanged) save(pass, snapshot, file, options.force)
-  else if (isEdited(board) && digest !== base?.digest && shapes > 0) await keepBoth(pass, snapshot, file)
-  else await load(pass, snapshot, file)
+  } else if (!file || file.fault || !isFileChanged)
+    save(pass, await stamped(pass, snapshot), file, options.force)
+  else if (!isEdited(board) || digest === base?.digest || shapes === 0) await load(pass, snapshot, file)
+  else {
+    await loadMerged(pass, snapshot, file)
+    await reconcile(pass, listed, file, { ...options, isFresh: true })
+  }
+}
+
+/** The board once it has a fingerprint of the code behind each new link. */
+async function stamped(pass: Pass, snapshot: Snapshot): Promise<Snapshot> {
+  const { call, project } = pass
+  const board = snapshot.board.id
+  const isChanged = await stampSources(call, project.root, board, snapshot.drawing)
+  return isChanged ? snapshotOf(pass, await call('getBoard', { board })) : snapshot
 }

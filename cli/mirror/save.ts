@@ -1,10 +1,11 @@
 import { quote } from '../../protocol/wording.ts'
 import { Failure } from '../failure.ts'
+import { markResolved } from '../git/unmerged.ts'
 import { labelled, stableText } from './drawing.ts'
 import { type BoardFile, bytesOf, hashOf, isNamedAfter, nameFor, pathOf, shown, stampOf } from './folder.ts'
 import type { Pass, Snapshot } from './pass.ts'
 import { swap } from './swap.ts'
-import { keepVersion } from './versions.ts'
+import { keepBase, keepVersion } from './versions.ts'
 
 /** Saves a board to its file. */
 
@@ -42,6 +43,9 @@ export function save(
   const id = stated && !pass.boards.some((other) => other.id === stated) ? stated : board.id
   const text = stableText(labelled(drawing, { id, title: board.title }))
   swap(project, file, { name, text, hash: hashOf(text) })
+  keepBase(project, board.id, text)
+  if (file?.summary?.conflicts && summary.conflicts === 0 && markResolved(project.root, shown(name)))
+    pass.news.push(`The last conflict in ${shown(name)} is settled, and git has been told.`)
   state.bases[board.id] = { name, digest: summary.digest, updatedAt: board.updatedAt }
   pass.saved.push(name)
 }

@@ -14,8 +14,6 @@ const stateSchema = z.object({
   /** By board. */
   bases: z.record(z.string(), baseSchema).default(() => ({})),
   files: z.array(fileSchema).default(() => []),
-  /** The copies that conflicts left, until they are renamed or deleted. */
-  copies: z.array(z.object({ id: z.string(), title: z.string(), text: z.string() })).default(() => []),
   /** What blocked the last pass. */
   warnings: z.array(z.string()).default(() => []),
   /** What no command has told the user yet. */
@@ -27,7 +25,7 @@ export type State = z.infer<typeof stateSchema>
 
 const noteOf = ({ data }: Project): string => join(data, 'mirror.json')
 
-/** Missing state is safe: a file that differs from its board then counts as a conflict. */
+/** Missing state is safe: a file that differs from its board is then merged with it. */
 export const readState = (project: Project): State =>
   readNote(noteOf(project), stateSchema) ?? stateSchema.parse({})
 

@@ -1,14 +1,14 @@
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import { isProblem } from '../../protocol/problem.ts'
-import { quote } from '../../protocol/wording.ts'
+import { count, quote } from '../../protocol/wording.ts'
 import { allBoards } from '../../protocol/client.ts'
 import { clientOf } from '../caller.ts'
-import { isScratch } from '../doctor/scratch.ts'
+import { isScratch } from '../scratch.ts'
 import { Failure, failureOf } from '../failure.ts'
 import type { Project } from '../project.ts'
 import type { Ready } from '../server/claim.ts'
-import { type BoardFile, readFolder, shown } from './folder.ts'
-import { restore } from './load.ts'
+import { HOW_TO_PICK, readFolder, shown, type BoardFile } from './folder.ts'
+import { mergeFromIndex, restore } from './load.ts'
 import { pair } from './pair.ts'
 import type { Pass } from './pass.ts'
 import { reconcile } from './reconcile.ts'
@@ -104,6 +104,10 @@ function runPass(
     await attempt(async () => {
       settleSwaps(pass)
       state.files = readFolder(project, isSameServer ? state.files : [])
+      for (const file of state.files.filter(({ fault, hasMarkers }) => fault && hasMarkers))
+        await attempt(async () => {
+          if (await mergeFromIndex(pass, file)) state.files = readFolder(project, state.files)
+        }, shown(file.name))
       const pairs = pair(boards, state.files, state.bases)
       const strays = new Set(state.files).difference(new Set(pairs.values()))
       for (const [id, file] of forgetMissing(pass, strays)) {
@@ -135,16 +139,13 @@ function runPass(
       if (pass.saved.length > 0) state.files = readFolder(project, state.files)
     }, shown(''))
 
-    const texts = blocked.map(({ text }) => text)
+    const texts = [...blocked.map(({ text }) => text), ...withConflicts(pass)]
     const news = [...pass.news, ...texts.filter((text) => !state.warnings.includes(text))]
     // Drop unread warnings that no longer apply.
     const unread = state.news.filter((text) => texts.includes(text) || !state.warnings.includes(text))
     state.news = [...new Set([...unread, ...news])].slice(-MOST_NEWS)
     state.warnings = texts
-    state.copies = state.copies.filter((copy) =>
-      boards.some(({ id, title }) => id === copy.id && title === copy.title),
-    )
-    const warnings = [...texts, ...state.copies.map(({ text }) => text), ...withoutFiles(pass)]
+    const warnings = [...texts, ...withoutFiles(pass)]
     return { saved: pass.saved, news, blocked, warnings, overtaken }
   })
 }
@@ -160,6 +161,13 @@ function forgetMissing({ state, boards }: Pass, files: Set<BoardFile>): [string,
     return file ? [[id, file]] : []
   })
 }
+
+const withConflicts = ({ state }: Pass): string[] =>
+  state.files.flatMap(({ name, summary }) =>
+    summary?.conflicts
+      ? `${shown(name)} has ${count(summary.conflicts, 'merge conflict')}. ${HOW_TO_PICK}`
+      : [],
+  )
 
 function withoutFiles({ state, boards, saved }: Pass): string[] {
   const names = new Set([...saved, ...state.files.map(({ name }) => name)])

@@ -1,7 +1,10 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs'
+import { isUtf8 } from 'node:buffer'
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { writeWhole } from '../files.ts'
 import type { Project } from '../project.ts'
+import { parseDrawing, type Drawing } from './drawing.ts'
+import { removeUnusedMedia, withMediaEmbedded, withMediaShared } from './media.ts'
 
 /** The event that replaced a version. */
 type Cause = 'save' | 'force' | 'load' | 'delete'
@@ -51,7 +54,35 @@ export function keepVersion(
     folderOf(project, board),
     `${new Date().toISOString().replaceAll(':', '-')}-before-${before}.tldr`,
   )
-  writeWhole(file, content)
-  for (const version of surplusOf(versionsOf(project, board))) rmSync(version.file)
+  const folder = folderOf(project, board)
+  // A deleted board's file is whole, for whoever takes it elsewhere. One that is not UTF-8 is kept byte for byte.
+  const isWhole = before === 'delete' || (typeof content !== 'string' && !isUtf8(content))
+  writeWhole(
+    file,
+    isWhole
+      ? content
+      : withMediaShared(folder, typeof content === 'string' ? content : Buffer.from(content).toString()),
+  )
+  const surplus = surplusOf(versionsOf(project, board))
+  for (const version of surplus) rmSync(version.file)
+  if (surplus.length > 0) removeUnusedMedia(folder)
   return file
+}
+
+const baseOf = (project: Project, board: string): string => join(folderOf(project, board), 'base.tldr')
+
+/** Keeps the drawing that a board and its file last agreed on, to merge from if both then change. */
+export const keepBase = (project: Project, board: string, text: string): void =>
+  writeWhole(baseOf(project, board), withMediaShared(folderOf(project, board), text))
+
+export const hasBase = (project: Project, board: string): boolean => existsSync(baseOf(project, board))
+
+export function readBase(project: Project, board: string): Drawing | undefined {
+  try {
+    const text = withMediaEmbedded(project, readFileSync(baseOf(project, board), 'utf8'), board)
+    return parseDrawing(Buffer.from(text), board)
+  } catch {
+    // A merge without it marks more conflicts, and loses nothing.
+    return undefined
+  }
 }

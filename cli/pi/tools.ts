@@ -8,6 +8,7 @@ import { TOOL_DEFINITIONS } from '../../protocol/tools.ts'
 import { words } from '../../protocol/wording.ts'
 import { connect } from '../connection.ts'
 import { boardToChange } from '../current-board.ts'
+import { withReferenceFields } from '../sources/references.ts'
 import type { Session } from './session.ts'
 import { formatOf } from '../formats.ts'
 
@@ -34,7 +35,9 @@ const lenient = ({ enum: choices, properties, items, ...rest }: JsonSchema): Jso
 /** The MCP tools, with `board` made optional. The board that one works on becomes the session's. */
 const served = (session: () => Session): ToolDefinition[] =>
   TOOL_DEFINITIONS.map(({ name, description, inputSchema }) => {
-    const { properties, required = [] } = lenient(inputSchema)
+    const { properties, required = [] } = lenient(
+      name === 'draw' ? withReferenceFields(inputSchema) : inputSchema,
+    )
     const needsBoard = required.includes('board')
     return {
       name: `drawroom_${name}`,

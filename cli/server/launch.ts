@@ -28,6 +28,8 @@ interface Launch {
   /** Whether other machines may reach it. */
   expose?: boolean
   data: string
+  /** The project's root folder, if it has one. */
+  root?: string
   /** With `OWNER_SECRET` the server runs in hosted mode, and otherwise in local mode. */
   settings?: Settings
   /** Gives up the start. */
@@ -36,7 +38,7 @@ interface Launch {
 
 /** Runs both Workers, and waits until they answer. The caller sees to it that `data` has no other server. */
 export async function startServer(launch: Launch, retries = 2): Promise<Server> {
-  const { port: wanted, expose, data, settings = {}, signal } = launch
+  const { port: wanted, expose, data, root, settings = {}, signal } = launch
   const port = await tryPort(wanted)
   const instance = crypto.randomUUID()
   const scratch = join(data, 'runtime-scratch')
@@ -57,7 +59,7 @@ export async function startServer(launch: Launch, retries = 2): Promise<Server> 
     },
   })
   const vars = { ...settings, INSTANCE: instance, ...(!settings.OWNER_SECRET && { LOCAL_MODE: 'true' }) }
-  runtime.send({ host: expose ? '0.0.0.0' : HOST, port, data, vars } satisfies Orders)
+  runtime.send({ host: expose ? '0.0.0.0' : HOST, port, data, root, vars } satisfies Orders)
   for (const input of [runtime.stdout!, runtime.stderr!])
     createInterface({ input }).on('line', (line) => warn(stripVTControlCharacters(line)))
 

@@ -4,11 +4,13 @@ import { join } from 'node:path'
 import {
   convertV4MiniflareOptions,
   Miniflare,
+  type Request,
   Response,
   type V4WorkerOptions,
   type V4WorkerOptionsShape,
 } from 'miniflare'
 import { fromPackage } from '../package-files.ts'
+import { previewOf } from '../sources/preview.ts'
 import { isDiskFull } from './disk.ts'
 import { modulesOf } from './modules.ts'
 import { HOST } from './ports.ts'
@@ -29,6 +31,8 @@ export interface Orders {
   host: string
   port: number
   data: string
+  /** The project whose code a local tab may preview. */
+  root?: string
   /** For the public Worker. */
   vars: Record<string, string>
 }
@@ -59,7 +63,7 @@ const start = (
 
 // Miniflare ends workerd when this process exits.
 process.on('disconnect', () => process.exit())
-const [{ host, port, data, vars }] = (await once(process, 'message')) as [Orders]
+const [{ host, port, data, root, vars }] = (await once(process, 'message')) as [Orders]
 const [worker, studio] = JSON.parse(readFileSync(fromPackage('dist/config/workers.json'), 'utf8')) as [
   WorkerConfig,
   WorkerConfig,
@@ -74,6 +78,7 @@ const { host: address } = await apart.unsafeGetDirectURL()
 const serviceBindings = {
   STUDIO: { external: { address, http: {} } },
   DISK: () => new Response(isDiskFull(data) ? 'full' : 'free'),
+  ...(root && { PROJECT: async (request: Request) => Response.json(previewOf(root, await request.text())) }),
 }
 // The data is where `wrangler dev --persist-to` keeps it.
 await start({ ...app, serviceBindings }, { host, port, resourcePersistencePath: join(data, 'v3') }).ready

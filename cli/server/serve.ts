@@ -73,7 +73,7 @@ async function run(
   const { url, instance, exited, stop } = await startServer({
     port: options.port,
     expose: options.expose,
-    data: project.data,
+    ...project,
     settings,
     signal,
   })

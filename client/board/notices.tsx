@@ -1,3 +1,4 @@
+import { ConflictNotice } from '../sources/conflict-marks.tsx'
 import './notices.css'
 import type { ReactNode } from 'react'
 import { DefaultHelperButtons, DefaultHelperButtonsContent } from 'tldraw'
@@ -37,6 +38,7 @@ export function Notices(): ReactNode {
       <Presentation />
       <SpotlightNote />
       <FilterNote />
+      <ConflictNotice />
     </div>
   )
 }

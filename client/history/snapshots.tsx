@@ -1,10 +1,12 @@
 import { type ReactNode, useState } from 'react'
+import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Snapshot } from '../../protocol/operations/history.ts'
 import { count } from '../../protocol/wording.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { useBoardAction, useBoardQuery, useCanEdit } from '../panel/use-board-query.ts'
 import { discardDraft, useDraft } from '../panel/use-draft.ts'
+import { ComparisonPicture } from './comparison-picture.tsx'
 import { DifferenceRow, tallyText } from './difference-row.tsx'
 import { useHistoryActions } from './outcome.tsx'
 import { Pager, usePaging } from './pager.tsx'
@@ -20,6 +22,7 @@ function Comparison({ snapshot }: { snapshot: string }): ReactNode {
   return (
     <>
       <p>{tally ? `${tally} since.` : 'No shape has changed since.'}</p>
+      {tally && <ComparisonPicture snapshot={snapshot} version={fingerprint(JSON.stringify(query.data))} />}
       <ul>
         {query.data.shapes.map((shape) => (
           <DifferenceRow key={shape.record} shape={shape} />

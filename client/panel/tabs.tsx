@@ -6,6 +6,8 @@ import { HistoryTab } from '../history/history-tab.tsx'
 import { TouchMarks } from '../history/touch-marks.tsx'
 import { LinkMarks } from '../relations/link-marks.tsx'
 import { LinksTab } from '../relations/links-tab.tsx'
+import { ConflictMarks } from '../sources/conflict-marks.tsx'
+import { SourceMarks } from '../sources/source-marks.tsx'
 import { AgentsTab } from '../steering/agents-tab.tsx'
 import { MakeRealMarks } from '../steering/make-real-marks.tsx'
 import { FenceMarks } from '../steering/marks.tsx'
@@ -19,6 +21,8 @@ export const OVERLAYS: ComponentType[] = [
   FenceMarks,
   TouchMarks,
   LinkMarks,
+  SourceMarks,
+  ConflictMarks,
   PointerMarks,
   FlowMarks,
   MakeRealMarks,

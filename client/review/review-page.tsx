@@ -22,7 +22,7 @@ type Card = Output<'listReviews'>['cards'][number]
 const RETIRED = 'retired'
 
 function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode {
-  const { board, shape = '', url, text, changed, retired, editedAt } = card
+  const { board, shape = '', url, text, changed, code, retired, editedAt } = card
   const { addToast, removeToast } = useToasts()
   const look = useValue(theme)
   const restore = useLibraryAction('The card was not restored', (retiree: { board: string; shape: string }) =>
@@ -56,7 +56,14 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
         <PlaceLink place={card} />
       </h2>
       <ReviewDates {...card} />
-      {!retired && changed.length === 0 && <p>It is due by its age, which its folder's category limits.</p>}
+      {code && (
+        <p>
+          Its code, <code>{code}</code>, has changed.
+        </p>
+      )}
+      {!retired && !code && changed.length === 0 && (
+        <p>It is due by its age, which its folder's category limits.</p>
+      )}
       {changed.map((source) => (
         <p key={source.url}>
           It rests on <PlaceLink place={source} />, which has changed.
@@ -111,7 +118,7 @@ function Queue(): ReactNode {
     list === 'Due'
       ? [
           'Nothing is due',
-          "A card is due when its folder's category says so, or when something that it depends on changes.",
+          "A card is due when its folder's category says so, or when something that it depends on changes, such as the code that it links to.",
         ]
       : ['No card is retired', "A retired card leaves agents' briefs, and can still be found by search."]
   return (

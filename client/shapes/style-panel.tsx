@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { LinkControl } from '../sources/link-control.tsx'
 import { LayoutControls, MemberControls } from './layout-controls.tsx'
 import './shapes.css'
 import {
@@ -25,8 +26,7 @@ const AddedControls = track((): ReactNode => {
   const isAlone = shapes.length === 1
   const parent = isAlone && takesPlace(first) ? editor.getShape(first.parentId) : undefined
   const arranging = parent?.type === 'frame' && layoutOf(parent) ? parent : undefined
-  if (![...TAKES_ICON, 'arrow'].includes(first.type) && !arranging && (first.type !== 'image' || !isAlone))
-    return null
+  if (![...TAKES_ICON, 'arrow'].includes(first.type) && !isAlone) return null
   const like = <Shape extends TLShape>(_sample: Shape): Shape[] => shapes as Shape[]
   return (
     <StylePanelSection>
@@ -37,6 +37,7 @@ const AddedControls = track((): ReactNode => {
         {first.type === 'arrow' && <ArrowControls arrows={like(first)} />}
         {first.type === 'image' && <ImageControls shape={first} />}
         {TAKES_ICON.includes(first.type) && <IconControl shapes={shapes} />}
+        {isAlone && <LinkControl shape={first} />}
         {arranging && <MemberControls shape={first} frame={arranging} />}
       </div>
     </StylePanelSection>

@@ -1,7 +1,7 @@
 import { DurableObject } from 'cloudflare:workers'
 import { newBoardId } from '../../protocol/board-id.ts'
 import { isWrite } from '../../protocol/contract.ts'
-import { type Input, OPERATIONS, type Output } from '../../protocol/operations.ts'
+import { isOperationName, OPERATIONS, type Input, type Output } from '../../protocol/operations.ts'
 import type { LastRestore } from '../../protocol/operations/backups.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
 import { type Outcome, Problem, settle, unwrap } from '../../protocol/problem.ts'
@@ -157,7 +157,8 @@ export class Workspace extends DurableObject<ObjectsEnv> {
       ...args: [Sql, CatalogInput<Name>, CatalogCaller]
     ) => CatalogOutput<Name>
     return settle(async () => {
-      if (isWrite(OPERATIONS[operation])) this.#restore.refuseIfRunning()
+      if (isOperationName(operation) ? isWrite(OPERATIONS[operation]) : operation === 'importRelations')
+        this.#restore.refuseIfRunning()
       const reply = this.#idempotency.once(caller, () => {
         const board =
           reference &&

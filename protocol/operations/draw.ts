@@ -4,6 +4,7 @@ import { CARD_OPTIONS } from '../cards.ts'
 import { contract } from '../contract.ts'
 import { isWithinDepth } from '../json-schema.ts'
 import { LIMITS } from '../limits.ts'
+import { LINK_FORMS, parseLink } from '../links.ts'
 import { mendDraw } from '../repair/draw.ts'
 import * as words from '../vocabulary.ts'
 
@@ -19,6 +20,12 @@ const point = z.strictObject({ x: coordinate, y: coordinate })
 const rich = text.optional().describe('text, as inline Markdown')
 const row = z.union([z.string().trim().max(LIMITS.titleLength), z.int()]).optional()
 const endText = z.string().trim().max(LIMITS.endText).optional()
+const link = z
+  .string()
+  .trim()
+  .refine((given) => given === '' || parseLink(given), `must be ${LINK_FORMS}`)
+  .optional()
+  .describe('URL, [[Board]] or path#symbol')
 const batch = <Item extends z.ZodType>(item: Item): z.ZodOptional<z.ZodArray<Item>> =>
   z.array(item).max(LIMITS.batchShapes).optional()
 
@@ -36,6 +43,7 @@ const shape = z.strictObject({
   rich,
   sub: text.optional().describe('A smaller second line'),
   icon: z.string().trim().max(LIMITS.titleLength).optional().describe('Any name: postgres, aws/s3, lock'),
+  link,
   rows: z
     .array(z.string().max(LIMITS.rowLength))
     .max(LIMITS.rows)
@@ -74,7 +82,7 @@ const shape = z.strictObject({
   edit: z
     .strictObject({ old: cardText.min(1), new: cardText })
     .optional()
-    .describe("Replace a part of a card's text"),
+    .describe('Replace a part of a card'),
   spec: z
     .looseObject({})
     .refine((spec) => isWithinDepth(spec, LIMITS.specDepth), `nests ${LIMITS.specDepth} deep at most`)
@@ -97,6 +105,7 @@ const arrow = z.strictObject({
   tailText: endText,
   fromAt: row.describe("An entity's row, or a card's line"),
   toAt: row.describe('As fromAt'),
+  link,
   via: z.array(point).max(LIMITS.bends).optional().describe('Bend points; [] leaves them to the layout'),
 })
 
@@ -121,12 +130,7 @@ const input = z.strictObject({
   shapes: batch(shape),
   arrows: batch(arrow),
   remove: batch(shapeRef),
-  mermaid: z
-    .string()
-    .min(1)
-    .max(LIMITS.mermaidLength)
-    .optional()
-    .describe('Diagram text, drawn as native shapes'),
+  mermaid: z.string().min(1).max(LIMITS.mermaidLength).optional().describe('Drawn as native shapes'),
   diagram: singleLine(LIMITS.nameLength)
     .optional()
     .describe("Prefixes the mermaid's ids; the same again revises it"),
@@ -162,7 +166,7 @@ export const drawContracts = {
   draw: contract({
     description:
       'Create, update and remove shapes and arrows atomically. A known id is updated in the fields ' +
-      'given; an unknown one is created. Omit x, y, w, h: shapes fit their text and are laid out by their ' +
+      'given. Omit x, y, w, h: shapes fit their text and are laid out by their ' +
       'arrows, and frames fit their contents. Coordinates are page pixels of the ' +
       'top-left corner, y down.',
     route: 'POST /api/boards/{board}/draw',

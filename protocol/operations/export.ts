@@ -55,6 +55,14 @@ export const exportContracts = {
         .regex(/^(-?\d{1,8}(\.\d+)?,){2}[1-9]\d{0,7}(\.\d+)?,[1-9]\d{0,7}(\.\d+)?$/, 'must be "x,y,w,h"')
         .optional()
         .describe('PNG, SVG: just this area, "x,y,w,h"'),
+      compare: pageRef.describe(
+        'PNG, SVG: a snapshot, to show beside the board with what has changed marked',
+      ),
+      compareTo: pageRef.describe('A later snapshot, in place of the board'),
+      captures: z
+        .boolean()
+        .optional()
+        .describe("false leaves out the cards' screenshots, which a clone lacks"),
       followed,
     }),
     output: z.custom<ExportedFile>(),

@@ -3,8 +3,7 @@ import { contract } from '../contract.ts'
 
 export const helpContracts = {
   help: contract({
-    description:
-      "Drawing tips and the list of operations; with `topic`, an operation's schema or a search of the Editor API.",
+    description: 'Drawing tips, the operations and their schemas, and a search of the Editor API.',
     route: 'GET /api/help',
     runsOn: 'worker',
     role: 'viewer',

@@ -37,6 +37,7 @@ export const importContracts = {
       page,
       replace: z.boolean().optional().describe('The board becomes this .tldr file, with its ids'),
       expect: expect.describe('With `replace`, a clock: 409 if the board has changed since'),
+      updatedAt: z.iso.datetime().optional().describe("With `replace`: 409 if this is no longer the board's"),
     }),
     output: drawContracts.draw.output,
     example: { name: 'board.tldr' },

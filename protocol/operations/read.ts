@@ -19,9 +19,7 @@ const authorship = {
 
 export const readContracts = {
   scene: contract({
-    description:
-      'Read a board as compact text with the ids, frames, positions and arrows to edit by. ' +
-      'It keeps to a token budget.',
+    description: 'Read a board as compact text with the ids, frames, positions and arrows to edit by.',
     route: 'GET /api/boards/{board}/scene',
     runsOn: 'worker',
     serial: true,
@@ -86,6 +84,7 @@ export const readContracts = {
           rich,
           rows: z.array(z.string()).optional(),
           d: z.string().optional(),
+          link: z.string().optional(),
           layout: z.string().optional(),
           columns: z.number().optional(),
           gap: z.number().optional(),
@@ -108,6 +107,7 @@ export const readContracts = {
           tailText: z.string().optional(),
           fromAt: row,
           toAt: row,
+          link: z.string().optional(),
           via: z.array(z.object({ x: z.number(), y: z.number() })).optional(),
           ...authorship,
         }),

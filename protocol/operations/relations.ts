@@ -184,7 +184,12 @@ export const relationContracts = {
     output: z.object({
       due: z.number().describe('Counted up to 1,000'),
       cards: z.array(
-        place.extend({ ...clocks.shape, text: z.string().describe('Its start'), changed: z.array(place) }),
+        place.extend({
+          ...clocks.shape,
+          text: z.string().describe('Its start'),
+          changed: z.array(place),
+          code: z.string().optional().describe('Its link, if the code there has changed'),
+        }),
       ),
     }),
   }),

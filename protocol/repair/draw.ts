@@ -1,6 +1,7 @@
 import type { Report } from '../contract.ts'
 import { fingerprint } from '../fingerprint.ts'
 import { isRecord } from '../json-schema.ts'
+import { Problem } from '../problem.ts'
 import { COLORS, FILLS } from '../vocabulary.ts'
 import { meaningOf } from './words.ts'
 
@@ -8,11 +9,14 @@ type Fields = Record<string, unknown>
 
 /** Mends the mistakes that are particular to `draw`. */
 export function mendDraw(input: Fields, report: Report): Fields {
+  refuseReferences(input, '')
   const mended = { ...input }
   if (typeof input.arrange === 'string' && /^\w+$/.test(input.arrange))
     mended.arrange = [{ op: input.arrange }]
 
-  const arrows = Array.isArray(input.arrows) ? input.arrows.map(mendArrow) : (input.arrows ?? [])
+  const arrows = Array.isArray(input.arrows)
+    ? input.arrows.map((arrow, i) => mendArrow(arrow, i, report))
+    : (input.arrows ?? [])
   if (input.arrows) mended.arrows = arrows
   if (!Array.isArray(input.shapes) || !Array.isArray(arrows)) return mended
 
@@ -33,11 +37,41 @@ export function mendDraw(input: Fields, report: Report): Fields {
 const mendPoint = (point: unknown): unknown =>
   Array.isArray(point) && point.length === 2 ? { x: point[0], y: point[1] } : point
 
-const mendArrow = (arrow: unknown): unknown =>
-  isRecord(arrow) && Array.isArray(arrow.via) ? { ...arrow, via: arrow.via.map(mendPoint) } : arrow
+function mendArrow(given: unknown, i: number, report: Report): unknown {
+  if (!isRecord(given)) return given
+  const arrow = withUrlAs('link', given, `arrows[${i}]`, report)
+  return Array.isArray(arrow.via) ? { ...arrow, via: arrow.via.map(mendPoint) } : arrow
+}
+
+function withUrlAs(field: 'src' | 'link', given: Fields, path: string, report: Report): Fields {
+  const { url, ...rest } = given
+  if (url === undefined || given[field] !== undefined) return { ...given }
+  report(`${path}.${field}`, `"url" → "${field}"`)
+  return { ...rest, [field]: url }
+}
+
+const IMAGE_ADDRESS = /^data:|\/uploads\/\w+$|\.(png|jpe?g|gif|webp|avif|svg)([?#]|$)/i
+
+/** Whether a shape's `url` is what it shows, and not where it leads. */
+const showsUrl = ({ type, text, url }: Fields): boolean =>
+  type === undefined
+    ? text === undefined && IMAGE_ADDRESS.test(String(url))
+    : ['image', 'webpage', 'file'].includes(String(type))
+
+/** The server never reads a project's files. */
+function refuseReferences(fields: Fields, prefix: string): void {
+  const field = ['file', 'git'].find((name) => fields[name])
+  if (field)
+    throw new Problem(
+      'bad_input',
+      'only the drawroom command and its MCP bridge read from the project. Send the content itself.',
+      prefix + field,
+    )
+}
 
 function mendShape(given: Fields, i: number, report: Report): Fields {
-  const shape = { ...given }
+  refuseReferences(given, `shapes[${i}].`)
+  const shape = withUrlAs(showsUrl(given) ? 'src' : 'link', given, `shapes[${i}]`, report)
   if (shape.id === undefined || shape.id === null || shape.id === '') {
     // Derived from the call, so that sending it twice still draws once.
     const marks = [i, shape.type, shape.text ?? shape.title, shape.x, shape.y].filter(

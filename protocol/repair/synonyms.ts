@@ -33,7 +33,7 @@ export const FIELD_SYNONYMS = table({
   to: 'target end toid side axis direction how align',
   head: 'arrowhead arrowheadend',
   tail: 'arrowheadstart',
-  src: 'url',
+  link: 'href',
   ids: 'shapes id',
   op: 'type action operation kind',
   of: 'to target',

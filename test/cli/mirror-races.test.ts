@@ -175,8 +175,8 @@ test('a write in a save is a conflict that keeps both, and one in a load is load
     const write = WRITERS[writer](path, version(`Theirs ${step}`))
     if (!(await withIntrusion(path, step, write, sync))) write()
     await sync()
-    const { boards } = await call('listBoards', {})
-    expect(fs.readFileSync(path, 'utf8')).toBe(version(`Theirs ${step}`))
-    expect([await textOn(board), await textOn(boards[0].id)]).toEqual([`Theirs ${step}`, `Mine ${step}`])
+    const texts = (await call('shapes', { board })).shapes.map(({ text }) => text)
+    expect(texts).toEqual(expect.arrayContaining([`Theirs ${step}`, `Mine ${step}`]))
+    expect(fs.readFileSync(path, 'utf8')).toContain(`"Theirs ${step}"`)
   }
 })

@@ -104,23 +104,21 @@ test('a changed file is loaded, locked shapes too, and the earlier board is kept
   expect(versions(board)[0]).toContain('"One"')
 })
 
-test('when both have changed, both survive, and status says so until the copy is dealt with', async () => {
+test('when both have changed they are merged, and status names a conflict until it is settled', async () => {
   const { board, file } = await saved('Contested')
   await atOnce(async () => {
-    retext(file, 'One', 'Theirs')
+    write(file, read(file).replace('"color": "black"', '"color": "red"'))
+    await call('draw', { board, ...box('a', 'Two') })
+  })
+  expect((await call('shapes', { board })).shapes).toMatchObject([{ text: 'Two', color: 'red' }])
+  const { warnings } = await atOnce(async () => {
+    retext(file, 'Two', 'Theirs')
     await call('draw', { board, ...box('a', 'Mine') })
   })
-  const { err, out } = await run(['ls', '--json'])
-  expect(err).toContain('had both changed')
-  const copy = JSON.parse(out).boards.find(({ title }) => title.startsWith('Contested (conflict'))
-  expect([await texts(board), await texts(copy.id)]).toEqual([['Theirs'], ['Mine']])
-  const files = readdirSync(path('boards'))
-    .filter((name) => name.startsWith('contested'))
-    .toSorted()
-  expect(files.map((name) => /Theirs|Mine/.exec(read(`boards/${name}`))![0])).toEqual(['Mine', 'Theirs'])
-
-  expect((await json(['status'])).mirror.warnings).toEqual([expect.stringContaining(copy.title)])
-  await call('renameBoard', { board: copy.id, title: 'Settled' })
+  expect(warnings).toEqual([expect.stringContaining(`${file} has 1 merge conflict`)])
+  expect(await texts(board)).toEqual([expect.stringContaining('Merge conflict'), 'Mine', 'Theirs'])
+  expect(read(file)).toMatch(/"Mine"[^]*"Theirs"/)
+  await call('draw', { board, remove: ['conflict:a'] })
   expect((await sync()).warnings).toEqual([])
 })
 

@@ -24,6 +24,11 @@ const REVERSALS = {
     dropColumn('agents', 'must_read'),
     dropColumn('deliveries', 'taken'),
   ],
+  13: [
+    ...dropTables('sources', 'kept_pictures'),
+    dropColumn('about', 'repository'),
+    dropColumn('card_comments', 'replies'),
+  ],
 }
 
 /** Leaves a board's tables as they were after migration `last`. The board migrates again once it is evicted. */

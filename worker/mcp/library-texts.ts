@@ -69,9 +69,14 @@ export const LIBRARY_TEXTS = {
         words(
           placeName(card),
           card.changed.length > 0 && `as these changed: ${card.changed.map(placeName).join(', ')}`,
+          card.code && `as its code changed: ${quote(card.code)}`,
         ),
       ),
     ].join('\n'),
+  where: ({ shapes }: Output<'where'>): string =>
+    shapes
+      .map((shape) => `${placeName(shape)} on ${quote(shape.title, 60)} links to ${quote(shape.link)}`)
+      .join('\n') || 'No shape links to it.',
   setTour: tourLines,
   listTours: ({ tours }: Output<'listTours'>): string => tours.map(tourLines).join('\n'),
   thumbnail: (): string => 'It is only a sketch. Use look.',

@@ -13,7 +13,7 @@ import { linksIn } from '../../protocol/wiki-links.ts'
 import { Sources } from '../cards/sources.ts'
 import { stageImages } from '../uploads/stage-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { boardIdOf, invoke, onBoard, urlOf, type Call, type Handler } from './call.ts'
+import { boardIdOf, invoke, onBoard, urlOf, withoutKey, type Call, type Handler } from './call.ts'
 import { WorkerDrawServices } from './draw-services.ts'
 import { notesOnLinks } from './library.ts'
 
@@ -27,6 +27,12 @@ export const draw = (call: Call, { create, ...input }: Input<'draw'>): Promise<O
     const sources = await fetchWebPages(call, id, input, uploads)
     const reply = await invoke(call, id, 'draw', request, new WorkerDrawServices(call.env, uploads, sources))
     const notes = await notesOnWikiLinks(call, id, input)
+    // The caller may well ask `where` next.
+    if (
+      [...(input.shapes ?? []), ...(input.arrows ?? [])].some(({ link }) => link !== undefined) ||
+      input.mermaid?.includes('click')
+    )
+      await invoke(withoutKey(call), id, 'flushIndex', {}).catch(() => {})
     return completed(call, id, { ...reply, notes: [...reply.notes, ...notes] })
   })
 
@@ -71,7 +77,7 @@ async function fetchWebPages(
 
 async function notesOnWikiLinks(call: Call, id: string, { shapes = [] }: DrawInput): Promise<string[]> {
   const linking = shapes.filter(
-    ({ text, append, edit }) => linksIn(text ?? append ?? edit?.new ?? '').length > 0,
+    ({ text, append, edit, link = '' }) => linksIn(`${link} ${text ?? append ?? edit?.new ?? ''}`).length > 0,
   )
   const names = idsOf(linking)
   // The draw is done, whether or not the library answers.

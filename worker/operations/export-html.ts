@@ -21,7 +21,7 @@ interface Contents {
 const pathOf = (props: CardProps | undefined): string => String(props?.options.follows ?? '')
 
 /** A followed file's card, and a chart of one, keep only their place and their name. */
-function withoutFollowed({ entries, records, surroundings }: PictureContent): PictureContent {
+function withoutFollowed({ entries, records, surroundings, repository }: PictureContent): PictureContent {
   const isFollowed = (card: CardShape): boolean =>
     !!(pathOf(card.props) || pathOf(surroundings[card.id]?.feed))
   const hidden = new Set<string>(
@@ -42,6 +42,7 @@ function withoutFollowed({ entries, records, surroundings }: PictureContent): Pi
     },
   })
   return {
+    repository,
     entries: entries.map((entry) =>
       hidden.has(entry.id) ? { ...entry, type: 'markdown', text: '', card: undefined } : entry,
     ),

@@ -1,4 +1,7 @@
+import type { TLRecord } from '@tldraw/tlschema'
 import { exportTldr } from '../../canvas/formats/tldr.ts'
+import { linkOf, placeInProject } from '../../protocol/links.ts'
+import { compact, type Metadata } from '../../protocol/metadata.ts'
 import type { Rect, Size } from '../../shapes/geometry.ts'
 import type { PictureRequest } from '../../canvas/render/render-svg.tsx'
 import { boundsOfPicture } from '../../canvas/render/subject.ts'
@@ -10,7 +13,8 @@ import { Problem, unwrap } from '../../protocol/problem.ts'
 import { extrasOf, withStandIns } from '../cards/embed-cards.ts'
 import { allowanceFor, embedImages } from '../uploads/embed-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { type Call, type Handler, invoke, onBoard } from './call.ts'
+import { invoke, onBoard, withoutKey, type Call, type Handler } from './call.ts'
+import { callCatalog } from './library.ts'
 
 const encoder = new TextEncoder()
 /** Below this, text of the usual size cannot be read. */
@@ -19,12 +23,11 @@ const LEGIBLE = 0.35
 /** What a picture is of, with the images and the long texts that are in R2. */
 export const withUploads = async (
   uploads: Uploads,
-  { entries, records, surroundings }: PictureContent,
+  { entries, records, surroundings, repository, marks }: PictureContent,
   format: string,
   fits: (bytes: number) => boolean,
 ): Promise<Omit<PictureRequest, 'theme'>> => ({
-  entries,
-  records,
+  ...{ entries, records, repository, marks },
   cards: await extrasOf(uploads, records, surroundings, format, fits),
   images: await embedImages(uploads, records, format, fits),
 })
@@ -32,7 +35,17 @@ export const withUploads = async (
 /** A PNG keeps to `mostBytes`, if that is given. */
 export function exportBoard(
   call: Call,
-  { format, ids, page, theme = 'light', scale: asked, view: area }: Input<'export'>,
+  {
+    format,
+    ids,
+    page,
+    theme = 'light',
+    scale: asked,
+    view: area,
+    compare,
+    compareTo,
+    captures,
+  }: Input<'export'>,
   mostBytes?: number,
 ): Promise<ExportedFile> {
   return onBoard(call, async (id) => {
@@ -49,7 +62,8 @@ export function exportBoard(
       return fileOf(title, encoder.encode(text), text)
     }
     if (format === 'tldr') {
-      const { title, records } = await invoke(call, id, 'file', { ids, page })
+      const { title, metadata, records: drawn } = await invoke(call, id, 'file', { ids, page })
+      const records = await withMetadata({ ...call, board: id }, drawn, metadata)
       const images = await embedImages(uploads, records, format, fits)
       return fileOf(title, exportTldr(await withStandIns(uploads, records, fits), images))
     }
@@ -58,7 +72,10 @@ export function exportBoard(
     const view = area ? ({ x, y, w, h } as Rect) : undefined
     if (view && Math.max(view.w / view.h, view.h / view.w) > LIMITS.picturePixels)
       throw new Problem('bad_input', 'it is too thin to show.', 'view')
-    const { title, clock, lints, ...subject } = await invoke(call, id, 'picture', { ids, page, view })
+    const { title, clock, lints, ...subject } = await (compare
+      ? invoke(call, id, 'comparison', { compare, compareTo, page })
+      : invoke(call, id, 'picture', { ids, page, view }))
+    if (captures === false) for (const around of Object.values(subject.surroundings)) delete around.capture
     const request = { ...(await withUploads(uploads, subject, format, fits)), theme, view }
     if (format === 'svg') return fileOf(title, encoder.encode(unwrap(await call.env.STUDIO.svg(request))))
 
@@ -76,6 +93,29 @@ export function exportBoard(
     ]
     return fileOf(title, bytes, caption.join('\n'))
   })
+}
+
+/** Puts a board's metadata, with its relations, in the document record. A part of a board has none. */
+async function withMetadata(
+  call: Call,
+  records: TLRecord[],
+  metadata: Metadata | undefined,
+): Promise<TLRecord[]> {
+  const { relations = {}, kinds } =
+    metadata && !call.caller.actor.guest ? await callCatalog(withoutKey(call), 'exportRelations', {}) : {}
+  const standing = records.flatMap(({ id }) => (relations[id] ? [[id, relations[id]]] : []))
+  const hasSourceLinks = records.some((record) => placeInProject(linkOf(record)))
+  const drawroom =
+    metadata &&
+    compact({
+      ...metadata,
+      relations: Object.fromEntries(standing),
+      kinds,
+      repository: hasSourceLinks ? metadata.repository : undefined,
+    })
+  return records.map((record) =>
+    record.typeName === 'document' ? ({ ...record, meta: { ...record.meta, drawroom } } as TLRecord) : record,
+  )
 }
 
 /** Characters of a chat's result that are left for a picture's caption and lints. */

@@ -5,6 +5,7 @@ import {
   type OperationOn,
   type Output,
 } from '../../protocol/operations.ts'
+import { Problem } from '../../protocol/problem.ts'
 import * as access from './access.ts'
 import * as backups from './backups.ts'
 import * as boards from './boards.ts'
@@ -16,14 +17,27 @@ import { exportHtml, previewExport } from './export-html.ts'
 import { help } from './help.ts'
 import { importFile } from './import.ts'
 import { callCatalog, fileBoard, relate, review, unrelate } from './library.ts'
+import { previewSource } from './preview-source.ts'
 import * as steering from './steering.ts'
 
 const HANDLERS: { [Name in OperationOn<'worker'>]: Handler<Name> } = {
   ...boards,
   draw,
   look,
-  export: (call, input) => (input.format === 'html' ? exportHtml(call, input) : exportBoard(call, input)),
+  export(call, input) {
+    if (
+      (input.compare ?? input.compareTo) &&
+      (!input.compare || input.ids?.length || !['png', 'svg'].includes(input.format))
+    )
+      throw new Problem(
+        'bad_input',
+        'it names a snapshot, and gives a whole page as a PNG or an SVG.',
+        'compare',
+      )
+    return input.format === 'html' ? exportHtml(call, input) : exportBoard(call, input)
+  },
   previewExport,
+  previewSource,
   import: importFile,
   exec,
   help,

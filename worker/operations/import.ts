@@ -16,9 +16,10 @@ import { withCardRestored } from '../cards/embed-cards.ts'
 import { blamingFile, cardFromFile, textOf } from '../cards/from-file.ts'
 import { inspectMedia } from '../uploads/inspect.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { onBoard, type Handler } from './call.ts'
+import { onBoard, withoutKey, type Handler } from './call.ts'
 import { diagramsIn } from './diagrams-in-file.ts'
 import { completed, invokeDrawing } from './draw.ts'
+import { storeRelations } from './library.ts'
 
 const EXTENSIONS: [RegExp, (typeof IMPORT_KINDS)[number]][] = [
   [/\.tldr(\.json)?$/i, 'tldr'],
@@ -28,7 +29,7 @@ const EXTENSIONS: [RegExp, (typeof IMPORT_KINDS)[number]][] = [
 ]
 
 export const importFile: Handler<'import'> = (call, input) => {
-  const { name, content, page, diagram, replace, expect, follows, id: shapeId, in: frame } = input
+  const { name, content, page, diagram, replace, expect, updatedAt, follows, id: shapeId, in: frame } = input
   const bytes = content === undefined ? (call.file ?? new Uint8Array()) : new TextEncoder().encode(content)
   const kind = input.kind ?? EXTENSIONS.find(([pattern]) => pattern.test(name))?.[1]
   const isCard = !kind || (kind !== 'mermaid' && isCardType(kind))
@@ -59,12 +60,17 @@ export const importFile: Handler<'import'> = (call, input) => {
     const uploads = new Uploads(call.env.UPLOADS, id)
     const draw = async (request: DrawRequest): Promise<Output<'import'>> =>
       completed(call, id, await invokeDrawing(call, id, 'draw', request, uploads))
-    const add = async (drawing: Drawing): Promise<Output<'import'>> =>
-      completed(
+    const add = async (drawing: Drawing): Promise<Output<'import'>> => {
+      const { relations, ...reply } = await invokeDrawing(
         call,
         id,
-        await invokeDrawing(call, id, 'import', { drawing, page, replace, expect }, uploads),
+        'import',
+        { drawing, page, replace, expect, updatedAt },
+        uploads,
       )
+      if (relations) await storeRelations({ ...withoutKey(call), board: id }, relations)
+      return completed(call, id, reply)
+    }
     if (isCard) {
       const card = await cardFromFile(uploads, bytes, name, kind, call.repairs)
       // The same file again is the same card.

@@ -3,6 +3,7 @@ import type {
   CatalogOperation,
   CatalogOutput,
 } from '../../durable-objects/workspace/catalog/operations.ts'
+import type { ImportedRelations } from '../../durable-objects/workspace/catalog/relations-in-file.ts'
 import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import type { Input } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
@@ -42,7 +43,7 @@ const onShape =
       const found = await invoke(withoutKey(call), board, 'findForLibrary', input)
       if (name === 'relate' && input.to) await catchUpWith({ ...call, board }, input.to)
       const reply = await callCatalog({ ...call, board }, name, { ...input, ...found } as never)
-      await invoke(withoutKey(call), board, 'announceRelations', {})
+      await invoke(withoutKey(call), board, 'announceRelations', { isEdit: name !== 'review' })
       return reply
     })
 
@@ -51,8 +52,9 @@ export const unrelate = onShape('unrelate')
 
 export const review: Handler<'review'> = (call, input) =>
   onBoard(call, async (board) => {
-    if (input.outcome !== 'refresh') return onShape('review')({ ...call, board }, input)
     const { record } = await invoke(withoutKey(call), board, 'findForLibrary', input)
+    if (input.outcome === 'correct') await invoke(withoutKey(call), board, 'validateSource', { record })
+    if (input.outcome !== 'refresh') return onShape('review')({ ...call, board }, input)
     const { evidence } = await callCatalog({ ...withoutKey(call), board }, 'trace', { shape: record })
     // Whoever reads this board's messages need not be one who may open the source, so it is named only as this board names it.
     const sources = evidence.flatMap(({ depth, changed, target, to }) =>
@@ -61,6 +63,14 @@ export const review: Handler<'review'> = (call, input) =>
     const { to } = await invoke(call, board, 'askToRefresh', { ...input, sources: sources.slice(0, 20) })
     return { ...(await callCatalog({ ...call, board }, 'review', { ...input, record })), asked: to }
   })
+
+export async function storeRelations(call: Call, relations: ImportedRelations): Promise<void> {
+  await invoke(call, call.board, 'flushIndex', {})
+  await callCatalog(call, 'importRelations', relations)
+  await invoke(call, call.board, 'announceRelations', {
+    isEdit: Object.keys(relations.relations!).length > 0,
+  })
+}
 
 /** A drag on the map should not wake each board, and only an agent can be restrained. */
 export const fileBoard: Handler<'fileBoard'> = async (call, input) => {

@@ -34,9 +34,14 @@ export class BoardInfo {
   }
 
   noteEdit(actor: Actor): void {
+    this.sql.insertIfNew('editors', { id: actor.id, name: actor.name })
+    this.touch()
+  }
+
+  /** Notes that something which the board's file holds has changed. */
+  touch(): void {
     // It always advances, so that the workspace can tell the later of two reports.
     this.sql.exec('UPDATE about SET updated_at = max(?, updated_at + 1)', Date.now())
-    this.sql.insertIfNew('editors', { id: actor.id, name: actor.name })
     this.onChange()
   }
 

@@ -80,6 +80,7 @@ export function createCore(ctx: DurableObjectState, { pause, onErase, ...shell }
   const watchers = new Listeners(ctx, () => {}, 'watcher')
   hooks.onCommit.push(({ proposal }) => sockets.sendAssetsOf(proposal.changes))
   hooks.onEdit.push(() => watchers.nudge())
+  hooks.onAnnounce.push((topic) => topic === 'metadata' && info.touch())
   hooks.onLinkChange.push((link) => sockets.rejoin(link))
 
   function close(reason?: string): void {

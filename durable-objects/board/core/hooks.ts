@@ -22,7 +22,7 @@ export class Hooks {
   readonly policies: ((write: Write) => void)[] = []
   /** Inside a write's transaction, once its records are stored. */
   readonly onCommit: ((write: Write) => void)[] = []
-  /** The drawing or the title has changed. */
+  /** The drawing, its metadata or the title has changed. */
   readonly onEdit: (() => void)[] = []
   /** Tabs have been told to fetch a topic again. */
   readonly onAnnounce: ((topic: Topic) => void)[] = []

@@ -1,14 +1,20 @@
+import type { TLShapeId } from 'tldraw'
 import { mergeDrawing } from '../../../canvas/formats/merge-drawing.ts'
 import type { Drawing } from '../../../canvas/formats/read-tldr.ts'
 import { replaceDrawing } from '../../../canvas/formats/replace-drawing.ts'
 import { lintsOf } from '../../../canvas/lints/lints.ts'
 import { type Changes, shapesIn } from '../../../canvas/schema.ts'
+import { idsOf } from '../../../protocol/lists.ts'
 import type { Input } from '../../../protocol/operations.ts'
 import { Problem, unwrap } from '../../../protocol/problem.ts'
 import { some } from '../../../protocol/wording.ts'
 import type { Caller } from '../../idempotency-store.ts'
+import type { ImportedRelations } from '../../workspace/catalog/relations-in-file.ts'
 import { refuseIfChanged, retryIfStale } from '../core/conflicts.ts'
+import type { Core } from '../core/core.ts'
 import { fatesIn } from '../core/fates.ts'
+import type { MetadataDeps } from '../features/metadata/deps.ts'
+import { relationsToImport, writeMetadata, type Import } from '../features/metadata/write-metadata.ts'
 import type { DrawDeps } from './deps.ts'
 import type { DrawReply } from './draw.ts'
 import { othersWork } from './others-work.ts'
@@ -16,30 +22,57 @@ import type { DrawServices } from './services.ts'
 
 /** Operations that come to a diff of tldraw's own records, whose new shapes get their names as they are committed. */
 
-interface Imported extends Pick<Input<'import'>, 'page' | 'replace' | 'expect'> {
+interface Imported extends Pick<Input<'import'>, 'page' | 'replace' | 'expect' | 'updatedAt'> {
   drawing: Drawing
 }
 
 export async function importDrawing(
-  deps: DrawDeps,
-  { drawing, page, replace, expect }: Imported,
+  deps: DrawDeps & MetadataDeps & Pick<Core, 'info'>,
+  { drawing, page, replace, expect, updatedAt }: Imported,
   caller: Caller,
   services: DrawServices,
-): Promise<DrawReply> {
+): Promise<DrawReply & { relations?: ImportedRelations }> {
+  const { records, agents, info, shapes } = deps
+  const { actor } = caller
   unwrap(await services.storeUploads())
-  if (replace) {
-    const { records } = deps
-    if (expect !== undefined && expect !== records.clock)
-      throw new Problem('stale', `the board is at clock ${records.clock}. Nothing was replaced.`, 'expect')
-    const changes = replaceDrawing(drawing.records, records.all())
-    return apply(deps, caller, 'import', changes, { repairs: drawing.repairs }, true)
-  }
-  const { changes, renamed } = mergeDrawing(drawing, deps.records, await deps.outlines.current(), page)
+  const outline = replace ? undefined : await deps.outlines.current()
+  if ((expect ?? records.clock) !== records.clock || (updatedAt && updatedAt !== info.summary().updatedAt))
+    throw new Problem('stale', `the board is at clock ${records.clock}. Nothing was replaced.`, 'expect')
+  const {
+    changes,
+    renamed = [],
+    ids,
+  } = outline
+    ? mergeDrawing(drawing, records, outline, page)
+    : { changes: replaceDrawing(drawing.records, records.all()) }
   const repairs = [
     ...drawing.repairs,
     ...(renamed.length > 0 ? [`ids that the board already has: ${some(renamed, 12)}`] : []),
   ]
-  return apply(deps, caller, 'import', changes, { repairs }, deps.shapes.count() === 0)
+
+  // A file with no metadata, such as one from stock tldraw, leaves the board's alone.
+  const metadata = agents.restraintsOn(actor).fences.length > 0 ? undefined : drawing.metadata
+  const inFile = new Set<string>(idsOf(drawing.records))
+  const how: Import = {
+    actor,
+    isExact: !!replace && actor.kind === 'person' && !actor.guest,
+    idOf: (id) => (inFile.has(id) ? ((ids?.get(id) ?? id) as TLShapeId) : undefined),
+  }
+  const reply = await apply(
+    deps,
+    caller,
+    'import',
+    changes,
+    { repairs },
+    {
+      isWholeBoard: replace || shapes.count() === 0,
+      afterCommit: () => metadata && writeMetadata(deps, metadata, how),
+    },
+  )
+  return {
+    ...reply,
+    relations: metadata && !actor.guest ? relationsToImport(records, metadata, how) : undefined,
+  }
 }
 
 export function exec(
@@ -68,12 +101,13 @@ async function apply<Extra extends { repairs: string[] }>(
   operation: string,
   changes: Changes,
   extra: Extra,
-  isWholeBoard = false,
+  { isWholeBoard, afterCommit }: { isWholeBoard?: boolean; afterCommit?(): void } = {},
 ): Promise<DrawReply & Extra> {
   const { idempotency, commit, outlines, cursors } = deps
   const written = shapesIn(changes)
   const reply = idempotency.keep(caller, () => {
     const { clock } = commit(caller.actor, operation, changes, { isWholeBoard })
+    afterCommit?.()
     const fates = fatesIn(deps, changes)
     const notes = othersWork(deps, written, fates, caller.actor)
     return { clock, ...fates, moved: [], notes, lints: [], ...extra }

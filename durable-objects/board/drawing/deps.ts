@@ -1,8 +1,8 @@
 import type { Core } from '../core/core.ts'
 import type { AreasDeps } from '../features/areas/deps.ts'
 import type { CardsDeps } from '../features/cards/deps.ts'
-import type { ContextDeps } from '../features/context/deps.ts'
 import type { HistoryDeps } from '../features/history/deps.ts'
+import type { MetadataDeps } from '../features/metadata/deps.ts'
 import type { SteeringDeps } from '../features/steering/deps.ts'
 import type { Teams } from '../features/teams/teams.ts'
 
@@ -19,7 +19,6 @@ export interface DrawDeps
 export interface ReadDeps
   extends
     CardsDeps,
-    Pick<Core, 'info' | 'journal'>,
-    Pick<AreasDeps, 'areas'>,
-    Pick<ContextDeps, 'pins'>,
-    Pick<HistoryDeps, 'readings'> {}
+    MetadataDeps,
+    Pick<Core, 'info' | 'journal' | 'fonts'>,
+    Pick<HistoryDeps, 'readings' | 'snapshots'> {}

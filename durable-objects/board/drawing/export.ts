@@ -1,6 +1,11 @@
 import { TLDOCUMENT_ID, type TLRecord } from '@tldraw/tlschema'
 import { withDependencies } from '../../../canvas/editor/source.ts'
 import { toMermaid } from '../../../canvas/formats/to-mermaid.ts'
+import { comparisonOf } from '../../../canvas/render/comparison.ts'
+import { withFonts } from '../../../canvas/text/fonts.ts'
+import { isCard } from '../../../cards/record.ts'
+import type { Metadata } from '../../../protocol/metadata.ts'
+import type { Input } from '../../../protocol/operations.ts'
 import { grown, overlaps, type Rect, union } from '../../../shapes/geometry.ts'
 import { lintsOf } from '../../../canvas/lints/lints.ts'
 import { requirePage } from '../../../canvas/outline/find-page.ts'
@@ -9,6 +14,7 @@ import { idsOf } from '../../../protocol/lists.ts'
 import type { Caller } from '../../idempotency-store.ts'
 import { internal } from '../core/handler.ts'
 import { withIdsListed } from '../core/shape-links.ts'
+import { readMetadata } from '../features/metadata/read-metadata.ts'
 import type { ReadDeps } from './deps.ts'
 import { type PictureContent, pictureContentOf } from './picture-content.ts'
 
@@ -41,10 +47,40 @@ export const picture = internal(
   },
 )
 
+/** Like `picture`, of what has changed since a snapshot. */
+export const comparison = internal(
+  { serial: true, passive: true, isRead: true },
+  async (
+    deps: ReadDeps,
+    { compare, compareTo, page }: Pick<Input<'export'>, 'compare' | 'compareTo' | 'page'>,
+    { actor }: Caller,
+  ): ReturnType<typeof picture> => {
+    const { snapshots, records, info, fonts, sources } = deps
+    const earlier = snapshots.recordsOf(snapshots.require(actor, compare!, 'compare'))
+    const later = compareTo
+      ? snapshots.recordsOf(snapshots.require(actor, compareTo, 'compareTo'))
+      : records.all()
+    const subject = await withFonts(fonts, () => comparisonOf(earlier, later, page))
+    const surroundings = Object.fromEntries(subject.records.filter(isCard).map(({ id }) => [id, {}]))
+    return {
+      ...subject,
+      surroundings,
+      repository: sources.repository,
+      title: info.summary().title,
+      clock: records.clock,
+      lints: [],
+    }
+  },
+)
+
 /** The records of a `.tldr` file: the whole board, or some shapes with the frames that they are in. */
 export const file = internal(
   { serial: true, passive: true, isRead: true },
-  async (deps: ReadDeps, input: Choice): Promise<{ title: string; records: TLRecord[] }> => {
+  async (
+    deps: ReadDeps,
+    input: Choice,
+    { actor }: Caller,
+  ): Promise<{ title: string; records: TLRecord[]; metadata?: Metadata }> => {
     const { outlines, records, info } = deps
     const { title } = info.summary()
     const isWhole = !input.ids?.length && input.page === undefined
@@ -56,7 +92,11 @@ export const file = internal(
           ...(input.ids?.length ? [] : [requirePage(pages, input.page!)]),
         ]
       : records.all().filter(({ typeName }) => typeName !== 'asset')
-    return { title, records: withDependencies(records, [TLDOCUMENT_ID, ...idsOf<{ id: string }>(chosen)]) }
+    return {
+      title,
+      metadata: isWhole ? readMetadata(deps, actor) : undefined,
+      records: withDependencies(records, [TLDOCUMENT_ID, ...idsOf<{ id: string }>(chosen)]),
+    }
   },
 )
 
@@ -67,7 +107,11 @@ export const mermaid = internal(
     const outline = await outlines.current()
     return {
       title: info.summary().title,
-      text: toMermaid(outline, entriesToShow(outline, records.pages(), withIdsListed(deps, input))),
+      text: toMermaid(
+        outline,
+        entriesToShow(outline, records.pages(), withIdsListed(deps, input)),
+        deps.sources.repository,
+      ),
     }
   },
 )

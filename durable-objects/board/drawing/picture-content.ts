@@ -1,3 +1,4 @@
+import type { PictureRequest } from '../../../canvas/render/render-svg.tsx'
 import type { Subject } from '../../../canvas/render/subject.ts'
 import { isCard } from '../../../cards/record.ts'
 import type { Actor } from '../../../protocol/actor.ts'
@@ -7,13 +8,15 @@ import { subjectOf } from '../../../canvas/render/subject.ts'
 import type { ReadDeps } from './deps.ts'
 
 /** A copy of what a picture is to show, for the studio to draw. */
-export type PictureContent = Subject & { surroundings: Record<string, Surroundings> }
+export type PictureContent = Subject &
+  Pick<PictureRequest, 'repository' | 'marks'> & { surroundings: Record<string, Surroundings> }
 
 export function pictureContentOf(deps: ReadDeps, entries: Entry[], actor: Actor): PictureContent {
   const subject = subjectOf(deps.records, entries)
   const cards = subject.records.filter(isCard)
   return {
     ...subject,
+    repository: deps.sources.repository,
     surroundings: Object.fromEntries(cards.map((card) => [card.id, surroundingsOf(deps, card, actor)])),
   }
 }

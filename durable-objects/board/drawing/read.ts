@@ -107,7 +107,7 @@ export const shapes: Handler<ReadDeps, 'shapes'> = async ({ outlines, records, s
     const [type, text] = [typeNameOf(entry), entry.text]
     const { columns, gap, span, at = places.get(entry.id) } = entry.style as Partial<Record<string, number>>
     const style = entry.style as Partial<Record<string, string>>
-    const authorship = { page: entry.page, by: row.changer, madeBy: row.maker }
+    const common = { link: style.link, page: entry.page, by: row.changer, madeBy: row.maker }
     if (isArrow(entry))
       result.arrows.push({
         id,
@@ -122,7 +122,7 @@ export const shapes: Handler<ReadDeps, 'shapes'> = async ({ outlines, records, s
         fromAt: style.fromAt,
         toAt: style.toAt,
         via: entry.arrow.via?.map(({ x, y }) => ({ x: whole(x), y: whole(y) })),
-        ...authorship,
+        ...common,
       })
     else
       result.shapes.push({
@@ -133,7 +133,7 @@ export const shapes: Handler<ReadDeps, 'shapes'> = async ({ outlines, records, s
         ...{ color: style.color, dash: style.dash, fill: style.fill, icon: style.icon },
         ...{ sub: entry.sub, rich, rows: entry.rows, d: entry.d },
         ...{ layout: style.layout, columns, gap, at, span, grow: !!style.grow || undefined },
-        ...authorship,
+        ...common,
       })
   }
   return result

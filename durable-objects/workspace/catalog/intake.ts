@@ -14,6 +14,8 @@ export interface Content extends Pick<Item, 'name' | 'kind' | 'label' | 'summary
   /** A fingerprint of the content, to detect changes. */
   print: string
   links: WikiLink[]
+  /** Its link to the project's source. */
+  source?: string
   /** The shapes that an arrow joins. */
   ends?: [string | null, string | null]
 }
@@ -21,6 +23,10 @@ export interface Content extends Pick<Item, 'name' | 'kind' | 'label' | 'summary
 export interface IndexReport {
   /** With no content, the shape has been removed. */
   shapes: { record: string; content?: Content }[]
+  /** The board has reported nothing before, so its shapes are no change to what rests on it. */
+  isFirst?: boolean
+  /** All of the shapes whose linked code has changed. */
+  changedCode?: string[]
   reads?: { record: string; at: number }[]
   thumbnail?: Uint8Array
 }
@@ -64,6 +70,24 @@ function flag(sql: Sql, board: string, records: string[]): void {
   )
 }
 
+function noteEarlierPrint(sql: Sql, board: string, record: string): void {
+  sql.exec(
+    `UPDATE relations SET was = (SELECT print FROM items WHERE items.board = ?1 AND items.record = ?2 AND NOT is_gone)
+     WHERE to_board = ?1 AND to_record = ?2 AND NOT is_changed`,
+    board,
+    record,
+  )
+}
+
+/** Takes the flag off a relation whose target is again as it was, as after an undo or a checkout. */
+function unflagRestored(sql: Sql, board: string): void {
+  sql.exec(
+    `UPDATE relations SET is_changed = 0 WHERE to_board = ?1 AND is_changed
+     AND was = (SELECT print FROM items WHERE items.board = ?1 AND items.record = to_record AND NOT is_gone)`,
+    board,
+  )
+}
+
 /** Indexes a board's title and README line. Call after either may have changed. */
 export function indexBoard(sql: Sql, board: string): void {
   const [row] = sql.exec<{ title: string; readme: string; known: string | null }>(
@@ -77,14 +101,25 @@ export function indexBoard(sql: Sql, board: string): void {
   resolveBoardLinks(sql)
 }
 
-export function indexChanges(sql: Sql, board: string, { shapes, reads = [], thumbnail }: IndexReport): void {
+export function indexChanges(
+  sql: Sql,
+  board: string,
+  { shapes, isFirst, changedCode, reads = [], thumbnail }: IndexReport,
+): void {
   const changed: string[] = []
   const sizeOf = (): number => sql.value<number>('SELECT max(n) FROM items')
   const size = sizeOf()
   for (const { record, content } of shapes) {
+    noteEarlierPrint(sql, board, record)
     const remove =
       "UPDATE items SET is_gone = 1, text = '', key = '', words = '' WHERE board = ? AND record = ? AND NOT is_gone"
     if (content ? put(sql, board, record, content) : sql.writes(remove, board, record)) changed.push(record)
+    sql.exec(
+      'UPDATE items SET link = ?3 WHERE board = ?1 AND record = ?2 AND link IS NOT ?3',
+      board,
+      record,
+      content?.source,
+    )
     if (content) putLinks(sql, board, record, content.links)
     else
       sql.exec(
@@ -101,13 +136,21 @@ export function indexChanges(sql: Sql, board: string, { shapes, reads = [], thum
       )
   }
   if (shapes.length > 0) {
-    const isNews = changed.length > 0 || sizeOf() > size
+    const isNews = changed.length > 0 || (!isFirst && sizeOf() > size)
     flag(sql, board, isNews ? [...changed, ''] : [])
+    if (changed.length > 0) unflagRestored(sql, board)
     for (const { record, content } of shapes)
       if (content?.links.length) resolveLinksFromShape(sql, board, record)
     resolveLinksToShapes(sql, board)
     updateDueDates(sql, board)
   }
+  if (changedCode)
+    sql.exec(
+      `UPDATE items SET is_code_changed = NOT is_code_changed
+     WHERE board = ? AND link IS NOT NULL AND is_code_changed != (record IN (SELECT value FROM json_each(?)))`,
+      board,
+      JSON.stringify(changedCode),
+    )
   for (const { record, at } of reads)
     sql.exec('UPDATE items SET read_at = ? WHERE board = ? AND record = ?', at, board, record)
   if (!thumbnail) return

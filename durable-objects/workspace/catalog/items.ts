@@ -29,12 +29,16 @@ export type Item = {
   validatedAt: number | null
   dueAt: number | null
   retiredAt: number | null
+  link: string | null
+  /** Its link, if the code there has changed since it was validated. */
+  changedCode: string | null
 }
 
 type Scope = CatalogCaller['scope']
 
 export const ITEM = `items.board, boards.title, boards.trashed_at IS NOT NULL AS isTrashed, items.record, items.name, items.kind, label, summary,
-  edited_at AS editedAt, read_at AS readAt, validated_at AS validatedAt, due_at AS dueAt, retired_at AS retiredAt`
+  edited_at AS editedAt, read_at AS readAt, validated_at AS validatedAt, due_at AS dueAt, retired_at AS retiredAt,
+  link, iif(is_code_changed, link, NULL) AS changedCode`
 /** An SQL condition that takes the scope as ?1. */
 const IS_SEEN = 'NOT is_gone AND (?1 IS NULL OR items.board IN (SELECT value FROM json_each(?1)))'
 export const IS_LIVE = `${IS_SEEN} AND boards.trashed_at IS NULL`

@@ -24,12 +24,12 @@ export const listKinds = (sql: Sql): Kinds => ({
 })
 
 const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, '')
-const find = ({ kinds }: Kinds, name: string): Kind | undefined =>
+export const findKind = ({ kinds }: Kinds, name: string): Kind | undefined =>
   kinds.find((kind) => plain(kind.name) === plain(name))
 
 export function requireKind(sql: Sql, name: string, field: string): Kind {
   const all = listKinds(sql)
-  const kind = find(all, name)
+  const kind = findKind(all, name)
   if (kind) return kind
   const names = someQuoted(namesOf(all.kinds), 20)
   throw new Problem('bad_input', `${quote(name)} is no kind. They are ${names}; setKind adds one.`, field)
@@ -42,7 +42,7 @@ function refuseBuiltIn(kind: Kind | undefined): void {
 
 export function setKind(sql: Sql, input: Input<'setKind'>): Kinds {
   const all = listKinds(sql)
-  const known = find(all, input.name)
+  const known = findKind(all, input.name)
   refuseBuiltIn(known)
   if (!known && all.kinds.length >= LIMITS.relationKinds)
     throw new Problem('too_large', `The template has ${LIMITS.relationKinds} kinds at most.`)

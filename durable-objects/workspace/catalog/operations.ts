@@ -4,16 +4,19 @@ import { createFolder, deleteFolder, restoreFolder, updateFolder } from './folde
 import { graph } from './graph.ts'
 import type { CatalogCaller } from './items.ts'
 import { listKinds, removeKind, setKind } from './kinds.ts'
+import { exportRelations, importRelations } from './relations-in-file.ts'
 import { listRelations, relate, unrelate } from './relations.ts'
 import { listReviews, review, trace } from './reviews.ts'
 import { search } from './search.ts'
 import { browse, describeBoard, fileBoard, thumbnail } from './filing.ts'
+import { where } from './where.ts'
 
 /** What the workspace answers from its own tables. Each is one transaction, and none wakes a board. */
 export const CATALOG = {
   ...{ browse, describeBoard, thumbnail, fileBoard, search, brief },
   ...{ createFolder, updateFolder, deleteFolder, restoreFolder },
   ...{ listRelations, relate, unrelate, listKinds, setKind, removeKind, graph, trace, listReviews, review },
+  ...{ where, exportRelations, importRelations },
 } satisfies Record<string, (sql: Sql, input: never, caller: CatalogCaller) => unknown>
 
 type Catalog = typeof CATALOG

@@ -7,7 +7,7 @@ import type { Sql } from '../../sql.ts'
 import { boardsForTarget, type Item, itemAt, placeOf, shapesCalled, type CatalogCaller } from './items.ts'
 import { requireKind } from './kinds.ts'
 
-type Row = {
+export type RelationRow = {
   board: string
   record: string
   target: string
@@ -39,7 +39,11 @@ export interface Found {
  * Resolves a link's target. A link to a board outside the caller's scope is resolved within the scope, so it
  * reveals nothing.
  */
-function endOf(sql: Sql, { scope }: CatalogCaller, row: Row): { status: Relation['status']; item?: Item } {
+function endOf(
+  sql: Sql,
+  { scope }: CatalogCaller,
+  row: RelationRow,
+): { status: Relation['status']; item?: Item } {
   const bound = row.to_board ? itemAt(sql, scope, row.to_board, '') : undefined
   const { boards, card } = bound
     ? { boards: [bound], card: row.card }
@@ -63,7 +67,7 @@ export function edgesWhere(
   ...bindings: (string | number)[]
 ): Edge[] {
   const { scope, origin } = caller
-  return sql.all<Row>(`SELECT * FROM relations WHERE ${where}`, ...bindings).flatMap((row) => {
+  return sql.all<RelationRow>(`SELECT * FROM relations WHERE ${where}`, ...bindings).flatMap((row) => {
     const holder = itemAt(sql, scope, row.board, row.record)
     const start = row.start === row.record ? holder : row.start && itemAt(sql, scope, row.board, row.start)
     if (!holder || !start || (start.isTrashed && start.board !== caller.board)) return []
@@ -133,7 +137,7 @@ const bare = (target: string): string => target.replace(/^\[\[(.*?)(\|.*)?]]$/, 
 /** Finds the shape's existing link or connection to this place, or adds a connection. Returns its stored target. */
 function connect(sql: Sql, caller: CatalogCaller, record: string, target: string): string {
   const { board } = caller
-  const own = sql.all<Row>('SELECT * FROM relations WHERE board = ? AND record = ?', board, record)
+  const own = sql.all<RelationRow>('SELECT * FROM relations WHERE board = ? AND record = ?', board, record)
   if (own.some((row) => row.target === target)) return target
   const { item, card = null } = requireTarget(sql, caller, target, 'to')
   const same = own.find(
@@ -177,12 +181,16 @@ export function unrelate(
   { to = '', record }: Input<'unrelate'> & Found,
   { board }: CatalogCaller,
 ): Output<'unrelate'> {
+  return { removed: clearRelation(sql, board, record, bare(to)) }
+}
+
+/** Removes a relation, or for a link in a text only its kind and reason. Returns whether there was one. */
+export function clearRelation(sql: Sql, ...key: [board: string, record: string, target: string]): boolean {
   const where = 'WHERE board = ? AND record = ? AND target = ?'
-  const key = [board, record, bare(to)]
   const { rowsWritten } = sql.exec(
     `UPDATE relations SET kind = NULL, reason = NULL, is_changed = 0 ${where}`,
     ...key,
   )
   sql.exec(`DELETE FROM relations ${where} AND by != 'text'`, ...key)
-  return { removed: rowsWritten > 0 }
+  return rowsWritten > 0
 }

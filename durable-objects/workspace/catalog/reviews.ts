@@ -42,10 +42,13 @@ export function listReviews(
     `${IS_LIVE} AND due_at <= ?2 AND retired_at IS NULL AND asked_at IS NULL ORDER BY due_at LIMIT ${COUNTED}`,
     Date.now(),
   )
-  const due = [
-    ...[...flagged.values()].map(([first]) => first!.start),
-    ...late.filter((item) => !flagged.has(keyOf(item))),
-  ]
+  const drifted = itemsWhere(
+    sql,
+    scope,
+    `${IS_LIVE} AND link IS NOT NULL AND is_code_changed AND retired_at IS NULL AND asked_at IS NULL LIMIT ${COUNTED}`,
+  )
+  const reasons = [...[...flagged.values()].map(([first]) => first!.start), ...drifted, ...late]
+  const due = [...new Map(reasons.map((item) => [keyOf(item), item])).values()]
   const listed = retired
     ? itemsWhere(sql, scope, `${IS_LIVE} AND retired_at IS NOT NULL ORDER BY retired_at DESC LIMIT ?2`, limit)
     : due.slice(0, limit)
@@ -59,6 +62,7 @@ export function listReviews(
         item.board,
         item.record,
       ),
+      code: item.changedCode ?? undefined,
       changed: flagged.get(keyOf(item))?.flatMap(({ relation }) => relation.to ?? []) ?? [],
     })),
   }

@@ -53,7 +53,14 @@ export class Areas {
     else for (const id of inside) sql.insertIfNew('zone_entries', { zone: shape, shape: id, by_agent: 0 })
     this.zones = undefined
     this.countJob(false)
-    this.announce('areas')
+    this.announce('areas', 'metadata')
+  }
+
+  /** Sets or clears a frame's note, and leaves its zone as it is. */
+  setNote(shape: TLShapeId, note: string | null, author: string): void {
+    const area = this.sql.first<AreaRow>('SELECT * FROM areas WHERE shape = ?', shape)
+    if ((area?.note ?? null) !== note)
+      this.set({ shape, instruction: null, agent: null, author, link: null, ...area, note }, [])
   }
 
   /** Notes the shapes that a write puts straight into a zone. What the zone's own agent puts there is its result, and a guest who may not direct agents starts no job. */

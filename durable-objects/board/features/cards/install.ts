@@ -10,7 +10,7 @@ export function installCards(core: Core, library: LibraryDeps): CardsDeps {
   const cards = new CardStates(core.sql, core.announce)
   core.hooks.policies.push(refuseIfFollowing)
   library.steeringHooks.onAnswer.push(
-    ({ id }) => cards.isComment(serialOf('m', id)) && core.announce('cards'),
+    ({ id }) => cards.isComment(serialOf('m', id)) && core.announce('cards', 'metadata'),
   )
   return { ...core, ...library, cards, typing: new TypingLog() }
 }

@@ -51,7 +51,7 @@ export class Pins extends Store {
   }
 
   /** A person takes over a pin that is already there. An agent can only reword its own. */
-  add(actor: Actor, shapes: TLShapeId[], reason: string | undefined): void {
+  add(actor: Pick<Actor, 'id' | 'name' | 'kind'>, shapes: TLShapeId[], reason: string | undefined): void {
     const { sql } = this
     const size = new Set([...this.all().map(({ shape }) => shape), ...shapes]).size
     if (size > LIMITS.pins)
@@ -78,7 +78,7 @@ export class Pins extends Store {
       this.sql.exec('DELETE FROM pins WHERE shape = ?', shape)
       this.sql.exec('DELETE FROM pin_reads WHERE shape = ?', shape)
     }
-    this.announce('pins')
+    this.announce('pins', 'metadata')
   }
 
   get haveBeenRead(): boolean {

@@ -24,6 +24,7 @@ const ASPECTS: Record<string, string[]> = {
     'props.start',
     'props.end',
   ],
+  link: ['props.url', 'meta.link'],
   stroke: ['props.segments', 'props.points', 'props.scaleX', 'props.scaleY'],
   end: ['toId', 'props.normalizedAnchor', 'props.isPrecise', 'props.isExact', 'props.snap'],
 }

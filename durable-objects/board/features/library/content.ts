@@ -1,5 +1,6 @@
 import type { TLRichText, TLShape } from '@tldraw/tlschema'
 import { richTextOf } from '../../../../canvas/schema.ts'
+import { linkOf } from '../../../../protocol/links.ts'
 import { plainTextOf } from '../../../../shapes/rich-text.ts'
 import { isCard, labelOf } from '../../../../cards/record.ts'
 import { fingerprint } from '../../../../protocol/fingerprint.ts'
@@ -9,6 +10,7 @@ import { clip } from '../../../../protocol/wording.ts'
 import type { Content } from '../../../workspace/catalog/intake.ts'
 import { textOf } from '../../core/long-texts.ts'
 import type { Records } from '../../core/records.ts'
+import { sourceLinkOf } from '../sources/stamps-in-use.ts'
 
 /** What the library is told of a shape. It is read from the records alone, so a board needs no editor for it. */
 
@@ -45,6 +47,8 @@ export const fingerprintOf = (records: Records, shape: TLShape): string =>
       ],
       'assetId' in shape.props && shape.props.assetId,
       endsOf(records, shape),
+
+      ...(shape.meta.link ? [shape.meta.link] : []),
     ]),
   )
 
@@ -66,7 +70,8 @@ export function contentOf(records: Records, shape: TLShape, name: string, whole:
     summary: isCard(shape) ? shape.props.summary : clip(rest.join(' '), LIMITS.readmeLength),
     text,
     print: fingerprintOf(records, shape),
-    links: linksIn(prose),
+    links: linksIn(`${linkOf(shape) ?? ''}\n${prose}`),
+    source: sourceLinkOf(shape),
     ends: endsOf(records, shape),
   }
 }

@@ -4,6 +4,8 @@ import { SerialQueue } from '../../../serial-queue.ts'
 import type { Sql } from '../../../sql.ts'
 import type { IndexReport } from '../../../workspace/catalog/intake.ts'
 import type { Core } from '../../core/core.ts'
+import { Sources } from '../sources/sources.ts'
+import { shapesWithChangedCode } from '../sources/stamps-in-use.ts'
 import { contentOf, fingerprintOf } from './content.ts'
 import { thumbnailOf } from './thumbnail.ts'
 
@@ -13,7 +15,9 @@ const BATCH = { shapes: 300, length: 1_000_000 }
 /** How long edits gather before the workspace hears of them. */
 const REPORT_DELAY = 2000
 
-type Needs = Pick<Core, 'info' | 'records' | 'shapes' | 'texts' | 'announce' | 'scheduler' | 'workspace'>
+type Needs = Pick<Core, 'info' | 'records' | 'shapes' | 'texts' | 'announce' | 'scheduler' | 'workspace'> & {
+  sources: Sources
+}
 
 /** Tells the workspace what has changed on the board. A report that fails is made again, and does no harm twice. */
 export class Indexer {
@@ -54,10 +58,11 @@ export class Indexer {
       'SELECT id, print FROM shapes LEFT JOIN indexed ON shape = id WHERE changed_clock > ? ORDER BY n',
       since,
     )
+    const isFirst = since <= 0
     let batch: IndexReport['shapes'] = []
     let length = 0
     const report = async (more: Partial<IndexReport> = {}): Promise<void> => {
-      await this.needs.workspace.report(info.summary(), { shapes: batch, ...more })
+      await this.needs.workspace.report(info.summary(), { shapes: batch, isFirst, ...more })
       for (const { record, content } of batch)
         if (content) sql.replace('indexed', { shape: record, print: content.print })
         else sql.exec('DELETE FROM indexed WHERE shape = ?', record)
@@ -75,7 +80,11 @@ export class Indexer {
       if (batch.length >= BATCH.shapes || length >= BATCH.length) await report()
     }
     const reads = sql.all<{ record: string; at: number }>('SELECT shape AS record, at FROM card_reads')
-    await report({ reads, thumbnail: touched.length > 0 ? thumbnailOf(sql, records) : undefined })
+    await report({
+      reads,
+      changedCode: shapesWithChangedCode(this.needs),
+      thumbnail: touched.length > 0 ? thumbnailOf(sql, records) : undefined,
+    })
     for (const { record, at } of reads)
       sql.exec('DELETE FROM card_reads WHERE shape = ? AND at = ?', record, at)
     sql.exec('UPDATE about SET indexed_clock = ? WHERE indexed_clock = ?', clock, since)

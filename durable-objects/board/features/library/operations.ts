@@ -1,10 +1,12 @@
 import type { TLShape } from '@tldraw/tlschema'
+import { linkOf } from '../../../../protocol/links.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import type { Found } from '../../../workspace/catalog/relations.ts'
 import { internal } from '../../core/handler.ts'
 import { candidatesFor } from '../fairies/candidates.ts'
 import { linksTo } from '../../core/shape-links.ts'
+import { shapesWithChangedCode } from '../sources/stamps-in-use.ts'
 import { sendMessage } from '../steering/message-operations.ts'
 import { endsOf } from './content.ts'
 import type { LibraryDeps } from './deps.ts'
@@ -30,10 +32,14 @@ export const findForLibrary = internal(
   },
 )
 
-export const announceRelations = internal({}, ({ announce }: LibraryDeps): object => {
-  announce('relations')
-  return {}
-})
+export const announceRelations = internal(
+  {},
+  ({ announce }: LibraryDeps, { isEdit }: { isEdit: boolean }): object => {
+    announce('relations')
+    if (isEdit) announce('metadata')
+    return {}
+  },
+)
 
 export const askToRefresh = internal(
   {},
@@ -45,10 +51,14 @@ export const askToRefresh = internal(
     const { fairies, listening, seen } = candidatesFor(deps, caller.actor)
     const to =
       input.to ?? fairies.find(({ abilities }) => abilities.includes('draw'))?.name ?? listening[0] ?? seen[0]
+    const code = deps.shapes.idOf(input.shape)
+    const link =
+      code && shapesWithChangedCode(deps).includes(code) ? [linkOf(deps.records.get(code) as TLShape)!] : []
+    const sources = [...link, ...input.sources]
     const text = [
       'Refresh this: check whether it still holds, and edit it where it does not. A person then validates it.',
-      ...(input.sources.length > 0
-        ? [`What it rests on has changed: ${input.sources.map((source) => quote(source, 200)).join(', ')}.`]
+      ...(sources.length > 0
+        ? [`What it rests on has changed: ${sources.map((source) => quote(source, 200)).join(', ')}.`]
         : []),
     ].join(' ')
     await sendMessage(deps, { kind: 'refresh', text, words: '', to, shapes: [input.shape] }, caller)

@@ -55,10 +55,7 @@ export class Tasks extends Store {
   }
 
   add(maker: string, fields: TaskFields): Task {
-    this.refuseIfFull(1)
-    const insert =
-      "INSERT INTO tasks (title, status, after, shapes, maker, updated_at) VALUES ('', 'todo', '[]', '[]', ?, 0) RETURNING n"
-    return this.write(serialId('t', this.sql.value<number>(insert, maker)), fields)
+    return this.write(this.reserve(maker), fields)
   }
 
   write(id: string, { title, status, owner, after, shapes, note, brief }: TaskFields): Task {
@@ -67,13 +64,21 @@ export class Tasks extends Store {
       ...[title, status, owner, JSON.stringify(this.checkedDependencies(id, after)), JSON.stringify(shapes)],
       ...[note, brief, Date.now(), serialOf('t', id)],
     )
-    this.announce('tasks')
+    this.announce('tasks', 'metadata')
     return this.require(id)
+  }
+
+  /** Makes an empty task for `write` to fill, in place of any that has the `id`. */
+  reserve(maker: string, id?: string): string {
+    if (id) this.sql.exec('DELETE FROM tasks WHERE n = ?', serialOf('t', id))
+    this.refuseIfFull(1)
+    const blank = { title: '', status: 'todo', after: '[]', shapes: '[]', updated_at: 0 }
+    return serialId('t', this.sql.insertNumbered('tasks', { n: id && serialOf('t', id), maker, ...blank }))
   }
 
   remove(id: string): void {
     this.sql.exec('DELETE FROM tasks WHERE n = ?', serialOf('t', id))
-    this.announce('tasks')
+    this.announce('tasks', 'metadata')
   }
 
   private checkedDependencies(id: string, given: string[]): string[] {

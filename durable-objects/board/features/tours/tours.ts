@@ -26,12 +26,12 @@ export class Tours extends Store {
       name,
       toBlob(stops),
     )
-    this.announce('tours')
+    this.announce('tours', 'metadata')
   }
 
   /** Returns whether there was one. */
   remove(name: string): boolean {
-    this.announce('tours')
+    this.announce('tours', 'metadata')
     return this.sql.writes('DELETE FROM tours WHERE name = ?', name)
   }
 
