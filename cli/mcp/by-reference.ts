@@ -27,7 +27,7 @@ export async function sendWithReferences(
       result: {
         resultType: 'complete',
         isError: true,
-        content: [{ type: 'text', text: failureOf(error).message }],
+        content: [{ type: 'text', text: `Error (bad_input): ${failureOf(error).message}` }],
       },
     }
   }

@@ -1,5 +1,8 @@
-import { type TLShapeId, toRichText } from '@tldraw/tlschema'
+import { toRichText, type TLBinding, type TLShapeId } from '@tldraw/tlschema'
+import { isEqual } from '@tldraw/utils'
 import { END_FIELDS, type Shapes } from '../../protocol/changes.ts'
+import { copiedIdOf } from '../../protocol/conflicts.ts'
+import { isRecord } from '../../protocol/json-schema.ts'
 import type { RecordFields } from '../../protocol/record-fields.ts'
 import { chosenNameOf, recordIdOf } from '../../protocol/shape-names.ts'
 import { clip, quote } from '../../protocol/wording.ts'
@@ -14,7 +17,7 @@ const GAP = 48
 const STAND_IN = { w: 280, h: 80 }
 
 function sentenceOf(
-  { shape, theirs, place, targets, deletedBy, path, value }: Finding,
+  { shape, theirs, place, targets, deletedBy, path, value, ourValue }: Finding,
   shapes: Shapes,
 ): string {
   const nameAt = (id: string): string => (shapes.has(id) ? shortNameOf(shapes.get(id)!, shapes) : 'the page')
@@ -25,7 +28,15 @@ function sentenceOf(
           ? "a page's name"
           : 'the title'
         : path.slice(3).map(nameOrKey).join(' ')
-    return `both sides changed ${what}. Theirs is ${clip(JSON.stringify(value), 2000)}.`
+    const shown = (own: unknown, other: unknown): string => {
+      const differing =
+        isRecord(own) && isRecord(other) && Object.keys(own).filter((key) => !isEqual(own[key], other[key]))
+      const parts = differing
+        ? differing.map((key) => `${key} ${JSON.stringify(own[key])}`)
+        : [JSON.stringify(own)]
+      return clip(parts.join(', '), 1000)
+    }
+    return `both sides changed ${what}. Ours: ${shown(ourValue, value)}. Theirs: ${shown(value, ourValue)}.`
   }
   const fields = shapes.get(shape!)!
   const name = labelOf(fields) ? quote(labelOf(fields).split('\n')[0]!, 30) : nameOf(fields, shapes)
@@ -42,7 +53,7 @@ function sentenceOf(
 const nameOrKey = (key: string): string => (key.startsWith('shape:') && chosenNameOf(key as TLShapeId)) || key
 
 /** Their version, as a shape that stands alone. */
-function copyOf(theirs: RecordFields): RecordFields {
+function copyOf(theirs: RecordFields, isWhole = false): RecordFields {
   const copy = new Map(theirs)
   for (const field of [...END_FIELDS, 'meta.bends', 'meta.laidOut']) copy.delete(field)
   const middle = STAND_IN.h / 2
@@ -52,8 +63,27 @@ function copyOf(theirs: RecordFields): RecordFields {
       .set('props.end', { x: STAND_IN.w, y: middle })
       .set('props.kind', 'arc')
       .set('props.bend', 0)
-  if (copy.get('type') === 'frame') copy.set('props.w', STAND_IN.w).set('props.h', STAND_IN.h)
+  if (copy.get('type') === 'frame' && !isWhole) copy.set('props.w', STAND_IN.w).set('props.h', STAND_IN.h)
   return copy.set('rotation', 0)
+}
+
+/** The parts of their version of a figure, in the frame that shows it. */
+function addParts(shapes: Shapes, parts: Shapes, frame: string): void {
+  const idOf = (id: string): string => (parts.has(id) ? copiedIdOf(id) : id)
+  for (const [id, fields] of parts) {
+    const copy = new Map(fields).set('id', idOf(id)).set('parentId', frame)
+    for (const end of END_FIELDS.filter((each) => fields.get(each))) {
+      const binding = fields.get(end) as TLBinding
+      const isInside = parts.has(binding.toId)
+      copy.set(
+        end,
+        isInside
+          ? { ...binding, id: copiedIdOf(binding.id), fromId: idOf(id), toId: idOf(binding.toId) }
+          : undefined,
+      )
+    }
+    shapes.set(idOf(id), copy)
+  }
 }
 
 const markerOf = (text: string, conflict: object): RecordFields =>
@@ -88,7 +118,7 @@ export function markConflicts(shapes: Shapes, conflicts: Finding[], firstPage: s
   )
 
   return conflicts.map((finding, i) => {
-    const { theirs, ...conflict } = finding
+    const { theirs, theirParts, ourValue: _said, ...conflict } = finding
     const subject = shapes.get(conflict.shape ?? '')
     const add = (stem: string, fields: RecordFields, at: Point): string => {
       const name = `${stem}:${clip((subject && chosenNameOf(conflict.shape as TLShapeId)) ?? String(i + 1), 60)}`
@@ -107,7 +137,7 @@ export function markConflicts(shapes: Shapes, conflicts: Finding[], firstPage: s
     }
     const page = subject ? pageOf(conflict.shape!) : firstPage
     const text = `Merge conflict: ${sentenceOf(finding, shapes)}`
-    const copy = theirs && copyOf(theirs)
+    const copy = theirs && copyOf(theirs, conflict.isWhole)
     const size = copy ? (boundsOf(copy) ?? STAND_IN) : { w: 0, h: 0 }
     const wanted = {
       ...(subject ? placeOnPage(shapes, conflict.shape!) : { x: 0, y: 0 }),
@@ -123,6 +153,7 @@ export function markConflicts(shapes: Shapes, conflicts: Finding[], firstPage: s
         x: spot.x,
         y: spot.y + MARKER.h + (copy.get('type') === 'frame' ? TITLE_HEIGHT : 0),
       })
+    if (theirParts) addParts(shapes, theirParts, below!)
     add('conflict', markerOf(text, { ...conflict, copy: below }), spot)
     return text
   })

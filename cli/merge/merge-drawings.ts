@@ -5,8 +5,10 @@ import { recordWith } from '../../protocol/record-fields.ts'
 import { type Drawing, recordsOf, stableText } from '../mirror/drawing.ts'
 import { keepApart } from './keep-apart.ts'
 import { markConflicts } from './mark-conflicts.ts'
+import { setFiguresAside } from './merge-figures.ts'
 import { mergeOtherRecords } from './merge-other-records.ts'
 import { mergeShapes, parentOf, type Versions } from './merge-shapes.ts'
+import { restack } from './restack.ts'
 import { NO_DRAWING, upToDate } from './up-to-date.ts'
 
 const drawingOf = (records: TLRecord[]): Drawing => ({
@@ -34,20 +36,22 @@ export function mergeDrawings(
     ours: recordsOf(upToDate(ours, `Our side of ${name}`)),
     theirs: recordsOf(upToDate(theirs, `Their side of ${name}`)),
   }
-  const versions = {
+  const { versions, conflicts: figures } = setFiguresAside({
     base: shapeFieldsIn(records.base),
     ours: shapeFieldsIn(records.ours),
     theirs: shapeFieldsIn(records.theirs),
-  }
+  })
   const { shapes, conflicts } = mergeShapes(versions)
+  restack(shapes, versions)
   keepApart(shapes, versions)
   const everyShape = [...shapes.values(), ...conflicts.flatMap((conflict) => conflict.theirs ?? [])]
   const others = mergeOtherRecords(
     records,
     new Set(everyShape.flatMap((fields) => [parentOf(fields), fields.get('props.assetId')])),
   )
-  const firstPage = others.records.find(({ typeName }) => typeName === 'page')!.id
-  const texts = markConflicts(shapes, [...conflicts, ...others.conflicts], firstPage)
+  const pages = others.records.filter((record) => record.typeName === 'page')
+  const firstPage = pages.reduce((first, page) => (page.index < first.index ? page : first)).id
+  const texts = markConflicts(shapes, [...conflicts, ...figures, ...others.conflicts], firstPage)
 
   const drawn = [...shapes.values()].flatMap((fields) => [
     recordWith(fields, { props: {} } as TLRecord),

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual as isEqual } from 'node:util'
 import type { TLRecord } from '@tldraw/tlschema'
-import type { Conflict } from '../../protocol/conflicts.ts'
 import { isRecord } from '../../protocol/json-schema.ts'
 import { compact, type Metadata } from '../../protocol/metadata.ts'
-import type { Versions } from './merge-shapes.ts'
+import type { Finding, Versions } from './merge-shapes.ts'
 import { isClean, mergeValues, mergeWhole } from './merge-values.ts'
 
 /** Merges pages, assets, and the document with its title and metadata. */
@@ -33,7 +32,7 @@ function withTasksApart({ base, ours, theirs }: Versions<Metadata>): Metadata {
 
 function mergeMetadata(
   given: Versions<Metadata>,
-  onConflict: (path: string[], value: unknown) => void,
+  onConflict: (path: string[], ourValue: unknown, value: unknown) => void,
 ): Metadata {
   const { base, ours, theirs } = { ...given, theirs: withTasksApart(given) } as Versions<
     Record<string, Entries | undefined>
@@ -44,7 +43,7 @@ function mergeMetadata(
       const versions = [base, ours, theirs].map((side) => side[section]?.[key]) as [unknown, unknown, unknown]
       const [mine, other] = (DERIVED.includes(section) ? mergeWhole : mergeValues)(...versions)
       if (mine && other && !isClean([mine, other]) && !DERIVED.includes(section))
-        onConflict([section, key], other)
+        onConflict([section, key], mine, other)
       // One that was removed on a side and changed on the other stays.
       return (mine ?? other) ? [[key, mine ?? other]] : []
     })
@@ -58,25 +57,26 @@ function mergeMetadata(
 export function mergeOtherRecords(
   versions: Versions<TLRecord[]>,
   needed: Set<unknown>,
-): { records: TLRecord[]; conflicts: Conflict[] } {
+): { records: TLRecord[]; conflicts: Finding[] } {
   const isOther = ({ typeName }: TLRecord): boolean => typeName !== 'shape' && typeName !== 'binding'
   const [base, ours, theirs] = [versions.base, versions.ours, versions.theirs].map(
     (records) => new Map(records.filter(isOther).map((record) => [record.id, record])),
   )
-  const conflicts: Conflict[] = []
+  const conflicts: Finding[] = []
   const records = [...new Map([...theirs!, ...ours!])].flatMap(([id, either]): TLRecord[] => {
     const [was, mine, other] = [base!.get(id), ours!.get(id), theirs!.get(id)]
     if (!mine || !other) return !was || needed.has(id) || !isEqual(was, either) ? [either] : []
     if (mine.typeName === 'asset') return [mergeWhole(was, mine, other)[0]!]
     const [record, rival] = mergeValues(was, mine, other) as [TLRecord & { name: string }, { name: string }]
-    if (record.name !== rival.name) conflicts.push({ path: [id, 'name'], value: rival.name })
+    if (record.name !== rival.name)
+      conflicts.push({ path: [id, 'name'], ourValue: record.name, value: rival.name })
     if (record.typeName !== 'document' || !(mine.meta.drawroom ?? other.meta.drawroom)) return [record]
     const metadata = { base: metadataIn(was), ours: metadataIn(mine), theirs: metadataIn(other) }
     // A file with no metadata at all says nothing about it.
     if (!mine.meta.drawroom) metadata.ours = metadata.base
     if (!other.meta.drawroom) metadata.theirs = metadata.base
-    const drawroom = mergeMetadata(metadata, (path, value) =>
-      conflicts.push({ path: [id, 'meta', 'drawroom', ...path], value }),
+    const drawroom = mergeMetadata(metadata, (path, ourValue, value) =>
+      conflicts.push({ path: [id, 'meta', 'drawroom', ...path], ourValue, value }),
     )
     return [{ ...record, meta: { ...record.meta, drawroom } } as TLRecord]
   })

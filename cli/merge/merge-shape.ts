@@ -34,6 +34,12 @@ export function copyFields(from: RecordFields, to: RecordFields, fields: string[
   }
 }
 
+export const placeOf = (fields: RecordFields): NonNullable<Conflict['place']> => ({
+  parentId: String(fields.get('parentId')),
+  x: Number(fields.get('x')),
+  y: Number(fields.get('y')),
+})
+
 /** Whether the shape is where the automatic layout put it. */
 export function isLaidOut(fields: RecordFields): boolean {
   const [x, y] = (fields.get('meta.laidOut') ?? []) as number[]
@@ -87,11 +93,7 @@ export function mergeShape(base: RecordFields, ours: RecordFields, theirs: Recor
     theirs: editedFields(...results).length > 0 ? results[1] : undefined,
   }
   if (!isArrow && isRehomed(ours) && isRehomed(theirs) && differsIn(ours, theirs, ['parentId']))
-    merged.place = {
-      parentId: String(theirs.get('parentId')),
-      x: Number(theirs.get('x')),
-      y: Number(theirs.get('y')),
-    }
+    merged.place = placeOf(theirs)
   for (const end of isArrow ? END_FIELDS : []) {
     const [was, mine, other] = [base, ours, theirs].map((side) => targetOf(side.get(end)))
     if (other === was || other === mine) continue

@@ -1,11 +1,11 @@
 import { editedFields, END_FIELDS, PLACE_FIELDS, targetOf, type Shapes } from '../../protocol/changes.ts'
 import { type Conflict, type Side, SIDES } from '../../protocol/conflicts.ts'
 import type { RecordFields } from '../../protocol/record-fields.ts'
-import { copyFields, mergeShape } from './merge-shape.ts'
+import { copyFields, mergeShape, placeOf } from './merge-shape.ts'
 
 export type Versions<Version> = Record<'base' | Side, Version>
 /** `theirs` is for the copy that shows their version. */
-export type Finding = Conflict & { theirs?: RecordFields }
+export type Finding = Conflict & { theirs?: RecordFields; theirParts?: Shapes; ourValue?: unknown }
 
 export const parentOf = (fields: RecordFields): string => String(fields.get('parentId'))
 export const targetsOf = (fields: RecordFields): string[] =>
@@ -61,7 +61,12 @@ function bringBack(versions: Versions<Shapes>, shapes: Shapes, edited: string[])
         if (!fields.get(end) && back.has(targetOf(kept.get(id)?.get(end)) ?? ''))
           copyFields(kept.get(id)!, fields, [end])
     const outermost = [...back].filter((id) => !needsOf(kept.get(id)!).some((need) => back.has(need)))
-    return outermost.map((shape) => ({ shape, deletedBy }))
+    const moved = [...versions[deletedBy]].filter(
+      ([id, fields]) => shapes.has(id) && back.has(parentOf(shapes.get(id)!)) && !back.has(parentOf(fields)),
+    )
+    const spared =
+      moved.length > 0 ? Object.fromEntries(moved.map(([id, fields]) => [id, placeOf(fields)])) : undefined
+    return outermost.map((shape) => ({ shape, deletedBy, spared }))
   })
 }
 

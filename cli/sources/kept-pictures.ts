@@ -6,6 +6,7 @@ import type { Connection } from '../connection.ts'
 import { Failure, failureOf } from '../failure.ts'
 import { pathIn } from '../follow/listing.ts'
 import { formatOf } from '../formats.ts'
+import { markResolved } from '../git/unmerged.ts'
 import { ProjectFiles } from './project-files.ts'
 
 /** Exports that are committed beside a board, and that `drawroom check` keeps current. */
@@ -61,10 +62,14 @@ export async function checkPicture(
     const found = existsSync(absolute) ? readFileSync(absolute) : undefined
     // git may have checked a text out with other line ends.
     const asText = (bytes: Buffer): string => bytes.toString('latin1').replaceAll('\r\n', '\n')
-    if (found && asText(found) === asText(wanted)) return undefined
+    if (found && asText(found) === asText(wanted)) {
+      if (fix) markResolved(connection.project.root, path)
+      return undefined
+    }
     if (fix) {
       mkdirSync(dirname(absolute), { recursive: true })
       writeFileSync(absolute, wanted)
+      markResolved(connection.project.root, path)
     }
     return { text: `the picture ${path} ${found ? 'differs from its board' : 'is missing'}.`, isFixed: fix }
   } catch (error) {

@@ -10,7 +10,7 @@ import type { Connection } from '../connection.ts'
 import { Failure, failureOf } from '../failure.ts'
 import { titleOf } from '../follow/board.ts'
 import { pathIn } from '../follow/listing.ts'
-import { git, literal, requireRepository } from '../git/run.ts'
+import { git, literal, requireRepository, tryGit } from '../git/run.ts'
 import { type Excerpt, excerptAt } from './excerpt.ts'
 import { ignoredAmong, ProjectFiles } from './project-files.ts'
 import { offerRepository } from './report.ts'
@@ -44,7 +44,8 @@ function diffOf(root: string, range: unknown, only: unknown): string {
     throw new Failure('failed', 'it must be a revision or a range, such as HEAD or main..HEAD.')
   requireRepository(root)
   for (const each of revisions.flatMap((revision) => revision.split(/\.{2,3}/)))
-    if (each) git(root, 'rev-parse', '--verify', `${each.replace(/\^!$/, '')}^{commit}`)
+    if (each && !tryGit(root, 'rev-parse', '--verify', `${each.replace(/\^!$/, '')}^{commit}`))
+      throw new Failure('failed', `this repository has no commit ${quote(each)}.`)
   const within = only ? parseSource(fromRoot(root, String(only)))?.path : '.'
   if (!within) throw new Failure('failed', 'its "file" must be a path inside the project.')
   const diff = (...more: string[]): string =>

@@ -21,5 +21,9 @@ test.each(readdirSync(RELEASES))('a data folder of %s opens whole, and can be wo
   const call = await ownerAt(url)
   expect((await call('draw', { board: 'Kept', remove: ['cdn'] })).removed).toContain('cdn')
   await call('restoreSnapshot', { board: 'Kept', snapshot: 'First' })
-  expect((await contentsAt(url)).records).toEqual(expect.arrayContaining(stored.records))
+  // A file's document record has since gained the board's metadata.
+  const records = stored.records.map((record) =>
+    record.typeName === 'document' ? { ...record, meta: expect.objectContaining(record.meta) } : record,
+  )
+  expect((await contentsAt(url)).records).toEqual(expect.arrayContaining(records))
 })

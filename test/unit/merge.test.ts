@@ -28,6 +28,19 @@ const card = (text: string) =>
     { text, file: '' },
   )
 
+/** A sequence diagram, whose messages are numbered in order. */
+const figure = (...texts: string[]) => {
+  const own = { parentId: idOf('s'), meta: { diagram: 's' } }
+  return [
+    { ...frame('s', 3000), meta: own.meta },
+    shapeRecord('line', { id: idOf('s.life'), ...own }),
+    ...texts.flatMap((text, i) => [
+      shapeRecord('arrow', { id: idOf(`s.m${i}`), text, ...own }),
+      { ...bindingRecord(idOf(`s.m${i}`), idOf('s.life'), 'start'), id: `binding:s.m${i}` },
+    ]),
+  ]
+}
+
 const BASE = {
   ...NO_DRAWING,
   records: [
@@ -35,6 +48,7 @@ const BASE = {
     { id: PAGE, typeName: 'page', name: 'Page 1', index: 'a1', meta: {} },
     ...[frame('data', 400), frame('edge', 1400), box('web', 0, -200), box('api'), box('db', 40, 40, 'data')],
     ...[...arrow('web', 'api'), ...arrow('api', 'db'), card('one\ntwo\nthree')],
+    ...figure('one', 'two', 'three'),
   ],
 }
 
@@ -76,6 +90,12 @@ const retype = (name: string) => (records) =>
   records.has(idOf(name)) &&
   records.set(idOf(name), shapeRecord('note', { id: idOf(name), text: name, y: records.get(idOf(name)).y }))
 const write = (text: string) => (records) => records.set('shape:plan', card(text))
+const messages =
+  (...texts: string[]) =>
+  (records) => {
+    remove('s')(records)
+    add(...figure(...texts))(records)
+  }
 const metadata =
   (drawroom: object, name = 'Shop') =>
   (records) =>
@@ -127,6 +147,8 @@ describe.each([
   ['an edit and a deletion', [label('db', 'Mine')], [remove('db')]],
   ['a deletion and an edit within it', [remove('data')], [label('db', 'Yours')]],
   ['a deletion and a new arrow', [remove('db')], [add(...arrow('web', 'db'))]],
+  ['a deletion and a move into it', [remove('edge')], [moveInto('web', 'edge')]],
+  ['a sequence diagram', [messages('one', 'two')], [messages('two', 'three', 'four', 'five')]],
   ['a frame', [moveInto('web', 'data')], [moveInto('web', 'edge')]],
   ["an arrow's end", [retarget('db')], [retarget('data')]],
   ['a type', [retype('web')], [label('web', 'Yours')]],
@@ -157,6 +179,19 @@ test('a shape that both have moved, or that was moved and deleted, is no conflic
     [set('api', { x: -600 }), remove('web')],
   )
   expect([conflicts, shapeIn(drawing, 'api').x, shapeIn(drawing, 'web')]).toEqual([[], -300, undefined])
+})
+
+test('a column that both sides changed has no hole, and keeps its order', () => {
+  const column = set('edge', { meta: { layout: 'column' } })
+  const cards = (...names: string[]) => [
+    column,
+    ...names.map((name, i) => add({ ...box(name, 16, 16 + 76 * i, 'edge'), index: `a${name}` })),
+  ]
+  const [base, ours, theirs] = [cards('1', '2', '3'), cards('2', '3', '5'), cards('1', '3', '4')].map(
+    (edits) => edited(...edits),
+  )
+  const { drawing } = mergeDrawings({ base, ours, theirs }, 'a board')
+  expect(['3', '4', '5'].map((name) => shapeIn(drawing, name).y)).toEqual([16, 92, 168])
 })
 
 test('tasks that both sides made under one id both stay', () => {

@@ -5,7 +5,7 @@ import type {
 } from '../../durable-objects/workspace/catalog/operations.ts'
 import type { ImportedRelations } from '../../durable-objects/workspace/catalog/relations-in-file.ts'
 import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
-import type { Input } from '../../protocol/operations.ts'
+import type { Input, Output } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { callerForWorkspace, invoke, onBoard, withoutKey, type Call, type Handler } from './call.ts'
@@ -43,7 +43,8 @@ const onShape =
       const found = await invoke(withoutKey(call), board, 'findForLibrary', input)
       if (name === 'relate' && input.to) await catchUpWith({ ...call, board }, input.to)
       const reply = await callCatalog({ ...call, board }, name, { ...input, ...found } as never)
-      await invoke(withoutKey(call), board, 'announceRelations', { isEdit: name !== 'review' })
+      const isEdit = name === 'relate' || (reply as Partial<Output<'unrelate'>>).removed === true
+      await invoke(withoutKey(call), board, 'announceRelations', { isEdit })
       return reply
     })
 

@@ -86,6 +86,7 @@ function unflagRestored(sql: Sql, board: string): void {
      AND was = (SELECT print FROM items WHERE items.board = ?1 AND items.record = to_record AND NOT is_gone)`,
     board,
   )
+  sql.exec('UPDATE relations SET was = NULL WHERE to_board = ? AND NOT is_changed AND was IS NOT NULL', board)
 }
 
 /** Indexes a board's title and README line. Call after either may have changed. */
@@ -138,7 +139,7 @@ export function indexChanges(
   if (shapes.length > 0) {
     const isNews = changed.length > 0 || (!isFirst && sizeOf() > size)
     flag(sql, board, isNews ? [...changed, ''] : [])
-    if (changed.length > 0) unflagRestored(sql, board)
+    unflagRestored(sql, board)
     for (const { record, content } of shapes)
       if (content?.links.length) resolveLinksFromShape(sql, board, record)
     resolveLinksToShapes(sql, board)
