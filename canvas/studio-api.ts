@@ -2,12 +2,14 @@ import type { TLPageId } from '@tldraw/tlschema'
 import type { Content } from '../cards/record.ts'
 import type { Article } from '../cards/webpage/extract.ts'
 import type { CardType } from '../protocol/cards.ts'
+import type { DrawingKind, SourceFormat } from '../protocol/file-formats.ts'
 import type { Input } from '../protocol/operations.ts'
 import type { Outcome } from '../protocol/problem.ts'
 import type { CardToRead, MeasuredReading } from './cards/read-cards.ts'
 import type { DrawRequest } from './draw/draw.ts'
 import type { BoardCopy, DrawnOnCopy } from './draw/on-copy.ts'
 import type { Drawing } from './formats/read-tldr.ts'
+import type { Graph } from './mermaid/diagram.ts'
 import type { PictureRequest } from './render/render-svg.tsx'
 import type { ScriptRun } from './script/run-script.ts'
 
@@ -28,6 +30,9 @@ export interface StudioApi {
   draw(request: DrawRequest, copy: BoardCopy): Promise<Outcome<DrawnOnCopy | { lacks: TLPageId }>>
   exec(input: Input<'exec'>, copy: BoardCopy): Promise<Outcome<ScriptRun>>
   readTldr(json: Uint8Array): Promise<Outcome<Drawing>>
+  /** Only a PNG comes as bytes. */
+  readDrawing(kind: DrawingKind, file: string | Uint8Array): Promise<Outcome<Drawing>>
+  readSource(format: SourceFormat, text: string): Promise<Outcome<Graph>>
   readCards(cards: CardToRead[]): Promise<Outcome<MeasuredReading[]>>
   /** The text of a card's download. */
   downloadOf(type: CardType, content: Content): Promise<Outcome<string>>

@@ -32,6 +32,14 @@ export default class Studio extends WorkerEntrypoint<{ FONTS: Fetcher }> impleme
     return this.#run((jobs) => jobs.readTldr(...args))
   }
 
+  readDrawing(...args: Parameters<StudioApi['readDrawing']>): ReturnType<StudioApi['readDrawing']> {
+    return this.#run((jobs) => jobs.readDrawing(...args))
+  }
+
+  readSource(...args: Parameters<StudioApi['readSource']>): ReturnType<StudioApi['readSource']> {
+    return this.#run((jobs) => jobs.readSource(...args))
+  }
+
   readCards(...args: Parameters<StudioApi['readCards']>): ReturnType<StudioApi['readCards']> {
     return this.#run((jobs) => jobs.readCards(...args))
   }

@@ -24,6 +24,10 @@ const jobsWith = (fonts: FontLoader): StudioApi => ({
   draw: (request, copy) => settle(() => drawOnCopy(request, copy, { fonts, engine: elk, mermaid })),
   exec: (input, copy) => settle(() => runScript(input, copy, { fonts, sandbox: quickjs })),
   readTldr: (json) => settle(() => readTldr(new TextDecoder().decode(json), fonts)),
+  readDrawing: (kind, file) =>
+    settle(async () => (await import('../canvas/importers/read-drawing.ts')).readDrawing(kind, file, fonts)),
+  readSource: (format, text) =>
+    settle(async () => (await import('../canvas/importers/read-source.ts')).readSource(format, text, fonts)),
   async readCards(cards) {
     if (cards.some(({ type }) => type === 'mermaid')) await mermaid()
     return settle(async () => sizedToDiagrams(cards, await readCards(cards, fonts), fonts))

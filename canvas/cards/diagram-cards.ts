@@ -24,8 +24,8 @@ export function withDiagramCards(request: DrawRequest, outline: Outline): Diagra
   const sources = diagramsIn(request)
   if (sources.some(({ text }) => text.length > LIMITS.mermaidLength))
     throw new Problem('too_large', `the limit is ${LIMITS.mermaidLength} characters.`, 'mermaid')
-  const { native = [], other = [] } = Object.groupBy(sources, ({ text }) =>
-    NATIVE.test(sourceOf(text).start) ? 'native' : 'other',
+  const { native = [], other = [] } = Object.groupBy(sources, ({ text, graph }) =>
+    graph || NATIVE.test(sourceOf(text).start) ? 'native' : 'other',
   )
   const cards: DiagramCards['cards'] = new Map()
   if (other.length === 0) return { request, cards }

@@ -9,7 +9,7 @@ import type { Source } from '../editor/source.ts'
 import { WorkingSet } from '../editor/working-set.ts'
 import type { LayoutEngine } from '../layout/placing/layered.ts'
 import { convertMermaid, type MermaidParser } from '../mermaid/convert.ts'
-import type { ShapeSpec } from '../mermaid/diagram.ts'
+import type { Graph, ShapeSpec } from '../mermaid/diagram.ts'
 import { isArranged } from '../outline/arranged.ts'
 import type { Outline } from '../outline/outline.ts'
 import type { Changes } from '../schema.ts'
@@ -48,7 +48,9 @@ export interface DrawRequest {
 }
 
 export interface DiagramSource {
+  /** Mermaid. It is empty if another format has been read as `graph`. */
   text: string
+  graph?: Graph
   name?: string
   /** The prefix for a generated name, if `name` is not given. */
   stem?: string
@@ -101,11 +103,12 @@ export function draw(
       const isWorse = tidyGuardFor(board.outline, input)
       const housed = (batch: Batch): Batch =>
         home && input.page === undefined ? withHome(job, batch, home) : batch
-      for (const { text, stem, name = newDiagramName(board.outline, stem), firstLine } of sources) {
+      for (const { text, graph, stem, name = newDiagramName(board.outline, stem), firstLine } of sources) {
         const { batch, finish } = batchFor(
           job,
           name,
-          await convertMermaid(await tools.mermaid(), text, colorsOf(board.outline, name), firstLine),
+          graph ??
+            (await convertMermaid(await tools.mermaid(), text, colorsOf(board.outline, name), firstLine)),
         )
         await run(job, housed({ ...batch, direction: input.direction ?? batch.direction }), images, isStill)
         finish()

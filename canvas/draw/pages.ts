@@ -1,3 +1,4 @@
+import type { TLPage } from '@tldraw/tlschema'
 import { getIndexAbove } from '@tldraw/utils'
 import { PageRecordType, type TLPageId } from 'tldraw'
 import { fingerprint } from '../../protocol/fingerprint.ts'
@@ -5,8 +6,15 @@ import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { some } from '../../protocol/wording.ts'
 import type { Canvas } from '../editor/canvas.ts'
 import { findPage } from '../outline/find-page.ts'
+import { Outline } from '../outline/outline.ts'
 import type { Job } from './job.ts'
 import type { ShapePlan } from './plan-shapes.ts'
+
+export const FIRST_PAGE = 'Page 1'
+
+/** The one page of a board that has nothing on it yet. An import gives it a name, and leaves no empty page behind. */
+export const blankPageOf = (pages: TLPage[], outline: Outline): TLPage | undefined =>
+  pages.length === 1 && pages[0]!.name === FIRST_PAGE && outline.all().length === 0 ? pages[0] : undefined
 
 /** The page that a call draws on: the one it names, made if missing; or that of the shapes it refers to; or the first. */
 export function pageFor(canvas: Canvas, input: DrawInput): TLPageId {

@@ -7,6 +7,7 @@ import {
   type TLShapeId,
 } from '@tldraw/tlschema'
 import { getIndexAbove, getIndicesAbove, isEqual, sortByIndex, uniqueId } from '@tldraw/utils'
+import { blankPageOf, FIRST_PAGE } from '../draw/pages.ts'
 import type { Source } from '../editor/source.ts'
 import { type Point, right } from '../../shapes/geometry.ts'
 import { BLOCK_GAP } from '../layout/graph.ts'
@@ -30,17 +31,18 @@ export function mergeDrawing(
   const changes: Changes = new Map()
   const ids = new Map<string, string>()
   const pages = source.pages()
-  const [first, ...others] = records.filter((record) => record.typeName === 'page').toSorted(sortByIndex) as [
-    TLPage,
-    ...TLPage[],
-  ]
+  const given = records.filter((record) => record.typeName === 'page').toSorted(sortByIndex)
+  // tldraw starts every file with a page, which people leave empty when they draw on others.
+  const isUnused = ({ id, name }: TLPage): boolean =>
+    name === FIRST_PAGE && !bounds.has(id) && bounds.size > 0
+  const [first, ...others] = given.filter((each) => !isUnused(each)) as [TLPage, ...TLPage[]]
 
-  const addPage = (given: TLPage, wanted: string): TLPage => {
+  const addPage = (own: TLPage, wanted: string): TLPage => {
     let name = wanted
     for (let n = 2; findPage(pages, name); n++) name = `${wanted} ${n}`
     const after = {
-      ...given,
-      id: source.get(given.id) ? PageRecordType.createId() : given.id,
+      ...own,
+      id: source.get(own.id) ? PageRecordType.createId() : own.id,
       name,
       index: getIndexAbove(pages.at(-1)!.index),
     }
@@ -48,17 +50,12 @@ export function mergeDrawing(
     pages.push(after)
     return after
   }
-  const target = page === undefined ? pages[0]! : (findPage(pages, page) ?? addPage(first, page))
+  const blank = blankPageOf(pages, outline)
+  const target = page === undefined ? pages[0]! : (findPage(pages, page) ?? blank ?? addPage(first, page))
   const taken = outline.boundsOf(target.id)
-  if (
-    page === undefined &&
-    outline.all().length === 0 &&
-    pages.length === 1 &&
-    first.name &&
-    target.name !== first.name
-  ) {
-    changes.set(target.id, { before: target, after: (pages[0] = { ...target, name: first.name }) })
-  }
+  const name = page !== undefined && !findPage(pages, page) ? page : first.name
+  if (target === blank && name && name !== target.name)
+    changes.set(target.id, { before: target, after: (pages[0] = { ...target, name }) })
   ids.set(first.id, target.id)
   for (const other of others) ids.set(other.id, addPage(other, other.name).id)
 

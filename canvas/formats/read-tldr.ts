@@ -1,6 +1,7 @@
 import { TLDOCUMENT_ID } from '@tldraw/tlschema'
 import { parseTldrawJsonFile, type TldrawFileParseError, type TLPageId, type TLRecord } from 'tldraw'
 import { z } from 'zod'
+import { isRecord } from '../../protocol/json-schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { metadataSchema, type Metadata } from '../../protocol/metadata.ts'
 import { Problem } from '../../protocol/problem.ts'
@@ -20,6 +21,8 @@ export interface Drawing {
   /** Of the pages that have shapes. */
   bounds: Map<TLPageId, Rect>
   repairs: string[]
+  /** What another program's file held that the records do not. */
+  notes?: string[]
   metadata?: Metadata
 }
 
@@ -45,6 +48,8 @@ export async function readTldr(json: string, fonts: FontLoader): Promise<Drawing
 async function read(json: string, fonts: FontLoader): Promise<Drawing> {
   const repairs: string[] = []
   let parsed = parseTldrawJsonFile({ json, schema })
+  const snapshot = !parsed.ok && parsed.error.type === 'notATldrawFile' && fileOfSnapshot(json)
+  if (snapshot) return read(snapshot, fonts)
   if (!parsed.ok && parsed.error.type === 'invalidRecords' && !isNewer(json)) {
     const completed = await WorkingSet.over(sourceOf([]), ({ editor }) => completeTldr(editor, json, repairs))
     parsed = completed ? parseTldrawJsonFile({ json: completed, schema }) : parsed
@@ -78,6 +83,23 @@ async function read(json: string, fonts: FontLoader): Promise<Drawing> {
   if (!error) return { records, bounds, repairs, metadata }
   const [{ path, message }] = error.issues as [z.core.$ZodIssue]
   throw refusal(`The file's ${clip(['meta.drawroom', ...path].join('.'), 200)} is damaged: ${message}.`)
+}
+
+/** Programs save what `getSnapshot()` gives, or only its `document`. Returns the same as a `.tldr` file. */
+function fileOfSnapshot(json: string): string | undefined {
+  let saved: unknown
+  try {
+    saved = JSON.parse(json)
+  } catch {
+    return undefined
+  }
+  const document = isRecord(saved) ? (saved.document ?? saved) : undefined
+  if (!isRecord(document) || !isRecord(document.store) || !isRecord(document.schema)) return undefined
+  return JSON.stringify({
+    tldrawFileFormatVersion: 1,
+    schema: document.schema,
+    records: Object.values(document.store),
+  })
 }
 
 function causeOf(error: TldrawFileParseError, json: string): string {

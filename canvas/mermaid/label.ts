@@ -68,7 +68,7 @@ export function labelOfMarkdown(markdown: string, notes: Set<string>): Label {
   return labelFrom(linesOfHtml(html.replace(NOT_A_TAG, '&lt;').replace(PARAMETER, '&lt;'), notes))
 }
 
-function linesOfHtml(text: string, notes: Set<string>): TextRun[][] {
+export function linesOfHtml(text: string, notes: Set<string>): TextRun[][] {
   const lines: TextRun[][] = [[]]
   const open: (string | undefined)[] = []
   const endBlock = (name: string): void => {

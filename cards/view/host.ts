@@ -25,8 +25,8 @@ export interface Host {
   attempt(failure: string, work: () => Promise<unknown>, input?: unknown): Promise<boolean>
   /** An edit by the person, which they can undo. */
   change(content: Partial<Pick<Content, 'text' | 'options'>>): void
-  /** Adds what a file holds to the page. */
-  importFile(file: File, kind: 'mermaid'): Promise<void>
+  /** Adds what a file holds to the page, or revises the `diagram` of that name. */
+  importFile(file: File, kind: 'mermaid' | 'diagram', diagram?: string): Promise<void>
   /** Gives the card room for content of this height, if it follows its content. */
   fitTo(height: number): void
   /** Uploads a screenshot of the card, for the server's pictures. Undefined while the stored one is current. */

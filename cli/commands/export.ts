@@ -20,7 +20,7 @@ export const exportBoard: Definition<{ output?: string; format?: string; force?:
   {
     name: 'export',
     description:
-      "Write a board as a picture, as Mermaid, as a .tldr file or as one HTML page. By default the file's extension says which.",
+      "Write a board as a picture, as Mermaid, as a .tldr, .excalidraw or .drawio file, or as one HTML page. By default the file's extension says which.",
     arguments: [boardArgument()],
     options: [
       outputOption(),

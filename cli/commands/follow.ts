@@ -8,6 +8,7 @@ export const follow: Definition<FollowOptions> = {
   arguments: [new Argument('<paths...>', 'Files and folders')],
   options: [
     new Option('--card <id>', 'Point this card at the file; it keeps its arrows and pins'),
+    new Option('--kind <kind>', 'Also draw SQL, Compose and Kubernetes files').choices(['diagram']),
     new Option('--once', 'Bring the cards up to date, and exit'),
   ],
   run: async (options) => (await import('../follow/run.ts')).runFollow(options),

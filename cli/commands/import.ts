@@ -1,13 +1,17 @@
-import { basename } from 'node:path'
+import { basename, resolve } from 'node:path'
 import { Argument, Option } from 'commander'
+import { diagramKindOf, diagramNameOf } from '../../protocol/file-formats.ts'
+import { parseSource } from '../../protocol/links.ts'
 import { fieldsGiven, optionsOf } from '../contract-options.ts'
 import { boardToChange } from '../current-board.ts'
 import { Failure } from '../failure.ts'
 import { jsonOf, textOf } from '../files.ts'
+import { pathIn } from '../follow/listing.ts'
 import { bytesOf } from '../input.ts'
 import { withMediaEmbedded } from '../mirror/media.ts'
 import { connectAndSync, saveChanged } from '../mirror/sync-now.ts'
 import { findProject } from '../project.ts'
+import { stampDiagramFile } from '../sources/diagram-files.ts'
 import { report } from '../terminal.ts'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import type { Definition } from './definition.ts'
@@ -21,7 +25,7 @@ export const importFile: Definition<{
   replace?: boolean
 }> = {
   name: 'import',
-  description: 'Add a file to a board: a .tldr drawing, a Mermaid diagram, an image, or any other as a card.',
+  description: 'Add a file to a board: a drawing, a diagram, an image, or any other as a card.',
   arguments: [new Argument('<file>', 'A path, or - for standard input')],
   options: [
     ...optionsOf('import', ['content', 'follows']),
@@ -43,7 +47,11 @@ export const importFile: Definition<{
 
     const connection = await connectAndSync(options)
     const { call } = connection
-    const input = { ...fieldsGiven('import', options), name, file: new Blob([bytes]) }
+    const path = pathIn(connection.project.root, resolve(options.file))
+    const isSource =
+      (options.kind ?? diagramKindOf(name, bytes)) === 'diagram' && options.file !== '-' && parseSource(path)
+    const diagram = isSource ? diagramNameOf(path) : undefined
+    const input = { diagram, ...fieldsGiven('import', options), name, file: new Blob([bytes]) }
     const board = options.board ?? (await boardToChange(connection))
     const drawn = await call('import', { ...input, board }).catch(async (error: unknown) => {
       if (!options.create || !isNoSuchBoard(error)) throw error
@@ -53,6 +61,7 @@ export const importFile: Definition<{
         throw refusal
       })
     })
+    if (isSource) await stampDiagramFile(connection, drawn.board, drawn.diagrams![0]!, path)
     await saveChanged(connection, drawn.board)
     report(options, drawn, drawnText(drawn))
   },

@@ -17,6 +17,8 @@ export interface Follower {
   connection: Connection
   board: Board
   roots: Roots
+  /** SQL, Compose and Kubernetes files are drawn as diagrams too. */
+  drawsSources: boolean
   /** The stamp of each file when its card was last known to be current. */
   seen: Map<string, string>
   /** Cards that someone has removed, or has told to follow nothing. */

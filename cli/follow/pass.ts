@@ -5,6 +5,7 @@ import { Problem } from '../../protocol/problem.ts'
 import { arrowChanges, type Link } from './arrows.ts'
 import { arrowIdOf, cardOn, titleOf } from './board.ts'
 import { BATCH_BYTES, sizeOf } from './content.ts'
+import { redrawDiagram } from './diagrams.ts'
 import type { Follower } from './follower.ts'
 import { type Change, planChanges } from './plan.ts'
 import { type Card, changeCards } from './state.ts'
@@ -181,6 +182,13 @@ export function runPass(follower: Follower): Promise<number> {
       await sendFile(pass, change).catch((error: unknown) =>
         pass.backoff.add(change.card.path, error, change.file!.stamp),
       )
+    for (const { card, file } of changes.filter(
+      (change) => change.file && pass.seen.get(change.card.path) === change.file.stamp,
+    ))
+      await redrawDiagram(pass, card.path, file!).catch((error: unknown) =>
+        pass.backoff.add(card.path, error, file!.stamp),
+      )
+
     const { added, removed } = arrowChanges(pass.connection.project.root, cards, paths)
     await sendArrows(
       pass,

@@ -20,6 +20,7 @@ export interface FollowOptions {
   paths: string[]
   card?: string
   once?: boolean
+  kind?: 'diagram'
 }
 
 interface Refusal {
@@ -58,6 +59,7 @@ export async function runFollow(options: Options & FollowOptions): Promise<void>
     connection,
     board: { id, call },
     roots,
+    drawsSources: options.kind === 'diagram',
     seen: new Map(),
     absent: new Set(),
     backoff: new FailureBackoff((path, { code, message, exit }) => {

@@ -3,14 +3,13 @@ import { cardTypeOf, isCardType } from '../../protocol/cards.ts'
 import { isRecord, type JsonSchema } from '../../protocol/json-schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { parseSource, placeInProject } from '../../protocol/links.ts'
-import { sourceKeyOf } from '../../protocol/metadata.ts'
 import { quote } from '../../protocol/wording.ts'
-import { clientOf } from '../caller.ts'
 import type { Connection } from '../connection.ts'
 import { Failure, failureOf } from '../failure.ts'
 import { titleOf } from '../follow/board.ts'
 import { pathIn } from '../follow/listing.ts'
 import { git, literal, requireRepository, tryGit } from '../git/run.ts'
+import { stampDiagram } from './diagram-files.ts'
 import { type Excerpt, excerptAt } from './excerpt.ts'
 import { ignoredAmong, ProjectFiles } from './project-files.ts'
 import { offerRepository } from './report.ts'
@@ -101,7 +100,6 @@ export function resolveReferences(
 ): { input: Fields; afterwards(board: string): Promise<void> } {
   const {
     project: { root },
-    own,
     call,
   } = connection
   const { file, git: range, ...input } = given
@@ -137,11 +135,7 @@ export function resolveReferences(
   async function afterwards(board: string): Promise<void> {
     // The drawing is done, even if this caller may not set the address.
     if (hasSourceLink) await offerRepository(call, root, board).catch(failureOf)
-    if (!source || !own?.mirror) return
-    const sources = {
-      [sourceKeyOf('diagram', String(input.diagram))]: { validated: source.stamp, current: source.stamp },
-    }
-    await clientOf(own.url, own.mirror)('reportProject', { board, sources })
+    if (source) await stampDiagram(connection, board, String(input.diagram), source.stamp)
   }
   return { input, afterwards }
 }

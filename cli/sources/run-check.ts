@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, posix } from 'node:path'
 import { shapeFieldsIn } from '../../protocol/changes.ts'
 import { conflictOf } from '../../protocol/conflicts.ts'
+import { sourceFormatOf } from '../../protocol/file-formats.ts'
 import { linkOf, parseSource } from '../../protocol/links.ts'
 import { count, quote, words } from '../../protocol/wording.ts'
 import type { Connection } from '../connection.ts'
@@ -51,7 +52,15 @@ async function mend({ call }: Connection, board: string, finding: Finding): Prom
   const { kind, owner, shape, link, validated } = finding
   const now = finding.now!
   const card = cardIn(shape)
-  if (kind === 'diagram') await call('draw', { board, diagram: owner, mermaid: now.text })
+  const name = posix.basename(parseSource(now.link)!.path)
+  if (kind === 'diagram')
+    await call('import', {
+      board,
+      diagram: owner,
+      name,
+      kind: sourceFormatOf(name, now.text!) ? kind : 'mermaid',
+      file: new Blob([now.text!]),
+    })
   else if (kind === 'link')
     await call('draw', {
       board,

@@ -12,6 +12,8 @@ export function useExports(): [label: string, href: string][] {
     'Page as PNG': { format: 'png', page, theme },
     'Page as SVG': { format: 'svg', page, theme },
     'Page as Mermaid': { format: 'mermaid', page },
+    'Board as Excalidraw': { format: 'excalidraw' },
+    'Board as draw.io': { format: 'drawio' },
     'Board as .tldr': { format: 'tldr' },
   }).map(([label, input]) => [label, pathOf('export', { board, ...input })])
 }

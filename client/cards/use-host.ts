@@ -77,7 +77,8 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
         () => true,
         (error: unknown) => (toasts.addToast({ ...failureToast(failure, error), id: failure }), false),
       ),
-    importFile: (file, as) => importDrawingFile(importer, file, as),
+    importFile: (file, as, diagram) =>
+      importDrawingFile(importer, file, { kind: as, diagram: diagram || undefined }),
     change({ text, options }) {
       if (isLoading) return
       if (isLocked)

@@ -1,4 +1,4 @@
-import { createShapeId, type TLContent, type TldrawOptions, type TLShapeId, type VecLike } from 'tldraw'
+import { createShapeId, type TLContent, type TldrawOptions } from 'tldraw'
 import { type CardProps, isCard } from '../../cards/record.ts'
 import type { CardType } from '../../protocol/cards.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
@@ -7,43 +7,36 @@ import { call } from '../api.ts'
 import { download, upload } from '../cards/uploads.ts'
 import { failureToast } from '../ui/toasts.ts'
 import { type Importer, reportChanges } from './importer.ts'
-
-const GAP = 40
+import { Spot } from './spot.ts'
 
 /** The server reads the file, and the tab places the card, so that it lands where it was dropped and can be undone. */
 export async function placeCard(
   { editor, board, toasts }: Importer,
   file: File,
-  at: { point?: VecLike; after?: TLShapeId },
+  spot: Spot,
   kind?: CardType,
-): Promise<TLShapeId> {
+): Promise<void> {
   // Check here, since a browser reports a refusal in the middle of an upload as a lost connection.
   if (file.size > LIMITS.cardFileBytes)
     throw new Problem('too_large', `A file is ${megabytes(LIMITS.cardFileBytes)} at most.`)
   const made = await call('prepareCard', { board, name: file.name, kind, file })
   const props = { ...(made.props as unknown as CardProps), ...(kind && { title: '' }) }
-  const last = at.after && editor.getShapePageBounds(at.after)
-  const view = editor.getViewportPageBounds()
-  const { x, y } = at.point ?? view.center
-  const corner = last
-    ? { x: last.maxX + GAP, y: last.y }
-    : { x: x - props.w / 2, y: y - Math.min(props.h, view.h / 2) / 2 }
+  const { isUsed } = spot
   const id = createShapeId()
-  if (!last) editor.markHistoryStoppingPoint('add cards')
-  editor.createShape({ id, type: made.type, ...corner, props }).setCurrentTool('select')
-  editor.select(...(last ? editor.getSelectedShapeIds() : []), id)
+  if (!isUsed) editor.markHistoryStoppingPoint('add cards')
+  editor.createShape({ id, type: made.type, ...spot.cornerFor(props), props }).setCurrentTool('select')
+  editor.select(...(isUsed ? editor.getSelectedShapeIds() : []), id)
+  spot.take([id])
   reportChanges(toasts, `${kind ? 'It' : file.name} was added with changes`, made.repairs)
-  return id
 }
 
-/** Adds files as cards, side by side, starting at `point`. */
-export async function placeFiles(importer: Importer, files: File[], point?: VecLike): Promise<void> {
+export async function placeFiles(importer: Importer, files: File[], spot: Spot): Promise<void> {
   const { toasts } = importer
-  let after: TLShapeId | undefined
+
   for (const file of files) {
     const progress = toasts.addToast({ severity: 'info', title: `Adding ${file.name}…`, keepOpen: true })
     try {
-      after = await placeCard(importer, file, { point, after })
+      await placeCard(importer, file, spot)
     } catch (error) {
       toasts.addToast({ ...failureToast(`${file.name} was not added`, error), keepOpen: true })
     }

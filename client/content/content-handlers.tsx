@@ -6,6 +6,7 @@ import { placeFiles } from './cards.ts'
 import { importDrawingFile, isDrawingFile } from './drawing-files.ts'
 import { placeImages } from './images.ts'
 import { handlePastedText } from './pasted-text.ts'
+import { Spot } from './spot.ts'
 import { useImporter } from './use-importer.ts'
 
 /** Replaces tldraw's handling of what is dropped or pasted. It goes inside `<Tldraw>`, to run after the defaults. */
@@ -21,17 +22,25 @@ export function ContentHandlers(): null {
         toasts.addToast({ severity: 'error', title: msg('assets.files.amount-too-many') })
         return
       }
+      const areDrawings = await Promise.all(files.map(isDrawingFile))
       const {
         drawings = [],
         images,
         cards = [],
-      } = Object.groupBy(files, (file) =>
-        isDrawingFile(file) ? 'drawings' : editor.getAssetUtilForMimeType(file.type) ? 'images' : 'cards',
+      } = Object.groupBy(files, (file, i) =>
+        areDrawings[i] ? 'drawings' : editor.getAssetUtilForMimeType(file.type) ? 'images' : 'cards',
       )
-      if (images) await placeImages(editor, { toasts, msg }, images, point)
-      await placeFiles(importer, cards, point)
-      for (const file of drawings) await importDrawingFile(importer, file)
+      const spot = Spot.at(editor, point)
+      if (images) spot.take(await placeImages(editor, { toasts, msg }, images, point))
+      await placeFiles(importer, cards, spot)
+      for (const file of drawings) await importDrawingFile(importer, file, { spot })
     })
+    editor.registerExternalContentHandler('excalidraw', ({ content, point }) =>
+      importDrawingFile(importer, new File([JSON.stringify(content)], 'The pasted drawing'), {
+        kind: 'excalidraw',
+        spot: Spot.at(editor, point),
+      }),
+    )
     return allowOwnAdditions(editor)
   }, [importer, msg])
   return null

@@ -1,17 +1,6 @@
 import type { CardType } from '../../protocol/cards.ts'
+import { looksLikeDot, looksLikeMermaid } from '../../protocol/file-formats.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-
-const FENCED = /^(`{3,}|~{3,}) *mermaid\s*\n[^]*\n *\1$/i
-const PREAMBLE = /^---\s*\n[^]*?\n *---|%%\{[^]*?\}%%|%%.*/g
-/** The diagram's keyword must be alone on its line, so prose that starts with "graph" does not match. */
-const KIND =
-  /^((flowchart(-elk)?|graph)( +(T[BD]|BT|LR|RL)\b.*)?|(sequence|state|class|er|requirement)Diagram(-v2)?|mindmap|gantt|gitGraph( \w+)?:?|quadrantChart|journey|timeline|kanban|C4\w+|xychart|sankey|packet|pie(?=\s+["t])|\w+-beta|pie (title|showData).*)[ \t]*[;\r\n]\s*\S/
-const ONE_LINE = /^(flowchart|graph) +(T[BD]|BT|LR|RL)[; ].*(--|==|-\.)/
-
-function looksLikeMermaid(text: string): boolean {
-  const body = text.replace(PREAMBLE, '').trimStart()
-  return FENCED.test(text) || KIND.test(body) || ONE_LINE.test(body)
-}
 
 /** What a spreadsheet copies: rows with as many tabs each, and none that only indents. */
 function looksLikeCells(text: string): boolean {
@@ -25,7 +14,7 @@ function looksLikeCells(text: string): boolean {
 /** The kind of card that pasted text clearly is, or undefined for ordinary text. `html` is the clipboard's HTML. */
 export function guessKind(pasted: string, html: string): CardType | undefined {
   const text = pasted.replaceAll('\r\n', '\n').replace(/^\n+|\n+$/g, '')
-  if (looksLikeMermaid(text.trim())) return 'mermaid'
+  if (looksLikeMermaid(text.trim()) || looksLikeDot(text)) return 'mermaid'
   if (/^(diff --git |--- .+\n\+\+\+ .+\n@@ |@@ -\d.* @@)/m.test(text)) return 'diff'
   if (/^\s*<(!doctype html|html[\s>])/i.test(text)) return 'html'
   if (/^\s*\{/.test(text) && /vega-lite|"encoding"\s*:[^]*"field"\s*:/.test(text)) return 'chart'

@@ -1,11 +1,12 @@
 import {
   createShapesForAssets,
-  type Editor,
   notifyIfFileNotAllowed,
+  type Editor,
   type TLAsset,
   type TLAssetStore,
   type TLDefaultExternalContentHandlerOpts,
   type TLExternalContentProps,
+  type TLShapeId,
   type TLUiToastsContextType,
   type VecLike,
 } from 'tldraw'
@@ -45,7 +46,7 @@ export async function placeImages(
   ui: TLDefaultExternalContentHandlerOpts,
   files: File[],
   point: VecLike = editor.getViewportPageBounds().center,
-): Promise<void> {
+): Promise<TLShapeId[]> {
   async function assetOf(file: File): Promise<TLAsset | undefined> {
     if (!notifyIfFileNotAllowed(editor, file, { ...ACCEPTED_FILES, ...ui })) return undefined
     try {
@@ -58,5 +59,5 @@ export async function placeImages(
   }
 
   const assets = (await Promise.all(files.map(assetOf))).filter((asset) => asset !== undefined)
-  if (!editor.isDisposed) await createShapesForAssets(editor, assets, point)
+  return editor.isDisposed ? [] : createShapesForAssets(editor, assets, point)
 }

@@ -1,8 +1,13 @@
 import { Box, type Editor, type TLShapeId, type TLUiToastsContextType } from 'tldraw'
+import { LIMITS } from '../../protocol/limits.ts'
+import { idsOf } from '../../protocol/lists.ts'
 import { chosenNameOf } from '../../protocol/shape-names.ts'
 import type { Output } from '../../protocol/operations.ts'
+import { call } from '../api.ts'
 import { fitInView } from '../board/view.ts'
 import type { SaveTracker } from '../sync/save-tracker.ts'
+import { adopt } from './adopt.ts'
+import { Spot } from './spot.ts'
 
 /** What it takes to have the server add something to the board that a person has open. */
 export interface Importer {
@@ -21,6 +26,7 @@ export async function addThroughServer(
   { editor, board, saves, toasts }: Importer,
   words: { progress: string; changed: string },
   send: (where: { board: string; page: string }) => Promise<Output<'draw'>>,
+  spot?: Spot,
 ): Promise<void> {
   const page = editor.getCurrentPageId()
   const progress = toasts.addToast({ severity: 'info', title: words.progress, keepOpen: true })
@@ -28,8 +34,22 @@ export async function addThroughServer(
     // The server must know the page, and what is on it to keep clear of.
     await saves.saved()
     const before = editor.store.query.ids('shape').get()
-    const { created, repairs, notes } = await send({ board, page })
-    show(editor, await waitForShapes(editor, created, before))
+    const pages = new Set(idsOf(editor.getPages()))
+    const { created, updated, removed, repairs, notes } = await send({ board, page })
+    const ids = await onlyThose(board, created, await waitForShapes(editor, created, before))
+    if (editor.isDisposed) return
+    const isAfterOthers = spot?.isUsed
+    // A revision is taken back in History, as a whole.
+    if (ids.length === created.length && updated.length + removed.length === 0) {
+      const own = new Set(ids.map((id) => editor.getAncestorPageId(id)))
+      adopt(
+        editor,
+        ids,
+        editor.getPages().filter(({ id }) => own.has(id) && !pages.has(id)),
+        spot,
+      )
+    }
+    show(editor, [...(isAfterOthers ? editor.getSelectedShapeIds() : []), ...ids], spot !== undefined)
     reportChanges(toasts, words.changed, [...repairs, ...notes])
   } finally {
     toasts.removeToast(progress)
@@ -69,8 +89,19 @@ export async function waitForShapes(
   return arrived()
 }
 
-function show(editor: Editor, ids: TLShapeId[]): void {
-  if (editor.isDisposed) return
+/** Leaves out the shapes that someone else drew meanwhile. */
+async function onlyThose(board: string, created: string[], arrived: TLShapeId[]): Promise<TLShapeId[]> {
+  if (arrived.length <= created.length) return arrived
+  const own = new Set<string>()
+  for (let at = 0; at < created.length; at += LIMITS.linkedShapes) {
+    const { shapes } = await call('findShapes', { board, ids: created.slice(at, at + LIMITS.linkedShapes) })
+    for (const { record } of shapes) own.add(record)
+  }
+  return arrived.filter((id) => own.has(id))
+}
+
+/** With `staysIfSeen`, the view moves only if some of them are out of it. */
+function show(editor: Editor, ids: TLShapeId[], staysIfSeen: boolean): void {
   const all = new Set<string>(ids)
   const roots = ids.filter((id) => !all.has(editor.getShape(id)!.parentId))
   const byPage = Map.groupBy(roots, (id) => editor.getAncestorPageId(id))
@@ -80,5 +111,6 @@ function show(editor: Editor, ids: TLShapeId[]): void {
   const shown = byPage.get(page.id)!
   editor.setCurrentPage(page).setCurrentTool('select').setSelectedShapes(shown)
   const area = Box.Common(shown.map((id) => editor.getShapePageBounds(id)!))
-  fitInView(editor, area, editor.options.animationMediumMs)
+  if (!staysIfSeen || !editor.getViewportPageBounds().contains(area))
+    fitInView(editor, area, editor.options.animationMediumMs)
 }

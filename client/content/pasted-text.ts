@@ -4,6 +4,7 @@ import { call, reasonOf } from '../api.ts'
 import { placeCard } from './cards.ts'
 import { guessKind } from './guess-kind.ts'
 import { addThroughServer, type Importer } from './importer.ts'
+import { Spot } from './spot.ts'
 
 /** The clipboard's text or HTML as copied. tldraw's own text comes from the HTML, which loses line breaks. */
 function copiedAs({ sources = [] }: TLTextExternalContent, subtype: 'text' | 'html'): string | undefined {
@@ -11,7 +12,7 @@ function copiedAs({ sources = [] }: TLTextExternalContent, subtype: 'text' | 'ht
   return undefined
 }
 
-/** Pasted Mermaid is drawn, and a document, a diff or the like becomes a card. If that fails, it is pasted as text. */
+/** Pasted Mermaid or Graphviz is drawn, and a document, a diff or the like becomes a card. If that fails, it is pasted as text. */
 export function handlePastedText(importer: Importer): void {
   const { editor, toasts } = importer
   const words = { progress: 'Drawing the diagram…', changed: 'The diagram was drawn with changes' }
@@ -20,10 +21,11 @@ export function handlePastedText(importer: Importer): void {
     const text = copiedAs(content, 'text') ?? content.text
     const kind = guessKind(text, copiedAs(content, 'html') ?? '')
     if (!kind) return defaultHandleExternalTextContent(editor, content)
+    const spot = Spot.at(editor, point)
     try {
       if (kind === 'mermaid')
-        await addThroughServer(importer, words, (where) => call('draw', { ...where, mermaid: text }))
-      else await placeCard(importer, new File([text], 'Pasted text'), { point }, kind)
+        await addThroughServer(importer, words, (where) => call('draw', { ...where, mermaid: text }), spot)
+      else await placeCard(importer, new File([text], 'Pasted text'), spot, kind)
     } catch (error) {
       toasts.addToast({
         severity: 'warning',

@@ -165,7 +165,8 @@ export const cardContracts = {
   requestImport: contract({
     ...DIRECTOR,
     personOnly: true,
-    description: 'Ask an agent to turn a file card into cards, in a new frame that is named after the file.',
+    description:
+      'Ask an agent to turn a file or code card into cards or a diagram, in a new frame that is named after the file.',
     route: `POST ${CARD}/imports`,
     runsOn: 'worker',
     input: card,

@@ -8,6 +8,8 @@ export const MEDIA_TYPES = {
   tldr: 'application/vnd.tldraw+json',
   mermaid: 'text/vnd.mermaid; charset=utf-8',
   html: 'text/html; charset=utf-8',
+  excalidraw: 'application/vnd.excalidraw+json',
+  drawio: 'application/vnd.jgraph.mxfile',
 } as const
 
 export interface ExportedFile {
@@ -41,7 +43,7 @@ export const exportContracts = {
 
   export: contract({
     description:
-      'Export a picture of a page or of some shapes, their graph as Mermaid, or a .tldr or HTML file, which by default holds every page.',
+      'Export a picture of a page or of some shapes, their graph as Mermaid, or a .tldr, Excalidraw, draw.io or HTML file, which by default holds every page.',
     route: 'GET /api/boards/{board}/export',
     runsOn: 'worker',
     role: 'viewer',

@@ -2,18 +2,22 @@ import { z } from 'zod'
 import { singleLine } from '../actor.ts'
 import { CARD_OPTIONS, CARD_TYPES } from '../cards.ts'
 import { contract } from '../contract.ts'
+import { DRAWING_KINDS } from '../file-formats.ts'
 import { LIMITS } from '../limits.ts'
 import { drawContracts, shapeRef } from './draw.ts'
 
-export const IMPORT_KINDS = [...new Set(['tldr', 'mermaid', 'image', 'video', ...CARD_TYPES] as const)]
+export const IMPORT_KINDS = [
+  ...new Set(['tldr', ...DRAWING_KINDS, 'mermaid', 'diagram', 'image', 'video', ...CARD_TYPES] as const),
+]
 
 const { diagram, page, expect } = drawContracts.draw.input.shape
 
 export const importContracts = {
   import: contract({
     description:
-      'Add a file to a board: a .tldr drawing, a Mermaid diagram (.mmd, or with kind "mermaid" the fences of a ' +
-      'Markdown file), an image, a video, or any other file as a card. It goes beside what is there.',
+      'Add a file to a board: a tldraw, Excalidraw, draw.io or JSON Canvas drawing, a Mermaid or Graphviz diagram, an image, a video, ' +
+      'or any other file as a card. Kind "mermaid" draws the fences of a Markdown file, and "diagram" an SQL schema, ' +
+      'a Compose file or Kubernetes manifests. It goes beside what is there.',
     route: 'POST /api/boards/{board}/import',
     runsOn: 'worker',
     role: 'editor',

@@ -16,7 +16,7 @@ const PLATE = { color: '#f4f4f5', margin: 0.1, radius: 0.18 }
 const LARGE = 48
 
 /** As an image, an icon can run nothing and fetch nothing, and its ids and styles stay its own. */
-function iconUrl({ svg }: IconArt, color: string, side: number): string {
+export function iconUrl({ svg }: IconArt, color: string, side: number): string {
   const isLineArt = svg.includes('stroke="currentColor"')
   const weighted = isLineArt && side > LARGE ? svg.replaceAll('stroke-width="2"', 'stroke-width="1.25"') : svg
   const bytes = new TextEncoder().encode(weighted.replaceAll('currentColor', color))

@@ -1,5 +1,11 @@
+import { readFileSync } from 'node:fs'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { readCompose } from '../../canvas/importers/compose.ts'
+import { readDot } from '../../canvas/importers/dot/read.ts'
+import { Omissions } from '../../canvas/importers/foreign-drawing.ts'
+import { readKubernetes } from '../../canvas/importers/kubernetes.ts'
+import { readSql } from '../../canvas/importers/sql/read.ts'
 import { kind as diff } from '../../cards/diff/card.ts'
 import { kind as html } from '../../cards/html/card.ts'
 import { kind as markdown } from '../../cards/markdown/card.ts'
@@ -12,6 +18,7 @@ import { OPERATION_NAMES, OPERATIONS } from '../../protocol/operations.ts'
 import { parseInput } from '../../protocol/parse.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { linksIn, withLinksShown } from '../../protocol/wiki-links.ts'
+import { fromRoot } from '../../scripts/paths.ts'
 import { newBoard } from '../support/board.ts'
 import { DIFF, FORM } from '../support/cards.ts'
 import { ARCHITECTURE } from '../support/fixtures.ts'
@@ -176,6 +183,26 @@ test("every operation's input is read or refused, whatever its fields hold", () 
   )
 })
 
+const fixture = (name: string) => readFileSync(fromRoot(`test/fixtures/imports/${name}`), 'utf8')
+const noIcon = () => undefined
+
+test.each([
+  ['shop.dot', readDot],
+  ['shop.sql', readSql],
+  ['compose.yaml', readCompose],
+  ['cluster.yaml', readKubernetes],
+])('a damaged %s is refused, or gives arrows between its own shapes', (name, read) =>
+  fc.assert(
+    fc.asyncProperty(damaged(fixture(name)), async (text) => {
+      const { shapes = [], arrows = [] } = (await orRefused(() => read(text, new Omissions(), noIcon))) ?? {}
+      expect(shapes.map(({ id }) => id)).toEqual(
+        expect.arrayContaining(arrows.flatMap(({ from, to }) => [from, to])),
+      )
+    }),
+    runs(150),
+  ),
+)
+
 const DRAWN = {
   shapes: [
     { id: 'f', type: 'frame', text: 'F' },
@@ -185,16 +212,22 @@ const DRAWN = {
   arrows: [{ from: 'a', to: 'b', text: 'to' }],
 }
 
-test('a damaged .tldr file or Mermaid text is imported or refused, and leaves a sound board', async () => {
+test('a damaged drawing or diagram is imported or refused, and leaves a sound board', async () => {
   const file = JSON.parse(String(await (await newBoard(DRAWN)).export('tldr')))
   const files = fc.oneof(
     altered(file.records).map((records) => ['a.tldr', JSON.stringify({ ...file, records })]),
+    ...['shop.excalidraw', 'shop.canvas'].map((name) =>
+      altered(JSON.parse(fixture(name))).map((value) => [name, JSON.stringify(value)]),
+    ),
+    ...['shop.drawio', 'shop.dot', 'shop.sql'].map((name) =>
+      damaged(fixture(name)).map((text) => [name.replace('.sql', '.sql&kind=diagram'), text]),
+    ),
     damaged('flowchart LR\n subgraph s [S]\n a["<b>A</b>"] -- to --> b{B}\n end\n b -.-> c((C))').map(
       (text) => ['a.mmd', text],
     ),
   )
   const board = await newBoard()
-  for (const [name, body] of await fc.sample(files, runs(60))) {
+  for (const [name, body] of await fc.sample(files, runs(80))) {
     const response = await board.request('POST', `/import?name=${name}`, body)
     expect(response.status, `${await response.text()} for ${body}`).toBeLessThan(500)
   }

@@ -4,6 +4,7 @@ import { clipToTokens, estimateTokens } from '../../canvas/scene/tokens.ts'
 import { labelOf } from '../../cards/record.ts'
 import { cardTypeOf, endingsOf } from '../../protocol/cards.ts'
 import { pathOf } from '../../protocol/client.ts'
+import { noteOnUnread } from '../../protocol/file-formats.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
@@ -89,7 +90,7 @@ export const prepareCard: Handler<'prepareCard'> = async (call, { name, kind }) 
     fillCards({ env, uploads, sources: new Sources(env, uploads) }, [edit]),
   )
   await uploads.store()
-  return { type, props: { ...card!.props }, repairs: [...repairs, ...card!.repairs] }
+  return { type, props: { ...card!.props }, repairs: [...noteOnUnread(name), ...repairs, ...card!.repairs] }
 }
 
 export const unfurl: Handler<'unfurl'> = async (call, { url }) => {
@@ -107,7 +108,8 @@ export const requestImport: Handler<'requestImport'> = (call, input) =>
   onBoard(call, async (board) => {
     const unkeyed = withoutKey(call)
     const { name: id, shape } = await invoke(unkeyed, board, 'card', input)
-    if (shape.type !== 'file') throw new Problem('bad_input', `${quote(id)} is not a file card.`, 'id')
+    if (shape.type !== 'file' && shape.type !== 'code')
+      throw new Problem('bad_input', `${quote(id)} is not a file or code card.`, 'id')
     const frame = `imported-${fingerprint(shape.id)}`
     const shapes = [
       { id: frame, type: 'frame', text: labelOf(shape), place: { side: 'right', of: id } } as const,

@@ -1,8 +1,10 @@
 import { marked } from 'marked'
 import type { DiagramSource } from '../../canvas/draw/draw.ts'
+import { looksLikeMermaid, sourceFormatOf } from '../../protocol/file-formats.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-import { Problem } from '../../protocol/problem.ts'
+import { Problem, unwrap } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
+import type { Env } from '../env.ts'
 
 /** The fences of a Markdown file, or else the whole text. */
 export function diagramsIn(
@@ -27,6 +29,16 @@ export function diagramsIn(
     stem,
     name: diagram && (i === 0 ? diagram : `${diagram}-${i + 1}`),
   }))
+}
+
+/** A text that we lay out, though it is not Mermaid. */
+export async function sourceIn(
+  { STUDIO }: Env,
+  text: string,
+  name: string,
+): Promise<Pick<DiagramSource, 'text' | 'graph'> | undefined> {
+  const format = looksLikeMermaid(text.trim()) ? undefined : sourceFormatOf(name, text)
+  return format && { text: '', graph: unwrap(await STUDIO.readSource(format, text)) }
 }
 
 /** Markdown's parser says which code is Mermaid but not where it is, so each fence is found after the one before. */

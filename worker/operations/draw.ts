@@ -1,3 +1,4 @@
+import type { DrawRequest } from '../../canvas/draw/draw.ts'
 import type { DrawReply } from '../../durable-objects/board/drawing/draw.ts'
 import { z } from 'zod'
 import type { BoardInput, BoardOperation, BoardOutput } from '../../durable-objects/board/operations.ts'
@@ -14,6 +15,7 @@ import { Sources } from '../cards/sources.ts'
 import { stageImages } from '../uploads/stage-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
 import { boardIdOf, invoke, onBoard, urlOf, withoutKey, type Call, type Handler } from './call.ts'
+import { sourceIn } from './diagrams-in-file.ts'
 import { WorkerDrawServices } from './draw-services.ts'
 import { notesOnLinks } from './library.ts'
 
@@ -23,7 +25,9 @@ const newBoard = z.object({ board: boardTitle })
 export const draw = (call: Call, { create, ...input }: Input<'draw'>): Promise<Output<'draw'>> =>
   (create ? onBoardOrNew : onBoard)(call, async (id) => {
     const uploads = new Uploads(call.env.UPLOADS, id)
-    const request = await stageImages(uploads, input)
+    const request: DrawRequest = await stageImages(uploads, input)
+    const source = input.mermaid && (await sourceIn(call.env, input.mermaid, ''))
+    if (source) request.diagrams = [{ ...source, name: input.diagram }]
     const sources = await fetchWebPages(call, id, input, uploads)
     const reply = await invoke(call, id, 'draw', request, new WorkerDrawServices(call.env, uploads, sources))
     const notes = await notesOnWikiLinks(call, id, input)

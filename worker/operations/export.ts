@@ -1,4 +1,6 @@
 import type { TLRecord } from '@tldraw/tlschema'
+import { toDrawio } from '../../canvas/exporters/drawio.ts'
+import { toExcalidraw } from '../../canvas/exporters/excalidraw.ts'
 import { exportTldr } from '../../canvas/formats/tldr.ts'
 import { linkOf, placeInProject } from '../../protocol/links.ts'
 import { compact, type Metadata } from '../../protocol/metadata.ts'
@@ -61,6 +63,12 @@ export function exportBoard(
       const { title, text } = await invoke(call, id, 'mermaid', { ids, page })
       return fileOf(title, encoder.encode(text), text)
     }
+    if (format === 'excalidraw' || format === 'drawio') {
+      const { title, pages, assets, icons } = await invoke(call, id, 'foreignPages', { ids, page })
+      const images = { ...icons, ...(await embedImages(uploads, assets, 'tldr', allowanceFor('tldr'))) }
+      return fileOf(title, encoder.encode((format === 'drawio' ? toDrawio : toExcalidraw)(pages, images)))
+    }
+
     if (format === 'tldr') {
       const { title, metadata, records: drawn } = await invoke(call, id, 'file', { ids, page })
       const records = await withMetadata({ ...call, board: id }, drawn, metadata)

@@ -1,11 +1,18 @@
 import { isUtf8 } from 'node:buffer'
 import type { TLRecord } from '@tldraw/tlschema'
 import type { DrawRequest } from '../../canvas/draw/draw.ts'
-import { leanTldr } from '../../canvas/formats/lean-tldr.ts'
+import { leanTldr, type LeanTldr } from '../../canvas/formats/lean-tldr.ts'
 import type { Drawing } from '../../canvas/formats/read-tldr.ts'
 import { videoDrawing } from '../../canvas/formats/video-drawing.ts'
 import { mediaOf, withMedia } from '../../canvas/schema.ts'
 import { isCardType } from '../../protocol/cards.ts'
+import {
+  diagramKindOf,
+  isDrawingKind,
+  looksLikeMermaid,
+  noteOnUnread,
+  unreadFormatOf,
+} from '../../protocol/file-formats.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import type { Output } from '../../protocol/operations.ts'
@@ -14,16 +21,15 @@ import { Problem, unwrap } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { withCardRestored } from '../cards/embed-cards.ts'
 import { blamingFile, cardFromFile, textOf } from '../cards/from-file.ts'
+import type { Env } from '../env.ts'
 import { inspectMedia } from '../uploads/inspect.ts'
 import { Uploads } from '../uploads/uploads.ts'
 import { onBoard, withoutKey, type Handler } from './call.ts'
-import { diagramsIn } from './diagrams-in-file.ts'
+import { diagramsIn, sourceIn } from './diagrams-in-file.ts'
 import { completed, invokeDrawing } from './draw.ts'
 import { storeRelations } from './library.ts'
 
 const EXTENSIONS: [RegExp, (typeof IMPORT_KINDS)[number]][] = [
-  [/\.tldr(\.json)?$/i, 'tldr'],
-  [/\.(mmd|mermaid)$/i, 'mermaid'],
   [/\.(png|jpe?g|gif|webp|avif|svg)$/i, 'image'],
   [/\.(mp4|m4v|webm|mov)$/i, 'video'],
 ]
@@ -31,7 +37,11 @@ const EXTENSIONS: [RegExp, (typeof IMPORT_KINDS)[number]][] = [
 export const importFile: Handler<'import'> = (call, input) => {
   const { name, content, page, diagram, replace, expect, updatedAt, follows, id: shapeId, in: frame } = input
   const bytes = content === undefined ? (call.file ?? new Uint8Array()) : new TextEncoder().encode(content)
-  const kind = input.kind ?? EXTENSIONS.find(([pattern]) => pattern.test(name))?.[1]
+  // A file that is given a shape's id is to be that one shape.
+  const kind =
+    input.kind ??
+    ((shapeId ?? frame) && !/\.(tldr|mmd|mermaid)\b/i.test(name) ? undefined : diagramKindOf(name, bytes)) ??
+    EXTENSIONS.find(([pattern]) => pattern.test(name))?.[1]
   const isCard = !kind || (kind !== 'mermaid' && isCardType(kind))
   const misplaced = Object.entries({ id: shapeId, in: frame }).find(([, value]) => value !== undefined)
   if (misplaced && !isCard && kind !== 'image')
@@ -76,7 +86,8 @@ export const importFile: Handler<'import'> = (call, input) => {
       // The same file again is the same card.
       const own = `${stem}-${fingerprint(`${card.type} ${name} ${(card.text ?? card.src!).replace(/\r\n?/g, '\n')}`)}`
       const shapes = [{ ...card, id: shapeId ?? own, in: frame, follows }]
-      return blamingFile(name, () => draw({ input: { shapes, page }, images: {} }))
+      const reply = await blamingFile(name, () => draw({ input: { shapes, page }, images: {} }))
+      return { ...reply, notes: [...noteOnUnread(name), ...reply.notes] }
     }
     if (kind === 'image') {
       const image = await uploads.stage(bytes)
@@ -95,14 +106,15 @@ export const importFile: Handler<'import'> = (call, input) => {
         throw new Problem('bad_file', `${quote(name)} is an image, not a video.`)
       return add(videoDrawing(`${stem}-${fingerprint(video.src)}`, name, video))
     }
-    if (kind === 'mermaid')
-      return draw({
-        input: { page, diagram },
-        images: {},
-        diagrams: diagramsIn(textOf(bytes, name), name, stem, diagram),
-      })
-    const { json, whole } = leanTldr(utf8Of(bytes, name))
-    const read = unwrap(await call.env.STUDIO.readTldr(json))
+    if (kind === 'mermaid' || kind === 'diagram') {
+      const text = textOf(bytes, name)
+      const source = kind === 'diagram' ? await sourceIn(call.env, text, name) : undefined
+      if (kind === 'diagram' && !source && !looksLikeMermaid(text.trim())) throw noSource(name)
+      const diagrams = source ? [{ ...source, stem, name: diagram }] : diagramsIn(text, name, stem, diagram)
+      return draw({ input: { page, diagram }, images: {}, diagrams })
+    }
+
+    const { read, whole } = await drawingIn(call.env, kind, bytes, name)
     const records: TLRecord[] = []
     for (const lean of read.records) {
       const record = await withCardRestored(uploads, whole(lean), read.repairs)
@@ -110,6 +122,31 @@ export const importFile: Handler<'import'> = (call, input) => {
     }
     return add({ ...read, records })
   })
+}
+
+function noSource(name: string): Problem {
+  const format = unreadFormatOf(name)
+  const why = format
+    ? `is ${format}, which Drawroom does not read`
+    : 'is not Graphviz, an SQL schema, a Compose file or Kubernetes manifests'
+  return new Problem('bad_file', `${quote(name)} ${why}. Without \`kind\` it becomes a card.`)
+}
+
+async function drawingIn(
+  { STUDIO }: Env,
+  kind: string,
+  bytes: Uint8Array,
+  name: string,
+): Promise<{ read: Drawing } & Pick<LeanTldr, 'whole'>> {
+  if (isDrawingKind(kind)) {
+    const isPng = kind === 'drawio' && bytes[0] === 0x89
+    return {
+      read: unwrap(await STUDIO.readDrawing(kind, isPng ? bytes : textOf(bytes, name))),
+      whole: (record) => record,
+    }
+  }
+  const { json, whole } = leanTldr(utf8Of(bytes, name))
+  return { read: unwrap(await STUDIO.readTldr(json)), whole }
 }
 
 /** Only a file in another encoding is decoded whole, which a large one has no room for. */

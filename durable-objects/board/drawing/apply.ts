@@ -63,7 +63,7 @@ export async function importDrawing(
     caller,
     'import',
     changes,
-    { repairs },
+    { repairs, notes: drawing.notes },
     {
       isWholeBoard: replace || shapes.count() === 0,
       afterCommit: () => metadata && writeMetadata(deps, metadata, how),
@@ -95,7 +95,7 @@ export function exec(
   })
 }
 
-async function apply<Extra extends { repairs: string[] }>(
+async function apply<Extra extends { repairs: string[]; notes?: string[] }>(
   deps: DrawDeps,
   caller: Caller,
   operation: string,
@@ -109,8 +109,8 @@ async function apply<Extra extends { repairs: string[] }>(
     const { clock } = commit(caller.actor, operation, changes, { isWholeBoard })
     afterCommit?.()
     const fates = fatesIn(deps, changes)
-    const notes = othersWork(deps, written, fates, caller.actor)
-    return { clock, ...fates, moved: [], notes, lints: [], ...extra }
+    const notes = [...(extra.notes ?? []), ...othersWork(deps, written, fates, caller.actor)]
+    return { clock, ...fates, moved: [], lints: [], ...extra, notes }
   })
 
   const outline = await outlines.current()

@@ -1,8 +1,10 @@
 import { TLDOCUMENT_ID, type TLRecord } from '@tldraw/tlschema'
 import { withDependencies } from '../../../canvas/editor/source.ts'
+import { foreignPageOf } from '../../../canvas/exporters/foreign-page.ts'
 import { toMermaid } from '../../../canvas/formats/to-mermaid.ts'
+import type { ForeignPage } from '../../../canvas/importers/foreign-drawing.ts'
 import { comparisonOf } from '../../../canvas/render/comparison.ts'
-import { withFonts } from '../../../canvas/text/fonts.ts'
+import { loadedJson, withFonts } from '../../../canvas/text/fonts.ts'
 import { isCard } from '../../../cards/record.ts'
 import type { Metadata } from '../../../protocol/metadata.ts'
 import type { Input } from '../../../protocol/operations.ts'
@@ -11,6 +13,8 @@ import { lintsOf } from '../../../canvas/lints/lints.ts'
 import { requirePage } from '../../../canvas/outline/find-page.ts'
 import { entriesToShow } from '../../../canvas/render/subject.ts'
 import { idsOf } from '../../../protocol/lists.ts'
+import { ICON_ID } from '../../../shapes/icons/files.ts'
+import { artOf, iconUrl } from '../../../shapes/icons/icon-picture.tsx'
 import type { Caller } from '../../idempotency-store.ts'
 import { internal } from '../core/handler.ts'
 import { withIdsListed } from '../core/shape-links.ts'
@@ -97,6 +101,37 @@ export const file = internal(
       metadata: isWhole ? readMetadata(deps, actor) : undefined,
       records: withDependencies(records, [TLDOCUMENT_ID, ...idsOf<{ id: string }>(chosen)]),
     }
+  },
+)
+
+/** For another program's file: the chosen page or shapes, or else every page. `icons` are data URLs. */
+export const foreignPages = internal(
+  { serial: true, isRead: true },
+  async (
+    deps: ReadDeps,
+    input: Choice,
+  ): Promise<{ title: string; pages: ForeignPage[]; assets: TLRecord[]; icons: Record<string, string> }> => {
+    const { outlines, records, info, sources } = deps
+    const outline = await outlines.current()
+    const all = records.pages()
+    const choices =
+      !input.ids?.length && input.page === undefined
+        ? all.map(({ id }) => ({ page: id }))
+        : [withIdsListed(deps, input)]
+    const pages = choices.map((choice) => {
+      const entries = entriesToShow(outline, all, choice)
+      const { name } = all.find(({ id }) => id === (entries[0]?.page ?? choice.page)) ?? all[0]!
+      return foreignPageOf(name, entries, records, sources.repository)
+    })
+    const shown = new Set(pages.flatMap(({ items }) => items.flatMap(({ content }) => content ?? [])))
+    const assets = [...shown].flatMap((id) => records.get(id) ?? [])
+    const icons = await withFonts(deps.fonts, () =>
+      [...shown].flatMap((id) => {
+        const art = ICON_ID.test(id) && artOf(id, loadedJson)
+        return art ? [[id, iconUrl(art, 'black', 0)]] : []
+      }),
+    )
+    return { title: info.summary().title, pages, assets, icons: Object.fromEntries(icons) }
   },
 )
 

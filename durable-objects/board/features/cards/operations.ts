@@ -1,6 +1,7 @@
 import { labelOf, versionOf } from '../../../../cards/record.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { CARD_SENDER } from '../../../../protocol/cards.ts'
+import { unreadFormatOf } from '../../../../protocol/file-formats.ts'
 import { historyStartOf } from '../../../../protocol/guests.ts'
 import type { Output } from '../../../../protocol/operations.ts'
 import type { ShapeLink } from '../../../../protocol/operations/common.ts'
@@ -88,9 +89,12 @@ export async function requestImport(
   const shapes = await linksTo(deps, [id, frame])
   return deps.idempotency.once(caller, () => {
     const { actor } = caller
-    const { name, shape } = requireCard(deps, id, 'file')
+    const { name, shape } = requireCard(deps, id)
     const read = shape.props.text ? `scene with ids [${quote(name)}] has its text, and the file` : 'The file'
-    const note = `${read} is at ${address}. If that is refused, call downloadCard for a link. Draw its contents as cards (markdown, table, code, chart), each with "in": ${quote(frame)}.`
+    const as = unreadFormatOf(shape.props.title)
+      ? 'its diagram as shapes and arrows'
+      : 'its contents as cards (markdown, table, code, chart)'
+    const note = `${read} is at ${address}. If that is refused, call downloadCard for a link. Draw ${as}, each with "in": ${quote(frame)}.`
     const title = clip(`Import ${labelOf(shape)}`, 200)
     const task = addTask(deps, actor, { title, shapes, note })
     const text = `Please import ${quote(labelOf(shape))}: claim task ${task.id} first. ${note}`
