@@ -54,7 +54,7 @@ const KIND =
 const ONE_LINE = /^(flowchart|graph) +(T[BD]|BT|LR|RL)[; ].*(--|==|-\.)/
 
 export function looksLikeMermaid(text: string): boolean {
-  const body = text.replace(PREAMBLE, '').trimStart()
+  const body = text.slice(0, 20_000).replace(PREAMBLE, '').trimStart()
   return FENCED.test(text) || KIND.test(body) || ONE_LINE.test(body)
 }
 
@@ -81,7 +81,7 @@ export function sourceFormatOf(name: string, text: string): SourceFormat | undef
   if (isYaml && /^[ \t-]*"?apiVersion"? ?:/m.test(text) && /^[ \t-]*"?kind"? ?:/m.test(text))
     return 'kubernetes'
   if (isYaml && /^"?services"? *:/m.test(text)) return 'compose'
-  return /\bcreate\s+(\w+\s+){0,2}table\b/i.test(text) ? 'sql' : undefined
+  return /(^|;|\*\/)[ \t]*create\s+(\w+\s+){0,2}table\b/im.test(text) ? 'sql' : undefined
 }
 
 const UNREAD: [format: string, name: RegExp][] = [

@@ -1,4 +1,6 @@
 import type { SourceFormat } from '../../protocol/file-formats.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
 import { iconNamesOf } from '../../shapes/icons/names.ts'
 import type { Graph } from '../mermaid/diagram.ts'
 import { type FontLoader, loadedJson, withFonts } from '../text/fonts.ts'
@@ -12,6 +14,9 @@ const READERS = { dot: readDot, sql: readSql, compose: readCompose, kubernetes: 
 
 /** Reads a text as a graph for us to lay out, or throws a `Problem` that says what is wrong with it. */
 export async function readSource(format: SourceFormat, text: string, fonts: FontLoader): Promise<Graph> {
+  // A dump is mostly rows, which are skipped unparsed.
+  if (format !== 'sql' && text.length > 10 * LIMITS.mermaidLength)
+    throw new Problem('too_large', `A file of diagrams is ${10 * LIMITS.mermaidLength} characters at most.`)
   const icons =
     format === 'compose' || format === 'kubernetes'
       ? await withFonts(fonts, () => iconNamesOf(loadedJson))

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { fromRoot } from '../../scripts/paths.ts'
 import { drop, paste, toastIn, transferOf } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
 
@@ -56,7 +57,48 @@ test('prose that starts like Mermaid is only text, and broken Mermaid is text wi
   await expect.poll(() => textsOn(board)).toEqual([broken, prose])
 })
 
-test('a dropped .tldr goes beside what is there, and progress shows meanwhile', async ({
+test('dropped drawings land side by side at the pointer, and Ctrl+Z removes exactly them', async ({
+  tab,
+  board,
+}) => {
+  await tab.evaluate(
+    () => void window.editor.createShape({ type: 'frame', x: 3000, props: { name: 'Mine' } }),
+  )
+  const point = await tab.evaluate(() => ({ ...window.editor.screenToPage({ x: 400, y: 300 }) }))
+  await drop(tab, {
+    'shop.drawio': readFileSync(fromRoot('test/fixtures/imports/shop.drawio'), 'utf8'),
+    'flow.mmd': FLOW,
+  })
+  await expect.poll(() => shownIn(tab)).toContain('Pay')
+  const placed = async () =>
+    Object.fromEntries((await board.read()).shapes.map((shape) => [shape.text, shape]))
+  await expect
+    .poll(async () => {
+      const { Data, Cart } = await placed()
+      return Cart.x - Data.x - Data.w
+    })
+    .toBe(80)
+  const { API, Data } = await placed()
+  expect(Math.abs((API.x + Data.x + Data.w) / 2 - point.x)).toBeLessThan(2)
+
+  await tab.keyboard.press('ControlOrMeta+z')
+  await expect.poll(() => textsOn(board)).toEqual(['Mine'])
+  await tab.keyboard.press('ControlOrMeta+Shift+z')
+  await expect
+    .poll(async () => (await board.read()).arrows.filter(({ from, to }) => from && to))
+    .toHaveLength(2)
+
+  await test.step("Excalidraw's clipboard is pasted, and a schema's card draws it", async () => {
+    const elements = [{ id: 'a', type: 'text', text: 'Sketch', width: 60, height: 25 }]
+    await paste(tab, { 'text/plain': JSON.stringify({ type: 'excalidraw/clipboard', elements, files: {} }) })
+    await expect.poll(() => shownIn(tab)).toEqual(['Sketch'])
+    await drop(tab, { 'a.sql': 'CREATE TABLE carts (id int);' })
+    await tab.getByRole('button', { name: 'Draw it' }).click()
+    await expect.poll(() => textsOn(board)).toContain('carts')
+  })
+})
+
+test('a dropped .tldr keeps its unnamed shapes, and progress shows meanwhile', async ({
   tab,
   board,
   agent,

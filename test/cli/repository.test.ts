@@ -222,3 +222,16 @@ test('the versions of a board share its images, and one is whole again when it i
   await json(['import', versions.at(-1).file, '--replace', '-b', board])
   expect(read('boards/art.tldr')).toBe(first)
 })
+
+test('a diagram of a schema is kept true by follow and by check', async () => {
+  const rows = async () =>
+    (await call('shapes', { board: 'Data' })).shapes.flatMap((shape) => shape.rows ?? [])
+  write('db/schema.sql', 'CREATE TABLE a (one int);')
+  await json(['import', 'db/schema.sql', '--kind', 'diagram', '-b', 'Data', '--create'])
+  write('db/schema.sql', 'CREATE TABLE a (two int);')
+  expect((await json(['check', '--fix', '-b', 'Data'])).fixed).toMatchObject([{ shape: 'db-schema-sql' }])
+  expect(await rows()).toEqual(['two int'])
+  write('db/schema.sql', 'CREATE TABLE a (three int);')
+  await json(['follow', '--once', 'db', '-b', 'Data'])
+  expect(await rows()).toEqual(['three int'])
+})

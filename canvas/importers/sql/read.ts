@@ -1,3 +1,5 @@
+import { LIMITS } from '../../../protocol/limits.ts'
+import { Problem } from '../../../protocol/problem.ts'
 import { words } from '../../../protocol/wording.ts'
 import type { ArrowSpec, Graph, ShapeSpec } from '../../mermaid/diagram.ts'
 import { nameOfRowAt, rowsWithin } from '../entity-rows.ts'
@@ -21,6 +23,8 @@ interface Table {
 /** The words that end a column's type. */
 const CONSTRAINT =
   /^(NOT|NULL|DEFAULT|PRIMARY|UNIQUE|REFERENCES|CHECK|CONSTRAINT|COLLATE|GENERATED|AUTO_?INCREMENT|COMMENT|ON|AS|CHARSET|IDENTITY|USING|AFTER|FIRST)$/
+/** More than MySQL allows, and so more than a real table has. */
+const MOST_PARTS = 4200
 const USUAL_SCHEMAS = /^(public|dbo|main)\./i
 
 const textOf = (token: Token | undefined): string => (!token || Array.isArray(token) ? '' : token.text)
@@ -72,6 +76,8 @@ function typeOf(tokens: Token[]): string {
 
 /** Adds a column or a constraint, as `CREATE TABLE` lists them and `ALTER TABLE` adds them. */
 function define(table: Table, given: Token[]): void {
+  if (table.columns.length + table.foreignKeys.length + table.uniques.length > MOST_PARTS)
+    throw new Problem('too_large', `A table has ${MOST_PARTS} columns and keys at most.`)
   const name = wordOf(given[0]) === 'CONSTRAINT' ? textOf(given[1]) : undefined
   const tokens =
     name === undefined
@@ -171,6 +177,8 @@ function tablesIn(sql: string, omissions: Omissions): Map<string, Table> {
     }
     if (parent) omissions.add('inheritance link')
     tables.set(keyOf(name), table)
+    if (tables.size > LIMITS.batchShapes)
+      throw new Problem('too_large', `A diagram has ${LIMITS.batchShapes} tables at most.`)
     for (const item of Array.isArray(tokens[0]) ? itemsOf(tokens[0]) : []) define(table, item)
   }
   return tables
