@@ -1,5 +1,6 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
+import { Blob, Face } from 'harfbuzzjs'
 import { compress, decompress } from 'woff2-encoder'
 import {
   EMOJI_INDEX,
@@ -9,50 +10,61 @@ import {
   latinFile,
   type Slice,
 } from '../canvas/text/font-files.ts'
+import manifest from '../package.json' with { type: 'json' }
 import { FALLBACK_FAMILY } from '../protocol/fonts.ts'
 import { fromRoot } from './paths.ts'
 import { subsetOf } from './subset-font.ts'
 
-/** In the order that they are tried. Chinese comes before Japanese, so the characters that they share have its forms. */
-const FALLBACKS = [
-  'noto-sans',
-  'noto-sans-arabic',
-  'noto-sans-hebrew',
-  'noto-sans-thai',
-  'noto-sans-sc',
-  'noto-sans-jp',
-  'noto-sans-kr',
-]
+/** Each installed Noto package is a fallback. */
+const PACKAGES = Object.keys(manifest.devDependencies).filter((name) => /\/noto-(sans|serif)/.test(name))
+/** Tried first. Chinese comes before Japanese, so the characters that they share have its forms. */
+const FIRST = ['noto-sans', 'noto-sans-arabic', 'noto-sans-hebrew', 'noto-sans-thai']
+const CJK = ['noto-sans-sc', 'noto-sans-jp', 'noto-sans-kr']
+/** Its package declares only Latin for its one file, which is the whole font. */
+const MATH = 'noto-sans-math'
+const SYMBOLS = ['noto-sans-symbols-2', 'noto-sans-symbols', MATH]
+const ORDER = [...FIRST, ...CJK, ...SYMBOLS]
 /** Every font has these, and the first font's will do. */
 const COMMON = /^(latin|latin-ext|vietnamese|cyrillic|cyrillic-ext|greek-ext)$/
+
+function isNeeded(font: string, subset: string): boolean {
+  if (font === FIRST[0] || font === MATH) return true
+  if (COMMON.test(subset)) return false
+  return CJK.includes(font) || SYMBOLS.includes(font) || !/^(math|symbols|\d+)$/.test(subset)
+}
 
 /**
  * The fonts as static files: TTF for the server to measure and draw with, and WOFF2 for browsers and SVG.
  * The fallbacks stay in the slices that their packages have, so that only what a text uses is loaded.
  */
 export async function buildFonts(folder: string): Promise<void> {
-  const add = async (source: string, name: string): Promise<void> => {
+  const add = async (source: string, name: string): Promise<Uint8Array> => {
     const woff2 = await readFile(source)
+    const ttf = await decompress(woff2)
     await writeFile(join(folder, `${name}.woff2`), woff2)
-    await writeFile(join(folder, `${name}.ttf`), await decompress(woff2))
+    await writeFile(join(folder, `${name}.ttf`), ttf)
+    return ttf
   }
   const own = fromRoot('node_modules/@tldraw/assets/fonts')
   for (const file of await readdir(own)) {
     const name = file.replace('.woff2', '')
-    await add(join(own, file), name)
-    const latin = subsetOf(await readFile(join(folder, `${name}.ttf`)), LATIN)
+    const latin = subsetOf(await add(join(own, file), name), LATIN)
     await writeFile(join(folder, `${latinFile(name)}.woff2`), await compress(latin))
   }
 
-  const fallbacks = [
-    ...(await Promise.all(FALLBACKS.map((font) => slicesOf('@fontsource-variable', font, 'wght')))),
-    await slicesOf('@fontsource', 'noto-sans-symbols-2', '400'),
-  ].flatMap((slices, i) => slices.filter(({ subset }) => i === 0 || !COMMON.test(subset)))
-  for (const { source, file } of fallbacks) await add(source, file)
-  const index = fallbacks.map(({ file, range }): Slice => ({ file, ranges: rangesOf(range) }))
-  await writeFile(join(folder, FALLBACK_INDEX), JSON.stringify(index))
+  const rankOf = (name: string): number => ORDER.indexOf(basename(name)) + 1 || Infinity
+  const fallbacks: Slice[] = []
+  for (const name of PACKAGES.toSorted((a, b) => rankOf(a) - rankOf(b) || 0))
+    for (const { subset, source, file, range } of await slicesOf(name)) {
+      if (!isNeeded(basename(name), subset)) continue
+      // A declared range has gaps, where a browser would fetch the slice for nothing.
+      const has = new Set(new Face(new Blob(await add(source, file))).collectUnicodes())
+      const declared = basename(name) === MATH ? [...has] : pointsIn(range)
+      fallbacks.push({ file, ranges: rangesOf(declared.filter((point) => has.has(point))) })
+    }
+  await writeFile(join(folder, FALLBACK_INDEX), JSON.stringify(fallbacks))
 
-  const emoji = await slicesOf('@fontsource', 'noto-color-emoji', '400')
+  const emoji = await slicesOf('@fontsource/noto-color-emoji')
   // Its WOFF2 files have only SVG glyphs, which Chromium draws as blanks. Its WOFF files have COLR ones too.
   for (const { source, file } of emoji) {
     const woff = await readFile(source.replace(/woff2$/, 'woff'))
@@ -64,7 +76,9 @@ export async function buildFonts(folder: string): Promise<void> {
   const css = [
     ...fallbacks
       .toReversed()
-      .map(({ file, range }) => rule(FALLBACK_FAMILY.text, `url(/fonts/${file}.woff2)`, withoutEmoji(range))),
+      .map(({ file, ranges }) =>
+        rule(FALLBACK_FAMILY.text, `url(/fonts/${file}.woff2)`, withoutEmoji(ranges)),
+      ),
     ...emoji.map(({ file, range }) =>
       rule(FALLBACK_FAMILY.emoji, `url(/fonts/${file}.woff) tech(color-COLRv1)`, range),
     ),
@@ -74,11 +88,10 @@ export async function buildFonts(folder: string): Promise<void> {
 }
 
 async function slicesOf(
-  scope: string,
-  font: string,
-  weight: string,
+  name: string,
 ): Promise<{ subset: string; file: string; source: string; range: string }[]> {
-  const from = fromRoot('node_modules', scope, font)
+  const [from, font] = [fromRoot('node_modules', name), basename(name)]
+  const weight = name.startsWith('@fontsource-variable/') ? 'wght' : '400'
   const ranges = JSON.parse(await readFile(join(from, 'unicode.json'), 'utf8')) as Record<string, string>
   return Object.entries(ranges).map(([key, range]) => {
     const subset = key.replace(/[[\]]/g, '')
@@ -114,27 +127,33 @@ function withoutTable(woff: Buffer, tag: string): Buffer {
   return Buffer.concat([header, ...entries, ...tables])
 }
 
-const rangesOf = (css: string): Slice['ranges'] =>
-  css.split(',').map((range) => {
-    const [first, last = first] = range
-      .trim()
-      .slice('U+'.length)
-      .split('-')
-      .map((hex) => parseInt(hex, 16)) as [number, number?]
-    return [first, last]
+const pointsFrom = ([first, last]: Slice['ranges'][number]): number[] =>
+  Array.from({ length: last - first + 1 }, (_, i) => first + i)
+
+/** The code points of a CSS `unicode-range`. */
+const pointsIn = (css: string): number[] =>
+  css.split(',').flatMap((range) => {
+    const [first, last = first] = range.match(/[\da-f]+/gi)!.map((hex) => parseInt(hex, 16))
+    return pointsFrom([first!, last!])
   })
 
-/** A range less the characters that are emoji by default, such as ⚡, which some text fonts have in black. */
-function withoutEmoji(css: string): string {
-  const kept = rangesOf(css).flatMap(([first, last]) => {
-    const parts: Slice['ranges'] = [[first, last]]
-    for (let point = first; point <= last; point++) {
-      if (!/\p{Emoji_Presentation}/u.test(String.fromCodePoint(point))) continue
-      parts.at(-1)![1] = point - 1
-      parts.push([point + 1, last])
-    }
-    return parts.filter(([from, to]) => from <= to)
-  })
+function rangesOf(points: number[]): Slice['ranges'] {
+  const ranges: Slice['ranges'] = []
+  for (const point of points) {
+    const last = ranges.at(-1)
+    if (last?.[1] === point - 1) last[1] = point
+    else ranges.push([point, point])
+  }
+  return ranges
+}
+
+/** A CSS range less the characters that are emoji by default, such as ⚡, which some text fonts have in black. */
+function withoutEmoji(ranges: Slice['ranges']): string {
+  const kept = rangesOf(
+    ranges
+      .flatMap(pointsFrom)
+      .filter((point) => !/\p{Emoji_Presentation}/u.test(String.fromCodePoint(point))),
+  )
   // A face with no range would be tried for every character.
   return (
     kept.map((ends) => `U+${[...new Set(ends)].map((end) => end.toString(16)).join('-')}`).join() || 'U+0'

@@ -24,11 +24,14 @@ const PICTOGRAPH = /^\p{Extended_Pictographic}/u
 const INVISIBLE = /^[\p{Default_Ignorable_Code_Point}\p{Cc}]+$/u
 /** Hebrew to the end of Arabic Extended, their presentation forms, and the marks and controls of direction. */
 const MAY_TURN = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f\u202b\u202e\u2067]/
+/** bidi-js reads UTF-16 units, so each of these letters is given to it as two of Hebrew. */
+const ASTRAL_RIGHT_TO_LEFT = /(?=[\p{L}\p{M}])[\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/gu
 
 /** The level of each UTF-16 unit of a paragraph, and the paragraph's own. Nothing if it all runs left to right. */
 export function levelsOf(text: string): { levels: Uint8Array; base: number } | undefined {
-  if (!MAY_TURN.test(text)) return undefined
-  const { levels, paragraphs } = bidi.getEmbeddingLevels(text)
+  const units = text.replace(ASTRAL_RIGHT_TO_LEFT, '\u05d0\u05d0')
+  if (!MAY_TURN.test(units)) return undefined
+  const { levels, paragraphs } = bidi.getEmbeddingLevels(units)
   return { levels, base: paragraphs[0]!.level }
 }
 
@@ -57,24 +60,19 @@ function sourceOf(grapheme: string, own: Face | undefined): Pick<Item, 'source' 
   const codePoint = grapheme.codePointAt(0)!
   if (own?.has(codePoint) || PLAIN.test(grapheme[0]!) || INVISIBLE.test(grapheme))
     return { source: 'own', face: own }
-  // Request every candidate slice at once, so that `withFonts` has to repeat the work only once.
-  const faces = slicesFor(codePoint).map(({ file }) => loadedFace(file))
-  const face = faces.find((each) => each?.has(codePoint))
-  if (face) return { source: 'fallback', face }
+  const slice = sliceFor(codePoint)
+  if (slice) return { source: 'fallback', face: loadedFace(slice.file) }
   return { source: PICTOGRAPH.test(grapheme) ? 'emoji' : 'none' }
 }
 
-const slicesByCodePoint = new Map<number, Slice[]>()
+const sliceByCodePoint = new Map<number, Slice | undefined>()
 
-function slicesFor(codePoint: number): Slice[] {
+function sliceFor(codePoint: number): Slice | undefined {
   const index = loadedJson<Slice[]>(FALLBACK_INDEX)
-  if (index && !slicesByCodePoint.has(codePoint)) {
-    const covering = index.filter(({ ranges }) =>
-      ranges.some(([first, last]) => codePoint >= first && codePoint <= last),
+  if (index && !sliceByCodePoint.has(codePoint))
+    sliceByCodePoint.set(
+      codePoint,
+      index.find(({ ranges }) => ranges.some(([first, last]) => codePoint >= first && codePoint <= last)),
     )
-    // A declared range can have gaps. The first font nearly always has the character, and the second is a
-    // backup.
-    slicesByCodePoint.set(codePoint, covering.slice(0, 2))
-  }
-  return slicesByCodePoint.get(codePoint) ?? []
+  return sliceByCodePoint.get(codePoint)
 }
