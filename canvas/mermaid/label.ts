@@ -27,8 +27,21 @@ const TAGS = [
 /** Any other `<` is text, as in `List<String>`. */
 const NOT_A_TAG = new RegExp(`<(?!/?(?:${TAGS.join('|')})(?:\\s[^<>]*)?/?>)`, 'gi')
 
-/** A type's parameter, as in `Box<S>`, which has a tag's name but is never closed. */
-const PARAMETER = /(?<=\w)<(?=([A-Z])>(?![^]*<\/\1>))/g
+/** An opening tag with no attribute that has a value, and the letter before it. */
+const BARE_TAG = /<(?<=(\w?)<)(?!br\b)(\w+)(?=(?:\s[^<>=]*)?\/?>)/gi
+/** HTML needs no closing tag for these. */
+const NEEDS_NO_END = /^(hr|HR|img|IMG|li|LI|p|tr|td|th)$/
+
+/** Escapes each `<` that is text. A tag that is never closed is a type, as in `Result<Table>` and `list<a>`. */
+function withTypesEscaped(text: string): string {
+  const ends = new Map(Array.from(text.matchAll(/<\/(\w+)/g), ({ 1: name, index }) => [name, index]))
+  return text
+    .replace(BARE_TAG, (tag, before: string, name: string, at: number) => {
+      const isClosed = NEEDS_NO_END.test(name) || (ends.get(name) ?? 0) > at
+      return !isClosed && (before || /^[A-Z]/.test(name)) ? `&lt;${name}` : tag
+    })
+    .replace(NOT_A_TAG, '&lt;')
+}
 
 /** Mermaid hides `#quot;` and `#35;` from its grammars behind these marks. */
 const withEntities = (text: string): string =>
@@ -49,10 +62,7 @@ export interface Label {
 
 /** The lines of a label, each as runs. What cannot be shown is named in `notes`. */
 export function linesOf(source: string, isMarkdown: boolean, notes: Set<string>): TextRun[][] {
-  let text = withEntities(source)
-    .replaceAll('\\n', '\n')
-    .replace(NOT_A_TAG, '&lt;')
-    .replace(PARAMETER, '&lt;')
+  let text = withTypesEscaped(withEntities(source).replaceAll('\\n', '\n'))
   text = text.replace(new RegExp(ICON, 'g'), () => (notes.add("only a node's first icon is drawn"), ''))
   if (/\$\$.+\$\$/.test(text)) notes.add('formulas are shown as their source')
   return linesOfHtml(isMarkdown ? marked.parseInline(text, { async: false, gfm: false }) : text, notes)
@@ -65,7 +75,7 @@ export function labelOfMarkdown(markdown: string, notes: Set<string>): Label {
     { async: false },
   )
   if (/\]\(/.test(markdown) && html.includes('<a ')) notes.add('a link is drawn as its text')
-  return labelFrom(linesOfHtml(html.replace(NOT_A_TAG, '&lt;').replace(PARAMETER, '&lt;'), notes))
+  return labelFrom(linesOfHtml(withTypesEscaped(html), notes))
 }
 
 function linesOfHtml(text: string, notes: Set<string>): TextRun[][] {

@@ -45,13 +45,15 @@ const SIDES = ['left', 'right', 'over'] as const
 export function eventsOf(db: SequenceDb, notes: Set<string>): SequenceEvent[] {
   const names = new Map(Object.entries(db.LINETYPE).map(([name, type]) => [type, name]))
   const actors = [...db.getActors().keys()]
-  const at = (moments: Map<string, number>, i: number, kind: 'create' | 'destroy'): SequenceEvent[] =>
-    [...moments]
-      .filter(([, moment]) => moment === i)
+  const due = { create: new Map(db.getCreatedActors()), destroy: new Map(db.getDestroyedActors()) }
+  /** `create` and `destroy` take effect at the next message, which a block or a note may come before. */
+  const at = (i: number, kind: 'create' | 'destroy'): SequenceEvent[] =>
+    [...due[kind]]
+      .filter(([actor, moment]) => moment <= i && actors.includes(actor) && due[kind].delete(actor))
       .map(([actor]) => ({ kind, from: actors.indexOf(actor) }))
   let numbering = { next: 1, step: 1, visible: false }
 
-  return db.getMessages().flatMap(({ type, message, placement = 2, ...ends }, i): SequenceEvent[] => {
+  const events = db.getMessages().flatMap(({ type, message, placement = 2, ...ends }, i): SequenceEvent[] => {
     const name = names.get(type) ?? ''
     const [from, to] = [actors.indexOf(ends.from ?? ''), actors.indexOf(ends.to ?? '')]
     if (typeof message !== 'string') {
@@ -92,7 +94,7 @@ export function eventsOf(db: SequenceDb, notes: Set<string>): SequenceEvent[] {
     numbering.next = Math.round((numbering.next + numbering.step) * 100) / 100
     const width = Math.abs(from - to) > 1 ? WRAP.spanning : WRAP.message
     return [
-      ...at(db.getCreatedActors(), i, 'create'),
+      ...at(i, 'create'),
       {
         kind: 'message',
         from,
@@ -101,9 +103,10 @@ export function eventsOf(db: SequenceDb, notes: Set<string>): SequenceEvent[] {
         props: styleOf(name, notes),
         details: name.endsWith('CROSS') ? { head: 'cross' } : {},
       },
-      ...at(db.getDestroyedActors(), i, 'destroy'),
+      ...at(i, 'destroy'),
     ]
   })
+  return [...events, ...at(Infinity, 'destroy')]
 }
 
 function styleOf(name: string, notes: Set<string>): Record<string, unknown> {

@@ -1,6 +1,6 @@
 import type { MermaidConfig } from 'mermaid'
 import { LIMITS } from '../../protocol/limits.ts'
-import type { Theme } from '../look.ts'
+import { PALETTES, type Theme } from '../look.ts'
 import type { MermaidSource } from './source.ts'
 
 /** Mermaid's dark theme leaves the words of these black. */
@@ -10,6 +10,29 @@ const LIGHT_ONLY = /^(C4|treeView|eventmodeling|wardley)/
 export function themeOf({ start, theme }: MermaidSource, board: Theme): Theme {
   if (theme) return theme.includes('dark') ? 'dark' : 'light'
   return LIGHT_ONLY.test(start) ? 'light' : board
+}
+
+const HUES = ['blue', 'orange', 'green', 'violet', 'red', 'teal'] as const
+const { paper, text, quiet } = PALETTES.dark
+/** Mermaid's own dark colours are all but black, or too near their labels'. The second six slices are the first, fainter. */
+const DARK = {
+  ...Object.fromEntries(
+    [...HUES, ...HUES].flatMap((hue, i) => [
+      [`pie${i + 1}`, PALETTES.dark[hue] + (i < HUES.length ? '' : 'b0')],
+      [`cScale${i}`, PALETTES.light[hue]],
+      [`cScalePeer${i}`, PALETTES.dark[hue]],
+      [`cScaleLabel${i}`, text],
+      [`venn${i + 1}`, PALETTES.dark[hue]],
+    ]),
+  ),
+  textColor: text,
+  pieOpacity: '1',
+  pieSectionTextColor: paper,
+  pieStrokeColor: paper,
+  pieOuterStrokeColor: paper,
+  radar: { graticuleColor: quiet, graticuleOpacity: 0.05 },
+  // A kanban then darkens its columns, where it would lighten them.
+  darkMode: true,
 }
 
 /** How Mermaid draws a card, in a tab and on the server. */
@@ -22,6 +45,7 @@ export const configFor = (theme: Theme): MermaidConfig => ({
   flowchart: { htmlLabels: false },
   maxTextSize: LIMITS.mermaidLength,
   theme: theme === 'dark' ? 'dark' : 'default',
+  ...(theme === 'dark' && { themeVariables: DARK }),
   fontFamily: 'sans-serif',
   // Its axes' names would be cut off.
   radar: { marginLeft: 140, marginRight: 140 },

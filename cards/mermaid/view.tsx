@@ -11,19 +11,6 @@ import { drawnText, sourceOf } from './source.ts'
 
 const CAPTURE_SCALE = 2
 
-const { blue, orange, green, violet, red, teal, paper } = PALETTES.dark
-const SLICES = [blue, orange, green, violet, red, teal]
-/** Mermaid's own dark slices are all but black. The second six are the first, fainter. */
-const DARK_PIE = {
-  ...Object.fromEntries(
-    [...SLICES, ...SLICES.map((tone) => `${tone}b0`)].map((tone, i) => [`pie${i + 1}`, tone]),
-  ),
-  pieOpacity: '1',
-  pieSectionTextColor: paper,
-  pieStrokeColor: paper,
-  pieOuterStrokeColor: paper,
-}
-
 let last: Promise<unknown> = Promise.resolve()
 let drawn = 0
 
@@ -41,7 +28,7 @@ function addressOf(text: string, board: Theme): Promise<string> {
     // Check again: an editor's tab can write text into a record without the server's check.
     await check(text, source)
     const theme = themeOf(source, board)
-    mermaid.initialize({ ...configFor(theme), ...(theme === 'dark' && { themeVariables: DARK_PIE }) })
+    mermaid.initialize(configFor(theme))
     // Mermaid measures the diagram in the page. This container keeps it invisible, whatever its styles say.
     const stage = document.body.appendChild(document.createElement('div'))
     stage.style.cssText = 'position: fixed; inset: 0; contain: strict; opacity: 0; z-index: -1'

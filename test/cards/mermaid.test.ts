@@ -1,5 +1,8 @@
+import { rgb } from 'd3-color'
 import { DomUtils, parseDocument } from 'htmlparser2'
 import { expect, test } from 'vitest'
+import { PALETTES } from '../../cards/look.ts'
+import { contrastOf } from '../../shapes/colors.ts'
 import { importInto, refusalOf } from '../import/support.ts'
 import { type Board, newBoard } from '../support/board.ts'
 import { MAGENTA, pictureOf } from '../support/images.ts'
@@ -50,6 +53,34 @@ test('words are light in a dark picture, unless the diagram brings light paper',
   }
   expect(await brightness('light')).toEqual(['dark', 'dark'])
   expect(await brightness('dark')).toEqual(['light', 'dark'])
+})
+
+test("a dark pie has bright slices, and a dark kanban's headings stand out from its columns", async () => {
+  const board = await newBoard(
+    { mermaid: PIE },
+    { shapes: [{ id: 'k', type: 'mermaid', text: DIAGRAMS.kanban[0] }] },
+  )
+  const svg = String(await board.export('svg', { theme: 'dark' }))
+  const picture = pictureOf(await board.export('png', { theme: 'dark', scale: 1 }))
+  const { r, g, b } = rgb(PALETTES.dark.blue)
+  expect(picture.count([r, g, b])).toBeGreaterThan(5000)
+  const fillsBefore = (word: string) => [
+    ...svg.slice(0, svg.indexOf(`>${word}<`)).matchAll(/<(rect|g) [^>]*fill="([^"]+)"/g),
+  ]
+  for (const heading of ['To do', 'Done']) {
+    const [column, words] = ['rect', 'g'].map(
+      (name) => fillsBefore(heading).findLast(([, tag]) => tag === name)[2],
+    )
+    expect(contrastOf(column, words), heading).toBeGreaterThan(4.5)
+  }
+})
+
+test("a git graph's config may name its main branch", async () => {
+  const graph =
+    '%%{init: {"gitGraph": {"mainBranchName": "trunk"}}}%%\ngitGraph\ncommit\nbranch fix\ncommit\ncheckout trunk'
+  const board = await newBoard({ mermaid: graph })
+  expect(String(await board.export('svg'))).toContain('>trunk<')
+  await expect(board.draw({ mermaid: `${graph}\ncheckout gone` })).rejects.toThrow('branch gone')
 })
 
 test('markup stays text, and nothing in a picture runs, links or loads', async () => {

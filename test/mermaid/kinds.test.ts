@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { center } from '../../shapes/geometry.ts'
+import { bottom, center } from '../../shapes/geometry.ts'
 import { arrowsAsDrawn } from '../layout/drawn.ts'
 import { expectSound } from '../support/soundness.ts'
 import { drawn, marked, SAMPLES, textsOf } from './support.ts'
@@ -170,8 +170,19 @@ test('nested generics, and those with several arguments, read as they were meant
 })
 
 test("a type's parameter that has the name of a tag stays text", async () => {
-  const { shapes } = await drawn('flowchart LR\na["Box<S> or Set<U>"] --> b["very<B>bold</B>"]')
-  expect(textsOf(shapes)).toEqual(['Box<S> or Set<U>', 'verybold'])
+  const { shapes } = await drawn(
+    'flowchart LR\na["Box<S> or Set<U>"] --> b["very<B>bold</B>"] --> c["Result<Table><br>list<a> <Code/>"]',
+  )
+  expect(textsOf(shapes)).toEqual(['Box<S> or Set<U>', 'verybold', 'Result<Table>\nlist<a> <Code/>'])
+})
+
+test('`create` and `destroy` wait for their message, past the start of a block', async () => {
+  const { shapes } = await drawn(
+    'sequenceDiagram\nS->>S: plan\ncreate participant W\nopt\nS->>W: spawn\nend\ndestroy W\nalt ok\nW-->>S: result\nend\nS->>S: record',
+  )
+  expect(shapes['d.W'].y).toBeGreaterThan(bottom(shapes['d.S']))
+  expect(bottom(shapes['d.W:life'])).toBeLessThan(bottom(shapes['d.S:life']) - 50)
+  expect(Object.keys(shapes).filter((id) => id.startsWith('d.end:'))).toHaveLength(2)
 })
 
 test("a state's note lies beside it, and takes no step of the flow", async () => {
