@@ -9,15 +9,17 @@ import type { Content } from '../record.ts'
 import { type Binding, bindData } from './bind.ts'
 import { checkSpec } from './check.ts'
 import { drawToFit } from './fit.ts'
+import { withNamesMarked, withoutMarks } from './reserved-names.ts'
 import { recordIn, type Spec } from './spec.ts'
 import { describe } from './summary.ts'
 
 const { w, h } = CARDS.chart
 
 function prepare(source: string, feed?: string): Binding & { spec: Spec; title?: string } {
-  const spec = parseSpec(source)
-  checkSpec(spec)
-  const title = recordIn(spec.title).text ?? spec.title
+  const written = parseSpec(source)
+  checkSpec(written)
+  const title = recordIn(written.title).text ?? written.title
+  const spec = withNamesMarked(written) as Spec
   return { spec, title: typeof title === 'string' ? title : undefined, ...bindData(spec, feed) }
 }
 
@@ -34,7 +36,13 @@ async function chartBlock(content: Content, { room, theme, feed }: Setting): Pro
   const picture = await drawToFit(spec, labels, room, theme)
   const scale = Math.min(1, room.w / picture.w, room.h / picture.h)
   const alt = typeof spec.description === 'string' ? spec.description : `Chart: ${describe(spec)}`
-  return { type: 'svg', markup: picture.markup, alt, w: picture.w * scale, h: picture.h * scale }
+  return {
+    type: 'svg',
+    markup: withoutMarks(picture.markup),
+    alt: withoutMarks(alt),
+    w: picture.w * scale,
+    h: picture.h * scale,
+  }
 }
 
 export const kind: Kind = {
@@ -44,7 +52,7 @@ export const kind: Kind = {
     const { warnings } = await drawToFit(spec, labels, roomIn({ w, h }), 'light')
     const data = isWaiting ? ', fed by an arrow from a table' : rows > 0 ? `, ${count(rows, 'row')}` : ''
     return {
-      summary: describe(spec) + data,
+      summary: withoutMarks(describe(spec)) + data,
       title,
       w,
       h,

@@ -1,5 +1,6 @@
 import { didYouMean, quote, someQuoted } from '../../protocol/wording.ts'
 import type { TypedColumn } from '../table/columns.ts'
+import { datesOfNumbers } from './number-dates.ts'
 import type { Source } from './source.ts'
 import { fault, pathTo, recordIn, type Spec } from './spec.ts'
 
@@ -18,6 +19,7 @@ interface Use {
 
 const AXIS = /^[xy]$/
 const CONTINUOUS = /^(x|y|theta|radius|size|opacity|color|fill|text)$/
+const NAMES_DATES = /(^|[\s_-])(date|Date|DATE)$|[a-z]Date$/
 const ARITHMETIC = /^(sum|product|mean|average|median|variancep?|stdevp?|stderr|q[13]|ci[01])$/
 
 /** The data field that a definition names. Undefined if a transform makes it or it is nested; throws if it is unknown. */
@@ -46,7 +48,10 @@ export function fieldOf(
 }
 
 /** Vega-Lite does not look at the data, and would take every field with no type for a category. */
-function typeFor(typedColumn: TypedColumn, { source, channel, mark, across }: Use): string | undefined {
+function typeFor(
+  typedColumn: TypedColumn,
+  { source, field, channel, mark, across }: Use,
+): string | undefined {
   if (typedColumn.type === 'text' || !CONTINUOUS.test(channel)) return undefined
   const other = String(across.field)
   const isAcrossAmounts = across.type
@@ -55,7 +60,8 @@ function typeFor(typedColumn: TypedColumn, { source, channel, mark, across }: Us
       (channel === 'x' && source.fields.includes(other) && source.columnOf(other).type === 'number')
   // A bar's base axis is categorical, even if its values are years.
   if (AXIS.test(channel) && (mark === 'rect' || (mark === 'bar' && isAcrossAmounts))) return 'ordinal'
-  return typedColumn.type === 'number' ? 'quantitative' : 'temporal'
+  const isDates = typedColumn.type === 'date' || (NAMES_DATES.test(field) && datesOfNumbers(typedColumn))
+  return isDates ? 'temporal' : 'quantitative'
 }
 
 /** Vega would leave out, in silence, each value that it cannot read. */
@@ -87,14 +93,15 @@ export function settleField(definition: Spec, use: Use): boolean {
 
   if (type === 'temporal' || timeUnit) {
     checkValues(typedColumn, 'dates', use)
-    // A spec that asks for UTC handles time zones itself, so leave its dates alone.
-    if (/utc/i.test(JSON.stringify([timeUnit, scale]))) return false
-    const dates = isYears(typedColumn)
-      ? typedColumn.values.map((year) => year && `${year}-01-01T00:00:00`)
-      : typedColumn.type === 'date'
-        ? typedColumn.values
-        : []
-    for (const [i, date] of dates.entries()) source.rows[i]![field] = date
+    const isUtc = /utc/i.test(JSON.stringify([timeUnit, scale]))
+    // Numbers that are shown to the second may well be milliseconds of a duration.
+    const isDuration = /seconds|%[SL]/.test(JSON.stringify([timeUnit, definition.axis, definition.format]))
+    const counted = isDuration ? undefined : datesOfNumbers(typedColumn)
+    // A spec that asks for UTC handles time zones itself, so leave its written dates alone.
+    const dates = isUtc
+      ? counted?.map((date) => date && date.replace(/Z?$/, 'Z'))
+      : (counted ?? (typedColumn.type === 'date' ? typedColumn.values : undefined))
+    for (const [i, date] of (dates ?? []).entries()) source.rows[i]![field] = date
     return false
   }
   if (aggregate ? ARITHMETIC.test(String(aggregate)) : bin || type === 'quantitative') {

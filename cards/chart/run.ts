@@ -7,7 +7,7 @@ import { meteredInterpreter } from './expressions.ts'
 import type { Meter } from './meter.ts'
 import { guard, type Operator } from './operators.ts'
 import type { Spec } from './spec.ts'
-import { textWidth } from './text-width.ts'
+import { textWidth } from '../text-width.ts'
 
 export interface Picture extends Drawn {
   warnings: string[]

@@ -3,6 +3,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { datesOrText, type TypedColumn, typedColumnsOf } from '../table/columns.ts'
 import { readTable } from '../table/read.ts'
+import { markedName } from './reserved-names.ts'
 import type { Spec } from './spec.ts'
 
 /** The rows that a view draws. */
@@ -25,17 +26,18 @@ export function tableSource(text: string): Source {
   const table = readTable(text)
   checkCount(table.rows.length)
   const typedColumns = typedColumnsOf(table)
+  const fields = table.head.map(markedName)
   const rows = table.rows
     .slice(0, typedColumns[0]?.values.length)
     .map((row, i) =>
       Object.fromEntries(
         typedColumns.map(({ type, values }, j) => [
-          table.head[j],
-          type === 'number' ? values[i] : row[j] || null,
+          fields[j],
+          type === 'number' ? values[i] : markedName(row[j] ?? '') || null,
         ]),
       ),
     )
-  return { rows, fields: table.head, columnOf: (field) => typedColumns[table.head.indexOf(field)]! }
+  return { rows, fields, columnOf: (field) => typedColumns[fields.indexOf(field)]! }
 }
 
 export function inlineSource(values: unknown[]): Source {

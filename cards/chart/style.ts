@@ -1,6 +1,6 @@
 import { PALETTES, type Theme } from '../look.ts'
 import type { Spec } from './spec.ts'
-import { textWidth } from './text-width.ts'
+import { textWidth } from '../text-width.ts'
 
 const LABEL = 12
 const HEADING = 13

@@ -33,6 +33,31 @@ const counting = (stop: number) => ({
 })
 
 describe('drawing', () => {
+  test.each(['constructor', 'toString', '__proto__'])(
+    'a column and a category may be named %s',
+    async (name) => {
+      const spec = {
+        mark: 'bar',
+        transform: [{ filter: `datum.${name} != 'Haas'` }],
+        encoding: { x: { field: name }, y: { field: 'wins', aggregate: 'sum' }, color: { field: name } },
+      }
+      const labels = labelsOf(await shown(spec, { feed: `${name},wins\nFerrari,3\nHaas,1\n${name},2` }))
+      expect(labels.slice(0, 3)).toEqual(['Ferrari', name, name])
+    },
+  )
+
+  test.each([
+    ['spreadsheet serials', 45_337, 45_731.5],
+    ['yyyymmdd', 20_240_215, 20_250_315],
+    ['Unix seconds', 1_707_955_200, 1_742_040_000],
+    ['milliseconds', 1_707_955_200_000, 1_742_040_000_000],
+  ])('dates may be %s', async (_name, first, last) => {
+    const x = { field: 'day', timeUnit: 'yearmonth', type: 'ordinal' }
+    const spec = { mark: 'bar', encoding: { x, y: { field: 'n' } } }
+    const labels = labelsOf(await shown(spec, { feed: `day,n\n${first},1\n${last},2` }))
+    expect(labels.slice(0, 2)).toEqual(['Feb 2024', 'Mar 2025'])
+  })
+
   test('a bare spec fills its room, with its numbers on a scale and its categories in order', async () => {
     expect(await read({ ...BAR, title: 'Sales' })).toMatchObject({
       summary: 'bar of value by name, 3 rows',

@@ -8,7 +8,7 @@ const ADVANCES: [RegExp, number][] = [
   [/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/u, 1.05],
 ]
 
-/** Estimates a label's width. Only the first 300 characters count, since Vega truncates longer labels. */
+/** Estimates a text's width, alike in a tab and on the server. Only the first 300 characters count. */
 export const textWidth = (text: string, fontSize: number): number =>
   fontSize *
   [...text.slice(0, 300)].reduce(
