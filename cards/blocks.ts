@@ -4,7 +4,8 @@ export type Tone = 'quiet' | 'blue' | 'green' | 'red' | 'orange' | 'violet' | 't
 export type TextSize = 'small' | 'prose' | 'h3' | 'h2' | 'h1'
 export type Align = 'start' | 'center' | 'end'
 
-export type BoxLook = 'plain' | 'quote' | 'filled' | 'outlined'
+/** `field` and `button` stand for a tab's own controls in a picture. */
+export type BoxLook = 'plain' | 'quote' | 'filled' | 'outlined' | 'field' | 'button'
 
 export interface Span {
   text: string
@@ -19,6 +20,8 @@ export interface Span {
 export interface ListItem {
   /** A bullet or a number; or of a task, whether it is done. */
   marker: string | boolean
+  /** It is one of several choices, of which `marker` says the chosen. */
+  isRadio?: boolean
   /** Of a task: its line in the text, from 0. */
   line?: number
   blocks: CardBlock[]

@@ -14,6 +14,8 @@ export interface Reading {
   /** The size that suits it. With no `h`, its blocks are measured. */
   w?: number
   h?: number
+  /** The width under which its tables would split words. */
+  leastW?: number
   /** Where the card differs from what was given. */
   repairs?: string[]
 }
@@ -46,6 +48,8 @@ export interface Kind {
   blocks(content: Content, setting: Setting): CardBlock[] | Promise<CardBlock[]>
   /** Whether its blocks reach the card's edges, with no padding. */
   isFlush?: boolean
+  /** Whether only a browser can draw its content, so that a picture needs a capture. */
+  needsBrowser?(content: Content, setting: Pick<Setting, 'drawn'>): boolean
   /** The text of its download, if that is not its own text. */
   download?(content: Content): string
 }

@@ -34,8 +34,8 @@ export const TYPE: Record<TextSize | 'code' | 'cell' | 'title', [number, number]
 /** IBM Plex Mono's advance, and about that of IBM Plex Sans, as parts of the font's size. */
 export const ADVANCE = { mono: 0.6, sans: 0.58 }
 
-/** The size limits of a card that fits its content. Taller content scrolls. */
-export const FIT = { least: 96, most: 1200, widest: 1200 }
+/** The size limits of a card that fits its content. Taller content scrolls, and only to keep words whole is it wider than `widest`. */
+export const FIT = { least: 96, most: 1200, widest: 1200, widestForWords: 3000 }
 
 export interface Size {
   w: number

@@ -1,6 +1,6 @@
 import type { Reading } from '../../cards/kind.ts'
 import { loadKind } from '../../cards/load-kind.ts'
-import { FIT, fittedHeight, roomIn, TYPE } from '../../cards/look.ts'
+import { FIT, fittedHeight, MEASURES, roomIn, TYPE } from '../../cards/look.ts'
 import type { Content } from '../../cards/record.ts'
 import { type CardType, factsOf } from '../../protocol/cards.ts'
 import { Problem } from '../../protocol/problem.ts'
@@ -14,6 +14,8 @@ export interface CardToRead {
   field: string
   /** A fixed width. Without one, the content decides. */
   w?: number
+  /** The width that it has, which it keeps unless its words need more. */
+  currentW?: number
   hasImage: boolean
 }
 
@@ -38,12 +40,14 @@ export async function readCards(cards: CardToRead[], fonts: FontLoader): Promise
 }
 
 async function readCard(
-  { type, content, w: given, hasImage }: CardToRead,
+  { type, content, w: given, currentW, hasImage }: CardToRead,
   fonts: FontLoader,
 ): Promise<MeasuredReading> {
   const kind = await loadKind(type)
   const reading = await kind.read(content)
-  const w = given ?? Math.ceil(Math.min(reading.w ?? factsOf(type).w, FIT.widest))
+  const usual = currentW ?? Math.ceil(Math.min(reading.w ?? factsOf(type).w, FIT.widest))
+  const least = reading.leastW ? Math.min(reading.leastW + 2 * MEASURES.padding, FIT.widestForWords) : 0
+  const w = given ?? Math.max(usual, Math.ceil(least))
   if (reading.h !== undefined) return { ...reading, w, h: reading.h, isMeasured: false }
   const room = roomIn({ w, h: FIT.most }, kind.isFlush)
   const blocks = await kind.blocks(

@@ -21,7 +21,8 @@ interface SpanOptions {
   /** Font size and line height. */
   type: [number, number]
   all?: Omit<Span, 'text'>
-  align?: Align
+  /** `start` and `end` follow the text's direction. */
+  align?: Align | 'left' | 'right'
   /** The height available. Lines past it are skipped. */
   room: number
 }
@@ -64,7 +65,9 @@ export function setSpans(
     h: set.height,
     draw: (x, y, { palette, glyphBudget }) =>
       set.lines.slice(0, most).flatMap((line, i) => {
-        const start = x + (w - line.width) * { start: 0, center: 0.5, end: 1 }[align]
+        const first = Number(line.isRightToLeft)
+        const start =
+          x + (w - line.width) * { left: 0, start: first, center: 0.5, end: 1 - first, right: 1 }[align]
         return line.pieces.map((piece, j) => {
           const tone = piece.marks.find((mark) => mark.startsWith(TONE))?.slice(TONE.length) as
             Tone | undefined

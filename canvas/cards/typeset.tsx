@@ -1,13 +1,17 @@
 import { Fragment, type ReactNode } from 'react'
 import type { CardBlock, CodeLine, ListItem, Span } from '../../cards/blocks.ts'
-import { ADVANCE, MEASURES, TINT, TYPE } from '../../cards/look.ts'
+import { directionOf } from '../../cards/direction.ts'
+import { ADVANCE, MEASURES, PALETTES, TINT, TYPE } from '../../cards/look.ts'
 import type { Size } from '../../shapes/geometry.ts'
+import { levelsOf } from '../text/itemise.ts'
 import { inlineSvg } from './inline-svg.tsx'
 import { type Ink, setSpans, type LayoutBox } from './set-spans.tsx'
 
 /** Typesets a card's blocks as SVG, to match cards/view/cards.css. Whatever overflows the card is left out. */
 
 const { gap: GAP, itemGap, indent, boxPadding, cellX, cellY, codeX, codeY, bar } = MEASURES
+const TICK = 16
+const [LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK] = ['\u200e', '\u200f']
 
 function stack<Part>(
   parts: Part[],
@@ -51,39 +55,52 @@ const beside = (boxes: LayoutBox[]): LayoutBox => ({
   draw: (x, y, ink) => boxes.map((laidOut, i) => <Fragment key={i}>{laidOut.draw(x, y, ink)}</Fragment>),
 })
 
-function setItem({ marker, blocks }: ListItem, { w, h: room }: Size): LayoutBox {
-  const box: LayoutBox = {
-    h: TYPE.prose[1],
-    draw: (x, y, { palette }) => (
-      <g transform={`translate(${x + 2} ${y + 4})`}>
-        <rect
-          width={16}
-          height={16}
-          rx={3}
-          fill={marker ? palette.blue : 'none'}
-          stroke={marker ? 'none' : palette.quiet}
-        />
-        {marker && <path d="M4 8.5l3 3 5-7" fill="none" stroke={palette.paper} strokeWidth={2} />}
-      </g>
-    ),
+function tickOf({ marker, isRadio }: ListItem, { palette }: Ink): ReactNode {
+  if (isRadio)
+    return (
+      <>
+        <circle cx={8} cy={8} r={7.5} fill="none" stroke={marker ? palette.blue : palette.quiet} />
+        {marker && <circle cx={8} cy={8} r={4.8} fill={palette.blue} />}
+      </>
+    )
+  return (
+    <>
+      <rect
+        width={TICK}
+        height={TICK}
+        rx={3}
+        fill={marker ? palette.blue : 'none'}
+        stroke={marker ? 'none' : palette.quiet}
+      />
+      {marker && <path d="M4 8.5l3 3 5-7" fill="none" stroke={palette.paper} strokeWidth={2} />}
+    </>
+  )
+}
+
+function setItem(item: ListItem, { w, h: room }: Size, isRightToLeft: boolean): LayoutBox {
+  const { marker, blocks } = item
+  const body = inset(typeset(blocks, { w: w - indent, h: room }, itemGap), [isRightToLeft ? 0 : indent, 0])
+  if (typeof marker !== 'string') {
+    const left = isRightToLeft ? w - TICK - 2 : 2
+    const draw: LayoutBox['draw'] = (x, y, ink) => (
+      <g transform={`translate(${x + left} ${y + 4})`}>{tickOf(item, ink)}</g>
+    )
+    return beside([{ h: TYPE.prose[1], draw }, body])
   }
   // A long number reaches into the margin.
-  const mark =
-    typeof marker === 'string'
-      ? inset(
-          setSpans([{ text: marker, tone: 'quiet' }], 3 * indent, { type: TYPE.prose, align: 'end', room }),
-          [-2 * indent - 6, 0],
-        )
-      : box
-  return beside([mark, inset(typeset(blocks, { w: w - indent, h: room }, itemGap), [indent, 0])])
+  const text = (isRightToLeft ? RIGHT_TO_LEFT_MARK : '') + marker
+  const mark = setSpans([{ text, tone: 'quiet' }], 3 * indent, { type: TYPE.prose, align: 'end', room })
+  return beside([inset(mark, [isRightToLeft ? w - indent + 6 : -2 * indent - 6, 0]), body])
 }
 
 function setLine({ spans, gutter, tint }: CodeLine, { w, h: room }: Size): LayoutBox {
   const options = { type: TYPE.code, all: { code: true }, room }
   const margin = gutter === undefined ? 0 : gutter.length * ADVANCE.mono * TYPE.code[0] + codeX
+  // Code runs from the left, whatever its first word is.
+  const lead = levelsOf(spans.map(({ text }) => text).join(''))?.base ? [{ text: LEFT_TO_RIGHT_MARK }] : []
   const parts = [
     setSpans([{ text: gutter ?? '', tone: 'quiet' }], w, options),
-    inset(setSpans(spans, w - 2 * codeX - margin + 0.01, options), [margin, 0]),
+    inset(setSpans([...lead, ...spans], w - 2 * codeX - margin + 0.01, options), [margin, 0]),
   ]
   return inset(
     beside(parts),
@@ -116,23 +133,36 @@ function setTable({ columns, head, rows }: CardBlock & { type: 'table' }, { w, h
   return stack([head, ...rows], h, 0, setRow)
 }
 
-function setBox({ look, blocks, tone }: CardBlock & { type: 'box' }, { w, h: room }: Size): LayoutBox {
+function setBox(box: CardBlock & { type: 'box' }, { w, h: room }: Size): LayoutBox {
+  const { look, blocks, tone } = box
   if (look === 'quote') {
+    const isRightToLeft = directionOf(box) === 'rtl'
     return inset(
       typeset(blocks, { w: w - MEASURES.padding, h: room }),
-      [MEASURES.padding, 0],
-      (x, y, h, { palette }) => <rect x={x} y={y} width={3} height={h} fill={palette[tone ?? 'edge']} />,
+      [isRightToLeft ? 0 : MEASURES.padding, 0],
+      (x, y, h, { palette }) => (
+        <rect x={isRightToLeft ? x + w - 3 : x} y={y} width={3} height={h} fill={palette[tone ?? 'edge']} />
+      ),
     )
   }
   // Code has padding of its own.
   const padding = blocks.length === 1 && blocks[0]!.type === 'code' ? 0 : boxPadding
   const inner = typeset(blocks, { w: w - 2 * padding, h: room }, itemGap)
+  if (look === 'button') {
+    const { paper, [tone ?? 'blue']: fill } = PALETTES.light
+    const label: LayoutBox = { h: inner.h, draw: (x, y, ink) => <g fill={paper}>{inner.draw(x, y, ink)}</g> }
+    return inset(label, [padding, padding], (x, y, h) => (
+      <rect {...{ x, y, width: w, height: h, rx: 6, fill }} />
+    ))
+  }
+  // A border is inside its box.
+  const edge = look === 'outlined' || look === 'field' ? 0.5 : 0
   return inset(inner, [padding, padding], (x, y, h, { palette }) => (
     <rect
-      {...{ x, y, width: w, height: h, rx: 6 }}
+      {...{ x: x + edge, y: y + edge, width: w - 2 * edge, height: h - 2 * edge, rx: 6 }}
       fill={palette[tone ?? (look === 'filled' ? 'wash' : 'paper')]}
       fillOpacity={tone && TINT}
-      stroke={look === 'outlined' ? palette.edge : undefined}
+      stroke={look === 'outlined' ? palette.edge : look === 'field' ? palette.quiet : undefined}
     />
   ))
 }
@@ -151,8 +181,10 @@ function setBlock(block: CardBlock, room: Size): LayoutBox {
     }
     case 'group':
       return typeset(block.blocks, room, itemGap)
-    case 'list':
-      return stack(block.items, h, itemGap, (item, left) => setItem(item, { w, h: left }))
+    case 'list': {
+      const isRightToLeft = directionOf(block) === 'rtl'
+      return stack(block.items, h, itemGap, (item, left) => setItem(item, { w, h: left }, isRightToLeft))
+    }
     case 'box':
       return setBox(block, room)
     case 'code':

@@ -23,6 +23,7 @@ function factsOfFile(options: Options): string {
 
 export const kind: Kind = {
   isFlush: true,
+  needsBrowser: ({ options }) => pagesOf(options) > 0,
   read: ({ options }) => ({
     summary: factsOfFile(options),
     ...(pagesOf(options)

@@ -24,6 +24,7 @@ function wordsOf(html: string): { title: string; words: string } {
 
 export const kind: Kind = {
   isFlush: true,
+  needsBrowser: () => true,
   read({ text: html }) {
     const { title, words } = wordsOf(html)
     return { title, summary: `${html.length} characters${words && `: ${clip(words, 100)}`}`, h: CARDS.html.h }

@@ -1,8 +1,11 @@
 import { clip, count } from '../../protocol/wording.ts'
 import { note } from '../blocks.ts'
 import { linesOf } from '../code/lines.ts'
+import { widthForTables, withTablesFitted } from '../fit-tables.ts'
 import type { Kind } from '../kind.ts'
 import { markdownBlocks, surveyOf } from './parse.ts'
+
+const MEASURED_LINES = 250
 
 export const kind: Kind = {
   read({ text }) {
@@ -12,8 +15,9 @@ export const kind: Kind = {
       tasks.length > 0 ? `, ${tasks.filter(Boolean).length} of ${count(tasks.length, 'task')} done` : ''
     return {
       summary: `${count(linesOf(text).length, 'line')}${done}: ${clip(headings.join('; ') || opening, 100)}`,
+      leastW: widthForTables(markdownBlocks(text, MEASURED_LINES)),
     }
   },
-  blocks: ({ text }, { lines }) =>
-    text.trim() ? markdownBlocks(text, lines) : [note('Empty. It takes Markdown.')],
+  blocks: ({ text }, { lines, room }) =>
+    text.trim() ? withTablesFitted(markdownBlocks(text, lines), room.w) : [note('Empty. It takes Markdown.')],
 }

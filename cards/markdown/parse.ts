@@ -8,7 +8,9 @@ import {
   cutNote,
   type ListItem,
   type Span,
+  text as textBlock,
   type TextSize,
+  type Tone,
   widthsOf,
 } from '../blocks.ts'
 import { highlight, languageOf } from '../code/highlight.ts'
@@ -30,6 +32,29 @@ const TASK = /^\[([ xX])]( +|$)/
 const SIZES: Record<string, TextSize> = { h1: 'h1', h2: 'h2' }
 const MARKS: Record<string, keyof Span> = { strong: 'bold', em: 'italic', s: 'strike' }
 const ALIGNS: Record<string, Align> = { 'text-align:center': 'center', 'text-align:right': 'end' }
+
+const ALERT = /^\[!(note|tip|important|warning|caution)] *(\n|$)/i
+const ALERTS: Record<string, [title: string, tone: Tone]> = {
+  note: ['Note', 'blue'],
+  tip: ['Tip', 'green'],
+  important: ['Important', 'violet'],
+  warning: ['Warning', 'orange'],
+  caution: ['Caution', 'red'],
+}
+
+// Moves the kind of an alert from its first line to its quote's `info`.
+for (const { core } of [parser, messageParser])
+  core.ruler.after('block', 'alerts', (state) => {
+    const emptied = new Set<Token>()
+    for (const [i, quote] of state.tokens.entries()) {
+      if (quote.type !== 'blockquote_open' || state.tokens[i + 1]?.type !== 'paragraph_open') continue
+      const inline = state.tokens[i + 2]!
+      quote.info = ALERT.exec(inline.content)?.[1]!.toLowerCase() ?? ''
+      inline.content = inline.content.replace(ALERT, '')
+      if (!inline.content) for (const token of state.tokens.slice(i + 1, i + 4)) emptied.add(token)
+    }
+    state.tokens = state.tokens.filter((token) => !emptied.has(token))
+  })
 
 interface Node {
   token: Token
@@ -135,8 +160,11 @@ function blocksOf(nodes: Node[], last: number): CardBlock[] {
           },
         ]
       }
-      case 'blockquote_open':
-        return [box('quote', blocksOf(children, last))]
+      case 'blockquote_open': {
+        const [title, tone] = ALERTS[token.info] ?? []
+        const lead = title ? [textBlock(title, { bold: true, tone })] : []
+        return [box('quote', [...lead, ...blocksOf(children, last)], tone)]
+      }
       case 'table_open':
         return [tableOf(node, last)]
       case 'hr':

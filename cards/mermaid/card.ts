@@ -9,6 +9,7 @@ import { sourceOf } from './source.ts'
 
 export const kind: Kind = {
   isFlush: true,
+  needsBrowser: (_content, { drawn }) => !drawn,
   async read({ text }) {
     const source = sourceOf(text)
     await (await import('./check.ts')).check(text, source)

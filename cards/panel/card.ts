@@ -1,5 +1,6 @@
 import { count, some } from '../../protocol/wording.ts'
 import type { CardBlock } from '../blocks.ts'
+import { widthForTables } from '../fit-tables.ts'
 import type { Kind } from '../kind.ts'
 import { FIELDS } from './catalog.ts'
 import { blocksOfPart } from './part-blocks.ts'
@@ -16,6 +17,7 @@ export const kind: Kind = {
     const labels = parts.flatMap(({ props }) => ('label' in props && props.label ? props.label : []))
     return {
       summary: `${fields > 0 ? `form with ${count(fields, 'field')}` : 'dashboard'}${labels.length > 0 ? `: ${some(labels, 6)}` : ''}`,
+      leastW: widthForTables(treeOf(spec, spec.state!).flatMap(blocksOf)),
     }
   },
   blocks({ text }) {

@@ -1,11 +1,12 @@
 import { box, type CardBlock, columnsOf, note, text, widthsOf } from '../blocks.ts'
+import { withTablesFitted } from '../fit-tables.ts'
 import type { Part, PropsOf } from './catalog.ts'
 
 const labelled = (label: string, ...blocks: CardBlock[]): CardBlock[] => [
   { type: 'group', blocks: [...(label ? [note(label)] : []), ...blocks] },
 ]
 const fieldBox = (words: string, placeholder = ''): CardBlock =>
-  box('outlined', [words ? text(words) : text(placeholder || ' ', { tone: 'quiet' })])
+  box('field', [words ? text(words) : text(placeholder || ' ', { tone: 'quiet' })])
 const share = (value: number): number => (Number.isFinite(value) ? Math.min(1, Math.max(0, value)) : 0)
 
 function tableOf({ columns, rows }: PropsOf<'Table'>): CardBlock {
@@ -61,7 +62,8 @@ export function blocksOfPart({ type, props }: Part, children: CardBlock[][] = []
         tone: props.tone ?? 'blue',
       })
     case 'Table':
-      return [tableOf(props)]
+      // The room is not known here, so the columns get their shares of the least width.
+      return withTablesFitted([tableOf(props)], 0)
     case 'Separator':
       return [{ type: 'rule' }]
     case 'Input':
@@ -81,6 +83,7 @@ export function blocksOfPart({ type, props }: Part, children: CardBlock[][] = []
         type: 'list',
         items: props.options.map(({ value, label }) => ({
           marker: value === props.value,
+          isRadio: true,
           blocks: [text(label)],
         })),
       })
@@ -95,16 +98,13 @@ export function blocksOfPart({ type, props }: Part, children: CardBlock[][] = []
       })
     }
     case 'Button': {
-      const tone = ({ primary: 'blue', secondary: 'quiet', danger: 'red' } as const)[
-        props.variant ?? 'primary'
-      ]
-      return [
-        box(
-          'filled',
-          [{ type: 'text', align: 'center', spans: [{ text: props.label || 'Submit', bold: true, tone }] }],
-          tone,
-        ),
-      ]
+      const label: CardBlock = {
+        type: 'text',
+        align: 'center',
+        spans: [{ text: props.label || 'Submit', bold: true }],
+      }
+      if (props.variant === 'secondary') return [box('outlined', [label])]
+      return [box('button', [label], props.variant === 'danger' ? 'red' : 'blue')]
     }
   }
 }

@@ -7,6 +7,8 @@ import type { Table } from './read.ts'
 
 /** Characters that a column of words can be narrowed to, by wrapping, and still be read. */
 const NARROWEST = 14
+/** A longer word or number may be split. */
+const WHOLE = 24
 const CELL_LENGTH = 500
 /** Room for the mark that shows the order. */
 const SORT_MARK = '  '
@@ -22,10 +24,19 @@ export interface Widths {
 
 export function measure({ head, rows }: Table, typedColumns: TypedColumn[]): Widths {
   const full = widthsOf([head.map((heading) => heading + SORT_MARK), ...rows.slice(0, 200)], head.length)
+  const longestWord = (i: number): number =>
+    Math.max(
+      ...[head, ...rows.slice(0, 200)].flatMap((row) =>
+        (row[i] ?? '')
+          .slice(0, 200)
+          .split(/\s/)
+          .map(({ length }) => length),
+      ),
+    )
   return {
     full,
     least: full.map((width, i) =>
-      typedColumns[i]!.type === 'text' ? Math.min(width, NARROWEST) : Math.min(width, 24),
+      Math.min(width, WHOLE, typedColumns[i]!.type === 'text' ? Math.max(NARROWEST, longestWord(i)) : WHOLE),
     ),
   }
 }

@@ -1,5 +1,6 @@
 import { createContext, type CSSProperties, Fragment, type ReactNode, use } from 'react'
 import type { CardBlock, CodeLine, ListItem, Span, Tone } from '../blocks.ts'
+import { directionOf } from '../direction.ts'
 
 /** What a kind's view adds to its blocks. Anything that takes the pointer has the class `card-control`. */
 export interface Extensions {
@@ -64,7 +65,7 @@ function Item({ marker, line, blocks }: ListItem): ReactNode {
 function Code({ lines }: { lines: CodeLine[] }): ReactNode {
   const { gutter, afterLine } = use(ExtensionsContext)
   return (
-    <div className="card-lines">
+    <div className="card-lines" dir="ltr">
       {lines.map((line, i) => (
         <Fragment key={i}>
           <div className="card-line" data-tinted={line.tint} style={toned(line.tint)}>
@@ -83,7 +84,7 @@ function Code({ lines }: { lines: CodeLine[] }): ReactNode {
 function Table({ columns, head, rows }: CardBlock & { type: 'table' }): ReactNode {
   const { heading, sorted } = use(ExtensionsContext)
   return (
-    <table>
+    <table dir="ltr">
       <thead>
         <tr>
           {columns.map(({ share, align }, i) => (
@@ -112,10 +113,17 @@ function Table({ columns, head, rows }: CardBlock & { type: 'table' }): ReactNod
   )
 }
 
-function Box({ box: { look, tone, blocks, key } }: { box: CardBlock & { type: 'box' } }): ReactNode {
+function Box({ box }: { box: CardBlock & { type: 'box' } }): ReactNode {
+  const { look, tone, blocks, key } = box
   const { inBox } = use(ExtensionsContext)
   return (
-    <div className="card-box" data-look={look} data-tinted={tone} style={toned(tone)}>
+    <div
+      className="card-box"
+      dir={look === 'quote' ? directionOf(box) : undefined}
+      data-look={look}
+      data-tinted={tone}
+      style={toned(tone)}
+    >
       <Blocks blocks={blocks} />
       {key && inBox?.(key)}
     </div>
@@ -140,7 +148,7 @@ function BlockView({ block }: { block: CardBlock }): ReactNode {
       )
     case 'list':
       return (
-        <ul>
+        <ul dir={directionOf(block)}>
           {block.items.map((item, i) => (
             <Item key={i} {...item} />
           ))}

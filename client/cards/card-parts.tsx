@@ -14,7 +14,9 @@ export const CardError = ({ error }: { error: unknown }): ReactNode => (
 
 export const CardHeader = ({ shape, children }: { shape: CardShape; children?: ReactNode }): ReactNode => (
   <div className="card-header">
-    <span className="card-title">{labelOf(shape)}</span>
+    <span className="card-title" dir="auto">
+      {labelOf(shape)}
+    </span>
     {children ?? <span className="card-kind">{kindNameOf(shape)}</span>}
   </div>
 )

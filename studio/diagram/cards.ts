@@ -53,9 +53,9 @@ export async function sizedToDiagrams(
 ): Promise<MeasuredReading[]> {
   const draw = drawerFor('light', fonts)
   const sized = [...readings]
-  for (const [i, { type, content, w }] of cards.entries()) {
+  for (const [i, { type, content, w, currentW }] of cards.entries()) {
     const drawn = type === 'mermaid' && (await draw(content.text))
-    if (drawn) sized[i] = { ...readings[i]!, ...sizeFor(drawn, w), isMeasured: true }
+    if (drawn) sized[i] = { ...readings[i]!, ...sizeFor(drawn, w ?? currentW), isMeasured: true }
   }
   return sized
 }

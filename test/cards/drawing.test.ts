@@ -266,3 +266,21 @@ test('a board that was stored before there were cards opens whole, and takes the
   await tab.settled()
   expect(tab.records()).toEqual(await board.records())
 })
+
+test("a card widens until its table's words are whole, also when the table comes later", async () => {
+  const words = 'Service Owner Region Runtime Replicas Memory Timeout Retries Database WWWWWW'.split(' ')
+  const text = [words, words.map(() => '-'), words.with(1, 'a long cell that can wrap')]
+    .map((row) => `|${row.join('|')}|`)
+    .join('\n')
+  const board = await newBoard({
+    shapes: [
+      { id: 'new', type: 'markdown', text },
+      { id: 'later', type: 'markdown', text: 'Soon' },
+    ],
+  })
+  await board.draw({ shapes: [{ id: 'later', text }] })
+  for (const id of ['new', 'later']) {
+    const svg = String(await board.export('svg', { ids: [id] }))
+    expect(words.filter((word) => !svg.includes(`>${word}<`))).toEqual([])
+  }
+})

@@ -26,6 +26,21 @@ describe('markdown', () => {
     expect(withTask(text, 6, true)).toBe(text.replace('[ ] three', '[x] three'))
   })
 
+  test('an alert is a quote with a title, and any other bracket stays text', () => {
+    const blocks = markdownBlocks(
+      '> [!WARNING]\n> Hot\n\n> [!tip]\n>\n> Blow\n\n> [!OTHER]\n\n> [!NOTE] x',
+      50,
+    )
+    expect(
+      blocks.map(({ tone, blocks: lines }) => [tone, ...lines.map(({ spans }) => spans[0].text)]),
+    ).toEqual([
+      ['orange', 'Warning', 'Hot'],
+      ['green', 'Tip', 'Blow'],
+      [undefined, '[!OTHER]'],
+      [undefined, '[!NOTE] x'],
+    ])
+  })
+
   test('only web and mail addresses are links', () => {
     const text =
       '[a](javascript:alert(1)) [b](/api/tokens) [c](data:text/html,x) ![d](https://a.invalid/d.png) https://b.invalid/ <mailto:c@c.invalid>'

@@ -122,7 +122,8 @@ async function draftOf(
     type,
     field: textField,
     content: { title, text, options },
-    w: all.w ?? (isNewKind ? undefined : current?.w),
+    w: all.w,
+    currentW: isNewKind ? undefined : current?.w,
     hasImage: type === 'webpage' && file !== '',
     file,
     repairs: [
