@@ -2,6 +2,7 @@ import type { TLPageId } from '@tldraw/tlschema'
 import type { Content } from '../cards/record.ts'
 import type { Article } from '../cards/webpage/extract.ts'
 import type { CardType } from '../protocol/cards.ts'
+import type { Omission } from '../protocol/omissions.ts'
 import type { Input } from '../protocol/operations.ts'
 import type { Outcome } from '../protocol/problem.ts'
 import type { CardToRead, MeasuredReading } from './cards/read-cards.ts'
@@ -17,8 +18,9 @@ export interface CompactSvg {
   style: string
 }
 
-export interface CompactPng {
+export interface Png {
   bytes: Uint8Array
+  omissions: Omission[]
   /** The scale that it came to. */
   scale: number
 }
@@ -33,10 +35,10 @@ export interface StudioApi {
   downloadOf(type: CardType, content: Content): Promise<Outcome<string>>
   readPage(bytes: Uint8Array, url: string, contentType: string): Promise<Outcome<Article>>
   readPdf(bytes: Uint8Array): Promise<Outcome<{ text: string; pages: number; ratio: number }>>
-  svg(request: PictureRequest): Promise<Outcome<string>>
+  svg(request: PictureRequest): Promise<Outcome<{ svg: string; omissions: Omission[] }>>
   /** `scale` is pixels per page pixel. */
-  png(request: PictureRequest, scale: number): Promise<Outcome<Uint8Array<ArrayBuffer>>>
+  png(request: PictureRequest, scale: number): Promise<Outcome<Png>>
   compactSvg(request: PictureRequest): Promise<Outcome<CompactSvg>>
   /** Never refuses a picture for its size: it gives up colours, and then pixels, to keep to `mostBytes`. */
-  compactPng(request: PictureRequest, scale: number, mostBytes: number): Promise<Outcome<CompactPng>>
+  compactPng(request: PictureRequest, scale: number, mostBytes: number): Promise<Outcome<Png>>
 }

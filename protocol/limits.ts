@@ -112,8 +112,11 @@ export const LIMITS = {
   /** The SVG of the shapes in one picture, without their images. */
   pictureBytes: 32 * MB,
   exportMegapixels: 8,
+  exportSide: 32_000,
   /** The largest image that a PNG shows; a larger one is a placeholder there. */
   imageMegapixels: 16,
+  /** All the images that one PNG decodes. */
+  decodedMegapixels: 400,
   journalDays: 30,
   journalEntries: 10_000,
   keptReadings: 2000,

@@ -4,13 +4,14 @@ import { readTldr } from '../canvas/formats/read-tldr.ts'
 import type { MermaidParser } from '../canvas/mermaid/convert.ts'
 import { type Drawing, type PictureRequest, renderSvg } from '../canvas/render/render-svg.tsx'
 import { runScript } from '../canvas/script/run-script.ts'
-import type { StudioApi } from '../canvas/studio-api.ts'
+import type { Png, StudioApi } from '../canvas/studio-api.ts'
 import { type FontLoader, fontLoaderOf } from '../canvas/text/fonts.ts'
 import { loadKind } from '../cards/load-kind.ts'
 import { settle } from '../protocol/problem.ts'
 import { sizedToDiagrams, withDiagrams } from './diagram/cards.ts'
 import { elk } from './elk.ts'
 import { withEmbeddedFonts, withFontsApart } from './embed-fonts.ts'
+import { withImagesPrepared } from './images/prepare-images.ts'
 import { pngWithin } from './png-within.ts'
 import { quickjs } from './quickjs.ts'
 import { rasterise } from './rasterise.ts'
@@ -32,26 +33,31 @@ const jobsWith = (fonts: FontLoader): StudioApi => ({
     settle(async () => (await loadKind(type)).download?.(content) ?? content.text),
   readPage: (...args) => settle(async () => (await import('../cards/webpage/extract.ts')).readPage(...args)),
   readPdf: (bytes) => settle(async () => (await import('../cards/file/extract.ts')).readPdf(bytes)),
-  svg: (request) => settle(async () => withEmbeddedFonts(await drawingOf(request, fonts), fonts)),
-  png: (request, scale) =>
-    settle(async () =>
-      rasterise(
-        await drawingOf(request, fonts, scale),
-        scale,
-        (image) => image.asPng() as Uint8Array<ArrayBuffer>,
-      ),
-    ),
+  svg: (request) =>
+    settle(async () => {
+      const drawing = await drawingOf(request, fonts)
+      return { svg: await withEmbeddedFonts(drawing, fonts), omissions: drawing.omissions }
+    }),
+  png: (request, scale) => settle(() => pngOf(request, fonts, scale)),
   compactSvg: (request) => settle(async () => withFontsApart(await drawingOf(request, fonts), fonts)),
   compactPng: (request, scale, mostBytes) =>
-    settle(async () =>
-      rasterise(await drawingOf({ ...request, allowsPlaceholders: true }, fonts, scale), scale, (image) => {
-        const bytes = image.asPng()
-        if (bytes.length <= mostBytes) return { bytes, scale }
-        const smaller = pngWithin(image, mostBytes)
-        return { bytes: smaller.bytes, scale: scale * smaller.ratio }
-      }),
-    ),
+    settle(() => pngOf({ ...request, allowsPlaceholders: true }, fonts, scale, mostBytes)),
 })
 
 const drawingOf = async (request: PictureRequest, fonts: FontLoader, scale?: number): Promise<Drawing> =>
   renderSvg(await withDiagrams(request, fonts), fonts, scale)
+
+async function pngOf(
+  request: PictureRequest,
+  fonts: FontLoader,
+  scale: number,
+  mostBytes = Infinity,
+): Promise<Png> {
+  const drawing = await drawingOf(await withImagesPrepared(request, scale, fonts), fonts, scale)
+  return rasterise(drawing, scale, (image) => {
+    const whole = image.asPng()
+    const { bytes, ratio } =
+      whole.length > mostBytes ? pngWithin(image, mostBytes) : { bytes: whole, ratio: 1 }
+    return { bytes, scale: scale * ratio, omissions: drawing.omissions }
+  })
+}

@@ -1,10 +1,14 @@
 import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
+import { decode, encode } from 'fast-png'
 import { DOMParser } from 'linkedom'
 import { createTLSchema, defaultShapeUtils, parseTldrawJsonFile } from 'tldraw'
 import { expect, onTestFinished, test } from 'vitest'
 import { LIMITS } from '../protocol/limits.ts'
+import { OMISSIONS_HEADER } from '../protocol/omissions.ts'
 import { COLORS, DASHES, FILLS, FONTS, HEADS } from '../protocol/vocabulary.ts'
+import { fromRoot } from '../scripts/paths.ts'
 import { newBoard } from './support/board.ts'
 import { box } from './support/geometry.ts'
 import { json, refusal } from './support/http.ts'
@@ -212,4 +216,67 @@ test.each([
   })
   const { width, height } = pictureOf(await board.export('png'))
   expect(Math.max(width, height)).toBe(LIMITS.picturePixels)
+})
+
+test('a long diagram is exported at a legible size, and `look` keeps its own', async () => {
+  const board = await newBoard({ shapes: [box('a', 0, 0, { h: 80 }), box('b', 9000, 0, { w: 100, h: 80 })] })
+  expect(pictureOf(await board.export('png'))).toMatchObject({ width: 9164, height: 144 })
+  expect(pictureOf(await (await board.read('look')).bytes()).width).toBe(LIMITS.picturePixels)
+})
+
+test('`shrink` lowers a scale that is too large', async () => {
+  const board = await newBoard({ shapes: [box('a', 0, 0), box('b', 900_000, 0)] })
+  expect(pictureOf(await board.export('png', { scale: 2, shrink: true })).width).toBe(LIMITS.exportSide)
+})
+
+test('a picture with no background is transparent', async () => {
+  const board = await newBoard({ shapes: [box('a', 0, 0)] })
+  const alphaOf = async (input) => decode(await board.export('png', { scale: 1, ...input })).data[3]
+  expect([await alphaOf({}), await alphaOf({ background: false })]).toEqual([255, 0])
+  expect(parsed(await board.export('svg', { background: false })).querySelector('svg > rect')).toBeNull()
+})
+
+test('a large image is scaled down by averaging, so its thin lines stay', async () => {
+  const data = new Uint8Array(800 * 800).map((_, i) => (i % 8 === 0 ? 0 : 255))
+  const src = dataUrlOf(Buffer.from(encode({ width: 800, height: 800, channels: 1, data })))
+  const board = await newBoard({ shapes: [box('a', 0, 0, { src, w: 50, h: 50 })] })
+  expect(pictureOf(await board.export('png', { scale: 1 })).at(57, 57)[0]).toBeCloseTo((255 * 7) / 8, -1)
+})
+
+test.each([
+  ['text', '<text y="40" font-family="Arial">WORDS</text>'],
+  [
+    'HTML',
+    '<foreignObject width="90" height="50"><p xmlns="http://www.w3.org/1999/xhtml">WORDS</p></foreignObject>',
+  ],
+])("an SVG image's %s is in a PNG, in any script", async (_name, label) => {
+  const pictures = new Set()
+  // A box for a missing letter would make two of these the same.
+  const texts = ['', 'ab &lt;', 'ba &lt;', 'a கப', 'a பக']
+  for (const words of texts) {
+    const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="90" height="50">${label.replace('WORDS', words)}</svg>`
+    const src = `data:image/svg+xml;base64,${Buffer.from(svg).toString('base64')}`
+    const board = await newBoard({ shapes: [{ id: 'a', src }] })
+    pictures.add((await board.export('png', { scale: 1 })).toString('base64'))
+  }
+  expect(pictures.size).toBe(texts.length)
+})
+
+test('the reply says what a picture lacks', async () => {
+  const cut = readFileSync(fromRoot('test/fixtures/images/quarters.webp')).subarray(0, 40)
+  const board = await newBoard({
+    shapes: [
+      { id: 'fine', text: 'ঠিক ✗' },
+      { id: 'cut', src: `data:image/webp;base64,${cut.toString('base64')}` },
+      { id: 'página', type: 'html', text: '<h1>Live</h1>' },
+      { id: 'old', text: '𓀀' },
+    ],
+  })
+  const headerFor = async (ids?) => (await board.read('export', { ids })).headers.get(OMISSIONS_HEADER)
+  expect(await headerFor(['fine'])).toBeNull()
+  expect(JSON.parse(await headerFor()).toSorted((a, b) => a.what.localeCompare(b.what))).toEqual([
+    { what: expect.stringContaining('an image'), shapes: ['cut'] },
+    { what: expect.stringContaining('no font'), shapes: ['old'] },
+    { what: expect.stringContaining('needs a browser'), shapes: ['página'] },
+  ])
 })

@@ -1,6 +1,7 @@
 import { Hono } from 'hono'
 import { type Contract, hasBody } from '../protocol/contract.ts'
 import { LIMITS } from '../protocol/limits.ts'
+import { headerOf, OMISSIONS_HEADER } from '../protocol/omissions.ts'
 import { OPERATION_NAMES, OPERATIONS } from '../protocol/operations.ts'
 import type { ExportedFile } from '../protocol/operations/export.ts'
 import { requestContextOf } from './access/identify.ts'
@@ -43,7 +44,7 @@ for (const name of OPERATION_NAMES) {
 
 /** A page is saved by default: shown here it would have no script, as nothing of a board's may run in our origin. */
 export function fileResponse(
-  { name, type, bytes }: ExportedFile,
+  { name, type, bytes, omissions = [] }: ExportedFile,
   manner: 'attachment' | 'inline' = type.startsWith('text/html') ? 'attachment' : 'inline',
 ): Response {
   // RFC 8187's encoding leaves nothing of a board's title that could end the header.
@@ -54,6 +55,7 @@ export function fileResponse(
   return new Response(bytes as Uint8Array<ArrayBuffer>, {
     headers: {
       ...INERT,
+      ...(omissions.length > 0 && { [OMISSIONS_HEADER]: headerOf(omissions) }),
       'content-type': type,
       'content-disposition': `${manner}; filename*=UTF-8''${encoded}`,
     },

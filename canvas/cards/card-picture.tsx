@@ -70,6 +70,9 @@ export async function cardPicture(
 ): Promise<ReactElement> {
   const { w, h } = shape.props
   const { blocks, isFlush } = await contentsOf(shape, extras, theme)
+  const isUncaptured = !extras.image || extras.image.isStale
+  if (isUncaptured && (await loadKind(shape.type)).needsBrowser?.(shape.props, extras))
+    glyphBudget.omissions.add('browser')
   const palette = PALETTES[theme]
   const ink = { palette, glyphBudget }
   const room = roomIn(shape.props, isFlush)
@@ -82,7 +85,7 @@ export async function cardPicture(
     align: 'end',
   })
   const setTitle = (words: string): ReturnType<typeof setSpans> =>
-    setSpans([{ text: words }], 100_000, { type: TYPE.title, all: { bold: true }, room: 0 })
+    setSpans([{ text: words }], 100_000, { type: TYPE.title, all: { bold: true }, align: 'left', room: 0 })
   let words = labelOf(shape).replace(/\s/g, ' ')
   while (words.length > 2 && setTitle(words).w > w - 3 * padding - kindName.w)
     words = clip(words, Math.floor(words.length * 0.9))

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../protocol/limits.ts'
 import type { FaceStyle } from '../text/faces.ts'
 import type { Piece } from '../text/set-text.ts'
+import type { Omissions } from './omissions.ts'
 
 /** The font size in a PNG's pixels under which letters are only a smudge. */
 const SMALLEST = 2.5
@@ -16,7 +17,10 @@ export class GlyphBudget {
   private letters = 0
 
   /** `scale` is a PNG's pixels per page pixel. Leave it out for an SVG, which keeps every letter. */
-  constructor(private readonly scale?: number) {}
+  constructor(
+    readonly omissions: Omissions,
+    private readonly scale?: number,
+  ) {}
 
   get faces(): FaceStyle[] {
     return [...this.used.values()]
@@ -34,7 +38,10 @@ export class GlyphBudget {
   takes({ text, face, item }: Piece, fontSize: number): boolean {
     if (this.isTooSmall(fontSize)) return false
     this.letters += text.length * (item.source === 'own' ? 1 : DRAWN)
-    if (this.isForPixels && this.letters > LIMITS.pictureLetters) return false
+    if (this.isForPixels && this.letters > LIMITS.pictureLetters) {
+      this.omissions.add('text')
+      return false
+    }
     this.used.set(JSON.stringify(face), face)
     return true
   }

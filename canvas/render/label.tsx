@@ -22,8 +22,10 @@ const bar = (x: number, baseline: number, width: number, fontSize: number): stri
   `M${Math.round(x)} ${Math.round(baseline)}h${Math.round(width)}v${-fixed(fontSize / 2)}H${Math.round(x)}`
 const BAR_OPACITY = 0.5
 
-interface Props extends Omit<RichTextSVGProps, 'bounds' | 'wrap' | 'showTextOutline'> {
+interface Props extends Omit<RichTextSVGProps, 'bounds' | 'wrap' | 'showTextOutline' | 'textAlign'> {
   bounds: Rect
+  /** All but `left` follow the text's direction. */
+  textAlign: RichTextSVGProps['textAlign'] | 'left'
   glyphBudget: GlyphBudget
 }
 
@@ -56,8 +58,8 @@ export function Label({
     ]
   }
   const placed = lines.map((line) => {
-    const toEnd = line.indent ? 0 : { start: 0, center: 0.5, end: 1 }[textAlign]
-    const share = line.isRightToLeft ? 1 - toEnd : toEnd
+    const toEnd = line.indent ? 0 : { left: 0, start: 0, center: 0.5, end: 1 }[textAlign]
+    const share = line.isRightToLeft && textAlign !== 'left' ? 1 - toEnd : toEnd
     const left =
       bounds.x + padding + (line.isRightToLeft ? 0 : line.indent) + (width - line.indent - line.width) * share
     const baseline = top + line.top + line.height / 2 + baselineOffset(plain) * line.fontSize
@@ -93,6 +95,7 @@ export function PieceOfLine({ piece, line, x, baseline, glyphBudget }: PieceProp
     return <path d={bar(x, baseline, width, fontSize)} fillOpacity={BAR_OPACITY} />
   const isLink = marks.includes('link')
   const drawn = item.source === 'own' && item.level % 2 === 0 ? undefined : glyphsPicture(piece, fontSize)
+  if (glyphBudget.isForPixels && !drawn && item.source !== 'own') glyphBudget.omissions.add('letters')
   const rules = [
     ...(isLink || marks.includes('underline') ? [0.1] : []),
     ...(marks.includes('strike') ? [-0.32] : []),

@@ -10,6 +10,7 @@ import {
 import type { CardShape } from '../../cards/record.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { hrefOf } from '../../protocol/links.ts'
+import type { Omission } from '../../protocol/omissions.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { shownLinesOf } from '../../shapes/arrows/row-ends.ts'
 import { lineHeightsOf } from '../cards/card-picture.tsx'
@@ -21,6 +22,7 @@ import type { FaceStyle } from '../text/faces.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
 import { GlyphBudget } from './glyph-budget.ts'
 import { marksPicture, type Marks } from './marks.tsx'
+import { Omissions } from './omissions.ts'
 import { type RenderContext, pictureOf, placeholder } from './shape-picture.tsx'
 import { boundsOfPicture, type Subject } from './subject.ts'
 
@@ -36,6 +38,8 @@ export interface PictureRequest extends Subject {
   cards: RenderContext['cards']
   /** The area to show; by default all of the shapes. */
   view?: Rect
+  /** `false` leaves the page's colour out. */
+  background?: boolean
   /** Shapes past `pictureBytes` are drawn as placeholders, where otherwise the picture is refused. */
   allowsPlaceholders?: boolean
   /** The web address that links to source lead to. */
@@ -46,6 +50,7 @@ export interface PictureRequest extends Subject {
 export interface Drawing {
   bounds: Rect
   faces: FaceStyle[]
+  omissions: Omission[]
   /** The SVG document, with `head` as its first children. */
   svg(head?: string): string
 }
@@ -69,7 +74,7 @@ export function renderSvg(request: PictureRequest, fonts: FontLoader, scale?: nu
           if (type === 'diff' && extras?.comments?.length)
             shown.set(id, await lineHeightsOf(editor.getShape<CardShape>(id)!, extras))
         }
-        return await render(editor, request, new GlyphBudget(scale))
+        return await render(editor, request, new GlyphBudget(new Omissions(), scale))
       } finally {
         shown.clear()
       }
@@ -79,7 +84,17 @@ export function renderSvg(request: PictureRequest, fonts: FontLoader, scale?: nu
 
 async function render(
   editor: Editor,
-  { entries, theme, images, cards, view, allowsPlaceholders, repository, marks }: PictureRequest,
+  {
+    entries,
+    theme,
+    images,
+    cards,
+    view,
+    background = true,
+    allowsPlaceholders,
+    repository,
+    marks,
+  }: PictureRequest,
   glyphBudget: GlyphBudget,
 ): Promise<Drawing> {
   const bounds = view ?? boundsOfPicture(entries)
@@ -112,6 +127,7 @@ async function render(
   let room = Object.values(images).reduce((sum, url) => sum + url.length, LIMITS.pictureBytes)
   for (const [i, entry] of entries.entries()) {
     const shape = editor.getShape(entry.id)!
+    glyphBudget.omissions.shape = entry.name
     try {
       const draw = room < 0 ? placeholder : pictureOf
       shapes.push(
@@ -143,12 +159,14 @@ async function render(
   ).replaceAll(colors.light.solid, colors[theme].solid)
 
   const { x, y, w, h } = bounds
-  const { background } = colors[theme]
   const open = `<svg xmlns="http://www.w3.org/2000/svg" width="${w}" height="${h}" viewBox="${x} ${y} ${w} ${h}" stroke-linecap="round" stroke-linejoin="round">`
-  const paper = `<rect x="${x}" y="${y}" width="${w}" height="${h}" fill="${background}"/>`
+  const paper = background
+    ? `<rect x="${x}" y="${y}" width="${w}" height="${h}" fill="${colors[theme].background}"/>`
+    : ''
   return {
     bounds,
     faces: glyphBudget.faces,
+    omissions: glyphBudget.omissions.all,
     svg: (head = '') => `${open}${head}${defs}${paper}${shapes.join('\n')}</svg>`,
   }
 }

@@ -97,7 +97,7 @@ export function caption(
   box: Rect,
   fontSize: number,
   color: string,
-  align: 'start' | 'center',
+  align: 'left' | 'center',
 ): ReactElement {
   const style = { family: 'sans', fontSize, lineHeight: 1.35 } as const
   let shown = clip(text, 400)
@@ -134,7 +134,7 @@ function frame(rendering: RenderContext, shape: TLFrameShape): ReactElement {
       <rect width={w} height={h} fill={look.showColorsFillColor} stroke={look.showColorsStrokeColor} />
       {util.additions(shape, colorMode)}
       {withOurLabels(<>{wordsPicture(util.subOf(shape), colors.text)}</>, rendering.glyphBudget)}
-      {caption(rendering, name, { x: 0, y: -height, w, h: height }, fontSize, titleColor, 'start')}
+      {caption(rendering, name, { x: 0, y: -height, w, h: height }, fontSize, titleColor, 'left')}
     </>
   )
 }
@@ -204,6 +204,8 @@ export function placeholder(
   shape: TLShape,
   { type, text, style }: Entry,
 ): ReactElement {
+  const isMedia = ['video', 'embed', 'bookmark'].includes(type)
+  rendering.glyphBudget.omissions.add(type === 'image' ? type : isMedia ? 'media' : 'shape')
   const colors = colorsOf(rendering)
   const { w = 120, h = 60 } =
     shape.type === 'bookmark'

@@ -20,6 +20,7 @@ import { usePalette } from '../palette/palette.tsx'
 import { ToursDialog } from '../tours/tours-dialog.tsx'
 import { useBoard } from './board-context.ts'
 import { ExportDialog } from './export-dialog.tsx'
+import { PngDialog } from './png-dialog.tsx'
 import { useDownload } from './use-download.ts'
 import { useExports } from './use-exports.ts'
 
@@ -51,6 +52,7 @@ export function MainMenu(): ReactNode {
             {exports.map(([label, href]) => (
               <Item key={label} id={label} label={label} run={() => download(href)} />
             ))}
+            <Item id="export-png" label="PNG with options…" run={() => addDialog({ component: PngDialog })} />
             <Item
               id="export-html"
               label="Board as HTML…"

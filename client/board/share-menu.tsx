@@ -14,6 +14,7 @@ import { Icon } from '../ui/icon.tsx'
 import { useCopy } from '../ui/use-copy.ts'
 import { useBoard } from './board-context.ts'
 import { ExportDialog } from './export-dialog.tsx'
+import { PngDialog } from './png-dialog.tsx'
 import { useExports } from './use-exports.ts'
 
 /** tldraw's popover takes no label of its own. */
@@ -52,6 +53,10 @@ export function ShareMenu(): ReactNode {
                 <TldrawUiButtonLabel>{label}</TldrawUiButtonLabel>
               </SavedLink>
             ))}
+            <TldrawUiButton type="menu" onClick={() => addDialog({ component: PngDialog })}>
+              <Icon name="download" />
+              <TldrawUiButtonLabel>PNG with options…</TldrawUiButtonLabel>
+            </TldrawUiButton>
             <TldrawUiButton type="menu" onClick={() => addDialog({ component: ExportDialog })}>
               <Icon name="download" />
               <TldrawUiButtonLabel>Board as HTML…</TldrawUiButtonLabel>

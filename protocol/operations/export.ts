@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { contract } from '../contract.ts'
+import type { Omission } from '../omissions.ts'
 import { pageRef, shapeRefs } from './read.ts'
 
 export const MEDIA_TYPES = {
@@ -16,6 +17,7 @@ export interface ExportedFile {
   bytes: Uint8Array
   /** What a picture shows, and its lints, for a caller who cannot see it. */
   caption?: string
+  omissions?: Omission[]
 }
 
 const subject = {
@@ -50,6 +52,8 @@ export const exportContracts = {
       format: z.enum(Object.keys(MEDIA_TYPES) as [keyof typeof MEDIA_TYPES]).default('png'),
       ...subject,
       scale: z.number().min(0.1).max(4).optional().describe('PNG pixels per page pixel'),
+      shrink: z.boolean().optional().describe('PNG: lower a scale that is too large, and do not refuse it'),
+      background: z.boolean().optional().describe('PNG, SVG: false for a transparent one'),
       view: z
         .string()
         .regex(/^(-?\d{1,8}(\.\d+)?,){2}[1-9]\d{0,7}(\.\d+)?,[1-9]\d{0,7}(\.\d+)?$/, 'must be "x,y,w,h"')

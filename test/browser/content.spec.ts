@@ -43,7 +43,11 @@ async function download(page, label) {
   return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) }
 }
 
-test('a dropped image outlasts a reload, and is in the exported PNG and .tldr', async ({ tab, board }) => {
+test('a dropped image outlasts a reload, and is in the exported PNG and .tldr', async ({
+  tab,
+  board,
+  agent,
+}) => {
   await drop(tab, { name: 'swatch.png', type: 'image/png' })
   await expect.poll(async () => (await board.read()).shapes).toMatchObject([{ type: 'image' }])
   await open(tab, board)
@@ -56,6 +60,18 @@ test('a dropped image outlasts a reload, and is in the exported PNG and .tldr', 
   const middle = (Math.floor(height / 2) * width + Math.floor(width / 2)) * channels
   expect([png.name, ...data.slice(middle, middle + 3)]).toEqual(['Checkout.png', ...MAGENTA])
   expect(String((await download(tab, 'Board as .tldr')).bytes)).toContain(PNG.toString('base64'))
+
+  await board.draw({ shapes: [{ id: 'old', text: '𓀀' }] })
+  await tab.getByRole('button', { name: 'Share' }).click()
+  await tab.getByRole('button', { name: 'PNG with options…' }).click()
+  await tab.getByRole('button', { name: '1×' }).click()
+  await tab.getByLabel('Transparent background').check()
+  const saved = tab.waitForEvent('download')
+  await tab.getByRole('button', { name: 'Download' }).click()
+  const chosen = decode(readFileSync(await (await saved).path()))
+  const expected = decode(await (await agent('export', { board: board.id, scale: 1 })).bytes())
+  expect([chosen.width, chosen.data[3]]).toEqual([expected.width, 0])
+  await expect(tab.getByText('The picture lacks characters')).toBeVisible()
 })
 
 test('a dropped video is stored, and plays after a reload', async ({ tab, board }) => {

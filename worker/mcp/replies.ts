@@ -3,6 +3,7 @@ import { clipToTokens } from '../../canvas/scene/tokens.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { OperationName, Output } from '../../protocol/operations.ts'
 import type { Board } from '../../protocol/operations/boards.ts'
+import { linesOfOmissions } from '../../protocol/omissions.ts'
 import type { ExportedFile } from '../../protocol/operations/export.ts'
 import { count, quote, some } from '../../protocol/wording.ts'
 import { whereToDownload } from '../access/download-links.ts'
@@ -76,7 +77,10 @@ const TEXTS: { [Name in OperationName]?: (output: Output<Name>) => string } = {
     ].join('\n'),
   scene: ({ text }) => text,
   look: ({ caption = '' }) => caption,
-  export: ({ name, bytes, caption }) =>
+  export: ({ name, bytes, caption, omissions }) =>
+    linesOfOmissions(omissions)
+      .map((line) => `${line}\n`)
+      .join('') +
     // After Mermaid the link is a comment, so that the whole reply can be drawn.
     `${name.endsWith('.mmd') ? `${caption}%% ` : ''}${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
   downloadCard: ({ name, bytes }) =>

@@ -110,7 +110,8 @@ export const exportHtml = (
       pictures.push({
         id: page.id,
         name: page.name,
-        svg: unwrap(await call.env.STUDIO.svg({ ...(await withUploads(uploads, page, 'svg', fits)), theme })),
+        svg: unwrap(await call.env.STUDIO.svg({ ...(await withUploads(uploads, page, 'svg', fits)), theme }))
+          .svg,
       })
     const html = await standalonePage({ title, theme, pages: pictures, tours })
     return { name: `${title}.html`, type: MEDIA_TYPES.html, bytes: new TextEncoder().encode(html) }

@@ -2,11 +2,12 @@ import type { TLRecord } from '@tldraw/tlschema'
 import { exportTldr } from '../../canvas/formats/tldr.ts'
 import { linkOf, placeInProject } from '../../protocol/links.ts'
 import { compact, type Metadata } from '../../protocol/metadata.ts'
-import type { Rect, Size } from '../../shapes/geometry.ts'
+import type { Rect } from '../../shapes/geometry.ts'
 import type { PictureRequest } from '../../canvas/render/render-svg.tsx'
 import { boundsOfPicture } from '../../canvas/render/subject.ts'
 import type { PictureContent } from '../../durable-objects/board/drawing/picture-content.ts'
 import { LIMITS } from '../../protocol/limits.ts'
+import { linesOfOmissions } from '../../protocol/omissions.ts'
 import type { Input } from '../../protocol/operations.ts'
 import { type ExportedFile, MEDIA_TYPES } from '../../protocol/operations/export.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
@@ -15,10 +16,9 @@ import { allowanceFor, embedImages } from '../uploads/embed-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
 import { invoke, onBoard, withoutKey, type Call, type Handler } from './call.ts'
 import { callCatalog } from './library.ts'
+import { exportScaleFor, LEGIBLE, visionScaleFor } from './picture-scale.ts'
 
 const encoder = new TextEncoder()
-/** Below this, text of the usual size cannot be read. */
-const LEGIBLE = 0.35
 
 /** What a picture is of, with the images and the long texts that are in R2. */
 export const withUploads = async (
@@ -41,6 +41,8 @@ export function exportBoard(
     page,
     theme = 'light',
     scale: asked,
+    shrink,
+    background,
     view: area,
     compare,
     compareTo,
@@ -76,22 +78,30 @@ export function exportBoard(
       ? invoke(call, id, 'comparison', { compare, compareTo, page })
       : invoke(call, id, 'picture', { ids, page, view }))
     if (captures === false) for (const around of Object.values(subject.surroundings)) delete around.capture
-    const request = { ...(await withUploads(uploads, subject, format, fits)), theme, view }
-    if (format === 'svg') return fileOf(title, encoder.encode(unwrap(await call.env.STUDIO.svg(request))))
+    const request = { ...(await withUploads(uploads, subject, format, fits)), theme, view, background }
+    if (format === 'svg') {
+      const { svg, omissions } = unwrap(await call.env.STUDIO.svg(request))
+      return { ...fileOf(title, encoder.encode(svg)), omissions }
+    }
 
     const bounds = view ?? boundsOfPicture(subject.entries)
-    const wanted = scaleFor(bounds, asked)
-    const { bytes, scale } = mostBytes
-      ? unwrap(await call.env.STUDIO.compactPng(request, wanted, mostBytes))
-      : { bytes: unwrap(await call.env.STUDIO.png(request, wanted)), scale: wanted }
+    const { bytes, scale, omissions } = unwrap(
+      await (mostBytes
+        ? call.env.STUDIO.compactPng(request, visionScaleFor(bounds), mostBytes)
+        : call.env.STUDIO.png(
+            request,
+            exportScaleFor(bounds, asked ?? (view && visionScaleFor(bounds)), shrink),
+          )),
+    )
     const caption = [
       subject.entries.length > 0
         ? `The area ${[bounds.x, bounds.y, bounds.w, bounds.h].join()} at ${Number(scale.toPrecision(2))}x, clock ${clock}.`
         : 'The page is empty.',
       ...(scale < LEGIBLE ? ['Text is too small to read at this size; look at some ids.'] : []),
+      ...linesOfOmissions(omissions),
       ...(lints.length > 0 ? lints.map((lint) => `lint ${lint}`) : ['No lints.']),
     ]
-    return fileOf(title, bytes, caption.join('\n'))
+    return { ...fileOf(title, bytes, caption.join('\n')), omissions }
   })
 }
 
@@ -129,12 +139,3 @@ export const look: Handler<'look'> = (call, input) =>
     { ...input, format: 'png' },
     call.isInChat ? bytesInBase64(LIMITS.chatResultLength - CAPTION_ROOM) : LIMITS.lookBytes,
   )
-
-/** By default as large as a model's vision takes, but no more than twice life size. */
-export function scaleFor({ w, h }: Size, asked?: number): number {
-  if (asked === undefined) return Math.min(2, LIMITS.picturePixels / Math.max(w, h))
-  const most = Math.min(Math.sqrt((LIMITS.exportMegapixels * 1e6) / (w * h)), 16_000 / Math.max(w, h))
-  if (asked <= most) return asked
-  const fix = `The most for this picture is ${Math.floor(most * 100) / 100}; an SVG can be any size.`
-  throw new Problem('too_large', `a PNG is ${LIMITS.exportMegapixels} megapixels at most. ${fix}`, 'scale')
-}

@@ -15,7 +15,8 @@ export const generateImage: Handler<'generateImage'> = (call, input) =>
     const allowed = await invoke(call, board, 'generateImage', input)
     if ('clock' in allowed) return completed(call, board, allowed)
     const looking = { ...call, board, caller: { actor: call.caller.actor } }
-    const sketches = ids.length > 0 ? [(await exportBoard(looking, { format: 'png', ids })).bytes] : []
+    const sketches =
+      ids.length > 0 ? [(await exportBoard(looking, { format: 'png', ids }, LIMITS.uploadBytes)).bytes] : []
     unwrap(await workspaceOf(call.env).checkTokens(LIMITS.imageTokens))
     const stop = new AbortController()
     const check = (): Promise<object> => invoke(looking, board, 'checkMayDraw', {})

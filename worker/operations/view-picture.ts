@@ -6,7 +6,8 @@ import { unwrap } from '../../protocol/problem.ts'
 import type { Env } from '../env.ts'
 import { allowanceFor } from '../uploads/embed-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { bytesInBase64, scaleFor, withUploads } from './export.ts'
+import { bytesInBase64, withUploads } from './export.ts'
+import { visionScaleFor } from './picture-scale.ts'
 
 type Picture = Pick<BoardView, 'svg' | 'fonts'>
 
@@ -58,7 +59,7 @@ async function asPixels(
   const { bytes } = unwrap(
     await env.STUDIO.compactPng(
       { ...request, theme },
-      scaleFor(bounds),
+      visionScaleFor(bounds),
       bytesInBase64(room - WRAPPER_LENGTH),
     ),
   )

@@ -5,14 +5,14 @@ import { Problem } from '../../protocol/problem.ts'
 import { inspectMedia } from './inspect.ts'
 import type { Uploads } from './uploads.ts'
 
-/** What the rasteriser decodes. */
-const IN_PNG = new Set(['image/png', 'image/jpeg', 'image/gif', 'image/svg+xml'])
-
 /** An image or a video as a data URL, if a file of this format can hold it. */
 export async function dataUrlOf(bytes: Uint8Array | undefined, format: string): Promise<string | undefined> {
   const media = bytes && (await inspectMedia(bytes))
   if (!media) return undefined
-  if (format === 'png' && (!IN_PNG.has(media.mimeType) || media.w * media.h > LIMITS.imageMegapixels * 1e6))
+  if (
+    format === 'png' &&
+    (!media.mimeType.startsWith('image/') || media.w * media.h > LIMITS.imageMegapixels * 1e6)
+  )
     return undefined
   return `data:${media.mimeType};base64,${bytes.toBase64()}`
 }

@@ -1,0 +1,49 @@
+import avif from '@jsquash/avif/codec/dec/avif_dec.js'
+import avifWasm from '@jsquash/avif/codec/dec/avif_dec.wasm'
+import webp from '@jsquash/webp/codec/dec/webp_dec.js'
+import webpWasm from '@jsquash/webp/codec/dec/webp_dec.wasm'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { Bitmap } from '../bitmap.ts'
+
+/** Decoders for the formats that resvg lacks. Each image gets its own instance, whose memory is then collected. */
+
+const WASM_PAGE = 65_536
+/** A file's data can be of a larger image than its header says. This holds any WebP that a picture takes, and an AVIF of 6 megapixels. */
+const MOST_MEMORY = 16 * LIMITS.imageMegapixels * 1e6
+
+const boundedInstanceOf =
+  (wasm: WebAssembly.Module) =>
+  (imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): WebAssembly.Exports => {
+    const instance = new WebAssembly.Instance(wasm, imports)
+    const memory = Object.values(instance.exports).find((part) => part instanceof WebAssembly.Memory)!
+    const grow = memory.grow.bind(memory)
+    memory.grow = (pages) => {
+      if (memory.buffer.byteLength + pages * WASM_PAGE > MOST_MEMORY) throw new RangeError('Out of memory')
+      return grow(pages)
+    }
+    receive(instance)
+    return instance.exports
+  }
+
+/** libwebp's simple decoder refuses an animation, but takes the chunks of one frame. */
+function firstFrameOf(file: Uint8Array): Uint8Array {
+  const [RIFF_HEADER, CHUNK_HEADER, FRAME_HEADER] = [12, 8, 16]
+  const view = new DataView(file.buffer, file.byteOffset, file.length)
+  for (let at = RIFF_HEADER; at + CHUNK_HEADER <= file.length;) {
+    const length = view.getUint32(at + 4, true)
+    const end = at + CHUNK_HEADER + length
+    if (String.fromCharCode(...file.subarray(at, at + 4)) === 'ANMF')
+      return file.subarray(at + CHUNK_HEADER + FRAME_HEADER, end)
+    at = end + (length % 2)
+  }
+  return file
+}
+
+export async function decodeWithCodec(file: Uint8Array, type: 'webp' | 'avif'): Promise<Bitmap> {
+  const image =
+    type === 'webp'
+      ? (await webp({ instantiateWasm: boundedInstanceOf(webpWasm) })).decode(firstFrameOf(file))
+      : (await avif({ instantiateWasm: boundedInstanceOf(avifWasm) })).decode(file, 8)
+  if (!image) throw new Error(`The ${type} image is damaged.`)
+  return { width: image.width, height: image.height, pixels: new Uint8Array(image.data.buffer) }
+}
