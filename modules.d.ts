@@ -15,15 +15,6 @@ declare module '*.txt' {
   export default text
 }
 
-// Their published types need a browser's and Emscripten's globals.
-declare module '@jsquash/*_dec.js' {
-  export default function create(options: {
-    instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): unknown
-  }): Promise<{
-    decode(file: Uint8Array, depth?: 8): { width: number; height: number; data: Uint8ClampedArray } | null
-  }>
-}
-
 declare module 'elkjs/lib/elk-worker.min.js' {
   export const Worker: new () => never
 }

@@ -29,6 +29,8 @@ Some files have another licence than the package that they come in:
   CC-BY-ND 2.0: https://aws.amazon.com/architecture/icons/. Azure's are copyright Microsoft, which permits their use in
   architectural diagrams, training materials and documentation: https://learn.microsoft.com/azure/architecture/icons/.
   Google Cloud's are copyright Google LLC, and Kubernetes' are copyright The Kubernetes Authors, both under Apache 2.0.
+- The WebAssembly in @jsquash/webp is libwebp, copyright Google Inc., under the BSD 3-Clause licence. That in @jsquash/avif is libavif,
+  copyright Joe Drago, and libaom, copyright the Alliance for Open Media, both under the BSD 2-Clause licence.
 - The logos in @iconify-json/logos were collected by Gil Barbara. Each is a trademark of its owner.`
 
 /** The folder of the package that holds a file, such as `node_modules/a/node_modules/@b/c`. */

@@ -263,6 +263,7 @@ test.each([
 })
 
 test('the reply says what a picture lacks', async () => {
+  const sign = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><text y="20">𓀀</text></svg>'
   const cut = readFileSync(fromRoot('test/fixtures/images/quarters.webp')).subarray(0, 40)
   const board = await newBoard({
     shapes: [
@@ -270,13 +271,14 @@ test('the reply says what a picture lacks', async () => {
       { id: 'cut', src: `data:image/webp;base64,${cut.toString('base64')}` },
       { id: 'página', type: 'html', text: '<h1>Live</h1>' },
       { id: 'old', text: '𓀀' },
+      { id: 'sign', src: `data:image/svg+xml;base64,${Buffer.from(sign).toString('base64')}` },
     ],
   })
   const headerFor = async (ids?) => (await board.read('export', { ids })).headers.get(OMISSIONS_HEADER)
   expect(await headerFor(['fine'])).toBeNull()
   expect(JSON.parse(await headerFor()).toSorted((a, b) => a.what.localeCompare(b.what))).toEqual([
     { what: expect.stringContaining('an image'), shapes: ['cut'] },
-    { what: expect.stringContaining('no font'), shapes: ['old'] },
+    { what: expect.stringContaining('no font'), shapes: ['old', 'sign'] },
     { what: expect.stringContaining('needs a browser'), shapes: ['página'] },
   ])
 })

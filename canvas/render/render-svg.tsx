@@ -35,6 +35,8 @@ const HATCHING_SCOPE = /(?<= id="| fill="url\(#)\w+?(?=hash_pattern_)/g
 export interface PictureRequest extends Subject {
   theme: 'light' | 'dark'
   images: Record<string, string>
+  /** The assets whose own text has characters that no font has. */
+  lackingLetters?: string[]
   cards: RenderContext['cards']
   /** The area to show; by default all of the shapes. */
   view?: Rect
@@ -88,6 +90,7 @@ async function render(
     entries,
     theme,
     images,
+    lackingLetters,
     cards,
     view,
     background = true,
@@ -128,6 +131,8 @@ async function render(
   for (const [i, entry] of entries.entries()) {
     const shape = editor.getShape(entry.id)!
     glyphBudget.omissions.shape = entry.name
+    if (shape.type === 'image' && lackingLetters?.includes(shape.props.assetId!))
+      glyphBudget.omissions.add('letters')
     try {
       const draw = room < 0 ? placeholder : pictureOf
       shapes.push(

@@ -5,11 +5,13 @@ import type { MermaidSource } from './source.ts'
 
 /** Mermaid's dark theme leaves the words of these black. */
 const LIGHT_ONLY = /^(C4|treeView|eventmodeling|wardley)/
+/** A fill with no colour for its words was chosen to go under dark ones. */
+const OWN_FILL = /^ *(style|classDef) (?!.*\bcolor *:).*\bfill *:/m
 
 /** The theme in which a diagram is legible. If that is not the board's, the diagram gets its own background. */
-export function themeOf({ start, theme }: MermaidSource, board: Theme): Theme {
+export function themeOf({ start, body, theme }: MermaidSource, board: Theme): Theme {
   if (theme) return theme.includes('dark') ? 'dark' : 'light'
-  return LIGHT_ONLY.test(start) ? 'light' : board
+  return LIGHT_ONLY.test(start) || OWN_FILL.test(body) ? 'light' : board
 }
 
 const HUES = ['blue', 'orange', 'green', 'violet', 'red', 'teal'] as const

@@ -1,6 +1,5 @@
 import { clip } from '../../protocol/wording.ts'
 import { type CardBlock, note, text } from '../blocks.ts'
-import { withTablesFitted } from '../fit-tables.ts'
 import type { Kind } from '../kind.ts'
 import { markdownBlocks } from '../markdown/parse.ts'
 import type { Options } from '../record.ts'
@@ -26,7 +25,7 @@ export const kind: Kind = {
     summary: clip([options.heading, options.url].filter(Boolean).join(' · '), 160),
     h: article.length > SHORT ? HEIGHT : undefined,
   }),
-  blocks({ text: article, options }, { image, lines, room }) {
+  blocks({ text: article, options }, { image, lines }) {
     const address = addressOf(options)
     if (!address) return [note('It has no address yet.')]
     const { heading, description, fetched } = options
@@ -38,7 +37,7 @@ export const kind: Kind = {
       text(String(heading || address.host), { href: address.href }, 'h2'),
       note([address.host, fetched && `fetched ${String(fetched).slice(0, 10)}`].filter(Boolean).join(' · ')),
       ...(description ? [text(String(description), { italic: true })] : []),
-      ...withTablesFitted(markdownBlocks(withoutHeading(article, heading), lines), room.w),
+      ...markdownBlocks(withoutHeading(article, heading), lines),
     ]
   },
 }

@@ -7,6 +7,11 @@ import type { Bitmap } from '../bitmap.ts'
 
 /** Decoders for the formats that resvg lacks. Each image gets its own instance, whose memory is then collected. */
 
+/** The packages' own types need Emscripten's globals. */
+type Codec = (options: { instantiateWasm: ReturnType<typeof boundedInstanceOf> }) => Promise<{
+  decode(file: Uint8Array, depth?: 8): { width: number; height: number; data: Uint8ClampedArray } | null
+}>
+
 const WASM_PAGE = 65_536
 /** A file's data can be of a larger image than its header says. This holds any WebP that a picture takes, and an AVIF of 6 megapixels. */
 const MOST_MEMORY = 16 * LIMITS.imageMegapixels * 1e6
@@ -40,10 +45,9 @@ function firstFrameOf(file: Uint8Array): Uint8Array {
 }
 
 export async function decodeWithCodec(file: Uint8Array, type: 'webp' | 'avif'): Promise<Bitmap> {
-  const image =
-    type === 'webp'
-      ? (await webp({ instantiateWasm: boundedInstanceOf(webpWasm) })).decode(firstFrameOf(file))
-      : (await avif({ instantiateWasm: boundedInstanceOf(avifWasm) })).decode(file, 8)
+  const [create, wasm]: [Codec, WebAssembly.Module] = type === 'webp' ? [webp, webpWasm] : [avif, avifWasm]
+  const codec = await create({ instantiateWasm: boundedInstanceOf(wasm) })
+  const image = type === 'webp' ? codec.decode(firstFrameOf(file)) : codec.decode(file, 8)
   if (!image) throw new Error(`The ${type} image is damaged.`)
   return { width: image.width, height: image.height, pixels: new Uint8Array(image.data.buffer) }
 }

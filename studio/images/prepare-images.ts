@@ -4,14 +4,16 @@ import type { FontLoader } from '../../canvas/text/fonts.ts'
 import { isCard } from '../../cards/record.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Size } from '../../shapes/geometry.ts'
-import { type ImageFile, rasterAsPng } from './raster-image.ts'
+import { dataUrlOfPng, type ImageFile, rasterAsPng } from './raster-image.ts'
 import { svgAsPng } from './svg-image.ts'
 
 function fileAt(src: string): ImageFile {
   const bytes = Uint8Array.fromBase64(src.slice(src.indexOf(',') + 1))
   const { type = '', width, height, orientation = 1 } = imageSize(bytes)
   const [w, h] = orientation > 4 ? [height, width] : [width, height]
-  return { src, bytes, type, orientation, w, h }
+  // image-size takes an AVIF's two mirrorings for one another.
+  const isSwapped = type === 'avif' && (orientation === 2 || orientation === 4)
+  return { src, bytes, type, orientation: isSwapped ? 6 - orientation : orientation, w, h }
 }
 
 /** The largest size on the page of each asset, with the parts that are cropped off. */
@@ -36,7 +38,8 @@ export async function withImagesPrepared(
   fonts: FontLoader,
 ): Promise<PictureRequest> {
   const left = { pixels: LIMITS.decodedMegapixels * 1e6, bytes: LIMITS.embeddedBytes }
-  async function prepared(src: string, shown: Size): Promise<string | undefined> {
+  const lackingLetters: string[] = []
+  async function prepared(id: string, src: string, shown: Size): Promise<string | undefined> {
     try {
       const file = fileAt(src)
       const area = file.w * file.h
@@ -45,9 +48,11 @@ export async function withImagesPrepared(
       const density = file.type === 'svg' ? 2 * scale : scale
       const ratio = Math.min(most, density * Math.max(shown.w / file.w, shown.h / file.h))
       if ((left.pixels -= file.type === 'svg' ? area * ratio ** 2 : area) < 0) return undefined
-      const png = await (file.type === 'svg' ? svgAsPng(file, ratio, fonts) : rasterAsPng(file, ratio))
+      const png = await (file.type === 'svg'
+        ? svgAsPng(file, ratio, fonts, () => lackingLetters.push(id))
+        : rasterAsPng(file, ratio))
       if (!png) return src
-      return (left.bytes -= png.length) < 0 ? undefined : `data:image/png;base64,${png.toBase64()}`
+      return (left.bytes -= png.length) < 0 ? undefined : dataUrlOfPng(png)
     } catch {
       // One damaged image must not fail the whole picture, which names what it lacks.
       return undefined
@@ -56,15 +61,15 @@ export async function withImagesPrepared(
 
   const images: PictureRequest['images'] = {}
   for (const [id, size] of sizesShown(request)) {
-    const src = request.images[id] && (await prepared(request.images[id], size))
+    const src = request.images[id] && (await prepared(id, request.images[id], size))
     if (src) images[id] = src
   }
   const cards = { ...request.cards }
   for (const { id, props } of request.records.filter(isCard)) {
     const image = cards[id]?.image
     if (!image) continue
-    const src = await prepared(image.src, props)
+    const src = await prepared(id, image.src, props)
     cards[id] = { ...cards[id], image: src ? { ...image, src } : undefined }
   }
-  return { ...request, images, cards }
+  return { ...request, images, cards, lackingLetters }
 }

@@ -25,6 +25,8 @@ const UPRIGHT: Record<number, string> = {
 /** resvg reads the four nearest pixels each way, so at a smaller scale than this it skips some. */
 const LEAST_SMOOTH = 0.5
 
+export const dataUrlOfPng = (png: Uint8Array): string => `data:image/png;base64,${png.toBase64()}`
+
 /** resvg's colours are multiplied by alpha. */
 function bitmapOf({ width, height, pixels }: RenderedImage): Bitmap {
   for (let at = 0; at < pixels.length; at += 4) {
@@ -47,14 +49,21 @@ function decodeWithResvg({ src, w, h, orientation }: ImageFile, ratio: number): 
 
 /** An image that resvg draws well at `ratio` of its size: upright, and in a format that it reads. Undefined if the file is one. */
 export async function rasterAsPng(file: ImageFile, ratio: number): Promise<Uint8Array | undefined> {
-  const { type, w, orientation } = file
+  const { type, w, h, orientation } = file
   // resvg scales it once more, which would blur an image that had no pixels to spare.
   const kept = Math.min(1, Math.max(ratio, Math.min(LEAST_SMOOTH, 2 * ratio)))
-  const needsCodec = type === 'webp' || type === 'avif'
-  const decoded = needsCodec
-    ? await (await import('./codecs.ts')).decodeWithCodec(file.bytes, type)
-    : decodeWithResvg(file, Math.max(kept, LEAST_SMOOTH))
-  if (!needsCodec && !UPRIGHT[orientation] && ratio >= LEAST_SMOOTH) return undefined
-  const { width, height, pixels } = scaledDown(decoded, (kept * w) / decoded.width)
-  return encode({ width, height, data: pixels }, { zlib: { level: 1 } })
+  const pngOf = (bitmap: Bitmap): Uint8Array => {
+    const { width, height, pixels } = scaledDown(
+      bitmap,
+      (kept * Math.max(w, h)) / Math.max(bitmap.width, bitmap.height),
+    )
+    return encode({ width, height, data: pixels }, { zlib: { level: 1 } })
+  }
+  if (type === 'webp' || type === 'avif') {
+    const png = pngOf(await (await import('./codecs.ts')).decodeWithCodec(file.bytes, type))
+    return UPRIGHT[orientation] ? pngOf(decodeWithResvg({ ...file, src: dataUrlOfPng(png) }, kept)) : png
+  }
+  // Even a file that needs no change is decoded, to learn whether it can be.
+  const decoded = decodeWithResvg(file, Math.max(kept, LEAST_SMOOTH))
+  return UPRIGHT[orientation] || ratio < LEAST_SMOOTH ? pngOf(decoded) : undefined
 }

@@ -2,6 +2,7 @@ import { DomUtils, parseDocument } from 'htmlparser2'
 import { imageSize } from 'image-size'
 import { faceFile, type Family, FAMILY_NAMES } from '../../canvas/text/faces.ts'
 import { type FontLoader, loadedFace, withFonts } from '../../canvas/text/fonts.ts'
+import { itemise } from '../../canvas/text/itemise.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { renderWithResvg } from '../resvg.ts'
 import { labelOf } from './html-labels.ts'
@@ -62,6 +63,7 @@ export async function svgAsPng(
   { bytes, w, h }: ImageFile,
   ratio: number,
   fonts: FontLoader,
+  onMissingLetters: () => void,
 ): Promise<Uint8Array | undefined> {
   const markup = new TextDecoder().decode(bytes)
   if (!NEEDS_OWN_RENDERING.test(markup)) return undefined
@@ -73,7 +75,7 @@ export async function svgAsPng(
   )
   if (words.length > MOST_LETTERS) throw new Error('The SVG has too many letters.')
   const slants = /italic|oblique/.test(markup) ? [false, true] : [false]
-  const { svg, faces } = await withFonts(fonts, () => {
+  const { svg, faces, items } = await withFonts(fonts, () => {
     const families = new Set<Family>(['sans'])
     const named = drawable(markup, elements).replace(GENERIC, (_, before: string, generic: string) => {
       const family = generic === 'serif' ? generic : 'mono'
@@ -83,8 +85,13 @@ export async function svgAsPng(
     const styles = [...families].flatMap((family) =>
       slants.flatMap((italic) => [false, true].map((bold) => ({ family, bold, italic }))),
     )
-    return { svg: named, faces: styles.map((style) => loadedFace(faceFile(style))) }
+    return {
+      svg: named,
+      items: itemise(words, styles[0]!),
+      faces: styles.map((style) => loadedFace(faceFile(style))),
+    }
   })
+  if (items.some(({ source }) => source === 'none')) onMissingLetters()
   const font = {
     fontBuffers: faces.map((face) => face!.bytes),
     defaultFontSize: 16,

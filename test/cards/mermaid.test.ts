@@ -43,16 +43,20 @@ test("a style sheet's colours reach the PNG, and a slice has its share of them",
 })
 
 test('words are light in a dark picture, unless the diagram brings light paper', async () => {
-  const board = await newBoard({ mermaid: PIE }, { mermaid: DIAGRAMS.treeView![0] })
+  const board = await newBoard(
+    { mermaid: PIE },
+    { mermaid: DIAGRAMS.treeView![0] },
+    { mermaid: DIAGRAMS.block![0] },
+  )
   const brightness = async (theme: string) => {
     const { texts } = await svgOf(board, { theme })
-    return ['Tea', 'wheel.ts'].map((word) => {
+    return ['Tea', 'wheel.ts', 'Cellar'].map((word) => {
       const { parent } = texts.find((text) => DomUtils.textContent(text) === word)!
       return Number(/\d+/.exec(DomUtils.getAttributeValue(parent as never, 'fill')!)) > 128 ? 'light' : 'dark'
     })
   }
-  expect(await brightness('light')).toEqual(['dark', 'dark'])
-  expect(await brightness('dark')).toEqual(['light', 'dark'])
+  expect(await brightness('light')).toEqual(['dark', 'dark', 'dark'])
+  expect(await brightness('dark')).toEqual(['light', 'dark', 'dark'])
 })
 
 test("a dark pie has bright slices, and a dark kanban's headings stand out from its columns", async () => {
