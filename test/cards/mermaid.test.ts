@@ -1,5 +1,8 @@
+import { rgb } from 'd3-color'
 import { DomUtils, parseDocument } from 'htmlparser2'
 import { expect, test } from 'vitest'
+import { PALETTES } from '../../cards/look.ts'
+import { contrastOf } from '../../shapes/colors.ts'
 import { importInto, refusalOf } from '../import/support.ts'
 import { type Board, newBoard } from '../support/board.ts'
 import { MAGENTA, pictureOf } from '../support/images.ts'
@@ -40,16 +43,48 @@ test("a style sheet's colours reach the PNG, and a slice has its share of them",
 })
 
 test('words are light in a dark picture, unless the diagram brings light paper', async () => {
-  const board = await newBoard({ mermaid: PIE }, { mermaid: DIAGRAMS.treeView![0] })
+  const board = await newBoard(
+    { mermaid: PIE },
+    { mermaid: DIAGRAMS.treeView![0] },
+    { mermaid: DIAGRAMS.block![0] },
+  )
   const brightness = async (theme: string) => {
     const { texts } = await svgOf(board, { theme })
-    return ['Tea', 'wheel.ts'].map((word) => {
+    return ['Tea', 'wheel.ts', 'Cellar'].map((word) => {
       const { parent } = texts.find((text) => DomUtils.textContent(text) === word)!
       return Number(/\d+/.exec(DomUtils.getAttributeValue(parent as never, 'fill')!)) > 128 ? 'light' : 'dark'
     })
   }
-  expect(await brightness('light')).toEqual(['dark', 'dark'])
-  expect(await brightness('dark')).toEqual(['light', 'dark'])
+  expect(await brightness('light')).toEqual(['dark', 'dark', 'dark'])
+  expect(await brightness('dark')).toEqual(['light', 'dark', 'dark'])
+})
+
+test("a dark pie has bright slices, and a dark kanban's headings stand out from its columns", async () => {
+  const board = await newBoard(
+    { mermaid: PIE },
+    { shapes: [{ id: 'k', type: 'mermaid', text: DIAGRAMS.kanban[0] }] },
+  )
+  const svg = String(await board.export('svg', { theme: 'dark' }))
+  const picture = pictureOf(await board.export('png', { theme: 'dark', scale: 1 }))
+  const { r, g, b } = rgb(PALETTES.dark.blue)
+  expect(picture.count([r, g, b])).toBeGreaterThan(5000)
+  const fillsBefore = (word: string) => [
+    ...svg.slice(0, svg.indexOf(`>${word}<`)).matchAll(/<(rect|g) [^>]*fill="([^"]+)"/g),
+  ]
+  for (const heading of ['To do', 'Done']) {
+    const [column, words] = ['rect', 'g'].map(
+      (name) => fillsBefore(heading).findLast(([, tag]) => tag === name)[2],
+    )
+    expect(contrastOf(column, words), heading).toBeGreaterThan(4.5)
+  }
+})
+
+test("a git graph's config may name its main branch", async () => {
+  const graph =
+    '%%{init: {"gitGraph": {"mainBranchName": "trunk"}}}%%\ngitGraph\ncommit\nbranch fix\ncommit\ncheckout trunk'
+  const board = await newBoard({ mermaid: graph })
+  expect(String(await board.export('svg'))).toContain('>trunk<')
+  await expect(board.draw({ mermaid: `${graph}\ncheckout gone` })).rejects.toThrow('branch gone')
 })
 
 test('markup stays text, and nothing in a picture runs, links or loads', async () => {
