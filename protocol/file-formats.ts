@@ -80,7 +80,7 @@ export function sourceFormatOf(name: string, text: string): SourceFormat | undef
   if (/\.(dot|gv)$/i.test(name) || looksLikeDot(text)) return 'dot'
   if (isYaml && /^[ \t-]*"?apiVersion"? ?:/m.test(text) && /^[ \t-]*"?kind"? ?:/m.test(text))
     return 'kubernetes'
-  if (isYaml && /^"?services"? *:/m.test(text)) return 'compose'
+  if (isYaml && (/^"?services"? *:/m.test(text) || /compose[^/]*\.ya?ml$/i.test(name))) return 'compose'
   return /(^|;|\*\/)[ \t]*create\s+(\w+\s+){0,2}table\b/im.test(text) ? 'sql' : undefined
 }
 

@@ -6,7 +6,7 @@ import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { some } from '../../protocol/wording.ts'
 import type { Canvas } from '../editor/canvas.ts'
 import { findPage } from '../outline/find-page.ts'
-import { Outline } from '../outline/outline.ts'
+import type { Outline } from '../outline/outline.ts'
 import type { Job } from './job.ts'
 import type { ShapePlan } from './plan-shapes.ts'
 

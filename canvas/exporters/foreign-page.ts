@@ -1,22 +1,35 @@
-import { getPointsFromDrawSegments } from 'tldraw'
-import { hrefOf } from '../../protocol/links.ts'
-import { bottom, type Size } from '../../shapes/geometry.ts'
 import { sortByIndex } from '@tldraw/utils'
-import { DEFAULT_THEME, getColorValue, Vec, type TLArrowShape, type TLShape } from 'tldraw'
-
+import {
+  DEFAULT_THEME,
+  getColorValue,
+  getPointsFromDrawSegments,
+  type TLArrowShape,
+  type TLShape,
+  Vec,
+} from 'tldraw'
+import { hrefOf } from '../../protocol/links.ts'
 import { isGeoType } from '../../protocol/vocabulary.ts'
 import { clip } from '../../protocol/wording.ts'
-import { around, center, rectOf, union, type Point, type Rect } from '../../shapes/geometry.ts'
-import { NO_TITLE } from '../../shapes/layouts/members.ts'
-import type { Source } from '../editor/source.ts'
 import {
-  plainLabel,
+  around,
+  bottom,
+  center,
+  type Point,
+  type Rect,
+  rectOf,
+  type Size,
+  union,
+} from '../../shapes/geometry.ts'
+import { NO_TITLE } from '../../shapes/layouts/members.ts'
+import { type Source } from '../editor/source.ts'
+import {
   type Alignment,
   type Connector,
   type ForeignPage,
   type Item,
+  plainLabel,
 } from '../importers/foreign-drawing.ts'
-import type { Entry } from '../outline/entry.ts'
+import { type Entry } from '../outline/entry.ts'
 
 /** A page of a board, as the exporters take it. */
 

@@ -1,6 +1,6 @@
 import { TLDOCUMENT_ID } from '@tldraw/tlschema'
 import { parseTldrawJsonFile, type TldrawFileParseError, type TLPageId, type TLRecord } from 'tldraw'
-import { z } from 'zod'
+import type { z } from 'zod'
 import { isRecord } from '../../protocol/json-schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { metadataSchema, type Metadata } from '../../protocol/metadata.ts'

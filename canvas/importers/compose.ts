@@ -1,19 +1,32 @@
+import { LIMITS } from '../../protocol/limits.ts'
 import { some, words } from '../../protocol/wording.ts'
 import type { ArrowSpec, Graph, ShapeSpec } from '../mermaid/diagram.ts'
-import { type Omissions, unreadable } from './foreign-drawing.ts'
-import { documentsIn, fieldsOf, iconsFor, imageNameOf, listOf, textOf, textsAt } from './yaml.ts'
+import { entryIn, type Omissions, unreadable } from './foreign-drawing.ts'
+import { documentsIn, type Fields, fieldsOf, iconsFor, imageNameOf, listOf, textOf, textsAt } from './yaml.ts'
 
 /** Compose gives these as a list of names, or as a map by name. */
 const namesIn = (value: unknown): string[] =>
   (Array.isArray(value) ? value.map(textOf) : Object.keys(fieldsOf(value))).filter(Boolean)
 
-/** The port on the host. One that a variable gives is left out, as every value of the environment is. */
+/** The port on the host. A variable shows by its name, without its default. */
 function publishedPortOf(port: unknown): string {
   const parts = textOf(port)
+    .replace(/\$\{(\w+)[^}]*\}/g, '$$$1')
     .replace(/\/\w+$/, '')
     .split(':')
   const published = textOf(fieldsOf(port).published) || (parts.at(-2) ?? parts[0]!)
-  return /^[\d-]+$/.test(published) && !textOf(port).includes('$') ? `:${published}` : ''
+  return /^([\d-]+|\$\w+)$/.test(published) ? `:${published}` : ''
+}
+
+/** A service with what it takes from those of the same file that it `extends`. Dependencies are among that. */
+function extended(all: Fields, name: string, omissions: Omissions, depth = 0): Fields {
+  const own = fieldsOf(entryIn(all, name))
+  const { service = own.extends, file } = fieldsOf(own.extends)
+  if (file) omissions.add('base service', 'in another file left out')
+  if (!service || file || depth > LIMITS.nesting) return own
+  const base = extended(all, textOf(service), omissions, depth + 1)
+  const joined = (key: string): string[] => [...new Set([...namesIn(own[key]), ...namesIn(base[key])])]
+  return { ...base, ...own, networks: joined('networks'), depends_on: joined('depends_on') }
 }
 
 /** Each service is a box in the frame of its first network, with an arrow to each that it depends on. Nothing but names, images and ports is read. */
@@ -23,9 +36,9 @@ export function readCompose(
   findIcon: (names: string[]) => string | undefined,
 ): Omit<Graph, 'notes'> {
   const file = fieldsOf(documentsIn(text)[0])
-  const services = new Map(
-    Object.entries(fieldsOf(file.services)).map(([name, service]) => [name, fieldsOf(service)]),
-  )
+  // The format's first version has its services at the top.
+  const all = fieldsOf(file.services ?? file)
+  const services = new Map(Object.keys(all).map((name) => [name, extended(all, name, omissions)]))
   if (services.size === 0) throw unreadable('The file has no services.')
   const frameOf = (network: string): string => `network ${network}`
   const networks = new Set<string>()

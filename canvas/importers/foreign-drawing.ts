@@ -1,3 +1,4 @@
+import { normalLink } from '../../protocol/links.ts'
 import { Problem } from '../../protocol/problem.ts'
 import type { FormType, GeoType, Head } from '../../protocol/vocabulary.ts'
 import { count } from '../../protocol/wording.ts'
@@ -92,6 +93,9 @@ export const textOfLabel = (label: TextRun[][], separator = '\n'): string =>
     .map((runs) => runs.map(({ text }) => text).join(''))
     .join(separator)
     .trim()
+
+/** Another program's relative link leads to its own files or pages, and would be taken for a path in the project. */
+export const webLinkOf = (link = ''): string => (/^(https?:\/\/|mailto:)/i.test(link) ? normalLink(link) : '')
 
 /** Counts what an import leaves out or approximates, for its notes. */
 export class Omissions {

@@ -80,7 +80,12 @@ function itemOf(node: z.infer<typeof nodeSchema>, omissions: Omissions): Item {
   }
   if ((BLOCKS.test(markdown) && h >= LEAST_CARD_HEIGHT) || markdown.length > LIMITS.textLength / 10)
     return { ...common, type: 'markdown', label: [], content: markdown }
-  const inline = markdown.replace(/^#{1,6} +(.*\S)/gm, '**$1**').replace(/^[ \t]*[-*+] /gm, '• ')
+  const inline = markdown
+    .replace(/^#{1,6} +(.*\S)/gm, '**$1**')
+    .replace(/^[ \t]*[-*+] (\[[ x]] )?/gm, (_, box?: string) =>
+      !box ? '• ' : box.includes('x') ? '☑ ' : '☐ ',
+    )
+    .replace(/!?\[\[(?:[^[\]|]*\|)?([^[\]]+)]]/g, '$1')
   const label = blocksOf(labelOfMarkdown(inline, new Set()).richText).map(({ runs }) => runs)
   return { ...common, type: 'rectangle', label, ...(label.length > 2 && { align: 'start' }) }
 }

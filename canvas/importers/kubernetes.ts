@@ -145,11 +145,23 @@ export function readKubernetes(
     )
     .map((document) => resourceOf(fieldsOf(document)))
     .filter(({ kind, name }) => kind && name && kind !== 'Namespace')
+  const kinds = new Set(all.map(({ kind }) => kind))
   const { shown = [], others = [] } = Object.groupBy(
     new Map(all.map((each) => [each.id, each])).values(),
-    ({ kind, pod }) => (pod || OTHER_KINDS.includes(kind) ? 'shown' : 'others'),
+    // A listing of a live cluster has a deployment's own replica sets and pods too.
+    ({ kind, pod, fields }) => {
+      const isOwned = textsAt(fields, 'metadata.ownerReferences.kind').some(
+        (owner) => kinds.has(owner) && Object.hasOwn(PODS, owner),
+      )
+      return (pod && !isOwned) || OTHER_KINDS.includes(kind) ? 'shown' : 'others'
+    },
   )
   for (const { kind } of others) omissions.add(`${kind.slice(0, 60)} resource`)
+  omissions.add(
+    'volume claim template',
+    'left out',
+    shown.flatMap(({ fields }) => valuesAt(fields, 'spec.volumeClaimTemplates')).length,
+  )
   if (shown.length === 0) throw unreadable('The file has no workload, service or ingress.')
 
   const byName = new Map(shown.map((each) => [`${each.namespace} ${each.kind} ${each.name}`, each]))
@@ -171,7 +183,14 @@ export function readKubernetes(
       return target
         ? {
             ...ends,
-            text: some([...new Set(own.flatMap((each) => (each.text === '/' ? [] : (each.text ?? []))))], 3),
+            text: some(
+              [
+                ...new Set(
+                  own.flatMap((each) => (each.text === '/' && own.length === 1 ? [] : (each.text ?? []))),
+                ),
+              ],
+              3,
+            ),
             dash: resource.pod || kind === 'HorizontalPodAutoscaler' ? 'dashed' : 'solid',
           }
         : []

@@ -1,5 +1,5 @@
 import type { TLParentId } from '@tldraw/tlschema'
-import { takesPlace } from '../../shapes/layouts/members.ts'
+import { takesPlace } from '../../shapes/layouts/marks.ts'
 import type { Entry } from './entry.ts'
 import { byZ, type Outline } from './outline.ts'
 

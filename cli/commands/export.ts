@@ -24,7 +24,9 @@ export const exportBoard: Definition<{ output?: string; format?: string; force?:
     arguments: [boardArgument()],
     options: [
       outputOption(),
-      ...optionsOf('export', ['captures', 'compareTo']),
+      ...optionsOf('export', ['captures', 'compareTo', 'background']),
+      new Option('--background', 'Fill the picture with the colour of the canvas, as it is by default'),
+      new Option('--no-background', 'PNG, SVG: leave it transparent'),
       new Option('--force', 'Let an empty board overwrite a file'),
       new Option('--keep', 'Have `drawroom check` keep this picture current'),
       new Option('--no-keep', 'Have it stop doing so'),

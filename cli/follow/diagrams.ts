@@ -4,20 +4,25 @@ import { stampDiagramFile } from '../sources/diagram-files.ts'
 import type { Content } from './content.ts'
 import type { Follower } from './follower.ts'
 
-/** Draws a followed file's diagram again. A Graphviz file always has one, and another source once it has been drawn. */
+/** Whether a file shows as a diagram. A Graphviz file always does, and another source once it has been drawn. */
+export async function isDiagram(
+  { board, drawsSources }: Follower,
+  path: string,
+  file: Content,
+): Promise<boolean> {
+  const text = /\.(dot|gv|sql|ya?ml)$/i.test(path) ? (file.text ?? new TextDecoder().decode(file.bytes)) : ''
+  const format = text && sourceFormatOf(path, text)
+  if (!format || format === 'dot' || drawsSources) return Boolean(format)
+  const { shapes } = await board.call('shapes', { board: board.id })
+  return shapes.some(({ id }) => id.startsWith(`${diagramNameOf(path)}.`))
+}
+
 export async function redrawDiagram(
-  { connection, board, drawsSources }: Follower,
+  { connection, board }: Follower,
   path: string,
   file: Content,
 ): Promise<void> {
-  const name = posix.basename(path)
-  const text = /\.(dot|gv|sql|ya?ml)$/i.test(name) ? (file.text ?? new TextDecoder().decode(file.bytes)) : ''
-  const format = text && sourceFormatOf(name, text)
-  if (!format) return
-  const diagram = diagramNameOf(path)
-  const isDrawn = async (): Promise<boolean> =>
-    (await board.call('shapes', { board: board.id })).shapes.some(({ id }) => id.startsWith(`${diagram}.`))
-  if (format !== 'dot' && !drawsSources && !(await isDrawn())) return
+  const [name, diagram] = [posix.basename(path), diagramNameOf(path)]
   await board.call('import', {
     board: board.id,
     kind: 'diagram',

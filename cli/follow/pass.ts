@@ -1,12 +1,14 @@
 import { posix } from 'node:path'
+import { diagramNameOf } from '../../protocol/file-formats.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { arrowChanges, type Link } from './arrows.ts'
 import { arrowIdOf, cardOn, titleOf } from './board.ts'
-import { BATCH_BYTES, sizeOf } from './content.ts'
+import { BATCH_BYTES, type Content, sizeOf } from './content.ts'
 import { redrawDiagram } from './diagrams.ts'
 import type { Follower } from './follower.ts'
+import type { Found } from './listing.ts'
 import { type Change, planChanges } from './plan.ts'
 import { type Card, changeCards } from './state.ts'
 
@@ -71,6 +73,15 @@ async function sendFile(pass: Pass, change: Change): Promise<void> {
   if (card && card.title !== titleOf(path))
     await call('draw', { board, shapes: [{ id, title: titleOf(path) }] })
   record(pass, { ...change, card: { ...change.card, isMedia: !card } }, repairs)
+}
+
+async function sendDiagram(pass: Pass, file: Found & Content): Promise<void> {
+  const { path, stamp } = file
+  await redrawDiagram(pass, path, file)
+  if (pass.cards.some((card) => card.path === path)) return
+  pass.seen.set(path, stamp)
+  pass.backoff.clear(path)
+  pass.tell({ event: 'updated', path, id: diagramNameOf(path) })
 }
 
 /** Draws cards in one call, with the arrows of those that are new, so that they are laid out as a graph. */
@@ -166,11 +177,11 @@ function batchesOf(changes: Change[]): Change[][] {
   return batches
 }
 
-/** Brings the board up to date with the files, and gives the number of them that have cards. */
+/** Brings the board up to date with the files, and gives the number of them that it shows. */
 export function runPass(follower: Follower): Promise<number> {
   return changeCards(follower.connection, follower.board.id, async (cards, save) => {
     const start = Date.now()
-    const { changes, paths } = await planChanges(follower, cards)
+    const { changes, diagrams, paths } = await planChanges(follower, cards)
     const pass: Pass = { ...follower, cards, paths, save }
     const isUntitled = ({ file, isNew }: Change): boolean => !file && isNew
     const isBinary = ({ file }: Change): boolean => file !== undefined && file.text === undefined
@@ -182,13 +193,8 @@ export function runPass(follower: Follower): Promise<number> {
       await sendFile(pass, change).catch((error: unknown) =>
         pass.backoff.add(change.card.path, error, change.file!.stamp),
       )
-    for (const { card, file } of changes.filter(
-      (change) => change.file && pass.seen.get(change.card.path) === change.file.stamp,
-    ))
-      await redrawDiagram(pass, card.path, file!).catch((error: unknown) =>
-        pass.backoff.add(card.path, error, file!.stamp),
-      )
-
+    for (const file of diagrams)
+      await sendDiagram(pass, file).catch((error: unknown) => pass.backoff.add(file.path, error, file.stamp))
     const { added, removed } = arrowChanges(pass.connection.project.root, cards, paths)
     await sendArrows(
       pass,
@@ -196,6 +202,7 @@ export function runPass(follower: Follower): Promise<number> {
       { added: pass.backoff.isBackingOff(NEW_ARROWS) ? [] : await drawable(pass, added), removed },
     )
     follower.backoff.settle(start)
-    return cards.filter(({ path, isDeleted }) => paths.has(path) && !isDeleted).length
+    const shown = [...cards.filter(({ isDeleted }) => !isDeleted), ...diagrams].map(({ path }) => path)
+    return new Set(shown.filter((path) => paths.has(path))).size
   })
 }

@@ -5,6 +5,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { Failure } from '../failure.ts'
 import { cardOn, idFor } from './board.ts'
 import { type Content, contentOf } from './content.ts'
+import { isDiagram } from './diagrams.ts'
 import type { Follower } from './follower.ts'
 import { importsIn } from './imports/languages.ts'
 import { find, type Found, isLeftOut, isUnder, list } from './listing.ts'
@@ -23,6 +24,8 @@ export interface Change {
 
 export interface Plan {
   changes: Change[]
+  /** The changed files that show as diagrams. One gets no card, which would hold its secrets. */
+  diagrams: (Found & Content)[]
   /** The paths that this command follows. */
   paths: Set<string>
 }
@@ -81,7 +84,7 @@ export async function planChanges(follower: Follower, cards: Card[]): Promise<Pl
   for (const path of excess) files.delete(path)
 
   const touched = [...files.values()].flatMap((file) => {
-    const isCurrent = seen.get(file.path) === file.stamp && byPath.get(file.path)?.isDeleted === false
+    const isCurrent = seen.get(file.path) === file.stamp && !byPath.get(file.path)?.isDeleted
     if (isCurrent || backoff.isBackingOff(file.path, file.stamp)) return []
     try {
       return { ...file, ...contentOf(file) }
@@ -97,9 +100,12 @@ export async function planChanges(follower: Follower, cards: Card[]): Promise<Pl
   const taken = new Set(cards.map(({ id }) => id))
   const changes: Change[] = []
 
+  const diagrams: Plan['diagrams'] = []
   for (const file of touched) {
     const { path, digest, identity, text, stamp } = file
     const before = byPath.get(path) ?? renames.get(path)
+    if (await isDiagram(follower, path, file)) diagrams.push(file)
+    if (!before && diagrams.includes(file)) continue
     const onBoard = before && !before.isMedia ? await cardOn(board, before.id) : undefined
     // The board can stop a card from following, but never choose a file to be read.
     if (onBoard && !onBoard.options.follows) {
@@ -141,5 +147,5 @@ export async function planChanges(follower: Follower, cards: Card[]): Promise<Pl
     const isNew = !(await cardOn(board, before.id))?.options.follows
     changes.push({ card: { ...before, isDeleted: true, imports: [] }, before, isNew })
   }
-  return { changes, paths: new Set([...files.keys(), ...orphans.map(({ path }) => path)]) }
+  return { changes, diagrams, paths: new Set([...files.keys(), ...orphans.map(({ path }) => path)]) }
 }

@@ -4,7 +4,7 @@ import { sortedBy } from '../../protocol/lists.ts'
 import type { RecordFields } from '../../protocol/record-fields.ts'
 import type { Details } from '../../shapes/details.ts'
 import { bottom, right, union } from '../../shapes/geometry.ts'
-import { takesPlace } from '../../shapes/layouts/members.ts'
+import { takesPlace } from '../../shapes/layouts/marks.ts'
 import { ancestorsOf, boundsOf, numberAt } from './bounds.ts'
 import { parentOf, type Versions } from './merge-shapes.ts'
 

@@ -4,7 +4,7 @@ import type { Stamp } from '../../protocol/metadata.ts'
 import { Failure } from '../failure.ts'
 import { textOf } from '../files.ts'
 import { findSymbol } from './find-symbol.ts'
-import { ProjectFiles } from './project-files.ts'
+import type { ProjectFiles } from './project-files.ts'
 import { findAgain, linesAt, printOf, type Range, traceOf } from './stamps.ts'
 
 /** The part of a file that a link leads to. */

@@ -6,7 +6,7 @@ import { sourceFormatOf } from '../../protocol/file-formats.ts'
 import { linkOf, parseSource } from '../../protocol/links.ts'
 import { count, quote, words } from '../../protocol/wording.ts'
 import type { Connection } from '../connection.ts'
-import { EXIT, Failure } from '../failure.ts'
+import { EXIT, Failure, failureOf } from '../failure.ts'
 import { titleOf } from '../follow/board.ts'
 import { presentNameOf } from '../git/renames.ts'
 import { describeShape, labelOf, nameOf } from '../merge/describe-shape.ts'
@@ -108,7 +108,8 @@ async function checkSource(
   if (!text) return review
   if (isStale(finding) && !mayRefresh(finding))
     return [{ level: 'problem', text: `${text} Draw or follow the file again.` }]
-  if (fix) await mend(connection, board, finding)
+  const failure = fix ? await mend(connection, board, finding).catch(failureOf) : undefined
+  if (failure) return [{ level: 'problem', text: `${text} ${failure.message}` }]
   return [{ level: fix ? 'fixed' : 'problem', text }, ...review]
 }
 

@@ -2,7 +2,7 @@ import type { TLPage, TLRecord } from '@tldraw/tlschema'
 import { Box, type Editor, type RecordsDiff, type TLShape, type TLShapeId } from 'tldraw'
 import { idsOf } from '../../protocol/lists.ts'
 import type { Point } from '../../shapes/geometry.ts'
-import { Spot } from './spot.ts'
+import type { Spot } from './spot.ts'
 
 /** Makes what the server has just added for a person their own last edit, so that Ctrl+Z removes exactly that. */
 

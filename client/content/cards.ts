@@ -7,7 +7,7 @@ import { call } from '../api.ts'
 import { download, upload } from '../cards/uploads.ts'
 import { failureToast } from '../ui/toasts.ts'
 import { type Importer, reportChanges } from './importer.ts'
-import { Spot } from './spot.ts'
+import type { Spot } from './spot.ts'
 
 /** The server reads the file, and the tab places the card, so that it lands where it was dropped and can be undone. */
 export async function placeCard(

@@ -5,7 +5,7 @@ import { Problem } from '../../protocol/problem.ts'
 import { call } from '../api.ts'
 import { failureToast } from '../ui/toasts.ts'
 import { addThroughServer, type Importer } from './importer.ts'
-import { Spot } from './spot.ts'
+import type { Spot } from './spot.ts'
 
 export async function isDrawingFile(file: File): Promise<boolean> {
   // A folder cannot be read, and is refused as a card.

@@ -7,7 +7,7 @@ import { call } from '../api.ts'
 import { fitInView } from '../board/view.ts'
 import type { SaveTracker } from '../sync/save-tracker.ts'
 import { adopt } from './adopt.ts'
-import { Spot } from './spot.ts'
+import type { Spot } from './spot.ts'
 
 /** What it takes to have the server add something to the board that a person has open. */
 export interface Importer {

@@ -1,7 +1,5 @@
-import type { Size } from '../../shapes/geometry.ts'
 import { Box, type Editor, type TLShapeId, type VecLike } from 'tldraw'
-
-import type { Point } from '../../shapes/geometry.ts'
+import { type Point, type Size } from '../../shapes/geometry.ts'
 
 const GAP = 80
 

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react'
 import { type Editor, type TLFrameShape, type TLShape, track, useEditor } from 'tldraw'
 import { center, type Rect } from '../../shapes/geometry.ts'
-import { layoutOf, takesPlace } from '../../shapes/layouts/members.ts'
+import { takesPlace } from '../../shapes/layouts/marks.ts'
+import { layoutOf } from '../../shapes/layouts/members.ts'
 import { axisOf, bodyOf, boundsInParent, cellFinder } from '../../shapes/layouts/order.ts'
 import { areaOf } from '../../shapes/layouts/reflow.ts'
 

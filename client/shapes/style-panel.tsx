@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { takesPlace } from '../../shapes/layouts/marks.ts'
 import { LinkControl } from '../sources/link-control.tsx'
 import { LayoutControls, MemberControls } from './layout-controls.tsx'
 import './shapes.css'
@@ -11,7 +12,7 @@ import {
   track,
   useEditor,
 } from 'tldraw'
-import { layoutOf, takesPlace } from '../../shapes/layouts/members.ts'
+import { layoutOf } from '../../shapes/layouts/members.ts'
 import { ArrowControls } from './arrow-controls.tsx'
 import { FrameControls, GeoControls, IconControl, ImageControls } from './shape-controls.tsx'
 

@@ -8,16 +8,12 @@ import {
 } from 'tldraw'
 import type { FrameLayout } from '../../protocol/vocabulary.ts'
 import { detailsOf } from '../details.ts'
+import { takesPlace } from './marks.ts'
 
 /** Which shapes a frame's layout arranges. Their order is tldraw's own, from back to front. */
 
 /** A frame's title that shows nothing. With an empty one, tldraw writes "Frame". */
 export const NO_TITLE = '\u200b'
-
-/** By record type or by `draw`'s name. These lie over a layout, and take no place in it. */
-const MARKS = new Set(['arrow', 'draw', 'pen', 'highlight', 'line'])
-
-export const takesPlace = ({ type }: { type: string }): boolean => !MARKS.has(type)
 
 export const layoutOf = (shape: TLShape | undefined): FrameLayout | undefined =>
   shape?.type === 'frame' ? detailsOf(shape).layout : undefined

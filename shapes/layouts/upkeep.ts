@@ -6,7 +6,8 @@ import {
   type TLShape,
   type TLShapeId,
 } from 'tldraw'
-import { isArranging, rootOf, takesPlace } from './members.ts'
+import { takesPlace } from './marks.ts'
+import { isArranging, rootOf } from './members.ts'
 import { placesByPosition, reordered } from './order.ts'
 import { Reflow } from './reflow.ts'
 

@@ -234,4 +234,8 @@ test('a diagram of a schema is kept true by follow and by check', async () => {
   write('db/schema.sql', 'CREATE TABLE a (three int);')
   await json(['follow', '--once', 'db', '-b', 'Data'])
   expect(await rows()).toEqual(['three int'])
+  write('compose.yaml', 'services:\n  db:\n    environment: [PASSWORD=hunter2]\n')
+  await json(['follow', '--once', 'compose.yaml', '--kind', 'diagram', '-b', 'Data'])
+  expect(read('boards/data.tldr')).toContain('compose-yaml.db')
+  expect(read('boards/data.tldr')).not.toContain('hunter2')
 })

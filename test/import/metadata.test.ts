@@ -71,7 +71,7 @@ test("only a person's replacement removes what a file lacks, and a file with no 
   const board = (await newBoard()).as(bea)
   await board.call('createTask', { title: 'Own' })
   const titles = async () => (await board.call('listTasks')).tasks.map(({ title }) => title)
-  for (const _ of [1, 2]) await json(load(board.as(agent('Ada')), file))
+  for (let i = 0; i < 2; i++) await json(load(board.as(agent('Ada')), file))
   expect([await titles(), (await board.call('listPins')).pins[0].byKind]).toEqual([
     ['Own', 'First', 'Second'],
     'agent',

@@ -189,3 +189,22 @@ describe('a source', () => {
     expect(JSON.stringify([await board.records(), reply, broken])).not.toContain('hunter2')
   })
 })
+
+test("draw.io's lanes keep their names, and its messages stay level", async () => {
+  const cell = (id, style, parent, [x, y, w, h], value = '') =>
+    `<mxCell id="${id}" value="${value}" style="${style}" vertex="1" parent="${parent}"><mxGeometry x="${x}" y="${y}" width="${w}" height="${h}" as="geometry"/></mxCell>`
+  const { shapes, board } = await imported(
+    'a.drawio',
+    `<mxGraphModel><root><mxCell id="0"/><mxCell id="1" parent="0"/>
+    ${cell('pool', 'shape=table;childLayout=tableLayout;startSize=40', 1, [0, 0, 400, 160], 'Order')}
+    ${cell('lane', 'shape=tableRow;horizontal=0;startSize=40', 'pool', [0, 40, 400, 120], 'Sales')}
+    ${cell('phase', 'swimlane;startSize=0', 'lane', [40, 0, 360, 120])}
+    ${cell('step', '', 'phase', [20, 20, 100, 60], 'Quote')}
+    ${cell('a', 'shape=umlLifeline', 1, [0, 300, 100, 400], 'A')}${cell('b', 'shape=umlLifeline', 1, [300, 300, 100, 400], 'B')}
+    <mxCell id="m" edge="1" parent="1" source="a" target="b"><mxGeometry as="geometry"><Array as="points"><mxPoint x="200" y="380"/></Array></mxGeometry></mxCell>
+    </root></mxGraphModel>`,
+  )
+  expect(shapes.lane).toMatchObject({ text: 'Sales', x: 0, w: 40 })
+  const ends = Object.values(await board.records()).filter(({ typeName }) => typeName === 'binding')
+  expect(ends.map(({ props }) => Math.round(props.normalizedAnchor.y * 360))).toEqual([40, 40])
+})

@@ -43,6 +43,8 @@ export function fieldsOfRecord(label: string, name: string): Field[] {
     if (token === '{' || token === '}') depth += token === '{' ? 1 : -1
     else if (port !== undefined) row.ports.push(port.trim())
     else if (token === '|' && depth > 0) row.text += ' '
+    // Doxygen breaks a long name, which is the first field, before a `::` or a capital.
+    else if (/^\\[lr]/.test(token) && rows.length === 1 && label.includes('|')) continue
     else if (token === '|' || /^\\[nlr]/.test(token)) rows.push({ text: '', ports: [] })
     else row.text += token === '\\N' ? name : token.at(-1)
   }

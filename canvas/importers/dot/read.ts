@@ -1,4 +1,3 @@
-import { normalLink } from '../../../protocol/links.ts'
 import type { Color, Head } from '../../../protocol/vocabulary.ts'
 import { clip } from '../../../protocol/wording.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
@@ -8,7 +7,7 @@ import { labelFrom } from '../../mermaid/label.ts'
 import { DIRECTIONS, lookOf } from '../../mermaid/styles.ts'
 import { uniqueIds } from '../../unique-ids.ts'
 import { nameOfRowAt, rowsWithin } from '../entity-rows.ts'
-import { entryIn, type Omissions, plainLabel, textOfLabel } from '../foreign-drawing.ts'
+import { entryIn, type Omissions, plainLabel, textOfLabel, webLinkOf } from '../foreign-drawing.ts'
 import { type Field, fieldsOfRecord, fieldsOfTable, linesOfLabel } from './labels.ts'
 import { type Attributes, clusterAt, type DotNode, HTML, parseDot, type Scope } from './parse.ts'
 
@@ -76,7 +75,7 @@ function styleOf({ color, fillcolor, bgcolor, style = '', URL, href }: Attribute
   return {
     color: lookOf(`fill:${cssOf(fill)}`, `stroke:${cssOf(color)}`).color,
     dash: style.includes('dashed') ? 'dashed' : style.includes('dotted') ? 'dotted' : 'solid',
-    link: normalLink(URL ?? href ?? ''),
+    link: webLinkOf(URL ?? href),
   }
 }
 
@@ -102,7 +101,9 @@ function shapeOf(node: DotNode, fields: Field[], omissions: Omissions): Omit<Sha
       ),
     }
   if (shape === 'point') return { ...common, type: 'ellipse', text: '', w: 16, h: 16, fill: 'fill' }
-  const [first = [], ...more] = fields[0] ? plainLabel(fields[0].text) : linesOfLabel(label, node.id)
+  const isRecord = /record$/i.test(shape) && !label.startsWith(HTML)
+  const [first = [], ...more] =
+    fields[0] || isRecord ? plainLabel(fields[0]?.text ?? '') : linesOfLabel(label, node.id)
   const { text, richText } = labelFrom([first, ...more])
   const isBare = /^(plain(text)?|none|underline)$/i.test(shape) && !style.includes('filled')
   return {
@@ -111,6 +112,8 @@ function shapeOf(node: DotNode, fields: Field[], omissions: Omissions): Omit<Sha
     text,
     extras: { richText },
     ...(isBare && { dash: 'none', fill: 'none' }),
+    // An automaton's accepting state must stand out.
+    ...(/^double/i.test(shape) && { size: 'l', fill: 'pattern' }),
   }
 }
 

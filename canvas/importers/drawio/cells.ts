@@ -132,6 +132,8 @@ export function cellsIn(model: XmlElement | undefined, page: string): { cells: C
     }
     cells.push(cell)
     parent?.children.push(cell)
+    // A table's rows are part of it, even when it is folded.
+    if (attribs.collapsed === '1' && !style.childLayout) return
     for (const child of (element.attribs.id !== undefined && byParent.get(element.attribs.id)) || [])
       visit(child, cell, [element, ...ancestors])
   }

@@ -62,8 +62,14 @@ function pathOf(
         ? undefined
         : { x: shape.x + x * shape.w, y: shape.y + y * shape.h }
   })
+  // A message leaves a lifeline or an activation bar level with where it goes.
+  const level = waypoints[0]?.y ?? pinned.find(Boolean)?.y ?? ends.find(Boolean)?.y
   const [start, end] = pinned.map((point, i) => {
-    if (point ?? !isSquare) return point ?? center(shapes[i]!)
+    const shape = shapes[i]!
+    const isLevel =
+      !point && level !== undefined && shape.h > 4 * shape.w && level > shape.y && level < bottom(shape)
+    if (point ?? !isSquare)
+      return point ?? { ...center(shape), ...(isLevel && { y: waypoints.at(-i)?.y ?? level }) }
     const towards = waypoints.at(-i)
     return towards
       ? facing(shapes[i]!, towards)

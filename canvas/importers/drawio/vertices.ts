@@ -136,6 +136,11 @@ function itemsOf(cell: Cell, omissions: Omissions): Item[] {
     return [{ ...item, type: 'table', content: csvOf({ head, rows: body }) }]
   }
   if (rows) return [{ ...item, type: 'entity', rows: rows.map(({ texts }) => rowText(texts)) }]
+  // A row of lanes is covered by its cells, and has its name in a strip at its left.
+  if (style.shape === 'tableRow')
+    return cell.label.length > 0
+      ? [{ ...item, type: 'rectangle', w: numberOf(style.startSize, 40) || 40, fill: undefined, wraps: true }]
+      : []
   if (style.shape === 'group' && cell.label.length === 0) return [{ ...item, type: 'group' }]
   if (style.shape === 'umlLifeline') return lifelineOf(cell, item)
   const isContainer =

@@ -1,6 +1,6 @@
 import type { Core } from '../../core/core.ts'
 import type { FairiesDeps } from '../fairies/deps.ts'
-import { Sources } from '../sources/sources.ts'
+import type { Sources } from '../sources/sources.ts'
 import type { Indexer } from './indexer.ts'
 
 /** A board's part in the library, which the workspace keeps: it reports its content to be searched and linked. */
