@@ -11,11 +11,16 @@ import board10 from '../migrations/board/0010_message_kinds.sql'
 import board11 from '../migrations/board/0011_retries_and_sign_ins.sql'
 import board12 from '../migrations/board/0012_stops_and_wording.sql'
 import board13 from '../migrations/board/0013_sources.sql'
+import board14 from '../migrations/board/0014_members.sql'
+import board15 from '../migrations/board/0015_comments.sql'
 import fairy1 from '../migrations/fairy/0001_fairy.sql'
 import workspace1 from '../migrations/workspace/0001_workspace.sql'
 import workspace2 from '../migrations/workspace/0002_library.sql'
 import workspace3 from '../migrations/workspace/0003_guests_and_restores.sql'
 import workspace4 from '../migrations/workspace/0004_sources.sql'
+import workspace5 from '../migrations/workspace/0005_members.sql'
+import workspace6 from '../migrations/workspace/0006_search.sql'
+import workspace7 from '../migrations/workspace/0007_mentions.sql'
 
 /** By kind of object, in order. One that has been released never changes. */
 export const MIGRATIONS = {
@@ -33,7 +38,9 @@ export const MIGRATIONS = {
     board11,
     board12,
     board13,
+    board14,
+    board15,
   ],
-  workspace: [workspace1, workspace2, workspace3, workspace4],
+  workspace: [workspace1, workspace2, workspace3, workspace4, workspace5, workspace6, workspace7],
   fairy: [fairy1],
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { LIMITS } from './limits.ts'
 
-export const ROLES = ['viewer', 'editor', 'owner'] as const
+export const ROLES = ['viewer', 'commenter', 'editor', 'owner'] as const
 export type Role = (typeof ROLES)[number]
 
 /** The terms of the share link that someone came by. */
@@ -40,7 +40,8 @@ export const ownAndParentName = ({ name, under }: Pick<Actor, 'name' | 'under'>)
   under ?? name,
 ]
 
-export const hasRole = (actor: Actor, role: Role): boolean => ROLES.indexOf(actor.role) >= ROLES.indexOf(role)
+export const hasRole = (actor: Pick<Actor, 'role'>, role: Role): boolean =>
+  ROLES.indexOf(actor.role) >= ROLES.indexOf(role)
 
 /** One line of text, as names and titles are. */
 export const singleLine = (maxLength: number): z.ZodString =>

@@ -1,4 +1,4 @@
-import type { Actor } from './actor.ts'
+import { type Actor, hasRole } from './actor.ts'
 import type { Contract } from './contract.ts'
 import { Problem } from './problem.ts'
 
@@ -7,10 +7,12 @@ import { Problem } from './problem.ts'
 export type Access = Pick<Actor, 'role'> & { guest?: { agents: boolean } }
 export type GuestRules = Pick<Contract, 'directsAgents' | 'notForViewLinks'>
 
-export const hasViewLink = ({ guest, role }: Access): boolean => guest !== undefined && role === 'viewer'
+/** A link to comment is one too. */
+export const hasViewLink = (access: Access): boolean =>
+  access.guest !== undefined && !hasRole(access, 'editor')
 
-export const mayDirectAgents = ({ guest, role }: Access): boolean =>
-  role !== 'viewer' && guest?.agents !== false
+export const mayDirectAgents = (access: Access): boolean =>
+  hasRole(access, 'editor') && access.guest?.agents !== false
 
 /** The caller is shown only what happened after this time. */
 export const historyStartOf = (actor: Actor): number =>

@@ -4,7 +4,12 @@ import { Problem } from './problem.ts'
 /** A role on one board, or with no `board` on all of them. */
 export interface Pass extends Pick<Actor, 'role' | 'grant' | 'guest'> {
   board?: string
+  /** The private boards that a pass to all boards does not open. */
+  hidden?: string[]
 }
+
+export const opens = (pass: Pass, board: string): boolean =>
+  pass.board ? pass.board === board : !pass.hidden?.includes(board)
 
 /** Whom a cookie or a token stands for. A guest has a pass for each link that they have opened. */
 export interface Identity extends Pick<Actor, 'kind' | 'id' | 'name' | 'startedAt' | 'run'> {

@@ -10,7 +10,7 @@ import { Field, type Fields } from '../ui/form.tsx'
 
 /** The fields in which the owner says how much access a link, a token or an app gets. */
 
-export const ROLE_NAMES = { editor: 'Can edit', viewer: 'Can view' }
+export const ROLE_NAMES = { editor: 'Can edit', commenter: 'Can comment', viewer: 'Can view' }
 
 const HOUR = 3600
 const EXPIRIES: [seconds: number | '', label: string][] = [

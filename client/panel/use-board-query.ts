@@ -1,5 +1,6 @@
 import { type UseMutationResult, useQuery, type UseQueryResult } from '@tanstack/react-query'
 import { useEditor, useToasts } from 'tldraw'
+import { hasRole } from '../../protocol/actor.ts'
 import { mayDirectAgents, refusalOfGuest } from '../../protocol/guests.ts'
 import type { Topic } from '../../protocol/notices.ts'
 import { type Input, type OperationName, OPERATIONS, type Output } from '../../protocol/operations.ts'
@@ -67,6 +68,6 @@ export function useBoardAction<Name extends OperationName>(
   )
 }
 
-export const useCanEdit = (): boolean => useBoard().board.role !== 'viewer'
+export const useCanEdit = (): boolean => hasRole(useBoard().board, 'editor')
 
 export const useCanDirect = (): boolean => mayDirectAgents(useBoard().board)

@@ -1,3 +1,4 @@
+import { hasRole } from '../../protocol/actor.ts'
 import './review.css'
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useEffect, useState } from 'react'
@@ -77,7 +78,7 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
         />
       </div>
       <div className="panel-line">
-        {access?.role === 'viewer' ? (
+        {access && !hasRole(access, 'editor') ? (
           <span className="quiet">An editor of its board can review it.</span>
         ) : retired ? (
           action('Restore', 'restore', 'primary')

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { useEditor, useValue } from 'tldraw'
+import { hasRole } from '../../protocol/actor.ts'
 import { useServer } from '../access/server-context.ts'
 import { useBoard } from '../board/board-context.ts'
 import { ConnectAgent } from './connect-agent.tsx'
@@ -18,7 +19,7 @@ export function EmptyBoard(): ReactNode {
       <section className="empty-board" aria-labelledby="empty-board" inert={isDrawing}>
         <h2 id="empty-board">Nothing here yet</h2>
         <p>
-          {board.role === 'viewer'
+          {!hasRole(board, 'editor')
             ? 'What others draw shows up as they draw it.'
             : 'Draw, paste a diagram or drop a file.'}
         </p>

@@ -46,6 +46,10 @@ export class Access extends RpcTarget {
     return this.#grants.isActive(id) && this.#grants.guestOf(grant)?.agents !== false ? 'active' : 'paused'
   }
 
+  peopleOn(_board: string): { id: string; name: string }[] {
+    return []
+  }
+
   links(board: string): Grant[] {
     return this.#grants.links(board)
   }

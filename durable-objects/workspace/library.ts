@@ -3,9 +3,11 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { idsOf } from '../../protocol/lists.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
 import { badCursor, Problem } from '../../protocol/problem.ts'
+import type { Scope } from '../../protocol/scope.ts'
 import { clip, didYouMean, quote, some } from '../../protocol/wording.ts'
 import type { Sql } from '../sql.ts'
 import { forgetBoard, indexBoard } from './catalog/intake.ts'
+import { inScope, scopeOf } from './scope-sql.ts'
 
 export const BOARD_COLUMNS = 'id, title, shapes, created_at AS createdAt, updated_at AS updatedAt'
 
@@ -47,13 +49,13 @@ export class Library {
   }
 
   /** Lists boards by creation and not by last change, so that edits between two pages skip no board. */
-  page(limit: number, cursor?: string, scope?: string[]): { boards: BoardSummary[]; cursor?: string } {
+  page(limit: number, cursor: string | undefined, scope: Scope): { boards: BoardSummary[]; cursor?: string } {
     const rows = this.sql.all<BoardSummary & { n: number }>(
-      `SELECT n, ${BOARD_COLUMNS} FROM boards WHERE NOT deleted AND trashed_at IS NULL AND n <= ?1
-         ${scope ? 'AND id IN (SELECT value FROM json_each(?3))' : ''} ORDER BY n DESC LIMIT ?2`,
+      `SELECT n, ${BOARD_COLUMNS} FROM boards WHERE NOT deleted AND trashed_at IS NULL AND n <= ?2
+         AND ${inScope('id')} ORDER BY n DESC LIMIT ?3`,
+      scopeOf(scope),
       startOf(cursor),
       limit + 1,
-      ...(scope ? [JSON.stringify(scope)] : []),
     )
     return {
       boards: rows.slice(0, limit).map(({ n: _n, ...board }) => board),
@@ -84,59 +86,48 @@ export class Library {
     this.sql.exec('UPDATE boards SET is_indexed = 1 WHERE id = ?', id)
   }
 
-  /** The one board with this title, if any. */
-  titled(title: string): BoardSummary | undefined {
-    const board = onlyOne(title, this.allTitled(title))
-    if (!board && this.sql.has('SELECT 1 FROM boards WHERE id = ?', title)) {
+  /** The one board with this title, if any. Here and below, no result or error depends on a board outside `scope`. */
+  titled(title: string, scope: Scope): BoardSummary | undefined {
+    const board = onlyOne(title, this.allTitled(title, scope))
+    if (!board && !scope.only && this.sql.has('SELECT 1 FROM boards WHERE id = ? AND deleted', title))
       throw noSuchBoard(title, ' That board was deleted.')
-    }
     return board
   }
 
   /** The one board with this title, if that is in the trash. */
-  trashed(title: string): BoardSummary | undefined {
-    const query = `SELECT ${BOARD_COLUMNS} FROM boards WHERE title = ? AND NOT deleted AND trashed_at IS NOT NULL LIMIT 100`
-    return this.allTitled(title).length > 0
+  trashed(title: string, scope: Scope): BoardSummary | undefined {
+    return this.allTitled(title, scope).length > 0
       ? undefined
-      : onlyOne(title, this.sql.all<BoardSummary>(query, title))
+      : onlyOne(title, this.allTitled(title, scope, true))
   }
 
-  require(title: string): BoardSummary {
-    const board = this.titled(title)
+  require(title: string, scope: Scope): BoardSummary {
+    const board = this.titled(title, scope)
     if (board) return board
-    const isTrashed = this.sql.has('SELECT 1 FROM boards WHERE title = ? AND NOT deleted', title)
-    if (isTrashed) throw noSuchBoard(title, ' One that has it is in the trash; fileBoard restores it.')
-    const titles = this.page(500).boards.map((other) => other.title)
+    if (scope.only) throw noSuchBoard(title, ` Your access is to ${some(scope.only, 5)} only.`)
+    if (this.allTitled(title, scope, true).length > 0)
+      throw noSuchBoard(title, ' One that has it is in the trash; fileBoard restores it.')
+    const titles = this.page(500, undefined, scope).boards.map((other) => other.title)
     throw noSuchBoard(
       title,
       `${didYouMean(title, titles)} List the boards, or draw with "create": true to make it.`,
     )
   }
 
-  /** Finds a board by title. The result, and any error, reveals nothing about boards outside `scope`. */
-  requireAmong(title: string, scope: string[]): BoardSummary {
-    const { boards } = this.page(scope.length, undefined, scope)
-    const board = onlyOne(
-      title,
-      boards.filter((each) => each.title === title),
-    )
-    if (board) return board
-    throw noSuchBoard(title, ` Your access is to ${some(scope, 5)} only.`)
-  }
-
   /** An unused title for a copy, so that the original can still be found by its title. */
-  titleForCopy(title: string): string {
+  titleForCopy(title: string, scope: Scope): string {
     for (let n = 1; ; n++) {
       const suffix = n > 1 ? ` (copy ${n})` : ' (copy)'
       const copy = clip(title, LIMITS.titleLength - suffix.length) + suffix
-      if (this.allTitled(copy).length === 0) return copy
+      if (this.allTitled(copy, scope).length === 0) return copy
     }
   }
 
-  private allTitled(title: string): BoardSummary[] {
+  private allTitled(title: string, scope: Scope, isTrashed = false): BoardSummary[] {
     return this.sql.all<BoardSummary>(
-      `SELECT ${BOARD_COLUMNS} FROM boards WHERE title = ? AND NOT deleted AND trashed_at IS NULL LIMIT 100`,
-      title,
+      `SELECT ${BOARD_COLUMNS} FROM boards
+       WHERE title = ?2 AND NOT deleted AND (trashed_at IS NOT NULL) = ?3 AND ${inScope('id')} LIMIT 100`,
+      ...[scopeOf(scope), title, isTrashed],
     )
   }
 }

@@ -5,6 +5,7 @@ import { isOperationName, OPERATIONS, type Input, type Output } from '../../prot
 import type { LastRestore } from '../../protocol/operations/backups.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
 import { type Outcome, Problem, settle, unwrap } from '../../protocol/problem.ts'
+import type { Scope } from '../../protocol/scope.ts'
 import { BackupEndpoint } from '../backup/backup-endpoint.ts'
 import type { Condition } from '../board/features/boards/operations.ts'
 import { boardOf } from '../board/stub.ts'
@@ -164,8 +165,8 @@ export class Workspace extends DurableObject<ObjectsEnv> {
           reference &&
           (
             this.#library.withId(reference) ??
-            this.#library.trashed(reference) ??
-            this.#library.require(reference)
+            this.#library.trashed(reference, visitor.scope) ??
+            this.#library.require(reference, visitor.scope)
           ).id
         if (board) indexBoard(sql, board)
         return run(sql, input, { ...visitor, board, actor: caller.actor })
@@ -176,30 +177,31 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     })
   }
 
-  /** Here and in `find`, `scope` limits the result to the boards with those ids. */
   list(
     limit: number,
-    cursor?: string,
-    scope?: string[],
+    cursor: string | undefined,
+    scope: Scope,
   ): Promise<Outcome<{ boards: BoardSummary[]; cursor?: string }>> {
     return settle(() => this.#library.page(limit, cursor, scope))
   }
 
   /** The id of the one board that has this title. */
-  find(title: string, scope?: string[]): Promise<Outcome<string>> {
-    return settle(() => (scope ? this.#library.requireAmong(title, scope) : this.#library.require(title)).id)
+  find(title: string, scope: Scope): Promise<Outcome<string>> {
+    return settle(() => this.#library.require(title, scope).id)
   }
 
   /** Creations are serialised, so that two calls with the same title or idempotency key make one board. */
   create(
     caller: Caller,
     { title, id: oldId, from, reuse }: Creation,
+    scope: Scope,
   ): Promise<Outcome<BoardSummary & { isNew: boolean }>> {
     const id = oldId ?? newBoardId()
     return this.#serialQueue.run(() =>
       settle(async () => {
         const known =
-          this.#idempotency.recall<BoardSummary>(caller) ?? (reuse ? this.#library.titled(title!) : undefined)
+          this.#idempotency.recall<BoardSummary>(caller) ??
+          (reuse ? this.#library.titled(title!, scope) : undefined)
         if (known) return { ...known, isNew: false }
         this.#restore.refuseIfRunning()
         if (this.#library.withId(id))
@@ -211,7 +213,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
           from === undefined
             ? undefined
             : unwrap(await boardOf(this.env, from).invoke({ actor: caller.actor }, 'original', {}))
-        const name = title ?? (original ? this.#library.titleForCopy(original.title) : 'Untitled')
+        const name = title ?? (original ? this.#library.titleForCopy(original.title, scope) : 'Untitled')
         const board = unwrap(await boardOf(this.env, id).create(caller.actor, id, name, original))
         const listed = this.#idempotency.keep(caller, () => {
           this.#library.add(board)
@@ -234,6 +236,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   remove(
     caller: Caller,
     reference: string,
+    scope: Scope,
     condition: Condition = {},
   ): Promise<Outcome<{ deleted: string }>> {
     return this.#serialQueue.run(() =>
@@ -241,7 +244,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
         const known = this.#idempotency.recall<{ deleted: string }>(caller)
         if (known) return known
         this.#restore.refuseIfRunning()
-        const { id } = this.#library.withId(reference) ?? this.#library.require(reference)
+        const { id } = this.#library.withId(reference) ?? this.#library.require(reference, scope)
         const outcome = await boardOf(this.env, id).invoke({ actor: caller.actor }, 'deleteBoard', condition)
         // A board that is gone but still listed was being deleted when the server stopped.
         if ('problem' in outcome && outcome.problem.code !== 'not_found') unwrap(outcome)

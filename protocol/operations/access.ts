@@ -5,7 +5,7 @@ import { LIMITS } from '../limits.ts'
 
 const YEAR = 365 * 24 * 60 * 60
 
-export const grantedRole = z.enum(['viewer', 'editor'])
+export const grantedRole = z.enum(['viewer', 'commenter', 'editor'])
 const expiresIn = z
   .int()
   .min(1)

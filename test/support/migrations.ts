@@ -29,6 +29,9 @@ const REVERSALS = {
     dropColumn('about', 'repository'),
     dropColumn('card_comments', 'replies'),
   ],
+  14: [],
+
+  15: [],
 }
 
 /** Leaves a board's tables as they were after migration `last`. The board migrates again once it is evicted. */

@@ -2,16 +2,16 @@ import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { type Actor, hasRole, ROLES } from '../../protocol/actor.ts'
 import type { Contract } from '../../protocol/contract.ts'
 import { type GuestRules, mayDirectAgents, refusalOfGuest } from '../../protocol/guests.ts'
-import type { Pass } from '../../protocol/identity.ts'
+import { opens, type Pass } from '../../protocol/identity.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
+import { isInScope, type Scope } from '../../protocol/scope.ts'
 import type { RequestContext } from './identify.ts'
 
 export interface Admission {
   actor: Actor
   /** The board's id or its exact title; empty if the call names none. */
   board: string
-  /** The only boards that the caller may know of. Missing if they may open all. */
-  scope?: string[]
+  scope: Scope
 }
 
 type Needs = Pick<Contract, 'role' | 'personOnly' | 'agentOnly' | 'allBoards'> & GuestRules
@@ -22,6 +22,12 @@ const byRights = (a: Pass, b: Pass): number =>
   Number(mayDirectAgents(b)) - Number(mayDirectAgents(a)) ||
   (a.guest?.since ?? 0) - (b.guest?.since ?? 0)
 
+function scopeOfPasses(passes: Pass[]): Scope {
+  const named = [...new Set(passes.flatMap(({ board }) => board ?? []))]
+  const general = passes.find(({ board }) => !board)
+  return general ? { hidden: general.hidden?.filter((id) => !named.includes(id)) } : { only: named }
+}
+
 /** Decides in which role the caller acts, and refuses if that is not enough for `what`. */
 export async function admit(
   { env, identity }: RequestContext,
@@ -30,14 +36,13 @@ export async function admit(
   reference = '',
 ): Promise<Admission> {
   const { passes, ...who } = identity
-  const scope = passes.every((pass) => pass.board)
-    ? [...new Set(passes.map((pass) => pass.board!))]
-    : undefined
+  const scope = scopeOfPasses(passes)
+  // The id of a board that is out of reach is looked up as a title, so the refusal is that of any unknown board.
   const board =
-    scope && reference && !scope.includes(reference)
+    reference && !isInScope(scope, reference)
       ? unwrap(await workspaceOf(env).find(reference, scope))
       : reference
-  const [best] = passes.filter((pass) => !pass.board || !board || pass.board === board).toSorted(byRights)
+  const [best] = passes.filter((pass) => !board || opens(pass, board)).toSorted(byRights)
   const actor: Actor = { ...who, role: best!.role, grant: best!.grant, guest: best!.guest }
 
   if (needs.personOnly && actor.kind !== 'person')
@@ -49,12 +54,13 @@ export async function admit(
       'forbidden',
       `${what} needs the role ${needs.role}, and yours is ${actor.role}. Ask the server's owner.`,
     )
-  if (needs.allBoards && scope)
+  if (needs.allBoards && scope.only)
     throw new Problem(
       'forbidden',
       `${what} needs access to all boards, and yours is limited. Ask the server's owner.`,
     )
   const refusal = refusalOfGuest(actor, needs)
   if (refusal) throw refusal
-  return { actor, board, scope }
+  // A member's own role does not reach a private board that a link opens to them.
+  return { actor, board, scope: board && !best!.board ? { hidden: best!.hidden } : scope }
 }

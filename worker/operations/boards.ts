@@ -17,7 +17,7 @@ export const listBoards: Handler<'listBoards'> = async (call, { limit = PAGE_SIZ
 }
 
 export async function createBoard(call: Call, input: Input<'createBoard'>): Promise<Board> {
-  return located(call, unwrap(await workspaceOf(call.env).create(call.caller, input)))
+  return located(call, unwrap(await workspaceOf(call.env).create(call.caller, input, call.scope)))
 }
 
 export async function getBoard(call: Call): Promise<Output<'getBoard'>> {
@@ -35,14 +35,16 @@ export async function renameBoard(call: Call, input: Input<'renameBoard'>): Prom
 
 export function duplicateBoard(call: Call, { title }: Input<'duplicateBoard'>): Promise<Board> {
   return onBoard(call, async (from) => {
-    const copy = unwrap(await workspaceOf(call.env).create(callerForWorkspace(call), { title, from }))
+    const copy = unwrap(
+      await workspaceOf(call.env).create(callerForWorkspace(call), { title, from }, call.scope),
+    )
     await new Uploads(call.env.UPLOADS, from).copyTo(copy.id)
     return located(call, copy)
   })
 }
 
 export async function deleteBoard(call: Call): Promise<Output<'deleteBoard'>> {
-  const reply = unwrap(await workspaceOf(call.env).remove(callerForWorkspace(call), call.board))
+  const reply = unwrap(await workspaceOf(call.env).remove(callerForWorkspace(call), call.board, call.scope))
   await new Uploads(call.env.UPLOADS, reply.deleted).removeAll()
   return reply
 }

@@ -7,6 +7,7 @@ import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { isBoardId, isNoSuchBoard } from '../../protocol/board-id.ts'
 import type { Input, OperationName, Output } from '../../protocol/operations.ts'
 import { unwrap } from '../../protocol/problem.ts'
+import type { Scope } from '../../protocol/scope.ts'
 import type { RequestContext } from '../access/identify.ts'
 import type { Env } from '../env.ts'
 
@@ -21,8 +22,7 @@ export interface Call {
   isInChat?: RequestContext['isInChat']
   /** The board's id or its exact title, as the caller gave it. */
   board: string
-  /** The only boards that the caller may know of. Missing if they may open all. */
-  scope?: string[]
+  scope: Scope
   /** What was repaired in the input. */
   repairs: string[]
   /** The body of an operation that takes a file. */

@@ -45,21 +45,21 @@ async function onBoardOrNew<T>(call: Call, work: (id: string) => Promise<T>): Pr
   try {
     return await onBoard(call, work)
   } catch (error) {
-    if (call.scope || !isNoSuchBoard(error)) throw error
+    if (call.scope.only || !isNoSuchBoard(error)) throw error
   }
 
   const { actor } = call.caller
   const workspace = workspaceOf(call.env)
   const { board: title } = validate(newBoard, { board: call.board })
   for (;;) {
-    const { id, isNew } = unwrap(await workspace.create({ actor }, { title, reuse: true }))
+    const { id, isNew } = unwrap(await workspace.create({ actor }, { title, reuse: true }, call.scope))
     try {
       return await work(id)
     } catch (error) {
       // Another call made the board, was refused, and took it away again.
       if (isNoSuchBoard(error)) continue
       // A refused call leaves no board behind, unless another has drawn on it meanwhile.
-      if (isNew) await workspace.remove({ actor }, id, { ifUnused: true })
+      if (isNew) await workspace.remove({ actor }, id, call.scope, { ifUnused: true })
       throw error
     }
   }

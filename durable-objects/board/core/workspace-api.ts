@@ -17,6 +17,8 @@ export interface WorkspaceForBoards {
   access: {
     confirm(grant: string, object: string, isSocket: boolean): Promise<Confirmation | undefined>
     stateOf(grant: string): Promise<GrantState>
+    /** The members who may open a board, by their ids as actors. */
+    peopleOn(board: string): Promise<{ id: string; name: string }[]>
   }
   report(board: BoardSummary, news?: IndexReport): Promise<void>
 }

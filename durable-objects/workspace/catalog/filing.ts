@@ -5,10 +5,11 @@ import type { LibraryEntry } from '../../../protocol/operations/library.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { Sql } from '../../sql.ts'
 import { BOARD_COLUMNS, startOf } from '../library.ts'
+import { inScope, scopeOf } from '../scope-sql.ts'
 import { resolveBoardLinks } from './resolve-links.ts'
 import { allFolders, updateDueDates, requireFolder, spotIn } from './folders.ts'
 import { indexBoard } from './intake.ts'
-import { itemAt, placeOf, scopeOf, summaryOf, type CatalogCaller } from './items.ts'
+import { itemAt, placeOf, summaryOf, type CatalogCaller } from './items.ts'
 import { backlinksOf } from './relations.ts'
 
 /** Browsing and filing boards. A caller who is limited to some boards is shown no folders. */
@@ -34,11 +35,11 @@ const entryOf = (
 ): LibraryEntry => ({
   ...row,
   url: `${origin}/b/${row.id}`,
-  folder: scope ? '' : row.folder,
+  folder: scope.only ? '' : row.folder,
   pinned: row.pinned === 1,
   trashedAt: row.trashedAt ?? undefined,
   thumbnail: row.thumbnail ? `/api/boards/${row.id}/thumbnail?v=${row.thumbnail}` : undefined,
-  spot: scope ? undefined : spotIn(row.spot),
+  spot: scope.only ? undefined : spotIn(row.spot),
 })
 
 const rowOf = (sql: Sql, id: string): Row => sql.one<Row>(`SELECT ${COLUMNS} FROM boards WHERE id = ?`, id)
@@ -49,11 +50,12 @@ export function browse(
   caller: CatalogCaller,
 ): Output<'browse'> {
   const { scope } = caller
-  const folders = scope ? [] : allFolders(sql)
+  const folders = scope.only ? [] : allFolders(sql)
   const within = folder === undefined ? null : requireFolder(folders, folder, 'folder')
   const conditions = [
     `NOT deleted AND n <= ?3 AND trashed_at IS ${only === 'trashed' ? 'NOT' : ''} NULL`,
-    scope ? 'id IN (SELECT value FROM json_each(?1))' : within !== null && 'folder = ?2',
+    inScope('id'),
+    !scope.only && within !== null && 'folder = ?2',
     only === 'pinned' && 'pinned',
   ]
   const rows = sql.all<Row>(

@@ -1,7 +1,9 @@
 import type { Actor } from '../../../protocol/actor.ts'
 import type { Place } from '../../../protocol/operations/library.ts'
+import type { Scope } from '../../../protocol/scope.ts'
 import { clip, some } from '../../../protocol/wording.ts'
 import type { Sql } from '../../sql.ts'
+import { inScope, scopeOf } from '../scope-sql.ts'
 import { wordsOf } from './words.ts'
 
 /** Queries on the indexed boards and shapes, limited to what the caller may see. */
@@ -9,8 +11,7 @@ import { wordsOf } from './words.ts'
 export interface CatalogCaller {
   actor: Actor
   origin: string
-  /** The only boards that they may know of. Missing if they may open all. */
-  scope?: string[]
+  scope: Scope
   /** The id of the board that the call is about. */
   board: string
 }
@@ -34,17 +35,13 @@ export type Item = {
   changedCode: string | null
 }
 
-type Scope = CatalogCaller['scope']
-
 export const ITEM = `items.board, boards.title, boards.trashed_at IS NOT NULL AS isTrashed, items.record, items.name, items.kind, label, summary,
   edited_at AS editedAt, read_at AS readAt, validated_at AS validatedAt, due_at AS dueAt, retired_at AS retiredAt,
   link, iif(is_code_changed, link, NULL) AS changedCode`
 /** An SQL condition that takes the scope as ?1. */
-const IS_SEEN = 'NOT is_gone AND (?1 IS NULL OR items.board IN (SELECT value FROM json_each(?1)))'
+const IS_SEEN = `NOT is_gone AND ${inScope('items.board')}`
 export const IS_LIVE = `${IS_SEEN} AND boards.trashed_at IS NULL`
 export const JOIN_BOARD = 'CROSS JOIN boards ON boards.id = items.board'
-
-export const scopeOf = (scope: Scope): string | null => (scope ? JSON.stringify(scope) : null)
 
 /** The parameters of `where` start at ?2. */
 export const itemsWhere = (sql: Sql, scope: Scope, where: string, ...bindings: (string | number)[]): Item[] =>
@@ -85,17 +82,17 @@ function boardsCalled(sql: Sql, scope: Scope, name: string): Item[] {
 export function shapesCalled(sql: Sql, board: string, name: string): Item[] {
   const own = itemsWhere(
     sql,
-    undefined,
+    {},
     `${IS_SEEN} AND items.board = ?2 AND record != '' AND ?3 IN (items.name, record)`,
     board,
     name,
   )
   if (own.length > 0) return own
-  const found = called(sql, undefined, name, "items.board = ?4 AND items.kind IN ('card', 'shape')", board)
+  const found = called(sql, {}, name, "items.board = ?4 AND items.kind IN ('card', 'shape')", board)
   if (found.length === 0)
     return itemsWhere(
       sql,
-      undefined,
+      {},
       `${IS_SEEN} AND items.board = ?2 AND items.name = ?3 COLLATE NOCASE`,
       board,
       name,
@@ -128,7 +125,7 @@ export function summaryOf(sql: Sql, { board, record, summary }: Item): string {
   if (record || summary) return summary
   const where = `${IS_SEEN} AND items.board = ?2 AND items.kind IN ('card', 'shape') AND label != '' AND retired_at IS NULL ORDER BY items.n LIMIT 8`
   return some(
-    itemsWhere(sql, undefined, where, board).map(({ label }) => clip(label, 40)),
+    itemsWhere(sql, {}, where, board).map(({ label }) => clip(label, 40)),
     8,
   )
 }

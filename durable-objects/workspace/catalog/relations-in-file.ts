@@ -1,4 +1,5 @@
 import { compact, type Metadata, type Section } from '../../../protocol/metadata.ts'
+import { isInScope } from '../../../protocol/scope.ts'
 import type { Sql } from '../../sql.ts'
 import type { CatalogCaller } from './items.ts'
 import { findKind, listKinds, setKind } from './kinds.ts'
@@ -25,7 +26,10 @@ export function exportRelations(sql: Sql, _input: object, { board, scope }: Cata
     to_record: shape,
   }: RelationRow): Section<'relations'>[string][string] => ({
     ...compact({ isConnection: by === 'connection', kind, reason }),
-    ...(by !== 'arrow' && !scope && compact({ board: other === board ? null : other, shape })),
+    ...(by !== 'arrow' &&
+      !scope.only &&
+      isInScope(scope, other ?? board) &&
+      compact({ board: other === board ? null : other, shape })),
   })
   const kinds = listKinds(sql).kinds.filter(
     ({ name, builtIn }) => !builtIn && rows.some(({ kind }) => kind === name),
@@ -57,7 +61,7 @@ export function importRelations(
   { relations = {}, kinds = {}, isExact, ends }: ImportedRelations,
   { board, scope }: CatalogCaller,
 ): object {
-  for (const [name, kind] of scope ? [] : Object.entries(kinds))
+  for (const [name, kind] of scope.only ? [] : Object.entries(kinds))
     if (!findKind(listKinds(sql), name)) setKind(sql, { name, ...kind })
   const known = listKinds(sql)
   for (const { record, target } of isExact
@@ -88,7 +92,7 @@ export function importRelations(
         reason,
       )
       // The target may have been renamed since it was written, or may be in a file that is yet to be loaded.
-      if (target && !scope && (other ?? shape))
+      if (target && !scope.only && isInScope(scope, other ?? board) && (other ?? shape))
         sql.exec(
           `UPDATE relations SET to_board = ?4, to_record = ?5, card = coalesce(card, nullif(?5, '')) ${where}`,
           board,

@@ -2,6 +2,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Relation } from '../../../protocol/operations/relations.ts'
 import { Problem } from '../../../protocol/problem.ts'
+import { isInScope } from '../../../protocol/scope.ts'
 import { quote, some } from '../../../protocol/wording.ts'
 import type { Sql } from '../../sql.ts'
 import { boardsForTarget, type Item, itemAt, placeOf, shapesCalled, type CatalogCaller } from './items.ts'
@@ -90,7 +91,7 @@ export function edgesWhere(
         kind: row.kind ?? undefined,
         reason: row.reason ?? undefined,
       },
-      changed: row.is_changed === 1 && (!scope || scope.includes(row.to_board ?? '')),
+      changed: row.is_changed === 1 && isInScope(scope, row.to_board ?? ''),
     }
     return { relation, start, end: status === 'found' ? item : undefined }
   })

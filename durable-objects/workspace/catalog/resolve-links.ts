@@ -12,7 +12,7 @@ function resolveWhere(sql: Sql, where: string, ...bindings: string[]): void {
     ...bindings,
   )
   for (const link of rows.toArray()) {
-    const meant = link.toBoard ? undefined : boardsForTarget(sql, undefined, link.target, link.board)
+    const meant = link.toBoard ? undefined : boardsForTarget(sql, {}, link.target, link.board)
     if (meant && meant.boards.length !== 1) continue
     const toBoard = link.toBoard ?? meant!.boards[0]!.board
     const card = meant ? (meant.card ?? null) : link.card

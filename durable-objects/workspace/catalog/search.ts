@@ -1,7 +1,8 @@
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { clip } from '../../../protocol/wording.ts'
 import type { Sql } from '../../sql.ts'
-import { IS_LIVE, type Item, ITEM, placeOf, scopeOf, type CatalogCaller, JOIN_BOARD } from './items.ts'
+import { scopeOf } from '../scope-sql.ts'
+import { IS_LIVE, type Item, ITEM, placeOf, type CatalogCaller, JOIN_BOARD } from './items.ts'
 import { searchPassages } from './passages.ts'
 import { folded, phrasesOf, wordsOf } from './words.ts'
 
