@@ -6,6 +6,10 @@ import { textOf } from './files.ts'
 /** The variables that the worker reads. Nothing else in the environment reaches it. */
 const NAMES = [
   'OWNER_SECRET',
+  'OIDC_ISSUER',
+  'OIDC_CLIENT_ID',
+  'OIDC_CLIENT_SECRET',
+  'OIDC_ALLOW',
   'TLDRAW_LICENSE_KEY',
   'OUTBOUND_ALLOW',
   'EMBED_ORIGINS',

@@ -1,5 +1,7 @@
 import 'tldraw/tldraw.css'
 import { SIGN_IN_PAGE } from '../protocol/operations/tool-servers.ts'
+import { INVITATION_PAGE } from '../protocol/session.ts'
+import { InvitationPage } from './access/invitation-page.tsx'
 import { toolServerSignInPage } from './fairies/tool-server-sign-in-page.tsx'
 import './ui/ui.css'
 import { QueryClientProvider } from '@tanstack/react-query'
@@ -20,6 +22,10 @@ keepPaneSettings()
 dropRepeatedPresses()
 
 const LibraryPage = lazy(async () => ({ default: (await import('./library/library-page.tsx')).LibraryPage }))
+const SettingsPage = lazy(async () => ({
+  default: (await import('./settings/settings-page.tsx')).SettingsPage,
+}))
+
 const PAGES: Record<string, typeof LibraryPage> = {
   '/': LibraryPage,
   '/index.html': LibraryPage,
@@ -40,8 +46,15 @@ function pageAt(path: string): ReactNode {
     )
   if (path === '/authorize')
     return (
-      <Gate ownerOnly>
+      <Gate membersOnly>
         <ConsentPage />
+      </Gate>
+    )
+  if (path === INVITATION_PAGE) return <InvitationPage />
+  if (path === '/settings')
+    return (
+      <Gate membersOnly>
+        <SettingsPage />
       </Gate>
     )
   if (path === SIGN_IN_PAGE) return toolServerSignInPage()

@@ -4,6 +4,12 @@ import { LIMITS } from './limits.ts'
 export const ROLES = ['viewer', 'commenter', 'editor', 'owner'] as const
 export type Role = (typeof ROLES)[number]
 
+export const MEMBER_ROLES = ['viewer', 'editor', 'owner'] as const
+export type MemberRole = (typeof MEMBER_ROLES)[number]
+
+/** The id of the member who signs in with OWNER_SECRET, and who has all that nobody else made. */
+export const FIRST_OWNER = 'owner'
+
 /** The terms of the share link that someone came by. */
 export interface Guest {
   /** The link's id. */
@@ -26,6 +32,13 @@ export interface Actor {
   role: Role
   /** In hosted mode, the grant that lets them in. A board asks the workspace whether it is still valid. */
   grant?: string
+  /** In hosted mode, the id of the member that they are, or whose token or link they came by. */
+  member?: string
+  memberName?: string
+  /** Of an agent: every editor of a board may direct it. */
+  isShared?: boolean
+  /** Of a shared agent: it has another member's request in hand, which it must not pass to its own member's agents. */
+  isLent?: boolean
   /** Set for a guest, and for a fairy or a flow that works on a guest's grant. */
   guest?: Guest
   /** When the work that this call is a part of began. A later stop or end refuses its edits, even after a resume. */
@@ -42,6 +55,8 @@ export const ownAndParentName = ({ name, under }: Pick<Actor, 'name' | 'under'>)
 
 export const hasRole = (actor: Pick<Actor, 'role'>, role: Role): boolean =>
   ROLES.indexOf(actor.role) >= ROLES.indexOf(role)
+
+export const lesserRole = (a: Role, b: Role): Role => (hasRole({ role: a }, b) ? b : a)
 
 /** One line of text, as names and titles are. */
 export const singleLine = (maxLength: number): z.ZodString =>

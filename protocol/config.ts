@@ -4,4 +4,6 @@ export type Mode = 'local' | 'hosted'
 export interface Config {
   mode: Mode
   licenseKey?: string
+  /** The host of the company's sign-in service, if one is set. */
+  provider?: string
 }

@@ -11,7 +11,7 @@ export interface ConsentRequest {
   redirectIsLoopback: boolean
 }
 
-/** The owner's answer. With no `allow` it is a refusal. */
+/** The member's answer. With no `allow` it is a refusal. */
 export const consentAnswer = z.strictObject({ allow: accessContracts.createToken.input.optional() })
 
 export type ConsentAnswer = z.infer<typeof consentAnswer>

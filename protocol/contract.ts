@@ -39,7 +39,7 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   role: Role
   personOnly?: true
   agentOnly?: true
-  /** It makes or deletes a board, which a caller who is held to some boards may not. */
+  /** It is about the library or its members, so a share link or a token for one board is not enough. */
   allBoards?: true
   /** It prompts, adds or controls an agent, or spends the model key, so a guest's link needs `agents`. */
   directsAgents?: true

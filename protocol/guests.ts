@@ -21,8 +21,21 @@ export const historyStartOf = (actor: Actor): number =>
 export const noAgentsForGuest = (): Problem =>
   new Problem(
     'forbidden',
-    "Your link does not let you direct agents. The board's owner can allow it under Share.",
+    'Your link does not let you direct agents. Whoever made the link can allow it under Share.',
   )
+
+/** Why a caller's role or link does not cover `what`, if it does not. */
+export function refusalOf(
+  access: Access,
+  what: string,
+  rules: GuestRules & Pick<Contract, 'role'>,
+): Problem | undefined {
+  if (hasRole(access, rules.role)) return refusalOfGuest(access, rules)
+  return new Problem(
+    'forbidden',
+    `${what} needs the role ${rules.role}, and yours is ${access.role}. Ask an owner.`,
+  )
+}
 
 /** Why a guest's link does not cover an operation, if it does not. */
 export function refusalOfGuest(access: Access, rules: GuestRules): Problem | undefined {

@@ -2,7 +2,7 @@ import type { Actor } from './actor.ts'
 import { Problem } from './problem.ts'
 
 /** A role on one board, or with no `board` on all of them. */
-export interface Pass extends Pick<Actor, 'role' | 'grant' | 'guest'> {
+export interface Pass extends Pick<Actor, 'role' | 'grant' | 'guest' | 'member'> {
   board?: string
   /** The private boards that a pass to all boards does not open. */
   hidden?: string[]
@@ -22,7 +22,7 @@ export const accessEnded = (kind: Actor['kind']): Problem =>
     new Problem(
       'unauthorized',
       kind === 'agent'
-        ? "This token is wrong, revoked or expired, or its board is in the trash. Ask the server's owner for a new one, or connect again."
+        ? 'This token is wrong, revoked or expired, or its board is in the trash. Ask for a new one, or connect again.'
         : 'Your access has ended: its link was revoked or has expired, its board is in the trash, or you signed out. Ask for a new link, or sign in.',
     ),
     { field: kind === 'agent' ? 'authorization' : 'cookie' },

@@ -208,8 +208,11 @@ export const LIMITS = {
   outboundSeconds: 10,
   outboundBytes: MB,
   redirects: 3,
-  /** Tokens on a server, and links on a board. */
+  /** A member's tokens, passkeys or invitations, and a board's links. */
   grants: 500,
+  members: 1000,
+  inviteDays: 7,
+  keptAccessChanges: 2000,
   sessionDays: 90,
   /** Of a link to a file, for an app that came by OAuth. */
   downloadMinutes: 10,

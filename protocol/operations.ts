@@ -16,6 +16,7 @@ import { historyContracts } from './operations/history.ts'
 import { importContracts } from './operations/import.ts'
 import { libraryContracts } from './operations/library.ts'
 import { makeRealContracts } from './operations/make-real.ts'
+import { memberContracts } from './operations/members.ts'
 import { readContracts } from './operations/read.ts'
 import { relationContracts } from './operations/relations.ts'
 import { sourceContracts } from './operations/sources.ts'
@@ -52,6 +53,7 @@ export const SECTIONS = {
   Tours: tourContracts,
   Backups: backupContracts,
   'Share links and tokens': accessContracts,
+  Members: memberContracts,
 }
 
 /** The intersection of a union's members. */

@@ -4,6 +4,8 @@ export interface Scope {
   only?: string[]
   /** Other members' private boards. */
   hidden?: string[]
+  /** Whom they are hidden from. The worker's list may be an old one, so the workspace makes it again. */
+  member?: string
 }
 
 export const isInScope = ({ only, hidden }: Scope, board: string): boolean =>

@@ -10,7 +10,7 @@ import { hashOf } from '../protocol/uploads.ts'
 import { fromRoot } from '../scripts/paths.ts'
 import { mcpReference } from '../scripts/references/mcp.ts'
 import { restReference } from '../scripts/references/rest.ts'
-import { guestOn, ownersBoard, SECRET, server, tokenFor } from './access/support.ts'
+import { guestOn, memberAs, ownersBoard, SECRET, server, signIn, tokenFor } from './access/support.ts'
 import { connect } from './support/mcp.ts'
 import { sample, samples } from './support/cards.ts'
 import { json } from './support/http.ts'
@@ -56,6 +56,11 @@ test('every curl example in the REST reference succeeds', async () => {
     UPLOAD_ID: (await json(board.request('POST', '/uploads/files', pngOf(2, 2)))).id,
     LINK_ID: (await guestOn(board, { role: 'viewer' })).id,
     TOKEN_ID: (await tokenFor({ role: 'viewer' })).id,
+    INVITE_ID: (await board.call('createInvite', { role: 'viewer' })).id,
+    MEMBER_ID: (await memberAs('editor')).id,
+    SIGN_IN_ID: await signIn()
+      .then((other) => board.as(other).call('listSignIns'))
+      .then(({ signIns }) => signIns.find(({ isCurrent }) => isCurrent).id),
   }
   await board.draw({
     shapes: samples(['diff', 'panel', 'file', 'html']).map((card) => ({ ...card, y: 900 })),

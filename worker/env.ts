@@ -14,6 +14,12 @@ export interface Env extends ObjectsEnv {
   LOCAL_MODE?: string
   /** Switches hosted mode on, whatever LOCAL_MODE says. */
   OWNER_SECRET?: string
+  /** The company's OpenID Connect provider, and this server's registration there. */
+  OIDC_ISSUER?: string
+  OIDC_CLIENT_ID?: string
+  OIDC_CLIENT_SECRET?: string
+  /** The email addresses and domains that may sign in by it. */
+  OIDC_ALLOW?: string
   /** Set anew by each start of the command. */
   INSTANCE?: string
   TLDRAW_LICENSE_KEY?: string

@@ -8,7 +8,9 @@ import { VERSION } from '../protocol/version.ts'
 import { allowBrowserClients, BROWSER_CLIENT_PATHS } from './access/browser-clients.ts'
 import { consentRoutes, oauthRoutes } from './access/oauth-routes.ts'
 import { challengeOf } from './access/oauth-server.ts'
+import { oidcRoutes, providerHostOf } from './access/oidc-routes.ts'
 import { requireMode, sameSiteOnly } from './access/origin.ts'
+import { passkeyRoutes } from './access/passkey-routes.ts'
 import { sessionRoutes } from './access/session-routes.ts'
 import { frameRoute } from './cards/frame-route.ts'
 import { downloadRoute } from './downloads.ts'
@@ -68,13 +70,17 @@ app.get('/health', async (c) => {
 })
 app.get('/api/openapi.json', (c) => c.json(openApiDocument()))
 app.get('/api/schema', (c) => c.json(schema.serialize()))
-app.get('/api/config', (c) => c.json({ mode: modeOf(c.env), licenseKey: c.env.TLDRAW_LICENSE_KEY }))
+app.get('/api/config', (c) =>
+  c.json({ mode: modeOf(c.env), licenseKey: c.env.TLDRAW_LICENSE_KEY, provider: providerHostOf(c.env) }),
+)
 // These state their own limits, for they take files.
 app.route('/', uploadRoutes)
 app.route('/', restRoutes)
 app.route('/', pollingRoutes)
 app.use(bodyLimitOf(LIMITS.requestBytes))
 app.route('/', sessionRoutes)
+app.route('/', passkeyRoutes)
+app.route('/', oidcRoutes)
 app.route('/', consentRoutes)
 app.route('/', toolServerSignInRoute)
 app.route('/', syncRoutes)

@@ -2,6 +2,7 @@ import { type Context, Hono } from 'hono'
 import { createMiddleware } from 'hono/factory'
 import { secureHeaders } from 'hono/secure-headers'
 import { SIGN_IN_PAGE } from '../protocol/operations/tool-servers.ts'
+import { INVITATION_PAGE } from '../protocol/session.ts'
 import { type App, isHosted } from './env.ts'
 import { asksToEmbed, embeddersOf } from './access/framing.ts'
 
@@ -46,7 +47,18 @@ export const pageRoutes = new Hono<App>()
   .use(pageHeaders, openerPolicy)
   .on(
     'GET',
-    ['/', '/map', '/graph', '/review', '/b/:board', '/authorize', '/link-ended', SIGN_IN_PAGE],
+    [
+      '/',
+      '/map',
+      '/graph',
+      '/review',
+      '/settings',
+      INVITATION_PAGE,
+      '/b/:board',
+      '/authorize',
+      '/link-ended',
+      SIGN_IN_PAGE,
+    ],
     (c) => asset(c, '/index.html'),
   )
   // The build names each of these after its content.

@@ -1,7 +1,6 @@
 import { openAsBlob, statSync } from 'node:fs'
 import { Argument, Option } from 'commander'
-import type { Client } from '../../protocol/client.ts'
-import { PART_BYTES } from '../../protocol/operations/backups.ts'
+import { uploadArchive } from '../../protocol/upload-archive.ts'
 import { count } from '../../protocol/wording.ts'
 import { asOwner, connect } from '../connection.ts'
 import { Failure, failureOf } from '../failure.ts'
@@ -9,20 +8,6 @@ import { saveChanged } from '../mirror/sync-now.ts'
 import { showProgress } from '../progress.ts'
 import { report } from '../terminal.ts'
 import type { Definition } from './definition.ts'
-
-async function upload(call: Client, id: string, archive: Blob): Promise<void> {
-  // Some browsers unpack what they download.
-  if ((await archive.slice(0, 20).text()).startsWith('{"part"'))
-    throw new Failure(
-      'failed',
-      'The archive has been unpacked, and has lost its checksum. Give the .gz file, or gzip this one again.',
-    )
-  const parts = Math.ceil(archive.size / PART_BYTES) || 1
-  for (let part = 0; part < parts; part++) {
-    await call('uploadBackup', { id, part, file: archive.slice(part * PART_BYTES, (part + 1) * PART_BYTES) })
-    showProgress('Uploading', part + 1, parts)
-  }
-}
 
 export const restore: Definition<{ file?: string; id?: string; check?: boolean }> = {
   name: 'restore',
@@ -40,7 +25,10 @@ export const restore: Definition<{ file?: string; id?: string; check?: boolean }
     const connection = await connect(options)
     const call = await asOwner(connection)
     try {
-      if (file) await upload(call, id, await openAsBlob(file))
+      if (file)
+        await uploadArchive(call, id, await openAsBlob(file), (done, parts) =>
+          showProgress('Uploading', done, parts),
+        )
       const done = await call('restoreBackup', { id, check }).catch((error: unknown) => {
         if (check || failureOf(error).exit !== 'unreachable') throw error
         throw new Failure(

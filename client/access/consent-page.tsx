@@ -9,7 +9,7 @@ import { type Fields, Form } from '../ui/form.tsx'
 import { FormPage } from './form-page.tsx'
 import { termsOf, TokenTerms } from './terms.tsx'
 
-/** The OAuth consent page, on which the owner allows or denies an app. */
+/** The OAuth consent page, on which a member allows or denies an app. */
 export function ConsentPage(): ReactNode {
   const path = CONSENT_PATH + location.search
   const { data: app, error } = useQuery({
@@ -48,7 +48,7 @@ export function ConsentPage(): ReactNode {
         <p role="status">Going back to the app…</p>
       ) : (
         <Form action={answer}>
-          <TokenTerms name={name} />
+          <TokenTerms name={name} mustChoose />
           <div className="form-row">
             <button className="button primary">Allow</button>
             <button className="button outlined" name="deny" value="true" formNoValidate>

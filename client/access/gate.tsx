@@ -1,21 +1,26 @@
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useMemo } from 'react'
+import { FIRST_OWNER, hasRole } from '../../protocol/actor.ts'
 import type { Config } from '../../protocol/config.ts'
 import { isProblem } from '../../protocol/problem.ts'
 import type { Session } from '../../protocol/session.ts'
 import { fetchJson, reasonOf, SESSION } from '../api.ts'
 import { Failed, Loading } from '../board/states.tsx'
-import { adoptName } from '../person/preferences.ts'
-import { ServerContext } from './server-context.ts'
+import { adoptName, updatePreferences } from '../person/preferences.ts'
+import { type Server, ServerContext } from './server-context.ts'
 import { SignInPage } from './sign-in-page.tsx'
 
-type VisitorKind = 'owner' | 'guest' | 'stranger' | 'ended'
+type Visitor = Pick<Server, 'role' | 'member'> | 'stranger' | 'ended'
 
-async function fetchVisitorKind(): Promise<VisitorKind> {
+const LOCAL: Visitor = { role: 'owner' }
+
+async function fetchVisitor(): Promise<Visitor> {
   try {
-    const { name, isOwner } = await fetchJson<Session>('GET', '/api/session')
-    adoptName(name)
-    return isOwner ? 'owner' : 'guest'
+    const { id, name, role } = await fetchJson<Session>('GET', '/api/session')
+    // A member has one name, whichever browser they are in.
+    if (role && id !== FIRST_OWNER) updatePreferences({ name })
+    else adoptName(name)
+    return { role, member: role && id }
   } catch (error) {
     if (!isProblem(error, 'unauthorized')) throw error
     return error.field === 'cookie' ? 'ended' : 'stranger'
@@ -23,7 +28,7 @@ async function fetchVisitorKind(): Promise<VisitorKind> {
 }
 
 /** Shows its children if the visitor has access, and otherwise the sign-in page. */
-export function Gate({ ownerOnly, children }: { ownerOnly?: boolean; children: ReactNode }): ReactNode {
+export function Gate({ membersOnly, children }: { membersOnly?: boolean; children: ReactNode }): ReactNode {
   const config = useQuery({
     queryKey: ['config'],
     queryFn: () => fetchJson<Config>('GET', '/api/config'),
@@ -31,21 +36,29 @@ export function Gate({ ownerOnly, children }: { ownerOnly?: boolean; children: R
   })
   const session = useQuery({
     queryKey: SESSION,
-    queryFn: fetchVisitorKind,
+    queryFn: fetchVisitor,
     enabled: config.data?.mode === 'hosted',
     staleTime: Infinity,
   })
-  const visitor = config.data?.mode === 'local' ? 'owner' : session.data
-  const server = useMemo(
-    () => config.data && { ...config.data, isOwner: visitor === 'owner' },
-    [config.data, visitor],
-  )
+  const visitor = config.data?.mode === 'local' ? LOCAL : session.data
+  const server = useMemo(() => {
+    const { role, member } = typeof visitor === 'object' ? visitor : {}
+    return (
+      config.data && {
+        ...config.data,
+        role,
+        member,
+        isOwner: role === 'owner',
+        isEditor: !!role && hasRole({ role }, 'editor'),
+      }
+    )
+  }, [config.data, visitor])
 
   if (!visitor || !server) {
     const cause = config.error ?? session.error
     return cause ? <Failed title="Drawroom did not load" detail={reasonOf(cause)} /> : <Loading />
   }
-  if (visitor === 'owner' || (visitor === 'guest' && !ownerOnly))
+  if (typeof visitor === 'object' && (visitor.role || !membersOnly))
     return <ServerContext value={server}>{children}</ServerContext>
-  return <SignInPage hasEnded={visitor === 'ended'} />
+  return <SignInPage hasEnded={visitor === 'ended'} provider={server.provider} />
 }

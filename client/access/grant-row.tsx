@@ -1,12 +1,9 @@
-import './grants.css'
 import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useRef } from 'react'
-import type { Link, Token } from '../../protocol/operations/access.ts'
-import { queries } from '../api.ts'
+import type { Token } from '../../protocol/operations/access.ts'
 import { ago } from '../library/ago.ts'
-import { Form, type Fields } from '../ui/form.tsx'
-
-export const refetchGrants = (): Promise<void> => queries.invalidateQueries({ queryKey: ['grants'] })
+import { type Fields, Form } from '../ui/form.tsx'
+import { refetchGrants } from './use-access.ts'
 
 const DATE = new Intl.DateTimeFormat('en', {
   month: 'short',
@@ -15,23 +12,32 @@ const DATE = new Intl.DateTimeFormat('en', {
   minute: '2-digit',
 })
 
+export const endOf = (expiresAt: string | undefined): string | undefined =>
+  expiresAt && `Ends ${DATE.format(new Date(expiresAt))}`
+
+export const factsOf = ({
+  maker,
+  lastUsedAt,
+  expiresAt,
+}: Partial<Pick<Token, 'maker' | 'lastUsedAt' | 'expiresAt'>>): (string | undefined)[] => [
+  maker && `By ${maker}`,
+  lastUsedAt ? `Used ${ago(lastUsedAt)}` : 'Not used yet',
+  endOf(expiresAt),
+]
+
 interface Props {
-  grant: Link | Token
   title: string
-  revoke(): Promise<unknown>
+  facts: (string | false | undefined)[]
+  /** Without it, the row has no button of its own. */
+  revoke?(): Promise<unknown>
+  verb?: string
   children?: ReactNode
   /** Shown on a second line. */
   below?: ReactNode
 }
 
-/** A link or a token, with when it was used and when it ends. */
-export function GrantRow({
-  grant: { lastUsedAt, expiresAt },
-  title,
-  revoke,
-  children,
-  below,
-}: Props): ReactNode {
+/** A row of a list of links, tokens, members or the like. */
+export function GrantRow({ title, facts, revoke, verb = 'Revoke', children, below }: Props): ReactNode {
   const row = useRef<HTMLLIElement>(null)
   const revocation = useMutation<unknown, Error, Fields>({
     mutationFn: revoke,
@@ -43,16 +49,15 @@ export function GrantRow({
     <li ref={row}>
       <Form action={revocation} className="grant-row">
         <div>
-          <strong>{title}</strong>
-          <span>
-            {lastUsedAt ? `Used ${ago(lastUsedAt)}` : 'Not used yet'}
-            {expiresAt && ` · Ends ${DATE.format(new Date(expiresAt))}`}
-          </span>
+          <strong dir="auto">{title}</strong>
+          <span>{facts.filter(Boolean).join(' · ')}</span>
         </div>
         {children}
-        <button className="button outlined" aria-label={`Revoke: ${title}`}>
-          Revoke
-        </button>
+        {revoke && (
+          <button className="button outlined" aria-label={`${verb}: ${title}`}>
+            {verb}
+          </button>
+        )}
         {below}
       </Form>
     </li>

@@ -6,8 +6,10 @@ import { call, reasonOf } from '../api.ts'
 import { CopyLine } from '../ui/copy-line.tsx'
 import { Checkbox, Field, type Fields, Form } from '../ui/form.tsx'
 import { useCopy } from '../ui/use-copy.ts'
-import { GrantRow, refetchGrants } from './grant-row.tsx'
+import { factsOf, GrantRow } from './grant-row.tsx'
+import { BoardPrivacy } from './privacy.tsx'
 import { LinkTerms, ROLE_NAMES, termsOf } from './terms.tsx'
+import { refetchGrants } from './use-access.ts'
 
 function CopyButton({ url }: { url: string }): ReactNode {
   const { copy, isCopied } = useCopy(url)
@@ -45,6 +47,21 @@ function AgentsBox({ board, link }: { board: string; link: Link }): ReactNode {
   )
 }
 
+/** `where` names its board, in a list of several boards' links. */
+export function LinkRow({ link, where }: { link: Link; where?: string }): ReactNode {
+  const { id, board, name, role, url } = link
+  return (
+    <GrantRow
+      title={[name, ROLE_NAMES[role]].filter(Boolean).join(' · ')}
+      facts={[where && `“${where}”`, ...factsOf(link)]}
+      below={role === 'editor' && <AgentsBox board={board} link={link} />}
+      revoke={() => call('revokeLink', { board, id })}
+    >
+      {url && <CopyButton url={url} />}
+    </GrantRow>
+  )
+}
+
 export function Links({ board }: { board: string }): ReactNode {
   const { data, error } = useQuery({
     queryKey: ['grants', board],
@@ -59,12 +76,13 @@ export function Links({ board }: { board: string }): ReactNode {
   return (
     <section className="links" aria-labelledby="links">
       <h2 id="links">Share this board</h2>
+      <BoardPrivacy board={board} />
       <p>Anyone with a link can open this board, and no other. They see none of its earlier history.</p>
       <Form action={create}>
         <Field label="For whom (optional)" name="name" maxLength={LIMITS.titleLength} autoComplete="off" />
         <LinkTerms />
         <Checkbox
-          label="Editors can direct agents, which may run on your machine or spend your model key"
+          label="Editors can direct agents, which may run on your machine or spend the model key"
           name="agents"
         />
         <button className="button primary">Create link</button>
@@ -73,15 +91,7 @@ export function Links({ board }: { board: string }): ReactNode {
       {error && <p role="alert">{reasonOf(error)}</p>}
       <ul className="grants" aria-label="Links">
         {data?.links.map((link) => (
-          <GrantRow
-            key={link.id}
-            grant={link}
-            title={[link.name, ROLE_NAMES[link.role]].filter(Boolean).join(' · ')}
-            below={link.role === 'editor' && <AgentsBox board={board} link={link} />}
-            revoke={() => call('revokeLink', { board, id: link.id })}
-          >
-            {link.url && <CopyButton url={link.url} />}
-          </GrantRow>
+          <LinkRow key={link.id} link={link} />
         ))}
       </ul>
     </section>

@@ -7,6 +7,7 @@ import { allUnsent, discardUnsent, type Entry } from '../sync/unsent-store.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { useLibraryAction } from '../ui/use-library-action.ts'
 import { useServer } from './server-context.ts'
+import { AddPasskey, useLacksWayBack } from './way-back.tsx'
 
 /** Leaves no board's content in this browser for its next user. */
 const useSignOut = (): ReturnType<typeof useLibraryAction<void>> =>
@@ -37,7 +38,23 @@ function UnsentDialog({ entries, onClose }: TLUiDialogProps & { entries: Entry[]
   )
 }
 
+function LockOutDialog({ onClose, onSignOut }: TLUiDialogProps & { onSignOut(): void }): ReactNode {
+  const leave = (): void => (onClose(), onSignOut())
+  return (
+    <Dialog title="You have no passkey">
+      <div className="form">
+        <p>Without one, you will need a new invitation to sign in again.</p>
+        <AddPasskey isPrimary onAdded={leave} />
+        <button className="button outlined" onClick={leave}>
+          Sign out anyway
+        </button>
+      </div>
+    </Dialog>
+  )
+}
+
 export function SignOutButton(): ReactNode {
+  const lacksWayBack = useLacksWayBack()
   const { mode } = useServer()
   const { addDialog } = useDialogs()
   const signOut = useSignOut()
@@ -50,7 +67,14 @@ export function SignOutButton(): ReactNode {
   }
 
   return (
-    <button className="button outlined sign-out" onClick={() => void begin()}>
+    <button
+      className="button outlined sign-out"
+      onClick={() =>
+        lacksWayBack
+          ? addDialog({ component: (props) => <LockOutDialog {...props} onSignOut={() => void begin()} /> })
+          : void begin()
+      }
+    >
       Sign out
     </button>
   )

@@ -1,17 +1,20 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import { type ReactNode } from 'react'
 import { SelectOptions } from '../../cards/view/select-options.tsx'
 import { allBoards } from '../../protocol/client.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-import type { Input } from '../../protocol/operations.ts'
-import type { Board } from '../../protocol/operations/boards.ts'
+import { type Input } from '../../protocol/operations.ts'
+import { type Board } from '../../protocol/operations/boards.ts'
+import { count } from '../../protocol/wording.ts'
 import { call } from '../api.ts'
-import { Field, type Fields } from '../ui/form.tsx'
+import { ago } from '../library/ago.ts'
+import { Checkbox, Field, type Fields } from '../ui/form.tsx'
 
-/** The fields in which the owner says how much access a link, a token or an app gets. */
+/** The fields in which a member says how much access a link, a token or an app gets. */
 
 export const ROLE_NAMES = { editor: 'Can edit', commenter: 'Can comment', viewer: 'Can view' }
 
+const ALL_BOARDS = '*'
 const HOUR = 3600
 const EXPIRIES: [seconds: number | '', label: string][] = [
   ['', 'Never'],
@@ -21,20 +24,37 @@ const EXPIRIES: [seconds: number | '', label: string][] = [
   [720 * HOUR, 'In 30 days'],
 ]
 
-export const termsOf = ({ expiresIn, ...fields }: Fields): Input<'createToken'> =>
-  ({ ...fields, expiresIn: expiresIn && Number(expiresIn) }) as Input<'createToken'>
+export const termsOf = ({ expiresIn, board, shared, ...fields }: Fields): Input<'createToken'> =>
+  ({
+    ...fields,
+    board: board === ALL_BOARDS ? undefined : board,
+    shared: shared ? true : undefined,
+    expiresIn: expiresIn && Number(expiresIn),
+  }) as Input<'createToken'>
 
 export const useAllBoards = (): UseQueryResult<Board[]> =>
-  useQuery({
-    queryKey: ['boards', { all: true }],
-    queryFn: () => allBoards(call),
-  })
+  useQuery({ queryKey: ['boards', { all: true }], queryFn: () => allBoards(call) })
 
-export const LinkTerms = (): ReactNode => (
+/** Boards of one title are told apart by their size, their last change and the start of their address. */
+function boardChoicesOf(boards: Board[]): [string, string][] {
+  const byTitle = Map.groupBy(boards, ({ title }) => title.toLowerCase())
+  return boards.map(({ id, title, shapes, updatedAt }) => [
+    id,
+    byTitle.get(title.toLowerCase())!.length > 1
+      ? `${title} (${count(shapes, 'shape')}, changed ${ago(updatedAt)}, /b/${id.slice(0, 4)}…)`
+      : title,
+  ])
+}
+
+const unchosen = <option value="">Choose…</option>
+
+/** With `mustChoose`, nothing is chosen in advance. */
+export const LinkTerms = ({ mustChoose }: { mustChoose?: boolean }): ReactNode => (
   <div className="form-row">
     <label>
       Role
-      <select name="role">
+      <select name="role" required>
+        {mustChoose && unchosen}
         <SelectOptions of={Object.entries(ROLE_NAMES)} />
       </select>
     </label>
@@ -47,7 +67,7 @@ export const LinkTerms = (): ReactNode => (
   </div>
 )
 
-export function TokenTerms({ name }: { name?: string }): ReactNode {
+export function TokenTerms({ name, mustChoose }: { name?: string; mustChoose?: boolean }): ReactNode {
   const { data: boards = [] } = useAllBoards()
   return (
     <>
@@ -61,12 +81,14 @@ export function TokenTerms({ name }: { name?: string }): ReactNode {
       />
       <label>
         Board
-        <select name="board">
-          <option value="">All boards</option>
-          <SelectOptions of={boards.map(({ id, title }) => [id, title])} />
+        <select name="board" required>
+          {mustChoose && unchosen}
+          <option value={ALL_BOARDS}>All boards</option>
+          <SelectOptions of={boardChoicesOf(boards)} />
         </select>
       </label>
-      <LinkTerms />
+      <LinkTerms mustChoose={mustChoose} />
+      <Checkbox label="Shared: every editor may direct this agent, not only I" name="shared" />
     </>
   )
 }

@@ -1,14 +1,17 @@
-import { useMutation, useQuery } from '@tanstack/react-query'
+import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useRef } from 'react'
 import type { Token } from '../../protocol/operations/access.ts'
 import { call, reasonOf } from '../api.ts'
 import { CopyLine } from '../ui/copy-line.tsx'
 import { type Fields, Form } from '../ui/form.tsx'
-import { GrantRow, refetchGrants } from './grant-row.tsx'
+import { factsOf, GrantRow } from './grant-row.tsx'
+import { useCanGrant } from './server-context.ts'
 import { termsOf, TokenTerms, useAllBoards } from './terms.tsx'
+import { refetchGrants, useAccess } from './use-access.ts'
 
 export function Tokens(): ReactNode {
-  const { data, error } = useQuery({ queryKey: ['grants'], queryFn: () => call('listTokens', {}) })
+  const { data, error } = useAccess('listTokens')
+  const canGrant = useCanGrant()
   const { data: boards } = useAllBoards()
   const whole = useRef<HTMLDivElement>(null)
   /** The form and the new token replace each other, which would otherwise drop the focus. */
@@ -19,7 +22,7 @@ export function Tokens(): ReactNode {
   })
   const titleOf = ({ name, role, board }: Token): string => {
     const where = board ? `“${boards?.find(({ id }) => id === board)?.title ?? board}”` : 'all boards'
-    return `${name} ${role === 'editor' ? 'edits' : 'views'} ${where}`
+    return `${name} ${{ editor: 'edits', commenter: 'comments on', viewer: 'views' }[role]} ${where}`
   }
   return (
     <div ref={whole} className="tokens" tabIndex={-1}>
@@ -35,17 +38,19 @@ export function Tokens(): ReactNode {
           </button>
         </div>
       ) : (
-        <Form action={create}>
-          <TokenTerms />
-          <button className="button primary">Create token</button>
-        </Form>
+        canGrant && (
+          <Form action={create}>
+            <TokenTerms />
+            <button className="button primary">Create token</button>
+          </Form>
+        )
       )}
       {error && <p role="alert">{reasonOf(error)}</p>}
       <ul className="grants" aria-labelledby="tokens">
         {data?.tokens.map((token) => (
           <GrantRow
             key={token.id}
-            grant={token}
+            facts={[token.shared && 'Shared', ...factsOf(token)]}
             title={titleOf(token)}
             revoke={() => call('revokeToken', { id: token.id })}
           />

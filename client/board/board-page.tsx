@@ -1,7 +1,7 @@
 import './board.css'
 import { useQuery } from '@tanstack/react-query'
 import { TLSyncErrorCloseEventReason } from '@tldraw/sync'
-import { type ReactNode, useEffect, useRef } from 'react'
+import { type ReactNode, useCallback, useEffect, useRef } from 'react'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import { RESTORED } from '../../protocol/notices.ts'
 import { useServer } from '../access/server-context.ts'
@@ -17,7 +17,11 @@ export function BoardPage({ reference }: { reference: string }): ReactNode {
   const { licenseKey } = useServer()
   // Remember the id, since a title stops working once the board is renamed.
   const id = useRef(reference)
-  const { data: board, error } = useQuery({
+  const {
+    data: board,
+    error,
+    refetch,
+  } = useQuery({
     queryKey: ['boards', reference],
     queryFn: async () => {
       const found = await call('getBoard', { board: id.current })
@@ -25,7 +29,11 @@ export function BoardPage({ reference }: { reference: string }): ReactNode {
       return found
     },
   })
-  const { attempt, failure, onClosed } = useRejoin()
+  const hasAccess = useCallback(
+    () => (recheckSession(), refetch().then(({ isSuccess }) => isSuccess)),
+    [refetch],
+  )
+  const { attempt, failure, onClosed } = useRejoin(hasAccess)
   const view = useRef<View>(undefined)
 
   const isGone = failure === TLSyncErrorCloseEventReason.NOT_FOUND || isNoSuchBoard(error)
@@ -34,16 +42,11 @@ export function BoardPage({ reference }: { reference: string }): ReactNode {
     if (title) document.title = `${title} · Drawroom`
   }, [title])
 
-  const isAccessEnded = failure === TLSyncErrorCloseEventReason.FORBIDDEN
-  useEffect(() => {
-    if (isAccessEnded) recheckSession()
-  }, [isAccessEnded])
-
-  if (isAccessEnded)
+  if (failure === TLSyncErrorCloseEventReason.FORBIDDEN)
     return (
       <Failed
         title="Your access has ended"
-        detail="The link that you came by was revoked or has expired, or the board is in the trash. Ask for a new link."
+        detail="The link that you came by was revoked or has expired, or the board is in the trash or has been made private. Ask whoever shared it."
       />
     )
   if (failure === RESTORED)

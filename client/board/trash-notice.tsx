@@ -8,7 +8,7 @@ import { useBoard } from './board-context.ts'
 
 export function TrashNotice(): ReactNode {
   const { id: board } = useBoard().board
-  const { isOwner } = useServer()
+  const { isEditor } = useServer()
   const { data } = useQuery({
     queryKey: ['boards', 'card', board],
     queryFn: () => call('describeBoard', { board }),
@@ -21,7 +21,7 @@ export function TrashNotice(): ReactNode {
       <p className="board-state">
         <Icon name="trash" />
         This board is in the trash
-        {isOwner && (
+        {isEditor && (
           <button className="button small primary" onClick={() => restore.mutate()}>
             Restore
           </button>

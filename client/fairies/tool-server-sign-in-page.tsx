@@ -47,7 +47,7 @@ export function toolServerSignInPage(): ReactNode {
   if (!response.state)
     return <DeadEnd icon="link" title="This sign-in is over" detail="You can close this tab." />
   return (
-    <Gate ownerOnly>
+    <Gate membersOnly>
       <Outcome response={response} />
     </Gate>
   )

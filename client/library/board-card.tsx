@@ -3,21 +3,22 @@ import { TldrawUiButton, type TLUiIconType, useDialogs, useToasts } from 'tldraw
 import type { LibraryEntry } from '../../protocol/operations/library.ts'
 import { count } from '../../protocol/wording.ts'
 import { useServer } from '../access/server-context.ts'
-import { call } from '../api.ts'
+import { call, refetchLibrary } from '../api.ts'
 import { Icon } from '../ui/icon.tsx'
 import { Thumbnail } from '../ui/thumbnail.tsx'
 import { undoToast } from '../ui/toasts.ts'
+import { useConfirm } from '../ui/use-confirm.tsx'
 import { useLibraryAction } from '../ui/use-library-action.ts'
 import { useRename } from '../ui/use-rename.tsx'
 import { ago } from './ago.ts'
 import { CopyDialog } from './copy-dialog.tsx'
-import { DeleteDialog } from './delete-dialog.tsx'
+
 import { DetailsDialog } from './details-dialog.tsx'
 import { DRAGGED } from './folder-nav.tsx'
 import { useFiling } from './use-filing.ts'
 
 export function BoardCard({ board }: { board: LibraryEntry }): ReactNode {
-  const { isOwner } = useServer()
+  const { isEditor, role, member } = useServer()
   const { addDialog } = useDialogs()
   const { addToast, removeToast } = useToasts()
   const { title, start, input, opener } = useRename(board)
@@ -27,9 +28,7 @@ export function BoardCard({ board }: { board: LibraryEntry }): ReactNode {
     removeToast(toast)
     document.getElementById('boards')?.focus({ preventScroll: true })
   }
-  const remove = useLibraryAction('The board was not deleted', () =>
-    call('deleteBoard', { board: board.id }).then(leave),
-  )
+  const confirm = useConfirm()
   const file = useFiling()
   const trash = useLibraryAction('The board was not moved', async (trashed: boolean) => {
     await call('fileBoard', { board: board.id, trashed })
@@ -42,8 +41,18 @@ export function BoardCard({ board }: { board: LibraryEntry }): ReactNode {
   const askToCopy = (): void =>
     void addDialog({ component: (props) => <CopyDialog {...props} board={board} /> })
   const askToDelete = (): void =>
-    void addDialog({
-      component: (props) => <DeleteDialog {...props} title={title} onDelete={remove.mutate} />,
+    confirm({
+      title: 'Delete this board?',
+      detail: (
+        <>
+          “<bdi>{title}</bdi>” and its images will be deleted for everyone. This cannot be undone.
+        </>
+      ),
+      verb: 'Delete',
+      run: () =>
+        call('deleteBoard', { board: board.id })
+          .then(refetchLibrary)
+          .then(() => setTimeout(leave)),
     })
   const action = (
     verb: string,
@@ -70,7 +79,7 @@ export function BoardCard({ board }: { board: LibraryEntry }): ReactNode {
   return (
     <li
       className="plate board-card"
-      aria-busy={trash.isPending || remove.isPending}
+      aria-busy={trash.isPending}
       onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED, board.id)}
     >
       <Thumbnail src={board.thumbnail} />
@@ -87,23 +96,24 @@ export function BoardCard({ board }: { board: LibraryEntry }): ReactNode {
           </p>
         )}
         <span className="quiet">
+          {board.private && <strong>Private · </strong>}
           {board.shapes === 0 ? 'Empty' : count(board.shapes, 'shape')} ·{' '}
           <time dateTime={board.updatedAt}>{ago(board.updatedAt)}</time>
         </span>
       </div>
       <div className="board-card-actions">
         {action('Details of', 'info-circle', showDetails)}
-        {isOwner && !board.trashedAt && (
+        {isEditor && !board.trashedAt && (
           <>
             {action('Rename', 'edit', start, opener)}
             {action('Copy', 'duplicate', askToCopy)}
             {action('Trash', 'trash', () => trash.mutate(true))}
           </>
         )}
-        {isOwner && board.trashedAt && (
+        {isEditor && board.trashedAt && (
           <>
             {worded('Restore', () => trash.mutate(false))}
-            {worded('Delete', askToDelete)}
+            {(role === 'owner' || board.maker === member) && worded('Delete', askToDelete)}
           </>
         )}
       </div>

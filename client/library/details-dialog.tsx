@@ -4,6 +4,7 @@ import type { TLUiDialogProps } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { LibraryEntry } from '../../protocol/operations/library.ts'
 import { count } from '../../protocol/wording.ts'
+import { BoardPrivacy } from '../access/privacy.tsx'
 import { useServer } from '../access/server-context.ts'
 import { call, refetchLibrary } from '../api.ts'
 import { Dialog } from '../ui/dialog.tsx'
@@ -56,7 +57,7 @@ function Filing({ board, summary, onClose }: Props & { summary?: string }): Reac
 }
 
 export function DetailsDialog({ board, onClose }: Props): ReactNode {
-  const { isOwner } = useServer()
+  const { isEditor } = useServer()
   const { id, title, thumbnail, readme, shapes, createdAt, updatedAt, trashedAt } = board
   const { cards, summary, source, backlinks = [] } = useLibrary('describeBoard', { board: id }).data ?? {}
   const linking = [...new Map(backlinks.map((place) => [place.url, place])).values()]
@@ -72,7 +73,8 @@ export function DetailsDialog({ board, onClose }: Props): ReactNode {
           {!!cards && ` · ${count(cards, 'card')}`} · made {ago(createdAt)} · changed {ago(updatedAt)}
         </p>
       </div>
-      {isOwner ? <Filing {...{ board, summary, onClose }} /> : readme && <p dir="auto">{readme}</p>}
+      {isEditor ? <Filing {...{ board, summary, onClose }} /> : readme && <p dir="auto">{readme}</p>}
+      <BoardPrivacy board={id} />
       {source && (
         <p>
           Copied from <PlaceLink place={source} />

@@ -22,7 +22,8 @@ interface Props {
   /** A folder's id, or a key of `BUILT_IN_LISTS`. */
   chosen: string
   onChoose(listId: string): void
-  onNew(): void
+  /** Missing for one who may not make folders. */
+  onNew?(): void
 }
 
 /** The folders: a column on which a board can be dropped, or a menu where the page is narrow. */
@@ -69,9 +70,11 @@ export function FolderNav({ folders, chosen, onChoose, onNew }: Props): ReactNod
           )}
         </select>
       </div>
-      <button className="button outlined" onClick={onNew}>
-        New folder
-      </button>
+      {onNew && (
+        <button className="button outlined" onClick={onNew}>
+          New folder
+        </button>
+      )}
     </nav>
   )
 }

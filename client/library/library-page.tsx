@@ -1,3 +1,4 @@
+import { WayBackNotice } from '../access/way-back.tsx'
 import './home.css'
 import type { ReactNode } from 'react'
 import { useDialogs } from 'tldraw'
@@ -36,7 +37,7 @@ const Connections = (): ReactNode => (
 )
 
 function Home(): ReactNode {
-  const { isOwner } = useServer()
+  const { role, isEditor } = useServer()
   const { addDialog } = useDialogs()
   const [listId, choose] = useUrlParam('in')
   const folders = useFolders() ?? []
@@ -47,12 +48,12 @@ function Home(): ReactNode {
     })
   return (
     <div className="home">
-      {isOwner && (
+      {role && (
         <FolderNav
           folders={folders}
           chosen={listId}
           onChoose={choose}
-          onNew={() => edit({ parent: folder?.id })}
+          onNew={isEditor ? () => edit({ parent: folder?.id }) : undefined}
         />
       )}
       <main>
@@ -60,22 +61,23 @@ function Home(): ReactNode {
           <h1 id="boards" tabIndex={-1}>
             <bdi>{folder?.name ?? (listId ? (BUILT_IN_LISTS.get(listId)?.name ?? 'Folder') : 'Boards')}</bdi>
           </h1>
-          {isOwner && !listId && (
+          {isEditor && !listId && (
             <a className="button outlined home-skip" href="#connect">
               Connect an agent
             </a>
           )}
-          {folder && (
+          {isEditor && folder && (
             <button className="button outlined" onClick={() => edit(folder)}>
               Edit folder
             </button>
           )}
-          {isOwner && (folder || !listId) && <NewBoardButton label="New board" folder={folder?.id} />}
+          {isEditor && (folder || !listId) && <NewBoardButton label="New board" folder={folder?.id} />}
         </div>
+        <WayBackNotice />
         <UnsentNotice />
         <BoardList listId={listId} />
       </main>
-      {isOwner && <Connections />}
+      {isEditor && <Connections />}
     </div>
   )
 }

@@ -1,3 +1,4 @@
+import { useServer } from '../access/server-context.ts'
 import './library-shell.css'
 import { type ReactNode, useEffect } from 'react'
 import { SignOutButton } from '../access/sign-out-button.tsx'
@@ -10,23 +11,26 @@ import { ThemeChoice } from './theme-choice.tsx'
 import { useFocusReturn } from './use-focus-return.ts'
 import { useLibrary } from './use-library.ts'
 
-const VIEWS = { Boards: '/', Map: '/map', Graph: '/graph', Review: '/review' }
+const VIEWS = { Boards: '/', Map: '/map', Graph: '/graph', Review: '/review', Settings: '/settings' }
 
 type Props = { view: keyof typeof VIEWS; children: ReactNode }
 
 function Header({ view, due }: Pick<Props, 'view'> & { due?: number }): ReactNode {
   const open = usePalette()
+  const { role } = useServer()
   return (
     <header>
       <img src={logo} alt="" width={28} height={28} />
       <span className="library-name">Drawroom</span>
       <nav className="choices" aria-label="Library">
-        {Object.entries(VIEWS).map(([name, href]) => (
-          <a key={name} className="button" href={href} aria-current={name === view ? 'page' : undefined}>
-            {name}
-            {name === 'Review' && !!due && <span className="library-due">{due} due</span>}
-          </a>
-        ))}
+        {Object.entries(VIEWS)
+          .filter(([name]) => role ?? name !== 'Settings')
+          .map(([name, href]) => (
+            <a key={name} className="button" href={href} aria-current={name === view ? 'page' : undefined}>
+              {name}
+              {name === 'Review' && !!due && <span className="library-due">{due} due</span>}
+            </a>
+          ))}
       </nav>
       <button className="button outlined library-search" onClick={() => open()}>
         Search <kbd>Ctrl K</kbd>

@@ -76,7 +76,7 @@ async function saveMoves(editor: Editor, regions: Region[]): Promise<void> {
 }
 
 function LibraryMap(): ReactNode {
-  const { isOwner, licenseKey } = useServer()
+  const { isEditor, licenseKey } = useServer()
   const query = useLibrary('browse', { limit: LIMITS.graphNodes })
   const { data, dataUpdatedAt } = query
   const regions = useMemo(() => data && regionsOf(data.folders, data.boards), [data])
@@ -99,13 +99,13 @@ function LibraryMap(): ReactNode {
       if (editor!.isIn('select.translating')) return void settle()
       isMoving.current = false
       // The edit count makes the input unique, so that this save is not merged with one still pending.
-      if (isOwner) save(editor!.store.history.get())
+      if (isEditor) save(editor!.store.history.get())
     }, DEBOUNCE)
     return editor?.store.listen(() => ((isMoving.current = true), void settle()), {
       source: 'user',
       scope: 'document',
     })
-  }, [editor, isOwner, save])
+  }, [editor, isEditor, save])
 
   if (!licenseKey && needsLicenseKey()) return <LicenseMessage hasKey={false} />
   if (!regions)
@@ -134,7 +134,7 @@ function LibraryMap(): ReactNode {
       <span className="quiet">
         {data!.cursor
           ? `It shows the ${LIMITS.graphNodes} newest boards.`
-          : isOwner && 'Drag a board or a folder to place or file it.'}
+          : isEditor && 'Drag a board or a folder to place or file it.'}
       </span>
     </>
   )
@@ -146,7 +146,7 @@ function LibraryMap(): ReactNode {
           <Tldraw
             hideUi
             user={paneUser}
-            initialState={isOwner ? 'select' : 'hand'}
+            initialState={isEditor ? 'select' : 'hand'}
             {...{ licenseKey, assetUrls }}
             shapeUtils={MAP_UTILS}
             components={SLOTS}

@@ -45,7 +45,7 @@ export function PanelButton(): ReactNode {
 
 export function SidePanel(): ReactNode {
   const name = useValue(openTab)
-  const { isOwner } = useServer()
+  const { isEditor } = useServer()
   useMessageToasts()
   const isOpen = name !== undefined
   useRoomForPanel(isOpen)
@@ -75,7 +75,7 @@ export function SidePanel(): ReactNode {
           <Choices label="Show" choices={ABOUT_AGENTS} chosen={name} onChoose={(tab) => openTab.set(tab)} />
         )}
         <span className="grow" />
-        {name !== 'Links' && isOwner && (
+        {name !== 'Links' && isEditor && (
           <button
             className="button small outlined"
             aria-label="Connect an agent"

@@ -7,10 +7,10 @@ import { hasChosenName, personName, updatePreferences } from './preferences.ts'
 
 /** Asks a guest for a name, without keeping them from the board. */
 export function NamePrompt(): ReactNode {
-  const { isOwner } = useServer()
+  const { role } = useServer()
   const isNamed = useValue('is named', hasChosenName, [])
   const [isDismissed, setDismissed] = useState(false)
-  if (isOwner || isNamed || isDismissed) return null
+  if (role || isNamed || isDismissed) return null
   return (
     <form
       className="form name-prompt"

@@ -28,7 +28,7 @@ export function PlaceChip({ place, children }: { place: Place; children?: ReactN
 /** Where a link leads, or why it leads nowhere. A board that is missing can be made from it. */
 export function LinkChip({ relation }: { relation: Relation }): ReactNode {
   const { status, to, target = '', alias } = relation
-  const { isOwner } = useServer()
+  const { isEditor } = useServer()
   const go = useGo()
   const title = target.replace(/(?<!\b[CF])#.*/, '').trim()
   const create = useLibraryAction('No board was made', async () =>
@@ -45,7 +45,7 @@ export function LinkChip({ relation }: { relation: Relation }): ReactNode {
         <span className="link-broken">{words}</span>
       </PlaceChip>
     )
-  if (status !== 'missing' || !isOwner) return <span className="chip link-chip link-broken">{words}</span>
+  if (status !== 'missing' || !isEditor) return <span className="chip link-chip link-broken">{words}</span>
   return (
     <button className="chip link-chip link-broken" onClick={() => create.mutate()}>
       {words} · create it

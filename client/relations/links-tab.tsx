@@ -13,7 +13,7 @@ import { filter, useRelations } from './use-links.ts'
 export function LinksTab(): ReactNode {
   const editor = useEditor()
   const { board } = useBoard()
-  const { isOwner } = useServer()
+  const { isEditor } = useServer()
   const { addDialog } = useDialogs()
   const query = useRelations()
   const { relations = [], backlinks = [] } = query.data ?? {}
@@ -87,7 +87,7 @@ export function LinksTab(): ReactNode {
         <SavedLink className="button small outlined" href="/review">
           Review
         </SavedLink>
-        {isOwner && (
+        {isEditor && (
           <button className="button small outlined" onClick={() => addDialog({ component: KindsDialog })}>
             Kinds…
           </button>

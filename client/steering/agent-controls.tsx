@@ -16,7 +16,7 @@ const action = (label: string, onClick: () => unknown, disabled = false): ReactN
 
 /** What can be done with an agent, beside writing to it and stopping it. */
 export function AgentControls({
-  agent: { name: agent, mode, fence, cursor },
+  agent: { name: agent, mode, fence, cursor, mayDirect },
   fairy,
 }: {
   agent: Agent
@@ -38,7 +38,7 @@ export function AgentControls({
         () => followed.set(isFollowed ? undefined : agent),
         !cursor,
       )}
-      {canDirect && (
+      {mayDirect && (
         <>
           {fairy && action('Summon', () => move.mutate({ id: fairy.id, place: placeIn(editor, fairy.id) }))}
           {action(fencing, () => setFence.mutate({ agent, shapes }), shapes.length === 0)}
@@ -47,9 +47,9 @@ export function AgentControls({
             setMode.mutate({ agent, mode: mode === 'plan' ? 'execute' : 'plan' }),
           )}
           {fairy?.isYours && action('Settings', () => (showConversation(agent), agentsView.set('settings')))}
-          {!fairy && action('End', () => (chosenAgent.set(undefined), end.mutate({ agent })))}
         </>
       )}
+      {canDirect && !fairy && action('End', () => (chosenAgent.set(undefined), end.mutate({ agent })))}
       {fairy && (
         <span className="quiet">
           {fairy.under ? 'Helps' : 'Brought by'} {fairy.keeper}

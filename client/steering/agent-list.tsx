@@ -54,6 +54,7 @@ function AgentRow({ agent, ...list }: Props & { agent: Agent }): ReactNode {
   const mood = moodOf({ ...agent, state })
   const facts = [
     stoppedBy ? `Stopped by ${stoppedBy}` : captionOf(fairy ?? {}, mood),
+    !under && !fairy && agent.member && `${agent.member}’s${agent.shared ? ', shared' : ''}`,
     mode === 'plan' && 'plan only',
     !under && !fairy && reachOf(agent),
     workers.length > 0 && count(workers.length, fairy ? 'helper' : 'worker'),

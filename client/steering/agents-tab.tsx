@@ -15,7 +15,7 @@ import { useFairies } from '../fairies/use-fairies.ts'
 import { AgentList } from './agent-list.tsx'
 import { agentsView, chosenAgent, currentOf, showView, team } from './agents-view.ts'
 import { Conversation } from './conversation.tsx'
-import { useAgents } from './use-agents.ts'
+import { useAgents, useOnlyDirector } from './use-agents.ts'
 
 function Connect(): ReactNode {
   const { board } = useBoard()
@@ -31,12 +31,13 @@ function Connect(): ReactNode {
 export function AgentsTab(): ReactNode {
   const query = useAgents()
   const { board } = useBoard()
-  const { isOwner } = useServer()
+  const { isEditor } = useServer()
   const canDirect = useCanDirect()
   const view = useValue(agentsView)
   const agents = query.data?.agents ?? []
   const fairies = useFairies().data?.fairies ?? []
   const name = currentOf(agents, useValue(chosenAgent))
+  const director = useOnlyDirector(name)
   const fairy = fairies.find((each) => each.name === name)
   const leads = agents.filter(({ under }) => !under)
   const toggle = (label: string, own: typeof view): ReactNode => (
@@ -66,9 +67,14 @@ export function AgentsTab(): ReactNode {
       )
     return (
       <>
-        {query.isSuccess && agents.length === 0 && isOwner && <Connect />}
+        {query.isSuccess && agents.length === 0 && isEditor && <Connect />}
         <Conversation key={name} {...{ name, fairy }} isFaultShown={query.isError} />
-        {canDirect && (
+        {director && (
+          <p className="panel-note">
+            Only {director} can direct {name}, which may be running on their machine. You can stop it.
+          </p>
+        )}
+        {canDirect && !director && (
           <Composer
             to={name}
             waitsForResume={!fairy && agents.some((agent) => agent.name === name && agent.stoppedBy)}
@@ -76,7 +82,7 @@ export function AgentsTab(): ReactNode {
         )}
         {board.guest && !canDirect && (
           <p className="panel-note">
-            Your link lets you edit, but not direct agents. The board’s owner can allow that.
+            Your link lets you edit, but not direct agents. Whoever made it can allow that.
           </p>
         )}
         {fairy && <FairyFooter />}
@@ -94,7 +100,7 @@ export function AgentsTab(): ReactNode {
       <div className="agents" hidden={view === 'team'}>
         <QueryState
           query={query}
-          empty={agents.length === 0 && !isOwner && 'No agent has been on this board.'}
+          empty={agents.length === 0 && !isEditor && 'No agent has been on this board.'}
         />
         <AgentList
           {...{ agents, fairies }}

@@ -10,6 +10,7 @@ import { useBoardAction, useBoardQuery, useCanDirect } from '../panel/use-board-
 import { useDraft } from '../panel/use-draft.ts'
 import { useOwnKeys } from '../panel/use-own-keys.ts'
 import { Icon } from '../ui/icon.tsx'
+import { useOnlyDirector } from './use-agents.ts'
 
 /** `pager` leads to the other asks that wait. */
 function AskCard({ ask, pager }: { ask: Ask; pager: ReactNode }): ReactNode {
@@ -20,7 +21,8 @@ function AskCard({ ask, pager }: { ask: Ask; pager: ReactNode }): ReactNode {
     onChange: ({ target }: ChangeEvent<HTMLInputElement>) => setTyped(target.value),
     autoComplete: 'off',
   }
-  const canDirect = useCanDirect()
+  const director = useOnlyDirector(by)
+  const canDirect = useCanDirect() && !director
   const answer = useBoardAction('answerAsk', 'The answer was not sent')
   const dismiss = useBoardAction('withdrawAsk', 'The question was not dismissed')
   const ownKeys = useOwnKeys()
@@ -33,7 +35,7 @@ function AskCard({ ask, pager }: { ask: Ask; pager: ReactNode }): ReactNode {
           <strong>{by}</strong> {mode ? `asks to change to ${mode} mode` : 'asks'}
         </span>
         {pager}
-        {canDirect && (
+        {(canDirect || director) && (
           <button
             className="button small"
             aria-label="Dismiss the question"
@@ -47,6 +49,7 @@ function AskCard({ ask, pager }: { ask: Ask; pager: ReactNode }): ReactNode {
         <WithShapeNames text={question} />
       </p>
       <ShapeChips shapes={shapes} />
+      {director && <span className="quiet">For {director} to answer</span>}
       {canDirect && options && (
         <div className="panel-line">
           {options.map((option) => (

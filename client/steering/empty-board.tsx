@@ -9,12 +9,12 @@ import { ConnectAgent } from './connect-agent.tsx'
 export function EmptyBoard(): ReactNode {
   const editor = useEditor()
   const { board } = useBoard()
-  const { isOwner } = useServer()
+  const { isEditor } = useServer()
   const isEmpty = useValue('is empty', () => editor.store.query.ids('shape').get().size === 0, [editor])
   const isDrawing = useValue('is drawing', () => !editor.isInAny('select', 'hand'), [editor])
   if (!isEmpty) return null
   // Only the owner can let an agent in.
-  if (!isOwner)
+  if (!isEditor)
     return (
       <section className="empty-board" aria-labelledby="empty-board" inert={isDrawing}>
         <h2 id="empty-board">Nothing here yet</h2>

@@ -22,7 +22,7 @@ interface Rejoin {
 }
 
 /** Decides what to do after a fatal close: reopen the board, but only a few times a minute. */
-export function useRejoin(): Rejoin {
+export function useRejoin(hasAccess: () => Promise<boolean>): Rejoin {
   const { addToast } = useToasts()
   const [attempt, setAttempt] = useState(0)
   const [failure, setFailure] = useState<string>()
@@ -30,6 +30,9 @@ export function useRejoin(): Rejoin {
   const onClosed = useCallback(
     (reason: string) => {
       const description = DROPPED_CHANGE_REASONS[reason]
+      // Their role may only have changed, or they may have another link to the board.
+      if (reason === Reason.FORBIDDEN)
+        return void hasAccess().then((has) => (has ? setAttempt((last) => last + 1) : setFailure(reason)))
       rejoins.current = [...rejoins.current.filter((at) => Date.now() - at < WITHIN), Date.now()]
       if (!description || rejoins.current.length > MOST_REJOINS) return setFailure(reason)
       addToast({
@@ -41,7 +44,7 @@ export function useRejoin(): Rejoin {
       })
       setAttempt((last) => last + 1)
     },
-    [addToast],
+    [addToast, hasAccess],
   )
   return { attempt, failure, onClosed }
 }

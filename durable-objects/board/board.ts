@@ -1,7 +1,7 @@
 import { DurableObject } from 'cloudflare:workers'
 import type { Actor } from '../../protocol/actor.ts'
 import { noSuchBoard } from '../../protocol/board-id.ts'
-import { refusalOfGuest } from '../../protocol/guests.ts'
+import { refusalOf } from '../../protocol/guests.ts'
 import { RESTORED } from '../../protocol/notices.ts'
 import { isOperationName, OPERATIONS } from '../../protocol/operations.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
@@ -44,7 +44,11 @@ export class Board extends DurableObject<ObjectsEnv> {
   readonly #serialQueue = new SerialQueue()
   readonly #pause = new WritePause(this.ctx.storage.kv)
   readonly #workspace = workspaceAs<WorkspaceForBoards>(this.env)
-  readonly #grants = new GrantCache(this.#workspace, this.ctx.id.toString())
+  readonly #grants = new GrantCache(
+    this.#workspace,
+    this.ctx.id.toString(),
+    (): string => this.#deps?.info.summary().id ?? '',
+  )
 
   constructor(ctx: DurableObjectState, env: ObjectsEnv) {
     super(ctx, env)
@@ -55,6 +59,7 @@ export class Board extends DurableObject<ObjectsEnv> {
     const shell = {
       env: this.env,
       workspace: this.#workspace,
+      grants: this.#grants,
       serialQueue: this.#serialQueue,
       pause: this.#pause,
     }
@@ -87,11 +92,12 @@ export class Board extends DurableObject<ObjectsEnv> {
       settle(async () => {
         actor = await this.#grants.check(actor)
         isAdmitted = true
-        // The worker's check may have used a cached link, and it makes none for a fairy that works on a guest's link.
-        const refusal = isOperationName(operation) && refusalOfGuest(actor, OPERATIONS[operation])
+        // The worker's check may have used a cached grant, and it makes none for a fairy.
+        const refusal = isOperationName(operation) && refusalOf(actor, operation, OPERATIONS[operation])
         if (refusal) throw refusal
         const deps = this.#deps
         if (!deps) throw noSuchBoard(this.ctx.id.name ?? '')
+        actor = deps.directors.identify(actor)
         wasEnded =
           actor.kind === 'agent' &&
           (deps.agents.get(actor.name)?.ended === 1 || deps.agents.isJustEnded(actor))
@@ -123,18 +129,19 @@ export class Board extends DurableObject<ObjectsEnv> {
   override async fetch(request: Request): Promise<Response> {
     const join = joinRequestOf(request)
     const admission = this.#deps && (await settle(() => this.#grants.check(join.actor, !join.line)))
-    if (admission && 'problem' in admission) return new Response(null, { status: 401 })
+    if (admission && 'problem' in admission) return new Response(null, { status: admission.problem.status })
     const deps = this.#deps
-    if (!deps) return new Response(null, { status: 404 })
+    if (!deps || !admission) return new Response(null, { status: 404 })
+    join.actor = deps.directors.identify(admission.value)
     if (join.line) return deps.polls.accept(join)
     if (join.isWatcher) return deps.watchers.accept(join.actor)
     return join.isListener ? deps.listeners.accept(join.actor) : deps.sockets.accept(join)
   }
 
   /** Opens, sends on or closes the connection of a tab that syncs by long polling. */
-  handlePolling(actor: Actor, request: PollingRequest): Promise<Outcome<string | undefined>> {
+  handlePolling(caller: Actor, request: PollingRequest): Promise<Outcome<string | undefined>> {
     return settle(async () => {
-      if (this.#deps) await this.#grants.check(actor, 'sessionId' in request)
+      const actor = this.#deps ? await this.#grants.check(caller, 'sessionId' in request) : caller
       if (!this.#deps) throw noSuchBoard(this.ctx.id.name ?? '')
       return this.#deps.polls.handle(actor, request)
     })
@@ -186,11 +193,12 @@ export class Board extends DurableObject<ObjectsEnv> {
     for (const react of this.#deps?.hooks.onLinkChange ?? []) react(link, mayDirectAgents)
   }
 
-  /** Forgets a grant that has ended, and closes its sockets. */
-  dismiss(grant: string): void {
+  /** Forgets a grant that has ended or changed, and closes its sockets. A tab that still has access joins again. */
+  async dismiss(grant: string): Promise<void> {
     this.#grants.dismiss(grant)
     this.#deps?.sockets.dismiss(grant)
     this.#deps?.listeners.close((actor) => actor.grant === grant)
+    for (const react of this.#deps?.hooks.onGrantChange ?? []) await react(grant)
   }
 
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): void {

@@ -1,12 +1,14 @@
-import type { Guest, Role } from '../../protocol/actor.ts'
+import { FIRST_OWNER, type Guest, type Role } from '../../protocol/actor.ts'
 import { mayDirectAgents } from '../../protocol/guests.ts'
 import type { Identity } from '../../protocol/identity.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { isDiskFull } from '../disk.ts'
 import type { Sql } from '../sql.ts'
+import { boardsHiddenFrom, isOpenTo, MAKER } from './board-privacy.ts'
 
-export type GrantKind = 'link' | 'token' | 'session'
+/** An `oidc` is an account at the company's provider, and a `challenge` what a passkey is about to sign. */
+export type GrantKind = 'member' | 'link' | 'token' | 'session' | 'invite' | 'passkey' | 'oidc' | 'challenge'
 
 export type Grant = {
   id: string
@@ -22,35 +24,57 @@ export type Grant = {
   link: string | null
   /** Of a link: whether its guests may direct agents. */
   agents: boolean
+  /** The member whose it is. For a guest's session, the one who made the link. */
+  member: string | null
+  memberName: string | null
+  /** Of a token: whether every editor may direct its agent. */
+  shared: boolean
+  /** Of a session, its browser. Of a passkey, its credential as JSON. */
+  data: string | null
   createdAt: number
   expiresAt: number | null
   usedAt: number | null
 }
 
-export type NewGrant = Omit<Grant, 'agents' | 'createdAt' | 'usedAt'> &
-  Partial<Pick<Grant, 'agents' | 'createdAt'>>
+export type NewGrant = Pick<Grant, 'kind' | 'hash' | 'holder' | 'name' | 'role' | 'member'> &
+  Partial<Omit<Grant, 'memberName' | 'usedAt'>>
 export type LinkChange = Partial<Pick<Grant, 'name' | 'role' | 'agents'>>
 
-const COLUMNS = `id, kind, hash, holder, name, role, board, link, agents,
+const COLUMNS = `id, kind, hash, holder, name, role, board, link, agents, member, shared, data,
+  (SELECT name FROM grants AS own WHERE own.id = grants.member) AS memberName,
   created_at AS createdAt, expires_at AS expiresAt, used_at AS usedAt`
 const MINUTE = 60_000
-/** An SQL condition for a usable grant. A grant is suspended while its board is in the trash or removed by a restore. */
+/**
+ * An SQL condition for a usable grant. A grant is suspended while its board is in the trash, removed by a restore or
+ * hidden from its member. Of the links to a private board, only its maker's work.
+ */
 export const IS_ACTIVE = `(board IS NULL OR EXISTS (
-  SELECT 1 FROM boards WHERE boards.id = grants.board AND NOT deleted AND trashed_at IS NULL))`
+  SELECT 1 FROM boards WHERE boards.id = grants.board AND NOT deleted AND trashed_at IS NULL
+  AND iif(grants.kind = 'token', ${isOpenTo('grants.member')}, NOT is_private OR ${MAKER} = grants.member)))`
 
-/** The table of links, tokens and sessions. One that has expired is never found. */
+export const isoOf = (time: number | null): string | undefined =>
+  time === null ? undefined : new Date(time).toISOString()
+
+/** The table of all that lets someone in. A row that has expired is never found. */
 export class Grants {
   constructor(private readonly sql: Sql) {}
 
-  add({ agents = false, createdAt = Date.now(), expiresAt, ...grant }: NewGrant): Grant {
-    const { kind, board } = grant
-    const others = kind === 'link' ? this.links(board!) : kind === 'token' ? this.tokens() : []
+  add({
+    id = crypto.randomUUID(),
+    createdAt = Date.now(),
+    expiresAt,
+    agents = false,
+    shared = false,
+    ...grant
+  }: NewGrant): Grant {
+    const { kind, hash, holder, name, role, board, link, member, data } = grant
+    const others =
+      kind === 'link' ? this.links(board!) : member && kind !== 'session' ? this.all(kind, member) : []
     if (others.length >= LIMITS.grants)
       throw new Problem('too_large', `There are ${LIMITS.grants} ${kind}s already. Revoke some first.`)
-    const { id, hash, holder, name, role, link } = grant
-    const row = { id, kind, hash, holder, name, role, board, link, agents }
+    const row = { id, kind, hash, holder, name, role, board, link, agents, member, shared, data }
     this.sql.insert('grants', { ...row, created_at: createdAt, expires_at: expiresAt })
-    return { ...row, createdAt, expiresAt, usedAt: null }
+    return this.withId(id)!
   }
 
   /** The sessions of the link's guests get the new role too. */
@@ -64,8 +88,11 @@ export class Grants {
     return this.select("board = ? AND kind = 'link'", board)
   }
 
-  tokens(): Grant[] {
-    return this.select("kind = 'token'")
+  /** Newest first, and without the sessions of guests. */
+  all(kind: GrantKind, member?: string): Grant[] {
+    return member
+      ? this.select('member = ? AND kind = ? AND link IS NULL', member, kind)
+      : this.select('kind = ?', kind)
   }
 
   withId(id: string): Grant | undefined {
@@ -90,7 +117,7 @@ export class Grants {
   identify(kind: 'token' | 'session', hash: string): Identity | undefined {
     const grants = this.select(`hash = ? AND kind = ? AND ${IS_ACTIVE}`, hash, kind)
     if (!grants[0]) return undefined
-    if (kind === 'token') this.noteUse(grants[0])
+    for (const grant of grants) if (!grant.link) this.noteUse(grant)
     return {
       kind: kind === 'token' ? 'agent' : 'person',
       id: grants[0].holder,
@@ -100,6 +127,8 @@ export class Grants {
         role: grant.role,
         board: grant.board ?? undefined,
         guest: this.guestOf(grant),
+        member: grant.member!,
+        hidden: grant.board ? undefined : boardsHiddenFrom(this.sql, grant.member!),
       })),
     }
   }
@@ -115,15 +144,17 @@ export class Grants {
     )
   }
 
+  /** A member has one name in all their browsers. The first owner's secret may be shared, so there each keeps its own. */
   rename(hash: string, name: string): void {
+    const member = this.withHash('session', hash).find(({ link }) => !link)?.member ?? undefined
     this.sql.exec(
-      "UPDATE grants SET name = ?1 WHERE hash = ?2 AND kind = 'session' AND name != ?1",
-      name,
-      hash,
+      `UPDATE grants SET name = ?1 WHERE name != ?1 AND (id = ?3
+       OR kind = 'session' AND (hash = ?2 OR member = ?3 AND link IS NULL AND member != '${FIRST_OWNER}'))`,
+      ...[name, hash, member],
     )
   }
 
-  remove(column: 'id' | 'hash' | 'board', value: string): void {
+  remove(column: 'id' | 'hash' | 'board' | 'holder', value: string): void {
     this.sql.exec(`DELETE FROM grants WHERE ${column} = ?`, value)
   }
 
@@ -137,11 +168,11 @@ export class Grants {
 
   private select(where: string, ...bindings: string[]): Grant[] {
     return this.sql
-      .all<Omit<Grant, 'agents'> & { agents: number }>(
+      .all<Omit<Grant, 'agents' | 'shared'> & { agents: number; shared: number }>(
         `SELECT ${COLUMNS} FROM grants WHERE ${where} AND (expires_at IS NULL OR expires_at > ?) ORDER BY rowid DESC`,
         ...bindings,
         Date.now(),
       )
-      .map((row) => ({ ...row, agents: row.agents === 1 }))
+      .map((row) => ({ ...row, agents: row.agents === 1, shared: row.shared === 1 }))
   }
 }

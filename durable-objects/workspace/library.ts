@@ -3,7 +3,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { idsOf } from '../../protocol/lists.ts'
 import type { BoardSummary } from '../../protocol/operations/boards.ts'
 import { badCursor, Problem } from '../../protocol/problem.ts'
-import type { Scope } from '../../protocol/scope.ts'
+import { isInScope, type Scope } from '../../protocol/scope.ts'
 import { clip, didYouMean, quote, some } from '../../protocol/wording.ts'
 import type { Sql } from '../sql.ts'
 import { forgetBoard, indexBoard } from './catalog/intake.ts'
@@ -63,7 +63,8 @@ export class Library {
     }
   }
 
-  withId(id: string): BoardSummary | undefined {
+  withId(id: string, scope: Scope = {}): BoardSummary | undefined {
+    if (!isInScope(scope, id)) return undefined
     return this.sql.first<BoardSummary>(
       `SELECT ${BOARD_COLUMNS} FROM boards WHERE id = ? AND NOT deleted`,
       id,

@@ -3,13 +3,20 @@ import type { WorkspaceForBackups } from '../backup/back-up.ts'
 import type { WorkspaceForBoards } from '../board/core/workspace-api.ts'
 import { type BackupEndpointStub, type ObjectsEnv, type Remote, workspaceAs } from '../env.ts'
 import type { Access } from './access.ts'
+import type { Membership } from './membership.ts'
+import type { Sessions } from './sessions.ts'
 import type { Workspace } from './workspace.ts'
 
 export type WorkspaceStub = Remote<
-  Omit<Workspace, keyof DurableObject | 'access' | 'backupEndpoint' | 'callCatalog'>
+  Omit<
+    Workspace,
+    keyof DurableObject | 'access' | 'sessions' | 'membership' | 'backupEndpoint' | 'callCatalog'
+  >
 > &
   Pick<Workspace, 'callCatalog'> & {
     access: Remote<Access>
+    sessions: Remote<Sessions>
+    membership: Remote<Membership>
     backupEndpoint: BackupEndpointStub
   }
 

@@ -15,9 +15,11 @@ import { MIGRATIONS } from '../migrations.ts'
 import { type Caller, IdempotencyStore } from '../idempotency-store.ts'
 import { SerialQueue } from '../serial-queue.ts'
 import { Sql } from '../sql.ts'
+import { createAccessParts } from './access-parts.ts'
 import { Access } from './access.ts'
 import { wakeBy } from './alarm.ts'
 import { BackupPlan } from './backup-plan.ts'
+import { currentScope, noteMaker, privacyOf } from './board-privacy.ts'
 import { CancelledCalls } from './cancelled-calls.ts'
 import { type IndexReport, indexBoard, indexCopy, indexChanges } from './catalog/intake.ts'
 import type { CatalogCaller } from './catalog/items.ts'
@@ -28,7 +30,9 @@ import {
   type CatalogOutput,
 } from './catalog/operations.ts'
 import { Library } from './library.ts'
+import { Membership } from './membership.ts'
 import { RestoreJob } from './restore-job.ts'
+import { Sessions } from './sessions.ts'
 import { TokenBudget } from './token-budget.ts'
 
 /** Tables that a restore leaves alone: it must not sign the owner out, or bring back a revoked token. */
@@ -36,6 +40,7 @@ const NOT_BACKED_UP = [
   'grants',
   'visits',
   'wrong_secrets',
+  'access_log',
   'backup_plan',
   'model_usage',
   'last_restore',
@@ -60,7 +65,8 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   readonly #library = new Library(this.#sql)
   readonly #idempotency = new IdempotencyStore(this.#sql)
   readonly #serialQueue = new SerialQueue()
-  readonly #access = new Access(this.#sql, this.env, this.#idempotency)
+  readonly #accessParts = createAccessParts(this.#sql, this.env, this.#idempotency)
+  readonly #access = new Access(this.#accessParts)
   readonly #backups = new BackupPlan(this.#sql, this.env)
 
   readonly #tokens = new TokenBudget(this.#sql, this.env.DAILY_TOKENS)
@@ -81,6 +87,14 @@ export class Workspace extends DurableObject<ObjectsEnv> {
 
   get access(): Access {
     return this.#access
+  }
+
+  get sessions(): Sessions {
+    return new Sessions(this.#accessParts)
+  }
+
+  get membership(): Membership {
+    return new Membership(this.#accessParts)
   }
 
   get backupEndpoint(): BackupEndpoint {
@@ -160,18 +174,21 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     return settle(async () => {
       if (isOperationName(operation) ? isWrite(OPERATIONS[operation]) : operation === 'importRelations')
         this.#restore.refuseIfRunning()
+      const scope = currentScope(sql, visitor.scope)
       const reply = this.#idempotency.once(caller, () => {
         const board =
           reference &&
           (
-            this.#library.withId(reference) ??
-            this.#library.trashed(reference, visitor.scope) ??
-            this.#library.require(reference, visitor.scope)
+            this.#library.withId(reference, scope) ??
+            this.#library.trashed(reference, scope) ??
+            this.#library.require(reference, scope)
           ).id
         if (board) indexBoard(sql, board)
-        return run(sql, input, { ...visitor, board, actor: caller.actor })
+        const result = run(sql, input, { ...visitor, scope, board, actor: caller.actor })
+        if (operation === 'fileBoard') this.#accessParts.leases.expireOnBoard(board)
+        return result
       })
-      // Disconnect the guests of a trashed board before replying.
+      // Disconnect whoever a board in the trash, or a private one, now shuts out before replying.
       if (operation === 'fileBoard') await this.#access.sweep()
       return reply
     })
@@ -187,7 +204,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
 
   /** The id of the one board that has this title. */
   find(title: string, scope: Scope): Promise<Outcome<string>> {
-    return settle(() => this.#library.require(title, scope).id)
+    return settle(() => this.#library.require(title, currentScope(this.#sql, scope)).id)
   }
 
   /** Creations are serialised, so that two calls with the same title or idempotency key make one board. */
@@ -201,7 +218,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
       settle(async () => {
         const known =
           this.#idempotency.recall<BoardSummary>(caller) ??
-          (reuse ? this.#library.titled(title!, scope) : undefined)
+          (reuse ? this.#library.titled(title!, currentScope(this.#sql, scope)) : undefined)
         if (known) return { ...known, isNew: false }
         this.#restore.refuseIfRunning()
         if (this.#library.withId(id))
@@ -217,6 +234,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
         const board = unwrap(await boardOf(this.env, id).create(caller.actor, id, name, original))
         const listed = this.#idempotency.keep(caller, () => {
           this.#library.add(board)
+          noteMaker(this.#sql, id, caller.actor, original?.id)
           if (original) indexCopy(this.#sql, id, original.id)
           return board
         })
@@ -244,7 +262,13 @@ export class Workspace extends DurableObject<ObjectsEnv> {
         const known = this.#idempotency.recall<{ deleted: string }>(caller)
         if (known) return known
         this.#restore.refuseIfRunning()
-        const { id } = this.#library.withId(reference) ?? this.#library.require(reference, scope)
+        const { id } = this.#library.withId(reference, scope) ?? this.#library.require(reference, scope)
+        const { kind, role, member } = caller.actor
+        if (kind === 'person' && role !== 'owner' && member !== privacyOf(this.#sql, id).maker)
+          throw new Problem(
+            'forbidden',
+            'Only its maker or an owner deletes a board for good. You can move it to the trash.',
+          )
         const outcome = await boardOf(this.env, id).invoke({ actor: caller.actor }, 'deleteBoard', condition)
         // A board that is gone but still listed was being deleted when the server stopped.
         if ('problem' in outcome && outcome.problem.code !== 'not_found') unwrap(outcome)

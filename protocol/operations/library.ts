@@ -40,6 +40,12 @@ const entry = board.extend({
   readme: z.string(),
   pinned: z.boolean(),
   trashedAt: z.iso.datetime().optional(),
+  private: z.boolean(),
+  maker: z.string().optional().describe("A member's id"),
+  members: z
+    .array(z.string())
+    .optional()
+    .describe('Those who can open it while it is private, beside its maker'),
   thumbnail: z.string().optional().describe('The path of its picture'),
   spot: onMap,
 })
@@ -91,7 +97,7 @@ export const libraryContracts = {
   fileBoard: contract({
     ...ORGANISER,
     description:
-      'Move a board to a folder, give it a README line, pin it for agents, or move it to the trash and back.',
+      'Move a board to a folder, give it a README line, pin it for agents, make it private, or move it to the trash and back.',
     route: 'PATCH /api/boards/{board}/details',
     runsOn: 'worker',
     refusedIf: 'fenced',
@@ -100,6 +106,12 @@ export const libraryContracts = {
       readme: remark.optional(),
       pinned: z.boolean().optional(),
       trashed: z.boolean().optional(),
+      private: z.boolean().optional().describe('Only its maker and `members` can open it'),
+      members: z
+        .array(singleLine(100))
+        .max(LIMITS.members)
+        .optional()
+        .describe('Their ids, in place of the earlier list'),
       spot: onMap,
     }),
     output: entry,

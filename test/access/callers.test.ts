@@ -6,7 +6,7 @@ import { json } from '../support/http.ts'
 import { pngOf } from '../support/images.ts'
 import { connect } from '../support/mcp.ts'
 import { openSocket, openTab } from '../support/tab.ts'
-import { guestOn, owner, ownersBoard, send, server, tokenFor } from './support.ts'
+import { guestOn, memberAs, owner, ownersBoard, send, server, tokenFor } from './support.ts'
 import { site } from '../support/site.ts'
 
 /** Routes that are not operations, with what a contract would say of each. */
@@ -21,8 +21,11 @@ const ALL = Object.keys(RULES)
 const where = (holds) => ALL.filter((name) => holds(RULES[name]))
 const without = (names, ...others) => names.filter((name) => !others.flat().includes(name))
 
-const ANYWHERE = where((rules) => rules.path && !takesBoard(rules) && rules.role === 'viewer')
-const VIEWER = where(({ role }) => role === 'viewer')
+const OF_MEMBERS = where((rules) => rules.allBoards && rules.personOnly)
+const VIEWING_MEMBER = where(({ role }) => role === 'viewer')
+const VIEWER = without(VIEWING_MEMBER, OF_MEMBERS)
+const OFF_BOARD = where((rules) => rules.path && !takesBoard(rules))
+const ANYWHERE = VIEWER.filter((name) => OFF_BOARD.includes(name))
 const PRESENT = without(
   VIEWER,
   where((rules) => rules.notForViewLinks),
@@ -46,6 +49,12 @@ const DIRECTOR = without(
   'setWebhook',
   'removeWebhook',
 )
+const EDITING_MEMBER = without(
+  EDITOR,
+  where((rules) => rules.agentOnly),
+  'setWebhook',
+  'removeWebhook',
+)
 /** The message in this test is to an agent. */
 const DRAWER = without(
   DIRECTOR,
@@ -54,15 +63,37 @@ const DRAWER = without(
 )
 
 /** A call about something that is not there has still been let in. */
-const isAboutNothing = (detail: string) => /^(id|by|agent|snapshot|frame|shape|name|in|url): /.test(detail)
+const isAboutNothing = (detail: string) =>
+  /^(id|member|by|agent|snapshot|frame|shape|name|in|url): /.test(detail)
 
 const elsewhere = await ownersBoard()
 const token = (terms) => async (board) => (await tokenFor(terms(board))).headers
+const member = (role) => async (_board) => (await memberAs(role)).headers
 const guest = (role, on?, agents?) => async (board) => (await guestOn(on ?? board, { role, agents })).headers
 
 /** What each may do on a board that the owner has drawn on. Of the rest, `hidden` says that it is not even found. */
 const CALLERS = {
   'the owner': { as: async () => owner, may: OWNER },
+  'a member who edits': { as: member('editor'), may: EDITING_MEMBER },
+  'a member who views': { as: member('viewer'), may: VIEWING_MEMBER },
+  'a member who views, with a link to edit another board': {
+    as: async (board) =>
+      (await guestOn(elsewhere, { role: 'editor' }, await member('viewer')(board))).headers,
+    may: VIEWING_MEMBER,
+  },
+  'a member from whom the board is hidden': {
+    as: async (board) => (await board.call('fileBoard', { private: true }), member('editor')(board)),
+    may: EDITING_MEMBER.filter((name) => OFF_BOARD.includes(name)),
+    hidden: true,
+  },
+  'a member who was removed': {
+    async as(board) {
+      const { id, headers } = await memberAs('owner')
+      await board.as(headers).scene()
+      await board.call('removeMember', { id })
+      return headers
+    },
+  },
   'a guest who edits': { as: guest('editor'), may: DRAWER, isGuest: true },
   'a guest who directs agents': {
     as: guest('editor', undefined, true),

@@ -35,8 +35,8 @@ export async function ownersBoard(title = uniqueTitle()) {
   return Object.assign(board, { title })
 }
 
-export async function tokenFor(terms: object) {
-  const made = await json(send('POST', '/api/tokens', { name: 'Bot', ...terms }, owner))
+export async function tokenFor(terms: object, maker = owner) {
+  const made = await json(send('POST', '/api/tokens', { name: 'Bot', ...terms }, maker))
   return { ...made, headers: { authorization: `Bearer ${made.token}` } }
 }
 
@@ -54,4 +54,11 @@ export async function guestOn(board: Board, terms: object, headers?: Headers) {
 export async function workspaceSql(query: string) {
   const storage = await server.harness.getWorker().getDurableObjectStorage('Workspace', { name: 'workspace' })
   return storage.exec(query)
+}
+
+/** A new member, with their cookie. */
+export async function memberAs(role: string, name = `New ${role}`) {
+  const { invite } = await json(send('POST', '/api/invites', { role }, owner))
+  const response = await succeeded(send('POST', '/api/session', { name, invite }))
+  return { ...(await response.json()), headers: cookieOf(response) }
 }

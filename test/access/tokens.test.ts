@@ -16,6 +16,8 @@ test('a token is shown once, stored only as a hash, signs its edits and says whe
   const { id, token, headers } = await tokenFor({ name: 'Deploy bot', role: 'editor', board: board.title })
   expect(await listed(id)).toEqual({
     id,
+    maker: 'Owner',
+    shared: false,
     name: 'Deploy bot',
     role: 'editor',
     board: board.id,

@@ -29,7 +29,10 @@ const REVERSALS = {
     dropColumn('about', 'repository'),
     dropColumn('card_comments', 'replies'),
   ],
-  14: [],
+  14: [
+    ...['agents', 'messages', 'tasks', 'areas'].map((table) => dropColumn(table, 'member')),
+    ...['member_name', 'shared'].map((column) => dropColumn('agents', column)),
+  ],
 
   15: [],
 }

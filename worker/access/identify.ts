@@ -2,7 +2,7 @@ import type { Context } from 'hono'
 import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { isBoardId } from '../../protocol/board-id.ts'
 import { isWrite } from '../../protocol/contract.ts'
-import { accessEnded, type Identity } from '../../protocol/identity.ts'
+import { accessEnded, type Identity, opens } from '../../protocol/identity.ts'
 import { OPERATION_NAMES, OPERATIONS, runsOn } from '../../protocol/operations.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { type App, type Env, isHosted, withNamedParts } from '../env.ts'
@@ -105,7 +105,7 @@ async function agentWith(env: Env, hash: string, purpose: Purpose): Promise<Iden
 export const notSignedIn = (): Problem =>
   new Problem(
     'unauthorized',
-    'Sign in or open a share link. An agent or a script sends "Authorization: Bearer TOKEN", with a token from the owner.',
+    'Sign in or open a share link. An agent or a script sends "Authorization: Bearer TOKEN", with a token from Settings.',
   )
 
 async function lookUp(
@@ -116,12 +116,13 @@ async function lookUp(
 ): Promise<Identity | undefined> {
   const { operations, lasts } = REMEMBERING[kind]
   const known = remembered.get(hash)
+  // With two passes to the board, the better one may have ended and left the other.
   const isOnBoard = operations.has(operation) && typeof board === 'string' && isBoardId(board)
   if (
     isOnBoard &&
     known &&
     Date.now() < known.until &&
-    known.identity.passes.some((pass) => (pass.board ?? board) === board)
+    known.identity.passes.filter((pass) => opens(pass, board)).length === 1
   )
     return known.identity
   const identity = await workspaceOf(env).access.identify(kind, hash)

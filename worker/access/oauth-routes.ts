@@ -54,7 +54,7 @@ export const oauthRoutes = new Hono<App>()
   )
   .all('/oauth/*', limitAnonymousCalls, bodyLimitOf(BODY_BYTES), provide)
 
-/** What an app asks for, which only the owner may see or answer. */
+/** What an app asks for, which only an editor or an owner may see or answer. */
 async function askedOf(
   c: Context<App>,
 ): Promise<{ context: RequestContext; oauth: OAuthHelpers; request: AuthRequest; described?: ClientInfo }> {

@@ -18,6 +18,7 @@ import { help } from './help.ts'
 import { importFile } from './import.ts'
 import { callCatalog, fileBoard, relate, review, unrelate } from './library.ts'
 import { previewSource } from './preview-source.ts'
+import * as members from './members.ts'
 import * as steering from './steering.ts'
 
 const HANDLERS: { [Name in OperationOn<'worker'>]: Handler<Name> } = {
@@ -42,6 +43,7 @@ const HANDLERS: { [Name in OperationOn<'worker'>]: Handler<Name> } = {
   exec,
   help,
   ...access,
+  ...members,
   ...steering,
   ...cards,
   ...{ relate, unrelate, review, fileBoard },

@@ -1,4 +1,5 @@
 import { Sql } from '../../sql.ts'
+import type { GrantCache } from './grant-cache.ts'
 import { Scheduler } from './scheduler.ts'
 import { type FontLoader, fontLoaderOf } from '../../../canvas/text/fonts.ts'
 import type { ObjectsEnv } from '../../env.ts'
@@ -27,6 +28,7 @@ export interface Core {
   env: ObjectsEnv
   sql: Sql
   workspace: WorkspaceForBoards
+  grants: Pick<GrantCache, 'stateOf'>
   hooks: Hooks
   scheduler: Scheduler
   serialQueue: SerialQueue
@@ -53,7 +55,7 @@ export interface Core {
 }
 
 /** What the Durable Object keeps while its core is replaced by a restore. */
-interface Shell extends Pick<Core, 'env' | 'workspace' | 'serialQueue'> {
+interface Shell extends Pick<Core, 'env' | 'workspace' | 'grants' | 'serialQueue'> {
   pause: WritePause
   onErase(): void
 }

@@ -28,6 +28,9 @@ export class Hooks {
   readonly onAnnounce: ((topic: Topic) => void)[] = []
   /** A share link has been changed or revoked. */
   readonly onLinkChange: ((link: string, mayDirectAgents: boolean) => void)[] = []
+  /** A grant has ended, or its rights have changed. The change is not answered until these are done. */
+  readonly onGrantChange: ((grant: string) => Promise<unknown> | void)[] = []
+
   /** The board is being deleted. Only data that is outside its own tables needs this. */
   readonly onErase: (() => Promise<unknown>)[] = []
 }

@@ -4,6 +4,7 @@ import type { BoardSummary } from '../../../protocol/operations/boards.ts'
 import type { LibraryEntry } from '../../../protocol/operations/library.ts'
 import { Problem } from '../../../protocol/problem.ts'
 import type { Sql } from '../../sql.ts'
+import { changePrivacy, MAKER } from '../board-privacy.ts'
 import { BOARD_COLUMNS, startOf } from '../library.ts'
 import { inScope, scopeOf } from '../scope-sql.ts'
 import { resolveBoardLinks } from './resolve-links.ts'
@@ -23,20 +24,26 @@ type Row = BoardSummary & {
   source: string | null
   spot: string | null
   thumbnail: string | null
+  isPrivate: number
+  maker: string
+  members: string
 }
 
-const COLUMNS = `n, ${BOARD_COLUMNS}, folder, readme, pinned, trashed_at AS trashedAt, source, spot, thumbnail`
+const COLUMNS = `n, ${BOARD_COLUMNS}, folder, readme, pinned, trashed_at AS trashedAt, source, spot, thumbnail,
+  is_private AS isPrivate, ${MAKER} AS maker, members`
 const PAGE_SIZE = 30
 const MOST_BACKLINKS = 20
 
 const entryOf = (
   { origin, scope }: CatalogCaller,
-  { n: _n, source: _source, ...row }: Row,
+  { n: _n, source: _source, isPrivate, maker, members, ...row }: Row,
 ): LibraryEntry => ({
   ...row,
   url: `${origin}/b/${row.id}`,
   folder: scope.only ? '' : row.folder,
   pinned: row.pinned === 1,
+  private: isPrivate === 1,
+  ...(!scope.only && { maker, members: JSON.parse(members) as string[] }),
   trashedAt: row.trashedAt ?? undefined,
   thumbnail: row.thumbnail ? `/api/boards/${row.id}/thumbnail?v=${row.thumbnail}` : undefined,
   spot: scope.only ? undefined : spotIn(row.spot),
@@ -95,6 +102,7 @@ export function thumbnail(sql: Sql, _input: object, { board }: CatalogCaller): O
 
 export function fileBoard(sql: Sql, change: Input<'fileBoard'>, caller: CatalogCaller): LibraryEntry {
   const { board } = caller
+  if (change.private !== undefined || change.members) changePrivacy(sql, board, caller.actor, change)
   const before = rowOf(sql, board)
   const folder = requireFolder(allFolders(sql), change.folder ?? before.folder, 'folder')
   const { readme = before.readme, pinned = before.pinned === 1, trashed = before.trashedAt !== null } = change

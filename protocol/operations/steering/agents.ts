@@ -12,6 +12,9 @@ export type AgentMode = z.infer<typeof agentMode>
 const agent = z.object({
   name: z.string(),
   under: z.string().optional().describe("A worker's agent"),
+  member: z.string().optional().describe('On a hosted server, the name of the member whose agent it is'),
+  shared: z.boolean().optional().describe('Every editor may direct it'),
+  mayDirect: z.boolean().describe('Whether the caller may'),
   color: z.string(),
   state: z.enum(['drawing', 'thinking', 'waiting', 'idle']).describe('`waiting` is on a person'),
   listening: z.boolean().describe('Whether a message would reach it now'),

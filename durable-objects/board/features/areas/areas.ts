@@ -6,6 +6,8 @@ import { LIMITS } from '../../../../protocol/limits.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import type { Sql } from '../../../sql.ts'
 import type { Announce } from '../../core/announcer.ts'
+import type { Directors } from '../steering/directors.ts'
+import { authorityOf } from '../steering/directors.ts'
 
 export type AreaRow = {
   shape: TLShapeId
@@ -15,8 +17,9 @@ export type AreaRow = {
   author: string
   /** The share link that its author came by. */
   link: string | null
+  /** The member on whose authority its agent is given jobs. */
+  member: string | null
 }
-
 export type Entered = { zone: TLShapeId; shape: TLShapeId; byAgent: number; link: string | null }
 
 /** A shape has to stay this long, so that one that is only dragged across a zone is no job. */
@@ -29,6 +32,7 @@ export class Areas {
 
   constructor(
     private readonly sql: Sql,
+    private readonly directors: Directors,
     private readonly announce: Announce,
     private readonly schedule: (delay: number) => void,
   ) {}
@@ -41,13 +45,13 @@ export class Areas {
   }
 
   /** Sets or clears an area. The shapes already `inside` a new zone start no job. */
-  set({ shape, note, instruction, agent, author, link }: AreaRow, inside: TLShapeId[]): void {
+  set({ shape, note, instruction, agent, author, link, member }: AreaRow, inside: TLShapeId[]): void {
     const { sql } = this
     sql.exec('DELETE FROM areas WHERE shape = ?', shape)
     if (note ?? instruction) {
       if (this.all().length >= LIMITS.areas)
         throw new Problem('too_large', `A board has ${LIMITS.areas} zones and area notes at most.`)
-      sql.insert('areas', { shape, note, instruction, agent, author, link })
+      sql.insert('areas', { shape, note, instruction, agent, author, link, member })
     }
     if (!instruction) sql.exec('DELETE FROM zone_entries WHERE zone = ?', shape)
     else for (const id of inside) sql.insertIfNew('zone_entries', { zone: shape, shape: id, by_agent: 0 })
@@ -60,10 +64,10 @@ export class Areas {
   setNote(shape: TLShapeId, note: string | null, author: string): void {
     const area = this.sql.first<AreaRow>('SELECT * FROM areas WHERE shape = ?', shape)
     if ((area?.note ?? null) !== note)
-      this.set({ shape, instruction: null, agent: null, author, link: null, ...area, note }, [])
+      this.set({ shape, instruction: null, agent: null, author, link: null, member: null, ...area, note }, [])
   }
 
-  /** Notes the shapes that a write puts straight into a zone. What the zone's own agent puts there is its result, and a guest who may not direct agents starts no job. */
+  /** Notes the shapes that a write puts straight into a zone. What the zone's own agent puts there is its result, and whoever may not direct that agent starts no job. */
   noteEntries(actor: Actor, changes: Changes): void {
     this.zones ??= new Map(
       this.sql
@@ -79,7 +83,7 @@ export class Areas {
       )
         continue
       const zone = this.zones.get(after.parentId)
-      if (!zone) continue
+      if (!zone || !this.directors.mayDirect(authorityOf(actor), zone.agent!)) continue
       const isOwn = actor.kind === 'agent' && zone.agent === (actor.under ?? actor.name)
       this.sql.exec(
         `INSERT INTO zone_entries (zone, shape, by_agent, due, link) VALUES (?1, ?2, ?3, ?4, ?5)

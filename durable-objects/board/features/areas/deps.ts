@@ -6,6 +6,6 @@ import type { Areas } from './areas.ts'
 export interface AreasDeps
   extends
     Pick<Core, 'records' | 'shapes' | 'sockets' | 'idempotency'>,
-    Pick<SteeringDeps, 'agents' | 'messages' | 'queue' | 'timeline'> {
+    Pick<SteeringDeps, 'agents' | 'directors' | 'messages' | 'queue' | 'timeline'> {
   areas: Areas
 }

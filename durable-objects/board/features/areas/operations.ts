@@ -2,6 +2,7 @@ import type { Output } from '../../../../protocol/operations.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Handler } from '../../core/handler.ts'
+import { authorityOf } from '../steering/directors.ts'
 import type { AreasDeps } from './deps.ts'
 
 export const listAreas = ({ areas, shapes }: AreasDeps): Output<'listAreas'> => ({
@@ -26,8 +27,16 @@ export const setArea: Handler<AreasDeps, 'setArea'> = (deps, { frame, note, inst
       instruction: instruction || null,
       agent: instruction ? agents.address(agents.unlessMisspelt(agents.meant(agent!))) : null,
     }
+    const member = authorityOf(caller.actor)
+    if (row.agent) deps.directors.refuseUnlessDirector(member, row.agent)
     areas.set(
-      { ...row, shape: shape.id, author: caller.actor.name, link: caller.actor.guest?.link ?? null },
+      {
+        ...row,
+        shape: shape.id,
+        author: caller.actor.name,
+        link: caller.actor.guest?.link ?? null,
+        member: member ?? null,
+      },
       shapes.childIds(shape.id),
     )
     const link = { id: shapes.nameOf(shape.id), record: shape.id }

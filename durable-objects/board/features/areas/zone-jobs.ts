@@ -12,11 +12,16 @@ export function makeZoneJobs(deps: AreasDeps): number | undefined {
   // A shape that is still being dragged or typed in waits.
   const resting = areas.due().filter(({ shape }) => !held.has(shape))
   for (const [id, due] of Map.groupBy(resting, ({ zone }) => zone)) {
-    const { instruction, agent, author, link: authorsLink } = zones.get(id) ?? {}
+    const { instruction, agent, author, link: authorsLink, member } = zones.get(id) ?? {}
     const { entered = [], dropped = [] } = Object.groupBy(due, ({ shape, byAgent }) => {
       const record = records.get(shape)
       const isInside = record?.typeName === 'shape' && record.parentId === id
-      return instruction && isInside && !(byAgent && areas.isPaused) ? 'entered' : 'dropped'
+      return instruction &&
+        deps.directors.mayDirect(member, agent!) &&
+        isInside &&
+        !(byAgent && areas.isPaused)
+        ? 'entered'
+        : 'dropped'
     })
     for (const entry of dropped) areas.settle(entry, false)
     const job = entered.slice(0, LIMITS.linkedShapes)
@@ -31,6 +36,7 @@ export function makeZoneJobs(deps: AreasDeps): number | undefined {
       words: instruction!,
       shapes: links,
       guest: link ? { link } : undefined,
+      member: member ?? undefined,
     })
     timeline.record({ name: 'Drawroom' }, 'message', `gave ${agent} a job from the zone ${zone}`, {
       shapes: links,

@@ -10,6 +10,7 @@ import { clip, quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import { internal, type Handler } from '../../core/handler.ts'
 import { linksTo } from '../../core/shape-links.ts'
+import { authorityOf } from '../steering/directors.ts'
 import { eventOf } from '../steering/requests.ts'
 import type { Draft } from '../steering/messages.ts'
 import { addTask } from '../steering/task-changes.ts'
@@ -23,7 +24,7 @@ const linkTo = ({ name, shape }: Found): ShapeLink[] => [{ id: name, record: sha
 function tellCardsAgent(
   deps: CardsDeps,
   card: Found,
-  from: Pick<Actor, 'name' | 'guest'> & { kind: 'person' | 'agent' | 'card' },
+  from: Pick<Actor, 'name' | 'guest' | 'member' | 'isLent'> & { kind: 'person' | 'agent' | 'card' },
   text: string,
   wording: Pick<Draft, 'kind' | 'words'> = {},
 ): number {
@@ -36,6 +37,7 @@ function tellCardsAgent(
     from: from.name,
     fromKind: from.kind,
     guest: from.guest,
+    member: authorityOf(from),
     to,
     text,
     ...wording,
@@ -102,6 +104,7 @@ export async function requestImport(
       from: actor.name,
       fromKind: actor.kind,
       guest: actor.guest,
+      member: authorityOf(actor),
       kind: 'import',
       text,
       words: '',
@@ -130,7 +133,12 @@ export const actAsCard: Handler<CardsDeps, 'actAsCard'> = async (deps, input, ca
   deps.cards.countCall(shape.id)
   return deps.idempotency.once(caller, () => {
     const { action, text } = input
-    const from = { kind: 'card', name: CARD_SENDER + name, guest: caller.actor.guest } as const
+    const from = {
+      kind: 'card',
+      name: CARD_SENDER + name,
+      guest: caller.actor.guest,
+      member: caller.actor.member,
+    } as const
     const shapes = linkTo(found)
     if (action === 'message') return { id: serialId('m', tellCardsAgent(deps, found, from, text)) }
     if (action === 'ask') {

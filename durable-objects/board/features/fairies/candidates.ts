@@ -1,5 +1,6 @@
 import type { Actor } from '../../../../protocol/actor.ts'
 import { sortedBy } from '../../../../protocol/lists.ts'
+import { authorityOf } from '../steering/directors.ts'
 import type { FairiesDeps } from './deps.ts'
 import type { StoredFairy } from './fairies.ts'
 
@@ -25,6 +26,7 @@ export function candidatesFor(
       ({ name, under, stoppedBy, seenAt }) =>
         seenAt && !under && !stoppedBy && !fairies.has(name) && name !== actor.name,
     )
+    .filter(({ name }) => deps.directors.mayDirect(authorityOf(actor), name))
     .toSorted((a, b) => b.seenAt! - a.seenAt!)
     .map(({ name }) => name)
   const listening = listeners.names()

@@ -15,7 +15,7 @@ export interface FairyHooks {
 }
 
 /** A fairy is an agent that runs on the server, in a Durable Object of its own. */
-export interface FairiesDeps extends SteeringDeps, Pick<Core, 'info' | 'scheduler' | 'workspace'> {
+export interface FairiesDeps extends SteeringDeps, Pick<Core, 'info' | 'scheduler' | 'grants'> {
   fairies: Fairies
   usage: Usage
   toolServers: ToolServers

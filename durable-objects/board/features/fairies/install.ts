@@ -9,7 +9,7 @@ import { eraseRemovedFairies } from './roster.ts'
 import { dropRequests, resumeForRequest } from './stopping.ts'
 import { ToolServers } from './tool-servers.ts'
 import { Usage } from './usage.ts'
-import { wakeFairies } from './waker.ts'
+import { reviewFairies, wakeFairies } from './waker.ts'
 
 /** The name under which boards have their job runner stored, among their fairies' objects. */
 const JOB_RUNNER = 'clerk'
@@ -32,6 +32,7 @@ export function installFairies(core: Core, steering: SteeringDeps): FairiesDeps 
   steering.steeringHooks.onRequest.push((by, to) => resumeForRequest(deps, by, to))
   steering.steeringHooks.alwaysListening.push(() => namesOf(fairies.all()))
   hooks.onLinkChange.push((_link, mayDirectAgents) => mayDirectAgents && scheduler.schedule('fairies', 0))
+  hooks.onGrantChange.push((grant) => reviewFairies(deps, grant))
   hooks.onErase.push(() => Promise.all([JOB_RUNNER, ...fairies.ids()].map((id) => objectOf(id).forget())))
   scheduler.define('fairies', () => wakeFairies(deps))
   scheduler.define('removedFairies', () => eraseRemovedFairies(deps))

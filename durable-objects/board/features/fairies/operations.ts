@@ -10,7 +10,7 @@ import type { Handler } from '../../core/handler.ts'
 import { end } from '../steering/control.ts'
 import type { FairiesDeps } from './deps.ts'
 import type { StoredFairy } from './fairies.ts'
-import { addFairy, refuseAnotherFairy } from './roster.ts'
+import { addFairy, lastingGrantOf, refuseAnotherFairy } from './roster.ts'
 
 /** Leaves out what only the server knows of a fairy. */
 const shown = (fairy: StoredFairy): Fairy => OPERATIONS.createFairy.output.parse(fairy)
@@ -21,15 +21,19 @@ function requireOwn(fairy: StoredFairy, actor: Actor): StoredFairy {
   if (mayChange(actor, fairy)) return fairy
   throw new Problem(
     'forbidden',
-    `${quote(fairy.name)} is ${quote(fairy.keeper)}'s fairy. Only they or the server's owner may change it.`,
+    `${quote(fairy.name)} is ${quote(fairy.keeper)}'s fairy. Only they or an owner may change it.`,
   )
 }
 
-export const createFairy = (
+export async function createFairy(
   deps: FairiesDeps,
   input: Input<'createFairy'> & { origin: string },
   caller: Caller,
-): Fairy => deps.idempotency.once(caller, () => shown(addFairy(deps, caller.actor, input)))
+): Promise<Fairy> {
+  // From now on the board is told when the fairy's grant changes, even while the fairy is idle.
+  await deps.grants.stateOf(lastingGrantOf(caller.actor))
+  return deps.idempotency.once(caller, () => shown(addFairy(deps, caller.actor, input)))
+}
 
 function activityOf(
   { fairies, queue, fairyHooks }: FairiesDeps,

@@ -21,9 +21,9 @@ export function requireModel({ model }: FairiesDeps): void {
   if ('setup' in model) throw new Problem('not_configured', `No model is set up. ${model.setup}`)
 }
 
-/** The link or token that work ends with, if this actor started it. The owner's outlasts the owner's session. */
-export const lastingGrantOf = ({ kind, role, grant }: Actor): string | undefined =>
-  kind === 'person' && role === 'owner' ? undefined : grant
+/** The grant that work ends with, if this actor started it. A member's outlasts their session. */
+export const lastingGrantOf = ({ kind, guest, member, grant }: Actor): string | undefined =>
+  kind === 'person' && !guest ? member : grant
 
 function freeName({ agents }: FairiesDeps): string {
   for (let i = 0; ; i++) {
@@ -75,6 +75,12 @@ export function addFairy(
     ...{ name: agents.address(name), personality, abilities: [...new Set(abilities)], origin },
     ...{ keeperId: actor.id, keeper: actor.name, grant: lastingGrantOf(actor) },
     hat: input.hat ?? HATS.toSorted((a, b) => uses(a) - uses(b))[0]!,
+  })
+  deps.directors.claim({
+    name: fairy.name,
+    member: actor.member,
+    memberName: actor.memberName,
+    isShared: true,
   })
   timeline.record(actor, 'control', `brought the fairy ${fairy.name}`)
   deps.messages.welcome(fairy.name)

@@ -5,6 +5,7 @@ import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import { logError } from '../../../log.ts'
 import { resume } from '../steering/control.ts'
+import { authorityOf } from '../steering/directors.ts'
 import { failMessage } from '../steering/task-changes.ts'
 import { firstFairyFor } from './candidates.ts'
 import type { FairiesDeps } from './deps.ts'
@@ -25,7 +26,7 @@ export function dropRequests(deps: FairiesDeps, halted: string): void {
     }
     for (const [to, replyTo] of owed)
       if (queue.open(to).length < LIMITS.queuedMessages)
-        messages.send({ from: name, fromKind: 'agent', to, replyTo, text: 'Stopped.' })
+        messages.send({ from: name, fromKind: 'agent', to, replyTo, text: 'Stopped.', member: undefined })
   }
   interrupt(deps, agents.family(halted))
 }
@@ -48,8 +49,9 @@ export function resumeForRequest(
   if (by.kind === 'person' && to && deps.fairies.has(to)) resume(deps, by, deps.agents.address(to))
 }
 
-/** Call before giving a job to an agent. It resumes a fairy for a person, and refuses a job that a stopped fairy would never start. */
+/** Call before giving a job to an agent. It resumes a fairy for a person, and refuses a job that is not the actor's to give, or that a stopped fairy would never start. */
 export function engage(deps: FairiesDeps, by: Actor, name: string, field: string): void {
+  deps.directors.refuseUnlessDirector(authorityOf(by), name)
   resumeForRequest(deps, by, name)
   if (deps.fairies.has(name) && deps.agents.get(name)?.stoppedBy)
     throw new Problem('stopped', `${quote(name)} is stopped. A person can resume it.`, field)

@@ -1,3 +1,4 @@
+import { halt } from '../steering/control.ts'
 import type { FairiesDeps } from './deps.ts'
 import { actorOf } from './fairies.ts'
 import { dismiss } from './roster.ts'
@@ -7,6 +8,19 @@ const WATCH = 10_000
 
 /** How soon one whose grant was paused is. */
 const WATCH_PAUSED = 600_000
+
+const BOARD = { name: 'Drawroom' }
+
+/** Removes the fairies of a grant that has ended, and calls off the work of those whose grant is paused. */
+export async function reviewFairies(deps: FairiesDeps, grant: string): Promise<void> {
+  const own = deps.fairies.all().filter((fairy) => fairy.grant === grant && !fairy.under)
+  const state = own.length > 0 && (await deps.grants.stateOf(grant))
+  for (const fairy of own) {
+    if (state === 'ended') await dismiss(deps, fairy, BOARD)
+    else if (state === 'paused') halt(deps, { name: fairy.name, how: 'stopped' })
+    else deps.scheduler.schedule('fairies', 0)
+  }
+}
 
 /** Wakes each fairy that has a message to deal with. Returns the delay until its next run, or undefined if it needs none. */
 export async function wakeFairies(deps: FairiesDeps): Promise<number | undefined> {
@@ -19,10 +33,10 @@ export async function wakeFairies(deps: FairiesDeps): Promise<number | undefined
 
   const states = await Promise.all(
     busy.map(async (fairy) => {
-      const state = fairy.grant ? await deps.workspace.access.stateOf(fairy.grant) : 'active'
+      const state = await deps.grants.stateOf(fairy.grant)
       const board = info.summary().id
       if (state === 'active') await deps.objectOf(fairy.id).wake({ board, actor: actorOf(fairy) })
-      if (state === 'ended') await dismiss(deps, fairy, { name: 'Drawroom' })
+      if (state === 'ended') await dismiss(deps, fairy, BOARD)
       return state
     }),
   )

@@ -58,7 +58,7 @@ function giveChores(deps: FlowsDeps, run: StoredFlowRun): void {
 /** The board's job for flows. Returns the delay until its next run, or undefined if it needs none. */
 export async function driveFlows(deps: FlowsDeps): Promise<number | undefined> {
   for (const { id, writer } of deps.runs.open()) {
-    const isAllowed = !writer.grant || (await deps.workspace.access.stateOf(writer.grant)) === 'active'
+    const isAllowed = (await deps.grants.stateOf(writer.grant)) === 'active'
     change(deps, id, (run) =>
       isAllowed
         ? advance(deps, run)

@@ -20,6 +20,7 @@ export function installFlows(
     if (run && runs.get(run)?.ending) throw new Problem('stopped', 'The run of this flow has ended.')
   })
   hooks.onAnnounce.push((topic) => topic === 'messages' && runs.isAnyOpen && scheduler.schedule('flows', 0))
+  hooks.onGrantChange.push(() => void (deps.runs.open().length > 0 && scheduler.schedule('flows', 0)))
   hooks.onLinkChange.push((_link, mayDirectAgents) => mayDirectAgents || scheduler.schedule('flows', 0))
   scheduler.define('flows', () => driveFlows(deps))
   return deps

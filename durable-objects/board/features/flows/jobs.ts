@@ -55,6 +55,7 @@ function ask(deps: FlowsDeps, run: StoredFlowRun, i: number, given: Given[]): Wo
       text: brief.join('\n'),
       shapes: links,
       guest: run.writer.guest,
+      member: run.writer.member,
     }),
     gives: kind === 'if' ? subjectOf(given) : undefined,
   }

@@ -13,6 +13,7 @@ import { candidatesFor } from '../fairies/candidates.ts'
 import { addFairy, lastingGrantOf } from '../fairies/roster.ts'
 import { isShownTo } from '../../core/visibility.ts'
 import { engage } from '../fairies/stopping.ts'
+import { authorityOf } from '../steering/directors.ts'
 import { advance, endRun, tellRunner } from './advance.ts'
 import type { FlowsDeps } from './deps.ts'
 import { due, type Machine } from './machine.ts'
@@ -88,6 +89,7 @@ function create(
     role: 'editor',
     grant: lastingGrantOf(actor),
     guest: actor.guest,
+    member: authorityOf(actor),
     startedAt: agents.haltedAt({ name: who.name, under }),
   }
   const run = runs.add({

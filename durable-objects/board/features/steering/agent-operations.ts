@@ -1,7 +1,7 @@
 import type { TLShapeId } from '@tldraw/tlschema'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { agentColorOf } from '../../../../protocol/agent-look.ts'
-import { historyStartOf } from '../../../../protocol/guests.ts'
+import { historyStartOf, mayDirectAgents } from '../../../../protocol/guests.ts'
 import { idsOf } from '../../../../protocol/lists.ts'
 import type { Agent } from '../../../../protocol/operations/steering/agents.ts'
 import { Problem } from '../../../../protocol/problem.ts'
@@ -11,8 +11,9 @@ import { internal, type Handler } from '../../core/handler.ts'
 import type { AgentRow } from './agents.ts'
 import { linksShownTo } from '../../core/visibility.ts'
 import { linksTo } from '../../core/shape-links.ts'
-import { end, MODE_MEANS, resume } from './control.ts'
+import { end, mayResume, MODE_MEANS, resume } from './control.ts'
 import type { SteeringDeps } from './deps.ts'
+import { authorityOf } from './directors.ts'
 
 /** Seeing what agents do, and limiting them. */
 
@@ -21,7 +22,7 @@ const DRAWING = 10_000
 const THINKING = 60_000
 
 function describe(deps: SteeringDeps, reader: Actor, rows: AgentRow[]): Agent[] {
-  const { agents, listeners, asks, queue, webhooks, shapes, steeringHooks } = deps
+  const { agents, directors, listeners, asks, queue, webhooks, shapes, steeringHooks } = deps
   const builtIn = new Set(steeringHooks.alwaysListening.flatMap((names) => names()))
   const listening = listeners.names().union(builtIn)
   const asking = new Set(asks.pending().map(({ by }) => by))
@@ -38,6 +39,8 @@ function describe(deps: SteeringDeps, reader: Actor, rows: AgentRow[]): Agent[] 
     return {
       name,
       under: under ?? undefined,
+      ...directors.whose(name),
+      mayDirect: mayDirectAgents(reader) && directors.mayDirect(authorityOf(reader), name),
       color: agentColorOf(name),
       state: stateOf(row),
       listening: listening.has(name) || (!!webhook && !webhook.error),
@@ -68,6 +71,7 @@ export const listAgents: Handler<SteeringDeps, 'listAgents'> = (deps, _input, { 
 export const resumeAgent: Handler<SteeringDeps, 'resumeAgent'> = (deps, { agent }, caller) =>
   deps.idempotency.once(caller, () => {
     const { name } = deps.agents.require(agent)
+    if (!mayResume(deps, caller.actor, name)) deps.directors.refuseUnlessDirector(caller.actor.member, name)
     if (resume(deps, caller.actor, name))
       deps.messages.notify(name, {
         kind: 'resume',
@@ -80,6 +84,7 @@ export const resumeAgent: Handler<SteeringDeps, 'resumeAgent'> = (deps, { agent 
 export const setAgentMode: Handler<SteeringDeps, 'setAgentMode'> = (deps, { agent, mode }, caller) =>
   deps.idempotency.once(caller, () => {
     const name = deps.agents.address(agent)
+    deps.directors.refuseUnlessDirector(caller.actor.member, name)
     if (deps.agents.get(name)!.mode !== mode) {
       deps.agents.set(name, 'mode', mode)
       deps.messages.notify(name, { text: MODE_MEANS[mode], guest: caller.actor.guest })
@@ -100,6 +105,7 @@ export const setFence: Handler<SteeringDeps, 'setFence'> = async (deps, input, c
   const shapes = await linksTo(deps, input.shapes)
   return idempotency.once(caller, () => {
     const name = agents.address(input.agent)
+    deps.directors.refuseUnlessDirector(caller.actor.member, name)
     agents.set(name, 'fence', shapes.length > 0 ? JSON.stringify(shapes.map(({ record }) => record)) : null)
     const ids = some(idsOf(shapes), 3)
     const text =
@@ -120,10 +126,11 @@ export const setFence: Handler<SteeringDeps, 'setFence'> = async (deps, input, c
   })
 }
 
-function ownerOfWebhook({ agents }: SteeringDeps, agent: string, { actor }: Caller): string {
+function ownerOfWebhook({ agents, directors }: SteeringDeps, agent: string, { actor }: Caller): string {
   const name = agents.find(agent)?.name ?? agent
+  if (actor.kind === 'person') directors.refuseUnlessDirector(actor.member, name)
   if (actor.kind === 'agent' ? name === actor.name : actor.role === 'owner') return agents.address(name)
-  throw new Problem('forbidden', `Only ${quote(agent)} itself, or the server's owner, may set its webhook.`)
+  throw new Problem('forbidden', `Only ${quote(agent)} itself, or an owner, may set its webhook.`)
 }
 
 export const setWebhook: Handler<SteeringDeps, 'setWebhook'> = (deps, { agent, url }, caller) =>

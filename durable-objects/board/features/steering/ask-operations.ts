@@ -9,6 +9,7 @@ import { isShownTo, linksShownTo } from '../../core/visibility.ts'
 import { linksTo } from '../../core/shape-links.ts'
 import { MODE_MEANS } from './control.ts'
 import type { SteeringDeps } from './deps.ts'
+import { authorityOf } from './directors.ts'
 
 export const createAsk: Handler<SteeringDeps, 'createAsk'> = async (deps, input, caller) => {
   const { question, approval, mode } = input
@@ -102,6 +103,7 @@ export const answerAsk: Handler<SteeringDeps, 'answerAsk'> = (deps, input, calle
     const message = deps.messages.notify(asker, {
       kind: 'askClosed',
       words: `${actor.name} answered “${clip(question, 120)}”: ${answer}${reason ? `. ${reason}` : ''}`,
+      member: authorityOf(actor),
       text: newMode ? `${text}. ${MODE_MEANS[newMode]}` : text,
       shapes,
       guest: actor.guest,

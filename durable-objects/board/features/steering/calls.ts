@@ -9,11 +9,17 @@ import type { SteeringDeps } from './deps.ts'
  * Lists the calling agent as present, and if it has just come, queues it the recent messages to all. A session that
  * has just been ended starts again only with `scene` or `inbox`, and never with work from before the end.
  */
-export function noteCall({ agents, messages }: SteeringDeps, actor: Actor, operation: string): void {
+export function noteCall(
+  { agents, directors, messages }: SteeringDeps,
+  actor: Actor,
+  operation: string,
+): void {
   if (actor.kind !== 'agent' || agents.haltedAt(actor) > (actor.startedAt ?? Infinity)) return
   const isBuiltIn = actor.id === FLOW_ACTOR || actor.id.startsWith(FAIRY_ACTOR)
   if (operation !== 'scene' && operation !== 'inbox' && !isBuiltIn && agents.isJustEnded(actor)) return
-  if (agents.noteCall(actor)) messages.welcome(actor.under ?? actor.name)
+  const isNew = agents.noteCall(actor)
+  if (actor.id !== FLOW_ACTOR) directors.claim(actor)
+  if (isNew) messages.welcome(actor.under ?? actor.name)
 }
 
 /** What an agent is told on any reply: that it was ended or is stopped, or that messages wait. It leases nothing. */

@@ -37,6 +37,10 @@ export function stop(deps: SteeringDeps, person: Actor, name: string): void {
   halt(deps, { name, how: 'stopped' })
 }
 
+/** Whoever stopped another member's agent can take that back. */
+export const mayResume = ({ agents, directors }: SteeringDeps, person: Actor, name: string): boolean =>
+  directors.mayDirect(person.member, name) || agents.get(name)?.stoppedBy === person.name
+
 /** Returns false if the agent was not stopped. A stop message that it has not yet read is closed. */
 export function resume(
   { agents, queue, messages, timeline }: SteeringDeps,

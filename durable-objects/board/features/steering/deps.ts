@@ -1,4 +1,5 @@
 import type { Message } from '../../../../protocol/operations/steering/messages.ts'
+import type { Directors } from './directors.ts'
 import type { Queue } from './queue.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import type { Input } from '../../../../protocol/operations.ts'
@@ -35,6 +36,7 @@ export interface SteeringHooks {
 export interface SteeringDeps
   extends LinkDeps, Pick<Core, 'idempotency' | 'announce' | 'listeners' | 'sockets'> {
   agents: Agents
+  directors: Directors
   cursors: AgentCursors
   queue: Queue
   messages: Messages

@@ -1,3 +1,4 @@
+import { Directors } from './directors.ts'
 import { Queue } from './queue.ts'
 import { exemptOriginsOf } from '../../../outbound/address-rule.ts'
 import { Outbound } from '../../../outbound/guard.ts'
@@ -23,11 +24,12 @@ export function installSteering(core: Core): SteeringDeps {
   }
   const agents = new Agents(sql, announce)
   const queue = new Queue(sql, (agent) => steeringHooks.onQueued.forEach((react) => react(agent)))
-  const messages = new Messages(sql, agents, queue, announce)
+  const directors = new Directors(sql, announce)
+  const messages = new Messages(sql, agents, directors, queue, announce)
   const webhooks = new Webhooks(sql, { ...core, queue, outbound: new Outbound(exemptOriginsOf(core.env)) })
   const deps: SteeringDeps = {
     ...core,
-    ...{ agents, queue, messages, webhooks, steeringHooks },
+    ...{ agents, directors, queue, messages, webhooks, steeringHooks },
     cursors: new AgentCursors(core.sockets, agents),
     tasks: new Tasks(sql, announce),
     asks: new Asks(sql, announce),

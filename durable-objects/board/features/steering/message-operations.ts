@@ -8,8 +8,9 @@ import { badCursor, Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import { internal, type Handler } from '../../core/handler.ts'
-import { resume, saysStop, stop } from './control.ts'
+import { mayResume, resume, saysStop, stop } from './control.ts'
 import type { SteeringDeps } from './deps.ts'
+import { authorityOf } from './directors.ts'
 import type { Draft } from './messages.ts'
 import { isShownTo } from '../../core/visibility.ts'
 import { serialId, serialOf } from '../../core/serial-ids.ts'
@@ -48,10 +49,11 @@ export async function sendMessage(
     const isCommand = actor.kind === 'person' && to !== PEOPLE && !kind
     const addressed = to ? [to] : agents.present().flatMap(({ name, under }) => (under ? [] : name))
     const isResume = isCommand && RESUME.test(text)
-    if (isResume) for (const name of addressed) resume(deps, actor, name)
+    if (isResume)
+      for (const name of addressed.filter((each) => mayResume(deps, actor, each))) resume(deps, actor, name)
     else if (actor.kind === 'person' && to !== PEOPLE && !isStop) noteRequest(deps, actor, to)
     const n = messages.send({
-      ...{ from: actor.name, fromKind: actor.kind, guest: actor.guest },
+      ...{ from: actor.name, fromKind: actor.kind, guest: actor.guest, member: authorityOf(actor) },
       ...{ to, kind: isResume ? 'resume' : kind, text, words, members, shapes, stop: isStop, replyTo },
     })
 

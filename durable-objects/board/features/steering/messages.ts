@@ -15,6 +15,7 @@ import type { Sql } from '../../../sql.ts'
 import type { Announce } from '../../core/announcer.ts'
 import { serialId } from '../../core/serial-ids.ts'
 import type { Agents } from './agents.ts'
+import type { Directors } from './directors.ts'
 import type { Queue } from './queue.ts'
 
 export interface Draft extends Pick<
@@ -29,6 +30,8 @@ export interface Draft extends Pick<
   task?: string
   /** The guest whose words or doing it is. */
   guest?: Pick<Guest, 'link'>
+  /** The member on whose authority it is sent. The board's own notices have none. */
+  member: string | undefined
 }
 
 type Row = {
@@ -60,6 +63,7 @@ export class Messages {
   constructor(
     private readonly sql: Sql,
     private readonly agents: Agents,
+    private readonly directors: Directors,
     private readonly queue: Queue,
     private readonly announce: Announce,
   ) {}
@@ -68,6 +72,10 @@ export class Messages {
   send(draft: Draft): number {
     const { from, fromKind, to, kind, text, members, shapes = [], stop = false, replyTo, guest } = draft
     const { sql, queue } = this
+    // Any editor may stop an agent, and an agent may answer one that asked it.
+    const isAnswer = fromKind === 'agent' && this.wasAskedBy(to, from, replyTo)
+    const member = stop || isAnswer ? undefined : draft.member
+    if (to) this.directors.refuseUnlessDirector(member, to)
     queue.closeFailed()
     // Nothing may keep a person from stopping an agent, or from answering it.
     if (fromKind !== 'board' && !(stop && fromKind === 'person')) this.refuseIfFull(to)
@@ -82,6 +90,7 @@ export class Messages {
       reply_to: replyTo,
       at: now,
       link: guest?.link,
+      member,
       kind,
       words: draft.words,
       task: draft.task,
@@ -100,9 +109,11 @@ export class Messages {
   /** Sends an agent a notice from the board itself. One with a `kind` asks it to act, and one without only informs it. */
   notify(
     agent: string,
-    notice: Pick<Draft, 'kind' | 'text' | 'words' | 'task' | 'stop' | 'shapes' | 'guest'>,
+    notice: Pick<Draft, 'kind' | 'text' | 'words' | 'task' | 'stop' | 'shapes' | 'guest'> & {
+      member?: string
+    },
   ): number {
-    return this.send({ ...notice, from: 'Drawroom', fromKind: 'board', to: agent })
+    return this.send({ member: undefined, ...notice, from: 'Drawroom', fromKind: 'board', to: agent })
   }
 
   /** Fails the open messages of a link's guests. One that was for all agents goes to none that comes later. */
@@ -132,14 +143,15 @@ export class Messages {
 
   /** Queues for an agent the messages to all that are recent and unfinished. A stop is only for those who were there. */
   private catchUp(agent: string): void {
-    const missed = this.sql.exec<{ n: number; at: number }>(
-      `SELECT n, at FROM messages WHERE recipient IS NULL AND at > ?1 AND NOT stop AND NOT ${IS_FINISHED}
+    const missed = this.sql.exec<{ n: number; at: number; member: string | null }>(
+      `SELECT n, at, member FROM messages WHERE recipient IS NULL AND at > ?1 AND NOT stop AND NOT ${IS_FINISHED}
          AND NOT (sender_kind = 'agent' AND (sender = ?2 OR sender IN (SELECT name FROM agents WHERE under = ?2)))
          AND NOT EXISTS (SELECT 1 FROM deliveries WHERE message = n AND agent = ?2)`,
       Date.now() - BROADCAST,
       agent,
     )
-    for (const { n, at } of missed.toArray()) this.queue.add(n, agent, at + BROADCAST)
+    for (const { n, at, member } of missed.toArray())
+      if (this.directors.mayDirect(member, agent)) this.queue.add(n, agent, at + BROADCAST)
     this.announce('messages')
   }
 
@@ -169,6 +181,12 @@ export class Messages {
     const isWith = `(sender_kind = 'agent' AND ${isOwn('sender')}) OR EXISTS (SELECT 1 FROM deliveries WHERE message = n AND ${isOwn('agent')})`
     const where = `n <= ?1 AND (?3 IS NULL OR ${isWith}) AND (?4 IS NULL OR kind = ?4) AND ${to ? IS_FOR_PEOPLE : 'TRUE'}`
     return this.select(`${where} ORDER BY n DESC LIMIT ?2`, upTo, limit, agent, kind)
+  }
+
+  private wasAskedBy(asker: string | undefined, agent: string, n: number | undefined): boolean {
+    const query = `SELECT 1 FROM messages JOIN deliveries ON message = n
+      WHERE n = ? AND sender_kind = 'agent' AND sender = ? AND agent = ?`
+    return n !== undefined && this.sql.has(query, n, asker, agent)
   }
 
   private refuseIfFull(to: string | undefined): void {

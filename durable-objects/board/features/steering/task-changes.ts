@@ -3,6 +3,7 @@ import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import type { SteeringDeps } from './deps.ts'
+import { authorityOf } from './directors.ts'
 import { noteRequest } from './requests.ts'
 import { isOpen, type TaskFields } from './tasks.ts'
 
@@ -46,13 +47,24 @@ export function failMessage(deps: SteeringDeps, n: number, name: string, note: s
 
 /** Makes a change, then tells each agent that now has a task it can start. */
 export function changeTasks<Reply>(deps: SteeringDeps, caller: Caller, write: () => Reply): Reply {
-  const { tasks, agents, messages, idempotency } = deps
+  const { tasks, agents, directors, messages, idempotency } = deps
+  const orderOf = ({ id, owner, title, note, shapes }: Task): string =>
+    JSON.stringify([id, owner, title, note, shapes])
   return idempotency.once(caller, () => {
-    const known = new Set(tasks.all().flatMap((task) => (isReady(task) ? `${task.id} ${task.owner}` : [])))
+    const before = tasks.all()
+    const known = new Set(before.flatMap((task) => (isReady(task) ? `${task.id} ${task.owner}` : [])))
+    const orders = new Set(before.map(orderOf))
     const reply = write()
     for (const task of tasks.all()) {
       const { id, owner, shapes } = task
+      if (owner && isOpen(task) && !orders.has(orderOf(task))) {
+        directors.refuseUnlessDirector(authorityOf(caller.actor), agents.find(owner)?.name ?? owner)
+        tasks.setMember(id, authorityOf(caller.actor))
+      }
       if (!owner || owner === caller.actor.name || !isReady(task) || known.has(`${id} ${owner}`)) continue
+      // It may have been given to a name before any agent of that name came.
+      const member = tasks.memberOf(id)
+      if (!directors.mayDirect(member, agents.find(owner)?.name ?? owner)) continue
       noteRequest(deps, caller.actor, owner)
       messages.notify(agents.address(owner), {
         words: task.title,
@@ -61,6 +73,7 @@ export function changeTasks<Reply>(deps: SteeringDeps, caller: Caller, write: ()
         text: `Task ${labelOf(task)} is yours, and ready. Claim it to start.`,
         shapes,
         guest: caller.actor.guest,
+        member,
       })
     }
     return reply

@@ -68,6 +68,17 @@ export class Tasks extends Store {
     return this.require(id)
   }
 
+  /** The member on whose authority the task was last given or worded. */
+  memberOf(id: string): string | undefined {
+    return (
+      this.sql.value<string | null>('SELECT member FROM tasks WHERE n = ?', serialOf('t', id)) ?? undefined
+    )
+  }
+
+  setMember(id: string, member: string | undefined): void {
+    this.sql.exec('UPDATE tasks SET member = ? WHERE n = ?', member, serialOf('t', id))
+  }
+
   /** Makes an empty task for `write` to fill, in place of any that has the `id`. */
   reserve(maker: string, id?: string): string {
     if (id) this.sql.exec('DELETE FROM tasks WHERE n = ?', serialOf('t', id))

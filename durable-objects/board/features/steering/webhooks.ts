@@ -15,7 +15,7 @@ type Row = {
   error: string | null
 }
 
-type Needs = Pick<Core, 'info' | 'workspace' | 'scheduler' | 'announce'> & {
+type Needs = Pick<Core, 'info' | 'grants' | 'scheduler' | 'announce'> & {
   queue: Queue
   outbound: Outbound
 }
@@ -73,8 +73,8 @@ export class Webhooks {
 
   private async deliver(row: Row): Promise<void> {
     const { agent, event, attempts, grant_id: grant } = row
-    const { workspace, queue, info } = this.needs
-    const state = grant ? await workspace.access.stateOf(grant) : 'active'
+    const { grants, queue, info } = this.needs
+    const state = await grants.stateOf(grant ?? undefined)
     if (state === 'ended') return void this.remove(agent)
     const queued = state === 'active' ? queue.waiting(agent).length : 0
     const payload = { type: 'inbox', board: info.summary().id, agent, queued }

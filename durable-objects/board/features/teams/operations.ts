@@ -15,6 +15,7 @@ import type { DrawServices } from '../../drawing/services.ts'
 import { addHelper, requireModel } from '../fairies/roster.ts'
 import { draw } from '../../drawing/draw.ts'
 import { engage } from '../fairies/stopping.ts'
+import { authorityOf } from '../steering/directors.ts'
 import { sendMessage } from '../steering/message-operations.ts'
 import { refuseIfRestrained } from '../steering/policy.ts'
 import { addTask, labelOf } from '../steering/task-changes.ts'
@@ -72,6 +73,8 @@ function checkFrames({ teams }: TeamsDeps, outline: Outline, given: Part[]): voi
 function checkOwners(deps: TeamsDeps, actor: Actor, given: Part[]): void {
   const { name, under } = actor
   const { teams, tasks, fairies } = deps
+  for (const { owner } of given)
+    if (owner) deps.directors.refuseUnlessDirector(authorityOf(actor), deps.agents.meant(owner))
   if (under) throw new Problem('forbidden', `A worker cannot split its work. Ask ${quote(under)}.`)
   if (teams.all().filter(({ lead }) => lead === name).length + given.length > LIMITS.teamTasks)
     throw new Problem('too_large', `an agent hands out ${LIMITS.teamTasks} tasks at a time.`, 'parts')
@@ -144,6 +147,7 @@ export async function splitWork(
               words: title,
               shapes: links,
               guest: actor.guest,
+              member: authorityOf(actor),
             })
           : null
       teams.add({
