@@ -4,6 +4,7 @@ import type { Token } from '../../protocol/operations/access.ts'
 import { ago } from '../library/ago.ts'
 import { type Fields, Form } from '../ui/form.tsx'
 import { refetchGrants } from './use-access.ts'
+import './grants.css'
 
 const DATE = new Intl.DateTimeFormat('en', {
   month: 'short',
@@ -16,10 +17,12 @@ export const endOf = (expiresAt: string | undefined): string | undefined =>
   expiresAt && `Ends ${DATE.format(new Date(expiresAt))}`
 
 export const factsOf = ({
+  suspended,
   maker,
   lastUsedAt,
   expiresAt,
-}: Partial<Pick<Token, 'maker' | 'lastUsedAt' | 'expiresAt'>>): (string | undefined)[] => [
+}: Partial<Token>): (string | undefined)[] => [
+  suspended && 'Suspended',
   maker && `By ${maker}`,
   lastUsedAt ? `Used ${ago(lastUsedAt)}` : 'Not used yet',
   endOf(expiresAt),

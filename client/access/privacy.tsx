@@ -6,7 +6,7 @@ import { some } from '../../protocol/wording.ts'
 import { call, reasonOf, refetchLibrary } from '../api.ts'
 import { Checkbox } from '../ui/form.tsx'
 import { useServer } from './server-context.ts'
-import { useAccess } from './use-access.ts'
+import { refetchGrants, useAccess } from './use-access.ts'
 
 type Privacy = Pick<Input<'fileBoard'>, 'private' | 'members'>
 
@@ -23,7 +23,7 @@ export function BoardPrivacy({ board }: { board: string }): ReactNode {
   const [wanted, setWanted] = useState<Privacy>()
   const change = useMutation({
     mutationFn: (privacy: Privacy) => call('fileBoard', { board, ...privacy }),
-    onSettled: refetchLibrary,
+    onSettled: () => Promise.all([refetchLibrary(), refetchGrants()]),
     scope: { id: board },
   })
   if (!data || !members) return null

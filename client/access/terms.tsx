@@ -88,7 +88,7 @@ export function TokenTerms({ name, mustChoose }: { name?: string; mustChoose?: b
         </select>
       </label>
       <LinkTerms mustChoose={mustChoose} />
-      <Checkbox label="Shared: every editor may direct this agent, not only I" name="shared" />
+      <Checkbox label="Let every editor direct this agent" name="shared" />
     </>
   )
 }

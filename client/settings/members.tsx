@@ -107,15 +107,6 @@ export function Members(): ReactNode {
             invite={({ id, role }) => create.mutate({ member: id, role })}
           />
         ))}
-        {isOwner &&
-          invites.map(({ id, role, member, maker, expiresAt }) => (
-            <GrantRow
-              key={id}
-              title={`Invitation for ${nameOf(member) ?? `a new ${role}`}`}
-              facts={[`By ${maker}`, endOf(expiresAt)]}
-              revoke={() => call('revokeInvite', { id })}
-            />
-          ))}
       </ul>
       {isOwner && (
         <Form action={create} className="settings-line">
@@ -135,6 +126,17 @@ export function Members(): ReactNode {
           <CopyLine text={made.url} what="the invitation" />
         </>
       )}
+      <ul className="grants" aria-label="Invitations">
+        {isOwner &&
+          invites.map(({ id, role, member, maker, expiresAt }) => (
+            <GrantRow
+              key={id}
+              title={`Invitation for ${nameOf(member) ?? `a new ${role}`}`}
+              facts={[`By ${maker}`, endOf(expiresAt)]}
+              revoke={() => call('revokeInvite', { id })}
+            />
+          ))}
+      </ul>
     </Section>
   )
 }

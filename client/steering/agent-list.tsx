@@ -53,7 +53,11 @@ function AgentRow({ agent, ...list }: Props & { agent: Agent }): ReactNode {
   const state = URGENCY.find((each) => [agent, ...workers].some((member) => member.state === each))!
   const mood = moodOf({ ...agent, state })
   const facts = [
-    stoppedBy ? `Stopped by ${stoppedBy}` : captionOf(fairy ?? {}, mood),
+    stoppedBy
+      ? `Stopped by ${stoppedBy}`
+      : state === 'waiting' && agent.member && !agent.mayDirect
+        ? 'Waiting for an answer'
+        : captionOf(fairy ?? {}, mood),
     !under && !fairy && agent.member && `${agent.member}’s${agent.shared ? ', shared' : ''}`,
     mode === 'plan' && 'plan only',
     !under && !fairy && reachOf(agent),

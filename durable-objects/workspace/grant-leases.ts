@@ -22,7 +22,7 @@ export class GrantLeases {
   /** Validates a grant and records that a board has cached it. Returns undefined if the grant is not active. */
   confirm(id: string, { board, object, isLasting }: Visit): Confirmation | 'hidden' | undefined {
     const grant = this.grants.withId(id)
-    if (!grant || !this.grants.isActive(id)) return undefined
+    if (!grant?.isActive) return undefined
     if (isHiddenFrom(this.sql, grant.member!, board)) return 'hidden'
     this.grants.noteUse(grant)
     const until = Math.min(grant.expiresAt ?? Infinity, Date.now() + TRUST)

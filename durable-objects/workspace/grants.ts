@@ -31,14 +31,17 @@ export type Grant = {
   shared: boolean
   /** Of a session, its browser. Of a passkey, its credential as JSON. */
   data: string | null
+  isActive: boolean
   createdAt: number
   expiresAt: number | null
   usedAt: number | null
 }
 
 export type NewGrant = Pick<Grant, 'kind' | 'hash' | 'holder' | 'name' | 'role' | 'member'> &
-  Partial<Omit<Grant, 'memberName' | 'usedAt'>>
+  Partial<Omit<Grant, 'memberName' | 'usedAt' | 'isActive'>>
 export type LinkChange = Partial<Pick<Grant, 'name' | 'role' | 'agents'>>
+
+type Flag = 'agents' | 'shared' | 'isActive'
 
 const COLUMNS = `id, kind, hash, holder, name, role, board, link, agents, member, shared, data,
   (SELECT name FROM grants AS own WHERE own.id = grants.member) AS memberName,
@@ -103,10 +106,6 @@ export class Grants {
     return this.select('hash = ? AND kind = ?', hash, kind)
   }
 
-  isActive(id: string): boolean {
-    return this.select(`id = ? AND ${IS_ACTIVE}`, id).length > 0
-  }
-
   /** The terms of the link that a guest's session came by. */
   guestOf({ link: id }: Grant): Guest | undefined {
     if (!id) return undefined
@@ -115,7 +114,7 @@ export class Grants {
   }
 
   identify(kind: 'token' | 'session', hash: string): Identity | undefined {
-    const grants = this.select(`hash = ? AND kind = ? AND ${IS_ACTIVE}`, hash, kind)
+    const grants = this.withHash(kind, hash).filter(({ isActive }) => isActive)
     if (!grants[0]) return undefined
     for (const grant of grants) if (!grant.link) this.noteUse(grant)
     return {
@@ -168,11 +167,16 @@ export class Grants {
 
   private select(where: string, ...bindings: string[]): Grant[] {
     return this.sql
-      .all<Omit<Grant, 'agents' | 'shared'> & { agents: number; shared: number }>(
-        `SELECT ${COLUMNS} FROM grants WHERE ${where} AND (expires_at IS NULL OR expires_at > ?) ORDER BY rowid DESC`,
+      .all<Omit<Grant, Flag> & Record<Flag, number>>(
+        `SELECT ${COLUMNS}, ${IS_ACTIVE} AS isActive FROM grants WHERE ${where} AND (expires_at IS NULL OR expires_at > ?) ORDER BY rowid DESC`,
         ...bindings,
         Date.now(),
       )
-      .map((row) => ({ ...row, agents: row.agents === 1, shared: row.shared === 1 }))
+      .map((row) => ({
+        ...row,
+        agents: row.agents === 1,
+        shared: row.shared === 1,
+        isActive: row.isActive === 1,
+      }))
   }
 }

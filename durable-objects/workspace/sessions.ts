@@ -164,7 +164,7 @@ export class Sessions extends RpcTarget {
     const { sql, grants, change } = this.#parts
     return change(() => {
       const [link] = grants.withHash('link', linkHash)
-      if (!link || !grants.isActive(link.id)) return undefined
+      if (!link?.isActive) return undefined
       grants.noteUse(link)
       const { role, board, member, expiresAt } = link
       const own = held ? grants.withHash('session', held) : []

@@ -19,6 +19,7 @@ const grant = z.object({
   maker: z.string().describe("The member's name"),
   createdAt: z.iso.datetime(),
   expiresAt: z.iso.datetime().optional(),
+  suspended: z.literal(true).optional().describe('Its board is in the trash, or has been made private'),
   lastUsedAt: z.iso.datetime().optional().describe('To the minute'),
 })
 const linkName = z

@@ -104,7 +104,13 @@ test('a guest comes by a link, gives a name, edits, and is put off when it is re
   await owner.getByRole('checkbox', { name: 'Can direct agents', exact: true }).check()
   await expect(guest.getByRole('button', { name: 'Send' })).toBeVisible()
 
-  await owner.getByRole('button', { name: 'Revoke' }).click()
+  const viewing = await (
+    await owner.request.post(`/api/boards/${boardOf(owner)}/links`, { data: { role: 'viewer' } })
+  ).json()
+  await guest.request.get(viewing.url)
+  await owner.getByRole('button', { name: 'Revoke: Can edit' }).click()
+  await expect(guest.getByText('View only')).toBeVisible()
+  await owner.request.delete(`/api/boards/${boardOf(owner)}/links/${viewing.id}`)
   await expect(guest.getByRole('heading', { name: 'Your access has ended' })).toBeVisible()
   await guest.goto(link)
   await expect(guest.getByRole('heading', { name: 'This link does not work' })).toBeVisible()
@@ -147,6 +153,51 @@ test('a viewer sees edits live and has nothing to edit with', async ({ person })
   await viewer.getByRole('link', { name: /^Review/ }).click()
   await expect(viewer.getByRole('article')).toContainText('An editor of its board can review it.')
   await expect(viewer.getByRole('article').getByRole('button')).toHaveCount(0)
+})
+
+test('an invited member adds a passkey, comes back by it, and is lowered and removed with a board open', async ({
+  signedIn: { page: owner, board },
+  person,
+}) => {
+  await owner.goto('/settings')
+  await owner.getByRole('button', { name: 'Create invitation' }).click()
+  const ann = await person()
+  const devtools = await ann.context().newCDPSession(ann)
+  await devtools.send('WebAuthn.enable')
+  await devtools.send('WebAuthn.addVirtualAuthenticator', {
+    options: {
+      protocol: 'ctap2',
+      transport: 'internal',
+      hasResidentKey: true,
+      hasUserVerification: true,
+      isUserVerified: true,
+    },
+  })
+  await ann.goto(await owner.getByText('/join#').innerText())
+  await ann.getByLabel('Your name').fill('Ann')
+  expect(ann.url()).not.toContain('#')
+  await ann.getByRole('button', { name: 'Accept' }).click()
+  await ann.getByRole('button', { name: 'Add a passkey' }).click()
+  await ann.getByRole('button', { name: 'Sign out' }).click()
+  await expect(ann.getByRole('heading', { name: 'Sign in to Drawroom' })).toBeVisible()
+  await ann.goto(`/b/${board}`)
+  const signing = ann.waitForRequest('**/api/session/passkey')
+  await ann.getByRole('button', { name: 'Use a passkey' }).click()
+  await expect(ann.getByTestId('tools.rectangle')).toBeVisible()
+  const replay = await ann.request.post((await signing).url(), { data: (await signing).postDataJSON() })
+  expect(replay.status()).toBe(401)
+
+  await owner.reload()
+  await owner.getByLabel('Role of Ann').selectOption('Viewer')
+  await owner.getByRole('button', { name: 'Change the role' }).click()
+  await expect(ann.getByText('View only')).toBeVisible()
+  await owner.getByRole('button', { name: 'Back up now' }).click()
+  await expect(owner.getByText('Made by hand')).toBeVisible()
+  await expectAccessible(owner)
+  await owner.getByRole('button', { name: 'Remove: Ann' }).click()
+  await owner.getByRole('dialog').getByRole('button', { name: 'Remove' }).click()
+  await expect(ann.getByRole('heading', { name: 'Your access has ended' })).toBeVisible()
+  await expect(owner.getByText('removed Ann')).toBeVisible()
 })
 
 test('a token made on the page works until it is revoked there', async ({
@@ -195,6 +246,7 @@ test('the consent page signs the owner in, and gives the app the board and role 
   await page.goto(`/authorize?${new URLSearchParams(query)}`)
   await signIn(page)
   await expect(page.getByRole('heading')).toHaveText('Connect “<i>Chat</i>”?')
+  await expect(page.locator('select:invalid')).toHaveCount(2)
   await page.getByRole('combobox', { name: 'Board' }).selectOption(board)
   await page.getByLabel('Role').selectOption('Can view')
   await expectAccessible(page)

@@ -137,9 +137,9 @@ test('an agent draws files by reference, but only those of the project that git 
     '.git/config',
     '.drawroom/mirror.json',
   ])
-    expect(await send({ shapes: [{ id: 'x', file }] })).toMatch(/^shapes\[0].file: .*(ignores|project)/)
+    expect(await send({ shapes: [{ id: 'x', file }] })).toMatch(/: shapes\[0].file: .*(ignores|project)/)
   for (const range of ['--output=x', 'HEAD:.gitignore HEAD:src/pay.ts'])
-    expect(await send({ shapes: [{ id: 'x', git: range }] })).toMatch(/^shapes\[0].git: /)
+    expect(await send({ shapes: [{ id: 'x', git: range }] })).toMatch(/: shapes\[0].git: /)
   for (const link of ['outside.ts', 'inside.ts']) rmSync(path(link))
 })
 

@@ -204,7 +204,7 @@ test("draw.io's lanes keep their names, and its messages stay level", async () =
     <mxCell id="m" edge="1" parent="1" source="a" target="b"><mxGeometry as="geometry"><Array as="points"><mxPoint x="200" y="380"/></Array></mxGeometry></mxCell>
     </root></mxGraphModel>`,
   )
-  expect(shapes.lane).toMatchObject({ text: 'Sales', x: 0, w: 40 })
+  expect(shapes.sales).toMatchObject({ text: 'Sales', x: 0, w: 40 })
   const ends = Object.values(await board.records()).filter(({ typeName }) => typeName === 'binding')
   expect(ends.map(({ props }) => Math.round(props.normalizedAnchor.y * 360))).toEqual([40, 40])
 })

@@ -35,6 +35,7 @@ const described = ({
   createdAt,
   expiresAt,
   usedAt,
+  isActive,
 }: Grant): Omit<Token, 'shared'> => ({
   id,
   name,
@@ -43,6 +44,7 @@ const described = ({
   createdAt: isoOf(createdAt)!,
   expiresAt: isoOf(expiresAt),
   lastUsedAt: isoOf(usedAt),
+  suspended: !isActive || undefined,
 })
 
 const tokenOf = (grant: Grant): Token => ({
