@@ -25,7 +25,7 @@ export async function readSource(format: SourceFormat, text: string, fonts: Font
   const findIcon = (names: string[]): string | undefined =>
     names.map((name) => icons?.find(name)).find((id) => id && /^(logos|k8s)\//.test(id))
   const omissions = new Omissions()
-  const graph = READERS[format](text, omissions, findIcon)
+  const graph = READERS[format](text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' '), omissions, findIcon)
   if (graph.shapes.length === 0) throw unreadable('The file has nothing to draw.')
   return { ...graph, notes: new Set(omissions.notes) }
 }
