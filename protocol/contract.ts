@@ -45,6 +45,8 @@ export interface Contract<Input extends z.ZodObject = z.ZodObject, Output extend
   directsAgents?: true
   /** It reads history or agents' work, which a guest who only views is not shown. */
   notForViewLinks?: true
+  /** A view link is refused it, and a link to comment is not. */
+  readsComments?: true
   /** It can keep the studio busy, so a hosted server limits its rate. */
   heavy?: true
   /** Its input is never repaired: a guess could give away more access than was meant. */

@@ -5,11 +5,13 @@ import { Problem } from './problem.ts'
 /** What a share link lets its guests do and see, beyond its role. */
 
 export type Access = Pick<Actor, 'role'> & { guest?: { agents: boolean } }
-export type GuestRules = Pick<Contract, 'directsAgents' | 'notForViewLinks'>
+export type GuestRules = Pick<Contract, 'directsAgents' | 'notForViewLinks' | 'readsComments'>
 
 /** A link to comment is one too. */
 export const hasViewLink = (access: Access): boolean =>
   access.guest !== undefined && !hasRole(access, 'editor')
+
+export const mayReadComments = (access: Access): boolean => !access.guest || hasRole(access, 'commenter')
 
 export const mayDirectAgents = (access: Access): boolean =>
   hasRole(access, 'editor') && access.guest?.agents !== false
@@ -26,6 +28,8 @@ export const noAgentsForGuest = (): Problem =>
 
 /** Why a guest's link does not cover an operation, if it does not. */
 export function refusalOfGuest(access: Access, rules: GuestRules): Problem | undefined {
+  if (rules.readsComments && !mayReadComments(access))
+    return new Problem('forbidden', 'A view link does not show comments.')
   if (rules.notForViewLinks && hasViewLink(access))
     return new Problem(
       'forbidden',

@@ -1,5 +1,6 @@
 import type { Actor } from './actor.ts'
 import { Problem } from './problem.ts'
+import type { Scope } from './scope.ts'
 
 /** A role on one board, or with no `board` on all of them. */
 export interface Pass extends Pick<Actor, 'role' | 'grant' | 'guest'> {
@@ -26,4 +27,16 @@ export const accessEnded = (kind: Actor['kind']): Problem =>
         : 'Your access has ended: its link was revoked or has expired, its board is in the trash, or you signed out. Ask for a new link, or sign in.',
     ),
     { field: kind === 'agent' ? 'authorization' : 'cookie' },
+  )
+
+/** For `Scope.links`. Of several links to a board, the first in `passes` counts. */
+export const linksAmong = (passes: Pass[]): Scope['links'] =>
+  Object.fromEntries(
+    passes
+      .toReversed()
+      .flatMap(({ board, role, guest }) =>
+        board && guest && !passes.some((pass) => !pass.guest && opens(pass, board))
+          ? [[board, { role, guest }]]
+          : [],
+      ),
   )

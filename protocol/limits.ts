@@ -54,7 +54,6 @@ export const LIMITS = {
   pageBytes: 5 * MB,
   /** Of a fetched page, whose text is read. */
   pageElements: 40_000,
-  cardComments: 200,
   /** What an allowed page sends in a minute. */
   cardCalls: 20,
   tableColumns: 200,
@@ -144,6 +143,15 @@ export const LIMITS = {
   openAsks: 50,
   keptAsks: 500,
   keptEvents: 2000,
+  /** On a board, and in one thread. */
+  comments: 2000,
+  threadComments: 100,
+  commentLength: 4000,
+  /** Of one board, that people's Home is told of. */
+  unreadMentions: 500,
+  /** Mentions, and asks, that Home lists. */
+  listedWaiting: 50,
+
   fairies: 20,
   personalityLength: 1000,
   /** Calls to the model, and tokens, for one request. */

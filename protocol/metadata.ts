@@ -46,6 +46,38 @@ export const keptPictureSchema = z.record(
   z.union([name, z.number(), z.boolean(), z.array(name).max(LIMITS.linkedShapes)]),
 )
 
+/** Where a thread is: on a `shape`, on a `line` of one, or at a point of a `page`. On a shape, a point is from its top left. */
+const anchorSchema = z.object({
+  shape: shape.optional(),
+  page: z.string().startsWith('page:').max(1000).optional(),
+  x: z.number().optional(),
+  y: z.number().optional(),
+  line: z.int().optional(),
+  path: text.optional(),
+  side: z.enum(['old', 'new']).optional(),
+  code: text.optional(),
+})
+export type Anchor = z.infer<typeof anchorSchema>
+
+const threadSchema = anchorSchema
+  .extend({
+    resolved: z.boolean().optional(),
+    comments: z.record(
+      name,
+      z.object({
+        order: z.int(),
+        by: name,
+        isAgent: z.boolean().optional(),
+        isGuest: z.boolean().optional(),
+        text,
+      }),
+    ),
+  })
+  .refine(
+    (thread) => thread.shape ?? (thread.page && thread.x !== undefined && thread.y !== undefined),
+    'it needs a shape, or a page with x and y',
+  )
+
 export const metadataSchema = z.object({
   tours: section(
     boardTitle,
@@ -76,7 +108,8 @@ export const metadataSchema = z.object({
     }),
     LIMITS.tasks,
   ),
-  /** On the lines of diffs, by a fingerprint of what they say. */
+  threads: section(z.string().max(1100), threadSchema, LIMITS.fileShapes),
+  /** An older file's comments on the lines of diffs. `threadsInFile` reads them, and nothing writes them. */
   comments: section(
     name,
     z.object({
@@ -144,3 +177,14 @@ export const compact = <Fields extends object>(
       ([, value]) => value && (typeof value !== 'object' || Object.keys(value as object).length > 0),
     ),
   ) as never
+
+/** A file's threads. An older one's comments get the keys that the board's migration gives them, so that the two agree. */
+export const threadsInFile = ({ threads, comments = {} }: Metadata): Section<'threads'> => ({
+  ...Object.fromEntries(
+    Object.values(comments).map(({ order, by, text: first, replies = [], ...anchor }) => {
+      const all = [{ by, text: first }, ...replies].map((comment, i) => [i, { order: i, ...comment }])
+      return [`${anchor.shape} ${anchor.line} ${order}`, { ...anchor, comments: Object.fromEntries(all) }]
+    }),
+  ),
+  ...threads,
+})

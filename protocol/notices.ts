@@ -10,6 +10,7 @@ export type Topic =
   | 'pins'
   | 'pointers'
   | 'cards'
+  | 'comments'
   | 'fairies'
   | 'chat'
   | 'areas'

@@ -5,6 +5,7 @@ import { areaContracts } from './operations/areas.ts'
 import { backupContracts } from './operations/backups.ts'
 import { boardContracts } from './operations/boards.ts'
 import { cardContracts } from './operations/cards.ts'
+import { commentContracts } from './operations/comments.ts'
 import { contextContracts } from './operations/context.ts'
 import { drawContracts } from './operations/draw.ts'
 import { execContracts } from './operations/exec.ts'
@@ -39,6 +40,7 @@ export const SECTIONS = {
     ...helpContracts,
   },
   'Messages and asks': { ...messageContracts, ...askContracts },
+  Comments: commentContracts,
   'Tasks and teams': { ...taskContracts, ...teamContracts },
   'Pins and pointers': contextContracts,
   History: historyContracts,

@@ -175,7 +175,7 @@ const DRAFTS = {
   },
   help: toolOf('help'),
   call: {
-    description: 'Run any operation by name, such as export, import or where. help lists them.',
+    description: 'Run any operation by name, such as addComment, export or where. help lists them.',
     properties: { operation: STRING, board: STRING, input: { type: 'object' } },
     required: ['operation'],
   },

@@ -71,6 +71,7 @@ describe.each(OPERATION_NAMES)('%s', (name) => {
     if (/Card/.test(name)) await board.draw({ shapes: [sample(input.id, { x: 400, y: 0 })] })
     else if (/Task|Ask/.test(name))
       for (const first of ['createTask', 'createAsk']) await board.call(first, INPUTS[first])
+    if (name.endsWith('Comment')) await board.call('addComment', OPERATIONS.addComment.example)
     if (name.endsWith('Flow')) await board.draw({ shapes: [{ id: 'a', text: 'Do: Count' }] })
     const first = { getFlow: 'runFlow', stopFlow: 'runFlow', removeTour: 'setTour', trace: 'relate' }[name]
     if (first) await board.call(first, INPUTS[first])

@@ -1,4 +1,5 @@
 import { type CardBlock, cutNote } from '../blocks.ts'
+import { lineOfText } from '../commented-lines.ts'
 import { ADVANCE, MEASURES, TYPE } from '../look.ts'
 import { highlight } from './highlight.ts'
 import { linesOf } from './lines.ts'
@@ -18,7 +19,14 @@ export function listing(text: string, language: string | undefined, most: number
   const shown = highlight(lines.slice(0, most), language)
   const digits = String(lines.length).length
   return [
-    { type: 'code', lines: shown.map((spans, i) => ({ spans, gutter: String(i + 1).padStart(digits) })) },
+    {
+      type: 'code',
+      lines: shown.map((spans, i) => ({
+        spans,
+        gutter: String(i + 1).padStart(digits),
+        key: JSON.stringify(lineOfText(lines[i]!, i)),
+      })),
+    },
     ...cutNote(shown.length, lines.length, 'lines'),
   ]
 }

@@ -4,6 +4,8 @@ import { Actions as AskToImport } from '../file/view.tsx'
 import { Action } from '../view/action.tsx'
 import type { ViewProps } from '../view/host.ts'
 
+export { CommentableLines as View } from '../view/line-comments.tsx'
+
 export function Actions(props: ViewProps): ReactNode {
   const { content, host } = props
   const name = String(content.options.follows || content.title)

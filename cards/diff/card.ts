@@ -3,11 +3,9 @@ import { count, some } from '../../protocol/wording.ts'
 import { box, type CardBlock, type CodeLine, cutNote, note, type Span } from '../blocks.ts'
 import { highlight, languageOf } from '../code/highlight.ts'
 import { widthFor } from '../code/listing.ts'
+import { indexOfLine, lineOfDiff, linesOfCard } from '../commented-lines.ts'
 import type { Kind } from '../kind.ts'
 import { type DiffFile, type DiffLine, parseDiff, recount } from './parse.ts'
-
-/** A line that can be commented on. Its JSON is the `key` of its `CodeLine`. */
-export type Place = Pick<CardComment, 'path' | 'line' | 'side' | 'code'>
 
 const TINTS = { '+': 'green', '-': 'red', ' ': undefined } as const
 
@@ -15,27 +13,19 @@ const linesIn = (files: DiffFile[]): DiffLine[] => files.flatMap(({ hunks }) => 
 const digitsOf = (files: DiffFile[]): number =>
   String(linesIn(files).reduce((most, line) => Math.max(most, line.old ?? 0, line.new ?? 0), 0)).length
 
-const placeOf = (path: string, line: DiffLine): Place => ({
-  path,
-  line: line.new ?? line.old!,
-  side: line.new ? 'new' : 'old',
-  code: line.code.slice(0, 1000),
-})
-
-const isAt = (comment: Place, place: Place): boolean =>
-  comment.path === place.path &&
-  comment.line === place.line &&
-  comment.side === place.side &&
-  [place.code, ''].includes(comment.code)
-
 const said = (by: string, words: string): CardBlock => ({
   type: 'text',
   size: 'small',
   spans: [{ text: `${by}  `, bold: true }, { text: words }],
 })
 
-const threadOf = ({ by, text, replies }: CardComment, ...lead: CardBlock[]): CardBlock =>
-  box('filled', [...lead, said(by, text), ...replies.map((reply) => said(reply.by, reply.text))], 'blue')
+const threadOf = ({ thread, by, text, replies }: CardComment, ...lead: CardBlock[]): CardBlock => ({
+  type: 'box',
+  look: 'filled',
+  tone: 'blue',
+  key: thread,
+  blocks: [...lead, said(by, text), ...replies.map((reply) => said(reply.by, reply.text))],
+})
 
 function headingOf({ name, fate, added, removed }: DiffFile): CardBlock {
   const spans: Span[] = [
@@ -84,6 +74,9 @@ export const kind: Kind = {
       if (last?.type === 'code') last.lines.push(line)
       else blocks.push({ type: 'code', lines: [line] })
     }
+    const all = comments.length > 0 ? linesOfCard('diff', text) : []
+    const byLine = Map.groupBy(comments, (comment) => indexOfLine(all, comment))
+
     let shown = 0
     for (const file of files.slice(0, most)) {
       if (shown >= most) break
@@ -101,35 +94,24 @@ export const kind: Kind = {
           languageOf(file.name),
         )
         for (const [i, line] of lines.entries()) {
-          const place = placeOf(file.name, line)
           const numbers = [line.old, line.new].map((n) => String(n ?? '').padStart(digits)).join(' ')
           addLine({
             spans: coloured[i]!,
             gutter: `${numbers} ${line.sign}`,
             tint: TINTS[line.sign],
-            key: JSON.stringify(place),
+            key: JSON.stringify(lineOfDiff(file.name, line)),
           })
-          blocks.push(
-            ...comments.filter((comment) => isAt(comment, place)).map((comment) => threadOf(comment)),
-          )
+          blocks.push(...(byLine.get(shown + i) ?? []).map((comment) => threadOf(comment)))
         }
         shown += lines.length
       }
     }
-    const isOutdated = (comment: CardComment): boolean =>
-      !files.some(
-        ({ name, hunks }) =>
-          name === comment.path &&
-          hunks.some((hunk) => hunk.some((line) => isAt(comment, placeOf(name, line)))),
-      )
     return [
       ...blocks,
       ...cutNote(shown, linesIn(files).length, 'lines'),
-      ...comments
-        .filter(isOutdated)
-        .map((comment) =>
-          threadOf(comment, note(`On ${comment.path} line ${comment.line}, which has since changed`)),
-        ),
+      ...(byLine.get(-1) ?? []).map((comment) =>
+        threadOf(comment, note(`On ${comment.path} line ${comment.line}, which has since changed`)),
+      ),
     ]
   },
 }

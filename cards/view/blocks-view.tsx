@@ -1,4 +1,4 @@
-import { createContext, type CSSProperties, Fragment, type ReactNode, use } from 'react'
+import { createContext, type CSSProperties, type ReactNode, use } from 'react'
 import type { CardBlock, CodeLine, ListItem, Span, Tone } from '../blocks.ts'
 import { directionOf } from '../direction.ts'
 
@@ -6,7 +6,6 @@ import { directionOf } from '../direction.ts'
 export interface Extensions {
   onCheck?(line: number, isDone: boolean): void
   gutter?(line: CodeLine): ReactNode
-  afterLine?(line: CodeLine): ReactNode
   inBox?(key: string): ReactNode
   heading?(column: number, label: ReactNode): ReactNode
   sorted?: { column: number; order: 'ascending' | 'descending' }
@@ -63,19 +62,14 @@ function Item({ marker, line, blocks }: ListItem): ReactNode {
 }
 
 function Code({ lines }: { lines: CodeLine[] }): ReactNode {
-  const { gutter, afterLine } = use(ExtensionsContext)
+  const { gutter } = use(ExtensionsContext)
   return (
     <div className="card-lines" dir="ltr">
       {lines.map((line, i) => (
-        <Fragment key={i}>
-          <div className="card-line" data-tinted={line.tint} style={toned(line.tint)}>
-            {line.gutter !== undefined && (
-              <span className="card-gutter">{gutter?.(line) || line.gutter}</span>
-            )}
-            <span>{spansOf(line.spans)}</span>
-          </div>
-          {afterLine?.(line)}
-        </Fragment>
+        <div key={i} className="card-line" data-tinted={line.tint} style={toned(line.tint)}>
+          {line.gutter !== undefined && <span className="card-gutter">{gutter?.(line) || line.gutter}</span>}
+          <span>{spansOf(line.spans)}</span>
+        </div>
       ))}
     </div>
   )

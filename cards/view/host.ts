@@ -1,6 +1,8 @@
 import type { ComponentType } from 'react'
+import type { VecLike } from 'tldraw'
 import type { Client } from '../../protocol/client.ts'
 import type { Output } from '../../protocol/operations.ts'
+import type { CardLine } from '../commented-lines.ts'
 import type { Kind, Setting } from '../kind.ts'
 import type { CardShape, Content } from '../record.ts'
 
@@ -27,6 +29,9 @@ export interface Host {
   change(content: Partial<Pick<Content, 'text' | 'options'>>): void
   /** Adds what a file holds to the page, or revises the `diagram` of that name. */
   importFile(file: File, kind: 'mermaid' | 'diagram', diagram?: string): Promise<void>
+  /** Opens the box for a comment on a line. Undefined if the person may not comment. `near` is a point of the screen. */
+  startThread?(line: CardLine, near: VecLike): void
+  openThread(id: string, near: VecLike): void
   /** Gives the card room for content of this height, if it follows its content. */
   fitTo(height: number): void
   /** Uploads a screenshot of the card, for the server's pictures. Undefined while the stored one is current. */

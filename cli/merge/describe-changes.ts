@@ -10,7 +10,7 @@ import {
   targetOf,
 } from '../../protocol/changes.ts'
 import { sortedBy, sum } from '../../protocol/lists.ts'
-import type { Metadata } from '../../protocol/metadata.ts'
+import { type Metadata, threadsInFile } from '../../protocol/metadata.ts'
 import { differingFields, type RecordFields } from '../../protocol/record-fields.ts'
 import { clip, count, quote, words } from '../../protocol/wording.ts'
 import { type Drawing, metadataOf, recordsOf } from '../mirror/drawing.ts'
@@ -43,7 +43,7 @@ const FIELD_NAMES: Record<string, string> = {
   },
 }
 const SECTION_NAMES: Partial<Record<keyof Metadata, string>> = {
-  ...{ tours: 'tour', areaNotes: 'area note on', pins: 'pin on', tasks: 'task', comments: 'comment on' },
+  ...{ tours: 'tour', areaNotes: 'area note on', pins: 'pin on', tasks: 'task' },
   ...{ relations: 'relations of', kinds: 'kind', pictures: 'kept picture' },
 }
 
@@ -145,6 +145,22 @@ function entryLines<Entry>(
   })
 }
 
+function threadLines(earlier: Metadata, later: Metadata, shapeAt: (id: string) => string): string[] {
+  const [before, after] = [threadsInFile(earlier), threadsInFile(later)]
+  return Object.entries({ ...before, ...after }).flatMap(([key, { shape, x, y, line, resolved }]) => {
+    const place = words(shape ? `on ${shapeAt(shape)}` : `at ${x},${y}`, line !== undefined && `line ${line}`)
+    const isChanged = before[key] && before[key].resolved !== resolved
+    return [
+      ...entryLines(
+        before[key]?.comments ?? {},
+        after[key]?.comments ?? {},
+        (_, { by, text }) => `comment ${place} by ${quote(by)}: ${quote(text, LABEL_LENGTH)}`,
+      ),
+      ...(isChanged ? [`~ thread ${place} ${resolved ? 'resolved' : 'reopened'}`] : []),
+    ]
+  })
+}
+
 /** Both must be `upToDate`. */
 export function describeChanges(earlier: Drawing, later: Drawing): string[] {
   const [before, after] = [shapeFieldsIn(recordsOf(earlier)), shapeFieldsIn(recordsOf(later))]
@@ -177,14 +193,10 @@ export function describeChanges(earlier: Drawing, later: Drawing): string[] {
       )
       return entryLines(was, now, (key, entry) => {
         const text = typeof entry === 'string' ? entry : (entry.title ?? entry.text ?? entry.reason)
-        return words(
-          name,
-          shapeAt(entry.shape ?? key),
-          typeof text === 'string' && quote(text, LABEL_LENGTH),
-          entry.status,
-        )
+        return words(name, shapeAt(key), typeof text === 'string' && quote(text, LABEL_LENGTH), entry.status)
       })
     }),
+    ...threadLines(old, metadata, shapeAt),
     ...(validated.length > 0 ? [`${count(validated.length, 'link')} validated against changed code`] : []),
   ]
 }

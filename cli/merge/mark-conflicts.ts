@@ -3,9 +3,10 @@ import { isEqual } from '@tldraw/utils'
 import { END_FIELDS, type Shapes } from '../../protocol/changes.ts'
 import { copiedIdOf } from '../../protocol/conflicts.ts'
 import { isRecord } from '../../protocol/json-schema.ts'
+import type { Section } from '../../protocol/metadata.ts'
 import type { RecordFields } from '../../protocol/record-fields.ts'
 import { chosenNameOf, recordIdOf } from '../../protocol/shape-names.ts'
-import { clip, quote } from '../../protocol/wording.ts'
+import { clip, quote, someQuoted } from '../../protocol/wording.ts'
 import { type Point, shifted } from '../../shapes/geometry.ts'
 import { labelOf, nameOf, shortNameOf } from './describe-shape.ts'
 import { ancestorsOf, boundsOf, placeOnPage, TITLE_HEIGHT, waysOut } from './bounds.ts'
@@ -21,6 +22,20 @@ function sentenceOf(
   shapes: Shapes,
 ): string {
   const nameAt = (id: string): string => (shapes.has(id) ? shortNameOf(shapes.get(id)!, shapes) : 'the page')
+  if (path?.[3] === 'threads') {
+    const textsOf = (thread: unknown, other: unknown): string => {
+      const [own, others] = [thread, other].map((each) => (each as Section<'threads'>[string]).comments)
+      const differing = Object.entries(own!).filter(([key, comment]) => !isEqual(comment, others![key]))
+      return (
+        someQuoted(
+          differing.map(([, { text }]) => text),
+          3,
+          300,
+        ) || 'deleted'
+      )
+    }
+    return `both sides changed a comment. Ours: ${textsOf(ourValue, value)}. Theirs: ${textsOf(value, ourValue)}.`
+  }
   if (path) {
     const what =
       path.at(-1) === 'name' && path.length === 2

@@ -2,6 +2,7 @@ import { TLRemoteSyncError, useSync } from '@tldraw/sync'
 import { type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from 'react'
 import { type Editor, Tldraw, type TldrawOptions, useToasts } from 'tldraw'
 import { schema } from '../../cards/schema.ts'
+import { hasRole } from '../../protocol/actor.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { type Notice, paced } from '../../protocol/notices.ts'
 import type { Output } from '../../protocol/operations.ts'
@@ -12,6 +13,8 @@ import { copyTyping } from '../cards/copy-typing.ts'
 import { presenceWithCaret } from '../cards/editing/caret.ts'
 import { keepKeysForCard } from '../cards/editing/early-keys.ts'
 import { FullPage } from '../cards/full-page.tsx'
+import { COMMENT_TOOL_ITEM, CommentTool } from '../comments/comment-tool.ts'
+import { ThreadPopover } from '../comments/thread-popover.tsx'
 import { clipboardFor } from '../content/cards.ts'
 import { ContentHandlers } from '../content/content-handlers.tsx'
 import { ACCEPTED_FILES, imageStore } from '../content/images.ts'
@@ -56,6 +59,8 @@ declare global {
 }
 
 const SHAPE_UTILS = shapeUtilsWith(loadedIconFile)
+const TOOLS = [CommentTool]
+const WITH_COMMENTS = [CARD_NAMES, COMMENT_TOOL_ITEM]
 const OPTIONS: Partial<TldrawOptions> = { maxPages: LIMITS.pages, maxShapesPerPage: LIMITS.pageShapes }
 
 /** Selects the shapes in `?shape`, as from a search result. `?review` also opens the Links panel. */
@@ -172,7 +177,8 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
           shapeUtils={shapeUtils}
           themes={THEMES}
           options={options}
-          overrides={CARD_NAMES}
+          tools={TOOLS}
+          overrides={hasRole(board, 'commenter') ? WITH_COMMENTS : CARD_NAMES}
           components={SLOTS}
           onMount={onMount}
           getShapeVisibility={visibilityOf}
@@ -185,6 +191,7 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
           <Notices />
           <SidePanel />
           <FullPage />
+          <ThreadPopover />
         </Tldraw>
         {needsLicenseKey() && (
           <div className="license-refused">

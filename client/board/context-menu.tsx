@@ -9,6 +9,7 @@ import {
   useEditor,
 } from 'tldraw'
 import { AreaDialog } from '../areas/area-dialog.tsx'
+import { CommentMenuItem } from '../comments/comment-menu-item.tsx'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useCanDirect } from '../panel/use-board-query.ts'
 import { useMakeReal } from '../steering/use-make-real.ts'
@@ -35,6 +36,7 @@ function AgentItems(): ReactNode {
 
 export const ContextMenu = (props: TLUiContextMenuProps): ReactNode => (
   <DefaultContextMenu {...props}>
+    <CommentMenuItem />
     <AgentItems />
     <DefaultContextMenuContent />
   </DefaultContextMenu>

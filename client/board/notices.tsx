@@ -1,3 +1,4 @@
+import { hasRole } from '../../protocol/actor.ts'
 import { ConflictNotice } from '../sources/conflict-marks.tsx'
 import './notices.css'
 import type { ReactNode } from 'react'
@@ -24,7 +25,9 @@ export function Notices(): ReactNode {
   return (
     <div className="notices">
       <DefaultHelperButtons>
-        {board.role === 'viewer' && <p className="board-state">View only</p>}
+        {!hasRole(board, 'editor') && (
+          <p className="board-state">{board.role === 'commenter' ? 'Can comment' : 'View only'}</p>
+        )}
         <TrashNotice />
         <NamePrompt />
         <OfflineNotice />

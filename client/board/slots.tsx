@@ -7,7 +7,8 @@ import {
   useEditor,
   useValue,
 } from 'tldraw'
-import { hasViewLink } from '../../protocol/guests.ts'
+import { hasViewLink, mayReadComments } from '../../protocol/guests.ts'
+import { CommentsButton } from '../comments/comments-button.tsx'
 import { DropMark } from '../shapes/drop-mark.tsx'
 import { StylePanel } from '../shapes/style-panel.tsx'
 import { EmptyBoard } from '../steering/empty-board.tsx'
@@ -47,6 +48,7 @@ function StylePanelWhenNeeded(props: TLUiStylePanelProps): ReactNode {
 const SharePanel = (): ReactNode => (
   <div className="tlui-share-zone board-share">
     <PeopleMenu />
+    {mayReadComments(useBoard().board) && <CommentsButton />}
     {!hasViewLink(useBoard().board) && <PanelButton />}
     {!isEmbedded && <ShareMenu />}
   </div>

@@ -3,6 +3,7 @@ import {
   createShapeId,
   DefaultToolbar,
   DefaultToolbarContent,
+  ToolbarItem,
   type Editor,
   TldrawUiButton,
   TldrawUiButtonLabel,
@@ -13,6 +14,7 @@ import {
 } from 'tldraw'
 import { CARD_TYPES, type CardType, factsOf } from '../../protocol/cards.ts'
 import { freeSpotFor } from '../board/free-spot.ts'
+import { COMMENT_TOOL } from '../comments/comment-tool.ts'
 import { chooseFiles } from '../content/choose-files.ts'
 import { addBlock, addExample, BLOCKS, EXAMPLES } from '../flows/add-flow.ts'
 import { useBoardAction } from '../panel/use-board-query.ts'
@@ -84,8 +86,8 @@ export function Toolbar(): ReactNode {
     />
   )
   return (
-    <DefaultToolbar maxItems={10} maxSizePx={560}>
-      {tools.toSpliced(PLACE, 0, card, shape)}
+    <DefaultToolbar maxItems={11} maxSizePx={604}>
+      {tools.toSpliced(PLACE, 0, card, shape, <ToolbarItem key="comment" tool={COMMENT_TOOL} />)}
     </DefaultToolbar>
   )
 }

@@ -6,6 +6,8 @@ import { appearanceOf, type CardShape, type Content } from '../../cards/record.t
 import type { Host } from '../../cards/view/host.ts'
 import { call } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
+import { openThread } from '../comments/open-thread.ts'
+import { useCanComment } from '../comments/use-threads.ts'
 import { importDrawingFile } from '../content/drawing-files.ts'
 import { useImporter } from '../content/use-importer.ts'
 import { useCanDirect, useCanEdit } from '../panel/use-board-query.ts'
@@ -52,6 +54,7 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
   const isMeasured = useRef(false)
   const { outbox } = useBoard()
   const canDirect = useCanDirect()
+  const canComment = useCanComment()
   const isEdited = useRef(false)
   const noteReading = (): void =>
     void readingOf(kind, content, props.h).then(({ h }) => (isMeasured.current = h === undefined))
@@ -97,6 +100,10 @@ export function useHost({ shape, kind, content, isFullPage, isLoading, ...given 
       setProps(editor, id, { options })
       void summarise(editor, id, content.text)
     },
+    startThread: canComment
+      ? (line, near) => void openThread.set({ place: { record: id, ...line }, near })
+      : undefined,
+    openThread: (thread, near) => void openThread.set({ id: thread, near }),
     fitTo(height) {
       const h = Math.min(fittedHeight(height, true), isEdited.current ? Infinity : roomBelow(editor, shape))
       if (!props.fit || !canEdit || isFullPage || Math.abs(h - props.h) < 2) return

@@ -21,7 +21,7 @@ export function useCardState(
   const { board, saves } = useBoard()
   const { needs } = factsOf(type)
   return useQuery({
-    queryKey: ['board', 'cards', id],
+    queryKey: ['board', needs === 'comments' ? 'comments' : 'cards', id],
     queryFn: () => saves.saved().then(() => call('getCardState', { board: board.id, id })),
     enabled: isOnScreen && (needs === 'comments' || needs === 'capture'),
     staleTime: Infinity,

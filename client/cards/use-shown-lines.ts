@@ -3,6 +3,8 @@ import { isEqual, useEditor, useValue } from 'tldraw'
 import { TYPE } from '../../cards/look.ts'
 import type { CardShape } from '../../cards/record.ts'
 import { shownLinesOf } from '../../shapes/arrows/row-ends.ts'
+import { openThread } from '../comments/open-thread.ts'
+import { useThreads } from '../comments/use-threads.ts'
 
 /** The line between two hunks of a diff is none of its own. */
 const LINES = '.card-line:not([data-tinted=quiet])'
@@ -12,7 +14,7 @@ function topInCard(element: HTMLElement): number {
   return element.offsetTop + (parent && !parent.matches('.card') ? topInCard(parent) : 0)
 }
 
-/** Tells the arrows that point at a card's lines where those are, as it scrolls and as comments open between them. */
+/** Tells the arrows and the marks of threads that point at a card's lines where those are, as it scrolls and as comments open between them. */
 export function useShownLines(
   { id, type }: CardShape,
   body: RefObject<HTMLElement | null>,
@@ -24,9 +26,13 @@ export function useShownLines(
     () => (type === 'code' || type === 'diff') && editor.getBindingsToShape(id, 'arrow').length > 0,
     [editor, id, type],
   )
+  const isNewThreadsCard = useValue('has a new thread', () => openThread.get()?.place?.record === id, [id])
+  const isPointedAt =
+    useThreads().some(([{ record, line }]) => record === id && line) || hasArrows || isNewThreadsCard
+
   useEffect(() => {
     const scroller = body.current
-    if (!scroller || !hasArrows || !isShown) return undefined
+    if (!scroller || !isPointedAt || !isShown) return undefined
     const shown = shownLinesOf(editor)
     const measure = (): void => {
       const lines = [...scroller.querySelectorAll<HTMLElement>(LINES)]
@@ -45,5 +51,5 @@ export function useShownLines(
       scroller.removeEventListener('scroll', measure)
       shown.delete(id)
     }
-  }, [editor, id, body, hasArrows, isShown])
+  }, [editor, id, body, isPointedAt, isShown])
 }

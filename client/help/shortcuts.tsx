@@ -11,7 +11,12 @@ import {
 /** In tldraw's notation, in which `[[…]]` is shown as it is. */
 const GROUPS: Record<string, Record<string, string>> = {
   Drawroom: { 'Search all boards': 'cmd+k', 'Show these shortcuts': '[[?]]' },
-  'Messages and comments': { Send: '[[Enter]]', 'New line': 'shift+[[Enter]]' },
+  'Messages and comments': {
+    'Comment, on the selected shape if there is one': 'c',
+    'Mention someone in a comment': '[[@]]',
+    Send: '[[Enter]]',
+    'New line': 'shift+[[Enter]]',
+  },
   Cards: {
     'Edit the selected card': '[[Enter]]',
     'Finish editing': 'cmd+[[Enter]]',

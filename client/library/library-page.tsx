@@ -1,3 +1,4 @@
+import { WaitingList } from '../comments/waiting-list.tsx'
 import './home.css'
 import type { ReactNode } from 'react'
 import { useDialogs } from 'tldraw'
@@ -73,6 +74,7 @@ function Home(): ReactNode {
           {isOwner && (folder || !listId) && <NewBoardButton label="New board" folder={folder?.id} />}
         </div>
         <UnsentNotice />
+        {!listId && <WaitingList />}
         <BoardList listId={listId} />
       </main>
       {isOwner && <Connections />}

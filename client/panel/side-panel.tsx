@@ -1,4 +1,5 @@
 import { useServer } from '../access/server-context.ts'
+import { COMMENTS_BUTTON } from '../comments/comments-button.tsx'
 import { showView } from '../steering/agents-view.ts'
 import { useMessageToasts, useUnread } from '../steering/unread.ts'
 import './panel.css'
@@ -16,10 +17,12 @@ const BUTTON = 'panel-button'
 const MOST_DOTS = 3
 const ABOUT_AGENTS: (keyof typeof TABS)[] = ['Agents', 'Tasks', 'History']
 
+const buttonOf = (tab: keyof typeof TABS): string => (tab === 'Comments' ? COMMENTS_BUTTON : BUTTON)
+
 /** Opens the panel, and shows at a glance which agents are here, and how many of their messages are unread. */
 export function PanelButton(): ReactNode {
   const tab = useValue(openTab)
-  const isOpen = tab !== undefined && tab !== 'Links'
+  const isOpen = tab !== undefined && ABOUT_AGENTS.includes(tab)
   const unread = useUnread().length
   const agents = (useAgents().data?.agents ?? [])
     .filter(({ under }) => !under)
@@ -33,7 +36,7 @@ export function PanelButton(): ReactNode {
       aria-expanded={isOpen}
       onClick={() => openTab.set(isOpen ? undefined : 'Agents')}
     >
-      <Icon name="comment" />
+      <Icon name="agent" />
       {agents.slice(0, MOST_DOTS).map(({ name, color, state }) => (
         <span key={name} className="agent-dot" data-state={state} style={{ color }} />
       ))}
@@ -53,29 +56,25 @@ export function SidePanel(): ReactNode {
   const panel = useRef<HTMLElement>(null)
   // The Tab key would otherwise go from the button through all of tldraw's controls first.
   useEffect(() => {
-    if (document.activeElement?.id === BUTTON) panel.current?.focus()
-  }, [isOpen])
+    if (name && document.activeElement?.id === buttonOf(name)) panel.current?.focus()
+  }, [name])
   if (!name) return null
   function close(): void {
     openTab.set(undefined)
-    document.getElementById(BUTTON)?.focus()
+    document.getElementById(buttonOf(name!))?.focus()
   }
   const Tab = TABS[name]
+  const isAlone = !ABOUT_AGENTS.includes(name)
   return (
-    <aside
-      ref={panel}
-      className="panel"
-      aria-label={name === 'Links' ? name : 'Agents and their work'}
-      {...ownKeys}
-    >
+    <aside ref={panel} className="panel" aria-label={isAlone ? name : 'Agents and their work'} {...ownKeys}>
       <header>
-        {name === 'Links' ? (
-          <strong>Links</strong>
+        {isAlone ? (
+          <strong>{name}</strong>
         ) : (
           <Choices label="Show" choices={ABOUT_AGENTS} chosen={name} onChoose={(tab) => openTab.set(tab)} />
         )}
         <span className="grow" />
-        {name !== 'Links' && isOwner && (
+        {!isAlone && isOwner && (
           <button
             className="button small outlined"
             aria-label="Connect an agent"

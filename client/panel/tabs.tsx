@@ -1,4 +1,6 @@
 import type { ComponentType } from 'react'
+import { CommentMarks } from '../comments/comment-marks.tsx'
+import { CommentsTab } from '../comments/comments-tab.tsx'
 import { PointerMarks } from '../context/pointer-marks.tsx'
 import { FairyMarks } from '../fairies/fairy-marks.tsx'
 import { FlowMarks } from '../flows/flow-marks.tsx'
@@ -14,7 +16,13 @@ import { FenceMarks } from '../steering/marks.tsx'
 import { TasksTab } from '../steering/tasks-tab.tsx'
 import { ShapeTags } from './shape-tags.tsx'
 
-export const TABS = { Agents: AgentsTab, Tasks: TasksTab, History: HistoryTab, Links: LinksTab }
+export const TABS = {
+  Agents: AgentsTab,
+  Tasks: TasksTab,
+  History: HistoryTab,
+  Links: LinksTab,
+  Comments: CommentsTab,
+}
 
 /** Drawn over the canvas, whether or not the panel is open. */
 export const OVERLAYS: ComponentType[] = [
@@ -27,5 +35,6 @@ export const OVERLAYS: ComponentType[] = [
   FlowMarks,
   MakeRealMarks,
   ShapeTags,
+  CommentMarks,
   FairyMarks,
 ]

@@ -19,6 +19,7 @@ const KINDS: Record<MessageKind, string> = {
   refresh: 'Refresh',
   import: 'Import a file',
   panel: 'Submitted a panel',
+  comment: 'In a comment',
   resume: 'Resumed',
 }
 

@@ -3,6 +3,8 @@ import type { AreasDeps } from './features/areas/deps.ts'
 import { installAreas } from './features/areas/install.ts'
 import type { CardsDeps } from './features/cards/deps.ts'
 import { installCards } from './features/cards/install.ts'
+import type { CommentsDeps } from './features/comments/deps.ts'
+import { installComments } from './features/comments/install.ts'
 import type { ContextDeps } from './features/context/deps.ts'
 import { installContext } from './features/context/install.ts'
 import type { FairiesDeps } from './features/fairies/deps.ts'
@@ -29,6 +31,7 @@ export type BoardDeps = Core &
   ToursDeps &
   FairiesDeps &
   LibraryDeps &
+  CommentsDeps &
   CardsDeps &
   TeamsDeps &
   FlowsDeps
@@ -42,7 +45,7 @@ export function installFeatures(core: Core): BoardDeps {
   return {
     ...core,
     ...installTeams(core, fairies, areas),
-    ...installCards(core, library),
+    ...installCards(core, library, installComments(core, library)),
     ...installFlows(core, fairies),
     ...installContext(core, steering),
     ...installHistory(core, steering),

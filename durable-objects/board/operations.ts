@@ -27,6 +27,7 @@ import * as access from './features/access/operations.ts'
 import * as areas from './features/areas/operations.ts'
 import * as boards from './features/boards/operations.ts'
 import * as cards from './features/cards/operations.ts'
+import * as comments from './features/comments/operations.ts'
 import * as context from './features/context/operations.ts'
 import * as fairies from './features/fairies/operations.ts'
 import * as toolServers from './features/fairies/tool-server-operations.ts'
@@ -56,6 +57,7 @@ export const BOARD_OPERATIONS = {
   ...areas,
   ...{ ...boards, original },
   ...{ ...cards, editCard },
+  ...comments,
   ...context,
   ...{ ...fairies, ...toolServers, reportFairyProgress },
   ...{ ...flows, generateImage, checkMayDraw },

@@ -7,7 +7,7 @@ import { REMEMBERED, type FairyRun } from './memory.ts'
 import type { FairyDeps } from './deps.ts'
 
 /**
- * Sends a finished run's answer to each requester's latest request. A reply from an agent is not answered, or
+ * Sends a finished run's answer to each requester's latest request, and to each comment. A reply from an agent is not answered, or
  * two fairies would thank each other forever.
  */
 export async function answer(
@@ -23,10 +23,13 @@ export async function answer(
   const owed = open.filter(
     ({ fromKind, replyTo }) => fromKind === 'person' || (fromKind !== 'board' && !replyTo),
   )
-  const replies = Array.from(new Map(owed.map(({ from, id }) => [from, id])).values(), (id) => ({
-    id,
-    input: { replyTo: id, failed: outcome === 'failed' },
-  }))
+  const replies = Array.from(
+    new Map(owed.map(({ from, id, kind }) => [kind === 'comment' ? id : from, id])).values(),
+    (id) => ({
+      id,
+      input: { replyTo: id, failed: outcome === 'failed' },
+    }),
+  )
   // A notice has no sender to answer. These go on with what a person began, and a zone has no other place for a failure.
   const isAwaited = open.some(
     ({ kind }) =>

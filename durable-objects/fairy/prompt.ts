@@ -1,6 +1,6 @@
 import { idsOf } from '../../protocol/lists.ts'
 import { GUEST_MARK } from '../../protocol/message-text.ts'
-import type { Fairy } from '../../protocol/operations/fairies.ts'
+import { BOARD_TOOLS, type Fairy } from '../../protocol/operations/fairies.ts'
 import { quote, someQuoted } from '../../protocol/wording.ts'
 import type { Request } from './memory.ts'
 
@@ -18,6 +18,11 @@ export const instructionsFor = ({ name, keeper, personality, abilities }: Fairy)
     'Mend every lint that a reply gives. Leave what others drew as it is, unless the request is about it.',
     ...(abilities.includes('ask')
       ? ['If you need a decision, use ask and then stop: the answer comes as a new request.']
+      : []),
+    ...(BOARD_TOOLS.every((ability) => abilities.includes(ability))
+      ? [
+          'If you are asked for a review, put each finding on its shape: call the operation addComment with shape and text.',
+        ]
       : []),
     'When you are done, answer in a sentence or two with no tool call. That goes to whoever asked, as plain text: Markdown is not rendered.',
     ...(personality ? [`${quote(keeper)} describes you so: ${personality}`] : []),

@@ -4,6 +4,7 @@ import { CARD_TYPES } from '../cards.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { uploadId } from '../uploads.ts'
+import { commentNotes, commentText, diffSide } from './comments.ts'
 import { DIRECTOR, prose } from './common.ts'
 import { shapeRef } from './draw.ts'
 import type { ExportedFile } from './export.ts'
@@ -14,13 +15,14 @@ const options = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(
 const sent = z.object({ id: z.string().describe('The id of the message, task or ask') })
 
 const comment = z.object({
+  thread: z.string(),
   path: z.string(),
   line: z.number(),
-  side: z.enum(['old', 'new']),
+  side: diffSide,
   code: z.string().describe('The line as it was then'),
   text: z.string(),
   by: z.string(),
-  message: z.string().describe('The message that told the agent'),
+  message: z.string().describe('The message that told the agent, or `m0`'),
   replies: z.array(z.object({ by: z.string(), text: z.string() })),
 })
 
@@ -88,23 +90,24 @@ export const cardContracts = {
 
   commentOnCard: contract({
     ...DIRECTOR,
-    description: 'Comment on a line of a diff. The agent that made the card is told, or else all agents.',
+    description:
+      'Start a thread on a line of a diff. The agent that made the card is told, or else all agents.',
     route: `POST ${CARD}/comments`,
     input: card.extend({
       path: z.string().max(1000).describe("The file's path in the diff"),
       line: z.int().min(1),
-      side: comment.shape.side.default('new'),
+      side: diffSide.default('new'),
       code: z.string().max(1000).default('').describe('The line, for the agent to find it by'),
-      text: prose.max(LIMITS.messageLength / 2),
+      text: commentText,
     }),
-    output: sent,
+    output: z.object({ id: comment.shape.message, thread: z.string(), notes: commentNotes }),
     example: { id: '$DIFF_ID', path: 'pay.ts', line: 1, text: 'Why three?' },
   }),
 
   getCardState: contract({
     role: 'viewer',
     description:
-      'Read what the board keeps beside a card: its comments, its permission and its last capture.',
+      'Read what the board keeps beside a card: the open threads on its lines if it is a diff, its permission and its last capture.',
     route: `GET ${CARD}/state`,
     passive: true,
     input: card,

@@ -36,6 +36,7 @@ function rowOf(name: OperationName): string[] {
     contract.allBoards && 'all boards',
     contract.directsAgents && 'agents',
     contract.notForViewLinks && 'no view link',
+    contract.readsComments && 'a link to comment or edit',
     contract.refusedIf && `not ${contract.refusedIf}`,
   ]
   const fields = fieldsOf(jsonSchemaOf(contract.input), pathFieldsOf(contract))

@@ -25,18 +25,17 @@ const ANYWHERE = where((rules) => rules.path && !takesBoard(rules) && rules.role
 const VIEWER = where(({ role }) => role === 'viewer')
 const PRESENT = without(
   VIEWER,
-  where((rules) => rules.notForViewLinks),
+  where((rules) => rules.notForViewLinks || rules.readsComments),
 )
+const COMMENTER = [...PRESENT, ...where((rules) => rules.role === 'commenter' || rules.readsComments)]
 const OWNER = where((rules) => !rules.agentOnly)
 /** Another has edited the board, so an agent may not delete it. */
 const EDITOR = without(
   where(({ role }) => role !== 'owner'),
   'deleteBoard',
 )
-const AGENT = without(
-  EDITOR,
-  where((rules) => rules.personOnly),
-)
+const FOR_PEOPLE = where((rules) => rules.personOnly)
+const AGENT = without(EDITOR, FOR_PEOPLE)
 const MAKES = where((rules) => rules.allBoards)
 /** A webhook is for its agent or the owner to set. */
 const DIRECTOR = without(
@@ -69,6 +68,7 @@ const CALLERS = {
     may: DIRECTOR,
     isGuest: true,
   },
+  'a guest who comments': { as: guest('commenter', undefined, true), may: COMMENTER, isGuest: true },
   'a guest who views': {
     as: guest('viewer', undefined, true),
     may: PRESENT,
@@ -82,15 +82,18 @@ const CALLERS = {
     isGuest: true,
   },
   "an editor's token": { as: token(() => ({ role: 'editor' })), may: AGENT },
-  "a viewer's token": { as: token(() => ({ role: 'viewer' })), may: VIEWER },
+  "a viewer's token": { as: token(() => ({ role: 'viewer' })), may: without(VIEWER, FOR_PEOPLE) },
   "this board's editor token": {
     as: token(({ id }) => ({ role: 'editor', board: id })),
     may: without(AGENT, MAKES),
   },
-  "this board's viewer token": { as: token(({ id }) => ({ role: 'viewer', board: id })), may: VIEWER },
+  "this board's viewer token": {
+    as: token(({ id }) => ({ role: 'viewer', board: id })),
+    may: without(VIEWER, FOR_PEOPLE),
+  },
   "another board's token": {
     as: token(() => ({ role: 'editor', board: elsewhere.id })),
-    may: ANYWHERE,
+    may: without(ANYWHERE, FOR_PEOPLE),
     hidden: true,
   },
   'a token that was used and then revoked': {

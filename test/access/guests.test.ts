@@ -37,7 +37,7 @@ async function boardWithPast() {
     ['createTask', { title: 'Finished', note: WORD }],
     ['updateTask', { id: 't1', status: 'done' }],
     ['createTask', { title: 'Open', shapes: [WORD] }],
-    ['commentOnCard', { id: 'diff', path: 'a', line: 1, text: WORD }],
+    ['commentOnCard', { id: 'diff', path: 'pay.ts', line: 1, text: WORD }],
     ['pin', { shapes: [WORD], reason: WORD }],
     ['setTour', { name: 'Tour', stops: [{ shapes: [WORD], text: WORD }] }],
     ['relate', { shape: 'note', to: `#${WORD}` }],

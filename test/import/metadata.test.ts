@@ -33,10 +33,10 @@ test("a board's file holds its tours, notes, pins, tasks, comments and relations
   await json(load(clone, file))
   expect(Object.keys(metadataIn(file)).toSorted()).toEqual([
     'areaNotes',
-    'comments',
     'pins',
     'relations',
     'tasks',
+    'threads',
     'tours',
   ])
   expect(String(await clone.export('tldr'))).toBe(String(file))

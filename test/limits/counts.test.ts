@@ -2,7 +2,6 @@ import { afterAll, expect, test } from 'vitest'
 import { LIMITS } from '../../protocol/limits.ts'
 import { model } from '../fairies/support.ts'
 import { Board } from '../support/board.ts'
-import { DIFF } from '../support/cards.ts'
 import { box } from '../support/geometry.ts'
 import { agent, json, person, refusal, request, succeeded } from '../support/http.ts'
 import { startHarness } from '../support/server.ts'
@@ -47,11 +46,6 @@ const COUNTS: Record<string, [add: (board: Board, n: number) => Promise<Response
     (board, n) => board.send('runFlow', { shape: `s${n}`, to: 'Ada' }),
     row(LIMITS.openFlows + 1, { text: 'Do: think' }),
   ],
-  cardComments: [
-    (board) =>
-      board.send('commentOnCard', { id: 'a', path: 'pay.ts', line: 1, side: 'new', code: '', text: 'Why?' }),
-    [{ id: 'a', type: 'diff', text: DIFF }],
-  ],
   shapeLinks: [
     (board, n) => board.send('relate', { shape: 's0', to: `${board.id}#s${n + 1}`, kind: 'evidence' }),
     row(LIMITS.shapeLinks + 2, { type: 'markdown', text: 'Plan' }),
@@ -61,7 +55,7 @@ const COUNTS: Record<string, [add: (board: Board, n: number) => Promise<Response
 }
 
 /** These take hundreds of calls to reach. */
-const SLOW = process.env.ALL_LIMITS ? [] : ['tasks', 'folders', 'shapeLinks', 'cardComments']
+const SLOW = process.env.ALL_LIMITS ? [] : ['tasks', 'folders', 'shapeLinks']
 
 test.each(Object.entries(COUNTS).filter(([name]) => !SLOW.includes(name)))(
   '%s are taken up to the limit, and no further',

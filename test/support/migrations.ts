@@ -31,7 +31,10 @@ const REVERSALS = {
   ],
   14: [],
 
-  15: [],
+  15: [
+    ...dropTables('threads', 'comments', 'comment_messages', 'unread_mentions', 'readers'),
+    'CREATE TABLE card_comments (n INTEGER PRIMARY KEY, shape, path, line INTEGER, side, code, text, author, message INTEGER, replies)',
+  ],
 }
 
 /** Leaves a board's tables as they were after migration `last`. The board migrates again once it is evicted. */

@@ -2,7 +2,7 @@ import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { type Actor, hasRole, ROLES } from '../../protocol/actor.ts'
 import type { Contract } from '../../protocol/contract.ts'
 import { type GuestRules, mayDirectAgents, refusalOfGuest } from '../../protocol/guests.ts'
-import { opens, type Pass } from '../../protocol/identity.ts'
+import { linksAmong, opens, type Pass } from '../../protocol/identity.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import { isInScope, type Scope } from '../../protocol/scope.ts'
 import type { RequestContext } from './identify.ts'
@@ -36,7 +36,7 @@ export async function admit(
   reference = '',
 ): Promise<Admission> {
   const { passes, ...who } = identity
-  const scope = scopeOfPasses(passes)
+  const scope = { ...scopeOfPasses(passes), links: linksAmong(passes.toSorted(byRights)) }
   // The id of a board that is out of reach is looked up as a title, so the refusal is that of any unknown board.
   const board =
     reference && !isInScope(scope, reference)

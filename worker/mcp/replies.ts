@@ -8,6 +8,7 @@ import type { ExportedFile } from '../../protocol/operations/export.ts'
 import { count, quote, some } from '../../protocol/wording.ts'
 import { whereToDownload } from '../access/download-links.ts'
 import type { RequestContext } from '../access/identify.ts'
+import { COMMENT_TEXTS } from './comment-texts.ts'
 import { HISTORY_TEXTS } from './history-texts.ts'
 import { LIBRARY_TEXTS } from './library-texts.ts'
 import { STEERING_TEXTS } from './steering-texts.ts'
@@ -87,6 +88,7 @@ const TEXTS: { [Name in OperationName]?: (output: Output<Name>) => string } = {
     `${quote(name)} is ${Math.ceil(bytes.length / 1024)} KB. Download it from`,
   help: ({ text }) => text,
   ...STEERING_TEXTS,
+  ...COMMENT_TEXTS,
   ...HISTORY_TEXTS,
   ...LIBRARY_TEXTS,
 }

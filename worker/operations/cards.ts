@@ -25,7 +25,7 @@ export const scene: Handler<'scene'> = (call, input) =>
   onBoard(call, async (board) => {
     const { card, ...reading } = await invoke(call, board, 'scene', input)
     if (!card) return reading
-    const { shape, tasks = [], comments = [] } = card
+    const { shape, tasks = [] } = card
     const { url, lang, status, progress } = shape.props.options
     const options = Object.entries({ url, lang, status, progress }).filter(([, value]) => value !== undefined)
     const about = [
@@ -36,14 +36,10 @@ export const scene: Handler<'scene'> = (call, input) =>
           ]
         : []),
       ...tasks.map(taskLine),
-      ...comments.map(
-        ({ message, by, path, line, text }) =>
-          `comment ${message} by ${quote(by)} on ${quote(path)} line ${line}: ${quote(text, 300)}`,
-      ),
     ]
     const budget = budgetOf(input)
     const kept = clipToTokens(about.join('\n'), budget / 2)
-    const rest = kept === about.join('\n') ? [kept] : [`${kept}… (cut; listTasks and getCardState have all)`]
+    const rest = kept === about.join('\n') ? [kept] : [`${kept}… (cut; listTasks has all)`]
     const lead = [reading.text, ...(input.cursor || !kept ? [] : rest)].join('\n')
     const text = await wholeTextOf(new Uploads(call.env.UPLOADS, board), shape.props)
     const { lines, cursor } = pageOfText(text, input.cursor, budget - estimateTokens(lead) - 10)

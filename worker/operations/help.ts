@@ -19,6 +19,7 @@ import { didYouMean, quote } from '../../protocol/wording.ts'
 import { iconNamesOf } from '../../shapes/icons/names.ts'
 import type { Call } from './call.ts'
 import CARD_TIPS from './tips/cards.txt'
+import COMMENT_TIPS from './tips/comments.txt'
 import EXEC_TIPS from './tips/exec.txt'
 import FLOW_TIPS from './tips/flows.txt'
 import LAYOUT_TIPS from './tips/layouts.txt'
@@ -67,6 +68,7 @@ export async function help(call: Call, { topic = '' }: Input<'help'>): Promise<O
   if (/^flows?$/.test(word))
     return { text: `${FLOW_TIPS}A counter: ${JSON.stringify(FLOW_EXAMPLES.counter)}` }
   if (/^(tasks?|workers?|teams?|subagents?|as)$/.test(word)) return { text: TASK_TIPS.trim() }
+  if (/^(comments?|threads?|mentions?|reviews)$/.test(word)) return { text: COMMENT_TIPS.trim() }
   if (/^cards?$/.test(word) || isCardType(word)) return { text: CARD_TIPS.trim() }
   if (
     /^(layouts?|frames?|wireframes?|kanban|swimlanes?|columns|at|span|grow)$/.test(word) ||

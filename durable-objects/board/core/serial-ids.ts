@@ -1,5 +1,5 @@
-/** Messages, tasks, asks, fairies and the runs of flows are numbered: m1, t1, a1, f1, r1. */
-export type Prefix = 'm' | 't' | 'a' | 'f' | 'r'
+/** Messages, tasks, asks, fairies, the runs of flows and comments are numbered: m1, t1, a1, f1, r1, c1. */
+export type Prefix = 'm' | 't' | 'a' | 'f' | 'r' | 'c'
 
 export const serialId = (prefix: Prefix, n: number): string => `${prefix}${n}`
 

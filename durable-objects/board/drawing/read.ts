@@ -16,6 +16,7 @@ import { namesListedIn, withIdsListed } from '../core/shape-links.ts'
 import { linksShownTo } from '../core/visibility.ts'
 import { areaNotesFor } from '../features/areas/notes.ts'
 import { type Surroundings, surroundingsOf } from '../features/cards/surroundings.ts'
+import { commentsForScene } from '../features/comments/in-scene.ts'
 import { focusFor } from '../features/context/focus.ts'
 import type { ReadDeps } from './deps.ts'
 import { historySince } from './history-since.ts'
@@ -57,8 +58,14 @@ export async function scene(
     hasViewLink(actor) ? '' : areaNotesFor(deps.areas, outline, [...page.shown.keys()]).join('\n'),
     budgetOf(input) / 4,
   )
-  if (notes) page = read(estimateTokens(`${notes}\n`))
-  const { shown, ...reading } = notes ? { ...page, text: `${page.text}\n${notes}` } : page
+  const comments = await commentsForScene(deps, actor, input, {
+    shown: [...page.shown.keys()],
+    tokens: budgetOf(input) / 4,
+  })
+  if (deps.records.clock > clock) await deps.outlines.current()
+  const added = [notes, ...comments].filter(Boolean).join('\n')
+  if (added) page = read(estimateTokens(`${added}\n`))
+  const { shown, ...reading } = added ? { ...page, text: `${page.text}\n${added}` } : page
   if (shape) deps.indexer.noteRead(shape.id)
   deps.readings.note(actor, 'scene', clock, [...shown.keys()])
   if (actor.kind === 'agent')

@@ -5,6 +5,7 @@ import { resolveBoardLinks, resolveLinksFromShape, resolveLinksToShapes, putLink
 import { updateDueDates } from './folders.ts'
 import type { Item } from './items.ts'
 import { hasPassages, PASSAGE_LENGTH, putPassages } from './passages.ts'
+import { putWaiting, type Waiting } from './waiting.ts'
 import { wordsOf } from './words.ts'
 
 /** Indexes the changes that boards report. A repeated report changes nothing. */
@@ -29,6 +30,8 @@ export interface IndexReport {
   changedCode?: string[]
   reads?: { record: string; at: number }[]
   thumbnail?: Uint8Array
+  /** All that waits for people on the board. */
+  waiting?: Waiting[]
 }
 
 /** Inserts or updates an item. Returns true if an existing item changed. */
@@ -105,7 +108,7 @@ export function indexBoard(sql: Sql, board: string): void {
 export function indexChanges(
   sql: Sql,
   board: string,
-  { shapes, isFirst, changedCode, reads = [], thumbnail }: IndexReport,
+  { shapes, isFirst, changedCode, reads = [], thumbnail, waiting }: IndexReport,
 ): void {
   const changed: string[] = []
   const sizeOf = (): number => sql.value<number>('SELECT max(n) FROM items')
@@ -154,6 +157,7 @@ export function indexChanges(
     )
   for (const { record, at } of reads)
     sql.exec('UPDATE items SET read_at = ? WHERE board = ? AND record = ?', at, board, record)
+  if (waiting) putWaiting(sql, board, waiting)
   if (!thumbnail) return
   sql.exec(
     'INSERT INTO thumbnails (board, svg) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET svg = ?2',
@@ -186,7 +190,7 @@ export function indexCopy(sql: Sql, board: string, source: string): void {
 
 export function forgetBoard(sql: Sql, board: string): void {
   sql.exec('DELETE FROM passages WHERE item IN (SELECT n FROM items WHERE board = ?)', board)
-  for (const table of ['items', 'relations', 'thumbnails'])
+  for (const table of ['items', 'relations', 'thumbnails', 'waiting'])
     sql.exec(`DELETE FROM ${table} WHERE board = ?`, board)
   flag(sql, board, sql.values<string>('SELECT to_record FROM relations WHERE to_board = ?', board))
   sql.exec('UPDATE relations SET to_board = NULL, to_record = NULL WHERE to_board = ?', board)

@@ -9,6 +9,7 @@ import { listRelations, relate, unrelate } from './relations.ts'
 import { listReviews, review, trace } from './reviews.ts'
 import { search } from './search.ts'
 import { browse, describeBoard, fileBoard, thumbnail } from './filing.ts'
+import { listWaiting } from './waiting.ts'
 import { where } from './where.ts'
 
 /** What the workspace answers from its own tables. Each is one transaction, and none wakes a board. */
@@ -17,6 +18,7 @@ export const CATALOG = {
   ...{ createFolder, updateFolder, deleteFolder, restoreFolder },
   ...{ listRelations, relate, unrelate, listKinds, setKind, removeKind, graph, trace, listReviews, review },
   ...{ where, exportRelations, importRelations },
+  listWaiting,
 } satisfies Record<string, (sql: Sql, input: never, caller: CatalogCaller) => unknown>
 
 type Catalog = typeof CATALOG

@@ -23,6 +23,7 @@ const kind = z.enum([
   'refresh',
   'import',
   'panel',
+  'comment',
   'resume',
 ])
 
@@ -89,7 +90,9 @@ export const messageContracts = {
       to: z
         .literal(PEOPLE)
         .optional()
-        .describe("Only what agents have said to people or to all, without their answers to flows' steps"),
+        .describe(
+          "Only what agents have said to people or to all, without their answers to flows' steps and to comments",
+        ),
       kind: kind.optional(),
       cursor: pageCursor,
       limit: z.int().min(1).max(200).optional(),

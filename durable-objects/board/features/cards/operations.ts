@@ -2,7 +2,7 @@ import { labelOf, versionOf } from '../../../../cards/record.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { CARD_SENDER } from '../../../../protocol/cards.ts'
 import { unreadFormatOf } from '../../../../protocol/file-formats.ts'
-import { historyStartOf } from '../../../../protocol/guests.ts'
+import { compact } from '../../../../protocol/metadata.ts'
 import type { Output } from '../../../../protocol/operations.ts'
 import type { ShapeLink } from '../../../../protocol/operations/common.ts'
 import { Problem } from '../../../../protocol/problem.ts'
@@ -10,10 +10,15 @@ import { clip, quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import { internal, type Handler } from '../../core/handler.ts'
 import { linksTo } from '../../core/shape-links.ts'
+import { anchorAt } from '../comments/anchors.ts'
+import { audienceFor } from '../comments/audience.ts'
+import { commentsOnDiff } from '../comments/listing.ts'
+import { post } from '../comments/post.ts'
 import { eventOf } from '../steering/requests.ts'
 import type { Draft } from '../steering/messages.ts'
 import { addTask } from '../steering/task-changes.ts'
 import { serialId } from '../../core/serial-ids.ts'
+import { cardsAgentOf } from './cards-agent.ts'
 import type { CardsDeps } from './deps.ts'
 import { type Found, requireCard } from './require-card.ts'
 
@@ -27,9 +32,8 @@ function tellCardsAgent(
   text: string,
   wording: Pick<Draft, 'kind' | 'words'> = {},
 ): number {
-  const { shapes, agents, messages, timeline } = deps
-  const { maker, changer } = shapes.row(card.shape.id)!
-  const to = [maker, changer].find((name) => name !== from.name && agents.get(name)?.ended === 0)
+  const { messages, timeline } = deps
+  const to = cardsAgentOf(deps, card.shape.id, from.name)
   const about = { shapes: linkTo(card) }
   timeline.record(from, 'message', eventOf({ text, ...wording }, to), about)
   return messages.send({
@@ -56,20 +60,25 @@ export const getCardState: Handler<CardsDeps, 'getCardState'> = (deps, { id }, {
   const { shape } = requireCard(deps, id)
   const { allowedBy, allowedVersion, captureOf } = deps.cards.get(shape.id) ?? {}
   return {
-    comments: deps.cards.comments(shape.id, historyStartOf(actor)),
+    comments: commentsOnDiff(deps, actor, shape.id),
     allowed: allowedBy && allowedVersion ? { by: allowedBy, version: allowedVersion } : undefined,
     captured: captureOf ?? undefined,
   }
 }
 
-export const commentOnCard: Handler<CardsDeps, 'commentOnCard'> = (deps, { id, ...comment }, caller) =>
-  deps.idempotency.once(caller, () => {
-    const found = requireCard(deps, id, 'diff')
-    const { path, line, side, code, text } = comment
-    const place = `${quote(path)} line ${line}${side === 'old' ? ' (removed)' : ''}${code && ` ${quote(code.trim(), 200)}`}`
-    const message = tellCardsAgent(deps, found, caller.actor, `Comment on ${place}: ${text}`)
-    deps.cards.addComment(found.shape.id, { ...comment, by: caller.actor.name, message })
-    return { id: serialId('m', message) }
+export const commentOnCard: Handler<CardsDeps, 'commentOnCard'> = (
+  deps,
+  { id, text, code, ...line },
+  caller,
+) =>
+  deps.commentQueue.once(caller, async () => {
+    const { actor } = caller
+    const anchor = await anchorAt(deps, { shape: requireCard(deps, id, 'diff').shape.id, ...line })
+    const audience = await audienceFor(deps, actor, text)
+    const at = code ? { ...anchor, code } : anchor
+    const { n, notes } = await post(deps, actor, { text, at, audience, isForCardsAgent: true })
+    const message = deps.threads.messagesOf(n).at(-1) ?? 0
+    return { id: serialId('m', message), thread: serialId('c', n), ...compact({ notes }) }
   })
 
 export const submitCard: Handler<CardsDeps, 'submitCard'> = (deps, { id, button, values }, caller) =>

@@ -2,9 +2,9 @@ import { feedOf } from '../../../../cards/feed.ts'
 import { appearanceOf, type CardProps, type CardShape } from '../../../../cards/record.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
 import { factsOf } from '../../../../protocol/cards.ts'
-import { historyStartOf } from '../../../../protocol/guests.ts'
 import type { CardComment } from '../../../../protocol/operations/cards.ts'
 import type { Task } from '../../../../protocol/operations/steering/tasks.ts'
+import { commentsOnDiff } from '../comments/listing.ts'
 import { tasksShownTo } from '../steering/task-visibility.ts'
 import type { CardsDeps } from './deps.ts'
 
@@ -22,7 +22,7 @@ export function surroundingsOf(deps: CardsDeps, card: CardShape, actor: Actor): 
     case 'tasks':
       return { tasks: tasksShownTo(deps, actor) }
     case 'comments':
-      return { comments: cards.comments(card.id, historyStartOf(actor)) }
+      return { comments: commentsOnDiff(deps, actor, card.id) }
     case 'feed':
       return { feed: feedOf(card.id, records)?.props }
     case 'capture': {

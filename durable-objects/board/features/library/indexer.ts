@@ -21,6 +21,8 @@ type Needs = Pick<Core, 'info' | 'records' | 'shapes' | 'texts' | 'announce' | '
 
 /** Tells the workspace what has changed on the board. A report that fails is made again, and does no harm twice. */
 export class Indexer {
+  /** What other features add to each report. */
+  readonly additions: (() => Partial<IndexReport>)[] = []
   private readonly serialQueue = new SerialQueue()
 
   constructor(
@@ -41,8 +43,8 @@ export class Indexer {
     this.flushSoon()
   }
 
-  flushSoon(): void {
-    this.needs.scheduler.schedule('report', REPORT_DELAY)
+  flushSoon(delay = REPORT_DELAY): void {
+    this.needs.scheduler.schedule('report', delay)
   }
 
   flush(): Promise<void> {
@@ -81,6 +83,7 @@ export class Indexer {
     }
     const reads = sql.all<{ record: string; at: number }>('SELECT shape AS record, at FROM card_reads')
     await report({
+      ...Object.assign({}, ...this.additions.map((add) => add())),
       reads,
       changedCode: shapesWithChangedCode(this.needs),
       thumbnail: touched.length > 0 ? thumbnailOf(sql, records) : undefined,

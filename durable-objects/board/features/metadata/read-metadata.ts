@@ -1,25 +1,10 @@
 import type { Actor } from '../../../../protocol/actor.ts'
-import { fingerprint } from '../../../../protocol/fingerprint.ts'
-import { compact, type Metadata, type Section } from '../../../../protocol/metadata.ts'
-import type { CardComment } from '../../../../protocol/operations/cards.ts'
+import { compact, type Metadata } from '../../../../protocol/metadata.ts'
+import { readThreads } from '../comments/in-file.ts'
 import { stampsInUse } from '../sources/stamps-in-use.ts'
 import type { MetadataDeps } from './deps.ts'
 
-export const commentKeyOf = (
-  shape: string,
-  { path, line, side, text, by }: Omit<CardComment, 'message' | 'replies'>,
-): string => fingerprint(JSON.stringify([shape, path, line, side, text, by]))
-
-function commentsIn({ cards, records }: MetadataDeps): Section<'comments'> {
-  const comments: Section<'comments'> = {}
-  for (const shape of cards.commented().filter((id) => records.get(id))) {
-    for (const [order, { message: _message, replies, ...comment }] of cards.comments(shape, -1).entries())
-      comments[commentKeyOf(shape, comment)] = { ...comment, shape, order, ...compact({ replies }) }
-  }
-  return comments
-}
-
-/** All of a board's metadata but its relations, which the workspace has. What is about a removed shape is left out. */
+/** All of a board's metadata but its relations, which the workspace has. Of what is about a removed shape, only threads stay. */
 export function readMetadata(deps: MetadataDeps, actor: Actor): Metadata {
   const { records, tours, areas, pins, tasks, sources } = deps
   const standing = (ids: string[]): string[] => ids.filter((id) => records.get(id))
@@ -60,7 +45,7 @@ export function readMetadata(deps: MetadataDeps, actor: Actor): Metadata {
         },
       ]),
     ),
-    comments: commentsIn(deps),
+    threads: readThreads(deps),
     sources: Object.fromEntries(stampsInUse(deps).map(({ key, validated }) => [key, validated])),
     pictures: sources.pictures(),
   })

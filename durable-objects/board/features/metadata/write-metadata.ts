@@ -1,22 +1,16 @@
 import { isEqual } from '@tldraw/utils'
 import type { TLShapeId } from 'tldraw'
-import { type Actor, hasRole } from '../../../../protocol/actor.ts'
+import { hasRole } from '../../../../protocol/actor.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { sortedBy } from '../../../../protocol/lists.ts'
-import type { Metadata, Section } from '../../../../protocol/metadata.ts'
+import { type Metadata, type Section, threadsInFile } from '../../../../protocol/metadata.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import type { ImportedRelations } from '../../../workspace/catalog/relations-in-file.ts'
+import { writeThreads } from '../comments/in-file.ts'
 import { endsOf } from '../library/content.ts'
 import type { MetadataDeps } from './deps.ts'
-import { commentKeyOf, readMetadata } from './read-metadata.ts'
-
-export interface Import {
-  actor: Actor
-  /** The board's metadata becomes the file's. Otherwise the file only adds what the board lacks. */
-  isExact: boolean
-  /** The id that a shape of the file has on the board, if it is there. */
-  idOf(shape: string): TLShapeId | undefined
-}
+import type { Import } from './import.ts'
+import { readMetadata } from './read-metadata.ts'
 
 const entriesOf = <Entry>(section: Record<string, Entry> = {}): [string, Entry][] => Object.entries(section)
 
@@ -69,7 +63,7 @@ export function writeMetadata(deps: MetadataDeps, given: Metadata, how: Import):
     idOf,
   )
   writeTasks(deps, now.tasks ?? {}, given.tasks ?? {}, how)
-  writeComments(deps, given.comments ?? {}, how)
+  writeThreads(deps, threadsInFile(given), how)
   // `drawroom check --fix` reads and writes the files that these name.
   if (!isExact || !hasRole(actor, 'owner')) return
   apply(now.sources, given.sources, (key, stamp) =>
@@ -100,23 +94,6 @@ function writeTasks(
         .flatMap((each) => idOf(each) ?? [])
         .map((record) => ({ id: shapes.nameOf(record), record })),
     })
-  }
-}
-
-function writeComments({ cards }: MetadataDeps, given: Section<'comments'>, { isExact, idOf }: Import): void {
-  const byCard = Map.groupBy(
-    sortedBy(Object.values(given), ({ order }) => order),
-    ({ shape }) => idOf(shape),
-  )
-  for (const card of new Set([...byCard.keys(), ...(isExact ? cards.commented() : [])])) {
-    if (!card) continue
-    const mine = new Map(cards.comments(card, -1).map((comment) => [commentKeyOf(card, comment), comment]))
-    const all = new Map(isExact ? [] : mine)
-    for (const { shape: _shape, order: _order, replies = [], ...comment } of byCard.get(card) ?? []) {
-      const key = commentKeyOf(card, comment)
-      if (!all.has(key)) all.set(key, { ...comment, replies, message: mine.get(key)?.message ?? 'm0' })
-    }
-    if (!isEqual([...all.values()], [...mine.values()])) cards.replaceComments(card, [...all.values()])
   }
 }
 

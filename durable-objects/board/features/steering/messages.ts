@@ -49,7 +49,7 @@ type Row = {
 
 const BROADCAST = LIMITS.broadcastMinutes * 60_000
 const IS_FOR_PEOPLE = `sender_kind = 'agent' AND coalesce(recipient, '${PEOPLE}') = '${PEOPLE}'
-  AND NOT EXISTS (SELECT 1 FROM messages AS step WHERE step.n = messages.reply_to AND step.kind = 'flowStep')`
+  AND NOT EXISTS (SELECT 1 FROM messages AS step WHERE step.n = messages.reply_to AND step.kind IN ('flowStep', 'comment'))`
 const IS_FINISHED =
   "EXISTS (SELECT 1 FROM deliveries WHERE message = n AND outcome = 'done' AND taken IS NOT 0)"
 /** A message to several agents has the first of these that any of its deliveries has. */
