@@ -1,11 +1,11 @@
 import { memo, useRef, type CSSProperties, type ReactNode } from 'react'
 import { useEditor, usePassThroughWheelEvents, useValue } from 'tldraw'
-import { clip, count } from '../../protocol/wording.ts'
+import { count } from '../../protocol/wording.ts'
 import { LEGIBLE_ZOOM } from '../panel/on-shape.tsx'
 import { useOwnKeys } from '../panel/use-own-keys.ts'
 import { areMarksHidden, openThread, type ThreadPlace } from './open-thread.ts'
 import { pagePointOf } from './places.ts'
-import { isUnread, type Thread, threadWith, useThreads } from './use-threads.ts'
+import { isUnread, startOf, type Thread, threadWith, useThreads } from './use-threads.ts'
 
 /** Screen pixels beyond the view at which a mark still shows in part. */
 const REACH = 40
@@ -44,8 +44,8 @@ const Mark = memo(function Mark({
         className="comment-mark"
         style={style}
         data-unread={isUnread(thread) || undefined}
-        title={`${first.by}: ${clip(first.text, 200)}`}
-        aria-label={`${size}${isUnread(thread) ? ', unread' : ''}. ${first.by}: ${clip(first.text, 60)}`}
+        title={`${first.by}: ${startOf(first, 200)}`}
+        aria-label={`${size}${isUnread(thread) ? ', unread' : ''}. ${first.by}: ${startOf(first, 60)}`}
         aria-haspopup="dialog"
         aria-expanded={isOpen}
         onClick={() => openThread.set({ id: first.thread })}

@@ -1,7 +1,7 @@
 import { memo, useState, type ReactNode } from 'react'
 import { useEditor, useValue } from 'tldraw'
 import { sortedBy } from '../../protocol/lists.ts'
-import { clip, count } from '../../protocol/wording.ts'
+import { count } from '../../protocol/wording.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
 import { Choices } from '../ui/choices.tsx'
@@ -11,7 +11,15 @@ import { COMMENT_TOOL } from './comment-tool.ts'
 import { areMarksHidden, openThread } from './open-thread.ts'
 import { placeNameOf } from './places.ts'
 import { showThread } from './use-arrivals.ts'
-import { isUnread, type Thread, threadWith, useCanComment, useComments, useThreads } from './use-threads.ts'
+import {
+  isUnread,
+  startOf,
+  type Thread,
+  threadWith,
+  useCanComment,
+  useComments,
+  useThreads,
+} from './use-threads.ts'
 
 const FILTERS = {
   Open: ([{ resolved }]: Thread): boolean => !resolved,
@@ -45,7 +53,7 @@ const Row = memo(function Row({ thread, isOpen }: { thread: Thread; isOpen: bool
           {isUnread(thread) && <span className="unread">Unread</span>}
         </span>
         <span className="thread-start" dir="auto">
-          {clip(first.text, 300)}
+          {startOf(first, 300)}
         </span>
         <span className="quiet">
           <bdi>{place}</bdi>

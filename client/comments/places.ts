@@ -19,6 +19,9 @@ import type { ThreadPlace } from './open-thread.ts'
 
 /** Between a thread's place and the canvas. */
 
+/** How far along an arrow its mark is, unless someone has chosen a point. */
+const BEFORE_LABEL = 0.15
+
 const cardLines = new WeakCache<object, CardLine[]>()
 
 /** Those in the card's record, which has only the start of a long text. */
@@ -63,12 +66,13 @@ function heightOfLine(editor: Editor, card: CardShape, place: ThreadPlace): numb
 
 function pointInShape(editor: Editor, shape: TLShape, place: ThreadPlace): VecLike {
   const geometry = editor.getShapeGeometry(shape)
-  const { minX, minY, maxX, w, h, center } = geometry.bounds
+  const { minX, minY, maxX, w, h } = geometry.bounds
   if (place.line && hasLines(shape)) return { x: maxX, y: heightOfLine(editor, shape, place) }
   const chosen =
     place.x === undefined ? undefined : new Vec(minX + clamp(place.x, 0, w), minY + clamp(place.y!, 0, h))
   // The bounds of an arrow are mostly empty, and change with its ends.
-  if (shape.type === 'arrow' || shape.type === 'line') return geometry.nearestPoint(chosen ?? center)
+  if (shape.type === 'arrow' || shape.type === 'line')
+    return chosen ? geometry.nearestPoint(chosen) : geometry.interpolateAlongEdge(BEFORE_LABEL)
   return chosen ?? { x: maxX, y: minY }
 }
 

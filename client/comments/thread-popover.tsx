@@ -21,7 +21,10 @@ const GAP = { right: 40, left: 12, above: 32 }
 const MARGIN = 8
 
 /** Beside its mark, on the side that has room. With no mark it is at the right, where the panel's list is. */
-function usePosition(place: ThreadPlace | undefined, near: OpenThread['near']): CSSProperties {
+function usePosition(
+  place: ThreadPlace | undefined,
+  near: OpenThread['near'],
+): { left: number; top: number; isOverToasts: boolean } {
   const editor = useEditor()
   return useValue(
     'position',
@@ -33,12 +36,11 @@ function usePosition(place: ThreadPlace | undefined, near: OpenThread['near']): 
         y: 0,
       }
       const furthest = screen.w - WIDTH - MARGIN
-      const left = x + GAP.right <= furthest ? x + GAP.right : x - GAP.left - WIDTH
-      return {
-        '--left': `${clamp(left, MARGIN, furthest)}px`,
-        '--top': `${Math.max(0, y - GAP.above)}px`,
-        '--width': `${WIDTH}px`,
-      } as CSSProperties
+      const hasRoom = x + GAP.right <= furthest
+      const left = clamp(hasRoom ? x + GAP.right : x - GAP.left - WIDTH, MARGIN, furthest)
+      // To the left of a line's mark is the line itself.
+      const top = Math.max(0, place?.line && !hasRoom ? y + GAP.left : y - GAP.above)
+      return { left, top, isOverToasts: left + 2 * WIDTH > screen.w }
     },
     [editor, place, near],
   )
@@ -107,6 +109,7 @@ function Popover({ open }: { open: OpenThread }): ReactNode {
   const name = useValue('place', () => (place ? placeNameOf(editor, place) : 'Comments'), [editor, place])
   const canComment = useCanComment()
   const popover = useRef<HTMLElement>(null)
+  const { left, top, isOverToasts } = usePosition(place, open.near)
   useFocusWithin(popover, open.id ?? open.place)
 
   useEffect(() => {
@@ -123,7 +126,11 @@ function Popover({ open }: { open: OpenThread }): ReactNode {
   }, [editor])
 
   return (
-    <div className="thread-holder" style={usePosition(place, open.near)}>
+    <div
+      className="thread-holder"
+      style={{ '--left': `${left}px`, '--top': `${top}px`, '--width': `${WIDTH}px` } as CSSProperties}
+      data-over-toasts={isOverToasts || undefined}
+    >
       <section
         ref={popover}
         className="thread"

@@ -2,12 +2,11 @@ import { useEffect, useRef } from 'react'
 import type { Editor } from 'tldraw'
 import { useEditor, useToasts, useValue } from 'tldraw'
 import { idsOf } from '../../protocol/lists.ts'
-import { clip } from '../../protocol/wording.ts'
 import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
 import { setUrlParam, urlParam } from '../url-param.ts'
 import { openThread } from './open-thread.ts'
 import { revealPlace } from './places.ts'
-import { type Thread, threadWith, useComments, useThreads } from './use-threads.ts'
+import { startOf, type Thread, threadWith, useComments, useThreads } from './use-threads.ts'
 
 export function showThread(editor: Editor, [first]: Thread): void {
   revealPlace(editor, first)
@@ -47,12 +46,13 @@ export function useArrivals(): void {
     )
     announced.current = idsOf(unread)
     for (const id of earlier ?? []) if (!announced.current.includes(id)) removeToast(id)
-    for (const { id, by, text, own } of unread) {
+    for (const { own, ...comment } of unread) {
+      const { id, by } = comment
       if (!earlier || earlier.includes(id) || own === threadWith(threads, open?.id)) continue
       addToast({
         id,
         title: `${by}, in a comment`,
-        description: clip(text, 160),
+        description: startOf(comment, 160),
         actions: [{ type: 'normal', label: 'Open', onClick: () => showThread(editor, own) }],
       })
     }

@@ -4,8 +4,10 @@ import { hasRole } from '../../protocol/actor.ts'
 import { threadsOf } from '../../protocol/comment-text.ts'
 import type { Output } from '../../protocol/operations.ts'
 import type { BoardComment } from '../../protocol/operations/comments.ts'
+import { clip } from '../../protocol/wording.ts'
 import { useBoard } from '../board/board-context.ts'
 import { useBoardQuery } from '../panel/use-board-query.ts'
+import { plainStartOf } from '../steering/plain-start.ts'
 
 /** Its first comment has its place. */
 export type Thread = [BoardComment, ...BoardComment[]]
@@ -20,6 +22,10 @@ export function useThreads(): Thread[] {
 
 export const threadWith = (threads: Thread[], comment: string | undefined): Thread | undefined =>
   threads.find((thread) => thread.some(({ id, thread: own }) => comment === id || comment === own))
+
+/** A person's words stay as they were typed. */
+export const startOf = ({ text, byKind }: BoardComment, length: number): string =>
+  (byKind === 'agent' ? plainStartOf : clip)(text, length)
 
 export const isUnread = (thread: Thread): boolean => thread.some(({ unread }) => unread)
 

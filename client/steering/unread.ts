@@ -1,12 +1,12 @@
 import { useEffect, useRef } from 'react'
 import { type Atom, localStorageAtom, useEditor, useToasts, useValue } from 'tldraw'
 import { type Message, PEOPLE } from '../../protocol/operations/steering/messages.ts'
-import { clip } from '../../protocol/wording.ts'
 import { useBoard } from '../board/board-context.ts'
 import { openTab } from '../panel/open-tab.ts'
 import { withShapeNames } from '../panel/shape-names.ts'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 import { agentsView, chosenAgent, currentOf, isScrolledBack, showConversation } from './agents-view.ts'
+import { plainStartOf } from './plain-start.ts'
 import { useAgents } from './use-agents.ts'
 
 /** By agent, the time of the last of its messages that this browser has shown. */
@@ -64,14 +64,13 @@ export function useMessageToasts(): void {
       if (isShown || isNew) for (const each of own) removeToast(each.id)
       if (isShown) readUpTo.update((all) => ({ ...all, [`@${from}`]: at }))
       else if (isNew)
-        void withShapeNames(editor, board.id, clip(text.replace(/\*\*|`|^#+ /gm, ''), 160)).then(
-          (description) =>
-            addToast({
-              id,
-              title: from,
-              description,
-              actions: [{ type: 'normal', label: 'Open', onClick: () => showConversation(leadOf(from)) }],
-            }),
+        void withShapeNames(editor, board.id, plainStartOf(text, 160)).then((description) =>
+          addToast({
+            id,
+            title: from,
+            description,
+            actions: [{ type: 'normal', label: 'Open', onClick: () => showConversation(leadOf(from)) }],
+          }),
         )
     }
   })
