@@ -46,6 +46,9 @@ const READS: Record<string, (call: Client) => Promise<unknown>> = {
   "Home's first page": (call) => Promise.all([call('browse', {}), call('listReviews', { limit: 0 })]),
   'A search for a word on one board': (call) => call('search', { q: 'part77x3' }),
   'A search for a word on every board': (call) => call('search', { q: 'service' }),
+  'A search for the starts of two words': (call) => call('search', { q: 'serv part77' }),
+  'A search for a common word, misspelt': (call) => call('search', { q: 'servcie' }),
+  'A search that finds nothing': (call) => call('search', { q: 'archtecture policies' }),
 }
 
 async function measure(folders: string[]): Promise<void> {

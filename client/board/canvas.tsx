@@ -19,7 +19,6 @@ import { useGo, visibilityOf } from '../relations/use-links.ts'
 import { WITHHOLDING_UTILS } from '../other-sites/shape-utils.tsx'
 import { PaletteKey } from '../palette/palette.tsx'
 import { openTab } from '../panel/open-tab.ts'
-import { showShapes } from '../panel/shape-chips.tsx'
 import { SidePanel } from '../panel/side-panel.tsx'
 import { refetchTopic } from '../panel/use-board-query.ts'
 import { glideOnRelayout } from '../shapes/glide.ts'
@@ -37,6 +36,7 @@ import { failureToast } from '../ui/toasts.ts'
 import { BoardContext } from './board-context.ts'
 import { LicenseMessage, needsLicenseKey } from './license.tsx'
 import { Notices } from './notices.tsx'
+import { showLinked } from './show-linked.ts'
 import { SLOTS } from './slots.tsx'
 import { Loading } from './states.tsx'
 import { openView, type View, viewOf } from './view.ts'
@@ -58,11 +58,11 @@ declare global {
 const SHAPE_UTILS = shapeUtilsWith(loadedIconFile)
 const OPTIONS: Partial<TldrawOptions> = { maxPages: LIMITS.pages, maxShapesPerPage: LIMITS.pageShapes }
 
-/** Selects the shapes in `?shape`, as from a search result. `?review` also opens the Links panel. */
+/** `?review` also opens the Links panel. */
 function openAsLinked(editor: Editor): void {
   const asked = new URLSearchParams(location.search)
   if (asked.has('review')) openTab.set('Links')
-  showShapes(editor, asked.getAll('shape'), true)
+  showLinked(editor, asked, true)
 }
 
 const BoardPaletteKey = (): ReactNode => <PaletteKey go={useGo()} />

@@ -7,10 +7,12 @@ import { CardError, CardHeader } from './card-parts.tsx'
 import { CardToolbar } from './card-toolbar.tsx'
 import { CardErrorBoundary } from './card-error-boundary.tsx'
 import { FollowingNote } from './following-note.tsx'
+import { FoundPassage } from './found-passage.tsx'
 import { loadCard } from './load-card.ts'
 import { SourceEditor } from './editing/source-editor.tsx'
 import { useTyped, useWholeText } from './use-card-text.ts'
 import { useHost } from './use-host.ts'
+import { useMarks } from './use-marks.ts'
 import { useCardState, useSetting } from './use-setting.ts'
 import { useShownLines } from './use-shown-lines.ts'
 
@@ -88,6 +90,8 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
 
   useShownLines(shape, body, !isTyping && !isFullPage)
 
+  const marks = useMarks(shape.id, isActive)
+
   if (isTyping) return <SourceEditor {...props} />
   return (
     <>
@@ -98,6 +102,7 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
           </button>
         )}
       </CardHeader>
+      {marks && text && <FoundPassage id={shape.id} {...{ text, marks, body, isFullPage }} />}
       <div ref={body} className="card-body" tabIndex={isActive ? 0 : undefined}>
         <div
           className="card-inner"

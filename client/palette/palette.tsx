@@ -1,12 +1,12 @@
 import './palette.css'
-import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import { infiniteQueryOptions, keepPreviousData, useInfiniteQuery } from '@tanstack/react-query'
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react'
 import { type TLUiDialogProps, useDialogs } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Place } from '../../protocol/operations/library.ts'
-import { call, queries, reasonOf } from '../api.ts'
+import { queries, reasonOf } from '../api.ts'
 import { Dialog } from '../ui/dialog.tsx'
-import { nameOf } from '../ui/place-link.tsx'
+import { type Choice, choicesFor } from './choices.ts'
 
 interface Purpose {
   /** Makes the palette a picker for a board or shape, instead of navigating. */
@@ -14,46 +14,10 @@ interface Purpose {
   go?(url: string): void
 }
 
-interface Choice {
-  name: string
-  detail: string
-  url: string
-  place?: Place
-}
-
-const PAGES = { 'All boards': '/', Map: '/map', Graph: '/graph', Review: '/review', Trash: '/?in=trashed' }
-const RECENT = 8
-
-async function choicesFor(q: string, isPicking: boolean): Promise<Choice[]> {
-  const [{ boards, folders }, { results }] = await Promise.all([
-    call('browse', { limit: RECENT }),
-    call('search', { q }),
-  ])
-  const places = q
-    ? results
-    : boards.map(({ id: board, title, url, readme: text }) => ({
-        board,
-        title,
-        url,
-        text,
-        label: '',
-        retired: false,
-      }))
-  const pages = [
-    ...Object.entries(PAGES).map(([name, url]) => ({ name, url, detail: 'Page' })),
-    ...(q ? folders : []).map(({ id, name }) => ({ name, url: `/?in=${id}`, detail: 'Folder' })),
-  ].filter(({ name }) => !isPicking && name.toLowerCase().includes(q.toLowerCase()))
-  const found = places.map((place) => {
-    const text = place.text === (place.label || place.title) ? '' : place.text
-    return {
-      name: nameOf(place),
-      url: place.url,
-      place,
-      detail: [place.retired && 'Retired', text].filter(Boolean).join(' · '),
-    }
-  })
-  return q ? [...pages.slice(0, 3), ...found] : [...found, ...pages]
-}
+/** An edit between two pages can bring a result twice. */
+const listed = (pages: { choices: Choice[] }[]): Choice[] => [
+  ...new Map(pages.flatMap(({ choices }) => choices).map((choice) => [choice.url, choice])).values(),
+]
 
 function Palette({
   pick,
@@ -63,26 +27,39 @@ function Palette({
   const [typed, setTyped] = useState('')
   const [at, setAt] = useState(0)
   const q = typed.trim()
-  const asked = { queryKey: ['palette', q, !pick], queryFn: () => choicesFor(q, !!pick), gcTime: 0 }
-  const query = useQuery({ ...asked, placeholderData: keepPreviousData })
-  const choices = query.data ?? []
+  const asked = infiniteQueryOptions({
+    queryKey: ['palette', q, !pick],
+    queryFn: ({ pageParam }) => choicesFor(q, !!pick, pageParam),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ cursor }) => cursor,
+    gcTime: 0,
+  })
+  const query = useInfiniteQuery({ ...asked, placeholderData: keepPreviousData })
+  const choices = listed(query.data?.pages ?? [])
+  const hasMore = query.hasNextPage && !query.isPlaceholderData
+  const showMore = (): void => void query.fetchNextPage({ cancelRefetch: false })
+  const options = choices.length + Number(hasMore)
   function choose({ url, place }: Choice): void {
     onClose()
     if (pick) pick.onPick(place!)
     else go(url)
   }
-  useEffect(() => void document.getElementById(`choice-${at}`)?.scrollIntoView({ block: 'nearest' }), [at])
+  useEffect(
+    () => void document.getElementById(`choice-${at}`)?.scrollIntoView({ block: 'nearest' }),
+    [at, query.data],
+  )
   function onKeyDown(event: KeyboardEvent): void {
-    const step = { ArrowDown: 1, ArrowUp: choices.length - 1, Enter: 0 }[event.key]
+    const step = { ArrowDown: 1, ArrowUp: options - 1, Enter: 0 }[event.key]
     if (step === undefined || event.nativeEvent.isComposing) return
     event.preventDefault()
+    if (event.key !== 'Enter') setAt((at + step) % options || 0)
+    else if (hasMore && at === choices.length) showMore()
     // Enter may come before the answer to what was typed.
-    if (event.key === 'Enter')
-      queries.ensureQueryData(asked).then(
-        (found) => found[at] && choose(found[at]),
+    else
+      queries.ensureInfiniteQueryData(asked).then(
+        ({ pages }) => listed(pages)[at] && choose(listed(pages)[at]!),
         () => {},
       )
-    else setAt((at + step) % choices.length || 0)
   }
   return (
     <Dialog title={pick?.title ?? 'Search or jump to'}>
@@ -93,8 +70,8 @@ function Palette({
           aria-label="Search"
           aria-expanded
           aria-controls="choices"
-          aria-activedescendant={choices[at] && `choice-${at}`}
-          placeholder="Boards, shapes and cards"
+          aria-activedescendant={at < options ? `choice-${at}` : undefined}
+          placeholder="Boards, pages, shapes and cards"
           maxLength={LIMITS.queryLength}
           value={typed}
           onChange={({ target }) => (setTyped(target.value), setAt(0))}
@@ -115,6 +92,18 @@ function Palette({
             <span className="quiet">{choice.detail}</span>
           </div>
         ))}
+        {hasMore && (
+          <div
+            id={`choice-${choices.length}`}
+            role="option"
+            aria-selected={at === choices.length}
+            onPointerMove={() => setAt(choices.length)}
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={showMore}
+          >
+            {query.isFetchingNextPage ? 'Loading…' : 'Show more results'}
+          </div>
+        )}
         {query.isError && <p role="alert">{reasonOf(query.error)}</p>}
         {query.isSuccess && choices.length === 0 && (
           <p className="quiet">Nothing matches. An edit is found after a few seconds.</p>

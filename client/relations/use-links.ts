@@ -2,7 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query'
 import { atom, type TLShape, useEditor } from 'tldraw'
 import type { Output } from '../../protocol/operations.ts'
 import { useBoard } from '../board/board-context.ts'
-import { showShapes } from '../panel/shape-chips.tsx'
+import { showLinked } from '../board/show-linked.ts'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 
 /** Milliseconds between polls for changes on other boards, which this one is not told of. Polling wakes no board. */
@@ -22,13 +22,13 @@ export const filter = atom<{ kind: string; arrows: Set<string> } | undefined>('f
 export const visibilityOf = ({ id, type }: TLShape): 'hidden' | 'inherit' =>
   type === 'arrow' && filter.get()?.arrows.has(id) === false ? 'hidden' : 'inherit'
 
-/** Goes to a shape of this board at once, and to any other address once the server has the person's edits. */
+/** Goes to a place on this board at once, and to any other address once the server has the person's edits. */
 export function useGo(): (url: string) => void {
   const editor = useEditor()
   const { board, saves } = useBoard()
   return (url) => {
     const { pathname, searchParams } = new URL(url, location.href)
-    if (pathname === `/b/${board.id}`) showShapes(editor, searchParams.getAll('shape'))
+    if (pathname === `/b/${board.id}`) showLinked(editor, searchParams)
     else void saves.saved().then(() => location.assign(url))
   }
 }

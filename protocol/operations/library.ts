@@ -44,12 +44,12 @@ const entry = board.extend({
   spot: onMap,
 })
 
-/** A board, or a shape on one. */
+/** A board, or a shape or a page on one. */
 export const place = z.object({
   board: z.string(),
   title: z.string().describe("The board's"),
   shape: z.string().optional(),
-  label: z.string().optional().describe("The shape's title or first line"),
+  label: z.string().optional().describe("The shape's title or first line, or the page's name"),
   url: z.string(),
   retired: z.boolean().optional(),
 })
@@ -169,15 +169,22 @@ export const libraryContracts = {
   search: contract({
     role: 'viewer',
     description:
-      'Search the titles, shapes and cards of all boards. It ignores case and accents, and is a few seconds behind.',
+      'Search the titles, pages, shapes and cards of all boards. Exact matches come first, then longer words and other forms, then typos. It is a few seconds behind.',
     route: 'GET /api/search',
     runsOn: 'workspace',
     input: z.strictObject({
       q: z.string().max(LIMITS.queryLength).default('').describe('Words that must all be there'),
       limit: z.int().min(1).max(100).optional(),
+      cursor: z.string().optional(),
     }),
     output: z.object({
-      results: z.array(place.extend({ text: z.string().describe('The part that matches') })),
+      results: z.array(
+        place.extend({
+          text: z.string().describe('The part that matches'),
+          approximate: z.boolean().optional().describe('It matches only if the query has a typo'),
+        }),
+      ),
+      cursor: z.string().optional(),
     }),
     example: { q: 'checkout' },
   }),

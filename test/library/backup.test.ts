@@ -44,7 +44,7 @@ async function restore(call, archive: Buffer) {
 /** Every row of every table of an object, read without the backup's own code. */
 async function rowsOf(server, kind: string, name: string) {
   const storage = await server.harness.getWorker().getDurableObjectStorage(kind, { name })
-  const skipped = /^(_|cf_|search|passage_search|backup_|grants|visits|wrong_secrets|jobs|last_restore)/
+  const skipped = /^(_|cf_|search|\w+_search|backup_|grants|visits|wrong_secrets|jobs|last_restore)/
   const tables = (
     await storage.exec("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name")
   ).filter((table) => !skipped.test(table.name) && `${kind} ${table.name}` !== 'Workspace model_usage')

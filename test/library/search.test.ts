@@ -111,3 +111,14 @@ test('a board from before there was an index is indexed when the workspace next 
   await old.server.harness.getWorker().evictDurableObject('Workspace', { name: 'workspace' })
   await expect.poll(async () => (await hits(word, old)).length).toBe(1)
 })
+
+test('an agent finds a page by its name, and pages through the results', async () => {
+  const word = uniqueWord()
+  const own = await boardWith('Shop', [{ id: 'a', text: `${word}s` }], { page: `Returns ${word}` })
+  const { text } = await connect()
+  expect(await text('call', { operation: 'search', input: { q: word, limit: 1 } })).toBe(
+    `${own.id} "Returns ${word}" is a page of "Shop"\nMore with cursor "1".`,
+  )
+  expect(await text('boards', { q: word, cursor: '1' })).toBe(`${own.id}#a "${word}s" on "Shop"`)
+  expect(await hits('page 1', own)).toEqual([])
+})

@@ -3,12 +3,12 @@ import type { Output } from '../../protocol/operations.ts'
 import type { Pin } from '../../protocol/operations/context.ts'
 import type { Difference, ReceiptEntry, Snapshot, Tally } from '../../protocol/operations/history.ts'
 import { count, quote, some } from '../../protocol/wording.ts'
+import { more } from './paging.ts'
 
 /** Undo, receipts, snapshots and pins as a model reads them. */
 
 const FEW = 20
 
-const more = (cursor: string | undefined): string[] => (cursor ? [`More with cursor "${cursor}".`] : [])
 const differenceLine = ({ fate, id, summary }: Difference): string => ` ${fate} ${id}: ${summary}`
 
 const tallyText = ({ made, changed, removed }: Tally): string =>

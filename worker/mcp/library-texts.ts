@@ -3,6 +3,7 @@ import type { Output } from '../../protocol/operations.ts'
 import type { Place } from '../../protocol/operations/library.ts'
 import type { Relation } from '../../protocol/operations/relations.ts'
 import { quote, some, words } from '../../protocol/wording.ts'
+import { more } from './paging.ts'
 
 /** The library as a model reads it. `BOARD#SHAPE` is also how a link, a connection and a focus name a shape. */
 
@@ -21,6 +22,14 @@ function relationLine(relation: Relation): string {
   )
 }
 
+const resultLine = (hit: Output<'search'>['results'][number]): string =>
+  words(
+    placeName(hit),
+    hit.label !== undefined && `${hit.shape ? 'on' : 'is a page of'} ${quote(hit.title, 60)}`,
+    hit.text !== (hit.label ?? hit.title) && quote(hit.text),
+    hit.approximate && '(spelt differently)',
+  )
+
 const tourLines = ({ name, stops }: Output<'setTour'>): string =>
   [
     `Tour ${quote(name)}:`,
@@ -31,16 +40,8 @@ const under = (heading: string, relations: Relation[]): string[] =>
   relations.length > 0 ? [heading, ...relations.map(relationLine)] : []
 
 export const LIBRARY_TEXTS = {
-  search: ({ results }: Output<'search'>): string =>
-    results
-      .map((hit) =>
-        words(
-          placeName(hit),
-          hit.shape && `on ${quote(hit.title, 60)}`,
-          hit.text !== (hit.label ?? hit.title) && quote(hit.text),
-        ),
-      )
-      .join('\n') ||
+  search: ({ results, cursor }: Output<'search'>): string =>
+    [...results.map(resultLine), ...more(cursor)].join('\n') ||
     'Nothing has all of those words. Try fewer, or the start of one. An edit is found after a few seconds.',
   brief: ({ text }: Output<'brief'>): string => text || 'No board is pinned.',
   graph: ({ text }: Output<'graph'>): string => text,

@@ -11,6 +11,7 @@ import type { RequestContext } from '../access/identify.ts'
 import { HISTORY_TEXTS } from './history-texts.ts'
 import { LIBRARY_TEXTS } from './library-texts.ts'
 import { STEERING_TEXTS } from './steering-texts.ts'
+import { more } from './paging.ts'
 
 /**
  * An operation's result as a model reads it. All that matters is in the text, and there is no
@@ -59,7 +60,7 @@ function drawText(reply: Output<'draw'>): string {
 /** The other operations are answered in JSON. */
 const TEXTS: { [Name in OperationName]?: (output: Output<Name>) => string } = {
   listBoards: ({ boards, cursor }) =>
-    [...boards.map(boardLine), ...(cursor ? [`More with cursor "${cursor}".`] : [])].join('\n') ||
+    [...boards.map(boardLine), ...more(cursor)].join('\n') ||
     'No boards yet. draw with create:true makes one.',
   createBoard: (board) => `created ${boardLine(board)}`,
   getBoard: (board) => `${boardLine(board)} clock ${board.clock}`,

@@ -4,8 +4,9 @@ import type { Sql } from '../../sql.ts'
 import { resolveBoardLinks, resolveLinksFromShape, resolveLinksToShapes, putLinks } from './resolve-links.ts'
 import { updateDueDates } from './folders.ts'
 import type { Item } from './items.ts'
+import { replaceEntries, type SearchEntry } from './search-entries.ts'
 import { hasPassages, PASSAGE_LENGTH, putPassages } from './passages.ts'
-import { wordsOf } from './words.ts'
+import { wordsOf } from '../../../protocol/words.ts'
 
 /** Indexes the changes that boards report. A repeated report changes nothing. */
 
@@ -23,6 +24,8 @@ export interface Content extends Pick<Item, 'name' | 'kind' | 'label' | 'summary
 export interface IndexReport {
   /** With no content, the shape has been removed. */
   shapes: { record: string; content?: Content }[]
+  /** All of the pages that someone has named. */
+  pages?: SearchEntry[]
   /** The board has reported nothing before, so its shapes are no change to what rests on it. */
   isFirst?: boolean
   /** All of the shapes whose linked code has changed. */
@@ -105,7 +108,7 @@ export function indexBoard(sql: Sql, board: string): void {
 export function indexChanges(
   sql: Sql,
   board: string,
-  { shapes, isFirst, changedCode, reads = [], thumbnail }: IndexReport,
+  { shapes, pages, isFirst, changedCode, reads = [], thumbnail }: IndexReport,
 ): void {
   const changed: string[] = []
   const sizeOf = (): number => sql.value<number>('SELECT max(n) FROM items')
@@ -145,6 +148,7 @@ export function indexChanges(
     resolveLinksToShapes(sql, board)
     updateDueDates(sql, board)
   }
+  if (pages) replaceEntries(sql, board, 'page', pages)
   if (changedCode)
     sql.exec(
       `UPDATE items SET is_code_changed = NOT is_code_changed

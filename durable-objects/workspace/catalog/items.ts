@@ -4,7 +4,7 @@ import type { Scope } from '../../../protocol/scope.ts'
 import { clip, some } from '../../../protocol/wording.ts'
 import type { Sql } from '../../sql.ts'
 import { inScope, scopeOf } from '../scope-sql.ts'
-import { wordsOf } from './words.ts'
+import { wordsOf } from '../../../protocol/words.ts'
 
 /** Queries on the indexed boards and shapes, limited to what the caller may see. */
 
@@ -16,13 +16,17 @@ export interface CatalogCaller {
   board: string
 }
 
+/** The kinds of item that only search finds. */
+export type EntryKind = 'page'
+
 export type Item = {
   board: string
   title: string
   isTrashed: number
   record: string
+  /** A shape's short id. Other items have none. */
   name: string
-  kind: 'board' | 'card' | 'shape' | 'arrow'
+  kind: 'board' | 'card' | 'shape' | 'arrow' | EntryKind
   label: string
   summary: string
   editedAt: number
@@ -51,11 +55,15 @@ export const itemsWhere = (sql: Sql, scope: Scope, where: string, ...bindings: (
 export const itemAt = (sql: Sql, scope: Scope, board: string, record: string): Item | undefined =>
   itemsWhere(sql, scope, `${IS_SEEN} AND items.board = ?2 AND record = ?3`, board, record)[0]
 
-export const placeOf = (origin: string, { board, title, record, name, label, retiredAt }: Item): Place => ({
+export const placeOf = (
+  origin: string,
+  { board, title, record, name, kind, label, retiredAt }: Item,
+): Place => ({
   board,
   title,
-  ...(record && { shape: name, label }),
-  url: `${origin}/b/${board}${record && `?shape=${encodeURIComponent(record)}`}`,
+  ...(name && { shape: name }),
+  ...(record && { label }),
+  url: `${origin}/b/${board}${record && `?${name ? 'shape' : kind}=${encodeURIComponent(record)}`}`,
   retired: retiredAt ? true : undefined,
 })
 
@@ -83,7 +91,7 @@ export function shapesCalled(sql: Sql, board: string, name: string): Item[] {
   const own = itemsWhere(
     sql,
     {},
-    `${IS_SEEN} AND items.board = ?2 AND record != '' AND ?3 IN (items.name, record)`,
+    `${IS_SEEN} AND items.board = ?2 AND items.name != '' AND ?3 IN (items.name, record)`,
     board,
     name,
   )

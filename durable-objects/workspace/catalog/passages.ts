@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../protocol/limits.ts'
 import type { Sql } from '../../sql.ts'
-import { wordsOf } from './words.ts'
+import { wordsOf } from '../../../protocol/words.ts'
 
 /** Search in texts too long for one row. They are stored as passages, which overlap by more than the longest query. */
 
@@ -26,17 +26,19 @@ export function putPassages(sql: Sql, item: number, label: string, text: string)
   }
 }
 
-/** Maps each item that matches all these FTS5 expressions, in any of its passages, to a passage that matches the first. */
+/** Maps each item that matches all these FTS5 expressions, in any of its passages, to the passage that matches most. */
 export function searchPassages(sql: Sql, expressions: string[]): Map<number, number> {
+  if (!sql.has('SELECT 1 FROM passages LIMIT 1')) return new Map()
   const query =
-    'SELECT item, min(n) AS passage FROM passage_search CROSS JOIN passages ON n = passage_search.rowid WHERE passage_search MATCH ? GROUP BY item'
-  const [first, ...others] = expressions.map(
-    (expression) =>
-      new Map(
-        sql
-          .all<{ item: number; passage: number }>(query, expression)
-          .map(({ item, passage }) => [item, passage]),
-      ),
+    'SELECT item, n FROM passage_search CROSS JOIN passages ON n = passage_search.rowid WHERE passage_search MATCH ?'
+  const hits = expressions.flatMap((expression, term) =>
+    sql.all<{ item: number; n: number }>(query, expression).map((hit) => ({ ...hit, term })),
   )
-  return new Map([...first!].filter(([item]) => others.every((found) => found.has(item))))
+  const best = new Map<number, number>()
+  for (const [item, own] of Map.groupBy(hits, (hit) => hit.item)) {
+    if (new Set(own.map(({ term }) => term)).size < expressions.length) continue
+    const passages = [...Map.groupBy(own, ({ n }) => n)]
+    best.set(item, passages.toSorted(([a, inA], [b, inB]) => inB.length - inA.length || a - b)[0]![0])
+  }
+  return best
 }

@@ -8,6 +8,7 @@ import { LIMITS } from '../../../../protocol/limits.ts'
 import { linksIn } from '../../../../protocol/wiki-links.ts'
 import { clip } from '../../../../protocol/wording.ts'
 import type { Content } from '../../../workspace/catalog/intake.ts'
+import type { SearchEntry } from '../../../workspace/catalog/search-entries.ts'
 import { textOf } from '../../core/long-texts.ts'
 import type { Records } from '../../core/records.ts'
 import { sourceLinkOf } from '../sources/stamps-in-use.ts'
@@ -75,3 +76,10 @@ export function contentOf(records: Records, shape: TLShape, name: string, whole:
     ends: endsOf(records, shape),
   }
 }
+
+/** Leaves out the names that tldraw gives, or a search for "page" would list every board. */
+export const namedPagesOf = (records: Records): SearchEntry[] =>
+  records
+    .pages()
+    .filter(({ name }) => !/^Page \d+$/.test(name))
+    .map(({ id, name }) => ({ record: id, label: clip(name.toWellFormed(), LABEL_LENGTH) }))

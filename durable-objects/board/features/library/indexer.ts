@@ -6,7 +6,7 @@ import type { IndexReport } from '../../../workspace/catalog/intake.ts'
 import type { Core } from '../../core/core.ts'
 import type { Sources } from '../sources/sources.ts'
 import { shapesWithChangedCode } from '../sources/stamps-in-use.ts'
-import { contentOf, fingerprintOf } from './content.ts'
+import { contentOf, fingerprintOf, namedPagesOf } from './content.ts'
 import { thumbnailOf } from './thumbnail.ts'
 
 /** Shapes and characters in one report, so that neither object is held up for long. */
@@ -82,6 +82,7 @@ export class Indexer {
     const reads = sql.all<{ record: string; at: number }>('SELECT shape AS record, at FROM card_reads')
     await report({
       reads,
+      pages: namedPagesOf(records),
       changedCode: shapesWithChangedCode(this.needs),
       thumbnail: touched.length > 0 ? thumbnailOf(sql, records) : undefined,
     })
