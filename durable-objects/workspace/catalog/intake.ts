@@ -4,9 +4,10 @@ import type { Sql } from '../../sql.ts'
 import { resolveBoardLinks, resolveLinksFromShape, resolveLinksToShapes, putLinks } from './resolve-links.ts'
 import { updateDueDates } from './folders.ts'
 import type { Item } from './items.ts'
+import { replaceEntries, type SearchEntry } from './search-entries.ts'
 import { hasPassages, PASSAGE_LENGTH, putPassages } from './passages.ts'
 import { putWaiting, type Waiting } from './waiting.ts'
-import { wordsOf } from './words.ts'
+import { wordsOf } from '../../../protocol/words.ts'
 
 /** Indexes the changes that boards report. A repeated report changes nothing. */
 
@@ -24,6 +25,8 @@ export interface Content extends Pick<Item, 'name' | 'kind' | 'label' | 'summary
 export interface IndexReport {
   /** With no content, the shape has been removed. */
   shapes: { record: string; content?: Content }[]
+  /** All of the pages that someone has named. */
+  pages?: SearchEntry[]
   /** The board has reported nothing before, so its shapes are no change to what rests on it. */
   isFirst?: boolean
   /** All of the shapes whose linked code has changed. */
@@ -108,7 +111,7 @@ export function indexBoard(sql: Sql, board: string): void {
 export function indexChanges(
   sql: Sql,
   board: string,
-  { shapes, isFirst, changedCode, reads = [], thumbnail, waiting }: IndexReport,
+  { shapes, pages, isFirst, changedCode, reads = [], thumbnail, waiting }: IndexReport,
 ): void {
   const changed: string[] = []
   const sizeOf = (): number => sql.value<number>('SELECT max(n) FROM items')
@@ -148,6 +151,7 @@ export function indexChanges(
     resolveLinksToShapes(sql, board)
     updateDueDates(sql, board)
   }
+  if (pages) replaceEntries(sql, board, 'page', pages)
   if (changedCode)
     sql.exec(
       `UPDATE items SET is_code_changed = NOT is_code_changed
