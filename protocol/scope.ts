@@ -10,6 +10,8 @@ export interface Scope {
   hidden?: string[]
   /** By board, the share link that is the caller's only way into it. */
   links?: Record<string, LinkAccess>
+  /** Whom they are hidden from. The worker's list may be an old one, so the workspace makes it again. */
+  member?: string
 }
 
 export const isInScope = ({ only, hidden }: Scope, board: string): boolean =>

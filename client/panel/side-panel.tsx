@@ -48,7 +48,7 @@ export function PanelButton(): ReactNode {
 
 export function SidePanel(): ReactNode {
   const name = useValue(openTab)
-  const { isOwner } = useServer()
+  const { isEditor } = useServer()
   useMessageToasts()
   const isOpen = name !== undefined
   useRoomForPanel(isOpen)
@@ -74,7 +74,7 @@ export function SidePanel(): ReactNode {
           <Choices label="Show" choices={ABOUT_AGENTS} chosen={name} onChoose={(tab) => openTab.set(tab)} />
         )}
         <span className="grow" />
-        {!isAlone && isOwner && (
+        {!isAlone && isEditor && (
           <button
             className="button small outlined"
             aria-label="Connect an agent"
