@@ -2,6 +2,7 @@ import { TLRemoteSyncError, useSync } from '@tldraw/sync'
 import { type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from 'react'
 import { type Editor, Tldraw, type TldrawOptions, useToasts } from 'tldraw'
 import { schema } from '../../cards/schema.ts'
+import { hasRole } from '../../protocol/actor.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { type Notice, paced } from '../../protocol/notices.ts'
 import type { Output } from '../../protocol/operations.ts'
@@ -12,6 +13,8 @@ import { copyTyping } from '../cards/copy-typing.ts'
 import { presenceWithCaret } from '../cards/editing/caret.ts'
 import { keepKeysForCard } from '../cards/editing/early-keys.ts'
 import { FullPage } from '../cards/full-page.tsx'
+import { COMMENT_TOOL_ITEM, CommentTool } from '../comments/comment-tool.ts'
+import { ThreadPopover } from '../comments/thread-popover.tsx'
 import { clipboardFor } from '../content/cards.ts'
 import { ContentHandlers } from '../content/content-handlers.tsx'
 import { ACCEPTED_FILES, imageStore } from '../content/images.ts'
@@ -19,7 +22,6 @@ import { useGo, visibilityOf } from '../relations/use-links.ts'
 import { WITHHOLDING_UTILS } from '../other-sites/shape-utils.tsx'
 import { PaletteKey } from '../palette/palette.tsx'
 import { openTab } from '../panel/open-tab.ts'
-import { showShapes } from '../panel/shape-chips.tsx'
 import { SidePanel } from '../panel/side-panel.tsx'
 import { refetchTopic } from '../panel/use-board-query.ts'
 import { glideOnRelayout } from '../shapes/glide.ts'
@@ -37,6 +39,7 @@ import { failureToast } from '../ui/toasts.ts'
 import { BoardContext } from './board-context.ts'
 import { LicenseMessage, needsLicenseKey } from './license.tsx'
 import { Notices } from './notices.tsx'
+import { showLinked } from './show-linked.ts'
 import { SLOTS } from './slots.tsx'
 import { Loading } from './states.tsx'
 import { openView, type View, viewOf } from './view.ts'
@@ -56,13 +59,15 @@ declare global {
 }
 
 const SHAPE_UTILS = shapeUtilsWith(loadedIconFile)
+const TOOLS = [CommentTool]
+const WITH_COMMENTS = [CARD_NAMES, COMMENT_TOOL_ITEM]
 const OPTIONS: Partial<TldrawOptions> = { maxPages: LIMITS.pages, maxShapesPerPage: LIMITS.pageShapes }
 
-/** Selects the shapes in `?shape`, as from a search result. `?review` also opens the Links panel. */
+/** `?review` also opens the Links panel. */
 function openAsLinked(editor: Editor): void {
   const asked = new URLSearchParams(location.search)
   if (asked.has('review')) openTab.set('Links')
-  showShapes(editor, asked.getAll('shape'), true)
+  showLinked(editor, asked, true)
 }
 
 const BoardPaletteKey = (): ReactNode => <PaletteKey go={useGo()} />
@@ -172,7 +177,8 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
           shapeUtils={shapeUtils}
           themes={THEMES}
           options={options}
-          overrides={CARD_NAMES}
+          tools={TOOLS}
+          overrides={hasRole(board, 'commenter') ? WITH_COMMENTS : CARD_NAMES}
           components={SLOTS}
           onMount={onMount}
           getShapeVisibility={visibilityOf}
@@ -185,6 +191,7 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
           <Notices />
           <SidePanel />
           <FullPage />
+          <ThreadPopover />
         </Tldraw>
         {needsLicenseKey() && (
           <div className="license-refused">

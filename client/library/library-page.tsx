@@ -1,3 +1,4 @@
+import { WaitingList } from '../comments/waiting-list.tsx'
 import { WayBackNotice } from '../access/way-back.tsx'
 import './home.css'
 import type { ReactNode } from 'react'
@@ -75,6 +76,7 @@ function Home(): ReactNode {
         </div>
         <WayBackNotice />
         <UnsentNotice />
+        {!listId && <WaitingList />}
         <BoardList listId={listId} />
       </main>
       {isEditor && <Connections />}

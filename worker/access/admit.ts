@@ -2,7 +2,7 @@ import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import { type Actor, ROLES } from '../../protocol/actor.ts'
 import type { Contract } from '../../protocol/contract.ts'
 import { type GuestRules, mayDirectAgents, refusalOf } from '../../protocol/guests.ts'
-import { opens, type Pass } from '../../protocol/identity.ts'
+import { linksAmong, opens, type Pass } from '../../protocol/identity.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import { isInScope, type Scope } from '../../protocol/scope.ts'
 import type { RequestContext } from './identify.ts'
@@ -41,7 +41,7 @@ export async function admit(
   const general = all.find(({ board }) => !board)
   // A link that a member has opened adds nothing to what they may do with the library.
   const passes = general && needs.allBoards ? [general] : all
-  const scope = scopeOfPasses(passes)
+  const scope = { ...scopeOfPasses(passes), links: linksAmong(passes.toSorted(byRights)) }
   // The id of a board that is out of reach is looked up as a title, so the refusal is that of any unknown board.
   const board =
     reference && !isInScope(scope, reference)

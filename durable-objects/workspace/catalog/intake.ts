@@ -4,8 +4,10 @@ import type { Sql } from '../../sql.ts'
 import { resolveBoardLinks, resolveLinksFromShape, resolveLinksToShapes, putLinks } from './resolve-links.ts'
 import { updateDueDates } from './folders.ts'
 import type { Item } from './items.ts'
+import { replaceEntries, type SearchEntry } from './search-entries.ts'
 import { hasPassages, PASSAGE_LENGTH, putPassages } from './passages.ts'
-import { wordsOf } from './words.ts'
+import { putWaiting, type Waiting } from './waiting.ts'
+import { wordsOf } from '../../../protocol/words.ts'
 
 /** Indexes the changes that boards report. A repeated report changes nothing. */
 
@@ -23,12 +25,16 @@ export interface Content extends Pick<Item, 'name' | 'kind' | 'label' | 'summary
 export interface IndexReport {
   /** With no content, the shape has been removed. */
   shapes: { record: string; content?: Content }[]
+  /** All of the pages that someone has named. */
+  pages?: SearchEntry[]
   /** The board has reported nothing before, so its shapes are no change to what rests on it. */
   isFirst?: boolean
   /** All of the shapes whose linked code has changed. */
   changedCode?: string[]
   reads?: { record: string; at: number }[]
   thumbnail?: Uint8Array
+  /** All that waits for people on the board. */
+  waiting?: Waiting[]
 }
 
 /** Inserts or updates an item. Returns true if an existing item changed. */
@@ -105,7 +111,7 @@ export function indexBoard(sql: Sql, board: string): void {
 export function indexChanges(
   sql: Sql,
   board: string,
-  { shapes, isFirst, changedCode, reads = [], thumbnail }: IndexReport,
+  { shapes, pages, isFirst, changedCode, reads = [], thumbnail, waiting }: IndexReport,
 ): void {
   const changed: string[] = []
   const sizeOf = (): number => sql.value<number>('SELECT max(n) FROM items')
@@ -145,6 +151,7 @@ export function indexChanges(
     resolveLinksToShapes(sql, board)
     updateDueDates(sql, board)
   }
+  if (pages) replaceEntries(sql, board, 'page', pages)
   if (changedCode)
     sql.exec(
       `UPDATE items SET is_code_changed = NOT is_code_changed
@@ -154,6 +161,7 @@ export function indexChanges(
     )
   for (const { record, at } of reads)
     sql.exec('UPDATE items SET read_at = ? WHERE board = ? AND record = ?', at, board, record)
+  if (waiting) putWaiting(sql, board, waiting)
   if (!thumbnail) return
   sql.exec(
     'INSERT INTO thumbnails (board, svg) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET svg = ?2',
@@ -186,7 +194,7 @@ export function indexCopy(sql: Sql, board: string, source: string): void {
 
 export function forgetBoard(sql: Sql, board: string): void {
   sql.exec('DELETE FROM passages WHERE item IN (SELECT n FROM items WHERE board = ?)', board)
-  for (const table of ['items', 'relations', 'thumbnails'])
+  for (const table of ['items', 'relations', 'thumbnails', 'waiting'])
     sql.exec(`DELETE FROM ${table} WHERE board = ?`, board)
   flag(sql, board, sql.values<string>('SELECT to_record FROM relations WHERE to_board = ?', board))
   sql.exec('UPDATE relations SET to_board = NULL, to_record = NULL WHERE to_board = ?', board)
