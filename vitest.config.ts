@@ -13,6 +13,8 @@ export default defineConfig({
     // The files that one process runs share its server: see test/support/server.ts.
     isolate: false,
     maxWorkers: 2,
+    // Its modules import one another without endings, which Node refuses.
+    server: { deps: { inline: ['sucrase'] } },
     // These catch a hang. They are not claims about speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

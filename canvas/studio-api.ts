@@ -1,4 +1,5 @@
 import type { TLPageId } from '@tldraw/tlschema'
+import type { App } from '../cards/app/page.ts'
 import type { Content } from '../cards/record.ts'
 import type { Article } from '../cards/webpage/extract.ts'
 import type { CardType } from '../protocol/cards.ts'
@@ -38,6 +39,8 @@ export interface StudioApi {
   readCards(cards: CardToRead[]): Promise<Outcome<MeasuredReading[]>>
   /** The text of a card's download. */
   downloadOf(type: CardType, content: Content): Promise<Outcome<string>>
+  /** `tables` are the ids and the texts of the tables that it reads. */
+  compileApp(content: Content, tables: [string, string][]): Promise<Outcome<App>>
   readPage(bytes: Uint8Array, url: string, contentType: string): Promise<Outcome<Article>>
   readPdf(bytes: Uint8Array): Promise<Outcome<{ text: string; pages: number; ratio: number }>>
   svg(request: PictureRequest): Promise<Outcome<{ svg: string; omissions: Omission[] }>>

@@ -37,6 +37,8 @@ export interface Setting {
   drawn?: Drawn
   /** The text of a table that has an arrow to it. */
   feed?: string
+  /** Of an app in a tab: the id and the text of each table that an arrow connects to it, once all have loaded. */
+  tables?: [string, string][]
   tasks?: Task[]
   comments?: CardComment[]
 }

@@ -91,6 +91,22 @@ export const CARDS = {
     endings: '.html .htm',
     starter: '<h1>Hello</h1>',
   },
+  app: {
+    label: 'App',
+    w: 720,
+    h: 480,
+    needs: 'capture',
+    starter: `import { useState } from 'react'
+
+export default function App() {
+  const [count, setCount] = useState(0)
+  return (
+    <button className="m-6 rounded-lg bg-blue-600 px-4 py-2 text-white" onClick={() => setCount(count + 1)}>
+      Pressed {count} times
+    </button>
+  )
+}`,
+  },
   webpage: { label: 'Web page', w: 520, h: 160, takes: ['src'], starter: '' },
   file: { label: 'File', w: 360, h: 132, takes: ['src'], needs: 'capture', endings: '.pdf' },
   mermaid: {
@@ -128,5 +144,8 @@ export const cardFieldsOf = (type: CardType): string[] => [
   ...(factsOf(type).takes ?? []),
 ]
 
-/** What an html card sends is under this, and then its id. */
+/** The kinds that run in the sandbox. */
+export const PAGE_CARDS: readonly string[] = ['html', 'app']
+
+/** What such a card sends is under this, and then its id. */
 export const CARD_SENDER = 'card:'

@@ -48,12 +48,16 @@ export const LIMITS = {
   /** A chart's or a panel's spec. */
   specDepth: 40,
   panelParts: 500,
+  panelWatchers: 100,
   cardFileBytes: 20 * MB,
   /** Of which a PDF's text is read. */
   pdfPages: 200,
   pageBytes: 5 * MB,
   /** Of a fetched page, whose text is read. */
   pageElements: 40_000,
+  /** An app's source, and the tables that it reads. */
+  appLength: 200_000,
+  appTables: 10,
   /** What an allowed page sends in a minute. */
   cardCalls: 20,
   tableColumns: 200,
@@ -221,6 +225,9 @@ export const LIMITS = {
   members: 1000,
   inviteDays: 7,
   keptAccessChanges: 2000,
+  commands: 200,
+  commandLength: 2000,
+  policyLength: 1000,
   sessionDays: 90,
   /** Of a link to a file, for an app that came by OAuth. */
   downloadMinutes: 10,

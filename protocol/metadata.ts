@@ -86,6 +86,8 @@ export const metadataSchema = z.object({
       .max(LIMITS.tourStops),
     LIMITS.tours,
   ),
+  /** Its one entry is `text`. */
+  policy: section(z.string().regex(/^text$/), z.string().max(LIMITS.policyLength), 1),
   /** By frame. */
   areaNotes: section(shape, z.string().max(LIMITS.areaLength), LIMITS.areas),
   /** By shape. */

@@ -5,6 +5,7 @@ import { areaContracts } from './operations/areas.ts'
 import { backupContracts } from './operations/backups.ts'
 import { boardContracts } from './operations/boards.ts'
 import { cardContracts } from './operations/cards.ts'
+import { commandContracts } from './operations/commands.ts'
 import { commentContracts } from './operations/comments.ts'
 import { contextContracts } from './operations/context.ts'
 import { drawContracts } from './operations/draw.ts'
@@ -40,7 +41,7 @@ export const SECTIONS = {
     ...importContracts,
     ...helpContracts,
   },
-  'Messages and asks': { ...messageContracts, ...askContracts },
+  'Messages and asks': { ...messageContracts, ...askContracts, ...commandContracts },
   Comments: commentContracts,
   'Tasks and teams': { ...taskContracts, ...teamContracts },
   'Pins and pointers': contextContracts,

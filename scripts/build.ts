@@ -68,6 +68,16 @@ const TARGETS: Record<string, Target> = {
     inputs: [...SHARED, 'scripts/bundle.ts', 'scripts/bundle-chat.ts', 'client/chat'],
     build: async (folder) => (await import('./bundle-chat.ts')).bundleChat(folder),
   },
+  apps: {
+    folder: 'dist/client/app-runtime',
+    inputs: [
+      'package-lock.json',
+      'protocol/app-runtime.ts',
+      'scripts/bundle-app-runtime.ts',
+      'cards/app/runtime.tsx',
+    ],
+    build: async (folder) => (await import('./bundle-app-runtime.ts')).bundleAppRuntime(folder),
+  },
   cli: {
     folder: 'dist/cli',
     inputs: [

@@ -15,7 +15,7 @@ import { WRANGLER_ENV } from './wrangler-env.ts'
  * and rebuilds them by the `[build]` of each one's settings.
  */
 
-const WORKER_ROUTES = '^/(api|mcp|health|card-frame|fonts)([/?]|$)'
+const WORKER_ROUTES = '^/(api|mcp|health|card-frame|app-runtime|fonts)([/?]|$)'
 
 /** Gives the public Worker's origin once it answers. wrangler and this process end together. */
 async function startWorkers(data: string): Promise<string> {

@@ -48,6 +48,10 @@ export default class Studio extends WorkerEntrypoint<{ FONTS: Fetcher }> impleme
     return this.#run((jobs) => jobs.downloadOf(...args))
   }
 
+  compileApp(...args: Parameters<StudioApi['compileApp']>): ReturnType<StudioApi['compileApp']> {
+    return this.#run((jobs) => jobs.compileApp(...args))
+  }
+
   readPage(...args: Parameters<StudioApi['readPage']>): ReturnType<StudioApi['readPage']> {
     return this.#run((jobs) => jobs.readPage(...args))
   }

@@ -35,6 +35,12 @@ const jobsWith = (fonts: FontLoader): StudioApi => ({
   },
   downloadOf: (type, content) =>
     settle(async () => (await loadKind(type)).download?.(content) ?? content.text),
+  compileApp: ({ title, text }, tables) =>
+    settle(async () => ({
+      title,
+      ...(await import('../cards/app/compile.ts')).compile(text),
+      tables: (await import('../cards/app/tables.ts')).tablesOf(tables),
+    })),
   readPage: (...args) => settle(async () => (await import('../cards/webpage/extract.ts')).readPage(...args)),
   readPdf: (bytes) => settle(async () => (await import('../cards/file/extract.ts')).readPdf(bytes)),
   svg: (request) =>

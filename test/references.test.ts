@@ -51,7 +51,14 @@ test('every curl example in the REST reference succeeds', async () => {
     BACKUP_ID: (await board.call('createBackup')).id,
     BLOCK_ID: 'step',
     MCP_URL: serveTools({ search: () => '' }).url,
-    ...{ DIFF_ID: 'diff', PANEL_ID: 'panel', FILE_ID: 'file', PAGE_ID: 'html', LINK: site.origin },
+    ...{
+      APP_ID: 'app',
+      DIFF_ID: 'diff',
+      PANEL_ID: 'panel',
+      FILE_ID: 'file',
+      PAGE_ID: 'html',
+      LINK: site.origin,
+    },
     VERSION: await hashOf(sample('html').text),
     UPLOAD_ID: (await json(board.request('POST', '/uploads/files', pngOf(2, 2)))).id,
     LINK_ID: (await guestOn(board, { role: 'viewer' })).id,
@@ -63,7 +70,7 @@ test('every curl example in the REST reference succeeds', async () => {
       .then(({ signIns }) => signIns.find(({ isCurrent }) => isCurrent).id),
   }
   await board.draw({
-    shapes: samples(['diff', 'panel', 'file', 'html']).map((card) => ({ ...card, y: 900 })),
+    shapes: samples(['diff', 'panel', 'file', 'html', 'app']).map((card) => ({ ...card, y: 900 })),
   })
   await board.draw({
     shapes: [

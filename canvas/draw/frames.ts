@@ -1,4 +1,5 @@
-import { type TLFrameShape, type TLShapeId, type TLShapePartial } from 'tldraw'
+import { type TLFrameShape, type TLShapeId } from 'tldraw'
+import { changeTo } from '../../shapes/change-to.ts'
 import { bottom, grown, overlaps, type Point, type Rect, right, union } from '../../shapes/geometry.ts'
 import { FRAME_PADDING, GAP } from '../layout/graph.ts'
 import { arranges, isArranged } from '../outline/arranged.ts'
@@ -43,12 +44,7 @@ function setFrameBounds({ canvas }: Job, id: TLShapeId, bounds: Rect): void {
   const children = dx || dy ? canvas.outline.childrenOf(id).map((child) => canvas.shape(child.id)) : []
   canvas.update([
     { id, type: 'frame', x: frame.x + dx, y: frame.y + dy, props: { w: bounds.w, h: bounds.h } },
-    ...children.map((child): TLShapePartial => ({
-      id: child.id,
-      type: child.type,
-      x: child.x - dx,
-      y: child.y - dy,
-    })),
+    ...children.map((child) => changeTo(child, { x: child.x - dx, y: child.y - dy })),
   ])
 }
 

@@ -1,6 +1,7 @@
 import { getIndicesAbove, type IndexKey } from '@tldraw/utils'
 import type { Editor, TLParentId, TLRecord, TLShape, TLShapeId, TLShapePartial } from 'tldraw'
 import { idsOf } from '../../protocol/lists.ts'
+import { changeTo } from '../../shapes/change-to.ts'
 import type { Point } from '../../shapes/geometry.ts'
 import type { Entry } from '../outline/entry.ts'
 import { measureEntry } from '../outline/measure-entry.ts'
@@ -76,7 +77,7 @@ export class Canvas {
             .point()
             .addXY(target.x - x, target.y - y)
           const local = this.editor.getPointInParentSpace(shape, origin)
-          return [{ id, type: shape.type, x: local.x, y: local.y }]
+          return [changeTo(shape, { x: local.x, y: local.y })]
         }),
       )
     }
@@ -90,7 +91,7 @@ export class Canvas {
 
   /** Gives each shape the z-index at its own position in `indexes`. */
   restack(ids: TLShapeId[], indexes: IndexKey[]): void {
-    this.update(ids.map((id, i) => ({ id, type: this.shape(id).type, index: indexes[i] })))
+    this.update(ids.map((id, i) => changeTo(this.shape(id), { index: indexes[i] })))
   }
 
   indexesOnTop(parent: TLParentId, count: number): IndexKey[] {

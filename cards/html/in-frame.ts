@@ -3,11 +3,14 @@ export type FromFrame =
   | { type: 'height'; content: number; frame: number }
   | { type: 'blocked'; address: string }
   | { type: 'link'; href: string }
+  | { type: 'error'; message: string }
   | { type: 'picture'; picture: Blob }
   | { type: 'action'; n: number; action: 'message' | 'task' | 'ask'; text: string; options?: string[] }
 
 export type ToFrame =
-  { type: 'capture'; library: string } | { type: 'settled'; n: number; value?: string; error?: string }
+  | { type: 'capture'; library: string }
+  | { type: 'tables'; tables: object }
+  | { type: 'settled'; n: number; value?: string; error?: string }
 
 interface Library {
   htmlToImage: { toBlob(node: HTMLElement, options: object): Promise<Blob> }
@@ -51,8 +54,10 @@ export function inFrame(port: MessagePort, html: string, hasNetwork: boolean): v
   port.onmessage = async ({ data }: MessageEvent<ToFrame>) => {
     if (data.type === 'settled')
       return data.error
-        ? waiting[data.n]?.reject(new Error(data.error))
+        ? waiting[data.n]?.reject(new DOMException(data.error, 'DrawroomRefusal'))
         : waiting[data.n]?.resolve(data.value)
+    if (data.type === 'tables')
+      return void dispatchEvent(new CustomEvent('drawroom:tables', { detail: data.tables }))
     document.head.append(Object.assign(document.createElement('script'), { text: data.library }))
     // The body's colour fills a window, but not a picture of the root.
     const colours = [document.documentElement, document.body].map(
@@ -78,6 +83,9 @@ export function inFrame(port: MessagePort, html: string, hasNetwork: boolean): v
   const measure = (): void =>
     post({ type: 'height', content: document.documentElement.scrollHeight, frame: innerHeight })
   addEventListener('resize', measure)
+  addEventListener('drawroom:error', (event) =>
+    post({ type: 'error', message: (event as CustomEvent<string>).detail }),
+  )
   addEventListener('securitypolicyviolation', ({ blockedURI }) =>
     post({ type: 'blocked', address: blockedURI }),
   )

@@ -1,3 +1,4 @@
+import { labelOf } from '../record.ts'
 import './html.css'
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import { CARD_FRAME, cardFrameAddress } from '../../protocol/card-frame.ts'
@@ -20,13 +21,30 @@ const LARGEST_PICTURE = 8_000_000
 const starterOf = (html: string): string =>
   isAppPage(html) ? `((${hostApp})(), ${inFrame})` : `(${inFrame})`
 
-interface FrameProps extends ViewProps {
+interface SandboxProps extends ViewProps {
+  html: string
+  /** Of an app. */
+  tables?: object
+  onError?(message: string): void
+}
+
+interface FrameProps extends SandboxProps {
   hasNetwork: boolean
   onRequest(request: Request): void
   onBlocked(address: unknown): void
 }
 
-function Frame({ shape, content, host, hasNetwork, onRequest, onBlocked }: FrameProps): ReactNode {
+function Frame({
+  shape,
+  content,
+  host,
+  html,
+  tables,
+  onError,
+  hasNetwork,
+  onRequest,
+  onBlocked,
+}: FrameProps): ReactNode {
   const frame = useRef<HTMLIFrameElement>(null)
   const [port, setPort] = useState<MessagePort>()
   const isCaptureAsked = useRef(false)
@@ -35,6 +53,7 @@ function Frame({ shape, content, host, hasNetwork, onRequest, onBlocked }: Frame
 
   const onMessage = useEffectEvent((message: FromFrame, from: MessagePort, signal: AbortSignal): void => {
     if (message.type === 'loaded') setPort(from)
+    if (message.type === 'error') onError?.(String(message.message))
     if (message.type === 'blocked') onBlocked(message.address)
     if (message.type === 'action')
       onRequest({ ...message, signal, reply: (reply) => from.postMessage(reply) })
@@ -71,7 +90,7 @@ function Frame({ shape, content, host, hasNetwork, onRequest, onBlocked }: Frame
       port1.onmessage = ({ data }: MessageEvent<FromFrame>) => onMessage(data, port1, life.signal)
     const start = (): void =>
       frame.current!.contentWindow!.postMessage(
-        { start: starterOf(content.text), html: content.text, title: frame.current!.title, hasNetwork },
+        { start: starterOf(html), html, title: frame.current!.title, hasNetwork },
         '*',
         channels.map(({ port2 }) => port2),
       )
@@ -80,7 +99,9 @@ function Frame({ shape, content, host, hasNetwork, onRequest, onBlocked }: Frame
       life.abort()
       for (const { port1 } of channels) port1.close()
     }
-  }, [content.text, hasNetwork])
+  }, [html, hasNetwork])
+
+  useEffect(() => tables && port?.postMessage({ type: 'tables', tables } satisfies ToFrame), [port, tables])
 
   // No screenshot is taken after a person has focused the page, since it could show what they typed.
   const needsCapture = host.capture !== undefined && typeof trial !== 'number'
@@ -104,7 +125,7 @@ function Frame({ shape, content, host, hasNetwork, onRequest, onBlocked }: Frame
     <iframe
       ref={frame}
       className="card-frame"
-      title={content.title || 'HTML page'}
+      title={content.title || labelOf(shape)}
       src={cardFrameAddress(hasNetwork)}
       sandbox={CARD_FRAME.sandbox}
       referrerPolicy="no-referrer"
@@ -134,7 +155,10 @@ const Offer = ({ label, onAllow, onDecline, children }: OfferProps): ReactNode =
   </div>
 )
 
-export function View(props: ViewProps): ReactNode {
+export const View = (props: ViewProps): ReactNode => <Sandbox {...props} html={props.content.text} />
+
+/** Runs a page, and asks before it may load from other sites or send to agents. */
+export function Sandbox(props: SandboxProps): ReactNode {
   const { add, asking } = useSending(props)
   const version = useVersion(props.content.text)
   const hasNetwork = useHasNetwork(version)
@@ -149,7 +173,7 @@ export function View(props: ViewProps): ReactNode {
           onDecline={() => setDeclined(version)}
         >
           This page wants to load from <strong>{some(sites, 3)}</strong>. If you allow it, it can reach any
-          site, and show them your IP address and what you do in it.
+          site, and show them your IP address{props.tables && ', its tables'} and what you do in it.
         </Offer>
       )}
       {asking && (

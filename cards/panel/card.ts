@@ -6,8 +6,17 @@ import { FIELDS } from './catalog.ts'
 import { blocksOfPart } from './part-blocks.ts'
 import { specOf, type Tree, treeOf } from './spec.ts'
 
-const flatten = (tree: Tree): Tree[] => [tree, ...tree.children.flatMap(flatten)]
-const blocksOf = (tree: Tree): CardBlock[] => blocksOfPart(tree, tree.children.map(blocksOf))
+const flatten = (tree: Tree): Tree[] => [
+  tree,
+  ...[...tree.header, ...tree.children, ...tree.footer].flatMap(flatten),
+]
+const blocksOf = (tree: Tree): CardBlock[] =>
+  blocksOfPart(
+    tree,
+    tree.children.map(blocksOf),
+    tree.header.flatMap(blocksOf),
+    tree.footer.flatMap(blocksOf),
+  )
 
 export const kind: Kind = {
   read({ text }) {

@@ -67,4 +67,8 @@ export const FIELDS: Partial<Record<ComponentName, string>> = {
 }
 
 export const CONTAINERS: ComponentName[] = ['Stack', 'Grid', 'Card']
-export const ACTIONS = ['submit', 'setState', 'pushState', 'removeState'] as const
+/** Where a Card holds others, beside its `children`. */
+export const SLOTS = ['header', 'footer'] as const
+
+export const STATE_ACTIONS = ['setState', 'pushState', 'removeState'] as const
+export const ACTIONS = ['submit', 'command', ...STATE_ACTIONS] as const

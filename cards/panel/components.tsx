@@ -29,7 +29,9 @@ function Choices({ props, set }: { props: PropsOf<'Radio'>; set(value: string): 
   )
 }
 
-function Component({ element, children, bindings, emit }: ComponentRenderProps): ReactNode {
+const rule = <Blocks blocks={[{ type: 'rule' }]} />
+
+function Component({ element, children, slots, bindings, emit }: ComponentRenderProps): ReactNode {
   const store = useStateStore()
   const onPress = use(PressContext)
   const name = element.type as ComponentName
@@ -71,7 +73,11 @@ function Component({ element, children, bindings, emit }: ComponentRenderProps):
           <div className="card-blocks">
             {props.title && <h4 className="card-text card-h3">{props.title}</h4>}
             {props.description && <p className="card-text card-small card-quiet">{props.description}</p>}
+            {slots?.header}
+            {slots?.header && rule}
             {children}
+            {slots?.footer && rule}
+            {slots?.footer}
           </div>
         </div>
       )

@@ -23,7 +23,12 @@ function tableOf({ columns, rows }: PropsOf<'Table'>): CardBlock {
 }
 
 /** A component as blocks. Tabs use these too, except for containers and form controls. */
-export function blocksOfPart({ type, props }: Part, children: CardBlock[][] = []): CardBlock[] {
+export function blocksOfPart(
+  { type, props }: Part,
+  children: CardBlock[][] = [],
+  header: CardBlock[] = [],
+  footer: CardBlock[] = [],
+): CardBlock[] {
   switch (type) {
     case 'Stack':
       return props.direction === 'horizontal' && children.length > 0
@@ -39,7 +44,12 @@ export function blocksOfPart({ type, props }: Part, children: CardBlock[][] = []
         ...(props.title ? [text(props.title, {}, 'h3')] : []),
         ...(props.description ? [note(props.description)] : []),
       ]
-      return [box('outlined', [...lead, ...children.flat()])]
+      const rule: CardBlock = { type: 'rule' }
+      const [top, bottom] = [
+        header.length > 0 ? [...header, rule] : [],
+        footer.length > 0 ? [rule, ...footer] : [],
+      ]
+      return [box('outlined', [...lead, ...top, ...children.flat(), ...bottom])]
     }
     case 'Heading':
       return [text(props.text, {}, 'h2')]

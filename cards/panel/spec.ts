@@ -10,18 +10,21 @@ import {
   validateSpec,
 } from '@json-render/core'
 import { z } from 'zod'
+import { COMMAND_NAME } from '../../protocol/commands.ts'
 import { isRecord } from '../../protocol/json-schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { validate } from '../../protocol/parse.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { parseSpec } from '../spec.ts'
-import { ACTIONS, CATALOG, type ComponentName, CONTAINERS, FIELDS, type Part } from './catalog.ts'
+import { ACTIONS, CATALOG, type ComponentName, CONTAINERS, FIELDS, type Part, SLOTS } from './catalog.ts'
+import { checkWatchers } from './watch.ts'
 
 const loose = z.record(z.string(), z.unknown())
 const action = z.strictObject({ action: z.enum(ACTIONS), params: loose.optional() })
 
-/** There is no `watch`: only a press may act, so that nothing is sent while a person types. */
+const actions = z.preprocess((given) => [given].flat(), z.array(action).max(10))
+
 const element = z.strictObject({
   type: z.enum(Object.keys(CATALOG) as [ComponentName]),
   key: z.string().optional(),
@@ -34,7 +37,9 @@ const element = z.strictObject({
       key: z.string().optional(),
     })
     .optional(),
-  on: z.strictObject({ press: z.preprocess((given) => [given].flat(), z.array(action).max(10)) }).optional(),
+  on: z.strictObject({ press: actions }).optional(),
+  watch: z.record(z.string(), actions).optional(),
+  slots: z.partialRecord(z.enum(SLOTS), z.array(z.string())).optional(),
 })
 const outer = z.strictObject({
   root: z.string(),
@@ -86,15 +91,29 @@ export function specOf(text: string): Spec {
         'bad_input',
         `elements.${key}.children: only a ${CONTAINERS.join(', ')} holds others.`,
       )
+    if (each.slots && each.type !== 'Card')
+      throw new Problem('bad_input', `elements.${key}.slots: only a Card has a header and a footer.`)
+    if (
+      each.on?.press.some(
+        ({ action: name, params }) => name === 'command' && !COMMAND_NAME.test(String(params?.name ?? '')),
+      )
+    )
+      throw new Problem(
+        'bad_input',
+        `elements.${key}.on: a command needs its "name" in "params", such as "review".`,
+      )
     if (each.on && each.type !== 'Button')
       throw new Problem('bad_input', `elements.${key}.on: only a Button acts.`)
     if (each.type === 'Button') each.on ??= { press: [{ action: 'submit' }] }
     bind(key, each, state)
   }
+  checkWatchers(elements)
   const spec = { root, state, elements } as Spec
   const parents = new Set([root])
-  for (const [key, { children = [] }] of Object.entries(elements)) {
-    const twice = children.find((child) => parents.has(child) || !parents.add(child))
+  for (const [key, { children = [], slots = {} }] of Object.entries(elements)) {
+    const twice = [children, ...Object.values(slots)]
+      .flat()
+      .find((child) => parents.has(child) || !parents.add(child))
     if (twice !== undefined)
       throw new Problem(
         'bad_input',
@@ -109,13 +128,13 @@ export function specOf(text: string): Spec {
 const tooManyParts = (): Problem =>
   new Problem('too_large', `a panel shows ${LIMITS.panelParts} elements at most.`)
 
-export type Tree = Part & { children: Tree[] }
+export type Tree = Part & Record<'children' | (typeof SLOTS)[number], Tree[]>
 
 /** What a panel shows in a state. With `all`, what is hidden too. */
 export function treeOf(spec: Spec, state: StateModel, all = false): Tree[] {
   let parts = 0
   function expand(key: string, context: PropResolutionContext, depth: number): Tree[] {
-    const { type, props, children = [], visible, repeat } = spec.elements[key]!
+    const { type, props, children = [], slots = {}, visible, repeat } = spec.elements[key]!
     if (++parts > LIMITS.panelParts) throw tooManyParts()
     if (depth > LIMITS.specDepth)
       throw new Problem('too_large', `elements.${key}: a panel nests ${LIMITS.specDepth} deep at most.`)
@@ -144,6 +163,8 @@ export function treeOf(spec: Spec, state: StateModel, all = false): Tree[] {
     return [
       {
         ...part,
+        header: (slots.header ?? []).flatMap((child) => expand(child, context, depth + 1)),
+        footer: (slots.footer ?? []).flatMap((child) => expand(child, context, depth + 1)),
         children: contexts.flatMap((within) => children.flatMap((child) => expand(child, within, depth + 1))),
       },
     ]

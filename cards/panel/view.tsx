@@ -38,7 +38,7 @@ export function View({ shape: { id }, content, host }: ViewProps): ReactNode {
   // json-render keeps the first handlers that it is given.
   const latest = useRef({ spec, host })
   useLayoutEffect(() => void (latest.current = { spec, host }))
-  async function submit(params: Record<string, unknown>): Promise<void> {
+  async function submit(params: Record<string, unknown>, command?: string): Promise<void> {
     const { spec: now, host: tab } = latest.current
     const button = pressed.current
     pressed.current = undefined
@@ -46,10 +46,11 @@ export function View({ shape: { id }, content, host }: ViewProps): ReactNode {
     const values = JSON.stringify({ ...answersIn(now, stateOf(now, id)), ...params })
     const label = button.textContent.replace(/\s+/g, ' ').slice(0, 200)
     setIsSent(
-      await tab.attempt('It was not sent', () => tab.call('submitCard', { id, button: label, values }), [
-        label,
-        values,
-      ]),
+      await tab.attempt(
+        'It was not sent',
+        () => tab.call('submitCard', { id, button: label, values, command }),
+        [label, values],
+      ),
     )
   }
 
@@ -59,7 +60,10 @@ export function View({ shape: { id }, content, host }: ViewProps): ReactNode {
         <JSONUIProvider
           registry={REGISTRY}
           initialState={initialState}
-          handlers={{ submit }}
+          handlers={{
+            submit: (params) => submit(params),
+            command: ({ name, ...params }) => submit(params, String(name)),
+          }}
           onStateChange={(changes) => {
             noteTyping(id, changes)
             setIsSent(false)

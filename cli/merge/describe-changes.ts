@@ -44,7 +44,7 @@ const FIELD_NAMES: Record<string, string> = {
 }
 const SECTION_NAMES: Partial<Record<keyof Metadata, string>> = {
   ...{ tours: 'tour', areaNotes: 'area note on', pins: 'pin on', tasks: 'task' },
-  ...{ relations: 'relations of', kinds: 'kind', pictures: 'kept picture' },
+  ...{ relations: 'relations of', kinds: 'kind', pictures: 'kept picture', policy: 'policy' },
 }
 
 const valueOf = (value: unknown): string =>

@@ -31,6 +31,7 @@ import { adaptLabelEditing } from '../shapes/label-editing.ts'
 import { reportAttention } from '../steering/attention.ts'
 import { Following } from '../steering/follow.ts'
 import { useNameChange } from '../person/use-name-change.ts'
+import { useCommands, useRunCommand } from '../steering/use-commands.ts'
 import { Connection } from '../sync/connection.ts'
 import { limitUndoToOwnEdits } from '../sync/own-undo.ts'
 import { loadFallbacksOnDemand, THEMES } from '../text/fallback-fonts.ts'
@@ -70,7 +71,16 @@ function openAsLinked(editor: Editor): void {
   showLinked(editor, asked, true)
 }
 
-const BoardPaletteKey = (): ReactNode => <PaletteKey go={useGo()} />
+function BoardPaletteKey(): ReactNode {
+  const run = useRunCommand()
+  const actions = useCommands().map(({ name, text }) => ({
+    name: `/${name}`,
+    detail: text,
+    url: `command:${name}`,
+    run: () => run(name),
+  }))
+  return <PaletteKey go={useGo()} actions={actions} />
+}
 
 interface Props {
   board: Output<'getBoard'>

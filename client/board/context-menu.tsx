@@ -4,6 +4,7 @@ import {
   DefaultContextMenuContent,
   TldrawUiMenuGroup,
   TldrawUiMenuItem,
+  TldrawUiMenuSubmenu,
   type TLUiContextMenuProps,
   useDialogs,
   useEditor,
@@ -12,6 +13,7 @@ import { AreaDialog } from '../areas/area-dialog.tsx'
 import { CommentMenuItem } from '../comments/comment-menu-item.tsx'
 import { useSelection } from '../panel/shape-chips.tsx'
 import { useCanDirect } from '../panel/use-board-query.ts'
+import { useCommands, useRunCommand } from '../steering/use-commands.ts'
 import { useMakeReal } from '../steering/use-make-real.ts'
 
 function AgentItems(): ReactNode {
@@ -19,10 +21,16 @@ function AgentItems(): ReactNode {
   const { addDialog } = useDialogs()
   const makeReal = useMakeReal()
   const [first, ...others] = useSelection()
+  const [commands, run] = [useCommands(), useRunCommand()]
   if (!useCanDirect() || !first) return null
   return (
     <TldrawUiMenuGroup id="agents">
       <TldrawUiMenuItem id="make-real" label="Make real" onSelect={() => void makeReal()} />
+      <TldrawUiMenuSubmenu id="commands" label="Ask an agent to">
+        {commands.map(({ name }) => (
+          <TldrawUiMenuItem key={name} id={`command-${name}`} label={`/${name}`} onSelect={() => run(name)} />
+        ))}
+      </TldrawUiMenuSubmenu>
       {others.length === 0 && editor.isShapeOfType(first, 'frame') && (
         <TldrawUiMenuItem
           id="area"

@@ -1,7 +1,8 @@
 import { useQuery } from '@tanstack/react-query'
 import { useMemo } from 'react'
+import type { Editor } from 'tldraw'
 import { useEditor, useValue } from 'tldraw'
-import { feedOf } from '../../cards/feed.ts'
+import { feedOf, tablesOfApp } from '../../cards/feed.ts'
 import type { Kind, Setting } from '../../cards/kind.ts'
 import { roomIn, type Size, TYPE } from '../../cards/look.ts'
 import type { CardShape } from '../../cards/record.ts'
@@ -9,9 +10,9 @@ import { factsOf } from '../../protocol/cards.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Output } from '../../protocol/operations.ts'
 import { uploadsPath } from '../../protocol/uploads.ts'
-import { call } from '../api.ts'
+import { call, queries } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
-import { useWholeText } from './use-card-text.ts'
+import { useWholeText, wholeTextQuery } from './use-card-text.ts'
 
 /** A card's comments, permission and screenshot state. It is fetched only while the card is on screen. */
 export function useCardState(
@@ -25,6 +26,42 @@ export function useCardState(
     queryFn: () => saves.saved().then(() => call('getCardState', { board: board.id, id })),
     enabled: isOnScreen && (needs === 'comments' || needs === 'capture'),
     staleTime: Infinity,
+  }).data
+}
+
+const recordsOf = (editor: Editor): Parameters<typeof feedOf>[1] => ({
+  get: (id) => editor.getShape(id),
+  bindingsOf: (id) => editor.getBindingsInvolvingShape(id),
+})
+
+function useTablesOfApp({ id, type }: CardShape): Setting['tables'] {
+  const editor = useEditor()
+  const board = useBoard().board.id
+  // As JSON, so that moving a table changes nothing.
+  const heads = useValue(
+    'tables',
+    () =>
+      type === 'app' &&
+      JSON.stringify(
+        tablesOfApp(id, recordsOf(editor)).map(([name, { text, whole }]) => [name, text, whole]),
+      ),
+    [editor, id, type],
+  )
+  return useQuery({
+    queryKey: ['tables', heads],
+    queryFn: () =>
+      Promise.all(
+        (JSON.parse(heads as string) as [string, string, string][]).map(
+          async ([name, text, whole]): Promise<[string, string]> => [
+            name,
+            whole ? await queries.ensureQueryData(wholeTextQuery(board, whole)) : text,
+          ],
+        ),
+      ),
+    enabled: !!heads,
+    staleTime: Infinity,
+    gcTime: 0,
+    placeholderData: (earlier) => earlier,
   }).data
 }
 
@@ -47,17 +84,12 @@ export function useSetting(
     enabled: needs === 'tasks',
     select: (listed) => (needs === 'tasks' ? listed.tasks : undefined),
   }).data
-  const table = useValue(
-    'feed',
-    () =>
-      needs === 'feed'
-        ? feedOf(id, {
-            get: (each) => editor.getShape(each),
-            bindingsOf: (each) => editor.getBindingsInvolvingShape(each),
-          })
-        : undefined,
-    [editor, id, needs],
-  )
+  const table = useValue('feed', () => (needs === 'feed' ? feedOf(id, recordsOf(editor)) : undefined), [
+    editor,
+    id,
+    needs,
+  ])
+  const tables = useTablesOfApp(shape)
   const feed = useWholeText(table).text
   const { w, h } = roomIn(size, kind.isFlush)
   const lines = isActive ? LIMITS.shownLines : Math.min(LIMITS.shownLines, Math.ceil(size.h / TYPE.small[1]))
@@ -69,9 +101,10 @@ export function useSetting(
       lines,
       tasks,
       feed,
+      tables,
       comments,
       image: picture ? { src: `${uploadsPath(board)}/${picture}` } : undefined,
     }),
-    [w, h, theme, lines, tasks, feed, comments, picture, board],
+    [w, h, theme, lines, tasks, feed, tables, comments, picture, board],
   )
 }

@@ -1,7 +1,9 @@
-import { useId, useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
+import { type ReactNode } from 'react'
 import { LIMITS } from '../../protocol/limits.ts'
+import type { Output } from '../../protocol/operations.ts'
 import { reasonOf } from '../api.ts'
 import { useBoardQuery } from '../panel/use-board-query.ts'
+import { CompletingField, type Offer } from '../ui/completing-field.tsx'
 
 const MOST_OFFERED = 6
 /** An `@` that starts a word, and what has been typed after it. */
@@ -22,15 +24,13 @@ interface Props {
 }
 
 /** Those whose name, or a word of it, starts with what has been typed. */
-function useOffers(typed: string | undefined): { name: string; isAgent: boolean }[] {
-  const { people = [], agents = [] } = useBoardQuery('agents', 'listMentionable').data ?? {}
-  if (typed === undefined) return []
+function offersAmong(
+  { people = [], agents = [] }: Partial<Output<'listMentionable'>>,
+  typed: string,
+): Offer[] {
   const starts = (name: string): boolean =>
     ` ${name.toLowerCase().replace('/', '/ ')}`.includes(` ${typed.toLowerCase()}`)
-  return [
-    ...agents.map((name) => ({ name, isAgent: true })),
-    ...people.map((name) => ({ name, isAgent: false })),
-  ]
+  return [...agents.map((name) => ({ name, detail: 'agent' })), ...people.map((name) => ({ name }))]
     .filter(({ name }) => starts(name) || name.toLowerCase().startsWith(typed.toLowerCase()))
     .slice(0, MOST_OFFERED)
 }
@@ -47,81 +47,20 @@ export function CommentBox({
   onCancel,
   autoFocus,
 }: Props): ReactNode {
-  const listId = useId()
-  const field = useRef<HTMLTextAreaElement>(null)
-  /** Undefined while nothing is to be offered. */
-  const [caret, setCaret] = useState<number>()
-  const [moves, setMoves] = useState(0)
-  const typed = caret === undefined ? undefined : TYPED_NAME.exec(text.slice(0, caret))?.[1]
-  const offers = useOffers(typed)
-  const chosen = offers.at(moves % offers.length)
-
-  /** Where the caret goes once the text has been drawn. */
-  const nextCaret = useRef(autoFocus ? text.length : undefined)
-  useLayoutEffect(() => {
-    if (nextCaret.current !== undefined)
-      field.current!.setSelectionRange(nextCaret.current, nextCaret.current)
-    nextCaret.current = undefined
-  })
-
-  function complete(name: string): void {
-    const before = `${text.slice(0, caret! - typed!.length)}${name} `
-    onChange(before + text.slice(caret).replace(/^ /, ''))
-    nextCaret.current = before.length
-    setCaret(undefined)
-  }
-
+  const mentionable = useBoardQuery('agents', 'listMentionable').data ?? {}
   const send = (): void => void (text.trim() && !sending.isPending && onSend())
-
-  function onKeyDown(event: KeyboardEvent): void {
-    const { key, shiftKey, nativeEvent } = event
-    if (nativeEvent.isComposing) return event.stopPropagation()
-    if (chosen && (key === 'ArrowDown' || key === 'ArrowUp')) setMoves(moves + (key === 'ArrowDown' ? 1 : -1))
-    else if (chosen && (key === 'Enter' || key === 'Tab') && !shiftKey) complete(chosen.name)
-    else if (chosen && key === 'Escape') setCaret(undefined)
-    else if (key === 'Enter' && !shiftKey) send()
-    else if (key === 'Escape' && onCancel) onCancel()
-    else return key === 'ArrowLeft' || key === 'ArrowRight' ? setCaret(undefined) : undefined
-    event.preventDefault()
-    event.stopPropagation()
-  }
-
   return (
     <div className="form comment-box" aria-busy={sending.isPending}>
-      <textarea
-        ref={field}
-        autoFocus={autoFocus}
+      <CompletingField
+        {...{ text, onChange, onCancel, autoFocus, placeholder }}
+        onSend={send}
         data-takes-focus={autoFocus || undefined}
         aria-label={label}
-        aria-autocomplete="list"
-        aria-controls={chosen && listId}
-        aria-activedescendant={chosen && `${listId}${offers.indexOf(chosen)}`}
-        placeholder={placeholder}
-        rows={2}
         maxLength={LIMITS.commentLength}
-        value={text}
-        onChange={({ target }) => (onChange(target.value), setCaret(target.selectionEnd), setMoves(0))}
-        onKeyDown={onKeyDown}
-        onClick={() => setCaret(undefined)}
-        onBlur={() => setCaret(undefined)}
+        pattern={TYPED_NAME}
+        offersFor={(typed) => offersAmong(mentionable, typed)}
+        offersAre="Mention"
       />
-      {chosen && (
-        <ul id={listId} className="comment-offers" role="listbox" aria-label="Mention">
-          {offers.map((offer, i) => (
-            <li
-              key={i}
-              id={`${listId}${i}`}
-              role="option"
-              aria-selected={offer === chosen}
-              // The field keeps the focus.
-              onMouseDown={(event) => event.preventDefault()}
-              onClick={() => complete(offer.name)}
-            >
-              {offer.name} {offer.isAgent && <span className="quiet">agent</span>}
-            </li>
-          ))}
-        </ul>
-      )}
       {sending.error && <p role="alert">It was not sent. {reasonOf(sending.error)}</p>}
       <div className="panel-line">
         {onCancel && (

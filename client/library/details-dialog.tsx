@@ -7,6 +7,7 @@ import { count } from '../../protocol/wording.ts'
 import { BoardPrivacy } from '../access/privacy.tsx'
 import { useServer } from '../access/server-context.ts'
 import { call, refetchLibrary } from '../api.ts'
+import { PolicyField } from '../steering/policy.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Checkbox, Field, type Fields, Form } from '../ui/form.tsx'
 import { PlaceLink } from '../ui/place-link.tsx'
@@ -19,15 +20,21 @@ type Props = TLUiDialogProps & { board: LibraryEntry }
 
 const ifChanged = <Value,>(now: Value, before: Value): Value | undefined => (now === before ? undefined : now)
 
-function Filing({ board, summary, onClose }: Props & { summary?: string }): ReactNode {
+function Filing({
+  board,
+  summary,
+  policy: known,
+  onClose,
+}: Props & { summary?: string; policy?: string }): ReactNode {
   const folders = useFolders()
   const save = useMutation({
     // Send only the changed fields, since an agent may have changed the others meanwhile.
-    async mutationFn({ readme = '', folder = '', pinned }: Fields) {
+    async mutationFn({ readme = '', folder = '', policy = '', pinned }: Fields) {
       await call('fileBoard', {
         board: board.id,
         readme: ifChanged(readme, board.readme),
         folder: folders && ifChanged(folder, board.folder),
+        policy: known === undefined ? undefined : ifChanged(policy, known),
         pinned: ifChanged(!!pinned, board.pinned),
       })
       await refetchLibrary()
@@ -45,6 +52,7 @@ function Filing({ board, summary, onClose }: Props & { summary?: string }): Reac
         maxLength={LIMITS.readmeLength}
         placeholder={summary}
       />
+      {known !== undefined && <PolicyField policy={known} />}
       <FolderField label="Folder" name="folder" folders={folders} defaultValue={board.folder} />
       <Checkbox
         label="Pin it, so that agents get a brief of it"
@@ -59,7 +67,13 @@ function Filing({ board, summary, onClose }: Props & { summary?: string }): Reac
 export function DetailsDialog({ board, onClose }: Props): ReactNode {
   const { isEditor } = useServer()
   const { id, title, thumbnail, readme, shapes, createdAt, updatedAt, trashedAt } = board
-  const { cards, summary, source, backlinks = [] } = useLibrary('describeBoard', { board: id }).data ?? {}
+  const {
+    cards,
+    summary,
+    policy,
+    source,
+    backlinks = [],
+  } = useLibrary('describeBoard', { board: id }).data ?? {}
   const linking = [...new Map(backlinks.map((place) => [place.url, place])).values()]
   return (
     <Dialog title="Board details">
@@ -73,7 +87,7 @@ export function DetailsDialog({ board, onClose }: Props): ReactNode {
           {!!cards && ` · ${count(cards, 'card')}`} · made {ago(createdAt)} · changed {ago(updatedAt)}
         </p>
       </div>
-      {isEditor ? <Filing {...{ board, summary, onClose }} /> : readme && <p dir="auto">{readme}</p>}
+      {isEditor ? <Filing {...{ board, summary, policy, onClose }} /> : readme && <p dir="auto">{readme}</p>}
       <BoardPrivacy board={id} />
       {source && (
         <p>

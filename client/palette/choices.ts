@@ -7,9 +7,18 @@ export interface Choice {
   detail: string
   url: string
   place?: Place
+  /** Given for a choice that acts, and leads nowhere. */
+  run?(): void
 }
 
-const PAGES = { 'All boards': '/', Map: '/map', Graph: '/graph', Review: '/review', Trash: '/?in=trashed' }
+const PAGES = {
+  'All boards': '/',
+  Map: '/map',
+  Graph: '/graph',
+  Review: '/review',
+  Settings: '/settings',
+  Trash: '/?in=trashed',
+}
 const RECENT = 8
 const MOST_JUMPS = 3
 
@@ -30,7 +39,10 @@ export async function choicesFor(
   q: string,
   isPicking: boolean,
   cursor: string | undefined,
+  actions: Choice[] = [],
 ): Promise<{ choices: Choice[]; cursor?: string }> {
+  const acting = actions.filter(({ name }) => !cursor && name.includes(q.toLowerCase()))
+  if (q.startsWith('/') && acting.length > 0) return { choices: acting }
   const [{ boards, folders }, found] = await Promise.all([
     call('browse', { limit: RECENT }),
     call('search', { q, cursor }),
@@ -42,7 +54,10 @@ export async function choicesFor(
   const recent = boards.map(({ id: board, title, url, readme: text }) =>
     choiceOf({ board, title, url, text }),
   )
-  if (!q) return { choices: [...recent, ...jumps] }
+  if (!q) return { choices: [...recent, ...jumps, ...acting] }
   const results = found.results.filter(({ shape, label }) => !isPicking || shape || label === undefined)
-  return { choices: [...jumps.slice(0, MOST_JUMPS), ...results.map(choiceOf)], cursor: found.cursor }
+  return {
+    choices: [...jumps.slice(0, MOST_JUMPS), ...results.map(choiceOf), ...acting],
+    cursor: found.cursor,
+  }
 }

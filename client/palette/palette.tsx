@@ -12,6 +12,8 @@ interface Purpose {
   /** Makes the palette a picker for a board or shape, instead of navigating. */
   pick?: { title: string; onPick(place: Place): void }
   go?(url: string): void
+  /** On a board, its commands. */
+  actions?: Choice[]
 }
 
 /** An edit between two pages can bring a result twice. */
@@ -21,6 +23,7 @@ const listed = (pages: { choices: Choice[] }[]): Choice[] => [
 
 function Palette({
   pick,
+  actions,
   go = (url) => location.assign(url),
   onClose,
 }: Purpose & TLUiDialogProps): ReactNode {
@@ -29,7 +32,7 @@ function Palette({
   const q = typed.trim()
   const asked = infiniteQueryOptions({
     queryKey: ['palette', q, !pick],
-    queryFn: ({ pageParam }) => choicesFor(q, !!pick, pageParam),
+    queryFn: ({ pageParam }) => choicesFor(q, !!pick, pageParam, actions),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ cursor }) => cursor,
     gcTime: 0,
@@ -39,9 +42,10 @@ function Palette({
   const hasMore = query.hasNextPage && !query.isPlaceholderData
   const showMore = (): void => void query.fetchNextPage({ cancelRefetch: false })
   const options = choices.length + Number(hasMore)
-  function choose({ url, place }: Choice): void {
+  function choose({ url, place, run }: Choice): void {
     onClose()
-    if (pick) pick.onPick(place!)
+    if (run) run()
+    else if (pick) pick.onPick(place!)
     else go(url)
   }
   useEffect(
@@ -120,7 +124,7 @@ export function usePalette(): (purpose?: Purpose) => void {
 }
 
 /** Ctrl-K or Cmd-K opens it, except in a shape's text, where it makes a link. */
-export function PaletteKey({ go }: Pick<Purpose, 'go'>): null {
+export function PaletteKey(purpose: Omit<Purpose, 'pick'>): null {
   const open = usePalette()
   useEffect(() => {
     function onKey(event: globalThis.KeyboardEvent): void {
@@ -131,7 +135,7 @@ export function PaletteKey({ go }: Pick<Purpose, 'go'>): null {
       )
         return
       event.preventDefault()
-      open({ go })
+      open(purpose)
     }
     addEventListener('keydown', onKey, true)
     return () => removeEventListener('keydown', onKey, true)

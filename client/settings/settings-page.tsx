@@ -7,6 +7,7 @@ import { useAccess } from '../access/use-access.ts'
 import { LibraryShell } from '../library/library-shell.tsx'
 import { AccessLog } from './access-log.tsx'
 import { Backups } from './backups.tsx'
+import { Commands } from './commands.tsx'
 import { Members } from './members.tsx'
 import { Section } from './section.tsx'
 import './settings.css'
@@ -34,7 +35,7 @@ function Links(): ReactNode {
 }
 
 function Settings(): ReactNode {
-  const { mode, isOwner } = useServer()
+  const { mode, isOwner, isEditor } = useServer()
   return (
     <main className="settings">
       <div className="library-heading">
@@ -56,6 +57,7 @@ function Settings(): ReactNode {
           with <code>OWNER_SECRET</code> set.
         </p>
       )}
+      {isEditor && <Commands />}
       {isOwner && <Backups />}
     </main>
   )

@@ -6,6 +6,7 @@ import { useCanDirect } from '../panel/use-board-query.ts'
 import { TeamForm } from '../teams/team-form.tsx'
 import { Composer } from './composer.tsx'
 import { ConnectAgent } from './connect-agent.tsx'
+import { PolicyForm } from './policy.tsx'
 import './steering.css'
 import type { ReactNode } from 'react'
 import { useValue } from 'tldraw'
@@ -55,6 +56,7 @@ export function AgentsTab(): ReactNode {
   )
 
   function body(): ReactNode {
+    if (view === 'policy') return <PolicyForm />
     if (view === 'pins') return <PinsTab />
     if (view === 'team') return <TeamForm {...{ fairies, agents }} />
     if (view === 'new fairy') return <NewFairy />
@@ -96,6 +98,7 @@ export function AgentsTab(): ReactNode {
         {canDirect && toggle('New fairy', 'new fairy')}
         {canDirect && leads.length > 1 && toggle('Team', 'team')}
         {toggle('Pins', 'pins')}
+        {isEditor && toggle('Policy', 'policy')}
       </div>
       <div className="agents" hidden={view === 'team'}>
         <QueryState

@@ -2,7 +2,7 @@ import { atom } from 'tldraw'
 import type { Agent } from '../../protocol/operations/steering/agents.ts'
 import { openTab } from '../panel/open-tab.ts'
 
-type View = 'conversation' | 'settings' | 'connect' | 'new fairy' | 'team' | 'pins'
+type View = 'conversation' | 'settings' | 'connect' | 'new fairy' | 'team' | 'pins' | 'policy'
 
 /** What the Agents tab shows under its list. */
 export const agentsView = atom<View>('agents view', 'conversation')

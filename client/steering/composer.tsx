@@ -5,6 +5,7 @@ import { useBoardAction } from '../panel/use-board-query.ts'
 import { discardDraft, useDraft } from '../panel/use-draft.ts'
 import { chosenAgent, isScrolledBack } from './agents-view.ts'
 import { MessageBox } from './message-box.tsx'
+import { useCommands } from './use-commands.ts'
 import { useMakeReal } from './use-make-real.ts'
 
 /** Writes to one agent, or with an empty `to` to all. The selected shapes go with the message. */
@@ -14,6 +15,7 @@ export function Composer({ to, waitsForResume }: { to: string; waitsForResume: b
   const shapes = useSelection()
   const send = useBoardAction('sendMessage', 'The message was not sent')
   const makeReal = useMakeReal()
+  const commands = useCommands()
   const sent = (): void => (discardDraft(key, text), void isScrolledBack.set(false))
   // The recipient must not change in the middle of a sentence, as it would when a second agent comes.
   const type = (typed: string): void => (chosenAgent.set(to), setText(typed))
@@ -28,7 +30,7 @@ export function Composer({ to, waitsForResume }: { to: string; waitsForResume: b
       {waitsForResume && (
         <p className="quiet">{to} is stopped, and can change nothing until you resume it.</p>
       )}
-      <MessageBox to={to || 'all agents'} text={text} onChange={type} onSend={submit} />
+      <MessageBox commands={commands} to={to || 'all agents'} text={text} onChange={type} onSend={submit} />
       <div className="panel-line">
         <p className="quiet grow">
           {shapes.length > 0

@@ -19,6 +19,8 @@ const KINDS: Record<MessageKind, string> = {
   refresh: 'Refresh',
   import: 'Import a file',
   panel: 'Submitted a panel',
+  command: 'A command',
+  appError: 'An app failed',
   comment: 'In a comment',
   resume: 'Resumed',
 }
@@ -69,7 +71,9 @@ export function MessageItem({ message, original, within }: Props): ReactNode {
         )}
       </div>
       {original && <p className="quiet original">{clip(wordsOf(original) || KINDS[original.kind!], 80)}</p>}
-      {kind && <p className="quiet">{team ? `In a team with ${team.members.join(', ')}` : KINDS[kind]}</p>}
+      {kind && kind !== 'command' && (
+        <p className="quiet">{team ? `In a team with ${team.members.join(', ')}` : KINDS[kind]}</p>
+      )}
       {words &&
         (fromKind === 'agent' ? (
           <AgentText text={words} />

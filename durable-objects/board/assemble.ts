@@ -15,6 +15,8 @@ import type { HistoryDeps } from './features/history/deps.ts'
 import { installHistory } from './features/history/install.ts'
 import type { LibraryDeps } from './features/library/deps.ts'
 import { installLibrary } from './features/library/install.ts'
+import type { PolicyDeps } from './features/policy/deps.ts'
+import { installPolicy } from './features/policy/install.ts'
 import type { SteeringDeps } from './features/steering/deps.ts'
 import { installSteering } from './features/steering/install.ts'
 import type { TeamsDeps } from './features/teams/deps.ts'
@@ -33,6 +35,7 @@ export type BoardDeps = Core &
   LibraryDeps &
   CommentsDeps &
   CardsDeps &
+  PolicyDeps &
   TeamsDeps &
   FlowsDeps
 
@@ -50,6 +53,7 @@ export function installFeatures(core: Core): BoardDeps {
     ...installContext(core, steering),
     ...installHistory(core, steering),
     ...installTours(core),
+    ...installPolicy(core, library),
     ...areas,
     ...library,
   }

@@ -35,6 +35,7 @@ import * as flows from './features/flows/operations.ts'
 import * as snapshots from './features/history/snapshot-operations.ts'
 import * as library from './features/library/operations.ts'
 import * as makeReal from './features/make-real/operations.ts'
+import { setPolicy } from './features/policy/operations.ts'
 import * as sources from './features/sources/operations.ts'
 import * as agents from './features/steering/agent-operations.ts'
 import * as asks from './features/steering/ask-operations.ts'
@@ -65,6 +66,7 @@ export const BOARD_OPERATIONS = {
   ...library,
   ...makeReal,
   ...{ ...agents, ...asks, ...messages, ...tasks },
+  setPolicy,
   ...sources,
   ...teams,
   ...tours,

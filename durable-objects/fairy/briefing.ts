@@ -1,3 +1,4 @@
+import { PAGE_CARDS } from '../../protocol/cards.ts'
 import { idsOf } from '../../protocol/lists.ts'
 import type { Fairy } from '../../protocol/operations/fairies.ts'
 import { clip, quote, some } from '../../protocol/wording.ts'
@@ -65,7 +66,7 @@ export async function briefingFor(
       ).text
     // An html card is included in full, since revising a page needs all of it.
     for (const { id } of shapes
-      .filter((shape) => shape.type === 'html' && subject.includes(shape.id))
+      .filter((shape) => PAGE_CARDS.includes(shape.type) && subject.includes(shape.id))
       .slice(0, MOST_PAGES))
       parts[`The HTML of ${quote(id)}`] = clip((await toolkit.call('getCard', { id })).text, PAGE_LENGTH)
     if (since !== undefined && since < clock)

@@ -44,7 +44,10 @@ export class Library {
   }
 
   remove(id: string): void {
-    this.sql.exec("UPDATE boards SET deleted = 1, title = '', readme = '', pinned = 0 WHERE id = ?", id)
+    this.sql.exec(
+      "UPDATE boards SET deleted = 1, title = '', readme = '', policy = '', pinned = 0 WHERE id = ?",
+      id,
+    )
     forgetBoard(this.sql, id)
   }
 

@@ -1,18 +1,18 @@
 import { DurableObject } from 'cloudflare:workers'
 import { newBoardId } from '../../protocol/board-id.ts'
 import { isWrite } from '../../protocol/contract.ts'
-import { isOperationName, OPERATIONS, type Input, type Output } from '../../protocol/operations.ts'
-import type { LastRestore } from '../../protocol/operations/backups.ts'
-import type { BoardSummary } from '../../protocol/operations/boards.ts'
+import { type Input, isOperationName, OPERATIONS, type Output } from '../../protocol/operations.ts'
+import { type LastRestore } from '../../protocol/operations/backups.ts'
+import { type BoardSummary } from '../../protocol/operations/boards.ts'
 import { type Outcome, Problem, settle, unwrap } from '../../protocol/problem.ts'
-import type { Scope } from '../../protocol/scope.ts'
+import { type Scope } from '../../protocol/scope.ts'
 import { BackupEndpoint } from '../backup/backup-endpoint.ts'
-import type { Condition } from '../board/features/boards/operations.ts'
+import { type Condition } from '../board/features/boards/operations.ts'
 import { boardOf } from '../board/stub.ts'
-import type { ObjectsEnv } from '../env.ts'
+import { type ObjectsEnv } from '../env.ts'
+import { type Caller, IdempotencyStore } from '../idempotency-store.ts'
 import { migrate } from '../migrate.ts'
 import { MIGRATIONS } from '../migrations.ts'
-import { type Caller, IdempotencyStore } from '../idempotency-store.ts'
 import { SerialQueue } from '../serial-queue.ts'
 import { Sql } from '../sql.ts'
 import { createAccessParts } from './access-parts.ts'
@@ -21,8 +21,9 @@ import { wakeBy } from './alarm.ts'
 import { BackupPlan } from './backup-plan.ts'
 import { currentScope, noteMaker, privacyOf } from './board-privacy.ts'
 import { CancelledCalls } from './cancelled-calls.ts'
-import { type IndexReport, indexBoard, indexCopy, indexChanges } from './catalog/intake.ts'
-import type { CatalogCaller } from './catalog/items.ts'
+import { textOfCommand } from './catalog/commands.ts'
+import { indexBoard, indexChanges, indexCopy, type IndexReport } from './catalog/intake.ts'
+import { type CatalogCaller } from './catalog/items.ts'
 import {
   CATALOG,
   type CatalogInput,
@@ -129,6 +130,10 @@ export class Workspace extends DurableObject<ObjectsEnv> {
 
   lastRestore(): LastRestore | undefined {
     return this.#restore.last()
+  }
+
+  textOfCommand(name: string): string | undefined {
+    return textOfCommand(this.#sql, name)
   }
 
   cancelCall(call: string): void {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { singleLine } from '../actor.ts'
 import { CARD_TYPES } from '../cards.ts'
+import { COMMAND_NAME } from '../commands.ts'
 import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import { uploadId } from '../uploads.ts'
@@ -59,7 +60,8 @@ export const cardContracts = {
 
   downloadCard: contract({
     role: 'viewer',
-    description: 'Download a card as a file. A table is CSV that no spreadsheet takes a formula from.',
+    description:
+      'Download a card as a file. A table is CSV that no spreadsheet takes a formula from, and an app one HTML page that works offline.',
     route: `GET ${CARD}/file`,
     runsOn: 'worker',
     heavy: true,
@@ -160,6 +162,7 @@ export const cardContracts = {
         .string()
         .max(LIMITS.messageLength - 1000)
         .describe('JSON'),
+      command: z.string().regex(COMMAND_NAME).optional().describe('The name of a command to run with them'),
     }),
     output: sent,
     example: { id: '$PANEL_ID', values: '{"region":"eu"}' },
@@ -181,7 +184,8 @@ export const cardContracts = {
     ...DIRECTOR,
     personOnly: true,
     exact: true,
-    description: 'Let an html card, as it is now, send messages, tasks and asks. With no `version`, stop it.',
+    description:
+      'Let an html or app card, as it is now, send messages, tasks and asks. With no `version`, stop it.',
     route: `PUT ${CARD}/permission`,
     input: card.extend({ version: version.optional() }),
     output: z.object({ allowed: z.boolean() }),
@@ -192,7 +196,7 @@ export const cardContracts = {
     ...DIRECTOR,
     personOnly: true,
     exact: true,
-    description: "Pass on what an allowed html card sends. It goes under the card's name.",
+    description: "Pass on what an allowed html or app card sends. It goes under the card's name.",
     route: `POST ${CARD}/actions`,
     input: card.extend({
       version,
@@ -202,6 +206,18 @@ export const cardContracts = {
     }),
     output: sent,
     example: { id: '$PAGE_ID', version: '$VERSION', action: 'message', text: 'Clicked' },
+  }),
+
+  reportCardError: contract({
+    role: 'editor',
+    personOnly: true,
+    exact: true,
+    description:
+      'Record the error that an app card met in a browser. The agent that wrote it is told, once for each version.',
+    route: `PUT ${CARD}/error`,
+    input: card.extend({ version, message: z.string().min(1).max(1000) }),
+    output: z.object({}),
+    example: { id: '$APP_ID', version: '$VERSION', message: 'Line 3: rows is undefined' },
   }),
 
   captureCard: contract({

@@ -97,7 +97,7 @@ export const libraryContracts = {
   fileBoard: contract({
     ...ORGANISER,
     description:
-      'Move a board to a folder, give it a README line, pin it for agents, make it private, or move it to the trash and back.',
+      'Move a board to a folder, give it a README line or a policy, pin it for agents, make it private, or move it to the trash and back.',
     route: 'PATCH /api/boards/{board}/details',
     runsOn: 'worker',
     refusedIf: 'fenced',
@@ -106,6 +106,12 @@ export const libraryContracts = {
       readme: remark.optional(),
       pinned: z.boolean().optional(),
       trashed: z.boolean().optional(),
+      policy: z
+        .string()
+        .trim()
+        .max(LIMITS.policyLength)
+        .optional()
+        .describe('A standing text that scene gives to each agent; "" for none'),
       private: z.boolean().optional().describe('Only its maker and `members` can open it'),
       members: z
         .array(singleLine(100))
@@ -114,7 +120,7 @@ export const libraryContracts = {
         .describe('Their ids, in place of the earlier list'),
       spot: onMap,
     }),
-    output: entry,
+    output: entry.extend({ policy: z.string().optional() }),
     example: { folder: 'Systems', readme: 'How an order is paid', pinned: true },
   }),
 
@@ -141,6 +147,7 @@ export const libraryContracts = {
     runsOn: 'workspace',
     output: entry.extend({
       summary: z.string(),
+      policy: z.string().optional().describe('Left out for a guest'),
       cards: z.number(),
       source: place.optional(),
       backlinks: z.array(place),

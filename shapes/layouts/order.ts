@@ -8,6 +8,7 @@ import {
   type TLShapePartial,
 } from 'tldraw'
 import { sortedBy } from '../../protocol/lists.ts'
+import { changeTo } from '../change-to.ts'
 import { detailsOf, metaWith } from '../details.ts'
 import { center, type Point, type Rect } from '../geometry.ts'
 import { type Cell, cellsOf } from './cells.ts'
@@ -139,13 +140,6 @@ export function reordered(
     const next = isMoved && !isSame ? staying.find(({ index }) => !previous || index > previous) : undefined
     previous = isMoved && !isSame ? getIndexBetween(previous, next?.index) : shape.index
     if (!isMoved) return []
-    return [
-      {
-        id: shape.id,
-        type: shape.type,
-        index: previous,
-        meta: metaWith(shape, { cell: cells.get(shape.id) }),
-      },
-    ]
+    return [changeTo(shape, { index: previous, meta: metaWith(shape, { cell: cells.get(shape.id) }) })]
   })
 }

@@ -193,6 +193,18 @@ describe('a member', () => {
     )
   })
 
+  test("changes their own commands, and nobody else's", async () => {
+    const [ann, bob] = await Promise.all([memberAs('editor'), memberAs('editor')])
+    const put = async (name, headers) =>
+      (await send('PUT', `/api/commands/${name}`, { text: 'Do it' }, headers)).status
+    expect([
+      await put('anns', ann.headers),
+      await put('anns', bob.headers),
+      await put('review', bob.headers),
+      await put('anns', owner),
+    ]).toEqual([200, 403, 403, 200])
+  })
+
   test("manages their own tokens and sessions, and nobody else's", async () => {
     const [ann, others] = [await memberAs('editor'), await tokenFor({ role: 'viewer' })]
     const own = await tokenFor({ role: 'viewer' }, ann.headers)

@@ -43,6 +43,7 @@ export const SAMPLES = {
     },
     'Consumer',
   ],
+  app: [{ text: 'export default () => <h1>Hello</h1>' }, 'Live app'],
   code: [{ title: 'send.ts', text: 'const answer = 42\n\tsend(answer)' }, 'answer'],
   diff: [{ text: DIFF }, 'pay.ts'],
   table: [{ text: 'city,orders\nOslo,3\nLima,5\n' }, 'Oslo'],

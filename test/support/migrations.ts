@@ -38,6 +38,12 @@ const REVERSALS = {
     ...dropTables('threads', 'comments', 'comment_messages', 'unread_mentions', 'readers'),
     'CREATE TABLE card_comments (n INTEGER PRIMARY KEY, shape, path, line INTEGER, side, code, text, author, message INTEGER, replies)',
   ],
+  16: [
+    dropColumn('card_states', 'author'),
+    dropColumn('card_states', 'error'),
+    dropColumn('about', 'policy'),
+    dropColumn('agents', 'policy_read'),
+  ],
 }
 
 /** Leaves a board's tables as they were after migration `last`. The board migrates again once it is evicted. */

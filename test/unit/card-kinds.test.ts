@@ -150,7 +150,19 @@ describe('panel', () => {
     [flat({ a: { type: 'Stack', children: ['a'] } }), '"a" is already in the panel'],
     [
       flat({ a: { type: 'Input', watch: { '/a': { action: 'submit' } } } }),
-      'elements.a.watch: no such field',
+      'elements.a.watch: only a press can submit',
+    ],
+    [
+      flat({
+        a: {
+          type: 'Input',
+          watch: {
+            '/a': { action: 'setState', params: { statePath: '/b/c', value: 1 } },
+            '/b': { action: 'pushState', params: { statePath: '/a', value: 1 } },
+          },
+        },
+      }),
+      'for ever',
     ],
     [flat({ a: { type: 'Input', props: { value: { $bindState: '/__proto__/x' } } } }), '__proto__'],
     [

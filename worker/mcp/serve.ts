@@ -21,6 +21,7 @@ import type { App } from '../env.ts'
 import { problemOf } from '../errors.ts'
 import { appsSession, runView, showsApps, withApp } from './app.ts'
 import { withCancellation } from './cancellation.ts'
+import { servePrompts } from './prompts.ts'
 import { textReply } from './replies.ts'
 import { serveResources } from './resources.ts'
 import { serveSkills } from './skills.ts'
@@ -48,12 +49,13 @@ function serverFor(context: RequestContext, isModern: boolean, hasApps: boolean)
   const server = new Server(
     { name: 'drawroom', version: VERSION },
     {
-      capabilities: { tools: {}, resources: { subscribe: isModern }, extensions },
+      capabilities: { tools: {}, prompts: {}, resources: { subscribe: isModern }, extensions },
       instructions: INSTRUCTIONS + (hasApps ? WITH_APPS : ''),
     },
   )
   serveResources(server, context, hasApps)
   serveSkills(server, isModern)
+  servePrompts(server, context)
   const tools = TOOL_DEFINITIONS as Tool[]
   server.setRequestHandler('tools/list', () => ({ tools: hasApps ? withApp(tools) : tools }))
   server.setRequestHandler('tools/call', async ({ params }) => {

@@ -1,7 +1,8 @@
 import { pageOfText } from '../../canvas/scene/card-text.ts'
 import { budgetOf } from '../../canvas/scene/scene.ts'
 import { clipToTokens, estimateTokens } from '../../canvas/scene/tokens.ts'
-import { labelOf } from '../../cards/record.ts'
+import { pageOf } from '../../cards/app/page.ts'
+import { type CardProps, labelOf } from '../../cards/record.ts'
 import { cardTypeOf, endingsOf } from '../../protocol/cards.ts'
 import { pathOf } from '../../protocol/client.ts'
 import { noteOnUnread } from '../../protocol/file-formats.ts'
@@ -15,7 +16,7 @@ import { fetchPage, Sources } from '../cards/sources.ts'
 import { wholeTextOf } from '../cards/texts.ts'
 import { taskLine } from '../mcp/steering-texts.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { boardIdOf, invoke, onBoard, withoutKey, type Handler } from './call.ts'
+import { boardIdOf, type Call, type Handler, invoke, onBoard, withoutKey } from './call.ts'
 import { invokeDrawing } from './draw.ts'
 
 /** The operations on cards that need uploads, the studio or another site. */
@@ -25,7 +26,7 @@ export const scene: Handler<'scene'> = (call, input) =>
   onBoard(call, async (board) => {
     const { card, ...reading } = await invoke(call, board, 'scene', input)
     if (!card) return reading
-    const { shape, tasks = [] } = card
+    const { shape, tasks = [], error } = card
     const { url, lang, status, progress } = shape.props.options
     const options = Object.entries({ url, lang, status, progress }).filter(([, value]) => value !== undefined)
     const about = [
@@ -36,6 +37,7 @@ export const scene: Handler<'scene'> = (call, input) =>
           ]
         : []),
       ...tasks.map(taskLine),
+      ...(error ? [`error in a browser ${quote(error, 1000)}`] : []),
     ]
     const budget = budgetOf(input)
     const kept = clipToTokens(about.join('\n'), budget / 2)
@@ -55,9 +57,26 @@ export const getCard: Handler<'getCard'> = (call, input) =>
     return { id: name, type: shape.type, title, summary, options, text }
   })
 
+async function appPageOf(
+  { env, origin }: Call,
+  uploads: Uploads,
+  props: CardProps,
+  tables: [string, CardProps][] = [],
+): Promise<Uint8Array> {
+  const texts = await Promise.all(
+    tables.map(async ([id, table]): Promise<[string, string]> => [id, await wholeTextOf(uploads, table)]),
+  )
+  const app = unwrap(
+    await env.STUDIO.compileApp({ ...props, text: await wholeTextOf(uploads, props) }, texts),
+  )
+  return new TextEncoder().encode(
+    await pageOf(app, async (path) => (await env.ASSETS.fetch(origin + path)).text()),
+  )
+}
+
 export const downloadCard: Handler<'downloadCard'> = (call, input) =>
   onBoard(call, async (board) => {
-    const { name: id, shape } = await invoke(call, board, 'card', input)
+    const { name: id, shape, tables } = await invoke(call, board, 'card', input)
     const { type, props } = shape
     const uploads = new Uploads(call.env.UPLOADS, board)
     const stem = props.title.replace(/^.*\//, '') || id
@@ -66,6 +85,12 @@ export const downloadCard: Handler<'downloadCard'> = (call, input) =>
       if (!stored) throw new Problem('not_found', "This card's file is not among the board's uploads.")
       return { name: stem, type: 'application/octet-stream', bytes: await stored.bytes() }
     }
+    if (type === 'app')
+      return {
+        name: `${stem}.html`,
+        type: 'text/plain; charset=utf-8',
+        bytes: await appPageOf(call, uploads, props, tables),
+      }
     const ending = endingsOf(type)[0] ?? (type === 'mermaid' ? '.mmd' : '.md')
     const isNamed = type === 'code' ? /\.\w+$/.test(stem) : stem.toLowerCase().endsWith(ending)
     const name = isNamed ? stem : (cardTypeOf(stem) === type ? stem.replace(/\.\w+$/, '') : stem) + ending

@@ -79,7 +79,10 @@ export const fileBoard: Handler<'fileBoard'> = async (call, input) => {
     const { id } = await callCatalog(withoutKey(call), 'describeBoard', {})
     await invoke(withoutKey(call), id, 'allowFiling', {})
   }
-  return callCatalog(call, 'fileBoard', input)
+  const entry = await callCatalog(call, 'fileBoard', input)
+  if (input.policy !== undefined)
+    await invoke(withoutKey(call), entry.id, 'setPolicy', { text: input.policy })
+  return { ...entry, policy: input.policy }
 }
 
 /** What to tell whoever has just written these links of those that lead nowhere. */

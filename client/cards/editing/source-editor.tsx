@@ -13,7 +13,12 @@ import './editing.css'
 
 const LEAST_HEIGHT = 280
 /** For the kinds whose name is not that of their language. */
-const LANGUAGES: Partial<Record<CardType, string>> = { chart: 'json', panel: 'json', status: 'markdown' }
+const LANGUAGES: Partial<Record<CardType, string>> = {
+  app: 'tsx',
+  chart: 'json',
+  panel: 'json',
+  status: 'markdown',
+}
 
 function focusSource({ dom }: EditorView): boolean {
   EditorView.findFromDOM(dom.closest('.card-editor')!.querySelector<HTMLElement>('.card-source')!)?.focus()

@@ -29,5 +29,6 @@ export interface WorkspaceForBoards {
     /** The members who may open a board, by their ids as actors. */
     peopleOn(board: string): Promise<{ id: string; name: string }[]>
   }
+  textOfCommand(name: string): Promise<string | undefined>
   report(board: BoardSummary, news?: IndexReport): Promise<void>
 }

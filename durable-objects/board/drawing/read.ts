@@ -63,7 +63,9 @@ export async function scene(
     tokens: budgetOf(input) / 4,
   })
   if (deps.records.clock > clock) await deps.outlines.current()
-  const added = [notes, ...comments].filter(Boolean).join('\n')
+  const policy = deps.policy.newsFor(actor)
+  if (policy) deps.policy.noteRead(actor)
+  const added = [notes, ...comments, policy].filter(Boolean).join('\n')
   if (added) page = read(estimateTokens(`${added}\n`))
   const { shown, ...reading } = added ? { ...page, text: `${page.text}\n${added}` } : page
   if (shape) deps.indexer.noteRead(shape.id)

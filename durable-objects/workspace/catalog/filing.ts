@@ -84,6 +84,9 @@ export function describeBoard(sql: Sql, _input: object, caller: CatalogCaller): 
   return {
     ...entryOf(caller, row),
     ...sql.one<{ cards: number }>(cards, board),
+    policy: caller.actor.guest
+      ? undefined
+      : sql.value<string>('SELECT policy FROM boards WHERE id = ?', board),
     summary: summaryOf(sql, itemAt(sql, scope, board, '')!),
     source: source ? placeOf(origin, source) : undefined,
     backlinks: backlinksOf(sql, caller)

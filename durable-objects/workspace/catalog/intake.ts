@@ -23,6 +23,7 @@ export interface Content extends Pick<Item, 'name' | 'kind' | 'label' | 'summary
 }
 
 export interface IndexReport {
+  policy?: string
   /** With no content, the shape has been removed. */
   shapes: { record: string; content?: Content }[]
   /** All of the pages that someone has named. */
@@ -111,8 +112,10 @@ export function indexBoard(sql: Sql, board: string): void {
 export function indexChanges(
   sql: Sql,
   board: string,
-  { shapes, pages, isFirst, changedCode, reads = [], thumbnail, waiting }: IndexReport,
+  { shapes, pages, isFirst, changedCode, reads = [], thumbnail, waiting, policy }: IndexReport,
 ): void {
+  if (policy !== undefined)
+    sql.exec('UPDATE boards SET policy = ?2 WHERE id = ?1 AND policy != ?2', board, policy)
   const changed: string[] = []
   const sizeOf = (): number => sql.value<number>('SELECT max(n) FROM items')
   const size = sizeOf()

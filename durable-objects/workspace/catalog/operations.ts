@@ -1,5 +1,6 @@
 import type { Sql } from '../../sql.ts'
 import { brief } from './brief.ts'
+import { listCommands, removeCommand, setCommand } from './commands.ts'
 import { createFolder, deleteFolder, restoreFolder, updateFolder } from './folders.ts'
 import { graph } from './graph.ts'
 import type { CatalogCaller } from './items.ts'
@@ -17,6 +18,7 @@ export const CATALOG = {
   ...{ browse, describeBoard, thumbnail, fileBoard, search, brief },
   ...{ createFolder, updateFolder, deleteFolder, restoreFolder },
   ...{ listRelations, relate, unrelate, listKinds, setKind, removeKind, graph, trace, listReviews, review },
+  ...{ setCommand, listCommands, removeCommand },
   ...{ where, exportRelations, importRelations },
   listWaiting,
 } satisfies Record<string, (sql: Sql, input: never, caller: CatalogCaller) => unknown>

@@ -23,6 +23,8 @@ const kind = z.enum([
   'refresh',
   'import',
   'panel',
+  'appError',
+  'command',
   'comment',
   'resume',
 ])

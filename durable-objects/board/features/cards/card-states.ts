@@ -1,5 +1,8 @@
+import { isEqual } from '@tldraw/utils'
+import { isCard, partOf } from '../../../../cards/record.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { Problem } from '../../../../protocol/problem.ts'
+import type { Write } from '../../core/hooks.ts'
 import { Store } from '../../core/store.ts'
 
 type StateRow = {
@@ -7,15 +10,18 @@ type StateRow = {
   allowedVersion: string | null
   capture: string | null
   captureOf: string | null
+  /** Of an app: the agent that wrote its present text, and the first error that a browser met in that. */
+  author: string | null
+  error: string | null
 }
 
 const MINUTE = 60_000
 
-/** What a board keeps beside its cards: permissions and captures. */
+/** What a board keeps beside its cards: permissions, captures and apps' errors. */
 export class CardStates extends Store {
   get(shape: string): StateRow | undefined {
     const columns =
-      'allowed_by AS allowedBy, allowed_version AS allowedVersion, capture, capture_of AS captureOf'
+      'allowed_by AS allowedBy, allowed_version AS allowedVersion, capture, capture_of AS captureOf, author, error'
     return this.sql.first<StateRow>(`SELECT ${columns} FROM card_states WHERE shape = ?`, shape)
   }
 
@@ -25,6 +31,21 @@ export class CardStates extends Store {
 
   capture(shape: string, image: string, of: string): void {
     this.write(shape, 'capture = ?2, capture_of = ?3', image, of)
+  }
+
+  /** Call inside a commit. */
+  noteAuthors({ actor, proposal }: Write): void {
+    for (const { before, after } of proposal.changes.values()) {
+      if (!isCard(after) || after.type !== 'app') continue
+      const isSame =
+        isCard(before) && before.type === 'app' && isEqual(partOf(before, 'text'), partOf(after, 'text'))
+      if (!isSame)
+        this.write(after.id, 'author = ?2, error = NULL', actor.kind === 'agent' ? actor.name : null)
+    }
+  }
+
+  noteError(shape: string, error: string): void {
+    this.write(shape, 'error = ?2', error)
   }
 
   /** Counts what an allowed page sends, from however many tabs. */

@@ -9,5 +9,6 @@ import { TypingLog } from './typing-log.ts'
 export function installCards(core: Core, library: LibraryDeps, comments: CommentsDeps): CardsDeps {
   const cards = new CardStates(core.sql, core.announce)
   core.hooks.policies.push(refuseIfFollowing)
+  core.hooks.onCommit.push((write) => cards.noteAuthors(write))
   return { ...core, ...library, ...comments, cards, typing: new TypingLog() }
 }

@@ -1,7 +1,10 @@
-import { labelOf, versionOf } from '../../../../cards/record.ts'
+import { tablesOfApp } from '../../../../cards/feed.ts'
+import { type CardProps, labelOf, versionOf } from '../../../../cards/record.ts'
 import type { Actor } from '../../../../protocol/actor.ts'
-import { CARD_SENDER } from '../../../../protocol/cards.ts'
+import { CARD_SENDER, PAGE_CARDS } from '../../../../protocol/cards.ts'
+import { PLAN } from '../../../../protocol/commands.ts'
 import { unreadFormatOf } from '../../../../protocol/file-formats.ts'
+import { mayDirectAgents } from '../../../../protocol/guests.ts'
 import { compact } from '../../../../protocol/metadata.ts'
 import type { Output } from '../../../../protocol/operations.ts'
 import type { ShapeLink } from '../../../../protocol/operations/common.ts'
@@ -14,6 +17,7 @@ import { anchorAt } from '../comments/anchors.ts'
 import { audienceFor } from '../comments/audience.ts'
 import { commentsOnDiff } from '../comments/listing.ts'
 import { post } from '../comments/post.ts'
+import { expandCommand, putInPlanMode } from '../steering/commands.ts'
 import { authorityOf } from '../steering/directors.ts'
 import { eventOf } from '../steering/requests.ts'
 import type { Draft } from '../steering/messages.ts'
@@ -51,10 +55,17 @@ function tellCardsAgent(
 
 export const card = internal(
   { passive: true, isRead: true },
-  (deps: CardsDeps, { id, isRead }: { id: string; isRead?: boolean }): Found => {
+  (
+    deps: CardsDeps,
+    { id, isRead }: { id: string; isRead?: boolean },
+  ): Found & { tables?: [string, CardProps][] } => {
     const found = requireCard(deps, id)
     if (isRead) deps.indexer.noteRead(found.shape.id)
-    return found
+    if (found.shape.type !== 'app') return found
+    return {
+      ...found,
+      tables: tablesOfApp(found.shape.id, deps.records),
+    }
   },
 )
 
@@ -83,13 +94,31 @@ export const commentOnCard: Handler<CardsDeps, 'commentOnCard'> = (
     return { id: serialId('m', message), thread: serialId('c', n), ...compact({ notes }) }
   })
 
-export const submitCard: Handler<CardsDeps, 'submitCard'> = (deps, { id, button, values }, caller) =>
-  deps.idempotency.once(caller, () => {
+export const submitCard: Handler<CardsDeps, 'submitCard'> = async (
+  deps,
+  { id, button, values, command: name },
+  caller,
+) => {
+  const { actor } = caller
+  const command = name ? await expandCommand(deps, `/${name}`) : undefined
+  if (name && !command) throw new Problem('not_found', `there is no command /${name}.`, 'command')
+  return deps.idempotency.once(caller, () => {
     const found = requireCard(deps, id, 'panel')
-    const text = `Submitted the panel ${quote(found.name)}${button ? ` with ${quote(button)}` : ''}: ${values}`
-    const words = `${button ? `${button}: ` : ''}${values}`
-    return { id: serialId('m', tellCardsAgent(deps, found, caller.actor, text, { kind: 'panel', words })) }
+    const submitted = `Submitted the panel ${quote(found.name)}${button ? ` with ${quote(button)}` : ''}: ${values}`
+    const text = command ? `${command.text}\n${submitted}` : submitted
+    const words = command
+      ? `/${name}${values === '{}' ? '' : ` ${values}`}`
+      : `${button ? `${button}: ` : ''}${values}`
+    const n = tellCardsAgent(deps, found, actor, text, { kind: command ? 'command' : 'panel', words })
+    if (name === PLAN)
+      putInPlanMode(
+        deps,
+        actor,
+        deps.queue.deliveriesOf(n).map(({ agent }) => agent),
+      )
+    return { id: serialId('m', n) }
   })
+}
 
 /** A task, so that one agent takes the job, and a message, so that those that wait hear of it. */
 export async function requestImport(
@@ -124,7 +153,7 @@ export async function requestImport(
 }
 
 export const allowCard: Handler<CardsDeps, 'allowCard'> = async (deps, { id, version }, { actor }) => {
-  const found = requireCard(deps, id, 'html')
+  const found = requireCard(deps, id, ...PAGE_CARDS)
   if (version && version !== (await versionOf(found.shape.props)))
     throw new Problem('stale', 'The page has changed since you saw it. Look at it again.')
   deps.cards.allow(found.shape.id, version ? actor.name : null, version ?? null)
@@ -134,7 +163,7 @@ export const allowCard: Handler<CardsDeps, 'allowCard'> = async (deps, { id, ver
 }
 
 export const actAsCard: Handler<CardsDeps, 'actAsCard'> = async (deps, input, caller) => {
-  const found = requireCard(deps, input.id, 'html')
+  const found = requireCard(deps, input.id, ...PAGE_CARDS)
   const { shape, name } = found
   const version = await versionOf(shape.props)
   if (version !== input.version || version !== deps.cards.get(shape.id)?.allowedVersion)
@@ -158,6 +187,34 @@ export const actAsCard: Handler<CardsDeps, 'actAsCard'> = async (deps, input, ca
     const title = clip(text.replace(/[\s\p{Cc}]+/gu, ' '), 200)
     return { id: addTask(deps, from, { title, shapes, note: title === text ? undefined : text }).id }
   })
+}
+
+/** Only the agent that wrote the code is told, since code chooses the words of its errors. */
+export const reportCardError: Handler<CardsDeps, 'reportCardError'> = async (
+  deps,
+  { id, version, message },
+  { actor },
+) => {
+  const found = requireCard(deps, id, 'app')
+  const isCurrent = version === (await versionOf(found.shape.props))
+  const { author, error } = deps.cards.get(found.shape.id) ?? {}
+  if (!isCurrent || error) return {}
+  deps.cards.noteError(found.shape.id, message)
+  if (author && deps.agents.get(author)?.ended === 0 && mayDirectAgents(actor)) {
+    // Whoever may not direct that agent could send any words as an error.
+    const detail = deps.directors.mayDirect(actor.member, author)
+      ? `: ${quote(message, 1000)}. Mend it`
+      : '. scene with its id has the error'
+    const text = `Your app ${quote(found.name)} failed in a browser${detail}.`
+    deps.messages.notify(author, {
+      kind: 'appError',
+      text,
+      words: message,
+      shapes: linkTo(found),
+      guest: actor.guest,
+    })
+  }
+  return {}
 }
 
 export const captureCard: Handler<CardsDeps, 'captureCard'> = (deps, { id, image, of }) => {

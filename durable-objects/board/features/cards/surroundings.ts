@@ -13,6 +13,8 @@ export interface Surroundings {
   tasks?: Task[]
   comments?: CardComment[]
   feed?: CardProps
+  /** Of an app. */
+  error?: string
   capture?: { image: string; isStale: boolean }
 }
 
@@ -26,10 +28,11 @@ export function surroundingsOf(deps: CardsDeps, card: CardShape, actor: Actor): 
     case 'feed':
       return { feed: feedOf(card.id, records)?.props }
     case 'capture': {
-      const { capture, captureOf } = cards.get(card.id) ?? {}
+      const { capture, captureOf, error } = cards.get(card.id) ?? {}
       const isStale = captureOf?.split(' ')[0] !== appearanceOf(card.props).split(' ')[0]
       // A stale capture is a picture of what the card once held.
-      return capture && !(isStale && actor.guest) ? { capture: { image: capture, isStale } } : {}
+      const isShown = capture && !(isStale && actor.guest)
+      return { ...(isShown && { capture: { image: capture, isStale } }), ...(error && { error }) }
     }
     default:
       return {}

@@ -24,7 +24,7 @@ export interface ShapeBlock extends FlowBlock {
   text: string
 }
 
-const TEXT_CARDS = ['markdown', 'code', 'diff', 'table', 'chart', 'html', 'mermaid', 'status', 'panel']
+const TEXT_CARDS = ['markdown', 'code', 'diff', 'table', 'chart', 'html', 'app', 'mermaid', 'status', 'panel']
 const SYNONYMS: Record<string, Verdict> = { true: 'yes', false: 'no', unsure: 'maybe' }
 
 const isLabelled = ({ type }: Pick<Entry, 'type'>): boolean =>

@@ -1,3 +1,4 @@
+import { PAGE_CARDS } from '../../../../protocol/cards.ts'
 import { right, union } from '../../../../shapes/geometry.ts'
 import { type Entry, isContainer } from '../../../../canvas/outline/entry.ts'
 import { isCard } from '../../../../cards/record.ts'
@@ -33,7 +34,7 @@ function briefOf(card: string, sketch: Entry[], previous: Entry | undefined): st
   const ids = JSON.stringify(namesOf(sketch))
   return [
     previous
-      ? `Make real: write the next version of the page ${quote(previous.name)}. Its HTML is in scene with that id alone. The shapes on and beside it mark what to change; keep the rest.`
+      ? `Make real: write the next version of the page ${quote(previous.name)}. Its source is in scene with that id alone. The shapes on and beside it mark what to change; keep the rest.`
       : 'Make real: turn this sketch into a working page. Words and arrows that only explain it are not a part of the page.',
     `See it with look, ids ${ids.length < 2000 ? ids : 'those of this message'}.`,
     ...(sketch.some(({ style }) => style.layout)
@@ -41,6 +42,7 @@ function briefOf(card: string, sketch: Entry[], previous: Entry | undefined): st
       : []),
     `Write one whole HTML document, with its styles and scripts in it, and draw it as the "text" of the html card ${quote(card)}.`,
     'The page has no network, so load no script, style, font or image from any site: use plain CSS and JavaScript, system fonts and inline SVG.',
+    'For a page with much state, or charts, you may instead give that card "type": "app" and a React component in TSX as its default export. It has Tailwind, lucide-react and recharts.',
   ].join(' ')
 }
 
@@ -93,10 +95,10 @@ export async function makeReal(
   const { page } = chosen[0]!
   if (chosen.some((entry) => entry.page !== page))
     throw new Problem('bad_input', 'they are on different pages.', 'shapes')
-  const previous = chosen.filter(({ type }) => type === 'html').toSorted((a, b) => b.x - a.x)[0]
+  const previous = chosen.filter(({ type }) => PAGE_CARDS.includes(type)).toSorted((a, b) => b.x - a.x)[0]
   // What is drawn on a page is meant, whether or not it is selected.
   const marks = previous
-    ? outline.near(page, previous).filter((entry) => !isContainer(entry) && entry.type !== 'html')
+    ? outline.near(page, previous).filter((entry) => !isContainer(entry) && !PAGE_CARDS.includes(entry.type))
     : []
   const sketch = [...new Set([...chosen, ...marks])].slice(0, LIMITS.linkedShapes - 1)
 

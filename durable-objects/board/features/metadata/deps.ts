@@ -2,6 +2,7 @@ import type { AreasDeps } from '../areas/deps.ts'
 import type { CommentsDeps } from '../comments/deps.ts'
 import type { ContextDeps } from '../context/deps.ts'
 import type { LibraryDeps } from '../library/deps.ts'
+import type { PolicyDeps } from '../policy/deps.ts'
 import type { ToursDeps } from '../tours/deps.ts'
 
 /** Metadata has no table. It is gathered from these features for a `.tldr` file, and handed back to them from one. */
@@ -11,4 +12,5 @@ export interface MetadataDeps
     Pick<AreasDeps, 'areas'>,
     Pick<ContextDeps, 'pins'>,
     Pick<LibraryDeps, 'sources'>,
+    Pick<PolicyDeps, 'policy'>,
     Pick<ToursDeps, 'tours'> {}

@@ -48,5 +48,6 @@ export function readMetadata(deps: MetadataDeps, actor: Actor): Metadata {
     threads: readThreads(deps),
     sources: Object.fromEntries(stampsInUse(deps).map(({ key, validated }) => [key, validated])),
     pictures: sources.pictures(),
+    policy: compact({ text: deps.policy.text }),
   })
 }

@@ -45,6 +45,7 @@ export function writeMetadata(deps: MetadataDeps, given: Metadata, how: Import):
   })
   if (actor.guest) return
   if (given.repository && (isExact || !now.repository)) sources.repository = given.repository
+  apply(now.policy, given.policy, (_key, text) => (deps.policy.text = text ?? ''))
   apply(now.areaNotes, given.areaNotes, (frame, note) => areas.setNote(frame, note ?? null, actor.name), idOf)
   apply(
     now.pins,

@@ -53,6 +53,8 @@ export class Agents extends Store {
       name,
       under ?? name,
     )
+    // It may be a new session, which knows nothing of the last.
+    if (isNew) this.sql.exec('UPDATE agents SET policy_read = NULL WHERE name = ?', name)
     if (under) this.sql.exec('UPDATE agents SET under = ? WHERE name = ?', under, name)
     this.announce('agents')
     return isNew

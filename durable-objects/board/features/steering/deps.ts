@@ -34,7 +34,7 @@ export interface SteeringHooks {
 
 /** Steering is how people and agents direct one another: messages, asks, tasks, and limits on agents. */
 export interface SteeringDeps
-  extends LinkDeps, Pick<Core, 'idempotency' | 'announce' | 'listeners' | 'sockets'> {
+  extends LinkDeps, Pick<Core, 'idempotency' | 'announce' | 'listeners' | 'sockets' | 'workspace'> {
   agents: Agents
   directors: Directors
   cursors: AgentCursors

@@ -1,4 +1,5 @@
 import type { Actor } from '../../../../protocol/actor.ts'
+import { PLAN } from '../../../../protocol/commands.ts'
 import { mayDirectAgents, noAgentsForGuest } from '../../../../protocol/guests.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { idsOf } from '../../../../protocol/lists.ts'
@@ -8,6 +9,7 @@ import { badCursor, Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import { internal, type Handler } from '../../core/handler.ts'
+import { expandCommand, putInPlanMode } from './commands.ts'
 import { mayResume, resume, saysStop, stop } from './control.ts'
 import type { SteeringDeps } from './deps.ts'
 import { authorityOf } from './directors.ts'
@@ -32,7 +34,12 @@ export async function sendMessage(
 ): Promise<Output<'sendMessage'>> {
   const { messages, agents, queue, timeline, idempotency } = deps
   const { actor } = caller
-  const { text, kind, words, members } = input
+  const mayRunCommand =
+    !input.kind && input.to?.toLowerCase() !== PEOPLE && (actor.kind === 'person' || !input.replyTo)
+  const command = mayRunCommand ? await expandCommand(deps, input.text) : undefined
+  const { text, kind, words, members } = command
+    ? { ...input, text: command.text, kind: 'command' as const, words: input.text }
+    : input
   const isStop = !kind && saysStop(text, input.to)
   if (input.failed && !input.replyTo) throw new Problem('bad_input', 'it goes with `replyTo`.', 'failed')
   // An answer may settle a step of a flow.
@@ -46,9 +53,9 @@ export async function sendMessage(
     const replyTo = original && serialOf('m', original.id)
     const given = input.to ?? (original && (original.fromKind === 'agent' ? original.from : PEOPLE))
     const to = given && recipientOf(deps, given)
-    const isCommand = actor.kind === 'person' && to !== PEOPLE && !kind
+    const isDirect = actor.kind === 'person' && to !== PEOPLE && !kind
     const addressed = to ? [to] : agents.present().flatMap(({ name, under }) => (under ? [] : name))
-    const isResume = isCommand && RESUME.test(text)
+    const isResume = isDirect && RESUME.test(text)
     if (isResume)
       for (const name of addressed.filter((each) => mayResume(deps, actor, each))) resume(deps, actor, name)
     else if (actor.kind === 'person' && to !== PEOPLE && !isStop) noteRequest(deps, actor, to)
@@ -57,12 +64,14 @@ export async function sendMessage(
       ...{ to, kind: isResume ? 'resume' : kind, text, words, members, shapes, stop: isStop, replyTo },
     })
 
+    if (command?.name === PLAN && actor.kind === 'person' && to !== PEOPLE)
+      putInPlanMode(deps, actor, addressed)
     if (replyTo && actor.kind === 'agent') {
       if (input.failed) failMessage(deps, replyTo, actor.name, text)
       else queue.finish(replyTo, actor.name, 'done')
     }
     if (!to && isStop) for (const name of addressed) if (name !== actor.name) queue.add(n, name, null)
-    if (isCommand && isStop) for (const name of addressed) stop(deps, actor, name)
+    if (isDirect && isStop) for (const name of addressed) stop(deps, actor, name)
     else
       timeline.record(
         actor,
