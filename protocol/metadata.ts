@@ -47,7 +47,7 @@ export const keptPictureSchema = z.record(
 )
 
 /** Where a thread is: on a `shape`, on a `line` of one, or at a point of a `page`. On a shape, a point is from its top left. */
-const anchorSchema = z.object({
+export const anchorSchema = z.object({
   shape: shape.optional(),
   page: z.string().startsWith('page:').max(1000).optional(),
   x: z.number().optional(),

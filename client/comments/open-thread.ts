@@ -26,3 +26,6 @@ export const showNotes = (notes: string[] | undefined): void =>
 
 /** A person's own choice, until they reload. */
 export const areMarksHidden = atom('are marks hidden', false)
+
+/** The comment that an address has named, until its thread has loaded and been shown. */
+export const linkedComment = atom<string | null>('linked comment', null)

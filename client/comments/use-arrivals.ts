@@ -3,8 +3,8 @@ import type { Editor } from 'tldraw'
 import { useEditor, useToasts, useValue } from 'tldraw'
 import { idsOf } from '../../protocol/lists.ts'
 import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
-import { setUrlParam, urlParam } from '../url-param.ts'
-import { openThread } from './open-thread.ts'
+import { setUrlParam } from '../url-param.ts'
+import { linkedComment, openThread } from './open-thread.ts'
 import { revealPlace } from './places.ts'
 import { startOf, type Thread, threadWith, useComments, useThreads } from './use-threads.ts'
 
@@ -20,6 +20,7 @@ export function useArrivals(): void {
   const { isSuccess } = useComments()
   const threads = useThreads()
   const open = useValue(openThread)
+  const linked = useValue(linkedComment)
   /** What was there when the page loaded gets no toast. */
   const announced = useRef<string[]>(undefined)
 
@@ -30,13 +31,13 @@ export function useArrivals(): void {
   )
 
   useEffect(() => {
-    const id = urlParam('comment')
-    if (!isSuccess || !id) return
+    if (!isSuccess || !linked) return
+    linkedComment.set(null)
     setUrlParam('comment', null)
-    const thread = threadWith(threads, id)
+    const thread = threadWith(threads, linked)
     if (thread) showThread(editor, thread)
-    else openThread.set({ id })
-  }, [editor, isSuccess, threads])
+    else openThread.set({ id: linked })
+  }, [editor, isSuccess, threads, linked])
 
   useEffect(() => {
     if (!isSuccess) return

@@ -13,12 +13,13 @@ const PAGES = { 'All boards': '/', Map: '/map', Graph: '/graph', Review: '/revie
 const RECENT = 8
 const MOST_JUMPS = 3
 
-function choiceOf(place: Place & { text: string; approximate?: boolean }): Choice {
+function choiceOf(place: Place & { text: string; approximate?: boolean; comment?: string }): Choice {
   const isPage = new URL(place.url).searchParams.has('page')
   const text = place.text === (place.label || place.title) ? '' : place.text
   const details = [
     place.retired && 'Retired',
     isPage && 'Page',
+    place.comment && 'Comment',
     place.approximate && 'Similar spelling',
     text,
   ]

@@ -24,7 +24,8 @@ CREATE TABLE comments (
   at INTEGER, -- NULL if it came from a file
   edited_by TEXT,
   deleted_at INTEGER,
-  deleted_by TEXT -- an actor's id
+  deleted_by TEXT, -- an actor's id
+  indexed_as INTEGER -- the `hiddenFrom` that search was told; NULL until it has this text
 );
 CREATE UNIQUE INDEX comments_by_thread ON comments (thread, key);
 

@@ -181,7 +181,7 @@ export const libraryContracts = {
   search: contract({
     role: 'viewer',
     description:
-      'Search the titles, pages, shapes and cards of all boards. Exact matches come first, then longer words and other forms, then typos. It is a few seconds behind.',
+      'Search the titles, pages, shapes, cards and comments of all boards. Exact matches come first, then longer words and other forms, then typos. It is a few seconds behind.',
     route: 'GET /api/search',
     runsOn: 'workspace',
     input: z.strictObject({
@@ -193,6 +193,10 @@ export const libraryContracts = {
       results: z.array(
         place.extend({
           text: z.string().describe('The part that matches'),
+          comment: z
+            .string()
+            .optional()
+            .describe("The id of the comment that it is. `label` is then that comment's start"),
           approximate: z.boolean().optional().describe('It matches only if the query has a typo'),
         }),
       ),

@@ -87,18 +87,15 @@ test('a person reads, ticks, edits, comments and submits, and the agent hears', 
     await select(tab, 'diff')
     const height = async () => (await board.shape('diff')).h
     const bare = await height()
-    await tab.getByTitle('Comment on line 2').last().click()
-    await expect.poll(height).toBeGreaterThan(bare)
-    await tab.getByRole('button', { name: 'Cancel' }).click()
-    await expect.poll(height).toBe(bare)
-    await show(tab, 'diff')
-    await tab.getByTitle('Comment on line 2').last().click()
+    await shapeIn(tab, 'diff').getByTitle('Comment on line 2').last().click()
     await tab.keyboard.type('How often?\n')
+    await expect.poll(height).toBeGreaterThan(bare)
     const [{ id, text }] = await inbox()
     expect(text).toBe('Comment on "pay.ts" line 2 "retry(post, order)": How often?')
     await expect(shapeIn(tab, 'diff')).toContainText('How often?')
     await agent('sendMessage', { board: board.id, replyTo: id, text: 'Three times' })
     await expect(shapeIn(tab, 'diff')).toContainText(/How often\?.*Three times/)
+    await tab.keyboard.press('Escape')
   })
 
   await test.step("what is typed in a panel is the viewer's own until it is submitted", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { guestOn, ownersBoard, send, tokenFor } from '../access/support.ts'
+import { guestOn, memberAs, ownersBoard, send, tokenFor } from '../access/support.ts'
 import { sample } from '../support/cards.ts'
 import { json, refusal } from '../support/http.ts'
 import { openTab } from '../support/tab.ts'
@@ -77,6 +77,39 @@ test('a view link is shown no comment anywhere, and another link only those that
     expect([name, await tells(board), await tells(viewer)]).toEqual([name, true, false])
   }
 
+  const found = async (who) => {
+    const { results } = await who.call('search', { q: 'zanzibar', limit: 100 })
+    return results.flatMap((result) => (result.board === board.id && result.comment) || []).toSorted()
+  }
+  await expect.poll(() => found(board)).toEqual(['c1', 'c2', 'c3', 'c4', 'c5'])
+  expect([await found(commenter), await found(viewer)]).toEqual([['c4', 'c5'], []])
+  // A member's own role must not count on a private board that only a view link opens to them.
+  const member = await memberAs('editor')
+  await board.call('fileBoard', { private: true })
+  const linked = board.as((await guestOn(board, { role: 'viewer' }, member.headers)).headers)
+  expect([(await linked.listing()).shapes.length, await found(linked)]).toEqual([2, []])
+
   await board.draw({ remove: ['diff'] })
   expect(JSON.stringify((await commentsOf(commenter))[1])).not.toMatch(/diff|pay\.ts|order/)
+})
+
+test("a member is mentioned before they have opened the board, and is neither offered another's agent nor shown its asks", async () => {
+  const board = await ownersBoard()
+  const name = `Ann ${board.id}`
+  const ann = board.as((await memberAs('editor', name)).headers)
+  const bot = board.as((await tokenFor({ role: 'editor' })).headers)
+  await bot.call('createAsk', { question: 'Which?' })
+  const { id } = await board.call('addComment', { text: `@${name} see`, shape: 'a' })
+  await expect.poll(() => waitingOn(ann)).toEqual([`Owner: @${name} see`])
+  expect(await waitingOn(board)).toEqual(['Bot: Which?'])
+
+  expect((await ann.call('listMentionable')).agents).toEqual([])
+  expect((await ann.call('addComment', { text: '@Bot go', shape: 'a' })).notes).toEqual([
+    expect.stringMatching(/^Bot was not told. "Bot" is Owner's agent/),
+  ])
+  expect([await textsOf(ann), (await bot.call('inbox')).messages]).toEqual([[`@${name} see`, '@Bot go'], []])
+  expect((await refusal(ann.send('updateComment', { id, text: 'Mine' }))).status).toBe(403)
+
+  await board.call('fileBoard', { private: true })
+  expect(await waitingOn(ann)).toEqual([])
 })

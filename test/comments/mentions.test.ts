@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { LIMITS } from '../../protocol/limits.ts'
 import { withFairy } from '../fairies/support.ts'
+import { box } from '../support/geometry.ts'
 import { connect } from '../support/mcp.ts'
 import { calling } from '../support/model.ts'
 import { tokens } from '../support/tokens.ts'
@@ -108,15 +109,16 @@ test('scene has the newest open threads within its budget, and listComments page
   expect(await text('help', { topic: 'comments' })).toContain('addComment')
 })
 
-test('a fairy answers in the thread that mentioned it, and can start one', async () => {
+test('a fairy starts a thread, and answers in each that mentioned it while it worked', async () => {
   const review = calling('call', { operation: 'addComment', input: { shape: 'b', text: 'No retry' } })
-  const { ada, pat, name } = await withFairy([review, 'Reviewed.'])
-  await ada.draw({
-    shapes: [
-      { id: 'a', x: 0, y: 0 },
-      { id: 'b', x: 400, y: 0 },
-    ],
-  })
-  await pat.call('addComment', { text: `@${name} review this`, shape: 'a' })
-  await expect.poll(() => textsOf(pat)).toEqual([`@${name} review this`, 'Reviewed.', 'No retry'])
+  const { ada, pat, name } = await withFairy([review, 'Reviewed.', 'Reviewed.'])
+  await ada.draw({ shapes: [box('a', 0, 0), box('b', 400, 0)] })
+  const threads = await Promise.all(
+    ['a', 'b'].map((shape) => pat.call('addComment', { text: `@${name} review`, shape })),
+  )
+  for (const { id } of threads)
+    await expect.poll(() => textsOf(pat, { thread: id })).toEqual([`@${name} review`, 'Reviewed.'])
+  expect(await commentsOf(pat, { shape: 'b' })).toContainEqual(
+    expect.objectContaining({ text: 'No retry', by: name }),
+  )
 })

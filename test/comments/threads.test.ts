@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { LIMITS } from '../../protocol/limits.ts'
+import { uniqueWord } from '../library/support.ts'
 import { DIFF } from '../support/cards.ts'
 import { refusal } from '../support/http.ts'
 import { CODE, commentedBoard, commentsOf, textsOf } from './support.ts'
@@ -135,4 +136,29 @@ test('a thread and a board take comments up to their limits, and an answer past 
   await fill(2, LIMITS.comments - LIMITS.threadComments - 2)
   await pat.call('addComment', { text: 'Last', shape: 'a' })
   expect(await refusal(pat.send('addComment', { text: 'More', shape: 'a' }))).toMatchObject({ status: 413 })
+})
+
+test('search follows a comment as it is edited, deleted and brought back', async () => {
+  const { ada, pat } = await commentedBoard()
+  const [first, second] = [uniqueWord(), uniqueWord()].map((word) => word + word)
+  const found = async (q: string) => (await pat.call('search', { q })).results
+  const { id } = await ada.call('addComment', { text: `Slow\nIt is ${first}`, shape: 'a' })
+  await expect
+    .poll(() => found(first))
+    .toMatchObject([
+      {
+        comment: id,
+        label: 'Slow',
+        text: `It is ${first}`,
+        url: expect.stringContaining(`/b/${ada.id}?comment=${id}`),
+      },
+    ])
+  for (const [name, input, counts] of [
+    ['updateComment', { text: second }, [0, 1]],
+    ['deleteComment', {}, [0, 0]],
+    ['restoreComment', {}, [0, 1]],
+  ]) {
+    await ada.call(name, { id, ...input })
+    await expect.poll(async () => [(await found(first)).length, (await found(second)).length]).toEqual(counts)
+  }
 })

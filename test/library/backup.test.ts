@@ -88,6 +88,7 @@ test('a backup moves everything from a local server to an empty hosted one', asy
   await plan.call('setTour', { name: 'Intro', stops: [{ shapes: ['size'] }] })
   await plan.call('deleteTask', await plan.call('createTask', { title: 'Gone' }).then(({ id }) => ({ id })))
   await plan.call('createAsk', { question: 'Ready?' })
+  await plan.pat.call('addComment', { text: 'Too small? @Ada', shape: 'size' })
   await plan.pat.call('setArea', { frame: 'zone', note: 'Mind it' })
   await plan.pat.call('review', { shape: 'size', outcome: 'correct' })
   // More than one chunk of rows.

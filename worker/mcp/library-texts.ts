@@ -25,7 +25,8 @@ function relationLine(relation: Relation): string {
 const resultLine = (hit: Output<'search'>['results'][number]): string =>
   words(
     placeName(hit),
-    hit.label !== undefined && `${hit.shape ? 'on' : 'is a page of'} ${quote(hit.title, 60)}`,
+    hit.label !== undefined &&
+      `${hit.shape ? 'on' : hit.comment ? `is comment ${hit.comment} on` : 'is a page of'} ${quote(hit.title, 60)}`,
     hit.text !== (hit.label ?? hit.title) && quote(hit.text),
     hit.approximate && '(spelt differently)',
   )

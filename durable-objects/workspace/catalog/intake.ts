@@ -1,6 +1,7 @@
 import { fingerprint } from '../../../protocol/fingerprint.ts'
 import type { WikiLink } from '../../../protocol/wiki-links.ts'
 import type { Sql } from '../../sql.ts'
+import { type CommentsReport, indexComments } from './comment-entries.ts'
 import { resolveBoardLinks, resolveLinksFromShape, resolveLinksToShapes, putLinks } from './resolve-links.ts'
 import { updateDueDates } from './folders.ts'
 import type { Item } from './items.ts'
@@ -35,6 +36,7 @@ export interface IndexReport {
   thumbnail?: Uint8Array
   /** All that waits for people on the board. */
   waiting?: Waiting[]
+  comments?: CommentsReport
 }
 
 /** Inserts or updates an item. Returns true if an existing item changed. */
@@ -111,7 +113,7 @@ export function indexBoard(sql: Sql, board: string): void {
 export function indexChanges(
   sql: Sql,
   board: string,
-  { shapes, pages, isFirst, changedCode, reads = [], thumbnail, waiting }: IndexReport,
+  { shapes, pages, isFirst, changedCode, reads = [], thumbnail, waiting, comments }: IndexReport,
 ): void {
   const changed: string[] = []
   const sizeOf = (): number => sql.value<number>('SELECT max(n) FROM items')
@@ -161,6 +163,7 @@ export function indexChanges(
     )
   for (const { record, at } of reads)
     sql.exec('UPDATE items SET read_at = ? WHERE board = ? AND record = ?', at, board, record)
+  if (comments) indexComments(sql, board, comments)
   if (waiting) putWaiting(sql, board, waiting)
   if (!thumbnail) return
   sql.exec(

@@ -17,7 +17,7 @@ export interface CatalogCaller {
 }
 
 /** The kinds of item that only search finds. */
-export type EntryKind = 'page'
+export type EntryKind = 'page' | 'comment'
 
 export type Item = {
   board: string

@@ -1,6 +1,7 @@
 import type { Scope } from '../../../protocol/scope.ts'
 import type { Sql } from '../../sql.ts'
 import { scopeOf } from '../scope-sql.ts'
+import { isHiddenComment } from './comment-entries.ts'
 import { IS_LIVE, type Item, ITEM, JOIN_BOARD } from './items.ts'
 import { searchPassages } from './passages.ts'
 import { expressionOf, patternOf, readingsOf } from './readings.ts'
@@ -8,7 +9,14 @@ import { sieveOf } from './vocabulary.ts'
 
 /** Matches are ranked this many at a time, newest first, so that a common word costs no more in a large library. */
 const RANKED = 200
-const KIND_SCORES: Record<Item['kind'], number> = { board: 4, page: 2, card: 1, shape: 0, arrow: -1 }
+const KIND_SCORES: Record<Item['kind'], number> = {
+  board: 4,
+  page: 2,
+  card: 1,
+  shape: 0,
+  arrow: -1,
+  comment: -2,
+}
 
 type Row = Item & { n: number; key: string }
 
@@ -53,7 +61,7 @@ export function* rankedMatches(sql: Sql, scope: Scope, phrases: string[]): Gener
     const passages = searchPassages(sql, expressions)
     for (const batch of batchesOf(sql, scope, expressions.join(' AND '), [...passages.keys()])) {
       const scored = batch
-        .filter(({ n }) => !seen.has(n) && seen.add(n))
+        .filter((row) => !seen.has(row.n) && !isHiddenComment(sql, scope, row) && seen.add(row.n))
         .map((row) => {
           const { key, kind, retiredAt } = row
           const isInLabel = own.every((pattern) => pattern.test(key))

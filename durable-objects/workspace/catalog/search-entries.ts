@@ -29,11 +29,21 @@ export function putEntry(
   )
 }
 
-/** Makes these a board's only entries of their kind. */
-export function replaceEntries(sql: Sql, board: string, kind: EntryKind, entries: SearchEntry[]): void {
+/** Removes a board's entries of a kind, but for these. */
+export function keepEntries(sql: Sql, board: string, kind: EntryKind, records: string[]): void {
   sql.exec(
     "DELETE FROM items WHERE board = ? AND kind = ? AND name = '' AND record NOT IN (SELECT value FROM json_each(?))",
-    ...[board, kind, JSON.stringify(entries.map(({ record }) => record))],
+    ...[board, kind, JSON.stringify(records)],
+  )
+}
+
+/** Makes these a board's only entries of their kind. */
+export function replaceEntries(sql: Sql, board: string, kind: EntryKind, entries: SearchEntry[]): void {
+  keepEntries(
+    sql,
+    board,
+    kind,
+    entries.map(({ record }) => record),
   )
   for (const entry of entries) putEntry(sql, board, kind, entry)
 }

@@ -32,6 +32,7 @@ function resultOf(sql: Sql, origin: string, match: Match): Output<'search'>['res
     ...place,
     url: isMarked ? `${place.url}&${new URLSearchParams({ [MARKS_PARAMETER]: marks.join() })}` : place.url,
     text: best ? aroundMark(lines[best.index]!.trim(), marks, EXCERPT.before, EXCERPT.length) : label,
+    comment: kind === 'comment' ? match.record : undefined,
     approximate: hasTypos || undefined,
   }
 }

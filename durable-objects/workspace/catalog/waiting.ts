@@ -9,12 +9,20 @@ import type { CatalogCaller } from './items.ts'
 
 /** What waits for people, across boards. */
 
-/** An unread mention of `person`, or with an empty one an open ask. */
-export type Waiting = { id: string; person: string; author: string; text: string; at: number }
+/** An unread mention of `person`, or with an empty one an open ask, which only `director` may answer if it has one. */
+export type Waiting = {
+  id: string
+  person: string
+  director: string | null
+  author: string
+  text: string
+  at: number
+}
 
 /** Replaces all that waits on a board. Most reports change nothing, and then write nothing. */
 export function putWaiting(sql: Sql, board: string, all: Waiting[]): void {
-  const keyOf = ({ id, person, author, text }: Waiting): string => JSON.stringify([id, person, author, text])
+  const keyOf = ({ id, person, director, author, text }: Waiting): string =>
+    JSON.stringify([id, person, director, author, text])
   const known = new Set(sql.all<Waiting>('SELECT * FROM waiting WHERE board = ?', board).map(keyOf))
   if (known.size === all.length && all.every((each) => known.has(keyOf(each)))) return
   sql.exec('DELETE FROM waiting WHERE board = ?', board)
@@ -30,8 +38,9 @@ export function listWaiting(
     sql
       .all<{ id: string; board: string; title: string; by: string; text: string; at: number }>(
         `SELECT waiting.id, board, title, author AS "by", text, at FROM waiting CROSS JOIN boards ON boards.id = board
-         WHERE person = ?2 AND ${inScope('board')} AND trashed_at IS NULL AND NOT deleted ORDER BY at DESC LIMIT ?3`,
-        ...[scopeOf(within), person, LIMITS.listedWaiting],
+         WHERE person = ?2 AND ${inScope('board')} AND trashed_at IS NULL AND NOT deleted
+         AND (director IS NULL OR director = ?4) ORDER BY at DESC LIMIT ?3`,
+        ...[scopeOf(within), person, LIMITS.listedWaiting, actor.member],
       )
       .map((row) => ({
         ...row,

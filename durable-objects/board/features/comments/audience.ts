@@ -12,13 +12,13 @@ export interface Audience {
   unknown: string[]
 }
 
-/** The members who may open the board, and its guests. A server with no members has only those whom the board has seen. */
+/** The members who may open the board, and its guests. Local mode has no members, and there it is those whom the board has seen. */
 export async function peopleFor(
   { mentions, workspace, info }: CommentsDeps,
   actor: Actor,
 ): Promise<Person[]> {
   // A board goes on working while the workspace is down.
-  const members = await workspace.access.peopleOn(info.summary().id).catch(() => [])
+  const members = actor.grant ? await workspace.access.peopleOn(info.summary().id).catch(() => []) : []
   const seen = new Map(mentions.seen().map((person) => [person.id, person]))
   if (members.length === 0) return [...seen.values()]
   const ids = new Set(idsOf(members))

@@ -1,7 +1,7 @@
 import { isEqual } from '@tldraw/utils'
 import { hasRole } from '../../../../protocol/actor.ts'
 import { sortedBy } from '../../../../protocol/lists.ts'
-import { type Anchor, compact, type Section } from '../../../../protocol/metadata.ts'
+import { type Anchor, anchorSchema, compact, type Section } from '../../../../protocol/metadata.ts'
 import type { Import } from '../metadata/import.ts'
 import type { CommentsDeps } from './deps.ts'
 import { deleteForNow } from './erase.ts'
@@ -13,7 +13,8 @@ import type { NewComment, Thread } from './threads.ts'
 type InFile = Section<'threads'>[string]
 
 const entryOf = ({ anchor, resolvedAt, comments }: Thread): InFile => ({
-  ...anchor,
+  // The schema puts the fields in one order, however the thread came to be.
+  ...anchorSchema.parse(anchor),
   ...compact({ resolved: resolvedAt !== null }),
   comments: Object.fromEntries(
     comments.map(({ key, position, author, text, isAgent, isGuest }) => [

@@ -3,6 +3,7 @@ import type { LibraryDeps } from '../library/deps.ts'
 import { CommentQueue } from './comment-queue.ts'
 import type { CommentsDeps } from './deps.ts'
 import { eraseDeleted } from './erase.ts'
+import { commentsForSearch } from './for-search.ts'
 import { Mentions } from './mentions.ts'
 import { postAnswer } from './post.ts'
 import { Threads } from './threads.ts'
@@ -22,10 +23,12 @@ export function installComments(core: Core, library: LibraryDeps): CommentsDeps 
   }
 
   library.steeringHooks.onAnswer.push((...answer) => postAnswer(deps, ...answer))
-  library.indexer.additions.push(() => ({ waiting: waitingOn(deps) }))
-  hooks.onAnnounce.push(
-    (topic) => (topic === 'comments' || topic === 'asks') && library.indexer.flushSoon(REPORT_DELAY),
+  const reportSoon = (): void => library.indexer.flushSoon(REPORT_DELAY)
+  library.indexer.additions.push(
+    () => ({ news: { waiting: waitingOn(deps) } }),
+    (isReset) => commentsForSearch(deps, isReset, reportSoon),
   )
+  hooks.onAnnounce.push((topic) => (topic === 'comments' || topic === 'asks') && reportSoon())
   scheduler.define('deletedComments', async () => eraseDeleted(deps))
   return deps
 }

@@ -7,6 +7,7 @@ import { badCursor, Problem } from '../../../../protocol/problem.ts'
 import type { Handler } from '../../core/handler.ts'
 import { serialId, serialOf } from '../../core/serial-ids.ts'
 import { linksTo } from '../../core/shape-links.ts'
+import { authorityOf } from '../steering/directors.ts'
 import { anchorAt } from './anchors.ts'
 import { audienceFor, peopleFor } from './audience.ts'
 import type { CommentsDeps } from './deps.ts'
@@ -103,10 +104,10 @@ export const restoreComment: Handler<CommentsDeps, 'restoreComment'> = async (de
 
 export const listMentionable: Handler<CommentsDeps, 'listMentionable'> = async (deps, _input, { actor }) => {
   const others = (await peopleFor(deps, actor)).filter(({ id }) => id !== actor.id)
+  const isDirected = (name: string): boolean =>
+    (actor.kind !== 'agent' || name !== actor.name) && deps.directors.mayDirect(authorityOf(actor), name)
   return {
     people: [...new Set(namesOf(others))].toSorted((a, b) => a.localeCompare(b)),
-    agents: mayDirectAgents(actor)
-      ? namesOf(deps.agents.present()).filter((name) => actor.kind !== 'agent' || name !== actor.name)
-      : [],
+    agents: mayDirectAgents(actor) ? namesOf(deps.agents.present()).filter(isDirected) : [],
   }
 }

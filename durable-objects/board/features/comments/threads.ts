@@ -38,6 +38,8 @@ export interface Thread extends Omit<ThreadRow, 'anchor'> {
   comments: StoredComment[]
 }
 
+export type ThreadHistory = Pick<Thread, 'anchor' | 'startedAt' | 'toldAt' | 'resolvedAt'>
+
 /** A comment as it is written. One from a file has its own key and position, and neither a time nor an author's id. */
 export interface NewComment {
   text: string
@@ -124,7 +126,7 @@ export class Threads extends Store {
     const { key, position, text, author, isAgent = false, isGuest = false } = comment
     const isKnown = this.change(
       `UPDATE comments SET position = ?3, text = ?4, author_id = iif(author = ?5, author_id, NULL), author = ?5,
-         is_agent = ?6, is_guest = ?7, deleted_at = NULL WHERE thread = ?1 AND key = ?2`,
+         is_agent = ?6, is_guest = ?7, deleted_at = NULL, indexed_as = NULL WHERE thread = ?1 AND key = ?2`,
       ...[thread, key, position, text, author, isAgent, isGuest],
     )
     if (!isKnown) this.add(thread, comment)
@@ -135,7 +137,12 @@ export class Threads extends Store {
   }
 
   edit(n: number, text: string, by: string): void {
-    this.change('UPDATE comments SET text = ?1, edited_by = ?2 WHERE n = ?3 AND text != ?1', text, by, n)
+    this.change(
+      'UPDATE comments SET text = ?1, edited_by = ?2, indexed_as = NULL WHERE n = ?3 AND text != ?1',
+      text,
+      by,
+      n,
+    )
   }
 
   setMentioned(n: number, names: string[]): void {
@@ -156,7 +163,12 @@ export class Threads extends Store {
   }
 
   delete(n: number, by: Actor): void {
-    this.change('UPDATE comments SET deleted_at = ?, deleted_by = ? WHERE n = ?', Date.now(), by.id, n)
+    this.change(
+      'UPDATE comments SET deleted_at = ?, deleted_by = ?, indexed_as = NULL WHERE n = ?',
+      Date.now(),
+      by.id,
+      n,
+    )
   }
 
   restore(n: number): void {
@@ -191,6 +203,27 @@ export class Threads extends Store {
   behind(message: number): StoredComment | undefined {
     const [n] = this.sql.values<number>('SELECT comment FROM comment_messages WHERE message = ?', message)
     return n === undefined ? undefined : this.comment(n)
+  }
+
+  /** Each comment, with what decides which guests are shown its thread. It reads no texts. */
+  indexStates(): (ThreadHistory & { n: number; indexedAs: number | null })[] {
+    return this.sql
+      .all<
+        Pick<ThreadRow, 'n' | 'anchor' | 'startedAt' | 'toldAt' | 'resolvedAt'> & { indexedAs: number | null }
+      >(
+        `SELECT comments.n, indexed_as AS indexedAs, anchor, started_at AS startedAt, told_at AS toldAt, resolved_at AS resolvedAt
+         FROM comments JOIN threads ON threads.n = thread WHERE deleted_at IS NULL`,
+      )
+      .map((row) => ({ ...row, anchor: JSON.parse(row.anchor) as Anchor }))
+  }
+
+  noteIndexed(n: number, text: string, hiddenFrom: number): void {
+    const update = 'UPDATE comments SET indexed_as = ? WHERE n = ? AND text = ? AND deleted_at IS NULL'
+    this.sql.exec(update, hiddenFrom, n, text)
+  }
+
+  forgetIndexed(): void {
+    this.sql.exec('UPDATE comments SET indexed_as = NULL')
   }
 
   private change(update: string, ...bindings: (string | number | boolean | undefined)[]): boolean {

@@ -5,7 +5,7 @@ import { quote } from '../../../../protocol/wording.ts'
 import { serialOf } from '../../core/serial-ids.ts'
 import { isRemoved } from './anchors.ts'
 import type { CommentsDeps } from './deps.ts'
-import type { StoredComment, Thread } from './threads.ts'
+import type { StoredComment, Thread, ThreadHistory } from './threads.ts'
 
 /** Which comments a caller is shown, and which they may change. */
 
@@ -15,7 +15,7 @@ import type { StoredComment, Thread } from './threads.ts'
  */
 export const hiddenFromOf = (
   deps: CommentsDeps,
-  { anchor, startedAt, toldAt, resolvedAt }: Thread,
+  { anchor, startedAt, toldAt, resolvedAt }: ThreadHistory,
 ): number =>
   isRemoved(deps, anchor)
     ? startedAt

@@ -19,10 +19,15 @@ type Needs = Pick<Core, 'info' | 'records' | 'shapes' | 'texts' | 'announce' | '
   sources: Sources
 }
 
+export interface Addition {
+  news: Partial<IndexReport>
+  onReported?(): void
+}
+
 /** Tells the workspace what has changed on the board. A report that fails is made again, and does no harm twice. */
 export class Indexer {
-  /** What other features add to each report. */
-  readonly additions: (() => Partial<IndexReport>)[] = []
+  /** What other features add to each report. After a reset they send all that they have. */
+  readonly additions: ((isReset: boolean) => Addition)[] = []
   private readonly serialQueue = new SerialQueue()
 
   constructor(
@@ -82,13 +87,15 @@ export class Indexer {
       if (batch.length >= BATCH.shapes || length >= BATCH.length) await report()
     }
     const reads = sql.all<{ record: string; at: number }>('SELECT shape AS record, at FROM card_reads')
+    const added = this.additions.map((add) => add(since < 0))
     await report({
-      ...Object.assign({}, ...this.additions.map((add) => add())),
+      ...Object.assign({}, ...added.map(({ news }) => news)),
       reads,
       pages: namedPagesOf(records),
       changedCode: shapesWithChangedCode(this.needs),
       thumbnail: touched.length > 0 ? thumbnailOf(sql, records) : undefined,
     })
+    for (const each of added) each.onReported?.()
     for (const { record, at } of reads)
       sql.exec('DELETE FROM card_reads WHERE shape = ? AND at = ?', record, at)
     sql.exec('UPDATE about SET indexed_clock = ? WHERE indexed_clock = ?', clock, since)

@@ -56,9 +56,14 @@ export class Directors extends Store {
     return claim?.member ? { member: claim.memberName ?? undefined, shared: claim.shared === 1 } : {}
   }
 
+  /** The member who alone may direct an agent, unless every editor may. */
+  soleDirectorOf(agent: string): string | null {
+    const claim = this.claimOn(agent)
+    return claim?.shared === 0 ? claim.member : null
+  }
+
   mayDirect(authority: string | null | undefined, agent: string): boolean {
-    const claim = authority ? this.claimOn(agent) : undefined
-    return !claim?.member || claim.shared === 1 || claim.member === authority
+    return !authority || (this.soleDirectorOf(agent) ?? authority) === authority
   }
 
   refuseUnlessDirector(authority: string | undefined, agent: string): void {
