@@ -1,42 +1,41 @@
 import { memo, useRef, type CSSProperties, type ReactNode } from 'react'
 import { useEditor, usePassThroughWheelEvents, useValue } from 'tldraw'
 import { count } from '../../protocol/wording.ts'
+import type { Point } from '../../shapes/geometry.ts'
 import { LEGIBLE_ZOOM } from '../panel/on-shape.tsx'
 import { useOwnKeys } from '../panel/use-own-keys.ts'
-import { areMarksHidden, openThread, type ThreadPlace } from './open-thread.ts'
+import { areMarksHidden, openThread } from './open-thread.ts'
 import { pagePointOf } from './places.ts'
 import { isUnread, startOf, type Thread, threadWith, useThreads } from './use-threads.ts'
 
 /** Screen pixels beyond the view at which a mark still shows in part. */
 const REACH = 40
 
-function useMarkStyle(place: ThreadPlace, rank = 0): CSSProperties | undefined {
+/** Undefined while the point of the page is out of view. */
+function useMarkStyle({ x, y }: Point, rank = 0): CSSProperties | undefined {
   const editor = useEditor()
   return useValue(
     'mark',
     () => {
-      const point = pagePointOf(editor, place)
-      const view = editor.getViewportPageBounds()
-      if (!point || !view.containsPoint(point, REACH / editor.getZoomLevel())) return undefined
-      const { x: left, y: top } = editor.pageToViewport(point)
+      if (!editor.getViewportPageBounds().containsPoint({ x, y }, REACH / editor.getZoomLevel()))
+        return undefined
+      const { x: left, y: top } = editor.pageToViewport({ x, y })
       return { left, top, '--rank': rank }
     },
-    [editor, place, rank],
+    [editor, x, y, rank],
   )
 }
 
-/** `rank` is how many other marks are at the same place before it. */
-const Mark = memo(function Mark({
-  thread,
-  rank,
-  isOpen,
-}: {
+interface MarkProps extends Point {
   thread: Thread
+  /** How many other marks are at the same point before it. */
   rank: number
   isOpen: boolean
-}): ReactNode {
+}
+
+const Mark = memo(function Mark({ thread, rank, isOpen, ...point }: MarkProps): ReactNode {
   const [first] = thread
-  const style = useMarkStyle(first, rank)
+  const style = useMarkStyle(point, rank)
   const size = count(thread.length, 'comment')
   return (
     style && (
@@ -56,8 +55,8 @@ const Mark = memo(function Mark({
   )
 })
 
-function NewMark({ place }: { place: ThreadPlace }): ReactNode {
-  const style = useMarkStyle(place)
+function NewMark({ rank, ...point }: Point & { rank: number }): ReactNode {
+  const style = useMarkStyle(point, rank)
   return (
     style && (
       <span className="comment-mark" data-new style={style} aria-hidden>
@@ -78,19 +77,30 @@ export function CommentMarks(): ReactNode {
   usePassThroughWheelEvents(layer)
 
   const opened = threadWith(threads, open?.id)
-  const marked = threads.filter((thread) => thread === opened || !(thread[0].resolved || isHidden))
-  const stacks = Map.groupBy(marked, ([{ record, page, x, y, path, line }]) =>
-    JSON.stringify([record, page, x, y, path, line]),
+  const stacks = useValue(
+    'marks',
+    () => {
+      const marked = threads.filter((thread) => thread === opened || !(thread[0].resolved || isHidden))
+      const marks = [...marked, ...(open?.place && !opened ? [undefined] : [])].flatMap((thread) => {
+        const point = pagePointOf(editor, thread?.[0] ?? open!.place!)
+        return point ? { thread, x: point.x, y: point.y } : []
+      })
+      return [...Map.groupBy(marks, ({ x, y }) => `${Math.round(x)} ${Math.round(y)}`).values()]
+    },
+    [editor, threads, open, opened, isHidden],
   )
 
   return (
     <div ref={layer} className="comment-marks" data-far={isFar || undefined} {...useOwnKeys()}>
-      {[...stacks.values()].flatMap((stack) =>
-        stack.map((thread, rank) => (
-          <Mark key={thread[0].thread} thread={thread} rank={rank} isOpen={thread === opened} />
-        )),
+      {stacks.flatMap((stack) =>
+        stack.map(({ thread, ...point }, rank) =>
+          thread ? (
+            <Mark key={thread[0].thread} {...point} thread={thread} rank={rank} isOpen={thread === opened} />
+          ) : (
+            <NewMark key="new" {...point} rank={rank} />
+          ),
+        ),
       )}
-      {open?.place && !opened && <NewMark place={open.place} />}
     </div>
   )
 }
