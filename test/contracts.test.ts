@@ -73,8 +73,14 @@ describe.each(OPERATION_NAMES)('%s', (name) => {
       for (const first of ['createTask', 'createAsk']) await board.call(first, INPUTS[first])
     if (name.endsWith('Comment')) await board.call('addComment', OPERATIONS.addComment.example)
     if (name.endsWith('Flow')) await board.draw({ shapes: [{ id: 'a', text: 'Do: Count' }] })
-    const first = { getFlow: 'runFlow', stopFlow: 'runFlow', removeTour: 'setTour', trace: 'relate' }[name]
-    if (first) await board.call(first, INPUTS[first])
+    const first = {
+      getFlow: 'runFlow',
+      stopFlow: 'runFlow',
+      removeTour: 'setTour',
+      trace: 'relate',
+      removeCommand: 'setCommand',
+    }[name]
+    if (first) await board.call(first, INPUTS[first] ?? OPERATIONS[first].example)
     // All boards share these, so each call has its own.
     if (/(Folder|Kind)$/.test(name)) input = { [/^(update|delete)/.test(name) ? 'id' : 'name']: board.id }
     if (/^(update|delete)Folder|removeKind/.test(name))

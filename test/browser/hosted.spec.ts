@@ -245,7 +245,7 @@ test('the consent page signs the owner in, and gives the app the board and role 
   const page = await person()
   await page.goto(`/authorize?${new URLSearchParams(query)}`)
   await signIn(page)
-  await expect(page.getByRole('heading')).toHaveText('Connect “<i>Chat</i>”?')
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Connect “<i>Chat</i>”?')
   await expect(page.locator('select:invalid')).toHaveCount(2)
   await page.getByRole('combobox', { name: 'Board' }).selectOption(board)
   await page.getByLabel('Role').selectOption('Can view')

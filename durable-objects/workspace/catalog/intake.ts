@@ -1,6 +1,7 @@
 import { fingerprint } from '../../../protocol/fingerprint.ts'
 import type { WikiLink } from '../../../protocol/wiki-links.ts'
 import type { Sql } from '../../sql.ts'
+import { type CommentsReport, indexComments } from './comment-entries.ts'
 import { resolveBoardLinks, resolveLinksFromShape, resolveLinksToShapes, putLinks } from './resolve-links.ts'
 import { updateDueDates } from './folders.ts'
 import type { Item } from './items.ts'
@@ -36,6 +37,7 @@ export interface IndexReport {
   thumbnail?: Uint8Array
   /** All that waits for people on the board. */
   waiting?: Waiting[]
+  comments?: CommentsReport
 }
 
 /** Inserts or updates an item. Returns true if an existing item changed. */
@@ -112,7 +114,7 @@ export function indexBoard(sql: Sql, board: string): void {
 export function indexChanges(
   sql: Sql,
   board: string,
-  { shapes, pages, isFirst, changedCode, reads = [], thumbnail, waiting, policy }: IndexReport,
+  { shapes, pages, isFirst, changedCode, reads = [], thumbnail, waiting, comments, policy }: IndexReport,
 ): void {
   if (policy !== undefined)
     sql.exec('UPDATE boards SET policy = ?2 WHERE id = ?1 AND policy != ?2', board, policy)
@@ -164,6 +166,7 @@ export function indexChanges(
     )
   for (const { record, at } of reads)
     sql.exec('UPDATE items SET read_at = ? WHERE board = ? AND record = ?', at, board, record)
+  if (comments) indexComments(sql, board, comments)
   if (waiting) putWaiting(sql, board, waiting)
   if (!thumbnail) return
   sql.exec(
