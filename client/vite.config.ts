@@ -5,6 +5,11 @@ export default defineConfig({
   root: import.meta.dirname,
   plugins: [react()],
   logLevel: 'warn',
+  resolve: {
+    alias: {
+      'three/examples/jsm/libs/meshopt_decoder.module.js': `${import.meta.dirname}/../cards/model/no-meshopt.ts`,
+    },
+  },
   server: {
     // Local mode has no sign-in, so another site's page may neither read nor frame `npm run dev`.
     cors: false,

@@ -109,6 +109,7 @@ export default function App() {
   },
   webpage: { label: 'Web page', w: 520, h: 160, takes: ['src'], starter: '' },
   file: { label: 'File', w: 360, h: 132, takes: ['src'], needs: 'capture', endings: '.pdf' },
+  model: { label: '3D model', w: 480, h: 400, takes: ['src'], needs: 'capture', endings: '.glb' },
   mermaid: {
     label: 'Mermaid',
     w: 640,
@@ -143,6 +144,9 @@ export const cardFieldsOf = (type: CardType): string[] => [
   'follows',
   ...(factsOf(type).takes ?? []),
 ]
+
+/** The kinds whose content is an upload, and no text. */
+export const isFileCard = (type: string | undefined): boolean => type === 'file' || type === 'model'
 
 /** The kinds that run in the sandbox. */
 export const PAGE_CARDS: readonly string[] = ['html', 'app']

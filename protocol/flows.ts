@@ -1,12 +1,12 @@
 import type { DrawInput } from './operations/draw.ts'
 
-export const BLOCK_KINDS = ['input', 'do', 'if', 'state', 'image', 'output'] as const
+export const BLOCK_KINDS = ['input', 'do', 'if', 'state', 'image', 'model', 'output'] as const
 export type BlockKind = (typeof BLOCK_KINDS)[number]
 
 /** The id of the actor that a flow writes as. */
 export const FLOW_ACTOR = 'flow'
 
-const PREFIX = /^\s*(do|if|state|image)\s*[:：]\s*/i
+const PREFIX = /^\s*(do|if|state|image|model)\s*[:：]\s*/i
 
 /** A flow is made of ordinary shapes, and the first word of a shape's text says what it does. */
 export function blockIn(text: string): { kind: BlockKind; text: string } | undefined {
@@ -22,6 +22,7 @@ export const BLOCK_LOOKS = {
   if: { type: 'diamond', color: 'orange' },
   state: { type: 'oval', color: 'violet' },
   image: { color: 'light-red' },
+  model: { color: 'light-violet' },
   output: { color: 'green' },
 } as const
 

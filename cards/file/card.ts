@@ -10,14 +10,14 @@ const PDF_WIDTH = 600
 
 export const pagesOf = ({ pages }: Options): number => Math.max(0, Math.floor(Number(pages))) || 0
 
-function factsOfFile(options: Options): string {
+export function sizeOfFile(options: Options): string {
   const bytes = Number(options.bytes) || 0
-  const size =
-    bytes < 1024
-      ? count(bytes, 'byte')
-      : bytes < 1024 ** 2
-        ? `${Math.round(bytes / 1024)} KB`
-        : `${(bytes / 1024 ** 2).toFixed(1)} MB`
+  if (bytes < 1024) return count(bytes, 'byte')
+  return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`
+}
+
+function factsOfFile(options: Options): string {
+  const size = sizeOfFile(options)
   return pagesOf(options) ? `PDF, ${count(pagesOf(options), 'page')}, ${size}` : size
 }
 

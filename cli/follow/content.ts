@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { hash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
-import { cardTypeOf, type CardType } from '../../protocol/cards.ts'
+import { type CardType, cardTypeOf, isFileCard } from '../../protocol/cards.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Failure } from '../failure.ts'
 import type { Found } from './listing.ts'
@@ -19,7 +19,7 @@ export function contentOf({ absolute, path, size }: Found): Content {
     throw new Failure('failed', `it is over the limit of ${megabytes(LIMITS.importBytes)}.`)
   const bytes = readFileSync(absolute)
   const type = cardTypeOf(path) ?? 'code'
-  const isPlain = type !== 'file' && !/\.svg$/i.test(path) && isUtf8(bytes) && !bytes.includes(0)
+  const isPlain = !isFileCard(type) && !/\.svg$/i.test(path) && isUtf8(bytes) && !bytes.includes(0)
   const text = isPlain ? new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n') : undefined
   const fits = text !== undefined && text.length <= LIMITS.cardLength && sizeOf(text) < BATCH_BYTES
   return { bytes, digest: hash('sha256', bytes, 'base64url'), type, text: fits ? text : undefined }

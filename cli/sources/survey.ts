@@ -1,4 +1,5 @@
 import type { TLShape } from '@tldraw/tlschema'
+import { isFileCard } from '../../protocol/cards.ts'
 import { isRecord } from '../../protocol/json-schema.ts'
 import { linkOf, parseSource, placeInProject, type SourcePlace } from '../../protocol/links.ts'
 import { sourceKeyOf, type Stamp } from '../../protocol/metadata.ts'
@@ -87,5 +88,5 @@ export function isStale({ kind, shape, validated, now }: Finding): boolean {
   if (kind === 'link' || now?.text === undefined) return false
   const card = cardIn(shape)
   if (!card) return validated?.print !== now.stamp.print
-  return card.type !== 'file' && printOfCard(card, card.text) !== now.stamp.print
+  return !isFileCard(card.type) && printOfCard(card, card.text) !== now.stamp.print
 }

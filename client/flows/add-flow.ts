@@ -11,6 +11,7 @@ export const BLOCKS = {
   if: { label: 'Condition', text: 'If: Is it good?', geo: 'diamond' },
   state: { label: 'State', text: 'State: 0', geo: 'oval' },
   image: { label: 'Image maker', text: 'Image: A poster of it', geo: 'rectangle' },
+  model: { label: '3D model maker', text: 'Model: A low-poly version of it', geo: 'rectangle' },
 } as const
 
 export const EXAMPLES = { counter: 'Counter', solver: 'Solver' } as const

@@ -56,7 +56,7 @@ const IMAGE_ADDRESS = /^data:|\/uploads\/\w+$|\.(png|jpe?g|gif|webp|avif|svg)([?
 const showsUrl = ({ type, text, url }: Fields): boolean =>
   type === undefined
     ? text === undefined && IMAGE_ADDRESS.test(String(url))
-    : ['image', 'webpage', 'file'].includes(String(type))
+    : ['image', 'webpage', 'file', 'model'].includes(String(type))
 
 /** The server never reads a project's files. */
 function refuseReferences(fields: Fields, prefix: string): void {

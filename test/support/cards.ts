@@ -17,6 +17,43 @@ export function pdfOf(...pages: string[]) {
   )
 }
 
+/** A `.glb` file of one red tetrahedron. */
+export function glbOf(more = {}) {
+  const corners = [
+    [1, 1, 1],
+    [1, -1, -1],
+    [-1, 1, -1],
+    [-1, -1, 1],
+  ]
+  const points = Buffer.from(
+    new Float32Array([0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2].flatMap((i) => corners[i])).buffer,
+  )
+  const json = JSON.stringify({
+    ...{ asset: { version: '2.0' }, scenes: [{ nodes: [0] }], nodes: [{ mesh: 0 }] },
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: { baseColorFactor: [0.8, 0.1, 0.1, 1], metallicFactor: 0 } }],
+    accessors: [
+      { bufferView: 0, componentType: 5126, count: 12, type: 'VEC3', min: [-1, -1, -1], max: [1, 1, 1] },
+    ],
+    ...{
+      bufferViews: [{ buffer: 0, byteLength: points.length }],
+      buffers: [{ byteLength: points.length }],
+      ...more,
+    },
+  })
+  const text = Buffer.from(json.padEnd(4 * Math.ceil(json.length / 4)))
+  const numbers = (...all: number[]) => Buffer.from(new Uint32Array(all).buffer)
+  const chunks = Buffer.concat([
+    numbers(text.length),
+    Buffer.from('JSON'),
+    text,
+    numbers(points.length),
+    Buffer.from('BIN\0'),
+    points,
+  ])
+  return Buffer.concat([Buffer.from('glTF'), numbers(2, 12 + chunks.length), chunks])
+}
+
 export const DIFF = `diff --git a/pay.ts b/pay.ts
 --- a/pay.ts
 +++ b/pay.ts
@@ -43,6 +80,7 @@ export const SAMPLES = {
     },
     'Consumer',
   ],
+  model: [{ src: `data:model/gltf-binary;base64,${glbOf().toString('base64')}` }, '3D model'],
   app: [{ text: 'export default () => <h1>Hello</h1>' }, 'Live app'],
   code: [{ title: 'send.ts', text: 'const answer = 42\n\tsend(answer)' }, 'answer'],
   diff: [{ text: DIFF }, 'pay.ts'],

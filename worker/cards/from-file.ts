@@ -1,5 +1,5 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js'
-import { type CardType, cardTypeOf } from '../../protocol/cards.ts'
+import { type CardType, cardTypeOf, isFileCard } from '../../protocol/cards.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
 import { Problem } from '../../protocol/problem.ts'
@@ -32,13 +32,17 @@ export async function cardFromFile(
   repairs: string[],
 ): Promise<Omit<ShapeInput, 'id'> & { type: CardType }> {
   const type = stated ?? cardTypeOf(name)
-  const text = type === 'file' ? undefined : type ? textOf(bytes, name) : decoded(bytes)
+  const text = isFileCard(type) ? undefined : type ? textOf(bytes, name) : decoded(bytes)
   if (type === 'webpage') return { type, src: text!.trim() }
   const isTooLong = !stated && text !== undefined && text.length > LIMITS.cardLength
   if (text !== undefined && !isTooLong) return { type: type ?? 'code', title: name, text }
   if (isTooLong)
     repairs.push(`${quote(name)} has more than ${LIMITS.cardLength} characters → kept whole as a file card`)
-  return { type: 'file', title: name, src: uploads.addressOf(await uploads.stageAny(bytes)) }
+  return {
+    type: type === 'model' ? type : 'file',
+    title: name,
+    src: uploads.addressOf(await uploads.stageAny(bytes)),
+  }
 }
 
 /** Has a fault in a card's content name the file, and not a field that the caller never gave. */

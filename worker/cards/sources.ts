@@ -1,3 +1,4 @@
+import { checkGlb } from '../../cards/model/glb.ts'
 import type { Content } from '../../cards/record.ts'
 import type { Article } from '../../cards/webpage/extract.ts'
 import { exemptOriginsOf } from '../../durable-objects/outbound/address-rule.ts'
@@ -49,11 +50,14 @@ async function pageAt(env: Env, uploads: Uploads, url: string): Promise<Sourced>
   return { text: clip(text, LIMITS.cardLength), file, options }
 }
 
-async function fileAt(env: Env, uploads: Uploads, src: string): Promise<Sourced> {
+async function fileAt(env: Env, uploads: Uploads, src: string, type: CardType): Promise<Sourced> {
   const bytes = await uploads.bytesAt(src)
   if (!bytes)
     throw new Problem('bad_input', "give a whole data URL, or the src of one of this board's uploads.")
+  if (type === 'model' && checkGlb(bytes) === 0)
+    throw new Problem('bad_file', 'the model has no mesh to show.')
   const file = await uploads.stageAny(bytes)
+  if (type === 'model') return { file, text: '', options: { bytes: bytes.length } }
   const plain = { file, text: '', options: { bytes: bytes.length, pages: 0, ratio: 0 } }
   if (!new TextDecoder().decode(bytes.subarray(0, 1024)).includes('%PDF-')) return plain
   const pdf = await env.STUDIO.readPdf(bytes)
@@ -80,7 +84,10 @@ export class Sources {
           `One call takes ${LIMITS.batchSources} web pages and files at most.`,
           field,
         )
-      this.known.set(key, (type === 'webpage' ? pageAt : fileAt)(this.env, this.uploads, src))
+      this.known.set(
+        key,
+        type === 'webpage' ? pageAt(this.env, this.uploads, src) : fileAt(this.env, this.uploads, src, type),
+      )
     }
     try {
       return await this.known.get(key)!

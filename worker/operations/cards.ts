@@ -3,7 +3,7 @@ import { budgetOf } from '../../canvas/scene/scene.ts'
 import { clipToTokens, estimateTokens } from '../../canvas/scene/tokens.ts'
 import { pageOf } from '../../cards/app/page.ts'
 import { type CardProps, labelOf } from '../../cards/record.ts'
-import { cardTypeOf, endingsOf } from '../../protocol/cards.ts'
+import { cardTypeOf, endingsOf, isFileCard } from '../../protocol/cards.ts'
 import { pathOf } from '../../protocol/client.ts'
 import { noteOnUnread } from '../../protocol/file-formats.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
@@ -31,7 +31,7 @@ export const scene: Handler<'scene'> = (call, input) =>
     const options = Object.entries({ url, lang, status, progress }).filter(([, value]) => value !== undefined)
     const about = [
       ...options.map(([name, value]) => `${name} ${JSON.stringify(value)}`),
-      ...(shape.type === 'file'
+      ...(isFileCard(shape.type)
         ? [
             `download ${await whereToDownload(call, { operation: 'downloadCard', input: { board, id: input.ids![0] } })}`,
           ]
@@ -80,10 +80,14 @@ export const downloadCard: Handler<'downloadCard'> = (call, input) =>
     const { type, props } = shape
     const uploads = new Uploads(call.env.UPLOADS, board)
     const stem = props.title.replace(/^.*\//, '') || id
-    if (type === 'file') {
+    if (isFileCard(type)) {
       const stored = await uploads.get(props.file)
       if (!stored) throw new Problem('not_found', "This card's file is not among the board's uploads.")
-      return { name: stem, type: 'application/octet-stream', bytes: await stored.bytes() }
+      return {
+        name: type === 'model' ? stem.replace(/(\.glb)?$/i, '.glb') : stem,
+        type: 'application/octet-stream',
+        bytes: await stored.bytes(),
+      }
     }
     if (type === 'app')
       return {

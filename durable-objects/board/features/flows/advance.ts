@@ -1,4 +1,5 @@
 import { LIMITS } from '../../../../protocol/limits.ts'
+import { idsOf } from '../../../../protocol/lists.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import { interrupt } from '../fairies/stopping.ts'
@@ -6,6 +7,7 @@ import type { Halt } from '../steering/deps.ts'
 import type { FlowsDeps } from './deps.ts'
 import { verdictIn, workOf } from './jobs.ts'
 import { begin, due, finish, joined, type Value, type Verdict } from './machine.ts'
+import { modelMadeFor } from './model-block.ts'
 import type { Job, StoredFlowRun } from './runs.ts'
 
 /** Moves a run on: takes in what its jobs have come to, and starts the blocks that are next. */
@@ -13,7 +15,7 @@ import type { Job, StoredFlowRun } from './runs.ts'
 /** Milliseconds in which an agent that has acked a step may still answer it. */
 const AFTER_ACK = 60_000
 
-const isPaid = ({ kind }: { kind: string }): boolean => ['do', 'if', 'image'].includes(kind)
+const isPaid = ({ kind }: { kind: string }): boolean => ['do', 'if', 'image', 'model'].includes(kind)
 
 /** An agent that runs a flow waits on its inbox. */
 export function tellRunner(
@@ -69,7 +71,8 @@ export function complete(run: StoredFlowRun, job: Job, result: Value, verdict?: 
   finish(run, job.block, result, verdict)
 }
 
-function collect({ messages, queue }: FlowsDeps, run: StoredFlowRun, job: Job): void {
+function collect(deps: FlowsDeps, run: StoredFlowRun, job: Job): void {
+  const { messages, queue } = deps
   const answer = job.message && messages.answerTo(job.message)
   const status = job.message && (messages.get(job.message)?.status ?? 'failed')
   if (status === 'failed')
@@ -80,6 +83,11 @@ function collect({ messages, queue }: FlowsDeps, run: StoredFlowRun, job: Job): 
     const verdict = job.gives && verdictIn(answer.text)
     const unusable = (why: string): Problem =>
       new Problem('bad_input', `the answer was ${quote(answer.text, 100)}, ${why}.`)
+    if (run.blocks[job.block]!.kind === 'model') {
+      const model = modelMadeFor(deps, job, answer.from, idsOf(answer.shapes))
+      if (!model) throw unusable('and no model is on the board')
+      return complete(run, job, { text: `The 3D model ${model}`, pictures: [model] })
+    }
     if (job.gives && !verdict) throw unusable('which does not start with yes, no or maybe')
     const isLedOn = run.wires.some(({ from, when }) => from === job.block && when?.includes('maybe'))
     if (verdict === 'maybe' && !isLedOn) throw unusable('and no arrow out of it says maybe')

@@ -14,7 +14,7 @@ export function installFlows(
 ): FlowsDeps {
   const runs = new Runs(sql, announce)
   const deps = { ...fairies, sql, runs, imageModel: imageChoiceOf(env) }
-  fairies.steeringHooks.onAnswer.push((...answer) => checkAnswer(runs, ...answer))
+  fairies.steeringHooks.onAnswer.push((...answer) => checkAnswer(deps, ...answer))
   fairies.steeringHooks.onHalt.push((halt) => stopRunsOf(deps, halt))
   hooks.policies.push(({ actor: { run } }) => {
     if (run && runs.get(run)?.ending) throw new Problem('stopped', 'The run of this flow has ended.')

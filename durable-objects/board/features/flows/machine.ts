@@ -84,6 +84,10 @@ export function finish({ blocks, wires }: Machine, i: number, result: Value, ver
     if (wire.from === i) wire.has = wire.isFresh = !wire.when || wire.when.includes(verdict!)
 }
 
+/** Whether an agent does it. */
+export const isStep = ({ kind }: Pick<FlowBlock, 'kind'>): boolean =>
+  kind === 'do' || kind === 'if' || kind === 'model'
+
 /** An input, or a state that only its loop writes, has its value from the start. */
 export const isGiven = ({ blocks, wires }: Machine, i: number): boolean =>
   blocks[i]!.kind === 'input' || (blocks[i]!.kind === 'state' && !forward(wires).some(({ to }) => to === i))

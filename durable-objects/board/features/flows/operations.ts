@@ -16,7 +16,7 @@ import { engage } from '../fairies/stopping.ts'
 import { authorityOf } from '../steering/directors.ts'
 import { advance, endRun, tellRunner } from './advance.ts'
 import type { FlowsDeps } from './deps.ts'
-import { due, type Machine } from './machine.ts'
+import { due, isStep, type Machine } from './machine.ts'
 import { programAt, type ShapeBlock } from './program.ts'
 import type { StoredFlowRun } from './runs.ts'
 
@@ -39,6 +39,17 @@ function shown(run: StoredFlowRun, length = Infinity): FlowRun {
       result: verdict ?? (result && clip(result.text || result.pictures.join(', '), length)),
     })),
   }
+}
+
+/** A fairy has no tools to make a file with. */
+function agentForModels(deps: FlowsDeps, actor: Actor, named: string | undefined): string {
+  const { listening, seen } = candidatesFor(deps, actor)
+  const name = named ?? listening[0] ?? (actor.kind === 'agent' ? actor.name : seen[0])
+  if (name && !deps.fairies.has(deps.agents.meant(name))) return name
+  throw new Problem(
+    'not_configured',
+    'A Model block needs a connected agent that can make a .glb file. A fairy cannot.',
+  )
 }
 
 function agentForSteps(deps: FlowsDeps, actor: Actor, origin: string): string {
@@ -75,8 +86,12 @@ function create(
     throw new Problem('too_large', `a run holds ${LIMITS.flowLength} characters at most.`, 'shape')
   if ('setup' in imageModel && program.blocks.some(({ kind }) => kind === 'image'))
     throw new Problem('not_configured', `No image model is set up. ${imageModel.setup}`)
-  const hasSteps = program.blocks.some(({ kind }) => kind === 'do' || kind === 'if')
-  const to = hasSteps ? agents.address(agents.meant(named ?? agentForSteps(deps, actor, origin))) : undefined
+  const chosen = program.blocks.some(({ kind }) => kind === 'model')
+    ? agentForModels(deps, actor, named)
+    : named
+  const to = program.blocks.some(isStep)
+    ? agents.address(agents.meant(chosen ?? agentForSteps(deps, actor, origin)))
+    : undefined
   if (to) engage(deps, actor, to, 'to')
   if (to && agents.get(to)!.stoppedBy)
     throw new Problem('stopped', `${quote(to)} is stopped. Resume it, or name another.`, 'to')

@@ -73,7 +73,10 @@ function blockOf(entry: Entry, sources: BlockKind[]): ShapeBlock {
   const { id: record, name: id, type, card } = entry
   const plain: BlockKind = type === 'diamond' ? 'if' : sources.length > 0 ? 'output' : 'input'
   const { kind, text } = prefixOf(entry) ?? { kind: plain, text: plain === 'output' ? '' : entry.text.trim() }
-  if (!text && (kind === 'do' || kind === 'if' || (kind === 'image' && sources.length === 0)))
+  if (
+    !text &&
+    (kind === 'do' || kind === 'if' || ((kind === 'image' || kind === 'model') && sources.length === 0))
+  )
     throw refusal(record, `${quote(id)} does not say what it is to ${kind === 'if' ? 'ask' : 'do'}.`)
   if (kind === 'input' && card?.isCut)
     throw refusal(
@@ -84,7 +87,8 @@ function blockOf(entry: Entry, sources: BlockKind[]): ShapeBlock {
   if (
     kind === 'output' &&
     !holdsText(entry) &&
-    !(type === 'frame' && sources.every((source) => source === 'image'))
+    !(type === 'frame' && sources.every((source) => source === 'image' || source === 'model')) &&
+    !(type === 'model' && sources.every((source) => source === 'model'))
   )
     throw refusal(
       record,
@@ -99,7 +103,7 @@ export function programAt(outline: Outline, start: Entry): Machine<ShapeBlock> {
   if (!shapes.some(prefixOf))
     throw refusal(
       start.id,
-      `${quote(start.name)} is not in a flow. A flow has a shape whose text starts with "Do:", "If:", "State:" or "Image:".`,
+      `${quote(start.name)} is not in a flow. A flow has a shape whose text starts with "Do:", "If:", "State:", "Image:" or "Model:".`,
     )
   const placeOf = (id: TLShapeId): number => shapes.findIndex((shape) => shape.id === id)
   const links = [...new Set(shapes.flatMap(({ id }) => outline.arrowsOf(id)))]

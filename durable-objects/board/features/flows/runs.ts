@@ -16,6 +16,8 @@ export interface Job {
   message?: number
   chore?: BoardWrite
   gives?: Value
+  /** The board's clock when its message was sent. */
+  clock?: number
 }
 
 export interface StoredFlowRun extends Machine<ShapeBlock> {

@@ -5,6 +5,6 @@ import { Policy } from './policy.ts'
 
 export function installPolicy({ sql, announce }: Core, library: LibraryDeps): PolicyDeps {
   const policy = new Policy(sql, announce)
-  library.indexer.additions.push(() => ({ policy: policy.text }))
+  library.indexer.additions.push(() => ({ news: { policy: policy.text } }))
   return { ...library, policy }
 }
