@@ -1,6 +1,6 @@
-import type { TextSize, Tone } from './blocks.ts'
+import type { TextSize } from './blocks.ts'
 
-/** The measures and colours of cards, in pixels. The server's pictures and the tabs' styles both come from here. */
+/** The measures of cards, in pixels. The server's pictures and the tabs' styles both come from here. */
 
 export const MEASURES = {
   header: 40,
@@ -41,41 +41,6 @@ export interface Size {
   w: number
   h: number
 }
-
-export type Theme = 'light' | 'dark'
-export type Palette = Record<Tone | 'text' | 'paper' | 'wash' | 'edge', string>
-
-export const PALETTES: Record<Theme, Palette> = {
-  light: {
-    text: '#1d1d1d',
-    quiet: '#5c6266',
-    paper: '#ffffff',
-    wash: '#f3f5f7',
-    edge: '#d3d8dd',
-    blue: '#1a5fc4',
-    green: '#136c34',
-    red: '#b92525',
-    orange: '#994d00',
-    violet: '#7a3bc9',
-    teal: '#0b6877',
-  },
-  dark: {
-    text: '#ececec',
-    quiet: '#aab0b5',
-    paper: '#1c1d21',
-    wash: '#26282d',
-    edge: '#41444b',
-    blue: '#7db3ff',
-    green: '#6fd492',
-    red: '#ff9a94',
-    orange: '#f5b563',
-    violet: '#cba6ff',
-    teal: '#67d0de',
-  },
-}
-
-/** The opacity of a tone used as a background. */
-export const TINT = 0.11
 
 export const roomIn = ({ w, h }: Size, isFlush = false): Size => {
   const padding = isFlush ? 0 : 2 * MEASURES.padding

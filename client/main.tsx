@@ -16,9 +16,11 @@ import { setDefaultPreferences } from './person/preferences.ts'
 import { DeadEnd } from './ui/dead-end.tsx'
 import { keepPaneSettings } from './ui/pane.ts'
 import { dropRepeatedPresses } from './ui/repeated-presses.ts'
+import { applyTheme } from './ui/theme.ts'
 
 setDefaultPreferences()
 keepPaneSettings()
+applyTheme()
 dropRepeatedPresses()
 
 const LibraryPage = lazy(async () => ({ default: (await import('./library/library-page.tsx')).LibraryPage }))

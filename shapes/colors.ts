@@ -1,26 +1,5 @@
-import { rgb } from 'd3-color'
 import type { Editor, TLFrameShape, TLGeoShape, TLNoteShape, TLParentId } from 'tldraw'
 import { detailsOf, metaWith } from './details.ts'
-
-/** WCAG's least contrast for large text. */
-const LEGIBLE = 3
-
-function luminanceOf(css: string): number {
-  const { r, g, b } = rgb(css)
-  const linear = (channel: number): number => (channel / 255) ** 2.2
-  return 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b)
-}
-
-export function contrastOf(one: string, other: string): number {
-  const [a, b] = [luminanceOf(one) + 0.05, luminanceOf(other) + 0.05]
-  return Math.max(a / b, b / a)
-}
-
-export const isDark = (css: string): boolean => contrastOf(css, 'white') > contrastOf(css, 'black')
-
-/** `color`, if it can be read on that background. Otherwise black or white, whichever reads better. */
-export const legibleOn = (background: string, color: string, least = LEGIBLE): string =>
-  contrastOf(color, background) >= least ? color : isDark(background) ? '#ffffff' : '#000000'
 
 /** A black shape is filled with the paper's colour, and any other with a tint of its own. */
 export const fillFor = (color: string): 'semi' | 'solid' => (color === 'black' ? 'semi' : 'solid')

@@ -18,6 +18,7 @@ import type { LoadedJson } from './icons/files.ts'
 import { iconPicture } from './icons/icon-picture.tsx'
 import { isBare, layoutOf } from './layouts/members.ts'
 import { measureRuns, runsOf, wordsPicture, wordsView, type Words } from './words.tsx'
+import { canvasLetteringOf, type Lettering } from './label-colors.ts'
 
 /** It fits in a frame's padding, so it needs no room of its own. */
 const ICON = { x: 5, y: 5, w: 32, h: 32 }
@@ -65,8 +66,8 @@ export abstract class FrameUtil extends FrameShapeUtil.configure({ showColors: t
     return [{ runs: runsOf(text), box, font, align: 'start', isQuiet: true }]
   }
 
-  private textColor(mode: 'light' | 'dark'): string {
-    return this.editor.getCurrentTheme().colors[mode].text
+  private lettering(mode: 'light' | 'dark'): Lettering {
+    return canvasLetteringOf(this.editor.getCurrentTheme().colors[mode])
   }
 
   /** What is drawn over the stock frame, but for its second line. */
@@ -110,7 +111,7 @@ export abstract class FrameUtil extends FrameShapeUtil.configure({ showColors: t
         {(frameDash ?? icon ?? device) && (
           <SVGContainer>{this.additions(shape, this.editor.getColorMode())}</SVGContainer>
         )}
-        {wordsView(this.subOf(shape), this.textColor(this.editor.getColorMode()))}
+        {wordsView(this.subOf(shape), this.lettering(this.editor.getColorMode()))}
       </>
     )
   }
@@ -134,7 +135,7 @@ export abstract class FrameUtil extends FrameShapeUtil.configure({ showColors: t
       <>
         {super.toSvg(shape, context)}
         {this.additions(shape, context.colorMode)}
-        {wordsPicture(this.subOf(shape), this.textColor(context.colorMode))}
+        {wordsPicture(this.subOf(shape), this.lettering(context.colorMode))}
       </>
     )
   }

@@ -37,7 +37,7 @@ export class ImageUtil extends ImageShapeUtil {
     return (
       <>
         {super.component(shape)}
-        {wordsView(this.captions(shape), text)}
+        {wordsView(this.captions(shape), { color: text })}
       </>
     )
   }
@@ -46,7 +46,9 @@ export class ImageUtil extends ImageShapeUtil {
     return (
       <>
         {await super.toSvg(shape, context)}
-        {wordsPicture(this.captions(shape), this.editor.getCurrentTheme().colors[context.colorMode].text)}
+        {wordsPicture(this.captions(shape), {
+          color: this.editor.getCurrentTheme().colors[context.colorMode].text,
+        })}
       </>
     )
   }

@@ -6,15 +6,21 @@ import {
   type SvgExportContext,
   type TLNoteShape,
 } from 'tldraw'
-import { isDark, withFrameColor } from './colors.ts'
+import { isDark } from '../cards/contrast.ts'
+import { withFrameColor } from './colors.ts'
 import { detailsOf } from './details.ts'
 import type { LoadedJson } from './icons/files.ts'
 import { iconPicture } from './icons/icon-picture.tsx'
+import { noteLabelColorOf } from './label-colors.ts'
 
 const ICON = { x: 6, y: 6, w: 24, h: 24 }
 
 /** tldraw's note, with an icon, and a colour that follows its frame's. */
-export abstract class NoteUtil extends NoteShapeUtil {
+export abstract class NoteUtil extends NoteShapeUtil.configure({
+  getCustomDisplayValues: (_editor, note, theme, mode) => ({
+    labelColor: noteLabelColorOf(theme.colors[mode], note.props),
+  }),
+}) {
   protected abstract readonly loaded: LoadedJson
 
   /** What is drawn over the stock note, before its `scale`. */

@@ -1,4 +1,4 @@
-import { cloneElement, type ReactElement, type ReactNode } from 'react'
+import { cloneElement, type CSSProperties, type ReactElement, type ReactNode } from 'react'
 import {
   Box,
   getDisplayValues,
@@ -16,18 +16,38 @@ import { withElements } from './elements.ts'
 import { rectOf, type Rect } from './geometry.ts'
 import type { LoadedJson } from './icons/files.ts'
 import { iconPicture } from './icons/icon-picture.tsx'
+import { textLookOf } from './label-colors.ts'
 
 /** In line heights. */
 const ICON_GAP = 0.3
+/** In font sizes. The letters cover half of it. */
+const OUTLINE = 0.16
 
-/** tldraw's text, with an icon before its first line. */
-export abstract class TextUtil extends TextShapeUtil {
+/** tldraw's text, in a legible colour, with an icon before its first line. */
+export abstract class TextUtil extends TextShapeUtil.configure({
+  getCustomDisplayValues: (_editor, text, theme, mode) => ({
+    color: textLookOf(theme.colors[mode], text.props.color).color,
+  }),
+}) {
   protected abstract readonly loaded: LoadedJson
 
   private iconBox(shape: TLTextShape): Rect {
     const { fontSize, lineHeight } = getDisplayValues(this, shape)
     const side = Math.round(fontSize * lineHeight)
     return { x: -Math.round(side * (1 + ICON_GAP)), y: 0, w: side, h: side }
+  }
+
+  /** For HTML text and SVG text alike. Both inherit it. */
+  private outlineOf(shape: TLTextShape, mode: 'light' | 'dark'): CSSProperties | undefined {
+    const { outline } = textLookOf(this.editor.getCurrentTheme().colors[mode], shape.props.color)
+    if (!outline) return undefined
+    const width = OUTLINE * getDisplayValues(this, shape, mode).fontSize
+    return {
+      paintOrder: 'stroke',
+      stroke: outline,
+      strokeWidth: width,
+      WebkitTextStroke: `${width}px ${outline}`,
+    }
   }
 
   private iconOf(shape: TLTextShape, mode: 'light' | 'dark'): ReactNode {
@@ -50,7 +70,9 @@ export abstract class TextUtil extends TextShapeUtil {
   override component(shape: TLTextShape): ReactElement {
     return (
       <>
-        {super.component(shape)}
+        <div style={{ display: 'contents', ...this.outlineOf(shape, this.editor.getColorMode()) }}>
+          {super.component(shape)}
+        </div>
         {detailsOf(shape).icon && (
           <SVGContainer>
             <g transform={`scale(${shape.props.scale})`}>{this.iconOf(shape, this.editor.getColorMode())}</g>
@@ -61,10 +83,13 @@ export abstract class TextUtil extends TextShapeUtil {
   }
 
   override toSvg(shape: TLTextShape, context: SvgExportContext): ReactElement {
-    if (!detailsOf(shape).icon) return super.toSvg(shape, context)
+    const style = this.outlineOf(shape, context.colorMode)
+    const stock = super.toSvg(shape, context)
+    const outlined = style ? <g style={style}>{stock}</g> : stock
+    if (!detailsOf(shape).icon) return outlined
 
     // tldraw sets the text across the shape's bounds, which here include the icon.
-    const text = withElements<RichTextSVGProps>(super.toSvg(shape, context), RichTextSVG, (label) =>
+    const text = withElements<RichTextSVGProps>(outlined, RichTextSVG, (label) =>
       cloneElement(label, {
         bounds: Box.From({ ...rectOf(label.props.bounds), w: label.props.bounds.w + this.iconBox(shape).x }),
       }),

@@ -10,6 +10,7 @@ import {
 } from 'tldraw'
 import type { Rect, Size } from './geometry.ts'
 import { richTextFrom, textOfRuns, type TextRun } from './rich-text.ts'
+import type { Lettering } from './label-colors.ts'
 
 export interface Font {
   fontFamily: string
@@ -27,7 +28,6 @@ export interface Words {
   isQuiet?: boolean
 }
 
-const QUIET = 0.72
 const PLAIN = { fontStyle: 'normal', fontWeight: 'normal', padding: '0px' }
 
 export const runsOf = (text: string, ...marks: string[]): TextRun[] => [{ text, marks }]
@@ -90,19 +90,19 @@ export const richTextPicture = (
   />
 )
 
-export const wordsPicture = (all: Words[], color: string): ReactNode =>
+export const wordsPicture = (all: Words[], { color, quiet = 1 }: Lettering): ReactNode =>
   all.map((words, i) => (
     <Fragment key={i}>
       {richTextPicture(
         richTextFrom([words.runs]),
         words,
-        words.isQuiet ? rgb(color).copy({ opacity: QUIET }).formatRgb() : color,
+        words.isQuiet ? rgb(color).copy({ opacity: quiet }).formatRgb() : color,
       )}
     </Fragment>
   ))
 
 /** The same in a tab. `scale` is the shape's. */
-export const wordsView = (all: Words[], color: string, scale = 1): ReactNode =>
+export const wordsView = (all: Words[], { color, quiet = 1 }: Lettering, scale = 1): ReactNode =>
   all.length > 0 && (
     <HTMLContainer style={{ color, transform: `scale(${scale})`, transformOrigin: 'top left' }}>
       {all.map(({ runs, box, font, align, isQuiet }, i) => (
@@ -117,7 +117,7 @@ export const wordsView = (all: Words[], color: string, scale = 1): ReactNode =>
             top: box.y,
             width: box.w,
             textAlign: align,
-            opacity: isQuiet ? QUIET : undefined,
+            opacity: isQuiet ? quiet : undefined,
           }}
         >
           {runs.map(({ text, marks }, j) => (

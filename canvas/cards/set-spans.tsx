@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Align, Span, Tone } from '../../cards/blocks.ts'
-import type { Palette } from '../../cards/look.ts'
+import type { Palette } from '../../cards/palette.ts'
 import { PieceOfLine } from '../render/label.tsx'
 import type { GlyphBudget } from '../render/glyph-budget.ts'
 import { setText } from '../text/set-text.ts'

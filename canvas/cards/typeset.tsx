@@ -1,11 +1,12 @@
 import { Fragment, type ReactNode } from 'react'
 import type { CardBlock, CodeLine, ListItem, Span } from '../../cards/blocks.ts'
 import { directionOf } from '../../cards/direction.ts'
-import { ADVANCE, MEASURES, PALETTES, TINT, TYPE } from '../../cards/look.ts'
+import { ADVANCE, MEASURES, TYPE } from '../../cards/look.ts'
 import type { Size } from '../../shapes/geometry.ts'
 import { levelsOf } from '../text/itemise.ts'
 import { inlineSvg } from './inline-svg.tsx'
 import { type Ink, setSpans, type LayoutBox } from './set-spans.tsx'
+import { type Palette, TINT } from '../../cards/palette.ts'
 
 /** Typesets a card's blocks as SVG, to match cards/view/cards.css. Whatever overflows the card is left out. */
 
@@ -149,10 +150,14 @@ function setBox(box: CardBlock & { type: 'box' }, { w, h: room }: Size): LayoutB
   const padding = blocks.length === 1 && blocks[0]!.type === 'code' ? 0 : boxPadding
   const inner = typeset(blocks, { w: w - 2 * padding, h: room }, itemGap)
   if (look === 'button') {
-    const { paper, [tone ?? 'blue']: fill } = PALETTES.light
-    const label: LayoutBox = { h: inner.h, draw: (x, y, ink) => <g fill={paper}>{inner.draw(x, y, ink)}</g> }
-    return inset(label, [padding, padding], (x, y, h) => (
-      <rect {...{ x, y, width: w, height: h, rx: 6, fill }} />
+    const colorsIn = (palette: Palette): [fill: string, text: string] =>
+      tone ? [palette[tone], palette.paper] : [palette.accent, palette.onAccent]
+    const label: LayoutBox = {
+      h: inner.h,
+      draw: (x, y, ink) => <g fill={colorsIn(ink.palette)[1]}>{inner.draw(x, y, ink)}</g>,
+    }
+    return inset(label, [padding, padding], (x, y, h, { palette }) => (
+      <rect {...{ x, y, width: w, height: h, rx: 6 }} fill={colorsIn(palette)[0]} />
     ))
   }
   // A border is inside its box.

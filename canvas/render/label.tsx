@@ -9,8 +9,7 @@ import { advancesOf, baselineOffset } from '../text/shape-run.ts'
 import { glyphsPicture } from './glyphs.tsx'
 import type { GlyphBudget } from './glyph-budget.ts'
 
-const LINK_COLOR = '#3182ed'
-const HIGHLIGHT_COLOR = '#fddd00'
+const HIGHLIGHT = { fill: '#fddd00', text: '#1d1d1d' }
 
 const fixed = (n: number): number => Math.round(n * 100) / 100
 
@@ -117,7 +116,7 @@ export function PieceOfLine({ piece, line, x, baseline, glyphBudget }: PieceProp
   )
   if (!drawn && marks.length === 0) return words
   return (
-    <g fill={isLink ? LINK_COLOR : undefined}>
+    <g fill={marks.includes('highlight') ? HIGHLIGHT.text : undefined}>
       {marks.includes('highlight') && (
         <rect
           x={x}
@@ -125,7 +124,7 @@ export function PieceOfLine({ piece, line, x, baseline, glyphBudget }: PieceProp
           width={width}
           height={1.3 * fontSize}
           rx={2}
-          fill={HIGHLIGHT_COLOR}
+          fill={HIGHLIGHT.fill}
         />
       )}
       {drawn && <g transform={`translate(${fixed(x)} ${fixed(baseline)})`}>{drawn}</g>}

@@ -25,6 +25,9 @@ import { marksPicture, type Marks } from './marks.tsx'
 import { Omissions } from './omissions.ts'
 import { type RenderContext, pictureOf, placeholder } from './shape-picture.tsx'
 import { boundsOfPicture, type Subject } from './subject.ts'
+import type { Theme } from '../../protocol/themes.ts'
+import { modeOf } from '../../cards/palette.ts'
+import { canvasThemeOf } from '../../shapes/canvas-theme.ts'
 
 /** Frame titles have their full size in a picture `from` pixels long, and shrink to `least` of it in smaller ones. */
 const TITLES = { from: 1600, least: 0.85 }
@@ -33,7 +36,7 @@ const TITLES = { from: 1600, least: 0.85 }
 const HATCHING_SCOPE = /(?<= id="| fill="url\(#)\w+?(?=hash_pattern_)/g
 
 export interface PictureRequest extends Subject {
-  theme: 'light' | 'dark'
+  theme: Theme
   images: Record<string, string>
   /** The assets whose own text has characters that no font has. */
   lackingLetters?: string[]
@@ -70,7 +73,9 @@ export function renderSvg(request: PictureRequest, fonts: FontLoader, scale?: nu
       records.load(request.entries.map(({ id }) => id))
       const { editor } = records
       const shown = shownLinesOf(editor)
+      const usual = editor.getCurrentTheme()
       try {
+        editor.updateTheme(canvasThemeOf(request.theme))
         for (const { id, type } of request.entries) {
           const extras = request.cards[id]
           if (type === 'diff' && extras?.comments?.length)
@@ -79,6 +84,7 @@ export function renderSvg(request: PictureRequest, fonts: FontLoader, scale?: nu
         return await render(editor, request, new GlyphBudget(new Omissions(), scale))
       } finally {
         shown.clear()
+        editor.updateTheme(usual)
       }
     }),
   )
@@ -103,8 +109,8 @@ async function render(
   const bounds = view ?? boundsOfPicture(entries)
   const definitions = new Map<string, SvgExportDef>()
   const context: SvgExportContext = {
-    isDarkMode: theme === 'dark',
-    colorMode: theme,
+    isDarkMode: modeOf(theme) === 'dark',
+    colorMode: modeOf(theme),
     scale: 1,
     pixelRatio: null,
     addExportDef: (definition) => void definitions.set(definition.key, definition),
@@ -112,7 +118,7 @@ async function render(
     resolveAssetUrl: async () => null,
   }
   const titleScale = Math.min(1, Math.max(TITLES.least, Math.max(bounds.w, bounds.h) / TITLES.from))
-  const rendering: RenderContext = { editor, context, images, cards, glyphBudget, titleScale }
+  const rendering: RenderContext = { editor, theme, context, images, cards, glyphBudget, titleScale }
   let part = 0
   const markupOf = (node: ReactNode): string =>
     renderToStaticMarkup(
@@ -153,20 +159,18 @@ async function render(
   const elements = await Promise.all(
     [...definitions.values()].map(async (definition) => definition.getElement()),
   )
-  const { colors } = editor.getCurrentTheme()
-  // The hatch pattern's background comes from the editor's theme, which is always light.
   const defs = markupOf(
     <defs>
       {elements.map((element, key) => (
         <Fragment key={key}>{element}</Fragment>
       ))}
     </defs>,
-  ).replaceAll(colors.light.solid, colors[theme].solid)
+  )
 
   const { x, y, w, h } = bounds
   const open = `<svg xmlns="http://www.w3.org/2000/svg" width="${w}" height="${h}" viewBox="${x} ${y} ${w} ${h}" stroke-linecap="round" stroke-linejoin="round">`
   const paper = background
-    ? `<rect x="${x}" y="${y}" width="${w}" height="${h}" fill="${colors[theme].background}"/>`
+    ? `<rect x="${x}" y="${y}" width="${w}" height="${h}" fill="${editor.getCurrentTheme().colors[context.colorMode].background}"/>`
     : ''
   return {
     bounds,

@@ -28,9 +28,13 @@ import { FRAME_TITLE } from '../outline/measure-entry.ts'
 import { setText } from '../text/set-text.ts'
 import { Label } from './label.tsx'
 import type { GlyphBudget } from './glyph-budget.ts'
+import type { Theme } from '../../protocol/themes.ts'
+import { textColorOf } from '../../shapes/canvas-theme.ts'
+import { canvasLetteringOf } from '../../shapes/label-colors.ts'
 
 export interface RenderContext {
   editor: Editor
+  theme: Theme
   context: SvgExportContext
   glyphBudget: GlyphBudget
   /** Data URLs by asset id. An image that is not here is drawn as a placeholder. */
@@ -47,7 +51,7 @@ export interface RenderContext {
  */
 export async function pictureOf(rendering: RenderContext, shape: TLShape, entry: Entry): Promise<ReactNode> {
   const { editor, context, cards, glyphBudget } = rendering
-  if (isCard(shape)) return cardPicture(shape, cards[shape.id] ?? {}, context.colorMode, glyphBudget)
+  if (isCard(shape)) return cardPicture(shape, cards[shape.id] ?? {}, rendering.theme, glyphBudget)
   switch (shape.type) {
     case 'group':
       return null
@@ -61,10 +65,9 @@ export async function pictureOf(rendering: RenderContext, shape: TLShape, entry:
           {image(rendering, shape) ?? placeholder(rendering, shape, entry)}
           {withOurLabels(
             <>
-              {wordsPicture(
-                editor.getShapeUtil<ImageUtil>('image').captions(shape),
-                colorsOf(rendering).text,
-              )}
+              {wordsPicture(editor.getShapeUtil<ImageUtil>('image').captions(shape), {
+                color: colorsOf(rendering).text,
+              })}
             </>,
             glyphBudget,
           )}
@@ -128,12 +131,15 @@ function frame(rendering: RenderContext, shape: TLFrameShape): ReactElement {
   const colors = colorsOf(rendering)
   const fontSize = FRAME_TITLE.fontSize * rendering.titleScale
   const height = FRAME_TITLE.height * rendering.titleScale
-  const titleColor = getColorValue(colors, color, color === 'black' ? 'frameText' : 'solid')
+  const titleColor = color === 'black' ? colors.black.frameText : textColorOf(colors, color)
   return (
     <>
       <rect width={w} height={h} fill={look.showColorsFillColor} stroke={look.showColorsStrokeColor} />
       {util.additions(shape, colorMode)}
-      {withOurLabels(<>{wordsPicture(util.subOf(shape), colors.text)}</>, rendering.glyphBudget)}
+      {withOurLabels(
+        <>{wordsPicture(util.subOf(shape), canvasLetteringOf(colors))}</>,
+        rendering.glyphBudget,
+      )}
       {caption(rendering, name, { x: 0, y: -height, w, h: height }, fontSize, titleColor, 'left')}
     </>
   )

@@ -1,4 +1,6 @@
-import { PALETTES, type Theme } from '../look.ts'
+import type { Theme } from '../../protocol/themes.ts'
+import { mix } from '../contrast.ts'
+import { huesOf, paletteOf } from '../palette.ts'
 import type { Spec } from './spec.ts'
 import { textWidth } from '../text-width.ts'
 
@@ -7,42 +9,21 @@ const HEADING = 13
 /** About what a y axis takes of a chart's width. */
 const AXIS_ROOM = 70
 
-/** The card's tones are for text. Filled areas want lighter ones, which are also easier to tell apart. */
-const SERIES: Record<Theme, string[]> = {
-  light: [
-    '#3b78d8',
-    '#ee8b2c',
-    '#1f9e8f',
-    '#d9484f',
-    '#8b5cd6',
-    '#7aa82e',
-    '#d765a8',
-    '#d9b01c',
-    '#8c6a4f',
-    '#7d8791',
-  ],
-  dark: [
-    '#6ea8fe',
-    '#f5a855',
-    '#4cc9b9',
-    '#f47f84',
-    '#b794f4',
-    '#a3cf5a',
-    '#ee94cb',
-    '#ead055',
-    '#bd9a7c',
-    '#a3acb5',
-  ],
-}
-const RAMPS: Record<Theme, string[]> = {
-  light: ['#dbe8fa', '#3b78d8', '#123a78'],
-  dark: ['#243754', '#4a86e0', '#cfe2ff'],
+/** The card's tones are for text. Filled areas take the hues themselves, which are easier to tell apart. */
+function seriesOf(theme: Theme): string[] {
+  const { red, orange, yellow, green, teal, blue, violet } = huesOf(theme)
+  const { text, paper } = paletteOf(theme)
+  const grey = mix(paper, text, 0.55)
+  const [pink, brown] = [mix(mix(red, violet, 0.4), 'white', 0.3), mix(orange, grey, 0.6)]
+  return [blue, orange, teal, red, violet, green, pink, yellow, brown, grey]
 }
 
 /** The defaults under a spec's own `config`. `labels` are those along its x axis, in a view `w` wide. */
 export function configFor(theme: Theme, labels: string[], w: number): Spec {
-  const { text, quiet, edge, paper } = PALETTES[theme]
-  const [color] = SERIES[theme]
+  const { text, quiet, edge, paper } = paletteOf(theme)
+  const series = seriesOf(theme)
+  const [color] = series
+  const ramp = [mix(paper, color!, 0.18), color, mix(color!, text, 0.6)]
   const lettering = {
     labelColor: quiet,
     labelFontSize: LABEL,
@@ -84,10 +65,10 @@ export function configFor(theme: Theme, labels: string[], w: number): Spec {
     legend: { ...lettering, labelColor: text, labelLimit: 140, symbolLimit: 16, rowPadding: 4 },
     header: { ...lettering, labelColor: text, labelFontSize: HEADING },
     range: {
-      category: SERIES[theme],
-      ramp: RAMPS[theme],
-      heatmap: RAMPS[theme],
-      ordinal: { scheme: RAMPS[theme] },
+      category: series,
+      ramp,
+      heatmap: ramp,
+      ordinal: { scheme: ramp },
     },
     scale: { barBandPaddingInner: 0.25 },
     mark: { color },

@@ -1,7 +1,9 @@
 import type { MermaidConfig } from 'mermaid'
 import { LIMITS } from '../../protocol/limits.ts'
-import { PALETTES, type Theme } from '../look.ts'
+import type { Theme } from '../../protocol/themes.ts'
+import { modeOf } from '../palette.ts'
 import type { MermaidSource } from './source.ts'
+import { variablesOf } from './theme-variables.ts'
 
 /** Mermaid's dark theme leaves the words of these black. */
 const LIGHT_ONLY = /^(C4|treeView|eventmodeling|wardley)/
@@ -11,30 +13,7 @@ const OWN_FILL = /^ *(style|classDef) (?!.*\bcolor *:).*\bfill *:/m
 /** The theme in which a diagram is legible. If that is not the board's, the diagram gets its own background. */
 export function themeOf({ start, body, theme }: MermaidSource, board: Theme): Theme {
   if (theme) return theme.includes('dark') ? 'dark' : 'light'
-  return LIGHT_ONLY.test(start) || OWN_FILL.test(body) ? 'light' : board
-}
-
-const HUES = ['blue', 'orange', 'green', 'violet', 'red', 'teal'] as const
-const { paper, text, quiet } = PALETTES.dark
-/** Mermaid's own dark colours are all but black, or too near their labels'. The second six slices are the first, fainter. */
-const DARK = {
-  ...Object.fromEntries(
-    [...HUES, ...HUES].flatMap((hue, i) => [
-      [`pie${i + 1}`, PALETTES.dark[hue] + (i < HUES.length ? '' : 'b0')],
-      [`cScale${i}`, PALETTES.light[hue]],
-      [`cScalePeer${i}`, PALETTES.dark[hue]],
-      [`cScaleLabel${i}`, text],
-      [`venn${i + 1}`, PALETTES.dark[hue]],
-    ]),
-  ),
-  textColor: text,
-  pieOpacity: '1',
-  pieSectionTextColor: paper,
-  pieStrokeColor: paper,
-  pieOuterStrokeColor: paper,
-  radar: { graticuleColor: quiet, graticuleOpacity: 0.05 },
-  // A kanban then darkens its columns, where it would lighten them.
-  darkMode: true,
+  return modeOf(board) === 'dark' && (LIGHT_ONLY.test(start) || OWN_FILL.test(body)) ? 'light' : board
 }
 
 /** How Mermaid draws a card, in a tab and on the server. */
@@ -46,8 +25,10 @@ export const configFor = (theme: Theme): MermaidConfig => ({
   // A swimlane's title reads only this one.
   flowchart: { htmlLabels: false },
   maxTextSize: LIMITS.mermaidLength,
-  theme: theme === 'dark' ? 'dark' : 'default',
-  ...(theme === 'dark' && { themeVariables: DARK }),
+  // A diagram that names a light theme of Mermaid's is drawn in `light`, so that one overrides no colour.
+  ...(theme === 'light'
+    ? { theme: 'default' }
+    : { theme: modeOf(theme) === 'dark' ? 'dark' : 'base', themeVariables: variablesOf(theme) }),
   fontFamily: 'sans-serif',
   // Its axes' names would be cut off.
   radar: { marginLeft: 140, marginRight: 140 },

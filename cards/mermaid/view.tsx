@@ -1,13 +1,15 @@
 import './mermaid.css'
 import mermaid from 'mermaid'
 import { type ReactNode, useCallback, useEffect, useEffectEvent } from 'react'
-import { PALETTES, type Size, type Theme } from '../look.ts'
+import type { Size } from '../look.ts'
 import type { ViewProps } from '../view/host.ts'
 import { useAsyncValue } from '../view/use-async-value.ts'
 import { check } from './check.ts'
 import { configFor, themeOf } from './config.ts'
 import { MARGIN } from './fit.ts'
 import { drawnText, sourceOf } from './source.ts'
+import type { Theme } from '../../protocol/themes.ts'
+import { paletteOf } from '../palette.ts'
 
 const CAPTURE_SCALE = 2
 
@@ -40,7 +42,7 @@ function addressOf(text: string, board: Theme): Promise<string> {
     const element = new DOMParser().parseFromString(svg, 'text/html').querySelector('svg')!
     const { width, height } = element.viewBox.baseVal
     element.removeAttribute('style')
-    if (theme !== board) element.setAttribute('style', `background: ${PALETTES[theme].paper}`)
+    if (theme !== board) element.setAttribute('style', `background: ${paletteOf(theme).paper}`)
     if (width > 0)
       for (const [name, size] of Object.entries({ width, height })) element.setAttribute(name, String(size))
     return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(element).toWellFormed())}`

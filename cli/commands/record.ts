@@ -14,6 +14,7 @@ import { report } from '../terminal.ts'
 import { writeViaDraft } from '../write-via-draft.ts'
 import { boardArgument } from './board-argument.ts'
 import type { Definition } from './definition.ts'
+import { type Theme, THEME_NAMES } from '../../protocol/themes.ts'
 
 /** A hosted server takes only so many pictures a minute. */
 const RATE_WAIT = 10_000
@@ -27,7 +28,7 @@ const number = (flags: string, meaning: string, usual: number, least: number, mo
 /** H.264 takes only even sizes. */
 const even = (size: number): number => 2 * Math.round(size / 2)
 
-export const record: Definition<Settings & { output: string; tour?: string; dark?: boolean }> = {
+export const record: Definition<Settings & { output: string; tour?: string; theme: Theme }> = {
   name: 'record',
   description: 'Make an MP4 of a tour, with no browser. It needs ffmpeg.',
   arguments: [boardArgument()],
@@ -39,7 +40,8 @@ export const record: Definition<Settings & { output: string; tour?: string; dark
     number('--fps <n>', 'Frames a second', 30, 1, 60),
     number('--hold <seconds>', 'At each stop', 3, 0, 600),
     number('--move <seconds>', 'Between two stops', 1, 0, 60),
-    new Option('--dark', 'Use the dark theme'),
+    new Option('--theme <name>', 'Of the video').choices(THEME_NAMES).default('light'),
+    new Option('--dark', 'Short for --theme dark').implies({ theme: 'dark' }),
   ],
   async run(options) {
     requireFfmpeg()
@@ -65,7 +67,7 @@ export const record: Definition<Settings & { output: string; tour?: string; dark
         page,
         view,
         scale,
-        theme: options.dark ? 'dark' : 'light',
+        theme: options.theme,
       }).catch((error: unknown) =>
         isProblem(error, 'rate_limited')
           ? sleep(RATE_WAIT).then(() => picture({ page, view, scale, frames: 1 }))

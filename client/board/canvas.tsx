@@ -25,6 +25,7 @@ import { openTab } from '../panel/open-tab.ts'
 import { SidePanel } from '../panel/side-panel.tsx'
 import { refetchTopic } from '../panel/use-board-query.ts'
 import { glideOnRelayout } from '../shapes/glide.ts'
+import { HatchingUtil } from '../shapes/hatching.tsx'
 import { loadedIconFile } from '../shapes/icon-files.ts'
 import { keepLayouts } from '../shapes/keep-layouts.ts'
 import { adaptLabelEditing } from '../shapes/label-editing.ts'
@@ -34,7 +35,7 @@ import { useNameChange } from '../person/use-name-change.ts'
 import { useCommands, useRunCommand } from '../steering/use-commands.ts'
 import { Connection } from '../sync/connection.ts'
 import { limitUndoToOwnEdits } from '../sync/own-undo.ts'
-import { loadFallbacksOnDemand, THEMES } from '../text/fallback-fonts.ts'
+import { loadFallbacksOnDemand } from '../text/fallback-fonts.ts'
 import { assetUrls } from '../ui/asset-urls.ts'
 import { failureToast } from '../ui/toasts.ts'
 import { BoardContext } from './board-context.ts'
@@ -44,7 +45,8 @@ import { showLinked } from './show-linked.ts'
 import { SLOTS } from './slots.tsx'
 import { Loading } from './states.tsx'
 import { openView, type View, viewOf } from './view.ts'
-import { paneUser } from '../ui/pane.ts'
+import { theme, themedUser } from '../ui/theme.ts'
+import { useCanvasThemes } from '../ui/use-canvas-themes.ts'
 import { ShortcutsKey } from '../help/shortcuts.tsx'
 
 const refetchSoon = paced(
@@ -59,7 +61,7 @@ declare global {
   }
 }
 
-const SHAPE_UTILS = shapeUtilsWith(loadedIconFile)
+const SHAPE_UTILS = [HatchingUtil, ...shapeUtilsWith(loadedIconFile)]
 const TOOLS = [CommentTool]
 const WITH_COMMENTS = [CARD_NAMES, COMMENT_TOOL_ITEM]
 const OPTIONS: Partial<TldrawOptions> = { maxPages: LIMITS.pages, maxShapesPerPage: LIMITS.pageShapes }
@@ -92,14 +94,15 @@ interface Props {
 
 export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode {
   const toasts = useToasts()
+  const themes = useCanvasThemes()
   const [assets] = useState(() => imageStore(board.id, toasts))
   const [{ connect, saves, outbox, isSilent, pause, rejoinIfRenamed, attend, transport }] = useState(
     () => new Connection(board.id, board.title, onClosed),
   )
   const [{ shapeUtils, options }] = useState(() => {
-    const cardUtils = cardUtilsFor(async (id, theme) => {
+    const cardUtils = cardUtilsFor(async (id) => {
       await saves.saved()
-      return (await call('export', { board: board.id, format: 'svg', ids: [id], theme })).text()
+      return (await call('export', { board: board.id, format: 'svg', ids: [id], theme: theme.get() })).text()
     })
     const clipboard = clipboardFor(board.id, (error) =>
       toasts.addToast(failureToast('The cards were not pasted', error)),
@@ -181,11 +184,11 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
         <h1 className="board-heading">{board.title}</h1>
         <Tldraw
           store={sync.store}
-          user={paneUser}
+          user={themedUser}
           licenseKey={licenseKey}
           assetUrls={assetUrls}
           shapeUtils={shapeUtils}
-          themes={THEMES}
+          themes={themes}
           options={options}
           tools={TOOLS}
           overrides={hasRole(board, 'commenter') ? WITH_COMMENTS : CARD_NAMES}

@@ -3,7 +3,6 @@ import {
   DefaultMainMenu,
   EditSubmenu,
   ExtrasGroup,
-  PreferencesGroup,
   TldrawUiMenuGroup,
   TldrawUiMenuItem,
   TldrawUiMenuSubmenu,
@@ -21,6 +20,7 @@ import { ToursDialog } from '../tours/tours-dialog.tsx'
 import { useBoard } from './board-context.ts'
 import { ExportDialog } from './export-dialog.tsx'
 import { PngDialog } from './png-dialog.tsx'
+import { PreferencesMenu } from './preferences-menu.tsx'
 import { useDownload } from './use-download.ts'
 import { useExports } from './use-exports.ts'
 
@@ -66,7 +66,7 @@ export function MainMenu(): ReactNode {
         <ViewSubmenu />
         <ExtrasGroup />
       </TldrawUiMenuGroup>
-      <PreferencesGroup />
+      <PreferencesMenu />
       <TldrawUiMenuGroup id="feedback">
         <StopLoadingItem />
         <Item

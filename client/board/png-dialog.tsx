@@ -8,6 +8,7 @@ import { Choices } from '../ui/choices.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Checkbox } from '../ui/form.tsx'
 import { useBoard } from './board-context.ts'
+import { theme } from '../ui/theme.ts'
 
 const SCALES = ['0.5×', '1×', '2×', '4×']
 /** Milliseconds in which a browser starts to save a file. */
@@ -24,7 +25,7 @@ export function PngDialog({ onClose }: TLUiDialogProps): ReactNode {
       const path = pathOf('export', {
         board: board.id,
         page: editor.getCurrentPageId(),
-        theme: editor.getColorMode(),
+        theme: theme.get(),
         scale: parseFloat(scale),
         shrink: true,
         background: !isTransparent,

@@ -2,12 +2,13 @@ import './card.css'
 import '../../cards/view/cards.css'
 import './card-tools.css'
 import type { ReactElement, ReactNode } from 'react'
-import { DefaultFontFaces, Mat, type SvgExportContext, type TLFontFace, type TLUiOverrides } from 'tldraw'
+import { DefaultFontFaces, Mat, type TLFontFace, type TLUiOverrides } from 'tldraw'
 import { CardUtil, utilsFrom } from '../../cards/card-util.ts'
-import { MEASURES, PALETTES, TINT, TYPE } from '../../cards/look.ts'
+import { MEASURES, TYPE } from '../../cards/look.ts'
 import type { CardShape } from '../../cards/record.ts'
 import { CARD_TYPES, cardFieldsOf, factsOf } from '../../protocol/cards.ts'
 import { CardOnCanvas } from './card-on-canvas.tsx'
+import { TINT } from '../../cards/palette.ts'
 
 const declared = (values: object, prefix: string, show: (value: never) => string): string =>
   Object.entries(values)
@@ -20,9 +21,7 @@ styleSheet.replaceSync(`
     --card-tint: ${100 * TINT}%;
     ${declared(MEASURES, '', (pixels) => `${pixels}px`)}
     ${declared(TYPE, 'size-', ([size, leading]: number[]) => `${size}px/${leading}px`)}
-  }
-  .tl-theme__light { ${declared(PALETTES.light, '', String)} }
-  .tl-theme__dark { ${declared(PALETTES.dark, '', String)} }`)
+  }`)
 document.adoptedStyleSheets.push(styleSheet)
 
 const { tldraw_sans: sans, tldraw_mono: mono } = DefaultFontFaces
@@ -36,7 +35,7 @@ export const CARD_NAMES: TLUiOverrides = {
 }
 
 /** The server's picture of a card, as an SVG document. */
-export type CardPictureFetcher = (id: string, theme: 'light' | 'dark') => Promise<string>
+export type CardPictureFetcher = (id: string) => Promise<string>
 
 export const cardUtilsFor = (pictureOf: CardPictureFetcher): ReturnType<typeof utilsFrom> =>
   utilsFrom(
@@ -50,8 +49,8 @@ export const cardUtilsFor = (pictureOf: CardPictureFetcher): ReturnType<typeof u
       override component = (shape: CardShape): ReactNode => <CardOnCanvas shape={shape} />
 
       /** For tldraw's own copies and exports, in which a card's view would not have loaded. */
-      override async toSvg(shape: CardShape, { colorMode }: SvgExportContext): Promise<ReactElement> {
-        const svg = await pictureOf(shape.id, colorMode)
+      override async toSvg(shape: CardShape): Promise<ReactElement> {
+        const svg = await pictureOf(shape.id)
         const [x, y, width, height] = /viewBox="([^"]+)"/.exec(svg)![1]!.split(' ')
         const toShape = Mat.Inverse(this.editor.getShapePageTransform(shape))
         return (

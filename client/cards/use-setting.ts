@@ -13,6 +13,7 @@ import { uploadsPath } from '../../protocol/uploads.ts'
 import { call, queries } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 import { useWholeText, wholeTextQuery } from './use-card-text.ts'
+import { theme as paneTheme } from '../ui/theme.ts'
 
 /** A card's comments, permission and screenshot state. It is fetched only while the card is on screen. */
 export function useCardState(
@@ -77,7 +78,7 @@ export function useSetting(
   const board = useBoard().board.id
   const { id, type, props } = shape
   const { needs } = factsOf(type)
-  const theme = useValue('theme', () => editor.getColorMode(), [editor])
+  const theme = useValue(paneTheme)
   const tasks = useQuery({
     queryKey: ['board', 'tasks', 'listTasks', undefined],
     queryFn: () => call('listTasks', { board }),

@@ -1,18 +1,18 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { FileHelpers, useDialogs, useEditor, useValue } from 'tldraw'
+import { FileHelpers, useDialogs, useValue } from 'tldraw'
 import { call, reasonOf } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
 import { Dialog } from '../ui/dialog.tsx'
+import { theme as paneTheme } from '../ui/theme.ts'
 
 const ALT = 'The board before and after, with what changed marked'
 
 /** The page that changed most, as it was at a snapshot and as it is now. It is drawn again when `version` changes. */
 export function ComparisonPicture({ snapshot, version }: { snapshot: string; version: string }): ReactNode {
-  const editor = useEditor()
   const { board } = useBoard()
   const { addDialog } = useDialogs()
-  const theme = useValue('theme', () => (editor.user.getIsDarkMode() ? 'dark' : 'light'), [editor])
+  const theme = useValue(paneTheme)
   const { data: src, error } = useQuery({
     queryKey: ['comparison', snapshot, theme, version],
     queryFn: () =>

@@ -1,20 +1,21 @@
 import type { ReactNode } from 'react'
 import { useValue } from 'tldraw'
-import { Choices } from '../ui/choices.tsx'
-import { paneUser } from '../ui/pane.ts'
+import { chooseTheme, chosenTheme, THEME_CHOICES } from '../ui/theme.ts'
 
-const SCHEMES = { Light: 'light', Dark: 'dark', System: 'system' } as const
-const NAMES = Object.keys(SCHEMES) as (keyof typeof SCHEMES)[]
-
-/** Sets the same preference as the canvas's menu does. */
 export function ThemeChoice(): ReactNode {
-  const preferences = useValue(paneUser.userPreferences)
   return (
-    <Choices
-      label="Theme"
-      choices={NAMES}
-      chosen={NAMES.find((name) => SCHEMES[name] === preferences.colorScheme) ?? 'System'}
-      onChoose={(name) => paneUser.setUserPreferences({ ...preferences, colorScheme: SCHEMES[name] })}
-    />
+    <select
+      className="theme-choice"
+      aria-label="Theme"
+      title="Theme"
+      value={useValue(chosenTheme)}
+      onChange={({ target }) => chooseTheme(THEME_CHOICES[target.selectedIndex]!.choice)}
+    >
+      {THEME_CHOICES.map(({ choice, label }) => (
+        <option key={choice} value={choice}>
+          {label}
+        </option>
+      ))}
+    </select>
   )
 }

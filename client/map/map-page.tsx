@@ -22,7 +22,8 @@ import { useLibrary } from '../library/use-library.ts'
 import { OnShape } from '../panel/on-shape.tsx'
 import { assetUrls } from '../ui/asset-urls.ts'
 import { AllBoardsLink } from '../ui/message.tsx'
-import { paneUser } from '../ui/pane.ts'
+import { themedUser } from '../ui/theme.ts'
+import { useCanvasThemes } from '../ui/use-canvas-themes.ts'
 import { useLibraryAction } from '../ui/use-library-action.ts'
 import { fit, showStart, zoomBy } from './camera.ts'
 import { type Region, regionsOf } from './layout.ts'
@@ -77,6 +78,7 @@ async function saveMoves(editor: Editor, regions: Region[]): Promise<void> {
 
 function LibraryMap(): ReactNode {
   const { isEditor, licenseKey } = useServer()
+  const themes = useCanvasThemes()
   const query = useLibrary('browse', { limit: LIMITS.graphNodes })
   const { data, dataUpdatedAt } = query
   const regions = useMemo(() => data && regionsOf(data.folders, data.boards), [data])
@@ -145,7 +147,8 @@ function LibraryMap(): ReactNode {
         <Regions value={regions}>
           <Tldraw
             hideUi
-            user={paneUser}
+            user={themedUser}
+            themes={themes}
             initialState={isEditor ? 'select' : 'hand'}
             {...{ licenseKey, assetUrls }}
             shapeUtils={MAP_UTILS}

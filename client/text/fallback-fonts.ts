@@ -1,4 +1,4 @@
-import { DEFAULT_THEME, type Editor, type TLThemes } from 'tldraw'
+import { DEFAULT_THEME, type Editor, type TLTheme } from 'tldraw'
 import { checked } from '../../protocol/client.ts'
 import { FALLBACK_FAMILY } from '../../protocol/fonts.ts'
 
@@ -12,10 +12,8 @@ const fonts = Object.entries(DEFAULT_THEME.fonts).map(
   ([name, font]) => [name, { ...font, fontFamily: withFallbacks(font.fontFamily) }] as const,
 )
 
-/** tldraw's theme, plus the fallback fonts that the server uses to measure other writing systems. */
-export const THEMES: Partial<TLThemes> = {
-  default: { ...DEFAULT_THEME, fonts: { ...DEFAULT_THEME.fonts, ...Object.fromEntries(fonts) } },
-}
+/** tldraw's fonts, plus the fallbacks that the server uses to measure other writing systems. */
+export const FONTS: TLTheme['fonts'] = { ...DEFAULT_THEME.fonts, ...Object.fromEntries(fonts) }
 
 /**
  * The sheet is adopted rather than linked. For a picture, tldraw embeds every face of each family that

@@ -2,12 +2,13 @@ import { type ReactNode, useState } from 'react'
 import { ContainerProvider, DefaultDialogs, DefaultToasts, TldrawUiContextProvider, useValue } from 'tldraw'
 import { assetUrls } from './asset-urls.ts'
 import { theme } from './theme.ts'
+import { modeOf } from '../../cards/palette.ts'
 
 /** A page with no canvas, on which tldraw's theme, icons, menus, dialogs and toasts still work. */
 export function Screen({ children }: { children: ReactNode }): ReactNode {
   const [container, setContainer] = useState<HTMLElement | null>(null)
   return (
-    <div ref={setContainer} className={`tl-container tl-theme__${useValue(theme)} screen`}>
+    <div ref={setContainer} className={`tl-container tl-theme__${modeOf(useValue(theme))} screen`}>
       {container && (
         <ContainerProvider container={container}>
           <TldrawUiContextProvider assetUrls={assetUrls}>

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { contract } from '../contract.ts'
 import type { Omission } from '../omissions.ts'
 import { pageRef, shapeRefs } from './read.ts'
+import { THEME_NAMES } from '../themes.ts'
 
 export const MEDIA_TYPES = {
   png: 'image/png',
@@ -25,7 +26,7 @@ export interface ExportedFile {
 const subject = {
   ids: shapeRefs.describe('Only these'),
   page: pageRef,
-  theme: z.enum(['light', 'dark']).optional(),
+  theme: z.enum(THEME_NAMES).optional(),
 }
 
 const followed = z.boolean().optional().describe('HTML: put in the contents of followed files')

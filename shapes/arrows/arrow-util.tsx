@@ -31,6 +31,7 @@ import { bendHandles, bendsWithout, draggedBends, editablePath, isBendHandle } f
 import { labelWidthOn } from './label-width.ts'
 import { neighboursOf } from './neighbours.ts'
 import { AT, attachToRow, ownNameOf, rowsOf, type ArrowEnd } from './row-ends.ts'
+import { textColorOf } from '../canvas-theme.ts'
 
 type Update = TLShapePartial<TLArrowShape>
 
@@ -41,7 +42,11 @@ const changing = (arrow: TLArrowShape, changes: DetailChanges): Update => ({
 })
 
 /** tldraw's arrow, with bends, more heads, texts at its ends, ends on rows, rounded corners and hops. */
-export class ArrowUtil extends ArrowShapeUtil {
+export class ArrowUtil extends ArrowShapeUtil.configure({
+  getCustomDisplayValues: (_editor, arrow, theme, mode) => ({
+    labelColor: textColorOf(theme.colors[mode], arrow.props.labelColor),
+  }),
+}) {
   /** By the shape as it was when a drag began. */
   private readonly pathsBeforeDrag = new WeakCache<TLArrowShape, Point[]>()
 
@@ -93,7 +98,7 @@ export class ArrowUtil extends ArrowShapeUtil {
           {arrowPicture(editor, arrow, look, line, background)}
         </SVGContainer>
         {label}
-        {wordsView(endTextsOf(editor, arrow, look, line), look.labelColor)}
+        {wordsView(endTextsOf(editor, arrow, look, line), { color: look.labelColor })}
       </>
     )
   }
@@ -118,7 +123,7 @@ export class ArrowUtil extends ArrowShapeUtil {
         )}
         {box &&
           richTextPicture(richText, { box, font: arrowFont(arrow, look), align: 'center' }, look.labelColor)}
-        {wordsPicture(endTextsOf(editor, arrow, look, line), look.labelColor)}
+        {wordsPicture(endTextsOf(editor, arrow, look, line), { color: look.labelColor })}
       </g>
     )
   }

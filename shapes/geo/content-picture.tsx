@@ -8,7 +8,9 @@ import {
 } from 'tldraw'
 import { isAddedHead } from '../../protocol/vocabulary.ts'
 import { HEAD_ART } from '../arrows/heads.ts'
-import { fillFor, isDark, legibleOn } from '../colors.ts'
+import { contrastOf, isDark } from '../../cards/contrast.ts'
+import { fillFor } from '../colors.ts'
+import { bandOpacityOf } from '../label-colors.ts'
 import type { LoadedJson } from '../icons/files.ts'
 import { iconPicture } from '../icons/icon-picture.tsx'
 import type { Content, Swatch } from './content.ts'
@@ -20,11 +22,11 @@ interface Ink {
   loaded: LoadedJson
 }
 
-/** The opacity of the band behind an entity's title. */
-const BAND = 0.14
+/** With less contrast than this on the fill, the outline's colour gives way to the label's. */
+const VISIBLE = 2
 const RADIUS = 6
 
-export const backgroundOf = ({ fillColor }: { fillColor: string }, colors: TLThemeColors): string =>
+const backgroundOf = ({ fillColor }: { fillColor: string }, colors: TLThemeColors): string =>
   fillColor === 'transparent' ? colors.background : fillColor
 
 function swatchPicture(
@@ -53,7 +55,7 @@ export function contentPicture(
   { look, colors, loaded }: Ink,
 ): ReactNode {
   const background = backgroundOf(look, colors)
-  const color = legibleOn(background, look.strokeColor, 2)
+  const color = contrastOf(background, look.strokeColor) >= VISIBLE ? look.strokeColor : look.labelColor
   const w = shape.props.w / shape.props.scale
   const [band] = formOf(shape) === 'entity' ? rules : []
   return (
@@ -61,8 +63,8 @@ export function contentPicture(
       {band && (
         <path
           d={`M0 ${band}V${RADIUS}Q0 0 ${RADIUS} 0H${w - RADIUS}Q${w} 0 ${w} ${RADIUS}V${band}Z`}
-          fill={color}
-          fillOpacity={BAND}
+          fill={look.strokeColor}
+          fillOpacity={bandOpacityOf(colors, shape.props)}
         />
       )}
       {rules.length > 0 && (

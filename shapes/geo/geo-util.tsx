@@ -17,13 +17,14 @@ import {
   toRichText,
   Vec,
 } from 'tldraw'
-import { legibleOn, withFrameColor } from '../colors.ts'
+import { withFrameColor } from '../colors.ts'
+import { geoLabelColorOf, geoLetteringOf } from '../label-colors.ts'
 import { withElements } from '../elements.ts'
 import type { LoadedJson } from '../icons/files.ts'
 import { richTextFrom } from '../rich-text.ts'
 import { richTextPicture, runsOf, scaledFont, wordsPicture, wordsView } from '../words.tsx'
 import { contentOf, fontOf, hasContent } from './content-of.ts'
-import { backgroundOf, contentPicture } from './content-picture.tsx'
+import { contentPicture } from './content-picture.tsx'
 import { PADDING, SUB_SCALE } from './content.ts'
 import { formOf, hasRows } from './forms.ts'
 import { labelPartsOf } from './label-parts.ts'
@@ -40,21 +41,13 @@ export abstract class GeoUtil extends GeoShapeUtil {
 
   constructor(editor: Editor) {
     super(editor)
-    const stock = this.options
     this.options = {
-      ...stock,
+      ...this.options,
       // Not by `configure`, which would add them to the schema.
       customGeoTypes: geoTypesWithForms(editor),
-      getCustomDisplayValues(_editor, shape, theme, mode) {
-        if (shape.props.fill === 'none') return {}
-        const look = stock.getDefaultDisplayValues(editor, shape, theme, mode)
-        // A pattern's colour is its hatching, which is on paper.
-        const background =
-          shape.props.fill === 'pattern' ? theme.colors[mode].solid : backgroundOf(look, theme.colors[mode])
-        return {
-          labelColor: legibleOn(background, look.labelColor, shape.props.labelColor === 'black' ? 4.5 : 2),
-        }
-      },
+      getCustomDisplayValues: (_editor, shape, theme, mode) => ({
+        labelColor: geoLabelColorOf(theme.colors[mode], shape.props),
+      }),
     }
   }
 
@@ -114,7 +107,7 @@ export abstract class GeoUtil extends GeoShapeUtil {
             )}
           </SVGContainer>
         ))}
-        {isShown && wordsView(content.words, look.labelColor, scale)}
+        {isShown && wordsView(content.words, geoLetteringOf(colors, shape.props), scale)}
       </>
     )
   }
@@ -125,6 +118,7 @@ export abstract class GeoUtil extends GeoShapeUtil {
     const { w, h, growY, scale } = shape.props
     const font = fontOf(this.editor, shape)
     const sub = scaledFont(font, SUB_SCALE)
+    const colors = this.editor.getCurrentTheme().colors[this.editor.getColorMode()]
     const hasSub = labelPartsOf(shape).sub !== undefined
     const lineHeight = font.fontSize * font.lineHeight
     const box = isEditingRows
@@ -149,6 +143,7 @@ export abstract class GeoUtil extends GeoShapeUtil {
         transformOrigin: 'top left',
         width: box.w,
         height: box.h,
+        '--sub-opacity': geoLetteringOf(colors, shape.props).quiet,
         '--sub-size': `${sub.fontSize}px`,
         '--sub-height': `${Math.round(sub.fontSize * sub.lineHeight)}px`,
       } as CSSProperties,
@@ -179,7 +174,7 @@ export abstract class GeoUtil extends GeoShapeUtil {
         {contentPicture(shape, content, { look, colors, loaded: this.loaded })}
         {mainHeight > 0 &&
           richTextPicture(main, { box: { ...label, h: mainHeight }, font, align }, look.labelColor)}
-        {wordsPicture([...second, ...content.words], look.labelColor)}
+        {wordsPicture([...second, ...content.words], geoLetteringOf(colors, shape.props))}
       </>
     )
   }

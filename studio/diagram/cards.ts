@@ -2,7 +2,7 @@ import type { CardToRead, MeasuredReading } from '../../canvas/cards/read-cards.
 import type { PictureRequest } from '../../canvas/render/render-svg.tsx'
 import type { FontLoader } from '../../canvas/text/fonts.ts'
 import type { Drawn } from '../../cards/kind.ts'
-import type { Theme } from '../../cards/look.ts'
+import type { Theme } from '../../protocol/themes.ts'
 import { sizeFor } from '../../cards/mermaid/fit.ts'
 import { isCard } from '../../cards/record.ts'
 

@@ -1,13 +1,14 @@
 import mermaid from 'mermaid'
 import { type FontLoader, withFonts } from '../../canvas/text/fonts.ts'
 import type { Drawn } from '../../cards/kind.ts'
-import { PALETTES, type Theme } from '../../cards/look.ts'
 import { configFor, themeOf } from '../../cards/mermaid/config.ts'
 import { drawnText, sourceOf } from '../../cards/mermaid/source.ts'
 import { configureForParsing, mermaidParser } from '../mermaid.ts'
 import { flatten } from './flatten.ts'
 import { measuring } from './measuring.ts'
 import { widthOf } from './runs.ts'
+import type { Theme } from '../../protocol/themes.ts'
+import { paletteOf } from '../../cards/palette.ts'
 
 const MOST_CHARACTERS = 10_000
 /** The most edges in a swimlane diagram, whose router takes seconds for a few dozen that cross. */
@@ -39,7 +40,7 @@ async function render(text: string, board: Theme, checkFonts: () => void): Promi
       // Mermaid makes the element at once, and takes it off the page when it has finished.
       const svg = body.querySelector('svg')!
       await rendering
-      return flatten(svg, kindOf(source.body), theme === board ? 'none' : PALETTES[theme].paper)
+      return flatten(svg, kindOf(source.body), theme === board ? 'none' : paletteOf(theme).paper)
     })
   } finally {
     configureForParsing()

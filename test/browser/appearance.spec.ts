@@ -1,4 +1,6 @@
+import { rgb } from 'd3-color'
 import { connectLines } from '../../protocol/connect.ts'
+import { THEMES } from '../../protocol/themes.ts'
 import { expectAccessible } from './support/axe.ts'
 import { drawRectangle } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
@@ -23,7 +25,8 @@ for (const [colorScheme, viewport] of [
     }
 
     await page.goto('/')
-    await expectInView('New board', 'System', 'Copy A title')
+    await expectInView('New board', 'Copy A title')
+    await expect(page.getByLabel('Theme')).toBeInViewport({ ratio: 1 })
     await expectAccessible(page)
     await page.getByRole('button', { name: 'Copy A title' }).first().click()
     await expectInView('Close')
@@ -62,9 +65,16 @@ test('the theme follows the system until it is chosen, and then holds on the can
   await expect(container).toContainClass('tl-theme__dark')
   await page.emulateMedia({ colorScheme: 'light' })
   await expect(container).toContainClass('tl-theme__light')
-  await page.getByRole('button', { name: 'Dark' }).click()
+  await page.getByLabel('Theme').selectOption('Blueprint')
   await open(page, board)
   await expect(container).toContainClass('tl-theme__dark')
+  await page.getByTestId('main-menu.button').click()
+  await page.getByRole('menuitem', { name: 'Theme' }).click()
+  await page.getByRole('menuitemcheckbox', { name: 'Paper' }).click()
+  await expect(page.locator('.tl-background')).toHaveCSS(
+    'background-color',
+    rgb(THEMES.paper.canvas).formatRgb(),
+  )
 })
 
 test('an empty board teaches how to connect an agent, and gives way to drawing', async ({

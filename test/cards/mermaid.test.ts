@@ -1,8 +1,8 @@
 import { rgb } from 'd3-color'
 import { DomUtils, parseDocument } from 'htmlparser2'
 import { expect, test } from 'vitest'
-import { PALETTES } from '../../cards/look.ts'
-import { contrastOf } from '../../shapes/colors.ts'
+import { paletteOf } from '../../cards/palette.ts'
+import { contrastOf } from '../../cards/contrast.ts'
 import { importInto, refusalOf } from '../import/support.ts'
 import { type Board, newBoard } from '../support/board.ts'
 import { MAGENTA, pictureOf } from '../support/images.ts'
@@ -66,7 +66,7 @@ test("a dark pie has bright slices, and a dark kanban's headings stand out from 
   )
   const svg = String(await board.export('svg', { theme: 'dark' }))
   const picture = pictureOf(await board.export('png', { theme: 'dark', scale: 1 }))
-  const { r, g, b } = rgb(PALETTES.dark.blue)
+  const { r, g, b } = rgb(paletteOf('dark').blue)
   expect(picture.count([r, g, b])).toBeGreaterThan(5000)
   const fillsBefore = (word: string) => [
     ...svg.slice(0, svg.indexOf(`>${word}<`)).matchAll(/<(rect|g) [^>]*fill="([^"]+)"/g),

@@ -1,6 +1,6 @@
 import { createTLSchema, parseTldrawJsonFile } from 'tldraw'
 import { expect, test } from 'vitest'
-import { contrastOf } from '../../shapes/colors.ts'
+import { contrastOf } from '../../cards/contrast.ts'
 import { COLORS } from '../../protocol/vocabulary.ts'
 import { overlaps } from '../../shapes/geometry.ts'
 import { run } from '../layout/drawn.ts'
@@ -210,7 +210,7 @@ test.each(['light', 'dark'])('a label can be read on each strong fill, in %s', a
     ...String(await board.export('svg', { theme })).matchAll(/<path fill="(#\w+)".*?<g fill="(#\w+)"><text/g),
   ]
   expect(pairs).toHaveLength(COLORS.length)
-  for (const [, fill, label] of pairs) expect(contrastOf(fill, label)).toBeGreaterThan(4.4)
+  for (const [, fill, label] of pairs) expect(contrastOf(fill, label)).toBeGreaterThanOrEqual(4.5)
 })
 
 test("a shape takes each frame's colour as it moves, unless its own was chosen", async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { kind } from '../../cards/chart/card.ts'
-import { PALETTES } from '../../cards/look.ts'
+import { paletteOf } from '../../cards/palette.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 
 const values = ['Jan', 'Feb', 'Mar'].map((name, i) => ({ name, value: 10 * i + 5 }))
@@ -65,7 +65,11 @@ describe('drawing', () => {
       repairs: [],
     })
     const block = await shown(BAR, { theme: 'dark' })
-    expect(block).toMatchObject({ type: 'svg', ...ROOM, markup: expect.stringContaining(PALETTES.dark.text) })
+    expect(block).toMatchObject({
+      type: 'svg',
+      ...ROOM,
+      markup: expect.stringContaining(paletteOf('dark').text),
+    })
     expect(labelsOf(block)).toEqual(['Jan', 'Feb', 'Mar', 'name', '0', '5', '10', '15', '20', '25', 'value'])
   })
 

@@ -2,10 +2,12 @@ import { html, raw } from 'hono/html'
 import type { Tour } from '../../protocol/operations/tours.ts'
 import STYLE from './style.txt'
 import VIEWER from './viewer.txt'
+import { modeOf } from '../../cards/palette.ts'
+import { type Theme, THEMES } from '../../protocol/themes.ts'
 
 interface Standalone {
   title: string
-  theme: 'light' | 'dark'
+  theme: Theme
   pages: { id: string; name: string; svg: string }[]
   tours: Tour[]
 }
@@ -16,6 +18,8 @@ export async function standalonePage({ title, theme, pages, tours }: Standalone)
     await crypto.subtle.digest('SHA-256', new TextEncoder().encode(VIEWER)),
   ).toBase64()
   const policy = `default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'; base-uri 'none'`
+  const { canvas, panel, ink } = THEMES[theme]
+  const colors = `color-scheme: ${modeOf(theme)}; --canvas: ${canvas}; --panel: ${panel}; color: ${ink}`
   const stopsOf = ({ stops }: Tour): string =>
     JSON.stringify(
       stops.map(({ page, area, text }) => ({ page: pages.findIndex(({ id }) => id === page), area, text })),
@@ -25,7 +29,7 @@ export async function standalonePage({ title, theme, pages, tours }: Standalone)
   // Each page is in a template, as the pictures have the same ids in them.
   return String(
     await html`<!doctype html>
-      <html lang="en" style="color-scheme: ${theme}">
+      <html lang="en" style="${colors}">
         <head>
           <meta charset="utf-8" />
           <meta http-equiv="content-security-policy" content="${policy}" />

@@ -1,0 +1,54 @@
+import type { Theme } from '../../protocol/themes.ts'
+import { mix } from '../contrast.ts'
+import { huesOf, modeOf, paletteOf } from '../palette.ts'
+
+const ORDER = ['blue', 'orange', 'green', 'violet', 'red', 'teal'] as const
+
+const all = (names: string, color: string): Record<string, string> =>
+  Object.fromEntries(names.split(/\s+/).map((name) => [name, color]))
+
+/** A theme as Mermaid's `themeVariables`. Text is the card's, on tints; or the paper's colour, on tones. */
+export function variablesOf(theme: Theme): Record<string, unknown> {
+  const palette = paletteOf(theme)
+  const { paper, wash, edge, text, quiet } = palette
+  const hues = huesOf(theme)
+  const tint = (color: string, opacity = 0.2): string => mix(paper, color, opacity)
+  const numbered = [...ORDER, ...ORDER].flatMap((hue, i) => {
+    const isRepeat = i >= ORDER.length
+    const tone = isRepeat ? mix(palette[hue], text, 0.45) : palette[hue]
+    const fill = tint(hues[hue], isRepeat ? 0.18 : 0.32)
+    return Object.entries({
+      ...all(`pie${i + 1} venn${i + 1} git${i} cScalePeer${i} cScaleInv${i}`, tone),
+      ...all(`cScale${i} fillType${i}`, fill),
+      [`cScaleLabel${i}`]: text,
+      [`gitBranchLabel${i}`]: paper,
+    })
+  })
+  return {
+    ...Object.fromEntries(numbered),
+    ...all('background pieSectionTextColor pieStrokeColor pieOuterStrokeColor', paper),
+    ...all(
+      'textColor titleColor primaryTextColor secondaryTextColor tertiaryTextColor commitLabelColor',
+      text,
+    ),
+    ...all(
+      'tertiaryColor clusterBkg edgeLabelBackground relationLabelBackground commitLabelBackground',
+      wash,
+    ),
+    ...all('primaryColor mainBkg', tint(hues.blue)),
+    ...all('primaryBorderColor nodeBorder', hues.blue),
+    secondaryColor: tint(hues.orange),
+    clusterBorder: edge,
+    lineColor: quiet,
+    pieOpacity: '1',
+    radar: { graticuleColor: quiet, graticuleOpacity: 0.05 },
+    xyChart: {
+      ...all('titleColor xAxisLabelColor xAxisTitleColor yAxisLabelColor yAxisTitleColor', text),
+      ...all('xAxisTickColor xAxisLineColor yAxisTickColor yAxisLineColor', quiet),
+      backgroundColor: paper,
+      plotColorPalette: ORDER.map((hue) => hues[hue]).join(),
+    },
+    // In dark mode a kanban darkens its columns, where it would lighten them.
+    darkMode: modeOf(theme) === 'dark',
+  }
+}
