@@ -33,6 +33,14 @@ export function lightened(color: string, by: number): string {
   return lab(l + by, a, b).formatHex()
 }
 
+/** Like `mix`, but on a light background it keeps the colour's own hue. Blue that is mixed into cream comes out grey. */
+export function tintOf(background: string, color: string, opacity: number): string {
+  const mixed = mix(background, color, opacity)
+  if (isDark(background)) return mixed
+  const { a, b } = lab(color)
+  return lab(lab(mixed).l, a * opacity, b * opacity).formatHex()
+}
+
 /** The least share, from 0 to 1, that is enough. It is 1 if none is. */
 function leastShare(isEnough: (share: number) => boolean): number {
   if (isEnough(0)) return 0

@@ -1,6 +1,6 @@
 import { rgb } from 'd3-color'
 import { DEFAULT_THEME, getColorValue, type TLDefaultColor, type TLTheme, type TLThemeColors } from 'tldraw'
-import { AA, isDark, legibleOn, lightened, mix } from '../cards/contrast.ts'
+import { AA, isDark, legibleOn, lightened, mix, tintOf } from '../cards/contrast.ts'
 import { huesOf, modeOf } from '../cards/palette.ts'
 import { type Theme, THEMES } from '../protocol/themes.ts'
 import { type Color, COLORS } from '../protocol/vocabulary.ts'
@@ -9,18 +9,19 @@ import { type Color, COLORS } from '../protocol/vocabulary.ts'
 const LIGHTER = 13
 
 /** All that tldraw draws in one colour. */
-function variantsOf(theme: Theme, solid: string, stock: TLDefaultColor): TLDefaultColor {
+function variantsOf(theme: Theme, name: Color, solid: string): TLDefaultColor {
   const { canvas, panel, ink, contrast } = THEMES[theme]
   const isOnDark = isDark(canvas)
   const paper = isOnDark ? canvas : panel
   const frameStroke = contrast ? solid : mix(canvas, solid, isOnDark ? 0.55 : 0.75)
-  const noteFill = mix(paper, solid, isOnDark ? 0.34 : 0.38)
+  // Notes are bright on any canvas, since a dark one would lose its hue in the canvas's.
+  const noteFill = mix(canvas, DEFAULT_THEME.colors.light[name].noteFill, 0.88)
   return {
-    ...stock,
+    ...DEFAULT_THEME.colors[modeOf(theme)][name],
     solid,
     fill: solid,
     linedFill: mix(paper, solid, 0.82),
-    semi: mix(paper, solid, contrast ? 0.1 : 0.16),
+    semi: tintOf(paper, solid, contrast ? 0.12 : 0.18),
     pattern: mix(paper, solid, isOnDark ? 0.5 : 0.6),
     frameStroke,
     frameFill: mix(paper, solid, 0.04),
@@ -28,7 +29,7 @@ function variantsOf(theme: Theme, solid: string, stock: TLDefaultColor): TLDefau
     frameHeadingFill: mix(paper, solid, 0.08),
     frameText: ink,
     noteFill,
-    noteText: legibleOn([noteFill], ink),
+    noteText: isOnDark ? legibleOn([noteFill], panel) : ink,
   }
 }
 
@@ -46,13 +47,11 @@ function derivedColors(theme: Theme): TLThemeColors {
     'light-violet': lightened(violet, LIGHTER),
   }
   const colors = Object.fromEntries(
-    Object.entries(solids).map(([name, solid]) => [name, variantsOf(theme, solid, stock[name as Color])]),
+    Object.entries(solids).map(([name, solid]) => [name, variantsOf(theme, name as Color, solid)]),
   )
   return {
     ...stock,
     ...colors,
-    // As in tldraw, a black note is a plain yellow one on a light canvas.
-    ...(!isDark(canvas) && { black: { ...colors.black!, noteFill: stock.black.noteFill } }),
     text: ink,
     background: canvas,
     negativeSpace: canvas,
@@ -62,13 +61,18 @@ function derivedColors(theme: Theme): TLThemeColors {
   }
 }
 
-/** `light` and `dark` have tldraw's own colours, so that a board's file looks the same in stock tldraw. */
+/** `light` and `dark` start from tldraw's own colours, so that a board's file looks alike in stock tldraw. */
 function colorsOf(theme: Theme): TLThemeColors {
   const colors = theme === 'light' || theme === 'dark' ? DEFAULT_THEME.colors[theme] : derivedColors(theme)
-  if (modeOf(theme) === 'light') return colors
-  // tldraw's white frames and tints stay white on a dark canvas, where text is light.
   const { solid, fill, linedFill, noteFill, noteText } = colors.white
-  return { ...colors, white: { ...colors.black, solid, fill, linedFill, noteFill, noteText } }
+  // tldraw's white frames and tints stay white on a dark canvas, where text is light.
+  const white =
+    modeOf(theme) === 'dark' ? { ...colors.black, solid, fill, linedFill, noteFill, noteText } : colors.white
+  const withFaintHatching = COLORS.map((name) => {
+    const variants = name === 'white' ? white : colors[name]
+    return [name, { ...variants, pattern: legibleOn([colors.black.solid], variants.pattern) }] as const
+  })
+  return { ...colors, ...Object.fromEntries(withFaintHatching) }
 }
 
 const built = new Map<Theme, TLTheme>()

@@ -22,8 +22,8 @@ type GeoStyle = Pick<TLGeoShape['props'], 'color' | 'fill' | 'labelColor'>
 
 function backgroundsOf(colors: TLThemeColors, { color, fill }: GeoStyle): string[] {
   if (fill === 'none') return surfacesOf(colors)
-  // A pattern's colour is its hatching, which is on paper.
-  if (fill === 'semi' || fill === 'pattern') return [colors.solid]
+  if (fill === 'semi') return [colors.solid]
+  if (fill === 'pattern') return [colors.solid, getColorValue(colors, color, 'pattern')]
   return [getColorValue(colors, color, FILL_VARIANTS[fill])]
 }
 

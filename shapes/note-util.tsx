@@ -32,7 +32,7 @@ export abstract class NoteUtil extends NoteShapeUtil.configure({
       iconPicture(icon, ICON, {
         loaded: this.loaded,
         color,
-        isOnDark: mode === 'dark' || isDark(noteBackgroundColor),
+        isOnDark: isDark(noteBackgroundColor),
       })
     )
   }

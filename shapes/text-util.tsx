@@ -23,6 +23,16 @@ const ICON_GAP = 0.3
 /** In font sizes. The letters cover half of it. */
 const OUTLINE = 0.16
 
+type Outline = { stroke: string; strokeWidth: number }
+
+/** For HTML text, where it replaces tldraw's outline in the canvas's colour. */
+const styleOf = ({ stroke, strokeWidth }: Outline): CSSProperties =>
+  ({
+    paintOrder: 'stroke',
+    WebkitTextStroke: `${strokeWidth}px ${stroke}`,
+    '--tl-text-outline': 'none',
+  }) as CSSProperties
+
 /** tldraw's text, in a legible colour, with an icon before its first line. */
 export abstract class TextUtil extends TextShapeUtil.configure({
   getCustomDisplayValues: (_editor, text, theme, mode) => ({
@@ -37,17 +47,11 @@ export abstract class TextUtil extends TextShapeUtil.configure({
     return { x: -Math.round(side * (1 + ICON_GAP)), y: 0, w: side, h: side }
   }
 
-  /** For HTML text and SVG text alike. Both inherit it. */
-  private outlineOf(shape: TLTextShape, mode: 'light' | 'dark'): CSSProperties | undefined {
-    const { outline } = textLookOf(this.editor.getCurrentTheme().colors[mode], shape.props.color)
-    if (!outline) return undefined
-    const width = OUTLINE * getDisplayValues(this, shape, mode).fontSize
-    return {
-      paintOrder: 'stroke',
-      stroke: outline,
-      strokeWidth: width,
-      WebkitTextStroke: `${width}px ${outline}`,
-    }
+  private outlineOf(shape: TLTextShape, mode: 'light' | 'dark'): Outline | undefined {
+    const { outline: stroke } = textLookOf(this.editor.getCurrentTheme().colors[mode], shape.props.color)
+    return stroke
+      ? { stroke, strokeWidth: OUTLINE * getDisplayValues(this, shape, mode).fontSize }
+      : undefined
   }
 
   private iconOf(shape: TLTextShape, mode: 'light' | 'dark'): ReactNode {
@@ -68,11 +72,10 @@ export abstract class TextUtil extends TextShapeUtil.configure({
   }
 
   override component(shape: TLTextShape): ReactElement {
+    const outline = this.outlineOf(shape, this.editor.getColorMode())
     return (
       <>
-        <div style={{ display: 'contents', ...this.outlineOf(shape, this.editor.getColorMode()) }}>
-          {super.component(shape)}
-        </div>
+        <div style={{ display: 'contents', ...(outline && styleOf(outline)) }}>{super.component(shape)}</div>
         {detailsOf(shape).icon && (
           <SVGContainer>
             <g transform={`scale(${shape.props.scale})`}>{this.iconOf(shape, this.editor.getColorMode())}</g>
@@ -83,9 +86,15 @@ export abstract class TextUtil extends TextShapeUtil.configure({
   }
 
   override toSvg(shape: TLTextShape, context: SvgExportContext): ReactElement {
-    const style = this.outlineOf(shape, context.colorMode)
+    const outline = this.outlineOf(shape, context.colorMode)
     const stock = super.toSvg(shape, context)
-    const outlined = style ? <g style={style}>{stock}</g> : stock
+    const outlined = outline ? (
+      <g {...outline} paintOrder="stroke" style={styleOf(outline)}>
+        {stock}
+      </g>
+    ) : (
+      stock
+    )
     if (!detailsOf(shape).icon) return outlined
 
     // tldraw sets the text across the shape's bounds, which here include the icon.

@@ -1,12 +1,14 @@
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
+import { rgb } from 'd3-color'
 import { decode, encode } from 'fast-png'
 import { DOMParser } from 'linkedom'
 import { createTLSchema, defaultShapeUtils, parseTldrawJsonFile } from 'tldraw'
 import { expect, onTestFinished, test } from 'vitest'
 import { LIMITS } from '../protocol/limits.ts'
 import { OMISSIONS_HEADER } from '../protocol/omissions.ts'
+import { THEME_NAMES, THEMES } from '../protocol/themes.ts'
 import { COLORS, DASHES, FILLS, FONTS, HEADS } from '../protocol/vocabulary.ts'
 import { fromRoot } from '../scripts/paths.ts'
 import { newBoard } from './support/board.ts'
@@ -83,6 +85,21 @@ test('a selection has those shapes and the arrows between them; a page has its o
     status: 400,
     field: 'ids',
   })
+})
+
+test('a picture and an HTML page take any theme, and one that is unknown is refused with the list', async () => {
+  const board = await newBoard({ shapes: [box('a', 0, 0)] })
+  const { r, g, b } = rgb(THEMES.blueprint.canvas)
+  const picture = pictureOf(await board.export('png', { theme: 'blueprint', scale: 1 }))
+  expect([...picture.at(1, 1)].slice(0, 3)).toEqual([r, g, b])
+  expect(String(await board.export('html', { theme: 'paper' }))).toContain(`--canvas: ${THEMES.paper.canvas}`)
+  await expect(board.call('look', { theme: 'neon' })).rejects.toThrow(THEME_NAMES.join(', '))
+})
+
+test('white text on a light canvas has a dark outline', async () => {
+  const board = await newBoard({ shapes: [{ type: 'text', text: 'Snow', color: 'white', size: 'xl' }] })
+  const { r, g, b } = rgb(THEMES.light.ink)
+  expect(pictureOf(await board.export('png', { scale: 1 })).count([r, g, b])).toBeGreaterThan(200)
 })
 
 test('the dark theme has dark paper and light ink', async () => {

@@ -17,7 +17,7 @@ export function themeOf({ start, body, theme }: MermaidSource, board: Theme): Th
 }
 
 /** How Mermaid draws a card, in a tab and on the server. */
-export const configFor = (theme: Theme): MermaidConfig => ({
+export const configFor = (source: MermaidSource, theme: Theme): MermaidConfig => ({
   startOnLoad: false,
   securityLevel: 'strict',
   suppressErrorRendering: true,
@@ -25,10 +25,11 @@ export const configFor = (theme: Theme): MermaidConfig => ({
   // A swimlane's title reads only this one.
   flowchart: { htmlLabels: false },
   maxTextSize: LIMITS.mermaidLength,
-  // A diagram that names a light theme of Mermaid's is drawn in `light`, so that one overrides no colour.
-  ...(theme === 'light'
-    ? { theme: 'default' }
-    : { theme: modeOf(theme) === 'dark' ? 'dark' : 'base', themeVariables: variablesOf(theme) }),
+  // Our colours would override those of a theme that the diagram names.
+  ...(!source.theme && {
+    theme: modeOf(theme) === 'dark' ? 'dark' : 'base',
+    themeVariables: variablesOf(theme),
+  }),
   fontFamily: 'sans-serif',
   // Its axes' names would be cut off.
   radar: { marginLeft: 140, marginRight: 140 },

@@ -1,8 +1,10 @@
 import type { Theme } from '../../protocol/themes.ts'
-import { mix } from '../contrast.ts'
+import { legibleOn, mix, tintOf } from '../contrast.ts'
 import { huesOf, modeOf, paletteOf } from '../palette.ts'
 
 const ORDER = ['blue', 'orange', 'green', 'violet', 'red', 'teal'] as const
+/** More than AA asks, since some kinds of diagram lighten or darken the colours that they are given. */
+const SCALE_CONTRAST = 6.5
 
 const all = (names: string, color: string): Record<string, string> =>
   Object.fromEntries(names.split(/\s+/).map((name) => [name, color]))
@@ -12,11 +14,11 @@ export function variablesOf(theme: Theme): Record<string, unknown> {
   const palette = paletteOf(theme)
   const { paper, wash, edge, text, quiet } = palette
   const hues = huesOf(theme)
-  const tint = (color: string, opacity = 0.2): string => mix(paper, color, opacity)
+  const tint = (color: string): string => tintOf(paper, color, 0.2)
   const numbered = [...ORDER, ...ORDER].flatMap((hue, i) => {
     const isRepeat = i >= ORDER.length
     const tone = isRepeat ? mix(palette[hue], text, 0.45) : palette[hue]
-    const fill = tint(hues[hue], isRepeat ? 0.18 : 0.32)
+    const fill = mix(paper, legibleOn([text], hues[hue], SCALE_CONTRAST), isRepeat ? 0.6 : 1)
     return Object.entries({
       ...all(`pie${i + 1} venn${i + 1} git${i} cScalePeer${i} cScaleInv${i}`, tone),
       ...all(`cScale${i} fillType${i}`, fill),

@@ -30,7 +30,7 @@ function addressOf(text: string, board: Theme): Promise<string> {
     // Check again: an editor's tab can write text into a record without the server's check.
     await check(text, source)
     const theme = themeOf(source, board)
-    mermaid.initialize(configFor(theme))
+    mermaid.initialize(configFor(source, theme))
     // Mermaid measures the diagram in the page. This container keeps it invisible, whatever its styles say.
     const stage = document.body.appendChild(document.createElement('div'))
     stage.style.cssText = 'position: fixed; inset: 0; contain: strict; opacity: 0; z-index: -1'

@@ -33,7 +33,7 @@ async function render(text: string, board: Theme, checkFonts: () => void): Promi
   checkFonts()
   const source = sourceOf(text)
   const theme = themeOf(source, board)
-  mermaid.initialize({ ...configFor(theme), maxEdges: MOST_EDGES, logLevel: 'fatal' })
+  mermaid.initialize({ ...configFor(source, theme), maxEdges: MOST_EDGES, logLevel: 'fatal' })
   try {
     return await measuring(checkFonts, async (body) => {
       const rendering = mermaid.mermaidAPI.render('diagram', text)

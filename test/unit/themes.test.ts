@@ -75,7 +75,12 @@ describe.each(THEME_NAMES)('%s meets WCAG AA', (theme) => {
           const what = `${labelColor} on ${color} ${fill}`
           // With no fill, the shape's own colour makes no difference to what is behind its label.
           const unfilled = color === 'black' ? behind : [colors.background]
-          const fills = fill === 'none' ? unfilled : fill === 'pattern' ? [colors.solid] : [look.fillColor]
+          const fills =
+            fill === 'none'
+              ? unfilled
+              : fill === 'pattern'
+                ? [colors.solid, look.fillColor]
+                : [look.fillColor]
           pairs.push(
             ...onEach(what, look.labelColor, fills),
             ...onEach(`quiet ${what}`, look.labelColor, fills, geoLetteringOf(colors, style).quiet),

@@ -10,7 +10,7 @@ import type { Records } from '../../core/records.ts'
 
 /**
  * A sketch of a board's first page, made from its records with no editor and no studio. It is cheap enough to
- * follow every edit, so Home never has to wake a board for it. Its colours suit both themes.
+ * follow every edit, so Home never has to wake a board for it. Its colours suit light and dark themes.
  */
 
 const MOST_SHAPES = 250
