@@ -3,6 +3,7 @@ import { VERSION } from '../protocol/version.ts'
 import { backup } from './commands/backup.ts'
 import { call } from './commands/call.ts'
 import { check } from './commands/check.ts'
+import { copilotPanel } from './commands/copilot-panel.ts'
 import { diff, gitDiff } from './commands/diff.ts'
 import { merge } from './commands/merge.ts'
 import { where } from './commands/where.ts'
@@ -35,7 +36,7 @@ const COMMANDS: Definition<never>[] = [
   ...[connect, serve, open, status, stop],
   ...[ls, draw, prompt, scene, importFile, follow, exportBoard, record, call, watch, pump],
   ...[diff, merge, where, check, gitDiff],
-  ...[save, versions, backup, restore, mcp, hook, doctor],
+  ...[save, versions, backup, restore, mcp, hook, copilotPanel, doctor],
 ]
 
 export function createProgram(): Command {

@@ -1,3 +1,4 @@
+import { copyFileSync } from 'node:fs'
 import { execFile } from 'node:child_process'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
@@ -45,5 +46,6 @@ export async function bundleCommand(folder: string): Promise<string[]> {
       ],
     ]),
   ])
+  copyFileSync(fromRoot('cli/copilot/extension.mjs'), join(folder, 'copilot-extension.mjs'))
   return [...filesIn(command.metafile), ...filesIn(client.metafile)]
 }

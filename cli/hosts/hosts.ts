@@ -23,6 +23,8 @@ export interface Host {
    * first is created.
    */
   settings(route: Route): Record<string, Setting[]>
+  /** Files of the package to copy beside the skills, by where each goes. */
+  files?(route: Route): Record<string, string>
   /** What the user has yet to do in the app. */
   next: string
   /** A command that resumes the app's last session with a message. */
@@ -35,6 +37,7 @@ export interface Host {
 
 const NAME = 'drawroom'
 const TOKEN = 'DRAWROOM_TOKEN'
+const COPILOT_EXTENSION = '.github/extensions/drawroom'
 const SHARED_SKILLS = '.agents/skills'
 
 /** `--no`, so that npx never fetches a package of that name. */
@@ -195,8 +198,16 @@ export const HOSTS = {
         isTyped: true,
       }),
       ...copilotHook(route),
+      ...(!route.isDirect && {
+        [`${COPILOT_EXTENSION}/settings.json`]: [
+          { path: [], fields: { url: route.url, hasToken: route.hasToken } },
+        ],
+      }),
     }),
-    next: 'Start copilot here, and trust the folder.',
+    // Like a hook, the extension has no way to sign in by OAuth.
+    files: ({ isDirect }): Record<string, string> =>
+      isDirect ? {} : { [`${COPILOT_EXTENSION}/extension.mjs`]: 'dist/cli/copilot-extension.mjs' },
+    next: 'Start copilot here, and trust the folder. In the Copilot app, ask it to open the Drawroom canvas.',
     // Copilot takes no permissions from a project's files.
     resume: 'copilot --continue --allow-tool=drawroom -p {message}',
     wakes: afterTurns,

@@ -14,7 +14,7 @@ export interface Change {
 
 export interface Plan {
   changes: Change[]
-  /** Skills that differ from the package's, and may have been edited. */
+  /** Skills and other files that differ from the package's, and may have been edited. */
   kept: string[]
 }
 
@@ -37,9 +37,11 @@ export function planFor(root: string, host: Host, route: Route, isForced: boolea
       plan.changes.push({ file, before: before && mark + before, after: mark + after })
   }
 
-  for (const name of readdirSync(fromPackage('skills'))) {
-    const file = `${host.skills}/${name}/SKILL.md`
-    const after = readFileSync(fromPackage('skills', name, 'SKILL.md'), 'utf8')
+  const skills = readdirSync(fromPackage('skills')).map(
+    (name) => [`${host.skills}/${name}/SKILL.md`, `skills/${name}/SKILL.md`] as const,
+  )
+  for (const [file, source] of [...skills, ...Object.entries(host.files?.(route) ?? {})]) {
+    const after = readFileSync(fromPackage(source), 'utf8')
     const before = bytesOf(file)?.toString()
     // git may have checked it out with other line ends.
     if (before?.replaceAll('\r\n', '\n') === after) continue

@@ -1,19 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { ExtensionAPI, ExtensionContext } from '@earendil-works/pi-coding-agent'
 import { z } from 'zod'
-import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import type { Client } from '../../protocol/client.ts'
 import { quote } from '../../protocol/wording.ts'
-import { connect, type Connection, reconnected } from '../connection.ts'
+import { connect, type Connection } from '../connection.ts'
 import { createRelay, type Relay } from '../mcp/relay.ts'
 import type { Options } from '../options.ts'
-import { takeMessages } from '../wake/take-messages.ts'
+import { passOnMessages } from '../wake/pass-on-messages.ts'
 
 /** The type of our entries and messages in Pi's session file. */
 export const OURS = 'drawroom'
-
-const WAIT = 25
-const RETRY = 3000
 
 const keptSchema = z.object({ id: z.string() })
 
@@ -80,20 +75,13 @@ export class Session {
   }
 
   private async listen(connection: Connection, board: string, signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
-      try {
-        const { text, isEnded } = await takeMessages(await reconnected(connection, signal), board, WAIT)
-        if (text && !signal.aborted)
-          this.pi.sendMessage(
-            { customType: OURS, content: text, display: true },
-            { triggerTurn: true, deliverAs: 'steer' },
-          )
-        if (isEnded) return this.leave()
-      } catch (error) {
-        if (isNoSuchBoard(error)) return this.leave()
-        await sleep(RETRY, undefined, { signal }).catch(() => {})
-      }
-    }
+    await passOnMessages(connection, board, signal, (content) =>
+      this.pi.sendMessage(
+        { customType: OURS, content, display: true },
+        { triggerTurn: true, deliverAs: 'steer' },
+      ),
+    )
+    if (!signal.aborted) this.leave()
   }
 
   private leave(): void {
