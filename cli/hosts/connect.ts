@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { isLoopback, refuseCleartext } from '../cleartext.ts'
@@ -70,14 +70,17 @@ export function connectHost(options: Options & ConnectOptions): void {
   for (const { file, after } of options.dryRun ? [] : changes) {
     mkdirSync(dirname(join(root, file)), { recursive: true })
     // In place, so that a link stays a link and the file keeps its mode.
-    writeFileSync(join(root, file), after)
+    if (after) writeFileSync(join(root, file), after)
+    else rmSync(join(root, file))
   }
 
-  const verbs = options.dryRun ? ['Would make', 'Would change'] : ['Made', 'Changed']
+  const verbs = options.dryRun
+    ? ['Would make', 'Would change', 'Would remove']
+    : ['Made', 'Changed', 'Removed']
   const steps = options.dryRun ? [] : stepsFor(host, route)
   const lines = [
     ...changes.map((change) =>
-      `${verbs[change.before === undefined ? 0 : 1]} ${change.file}\n${options.dryRun ? diffOf(change) : ''}`.trim(),
+      `${verbs[change.before === undefined ? 0 : change.after ? 1 : 2]} ${change.file}\n${options.dryRun ? diffOf(change) : ''}`.trim(),
     ),
     ...kept.map((file) => `Kept ${file}, which differs from this version's. --force replaces it.`),
     ...(changes.length === 0 ? [`${host.title} is connected already.`] : []),

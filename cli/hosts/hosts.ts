@@ -23,8 +23,8 @@ export interface Host {
    * first is created.
    */
   settings(route: Route): Record<string, Setting[]>
-  /** Files of the package to copy beside the skills, by where each goes. */
-  files?(route: Route): Record<string, string>
+  /** Files of the package to copy, by where each goes. They cannot sign in by OAuth, so a direct route removes them. */
+  files?: Record<string, string>
   /** What the user has yet to do in the app. */
   next: string
   /** A command that resumes the app's last session with a message. */
@@ -204,9 +204,7 @@ export const HOSTS = {
         ],
       }),
     }),
-    // Like a hook, the extension has no way to sign in by OAuth.
-    files: ({ isDirect }): Record<string, string> =>
-      isDirect ? {} : { [`${COPILOT_EXTENSION}/extension.mjs`]: 'dist/cli/copilot-extension.mjs' },
+    files: { [`${COPILOT_EXTENSION}/extension.mjs`]: 'dist/cli/copilot-extension.mjs' },
     next: 'Start copilot here, and trust the folder. In the Copilot app, ask it to open the Drawroom canvas.',
     // Copilot takes no permissions from a project's files.
     resume: 'copilot --continue --allow-tool=drawroom -p {message}',

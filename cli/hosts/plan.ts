@@ -9,6 +9,7 @@ export interface Change {
   /** From the project's root. */
   file: string
   before?: string
+  /** Empty for a file that is removed. */
   after: string
 }
 
@@ -40,9 +41,13 @@ export function planFor(root: string, host: Host, route: Route, isForced: boolea
   const skills = readdirSync(fromPackage('skills')).map(
     (name) => [`${host.skills}/${name}/SKILL.md`, `skills/${name}/SKILL.md`] as const,
   )
-  for (const [file, source] of [...skills, ...Object.entries(host.files?.(route) ?? {})]) {
+  for (const [file, source] of [...skills, ...Object.entries(host.files ?? {})]) {
     const after = readFileSync(fromPackage(source), 'utf8')
     const before = bytesOf(file)?.toString()
+    if (route.isDirect && host.files?.[file]) {
+      if (before !== undefined) plan.changes.push({ file, before, after: '' })
+      continue
+    }
     // git may have checked it out with other line ends.
     if (before?.replaceAll('\r\n', '\n') === after) continue
     if (before === undefined || isForced) plan.changes.push({ file, before, after })
