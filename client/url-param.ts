@@ -5,5 +5,5 @@ export function setUrlParam(name: string, value: string | null): void {
   const url = new URL(location.href)
   if (value) url.searchParams.set(name, value)
   else url.searchParams.delete(name)
-  history.replaceState(null, '', url)
+  history.replaceState(history.state, '', url)
 }

@@ -1,9 +1,9 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
 import { Vec } from 'tldraw'
 import type { Output } from '../../protocol/operations.ts'
-import { clip } from '../../protocol/wording.ts'
 import { ZoomBar } from '../library/zoomable-layout.tsx'
 import { nameOf } from '../ui/place-link.tsx'
+import { BASELINE, edgeLabel, measureIn, nodeLabel, placeEdgeLabels, radiusOf } from './labels.ts'
 import { layOut } from './layout.ts'
 import { useCamera } from './use-camera.ts'
 
@@ -18,29 +18,31 @@ interface Props {
 
 /** With more edges than this, only those of the chosen node say their kinds. */
 const ALL_LABELLED = 8
-const RADIUS = { board: 13, card: 7 }
-const LINE_HEIGHT = 16
 
-const pairOf = ({ from, to }: { from: string; to: string }): string => [from, to].toSorted().join(' ')
+/** Choosing a board chooses its cards too. */
+const isOf = (chosen: string, { from, to }: { from: string; to: string }): boolean =>
+  [from, to].some((id) => id === chosen || id.startsWith(`${chosen}#`))
 
 export function GraphView({ graph, view, focus, chosen, onChoose }: Props): ReactNode {
+  const [measure] = useState(() => measureIn(view))
   const [laid, setLaid] = useState(() => ({
     graph,
-    spots: layOut(graph, new Map(), view.getBoundingClientRect()),
+    spots: layOut(graph, new Map(), view.getBoundingClientRect(), measure),
   }))
-  const spots = laid.graph === graph ? laid.spots : layOut(graph, laid.spots, view.getBoundingClientRect())
+  const spots =
+    laid.graph === graph ? laid.spots : layOut(graph, laid.spots, view.getBoundingClientRect(), measure)
   if (laid.graph !== graph) setLaid({ graph, spots })
   const camera = useCamera(view, spots, spots.get(focus))
-  /** Choosing a board highlights its cards too. */
-  const isOfChosen = (id: string): boolean => id === chosen || id.startsWith(`${chosen}#`)
-  const radiusOf = (id: string): number => (id.includes('#') ? RADIUS.card : RADIUS.board)
+  const labels = useMemo(() => {
+    const { nodes, edges } = graph
+    const labelled = edges.filter((edge) => (chosen ? isOf(chosen, edge) : edges.length <= ALL_LABELLED))
+    return placeEdgeLabels(nodes, labelled, spots, measure)
+  }, [graph, spots, chosen, measure])
   function line(from: string, to: string): { x1: number; y1: number; x2: number; y2: number } {
     const [a, b] = [spots.get(from)!, spots.get(to)!]
     const end = Vec.Nudge(b, a, radiusOf(to) + 3)
     return { x1: a.x, y1: a.y, x2: end.x, y2: end.y }
   }
-  // Edges between the same two nodes lie on one line, so their kinds go one above the other.
-  const byPair = Map.groupBy(graph.edges, pairOf)
   return (
     <>
       <svg
@@ -68,23 +70,20 @@ export function GraphView({ graph, view, focus, chosen, onChoose }: Props): Reac
           )}
           {graph.edges.map((edge) => {
             const { from, to, kind, reason, changed } = edge
-            const ends = line(from, to)
-            const stack = byPair.get(pairOf(edge))!
-            const row = stack.indexOf(edge) - (stack.length - 1) / 2
-            const isChosen = isOfChosen(from) || isOfChosen(to)
             return (
               <g
                 key={`${from} ${to} ${kind}`}
                 className="graph-edge"
                 data-changed={changed || undefined}
-                opacity={chosen && !isChosen ? 0.3 : 1}
+                opacity={chosen && !isOf(chosen, edge) ? 0.3 : 1}
               >
                 <title>{[kind, reason].filter(Boolean).join(': ')}</title>
-                <line {...ends} markerEnd="url(#head)" />
-                <text x={(ends.x1 + ends.x2) / 2} y={(ends.y1 + ends.y2) / 2 + 4 + row * LINE_HEIGHT}>
-                  {(chosen ? isChosen : graph.edges.length <= ALL_LABELLED) &&
-                    [kind, changed && 'changed'].filter(Boolean).join(', ')}
-                </text>
+                <line {...line(from, to)} markerEnd="url(#head)" />
+                {labels.has(edge) && (
+                  <text x={labels.get(edge)!.x} y={labels.get(edge)!.y}>
+                    {edgeLabel(edge)}
+                  </text>
+                )}
               </g>
             )
           })}
@@ -104,9 +103,7 @@ export function GraphView({ graph, view, focus, chosen, onChoose }: Props): Reac
             >
               <title>{nameOf(node)}</title>
               <circle r={radiusOf(node.id)} />
-              <text y={radiusOf(node.id) + 15}>
-                {clip(node.shape ? node.label || node.shape : node.title, 22)}
-              </text>
+              <text y={radiusOf(node.id) + BASELINE}>{nodeLabel(node)}</text>
             </g>
           ))}
         </g>

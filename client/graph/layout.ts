@@ -9,6 +9,8 @@ import {
 } from 'd3-force'
 import { Box, type VecModel } from 'tldraw'
 import type { Output } from '../../protocol/operations.ts'
+import { FreeRoom, spiralFrom, TURN } from './free-room.ts'
+import { extentOf, type Measure } from './labels.ts'
 
 type Graph = Output<'graph'>
 export type Spots = Map<string, VecModel>
@@ -20,33 +22,42 @@ export interface Room {
 }
 
 const TICKS = 300
-/** The golden angle. */
-const TURN = 2.4
 /** What a board with no links takes up, with its title. */
 const CELL = { w: 165, h: 70 }
 
-/** A force-directed layout. Nodes in `earlier` keep their positions, so that a live update moves nothing. */
-export function layOut({ nodes, edges }: Graph, earlier: Spots, room: Room): Spots {
+/**
+ * A force-directed layout, in which no node or label overlaps another. Nodes in `earlier` keep their positions, so
+ * that a live update moves nothing, unless a new title leaves too little room.
+ */
+export function layOut({ nodes, edges }: Graph, earlier: Spots, room: Room, measure: Measure): Spots {
   const linked = new Set([
     ...edges.flatMap(({ from, to }) => [from, to]),
     ...nodes.flatMap(({ id, board, shape }) => (shape ? [id, board] : [])),
   ])
-  const spots = settle({ nodes: nodes.filter(({ id }) => linked.has(id)), edges }, earlier, room)
-  const web = Box.FromPoints([...spots.values()])
-  const loose = nodes.filter(({ id }) => !linked.has(id))
-  for (const { id } of loose) if (earlier.has(id)) spots.set(id, earlier.get(id)!)
+  const settled = settle({ nodes: nodes.filter(({ id }) => linked.has(id)), edges }, earlier, room)
+  const free = new FreeRoom()
+  const spots: Spots = new Map()
+  const loose: Graph['nodes'] = []
+  for (const node of nodes.toSorted((a, b) => Number(earlier.has(b.id)) - Number(earlier.has(a.id)))) {
+    const wanted = earlier.get(node.id) ?? settled.get(node.id)
+    if (wanted) spots.set(node.id, free.take(extentOf(node, measure), spiralFrom(wanted))!)
+    else loose.push(node)
+  }
 
   // Boards with no links go in rows below. Among the rest, they would spread the graph until no label could be read.
-  const columns = Math.min(loose.length, Math.max(2, Math.round((1.1 * room.width) / CELL.w)))
-  const isTaken = ({ x, y }: VecModel): boolean =>
-    [...spots.values()].some((spot) => Math.abs(spot.x - x) < CELL.w - 1 && Math.abs(spot.y - y) < CELL.h - 1)
-  let cell = 0
-  for (const { id } of loose)
-    for (; !spots.has(id); cell++) {
-      const x = web.midX + ((cell % columns) - (columns - 1) / 2) * CELL.w
-      const y = web.maxY + (1.5 + Math.floor(cell / columns)) * CELL.h
-      if (!isTaken({ x, y })) spots.set(id, { x, y })
-    }
+  const web = Box.FromPoints([...settled.keys()].map((id) => spots.get(id)!))
+  const width = Math.max(CELL.w, ...loose.map((node) => extentOf(node, measure).w + 1))
+  const count = nodes.length - settled.size
+  const columns = Math.min(count, Math.max(2, Math.round((1.1 * room.width) / width)))
+  function* cells(): Generator<VecModel> {
+    for (let cell = 0; ; cell++)
+      yield {
+        x: web.midX + ((cell % columns) - (columns - 1) / 2) * width,
+        y: web.maxY + (1.5 + Math.floor(cell / columns)) * CELL.h,
+      }
+  }
+  for (const node of loose)
+    spots.set(node.id, free.take({ ...extentOf(node, measure), w: width - 1 }, cells())!)
   return spots
 }
 

@@ -13,6 +13,8 @@ export interface Region {
   y: number
   w: number
   h: number
+  /** The boards that it stands for: a tile's own, or all that a collapsed folder hides. */
+  boards: string[]
   folder?: Folder & { boards: number }
   board?: LibraryEntry
 }
@@ -22,9 +24,10 @@ export interface Region {
  * has moved it elsewhere, so that moving one never shifts another.
  */
 export function regionsOf(folders: Folder[], boards: LibraryEntry[], parent = ''): Region[] {
-  const countIn = (id: string): number =>
-    boards.filter(({ folder }) => folder === id).length +
-    folders.reduce((sum, each) => sum + (each.parent === id ? countIn(each.id) : 0), 0)
+  const boardsIn = (id: string): string[] => [
+    ...boards.flatMap((board) => (board.folder === id ? board.id : [])),
+    ...folders.flatMap((each) => (each.parent === id ? boardsIn(each.id) : [])),
+  ]
   const inside: Region[] = []
   const own = [
     ...folders
@@ -39,14 +42,15 @@ export function regionsOf(folders: Folder[], boards: LibraryEntry[], parent = ''
         return {
           id: folder.id,
           spot: folder.spot,
-          folder: { ...folder, boards: countIn(folder.id) },
+          boards: folder.collapsed ? boardsIn(folder.id) : [],
+          folder: { ...folder, boards: boardsIn(folder.id).length },
           ...(folder.collapsed ? COLLAPSED : { w, h }),
         }
       }),
     ...boards
       .filter(({ folder }) => folder === parent)
       .toReversed()
-      .map((board) => ({ id: board.id, spot: board.spot, board, ...TILE })),
+      .map((board) => ({ id: board.id, spot: board.spot, boards: [board.id], board, ...TILE })),
   ]
   const width = Math.max(
     3 * (TILE.w + GAP),

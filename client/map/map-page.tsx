@@ -1,3 +1,5 @@
+import { ChosenLinks } from './chosen-links.tsx'
+import { DueMarks } from './due-marks.tsx'
 import './map.css'
 import { createContext, type ReactNode, use, useEffect, useMemo, useRef, useState } from 'react'
 import {
@@ -54,7 +56,18 @@ function Toggles(): ReactNode {
   )
 }
 
-const SLOTS: TLComponents = { InFrontOfTheCanvas: Toggles, ContextMenu: null }
+function Overlays(): ReactNode {
+  const regions = use(Regions)
+  return (
+    <>
+      <ChosenLinks regions={regions} />
+      <DueMarks regions={regions} />
+      <Toggles />
+    </>
+  )
+}
+
+const SLOTS: TLComponents = { InFrontOfTheCanvas: Overlays, ContextMenu: null }
 const MOVING_ONLY: TLUiOverrides = {
   tools: (_, { select, hand }) => ({ select: select!, hand: hand! }),
   actions: (_, actions) =>
@@ -134,7 +147,7 @@ function LibraryMap(): ReactNode {
       <span className="quiet">
         {data!.cursor
           ? `It shows the ${LIMITS.graphNodes} newest boards.`
-          : isOwner && 'Drag a board or a folder to place or file it.'}
+          : `Choose a board to see its links.${isOwner ? ' Drag a board or a folder to place or file it.' : ''}`}
       </span>
     </>
   )

@@ -21,7 +21,7 @@ class TileUtil extends GeoShapeUtil {
   override hideRotateHandle = (): boolean => true
   override onDoubleClick = ({ meta }: TLGeoShape): undefined => void location.assign(String(meta.url))
 
-  override component({ meta }: TLGeoShape): ReturnType<GeoShapeUtil['component']> {
+  override component({ id, meta }: TLGeoShape): ReturnType<GeoShapeUtil['component']> {
     return (
       <HTMLContainer className="map-tile">
         <Thumbnail src={String(meta.thumbnail) || undefined} />
@@ -30,6 +30,7 @@ class TileUtil extends GeoShapeUtil {
             href={String(meta.url)}
             dir="auto"
             draggable={false}
+            onFocus={({ target }) => target.matches(':focus-visible') && this.editor.select(id)}
             onPointerDown={this.editor.markEventAsHandled}
           >
             {String(meta.title)}

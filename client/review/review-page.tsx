@@ -1,10 +1,14 @@
 import { hasRole } from '../../protocol/actor.ts'
+import { REFRESH_HOURS } from '../../protocol/operations/relations.ts'
+import { useUrlParam } from '../library/use-url-param.ts'
+import { useRemembered } from '../remembered.ts'
+import { urlParam } from '../url-param.ts'
 import './review.css'
 import { useQuery } from '@tanstack/react-query'
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useEffect } from 'react'
 import { useToasts, useValue } from 'tldraw'
 import { pathOf } from '../../protocol/client.ts'
-import type { Input, Output } from '../../protocol/operations.ts'
+import type { Input } from '../../protocol/operations.ts'
 import { call, signIn } from '../api.ts'
 import { LibraryShell } from '../library/library-shell.tsx'
 import { LoadFailed, Notice } from '../library/notices.tsx'
@@ -15,15 +19,17 @@ import { nameOf, PlaceLink } from '../ui/place-link.tsx'
 import { theme } from '../ui/theme.ts'
 import { undoToast } from '../ui/toasts.ts'
 import { useLibraryAction } from '../ui/use-library-action.ts'
+import { count } from '../../protocol/wording.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { Reasons, type ReviewCard } from './reasons.tsx'
 import { ReviewDates } from './review-dates.tsx'
-
-type Card = Output<'listReviews'>['cards'][number]
+import { WaitingList } from './waiting-list.tsx'
 
 /** The toast that undoes a retirement. It lasts until the next choice, so that the keyboard has time to reach it. */
 const RETIRED = 'retired'
 
-function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode {
-  const { board, shape = '', url, text, changed, code, retired, editedAt } = card
+function Reviewed({ card, onSkip }: { card: ReviewCard; onSkip?(): void }): ReactNode {
+  const { board, shape = '', url, text, retired, editedAt } = card
   const { addToast, removeToast } = useToasts()
   const look = useValue(theme)
   const restore = useLibraryAction('The card was not restored', (retiree: { board: string; shape: string }) =>
@@ -34,11 +40,14 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
     const undo = (): void => restore.mutate({ board, shape })
     if (outcome !== 'retire') removeToast(RETIRED)
     else addToast({ ...undoToast(`“${nameOf(card)}” is retired`, undo), id: RETIRED, keepOpen: true })
-    if (outcome === 'refresh')
-      addToast({
-        title: asked ? `${asked} has been asked` : 'It waits for an agent',
-        description: 'It comes back here once it has been edited.',
-      })
+    if (outcome !== 'refresh') return
+    if (!asked) onSkip?.()
+    addToast({
+      title: asked ? `${asked} has been asked` : 'No agent is on its board',
+      description: asked
+        ? `It is under Waiting until it has been edited, or for ${REFRESH_HOURS} hours.`
+        : `It stays due. An agent that comes in the next ${LIMITS.broadcastMinutes} minutes gets the request.`,
+    })
   })
   // Fetching a card records that it was read. It fails harmlessly for other shapes.
   useEffect(() => void call('getCard', { board, id: shape }).catch(() => {}), [board, shape])
@@ -57,19 +66,7 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
         <PlaceLink place={card} />
       </h2>
       <ReviewDates {...card} />
-      {code && (
-        <p>
-          Its code, <code>{code}</code>, has changed.
-        </p>
-      )}
-      {!retired && !code && changed.length === 0 && (
-        <p>It is due by its age, which its folder's category limits.</p>
-      )}
-      {changed.map((source) => (
-        <p key={source.url}>
-          It rests on <PlaceLink place={source} />, which has changed.
-        </p>
-      ))}
+      {!retired && <Reasons card={card} />}
       <div className="reviewed-picture" tabIndex={0}>
         <img
           key={`${url} ${editedAt}`}
@@ -102,10 +99,32 @@ function Reviewed({ card, onSkip }: { card: Card; onSkip?(): void }): ReactNode 
   )
 }
 
+const EMPTY = {
+  Due: {
+    title: 'Nothing is due',
+    detail:
+      "A card is due when its folder's category says so, or when something that it depends on changes, such as the code that it links to.",
+  },
+  Waiting: {
+    title: 'Nothing waits for an agent',
+    detail: 'A card that an agent has been asked to refresh is listed here until it has been edited.',
+  },
+  Retired: {
+    title: 'No card is retired',
+    detail: "A retired card leaves agents' briefs, and can still be found by search.",
+  },
+}
+const LISTS = Object.keys(EMPTY) as (keyof typeof EMPTY)[]
+
 function Queue(): ReactNode {
-  const [list, setList] = useState<'Due' | 'Retired'>('Due')
-  const [skipped, setSkipped] = useState(0)
-  const query = useLibrary('listReviews', { limit: 100, retired: list === 'Retired' })
+  const [asked, setList] = useUrlParam('list')
+  const list = LISTS.find((name) => name.toLowerCase() === asked) ?? 'Due'
+  const [skipped, setSkipped] = useRemembered<number | null>('skipped', null)
+  const query = useLibrary('listReviews', {
+    limit: 100,
+    retired: list === 'Retired',
+    waiting: list === 'Waiting',
+  })
   // Sign in first. Showing a card calls its board, which would take a browser with no session for an agent.
   const session = useQuery({
     queryKey: ['boards', 'session'],
@@ -114,33 +133,32 @@ function Queue(): ReactNode {
   })
   const error = query.error ?? session.error
   const cards = (session.isSuccess && !query.isPlaceholderData && query.data?.cards) || undefined
-  const at = cards?.length ? skipped % cards.length : 0
-  const [title, detail] =
-    list === 'Due'
-      ? [
-          'Nothing is due',
-          "A card is due when its folder's category says so, or when something that it depends on changes, such as the code that it links to.",
-        ]
-      : ['No card is retired', "A retired card leaves agents' briefs, and can still be found by search."]
+  // A mark on the map leads to its board's cards.
+  const start = Math.max(0, cards?.findIndex(({ board }) => board === urlParam('board')) ?? 0)
+  const at = cards?.length ? (skipped ?? start) % cards.length : 0
+  const card = list === 'Waiting' ? undefined : cards?.[at]
+  const { due = 0, waiting = 0 } = query.data ?? {}
   return (
     <main className="review">
       <div className="library-heading">
-        <h1>
-          Review{cards?.length ? `: ${at + 1} of ${list === 'Due' ? query.data!.due : cards.length}` : ''}
-        </h1>
+        <h1>Review{card && `: ${at + 1} of ${list === 'Due' ? due : cards!.length}`}</h1>
         <Choices
           label="Cards"
-          choices={['Due', 'Retired']}
+          choices={LISTS}
           chosen={list}
-          onChoose={(chosen) => (setList(chosen), setSkipped(0))}
+          onChoose={(chosen) => (setList(chosen === 'Due' ? '' : chosen.toLowerCase()), setSkipped(0))}
         />
       </div>
       {!cards && error && <LoadFailed what="The review" error={error} />}
-      {cards?.[at] && (
-        <Reviewed card={cards[at]} onSkip={cards.length > 1 ? () => setSkipped(at + 1) : undefined} />
-      )}
+      {card && <Reviewed card={card} onSkip={cards!.length > 1 ? () => setSkipped(at + 1) : undefined} />}
+      {list === 'Waiting' && !!cards?.length && <WaitingList cards={cards} />}
       {cards?.length === 0 && (
-        <Notice icon="check" title={title} detail={detail}>
+        <Notice icon="check" {...EMPTY[list]}>
+          {list === 'Due' && waiting > 0 && (
+            <button className="button outlined" onClick={() => setList('waiting')}>
+              {count(waiting, 'card')} waiting for an agent
+            </button>
+          )}
           <AllBoardsLink />
         </Notice>
       )}

@@ -21,3 +21,22 @@ CREATE INDEX search_entries ON items (board, kind) WHERE name = '';
 
 -- No board has sent its pages' names yet.
 UPDATE boards SET is_indexed = 0;
+
+-- The agent that is to refresh it. NULL if none was on its board.
+ALTER TABLE items ADD COLUMN asked_of TEXT;
+CREATE INDEX asked_items ON items (asked_at) WHERE asked_at IS NOT NULL;
+CREATE INDEX trashed_boards ON boards (id) WHERE trashed_at IS NOT NULL;
+
+-- The kind and reason of a link that has lately left its shape's text, for the link that replaces it.
+CREATE TABLE dropped_relations (
+  board TEXT NOT NULL,
+  record TEXT NOT NULL,
+  to_board TEXT NOT NULL,
+  to_record TEXT NOT NULL,
+  kind TEXT,
+  reason TEXT,
+  is_changed INTEGER NOT NULL,
+  was TEXT,
+  at INTEGER NOT NULL,
+  PRIMARY KEY (board, record, to_board, to_record)
+) WITHOUT ROWID;

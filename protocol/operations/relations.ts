@@ -28,12 +28,34 @@ const relation = z.object({
   to: place.optional().describe('For a missing card, its board'),
   kind: z.string().optional(),
   reason: z.string().optional(),
-  changed: z.boolean().describe('Whether what it points at has changed since its start was validated'),
+  changed: z
+    .boolean()
+    .describe('Whether what it points at has changed or gone since its start was validated'),
 })
 
 const clocks = z.object({ readAt: time, editedAt: time, validatedAt: time, dueAt: time })
 
 export type Relation = z.infer<typeof relation>
+
+/** How long a card waits for the agent that was asked to refresh it, before it is due again. */
+export const REFRESH_HOURS = 24
+
+const source = z.object({
+  fate: z.enum(['changed', 'trashed', 'deleted']),
+  name: z.string().optional().describe("As the card's own board names it"),
+  place: place.optional().describe('For a deleted shape, its board'),
+})
+
+export type ChangedSource = z.infer<typeof source>
+
+const FATES = { found: 'changed', trashed: 'trashed', missing: 'deleted', ambiguous: 'deleted' } as const
+
+/** What has become of a flagged relation's target. */
+export const sourceOf = ({ status, target, to }: Relation): ChangedSource => ({
+  fate: FATES[status],
+  name: target ?? to?.shape,
+  place: to,
+})
 
 const kinds = z.object({ kinds: z.array(kind) })
 
@@ -155,7 +177,8 @@ export const relationContracts = {
     role: 'editor',
     personOnly: true,
     exact: true,
-    description: 'Say that a card is still correct, ask an agent to refresh it, retire it, or restore it.',
+    description:
+      'Say that a card is still correct, ask an agent to refresh it, retire it, or restore it from either of those.',
     route: 'POST /api/boards/{board}/reviews',
     runsOn: 'worker',
     refusedIf: 'fenced',
@@ -180,14 +203,21 @@ export const relationContracts = {
     input: z.strictObject({
       limit: z.int().min(0).max(100).optional(),
       retired: z.boolean().optional().describe('List the retired cards in its place'),
+      waiting: z.boolean().optional().describe('List the cards that wait for an agent in its place'),
     }),
     output: z.object({
       due: z.number().describe('Counted up to 1,000'),
+      waiting: z.number().describe('The cards that an agent has been asked to refresh'),
+      boards: z.array(z.object({ board: z.string(), due: z.number() })).describe('Those with something due'),
       cards: z.array(
         place.extend({
           ...clocks.shape,
           text: z.string().describe('Its start'),
           changed: z.array(place),
+          sources: z.array(source).describe('What it rests on that has changed or gone'),
+          aged: z.boolean().describe("Whether it is past its folder's time"),
+          askedAt: time.describe('When a refresh was asked for'),
+          asked: z.string().optional().describe('The agent that was asked, if one was there'),
           code: z.string().optional().describe('Its link, if the code there has changed'),
         }),
       ),

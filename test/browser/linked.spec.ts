@@ -135,6 +135,13 @@ test('a person files, finds, links, reviews and maps boards', async ({ person, a
     await expect
       .poll(async () => (await agent('browse', { folder: 'Systems' })).boards)
       .toMatchObject([{ title: 'Other', spot: {} }, {}])
+    await tile('Checkout').locator('.thumbnail').click({ force: true })
+    await expect(page.getByRole('region', { name: 'Links of Checkout' })).toContainText(
+      'This board evidence Facts',
+    )
+    await expect(page.locator('.map-links line')).not.toHaveCount(0)
+    await agent('draw', { board: facts.id, shapes: [{ id: 'load', append: ' again' }] })
+    await expect(link(page, '1 due in Checkout')).toBeVisible()
     await button(page, 'Collapse Systems').click()
     await expect(page.locator('.map-tile')).toHaveText(['Checkout'])
     expect(await camera()).toEqual(before)

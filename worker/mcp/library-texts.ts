@@ -30,6 +30,25 @@ const resultLine = (hit: Output<'search'>['results'][number]): string =>
     hit.approximate && '(spelt differently)',
   )
 
+function reviewLine(card: Output<'listReviews'>['cards'][number]): string {
+  const reasons = Array.from(
+    Map.groupBy(card.sources, ({ fate }) => fate),
+    ([fate, sources]) => {
+      const names = sources.map(({ name = 'a shape', place }) =>
+        fate === 'deleted' ? quote(name) : placeName(place!),
+      )
+      return `as these ${fate === 'changed' ? fate : `were ${fate}`}: ${names.join(', ')}`
+    },
+  )
+  return words(
+    placeName(card),
+    ...reasons,
+    card.code && `as its code changed: ${quote(card.code)}`,
+    card.aged && 'by its age',
+    card.askedAt && `(a refresh was asked${card.asked ? ` of ${quote(card.asked)}` : ''})`,
+  )
+}
+
 const tourLines = ({ name, stops }: Output<'setTour'>): string =>
   [
     `Tour ${quote(name)}:`,
@@ -63,16 +82,10 @@ export const LIBRARY_TEXTS = {
       ...under('A change to it reaches:', trace.impact),
       ...under('It is also linked from, with no flag:', trace.mentions),
     ].join('\n'),
-  listReviews: ({ due, cards }: Output<'listReviews'>): string =>
+  listReviews: ({ due, waiting, cards }: Output<'listReviews'>): string =>
     [
-      `${due} due. An edit counts after a few seconds. Only a person can validate.`,
-      ...cards.map((card) =>
-        words(
-          placeName(card),
-          card.changed.length > 0 && `as these changed: ${card.changed.map(placeName).join(', ')}`,
-          card.code && `as its code changed: ${quote(card.code)}`,
-        ),
-      ),
+      `${due} due${waiting > 0 ? `, ${waiting} waiting for an agent` : ''}. An edit counts after a few seconds. Only a person can validate.`,
+      ...cards.map(reviewLine),
     ].join('\n'),
   where: ({ shapes }: Output<'where'>): string =>
     shapes

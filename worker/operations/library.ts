@@ -6,6 +6,7 @@ import type {
 import type { ImportedRelations } from '../../durable-objects/workspace/catalog/relations-in-file.ts'
 import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
+import { sourceOf } from '../../protocol/operations/relations.ts'
 import { unwrap } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { callerForWorkspace, invoke, onBoard, withoutKey, type Call, type Handler } from './call.ts'
@@ -58,11 +59,12 @@ export const review: Handler<'review'> = (call, input) =>
     if (input.outcome !== 'refresh') return onShape('review')({ ...call, board }, input)
     const { evidence } = await callCatalog({ ...withoutKey(call), board }, 'trace', { shape: record })
     // Whoever reads this board's messages need not be one who may open the source, so it is named only as this board names it.
-    const sources = evidence.flatMap(({ depth, changed, target, to }) =>
-      depth === 1 && changed ? (target ?? to?.shape ?? []) : [],
-    )
+    const sources = evidence
+      .filter(({ depth, changed }) => depth === 1 && changed)
+      .map(sourceOf)
+      .map(({ name = 'a shape', fate }) => ({ name, fate }))
     const { to } = await invoke(call, board, 'askToRefresh', { ...input, sources: sources.slice(0, 20) })
-    return { ...(await callCatalog({ ...call, board }, 'review', { ...input, record })), asked: to }
+    return { ...(await callCatalog({ ...call, board }, 'review', { ...input, record, to })), asked: to }
   })
 
 export async function storeRelations(call: Call, relations: ImportedRelations): Promise<void> {

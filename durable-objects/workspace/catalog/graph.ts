@@ -2,6 +2,7 @@ import { LIMITS } from '../../../protocol/limits.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import { quote } from '../../../protocol/wording.ts'
 import type { Sql } from '../../sql.ts'
+import { inScope } from '../scope-sql.ts'
 import { IS_LIVE, type Item, itemAt, itemsWhere, placeOf, summaryOf, type CatalogCaller } from './items.ts'
 import { requireKind } from './kinds.ts'
 import { type Edge, edgesWhere, requireTarget } from './relations.ts'
@@ -31,7 +32,7 @@ export function graph(
   const edges = new Map<string, Edge[]>()
   function edgesOn(board: string): Edge[] {
     if (!edges.has(board)) {
-      const all = edgesWhere(sql, caller, `board = ?1 OR to_board = ?1 LIMIT ${MOST_PER_BOARD}`, board)
+      const all = edgesWhere(sql, caller, `(board = ?2 OR to_board = ?2) LIMIT ${MOST_PER_BOARD}`, board)
       const isWanted = ({ relation, start, end }: Edge): boolean =>
         !!end &&
         !start.retiredAt &&
@@ -51,8 +52,8 @@ export function graph(
     more ||= !isRoom
     return isRoom
   }
-  const isLinked =
-    'EXISTS (SELECT 1 FROM relations WHERE relations.board = items.board OR to_board = items.board)'
+  const isLinked = `EXISTS (SELECT 1 FROM relations WHERE relations.board = items.board
+    OR (to_board = items.board AND ${inScope('relations.board')}))`
   const starts = focus
     ? [nodeOf(requireTarget(sql, caller, focus, 'focus').item)]
     : itemsWhere(

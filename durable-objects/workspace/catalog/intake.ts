@@ -65,12 +65,13 @@ function put(
 
 /** Flags the relations that depend on these records. A shape's link to its own board is not flagged. */
 function flag(sql: Sql, board: string, records: string[]): void {
-  sql.exec(
-    `UPDATE relations SET is_changed = 1 WHERE to_board = ?1 AND to_record IN (SELECT value FROM json_each(?2))
-       AND NOT (board = ?1 AND to_record IN ('', start)) AND kind IN (SELECT name FROM kinds WHERE flags)`,
-    board,
-    JSON.stringify(records),
-  )
+  for (const [table, start] of Object.entries({ relations: 'start', dropped_relations: 'record' }))
+    sql.exec(
+      `UPDATE ${table} SET is_changed = 1 WHERE to_board = ?1 AND to_record IN (SELECT value FROM json_each(?2))
+       AND NOT (board = ?1 AND to_record IN ('', ${start})) AND kind IN (SELECT name FROM kinds WHERE flags)`,
+      board,
+      JSON.stringify(records),
+    )
 }
 
 function noteEarlierPrint(sql: Sql, board: string, record: string): void {
@@ -190,7 +191,7 @@ export function indexCopy(sql: Sql, board: string, source: string): void {
 
 export function forgetBoard(sql: Sql, board: string): void {
   sql.exec('DELETE FROM passages WHERE item IN (SELECT n FROM items WHERE board = ?)', board)
-  for (const table of ['items', 'relations', 'thumbnails'])
+  for (const table of ['items', 'relations', 'dropped_relations', 'thumbnails'])
     sql.exec(`DELETE FROM ${table} WHERE board = ?`, board)
   flag(sql, board, sql.values<string>('SELECT to_record FROM relations WHERE to_board = ?', board))
   sql.exec('UPDATE relations SET to_board = NULL, to_record = NULL WHERE to_board = ?', board)

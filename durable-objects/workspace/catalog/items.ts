@@ -22,7 +22,8 @@ export type EntryKind = 'page'
 export type Item = {
   board: string
   title: string
-  isTrashed: number
+  /** When its board was put in the trash. */
+  trashedAt: string | null
   record: string
   /** A shape's short id. Other items have none. */
   name: string
@@ -39,7 +40,7 @@ export type Item = {
   changedCode: string | null
 }
 
-export const ITEM = `items.board, boards.title, boards.trashed_at IS NOT NULL AS isTrashed, items.record, items.name, items.kind, label, summary,
+export const ITEM = `items.board, boards.title, boards.trashed_at AS trashedAt, items.record, items.name, items.kind, label, summary,
   edited_at AS editedAt, read_at AS readAt, validated_at AS validatedAt, due_at AS dueAt, retired_at AS retiredAt,
   link, iif(is_code_changed, link, NULL) AS changedCode`
 /** An SQL condition that takes the scope as ?1. */

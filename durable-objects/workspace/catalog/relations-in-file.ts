@@ -3,7 +3,7 @@ import { isInScope } from '../../../protocol/scope.ts'
 import type { Sql } from '../../sql.ts'
 import type { CatalogCaller } from './items.ts'
 import { findKind, listKinds, setKind } from './kinds.ts'
-import { clearRelation, type RelationRow } from './relations.ts'
+import { clearRelation, targetTo, type RelationRow } from './relations.ts'
 import { resolveLinksFromShape } from './resolve-links.ts'
 
 /** The part of a board's metadata that the workspace keeps. */
@@ -71,7 +71,17 @@ export function importRelations(
 
   for (const [record, targets] of Object.entries(relations)) {
     for (const [written, { isConnection, kind, reason, board: other, shape }] of Object.entries(targets)) {
-      const target = written === ARROW ? '' : written
+      const isRewritten =
+        !isConnection &&
+        (other ?? shape) &&
+        !sql.has(
+          'SELECT 1 FROM relations WHERE board = ? AND record = ? AND target = ?',
+          board,
+          record,
+          written,
+        )
+      const rewritten = isRewritten && targetTo(sql, board, record, other ?? board, shape ?? '')
+      const target = written === ARROW ? '' : rewritten || written
       const key = { board, record, target }
       if (!target && ends[record])
         sql.insertIfNew('relations', {

@@ -5,6 +5,7 @@ import { Problem } from '../../../protocol/problem.ts'
 import { isInScope } from '../../../protocol/scope.ts'
 import { quote, some } from '../../../protocol/wording.ts'
 import type { Sql } from '../../sql.ts'
+import { inScope, scopeOf } from '../scope-sql.ts'
 import { boardsForTarget, type Item, itemAt, placeOf, shapesCalled, type CatalogCaller } from './items.ts'
 import { requireKind } from './kinds.ts'
 
@@ -22,6 +23,9 @@ export type RelationRow = {
   reason: string | null
   is_changed: number
 }
+
+/** An SQL condition: a change to the relation's target flags its start. */
+export const FLAGS = 'kind IN (SELECT name FROM kinds WHERE flags)'
 
 /** A relation with the items at its ends. It has an `end` only if that was found. */
 export interface Edge {
@@ -51,7 +55,7 @@ function endOf(
     : boardsForTarget(sql, scope, row.target, row.board)
   const [board, twin] = boards
   if (!board || twin) return { status: twin ? 'ambiguous' : 'missing' }
-  if (board.isTrashed && board.board !== row.board) return { status: 'trashed', item: board }
+  if (board.trashedAt && board.board !== row.board) return { status: 'trashed', item: board }
   if (!card && row.by !== 'arrow') return { status: 'found', item: board }
   const shape = bound && row.to_record ? itemAt(sql, scope, board.board, row.to_record) : undefined
   const shapes = shape ? [shape] : card ? shapesCalled(sql, board.board, card) : []
@@ -60,7 +64,7 @@ function endOf(
     : { status: shapes.length > 1 ? 'ambiguous' : 'missing', item: board }
 }
 
-/** The matching relations whose start the caller may see. */
+/** The matching relations whose start the caller may see. The parameters of `where` start at ?2. */
 export function edgesWhere(
   sql: Sql,
   caller: CatalogCaller,
@@ -68,14 +72,21 @@ export function edgesWhere(
   ...bindings: (string | number)[]
 ): Edge[] {
   const { scope, origin } = caller
-  return sql.all<RelationRow>(`SELECT * FROM relations WHERE ${where}`, ...bindings).flatMap((row) => {
+  const rows = sql.all<RelationRow & { flags: number | null }>(
+    `SELECT *, ${FLAGS} AS flags FROM relations WHERE ${inScope('board')} AND ${where}`,
+    ...[scopeOf(scope), ...bindings],
+  )
+  return rows.flatMap((row) => {
     const holder = itemAt(sql, scope, row.board, row.record)
     const start = row.start === row.record ? holder : row.start && itemAt(sql, scope, row.board, row.start)
-    if (!holder || !start || (start.isTrashed && start.board !== caller.board)) return []
+    if (!holder || !start || (start.trashedAt && start.board !== caller.board)) return []
     const { status, item } = endOf(sql, caller, row)
     // Hide a broken connection from guests: its target is in no shape's text, and may be a deleted card's
     // title.
     if (caller.actor.guest && row.by === 'connection' && status !== 'found') return []
+    // The trash stores no flag, so that restoring the board is all it takes to clear it.
+    const isNewlyTrashed =
+      status === 'trashed' && row.flags === 1 && Date.parse(item!.trashedAt!) > (start.validatedAt ?? 0)
     const relation: Relation = {
       ...{
         by: row.by,
@@ -91,14 +102,14 @@ export function edgesWhere(
         kind: row.kind ?? undefined,
         reason: row.reason ?? undefined,
       },
-      changed: row.is_changed === 1 && isInScope(scope, row.to_board ?? ''),
+      changed: isNewlyTrashed || (row.is_changed === 1 && isInScope(scope, row.to_board ?? '')),
     }
     return { relation, start, end: status === 'found' ? item : undefined }
   })
 }
 
 export const backlinksOf = (sql: Sql, caller: CatalogCaller): Relation[] =>
-  edgesWhere(sql, caller, 'to_board = ?1 AND board != ?1 LIMIT 1000', caller.board).map(
+  edgesWhere(sql, caller, 'to_board = ?2 AND board != ?2 LIMIT 1000', caller.board).map(
     ({ relation }) => relation,
   )
 
@@ -133,18 +144,41 @@ export function requireTarget(
   )
 }
 
+/** How a shape's link or connection to a place is written, if it has one. */
+export const targetTo = (
+  sql: Sql,
+  ...key: [board: string, record: string, toBoard: string, toRecord: string]
+): string | undefined =>
+  sql.values<string>(
+    "SELECT target FROM relations WHERE board = ? AND record = ? AND to_board = ? AND to_record = ? AND by != 'arrow'",
+    ...key,
+  )[0]
+
 const bare = (target: string): string => target.replace(/^\[\[(.*?)(\|.*)?]]$/, '$1').trim()
+
+/** Binds a link that is ambiguous only for those who can see a private board of the same title. */
+function bindInScope(sql: Sql, caller: CatalogCaller, row: RelationRow): void {
+  if (row.to_board || caller.scope.only) return
+  const { status, item } = endOf(sql, caller, row)
+  if (status !== 'found') return
+  sql.exec(
+    "UPDATE relations SET to_board = ?, to_record = ?, card = nullif(?, '') WHERE board = ? AND record = ? AND target = ?",
+    ...[item!.board, item!.record, item!.name, row.board, row.record, row.target],
+  )
+}
 
 /** Finds the shape's existing link or connection to this place, or adds a connection. Returns its stored target. */
 function connect(sql: Sql, caller: CatalogCaller, record: string, target: string): string {
   const { board } = caller
   const own = sql.all<RelationRow>('SELECT * FROM relations WHERE board = ? AND record = ?', board, record)
-  if (own.some((row) => row.target === target)) return target
+  const written = own.find((row) => row.target === target)
+  if (written) {
+    bindInScope(sql, caller, written)
+    return target
+  }
   const { item, card = null } = requireTarget(sql, caller, target, 'to')
-  const same = own.find(
-    (row) => row.by !== 'arrow' && row.to_board === item.board && row.to_record === item.record,
-  )
-  if (same) return same.target
+  const same = targetTo(sql, board, record, item.board, item.record)
+  if (same) return same
   if (own.filter(({ by }) => by === 'connection').length >= LIMITS.shapeLinks)
     throw new Problem('too_large', `a shape has ${LIMITS.shapeLinks} connections at most.`, 'shape')
   sql.exec(
@@ -180,9 +214,16 @@ export function relate(
 export function unrelate(
   sql: Sql,
   { to = '', record }: Input<'unrelate'> & Found,
-  { board }: CatalogCaller,
+  caller: CatalogCaller,
 ): Output<'unrelate'> {
-  return { removed: clearRelation(sql, board, record, bare(to)) }
+  const { board, scope } = caller
+  const target = bare(to)
+  if (clearRelation(sql, board, record, target)) return { removed: true }
+  // The place may have been renamed since the relation was written.
+  const { boards, card } = boardsForTarget(sql, scope, target, board)
+  const [place, twin] = boards.length === 1 && card ? shapesCalled(sql, boards[0]!.board, card) : boards
+  const written = place && !twin ? targetTo(sql, board, record, place.board, place.record) : undefined
+  return { removed: written !== undefined && clearRelation(sql, board, record, written) }
 }
 
 /** Removes a relation, or for a link in a text only its kind and reason. Returns whether there was one. */

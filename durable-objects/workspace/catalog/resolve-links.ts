@@ -1,14 +1,22 @@
 import type { WikiLink } from '../../../protocol/wiki-links.ts'
 import type { Sql } from '../../sql.ts'
+import { dropLinks, reclaimKinds } from './dropped-relations.ts'
 import { boardsForTarget, shapesCalled } from './items.ts'
 
 /** Resolves the text of `[[links]]` to board and shape ids. Once resolved, a link survives renames. */
 
-type Unbound = { rowid: number; board: string; target: string; toBoard: string | null; card: string | null }
+type Unbound = {
+  rowid: number
+  board: string
+  record: string
+  target: string
+  toBoard: string | null
+  card: string | null
+}
 
 function resolveWhere(sql: Sql, where: string, ...bindings: string[]): void {
   const rows = sql.exec<Unbound>(
-    `SELECT rowid, board, target, to_board AS toBoard, card FROM relations WHERE by != 'arrow' AND ${where}`,
+    `SELECT rowid, board, record, target, to_board AS toBoard, card FROM relations WHERE by != 'arrow' AND ${where}`,
     ...bindings,
   )
   for (const link of rows.toArray()) {
@@ -22,6 +30,7 @@ function resolveWhere(sql: Sql, where: string, ...bindings: string[]): void {
       'UPDATE relations SET to_board = ?, card = ?, to_record = coalesce(?, to_record) WHERE rowid = ?',
       ...[toBoard, card, record, link.rowid],
     )
+    if (record !== null) reclaimKinds(sql, link.board, link.record)
   }
 }
 
@@ -41,13 +50,16 @@ export const resolveLinksFromShape = (sql: Sql, board: string, record: string): 
 
 /** Replaces a shape's links with those now in its text. A link that remains keeps its resolved ids and its kind. */
 export function putLinks(sql: Sql, board: string, record: string, links: WikiLink[]): void {
-  sql.exec(
-    "DELETE FROM relations WHERE board = ? AND record = ? AND by = 'text' AND target NOT IN (SELECT value FROM json_each(?))",
-    ...[board, record, JSON.stringify(links.map(({ target }) => target))],
+  dropLinks(
+    sql,
+    board,
+    record,
+    links.map(({ target }) => target),
   )
   for (const { target, alias = null } of links)
     sql.exec(
       "INSERT INTO relations (board, record, target, by, alias, start) VALUES (?1, ?2, ?3, 'text', ?4, ?2) ON CONFLICT DO UPDATE SET alias = ?4",
       ...[board, record, target, alias],
     )
+  if (links.length > 0) reclaimKinds(sql, board, record)
 }

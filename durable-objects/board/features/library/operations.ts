@@ -1,5 +1,6 @@
 import type { TLShape } from '@tldraw/tlschema'
 import { linkOf } from '../../../../protocol/links.ts'
+import type { ChangedSource } from '../../../../protocol/operations/relations.ts'
 import { quote } from '../../../../protocol/wording.ts'
 import type { Caller } from '../../../idempotency-store.ts'
 import type { Found } from '../../../workspace/catalog/relations.ts'
@@ -45,7 +46,7 @@ export const askToRefresh = internal(
   {},
   async (
     deps: LibraryDeps,
-    input: { shape: string; to?: string; sources: string[] },
+    input: { shape: string; to?: string; sources: { name: string; fate: ChangedSource['fate'] }[] },
     caller: Caller,
   ): Promise<{ to?: string }> => {
     const { fairies, listening, seen } = candidatesFor(deps, caller.actor)
@@ -54,12 +55,13 @@ export const askToRefresh = internal(
     const code = deps.shapes.idOf(input.shape)
     const link =
       code && shapesWithChangedCode(deps).includes(code) ? [linkOf(deps.records.get(code) as TLShape)!] : []
-    const sources = [...link, ...input.sources]
+    const sources = [
+      ...link.map((each) => quote(each, 200)),
+      ...input.sources.map(({ name, fate }) => quote(name, 200) + (fate === 'changed' ? '' : ` (${fate})`)),
+    ]
     const text = [
       'Refresh this: check whether it still holds, and edit it where it does not. A person then validates it.',
-      ...(sources.length > 0
-        ? [`What it rests on has changed: ${sources.map((source) => quote(source, 200)).join(', ')}.`]
-        : []),
+      ...(sources.length > 0 ? [`What it rests on has changed: ${sources.join(', ')}.`] : []),
     ].join(' ')
     await sendMessage(deps, { kind: 'refresh', text, words: '', to, shapes: [input.shape] }, caller)
     return { to }
