@@ -10,7 +10,6 @@ import { useRejoin } from '../sync/use-rejoin.ts'
 import { Canvas } from './canvas.tsx'
 import { LicenseMessage, needsLicenseKey } from './license.tsx'
 import { Failed, Loading, NotFound } from './states.tsx'
-import type { View } from './view.ts'
 
 /** `reference` is a board's id or its exact title. */
 export function BoardPage({ reference }: { reference: string }): ReactNode {
@@ -26,7 +25,6 @@ export function BoardPage({ reference }: { reference: string }): ReactNode {
     },
   })
   const { attempt, failure, onClosed } = useRejoin()
-  const view = useRef<View>(undefined)
 
   const isGone = failure === TLSyncErrorCloseEventReason.NOT_FOUND || isNoSuchBoard(error)
   const title = isGone ? 'Board not found' : board?.title
@@ -59,7 +57,6 @@ export function BoardPage({ reference }: { reference: string }): ReactNode {
       <Failed title="The board stopped syncing" detail={`The server closed the connection (${failure}).`} />
     )
   if (board && !licenseKey && needsLicenseKey()) return <LicenseMessage hasKey={false} />
-  if (board)
-    return <Canvas key={attempt} board={board} licenseKey={licenseKey} view={view} onClosed={onClosed} />
+  if (board) return <Canvas key={attempt} board={board} licenseKey={licenseKey} onClosed={onClosed} />
   return error ? <Failed title="The board did not load" detail={reasonOf(error)} /> : <Loading />
 }

@@ -1,5 +1,5 @@
 import { TLRemoteSyncError, useSync } from '@tldraw/sync'
-import { type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
 import { type Editor, Tldraw, type TldrawOptions, useToasts } from 'tldraw'
 import { schema } from '../../cards/schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
@@ -39,7 +39,7 @@ import { Notices } from './notices.tsx'
 import { showLinked } from './show-linked.ts'
 import { SLOTS } from './slots.tsx'
 import { Loading } from './states.tsx'
-import { openView, type View, viewOf } from './view.ts'
+import { isReturning, keepView } from './view.ts'
 import { paneUser } from '../ui/pane.ts'
 import { ShortcutsKey } from '../help/shortcuts.tsx'
 
@@ -70,12 +70,10 @@ const BoardPaletteKey = (): ReactNode => <PaletteKey go={useGo()} />
 interface Props {
   board: Output<'getBoard'>
   licenseKey: string | undefined
-  /** Where the person was looking, kept from one canvas to the next when the tab has to rejoin. */
-  view: RefObject<View | undefined>
   onClosed(reason: string): void
 }
 
-export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode {
+export function Canvas({ board, licenseKey, onClosed }: Props): ReactNode {
   const toasts = useToasts()
   const [assets] = useState(() => imageStore(board.id, toasts))
   const [{ connect, saves, outbox, isSilent, pause, rejoinIfRenamed, attend, transport }] = useState(
@@ -137,9 +135,10 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
 
   function onMount(editor: Editor): () => void {
     window.editor = editor
-    openView(editor, view.current)
-    if (!view.current) openAsLinked(editor)
+    const stopKeepingView = keepView(editor)
+    if (!isReturning()) openAsLinked(editor)
     const stops = [
+      stopKeepingView,
       outbox.attach(editor),
       limitUndoToOwnEdits(editor, outbox.texts),
       copyTyping(editor, outbox),
@@ -154,7 +153,6 @@ export function Canvas({ board, licenseKey, view, onClosed }: Props): ReactNode 
       attention.current?.stop()
       attention.current = undefined
       for (const stop of stops) stop()
-      view.current = viewOf(editor)
       delete window.editor
     }
   }

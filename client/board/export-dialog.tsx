@@ -1,20 +1,30 @@
+import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { type TLUiDialogProps, useValue } from 'tldraw'
 import { pathOf } from '../../protocol/client.ts'
 import { count, some } from '../../protocol/wording.ts'
+import { reasonOf } from '../api.ts'
 import { QueryState } from '../panel/query-state.tsx'
 import { useBoardQuery } from '../panel/use-board-query.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Checkbox } from '../ui/form.tsx'
+import { fetchAndSave } from '../ui/save-file.ts'
 import { theme } from '../ui/theme.ts'
 import { useBoard } from './board-context.ts'
-import { useDownload } from './use-download.ts'
 
 export function ExportDialog({ onClose }: TLUiDialogProps): ReactNode {
-  const { board } = useBoard()
-  const download = useDownload()
+  const { board, saves } = useBoard()
   const look = useValue(theme)
   const [followed, setFollowed] = useState(false)
+  const download = useMutation({
+    mutationFn: () =>
+      saves
+        .saved()
+        .then(() =>
+          fetchAndSave(pathOf('export', { board: board.id, format: 'html', theme: look, followed })),
+        ),
+    onSuccess: onClose,
+  })
   const query = useBoardQuery('tours', 'previewExport', { followed })
   const {
     pages = [],
@@ -55,16 +65,10 @@ export function ExportDialog({ onClose }: TLUiDialogProps): ReactNode {
             onChange={({ target }) => setFollowed(target.checked)}
           />
         )}
-        <button
-          className="button primary"
-          onClick={() =>
-            void download(pathOf('export', { board: board.id, format: 'html', theme: look, followed })).then(
-              onClose,
-            )
-          }
-        >
-          Download
+        <button className="button primary" onClick={() => download.isPending || download.mutate()}>
+          {download.isPending ? 'Exporting…' : 'Download'}
         </button>
+        {download.isError && <p role="alert">The export failed. {reasonOf(download.error)}</p>}
       </div>
     </Dialog>
   )

@@ -1,17 +1,16 @@
 import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { type TLUiDialogProps, useEditor } from 'tldraw'
-import { checked, pathOf } from '../../protocol/client.ts'
-import { type Omission, OMISSIONS_HEADER } from '../../protocol/omissions.ts'
+import { pathOf } from '../../protocol/client.ts'
+import type { Omission } from '../../protocol/omissions.ts'
 import { reasonOf } from '../api.ts'
 import { Choices } from '../ui/choices.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Checkbox } from '../ui/form.tsx'
+import { fetchAndSave } from '../ui/save-file.ts'
 import { useBoard } from './board-context.ts'
 
 const SCALES = ['0.5×', '1×', '2×', '4×']
-/** Milliseconds in which a browser starts to save a file. */
-const SAVING_TIME = 60_000
 
 export function PngDialog({ onClose }: TLUiDialogProps): ReactNode {
   const editor = useEditor()
@@ -29,11 +28,7 @@ export function PngDialog({ onClose }: TLUiDialogProps): ReactNode {
         shrink: true,
         background: !isTransparent,
       })
-      const response = await fetch(path).then(checked)
-      const href = URL.createObjectURL(await response.blob())
-      Object.assign(document.createElement('a'), { href, download: `${board.title}.png` }).click()
-      setTimeout(() => URL.revokeObjectURL(href), SAVING_TIME)
-      return JSON.parse(response.headers.get(OMISSIONS_HEADER) ?? '[]') as Omission[]
+      return fetchAndSave(path)
     },
     onSuccess: (omissions) => omissions.length === 0 && onClose(),
   })

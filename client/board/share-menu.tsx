@@ -15,6 +15,7 @@ import { useCopy } from '../ui/use-copy.ts'
 import { useBoard } from './board-context.ts'
 import { ExportDialog } from './export-dialog.tsx'
 import { PngDialog } from './png-dialog.tsx'
+import { useDownload } from './use-download.ts'
 import { useExports } from './use-exports.ts'
 
 /** tldraw's popover takes no label of its own. */
@@ -27,6 +28,7 @@ export function ShareMenu(): ReactNode {
   const canGrant = useCanGrant()
   // A hosted board's address lets nobody in by itself.
   const what = useServer().mode === 'hosted' ? 'Copy address, for those with access' : 'Copy link'
+  const download = useDownload()
   const exports = useExports()
   const { addDialog } = useDialogs()
   return (
@@ -48,7 +50,7 @@ export function ShareMenu(): ReactNode {
           </div>
           <div className="tlui-menu__group">
             {exports.map(([label, href]) => (
-              <SavedLink key={label} className="tlui-button tlui-button__menu" href={href} download>
+              <SavedLink key={label} className="tlui-button tlui-button__menu" href={href} follow={download}>
                 <Icon name="download" />
                 <TldrawUiButtonLabel>{label}</TldrawUiButtonLabel>
               </SavedLink>

@@ -17,6 +17,7 @@ import { OVERLAYS } from '../panel/tabs.tsx'
 import { PeopleMenu } from '../person/people-menu.tsx'
 import { SavedLink } from '../sync/saved-link.tsx'
 import { Icon } from '../ui/icon.tsx'
+import { backToList } from './back-to-list.ts'
 import { useBoard } from './board-context.ts'
 import { BoardTitle } from './board-title.tsx'
 import { ContextMenu } from './context-menu.tsx'
@@ -60,6 +61,7 @@ export const SLOTS: TLComponents = {
     ) : (
       <>
         <SavedLink
+          follow={backToList}
           className="tlui-button tlui-button__icon"
           href="/"
           aria-label="All boards"

@@ -1,8 +1,10 @@
-import type { Box, Editor, TLCamera, TLPageId } from 'tldraw'
+import { type Box, CameraRecordType, type Editor, type TLPageId, Vec, type VecModel } from 'tldraw'
+import { remembered, rememberOnLeaving } from '../remembered.ts'
 
-export interface View {
+/** Where a person is looking, and where they last looked on each page. */
+interface View {
   page: TLPageId
-  camera: TLCamera
+  cameras: Record<TLPageId, VecModel>
 }
 
 /** An agent's first drawing starts at the origin, which would otherwise be under the menu. */
@@ -11,11 +13,6 @@ const EMPTY_CAMERA = { x: 64, y: 128, z: 1 }
 const PANELS = { side: 164, bars: 80, margin: 24 }
 /** Below this width tldraw folds the style panel into the toolbar. */
 const NARROW = 640
-
-export const viewOf = (editor: Editor): View => ({
-  page: editor.getCurrentPageId(),
-  camera: editor.getCamera(),
-})
 
 /** Shows an area whole and clear of the panels, at no more than life size. */
 export function fitInView(editor: Editor, area: Box, duration = 0): void {
@@ -29,13 +26,44 @@ export function fitInView(editor: Editor, area: Box, duration = 0): void {
   )
 }
 
-/** Goes back to a view, or else shows all of the first page that has anything on it. */
-export function openView(editor: Editor, view: View | undefined): void {
-  const isKept = view && editor.getPage(view.page)
-  const page = isKept || editor.getPages().find(({ id }) => editor.getSortedChildIdsForParent(id).length > 0)
-  if (page) editor.run(() => editor.setCurrentPage(page), { history: 'ignore' })
-  const content = editor.getCurrentPageBounds()
-  if (isKept) editor.setCamera(view.camera)
-  else if (content) fitInView(editor, content)
-  else editor.setCamera(EMPTY_CAMERA)
+/** Whether Back, a reload or a rejoin has brought the person here. */
+export const isReturning = (): boolean => remembered('view') !== undefined
+
+/**
+ * Goes back to where the person was, or else to the first page that has anything on it. From then on, a page
+ * that is opened for the first time fits its content.
+ */
+export function keepView(editor: Editor): () => void {
+  const view = remembered<View>('view')
+  const cameras = { ...view?.cameras }
+  const hasShapes = (page: TLPageId): boolean => editor.getSortedChildIdsForParent(page).length > 0
+  function arrive(): void {
+    const camera = cameras[editor.getCurrentPageId()]
+    const content = camera ? undefined : editor.getCurrentPageBounds()
+    if (content) fitInView(editor, content)
+    else editor.setCamera(camera ?? EMPTY_CAMERA)
+  }
+  function leave(page: TLPageId): void {
+    const camera = editor.store.get(CameraRecordType.createId(page))
+    // What is drawn on an empty page meanwhile has not been seen.
+    if (camera && hasShapes(page)) cameras[page] = Vec.From(camera).toJson()
+    else delete cameras[page]
+  }
+
+  const first = (view && editor.getPage(view.page)) ?? editor.getPages().find(({ id }) => hasShapes(id))
+  if (first) editor.run(() => editor.setCurrentPage(first), { history: 'ignore' })
+  arrive()
+  const stops = [
+    editor.sideEffects.registerAfterChangeHandler('instance', (before, after) => {
+      if (before.currentPageId === after.currentPageId) return
+      leave(before.currentPageId)
+      // Moving the camera would stop the following.
+      if (!after.followingUserId && hasShapes(after.currentPageId)) arrive()
+    }),
+    rememberOnLeaving('view', (): View => {
+      const page = editor.getCurrentPageId()
+      return { page, cameras: { ...cameras, [page]: Vec.From(editor.getCamera()).toJson() } }
+    }),
+  ]
+  return () => stops.forEach((stop) => stop())
 }

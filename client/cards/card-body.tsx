@@ -3,6 +3,7 @@ import { useEditor, useValue } from 'tldraw'
 import type { CardShape } from '../../cards/record.ts'
 import { KindBlocks } from '../../cards/view/kind-blocks.tsx'
 import { factsOf } from '../../protocol/cards.ts'
+import { canScroll } from './can-scroll.ts'
 import { CardError, CardHeader } from './card-parts.tsx'
 import { CardToolbar } from './card-toolbar.tsx'
 import { CardErrorBoundary } from './card-error-boundary.tsx'
@@ -76,9 +77,7 @@ export default function CardBody({ shape, isActive, isEditing, isOnScreen, onClo
     observer.observe(inner)
     // The wheel scrolls a selected card that has more to show, and otherwise pans the canvas.
     const onWheel = (event: WheelEvent): void => {
-      const canScroll =
-        scroller.scrollHeight > scroller.clientHeight + 1 || scroller.scrollWidth > scroller.clientWidth + 1
-      if (isActive && canScroll && !event.ctrlKey && !event.metaKey) event.stopPropagation()
+      if (isActive && canScroll(scroller) && !event.ctrlKey && !event.metaKey) event.stopPropagation()
     }
     scroller.addEventListener('wheel', onWheel, { passive: true })
     return () => {

@@ -1,6 +1,7 @@
 import { lazy, memo, type ReactNode, Suspense, type SyntheticEvent, useState } from 'react'
 import { ErrorBoundary, HTMLContainer, useEditor, useIsEditing, useValue } from 'tldraw'
 import { type CardShape, labelOf } from '../../cards/record.ts'
+import { canScroll } from './can-scroll.ts'
 import { CardError, CardHeader } from './card-parts.tsx'
 import { fullPageCard } from './full-page-card.ts'
 
@@ -16,6 +17,9 @@ const Unloaded = ({ shape }: { shape: CardShape }): ReactNode => (
     <p className="card-padded card-quiet">{shape.props.summary}</p>
   </>
 )
+
+const isSwipeIn = ({ nativeEvent }: SyntheticEvent, body: Element | null): boolean =>
+  (!(nativeEvent instanceof PointerEvent) || nativeEvent.pointerType === 'touch') && !!body && canScroll(body)
 
 /** A card's outer shell. Its content mounts once it is in view and the camera has stopped, so that panning stays smooth. */
 export const CardOnCanvas = memo(function CardOnCanvas({ shape }: { shape: CardShape }): ReactNode {
@@ -40,12 +44,17 @@ export const CardOnCanvas = memo(function CardOnCanvas({ shape }: { shape: CardS
   const [isMade, setIsMade] = useState(false)
   if (!isMade && (isResting || isActive)) setIsMade(true)
 
-  /** The canvas must not take a press on a control, or on a scroll bar, as the start of a drag. */
+  /** The canvas must not take a press on a control or a scroll bar, or a swipe that scrolls, as the start of a drag. */
   function keepFromCanvas(event: SyntheticEvent): void {
     const target = event.target as HTMLElement
     const isOnBar =
       target.matches('.card-body') && (event.nativeEvent as PointerEvent).offsetX > target.clientWidth
-    if (isOnBar || target.closest('.card-control, .card-toolbar')) editor.markEventAsHandled(event)
+    if (
+      isOnBar ||
+      isSwipeIn(event, target.closest('.card[data-active] .card-body')) ||
+      target.closest('.card-control, .card-toolbar')
+    )
+      editor.markEventAsHandled(event)
   }
 
   return (

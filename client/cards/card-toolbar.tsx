@@ -13,7 +13,7 @@ const BELOW_MENU = 100
 /** Above the selected card, at the same size whatever the zoom. */
 export function CardToolbar({ Actions, ...props }: ViewProps & Pick<Views, 'Actions'>): ReactNode {
   const editor = useEditor()
-  const download = useDownload()
+  const download = useDownload('The card was not downloaded')
   const { shape, content, host } = props
   const { copy, isCopied } = useCopy(content.text)
   const isIdle = useValue('is idle', () => editor.isInAny('select.idle', 'select.pointing_shape'), [editor])

@@ -17,11 +17,12 @@ export function FullPage(): ReactNode {
     if (id) editor.selectNone()
     if (isGone) showFullPage(null)
   }, [editor, id, isGone])
+  useEffect(() => {
+    if (!id) return undefined
+    return () => void (editor.getCurrentPageShapeIds().has(id) && editor.select(id))
+  }, [editor, id])
   if (!shape) return null
-  function close(): void {
-    showFullPage(null)
-    if (id && editor.getCurrentPageShapeIds().has(id)) editor.select(id)
-  }
+  const close = (): void => showFullPage(null)
   return (
     <div
       className="card card-full-page"

@@ -100,6 +100,7 @@ function Graph(): ReactNode {
         {graph && view && (
           <GraphView
             key={JSON.stringify(asked)}
+            query={JSON.stringify(asked)}
             {...{ graph, view, focus }}
             chosen={node?.id}
             onChoose={setChosen}

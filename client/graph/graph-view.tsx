@@ -11,6 +11,8 @@ interface Props {
   graph: Output<'graph'>
   /** The element that it fills, whose shape the layout follows. */
   view: HTMLElement
+  /** What was asked for. Each query has a camera of its own. */
+  query: string
   focus: string
   chosen: string | undefined
   onChoose(id: string | undefined): void
@@ -23,7 +25,7 @@ const ALL_LABELLED = 8
 const isOf = (chosen: string, { from, to }: { from: string; to: string }): boolean =>
   [from, to].some((id) => id === chosen || id.startsWith(`${chosen}#`))
 
-export function GraphView({ graph, view, focus, chosen, onChoose }: Props): ReactNode {
+export function GraphView({ graph, view, query, focus, chosen, onChoose }: Props): ReactNode {
   const [measure] = useState(() => measureIn(view))
   const [laid, setLaid] = useState(() => ({
     graph,
@@ -32,7 +34,7 @@ export function GraphView({ graph, view, focus, chosen, onChoose }: Props): Reac
   const spots =
     laid.graph === graph ? laid.spots : layOut(graph, laid.spots, view.getBoundingClientRect(), measure)
   if (laid.graph !== graph) setLaid({ graph, spots })
-  const camera = useCamera(view, spots, spots.get(focus))
+  const camera = useCamera(view, spots, spots.get(focus), `camera ${query}`)
   const labels = useMemo(() => {
     const { nodes, edges } = graph
     const labelled = edges.filter((edge) => (chosen ? isOf(chosen, edge) : edges.length <= ALL_LABELLED))

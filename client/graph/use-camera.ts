@@ -1,7 +1,8 @@
 import { select } from 'd3-selection'
-import { type D3ZoomEvent, zoom, zoomIdentity, type ZoomTransform } from 'd3-zoom'
+import { type D3ZoomEvent, zoom, zoomIdentity, ZoomTransform } from 'd3-zoom'
 import { useLayoutEffect, useState } from 'react'
 import { Box, clamp, type VecModel } from 'tldraw'
+import { remember, remembered } from '../remembered.ts'
 import type { Spots } from './layout.ts'
 
 interface Camera {
@@ -31,9 +32,17 @@ function showing(view: HTMLElement, all: Box, least = 0, focus?: VecModel): Zoom
     .translate(-within(x, all.midX, all.w - width / scale), -within(y, all.midY, all.h - height / scale))
 }
 
-/** It frames the graph once. After that only the person moves it. */
-export function useCamera(view: HTMLElement, spots: Spots, focus: VecModel | undefined): Camera {
-  const [first] = useState(() => showing(view, boundsOf(spots), LEGIBLE, focus))
+/** It frames the graph once. After that only the person moves it, and it is remembered under `name`. */
+export function useCamera(
+  view: HTMLElement,
+  spots: Spots,
+  focus: VecModel | undefined,
+  name: string,
+): Camera {
+  const [first] = useState(() => {
+    const kept = remembered<Pick<ZoomTransform, 'x' | 'y' | 'k'>>(name)
+    return kept ? new ZoomTransform(kept.k, kept.x, kept.y) : showing(view, boundsOf(spots), LEGIBLE, focus)
+  })
   const [transform, setTransform] = useState(first)
   const [zooming] = useState(() =>
     zoom<HTMLElement, unknown>()
@@ -41,7 +50,12 @@ export function useCamera(view: HTMLElement, spots: Spots, focus: VecModel | und
       .clickDistance(4)
       // Ignore presses on the buttons over the view, so that a double click on one does not zoom.
       .filter(({ target, button }: MouseEvent) => !button && !(target as Element).closest('.space-bar'))
-      .on('zoom', (event: D3ZoomEvent<HTMLElement, unknown>) => setTransform(event.transform)),
+      .on('zoom', (event: D3ZoomEvent<HTMLElement, unknown>) => setTransform(event.transform))
+      .on(
+        'end',
+        (event: D3ZoomEvent<HTMLElement, unknown>) =>
+          event.transform !== first && remember(name, event.transform),
+      ),
   )
   useLayoutEffect(
     () => void select(view).call(zooming).call(zooming.transform, first),

@@ -1,6 +1,7 @@
+import { remember, useRemembered } from '../remembered.ts'
 import './boards.css'
 import { useInfiniteQuery } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect } from 'react'
 import { isProblem } from '../../protocol/problem.ts'
 import { call } from '../api.ts'
 import { AllBoardsLink } from '../ui/message.tsx'
@@ -44,6 +45,15 @@ export function BoardList({ listId }: { listId: string }): ReactNode {
     getNextPageParam: ({ cursor }) => cursor,
     refetchInterval: pollOnceLoaded,
   })
+  const { hasNextPage, isFetching, isError, fetchNextPage } = list
+  const pages = list.data?.pages.length ?? 0
+  // Back and a reload show as many pages as were there.
+  const isShort = pages < (useRemembered<number>('pages') ?? 0)
+  useEffect(() => {
+    if (isShort && hasNextPage && !isFetching && !isError) void fetchNextPage()
+  }, [isShort, hasNextPage, isFetching, isError, fetchNextPage, pages])
+  useEffect(() => void (!isShort && remember('pages', pages)), [isShort, pages])
+
   if (list.isPending) {
     return (
       <div className="board-cards" role="status" aria-label="Loading boards">
@@ -79,8 +89,8 @@ export function BoardList({ listId }: { listId: string }): ReactNode {
           <BoardCard key={board.id} board={board} />
         ))}
       </ul>
-      {list.hasNextPage && (
-        <button className="button outlined" onClick={() => void list.fetchNextPage()}>
+      {hasNextPage && (
+        <button className="button outlined" onClick={() => void fetchNextPage()}>
           {list.isFetchingNextPage ? 'Loading…' : 'Show more'}
         </button>
       )}

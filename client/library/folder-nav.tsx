@@ -4,7 +4,7 @@ import { SelectOptions } from '../../cards/view/select-options.tsx'
 import type { Input } from '../../protocol/operations.ts'
 import type { Folder } from '../../protocol/operations/library.ts'
 import { FolderOptions } from './folder-choice.tsx'
-import { useFiling } from './use-filing.ts'
+import { useDrop } from './use-drop.ts'
 import { inTreeOrder } from './use-library.ts'
 
 /** The drag data type for a board's id. */
@@ -13,7 +13,7 @@ export const DRAGGED = 'application/x-drawroom-board'
 /** The built-in lists beside the folders, and the change that dropping a board on each makes. */
 export const BUILT_IN_LISTS = new Map<string, { name: string; drop: Input<'fileBoard'> }>([
   ['', { name: 'All boards', drop: { folder: '', trashed: false } }],
-  ['pinned', { name: 'Pinned for agents', drop: { pinned: true } }],
+  ['pinned', { name: 'Pinned for agents', drop: { pinned: true, trashed: false } }],
   ['trashed', { name: 'Trash', drop: { trashed: true } }],
 ])
 
@@ -27,7 +27,7 @@ interface Props {
 
 /** The folders: a column on which a board can be dropped, or a menu where the page is narrow. */
 export function FolderNav({ folders, chosen, onChoose, onNew }: Props): ReactNode {
-  const file = useFiling()
+  const file = useDrop()
   const [target, setTarget] = useState<string>()
   function aim(event: DragEvent, id: string | undefined): void {
     if (!event.dataTransfer.types.includes(DRAGGED)) return
@@ -46,7 +46,7 @@ export function FolderNav({ folders, chosen, onChoose, onNew }: Props): ReactNod
       onDragLeave={() => setTarget(undefined)}
       onDrop={(event) => {
         aim(event, undefined)
-        file.mutate({ board: event.dataTransfer.getData(DRAGGED), ...drop })
+        file({ board: event.dataTransfer.getData(DRAGGED), list: name, change: drop })
       }}
     >
       <span dir="auto">{name}</span>

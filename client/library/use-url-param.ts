@@ -1,12 +1,9 @@
-import { useState } from 'react'
-import { setUrlParam, urlParam } from '../url-param.ts'
+import { pushEntry, useEntry } from '../remembered.ts'
+import { urlParam, urlWith } from '../url-param.ts'
 
-/** State kept in one URL parameter, so that it survives a reload. */
+/** State kept in one URL parameter, so that it survives a reload, and Back returns to the one before. */
 export function useUrlParam(name: string): [string, (value: string) => void] {
-  const [value, setValue] = useState(urlParam(name) ?? '')
-  function change(next: string): void {
-    setUrlParam(name, next)
-    setValue(next)
-  }
-  return [value, change]
+  useEntry()
+  const read = (): string => urlParam(name) ?? ''
+  return [read(), (next) => void (next !== read() && pushEntry(urlWith(name, next)))]
 }

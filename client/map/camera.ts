@@ -1,4 +1,5 @@
-import { clamp, type Editor } from 'tldraw'
+import { clamp, type Editor, type VecModel } from 'tldraw'
+import { remembered } from '../remembered.ts'
 
 /** The least zoom at which a title can be read. */
 const LEGIBLE = 0.36
@@ -11,8 +12,10 @@ export function fit(editor: Editor): void {
   if (all) editor.zoomToBounds(all, { targetZoom: 1, inset })
 }
 
-/** The whole map if it can be read at that size, or else its top left corner. */
+/** Where the person was, or the whole map if it can be read at that size, or else its top left corner. */
 export function showStart(editor: Editor): void {
+  const camera = remembered<VecModel>('camera')
+  if (camera) return void editor.setCamera(camera)
   fit(editor)
   const all = editor.getCurrentPageBounds()
   if (all && editor.getZoomLevel() < LEGIBLE)

@@ -1,3 +1,4 @@
+import { rememberOnLeaving } from '../remembered.ts'
 import { ChosenLinks } from './chosen-links.tsx'
 import { DueMarks } from './due-marks.tsx'
 import './map.css'
@@ -107,6 +108,7 @@ function LibraryMap(): ReactNode {
     if (!shown.current) showStart(editor)
     shown.current = regions
   }, [editor, regions, dataUpdatedAt, isPending])
+  useEffect(() => editor && rememberOnLeaving('camera', () => shown.current && editor.getCamera()), [editor])
   useEffect(() => {
     const settle = debounce((): void => {
       if (editor!.isIn('select.translating')) return void settle()

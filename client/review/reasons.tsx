@@ -1,14 +1,25 @@
 import type { ReactNode } from 'react'
 import type { Output } from '../../protocol/operations.ts'
 import type { ChangedSource } from '../../protocol/operations/relations.ts'
+import { isBoardId } from '../../protocol/board-id.ts'
 import { ago } from '../library/ago.ts'
 import { PlaceLink } from '../ui/place-link.tsx'
 
 export type ReviewCard = Output<'listReviews'>['cards'][number]
 
 function SourceReason({ fate, name, place }: ChangedSource): ReactNode {
-  if (fate === 'deleted')
-    return <p>It rests on {name ? `“${name.replace(/^#/, '')}”` : 'a shape'}, which has been deleted.</p>
+  if (fate === 'deleted') {
+    // A connection names its target by ids, which mean nothing to a person.
+    const isNamed = name && !isBoardId(name.split('#')[0]!)
+    const unnamed = place ? (
+      <>
+        a shape on <PlaceLink place={place} />
+      </>
+    ) : (
+      'another board'
+    )
+    return <p>It rests on {isNamed ? `“${name.replace(/^#/, '')}”` : unnamed}, which has been deleted.</p>
+  }
   return (
     <p>
       It rests on <PlaceLink place={place!} />, which {fate === 'trashed' ? 'is in the trash' : 'has changed'}

@@ -1,7 +1,7 @@
 import { hasRole } from '../../protocol/actor.ts'
 import { REFRESH_HOURS } from '../../protocol/operations/relations.ts'
 import { useUrlParam } from '../library/use-url-param.ts'
-import { useRemembered } from '../remembered.ts'
+import { remember, useRemembered } from '../remembered.ts'
 import { urlParam } from '../url-param.ts'
 import './review.css'
 import { useQuery } from '@tanstack/react-query'
@@ -119,7 +119,7 @@ const LISTS = Object.keys(EMPTY) as (keyof typeof EMPTY)[]
 function Queue(): ReactNode {
   const [asked, setList] = useUrlParam('list')
   const list = LISTS.find((name) => name.toLowerCase() === asked) ?? 'Due'
-  const [skipped, setSkipped] = useRemembered<number | null>('skipped', null)
+  const skipped = useRemembered<number>('skipped')
   const query = useLibrary('listReviews', {
     limit: 100,
     retired: list === 'Retired',
@@ -146,11 +146,13 @@ function Queue(): ReactNode {
           label="Cards"
           choices={LISTS}
           chosen={list}
-          onChoose={(chosen) => (setList(chosen === 'Due' ? '' : chosen.toLowerCase()), setSkipped(0))}
+          onChoose={(chosen) => setList(chosen === 'Due' ? '' : chosen.toLowerCase())}
         />
       </div>
       {!cards && error && <LoadFailed what="The review" error={error} />}
-      {card && <Reviewed card={card} onSkip={cards!.length > 1 ? () => setSkipped(at + 1) : undefined} />}
+      {card && (
+        <Reviewed card={card} onSkip={cards!.length > 1 ? () => remember('skipped', at + 1) : undefined} />
+      )}
       {list === 'Waiting' && !!cards?.length && <WaitingList cards={cards} />}
       {cards?.length === 0 && (
         <Notice icon="check" {...EMPTY[list]}>

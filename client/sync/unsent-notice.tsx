@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { useToasts, useValue } from 'tldraw'
+import { saveFile } from '../ui/save-file.ts'
 import { undoToast } from '../ui/toasts.ts'
 import { filesOf } from './unsent-files.ts'
 import {
@@ -14,11 +15,7 @@ import {
 import './sync.css'
 
 export function downloadUnsent(entries: Entry[]): void {
-  for (const file of entries.flatMap(([, unsent]) => filesOf(unsent)))
-    Object.assign(document.createElement('a'), {
-      href: URL.createObjectURL(file),
-      download: file.name,
-    }).click()
+  for (const file of entries.flatMap(([, unsent]) => filesOf(unsent))) saveFile(file, file.name)
 }
 
 interface Props {

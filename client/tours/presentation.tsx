@@ -1,5 +1,7 @@
+import { pathOf } from '../../protocol/client.ts'
+import { useBoard } from '../board/board-context.ts'
 import './tours.css'
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { atom, Box, EASINGS, type Editor, type TLPageId, type TLShapeId, useEditor, useValue } from 'tldraw'
 import type { Tour } from '../../protocol/operations/tours.ts'
 import { openTab } from '../panel/open-tab.ts'
@@ -46,6 +48,7 @@ interface Props {
 
 function Stage({ tour, stop: wanted, leader }: Props): ReactNode {
   const editor = useEditor()
+  const board = useBoard().board.id
   const isShared = useCanEdit() && !leader
   const { data, refetch } = useBoardQuery('tours', 'listTours')
   const stops = data?.tours.find(({ name }) => name === tour)?.stops ?? []
@@ -67,10 +70,26 @@ function Stage({ tour, stop: wanted, leader }: Props): ReactNode {
     return () => cancelAnimationFrame(frame)
   }, [editor, here])
   useEffect(() => void (isShared && share({ tour, stop })), [isShared, share, tour, stop])
+  // The board ends the presentation of a tab that has been offline.
+  const isEnded = useBoardQuery('presenting', 'getPresentation').data?.presenting === undefined
+  const resume = useEffectEvent(() => isShared && share({ tour, stop }))
+  useEffect(() => void (isEnded && resume()), [isEnded])
   useEffect(() => {
     if (!isShared) return undefined
-    return () => share({})
-  }, [isShared, share])
+    // The board cannot tell this tab from the person's others, which may stay open.
+    const init = {
+      method: 'PUT',
+      headers: { 'content-type': 'application/json' },
+      body: '{}',
+      keepalive: true,
+    }
+    const leave = (): void => void fetch(pathOf('present', { board }), init).catch(() => {})
+    addEventListener('pagehide', leave)
+    return () => {
+      removeEventListener('pagehide', leave)
+      share({})
+    }
+  }, [isShared, share, board])
   useEffect(() => {
     function onKey(event: KeyboardEvent): void {
       const by = event.key === ' ' && !(event.target instanceof HTMLButtonElement) ? 1 : KEYS[event.key]

@@ -46,7 +46,7 @@ export function installFeatures(core: Core): BoardDeps {
     ...installFlows(core, fairies),
     ...installContext(core, steering),
     ...installHistory(core, steering),
-    ...installTours(core),
+    ...installTours(core, steering),
     ...areas,
     ...library,
   }

@@ -50,7 +50,10 @@ test('a board is created, renamed, copied, trashed and deleted, by keyboard but 
   await expect(page).toHaveTitle(/^Roadmap.+ · Drawroom$/)
 })
 
-test('a long list comes a page at a time', async ({ person, agent }) => {
+test('a long list comes a page at a time, and Back returns to the same place in it', async ({
+  person,
+  agent,
+}) => {
   await agent('createBoard', { title: 'Oldest' })
   await Promise.all(Array.from({ length: 30 }, () => agent('createBoard', {})))
   const page = await person()
@@ -60,6 +63,13 @@ test('a long list comes a page at a time', async ({ person, agent }) => {
   await button(page, 'Show more').click()
   await link(page, 'Oldest').scrollIntoViewIfNeeded()
   await expect(button(page, 'Trash')).toBeInViewport()
+  await link(page, 'Oldest').click()
+  await link(page, 'All boards').click()
+  await expect(link(page, 'Oldest')).toBeInViewport()
+  await button(page, 'Pinned for agents').click()
+  await expect(link(page, 'Oldest')).toHaveCount(0)
+  await page.goBack()
+  await expect(link(page, 'Oldest')).toBeInViewport()
 
   await page.setViewportSize({ width: 390, height: 800 })
   await button(page, 'Details of Oldest').click()

@@ -130,12 +130,18 @@ test('what was set on Home can be cleared or removed there', async ({ person, bo
   await agent('fileBoard', { board: board.id, folder, readme: 'How we take money', pinned: true })
   const tab = await person()
   await tab.goto(`/?in=${folder}`)
+  const filed = () => agent('describeBoard', { board: board.id })
+  await tab.getByRole('link', { name: 'Checkout' }).dragTo(tab.getByRole('button', { name: 'All boards' }))
+  await undo(tab, '“Checkout” is in no folder')
+  await press(tab, 'Trash Checkout')
+  await undo(tab, '“Checkout” is in the trash')
+  await expect.poll(filed).toMatchObject({ folder, pinned: true })
   await press(tab, 'Details of Checkout')
   await tab.getByLabel('README line').clear()
   await tab.getByRole('dialog').getByLabel('Folder').selectOption('No folder')
   await tab.getByLabel('Pin it').uncheck()
   await press(tab, 'Save', 'Edit folder')
-  expect(await agent('describeBoard', { board: board.id })).toMatchObject({
+  expect(await filed()).toMatchObject({
     readme: '',
     folder: '',
     pinned: false,

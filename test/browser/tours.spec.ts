@@ -48,6 +48,12 @@ test('a person saves a tour and presents it, another follows, and its HTML file 
   await expectAccessible(tab, ['.present-bar'])
   await tab.keyboard.press('Escape')
   for (const page of [tab, other]) await expect(bar(page)).toHaveCount(0)
+  const second = await open(await tab.context().newPage(), board)
+  await choose(second, 'Present')
+  await button(second, 'Present Tour').click()
+  await button(other, 'Follow').click()
+  await second.goto('about:blank')
+  await expect(bar(other)).toHaveCount(0)
 
   await button(tab, 'Share').click()
   await button(tab, 'Board as HTML…').click()

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { refusal } from '../support/http.ts'
 import { pictureOf } from '../support/images.ts'
 import { boardWith, card, uniqueWord } from '../library/support.ts'
+import { openTab } from '../support/tab.ts'
 
 const frame = (id, x, y) => ({ id, type: 'frame', x, y, w: 300, h: 200 })
 const stopsOf = ({ stops }) => stops.map(({ shapes }) => shapes.map(({ id }) => id).join())
@@ -33,6 +34,20 @@ test('a board has a tour of its frames in reading order, and saved tours follow 
   await board.call('present', { tour: 'intro' })
   expect((await board.pat.call('present', {})).presenting).toEqual({ by: 'Ada', tour: 'Intro', stop: 0 })
   expect((await board.call('present', {})).presenting).toBeUndefined()
+})
+
+test("a presentation ends once its presenter's tab has gone, or its agent has been ended", async () => {
+  const board = await boardWith('Talk', [{ id: 'a' }])
+  const presenter = async () => (await board.call('getPresentation')).presenting?.by
+  const tab = await openTab(board)
+  await board.pat.call('present', { tour: 'Frames' })
+  expect(await presenter()).toBe('Pat')
+  tab.socket.close()
+  await expect.poll(presenter, { interval: 200 }).toBeUndefined()
+
+  await board.call('present', { tour: 'Frames' })
+  await board.pat.call('endAgent', { agent: 'Ada' })
+  expect((await board.pat.call('getPresentation')).presenting).toBeUndefined()
 })
 
 test('a picture of an area shows just that area, wherever it cuts the shapes', async () => {

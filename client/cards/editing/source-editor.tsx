@@ -6,6 +6,7 @@ import type { CardShape } from '../../../cards/record.ts'
 import type { ViewProps } from '../../../cards/view/host.ts'
 import { type CardType, factsOf } from '../../../protocol/cards.ts'
 import { takeEarlyKeys } from './early-keys.ts'
+import { EditorSheet, needsSheet } from './editor-sheet.tsx'
 import { followingCaret } from './following-caret.ts'
 import { highlighting } from './highlighting.ts'
 import { TextField } from './text-field.tsx'
@@ -25,6 +26,7 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
   const editor = useEditor()
   const { label, takes, needs } = factsOf(shape.type)
 
+  const [isSheet] = useState(needsSheet)
   const [fault, setFault] = useState('')
   useEffect(() => {
     let isWanted = true
@@ -50,7 +52,7 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
 
   function makeRoom({ scrollDOM: { scrollHeight, clientHeight } }: EditorView): void {
     const needed = Math.max(LEAST_HEIGHT, scrollHeight)
-    if (needed > clientHeight && ['comments', undefined].includes(needs)) host.fitTo(needed)
+    if (!isSheet && needed > clientHeight && ['comments', undefined].includes(needs)) host.fitTo(needed)
   }
 
   function onOpen(view: EditorView): () => void {
@@ -59,7 +61,8 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
     host.change({})
     makeRoom(view)
     // A double-click puts the caret on the line under the pointer.
-    const isPointed = editor.isPointInShape(shape, editor.inputs.getCurrentPagePoint(), { hitInside: true })
+    const isPointed =
+      !isSheet && editor.isPointInShape(shape, editor.inputs.getCurrentPagePoint(), { hitInside: true })
     const anchor = isPointed
       ? view.posAtCoords(editor.pageToScreen(editor.inputs.getCurrentPagePoint()), false)
       : undefined
@@ -86,7 +89,7 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
     return shape.type === 'code' ? [options.lang, title] : [LANGUAGES[shape.type] ?? shape.type]
   }
 
-  return (
+  const fields = (
     <div className="card-control card-editor" onKeyDownCapture={onKeyDown}>
       <div className="card-header">
         <TextField
@@ -117,10 +120,11 @@ export function SourceEditor({ shape, kind, content, host }: ViewProps): ReactNo
       <TextField
         {...{ shape, part: 'text', text: content.text, label: `${label} source`, onOpen }}
         className="card-source"
-        extensions={[EditorView.lineWrapping, highlighting(hints), followingCaret(editor)]}
+        extensions={[EditorView.lineWrapping, highlighting(hints), isSheet ? [] : followingCaret(editor)]}
         onChange={makeRoom}
       />
       {fault && <output>{fault}</output>}
     </div>
   )
+  return isSheet ? <EditorSheet>{fields}</EditorSheet> : fields
 }

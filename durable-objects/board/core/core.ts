@@ -70,7 +70,9 @@ export function createCore(ctx: DurableObjectState, { pause, onErase, ...shell }
   const journal = new Journal(sql)
   const info = new BoardInfo(sql, shapes, () => hooks.onEdit.forEach((react) => react()))
   const commit = createCommit({ records, shapes, journal, info, hooks })
-  const sockets = new Sockets(ctx, records, commit, pause)
+  const sockets = new Sockets(ctx, records, commit, pause, (actor) =>
+    hooks.onLeave.forEach((react) => react(actor)),
+  )
   const polls = new Polls(ctx, sockets)
   const announce = createAnnouncer((topic) => {
     sockets.tell({ type: 'changed', topic })

@@ -26,6 +26,8 @@ export class Hooks {
   readonly onEdit: (() => void)[] = []
   /** Tabs have been told to fetch a topic again. */
   readonly onAnnounce: ((topic: Topic) => void)[] = []
+  /** One of someone's tabs has closed, or lost its connection. */
+  readonly onLeave: ((actor: Actor) => void)[] = []
   /** A share link has been changed or revoked. */
   readonly onLinkChange: ((link: string, mayDirectAgents: boolean) => void)[] = []
   /** The board is being deleted. Only data that is outside its own tables needs this. */

@@ -36,7 +36,7 @@ const entryOf = (
   ...row,
   url: `${origin}/b/${row.id}`,
   folder: scope.only ? '' : row.folder,
-  pinned: row.pinned === 1,
+  pinned: row.pinned === 1 && !row.trashedAt,
   trashedAt: row.trashedAt ?? undefined,
   thumbnail: row.thumbnail ? `/api/boards/${row.id}/thumbnail?v=${row.thumbnail}` : undefined,
   spot: scope.only ? undefined : spotIn(row.spot),
@@ -102,10 +102,16 @@ export function fileBoard(sql: Sql, change: Input<'fileBoard'>, caller: CatalogC
   const trashedAt = trashed ? (before.trashedAt ?? new Date().toISOString()) : null
   sql.exec(
     'UPDATE boards SET folder = ?, readme = ?, pinned = ?, trashed_at = ?, spot = ? WHERE id = ?',
-    ...[folder, readme, pinned && !trashed, trashedAt, spot, board],
+    ...[folder, readme, pinned, trashedAt, spot, board],
   )
-  if (sql.value<number>('SELECT count(*) FROM boards WHERE pinned') > LIMITS.pinnedBoards)
-    throw new Problem('too_large', `${LIMITS.pinnedBoards} boards are pinned already. Unpin one.`, 'pinned')
+  if (
+    sql.value<number>('SELECT count(*) FROM boards WHERE pinned AND trashed_at IS NULL') > LIMITS.pinnedBoards
+  ) {
+    if (change.pinned)
+      throw new Problem('too_large', `${LIMITS.pinnedBoards} boards are pinned already. Unpin one.`, 'pinned')
+    // It has come back from the trash, and its place among the pins has been taken.
+    sql.exec('UPDATE boards SET pinned = 0 WHERE id = ?', board)
+  }
   indexBoard(sql, board)
   if (change.trashed !== undefined) resolveBoardLinks(sql)
   if (folder !== before.folder) updateDueDates(sql, board)

@@ -6,7 +6,7 @@ import {
 } from '@tldraw/sync-core'
 import type { TLRecord } from '@tldraw/tlschema'
 import type { Changes } from '../../../../canvas/schema.ts'
-import { hasRole } from '../../../../protocol/actor.ts'
+import { type Actor, hasRole } from '../../../../protocol/actor.ts'
 import { LIMITS } from '../../../../protocol/limits.ts'
 import { MESSAGE_TOO_LARGE, type Notice } from '../../../../protocol/notices.ts'
 import { Problem } from '../../../../protocol/problem.ts'
@@ -69,6 +69,7 @@ export class Sockets {
     private readonly records: Records,
     private readonly commit: Commit,
     private readonly pause: WritePause,
+    private readonly onLeave: (actor: Actor) => void,
   ) {
     const { room, fanOut } = createRoom(
       records,
@@ -94,6 +95,10 @@ export class Sockets {
 
   get isEmpty(): boolean {
     return this.sessions.size === 0
+  }
+
+  hasTabOf(name: string): boolean {
+    return this.sessions.values().some(({ attachment }) => attachment.actor.name === name)
   }
 
   /** The people whose tabs have said what they are looking at, the latest first. */
@@ -164,6 +169,8 @@ export class Sockets {
     const key = this.bySocket.get(socket)?.attachment.key
     // Its last edit may be waiting for the next tick.
     this.ticks.add(() => key && this.sessions.has(key) && this.room.closeSession(key))
+    // A socket whose closing has woken the board has no session.
+    this.onLeave((socket.deserializeAttachment() as Attachment).actor)
   }
 
   private cutOff({ socket, attachment }: Session, reason: string): void {

@@ -10,7 +10,7 @@ export interface SavedTour {
 
 type Presenting = Output<'present'>['presenting']
 
-/** A presenter who has closed their tab is no longer offered after this long on one stop. */
+/** A presentation ends after this long on one stop, since nothing tells when a presenter with no tab has left. */
 const LAPSE = 30 * 60_000
 
 /** A board's saved tours, and who is presenting one. */
@@ -33,6 +33,13 @@ export class Tours extends Store {
   remove(name: string): boolean {
     this.announce('tours', 'metadata')
     return this.sql.writes('DELETE FROM tours WHERE name = ?', name)
+  }
+
+  presenterIdleFor(milliseconds: number): string | undefined {
+    return this.sql.values<string>(
+      'SELECT presenter FROM presenting WHERE at <= ?',
+      Date.now() - milliseconds,
+    )[0]
   }
 
   get presenting(): Presenting {
