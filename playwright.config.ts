@@ -1,4 +1,5 @@
 import { defineConfig } from '@playwright/test'
+import { firefoxOptions, isFirefox } from './test/browser/support/firefox.ts'
 
 export default defineConfig({
   testDir: 'test/browser',
@@ -29,5 +30,6 @@ export default defineConfig({
     },
     viewport: { width: 1280, height: 720 },
     screenshot: 'only-on-failure',
+    ...(isFirefox && firefoxOptions()),
   },
 })

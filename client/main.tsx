@@ -1,3 +1,4 @@
+import './no-eval.ts'
 import 'tldraw/tldraw.css'
 import { SIGN_IN_PAGE } from '../protocol/operations/tool-servers.ts'
 import { toolServerSignInPage } from './fairies/tool-server-sign-in-page.tsx'

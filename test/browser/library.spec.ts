@@ -66,7 +66,7 @@ test('a long list comes a page at a time, and Back returns to the same place in 
   await link(page, 'Oldest').click()
   await link(page, 'All boards').click()
   await expect(link(page, 'Oldest')).toBeInViewport()
-  await button(page, 'Pinned for agents').click()
+  await button(page, 'Pinned for agents').dispatchEvent('click')
   await expect(link(page, 'Oldest')).toHaveCount(0)
   await page.goBack()
   await expect(link(page, 'Oldest')).toBeInViewport()

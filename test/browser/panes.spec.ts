@@ -1,3 +1,4 @@
+import { allowClipboard } from './support/clipboard.ts'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { addBox, shapeIn, pageIn } from './support/canvas.ts'
@@ -25,7 +26,7 @@ for (const sockets of ['refused', 'ignored'] as const)
     await expect.poll(() => board.shape('after')).toBeDefined()
     await expect(shapeIn(tab, 'theirs')).toHaveCount(0)
 
-    await tab.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+    await allowClipboard(tab)
     await tab.getByTestId('main-menu.button').click()
     await tab.getByRole('menuitem', { name: 'Feedback…' }).click()
     await tab.getByRole('button', { name: 'Copy the report' }).click()

@@ -1,3 +1,4 @@
+import { allowClipboard } from './support/clipboard.ts'
 import { createClient } from '../../protocol/client.ts'
 import { expectAccessible } from './support/axe.ts'
 import { shapeIn } from './support/canvas.ts'
@@ -191,7 +192,7 @@ test('a person holds what they drag, and stops, fences and gives tasks from the 
   await test.step('keys in the panel leave the selected shape alone', async () => {
     const place = () => tab.evaluate(() => window.editor!.getOnlySelectedShape()!.y)
     const before = await place()
-    await tab.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+    await allowClipboard(tab)
     await panel.getByText('started t1').click({ clickCount: 3 })
     await tab.keyboard.press('ControlOrMeta+c')
     await expect.poll(() => tab.evaluate(() => navigator.clipboard.readText())).toContain('Claude started t1')

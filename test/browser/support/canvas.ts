@@ -1,3 +1,4 @@
+import { allowClipboard } from './clipboard.ts'
 import { readFileSync } from 'node:fs'
 import { expect, type Page } from '@playwright/test'
 import { fromRoot } from '../../../scripts/paths.ts'
@@ -68,7 +69,7 @@ export async function expectNoCrash(page: Page) {
 
 /** Pastes as a person does, through the clipboard. `data` is by media type. */
 export async function paste(page: Page, data: Record<string, string>) {
-  await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+  await allowClipboard(page)
   await page.evaluate((items) => navigator.clipboard.write([new ClipboardItem(items)]), data)
   await page.keyboard.press('ControlOrMeta+v')
 }

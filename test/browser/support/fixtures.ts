@@ -7,6 +7,7 @@ import type { Settings } from '../../../cli/settings.ts'
 import { type Client, createClient } from '../../../protocol/client.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Board } from '../../../protocol/operations/boards.ts'
+import { insertTextAsTyped, isFirefox } from './firefox.ts'
 
 export { expect }
 
@@ -65,6 +66,7 @@ export const test = base.extend<Fixtures, { localUrl: string }>({
     const faults: string[] = []
     await use(async ({ expected, via, ...options } = {}) => {
       const context = await browser.newContext(options)
+      if (isFirefox) await context.addInitScript(insertTextAsTyped)
       // A route would turn the cache off and hold up every request. The browser's flags see that none gets out.
       context.on('request', (request) => {
         // An embed is a frame of another site, by the person's own choice.

@@ -1,5 +1,6 @@
 import { ensureChromium } from './chromium.ts'
+import { isFirefox } from './firefox.ts'
 
 export default function setup() {
-  process.env.CHROMIUM_PATH = ensureChromium()
+  if (!isFirefox) process.env.CHROMIUM_PATH = ensureChromium()
 }
