@@ -1,9 +1,9 @@
 import { defineConfig } from '@playwright/test'
-import { firefoxOptions, isFirefox } from './test/browser/support/firefox.ts'
+import { firefoxOptions, isFirefox, MAIN_TESTS } from './test/browser/support/firefox.ts'
 
 export default defineConfig({
   testDir: 'test/browser',
-  testMatch: '*.spec.ts',
+  testMatch: isFirefox ? MAIN_TESTS : '*.spec.ts',
   // These are long walks through one feature each. They run with `ALL_TESTS=1`, since CI has 15 minutes.
   testIgnore: process.env.ALL_TESTS ? [] : ['{linked,tours,writing-systems}.spec.ts'],
   globalSetup: './test/browser/support/setup.ts',

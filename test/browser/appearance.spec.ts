@@ -2,6 +2,7 @@ import { connectLines } from '../../protocol/connect.ts'
 import { expectAccessible } from './support/axe.ts'
 import { drawRectangle } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
+import { needsChromium } from './support/firefox.ts'
 
 const PHONE = { width: 360, height: 700 }
 const OURS_ON_THE_CANVAS = ['.tlui-menu-zone', '.board-share', '.notices', '.tl-canvas__in-front']
@@ -56,6 +57,7 @@ test('the theme follows the system until it is chosen, and then holds on the can
   person,
   board,
 }) => {
+  needsChromium('set the system theme')
   const page = await person({ colorScheme: 'dark' })
   const container = page.locator('.tl-container')
   await page.goto('/')

@@ -5,6 +5,7 @@ import { expectAccessible } from './support/axe.ts'
 import { drag, drop, pageIn, paste, retype, shapeIn, toastIn } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
 import { watchWrites } from './support/presses.ts'
+import { needsChromium } from './support/firefox.ts'
 
 const show = (tab, id) =>
   tab.evaluate((shape) => {
@@ -294,6 +295,7 @@ test('a page is sandboxed, grows, is captured, sends once it is allowed, and sto
   expect(await reach(frame.locator('body'))).toEqual(['null'])
 
   await select(tab, 'page')
+  needsChromium('click in a frame within a frame')
   await frame.getByRole('button', { name: 'Tell' }).click()
   await expect(shapeIn(tab, 'page').getByRole('alert')).toContainText('Clicked')
   expect((await agent('listMessages', { board: board.id })).messages).toEqual([])

@@ -4,6 +4,7 @@ import { createTLSchema, parseTldrawJsonFile } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import { drag, referenceJob, toastIn } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
+import { needsChromium } from './support/firefox.ts'
 
 const MAGENTA = [255, 0, 255]
 const PNG = Buffer.from(
@@ -34,6 +35,7 @@ async function drop(page, { name, type, bytes = PNG, padding = 0 }) {
 }
 
 async function download(page, label) {
+  needsChromium('see a download')
   await page.getByRole('button', { name: 'Share' }).click()
   const [file] = await Promise.all([
     page.waitForEvent('download'),

@@ -95,6 +95,7 @@ test('a list that fails to load says so, and can be tried again', async ({ perso
 test('a title with HTML in it stays text, and reaches every open tab', async ({ tab, person, board }) => {
   const title = '<img src=x onerror=alert(1)> & <b>co</b>'
   const other = await open(await person(), board)
+  await tab.bringToFront()
   await retitle(tab, board.title, title)
   await expect(other).toHaveTitle(`${title} · Drawroom`)
   await expect(button(other, `Rename ${title}`)).toHaveText(title)

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { expectAccessible } from './support/axe.ts'
 import { addBox, shapeIn } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
+import { needsChromium } from './support/firefox.ts'
 
 const richTextOf = (text: string) => ({
   type: 'doc',
@@ -96,6 +97,7 @@ test('edits made behind a silent cut outlast the tab, and go beside what others 
   await test.step('what has no place any more is offered as a file, which imports', async () => {
     await expect(next.getByText('Someone removed or rewrote a shape that you wrote in.')).toBeVisible()
     await expectAccessible(next, ['.unsent'])
+    needsChromium('see a download')
     const [download] = await Promise.all([
       next.waitForEvent('download'),
       next.getByRole('button', { name: 'Download them' }).click(),

@@ -1,5 +1,6 @@
 import { cameraOf, middleOf, shapeIn, toastIn } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
+import { needsChromium } from './support/firefox.ts'
 
 const button = (page, name) => page.getByRole('button', { name, exact: true })
 const lines = Array.from(
@@ -59,9 +60,8 @@ test('a search opens a card at its passage, and Back and a reload keep the place
 test('on a phone a swipe scrolls a selected card, and its editor fits the screen', async ({
   person,
   board,
-  browserName,
 }) => {
-  test.skip(browserName !== 'chromium', 'Only Chromium can be sent a swipe.')
+  needsChromium('send a swipe')
   await board.draw({ shapes: [card(200)] })
   const viewport = { width: 390, height: 700 }
   const tab = await open(await person({ viewport, hasTouch: true, isMobile: true }), board)

@@ -1,7 +1,7 @@
 import { allowClipboard } from './support/clipboard.ts'
 import { createClient } from '../../protocol/client.ts'
 import { expectAccessible } from './support/axe.ts'
-import { shapeIn } from './support/canvas.ts'
+import { drag, shapeIn } from './support/canvas.ts'
 import { expect, test } from './support/fixtures.ts'
 import { doubleClick } from './support/presses.ts'
 
@@ -193,7 +193,8 @@ test('a person holds what they drag, and stops, fences and gives tasks from the 
     const place = () => tab.evaluate(() => window.editor!.getOnlySelectedShape()!.y)
     const before = await place()
     await allowClipboard(tab)
-    await panel.getByText('started t1').click({ clickCount: 3 })
+    const line = await panel.getByText('started t1').boundingBox()
+    await drag(tab, { x: line.x + 1, y: line.y + 8 }, { x: line.width - 2, y: 0 })
     await tab.keyboard.press('ControlOrMeta+c')
     await expect.poll(() => tab.evaluate(() => navigator.clipboard.readText())).toContain('Claude started t1')
     await tab.keyboard.press('ArrowDown')

@@ -4,6 +4,7 @@ import { serveTools } from '../support/tool-server.ts'
 import { shapeIn, toastIn } from './support/canvas.ts'
 import { expect, test as base, withServer } from './support/fixtures.ts'
 import { doubleClick } from './support/presses.ts'
+import { needsChromium } from './support/firefox.ts'
 
 const model = await startModel()
 const test = base.extend({
@@ -131,6 +132,7 @@ test('what was set on Home can be cleared or removed there', async ({ person, bo
   const tab = await person()
   await tab.goto(`/?in=${folder}`)
   const filed = () => agent('describeBoard', { board: board.id })
+  needsChromium('drag and drop')
   await tab.getByRole('link', { name: 'Checkout' }).dragTo(tab.getByRole('button', { name: 'All boards' }))
   await undo(tab, '“Checkout” is in no folder')
   await press(tab, 'Trash Checkout')

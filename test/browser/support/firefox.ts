@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import type { PlaywrightTestConfig } from '@playwright/test'
+import { type PlaywrightTestConfig, test } from '@playwright/test'
 
 const INSTALLS = [
   '/usr/bin/firefox-esr',
@@ -9,6 +9,17 @@ const INSTALLS = [
 ]
 
 export const isFirefox = process.env.BROWSER === 'firefox'
+
+/** The browser tests that run in Firefox. */
+export const MAIN_TESTS =
+  '{agent-edits,appearance,cards,content,data-cards,library,offline,place,shapes,steering,taking-back,together}.spec.ts'
+
+/** Firefox's reports of its own error page, and of unpdf's test for WebAssembly, which it does without. */
+export const HARMLESS = /“default-src chrome:”|blocked WebAssembly/
+
+/** In Firefox, a test ends here as skipped. What came before has still been checked. */
+export const needsChromium = (what: string) =>
+  test.skip(isFirefox, `Playwright cannot ${what} in a stock Firefox.`)
 
 /**
  * Drives a stock Firefox by WebDriver BiDi. Playwright 1.65 and 1.66 cannot: they begin with

@@ -7,7 +7,7 @@ import type { Settings } from '../../../cli/settings.ts'
 import { type Client, createClient } from '../../../protocol/client.ts'
 import type { Input, Output } from '../../../protocol/operations.ts'
 import type { Board } from '../../../protocol/operations/boards.ts'
-import { insertTextAsTyped, isFirefox } from './firefox.ts'
+import { HARMLESS, insertTextAsTyped, isFirefox } from './firefox.ts'
 
 export { expect }
 
@@ -77,11 +77,17 @@ export const test = base.extend<Fixtures, { localUrl: string }>({
         )
           faults.push(`Asked for ${request.url()}`)
       })
-      context.on('weberror', (error) => faults.push(String(error.error().stack)))
-      context.on('console', (message) => {
-        if (/Content Security Policy|React error/.test(message.text()) && !expected?.test(message.text()))
-          faults.push(message.text())
+      function onLogged(text: string) {
+        if (/Content Security Policy|React error/.test(text) && !expected?.test(text) && !HARMLESS.test(text))
+          faults.push(text)
+      }
+      context.on('weberror', (error) => {
+        const text = String(error.error().stack)
+        // Firefox reports as an error what Chromium logs.
+        if (text.startsWith('Content-Security-Policy')) onLogged(text.replace('-Security-', ' Security '))
+        else faults.push(text)
       })
+      context.on('console', (message) => onLogged(message.text()))
       return context.newPage()
     })
     await Promise.all(browser.contexts().map((context) => context.close()))
