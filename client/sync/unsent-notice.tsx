@@ -15,7 +15,7 @@ import {
 import './sync.css'
 
 export function downloadUnsent(entries: Entry[]): void {
-  for (const file of entries.flatMap(([, unsent]) => filesOf(unsent))) saveFile(file)
+  for (const file of entries.flatMap(([, unsent]) => filesOf(unsent))) saveFile(file, file.name)
 }
 
 interface Props {

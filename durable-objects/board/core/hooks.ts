@@ -26,6 +26,8 @@ export class Hooks {
   readonly onEdit: (() => void)[] = []
   /** Tabs have been told to fetch a topic again. */
   readonly onAnnounce: ((topic: Topic) => void)[] = []
+  /** One of someone's tabs has closed, or lost its connection. */
+  readonly onLeave: ((actor: Actor) => void)[] = []
   /** A share link has been changed or revoked. */
   readonly onLinkChange: ((link: string, mayDirectAgents: boolean) => void)[] = []
   /** A grant has ended, or its rights have changed. The change is not answered until these are done. */
