@@ -9,12 +9,13 @@ export interface Change {
   /** From the project's root. */
   file: string
   before?: string
+  /** Empty for a file that is removed. */
   after: string
 }
 
 export interface Plan {
   changes: Change[]
-  /** Skills that differ from the package's, and may have been edited. */
+  /** Skills and other files that differ from the package's, and may have been edited. */
   kept: string[]
 }
 
@@ -37,10 +38,16 @@ export function planFor(root: string, host: Host, route: Route, isForced: boolea
       plan.changes.push({ file, before: before && mark + before, after: mark + after })
   }
 
-  for (const name of readdirSync(fromPackage('skills'))) {
-    const file = `${host.skills}/${name}/SKILL.md`
-    const after = readFileSync(fromPackage('skills', name, 'SKILL.md'), 'utf8')
+  const skills = readdirSync(fromPackage('skills')).map(
+    (name) => [`${host.skills}/${name}/SKILL.md`, `skills/${name}/SKILL.md`] as const,
+  )
+  for (const [file, source] of [...skills, ...Object.entries(host.files ?? {})]) {
+    const after = readFileSync(fromPackage(source), 'utf8')
     const before = bytesOf(file)?.toString()
+    if (route.isDirect && host.files?.[file]) {
+      if (before !== undefined) plan.changes.push({ file, before, after: '' })
+      continue
+    }
     // git may have checked it out with other line ends.
     if (before?.replaceAll('\r\n', '\n') === after) continue
     if (before === undefined || isForced) plan.changes.push({ file, before, after })

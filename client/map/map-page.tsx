@@ -1,3 +1,6 @@
+import { rememberOnLeaving } from '../remembered.ts'
+import { ChosenLinks } from './chosen-links.tsx'
+import { DueMarks } from './due-marks.tsx'
 import './map.css'
 import { createContext, type ReactNode, use, useEffect, useMemo, useRef, useState } from 'react'
 import {
@@ -55,7 +58,18 @@ function Toggles(): ReactNode {
   )
 }
 
-const SLOTS: TLComponents = { InFrontOfTheCanvas: Toggles, ContextMenu: null }
+function Overlays(): ReactNode {
+  const regions = use(Regions)
+  return (
+    <>
+      <ChosenLinks regions={regions} />
+      <DueMarks regions={regions} />
+      <Toggles />
+    </>
+  )
+}
+
+const SLOTS: TLComponents = { InFrontOfTheCanvas: Overlays, ContextMenu: null }
 const MOVING_ONLY: TLUiOverrides = {
   tools: (_, { select, hand }) => ({ select: select!, hand: hand! }),
   actions: (_, actions) =>
@@ -96,6 +110,7 @@ function LibraryMap(): ReactNode {
     if (!shown.current) showStart(editor)
     shown.current = regions
   }, [editor, regions, dataUpdatedAt, isPending])
+  useEffect(() => editor && rememberOnLeaving('camera', () => shown.current && editor.getCamera()), [editor])
   useEffect(() => {
     const settle = debounce((): void => {
       if (editor!.isIn('select.translating')) return void settle()
@@ -136,7 +151,7 @@ function LibraryMap(): ReactNode {
       <span className="quiet">
         {data!.cursor
           ? `It shows the ${LIMITS.graphNodes} newest boards.`
-          : isEditor && 'Drag a board or a folder to place or file it.'}
+          : `Choose a board to see its links.${isEditor ? ' Drag a board or a folder to place or file it.' : ''}`}
       </span>
     </>
   )

@@ -26,7 +26,7 @@ const timeOf = (at: string): string =>
 async function download({ id, parts }: Backup): Promise<void> {
   const blobs = []
   for (let part = 0; part < parts; part++) blobs.push(await call('downloadBackup', { id, part }))
-  saveFile(new File(blobs, `drawroom-${id}.gz`, { type: 'application/gzip' }))
+  saveFile(new Blob(blobs, { type: 'application/gzip' }), `drawroom-${id}.gz`)
 }
 
 /** Checks a backup, and then asks whether to restore it. */

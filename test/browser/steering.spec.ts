@@ -1,6 +1,7 @@
+import { allowClipboard } from './support/clipboard.ts'
 import { createClient } from '../../protocol/client.ts'
 import { expectAccessible } from './support/axe.ts'
-import { shapeIn } from './support/canvas.ts'
+import { drag, shapeIn } from './support/canvas.ts'
 import { expect, test } from './support/fixtures.ts'
 import { doubleClick } from './support/presses.ts'
 
@@ -191,8 +192,9 @@ test('a person holds what they drag, and stops, fences and gives tasks from the 
   await test.step('keys in the panel leave the selected shape alone', async () => {
     const place = () => tab.evaluate(() => window.editor!.getOnlySelectedShape()!.y)
     const before = await place()
-    await tab.context().grantPermissions(['clipboard-read', 'clipboard-write'])
-    await panel.getByText('started t1').click({ clickCount: 3 })
+    await allowClipboard(tab)
+    const line = await panel.getByText('started t1').boundingBox()
+    await drag(tab, { x: line.x + 1, y: line.y + 8 }, { x: line.width - 2, y: 0 })
     await tab.keyboard.press('ControlOrMeta+c')
     await expect.poll(() => tab.evaluate(() => navigator.clipboard.readText())).toContain('Claude started t1')
     await tab.keyboard.press('ArrowDown')
