@@ -1,9 +1,9 @@
 import type { CardComment } from '../protocol/operations/cards.ts'
 import type { Task } from '../protocol/operations/steering/tasks.ts'
+import type { Theme } from '../protocol/themes.ts'
 import type { CardBlock } from './blocks.ts'
 import type { Size } from './look.ts'
 import type { Content } from './record.ts'
-import type { Theme } from '../protocol/themes.ts'
 
 /** The result of checking a card's content. */
 export interface Reading {

@@ -16,9 +16,9 @@ import { FORM_DEFINITIONS } from './geo/forms.ts'
 import { outlineOf, right } from './geometry.ts'
 import type { LoadedJson } from './icons/files.ts'
 import { iconPicture } from './icons/icon-picture.tsx'
+import { canvasLetteringOf, type Lettering } from './label-colors.ts'
 import { isBare, layoutOf } from './layouts/members.ts'
 import { measureRuns, runsOf, wordsPicture, wordsView, type Words } from './words.tsx'
-import { canvasLetteringOf, type Lettering } from './label-colors.ts'
 
 /** It fits in a frame's padding, so it needs no room of its own. */
 const ICON = { x: 5, y: 5, w: 32, h: 32 }

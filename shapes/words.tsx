@@ -9,8 +9,8 @@ import {
   type TLRichText,
 } from 'tldraw'
 import type { Rect, Size } from './geometry.ts'
-import { richTextFrom, textOfRuns, type TextRun } from './rich-text.ts'
 import type { Lettering } from './label-colors.ts'
+import { richTextFrom, textOfRuns, type TextRun } from './rich-text.ts'
 
 export interface Font {
   fontFamily: string

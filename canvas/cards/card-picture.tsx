@@ -3,14 +3,14 @@ import { type CardBlock, text } from '../../cards/blocks.ts'
 import type { Setting } from '../../cards/kind.ts'
 import { loadKind } from '../../cards/load-kind.ts'
 import { MEASURES, roomIn, TYPE } from '../../cards/look.ts'
+import { paletteOf } from '../../cards/palette.ts'
 import { type CardShape, kindNameOf, labelOf } from '../../cards/record.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
+import type { Theme } from '../../protocol/themes.ts'
 import { clip } from '../../protocol/wording.ts'
 import type { GlyphBudget } from '../render/glyph-budget.ts'
 import { setSpans } from './set-spans.tsx'
 import { typeset } from './typeset.tsx'
-import type { Theme } from '../../protocol/themes.ts'
-import { paletteOf } from '../../cards/palette.ts'
 
 /** What a picture of a card needs beyond its record. `text` is its whole text, if that is not in the record. */
 export type CardExtras = Omit<Setting, 'room' | 'theme' | 'lines'> & { text?: string }

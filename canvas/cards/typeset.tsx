@@ -2,11 +2,11 @@ import { Fragment, type ReactNode } from 'react'
 import type { CardBlock, CodeLine, ListItem, Span } from '../../cards/blocks.ts'
 import { directionOf } from '../../cards/direction.ts'
 import { ADVANCE, MEASURES, TYPE } from '../../cards/look.ts'
+import { type Palette, TINT } from '../../cards/palette.ts'
 import type { Size } from '../../shapes/geometry.ts'
 import { levelsOf } from '../text/itemise.ts'
 import { inlineSvg } from './inline-svg.tsx'
 import { type Ink, setSpans, type LayoutBox } from './set-spans.tsx'
-import { type Palette, TINT } from '../../cards/palette.ts'
 
 /** Typesets a card's blocks as SVG, to match cards/view/cards.css. Whatever overflows the card is left out. */
 

@@ -7,13 +7,13 @@ import {
   type TLGeoShape,
   type TLShape,
 } from 'tldraw'
+import { isDark } from '../../cards/contrast.ts'
 import { defaultProps, type CardShape } from '../../cards/record.ts'
 import { fingerprint } from '../../protocol/fingerprint.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { linkFields } from '../../protocol/links.ts'
 import { type Color, COLORS, isForm } from '../../protocol/vocabulary.ts'
 import { clip } from '../../protocol/wording.ts'
-import { isDark } from '../../cards/contrast.ts'
 import { type DetailChanges, metaWith } from '../../shapes/details.ts'
 import { contentOf, hasContent } from '../../shapes/geo/content-of.ts'
 import { FORM_DEFINITIONS, FORM_STYLES } from '../../shapes/geo/forms.ts'

@@ -7,12 +7,15 @@ import {
   type SvgExportContext,
   type SvgExportDef,
 } from 'tldraw'
+import { modeOf } from '../../cards/palette.ts'
 import type { CardShape } from '../../cards/record.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { hrefOf } from '../../protocol/links.ts'
 import type { Omission } from '../../protocol/omissions.ts'
 import { Problem } from '../../protocol/problem.ts'
+import type { Theme } from '../../protocol/themes.ts'
 import { shownLinesOf } from '../../shapes/arrows/row-ends.ts'
+import { canvasThemeOf } from '../../shapes/canvas-theme.ts'
 import { lineHeightsOf } from '../cards/card-picture.tsx'
 import { sourceOf } from '../editor/source.ts'
 import { WorkingSet } from '../editor/working-set.ts'
@@ -25,9 +28,6 @@ import { marksPicture, type Marks } from './marks.tsx'
 import { Omissions } from './omissions.ts'
 import { type RenderContext, pictureOf, placeholder } from './shape-picture.tsx'
 import { boundsOfPicture, type Subject } from './subject.ts'
-import type { Theme } from '../../protocol/themes.ts'
-import { modeOf } from '../../cards/palette.ts'
-import { canvasThemeOf } from '../../shapes/canvas-theme.ts'
 
 /** Frame titles have their full size in a picture `from` pixels long, and shrink to `least` of it in smaller ones. */
 const TITLES = { from: 1600, least: 0.85 }

@@ -14,11 +14,14 @@ import {
   toRichText,
 } from 'tldraw'
 import { isCard } from '../../cards/record.ts'
+import type { Theme } from '../../protocol/themes.ts'
 import { clip } from '../../protocol/wording.ts'
+import { textColorOf } from '../../shapes/canvas-theme.ts'
 import { detailsOf } from '../../shapes/details.ts'
 import { withElements } from '../../shapes/elements.ts'
 import type { FrameUtil } from '../../shapes/frame-util.tsx'
 import type { ImageUtil } from '../../shapes/image-util.tsx'
+import { canvasLetteringOf } from '../../shapes/label-colors.ts'
 import type { NoteUtil } from '../../shapes/note-util.tsx'
 import { wordsPicture } from '../../shapes/words.tsx'
 import { type CardExtras, cardPicture } from '../cards/card-picture.tsx'
@@ -28,9 +31,6 @@ import { FRAME_TITLE } from '../outline/measure-entry.ts'
 import { setText } from '../text/set-text.ts'
 import { Label } from './label.tsx'
 import type { GlyphBudget } from './glyph-budget.ts'
-import type { Theme } from '../../protocol/themes.ts'
-import { textColorOf } from '../../shapes/canvas-theme.ts'
-import { canvasLetteringOf } from '../../shapes/label-colors.ts'
 
 export interface RenderContext {
   editor: Editor

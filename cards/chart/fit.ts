@@ -1,9 +1,9 @@
+import type { Theme } from '../../protocol/themes.ts'
 import type { Size } from '../look.ts'
 import { createMeter } from './meter.ts'
 import { type Picture, runSpec } from './run.ts'
 import { CONCATS, recordIn, type Spec, viewsIn } from './spec.ts'
 import { configFor } from './style.ts'
-import type { Theme } from '../../protocol/themes.ts'
 
 const LEAST: Size = { w: 240, h: 160 }
 const LEAST_VIEW = 60

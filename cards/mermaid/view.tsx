@@ -1,15 +1,15 @@
 import './mermaid.css'
 import mermaid from 'mermaid'
 import { type ReactNode, useCallback, useEffect, useEffectEvent } from 'react'
+import type { Theme } from '../../protocol/themes.ts'
 import type { Size } from '../look.ts'
+import { paletteOf } from '../palette.ts'
 import type { ViewProps } from '../view/host.ts'
 import { useAsyncValue } from '../view/use-async-value.ts'
 import { check } from './check.ts'
 import { configFor, themeOf } from './config.ts'
 import { MARGIN } from './fit.ts'
 import { drawnText, sourceOf } from './source.ts'
-import type { Theme } from '../../protocol/themes.ts'
-import { paletteOf } from '../palette.ts'
 
 const CAPTURE_SCALE = 2
 

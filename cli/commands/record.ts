@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { InvalidArgumentError, Option } from 'commander'
 import { namesOf } from '../../protocol/lists.ts'
 import { isProblem } from '../../protocol/problem.ts'
+import { type Theme, THEME_NAMES } from '../../protocol/themes.ts'
 import { count, quote, someQuoted } from '../../protocol/wording.ts'
 import { namedBoard } from '../current-board.ts'
 import { Failure } from '../failure.ts'
@@ -14,7 +15,6 @@ import { report } from '../terminal.ts'
 import { writeViaDraft } from '../write-via-draft.ts'
 import { boardArgument } from './board-argument.ts'
 import type { Definition } from './definition.ts'
-import { type Theme, THEME_NAMES } from '../../protocol/themes.ts'
 
 /** A hosted server takes only so many pictures a minute. */
 const RATE_WAIT = 10_000

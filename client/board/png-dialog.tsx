@@ -8,8 +8,8 @@ import { Choices } from '../ui/choices.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Checkbox } from '../ui/form.tsx'
 import { fetchAndSave } from '../ui/save-file.ts'
-import { useBoard } from './board-context.ts'
 import { theme } from '../ui/theme.ts'
+import { useBoard } from './board-context.ts'
 
 const SCALES = ['0.5×', '1×', '2×', '4×']
 

@@ -1,7 +1,7 @@
 import { useEditor, useValue } from 'tldraw'
 import { pathOf } from '../../protocol/client.ts'
-import { useBoard } from './board-context.ts'
 import { theme as paneTheme } from '../ui/theme.ts'
+import { useBoard } from './board-context.ts'
 
 /** The label and URL of each export that needs no options. HTML and a PNG with options have dialogs. */
 export function useExports(): [label: string, href: string][] {

@@ -5,10 +5,10 @@ import type { ReactElement, ReactNode } from 'react'
 import { DefaultFontFaces, Mat, type TLFontFace, type TLUiOverrides } from 'tldraw'
 import { CardUtil, utilsFrom } from '../../cards/card-util.ts'
 import { MEASURES, TYPE } from '../../cards/look.ts'
+import { TINT } from '../../cards/palette.ts'
 import type { CardShape } from '../../cards/record.ts'
 import { CARD_TYPES, cardFieldsOf, factsOf } from '../../protocol/cards.ts'
 import { CardOnCanvas } from './card-on-canvas.tsx'
-import { TINT } from '../../cards/palette.ts'
 
 const declared = (values: object, prefix: string, show: (value: never) => string): string =>
   Object.entries(values)

@@ -12,8 +12,8 @@ import type { Output } from '../../protocol/operations.ts'
 import { uploadsPath } from '../../protocol/uploads.ts'
 import { call, queries } from '../api.ts'
 import { useBoard } from '../board/board-context.ts'
-import { useWholeText, wholeTextQuery } from './use-card-text.ts'
 import { theme as paneTheme } from '../ui/theme.ts'
+import { useWholeText, wholeTextQuery } from './use-card-text.ts'
 
 /** A card's comments, permission and screenshot state. It is fetched only while the card is on screen. */
 export function useCardState(

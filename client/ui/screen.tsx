@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react'
 import { ContainerProvider, DefaultDialogs, DefaultToasts, TldrawUiContextProvider, useValue } from 'tldraw'
+import { modeOf } from '../../cards/palette.ts'
 import { assetUrls } from './asset-urls.ts'
 import { theme } from './theme.ts'
-import { modeOf } from '../../cards/palette.ts'
 import { useKeptScroll } from './use-kept-scroll.ts'
 
 /** A page with no canvas, on which tldraw's theme, icons, menus, dialogs and toasts still work. */

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { contract } from '../contract.ts'
 import type { Omission } from '../omissions.ts'
-import { pageRef, shapeRefs } from './read.ts'
 import { THEME_NAMES } from '../themes.ts'
+import { pageRef, shapeRefs } from './read.ts'
 
 export const MEDIA_TYPES = {
   png: 'image/png',

@@ -19,6 +19,7 @@ import {
   WeakCache,
 } from 'tldraw'
 import { sortedBy } from '../../protocol/lists.ts'
+import { textColorOf } from '../canvas-theme.ts'
 import { type DetailChanges, detailsOf, metaWith } from '../details.ts'
 import { withElements } from '../elements.ts'
 import { formOf } from '../geo/forms.ts'
@@ -31,7 +32,6 @@ import { bendHandles, bendsWithout, draggedBends, editablePath, isBendHandle } f
 import { labelWidthOn } from './label-width.ts'
 import { neighboursOf } from './neighbours.ts'
 import { AT, attachToRow, ownNameOf, rowsOf, type ArrowEnd } from './row-ends.ts'
-import { textColorOf } from '../canvas-theme.ts'
 
 type Update = TLShapePartial<TLArrowShape>
 

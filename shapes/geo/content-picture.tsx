@@ -6,9 +6,9 @@ import {
   type TLGeoShape,
   type TLThemeColors,
 } from 'tldraw'
+import { contrastOf, isDark } from '../../cards/contrast.ts'
 import { isAddedHead } from '../../protocol/vocabulary.ts'
 import { HEAD_ART } from '../arrows/heads.ts'
-import { contrastOf, isDark } from '../../cards/contrast.ts'
 import { fillFor } from '../colors.ts'
 import { bandOpacityOf } from '../label-colors.ts'
 import type { LoadedJson } from '../icons/files.ts'

@@ -3,12 +3,12 @@ import { type FontLoader, withFonts } from '../../canvas/text/fonts.ts'
 import type { Drawn } from '../../cards/kind.ts'
 import { configFor, themeOf } from '../../cards/mermaid/config.ts'
 import { drawnText, sourceOf } from '../../cards/mermaid/source.ts'
+import { paletteOf } from '../../cards/palette.ts'
+import type { Theme } from '../../protocol/themes.ts'
 import { configureForParsing, mermaidParser } from '../mermaid.ts'
 import { flatten } from './flatten.ts'
 import { measuring } from './measuring.ts'
 import { widthOf } from './runs.ts'
-import type { Theme } from '../../protocol/themes.ts'
-import { paletteOf } from '../../cards/palette.ts'
 
 const MOST_CHARACTERS = 10_000
 /** The most edges in a swimlane diagram, whose router takes seconds for a few dozen that cross. */

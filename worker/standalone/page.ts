@@ -1,9 +1,9 @@
 import { html, raw } from 'hono/html'
+import { modeOf } from '../../cards/palette.ts'
 import type { Tour } from '../../protocol/operations/tours.ts'
+import { type Theme, THEMES } from '../../protocol/themes.ts'
 import STYLE from './style.txt'
 import VIEWER from './viewer.txt'
-import { modeOf } from '../../cards/palette.ts'
-import { type Theme, THEMES } from '../../protocol/themes.ts'
 
 interface Standalone {
   title: string
