@@ -3,7 +3,7 @@ import type { Editor } from 'tldraw'
 import { useEditor, useToasts, useValue } from 'tldraw'
 import { idsOf } from '../../protocol/lists.ts'
 import { useRefetchAfterEdits } from '../panel/use-refetch-after-edits.ts'
-import { setUrlParam } from '../url-param.ts'
+import { urlWith } from '../url-param.ts'
 import { linkedComment, openThread } from './open-thread.ts'
 import { revealPlace } from './places.ts'
 import { startOf, type Thread, threadWith, useComments, useThreads } from './use-threads.ts'
@@ -33,7 +33,7 @@ export function useArrivals(): void {
   useEffect(() => {
     if (!isSuccess || !linked) return
     linkedComment.set(null)
-    setUrlParam('comment', null)
+    history.replaceState(history.state, '', urlWith('comment', null))
     const thread = threadWith(threads, linked)
     if (thread) showThread(editor, thread)
     else openThread.set({ id: linked })
