@@ -14,21 +14,23 @@ export function variablesOf(theme: Theme): Record<string, unknown> {
   const palette = paletteOf(theme)
   const { paper, wash, edge, text, quiet } = palette
   const hues = huesOf(theme)
+  const darkMode = modeOf(theme) === 'dark'
   const tint = (color: string): string => tintOf(paper, color, 0.2)
   const numbered = [...ORDER, ...ORDER].flatMap((hue, i) => {
     const isRepeat = i >= ORDER.length
     const tone = isRepeat ? mix(palette[hue], text, 0.45) : palette[hue]
     const fill = mix(paper, legibleOn([text], hues[hue], SCALE_CONTRAST), isRepeat ? 0.6 : 1)
     return Object.entries({
-      ...all(`pie${i + 1} venn${i + 1} git${i} cScalePeer${i} cScaleInv${i}`, tone),
+      ...all(`venn${i + 1} git${i} cScalePeer${i} cScaleInv${i}`, tone),
       ...all(`cScale${i} fillType${i}`, fill),
+      [`pie${i + 1}`]: darkMode ? tone : fill,
       [`cScaleLabel${i}`]: text,
       [`gitBranchLabel${i}`]: paper,
     })
   })
   return {
     ...Object.fromEntries(numbered),
-    ...all('background pieSectionTextColor pieStrokeColor pieOuterStrokeColor', paper),
+    ...all('background pieStrokeColor pieOuterStrokeColor', paper),
     ...all(
       'textColor titleColor primaryTextColor secondaryTextColor tertiaryTextColor commitLabelColor',
       text,
@@ -42,6 +44,7 @@ export function variablesOf(theme: Theme): Record<string, unknown> {
     secondaryColor: tint(hues.orange),
     clusterBorder: edge,
     lineColor: quiet,
+    pieSectionTextColor: darkMode ? paper : text,
     pieOpacity: '1',
     radar: { graticuleColor: quiet, graticuleOpacity: 0.05 },
     xyChart: {
@@ -51,6 +54,6 @@ export function variablesOf(theme: Theme): Record<string, unknown> {
       plotColorPalette: ORDER.map((hue) => hues[hue]).join(),
     },
     // In dark mode a kanban darkens its columns, where it would lighten them.
-    darkMode: modeOf(theme) === 'dark',
+    darkMode,
   }
 }

@@ -114,7 +114,7 @@ export function blocksOfPart(
         spans: [{ text: props.label || 'Submit', bold: true }],
       }
       if (props.variant === 'secondary') return [box('outlined', [label])]
-      return [box('button', [label], props.variant === 'danger' ? 'red' : 'blue')]
+      return [box('button', [label], props.variant === 'danger' ? 'red' : undefined)]
     }
   }
 }

@@ -26,8 +26,10 @@ const KNOWN_DIFFERENCES = {
   mermaid: 1000,
 }
 
-/** A group draws nothing, the server says that it cannot draw an HTML card, and the other two are added below. */
-const TYPES = SHAPE_TYPES.filter((type) => !['group', 'image', 'webpage', 'html'].includes(type))
+/** A group draws nothing, the server says that it cannot draw an HTML, app or model card, and the other two are added below. */
+const TYPES = SHAPE_TYPES.filter(
+  (type) => !['group', 'image', 'webpage', 'html', 'app', 'model'].includes(type),
+)
 const STROKE = { text: undefined, points: [0, 1, 2].map((i) => ({ x: 50 * i, y: 70 * (i % 2) })) }
 const FIELDS = {
   icon: { icon: 'postgres' },
