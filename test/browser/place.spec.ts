@@ -5,7 +5,7 @@ import { needsChromium } from './support/firefox.ts'
 const button = (page, name) => page.getByRole('button', { name, exact: true })
 const lines = Array.from(
   { length: 2100 },
-  (_, i) => ({ 150: 'Refund policy', 2090: 'Zebra' })[i] ?? `Line ${i}`,
+  (_, i) => ({ 150: 'Quokka policy', 2090: 'Zebra' })[i] ?? `Line ${i}`,
 )
 const card = (length) => ({
   id: 'doc',
@@ -21,18 +21,18 @@ test('a search opens a card at its passage, and Back and a reload keep the place
   agent,
 }) => {
   await board.draw({ shapes: [card(2100)] })
-  await board.draw({ page: 'Far away', shapes: [{ id: 'far', x: 9000, y: 9000 }] })
+  await board.draw({ page: 'Antipodes', shapes: [{ id: 'far', x: 9000, y: 9000 }] })
   const tab = await open(await person(), board)
-  await expect.poll(async () => (await agent('search', { q: 'far away' })).results).toHaveLength(1)
+  await expect.poll(async () => (await agent('search', { q: 'antipodes' })).results).toHaveLength(1)
   async function search(q) {
     await tab.keyboard.press('Control+k')
     await tab.getByRole('combobox', { name: 'Search' }).fill(q)
     await tab.keyboard.press('Enter')
   }
-  await search('refunds policies')
-  await expect(tab.getByText('Refund policy', { exact: true })).toBeInViewport()
+  await search('quokkas policies')
+  await expect(tab.getByText('Quokka policy', { exact: true })).toBeInViewport()
   expect(await tab.evaluate(() => Array.from(CSS.highlights.get('found'), String))).toEqual([
-    'Refund',
+    'Quokka',
     'policy',
   ])
   await search('zebar')
@@ -43,7 +43,7 @@ test('a search opens a card at its passage, and Back and a reload keep the place
   await tab.goBack()
   await expect(button(tab, 'Full page')).toBeVisible()
 
-  await search('far away')
+  await search('antipodes')
   await expect(shapeIn(tab, 'far')).toBeInViewport({ ratio: 1 })
   await tab.evaluate(() => void window.editor.setCamera({ x: -8900, y: -8800, z: 2 }))
   const camera = await cameraOf(tab)

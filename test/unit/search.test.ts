@@ -135,7 +135,12 @@ test('a mark is found in the text as it is written', () => {
 test('a library from before these searches has them at once, and asks its boards for their pages', () => {
   const { storage, sql, addBoard, caller } = newCatalog(MIGRATIONS.slice(0, 5))
   addBoard('old', 'Payment policy')
-  addBoard('many', 'Many', numbered(250, 'policy'))
+  addBoard('many', 'Many')
+  for (let i = 0; i < 250; i++)
+    sql.insert('items', {
+      ...{ board: 'many', record: `shape:${i}`, name: `s${i}`, kind: 'shape', summary: '', print: '' },
+      ...{ label: 'policy', text: 'policy', key: 'policy', words: 'policy', created_at: 0, edited_at: 0 },
+    })
   sql.exec('UPDATE boards SET is_indexed = 1')
   migrate(storage, MIGRATIONS)
   expect(search(sql, { q: 'policies' }, caller()).results[0].board).toBe('old')
