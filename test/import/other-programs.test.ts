@@ -148,7 +148,10 @@ describe('a source', () => {
   })
 
   test('in SQL has feet on its keys', async () => {
-    const { shapes, arrows, reply } = await imported('shop.sql&kind=diagram', fixture('shop.sql').replaceAll('\n', '\r'))
+    const { shapes, arrows, reply } = await imported(
+      'shop.sql&kind=diagram',
+      fixture('shop.sql').replaceAll('\n', '\r'),
+    )
     expect(
       Object.values(shapes)
         .map(({ text, rows }) => [text, ...rows])

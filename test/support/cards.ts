@@ -26,7 +26,7 @@ export function glbOf(more = {}) {
     [-1, -1, 1],
   ]
   const points = Buffer.from(
-    new Float32Array([0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2].flatMap((i) => corners[i])).buffer,
+    new Float32Array([0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2].flatMap((i) => corners[i]!)).buffer,
   )
   const json = JSON.stringify({
     ...{ asset: { version: '2.0' }, scenes: [{ nodes: [0] }], nodes: [{ mesh: 0 }] },
