@@ -1,28 +1,68 @@
-import { spawnSync } from 'node:child_process'
+import { randomBytes } from 'node:crypto'
 import { createRequire } from 'node:module'
 import { Command } from 'commander'
-import { ROOT } from './paths.ts'
+import { addressAmong } from './deploy/address.ts'
+import { checkUp } from './deploy/check-up.ts'
+import { Wrangler } from './deploy/wrangler.ts'
 
-/** The studio goes first, since the public Worker is bound to it. */
-const CONFIGS = ['wrangler.studio.toml', 'wrangler.toml']
+const STUDIO = 'wrangler.studio.toml'
+const WORKER = 'wrangler.toml'
+const SEE_ABOVE = 'What wrangler printed above says why.'
 
-const NEXT_STEPS = `
-Both Workers are deployed. A new server refuses every request until it has a secret, and shows no board until it has a key:
-  npx wrangler secret put OWNER_SECRET
-  npx wrangler secret put TLDRAW_LICENSE_KEY
-docs/hosting.md has the details.`
-
-const { dryRun } = new Command('npm run deploy --')
-  .description('Deploy both Workers to your Cloudflare account.')
+const options = new Command('npm run deploy --')
+  .description('Deploy both Workers to your Cloudflare account, and check the result.')
   .option('--dry-run', 'check and measure them, and upload nothing')
+  .option('--wrangler <file>', 'a wrangler to use in place of the installed one')
   .parse()
-  .opts<{ dryRun?: true }>()
+  .opts<{ dryRun?: true; wrangler?: string }>()
+const wrangler = new Wrangler(options.wrangler ?? createRequire(import.meta.url).resolve('wrangler'))
 
-for (const config of CONFIGS) {
-  const wrangler = createRequire(import.meta.url).resolve('wrangler')
-  const args = [wrangler, 'deploy', '--config', config, ...(dryRun ? ['--dry-run'] : [])]
-  if (spawnSync(process.execPath, args, { cwd: ROOT, stdio: 'inherit' }).status === 0) continue
-  console.error(`${config} was not deployed. What wrangler printed above says why.`)
+function fail(message: string): never {
+  console.error(`\n${message}`)
   process.exit(1)
 }
-if (!dryRun) console.log(NEXT_STEPS)
+
+const deploy = (config: string): string[] =>
+  wrangler.deploy(config, options.dryRun ?? false) ?? fail(`${config} was not deployed. ${SEE_ABOVE}`)
+
+function makeOwnerSecret(): string {
+  const secret = randomBytes(24).toString('hex')
+  const isStored = wrangler.putSecret(WORKER, 'OWNER_SECRET', secret)
+  // A request that seemed to fail may have arrived, and the next deploy would then keep this secret.
+  if (!isStored)
+    fail(
+      `The owner's secret may not be stored. ${SEE_ABOVE}\nDeploy again. If that makes no new one, it is:\n\n  ${secret}\n`,
+    )
+  console.log(`\nYou sign in with this secret. Save it now, since it is not shown again:\n\n  ${secret}`)
+  return secret
+}
+
+if (!options.dryRun && !wrangler.isLoggedIn())
+  fail(
+    'wrangler could not confirm a login to Cloudflare. Run `npx wrangler login`, or set CLOUDFLARE_API_TOKEN. Nothing was deployed.',
+  )
+
+// The studio goes first, since the public Worker is bound to it.
+deploy(STUDIO)
+const address = addressAmong(deploy(WORKER))
+if (options.dryRun) process.exit()
+
+// The Worker exists by now, so a listing that fails never means a first run. Without a secret it refuses every request.
+const secrets =
+  wrangler.secretNames(WORKER) ??
+  fail(
+    `Both Workers are deployed, but their secrets could not be listed, so none was made or changed. ${SEE_ABOVE}`,
+  )
+const newSecret = secrets.includes('OWNER_SECRET') ? undefined : makeOwnerSecret()
+
+if (address && !(await checkUp(address, newSecret)))
+  fail(`Drawroom is deployed at ${address}, but it failed a check.`)
+if (!secrets.includes('TLDRAW_LICENSE_KEY'))
+  console.log(
+    '\nBoards show in a browser once it has a tldraw key: npx wrangler secret put TLDRAW_LICENSE_KEY',
+  )
+console.log(
+  address
+    ? `\nDrawroom is at ${address}`
+    : '\nDrawroom is deployed, but no route names one address. Check it with: npx drawroom doctor --url ADDRESS',
+)
