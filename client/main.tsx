@@ -4,6 +4,7 @@ import { SIGN_IN_PAGE } from '../protocol/operations/tool-servers.ts'
 import { INVITATION_PAGE } from '../protocol/session.ts'
 import { InvitationPage } from './access/invitation-page.tsx'
 import { toolServerSignInPage } from './fairies/tool-server-sign-in-page.tsx'
+import { reloadOnMissingChunk } from './updates.ts'
 import './ui/ui.css'
 import { QueryClientProvider } from '@tanstack/react-query'
 import { lazy, type ReactNode } from 'react'
@@ -23,6 +24,7 @@ setDefaultPreferences()
 keepPaneSettings()
 applyTheme()
 dropRepeatedPresses()
+reloadOnMissingChunk()
 
 const LibraryPage = lazy(async () => ({ default: (await import('./library/library-page.tsx')).LibraryPage }))
 const SettingsPage = lazy(async () => ({

@@ -3,13 +3,16 @@ import { atom } from 'tldraw'
 import type { Attention } from '../../protocol/attention.ts'
 import { isNoSuchBoard } from '../../protocol/board-id.ts'
 import { isProblem } from '../../protocol/problem.ts'
-import { call, signIn } from '../api.ts'
+import { call, fetchJson, signIn } from '../api.ts'
 import { personName } from '../person/preferences.ts'
 import { sleep } from '../sleep.ts'
 import { Outbox } from './outbox.ts'
 import { SaveTracker } from './save-tracker.ts'
 import { FallbackSocket } from './fallback-socket.ts'
 import { watchHeartbeat } from './heartbeat.ts'
+import { isEqual } from '@tldraw/utils'
+import { schema } from '../../cards/schema.ts'
+import { reloadIfOutdated } from '../updates.ts'
 
 const RETRY = 1000
 
@@ -22,6 +25,7 @@ export class Connection {
   /** Why the board takes no edits for now, if it has said so. */
   readonly pause = atom<string | undefined>('pause', undefined)
   private socket: FallbackSocket | undefined
+  private hasJoined = false
   private joinedAs: string | undefined
   private admission: Promise<void> | undefined
 
@@ -61,12 +65,23 @@ export class Connection {
     this.socket?.restart()
   }
 
+  /** A deploy closes every socket, and the server that answers next may have other kinds of records. */
+  private async checkSchema(): Promise<void> {
+    if (this.hasJoined && !isEqual(await fetchJson('GET', '/api/schema'), schema.serialize()))
+      await reloadIfOutdated()
+  }
+
   /** Never rejects, since tldraw would then stop reconnecting. */
   private async admit(): Promise<void> {
     do {
       try {
         // A socket that fails to open does not say why, so a deleted board would look like a bad network.
-        const [name] = await Promise.all([signIn(), call('getBoard', { board: this.board })])
+        const [name] = await Promise.all([
+          signIn(),
+          call('getBoard', { board: this.board }),
+          this.checkSchema(),
+        ])
+        this.hasJoined = true
         this.joinedAs = name
         if (name === personName()) return
       } catch (error) {

@@ -6,6 +6,7 @@ import {
 import { atom } from 'tldraw'
 import { checked } from '../../protocol/client.ts'
 import { PollingSocket } from './polling-socket.ts'
+import { framesOf } from '../../protocol/sync-frames.ts'
 
 type Listener = Parameters<TLPersistentClientSocket['onStatusChange']>[0]
 type Status = Parameters<Listener>[0]
@@ -77,8 +78,9 @@ export class FallbackSocket implements TLPersistentClientSocket {
 
   sendMessage(message: Sent): void {
     for (const listener of this.onSent) listener(message)
-    if (this.socket) return this.socket.sendMessage(message)
     if (this.connectionStatus !== 'online') return
+    if (this.socket)
+      return framesOf(JSON.stringify(message)).forEach((frame) => this.socket?._ws?.send(frame))
     // Answer pings locally, so as not to wake the board. An overdue poll closes the connection anyway.
     if (message.type === 'ping') queueMicrotask(() => this.receive({ type: 'pong' }))
     else this.polling!.send(JSON.stringify(message))

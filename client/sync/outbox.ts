@@ -15,6 +15,7 @@ import {
   withLock,
 } from './unsent-store.ts'
 import { DROPPED_CHANGE_REASONS } from './use-rejoin.ts'
+import { beforeReload } from '../updates.ts'
 
 /** The parts of a `connect` message that tell what the board now holds. */
 interface Connected {
@@ -87,6 +88,7 @@ export class Outbox {
     const flush = (): Promise<void> => (editor.store.listen(() => {})(), this.write())
     addEventListener('pagehide', flush, { signal: life.signal })
     document.addEventListener('visibilitychange', flush, { signal: life.signal })
+    beforeReload.add(flush)
     void this.sendWhatWasLeft(editor)
     return () => {
       void flush()
@@ -94,6 +96,7 @@ export class Outbox {
         .then(() => setTimeout(noteUnsentChange))
       this.tab = undefined
       life.abort()
+      beforeReload.delete(flush)
       stopListening()
       for (const session of [...this.texts.values()]) session.close()
     }

@@ -5,6 +5,7 @@ declare module '@tldraw/sync' {
   export class ClientWebSocketAdapter implements TLPersistentClientSocket {
     constructor(getUri: () => Promise<string>)
     readonly isDisposed: boolean
+    readonly _ws: WebSocket | null
     connectionStatus: TLPersistentClientSocket['connectionStatus']
     sendMessage(message: object): void
     onReceiveMessage(listener: (message: object) => void): () => void

@@ -18,9 +18,9 @@ export function drawingOf({ store }: Editor, diff: RecordsDiff<TLRecord>): TLRec
   return [...records.values()]
 }
 
-export function filesOf({ title, drawing = [], texts }: Unsent): File[] {
+export function filesOf({ title, drawing = [], texts, schema: own = schema.serialize() }: Unsent): File[] {
   const name = `${title} (not saved)`
-  const tldr = JSON.stringify({ tldrawFileFormatVersion: 1, schema: schema.serialize(), records: drawing })
+  const tldr = JSON.stringify({ tldrawFileFormatVersion: 1, schema: own, records: drawing })
   return [
     ...(drawing.some(({ typeName }) => typeName === 'shape') ? [new File([tldr], `${name}.tldr`)] : []),
     ...texts.map(({ text }) => new File([text], `${name}.txt`)),

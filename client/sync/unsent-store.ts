@@ -2,6 +2,8 @@ import { createStore, del, entries, set } from 'idb-keyval'
 import { atom, type RecordsDiff, type TLRecord, type TLShapeId } from 'tldraw'
 import type { CardPart } from '../../cards/record.ts'
 import type { TextDraft } from '../cards/editing/shared-text.ts'
+import type { SerializedSchema } from '@tldraw/store'
+import { schema } from '../../cards/schema.ts'
 
 /** Edits that a board has not acknowledged, in IndexedDB. A tab holds a Web Lock on its own entry for as long as it is open. */
 
@@ -22,6 +24,8 @@ export interface Unsent {
   texts: StoredText[]
   /** Why the board would not take it. It is then never sent again. */
   refusal?: string
+  /** Of the tab that stored it, which may have been of an earlier version. */
+  schema?: SerializedSchema
 }
 
 export type Entry = [key: string, unsent: Unsent]
@@ -39,9 +43,43 @@ export const unsentVersion = atom('unsent version', 0)
 export const noteUnsentChange = (): void => void unsentVersion.update((n) => n + 1)
 
 export const putUnsent = (key: string, unsent: Unsent | undefined): Promise<void> =>
-  unsent ? set(key, unsent, store) : del(key, store)
+  unsent ? set(key, { schema: schema.serialize(), ...unsent }, store) : del(key, store)
 
-export const allUnsent = (): Promise<Entry[]> => entries<string, Unsent>(store)
+/** In this version's schema. */
+export const allUnsent = async (): Promise<Entry[]> =>
+  (await entries<string, Unsent>(store)).map(([key, unsent]) => [key, migrated(unsent)])
+
+function migrated(unsent: Unsent): Unsent {
+  const { schema: from, diff, drawing } = unsent
+  if (!from) return unsent
+  const upToDate = (record: TLRecord): TLRecord => {
+    const result = schema.migratePersistedRecord(record, from)
+    if (result.type === 'error') throw new Error(result.reason)
+    return result.value
+  }
+  try {
+    return {
+      ...unsent,
+      schema: schema.serialize(),
+      drawing: drawing?.map(upToDate),
+      diff: diff && {
+        added: mapValues(diff.added, upToDate),
+        updated: mapValues(diff.updated, ([before, after]): [TLRecord, TLRecord] => [
+          upToDate(before),
+          upToDate(after),
+        ]),
+        removed: mapValues(diff.removed, upToDate),
+      },
+    }
+  } catch {
+    return { ...unsent, refusal: unsent.refusal ?? 'It was made with another version of Drawroom.' }
+  }
+}
+
+const mapValues = <Value>(
+  all: Record<string, Value>,
+  change: (value: Value) => Value,
+): Record<string, Value> => Object.fromEntries(Object.entries(all).map(([id, value]) => [id, change(value)]))
 
 /** The entries that no open tab is sending. */
 export async function leftUnsent(): Promise<Entry[]> {

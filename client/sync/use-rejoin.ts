@@ -3,6 +3,7 @@ import { useCallback, useRef, useState } from 'react'
 import { useToasts } from 'tldraw'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { MESSAGE_TOO_LARGE } from '../../protocol/notices.ts'
+import { reloadIfOutdated } from '../updates.ts'
 
 /** Messages for the close reasons caused by one bad change. Reloading the board drops that change. */
 export const DROPPED_CHANGE_REASONS: Record<string, string> = {
@@ -33,6 +34,8 @@ export function useRejoin(hasAccess: () => Promise<boolean>): Rejoin {
       // Their role may only have changed, or they may have another link to the board.
       if (reason === Reason.FORBIDDEN)
         return void hasAccess().then((has) => (has ? setAttempt((last) => last + 1) : setFailure(reason)))
+      if (reason === Reason.CLIENT_TOO_OLD || reason === Reason.SERVER_TOO_OLD)
+        return void reloadIfOutdated().finally(() => setFailure(reason))
       rejoins.current = [...rejoins.current.filter((at) => Date.now() - at < WITHIN), Date.now()]
       if (!description || rejoins.current.length > MOST_REJOINS) return setFailure(reason)
       addToast({

@@ -1,10 +1,11 @@
 import { once } from 'node:events'
-import { chunk, TLSyncClient } from '@tldraw/sync-core'
+import { TLSyncClient } from '@tldraw/sync-core'
 import { atom, createTLStore } from 'tldraw'
 import { onTestFinished } from 'vitest'
 import { WebSocket } from 'ws'
 import { schema } from '../../canvas/schema.ts'
 import type { Board } from '../support/board.ts'
+import { framesOf } from '../../protocol/sync-frames.ts'
 
 /** tldraw's own store and sync client, on a connection that the test cuts and makes again. */
 export async function roamingTab(board: Board, headers) {
@@ -40,7 +41,7 @@ export async function roamingTab(board: Board, headers) {
   }
   const line = {
     connectionStatus: 'offline',
-    sendMessage: (message) => chunk(JSON.stringify(message)).forEach((part) => socket?.send(part)),
+    sendMessage: (message) => framesOf(JSON.stringify(message)).forEach((part) => socket?.send(part)),
     onReceiveMessage: (listener) => ((listeners.message = listener), () => {}),
     onStatusChange: (listener) => ((listeners.status = listener), () => {}),
     restart: cut,

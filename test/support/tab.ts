@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { chunk, TLSyncClient } from '@tldraw/sync-core'
+import { TLSyncClient } from '@tldraw/sync-core'
 import { atom, createTLStore, type TLInstancePresence, type TLRecord } from 'tldraw'
 import { expect, onTestFinished } from 'vitest'
 import { WebSocket } from 'ws'
@@ -7,6 +7,7 @@ import { schema } from '../../canvas/schema.ts'
 import type { Notice } from '../../protocol/notices.ts'
 import type { Board } from './board.ts'
 import { type Headers, person } from './http.ts'
+import { framesOf } from '../../protocol/sync-frames.ts'
 
 /** A bare sync socket, open until the test ends. */
 export async function openSocket(board: Board, headers: Headers, sessionId: string = crypto.randomUUID()) {
@@ -54,7 +55,7 @@ export async function openTab(
       connectionStatus: 'online',
       sendMessage(message) {
         if (message.type === 'push') unanswered++
-        for (const part of chunk(JSON.stringify(message))) socket.send(part)
+        for (const part of framesOf(JSON.stringify(message))) socket.send(part)
       },
       onReceiveMessage(receive) {
         socket.on('message', (data) => {

@@ -24,6 +24,25 @@ async function withCursor(board, userName: string) {
   return tab
 }
 
+async function joinAsOlderClient(board) {
+  const { socket, closed } = await openSocket(board, board.headers)
+  const older = schema.serialize()
+  older.sequences['com.tldraw.shape.geo']--
+  const texts = []
+  socket.on('message', (data) => texts.push(String(data)))
+  socket.send(
+    JSON.stringify({
+      type: 'connect',
+      connectRequestId: 'r',
+      schema: older,
+      protocolVersion: 8,
+      lastServerClock: -1,
+    }),
+  )
+  await expect.poll(() => texts.join()).toContain('hydrationType')
+  return { texts, closed }
+}
+
 test('a tab that reconnects under its session id goes on updating after its old socket closes', async () => {
   const board = await newBoard()
   const session = { sessionId: 'same', headers: await person('Pat') }
@@ -44,7 +63,7 @@ test("nobody can end another person's session by using its id", async () => {
   expect((await board.listing()).shapes).toMatchObject([{ by: 'Pat' }])
 })
 
-test('a board hibernates with tabs open, and wakes with their sessions and no ghost cursors', async () => {
+test('a board hibernates with tabs open, and wakes with the sessions of its own schema and no ghost cursors', async () => {
   const board = await newBoard()
   const [tab, leaver] = [await withCursor(board, 'Pat'), await withCursor(board, 'Lee')]
   await board.draw(one)
@@ -53,10 +72,13 @@ test('a board hibernates with tabs open, and wakes with their sessions and no gh
     cursor: { x: 100, y: 60 },
   })
 
+  const older = await joinAsOlderClient(board)
+
   // This waits for the board to have no timer left.
   await board.evict('hibernate')
   leaver.socket.close()
   await expect.poll(() => namesIn(tab)).not.toContain('Lee')
+  expect(await older.closed).toMatchObject({ code: 1013 })
 
   await board.draw({ shapes: [{ id: 'a', x: 500 }] })
   await tab.settled()
@@ -115,20 +137,7 @@ test('the pushes of one tick are judged apart, and reach a tab that joins in the
 
 test('a client of an older tldraw gets records in its own form, on joining and after, beside a current one', async () => {
   const board = await newBoard({ shapes: [{ id: 'a', x: 0, y: 0 }] })
-  const [tab, { socket }] = [await openTab(board), await openSocket(board, board.headers)]
-  const older = schema.serialize()
-  older.sequences['com.tldraw.shape.geo']--
-  const texts = []
-  socket.on('message', (data) => texts.push(String(data)))
-  socket.send(
-    JSON.stringify({
-      type: 'connect',
-      connectRequestId: 'r',
-      schema: older,
-      protocolVersion: 8,
-      lastServerClock: -1,
-    }),
-  )
+  const [tab, { texts }] = [await openTab(board), await joinAsOlderClient(board)]
   await expect.poll(() => texts.join()).toContain('shape:a')
   await board.draw({ shapes: [{ id: 'b', x: 300, y: 0 }] })
   await expect.poll(() => texts.join()).toContain('shape:b')

@@ -23,6 +23,8 @@ import type { JoinRequest } from './join-request.ts'
 import type { SessionSocket } from './polled-socket.ts'
 import { createRoom } from './room.ts'
 import { Ticks } from './ticks.ts'
+import { isEqual } from '@tldraw/utils'
+import { schema } from '../../../../canvas/schema.ts'
 
 /** What a socket carries through hibernation. */
 export interface Attachment extends JoinRequest {
@@ -229,6 +231,9 @@ export class Sockets {
     }
     if (snapshot) this.room.handleSocketResume({ sessionId, socket: plain, snapshot })
     else this.room.handleSocketConnect({ sessionId, socket: plain, isReadonly: !hasRole(actor, 'editor') })
+    // The room checks a client's schema when it joins, but not when it resumes, which may be under a newer server.
+    if (snapshot && !isEqual(snapshot.serializedSchema, schema.serialize()))
+      this.cutOff(session, 'It has another schema.')
   }
 
   private attend(session: Session, text: string): void {
