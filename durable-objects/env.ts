@@ -1,6 +1,8 @@
 import type { BackupEndpoint } from './backup/backup-endpoint.ts'
 import type { ModelSettings } from './models/settings.ts'
 import { withFailuresNamed } from './name-failures.ts'
+import { withRetries } from './retry-calls.ts'
+import { repeatableOnWorkspace } from './workspace/repeatable.ts'
 
 export interface ObjectsEnv extends ModelSettings {
   ASSETS: Fetcher
@@ -27,4 +29,7 @@ export type BackupEndpointStub = Remote<BackupEndpoint>
 
 /** The workspace, for code that it calls in turn, and that therefore declares what it needs of it. `workspaceOf` checks those declarations. */
 export const workspaceAs = <Stub extends object>(env: ObjectsEnv): Stub =>
-  withFailuresNamed('workspace', env.WORKSPACE.getByName('workspace') as unknown as Stub)
+  withFailuresNamed(
+    'workspace',
+    withRetries<Stub>(() => env.WORKSPACE.getByName('workspace'), repeatableOnWorkspace),
+  )

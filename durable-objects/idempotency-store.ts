@@ -10,9 +10,13 @@ export interface Caller {
   key?: { value: string; request: string }
   /** The request's id, for the log. */
   trace?: string
+  /** Where a board that this call makes should be. */
+  locationHint?: DurableObjectLocationHint
 }
 
 const HOUR = 3_600_000
+/** A row on Cloudflare holds 2 MB. In place of a longer reply, an empty one is stored. */
+const REPLY_BYTES = 1_900_000
 
 export class IdempotencyStore {
   constructor(private readonly sql: Sql) {}
@@ -32,6 +36,12 @@ export class IdempotencyStore {
         'key',
       )
     }
+    if (row?.reply.byteLength === 0)
+      throw new Problem(
+        'key_reused',
+        'its request has been carried out, but the reply was too long to keep.',
+        'key',
+      )
     return row && fromBlob<T>(row.reply)
   }
 
@@ -46,12 +56,13 @@ export class IdempotencyStore {
     return this.sql.transaction(() => {
       const reply = write()
       if (key) {
+        const blob = toBlob(reply)
         sql.exec('DELETE FROM replies WHERE at <= ?', Date.now() - LIMITS.keyHours * HOUR)
         sql.insert('replies', {
           actor: actor.id,
           key: key.value,
           request: key.request,
-          reply: toBlob(reply),
+          reply: blob.length > REPLY_BYTES ? new Uint8Array() : blob,
           at: Date.now(),
         })
       }

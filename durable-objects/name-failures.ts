@@ -1,6 +1,7 @@
 import { Problem } from '../protocol/problem.ts'
 import { logError } from './log.ts'
 import { oversizeOr } from './oversize.ts'
+import { callMethod, interceptCalls } from './intercept-calls.ts'
 
 const PARTS = {
   studio:
@@ -8,8 +9,6 @@ const PARTS = {
   workspace: 'The library of boards has failed. A board can still be reached by its id.',
   storage: 'The store of images and files has failed. The rest of a board still works.',
 }
-
-type Owner = Record<PropertyKey, never>
 
 /** The same binding, but a call to it that fails says which part of the server that is. */
 export function withFailuresNamed<Binding extends object>(
@@ -22,23 +21,12 @@ export function withFailuresNamed<Binding extends object>(
     logError('part failed', error, { part })
     throw new Problem('unavailable', `${PARTS[part]} Try again in a moment.`)
   }
-  function call(owner: Owner, key: PropertyKey, args: unknown[]): unknown {
+  return interceptCalls((method, args) => {
     try {
-      const result = (owner as Record<PropertyKey, (...given: unknown[]) => { then?: unknown }>)[key]!(
-        ...args,
-      )
+      const result = callMethod(binding, method, args) as { then?: unknown } | undefined
       return result?.then ? Promise.resolve(result).catch(fail) : result
     } catch (error) {
       return fail(error)
     }
-  }
-  // Over RPC a method may be a property's property.
-  const at = (owner: Owner, key: PropertyKey): unknown =>
-    key === 'then'
-      ? undefined
-      : new Proxy(call, {
-          get: (_, next) => at(owner[key]!, next),
-          apply: (_, _this, args) => call(owner, key, args),
-        })
-  return new Proxy({}, { get: (_, key) => at(binding as Owner, key) }) as Binding
+  })
 }

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process'
 import { globSync, statSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
+import { unstable_readConfig } from 'wrangler'
 import { LIMITS } from '../protocol/limits.ts'
 import { fromRoot } from '../scripts/paths.ts'
 
@@ -30,4 +31,12 @@ test('a deployment has the stated rates, and is not in local mode', () => {
   expect(stdout).toContain(`HEAVY_CALLS (${LIMITS.heavyCalls} requests/60s)`)
   expect(stdout).toContain(`ANONYMOUS_CALLS (${LIMITS.anonymousCalls} requests/60s)`)
   expect(stdout).not.toContain('LOCAL_MODE')
+})
+
+test("Cloudflare's log of a deployment has no line or trace of its own for a request, whose URL may be a secret", () => {
+  expect(unstable_readConfig({ config: fromRoot('wrangler.toml') }).observability).toMatchObject({
+    redact_query_string: true,
+    logs: { invocation_logs: false },
+    traces: { enabled: false },
+  })
 })

@@ -46,7 +46,11 @@ export async function runOperation<Name extends OperationName>(
     given.key && isWrite(contract)
       ? await sha256(JSON.stringify([name, input, file && (await sha256(file))]))
       : null
-  const caller = { actor, key: request ? { value: given.key!, request } : undefined }
+  const caller = {
+    actor,
+    key: request ? { value: given.key!, request } : undefined,
+    locationHint: context.locationHint,
+  }
   const run = (): Promise<Output<Name>> =>
     handle({ ...context, ...reach, caller, repairs, file }, name, input as Input<Name>)
 

@@ -1,12 +1,15 @@
 import type { BackupEndpointStub, ObjectsEnv, Remote } from '../env.ts'
 import type { Board } from './board.ts'
+import { withRetries } from '../retry-calls.ts'
+import { repeatableOnBoard } from './repeatable.ts'
 
 export type BoardStub = Pick<Board, 'invoke' | 'create' | 'fetch' | 'handlePolling'> &
   Remote<Pick<Board, 'reindex' | 'reviseLink' | 'fairyIds' | 'erase' | 'pause' | 'resume'>> & {
     backupEndpoint: BackupEndpointStub
   }
-export const boardOf = (env: ObjectsEnv, id: string): BoardStub =>
-  env.BOARDS.getByName(id) as unknown as BoardStub
+/** `locationHint` counts only at the first call that a board ever gets. */
+export const boardOf = (env: ObjectsEnv, id: string, locationHint?: DurableObjectLocationHint): BoardStub =>
+  withRetries(() => env.BOARDS.getByName(id, { locationHint }), repeatableOnBoard)
 /** Finds a board by its Durable Object id. */
 export const boardAt = (env: ObjectsEnv, object: string): Remote<Pick<Board, 'dismiss'>> =>
-  env.BOARDS.get(env.BOARDS.idFromString(object)) as unknown as Remote<Board>
+  withRetries(() => env.BOARDS.get(env.BOARDS.idFromString(object)), repeatableOnBoard)

@@ -3,6 +3,7 @@ import type { Input } from '../../protocol/operations.ts'
 import type { Outcome } from '../../protocol/problem.ts'
 import type { ToolServer } from '../board/features/fairies/tool-servers.ts'
 import type { BackupEndpointStub, ObjectsEnv } from '../env.ts'
+import { withRetries } from '../retry-calls.ts'
 
 /** What a fairy needs to know to find its board. */
 export interface FairyIdentity {
@@ -26,9 +27,21 @@ export interface FairyStub {
   forgetNow(): Promise<void>
 }
 
+/** The board hands a chore over again by itself. */
+const REPEATABLE = new Set<string>([
+  'wake',
+  'interrupt',
+  'probe',
+  'forget',
+  'forgetNow',
+] satisfies (keyof FairyStub)[])
+
 export const fairyOf = (
   env: ObjectsEnv,
   board: string,
   id: string,
 ): FairyStub & { backupEndpoint: BackupEndpointStub } =>
-  env.FAIRIES.getByName(`${board}/${id}`) as unknown as FairyStub & { backupEndpoint: BackupEndpointStub }
+  withRetries(
+    () => env.FAIRIES.getByName(`${board}/${id}`),
+    (method, args) => (REPEATABLE.has(method) ? args : undefined),
+  )

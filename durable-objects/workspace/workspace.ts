@@ -236,7 +236,9 @@ export class Workspace extends DurableObject<ObjectsEnv> {
             ? undefined
             : unwrap(await boardOf(this.env, from).invoke({ actor: caller.actor }, 'original', {}))
         const name = title ?? (original ? this.#library.titleForCopy(original.title, scope) : 'Untitled')
-        const board = unwrap(await boardOf(this.env, id).create(caller.actor, id, name, original))
+        const board = unwrap(
+          await boardOf(this.env, id, caller.locationHint).create(caller.actor, id, name, original),
+        )
         const listed = this.#idempotency.keep(caller, () => {
           this.#library.add(board)
           noteMaker(this.#sql, id, caller.actor, original?.id)

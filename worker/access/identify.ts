@@ -12,11 +12,13 @@ import { identifyLocally } from './local.ts'
 import { tokenBehind } from './oauth-server.ts'
 import { originOf } from './origin.ts'
 import { keyedHashOf, hashOf, TOKEN_PREFIX } from './secrets.ts'
+import { locationHintOf } from '../location-hint.ts'
 
 export interface RequestContext {
   env: Env
   identity: Identity
   origin: string
+  locationHint?: DurableObjectLocationHint
   /** What the last board that was called had to tell the agent. Any reply carries it, a refusal too. */
   news: { steering?: string }
   /** Whether the caller has cancelled or hung up, for a call that waits. */
@@ -70,6 +72,7 @@ const contextWith = (c: Context<App>, credentials: Credentials): RequestContext 
   ...credentials,
   env: withNamedParts(c.env),
   origin: originOf(c),
+  locationHint: locationHintOf(c.req.raw.cf as IncomingRequestCfProperties | undefined),
   news: {},
   isCancelled: callerWatchOf(c.executionCtx),
 })

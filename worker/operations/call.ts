@@ -86,7 +86,7 @@ export const boardIdOf = ({
 export const withoutKey = (call: Call): Call => ({ ...call, caller: { actor: call.caller.actor } })
 
 /** The workspace keeps keys for all boards, so there the board is a part of the request that a key stands for. */
-export const callerForWorkspace = ({ caller: { actor, key }, board }: Call): Call['caller'] => ({
-  actor,
+export const callerForWorkspace = ({ caller: { key, ...caller }, board }: Call): Call['caller'] => ({
+  ...caller,
   key: key && { ...key, request: `${key.request} ${board}` },
 })

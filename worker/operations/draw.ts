@@ -48,11 +48,13 @@ async function onBoardOrNew<T>(call: Call, work: (id: string) => Promise<T>): Pr
     if (call.scope.only || !isNoSuchBoard(error)) throw error
   }
 
-  const { actor } = call.caller
+  const { actor, locationHint } = call.caller
   const workspace = workspaceOf(call.env)
   const { board: title } = validate(newBoard, { board: call.board })
   for (;;) {
-    const { id, isNew } = unwrap(await workspace.create({ actor }, { title, reuse: true }, call.scope))
+    const { id, isNew } = unwrap(
+      await workspace.create({ actor, locationHint }, { title, reuse: true }, call.scope),
+    )
     try {
       return await work(id)
     } catch (error) {
