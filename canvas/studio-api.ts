@@ -43,6 +43,8 @@ export interface StudioApi {
   compileApp(content: Content, tables: [string, string][]): Promise<Outcome<App>>
   readPage(bytes: Uint8Array, url: string, contentType: string): Promise<Outcome<Article>>
   readPdf(bytes: Uint8Array): Promise<Outcome<{ text: string; pages: number; ratio: number }>>
+  /** An image at half its width and height, as an upright WebP. */
+  smallCopy(bytes: Uint8Array): Promise<Outcome<Uint8Array>>
   svg(request: PictureRequest): Promise<Outcome<{ svg: string; omissions: Omission[] }>>
   /** `scale` is pixels per page pixel. */
   png(request: PictureRequest, scale: number): Promise<Outcome<Png>>

@@ -2,7 +2,7 @@ import type { z } from 'zod'
 import { hasBody, pathFieldsOf, takesBoard } from './contract.ts'
 import { OPERATIONS, type OperationName, type Output } from './operations.ts'
 import type { Board } from './operations/boards.ts'
-import type { ExportedFile } from './operations/export.ts'
+import type { StreamedFile } from './operations/export.ts'
 import { Problem, type ProblemDocument } from './problem.ts'
 
 type Arguments<Name extends OperationName> =
@@ -11,7 +11,7 @@ type Arguments<Name extends OperationName> =
           ? unknown
           : { /** The body of an operation that takes a file. */ file?: Blob })
     : never
-type Reply<Name extends OperationName> = Output<Name> extends ExportedFile ? Blob : Output<Name>
+type Reply<Name extends OperationName> = Output<Name> extends StreamedFile ? Blob : Output<Name>
 
 export type Client = <Name extends OperationName>(name: Name, input: Arguments<Name>) => Promise<Reply<Name>>
 

@@ -118,6 +118,9 @@ export const LIMITS = {
   exportSide: 32_000,
   /** The largest image that a PNG shows; a larger one is a placeholder there. */
   imageMegapixels: 16,
+  /** A PNG shows a larger image from a stored copy of half its width and height, and makes this many such copies at most. */
+  wholeMegapixels: 4,
+  smallCopies: 16,
   /** All the images that one PNG decodes. */
   decodedMegapixels: 400,
   journalDays: 30,

@@ -13,7 +13,7 @@ interface Licence {
 
 /** Packages whose fonts, drawings or WebAssembly the build copies, unseen by any bundler. */
 const COPIED =
-  /^(@fontsource|@twemoji\/|@iconify-json\/|@thesvg\/|@tldraw\/assets$|@jitl\/|@resvg\/|harfbuzzjs$)/
+  /^(@fontsource|@twemoji\/|@iconify-json\/|@thesvg\/|@tldraw\/assets$|@jitl\/|@resvg\/|@cwasm\/|harfbuzzjs$)/
 
 const INTRODUCTION = `Drawroom's build contains code, fonts and drawings from the npm packages below, each under its own licence.
 The source of each is available from its repository, whose address is given with it. Where a package comes
@@ -31,6 +31,8 @@ Some files have another licence than the package that they come in:
   Google Cloud's are copyright Google LLC, and Kubernetes' are copyright The Kubernetes Authors, both under Apache 2.0.
 - The WebAssembly in @jsquash/webp is libwebp, copyright Google Inc., under the BSD 3-Clause licence. That in @jsquash/avif is libavif,
   copyright Joe Drago, and libaom, copyright the Alliance for Open Media, both under the BSD 2-Clause licence.
+- The WebAssembly in @cwasm/jpeg-turbo is libjpeg-turbo, copyright D. R. Commander and others, under the IJG and BSD 3-Clause licences.
+  This software is based in part on the work of the Independent JPEG Group.
 - The logos in @iconify-json/logos were collected by Gil Barbara. Each is a trademark of its owner.`
 
 /** The folder of the package that holds a file, such as `node_modules/a/node_modules/@b/c`. */

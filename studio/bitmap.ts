@@ -38,3 +38,19 @@ export function scaledDown(from: Bitmap, ratio: number): Bitmap {
   }
   return { width, height, pixels }
 }
+
+/** Turns and mirrors an image as its EXIF orientation, from 1 to 8, asks. */
+export function upright(from: Bitmap, orientation: number): Bitmap {
+  if (!(orientation > 1 && orientation <= 8)) return from
+  const isTurned = orientation > 4
+  const [width, height] = isTurned ? [from.height, from.width] : [from.width, from.height]
+  const [flipsX, flipsY] = [[2, 3, 7, 8].includes(orientation), [3, 4, 6, 7].includes(orientation)]
+  const source = new Uint32Array(from.pixels.buffer, from.pixels.byteOffset, width * height)
+  const pixels = new Uint32Array(width * height)
+  for (let i = 0; i < pixels.length; i++) {
+    const x = isTurned ? Math.floor(i / width) : i % width
+    const y = isTurned ? i % width : Math.floor(i / width)
+    pixels[i] = source[(flipsY ? from.height - 1 - y : y) * from.width + (flipsX ? from.width - 1 - x : x)]!
+  }
+  return { width, height, pixels: new Uint8Array(pixels.buffer) }
+}

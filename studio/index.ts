@@ -60,6 +60,10 @@ export default class Studio extends WorkerEntrypoint<{ FONTS: Fetcher }> impleme
     return this.#run((jobs) => jobs.readPdf(...args))
   }
 
+  smallCopy(...args: Parameters<StudioApi['smallCopy']>): ReturnType<StudioApi['smallCopy']> {
+    return this.#run((jobs) => jobs.smallCopy(...args))
+  }
+
   svg(...args: Parameters<StudioApi['svg']>): ReturnType<StudioApi['svg']> {
     return this.#run((jobs) => jobs.svg(...args))
   }

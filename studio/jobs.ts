@@ -43,6 +43,7 @@ const jobsWith = (fonts: FontLoader): StudioApi => ({
     })),
   readPage: (...args) => settle(async () => (await import('../cards/webpage/extract.ts')).readPage(...args)),
   readPdf: (bytes) => settle(async () => (await import('../cards/file/extract.ts')).readPdf(bytes)),
+  smallCopy: (bytes) => settle(async () => (await import('./images/small-copy.ts')).smallCopyOf(bytes)),
   svg: (request) =>
     settle(async () => {
       const drawing = await drawingOf(request, fonts)

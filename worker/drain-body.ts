@@ -6,6 +6,6 @@ import { createMiddleware } from 'hono/factory'
  */
 export const drainBody = createMiddleware(async ({ req }, next) => {
   await next()
-  const { body, bodyUsed } = req.raw
-  if (body && !bodyUsed && !body.locked) await body.pipeTo(new WritableStream())
+  const { body } = req.raw
+  if (body && !body.locked) await body.pipeTo(new WritableStream()).catch(() => {})
 })

@@ -21,9 +21,10 @@ export async function runOperation<Name extends OperationName>(
   context: RequestContext,
   name: Name,
   { board, key, as, ...fields }: Record<string, unknown>,
-  file?: Uint8Array,
+  sent?: Uint8Array | ReadableStream<Uint8Array>,
 ): Promise<{ output: Output<Name>; repairs: string[] }> {
   const contract: Contract = OPERATIONS[name]
+  const [file, body] = sent instanceof ReadableStream ? [undefined, sent] : [sent]
   const reference =
     takesBoard(contract) && ['string', 'number'].includes(typeof board) ? String(board).trim() : ''
   if (takesBoard(contract) && !reference)
@@ -52,7 +53,7 @@ export async function runOperation<Name extends OperationName>(
     locationHint: context.locationHint,
   }
   const run = (): Promise<Output<Name>> =>
-    handle({ ...context, ...reach, caller, repairs, file }, name, input as Input<Name>)
+    handle({ ...context, ...reach, caller, repairs, file, body }, name, input as Input<Name>)
 
   // The disk may have filled since it was last checked. A read then works on the reserve that the check frees.
   const output = await run().catch(async (error: unknown) => {

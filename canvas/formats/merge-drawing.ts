@@ -83,17 +83,18 @@ export function mergeDrawing(
   const roots = contents
     .filter((record): record is TLShape => record.typeName === 'shape' && record.parentId === first.id)
     .toSorted(sortByIndex)
-  const indexes = taken
-    ? getIndicesAbove(outline.topOf(target.id as TLPageId), roots.length)
-    : roots.map(({ index }) => index)
+  const indexes = taken ? getIndicesAbove(outline.topOf(target.id as TLPageId), roots.length) : []
   const moved = new Map<TLRecord, TLRecord>(
-    roots.map((root, i) => [root, { ...root, x: root.x + shift.x, y: root.y + shift.y, index: indexes[i]! }]),
+    (taken ? roots : []).map((root, i) => [
+      root,
+      { ...root, x: root.x + shift.x, y: root.y + shift.y, index: indexes[i]! },
+    ]),
   )
   for (const record of contents) {
-    const after = withIds(
-      moved.get(record) ?? record,
-      <Id extends string>(id: Id) => (ids.get(id) ?? id) as Id,
-    )
+    const placed = moved.get(record) ?? record
+    const renewed = withIds(placed, <Id extends string>(id: Id) => (ids.get(id) ?? id) as Id)
+    // A large file has no room for a second copy of each record.
+    const after = isEqual(renewed, placed) ? placed : renewed
     if (!source.get(after.id)) changes.set(after.id, { after })
   }
   return { changes, renamed, ids }

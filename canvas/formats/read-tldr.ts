@@ -1,7 +1,6 @@
 import { TLDOCUMENT_ID } from '@tldraw/tlschema'
 import { parseTldrawJsonFile, type TldrawFileParseError, type TLPageId, type TLRecord } from 'tldraw'
 import type { z } from 'zod'
-import { isRecord } from '../../protocol/json-schema.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { metadataSchema, type Metadata } from '../../protocol/metadata.ts'
 import { Problem } from '../../protocol/problem.ts'
@@ -48,8 +47,6 @@ export async function readTldr(json: string, fonts: FontLoader): Promise<Drawing
 async function read(json: string, fonts: FontLoader): Promise<Drawing> {
   const repairs: string[] = []
   let parsed = parseTldrawJsonFile({ json, schema })
-  const snapshot = !parsed.ok && parsed.error.type === 'notATldrawFile' && fileOfSnapshot(json)
-  if (snapshot) return read(snapshot, fonts)
   if (!parsed.ok && parsed.error.type === 'invalidRecords' && !isNewer(json)) {
     const completed = await WorkingSet.over(sourceOf([]), ({ editor }) => completeTldr(editor, json, repairs))
     parsed = completed ? parseTldrawJsonFile({ json: completed, schema }) : parsed
@@ -61,10 +58,7 @@ async function read(json: string, fonts: FontLoader): Promise<Drawing> {
   )
 
   const source = sourceOf(records)
-  const shapes = records.filter((record) => record.typeName === 'shape')
-  if (shapes.length > LIMITS.fileShapes) {
-    throw new Problem('too_large', `The file has ${shapes.length} shapes; the limit is ${LIMITS.fileShapes}.`)
-  }
+  refuseManyShapes(records.filter((record) => record.typeName === 'shape').length)
   const outermost = source.pages().flatMap(({ id }) => source.childIds(id))
   const entries = await withFonts(fonts, async () => {
     const outline = new Outline()
@@ -85,21 +79,9 @@ async function read(json: string, fonts: FontLoader): Promise<Drawing> {
   throw refusal(`The file's ${clip(['meta.drawroom', ...path].join('.'), 200)} is damaged: ${message}.`)
 }
 
-/** Programs save what `getSnapshot()` gives, or only its `document`. Returns the same as a `.tldr` file. */
-function fileOfSnapshot(json: string): string | undefined {
-  let saved: unknown
-  try {
-    saved = JSON.parse(json)
-  } catch {
-    return undefined
-  }
-  const document = isRecord(saved) ? (saved.document ?? saved) : undefined
-  if (!isRecord(document) || !isRecord(document.store) || !isRecord(document.schema)) return undefined
-  return JSON.stringify({
-    tldrawFileFormatVersion: 1,
-    schema: document.schema,
-    records: Object.values(document.store),
-  })
+export function refuseManyShapes(shapes: number): void {
+  if (shapes > LIMITS.fileShapes)
+    throw new Problem('too_large', `The file has ${shapes} shapes; the limit is ${LIMITS.fileShapes}.`)
 }
 
 function causeOf(error: TldrawFileParseError, json: string): string {

@@ -3,11 +3,15 @@ import { isEqual } from '@tldraw/utils'
 import { type Changes, isIncidental } from '../schema.ts'
 
 /** The changes that make a board match a file. Records that are the same in both are not written. */
-export function replaceDrawing(inFile: TLRecord[], standing: TLRecord[]): Changes {
-  const changes: Changes = new Map(standing.map((before) => [before.id, { before }]))
-  for (const after of inFile) changes.set(after.id, { ...changes.get(after.id), after })
-  for (const [id, { before, after }] of changes) {
-    if (before && (isIncidental(before) || isEqual(before, after))) changes.delete(id)
+export function replaceDrawing(inFile: TLRecord[], standing: Iterable<TLRecord>): Changes {
+  const unmet = new Map(inFile.map((record) => [record.id, record]))
+  const changes: Changes = new Map()
+  for (const before of standing) {
+    const after = unmet.get(before.id)
+    unmet.delete(before.id)
+    if (!isIncidental(before) && !isEqual(before, after))
+      changes.set(before.id, after ? { before, after } : { before })
   }
+  for (const after of unmet.values()) changes.set(after.id, { after })
   return changes
 }

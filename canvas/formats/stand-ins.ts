@@ -1,8 +1,8 @@
-import type { TLGeoShape, TLRecord } from '@tldraw/tlschema'
+import type { TLGeoShape, TLRichText } from '@tldraw/tlschema'
 import { z } from 'zod'
-import type { CardShape } from '../../cards/record.ts'
+import type { CardProps, CardShape } from '../../cards/record.ts'
 import { rectangleFor } from '../../cards/rectangle.ts'
-import { CARD_TYPES } from '../../protocol/cards.ts'
+import { CARD_TYPES, type CardType } from '../../protocol/cards.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { plainTextOf } from '../../shapes/rich-text.ts'
 
@@ -46,27 +46,17 @@ const standInSchema = z.object({
   props: z.object({ richText: richNodeSchema }),
 })
 
-/** For a record that tldraw has not checked yet. */
-export const isStandIn = (record: unknown): boolean => standInSchema.safeParse(record).success
+/** The card that a record carries. tldraw need not have checked the record yet. */
+export function carriedBy(record: unknown): { carried: Carried; isRelabelled: boolean } | undefined {
+  const { data } = standInSchema.safeParse(record)
+  const carried = data?.meta.drawroomCard
+  return (
+    carried && { carried, isRelabelled: plainTextOf(data.props.richText as TLRichText) !== carried.label }
+  )
+}
 
-/** The card that a record stands in for, without its text and file. */
-export function carriedBy(
-  record: TLRecord,
-): { card: CardShape; carried: Carried; isRelabelled: boolean } | undefined {
-  if (record.typeName !== 'shape' || record.type !== 'geo' || !record.meta.drawroomCard) return undefined
-  const { drawroomCard, ...meta } = record.meta
-  const carried = carriedSchema.safeParse(drawroomCard).data
-  if (!carried) return undefined
-  const { type, title, summary, fit, options, label } = carried
-  const { w, h, growY, richText } = record.props
-  return {
-    card: {
-      ...record,
-      type,
-      meta,
-      props: { w, h: h + growY, fit, title, summary, options, text: '', whole: '', file: '' },
-    },
-    carried,
-    isRelabelled: plainTextOf(richText) !== label,
-  }
+/** The card that takes a rectangle's place. */
+export function cardFor(rectangle: TLGeoShape, type: CardType, props: Omit<CardProps, 'w' | 'h'>): CardShape {
+  const { w, h, growY } = rectangle.props
+  return { ...rectangle, type, props: { w, h: h + growY, ...props } }
 }

@@ -1,8 +1,7 @@
 import { createTLSchema, type TLRecord } from '@tldraw/tlschema'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { withMedia } from '../schema.ts'
-import { joined, leanRecord, refuseLargeLean } from './lean-tldr.ts'
+import { byteLengthOf, leanRecord, refuseLargeLean } from './lean-tldr.ts'
 
 const STOCK_SCHEMA = createTLSchema().serialize()
 const ADVICE = 'Export by page or by ids, or move a part to another board.'
@@ -13,27 +12,24 @@ const SPARE = { file: 4096, record: 2 }
 export const toTldr = (records: TLRecord[]): string =>
   JSON.stringify({ tldrawFileFormatVersion: 1, schema: STOCK_SCHEMA, records })
 
-/**
- * Like `toTldr`, but refuses to write a file too large to import again. `images` are data URLs by asset id,
- * to embed in place of links.
- */
-export function exportTldr(records: TLRecord[], images: Record<string, string>): Uint8Array {
-  const encoder = new TextEncoder()
-  const empty = toTldr([])
-  const parts = [encoder.encode(empty.slice(0, -']}'.length))]
-  const sizes = { whole: empty.length + SPARE.file, lean: empty.length + SPARE.file }
-  for (const each of records.toSorted((a, b) => (a.id < b.id ? -1 : 1))) {
-    const record = {
-      ...(each.typeName === 'asset' && images[each.id] ? withMedia(each, images[each.id]!) : each),
-    }
-    const bytes = encoder.encode((parts.length > 1 ? ',' : '') + JSON.stringify(record))
-    const lean = leanRecord(record)
-    sizes.lean += lean === record ? bytes.length : encoder.encode(`,${JSON.stringify(lean)}`).length
-    sizes.whole += bytes.length + SPARE.record
-    refuseLargeLean(sizes.lean, ADVICE)
-    if (sizes.whole > LIMITS.drawingBytes)
+/** What goes before a file's records, and after them. */
+export const TLDR_END = ']}'
+export const TLDR_START = toTldr([]).slice(0, -TLDR_END.length)
+
+/** Adds up a file's records, and refuses a file that is too large to import again. */
+export class TldrSize {
+  private whole = toTldr([]).length + SPARE.file
+  private lean = this.whole
+
+  /** `text` is the record as JSON, which lacks `moreBytes` of an embedded file. */
+  add(record: TLRecord, text: string, moreBytes = 0): void {
+    const given = { ...record }
+    const lean = leanRecord(given)
+    const bytes = byteLengthOf(text) + 1
+    this.lean += lean === given ? bytes : byteLengthOf(JSON.stringify(lean)) + 1
+    this.whole += bytes + moreBytes + SPARE.record
+    refuseLargeLean(this.lean, ADVICE)
+    if (this.whole > LIMITS.drawingBytes)
       throw new Problem('too_large', `A .tldr file is ${megabytes(LIMITS.drawingBytes)} at most. ${ADVICE}`)
-    parts.push(bytes)
   }
-  return joined([...parts, encoder.encode(']}')])
 }

@@ -8,7 +8,7 @@ import { uploadId } from '../uploads.ts'
 import { commentNotes, commentText, diffSide } from './comments.ts'
 import { DIRECTOR, prose } from './common.ts'
 import { shapeRef } from './draw.ts'
-import type { ExportedFile } from './export.ts'
+import type { StreamedFile } from './export.ts'
 
 const CARD = '/api/boards/{board}/cards/{id}'
 const card = z.strictObject({ id: shapeRef.describe("The card's id") })
@@ -66,7 +66,7 @@ export const cardContracts = {
     runsOn: 'worker',
     heavy: true,
     input: card,
-    output: z.custom<ExportedFile>(),
+    output: z.custom<StreamedFile>(),
     produces: ['application/octet-stream'],
     example: { id: '$DIFF_ID' },
     exampleFile: 'fix.diff',

@@ -14,14 +14,17 @@ export const MEDIA_TYPES = {
   drawio: 'application/vnd.jgraph.mxfile',
 } as const
 
-export interface ExportedFile {
+export interface ExportedFile<Bytes = Uint8Array> {
   name: string
   type: string
-  bytes: Uint8Array
+  bytes: Bytes
   /** What a picture shows, and its lints, for a caller who cannot see it. */
   caption?: string
   omissions?: Omission[]
 }
+
+/** A file that may be too large to hold. */
+export type StreamedFile = ExportedFile<Uint8Array | { length: number; stream: ReadableStream<Uint8Array> }>
 
 const subject = {
   ids: shapeRefs.describe('Only these'),
@@ -72,7 +75,7 @@ export const exportContracts = {
         .describe("false leaves out the cards' screenshots, which a clone lacks"),
       followed,
     }),
-    output: z.custom<ExportedFile>(),
+    output: z.custom<StreamedFile>(),
     produces: Object.values(MEDIA_TYPES),
     example: { format: 'tldr' },
     exampleFile: 'board.tldr',

@@ -2,14 +2,21 @@ import avif from '@jsquash/avif/codec/dec/avif_dec.js'
 import avifWasm from '@jsquash/avif/codec/dec/avif_dec.wasm'
 import webp from '@jsquash/webp/codec/dec/webp_dec.js'
 import webpWasm from '@jsquash/webp/codec/dec/webp_dec.wasm'
+import webpEncoder from '@jsquash/webp/codec/enc/webp_enc.js'
+import webpEncoderWasm from '@jsquash/webp/codec/enc/webp_enc.wasm'
+import { defaultOptions } from '@jsquash/webp/meta.js'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Bitmap } from '../bitmap.ts'
 
-/** Decoders for the formats that resvg lacks. Each image gets its own instance, whose memory is then collected. */
+/** Codecs for the formats that resvg lacks. Each image gets its own instance, whose memory is then collected. */
 
 /** The packages' own types need Emscripten's globals. */
-type Codec = (options: { instantiateWasm: ReturnType<typeof boundedInstanceOf> }) => Promise<{
+type Codec<Methods> = (options: { instantiateWasm: ReturnType<typeof boundedInstanceOf> }) => Promise<Methods>
+type Decoder = Codec<{
   decode(file: Uint8Array, depth?: 8): { width: number; height: number; data: Uint8ClampedArray } | null
+}>
+type Encoder = Codec<{
+  encode(pixels: Uint8Array, width: number, height: number, options: object): Uint8Array | null
 }>
 
 const WASM_PAGE = 65_536
@@ -45,9 +52,22 @@ function firstFrameOf(file: Uint8Array): Uint8Array {
 }
 
 export async function decodeWithCodec(file: Uint8Array, type: 'webp' | 'avif'): Promise<Bitmap> {
-  const [create, wasm]: [Codec, WebAssembly.Module] = type === 'webp' ? [webp, webpWasm] : [avif, avifWasm]
+  const [create, wasm]: [Decoder, WebAssembly.Module] = type === 'webp' ? [webp, webpWasm] : [avif, avifWasm]
   const codec = await create({ instantiateWasm: boundedInstanceOf(wasm) })
   const image = type === 'webp' ? codec.decode(firstFrameOf(file)) : codec.decode(file, 8)
   if (!image) throw new Error(`The ${type} image is damaged.`)
   return { width: image.width, height: image.height, pixels: new Uint8Array(image.data.buffer) }
+}
+
+export async function encodeWebp({ width, height, pixels }: Bitmap): Promise<Uint8Array> {
+  const codec = await (webpEncoder as Encoder)({ instantiateWasm: boundedInstanceOf(webpEncoderWasm) })
+  const file = codec.encode(pixels, width, height, {
+    ...defaultOptions,
+    quality: 90,
+    method: 1,
+    low_memory: 1,
+    alpha_filtering: 0,
+  })
+  if (!file) throw new Error('The image is too large for WebP.')
+  return file
 }

@@ -1,20 +1,10 @@
-import { imageSize } from 'image-size'
 import type { PictureRequest } from '../../canvas/render/render-svg.tsx'
 import type { FontLoader } from '../../canvas/text/fonts.ts'
 import { isCard } from '../../cards/record.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Size } from '../../shapes/geometry.ts'
-import { dataUrlOfPng, type ImageFile, rasterAsPng } from './raster-image.ts'
+import { dataUrlOfPng, imageFileOf, rasterAsPng } from './raster-image.ts'
 import { svgAsPng } from './svg-image.ts'
-
-function fileAt(src: string): ImageFile {
-  const bytes = Uint8Array.fromBase64(src.slice(src.indexOf(',') + 1))
-  const { type = '', width, height, orientation = 1 } = imageSize(bytes)
-  const [w, h] = orientation > 4 ? [height, width] : [width, height]
-  // image-size takes an AVIF's two mirrorings for one another.
-  const isSwapped = type === 'avif' && (orientation === 2 || orientation === 4)
-  return { src, bytes, type, orientation: isSwapped ? 6 - orientation : orientation, w, h }
-}
 
 /** The largest size on the page of each asset, with the parts that are cropped off. */
 function sizesShown({ records }: PictureRequest): Map<string, Size> {
@@ -41,7 +31,7 @@ export async function withImagesPrepared(
   const lackingLetters: string[] = []
   async function prepared(id: string, src: string, shown: Size): Promise<string | undefined> {
     try {
-      const file = fileAt(src)
+      const file = imageFileOf(Uint8Array.fromBase64(src.slice(src.indexOf(',') + 1)))
       const area = file.w * file.h
       const most = Math.sqrt((LIMITS.exportMegapixels * 1e6) / area)
       // resvg scales an SVG's pixels once more, and twice as many stay sharp.

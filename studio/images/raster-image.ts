@@ -1,10 +1,10 @@
 import { encode } from 'fast-png'
 import type { Size } from '../../shapes/geometry.ts'
-import { type Bitmap, scaledDown } from '../bitmap.ts'
+import { type Bitmap, scaledDown, upright } from '../bitmap.ts'
 import { type RenderedImage, renderWithResvg } from '../resvg.ts'
+import { imageSize } from 'image-size'
 
 export interface ImageFile extends Size {
-  src: string
   bytes: Uint8Array
   /** As image-size names it. */
   type: string
@@ -12,18 +12,16 @@ export interface ImageFile extends Size {
   orientation: number
 }
 
-/** What sets a unit square upright, for each EXIF orientation from 2. */
-const UPRIGHT: Record<number, string> = {
-  2: '-1 0 0 1 1 0',
-  3: '-1 0 0 -1 1 1',
-  4: '1 0 0 -1 0 1',
-  5: '0 1 1 0 0 0',
-  6: '0 1 -1 0 1 0',
-  7: '0 -1 -1 0 1 1',
-  8: '0 -1 1 0 0 1',
-}
 /** resvg reads the four nearest pixels each way, so at a smaller scale than this it skips some. */
 const LEAST_SMOOTH = 0.5
+
+export function imageFileOf(bytes: Uint8Array): ImageFile {
+  const { type = '', width, height, orientation = 1 } = imageSize(bytes)
+  const [w, h] = orientation > 4 ? [height, width] : [width, height]
+  // image-size takes an AVIF's two mirrorings for one another.
+  const isSwapped = type === 'avif' && (orientation === 2 || orientation === 4)
+  return { bytes, type, orientation: isSwapped ? 6 - orientation : orientation, w, h }
+}
 
 export const dataUrlOfPng = (png: Uint8Array): string => `data:image/png;base64,${png.toBase64()}`
 
@@ -37,14 +35,14 @@ function bitmapOf({ width, height, pixels }: RenderedImage): Bitmap {
   return { width, height, pixels }
 }
 
-function decodeWithResvg({ src, w, h, orientation }: ImageFile, ratio: number): Bitmap {
-  const turn = `scale(${w} ${h}) matrix(${UPRIGHT[orientation] ?? '1 0 0 1 0 0'})`
-  const image = `<image width="1" height="1" preserveAspectRatio="none" transform="${turn}" href="${src}"/>`
+export function decodeWithResvg({ bytes, type, orientation, ...size }: ImageFile, ratio: number): Bitmap {
+  const [w, h] = orientation > 4 ? [size.h, size.w] : [size.w, size.h]
+  const image = `<image width="${w}" height="${h}" preserveAspectRatio="none" href="data:image/${type};base64,${bytes.toBase64()}"/>`
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${w}" height="${h}">${image}</svg>`
   const bitmap = renderWithResvg(svg, { w: w * ratio, h: h * ratio }, { fontBuffers: [] }, bitmapOf)
   // resvg skips an image that it cannot decode.
   if (bitmap.pixels.every((value) => value === 0)) throw new Error('The image is damaged or blank.')
-  return bitmap
+  return upright(bitmap, orientation)
 }
 
 /** An image that resvg draws well at `ratio` of its size: upright, and in a format that it reads. Undefined if the file is one. */
@@ -59,11 +57,9 @@ export async function rasterAsPng(file: ImageFile, ratio: number): Promise<Uint8
     )
     return encode({ width, height, data: pixels }, { zlib: { level: 1 } })
   }
-  if (type === 'webp' || type === 'avif') {
-    const png = pngOf(await (await import('./codecs.ts')).decodeWithCodec(file.bytes, type))
-    return UPRIGHT[orientation] ? pngOf(decodeWithResvg({ ...file, src: dataUrlOfPng(png) }, kept)) : png
-  }
+  if (type === 'webp' || type === 'avif')
+    return pngOf(upright(await (await import('./codecs.ts')).decodeWithCodec(file.bytes, type), orientation))
   // Even a file that needs no change is decoded, to learn whether it can be.
   const decoded = decodeWithResvg(file, Math.max(kept, LEAST_SMOOTH))
-  return UPRIGHT[orientation] || ratio < LEAST_SMOOTH ? pngOf(decoded) : undefined
+  return orientation > 1 || ratio < LEAST_SMOOTH ? pngOf(decoded) : undefined
 }

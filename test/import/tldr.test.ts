@@ -181,6 +181,6 @@ test('a rectangle whose card is damaged stays a rectangle, and the reply says so
 test('a file past the limit on size is refused', async () => {
   const response = await (
     await newBoard()
-  ).request('POST', '/import?name=a.tldr', 'x'.repeat(LIMITS.drawingRecordsBytes + 1))
+  ).request('POST', '/import?name=a.tldr', `{"a":"${'x'.repeat(LIMITS.drawingRecordsBytes + 1)}"}`)
   expect(await response.json()).toMatchObject({ status: 413, detail: expect.stringContaining('30 MB') })
 })

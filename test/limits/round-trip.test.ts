@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { leanTldr } from '../../canvas/formats/lean-tldr.ts'
-import { exportTldr, toTldr } from '../../canvas/formats/tldr.ts'
+import { leanRecord } from '../../canvas/formats/lean-tldr.ts'
+import { TldrSize, toTldr } from '../../canvas/formats/tldr.ts'
 import { clientOf, signIn } from '../../cli/caller.ts'
 import { labelled, parseDrawing, stableText, summaryOf } from '../../cli/mirror/drawing.ts'
 import { syncMirror } from '../../cli/mirror/sync.ts'
@@ -47,11 +47,11 @@ test("what the studio reads has no indentation, images or cards' texts, and they
   const drawing = await exported(call, board)
   const [indented, byRecord] = [stableText(drawing), stableText(drawing, 0)]
   expect(byRecord.split('\n').length).toBe(drawing.records.length + 3)
+  expect(JSON.stringify(drawing.records.map(leanRecord)).length).toBeLessThan(5000)
   // Line ends alone can take a file past the limit.
   expect(stableText(drawing, Buffer.byteLength(indented))).toBe(byRecord)
 
   for (const file of [indented, byRecord].map(asOnWindows)) {
-    expect(leanTldr(Buffer.from(file)).json.length).toBeLessThan(5000)
     for (const replace of [false, true]) {
       const { id } = await call('createBoard', {})
       await call('import', { board: id, name: 'a.tldr', replace, file: new Blob([file]) })
@@ -62,7 +62,9 @@ test("what the studio reads has no indentation, images or cards' texts, and they
 
 test('export refuses a file that import would', () => {
   const heavy = shapeRecord('geo', { meta: { note: 'x'.repeat(LIMITS.drawingRecordsBytes) } })
-  expect(() => exportTldr([heavy], {})).toThrow(megabytes(LIMITS.drawingRecordsBytes))
+  expect(() => new TldrSize().add(heavy, JSON.stringify(heavy))).toThrow(
+    megabytes(LIMITS.drawingRecordsBytes),
+  )
 })
 
 /** A server with a project of its own. */

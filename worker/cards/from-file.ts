@@ -20,8 +20,11 @@ function decoded(bytes: Uint8Array): string | undefined {
 export function textOf(bytes: Uint8Array, name: string): string {
   const text = decoded(bytes)
   if (text !== undefined) return text
-  throw new Problem('bad_file', `${quote(name)} is not UTF-8 text. Save it again with the encoding UTF-8.`)
+  throw notText(name)
 }
+
+export const notText = (name: string): Problem =>
+  new Problem('bad_file', `${quote(name)} is not UTF-8 text. Save it again with the encoding UTF-8.`)
 
 /** The fields of the card that a file becomes. With no kind of its own, text is code and anything else a file. */
 export async function cardFromFile(

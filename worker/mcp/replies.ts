@@ -4,7 +4,7 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { OperationName, Output } from '../../protocol/operations.ts'
 import type { Board } from '../../protocol/operations/boards.ts'
 import { linesOfOmissions } from '../../protocol/omissions.ts'
-import type { ExportedFile } from '../../protocol/operations/export.ts'
+import type { ExportedFile, StreamedFile } from '../../protocol/operations/export.ts'
 import { count, quote, some } from '../../protocol/wording.ts'
 import { whereToDownload } from '../access/download-links.ts'
 import type { RequestContext } from '../access/identify.ts'
@@ -101,10 +101,9 @@ export async function replyTo<Name extends OperationName>(
   { output, repairs }: { output: Output<Name>; repairs: string[] },
 ): Promise<CallToolResult> {
   // A file would fill the model's context, so it gets the address, which has the same inputs.
-  const address =
-    name === 'export' || name === 'downloadCard'
-      ? ` ${await whereToDownload(context, { operation: name, input: args })}`
-      : ''
+  const file = name === 'export' || name === 'downloadCard' ? (output as StreamedFile) : undefined
+  if (file && 'stream' in file.bytes) await file.bytes.stream.cancel()
+  const address = file ? ` ${await whereToDownload(context, { operation: name, input: args })}` : ''
   // A write's reply already holds the repairs.
   const reply = textReply(
     context,

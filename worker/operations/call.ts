@@ -27,6 +27,8 @@ export interface Call {
   repairs: string[]
   /** The body of an operation that takes a file. */
   file?: Uint8Array
+  /** In place of `file` for an import, which adds its digest to the caller's key once it has read it. */
+  body?: ReadableStream<Uint8Array>
 }
 
 /** The worker's handler of an operation. Its input and output are the contract's. */

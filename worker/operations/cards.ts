@@ -86,7 +86,7 @@ export const downloadCard: Handler<'downloadCard'> = (call, input) =>
       return {
         name: type === 'model' ? stem.replace(/(\.glb)?$/i, '.glb') : stem,
         type: 'application/octet-stream',
-        bytes: await stored.bytes(),
+        bytes: { length: stored.size, stream: stored.body },
       }
     }
     if (type === 'app')

@@ -6,7 +6,6 @@ import { type ExportedFile, MEDIA_TYPES } from '../../protocol/operations/export
 import type { Tour } from '../../protocol/operations/tours.ts'
 import { standalonePage } from '../standalone/page.ts'
 import { allowanceFor } from '../uploads/embed-images.ts'
-import { Uploads } from '../uploads/uploads.ts'
 import { invoke, onBoard, type Call, type Handler } from './call.ts'
 import { withUploads } from './export.ts'
 import { unwrap } from '../../protocol/problem.ts'
@@ -103,15 +102,15 @@ export const exportHtml = (
 ): Promise<ExportedFile> =>
   onBoard(call, async (board) => {
     const { title, pages, tours } = await contentsOf(call, board, input)
-    const uploads = new Uploads(call.env.UPLOADS, board)
     const fits = allowanceFor('svg')
     const pictures = []
     for (const page of pages)
       pictures.push({
         id: page.id,
         name: page.name,
-        svg: unwrap(await call.env.STUDIO.svg({ ...(await withUploads(uploads, page, 'svg', fits)), theme }))
-          .svg,
+        svg: unwrap(
+          await call.env.STUDIO.svg({ ...(await withUploads(call.env, board, page, 'svg', fits)), theme }),
+        ).svg,
       })
     const html = await standalonePage({ title, theme, pages: pictures, tours })
     return { name: `${title}.html`, type: MEDIA_TYPES.html, bytes: new TextEncoder().encode(html) }

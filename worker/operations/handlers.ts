@@ -10,7 +10,7 @@ import * as access from './access.ts'
 import * as backups from './backups.ts'
 import * as boards from './boards.ts'
 import * as cards from './cards.ts'
-import { invokeOnBoard, type Call, type Handler } from './call.ts'
+import { invokeOnBoard, onBoard, type Call, type Handler } from './call.ts'
 import { draw, exec, makeReal, splitWork } from './draw.ts'
 import { exportBoard, look } from './export.ts'
 import { exportHtml, previewExport } from './export-html.ts'
@@ -20,6 +20,7 @@ import { callCatalog, fileBoard, relate, review, unrelate } from './library.ts'
 import { previewSource } from './preview-source.ts'
 import * as members from './members.ts'
 import * as steering from './steering.ts'
+import { exportTldr } from '../tldr/export-tldr.ts'
 
 const HANDLERS: { [Name in OperationOn<'worker'>]: Handler<Name> } = {
   ...boards,
@@ -35,6 +36,8 @@ const HANDLERS: { [Name in OperationOn<'worker'>]: Handler<Name> } = {
         'it names a snapshot, and gives a whole page as a PNG or an SVG.',
         'compare',
       )
+    if (input.format === 'tldr')
+      return onBoard(call, (id) => exportTldr(call, id, { ids: input.ids, page: input.page }))
     return input.format === 'html' ? exportHtml(call, input) : exportBoard(call, input)
   },
   previewExport,

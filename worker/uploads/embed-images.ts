@@ -3,18 +3,12 @@ import { mediaOf } from '../../canvas/schema.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { inspectMedia } from './inspect.ts'
-import type { Uploads } from './uploads.ts'
+import type { ImageLoader } from './picture-images.ts'
 
-/** An image or a video as a data URL, if a file of this format can hold it. */
-export async function dataUrlOf(bytes: Uint8Array | undefined, format: string): Promise<string | undefined> {
+/** An image or a video as a data URL. */
+export async function dataUrlOf(bytes: Uint8Array | undefined): Promise<string | undefined> {
   const media = bytes && (await inspectMedia(bytes))
-  if (!media) return undefined
-  if (
-    format === 'png' &&
-    (!media.mimeType.startsWith('image/') || media.w * media.h > LIMITS.imageMegapixels * 1e6)
-  )
-    return undefined
-  return `data:${media.mimeType};base64,${bytes.toBase64()}`
+  return media && `data:${media.mimeType};base64,${bytes.toBase64()}`
 }
 
 /** Counts the bytes that one file embeds. Past the limit a picture does without the rest, and a `.tldr` file is refused. */
@@ -32,10 +26,10 @@ export function allowanceFor(format: string): (bytes: number) => boolean {
 
 /**
  * The images among these records as data URLs, by asset id. A picture does without those that it
- * cannot show, and draws placeholders. A `.tldr` file is a copy, so it holds them all, videos too, or is refused.
+ * cannot show, and draws placeholders. Another program's file is a copy, so like a `.tldr` it holds them all, videos too, or is refused.
  */
 export async function embedImages(
-  uploads: Uploads,
+  load: ImageLoader,
   records: TLRecord[],
   format: string,
   fits: (bytes: number) => boolean,
@@ -44,8 +38,8 @@ export async function embedImages(
   for (const record of records) {
     if (record.typeName !== 'asset' || (record.type === 'video' && format !== 'tldr')) continue
     if (record.type === 'bookmark' && format !== 'tldr') continue
-    const bytes = await uploads.bytesAt(mediaOf(record) ?? '')
-    const url = await dataUrlOf(bytes, format)
+    const bytes = await load(mediaOf(record) ?? '')
+    const url = await dataUrlOf(bytes)
     if (url && !fits(bytes!.length)) break
     if (url) images[record.id] = url
   }

@@ -1,6 +1,5 @@
 import type { TLShapeId } from 'tldraw'
 import { mergeDrawing } from '../../../canvas/formats/merge-drawing.ts'
-import type { Drawing } from '../../../canvas/formats/read-tldr.ts'
 import { replaceDrawing } from '../../../canvas/formats/replace-drawing.ts'
 import { lintsOf } from '../../../canvas/lints/lints.ts'
 import { type Changes, shapesIn } from '../../../canvas/schema.ts'
@@ -20,22 +19,24 @@ import type { DrawDeps } from './deps.ts'
 import type { DrawReply } from './draw.ts'
 import { othersWork } from './others-work.ts'
 import type { DrawServices } from './services.ts'
+import { type PackedDrawing, unpackDrawing } from './packed-drawing.ts'
 
 /** Operations that come to a diff of tldraw's own records, whose new shapes get their names as they are committed. */
 
 interface Imported extends Pick<Input<'import'>, 'page' | 'replace' | 'expect' | 'updatedAt'> {
-  drawing: Drawing
+  drawing: PackedDrawing
 }
 
 export async function importDrawing(
   deps: DrawDeps & MetadataDeps & Pick<Core, 'info'>,
-  { drawing, page, replace, expect, updatedAt }: Imported,
+  { drawing: packed, page, replace, expect, updatedAt }: Imported,
   caller: Caller,
   services: DrawServices,
 ): Promise<DrawReply & { relations?: ImportedRelations }> {
   const { records, agents, info, shapes } = deps
   const { actor } = caller
   unwrap(await services.storeUploads())
+  const drawing = unpackDrawing(packed)
   const outline = replace ? undefined : await deps.outlines.current()
   if ((expect ?? records.clock) !== records.clock || (updatedAt && updatedAt !== info.summary().updatedAt))
     throw new Problem('stale', `the board is at clock ${records.clock}. Nothing was replaced.`, 'expect')
@@ -45,7 +46,7 @@ export async function importDrawing(
     ids,
   } = outline
     ? mergeDrawing(drawing, records, outline, page)
-    : { changes: replaceDrawing(drawing.records, records.all()) }
+    : { changes: replaceDrawing(drawing.records, records.each()) }
   const repairs = [
     ...drawing.repairs,
     ...(renamed.length > 0 ? [`ids that the board already has: ${some(renamed, 12)}`] : []),

@@ -21,6 +21,7 @@ import { withIdsListed } from '../core/shape-links.ts'
 import { readMetadata } from '../features/metadata/read-metadata.ts'
 import type { ReadDeps } from './deps.ts'
 import { type PictureContent, pictureContentOf } from './picture-content.ts'
+import { RecordSnapshot, type SnapshotDeps } from './record-snapshot.ts'
 
 interface Choice {
   ids?: string[]
@@ -81,26 +82,23 @@ export const comparison = internal(
 export const file = internal(
   { serial: true, passive: true, isRead: true },
   async (
-    deps: ReadDeps,
+    deps: ReadDeps & SnapshotDeps,
     input: Choice,
     { actor }: Caller,
-  ): Promise<{ title: string; records: TLRecord[]; metadata?: Metadata }> => {
+  ): Promise<{ title: string; snapshot: RecordSnapshot; metadata?: Metadata }> => {
     const { outlines, records, info } = deps
     const { title } = info.summary()
-    const isWhole = !input.ids?.length && input.page === undefined
-    const outline = isWhole ? undefined : await outlines.current()
+    if (!input.ids?.length && input.page === undefined)
+      return { title, metadata: readMetadata(deps, actor), snapshot: new RecordSnapshot(deps) }
+
+    const outline = await outlines.current()
     const pages = records.pages()
-    const chosen = outline
-      ? [
-          ...entriesToShow(outline, pages, withIdsListed(deps, input)),
-          ...(input.ids?.length ? [] : [requirePage(pages, input.page!)]),
-        ]
-      : records.all().filter(({ typeName }) => typeName !== 'asset')
-    return {
-      title,
-      metadata: isWhole ? readMetadata(deps, actor) : undefined,
-      records: withDependencies(records, [TLDOCUMENT_ID, ...idsOf<{ id: string }>(chosen)]),
-    }
+    const chosen = [
+      ...entriesToShow(outline, pages, withIdsListed(deps, input)),
+      ...(input.ids?.length ? [] : [requirePage(pages, input.page!)]),
+    ]
+    const ids = idsOf(withDependencies(records, [TLDOCUMENT_ID, ...idsOf<{ id: string }>(chosen)]))
+    return { title, snapshot: new RecordSnapshot(deps, ids.toSorted()) }
   },
 )
 

@@ -1,0 +1,37 @@
+import { logError } from '../../durable-objects/log.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { uploadIdOf, uploadKeyOf, UPLOAD_ID } from '../../protocol/uploads.ts'
+import type { Env } from '../env.ts'
+import { inspectImage } from './inspect.ts'
+import { Uploads } from './uploads.ts'
+
+/** The bytes of the image at an address, if the file that is being made can show it. */
+export type ImageLoader = (address: string) => Promise<Uint8Array | undefined>
+
+/** Loads the images of one PNG. For a large one it gives the small copy that is beside it in R2, and makes that if it is missing. */
+export function pngImageLoader({ UPLOADS, STUDIO }: Env, board: string): ImageLoader {
+  const uploads = new Uploads(UPLOADS, board)
+  let made = 0
+  return async (address) => {
+    const id = uploadIdOf(board, address) ?? ''
+    const key = UPLOAD_ID.test(id) && `${uploadKeyOf(board, id)}.small`
+    const stored = key && (await UPLOADS.get(key))
+    if (stored) return stored.bytes()
+
+    const bytes = await uploads.bytesAt(address)
+    const image = bytes && inspectImage(bytes)
+    const megapixels = image ? (image.w * image.h) / 1e6 : Infinity
+    if (megapixels > LIMITS.imageMegapixels) return undefined
+    if (megapixels <= LIMITS.wholeMegapixels || image!.mimeType === 'image/svg+xml') return bytes
+    if (made++ >= LIMITS.smallCopies) return undefined
+
+    const copy = await STUDIO.smallCopy(bytes!)
+    if ('problem' in copy) return undefined
+    // Another picture may be storing it in the same second, or the disk may be full. This one has it either way.
+    if (key)
+      await UPLOADS.put(key, copy.value, { httpMetadata: { contentType: 'image/webp' } }).catch(
+        (error: unknown) => logError('small copy not stored', error, { board }),
+      )
+    return copy.value
+  }
+}
