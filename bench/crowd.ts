@@ -141,7 +141,7 @@ async function measure(
     )
   }
   console.log(
-    `An edit's way to a peer, with ${PEOPLE} people. The aim for p99 is 2× at most with ${FAIRIES} fairies.`,
+    `An edit's way to a peer, with ${PEOPLE} people. The aim for p99 is 3× at most with ${FAIRIES} fairies.`,
   )
   console.table({ p50: at(0.5), p95: at(0.95), p99: at(0.99) })
   console.log(

@@ -35,8 +35,11 @@ async function inspectorOf(port: number, name: string): Promise<{ socket: WebSoc
   }
 }
 
-/** Both Workers in one workerd that can be looked into, storing to disk. */
-export const withInspectedServer = <T>(use: (server: Inspected) => Promise<T>): Promise<T> =>
+/** Both Workers in one workerd that can be looked into, storing to disk. `wrapper` is the text of a module to run in place of the public Worker's main one. */
+export const withInspectedServer = <T>(
+  use: (server: Inspected) => Promise<T>,
+  wrapper?: string,
+): Promise<T> =>
   withFolder(async (resourcePersistencePath) => {
     const configs = JSON.parse(readFileSync(fromRoot('dist/config/workers.json'), 'utf8')) as WorkerConfig[]
     const workers = configs.map(({ main, options }): V4WorkerOptions => ({
@@ -46,6 +49,13 @@ export const withInspectedServer = <T>(use: (server: Inspected) => Promise<T>): 
       bindings: { ...options.bindings, LOCAL_MODE: 'true' },
       ...modulesOf(fromRoot(main)),
     }))
+    const { modules, modulesRoot } = workers[0] as ReturnType<typeof modulesOf>
+    if (wrapper)
+      (modules as object[]).unshift({
+        type: 'ESModule',
+        path: `${modulesRoot}/wrapper.js`,
+        contents: wrapper,
+      })
     const inspectorPort = await tryPort(0)
     const options = {
       host: '127.0.0.1',

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { createClient } from '../protocol/client.ts'
 import { withBareRoom } from './bare/serve.ts'
-import { cookieFor } from './peer.ts'
+import { filledBoard } from './filled-board.ts'
 import { compared, interleaved, quantileOf } from './samples.ts'
 import { withServer } from './server.ts'
 import { fill, joinAsWriter, type Room } from './writer.ts'
@@ -86,10 +85,10 @@ async function compare(openers: Record<string, Opener>): Promise<void> {
   const spells = await inTurns(openers, (room) => delays(room, 15))
   const at = (share: number): Record<string, string> =>
     compared(new Map([...spells].map(([name, all]) => [name, all.map((each) => quantileOf(each, share))])))
-  console.log("An edit's way to a peer, with 15 writers at 30 Hz. The aim is 1.1× at most.")
+  console.log("An edit's way to a peer, with 15 writers at 30 Hz. The aim is 1× at most.")
   console.table({ p50: at(0.5), p99: at(0.99) })
 
-  console.log('Pushes a second, with 50 writers. The aim is 1.5× at least.')
+  console.log('Pushes a second, with 50 writers. The aim is 4× at least.')
   console.table([compared(await inTurns(openers, (room) => pushesPerSecond(room, 50)), '')])
 
   const joins: Record<string, Record<string, string>> = {}
@@ -106,20 +105,19 @@ async function compare(openers: Record<string, Opener>): Promise<void> {
   console.table(joins)
 }
 
-async function openerAt(origin: string, isOurs = true): Promise<Opener> {
-  const headers = isOurs ? await cookieFor(origin, 'Bench') : {}
+async function filledBareRoom(origin: string, shapes: number): Promise<Room> {
   const schema: unknown = await (await fetch(`${origin}/api/schema`)).json()
-  return async (shapes) => {
-    const board = isOurs ? (await createClient(origin, headers)('createBoard', {})).id : crypto.randomUUID()
-    const room = { origin, board, headers, schema }
-    await fill(room, shapes)
-    return room
-  }
+  const room = { origin, board: crypto.randomUUID(), headers: {}, schema }
+  await fill(room, shapes)
+  return room
 }
 
 export const rooms = (): Promise<void> =>
   withServer({}, (ours) =>
     withBareRoom(async (bare) =>
-      compare({ Drawroom: await openerAt(ours), 'bare room': await openerAt(bare, false) }),
+      compare({
+        Drawroom: (shapes) => filledBoard(ours, shapes),
+        'bare room': (shapes) => filledBareRoom(bare, shapes),
+      }),
     ),
   )

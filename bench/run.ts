@@ -15,6 +15,9 @@ import { pictures } from './pictures.ts'
 import { polling } from './polling.ts'
 import { firstDrafts, revisions } from './revisions.ts'
 import { rooms } from './rooms.ts'
+import { rows } from './rows.ts'
+import { scaling } from './scaling.ts'
+import { neighbours } from './neighbours.ts'
 import { withServer } from './server.ts'
 import { starts } from './start.ts'
 import { steering } from './steering.ts'
@@ -44,10 +47,13 @@ await withServer({}, (origin) => {
     revisions: () => revisions(call),
     cards: () => cards(call),
     growth: () => growth(call),
+    scaling: () => scaling(origin),
+    neighbours: () => neighbours(origin),
   })
 })
 await run({
   rooms,
+  rows,
   waking,
   memory,
   bridge,

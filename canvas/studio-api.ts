@@ -1,4 +1,3 @@
-import type { TLPageId } from '@tldraw/tlschema'
 import type { App } from '../cards/app/page.ts'
 import type { Content } from '../cards/record.ts'
 import type { Article } from '../cards/webpage/extract.ts'
@@ -9,7 +8,8 @@ import type { Input } from '../protocol/operations.ts'
 import type { Outcome } from '../protocol/problem.ts'
 import type { CardToRead, MeasuredReading } from './cards/read-cards.ts'
 import type { DrawRequest } from './draw/draw.ts'
-import type { BoardCopy, DrawnOnCopy } from './draw/on-copy.ts'
+import type { DrawnOnCopy } from './draw/draw-on-copy.ts'
+import type { BoardCopy, DoneOnCopy } from './editor/board-copy.ts'
 import type { Drawing } from './formats/read-tldr.ts'
 import type { Graph } from './mermaid/diagram.ts'
 import type { PictureRequest } from './render/render-svg.tsx'
@@ -30,8 +30,8 @@ export interface Png {
 
 /** What the studio does for the worker. It keeps nothing between calls. */
 export interface StudioApi {
-  draw(request: DrawRequest, copy: BoardCopy): Promise<Outcome<DrawnOnCopy | { lacks: TLPageId }>>
-  exec(input: Input<'exec'>, copy: BoardCopy): Promise<Outcome<ScriptRun>>
+  draw(request: DrawRequest, copy: BoardCopy): Promise<Outcome<DoneOnCopy<DrawnOnCopy>>>
+  exec(input: Input<'exec'>, copy: BoardCopy): Promise<Outcome<DoneOnCopy<ScriptRun>>>
   readTldr(json: Uint8Array): Promise<Outcome<Drawing>>
   /** Only a PNG comes as bytes. */
   readDrawing(kind: DrawingKind, file: string | Uint8Array): Promise<Outcome<Drawing>>

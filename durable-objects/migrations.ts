@@ -14,6 +14,7 @@ import board13 from '../migrations/board/0013_sources.sql'
 import board14 from '../migrations/board/0014_members.sql'
 import board15 from '../migrations/board/0015_comments.sql'
 import board16 from '../migrations/board/0016_apps_and_policy.sql'
+import board17 from '../migrations/board/0017_gesture_buffer.sql'
 import fairy1 from '../migrations/fairy/0001_fairy.sql'
 import workspace1 from '../migrations/workspace/0001_workspace.sql'
 import workspace2 from '../migrations/workspace/0002_library.sql'
@@ -43,6 +44,7 @@ export const MIGRATIONS = {
     board14,
     board15,
     board16,
+    board17,
   ],
   workspace: [workspace1, workspace2, workspace3, workspace4, workspace5, workspace6, workspace7, workspace8],
   fairy: [fairy1],

@@ -12,14 +12,19 @@ type NewRow = Record<string, Binding>
  * const total = sql.value<number>('SELECT count(*) FROM events WHERE n <= ?', n)
  */
 export class Sql {
+  /** Called before each statement and transaction, to store any writes that have been put off. */
+  beforeUse: (() => unknown) | undefined
+
   constructor(readonly storage: DurableObjectStorage) {}
 
   transaction<T>(work: () => T): T {
+    this.beforeUse?.()
     return this.storage.transactionSync(work)
   }
 
   /** A cursor, which reads its rows one at a time. */
   exec<T extends Row>(query: string, ...bindings: Binding[]): SqlStorageCursor<T> {
+    this.beforeUse?.()
     const values = bindings.map((value) => (typeof value === 'boolean' ? Number(value) : (value ?? null)))
     return this.storage.sql.exec<T>(query, ...values)
   }

@@ -94,6 +94,7 @@ function trimmed(list: JsonSchema, unlisted: string[], replaced: JsonSchema['pro
   return { ...list, items: { ...list.items, properties: Object.fromEntries(fields) } }
 }
 
+const LOOK = toolOf('look')
 const DRAW = toolOf('draw')
 /** `draw` takes its rarer fields too, but they are left to `help`. */
 const DRAW_LISTS = {
@@ -137,7 +138,7 @@ const DRAFTS = {
     description: `${DRAW.description} help has more fields.`,
     properties: { ...DRAW.properties, ...DRAW_LISTS, ...DESCRIBED },
   },
-  look: toolOf('look'),
+  look: { ...LOOK, properties: { ...LOOK.properties, theme: STRING } },
   exec: toolOf('exec'),
   inbox: toolOf('inbox', ['release', 'renew', 'lease', 'limit']),
   say: toolOf('sendMessage'),

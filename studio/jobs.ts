@@ -1,5 +1,5 @@
 import { readCards } from '../canvas/cards/read-cards.ts'
-import { drawOnCopy } from '../canvas/draw/on-copy.ts'
+import { drawOnCopy } from '../canvas/draw/draw-on-copy.ts'
 import { readTldr } from '../canvas/formats/read-tldr.ts'
 import type { MermaidParser } from '../canvas/mermaid/convert.ts'
 import { type Drawing, type PictureRequest, renderSvg } from '../canvas/render/render-svg.tsx'
@@ -31,7 +31,7 @@ const jobsWith = (fonts: FontLoader): StudioApi => ({
     settle(async () => (await import('../canvas/importers/read-source.ts')).readSource(format, text, fonts)),
   async readCards(cards) {
     if (cards.some(({ type }) => type === 'mermaid')) await mermaid()
-    return settle(async () => sizedToDiagrams(cards, await readCards(cards, fonts), fonts))
+    return settle(async () => sizedToDiagrams(cards, await readCards(cards, fonts, loadKind), fonts))
   },
   downloadOf: (type, content) =>
     settle(async () => (await loadKind(type)).download?.(content) ?? content.text),

@@ -1,5 +1,4 @@
-import type { Reading } from '../../cards/kind.ts'
-import { loadKind } from '../../cards/load-kind.ts'
+import type { Kind, Reading } from '../../cards/kind.ts'
 import { FIT, fittedHeight, MEASURES, roomIn, TYPE } from '../../cards/look.ts'
 import type { Content } from '../../cards/record.ts'
 import { type CardType, factsOf } from '../../protocol/cards.ts'
@@ -25,13 +24,17 @@ export type MeasuredReading = Reading & { w: number; h: number; isMeasured: bool
  * Checks each card's content, and finds the size that suits it.
  *
  * @example
- * const [{ w, h }] = await readCards([{ type: 'markdown', content, field: 'text', hasImage: false }], fonts)
+ * const [{ w, h }] = await readCards([{ type: 'markdown', content, field: 'text', hasImage: false }], fonts, loadKind)
  */
-export async function readCards(cards: CardToRead[], fonts: FontLoader): Promise<MeasuredReading[]> {
+export async function readCards(
+  cards: CardToRead[],
+  fonts: FontLoader,
+  loadKind: (type: CardType) => Promise<Kind>,
+): Promise<MeasuredReading[]> {
   const readings: MeasuredReading[] = []
   for (const card of cards) {
     try {
-      readings.push(await readCard(card, fonts))
+      readings.push(await readCard(card, await loadKind(card.type), fonts))
     } catch (error) {
       throw error instanceof Problem ? new Problem(error.code, error.message, card.field) : error
     }
@@ -41,9 +44,9 @@ export async function readCards(cards: CardToRead[], fonts: FontLoader): Promise
 
 async function readCard(
   { type, content, w: given, currentW, hasImage }: CardToRead,
+  kind: Kind,
   fonts: FontLoader,
 ): Promise<MeasuredReading> {
-  const kind = await loadKind(type)
   const reading = await kind.read(content)
   const usual = currentW ?? Math.ceil(Math.min(reading.w ?? factsOf(type).w, FIT.widest))
   const least = reading.leastW ? Math.min(reading.leastW + 2 * MEASURES.padding, FIT.widestForWords) : 0

@@ -26,7 +26,8 @@ export interface Batch extends Omit<DrawInput, 'shapes' | 'arrows'> {
 
 /** A name that no diagram on the board has. */
 export function newDiagramName(outline: Outline, stem?: string, alsoTaken: string[] = []): string {
-  const taken = new Set([...alsoTaken, ...outline.all().map(({ name }) => name.split('.')[0])])
+  const alike = outline.all().filter(({ name }) => name.startsWith(stem ?? 'd'))
+  const taken = new Set([...alsoTaken, ...alike.map(({ name }) => name.split('.')[0])])
   if (stem && !taken.has(stem)) return stem
   let n = stem ? 2 : 1
   while (taken.has(`${stem ?? 'd'}${n}`)) n++

@@ -18,9 +18,10 @@ export interface Selection {
 }
 
 /** Each container before its contents, and siblings in their layout's order, or else from top to bottom and left to right. */
-export const inReadingOrder = (outline: Outline, parent: TLParentId): Entry[] =>
+export const inReadingOrder = (outline: Outline, parent: TLParentId, only?: Set<Entry>): Entry[] =>
   outline
     .childrenOf(parent)
+    .filter((child) => only?.has(child) ?? true)
     .toSorted(
       outline.get(parent)?.style.layout
         ? (a, b) => Number(!a.style.heading) - Number(!b.style.heading) || byZ(a, b)
@@ -28,7 +29,7 @@ export const inReadingOrder = (outline: Outline, parent: TLParentId): Entry[] =>
           ? (a, b) => a.x + a.y - b.x - b.y
           : (a, b) => a.y - b.y || a.x - b.x || (a.name < b.name ? -1 : 1),
     )
-    .flatMap((child) => [child, ...inReadingOrder(outline, child.id)])
+    .flatMap((child) => [child, ...inReadingOrder(outline, child.id, only)])
 
 /** A shape and those in it that have a line of their own. */
 export const withContents = (outline: Outline, entry: Entry): Entry[] => [
@@ -47,24 +48,41 @@ export const hasQuery = (text: string, query: string): boolean => folded(text).i
 /** `foundInWhole` has the ids of long cards that match the query in the part of their text that the outline lacks. */
 export type SceneInput = Input<'scene'> & { foundInWhole?: Set<string> }
 
+/** Folding costs more than searching. An entry is replaced and never changed, so its words can be kept. */
+const foldedWords = new WeakMap<Entry, string>()
+
+/** Its name and its texts, with a NUL between each and the next. */
+function wordsOf(entry: Entry): string {
+  let words = foldedWords.get(entry)
+  if (words === undefined) {
+    const { name, text, sub = '', rows = [], card } = entry
+    words = folded([name, text, sub, ...rows, card?.title ?? ''].join('\0'))
+    foldedWords.set(entry, words)
+  }
+  return words
+}
+
+function matching(outline: Outline, query: string, foundInWhole?: Set<string>): Set<Entry> {
+  const wanted = folded(query)
+  const matches = (entry: Entry): boolean => {
+    const words = wordsOf(entry)
+    if (!words.includes(wanted)) return false
+    const nameEnd = words.indexOf('\0')
+    return words.slice(0, nameEnd) === wanted || words.includes(wanted, nameEnd + 1)
+  }
+  return new Set(outline.all().filter((entry) => matches(entry) || foundInWhole?.has(entry.id)))
+}
+
 export function select(outline: Outline, pages: TLPage[], input: SceneInput): Selection {
   const view = input.view ? parseView(input.view) : undefined
   const chosen = view || input.page !== undefined ? [pageToShow(outline, pages, input.page)] : pages
   const named = input.ids?.map((name, i) => outline.require(name, `ids[${i}]`))
-  let listed = named?.length
-    ? [...new Set(named.flatMap((entry) => [entry, ...inReadingOrder(outline, entry.id)]))]
-    : chosen.flatMap(({ id }) => inReadingOrder(outline, id))
-
-  if (input.query === undefined) listed = listed.filter((entry) => !isInline(entry) || named?.includes(entry))
-  else {
-    const wanted = folded(input.query)
-    listed = listed.filter(
-      ({ id, name, text, sub = '', rows = [], card }) =>
-        input.foundInWhole?.has(id) ||
-        [text, sub, ...rows, card?.title ?? ''].some((each) => folded(each).includes(wanted)) ||
-        folded(name) === wanted,
-    )
-  }
+  const found = input.query === undefined ? undefined : matching(outline, input.query, input.foundInWhole)
+  const leadingThere = found && new Set([...found].flatMap((entry) => [entry, ...outline.ancestorsOf(entry)]))
+  const ordered = named?.length
+    ? [...new Set(named.flatMap((entry) => [entry, ...inReadingOrder(outline, entry.id, leadingThere)]))]
+    : chosen.flatMap(({ id }) => inReadingOrder(outline, id, leadingThere))
+  const listed = ordered.filter((entry) => found?.has(entry) ?? (!isInline(entry) || named?.includes(entry)))
   if (!view) return { listed, beyond: [] }
   const seen = new Set(outline.near(chosen[0]!.id, view))
   return {

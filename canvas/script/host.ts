@@ -17,6 +17,8 @@ import { LIMITS } from '../../protocol/limits.ts'
 import { clip, didYouMean } from '../../protocol/wording.ts'
 import { plainTextOf } from '../../shapes/rich-text.ts'
 import type { Guest, Host } from './sandbox.ts'
+import { needReach } from './reach.ts'
+import type { CopiedBoard } from '../editor/board-copy.ts'
 import type { ShortIds } from './short-ids.ts'
 import { TAG, wireOf } from './wire.ts'
 
@@ -34,7 +36,7 @@ const stepsPerShape = (name: string): number =>
 type Callable = (...args: unknown[]) => unknown
 
 /** What a script can reach: the editor's listed methods, a few of the store's, and the helpers. Only data goes back. */
-export function hostOf(editor: Editor, ids: ShortIds, logs: string[]): Host {
+export function hostOf(board: CopiedBoard, editor: Editor, ids: ShortIds, logs: string[]): Host {
   let guest: Guest
   const wire = wireOf(
     { Box, Vec, Mat },
@@ -55,18 +57,23 @@ export function hostOf(editor: Editor, ids: ShortIds, logs: string[]): Host {
     createBindingId: (name?: string) => createBindingId(name),
     shortId: (shape: TLShapeId | { id: TLShapeId }) =>
       ids.nameOf(typeof shape === 'string' ? shape : shape.id),
-    getArrowBindings: (arrow: string | TLArrowShape) =>
-      getArrowBindings(editor, editor.getShape(ids.idOf(typeof arrow === 'string' ? arrow : arrow.id))!),
+    getArrowBindings(arrow: string | TLArrowShape) {
+      const id = ids.idOf(typeof arrow === 'string' ? arrow : arrow.id)
+      board.needRecord(id)
+      return getArrowBindings(editor, editor.getShape(id)!)
+    },
     log: (line: unknown) => void (logs.length < LIMITS.scriptLogs && logs.push(clip(String(line), 2000))),
   }
 
   const call = (name: string, args: unknown[]): unknown => {
     if (Object.hasOwn(helpers, name)) return (helpers[name] as Callable)(...args)
     const [owner, method = ''] = name.split('.')
+    const reached = (given: unknown[]): unknown[] => (needReach(board, editor, name, given), given)
     if (owner === 'store' && STORE_METHODS.includes(method))
-      return (editor.store[method as 'get'] as Callable)(...args)
+      return (editor.store[method as 'get'] as Callable)(...reached(args))
     const signature = owner === 'editor' ? SIGNATURES.get(method) : undefined
-    if (signature) return (editor[method as 'run'] as Callable)(...ids.resolve(method, signature, args))
+    if (signature)
+      return (editor[method as 'run'] as Callable)(...reached(ids.resolve(method, signature, args)))
     throw new Error(
       `it is not available to scripts.${didYouMean(method, owner === 'store' ? STORE_METHODS : [...SIGNATURES.keys()])}`,
     )
@@ -88,7 +95,8 @@ export function hostOf(editor: Editor, ids: ShortIds, logs: string[]): Host {
     } catch (error) {
       reply = wire.encode({ error: `${name}: ${error instanceof Error ? error.message : String(error)}` })
     }
-    guest.spend(reply.length * STEPS.character)
+    // A script that needs more of the board ends here, and is run again on a larger copy.
+    guest.spend(board.isLacking ? Infinity : reply.length * STEPS.character)
     return reply
   }
 }

@@ -4,11 +4,11 @@ import { LIMITS } from '../../protocol/limits.ts'
 import type { Input } from '../../protocol/operations.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { LayoutUpkeep } from '../../shapes/layouts/upkeep.ts'
-import type { BoardCopy } from '../draw/on-copy.ts'
+import { type BoardCopy, CopiedBoard, type DoneOnCopy } from '../editor/board-copy.ts'
 import { createHeadlessEditor, IDLE_PAGE } from '../editor/headless-editor.ts'
-import { sourceOf } from '../editor/source.ts'
+
 import { requirePage } from '../outline/find-page.ts'
-import { Outline } from '../outline/outline.ts'
+
 import type { Changes } from '../schema.ts'
 import { type FontLoader, withFonts } from '../text/fonts.ts'
 import { hostOf } from './host.ts'
@@ -25,42 +25,46 @@ export interface ScriptRun {
 const BOARD_TYPES = new Set(['shape', 'binding', 'page', 'asset', 'document'])
 
 /**
- * Runs a script against a fresh editor that holds a full copy of the board.
+ * Runs a script against a fresh editor that holds a copy of the board, or of a part of it.
  *
  * @example
  * const code = "editor.nudgeShapes(['api'], { x: 10, y: 0 })"
- * const { changes, result, logs } = await runScript({ code }, copy, { fonts, sandbox })
+ * const { outcome } = await runScript({ code }, copy, { fonts, sandbox })
  */
 export function runScript(
   { code, page }: Input<'exec'>,
   copy: BoardCopy,
   tools: { fonts: FontLoader; sandbox: Sandbox },
-): Promise<ScriptRun> {
-  const pages = sourceOf(copy.records).pages()
-  const current = page === undefined ? pages[0]! : requirePage(pages, page)
-  const outline = new Outline(copy.entries)
-  return withFonts(tools.fonts, async () => {
-    const editor = editorOn(copy.records, current)
-    const logs: string[] = []
-    try {
-      const ids = new ShortIds(editor, outline)
-      const layouts = new LayoutUpkeep(editor)
-      const host = hostOf(editor, ids, logs)
-      const result = await tools.sandbox(code, (...args) => {
-        let reply = ''
-        // Locks are enforced later, on the diff. The editor would silently drop a change to a locked shape.
-        editor.run(() => (reply = host(...args)), { history: 'ignore', ignoreShapeLock: true })
-        return reply
-      })
-      editor.run(() => layouts.settle(), { history: 'ignore', ignoreShapeLock: true })
-      return { changes: changesOf(editor, copy.records), result: ids.shortened(result), logs }
-    } catch (error) {
-      if (!(error instanceof Problem) || logs.length === 0) throw error
-      throw new Problem(error.code, `${error.message}\nIts last logs:\n${logs.slice(-10).join('\n')}`)
-    } finally {
-      editor.dispose()
-    }
-  })
+): Promise<DoneOnCopy<ScriptRun>> {
+  return CopiedBoard.run(copy, (board) =>
+    withFonts(tools.fonts, async () => {
+      const pages = board.source.pages()
+      const current = page === undefined ? pages[0]! : requirePage(pages, page)
+      const editor = editorOn(copy.records, current)
+      const logs: string[] = []
+      try {
+        const ids = new ShortIds(editor, board)
+        const layouts = new LayoutUpkeep(editor)
+        const host = hostOf(board, editor, ids, logs)
+        const result = await tools.sandbox(code, (...args) => {
+          let reply = ''
+          // Locks are enforced later, on the diff. The editor would silently drop a change to a locked shape.
+          editor.run(() => (reply = host(...args)), { history: 'ignore', ignoreShapeLock: true })
+          return reply
+        })
+        editor.run(() => layouts.settle(), { history: 'ignore', ignoreShapeLock: true })
+        const changes = changesOf(editor, copy.records)
+        // A side effect may have reached a shape that is here only as an arrow's far end.
+        for (const [id, { after }] of changes) if (after?.typeName !== 'page') board.needRecord(id)
+        return { changes, result: ids.shortened(result), logs }
+      } catch (error) {
+        if (!(error instanceof Problem) || logs.length === 0) throw error
+        throw new Problem(error.code, `${error.message}\nIts last logs:\n${logs.slice(-10).join('\n')}`)
+      } finally {
+        editor.dispose()
+      }
+    }),
+  )
 }
 
 function editorOn(records: TLRecord[], page: TLPage): Editor {

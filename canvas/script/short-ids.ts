@@ -3,6 +3,7 @@ import { isRecord } from '../../protocol/json-schema.ts'
 import { namesOf } from '../../protocol/lists.ts'
 import { didYouMean, quote } from '../../protocol/wording.ts'
 import { chosenNameOf, recordIdOf } from '../../protocol/shape-names.ts'
+import type { CopiedBoard } from '../editor/board-copy.ts'
 import type { Outline } from '../outline/outline.ts'
 
 const ID_KEYS = ['id', 'parentId', 'fromId', 'toId', 'groupId']
@@ -10,10 +11,14 @@ const IS_RECORD_ID = /^(shape|page|binding|asset):/
 
 /** Lets a script write `'db'` or `'_7'` wherever tldraw wants a shape's record id. */
 export class ShortIds {
+  private readonly outline: Outline
+
   constructor(
     private readonly editor: Editor,
-    private readonly outline: Outline,
-  ) {}
+    private readonly board: CopiedBoard,
+  ) {
+    this.outline = board.outline
+  }
 
   idOf(name: string): TLShapeId {
     return this.outline.named(name)?.id ?? recordIdOf(name)
@@ -44,6 +49,9 @@ export class ShortIds {
       const id = IS_RECORD_ID.test(value) ? value : this.idOf(value)
       const isNewToo = method === 'createShapes' && key === 'parentId'
       if (id.startsWith('shape:') && mustExist(key) && !isNewToo && !this.editor.store.has(id as TLShapeId)) {
+        // It may be outside the copy. If it is not, the nearest id is looked for on the page.
+        this.board.needRecord(id)
+        this.board.needPages([this.editor.getCurrentPageId()])
         throw new Error(
           `no shape has the id ${quote(value)}.${didYouMean(value, namesOf(this.outline.all()))}`,
         )

@@ -21,7 +21,19 @@ const BELL = `<body style="font: 20px sans-serif; text-align: center; padding-to
 <button style="font: inherit" onclick="rings.textContent++">Ring the bell</button>
 <p>Rung <span id="rings">0</span> times</p>`
 
-/** Every kind of card but a web page, which would have the demo call another site. */
+const FARE = `import { useState } from 'react'
+
+export default function Fare() {
+  const [minutes, setMinutes] = useState(25)
+  return (
+    <label className="block p-6 text-xl">
+      {minutes} minutes cost {Math.min(minutes * 0.2, 12).toFixed(2)}
+      <input className="mt-4 w-full" type="range" max={90} value={minutes} onChange={(event) => setMinutes(Number(event.target.value))} />
+    </label>
+  )
+}`
+
+/** Every kind of card but a web page, which would have the demo call another site, and a 3D model, which is a large file. */
 export const CARDS_PAGE: DrawInput = {
   page: 'Cards',
   shapes: [
@@ -61,6 +73,7 @@ export const CARDS_PAGE: DrawInput = {
       },
     },
     { id: 'card-bell', type: 'html', title: 'Select it to use it', text: BELL, w: 400, h: 260 },
+    { id: 'card-fare', type: 'app', title: 'What a ride costs', text: FARE, w: 400, h: 260 },
     { id: 'card-riders', type: 'mermaid', text: 'pie title Riders\n"Members": 70\n"Visitors": 30' },
     {
       id: 'card-firmware',

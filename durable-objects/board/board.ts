@@ -14,7 +14,7 @@ import { logError } from '../log.ts'
 import { hasMigrated } from '../migrate.ts'
 import { oversizeOr } from '../oversize.ts'
 import type { Caller } from '../idempotency-store.ts'
-import { SerialQueue } from '../serial-queue.ts'
+import { DrawingQueue } from './core/drawing-queue.ts'
 import { Sql } from '../sql.ts'
 import { GrantCache } from './core/grant-cache.ts'
 import { createCore } from './core/core.ts'
@@ -41,7 +41,7 @@ import { WritePause } from './core/write-pause.ts'
 export class Board extends DurableObject<ObjectsEnv> {
   /** Undefined until the board is created, so that asking for a board that does not exist stores nothing. */
   #deps: BoardDeps | undefined
-  readonly #serialQueue = new SerialQueue()
+  readonly #drawingQueue = new DrawingQueue()
   readonly #pause = new WritePause(this.ctx.storage.kv)
   readonly #workspace = workspaceAs<WorkspaceForBoards>(this.env)
   readonly #grants = new GrantCache(
@@ -60,7 +60,7 @@ export class Board extends DurableObject<ObjectsEnv> {
       env: this.env,
       workspace: this.#workspace,
       grants: this.#grants,
-      serialQueue: this.#serialQueue,
+      drawingQueue: this.#drawingQueue,
       pause: this.#pause,
     }
     return installFeatures(createCore(this.ctx, { ...shell, onErase: () => (this.#deps = undefined) }))
@@ -77,7 +77,7 @@ export class Board extends DurableObject<ObjectsEnv> {
     })
   }
 
-  /** Runs one operation. The `serial` ones run one at a time, even while one waits on the studio. Tabs go on editing meanwhile. */
+  /** Runs one operation. The `serial` ones take turns in the drawing queue. Tabs go on editing meanwhile. */
   async invoke<Name extends BoardOperation>(
     caller: Caller,
     operation: Name,
@@ -115,7 +115,9 @@ export class Board extends DurableObject<ObjectsEnv> {
           throw oversizeOr(error)
         }
       })
-    const outcome = await (serial ? this.#serialQueue.run(work) : work()).catch((error: unknown) => {
+    const queued = (): ReturnType<typeof work> =>
+      isRead ? this.#drawingQueue.read(work) : this.#drawingQueue.write(work)
+    const outcome = await (serial ? queued() : work()).catch((error: unknown) => {
       // An error loses its stack on the way to the worker.
       logError('operation failed', error, { request: caller.trace, board: this.ctx.id.name, operation })
       throw new Error('A board failed')
@@ -151,7 +153,7 @@ export class Board extends DurableObject<ObjectsEnv> {
     const { storage } = this.ctx
     const prepare = (): void => createRecordTables(new Sql(storage))
     const swap = (replace: () => void): Promise<void> =>
-      this.#serialQueue.run(async () => {
+      this.#drawingQueue.write(async () => {
         const clock = this.#deps?.records.clock
         replace()
         if (clock !== undefined) this.#pause.noteReplaced(clock)
@@ -168,7 +170,7 @@ export class Board extends DurableObject<ObjectsEnv> {
   /** Refuses writes until `resume`. Resolves once the writes under way are done. */
   pause(): Promise<void> {
     this.#pause.setRestoring(true)
-    return this.#serialQueue.run(async () => {})
+    return this.#drawingQueue.write(async () => {})
   }
 
   /** Accepts writes and runs jobs again after a restore. `origin` is given if the board came from an archive, which may be another server's. */
@@ -180,7 +182,7 @@ export class Board extends DurableObject<ObjectsEnv> {
   }
 
   erase(): Promise<void> {
-    return this.#serialQueue.run(async () => this.#deps?.erase())
+    return this.#drawingQueue.write(async () => this.#deps?.erase())
   }
 
   reindex(): void {

@@ -26,9 +26,11 @@ const VIEWING_MEMBER = where(({ role }) => role === 'viewer')
 const VIEWER = without(VIEWING_MEMBER, OF_MEMBERS)
 const OFF_BOARD = where((rules) => rules.path && !takesBoard(rules))
 const ANYWHERE = VIEWER.filter((name) => OFF_BOARD.includes(name))
+const DIRECTING = where((rules) => rules.directsAgents)
 const PRESENT = without(
   VIEWER,
   where((rules) => rules.notForViewLinks || rules.readsComments),
+  DIRECTING,
 )
 const COMMENTER = [...PRESENT, ...where((rules) => rules.role === 'commenter' || rules.readsComments)]
 const OWNER = where((rules) => !rules.agentOnly)
@@ -55,11 +57,7 @@ const EDITING_MEMBER = without(
   'removeWebhook',
 )
 /** The message in this test is to an agent. */
-const DRAWER = without(
-  DIRECTOR,
-  where((rules) => rules.directsAgents),
-  'sendMessage',
-)
+const DRAWER = without(DIRECTOR, DIRECTING, 'sendMessage')
 
 /** A call about something that is not there has still been let in. */
 const isAboutNothing = (detail: string) =>
@@ -105,7 +103,11 @@ const CALLERS = {
     may: PRESENT,
     isGuest: true,
   },
-  "another board's guest": { as: guest('editor', elsewhere), may: ANYWHERE, hidden: true },
+  "another board's guest": {
+    as: guest('editor', elsewhere),
+    may: without(ANYWHERE, DIRECTING),
+    hidden: true,
+  },
   'a guest who views this board and edits another': {
     as: async (board) =>
       (await guestOn(board, { role: 'viewer' }, await guest('editor', elsewhere)(board))).headers,
@@ -231,10 +233,12 @@ async function setting() {
   return { board, src, inputOf }
 }
 
+const OVER_MCP = /^(an editor's token|another board's token|a guest who views)$/
+
 /** The board's deletion comes last. */
 const IN_ORDER = OPERATION_NAMES.toSorted((a, b) => Number(a === 'deleteBoard') - Number(b === 'deleteBoard'))
 
-describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden, isGuest }) => {
+describe.each(Object.entries(CALLERS))('%s', (who, { as, may, hidden, isGuest }) => {
   const expected = (names) =>
     Object.fromEntries(
       names.map((name) => {
@@ -279,7 +283,8 @@ describe.each(Object.entries(CALLERS))('%s', (_who, { as, may, hidden, isGuest }
     expect(after.clock === clock && after.title === board.title).toBe(!may?.includes('draw'))
   })
 
-  test('may do the same over MCP', async () => {
+  // MCP hands every call to the code that REST does, so CI has it tried by one caller of each kind.
+  test.runIf(process.env.ALL_TESTS || !may || OVER_MCP.test(who))('may do the same over MCP', async () => {
     const { board, inputOf } = await setting()
     const headers = await as(board)
     expect((await send('POST', '/mcp', {}, headers)).status === 401).toBe(!may)

@@ -36,10 +36,10 @@ test('the installed command serves the page, and draws and pictures the referenc
   expect((await json(['export', 'System', '-o', 'system.png'])).bytes).toBeGreaterThan(10_000)
 })
 
-test('the demo has every type of shape that needs no other site', async () => {
+test('the demo has every type of shape that needs no other site or binary file', async () => {
   const { shapes, pages } = await createClient(facts.url)('shapes', { board: facts.demo.split('/').at(-1) })
   const drawn = new Set(shapes.map(({ type }) => type))
-  expect(SHAPE_TYPES.filter((type) => !drawn.has(type))).toEqual(['webpage'])
+  expect(SHAPE_TYPES.filter((type) => !drawn.has(type))).toEqual(['webpage', 'model'])
   expect(pages).toHaveLength(5)
 })
 

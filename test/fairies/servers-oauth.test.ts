@@ -43,7 +43,7 @@ afterAll(() => PASSED.forEach((path) => pages.delete(path)))
 /** The outside server's owner answers on its consent page. Gives the query that the browser comes back with. */
 async function consentTo(signIn: string, allow?: object) {
   const cookie = cookieOf(
-    await request('POST', `${site.origin}/api/session`, { name: 'Olive', secret: SECRET }),
+    await request('POST', `${site.origin}/api/session`, { name: 'Owner', secret: SECRET }),
   )
   const path = `/api/consent${new URL(signIn).search}`
   pages.set(path, passOn)

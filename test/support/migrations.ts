@@ -44,6 +44,7 @@ const REVERSALS = {
     dropColumn('about', 'policy'),
     dropColumn('agents', 'policy_read'),
   ],
+  17: dropTables('gesture_buffer'),
 }
 
 /** Leaves a board's tables as they were after migration `last`. The board migrates again once it is evicted. */

@@ -3,6 +3,7 @@ import { DurableObjectSqliteSyncWrapper, SQLiteSyncStorage } from '@tldraw/sync-
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { schema } from '../../canvas/schema.ts'
+import { GestureBuffer } from '../../durable-objects/board/core/gesture-buffer.ts'
 import { Records } from '../../durable-objects/board/core/records.ts'
 import { GuardedStorage } from '../../durable-objects/board/core/sync/guarded-storage.ts'
 import { fromRoot } from '../../scripts/paths.ts'
@@ -11,7 +12,11 @@ import { memoryStorage } from './sqlite.ts'
 
 const stockOn = (storage, snapshot?) =>
   new SQLiteSyncStorage({ sql: new DurableObjectSqliteSyncWrapper(storage), snapshot })
-const oursOn = (storage) => new GuardedStorage(new Records(new Sql(storage), undefined), undefined)
+function oursOn(storage) {
+  const sql = new Sql(storage)
+  sql.exec(readFileSync(fromRoot('migrations/board/0017_gesture_buffer.sql'), 'utf8').replace(/--.*/, ''))
+  return new GuardedStorage(new Records(sql, undefined, new GestureBuffer(sql)), undefined)
+}
 const page = (n, name = '') => ({ id: `page:${n}`, typeName: 'page', name, index: 'a1', meta: {} })
 
 function changesSince(storage, clock) {

@@ -4,11 +4,12 @@ import { type Options, TITLE_LENGTH } from '../../cards/record.ts'
 import { CARD_OPTIONS, cardFieldsOf } from '../../protocol/cards.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { ShapeInput } from '../../protocol/operations/draw.ts'
-import { Problem, unwrap } from '../../protocol/problem.ts'
+import { Problem } from '../../protocol/problem.ts'
 import { clip, quote } from '../../protocol/wording.ts'
 import type { Env } from '../env.ts'
 import type { Uploads } from '../uploads/uploads.ts'
 import { changedText } from './change-text.ts'
+import { readCardsWhereQuickest } from './read-cards.ts'
 import type { Sources } from './sources.ts'
 import { stageText, wholeTextOf } from './texts.ts'
 
@@ -43,7 +44,7 @@ export async function fillCards(needs: Needs, edits: CardEdit[]): Promise<Filled
       )
     drafts.push(draft)
   }
-  const readings = unwrap(await needs.env.STUDIO.readCards(drafts))
+  const readings = await readCardsWhereQuickest(needs.env, drafts)
 
   const filled: FilledCard[] = []
   for (const [i, { input, current }] of edits.entries()) {

@@ -40,9 +40,13 @@ export class BoardInfo {
 
   /** Notes that something which the board's file holds has changed. */
   touch(): void {
-    // It always advances, so that the workspace can tell the later of two reports.
-    this.sql.exec('UPDATE about SET updated_at = max(?, updated_at + 1)', Date.now())
+    this.setUpdatedAt(Date.now())
     this.onChange()
+  }
+
+  /** It always advances, so that the workspace can tell the later of two reports. */
+  setUpdatedAt(time: number): void {
+    this.sql.exec('UPDATE about SET updated_at = max(?, updated_at + 1)', time)
   }
 
   /** The names of those other than `actor` who have edited the board. */

@@ -1,4 +1,5 @@
 import { Sql } from '../../sql.ts'
+import { GestureBuffer } from './gesture-buffer.ts'
 import type { GrantCache } from './grant-cache.ts'
 import { Scheduler } from './scheduler.ts'
 import { type FontLoader, fontLoaderOf } from '../../../canvas/text/fonts.ts'
@@ -7,10 +8,11 @@ import { IdempotencyStore } from '../../idempotency-store.ts'
 import { migrate } from '../../migrate.ts'
 import { MIGRATIONS } from '../../migrations.ts'
 import { withFailuresNamed } from '../../name-failures.ts'
-import type { SerialQueue } from '../../serial-queue.ts'
+import type { DrawingQueue } from './drawing-queue.ts'
 import { type Announce, createAnnouncer } from './announcer.ts'
 import { BoardInfo } from './board-info.ts'
 import { type Commit, createCommit } from './commit/commit.ts'
+import { foldGestures } from './commit/gestures.ts'
 import { Hooks } from './hooks.ts'
 import { Journal } from './journal.ts'
 import { LongTexts } from './long-texts.ts'
@@ -31,7 +33,7 @@ export interface Core {
   grants: Pick<GrantCache, 'stateOf'>
   hooks: Hooks
   scheduler: Scheduler
-  serialQueue: SerialQueue
+  drawingQueue: DrawingQueue
   idempotency: IdempotencyStore
   info: BoardInfo
   records: Records
@@ -55,7 +57,7 @@ export interface Core {
 }
 
 /** What the Durable Object keeps while its core is replaced by a restore. */
-interface Shell extends Pick<Core, 'env' | 'workspace' | 'grants' | 'serialQueue'> {
+interface Shell extends Pick<Core, 'env' | 'workspace' | 'grants' | 'drawingQueue'> {
   pause: WritePause
   onErase(): void
 }
@@ -68,10 +70,13 @@ export function createCore(ctx: DurableObjectState, { pause, onErase, ...shell }
   const hooks = new Hooks()
   const fonts = fontLoaderOf(shell.env.ASSETS, '/fonts')
   const shapes = new ShapeTable(sql)
-  const records = new Records(sql, shapes)
+  const buffer = new GestureBuffer(sql)
+  const records = new Records(sql, shapes, buffer)
   const journal = new Journal(sql)
   const info = new BoardInfo(sql, shapes, () => hooks.onEdit.forEach((react) => react()))
-  const commit = createCommit({ records, shapes, journal, info, hooks })
+  const tables = { buffer, records, shapes, journal, info, hooks }
+  const commit = createCommit(tables)
+  sql.beforeUse = () => buffer.needsFolding && foldGestures(tables)
   const sockets = new Sockets(ctx, records, commit, pause, (actor) =>
     hooks.onLeave.forEach((react) => react(actor)),
   )

@@ -4,6 +4,7 @@ import type { Actor } from '../../../protocol/actor.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
 import { fromBlob, toBlob } from '../../blob.ts'
 import type { Sql } from '../../sql.ts'
+import type { Gesture } from './gesture-buffer.ts'
 
 /** The operation that a tab's push is journalled as. */
 export const SYNC = 'sync'
@@ -12,6 +13,7 @@ export const SYNC = 'sync'
 const GESTURE_GAP = 1500
 const PRUNE_EVERY = 100
 const DAY = 86_400_000
+const EXTEND_RECORD = 'UPDATE journal_records SET clock = ?, after = ? WHERE entry = ? AND record = ?'
 
 export interface RecordHistory {
   /** `before` is the record before the first of these changes, and `last` its last stored state. */
@@ -45,7 +47,7 @@ export class Journal {
   append(actor: Actor, operation: string, changes: Changes, clock: number): void {
     const { sql } = this
     const now = Date.now()
-    let entry = operation === SYNC ? this.gestureOf(actor, changes, now) : undefined
+    let entry = operation === SYNC ? this.gestureOf(actor, changes) : undefined
     const isGesture = entry !== undefined
     if (entry) sql.exec('UPDATE journal SET at = ?, clock = ? WHERE id = ?', now, clock, entry)
     else {
@@ -61,8 +63,7 @@ export class Journal {
     }
     for (const [record, { before, after }] of changes) {
       const state = after ? toBlob(after) : null
-      const update = 'UPDATE journal_records SET clock = ?, after = ? WHERE entry = ? AND record = ?'
-      if (isGesture && sql.writes(update, clock, state, entry, record)) continue
+      if (isGesture && sql.writes(EXTEND_RECORD, clock, state, entry, record)) continue
       sql.insert('journal_records', {
         entry,
         record,
@@ -71,23 +72,43 @@ export class Journal {
         after: state,
       })
     }
-    if (operation === SYNC) this.gestures.set(actor, { entry, at: now })
+    if (operation === SYNC) this.keepGestureOpen(actor, entry)
+  }
+
+  /** Brings a gesture's entry up to date with its buffered steps. */
+  extend({ entry, at, clock, records }: Gesture): void {
+    const { sql } = this
+    sql.exec('UPDATE journal SET at = ?1, clock = ?2 WHERE id = ?3 AND clock < ?2', at, clock, entry)
+    for (const step of Object.values(records))
+      sql.exec(EXTEND_RECORD, step.clock, toBlob(step.record), entry, step.record.id)
+  }
+
+  /** The entry of a tab's last push, if that was a moment ago. */
+  openGestureOf(actor: Actor): number | undefined {
+    const gesture = this.gestures.get(actor)
+    return gesture && Date.now() - gesture.at <= GESTURE_GAP ? gesture.entry : undefined
+  }
+
+  keepGestureOpen(actor: Actor, entry: number): void {
+    this.gestures.set(actor, { entry, at: Date.now() })
+  }
+
+  /** The last entry that changed a record, or 0. */
+  lastEntryOf(record: string): number {
+    return (
+      this.sql.value<number | null>('SELECT max(entry) FROM journal_records WHERE record = ?', record) ?? 0
+    )
   }
 
   /**
    * A drag is thirty pushes a second and one entry. A push joins its tab's last entry if it goes on
    * with one of its records, and nobody has written any of them since: so each record's history stays in order.
    */
-  private gestureOf(actor: Actor, changes: Changes, now: number): number | undefined {
-    const gesture = this.gestures.get(actor)
-    if (!gesture || now - gesture.at > GESTURE_GAP) return undefined
-    const latest = [...changes.keys()].map(
-      (record) =>
-        this.sql.value<number | null>('SELECT max(entry) FROM journal_records WHERE record = ?', record) ?? 0,
-    )
-    return latest.includes(gesture.entry) && latest.every((entry) => entry <= gesture.entry)
-      ? gesture.entry
-      : undefined
+  private gestureOf(actor: Actor, changes: Changes): number | undefined {
+    const open = this.openGestureOf(actor)
+    if (open === undefined) return undefined
+    const latest = Array.from(changes.keys(), (record) => this.lastEntryOf(record))
+    return latest.includes(open) && latest.every((entry) => entry <= open) ? open : undefined
   }
 
   /** Makes each tab's next push start a new entry. */

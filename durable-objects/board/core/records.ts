@@ -5,6 +5,7 @@ import { sortByIndex } from '@tldraw/utils'
 import type { Source } from '../../../canvas/editor/source.ts'
 import { fromBlob, toBlob } from '../../blob.ts'
 import type { Sql } from '../../sql.ts'
+import type { GestureBuffer } from './gesture-buffer.ts'
 import { createRecordTables } from './record-tables.ts'
 import type { ShapeTable } from './shape-table.ts'
 
@@ -27,12 +28,21 @@ export class Records implements Source {
   constructor(
     private readonly sql: Sql,
     private readonly shapes: ShapeTable,
+    private readonly buffer: GestureBuffer,
   ) {
     createRecordTables(sql)
   }
 
   get clock(): number {
-    return this.sql.value<number>('SELECT documentClock FROM metadata')
+    const { sql, buffer } = this
+    return Math.max(
+      buffer.clock,
+      buffer.withoutFolding(() => sql.value<number>('SELECT documentClock FROM metadata')),
+    )
+  }
+
+  advanceTo(clock: number): void {
+    this.sql.exec('UPDATE metadata SET documentClock = ?1 WHERE documentClock < ?1', clock)
   }
 
   /** The schema of the tldraw version that last wrote the records. */
@@ -65,8 +75,9 @@ export class Records implements Source {
 
   /** The clock of this transaction's writes. The first call moves the board's clock on to it. */
   writeClock(): number {
-    const advance = 'UPDATE metadata SET documentClock = documentClock + 1 RETURNING documentClock AS clock'
-    return (this.writingAt ??= this.sql.value<number>(advance))
+    const advance =
+      'UPDATE metadata SET documentClock = max(documentClock, ?) + 1 RETURNING documentClock AS clock'
+    return (this.writingAt ??= this.sql.value<number>(advance, this.buffer.clock))
   }
 
   /** Stores a record, or removes it if `record` is undefined. Call inside a transaction. */
@@ -74,16 +85,19 @@ export class Records implements Source {
     const { sql } = this
     if (record) {
       const clock = this.writeClock()
-      const state = toBlob(record)
-      // REPLACE would move the row, and so write several more pages.
-      if (sql.writes('UPDATE documents SET state = ?, lastChangedClock = ? WHERE id = ?', state, clock, id))
-        return
-      sql.exec('INSERT INTO documents (id, state, lastChangedClock) VALUES (?, ?, ?)', id, state, clock)
+      if (this.update(record, clock)) return
+      sql.insert('documents', { id, state: toBlob(record), lastChangedClock: clock })
       sql.exec('DELETE FROM tombstones WHERE id = ?', id)
     } else if (sql.writes('DELETE FROM documents WHERE id = ?', id)) {
       this.pruneTombstones()
       sql.exec('INSERT OR REPLACE INTO tombstones (id, clock) VALUES (?, ?)', id, this.writeClock())
     }
+  }
+
+  /** Returns false if there is no such record. It is written in place: REPLACE would move the row, and so write several more pages. */
+  update(record: TLRecord, clock: number): boolean {
+    const update = 'UPDATE documents SET state = ?, lastChangedClock = ? WHERE id = ?'
+    return this.sql.writes(update, toBlob(record), clock, record.id)
   }
 
   /** Returns undefined if the removals since that clock are no longer all known. */
@@ -106,7 +120,7 @@ export class Records implements Source {
   }
 
   get(id: string): TLRecord | undefined {
-    return this.select('WHERE id = ?', id)[0]
+    return this.buffer.get(id) ?? this.buffer.withoutFolding(() => this.select('WHERE id = ?', id)[0])
   }
 
   childIds(parent: string): TLShapeId[] {
@@ -153,8 +167,10 @@ export class Records implements Source {
   }
 
   /** All but shapes and bindings. */
-  offPages(): TLRecord[] {
-    return this.select("WHERE id NOT LIKE 'shape:%' AND id NOT LIKE 'binding:%'")
+  offPages(isShownOnly = false): TLRecord[] {
+    // As ranges, so that only their rows are read.
+    const ranges = ["id < 'binding:'", "id > 'binding;' AND id < 'shape:'", "id > 'shape;'"]
+    return ranges.flatMap((range) => this.select(`WHERE ${range} ${isShownOnly ? `AND ${IS_SHOWN}` : ''}`))
   }
 
   /** The bytes of all the records. It reads every row. */
@@ -191,6 +207,9 @@ export class Records implements Source {
 
   private select<Found extends TLRecord>(where: string, ...bindings: (string | number)[]): Found[] {
     const rows = this.sql.exec<{ state: ArrayBuffer }>(`SELECT state FROM documents ${where}`, ...bindings)
-    return Array.from(rows, ({ state }) => fromBlob<Found>(state))
+    return Array.from(rows, ({ state }) => {
+      const stored = fromBlob<Found>(state)
+      return (this.buffer.get(stored.id) as Found | undefined) ?? stored
+    })
   }
 }

@@ -5,11 +5,11 @@ import { Problem } from '../../../protocol/problem.ts'
 import { didYouMean, quote } from '../../../protocol/wording.ts'
 import type { Core } from './core.ts'
 
-export type LinkDeps = Pick<Core, 'shapes' | 'records' | 'outlines' | 'serialQueue'>
+export type LinkDeps = Pick<Core, 'shapes' | 'records' | 'outlines' | 'drawingQueue'>
 
 /** The shapes that a call names. It joins the serial queue only for a name that needs the outline to be found. */
 export async function linksTo(
-  { shapes, records, outlines, serialQueue }: LinkDeps,
+  { shapes, records, outlines, drawingQueue }: LinkDeps,
   names: string[] = [],
   field?: string,
 ): Promise<ShapeLink[]> {
@@ -19,7 +19,7 @@ export async function linksTo(
     const record =
       found && records.get(found)
         ? found
-        : (await serialQueue.run(() => outlines.current())).require(name, field ?? `shapes[${i}]`).id
+        : (await drawingQueue.read(() => outlines.current())).require(name, field ?? `shapes[${i}]`).id
     links.set(record, { id: shapes.nameOf(record), record })
   }
   return [...links.values()]

@@ -30,12 +30,7 @@ export class ShapeTable {
     bringsBack: boolean,
   ): void {
     const { sql } = this
-    const touch = (id: TLShapeId): void => {
-      const update = 'UPDATE shapes SET changer = ?, changed_clock = ?'
-      // Setting `stale` writes its index again, even where it is already set.
-      if (sql.exec(`${update} WHERE id = ? AND stale`, actor.name, clock, id).rowsWritten === 0)
-        sql.exec(`${update}, stale = 1 WHERE id = ?`, actor.name, clock, id)
-    }
+    const touch = (id: TLShapeId): void => this.touch(id, actor.name, clock)
     const changingPage: [TLShapeId, string][] = []
     for (const { before, after } of changes.values()) {
       const record = (after ?? before)!
@@ -71,6 +66,15 @@ export class ShapeTable {
         page,
       )
     }
+  }
+
+  /** Notes who changed a shape, unless a later change is noted already, and that it must be measured again. */
+  touch(id: TLShapeId, changer: string, clock: number): void {
+    const update = 'UPDATE shapes SET changer = ?1, changed_clock = ?2'
+    const where = 'WHERE id = ?3 AND changed_clock <= ?2'
+    // Setting `stale` writes its index again, even where it is already set.
+    if (!this.sql.writes(`${update} ${where} AND stale`, changer, clock, id))
+      this.sql.exec(`${update}, stale = 1 ${where}`, changer, clock, id)
   }
 
   /** Keeps a copy's handles and makers as they are in the original. Such a row has a `made_clock` of 0. */
@@ -121,6 +125,11 @@ export class ShapeTable {
 
   markAllStale(): void {
     this.sql.exec('UPDATE shapes SET stale = 1 WHERE page IS NOT NULL')
+  }
+
+  /** Sets `stale` on the shapes last changed between two clocks, both included. */
+  markStale(from: number, to: number): void {
+    this.sql.exec('UPDATE shapes SET stale = 1 WHERE stale = 0 AND changed_clock BETWEEN ? AND ?', from, to)
   }
 
   /** Clears `stale` on the shapes last changed between two clocks, both included. */

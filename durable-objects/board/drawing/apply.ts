@@ -20,6 +20,9 @@ import type { DrawDeps } from './deps.ts'
 import type { DrawReply } from './draw.ts'
 import { othersWork } from './others-work.ts'
 import type { DrawServices } from './services.ts'
+import { workOnCopy } from './work-on-copy.ts'
+import { seemsToReadPage } from '../../../canvas/script/reach.ts'
+import { requirePage } from '../../../canvas/outline/find-page.ts'
 
 /** Operations that come to a diff of tldraw's own records, whose new shapes get their names as they are committed. */
 
@@ -85,11 +88,17 @@ export function exec(
   return retryIfStale(async () => {
     const outline = await deps.outlines.current()
     const start = deps.records.clock
-    const { changes, result, logs } = unwrap(
-      await services.execInStudio(input, {
-        records: caller.actor.guest ? deps.records.shown() : deps.records.all(),
-        entries: outline.all(),
-      }),
+    const pages = deps.records.pages()
+    const page = input.page === undefined ? pages[0]! : requirePage(pages, input.page)
+    const needs = {
+      whole: seemsToReadPage(input.code) ? [page.id] : [],
+      outlined: [],
+      // Any text between quotes may be a shape's id.
+      shapes: input.code.split(/['"`]/).flatMap((text) => outline.named(text)?.id ?? []),
+      isShownOnly: caller.actor.guest !== undefined,
+    }
+    const { changes, result, logs } = await workOnCopy(deps, needs, (copy) =>
+      services.execInStudio(input, copy),
     )
     refuseIfChanged(deps, shapesIn(changes), start)
     return apply(deps, caller, 'exec', changes, { repairs: [], result: JSON.parse(result) as unknown, logs })

@@ -9,7 +9,10 @@ import type { Teams } from '../features/teams/teams.ts'
 /** What draw, exec and import use. */
 export interface DrawDeps
   extends
-    Pick<Core, 'sql' | 'records' | 'shapes' | 'outlines' | 'fonts' | 'commit' | 'idempotency'>,
+    Pick<
+      Core,
+      'sql' | 'records' | 'shapes' | 'outlines' | 'fonts' | 'commit' | 'idempotency' | 'drawingQueue'
+    >,
     Pick<SteeringDeps, 'cursors'>,
     Pick<AreasDeps, 'areas'> {
   teams: Teams

@@ -68,6 +68,8 @@ export async function draw(
       const merged = mergedCardsIn(given.input, outline)
       const { clock } = commit(actor, given.diagrams ? 'import' : 'draw', changes, { merged })
       if (changes.size > 0) outlines.save(clock, clock)
+      // The studio's entries are of its copy, and may have replaced newer ones that a reader measured meanwhile.
+      if (clock > start + 1) deps.shapes.markStale(start + 1, clock - 1)
       noteDiagrams(sql, actor, request, reply.diagrams)
       return { clock, ...reply }
     })
@@ -92,7 +94,7 @@ interface Filled {
 
 /** The call with its cards read and measured. */
 async function withCardsFilled(
-  { records, outlines }: DrawDeps,
+  { records, outlines, drawingQueue }: DrawDeps,
   given: DrawRequest,
   outline: Outline,
   services: DrawServices,
@@ -101,7 +103,7 @@ async function withCardsFilled(
   const { request } = split
   const edits = cardEditsIn(request.input, outline, records)
   if (edits.length === 0) return { request, cards: [], diagrams: [] }
-  const filled = await services.fillCards(edits)
+  const filled = await drawingQueue.letReadersPass(() => services.fillCards(edits))
   if ('problem' in filled) throw blamingDiagram(Problem.from(filled.problem), split)
   // Tabs went on editing while the cards were read.
   await outlines.current()

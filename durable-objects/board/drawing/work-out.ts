@@ -1,15 +1,18 @@
 import type { TLPageId } from '@tldraw/tlschema'
-import type { BoardCopy } from '../../../canvas/draw/on-copy.ts'
+import { newDiagramName } from '../../../canvas/draw/draw-diagram.ts'
+import { diagramsIn, draw as drawHere, type Drawn, type DrawRequest } from '../../../canvas/draw/draw.ts'
+import { findPage } from '../../../canvas/outline/find-page.ts'
 import type { Outline } from '../../../canvas/outline/outline.ts'
-import { draw as drawHere, type Drawn, type DrawRequest } from '../../../canvas/draw/draw.ts'
-import { LIMITS } from '../../../protocol/limits.ts'
 import type { DrawInput } from '../../../protocol/operations/draw.ts'
-import { isProblem, Problem, unwrap } from '../../../protocol/problem.ts'
+import { isProblem, Problem } from '../../../protocol/problem.ts'
 import type { DrawDeps } from './deps.ts'
 import type { DrawServices } from './services.ts'
+import { type Needs, workOnCopy } from './work-on-copy.ts'
 
 /** A batch of up to this many items holds up the board's tabs for less than the trip to the studio would. */
 const SMALL_BATCH = 60
+/** A page of up to this many shapes costs less to copy than a layout would to run again. */
+const SMALL_PAGE = 500
 
 /** Works out the changes that a draw comes to, and stores nothing: on the board if it is small and needs no layout, or else in the studio. */
 export const workOut = async (
@@ -47,17 +50,14 @@ async function tryHere(
 
 async function inStudio(
   deps: DrawDeps,
-  request: DrawRequest,
+  given: DrawRequest,
   outline: Outline,
   services: DrawServices,
-  // A board of several full pages would not fit in one call, so the studio asks for the pages that it needs.
-  pages: TLPageId[] | undefined = deps.shapes.count() > LIMITS.pageShapes ? [] : undefined,
 ): Promise<Drawn> {
-  // Trying here may have waited for a font, and the records and the entries of a copy must agree.
-  await deps.outlines.current()
-  const reply = unwrap(await services.drawInStudio(request, copyOf(deps, outline, pages)))
-  if ('lacks' in reply) return inStudio(deps, request, outline, services, [...pages!, reply.lacks])
-  const { entries, ...drawn } = reply
+  const request = withDiagramsNamed(given, outline)
+  const { entries, ...drawn } = await workOnCopy(deps, needsOf(deps, request, outline), (copy) =>
+    services.drawInStudio(request, copy),
+  )
   for (const [id, entry] of entries) {
     if (entry) outline.put(entry)
     else outline.delete(id)
@@ -65,8 +65,36 @@ async function inStudio(
   return drawn
 }
 
-const copyOf = ({ records }: DrawDeps, outline: Outline, pages?: TLPageId[]): BoardCopy => ({
-  records: pages ? [...records.offPages(), ...pages.flatMap((page) => records.onPage(page))] : records.all(),
-  entries: outline.all(),
-  pages,
-})
+/** A new name must be free on the whole board, which the studio does not see. */
+function withDiagramsNamed(request: DrawRequest, outline: Outline): DrawRequest {
+  const names: string[] = []
+  const diagrams = diagramsIn(request).map((source) => {
+    const name = source.name ?? newDiagramName(outline, source.stem, names)
+    names.push(name)
+    return { ...source, name }
+  })
+  return diagrams.length > 0 ? { ...request, diagrams } : request
+}
+
+function needsOf({ records, shapes }: DrawDeps, request: DrawRequest, outline: Outline): Needs {
+  const { input, home } = request
+  const named = [
+    ...(input.shapes ?? []).flatMap((shape) => [shape.id, shape.in, shape.place?.of]),
+    ...(input.arrows ?? []).flatMap((arrow) => [arrow.id, arrow.from, arrow.to]),
+    ...(input.arrange ?? []).flatMap(({ ids = [] }) => ids),
+    ...(input.remove ?? []),
+    home,
+  ].flatMap((name) => (name && outline.named(name)) || [])
+  const diagrams = new Set(request.diagrams?.map(({ name }) => name))
+  const parts =
+    diagrams.size > 0 ? outline.all().filter(({ diagram, name }) => diagrams.has(diagram ?? name)) : []
+  const pages = records.pages()
+  const target = input.page === undefined ? pages[0] : findPage(pages, input.page)
+  const touched = new Set([...named, ...parts].map(({ page }) => page))
+  if (target && (input.page !== undefined || touched.size === 0)) touched.add(target.id)
+  const isWhole = (page: TLPageId): boolean =>
+    input.arrange !== undefined ||
+    shapes.count(page) <= SMALL_PAGE ||
+    named.some((entry) => entry.page === page)
+  return { whole: [...touched].filter(isWhole), outlined: [...touched], shapes: parts.map(({ id }) => id) }
+}

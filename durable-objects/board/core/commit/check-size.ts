@@ -18,13 +18,21 @@ export function refuseFullPage(shapes: number): void {
   )
 }
 
+/** A quick test, which is true of every write that `refuseFullBoard` refuses. */
+export function mayOverfillBoard(
+  records: Records,
+  changes: Changes,
+  most: number = LIMITS.boardBytes,
+): boolean {
+  if (records.mostSize <= most) return false
+  const growths = Array.from(changes.values(), ({ before, after }) => sizeOf(after) - sizeOf(before))
+  return growths.some((bytes) => bytes > SLIGHT) && growths.reduce((sum, bytes) => sum + bytes) > 0
+}
+
 /** Call after the changes are written, in their transaction. Slight edits can take a board past the limit, so a whole board's file has a higher one. */
 export function refuseFullBoard(records: Records, changes: Changes, isWholeBoard: boolean): void {
   const most = isWholeBoard ? LIMITS.drawingRecordsBytes : LIMITS.boardBytes
-  if (records.mostSize <= most) return
-  const growths = Array.from(changes.values(), ({ before, after }) => sizeOf(after) - sizeOf(before))
-  const isAdding = growths.some((bytes) => bytes > SLIGHT) && growths.reduce((sum, bytes) => sum + bytes) > 0
-  if (!isAdding || records.size() <= most) return
+  if (!mayOverfillBoard(records, changes, most) || records.size() <= most) return
   throw new Problem(
     'too_large',
     `A board holds ${megabytes(LIMITS.boardBytes)} of shapes, not counting images and files. Remove some, or use another board.`,

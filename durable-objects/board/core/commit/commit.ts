@@ -1,14 +1,12 @@
 import { type Changes, isIncidental } from '../../../../canvas/schema.ts'
 import { type Actor, hasRole } from '../../../../protocol/actor.ts'
 import { Problem } from '../../../../protocol/problem.ts'
-import type { BoardInfo } from '../board-info.ts'
-import type { Hooks, Write } from '../hooks.ts'
-import { type Journal, SYNC } from '../journal.ts'
-import type { Records } from '../records.ts'
-import type { ShapeTable } from '../shape-table.ts'
+import type { Write } from '../hooks.ts'
+import { SYNC } from '../journal.ts'
 import { checkRecord } from './check-record.ts'
 import { refuseFullBoard, refuseFullPage } from './check-size.ts'
 import { checkStructure } from './check-structure.ts'
+import { bufferStep, foldGestures, type Tables } from './gestures.ts'
 import { Proposal } from './proposal.ts'
 import { repairStructure } from './repair-structure.ts'
 
@@ -26,16 +24,20 @@ interface Options extends Partial<Pick<Write, 'merged'>> {
   isWholeBoard?: boolean
 }
 
-type Needs = { records: Records; shapes: ShapeTable; journal: Journal; info: BoardInfo; hooks: Hooks }
-
 export type Commit = (actor: Actor, operation: string, changes: Changes, options?: Options) => Committed
 
 /**
  * The one way that records are written: validate → policy → commit + journal, in one transaction.
  * It throws a `Problem` and changes nothing, or stores everything.
  */
-export function createCommit({ records, shapes, journal, info, hooks }: Needs): Commit {
-  return (actor, operation, changes, { transaction, merged = [], isWholeBoard = false } = {}) => {
+export function createCommit(tables: Tables): Commit {
+  const { buffer, records, shapes, journal, info, hooks } = tables
+  const commit: Commit = (
+    actor,
+    operation,
+    changes,
+    { transaction, merged = [], isWholeBoard = false } = {},
+  ) => {
     // The room has already held a tab's records to the schema.
     for (const change of changes.values()) checkRecord(change, operation !== SYNC)
     const proposal = new Proposal(records, changes)
@@ -48,6 +50,10 @@ export function createCommit({ records, shapes, journal, info, hooks }: Needs): 
     const write = { actor, operation, proposal, merged }
     for (const judge of hooks.policies) judge(write)
     if (changes.size === 0) return { clock: records.clock, isRepaired }
+
+    const buffered = operation === SYNC && !isRepaired ? bufferStep(tables, write) : undefined
+    if (buffered) return { clock: buffered, isRepaired }
+    if (changes.keys().some((id) => buffer.entryOf(id))) foldGestures(tables)
 
     const clock = records.transaction(transaction, () => {
       const now = records.writeClock()
@@ -65,4 +71,9 @@ export function createCommit({ records, shapes, journal, info, hooks }: Needs): 
     })
     return { clock, isRepaired }
   }
+  // A tab's push leaves other people's drags in the buffer.
+  return (actor, operation, ...rest) =>
+    operation === SYNC
+      ? buffer.withoutFolding(() => commit(actor, operation, ...rest))
+      : commit(actor, operation, ...rest)
 }

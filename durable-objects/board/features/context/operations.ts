@@ -39,9 +39,14 @@ export const unpin: Handler<ContextDeps, 'unpin'> = (deps, input, caller) =>
     return { unpinned: rows.map(({ shape }) => shapes.nameOf(shape)) }
   })
 
-export const listPins: Handler<ContextDeps, 'listPins'> = async ({ pins, shapes, outlines, serialQueue }) => {
+export const listPins: Handler<ContextDeps, 'listPins'> = async ({
+  pins,
+  shapes,
+  outlines,
+  drawingQueue,
+}) => {
   // A board that no agent reads is never measured.
-  const outline = pins.haveBeenRead ? await serialQueue.run(() => outlines.current()) : undefined
+  const outline = pins.haveBeenRead ? await drawingQueue.read(() => outlines.current()) : undefined
   return {
     pins: pins.all().map(({ shape, by, byKind, reason, at }) => {
       const readers = outline?.get(shape) ? pins.readersOf(outline, shape) : []
