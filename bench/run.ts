@@ -6,6 +6,7 @@ import { cards } from './cards.ts'
 import { checks } from './check.ts'
 import { crowd } from './crowd.ts'
 import { largerJobs, oneShapeDraws } from './draws.ts'
+import { dragDuringExport, fileMemory } from './files.ts'
 import { growth } from './growth.ts'
 import { icons } from './icons.ts'
 import { layouts } from './layouts.ts'
@@ -47,6 +48,7 @@ await withServer({}, (origin) => {
     revisions: () => revisions(call),
     cards: () => cards(call),
     growth: () => growth(call),
+    exporting: () => dragDuringExport(origin),
     scaling: () => scaling(origin),
     neighbours: () => neighbours(origin),
   })
@@ -56,6 +58,7 @@ await run({
   rows,
   waking,
   memory,
+  files: fileMemory,
   bridge,
   crowd,
   caching,
