@@ -16,17 +16,34 @@ export interface Measured {
   close(): Promise<void>
 }
 
-/** V8 reports each collection, and makes a full one whenever the heap has grown by a tenth, so also in the midst of a long job. */
+/** V8 reports each collection, and makes a full one whenever the heap has grown by 15%, so also in the midst of a long job. */
 const V8_FLAGS =
-  '--expose-gc --trace-gc --trace-gc-verbose --heap-growing-percent=10 --no-incremental-marking --no-concurrent-array-buffer-sweeping'
+  '--expose-gc --trace-gc --trace-gc-verbose --heap-growing-percent=15 --no-incremental-marking --no-concurrent-array-buffer-sweeping'
 /** workerd holds back the last 4 KB of what V8 prints, which is this many reports at most. */
 const HELD_BACK = 5
-const ISOLATES = ['worker', 'studio'] as const
 
-/** The Worker, with one more entry point, which collects its garbage. */
-const ENTRY = `export * from './index.js'
-export { default } from './index.js'
-export const Collector = { fetch: () => (gc(), new Response()) }`
+/**
+ * Modules that go before a Worker's own. The first adds an entry point that collects garbage. The second gives each wasm memory
+ * a buffer of its size, since V8's own figure for wasm is rounded up to a power of two. Code reads `buffer` after each growth.
+ */
+const ADDED = {
+  'measured.js': `import './wasm-shadows.js'
+    export * from './index.js'
+    export { default } from './index.js'
+    export const Collector = { fetch: () => (gc(), new Response()) }`,
+  'wasm-shadows.js': `const shadows = new WeakMap()
+    const { get } = Object.getOwnPropertyDescriptor(WebAssembly.Memory.prototype, 'buffer')
+    Object.defineProperty(WebAssembly.Memory.prototype, 'buffer', {
+      get() {
+        const buffer = get.call(this)
+        if (buffer.byteLength - (shadows.get(this)?.byteLength ?? 0) < 1e6) return buffer
+        shadows.get(this)?.transfer(0)
+        shadows.set(this, new ArrayBuffer(buffer.byteLength))
+        gc()
+        return buffer
+      },
+    })`,
+}
 
 /** Both Workers on empty storage, in a workerd whose memory is measured. The collections make it several times slower. */
 export async function startMeasuredServer(vars: Record<string, string> = {}): Promise<Measured> {
@@ -39,7 +56,7 @@ export async function startMeasuredServer(vars: Record<string, string> = {}): Pr
       bindings: { ...options.bindings, LOCAL_MODE: 'true', ...vars },
       unsafeDirectSockets: [{ host: '127.0.0.1', port: 0, entrypoint: 'Collector' }],
       modulesRoot,
-      modules: [{ type: 'ESModule', path: join(modulesRoot, 'measured.js'), contents: ENTRY }, ...modules],
+      modules: [...Object.entries(ADDED).map(([name, contents]) => ({ type: 'ESModule' as const, path: join(modulesRoot, name), contents })), ...modules],
     }
   })
 
@@ -49,7 +66,7 @@ export async function startMeasuredServer(vars: Record<string, string> = {}): Pr
   let kilobytes: number | undefined
   function read({ message }: { message: string }): void {
     const address = /^\[\d+:(0x\w+)/.exec(message)?.[1] ?? ''
-    const [, part, size] = /(All spaces|External memory reported)\D+(\d+) KB/.exec(message) ?? []
+    const [, part, size] = /(All spaces|Backing store memory)\D+(\d+) KB/.exec(message) ?? []
     if (/ ms: (Mark-Compact|Scavenge)/.test(message))
       kilobytes = message.includes('Mark-Compact') ? 0 : undefined
     if (message.includes('testing;')) addresses.add(address)
@@ -74,19 +91,19 @@ export async function startMeasuredServer(vars: Record<string, string> = {}): Pr
     for (let n = 0; n < HELD_BACK; n++) await collect()
     const [worker, studio] = [...addresses].map((address) => most.get(address))
     if (!worker || !studio)
-      throw new Error(`V8 has reported no collection of the ${ISOLATES.join(' or the ')}.`)
+      throw new Error('V8 has not reported a collection of each isolate.')
     most.clear()
     return { worker, studio }
   }
 
   await peaks()
-  // Buffers grow without the heap, so collections are also asked for, with a pause as long as they take.
+  // Buffers grow without the heap, so collections are also asked for, in a quarter of the time.
   const life = new AbortController()
   const collecting = (async () => {
     while (!life.signal.aborted) {
       const start = performance.now()
       await collect()
-      await sleep(Math.min(performance.now() - start, 500))
+      await sleep(Math.min(3 * (performance.now() - start), 1000))
     }
   })()
 

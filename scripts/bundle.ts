@@ -37,6 +37,19 @@ const labelsAsJson: Plugin = {
   },
 }
 
+/** resvg's wrapper holds its one instance for good, and wasm memory never shrinks. As a function, each call has its own. */
+const resvgAsFactory: Plugin = {
+  name: 'resvg-as-factory',
+  setup(bundler) {
+    bundler.onLoad({ filter: /@resvg.resvg-wasm.index\.mjs$/ }, async ({ path }) => {
+      const source = (await readFile(path, 'utf8')).replace(/^export \{[^}]*\};/m, '')
+      return {
+        contents: `export default async function (module) {${source}\nawait initWasm(module); return { Resvg: Resvg2, memory: wasm.memory } }`,
+      }
+    })
+  },
+}
+
 /** Mermaid gets a page of its own in place of a browser's globals, and goes without the libraries that need a real one. */
 const mermaidWithoutBrowser: Plugin = {
   name: 'mermaid-without-browser',
@@ -89,7 +102,7 @@ export async function bundleWorker(name: 'worker' | 'studio', folder: string): P
     lineLimit: 500,
     legalComments: 'eof',
     logLevel: 'error',
-    plugins: [wasmBeside(folder), labelsAsJson, mermaidWithoutBrowser],
+    plugins: [wasmBeside(folder), labelsAsJson, resvgAsFactory, mermaidWithoutBrowser],
   })
   return filesIn(metafile)
 }

@@ -64,8 +64,9 @@ async function pngOf(
   scale: number,
   mostBytes = Infinity,
 ): Promise<Png> {
-  const drawing = await drawingOf(await withImagesPrepared(request, scale, fonts), fonts, scale)
-  return rasterise(drawing, scale, (image) => {
+  const prepared = await withImagesPrepared(request, scale, fonts)
+  const drawing = await drawingOf(prepared, fonts, scale)
+  return rasterise(drawing, scale, prepared.files, (image) => {
     const whole = image.asPng()
     const { bytes, ratio } =
       whole.length > mostBytes ? pngWithin(image, mostBytes) : { bytes: whole, ratio: 1 }

@@ -1,4 +1,4 @@
-import type { Drawing } from '../canvas/render/render-svg.tsx'
+import type { Drawing, PictureRequest } from '../canvas/render/render-svg.tsx'
 import { faceFile } from '../canvas/text/faces.ts'
 import { loadedFace } from '../canvas/text/fonts.ts'
 import { withIconsInline } from './inline-icons.ts'
@@ -14,11 +14,12 @@ const INVISIBLE_RECT = /<rect [^<>]* opacity="0"><\/rect>/g
 export const rasterise = <Result>(
   { svg, faces, bounds }: Drawing,
   scale: number,
+  files: PictureRequest['files'],
   encode: (image: RenderedImage) => Result,
-): Result =>
+): Promise<Result> =>
   renderWithResvg(
     withIconsInline(svg().replace(INVISIBLE_RECT, '')),
     { w: bounds.w * scale, h: bounds.h * scale },
-    { fontBuffers: faces.map((face) => loadedFace(faceFile(face))!.bytes) },
+    { font: { fontBuffers: faces.map((face) => loadedFace(faceFile(face))!.bytes) }, files },
     encode,
   )

@@ -38,6 +38,8 @@ const HATCHING_SCOPE = /(?<= id="| fill="url\(#)\w+?(?=hash_pattern_)/g
 export interface PictureRequest extends Subject {
   theme: Theme
   images: Record<string, string>
+  /** For a PNG, the images' bytes by their addresses. An SVG has data URLs. */
+  files?: Record<string, Uint8Array>
   /** The assets whose own text has characters that no font has. */
   lackingLetters?: string[]
   cards: RenderContext['cards']

@@ -19,6 +19,13 @@ type Encoder = Codec<{
   encode(pixels: Uint8Array, width: number, height: number, options: object): Uint8Array | null
 }>
 
+// The first codec to load would otherwise define this, and so keep its own memory from ever being collected.
+Object.assign(globalThis, {
+  ImageData: class {
+    constructor(readonly data: Uint8ClampedArray, readonly width: number, readonly height: number) {}
+  },
+})
+
 const WASM_PAGE = 65_536
 /** A file's data can be of a larger image than its header says. This holds any WebP that a picture takes, and an AVIF of 6 megapixels. */
 const MOST_MEMORY = 16 * LIMITS.imageMegapixels * 1e6

@@ -3,7 +3,7 @@ import type { FontLoader } from '../../canvas/text/fonts.ts'
 import { isCard } from '../../cards/record.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Size } from '../../shapes/geometry.ts'
-import { dataUrlOfPng, imageFileOf, rasterAsPng } from './raster-image.ts'
+import { imageFileOf, rasterAsPng } from './raster-image.ts'
 import { svgAsPng } from './svg-image.ts'
 
 /** The largest size on the page of each asset, with the parts that are cropped off. */
@@ -29,9 +29,10 @@ export async function withImagesPrepared(
 ): Promise<PictureRequest> {
   const left = { pixels: LIMITS.decodedMegapixels * 1e6, bytes: LIMITS.embeddedBytes }
   const lackingLetters: string[] = []
+  const files: Record<string, Uint8Array> = {}
   async function prepared(id: string, src: string, shown: Size): Promise<string | undefined> {
     try {
-      const file = imageFileOf(Uint8Array.fromBase64(src.slice(src.indexOf(',') + 1)))
+      const file = imageFileOf(request.files![src]!)
       const area = file.w * file.h
       const most = Math.sqrt((LIMITS.exportMegapixels * 1e6) / area)
       // resvg scales an SVG's pixels once more, and twice as many stay sharp.
@@ -41,8 +42,10 @@ export async function withImagesPrepared(
       const png = await (file.type === 'svg'
         ? svgAsPng(file, ratio, fonts, () => lackingLetters.push(id))
         : rasterAsPng(file, ratio))
-      if (!png) return src
-      return (left.bytes -= png.length) < 0 ? undefined : dataUrlOfPng(png)
+      if (!png && file.type === 'svg') return `data:image/svg+xml;base64,${file.bytes.toBase64()}`
+      if (png && (left.bytes -= png.length) < 0) return undefined
+      files[src] = png ?? file.bytes
+      return src
     } catch {
       // One damaged image must not fail the whole picture, which names what it lacks.
       return undefined
@@ -61,5 +64,5 @@ export async function withImagesPrepared(
     const src = await prepared(id, image.src, props)
     cards[id] = { ...cards[id], image: src ? { ...image, src } : undefined }
   }
-  return { ...request, images, cards, lackingLetters }
+  return { ...request, images, files, cards, lackingLetters }
 }

@@ -14,6 +14,7 @@ export interface ImageFile extends Size {
 
 /** resvg reads the four nearest pixels each way, so at a smaller scale than this it skips some. */
 const LEAST_SMOOTH = 0.5
+const HREF = 'https://image.invalid/'
 
 export function imageFileOf(bytes: Uint8Array): ImageFile {
   const { type = '', width, height, orientation = 1 } = imageSize(bytes)
@@ -22,8 +23,6 @@ export function imageFileOf(bytes: Uint8Array): ImageFile {
   const isSwapped = type === 'avif' && (orientation === 2 || orientation === 4)
   return { bytes, type, orientation: isSwapped ? 6 - orientation : orientation, w, h }
 }
-
-export const dataUrlOfPng = (png: Uint8Array): string => `data:image/png;base64,${png.toBase64()}`
 
 /** resvg's colours are multiplied by alpha. */
 function bitmapOf({ width, height, pixels }: RenderedImage): Bitmap {
@@ -35,11 +34,19 @@ function bitmapOf({ width, height, pixels }: RenderedImage): Bitmap {
   return { width, height, pixels }
 }
 
-export function decodeWithResvg({ bytes, type, orientation, ...size }: ImageFile, ratio: number): Bitmap {
+export async function decodeWithResvg(
+  { bytes, orientation, ...size }: ImageFile,
+  ratio: number,
+): Promise<Bitmap> {
   const [w, h] = orientation > 4 ? [size.h, size.w] : [size.w, size.h]
-  const image = `<image width="${w}" height="${h}" preserveAspectRatio="none" href="data:image/${type};base64,${bytes.toBase64()}"/>`
+  const image = `<image width="${w}" height="${h}" preserveAspectRatio="none" href="${HREF}"/>`
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${w}" height="${h}">${image}</svg>`
-  const bitmap = renderWithResvg(svg, { w: w * ratio, h: h * ratio }, { fontBuffers: [] }, bitmapOf)
+  const bitmap = await renderWithResvg(
+    svg,
+    { w: w * ratio, h: h * ratio },
+    { files: { [HREF]: bytes } },
+    bitmapOf,
+  )
   // resvg skips an image that it cannot decode.
   if (bitmap.pixels.every((value) => value === 0)) throw new Error('The image is damaged or blank.')
   return upright(bitmap, orientation)
@@ -60,6 +67,6 @@ export async function rasterAsPng(file: ImageFile, ratio: number): Promise<Uint8
   if (type === 'webp' || type === 'avif')
     return pngOf(upright(await (await import('./codecs.ts')).decodeWithCodec(file.bytes, type), orientation))
   // Even a file that needs no change is decoded, to learn whether it can be.
-  const decoded = decodeWithResvg(file, Math.max(kept, LEAST_SMOOTH))
+  const decoded = await decodeWithResvg(file, Math.max(kept, LEAST_SMOOTH))
   return orientation > 1 || ratio < LEAST_SMOOTH ? pngOf(decoded) : undefined
 }

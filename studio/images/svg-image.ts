@@ -97,5 +97,5 @@ export async function svgAsPng(
     defaultFontSize: 16,
     defaultFontFamily: FAMILY_NAMES.sans,
   }
-  return renderWithResvg(svg, { w: w * ratio, h: h * ratio }, font, (image) => image.asPng())
+  return renderWithResvg(svg, { w: w * ratio, h: h * ratio }, { font }, (image) => image.asPng())
 }

@@ -114,3 +114,10 @@ test('a bug in the studio is logged with its place there, under the request', as
     frames: expect.arrayContaining([expect.stringContaining('withFonts')]),
   })
 })
+
+test('a request for a share link or a download link is not logged, since Cloudflare would store its URL', async () => {
+  const ids = []
+  for (const path of ['/s/secret', '/downloads/secret', '/health'])
+    ids.push((await fetch(server.origin + path, { redirect: 'manual' })).headers.get('x-request-id'))
+  await expect.poll(() => ids.map((id) => server.log.join().includes(id))).toEqual([false, false, true])
+})

@@ -2,9 +2,8 @@ import type { TLRecord } from '@tldraw/tlschema'
 import type { CardExtras } from '../../canvas/cards/card-picture.tsx'
 import { type CardProps, isCard } from '../../cards/record.ts'
 import type { Surroundings } from '../../durable-objects/board/features/cards/surroundings.ts'
-import { dataUrlOf } from '../uploads/embed-images.ts'
+import type { Embed } from '../uploads/embed-images.ts'
 import type { Uploads } from '../uploads/uploads.ts'
-import type { ImageLoader } from '../uploads/picture-images.ts'
 
 /** Moves what cards keep in uploads into a picture or a `.tldr` file. `fits` counts the bytes embedded. */
 
@@ -20,15 +19,14 @@ export async function extrasOf(
   uploads: Uploads,
   records: TLRecord[],
   surroundings: Record<string, Surroundings>,
-  load: ImageLoader,
+  embed: Embed,
   fits: Fits,
 ): Promise<Record<string, CardExtras>> {
   const extras: Record<string, CardExtras> = {}
   for (const { id, type, props } of records.filter(isCard)) {
     const { feed, capture, ...rest } = surroundings[id]!
     const picture = capture?.image ?? (type === 'webpage' && props.file)
-    const bytes = picture ? await load(uploads.addressOf(picture)) : undefined
-    const src = bytes && fits(bytes.length) ? await dataUrlOf(bytes) : undefined
+    const src = picture && (await embed(uploads.addressOf(picture)))
     extras[id] = {
       ...rest,
       text: props.whole ? await textIn(uploads, props, fits) : undefined,

@@ -10,12 +10,12 @@ import type { Input } from '../../protocol/operations.ts'
 import { type ExportedFile, MEDIA_TYPES } from '../../protocol/operations/export.ts'
 import { Problem, unwrap } from '../../protocol/problem.ts'
 import { extrasOf } from '../cards/embed-cards.ts'
-import { allowanceFor, embedImages } from '../uploads/embed-images.ts'
+import { allowanceFor, embedAsDataUrls, embedImages } from '../uploads/embed-images.ts'
 import { Uploads } from '../uploads/uploads.ts'
 import { invoke, onBoard, type Call, type Handler } from './call.ts'
 import { exportScaleFor, LEGIBLE, visionScaleFor } from './picture-scale.ts'
 import type { Env } from '../env.ts'
-import { pngImageLoader } from '../uploads/picture-images.ts'
+import { embedAsFiles } from '../uploads/picture-images.ts'
 
 const encoder = new TextEncoder()
 
@@ -28,11 +28,12 @@ export async function withUploads(
   fits = allowanceFor(format),
 ): Promise<Omit<PictureRequest, 'theme'>> {
   const uploads = new Uploads(env.UPLOADS, board)
-  const load = format === 'png' ? pngImageLoader(env, board) : uploads.bytesAt.bind(uploads)
+  const files = {}
+  const embed = format === 'png' ? embedAsFiles(env, board, files, fits) : embedAsDataUrls(uploads, fits)
   return {
-    ...{ entries, records, repository, marks },
-    cards: await extrasOf(uploads, records, surroundings, load, fits),
-    images: await embedImages(load, records, format, fits),
+    ...{ entries, records, repository, marks, files },
+    cards: await extrasOf(uploads, records, surroundings, embed, fits),
+    images: await embedImages(embed, records, 'picture'),
   }
 }
 
@@ -67,11 +68,8 @@ export function exportBoard(
     }
     if (format === 'excalidraw' || format === 'drawio') {
       const { title, pages, assets, icons } = await invoke(call, id, 'foreignPages', { ids, page })
-      const uploads = new Uploads(call.env.UPLOADS, id)
-      const images = {
-        ...icons,
-        ...(await embedImages(uploads.bytesAt.bind(uploads), assets, 'tldr', allowanceFor('tldr'))),
-      }
+      const embed = embedAsDataUrls(new Uploads(call.env.UPLOADS, id), allowanceFor('tldr'))
+      const images = { ...icons, ...(await embedImages(embed, assets, 'copy')) }
       return fileOf(title, encoder.encode((format === 'drawio' ? toDrawio : toExcalidraw)(pages, images)))
     }
 

@@ -3,13 +3,18 @@ import { mediaOf } from '../../canvas/schema.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { inspectMedia } from './inspect.ts'
-import type { ImageLoader } from './picture-images.ts'
+import type { Uploads } from './uploads.ts'
 
-/** An image or a video as a data URL. */
-export async function dataUrlOf(bytes: Uint8Array | undefined): Promise<string | undefined> {
-  const media = bytes && (await inspectMedia(bytes))
-  return media && `data:${media.mimeType};base64,${bytes.toBase64()}`
-}
+/** Gives the `href` that a file has for the image or video at an address, unless it cannot hold that. */
+export type Embed = (address: string) => Promise<string | undefined>
+
+export const embedAsDataUrls =
+  (uploads: Uploads, fits: (bytes: number) => boolean): Embed =>
+  async (address) => {
+    const bytes = fits(0) ? await uploads.bytesAt(address) : undefined
+    const media = bytes && (await inspectMedia(bytes))
+    return media && fits(bytes.length) ? `data:${media.mimeType};base64,${bytes.toBase64()}` : undefined
+  }
 
 /** Counts the bytes that one file embeds. Past the limit a picture does without the rest, and a `.tldr` file is refused. */
 export function allowanceFor(format: string): (bytes: number) => boolean {
@@ -24,24 +29,17 @@ export function allowanceFor(format: string): (bytes: number) => boolean {
   }
 }
 
-/**
- * The images among these records as data URLs, by asset id. A picture does without those that it
- * cannot show, and draws placeholders. Another program's file is a copy, so like a `.tldr` it holds them all, videos too, or is refused.
- */
+/** The `href` of each image among these records, by asset id. A picture shows no video or bookmark, and a copy holds them too. */
 export async function embedImages(
-  load: ImageLoader,
+  embed: Embed,
   records: TLRecord[],
-  format: string,
-  fits: (bytes: number) => boolean,
+  use: 'picture' | 'copy',
 ): Promise<Record<string, string>> {
   const images: Record<string, string> = {}
   for (const record of records) {
-    if (record.typeName !== 'asset' || (record.type === 'video' && format !== 'tldr')) continue
-    if (record.type === 'bookmark' && format !== 'tldr') continue
-    const bytes = await load(mediaOf(record) ?? '')
-    const url = await dataUrlOf(bytes)
-    if (url && !fits(bytes!.length)) break
-    if (url) images[record.id] = url
+    if (record.typeName !== 'asset' || (record.type !== 'image' && use === 'picture')) continue
+    const href = await embed(mediaOf(record) ?? '')
+    if (href) images[record.id] = href
   }
   return images
 }

@@ -4,12 +4,30 @@ import { uploadIdOf, uploadKeyOf, UPLOAD_ID } from '../../protocol/uploads.ts'
 import type { Env } from '../env.ts'
 import { inspectImage } from './inspect.ts'
 import { Uploads } from './uploads.ts'
+import type { Embed } from './embed-images.ts'
 
-/** The bytes of the image at an address, if the file that is being made can show it. */
-export type ImageLoader = (address: string) => Promise<Uint8Array | undefined>
+/** Adds each image of a PNG to `files`, under the address that it gives for it. */
+export function embedAsFiles(
+  env: Env,
+  board: string,
+  files: Record<string, Uint8Array>,
+  fits: (bytes: number) => boolean,
+): Embed {
+  const load = imageLoader(env, board)
+  return async (address) => {
+    const bytes = fits(0) ? await load(address) : undefined
+    if (!bytes || !fits(bytes.length)) return undefined
+    const href = `https://image.invalid/${Object.keys(files).length}`
+    files[href] = bytes
+    return href
+  }
+}
 
-/** Loads the images of one PNG. For a large one it gives the small copy that is beside it in R2, and makes that if it is missing. */
-export function pngImageLoader({ UPLOADS, STUDIO }: Env, board: string): ImageLoader {
+/** For a large image, the loader gives the small copy that is beside it in R2, and makes that if it is missing. */
+function imageLoader(
+  { UPLOADS, STUDIO }: Env,
+  board: string,
+): (address: string) => Promise<Uint8Array | undefined> {
   const uploads = new Uploads(UPLOADS, board)
   let made = 0
   return async (address) => {
