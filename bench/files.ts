@@ -11,6 +11,8 @@ import { compared, quantileOf, timed } from './samples.ts'
 import { withServer } from './server.ts'
 
 const SHAPES = 20_000
+/** Near `boardBytes`. */
+const FULL_BOARD = 40_000
 const ROUNDS = 7
 const AIM_MB = 100
 
@@ -85,7 +87,7 @@ async function largeDrawings(origin: string): Promise<Record<string, Blob>> {
   const boards = {
     '24 MB of images': photos,
     'one 20 MB file': await importing(call, 'a.bin', blobOf(randomBytes(LIMITS.cardFileBytes))),
-    [`${SHAPES} shapes`]: (await filledBoard(origin, SHAPES)).board,
+    [`${FULL_BOARD} shapes`]: (await filledBoard(origin, FULL_BOARD)).board,
   }
   const files: Record<string, Blob> = {}
   for (const [name, board] of Object.entries(boards))
@@ -133,6 +135,10 @@ export async function fileMemory(): Promise<void> {
       [`first look at a 12-megapixel ${format}`]: async (call) =>
         call('look', { board: (board = await importing(call, `a.${format}`, file)) }),
       [`second look at a 12-megapixel ${format}`]: (call) => call('look', { board }),
+      ...(format === 'jpeg' && {
+        'export of that photo as a PNG of 8 megapixels': (call: Client) =>
+          call('export', { board, scale: 4, shrink: true }),
+      }),
     })
   }
   console.log(`The most memory in use, with wasm and buffers, and its ratio to the aim of ${AIM_MB} MB.`)

@@ -18,18 +18,28 @@ export interface Measured {
 
 /** V8 reports each collection, and makes a full one whenever the heap has grown by 15%, so also in the midst of a long job. */
 const V8_FLAGS =
-  '--expose-gc --trace-gc --trace-gc-verbose --heap-growing-percent=15 --no-incremental-marking --no-concurrent-array-buffer-sweeping'
+  '--expose-gc --trace-gc --trace-gc-verbose --heap-growing-percent=15 --max-semi-space-size=4 --no-incremental-marking --no-concurrent-array-buffer-sweeping'
 /** workerd holds back the last 4 KB of what V8 prints, which is this many reports at most. */
 const HELD_BACK = 5
 
 /**
- * Modules that go before a Worker's own. The first adds an entry point that collects garbage. The second gives each wasm memory
+ * Modules that go before a Worker's own. The first adds an entry point that collects garbage, and collects at the end of each of the studio's jobs.
+ * The second gives each wasm memory
  * a buffer of its size, since V8's own figure for wasm is rounded up to a power of two. Code reads `buffer` after each growth.
  */
 const ADDED = {
   'measured.js': `import './wasm-shadows.js'
     export * from './index.js'
-    export { default } from './index.js'
+    import Worker from './index.js'
+    export default Worker
+    for (const name of Object.getOwnPropertyNames(Worker.prototype ?? {}).slice(1)) {
+      const method = Worker.prototype[name]
+      Worker.prototype[name] = async function (...args) {
+        const result = await method.apply(this, args)
+        gc()
+        return [result, args][0]
+      }
+    }
     export const Collector = { fetch: () => (gc(), new Response()) }`,
   'wasm-shadows.js': `const shadows = new WeakMap()
     const { get } = Object.getOwnPropertyDescriptor(WebAssembly.Memory.prototype, 'buffer')
@@ -56,7 +66,14 @@ export async function startMeasuredServer(vars: Record<string, string> = {}): Pr
       bindings: { ...options.bindings, LOCAL_MODE: 'true', ...vars },
       unsafeDirectSockets: [{ host: '127.0.0.1', port: 0, entrypoint: 'Collector' }],
       modulesRoot,
-      modules: [...Object.entries(ADDED).map(([name, contents]) => ({ type: 'ESModule' as const, path: join(modulesRoot, name), contents })), ...modules],
+      modules: [
+        ...Object.entries(ADDED).map(([name, contents]) => ({
+          type: 'ESModule' as const,
+          path: join(modulesRoot, name),
+          contents,
+        })),
+        ...modules,
+      ],
     }
   })
 
@@ -90,8 +107,7 @@ export async function startMeasuredServer(vars: Record<string, string> = {}): Pr
   async function peaks(): Promise<Peaks> {
     for (let n = 0; n < HELD_BACK; n++) await collect()
     const [worker, studio] = [...addresses].map((address) => most.get(address))
-    if (!worker || !studio)
-      throw new Error('V8 has not reported a collection of each isolate.')
+    if (!worker || !studio) throw new Error('V8 has not reported a collection of each isolate.')
     most.clear()
     return { worker, studio }
   }

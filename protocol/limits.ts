@@ -111,7 +111,7 @@ export const LIMITS = {
   replyTokens: 9000,
   picturePixels: 1568,
   /** Set in a PNG. The rest are bars. */
-  pictureLetters: 100_000,
+  pictureLetters: 40_000,
   /** The SVG of the shapes in one picture, without their images. */
   pictureBytes: 32 * MB,
   exportMegapixels: 8,

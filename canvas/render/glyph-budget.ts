@@ -9,8 +9,8 @@ const SMALLEST = 2.5
 const DRAWN = 8
 
 /**
- * Tracks the fonts and letters in a picture. The rasteriser holds half a kilobyte for each letter, in memory
- * that never shrinks, so a PNG shows bars for text that is too small or over the limit.
+ * Tracks the fonts and letters in a picture. The rasteriser holds nearly a kilobyte for each letter,
+ * so a PNG shows bars for text that is too small or over the limit.
  */
 export class GlyphBudget {
   private readonly used = new Map<string, FaceStyle>()
@@ -30,6 +30,10 @@ export class GlyphBudget {
     return this.scale !== undefined
   }
 
+  get isSpent(): boolean {
+    return this.isForPixels && this.letters > LIMITS.pictureLetters
+  }
+
   isTooSmall(fontSize: number): boolean {
     return this.scale !== undefined && fontSize * this.scale < SMALLEST
   }
@@ -38,7 +42,7 @@ export class GlyphBudget {
   takes({ text, face, item }: Piece, fontSize: number): boolean {
     if (this.isTooSmall(fontSize)) return false
     this.letters += text.length * (item.source === 'own' ? 1 : DRAWN)
-    if (this.isForPixels && this.letters > LIMITS.pictureLetters) {
+    if (this.isSpent) {
       this.omissions.add('text')
       return false
     }

@@ -64,7 +64,9 @@ export function Label({
     const baseline = top + line.top + line.height / 2 + baselineOffset(plain) * line.fontSize
     return { line, left, baseline }
   })
-  if (lines.every(({ fontSize }) => glyphBudget.isTooSmall(fontSize))) {
+  const isTooSmall = lines.every(({ fontSize }) => glyphBudget.isTooSmall(fontSize))
+  if (isTooSmall || glyphBudget.isSpent) {
+    if (!isTooSmall && lines.some(({ pieces }) => pieces.length > 0)) glyphBudget.omissions.add('text')
     const bars = placed.map(({ line, left, baseline }) => bar(left, baseline, line.width, line.fontSize))
     return <path d={bars.join('')} fill={labelColor} fillOpacity={BAR_OPACITY} />
   }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { startMeasuredServer } from '../../bench/peak-memory.ts'
 import { pathOf } from '../../protocol/client.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
 import { Board } from '../support/board.ts'
@@ -7,15 +8,15 @@ import { pdfOf } from '../support/cards.ts'
 import { box } from '../support/geometry.ts'
 import { agent, json, person, refusal, request } from '../support/http.ts'
 import { dataUrlOf, pngOf } from '../support/images.ts'
+import { photo } from '../support/photos.ts'
 import { pageRecord, shapeRecord } from '../support/records.ts'
-import { startHarness } from '../support/server.ts'
 import { pages, site } from '../support/site.ts'
 import { openTab } from '../support/tab.ts'
 import { many, naming } from './support.ts'
 
-/** Cloudflare's memory for an isolate, and its CPU time for a request. */
-const HEAP_MB = 128
-const SECONDS = 30
+/** Cloudflare gives an isolate 128 MB. The time is the CPU limit in wrangler.toml. */
+const MOST_MB = 100
+const SECONDS = 120
 
 const filled = (unit: string, length: number) => unit.repeat(Math.ceil(length / unit.length)).slice(0, length)
 const rows = (count: number, row: (i: number) => string) => many(count, row).join('\n')
@@ -146,9 +147,15 @@ const LOADS: Record<string, (board: Board) => Promise<unknown>> = {
   async embeddedBytes(board) {
     for (const id of ['a', 'b', 'c']) await importing(board, `${id}.png`, padded(LIMITS.embeddedBytes / 3))
   },
-  async 'imageMegapixels, exportMegapixels'(board) {
-    const side = Math.sqrt(LIMITS.imageMegapixels * 1e6)
-    await board.draw({ shapes: [box('a', 0, 0, { src: dataUrlOf(pngOf(side, side)), w: 2936, h: 2936 })] })
+  // docs/limits.md says that these two do not fit together.
+  async 'imageMegapixels, wholeMegapixels'(board) {
+    for (const [i, megapixels] of [LIMITS.imageMegapixels, LIMITS.wholeMegapixels].entries()) {
+      const side = Math.sqrt(megapixels * 1e6)
+      await importing(board, `${i}.jpg`, await (await photo(side, side)).jpeg().toBuffer())
+    }
+  },
+  async exportMegapixels(board) {
+    await board.draw({ shapes: [box('a', 0, 0, { text: 'Large', w: 2936, h: 2936 })] })
     await board.export('png', { scale: 0.94 })
   },
   mermaidLength: drawing(() => ({
@@ -270,8 +277,7 @@ const USES: Record<string, (board: Board) => Promise<Response>> = {
 test.runIf(process.env.ALL_LIMITS).each(Object.entries(LOADS))(
   'a board at %s is made and used within the memory and time of a Worker',
   { timeout: 900_000 },
-  async (_limits, load) => {
-    vi.stubEnv('MINIFLARE_WORKERD_V8_FLAGS', `--max-old-space-size=${HEAP_MB}`)
+  async (limits, load) => {
     const untimed = fetch
     const timed = vi
       .spyOn(globalThis, 'fetch')
@@ -279,18 +285,28 @@ test.runIf(process.env.ALL_LIMITS).each(Object.entries(LOADS))(
         untimed(url, { ...init, signal: AbortSignal.timeout(SECONDS * 1000) }),
       )
     onTestFinished(() => timed.mockRestore())
-    const server = await startHarness({ LOCAL_MODE: 'true', OUTBOUND_ALLOW: site.origin })
-    onTestFinished(server.harness.close)
+    const server = await startMeasuredServer({ OUTBOUND_ALLOW: site.origin })
+    onTestFinished(server.close)
     const board = new Board(
       (await json(request('POST', `${server.origin}/api/boards`))).id,
       agent('Ada'),
       server,
     )
+    const most = { worker: 0, studio: 0 }
+    async function expectRoomFor(name: string) {
+      for (const [isolate, megabytesUsed] of Object.entries(await server.peaks())) {
+        expect.soft(megabytesUsed, `${name}, in the ${isolate}`).toBeLessThan(MOST_MB)
+        most[isolate] = Math.max(most[isolate], Math.ceil(megabytesUsed))
+      }
+    }
     await load(board)
+    await expectRoomFor('making it')
     for (const [name, use] of Object.entries(USES)) {
       const response = await use(board)
       await response.arrayBuffer()
       expect.soft(name === 'look' ? [200] : [200, 201, 413], name).toContain(response.status)
+      await expectRoomFor(name)
     }
+    console.log(`${limits}: ${most.worker} MB in the worker, ${most.studio} MB in the studio`)
   },
 )
