@@ -6,11 +6,12 @@ import { joinAsWriter } from './writer.ts'
 
 /** The public Worker, with boards that count what SQLite says they wrote. Cloudflare bills setting an alarm as a row too. */
 const COUNTING_MAIN = `
-import { Board as Plain } from './index.js'
+import worker, { Board as Plain } from './index.js'
 export * from './index.js'
-export { default } from './index.js'
-const cursors = []
-globalThis.takeRowsWritten = () => cursors.splice(0).reduce((sum, { rowsWritten }) => sum + rowsWritten, 0)
+let written = 0
+export default {
+  fetch: (request, ...rest) => (request.url.endsWith('/rows') ? Response.json(written) : worker.fetch(request, ...rest)),
+}
 export class Board extends Plain {
   constructor(ctx, env) {
     const { storage } = ctx
@@ -20,11 +21,11 @@ export class Board extends Plain {
       if (query.startsWith('SELECT')) return cursor
       const rows = cursor.toArray()
       const { rowsWritten } = cursor
-      cursors.push({ rowsWritten })
+      written += rowsWritten
       return Object.assign(rows.values(), { rowsWritten, toArray: () => rows, one: () => rows[0], raw: () => rows.map(Object.values) })
     }
     storage.sql.exec = counted
-    storage.setAlarm = (time) => (cursors.push({ rowsWritten: 1 }), setAlarm(time))
+    storage.setAlarm = (time) => (written++, setAlarm(time))
     super(ctx, env)
   }
 }`
@@ -32,16 +33,14 @@ export class Board extends Plain {
 const DRAGS = 4
 
 /** Counts all that a board writes for `work`, up to its report to the workspace. */
-async function rowsFor({ isolates }: Inspected, work: () => Promise<number>): Promise<string> {
-  const take = async (): Promise<number> => {
-    await sleep(3000)
-    const expression = 'takeRowsWritten()'
-    return (await isolates.worker<{ result: { value: number } }>('Runtime.evaluate', { expression })).result
-      .value
-  }
-  await take()
+async function rowsFor({ origin }: Inspected, work: () => Promise<number>): Promise<string> {
+  const settled = async (): Promise<number> => (
+    await sleep(3000),
+    Number(await (await fetch(`${origin}/rows`)).text())
+  )
+  const before = await settled()
   const count = await work()
-  return ((await take()) / count).toFixed(1)
+  return (((await settled()) - before) / count).toFixed(1)
 }
 
 /** Each person drags a shape of their own at 30 pushes a second, rests, and drags again. Returns the number of pushes. */

@@ -86,7 +86,7 @@ export const LIMITS = {
   fileDiagrams: 20,
   scriptLength: 100_000,
   /** Of the engine that runs a script: a few seconds' worth. */
-  scriptSteps: 700_000_000,
+  scriptSteps: 400_000_000,
   scriptBytes: 48 * MB,
   scriptResult: 1_000_000,
   scriptLogs: 100,

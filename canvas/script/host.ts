@@ -28,10 +28,10 @@ const SIGNATURES = new Map(
 const STORE_METHODS = ['get', 'has', 'allRecords', 'put', 'remove', 'update']
 
 /** What the editor's work costs a script, in QuickJS steps. Calibrated so that equal steps take about equal time. */
-const STEPS = { call: 15_000, character: 12, recordWritten: 100_000 }
+const STEPS = { call: 9000, character: 12, recordWritten: 55_000 }
 /** The extra steps per shape on the board. Creating a shape, or finding one by position, scans them all. */
 const stepsPerShape = (name: string): number =>
-  /createShape|AtPoint|Over|Adjacent/.test(name) ? 700 : /^(editor|store)\.(?!get|has|is)/.test(name) ? 60 : 3
+  /createShape|AtPoint|Over|Adjacent/.test(name) ? 400 : /^(editor|store)\.(?!get|has|is)/.test(name) ? 35 : 3
 
 type Callable = (...args: unknown[]) => unknown
 

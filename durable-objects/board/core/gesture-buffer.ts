@@ -22,7 +22,7 @@ const MOST_BYTES = 1_000_000
  * The steps are folded into the records and the journal before any other code uses the database, so none has to know of them.
  */
 export class GestureBuffer {
-  /** The clock of the latest step that is buffered, or 0. */
+  /** The board's clock while any step is buffered, and otherwise 0. */
   clock = 0
   private readonly byEntry = new Map<number, Gesture>()
   private readonly byRecord = new Map<string, Gesture>()
@@ -31,6 +31,15 @@ export class GestureBuffer {
   constructor(private readonly sql: Sql) {
     for (const blob of sql.values<ArrayBuffer>('SELECT gesture FROM gesture_buffer'))
       this.remember(fromBlob(blob))
+  }
+
+  /** The board's clock has moved on, by a write that is not buffered. */
+  noteClock(clock: number): void {
+    if (this.clock) this.clock = Math.max(this.clock, clock)
+  }
+
+  has(entry: number): boolean {
+    return this.byEntry.has(entry)
   }
 
   get needsFolding(): boolean {
@@ -56,22 +65,16 @@ export class GestureBuffer {
     }
   }
 
-  /**
-   * Stores a step, which only updates shapes and bindings. `alongside` runs in the same transaction, and is told whether
-   * this is the gesture's first step since a fold. Returns false, with nothing done, if the gesture is too large for a row.
-   */
-  add(step: Omit<Gesture, 'records'>, changes: Changes, alongside: (isFirst: boolean) => void): boolean {
+  /** Stores a step, which only updates shapes and bindings. Returns false, with nothing done, if the gesture is too large for a row. */
+  add(step: Omit<Gesture, 'records'>, changes: Changes): boolean {
     const earlier = this.byEntry.get(step.entry)
     const gesture: Gesture = { ...step, records: { ...earlier?.records } }
     for (const [id, { after }] of changes)
       gesture.records[id] = { clock: step.clock, record: after as TLShape | TLBinding }
     const blob = toBlob(gesture)
     if (blob.length > MOST_BYTES) return false
-    this.sql.transaction(() => {
-      if (earlier) this.sql.exec('UPDATE gesture_buffer SET gesture = ? WHERE entry = ?', blob, step.entry)
-      else this.sql.insert('gesture_buffer', { entry: step.entry, gesture: blob })
-      alongside(!earlier)
-    })
+    if (earlier) this.sql.exec('UPDATE gesture_buffer SET gesture = ? WHERE entry = ?', blob, step.entry)
+    else this.sql.insert('gesture_buffer', { entry: step.entry, gesture: blob })
     this.remember(gesture)
     return true
   }

@@ -31,14 +31,15 @@ export class Records implements Source {
     private readonly buffer: GestureBuffer,
   ) {
     createRecordTables(sql)
+    buffer.noteClock(this.storedClock)
   }
 
   get clock(): number {
-    const { sql, buffer } = this
-    return Math.max(
-      buffer.clock,
-      buffer.withoutFolding(() => sql.value<number>('SELECT documentClock FROM metadata')),
-    )
+    return this.writingAt ?? (this.buffer.clock || this.storedClock)
+  }
+
+  private get storedClock(): number {
+    return this.sql.value<number>('SELECT documentClock FROM metadata')
   }
 
   advanceTo(clock: number): void {
@@ -64,8 +65,9 @@ export class Records implements Source {
     try {
       const result = this.sql.transaction(work)
       const documentClock = this.writingAt
-      if (documentClock)
-        queueMicrotask(() => this.listeners.forEach((listener) => listener({ id, documentClock })))
+      if (!documentClock) return result
+      this.buffer.noteClock(documentClock)
+      queueMicrotask(() => this.listeners.forEach((listener) => listener({ id, documentClock })))
       return result
     } finally {
       this.writingAt = undefined

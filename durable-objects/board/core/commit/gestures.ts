@@ -1,4 +1,4 @@
-import type { Changes } from '../../../../canvas/schema.ts'
+import type { Changes, RecordChange } from '../../../../canvas/schema.ts'
 import type { BoardInfo } from '../board-info.ts'
 import type { GestureBuffer } from '../gesture-buffer.ts'
 import type { Hooks, Write } from '../hooks.ts'
@@ -25,6 +25,14 @@ const keepsStructure = (changes: Changes): boolean =>
     return before.fromId === after.fromId && before.toId === after.toId
   })
 
+/** The room keeps the parts of a record that a push leaves alone, so a move is known without comparing them. */
+const isMove = ({ before, after }: RecordChange): boolean =>
+  before?.typeName === 'shape' &&
+  after?.typeName === 'shape' &&
+  before.props === after.props &&
+  before.meta === after.meta &&
+  before.index === after.index
+
 /** Stores a tab's push in the buffer if it only goes on with that tab's gesture. Returns its clock if so. */
 export function bufferStep({ buffer, records, journal, hooks }: Tables, write: Write): number | undefined {
   const { actor } = write
@@ -32,15 +40,14 @@ export function bufferStep({ buffer, records, journal, hooks }: Tables, write: W
   const entry = journal.openGestureOf(actor)
   if (entry === undefined || !keepsStructure(changes)) return undefined
   if (changes.keys().some((id) => (buffer.entryOf(id) ?? journal.lastEntryOf(id)) !== entry)) return undefined
-  if (mayOverfillBoard(records, changes)) return undefined
+  if (!changes.values().every(isMove) && mayOverfillBoard(records, changes)) return undefined
 
   const clock = records.clock + 1
-  const isAdded = buffer.add({ entry, changer: actor.name, at: Date.now(), clock }, changes, (isFirst) => {
-    for (const react of hooks.onCommit) react(write)
-    // Whoever hears of an edit reads the board, which folds the buffer. So once is enough until then.
-    if (isFirst) for (const react of hooks.onEdit) react()
-  })
-  if (!isAdded) return undefined
+  const isFirst = !buffer.has(entry)
+  if (!buffer.add({ entry, changer: actor.name, at: Date.now(), clock }, changes)) return undefined
+  for (const react of hooks.onCommit) react(write)
+  // Whoever hears of an edit reads the board, which folds the buffer. So once is enough until then.
+  if (isFirst) for (const react of hooks.onEdit) react()
   journal.keepGestureOpen(actor, entry)
   return clock
 }

@@ -7,7 +7,7 @@ import { FanOut } from './fan-out.ts'
 import { GuardedStorage, type PushHandler } from './guarded-storage.ts'
 import { messageIn } from './tldraw-internals.ts'
 
-type Options = Pick<TLSocketRoomOptions<TLRecord, void>, 'log' | 'onSessionSnapshot' | 'onSessionRemoved'>
+type Options = Pick<TLSocketRoomOptions<TLRecord, void>, 'log' | 'onSessionRemoved'>
 
 const SERIALISED = schema.serialize()
 

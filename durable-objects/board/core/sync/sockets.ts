@@ -45,6 +45,7 @@ interface Session {
 
 /** With the rest of an attachment, under Cloudflare's 16 KiB. */
 const SNAPSHOT_BYTES = 11_000
+const REMEMBER_DELAY = 5000
 const TAG = 'sync'
 /** Milliseconds between ticks for each session, since each is sent a frame, and at most. */
 const TICK = { each: 0.25, most: 16 }
@@ -61,6 +62,8 @@ export class Sockets {
   private readonly sessions = new Map<string, Session>()
   private readonly bySocket = new WeakMap<SessionSocket, Session>()
   private readonly ticks = new Ticks(() => Math.min(TICK.most, TICK.each * this.sessions.size))
+  /** Sessions whose cursors have moved since they were stored for hibernation. */
+  private readonly unremembered = new Set<string>()
   /** Whose message the room is handling. It does so synchronously. */
   private sender: Session | undefined
 
@@ -82,7 +85,7 @@ export class Sockets {
         log: {
           error: (...parts: unknown[]) => logError('sync failed', parts.at(-1), { board: ctx.id.name }),
         },
-        onSessionSnapshot: (key) => this.remember(key),
+
         onSessionRemoved: (_room, { sessionId }) => void this.sessions.delete(sessionId),
       },
     )
@@ -161,8 +164,9 @@ export class Sockets {
     } finally {
       this.sender = undefined
     }
-    // The room offers a snapshot only after five quiet seconds, and an eviction need not wait that long.
+    // An eviction need not wait for the timer.
     if (!snapshot || (!snapshot.presenceRecord && text.includes('"presence"'))) this.remember(key)
+    else this.rememberSoon(key)
   }
 
   drop(socket: SessionSocket): void {
@@ -238,6 +242,16 @@ export class Sockets {
     attachment.attention = { ...attention, at: Date.now() }
     const stored = socket.deserializeAttachment() as Attachment
     socket.serializeAttachment({ ...stored, attention: shortened(attachment.attention) })
+  }
+
+  /** The room can do this too, but sets a timer afresh for every message, which costs a tenth of a push. */
+  private rememberSoon(key: string): void {
+    if (this.unremembered.size === 0)
+      setTimeout(() => {
+        for (const each of this.unremembered) this.remember(each)
+        this.unremembered.clear()
+      }, REMEMBER_DELAY)
+    this.unremembered.add(key)
   }
 
   private remember(key: string): void {

@@ -40,7 +40,8 @@ export class Areas {
   /** The areas whose frames are on the board. A deleted frame's area comes back with it. */
   all(): AreaRow[] {
     return this.sql.all<AreaRow>(
-      'SELECT areas.* FROM areas JOIN shapes ON id = shape WHERE page IS NOT NULL ORDER BY n',
+      // CROSS, or SQLite reads every shape to save a sort.
+      'SELECT areas.* FROM areas CROSS JOIN shapes ON id = shape WHERE page IS NOT NULL ORDER BY n',
     )
   }
 
