@@ -26,10 +26,11 @@ function describe(deps: SteeringDeps, reader: Actor, rows: AgentRow[]): Agent[] 
   const builtIn = new Set(steeringHooks.alwaysListening.flatMap((names) => names()))
   const listening = listeners.names().union(builtIn)
   const asking = new Set(asks.pending().map(({ by }) => by))
+  const counts = queue.counts()
   const within = (at: number | null, span: number): boolean => at !== null && Date.now() - at < span
   const stateOf = ({ name, workedAt, seenAt }: AgentRow): Agent['state'] => {
     if (asking.has(name)) return 'waiting'
-    const hasWork = queue.nextRelease(name) !== undefined
+    const hasWork = (counts.get(name)?.leased ?? 0) > 0
     if (within(workedAt, DRAWING) && (hasWork || !builtIn.has(name))) return 'drawing'
     return hasWork || (within(seenAt, THINKING) && !listening.has(name)) ? 'thinking' : 'idle'
   }
@@ -44,7 +45,7 @@ function describe(deps: SteeringDeps, reader: Actor, rows: AgentRow[]): Agent[] 
       color: agentColorOf(name),
       state: stateOf(row),
       listening: listening.has(name) || (!!webhook && !webhook.error),
-      queued: queue.waiting(name).length,
+      queued: counts.get(name)?.queued ?? 0,
       stoppedBy: row.stoppedBy ?? (under ? agents.get(under)?.stoppedBy : undefined) ?? undefined,
       mode: row.mode,
       fence: fence

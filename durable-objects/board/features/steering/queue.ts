@@ -4,6 +4,8 @@ import type { Sql } from '../../../sql.ts'
 
 export type Delivery = { message: number; agent: string; status: Status; attempts: number }
 
+type Counts = { queued: number; leased: number }
+
 /** SQL for a delivery's status at the time ?1. It counts as failed once its last lease ends, or if it expires unclaimed. */
 const STATUS = `CASE WHEN outcome IS NOT NULL THEN outcome WHEN leased_until > ?1 THEN 'delivered'
   WHEN attempts >= ${LIMITS.deliveries} OR expires_at <= ?1 THEN 'failed' ELSE 'queued' END`
@@ -31,6 +33,16 @@ export class Queue {
   /** An agent's messages that are queued or leased. */
   open(agent: string): number[] {
     return this.numbers(`SELECT n FROM ${OPEN} AND agent = ?2 AND ${STATUS} != 'failed'`, agent)
+  }
+
+  /** How many messages wait for each agent that has any open, and how many it has leased. */
+  counts(): Map<string, Counts> {
+    const rows = this.sql.all<Counts & { agent: string }>(
+      `SELECT agent, sum(${STATUS} = 'queued') AS queued, sum(leased_until > ?1) AS leased
+       FROM deliveries INDEXED BY open_deliveries WHERE outcome IS NULL GROUP BY agent`,
+      Date.now(),
+    )
+    return new Map(rows.map((row) => [row.agent, row]))
   }
 
   /** When the next of an agent's leases ends. */
