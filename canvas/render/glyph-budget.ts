@@ -38,6 +38,11 @@ export class GlyphBudget {
     return this.scale !== undefined && fontSize * this.scale < SMALLEST
   }
 
+  /** How many lines of this height share a pixel, and so need only one bar. */
+  linesPerPixel(lineHeight: number): number {
+    return Math.ceil(1 / (lineHeight * (this.scale ?? 1))) || 1
+  }
+
   /** Counts a piece of text against the budget. Returns false if it should be drawn as a bar. */
   takes({ text, face, item }: Piece, fontSize: number): boolean {
     if (this.isTooSmall(fontSize)) return false

@@ -67,7 +67,12 @@ export function Label({
   const isTooSmall = lines.every(({ fontSize }) => glyphBudget.isTooSmall(fontSize))
   if (isTooSmall || glyphBudget.isSpent) {
     if (!isTooSmall && lines.some(({ pieces }) => pieces.length > 0)) glyphBudget.omissions.add('text')
-    const bars = placed.map(({ line, left, baseline }) => bar(left, baseline, line.width, line.fontSize))
+    const step = glyphBudget.linesPerPixel(height / lines.length)
+    const bars = placed
+      .filter((_, i) => i % step === Math.min(step, placed.length) - 1)
+      .map(({ line, left, baseline }) =>
+        bar(left, baseline, line.width, line.fontSize * Math.min(step, placed.length)),
+      )
     return <path d={bars.join('')} fill={labelColor} fillOpacity={BAR_OPACITY} />
   }
   return (

@@ -178,9 +178,15 @@ async function render(
     bounds,
     faces: glyphBudget.faces,
     omissions: glyphBudget.omissions.all,
-    svg: (head = '') => `${open}${head}${defs}${paper}${shapes.join('\n')}</svg>`,
+    svg: svgOf(open, `${defs}${paper}${shapes.join('\n')}</svg>`),
   }
 }
+
+/** A closure made in `render` would keep the editor in memory while the picture is rasterised. */
+const svgOf =
+  (open: string, rest: string): Drawing['svg'] =>
+  (head = '') =>
+    open + head + rest
 
 /** A `[[board]]` has no address outside its server, so it is only named. */
 function linked(
