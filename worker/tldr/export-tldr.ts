@@ -5,9 +5,9 @@ import { type StreamedFile, MEDIA_TYPES } from '../../protocol/operations/export
 import { type Call, invoke, withoutKey } from '../operations/call.ts'
 import { callCatalog } from '../operations/library.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { type FilePart, partsOfTldr } from './file-parts.ts'
+import { type FilePart, inUseBy, partsOfTldr } from './file-parts.ts'
 
-/** Bytes of a file that are kept, so that a small board is read only once. */
+/** Bytes of a file that are kept, so that a small one is written only once. */
 const KEPT_LENGTH = 1_000_000
 
 /** Streams a board, or some of its shapes, as a `.tldr` file. Neither the file nor any upload is in memory whole. */
@@ -24,9 +24,10 @@ export async function exportTldr(
         ? await callCatalog(withoutKey({ ...call, board }), 'exportRelations', {})
         : {}
     const uploads = new Uploads(call.env.UPLOADS, board)
-    const source = { board, uploads, snapshot, metadata: metadata && { ...metadata, relations, kinds } }
+    const inUse = await inUseBy(snapshot, metadata && { ...metadata, relations, kinds })
+    const source = { board, uploads, snapshot, inUse }
 
-    // A reply that has begun cannot be a refusal, so a first reading checks the limits.
+    // A reply that has begun cannot be a refusal, so the file is first written to check its limits.
     const kept: FilePart[] = []
     let length = 0
     for await (const part of partsOfTldr(source)) {

@@ -1,4 +1,4 @@
-import type { TLAsset, TLDocument, TLRecord } from '@tldraw/tlschema'
+import type { TLAsset, TLRecord } from '@tldraw/tlschema'
 import { standInFor } from '../../canvas/formats/stand-ins.ts'
 import { TLDR_END, TLDR_START, TldrSize } from '../../canvas/formats/tldr.ts'
 import { mediaOf, withMedia } from '../../canvas/schema.ts'
@@ -15,12 +15,39 @@ import type { Uploads } from '../uploads/uploads.ts'
 /** Text, or the id of an upload whose base64 goes in its place. */
 export type FilePart = string | { upload: string; length: number }
 
+type Snapshot = Pick<RecordSnapshot, 'read'>
+
 export interface FileSource {
   board: string
   uploads: Uploads
-  snapshot: Pick<RecordSnapshot, 'read'>
-  /** A part of a board has none. */
+  snapshot: Snapshot
+  inUse: InUse
+}
+
+interface InUse {
+  assets: Set<string | null>
   metadata?: Metadata
+}
+
+async function* stepsOf(snapshot: Snapshot): AsyncGenerator<string[]> {
+  for (let start = 0, texts; (texts = unwrap(await snapshot.read(start))).length > 0; start += texts.length)
+    yield texts
+}
+
+/** The assets and the metadata that the shapes use, which come before them in a file. A part of a board has no metadata. */
+export async function inUseBy(snapshot: Snapshot, metadata: Metadata | undefined): Promise<InUse> {
+  const assets: InUse['assets'] = new Set()
+  const relations: Metadata['relations'] = {}
+  let repository: string | undefined
+  for await (const texts of stepsOf(snapshot)) {
+    for (const record of texts.map((text) => JSON.parse(text) as TLRecord)) {
+      const own = metadata?.relations?.[record.id]
+      if (own) relations[record.id] = own
+      if (placeInProject(linkOf(record))) repository = metadata?.repository
+      if (record.typeName === 'shape' && 'assetId' in record.props) assets.add(record.props.assetId)
+    }
+  }
+  return { assets, metadata: metadata && compact({ ...metadata, relations, repository }) }
 }
 
 /** Writes records as a file has them, and counts them against its limits. */
@@ -68,40 +95,22 @@ class RecordWriter {
 
 /** Yields a board's `.tldr` file in small parts, and throws once it is past a limit. */
 export async function* partsOfTldr(source: FileSource): AsyncGenerator<FilePart> {
-  const { snapshot, metadata } = source
+  const { assets, metadata: drawroom } = source.inUse
   const writer = new RecordWriter(source)
-  // Assets and the document go last, since only the shapes tell which assets and metadata are in use.
-  const last: (TLAsset | TLDocument)[] = []
-  const assetsInUse = new Set<string | null>()
-  const relations: Metadata['relations'] = {}
-  let hasSourceLinks = false
-
   yield TLDR_START
-  for (let start = 0, texts; (texts = unwrap(await snapshot.read(start))).length > 0; start += texts.length) {
+  for await (const texts of stepsOf(source.snapshot)) {
     let step = ''
     for (const text of texts) {
       const record = JSON.parse(text) as TLRecord
-      const own = metadata?.relations?.[record.id]
-      if (own) relations[record.id] = own
-      hasSourceLinks ||= Boolean(placeInProject(linkOf(record)))
-      if (record.typeName === 'shape' && 'assetId' in record.props) assetsInUse.add(record.props.assetId)
-
-      if (record.typeName === 'asset' || record.typeName === 'document') last.push(record)
-      else if (!isCard(record)) step += writer.plain(record, text)
-      else {
-        yield* [step, ...(await writer.card(record))]
+      if (record.typeName === 'document')
+        step += writer.plain({ ...record, meta: { ...record.meta, drawroom } } as TLRecord)
+      else if (record.typeName !== 'asset' && !isCard(record)) step += writer.plain(record, text)
+      else if (isCard(record) || assets.has(record.id)) {
+        yield* [step, ...(await (isCard(record) ? writer.card(record) : writer.asset(record)))]
         step = ''
       }
     }
     yield step
-  }
-
-  const repository = hasSourceLinks ? metadata?.repository : undefined
-  const drawroom = metadata && compact({ ...metadata, relations, repository })
-  for (const record of last) {
-    if (record.typeName === 'document')
-      yield writer.plain({ ...record, meta: { ...record.meta, drawroom } } as TLRecord)
-    else if (assetsInUse.has(record.id)) yield* await writer.asset(record)
   }
   yield TLDR_END
 }
