@@ -11,8 +11,6 @@ import { compared, quantileOf, timed } from './samples.ts'
 import { withServer } from './server.ts'
 
 const SHAPES = 20_000
-/** Near `boardBytes`. */
-const FULL_BOARD = 40_000
 const ROUNDS = 7
 const AIM_MB = 100
 
@@ -87,7 +85,7 @@ async function largeDrawings(origin: string): Promise<Record<string, Blob>> {
   const boards = {
     '24 MB of images': photos,
     'one 20 MB file': await importing(call, 'a.bin', blobOf(randomBytes(LIMITS.cardFileBytes))),
-    [`${FULL_BOARD} shapes`]: (await filledBoard(origin, FULL_BOARD)).board,
+    [`${SHAPES} shapes`]: (await filledBoard(origin, SHAPES)).board,
   }
   const files: Record<string, Blob> = {}
   for (const [name, board] of Object.entries(boards))

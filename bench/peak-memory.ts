@@ -55,80 +55,97 @@ const ADDED = {
     })`,
 }
 
-/** Both Workers on empty storage, in a workerd whose memory is measured. The collections make it several times slower. */
-export async function startMeasuredServer(vars: Record<string, string> = {}): Promise<Measured> {
-  const configs = JSON.parse(readFileSync(fromRoot('dist/config/workers.json'), 'utf8')) as WorkerConfig[]
-  const workers = configs.map(({ main, options }): V4WorkerOptions => {
-    const { modulesRoot, modules } = modulesOf(fromRoot(main))
-    return {
-      ...options,
-      rootPath: ROOT,
-      bindings: { ...options.bindings, LOCAL_MODE: 'true', ...vars },
-      unsafeDirectSockets: [{ host: '127.0.0.1', port: 0, entrypoint: 'Collector' }],
-      modulesRoot,
-      modules: [
-        ...Object.entries(ADDED).map(([name, contents]) => ({
-          type: 'ESModule' as const,
-          path: join(modulesRoot, name),
-          contents,
-        })),
-        ...modules,
-      ],
-    }
-  })
+interface MeasuredWorker {
+  miniflare: Miniflare
+  collect(): Promise<void>
+  peak(): Promise<number>
+}
 
-  /** V8's names for the isolates, in the order that they are first asked to collect. */
-  const addresses = new Set<string>()
-  const most = new Map<string, number>()
+async function startWorker(
+  { main, options }: WorkerConfig,
+  more: Partial<WorkerConfig['options']>,
+): Promise<MeasuredWorker> {
+  /** V8's name for the Worker's isolate. Miniflare has others in the same process. */
+  let isolate: string | undefined
+  let most = 0
   let kilobytes: number | undefined
   function read({ message }: { message: string }): void {
-    const address = /^\[\d+:(0x\w+)/.exec(message)?.[1] ?? ''
-    const [, part, size] = /(All spaces|Backing store memory)\D+(\d+) KB/.exec(message) ?? []
+    const address = /^\[\d+:(0x\w+)/.exec(message)?.[1]
+    if (message.includes('testing;')) isolate ??= address
+    if (address !== isolate) return
     if (/ ms: (Mark-Compact|Scavenge)/.test(message))
       kilobytes = message.includes('Mark-Compact') ? 0 : undefined
-    if (message.includes('testing;')) addresses.add(address)
-    if (!part || kilobytes === undefined) return
-    kilobytes += Number(size)
-    most.set(address, Math.max(kilobytes / 1024, most.get(address) ?? 0))
+    const size = /(?:All spaces|Backing store memory)\D+(\d+) KB/.exec(message)?.[1]
+    if (size && kilobytes !== undefined) most = Math.max(most, (kilobytes += Number(size)) / 1024)
   }
 
+  const { modulesRoot, modules } = modulesOf(fromRoot(main))
+  const added = Object.entries(ADDED).map(([name, contents]) => ({
+    type: 'ESModule' as const,
+    path: join(modulesRoot, name),
+    contents,
+  }))
+  const loopback = { host: '127.0.0.1', port: 0 }
+  const worker = {
+    ...{ ...options, ...more, rootPath: ROOT, modulesRoot, modules: [...added, ...modules] },
+    unsafeDirectSockets: [loopback, { ...loopback, entrypoint: 'Collector' }],
+  } as V4WorkerOptions
   process.env.MINIFLARE_WORKERD_V8_FLAGS = V8_FLAGS
-  const options = { host: '127.0.0.1', port: 0, cf: false, logRequests: false, handleStructuredLogs: read }
-  const miniflare = new Miniflare(convertV4MiniflareOptions({ ...options, workers }))
-  const { origin } = await miniflare.ready.finally(() => delete process.env.MINIFLARE_WORKERD_V8_FLAGS)
-  const collectors = await Promise.all(
-    workers.map(({ name }) => miniflare.unsafeGetDirectURL(name, 'Collector')),
+  const miniflare = new Miniflare(
+    convertV4MiniflareOptions({
+      ...loopback,
+      cf: false,
+      logRequests: false,
+      handleStructuredLogs: read,
+      workers: [worker],
+    }),
   )
+  await miniflare.ready.finally(() => delete process.env.MINIFLARE_WORKERD_V8_FLAGS)
+  const collector = await miniflare.unsafeGetDirectURL(options.name, 'Collector')
+  const collect = async (): Promise<void> => void (await (await fetch(collector)).arrayBuffer())
 
-  async function collect(): Promise<void> {
-    for (const url of collectors) await (await fetch(url)).arrayBuffer()
-  }
-
-  async function peaks(): Promise<Peaks> {
+  async function peak(): Promise<number> {
     for (let n = 0; n < HELD_BACK; n++) await collect()
-    const [worker, studio] = [...addresses].map((address) => most.get(address))
-    if (!worker || !studio) throw new Error('V8 has not reported a collection of each isolate.')
-    most.clear()
-    return { worker, studio }
+    const found = most
+    if (!found) throw new Error('V8 has reported no collection.')
+    most = 0
+    return found
   }
+  return { miniflare, collect, peak }
+}
+
+/** Both Workers on empty storage, each in a workerd whose memory is measured. The collections make them several times slower. */
+export async function startMeasuredServer(vars: Record<string, string> = {}): Promise<Measured> {
+  const [app, apart] = JSON.parse(readFileSync(fromRoot('dist/config/workers.json'), 'utf8')) as [
+    WorkerConfig,
+    WorkerConfig,
+  ]
+  const studio = await startWorker(apart, {})
+  const { host: address } = await studio.miniflare.unsafeGetDirectURL()
+  const worker = await startWorker(app, {
+    bindings: { ...app.options.bindings, LOCAL_MODE: 'true', ...vars },
+    serviceBindings: { STUDIO: { external: { address, http: {} } } },
+  })
+  const peaks = async (): Promise<Peaks> => ({ worker: await worker.peak(), studio: await studio.peak() })
 
   await peaks()
   // Buffers grow without the heap, so collections are also asked for, in a quarter of the time.
   const life = new AbortController()
-  const collecting = (async () => {
+  const collecting = [worker, studio].map(async ({ collect, miniflare }) => {
     while (!life.signal.aborted) {
       const start = performance.now()
       await collect()
       await sleep(Math.min(3 * (performance.now() - start), 1000))
     }
-  })()
+    await miniflare.dispose()
+  })
 
   return {
-    origin,
+    origin: (await worker.miniflare.ready).origin,
     peaks,
     async close() {
       life.abort()
-      await collecting.finally(() => miniflare.dispose())
+      await Promise.all(collecting)
     },
   }
 }
