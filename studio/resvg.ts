@@ -34,7 +34,10 @@ export async function renderWithResvg<Result>(
   kept = undefined
   const value = Math.max(1, Math.round(Math.max(w, h)))
   // For a string that is not all ASCII, the wrapper would reserve three bytes a character.
-  const resvg = new instance.Resvg(new TextEncoder().encode(svg), { fitTo: { mode: w >= h ? 'width' : 'height', value }, font })
+  const resvg = new instance.Resvg(new TextEncoder().encode(svg), {
+    fitTo: { mode: w >= h ? 'width' : 'height', value },
+    font,
+  })
   const shape = w >= h ? resvg.height / resvg.width : resvg.width / resvg.height
   if (value * value * shape > LIMITS.imageMegapixels * 1e6)
     throw new Error('An SVG has other proportions than it was measured to have.')

@@ -22,7 +22,11 @@ type Encoder = Codec<{
 // The first codec to load would otherwise define this, and so keep its own memory from ever being collected.
 Object.assign(globalThis, {
   ImageData: class {
-    constructor(readonly data: Uint8ClampedArray, readonly width: number, readonly height: number) {}
+    constructor(
+      readonly data: Uint8ClampedArray,
+      readonly width: number,
+      readonly height: number,
+    ) {}
   },
 })
 

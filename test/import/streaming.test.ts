@@ -17,10 +17,17 @@ const RECORDS = pages.flatMap(({ id: parentId, name }, page) => [
   shapeRecord('arrow', { id: `shape:link-${name}`, parentId, index: 'a2' }),
   bindingRecord(`shape:link-${name}`, `shape:${page}-0`, 'end'),
   ...Array.from({ length: 6 }, (_, i) =>
-    shapeRecord('geo', { id: `shape:${page}-${i}`, parentId: `shape:frame-${name}`, meta: { note: randomBytes(200_000).toString('hex') } }),
+    shapeRecord('geo', {
+      id: `shape:${page}-${i}`,
+      parentId: `shape:frame-${name}`,
+      meta: { note: randomBytes(200_000).toString('hex') },
+    }),
   ),
 ])
-const byId = (records) => Object.fromEntries(records.filter(({ typeName }) => /shape|binding/.test(typeName)).map((each) => [each.id, each]))
+const byId = (records) =>
+  Object.fromEntries(
+    records.filter(({ typeName }) => /shape|binding/.test(typeName)).map((each) => [each.id, each]),
+  )
 
 test('a large file is imported whole, and an export is of one moment however the board is edited meanwhile', async () => {
   const board = await newBoard()
@@ -30,7 +37,13 @@ test('a large file is imported whole, and an export is of one moment however the
 
   const response = await board.read('export', { format: 'tldr' })
   // These are last in the file.
-  await tab.push([{ ...tab.records()['shape:frame-a3'], x: 70 }, shapeRecord('geo', { id: 'shape:new', parentId: pages[0].id })], ['shape:link-a3'])
+  await tab.push(
+    [
+      { ...tab.records()['shape:frame-a3'], x: 70 },
+      shapeRecord('geo', { id: 'shape:new', parentId: pages[0].id }),
+    ],
+    ['shape:link-a3'],
+  )
   expect(byId((await response.json()).records)).toEqual(byId(RECORDS))
 })
 
@@ -40,7 +53,9 @@ test('a file of unstated length is imported, and its key stands for its bytes', 
     fetch(`${board.server.origin}${board.path}/import?name=a.tldr`, {
       method: 'POST',
       headers: { 'idempotency-key': 'k' },
-      body: new Blob([toTldr([pages[0], shapeRecord('geo', { id: 'shape:a', parentId: pages[0].id, text })])]).stream(),
+      body: new Blob([
+        toTldr([pages[0], shapeRecord('geo', { id: 'shape:a', parentId: pages[0].id, text })]),
+      ]).stream(),
       duplex: 'half',
     })
   expect(await (await send('One')).json()).toEqual(await (await send('One')).json())
@@ -49,8 +64,15 @@ test('a file of unstated length is imported, and its key stands for its bytes', 
 })
 
 test('a large file that is damaged near its start is refused with the cause', async () => {
-  const response = (await newBoard()).request('POST', '/import?name=a.tldr', `{"records":[}${' '.repeat(5e6)}`)
-  expect(await refusal(response)).toMatchObject({ code: 'bad_file', detail: expect.stringContaining('not whole JSON') })
+  const response = (await newBoard()).request(
+    'POST',
+    '/import?name=a.tldr',
+    `{"records":[}${' '.repeat(5e6)}`,
+  )
+  expect(await refusal(response)).toMatchObject({
+    code: 'bad_file',
+    detail: expect.stringContaining('not whole JSON'),
+  })
 })
 
 test.each([
@@ -58,9 +80,23 @@ test.each([
   ['damaged', '*', ['the image "a.png" is damaged → an empty placeholder']],
 ])("a saved snapshot's large image that is %s is read as it arrives", async (_state, flaw, repairs) => {
   const png = Buffer.concat([pngOf(4, 4), randomBytes(500_000)])
-  const props = { name: 'a.png', w: 4, h: 4, mimeType: 'image/png', isAnimated: false, src: dataUrlOf(png).replace(/.{9}$/, `${flaw}$&`) }
-  const records = [pages[0], AssetRecordType.create({ id: 'asset:a', type: 'image', props }), shapeRecord('image', { parentId: pages[0].id, props: { assetId: 'asset:a' } })]
-  const document = { store: Object.fromEntries(records.map((each) => [each.id, each])), schema: schema.serialize() }
+  const props = {
+    name: 'a.png',
+    w: 4,
+    h: 4,
+    mimeType: 'image/png',
+    isAnimated: false,
+    src: dataUrlOf(png).replace(/.{9}$/, `${flaw}$&`),
+  }
+  const records = [
+    pages[0],
+    AssetRecordType.create({ id: 'asset:a', type: 'image', props }),
+    shapeRecord('image', { parentId: pages[0].id, props: { assetId: 'asset:a' } }),
+  ]
+  const document = {
+    store: Object.fromEntries(records.map((each) => [each.id, each])),
+    schema: schema.serialize(),
+  }
   const board = await newBoard()
   expect((await importInto(board, 'a.json', { document, session: {} })).repairs).toEqual(repairs)
   expect(String(await board.export('tldr')).includes(dataUrlOf(png))).toBe(!flaw)

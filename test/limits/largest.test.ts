@@ -297,7 +297,9 @@ test.runIf(process.env.ALL_LIMITS).each(Object.entries(LOADS))(
     const most = { worker: 0, studio: 0 }
     async function expectRoomFor(name: string) {
       for (const [isolate, megabytesUsed] of Object.entries(await server.peaks())) {
-        expect.soft(megabytesUsed, `${name}, in the ${isolate}`).toBeLessThan((name === 'look' && MOST_MB_TO_LOOK[limits]) || MOST_MB)
+        expect
+          .soft(megabytesUsed, `${name}, in the ${isolate}`)
+          .toBeLessThan((name === 'look' && MOST_MB_TO_LOOK[limits]) || MOST_MB)
         most[isolate] = Math.max(most[isolate], Math.ceil(megabytesUsed))
       }
     }

@@ -103,7 +103,9 @@ export async function replyTo<Name extends OperationName>(
   // A file would fill the model's context, so it gets the address, which has the same inputs.
   const file = name === 'export' || name === 'downloadCard' ? (output as StreamedFile) : undefined
   if (file && 'stream' in file.bytes) await file.bytes.stream.cancel()
-  const address = file ? ` ${await whereToDownload(context, { operation: name as Download['operation'], input: args })}` : ''
+  const address = file
+    ? ` ${await whereToDownload(context, { operation: name as Download['operation'], input: args })}`
+    : ''
   // A write's reply already holds the repairs.
   const reply = textReply(
     context,
