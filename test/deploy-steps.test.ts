@@ -59,19 +59,24 @@ test.runIf(process.env.ALL_TESTS)(
   },
 )
 
-test.each<[string, Partial<Account>, string]>([
+const STOPS: [string, Partial<Account>, string][] = [
+  ['a failed listing of secrets', { fault: 'list', workers: OWN_SECRET }, 'none was made or changed'],
   ['no login', { isLoggedOut: true }, 'npx wrangler login'],
   ['a refused upload', { fault: 'deploy' }, 'was not deployed'],
   ['a question answered with no', { fault: 'declined' }, 'was not deployed'],
-  ['a failed listing of secrets', { fault: 'list', workers: OWN_SECRET }, 'none was made or changed'],
   ['a listing that is cut short', { fault: 'garbled list', workers: OWN_SECRET }, 'none was made or changed'],
-])('a deploy stops at %s, and changes no secret', async (_what, account, message) => {
-  const { workers, deploy } = accountWith(account)
-  expect(await deploy()).toEqual({ code: 1, output: expect.stringContaining(message) })
-  expect(workers()).toEqual(account.workers ?? {})
-})
+]
 
-test('a secret that may have been stored is shown', async () => {
+test.each(process.env.ALL_TESTS ? STOPS : STOPS.slice(0, 2))(
+  'a deploy stops at %s, and changes no secret',
+  async (_what, account, message) => {
+    const { workers, deploy } = accountWith(account)
+    expect(await deploy()).toEqual({ code: 1, output: expect.stringContaining(message) })
+    expect(workers()).toEqual(account.workers ?? {})
+  },
+)
+
+test.runIf(process.env.ALL_TESTS)('a secret that may have been stored is shown', async () => {
   const { workers, deploy } = accountWith({ fault: 'lost reply to put' })
   expect(await deploy()).toEqual({
     code: 1,

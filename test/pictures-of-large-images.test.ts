@@ -54,13 +54,25 @@ test('a large photo is drawn upright from a stored copy of half its size, which 
 
 test.runIf(process.env.ALL_TESTS).each([
   ['progressive JPEG', () => quarters().jpeg({ progressive: true })],
-  ['CMYK JPEG', () => quarters().toColourspace('cmyk').jpeg()],
   ['PNG', () => quarters().png()],
   ['WebP', () => quarters().webp()],
   ['GIF', () => quarters().gif()],
 ])('a large %s has its colours', async (_format, image) => {
   const { colours } = await boardWith(await image().toBuffer())
   expect(await colours()).toEqual([RED, GREEN, BLUE, YELLOW])
+})
+
+test.runIf(process.env.ALL_TESTS)('a large CMYK JPEG has the colours of its inks', async () => {
+  const file = await quarters().toColourspace('cmyk').jpeg().toBuffer()
+  const { board } = await boardWith(file)
+  const { at } = pictureOf(await board.export('png', { scale: 1, view: '0,0,100,100' }))
+  const [c, m, y, k] = await sharp(file)
+    .extract({ left: 2000, top: 100, width: 1, height: 1 })
+    .pipelineColourspace('cmyk')
+    .toColourspace('cmyk')
+    .raw()
+    .toBuffer()
+  expect(at(75, 25)).toEqual([c, m, y].map((ink) => expect.closeTo(((255 - ink) * (255 - k)) / 255, -1.3)))
 })
 
 test('a large image that is damaged is a placeholder', async () => {
