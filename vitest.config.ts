@@ -2,7 +2,12 @@ import { defineConfig } from 'vitest/config'
 import { WRANGLER_ENV } from './scripts/wrangler-env.ts'
 
 /** These start many processes. They run with `ALL_TESTS=1`, since CI has 15 minutes. */
-const LONG = ['test/{dev,start}.test.ts', 'test/hosts/{connect,pi}.test.ts']
+const LONG = [
+  'test/{dev,start}.test.ts',
+  'test/hosts/{connect,hook,pi}.test.ts',
+  'test/cli/{library,prompt,sandbox}.test.ts',
+  'test/fairies/eval.test.ts',
+]
 
 export default defineConfig({
   test: {
