@@ -14,6 +14,7 @@ import board13 from '../migrations/board/0013_sources.sql'
 import board14 from '../migrations/board/0014_members.sql'
 import board15 from '../migrations/board/0015_comments.sql'
 import board16 from '../migrations/board/0016_apps_and_policy.sql'
+import board18 from '../migrations/board/0018_revisions.sql'
 import fairy1 from '../migrations/fairy/0001_fairy.sql'
 import workspace1 from '../migrations/workspace/0001_workspace.sql'
 import workspace2 from '../migrations/workspace/0002_library.sql'
@@ -23,6 +24,7 @@ import workspace5 from '../migrations/workspace/0005_members.sql'
 import workspace6 from '../migrations/workspace/0006_search.sql'
 import workspace7 from '../migrations/workspace/0007_mentions.sql'
 import workspace8 from '../migrations/workspace/0008_commands.sql'
+import workspace9 from '../migrations/workspace/0009_jobs.sql'
 
 /** By kind of object, in order. One that has been released never changes. */
 export const MIGRATIONS = {
@@ -43,7 +45,18 @@ export const MIGRATIONS = {
     board14,
     board15,
     board16,
+    board18,
   ],
-  workspace: [workspace1, workspace2, workspace3, workspace4, workspace5, workspace6, workspace7, workspace8],
+  workspace: [
+    workspace1,
+    workspace2,
+    workspace3,
+    workspace4,
+    workspace5,
+    workspace6,
+    workspace7,
+    workspace8,
+    workspace9,
+  ],
   fairy: [fairy1],
 }

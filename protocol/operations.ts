@@ -16,6 +16,7 @@ import { flowContracts } from './operations/flows.ts'
 import { helpContracts } from './operations/help.ts'
 import { historyContracts } from './operations/history.ts'
 import { importContracts } from './operations/import.ts'
+import { jobContracts } from './operations/jobs.ts'
 import { libraryContracts } from './operations/library.ts'
 import { makeRealContracts } from './operations/make-real.ts'
 import { memberContracts } from './operations/members.ts'
@@ -54,7 +55,7 @@ export const SECTIONS = {
   'Relations and review': relationContracts,
   'Links to source': sourceContracts,
   Tours: tourContracts,
-  Backups: backupContracts,
+  Backups: { ...backupContracts, ...jobContracts },
   'Share links and tokens': accessContracts,
   Members: memberContracts,
 }

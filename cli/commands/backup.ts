@@ -8,7 +8,7 @@ import type { Backup } from '../../protocol/operations/backups.ts'
 import { count, quote } from '../../protocol/wording.ts'
 import { asOwner, locate } from '../connection.ts'
 import { Failure } from '../failure.ts'
-import { showProgress } from '../progress.ts'
+import { showProgress, withJobProgress } from '../progress.ts'
 import { report } from '../terminal.ts'
 import { writeViaDraft } from '../write-via-draft.ts'
 import type { Definition } from './definition.ts'
@@ -19,7 +19,7 @@ const sizeOf = ({ boards, bytes }: Backup): string =>
 const OUTCOMES = {
   running: 'is running, and boards take no edits meanwhile',
   finished: 'finished',
-  undone: 'failed or was cut off, and the library is as it was before',
+  undone: 'failed, and the library is as it was before',
 }
 
 const listing = ({
@@ -79,7 +79,7 @@ export const backup: Definition<{
 
     const made = id
       ? (await call('listBackups', {})).backups.find((each) => each.id === id)
-      : await call('createBackup', {})
+      : await withJobProgress(call, 'backup', call('createBackup', {}))
     if (!made)
       throw new Failure('failed', `The server has no backup ${quote(id!)}. --list shows those that it has.`)
     const { file = `drawroom-${made.id.slice(0, 17)}.jsonl.gz` } = options

@@ -5,7 +5,7 @@ import { count } from '../../protocol/wording.ts'
 import { asOwner, connect } from '../connection.ts'
 import { Failure, failureOf } from '../failure.ts'
 import { saveChanged } from '../mirror/sync-now.ts'
-import { showProgress } from '../progress.ts'
+import { showProgress, withJobProgress } from '../progress.ts'
 import { report } from '../terminal.ts'
 import type { Definition } from './definition.ts'
 
@@ -29,11 +29,12 @@ export const restore: Definition<{ file?: string; id?: string; check?: boolean }
         await uploadArchive(call, id, await openAsBlob(file), (done, parts) =>
           showProgress('Uploading', done, parts),
         )
-      const done = await call('restoreBackup', { id, check }).catch((error: unknown) => {
+      const reply = call('restoreBackup', { id, check })
+      const done = await withJobProgress(call, check ? 'check' : 'restore', reply).catch((error: unknown) => {
         if (check || failureOf(error).exit !== 'unreachable') throw error
         throw new Failure(
           'unreachable',
-          'The server stopped answering during the restore. If that was cut off, the server undoes it as soon as it runs again. `drawroom backup --list` says how it ended.',
+          'The server stopped answering during the restore. It goes on with it as soon as it runs again. `drawroom backup --list` says how it ended.',
         )
       })
       const held = `${count(done.boards, 'board')} and ${count(done.uploads, 'upload')}, from ${done.at}`

@@ -49,6 +49,7 @@ export function BoardCard({ board }: { board: LibraryEntry }): ReactNode {
         </>
       ),
       verb: 'Delete',
+      job: 'delete',
       run: () =>
         call('deleteBoard', { board: board.id })
           .then(refetchLibrary)

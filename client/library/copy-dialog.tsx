@@ -7,6 +7,7 @@ import { count } from '../../protocol/wording.ts'
 import { call, refetchLibrary } from '../api.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field, type Fields, Form } from '../ui/form.tsx'
+import { JobProgress } from '../ui/job-progress.tsx'
 import { Thumbnail } from '../ui/thumbnail.tsx'
 import { FolderField } from './folder-choice.tsx'
 import { useFolders, useLibrary } from './use-library.ts'
@@ -41,6 +42,7 @@ export function CopyDialog({ board, onClose }: TLUiDialogProps & { board: Librar
           placeholder={`${board.title} (copy)`}
         />
         <FolderField label="Folder" name="folder" folders={folders} defaultValue={board.folder} />
+        {copy.isPending && <JobProgress kinds={['copy']} />}
         <button className="button primary">Copy</button>
       </Form>
     </Dialog>

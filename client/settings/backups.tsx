@@ -7,6 +7,7 @@ import { count } from '../../protocol/wording.ts'
 import { GrantRow } from '../access/grant-row.tsx'
 import { refetchGrants, useAccess } from '../access/use-access.ts'
 import { call } from '../api.ts'
+import { JobProgress } from '../ui/job-progress.tsx'
 import { pickFiles } from '../ui/pick-files.ts'
 import { saveFile } from '../ui/save-file.ts'
 import { useConfirm } from '../ui/use-confirm.tsx'
@@ -39,6 +40,7 @@ function useRestore(): (id: string) => Promise<void> {
       title: 'Replace the whole library?',
       detail: `This backup has ${count(boards, 'board')}, from ${timeOf(at)}. The library as it is now is backed up first, so you can go back.`,
       verb: 'Restore',
+      job: 'restore',
       async run() {
         await call('restoreBackup', { id }).finally(refetchGrants)
         addToast({ severity: 'success', title: 'The library was restored' })
@@ -112,6 +114,7 @@ export function Backups(): ReactNode {
           <BackupRow key={backup.id} backup={backup} />
         ))}
       </ul>
+      <JobProgress kinds={['backup', 'check', 'restore']} onEnd={refetchGrants} />
       <div className="form settings-line">
         <label>
           Back up by itself

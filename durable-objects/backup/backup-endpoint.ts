@@ -31,10 +31,11 @@ export class BackupEndpoint extends RpcTarget {
     const { sql } = this.#storage
     if (!hasMigrated(this.#storage)) return undefined
     const { kept = [], isSaved = (table) => !kept.includes(table) } = this.#owner
+    this.#dropAbandoned()
     let [first, chunks]: [Uint8Array, number] = [new Uint8Array(), 0]
     for (const chunk of chunksOf(linesOf(sql, tablesOf(sql).filter(isSaved)), CHUNK_BYTES))
       if (chunks++ === 0) first = chunk
-      else this.put(copy, chunk)
+      else this.put(copy, chunks - 1, chunk)
     return {
       ...sql.exec<{ applied: number }>('SELECT count(*) AS applied FROM migrations').one(),
       first,
@@ -42,33 +43,45 @@ export class BackupEndpoint extends RpcTarget {
     }
   }
 
-  put(copy: string, chunk: Uint8Array): void {
+  put(copy: string, index: number, chunk: Uint8Array): void {
     const { sql } = this.#storage
     sql.exec(
-      `CREATE TABLE IF NOT EXISTS ${SPOOL} (n INTEGER PRIMARY KEY, copy TEXT NOT NULL, at INTEGER NOT NULL, chunk BLOB NOT NULL)`,
+      `CREATE TABLE IF NOT EXISTS ${SPOOL} (n INTEGER PRIMARY KEY, copy TEXT NOT NULL, at INTEGER NOT NULL, chunk BLOB NOT NULL);
+       CREATE INDEX IF NOT EXISTS ${SPOOL}_by_copy ON ${SPOOL} (copy)`,
     )
-    sql.exec(
-      `DELETE FROM ${SPOOL} WHERE n = (SELECT min(n) FROM ${SPOOL}) AND at < ?`,
-      Date.now() - ABANDONED,
-    )
-    sql.exec(`INSERT INTO ${SPOOL} (copy, at, chunk) VALUES (?, ?, ?)`, copy, Date.now(), chunk)
+    if (index === 0) this.#dropAbandoned()
+    sql.exec(`INSERT INTO ${SPOOL} (copy, at, chunk) VALUES (?, ?, ?)`, `${copy}/${index}`, Date.now(), chunk)
   }
 
-  /** Removes and returns the next spooled chunk. */
-  take(copy: string): ArrayBuffer | undefined {
-    const next = `DELETE FROM ${SPOOL} WHERE n = (SELECT min(n) FROM ${SPOOL} WHERE copy = ?) RETURNING chunk`
-    return this.#storage.sql.exec<{ chunk: ArrayBuffer }>(next, copy).toArray()[0]?.chunk
+  chunk(copy: string, index: number): ArrayBuffer {
+    const query = `SELECT chunk FROM ${SPOOL} WHERE copy = ? LIMIT 1`
+    return this.#storage.sql.exec<{ chunk: ArrayBuffer }>(query, `${copy}/${index}`).one().chunk
+  }
+
+  drop(copy: string): void {
+    this.#dropWhere('copy GLOB ?', `${copy}/*`)
   }
 
   /** Replaces the object's data with the chunks that have been put. */
-  copyIn(copy: string, applied: number): Promise<Outcome<void>> {
+  copyIn(copy: string, chunks: number, applied: number): Promise<Outcome<void>> {
+    const lines = this.#lines(copy, chunks)
     return settle(() =>
-      this.#owner.swap(() => replace(this.#storage, this.#lines(copy), { ...this.#owner, applied })),
-    )
+      this.#owner.swap(() => replace(this.#storage, lines, { ...this.#owner, applied })),
+    ).finally(() => this.drop(copy))
   }
 
-  *#lines(copy: string): Generator<string> {
+  *#lines(copy: string, chunks: number): Generator<string> {
     const reader = new LineReader()
-    for (let chunk; (chunk = this.take(copy));) yield* reader.take(chunk)
+    for (let index = 0; index < chunks; index++) yield* reader.take(this.chunk(copy, index))
+  }
+
+  #dropAbandoned(): void {
+    this.#dropWhere('at < ?', Date.now() - ABANDONED)
+  }
+
+  #dropWhere(condition: string, value: string | number): void {
+    const { sql } = this.#storage
+    if (sql.exec('SELECT 1 FROM sqlite_master WHERE name = ?', SPOOL).toArray().length > 0)
+      sql.exec(`DELETE FROM ${SPOOL} WHERE ${condition}`, value)
   }
 }

@@ -1,7 +1,7 @@
-import { type Backup, PART_BYTES } from '../../protocol/operations/backups.ts'
+import type { Backup } from '../../protocol/operations/backups.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
-import { objectsUnder, removeUnder } from '../bucket.ts'
+import { objectsUnder, putIfNew, putOver, removeSomeUnder } from '../bucket.ts'
 
 const PARTS = 'backups/parts/'
 const ABANDONED = 86_400_000
@@ -34,7 +34,7 @@ export class BackupStore {
   async putPart(id: string, part: number, bytes: Uint8Array): Promise<void> {
     if (await this.bucket.head(LISTED + id))
       throw new Problem('taken', 'a backup of the server has it.', 'id')
-    await this.bucket.put(partKey(id, part), bytes)
+    await putOver(this.bucket, partKey(id, part), bytes)
   }
 
   async *read(id: string): AsyncGenerator<Uint8Array> {
@@ -43,36 +43,34 @@ export class BackupStore {
       yield await stored.bytes()
   }
 
-  /** Stores an archive in parts, and returns its size. */
-  async write(id: string, archive: AsyncIterable<Uint8Array>): Promise<Pick<Backup, 'parts' | 'bytes'>> {
-    const part = new Uint8Array(PART_BYTES)
-    let bytes = 0
-    for await (let chunk of archive)
-      while (chunk.length > 0) {
-        const fitting = chunk.subarray(0, PART_BYTES - (bytes % PART_BYTES))
-        part.set(fitting, bytes % PART_BYTES)
-        chunk = chunk.subarray(fitting.length)
-        if ((bytes += fitting.length) % PART_BYTES === 0) await this.putPart(id, bytes / PART_BYTES - 1, part)
-      }
-    if (bytes % PART_BYTES > 0)
-      await this.putPart(id, Math.floor(bytes / PART_BYTES), part.subarray(0, bytes % PART_BYTES))
-    return { bytes, parts: Math.ceil(bytes / PART_BYTES) }
+  /** Stores a part with a note, unless it is there already. Returns the note of the one that is there. */
+  async addPart<Note>(id: string, part: number, bytes: Uint8Array, note: Note): Promise<Note> {
+    const customMetadata = { note: JSON.stringify(note) }
+    const stored = await putIfNew(this.bucket, partKey(id, part), bytes, { customMetadata })
+    return JSON.parse(stored.customMetadata!.note!) as Note
   }
 
   async list(backup: Backup): Promise<void> {
-    await this.bucket.put(LISTED + backup.id, JSON.stringify(backup))
+    await putIfNew(this.bucket, LISTED + backup.id, JSON.stringify(backup))
   }
 
-  /** Removes the parts left by an interrupted backup or upload. */
-  async sweep(): Promise<void> {
-    const listed = new Set((await this.all()).map(({ id }) => id))
-    for await (const { key, uploaded } of objectsUnder(this.bucket, PARTS))
-      if (!listed.has(key.split('/').at(-2)!) && Date.now() - uploaded.getTime() > ABANDONED)
-        await this.bucket.delete(key)
+  /** The ids of the backups and uploads that were interrupted over a day ago. */
+  async abandoned(): Promise<string[]> {
+    const listed = new Set<string>()
+    for await (const { key } of objectsUnder(this.bucket, LISTED)) listed.add(key.slice(LISTED.length))
+    const { delimitedPrefixes } = await this.bucket.list({ prefix: PARTS, delimiter: '/' })
+    const ids: string[] = []
+    for (const prefix of delimitedPrefixes) {
+      const id = prefix.slice(PARTS.length, -1)
+      if (listed.has(id)) continue
+      const { objects } = await this.bucket.list({ prefix })
+      if (objects.every(({ uploaded }) => Date.now() - uploaded.getTime() > ABANDONED)) ids.push(id)
+    }
+    return ids
   }
 
   async remove(id: string): Promise<void> {
     await this.bucket.delete(LISTED + id)
-    await removeUnder(this.bucket, `${PARTS}${id}/`)
+    while (await removeSomeUnder(this.bucket, `${PARTS}${id}/`));
   }
 }

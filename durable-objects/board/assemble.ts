@@ -23,6 +23,8 @@ import type { TeamsDeps } from './features/teams/deps.ts'
 import { installTeams } from './features/teams/install.ts'
 import type { ToursDeps } from './features/tours/deps.ts'
 import { installTours } from './features/tours/install.ts'
+import type { UploadsDeps } from './features/uploads/deps.ts'
+import { installUploads } from './features/uploads/install.ts'
 
 /** The core with every feature installed. A handler declares the few of these that it uses. */
 export type BoardDeps = Core &
@@ -37,6 +39,7 @@ export type BoardDeps = Core &
   CardsDeps &
   PolicyDeps &
   TeamsDeps &
+  UploadsDeps &
   FlowsDeps
 
 /** Each feature is given the core, and the features that it builds on. */
@@ -54,6 +57,7 @@ export function installFeatures(core: Core): BoardDeps {
     ...installHistory(core, steering),
     ...installTours(core, steering),
     ...installPolicy(core, library),
+    ...installUploads(core),
     ...areas,
     ...library,
   }

@@ -31,7 +31,8 @@ import {
   type AnyHandler,
   traitsOf,
 } from './operations.ts'
-import { copyInto, type Original } from './features/boards/duplicate.ts'
+import { fillCopy } from './features/boards/fill-copy.ts'
+import type { Batch } from './features/boards/read-original.ts'
 import { type BoardDeps, installFeatures } from './assemble.ts'
 import { joinRequestOf } from './core/sync/join-request.ts'
 import type { PollingRequest } from './core/sync/polls.ts'
@@ -66,15 +67,43 @@ export class Board extends DurableObject<ObjectsEnv> {
     return installFeatures(createCore(this.ctx, { ...shell, onErase: () => (this.#deps = undefined) }))
   }
 
-  create(actor: Actor, id: string, title: string, original?: Original): Promise<Outcome<BoardSummary>> {
+  create(id: string, title: string): Promise<Outcome<BoardSummary>> {
     return settle(() => {
       // It was made before, but the server stopped before the workspace listed it.
       if (this.#deps) return this.#deps.info.summary()
       const deps = (this.#deps = this.#assemble())
       deps.info.create(id, title)
-      if (original) deps.sql.transaction(() => copyInto(deps, actor, original))
       return deps.info.summary()
     })
+  }
+
+  /** Adds a batch of the board `from` to this one, which is paused. Returns how many shapes it now has. */
+  fillCopy(actor: Actor, from: string, batch: Batch): Promise<Outcome<number>> {
+    return settle(() => {
+      fillCopy(this.#deps!, actor, from, batch)
+      return this.#deps!.shapes.count()
+    })
+  }
+
+  nameCopy(actor: Actor, title: string): BoardSummary {
+    this.#deps!.info.rename(actor, title)
+    return this.#deps!.info.summary()
+  }
+
+  /** The worker calls this before it stores uploads, so that they are not collected under it. */
+  async keepUploads(ids: string[]): Promise<void> {
+    this.#deps?.collector.collectLater()
+    await this.#deps?.unused.keep(ids)
+  }
+
+  /** Stores a card's long text, which was made from the text with the id `base`. */
+  writeRevision(text: string, base: string): Promise<Outcome<void>> {
+    return settle(async () => void (await this.#deps?.texts.write(text, base)))
+  }
+
+  readRevision(id: string): Promise<Outcome<string | undefined>> {
+    const deps = this.#deps
+    return settle(() => (deps?.revisions.has(id) ? deps.texts.read({ text: '', whole: id }) : undefined))
   }
 
   /** Runs one operation. The `serial` ones run one at a time, even while one waits on the studio. Tabs go on editing meanwhile. */

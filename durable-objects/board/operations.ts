@@ -13,7 +13,7 @@ import { exec, importDrawing } from './drawing/apply.ts'
 import { draw } from './drawing/draw.ts'
 import type { DrawServices } from './drawing/services.ts'
 import { view } from './drawing/view.ts'
-import { original } from './features/boards/duplicate.ts'
+import { original, readOriginal } from './features/boards/read-original.ts'
 import { reportFairyProgress } from './features/fairies/progress-report.ts'
 import { checkMayDraw, generateImage } from './features/flows/image-operations.ts'
 import { undo } from './features/history/undo.ts'
@@ -56,7 +56,7 @@ export const BOARD_OPERATIONS = {
   ...{ draw, exec, import: importDrawing, changes, view, ...read, ...exporting },
   ...access,
   ...areas,
-  ...{ ...boards, original },
+  ...{ ...boards, original, readOriginal },
   ...{ ...cards, editCard },
   ...comments,
   ...context,

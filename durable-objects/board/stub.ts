@@ -2,7 +2,8 @@ import type { BackupEndpointStub, ObjectsEnv, Remote } from '../env.ts'
 import type { Board } from './board.ts'
 
 export type BoardStub = Pick<Board, 'invoke' | 'create' | 'fetch' | 'handlePolling'> &
-  Remote<Pick<Board, 'reindex' | 'reviseLink' | 'fairyIds' | 'erase' | 'pause' | 'resume'>> & {
+  Remote<Pick<Board, 'reindex' | 'reviseLink' | 'fairyIds' | 'erase' | 'pause' | 'resume'>> &
+  Remote<Pick<Board, 'fillCopy' | 'nameCopy' | 'keepUploads' | 'writeRevision' | 'readRevision'>> & {
     backupEndpoint: BackupEndpointStub
   }
 export const boardOf = (env: ObjectsEnv, id: string): BoardStub =>

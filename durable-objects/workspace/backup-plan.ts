@@ -1,24 +1,26 @@
 import type { Input, Output } from '../../protocol/operations.ts'
-import { backUp } from '../backup/back-up.ts'
-import { BackupStore } from '../backup/backup-store.ts'
-import type { ObjectsEnv } from '../env.ts'
 import type { Sql } from '../sql.ts'
 import { wakeBy } from './alarm.ts'
-import { logError } from '../log.ts'
+import type { JobRunner } from './jobs/job-runner.ts'
+import type { Jobs } from './jobs/jobs.ts'
 
-type Row = { hours: number; keep: number; due: number | null; error: string | null }
+type Row = { hours: number; keep: number; due: number | null; error: string | null; failures: number }
 
 const HOUR = 3_600_000
-/** Milliseconds between alarms during a backup. They keep the object awake, and restart the backup after a crash. */
-const WATCH = 30_000
+/** After this many failures in a row, a backup is no longer tried before its usual time. */
+const FAILURES = 3
+
+const errorAfter = (failures: number): string =>
+  failures < FAILURES
+    ? "It failed, and is tried again within an hour. The cause is in the server's log."
+    : `It failed ${failures} times in a row, and is given up until the next one is due. The cause is in the server's log.`
 
 /** Scheduled backups. */
 export class BackupPlan {
-  private isRunning = false
-
   constructor(
     private readonly sql: Sql,
-    private readonly env: ObjectsEnv,
+    private readonly jobs: Jobs,
+    private readonly runner: JobRunner,
   ) {}
 
   private get row(): Row {
@@ -32,7 +34,7 @@ export class BackupPlan {
 
   async set({ hours, keep = this.row.keep }: Input<'scheduleBackups'>): Promise<Output<'scheduleBackups'>> {
     this.sql.exec(
-      'UPDATE backup_plan SET hours = ?, keep = ?, due = ?, error = NULL',
+      'UPDATE backup_plan SET hours = ?, keep = ?, due = ?, error = NULL, failures = 0',
       hours,
       keep,
       hours > 0 ? Date.now() : null,
@@ -41,31 +43,22 @@ export class BackupPlan {
     return this.get()
   }
 
-  /** Does not await the backup, since the same alarm also expires grants. */
+  /** Starts the backup that is due, or notes how it has ended. The alarm also fires when a job ends. */
   async onAlarm(): Promise<void> {
-    const { due } = this.row
+    const { hours, keep, due, failures: earlier } = this.row
     if (due === null) return
-    if (due <= Date.now() && !this.isRunning) void this.run(due)
-    await wakeBy(this.sql.storage, due > Date.now() ? due : Date.now() + WATCH)
-  }
-
-  private async run(due: number): Promise<void> {
-    this.isRunning = true
-    let error = null
-    try {
-      await backUp(this.env, 'scheduled')
-      const store = new BackupStore(this.env.UPLOADS)
-      for (const { id } of (await store.all())
-        .filter(({ reason }) => reason === 'scheduled')
-        .slice(this.row.keep))
-        await store.remove(id)
-    } catch (cause) {
-      logError('scheduled backup failed', cause)
-      error = "It failed, and is tried again within an hour. The cause is in the server's log."
+    if (due > Date.now()) return wakeBy(this.sql.storage, due)
+    const job = `scheduled ${due}`
+    const outcome = this.runner.outcomeOf(job)
+    if (!outcome) {
+      if (this.runner.has(job)) return
+      this.jobs.backUpOnSchedule(job, keep)
+      return this.runner.onAlarm()
     }
-    this.isRunning = false
-    const next = Date.now() + (error ? 1 : this.row.hours) * HOUR
-    this.sql.exec('UPDATE backup_plan SET due = ?, error = ? WHERE due = ?', next, error, due)
-    await this.onAlarm()
+    const failures = 'problem' in outcome ? earlier + 1 : 0
+    const next = Date.now() + (failures > 0 && failures < FAILURES ? 1 : hours) * HOUR
+    const error = failures > 0 ? errorAfter(failures) : null
+    this.sql.exec('UPDATE backup_plan SET due = ?, error = ?, failures = ?', next, error, failures)
+    await wakeBy(this.sql.storage, next)
   }
 }

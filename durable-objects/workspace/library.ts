@@ -74,8 +74,18 @@ export class Library {
     )
   }
 
-  ids(): string[] {
-    return this.sql.values<string>('SELECT id FROM boards WHERE NOT deleted ORDER BY n')
+  /** Here and in the next two, boards in the trash are included. */
+  count(): number {
+    return this.sql.value('SELECT count(*) FROM boards WHERE NOT deleted')
+  }
+
+  /** Boards are numbered in the order that they were made. */
+  lastNumber(): number {
+    return this.sql.value('SELECT coalesce(max(n), 0) FROM boards')
+  }
+
+  after(n: number, limit: number): { n: number; id: string }[] {
+    return this.sql.all('SELECT n, id FROM boards WHERE n > ? AND NOT deleted ORDER BY n LIMIT ?', n, limit)
   }
 
   /** Boards that were made before the library had an index. */

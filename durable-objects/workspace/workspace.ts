@@ -7,7 +7,6 @@ import { type BoardSummary } from '../../protocol/operations/boards.ts'
 import { type Outcome, Problem, settle, unwrap } from '../../protocol/problem.ts'
 import { type Scope } from '../../protocol/scope.ts'
 import { BackupEndpoint } from '../backup/backup-endpoint.ts'
-import { type Condition } from '../board/features/boards/operations.ts'
 import { boardOf } from '../board/stub.ts'
 import { type ObjectsEnv } from '../env.ts'
 import { type Caller, IdempotencyStore } from '../idempotency-store.ts'
@@ -19,10 +18,10 @@ import { createAccessParts } from './access-parts.ts'
 import { Access } from './access.ts'
 import { wakeBy } from './alarm.ts'
 import { BackupPlan } from './backup-plan.ts'
-import { currentScope, noteMaker, privacyOf } from './board-privacy.ts'
+import { currentScope, noteMaker } from './board-privacy.ts'
 import { CancelledCalls } from './cancelled-calls.ts'
 import { textOfCommand } from './catalog/commands.ts'
-import { indexBoard, indexChanges, indexCopy, type IndexReport } from './catalog/intake.ts'
+import { indexBoard, indexChanges, type IndexReport } from './catalog/intake.ts'
 import { type CatalogCaller } from './catalog/items.ts'
 import {
   CATALOG,
@@ -30,9 +29,11 @@ import {
   type CatalogOperation,
   type CatalogOutput,
 } from './catalog/operations.ts'
+import { JobRunner } from './jobs/job-runner.ts'
+import { Jobs } from './jobs/jobs.ts'
+import { RestoreRecord } from './jobs/restore-record.ts'
 import { Library } from './library.ts'
 import { Membership } from './membership.ts'
-import { RestoreJob } from './restore-job.ts'
 import { Sessions } from './sessions.ts'
 import { TokenBudget } from './token-budget.ts'
 
@@ -47,6 +48,7 @@ const NOT_BACKED_UP = [
   'last_restore',
   'restore_boards',
   'cancelled_calls',
+  'jobs',
 ]
 /** How many boards each alarm asks to send their shapes for indexing. */
 const INDEXED_AT_ONCE = 20
@@ -54,8 +56,6 @@ const INDEXED_AT_ONCE = 20
 export interface Creation {
   title?: string
   id?: string
-  /** The id of a board to copy. */
-  from?: string
   /** If a board has this title already, return it instead of creating another. */
   reuse?: boolean
 }
@@ -68,22 +68,33 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   readonly #serialQueue = new SerialQueue()
   readonly #accessParts = createAccessParts(this.#sql, this.env, this.#idempotency)
   readonly #access = new Access(this.#accessParts)
-  readonly #backups = new BackupPlan(this.#sql, this.env)
-
   readonly #tokens = new TokenBudget(this.#sql, this.env.DAILY_TOKENS)
 
   readonly #cancelled = new CancelledCalls(this.#sql)
-  readonly #restore = new RestoreJob(this.#sql, this.env, {
+  readonly #restore = new RestoreRecord(this.#sql)
+  readonly #runner = new JobRunner(this.#sql)
+  readonly #jobs = new Jobs({
+    env: this.env,
+    sql: this.#sql,
     library: this.#library,
     access: this.#access,
-    settled: () => this.#serialQueue.run(async () => {}),
+    idempotency: this.#idempotency,
+    serialQueue: this.#serialQueue,
+    runner: this.#runner,
+    record: this.#restore,
+    workspace: new BackupEndpoint(this.ctx.storage, {
+      migrations: MIGRATIONS.workspace,
+      kept: NOT_BACKED_UP,
+      swap: (replace) => this.#serialQueue.run(replace),
+    }),
   })
+  readonly #backups = new BackupPlan(this.#sql, this.#jobs, this.#runner)
 
   constructor(ctx: DurableObjectState, env: ObjectsEnv) {
     super(ctx, env)
     migrate(ctx.storage, MIGRATIONS.workspace)
     void this.#indexSoon()
-    if (this.#restore.isRunning) void wakeBy(ctx.storage, Date.now())
+    if (this.#runner.running().length > 0) void wakeBy(ctx.storage, Date.now())
   }
 
   get access(): Access {
@@ -98,13 +109,8 @@ export class Workspace extends DurableObject<ObjectsEnv> {
     return new Membership(this.#accessParts)
   }
 
-  get backupEndpoint(): BackupEndpoint {
-    const swap = (replace: () => void): Promise<void> => this.#serialQueue.run(async () => replace())
-    return new BackupEndpoint(this.ctx.storage, {
-      migrations: MIGRATIONS.workspace,
-      kept: NOT_BACKED_UP,
-      swap,
-    })
+  get jobs(): Jobs {
+    return this.#jobs
   }
 
   /** Refuses once the day's budget is used, and otherwise takes `tokens` from it. */
@@ -117,15 +123,6 @@ export class Workspace extends DurableObject<ObjectsEnv> {
 
   spendTokens(tokens: number): void {
     this.#tokens.spend(tokens)
-  }
-
-  /** Includes boards in the trash. */
-  boardIds(): string[] {
-    return this.#library.ids()
-  }
-
-  restore(archive: string, origin: string): Promise<Outcome<Output<'restoreBackup'>>> {
-    return settle(() => this.#restore.run(archive, origin))
   }
 
   lastRestore(): LastRestore | undefined {
@@ -149,7 +146,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   }
 
   override async alarm(): Promise<void> {
-    await this.#restore.onAlarm()
+    await this.#runner.onAlarm()
     await this.#access.sweep()
     if (this.#restore.isRunning) return
     await this.#backups.onAlarm()
@@ -215,7 +212,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
   /** Creations are serialised, so that two calls with the same title or idempotency key make one board. */
   create(
     caller: Caller,
-    { title, id: oldId, from, reuse }: Creation,
+    { title, id: oldId, reuse }: Creation,
     scope: Scope,
   ): Promise<Outcome<BoardSummary & { isNew: boolean }>> {
     const id = oldId ?? newBoardId()
@@ -226,21 +223,15 @@ export class Workspace extends DurableObject<ObjectsEnv> {
           (reuse ? this.#library.titled(title!, currentScope(this.#sql, scope)) : undefined)
         if (known) return { ...known, isNew: false }
         this.#restore.refuseIfRunning()
-        if (this.#library.withId(id))
+        if (this.#library.withId(id) || this.#runner.isWorkingOn(id))
           throw new Problem('taken', 'another board has it, which may be in the trash.', 'id')
         // A board removed by a restore leaves its links and tokens behind. A new board with its id must not
         // inherit them.
         if (oldId) await this.#access.end('board', id)
-        const original =
-          from === undefined
-            ? undefined
-            : unwrap(await boardOf(this.env, from).invoke({ actor: caller.actor }, 'original', {}))
-        const name = title ?? (original ? this.#library.titleForCopy(original.title, scope) : 'Untitled')
-        const board = unwrap(await boardOf(this.env, id).create(caller.actor, id, name, original))
+        const board = unwrap(await boardOf(this.env, id).create(id, title ?? 'Untitled'))
         const listed = this.#idempotency.keep(caller, () => {
           this.#library.add(board)
-          noteMaker(this.#sql, id, caller.actor, original?.id)
-          if (original) indexCopy(this.#sql, id, original.id)
+          noteMaker(this.#sql, id, caller.actor)
           return board
         })
         return { ...listed, isNew: true }
@@ -253,36 +244,5 @@ export class Workspace extends DurableObject<ObjectsEnv> {
       this.#library.put(board)
       if (news && this.#library.withId(board.id)) indexChanges(this.#sql, board.id, news)
     })
-  }
-
-  /** Deletes a board, if the board agrees, and takes it off the list. */
-  remove(
-    caller: Caller,
-    reference: string,
-    scope: Scope,
-    condition: Condition = {},
-  ): Promise<Outcome<{ deleted: string }>> {
-    return this.#serialQueue.run(() =>
-      settle(async () => {
-        const known = this.#idempotency.recall<{ deleted: string }>(caller)
-        if (known) return known
-        this.#restore.refuseIfRunning()
-        const { id } = this.#library.withId(reference, scope) ?? this.#library.require(reference, scope)
-        const { kind, role, member } = caller.actor
-        if (kind === 'person' && role !== 'owner' && member !== privacyOf(this.#sql, id).maker)
-          throw new Problem(
-            'forbidden',
-            'Only its maker or an owner deletes a board for good. You can move it to the trash.',
-          )
-        const outcome = await boardOf(this.env, id).invoke({ actor: caller.actor }, 'deleteBoard', condition)
-        // A board that is gone but still listed was being deleted when the server stopped.
-        if ('problem' in outcome && outcome.problem.code !== 'not_found') unwrap(outcome)
-        await this.#access.end('board', id)
-        return this.#idempotency.keep(caller, () => {
-          this.#library.remove(id)
-          return { deleted: id }
-        })
-      }),
-    )
   }
 }

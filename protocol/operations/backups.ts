@@ -3,7 +3,7 @@ import { contract } from '../contract.ts'
 import { LIMITS } from '../limits.ts'
 import type { ExportedFile } from './export.ts'
 
-/** A backup is stored and sent in parts of this size, so no request is large. Joined, they are one gzip file. */
+/** A backup is stored and sent in parts of at most this size, so no request is large. Joined, they are one gzip file. */
 export const PART_BYTES = 4 * 1024 * 1024
 
 const OWNER = { role: 'owner', personOnly: true, allBoards: true, exact: true } as const
@@ -37,7 +37,7 @@ const lastRestore = z.object({
   outcome: z
     .enum(['finished', 'undone'])
     .optional()
-    .describe('Missing while it runs. One that fails or is cut off is undone'),
+    .describe('Missing while it runs. One that fails is undone'),
 })
 
 export type LastRestore = z.infer<typeof lastRestore>

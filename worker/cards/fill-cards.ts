@@ -58,7 +58,7 @@ export async function fillCards(needs: Needs, edits: CardEdit[]): Promise<Filled
       props: {
         ...{ w, h: input.h ?? (keepsHeight ? current.h : h), fit, file, options: content.options },
         ...{ title: content.title || oneLine(title), summary: oneLine(summary) },
-        ...(await stageText(needs.uploads, text)),
+        ...(await stageText(needs.uploads, text, current?.whole)),
       },
       repairs: [...repairs, ...more].map((repair) => `${input.id}: ${repair}`),
     })

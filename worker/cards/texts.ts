@@ -15,7 +15,16 @@ export async function wholeTextOf(uploads: Uploads, { text, whole }: CardProps):
   return stored.text()
 }
 
-export async function stageText(uploads: Uploads, text: string): Promise<Pick<CardProps, 'text' | 'whole'>> {
+/** `base` is the `whole` of the text that this one replaces, if that was long too. */
+export async function stageText(
+  uploads: Uploads,
+  text: string,
+  base = '',
+): Promise<Pick<CardProps, 'text' | 'whole'>> {
   const head = headOf(text)
-  return { text: head, whole: head === text ? '' : await uploads.stageAny(new TextEncoder().encode(text)) }
+  if (head === text) return { text, whole: '' }
+  const whole = await (base
+    ? uploads.stageRevision(text, base)
+    : uploads.stageAny(new TextEncoder().encode(text)))
+  return { text: head, whole }
 }

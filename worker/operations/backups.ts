@@ -1,11 +1,9 @@
-import { backUp } from '../../durable-objects/backup/back-up.ts'
-import { check } from '../../durable-objects/backup/restore.ts'
 import { restoring } from '../../durable-objects/backup/restoring.ts'
 import { BackupStore } from '../../durable-objects/backup/backup-store.ts'
 import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import type { Output } from '../../protocol/operations.ts'
-import { unwrap } from '../../protocol/problem.ts'
 import type { Call, Handler } from './call.ts'
+import { runJob } from './jobs.ts'
 
 /** Meanwhile the library is partly replaced, and the way back must not be deleted. */
 async function refuseWhileRestoring({ env }: Call): Promise<void> {
@@ -13,10 +11,8 @@ async function refuseWhileRestoring({ env }: Call): Promise<void> {
   if (last && !last.outcome) throw restoring()
 }
 
-export async function createBackup(call: Call): Promise<Output<'createBackup'>> {
-  await refuseWhileRestoring(call)
-  return backUp(call.env, 'asked')
-}
+export const createBackup = (call: Call): Promise<Output<'createBackup'>> =>
+  runJob(call, (jobs, request) => jobs.backUp(request))
 
 export const listBackups = async ({ env }: Call): Promise<Output<'listBackups'>> => ({
   backups: await new BackupStore(env.UPLOADS).all(),
@@ -38,8 +34,8 @@ export const uploadBackup: Handler<'uploadBackup'> = async (
   return { bytes: file.length }
 }
 
-export const restoreBackup: Handler<'restoreBackup'> = async ({ env, origin }, input) =>
-  input.check ? check(env, input.id) : unwrap(await workspaceOf(env).restore(input.id, origin))
+export const restoreBackup: Handler<'restoreBackup'> = (call, { id, check }) =>
+  runJob(call, (jobs, request) => (check ? jobs.check(request, id) : jobs.restore(request, id, call.origin)))
 
 export const deleteBackup: Handler<'deleteBackup'> = async (call, { id }) => {
   await refuseWhileRestoring(call)

@@ -2,8 +2,8 @@ import { workspaceOf } from '../../durable-objects/workspace/stub.ts'
 import type { Input, Output } from '../../protocol/operations.ts'
 import type { Board, BoardSummary } from '../../protocol/operations/boards.ts'
 import { unwrap } from '../../protocol/problem.ts'
-import { Uploads } from '../uploads/uploads.ts'
-import { callerForWorkspace, invokeOnBoard, onBoard, urlOf, type Call, type Handler } from './call.ts'
+import { invokeOnBoard, onBoard, urlOf, type Call, type Handler } from './call.ts'
+import { runJob } from './jobs.ts'
 
 const PAGE_SIZE = 100
 
@@ -34,17 +34,10 @@ export async function renameBoard(call: Call, input: Input<'renameBoard'>): Prom
 }
 
 export function duplicateBoard(call: Call, { title }: Input<'duplicateBoard'>): Promise<Board> {
-  return onBoard(call, async (from) => {
-    const copy = unwrap(
-      await workspaceOf(call.env).create(callerForWorkspace(call), { title, from }, call.scope),
-    )
-    await new Uploads(call.env.UPLOADS, from).copyTo(copy.id)
-    return located(call, copy)
-  })
+  return onBoard(call, async (from) =>
+    located(call, await runJob(call, (jobs, request) => jobs.copy(request, from, title, call.scope))),
+  )
 }
 
-export async function deleteBoard(call: Call): Promise<Output<'deleteBoard'>> {
-  const reply = unwrap(await workspaceOf(call.env).remove(callerForWorkspace(call), call.board, call.scope))
-  await new Uploads(call.env.UPLOADS, reply.deleted).removeAll()
-  return reply
-}
+export const deleteBoard = (call: Call): Promise<Output<'deleteBoard'>> =>
+  runJob(call, (jobs, request) => jobs.delete(request, call.board, call.scope))

@@ -43,7 +43,7 @@ export const scene: Handler<'scene'> = (call, input) =>
     const kept = clipToTokens(about.join('\n'), budget / 2)
     const rest = kept === about.join('\n') ? [kept] : [`${kept}… (cut; listTasks has all)`]
     const lead = [reading.text, ...(input.cursor || !kept ? [] : rest)].join('\n')
-    const text = await wholeTextOf(new Uploads(call.env.UPLOADS, board), shape.props)
+    const text = await wholeTextOf(new Uploads(call.env, board), shape.props)
     const { lines, cursor } = pageOfText(text, input.cursor, budget - estimateTokens(lead) - 10)
     const heading = lines.length > 0 ? ['Its text, with | before each line:'] : []
     return { clock: reading.clock, text: [lead, ...heading, ...lines].join('\n'), cursor }
@@ -53,7 +53,7 @@ export const getCard: Handler<'getCard'> = (call, input) =>
   onBoard(call, async (board) => {
     const { name, shape } = await invoke(call, board, 'card', { ...input, isRead: true })
     const { title, summary, options } = shape.props
-    const text = await wholeTextOf(new Uploads(call.env.UPLOADS, board), shape.props)
+    const text = await wholeTextOf(new Uploads(call.env, board), shape.props)
     return { id: name, type: shape.type, title, summary, options, text }
   })
 
@@ -78,7 +78,7 @@ export const downloadCard: Handler<'downloadCard'> = (call, input) =>
   onBoard(call, async (board) => {
     const { name: id, shape, tables } = await invoke(call, board, 'card', input)
     const { type, props } = shape
-    const uploads = new Uploads(call.env.UPLOADS, board)
+    const uploads = new Uploads(call.env, board)
     const stem = props.title.replace(/^.*\//, '') || id
     if (isFileCard(type)) {
       const stored = await uploads.get(props.file)
@@ -107,7 +107,7 @@ export const downloadCard: Handler<'downloadCard'> = (call, input) =>
 
 export const prepareCard: Handler<'prepareCard'> = async (call, { name, kind }) => {
   const { env, file = new Uint8Array() } = call
-  const uploads = new Uploads(env.UPLOADS, await boardIdOf(call))
+  const uploads = new Uploads(env, await boardIdOf(call))
   const repairs: string[] = []
   const { type, ...fields } = await cardFromFile(uploads, file, name, kind, repairs)
   const edit = { type, field: 'shapes[0]', input: { id: name, ...fields }, isNewKind: true }
@@ -119,7 +119,7 @@ export const prepareCard: Handler<'prepareCard'> = async (call, { name, kind }) 
 }
 
 export const unfurl: Handler<'unfurl'> = async (call, { url }) => {
-  const uploads = new Uploads(call.env.UPLOADS, await boardIdOf(call))
+  const uploads = new Uploads(call.env, await boardIdOf(call))
   const { title, description, file } = await fetchPage(call.env, uploads, url)
   await uploads.store()
   return {

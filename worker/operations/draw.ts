@@ -9,7 +9,7 @@ import type { Input, Output } from '../../protocol/operations.ts'
 import { boardTitle } from '../../protocol/operations/boards.ts'
 import type { DrawInput } from '../../protocol/operations/draw.ts'
 import { validate } from '../../protocol/parse.ts'
-import { unwrap } from '../../protocol/problem.ts'
+import { settle, unwrap } from '../../protocol/problem.ts'
 import { linksIn } from '../../protocol/wiki-links.ts'
 import { Sources } from '../cards/sources.ts'
 import { stageImages } from '../uploads/stage-images.ts'
@@ -17,6 +17,7 @@ import { Uploads } from '../uploads/uploads.ts'
 import { boardIdOf, invoke, onBoard, urlOf, withoutKey, type Call, type Handler } from './call.ts'
 import { sourceIn } from './diagrams-in-file.ts'
 import { WorkerDrawServices } from './draw-services.ts'
+import { runJob } from './jobs.ts'
 import { notesOnLinks } from './library.ts'
 
 const newBoard = z.object({ board: boardTitle })
@@ -24,7 +25,7 @@ const newBoard = z.object({ board: boardTitle })
 /** The worker's part of a draw. The board's part is in durable-objects/board/drawing/draw.ts. */
 export const draw = (call: Call, { create, ...input }: Input<'draw'>): Promise<Output<'draw'>> =>
   (create ? onBoardOrNew : onBoard)(call, async (id) => {
-    const uploads = new Uploads(call.env.UPLOADS, id)
+    const uploads = new Uploads(call.env, id)
     const request: DrawRequest = await stageImages(uploads, input)
     const source = input.mermaid && (await sourceIn(call.env, input.mermaid, ''))
     if (source) request.diagrams = [{ ...source, name: input.diagram }]
@@ -59,7 +60,12 @@ async function onBoardOrNew<T>(call: Call, work: (id: string) => Promise<T>): Pr
       // Another call made the board, was refused, and took it away again.
       if (isNoSuchBoard(error)) continue
       // A refused call leaves no board behind, unless another has drawn on it meanwhile.
-      if (isNew) await workspace.remove({ actor }, id, call.scope, { ifUnused: true })
+      if (isNew)
+        await settle(() =>
+          runJob(withoutKey(call), (jobs, request) =>
+            jobs.delete(request, id, call.scope, { ifUnused: true }),
+          ),
+        )
       throw error
     }
   }
@@ -94,7 +100,7 @@ export const invokeDrawing = <Name extends BoardOperation>(
   id: string,
   operation: Name,
   input: BoardInput<Name>,
-  uploads = new Uploads(call.env.UPLOADS, id),
+  uploads = new Uploads(call.env, id),
 ): Promise<BoardOutput<Name>> => invoke(call, id, operation, input, new WorkerDrawServices(call.env, uploads))
 
 export const makeReal: Handler<'makeReal'> = (call, input) =>

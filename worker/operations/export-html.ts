@@ -103,7 +103,7 @@ export const exportHtml = (
 ): Promise<ExportedFile> =>
   onBoard(call, async (board) => {
     const { title, pages, tours } = await contentsOf(call, board, input)
-    const uploads = new Uploads(call.env.UPLOADS, board)
+    const uploads = new Uploads(call.env, board)
     const fits = allowanceFor('svg')
     const pictures = []
     for (const page of pages)

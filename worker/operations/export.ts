@@ -53,7 +53,7 @@ export function exportBoard(
   mostBytes?: number,
 ): Promise<ExportedFile> {
   return onBoard(call, async (id) => {
-    const uploads = new Uploads(call.env.UPLOADS, id)
+    const uploads = new Uploads(call.env, id)
     const fits = allowanceFor(format)
     const fileOf = (title: string, bytes: Uint8Array, caption?: string): ExportedFile => ({
       name: `${title}.${format === 'mermaid' ? 'mmd' : format}`,

@@ -16,6 +16,7 @@ import { exportBoard, look } from './export.ts'
 import { exportHtml, previewExport } from './export-html.ts'
 import { help } from './help.ts'
 import { importFile } from './import.ts'
+import { listJobs } from './jobs.ts'
 import { callCatalog, fileBoard, relate, review, unrelate } from './library.ts'
 import { previewSource } from './preview-source.ts'
 import * as members from './members.ts'
@@ -48,6 +49,7 @@ const HANDLERS: { [Name in OperationOn<'worker'>]: Handler<Name> } = {
   ...cards,
   ...{ relate, unrelate, review, fileBoard },
   ...backups,
+  listJobs,
   createFairy: (call, input) => invokeOnBoard(call, 'createFairy', { ...input, origin: call.origin }),
   addToolServer: (call, input) => invokeOnBoard(call, 'addToolServer', { ...input, origin: call.origin }),
   makeReal,

@@ -67,7 +67,7 @@ export const importFile: Handler<'import'> = (call, input) => {
       .toWellFormed() || 'd'
 
   return onBoard(call, async (id) => {
-    const uploads = new Uploads(call.env.UPLOADS, id)
+    const uploads = new Uploads(call.env, id)
     const draw = async (request: DrawRequest): Promise<Output<'import'>> =>
       completed(call, id, await invokeDrawing(call, id, 'draw', request, uploads))
     const add = async (drawing: Drawing): Promise<Output<'import'>> => {

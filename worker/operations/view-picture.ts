@@ -34,12 +34,7 @@ async function asVectors(
   // A shape's SVG is about as long as its record, so a page that is far too large is not drawn twice.
   if (JSON.stringify(content.records).length > 3 * room) return undefined
   let left = bytesInBase64(room)
-  const request = await withUploads(
-    new Uploads(env.UPLOADS, board),
-    content,
-    'svg',
-    (bytes) => (left -= bytes) >= 0,
-  )
+  const request = await withUploads(new Uploads(env, board), content, 'svg', (bytes) => (left -= bytes) >= 0)
   if (left < 0) return undefined
   const drawn = await env.STUDIO.compactSvg({ ...request, theme })
   if ('problem' in drawn && drawn.problem.code === 'too_large') return undefined
@@ -54,7 +49,7 @@ async function asPixels(
   { board, content, theme, heldFonts = '' }: Wanted,
   room: number,
 ): Promise<Picture> {
-  const request = await withUploads(new Uploads(env.UPLOADS, board), content, 'png', allowanceFor('png'))
+  const request = await withUploads(new Uploads(env, board), content, 'png', allowanceFor('png'))
   const bounds = boundsOfPicture(content.entries)
   const { bytes } = unwrap(
     await env.STUDIO.compactPng(

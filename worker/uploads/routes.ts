@@ -24,10 +24,7 @@ async function store<Staged>(
   await limitHeavyCalls(context)
   if (isDiskFull()) throw diskRefusal()
   const bytes = new Uint8Array(await c.req.arrayBuffer())
-  const uploads = new Uploads(
-    context.env.UPLOADS,
-    await boardIdOf({ ...context, ...reach, caller: { actor } }),
-  )
+  const uploads = new Uploads(context.env, await boardIdOf({ ...context, ...reach, caller: { actor } }))
   const staged = await stage(uploads, bytes)
   await uploads.store()
   return staged
@@ -47,7 +44,7 @@ export const uploadRoutes = new Hono<App>()
   .get('/api/boards/:board/uploads/:id', async (c) => {
     const context = await requestContextOf(c)
     const { actor, board } = await admit(context, 'download', { role: 'viewer' }, c.req.param('board'))
-    const uploads = new Uploads(context.env.UPLOADS, board)
+    const uploads = new Uploads(context.env, board)
     const id = c.req.param('id')
     // A board keeps the files of removed shapes, for undo.
     const isHidden =

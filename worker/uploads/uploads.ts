@@ -1,6 +1,9 @@
-import { objectsUnder, removeUnder } from '../../durable-objects/bucket.ts'
+import { boardOf } from '../../durable-objects/board/stub.ts'
+import { BARE_BYTES, putIfNew } from '../../durable-objects/bucket.ts'
+import type { ObjectsEnv } from '../../durable-objects/env.ts'
+import { revisionOf, type StoredUpload } from '../../durable-objects/stored-uploads.ts'
 import { LIMITS, megabytes } from '../../protocol/limits.ts'
-import { Problem } from '../../protocol/problem.ts'
+import { Problem, unwrap } from '../../protocol/problem.ts'
 import {
   hashOf,
   type Media,
@@ -22,12 +25,13 @@ export const tooLargeToUpload = (field?: string): Problem =>
 export const tooLargeForCard = (field?: string): Problem =>
   new Problem('too_large', `A file is ${megabytes(LIMITS.cardFileBytes)} at most.`, field)
 
-/** One board's images, videos, files and long texts in R2, each under the hash of its bytes. */
+/** One board's images, videos, files and long texts, each under the hash of its bytes. All but the revisions of texts are in R2. */
 export class Uploads {
   private readonly staged = new Map<string, { bytes: Uint8Array; contentType: string }>()
+  private readonly revisions: { text: string; base: string }[] = []
 
   constructor(
-    private readonly bucket: R2Bucket,
+    private readonly env: ObjectsEnv,
     private readonly board: string,
   ) {}
 
@@ -45,9 +49,15 @@ export class Uploads {
   async stageAny(bytes: Uint8Array, field?: string): Promise<string> {
     if (bytes.length > LIMITS.cardFileBytes) throw tooLargeForCard(field)
     const id = await hashOf(bytes)
-    const contentType = (await inspectMedia(bytes))?.mimeType ?? 'application/octet-stream'
-    this.staged.set(this.keyOf(id), { bytes, contentType })
+    const contentType = (await inspectMedia(bytes))?.mimeType ?? BARE_BYTES
+    this.staged.set(id, { bytes, contentType })
     return id
+  }
+
+  /** Readies a long text that was made from the one with the id `base`, and gives its id. */
+  stageRevision(text: string, base: string): Promise<string> {
+    this.revisions.push({ text, base })
+    return hashOf(text)
   }
 
   addressOf(id: string): string {
@@ -63,22 +73,29 @@ export class Uploads {
     if (bytes.length > LIMITS.uploadBytes) throw tooLargeToUpload(field)
     if (!media) throw new Problem('bad_input', `This is not ${wanted}.`, field)
     const id = await hashOf(bytes)
-    this.staged.set(this.keyOf(id), { bytes, contentType: media.mimeType })
+    this.staged.set(id, { bytes, contentType: media.mimeType })
     return { src: this.addressOf(id), ...media }
   }
 
   async store(): Promise<void> {
-    for (const [key, { bytes, contentType }] of this.staged) {
-      if (!(await this.bucket.head(key))) await this.bucket.put(key, bytes, { httpMetadata: { contentType } })
-    }
+    const { env, board, staged } = this
+    if (staged.size > 0) await boardOf(env, board).keepUploads([...staged.keys()])
+    for (const [id, { bytes, contentType }] of staged)
+      await putIfNew(env.UPLOADS, this.keyOf(id), bytes, { httpMetadata: { contentType } })
+    for (const { text, base } of this.revisions.splice(0))
+      unwrap(await boardOf(env, board).writeRevision(text, base))
   }
 
-  async head(id: string): Promise<R2Object | null> {
-    return isUploadId(id) ? this.bucket.head(this.keyOf(id)) : null
+  async head(id: string): Promise<Pick<StoredUpload, 'size' | 'httpMetadata'> | null> {
+    if (!isUploadId(id)) return null
+    return (await this.env.UPLOADS.head(this.keyOf(id))) ?? revisionOf(this.env, this.board, id)
   }
 
-  async get(id: string, range?: R2Range): Promise<R2ObjectBody | null> {
-    return isUploadId(id) ? this.bucket.get(this.keyOf(id), { range }) : null
+  async get(id: string, range?: { offset: number; length: number }): Promise<StoredUpload | null> {
+    if (!isUploadId(id)) return null
+    return (
+      (await this.env.UPLOADS.get(this.keyOf(id), { range })) ?? revisionOf(this.env, this.board, id, range)
+    )
   }
 
   /** The bytes of a data URL, or of one of this board's uploads. No other address is ever fetched. */
@@ -90,21 +107,7 @@ export class Uploads {
       )
     }
     const id = uploadIdOf(this.board, src)
-    return id ? (this.staged.get(this.keyOf(id))?.bytes ?? (await this.get(id))?.bytes()) : undefined
-  }
-
-  async copyTo(board: string): Promise<void> {
-    for await (const { key } of objectsUnder(this.bucket, this.keyOf(''))) {
-      const object = await this.bucket.get(key)
-      if (object)
-        await this.bucket.put(key.replace(this.board, board), object.body, {
-          httpMetadata: object.httpMetadata,
-        })
-    }
-  }
-
-  async removeAll(): Promise<void> {
-    await removeUnder(this.bucket, this.keyOf(''))
+    return id ? (this.staged.get(id)?.bytes ?? (await this.get(id))?.bytes()) : undefined
   }
 
   private keyOf(id: string): string {

@@ -12,9 +12,10 @@ import { sleep } from '../../sleep.ts'
 import type { SaveTracker } from '../../sync/save-tracker.ts'
 import type { StoredText } from '../../sync/unsent-store.ts'
 import { summarise } from '../set-props.ts'
-import { newDraft, SharedText, type TextDraft } from './shared-text.ts'
+import { upload } from '../uploads.ts'
+import { type Exchange, newDraft, SharedText, type TextDraft } from './shared-text.ts'
 
-/** Milliseconds. Each version of a long text is kept, so one is sent less often. */
+/** Milliseconds. Others fetch each version of a long text whole, so one is sent less often. */
 const DELAY = { longText: 600, summary: 200, record: 100, retry: 1000, answer: 30_000 }
 /** Errors that a retry cannot fix. */
 const FINAL: ProblemCode[] = ['bad_input', 'forbidden', 'invalid_change', 'locked', 'not_found', 'too_large']
@@ -199,10 +200,18 @@ export class TextSession {
     const call = createClient('', {}, AbortSignal.timeout(DELAY.answer))
     this.isBehind = false
     try {
-      await shared.sync((batch) => {
+      await shared.sync(async (batch) => {
         // Save first, so that after a reload we know that the board may have this batch.
         outbox.save()
-        return call('editCard', { ...batch, board: outbox.board, id, part })
+        const send = (): ReturnType<Exchange> => call('editCard', { ...batch, board: outbox.board, id, part })
+        try {
+          return await send()
+        } catch (error) {
+          if (!isProblem(error, 'bad_input') || error.field !== 'base') throw error
+          // This tab was away for so long that the board has collected the text which it typed in.
+          await upload(outbox.board, new Blob([shared.draft.base]))
+          return send()
+        }
       }, isRestored)
       if (isRestored) this.isRestored = false
       this.isBehind &&= !isEqual(this.recorded, shared.version)

@@ -20,6 +20,8 @@ import { ShapeTable } from './shape-table.ts'
 import { Listeners } from './sync/listeners.ts'
 import { Polls } from './sync/polls.ts'
 import { Sockets } from './sync/sockets.ts'
+import { TextRevisions } from './text-revisions.ts'
+import { UnusedUploads } from './unused-uploads.ts'
 import type { WorkspaceForBoards } from './workspace-api.ts'
 import type { WritePause } from './write-pause.ts'
 
@@ -37,6 +39,8 @@ export interface Core {
   records: Records
   shapes: ShapeTable
   texts: LongTexts
+  revisions: TextRevisions
+  unused: UnusedUploads
   journal: Journal
   outlines: OutlineCache
   fonts: FontLoader
@@ -67,6 +71,8 @@ export function createCore(ctx: DurableObjectState, { pause, onErase, ...shell }
 
   const hooks = new Hooks()
   const fonts = fontLoaderOf(shell.env.ASSETS, '/fonts')
+  const revisions = new TextRevisions(sql)
+  const unused = new UnusedUploads(sql)
   const shapes = new ShapeTable(sql)
   const records = new Records(sql, shapes)
   const journal = new Journal(sql)
@@ -105,9 +111,10 @@ export function createCore(ctx: DurableObjectState, { pause, onErase, ...shell }
     ...shell,
     ...{ sql, hooks, info, records, shapes, journal, fonts, commit },
     ...{ sockets, polls, listeners, watchers, announce, close, erase },
+    ...{ revisions, unused },
     scheduler: new Scheduler(sql),
     idempotency: new IdempotencyStore(sql),
-    texts: new LongTexts(withFailuresNamed('storage', shell.env.UPLOADS), info),
+    texts: new LongTexts(withFailuresNamed('storage', shell.env.UPLOADS), info, revisions, unused),
     outlines: new OutlineCache(sql, records, shapes, fonts),
   }
 }

@@ -2,11 +2,13 @@ import type { TLRecord } from '@tldraw/tlschema'
 import type { Changes, RecordChange } from '../../../canvas/schema.ts'
 import type { Actor } from '../../../protocol/actor.ts'
 import { LIMITS } from '../../../protocol/limits.ts'
-import { fromBlob, toBlob } from '../../blob.ts'
 import type { Sql } from '../../sql.ts'
+import { jsonOfPacked, packRecord } from './packed-records.ts'
 
 /** The operation that a tab's push is journalled as. */
 export const SYNC = 'sync'
+/** The operation that fills a copy of a board. All its batches are one entry, the first. */
+export const COPY = 'duplicateBoard'
 
 /** A pause that ends a gesture. */
 const GESTURE_GAP = 1500
@@ -25,11 +27,12 @@ export type Entry = { clock: number; at: number; by: string; operation: string; 
 /** A record before and after a write, as the journal stores it. */
 export type StoredChange = { before: ArrayBuffer | null; after: ArrayBuffer | null }
 
-const recordOf = (blob?: ArrayBuffer | null): TLRecord | undefined => (blob ? fromBlob(blob) : undefined)
+const recordOf = (sql: Sql, blob?: ArrayBuffer | null): TLRecord | undefined =>
+  blob ? (JSON.parse(jsonOfPacked(sql, blob)) as TLRecord) : undefined
 
-export const changeOf = (row: StoredChange): RecordChange => ({
-  before: recordOf(row.before),
-  after: recordOf(row.after),
+export const changeOf = (sql: Sql, row: StoredChange): RecordChange => ({
+  before: recordOf(sql, row.before),
+  after: recordOf(sql, row.after),
 })
 
 /** Who changed which records and when, with each record before and after. Replayed in order, it gives the board. */
@@ -46,6 +49,7 @@ export class Journal {
     const { sql } = this
     const now = Date.now()
     let entry = operation === SYNC ? this.gestureOf(actor, changes, now) : undefined
+    if (operation === COPY && sql.has('SELECT 1 FROM journal WHERE id = 1')) entry = 1
     const isGesture = entry !== undefined
     if (entry) sql.exec('UPDATE journal SET at = ?, clock = ? WHERE id = ?', now, clock, entry)
     else {
@@ -60,14 +64,14 @@ export class Journal {
       if (entry % PRUNE_EVERY === 0) this.prune(entry, now)
     }
     for (const [record, { before, after }] of changes) {
-      const state = after ? toBlob(after) : null
+      const state = after ? packRecord(sql, after) : null
       const update = 'UPDATE journal_records SET clock = ?, after = ? WHERE entry = ? AND record = ?'
       if (isGesture && sql.writes(update, clock, state, entry, record)) continue
       sql.insert('journal_records', {
         entry,
         record,
         clock,
-        before: before ? toBlob(before) : null,
+        before: before ? packRecord(sql, before) : null,
         after: state,
       })
     }
@@ -114,7 +118,15 @@ export class Journal {
       'SELECT coalesce(after, before) AS state FROM journal_records WHERE record = ? ORDER BY entry DESC LIMIT 1',
       record,
     )
-    return recordOf(row?.state)
+    return recordOf(this.sql, row?.state)
+  }
+
+  /** The first write to a record after a clock at which gestures were ended. Its `before` is the record at that clock. */
+  firstChangeAfter(clock: number, record: string): RecordChange | undefined {
+    const query =
+      'SELECT before, after FROM journal_records WHERE record = ? AND clock > ? ORDER BY entry LIMIT 1'
+    const row = this.sql.first<StoredChange>(query, record, clock)
+    return row && changeOf(this.sql, row)
   }
 
   /** The clock after which the journal holds every change. */
@@ -142,7 +154,7 @@ export class Journal {
         id,
         clock,
       )
-      return { ...entry, diff: new Map(rows.map((row) => [row.record, changeOf(row)])) }
+      return { ...entry, diff: new Map(rows.map((row) => [row.record, changeOf(this.sql, row)])) }
     })
   }
 
@@ -156,8 +168,8 @@ export class Journal {
     )
     const histories = new Map<string, RecordHistory>()
     for (const { record, name, before, after } of rows) {
-      const last = fromBlob<TLRecord>((after ?? before)!)
-      const earlier = histories.get(record) ?? { before: recordOf(before), by: [] }
+      const last = recordOf(this.sql, after ?? before)!
+      const earlier = histories.get(record) ?? { before: recordOf(this.sql, before), by: [] }
       histories.set(record, { ...earlier, last, by: [...new Set([...earlier.by, name])] })
     }
     return [...histories.values()]

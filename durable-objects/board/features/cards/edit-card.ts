@@ -67,7 +67,7 @@ export const editCard: Handler<CardsDeps, 'editCard'> = (deps, input, { actor })
     if (text === now.text) return { version, changes }
     if (shape.props.options.follows) throw followsFile(shape)
     refuseTooLong(text, part)
-    const written = part === 'title' ? { text, whole: '' } : await texts.write(text)
+    const written = part === 'title' ? { text, whole: '' } : await texts.write(text, version.whole)
     const next = await hashed(text)
     // Tabs went on editing while the texts were read and stored.
     const before = records.get(shape.id)

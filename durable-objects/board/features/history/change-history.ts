@@ -66,7 +66,7 @@ export class ChangeHistory {
       entry,
       record,
     )
-    return { entry, ...changeOf(row) }
+    return { entry, ...changeOf(this.sql, row) }
   }
 
   /** The first write to a record by this entry or a later one, whose `before` is the record as the entry found it. */
@@ -76,7 +76,7 @@ export class ChangeHistory {
       record,
       entry,
     )
-    return row && changeOf(row)
+    return row && changeOf(this.sql, row)
   }
 
   /** The entries that wrote to a record after another did, newest first. */

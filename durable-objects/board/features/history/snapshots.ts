@@ -16,7 +16,7 @@ const COLUMNS = "n, 's' || n AS id, name, taker_id AS takerId, taker AS by, at, 
 /** Names that would be taken for an id, or that a URL's path cannot hold. */
 const RESERVED = /^(s\d+|\.\.?)$/i
 
-/** Named copies of a board's records. Images need no copy: a board keeps its uploads for as long as it lasts. */
+/** Named copies of a board's records. Images need no copy: a board keeps the uploads that a snapshot refers to. */
 export class Snapshots extends Store {
   shownTo(actor: Actor): SnapshotRow[] {
     return this.select('WHERE at > ? ORDER BY n DESC', historyStartOf(actor))

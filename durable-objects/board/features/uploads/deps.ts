@@ -1,0 +1,5 @@
+import type { Collector } from './collector.ts'
+
+export interface UploadsDeps {
+  collector: Collector
+}
