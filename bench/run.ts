@@ -4,6 +4,7 @@ import { bridge } from './bridge.ts'
 import { caching } from './caching.ts'
 import { cards } from './cards.ts'
 import { checks } from './check.ts'
+import { copies } from './copies.ts'
 import { crowd } from './crowd.ts'
 import { largerJobs, oneShapeDraws } from './draws.ts'
 import { growth } from './growth.ts'
@@ -18,6 +19,7 @@ import { rooms } from './rooms.ts'
 import { withServer } from './server.ts'
 import { starts } from './start.ts'
 import { steering } from './steering.ts'
+import { storage } from './storage.ts'
 import { tokenCheck } from './tokens.ts'
 import { waking } from './waking.ts'
 
@@ -54,6 +56,8 @@ await run({
   crowd,
   caching,
   library,
+  copies,
+  storage,
   layouts,
   tokens: tokenCheck,
   starts,

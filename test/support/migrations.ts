@@ -44,6 +44,7 @@ const REVERSALS = {
     dropColumn('about', 'policy'),
     dropColumn('agents', 'policy_read'),
   ],
+  18: dropTables('text_revisions', 'journal_bases', 'unused_uploads'),
 }
 
 /** Leaves a board's tables as they were after migration `last`. The board migrates again once it is evicted. */

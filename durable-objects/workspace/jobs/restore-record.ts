@@ -43,7 +43,7 @@ export class RestoreRecord {
 
   begin(archive: string, origin: string): void {
     this.refuseIfRunning()
-    this.sql.exec('DELETE FROM last_restore; DELETE FROM restore_boards')
+    this.sql.exec('DELETE FROM last_restore')
     this.sql.insert('last_restore', { archive, origin, at: new Date().toISOString(), is_running: 1 })
   }
 
@@ -53,6 +53,7 @@ export class RestoreRecord {
 
   end(outcome: Outcome): void {
     this.sql.exec('UPDATE last_restore SET outcome = ?, is_running = 0', outcome)
+    this.sql.exec('DELETE FROM restore_boards')
   }
 
   /** `archive` is the one that the board is being loaded from, if any. */
