@@ -86,17 +86,16 @@ async function measure(name: string, edit: Editing, data: string): Promise<Recor
       'all, to the card': `${(all / text.length).toFixed(1)}×`,
     }
   }
-  await addedBy(async (_, call) => (board = (await call('createBoard', {})).id))
+  await addedBy((_, call) => call('createBoard', {}))
   return {
+    'An empty board': await addedBy(async (_, call) => (board = (await call('createBoard', {})).id)),
     [`A card of ${(text.length / KB).toFixed(0)} KB`]: await addedBy((_, call) =>
       call('draw', { board, shapes: [{ id: 'doc', type: 'markdown', text, x: 0, y: 0 }] }),
     ),
     [name]: await addedBy((origin) => edit(origin, board, text)),
     'A copy of that board': await addedBy((_, call) => call('duplicateBoard', { board })),
-    'A copy without the card': await addedBy(async (_, call) => {
-      await call('draw', { board, remove: ['doc'] })
-      await call('duplicateBoard', { board })
-    }),
+    'Removing the card': await addedBy((_, call) => call('draw', { board, remove: ['doc'] })),
+    'A copy without the card': await addedBy((_, call) => call('duplicateBoard', { board })),
   }
 }
 

@@ -14,6 +14,7 @@ import board13 from '../migrations/board/0013_sources.sql'
 import board14 from '../migrations/board/0014_members.sql'
 import board15 from '../migrations/board/0015_comments.sql'
 import board16 from '../migrations/board/0016_apps_and_policy.sql'
+import board17 from '../migrations/board/0017_gesture_buffer.sql'
 import board18 from '../migrations/board/0018_revisions.sql'
 import fairy1 from '../migrations/fairy/0001_fairy.sql'
 import workspace1 from '../migrations/workspace/0001_workspace.sql'
@@ -45,6 +46,7 @@ export const MIGRATIONS = {
     board14,
     board15,
     board16,
+    board17,
     board18,
   ],
   workspace: [

@@ -44,6 +44,7 @@ const REVERSALS = {
     dropColumn('about', 'policy'),
     dropColumn('agents', 'policy_read'),
   ],
+  17: dropTables('gesture_buffer'),
   18: dropTables('text_revisions', 'journal_bases', 'unused_uploads'),
 }
 

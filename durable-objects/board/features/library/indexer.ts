@@ -3,6 +3,7 @@ import { isDiskFull } from '../../../disk.ts'
 import { SerialQueue } from '../../../serial-queue.ts'
 import type { Sql } from '../../../sql.ts'
 import type { IndexReport } from '../../../workspace/catalog/intake.ts'
+import { letOthersRun } from '../../../yielding.ts'
 import type { Core } from '../../core/core.ts'
 import type { Sources } from '../sources/sources.ts'
 import { shapesWithChangedCode } from '../sources/stamps-in-use.ts'
@@ -10,7 +11,7 @@ import { contentOf, fingerprintOf, namedPagesOf } from './content.ts'
 import { thumbnailOf } from './thumbnail.ts'
 
 /** Shapes and characters in one report, so that neither object is held up for long. */
-const BATCH = { shapes: 300, length: 1_000_000 }
+const BATCH = { shapes: 100, length: 1_000_000 }
 
 /** How long edits gather before the workspace hears of them. */
 const REPORT_DELAY = 2000
@@ -18,6 +19,8 @@ const REPORT_DELAY = 2000
 type Needs = Pick<Core, 'info' | 'records' | 'shapes' | 'texts' | 'announce' | 'scheduler' | 'workspace'> & {
   sources: Sources
 }
+
+type Touched = { n: number; id: TLShapeId; print: string | null }
 
 export interface Addition {
   news: Partial<IndexReport>
@@ -56,15 +59,24 @@ export class Indexer {
     return this.serialQueue.run(() => this.send())
   }
 
+  /** The shapes that have changed after a clock, each with the fingerprint that was last sent of it. */
+  private async *touchedSince(clock: number): AsyncGenerator<Touched> {
+    const query = `SELECT n, id, print FROM shapes LEFT JOIN indexed ON shape = id
+      WHERE n > ? AND changed_clock > ? ORDER BY n LIMIT ${BATCH.shapes}`
+    for (let after = 0; ;) {
+      const rows = this.sql.all<Touched>(query, after, clock)
+      yield* rows
+      if (rows.length < BATCH.shapes) return
+      after = rows.at(-1)!.n
+      await letOthersRun()
+    }
+  }
+
   private async send(): Promise<void> {
     const { sql } = this
     const { info, records, shapes, texts, announce } = this.needs
     const { clock } = records
     const since = sql.value<number>('SELECT indexed_clock FROM about')
-    const touched = sql.all<{ id: TLShapeId; print: string | null }>(
-      'SELECT id, print FROM shapes LEFT JOIN indexed ON shape = id WHERE changed_clock > ? ORDER BY n',
-      since,
-    )
     const isFirst = since <= 0
     let batch: IndexReport['shapes'] = []
     let length = 0
@@ -78,13 +90,15 @@ export class Indexer {
       length = 0
     }
 
-    for (const { id, print } of touched) {
+    let isTouched = false
+    for await (const { id, print } of this.touchedSince(since)) {
+      isTouched = true
       const shape = records.get(id) as TLShape | undefined
       if ((shape ? fingerprintOf(records, shape) : null) === print) continue
       const content = shape && contentOf(records, shape, shapes.nameOf(id), await texts.of(shape))
       batch.push({ record: id, content })
       length += content?.text.length ?? 0
-      if (batch.length >= BATCH.shapes || length >= BATCH.length) await report()
+      if (batch.length >= BATCH.shapes || length >= BATCH.length) await report().then(letOthersRun)
     }
     const reads = sql.all<{ record: string; at: number }>('SELECT shape AS record, at FROM card_reads')
     const added = this.additions.map((add) => add(since < 0))
@@ -93,7 +107,7 @@ export class Indexer {
       reads,
       pages: namedPagesOf(records),
       changedCode: shapesWithChangedCode(this.needs),
-      thumbnail: touched.length > 0 ? thumbnailOf(sql, records) : undefined,
+      thumbnail: isTouched ? thumbnailOf(sql, records) : undefined,
     })
     for (const each of added) each.onReported?.()
     for (const { record, at } of reads)
