@@ -52,7 +52,7 @@ export async function compareBackups(folders: string[], names: string[]): Promis
         {
           [names[0]!]: value.toFixed(1),
           [names[1]!]: small[name]!.toFixed(1),
-          ratio: `${(value / small[name]!).toFixed(1)}×`,
+          ratio: `${(value / small[name]!).toFixed(2)}×`,
         },
       ]),
     ),

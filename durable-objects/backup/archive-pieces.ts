@@ -6,6 +6,7 @@ import type { BackupEndpointStub, ObjectsEnv } from '../env.ts'
 import { fairyOf } from '../fairy/stub.ts'
 import { FORMAT, type Heading } from './archive.ts'
 import { type BackupEndpoint, CHUNK_BYTES } from './backup-endpoint.ts'
+import type { WakeLimit } from './wake-limit.ts'
 
 /**
  * An archive's content as a sequence of small pieces, each read from a place that can be stored.
@@ -13,9 +14,10 @@ import { type BackupEndpoint, CHUNK_BYTES } from './backup-endpoint.ts'
  */
 
 /** What the archive is made from. */
-export interface Library {
+export interface Sources {
   env: ObjectsEnv
   workspace: BackupEndpoint
+  wakeLimit?: WakeLimit
   /** Boards are numbered in the order that they were made. */
   boards: {
     lastNumber(): number
@@ -65,31 +67,31 @@ export const startOfArchive = (at: string): Place => ({
 /** Whether the next piece deletes an object's spooled copy, so that what has been read of it must be stored first. */
 export const isPointOfNoReturn = ({ tasks }: Place): boolean => tasks[0]?.kind === 'drop'
 
-function endpointOf({ env, workspace }: Library, owner: Owner): BackupEndpoint | BackupEndpointStub {
+function endpointOf({ env, workspace }: Sources, owner: Owner): BackupEndpoint | BackupEndpointStub {
   if (owner.part === 'workspace') return workspace
   return (owner.part === 'board' ? boardOf(env, owner.board) : fairyOf(env, owner.board, owner.id))
     .backupEndpoint
 }
 
 /** Reads the piece at a place, and moves the place on. */
-export async function readPiece(library: Library, place: Place): Promise<Uint8Array[]> {
+export async function readPiece(sources: Sources, place: Place): Promise<Uint8Array[]> {
   const task = place.tasks.shift()
   switch (task?.kind) {
     case undefined:
-      return startBoard(library, place)
+      return startBoard(sources, place)
     case 'header': {
       const header = { format: FORMAT, version: VERSION, at: task.at, schema: { ...schema.serialize() } }
       return [lineOf({ part: 'drawroom', ...header })]
     }
     case 'tables':
-      return readTables(library, place, task.owner)
+      return readTables(sources, place, task.owner)
     case 'chunk': {
       const { owner, copy, chunk, chunks } = task
       place.tasks.unshift(chunk + 1 < chunks ? { ...task, chunk: chunk + 1 } : { kind: 'drop', owner, copy })
-      return [new Uint8Array(await endpointOf(library, owner).chunk(copy, chunk))]
+      return [new Uint8Array(await endpointOf(sources, owner).chunk(copy, chunk))]
     }
     case 'drop':
-      await endpointOf(library, task.owner).drop(task.copy)
+      await endpointOf(sources, task.owner).drop(task.copy)
       return []
     case 'fairies': {
       const [id, ...ids] = task.ids
@@ -101,32 +103,33 @@ export async function readPiece(library: Library, place: Place): Promise<Uint8Ar
       return []
     }
     case 'listing':
-      return listUploads(library.env.UPLOADS, place, task)
+      return listUploads(sources.env.UPLOADS, place, task)
     case 'uploads':
-      return readUpload(library.env.UPLOADS, place, task)
+      return readUpload(sources.env.UPLOADS, place, task)
   }
 }
 
-function startBoard({ boards }: Library, place: Place): Uint8Array[] {
+async function startBoard({ boards, wakeLimit }: Sources, place: Place): Promise<Uint8Array[]> {
   const [next] = boards.after(place.board, 1)
   if (!next || next.n > place.lastBoard) {
     place.isEnd = true
     return [lineOf({ part: 'end' })]
   }
+  await wakeLimit?.wait()
   place.board = next.n
   place.tasks.push({ kind: 'tables', owner: { part: 'board', board: next.id } })
   return []
 }
 
-async function readTables(library: Library, place: Place, owner: Owner): Promise<Uint8Array[]> {
-  if (owner.part === 'workspace') place.lastBoard = library.boards.lastNumber()
+async function readTables(sources: Sources, place: Place, owner: Owner): Promise<Uint8Array[]> {
+  if (owner.part === 'workspace') place.lastBoard = sources.boards.lastNumber()
   const copy = crypto.randomUUID()
-  const copied = await endpointOf(library, owner).copyOut(copy)
+  const copied = await endpointOf(sources, owner).copyOut(copy)
   if (!copied) return []
   const { applied, first, chunks } = copied
   if (owner.part === 'board') {
     const { board } = owner
-    const ids = await boardOf(library.env, board).fairyIds()
+    const ids = await boardOf(sources.env, board).fairyIds()
     place.boards++
     place.tasks.push({ kind: 'fairies', board, ids }, { kind: 'listing', board })
   }

@@ -1,3 +1,4 @@
+import { letOthersRun } from '../yielding.ts'
 import { type Heading, readArchive } from './archive.ts'
 
 /** Takes the lines of one section of an archive. */
@@ -56,6 +57,7 @@ export class ArchiveWalk {
         continue
       }
       await this.sink?.close()
+      if (this.sink) await letOthersRun()
       if (this.headings > from.sections) place = { sections: this.headings, found: { ...this.found } }
       this.sink = this.headings++ < from.sections ? undefined : await this.open(piece)
       if (piece.part === 'drawroom') this.found.at = piece.at

@@ -1,6 +1,7 @@
 import { Buffer } from 'node:buffer'
 import { type Backup, PART_BYTES } from '../../protocol/operations/backups.ts'
-import { isPointOfNoReturn, type Library, type Place, readPiece, startOfArchive } from './archive-pieces.ts'
+import { letOthersRun } from '../yielding.ts'
+import { isPointOfNoReturn, type Place, readPiece, type Sources, startOfArchive } from './archive-pieces.ts'
 import { BackupStore } from './backup-store.ts'
 import { GZIP_START, gzipEnd, gzipMore, type GzipTally } from './gzip.ts'
 
@@ -32,7 +33,7 @@ export const backupOf = ({ id, reason, at, parts, bytes, place }: Draft): Backup
  * Stores the next part of an archive, while the library is in use. A part carries the draft that it leads to, so
  * a step that is repeated goes on from the part that was stored first.
  */
-export async function writePart(library: Library, before: Draft): Promise<Draft> {
+export async function writePart(sources: Sources, before: Draft): Promise<Draft> {
   const draft = structuredClone(before)
   const { place, tally } = draft
   const chunks: Uint8Array[] = before.parts === 0 ? [GZIP_START] : []
@@ -40,13 +41,15 @@ export async function writePart(library: Library, before: Draft): Promise<Draft>
     pieces === PART.pieces || tally.length - before.tally.length >= PART.bytes || isPointOfNoReturn(place)
   let pieces = 0
   do {
-    const lines = await readPiece(library, place)
-    if (lines.length > 0) chunks.push(gzipMore(tally, Buffer.concat(lines)))
+    const lines = await readPiece(sources, place)
+    if (lines.length === 0) continue
+    chunks.push(gzipMore(tally, Buffer.concat(lines)))
+    await letOthersRun()
   } while (!place.isEnd && !isFull(++pieces))
   if (place.isEnd) chunks.push(gzipEnd(tally))
 
   const part = Buffer.concat(chunks)
   draft.parts++
   draft.bytes += part.length
-  return new BackupStore(library.env.UPLOADS).addPart(draft.id, before.parts, part, draft)
+  return new BackupStore(sources.env.UPLOADS).addPart(draft.id, before.parts, part, draft)
 }

@@ -222,7 +222,7 @@ test('no write that is acknowledged during a restore is lost, and going back los
   expect(await statuses()).toEqual([302, 200])
 })
 
-test('a restore that was cut off holds writes off, and is then undone by itself', async () => {
+test('a restore that was cut off in an earlier version holds writes off, and is then undone by itself', async () => {
   const { board, backup } = await boardAndBackup()
   await board.draw({ shapes: [{ id: 'newer' }] })
   await there('restoreBackup', { id: backup })
@@ -241,6 +241,13 @@ test('a restore that was cut off holds writes off, and is then undone by itself'
   // As the workspace finds it when the server has died with the boards replaced.
   await workspace.exec('INSERT INTO restore_boards (id) VALUES (?)', board.id)
   await workspace.exec('UPDATE last_restore SET outcome = NULL, is_running = 1')
+  for (const statement of [
+    'DROP TABLE jobs',
+    'ALTER TABLE restore_boards DROP COLUMN archive',
+    'ALTER TABLE backup_plan DROP COLUMN failures',
+    'DELETE FROM migrations WHERE number >= 9',
+  ])
+    await workspace.exec(statement)
   await worker.evictDurableObject('Workspace', { name: 'workspace' })
   await expect.poll(async () => (await there('listBackups', {})).restore.outcome).toBe('undone')
   expect(Object.keys(await board.shapes())).toEqual(['old', 'newer'])

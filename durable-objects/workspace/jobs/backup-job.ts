@@ -1,7 +1,7 @@
 import type { Backup } from '../../../protocol/operations/backups.ts'
 import type { Progress } from '../../../protocol/operations/jobs.ts'
 import type { Problem, ProblemDocument } from '../../../protocol/problem.ts'
-import type { Library as Sources } from '../../backup/archive-pieces.ts'
+import type { Sources } from '../../backup/archive-pieces.ts'
 import { BackupStore } from '../../backup/backup-store.ts'
 import { backupOf, type Draft, newDraft, writePart } from '../../backup/write-archive.ts'
 import type { Job, Step } from './job.ts'

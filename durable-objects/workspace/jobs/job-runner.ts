@@ -4,6 +4,7 @@ import type { JobKind, RunningJob } from '../../../protocol/operations/jobs.ts'
 import { type Outcome, Problem } from '../../../protocol/problem.ts'
 import { logError } from '../../log.ts'
 import type { Sql } from '../../sql.ts'
+import { letOthersRun } from '../../yielding.ts'
 import { wakeBy } from '../alarm.ts'
 import type { Job, Step } from './job.ts'
 
@@ -111,6 +112,7 @@ export class JobRunner {
     ) {
       await this.takeStep(row)
       row = this.row(id)!
+      if (!row.outcome) await letOthersRun()
     }
     await wakeBy(this.sql.storage, Math.max(row.due, Date.now()))
   }
@@ -129,6 +131,7 @@ export class JobRunner {
     // The try is counted first, since a step that is killed runs no more code.
     const retry = Date.now() + Math.min(DELAY.retry * 2 ** tries, DELAY.longestRetry)
     sql.exec('UPDATE jobs SET tries = tries + 1, due = iif(tries < ?, due, ?) WHERE id = ?', TRIES, retry, id)
+    await sql.storage.sync()
     try {
       this.save(row, await job.step(JSON.parse(row.state), id))
     } catch (error) {

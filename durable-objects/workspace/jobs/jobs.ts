@@ -9,6 +9,7 @@ import { type Outcome, Problem, settle } from '../../../protocol/problem.ts'
 import type { Scope } from '../../../protocol/scope.ts'
 import { START_OF_WALK } from '../../backup/archive-walk.ts'
 import type { BackupEndpoint } from '../../backup/backup-endpoint.ts'
+import { WakeLimit } from '../../backup/wake-limit.ts'
 import type { Condition } from '../../board/features/boards/operations.ts'
 import type { Caller } from '../../idempotency-store.ts'
 import { privacyOf } from '../board-privacy.ts'
@@ -47,11 +48,13 @@ export class Jobs extends RpcTarget {
     const { env, runner, workspace, library, serialQueue } = deps
     const walks = new ArchiveWalks(env.UPLOADS)
     const checks = new CheckJob(walks)
-    const backups = new BackupJob({ env, workspace, boards: library })
+    const sources = { env, workspace, boards: library }
+    // A restore has woken every board anyway, and nobody can edit until it ends.
+    const backups = new BackupJob(sources)
     const settled = (): Promise<void> => serialQueue.run(() => {})
     this.#deps = deps
     this.#start = {
-      backup: runner.define('backup', backups),
+      backup: runner.define('backup', new BackupJob({ ...sources, wakeLimit: new WakeLimit() })),
       check: runner.define('check', checks),
       restore: runner.define('restore', new RestoreJob({ ...deps, walks, checks, backups, settled })),
       copy: runner.define('copy', new CopyJob(deps)),
