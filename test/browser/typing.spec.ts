@@ -1,3 +1,4 @@
+import { hashOf } from '../../protocol/uploads.ts'
 import { expectAccessible } from './support/axe.ts'
 import { drag, goOffline, middleOf, retype, shapeIn } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
@@ -158,4 +159,30 @@ test('two people and an agent write in one card, and each undoes only their own'
     await retype(bob.getByLabel('Code source'), 'let b')
     await expect.poll(() => card('file')).toEqual(expect.objectContaining({ text: 'let b', options: {} }))
   })
+})
+
+test('typing in a long text that the board has since collected is still merged', async ({
+  person,
+  board,
+  agent,
+}) => {
+  test.skip(!process.env.ALL_TESTS, 'CI has no time for it')
+  const long = `${START}\n\n${'A long line.\n'.repeat(700)}`
+  await board.draw({ shapes: [{ id: 'plan', type: 'markdown', text: long, x: 0, y: 0, h: 400 }] })
+  const page = await open(await person(), board)
+  await page.route(
+    '**/edits',
+    (route) =>
+      route.continue({
+        postData: { ...route.request().postDataJSON(), base: { text: '', whole: '0'.repeat(32) } },
+      }),
+    { times: 1 },
+  )
+  const sentAgain = page.waitForResponse('**/uploads/files')
+  await typeAt(page, 1)
+  await page.keyboard.type(' B')
+  expect(await (await sentAgain).json()).toEqual({ id: await hashOf(long) })
+  await expect
+    .poll(async () => (await agent('getCard', { board: board.id, id: 'plan' })).text)
+    .toBe(long.replace('Plan', 'Plan B'))
 })
