@@ -2,7 +2,7 @@ import { type Changes, isIncidental } from '../../../../canvas/schema.ts'
 import { type Actor, hasRole } from '../../../../protocol/actor.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import type { Write } from '../hooks.ts'
-import { SYNC } from '../journal.ts'
+import { COPY, SYNC } from '../journal.ts'
 import { checkRecord } from './check-record.ts'
 import { refuseFullBoard, refuseFullPage } from './check-size.ts'
 import { checkStructure } from './check-structure.ts'
@@ -62,7 +62,8 @@ export function createCommit(tables: Tables): Commit {
       const bringsBack = actor.kind === 'person' || operation === 'undo' || operation === 'restoreSnapshot'
       shapes.apply(changes, actor, now, pages, bringsBack)
       for (const page of new Set(pages.values())) refuseFullPage(shapes.count(page))
-      refuseFullBoard(records, changes, operation === 'duplicateBoard' || isWholeBoard)
+      // A copy is no larger than its original.
+      if (operation !== COPY) refuseFullBoard(records, changes, isWholeBoard)
       journal.append(actor, operation, changes, now)
       for (const react of hooks.onCommit) react(write)
       if ([...changes.values()].some(({ before, after }) => !isIncidental((after ?? before)!)))

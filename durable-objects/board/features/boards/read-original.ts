@@ -79,12 +79,13 @@ export const readOriginal = internal(
     if (clock < journal.start)
       throw new Problem('stale', 'The board changed too much while it was being copied. Try again.')
     const { id: board } = info.summary()
+    const hasChanged = records.clock > clock
     const taken = new Map<string, TLRecord>()
     const uploads = new Set<string>()
     let bytes = 0
     function take(id: string): void {
       if (taken.has(id)) return
-      const change = journal.firstChangeAfter(clock, id)
+      const change = hasChanged && journal.firstChangeAfter(clock, id)
       const record = change ? change.before : records.get(id)
       if (!record) return
       taken.set(id, record)

@@ -7,6 +7,7 @@ import type { Input, Output } from '../../../../protocol/operations.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { count, quote, some } from '../../../../protocol/wording.ts'
 import type { Handler } from '../../core/handler.ts'
+import { COPY } from '../../core/journal.ts'
 import { requireKnownShapes } from '../../core/shape-links.ts'
 import { journalStartFor } from '../../core/visibility.ts'
 import { type JournalEntry, UNDO } from './change-history.ts'
@@ -75,7 +76,7 @@ function workOf(deps: HistoryDeps, { change, agent }: Input<'undo'>, actor: Acto
     // Taking back its undos would bring its work back, and what it copied into a new board is not its work.
     entries: deps.history
       .entriesOf(author)
-      .filter(({ clock, operation }) => clock > start && operation !== UNDO && operation !== 'duplicateBoard')
+      .filter(({ clock, operation }) => clock > start && operation !== UNDO && operation !== COPY)
       .filter((entry) => !isAgent || isOwn(entry, actor)),
     notes: start > 0 ? [`The journal starts after clock ${start}, so any work up to then stays.`] : [],
   }

@@ -11,7 +11,7 @@ import { contentOf, fingerprintOf, namedPagesOf } from './content.ts'
 import { thumbnailOf } from './thumbnail.ts'
 
 /** Shapes and characters in one report, so that neither object is held up for long. */
-const BATCH = { shapes: 100, length: 1_000_000 }
+const BATCH = { shapes: 50, length: 1_000_000 }
 
 /** How long edits gather before the workspace hears of them. */
 const REPORT_DELAY = 2000
