@@ -7,6 +7,7 @@ import { checks } from './check.ts'
 import { copies } from './copies.ts'
 import { crowd } from './crowd.ts'
 import { largerJobs, oneShapeDraws } from './draws.ts'
+import { dragDuringExport, fileMemory } from './files.ts'
 import { growth } from './growth.ts'
 import { icons } from './icons.ts'
 import { layouts } from './layouts.ts'
@@ -49,6 +50,7 @@ await withServer({}, (origin) => {
     revisions: () => revisions(call),
     cards: () => cards(call),
     growth: () => growth(call),
+    exporting: () => dragDuringExport(origin),
     scaling: () => scaling(origin),
     neighbours: () => neighbours(origin),
   })
@@ -58,6 +60,7 @@ await run({
   rows,
   waking,
   memory,
+  files: fileMemory,
   bridge,
   crowd,
   caching,

@@ -111,13 +111,16 @@ export const LIMITS = {
   replyTokens: 9000,
   picturePixels: 1568,
   /** Set in a PNG. The rest are bars. */
-  pictureLetters: 100_000,
+  pictureLetters: 40_000,
   /** The SVG of the shapes in one picture, without their images. */
   pictureBytes: 32 * MB,
   exportMegapixels: 8,
   exportSide: 32_000,
   /** The largest image that a PNG shows; a larger one is a placeholder there. */
   imageMegapixels: 16,
+  /** A PNG shows a larger image from a stored copy of half its width and height, and makes this many such copies at most. */
+  wholeMegapixels: 4,
+  smallCopies: 16,
   /** All the images that one PNG decodes. */
   decodedMegapixels: 400,
   journalDays: 30,

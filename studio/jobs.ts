@@ -43,6 +43,7 @@ const jobsWith = (fonts: FontLoader): StudioApi => ({
     })),
   readPage: (...args) => settle(async () => (await import('../cards/webpage/extract.ts')).readPage(...args)),
   readPdf: (bytes) => settle(async () => (await import('../cards/file/extract.ts')).readPdf(bytes)),
+  smallCopy: (bytes) => settle(async () => (await import('./images/small-copy.ts')).smallCopyOf(bytes)),
   svg: (request) =>
     settle(async () => {
       const drawing = await drawingOf(request, fonts)
@@ -63,8 +64,9 @@ async function pngOf(
   scale: number,
   mostBytes = Infinity,
 ): Promise<Png> {
-  const drawing = await drawingOf(await withImagesPrepared(request, scale, fonts), fonts, scale)
-  return rasterise(drawing, scale, (image) => {
+  const prepared = await withImagesPrepared(request, scale, fonts)
+  const drawing = await drawingOf(prepared, fonts, scale)
+  return rasterise(drawing, scale, prepared.files, (image) => {
     const whole = image.asPng()
     const { bytes, ratio } =
       whole.length > mostBytes ? pngWithin(image, mostBytes) : { bytes: whole, ratio: 1 }

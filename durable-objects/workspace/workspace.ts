@@ -228,7 +228,7 @@ export class Workspace extends DurableObject<ObjectsEnv> {
         // A board removed by a restore leaves its links and tokens behind. A new board with its id must not
         // inherit them.
         if (oldId) await this.#access.end('board', id)
-        const board = unwrap(await boardOf(this.env, id).create(id, title ?? 'Untitled'))
+        const board = unwrap(await boardOf(this.env, id, caller.locationHint).create(id, title ?? 'Untitled'))
         const listed = this.#idempotency.keep(caller, () => {
           this.#library.add(board)
           noteMaker(this.#sql, id, caller.actor)

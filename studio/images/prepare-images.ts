@@ -1,20 +1,10 @@
-import { imageSize } from 'image-size'
 import type { PictureRequest } from '../../canvas/render/render-svg.tsx'
 import type { FontLoader } from '../../canvas/text/fonts.ts'
 import { isCard } from '../../cards/record.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Size } from '../../shapes/geometry.ts'
-import { dataUrlOfPng, type ImageFile, rasterAsPng } from './raster-image.ts'
+import { imageFileOf, rasterAsPng } from './raster-image.ts'
 import { svgAsPng } from './svg-image.ts'
-
-function fileAt(src: string): ImageFile {
-  const bytes = Uint8Array.fromBase64(src.slice(src.indexOf(',') + 1))
-  const { type = '', width, height, orientation = 1 } = imageSize(bytes)
-  const [w, h] = orientation > 4 ? [height, width] : [width, height]
-  // image-size takes an AVIF's two mirrorings for one another.
-  const isSwapped = type === 'avif' && (orientation === 2 || orientation === 4)
-  return { src, bytes, type, orientation: isSwapped ? 6 - orientation : orientation, w, h }
-}
 
 /** The largest size on the page of each asset, with the parts that are cropped off. */
 function sizesShown({ records }: PictureRequest): Map<string, Size> {
@@ -39,9 +29,10 @@ export async function withImagesPrepared(
 ): Promise<PictureRequest> {
   const left = { pixels: LIMITS.decodedMegapixels * 1e6, bytes: LIMITS.embeddedBytes }
   const lackingLetters: string[] = []
+  const files: Record<string, Uint8Array> = {}
   async function prepared(id: string, src: string, shown: Size): Promise<string | undefined> {
     try {
-      const file = fileAt(src)
+      const file = imageFileOf(request.files![src]!)
       const area = file.w * file.h
       const most = Math.sqrt((LIMITS.exportMegapixels * 1e6) / area)
       // resvg scales an SVG's pixels once more, and twice as many stay sharp.
@@ -51,8 +42,10 @@ export async function withImagesPrepared(
       const png = await (file.type === 'svg'
         ? svgAsPng(file, ratio, fonts, () => lackingLetters.push(id))
         : rasterAsPng(file, ratio))
-      if (!png) return src
-      return (left.bytes -= png.length) < 0 ? undefined : dataUrlOfPng(png)
+      if (!png && file.type === 'svg') return `data:image/svg+xml;base64,${file.bytes.toBase64()}`
+      if (png && (left.bytes -= png.length) < 0) return undefined
+      files[src] = png ?? file.bytes
+      return src
     } catch {
       // One damaged image must not fail the whole picture, which names what it lacks.
       return undefined
@@ -71,5 +64,5 @@ export async function withImagesPrepared(
     const src = await prepared(id, image.src, props)
     cards[id] = { ...cards[id], image: src ? { ...image, src } : undefined }
   }
-  return { ...request, images, cards, lackingLetters }
+  return { ...request, images, files, cards, lackingLetters }
 }

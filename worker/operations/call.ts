@@ -27,6 +27,8 @@ export interface Call {
   repairs: string[]
   /** The body of an operation that takes a file. */
   file?: Uint8Array
+  /** In place of `file` for an import, which adds its digest to the caller's key once it has read it. */
+  body?: ReadableStream<Uint8Array>
 }
 
 /** The worker's handler of an operation. Its input and output are the contract's. */
@@ -86,7 +88,7 @@ export const boardIdOf = ({
 export const withoutKey = (call: Call): Call => ({ ...call, caller: { actor: call.caller.actor } })
 
 /** The workspace keeps keys for all boards, so there the board is a part of the request that a key stands for. */
-export const callerForWorkspace = ({ caller: { actor, key }, board }: Call): Call['caller'] => ({
-  actor,
+export const callerForWorkspace = ({ caller: { key, ...caller }, board }: Call): Call['caller'] => ({
+  ...caller,
   key: key && { ...key, request: `${key.request} ${board}` },
 })

@@ -40,7 +40,7 @@ export class CopyJob implements Job<CopyState, BoardSummary> {
     switch (state.stage) {
       case 'create': {
         const original = unwrap(await boardOf(env, from).invoke({ actor: caller.actor }, 'original', {}))
-        await boardOf(env, board).pause()
+        await boardOf(env, board, caller.locationHint).pause()
         unwrap(await boardOf(env, board).create(board, original.title))
         return { next: { ...state, stage: 'fill', original, shapes: 0 } }
       }
