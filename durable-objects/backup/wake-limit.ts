@@ -1,5 +1,5 @@
 /** The most boards that backups keep awake, and the milliseconds for which an idle one stays so. */
-const AWAKE = { boards: 150, time: 10_000 }
+const AWAKE = { boards: 100, time: 10_000 }
 
 /** Paces a backup by the boards that it wakes. Each holds memory until it hibernates, and one process may hold them all. */
 export class WakeLimit {
