@@ -12,6 +12,9 @@ const HARMLESS = new Set<string>([
   'erase',
   'pause',
   'resume',
+  'keepUploads',
+  'writeRevision',
+  'readRevision',
 ] satisfies (keyof Board)[])
 
 /** The writes that store their key in the same transaction as all that they change. */

@@ -4,7 +4,8 @@ import { withRetries } from '../retry-calls.ts'
 import { repeatableOnBoard } from './repeatable.ts'
 
 export type BoardStub = Pick<Board, 'invoke' | 'create' | 'fetch' | 'handlePolling'> &
-  Remote<Pick<Board, 'reindex' | 'reviseLink' | 'fairyIds' | 'erase' | 'pause' | 'resume'>> & {
+  Remote<Pick<Board, 'reindex' | 'reviseLink' | 'fairyIds' | 'erase' | 'pause' | 'resume'>> &
+  Remote<Pick<Board, 'fillCopy' | 'nameCopy' | 'keepUploads' | 'writeRevision' | 'readRevision'>> & {
     backupEndpoint: BackupEndpointStub
   }
 /** `locationHint` counts only at the first call that a board ever gets. */

@@ -6,7 +6,6 @@ const HARMLESS = new Set([
   'list',
   'find',
   'report',
-  'boardIds',
   'textOfCommand',
   'cancelCall',
   'isCancelled',
@@ -17,10 +16,16 @@ const HARMLESS = new Set([
   'access.peopleOn',
   'access.list',
   'access.end',
+  'jobs.backUp',
+  'jobs.check',
+  'jobs.restore',
+  'jobs.copy',
+  'jobs.delete',
+  'jobs.list',
 ])
 
 export const repeatableOnWorkspace: Repeatable = (method, args) => {
-  if (method === 'create' || method === 'remove') return withKey(args)
+  if (method === 'create') return withKey(args)
   if (method !== 'callCatalog') return HARMLESS.has(method) ? args : undefined
   const operation = args[2] as string
   if (!isOperationName(operation)) return undefined

@@ -45,6 +45,7 @@ const REVERSALS = {
     dropColumn('agents', 'policy_read'),
   ],
   17: dropTables('gesture_buffer'),
+  18: dropTables('text_revisions', 'journal_bases', 'unused_uploads'),
 }
 
 /** Leaves a board's tables as they were after migration `last`. The board migrates again once it is evicted. */

@@ -27,7 +27,7 @@ export async function withUploads(
   format: string,
   fits = allowanceFor(format),
 ): Promise<Omit<PictureRequest, 'theme'>> {
-  const uploads = new Uploads(env.UPLOADS, board)
+  const uploads = new Uploads(env, board)
   const files = {}
   const embed = format === 'png' ? embedAsFiles(env, board, files, fits) : embedAsDataUrls(uploads, fits)
   return {
@@ -68,7 +68,7 @@ export function exportBoard(
     }
     if (format === 'excalidraw' || format === 'drawio') {
       const { title, pages, assets, icons } = await invoke(call, id, 'foreignPages', { ids, page })
-      const embed = embedAsDataUrls(new Uploads(call.env.UPLOADS, id), allowanceFor('tldr'))
+      const embed = embedAsDataUrls(new Uploads(call.env, id), allowanceFor('tldr'))
       const images = { ...icons, ...(await embedImages(embed, assets, 'copy')) }
       return fileOf(title, encoder.encode((format === 'drawio' ? toDrawio : toExcalidraw)(pages, images)))
     }

@@ -71,8 +71,7 @@ async function importFrom(
   if (head.length === 0 && !(isCard && shapeId))
     throw new Problem('bad_file', `${quote(name)} is empty. Send the file's bytes as the body.`)
 
-  const contentsFor = (id: string): EmbeddedContents =>
-    new EmbeddedContents(() => new Uploads(given.env.UPLOADS, id))
+  const contentsFor = (id: string): EmbeddedContents => new EmbeddedContents(() => new Uploads(given.env, id))
   async function add(
     id: string,
     parts: AsyncIterable<Drawing> | Drawing[],

@@ -23,7 +23,7 @@ export async function exportTldr(
       metadata && !call.caller.actor.guest
         ? await callCatalog(withoutKey({ ...call, board }), 'exportRelations', {})
         : {}
-    const uploads = new Uploads(call.env.UPLOADS, board)
+    const uploads = new Uploads(call.env, board)
     const inUse = await inUseBy(snapshot, metadata && { ...metadata, relations, kinds })
     const source = { board, uploads, snapshot, inUse }
 

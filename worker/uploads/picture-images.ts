@@ -24,11 +24,9 @@ export function embedAsFiles(
 }
 
 /** For a large image, the loader gives the small copy that is beside it in R2, and makes that if it is missing. */
-function imageLoader(
-  { UPLOADS, STUDIO }: Env,
-  board: string,
-): (address: string) => Promise<Uint8Array | undefined> {
-  const uploads = new Uploads(UPLOADS, board)
+function imageLoader(env: Env, board: string): (address: string) => Promise<Uint8Array | undefined> {
+  const { UPLOADS, STUDIO } = env
+  const uploads = new Uploads(env, board)
   let made = 0
   return async (address) => {
     const id = uploadIdOf(board, address) ?? ''

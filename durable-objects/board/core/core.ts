@@ -22,6 +22,8 @@ import { ShapeTable } from './shape-table.ts'
 import { Listeners } from './sync/listeners.ts'
 import { Polls } from './sync/polls.ts'
 import { Sockets } from './sync/sockets.ts'
+import { TextRevisions } from './text-revisions.ts'
+import { UnusedUploads } from './unused-uploads.ts'
 import type { WorkspaceForBoards } from './workspace-api.ts'
 import type { WritePause } from './write-pause.ts'
 
@@ -39,6 +41,8 @@ export interface Core {
   records: Records
   shapes: ShapeTable
   texts: LongTexts
+  revisions: TextRevisions
+  unused: UnusedUploads
   journal: Journal
   outlines: OutlineCache
   fonts: FontLoader
@@ -69,6 +73,8 @@ export function createCore(ctx: DurableObjectState, { pause, onErase, ...shell }
 
   const hooks = new Hooks()
   const fonts = fontLoaderOf(shell.env.ASSETS, '/fonts')
+  const revisions = new TextRevisions(sql)
+  const unused = new UnusedUploads(sql)
   const shapes = new ShapeTable(sql)
   const buffer = new GestureBuffer(sql)
   const records = new Records(sql, shapes, buffer)
@@ -110,9 +116,10 @@ export function createCore(ctx: DurableObjectState, { pause, onErase, ...shell }
     ...shell,
     ...{ sql, hooks, info, records, shapes, journal, fonts, commit },
     ...{ sockets, polls, listeners, watchers, announce, close, erase },
+    ...{ revisions, unused },
     scheduler: new Scheduler(sql),
     idempotency: new IdempotencyStore(sql),
-    texts: new LongTexts(withFailuresNamed('storage', shell.env.UPLOADS), info),
+    texts: new LongTexts(withFailuresNamed('storage', shell.env.UPLOADS), info, revisions, unused),
     outlines: new OutlineCache(sql, records, shapes, fonts),
   }
 }

@@ -155,7 +155,9 @@ export function indexChanges(
     for (const { record, content } of shapes)
       if (content?.links.length) resolveLinksFromShape(sql, board, record)
     resolveLinksToShapes(sql, board)
-    updateDueDates(sql, board)
+    // It reads all of the board's items, and only a card has a date.
+    if (changed.length > 0 || shapes.some(({ content }) => content?.kind === 'card'))
+      updateDueDates(sql, board)
   }
   if (pages) replaceEntries(sql, board, 'page', pages)
   if (changedCode)
