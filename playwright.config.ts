@@ -5,9 +5,12 @@ export default defineConfig({
   testDir: 'test/browser',
   testMatch: isFirefox ? MAIN_TESTS : '*.spec.ts',
   // These are long walks through one feature each. They run with `ALL_TESTS=1`, since CI has 15 minutes.
-  testIgnore: process.env.ALL_TESTS
-    ? []
-    : ['{linked,measuring,place,taking-back,tours,writing-systems}.spec.ts'],
+  testIgnore:
+    process.env.ALL_TESTS || isFirefox
+      ? []
+      : [
+          '{fairies,importing,library,linked,measuring,panes,place,shapes,taking-back,tours,writing-systems}.spec.ts',
+        ],
   globalSetup: './test/browser/support/setup.ts',
   workers: 2,
   forbidOnly: true,

@@ -1,11 +1,12 @@
 import { defineConfig } from 'vitest/config'
 import { WRANGLER_ENV } from './scripts/wrangler-env.ts'
 
-/** These start many processes. They run with `ALL_TESTS=1`, since CI has 15 minutes. */
+/** These take long, most because they start many processes. They run with `ALL_TESTS=1`, since CI has 15 minutes. */
 const LONG = [
   'test/{dev,start}.test.ts',
   'test/hosts/{connect,hook,pi}.test.ts',
-  'test/cli/{library,prompt,sandbox}.test.ts',
+  'test/cli/{commands,library,prompt,sandbox}.test.ts',
+  'test/{draw/sequences,faults/churn,limits/counts}.test.ts',
   'test/fairies/eval.test.ts',
 ]
 

@@ -76,6 +76,19 @@ describe('an invitation', () => {
 })
 
 describe('a private board', () => {
+  test('leaves no flag for the others when it is deleted', async () => {
+    const ann = await memberAs('editor')
+    const [secret, open] = [await boardOf(ann), await boardOf(ann)]
+    await open.draw({ shapes: [{ id: 'b', text: `[[${secret.id}]]` }] })
+    await open.call('relate', { shape: 'b', to: secret.id, kind: 'depends on' })
+    await secret.call('fileBoard', { private: true })
+    const seen = async () => (await open.as(owner).call('listRelations')).relations
+    const before = await seen()
+    await secret.call('deleteBoard')
+    expect(before).toMatchObject([{ status: 'missing', changed: false }])
+    expect(await seen()).toEqual(before)
+  })
+
   test('shows nowhere to the others, owners and their tokens among them', async () => {
     const [ann, bob] = [await memberAs('editor'), await memberAs('editor')]
     const title = `Xylophone ${uniqueTitle()}`

@@ -205,7 +205,10 @@ export function forgetBoard(sql: Sql, board: string): void {
   sql.exec('DELETE FROM passages WHERE item IN (SELECT n FROM items WHERE board = ?)', board)
   for (const table of ['items', 'relations', 'dropped_relations', 'thumbnails', 'waiting'])
     sql.exec(`DELETE FROM ${table} WHERE board = ?`, board)
-  flag(sql, board, sql.values<string>('SELECT to_record FROM relations WHERE to_board = ?', board))
+  // Once a relation is unbound everyone sees its flag, which would tell them that a private board was there.
+  if (sql.has('SELECT 1 FROM boards WHERE id = ? AND is_private', board))
+    sql.exec('UPDATE relations SET is_changed = 0 WHERE to_board = ?', board)
+  else flag(sql, board, sql.values<string>('SELECT to_record FROM relations WHERE to_board = ?', board))
   sql.exec('UPDATE relations SET to_board = NULL, to_record = NULL WHERE to_board = ?', board)
   resolveBoardLinks(sql)
 }
