@@ -16,6 +16,8 @@ interface Acknowledged {
   batches: string[]
   messages: string[]
   answers: Map<string, string>
+  /** The `x` of a dragged shape's last step. */
+  draggedTo: number
 }
 
 function killWorkerds(): void {
@@ -28,10 +30,18 @@ async function loadUntilKilled(origin: string, milliseconds: number): Promise<Ac
   const headers = await cookieFor(origin, 'Pat')
   const [person, agent] = [createClient(origin, headers), createClient(origin, { 'x-agent-name': 'Ada' })]
   const { id: board } = await person('createBoard', {})
-  const done: Acknowledged = { board, batches: [], messages: [], answers: new Map() }
+  const done: Acknowledged = { board, batches: [], messages: [], answers: new Map(), draggedTo: 0 }
   const schema: unknown = await (await fetch(`${origin}/api/schema`)).json()
   const idsOf = (batch: string): string[] => Array.from({ length: BATCH }, (_, i) => `${batch}-${i}`)
   const tabs = await Promise.all([0, 1, 2].map(() => joinAsWriter({ origin, board, headers, schema }, '')))
+  let step = 0
+  const dragger = await joinAsWriter({ origin, board, headers, schema }, 'shape:drag-0', (text) => {
+    if (step === 0 || !text.includes('"push_result"')) return
+    done.draggedTo = step
+    dragger.drag(++step)
+  })
+  await dragger.put(idsOf('drag').map((id) => box(`shape:${id}`, 'page:page', 0)))
+  dragger.drag(++step)
   const jobs: ((n: number) => Promise<unknown>)[] = [
     ...tabs.map((tab, i) => async (n: number) => {
       await tab.put(idsOf(`t${i}n${n}`).map((id) => box(`shape:${id}`, 'page:page', n)))
@@ -67,13 +77,14 @@ async function loadUntilKilled(origin: string, milliseconds: number): Promise<Ac
 
 async function faultsIn(
   call: Client,
-  { board, batches, messages, answers }: Acknowledged,
+  { board, batches, messages, answers, draggedTo }: Acknowledged,
 ): Promise<string[]> {
   const stored = Map.groupBy((await call('shapes', { board })).shapes, ({ id }) => id.split('-')[0]!)
   const faults = [
     ...batches.filter((batch) => !stored.has(batch)).map((batch) => `lost batch ${batch}`),
     ...[...stored].filter(([, shapes]) => shapes.length !== BATCH).map(([batch]) => `half of batch ${batch}`),
   ]
+  if (!stored.get('drag')?.some(({ x }) => x >= draggedTo)) faults.push(`lost step ${draggedTo} of a drag`)
   const lacking = new Set(messages)
   for (let cursor: string | undefined, isFirst = true; isFirst || cursor; isFirst = false) {
     const page = await call('listMessages', { board, limit: 200, cursor })
@@ -86,7 +97,7 @@ async function faultsIn(
 }
 
 await withFolder(async (data) => {
-  const totals = { kills: 0, batches: 0, messages: 0, answers: 0, faults: 0 }
+  const totals = { kills: 0, batches: 0, steps: 0, messages: 0, answers: 0, faults: 0 }
   for (let last: Acknowledged | undefined; ; totals.kills++) {
     const server = await startServer({ port: 0, data })
     const faults = last
@@ -99,6 +110,7 @@ await withFolder(async (data) => {
     await server.stop()
     if (!last) break
     totals.batches += last.batches.length
+    totals.steps += last.draggedTo
     totals.messages += last.messages.length
     totals.answers += last.answers.size
   }
