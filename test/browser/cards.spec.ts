@@ -105,9 +105,9 @@ test('a person reads, ticks, edits, comments and submits, and the agent hears', 
     await tab.getByRole('button', { name: 'Deploy' }).click()
     await tab.getByLabel('Version').fill('1.2')
     await tab.getByLabel('Page me').check()
-// The diff may still be growing to fit its answer.
-const { changes } = await agent('changes', { board: board.id, since: clock })
-expect(changes.flatMap(({ updated }) => updated)).not.toContain('panel')
+    // The diff may still be growing to fit its answer.
+    const { changes } = await agent('changes', { board: board.id, since: clock })
+    expect(changes.flatMap(({ updated }) => updated)).not.toContain('panel')
     const { children } = sample('panel').spec
     await board.draw({
       shapes: [
