@@ -5,7 +5,7 @@ import { WRANGLER_ENV } from './scripts/wrangler-env.ts'
 const LONG = [
   'test/{dev,start}.test.ts',
   'test/hosts/{connect,hook,pi}.test.ts',
-  'test/cli/{commands,library,prompt,sandbox}.test.ts',
+  'test/cli/{commands,library,package,prompt,sandbox}.test.ts',
   'test/{draw/sequences,faults/churn,limits/counts}.test.ts',
   'test/fairies/eval.test.ts',
 ]

@@ -10,7 +10,7 @@ import { hashOf } from '../protocol/uploads.ts'
 import { fromRoot } from '../scripts/paths.ts'
 import { mcpReference } from '../scripts/references/mcp.ts'
 import { restReference } from '../scripts/references/rest.ts'
-import { guestOn, memberAs, ownersBoard, SECRET, server, signIn, tokenFor } from './access/support.ts'
+import { guestOn, memberAs, owner, ownersBoard, SECRET, server, signIn, tokenFor } from './access/support.ts'
 import { connect } from './support/mcp.ts'
 import { sample, samples } from './support/cards.ts'
 import { json } from './support/http.ts'
@@ -34,6 +34,7 @@ test('every curl example in the REST reference succeeds', async () => {
   onTestFinished(() => rmSync(cwd, { recursive: true }))
   const board = await ownersBoard()
   const { token, headers } = await tokenFor({ name: 'Claude', role: 'editor' })
+  const backup = await board.call('createBackup')
   const env = {
     PATH: process.env.PATH,
     URL: server.origin,
@@ -48,7 +49,7 @@ test('every curl example in the REST reference succeeds', async () => {
         await board.call('createFolder', { name: board.title }).then(({ id }) => ({ id })),
       )
     ).deleted,
-    BACKUP_ID: (await board.call('createBackup')).id,
+    BACKUP_ID: backup.id,
     BLOCK_ID: 'step',
     MCP_URL: serveTools({ search: () => '' }).url,
     ...{
@@ -83,6 +84,18 @@ test('every curl example in the REST reference succeeds', async () => {
   )
   for (const question of ['Which cache?', 'Which queue?'])
     await board.as(headers).call('createAsk', { question })
+  // The examples copy a backup's first part, and this server may have other tests' boards enough for several.
+  for (let part = 1; part < backup.parts; part++) {
+    const bytes = await (
+      await fetch(`${server.origin}/api/backups/${backup.id}?part=${part}`, { headers: owner })
+    ).bytes()
+    const put = await fetch(`${server.origin}/api/backups/mine?part=${part}`, {
+      method: 'PUT',
+      headers: owner,
+      body: bytes,
+    })
+    expect(put.status).toBe(200)
+  }
   const examples = read('docs/rest.md').match(/^curl .*/gm)!
   expect(examples).toHaveLength(OPERATION_NAMES.length + 1)
   const deletesBoard = (example: string) => Number(example.endsWith('DELETE "$URL/api/boards/$BOARD"'))
