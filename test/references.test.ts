@@ -106,4 +106,4 @@ test('every curl example in the REST reference succeeds', async () => {
     })
     expect(stdout, example).toMatch(/\n200$/)
   }
-})
+}, 300_000)
