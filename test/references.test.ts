@@ -32,6 +32,8 @@ test.each([
 test('every curl example in the REST reference succeeds', async () => {
   const cwd = mkdtempSync(join(tmpdir(), 'drawroom-curl-'))
   onTestFinished(() => rmSync(cwd, { recursive: true }))
+  // An example signs in under another name, and other files share this server and its owner.
+  onTestFinished(async () => void (await signIn()))
   const board = await ownersBoard()
   const { token, headers } = await tokenFor({ name: 'Claude', role: 'editor' })
   const backup = await board.call('createBackup')
