@@ -10,7 +10,17 @@ import { hashOf } from '../protocol/uploads.ts'
 import { fromRoot } from '../scripts/paths.ts'
 import { mcpReference } from '../scripts/references/mcp.ts'
 import { restReference } from '../scripts/references/rest.ts'
-import { guestOn, memberAs, owner, ownersBoard, SECRET, server, signIn, tokenFor } from './access/support.ts'
+import {
+  guestOn,
+  memberAs,
+  owner,
+  ownersBoard,
+  SECRET,
+  server,
+  signIn,
+  tokenFor,
+  workspaceSql,
+} from './access/support.ts'
 import { connect } from './support/mcp.ts'
 import { sample, samples } from './support/cards.ts'
 import { json } from './support/http.ts'
@@ -33,7 +43,7 @@ test('every curl example in the REST reference succeeds', async () => {
   const cwd = mkdtempSync(join(tmpdir(), 'drawroom-curl-'))
   onTestFinished(() => rmSync(cwd, { recursive: true }))
   // An example signs in under another name, and other files share this server and its owner.
-  onTestFinished(async () => void (await signIn()))
+  onTestFinished(async () => void (await workspaceSql("UPDATE grants SET name = 'Owner' WHERE id = 'owner'")))
   const board = await ownersBoard()
   const { token, headers } = await tokenFor({ name: 'Claude', role: 'editor' })
   const backup = await board.call('createBackup')
