@@ -1,7 +1,7 @@
 import { sourceOf } from '../../cards/mermaid/source.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem } from '../../protocol/problem.ts'
-import { newDiagramName } from '../draw/draw-diagram.ts'
+import { withNames } from '../draw/draw-diagram.ts'
 import { diagramsIn, type DiagramSource, type DrawRequest } from '../draw/draw.ts'
 import type { Outline } from '../outline/outline.ts'
 
@@ -30,9 +30,8 @@ export function withDiagramCards(request: DrawRequest, outline: Outline): Diagra
   const cards: DiagramCards['cards'] = new Map()
   if (other.length === 0) return { request, cards }
 
-  const names: string[] = []
-  const added = other.map(({ text, stem, firstLine, name = newDiagramName(outline, stem, names) }, i) => {
-    names.push(name)
+  const all = withNames(outline, [...other, ...native])
+  const added = all.slice(0, other.length).map(({ text, firstLine, name }, i) => {
     cards.set(`shapes[${shapes.length + i}].text`, { text, name, firstLine })
     return {
       id: name,
@@ -40,11 +39,7 @@ export function withDiagramCards(request: DrawRequest, outline: Outline): Diagra
       text: text.replace(/^\s*(`{3,}|~{3,}) *mermaid *(\r?\n[^]*)\n *\1\s*$/i, '$2'),
     } as const
   })
-  const named = native.map((source) => {
-    const name = source.name ?? newDiagramName(outline, source.stem, names)
-    names.push(name)
-    return { ...source, name }
-  })
+  const named = all.slice(other.length)
   const replaced = outline.all().filter((entry) => added.some(({ id }) => id === entry.diagram))
   return {
     cards,

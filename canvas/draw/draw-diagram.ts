@@ -34,6 +34,19 @@ export function newDiagramName(outline: Outline, stem?: string, alsoTaken: strin
   return `${stem ?? 'd'}${n}`
 }
 
+/** Gives a new name to each diagram that has none. */
+export function withNames<Source extends { name?: string; stem?: string }>(
+  outline: Outline,
+  sources: Source[],
+): (Source & { name: string })[] {
+  const names: string[] = []
+  return sources.map((source) => {
+    const name = source.name ?? newDiagramName(outline, source.stem, names)
+    names.push(name)
+    return { ...source, name }
+  })
+}
+
 export const colorsOf =
   (outline: Outline, diagram: string): EarlierColors =>
   (id) =>

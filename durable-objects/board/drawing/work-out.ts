@@ -1,5 +1,5 @@
 import type { TLPageId } from '@tldraw/tlschema'
-import { newDiagramName } from '../../../canvas/draw/draw-diagram.ts'
+import { withNames } from '../../../canvas/draw/draw-diagram.ts'
 import { diagramsIn, draw as drawHere, type Drawn, type DrawRequest } from '../../../canvas/draw/draw.ts'
 import { findPage } from '../../../canvas/outline/find-page.ts'
 import type { Outline } from '../../../canvas/outline/outline.ts'
@@ -67,12 +67,7 @@ async function inStudio(
 
 /** A new name must be free on the whole board, which the studio does not see. */
 function withDiagramsNamed(request: DrawRequest, outline: Outline): DrawRequest {
-  const names: string[] = []
-  const diagrams = diagramsIn(request).map((source) => {
-    const name = source.name ?? newDiagramName(outline, source.stem, names)
-    names.push(name)
-    return { ...source, name }
-  })
+  const diagrams = withNames(outline, diagramsIn(request))
   return diagrams.length > 0 ? { ...request, diagrams } : request
 }
 
