@@ -223,10 +223,11 @@ export class AgentLoop {
       cacheKey: fingerprint(this.deps.model),
     }
     const turns = memory.turns()
-    if (!canGoOn(run, turns, memory.bytes, setupOf(prompt))) return this.restart(toolkit, run, fairy)
+    const setup = setupOf(prompt)
+    if (!canGoOn(run, turns, memory.bytes, setup)) return this.restart(toolkit, run, fairy)
     // A stop may have come while the tools were being listed.
     if (this.haltedAt > (run.startedAt ?? 0)) return
-    run.setup = setupOf(prompt)
+    run.setup = setup
     // Counted first, so that a step that brings the server down is not tried for ever.
     run.steps++
     memory.save()

@@ -9,7 +9,7 @@ import { migrate } from '../../migrate.ts'
 import { MIGRATIONS } from '../../migrations.ts'
 import { withFailuresNamed } from '../../name-failures.ts'
 import type { DrawingQueue } from './drawing-queue.ts'
-import { type Announce, createAnnouncer } from './announcer.ts'
+import { type Announce, createAnnouncer, spacedForCrowd } from './announcer.ts'
 import { BoardInfo } from './board-info.ts'
 import { type Commit, createCommit } from './commit/commit.ts'
 import { foldGestures } from './commit/gestures.ts'
@@ -87,8 +87,12 @@ export function createCore(ctx: DurableObjectState, { pause, onErase, ...shell }
     hooks.onLeave.forEach((react) => react(actor)),
   )
   const polls = new Polls(ctx, sockets)
+  const tellTabs = spacedForCrowd(
+    (topic) => sockets.tell({ type: 'changed', topic }),
+    () => sockets.count,
+  )
   const announce = createAnnouncer((topic) => {
-    sockets.tell({ type: 'changed', topic })
+    tellTabs(topic)
     for (const react of hooks.onAnnounce) react(topic)
   })
   const listeners = new Listeners(ctx, announce)

@@ -38,10 +38,6 @@ export class GestureBuffer {
     if (this.clock) this.clock = Math.max(this.clock, clock)
   }
 
-  has(entry: number): boolean {
-    return this.byEntry.has(entry)
-  }
-
   get needsFolding(): boolean {
     return !this.isHeld && this.byEntry.size > 0
   }

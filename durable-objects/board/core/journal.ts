@@ -65,17 +65,12 @@ export class Journal {
       })
       if (entry % PRUNE_EVERY === 0) this.prune(entry, now)
     }
-    for (const [record, { before, after }] of changes) {
+    const rows = changes.entries().flatMap(([record, { before, after }]) => {
       const state = after ? packRecord(sql, after) : null
-      if (isGesture && sql.writes(EXTEND_RECORD, clock, state, entry, record)) continue
-      sql.insert('journal_records', {
-        entry,
-        record,
-        clock,
-        before: before ? packRecord(sql, before) : null,
-        after: state,
-      })
-    }
+      if (isGesture && sql.writes(EXTEND_RECORD, clock, state, entry, record)) return []
+      return [{ entry, record, clock, before: before ? packRecord(sql, before) : null, after: state }]
+    })
+    sql.insertAll('journal_records', rows)
     if (operation === SYNC) this.keepGestureOpen(actor, entry)
   }
 

@@ -44,11 +44,17 @@ export class OutlineCache {
   /** Stores the outline's changes, as the measure of what was written between two clocks. The caller then settles it. */
   save(from: number, to: number): void {
     const { sql } = this
-    for (const id of this.outline!.earlier.keys()) {
-      const entry = this.outline!.get(id)
-      if (entry) sql.replace('outline', { id, entry: toBlob(entry) })
-      else sql.exec('DELETE FROM outline WHERE id = ?', id)
-    }
+    const outline = this.outline!
+    const ids = [...outline.earlier.keys()]
+    for (const id of ids) if (!outline.get(id)) sql.exec('DELETE FROM outline WHERE id = ?', id)
+    sql.insertAll(
+      'outline',
+      ids
+        .values()
+        .filter((id) => outline.get(id))
+        .map((id) => ({ id, entry: toBlob(outline.get(id)) })),
+      'ON CONFLICT (id) DO UPDATE SET entry = excluded.entry',
+    )
     this.shapes.markMeasured(from, to)
   }
 

@@ -3,7 +3,8 @@ import type { TLSyncForwardDiff } from '@tldraw/sync-core'
 import type { TLBinding, TLPage, TLRecord, TLShapeId } from '@tldraw/tlschema'
 import { sortByIndex } from '@tldraw/utils'
 import type { Source } from '../../../canvas/editor/source.ts'
-import { fromBlob, toBlob } from '../../blob.ts'
+import { idsOf } from '../../../protocol/lists.ts'
+import { AMONG, fromBlob, toBlob } from '../../blob.ts'
 import type { Sql } from '../../sql.ts'
 import type { GestureBuffer } from './gesture-buffer.ts'
 import { createRecordTables } from './record-tables.ts'
@@ -85,21 +86,31 @@ export class Records implements Source {
   /** Stores a record, or removes it if `record` is undefined. Call inside a transaction. */
   set(id: string, record: TLRecord | undefined): void {
     const { sql } = this
-    if (record) {
-      const clock = this.writeClock()
-      if (this.update(record, clock)) return
-      sql.insert('documents', { id, state: toBlob(record), lastChangedClock: clock })
-      sql.exec('DELETE FROM tombstones WHERE id = ?', id)
-    } else if (sql.writes('DELETE FROM documents WHERE id = ?', id)) {
+    if (record) this.putAll([record])
+    else if (sql.writes('DELETE FROM documents WHERE id = ?', id)) {
       this.pruneTombstones()
       sql.exec('INSERT OR REPLACE INTO tombstones (id, clock) VALUES (?, ?)', id, this.writeClock())
     }
   }
 
-  /** Returns false if there is no such record. It is written in place: REPLACE would move the row, and so write several more pages. */
-  update(record: TLRecord, clock: number): boolean {
-    const update = 'UPDATE documents SET state = ?, lastChangedClock = ? WHERE id = ?'
-    return this.sql.writes(update, toBlob(record), clock, record.id)
+  /** Call inside a transaction. Each is written in place: REPLACE would move its row, and so write several more pages. */
+  putAll(records: TLRecord[]): void {
+    const lastChangedClock = this.writeClock()
+    this.sql.insertAll(
+      'documents',
+      records.values().map((record) => ({ id: record.id, state: toBlob(record), lastChangedClock })),
+      'ON CONFLICT (id) DO UPDATE SET state = excluded.state, lastChangedClock = excluded.lastChangedClock',
+    )
+    this.sql.exec(`DELETE FROM tombstones WHERE id IN ${AMONG}`, toBlob(idsOf(records)))
+  }
+
+  update(record: TLRecord, clock: number): void {
+    this.sql.exec(
+      'UPDATE documents SET state = ?, lastChangedClock = ? WHERE id = ?',
+      toBlob(record),
+      clock,
+      record.id,
+    )
   }
 
   /** Returns undefined if the removals since that clock are no longer all known. */

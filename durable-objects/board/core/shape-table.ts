@@ -1,7 +1,8 @@
-import type { TLShapeId } from '@tldraw/tlschema'
+import type { TLBinding, TLShape, TLShapeId } from '@tldraw/tlschema'
 import { chosenNameOf, handleOf, isHandle, recordIdOf } from '../../../protocol/shape-names.ts'
 import type { Changes } from '../../../canvas/schema.ts'
 import type { Actor } from '../../../protocol/actor.ts'
+import { AMONG, toBlob } from '../../blob.ts'
 import type { Sql } from '../../sql.ts'
 
 export type ShapeRow = {
@@ -16,6 +17,11 @@ export type ShapeRow = {
 
 const COLUMNS =
   'n, id, maker_id AS makerId, maker, changer, made_clock AS madeClock, changed_clock AS changedClock'
+
+/** For a shape that has a row already: a removed one that returns, or one that a copy has reserved, which keeps its maker. */
+const BRING_BACK = `ON CONFLICT (id) DO UPDATE SET parent = excluded.parent, page = excluded.page, changer = excluded.changer,
+  made_clock = excluded.made_clock, changed_clock = excluded.changed_clock, stale = 1`
+const MAKE_ANEW = `${BRING_BACK}, maker_id = iif(made_clock, excluded.maker_id, maker_id), maker = iif(made_clock, excluded.maker, maker)`
 
 /** Where each shape sits, whose it is, and which bindings it has. It is kept by every commit, with no editor. */
 export class ShapeTable {
@@ -32,10 +38,12 @@ export class ShapeTable {
     const { sql } = this
     const touch = (id: TLShapeId): void => this.touch(id, actor.name, clock)
     const changingPage: [TLShapeId, string][] = []
+    const added: TLShape[] = []
+    const bindings: TLBinding[] = []
     for (const { before, after } of changes.values()) {
       const record = (after ?? before)!
       if (record.typeName === 'binding') {
-        if (after) sql.replace('bindings', { id: record.id, from_id: record.fromId, to_id: record.toId })
+        if (after) bindings.push(record)
         else sql.exec('DELETE FROM bindings WHERE id = ?', record.id)
         for (const binding of [before, after]) {
           if (binding?.typeName === 'binding' && !changes.has(binding.fromId)) touch(binding.fromId)
@@ -48,16 +56,26 @@ export class ShapeTable {
       else if (before && page) {
         sql.exec('UPDATE shapes SET parent = ? WHERE id = ?', record.parentId, record.id)
         changingPage.push([record.id, page])
-      } else if (!before) {
-        sql.exec(
-          `INSERT INTO shapes (id, parent, page, maker_id, maker, changer, made_clock, changed_clock, stale)
-           VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?6, 1)
-           ON CONFLICT (id) DO UPDATE SET parent = ?2, page = ?3, changer = ?5, made_clock = ?6, changed_clock = ?6, stale = 1,
-             maker_id = iif(?7 AND made_clock, ?4, maker_id), maker = iif(?7 AND made_clock, ?5, maker)`,
-          ...[record.id, record.parentId, page!, actor.id, actor.name, clock, !bringsBack],
-        )
-      }
+      } else if (!before) added.push(record)
     }
+    sql.insertAll(
+      'bindings',
+      bindings.map(({ id, fromId, toId }) => ({ id, from_id: fromId, to_id: toId })),
+      'ON CONFLICT (id) DO UPDATE SET from_id = excluded.from_id, to_id = excluded.to_id',
+    )
+    const made = {
+      maker_id: actor.id,
+      maker: actor.name,
+      changer: actor.name,
+      made_clock: clock,
+      changed_clock: clock,
+      stale: 1,
+    }
+    sql.insertAll(
+      'shapes',
+      added.map(({ id, parentId }) => ({ id, parent: parentId, page: pages.get(id), ...made })),
+      bringsBack ? BRING_BACK : MAKE_ANEW,
+    )
     for (const [id, page] of changingPage) {
       sql.exec(
         `WITH RECURSIVE moved (id) AS (SELECT ?1 UNION SELECT shapes.id FROM shapes JOIN moved ON parent = moved.id)
@@ -79,13 +97,23 @@ export class ShapeTable {
 
   /** Keeps a copy's handles and makers as they are in the original. Such a row has a `made_clock` of 0. */
   reserve(rows: ShapeRow[]): void {
-    for (const { n, id, makerId, maker, changer } of rows) {
-      this.sql.exec(
-        `INSERT INTO shapes (n, id, maker_id, maker, changer, made_clock, changed_clock, stale)
-         VALUES (?, ?, ?, ?, ?, 0, 0, 0)`,
-        ...[n, id, makerId, maker, changer],
-      )
-    }
+    const unmade = { made_clock: 0, changed_clock: 0, stale: 0 }
+    this.sql.insertAll(
+      'shapes',
+      rows.map(({ n, id, makerId, maker, changer }) => ({
+        n,
+        id,
+        maker_id: makerId,
+        maker,
+        changer,
+        ...unmade,
+      })),
+    )
+  }
+
+  /** The arrows that have these bindings. */
+  arrowsWith(bindings: string[]): TLShapeId[] {
+    return this.sql.values<TLShapeId>(`SELECT from_id FROM bindings WHERE id IN ${AMONG}`, toBlob(bindings))
   }
 
   row(id: TLShapeId): ShapeRow | undefined {

@@ -26,18 +26,17 @@ export async function workOnCopy<Result>(
 ): Promise<Result> {
   const { outlines, records, drawingQueue } = deps
   const whole = new Set(needs.whole)
+  const outline = await outlines.current()
   for (let attempt = 0; ; attempt++) {
-    const copy = copyOf(deps, await outlines.current(), { ...needs, whole: [...whole] })
+    const copy = copyOf(deps, outline, { ...needs, whole: [...whole] })
     const { outcome, lacks, missed } = unwrap(await drawingQueue.letReadersPass(() => job(copy)))
 
-    const outline = await outlines.current()
+    await outlines.current()
     const copied = new Set(copy.entries.map(({ id }) => id))
-    const unseen = missed.flatMap((name) => {
-      const binding = name.startsWith('binding:') ? records.get(name) : undefined
-      if (binding?.typeName === 'binding') return outline.get(binding.fromId)?.page ?? []
-      const entry = outline.named(name)
-      return entry && !copied.has(entry.id) ? entry.page : []
-    })
+    const unseen = [
+      ...deps.shapes.arrowsWith(missed).flatMap((id) => outline.get(id) ?? []),
+      ...missed.flatMap((name) => outline.named(name) ?? []).filter(({ id }) => !copied.has(id)),
+    ].map(({ page }) => page)
     const further = [...lacks, ...unseen].filter((page) => !whole.has(page))
     if (further.length === 0) return unwrap(outcome)
     // A job that goes through the pages in turn gets twice as many each time, and so is not run once for each.

@@ -57,7 +57,8 @@ export function createCommit(tables: Tables): Commit {
 
     const clock = records.transaction(transaction, () => {
       const now = records.writeClock()
-      for (const [id, { after }] of changes) records.set(id, after)
+      for (const { id } of proposal.removed()) records.set(id, undefined)
+      records.putAll([...changes.values()].flatMap(({ after }) => after ?? []))
       // An agent that draws an old id makes a new shape.
       const bringsBack = actor.kind === 'person' || operation === 'undo' || operation === 'restoreSnapshot'
       shapes.apply(changes, actor, now, pages, bringsBack)

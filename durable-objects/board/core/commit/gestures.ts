@@ -43,7 +43,7 @@ export function bufferStep({ buffer, records, journal, hooks }: Tables, write: W
   if (!changes.values().every(isMove) && mayOverfillBoard(records, changes)) return undefined
 
   const clock = records.clock + 1
-  const isFirst = !buffer.has(entry)
+  const isFirst = buffer.clock === 0
   if (!buffer.add({ entry, changer: actor.name, at: Date.now(), clock }, changes)) return undefined
   for (const react of hooks.onCommit) react(write)
   // Whoever hears of an edit reads the board, which folds the buffer. So once is enough until then.

@@ -28,6 +28,8 @@ export class GuardedStorage implements TLSyncStorage<TLRecord> {
   constructor(
     private readonly records: Records,
     private readonly onPush: PushHandler,
+    /** With no client to tell, the changes of a write need not be read back. */
+    private readonly hasClients: () => boolean = () => true,
   ) {}
 
   getClock(): number {
@@ -64,7 +66,8 @@ export class GuardedStorage implements TLSyncStorage<TLRecord> {
     const { records } = this
     return {
       getClock: () => clock,
-      getChangesSince: (since) => (since === clock ? undefined : this.changesSince(since)),
+      getChangesSince: (since) =>
+        since === clock || !this.hasClients() ? undefined : this.changesSince(since),
       get: (id) => target.get(id),
       set: (id, record) => target.set(id, record),
       delete: (id) => target.set(id, undefined),

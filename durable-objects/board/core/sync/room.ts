@@ -13,6 +13,7 @@ const SERIALISED = schema.serialize()
 
 interface Hooks {
   onPush: PushHandler
+  hasClients(): boolean
   /** Whether the message that is being handled is a guest's. */
   isGuest(): boolean
   /** A client whose clock is no later than this may have a board from before a restore. */
@@ -22,10 +23,10 @@ interface Hooks {
 /** tldraw's room, on the board's write path and with our way of sending. */
 export function createRoom(
   records: Records,
-  { onPush, isGuest, staleUpTo }: Hooks,
+  { onPush, hasClients, isGuest, staleUpTo }: Hooks,
   options: Options,
 ): { room: TLSocketRoom<TLRecord>; fanOut: FanOut } {
-  const storage = new GuardedStorage(records, onPush)
+  const storage = new GuardedStorage(records, onPush, hasClients)
   let joining = (): string => ''
   const room = new TLSocketRoom<TLRecord>({
     ...options,

@@ -80,6 +80,7 @@ export class Sockets {
       records,
       {
         onPush: (changes, transaction) => this.push(changes, transaction),
+        hasClients: () => !this.isEmpty,
         isGuest: () => this.sender!.attachment.actor.guest !== undefined,
         staleUpTo: pause.staleUpTo,
       },
@@ -100,6 +101,10 @@ export class Sockets {
 
   get isEmpty(): boolean {
     return this.sessions.size === 0
+  }
+
+  get count(): number {
+    return this.sessions.size
   }
 
   hasTabOf(name: string): boolean {

@@ -97,10 +97,13 @@ export class Fairies extends Store {
   }
 
   require(reference: string): StoredFairy {
+    const [byId] = this.select(
+      'removed_at IS NULL AND n = ?',
+      reference.startsWith('f') ? serialOf('f', reference) : 0,
+    )
+    if (byId) return byId
     const all = this.all()
-    const found =
-      all.find(({ id }) => id === reference) ??
-      all.find(({ name }) => name.toLowerCase() === reference.toLowerCase())
+    const found = all.find(({ name }) => name.toLowerCase() === reference.toLowerCase())
     if (found) return found
     throw new Problem(
       'not_found',

@@ -71,9 +71,12 @@ export const reportFairyProgress = internal(
       else queue.finish(serialOf('m', id), name, outcome)
     }
     const isStopped = agents.restraintsOn(actor).stoppedBy !== undefined
-    const taken = queue.waiting(name).filter((n) => !isStopped || messages.get(n)!.stop)
-    for (const n of taken) queue.lease(n, name, LEASE)
     const waiting = new Set(queue.waiting(name))
+    const taken = [...waiting].filter((n) => !isStopped || messages.get(n)!.stop)
+    for (const n of taken) {
+      queue.lease(n, name, LEASE)
+      waiting.delete(n)
+    }
     const open = queue
       .open(name)
       .filter((n) => !waiting.has(n))

@@ -13,7 +13,7 @@ import { linksShownTo } from '../../core/visibility.ts'
 import { linksTo } from '../../core/shape-links.ts'
 import { end, mayResume, MODE_MEANS, resume } from './control.ts'
 import type { SteeringDeps } from './deps.ts'
-import { authorityOf } from './directors.ts'
+import { authorityOf, mayDirect } from './directors.ts'
 
 /** Seeing what agents do, and limiting them. */
 
@@ -22,7 +22,8 @@ const DRAWING = 10_000
 const THINKING = 60_000
 
 function describe(deps: SteeringDeps, reader: Actor, rows: AgentRow[]): Agent[] {
-  const { agents, directors, listeners, asks, queue, webhooks, shapes, steeringHooks } = deps
+  const { agents, listeners, asks, queue, shapes, steeringHooks } = deps
+  const webhooks = deps.webhooks.all()
   const builtIn = new Set(steeringHooks.alwaysListening.flatMap((names) => names()))
   const listening = listeners.names().union(builtIn)
   const asking = new Set(asks.pending().map(({ by }) => by))
@@ -36,12 +37,12 @@ function describe(deps: SteeringDeps, reader: Actor, rows: AgentRow[]): Agent[] 
   }
   return rows.map((row) => {
     const { name, under, seenAt, cursor, fence } = row
-    const webhook = webhooks.of(name)
+    const webhook = webhooks.get(name)
     return {
       name,
       under: under ?? undefined,
-      ...directors.whose(name),
-      mayDirect: mayDirectAgents(reader) && directors.mayDirect(authorityOf(reader), name),
+      ...(row.member && { member: row.memberName ?? undefined, shared: row.shared === 1 }),
+      mayDirect: mayDirectAgents(reader) && mayDirect(authorityOf(reader), row),
       color: agentColorOf(name),
       state: stateOf(row),
       listening: listening.has(name) || (!!webhook && !webhook.error),

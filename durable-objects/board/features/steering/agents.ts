@@ -18,7 +18,10 @@ export type AgentRow = {
   haltedAt: number
   mode: AgentMode
   fence: string | null
-}
+} & Claim
+
+/** Whose an agent is. It is known in hosted mode, once the agent has called. */
+export type Claim = { member: string | null; memberName: string | null; shared: number }
 
 /** What people have limited an agent to. A worker has its agent's limits as well as its own. */
 export interface Restraints {
@@ -30,7 +33,7 @@ export interface Restraints {
 }
 
 const COLUMNS =
-  'name, under, seen_at AS seenAt, worked_at AS workedAt, cursor, ended, stopped_by AS stoppedBy, halted_at AS haltedAt, mode, fence'
+  'name, under, seen_at AS seenAt, worked_at AS workedAt, cursor, ended, stopped_by AS stoppedBy, halted_at AS haltedAt, mode, fence, member, member_name AS memberName, shared'
 /** Milliseconds between writes of a busy agent's `seen_at`. */
 const GRAIN = 5000
 /** A silence after which an agent counts as coming back. */

@@ -4,9 +4,8 @@ import { LIMITS } from '../../../../protocol/limits.ts'
 import { FAIRY_ACTOR } from '../../../../protocol/operations/fairies.ts'
 import { Problem } from '../../../../protocol/problem.ts'
 import { clip, quote } from '../../../../protocol/wording.ts'
+import type { Claim } from './agents.ts'
 import { Store } from '../../core/store.ts'
-
-type Claim = { member: string | null; memberName: string | null; shared: number }
 
 /** No member's id. */
 const NOBODY = '-'
@@ -14,6 +13,12 @@ const NOBODY = '-'
 /** The member on whose authority an actor directs agents. Local mode has none, and there anyone directs any agent. */
 export const authorityOf = ({ isLent, member }: Pick<Actor, 'isLent' | 'member'>): string | undefined =>
   isLent ? NOBODY : member
+
+const soleDirectorIn = (claim: Claim | undefined): string | null =>
+  claim?.shared === 0 ? claim.member : null
+
+export const mayDirect = (authority: string | null | undefined, claim: Claim | undefined): boolean =>
+  !authority || (soleDirectorIn(claim) ?? authority) === authority
 
 /** Whose each agent is, and so who may direct it. An agent may be running on its member's own machine. */
 export class Directors extends Store {
@@ -50,25 +55,18 @@ export class Directors extends Store {
     this.announce('agents', 'messages')
   }
 
-  /** In hosted mode, once the agent has called. */
-  whose(agent: string): { member?: string; shared?: boolean } {
-    const claim = this.claimOn(agent)
-    return claim?.member ? { member: claim.memberName ?? undefined, shared: claim.shared === 1 } : {}
-  }
-
   /** The member who alone may direct an agent, unless every editor may. */
   soleDirectorOf(agent: string): string | null {
-    const claim = this.claimOn(agent)
-    return claim?.shared === 0 ? claim.member : null
+    return soleDirectorIn(this.claimOn(agent))
   }
 
   mayDirect(authority: string | null | undefined, agent: string): boolean {
-    return !authority || (this.soleDirectorOf(agent) ?? authority) === authority
+    return mayDirect(authority, this.claimOn(agent))
   }
 
   refuseUnlessDirector(authority: string | undefined, agent: string): void {
     if (this.mayDirect(authority, agent)) return
-    const { member = 'another member' } = this.whose(agent)
+    const member = this.claimOn(agent)?.memberName ?? 'another member'
     throw new Problem(
       'forbidden',
       `${quote(agent)} is ${member}'s agent, and only they can direct it. Any editor can stop it.`,

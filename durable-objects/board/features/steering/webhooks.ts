@@ -52,9 +52,12 @@ export class Webhooks {
   }
 
   /** Describes an agent's webhook by its host alone, since the rest of a URL is often a secret. */
-  of(agent: string): Agent['webhook'] {
-    const [row] = this.sql.exec<Row>('SELECT * FROM webhooks WHERE agent = ?', agent)
-    return row && { host: new URL(row.url).host, error: row.error ?? undefined }
+  /** By agent. */
+  all(): Map<string, Agent['webhook']> {
+    const rows = this.sql.all<Row>('SELECT * FROM webhooks')
+    return new Map(
+      rows.map(({ agent, url, error }) => [agent, { host: new URL(url).host, error: error ?? undefined }]),
+    )
   }
 
   wake(agent: string): void {
