@@ -114,10 +114,14 @@ export const LIMITS = {
   pictureLetters: 40_000,
   /** The SVG of the shapes in one picture, without their images. */
   pictureBytes: 32 * MB,
+  /** The pictures of all the pages in an HTML export, with their images. */
+  htmlBytes: 36 * MB,
   exportMegapixels: 8,
   exportSide: 32_000,
   /** The largest image that a PNG shows; a larger one is a placeholder there. */
   imageMegapixels: 16,
+  /** On Cloudflare, the memory for decoding one image; one that needs more is a placeholder. */
+  decodeBytes: 62 * MB,
   /** A PNG shows a larger image from a stored copy of half its width and height, and makes this many such copies at most. */
   wholeMegapixels: 4,
   smallCopies: 16,

@@ -7,6 +7,7 @@ import { runScript } from '../canvas/script/run-script.ts'
 import type { Png, StudioApi } from '../canvas/studio-api.ts'
 import { type FontLoader, fontLoaderOf } from '../canvas/text/fonts.ts'
 import { loadKind } from '../cards/load-kind.ts'
+import { LIMITS } from '../protocol/limits.ts'
 import { settle } from '../protocol/problem.ts'
 import { sizedToDiagrams, withDiagrams } from './diagram/cards.ts'
 import { elk } from './elk.ts'
@@ -14,7 +15,7 @@ import { withEmbeddedFonts, withFontsApart } from './embed-fonts.ts'
 import { withImagesPrepared } from './images/prepare-images.ts'
 import { pngWithin } from './png-within.ts'
 import { quickjs } from './quickjs.ts'
-import { rasterise } from './rasterise.ts'
+import { rasterise, rasteriseInBands } from './rasterise.ts'
 
 /** Mermaid is imported only when a diagram needs it. */
 const mermaid = async (): Promise<MermaidParser> => (await import('./mermaid.ts')).mermaidParser
@@ -66,10 +67,13 @@ async function pngOf(
 ): Promise<Png> {
   const prepared = await withImagesPrepared(request, scale, fonts)
   const drawing = await drawingOf(prepared, fonts, scale)
+  const { bounds, omissions } = drawing
+  if (mostBytes === Infinity && bounds.w * bounds.h * scale ** 2 > LIMITS.picturePixels ** 2)
+    return { bytes: await rasteriseInBands(drawing, scale, prepared.files), scale, omissions }
   return rasterise(drawing, scale, prepared.files, (image) => {
     const whole = image.asPng()
     const { bytes, ratio } =
       whole.length > mostBytes ? pngWithin(image, mostBytes) : { bytes: whole, ratio: 1 }
-    return { bytes, scale: scale * ratio, omissions: drawing.omissions }
+    return { bytes, scale: scale * ratio, omissions }
   })
 }

@@ -1,5 +1,6 @@
 import sharp from 'sharp'
 import { expect, test } from 'vitest'
+import { LIMITS } from '../protocol/limits.ts'
 import { uploadKeyOf } from '../protocol/uploads.ts'
 import { newBoard } from './support/board.ts'
 import { json } from './support/http.ts'
@@ -78,4 +79,35 @@ test.runIf(process.env.ALL_TESTS)('a large CMYK JPEG has the colours of its inks
 test('a large image that is damaged is a placeholder', async () => {
   const { board } = await boardWith((await quarters().png().toBuffer()).subarray(0, 2000))
   expect((await board.read('look')).headers.get('drawroom-not-drawn')).toContain('an image')
+})
+
+test('an image that would take a Worker past its memory is a placeholder', async () => {
+  const { board } = await boardWith(await quarters().resize(3000, 3000).webp({ effort: 0 }).toBuffer())
+  expect((await board.read('look')).headers.get('drawroom-not-drawn')).toContain('an image')
+})
+
+test('a PNG that is rendered in bands has no seams, and keeps what is transparent', async () => {
+  const board = await newBoard()
+  await board.draw({
+    shapes: [{ id: 'a', type: 'ellipse', x: -333, y: 71, w: 701, h: 493, fill: 'solid', text: 'Bands' }],
+  })
+  const png = await board.export('png', { scale: 2.77, background: false })
+  const { data, info } = await sharp(png).raw().toBuffer({ resolveWithObject: true })
+  expect(info.width * info.height).toBeGreaterThan(LIMITS.picturePixels ** 2)
+  const alphas = Array.from(
+    { length: info.height },
+    (_, y) => data[4 * (y * info.width + (info.width >> 2)) + 3],
+  )
+  expect(alphas.map((alpha) => (alpha === 255 ? 'x' : alpha === 0 ? ' ' : '.')).join('')).toMatch(
+    /^ +\.{0,3}x+\.{0,3} +$/,
+  )
+
+  const small = sharp(await board.export('png', { scale: 1, background: false }))
+  const { width, height } = await small.metadata()
+  const [whole, banded] = await Promise.all(
+    [small, sharp(png).resize(width, height, { fit: 'fill' })].map((image) =>
+      image.flatten().raw().toBuffer(),
+    ),
+  )
+  expect(whole.filter((value, i) => Math.abs(value - banded[i]) > 96)).toHaveLength(0)
 })

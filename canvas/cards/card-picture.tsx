@@ -9,6 +9,7 @@ import { fingerprint } from '../../protocol/fingerprint.ts'
 import type { Theme } from '../../protocol/themes.ts'
 import { clip } from '../../protocol/wording.ts'
 import type { GlyphBudget } from '../render/glyph-budget.ts'
+import { BAR_OPACITY } from '../render/label.tsx'
 import { setSpans } from './set-spans.tsx'
 import { typeset } from './typeset.tsx'
 
@@ -92,6 +93,7 @@ export async function cardPicture(
   while (words.length > 2 && setTitle(words).w > w - 3 * padding - kindName.w)
     words = clip(words, Math.floor(words.length * 0.9))
 
+  const bars = new Map<string, string[]>()
   const id = `card-${fingerprint(shape.id)}`
   return (
     <g fill={palette.text}>
@@ -100,7 +102,10 @@ export async function cardPicture(
       </clipPath>
       <g clipPath={`url(#${id})`}>
         <rect width={w} height={h} fill={palette.paper} />
-        {body.draw(margin, header + margin, ink)}
+        {body.draw(margin, header + margin, { ...ink, bars })}
+        {Array.from(bars, ([color, parts]) => (
+          <path key={color} d={parts.join('')} fill={color} fillOpacity={BAR_OPACITY} />
+        ))}
         <rect width={w} height={header} fill={palette.wash} />
         <rect y={header - 1} width={w} height={1} fill={palette.edge} />
         {setTitle(words).draw(padding, (header - TYPE.title[1]) / 2, ink)}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Align, Span, Tone } from '../../cards/blocks.ts'
 import type { Palette } from '../../cards/palette.ts'
-import { PieceOfLine } from '../render/label.tsx'
+import { bar, PieceOfLine } from '../render/label.tsx'
 import type { GlyphBudget } from '../render/glyph-budget.ts'
 import { setText } from '../text/set-text.ts'
 import { baselineOffset } from '../text/shape-run.ts'
@@ -9,6 +9,8 @@ import { baselineOffset } from '../text/shape-run.ts'
 export interface Ink {
   palette: Palette
   glyphBudget: GlyphBudget
+  /** Gathers the bars that stand for text, as path data by colour. An element for each would fill the rasteriser's memory. */
+  bars?: Map<string, string[]>
 }
 
 /** Something that has been measured, and can be drawn at a place. */
@@ -63,7 +65,7 @@ export function setSpans(
   return {
     w: set.width,
     h: set.height,
-    draw: (x, y, { palette, glyphBudget }) =>
+    draw: (x, y, { palette, glyphBudget, bars }) =>
       set.lines.slice(0, most).flatMap((line, i) => {
         const first = Number(line.isRightToLeft)
         const start =
@@ -71,6 +73,15 @@ export function setSpans(
         return line.pieces.map((piece, j) => {
           const tone = piece.marks.find((mark) => mark.startsWith(TONE))?.slice(TONE.length) as
             Tone | undefined
+          if (bars && glyphBudget.refuses(fontSize)) {
+            const step = glyphBudget.linesPerBar(leading)
+            if (Math.floor((y + line.top) / leading) % step > 0) return null
+            const color = palette[tone ?? 'text']
+            if (!bars.has(color)) bars.set(color, [])
+            bars.get(color)!.push(bar(start + piece.x, y + line.top + drop, piece.width, fontSize * step))
+            glyphBudget.countBars(1)
+            return null
+          }
           const words = (
             <PieceOfLine
               key={`${i}.${j}`}

@@ -17,9 +17,9 @@ const fixed = (n: number): number => Math.round(n * 100) / 100
 const printable = (text: string): string => text.toWellFormed().replace(/[\p{Cc}\ufffe\uffff]/gu, ' ')
 
 /** A bar that replaces a line of text too small to read. */
-const bar = (x: number, baseline: number, width: number, fontSize: number): string =>
+export const bar = (x: number, baseline: number, width: number, fontSize: number): string =>
   `M${Math.round(x)} ${Math.round(baseline)}h${Math.round(width)}v${-fixed(fontSize / 2)}H${Math.round(x)}`
-const BAR_OPACITY = 0.5
+export const BAR_OPACITY = 0.5
 
 interface Props extends Omit<RichTextSVGProps, 'bounds' | 'wrap' | 'showTextOutline' | 'textAlign'> {
   bounds: Rect
@@ -67,12 +67,13 @@ export function Label({
   const isTooSmall = lines.every(({ fontSize }) => glyphBudget.isTooSmall(fontSize))
   if (isTooSmall || glyphBudget.isSpent) {
     if (!isTooSmall && lines.some(({ pieces }) => pieces.length > 0)) glyphBudget.omissions.add('text')
-    const step = glyphBudget.linesPerPixel(height / lines.length)
+    const step = glyphBudget.linesPerBar(height / lines.length)
     const bars = placed
       .filter((_, i) => i % step === Math.min(step, placed.length) - 1)
       .map(({ line, left, baseline }) =>
         bar(left, baseline, line.width, line.fontSize * Math.min(step, placed.length)),
       )
+    glyphBudget.countBars(bars.length)
     return <path d={bars.join('')} fill={labelColor} fillOpacity={BAR_OPACITY} />
   }
   return (

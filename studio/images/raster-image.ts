@@ -1,7 +1,7 @@
 import { encode } from 'fast-png'
 import type { Size } from '../../shapes/geometry.ts'
 import { type Bitmap, scaledDown, upright } from '../bitmap.ts'
-import { type RenderedImage, renderWithResvg } from '../resvg.ts'
+import { bitmapOf, renderWithResvg } from '../resvg.ts'
 import { imageSize } from 'image-size'
 
 export interface ImageFile extends Size {
@@ -22,16 +22,6 @@ export function imageFileOf(bytes: Uint8Array): ImageFile {
   // image-size takes an AVIF's two mirrorings for one another.
   const isSwapped = type === 'avif' && (orientation === 2 || orientation === 4)
   return { bytes, type, orientation: isSwapped ? 6 - orientation : orientation, w, h }
-}
-
-/** resvg's colours are multiplied by alpha. */
-function bitmapOf({ width, height, pixels }: RenderedImage): Bitmap {
-  for (let at = 0; at < pixels.length; at += 4) {
-    const alpha = pixels[at + 3]!
-    if (alpha > 0 && alpha < 255)
-      for (let i = at; i < at + 3; i++) pixels[i] = Math.min(255, (pixels[i]! * 255) / alpha)
-  }
-  return { width, height, pixels }
 }
 
 export async function decodeWithResvg(

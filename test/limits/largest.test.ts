@@ -17,8 +17,6 @@ import { many, naming } from './support.ts'
 /** Cloudflare gives an isolate 128 MB. The time is the CPU limit in wrangler.toml. */
 const MOST_MB = 100
 const SECONDS = 120
-/** Loads whose `look` needs more, as docs/limits.md says. They must not grow further. */
-const MOST_MB_TO_LOOK = { 'pageShapes, from a file of long labels': 140, 'batchCards, shownLines': 145 }
 
 const filled = (unit: string, length: number) => unit.repeat(Math.ceil(length / unit.length)).slice(0, length)
 const rows = (count: number, row: (i: number) => string) => many(count, row).join('\n')
@@ -149,12 +147,23 @@ const LOADS: Record<string, (board: Board) => Promise<unknown>> = {
   async embeddedBytes(board) {
     for (const id of ['a', 'b', 'c']) await importing(board, `${id}.png`, padded(LIMITS.embeddedBytes / 3))
   },
-  // docs/limits.md says that these two do not fit together.
-  async 'imageMegapixels, wholeMegapixels'(board) {
+  async 'imageMegapixels, wholeMegapixels, exportMegapixels'(board) {
     for (const [i, megapixels] of [LIMITS.imageMegapixels, LIMITS.wholeMegapixels].entries()) {
       const side = Math.sqrt(megapixels * 1e6)
       await importing(board, `${i}.jpg`, await (await photo(side, side)).jpeg().toBuffer())
+      await board.export('png', { scale: 4, shrink: true })
     }
+  },
+  async decodeBytes(board) {
+    const images = {
+      webp: (await photo(2680, 2680)).webp(),
+      gif: (await photo(2680, 2680)).gif({ effort: 1, colours: 8, dither: 0 }),
+      avif: (await photo(1920, 1080)).avif({ effort: 0 }),
+      jpg: (await photo(4000, 4000)).jpeg({ progressive: true }),
+    }
+    for (const [format, image] of Object.entries(images))
+      await importing(board, `a.${format}`, await image.toBuffer())
+    expect((await board.read('look')).headers.get('drawroom-not-drawn')).toBeNull()
   },
   async exportMegapixels(board) {
     await board.draw({ shapes: [box('a', 0, 0, { text: 'Large', w: 2936, h: 2936 })] })
@@ -297,9 +306,7 @@ test.runIf(process.env.ALL_LIMITS).each(Object.entries(LOADS))(
     const most = { worker: 0, studio: 0 }
     async function expectRoomFor(name: string) {
       for (const [isolate, megabytesUsed] of Object.entries(await server.peaks())) {
-        expect
-          .soft(megabytesUsed, `${name}, in the ${isolate}`)
-          .toBeLessThan((name === 'look' && MOST_MB_TO_LOOK[limits]) || MOST_MB)
+        expect.soft(megabytesUsed, `${name}, in the ${isolate}`).toBeLessThan(MOST_MB)
         most[isolate] = Math.max(most[isolate], Math.ceil(megabytesUsed))
       }
     }

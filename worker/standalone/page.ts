@@ -5,15 +5,18 @@ import { type Theme, THEMES } from '../../protocol/themes.ts'
 import STYLE from './style.txt'
 import VIEWER from './viewer.txt'
 
-interface Standalone {
+/** Marks where a page's picture goes. No text in the page can hold it, since `<` is escaped. */
+const PICTURE = '<!--picture-->'
+
+export interface Standalone {
   title: string
   theme: Theme
-  pages: { id: string; name: string; svg: string }[]
+  pages: { id: string; name: string; svg: Uint8Array }[]
   tours: Tour[]
 }
 
-/** One file that needs no server. Its policy lets only our own script run, and lets nothing be fetched. */
-export async function standalonePage({ title, theme, pages, tours }: Standalone): Promise<string> {
+/** The parts of one file that needs no server. Its policy lets only our own script run, and lets nothing be fetched. */
+export async function standalonePage({ title, theme, pages, tours }: Standalone): Promise<Uint8Array[]> {
   const hash = new Uint8Array(
     await crypto.subtle.digest('SHA-256', new TextEncoder().encode(VIEWER)),
   ).toBase64()
@@ -27,7 +30,7 @@ export async function standalonePage({ title, theme, pages, tours }: Standalone)
   // The script's hash must hold, so no formatter may touch what is round it.
   const script = raw(`<script>${VIEWER}</script>`)
   // Each page is in a template, as the pictures have the same ids in them.
-  return String(
+  const markup = String(
     await html`<!doctype html>
       <html lang="en" style="${colors}">
         <head>
@@ -63,8 +66,11 @@ export async function standalonePage({ title, theme, pages, tours }: Standalone)
             <button id="next">Next</button>
             <button id="end">End</button>
           </footer>
-          ${pages.map(({ svg }) => html`<template>${raw(svg)}</template>`)} ${pages.length > 0 ? script : ''}
+          ${pages.map(() => html`<template>${raw(PICTURE)}</template>`)} ${pages.length > 0 ? script : ''}
         </body>
       </html>`,
   )
+  return markup
+    .split(PICTURE)
+    .flatMap((text, i) => [new TextEncoder().encode(text), ...(pages[i] ? [pages[i].svg] : [])])
 }

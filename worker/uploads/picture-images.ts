@@ -2,6 +2,7 @@ import { logError } from '../../durable-objects/log.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { uploadIdOf, uploadKeyOf, UPLOAD_ID } from '../../protocol/uploads.ts'
 import type { Env } from '../env.ts'
+import { decodeBytesOf } from './decode-cost.ts'
 import { inspectImage } from './inspect.ts'
 import { Uploads } from './uploads.ts'
 import type { Embed } from './embed-images.ts'
@@ -38,6 +39,8 @@ function imageLoader(env: Env, board: string): (address: string) => Promise<Uint
     const image = bytes && inspectImage(bytes)
     const megapixels = image ? (image.w * image.h) / 1e6 : Infinity
     if (megapixels > LIMITS.imageMegapixels) return undefined
+    // Only a server on your own machine has `DISK`, and its memory is not Cloudflare's 128 MB.
+    if (!env.DISK && decodeBytesOf(bytes!, image!) > LIMITS.decodeBytes) return undefined
     if (megapixels <= LIMITS.wholeMegapixels || image!.mimeType === 'image/svg+xml') return bytes
     if (made++ >= LIMITS.smallCopies) return undefined
 
