@@ -67,6 +67,10 @@ export const startOfArchive = (at: string): Place => ({
 /** Whether the next piece deletes an object's spooled copy, so that what has been read of it must be stored first. */
 export const isPointOfNoReturn = ({ tasks }: Place): boolean => tasks[0]?.kind === 'drop'
 
+/** Whether the board that is being read has been deleted, so that what has been read of it may be incomplete. */
+export const isBoardGone = ({ boards }: Sources, { board }: Place): boolean =>
+  board > 0 && boards.after(board - 1, 1)[0]?.n !== board
+
 function endpointOf({ env, workspace }: Sources, owner: Owner): BackupEndpoint | BackupEndpointStub {
   if (owner.part === 'workspace') return workspace
   return (owner.part === 'board' ? boardOf(env, owner.board) : fairyOf(env, owner.board, owner.id))

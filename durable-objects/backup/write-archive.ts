@@ -1,7 +1,14 @@
 import { Buffer } from 'node:buffer'
 import { type Backup, PART_BYTES } from '../../protocol/operations/backups.ts'
 import { letOthersRun } from '../yielding.ts'
-import { isPointOfNoReturn, type Place, readPiece, type Sources, startOfArchive } from './archive-pieces.ts'
+import {
+  isBoardGone,
+  isPointOfNoReturn,
+  type Place,
+  readPiece,
+  type Sources,
+  startOfArchive,
+} from './archive-pieces.ts'
 import { BackupStore } from './backup-store.ts'
 import { GZIP_START, gzipEnd, gzipMore, type GzipTally } from './gzip.ts'
 
@@ -31,9 +38,15 @@ export const backupOf = ({ id, reason, at, parts, bytes, place }: Draft): Backup
 
 /**
  * Stores the next part of an archive, while the library is in use. A part carries the draft that it leads to, so
- * a step that is repeated goes on from the part that was stored first.
+ * a step that is repeated goes on from the part that was stored first. If a board is deleted while it is read, the part
+ * is read again, or the archive is begun again if an earlier part has some of that board.
  */
 export async function writePart(sources: Sources, before: Draft): Promise<Draft> {
+  const store = new BackupStore(sources.env.UPLOADS)
+  if (isBoardGone(sources, before.place)) {
+    await store.remove(before.id)
+    return newDraft(before.reason)
+  }
   const draft = structuredClone(before)
   const { place, tally } = draft
   const chunks: Uint8Array[] = before.parts === 0 ? [GZIP_START] : []
@@ -42,6 +55,7 @@ export async function writePart(sources: Sources, before: Draft): Promise<Draft>
   let pieces = 0
   do {
     const lines = await readPiece(sources, place)
+    if (isBoardGone(sources, place)) return before
     if (lines.length === 0) continue
     chunks.push(gzipMore(tally, Buffer.concat(lines)))
     await letOthersRun()
@@ -51,5 +65,5 @@ export async function writePart(sources: Sources, before: Draft): Promise<Draft>
   const part = Buffer.concat(chunks)
   draft.parts++
   draft.bytes += part.length
-  return new BackupStore(sources.env.UPLOADS).addPart(draft.id, before.parts, part, draft)
+  return store.addPart(draft.id, before.parts, part, draft)
 }

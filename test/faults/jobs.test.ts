@@ -107,7 +107,7 @@ describe.each(process.env.ALL_TESTS ? [1, 2, 3, 4, 5, 7, 10, 15, Infinity] : [In
 
 test('a copy shows its progress, is listed only when whole, and is of the board as it was at the start', async () => {
   const before = await drawingOf(original)
-  await workspace().follow({ holds: 1 })
+  await workspace().follow({ before: 'fillCopy', holds: 1 })
   const key = { 'idempotency-key': 'one copy' }
   const copying = [1, 2].map(() => json(original.send('duplicateBoard', {}, key)))
   await expect.poll(() => workspace().isHolding()).toBe(true)
@@ -125,6 +125,23 @@ test('a copy shows its progress, is listed only when whole, and is of the board 
   await call('deleteBoard', { board: first.id })
   await original.call('restoreSnapshot', { snapshot: 'Then' })
 })
+
+// The original's uploads take the first five reads.
+test.each([5, 9])(
+  'a board that is deleted during a backup, at read %d of an upload, is left out of it whole',
+  async (holds) => {
+    const doomed = await boardCalled('Doomed')
+    await doomed.request('POST', '/uploads/files', randomBytes(5_000_000))
+    await workspace().follow({ before: 'get', holds })
+    const backingUp = call('createBackup', {})
+    await expect.poll(() => workspace().isHolding()).toBe(true)
+    await doomed.call('deleteBoard')
+    await workspace().release()
+    const { id, boards } = await backingUp
+    expect(boards).toBe(1)
+    expect(await call('restoreBackup', { id, check: true })).toMatchObject({ boards: 1, uploads: 2 })
+  },
+)
 
 test('a copy that is killed at every try is given up, and leaves nothing', async () => {
   const keys = await keysUnder('boards/')

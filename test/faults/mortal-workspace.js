@@ -8,7 +8,7 @@ export default worker
  *
  * - `at` is where in a step it dies: before its nth call to R2 or a board, or else just before the step is saved.
  * - A step dies at its first try only. If its state has the text `always`, it dies at every try.
- * - `holds` is the number of the batch before which a copy waits for `release`.
+ * - `holds` is the number of the call to the method `before`, of a board or of R2, that waits for `release`.
  */
 let plan = {}
 let step
@@ -43,19 +43,19 @@ export class Workspace extends Built {
             return wrap(binding[method](...args))
           },
       })
-    const holding = (board) =>
-      plan.holds === undefined
-        ? board
-        : new Proxy(board, {
-            get: (_, method) =>
-              method === 'fillCopy'
-                ? async (...args) => {
-                    if (plan.holds-- === 0) await (held = Promise.withResolvers()).promise
-                    return board.fillCopy(...args)
-                  }
-                : (...args) => board[method](...args),
-          })
-    super(ctx, { ...env, UPLOADS: watched(env.UPLOADS), BOARDS: watched(env.BOARDS, holding) })
+    const holding = (binding) =>
+      new Proxy(binding, {
+        get: (_, method) =>
+          method === plan.before
+            ? async (...args) => {
+                if (plan.holds-- === 0) await (held = Promise.withResolvers()).promise
+                return binding[method](...args)
+              }
+            : method === 'backupEndpoint'
+              ? binding[method]
+              : (...args) => binding[method](...args),
+      })
+    super(ctx, { ...env, UPLOADS: watched(holding(env.UPLOADS)), BOARDS: watched(env.BOARDS, holding) })
   }
 
   /** Returns the steps that died under the last plan. */
