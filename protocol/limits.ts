@@ -116,6 +116,9 @@ export const LIMITS = {
   pictureBytes: 32 * MB,
   /** The pictures of all the pages in an HTML export, with their images. */
   htmlBytes: 36 * MB,
+  /** The shapes in an Excalidraw or draw.io file that is exported, as JSON, and its images. */
+  foreignBytes: 4 * MB,
+  foreignImageBytes: 10 * MB,
   exportMegapixels: 8,
   exportSide: 32_000,
   /** The largest image that a PNG shows; a larger one is a placeholder there. */

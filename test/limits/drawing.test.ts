@@ -232,3 +232,17 @@ test('an image of too many pixels is a placeholder in a PNG', async () => {
   const [board, linked] = [await sized(dataUrlOf(huge)), await sized('https://example.invalid/a.png')]
   expect((await board.export('png')).equals(await linked.export('png'))).toBe(true)
 })
+
+test.each(['excalidraw', 'drawio'])(
+  'a file for %s past its limit of shapes is refused, and a part of it is not',
+  async (format) => {
+    const board = await newBoard()
+    const points = many(LIMITS.points, (x) => ({ x: x / 3, y: (x % 7) / 3 }))
+    await board.draw({ shapes: many(24, (i) => ({ id: `s${i}`, type: 'pen', points })) })
+    expect(await refusal(board.read('export', { format }))).toMatchObject({
+      status: 413,
+      detail: naming(megabytes(LIMITS.foreignBytes)),
+    })
+    expect((await board.read('export', { format, ids: 's0' })).status).toBe(200)
+  },
+)

@@ -144,6 +144,12 @@ const LOADS: Record<string, (board: Board) => Promise<unknown>> = {
     const shapes = assets.map(({ id }, i) => shapeRecord('image', { x: 200 * i, props: { assetId: id } }))
     return importing(board, 'a.tldr', await tldrWith(board, [...assets, ...shapes]))
   },
+  async 'foreignBytes, foreignImageBytes'(board) {
+    await importing(board, 'a.png', padded(LIMITS.foreignImageBytes))
+    for (const page of ['A', 'B', 'C'])
+      await board.draw({ page, shapes: grid(3800, (i) => ({ id: page + i, text: `Service ${i}` })) })
+    await board.export('excalidraw')
+  },
   async embeddedBytes(board) {
     for (const id of ['a', 'b', 'c']) await importing(board, `${id}.png`, padded(LIMITS.embeddedBytes / 3))
   },
@@ -267,7 +273,7 @@ const USES: Record<string, (board: Board) => Promise<Response>> = {
   shapes: (board) => board.read('shapes'),
   look: (board) => board.read('look'),
   ...Object.fromEntries(
-    ['svg', 'tldr', 'html', 'mermaid'].map((format) => [
+    ['svg', 'tldr', 'html', 'mermaid', 'excalidraw', 'drawio'].map((format) => [
       format,
       (board: Board) => board.read('export', { format }),
     ]),

@@ -68,7 +68,7 @@ export function exportBoard(
     }
     if (format === 'excalidraw' || format === 'drawio') {
       const { title, pages, assets, icons } = await invoke(call, id, 'foreignPages', { ids, page })
-      const embed = embedAsDataUrls(new Uploads(call.env, id), allowanceFor('tldr'))
+      const embed = embedAsDataUrls(new Uploads(call.env, id), allowanceFor(format))
       const images = { ...icons, ...(await embedImages(embed, assets, 'copy')) }
       return fileOf(title, encoder.encode((format === 'drawio' ? toDrawio : toExcalidraw)(pages, images)))
     }

@@ -16,15 +16,17 @@ export const embedAsDataUrls =
     return media && fits(bytes.length) ? `data:${media.mimeType};base64,${bytes.toBase64()}` : undefined
   }
 
-/** Counts the bytes that one file embeds. Past the limit a picture does without the rest, and a `.tldr` file is refused. */
+/** Counts the bytes that one file embeds. Past the limit a picture does without the rest, and a file that holds copies is refused. */
 export function allowanceFor(format: string): (bytes: number) => boolean {
+  const isForeign = format === 'excalidraw' || format === 'drawio'
+  const most = isForeign ? LIMITS.foreignImageBytes : LIMITS.embeddedBytes
   let total = 0
   return (bytes) => {
     total += bytes
-    if (total <= LIMITS.embeddedBytes || format !== 'tldr') return total <= LIMITS.embeddedBytes
+    if (total <= most || (format !== 'tldr' && !isForeign)) return total <= most
     throw new Problem(
       'too_large',
-      `One file embeds ${megabytes(LIMITS.embeddedBytes)} of images and files at most. Export by page or by ids.`,
+      `One file embeds ${megabytes(most)} of images and files at most. Export by page or by ids.`,
     )
   }
 }

@@ -6,6 +6,8 @@ import type { ForeignPage } from '../../../canvas/importers/foreign-drawing.ts'
 import { comparisonOf } from '../../../canvas/render/comparison.ts'
 import { loadedJson, withFonts } from '../../../canvas/text/fonts.ts'
 import { isCard } from '../../../cards/record.ts'
+import { LIMITS, megabytes } from '../../../protocol/limits.ts'
+import { Problem } from '../../../protocol/problem.ts'
 import type { Metadata } from '../../../protocol/metadata.ts'
 import type { Input } from '../../../protocol/operations.ts'
 import { grown, overlaps, type Rect, union } from '../../../shapes/geometry.ts'
@@ -116,10 +118,16 @@ export const foreignPages = internal(
       !input.ids?.length && input.page === undefined
         ? all.map(({ id }) => ({ page: id }))
         : [withIdsListed(deps, input)]
+    let room = LIMITS.foreignBytes
     const pages = choices.map((choice) => {
       const entries = entriesToShow(outline, all, choice)
       const { name } = all.find(({ id }) => id === (entries[0]?.page ?? choice.page)) ?? all[0]!
-      return foreignPageOf(name, entries, records, sources.repository)
+      const page = foreignPageOf(name, entries, records, sources.repository)
+      if ((room -= JSON.stringify(page).length) >= 0) return page
+      throw new Problem(
+        'too_large',
+        `Such a file holds ${megabytes(LIMITS.foreignBytes)} of shapes at most. Export by page or by ids.`,
+      )
     })
     const shown = new Set(pages.flatMap(({ items }) => items.flatMap(({ content }) => content ?? [])))
     const assets = [...shown].flatMap((id) => records.get(id) ?? [])
