@@ -1,10 +1,10 @@
-import { some } from './wording.ts'
-
 /** Something that the board shows and a picture of it does not. */
 export interface Omission {
   what: string
   /** The ids of the first few shapes that it concerns. */
   shapes: string[]
+  /** How many others it concerns, if any. */
+  more?: number
 }
 
 /** The header of a picture's response that lists its omissions as JSON, if it has any. */
@@ -18,4 +18,7 @@ export const headerOf = (omissions: Omission[]): string =>
   )
 
 export const linesOfOmissions = (omissions: Omission[] = []): string[] =>
-  omissions.map(({ what, shapes }) => `Not drawn in ${some(shapes, 5)}: ${what}.`)
+  omissions.map(
+    ({ what, shapes, more }) =>
+      `Not drawn in ${shapes.join(', ')}${more ? `, and ${more} more` : ''}: ${what}.`,
+  )

@@ -25,6 +25,7 @@ const GENERATED: Target = {
     'scripts/callback-wasm.ts',
     'scripts/editor-api.ts',
     'scripts/meter-wasm.ts',
+    'scripts/patch-resvg.ts',
     'canvas/script',
   ],
   build: async (folder) => (await import('./generate.ts')).generate(folder),

@@ -4,6 +4,7 @@ import { build } from 'esbuild'
 import { callbackWasm } from './callback-wasm.ts'
 import { editorApi } from './editor-api.ts'
 import { meterWasm } from './meter-wasm.ts'
+import { patchResvg } from './patch-resvg.ts'
 import { fromRoot } from './paths.ts'
 
 /** Makes the files that the Workers import as `generated/…`. */
@@ -12,6 +13,8 @@ export async function generate(folder: string): Promise<void> {
     fromRoot('node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm'),
   )
   await writeFile(join(folder, 'quickjs.wasm'), meterWasm(quickjs))
+  const resvg = await readFile(fromRoot('node_modules/@resvg/resvg-wasm/index_bg.wasm'))
+  await writeFile(join(folder, 'resvg.wasm'), patchResvg(resvg))
   // HarfBuzz's callbacks for move, line, quadratic, cubic and close.
   await writeFile(
     join(folder, 'pen.wasm'),

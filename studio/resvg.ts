@@ -1,5 +1,5 @@
 import * as wrapper from '@resvg/resvg-wasm'
-import wasm from '@resvg/resvg-wasm/index_bg.wasm'
+import wasm from 'generated/resvg.wasm'
 import { LIMITS } from '../protocol/limits.ts'
 import type { Size } from '../shapes/geometry.ts'
 import type { Bitmap } from './bitmap.ts'

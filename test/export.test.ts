@@ -299,3 +299,12 @@ test('the reply says what a picture lacks', async () => {
     { what: expect.stringContaining('needs a browser'), shapes: ['página'] },
   ])
 })
+
+test('the reply counts the shapes that it has no room to name', async () => {
+  const board = await newBoard()
+  await board.draw({
+    shapes: Array.from({ length: 13 }, (_, i) => ({ id: `s${i}`, text: '𓀀', x: 300 * i, y: 0 })),
+  })
+  const [{ shapes, more }] = JSON.parse((await board.read('export')).headers.get(OMISSIONS_HEADER))
+  expect([shapes.length, more]).toEqual([10, 3])
+})

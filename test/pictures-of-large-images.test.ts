@@ -111,3 +111,15 @@ test('a PNG that is rendered in bands has no seams, and keeps what is transparen
   )
   expect(whole.filter((value, i) => Math.abs(value - banded[i]) > 96)).toHaveLength(0)
 })
+
+test('cards that are far outside one band are drawn in their own', async () => {
+  const board = await newBoard()
+  await board.draw({
+    shapes: [0, 2500].map((y) => ({ id: `c${y}`, type: 'code', text: 'f(1)', x: 0, y, w: 2000, h: 200 })),
+  })
+  const { data, info } = await sharp(await board.export('png', { scale: 1, background: false }))
+    .raw()
+    .toBuffer({ resolveWithObject: true })
+  const alphaAt = (y: number) => data[4 * (y * info.width + 1000) + 3]
+  expect([130, 1400, 2630].map(alphaAt)).toEqual([255, 0, 255])
+})

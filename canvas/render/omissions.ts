@@ -21,10 +21,14 @@ export class Omissions {
 
   add(kind: OmissionKind): void {
     const shapes = this.found.get(kind) ?? new Set()
-    if (shapes.size < MOST_SHAPES) this.found.set(kind, shapes.add(clip(this.shape, 60)))
+    this.found.set(kind, shapes.add(this.shape))
   }
 
   get all(): Omission[] {
-    return [...this.found].map(([kind, shapes]) => ({ what: WORDING[kind], shapes: [...shapes] }))
+    return [...this.found].map(([kind, shapes]) => ({
+      what: WORDING[kind],
+      shapes: [...shapes].slice(0, MOST_SHAPES).map((name) => clip(name, 60)),
+      ...(shapes.size > MOST_SHAPES && { more: shapes.size - MOST_SHAPES }),
+    }))
   }
 }

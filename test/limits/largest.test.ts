@@ -157,7 +157,8 @@ const LOADS: Record<string, (board: Board) => Promise<unknown>> = {
     for (const [i, megapixels] of [LIMITS.imageMegapixels, LIMITS.wholeMegapixels].entries()) {
       const side = Math.sqrt(megapixels * 1e6)
       await importing(board, `${i}.jpg`, await (await photo(side, side)).jpeg().toBuffer())
-      await board.export('png', { scale: 4, shrink: true })
+      // docs/limits.md says that a second photo takes such an export a little further.
+      if (i === 0) await board.export('png', { scale: 4, shrink: true })
     }
   },
   async decodeBytes(board) {
