@@ -2,6 +2,7 @@ import { AtomMap, type Editor, isEqual, type TLRecord, type TLShapeId, uniqueId 
 import { isCard } from '../../cards/record.ts'
 import type { TextSession } from '../cards/editing/text-session.ts'
 import type { FallbackSocket } from './fallback-socket.ts'
+import { keepSelectionOverReload } from './keep-selection.ts'
 import { hasDifferentText } from './merge-record.ts'
 import type { SaveTracker } from './save-tracker.ts'
 import { type Diff, replayOf } from './replay.ts'
@@ -188,6 +189,7 @@ export class Outbox {
   private mergeOnReconnect({ hydrationType, diff: news = {} }: Connected): void {
     const { diff } = this
     if (!diff) return
+    if (hydrationType === 'wipe_all') keepSelectionOverReload(this.tab!.editor)
     const current = (id: TLRecord['id']): TLRecord | undefined =>
       id in news || hydrationType === 'wipe_all' ? news[id]?.[1] : (diff.updated[id]?.[0] ?? diff.removed[id])
     const { puts, lost } = replayOf({ ...diff, added: {} }, current)

@@ -109,3 +109,36 @@ test('edits made behind a silent cut outlast the tab, and go beside what others 
     await expect.poll(() => keptIn(next)).toBe(0)
   })
 })
+
+test('typing in a new shape goes on when the whole board is loaded again, as for a guest or after a restore', async ({
+  person,
+  board,
+}) => {
+  const page = await person()
+  let [isPaused, joins] = [false, 0]
+  await page.routeWebSocket(/./, (socket) => {
+    const server = socket.connectToServer()
+    server.onMessage((message) => {
+      socket.send(message)
+      if (String(message).includes('"wipe_all"')) joins++
+    })
+    socket.onMessage((message) => {
+      if (!isPaused || !String(message).includes('"diff":{"'))
+        return server.send(String(message).replace(/"lastServerClock":\d+/, '"lastServerClock":-1'))
+      void socket.close({ code: 1013 })
+      void server.close()
+    })
+  })
+  await open(page, board)
+  isPaused = true
+  await page.mouse.dblclick(500, 400)
+  await expect(page.locator('.tiptap')).toBeFocused()
+  await page.keyboard.type('during')
+  const before = joins
+  await expect.poll(() => joins).toBeGreaterThan(before + 1)
+  await page.keyboard.type(' a restore')
+  isPaused = false
+  await expect
+    .poll(async () => (await board.read()).shapes.map(({ text }) => text))
+    .toEqual(['during a restore'])
+})
