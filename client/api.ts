@@ -29,6 +29,11 @@ export const call: Client = async (name, input) => {
   return client(name, input)
 }
 
+/** For a write that is made once, however often it is sent with this key. */
+export const callOnce =
+  (key: string): Client =>
+  async (name, input) => (await signIn(), createClient('', { 'idempotency-key': key })(name, input))
+
 /** An error as a message for a person, without the name of the input field at its start. */
 export const reasonOf = (error: unknown): string =>
   error instanceof Problem

@@ -4,7 +4,7 @@ import { FIRST_OWNER, hasRole } from '../../protocol/actor.ts'
 import type { Config } from '../../protocol/config.ts'
 import { isProblem } from '../../protocol/problem.ts'
 import type { Session } from '../../protocol/session.ts'
-import { fetchJson, reasonOf, SESSION } from '../api.ts'
+import { fetchJson, reasonOf, SESSION, signIn } from '../api.ts'
 import { Failed, Loading } from '../board/states.tsx'
 import { adoptName, updatePreferences } from '../person/preferences.ts'
 import { type Server, ServerContext } from './server-context.ts'
@@ -12,7 +12,8 @@ import { SignInPage } from './sign-in-page.tsx'
 
 type Visitor = Pick<Server, 'role' | 'member'> | 'stranger' | 'ended'
 
-const LOCAL: Visitor = { role: 'owner' }
+/** In local mode, a browser with no session would count as an agent. */
+const fetchLocalVisitor = (): Promise<Visitor> => signIn().then(() => ({ role: 'owner' }))
 
 async function fetchVisitor(): Promise<Visitor> {
   try {
@@ -36,11 +37,11 @@ export function Gate({ membersOnly, children }: { membersOnly?: boolean; childre
   })
   const session = useQuery({
     queryKey: SESSION,
-    queryFn: fetchVisitor,
-    enabled: config.data?.mode === 'hosted',
+    queryFn: config.data?.mode === 'local' ? fetchLocalVisitor : fetchVisitor,
+    enabled: config.isSuccess,
     staleTime: Infinity,
   })
-  const visitor = config.data?.mode === 'local' ? LOCAL : session.data
+  const visitor = session.data
   const server = useMemo(() => {
     const { role, member } = typeof visitor === 'object' ? visitor : {}
     return (

@@ -1,7 +1,6 @@
-import { useQuery } from '@tanstack/react-query'
 import { useState, type ReactNode } from 'react'
 import { CARD_SENDER } from '../../protocol/cards.ts'
-import { call, signIn } from '../api.ts'
+import { call } from '../api.ts'
 import { useLibrary } from '../library/use-library.ts'
 import { useLibraryAction } from '../ui/use-library-action.ts'
 import { When } from '../ui/when.tsx'
@@ -11,16 +10,6 @@ const FEW = 5
 
 /** For Home: the person's unread mentions and the asks that wait, on all boards. It is not there while nothing waits. */
 export function WaitingList(): ReactNode {
-  // In local mode, a browser with no session counts as an agent.
-  const session = useQuery({
-    queryKey: ['boards', 'session'],
-    queryFn: signIn,
-    enabled: ({ state }) => !state.data,
-  })
-  return session.isSuccess && <Waiting />
-}
-
-function Waiting(): ReactNode {
   const { mentions = [], asks = [] } = useLibrary('listWaiting', {}).data ?? {}
   const [isWhole, setIsWhole] = useState(false)
   const markRead = useLibraryAction('It was not marked as read', (mention: { board: string; id: string }) =>

@@ -1,10 +1,11 @@
 import { useMutation } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
-import type { TLUiDialogProps } from 'tldraw'
+import { type ReactNode, useRef } from 'react'
+import { type TLUiDialogProps, uniqueId } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { LibraryEntry } from '../../protocol/operations/library.ts'
 import { count } from '../../protocol/wording.ts'
-import { call, refetchLibrary } from '../api.ts'
+import { fingerprint } from '../../protocol/fingerprint.ts'
+import { call, callOnce, refetchLibrary } from '../api.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field, type Fields, Form } from '../ui/form.tsx'
 import { JobProgress } from '../ui/job-progress.tsx'
@@ -15,9 +16,12 @@ import { useFolders, useLibrary } from './use-library.ts'
 export function CopyDialog({ board, onClose }: TLUiDialogProps & { board: LibraryEntry }): ReactNode {
   const folders = useFolders()
   const cards = useLibrary('describeBoard', { board: board.id }).data?.cards
+  // A copy goes on when its reply is lost, so trying again must not start another.
+  const attempt = useRef(uniqueId())
   const copy = useMutation({
     async mutationFn({ title, folder = '' }: Fields) {
-      const { id } = await call('duplicateBoard', { board: board.id, title })
+      const once = callOnce(`${attempt.current} ${fingerprint(title ?? '')}`)
+      const { id } = await once('duplicateBoard', { board: board.id, title })
       if (folders && folder !== board.folder) await call('fileBoard', { board: id, folder })
       await refetchLibrary()
     },
@@ -42,7 +46,7 @@ export function CopyDialog({ board, onClose }: TLUiDialogProps & { board: Librar
           placeholder={`${board.title} (copy)`}
         />
         <FolderField label="Folder" name="folder" folders={folders} defaultValue={board.folder} />
-        {copy.isPending && <JobProgress kinds={['copy']} />}
+        {!copy.isIdle && <JobProgress kinds={['copy']} />}
         <button className="button primary">Copy</button>
       </Form>
     </Dialog>

@@ -6,8 +6,10 @@ import { useDialogs } from 'tldraw'
 import type { Folder } from '../../protocol/operations/library.ts'
 import { useCanGrant, useServer } from '../access/server-context.ts'
 import { Tokens } from '../access/tokens.tsx'
+import { refetchLibrary } from '../api.ts'
 import { ConnectAgent } from '../steering/connect-agent.tsx'
 import { UnsentNotice } from '../sync/unsent-notice.tsx'
+import { JobProgress } from '../ui/job-progress.tsx'
 import { BoardList } from './board-list.tsx'
 import { FolderDialog } from './folder-dialog.tsx'
 import { LibraryShell } from './library-shell.tsx'
@@ -76,6 +78,7 @@ function Home(): ReactNode {
         </div>
         <WayBackNotice />
         <UnsentNotice />
+        {isEditor && <JobProgress kinds={['copy', 'delete', 'restore']} onEnd={refetchLibrary} />}
         {!listId && <WaitingList />}
         <BoardList listId={listId} />
       </main>

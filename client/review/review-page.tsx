@@ -9,7 +9,7 @@ import { type ReactNode, useEffect } from 'react'
 import { useToasts, useValue } from 'tldraw'
 import { pathOf } from '../../protocol/client.ts'
 import type { Input } from '../../protocol/operations.ts'
-import { call, signIn } from '../api.ts'
+import { call } from '../api.ts'
 import { LibraryShell } from '../library/library-shell.tsx'
 import { LoadFailed, Notice } from '../library/notices.tsx'
 import { useLibrary } from '../library/use-library.ts'
@@ -125,14 +125,8 @@ function Queue(): ReactNode {
     retired: list === 'Retired',
     waiting: list === 'Waiting',
   })
-  // Sign in first. Showing a card calls its board, which would take a browser with no session for an agent.
-  const session = useQuery({
-    queryKey: ['boards', 'session'],
-    queryFn: signIn,
-    enabled: ({ state }) => !state.data,
-  })
-  const error = query.error ?? session.error
-  const cards = (session.isSuccess && !query.isPlaceholderData && query.data?.cards) || undefined
+  const { error } = query
+  const cards = (!query.isPlaceholderData && query.data?.cards) || undefined
   // A mark on the map leads to its board's cards.
   const start = Math.max(0, cards?.findIndex(({ board }) => board === urlParam('board')) ?? 0)
   const at = cards?.length ? (skipped ?? start) % cards.length : 0

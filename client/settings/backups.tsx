@@ -109,6 +109,9 @@ export function Backups(): ReactNode {
       {data?.restore?.outcome === 'undone' && (
         <p role="alert">The restore of {timeOf(data.restore.at)} did not finish, and was undone.</p>
       )}
+      {data?.restore?.outcome === 'finished' && (
+        <p>The last restore, begun on {timeOf(data.restore.at)}, has finished.</p>
+      )}
       <ul className="grants" aria-labelledby="backups">
         {data?.backups.map((backup) => (
           <BackupRow key={backup.id} backup={backup} />

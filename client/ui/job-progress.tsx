@@ -3,8 +3,8 @@ import { type ReactNode, useEffect } from 'react'
 import type { JobKind } from '../../protocol/operations/jobs.ts'
 import { call } from '../api.ts'
 
-/** Milliseconds between two looks. */
-const PACE = 700
+/** Milliseconds between two looks. A job may also be started in another tab, or by the command. */
+const PACE = { busy: 700, idle: 5000 }
 
 interface Props {
   kinds: JobKind[]
@@ -18,7 +18,7 @@ export function JobProgress({ kinds, onEnd }: Props): ReactNode {
   const { data } = useQuery({
     queryKey: ['jobs'],
     queryFn: () => call('listJobs', {}),
-    refetchInterval: ({ state }) => (isWriting || state.data?.jobs.length ? PACE : false),
+    refetchInterval: ({ state }) => (isWriting || state.data?.jobs.length ? PACE.busy : PACE.idle),
     gcTime: 0,
   })
   const job = data?.jobs.find(({ kind }) => kinds.includes(kind))

@@ -1,4 +1,5 @@
 import { logError } from '../../log.ts'
+import { hasMigrated } from '../../migrate.ts'
 import type { Sql } from '../../sql.ts'
 
 /** How long after a job starts it is tried again, should it fail or be cut off. */
@@ -39,6 +40,8 @@ export class Scheduler {
         sql.exec('DELETE FROM jobs WHERE name = ? AND due = ?', name, retry)
         if (typeof again === 'number') this.schedule(name, again)
       } catch (error) {
+        // The board was deleted while the job ran.
+        if (!hasMigrated(sql.storage)) return
         logError('job failed', error, { job: name })
       }
     }
