@@ -60,6 +60,37 @@ test("what the studio reads has no indentation, images or cards' texts, and they
   }
 })
 
+test('a file that is read in several batches keeps the images of every page', async () => {
+  const pages = many(3, (i) => pageRecord(`P${i}`, `a${i + 1}`))
+  const assets = many(3, (i) => ({
+    ...{ id: `asset:${i}`, typeName: 'asset', type: 'image', meta: {} },
+    props: {
+      name: 'a.png',
+      w: 4,
+      h: 4,
+      mimeType: 'image/png',
+      isAnimated: false,
+      src: dataUrlOf(pngOf(4 + i, 4)),
+    },
+  }))
+  const shapes = pages.flatMap(({ id: parentId }, i) => [
+    ...many(5, () => shapeRecord('geo', { parentId, meta: { note: 'x'.repeat(450_000) } })),
+    ...[0, i].map((n) => shapeRecord('image', { parentId, props: { assetId: `asset:${n}` } })),
+  ])
+  for (const replace of [false, true]) {
+    const { id: board } = await call('createBoard', {})
+    await call('import', {
+      board,
+      name: 'a.tldr',
+      replace,
+      file: new Blob([toTldr([...assets, ...pages, ...shapes])]),
+    })
+    const { records } = await exported(call, board)
+    const sourcesOf = (all) => all.flatMap(({ props }) => props?.src ?? []).toSorted()
+    expect(sourcesOf(records)).toEqual(sourcesOf(assets))
+  }
+})
+
 test('export refuses a file that import would', () => {
   const heavy = shapeRecord('geo', { meta: { note: 'x'.repeat(LIMITS.drawingRecordsBytes) } })
   expect(() => new TldrSize().add(heavy, JSON.stringify(heavy))).toThrow(

@@ -44,20 +44,20 @@ export async function* drawingsInTldr(
   for (const json of batches.files(rest)) yield unwrap(await STUDIO.readTldr(new TextEncoder().encode(json)))
 }
 
-/** Joins the parts of a drawing, each of which has all its pages' own records. */
+/** Joins the parts of a drawing, each of which has every page's own record, and the assets that it shows. */
 export async function packDrawing(
   parts: AsyncIterable<Drawing> | Drawing[],
   contents: EmbeddedContents,
 ): Promise<PackedDrawing> {
   const whole: PackedDrawing = { records: [], bounds: new Map(), repairs: [] }
-  const pages = new Set<string>()
+  const repeated = new Set<string>()
   let shapes = 0
   for await (const { records, bounds, repairs, notes, metadata } of parts) {
     refuseManyShapes((shapes += records.filter(({ typeName }) => typeName === 'shape').length))
     const restored = []
     for (const record of records) {
-      if (!pages.has(record.id)) restored.push(await contents.restore(record, repairs))
-      if (record.typeName === 'page') pages.add(record.id)
+      if (!repeated.has(record.id)) restored.push(await contents.restore(record, repairs))
+      if (record.typeName === 'page' || record.typeName === 'asset') repeated.add(record.id)
     }
     whole.records.push(...packRecords(restored))
     whole.bounds = new Map([...whole.bounds, ...bounds])
