@@ -58,7 +58,7 @@ test('a long list comes a page at a time, and Back returns to the same place in 
   await Promise.all(Array.from({ length: 30 }, () => agent('createBoard', {})))
   const page = await person()
   await page.goto('/')
-  await expect(page.getByRole('listitem')).toHaveCount(30)
+  await expect(page.getByRole('list', { name: 'Boards' }).getByRole('listitem')).toHaveCount(30)
   await expect(link(page, 'Oldest')).toHaveCount(0)
   await button(page, 'Show more').click()
   await link(page, 'Oldest').scrollIntoViewIfNeeded()
