@@ -1,4 +1,4 @@
-import { pageIn, shapeIn } from './support/canvas.ts'
+import { pageIn, selectOnArrival, shapeIn } from './support/canvas.ts'
 import { expect, test } from './support/fixtures.ts'
 
 const APP = `import { useState } from 'react'
@@ -35,7 +35,7 @@ test('an app follows its table, tells its agent of an error, and works as a file
     ],
     arrows: [{ from: 'sales', to: 'app' }],
   })
-  await tab.evaluate(() => void window.editor.setCamera({ x: 0, y: 0, z: 1 }).select('shape:app'))
+  await selectOnArrival(tab, 'app')
   const app = pageIn(shapeIn(tab, 'app'))
   await expect(app.getByText('8 orders')).toHaveCSS('font-weight', '700')
   await app.getByRole('button', { name: 'Add' }).click()
@@ -71,7 +71,7 @@ test("a panel's watcher sends nothing, and a command goes with the selection", a
     ],
   }
   await board.draw({ shapes: [{ id: 'form', type: 'panel', spec, x: 200, y: 120 }] })
-  await tab.evaluate(() => void window.editor.setCamera({ x: 0, y: 0, z: 1 }).select('shape:form'))
+  await selectOnArrival(tab, 'form')
   await tab.getByLabel('Region', { exact: true }).fill('eu')
   await expect(tab.getByLabel('Zone', { exact: true })).toHaveValue('')
   await tab.getByRole('button', { name: 'Deploy' }).click()

@@ -85,3 +85,10 @@ export async function drop(page, files) {
   const dataTransfer = await transferOf(page, files)
   await page.locator('.tl-canvas').dispatchEvent('drop', { dataTransfer, clientX: 400, clientY: 300 })
 }
+
+/** Selects a shape that an agent has just drawn. tldraw would drop the selection of one that has not arrived. */
+export const selectOnArrival = (page: Page, id: string) =>
+  page.waitForFunction(
+    (shape) => window.editor.setCamera({ x: 0, y: 0, z: 1 }).select(shape).getOnlySelectedShape(),
+    `shape:${id}`,
+  )
