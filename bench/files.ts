@@ -123,16 +123,20 @@ export async function fileMemory(): Promise<void> {
       [`import of a .tldr with ${name}`]: async (call) => (board = await importing(call, 'a.tldr', file)),
       [`export of a .tldr with ${name}`]: (call) => call('export', { board, format: 'tldr' }),
     })
-  for (const format of ['jpeg', 'png', 'webp'] as const) {
-    const image = (await photo(4000, 3000)).toFormat(
-      format,
-      format === 'png' ? { palette: true, colours: 16 } : {},
-    )
+  // A WebP of 12 megapixels is over `LIMITS.decodeBytes`, and would not be decoded.
+  const photos = [
+    ['jpeg', 4000, 3000],
+    ['png', 4000, 3000],
+    ['webp', 3000, 2000],
+  ] as const
+  for (const [format, w, h] of photos) {
+    const what = `${(w * h) / 1e6}-megapixel ${format}`
+    const image = (await photo(w, h)).toFormat(format, format === 'png' ? { palette: true, colours: 16 } : {})
     const file = blobOf(await image.toBuffer())
     await measure({
-      [`first look at a 12-megapixel ${format}`]: async (call) =>
+      [`first look at a ${what}`]: async (call) =>
         call('look', { board: (board = await importing(call, `a.${format}`, file)) }),
-      [`second look at a 12-megapixel ${format}`]: (call) => call('look', { board }),
+      [`second look at a ${what}`]: (call) => call('look', { board }),
       ...(format === 'jpeg' && {
         'export of that photo as a PNG of 8 megapixels': (call: Client) =>
           call('export', { board, scale: 4, shrink: true }),

@@ -1,6 +1,6 @@
 import type { Media } from '../../protocol/uploads.ts'
 
-/** Bytes of memory for each pixel, in the formats whose decoders hold a whole image. They were measured with `npm run bench -- files`. */
+/** Bytes of memory for each pixel, in the formats whose decoders hold a whole image. `test/limits/largest.test.ts` checks them against the memory in use. */
 const BYTES_PER_PIXEL: Record<string, number> = { 'image/webp': 9, 'image/gif': 9, 'image/avif': 30 }
 
 const JPEG_MARKERS = { progressiveFrame: 0xffc2, scan: 0xffda }
