@@ -20,6 +20,7 @@ import { ATTEMPTS } from './model.ts'
 import type { FairyDeps } from './deps.ts'
 import { asData, instructionsFor, requestText } from './prompt.ts'
 import { logError } from '../log.ts'
+import { letOthersRun } from '../yielding.ts'
 
 /** Milliseconds between updates of streamed text to tabs. */
 const STREAMING = 250
@@ -60,6 +61,7 @@ export class AgentLoop {
     for (;;) {
       const status = this.latestStatus ?? (await this.deps.reportProgress({}))
       this.latestStatus = undefined
+      await letOthersRun()
       try {
         if (!(await this.advance(status))) return
       } catch (error) {

@@ -8,6 +8,7 @@ import { exemptOriginsOf } from '../outbound/address-rule.ts'
 import { Outbound } from '../outbound/guard.ts'
 import { Sql } from '../sql.ts'
 import { workspaceOf } from '../workspace/stub.ts'
+import { letOthersRun } from '../yielding.ts'
 import { soonestOf } from './back-off.ts'
 import type { ToolkitFactory } from './toolkit.ts'
 import { Memory } from './memory.ts'
@@ -54,6 +55,7 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
       askModel: async (...args) => {
         const workspace = workspaceOf(this.env)
         unwrap(await workspace.checkTokens())
+        await letOthersRun()
         const step = await askModel(this.env, ...args)
         await workspace.spendTokens(step.tokens)
         return step
@@ -81,6 +83,7 @@ export class FairyAgent extends Agent<ObjectsEnv & Cloudflare.Env> {
     report: ProgressReport,
     { progress }: Memory,
   ): Promise<FairyStatus> {
+    await letOthersRun()
     if (this.#isFinished) throw new Problem('not_found', 'The fairy is gone.')
     const retryAt = soonestOf([progress.run?.retry, ...(this.#steps?.retries.values() ?? [])])
     return unwrap(
