@@ -46,6 +46,8 @@ export const copies = (): Promise<void> =>
     await call('draw', { board: other, shapes: [{ id: 'a', x: 0, y: 0 }] })
     const dragDuring = await dragger(origin, other)
 
+    const file = await call('export', { board: large, format: 'tldr' })
+
     const rows = []
     for (let round = 0; round < ROUNDS; round++) {
       const idle = await dragDuring(sleep(DRAG.idle))
@@ -54,6 +56,12 @@ export const copies = (): Promise<void> =>
       const copy = await dragDuring(copying)
       const seconds = (performance.now() - start) / 1000
       const index = await dragDuring(untilIndexed(call, (await copying).id))
+      const reading = await dragDuring(call('scene', { board: (await copying).id }))
+      const importing = await dragDuring(
+        call('import', { board: (await call('createBoard', {})).id, name: 'a.tldr', file }).then(
+          ({ board }) => untilIndexed(call, board),
+        ),
+      )
       const usual = quantileOf(idle, 0.5)
       const at = (times: number[], share: number): string =>
         `${quantileOf(times, share).toFixed(0)} ms, ${(quantileOf(times, share) / usual).toFixed(0)}×`
@@ -64,6 +72,8 @@ export const copies = (): Promise<void> =>
         'copying, median': at(copy, 0.5),
         'copying, worst': at(copy, 1),
         'indexing, worst': at(index, 1),
+        'first reading, worst': at(reading, 1),
+        'importing its file, worst': at(importing, 1),
       })
     }
     console.log(`A drag on another board during a copy of ${SHAPES} shapes. The aim is 20× at worst.`)

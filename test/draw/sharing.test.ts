@@ -4,7 +4,7 @@ import { newBoard } from '../support/board.ts'
 import { ARCHITECTURE } from '../support/fixtures.ts'
 import { box } from '../support/geometry.ts'
 import { agent, person } from '../support/http.ts'
-import { shapeRecord } from '../support/records.ts'
+import { bindingRecord, shapeRecord } from '../support/records.ts'
 import { expectSound } from '../support/soundness.ts'
 import { openTab } from '../support/tab.ts'
 
@@ -189,4 +189,32 @@ describe('while a large draw is in the studio', () => {
     ]).toContainEqual([reply.code, held.text, !!n12])
     await expectSound(board)
   })
+})
+
+test('a reading of many new shapes ends, and is true, while a person drags more than a step of them', async () => {
+  const board = await newBoard()
+  const tab = await openTab(board)
+  const group = { ...shapeRecord('geo', { y: -500 }), type: 'group', props: {} }
+  const members = Array.from({ length: 80 }, (_, i) => shapeRecord('geo', { x: 150 * i, parentId: group.id }))
+  const boxes = Array.from({ length: 400 }, (_, i) => shapeRecord('geo', { id: `shape:b${i}`, x: 150 * i }))
+  const arrows = members.flatMap((member, i) => {
+    const arrow = shapeRecord('arrow', { index: 'a2' })
+    return [
+      arrow,
+      bindingRecord(arrow.id, member.id, 'start'),
+      bindingRecord(arrow.id, boxes[5 * i].id, 'end'),
+    ]
+  })
+  await tab.push([...arrows, ...boxes, ...members, group])
+
+  let y = 0
+  const dragged = boxes.filter((_, i) => i % 5 === 0)
+  const drag = setInterval(() => (y++, tab.store.put(dragged.map((shape) => ({ ...shape, y })))), 5)
+  const read = await board.shapes().finally(() => clearInterval(drag))
+  expect(Object.keys(read)).toHaveLength(1 + members.length + boxes.length)
+  expect(new Set(dragged.map(({ id }) => read[id.slice(6)].y)).size, 'moments in one reading').toBe(1)
+
+  await tab.settled()
+  expect((await board.shapes()).b395.y).toBe(y)
+  await expectSound(board)
 })

@@ -1,11 +1,18 @@
+import type { TLShapeId } from '@tldraw/tlschema'
+import { withDependencies } from '../../../canvas/editor/source.ts'
 import { type Entry, OUTLINE_VERSION } from '../../../canvas/outline/entry.ts'
 import { measureShapes } from '../../../canvas/outline/measure-shapes.ts'
 import { Outline } from '../../../canvas/outline/outline.ts'
 import { type FontLoader, withFonts } from '../../../canvas/text/fonts.ts'
+import { idsOf } from '../../../protocol/lists.ts'
 import { fromBlob, toBlob } from '../../blob.ts'
 import type { Sql } from '../../sql.ts'
+import { letOthersRun } from '../../yielding.ts'
 import type { Records } from './records.ts'
 import type { ShapeTable } from './shape-table.ts'
+
+/** Shapes that are measured before other work on the thread gets a turn. */
+const STEP = 50
 
 /**
  * The board's outline, stored so that waking measures nothing. A tab's write only marks its shapes
@@ -26,23 +33,50 @@ export class OutlineCache {
   async current(): Promise<Outline> {
     const outline = (this.outline ??= this.load())
     outline.revert()
-    // Tabs may write while a font loads, so what is stale is asked again on each run.
-    while (this.shapes.staleIds().length > 0) {
-      const clock = await withFonts(this.fonts, async () => {
-        const { records, shapes } = this
-        const measuredAt = records.clock
-        outline.revert()
-        await measureShapes(records, outline, shapes.staleIds(), (id) => shapes.nameOf(id))
-        return measuredAt
-      })
-      this.sql.transaction(() => this.save(0, clock))
-      outline.settle()
+    let stale = this.shapes.staleIds()
+    if (stale.length > STEP) {
+      await this.measureInSteps(new Set(stale))
+      stale = this.shapes.staleIds()
     }
+    // What tabs wrote meanwhile is measured in one go, or a drag of many shapes could keep this from ending.
+    for (; stale.length > 0; stale = this.shapes.staleIds()) await this.measure(stale)
     return outline
   }
 
-  /** Stores the outline's changes, as the measure of what was written between two clocks. The caller then settles it. */
-  save(from: number, to: number): void {
+  /** Stores the outline's changes, as the measure of what was written at a clock. The caller then settles it. */
+  save(clock: number): void {
+    this.storeChanges()
+    this.shapes.markMeasuredAt(clock)
+  }
+
+  private async measureInSteps(waiting: Set<TLShapeId>): Promise<void> {
+    while (waiting.size > STEP) {
+      const next = [...waiting.values().take(STEP)]
+      // A group goes in one step, since it is measured whole with any member.
+      const near = idsOf(withDependencies(this.records, next)) as TLShapeId[]
+      await this.measure([...next, ...near].filter((id) => waiting.delete(id)))
+      await letOthersRun()
+    }
+  }
+
+  /** Tabs may write while a font loads, so other shapes may be stale afterwards. */
+  private async measure(ids: TLShapeId[]): Promise<void> {
+    const { records, shapes } = this
+    const outline = this.outline!
+    const clock = await withFonts(this.fonts, async () => {
+      const measuredAt = records.clock
+      outline.revert()
+      await measureShapes(records, outline, ids, (id) => shapes.nameOf(id))
+      return measuredAt
+    })
+    this.sql.transaction(() => {
+      this.storeChanges()
+      shapes.markMeasured(ids, clock)
+    })
+    outline.settle()
+  }
+
+  private storeChanges(): void {
     const { sql } = this
     const outline = this.outline!
     const ids = [...outline.earlier.keys()]
@@ -55,7 +89,6 @@ export class OutlineCache {
         .map((id) => ({ id, entry: toBlob(outline.get(id)) })),
       'ON CONFLICT (id) DO UPDATE SET entry = excluded.entry',
     )
-    this.shapes.markMeasured(from, to)
   }
 
   private load(): Outline {

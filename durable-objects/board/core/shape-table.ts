@@ -160,9 +160,18 @@ export class ShapeTable {
     this.sql.exec('UPDATE shapes SET stale = 1 WHERE stale = 0 AND changed_clock BETWEEN ? AND ?', from, to)
   }
 
-  /** Clears `stale` on the shapes last changed between two clocks, both included. */
-  markMeasured(from: number, to: number): void {
-    this.sql.exec('UPDATE shapes SET stale = 0 WHERE stale = 1 AND changed_clock BETWEEN ? AND ?', from, to)
+  /** Clears `stale` on these shapes, except any that has changed after the clock. */
+  markMeasured(ids: TLShapeId[], clock: number): void {
+    this.sql.exec(
+      `UPDATE shapes SET stale = 0 WHERE id IN ${AMONG} AND changed_clock <= ?`,
+      toBlob(ids),
+      clock,
+    )
+  }
+
+  /** Clears `stale` on the shapes last changed at this clock. */
+  markMeasuredAt(clock: number): void {
+    this.sql.exec('UPDATE shapes SET stale = 0 WHERE stale = 1 AND changed_clock = ?', clock)
   }
 
   private ids(where: string, ...bindings: string[]): TLShapeId[] {

@@ -67,7 +67,7 @@ export async function draw(
     const kept = idempotency.keep(caller, () => {
       const merged = mergedCardsIn(given.input, outline)
       const { clock } = commit(actor, given.diagrams ? 'import' : 'draw', changes, { merged })
-      if (changes.size > 0) outlines.save(clock, clock)
+      if (changes.size > 0) outlines.save(clock)
       // The studio's entries are of its copy, and may have replaced newer ones that a reader measured meanwhile.
       if (clock > start + 1) deps.shapes.markStale(start + 1, clock - 1)
       noteDiagrams(sql, actor, request, reply.diagrams)
