@@ -22,7 +22,7 @@ export type BoardSummary = Omit<Board, 'url'>
 
 export const boardContracts = {
   createBoard: contract({
-    description: 'Create an empty board.',
+    description: 'Create an empty board. With `id`, it gets the address that a board once had.',
     route: 'POST /api/boards',
     runsOn: 'worker',
     role: 'editor',
