@@ -218,3 +218,14 @@ test('a reading of many new shapes ends, and is true, while a person drags more 
   expect((await board.shapes()).b395.y).toBe(y)
   await expectSound(board)
 })
+
+test.each([1, 120])(
+  'a reading of %i new shapes ends when another has half a surrogate pair in its id',
+  async (count) => {
+    const board = await newBoard()
+    const tab = await openTab(board)
+    const names = Array.from({ length: count }, (_, i) => `b${i}`)
+    await tab.push(['a\ud83db', ...names].map((name) => shapeRecord('geo', { id: `shape:${name}` })))
+    expect(await board.text({ ids: names.at(-1) })).toContain(`${names.at(-1)} 0,0 100x100`)
+  },
+)

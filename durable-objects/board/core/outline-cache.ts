@@ -33,20 +33,25 @@ export class OutlineCache {
   async current(): Promise<Outline> {
     const outline = (this.outline ??= this.load())
     outline.revert()
-    let stale = this.shapes.staleIds()
-    if (stale.length > STEP) {
-      await this.measureInSteps(new Set(stale))
-      stale = this.shapes.staleIds()
-    }
-    // What tabs wrote meanwhile is measured in one go, or a drag of many shapes could keep this from ending.
-    for (; stale.length > 0; stale = this.shapes.staleIds()) await this.measure(stale)
+    const { shapes } = this
+    const stale = shapes.staleIds()
+    if (stale.length === 0) return outline
+    await this.measureInSteps(new Set(stale))
+    // The rest is measured in one go, or a drag of many shapes could keep this from ending. It is marked by clock,
+    // since an id with half a surrogate pair does not come back from SQLite as it was stored.
+    do {
+      await this.measure(
+        () => shapes.staleIds(),
+        (clock) => shapes.markMeasured(0, clock),
+      )
+    } while (shapes.staleIds().length > 0)
     return outline
   }
 
   /** Stores the outline's changes, as the measure of what was written at a clock. The caller then settles it. */
   save(clock: number): void {
     this.storeChanges()
-    this.shapes.markMeasuredAt(clock)
+    this.shapes.markMeasured(clock, clock)
   }
 
   private async measureInSteps(waiting: Set<TLShapeId>): Promise<void> {
@@ -54,24 +59,28 @@ export class OutlineCache {
       const next = [...waiting.values().take(STEP)]
       // A group goes in one step, since it is measured whole with any member.
       const near = idsOf(withDependencies(this.records, next)) as TLShapeId[]
-      await this.measure([...next, ...near].filter((id) => waiting.delete(id)))
+      const ids = [...next, ...near].filter((id) => waiting.delete(id))
+      await this.measure(
+        () => ids,
+        (clock) => this.shapes.markIdsMeasured(ids, clock),
+      )
       await letOthersRun()
     }
   }
 
-  /** Tabs may write while a font loads, so other shapes may be stale afterwards. */
-  private async measure(ids: TLShapeId[]): Promise<void> {
+  /** Tabs may write while a font loads, so `pick` is asked again on each run. */
+  private async measure(pick: () => TLShapeId[], markMeasured: (clock: number) => void): Promise<void> {
     const { records, shapes } = this
     const outline = this.outline!
     const clock = await withFonts(this.fonts, async () => {
       const measuredAt = records.clock
       outline.revert()
-      await measureShapes(records, outline, ids, (id) => shapes.nameOf(id))
+      await measureShapes(records, outline, pick(), (id) => shapes.nameOf(id))
       return measuredAt
     })
     this.sql.transaction(() => {
       this.storeChanges()
-      shapes.markMeasured(ids, clock)
+      markMeasured(clock)
     })
     outline.settle()
   }

@@ -161,7 +161,7 @@ export class ShapeTable {
   }
 
   /** Clears `stale` on these shapes, except any that has changed after the clock. */
-  markMeasured(ids: TLShapeId[], clock: number): void {
+  markIdsMeasured(ids: TLShapeId[], clock: number): void {
     this.sql.exec(
       `UPDATE shapes SET stale = 0 WHERE id IN ${AMONG} AND changed_clock <= ?`,
       toBlob(ids),
@@ -169,9 +169,9 @@ export class ShapeTable {
     )
   }
 
-  /** Clears `stale` on the shapes last changed at this clock. */
-  markMeasuredAt(clock: number): void {
-    this.sql.exec('UPDATE shapes SET stale = 0 WHERE stale = 1 AND changed_clock = ?', clock)
+  /** Clears `stale` on the shapes last changed between two clocks, both included. */
+  markMeasured(from: number, to: number): void {
+    this.sql.exec('UPDATE shapes SET stale = 0 WHERE stale = 1 AND changed_clock BETWEEN ? AND ?', from, to)
   }
 
   private ids(where: string, ...bindings: string[]): TLShapeId[] {
