@@ -36,6 +36,7 @@ test('an app follows its table, tells its agent of an error, and works as a file
     arrows: [{ from: 'sales', to: 'app' }],
   })
   await selectOnArrival(tab, 'app')
+  await tab.evaluate(() => void window.editor.setCamera({ x: 0, y: 0, z: 1 }))
   const app = pageIn(shapeIn(tab, 'app'))
   await expect(app.getByText('8 orders')).toHaveCSS('font-weight', '700')
   await app.getByRole('button', { name: 'Add' }).click()
@@ -72,6 +73,7 @@ test("a panel's watcher sends nothing, and a command goes with the selection", a
   }
   await board.draw({ shapes: [{ id: 'form', type: 'panel', spec, x: 200, y: 120 }] })
   await selectOnArrival(tab, 'form')
+  await tab.evaluate(() => void window.editor.setCamera({ x: 0, y: 0, z: 1 }))
   await tab.getByLabel('Region', { exact: true }).fill('eu')
   await expect(tab.getByLabel('Zone', { exact: true })).toHaveValue('')
   await tab.getByRole('button', { name: 'Deploy' }).click()

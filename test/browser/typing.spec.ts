@@ -1,6 +1,6 @@
 import { hashOf } from '../../protocol/uploads.ts'
 import { expectAccessible } from './support/axe.ts'
-import { drag, goOffline, middleOf, retype, shapeIn } from './support/canvas.ts'
+import { drag, goOffline, middleOf, retype, selectOnArrival, shapeIn } from './support/canvas.ts'
 import { expect, open, test } from './support/fixtures.ts'
 
 const START = '# Plan\n\nOne\n\nTwo\n\n- [ ] Ship\n- [ ] Tell'
@@ -99,7 +99,7 @@ test('two people and an agent write in one card, and each undoes only their own'
 
   await test.step('redo outlasts the removal of what one has selected', async () => {
     await board.draw({ shapes: [{ id: 'spare', text: 'Spare', x: 600, y: 400 }] })
-    await ann.waitForFunction(() => window.editor.select('shape:spare').getOnlySelectedShape())
+    await selectOnArrival(ann, 'spare')
     await bob.waitForFunction(() => window.editor.getShape('shape:spare'))
     await bob.evaluate(() => void window.editor.deleteShape('shape:spare'))
     await ann.waitForFunction(() => !window.editor.getShape('shape:spare'))

@@ -88,7 +88,4 @@ export async function drop(page, files) {
 
 /** Selects a shape that an agent has just drawn. tldraw would drop the selection of one that has not arrived. */
 export const selectOnArrival = (page: Page, id: string) =>
-  page.waitForFunction(
-    (shape) => window.editor.setCamera({ x: 0, y: 0, z: 1 }).select(shape).getOnlySelectedShape(),
-    `shape:${id}`,
-  )
+  page.waitForFunction((shape) => window.editor.select(shape).getOnlySelectedShape(), `shape:${id}`)
