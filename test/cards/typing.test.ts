@@ -162,6 +162,20 @@ test("a person's undo takes back only their own words, and a run of typing is on
   expect((await board.call('changes', { since })).changes.map(({ by }) => by)).toEqual(['Ann', 'Bob', 'Ann'])
 })
 
+test.each(['text', 'title'])(
+  'each batch of a run of typing in the %s reaches a tab that is idle',
+  async (part) => {
+    const board = await cardWith('')
+    const ann = await typist(board, 'Ann', part)
+    const tab = await openTab(board)
+    for (const key of 'abc') {
+      ann.type(key)
+      await ann.sync()
+      await expect.poll(() => tab.records()['shape:card'].props[part]).toBe(ann.text())
+    }
+  },
+)
+
 test('a card that follows a file takes no edit, by any way, until it stops following', async () => {
   const board = await cardWith('From the file', { follows: 'plan.md' })
   const ann = await typist(board, 'Ann')

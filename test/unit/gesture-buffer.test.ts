@@ -49,6 +49,7 @@ function wake(storage, isBuffered) {
           .map(([id, edit]) => [id, { before: records.get(id), after: edit(records.get(id)) }])
           .filter(([, { before, after }]) => before ?? after),
       ),
+      { transaction: actor === AGENT ? undefined : 'room' },
     ).clock
   return { storage, isBuffered, sql, records, info, write }
 }

@@ -17,7 +17,7 @@ export interface Committed {
 }
 
 interface Options extends Partial<Pick<Write, 'merged'>> {
-  /** Names the write to the room, which does not broadcast its own a second time. */
+  /** Given for a tab's push, which the room broadcasts itself. By this name it knows not to do so a second time. */
   transaction?: string
 
   /** It makes the board what a file holds. */
@@ -51,7 +51,8 @@ export function createCommit(tables: Tables): Commit {
     for (const judge of hooks.policies) judge(write)
     if (changes.size === 0) return { clock: records.clock, isRepaired }
 
-    const buffered = operation === SYNC && !isRepaired ? bufferStep(tables, write) : undefined
+    // The room is not told of a buffered step, so no write but its own may be one.
+    const buffered = transaction && !isRepaired ? bufferStep(tables, write) : undefined
     if (buffered) return { clock: buffered, isRepaired }
     if (changes.keys().some((id) => buffer.entryOf(id))) foldGestures(tables)
 
@@ -74,8 +75,8 @@ export function createCommit(tables: Tables): Commit {
     return { clock, isRepaired }
   }
   // A tab's push leaves other people's drags in the buffer.
-  return (actor, operation, ...rest) =>
-    operation === SYNC
-      ? buffer.withoutFolding(() => commit(actor, operation, ...rest))
-      : commit(actor, operation, ...rest)
+  return (actor, operation, changes, options) =>
+    options?.transaction
+      ? buffer.withoutFolding(() => commit(actor, operation, changes, options))
+      : commit(actor, operation, changes, options)
 }
