@@ -53,7 +53,9 @@ async function read(json: string, fonts: FontLoader): Promise<Drawing> {
   }
   if (!parsed.ok) throw refusal(causeOf(parsed.error, json))
   const records = repairReferences(
-    Object.values(parsed.value.serialize('document')).filter(({ typeName }) => typeName !== 'document'),
+    Object.values(parsed.value.serialize('document'))
+      .filter(({ typeName }) => typeName !== 'document')
+      .map(withWholeIds),
     repairs,
   )
 
@@ -116,6 +118,16 @@ function isNewer(json: string): boolean {
     Number(file?.schema?.schemaVersion) > ours.schemaVersion ||
     versions.some(isAhead)
   )
+}
+
+/** A board takes no id with half a surrogate pair, so that half is spelled as its number, wherever the id is named. */
+function withWholeIds<Fields extends object>(fields: Fields): Fields {
+  const whole = Object.entries(fields).map(([key, value]): [string, unknown] => {
+    if (key === 'props') return [key, withWholeIds(value)]
+    const isId = /^id$|Id$/.test(key) && typeof value === 'string'
+    return [key, isId ? value.replace(/\p{Cs}/gu, (half) => half.charCodeAt(0).toString(16)) : value]
+  })
+  return Object.fromEntries(whole) as Fields
 }
 
 /** Moves shapes with a missing parent to the first page, where tldraw would hide them, and drops broken bindings. */

@@ -3,7 +3,7 @@ import { overlaps } from '../../shapes/geometry.ts'
 import { newBoard } from '../support/board.ts'
 import { ARCHITECTURE } from '../support/fixtures.ts'
 import { box } from '../support/geometry.ts'
-import { agent, person } from '../support/http.ts'
+import { agent, person, refusal } from '../support/http.ts'
 import { bindingRecord, shapeRecord } from '../support/records.ts'
 import { expectSound } from '../support/soundness.ts'
 import { openTab } from '../support/tab.ts'
@@ -219,13 +219,16 @@ test('a reading of many new shapes ends, and is true, while a person drags more 
   await expectSound(board)
 })
 
-test.each([1, 120])(
-  'a reading of %i new shapes ends when another has half a surrogate pair in its id',
-  async (count) => {
-    const board = await newBoard()
-    const tab = await openTab(board)
-    const names = Array.from({ length: count }, (_, i) => `b${i}`)
-    await tab.push(['a\ud83db', ...names].map((name) => shapeRecord('geo', { id: `shape:${name}` })))
-    expect(await board.text({ ids: names.at(-1) })).toContain(`${names.at(-1)} 0,0 100x100`)
-  },
-)
+test('neither a tab nor a script can store an id with half a surrogate pair', async () => {
+  const board = await newBoard()
+  const tab = await openTab(board)
+  await tab.push([shapeRecord('geo', { id: 'shape:a\ud83d' })])
+  await expect
+    .poll(() => tab.notices)
+    .toMatchObject([{ detail: expect.stringContaining('half of a character') }])
+  const code = "editor.createShape({ id: 'shape:' + '😀'[0], type: 'geo' })"
+  expect(await refusal(board.send('exec', { code }))).toMatchObject({
+    detail: expect.stringContaining('half of a character'),
+  })
+  expect(await board.shapes()).toEqual({})
+})

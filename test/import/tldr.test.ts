@@ -49,6 +49,17 @@ test('an empty board takes a drawing as it is', async () => {
   await expectSound(board)
 })
 
+test('ids with half a surrogate pair are made whole, and stay apart and connected', async () => {
+  const board = await newBoard()
+  const file = JSON.parse(
+    JSON.stringify(PAIR).replaceAll('shape:a"', 'shape:x\\ud83d"').replaceAll('shape:b"', 'shape:x\\ud83e"'),
+  )
+  await importInto(board, 'a.tldr', file)
+  expect(await board.shapes()).toMatchObject({ xd83d: { text: 'A' }, xd83e: { text: 'B' } })
+  expect((await board.arrows()).link).toMatchObject({ from: 'xd83d', to: 'xd83e' })
+  await expectSound(board)
+})
+
 test('a drawing goes beside what is there, each time, and a taken id gets a number', async () => {
   const board = await newBoard({ shapes: [box('a', 0, 0, { text: 'Mine' })] })
   const mine = (await board.records())['shape:a']

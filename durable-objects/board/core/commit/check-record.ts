@@ -24,6 +24,9 @@ export function checkRecord({ before, after }: RecordChange, againstSchema: bool
     if (before?.typeName === 'document') throw invalid("The board's document record cannot be removed")
     return
   }
+  // Such an id does not come back from SQLite as it was stored.
+  if (!before && !after.id.isWellFormed())
+    throw invalid('A record id has half of a character, as from a cut emoji')
   const bytes = toBlob(after).length
   if (bytes > LIMITS.recordBytes || after.id.length > LONGEST_ID) {
     const size = `${Math.ceil(bytes / 1024)} KB; the limit is ${LIMITS.recordBytes / 1024} KB`
