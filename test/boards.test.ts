@@ -4,7 +4,7 @@ import { Board, newBoard, uniqueTitle } from './support/board.ts'
 import { box } from './support/geometry.ts'
 import { agent, json, person, refusal, request } from './support/http.ts'
 import { dataUrlOf, MAGENTA, pictureOf, pngOf } from './support/images.ts'
-import { shapeRecord } from './support/records.ts'
+import { bindingRecord, shapeRecord } from './support/records.ts'
 import { origin } from './support/server.ts'
 import { openTab } from './support/tab.ts'
 
@@ -107,6 +107,16 @@ test('a copy has the same ids and handles, and images that outlive the original'
   expect((await copy.listing()).shapes).toEqual(shapes.map((shape) => ({ ...shape, by: 'Ada' })))
   expect(shapes[1]).toMatchObject({ id: '_3', madeBy: 'Pat' })
   expect(pictureOf(await copy.export('png')).count(MAGENTA)).toBeGreaterThan(2000)
+})
+
+test('an agent copies a board that has locked shapes', async () => {
+  const board = await newBoard()
+  const frame = shapeRecord('frame', { isLocked: true })
+  const arrow = shapeRecord('arrow', { isLocked: true })
+  // More than one batch of the copy.
+  const inside = Array.from({ length: 60 }, () => shapeRecord('geo', { parentId: frame.id }))
+  await (await openTab(board)).push([frame, arrow, ...inside, bindingRecord(arrow.id, frame.id, 'end')])
+  expect(await (await board.duplicate()).records()).toEqual(await board.records())
 })
 
 test('copies get titles of their own', async () => {

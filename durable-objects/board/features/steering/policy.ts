@@ -5,6 +5,7 @@ import { Problem } from '../../../../protocol/problem.ts'
 import { chosenNameOf } from '../../../../protocol/shape-names.ts'
 import { quote, some } from '../../../../protocol/wording.ts'
 import type { Write } from '../../core/hooks.ts'
+import { COPY } from '../../core/journal.ts'
 import { holdersOf } from '../../core/sync/attentions.ts'
 import type { Restraints } from './agents.ts'
 import type { SteeringDeps } from './deps.ts'
@@ -16,9 +17,10 @@ type NameOf = (id: TLShapeId) => string
 /** Holds an agent's write to the limits that people have set on it, and off what they have locked or are working on. */
 export function judgeAgentsWrite(
   { agents, shapes, sockets }: SteeringDeps,
-  { actor, proposal, merged }: Write,
+  { actor, operation, proposal, merged }: Write,
 ): void {
-  if (actor.kind !== 'agent') return
+  // A copy is filled in batches, so it gets a locked frame before what is in it.
+  if (actor.kind !== 'agent' || operation === COPY) return
   const nameOf: NameOf = (id) => shapes.nameOf(id)
   const restraints = agents.restraintsOn(actor)
   refuseIfRestrained(restraints, 'planning')
