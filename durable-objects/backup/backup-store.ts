@@ -2,6 +2,7 @@ import type { Backup } from '../../protocol/operations/backups.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { objectsUnder, putIfNew, putOver, removeSomeUnder } from '../bucket.ts'
+import { failureOf } from '../name-failures.ts'
 
 const PARTS = 'backups/parts/'
 const ABANDONED = 86_400_000
@@ -37,10 +38,12 @@ export class BackupStore {
     await putOver(this.bucket, partKey(id, part), bytes)
   }
 
+  /** A failure of R2 is thrown as `unavailable`, so that it is not taken for damage to the archive. */
   async *read(id: string): AsyncGenerator<Uint8Array> {
-    yield await this.part(id, 0)
-    for (let part = 1, stored; (stored = await this.bucket.get(partKey(id, part))); part++)
-      yield await stored.bytes()
+    const fail = failureOf('storage')
+    yield await this.part(id, 0).catch(fail)
+    for (let part = 1, stored; (stored = await this.bucket.get(partKey(id, part)).catch(fail)); part++)
+      yield await stored.bytes().catch(fail)
   }
 
   /** Stores a part with a note, unless it is there already. Returns the note of the one that is there. */

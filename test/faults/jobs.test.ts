@@ -170,6 +170,12 @@ test('a restore that is killed at every try is given up, and the library is put 
   expect((await board.draw({ remove: ['newer'] })).removed).toEqual(['newer'])
 })
 
+test('an archive is not called damaged when R2 fails to read it once', async () => {
+  const { id } = await call('createBackup', {})
+  await workspace().follow({ before: 'get', fails: 0 })
+  expect(await call('restoreBackup', { id, check: true })).toMatchObject({ boards: 1 })
+})
+
 test('a scheduled backup that is killed at every try says so, and after three is left until the next is due', async () => {
   const parts = await keysUnder('backups/')
   const sql = async (query: string) =>

@@ -9,6 +9,7 @@ export default worker
  * - `at` is where in a step it dies: before its nth call to R2 or a board, or else just before the step is saved.
  * - A step dies at its first try only. If its state has the text `always`, it dies at every try.
  * - `holds` is the number of the call to the method `before`, of a board or of R2, that waits for `release`.
+ * - `fails` is the number of the call to that method which throws.
  */
 let plan = {}
 let step
@@ -49,6 +50,7 @@ export class Workspace extends Built {
           method === plan.before
             ? async (...args) => {
                 if (plan.holds-- === 0) await (held = Promise.withResolvers()).promise
+                if (plan.fails-- === 0) throw new Error('Failed by a test')
                 return binding[method](...args)
               }
             : method === 'backupEndpoint'
