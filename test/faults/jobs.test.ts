@@ -176,6 +176,23 @@ test('an archive is not called damaged when R2 fails to read it once', async () 
   expect(await call('restoreBackup', { id, check: true })).toMatchObject({ boards: 1 })
 })
 
+test('a scheduled backup that ends during a restore leaves the archive that is being restored', async () => {
+  const scheduled = async () =>
+    (await call('listBackups', {})).backups.filter(({ reason }) => reason === 'scheduled')
+  await call('scheduleBackups', { hours: 24, keep: 1 })
+  await expect.poll(scheduled).toHaveLength(1)
+  await expect.poll(() => call('listJobs', {})).toEqual({ jobs: [] })
+  const [{ id }] = await scheduled()
+  await workspace().follow({ before: 'put', holds: 0 })
+  await call('scheduleBackups', { hours: 24 })
+  await expect.poll(() => workspace().isHolding()).toBe(true)
+  const restoring = call('restoreBackup', { id })
+  await expect.poll(async () => (await call('listBackups', {})).restore.id).toBe(id)
+  await workspace().release()
+  expect(await restoring).toMatchObject({ boards: 1 })
+  await call('scheduleBackups', { hours: 0 })
+})
+
 test('a scheduled backup that is killed at every try says so, and after three is left until the next is due', async () => {
   const parts = await keysUnder('backups/')
   const sql = async (query: string) =>

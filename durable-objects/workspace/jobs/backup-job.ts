@@ -5,6 +5,7 @@ import type { Sources } from '../../backup/archive-pieces.ts'
 import { BackupStore } from '../../backup/backup-store.ts'
 import { backupOf, type Draft, newDraft, writePart } from '../../backup/write-archive.ts'
 import type { Job, Step } from './job.ts'
+import type { RestoreRecord } from './restore-record.ts'
 
 export type BackupState =
   /** `keep` is how many scheduled backups to leave, if this is one. */
@@ -23,7 +24,10 @@ export const newBackup = (reason: Backup['reason'], total: number, keep?: number
 export class BackupJob implements Job<BackupState, Backup> {
   private readonly store: BackupStore
 
-  constructor(private readonly sources: Sources) {
+  constructor(
+    private readonly sources: Sources,
+    private readonly restore: RestoreRecord,
+  ) {
     this.store = new BackupStore(sources.env.UPLOADS)
   }
 
@@ -35,7 +39,7 @@ export class BackupJob implements Job<BackupState, Backup> {
         if (!draft.place.isEnd) return { next: { ...state, draft: await writePart(this.sources, draft) } }
         const backup = backupOf(draft)
         await store.list(backup)
-        // The archive that is being restored may look abandoned.
+        // Nobody can edit until a restore ends, so it does not wait for the tidying.
         if (backup.reason === 'replaced') return { value: backup }
         const scheduled = keep ? (await store.all()).filter(({ reason }) => reason === 'scheduled') : []
         const ids = [...scheduled.slice(keep).map(({ id }) => id), ...(await store.abandoned())]
@@ -44,7 +48,7 @@ export class BackupJob implements Job<BackupState, Backup> {
       case 'tidy': {
         const [id, ...ids] = state.ids
         if (!id) return { value: state.backup }
-        await store.remove(id)
+        if (!this.restore.isReading(id)) await store.remove(id)
         return { next: { ...state, ids } }
       }
       case 'discard':

@@ -45,16 +45,16 @@ export class Jobs extends RpcTarget {
 
   constructor(deps: Deps) {
     super()
-    const { env, runner, workspace, library, serialQueue } = deps
+    const { env, runner, record, workspace, library, serialQueue } = deps
     const walks = new ArchiveWalks(env.UPLOADS)
     const checks = new CheckJob(walks)
     const sources = { env, workspace, boards: library }
     // A restore has woken every board anyway, and nobody can edit until it ends.
-    const backups = new BackupJob(sources)
+    const backups = new BackupJob(sources, record)
     const settled = (): Promise<void> => serialQueue.run(() => {})
     this.#deps = deps
     this.#start = {
-      backup: runner.define('backup', new BackupJob({ ...sources, wakeLimit: new WakeLimit() })),
+      backup: runner.define('backup', new BackupJob({ ...sources, wakeLimit: new WakeLimit() }, record)),
       check: runner.define('check', checks),
       restore: runner.define('restore', new RestoreJob({ ...deps, walks, checks, backups, settled })),
       copy: runner.define('copy', new CopyJob(deps)),

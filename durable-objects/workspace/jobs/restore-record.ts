@@ -25,6 +25,10 @@ export class RestoreRecord {
     return this.row?.isRunning === 1
   }
 
+  isReading(archive: string): boolean {
+    return this.isRunning && this.row!.archive === archive
+  }
+
   refuseIfRunning(): void {
     if (this.isRunning) throw restoring()
   }
