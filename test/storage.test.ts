@@ -115,6 +115,17 @@ test('an upload is collected a month after the last shape, journal entry or snap
   expect(await storedFor(board)).toEqual(live.toSorted())
 })
 
+test("an upload stays while a snapshot's long text has its address", async () => {
+  const board = await newBoard()
+  const { src } = await json(board.request('POST', '/uploads', pngOf(1, 1)))
+  await board.draw({ shapes: [card(`${LONG}\n${src}`)] })
+  await board.call('takeSnapshot', { name: 'Then' })
+  await board.draw({ remove: ['doc'] })
+  await collect(board)
+  await collect(board, LIMITS.journalDays)
+  expect(await storedFor(board)).toContain(await hashOf(pngOf(1, 1)))
+})
+
 test('a text stays while a later version builds on it, and goes with the last', async () => {
   const board = await newBoard({ shapes: [card(LONG)] })
   for (const n of [1, 2]) await change(board, n)

@@ -15,7 +15,7 @@ const ROWS = 200
 
 export interface References {
   uploads: Set<string>
-  /** Those of them that are the texts of cards on the board now. */
+  /** Those of them that are the texts of cards on the board now, or in a snapshot. */
   texts: Set<string>
 }
 
@@ -50,7 +50,8 @@ export async function referencesIn(sql: Sql): Promise<References> {
           assets.set(JSON.stringify(row[0]).slice(1, -1), uploads)
         else for (const id of uploads) found.uploads.add(id)
         for (const id of text.match(ASSET_IDS) ?? []) usedAssets.add(id)
-        if (table === 'documents') for (const id of text.match(WHOLE_TEXTS) ?? []) found.texts.add(id)
+        if (table === 'documents' || table === 'snapshot_records')
+          for (const id of text.match(WHOLE_TEXTS) ?? []) found.texts.add(id)
       }
   for (const asset of usedAssets) for (const id of assets.get(asset) ?? []) found.uploads.add(id)
   return found
