@@ -6,6 +6,7 @@ import { Problem } from '../../protocol/problem.ts'
 import { call } from '../api.ts'
 import { download, upload } from '../cards/uploads.ts'
 import { failureToast } from '../ui/toasts.ts'
+import { uploadIfGone } from './images.ts'
 import { type Importer, reportChanges } from './importer.ts'
 import type { Spot } from './spot.ts'
 
@@ -54,8 +55,10 @@ export const clipboardFor = (board: string, onFailure: (error: unknown) => void)
       isCard(shape) ? { ...shape, meta: { ...shape.meta, copiedFrom: board } } : shape,
     ),
   }),
-  async onBeforePasteFromClipboard({ content }) {
+  async onBeforePasteFromClipboard({ editor, content }) {
     if (content.type !== 'tldraw') return content
+    // A tab that is offline must still paste.
+    await Promise.allSettled(content.content.assets.map((asset) => uploadIfGone(editor, board, asset)))
     const shapes: TLContent['shapes'] = []
     try {
       for (const shape of content.content.shapes) {

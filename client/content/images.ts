@@ -1,5 +1,6 @@
 import {
   createShapesForAssets,
+  dataUrlToFile,
   notifyIfFileNotAllowed,
   type Editor,
   type TLAsset,
@@ -12,7 +13,7 @@ import {
 } from 'tldraw'
 import { checked } from '../../protocol/client.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-import { type Upload, uploadsPath } from '../../protocol/uploads.ts'
+import { type Upload, uploadIdOf, uploadsPath } from '../../protocol/uploads.ts'
 import { reasonOf } from '../api.ts'
 import { withheldSite } from '../other-sites/withheld.ts'
 
@@ -39,6 +40,15 @@ export const imageStore = (board: string, toasts: TLUiToastsContextType): TLAsse
     }
   },
 })
+
+/** tldraw does not upload a pasted image if the board has its asset, though the board deletes an upload that has long been unused. */
+export async function uploadIfGone(editor: Editor, board: string, pasted: TLAsset): Promise<void> {
+  const known = editor.getAsset(pasted.id)
+  const { src } = pasted.props
+  if (!known?.props.src || !uploadIdOf(board, known.props.src) || !src?.startsWith('data:')) return
+  const { status } = await fetch(known.props.src, { method: 'HEAD', cache: 'no-store' })
+  if (status === 404) await editor.uploadAsset(known, await dataUrlToFile(src, '', ''))
+}
 
 /** tldraw makes the shape first and uploads after, so a refused image would stay behind as a broken shape. */
 export async function placeImages(

@@ -3,6 +3,7 @@ import { decode, encode } from 'fast-png'
 import { createTLSchema, parseTldrawJsonFile } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import { drag, referenceJob, toastIn } from './support/canvas.ts'
+import { allowClipboard } from './support/clipboard.ts'
 import { expect, open, test } from './support/fixtures.ts'
 import { needsChromium } from './support/firefox.ts'
 
@@ -74,6 +75,35 @@ test('a dropped image outlasts a reload, and is in the exported PNG and .tldr', 
   const expected = decode(await (await agent('export', { board: board.id, scale: 1 })).bytes())
   expect([chosen.width, chosen.data[3]]).toEqual([expected.width, 0])
   await expect(tab.getByText('The picture lacks characters')).toBeVisible()
+})
+
+test('an image is pasted whole on a board that has its asset, but no longer its upload', async ({
+  tab,
+  board,
+  agent,
+}) => {
+  await drop(tab, { name: 'swatch.png', type: 'image/png' })
+  await expect(tab.locator('img.tl-image').first()).toHaveJSProperty('naturalWidth', 64)
+  const asset = await tab.evaluate(() => JSON.stringify(window.editor.getAssets()))
+  await allowClipboard(tab)
+  await tab.keyboard.press('ControlOrMeta+c')
+  await expect
+    .poll(() =>
+      tab.evaluate(async () =>
+        (await (await navigator.clipboard.read())[0]?.getType('text/html').catch(() => {}))?.text(),
+      ),
+    )
+    .toContain('data-tldraw')
+
+  const other = await agent('createBoard', {})
+  await open(tab, other)
+  // This is what the collector leaves of an image that was removed long ago.
+  await tab.evaluate(
+    (json) => void window.editor.createAssets(JSON.parse(json)),
+    asset.replace(board.id, other.id),
+  )
+  await tab.keyboard.press('ControlOrMeta+v')
+  await expect(tab.locator('img.tl-image').first()).toHaveJSProperty('naturalWidth', 64)
 })
 
 test('a dropped video is stored, and plays after a reload', async ({ tab, board }) => {
