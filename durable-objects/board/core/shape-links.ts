@@ -7,7 +7,7 @@ import type { Core } from './core.ts'
 
 export type LinkDeps = Pick<Core, 'shapes' | 'records' | 'outlines' | 'drawingQueue'>
 
-/** The shapes that a call names. It joins the serial queue only for a name that needs the outline to be found. */
+/** The shapes that a call names. A name that is not on the board waits for the drawing queue, so a `serial` operation must not pass one. */
 export async function linksTo(
   { shapes, records, outlines, drawingQueue }: LinkDeps,
   names: string[] = [],

@@ -108,10 +108,12 @@ export async function makeReal(
   const card = shape?.id ?? requireWaiting(deps, outline.require(again!, 'card'))
   if (shape) await draw(deps, { input: { shapes: [shape] }, images: {} }, { actor }, services)
 
-  const brief = [briefOf(card, sketch, previous), ...(text ? [text] : [])].join('\n')
+  // A tab may have removed some meanwhile. Looking for those would wait for the drawing queue, which this call holds.
+  const left = sketch.filter(({ id }) => deps.records.get(id))
+  const brief = [briefOf(card, left, previous), ...(text ? [text] : [])].join('\n')
   const { id } = await sendMessage(
     deps,
-    { kind: 'makeReal', text: brief, words: text ?? '', to, shapes: [...namesOf(sketch), card] },
+    { kind: 'makeReal', text: brief, words: text ?? '', to, shapes: [...namesOf(left), card] },
     { actor },
   )
   return deps.idempotency.keep(caller, () => ({ id, card, to }))
