@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from 'vitest'
 import { locationHintOf } from '../../worker/location-hint.ts'
 import { Board } from '../support/board.ts'
+import { box } from '../support/geometry.ts'
 import { agent, json, refusal, request } from '../support/http.ts'
 import { startHarness } from '../support/server.ts'
 
@@ -33,7 +34,7 @@ export default {
         return new Proxy({}, { get: (_, method) => async (...args) => {
           if (broken) throw broken
           const fault = faults[calls++]
-          if (!fault) return namespace.getByName(name)[method](...args)
+          if (!fault || fault === 'none') return namespace.getByName(name)[method](...args)
           if (fault === 'lost reply') await namespace.getByName(name)[method](...args)
           throw (broken = Object.assign(new Error('Network connection lost.'), { retryable: true, overloaded: fault === 'overloaded' }))
         } })
@@ -79,6 +80,23 @@ test('a read, a message, a task and a new board get through a lost reply, once e
   expect((await lossy.call('listMessages')).messages).toHaveLength(1)
   expect((await lossy.call('listTasks')).tasks).toHaveLength(1)
   expect((await lossy.call('listBoards')).boards.map(({ title }) => title)).toEqual(['Only one', 'Plan'])
+})
+
+test("an import whose reply is lost still stores its file's relations, and only once", async () => {
+  const source = new Board((await create('Source')).id, agent('Ada'), server)
+  await source.draw({ shapes: [box('a', 0, 0), box('b', 400, 0)], arrows: [{ from: 'a', to: 'b' }] })
+  await source.call('relate', { shape: 'a>b', kind: 'depends on', reason: 'No cache' })
+  const file = await source.export('tldr')
+  const target = new Board((await create('Target')).id, agent('Ada'), server)
+  const load = (headers = {}) =>
+    json(target.request('POST', '/import?name=a.tldr', file, { 'idempotency-key': 'k', ...headers }))
+  // The first call only finds the board.
+  await load(faults('none', 'lost reply'))
+  expect((await target.call('listRelations')).relations).toMatchObject([{ reason: 'No cache' }])
+
+  await target.call('relate', { shape: 'a>b', kind: 'depends on', reason: 'Changed since' })
+  await load()
+  expect((await target.call('listRelations')).relations).toMatchObject([{ reason: 'Changed since' }])
 })
 
 test.each([

@@ -17,7 +17,7 @@ import { Problem, unwrap } from '../../protocol/problem.ts'
 import { quote } from '../../protocol/wording.ts'
 import { blamingFile, cardFromFile, textOf } from '../cards/from-file.ts'
 import { Uploads } from '../uploads/uploads.ts'
-import { boardIdOf, type Call, onBoard, withoutKey, type Handler } from './call.ts'
+import { boardIdOf, type Call, onBoard, type Handler } from './call.ts'
 import { diagramsIn, sourceIn } from './diagrams-in-file.ts'
 import { completed, invokeDrawing } from './draw.ts'
 import { storeRelations } from './library.ts'
@@ -86,7 +86,7 @@ async function importFrom(
       { drawing, page, replace, expect, updatedAt },
       contents.uploads,
     )
-    if (relations) await storeRelations({ ...withoutKey(call), board: id }, relations)
+    if (relations) await storeRelations({ ...call, board: id }, relations)
     return completed(call, id, reply)
   }
 

@@ -67,10 +67,13 @@ export const review: Handler<'review'> = (call, input) =>
     return { ...(await callCatalog({ ...call, board }, 'review', { ...input, record, to })), asked: to }
   })
 
+/** An import that is sent again with its key stores them only if the first did not. */
 export async function storeRelations(call: Call, relations: ImportedRelations): Promise<void> {
-  await invoke(call, call.board, 'flushIndex', {})
-  await callCatalog(call, 'importRelations', relations)
-  await invoke(call, call.board, 'announceRelations', {
+  const { actor, key } = call.caller
+  const caller = { actor, key: key && { ...key, value: `${key.value} relations of ${call.board}` } }
+  await invoke(withoutKey(call), call.board, 'flushIndex', {})
+  await callCatalog({ ...call, caller }, 'importRelations', relations)
+  await invoke(withoutKey(call), call.board, 'announceRelations', {
     isEdit: Object.keys(relations.relations!).length > 0,
   })
 }

@@ -63,7 +63,7 @@ export async function importDrawing(
     isExact: !!replace && actor.kind === 'person' && !actor.guest,
     idOf: (id) => (inFile.has(id) ? ((ids?.get(id) ?? id) as TLShapeId) : undefined),
   }
-  const reply = await apply(
+  return apply(
     deps,
     caller,
     'import',
@@ -71,13 +71,12 @@ export async function importDrawing(
     { repairs, notes: drawing.notes },
     {
       isWholeBoard: replace || shapes.count() === 0,
-      afterCommit: () => metadata && writeMetadata(deps, metadata, how),
+      afterCommit() {
+        if (metadata) writeMetadata(deps, metadata, how)
+        return metadata && !actor.guest ? { relations: relationsToImport(records, metadata, how) } : {}
+      },
     },
   )
-  return {
-    ...reply,
-    relations: metadata && !actor.guest ? relationsToImport(records, metadata, how) : undefined,
-  }
 }
 
 export function exec(
@@ -106,22 +105,23 @@ export function exec(
   })
 }
 
+/** What `afterCommit` returns is a part of the reply, which a repeat of the call gets too. */
 async function apply<Extra extends { repairs: string[]; notes?: string[] }>(
   deps: DrawDeps,
   caller: Caller,
   operation: string,
   changes: Changes,
   extra: Extra,
-  { isWholeBoard, afterCommit }: { isWholeBoard?: boolean; afterCommit?(): void } = {},
+  { isWholeBoard, afterCommit }: { isWholeBoard?: boolean; afterCommit?(): object } = {},
 ): Promise<DrawReply & Extra> {
   const { idempotency, commit, outlines, cursors } = deps
   const written = shapesIn(changes)
   const reply = idempotency.keep(caller, () => {
     const { clock } = commit(caller.actor, operation, changes, { isWholeBoard })
-    afterCommit?.()
+    const added = afterCommit?.()
     const fates = fatesIn(deps, changes)
     const notes = [...(extra.notes ?? []), ...othersWork(deps, written, fates, caller.actor)]
-    return { clock, ...fates, moved: [], lints: [], ...extra, notes }
+    return { clock, ...fates, moved: [], lints: [], ...extra, ...added, notes }
   })
 
   const outline = await outlines.current()
