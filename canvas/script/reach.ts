@@ -25,7 +25,11 @@ const recordIdsIn = (value: unknown): string[] => {
 /** Throws unless the copy has all that a call such as `editor.getShape` or `store.put` can reach. */
 export function needReach(board: CopiedBoard, editor: Editor, name: string, args: unknown[]): void {
   const ids = recordIdsIn(args.filter((arg) => arg !== editor))
-  const isLocal = /^store\.(get|has)$/.test(name) || LOCAL_METHODS.has(name.replace('editor.', ''))
+  // tldraw looks at what is under the ends of an arrow that moves.
+  const movesArrow =
+    name === 'editor.nudgeShapes' && ids.some((id) => isShapeId(id) && editor.getShape(id)?.type === 'arrow')
+  const isLocal =
+    !movesArrow && (/^store\.(get|has)$/.test(name) || LOCAL_METHODS.has(name.replace('editor.', '')))
   if (name === 'store.allRecords') board.needPages(board.source.pages().map(({ id }) => id))
   else if (!isLocal)
     board.needPages([

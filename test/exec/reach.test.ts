@@ -66,3 +66,17 @@ test('removing a shape leaves whole the arranged frame at the far end of its arr
   await exec(board, "editor.deleteShapes(['outside'])")
   expect(await inRow()).toEqual(before)
 })
+
+test('a nudged arrow meets the shape that covers its end, whether or not the script has read the page', async () => {
+  const board = await newBoard({
+    shapes: [box('a', 0, 0), box('b', 400, 0), box('cover', 380, -20, { w: 300, h: 300 })],
+    arrows: [{ id: 'link', from: 'a', to: 'b' }],
+  })
+  await exec(board, "editor.bringToFront(['cover'])")
+  const results = []
+  for (const start of ['', 'editor.getCurrentPageShapes();']) {
+    const code = `${start} editor.nudgeShapes(['link'], { x: 3, y: 3 }); return editor.getBindingsFromShape('link', 'arrow').length`
+    results.push((await exec(await board.duplicate(), code)).result)
+  }
+  expect(results[0]).toBe(results[1])
+})
