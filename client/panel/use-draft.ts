@@ -1,6 +1,11 @@
 import { atom, useValue } from 'tldraw'
+import { remember, remembered } from '../remembered.ts'
+import { beforeReload } from '../updates.ts'
 
-const drafts = atom<Record<string, unknown>>('drafts', {})
+const drafts = atom<Record<string, unknown>>('drafts', remembered('drafts') ?? {})
+// They outlast only the reload for an update, which the person did not ask for.
+remember('drafts', undefined)
+beforeReload.add(async () => remember('drafts', drafts.get()))
 
 /** Like `useState`, but what was typed outlasts a change of tab or agent, and closing the panel. Setting `undefined` discards it. */
 export function useDraft<T>(key: string, initial: T): [T, (draft: T | undefined) => void] {

@@ -14,7 +14,7 @@ async function deployTo(tab: Page) {
   return () => loads
 }
 
-test('a tab that misses a chunk after a deploy reloads with its edits, and only once', async ({
+test('a tab that misses a chunk after a deploy reloads with its edits and drafts, and only once', async ({
   person,
   board,
 }) => {
@@ -24,7 +24,12 @@ test('a tab that misses a chunk after a deploy reloads with its edits, and only 
     const server = socket.connectToServer()
     socket.onMessage((text) => isDropping || server.send(text))
   })
+  await board.draw({ shapes: [{ id: 'first' }] })
   await open(tab, board)
+  const panel = tab.getByRole('button', { name: 'Agents' })
+  await panel.click()
+  const message = tab.getByRole('textbox', { name: 'Message' })
+  await message.fill('Half a sent')
   const loads = await deployTo(tab)
   await tab.route(/\/app\/card-body/, (route) => route.fulfill({ status: 404 }))
   isDropping = true
@@ -41,6 +46,8 @@ test('a tab that misses a chunk after a deploy reloads with its edits, and only 
   await expect(shapeIn(tab, 'notes')).toContainText('This card cannot be shown')
   await addBox(tab, 'later')
   await expect.poll(() => board.shape('later')).toBeDefined()
+  await panel.click()
+  await expect(message).toHaveValue('Half a sent')
   expect(loads()).toBe(1)
 })
 
