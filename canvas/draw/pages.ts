@@ -16,14 +16,19 @@ export const FIRST_PAGE = 'Page 1'
 export const blankPageOf = (pages: TLPage[], outline: Outline): TLPage | undefined =>
   pages.length === 1 && pages[0]!.name === FIRST_PAGE && outline.all().length === 0 ? pages[0] : undefined
 
+/** The names by which a call that gives no page finds one, in the order that they count. */
+export const referencesIn = ({ shapes = [], arrows = [] }: DrawInput): (string | undefined)[] => [
+  ...shapes.flatMap((shape) => [shape.in, shape.place?.of, shape.id]),
+  ...arrows.flatMap((arrow) => [arrow.from, arrow.to]),
+]
+
 /** The page that a call draws on: the one it names, made if missing; or that of the shapes it refers to; or the first. */
 export function pageFor(canvas: Canvas, input: DrawInput): TLPageId {
   const pages = canvas.records.source.pages()
   if (input.page === undefined) {
     const references = [
       input.diagram && canvas.outline.all().find(({ diagram }) => diagram === input.diagram)?.name,
-      ...(input.shapes ?? []).flatMap((shape) => [shape.in, shape.place?.of, shape.id]),
-      ...(input.arrows ?? []).flatMap((arrow) => [arrow.from, arrow.to]),
+      ...referencesIn(input),
     ]
     const known = references.find((name) => name && canvas.outline.named(name))
     return known ? canvas.outline.named(known)!.page : pages[0]!.id

@@ -1,6 +1,7 @@
 import type { TLPageId } from '@tldraw/tlschema'
 import { withNames } from '../../../canvas/draw/draw-diagram.ts'
 import { diagramsIn, draw as drawHere, type Drawn, type DrawRequest } from '../../../canvas/draw/draw.ts'
+import { referencesIn } from '../../../canvas/draw/pages.ts'
 import { findPage } from '../../../canvas/outline/find-page.ts'
 import type { Outline } from '../../../canvas/outline/outline.ts'
 import type { DrawInput } from '../../../protocol/operations/draw.ts'
@@ -74,8 +75,8 @@ function withDiagramsNamed(request: DrawRequest, outline: Outline): DrawRequest 
 function needsOf({ records, shapes }: DrawDeps, request: DrawRequest, outline: Outline): Needs {
   const { input, home } = request
   const named = [
-    ...(input.shapes ?? []).flatMap((shape) => [shape.id, shape.in, shape.place?.of]),
-    ...(input.arrows ?? []).flatMap((arrow) => [arrow.id, arrow.from, arrow.to]),
+    ...referencesIn(input),
+    ...(input.arrows ?? []).map(({ id }) => id),
     ...(input.arrange ?? []).flatMap(({ ids = [] }) => ids),
     ...(input.remove ?? []),
     home,
