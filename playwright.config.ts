@@ -9,7 +9,7 @@ export default defineConfig({
     process.env.ALL_TESTS || isFirefox
       ? []
       : [
-          '{appearance,content,fairies,importing,library,linked,measuring,panes,place,shapes,taking-back,tours,writing-systems}.spec.ts',
+          '{appearance,fairies,importing,library,linked,measuring,panes,place,shapes,taking-back,tours,writing-systems}.spec.ts',
         ],
   globalSetup: './test/browser/support/setup.ts',
   workers: 2,

@@ -32,32 +32,29 @@ function accountWith(given: Partial<Account>) {
   }
 }
 
-test.runIf(process.env.ALL_TESTS)(
-  'a first deploy makes a secret, shows it once and checks the server; later ones keep it',
-  async () => {
-    const port = await tryPort(0)
-    const address = `http://127.0.0.1:${port}`
-    const { folder, workers, deploy } = accountWith({ targets: [`${address}/*`] })
+test('a first deploy makes a secret, shows it once and checks the server; later ones keep it', async () => {
+  const port = await tryPort(0)
+  const address = `http://127.0.0.1:${port}`
+  const { folder, workers, deploy } = accountWith({ targets: [`${address}/*`] })
 
-    const deploying = deploy({ DRAWROOM_TOKEN: 'drawroom_of_another_server' })
-    await expect.poll(() => workers().drawroom?.OWNER_SECRET).toMatch(/^[\da-f]{48}$/)
-    const { OWNER_SECRET } = workers().drawroom
-    onTestFinished((await startServer({ port, data: join(folder, 'data'), settings: { OWNER_SECRET } })).stop)
-    const first = await deploying
-    expect(first).toEqual({ code: 0, output: expect.stringContaining('picture passed') })
-    expect(first.output.split(OWNER_SECRET)).toHaveLength(2)
-    expect(first.output.trim().split('\n').at(-1)).toBe(`Drawroom is at ${address}`)
+  const deploying = deploy({ DRAWROOM_TOKEN: 'drawroom_of_another_server' })
+  await expect.poll(() => workers().drawroom?.OWNER_SECRET).toMatch(/^[\da-f]{48}$/)
+  const { OWNER_SECRET } = workers().drawroom
+  onTestFinished((await startServer({ port, data: join(folder, 'data'), settings: { OWNER_SECRET } })).stop)
+  const first = await deploying
+  expect(first).toEqual({ code: 0, output: expect.stringContaining('picture passed') })
+  expect(first.output.split(OWNER_SECRET)).toHaveLength(2)
+  expect(first.output.trim().split('\n').at(-1)).toBe(`Drawroom is at ${address}`)
 
-    const [second, wrong] = await Promise.all([
-      deploy(),
-      deploy({ OWNER_SECRET: 'not the secret of this server' }),
-    ])
-    expect(second).toEqual({ code: 0, output: expect.stringContaining('health passed') })
-    expect(second.output).not.toContain(OWNER_SECRET)
-    expect(wrong).toEqual({ code: 1, output: expect.stringContaining('access failed') })
-    expect(workers().drawroom).toEqual({ OWNER_SECRET })
-  },
-)
+  const [second, wrong] = await Promise.all([
+    deploy(),
+    deploy({ OWNER_SECRET: 'not the secret of this server' }),
+  ])
+  expect(second).toEqual({ code: 0, output: expect.stringContaining('health passed') })
+  expect(second.output).not.toContain(OWNER_SECRET)
+  expect(wrong).toEqual({ code: 1, output: expect.stringContaining('access failed') })
+  expect(workers().drawroom).toEqual({ OWNER_SECRET })
+})
 
 const STOPS: [string, Partial<Account>, string][] = [
   ['a failed listing of secrets', { fault: 'list', workers: OWN_SECRET }, 'none was made or changed'],
@@ -67,16 +64,13 @@ const STOPS: [string, Partial<Account>, string][] = [
   ['a listing that is cut short', { fault: 'garbled list', workers: OWN_SECRET }, 'none was made or changed'],
 ]
 
-test.each(process.env.ALL_TESTS ? STOPS : STOPS.slice(0, 2))(
-  'a deploy stops at %s, and changes no secret',
-  async (_what, account, message) => {
-    const { workers, deploy } = accountWith(account)
-    expect(await deploy()).toEqual({ code: 1, output: expect.stringContaining(message) })
-    expect(workers()).toEqual(account.workers ?? {})
-  },
-)
+test.each(STOPS)('a deploy stops at %s, and changes no secret', async (_what, account, message) => {
+  const { workers, deploy } = accountWith(account)
+  expect(await deploy()).toEqual({ code: 1, output: expect.stringContaining(message) })
+  expect(workers()).toEqual(account.workers ?? {})
+})
 
-test.runIf(process.env.ALL_TESTS)('a secret that may have been stored is shown', async () => {
+test('a secret that may have been stored is shown', async () => {
   const { workers, deploy } = accountWith({ fault: 'lost reply to put' })
   expect(await deploy()).toEqual({
     code: 1,

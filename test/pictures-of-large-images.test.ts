@@ -53,7 +53,7 @@ test('a large photo is drawn upright from a stored copy of half its size, which 
   expect(await UPLOADS.head(key)).not.toBeNull()
 })
 
-test.runIf(process.env.ALL_TESTS).each([
+test.each([
   ['progressive JPEG', () => quarters().jpeg({ progressive: true })],
   ['PNG', () => quarters().png()],
   ['WebP', () => quarters().webp()],
@@ -63,7 +63,7 @@ test.runIf(process.env.ALL_TESTS).each([
   expect(await colours()).toEqual([RED, GREEN, BLUE, YELLOW])
 })
 
-test.runIf(process.env.ALL_TESTS)('a large CMYK JPEG has the colours of its inks', async () => {
+test('a large CMYK JPEG has the colours of its inks', async () => {
   const file = await quarters().toColourspace('cmyk').jpeg().toBuffer()
   const { board } = await boardWith(file)
   const { at } = pictureOf(await board.export('png', { scale: 1, view: '0,0,100,100' }))

@@ -166,7 +166,6 @@ test('typing in a long text that the board has since collected is still merged',
   board,
   agent,
 }) => {
-  test.skip(!process.env.ALL_TESTS, 'CI has no time for it')
   const long = `${START}\n\n${'A long line.\n'.repeat(700)}`
   await board.draw({ shapes: [{ id: 'plan', type: 'markdown', text: long, x: 0, y: 0, h: 400 }] })
   const page = await open(await person(), board)

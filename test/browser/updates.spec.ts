@@ -55,7 +55,6 @@ test('a tab does not rejoin a server of another schema, and its edits are migrat
   person,
   board,
 }) => {
-  test.skip(!process.env.ALL_TESTS, 'CI has no time for it')
   const tab = await person()
   const sockets = []
   await tab.routeWebSocket(/\/sync/, (socket) => {
@@ -84,7 +83,6 @@ test('a tab does not rejoin a server of another schema, and its edits are migrat
 })
 
 test('emoji arrive whole in a message of several frames', async ({ tab, board, agent }) => {
-  test.skip(!process.env.ALL_TESTS, 'CI has no time for it')
   // Wherever the frames are cut, one of these has an emoji there.
   const notes = ['', 'x'].map((end) => `${end}${'😀'.repeat(100_000)}x${'😀'.repeat(20_000)}`)
   await tab.evaluate(

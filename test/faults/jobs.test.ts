@@ -55,7 +55,7 @@ await original.draw({
 await original.call('takeSnapshot', { name: 'Then' })
 
 /** Infinity is the end of the step. */
-describe.each(process.env.ALL_TESTS ? [1, 2, 3, 4, 5, 7, 10, 15, Infinity] : [Infinity])(
+describe.each([1, 2, 3, 4, 5, 7, 10, 15, Infinity])(
   'a workspace that is killed in every step, before call %d',
   (at) => {
     test('still backs up and restores', async () => {
