@@ -52,12 +52,12 @@ async function read(json: string, fonts: FontLoader): Promise<Drawing> {
     parsed = completed ? parseTldrawJsonFile({ json: completed, schema }) : parsed
   }
   if (!parsed.ok) throw refusal(causeOf(parsed.error, json))
-  const records = repairReferences(
-    Object.values(parsed.value.serialize('document'))
-      .filter(({ typeName }) => typeName !== 'document')
-      .map(withWholeIds),
-    repairs,
+  const given = Object.values(parsed.value.serialize('document')).filter(
+    ({ typeName }) => typeName !== 'document',
   )
+  const cut = given.filter(({ id }) => !id.isWellFormed()).length
+  if (cut > 0) repairs.push(`${count(cut, 'id')} with half of a character, as from a cut emoji → made whole`)
+  const records = repairReferences(cut > 0 ? given.map(withWholeIds) : given, repairs)
 
   const source = sourceOf(records)
   refuseManyShapes(records.filter((record) => record.typeName === 'shape').length)

@@ -54,7 +54,9 @@ test('ids with half a surrogate pair are made whole, and stay apart and connecte
   const file = JSON.parse(
     JSON.stringify(PAIR).replaceAll('shape:a"', 'shape:x\\ud83d"').replaceAll('shape:b"', 'shape:x\\ud83e"'),
   )
-  await importInto(board, 'a.tldr', file)
+  expect((await importInto(board, 'a.tldr', file)).repairs).toEqual([
+    expect.stringContaining('2 ids with half'),
+  ])
   expect(await board.shapes()).toMatchObject({ xd83d: { text: 'A' }, xd83e: { text: 'B' } })
   expect((await board.arrows()).link).toMatchObject({ from: 'xd83d', to: 'xd83e' })
   await expectSound(board)
