@@ -28,6 +28,8 @@ export interface Png {
   scale: number
 }
 
+export type WritePart = (part: Uint8Array) => Promise<void>
+
 /** What the studio does for the worker. It keeps nothing between calls. */
 export interface StudioApi {
   draw(request: DrawRequest, copy: BoardCopy): Promise<Outcome<DoneOnCopy<DrawnOnCopy>>>
@@ -46,8 +48,8 @@ export interface StudioApi {
   /** An image at half its width and height, as an upright WebP. */
   smallCopy(bytes: Uint8Array): Promise<Outcome<Uint8Array>>
   svg(request: PictureRequest): Promise<Outcome<{ svg: string; omissions: Omission[] }>>
-  /** `scale` is pixels per page pixel. */
-  png(request: PictureRequest, scale: number): Promise<Outcome<Png>>
+  /** `scale` is pixels per page pixel. The file goes to `write` in parts, since a large one does not fit in memory beside resvg. */
+  png(request: PictureRequest, scale: number, write: WritePart): Promise<Outcome<Omission[]>>
   compactSvg(request: PictureRequest): Promise<Outcome<CompactSvg>>
   /** Never refuses a picture for its size: it gives up colours, and then pixels, to keep to `mostBytes`. */
   compactPng(request: PictureRequest, scale: number, mostBytes: number): Promise<Outcome<Png>>

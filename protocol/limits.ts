@@ -130,6 +130,8 @@ export const LIMITS = {
   smallCopies: 16,
   /** All the images that one PNG decodes. */
   decodedMegapixels: 400,
+  /** All its images as resvg holds them, once for each shape. Past it they are drawn less sharp. */
+  heldMegapixels: 6,
   journalDays: 30,
   journalEntries: 10_000,
   keptReadings: 2000,

@@ -4,10 +4,11 @@ import { readTldr } from '../canvas/formats/read-tldr.ts'
 import type { MermaidParser } from '../canvas/mermaid/convert.ts'
 import { type Drawing, type PictureRequest, renderSvg } from '../canvas/render/render-svg.tsx'
 import { runScript } from '../canvas/script/run-script.ts'
-import type { Png, StudioApi } from '../canvas/studio-api.ts'
+import type { Png, StudioApi, WritePart } from '../canvas/studio-api.ts'
 import { type FontLoader, fontLoaderOf } from '../canvas/text/fonts.ts'
 import { loadKind } from '../cards/load-kind.ts'
 import { LIMITS } from '../protocol/limits.ts'
+import type { Omission } from '../protocol/omissions.ts'
 import { settle } from '../protocol/problem.ts'
 import { sizedToDiagrams, withDiagrams } from './diagram/cards.ts'
 import { elk } from './elk.ts'
@@ -50,30 +51,47 @@ const jobsWith = (fonts: FontLoader): StudioApi => ({
       const drawing = await drawingOf(request, fonts)
       return { svg: await withEmbeddedFonts(drawing, fonts), omissions: drawing.omissions }
     }),
-  png: (request, scale) => settle(() => pngOf(request, fonts, scale)),
+  png: (request, scale, write) => settle(() => writePng(request, fonts, scale, write)),
   compactSvg: (request) => settle(async () => withFontsApart(await drawingOf(request, fonts), fonts)),
   compactPng: (request, scale, mostBytes) =>
-    settle(() => pngOf({ ...request, allowsPlaceholders: true }, fonts, scale, mostBytes)),
+    settle(() => compactPngOf({ ...request, allowsPlaceholders: true }, fonts, scale, mostBytes)),
 })
 
 const drawingOf = async (request: PictureRequest, fonts: FontLoader, scale?: number): Promise<Drawing> =>
   renderSvg(await withDiagrams(request, fonts), fonts, scale)
 
-async function pngOf(
+async function writePng(
   request: PictureRequest,
   fonts: FontLoader,
   scale: number,
-  mostBytes = Infinity,
-): Promise<Png> {
+  write: WritePart,
+): Promise<Omission[]> {
   const prepared = await withImagesPrepared(request, scale, fonts)
   const drawing = await drawingOf(prepared, fonts, scale)
   const { bounds, omissions } = drawing
-  if (mostBytes === Infinity && bounds.w * bounds.h * scale ** 2 > LIMITS.picturePixels ** 2)
-    return { bytes: await rasteriseInBands(drawing, scale, prepared.files), scale, omissions }
-  return rasterise(drawing, scale, prepared.files, (image) => {
+  if (bounds.w * bounds.h * scale ** 2 > LIMITS.picturePixels ** 2)
+    await rasteriseInBands(drawing, scale, prepared.files, write)
+  else await write(await rasterise(drawing, scale, prepared.files, (image) => image.asPng()))
+  return omissions
+}
+
+async function compactPngOf(
+  request: PictureRequest,
+  fonts: FontLoader,
+  scale: number,
+  mostBytes: number,
+): Promise<Png> {
+  const prepared = await withImagesPrepared(request, scale, fonts)
+  const drawing = await drawingOf(prepared, fonts, scale)
+  const { omissions } = drawing
+  // The pixels are copied out, so that resvg's memory can be collected while they are compressed further.
+  const rendered = await rasterise(drawing, scale, prepared.files, (image) => {
     const whole = image.asPng()
-    const { bytes, ratio } =
-      whole.length > mostBytes ? pngWithin(image, mostBytes) : { bytes: whole, ratio: 1 }
-    return { bytes, scale: scale * ratio, omissions }
+    return whole.length <= mostBytes
+      ? whole
+      : { width: image.width, height: image.height, pixels: image.pixels }
   })
+  const { bytes, ratio } =
+    rendered instanceof Uint8Array ? { bytes: rendered, ratio: 1 } : pngWithin(rendered, mostBytes)
+  return { bytes, scale: scale * ratio, omissions }
 }

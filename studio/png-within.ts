@@ -6,11 +6,7 @@ import { withPalette } from './palette.ts'
 const MARGIN = 0.93
 
 /** An opaque PNG of 256 colours, scaled down by `ratio` if it would otherwise be over `mostBytes`. */
-export function pngWithin(
-  { width, height, pixels }: Bitmap,
-  mostBytes: number,
-): { bytes: Uint8Array; ratio: number } {
-  const whole = { width, height, pixels }
+export function pngWithin(whole: Bitmap, mostBytes: number): { bytes: Uint8Array; ratio: number } {
   for (let ratio = 1; ;) {
     const bitmap = scaledDown(whole, ratio)
     const { palette, indices } = withPalette(bitmap.pixels)

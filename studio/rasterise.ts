@@ -1,5 +1,5 @@
-import { Buffer } from 'node:buffer'
 import type { Drawing, PictureRequest } from '../canvas/render/render-svg.tsx'
+import type { WritePart } from '../canvas/studio-api.ts'
 import { faceFile } from '../canvas/text/faces.ts'
 import { loadedFace } from '../canvas/text/fonts.ts'
 import { withIconsInline } from './inline-icons.ts'
@@ -60,7 +60,8 @@ export async function rasteriseInBands(
   drawing: Drawing,
   scale: number,
   files: PictureRequest['files'],
-): Promise<Uint8Array> {
+  write: WritePart,
+): Promise<void> {
   const { x, y, w, h } = drawing.bounds
   const [width, height] = [Math.max(1, Math.round(w * scale)), Math.max(1, Math.round(h * scale))]
   // resvg rounds a crop to whole units, so the units must be pixels. The rect gives an empty picture a box to crop by.
@@ -69,8 +70,7 @@ export async function rasteriseInBands(
   const svg = markupOf(drawing)
     .replace(/^<svg[^>]*>/, open + group)
     .replace(/<\/svg>$/, '</g></svg>')
-  const parts = await withResvg(svg, { mode: 'width', value: width }, resourcesOf(drawing, files), (parsed) =>
-    pngParts(width, height, bandsOf(parsed, width, height)),
-  )
-  return Buffer.concat(parts)
+  await withResvg(svg, { mode: 'width', value: width }, resourcesOf(drawing, files), async (parsed) => {
+    for await (const part of pngParts(width, height, bandsOf(parsed, width, height))) await write(part)
+  })
 }

@@ -63,6 +63,17 @@ test.each([
   expect(await colours()).toEqual([RED, GREEN, BLUE, YELLOW])
 })
 
+test('more pixels of images than a picture holds are all drawn, in their places', async () => {
+  const board = await newBoard()
+  const { src } = await json(
+    board.request('POST', '/uploads', await quarters().resize(1000, 1000).png().toBuffer()),
+  )
+  const xs = Array.from({ length: LIMITS.heldMegapixels + 1 }, (_, i) => 600 * i)
+  await board.draw({ shapes: xs.map((x) => ({ id: `a${x}`, src, x, y: 0, w: 600, h: 600 })) })
+  const { at } = pictureOf(await board.export('png', { scale: 1, view: `0,0,${600 * xs.length},600` }))
+  expect(xs.map((x) => [at(x + 290, 290), at(x + 310, 310)])).toEqual(xs.map(() => [RED, YELLOW]))
+})
+
 test('a large CMYK JPEG has the colours of its inks', async () => {
   const file = await quarters().toColourspace('cmyk').jpeg().toBuffer()
   const { board } = await boardWith(file)

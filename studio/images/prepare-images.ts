@@ -3,22 +3,41 @@ import type { FontLoader } from '../../canvas/text/fonts.ts'
 import { isCard } from '../../cards/record.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import type { Size } from '../../shapes/geometry.ts'
-import { imageFileOf, rasterAsPng } from './raster-image.ts'
+import { imageFileOf } from './image-file.ts'
+import { scalesFor, type ShownImage } from './image-scales.ts'
+import { rasterAsPng } from './raster-image.ts'
 import { svgAsPng } from './svg-image.ts'
 
-/** The largest size on the page of each asset, with the parts that are cropped off. */
-function sizesShown({ records }: PictureRequest): Map<string, Size> {
-  const sizes = new Map<string, Size>()
+/** `id` is its asset's or its card's. */
+type Image = ShownImage & { id: string; src: string }
+
+/** Takes the files out of the request, so that each can be freed once it is prepared. */
+function takeImages({ records, images, cards, files = {} }: PictureRequest, scale: number): Image[] {
+  const found = new Map<string, Image>()
+  function add(id: string, src: string | undefined, { w, h }: Size): void {
+    if (!src) return
+    try {
+      const image = found.get(id) ?? { id, src, file: imageFileOf(files[src]!), w: 0, h: 0, uses: 0 }
+      const largest = { w: Math.max(image.w, w * scale), h: Math.max(image.h, h * scale) }
+      found.set(id, { ...image, ...largest, uses: image.uses + 1 })
+    } catch {
+      // One damaged image must not fail the whole picture, which names what it lacks.
+    }
+  }
   for (const record of records) {
+    if (isCard(record)) add(record.id, cards[record.id]?.image?.src, record.props)
     if (record.typeName !== 'shape' || record.type !== 'image' || !record.props.assetId) continue
     const { assetId, w, h, crop } = record.props
-    const other = sizes.get(assetId) ?? { w: 0, h: 0 }
-    sizes.set(assetId, {
-      w: Math.max(other.w, crop ? w / (crop.bottomRight.x - crop.topLeft.x) : w),
-      h: Math.max(other.h, crop ? h / (crop.bottomRight.y - crop.topLeft.y) : h),
+    add(assetId, images[assetId], {
+      w: crop ? w / (crop.bottomRight.x - crop.topLeft.x) : w,
+      h: crop ? h / (crop.bottomRight.y - crop.topLeft.y) : h,
     })
   }
-  return sizes
+  for (const src in files) delete files[src]
+  let pixels = 0
+  return [...found.values()].filter(
+    ({ file }) => file.type === 'svg' || (pixels += file.w * file.h) <= LIMITS.decodedMegapixels * 1e6,
+  )
 }
 
 /** Makes each image of a PNG ready for resvg, at the size that it is shown. One that cannot be is left out. */
@@ -27,42 +46,29 @@ export async function withImagesPrepared(
   scale: number,
   fonts: FontLoader,
 ): Promise<PictureRequest> {
-  const left = { pixels: LIMITS.decodedMegapixels * 1e6, bytes: LIMITS.embeddedBytes }
+  let bytesLeft = LIMITS.embeddedBytes
   const lackingLetters: string[] = []
   const files: Record<string, Uint8Array> = {}
-  async function prepared(id: string, src: string, shown: Size): Promise<string | undefined> {
-    try {
-      const file = imageFileOf(request.files![src]!)
-      const area = file.w * file.h
-      const most = Math.sqrt((LIMITS.exportMegapixels * 1e6) / area)
-      // resvg scales an SVG's pixels once more, and twice as many stay sharp.
-      const density = file.type === 'svg' ? 2 * scale : scale
-      const ratio = Math.min(most, density * Math.max(shown.w / file.w, shown.h / file.h))
-      if ((left.pixels -= file.type === 'svg' ? area * ratio ** 2 : area) < 0) return undefined
-      const png = await (file.type === 'svg'
-        ? svgAsPng(file, ratio, fonts, () => lackingLetters.push(id))
-        : rasterAsPng(file, ratio))
-      if (!png && file.type === 'svg') return `data:image/svg+xml;base64,${file.bytes.toBase64()}`
-      if (png && (left.bytes -= png.length) < 0) return undefined
-      files[src] = png ?? file.bytes
-      return src
-    } catch {
-      // One damaged image must not fail the whole picture, which names what it lacks.
-      return undefined
-    }
+  async function prepared({ id, src, file }: Image, ratio: number): Promise<string | undefined> {
+    const png = await (file.type === 'svg'
+      ? svgAsPng(file, ratio, fonts, () => lackingLetters.push(id))
+      : rasterAsPng(file, ratio))
+    if (!png && file.type === 'svg') return `data:image/svg+xml;base64,${file.bytes.toBase64()}`
+    if (png && (bytesLeft -= png.length) < 0) return undefined
+    files[src] = png ?? file.bytes
+    return src
   }
 
-  const images: PictureRequest['images'] = {}
-  for (const [id, size] of sizesShown(request)) {
-    const src = request.images[id] && (await prepared(id, request.images[id], size))
-    if (src) images[id] = src
+  const waiting = takeImages(request, scale)
+  const ready = new Map<string, string>()
+  for (const ratio of scalesFor(waiting)) {
+    const image = waiting.shift()!
+    const src = await prepared(image, ratio).catch(() => undefined)
+    if (src) ready.set(image.id, src)
   }
+  const images = Object.fromEntries([...ready].filter(([id]) => id in request.images))
   const cards = { ...request.cards }
-  for (const { id, props } of request.records.filter(isCard)) {
-    const image = cards[id]?.image
-    if (!image) continue
-    const src = await prepared(id, image.src, props)
-    cards[id] = { ...cards[id], image: src ? { ...image, src } : undefined }
-  }
+  for (const [id, { image, ...rest }] of Object.entries(cards))
+    cards[id] = { ...rest, image: image && ready.has(id) ? { ...image, src: ready.get(id)! } : undefined }
   return { ...request, images, files, cards, lackingLetters }
 }

@@ -4,14 +4,14 @@ import { type Bitmap, scaledDown, upright } from '../bitmap.ts'
 import { decodeWithCodec, encodeWebp } from './codecs.ts'
 import { halfOfJpeg } from './half-jpeg.ts'
 import { halfOfPng } from './half-png.ts'
-import { decodeWithResvg, type ImageFile, imageFileOf } from './raster-image.ts'
+import { type ImageFile, imageFileOf, needsCodec } from './image-file.ts'
+import { decodeWithResvg } from './raster-image.ts'
 
 async function halfOf(file: ImageFile): Promise<Bitmap> {
   const { type, bytes, orientation } = file
   if (type === 'jpg') return upright(halfOfJpeg(bytes, LIMITS.imageMegapixels * 1e6), orientation)
   if (type === 'png') return upright(await halfOfPng(bytes), orientation)
-  if (type === 'webp' || type === 'avif')
-    return upright(scaledDown(await decodeWithCodec(bytes, type), 0.5), orientation)
+  if (needsCodec(type)) return upright(scaledDown(await decodeWithCodec(bytes, type), 0.5), orientation)
   return decodeWithResvg(file, 0.5)
 }
 

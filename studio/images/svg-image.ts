@@ -6,7 +6,7 @@ import { itemise } from '../../canvas/text/itemise.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { renderWithResvg } from '../resvg.ts'
 import { labelOf } from './html-labels.ts'
-import type { ImageFile } from './raster-image.ts'
+import type { ImageFile } from './image-file.ts'
 import { textAsPaths } from './svg-text.tsx'
 import { nameOf, type XmlElement } from './xml.ts'
 

@@ -157,9 +157,21 @@ const LOADS: Record<string, (board: Board) => Promise<unknown>> = {
     for (const [i, megapixels] of [LIMITS.imageMegapixels, LIMITS.wholeMegapixels].entries()) {
       const side = Math.sqrt(megapixels * 1e6)
       await importing(board, `${i}.jpg`, await (await photo(side, side)).jpeg().toBuffer())
-      // docs/limits.md says that a second photo takes such an export a little further.
-      if (i === 0) await board.export('png', { scale: 4, shrink: true })
+      await board.export('png', { scale: 4, shrink: true })
     }
+  },
+  async heldMegapixels(board) {
+    for (let i = 0; i < 12; i++)
+      await importing(board, `${i}.jpg`, await (await photo(1600, 1200)).jpeg().toBuffer())
+    const shapes = Object.keys(await board.shapes()).map((id, i) => ({
+      id,
+      x: (i % 4) * 800,
+      y: (i >> 2) * 600,
+      w: 800,
+      h: 600,
+    }))
+    await board.draw({ shapes })
+    await board.export('png', { scale: 4, shrink: true })
   },
   async decodeBytes(board) {
     const images = {

@@ -1,8 +1,10 @@
+import { Buffer } from 'node:buffer'
 import { toDrawio } from '../../canvas/exporters/drawio.ts'
 import { toExcalidraw } from '../../canvas/exporters/excalidraw.ts'
 import type { Rect } from '../../shapes/geometry.ts'
 import type { PictureRequest } from '../../canvas/render/render-svg.tsx'
 import { boundsOfPicture } from '../../canvas/render/subject.ts'
+import type { Png } from '../../canvas/studio-api.ts'
 import type { PictureContent } from '../../durable-objects/board/drawing/picture-content.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { linesOfOmissions } from '../../protocol/omissions.ts'
@@ -35,6 +37,12 @@ export async function withUploads(
     cards: await extrasOf(uploads, records, surroundings, embed, fits),
     images: await embedImages(embed, records, 'picture'),
   }
+}
+
+async function wholePng({ STUDIO }: Env, request: PictureRequest, scale: number): Promise<Png> {
+  const parts: Uint8Array[] = []
+  const omissions = unwrap(await STUDIO.png(request, scale, async (part) => void parts.push(part)))
+  return { bytes: Buffer.concat(parts), scale, omissions }
 }
 
 /** A PNG keeps to `mostBytes`, if that is given. */
@@ -88,14 +96,13 @@ export function exportBoard(
     }
 
     const bounds = view ?? boundsOfPicture(subject.entries)
-    const { bytes, scale, omissions } = unwrap(
-      await (mostBytes
-        ? call.env.STUDIO.compactPng(request, visionScaleFor(bounds), mostBytes)
-        : call.env.STUDIO.png(
-            request,
-            exportScaleFor(bounds, asked ?? (view && visionScaleFor(bounds)), shrink),
-          )),
-    )
+    const { bytes, scale, omissions } = mostBytes
+      ? unwrap(await call.env.STUDIO.compactPng(request, visionScaleFor(bounds), mostBytes))
+      : await wholePng(
+          call.env,
+          request,
+          exportScaleFor(bounds, asked ?? (view && visionScaleFor(bounds)), shrink),
+        )
     const caption = [
       subject.entries.length > 0
         ? `The area ${[bounds.x, bounds.y, bounds.w, bounds.h].join()} at ${Number(scale.toPrecision(2))}x, clock ${clock}.`
