@@ -1,5 +1,6 @@
 import { logError } from '../../log.ts'
 import { hasMigrated } from '../../migrate.ts'
+import { setAlarm } from '../../set-alarm.ts'
 import type { Sql } from '../../sql.ts'
 
 /** How long after a job starts it is tried again, should it fail or be cut off. */
@@ -50,11 +51,11 @@ export class Scheduler {
 
   /** Leaves the jobs that are due for later. */
   postpone(): void {
-    void this.sql.storage.setAlarm(Date.now() + RETRY_DELAY)
+    void setAlarm(this.sql.storage, Date.now() + RETRY_DELAY)
   }
 
   arm(): void {
     const due = this.sql.value<number | null>('SELECT min(due) FROM jobs')
-    if (due !== null) void this.sql.storage.setAlarm(due)
+    if (due !== null) void setAlarm(this.sql.storage, due)
   }
 }
