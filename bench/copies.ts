@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Client, createClient } from '../protocol/client.ts'
-import { cookieFor, join } from './peer.ts'
-import { quantileOf, timed } from './samples.ts'
+import { draggerOn } from './dragger.ts'
+import { cookieFor } from './peer.ts'
+import { quantileOf } from './samples.ts'
 import { withServer } from './server.ts'
 import { fill } from './writer.ts'
 
@@ -15,26 +16,6 @@ async function untilIndexed(call: Client, board: string): Promise<void> {
   while (!(await call('describeBoard', { board })).thumbnail) await sleep(250)
 }
 
-/** Returns a function that drags a shape while some work runs, and gives the milliseconds that each step took to reach a peer. */
-async function dragger(
-  origin: string,
-  board: string,
-): Promise<(work: Promise<unknown>) => Promise<number[]>> {
-  let onChange = (): void => {}
-  const mover = await join(origin, board, await cookieFor(origin, 'Mover'))
-  await join(origin, board, await cookieFor(origin, 'Watcher'), { onChange: () => onChange() })
-  let x = 0
-  const step = (): Promise<void> =>
-    new Promise((resolve) => ((onChange = resolve), mover.move('shape:a', ++x)))
-  return async (work) => {
-    const times: number[] = []
-    const isDone = work.then(() => true)
-    do times.push(await timed(step))
-    while (!(await Promise.race([isDone, sleep(DRAG.step, false)])))
-    return times
-  }
-}
-
 export const copies = (): Promise<void> =>
   withServer({}, async (origin) => {
     const headers = await cookieFor(origin, 'Filler')
@@ -44,7 +25,7 @@ export const copies = (): Promise<void> =>
     await fill({ origin, board: large, headers, schema }, SHAPES)
     await untilIndexed(call, large)
     await call('draw', { board: other, shapes: [{ id: 'a', x: 0, y: 0 }] })
-    const dragDuring = await dragger(origin, other)
+    const { dragDuring } = await draggerOn(origin, other, DRAG.step)
 
     const file = await call('export', { board: large, format: 'tldr' })
 

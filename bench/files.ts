@@ -3,16 +3,18 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { type Client, createClient } from '../protocol/client.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { photo } from '../test/support/photos.ts'
+import { draggerOn } from './dragger.ts'
 import { boardOf } from './draws.ts'
 import { filledBoard } from './filled-board.ts'
 import { type Peaks, startMeasuredServer } from './peak-memory.ts'
-import { cookieFor, join } from './peer.ts'
-import { compared, quantileOf, timed } from './samples.ts'
+import { compared, quantileOf } from './samples.ts'
 import { withServer } from './server.ts'
 
 const SHAPES = 20_000
 const ROUNDS = 7
 const AIM_MB = 100
+/** Milliseconds between two steps of a drag. */
+const DRAG_STEP = 16
 
 /** Reads past a board's `.tldr` file, so that holding it does not delay this process's own timers. */
 const download = async (origin: string, board: string): Promise<void> =>
@@ -23,31 +25,15 @@ export async function dragDuringExport(origin: string): Promise<void> {
   const call = createClient(origin)
   const { board: large } = await filledBoard(origin, SHAPES)
   const board = await boardOf(call, [{ shapes: [{ id: 'a', x: 0, y: 0 }] }])
-  let arrived = (): void => {}
-  const dragger = await join(origin, board, await cookieFor(origin, 'Pat'))
-  const watcher = await join(origin, board, await cookieFor(origin, 'Lee'), { onChange: () => arrived() })
-  let x = 0
-
-  async function stepsDuring(job: Promise<unknown>): Promise<number[]> {
-    const times: number[] = []
-    const ended = job.then(() => true)
-    do
-      times.push(
-        await timed(
-          () => new Promise<void>((resolve) => ((arrived = resolve), dragger.move('shape:a', ++x))),
-        ),
-      )
-    while (!(await Promise.race([ended, sleep(16)])))
-    return times
-  }
+  const { dragDuring, close } = await draggerOn(origin, board, DRAG_STEP)
 
   // Until the large board has been indexed.
   await call('draw', { board: large, shapes: [{ id: 'last', x: -500, y: 0, link: 'https://example.com' }] })
   await sleep(5000)
   const rounds: { idle: number[]; busy: number[] }[] = []
   while (rounds.length < ROUNDS)
-    rounds.push({ idle: await stepsDuring(sleep(2000)), busy: await stepsDuring(download(origin, large)) })
-  for (const peer of [dragger, watcher]) peer.close()
+    rounds.push({ idle: await dragDuring(sleep(2000)), busy: await dragDuring(download(origin, large)) })
+  close()
 
   const rowOf = (which: 'idle' | 'busy', share: number): Record<string, string> =>
     compared(
