@@ -17,7 +17,7 @@ export const blankPageOf = (pages: TLPage[], outline: Outline): TLPage | undefin
   pages.length === 1 && pages[0]!.name === FIRST_PAGE && outline.all().length === 0 ? pages[0] : undefined
 
 /** The names by which a call that gives no page finds one, in the order that they count. */
-export const referencesIn = ({ shapes = [], arrows = [] }: DrawInput): (string | undefined)[] => [
+export const namesReferredToBy = ({ shapes = [], arrows = [] }: DrawInput): (string | undefined)[] => [
   ...shapes.flatMap((shape) => [shape.in, shape.place?.of, shape.id]),
   ...arrows.flatMap((arrow) => [arrow.from, arrow.to]),
 ]
@@ -28,7 +28,7 @@ export function pageFor(canvas: Canvas, input: DrawInput): TLPageId {
   if (input.page === undefined) {
     const references = [
       input.diagram && canvas.outline.all().find(({ diagram }) => diagram === input.diagram)?.name,
-      ...referencesIn(input),
+      ...namesReferredToBy(input),
     ]
     const known = references.find((name) => name && canvas.outline.named(name))
     return known ? canvas.outline.named(known)!.page : pages[0]!.id

@@ -1,7 +1,7 @@
 import type { TLPageId } from '@tldraw/tlschema'
 import { withNames } from '../../../canvas/draw/draw-diagram.ts'
 import { diagramsIn, draw as drawHere, type Drawn, type DrawRequest } from '../../../canvas/draw/draw.ts'
-import { referencesIn } from '../../../canvas/draw/pages.ts'
+import { namesReferredToBy } from '../../../canvas/draw/pages.ts'
 import { findPage } from '../../../canvas/outline/find-page.ts'
 import type { Outline } from '../../../canvas/outline/outline.ts'
 import type { DrawInput } from '../../../protocol/operations/draw.ts'
@@ -75,7 +75,7 @@ function withDiagramsNamed(request: DrawRequest, outline: Outline): DrawRequest 
 function needsOf({ records, shapes }: DrawDeps, request: DrawRequest, outline: Outline): Needs {
   const { input, home } = request
   const named = [
-    ...referencesIn(input),
+    ...namesReferredToBy(input),
     ...(input.arrows ?? []).map(({ id }) => id),
     ...(input.arrange ?? []).flatMap(({ ids = [] }) => ids),
     ...(input.remove ?? []),
