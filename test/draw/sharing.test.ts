@@ -232,3 +232,18 @@ test('neither a tab nor a script can store an id with half a surrogate pair', as
   })
   expect(await board.shapes()).toEqual({})
 })
+
+test.each([1, 120])(
+  'a reading of %i new shapes ends when the board already stores an id with half a surrogate pair',
+  async (count) => {
+    const board = await newBoard()
+    const tab = await openTab(board)
+    const names = Array.from({ length: count }, (_, i) => `b${i}`)
+    await tab.push(['cut', ...names].map((name) => shapeRecord('geo', { id: `shape:${name}` })))
+    const id = "'shape:a' || CAST(x'EDA0BD' AS TEXT)"
+    const state = `CAST(replace(CAST(state AS TEXT), 'shape:cut', 'shape:a\\ud83d') AS BLOB)`
+    await board.sql(`UPDATE documents SET id = ${id}, state = ${state} WHERE id = 'shape:cut'`)
+    await board.sql(`UPDATE shapes SET id = ${id}, stale = 1 WHERE id = 'shape:cut'`)
+    expect(await board.text({ ids: names.at(-1) })).toContain(`${names.at(-1)} 0,0 100x100`)
+  },
+)
