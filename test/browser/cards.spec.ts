@@ -3,6 +3,7 @@ import { MAGENTA, pictureOf } from '../support/images.ts'
 import { pdfOf, sample, samples } from '../support/cards.ts'
 import { expectAccessible } from './support/axe.ts'
 import { drag, drop, pageIn, paste, retype, shapeIn, toastIn } from './support/canvas.ts'
+import { copySelection } from './support/clipboard.ts'
 import { expect, open, test } from './support/fixtures.ts'
 import { watchWrites } from './support/presses.ts'
 import { needsChromium } from './support/firefox.ts'
@@ -212,14 +213,7 @@ test('cards come by the toolbar, a drop and a paste, and from another board', as
       async () => (await window.editor.getSvgString([...window.editor.getCurrentPageShapeIds()])).svg,
     ),
   ).toContain('paragraph')
-  await tab.keyboard.press('ControlOrMeta+c')
-  await expect
-    .poll(() =>
-      tab.evaluate(async () =>
-        (await (await navigator.clipboard.read())[0]?.getType('text/html').catch(() => {}))?.text(),
-      ),
-    )
-    .toContain('data-tldraw')
+  await copySelection(tab)
   const other = await agent('createBoard', {})
   await open(tab, other)
   await tab.keyboard.press('ControlOrMeta+v')

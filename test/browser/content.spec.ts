@@ -3,7 +3,7 @@ import { decode, encode } from 'fast-png'
 import { createTLSchema, parseTldrawJsonFile } from 'tldraw'
 import { LIMITS } from '../../protocol/limits.ts'
 import { drag, referenceJob, toastIn } from './support/canvas.ts'
-import { allowClipboard } from './support/clipboard.ts'
+import { allowClipboard, copySelection } from './support/clipboard.ts'
 import { expect, open, test } from './support/fixtures.ts'
 import { needsChromium } from './support/firefox.ts'
 
@@ -86,14 +86,7 @@ test('an image is pasted whole on a board that has its asset, but no longer its 
   await expect(tab.locator('img.tl-image').first()).toHaveJSProperty('naturalWidth', 64)
   const asset = await tab.evaluate(() => JSON.stringify(window.editor.getAssets()))
   await allowClipboard(tab)
-  await tab.keyboard.press('ControlOrMeta+c')
-  await expect
-    .poll(() =>
-      tab.evaluate(async () =>
-        (await (await navigator.clipboard.read())[0]?.getType('text/html').catch(() => {}))?.text(),
-      ),
-    )
-    .toContain('data-tldraw')
+  await copySelection(tab)
 
   const other = await agent('createBoard', {})
   await open(tab, other)

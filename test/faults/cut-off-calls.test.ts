@@ -3,7 +3,7 @@ import { locationHintOf } from '../../worker/location-hint.ts'
 import { Board } from '../support/board.ts'
 import { box } from '../support/geometry.ts'
 import { agent, json, refusal, request } from '../support/http.ts'
-import { startHarness } from '../support/server.ts'
+import { startHarness, wrappedIn } from '../support/server.ts'
 
 /**
  * The public Worker, with stubs that fail as Cloudflare's do. A request's `x-faults` header says what becomes of its
@@ -46,13 +46,7 @@ export default {
   },
 }`
 
-const server = await startHarness({ LOCAL_MODE: 'true' }, (worker) => ({
-  ...worker,
-  modules: [
-    { type: 'ESModule', path: `${worker.modulesRoot}/faulty.js`, contents: FAULTY },
-    ...worker.modules,
-  ],
-}))
+const server = await startHarness({ LOCAL_MODE: 'true' }, wrappedIn(FAULTY))
 afterAll(() => server.harness.close())
 
 const create = (title: string, headers = {}) =>

@@ -8,13 +8,10 @@ import { Board } from '../support/board.ts'
 import { box } from '../support/geometry.ts'
 import { json, person, refusal } from '../support/http.ts'
 import { dataUrlOf, pngOf } from '../support/images.ts'
-import { startHarness } from '../support/server.ts'
+import { startHarness, wrappedIn } from '../support/server.ts'
 
 const contents = readFileSync(join(import.meta.dirname, 'mortal-workspace.js'), 'utf8')
-const server = await startHarness({ LOCAL_MODE: 'true' }, (worker) => ({
-  ...worker,
-  modules: [{ type: 'ESModule', path: join(worker.modulesRoot, 'mortal.js'), contents }, ...worker.modules],
-}))
+const server = await startHarness({ LOCAL_MODE: 'true' }, wrappedIn(contents))
 afterAll(() => server.harness.close())
 
 const pat = await person('Pat')

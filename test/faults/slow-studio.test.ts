@@ -2,7 +2,7 @@ import { afterAll, expect, test } from 'vitest'
 import { Board } from '../support/board.ts'
 import { box } from '../support/geometry.ts'
 import { agent, json, request } from '../support/http.ts'
-import { startHarness } from '../support/server.ts'
+import { startHarness, wrappedIn } from '../support/server.ts'
 import { expectSound } from '../support/soundness.ts'
 import { openTab } from '../support/tab.ts'
 
@@ -28,13 +28,7 @@ export default {
   },
 }`
 
-const server = await startHarness({ LOCAL_MODE: 'true' }, (worker) => ({
-  ...worker,
-  modules: [
-    { type: 'ESModule', path: `${worker.modulesRoot}/holding.js`, contents: HOLDING },
-    ...worker.modules,
-  ],
-}))
+const server = await startHarness({ LOCAL_MODE: 'true' }, wrappedIn(HOLDING))
 afterAll(() => server.harness.close())
 
 const ask = (method: string, path: string, body?: object) => json(request(method, server.origin + path, body))

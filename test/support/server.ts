@@ -59,4 +59,10 @@ export async function startHarness(
 }
 
 /** One server for all the files that this process runs, so a test makes boards of its own. It ends with the process. */
+/** For `startHarness`: a module that runs in place of a Worker's main one, which it can import as `./index.js`. */
+export const wrappedIn = (contents: string) => (worker) => ({
+  ...worker,
+  modules: [{ type: 'ESModule', path: `${worker.modulesRoot}/wrapper.js`, contents }, ...worker.modules],
+})
+
 export const { harness, origin } = await startHarness({ LOCAL_MODE: 'true', OUTBOUND_ALLOW: site.origin })
